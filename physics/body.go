@@ -1,0 +1,106 @@
+package physics
+
+import "math"
+
+// The size of one unit of a Motion.
+const (
+	PositionUnit = 1.0 / 512           // metres
+	VelocityUnit = 1.0 / 256           // metres, or radians, a second
+	AngleUnit    = 2 * math.Pi / 65536 // radians
+)
+
+// Speed limits. There is no continuous collision, so MaxSpeed and MinThickness together keep bodies out of walls.
+const (
+	MaxSpeed     = 20.0 // metres a second
+	MaxSpin      = 24.0 // radians a second
+	MinThickness = 0.5  // metres: at 60 ticks a second, no body of 0.4 m radius or more passes a wall this thick
+)
+
+// Motion is the whole state of a body, in integers. It is what a game stores, sends and compares.
+type Motion struct {
+	X, Y   int32 // in PositionUnit
+	VX, VY int32 // in VelocityUnit
+	Angle  int32 // in AngleUnit, 0 to 65535
+	Spin   int32 // in VelocityUnit
+}
+
+// Place returns the Motion of a body at rest at pose.
+func Place(pose Pose) Motion { return quantise(pose, Vec{}, 0) }
+
+// Pose returns where the body is.
+func (m Motion) Pose() Pose {
+	return Pose{Vec{float64(m.X), float64(m.Y)}.Scale(PositionUnit), float64(m.Angle) * AngleUnit}
+}
+
+// Velocity returns the body's velocity in metres a second.
+func (m Motion) Velocity() Vec { return Vec{float64(m.VX), float64(m.VY)}.Scale(VelocityUnit) }
+
+func (m Motion) spin() float64 { return float64(m.Spin) * VelocityUnit }
+
+func quantise(pose Pose, velocity Vec, spin float64) Motion {
+	velocity = capped(velocity)
+	return Motion{
+		X:     int32(math.Round(pose.At.X / PositionUnit)),
+		Y:     int32(math.Round(pose.At.Y / PositionUnit)),
+		VX:    truncate(velocity.X),
+		VY:    truncate(velocity.Y),
+		Angle: int32(int64(math.Round(pose.Angle/AngleUnit)) & 0xffff),
+		Spin:  truncate(min(max(spin, -MaxSpin), MaxSpin)),
+	}
+}
+
+// truncate rounds a speed toward zero: rounding to nearest would undo damping, and a ball would coast forever.
+// The bias keeps a whole number of units from losing one to floating-point error.
+func truncate(speed float64) int32 {
+	return int32(speed/VelocityUnit + math.Copysign(1e-4, speed))
+}
+
+func capped(velocity Vec) Vec {
+	if velocity.Dot(velocity) > MaxSpeed*MaxSpeed {
+		return velocity.Unit().Scale(MaxSpeed)
+	}
+	return velocity
+}
+
+// Def is what never changes about a body. Bodies may share one; do not change it after its first use.
+type Def struct {
+	Shape       *Shape  // centred on the origin, if the body moves
+	Mass        float64 // kilograms; zero makes the body immovable
+	Damping     float64 // per second
+	SpinDamping float64 // per second
+	Friction    float64
+	Bounce      float64 // restitution, 0 to 1
+	Upright     bool    // the body never turns
+}
+
+// inertia returns the moment of inertia about the origin, or 0 for a body that never turns.
+func (d *Def) inertia() float64 {
+	if d.Upright || d.Mass == 0 {
+		return 0
+	}
+	unit := massOf(d.Shape)
+	return unit.I * d.Mass / unit.Mass
+}
+
+// Push returns m after an impulse, in newton-seconds, at a point in the world. It ignores values that are not finite.
+func (d *Def) Push(m Motion, impulse, point Vec) Motion {
+	if d.Mass == 0 || !impulse.finite() || !point.finite() {
+		return m
+	}
+	pose, spin := m.Pose(), m.spin()
+	if inertia := d.inertia(); inertia > 0 {
+		spin += point.Sub(pose.At).Cross(impulse) / inertia
+	}
+	return quantise(pose, m.Velocity().Add(impulse.Scale(1/d.Mass)), spin)
+}
+
+// Body is one body's part in a step.
+type Body struct {
+	ID     uint16 // stable for as long as the body exists
+	Def    *Def
+	Motion Motion
+	Force  Vec // newtons, through the centre, for this step; ignored unless finite
+}
+
+// Contact says that two bodies touched during a step. A has the lower id. Walls are not reported.
+type Contact struct{ A, B uint16 }
