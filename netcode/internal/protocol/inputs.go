@@ -1,0 +1,97 @@
+package protocol
+
+import (
+	"github.com/hindsight/hindsight/netcode/internal/wire"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// MaxFrames is how many inputs one message may hold.
+const MaxFrames = 48
+
+// FractionUnit is the worth, in ticks or spans, of one unit of a Sight's Fraction and Lead.
+const FractionUnit = 1.0 / 256
+
+// Sight names what was on the screen when a trigger was pulled.
+type Sight struct {
+	From     schema.Tick // the earlier of the two snapshots that were blended
+	Span     int         // ticks to the later one
+	Fraction int         // of the span; beyond the whole, the client was extrapolating
+	Lead     int         // how far the predicted timeline was into the input's tick
+	Timeline uint8
+	NoRewind bool // the player has turned lag compensation off
+}
+
+// Time returns the tick that the interpolated timeline showed.
+func (s Sight) Time() float64 {
+	return float64(s.From) + float64(s.Span)*float64(s.Fraction)*FractionUnit
+}
+
+// Frame is one tick's input.
+type Frame struct {
+	Tick  schema.Tick
+	Input schema.Input
+	Sight Sight // only if the input fires
+}
+
+// Inputs carries every input that the server has not acknowledged, oldest first.
+type Inputs struct {
+	Reliable bool        // snapshots are to come over KCP
+	Snapshot schema.Tick // the newest that the client has, or zero
+	Frames   []Frame
+}
+
+// Code reads or writes the message. A reader widens ticks to the ones nearest to near.
+func (m *Inputs) Code(c *wire.Coder, s *schema.Schema, near schema.Tick) {
+	wire.Bool(c, &m.Reliable)
+	if c.Flag(m.Snapshot != 0) {
+		shortTick(c, &m.Snapshot, near)
+	} else {
+		m.Snapshot = 0
+	}
+	wire.Len(c, &m.Frames, MaxFrames)
+	previous := &Frame{}
+	for i := range m.Frames {
+		f := &m.Frames[i]
+		if i == 0 {
+			shortTick(c, &f.Tick, near)
+		} else {
+			f.Tick = previous.Tick + 1 + schema.Tick(c.Number(uint64(f.Tick-previous.Tick-1), 0))
+		}
+		if !c.Flag(f.Input != previous.Input) {
+			f.Input = previous.Input
+		} else {
+			f.codeChanges(c, s, previous)
+		}
+		if s.Fires(f.Input) {
+			f.codeSight(c)
+		}
+		previous = f
+	}
+}
+
+func (f *Frame) codeChanges(c *wire.Coder, s *schema.Schema, previous *Frame) {
+	for i, control := range s.Controls {
+		if c.Flag(f.Input[i] != previous.Input[i]) {
+			wire.Ranged(c, &f.Input[i], control.Min, control.Max)
+		} else {
+			f.Input[i] = previous.Input[i]
+		}
+	}
+}
+
+func (f *Frame) codeSight(c *wire.Coder) {
+	s := &f.Sight
+	s.From = f.Tick - schema.Tick(c.Signed(int64(f.Tick-s.From), 4))
+	wire.Ranged(c, &s.Span, 0, 63)
+	wire.Ranged(c, &s.Fraction, 0, 2047)
+	wire.Ranged(c, &s.Lead, 0, 255)
+	wire.Ranged(c, &s.Timeline, 0, 2)
+	wire.Bool(c, &s.NoRewind)
+}
+
+// shortTick codes the low 16 bits of a tick.
+func shortTick(c *wire.Coder, t *schema.Tick, near schema.Tick) {
+	if low := c.Bits(uint64(*t), 16); c.Reading() {
+		*t = schema.Tick(wire.Widen(uint16(low), int64(near)))
+	}
+}

@@ -1,0 +1,84 @@
+package protocol
+
+import (
+	"github.com/hindsight/hindsight/netcode/internal/wire"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+const (
+	// MaxBaselineAge is how many ticks old a snapshot's baseline may be.
+	MaxBaselineAge = 90
+	// MaxTouches is how many Touches a snapshot may hold.
+	MaxTouches = 8
+	// EarlyUnit is the worth, in ticks, of one unit of Arrival.Early.
+	EarlyUnit = 1.0 / 16
+)
+
+// Snapshot is what precedes the state in a snapshot message. A tick of zero means none.
+type Snapshot struct {
+	Tick     schema.Tick
+	Baseline schema.Tick
+	Input    schema.Tick // the newest input that the server has
+	Arrival  Arrival
+
+	// Evidence for the causes of corrections, since the baseline, so that it survives the loss of any snapshot.
+	Missed  schema.Tick // the server last lacked the reader's input
+	Ruled   schema.Tick // the rules last changed the reader's avatar
+	Touches []Touch
+
+	HasHealth bool
+	Health    Health
+}
+
+// Arrival says how long before its tick an input came. The client sets its clock by it.
+type Arrival struct {
+	Input schema.Tick
+	Early int
+}
+
+// Touch says when a body was last in the island of the reader's avatar. An ID of zero is a hidden body.
+type Touch struct {
+	ID   schema.ID
+	Tick schema.Tick
+}
+
+// Health says how the server is doing.
+type Health struct {
+	Inputs, Missed int64 // live ticks of this seat, and those on which its input was lacking
+	WorkMicros     int64 // the longest tick since the last report
+	LateMillis     int64 // the latest start of one
+}
+
+// Code reads or writes the header. A reader widens the tick to the one nearest to near.
+func (m *Snapshot) Code(c *wire.Coder, near schema.Tick) {
+	shortTick(c, &m.Tick, near)
+	c.Require(m.Tick > 0)
+	m.relative(c, &m.Baseline, 3)
+	m.relative(c, &m.Input, 2)
+	if m.relative(c, &m.Arrival.Input, 2) {
+		wire.Int(c, &m.Arrival.Early, 6)
+	}
+	m.relative(c, &m.Missed, 3)
+	m.relative(c, &m.Ruled, 3)
+	wire.Len(c, &m.Touches, MaxTouches)
+	for i := range m.Touches {
+		wire.Ranged(c, &m.Touches[i].ID, 0, schema.MaxID)
+		m.relative(c, &m.Touches[i].Tick, 2)
+	}
+	if wire.Bool(c, &m.HasHealth); m.HasHealth {
+		wire.Uint(c, &m.Health.Inputs, 12)
+		wire.Uint(c, &m.Health.Missed, 2)
+		wire.Uint(c, &m.Health.WorkMicros, 8)
+		wire.Uint(c, &m.Health.LateMillis, 1)
+	}
+}
+
+// relative codes an optional tick by its distance from the snapshot's, and reports whether there is one.
+func (m *Snapshot) relative(c *wire.Coder, t *schema.Tick, k int) bool {
+	if !c.Flag(*t != 0) {
+		*t = 0
+		return false
+	}
+	*t = m.Tick - schema.Tick(c.Signed(int64(m.Tick-*t), k))
+	return true
+}

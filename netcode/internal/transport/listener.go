@@ -1,0 +1,192 @@
+package transport
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"net/netip"
+	"time"
+
+	"github.com/flynn/noise"
+	"golang.org/x/time/rate"
+)
+
+// Limits on peers that have no seat yet.
+const (
+	cookieEpoch = 10 * time.Second // a cookie is good in its own epoch and the next
+	joinTimeout = 5 * time.Second
+	closeLinger = 2 * time.Second // a closed connection repeats its reason for this long
+
+	maxPending         = 512
+	maxPendingPerHost  = 64
+	maxHosts           = 4096
+	handshakeRate      = 500 // a second, and as a burst
+	hostHandshakeRate  = 50  // a second
+	hostHandshakeBurst = 100
+	hostMemory         = 10 * time.Second
+)
+
+// Listener is the server's side of all handshakes, and finds each packet's connection. It is not safe for
+// concurrent use; its connections are.
+type Listener struct {
+	static     noise.DHKey
+	secret     Key
+	send       Send
+	maxMessage int
+
+	conns      map[uint32]*entry
+	pending    map[[cookieSize]byte]*entry
+	hosts      map[netip.Addr]*host
+	handshakes *rate.Limiter
+	serial     uint64
+}
+
+type entry struct {
+	conn    *Conn
+	cookie  [cookieSize]byte
+	accept  []byte // the cached reply; nil once admitted
+	expires time.Time
+}
+
+type host struct {
+	handshakes *rate.Limiter
+	pending    int
+	seen       time.Time
+}
+
+// NewListener returns a Listener with a private key. Its connections accept reliable messages up to maxMessage bytes.
+func NewListener(key Key, maxMessage int, send Send) *Listener {
+	return &Listener{
+		static: keyPair(key), secret: NewKey(), send: send, maxMessage: maxMessage,
+		conns: map[uint32]*entry{}, pending: map[[cookieSize]byte]*entry{}, hosts: map[netip.Addr]*host{},
+		handshakes: rate.NewLimiter(handshakeRate, handshakeRate),
+	}
+}
+
+// Receive takes any packet. If it was a sound one for a connection that is not admitted yet, it returns that.
+func (l *Listener) Receive(now time.Time, from netip.AddrPort, packet []byte) *Conn {
+	switch {
+	case len(packet) < headerSize || len(packet) > MaxPacket:
+	case packet[0] == typeData:
+		e := l.conns[binary.BigEndian.Uint32(packet[1:])]
+		if e != nil && e.conn.addr == from && e.conn.Receive(now, packet) && e.accept != nil {
+			return e.conn
+		}
+	case packet[0] == typeHello && len(packet) >= helloSize && string(packet[nonceEnd:nonceEnd+4]) == magic:
+		l.greet(now, from, packet)
+	case packet[0] == typeInit && len(packet) == initSize:
+		l.initiate(now, from, packet)
+	}
+	return nil
+}
+
+func (l *Listener) greet(now time.Time, from netip.AddrPort, hello []byte) {
+	nonce := hello[1:nonceEnd]
+	if binary.BigEndian.Uint16(hello[nonceEnd+4:]) != Version {
+		l.send(from, binary.BigEndian.AppendUint16(append([]byte{typeVersion}, nonce...), Version))
+		return
+	}
+	l.send(from, append(append([]byte{typeCookie}, nonce...), l.cookie(now, from, nonce)...))
+}
+
+// cookie proves that its bearer can receive at an address, at no cost in memory.
+func (l *Listener) cookie(now time.Time, from netip.AddrPort, nonce []byte) []byte {
+	mac := hmac.New(sha256.New, l.secret[:])
+	mac.Write(from.AppendTo(binary.BigEndian.AppendUint64(nil, uint64(now.UnixNano()/int64(cookieEpoch)))))
+	mac.Write(nonce)
+	return mac.Sum(nil)[:cookieSize]
+}
+
+func (l *Listener) initiate(now time.Time, from netip.AddrPort, init []byte) {
+	nonce, cookie := init[1:nonceEnd], [cookieSize]byte(init[nonceEnd:])
+	if !hmac.Equal(cookie[:], l.cookie(now, from, nonce)) &&
+		!hmac.Equal(cookie[:], l.cookie(now.Add(-cookieEpoch), from, nonce)) {
+		return
+	}
+	if e := l.pending[cookie]; e != nil {
+		l.send(from, e.accept)
+		return
+	}
+	h := l.allow(now, from.Addr())
+	if h == nil {
+		return
+	}
+	state, err := newHandshake(false, l.static)
+	if err != nil {
+		return
+	}
+	if _, _, _, err = state.ReadMessage(nil, init[nonceEnd+cookieSize:][:noiseInit]); err != nil {
+		return
+	}
+	id := l.newID()
+	accept, in, out, err := state.WriteMessage(append([]byte{typeAccept}, nonce...), binary.BigEndian.AppendUint32(nil, id))
+	if err != nil {
+		return
+	}
+	e := &entry{newConn(now, id, from, out, in, l.maxMessage, l.send), cookie, accept, now.Add(joinTimeout)}
+	l.serial++
+	e.conn.serial, e.conn.packets = l.serial, rate.NewLimiter(packetRate, packetRate)
+	l.conns[id], l.pending[cookie] = e, e
+	h.pending++
+	l.send(from, accept)
+}
+
+// allow returns the record of a host that may start one more handshake, or nil.
+func (l *Listener) allow(now time.Time, addr netip.Addr) *host {
+	h := l.hosts[addr]
+	if h == nil {
+		if len(l.hosts) >= maxHosts {
+			return nil
+		}
+		h = &host{handshakes: rate.NewLimiter(hostHandshakeRate, hostHandshakeBurst)}
+		l.hosts[addr] = h
+	}
+	h.seen = now
+	if h.pending >= maxPendingPerHost || len(l.pending) >= maxPending ||
+		!h.handshakes.AllowN(now, 1) || !l.handshakes.AllowN(now, 1) {
+		return nil
+	}
+	return h
+}
+
+func (l *Listener) newID() uint32 {
+	for {
+		var b [4]byte
+		_, _ = rand.Read(b[:]) // never fails
+		if id := binary.BigEndian.Uint32(b[:]); l.conns[id] == nil {
+			return id
+		}
+	}
+}
+
+// Admit ends a connection's probation. From now on the listener keeps it until it closes.
+func (l *Listener) Admit(c *Conn) {
+	if e := l.conns[c.id]; e != nil && e.accept != nil {
+		e.accept, e.expires = nil, time.Time{}
+		delete(l.pending, e.cookie)
+		l.hosts[c.addr.Addr()].pending--
+	}
+}
+
+// Sweep forgets connections that closed, or that never joined. Call it a few times a second.
+func (l *Listener) Sweep(now time.Time) {
+	for id, e := range l.conns {
+		if e.expires.IsZero() {
+			if _, closed := e.conn.Closed(); closed {
+				e.expires = now.Add(closeLinger)
+			}
+		} else if now.After(e.expires) {
+			l.Admit(e.conn)
+			delete(l.conns, id)
+		}
+	}
+	for addr, h := range l.hosts {
+		if h.pending == 0 && now.Sub(h.seen) > hostMemory {
+			delete(l.hosts, addr)
+		}
+	}
+}
+
+// Len returns how many connections the listener holds, pending and lingering ones included.
+func (l *Listener) Len() int { return len(l.conns) }

@@ -1,0 +1,102 @@
+// Package transport is the encrypted connection under a game: a handshake, then a reliable channel (KCP) and a
+// datagram channel in the same packets. It owns no socket, goroutine or timer.
+//
+// Packets, with sizes in bytes and numbers big-endian:
+//
+//	hello    1 | nonce 8 | magic 4 | version 2 | padding to 64     client to server
+//	cookie   2 | nonce 8 | cookie 16                               server to client
+//	version  3 | nonce 8 | version 2                               server to client, in place of a cookie
+//	init     4 | nonce 8 | cookie 16 | Noise message 32 | padding to 128
+//	accept   5 | nonce 8 | Noise message 96, sealing a connection id 4
+//	data     6 | connection id 4 | counter 2 | sealed payload | tag 16
+//
+// The payload of a data packet:
+//
+//	flags 1 | ack 2 | ack delay 1 | loss 1 | datagram length 2, if both follow | datagram | KCP segments
+//	flags 1 | ack 2 | ack delay 1 | loss 1 | reason 1               with the close flag
+package transport
+
+import (
+	"crypto/ecdh"
+	"crypto/rand"
+	"net/netip"
+
+	"github.com/flynn/noise"
+)
+
+// Version is the version of the wire protocol. The hello and version packets are the same in every one.
+const Version = 1
+
+const (
+	typeHello byte = iota + 1
+	typeCookie
+	typeVersion
+	typeInit
+	typeAccept
+	typeData
+)
+
+const (
+	flagDatagram byte = 1 << iota
+	flagKCP
+	flagClose
+)
+
+const (
+	magic      = "HNDS"
+	nonceEnd   = 1 + 8
+	cookieSize = 16
+	helloSize  = 64  // no smaller than any answer, so that a forged source address gains no bytes
+	initSize   = 128 // likewise
+	noiseInit  = 32
+	headerSize = 1 + 4 + 2
+	tagSize    = 16
+	ackSize    = 1 + 2 + 1 + 1
+
+	// MaxPacket is the largest packet, small enough for any path without fragmenting.
+	MaxPacket = 1200
+	// MaxDatagram is the largest message on the datagram channel.
+	MaxDatagram = MaxPacket - headerSize - tagSize - ackSize
+)
+
+// Send hands a packet to the network. It must not keep the slice. A packet that cannot be sent is simply lost.
+type Send func(to netip.AddrPort, packet []byte)
+
+// Key is an X25519 key, private or public.
+type Key [32]byte
+
+// NewKey returns a random private key.
+func NewKey() (k Key) {
+	_, _ = rand.Read(k[:]) // never fails
+	return k
+}
+
+func keyPair(private Key) noise.DHKey {
+	k, _ := ecdh.X25519().NewPrivateKey(private[:]) // any 32 bytes are a key
+	return noise.DHKey{Private: private[:], Public: k.PublicKey().Bytes()}
+}
+
+func newHandshake(initiator bool, static noise.DHKey) (*noise.HandshakeState, error) {
+	return noise.NewHandshakeState(noise.Config{
+		CipherSuite:   noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashSHA256),
+		Pattern:       noise.HandshakeNX,
+		Initiator:     initiator,
+		Prologue:      []byte{magic[0], magic[1], magic[2], magic[3], 0, Version},
+		StaticKeypair: static,
+	})
+}
+
+// HeaderBytes returns the size of the IP and UDP headers on a packet to or from addr.
+func HeaderBytes(addr netip.AddrPort) int {
+	if addr.Addr().Unmap().Is4() {
+		return 20 + 8
+	}
+	return 40 + 8
+}
+
+func padded(packet []byte, size int) []byte { return append(packet, make([]byte, size-len(packet))...) }
+
+// IsHandshake reports whether a packet claims to be part of a handshake.
+func IsHandshake(packet []byte) bool {
+	return len(packet) > 0 && packet[0] >= typeHello && packet[0] < typeData
+}

@@ -1,0 +1,210 @@
+// Package wire packs values into bits. One function describes a message for both directions: given a writing Coder
+// it stores the values that it points at, given a reading one it fills them in.
+//
+// Bits fill each byte from the lowest. A number is Exp-Golomb coded: with order k, x + 2^k is n + k + 1 bits long,
+// and is written as n zeros, a one, and its low n + k bits.
+package wire
+
+import (
+	"errors"
+	"math"
+	"math/bits"
+)
+
+// ErrMalformed says that a message is cut short, too long, or holds a value out of range.
+var ErrMalformed = errors.New("malformed message")
+
+// Coder reads or writes one message. After an error, reads give zeros.
+type Coder struct {
+	buf     []byte
+	pos     int // bits
+	reading bool
+	failed  bool
+}
+
+// Writer returns a Coder that overwrites buf, growing it as needed.
+func Writer(buf []byte) *Coder { return &Coder{buf: buf[:0]} }
+
+// Reader returns a Coder that reads buf.
+func Reader(buf []byte) *Coder { return &Coder{buf: buf, reading: true} }
+
+// Reading reports whether the Coder reads.
+func (c *Coder) Reading() bool { return c.reading }
+
+// Pos returns how many bits have been read or written.
+func (c *Coder) Pos() int { return c.pos }
+
+// Bytes returns what has been written.
+func (c *Coder) Bytes() []byte { return c.buf }
+
+// Require marks the message as malformed unless ok, and reports whether it is still sound.
+func (c *Coder) Require(ok bool) bool {
+	c.failed = c.failed || !ok
+	return !c.failed
+}
+
+// Finish returns ErrMalformed if anything went wrong, or if whole bytes are left unread.
+func (c *Coder) Finish() error {
+	if !c.Require(len(c.buf) == (c.pos+7)/8) {
+		return ErrMalformed
+	}
+	return nil
+}
+
+// Bits writes the low n bits of v, or reads n bits. It returns them.
+func (c *Coder) Bits(v uint64, n int) uint64 {
+	if c.reading {
+		return c.read(n)
+	}
+	if n < 64 {
+		v &= 1<<n - 1
+	}
+	for done := 0; done < n; {
+		used := c.pos & 7
+		if used == 0 {
+			c.buf = append(c.buf, 0)
+		}
+		c.buf[len(c.buf)-1] |= byte(v>>done) << used
+		step := min(8-used, n-done)
+		done, c.pos = done+step, c.pos+step
+	}
+	return v
+}
+
+func (c *Coder) read(n int) (v uint64) {
+	if !c.Require(c.pos+n <= 8*len(c.buf)) {
+		return 0
+	}
+	for done := 0; done < n; {
+		used := c.pos & 7
+		step := min(8-used, n-done)
+		v |= uint64(c.buf[c.pos>>3]>>used) & (1<<step - 1) << done
+		done, c.pos = done+step, c.pos+step
+	}
+	return v
+}
+
+// Flag writes v, or reads a bit. It returns it.
+func (c *Coder) Flag(v bool) bool {
+	var bit uint64
+	if v {
+		bit = 1
+	}
+	return c.Bits(bit, 1) == 1
+}
+
+// maxNumberBits keeps every number, and sums of a few, inside an int64.
+const maxNumberBits = 56
+
+// Number codes v, which is under 2^55, in order k: cheap up to about 2^k.
+func (c *Coder) Number(v uint64, k int) uint64 {
+	if !c.reading {
+		x := v + 1<<k
+		n := bits.Len64(x) - 1
+		c.Require(x >= v && n <= maxNumberBits)
+		c.Bits(1<<(n-k), n-k+1)
+		c.Bits(x, n)
+		return v
+	}
+	n := k
+	for c.read(1) == 0 {
+		if n++; !c.Require(n <= maxNumberBits) {
+			return 0
+		}
+	}
+	return (1<<n | c.read(n)) - 1<<k
+}
+
+// Signed codes v in order k: cheap near zero.
+func (c *Coder) Signed(v int64, k int) int64 {
+	z := c.Number(uint64(v<<1^v>>63), k)
+	return int64(z>>1) ^ -int64(z&1)
+}
+
+// Integer is any integer type.
+type Integer interface {
+	~int | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// Width returns how many bits Ranged uses for a range.
+func Width[T Integer](lo, hi T) int { return bits.Len64(uint64(int64(hi) - int64(lo))) }
+
+// Ranged codes a value from lo to hi in a fixed number of bits.
+func Ranged[T Integer](c *Coder, v *T, lo, hi T) {
+	x := int64(c.Bits(uint64(int64(*v)-int64(lo)), Width(lo, hi))) + int64(lo)
+	if !c.Require(x <= int64(hi)) {
+		x = int64(lo)
+	}
+	set(c, v, T(x))
+}
+
+// Uint codes a value that is not negative, in order k.
+func Uint[T Integer](c *Coder, v *T, k int) {
+	x := c.Number(uint64(*v), k)
+	c.Require(T(x) >= 0 && uint64(T(x)) == x)
+	set(c, v, T(x))
+}
+
+// Int codes a signed value in order k.
+func Int[T Integer](c *Coder, v *T, k int) {
+	x := c.Signed(int64(*v), k)
+	c.Require(int64(T(x)) == x)
+	set(c, v, T(x))
+}
+
+// Bool codes one bit.
+func Bool(c *Coder, v *bool) { set(c, v, c.Flag(*v)) }
+
+// Uint64 codes all 64 bits.
+func Uint64(c *Coder, v *uint64) { set(c, v, c.Bits(*v, 64)) }
+
+// Float codes a finite number at single precision.
+func Float(c *Coder, v *float64) {
+	x := float64(math.Float32frombits(uint32(c.Bits(uint64(math.Float32bits(float32(*v))), 32))))
+	if !c.Require(x-x == 0) {
+		x = 0
+	}
+	set(c, v, x)
+}
+
+// Array codes bytes whose number both sides know.
+func Array(c *Coder, v []byte) {
+	for i := range v {
+		set(c, &v[i], byte(c.Bits(uint64(v[i]), 8)))
+	}
+}
+
+// Len codes the length of a list of at most limit elements. When reading, it makes the list that long, and zeroed.
+func Len[T any](c *Coder, list *[]T, limit int) {
+	n := c.Number(uint64(len(*list)), 0)
+	// Each element takes a bit at least, so a short message cannot claim much memory.
+	if !c.Require(n <= uint64(limit) && (!c.reading || int(n) <= 8*len(c.buf)-c.pos)) {
+		n = 0
+	}
+	if c.reading {
+		*list = append((*list)[:0], make([]T, n)...)
+	}
+}
+
+// Blob codes at most limit bytes.
+func Blob(c *Coder, v *[]byte, limit int) {
+	Len(c, v, limit)
+	Array(c, *v)
+}
+
+// String codes at most limit bytes of text.
+func String(c *Coder, v *string, limit int) {
+	b := []byte(*v)
+	Blob(c, &b, limit)
+	set(c, v, string(b))
+}
+
+// set leaves a message that is being written untouched, so that goroutines may share it.
+func set[T any](c *Coder, v *T, x T) {
+	if c.reading {
+		*v = x
+	}
+}
+
+// Widen returns the number nearest to near whose low 16 bits are low.
+func Widen(low uint16, near int64) int64 { return near + int64(int16(low-uint16(near))) }

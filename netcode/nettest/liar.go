@@ -1,0 +1,112 @@
+package nettest
+
+import (
+	"net/netip"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/transport"
+	"github.com/hindsight/hindsight/netcode/internal/wire"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// Liar is a modified client. It joins like any other, then sends whatever a test tells it to, and checks nothing.
+type Liar struct {
+	*Port
+	Token netcode.Token // change it before time passes to claim another's seat
+	// Deaf makes it stop reading, while it goes on sending.
+	Deaf bool
+
+	Seat     schema.Seat       // zero until it is seated
+	Tick     schema.Tick       // of the newest snapshot
+	Outcomes map[uint64]string // the latest answer to each request id: the refusal, or "" for done
+
+	dialer *transport.Dialer
+	conn   *transport.Conn
+	flush  time.Time
+}
+
+// Forged is one tick's input, with the tick that it claims to have had on the screen if it fires.
+type Forged struct {
+	Tick  schema.Tick
+	Input schema.Input // a value beyond its control's range goes out as far as the wire has bits for it
+	Saw   schema.Tick
+}
+
+// Lie starts a liar behind a link.
+func (w *World) Lie(name string, over link.Config) *Liar {
+	l := &Liar{Port: w.Plug(over), Token: netcode.NewToken(), Outcomes: map[uint64]string{}}
+	l.dialer = transport.NewDialer([]netip.AddrPort{serverAddr}, protocol.MaxDown, l.send)
+	l.step = func(now time.Time) {
+		if l.conn == nil {
+			l.dialer.Advance(now)
+		} else if now.Sub(l.flush) >= 10*time.Millisecond {
+			l.flush = now
+			l.conn.Flush(now, nil)
+		}
+	}
+	l.receive = func(now time.Time, packet []byte) {
+		if l.conn != nil {
+			l.read(now, packet)
+		} else if l.conn, _ = l.dialer.Receive(now, packet); l.conn != nil {
+			join := protocol.Join{Game: w.config.Game.Fingerprint(), Token: l.Token, Name: name, Password: w.config.Password}
+			l.Write(protocol.Encode(nil, protocol.TypeJoin, join.Code))
+		}
+	}
+	return l
+}
+
+func (l *Liar) read(now time.Time, packet []byte) {
+	if l.Deaf || !l.conn.Receive(now, packet) {
+		return
+	}
+	for m, ok := l.conn.Read(); ok; m, ok = l.conn.Read() {
+		switch kind, c := protocol.Open(m.Data); {
+		case kind == protocol.TypeWelcome:
+			var w protocol.Welcome
+			w.Code(c)
+			l.Seat, l.Tick = w.Seat, w.Tick
+		case kind == protocol.TypeSnapshot && l.Seat != 0:
+			var s protocol.Snapshot
+			s.Code(c, l.Tick)
+			l.Tick = max(l.Tick, s.Tick)
+		case kind == protocol.TypeOutcome:
+			var o protocol.Outcome
+			o.Code(c)
+			l.Outcomes[o.ID] = o.Refusal
+		}
+	}
+}
+
+// Closed returns why the server closed the connection, or nil.
+func (l *Liar) Closed() error {
+	if l.conn != nil {
+		if reason, closed := l.conn.Closed(); closed {
+			return netcode.Reason(reason)
+		}
+	}
+	return nil
+}
+
+// Inputs sends inputs, in order of tick, in one packet at once.
+func (l *Liar) Inputs(inputs ...Forged) {
+	m := protocol.Inputs{}
+	for _, f := range inputs {
+		m.Frames = append(m.Frames, protocol.Frame{Tick: f.Tick, Input: f.Input, Sight: protocol.Sight{From: f.Saw, Timeline: uint8(netcode.Interpolated)}})
+	}
+	l.Datagram(protocol.Encode(nil, protocol.TypeInputs, func(c *wire.Coder) { m.Code(c, l.world.config.Game.Schema, 0) }))
+}
+
+// Request sends a request with any id.
+func (l *Liar) Request(r netcode.Request) {
+	m := protocol.Request(r)
+	l.Write(protocol.Encode(nil, protocol.TypeRequest, m.Code))
+}
+
+// Datagram sends any bytes as a properly sealed datagram.
+func (l *Liar) Datagram(message []byte) { l.conn.Flush(time.Now(), message) }
+
+// Write sends any bytes as a properly sealed reliable message.
+func (l *Liar) Write(message []byte) { l.conn.Write(time.Now(), message) }

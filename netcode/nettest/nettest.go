@@ -1,0 +1,157 @@
+// Package nettest runs a real server and real clients over simulated links, in virtual time, for any game.
+//
+// Everything happens on one goroutine, in steps of a whole millisecond, so a seed always gives the same run and a
+// minute takes a second or two. Use it inside [testing/synctest.Test]: KCP reads the process's clock.
+package nettest
+
+import (
+	"net/netip"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+)
+
+// World is a server and whoever has been connected to it.
+type World struct {
+	Server *netcode.Server
+	// Each, if set, runs after every millisecond.
+	Each func()
+
+	t         testing.TB
+	seed      uint64
+	config    netcode.ServerConfig
+	serverDue time.Time
+	ports     []*Port
+	made      int // ports and addresses so far
+}
+
+// serverAddr is where the server appears to be. No packet ever reaches a real socket.
+var serverAddr = netip.MustParseAddrPort("127.0.0.1:7420")
+
+// New starts a server. A panic in its rules fails the test, unless the config has a Closed hook to hear of it.
+func New(t testing.TB, seed uint64, config netcode.ServerConfig) *World {
+	t.Helper()
+	w := &World{t: t, seed: seed}
+	if config.Key == (netcode.Key{}) {
+		config.Key = netcode.NewKey()
+	}
+	w.Restart(config)
+	return w
+}
+
+// Config returns the config of the server, with its key.
+func (w *World) Config() netcode.ServerConfig { return w.config }
+
+// Restart replaces the server without a word to its clients, as a crash would.
+func (w *World) Restart(config netcode.ServerConfig) {
+	w.t.Helper()
+	if w.config = config; config.Hooks.Closed == nil {
+		config.Hooks.Closed = func(room *netcode.Room, fault error) {
+			if fault != nil {
+				w.t.Errorf("seed %d: room %s failed: %v", w.seed, room.Name(), fault)
+			}
+		}
+	}
+	server, err := netcode.NewServer(config, time.Now(), func(to netip.AddrPort, packet []byte) {
+		for _, p := range w.ports {
+			if p.addr == to {
+				p.BytesDown += int64(len(packet))
+				p.Link.Send(time.Now(), link.Down, link.Packet{Data: packet})
+			}
+		}
+	})
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	w.Server, w.serverDue = server, time.Time{}
+}
+
+// Run lets time pass.
+func (w *World) Run(d time.Duration) { w.Until(d, func() bool { return false }) }
+
+// Until lets time pass until done reports true, for at most limit. It reports whether that happened.
+func (w *World) Until(limit time.Duration, done func() bool) bool {
+	for end := time.Now().Add(limit); !done(); w.step() {
+		if !time.Now().Before(end) {
+			return false
+		}
+	}
+	return true
+}
+
+// Await is Until for what must happen: it fails the test otherwise, and returns how long it took.
+func (w *World) Await(what string, limit time.Duration, done func() bool) time.Duration {
+	w.t.Helper()
+	start := time.Now()
+	if !w.Until(limit, done) {
+		w.t.Fatalf("seed %d: waited %v in vain for %s", w.seed, limit, what)
+	}
+	return time.Since(start)
+}
+
+func (w *World) step() {
+	time.Sleep(time.Millisecond)
+	now, arrived := time.Now(), false
+	for _, p := range w.ports {
+		for packet, ok := p.Link.Receive(now, link.Up); ok; packet, ok = p.Link.Receive(now, link.Up) {
+			w.Server.Receive(now, packet.Addr, packet.Data)
+			arrived = true
+		}
+	}
+	if arrived || !now.Before(w.serverDue) {
+		w.serverDue = w.Server.Advance(now)
+	}
+	for _, p := range w.ports {
+		for packet, ok := p.Link.Receive(now, link.Down); ok; packet, ok = p.Link.Receive(now, link.Down) {
+			if p.Tap == nil || p.Tap(link.Down, packet.Data) {
+				p.receive(now, packet.Data)
+			}
+		}
+		p.step(now)
+	}
+	if w.Each != nil {
+		w.Each()
+	}
+}
+
+// Port is one machine's way to the server.
+type Port struct {
+	Link *link.Link
+	// Tap, if set, sees each packet as it leaves or reaches the machine, and drops it by returning false.
+	Tap func(dir link.Direction, packet []byte) bool
+	// BytesUp and BytesDown count the UDP payload that each side has sent.
+	BytesUp, BytesDown int64
+
+	world   *World
+	addr    netip.AddrPort
+	receive func(now time.Time, packet []byte)
+	step    func(now time.Time)
+}
+
+// Plug adds a machine that runs nothing, for sending packets with [Port.Send].
+func (w *World) Plug(config link.Config) *Port {
+	p := &Port{world: w, receive: func(time.Time, []byte) {}, step: func(time.Time) {}}
+	p.ChangeAddress()
+	p.Link = link.New(config, w.seed<<16+uint64(w.made), time.Now())
+	w.ports = append(w.ports, p)
+	return p
+}
+
+// ChangeAddress moves the machine to another network. What the server sends to the old address is lost.
+func (p *Port) ChangeAddress() {
+	p.world.made++
+	n := p.world.made
+	p.addr = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 1, byte(n >> 8), byte(n)}), 50000)
+}
+
+// Send sends any bytes to the server from this machine.
+func (p *Port) Send(packet []byte) {
+	if p.Tap == nil || p.Tap(link.Up, packet) {
+		p.BytesUp += int64(len(packet))
+		p.Link.Send(time.Now(), link.Up, link.Packet{Addr: p.addr, Data: packet})
+	}
+}
+
+func (p *Port) send(_ netip.AddrPort, packet []byte) { p.Send(packet) }

@@ -1,0 +1,168 @@
+// Package schema declares a game's state and input. Deltas, interpolation, visibility and the bandwidth profile all
+// follow from this one declaration.
+package schema
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/fnv"
+)
+
+// Limits of a schema.
+const (
+	MaxKinds    = 32
+	MaxFields   = 16 // of one kind
+	MaxControls = 8
+)
+
+// Schema lists the kinds of entity in a game and the controls of its input.
+type Schema struct {
+	Kinds    []Kind
+	Controls []Control
+}
+
+// Kind describes one kind of entity.
+type Kind struct {
+	Name   string
+	Role   Role
+	Fields []Field // unless Role is Abstract, the first two are x and y
+}
+
+// Role says how an entity takes part in prediction.
+type Role uint8
+
+// The roles.
+const (
+	Abstract Role = iota // has no place, like a score; shown as the newest snapshot has it
+	Scenery              // has a place, and only the server's rules change it
+	Prop                 // moves in the shared step
+	Avatar               // moves in the shared step, steered by its owner; at most one for each seat
+)
+
+// Field describes one integer of an entity.
+type Field struct {
+	Name      string
+	Min, Max  int32   // the range, which must hold zero
+	Scale     float64 // the worth of one unit, in metres or radians for instance; zero means 1
+	Blend     Blend
+	OwnerOnly bool // everyone else reads zero, and the value is not sent to them
+}
+
+// Unit returns the worth of one unit of the field.
+func (f *Field) Unit() float64 {
+	if f.Scale == 0 {
+		return 1
+	}
+	return f.Scale
+}
+
+// Blend says how a field is drawn between two ticks.
+type Blend uint8
+
+// The ways to blend.
+const (
+	Step   Blend = iota // keeps the earlier value
+	Linear              // moves in a straight line
+	Angle               // turns the short way; Max + 1 is the same as Min
+)
+
+// Control describes one integer of an input.
+type Control struct {
+	Name     string
+	Min, Max int32 // the range, which must hold zero; zero is neutral
+	Mode     Mode
+}
+
+// Mode says how long a control acts, and so what stands in for it when an input is missing.
+type Mode uint8
+
+// The modes.
+const (
+	Held    Mode = iota // repeats for a short while, then goes neutral: a direction key
+	Sticky              // repeats for ever: an aim
+	Pulse               // acts on one tick and never repeats: a jump
+	Trigger             // a Pulse that is judged against what the player saw, and gets a verdict
+)
+
+// Input holds one tick's value of each control.
+type Input [MaxControls]int32
+
+// Validate reports the first thing that is wrong with the schema.
+func (s *Schema) Validate() error {
+	if len(s.Kinds) == 0 || len(s.Kinds) > MaxKinds || len(s.Controls) > MaxControls {
+		return fmt.Errorf("a schema needs 1 to %d kinds and at most %d controls", MaxKinds, MaxControls)
+	}
+	for _, k := range s.Kinds {
+		if err := k.validate(); err != nil {
+			return fmt.Errorf("kind %q: %w", k.Name, err)
+		}
+	}
+	for _, c := range s.Controls {
+		if c.Min > 0 || c.Max < 0 {
+			return fmt.Errorf("control %q: its range must hold zero", c.Name)
+		}
+	}
+	return nil
+}
+
+func (k *Kind) validate() error {
+	if len(k.Fields) > MaxFields {
+		return fmt.Errorf("it has more than %d fields", MaxFields)
+	}
+	if k.Role != Abstract && (len(k.Fields) < 2 || k.Fields[0].OwnerOnly || k.Fields[1].OwnerOnly) {
+		return errors.New("its first two fields must be x and y, and public")
+	}
+	for _, f := range k.Fields {
+		if f.Min > 0 || f.Max < 0 {
+			return fmt.Errorf("the range of field %q must hold zero", f.Name)
+		}
+	}
+	return nil
+}
+
+// Fingerprint sums up the schema, so that two programs can tell whether they would understand each other.
+func (s *Schema) Fingerprint() uint64 {
+	h := fnv.New64a()
+	_, _ = fmt.Fprint(h, s.Kinds, s.Controls) // a hash never fails to write
+	return binary.BigEndian.Uint64(h.Sum(nil))
+}
+
+// Clamp brings every field of the state into its range. Angles wrap.
+func (s *Schema) Clamp(state *State) {
+	for i := range state.Entities {
+		e := &state.Entities[i]
+		fields := s.Kinds[e.Kind].Fields
+		for j := range fields {
+			f, v := &fields[j], e.Fields[j]
+			switch {
+			case v >= f.Min && v <= f.Max:
+			case f.Blend == Angle:
+				span := int64(f.Max) - int64(f.Min) + 1
+				e.Fields[j] = f.Min + int32(((int64(v)-int64(f.Min))%span+span)%span)
+			default:
+				e.Fields[j] = min(max(v, f.Min), f.Max)
+			}
+		}
+	}
+}
+
+// Avatar returns the entity that seat steers in state, or nil.
+func (s *Schema) Avatar(state *State, seat Seat) *Entity {
+	for i := len(state.Entities) - 1; i >= 0 && seat != 0; i-- {
+		if e := &state.Entities[i]; e.Owner == seat && s.Kinds[e.Kind].Role == Avatar {
+			return e
+		}
+	}
+	return nil
+}
+
+// Fires reports whether the input pulls a trigger.
+func (s *Schema) Fires(in Input) bool {
+	for i, c := range s.Controls {
+		if c.Mode == Trigger && in[i] != 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,189 @@
+package sim
+
+import (
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"sync"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// Auditable is rules that can check invariants of their own. An Audit calls it after every tick.
+type Auditable interface {
+	Audit() error
+}
+
+const (
+	maxViolations = 20
+	sentMemory    = 1024 // ticks
+)
+
+// Audit watches a server and its clients from the inside, and notes whatever must never happen. The zero value is
+// ready to use, and safe for concurrent use.
+type Audit struct {
+	mu         sync.Mutex
+	schema     *schema.Schema
+	rules      map[*netcode.Room]netcode.Rules
+	seats      map[seatKey]*seatRecord
+	violations []string
+}
+
+type seatKey struct {
+	room string
+	seat schema.Seat
+}
+
+type seatRecord struct {
+	room        *netcode.Room
+	sent        [sentMemory]sentView // by remainder of the tick
+	newest      schema.Tick
+	lastRequest uint64
+}
+
+type sentView struct {
+	tick   schema.Tick
+	sum    uint64
+	hidden []schema.ID
+}
+
+// Violations returns the first few things that went wrong.
+func (a *Audit) Violations() []string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return append([]string{}, a.violations...)
+}
+
+func (a *Audit) note(room string, tick schema.Tick, what string) {
+	if len(a.violations) < maxViolations {
+		a.violations = append(a.violations, fmt.Sprintf("room %s, tick %d: %s", room, tick, what))
+	}
+}
+
+// WatchServer adds the audit to a server's config. It takes the place of any hooks but Ticked, which it keeps.
+func (a *Audit) WatchServer(config *netcode.ServerConfig) {
+	a.schema, a.rules, a.seats = config.Game.Schema, map[*netcode.Room]netcode.Rules{}, map[seatKey]*seatRecord{}
+	newRules, ticked := config.NewRules, config.Hooks.Ticked
+	config.NewRules = func(room *netcode.Room) netcode.Rules {
+		rules := newRules(room)
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.rules[room] = rules
+		return rules
+	}
+	config.Hooks = netcode.ServerHooks{Sent: a.sent, Handled: a.handled, Closed: a.closed}
+	config.Hooks.Ticked = func(room *netcode.Room, events []netcode.Event, verdicts []*netcode.Verdict) {
+		if a.ticked(room); ticked != nil {
+			ticked(room, events, verdicts)
+		}
+	}
+}
+
+// WatchClient adds the audit to the config of a client of the watched server. It takes the Snapshot hook.
+func (a *Audit) WatchClient(config *netcode.ClientConfig) { config.Hooks.Snapshot = a.decoded }
+
+func (a *Audit) record(room *netcode.Room, seat schema.Seat) *seatRecord {
+	key := seatKey{room.Name(), seat}
+	if r := a.seats[key]; r == nil || r.room != room {
+		a.seats[key] = &seatRecord{room: room}
+	}
+	return a.seats[key]
+}
+
+func (a *Audit) ticked(room *netcode.Room) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	state := room.State()
+	if rules, ok := a.rules[room].(Auditable); ok {
+		if err := rules.Audit(); err != nil {
+			a.note(room.Name(), state.Tick, err.Error())
+		}
+	}
+	var allowed [256]int
+	for _, p := range room.Players() {
+		allowed[p.Seat] = 1
+	}
+	for key, r := range a.seats {
+		if r.room == room && allowed[key.seat] == 0 {
+			r.lastRequest = 0 // the next holder of this number starts anew
+		}
+	}
+	for i := range state.Entities {
+		if e := &state.Entities[i]; a.schema.Kinds[e.Kind].Role == schema.Avatar {
+			if allowed[e.Owner]--; allowed[e.Owner] < 0 {
+				a.note(room.Name(), state.Tick, fmt.Sprintf("seat %d has a body too many", e.Owner))
+			}
+		}
+	}
+}
+
+func (a *Audit) handled(room *netcode.Room, seat schema.Seat, request netcode.Request) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	r := a.record(room, seat)
+	if request.ID <= r.lastRequest {
+		a.note(room.Name(), room.State().Tick, fmt.Sprintf("request %d of seat %d took effect twice", request.ID, seat))
+	}
+	r.lastRequest = max(r.lastRequest, request.ID)
+}
+
+// sent asks the rules afresh what is hidden, rather than trusting the filter that made the view.
+func (a *Audit) sent(room *netcode.Room, seat schema.Seat, view *schema.State) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	r, rules, state := a.record(room, seat), a.rules[room], room.State()
+	s := &r.sent[view.Tick%sentMemory]
+	r.newest, s.tick, s.sum, s.hidden = view.Tick, view.Tick, checksum(view), s.hidden[:0]
+	for i := range state.Entities {
+		if e := &state.Entities[i]; e.Owner != seat && !rules.Sees(seat, e) {
+			s.hidden = append(s.hidden, e.ID)
+		}
+	}
+}
+
+func (a *Audit) decoded(room string, seat schema.Seat, view *schema.State) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	r := a.seats[seatKey{room, seat}]
+	if r != nil && view.Tick <= r.newest-sentMemory {
+		return // it waited in a frozen client's socket for longer than the audit remembers
+	}
+	if r == nil || r.sent[view.Tick%sentMemory].tick != view.Tick {
+		a.note(room, view.Tick, fmt.Sprintf("seat %d decoded a snapshot that was never sent", seat))
+		return
+	}
+	s := &r.sent[view.Tick%sentMemory]
+	if s.sum != checksum(view) {
+		a.note(room, view.Tick, fmt.Sprintf("seat %d decoded a snapshot that differs from the server's", seat))
+	}
+	for i := range view.Entities {
+		e := &view.Entities[i]
+		kind := &a.schema.Kinds[e.Kind]
+		if slices.Contains(s.hidden, e.ID) {
+			a.note(room, view.Tick, fmt.Sprintf("hidden %s %d reached seat %d", kind.Name, e.ID, seat))
+		}
+		for j := 0; e.Owner != seat && j < len(kind.Fields); j++ {
+			if kind.Fields[j].OwnerOnly && e.Fields[j] != 0 {
+				a.note(room, view.Tick, fmt.Sprintf("hidden field %s of %s %d reached seat %d", kind.Fields[j].Name, kind.Name, e.ID, seat))
+			}
+		}
+	}
+}
+
+func (a *Audit) closed(room *netcode.Room, fault error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if delete(a.rules, room); fault != nil {
+		a.note(room.Name(), room.State().Tick, "the room failed: "+fault.Error())
+	}
+}
+
+var checksumSeed = maphash.MakeSeed()
+
+func checksum(s *schema.State) (sum uint64) {
+	for i := range s.Entities {
+		sum = sum*31 + maphash.Comparable(checksumSeed, s.Entities[i])
+	}
+	return sum
+}

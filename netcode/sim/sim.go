@@ -1,0 +1,147 @@
+// Package sim plays any game with bots as real clients, and reports how the netcode did.
+//
+// [Run] does that over real UDP in real time. Its parts, [Tally] and [Audit], also fit package nettest.
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// MaxPlayers is the most clients that a run may have.
+const MaxPlayers = 2048
+
+// Config describes a run.
+type Config struct {
+	// Client is the config of every client, but for its name, seed and hooks.
+	Client netcode.ClientConfig
+	// NewPilot returns a bot: a function from each frame's view to the next input.
+	NewPilot func(seed uint64) func(*netcode.Client, *netcode.View) schema.Input
+
+	// Server is started on loopback and audited, unless Connect names the address of one that is running.
+	Server  netcode.ServerConfig
+	Connect string
+
+	Players  int
+	Duration time.Duration
+	Link     link.Config // each client gets its own
+	Seed     uint64
+	Progress io.Writer // gets a line now and then; optional
+}
+
+const progressInterval = 2 * time.Second
+
+// Run plays until the duration is over or ctx is done. It returns an error if no client could join.
+func Run(ctx context.Context, c Config) (*Report, error) {
+	if c.Players < 1 || c.Players > MaxPlayers || c.Duration <= 0 {
+		return nil, fmt.Errorf("a run needs 1 to %d players and a duration", MaxPlayers)
+	}
+	var tally Tally
+	var audit Audit
+	tally.Watch(&c.Client)
+	if c.Connect == "" {
+		audit.WatchServer(&c.Server)
+		audit.WatchClient(&c.Client)
+		server, err := netcode.Listen("127.0.0.1:0", c.Server)
+		if err != nil {
+			return nil, err
+		}
+		defer server.Close()
+		c.Connect = server.Addr().String()
+	}
+
+	playing, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var pilots sync.WaitGroup
+	defer pilots.Wait()
+	defer stop()
+	var clients []*netcode.Client
+	start := time.Now()
+	for i := range c.Players {
+		config, seed := c.Client, c.Seed<<16+uint64(i)+1
+		config.Name, config.Seed = fmt.Sprintf("sim %d", i+1), seed
+		var over *link.Link
+		if c.Link.String() != "" {
+			over = link.New(c.Link, seed, start)
+		}
+		client, err := netcode.Dial(ctx, c.Connect, config, over)
+		if err != nil {
+			return nil, err
+		}
+		clients = append(clients, client.Client)
+		pilots.Go(func() { play(playing, client, config.Game, c.NewPilot(seed)) })
+	}
+
+	watch(ctx, &c, start, &tally, clients)
+	report := tally.Report(clients, time.Since(start))
+	report.Violations = append(report.Violations, audit.Violations()...)
+	return report, noteDropouts(report, clients)
+}
+
+// watch reports progress until it is time to stop, or no client is left.
+func watch(ctx context.Context, c *Config, start time.Time, tally *Tally, clients []*netcode.Client) {
+	ctx, cancel := context.WithDeadline(ctx, start.Add(c.Duration))
+	defer cancel()
+	poll, reportAt := time.NewTicker(100*time.Millisecond), progressInterval
+	defer poll.Stop()
+	for slices.ContainsFunc(clients, func(c *netcode.Client) bool { return c.Status().Phase != netcode.Closed }) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-poll.C:
+		}
+		if played := time.Since(start); c.Progress != nil && played >= reportAt {
+			reportAt += progressInterval
+			r := tally.Report(clients, played)
+			_, _ = fmt.Fprintf(c.Progress, "%3.0f s of %.0f: %d of %d live, %d corrections, %d shots, %d resumes\n",
+				r.Seconds, c.Duration.Seconds(), r.PlayersLive, r.Players, r.Corrections.Count, r.Shots.Fired, r.Resumes)
+		}
+	}
+}
+
+// noteDropouts adds the clients that were turned away or lost their seats. If none ever had one, that is an error.
+func noteDropouts(r *Report, clients []*netcode.Client) error {
+	if !slices.ContainsFunc(clients, func(c *netcode.Client) bool { return c.Status().Seat != 0 }) {
+		if err := clients[0].Status().Err; err != nil {
+			return err
+		}
+		return errors.New("no client had joined when the time ran out")
+	}
+	counts := map[string]int{}
+	var reasons []string
+	for _, c := range clients {
+		if err := c.Status().Err; err != nil {
+			if counts[err.Error()]++; counts[err.Error()] == 1 {
+				reasons = append(reasons, err.Error())
+			}
+		}
+	}
+	for _, reason := range reasons {
+		r.Violations = append(r.Violations, fmt.Sprintf("%d of the clients stopped early: %s", counts[reason], reason))
+	}
+	return nil
+}
+
+// play runs one client's frame loop, at one frame a tick.
+func play(ctx context.Context, client *netcode.Dialed, game *netcode.Game, pilot func(*netcode.Client, *netcode.View) schema.Input) {
+	defer client.Close()
+	frames := time.NewTicker(game.Duration(1))
+	defer frames.Stop()
+	for view := client.Render(time.Now()); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-frames.C:
+		}
+		client.SetInput(time.Now(), pilot(client.Client, view))
+		view = client.Render(time.Now())
+	}
+}

@@ -1,0 +1,171 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// Tally gathers the corrections and shots of many clients into a Report. The zero value is ready to use, and safe
+// for concurrent use.
+type Tally struct {
+	mu          sync.Mutex
+	corrections Corrections
+	shots       Shots
+	sizes       histogram // millimetres
+	rewinds     histogram // milliseconds
+}
+
+// Watch adds the tally to a client's config, whose Game must be set. It takes the Corrected and Judged hooks.
+func (t *Tally) Watch(config *netcode.ClientConfig) {
+	game := config.Game
+	config.Hooks.Corrected = t.corrected
+	config.Hooks.Judged = func(s netcode.Shot) { t.judged(game, &s) }
+}
+
+func (t *Tally) corrected(c netcode.Correction) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	k := &t.corrections
+	k.Count++
+	t.sizes.add(1000 * c.Size())
+	if c.Snapped {
+		k.Snaps++
+	}
+	switch c.Cause {
+	case netcode.CauseInput:
+		k.ByCause.Input++
+	case netcode.CauseContact:
+		k.ByCause.Contact++
+	case netcode.CauseServer:
+		k.ByCause.Server++
+	default:
+		k.ByCause.Unexplained++
+	}
+}
+
+func (t *Tally) judged(game *netcode.Game, shot *netcode.Shot) {
+	if !shot.Own {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s, v := &t.shots, shot.Verdict
+	if v.Refusal != "" {
+		if s.Refused == nil {
+			s.Refused = map[string]int{}
+		}
+		s.Refused[v.Refusal]++
+	} else {
+		s.Fired++
+		t.rewinds.add(1000 * game.Duration(v.Rewind()).Seconds())
+		s.Clamped += count(v.Clamp != netcode.NotClamped)
+	}
+	if target := shot.SeenHit(); target != nil && !shot.Lapsed {
+		confirmed, interpolated := v.Trace.Hit == target.ID, target.Weight == 0
+		s.SeenHits++
+		s.Confirmed += count(confirmed)
+		s.SeenHitsInterpolated += count(interpolated)
+		s.ConfirmedInterpolated += count(confirmed && interpolated)
+	}
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Report sums up clients that have played for a time. An unexplained correction is a violation.
+func (t *Tally) Report(clients []*netcode.Client, played time.Duration) *Report {
+	r := &Report{Players: len(clients), Seconds: played.Seconds(), Violations: []string{}}
+	var sum netcode.Stats
+	var down, up []netcode.Share
+	for _, c := range clients {
+		s, p := c.Stats(), c.Profile()
+		r.PlayersLive += count(c.Status().Phase == netcode.Live)
+		sum.Inputs, sum.InputsMissed = sum.Inputs+s.Inputs, sum.InputsMissed+s.InputsMissed
+		sum.Frames, sum.FramesStarved = sum.Frames+s.Frames, sum.FramesStarved+s.FramesStarved
+		sum.Snapshots, sum.SnapshotBytes = sum.Snapshots+s.Snapshots, sum.SnapshotBytes+s.SnapshotBytes
+		sum.RTT += s.RTT
+		r.Resumes += s.Resumes
+		r.Bandwidth.DownBytes, r.Bandwidth.UpBytes = r.Bandwidth.DownBytes+p.DownBytes, r.Bandwidth.UpBytes+p.UpBytes
+		down, up = addShares(down, p.Down), addShares(up, p.Up)
+	}
+	r.Bandwidth.Down, r.Bandwidth.Up = largestFirst(down), largestFirst(up)
+	r.InputsMissedPct = 100 * ratio(float64(sum.InputsMissed), float64(sum.Inputs))
+	r.InterpStarvedPct = 100 * ratio(float64(sum.FramesStarved), float64(sum.Frames))
+	r.SnapshotBytesMean = ratio(float64(sum.SnapshotBytes), float64(sum.Snapshots))
+	r.RTTMillis = ratio(1000*sum.RTT.Seconds(), float64(len(clients)))
+	r.DownKbps, r.UpKbps = r.kbps(float64(r.Bandwidth.DownBytes)), r.kbps(float64(r.Bandwidth.UpBytes))
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r.Corrections, r.Shots = t.corrections, t.shots
+	r.Corrections.P50, r.Corrections.P99 = t.sizes.quantile(0.5)/1000, t.sizes.quantile(0.99)/1000
+	r.Shots.RewindP50, r.Shots.Refused = t.rewinds.quantile(0.5), map[string]int{}
+	maps.Copy(r.Shots.Refused, t.shots.Refused)
+	if n := r.Corrections.ByCause.Unexplained; n > 0 {
+		r.Violations = append(r.Violations, fmt.Sprintf("%d corrections are unexplained: the client's step is not the server's", n))
+	}
+	return r
+}
+
+func ratio(a, b float64) float64 {
+	if b == 0 {
+		return 0
+	}
+	return a / b
+}
+
+func addShares(sum, more []netcode.Share) []netcode.Share {
+	if sum == nil {
+		return more
+	}
+	for i := range sum {
+		sum[i].Bytes += more[i].Bytes
+	}
+	return sum
+}
+
+func largestFirst(shares []netcode.Share) []Share {
+	out := []Share{}
+	for _, s := range shares {
+		if s.Bytes != 0 {
+			out = append(out, Share(s))
+		}
+	}
+	slices.SortStableFunc(out, func(a, b Share) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	return out
+}
+
+// histogram counts values rounded to whole numbers, in memory that does not grow with the length of a run.
+type histogram struct {
+	counts map[int]int
+	total  int
+}
+
+func (h *histogram) add(x float64) {
+	if h.counts == nil {
+		h.counts = map[int]int{}
+	}
+	h.counts[int(math.Round(x))]++
+	h.total++
+}
+
+func (h *histogram) quantile(q float64) float64 {
+	seen := 0
+	for _, x := range slices.Sorted(maps.Keys(h.counts)) {
+		if seen += h.counts[x]; float64(seen) >= q*float64(h.total) {
+			return float64(x)
+		}
+	}
+	return 0
+}

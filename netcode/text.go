@@ -1,0 +1,55 @@
+package netcode
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/hindsight/hindsight/netcode/internal/protocol"
+)
+
+// MaxNameLength is the most characters, as a reader counts them, in the name of a player or a room.
+const MaxNameLength = 16
+
+// CleanName returns name as a server would accept it: printable, on one line, and cut to length between characters.
+func CleanName(name string) string { return cutName(name, MaxNameLength) }
+
+// cutName leaves room for a suffix that tells two equal names apart.
+func cutName(name string, length int) string {
+	const suffixBytes = 4
+	rest := printable(name, 4*protocol.MaxName)
+	var out strings.Builder
+	for ; length > 0 && rest != ""; length-- {
+		var character string
+		character, rest, _, _ = uniseg.FirstGraphemeClusterInString(rest, -1)
+		if out.Len()+len(character) > protocol.MaxName-suffixBytes {
+			break
+		}
+		out.WriteString(character)
+	}
+	return strings.TrimSpace(out.String())
+}
+
+// printable drops whatever could break a line, steer a terminal or turn text around, and cuts s to limit bytes.
+func printable(s string, limit int) string {
+	if s == "" {
+		return s
+	}
+	const joiner = '\u200d' // holds emoji together
+	s = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case r == utf8.RuneError || !unicode.IsGraphic(r) && r != joiner:
+			return -1
+		}
+		return r
+	}, s)
+	s = strings.Trim(strings.Join(strings.Fields(s), " "), " "+string(joiner))
+	if len(s) > limit {
+		s = strings.ToValidUTF8(s[:limit], "")
+	}
+	return s
+}
