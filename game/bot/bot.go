@@ -1,0 +1,160 @@
+// Package bot plays the arena. A bot is given the scene that a player would see, and returns an input as a player
+// would, so it runs the same on the server and behind a real client.
+package bot
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// How human a bot is. Times are in ticks.
+const (
+	sightRange = 19.0 // metres
+	reaction   = 26   // from first seeing a target to the earliest shot
+	hesitation = 40   // at most, added at random to each shot
+	turnRate   = 0.16 // radians a tick
+	aimScatter = 0.30 // metres: the standard deviation against a target at rest
+	aimPerRun  = 0.05 // more for each metre a second that it moves
+	aimPerDist = 0.02 // and for each metre away
+	keyTicks   = 7    // the shortest that it holds a direction
+	askTicks   = 45   // between requests
+)
+
+// Bot is one computer player.
+type Bot struct {
+	rand   *rand.Rand
+	finder finder
+	now    int
+
+	way      []physics.Vec // last point first
+	planAt   int
+	roam     physics.Vec
+	roamEnds int
+	move     physics.Vec
+	moveAt   int
+
+	foe     schema.Seat
+	aim     float64
+	scatter physics.Vec // of the next shot, in standard deviations
+	fireAt  int
+	health  int
+	askAt   int
+}
+
+// New returns a bot whose choices follow from a seed.
+func New(grid *Grid, seed uint64) *Bot {
+	return &Bot{rand: rand.New(rand.NewPCG(seed, 1)), finder: finder{grid: grid}}
+}
+
+// Think returns the input for a scene. Call it once a tick.
+func (b *Bot) Think(s *game.Scene) game.Input {
+	b.now++
+	me := s.Me()
+	if me == nil {
+		b.foe, b.planAt, b.roamEnds = 0, 0, 0
+		return game.Input{Aim: b.aim}
+	}
+	foe := b.pickFoe(s)
+	if b.now >= b.planAt {
+		b.plan(s, me, foe)
+	}
+	in := game.Input{Move: b.steer(s, me)}
+	hurt := me.Health < b.health
+	b.health = me.Health
+	in.Dash = me.DashWait == 0 && in.Move != (physics.Vec{}) && (hurt && b.rand.IntN(2) == 0 || b.rand.IntN(300) == 0) &&
+		b.finder.grid.clear(me.At, me.At.Add(in.Move.Scale(4)), s.Gates)
+	b.takeAim(s, me, foe, &in)
+	return in
+}
+
+// pickFoe keeps to one target for as long as it is in view, unless another is much nearer.
+func (b *Bot) pickFoe(s *game.Scene) *game.Player {
+	foe, nearest := s.Player(b.foe), s.Neighbour(sightRange)
+	if foe != nil && !foe.Shadowed && nearest != nil && foe.At.Dist(s.Eye) < 1.6*nearest.At.Dist(s.Eye) {
+		return foe
+	}
+	if b.foe = 0; nearest != nil {
+		b.foe, b.planAt = nearest.Seat, min(b.planAt, b.now+reaction/2)
+		b.prepareShot(reaction)
+	}
+	return nearest
+}
+
+func (b *Bot) prepareShot(wait int) {
+	b.fireAt = b.now + wait + b.rand.IntN(hesitation)
+	b.scatter = physics.Vec{X: b.rand.NormFloat64(), Y: b.rand.NormFloat64()}
+}
+
+func (b *Bot) takeAim(s *game.Scene, me, foe *game.Player, in *game.Input) {
+	want := b.aim
+	if foe != nil {
+		in.Target = foe.At.Add(b.scatter.Scale(aimScatter + aimPerRun*foe.Velocity.Len() + aimPerDist*foe.At.Dist(me.At)))
+		want = in.Target.Sub(me.At).Angle()
+	} else if me.Velocity.Len() > 1 {
+		want = me.Velocity.Angle()
+	}
+	off := math.Remainder(want-b.aim, 2*math.Pi)
+	b.aim += min(max(off, -turnRate), turnRate)
+	in.Aim = b.aim
+	if foe == nil || me.Ammo == 0 || foe.Guarded || math.Abs(off) > turnRate || b.now < b.fireAt {
+		return
+	}
+	if me.Reload > 0 || s.World.Reach(me.At, foe.At, s.Gates) < 1 {
+		b.fireAt = b.now + b.rand.IntN(hesitation/2)
+		return
+	}
+	in.Fire = true
+	b.prepareShot(reaction)
+}
+
+// steer presses the keys that best turn the bot's velocity toward the farthest point of its way that it can reach.
+func (b *Bot) steer(s *game.Scene, me *game.Player) physics.Vec {
+	const lookAhead, cruise, brake, slack = 8, 8.0, 3.0, 1.0
+	if b.now < b.moveAt {
+		return b.move
+	}
+	for i := max(len(b.way)-lookAhead, 0); i < len(b.way); i++ {
+		if b.finder.grid.clear(me.At, b.way[i], s.Gates) {
+			b.way = b.way[:i+1]
+			break
+		}
+	}
+	var want physics.Vec
+	if n := len(b.way); n > 0 {
+		to := b.way[n-1].Sub(me.At)
+		want = to.Unit().Scale(min(cruise, brake*(to.Len()+float64(n-1)*cellSize)))
+		if n > 1 && to.Len() < cellSize {
+			b.way = b.way[:n-1]
+		}
+	}
+	b.move, b.moveAt = physics.Vec{}, b.now+keyTicks
+	if change := want.Sub(me.Velocity.Scale(0.6)); change.Len() > slack {
+		b.move = physics.Heading(math.Round(change.Angle()/(math.Pi/4)) * math.Pi / 4)
+	}
+	return b.move
+}
+
+// Ask returns a request that the bot would make now, if any. Call it after Think.
+func (b *Bot) Ask(s *game.Scene) (request netcode.Request, ok bool) {
+	me := s.Me()
+	if me == nil || b.now < b.askAt {
+		return request, false
+	}
+	coins := s.Score(s.Seat).Coins
+	if c := s.CacheInReach(); c != nil && (c.Keeper == 0 || c.Keeper == s.Seat) {
+		request = netcode.Request{Kind: game.RequestClaim, Target: int32(c.ID)}
+	} else if coins >= game.ShieldPrice && me.Shield == 0 {
+		request = netcode.Request{Kind: game.RequestBuy}
+	} else if p := s.Neighbour(game.GiveReach); p != nil && coins > 0 && b.rand.IntN(400) == 0 {
+		request = netcode.Request{Kind: game.RequestGive, Target: int32(p.Seat)}
+	} else {
+		return request, false
+	}
+	b.askAt = b.now + askTicks
+	return request, true
+}

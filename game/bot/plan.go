@@ -1,0 +1,97 @@
+package bot
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/level"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// How many cells a search may visit.
+const (
+	nearby   = 250
+	around   = 900
+	anywhere = math.MaxInt
+)
+
+const (
+	lowHealth = 40
+	lowAmmo   = 3
+	duelRange = 8.5 // metres
+)
+
+// plan chooses where to go next: the first of its wishes that there is a way to.
+func (b *Bot) plan(s *game.Scene, me, foe *game.Player) {
+	b.planAt = b.now + 25 + b.rand.IntN(25)
+	goTo := func(limit int, goal func(physics.Vec) bool) (found bool) {
+		b.way, found = b.finder.find(b.way[:0], me.At, s.Gates, limit, goal)
+		return found
+	}
+	fetch := func(limit int, places []physics.Vec) bool {
+		return len(places) > 0 && goTo(limit, func(p physics.Vec) bool { return near(p, places) })
+	}
+	hidden := func(p physics.Vec) bool { return !s.World.InSight(foe.At, p, level.PlayerRadius+0.3, s.Gates) }
+	weak := me.Health <= lowHealth || me.Ammo == 0
+
+	switch {
+	case me.Ammo == 0 && fetch(anywhere, pickups(s, false)):
+	case me.Health <= lowHealth && fetch(around, pickups(s, true)):
+	case foe != nil && (weak && me.Reload > 0 || me.Ammo == 0 || me.Reload > 0.5 && b.rand.IntN(3) == 0) && goTo(nearby, hidden):
+	case fetch(nearby, caches(s)):
+	case foe != nil && goTo(around, b.duelling(s, me, foe)):
+		b.roam, b.roamEnds = foe.At, b.now+3*game.TickRate // where to look if they get away
+	case me.Ammo <= lowAmmo && fetch(anywhere, pickups(s, false)):
+	case me.Health < game.MaxHealth && fetch(around, pickups(s, true)):
+	case fetch(around, caches(s)):
+	default:
+		if b.now >= b.roamEnds || b.roam.Dist(me.At) < 1.5 {
+			b.roam, b.roamEnds = b.somewhere(s.World.Level), b.now+6*game.TickRate
+		}
+		if !fetch(anywhere, []physics.Vec{b.roam}) {
+			b.roamEnds, b.planAt = 0, b.now+5
+		}
+	}
+}
+
+// duelling accepts places to one side of the bot, from which it can fire on the foe at a good distance.
+func (b *Bot) duelling(s *game.Scene, me, foe *game.Player) func(physics.Vec) bool {
+	side := foe.At.Sub(me.At).Unit().Perp().Scale(float64(2*b.rand.IntN(2) - 1))
+	return func(p physics.Vec) bool {
+		return p.Sub(me.At).Dot(side) > 2 && math.Abs(p.Dist(foe.At)-duelRange) < 2.5 && s.World.Reach(p, foe.At, s.Gates) == 1
+	}
+}
+
+func (b *Bot) somewhere(l *level.Level) physics.Vec {
+	if len(l.Switches) > 0 && b.rand.IntN(4) == 0 {
+		return l.Switches[b.rand.IntN(len(l.Switches))].At
+	}
+	return physics.Vec{X: b.rand.Float64() * l.Size.X, Y: b.rand.Float64() * l.Size.Y}
+}
+
+func near(p physics.Vec, places []physics.Vec) bool {
+	for _, place := range places {
+		if d := p.Sub(place); d.Dot(d) < cellSize*cellSize*1.2 {
+			return true
+		}
+	}
+	return false
+}
+
+func pickups(s *game.Scene, health bool) (places []physics.Vec) {
+	for i, p := range s.World.Level.Pickups {
+		if p.Health == health && s.Waits[i] <= 1 {
+			places = append(places, p.At)
+		}
+	}
+	return places
+}
+
+func caches(s *game.Scene) (places []physics.Vec) {
+	for _, c := range s.Caches {
+		if c.Keeper == 0 || c.Keeper == s.Seat {
+			places = append(places, c.At)
+		}
+	}
+	return places
+}

@@ -1,0 +1,176 @@
+package game
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Kinds of request.
+const (
+	RequestClaim uint8 = iota // the target is a cache's id
+	RequestBuy                // a shield
+	RequestGive               // a coin; the target is a seat
+)
+
+// Prices and distances.
+const (
+	CacheWorth   = 2 // coins
+	ShieldPrice  = 3
+	ShieldPoints = 60
+	ClaimReach   = 2.0 // metres
+	GiveReach    = 4.0
+)
+
+const (
+	maxCoins = 999
+	// reachSlack allows for the player's own picture being ahead of the server's.
+	reachSlack = 0.75
+
+	maxCaches    = 8
+	cacheIDs     = 3 * maxCaches // ids go round, so that a late claim does not meet a newer cache
+	reserveTicks = 5 * TickRate
+	cacheTicks   = 20 * TickRate
+)
+
+// economy keeps the books: every coin in the arena was minted by a kill, and leaves by being burnt.
+type economy struct {
+	caches        []cache // oldest first
+	lastCache     schema.ID
+	minted, burnt int
+}
+
+type cache struct {
+	id      schema.ID
+	dropped schema.Tick
+}
+
+func (r *Rules) dropCache(at physics.Vec, keeper schema.Seat) {
+	if len(r.caches) == maxCaches {
+		r.burnt += r.takeCache(r.caches[0].id)
+	}
+	for taken := true; taken; taken = r.state.Find(idCache+r.lastCache) != nil {
+		r.lastCache = (r.lastCache + 1) % cacheIDs
+	}
+	e := r.state.Put(placed(idCache+r.lastCache, kindCache, at))
+	e.Fields[fWorth], e.Fields[fKeeper] = CacheWorth, int32(keeper)
+	r.caches = append(r.caches, cache{e.ID, r.state.Tick})
+	r.minted += CacheWorth
+}
+
+// takeCache removes a cache, and returns its coins.
+func (r *Rules) takeCache(id schema.ID) int {
+	worth := r.state.Find(id).Fields[fWorth]
+	r.state.Remove(id)
+	r.caches = slices.DeleteFunc(r.caches, func(c cache) bool { return c.id == id })
+	return int(worth)
+}
+
+func (r *Rules) ageCaches() {
+	for len(r.caches) > 0 && r.state.Tick-r.caches[0].dropped >= cacheTicks {
+		r.burnt += r.takeCache(r.caches[0].id)
+	}
+	for _, c := range r.caches {
+		if r.state.Tick-c.dropped >= reserveTicks {
+			r.state.Find(c.id).Fields[fKeeper] = 0
+		}
+	}
+}
+
+// Handle implements netcode.Rules.
+func (r *Rules) Handle(seat schema.Seat, request netcode.Request) (refusal string) {
+	body := r.body(seat)
+	switch {
+	case r.over():
+		return "the round is over"
+	case body == nil:
+		return "you are dead"
+	case request.Kind == RequestClaim:
+		return r.claim(body, request.Target)
+	case request.Kind == RequestBuy:
+		return r.buy(body)
+	case request.Kind == RequestGive:
+		return r.give(body, request.Target)
+	}
+	return "unknown request"
+}
+
+func (r *Rules) coins(seat schema.Seat) *int32 { return &r.score(seat).Fields[fCoins] }
+
+func (r *Rules) withinReach(body, other *schema.Entity, reach float64) bool {
+	from, to := position(body), position(other)
+	return from.Dist(to) <= reach+reachSlack && r.world.InSight(from, to, reachSlack/2, r.gates())
+}
+
+func (r *Rules) claim(body *schema.Entity, target int32) string {
+	i := slices.IndexFunc(r.caches, func(c cache) bool { return int32(c.id) == target })
+	if i < 0 {
+		return "no cache there"
+	}
+	seat, e := body.Owner, r.state.Find(r.caches[i].id)
+	switch keeper := schema.Seat(e.Fields[fKeeper]); {
+	case !r.withinReach(body, e, ClaimReach):
+		return "too far away"
+	case keeper != 0 && keeper != seat:
+		return "reserved for the killer"
+	case *r.coins(seat)+e.Fields[fWorth] > maxCoins:
+		return "your purse is full"
+	}
+	worth := r.takeCache(e.ID)
+	*r.coins(seat) += int32(worth)
+	return ""
+}
+
+func (r *Rules) buy(body *schema.Entity) string {
+	switch coins := r.coins(body.Owner); {
+	case body.Fields[fShield] == ShieldPoints:
+		return "your shield is whole"
+	case *coins < ShieldPrice:
+		return fmt.Sprintf("it costs %d coins", ShieldPrice)
+	default:
+		*coins -= ShieldPrice
+		r.burnt += ShieldPrice
+		body.Fields[fShield] = ShieldPoints
+		return ""
+	}
+}
+
+func (r *Rules) give(body *schema.Entity, target int32) string {
+	var other *schema.Entity
+	if target > 0 && target <= int32(schema.MaxSeat) {
+		other = r.body(schema.Seat(target))
+	}
+	switch {
+	case *r.coins(body.Owner) == 0:
+		return "you have no coins"
+	// One answer for absent, dead and distant, or a gift would be a way to find hidden players.
+	case other == nil || other == body || !r.withinReach(body, other, GiveReach):
+		return "nobody near enough"
+	case *r.coins(other.Owner) == maxCoins:
+		return "their purse is full"
+	}
+	*r.coins(body.Owner)--
+	*r.coins(other.Owner)++
+	r.room.Emit(netcode.Event{Kind: EventGift, Seat: body.Owner, To: other.Owner})
+	return ""
+}
+
+// Audit reports whether the coins in the state are those that the books say there should be.
+func (r *Rules) Audit() error {
+	held := 0
+	for i := range r.state.Entities {
+		switch e := &r.state.Entities[i]; e.Kind {
+		case kindScore:
+			held += int(e.Fields[fCoins])
+		case kindCache:
+			held += int(e.Fields[fWorth])
+		}
+	}
+	if held != r.minted-r.burnt {
+		return fmt.Errorf("coins are not conserved: %d are held, after %d were minted and %d burnt", held, r.minted, r.burnt)
+	}
+	return nil
+}
