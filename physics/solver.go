@@ -145,17 +145,22 @@ func (s *solver) solve(touches []touch) {
 		s.island = box2d.MakeB2Island(4*n, 2*n, 0, nil)
 	}
 	s.island.Clear()
+	step := s.step
+	step.VelocityIterations = 0 // among bodies at rest, every impulse would come out as zero
 	for _, t := range touches {
 		for _, p := range [2]*proxy{t.a, t.b} {
 			if !p.solved {
 				p.solved = true
 				s.island.AddBody(p.body)
+				if b := p.body; b.M_linearVelocity != (box2d.B2Vec2{}) || b.M_angularVelocity != 0 || b.M_force != (box2d.B2Vec2{}) {
+					step.VelocityIterations = velocityIterations
+				}
 			}
 		}
 		s.island.AddContact(t.contact)
 	}
 	var profile box2d.B2Profile
-	s.island.Solve(&profile, s.step, box2d.B2Vec2{}, false)
+	s.island.Solve(&profile, step, box2d.B2Vec2{}, false)
 	for _, t := range touches {
 		// An immovable body may be part of the next island too.
 		t.a.solved, t.b.solved = t.a.def.Mass > 0, t.b.def.Mass > 0

@@ -130,3 +130,6 @@ func (h *host) Tick(fired []*netcode.Verdict) {
 		h.bots = append(h.bots, &seatedBot{Bot: bot.New(h.grid, h.options.Seed<<8+uint64(seat)), seat: seat})
 	}
 }
+
+// RulesOf returns the arena's own rules, given those that a config from Host has made for a room.
+func RulesOf(rules netcode.Rules) *game.Rules { return rules.(*host).Rules }

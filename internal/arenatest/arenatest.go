@@ -1,0 +1,172 @@
+// Package arenatest stages arena matches in virtual time, for the tests of several packages.
+package arenatest
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/nettest"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/sim"
+)
+
+// Setup describes a match. The zero value is the default map without bots or fog, in rounds of an hour.
+type Setup struct {
+	Seed   uint64
+	Map    []byte
+	Fog    bool
+	Bots   int
+	Round  time.Duration
+	Server netcode.ServerConfig
+}
+
+// Arena is a match under audit.
+type Arena struct {
+	*nettest.World
+	Tally sim.Tally
+
+	// Of the room that opened last.
+	Room  *netcode.Room
+	Rules *game.Rules
+
+	t       *testing.T
+	seed    uint64
+	audit   sim.Audit
+	clients []*netcode.Client
+	start   time.Time
+}
+
+// Play runs a story in virtual time, and fails the test if the audit found anything wrong.
+func Play(t *testing.T, setup Setup, story func(t *testing.T, a *Arena)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		a := &Arena{t: t, seed: setup.Seed, start: time.Now()}
+		o := match.Defaults()
+		o.Seed, o.Fog, o.Bots, o.Round = setup.Seed, setup.Fog, setup.Bots, cmp.Or(setup.Round, time.Hour)
+		if setup.Map != nil {
+			o.Map = setup.Map
+		}
+		config, err := match.Host(setup.Server, o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		newRules := config.NewRules
+		config.NewRules = func(room *netcode.Room) netcode.Rules {
+			rules := newRules(room)
+			a.Room, a.Rules = room, match.RulesOf(rules)
+			return rules
+		}
+		a.audit.WatchServer(&config)
+		a.World = nettest.New(t, setup.Seed, config)
+		story(t, a)
+		for _, v := range a.audit.Violations() {
+			t.Errorf("seed %d: %s", setup.Seed, v)
+		}
+	})
+}
+
+// Player is a real client, with all that it has been shown.
+type Player struct {
+	*nettest.Player
+	Scene       game.Scene // of the last frame
+	Events      []netcode.Event
+	Corrections []netcode.Correction // those that have stopped growing
+	Shots       []netcode.Shot       // those that have a verdict
+	// Watch, if set, follows each frame, once Scene shows it.
+	Watch func()
+}
+
+// Start starts a client behind a link, written as for the -link flag, and does not wait for it.
+func (a *Arena) Start(config netcode.ClientConfig, over string) *Player {
+	a.t.Helper()
+	p := &Player{}
+	config.Game = cmp.Or(config.Game, game.New())
+	a.audit.WatchClient(&config)
+	a.Tally.Watch(&config)
+	tally := config.Hooks
+	config.Hooks.Corrected = func(c netcode.Correction) { tally.Corrected(c); p.Corrections = append(p.Corrections, c) }
+	config.Hooks.Judged = func(s netcode.Shot) { tally.Judged(s); p.Shots = append(p.Shots, s) }
+	p.Player = a.Join(config, Link(a.t, over))
+	p.OnFrame = func(v *netcode.View) {
+		match.Read(&p.Scene, p.Client, v)
+		if p.Events = append(p.Events, v.Events...); p.Watch != nil {
+			p.Watch()
+		}
+	}
+	a.clients = append(a.clients, p.Client)
+	return p
+}
+
+// Enter starts a client, and waits until it has been playing for long enough for its clocks to settle.
+func (a *Arena) Enter(name, over string) *Player {
+	a.t.Helper()
+	p := a.Start(netcode.ClientConfig{Name: name, Tokens: nettest.Tokens{}}, over)
+	a.Await(name+" to join", 15*time.Second, p.Live)
+	a.Run(2 * time.Second)
+	return p
+}
+
+// Pilots starts clients that bots play.
+func (a *Arena) Pilots(n int, config netcode.ClientConfig, over string) (players []*Player) {
+	a.t.Helper()
+	for i := range n {
+		config.Name, config.Tokens = fmt.Sprint("pilot ", i), nettest.Tokens{}
+		p := a.Start(config, over)
+		p.Pilot = match.Pilot(a.seed<<8 + uint64(i))
+		players = append(players, p)
+	}
+	return players
+}
+
+// Report sums up every client that has been started.
+func (a *Arena) Report() *sim.Report { return a.Tally.Report(a.clients, time.Since(a.start)) }
+
+// Truth returns the server's present state, with nothing hidden.
+func (a *Arena) Truth() *game.Scene {
+	var scene game.Scene
+	state := a.Room.State()
+	scene.Read(a.Room.Model().(*game.World), 0, netcode.AppendItems(nil, a.Config().Game.Schema, state, state, 0))
+	return &scene
+}
+
+// Seat returns the player's seat.
+func (p *Player) Seat() schema.Seat { return p.Client.Status().Seat }
+
+// Press sets what the player does from the next frame on. A dash or a shot happens once.
+func (p *Player) Press(in game.Input) { p.Input = in.Pack() }
+
+// Link reads a link as the -link flag does.
+func Link(t testing.TB, text string) link.Config {
+	t.Helper()
+	config, err := link.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return config
+}
+
+// Object is a thing on a map: a rectangle around X, Y, or a point if it has no size. A switch works the first gate.
+type Object struct {
+	Class      string
+	X, Y, W, H float64
+	Open       bool
+}
+
+// Map returns a map of a size in metres, with a spawn near its top left corner besides the objects.
+func Map(width, height float64, objects ...Object) []byte {
+	var list []json.RawMessage
+	for i, o := range append(objects, Object{Class: "spawn", X: 2, Y: 2}) {
+		list = append(list, fmt.Appendf(nil, `{"id":%d,"name":%q,"type":%q,"x":%g,"y":%g,"width":%g,"height":%g,`+
+			`"properties":[{"name":"open","value":%t},{"name":"gate","value":"gate"}]}`, i+1, o.Class, o.Class, o.X-o.W/2, o.Y-o.H/2, o.W, o.H, o.Open))
+	}
+	encoded, _ := json.Marshal(list) // each part is sound JSON
+	return fmt.Appendf(nil, `{"width":%g,"height":%g,"tilewidth":1,"tileheight":1,"layers":[{"objects":%s}]}`, width, height, encoded)
+}
