@@ -30,9 +30,9 @@ type wrapped struct {
 func (l *Link) Wrap(socket Socket) Socket {
 	w := &wrapped{link: l, socket: socket, closed: make(chan struct{})}
 	w.wake = [2]chan struct{}{make(chan struct{}, 1), make(chan struct{}, 1)}
-	var pumps sync.WaitGroup
-	pumps.Go(w.pumpUp)
-	pumps.Go(w.pumpDown)
+	var sending, receiving sync.WaitGroup
+	sending.Go(w.pumpUp)
+	receiving.Go(w.pumpDown)
 	w.close = sync.OnceValue(func() error {
 		for start := time.Now(); time.Since(start) < maxDrain; time.Sleep(time.Millisecond) {
 			if _, waiting := l.nextArrival(Up); !waiting {
@@ -40,7 +40,8 @@ func (l *Link) Wrap(socket Socket) Socket {
 			}
 		}
 		close(w.closed)
-		defer pumps.Wait()
+		sending.Wait() // the last packet may have left the link, and not yet the socket
+		defer receiving.Wait()
 		return socket.Close()
 	})
 	return w
@@ -102,7 +103,7 @@ func (w *wrapped) take(dir Direction) (Packet, bool) {
 		case <-due:
 		case <-w.wake[dir]:
 		case <-w.closed:
-			return Packet{}, false
+			return w.link.Receive(time.Now(), dir)
 		}
 	}
 }
