@@ -27,16 +27,16 @@ type Dialer struct {
 	maxMessage int
 	nonce      [8]byte // the last byte gives way to an index into addrs
 
-	init     []byte // nil until a cookie comes
-	noise    *noise.HandshakeState
-	chosen   netip.AddrPort
-	sentInit time.Time
-	retry    time.Time
+	init      []byte // nil until a cookie comes
+	ephemeral Key
+	chosen    netip.AddrPort
+	sentInit  time.Time
+	retry     time.Time
 }
 
 // NewDialer starts a handshake. The connection will accept reliable messages of up to maxMessage bytes.
 func NewDialer(addrs []netip.AddrPort, maxMessage int, send Send) *Dialer {
-	d := &Dialer{addrs: addrs[:min(len(addrs), 8)], send: send, maxMessage: maxMessage}
+	d := &Dialer{addrs: addrs[:min(len(addrs), 8)], send: send, maxMessage: maxMessage, ephemeral: NewKey()}
 	_, _ = rand.Read(d.nonce[:]) // never fails
 	return d
 }
@@ -73,11 +73,15 @@ func (d *Dialer) Receive(now time.Time, packet []byte) (*Conn, error) {
 		return nil, &VersionError{int(binary.BigEndian.Uint16(body))}
 	case packet[0] == typeCookie && len(body) == cookieSize && d.init == nil:
 		return nil, d.sendInit(now, packet)
-	case packet[0] == typeAccept && d.init != nil:
-		// A message that fails to open leaves the handshake as it was.
-		if id, out, in, err := d.noise.ReadMessage(nil, body); err == nil && len(id) == 4 {
+	case packet[0] == typeAccept && len(packet) == acceptSize && d.init != nil:
+		// Some failures leave a Noise state spoilt, so each answer gets its own: a forged one must not stop the real one.
+		state, _, err := d.begin(nil)
+		if err != nil {
+			return nil, err
+		}
+		if id, out, in, err := state.ReadMessage(nil, body); err == nil {
 			c := newConn(now, binary.BigEndian.Uint32(id), d.chosen, out, in, d.maxMessage, d.send)
-			c.serverKey = Key(d.noise.PeerStatic())
+			c.serverKey = Key(state.PeerStatic())
 			c.meter.rtt = now.Sub(d.sentInit)
 			return c, nil
 		}
@@ -85,11 +89,17 @@ func (d *Dialer) Receive(now time.Time, packet []byte) (*Conn, error) {
 	return nil, nil
 }
 
-func (d *Dialer) sendInit(now time.Time, cookie []byte) (err error) {
-	if d.noise, err = newHandshake(true, noise.DHKey{}); err != nil {
-		return err
+// begin appends the first Noise message, which is the same every time, and returns the state that awaits the answer.
+func (d *Dialer) begin(packet []byte) (*noise.HandshakeState, []byte, error) {
+	state, err := newHandshake(true, noise.DHKey{}, d.ephemeral)
+	if err == nil {
+		packet, _, _, err = state.WriteMessage(packet, nil)
 	}
-	init, _, _, err := d.noise.WriteMessage(append([]byte{typeInit}, cookie[1:]...), nil)
+	return state, packet, err
+}
+
+func (d *Dialer) sendInit(now time.Time, cookie []byte) error {
+	_, init, err := d.begin(append([]byte{typeInit}, cookie[1:]...))
 	if err != nil {
 		return err
 	}

@@ -14,12 +14,15 @@ import (
 
 // Limits on peers that have no seat yet.
 const (
-	cookieEpoch = 10 * time.Second // a cookie is good in its own epoch and the next
-	joinTimeout = 5 * time.Second
-	closeLinger = 2 * time.Second // a closed connection repeats its reason for this long
+	cookieEpoch   = 10 * time.Second // a cookie is good in its own epoch and the next
+	joinTimeout   = 5 * time.Second
+	closeLinger   = 2 * time.Second // a closed connection repeats its reason for this long
+	pendingWindow = 2               // segments that KCP holds for a connection that is not admitted; a join takes one
 
-	maxPending         = 512
-	maxPendingPerHost  = 64
+	maxPending        = 512
+	maxPendingPerHost = 64
+	// Once half of maxPending is taken, a host gets only this many, so that a few cannot shut everyone else out.
+	crowdedPerHost     = 2
 	maxHosts           = 4096
 	handshakeRate      = 500 // a second, and as a burst
 	hostHandshakeRate  = 50  // a second
@@ -108,11 +111,11 @@ func (l *Listener) initiate(now time.Time, from netip.AddrPort, init []byte) {
 		l.send(from, e.accept)
 		return
 	}
-	h := l.allow(now, from.Addr())
+	h := l.allow(now, hostOf(from))
 	if h == nil {
 		return
 	}
-	state, err := newHandshake(false, l.static)
+	state, err := newHandshake(false, l.static, NewKey())
 	if err != nil {
 		return
 	}
@@ -127,9 +130,19 @@ func (l *Listener) initiate(now time.Time, from netip.AddrPort, init []byte) {
 	e := &entry{newConn(now, id, from, out, in, l.maxMessage, l.send), cookie, accept, now.Add(joinTimeout)}
 	l.serial++
 	e.conn.serial, e.conn.packets = l.serial, rate.NewLimiter(packetRate, packetRate)
+	e.conn.stream.setWindow(pendingWindow)
 	l.conns[id], l.pending[cookie] = e, e
 	h.pending++
 	l.send(from, accept)
+}
+
+// hostOf returns what the limits count as one host. Any IPv6 machine has a whole /64 of addresses to choose from.
+func hostOf(from netip.AddrPort) netip.Addr {
+	addr := from.Addr().Unmap()
+	if addr.Is6() {
+		return netip.PrefixFrom(addr, 64).Masked().Addr()
+	}
+	return addr
 }
 
 // allow returns the record of a host that may start one more handshake, or nil.
@@ -144,6 +157,7 @@ func (l *Listener) allow(now time.Time, addr netip.Addr) *host {
 	}
 	h.seen = now
 	if h.pending >= maxPendingPerHost || len(l.pending) >= maxPending ||
+		h.pending >= crowdedPerHost && len(l.pending) >= maxPending/2 ||
 		!h.handshakes.AllowN(now, 1) || !l.handshakes.AllowN(now, 1) {
 		return nil
 	}
@@ -165,7 +179,10 @@ func (l *Listener) Admit(c *Conn) {
 	if e := l.conns[c.id]; e != nil && e.accept != nil {
 		e.accept, e.expires = nil, time.Time{}
 		delete(l.pending, e.cookie)
-		l.hosts[c.addr.Addr()].pending--
+		l.hosts[hostOf(c.addr)].pending--
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.stream.setWindow(kcpWindow)
 	}
 }
 

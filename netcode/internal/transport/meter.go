@@ -15,7 +15,7 @@ type meter struct {
 	acked   int64 // the newest of our packets that the peer has
 	ackedAt time.Time
 
-	got      [lossWindow + lossSettle]int64 // counters of the peer's packets, by remainder
+	got    [lossWindow + lossSettle]int64 // counters of the peer's packets, by remainder
 	newest int64
 	// Acks name the packet that came last, not the newest. Under jitter the newest is one that was lucky, and timing
 	// those alone reads a fifth too low.
@@ -61,6 +61,8 @@ func (m *meter) ack(now time.Time, counter, next int64, waitMillis byte) {
 	if m.samples++; m.samples == 1 {
 		m.rtt = sample
 	}
+	// Acks that waited in the socket of a frozen process would read as a round trip of many seconds.
+	sample = min(sample, m.rtt+250*time.Millisecond)
 	weight := time.Duration(min(m.samples, 32))
 	m.jitter += ((sample - m.rtt).Abs() - m.jitter) / weight
 	m.rtt += (sample - m.rtt) / weight

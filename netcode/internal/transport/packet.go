@@ -17,6 +17,7 @@
 package transport
 
 import (
+	"bytes"
 	"crypto/ecdh"
 	"crypto/rand"
 	"net/netip"
@@ -49,6 +50,7 @@ const (
 	helloSize  = 64  // no smaller than any answer, so that a forged source address gains no bytes
 	initSize   = 128 // likewise
 	noiseInit  = 32
+	acceptSize = nonceEnd + 96 + 4
 	headerSize = 1 + 4 + 2
 	tagSize    = 16
 	ackSize    = 1 + 2 + 1 + 1
@@ -76,8 +78,9 @@ func keyPair(private Key) noise.DHKey {
 	return noise.DHKey{Private: private[:], Public: k.PublicKey().Bytes()}
 }
 
-func newHandshake(initiator bool, static noise.DHKey) (*noise.HandshakeState, error) {
+func newHandshake(initiator bool, static noise.DHKey, ephemeral Key) (*noise.HandshakeState, error) {
 	return noise.NewHandshakeState(noise.Config{
+		Random:        bytes.NewReader(ephemeral[:]),
 		CipherSuite:   noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashSHA256),
 		Pattern:       noise.HandshakeNX,
 		Initiator:     initiator,

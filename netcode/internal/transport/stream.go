@@ -36,9 +36,12 @@ func (s *stream) init(maxMessage int) {
 		}
 	})
 	s.kcp.NoDelay(1, 10, 2, 1)
-	s.kcp.WndSize(kcpWindow, kcpWindow)
+	s.setWindow(kcpWindow)
 	s.kcp.SetMtu(MaxDatagram)
 }
+
+// setWindow sets how many of the peer's segments may be held.
+func (s *stream) setWindow(segments int) { s.kcp.WndSize(kcpWindow, segments) }
 
 // write queues a message, and reports whether there was room.
 func (s *stream) write(message []byte) bool {
