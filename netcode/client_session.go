@@ -180,7 +180,8 @@ func (c *Client) superviseAttempt() {
 	}
 	if c.attempt != nil && c.now.Sub(c.attempt.progress) >= patience {
 		c.dropAttempt()
-		pause := min(firstBackoff<<min(c.status.Attempt-1, 8), maxBackoff)
+		// The count is zero if the old connection has come back while this attempt was under way.
+		pause := min(firstBackoff<<min(max(c.status.Attempt-1, 0), 8), maxBackoff)
 		c.retryAt = c.now.Add(pause - time.Duration(c.rand.Int64N(int64(pause/2))))
 	}
 	if c.attempt == nil && (phase == Connecting || phase == Reconnecting) && !c.now.Before(c.retryAt) {
@@ -203,12 +204,13 @@ func (c *Client) receiveAttempt(packet []byte) {
 	case a.conn == nil:
 		answered := a.dialer.Answered()
 		conn, err := a.dialer.Receive(c.now, packet)
-		if err != nil {
+		switch {
+		case err != nil:
 			c.end(ErrWrongVersion, fmt.Errorf("%w: %w", ErrWrongVersion, err))
-		} else if conn != nil {
+		case conn != nil:
 			a.progress = c.now
 			c.join(conn)
-		} else if a.dialer.Answered() && !answered {
+		case a.dialer.Answered() && !answered:
 			a.progress, c.answered = c.now, true
 		}
 	case a.conn.Receive(c.now, packet):
@@ -288,7 +290,7 @@ func (c *Client) takeSeat(conn *transport.Conn, w *protocol.Welcome) {
 	c.welcome, c.welcomeAt, c.welcome.Setup = *w, c.now, nil
 	c.status.Room, c.status.Seat, c.status.MaxRewind = w.Room, w.Seat, w.MaxRewind
 	c.inputs.written = 0
-	c.log = c.config.Log.With("room", w.Room, "seat", w.Seat, "conn", c.stats.Resumes+1)
+	c.log = c.config.Log.With("room", w.Room, "seat", w.Seat, "conn", w.Conn)
 	c.log.Info("seated", "addr", conn.Addr(), "resumed", w.Resumed, "tick", w.Tick)
 	c.setPhase(Syncing)
 	c.resumeRequests(w)

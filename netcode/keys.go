@@ -27,6 +27,9 @@ func NewKey() Key { return Key(transport.NewKey()) }
 
 func (Key) String() string { return "[key]" }
 
+// MarshalText gives the placeholder to a JSON log too.
+func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
 // LoadKey reads a key from a file of 64 hexadecimal digits, which it makes if there is none. It never overwrites one.
 func LoadKey(path string) (key Key, err error) {
 	if err = readSecret(path, key[:]); errors.Is(err, fs.ErrNotExist) {
@@ -88,6 +91,9 @@ func NewToken() (t Token) {
 }
 
 func (Token) String() string { return "[token]" }
+
+// MarshalText gives the placeholder to a JSON log too.
+func (t Token) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 // TokenStore keeps resume tokens beyond the life of a client.
 type TokenStore interface {

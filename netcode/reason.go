@@ -24,7 +24,7 @@ const (
 	ErrRestarted     // the server has restarted, and the seat is gone
 	ErrShutdown      // the server is stopping
 	ErrRoomFailed    // the game's code failed on the server
-	ErrFlood         // the client sent requests faster than any player could
+	ErrFlood         // the client sent requests, or resumed, faster than any player could
 	ErrUnreachable   // nobody answered
 	ErrServerChanged // a server with another key answers at the address
 	ErrBadSetup      // the server's setup was refused by Game.NewModel

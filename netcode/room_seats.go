@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -20,6 +19,9 @@ const (
 	awayAfter = time.Second
 	// maxMessagesPerTick bounds the work that one connection can cause. The rest waits, in bounded queues.
 	maxMessagesPerTick = 96
+	// Each resume costs the room a welcome, perhaps with the setup, and everyone a roster. A client tries once a second.
+	resumeRate  = 2 // a second, for one seat
+	resumeBurst = 10
 )
 
 // seat is a player's identity and records in a room. It outlives connections.
@@ -34,6 +36,7 @@ type seat struct {
 	heard   time.Time
 	away    bool
 	quitted time.Time // zero unless the player has quit
+	resumes *rate.Limiter
 
 	inputs   inputQueue
 	ledger   ledger
@@ -120,7 +123,7 @@ func (r *Room) removeSeat(s *seat) {
 func (r *Room) uniqueName(wanted string) string {
 	wanted = cmp.Or(CleanName(wanted), "Player")
 	name := wanted
-	for n := 2; slices.ContainsFunc(r.seats, func(s *seat) bool { return strings.EqualFold(s.name, name) }); n++ {
+	for n := 2; slices.ContainsFunc(r.seats, func(s *seat) bool { return sameName(s.name, name) }); n++ {
 		suffix := " " + strconv.Itoa(n)
 		name = cutName(wanted, MaxNameLength-len(suffix)) + suffix
 	}
@@ -141,17 +144,22 @@ func (r *Room) admit(a arrival) {
 			a.conn.Close(r.now, byte(ErrReplaced)) // a delayed join from an attempt that the client gave up
 			return
 		}
+		if !s.resumes.AllowN(r.now, 1) {
+			a.conn.Close(r.now, byte(ErrFlood))
+			r.server.logRefusal(r.now, a.conn, ErrFlood)
+			return
+		}
 		r.disconnect(s, ErrReplaced)
 		r.setAway(s, true)
 	} else {
 		s = r.addSeat(a.join.Name)
-		s.token = a.join.Token
+		s.token, s.resumes = a.join.Token, rate.NewLimiter(resumeRate, resumeBurst)
 	}
 	s.peer = &peer{conn: a.conn, reliable: a.join.Reliable, requests: rate.NewLimiter(requestRate, requestBurst)}
 	s.serial, s.heard, s.quitted, s.inputs.liveFrom, r.rosterDue = a.conn.Serial(), r.now, time.Time{}, 0, r.now
 
 	welcome := protocol.Welcome{
-		Instance: r.server.instance, Room: r.name, Seat: s.id, Resumed: resumed, Tick: r.state.Tick,
+		Instance: r.server.instance, Conn: s.serial, Room: r.name, Seat: s.id, Resumed: resumed, Tick: r.state.Tick,
 		SnapshotEvery: int(r.config.snapshotEvery()), Grace: r.config.Grace, MaxRewind: r.config.MaxRewind,
 		NextRequest: s.ledger.next, Outcomes: s.ledger.outcomes,
 	}

@@ -7,7 +7,6 @@ import (
 	"net/netip"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -81,9 +80,8 @@ func (s *Server) Receive(now time.Time, from netip.AddrPort, packet []byte) {
 	a := arrival{conn: conn}
 	room, reason := s.judge(now, message, &a.join)
 	if room == nil {
-		if conn.Close(now, byte(reason)); s.refusals.AllowN(now, 1) {
-			s.config.Log.Info("join refused", "conn", conn.Serial(), "addr", from, "reason", reason.Name())
-		}
+		conn.Close(now, byte(reason))
+		s.logRefusal(now, conn, reason)
 		return
 	}
 	s.listener.Admit(conn)
@@ -97,6 +95,13 @@ func (s *Server) Receive(now time.Time, from netip.AddrPort, packet []byte) {
 		room.arrivals[i], a = a, room.arrivals[i]
 	}
 	a.conn.Close(now, byte(ErrReplaced))
+}
+
+// logRefusal notes a connection that was turned away, unless there are too many to be worth reading.
+func (s *Server) logRefusal(now time.Time, conn *transport.Conn, reason Reason) {
+	if s.refusals.AllowN(now, 1) {
+		s.config.Log.Info("join refused", "conn", conn.Serial(), "addr", conn.Addr(), "reason", reason.Name())
+	}
 }
 
 // judge reads a connection's first message, and returns the room that it has a place in, or why it has none.
@@ -136,7 +141,7 @@ func (s *Server) roomFor(now time.Time, name string) *Room {
 		if name == "" && free {
 			return r
 		}
-		if name != "" && strings.EqualFold(r.name, name) {
+		if name != "" && sameName(r.name, name) {
 			if !free {
 				return nil
 			}

@@ -13,6 +13,8 @@ import (
 // MaxNameLength is the most characters, as a reader counts them, in the name of a player or a room.
 const MaxNameLength = 16
 
+const joiner = '\u200d' // holds emoji together
+
 // CleanName returns name as a server would accept it: printable, on one line, and cut to length between characters.
 func CleanName(name string) string { return cutName(name, MaxNameLength) }
 
@@ -29,7 +31,22 @@ func cutName(name string, length int) string {
 		}
 		out.WriteString(character)
 	}
-	return strings.TrimSpace(out.String())
+	if visible(out.String()) == "" {
+		return ""
+	}
+	return printable(out.String(), protocol.MaxName) // the cut may have left a space or a joiner at the end
+}
+
+// sameName reports whether two names differ only in case, or in characters that leave no mark.
+func sameName(a, b string) bool { return strings.EqualFold(visible(a), visible(b)) }
+
+func visible(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' || r == joiner || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+			return -1
+		}
+		return r
+	}, s)
 }
 
 // printable drops whatever could break a line, steer a terminal or turn text around, and cuts s to limit bytes.
@@ -37,7 +54,6 @@ func printable(s string, limit int) string {
 	if s == "" {
 		return s
 	}
-	const joiner = '\u200d' // holds emoji together
 	s = strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):

@@ -110,3 +110,22 @@ func (l *Liar) Datagram(message []byte) { l.conn.Flush(time.Now(), message) }
 
 // Write sends any bytes as a properly sealed reliable message.
 func (l *Liar) Write(message []byte) { l.conn.Write(time.Now(), message) }
+
+// Flood adds a machine that starts so many handshakes a second, proves its address in each, and never joins.
+func (w *World) Flood(rate int) *Port {
+	p := w.Plug(link.Config{})
+	var dialer *transport.Dialer
+	var next time.Time
+	p.step = func(now time.Time) {
+		if !now.Before(next) {
+			dialer, next = transport.NewDialer([]netip.AddrPort{serverAddr}, protocol.MaxDown, p.send), now.Add(time.Second/time.Duration(rate))
+			dialer.Advance(now)
+		}
+	}
+	p.receive = func(now time.Time, packet []byte) {
+		if !dialer.Answered() {
+			_, _ = dialer.Receive(now, packet) // only the cookie matters
+		}
+	}
+	return p
+}

@@ -42,9 +42,13 @@ func SetupHash(setup []byte) uint64 {
 // RequestWindow is how many outcomes a seat remembers.
 const RequestWindow = 64
 
+// maxTick is centuries of uptime. Far beyond it, a client's clocks would have no precision left for fractions of a tick.
+const maxTick = 1 << 40
+
 // Welcome gives a client its seat.
 type Welcome struct {
 	Instance      uint64 // random for each run of the server
+	Conn          uint64 // the server's number for this connection, so that the logs of both ends can be matched
 	Room          string
 	Seat          schema.Seat
 	Resumed       bool
@@ -61,10 +65,12 @@ type Welcome struct {
 // Code reads or writes the message.
 func (m *Welcome) Code(c *wire.Coder) {
 	wire.Uint64(c, &m.Instance)
+	wire.Uint(c, &m.Conn, 4)
 	wire.String(c, &m.Room, MaxName)
 	wire.Ranged(c, &m.Seat, 1, schema.MaxSeat)
 	wire.Bool(c, &m.Resumed)
 	wire.Uint(c, &m.Tick, 16)
+	c.Require(m.Tick < maxTick)
 	wire.Ranged(c, &m.SnapshotEvery, 1, 60)
 	wire.Uint(c, &m.Grace, 32)
 	wire.Uint(c, &m.MaxRewind, 28)

@@ -1,0 +1,158 @@
+package fairplay
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+)
+
+func TestOthersSeeASilentPlayerMarkedAwayUntilTheyReturn(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada, bob := pair(a)
+		away := func() bool { line, _ := bob.View.Player(ada.Seat()); return line.Away }
+		ada.Link.SetUnplugged(true)
+		if took := a.Await("the mark", 1200*ms, away); took < time.Second {
+			t.Errorf("marked away after only %v", took)
+		}
+		replug(a, ada)
+		a.Await("the mark to go", 500*ms, func() bool { return !away() })
+	})
+}
+
+func TestUnpluggedBodyStopsCanBeKilledAndWaitsForItsOwner(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada, bob := pair(a)
+		seat := ada.Seat()
+		ada.Press(game.Input{Move: at(0, 1)})
+		a.Run(200 * ms)
+		ada.Link.SetUnplugged(true)
+		a.Run(3 * time.Second)
+		equal(t, "velocity", a.Truth().Player(seat).Velocity, at(0, 0))
+		for range 3 {
+			shoot(bob, bob.Scene.Player(seat).At)
+			a.Run(1500 * ms)
+		}
+		equal(t, "the killer's kills", a.Truth().Score(bob.Seat()).Kills, 1)
+		a.Run(4 * time.Second) // longer than a respawn takes
+		if a.Truth().Player(seat) != nil {
+			t.Fatal("a dead player respawned without its owner")
+		}
+		replug(a, ada)
+		a.Await("the respawn", 500*ms, func() bool { return ada.Scene.Me() != nil && ada.Scene.Score(seat).Deaths == 1 })
+		equal(t, "health", ada.Scene.Me().Health, game.MaxHealth)
+	})
+}
+
+func TestReconnectingDoesNotShortenTheWaitToRespawn(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada, bob := pair(a)
+		seat := ada.Seat()
+		a.Rules.Kill(seat, bob.Seat())
+		ada.Crash()
+		ada.Relaunch()
+		if took := a.Await("the respawn", 4*time.Second, func() bool { return a.Truth().Player(seat) != nil }); took < 2950*ms {
+			t.Errorf("back after %v", took)
+		}
+	})
+}
+
+func TestQuittingLeavesTheBodyOpenToFireForThreeSeconds(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada, bob := pair(a)
+		seat := ada.Seat()
+		ada.Quit()
+		a.Run(2 * time.Second)
+		shoot(bob, at(10, 10))
+		a.Run(900 * ms)
+		if body := a.Truth().Player(seat); body == nil || body.Health == game.MaxHealth {
+			t.Fatalf("after 2.9 s the body is %+v, want it there and hurt", body)
+		}
+		a.Run(300 * ms)
+		equal(t, "bodies", len(a.Truth().Players), 1)
+		equal(t, "seats", len(a.Room.Players()), 1)
+	})
+}
+
+func TestPlayerWhoReturnsAfterTheRoundGetsItsResultAndJoinsTheNext(t *testing.T) {
+	for name, back := range map[string]time.Duration{"in the pause": 9 * time.Second, "in the next round": 14 * time.Second} {
+		t.Run(name, func(t *testing.T) {
+			play(t, setup{Round: 5 * time.Second}, func(t *testing.T, a *arena) {
+				ada, bob := pair(a)
+				earn(t, a, bob.Seat(), ada.Seat(), 2)
+				outage(a, ada, back-1200*ms)
+				a.Await("the next round", 6*time.Second, func() bool { return ada.Scene.Round.Number == 2 && ada.Scene.Me() != nil })
+				a.Run(300 * ms)
+				results := events(ada, game.EventResult)
+				if len(results) != 1 {
+					t.Fatalf("%d results, want one", len(results))
+				}
+				equal(t, "result", game.ResultOf(&results[0]), game.Result{Round: 1, Winner: "Bob", WinnerKills: 2, Place: 2, Of: 2, Deaths: 2})
+			})
+		})
+	}
+}
+
+func TestPlayerIsToldWhenTheGracePeriodHasRunOutAndCanJoinAnew(t *testing.T) {
+	for name, mishap := range map[string]func(*player){
+		"still offline": func(p *player) { p.Link.SetUnplugged(true) },
+		"asleep":        func(p *player) { p.Freeze(4 * time.Second); p.Tap = func(link.Direction, []byte) bool { return false } },
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, setup{Server: netcode.ServerConfig{Grace: 3 * time.Second}}, func(t *testing.T, a *arena) {
+				ada, bob := pair(a)
+				seat := ada.Seat()
+				earn(t, a, seat, bob.Seat(), 1)
+				mishap(ada)
+				a.Run(2900 * ms)
+				equal(t, "seats inside the grace period", len(a.Room.Players()), 2)
+				a.Run(time.Second)
+				equal(t, "seats after it", len(a.Room.Players()), 1)
+				equal(t, "bodies after it", len(a.Truth().Players), 1)
+				ada.Tap = nil
+				awaitClosed(t, a, ada, 2*time.Second, netcode.ErrSeatExpired)
+
+				ada.Relaunch()
+				replug(a, ada)
+				if ada.Seat() == seat || coins(a, ada.Seat()) != 0 {
+					t.Errorf("joined anew in seat %d with %d coins", ada.Seat(), coins(a, ada.Seat()))
+				}
+			})
+		})
+	}
+}
+
+func TestPlayerIsToldOfARestartAndCanJoinAnew(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada := enter(a, "Ada", at(10, 10))
+		a.Restart(a.Config())
+		awaitClosed(t, a, ada, 2*time.Second, netcode.ErrRestarted)
+		ada.Relaunch()
+		a.Await("joining anew", time.Second, ada.Live)
+	})
+}
+
+func TestPlayerIsToldOfAShutdownAtOnce(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada := enter(a, "Ada", at(10, 10))
+		a.Server.Close(time.Now())
+		awaitClosed(t, a, ada, 60*ms, netcode.ErrShutdown)
+	})
+}
+
+func TestJoinIsRefusedWithItsReason(t *testing.T) {
+	play(t, setup{Server: netcode.ServerConfig{Password: "sesame"}}, func(t *testing.T, a *arena) {
+		other := game.New()
+		other.Name += " with other rules"
+		awaitClosed(t, a, a.Start(netcode.ClientConfig{Password: "sesame", Game: other}, ordinary), time.Second, netcode.ErrWrongVersion)
+		awaitClosed(t, a, a.Start(netcode.ClientConfig{Password: "barley"}, ordinary), time.Second, netcode.ErrWrongPassword)
+		awaitClosed(t, a, a.Start(netcode.ClientConfig{}, ordinary), time.Second, netcode.ErrWrongPassword)
+		awaitClosed(t, a, a.Start(netcode.ClientConfig{}, "loss=100%"), 5100*ms, netcode.ErrUnreachable)
+		if a.Room != nil {
+			t.Error("a refused client opened a room")
+		}
+		a.Await("joining with the password", time.Second, a.Start(netcode.ClientConfig{Password: "sesame"}, ordinary).Live)
+	})
+}

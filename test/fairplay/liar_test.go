@@ -1,0 +1,435 @@
+package fairplay
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/nettest"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// lie seats a liar on a perfect link, three metres from an honest player who must never notice anything.
+func lie(t *testing.T, a *arena) (*nettest.Liar, *player) {
+	t.Helper()
+	bob := enter(a, "Bob", at(13, 10))
+	liar := a.Lie("Liar", link.Config{})
+	a.Await("the liar to join", time.Second, func() bool { return liar.Seat != 0 })
+	a.Rules.Place(liar.Seat, at(10, 10))
+	a.Run(time.Second)
+	undisturbed(t, bob)
+	return liar, bob
+}
+
+// undisturbed fails the test as soon as a player on a clean link has a stale frame, a missed input or a new connection.
+func undisturbed(t *testing.T, p *player) {
+	before := p.Client.Stats()
+	p.Watch = func() {
+		if s := p.View.Stats; !p.Live() || s.InputsMissed != before.InputsMissed || s.FramesStarved != before.FramesStarved || s.Resumes != before.Resumes {
+			t.Fatalf("an honest player was disturbed: %+v, %+v", p.View.Status, s)
+		}
+	}
+}
+
+// ask sends a liar's request, and returns its refusal.
+func ask(a *arena, liar *nettest.Liar, r netcode.Request) string {
+	delete(liar.Outcomes, r.ID)
+	liar.Request(r)
+	a.Await("an outcome", time.Second, func() bool { _, ok := liar.Outcomes[r.ID]; return ok })
+	return liar.Outcomes[r.ID]
+}
+
+// everyTick calls send once for each snapshot that the liar gets, for a while.
+func everyTick(a *arena, liar *nettest.Liar, d time.Duration, send func(now schema.Tick)) {
+	last := liar.Tick
+	a.Until(d, func() bool {
+		if liar.Tick != last {
+			last = liar.Tick
+			send(last)
+		}
+		return false
+	})
+}
+
+// judging returns a setup that collects the server's verdicts.
+func judging(verdicts *[]netcode.Verdict) (s setup) {
+	s.Server.Hooks.Ticked = func(_ *netcode.Room, _ []netcode.Event, judged []*netcode.Verdict) {
+		for _, v := range judged {
+			*verdicts = append(*verdicts, *v)
+		}
+	}
+	return s
+}
+
+func closedWith(t *testing.T, a *arena, liar *nettest.Liar, reason netcode.Reason) {
+	t.Helper()
+	a.Await("the server to close the connection", time.Second, func() bool { return liar.Closed() != nil })
+	if err := liar.Closed(); !errors.Is(err, reason) {
+		t.Errorf("closed with %q, want %q", err, reason)
+	}
+}
+
+var (
+	south     = game.Input{Move: at(0, 1)}.Pack()
+	fireAtBob = game.Input{Fire: true, Target: at(13, 10)}.Pack()
+)
+
+func TestInputsSentTooFastMoveNoFaster(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		liar, _ := lie(t, a)
+		plain := a.Lie("Plain", link.Config{})
+		a.Await("joining", time.Second, func() bool { return plain.Seat != 0 })
+		a.Rules.Place(plain.Seat, at(20, 10))
+		next := liar.Tick + 3
+		everyTick(a, liar, 1500*ms, func(now schema.Tick) {
+			plain.Inputs(nettest.Forged{Tick: now + 2, Input: south})
+			for range 5 {
+				liar.Inputs(nettest.Forged{Tick: next, Input: south})
+				next = min(next+1, now+100)
+			}
+		})
+		fast, usual := a.Truth().Player(liar.Seat).At.Y, a.Truth().Player(plain.Seat).At.Y
+		if usual < 15 || fast != usual {
+			t.Errorf("five inputs a tick reach y = %g, and one reaches %g", fast, usual)
+		}
+	})
+}
+
+func TestInputsTooEarlyOrTooLateDoNothing(t *testing.T) {
+	var verdicts []netcode.Verdict
+	play(t, judging(&verdicts), func(t *testing.T, a *arena) {
+		liar, bob := lie(t, a)
+		liar.Inputs(nettest.Forged{Tick: liar.Tick + 130, Input: south}, nettest.Forged{Tick: liar.Tick + 1<<40, Input: south})
+		a.Run(3 * time.Second)
+		liar.Inputs(nettest.Forged{Tick: liar.Tick - 30, Input: south})
+		liar.Inputs(nettest.Forged{Tick: liar.Tick - 5, Input: fireAtBob, Saw: liar.Tick - 6})
+		a.Run(time.Second)
+		equal(t, "position", a.Truth().Player(liar.Seat).At, at(10, 10))
+		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
+		if len(verdicts) != 1 || verdicts[0].Refusal != netcode.RefusedLate {
+			t.Errorf("verdicts %+v, want one that says late", verdicts)
+		}
+	})
+}
+
+func TestInputCannotBeRewritten(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		liar, bob := lie(t, a)
+		liar.Inputs(nettest.Forged{Tick: liar.Tick + 10})
+		liar.Inputs(nettest.Forged{Tick: liar.Tick + 10, Input: fireAtBob, Saw: liar.Tick})
+		a.Run(time.Second)
+		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
+	})
+}
+
+func TestNonsenseClosesOnlyItsOwnConnection(t *testing.T) {
+	for name, send := range map[string]func(*nettest.Liar){
+		"input out of range":     func(l *nettest.Liar) { l.Inputs(nettest.Forged{Tick: l.Tick + 3, Input: schema.Input{31}}) },
+		"too many inputs":        func(l *nettest.Liar) { l.Inputs(run(l.Tick+3, 49, south)...) },
+		"unknown message":        func(l *nettest.Liar) { l.Datagram([]byte{200, 1, 2}) },
+		"the server's message":   func(l *nettest.Liar) { l.Write([]byte{5, 0, 0, 0}) },
+		"a second join":          func(l *nettest.Liar) { l.Write(append([]byte{1}, make([]byte, 41)...)) },
+		"request as a datagram":  func(l *nettest.Liar) { l.Datagram([]byte{3, 0x23, 0x01}) },
+		"oversize message":       func(l *nettest.Liar) { l.Write(make([]byte, 100_000)) },
+		"message with no length": func(l *nettest.Liar) { l.Write(nil) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, setup{}, func(t *testing.T, a *arena) {
+				liar, _ := lie(t, a)
+				send(liar)
+				closedWith(t, a, liar, netcode.ErrMalformed)
+				a.Run(500 * ms)
+				equal(t, "position", a.Truth().Player(liar.Seat).At, at(10, 10))
+			})
+		})
+	}
+}
+
+// run returns one input for each of n ticks.
+func run(first schema.Tick, n int, input schema.Input) (inputs []nettest.Forged) {
+	for i := range schema.Tick(n) {
+		inputs = append(inputs, nettest.Forged{Tick: first + i, Input: input, Saw: first + i - 1})
+	}
+	return inputs
+}
+
+func TestTriggerHeldDownFiresOnlyWhatTheGunAllows(t *testing.T) {
+	var verdicts []netcode.Verdict
+	play(t, judging(&verdicts), func(t *testing.T, a *arena) {
+		liar, _ := lie(t, a)
+		pulls := 0
+		everyTick(a, liar, 9*time.Second, func(now schema.Tick) {
+			liar.Inputs(run(now+2, 1, game.Input{Fire: true, Target: at(10, -5)}.Pack())...)
+			pulls++
+		})
+		a.Run(100 * ms)
+		equal(t, "verdicts", len(verdicts), pulls)
+		equal(t, "the last refusal", verdicts[pulls-1].Refusal, game.RefusedEmpty)
+		fired := slices.DeleteFunc(verdicts, func(v netcode.Verdict) bool { return v.Refusal != "" })
+		equal(t, "shots", len(fired), game.MaxAmmo)
+		for i := 1; i < len(fired); i++ {
+			equal(t, "ticks between shots", fired[i].Tick-fired[i-1].Tick, 40)
+		}
+	})
+}
+
+func TestDeadPlayerCannotFire(t *testing.T) {
+	var verdicts []netcode.Verdict
+	play(t, judging(&verdicts), func(t *testing.T, a *arena) {
+		liar, bob := lie(t, a)
+		a.Rules.Kill(liar.Seat, bob.Seat())
+		liar.Inputs(nettest.Forged{Tick: liar.Tick + 2, Input: fireAtBob, Saw: liar.Tick - 3}) // it was alive then
+		a.Run(500 * ms)
+		if len(verdicts) != 1 || verdicts[0].Refusal != netcode.RefusedDead {
+			t.Errorf("verdicts %+v, want one that says dead", verdicts)
+		}
+		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
+	})
+}
+
+func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
+	for name, c := range map[string]struct {
+		lead, saw schema.Tick // from the newest snapshot, 25 ticks after the target left the line of fire
+		clamp     netcode.Clamp
+	}{
+		"older than the link explains": {2, -30, netcode.ClampedLag},
+		"before the server started":    {2, -1 << 50, netcode.ClampedLag},
+		"sent early to widen the span": {30, -30, netcode.ClampedHistory},
+		"in the future":                {2, 20, netcode.ClampedFuture},
+		"in the far future":            {2, 1 << 50, netcode.ClampedFuture},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var verdicts []netcode.Verdict
+			play(t, judging(&verdicts), func(t *testing.T, a *arena) {
+				liar, bob := lie(t, a)
+				a.Rules.Shove(bob.Seat(), at(0, 3), at(0, 0))
+				a.Run(25 * time.Second / game.TickRate)
+				liar.Inputs(nettest.Forged{Tick: liar.Tick + c.lead, Input: fireAtBob, Saw: liar.Tick + c.saw})
+				a.Run(time.Second)
+				if len(verdicts) != 1 {
+					t.Fatalf("%d verdicts", len(verdicts))
+				}
+				v := verdicts[0]
+				equal(t, "clamp", v.Clamp, c.clamp)
+				if v.Rewind() < 0 || v.Rewind() > 18.001 {
+					t.Errorf("rewound by %g ticks", v.Rewind())
+				}
+				equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
+			})
+		})
+	}
+}
+
+func TestRequestsOutOfTurnOrForgottenDoNothing(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		liar, bob := lie(t, a)
+		earn(t, a, liar.Seat, bob.Seat(), 2)
+		gift := func(id uint64) netcode.Request {
+			return netcode.Request{ID: id, Kind: game.RequestGive, Target: int32(bob.Seat())}
+		}
+		equal(t, "id 0", ask(a, liar, gift(0)), netcode.RefusedTooOld)
+		equal(t, "id 2 first", ask(a, liar, gift(2)), netcode.RefusedOutOfTurn)
+		equal(t, "a huge id", ask(a, liar, gift(1<<54)), netcode.RefusedOutOfTurn)
+		equal(t, "id 1", ask(a, liar, gift(1)), "")
+		theirs := drop(a, bob.Seat(), liar.Seat, at(11, 10))
+		for id := uint64(2); id <= 65; id++ {
+			equal(t, "another's cache", ask(a, liar, netcode.Request{ID: id, Kind: game.RequestClaim, Target: theirs}), "reserved for the killer")
+		}
+		equal(t, "id 1 once it is forgotten", ask(a, liar, gift(1)), netcode.RefusedTooOld)
+		equal(t, "the oldest that is remembered", ask(a, liar, gift(2)), "reserved for the killer")
+		equal(t, "coins", coins(a, liar.Seat), 3)
+	})
+}
+
+func TestFloodOfRequestsClosesTheConnection(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		liar, _ := lie(t, a)
+		for id := range uint64(5000) {
+			liar.Request(netcode.Request{ID: id + 1, Kind: game.RequestBuy})
+		}
+		closedWith(t, a, liar, netcode.ErrFlood)
+	})
+}
+
+func TestFloodOfResumesIsCutShort(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		liar, _ := lie(t, a)
+		seated := 0
+		for range 40 {
+			again := a.Lie("Liar", link.Config{})
+			again.Token = liar.Token
+			if a.Run(25 * ms); again.Seat != 0 {
+				seated++
+			} else {
+				closedWith(t, a, again, netcode.ErrFlood)
+			}
+		}
+		if seated < 10 || seated > 13 {
+			t.Errorf("%d of 40 resumes in a second were taken", seated)
+		}
+	})
+}
+
+func TestGuessedTokenGetsASeatOfItsOwn(t *testing.T) {
+	play(t, setup{Bots: 2}, func(t *testing.T, a *arena) {
+		tokens := nettest.Tokens{}
+		ada := a.Start(netcode.ClientConfig{Name: "Ada", Tokens: tokens}, ordinary)
+		a.Run(1500 * ms)
+		undisturbed(t, ada)
+		var nearly netcode.Token
+		for _, nearly = range tokens {
+			nearly[15] ^= 1
+		}
+		taken := []schema.Seat{a.Room.Players()[0].Seat, a.Room.Players()[1].Seat}
+		for _, guess := range []netcode.Token{{}, nearly} { // a bot's seat has no token, which is not the same as zero
+			liar := a.Lie("Ada", link.Config{})
+			liar.Token = guess
+			if a.Run(500 * ms); liar.Seat == 0 || slices.Contains(taken, liar.Seat) {
+				t.Errorf("the guess got seat %d, and %v were taken", liar.Seat, taken)
+			}
+		}
+	})
+}
+
+func TestReplayedTamperedOversizeAndRandomPacketsDoNothing(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		bob := enter(a, "Bob", at(13, 10))
+		var seen [][]byte // by an eavesdropper who can also forge Ada's address
+		ada := start(a, "Ada", ordinary)
+		ada.Tap = func(_ link.Direction, packet []byte) bool { seen = append(seen, slices.Clone(packet)); return true }
+		a.Await("joining", time.Second, ada.Live)
+		a.Rules.Place(ada.Seat(), at(10, 10))
+		earn(t, a, ada.Seat(), bob.Seat(), 2)
+		outcome(a, ada, request(t, ada, game.RequestGive, int32(bob.Seat())))
+		shoot(ada, at(10, 0))
+		a.Run(time.Second)
+		ada.Tap = nil
+		undisturbed(t, ada)
+		undisturbed(t, bob)
+
+		dice, stranger := rand.NewChaCha8([32]byte{}), a.Plug(link.Config{})
+		for i, packet := range seen {
+			tampered, random := slices.Clone(packet), make([]byte, dice.Uint64()%1300)
+			tampered[dice.Uint64()%uint64(len(packet))] ^= 1 << (i % 8)
+			_, _ = dice.Read(random) // never fails
+			for _, p := range [][]byte{packet, tampered, packet[:i%len(packet)], append(packet, make([]byte, 1500)...), random, append(packet[:5:5], random...)} {
+				ada.Send(p)
+				stranger.Send(p)
+				ada.Link.Send(time.Now(), link.Down, link.Packet{Data: p})
+			}
+			a.Run(2 * ms)
+		}
+		a.Run(6 * time.Second)
+		equal(t, "coins given", coins(a, bob.Seat()), 1)
+		equal(t, "ammunition", ada.Scene.Me().Ammo, game.MaxAmmo-1)
+		equal(t, "seats", len(a.Room.Players()), 2)
+		equal(t, "connections", a.Server.Connections(), 2)
+		if stranger.BytesDown > 200 {
+			t.Errorf("the stranger was sent %d bytes", stranger.BytesDown)
+		}
+	})
+}
+
+func TestFloodOfPacketsDisturbsNobody(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		liar, _ := lie(t, a)
+		a.Each = func() {
+			for range 10 {
+				liar.Inputs(nettest.Forged{Tick: liar.Tick + 2})
+			}
+		}
+		before := liar.BytesDown
+		a.Run(time.Second)
+		if sent := liar.BytesDown - before; sent > 10_000 {
+			t.Errorf("the flood drew %d bytes from the server in a second", sent)
+		}
+	})
+}
+
+func TestFloodOfHandshakesIsBoundedAndLetsPlayersResume(t *testing.T) {
+	long(t)
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada, bob := pair(a)
+		a.Run(500 * ms)
+		undisturbed(t, bob)
+		for range 20 {
+			a.Flood(40)
+		}
+		most := 0
+		a.Each = func() { most = max(most, a.Server.Connections()) }
+		a.Run(time.Second)
+		ada.ChangeAddress()
+		a.Await("a resume", 2*time.Second, func() bool { return ada.Client.Stats().Resumes == 1 })
+		if most < 200 || most > 512+3 {
+			t.Errorf("the server held %d connections", most)
+		}
+	})
+}
+
+func TestClientThatNeverReadsIsClosedWhenItsBacklogIsFull(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		liar, _ := lie(t, a)
+		liar.Deaf = true
+		queued := 0
+		// Left to the arena's own events, the backlog would take an hour to fill.
+		for ; !a.Room.Players()[1].Away; a.Run(17 * ms) {
+			for range 100 {
+				a.Room.Emit(netcode.Event{Kind: game.EventGift, To: liar.Seat, Text: strings.Repeat("x", 90)})
+			}
+			if queued += 100 * 100; queued > 800<<10 {
+				t.Fatalf("the server still queues for it after %d bytes", queued)
+			}
+		}
+		liar.Deaf = false
+		a.Run(3 * time.Second)
+		equal(t, "connections", a.Server.Connections(), 1)
+	})
+}
+
+func TestHonestPlayerIsNeverKickedOrFlagged(t *testing.T) {
+	long(t)
+	hitches := []link.Outage{{Start: 5 * time.Second, Length: 2 * time.Second}, {Start: 12 * time.Second, Length: 2 * time.Second}, {Start: 19 * time.Second, Length: 200 * ms}}
+	for name, c := range map[string]struct {
+		over    string
+		hitches []link.Outage
+	}{"awful": {"awful", nil}, "hitches on a LAN": {"lan", hitches}, "hitches on wifi": {"wifi", hitches}, "hitches on awful": {"awful", hitches}} {
+		t.Run(name, func(t *testing.T) {
+			var verdicts []netcode.Verdict
+			s := judging(&verdicts)
+			s.Seed, s.Server.Hitches = 1, c.hitches
+			play(t, s, func(t *testing.T, a *arena) {
+				players := a.Pilots(3, netcode.ClientConfig{}, c.over)
+				for _, p := range players {
+					p.Pilot = nil
+				}
+				// They fire as fast as the gun allows, from the first frame on, and never run out.
+				for step := range 250 {
+					for i, p := range players {
+						if step%7 == 2*i && p.Seat() != 0 {
+							a.Rules.Place(p.Seat(), at(5+5*float64(i), 10))
+							shoot(p, at(5+5*float64(i), 0))
+						}
+					}
+					a.Run(100 * ms)
+				}
+				for _, p := range players {
+					a.Await("everyone to be live", 2*time.Second, p.Live)
+				}
+				if len(verdicts) < 60 {
+					t.Errorf("only %d verdicts", len(verdicts))
+				}
+				for _, v := range verdicts {
+					if v.Clamp == netcode.ClampedLag || v.Clamp == netcode.ClampedFuture {
+						t.Errorf("the shot of seat %d on tick %d, which asked for %.1f ticks, was clamped: %v", v.Shooter, v.Tick, v.Asked(), v.Clamp)
+					}
+				}
+			})
+		})
+	}
+}

@@ -1,0 +1,360 @@
+package fairplay
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/nettest"
+)
+
+func TestResumeKeepsIdentityScoreCoinsAndInventory(t *testing.T) {
+	for name, mishap := range map[string]func(*arena, *player){
+		"outage":         func(a *arena, p *player) { outage(a, p, 6*time.Second) },
+		"deaf":           func(a *arena, p *player) { only(p, link.Up); a.Run(3 * time.Second); p.ChangeAddress(); p.Tap = nil },
+		"mute":           func(a *arena, p *player) { only(p, link.Down); a.Run(6 * time.Second); p.Tap = nil },
+		"address change": func(a *arena, p *player) { p.ChangeAddress(); a.Run(time.Second) },
+		"sleep":          func(a *arena, p *player) { p.Freeze(6 * time.Second); a.Run(6 * time.Second) },
+		"crash":          func(a *arena, p *player) { p.Crash(); a.Run(2 * time.Second); p.Relaunch() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, setup{}, func(t *testing.T, a *arena) {
+				ada, bob := pair(a)
+				seat := ada.Seat()
+				earn(t, a, seat, bob.Seat(), 2)
+				equal(t, "buying", outcome(a, ada, request(t, ada, game.RequestBuy, 0)), "")
+				shoot(ada, at(10, 0))
+				a.Run(300 * ms)
+
+				mishap(a, ada)
+				a.Await("a resume", 3*time.Second, func() bool { return ada.Live() && ada.Client.Stats().Resumes == 1 })
+				a.Run(500 * ms)
+				equal(t, "seat", ada.Seat(), seat)
+				equal(t, "kills", ada.Scene.Score(seat).Kills, 2)
+				equal(t, "coins", ada.Scene.Score(seat).Coins, 1)
+				equal(t, "shield", ada.Scene.Me().Shield, game.ShieldPoints)
+				equal(t, "ammunition", ada.Scene.Me().Ammo, game.MaxAmmo-1)
+				line, _ := bob.View.Player(seat)
+				equal(t, "name", line.Name, "Ada")
+				equal(t, "away", line.Away, false)
+				a.Rules.Place(seat, at(10, 10))
+				equal(t, "the next request", outcome(a, ada, request(t, ada, game.RequestGive, int32(bob.Seat()))), "")
+				equal(t, "coins given", coins(a, bob.Seat()), 1)
+			})
+		})
+	}
+}
+
+func TestStatusTellsEachStageOfAnOutage(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada, _ := pair(a)
+		ada.Link.SetUnplugged(true)
+		a.Run(500 * ms)
+		if s := ada.View.Status; s.Phase != netcode.Live || !s.Stale {
+			t.Errorf("after half a second: %+v, want live and stale", s)
+		}
+		a.Run(5500 * ms)
+		if s := ada.View.Status; s.Phase != netcode.Reconnecting || !s.Stale || s.Attempt < 3 || (s.GraceLeft-24*time.Second).Abs() > 100*ms {
+			t.Errorf("after six seconds: %+v, want reconnecting, with several attempts and 24 s left", s)
+		}
+		if _, err := ada.Client.Request(game.RequestBuy, 0); !errors.Is(err, netcode.ErrNotLive) {
+			t.Errorf("a request while offline gave %v", err)
+		}
+		snapshots := ada.Client.Stats().Snapshots
+		replug(a, ada)
+		if s := ada.View.Status; s.Phase != netcode.Live || s.Attempt != 0 || ada.Client.Stats().Snapshots == snapshots {
+			t.Errorf("the picture counts as fresh without a snapshot: %+v", s)
+		}
+	})
+}
+
+func TestMovesMadeOfflineAreNotReplayed(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada, _ := pair(a)
+		ada.Link.SetUnplugged(true)
+		ada.Press(game.Input{Move: at(0, 1)})
+		a.Run(2 * time.Second)
+		ada.Press(game.Input{})
+		replug(a, ada)
+		a.Run(time.Second)
+		equal(t, "position", a.Truth().Player(ada.Seat()).At, at(10, 10))
+	})
+}
+
+func TestResumeSurvivesTheLossOfItsReply(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada, _ := pair(a)
+		seat := ada.Seat()
+		ada.Link.SetUnplugged(true)
+		a.Run(6 * time.Second)
+		ada.Link.SetUnplugged(false)
+		a.Await("the server to take the resume", 2*time.Second, func() bool { return !a.Room.Players()[0].Away })
+		outage(a, ada, 3*time.Second)
+		equal(t, "resumes that the client heard of", ada.Client.Stats().Resumes, 1)
+		equal(t, "seat", ada.Seat(), seat)
+		equal(t, "players", len(a.Room.Players()), 2)
+	})
+}
+
+func TestJoinWhoseReplyIsLostTakesOneSeat(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada := start(a, "Ada", ordinary)
+		a.Await("the seat", time.Second, func() bool { return a.Room != nil })
+		outage(a, ada, 4*time.Second)
+		equal(t, "players", len(a.Room.Players()), 1)
+	})
+}
+
+func TestClientCarriesOnWhenOldConnectionReturnsDuringResume(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada := enter(a, "Ada", at(10, 10))
+		const data = 6 // the type of a sealed packet, whose next four bytes name its connection
+		var old string
+		blocked := false
+		ada.Tap = func(_ link.Direction, packet []byte) bool {
+			if packet[0] != data {
+				return true
+			}
+			old = cmp.Or(old, string(packet[1:5]))
+			return !blocked && string(packet[1:5]) == old
+		}
+		a.Run(100 * ms)
+		blocked = true
+		a.Run(1500 * ms) // the new handshake is done, and its join is lost
+		blocked = false
+		a.Run(3 * time.Second)
+		equal(t, "live", ada.Live(), true)
+		equal(t, "resumes", ada.Client.Stats().Resumes, 0)
+	})
+}
+
+func TestResumeIgnoresLateInputsAndCloseFromOldConnection(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		config := netcode.ClientConfig{Name: "Ada", Tokens: nettest.Tokens{}}
+		old := a.Start(config, "")
+		a.Await("joining", time.Second, old.Live)
+		a.Rules.Place(old.Seat(), at(10, 10))
+		var held [][]byte
+		old.Tap = func(dir link.Direction, packet []byte) bool {
+			if dir == link.Up {
+				held = append(held, slices.Clone(packet))
+			}
+			return false
+		}
+		request(t, old, game.RequestBuy, 0)
+		old.Press(game.Input{Move: at(1, 0), Fire: true, Target: at(20, 10)})
+		a.Run(300 * ms)
+		old.Quit()
+
+		ada := a.Start(config, "")
+		a.Await("the resume", time.Second, ada.Live)
+		old.Tap = nil
+		for _, packet := range held {
+			old.Send(packet)
+		}
+		ada.Watch = func() {
+			if !ada.Live() || a.Room.Players()[0].Away {
+				t.Fatalf("the new connection was disturbed: %+v", ada.View.Status)
+			}
+		}
+		a.Run(4 * time.Second) // longer than a seat outlasts quitting
+		equal(t, "seat", ada.Seat(), old.Seat())
+		equal(t, "position", ada.Scene.Me().At, at(10, 10))
+		equal(t, "ammunition", ada.Scene.Me().Ammo, game.MaxAmmo)
+		equal(t, "id of the next request", request(t, ada, game.RequestBuy, 0), 1)
+	})
+}
+
+func TestRelaunchOnFullServerRegainsSeatBeforeServerNotices(t *testing.T) {
+	play(t, setup{Server: netcode.ServerConfig{MaxPlayers: 2}}, func(t *testing.T, a *arena) {
+		ada, bob := pair(a)
+		seat := ada.Seat()
+		earn(t, a, seat, bob.Seat(), 1)
+		ada.Crash()
+		ada.Relaunch()
+		stranger := start(a, "Ada", ordinary)
+		if took := a.Await("the relaunch", 2*time.Second, ada.Live); took >= time.Second {
+			t.Fatalf("it took %v, so the server had noticed", took)
+		}
+		awaitClosed(t, a, stranger, time.Second, netcode.ErrFull)
+		equal(t, "seat", ada.Seat(), seat)
+		equal(t, "kills", ada.Scene.Score(seat).Kills, 1)
+		equal(t, "bodies", len(a.Truth().Players), 2)
+	})
+}
+
+func TestAnotherServerAtTheSameAddressNeverSeesTheToken(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		tokens := nettest.Tokens{}
+		ada := a.Start(netcode.ClientConfig{Name: "Ada", Tokens: tokens}, ordinary)
+		a.Await("joining", time.Second, ada.Live)
+		const data = 6
+		var old string
+		ada.Tap = func(dir link.Direction, packet []byte) bool {
+			if dir == link.Up && packet[0] == data {
+				if old = cmp.Or(old, string(packet[1:5])); string(packet[1:5]) != old {
+					t.Error("the client sealed something for the other server")
+				}
+			}
+			return true
+		}
+		a.Run(100 * ms)
+		config := a.Config()
+		config.Key = netcode.NewKey()
+		a.Restart(config)
+		awaitClosed(t, a, ada, 3*time.Second, netcode.ErrServerChanged)
+
+		ada.Tap = nil
+		ada.Relaunch()
+		a.Await("joining anew", time.Second, ada.Live)
+		if made := slices.Collect(maps.Values(tokens)); len(made) != 2 || made[0] == made[1] {
+			t.Error("a relaunched client did not ask for a token of the new server's own")
+		}
+	})
+}
+
+func TestSecondHolderOfATokenEndsTheFirst(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		config := netcode.ClientConfig{Name: "Ada", Tokens: nettest.Tokens{}}
+		first := a.Start(config, ordinary)
+		a.Await("joining", time.Second, first.Live)
+		second := a.Start(config, ordinary)
+		awaitClosed(t, a, first, time.Second, netcode.ErrReplaced)
+		a.Run(4 * time.Second)
+		equal(t, "the second is live", second.Live(), true)
+	})
+}
+
+func TestTwoWindowsWithOneFolderAreTwoPlayersAndEachRelaunchFindsItsOwn(t *testing.T) {
+	folder := t.TempDir()
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		var dirs [2]*netcode.TokenDir
+		var windows [2]*player
+		for i := range windows {
+			dirs[i] = &netcode.TokenDir{Path: folder}
+			defer dirs[i].Close()
+			windows[i] = a.Start(netcode.ClientConfig{Name: "Ada", Tokens: dirs[i]}, ordinary)
+		}
+		a.Run(time.Second)
+		for i, w := range windows {
+			seat := w.Seat()
+			w.Crash()
+			if err := dirs[i].Close(); err != nil { // as the operating system would
+				t.Fatal(err)
+			}
+			w.Relaunch()
+			a.Run(time.Second)
+			equal(t, "seat after a relaunch", w.Seat(), seat)
+			equal(t, "both are live", windows[0].Live() && windows[1].Live(), true)
+		}
+		equal(t, "players", len(a.Room.Players()), 2)
+	})
+}
+
+func TestShotUnresolvedAtAnOutageGetsOneVerdict(t *testing.T) {
+	for name, c := range map[string]struct {
+		open    link.Direction
+		refusal string
+		spent   int
+	}{
+		"the verdict is lost": {link.Up, "", 1},
+		"the input is lost":   {link.Down, netcode.RefusedLate, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, setup{}, func(t *testing.T, a *arena) {
+				ada, bob := pair(a)
+				only(ada, c.open)
+				shoot(ada, at(13, 10))
+				a.Run(200 * ms)
+				equal(t, "verdicts before the outage", len(ada.Shots), 0)
+				outage(a, ada, 6*time.Second)
+				a.Run(time.Second)
+				if len(ada.Shots) != 1 {
+					t.Fatalf("%d verdicts, want one", len(ada.Shots))
+				}
+				equal(t, "refusal", ada.Shots[0].Verdict.Refusal, c.refusal)
+				equal(t, "shots heard", len(events(ada, game.EventFired)), 1)
+				equal(t, "ammunition", ada.Scene.Me().Ammo, game.MaxAmmo-c.spent)
+				equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth-40*c.spent)
+			})
+		})
+	}
+}
+
+// TestResumeTime measures from the link's return to the first fresh frame, after outages of 0.4 to 28 s.
+// Most outlast the server's timeout, and so need a new handshake: the slow way back.
+func TestResumeTime(t *testing.T) {
+	long(t)
+	t.Parallel()
+	const limit, clients = 1500 * ms, 10
+	for _, c := range []struct {
+		over         string
+		trials, late int
+	}{{ordinary, 100, 0}, {ordinary + ",loss=5%", 400, 4}} {
+		t.Run(c.over, func(t *testing.T) {
+			play(t, setup{Seed: 1, Map: arenatest.Map(10, 10)}, func(t *testing.T, a *arena) {
+				dice := rand.New(rand.NewPCG(1, 0))
+				var took []time.Duration
+				var trials []*trial
+				for _, p := range a.Pilots(clients, netcode.ClientConfig{Thin: true}, c.over) {
+					p.Pilot, p.OnFrame = nil, nil
+					trials = append(trials, &trial{player: p, next: time.Now().Add(3 * time.Second), length: 28 * time.Second})
+				}
+				a.Await("the trials", time.Hour, func() bool {
+					for _, trial := range trials {
+						if d, done := trial.step(t, dice); done {
+							took = append(took, d)
+						}
+					}
+					return len(took) >= c.trials
+				})
+				slices.Sort(took)
+				n := len(took)
+				t.Logf("%d outages: median %v, 99th percentile %v, longest %v", n, took[n/2], took[n*99/100-1], took[n-1])
+				if took[n-1-c.late] > limit {
+					t.Errorf("more than %d of %d resumes took over %v: %v", c.late, n, limit, took[n-1-c.late:])
+				}
+			})
+		})
+	}
+}
+
+// trial takes one client through outage after outage.
+type trial struct {
+	*player
+	length   time.Duration // of the next outage
+	next     time.Time     // when to pull the cable, or put it back
+	returned time.Time     // zero unless the client is on its way back
+}
+
+func (r *trial) step(t *testing.T, dice *rand.Rand) (took time.Duration, done bool) {
+	switch now := time.Now(); {
+	case !r.returned.IsZero():
+		if err := r.View.Status.Err; err != nil {
+			t.Fatalf("an outage inside the grace period ended the client: %v", err)
+		}
+		if took, done = now.Sub(r.returned), r.Live(); done {
+			r.returned, r.next = time.Time{}, now.Add(between(dice, 500*ms, time.Second))
+			r.length = []time.Duration{
+				between(dice, 400*ms, 5*time.Second), between(dice, 5*time.Second, 7*time.Second),
+				between(dice, 5*time.Second, 9*time.Second), between(dice, 5*time.Second, 28*time.Second),
+			}[dice.IntN(4)]
+		}
+	case now.Before(r.next):
+	case r.Link.Unplugged():
+		r.Link.SetUnplugged(false)
+		r.returned = now
+	default:
+		r.Link.SetUnplugged(true)
+		r.next = now.Add(r.length)
+	}
+	return took, done
+}

@@ -1,0 +1,223 @@
+package fairplay
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/nettest"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+var (
+	soakSeeds = flag.Uint64("soak.seeds", 10, "how many seeds the soak runs")
+	soakSeed  = flag.Uint64("soak.seed", 0, "run the soak with this seed alone")
+)
+
+const (
+	soakTrouble = 20 * time.Second
+	soakCalm    = 6 * time.Second
+)
+
+// pit is small, so that bots meet, kill and trade within a short run.
+var pit = arenatest.Map(22, 16,
+	arenatest.Object{Class: "wall", X: 11, Y: 8, W: 1, H: 7},
+	arenatest.Object{Class: "spawn", X: 20, Y: 2}, arenatest.Object{Class: "spawn", X: 2, Y: 14},
+	arenatest.Object{Class: "spawn", X: 20, Y: 14}, arenatest.Object{Class: "crate", X: 6, Y: 8},
+	arenatest.Object{Class: "ball", X: 16, Y: 8}, arenatest.Object{Class: "ammo", X: 11, Y: 2},
+)
+
+func TestSoak(t *testing.T) {
+	t.Parallel()
+	first, last := uint64(1), *soakSeeds
+	if *soakSeed != 0 {
+		first, last = *soakSeed, *soakSeed
+	} else if testing.Short() {
+		last = 1
+	}
+	var requests, pulls, resumes atomic.Int64
+	t.Cleanup(func() {
+		t.Logf("%d requests, %d trigger pulls, %d resumes", requests.Load(), pulls.Load(), resumes.Load())
+		if last-first >= 9 && min(requests.Load(), pulls.Load(), resumes.Load()) == 0 {
+			t.Error("the soak is too tame to show anything")
+		}
+	})
+	for seed := first; seed <= last; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Cleanup(func() {
+				if t.Failed() {
+					t.Logf("reproduce with: go test ./test/fairplay -run TestSoak -soak.seed %d", seed)
+				}
+			})
+			dice := rand.New(rand.NewPCG(seed, 0))
+			play(t, soakSetup(seed, dice), func(t *testing.T, a *arena) {
+				for _, v := range soak(t, a, dice) {
+					requests.Add(int64(len(v.settled)))
+					pulls.Add(int64(len(v.judged)))
+					resumes.Add(v.Client.Stats().Resumes)
+				}
+			})
+		})
+	}
+}
+
+func between(dice *rand.Rand, lo, hi time.Duration) time.Duration {
+	return (lo + time.Duration(dice.Int64N(int64(hi-lo)))).Truncate(ms)
+}
+
+func soakSetup(seed uint64, dice *rand.Rand) setup {
+	s := setup{Seed: seed, Map: pit, Fog: true, Bots: 5, Round: between(dice, 12*time.Second, 40*time.Second)}
+	s.Server.SnapshotRate = []int{60, 60, 30, 20}[dice.IntN(4)]
+	s.Server.Timeout = between(dice, 2*time.Second, 5*time.Second)
+	for range dice.IntN(3) {
+		s.Server.Hitches = append(s.Server.Hitches, link.Outage{Start: between(dice, 0, soakTrouble-3*time.Second), Length: between(dice, 50*ms, 2500*ms)})
+	}
+	return s
+}
+
+// victim is a bot behind a real client, with what became of everything that its present process has asked for.
+type victim struct {
+	*player
+	seat    schema.Seat
+	settled map[uint64]bool
+	judged  map[schema.Tick]bool
+	mend    func() // ends the present trouble
+	until   time.Time
+}
+
+func soak(t *testing.T, a *arena, dice *rand.Rand) (victims []*victim) {
+	links := []string{"lan", "wifi,dup=5%", "rtt=100ms,jitter=20ms,reorder=10%,dup=10%", "mobile,reorder=3%", "awful,dup=2%"}
+	for i := range 3 {
+		config := netcode.ClientConfig{Name: fmt.Sprint("bot ", i), Tokens: nettest.Tokens{}, Settings: netcode.Settings{Reliable: dice.IntN(6) == 0}}
+		v := &victim{player: a.Start(config, links[dice.IntN(len(links))]), settled: map[uint64]bool{}, judged: map[schema.Tick]bool{}}
+		v.Pilot, v.Watch = restless(dice.Uint64()), func() { v.observe(t) }
+		v.until = time.Now().Add(between(dice, 0, 4*time.Second))
+		victims = append(victims, v)
+	}
+	for end := time.Now().Add(soakTrouble); time.Now().Before(end); a.Run(10 * ms) {
+		for _, v := range victims {
+			switch {
+			case time.Now().Before(v.until):
+			case v.mend != nil:
+				v.mend()
+				v.mend, v.until = nil, time.Now().Add(between(dice, 100*ms, 5*time.Second))
+			default:
+				v.trouble(dice, time.Until(end))
+			}
+		}
+	}
+	for _, v := range victims {
+		if v.Pilot, v.Input = nil, (schema.Input{}); v.mend != nil {
+			v.mend()
+		}
+		v.Link.Configure(arenatest.Link(t, ordinary))
+	}
+	a.Run(3 * time.Second) // a client that is about to notice its last trouble does so by now
+	a.Until(soakCalm, func() bool {
+		return !slices.ContainsFunc(victims, func(v *victim) bool { return v.unfinished() != "" })
+	})
+
+	for _, v := range victims {
+		if what := v.unfinished(); what != "" {
+			t.Errorf("seat %d: %s", v.seat, what)
+		}
+		for _, c := range v.Corrections {
+			if c.Cause == netcode.CauseUnexplained {
+				t.Errorf("seat %d: unexplained correction %+v", v.seat, c)
+			}
+		}
+		if v.Scene.Score(v.seat).Coins != coins(a, v.seat) {
+			t.Errorf("seat %d sees %d coins and has %d", v.seat, v.Scene.Score(v.seat).Coins, coins(a, v.seat))
+		}
+	}
+	equal(t, "people in the room", len(slices.DeleteFunc(a.Room.Players(), func(p netcode.Player) bool { return p.Bot })), len(victims))
+	return victims
+}
+
+func (v *victim) observe(t *testing.T) {
+	if seat := v.View.Status.Seat; seat != 0 && seat != v.seat {
+		if v.seat != 0 {
+			t.Errorf("seat %d came back as seat %d", v.seat, seat)
+		}
+		v.seat = seat
+	}
+	for _, ticket := range v.View.Tickets {
+		v.settled[ticket.ID] = ticket.Settled
+		if ticket.Refusal == netcode.RefusedOutOfTurn || ticket.Refusal == netcode.RefusedTooOld {
+			t.Fatalf("seat %d: an honest request was refused as %s", v.seat, ticket.Refusal)
+		}
+	}
+	for i := range v.View.Shots {
+		if s := &v.View.Shots[i]; s.Own {
+			v.judged[s.Tick] = s.Verdict != nil
+		}
+	}
+}
+
+func (v *victim) trouble(dice *rand.Rand, most time.Duration) {
+	length := min(between(dice, 50*ms, []time.Duration{1500 * ms, 6 * time.Second}[dice.IntN(2)]), most)
+	v.mend, v.until = func() { v.Tap = nil; v.Link.SetUnplugged(false) }, time.Now().Add(length)
+	switch dice.IntN(7) {
+	case 0:
+		v.Link.SetUnplugged(true)
+	case 1:
+		only(v.player, link.Up)
+	case 2:
+		only(v.player, link.Down)
+	case 3:
+		v.ChangeAddress()
+	case 4:
+		v.Stall(length)
+	case 5:
+		v.Freeze(length)
+	default:
+		v.Crash()
+		v.mend = func() {
+			maps.DeleteFunc(v.settled, func(_ uint64, settled bool) bool { return !settled })
+			maps.DeleteFunc(v.judged, func(_ schema.Tick, judged bool) bool { return !judged })
+			v.Relaunch()
+		}
+	}
+}
+
+// unfinished names something that the player is still waiting for.
+func (v *victim) unfinished() string {
+	if !v.Live() {
+		return fmt.Sprintf("not live: %+v", v.View.Status)
+	}
+	for id, settled := range v.settled {
+		if !settled {
+			return fmt.Sprintf("request %d has no outcome", id)
+		}
+	}
+	for tick, judged := range v.judged {
+		if !judged {
+			return fmt.Sprintf("the trigger pull of tick %d has no verdict", tick)
+		}
+	}
+	return ""
+}
+
+// restless is a bot that also asks for things and pulls the trigger at random, so that trouble meets some in flight.
+func restless(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
+	pilot, dice := match.Pilot(seed), rand.New(rand.NewPCG(seed, 1))
+	return func(c *netcode.Client, view *netcode.View) schema.Input {
+		if dice.IntN(30) == 0 {
+			_, _ = c.Request([]uint8{game.RequestBuy, game.RequestGive}[dice.IntN(2)], dice.Int32N(8)) // refused while not live
+		}
+		if in := pilot(c, view); dice.IntN(120) != 0 {
+			return in
+		}
+		return game.Input{Fire: true, Target: at(22*dice.Float64(), 16*dice.Float64())}.Pack()
+	}
+}
