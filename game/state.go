@@ -27,8 +27,9 @@ func New() *netcode.Game {
 			}
 			return NewWorld(l), nil
 		},
-		Reach: level.PlayerRadius + level.BallRadius + 0.35,
-		Speed: thrust / playerDamping,
+		Reach:       level.PlayerRadius + level.BallRadius + 0.1,
+		AvatarReach: 2*level.PlayerRadius + 0.05,
+		Speed:       thrust / playerDamping,
 	}
 }
 

@@ -32,6 +32,9 @@ type Game struct {
 	// Reach is the distance from a player within which other bodies are drawn predicted, so that they touch when
 	// they collide. Make it a little more than the distance between the centres of any two that touch.
 	Reach float64
+	// AvatarReach, unless zero, is the Reach for other avatars. They turn without warning, so a shot at one that is
+	// drawn predicted may miss where it really was: keep this as short as touching allows.
+	AvatarReach float64
 	// Speed is how fast bodies usually move, at most. It sets the width of the band beyond Reach in which they pass
 	// over to the interpolated timeline.
 	Speed float64
@@ -63,7 +66,7 @@ func (g *Game) Duration(ticks float64) time.Duration {
 // Fingerprint sums up what a server and a client must have in common.
 func (g *Game) Fingerprint() uint64 {
 	h := fnv.New64a()
-	_, _ = fmt.Fprintln(h, g.Name, g.Rate(), g.Schema.Fingerprint(), g.Reach, g.Speed) // a hash never fails to write
+	_, _ = fmt.Fprintln(h, g.Name, g.Rate(), g.Schema.Fingerprint(), g.Reach, g.AvatarReach, g.Speed) // a hash never fails to write
 	return h.Sum64()
 }
 

@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -108,15 +109,13 @@ type lens struct {
 	gap      float64 // ticks from the interpolated timeline to the predicted one
 }
 
-// focus centres the lens on its seat's avatar, if that is among the items, and reports whether it is.
-func (l *lens) focus(ahead []Item) bool {
+// focus centres the lens on its seat's avatar, if that is among the items.
+func (l *lens) focus(ahead []Item) {
 	for i := range ahead {
 		if l.owns(&ahead[i]) {
 			l.centre = ahead[i].At()
-			return true
 		}
 	}
-	return false
 }
 
 func (l *lens) owns(it *Item) bool {
@@ -131,7 +130,11 @@ func (l *lens) weight(it *Item) float64 {
 		return 0
 	}
 	band := max(bandFactor*l.game.Speed*l.gap/float64(l.game.Rate()), 1e-6)
-	return min(max(1-(it.At().Dist(l.centre)-l.game.Reach)/band, 0), 1)
+	reach := l.game.Reach
+	if l.game.role(it.Kind) == schema.Avatar {
+		reach = cmp.Or(l.game.AvatarReach, reach)
+	}
+	return min(max(1-(it.At().Dist(l.centre)-reach)/band, 0), 1)
 }
 
 // merge appends one picture, in id order, made from the items of both timelines.

@@ -122,16 +122,16 @@ func (p *predictor) firstCause(guess, truth *schema.State, h *protocol.Snapshot)
 	if was == nil && is == nil || was != nil && is != nil && *was == *is {
 		return noCause
 	}
-	var predicted, real []schema.ID
+	var predicted, actual []schema.ID
 	for t := p.base + 1; t <= truth.Tick; t++ {
 		predicted = append(predicted, p.at(t).island...)
 	}
 	for _, t := range h.Touches {
 		if t.Tick > p.base {
-			real = append(real, t.ID)
+			actual = append(actual, t.ID)
 		}
 	}
-	contact := p.islandCause(guess, truth, predicted, real)
+	contact := p.islandCause(guess, truth, predicted, actual)
 	switch {
 	case h.Ruled > p.base:
 		return CauseServer

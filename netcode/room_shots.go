@@ -78,8 +78,8 @@ func (r *Room) firedShots() []*Verdict {
 // are valid until the next call.
 func (r *Room) Rewind(v *Verdict) []Item {
 	x, sight := &r.scratch, v.sight
-	lead := float64(sight.Lead) * protocol.FractionUnit
-	x.ahead = moment{r.history.at(v.Tick - 1), &r.state, lead, true}.appendItems(x.ahead[:0], r.game.Schema)
+	ahead, lead := r.shootersPresent(v)
+	x.ahead = ahead.appendItems(x.ahead[:0], r.game.Schema)
 
 	whole := schema.Tick(math.Floor(v.Judged))
 	past := moment{from: r.history.at(whole), to: r.history.at(min(whole+1, v.Tick-1)), fraction: v.Judged - float64(whole)}
@@ -93,6 +93,21 @@ func (r *Room) Rewind(v *Verdict) []Item {
 	l.focus(x.ahead)
 	x.items = l.merge(x.items[:0], x.past, x.ahead)
 	return x.items
+}
+
+// shootersPresent returns what really happened at the time that the shooter's predicted timeline showed, and how far
+// into the shot's tick that is. The picture that a player aims at is a frame old, so it is often before that tick.
+func (r *Room) shootersPresent(v *Verdict) (m moment, lead float64) {
+	lead = max(float64(v.sight.Lead)*protocol.FractionUnit, -v.Rewind())
+	if whole := math.Floor(lead); whole < 0 {
+		from := v.Tick - 1 + schema.Tick(whole)
+		m = moment{r.history.at(from), r.history.at(from + 1), lead - whole, true}
+		if r.game.Schema.Avatar(m.to, v.Shooter).Same(r.game.Schema.Avatar(&r.state, v.Shooter)) {
+			return m, lead
+		}
+		lead = 0 // nobody fires from an earlier life
+	}
+	return moment{r.history.at(v.Tick - 1), &r.state, lead, true}, lead
 }
 
 // finish completes a verdict once the rules have run.

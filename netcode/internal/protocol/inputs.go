@@ -11,12 +11,15 @@ const MaxFrames = 48
 // FractionUnit is the worth, in ticks or spans, of one unit of a Sight's Fraction and Lead.
 const FractionUnit = 1.0 / 256
 
+// MinLead is the lowest Lead: three ticks, which is a frame at 20 frames a second.
+const MinLead = -3 * 256
+
 // Sight names what was on the screen when a trigger was pulled.
 type Sight struct {
 	From     schema.Tick // the earlier of the two snapshots that were blended
 	Span     int         // ticks to the later one
 	Fraction int         // of the span; beyond the whole, the client was extrapolating
-	Lead     int         // how far the predicted timeline was into the input's tick
+	Lead     int         // how far the predicted timeline was into the input's tick; negative is before it
 	Timeline uint8
 	NoRewind bool // the player has turned lag compensation off
 }
@@ -84,7 +87,7 @@ func (f *Frame) codeSight(c *wire.Coder) {
 	s.From = f.Tick - schema.Tick(c.Signed(int64(f.Tick-s.From), 4))
 	wire.Ranged(c, &s.Span, 0, 63)
 	wire.Ranged(c, &s.Fraction, 0, 2047)
-	wire.Ranged(c, &s.Lead, 0, 255)
+	wire.Ranged(c, &s.Lead, MinLead, 255)
 	wire.Ranged(c, &s.Timeline, 0, 2)
 	wire.Bool(c, &s.NoRewind)
 }
