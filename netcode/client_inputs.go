@@ -17,6 +17,9 @@ const (
 	// repeatInputs is for how many ticks an input is repeated. One that fires is repeated until it is acknowledged,
 	// so that even after an outage it gets a verdict.
 	repeatInputs = 32
+	// maxGuessedRTT bounds the round trip that the clock is set by before the server has timed an input. A stall can
+	// spoil the measurement, and a clock that is behind leaps at once where one that is ahead can only slow down.
+	maxGuessedRTT = 400 * time.Millisecond
 )
 
 // inputSender turns the player's controls into one input for each tick of a clock that runs ahead of the server.
@@ -24,6 +27,7 @@ type inputSender struct {
 	clock     clock
 	needs     needs
 	committed schema.Tick // the newest input that is final; zero before the first snapshot
+	strayedAt time.Time   // since when every snapshot has been hopelessly far behind the clock
 
 	pending protocol.Frame // for the next tick
 	setAt   time.Time
@@ -68,14 +72,14 @@ func (c *Client) SetInput(now time.Time, input schema.Input) {
 	for i, control := range s.Controls {
 		momentary := control.Mode == schema.Pulse || control.Mode == schema.Trigger
 		// A pulse that came with a trigger pull may be the point aimed at, and must stay with it.
-		if !momentary || input[i] != 0 && !(pulled && in.pending.Input[i] != 0) {
+		if !momentary || input[i] != 0 && (!pulled || in.pending.Input[i] == 0) {
 			in.pending.Input[i] = input[i]
 		}
 	}
 	if in.setAt = c.now; !pulled && s.Fires(input) {
 		in.pending.Sight = c.painter.sight
-		if c.painter.view.Predicted < float64(in.committed) {
-			in.pending.Sight.Lead = 0 // a tick has passed since that picture
+		if lead := c.painter.view.Predicted - float64(in.committed); lead < 0 { // a tick has passed since that picture
+			in.pending.Sight.Lead = int(max(math.Round(lead/protocol.FractionUnit), protocol.MinLead))
 		}
 		c.pullTrigger(in.committed+1, input)
 	}
@@ -85,9 +89,34 @@ func (c *Client) SetInput(now time.Time, input schema.Input) {
 func (c *Client) startInputClock(snapshot schema.Tick) {
 	const firstMargin = 3 // ticks
 	path := c.conn.Stats()
-	offset := float64(snapshot) + c.game.Ticks(min(path.RTT+2*path.Jitter, maxEarly/2)) + firstMargin - c.local()
+	offset := float64(snapshot) + c.game.Ticks(min(path.RTT+2*path.Jitter, maxGuessedRTT)) + firstMargin - c.local()
 	c.inputs.clock = clock{agility: 1, offset: offset, target: offset, at: c.local()}
 	c.inputs.committed = schema.Tick(c.inputs.time()) - 1
+}
+
+// strayed reports whether the clock has been so far ahead of new snapshots that the server drops its inputs, and for
+// too long for those snapshots to have merely waited in a queue. That follows when the server's machine has slept.
+func (c *Client) strayed(snapshot schema.Tick) bool {
+	const patience = 300 * time.Millisecond
+	in := &c.inputs
+	if float64(in.committed-snapshot) < c.game.Ticks(c.rtt+maxEarly*3/4) {
+		in.strayedAt = time.Time{}
+		return false
+	}
+	if in.strayedAt.IsZero() || c.now.Sub(c.snapshotAt) > patience/2 {
+		in.strayedAt = c.now
+	}
+	return c.now.Sub(in.strayedAt) > patience
+}
+
+// forgetTime sets both clocks afresh from the next snapshot. It is the one way in which drawn time can run backward.
+func (c *Client) forgetTime() {
+	c.log.Warn("the server's clock has fallen behind", "input", c.inputs.committed, "tick", c.header.Tick)
+	c.inputs = inputSender{}
+	c.snapshots.clock, c.snapshots.needs, c.snapshots.delays = clock{}, needs{}, needs{}
+	c.painter.view.Predicted, c.painter.view.Interpolated = 0, 0
+	c.shots = slices.DeleteFunc(c.shots, func(s Shot) bool { return s.Tick > c.header.Tick }) // their ticks will come again
+	c.predictor.restart(c.snapshots.newest())
 }
 
 // noteArrival takes the server's word on how early an input came.
@@ -113,7 +142,7 @@ func (c *Client) commitInputs() bool {
 	if behind := float64(c.header.Tick) - in.clock.read(local); behind > 0 {
 		// The server is ahead of this clock, as after a sleep that it did not count.
 		in.needs = needs{}
-		in.clock.target = in.clock.offset + behind + c.game.Ticks(c.rtt) + 2
+		in.clock.target = in.clock.offset + behind + c.game.Ticks(min(c.rtt, maxGuessedRTT)) + 2
 		in.clock.leap()
 	}
 	due := schema.Tick(in.time())
@@ -150,6 +179,15 @@ func (c *Client) acknowledgeInputs(newest schema.Tick) {
 	c.inputs.unacked = slices.DeleteFunc(c.inputs.unacked, func(f protocol.Frame) bool { return f.Tick <= newest })
 }
 
+// copies returns how many times to send the packet that first carries an input. The server stands in for a held
+// control that misses its tick, but a pulse or a trigger pull is gone for good, and they are rare enough to insure.
+func (c *Client) copies(input schema.Input) int {
+	if input != standIn(c.game.Schema, input, true) {
+		return 2
+	}
+	return 1
+}
+
 func (c *Client) sendInputs() {
 	in := &c.inputs
 	m := protocol.Inputs{Reliable: c.settings.Reliable, Snapshot: c.header.Tick, Frames: in.unacked}
@@ -157,8 +195,10 @@ func (c *Client) sendInputs() {
 	if !m.Reliable {
 		in.written = 0
 		c.message = protocol.Encode(c.message, protocol.TypeInputs, code)
-		c.traffic.message(up, protocol.TypeInputs, transport.Message{Data: c.message})
-		c.conn.Flush(c.now, c.message)
+		for range c.copies(in.at(in.committed)) {
+			c.traffic.message(up, protocol.TypeInputs, transport.Message{Data: c.message})
+			c.conn.Flush(c.now, c.message)
+		}
 		return
 	}
 	if !c.conn.Congested() {

@@ -76,6 +76,9 @@ func (c *Client) receiveSnapshot(r *wire.Coder) bool {
 	if hook := c.config.Hooks.Snapshot; hook != nil {
 		hook(c.welcome.Room, c.welcome.Seat, state)
 	}
+	if h.Tick > c.header.Tick && c.strayed(h.Tick) {
+		c.forgetTime()
+	}
 	c.snapshots.add(state, c.local(), float64(c.welcome.SnapshotEvery))
 	c.noteArrival(h.Arrival)
 	if h.Tick < c.header.Tick {

@@ -62,7 +62,7 @@ func (in *interpolator) add(s *schema.State, local, interval float64) {
 		previous = max(float64(newest.Tick), previous-lossCover)
 	}
 	// Snapshots that waited in a queue together say nothing new about the path.
-	if previous < float64(s.Tick) && (in.newest() == nil || local-in.lastArrival > 0.03) {
+	if previous < float64(s.Tick) && (len(in.needs.samples) == 0 || local-in.lastArrival > 0.03) {
 		in.needs.add(local - previous)
 		in.delays.add(local - float64(s.Tick))
 		in.lastArrival = local

@@ -45,6 +45,12 @@ func (q *inputQueue) init(now schema.Tick) {
 	q.newest, q.late = now, rate.NewLimiter(lateVerdictRate, lateVerdictRate)
 }
 
+func (q *inputQueue) remember(f *protocol.Frame) {
+	if f.Tick > q.lastTick {
+		q.last, q.lastTick = f.Input, f.Tick
+	}
+}
+
 func (r *Room) receiveInputs(s *seat, m *protocol.Inputs, at time.Time) {
 	q, p := &s.inputs, s.peer
 	p.reliable = m.Reliable
@@ -60,6 +66,8 @@ func (r *Room) receiveInputs(s *seat, m *protocol.Inputs, at time.Time) {
 		q.newest = f.Tick
 		if f.Tick > r.state.Tick || r.game.Schema.Fires(f.Input) && q.late.AllowN(r.now, 1) {
 			q.queue = append(q.queue, queuedInput{f, early})
+		} else {
+			q.remember(&f) // too late for its tick, but the best guess at the ones to come
 		}
 		// The oldest news in a packet had the narrowest escape.
 		if !reported && f.Tick >= m.Frames[len(m.Frames)-1].Tick-lossCover {
@@ -99,7 +107,7 @@ func (r *Room) takeInput(s *seat, tick schema.Tick) schema.Input {
 		if r.game.Schema.Fires(in.Input) {
 			r.openVerdict(s, in, tick)
 		}
-		q.last, q.lastTick = in.Input, in.Tick
+		q.remember(&in.Frame)
 	}
 	q.queue = slices.Delete(q.queue, 0, taken)
 	live := !s.away && q.liveFrom != 0 && tick >= q.liveFrom
