@@ -53,6 +53,9 @@ func (in Input) Pack() (packed schema.Input) {
 	packed[cAim], packed[cDash] = steps(in.Aim, aimSteps), bit(in.Dash)
 	if in.Fire {
 		unit := func(metres float64) int32 {
+			if math.IsNaN(metres) {
+				return 0
+			}
 			return int32(min(max(math.Round(metres/targetUnit), targetMin), targetMax))
 		}
 		packed[cFire], packed[cTargetX], packed[cTargetY] = 1, unit(in.Target.X), unit(in.Target.Y)

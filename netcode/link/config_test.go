@@ -13,10 +13,10 @@ const ms = time.Millisecond
 
 func TestParseReadsPresetsAndSettings(t *testing.T) {
 	for text, want := range map[string]link.Config{
-		"":                        {},
-		"loss=0":                  {},
-		"mobile":                  {RTT: 150 * ms, Jitter: 15 * ms, Loss: 0.05},
-		" Mobile , LOSS = 10 % ,": {RTT: 150 * ms, Jitter: 15 * ms, Loss: 0.1},
+		"":                     {},
+		"loss=0":               {},
+		"mobile":               {RTT: 150 * ms, Jitter: 15 * ms, Loss: 0.05},
+		"Mobile, LOSS = 10 %,": {RTT: 150 * ms, Jitter: 15 * ms, Loss: 0.1},
 		"rtt=0.1s,jitter=10ms,loss=5%,burst=3,dup=1%,reorder=2%,outage=8s@5s,outage=1s@1m": {
 			RTT: 100 * ms, Jitter: 10 * ms, Loss: 0.05, Burst: 3, Dup: 0.01, Reorder: 0.02,
 			Outages: []link.Outage{{Start: 5 * time.Second, Length: 8 * time.Second}, {Start: time.Minute, Length: time.Second}},

@@ -21,7 +21,8 @@ func sample() *schema.Schema {
 }
 
 func TestValidateNamesWhatIsWrongAndTheFingerprintNoticesIt(t *testing.T) {
-	if err := sample().Validate(); err != nil || sample().Fingerprint() != sample().Fingerprint() {
+	sound := sample().Fingerprint()
+	if err := sample().Validate(); err != nil || sample().Fingerprint() != sound {
 		t.Fatalf("a sound schema gave %v, or two fingerprints", err)
 	}
 	for want, spoil := range map[string]func(*schema.Schema){
@@ -38,7 +39,7 @@ func TestValidateNamesWhatIsWrongAndTheFingerprintNoticesIt(t *testing.T) {
 		if err := s.Validate(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
-		if s.Fingerprint() == sample().Fingerprint() {
+		if s.Fingerprint() == sound {
 			t.Errorf("%s: the fingerprint is unchanged", want)
 		}
 	}

@@ -1,0 +1,172 @@
+package match_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+)
+
+// regainControl steers, and returns the milliseconds until the server and the player's screen both show that.
+func regainControl(t *testing.T, a *arena, p *player) float64 {
+	t.Helper()
+	p.Press(game.Input{Move: south})
+	took := a.Await("control", 10*time.Second, func() bool {
+		me, body := p.Scene.Me(), truth(t, a, p)
+		return p.Live() && body.Thrust.Y > 0.9 && body.Velocity.Y > 2 && me.Thrust.Y > 0.9 && me.At.Dist(body.At) < 2
+	})
+	return float64(took.Milliseconds())
+}
+
+func TestStalledFrameLoopLeavesNoKeyStuckAndRegainsControl(t *testing.T) {
+	for _, stall := range []time.Duration{500 * ms, 5 * time.Second, 30 * time.Second} {
+		t.Run(stall.String(), func(t *testing.T) {
+			play(t, field(), func(t *testing.T, a *arena) {
+				p := enter(a, "mobile", vec(10, 10))
+				p.Press(game.Input{Move: east})
+				a.Run(time.Second)
+				p.Stall(stall)
+				a.Run(450 * ms)
+				if truth(t, a, p).Thrust != vec(0, 0) {
+					t.Error("the key is stuck")
+				}
+				a.Run(stall - 450*ms)
+				within(t, "ms until control is back", regainControl(t, a, p), 0, 1000)
+				within(t, "resumes", float64(p.View.Stats.Resumes), 0, 0)
+			})
+		})
+	}
+}
+
+func TestFrozenProcessRegainsControl(t *testing.T) {
+	// The longest outlasts the connection. It takes a second's silence to notice that, and a handshake to resume.
+	for freeze, limit := range map[time.Duration]float64{500 * ms: 1000, 3 * time.Second: 1000, 20 * time.Second: 2000} {
+		t.Run(freeze.String(), func(t *testing.T) {
+			play(t, field(), func(t *testing.T, a *arena) {
+				p := enter(a, "rtt=100ms", vec(10, 10))
+				p.Press(game.Input{Move: east})
+				a.Run(time.Second)
+				p.Freeze(freeze)
+				if a.Run(freeze); truth(t, a, p).Thrust != vec(0, 0) {
+					t.Error("the key is stuck")
+				}
+				within(t, "ms until control is back", regainControl(t, a, p), 0, limit)
+				a.Run(time.Second)
+				within(t, "input margin in ms a second later", p.View.Stats.InputMargin.Seconds()*1000, 0, 100)
+				within(t, "interpolation delay in ms", p.View.Stats.Delay.Seconds()*1000, 0, 150)
+			})
+		})
+	}
+}
+
+// When a machine sleeps its clock may stop, so to the other side it is as if its own clock had jumped.
+func TestControlIsRegainedAfterOneSideSleptWithItsClockStopped(t *testing.T) {
+	for name, sleep := range map[string]func(*arena, *player){
+		"client": func(a *arena, p *player) {
+			p.Freeze(3 * time.Second)
+			p.Skew = -1
+			a.Run(3 * time.Second)
+		},
+		"server": func(a *arena, p *player) {
+			p.Skew = 4000
+			a.Run(ms)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, field(), func(t *testing.T, a *arena) {
+				p := enter(a, "rtt=100ms", vec(10, 10))
+				sleep(a, p)
+				p.Skew = 0
+				within(t, "ms until control is back", regainControl(t, a, p), 0, 1000)
+				a.Run(time.Second)
+				stats := p.View.Stats
+				a.Run(time.Second)
+				within(t, "inputs missed afterwards", float64(p.View.Stats.InputsMissed-stats.InputsMissed), 0, 0)
+				within(t, "frames starved afterwards", float64(p.View.Stats.FramesStarved-stats.FramesStarved), 0, 0)
+			})
+		})
+	}
+}
+
+// margins is the range of a player's input margin, in milliseconds.
+type margins struct{ least, most float64 }
+
+// watchClocks fails the test if drawn time runs backward, or stands still on the player's own timeline.
+func watchClocks(t *testing.T, p *player) *margins {
+	m, predicted, interpolated := &margins{math.Inf(1), math.Inf(-1)}, 0.0, 0.0
+	p.Watch = func() {
+		if p.View.Predicted <= predicted || p.View.Interpolated < interpolated {
+			t.Fatalf("the timelines went from %.2f and %.2f to %.2f and %.2f", predicted, interpolated, p.View.Predicted, p.View.Interpolated)
+		}
+		predicted, interpolated = p.View.Predicted, p.View.Interpolated
+		margin := 1000 * p.View.Stats.InputMargin.Seconds()
+		m.least, m.most = min(m.least, margin), max(m.most, margin)
+	}
+	return m
+}
+
+func TestInputMarginStaysBoundedOnADriftingClock(t *testing.T) {
+	d := 10 * time.Minute
+	if testing.Short() {
+		d = 10 * time.Second
+	}
+	for _, skew := range []float64{0.01, -0.01} {
+		t.Run(fmt.Sprint(100*skew, "%"), func(t *testing.T) {
+			play(t, field(), func(t *testing.T, a *arena) {
+				p := a.Enter("player", "rtt=60ms,jitter=5ms")
+				p.Skew = skew
+				m := watchClocks(t, p)
+				a.Run(d)
+				within(t, "least margin in ms", m.least, -10, 60)
+				within(t, "greatest margin in ms", m.most, 0, 60)
+				r := a.Report()
+				within(t, "% of inputs missed", r.InputsMissedPct, 0, 0.5)
+				within(t, "% of frames starved", r.InterpStarvedPct, 0, 1)
+			})
+		})
+	}
+}
+
+func TestClocksFollowAStepInTheRoundTrip(t *testing.T) {
+	play(t, field(), func(t *testing.T, a *arena) {
+		p, witness := enter(a, "rtt=20ms", vec(2, 10)), enter(a, "", vec(50, 35))
+		for _, rtt := range []time.Duration{200 * ms, 20 * ms} {
+			place(a, p, vec(2, 10))
+			p.Press(game.Input{Move: east})
+			a.Run(2 * time.Second)
+			before, m, path := p.View.Stats, watchClocks(t, p), follow(witness, p)
+			p.Link.Configure(link.Config{RTT: rtt})
+			a.Run(8 * time.Second)
+			t.Logf("to %v: %d inputs missed, %d frames starved", rtt, p.View.Stats.InputsMissed-before.InputsMissed, p.View.Stats.FramesStarved-before.FramesStarved)
+			within(t, "least margin in ms", m.least, -100, 40)
+			within(t, "greatest margin in ms", m.most, 0, 130)
+			within(t, "margin in ms at the end", 1000*p.View.Stats.InputMargin.Seconds(), 0, 35)
+			within(t, "interpolation delay in ms at the end", 1000*p.View.Stats.Delay.Seconds(), 0, 50)
+			least, _ := path.steps(east)
+			within(t, "slowest that another saw them run, in m/s", least*game.TickRate, 0.95*topSpeed, 1.01*topSpeed)
+		}
+	})
+}
+
+func TestServerHitchIsBlamedOnNobody(t *testing.T) {
+	setup := field()
+	setup.Server.Hitches = []link.Outage{{Start: 4 * time.Second, Length: 200 * ms}, {Start: 6 * time.Second, Length: 800 * ms}}
+	play(t, setup, func(t *testing.T, a *arena) {
+		p := enter(a, "rtt=60ms", vec(5, 10))
+		p.Press(game.Input{Move: east})
+		a.Run(6 * time.Second)
+		within(t, "inputs missed", float64(p.View.Stats.InputsMissed), 0, 0)
+		if len(p.Corrections) == 0 {
+			t.Error("skipped ticks caused no correction")
+		}
+		for _, k := range p.Corrections {
+			if k.Cause != netcode.CauseServer {
+				t.Errorf("%+v", k)
+			}
+		}
+	})
+}

@@ -1,0 +1,113 @@
+package match_test
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/sim"
+)
+
+var seeds = flag.Uint64("seeds", 1, "play the eight-bot matches with each seed from 1 to this")
+
+// brawl has eight bots play the default map through real clients.
+func brawl(t *testing.T, setup arenatest.Setup, config netcode.ClientConfig, over string, d time.Duration) (report *sim.Report) {
+	t.Helper()
+	setup.Fog = true
+	arenatest.Play(t, setup, func(_ *testing.T, a *arena) {
+		a.Pilots(8, config, over)
+		a.Run(d)
+		report = a.Report()
+	})
+	return report
+}
+
+func percent(n, of int) float64 { return 100 * float64(n) / float64(of) }
+
+func meetsTheFigures(t *testing.T, config netcode.ClientConfig, over string, d time.Duration) {
+	long(t)
+	t.Parallel()
+	for seed := uint64(1); seed <= *seeds; seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			r := brawl(t, arenatest.Setup{Seed: seed}, config, over, d)
+			s := &r.Shots
+			t.Logf("%+v; %+v; %.0f kbit/s down, %.0f up", r.Corrections, *s, r.DownKbps, r.UpKbps)
+			within(t, "players live", float64(r.PlayersLive), 8, 8)
+			within(t, "unexplained corrections", float64(r.Corrections.ByCause.Unexplained), 0, 0)
+			within(t, "% of inputs missed", r.InputsMissedPct, 0, 0.5)
+			within(t, "% of frames starved", r.InterpStarvedPct, 0, 1)
+			within(t, "median rewind in ms", s.RewindP50, 1, 250)
+			within(t, "seen hits a second", float64(s.SeenHits)/d.Seconds(), 1, math.Inf(1))
+			within(t, "% of seen hits confirmed, drawn interpolated", percent(s.ConfirmedInterpolated, s.SeenHitsInterpolated), 98, 100)
+			within(t, "% of all seen hits confirmed", percent(s.Confirmed, s.SeenHits), 95, 100)
+		})
+	}
+}
+
+func TestEightBotsOnMobileMeetTheFigures(t *testing.T) {
+	meetsTheFigures(t, netcode.ClientConfig{}, "mobile", 2*time.Minute)
+}
+
+func TestEightBotsOverKCPOnALANMeetTheFigures(t *testing.T) {
+	meetsTheFigures(t, netcode.ClientConfig{Settings: netcode.Settings{Reliable: true}}, "lan", 2*time.Minute)
+}
+
+func TestWithoutRewindingFarFewerHitsAreConfirmed(t *testing.T) {
+	long(t)
+	t.Parallel()
+	s := brawl(t, arenatest.Setup{Seed: 1, Server: netcode.ServerConfig{MaxRewind: -1}}, netcode.ClientConfig{}, "mobile", 25*time.Second).Shots
+	within(t, "seen hits", float64(s.SeenHits), 30, math.Inf(1))
+	within(t, "% of seen hits confirmed, drawn interpolated", percent(s.ConfirmedInterpolated, s.SeenHitsInterpolated), 0, 75)
+	within(t, "% of all seen hits confirmed", percent(s.Confirmed, s.SeenHits), 0, 80)
+}
+
+// windy is the arena's step with a force that the server knows nothing of.
+type windy struct{ *game.World }
+
+func (w windy) Move(step *netcode.Step) {
+	const vx, gust = 2, 8 // a field of a player, and 2 m/s² in its units
+	for i := range step.State.Entities {
+		e := &step.State.Entities[i]
+		if _, own := step.Input(e.Owner); own && game.New().Schema.Kinds[e.Kind].Name == "player" {
+			e.Fields[vx] += gust
+		}
+	}
+	w.World.Move(step)
+}
+
+func TestDifferentForceOnTheClientIsUnexplained(t *testing.T) {
+	play(t, field(), func(t *testing.T, a *arena) {
+		g := game.New()
+		g.NewModel = func(setup []byte) (netcode.Model, error) {
+			world, err := game.New().NewModel(setup)
+			return windy{world.(*game.World)}, err
+		}
+		a.Start(netcode.ClientConfig{Game: g}, "mobile")
+		a.Run(5 * time.Second)
+		r := a.Report()
+		if within(t, "unexplained corrections", float64(r.Corrections.ByCause.Unexplained), 5, math.Inf(1)); len(r.Violations) == 0 {
+			t.Error("the report lists no violation")
+		}
+	})
+}
+
+func TestThirtySnapshotsASecondPlayAsWell(t *testing.T) {
+	long(t)
+	play(t, arenatest.Setup{Seed: 1, Fog: true, Server: netcode.ServerConfig{SnapshotRate: 30}}, func(t *testing.T, a *arena) {
+		const seconds = 30
+		players := a.Pilots(6, netcode.ClientConfig{}, "wifi")
+		a.Run(seconds * time.Second)
+		r := a.Report()
+		within(t, "snapshots a second", float64(players[0].View.Stats.Snapshots)/seconds, 28, 30)
+		within(t, "unexplained corrections", float64(r.Corrections.ByCause.Unexplained), 0, 0)
+		within(t, "% of inputs missed", r.InputsMissedPct, 0, 1)
+		within(t, "% of frames starved", r.InterpStarvedPct, 0, 1)
+		within(t, "shots clamped", float64(r.Shots.Clamped), 0, 0)
+		within(t, "% of all seen hits confirmed", percent(r.Shots.Confirmed, r.Shots.SeenHits), 95, 100)
+	})
+}

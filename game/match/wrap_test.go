@@ -1,0 +1,87 @@
+package match_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// outcome is all that a duel comes to.
+type outcome struct {
+	places                [2]physics.Vec
+	health                int
+	hits, tracers         int
+	corrections           int
+	inputsMissed, starved int64
+	rewindMillis          float64
+}
+
+// duelAfter plays the same few seconds on a server that has been up for a time. Packet counters wrap in any match.
+func duelAfter(t *testing.T, uptime time.Duration) (o outcome, first, last schema.Tick) {
+	arenatest.Play(t, field(), func(t *testing.T, a *arena) {
+		time.Sleep(uptime)
+		shooter, target := enter(a, "rtt=150ms,jitter=10ms", vec(20, 10)), enter(a, "rtt=150ms,jitter=10ms", vec(10, 20))
+		first = a.Room.State().Tick
+		target.Press(game.Input{Move: east})
+		for range 2 {
+			a.Run(time.Second)
+			shot := shoot(a, shooter, drawn(shooter, target))
+			if o.rewindMillis += millis(shot.Verdict.Rewind()); shot.Verdict.Trace.Hit != 0 {
+				o.hits++
+			}
+		}
+		target.Press(game.Input{})
+		a.Run(3 * time.Second)
+		last, o.health, o.tracers = a.Room.State().Tick, truth(t, a, target).Health, len(events(shooter, game.EventFired))
+		for i, p := range []*player{shooter, target} {
+			o.places[i], o.corrections = drawn(shooter, p), o.corrections+len(p.Corrections)
+			o.inputsMissed, o.starved = o.inputsMissed+p.View.Stats.InputsMissed, o.starved+p.View.Stats.FramesStarved
+		}
+	})
+	return o, first, last
+}
+
+func TestPlayAcrossATickWrapAfterSixtyDaysIsAsAtZero(t *testing.T) {
+	t.Parallel()
+	const wrap = 1 << 16
+	wrapsAt := (60*24*60*60*game.TickRate/wrap + 1) * wrap
+	want, _, _ := duelAfter(t, 0)
+	// Whole seconds keep ticks and milliseconds in step.
+	got, first, last := duelAfter(t, time.Duration(wrapsAt/game.TickRate-7)*time.Second)
+	if t.Logf("ticks %d to %d: %+v", first, last, got); first/wrap == last/wrap {
+		t.Fatal("no tick wrapped")
+	}
+	within(t, "difference in rewinds, in ms", got.rewindMillis-want.rewindMillis, -0.5, 0.5)
+	within(t, "difference in the target's place, in metres", got.places[1].Dist(want.places[1]), 0, 0.01)
+	within(t, "difference in the shooter's place, in metres", got.places[0].Dist(want.places[0]), 0, 0.01)
+	if got.rewindMillis, got.places = want.rewindMillis, want.places; got != want || got.hits != 2 {
+		t.Errorf("want two hits, and %+v", want)
+	}
+}
+
+func TestLivesAreToldApartAcrossTheWrapOfTheirCounter(t *testing.T) {
+	play(t, field(), func(t *testing.T, a *arena) {
+		viewer, p := enter(a, "rtt=100ms", vec(20, 30)), enter(a, "rtt=100ms", vec(20, 20))
+		for truth(t, a, p).Life != 254 {
+			a.Rules.Place(p.Seat(), vec(20, 20))
+		}
+		place(a, p, vec(20, 20))
+		own, seen := follow(p, p), follow(viewer, p)
+		a.Rules.Place(p.Seat(), vec(22, 20))
+		a.Run(time.Second)
+		if slices.ContainsFunc(slices.Concat(*own, *seen), func(at physics.Vec) bool { return at.X != 20 && at.X != 22 }) {
+			t.Error("the player was drawn between life 255 and life 0")
+		}
+		onlyCorrection(t, p, netcode.CauseServer)
+		shoot(a, viewer, drawn(viewer, p))
+		if body := truth(t, a, p); body.Life != 0 || body.Health == game.MaxHealth {
+			t.Errorf("want a wound in life 0, got %+v", body)
+		}
+	})
+}
