@@ -1,0 +1,47 @@
+// Package layers_test holds the rules on which packages may import which.
+package layers_test
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/hindsight/hindsight"
+
+func within(path, tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }
+
+// forbid fails if a package that matches pattern reaches one in tree, on any system that the game is built for.
+func forbid(t *testing.T, pattern, tree string) {
+	t.Helper()
+	for _, system := range []string{"linux", "windows", "darwin"} {
+		list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, pattern)
+		var complaint strings.Builder
+		list.Dir, list.Env, list.Stderr = filepath.Join("..", ".."), append(list.Environ(), "GOOS="+system, "CGO_ENABLED=0"), &complaint
+		out, err := list.Output()
+		if err != nil || len(out) == 0 {
+			t.Fatalf("go list %s: %v\n%s", pattern, err, &complaint)
+		}
+		for line := range strings.Lines(string(out)) {
+			paths := strings.Fields(line)
+			for _, imported := range paths[1:] {
+				if within(imported, tree) && !within(paths[0], tree) {
+					t.Errorf("on %s, %s reaches %s through %s", system, pattern, imported, paths[0])
+				}
+			}
+		}
+	}
+}
+
+func TestServerNeverReachesEbitengine(t *testing.T) {
+	t.Parallel()
+	forbid(t, "./cmd/server", "github.com/hajimehoshi/ebiten")
+}
+
+func TestReusablePackagesNeverReachTheGame(t *testing.T) {
+	t.Parallel()
+	for _, pattern := range []string{"./netcode/...", "./physics/...", "./overlay/..."} {
+		forbid(t, pattern, module+"/game")
+	}
+}
