@@ -60,7 +60,11 @@ type painter struct {
 	sight         protocol.Sight // of view
 	lens          lens
 	past, ahead   []Item
+	unsmoothed    []Item // ahead, as the predictor has it
 	before, after []Item // around a replay
+	at            time.Time
+	took          time.Duration
+	inspector     inspector
 }
 
 // Render returns the picture for now. Call it once for each frame, at any rate, from one goroutine. The view is valid
@@ -70,7 +74,11 @@ func (c *Client) Render(now time.Time) *View {
 	defer c.mu.Unlock()
 	c.setTime(now)
 	c.advance()
-	v := &c.painter.view
+	x, v := &c.painter, &c.painter.view
+	if !x.at.IsZero() {
+		x.took = c.now.Sub(x.at)
+	}
+	x.at = c.now
 	if v.Events = v.Events[:0]; c.inputs.running() && c.predictor.base != 0 && c.status.Phase != Closed {
 		c.paint()
 		v.Events = c.effects.appendDue(v.Events, v.Interpolated, c.welcome.Seat)
@@ -101,6 +109,7 @@ func (c *Client) paint() {
 	x, s := &c.painter, c.game.Schema
 	past, ahead := c.pastMoment(), c.aheadMoment()
 	x.past, x.ahead = past.appendItems(x.past[:0], s), ahead.appendItems(x.ahead[:0], s)
+	x.unsmoothed = append(x.unsmoothed[:0], x.ahead...)
 	if c.smoother.fade(c.now); !c.settings.NoSmoothing {
 		c.smoother.apply(x.ahead)
 	}

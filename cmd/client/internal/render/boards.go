@@ -1,0 +1,98 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// Card draws a titled sheet in the middle of an area, and returns the room under the title.
+func Card(c *paint.Canvas, area paint.Rect, w, h float64, title string, colour paint.Colour) paint.Rect {
+	const pad, titleHeight = 22, 40
+	card := paint.Around(area.Centre(), w+2*pad, h+titleHeight+2*pad-8)
+	c.Layer()
+	c.Fill(card, 12, paint.Panel.Fade(0.97))
+	c.Frame(card, 12, 1, paint.Edge)
+	card = card.Inset(pad, pad-4)
+	c.TextIn(title, card.CutTop(titleHeight).Inset(0, 4), paint.Strong(22, colour).Aligned(paint.Middle))
+	return card
+}
+
+// Scoreboard draws the standings over an area.
+func (a *Arena) Scoreboard(c *paint.Canvas, area paint.Rect) {
+	s := &a.Scene
+	title, colour := fmt.Sprintf("Round %d", s.Round.Number), paint.Bright
+	if winner := game.Winner(s.Scores); s.Round.Over && winner == 0 {
+		title += " is a draw"
+	} else if s.Round.Over {
+		title, colour = fmt.Sprintf("%s wins round %d", nameIn(a.frame, winner), s.Round.Number), a.Colour(winner)
+	}
+	rows := float64(len(s.Scores) + 1)
+	height := min(28, (area.H-90)/rows)
+	sheet := Card(c, area, 480, rows*height, title, colour)
+	row := func(style paint.Style, place, name string, figures ...string) paint.Rect {
+		whole := sheet.CutTop(height)
+		r := whole.Inset(10, 0)
+		c.TextIn(place, r.CutLeft(48), style)
+		for i := len(figures) - 1; i >= 0; i-- {
+			c.TextIn(figures[i], r.CutRight(66), style.Aligned(paint.Right))
+		}
+		c.TextIn(name, r, style)
+		return whole
+	}
+	row(paint.Strong(11, paint.Muted), "", "PLAYER", "KILLS", "DEATHS", "PING")
+	for _, score := range s.Scores {
+		who, _ := a.frame.Player(score.Seat)
+		style, ping := paint.Plain(15, paint.Bright), fmt.Sprintf("%d ms", who.Ping.Milliseconds())
+		if style.Bold = score.Seat == s.Seat; who.Bot {
+			ping = "bot"
+		} else if who.Away {
+			ping, style.Colour = "away", paint.Amber
+		}
+		r := row(style, strconv.Itoa(score.Place), who.Name, strconv.Itoa(score.Kills), strconv.Itoa(score.Deaths), ping)
+		if score.Seat == s.Seat {
+			c.Fill(r, 5, paint.Raised)
+		}
+		c.Disc(r.At(0, 0.5).Add(44, 0), 6, a.Colour(score.Seat))
+	}
+}
+
+// Help draws the keys and the rules over an area.
+func Help(c *paint.Canvas, area paint.Rect) {
+	type line struct{ keys, does string }
+	move := input.Up.Key() + " " + input.Left.Key() + " " + input.Down.Key() + " " + input.Right.Key()
+	columns := [2][]line{{
+		{move + " or arrows", "Thrust"},
+		{"Mouse", "Aim"},
+		{"Left click", "Fire the rail"},
+		{input.Dash.Keys(), "Dash"},
+		{input.Claim.Keys(), "Claim a cache of coins"},
+		{input.Buy.Keys(), fmt.Sprintf("Buy a shield for %d coins", game.ShieldPrice)},
+		{input.Give.Keys(), "Give a coin to a player nearby"},
+	}, {
+		{input.Scores.Keys(), "Scores"},
+		{input.Menu.Keys(), "Menu"},
+		{input.Help.Keys(), "This help"},
+		{input.Overlay.Keys(), "Netcode overlay"},
+		{input.Unplug.Keys(), "Unplug or replug the network"},
+		{input.Freeze.Keys(), "Freeze and scrub"},
+		{input.FullScreen.Keys(), "Full screen"},
+	}}
+	const rowHeight = 28
+	sheet := Card(c, area, 680, 7*rowHeight+112, "How to play", paint.Bright)
+	table := sheet.CutTop(7*rowHeight + 14)
+	for i, lines := range columns {
+		column := table.Column(i, 2, 10)
+		for _, l := range lines {
+			row := column.CutTop(rowHeight)
+			KeyCap(c, l.keys, row.CutLeft(124).At(1, 0.5).Add(-10, 0), paint.Right)
+			c.TextIn(l.does, row, paint.Plain(14, paint.Bright))
+		}
+	}
+	c.Paragraph("The most kills wins the round, and three hits kill. Walls hide you until you fire; crates and the ball stop shots, "+
+		"and can be shoved. Run over green boxes for health and blue ones for ammunition. A floor switch opens or shuts the gate of "+
+		"its colour. A kill drops a cache that only the killer can claim for the first few seconds.", &sheet, paint.Plain(14, paint.Muted))
+}

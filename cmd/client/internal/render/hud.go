@@ -1,0 +1,178 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+const barHeight = 38
+
+// Screen draws the world with the HUD around it, as the player sees them.
+func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
+	top, bottom := area.CutTop(barHeight).Inset(14, 0), area.CutBottom(barHeight).Inset(14, 0)
+	a.Draw(c, area)
+	a.drawTopBar(top)
+	a.drawBottomBar(bottom)
+	a.drawKillFeed(area.Inset(18, 16))
+	a.drawNotices(area.Inset(18, 16))
+}
+
+func (a *Arena) drawTopBar(bar paint.Rect) {
+	c, s := a.c, &a.Scene
+	clock, style := fmt.Sprintf("%d:%02d", s.Round.Seconds/60, s.Round.Seconds%60), paint.Strong(22, paint.Bright)
+	if s.Round.Over {
+		clock, style.Size = fmt.Sprintf("Next round in %d", s.Round.Seconds), 16
+	} else if s.Round.Seconds <= 10 {
+		style.Colour = paint.Amber
+	}
+	c.Text(clock, bar.Centre(), style.Aligned(paint.Middle))
+
+	left := bar.At(0, 0.5)
+	if me := s.Score(s.Seat); me.Seat != 0 {
+		c.Disc(left.Add(6, 0), 6, a.Colour(s.Seat))
+		left.X += 20 + c.Text(fmt.Sprintf("%s of %d", ordinal(me.Place), len(s.Scores)), left.Add(20, 0), paint.Strong(15, paint.Bright)) + 14
+		left.X += c.Text(plural(me.Kills, "kill"), left, paint.Plain(15, paint.Bright)) + 18
+	}
+	c.TextIn(fmt.Sprintf("Round %d  ·  %s", s.Round.Number, netcode.CleanName(s.World.Level.Name)),
+		paint.Rect{X: left.X, Y: bar.Y, W: bar.Centre().X - 80 - left.X, H: bar.H}, paint.Plain(13, paint.Muted))
+
+	right := bar.At(1, 0.5)
+	right.X -= a.drawPing(right) + 22
+	right.X -= c.Text("help", right, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6
+	KeyCap(c, input.Help.Key(), right, paint.Right)
+}
+
+// drawPing draws the round trip and signal bars leftward from a point, and returns their width.
+func (a *Arena) drawPing(right paint.Point) float64 {
+	stats := a.frame.Stats
+	text, bars, colour := fmt.Sprintf("%d ms", stats.RTT.Round(time.Millisecond).Milliseconds()), 4, paint.Green
+	switch loss := max(stats.LossUp, stats.LossDown); {
+	case a.frame.Status.Stale:
+		text, bars, colour = "offline", 0, paint.Red
+	case stats.RTT > 250*time.Millisecond || loss > 0.1:
+		bars, colour = 1, paint.Red
+	case stats.RTT > 120*time.Millisecond || loss > 0.03:
+		bars, colour = 2, paint.Amber
+	case stats.RTT > 60*time.Millisecond:
+		bars = 3
+	}
+	a.c.Text(text, right, paint.Plain(13, colour).Aligned(paint.Right))
+	const width = 72
+	for i := range 4 {
+		h, ink := 4+3*float64(i), paint.Edge
+		if i < bars {
+			ink = colour
+		}
+		a.c.Fill(paint.Rect{X: right.X - width + 5*float64(i), Y: right.Y + 6 - h, W: 3, H: h}, 1, ink)
+	}
+	return width
+}
+
+func (a *Arena) drawBottomBar(bar paint.Rect) {
+	c, coins := a.c, a.Scene.Score(a.Scene.Seat).Coins
+	me := a.Scene.Me()
+	if me == nil {
+		me = &game.Player{DashWait: 1}
+	}
+	caption := func(text string) { bar.CutLeft(c.TextIn(text, bar, paint.Strong(11, paint.Muted)) + 8) }
+	meter := func(area paint.Rect, share float64, colour paint.Colour) {
+		c.Fill(area, 3, paint.Raised)
+		c.Fill(area.CutLeft(area.W*share), 3, colour)
+	}
+
+	caption("HEALTH")
+	health := bar.CutLeft(130).Inset(0, 13)
+	meter(health, float64(me.Health)/game.MaxHealth, healthColour(me.Health))
+	c.Fill(paint.Rect{X: health.X, Y: health.Y - 5, W: health.W * float64(me.Shield) / game.ShieldPoints, H: 3}, 1.5, paint.Bright)
+	c.TextIn(strconv.Itoa(me.Health), bar.CutLeft(54).Inset(8, 0), paint.Strong(15, paint.Bright))
+
+	caption("RAIL")
+	for i := range game.MaxAmmo {
+		colour := paint.Raised
+		if i < me.Ammo {
+			colour = paint.Cyan.Mix(paint.Edge, 0.8*me.Reload)
+		}
+		c.Fill(bar.CutLeft(10).Inset(2, 10), 3, colour)
+	}
+	bar.CutLeft(20)
+
+	caption("DASH")
+	dash := paint.Violet
+	if me.DashWait > 0 {
+		dash = paint.Faint
+	}
+	meter(bar.CutLeft(60).Inset(0, 13), 1-me.DashWait, dash)
+	bar.CutLeft(22)
+
+	Coin(c, bar.CutLeft(16).Centre(), 7)
+	c.TextIn(strconv.Itoa(coins), bar.CutLeft(44).Inset(6, 0), paint.Strong(15, paint.Bright))
+
+	right := bar.At(1, 0.5)
+	hint := func(key input.Action, text string, usable bool) {
+		style := paint.Plain(13, paint.Faint).Aligned(paint.Right)
+		if usable && me.Health > 0 {
+			style.Colour = paint.Amber
+		}
+		right.X -= c.Text(text, right, style) + 6
+		right.X -= KeyCap(c, key.Key(), right, paint.Right) + 14
+	}
+	cache := a.Scene.CacheInReach()
+	hint(input.Give, "give", coins > 0 && a.Scene.Neighbour(game.GiveReach) != nil)
+	hint(input.Buy, fmt.Sprintf("shield, %d coins", game.ShieldPrice), coins >= game.ShieldPrice && me.Shield < game.ShieldPoints)
+	hint(input.Claim, "claim", cache != nil)
+	if cache != nil && me.Health > 0 && (cache.Keeper == 0 || cache.Keeper == me.Seat) {
+		KeyCap(c, input.Claim.Key(), a.at(cache.At).Add(0, a.m(0.6)+11), paint.Middle)
+	}
+}
+
+// KeyCap draws a key, and returns its width.
+func KeyCap(c *paint.Canvas, label string, anchor paint.Point, align paint.Align) float64 {
+	style := paint.Strong(11, paint.Bright).Aligned(paint.Middle)
+	w := max(style.Width(label)+10, 19)
+	box := paint.Around(anchor.Add(w*(1-float64(align))/2, 0), w, 19)
+	c.Fill(box, 4, paint.Raised)
+	c.Frame(box, 4, 1, paint.Faint)
+	c.Text(label, box.Centre(), style)
+	return w
+}
+
+// Crosshair draws the aiming mark, which shows the rail reloading.
+func (a *Arena) Crosshair(c *paint.Canvas, at paint.Point) {
+	const radius = 9
+	c.Layer()
+	colour := paint.Bright
+	if me := a.Scene.Me(); me == nil {
+		colour = paint.Faint
+	} else if me.Ammo == 0 {
+		colour = paint.Red
+		c.Text("empty", at.Add(0, 24), paint.Strong(11, colour).Aligned(paint.Middle))
+	} else if me.Reload > 0 {
+		colour = paint.Muted
+		c.Arc(at, radius+5, 2, -math.Pi/2, 2*math.Pi*(1-me.Reload), paint.Cyan)
+	}
+	c.Ring(at, radius+1, 3.5, paint.Night.Fade(0.6))
+	c.Ring(at, radius, 1.5, colour)
+	c.Disc(at, 1.6, colour)
+}
+
+func ordinal(n int) string {
+	suffix := "th"
+	if n%10 >= 1 && n%10 <= 3 && n/10%10 != 1 {
+		suffix = [...]string{"st", "nd", "rd"}[n%10-1]
+	}
+	return strconv.Itoa(n) + suffix
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -1,0 +1,160 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+const (
+	feedTime   = 6 * time.Second
+	feedLength = 5
+	noticeTime = 2500 * time.Millisecond
+	resultTime = 8 * time.Second
+)
+
+func nameIn(f *netcode.Frame, seat schema.Seat) string {
+	who, _ := f.Player(seat)
+	return cmp.Or(who.Name, "someone")
+}
+
+// fadeOut returns the opacity of something that came with a frame and lasts for a time.
+func (a *Arena) fadeOut(came *netcode.Frame, lasts time.Duration) float64 {
+	return min((lasts-(a.frame.At-came.At)).Seconds()/0.4, 1)
+}
+
+func (a *Arena) drawKillFeed(area paint.Rect) {
+	type kill struct {
+		*netcode.Event
+		came *netcode.Frame
+	}
+	var kills []kill
+	for e, came := range a.history.Events(feedTime) {
+		if e.Kind == game.EventKill {
+			kills = append(kills, kill{e, came})
+		}
+	}
+	for _, k := range kills[max(len(kills)-feedLength, 0):] {
+		const gap, pad = 34, 8
+		victim, opacity := game.VictimOf(k.Event), a.fadeOut(k.came, feedTime)
+		killerName, victimName, style := nameIn(k.came, k.Seat), nameIn(k.came, victim), paint.Strong(13, 0)
+		row := area.CutTop(26)
+		row = row.CutRight(style.Width(killerName)+gap+style.Width(victimName)+2*pad).Inset(0, 2)
+		a.c.Fill(row, 5, paint.Night.Fade(0.75*opacity))
+		if k.Seat == a.Scene.Seat || victim == a.Scene.Seat {
+			a.c.Frame(row, 5, 1, paint.Bright.Fade(0.7*opacity))
+		}
+		at := row.At(0, 0.5).Add(pad, 0)
+		at.X += a.c.Text(killerName, at, paint.Strong(13, a.Colour(k.Seat).Fade(opacity)))
+		a.c.Arrow(at.Add(8, 0), at.Add(gap-8, 0), 1.5, paint.Bright.Fade(opacity))
+		a.c.Text(victimName, at.Add(gap, 0), paint.Strong(13, a.Colour(victim).Fade(opacity)))
+	}
+}
+
+// Say shows a short message about something that the client itself could not do.
+func (a *Arena) Say(text string) { a.said, a.saidAt = text, a.frame.At }
+
+// drawNotices stacks short messages up from the bottom: requests, gifts, and a result that came late.
+func (a *Arena) drawNotices(area paint.Rect) {
+	a.c.Layer()
+	room := 4
+	notice := func(text string, colour paint.Colour, opacity float64) {
+		if room--; room >= 0 {
+			style := paint.Strong(14, colour.Fade(opacity)).Aligned(paint.Middle)
+			box := paint.Around(area.CutBottom(32).Centre(), style.Width(text)+24, 28)
+			a.c.Fill(box, 6, paint.Night.Fade(0.88*opacity))
+			a.c.Frame(box, 6, 1, colour.Fade(0.5*opacity))
+			a.c.Text(text, box.Centre(), style)
+		}
+	}
+	if age := a.frame.At - a.saidAt; a.said != "" && age >= 0 && age < noticeTime {
+		notice(a.said, paint.Red, (noticeTime-age).Seconds()/0.4)
+	}
+	killer, result := "", ""
+	for e, came := range a.history.Events(resultTime) {
+		switch {
+		case e.Kind == game.EventGift && a.fadeOut(came, noticeTime) > 0:
+			notice(nameIn(came, e.Seat)+" gave you a coin", paint.Amber, a.fadeOut(came, noticeTime))
+		case e.Kind == game.EventKill && game.VictimOf(e) == a.Scene.Seat:
+			killer = nameIn(came, e.Seat)
+		case e.Kind == game.EventResult && game.ResultOf(e).Round < a.Scene.Round.Number:
+			// The scoreboard shows the result of this round. One that came during a later round was missed.
+			if r := game.ResultOf(e); a.missed(came, r.Round) {
+				result = fmt.Sprintf("Round %d ended while you were away. %s You came %s of %d.", r.Round, verdictOn(r), ordinal(r.Place), r.Of)
+			}
+		}
+	}
+	if result != "" {
+		notice(result, paint.Bright, 1)
+	}
+	for _, t := range slices.Backward(a.frame.Tickets) {
+		words := requestWords[min(int(t.Kind), len(requestWords)-1)]
+		opacity := min((noticeTime.Seconds()-float64(a.frame.Input-t.Tick)/game.TickRate)/0.4, 1)
+		switch {
+		case !t.Settled:
+			notice(words.pending, paint.Muted, 1)
+		case opacity <= 0:
+		case t.Refusal == "":
+			notice(words.done, paint.Green, opacity)
+		default:
+			notice(words.refused+": "+t.Refusal, paint.Red, opacity)
+		}
+	}
+	if s := &a.Scene; s.Me() == nil && !s.Round.Over && !a.frame.Status.Stale && killer != "" {
+		Banner(a.c, a.Camera.Area, "Killed by "+killer, fmt.Sprintf("Back in %d", max(s.Score(s.Seat).Respawn, 1)), paint.Red)
+	}
+}
+
+// missed reports whether the player never saw a round's scoreboard, going by the picture just after its result came:
+// a resume's events arrive a moment before its first snapshot.
+func (a *Arena) missed(came *netcode.Frame, round int) bool {
+	var then game.Scene
+	then.Read(a.Scene.World, 0, a.history.Until(came.At+time.Second).Last().Items)
+	return then.Round.Number > round
+}
+
+var requestWords = [...]struct{ pending, done, refused string }{
+	game.RequestClaim: {"Claiming…", fmt.Sprintf("Claimed %d coins", game.CacheWorth), "Cannot claim"},
+	game.RequestBuy:   {"Buying a shield…", "Bought a shield", "Cannot buy a shield"},
+	game.RequestGive:  {"Giving a coin…", "Gave a coin", "Cannot give a coin"},
+}
+
+func verdictOn(r game.Result) string {
+	if r.Winner == "" {
+		return "It was a draw."
+	}
+	return fmt.Sprintf("%s won with %s.", r.Winner, plural(r.WinnerKills, "kill"))
+}
+
+// Banner draws a headline, and a line beneath it, in the upper part of an area.
+func Banner(c *paint.Canvas, area paint.Rect, title, detail string, colour paint.Colour) {
+	big, small := paint.Strong(20, colour).Aligned(paint.Middle), paint.Plain(14, paint.Bright).Aligned(paint.Middle)
+	if area.W < 600 {
+		big.Size, small.Size = 15, 12
+	}
+	box := paint.Around(area.At(0.5, 0.04).Add(0, 1.7*big.Size), min(max(big.Width(title), small.Width(detail))+40, area.W), 3.4*big.Size)
+	c.Layer()
+	c.Fill(box, 8, paint.Night.Fade(0.9))
+	c.Frame(box, 8, 1, colour.Fade(0.6))
+	c.Text(title, box.At(0.5, 0.34), big)
+	c.TextIn(detail, paint.Around(box.At(0.5, 0.72), box.W-12, 0), small)
+}
+
+// Connection says what is happening to a connection that is not well. It draws nothing for one that is.
+func Connection(c *paint.Canvas, area paint.Rect, status netcode.Status, hint string) {
+	switch {
+	case status.Phase == netcode.Reconnecting:
+		Banner(c, area, "Reconnecting", fmt.Sprintf("Attempt %d. Your seat is kept for %.0f s more. %s",
+			max(status.Attempt, 1), status.GraceLeft.Seconds(), hint), paint.Amber)
+	case status.Phase == netcode.Syncing:
+		Banner(c, area, "Syncing", "Connected. Waiting for a fresh snapshot.", paint.Cyan)
+	case status.Phase == netcode.Live && status.Stale:
+		Banner(c, area, "Connection interrupted", "This picture is out of date. "+hint, paint.Amber)
+	}
+}

@@ -1,0 +1,53 @@
+package render
+
+import (
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/level"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// OverlayConfig describes the arena to an overlay that is drawn over this view of it.
+func (a *Arena) OverlayConfig() overlay.Config {
+	return overlay.Config{
+		Game: game.New(), Shape: a.shape, Scenery: a.scenery,
+		EventNames: []string{
+			game.EventFired: "fired", game.EventBeam: "shot judged", game.EventKill: "kill", game.EventSpawn: "spawned",
+			game.EventPickup: "pickup", game.EventGift: "gave a coin", game.EventResult: "round over",
+		},
+		RequestNames: []string{game.RequestClaim: "claim", game.RequestBuy: "buy", game.RequestGive: "give"},
+	}
+}
+
+func outline(s *physics.Shape, pose physics.Pose) (points []netcode.Point) {
+	for _, corner := range s.Corners() {
+		points = append(points, netcode.Point(corner.Rotate(pose.Angle).Add(pose.At)))
+	}
+	return points
+}
+
+func (a *Arena) shape(id schema.ID, kind uint8) overlay.Shape {
+	s, _ := a.Scene.World.Solid(&netcode.Item{ID: id, Kind: kind})
+	if s == nil {
+		return overlay.Shape{}
+	}
+	far := physics.Vec{X: level.MaxSide}
+	return overlay.Shape{Corners: outline(s, physics.Pose{}), Radius: far.X - s.Distance(physics.Pose{}, far)}
+}
+
+func (a *Arena) scenery(*netcode.Frame) (outlines [][]netcode.Point) {
+	l := a.Scene.World.Level
+	for _, w := range l.Walls {
+		for _, piece := range w.Pieces {
+			outlines = append(outlines, outline(piece, physics.Pose{}))
+		}
+	}
+	for i, g := range l.Gates {
+		if a.Scene.Gates.Shut(i) {
+			outlines = append(outlines, outline(g.Shape, g.Pose))
+		}
+	}
+	return append(outlines, []netcode.Point{{}, {X: l.Size.X}, netcode.Point(l.Size), {Y: l.Size.Y}})
+}

@@ -1,0 +1,104 @@
+package render
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/level"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// lit returns how much of a player the scene's eye can see, from 0 to 1, so that they fade in round a corner.
+func (a *Arena) lit(p *game.Player) float64 {
+	const samples = 7
+	s := &a.Scene
+	if p.Shadowed {
+		return 0
+	}
+	if !s.Round.Fog || s.Seat == 0 || p.Seat == s.Seat {
+		return 1
+	}
+	across, seen := p.At.Sub(s.Eye).Unit().Perp().Scale(level.PlayerRadius), 0.0
+	for i := range samples {
+		if s.World.Reach(s.Eye, p.At.Add(across.Scale(2*float64(i)/(samples-1)-1)), s.Gates) == 1 {
+			seen++
+		}
+	}
+	if seen == 0 {
+		return 0.6 // behind a wall, but given away by a shot
+	}
+	return min(0.25+seen/4, 1)
+}
+
+func (a *Arena) drawPlayers() {
+	for i := range a.Scene.Players {
+		p := &a.Scene.Players[i]
+		if lit := a.lit(p); lit > 0 {
+			who, _ := a.frame.Player(p.Seat)
+			a.drawBody(p, who.Away, lit)
+			a.drawTag(p, who.Name, who.Away, lit)
+		}
+	}
+}
+
+func (a *Arena) drawBody(p *game.Player, away bool, lit float64) {
+	c, at, r, colour := a.c, a.at(p.At), a.m(level.PlayerRadius), a.Colour(p.Seat)
+	if away {
+		colour = colour.Mix(paint.Faint, 0.75)
+	}
+	ink := colour.Fade(lit)
+	c.Glow(at, 2.3*r, ink.Fade(0.3))
+	for i := 1.0; p.Dashing && i <= 4; i++ {
+		c.Disc(a.at(p.At.Sub(p.Velocity.Scale(0.022*i))), r*(1-0.1*i), ink.Fade(0.32-0.06*i))
+	}
+	if p.Thrust.Len() > 0 {
+		back, flicker := p.Thrust.Scale(-1).Angle(), 1.75+0.2*math.Sin(47*a.seconds()+float64(p.Seat))
+		c.Beam(at.Polar(back, r), at.Polar(back, flicker*r), 1.1*r, ink.Fade(0.9))
+		c.Line(at.Polar(back, r), at.Polar(back, 0.75*flicker*r), 0.22*r, paint.Bright.Fade(0.8*lit))
+	}
+	c.Disc(at, r, colour.Mix(paint.Night, 0.62).Fade(lit))
+	c.Ring(at, r, 0.2*r, ink)
+	c.Line(at, at.Polar(p.Aim, 1.3*r), 0.44*r, paint.Night.Fade(lit))
+	c.Line(at, at.Polar(p.Aim, 1.3*r), 0.28*r, ink.Mix(paint.Bright.Fade(lit), 0.5))
+	c.Disc(at, 0.42*r, ink)
+	if p.Seat == a.Scene.Seat {
+		c.Disc(at, 0.22*r, paint.Bright)
+	}
+	if p.Shield > 0 {
+		c.Ring(at, 1.35*r, 0.06*r+0.1*r*float64(p.Shield)/game.ShieldPoints, paint.Bright.Fade(0.85*lit))
+	}
+	for i := 0.0; p.Guarded && i < 6; i++ {
+		c.Arc(at, 1.6*r, 1.5, 4*a.seconds()+i*math.Pi/3, 0.5, paint.Bright.Fade(0.7*lit))
+	}
+}
+
+// drawTag draws a player's name and health above them, or below when they are at the top edge.
+func (a *Arena) drawTag(p *game.Player, name string, away bool, lit float64) {
+	const width = 32
+	c, side, gap := a.c, -1.0, a.m(1.45*level.PlayerRadius)+3
+	if a.at(p.At).Y-gap-20 < a.Camera.Area.Y {
+		side = 1
+	}
+	at := a.at(p.At).Add(0, side*gap)
+	bar := paint.Around(at, width, 4)
+	c.Box(at, bar.W+2, bar.H+2, 0, 2, 0, paint.Night.Fade(0.8*lit))
+	left := width * float64(p.Health) / game.MaxHealth
+	c.Box(at.Add((left-width)/2, 0), left, bar.H-1, 0, 1.5, 0, healthColour(p.Health).Fade(lit))
+
+	style := paint.Plain(12, paint.Bright.Fade(0.85*lit)).Aligned(paint.Middle)
+	if style.Bold = p.Seat == a.Scene.Seat; away {
+		name, style.Colour = name+" (away)", paint.Amber.Fade(lit)
+	}
+	half, area := style.Width(name)/2+3, a.Camera.Area
+	c.Text(name, paint.Pt(min(max(at.X, area.X+half), area.X+area.W-half), at.Y+side*11), style)
+}
+
+func healthColour(health int) paint.Colour {
+	switch {
+	case health > 60:
+		return paint.Green
+	case health > 30:
+		return paint.Amber
+	}
+	return paint.Red
+}

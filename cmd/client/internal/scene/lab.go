@@ -1,0 +1,3 @@
+package scene
+
+func newLab(*app) screen { return newMenu() }

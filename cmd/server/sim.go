@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/sim"
+)
+
+const simUsage = `Usage: server sim [flags]
+
+Plays bots as real clients over real UDP, and reports on prediction, shots and bandwidth. Unless -connect names a
+server it starts its own on loopback, which the server flags describe, and checks that server's invariants.
+It exits with status 1 on a violation. With -log it shows its server's log.
+`
+
+func simulate(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	f := cli.NewFlags("server", simUsage)
+	c := sim.Config{Client: netcode.ClientConfig{Game: game.New()}, NewPilot: match.Pilot, Progress: stderr}
+	f.IntVar(&c.Players, "players", 8, "the number of clients")
+	f.DurationVar(&c.Duration, "duration", 20*time.Second, "how long to play")
+	f.Uint64Var(&c.Seed, "seed", 1, "seeds the bots and the links")
+	f.StringVar(&c.Connect, "connect", "", "play on the running server at this `address`")
+	f.BoolVar(&c.Client.Thin, "thin", false, "skip prediction, to put load on a server cheaply")
+	f.Network(&c.Link, &c.Client.Settings.Reliable)
+	asJSON := f.Bool("json", false, "print the report as one JSON object")
+	host := addHostFlags(f, 0)
+	if _, err := f.Read(args, stdout); err != nil {
+		return err
+	}
+	if c.Players < 1 || c.Players > sim.MaxPlayers {
+		return cli.UsageError{Err: fmt.Errorf("-players must be from 1 to %d", sim.MaxPlayers)}
+	}
+	if c.Duration <= 0 {
+		return cli.UsageError{Err: errors.New("-duration must be more than zero")}
+	}
+	if _, _, err := netcode.SplitAddress(c.Connect); err != nil {
+		return cli.UsageError{Err: err}
+	}
+	if perRoom := host.server.MaxPlayers; !f.Given("rooms") && perRoom > 0 {
+		host.server.MaxRooms = (c.Players + perRoom - 1) / perRoom
+	}
+	host.match.Seed, c.Client.Password = c.Seed, host.server.Password
+	var err error
+	if c.Server, err = host.config(); err != nil {
+		return err
+	}
+	if f.Given("log") {
+		c.Server.Log = host.logger(stderr)
+	}
+
+	report, err := sim.Run(ctx, c)
+	if err != nil {
+		return err
+	}
+	if *asJSON {
+		err = json.NewEncoder(stdout).Encode(report)
+	} else {
+		_, err = fmt.Fprint(stdout, report)
+	}
+	if err == nil && len(report.Violations) > 0 {
+		return fmt.Errorf("violation: %s", report.Violations[0])
+	}
+	return err
+}

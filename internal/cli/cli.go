@@ -1,0 +1,117 @@
+// Package cli holds what the client and the server share as commands: common flags and exit statuses.
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+
+	"github.com/hindsight/hindsight/netcode/link"
+)
+
+// UsageError is a mistake on the command line.
+type UsageError struct{ Err error }
+
+func (e UsageError) Error() string { return e.Err.Error() }
+
+func (e UsageError) Unwrap() error { return e.Err }
+
+// Exit reports how a command ended, and exits: 0 done, 1 failed, 2 wrong usage.
+func Exit(command string, err error) {
+	if err == nil || errors.Is(err, flag.ErrHelp) {
+		os.Exit(0)
+	}
+	if _, wrong := errors.AsType[UsageError](err); wrong {
+		fmt.Fprintf(os.Stderr, "%s: %v (see -h)\n", command, err)
+		os.Exit(2)
+	}
+	fmt.Fprintf(os.Stderr, "%s: %v\n", command, err)
+	os.Exit(1)
+}
+
+// Flags is a command's flag set, with -h and -version.
+type Flags struct {
+	*flag.FlagSet
+	usage   string
+	version *bool
+}
+
+// NewFlags returns a flag set whose help starts with usage.
+func NewFlags(command, usage string) *Flags {
+	f := &Flags{FlagSet: flag.NewFlagSet(command, flag.ContinueOnError), usage: usage}
+	f.SetOutput(io.Discard)
+	f.version = f.Bool("version", false, "print the version and exit")
+	return f
+}
+
+// Read parses flags, which may stand before or after the operands, and returns those: exactly as many as named.
+// After it has printed the help or the version, it returns flag.ErrHelp.
+func (f *Flags) Read(args []string, stdout io.Writer, operands ...string) (values []string, err error) {
+	for err = f.Parse(args); err == nil && f.NArg() > 0; err = f.Parse(f.Args()[1:]) {
+		values = append(values, f.Arg(0))
+	}
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		var defaults bytes.Buffer
+		f.SetOutput(&defaults)
+		f.PrintDefaults()
+		_, _ = fmt.Fprintf(stdout, "%s\nFlags:\n%s", f.usage, &defaults)
+		return nil, err
+	case err != nil:
+		return nil, UsageError{err}
+	case *f.version:
+		_, _ = fmt.Fprintf(stdout, "hindsight %s %s\n", f.Name(), Version())
+		return nil, flag.ErrHelp
+	case len(values) > len(operands):
+		return nil, UsageError{fmt.Errorf("unexpected argument %q", values[len(operands)])}
+	case len(values) < len(operands):
+		return nil, UsageError{fmt.Errorf("%s is missing", operands[len(values)])}
+	}
+	return values, nil
+}
+
+// Given reports whether a flag was on the command line.
+func (f *Flags) Given(name string) (given bool) {
+	f.Visit(func(fl *flag.Flag) { given = given || fl.Name == name })
+	return given
+}
+
+// Data adds -data. The function gives the folder, once the flags are read.
+func (f *Flags) Data(holds string) func() (string, error) {
+	dir := f.String("data", "", "`folder` for "+holds+` (default: "hindsight" in the user's config folder)`)
+	return func() (string, error) {
+		if *dir != "" {
+			return *dir, nil
+		}
+		config, err := os.UserConfigDir()
+		if err != nil {
+			return "", fmt.Errorf("there is no config folder (%w): name a folder with -data", err)
+		}
+		return filepath.Join(config, "hindsight"), nil
+	}
+}
+
+// Network adds -link and -transport.
+func (f *Flags) Network(over *link.Config, reliable *bool) {
+	f.Var(over, "link", "simulate a bad `link`: lan, wifi, mobile, awful, or settings such as\n"+
+		"rtt=100ms,jitter=10ms,loss=5%,burst=3,dup=1%,reorder=1%,outage=8s@5s")
+	f.Func("transport", "`mixed` sends inputs and snapshots as datagrams; kcp sends everything over KCP (default mixed)", func(s string) error {
+		if *reliable = s == "kcp"; s != "kcp" && s != "mixed" {
+			return errors.New("want mixed or kcp")
+		}
+		return nil
+	})
+}
+
+// Version returns the version of the module that the program was built from.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "development build"
+}

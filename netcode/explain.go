@@ -1,0 +1,47 @@
+package netcode
+
+import (
+	"fmt"
+	"math"
+)
+
+// Explain says in one sentence why a shot was judged as it was. name gives the words for a body, such as a player's
+// name or "a crate".
+func (v *Verdict) Explain(g *Game, name func(*Pose) string) string {
+	switch v.Refusal {
+	case "":
+	case RefusedDead:
+		return "Not fired: the shooter was already dead"
+	case RefusedLate:
+		return "Not fired: the input reached the server after its tick"
+	case RefusedStalled:
+		return "Not fired: the server had stalled, and skipped that tick"
+	default:
+		return "Not fired: " + v.Refusal
+	}
+	t, result := &v.Trace, "Hit no one"
+	hit, nearest := t.Pose(t.Hit), t.Pose(t.Nearest)
+	switch {
+	case hit != nil && hit.Gone:
+		result = "Hit " + name(hit) + ", who was already gone"
+	case hit != nil:
+		result = "Hit " + name(hit)
+	case nearest != nil && t.Miss < 1:
+		result = fmt.Sprintf("Missed %s by %.0f cm", name(nearest), math.Ceil(100*t.Miss))
+	case nearest != nil:
+		result = fmt.Sprintf("Missed %s by %.1f m", name(nearest), t.Miss)
+	}
+	ms := func(ticks float64) float64 { return 1000 * ticks / float64(g.Rate()) }
+	switch asked, given := ms(v.Asked()), ms(v.Rewind()); {
+	case v.Clamp == ClampedHistory:
+		return fmt.Sprintf("%s: the shot asked for %.0f ms of rewind and the limit is %.0f ms", result, asked, given)
+	case v.Clamp == ClampedLag:
+		return fmt.Sprintf("%s: the shot asked for %.0f ms of rewind and its link accounts for %.0f ms", result, asked, given)
+	case v.Clamp == ClampedFuture:
+		return result + ": the shot claimed a time still to come, and was judged in the present"
+	case given < 0.5:
+		return result + ", judged without rewinding"
+	default:
+		return fmt.Sprintf("%s, judged %.0f ms in the past", result, given)
+	}
+}

@@ -1,0 +1,93 @@
+package overlay
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// Ailment is a kind of lag.
+type Ailment uint8
+
+// The kinds of lag, in the order in which a diagnosis names them.
+const (
+	Offline Ailment = iota
+	SlowServer
+	SlowClient
+	Loss
+	Jitter
+	SlowLink
+)
+
+func (a Ailment) String() string {
+	return [...]string{"no connection", "a struggling server", "a struggling client", "packet loss", "jitter", "a slow link"}[a]
+}
+
+// Diagnosis is what is wrong with a connection.
+type Diagnosis struct {
+	Ailments []Ailment // none if all is well
+	Text     string    // one line, in plain words
+}
+
+// What counts as ill, over the last diagnosisSpan.
+const (
+	diagnosisSpan = 3 * time.Second
+	slowRTT       = 100 * time.Millisecond
+	highJitter    = 8 * time.Millisecond
+	highLoss      = 0.02
+	slowFrame     = 40 * time.Millisecond  // on average
+	stalledFrame  = 200 * time.Millisecond // once
+	lateTicks     = 3                      // how far behind a server may fall
+)
+
+// Diagnose tells the kinds of lag apart, from the last few seconds of a history.
+func Diagnose(game *netcode.Game, h History) (d Diagnosis) {
+	now, recent := h.Last(), h.Recent(diagnosisSpan)
+	var worstFrame, frames, server time.Duration
+	var up, down float64
+	for _, f := range recent {
+		worstFrame, frames = max(worstFrame, f.Took), frames+f.Took
+		server = max(server, f.Stats.ServerWork+f.Stats.ServerLate)
+		up, down = up+f.Stats.LossUp, down+f.Stats.LossDown
+	}
+	n := max(len(recent), 1)
+	frame, up, down := frames/time.Duration(n), up/float64(n), down/float64(n)
+	rtt, jitter := millis(now.Stats.RTT), millis(now.Stats.Jitter)
+
+	note := func(a Ailment, ill bool, text func() string) {
+		if ill {
+			if d.Ailments = append(d.Ailments, a); d.Text == "" {
+				d.Text = text()
+			}
+		}
+	}
+	note(Offline, now.Status.Stale, func() string { return "No snapshots are coming: the link is down, or the server has stopped." })
+	note(SlowServer, server > game.Duration(lateTicks), func() string {
+		return fmt.Sprintf("The server is struggling: it finished a tick %.0f ms late. Everyone on it feels this.", millis(server))
+	})
+	note(SlowClient, frame > slowFrame || worstFrame > stalledFrame, func() string {
+		return fmt.Sprintf("This computer is struggling: frames take %.0f ms, and up to %.0f ms.", millis(frame), millis(worstFrame))
+	})
+	note(Loss, max(up, down) >= highLoss, func() string {
+		return fmt.Sprintf("Packets are being lost: %.0f%% on the way down and %.0f%% on the way up.", 100*down, 100*up)
+	})
+	note(Jitter, now.Stats.Jitter >= highJitter, func() string {
+		return fmt.Sprintf("The link is jittery: the round trip varies by %.0f ms, so both margins have grown.", jitter)
+	})
+	note(SlowLink, now.Stats.RTT >= slowRTT, func() string {
+		return fmt.Sprintf("The link is slow but steady: the server's word takes a round trip of %.0f ms.", rtt)
+	})
+	if len(d.Ailments) == 0 {
+		d.Text = fmt.Sprintf("All is well: a steady round trip of %.0f ms, and both ends keep up.", rtt)
+	} else if len(d.Ailments) > 1 && !slices.Contains(d.Ailments, Offline) {
+		var others []string
+		for _, a := range d.Ailments[1:] {
+			others = append(others, a.String())
+		}
+		d.Text += " Also: " + strings.Join(others, ", ") + "."
+	}
+	return d
+}

@@ -1,0 +1,273 @@
+package overlay
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
+)
+
+// Layers says what is drawn over the world.
+type Layers struct {
+	Predicted, Authoritative, Interpolated bool
+	Path, Corrections, Shapes, Shots       bool
+}
+
+const (
+	predictedColour     = paint.Cyan
+	authoritativeColour = paint.Amber
+	interpolatedColour  = paint.Green
+	shapeColour         = paint.Bright
+	seenColour          = paint.Bright
+	judgedColour        = paint.Pink
+
+	markTime = 2500 * time.Millisecond // how long a correction or a shot stays
+	// apart is the least distance between a body's timelines at which they are drawn. A prop at rest is left clean.
+	apart = 0.03
+)
+
+// pen draws in world coordinates.
+type pen struct {
+	*Overlay
+	c      *paint.Canvas
+	camera paint.Camera
+	frame  *netcode.Frame
+}
+
+// DrawLayers draws the layers that are switched on, for the last frame of a history. Update calls it; call it
+// yourself for layers without panels.
+func (o *Overlay) DrawLayers(c *paint.Canvas, camera paint.Camera, h History) {
+	p := pen{o, c, camera, h.Last()}
+	o.placed = o.placed[:0]
+	c.Clip(camera.Area, func() {
+		if o.Layers.Shapes {
+			p.shapes()
+		}
+		p.timelines()
+		var labels []func()
+		if o.Layers.Corrections {
+			labels = append(labels, p.corrections(h.Corrections(markTime)))
+		}
+		if o.Layers.Shots {
+			labels = append(labels, p.shots(h.Shots(markTime)))
+		}
+		for _, draw := range labels {
+			draw()
+		}
+	})
+}
+
+func (p pen) at(v netcode.Point) paint.Point { return p.camera.ToCanvas(v.X, v.Y) }
+
+func (p pen) shape(id schema.ID, kind uint8) Shape {
+	if p.config.Shape == nil {
+		return Shape{Radius: 0.5}
+	}
+	return p.config.Shape(id, kind)
+}
+
+// outline draws a shape at a spot, whole or broken.
+func (p pen) outline(s Shape, spot netcode.Spot, dashed bool, colour paint.Colour) {
+	mid := p.at(spot.At)
+	if s.Corners == nil {
+		circle(p.c, mid, s.Radius*p.camera.Zoom, dashed, colour)
+		return
+	}
+	sin, cos := math.Sincos(spot.Angle)
+	sin, cos, p.points = sin*p.camera.Zoom, cos*p.camera.Zoom, p.points[:0]
+	for _, v := range s.Corners {
+		p.points = append(p.points, mid.Add(v.X*cos-v.Y*sin, v.X*sin+v.Y*cos))
+	}
+	for i := 0; dashed && i < len(p.points); i++ {
+		p.c.Dashes(p.points[i], p.points[(i+1)%len(p.points)], 1.5, 4, colour)
+	}
+	if !dashed {
+		p.c.Outline(p.points, 1.5, colour)
+	}
+}
+
+func circle(c *paint.Canvas, mid paint.Point, radius float64, dashed bool, colour paint.Colour) {
+	if !dashed {
+		c.Ring(mid, radius+0.75, 1.5, colour)
+		return
+	}
+	n := min(max(math.Round(radius*0.7), 6), 24)
+	for i := 0.0; i < n; i++ {
+		c.Line(mid.Polar(2*math.Pi*i/n, radius), mid.Polar(2*math.Pi*(i+0.4)/n, radius), 1.6, colour)
+	}
+}
+
+func diamond(c *paint.Canvas, at paint.Point) {
+	c.Box(at, 9, 9, math.Pi/4, 0, 0, paint.Night)
+	c.Box(at, 6.5, 6.5, math.Pi/4, 0, 0, interpolatedColour)
+}
+
+func (p pen) shapes() {
+	if p.config.Scenery != nil {
+		for _, outline := range p.config.Scenery(p.frame) {
+			p.outline(Shape{Corners: outline}, netcode.Spot{}, false, shapeColour.Fade(0.7))
+		}
+	}
+	s := p.config.Game.Schema
+	for i := range p.frame.Items {
+		if it := &p.frame.Items[i]; s.Kinds[it.Kind].Role >= schema.Prop {
+			p.outline(p.shape(it.ID, it.Kind), it.Spot(s), false, shapeColour.Fade(0.7))
+		}
+	}
+}
+
+func (p pen) timelines() {
+	for i := 0; p.Layers.Path && i < len(p.frame.Path); i++ {
+		p.c.Disc(p.at(p.frame.Path[i]), 1.6, paint.Bright)
+	}
+	for i := range p.frame.Bodies {
+		b := &p.frame.Bodies[i]
+		if b.Owner == 0 && b.Predicted.At.Dist(b.Interpolated.At) < apart {
+			continue
+		}
+		shape := p.shape(b.ID, b.Kind)
+		if p.Layers.Predicted && b.Predicted.Known {
+			p.outline(shape, b.Predicted, false, predictedColour)
+		}
+		if p.Layers.Authoritative && b.Authoritative.Known {
+			p.outline(shape, b.Authoritative, true, authoritativeColour)
+		}
+		if p.Layers.Interpolated && b.Interpolated.Known {
+			diamond(p.c, p.at(b.Interpolated.At))
+		}
+	}
+}
+
+// opacity fades a mark out over its last moments.
+func (p pen) opacity(at time.Duration) float64 { return (markTime - (p.frame.At - at)).Seconds() / 0.8 }
+
+// corrections draws the arrows, and returns what draws their labels.
+func (p pen) corrections(marks []CorrectionMark) func() {
+	for _, m := range marks {
+		from, to, opacity := p.at(m.Predicted), p.at(m.Authoritative), p.opacity(m.At)
+		p.c.Arrow(from, to, 4.5, paint.Night.Fade(0.7*min(opacity, 1)))
+		p.c.Arrow(from, to, 2.5, causeColour(m.Cause).Fade(opacity))
+		causeGlyph(p.c, m.Cause, from, 3.5, opacity)
+	}
+	return func() {
+		const labelled = 3
+		for _, m := range slices.Backward(marks[max(len(marks)-labelled, 0):]) {
+			from, to := p.at(m.Predicted), p.at(m.Authoritative)
+			p.label(m.label(), paint.Pt((from.X+to.X)/2, max(from.Y, to.Y)), causeColour(m.Cause), p.opacity(m.At))
+		}
+	}
+}
+
+// shots draws each as the shooter saw it and as the server judged it, and returns what draws their labels.
+func (p pen) shots(marks []ShotMark) func() {
+	const drawn = 2
+	marks = marks[max(len(marks)-drawn, 0):]
+	for _, m := range marks {
+		opacity := p.opacity(m.At)
+		if m.Verdict != nil && m.Verdict.Refusal == "" {
+			p.trace(&m.Verdict.Trace, false, judgedColour.Fade(opacity))
+		}
+		if m.Own && (m.Expected || m.Verdict != nil && m.Verdict.Refusal == "") {
+			p.trace(&m.Seen, true, seenColour.Fade(0.9*min(opacity, 1)))
+		}
+	}
+	return func() {
+		for _, m := range slices.Backward(marks) {
+			if v := m.Verdict; v != nil && v.Refusal != "" {
+				p.label(p.explain(p.frame, v), p.at(m.Seen.From), paint.Red, p.opacity(m.At))
+			} else if v != nil {
+				at := v.Trace.To
+				if target := v.Trace.Pose(v.Trace.Nearest); target != nil && v.Trace.Hit == 0 {
+					at = target.At
+				}
+				p.label(p.explain(p.frame, v), p.at(at), judgedColour, p.opacity(m.At))
+			}
+		}
+	}
+}
+
+func (p pen) trace(t *netcode.Trace, seen bool, colour paint.Colour) {
+	if seen {
+		p.c.Dashes(p.at(t.From), p.at(t.To), 1.2, 6, colour)
+	} else {
+		p.c.Line(p.at(t.From), p.at(t.To), 1.5, colour)
+		cross(p.c, p.at(t.To), 3.5, colour)
+	}
+	for _, pose := range t.Poses {
+		spot, shape := netcode.Spot{At: pose.At, Angle: pose.Angle}, p.shape(pose.ID, pose.Kind)
+		if p.outline(shape, spot, seen, colour); !seen {
+			p.c.Disc(p.at(pose.At), shape.Radius*p.camera.Zoom, colour.Fade(0.25))
+		}
+	}
+}
+
+// label draws text below a point, or as near as it can without leaving the view or covering another label.
+func (p pen) label(text string, near paint.Point, colour paint.Colour, opacity float64) {
+	style, area := paint.Strong(12, colour.Fade(opacity)), p.camera.Area.Inset(3, 3)
+	lines, width := style.Wrap(text, min(area.W-12, 330)), 0.0
+	for _, line := range lines {
+		width = max(width, style.Width(line))
+	}
+	box := paint.Rect{W: width + 12, H: float64(len(lines))*style.LineHeight() + 4}
+	box.X = min(max(near.X-box.W/2, area.X), area.X+area.W-box.W)
+	gap, step := 0.7*p.camera.Zoom+4, 4.0
+	if box.Y = near.Y + gap; box.Y+3*box.H > area.Y+area.H {
+		box.Y, step = min(near.Y-gap-22, area.Y+area.H)-box.H, -step
+	}
+	for slices.ContainsFunc(p.placed, func(r paint.Rect) bool { return r.Inset(-box.W/2, -box.H/2-1).Holds(box.Centre()) }) {
+		box.Y += step
+	}
+	p.placed = append(p.placed, box)
+	p.c.Fill(box, 4, paint.Night.Fade(0.85*min(opacity, 1)))
+	box = box.Inset(6, 2)
+	for _, line := range lines {
+		p.c.Text(line, box.CutTop(style.LineHeight()).At(0, 0.5), style)
+	}
+}
+
+// layersPanel is the layers' switches, and their legend.
+func (o *Overlay) layersPanel(ui *widget.UI, r *paint.Rect) {
+	c, l := &ui.Canvas, &o.Layers
+	row := func(on *bool, name, meaning string, sample func(at paint.Point)) {
+		line := r.CutTop(22)
+		ui.Switch(line, name, on)
+		sample(line.At(1, 0.5).Add(-14, 0))
+		r.X, r.W = r.X+20, r.W-20
+		ui.Paragraph(meaning, r, tinyText)
+		r.X, r.W = r.X-20, r.W+20
+		r.CutTop(5)
+	}
+	row(&l.Predicted, "Predicted body", "Where your client expects it to be when your present input reaches the server.",
+		func(at paint.Point) { circle(c, at, 8, false, predictedColour) })
+	row(&l.Authoritative, "Authoritative ghost", "Where the server had it, in the newest snapshot. It trails by a round trip.",
+		func(at paint.Point) { circle(c, at, 8, true, authoritativeColour) })
+	row(&l.Interpolated, "Interpolated position", "A little further back, between two snapshots. Distant bodies are drawn here.",
+		func(at paint.Point) { diamond(c, at) })
+	row(&l.Path, "Replayed path", "From your ghost to your prediction, a dot for each input that is not confirmed yet.", func(at paint.Point) {
+		for i := -2.0; i <= 2; i++ {
+			c.Disc(at.Add(5*i, 0), 1.6, paint.Bright)
+		}
+	})
+	row(&l.Shapes, "Collision shapes", "What the physics collides with.", func(at paint.Point) { c.Box(at, 14, 14, 0, 0, 1.5, shapeColour.Fade(0.7)) })
+	row(&l.Shots, "Shots", "Dashed white: the ray and targets as you saw them. Filled pink: as the server rewound them.", func(at paint.Point) {
+		circle(c, at.Add(-16, 0), 7, true, seenColour)
+		c.Disc(at.Add(2, 0), 7, judgedColour.Fade(0.25))
+		circle(c, at.Add(2, 0), 7, false, judgedColour)
+	})
+	row(&l.Corrections, "Corrections", "An arrow from where you were shown to where the server had you on the same tick.",
+		func(at paint.Point) { c.Arrow(at.Add(-10, 0), at.Add(10, 0), 2, paint.Orange) })
+
+	heading(ui, r, "Causes of corrections")
+	for cause := netcode.CauseInput; cause <= netcode.CauseUnexplained; cause++ {
+		line := r.CutTop(18)
+		causeGlyph(c, cause, line.CutLeft(20).At(0.35, 0.5), 4, 1)
+		ui.TextIn(cause.String(), line, paint.Strong(12, causeColour(cause)))
+		line = r.CutTop(17)
+		line.CutLeft(20)
+		ui.TextIn(causes[cause].meaning, line, tinyText)
+	}
+}

@@ -1,0 +1,228 @@
+// Package paint draws crisp shapes and text at any scale.
+//
+// A [Canvas] is a list of what to draw. Filling it needs no display, so it is filled in Update and can be tested;
+// [Canvas.Present] hands it to Ebitengine in Draw. Shapes are quads under one distance-field shader, so a whole layer
+// of them is one draw call, where antialiased paths would each be several.
+package paint
+
+import (
+	_ "embed" // the shader
+	"image"
+	"math"
+	"sync"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+// Canvas collects one frame's drawing. Within a layer, text lies above shapes. The zero value needs a Reset.
+type Canvas struct {
+	size  Point
+	scale float64
+	clip  Rect
+
+	vertices []ebiten.Vertex
+	indices  []uint32
+	labels   []Label
+	layers   []layer // finished ones
+	start    int     // the first vertex of the layer in progress
+}
+
+type layer struct {
+	clip                      Rect
+	vertices, indices, labels int // where its share of each list ends
+	then                      func(dst *ebiten.Image)
+}
+
+// Reset empties the canvas, for a screen of a size in pixels on which one unit is scale pixels long.
+func (c *Canvas) Reset(width, height, scale float64) {
+	c.size, c.scale, c.start = Point{width / scale, height / scale}, scale, 0
+	c.clip = c.Bounds()
+	c.vertices, c.indices, c.labels, c.layers = c.vertices[:0], c.indices[:0], c.labels[:0], c.layers[:0]
+}
+
+// Bounds returns the whole canvas.
+func (c *Canvas) Bounds() Rect { return Rect{0, 0, c.size.X, c.size.Y} }
+
+// Scale returns the length of a unit in pixels.
+func (c *Canvas) Scale() float64 { return c.scale }
+
+// Layer puts what follows above all that came before, text included.
+func (c *Canvas) Layer() { c.Direct(nil) }
+
+// Direct has draw called at this point of Present, with the screen cut to the present clip. It works in pixels.
+func (c *Canvas) Direct(draw func(dst *ebiten.Image)) {
+	c.layers = append(c.layers, layer{c.clip, len(c.vertices), len(c.indices), len(c.labels), draw})
+	c.start = len(c.vertices)
+}
+
+// Clip keeps what draw adds inside an area, in a layer of its own.
+func (c *Canvas) Clip(area Rect, draw func()) {
+	c.Layer()
+	outer := c.clip
+	x, y := max(area.X, outer.X), max(area.Y, outer.Y)
+	c.clip = Rect{x, y, max(min(area.X+area.W, outer.X+outer.W)-x, 0), max(min(area.Y+area.H, outer.Y+outer.H)-y, 0)}
+	draw()
+	c.Layer()
+	c.clip = outer
+}
+
+// Clipped returns the area that drawing is kept inside.
+func (c *Canvas) Clipped() Rect { return c.clip }
+
+//go:embed shape.kage
+var shapeSource []byte
+
+var shapeShader = sync.OnceValue(func() *ebiten.Shader {
+	s, err := ebiten.NewShader(shapeSource)
+	if err != nil {
+		panic(err) // the source is a constant
+	}
+	return s
+})
+
+// Present draws the canvas on the screen.
+func (c *Canvas) Present(screen *ebiten.Image) {
+	c.Layer()
+	var done layer
+	for _, l := range c.layers {
+		px := func(v float64) int { return int(math.Round(v * c.scale)) }
+		area := image.Rect(px(l.clip.X), px(l.clip.Y), px(l.clip.X+l.clip.W), px(l.clip.Y+l.clip.H)).Intersect(screen.Bounds())
+		if !area.Empty() {
+			dst := screen.SubImage(area).(*ebiten.Image)
+			if l.indices > done.indices {
+				dst.DrawTrianglesShader32(c.vertices[done.vertices:l.vertices], c.indices[done.indices:l.indices], shapeShader(), nil)
+			}
+			for i := done.labels; i < l.labels; i++ {
+				c.labels[i].draw(dst, c.scale)
+			}
+			if l.then != nil {
+				l.then(dst)
+			}
+		}
+		done = l
+	}
+}
+
+func (c *Canvas) vertex(x, y, u, v float64, colour Colour, shape [4]float32) {
+	a := float32(colour&0xff) / 255
+	k := a / 255
+	c.vertices = append(c.vertices, ebiten.Vertex{
+		DstX: float32(x), DstY: float32(y), SrcX: float32(u), SrcY: float32(v),
+		ColorR: float32(colour>>24) * k, ColorG: float32(colour>>16&0xff) * k, ColorB: float32(colour>>8&0xff) * k, ColorA: a,
+		Custom0: shape[0], Custom1: shape[1], Custom2: shape[2], Custom3: shape[3],
+	})
+}
+
+// quad adds a rounded box whose width lies along the unit vector (cos, sin). See the shader for style.
+func (c *Canvas) quad(mid Point, w, h, cos, sin, radius, style float64, colour Colour) {
+	if colour&0xff == 0 || !(w > 0 && h > 0) {
+		return
+	}
+	x, y, hw, hh := mid.X*c.scale, mid.Y*c.scale, w*c.scale/2, h*c.scale/2
+	shape := [4]float32{float32(hw), float32(hh), float32(min(radius*c.scale, hw, hh)), float32(style * c.scale)}
+	first := uint32(len(c.vertices) - c.start)
+	for _, corner := range [4]Point{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
+		u, v := corner.X*(hw+1), corner.Y*(hh+1)
+		c.vertex(x+u*cos-v*sin, y+u*sin+v*cos, u, v, colour, shape)
+	}
+	c.indices = append(c.indices, first, first+1, first+2, first, first+2, first+3)
+}
+
+// snap moves a rectangle's sides onto whole pixels, so that they are sharp.
+func (c *Canvas) snap(r Rect) Rect {
+	px := func(v float64) float64 { return math.Round(v*c.scale) / c.scale }
+	if !(r.W > 0 && r.H > 0) {
+		return Rect{}
+	}
+	x, y := px(r.X), px(r.Y)
+	return Rect{x, y, max(px(r.X+r.W)-x, 1/c.scale), max(px(r.Y+r.H)-y, 1/c.scale)}
+}
+
+// Fill fills a rectangle with rounded corners.
+func (c *Canvas) Fill(r Rect, radius float64, colour Colour) {
+	r = c.snap(r)
+	c.quad(r.Centre(), r.W, r.H, 1, 0, radius, 0, colour)
+}
+
+// Frame outlines a rectangle on its inside.
+func (c *Canvas) Frame(r Rect, radius, width float64, colour Colour) {
+	r = c.snap(r)
+	c.quad(r.Centre(), r.W, r.H, 1, 0, radius, width, colour)
+}
+
+// Box draws a turned rectangle: filled if outline is zero, and else outlined that wide on its inside.
+func (c *Canvas) Box(mid Point, w, h, angle, radius, outline float64, colour Colour) {
+	sin, cos := math.Sincos(angle)
+	c.quad(mid, w, h, cos, sin, radius, outline, colour)
+}
+
+// Disc fills a circle.
+func (c *Canvas) Disc(mid Point, radius float64, colour Colour) { c.Ring(mid, radius, 0, colour) }
+
+// Ring outlines a circle on its inside.
+func (c *Canvas) Ring(mid Point, radius, width float64, colour Colour) {
+	c.quad(mid, 2*radius, 2*radius, 1, 0, radius, width, colour)
+}
+
+// Glow draws a circle that fades toward its edge.
+func (c *Canvas) Glow(mid Point, radius float64, colour Colour) { c.Ring(mid, radius, -radius, colour) }
+
+// Line draws a line with round ends.
+func (c *Canvas) Line(a, b Point, width float64, colour Colour) { c.stroke(a, b, width, 0, colour) }
+
+// Beam draws a line that fades toward its edges.
+func (c *Canvas) Beam(a, b Point, width float64, colour Colour) {
+	c.stroke(a, b, width, -width/2, colour)
+}
+
+func (c *Canvas) stroke(a, b Point, width, style float64, colour Colour) {
+	dx, dy := b.X-a.X, b.Y-a.Y
+	length, cos, sin := math.Sqrt(dx*dx+dy*dy), 1.0, 0.0
+	if length > 0 {
+		cos, sin = dx/length, dy/length
+	}
+	c.quad(a.Add(dx/2, dy/2), length+width, width, cos, sin, width/2, style, colour)
+}
+
+// Dashes draws a broken line, of at most 200 dashes.
+func (c *Canvas) Dashes(a, b Point, width, dash float64, colour Colour) {
+	angle, length := a.Toward(b)
+	dash = max(dash, length/400)
+	for d := 0.0; d < length; d += 2 * dash {
+		c.Line(a.Polar(angle, d), a.Polar(angle, min(d+dash-width, length)), width, colour)
+	}
+}
+
+// Arrow draws a line with a head at b.
+func (c *Canvas) Arrow(a, b Point, width float64, colour Colour) {
+	angle, length := a.Toward(b)
+	head := min(4*width, max(length, 2*width))
+	c.Line(a, b, width, colour)
+	c.Line(b, b.Polar(angle+2.6, head), width, colour)
+	c.Line(b, b.Polar(angle-2.6, head), width, colour)
+}
+
+// Arc draws part of a circle, clockwise from one angle through another.
+func (c *Canvas) Arc(mid Point, radius, width, from, through float64, colour Colour) {
+	n := min(math.Ceil(math.Abs(through)*math.Sqrt(radius*c.scale)), 64)
+	for i := 0.0; i < n; i++ {
+		c.Line(mid.Polar(from+through*i/n, radius), mid.Polar(from+through*(i+1)/n, radius), width, colour)
+	}
+}
+
+// Polygon fills a convex polygon. Its edges are not smoothed: draw an Outline over them.
+func (c *Canvas) Polygon(points []Point, colour Colour) {
+	first := uint32(len(c.vertices) - c.start)
+	for i, p := range points {
+		if c.vertex(p.X*c.scale, p.Y*c.scale, 0, 0, colour, [4]float32{1, 1}); i >= 2 {
+			c.indices = append(c.indices, first, first+uint32(i)-1, first+uint32(i))
+		}
+	}
+}
+
+// Outline draws a closed line through points.
+func (c *Canvas) Outline(points []Point, width float64, colour Colour) {
+	for i, p := range points {
+		c.Line(p, points[(i+1)%len(points)], width, colour)
+	}
+}

@@ -1,0 +1,210 @@
+package paint
+
+import (
+	"bytes"
+	"iter"
+	"math"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/hajimehoshi/bitmapfont/v4"
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/text/v2"
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gobold"
+	"golang.org/x/image/font/gofont/goregular"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+)
+
+// Align says which part of a text lies at its anchor.
+type Align uint8
+
+// The alignments.
+const (
+	Left Align = iota
+	Middle
+	Right
+)
+
+// Style is how a text looks.
+type Style struct {
+	Size   float64
+	Colour Colour
+	Bold   bool
+	Align  Align
+}
+
+// Plain returns a regular style, aligned left.
+func Plain(size float64, colour Colour) Style { return Style{Size: size, Colour: colour} }
+
+// Strong returns a bold style, aligned left.
+func Strong(size float64, colour Colour) Style { return Style{Size: size, Colour: colour, Bold: true} }
+
+// Aligned returns the style with another alignment.
+func (s Style) Aligned(a Align) Style {
+	s.Align = a
+	return s
+}
+
+// Label is a line of text on a canvas.
+type Label struct {
+	Text  string
+	Box   Rect
+	Style Style
+}
+
+// Text draws one line, vertically centred on its anchor, and returns its width.
+func (c *Canvas) Text(s string, anchor Point, style Style) float64 {
+	w := style.Width(s)
+	if s != "" && style.Colour&0xff != 0 {
+		c.labels = append(c.labels, Label{s, Rect{anchor.X - w*float64(style.Align)/2, anchor.Y - style.Size/2, w, style.Size}, style})
+	}
+	return w
+}
+
+// TextIn draws one line in an area, cut short with an ellipsis if it is too long, and returns its width.
+func (c *Canvas) TextIn(s string, area Rect, style Style) float64 {
+	if style.Width(s) > area.W+0.01 {
+		for s != "" && style.Width(s+"…") > area.W {
+			_, n := utf8.DecodeLastRuneInString(s)
+			s = s[:len(s)-n]
+		}
+		s += "…"
+	}
+	return c.Text(s, area.At(float64(style.Align)/2, 0.5), style)
+}
+
+// Paragraph draws wrapped text, and cuts the room that it takes off the top of an area.
+func (c *Canvas) Paragraph(s string, area *Rect, style Style) {
+	for _, line := range style.Wrap(s, area.W) {
+		c.TextIn(line, area.CutTop(style.LineHeight()), style)
+	}
+}
+
+// Labels returns the text on the canvas, for tests.
+func (c *Canvas) Labels() []Label { return c.labels }
+
+// LineHeight returns the distance between the lines of a paragraph.
+func (s Style) LineHeight() float64 { return math.Round(1.35 * s.Size) }
+
+// Wrap breaks text between words into lines of at most a width.
+func (s Style) Wrap(text string, width float64) (lines []string) {
+	for text != "" {
+		end := 0
+		for used := 0.0; end < len(text); {
+			word, _, _ := strings.Cut(text[end:], " ")
+			if used += s.Width(word); used > width && end > 0 {
+				break
+			}
+			used, end = used+s.Width(" "), min(end+len(word)+1, len(text))
+		}
+		lines, text = append(lines, strings.TrimRight(text[:end], " ")), text[end:]
+	}
+	return lines
+}
+
+// Width returns the width of one line.
+func (s Style) Width(text string) (w float64) {
+	t := typefaceOf(s.Bold)
+	for _, r := range text {
+		advance, _ := t.advance(r)
+		w += advance
+	}
+	return w * s.Size
+}
+
+// typeface is a Go font. What it lacks, such as Chinese, comes from a bitmap font.
+type typeface struct {
+	source   *text.GoTextFaceSource
+	advances map[rune]float64 // in ems
+	ascii    [utf8.RuneSelf]float64
+}
+
+const bitmapSize = 12
+
+var (
+	regular = sync.OnceValue(func() *typeface { return newTypeface(goregular.TTF) })
+	bold    = sync.OnceValue(func() *typeface { return newTypeface(gobold.TTF) })
+	bitmap  = sync.OnceValue(func() text.Face { return text.NewGoXFace(bitmapfont.FaceEA) })
+)
+
+func typefaceOf(isBold bool) *typeface {
+	if isBold {
+		return bold()
+	}
+	return regular()
+}
+
+func newTypeface(ttf []byte) *typeface {
+	source, err := text.NewGoTextFaceSource(bytes.NewReader(ttf))
+	if err != nil {
+		panic(err) // the font is a constant
+	}
+	f, err := sfnt.Parse(ttf)
+	if err != nil {
+		panic(err)
+	}
+	// The Go fonts have no kerning, so a table of advances measures text without shaping it.
+	t := &typeface{source: source, advances: map[rune]float64{}}
+	var buf sfnt.Buffer
+	for r := rune(' '); r < 0x2700; r++ {
+		if glyph, _ := f.GlyphIndex(&buf, r); glyph != 0 {
+			advance, _ := f.GlyphAdvance(&buf, glyph, fixed.I(1024), font.HintingNone)
+			if t.advances[r] = float64(advance) / float64(fixed.I(1024)); r < utf8.RuneSelf {
+				t.ascii[r] = t.advances[r]
+			}
+		}
+	}
+	return t
+}
+
+// advance returns a character's width in ems, and whether the typeface has it.
+func (t *typeface) advance(r rune) (float64, bool) {
+	if r < utf8.RuneSelf {
+		return t.ascii[r], true
+	}
+	if advance, ok := t.advances[r]; ok {
+		return advance, true
+	}
+	advance, _ := bitmapfont.FaceEA.GlyphAdvance(r)
+	return float64(advance.Round()) / bitmapSize, false
+}
+
+// runs splits text where it changes between characters that the typeface has and those that it lacks.
+func (t *typeface) runs(s string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		start, has := 0, true
+		for i, r := range s {
+			if _, ok := t.advance(r); ok != has {
+				if i > start && !yield(s[start:i], has) {
+					return
+				}
+				start, has = i, ok
+			}
+		}
+		yield(s[start:], has)
+	}
+}
+
+func (l *Label) draw(dst *ebiten.Image, scale float64) {
+	const baseline = 0.86 // of the box: this centres capitals and digits
+	t, size := typefaceOf(l.Style.Bold), l.Style.Size*scale
+	x, y := math.Round(l.Box.X*scale), math.Round((l.Box.Y+baseline*l.Box.H)*scale)
+	for run, has := range t.runs(l.Text) {
+		var op text.DrawOptions
+		var face text.Face = &text.GoTextFace{Source: t.source, Size: size}
+		if !has {
+			face = bitmap()
+		}
+		if op.GeoM.Translate(0, -face.Metrics().HAscent); !has {
+			op.GeoM.Scale(size/bitmapSize, size/bitmapSize)
+			op.Filter = ebiten.FilterPixelated
+		}
+		op.GeoM.Translate(x, y)
+		op.ColorScale.ScaleWithColor(l.Style.Colour)
+		text.Draw(dst, run, face, &op)
+		x += l.Style.Width(run) * scale
+	}
+}

@@ -1,0 +1,110 @@
+package overlay
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
+)
+
+// pickBody lets a click on a body in a frozen picture show its fields, and marks the body whose fields are on show.
+func (o *Overlay) pickBody(ui *widget.UI, camera paint.Camera, f *netcode.Frame) {
+	const reach = 1.2 // of the world's units
+	s, nearest := o.config.Game.Schema, reach*camera.Zoom
+	clicked := ui.Clicked(camera.Area)
+	for i := range f.Items {
+		it := &f.Items[i]
+		if s.Kinds[it.Kind].Role == schema.Abstract {
+			continue
+		}
+		at := camera.ToCanvas(it.At().X, it.At().Y)
+		if _, d := at.Toward(ui.Input.Mouse); clicked && d < nearest {
+			nearest, o.selected, o.tab, o.sideFold = d, it.ID, stateTab, false
+		}
+		if it.ID == o.selected && o.tab == stateTab && camera.Area.Holds(at) {
+			ui.Box(at, 2*camera.Zoom, 2*camera.Zoom, 0, 4, 1, paint.Bright.Fade(0.7))
+		}
+	}
+}
+
+// statePanel sets an entity's predicted and authoritative fields side by side.
+func (o *Overlay) statePanel(ui *widget.UI, r *paint.Rect, f *netcode.Frame) {
+	if f.Truth == nil || len(f.Truth.Entities) == 0 {
+		heading(ui, r, "No snapshot yet")
+		return
+	}
+	s, all := o.config.Game.Schema, f.Truth.Entities
+	id := o.selected
+	if avatar := s.Avatar(f.Truth, f.Status.Seat); f.Truth.Find(id) == nil && avatar != nil {
+		id = avatar.ID
+	}
+	i := max(slices.IndexFunc(all, func(e schema.Entity) bool { return e.ID == id }), 0)
+	truth, kind := &all[i], &s.Kinds[all[i].Kind]
+
+	r.CutTop(4)
+	row := r.CutTop(controlHeight)
+	if chevron(ui, row.CutLeft(28), -1, 0, "The entity before") {
+		o.selected = all[(i+len(all)-1)%len(all)].ID
+	}
+	if chevron(ui, row.CutRight(28), 1, 0, "The next entity") {
+		o.selected = all[(i+1)%len(all)].ID
+	}
+	title := fmt.Sprintf("%s %d", kind.Name, truth.ID)
+	if truth.Owner != 0 {
+		title += ", " + seatName(f, truth.Owner)
+	}
+	ui.TextIn(title, row.Inset(4, 0), paint.Strong(13, paint.Bright).Aligned(paint.Middle))
+
+	states := [3]*schema.State{f.Guess, f.Truth, f.Head}
+	colours := [3]paint.Colour{predictedColour, authoritativeColour, paint.Muted}
+	line := func(name string, style paint.Style, cell func(column int) string) paint.Rect {
+		whole := r.CutTop(19)
+		row := whole
+		ui.TextIn(name, row.CutLeft(72), noteText)
+		for k := range states {
+			style.Colour = colours[k]
+			ui.TextIn(cell(k), row.Column(k, 3, 2), style.Aligned(paint.Right))
+		}
+		return whole
+	}
+	r.CutTop(6)
+	line("", paint.Strong(12, 0), func(k int) string { return [...]string{"predicted", "server", "now"}[k] })
+	line("tick", smallText, func(k int) string {
+		if states[k] == nil {
+			return "–"
+		}
+		return strconv.FormatInt(int64(states[k].Tick), 10)
+	})
+	var entities [3]*schema.Entity
+	for k, state := range states {
+		if state != nil && truth.Same(state.Find(truth.ID)) {
+			entities[k] = state.Find(truth.ID)
+		}
+	}
+	for j := range kind.Fields {
+		field := &kind.Fields[j]
+		whole := line(field.Name, smallText, func(k int) string { return fieldText(field, entities[k], j, f.Status.Seat) })
+		if guess := entities[0]; guess != nil && guess.Fields[j] != truth.Fields[j] {
+			ui.Fill(whole.Inset(-4, 1), 3, paint.Red.Fade(0.2))
+		}
+	}
+	r.CutTop(8)
+	ui.Paragraph("The first two columns are the same tick: as first predicted, and as the server had it. Rows that differ are shaded. "+
+		"The third is the newest prediction. In a freeze, click a body to read its fields.", r, tinyText)
+}
+
+func fieldText(f *schema.Field, e *schema.Entity, j int, reader schema.Seat) string {
+	switch {
+	case e == nil:
+		return "–"
+	case f.OwnerOnly && e.Owner != reader:
+		return "hidden"
+	case f.Unit() == 1:
+		return strconv.Itoa(int(e.Fields[j]))
+	}
+	return strconv.FormatFloat(float64(e.Fields[j])*f.Unit(), 'f', 3, 64)
+}

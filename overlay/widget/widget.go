@@ -1,0 +1,296 @@
+// Package widget holds the few immediate-mode widgets that the overlay and the menus need. A widget is declared in
+// Update, where it answers the input and adds itself to a canvas that is painted in Draw. Panels use nothing else,
+// so another widget library could take the place of this one package.
+package widget
+
+import (
+	"math"
+	"slices"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// Input is one frame's mouse and keyboard.
+type Input struct {
+	Mouse   paint.Point
+	Down    bool // the left button
+	Pressed bool // it went down during this frame
+	Wheel   float64
+	Keys    []ebiten.Key // those that went down, or repeated
+	Chars   []rune
+	Shift   bool
+}
+
+// Poller reads Input from Ebitengine.
+type Poller struct {
+	held     ebiten.Key
+	repeatAt time.Time
+}
+
+// Poll returns this frame's input, for a canvas of a scale. Call it once in each Update.
+func (p *Poller) Poll(now time.Time, scale float64) Input {
+	const firstRepeat, nextRepeat = 350 * time.Millisecond, 40 * time.Millisecond
+	x, y := ebiten.CursorPositionF()
+	in := Input{
+		Mouse: paint.Pt(x/scale, y/scale), Pressed: inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft),
+		Keys: inpututil.AppendJustPressedKeys(nil), Chars: ebiten.AppendInputChars(nil), Shift: ebiten.IsKeyPressed(ebiten.KeyShift),
+	}
+	in.Down = in.Pressed || ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
+	_, in.Wheel = ebiten.Wheel()
+	for _, k := range in.Keys {
+		if slices.Contains([]ebiten.Key{ebiten.KeyBackspace, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyComma, ebiten.KeyPeriod}, k) {
+			p.held, p.repeatAt = k, now.Add(firstRepeat)
+		}
+	}
+	if !ebiten.IsKeyPressed(p.held) {
+		p.repeatAt = time.Time{}
+	} else if !p.repeatAt.IsZero() && now.After(p.repeatAt) {
+		in.Keys, p.repeatAt = append(in.Keys, p.held), now.Add(nextRepeat)
+	}
+	return in
+}
+
+// UI is the state that widgets share. The zero value is ready for Begin.
+type UI struct {
+	paint.Canvas
+	Input Input
+
+	panels, lastPanels []paint.Rect
+	dragged            string // the widget that holds the mouse
+	pressCaptured      bool   // the button went down on a panel, and is still down
+	tip                string
+}
+
+// Begin starts a frame on a screen of a size in pixels, on which one unit is scale pixels long.
+func (u *UI) Begin(in Input, width, height, scale float64) {
+	u.Reset(width, height, scale)
+	u.Input, u.tip = in, ""
+	u.panels, u.lastPanels = u.lastPanels[:0], u.panels
+	if !in.Down || in.Pressed {
+		u.dragged, u.pressCaptured = "", in.Pressed && u.overPanel()
+	}
+}
+
+// End finishes a frame: it adds the tip, if any, above everything.
+func (u *UI) End() {
+	if u.tip == "" {
+		return
+	}
+	const pad = 8
+	style := paint.Plain(12, paint.Bright)
+	lines, width := style.Wrap(u.tip, 280), 0.0
+	for _, line := range lines {
+		width = max(width, style.Width(line))
+	}
+	box := paint.Rect{W: width + 2*pad, H: float64(len(lines))*style.LineHeight() + pad}
+	box.X, box.Y = min(u.Input.Mouse.X+12, u.Bounds().W-box.W-4), u.Input.Mouse.Y+18
+	if box.Y+box.H > u.Bounds().H {
+		box.Y = u.Input.Mouse.Y - box.H - 8
+	}
+	u.Layer()
+	u.Fill(box, 5, paint.Raised)
+	u.Frame(box, 5, 1, paint.Faint)
+	box = box.Inset(pad, pad/2)
+	for _, line := range lines {
+		u.Text(line, box.CutTop(style.LineHeight()).At(0, 0.5), style)
+	}
+}
+
+func (u *UI) overPanel() bool {
+	return slices.ContainsFunc(u.lastPanels, func(r paint.Rect) bool { return r.Holds(u.Input.Mouse) })
+}
+
+// Captured reports whether the mouse belongs to the widgets, so that the game must ignore its button. It goes by
+// the panels that were on the screen when the player acted, so it may be asked before this frame's are declared.
+func (u *UI) Captured() bool { return u.pressCaptured || u.overPanel() }
+
+// Claim makes an area belong to the widgets, without drawing anything.
+func (u *UI) Claim(area paint.Rect) { u.panels = append(u.panels, area) }
+
+// Panel draws a background for widgets above all that came before, and claims it.
+func (u *UI) Panel(area paint.Rect, radius float64) {
+	u.Claim(area)
+	u.Layer()
+	u.Fill(area, radius, paint.Panel)
+	u.Frame(area, radius, 1, paint.Raised)
+}
+
+// Hovered reports whether the mouse is over an area, and not busy with a drag.
+func (u *UI) Hovered(area paint.Rect) bool {
+	return area.Holds(u.Input.Mouse) && u.Clipped().Holds(u.Input.Mouse) && u.dragged == ""
+}
+
+// Clicked reports whether an area was clicked, and uses the click up.
+func (u *UI) Clicked(area paint.Rect) bool {
+	u.Claim(area)
+	clicked := u.Input.Pressed && u.Hovered(area)
+	u.Input.Pressed = u.Input.Pressed && !clicked
+	return clicked
+}
+
+// Drag reports whether the button went down in an area and is still down, and how far across it the mouse is, from 0 to 1.
+func (u *UI) Drag(name string, area paint.Rect) (float64, bool) {
+	if u.Clicked(area) {
+		u.dragged = name
+	}
+	return min(max((u.Input.Mouse.X-area.X)/area.W, 0), 1), u.dragged == name
+}
+
+// Key reports whether one of the keys went down, and uses it up.
+func (u *UI) Key(keys ...ebiten.Key) bool {
+	i := slices.IndexFunc(u.Input.Keys, func(k ebiten.Key) bool { return slices.Contains(keys, k) })
+	if i >= 0 {
+		u.Input.Keys = slices.Delete(u.Input.Keys, i, i+1)
+	}
+	return i >= 0
+}
+
+// Tip explains an area while the mouse is over it.
+func (u *UI) Tip(area paint.Rect, text string) {
+	if u.Hovered(area) {
+		u.tip = text
+	}
+}
+
+func textSize(area paint.Rect) float64 {
+	if area.H >= 34 {
+		return 16
+	}
+	return 12
+}
+
+// Button reports whether it was clicked. A lit one is the chosen one.
+func (u *UI) Button(area paint.Rect, label string, lit bool) bool {
+	fill, style := paint.Raised, paint.Plain(textSize(area), paint.Bright)
+	if lit {
+		fill, style = paint.Cyan, paint.Strong(style.Size, paint.Night)
+	}
+	if u.Hovered(area) {
+		fill = fill.Mix(paint.Bright, 0.15)
+	}
+	u.Fill(area, 5, fill)
+	u.TextIn(label, area.Inset(2, 0), style.Aligned(paint.Middle))
+	return u.Clicked(area)
+}
+
+// Choice is a row of buttons, of which the one at *chosen is lit. It reports whether one was clicked.
+func (u *UI) Choice(area paint.Rect, chosen *int, labels ...string) (clicked bool) {
+	for i, label := range labels {
+		if u.Button(area.Column(i, len(labels), 3), label, i == *chosen) {
+			*chosen, clicked = i, true
+		}
+	}
+	return clicked
+}
+
+// Switch is a labelled check box. It reports whether it changed.
+func (u *UI) Switch(area paint.Rect, label string, on *bool) bool {
+	changed := u.Clicked(area)
+	*on = *on != changed
+	if u.Hovered(area) {
+		u.Fill(area.Inset(-3, 0), 4, paint.Raised)
+	}
+	box, ink := paint.Around(area.CutLeft(20).At(0.35, 0.5), 13, 13), paint.Muted
+	if mid := box.Centre(); *on {
+		ink = paint.Bright
+		u.Fill(box, 3, paint.Cyan)
+		u.Line(mid.Add(-3, 0), mid.Add(-1, 2.5), 1.8, paint.Night)
+		u.Line(mid.Add(-1, 2.5), mid.Add(3, -2.5), 1.8, paint.Night)
+	} else {
+		u.Frame(box, 3, 1.5, paint.Faint)
+	}
+	u.TextIn(label, area, paint.Plain(12, ink))
+	return changed
+}
+
+// Slider sets a value from zero to most in steps, between its label and its reading. It reports whether it changed.
+func (u *UI) Slider(area paint.Rect, label, reading string, value *float64, most, step float64) bool {
+	u.TextIn(label, area.CutLeft(70), paint.Plain(12, paint.Muted))
+	u.TextIn(reading, area.CutRight(56), paint.Plain(12, paint.Bright).Aligned(paint.Right))
+	track, old := area.Inset(7, 0), *value
+	if _, held := u.Drag(label, area); held {
+		*value = math.Round(min(max((u.Input.Mouse.X-track.X)/track.W, 0), 1)*most/step) * step
+	}
+	knob := track.At(min(*value/most, 1), 0.5)
+	u.Line(track.At(0, 0.5), track.At(1, 0.5), 3, paint.Edge)
+	u.Line(track.At(0, 0.5), knob, 3, paint.Cyan)
+	u.Disc(knob, 6, paint.Bright)
+	return *value != old
+}
+
+// Field is a line of text of at most limit characters, which takes typing while it has the focus. It reports whether
+// it was clicked.
+func (u *UI) Field(area paint.Rect, value *string, hint string, limit int, focused bool) bool {
+	edge, style := paint.Edge, paint.Plain(textSize(area), paint.Bright)
+	if focused {
+		edge = paint.Cyan
+		if _, n := utf8.DecodeLastRuneInString(*value); u.Key(ebiten.KeyBackspace) {
+			*value = (*value)[:len(*value)-n]
+		}
+		for _, r := range u.Input.Chars {
+			if unicode.IsGraphic(r) && utf8.RuneCountInString(*value) < limit {
+				*value += string(r)
+			}
+		}
+	}
+	u.Fill(area, 5, paint.Night)
+	u.Frame(area, 5, 1.5, edge)
+	inner, shown := area.Inset(10, 0), *value
+	for style.Width(shown) > inner.W {
+		_, n := utf8.DecodeRuneInString(shown)
+		shown = shown[n:]
+	}
+	if shown == "" {
+		u.TextIn(hint, inner.Inset(3, 0), paint.Plain(style.Size, paint.Faint))
+	}
+	if w := u.TextIn(shown, inner, style); focused {
+		u.Fill(paint.Around(inner.At(0, 0.5).Add(w+1, 0), 1.5, style.Size+2), 0, paint.Cyan)
+	}
+	return u.Clicked(area)
+}
+
+// Menu is a column of buttons that the arrow keys and Enter work too. It cuts them off the top of an area, and returns
+// the index of the one that was chosen, or -1.
+func (u *UI) Menu(area *paint.Rect, focus *int, labels ...string) (chosen int) {
+	const height, gap = 38, 8
+	if u.Key(ebiten.KeyArrowDown) {
+		*focus++
+	}
+	if u.Key(ebiten.KeyArrowUp) {
+		*focus--
+	}
+	*focus, chosen = (*focus+len(labels))%len(labels), -1
+	for i, label := range labels {
+		if u.Button(area.CutTop(height), label, i == *focus) {
+			*focus, chosen = i, i
+		}
+		area.CutTop(gap)
+	}
+	if u.Key(ebiten.KeyEnter, ebiten.KeyNumpadEnter) {
+		return *focus
+	}
+	return chosen
+}
+
+// Scroll shows content in an area that may be too short for it. content cuts what it uses off the top of the
+// rectangle that it is given; *offset keeps the position.
+func (u *UI) Scroll(area paint.Rect, offset *float64, content func(*paint.Rect)) {
+	const tall, notch = 1e5, 40
+	inner := paint.Rect{X: area.X, Y: area.Y - *offset, W: area.W, H: tall}
+	first := len(u.panels)
+	u.Clip(area, func() { content(&inner) })
+	u.panels = append(u.panels[:first], area) // what has scrolled out of sight claims nothing
+	used := tall - inner.H
+	if u.Hovered(area) {
+		*offset -= notch * u.Input.Wheel
+	}
+	if *offset = min(max(*offset, 0), max(used-area.H, 0)); used > area.H {
+		u.Fill(paint.Rect{X: area.X + area.W - 4, Y: area.Y + area.H**offset/used, W: 3, H: area.H * area.H / used}, 1.5, paint.Faint)
+	}
+}
