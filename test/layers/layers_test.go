@@ -2,6 +2,7 @@
 package layers_test
 
 import (
+	"io/fs"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -12,13 +13,31 @@ const module = "github.com/hindsight/hindsight"
 
 func within(path, tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }
 
+var root = filepath.Join("..", "..")
+
+// watchSources reads each folder of the module. The test cache does not see what go list reads, and would otherwise
+// repeat an old pass after an import has changed.
+func watchSources(t *testing.T) {
+	t.Helper()
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && path != root && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // forbid fails if a package that matches pattern reaches one in tree, on any system that the game is built for.
 func forbid(t *testing.T, pattern, tree string) {
 	t.Helper()
+	watchSources(t)
 	for _, system := range []string{"linux", "windows", "darwin"} {
 		list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, pattern)
 		var complaint strings.Builder
-		list.Dir, list.Env, list.Stderr = filepath.Join("..", ".."), append(list.Environ(), "GOOS="+system, "CGO_ENABLED=0"), &complaint
+		list.Dir, list.Env, list.Stderr = root, append(list.Environ(), "GOOS="+system, "CGO_ENABLED=0"), &complaint
 		out, err := list.Output()
 		if err != nil || len(out) == 0 {
 			t.Fatalf("go list %s: %v\n%s", pattern, err, &complaint)
