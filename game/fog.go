@@ -70,9 +70,11 @@ func (r *Rules) mayMeet(eye physics.Vec, viewer, target *schema.Entity, gates Ga
 		return true
 	}
 	ahead, toward := course(viewer), at.Sub(eye).Unit().Scale(leeway(viewer))
+	// A narrow gap between two walls can fall between any fixed rays, so these sweep along their ways as ticks pass.
+	sweep := [...]float64{0.95, 0.45, 0.95, 0.7, 0.95, 0.2}[r.state.Tick%6]
 	for _, stray := range [...]physics.Vec{{}, toward.Perp(), toward.Perp().Scale(-1), toward.Rotate(0.8), toward.Rotate(-0.8)} {
 		goal := ahead.Add(stray)
-		if sees(eye.Lerp(goal, 0.95*r.world.Reach(eye, goal, gates))) {
+		if sees(eye.Lerp(goal, sweep*r.world.Reach(eye, goal, gates))) {
 			return true
 		}
 	}

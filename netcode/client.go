@@ -14,6 +14,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
+	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -66,11 +67,12 @@ type ClientHooks struct {
 // Client is one player's connection to a server, and their view of the game. Its methods are safe for concurrent
 // use, so the network can be served while the frame loop is stalled.
 type Client struct {
-	config ClientConfig
-	game   *Game
-	addrs  []netip.AddrPort
-	send   Send
-	start  time.Time
+	config    ClientConfig
+	game      *Game
+	addrs     []netip.AddrPort
+	send      Send
+	start     time.Time
+	leastBits [schema.MaxKinds]int // that an entity of each kind takes in a full snapshot
 
 	mu       sync.Mutex
 	now      time.Time // the latest that it has been given
@@ -117,6 +119,9 @@ func NewClient(config ClientConfig, addrs []netip.AddrPort, now time.Time, send 
 		c.traffic.packet(up, to, packet)
 		send(to, packet)
 	}
+	for i, kind := range c.game.Schema.Kinds {
+		c.leastBits[i] = leastBits(kind)
+	}
 	c.rand = rand.New(rand.NewPCG(cmp.Or(config.Seed, rand.Uint64()), 0))
 	c.tickets.limiter = rate.NewLimiter(requestRate/2, maxPendingRequests)
 	c.Configure(config.Settings)
@@ -158,9 +163,32 @@ func (c *Client) Receive(now time.Time, packet []byte) {
 		if !ok {
 			break
 		}
-		c.handle(m)
+		if c.handle(m); c.overfull(c.snapshots.newest()) {
+			c.end(ErrMalformed, nil)
+		}
 	}
 	c.superviseConn()
+}
+
+// overfull reports whether a view holds more than a full snapshot could. A server that piled up bodies, delta upon
+// delta, could otherwise make one step of prediction take as long as it liked.
+func (c *Client) overfull(view *schema.State) bool {
+	bits := 0
+	for i := 0; view != nil && i < len(view.Entities); i++ {
+		bits += c.leastBits[view.Entities[i].Kind]
+	}
+	return bits > 8*transport.MaxDatagram
+}
+
+// leastBits counts what names an entity, its kind aside, and its public fields.
+func leastBits(kind schema.Kind) int {
+	bits := wire.Width(1, schema.MaxID) + wire.Width(0, schema.MaxSeat) + 8
+	for _, f := range kind.Fields {
+		if !f.OwnerOnly {
+			bits += wire.Width(f.Min, f.Max)
+		}
+	}
+	return bits
 }
 
 // Advance does what is due at now: it retries, takes the player's input for each new tick and sends it. It returns

@@ -16,12 +16,14 @@ import (
 type Liar struct {
 	*Port
 	Token netcode.Token // change it before time passes to claim another's seat
+	Join  []byte        // if set before time passes, it goes out in place of a proper join
 	// Deaf makes it stop reading, while it goes on sending.
 	Deaf bool
 
 	Seat     schema.Seat       // zero until it is seated
 	Tick     schema.Tick       // of the newest snapshot
 	Outcomes map[uint64]string // the latest answer to each request id: the refusal, or "" for done
+	Told     [][]byte          // every reliable message, as it came
 
 	dialer *transport.Dialer
 	conn   *transport.Conn
@@ -52,7 +54,10 @@ func (w *World) Lie(name string, over link.Config) *Liar {
 			l.read(now, packet)
 		} else if l.conn, _ = l.dialer.Receive(now, packet); l.conn != nil {
 			join := protocol.Join{Game: w.config.Game.Fingerprint(), Token: l.Token, Name: name, Password: w.config.Password}
-			l.Write(protocol.Encode(nil, protocol.TypeJoin, join.Code))
+			if l.Join == nil {
+				l.Join = protocol.Encode(nil, protocol.TypeJoin, join.Code)
+			}
+			l.Write(l.Join)
 		}
 	}
 	return l
@@ -63,6 +68,9 @@ func (l *Liar) read(now time.Time, packet []byte) {
 		return
 	}
 	for m, ok := l.conn.Read(); ok; m, ok = l.conn.Read() {
+		if m.Reliable {
+			l.Told = append(l.Told, m.Data)
+		}
 		switch kind, c := protocol.Open(m.Data); {
 		case kind == protocol.TypeWelcome:
 			var w protocol.Welcome

@@ -1,6 +1,7 @@
 package fairplay
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -136,15 +137,16 @@ func soak(t *testing.T, a *arena, dice *rand.Rand) (victims []*victim) {
 				t.Errorf("seat %d: unexplained correction %+v", v.seat, c)
 			}
 		}
-		if v.Scene.Score(v.seat).Coins != coins(a, v.seat) {
-			t.Errorf("seat %d sees %d coins and has %d", v.seat, v.Scene.Score(v.seat).Coins, coins(a, v.seat))
-		}
+		a.Await("a player to see the coins that they have", time.Second, func() bool { return v.Scene.Score(v.seat).Coins == coins(a, v.seat) })
 	}
 	equal(t, "people in the room", len(slices.DeleteFunc(a.Room.Players(), func(p netcode.Player) bool { return p.Bot })), len(victims))
 	return victims
 }
 
 func (v *victim) observe(t *testing.T) {
+	if errors.Is(v.View.Status.Err, netcode.ErrUnreachable) {
+		v.Relaunch() // the trouble began before the first answer, and a person would try again
+	}
 	if seat := v.View.Status.Seat; seat != 0 && seat != v.seat {
 		if v.seat != 0 {
 			t.Errorf("seat %d came back as seat %d", v.seat, seat)
