@@ -42,7 +42,7 @@ type Correction struct {
 }
 
 // Size returns the distance between the predicted and the authoritative position.
-func (c *Correction) Size() float64 { return c.Predicted.Dist(c.Authoritative) }
+func (c Correction) Size() float64 { return c.Predicted.Dist(c.Authoritative) }
 
 // keptCorrections is how many corrections a View lists.
 const keptCorrections = 32

@@ -113,7 +113,7 @@ func (c *Client) captureStates(f *Frame) {
 	if f.Truth = in.last.Truth; f.Truth == nil || f.Truth.Tick != p.base {
 		f.Truth = cloneState(&p.at(p.base).state)
 	}
-	in.shown = slices.DeleteFunc(in.shown, func(s *schema.State) bool { return s.Tick < p.base })
+	in.shown = slices.DeleteFunc(in.shown, func(s *schema.State) bool { return s.Tick < p.base || s.Tick > p.head })
 	for t := p.base; t <= p.head; t++ {
 		state := &p.at(t).state
 		if t > p.base && (len(in.shown) == 0 || t > in.shown[len(in.shown)-1].Tick) {

@@ -25,7 +25,8 @@ const (
 	seenColour          = paint.Bright
 	judgedColour        = paint.Pink
 
-	markTime = 2500 * time.Millisecond // how long a correction or a shot stays
+	markTime   = 2500 * time.Millisecond // how long a correction or a shot stays
+	drawnShots = 2
 	// apart is the least distance between a body's timelines at which they are drawn. A prop at rest is left clean.
 	apart = 0.03
 )
@@ -53,7 +54,7 @@ func (o *Overlay) DrawLayers(c *paint.Canvas, camera paint.Camera, h History) {
 			labels = append(labels, p.corrections(h.Corrections(markTime)))
 		}
 		if o.Layers.Shots {
-			labels = append(labels, p.shots(h.Shots(markTime)))
+			labels = append(labels, p.shots(o.shots(h, markTime, drawnShots)))
 		}
 		for _, draw := range labels {
 			draw()
@@ -114,7 +115,7 @@ func (p pen) shapes() {
 	}
 	s := p.config.Game.Schema
 	for i := range p.frame.Items {
-		if it := &p.frame.Items[i]; s.Kinds[it.Kind].Role >= schema.Prop {
+		if it := &p.frame.Items[i]; s.Kinds[it.Kind].Role >= schema.Prop && !p.hidden(p.frame, it.ID) {
 			p.outline(p.shape(it.ID, it.Kind), it.Spot(s), false, shapeColour.Fade(0.7))
 		}
 	}
@@ -126,7 +127,7 @@ func (p pen) timelines() {
 	}
 	for i := range p.frame.Bodies {
 		b := &p.frame.Bodies[i]
-		if b.Owner == 0 && b.Predicted.At.Dist(b.Interpolated.At) < apart {
+		if b.Owner == 0 && b.Predicted.At.Dist(b.Interpolated.At) < apart || p.hidden(p.frame, b.ID) {
 			continue
 		}
 		shape := p.shape(b.ID, b.Kind)
@@ -164,8 +165,6 @@ func (p pen) corrections(marks []CorrectionMark) func() {
 
 // shots draws each as the shooter saw it and as the server judged it, and returns what draws their labels.
 func (p pen) shots(marks []ShotMark) func() {
-	const drawn = 2
-	marks = marks[max(len(marks)-drawn, 0):]
 	for _, m := range marks {
 		opacity := p.opacity(m.At)
 		if m.Verdict != nil && m.Verdict.Refusal == "" {

@@ -7,7 +7,10 @@ package overlay
 
 import (
 	"cmp"
+	"slices"
+	"sort"
 	"strconv"
+	"time"
 
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
@@ -23,6 +26,9 @@ type Config struct {
 	Shape func(id schema.ID, kind uint8) Shape
 	// Scenery returns the outlines of whatever is solid and does not move, in world coordinates.
 	Scenery func(f *netcode.Frame) [][]netcode.Point
+	// Hidden reports whether the game keeps a body out of the player's sight in a frame, although the client has been
+	// sent it. The overlay shows nothing of it either.
+	Hidden func(f *netcode.Frame, id schema.ID) bool
 	// The names of the game's kinds of event and of request.
 	EventNames, RequestNames []string
 
@@ -220,10 +226,33 @@ func seatName(f *netcode.Frame, seat schema.Seat) string {
 	return cmp.Or(p.Name, "seat "+strconv.Itoa(int(seat)))
 }
 
+func (o *Overlay) hidden(f *netcode.Frame, id schema.ID) bool {
+	return o.config.Hidden != nil && o.config.Hidden(f, id)
+}
+
+// shots is History.Shots without the bodies that were hidden when each was fired, unless it hit them.
+func (o *Overlay) shots(h History, age time.Duration, most int) []ShotMark {
+	marks := h.Shots(age)
+	marks = marks[max(len(marks)-most, 0):]
+	for i, m := range marks {
+		fired := h[max(sort.Search(len(h), func(i int) bool { return h[i].Predicted >= float64(m.Tick) })-1, 0)]
+		censor := func(t *netcode.Trace) {
+			t.Poses = slices.DeleteFunc(slices.Clone(t.Poses), func(p netcode.Pose) bool { return p.ID != t.Hit && o.hidden(fired, p.ID) })
+		}
+		shot := *m.Shot
+		if censor(&shot.Seen); shot.Verdict != nil {
+			shot.Verdict = new(*shot.Verdict)
+			censor(&shot.Verdict.Trace)
+		}
+		marks[i].Shot = &shot
+	}
+	return marks
+}
+
 func (o *Overlay) explain(f *netcode.Frame, v *netcode.Verdict) string {
 	text := v.Explain(o.config.Game, func(p *netcode.Pose) string { return o.bodyName(f, p.Kind, p.Owner) })
 	if v.Shooter != f.Status.Seat {
-		return seatName(f, v.Shooter) + "'s shot: " + text
+		return seatName(f, v.Shooter) + "'s shot. " + text
 	}
 	return text
 }

@@ -18,7 +18,7 @@ func (o *Overlay) pickBody(ui *widget.UI, camera paint.Camera, f *netcode.Frame)
 	clicked := ui.Clicked(camera.Area)
 	for i := range f.Items {
 		it := &f.Items[i]
-		if s.Kinds[it.Kind].Role == schema.Abstract {
+		if s.Kinds[it.Kind].Role == schema.Abstract || o.hidden(f, it.ID) {
 			continue
 		}
 		at := camera.ToCanvas(it.At().X, it.At().Y)
@@ -33,13 +33,16 @@ func (o *Overlay) pickBody(ui *widget.UI, camera paint.Camera, f *netcode.Frame)
 
 // statePanel sets an entity's predicted and authoritative fields side by side.
 func (o *Overlay) statePanel(ui *widget.UI, r *paint.Rect, f *netcode.Frame) {
-	if f.Truth == nil || len(f.Truth.Entities) == 0 {
+	var all []schema.Entity
+	if f.Truth != nil {
+		all = slices.DeleteFunc(slices.Clone(f.Truth.Entities), func(e schema.Entity) bool { return o.hidden(f, e.ID) })
+	}
+	if len(all) == 0 {
 		heading(ui, r, "No snapshot yet")
 		return
 	}
-	s, all := o.config.Game.Schema, f.Truth.Entities
-	id := o.selected
-	if avatar := s.Avatar(f.Truth, f.Status.Seat); f.Truth.Find(id) == nil && avatar != nil {
+	s, id := o.config.Game.Schema, o.selected
+	if avatar := s.Avatar(f.Truth, f.Status.Seat); (f.Truth.Find(id) == nil || o.hidden(f, id)) && avatar != nil {
 		id = avatar.ID
 	}
 	i := max(slices.IndexFunc(all, func(e schema.Entity) bool { return e.ID == id }), 0)

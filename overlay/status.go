@@ -95,6 +95,9 @@ func (o *Overlay) happenings(h History) (list []happening) {
 		}
 		for i := range f.Events {
 			e := &f.Events[i]
+			if e.Subject != 0 && o.hidden(f, e.Subject) {
+				continue
+			}
 			list = append(list, happening{f.At, paint.Muted, func() string {
 				if e.Seat == 0 {
 					return nameOf(o.config.EventNames, e.Kind, "event")
@@ -106,7 +109,7 @@ func (o *Overlay) happenings(h History) (list []happening) {
 	for _, m := range h.Corrections(span) {
 		list = append(list, happening{m.At, causeColour(m.Cause), func() string { return "Correction: " + m.label() }})
 	}
-	for _, m := range h.Shots(span) {
+	for _, m := range o.shots(h, span, most) {
 		if m.Verdict != nil {
 			list = append(list, happening{m.At, judgedColour, func() string { return o.explain(h.Last(), m.Verdict) }})
 		}

@@ -146,8 +146,14 @@ func (c *Canvas) Fill(r Rect, radius float64, colour Colour) {
 
 // Frame outlines a rectangle on its inside.
 func (c *Canvas) Frame(r Rect, radius, width float64, colour Colour) {
-	r = c.snap(r)
-	c.quad(r.Centre(), r.W, r.H, 1, 0, radius, width, colour)
+	if r = c.snap(r); radius > 0 {
+		c.quad(r.Centre(), r.W, r.H, 1, 0, radius, width, colour)
+		return
+	}
+	// Four strips shade far fewer pixels than one large quad.
+	for _, side := range [...]Rect{r.CutTop(width), r.CutBottom(width), r.CutLeft(width), r.CutRight(width)} {
+		c.Fill(side, 0, colour)
+	}
 }
 
 // Box draws a turned rectangle: filled if outline is zero, and else outlined that wide on its inside.

@@ -82,9 +82,16 @@ func label(k ebiten.Key) string {
 }
 
 // Direction returns the way that the movement keys point, or zero.
-func Direction() (way physics.Vec) {
-	for a, v := range map[Action]physics.Vec{Up: {Y: -1}, Left: {X: -1}, Down: {Y: 1}, Right: {X: 1}} {
-		if a.Held() {
+func Direction() physics.Vec { return direction(Action.Held) }
+
+// DirectionOf is Direction for two players at one keyboard: set 0 is the letters, and set 1 the arrows.
+func DirectionOf(set int) physics.Vec {
+	return direction(func(a Action) bool { return ebiten.IsKeyPressed(bindings[a][set]) })
+}
+
+func direction(held func(Action) bool) (way physics.Vec) {
+	for a, v := range [...]physics.Vec{Up: {Y: -1}, Left: {X: -1}, Down: {Y: 1}, Right: {X: 1}} {
+		if held(Action(a)) {
 			way = way.Add(v)
 		}
 	}

@@ -21,9 +21,9 @@ import (
 )
 
 const (
-	floorColour paint.Colour = 0x1b2233ff
-	gridColour  paint.Colour = 0x232c41ff
-	wallColour  paint.Colour = 0x3a4663ff
+	floorColour paint.Colour = 0x212a3fff
+	gridColour  paint.Colour = 0x29344dff
+	wallColour  paint.Colour = 0x435174ff
 	wallEdge    paint.Colour = 0x6677a1ff
 	crateColour paint.Colour = 0x6e5638ff
 	crateEdge   paint.Colour = 0xc49a62ff
@@ -45,6 +45,7 @@ type Arena struct {
 
 	history overlay.History
 	frame   *netcode.Frame
+	earlier game.Scene // scratch
 	shadows shadows
 	grey    *ebiten.Image
 	c       *paint.Canvas
@@ -124,8 +125,8 @@ func (a *Arena) floor() paint.Rect {
 func (a *Arena) drawFloor() {
 	const spacing = 2 // metres
 	floor, size := a.floor(), a.Scene.World.Level.Size
-	a.c.Fill(floor.Inset(-2, -2), 3, wallEdge)
-	a.c.Fill(floor, 1, floorColour)
+	a.c.Fill(floor, 0, floorColour)
+	a.c.Frame(floor.Inset(-2, -2), 0, 2, wallEdge)
 	for x := math.Mod(size.X/2, spacing); x < size.X; x += spacing {
 		a.c.Fill(paint.Rect{X: floor.X + a.m(x), Y: floor.Y, W: 1, H: floor.H}, 0, gridColour)
 	}

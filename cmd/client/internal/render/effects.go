@@ -43,10 +43,15 @@ func (a *Arena) drawEffects() {
 			a.c.Glow(a.at(at), a.m(2.6), colour.Fade(1-age/0.35))
 			a.ripple(at, 0.5, 2.6, age/0.5, colour)
 			a.sparks(e, at, 26, 3.4, age/0.8, colour)
-		case game.EventSpawn:
-			a.ripple(game.PlaceOf(e), 3, 0.6, age/0.5, colour)
-		case game.EventPickup:
-			a.ripple(game.PlaceOf(e), 0.4, 1.3, age/0.35, paint.Bright)
+		case game.EventSpawn, game.EventPickup:
+			if p := a.Scene.Player(e.Seat); p == nil || p.Shadowed {
+				break // it would give them away
+			}
+			if e.Kind == game.EventSpawn {
+				a.ripple(game.PlaceOf(e), 3, 0.6, age/0.5, colour)
+			} else {
+				a.ripple(game.PlaceOf(e), 0.4, 1.3, age/0.35, paint.Bright)
+			}
 		}
 	}
 }
@@ -71,8 +76,10 @@ func (a *Arena) hit(e *netcode.Event, beam game.Beam, age float64) {
 		c.Disc(a.at(where), a.m(0.5), paint.Bright.Fade(0.9-age/0.15))
 	}
 	if beam.Victim == a.Scene.Seat && beam.Damage > 0 {
-		for i := 1.0; i <= 3; i++ {
-			c.Frame(a.Camera.Area, 0, 6*i, paint.Red.Fade(0.2*(1-age/0.45)))
+		area := a.Camera.Area
+		corners := [...]paint.Point{area.At(0, 0), area.At(1, 0), area.At(1, 1), area.At(0, 1)}
+		for i, corner := range corners {
+			c.Beam(corner, corners[(i+1)%len(corners)], area.H/7, paint.Red.Fade(0.55*(1-age/0.45)))
 		}
 	}
 	if e.Seat != a.Scene.Seat {

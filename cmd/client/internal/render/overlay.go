@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
@@ -12,7 +14,7 @@ import (
 // OverlayConfig describes the arena to an overlay that is drawn over this view of it.
 func (a *Arena) OverlayConfig() overlay.Config {
 	return overlay.Config{
-		Game: game.New(), Shape: a.shape, Scenery: a.scenery,
+		Game: game.New(), Shape: a.shape, Scenery: a.scenery, Hidden: a.hidden,
 		EventNames: []string{
 			game.EventFired: "fired", game.EventBeam: "shot judged", game.EventKill: "kill", game.EventSpawn: "spawned",
 			game.EventPickup: "pickup", game.EventGift: "gave a coin", game.EventResult: "round over",
@@ -50,4 +52,19 @@ func (a *Arena) scenery(*netcode.Frame) (outlines [][]netcode.Point) {
 		}
 	}
 	return append(outlines, []netcode.Point{{}, {X: l.Size.X}, netcode.Point(l.Size), {Y: l.Size.Y}})
+}
+
+// hidden reports whether a frame's picture leaves out a player that the client knows of.
+func (a *Arena) hidden(f *netcode.Frame, id schema.ID) bool {
+	scene := &a.Scene
+	if f != a.frame {
+		scene = &a.earlier
+		scene.Eye = a.Scene.Eye
+		scene.Read(a.Scene.World, f.Status.Seat, f.Items)
+	}
+	if i := slices.IndexFunc(scene.Players, func(p game.Player) bool { return p.ID == id }); i >= 0 {
+		return scene.Players[i].Shadowed
+	}
+	// A snapshot can hold a player that the picture has not reached yet.
+	return !slices.ContainsFunc(f.Items, func(it netcode.Item) bool { return it.ID == id })
 }

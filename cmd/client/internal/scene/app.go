@@ -78,6 +78,7 @@ func Run(ctx context.Context, o Options) error {
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	// Update is no clock: it runs once for each frame, and the netcode keeps its own time.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
+	ebiten.SetScreenClearedEveryFrame(false) // Draw fills it
 	err := ebiten.RunGame(a)
 	if a.screen != nil {
 		a.screen.close()

@@ -1,3 +1,243 @@
 package scene
 
-func newLab(*app) screen { return newMenu() }
+import (
+	"fmt"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/lab"
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// labScreen shows A's screen, the server's truth and B's screen, over a timeline of their messages.
+type labScreen struct {
+	*lab.Lab
+	panes  [3]pane
+	last   time.Time
+	layers bool
+	zoom   int // index into timelineSpans
+}
+
+type pane struct {
+	arena   render.Arena
+	overlay *overlay.Overlay
+}
+
+// defaultLabRTT is slow enough to see, and quick enough for shots to be rewound in full.
+const defaultLabRTT = 200 * time.Millisecond
+
+func newLab(a *app) screen {
+	over := a.Link
+	if over.String() == "" {
+		over.RTT = defaultLabRTT
+	}
+	l, err := lab.New(over, a.Client.Settings)
+	if err != nil {
+		return newNotice(a, "The lab could not start", err)
+	}
+	s := &labScreen{Lab: l, last: time.Now(), layers: true}
+	for i := range s.panes {
+		s.panes[i].overlay = overlay.New(s.panes[i].arena.OverlayConfig())
+	}
+	return s
+}
+
+func (s *labScreen) close() {}
+
+func (s *labScreen) update(a *app) screen {
+	ui, area := &a.ui, a.ui.Bounds().Inset(10, 8)
+	leave, err := s.topBar(ui, area.CutTop(28))
+	if err != nil {
+		return newNotice(a, "The scene could not start", err)
+	}
+	if leave {
+		return newMenu()
+	}
+	scene, _, _, _ := s.Guide()
+	if scene < 0 && !s.Paused() {
+		s.steer(ui)
+	}
+	s.Update(a.now.Sub(s.last))
+	s.last = a.now
+
+	area.CutTop(4)
+	s.transport(ui, area.CutBottom(26))
+	area.CutBottom(6)
+	s.timeline(ui, area.CutBottom(148))
+	area.CutBottom(6)
+	s.captionBox(ui, area.CutBottom(62))
+	area.CutBottom(6)
+	controls := area.CutBottom(26)
+	area.CutBottom(4)
+	for i, h := range []overlay.History{s.Sides[lab.A].History, s.Truth, s.Sides[lab.B].History} {
+		s.drawPane(ui, &s.panes[i], area.Column(i, 3, 10), s.Shown(h), i)
+	}
+	if scene < 0 {
+		s.sideControls(ui, controls.Column(0, 3, 10), s.Sides[lab.A])
+		s.serverControls(ui, controls.Column(1, 3, 10))
+		s.sideControls(ui, controls.Column(2, 3, 10), s.Sides[lab.B])
+	} else {
+		text := fmt.Sprintf("The scene is steering both players, over a round trip of %d ms each.", s.Sides[lab.A].Link.Config().RTT.Milliseconds())
+		ui.TextIn(text, controls, paint.Plain(12, paint.Muted).Aligned(paint.Middle))
+	}
+	return s
+}
+
+func (s *labScreen) topBar(ui *widget.UI, bar paint.Rect) (leave bool, err error) {
+	leave = ui.Button(bar.CutRight(90), "Menu (Esc)", false) || input.Menu.Pressed(ui)
+	bar.CutRight(12)
+	ui.Tip(paint.Rect{X: bar.X + bar.W - 80, Y: bar.Y, W: 80, H: bar.H}, "Blue ring: predicted. Dashed amber: the newest snapshot. Green diamond: interpolated. Arrows are corrections, and pink is a shot as the server judged it.")
+	if ui.Switch(bar.CutRight(80), "Layers", &s.layers); input.Overlay.Pressed(ui) {
+		s.layers = !s.layers
+	}
+	ui.TextIn("Netcode lab", bar.CutLeft(130), paint.Strong(18, paint.Bright))
+	scene, _, _, _ := s.Guide()
+	if ui.Button(bar.CutLeft(100), "Free play", scene < 0) || ui.Key(ebiten.KeyDigit0) {
+		s.Leave()
+	}
+	bar.CutLeft(14)
+	for i := range lab.Scenes {
+		if ui.Button(bar.CutLeft(146).Inset(2, 0), fmt.Sprintf("%d  %s", i+1, lab.Scenes[i].Name), i == scene) || ui.Key(ebiten.KeyDigit1+ebiten.Key(i)) {
+			err = s.Start(i)
+		}
+	}
+	return leave, err
+}
+
+// steer gives A the letter keys and B the arrows. The mouse aims and fires for whoever's pane it is in.
+func (s *labScreen) steer(ui *widget.UI) {
+	for i, side := range s.Sides {
+		arena, in := &s.panes[2*i].arena, &side.Input
+		in.Move = input.DirectionOf(i)
+		if me := arena.Scene.Me(); me != nil && arena.Camera.Area.Holds(ui.Input.Mouse) && !in.Fire {
+			x, y := arena.Camera.ToWorld(ui.Input.Mouse)
+			in.Target = physics.Vec{X: x, Y: y}
+			in.Aim, in.Fire = in.Target.Sub(me.At).Angle(), ui.Input.Pressed
+		}
+	}
+	a, b := &s.Sides[lab.A].Input, &s.Sides[lab.B].Input
+	a.Dash, b.Dash = a.Dash || input.Dash.Pressed(ui), b.Dash || ui.Key(ebiten.KeyEnter)
+}
+
+func (s *labScreen) drawPane(ui *widget.UI, p *pane, area paint.Rect, h overlay.History, index int) {
+	f, header := h.Last(), area.CutTop(24).Inset(6, 0)
+	p.arena.Show(s.World, h)
+	p.arena.Draw(&ui.Canvas, area)
+	if s.layers {
+		p.overlay.DrawLayers(&ui.Canvas, p.arena.Camera, h)
+	}
+	render.Connection(&ui.Canvas, area, f.Status, "")
+	if f.Status.Phase == netcode.Closed {
+		render.Banner(&ui.Canvas, area, "Disconnected", "The seat has expired. Any scene starts afresh.", paint.Red)
+	}
+	title, ticks := "The server's truth", fmt.Sprintf("tick %.0f", f.Predicted)
+	if index != 1 {
+		title, ticks = s.Sides[index/2].Name+"'s screen", fmt.Sprintf("itself at tick %.0f, others at %.0f", f.Predicted, f.Interpolated)
+	}
+	ui.TextIn(title, header, paint.Strong(14, paint.Bright.Mix(p.arena.Colour(f.Status.Seat), float64(1-index%2))))
+	ui.TextIn(ticks, header, paint.Plain(12, paint.Muted).Aligned(paint.Right))
+}
+
+func (s *labScreen) sideControls(ui *widget.UI, row paint.Rect, side *lab.Side) {
+	label, config := "Unplug ", side.Link.Config()
+	if side.Link.Unplugged() {
+		label = "Replug "
+	}
+	if ui.Button(row.CutRight(90), label+side.Name, side.Link.Unplugged()) {
+		side.Link.SetUnplugged(!side.Link.Unplugged())
+	}
+	row.CutRight(10)
+	ms := float64(config.RTT.Milliseconds())
+	if ui.Slider(row.Inset(6, 0), side.Name+"'s delay", fmt.Sprintf("%.0f ms", ms), &ms, 600, 10) {
+		config.RTT = time.Duration(ms) * time.Millisecond
+		side.Link.Configure(config)
+	}
+}
+
+func (s *labScreen) serverControls(ui *widget.UI, row paint.Rect) {
+	shut, label := s.Scene(s.Truth).Gates.Shut(0), "Shut the gate (G)"
+	if shut {
+		label = "Open the gate (G)"
+	}
+	if ui.Button(row.CutLeft(150), label, shut) || ui.Key(ebiten.KeyG) {
+		s.SetGate(shut)
+	}
+	speeds, chosen := []float64{1, 0.25, 0.1}, 0
+	for i, speed := range speeds {
+		if speed == s.Speed {
+			chosen = i
+		}
+	}
+	ui.Choice(row.CutRight(170), &chosen, "1×", "0.25×", "0.1×")
+	ui.TextIn("Speed", row.Inset(8, 0), paint.Plain(12, paint.Muted).Aligned(paint.Right))
+	s.Speed = speeds[chosen]
+}
+
+func (s *labScreen) captionBox(ui *widget.UI, box paint.Rect) {
+	ui.Panel(box, 8)
+	box = box.Inset(12, 10)
+	scene, caption, at, total := s.Guide()
+	style := paint.Plain(15, paint.Bright)
+	switch {
+	case scene < 0:
+		style.Colour = paint.Muted
+		caption = fmt.Sprintf("New here? Pick scene 1 above. Or play: %s%s%s%s moves A and Space dashes; the arrows move B and Enter dashes; a click in a player's pane fires. "+
+			"Three hits kill. Freeze at any time to step through what just happened.", input.Up.Key(), input.Left.Key(), input.Down.Key(), input.Right.Key())
+	case caption == "":
+		caption, style.Colour = lab.Scenes[scene].Name+": playing…", paint.Muted
+	default:
+		label := fmt.Sprintf("Next (%d of %d)", at, total)
+		if at == total {
+			label = "Done"
+		}
+		if ui.Button(box.CutRight(140), label, true) || ui.Key(ebiten.KeyEnter, ebiten.KeySpace) {
+			s.Continue()
+		}
+		box.CutRight(14)
+	}
+	ui.Paragraph(caption, &box, style)
+}
+
+// transport is the row for freezing, stepping and scrubbing.
+func (s *labScreen) transport(ui *widget.UI, row paint.Rect) {
+	label := "Freeze (" + input.Freeze.Key() + ")"
+	if s.Frozen() {
+		label = "Go on (" + input.Freeze.Key() + ")"
+	}
+	if ui.Button(row.CutLeft(100), label, s.Frozen()) || input.Freeze.Pressed(ui) {
+		s.Freeze(!s.Frozen())
+	}
+	row.CutLeft(8)
+	button := func(width float64, label, tip string) bool {
+		area := row.CutLeft(width).Inset(2, 0)
+		ui.Tip(area, tip)
+		return ui.Button(area, label, false)
+	}
+	byKey := func(key ebiten.Key, shift bool) bool { return s.Paused() && ui.Input.Shift == shift && ui.Key(key) }
+	if button(64, "‹ Tick", "One tick back: left arrow, when stopped.") || byKey(ebiten.KeyArrowLeft, false) {
+		s.StepTick(-1)
+	}
+	if button(64, "Tick ›", "One tick on: right arrow, when stopped.") || byKey(ebiten.KeyArrowRight, false) {
+		s.StepTick(1)
+	}
+	if button(90, "‹ Message", "The message before: Shift and left arrow.") || byKey(ebiten.KeyArrowLeft, true) {
+		s.StepMessage(-1)
+	}
+	if button(90, "Message ›", "The next message: Shift and right arrow.") || byKey(ebiten.KeyArrowRight, true) {
+		s.StepMessage(1)
+	}
+	span := max(s.Now-s.Earliest(), time.Second/game.TickRate).Seconds()
+	at := span - (s.Now - s.Moment()).Seconds()
+	row.CutLeft(16)
+	if ui.Slider(row, "Scrub", fmt.Sprintf("−%.2f s", span-at), &at, span, 0.001) {
+		s.Seek(s.Earliest() + time.Duration(at*float64(time.Second)))
+	}
+}

@@ -134,18 +134,35 @@ func (f *joinForm) update(a *app) screen {
 	return f
 }
 
-// ended says why a match is over for this player, and offers another.
-type ended struct {
+// notice says what went wrong, and offers ways on.
+type notice struct {
 	backdrop
-	address string
-	title   string
-	reason  string
-	focus   int
+	title, reason string
+	labels        []string
+	next          []func() screen
+	focus         int
 }
 
-func newEnded(a *app, address, title string, err error) *ended {
+func newNotice(a *app, title string, err error) *notice {
 	_, _ = fmt.Fprintf(a.Stderr, "client: %v\n", err)
-	return &ended{address: address, title: title, reason: sentence(err)}
+	n := &notice{title: title, reason: sentence(err)}
+	n.offer("Back to the menu", func() screen { return newMenu() })
+	return n
+}
+
+// offer adds a choice above the others.
+func (n *notice) offer(label string, next func() screen) {
+	n.labels, n.next = slices.Insert(n.labels, 0, label), slices.Insert(n.next, 0, next)
+}
+
+// newEnded says why a match is over for this player, or never began.
+func newEnded(a *app, address, title string, err error) *notice {
+	n := newNotice(a, title, err)
+	if address != "" {
+		n.offer("Change the address, name or password", func() screen { return &joinForm{} })
+	}
+	n.offer("Join again", func() screen { return newJoining(a, address) })
+	return n
 }
 
 // sentence turns an error into a sentence for the screen.
@@ -154,27 +171,21 @@ func sentence(err error) string {
 	return string(unicode.ToUpper(first)) + err.Error()[n:] + "."
 }
 
-func (e *ended) close() {}
+func (n *notice) close() {}
 
-func (e *ended) update(a *app) screen {
-	const width = 440
+func (n *notice) update(a *app) screen {
+	const width = 460
 	ui, style := &a.ui, paint.Plain(16, paint.Bright).Aligned(paint.Middle)
-	e.draw(a)
-	choices := []string{"Join again", "Back to the menu"}
-	if e.address != "" {
-		choices = append(choices, "Change the address, name or password")
-	}
-	height := float64(len(style.Wrap(e.reason, width)))*style.LineHeight() + 14 + 46*float64(len(choices))
-	card := render.Card(&ui.Canvas, ui.Bounds(), width, height, e.title, paint.Amber)
-	ui.Paragraph(e.reason, &card, style)
+	n.draw(a)
+	height := float64(len(style.Wrap(n.reason, width)))*style.LineHeight() + 14 + 46*float64(len(n.labels))
+	card := render.Card(&ui.Canvas, ui.Bounds(), width, height, n.title, paint.Amber)
+	ui.Paragraph(n.reason, &card, style)
 	card.CutTop(20)
-	switch chosen := ui.Menu(&card, &e.focus, choices...); {
-	case chosen == 0:
-		return newJoining(a, e.address)
-	case chosen == 1 || input.Menu.Pressed(ui):
-		return newMenu()
-	case chosen == 2:
-		return &joinForm{backdrop: e.backdrop}
+	if chosen := ui.Menu(&card, &n.focus, n.labels...); chosen >= 0 {
+		return n.next[chosen]()
 	}
-	return e
+	if input.Menu.Pressed(ui) {
+		return newMenu()
+	}
+	return n
 }

@@ -1,0 +1,126 @@
+package lab
+
+import (
+	"fmt"
+	"net/netip"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay"
+)
+
+// Kind says what a packet carries.
+type Kind uint8
+
+// The kinds.
+const (
+	Other Kind = iota // reliable messages or a heartbeat alone
+	Inputs
+	Snapshot
+	Handshake
+)
+
+// Message is one packet, and what became of it.
+type Message struct {
+	Side  int
+	Way   link.Direction
+	Kind  Kind
+	Tick  schema.Tick // of the snapshot, or of the newest input
+	Bytes int
+
+	Sent time.Duration
+	Ends time.Duration // when it arrived or, until then, when it is expected
+	Fate Fate
+
+	number  uint16
+	overdue time.Duration
+}
+
+// Fate is how a message's journey went.
+type Fate uint8
+
+// The fates.
+const (
+	Flying Fate = iota
+	Arrived
+	Lost
+)
+
+func (m *Message) String() string {
+	from, to := "AB"[m.Side:m.Side+1], "the server"
+	if m.Way == link.Down {
+		from, to = to, from
+	}
+	what := [...]string{Other: "Reliable messages or a heartbeat", Inputs: "Inputs up to tick %d", Snapshot: "Snapshot of tick %d", Handshake: "Handshake"}[m.Kind]
+	if m.Tick != 0 {
+		what = fmt.Sprintf(what, m.Tick)
+	}
+	fate := [...]string{"on its way", fmt.Sprintf("arrived after %v", m.Ends-m.Sent), "lost"}[m.Fate]
+	return fmt.Sprintf("%s, from %s to %s, %d bytes: %s.", what, from, to, m.Bytes, fate)
+}
+
+// sealed is the first byte of every packet after the handshake.
+const sealed = 6
+
+func (r *Rig) noteSnapshot(_ *netcode.Room, seat schema.Seat, view *schema.State) {
+	for _, s := range r.Sides {
+		if s.History.Last().Status.Seat == seat {
+			s.snapshot = view.Tick
+		}
+	}
+}
+
+func (r *Rig) sendDown(to netip.AddrPort, packet []byte) { r.send(int(to.Port())-1, link.Down, packet) }
+
+func (r *Rig) send(side int, way link.Direction, packet []byte) {
+	const reordering = 50 * time.Millisecond
+	s := r.Sides[side]
+	config := s.Link.Config()
+	s.sent++
+	m := &Message{Side: side, Way: way, Bytes: len(packet), Sent: r.Now, Ends: r.Now + config.RTT/2, number: s.sent}
+	m.overdue = m.Ends + config.Jitter + reordering
+	switch {
+	case packet[0] != sealed:
+		m.Kind = Handshake
+	case way == link.Up:
+		s.lastUp = m
+	case s.snapshot != 0:
+		m.Kind, m.Tick, s.snapshot = Snapshot, s.snapshot, 0
+	}
+	if s.Link.Unplugged() {
+		m.Fate = Lost
+	}
+	r.Messages, s.flying[m.number] = append(r.Messages, m), m
+	s.Link.Send(r.start.Add(r.Now), way, link.Packet{Addr: netip.AddrPortFrom(s.addr.Addr(), m.number), Data: packet})
+}
+
+func (r *Rig) deliver(s *Side, way link.Direction, receive func(packet []byte)) {
+	for {
+		p, ok := s.Link.Receive(r.start.Add(r.Now), way)
+		if !ok {
+			return
+		}
+		if m := s.flying[p.Addr.Port()]; m != nil && m.Fate == Flying {
+			m.Ends, m.Fate = r.Now, Arrived
+		}
+		receive(p.Data)
+	}
+}
+
+// retireMessages marks as lost those that are overdue, and forgets those that no history reaches back to.
+func (r *Rig) retireMessages() {
+	for _, s := range r.Sides {
+		for number, m := range s.flying {
+			if r.Now > m.overdue {
+				if delete(s.flying, number); m.Fate == Flying {
+					m.Fate = Lost
+				}
+			}
+		}
+	}
+	for len(r.Messages) > 0 && r.Now-r.Messages[0].Sent > overlay.Span {
+		r.Messages[0], r.Messages = nil, r.Messages[1:]
+	}
+}
