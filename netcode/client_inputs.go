@@ -126,7 +126,8 @@ func (c *Client) noteArrival(a protocol.Arrival) {
 		return
 	}
 	early := float64(a.Early) * protocol.EarlyUnit
-	if math.Abs(early) > 2*inputMemory {
+	// Over KCP, inputs that an outage held up all arrive in the end. Their lateness says nothing about the path.
+	if math.Abs(early) > 2*inputMemory || c.settings.Reliable && -early > c.game.Ticks(c.rtt)+lossCover {
 		return
 	}
 	c.stats.InputMargin = c.game.Duration(early)

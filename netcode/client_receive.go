@@ -126,7 +126,8 @@ func (c *Client) updatePrediction() {
 	p, truth := c.predictor, c.snapshots.newest()
 	switch {
 	case truth.Tick == p.base:
-	case c.config.Thin || !p.covers(truth.Tick):
+	// Over KCP a snapshot can come seconds late, when the inputs to replay on it have been forgotten.
+	case c.config.Thin || !p.covers(truth.Tick) || c.inputs.committed-p.base >= inputMemory:
 		p.restart(truth)
 		c.smoother.offsets = c.smoother.offsets[:0]
 	default:

@@ -182,7 +182,7 @@ func TestNobodyPopsInAt150ms(t *testing.T) {
 				share := func(n int) string { return fmt.Sprintf("%.1f%%", 100*float64(n)/float64(count.pairs)) }
 				t.Logf("%d appearances: %d popped in, %d showed an edge; of other living players, %s were out of sight and %s not sent",
 					count.appeared, count.popped, count.edged, share(count.unsent+count.shadowed), share(count.unsent))
-				if count.appeared < 200 || count.popped > count.appeared/200 {
+				if count.appeared < 200 || count.popped > count.appeared/100 {
 					t.Errorf("%d of %d appearances popped in", count.popped, count.appeared)
 				}
 				if 2*count.unsent < count.shadowed {

@@ -301,7 +301,7 @@ func TestReplayedTamperedOversizeAndRandomPacketsDoNothing(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		bob := enter(a, "Bob", at(13, 10))
 		var seen [][]byte // by an eavesdropper who can also forge Ada's address
-		ada := start(a, "Ada", ordinary)
+		ada := start(a, "Ada")
 		ada.Tap = func(_ link.Direction, packet []byte) bool { seen = append(seen, slices.Clone(packet)); return true }
 		a.Await("joining", time.Second, ada.Live)
 		a.Rules.Place(ada.Seat(), at(10, 10))
@@ -402,7 +402,8 @@ func TestHonestPlayerIsNeverKickedOrFlagged(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var verdicts []netcode.Verdict
 			s := judging(&verdicts)
-			s.Seed, s.Server.Hitches = 1, c.hitches
+			// With the usual depth of history, the bound on a claim would never be the tighter one on a slow link.
+			s.Seed, s.Server.Hitches, s.Server.MaxRewind = 1, c.hitches, time.Second
 			play(t, s, func(t *testing.T, a *arena) {
 				players := a.Pilots(3, netcode.ClientConfig{}, c.over)
 				for _, p := range players {

@@ -105,7 +105,7 @@ func TestLogsOfBothEndsTellASeatsStoryWithoutItsSecrets(t *testing.T) {
 		}
 		key := a.Config().Key
 		for _, secret := range append(secrets, key[:]) {
-			for _, form := range []string{string(secret), fmt.Sprintf("%x", secret), fmt.Sprint(secret), base64.RawStdEncoding.EncodeToString(secret)} {
+			for _, form := range []string{string(secret), fmt.Sprintf("%x", secret), fmt.Sprintf("%d", secret), base64.RawStdEncoding.EncodeToString(secret)} {
 				if strings.Contains(server.String()+client.String(), form) {
 					t.Errorf("the secret %q is in a log", form)
 				}

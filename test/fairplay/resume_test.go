@@ -106,7 +106,7 @@ func TestResumeSurvivesTheLossOfItsReply(t *testing.T) {
 
 func TestJoinWhoseReplyIsLostTakesOneSeat(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada := start(a, "Ada", ordinary)
+		ada := start(a, "Ada")
 		a.Await("the seat", time.Second, func() bool { return a.Room != nil })
 		outage(a, ada, 4*time.Second)
 		equal(t, "players", len(a.Room.Players()), 1)
@@ -180,7 +180,7 @@ func TestRelaunchOnFullServerRegainsSeatBeforeServerNotices(t *testing.T) {
 		earn(t, a, seat, bob.Seat(), 1)
 		ada.Crash()
 		ada.Relaunch()
-		stranger := start(a, "Ada", ordinary)
+		stranger := start(a, "Ada")
 		if took := a.Await("the relaunch", 2*time.Second, ada.Live); took >= time.Second {
 			t.Fatalf("it took %v, so the server had noticed", took)
 		}
@@ -357,4 +357,19 @@ func (r *trial) step(t *testing.T, dice *rand.Rand) (took time.Duration, done bo
 		r.next = now.Add(r.length)
 	}
 	return took, done
+}
+
+func TestInputsThatAnOutageHeldUpInKCPDoNotThrowTheClock(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada := a.Start(netcode.ClientConfig{Settings: netcode.Settings{Reliable: true}}, ordinary)
+		a.Run(2 * time.Second)
+		only(ada, link.Down)
+		a.Run(3 * time.Second)
+		ada.Tap = nil
+		lead := 0.0
+		a.Each = func() { lead = max(lead, ada.View.Predicted-float64(a.Room.State().Tick)) }
+		if a.Run(3 * time.Second); lead > 20 || !ada.Live() {
+			t.Errorf("the client ran %.0f ticks ahead of the server, and is %+v", lead, ada.View.Status)
+		}
+	})
 }

@@ -57,13 +57,13 @@ func pair(a *arena) (ada, bob *player) {
 	return ada, bob
 }
 
-func start(a *arena, name, over string) *player {
-	return a.Start(netcode.ClientConfig{Name: name, Tokens: nettest.Tokens{}}, over)
+func start(a *arena, name string) *player {
+	return a.Start(netcode.ClientConfig{Name: name, Tokens: nettest.Tokens{}}, ordinary)
 }
 
 // enter seats a player on an ordinary link, and stands them at a point.
 func enter(a *arena, name string, where physics.Vec) *player {
-	p := start(a, name, ordinary)
+	p := start(a, name)
 	a.Await(name+" to join", 5*time.Second, p.Live)
 	a.Rules.Place(p.Seat(), where)
 	return p
@@ -128,16 +128,16 @@ func only(p *player, way link.Direction) {
 }
 
 // outage pulls a player's cable for a while, and waits until they are playing again.
-func outage(a *arena, p *player, length time.Duration) time.Duration {
+func outage(a *arena, p *player, length time.Duration) {
 	p.Link.SetUnplugged(true)
 	a.Run(length)
-	return replug(a, p)
+	replug(a, p)
 }
 
-func replug(a *arena, p *player) time.Duration {
+func replug(a *arena, p *player) {
 	p.Link.SetUnplugged(false)
 	p.Tap = nil
-	return a.Await("the player to be live again", 10*time.Second, p.Live)
+	a.Await("the player to be live again", 10*time.Second, p.Live)
 }
 
 // awaitClosed fails unless the client stops within a time, for a reason.

@@ -97,7 +97,7 @@ func (p *path) run(d time.Duration) {
 	}
 }
 
-func (p *path) await(what string, limit time.Duration, done func() bool) time.Duration {
+func (p *path) await(what string, limit time.Duration, done func() bool) {
 	p.t.Helper()
 	start := time.Now()
 	for ; !done(); p.step() {
@@ -105,7 +105,6 @@ func (p *path) await(what string, limit time.Duration, done func() bool) time.Du
 			p.t.Fatalf("waited %v in vain for %s", limit, what)
 		}
 	}
-	return time.Since(start)
 }
 
 // hold returns the packets that the client sends during a call, which the link never sees.
