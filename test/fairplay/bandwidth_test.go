@@ -11,6 +11,7 @@ import (
 )
 
 func TestBandwidthProfileAddsUpToTheBytesOnTheLink(t *testing.T) {
+	long(t)
 	const headers = 20 + 8
 	for name, c := range map[string]struct {
 		over     string

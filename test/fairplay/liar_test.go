@@ -129,6 +129,7 @@ func TestInputCannotBeRewritten(t *testing.T) {
 }
 
 func TestNonsenseClosesOnlyItsOwnConnection(t *testing.T) {
+	long(t)
 	for name, send := range map[string]func(*nettest.Liar){
 		"input out of range":     func(l *nettest.Liar) { l.Inputs(nettest.Forged{Tick: l.Tick + 3, Input: schema.Input{31}}) },
 		"too many inputs":        func(l *nettest.Liar) { l.Inputs(run(l.Tick+3, 49, south)...) },
@@ -160,6 +161,7 @@ func run(first schema.Tick, n int, input schema.Input) (inputs []nettest.Forged)
 }
 
 func TestTriggerHeldDownFiresOnlyWhatTheGunAllows(t *testing.T) {
+	long(t)
 	var verdicts []netcode.Verdict
 	play(t, judging(&verdicts), func(t *testing.T, a *arena) {
 		liar, _ := lie(t, a)
@@ -194,6 +196,7 @@ func TestDeadPlayerCannotFire(t *testing.T) {
 }
 
 func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
+	long(t)
 	for name, c := range map[string]struct {
 		lead, saw schema.Tick // from the newest snapshot, 25 ticks after the target left the line of fire
 		clamp     netcode.Clamp
@@ -258,6 +261,7 @@ func TestFloodOfRequestsClosesTheConnection(t *testing.T) {
 }
 
 func TestFloodOfResumesIsCutShort(t *testing.T) {
+	long(t)
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		liar, _ := lie(t, a)
 		seated := 0
@@ -373,6 +377,7 @@ func TestFloodOfHandshakesIsBoundedAndLetsPlayersResume(t *testing.T) {
 }
 
 func TestClientThatNeverReadsIsClosedWhenItsBacklogIsFull(t *testing.T) {
+	long(t)
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		liar, _ := lie(t, a)
 		liar.Deaf = true

@@ -26,6 +26,7 @@ func TestRequestIsPendingThenDone(t *testing.T) {
 }
 
 func TestRefusedRequestSaysWhyAndChangesNothing(t *testing.T) {
+	long(t)
 	type stage struct {
 		*arena
 		t        *testing.T
@@ -108,6 +109,7 @@ func TestRefusedRequestSaysWhyAndChangesNothing(t *testing.T) {
 }
 
 func TestCacheOpensToEveryoneThenExpires(t *testing.T) {
+	long(t)
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		ada, bob := pair(a)
 		first, second := drop(a, bob.Seat(), ada.Seat(), at(11, 10)), drop(a, bob.Seat(), ada.Seat(), at(11, 11))
@@ -159,6 +161,7 @@ func TestRewardGrantedJustBeforeTheLinkDiesIsReportedAndNotRepeated(t *testing.T
 }
 
 func TestGiftInterruptedByAnOutageMovesOneCoin(t *testing.T) {
+	long(t)
 	for name, mishap := range map[string]func(a *arena, giver, taker *player){
 		"the request is lost":   func(a *arena, p, _ *player) { outage(a, p, 6*time.Second) },
 		"the reply is lost":     func(a *arena, p, _ *player) { only(p, link.Up); a.Run(200 * ms); outage(a, p, 6*time.Second) },
