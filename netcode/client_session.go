@@ -67,6 +67,7 @@ type session struct {
 	token     Token
 	welcome   protocol.Welcome // the latest, less its setup
 	welcomeAt time.Time
+	setup     []byte
 	setupHash uint64
 }
 
@@ -136,12 +137,12 @@ func (c *Client) dropAttempt() {
 func (c *Client) superviseConn() {
 	if c.conn != nil {
 		path := c.conn.Stats()
-		// A link that is down one way only is down.
-		if c.contact, c.rtt = path.Heard, path.RTT; path.Acked.Before(path.Heard) {
-			c.contact = path.Acked
-		}
 		switch code, closed := c.conn.Closed(); {
-		case !closed:
+		case !closed: // word that the connection has timed out is no contact: the grace period runs on
+			// A link that is down one way only is down.
+			if c.contact, c.rtt = path.Heard, path.RTT; path.Acked.Before(path.Heard) {
+				c.contact = path.Acked
+			}
 		case Reason(code) == ErrTimeout || Reason(code) == ErrBacklog || Reason(code) == ErrReplaced && c.joining:
 			c.log.Info("disconnected", "reason", Reason(code).Name())
 			c.dropConn()
@@ -279,7 +280,7 @@ func (c *Client) takeSeat(conn *transport.Conn, w *protocol.Welcome) {
 			c.end(ErrBadSetup, fmt.Errorf("%w: %s", ErrBadSetup, printable(err.Error(), 300)))
 			return
 		}
-		c.model, c.setupHash = model, protocol.SetupHash(w.Setup)
+		c.model, c.setup, c.setupHash = model, w.Setup, protocol.SetupHash(w.Setup)
 		c.startPredictor(w.Seat)
 	}
 	if w.Resumed {

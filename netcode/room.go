@@ -198,6 +198,9 @@ func (r *Room) tick() {
 		r.look(s)
 		r.tell(s)
 	}
+	if o, ok := r.rules.(Observer); ok {
+		o.Ticked()
+	}
 	if hook := r.config.Hooks.Ticked; hook != nil {
 		hook(r, r.events, r.verdicts)
 	}
@@ -221,6 +224,9 @@ func (r *Room) close(now time.Time, reason Reason, fault error) {
 		r.Log().Error("room failed", "fault", fault.Error())
 	} else {
 		r.Log().Info("room closed")
+	}
+	if o, ok := r.rules.(Observer); ok {
+		o.Closed()
 	}
 	if hook := r.config.Hooks.Closed; hook != nil {
 		hook(r, fault)

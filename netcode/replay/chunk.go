@@ -1,0 +1,183 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"sort"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// chunk is the rows of one block. One that cannot be read has none.
+type chunk struct {
+	records []*netcode.Record // a server's
+	frames  []*netcode.Frame  // a client's own, or those made from the records for one viewer
+	weight  int
+
+	shots []rowShot // a server's, as that viewer knows them; nil until they are needed
+}
+
+// load reads a chunk: its notes, and its tables if the bodies are wanted.
+func (r *Recording) load(i int, bodies bool) *chunk {
+	ch, err := r.decodeChunk(r.chunks[i], bodies)
+	if err != nil {
+		r.harmedBlock(r.chunks[i], err)
+		return &chunk{weight: maxWeight / 16} // finding that out was work too
+	}
+	return ch
+}
+
+func (r *Recording) decodeChunk(b block, bodies bool) (*chunk, error) {
+	payload, err := r.payload(nil, b)
+	if err != nil {
+		return nil, err
+	}
+	notes, payload, err := unpack(payload, r.zstd)
+	if err != nil {
+		return nil, err
+	}
+	ch := &chunk{}
+	if r.client {
+		ch.frames = blanks[netcode.Frame](int(b.rows))
+		notes.frameNotes(r.Game, ch.frames, 0)
+		for i := 1; i < len(ch.frames); i++ {
+			notes.require(ch.frames[i].At > ch.frames[i-1].At)
+		}
+		notes.require(ch.frames[0].At == b.start && ch.frames[b.rows-1].At == b.end)
+	} else {
+		ch.records = blanks[netcode.Record](int(b.rows))
+		notes.recordNotes(r.Game, ch.records)
+		first, last := ch.records[0].State.Tick, ch.records[b.rows-1].State.Tick
+		notes.require(float64(first) == r.tickOf(b.start) && float64(last) == r.tickOf(b.end))
+	}
+	if ch.weight = notes.weight + int(b.rows); notes.finish() != nil || !bodies {
+		return ch, notes.finish()
+	}
+	tables, _, err := unpack(payload, r.zstd)
+	if err != nil {
+		return nil, err
+	}
+	if tables.weight = notes.weight; r.client {
+		tables.frameTables(r.Game, ch.frames)
+	} else {
+		tables.recordTables(r.Game, ch.records)
+	}
+	ch.weight = tables.weight + int(b.rows)
+	return ch, tables.finish()
+}
+
+func blanks[T any](n int) []*T {
+	things, pointers := make([]T, n), make([]*T, n)
+	for i := range things {
+		pointers[i] = &things[i]
+	}
+	return pointers
+}
+
+// chunkAt returns the last chunk that starts by a time, or else the first.
+func (r *Recording) chunkAt(at time.Duration) int {
+	return max(sort.Search(len(r.chunks), func(i int) bool { return r.chunks[i].start > at })-1, 0)
+}
+
+// rows yields those from one time to another.
+func (r *Recording) rows(from, to time.Duration) iter.Seq2[time.Duration, row] {
+	return func(yield func(time.Duration, row) bool) {
+		for i := r.chunkAt(from); i < len(r.chunks) && r.chunks[i].start <= to; i++ {
+			ch := r.load(i, true)
+			for _, f := range ch.frames {
+				if f.At >= from && f.At <= to && !yield(f.At, row{frame: f}) {
+					return
+				}
+			}
+			for _, rec := range ch.records {
+				if at := r.timeOf(rec.State.Tick); at >= from && at <= to && !yield(at, row{record: rec}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// States yields the authoritative states in order: every tick of a server's recording, or each snapshot that a
+// client's frames were made from.
+func (r *Recording) States() iter.Seq[*schema.State] {
+	return func(yield func(*schema.State) bool) {
+		var last schema.Tick
+		for _, next := range r.rows(0, maxLength) {
+			var state *schema.State
+			if r.client {
+				state = next.frame.Truth
+			} else {
+				state = &next.record.State
+			}
+			if state != nil && state.Tick != last {
+				if last = state.Tick; !yield(state) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Clip writes the part from one time to another as a recording of its own.
+func (r *Recording) Clip(w io.Writer, from, to time.Duration) error {
+	if from < 0 || to <= from {
+		return errors.New("a clip must start at zero or later, and end after it starts")
+	}
+	var out *writer
+	verdicts := verdictSet{}
+	for at, next := range r.rows(from, to) {
+		if out == nil {
+			out = newWriter(w, r.Meta)
+			out.Date = r.Date.Add(at)
+		}
+		if next.frame != nil {
+			verdicts.adopt(next.frame.Shots)
+		}
+		if out.add(next); out.err != nil {
+			break
+		}
+	}
+	if out == nil {
+		return fmt.Errorf("the recording is %s long, and holds nothing from %s to %s", clock(r.summary.length), clock(from), clock(to))
+	}
+	return explain(out.close())
+}
+
+// verdictSet gives a verdict one address in all the chunks that hold it. That is how frames tell it from a new one.
+type verdictSet map[verdictKey]*netcode.Verdict
+
+type verdictKey struct {
+	id      uint64
+	shooter schema.Seat
+	tick    schema.Tick
+}
+
+func (s verdictSet) adopt(shots []netcode.Shot) {
+	for i := range shots {
+		v := shots[i].Verdict
+		if v == nil {
+			continue
+		}
+		k := verdictKey{v.ID, v.Shooter, v.Tick}
+		if known := s[k]; known == nil {
+			s[k] = v
+		} else if known != v {
+			shots[i].Verdict = known
+		}
+	}
+}
+
+func (s verdictSet) adoptAll(frames []*netcode.Frame) {
+	var last []netcode.Shot
+	for _, f := range frames {
+		if fresh(last, f.Shots) > 0 {
+			s.adopt(f.Shots)
+		}
+		last = f.Shots
+	}
+}

@@ -1,0 +1,234 @@
+// Package replay writes and plays recordings, for any game. A server's recording holds every body, input, event and
+// verdict of a room; a client's holds the frames that it drew. Both play as [netcode.Frame]s, and need nothing but
+// the file. docs/replay-format.md specifies it.
+package replay
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// A file is a preamble and a run of blocks: the header twice, the chunks, and a summary. Little-endian:
+//
+//	preamble: magic (8) | version (2)
+//	block:    "HSB" | type (1) | payload size (4) | rows (4) | start (8) | end (8) | payload CRC (4) | head CRC (4) | payload
+
+// Version is the format version that this package writes, and the newest that it reads.
+const Version = 1
+
+// Extension ends the name of a recording's file.
+const Extension = ".replay"
+
+const (
+	magic        = "\x89HSREPL\n"
+	preambleSize = len(magic) + 2
+	blockMarker  = "HSB"
+	headSize     = 36
+
+	blockHeader  = 'H'
+	blockChunk   = 'C'
+	blockSummary = 'S'
+
+	maxPayload = 8 << 20 // of a block, and of each of its parts when unpacked
+	maxRows    = 512
+	maxSetup   = 1 << 20
+	maxPlayers = 1024 // in a summary
+	maxLength  = 10_000 * time.Hour
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }
+
+// block is the head of a block, and where it lies.
+type block struct {
+	kind       byte
+	size, rows uint32
+	start, end time.Duration // of a chunk's first and last rows
+	sum        uint32
+	offset     int64 // of the payload
+}
+
+func (b block) append(out, payload []byte) []byte {
+	le, at := binary.LittleEndian, len(out)
+	out = append(append(out, blockMarker...), b.kind)
+	out = le.AppendUint32(le.AppendUint32(out, uint32(len(payload))), b.rows)
+	out = le.AppendUint64(le.AppendUint64(out, uint64(b.start)), uint64(b.end))
+	out = le.AppendUint32(out, checksum(payload))
+	return append(le.AppendUint32(out, checksum(out[at:])), payload...)
+}
+
+// parseHead reads the head of a block that starts at an offset, and reports whether it is one.
+func parseHead(head []byte, offset int64) (block, bool) {
+	le := binary.LittleEndian
+	if len(head) < headSize || string(head[:3]) != blockMarker || le.Uint32(head[32:]) != checksum(head[:32]) {
+		return block{}, false
+	}
+	return block{
+		kind: head[3], size: le.Uint32(head[4:]), rows: le.Uint32(head[8:]),
+		start: time.Duration(le.Uint64(head[12:])), end: time.Duration(le.Uint64(head[20:])),
+		sum: le.Uint32(head[28:]), offset: offset + headSize,
+	}, true
+}
+
+// pack appends a part of a payload: its size, its size when packed, and a Zstandard frame.
+func pack(out []byte, z *zstd.Encoder, c *coder) ([]byte, error) {
+	if c.finish() != nil || len(c.buf) > maxPayload/2 {
+		return nil, errUnfit
+	}
+	packed := z.EncodeAll(c.buf, nil)
+	out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(len(c.buf))), uint64(len(packed)))
+	return append(out, packed...), nil
+}
+
+// unpack returns a reader of the first part of a payload, and the rest.
+func unpack(payload []byte, z *zstd.Decoder) (c *coder, rest []byte, err error) {
+	size, n := binary.Uvarint(payload)
+	packed, m := binary.Uvarint(payload[max(n, 0):])
+	if n <= 0 || m <= 0 || packed > uint64(len(payload)-n-m) {
+		return nil, nil, errMalformed
+	}
+	if size > maxPayload {
+		return nil, nil, fmt.Errorf("it claims to unpack to %d bytes, and the limit is %d", size, maxPayload)
+	}
+	payload = payload[n+m:]
+	const slack = 16 // lets the decoder copy in strides
+	data, err := z.DecodeAll(payload[:packed], make([]byte, 0, size+slack))
+	if err != nil || len(data) != int(size) {
+		return nil, nil, errMalformed
+	}
+	return &coder{reading: true, buf: data}, payload[packed:], nil
+}
+
+// Meta is what a recording says about itself. Only Game is required.
+type Meta struct {
+	Game  *netcode.Game // once read from a file, it has no NewModel
+	Setup []byte        // for Game.NewModel
+	Title string        // the map's name, for instance
+	Date  time.Time     // of its start; the default is when it is written, less the length of a saved history
+
+	// A client's recording takes these two from its frames.
+	Room      string
+	MaxRewind time.Duration
+
+	Round   int    // as the server's log counts them in a room
+	RoundID string // as the server's log has it
+}
+
+// Info describes a recording.
+type Info struct {
+	Meta
+	Version  int
+	Client   bool        // it is what one client drew, rather than what a server knew
+	Seat     schema.Seat // that client's
+	Duration time.Duration
+	Ticks    int64            // that a server's recording holds, or a client's spans
+	Players  []netcode.Player // everyone who took part, in order of appearance
+
+	Truncated bool   // it ends before its writer had finished
+	Notice    string // says in plain words what is damaged or missing; empty if nothing is
+}
+
+// header is the first block.
+type header struct {
+	Meta
+	client bool
+	seat   schema.Seat
+	origin schema.Tick // a server's first
+}
+
+func (c *coder) header(h *header) {
+	c.flag(&h.client)
+	c.seat(&h.seat)
+	ranged(c, &h.origin, 0, maxTick)
+	set(c, &h.Date, time.UnixMilli(c.number(h.Date.UnixMilli())))
+	c.text(&h.Title)
+	c.text(&h.Room)
+	whole(c, &h.Round)
+	c.text(&h.RoundID)
+	whole(c, &h.MaxRewind)
+	c.bytes(&h.Setup, maxSetup)
+
+	set(c, &h.Game, &netcode.Game{Schema: &schema.Schema{}})
+	g := h.Game
+	c.text(&g.Name)
+	set(c, &g.TickRate, c.count(g.Rate(), 120))
+	for _, v := range [...]*float64{&g.Reach, &g.AvatarReach, &g.Speed, &g.SnapDistance} {
+		c.exact(v)
+	}
+	list(c, &g.Schema.Kinds, schema.MaxKinds, func(k *schema.Kind) {
+		c.text(&k.Name)
+		ranged(c, &k.Role, schema.Abstract, schema.Avatar)
+		list(c, &k.Fields, schema.MaxFields, c.field)
+	})
+	list(c, &g.Schema.Controls, schema.MaxControls, func(k *schema.Control) {
+		c.text(&k.Name)
+		whole(c, &k.Min)
+		whole(c, &k.Max)
+		ranged(c, &k.Mode, schema.Held, schema.Trigger)
+	})
+	c.require(g.Rate() >= 10 && g.Schema.Validate() == nil)
+}
+
+func (c *coder) field(f *schema.Field) {
+	const largestScale = 1e12
+	c.text(&f.Name)
+	whole(c, &f.Min)
+	whole(c, &f.Max)
+	c.exact(&f.Scale)
+	c.require(max(f.Scale, -f.Scale) <= largestScale)
+	ranged(c, &f.Blend, schema.Step, schema.Angle)
+	c.flag(&f.OwnerOnly)
+}
+
+// timeOf returns the time of a tick in a server's recording.
+func (h *header) timeOf(tick schema.Tick) time.Duration {
+	ticks, rate := time.Duration(tick-h.origin), time.Duration(h.Game.Rate())
+	return ticks/rate*time.Second + (ticks%rate*time.Second+rate-1)/rate
+}
+
+// tickOf returns the tick, with its fraction, at a time in a server's recording.
+func (h *header) tickOf(at time.Duration) float64 {
+	rate := time.Duration(h.Game.Rate())
+	tick := h.origin + schema.Tick(at/time.Second*rate+at%time.Second*rate/time.Second)
+	return float64(tick) + h.Game.Ticks(at-h.timeOf(tick))
+}
+
+// summary is the last block. It says that the writer finished, and lets a list of files be made without reading them.
+type summary struct {
+	chunks  int
+	dropped int64 // rows that came faster than they could be written
+	players []netcode.Player
+	rows    int64
+	length  time.Duration
+}
+
+func (c *coder) summary(s *summary) {
+	whole(c, &s.chunks)
+	whole(c, &s.rows)
+	ranged(c, &s.length, 0, maxLength)
+	whole(c, &s.dropped)
+	list(c, &s.players, maxPlayers, c.player)
+}
+
+// meet adds those of a roster who are new.
+func (s *summary) meet(roster []netcode.Player) {
+next:
+	for _, p := range roster {
+		for _, known := range s.players {
+			if known.Seat == p.Seat && known.Name == p.Name {
+				continue next
+			}
+		}
+		if len(s.players) < maxPlayers {
+			s.players = append(s.players, netcode.Player{Seat: p.Seat, Name: p.Name, Bot: p.Bot})
+		}
+	}
+}

@@ -1,0 +1,280 @@
+package replay
+
+import (
+	"errors"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// A chunk of a client's recording is a row for each frame.
+
+const (
+	// itemUnits is how many steps one unit of a field has in a picture, which lies between ticks.
+	itemUnits = 64
+	maxKept   = 256  // tickets, shots or corrections in a frame
+	maxShares = 1024 // in a profile
+)
+
+// frameNotes codes all but the bodies. Times count from origin.
+func (c *coder) frameNotes(g *netcode.Game, rows []*netcode.Frame, origin time.Duration) {
+	figures := make([][]*netcode.Frame, len(rows))
+	for i := 0; !c.reading && i < len(rows); i++ {
+		figures[i] = rows[i : i+1]
+	}
+	next := 0
+	table(c, figures, layout[*netcode.Frame]{
+		kinds: 1,
+		key:   func(**netcode.Frame) key { return key{id: 1} },
+		named: func(f **netcode.Frame, _ key) {
+			*f = rows[min(next, len(rows)-1)]
+			next++
+		},
+		values: func(f **netcode.Frame) { c.figures(*f, origin) },
+	})
+	c.require(!c.reading || next == len(rows))
+	c.words(rows)
+	c.rosters(len(rows), func(row int) *[]netcode.Player { return &rows[row].Players })
+	c.events(len(rows), func(row int) *[]netcode.Event { return &rows[row].Events })
+	changing(c, len(rows), maxKept, func(row int) *[]netcode.Ticket { return &rows[row].Tickets }, same, c.ticket)
+	changing(c, len(rows), maxKept, func(row int) *[]netcode.Correction { return &rows[row].Corrections }, same, c.correction)
+	var last netcode.Verdict
+	changing(c, len(rows), maxKept, func(row int) *[]netcode.Shot { return &rows[row].Shots }, sameShot, func(s *netcode.Shot) {
+		relative(c, &s.Tick, last.Tick)
+		c.flag(&s.Own)
+		c.flag(&s.Expected)
+		c.flag(&s.Lapsed)
+		c.trace(g.Schema, &s.Seen)
+		judged := s.Verdict != nil
+		if c.flag(&judged); judged {
+			set(c, &s.Verdict, &netcode.Verdict{})
+			c.verdict(g.Schema, s.Verdict, &last)
+		}
+	})
+}
+
+func sameShot(a, b *netcode.Shot) bool {
+	return a.Tick == b.Tick && a.Own == b.Own && a.Verdict == b.Verdict && a.Expected == b.Expected && a.Lapsed == b.Lapsed
+}
+
+func (c *coder) figures(f *netcode.Frame, origin time.Duration) {
+	relative(c, &f.At, origin)
+	relative(c, &f.ProfileAt, origin)
+	whole(c, &f.Took)
+	c.fine(&f.Predicted, 0)
+	c.fine(&f.Interpolated, 0)
+	whole(c, &f.Input)
+	whole(c, &f.InputAcked)
+
+	status := &f.Status
+	ranged(c, &status.Phase, netcode.Connecting, netcode.Closed)
+	c.flag(&status.Stale)
+	whole(c, &status.Attempt)
+	whole(c, &status.GraceLeft)
+	c.seat(&status.Seat)
+	whole(c, &status.MaxRewind)
+
+	o := &f.Settings
+	for _, v := range [...]*bool{&o.NoPrediction, &o.NoSmoothing, &o.NoInterpolation, &o.NoRewind, &o.Reliable} {
+		c.flag(v)
+	}
+	ranged(c, &o.Timeline, netcode.ByDistance, netcode.Predicted)
+	whole(c, &o.Delay)
+
+	s := &f.Stats
+	for _, v := range [...]*time.Duration{&s.RTT, &s.Jitter, &s.InputMargin, &s.Delay, &s.DelayMargin, &s.ServerWork, &s.ServerLate} {
+		whole(c, v)
+	}
+	c.fine(&s.LossUp, 0)
+	c.fine(&s.LossDown, 0)
+	whole(c, &s.Replayed)
+	for _, v := range [...]*int64{&s.Frames, &s.FramesStarved, &s.Inputs, &s.InputsMissed, &s.Snapshots, &s.SnapshotBytes, &s.Corrections, &s.Resumes} {
+		whole(c, v)
+	}
+}
+
+// statusWords are the parts of a status that are not numbers.
+type statusWords struct {
+	room, text string
+	reason     netcode.Reason
+}
+
+// ending is why a recorded client closed.
+type ending struct{ statusWords }
+
+func (e ending) Error() string { return e.text }
+
+func (e ending) Unwrap() error { return e.reason }
+
+func (c *coder) words(rows []*netcode.Frame) {
+	all := make([][]statusWords, len(rows))
+	for i := 0; !c.reading && i < len(rows); i++ {
+		w := statusWords{room: rows[i].Status.Room}
+		if err := rows[i].Status.Err; err != nil {
+			w.text = err.Error()
+			w.reason, _ = errors.AsType[netcode.Reason](err)
+		}
+		all[i] = []statusWords{w}
+	}
+	changing(c, len(rows), 1, func(row int) *[]statusWords { return &all[row] }, same, func(w *statusWords) {
+		c.text(&w.room)
+		c.text(&w.text)
+		whole(c, &w.reason)
+	})
+	for i := 0; c.reading && i < len(rows) && c.require(len(all[i]) == 1); i++ {
+		status, w := &rows[i].Status, all[i][0]
+		if status.Room = w.room; w.text != "" || status.Phase == netcode.Closed {
+			status.Err = ending{w}
+		}
+	}
+}
+
+func (c *coder) ticket(t *netcode.Ticket) {
+	whole(c, &t.ID)
+	whole(c, &t.Kind)
+	whole(c, &t.Target)
+	c.flag(&t.Settled)
+	c.text(&t.Refusal)
+	whole(c, &t.Tick)
+}
+
+func (c *coder) correction(k *netcode.Correction) {
+	whole(c, &k.ID)
+	whole(c, &k.First)
+	relative(c, &k.Tick, k.First)
+	c.point(&k.Predicted, netcode.Point{})
+	c.point(&k.Authoritative, k.Predicted)
+	ranged(c, &k.Cause, 0, netcode.CauseUnexplained)
+	c.flag(&k.Snapped)
+}
+
+func (c *coder) frameTables(g *netcode.Game, rows []*netcode.Frame) {
+	s := g.Schema
+	frameTable(c, rows, func(f *netcode.Frame) *[]netcode.Item { return &f.Items }, layout[netcode.Item]{
+		kinds:  len(s.Kinds),
+		key:    func(it *netcode.Item) key { return key{it.ID, it.Kind, it.Owner, it.Life} },
+		named:  func(it *netcode.Item, k key) { it.ID, it.Kind, it.Owner, it.Life = k.id, k.kind, k.owner, k.life },
+		values: func(it *netcode.Item) { c.item(s.Kinds[it.Kind].Fields, it) },
+	})
+	frameTable(c, rows, func(f *netcode.Frame) *[]netcode.Body { return &f.Bodies }, layout[netcode.Body]{
+		kinds: len(s.Kinds),
+		key:   func(b *netcode.Body) key { return key{id: b.ID, kind: b.Kind, owner: b.Owner} },
+		named: func(b *netcode.Body, k key) { b.ID, b.Kind, b.Owner = k.id, k.kind, k.owner },
+		values: func(b *netcode.Body) {
+			for _, spot := range [...]*netcode.Spot{&b.Predicted, &b.Interpolated, &b.Authoritative} {
+				c.point(&spot.At, netcode.Point{})
+				c.fine(&spot.Angle, 0)
+				c.flag(&spot.Known)
+			}
+		},
+	})
+	for _, f := range rows {
+		var last netcode.Point
+		list(c, &f.Path, maxKept, func(p *netcode.Point) {
+			c.point(p, last)
+			last = *p
+		})
+	}
+	for _, of := range [...]func(row int) **schema.State{
+		func(row int) **schema.State { return &rows[row].Truth },
+		func(row int) **schema.State { return &rows[row].Guess },
+		func(row int) **schema.State { return &rows[row].Head },
+	} {
+		var states []*schema.State
+		var tick schema.Tick
+		shared(c, len(rows), of, func(state *schema.State) {
+			relative(c, &state.Tick, tick)
+			states, tick = append(states, state), state.Tick
+		})
+		c.states(s, states)
+	}
+	shared(c, len(rows), func(row int) **netcode.Profile { return &rows[row].Profile }, c.profile)
+}
+
+func frameTable[T any](c *coder, frames []*netcode.Frame, of func(*netcode.Frame) *[]T, l layout[T]) {
+	rows := make([][]T, len(frames))
+	for i, f := range frames {
+		rows[i] = *of(f)
+	}
+	table(c, rows, l)
+	for i, f := range frames {
+		set(c, of(f), rows[i])
+	}
+}
+
+func (c *coder) item(fields []schema.Field, it *netcode.Item) {
+	for i := range fields {
+		f := &fields[i]
+		lo, hi, per := float64(f.Min), float64(f.Max), 1.0
+		if f.Blend != schema.Step { // a blend may overshoot, but a stepped value is often an index
+			lo, hi, per = 2*lo-hi, 2*hi-lo, itemUnits
+		}
+		if c.reading {
+			it.Values[i] = min(max(float64(c.number(0))/per, lo), hi) * f.Unit()
+		} else {
+			c.number(steps(it.Values[i] / f.Unit() * per))
+		}
+	}
+	c.fine(&it.Weight, 0)
+}
+
+// shared codes a thing that rows point at, or not, and that many rows in a run share.
+func shared[T any](c *coder, rows int, of func(row int) **T, code func(*T)) {
+	var last *T
+	filled := 0
+	fill := func(to int) {
+		for ; c.reading && filled < to; filled++ {
+			*of(filled) = last
+		}
+	}
+	c.sparse(rows, func(row int) bool { return *of(row) != last }, func(row int) {
+		fill(row)
+		last = *of(row)
+		present := last != nil
+		if c.flag(&present); present {
+			set(c, &last, new(T))
+			code(last)
+		}
+	})
+	fill(rows)
+}
+
+func (c *coder) profile(p *netcode.Profile) {
+	whole(c, &p.DownBytes)
+	whole(c, &p.UpBytes)
+	for _, shares := range [...]*[]netcode.Share{&p.Down, &p.Up} {
+		list(c, shares, maxShares, func(s *netcode.Share) {
+			c.text(&s.Message)
+			c.text(&s.Kind)
+			c.text(&s.Field)
+			set(c, &s.Bytes, float64(c.number(steps(8*s.Bytes)))/8)
+		})
+	}
+}
+
+// frameWeight returns about the most that a frame adds to a chunk's weight, given the one before it.
+func frameWeight(f, before *netcode.Frame) int {
+	if before == nil {
+		before = &netcode.Frame{}
+	}
+	weight := 4 + 2*(len(f.Items)+len(f.Bodies)) + len(f.Path) + len(f.Events)
+	weight += fresh(before.Players, f.Players) + fresh(before.Tickets, f.Tickets) + fresh(before.Corrections, f.Corrections) + 4*fresh(before.Shots, f.Shots)
+	for _, pair := range [...][2]*schema.State{{before.Truth, f.Truth}, {before.Guess, f.Guess}, {before.Head, f.Head}} {
+		if pair[1] != nil && pair[1] != pair[0] {
+			weight += len(pair[1].Entities)
+		}
+	}
+	if f.Profile != nil && f.Profile != before.Profile {
+		weight += len(f.Profile.Down) + len(f.Profile.Up)
+	}
+	return weight
+}
+
+// fresh returns the length of a list, or zero if it is shared with the old one.
+func fresh[T any](old, list []T) int {
+	if len(list) > 0 && len(list) == len(old) && &list[0] == &old[0] {
+		return 0
+	}
+	return len(list)
+}

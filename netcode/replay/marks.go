@@ -1,0 +1,150 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// MarkKind says what a Mark is for.
+type MarkKind uint8
+
+// The kinds of mark.
+const (
+	MarkEvent      MarkKind = iota
+	MarkShot                // a trigger pull
+	MarkCorrection          // only in a client's recording
+	MarkDisconnect          // a player fell silent or quit, or the recorded client lost its server
+)
+
+// Mark is something to show on a timeline.
+type Mark struct {
+	At    time.Duration
+	Kind  MarkKind
+	Seat  schema.Seat    // whose doing it is
+	Event *netcode.Event // for MarkEvent: with the game's own kind and details
+}
+
+// Shot is a trigger pull in a recording.
+//
+// In a server's recording it always has a Verdict and is never Own. Seen is the ray in the picture that the shooter
+// claimed, with the poses of that time, even if it was refused or judged at another. In a client's recording it is as
+// that client last knew it, and lacks a Verdict if none had come by the end.
+type Shot struct {
+	// At is when the trigger was pulled: the frames up to then, as the shooter, end in the picture that they aimed at.
+	// For a shot at a recorded client, it is when the news came.
+	At time.Duration
+	netcode.Shot
+}
+
+// Marks returns what happened, in order of time. The first call of Marks or Shots reads through the recording, which
+// does not hold up Frames on another goroutine.
+func (r *Recording) Marks() []Mark {
+	r.scanned.Do(r.scanNotes)
+	return r.marks
+}
+
+// Shots returns every trigger pull, refused ones too, in order of time.
+func (r *Recording) Shots() []Shot {
+	r.scanned.Do(r.scanNotes)
+	return r.shots
+}
+
+func (r *Recording) scanNotes() {
+	const maxMarks = 1 << 20
+	s := scanner{Recording: r, places: map[shotKey]int{}}
+	work := 4*maxWeight + 16*r.size // far beyond what a real file of this size holds
+	for i := range r.chunks {
+		if work < 0 || len(r.marks) > maxMarks {
+			r.harmed("It holds too much to list beyond %s.", clock(r.chunks[i].start))
+			break
+		}
+		ch := r.load(i, false)
+		work -= int64(ch.weight)
+		for _, rec := range ch.records {
+			s.record(rec)
+		}
+		for _, f := range ch.frames {
+			s.frame(f)
+		}
+	}
+	slices.SortStableFunc(r.marks, func(a, b Mark) int { return cmp.Compare(a.At, b.At) })
+	slices.SortStableFunc(r.shots, func(a, b Shot) int { return cmp.Compare(a.At, b.At) })
+}
+
+// scanner finds marks and shots by what changes from row to row.
+type scanner struct {
+	*Recording
+	players    []netcode.Player
+	last       *netcode.Frame
+	correction uint64          // the newest
+	places     map[shotKey]int // in shots; negative for one from before the recording
+}
+
+type shotKey struct {
+	shooter schema.Seat
+	tick    schema.Tick
+}
+
+func (s *scanner) mark(at time.Duration, kind MarkKind, seat schema.Seat) {
+	s.marks = append(s.marks, Mark{At: at, Kind: kind, Seat: seat})
+}
+
+func (s *scanner) common(at time.Duration, events []netcode.Event, players []netcode.Player) {
+	for i := range events {
+		s.marks = append(s.marks, Mark{at, MarkEvent, events[i].Seat, &events[i]})
+	}
+	for _, p := range players[:fresh(s.players, players)] {
+		if p.Away && p.Seat != s.seat && slices.ContainsFunc(s.players, func(old netcode.Player) bool { return old.Seat == p.Seat && !old.Away }) {
+			s.mark(at, MarkDisconnect, p.Seat)
+		}
+	}
+	s.players = players
+}
+
+func (s *scanner) record(rec *netcode.Record) {
+	s.common(s.timeOf(rec.State.Tick), rec.Events, rec.Players)
+	for _, shot := range rec.Shots {
+		v := shot.Verdict
+		at := min(max(s.Game.Duration(float64(v.Tick-1-s.origin)+shot.Lead), 0), s.summary.length)
+		s.shots = append(s.shots, Shot{at, shotOf(shot)})
+		s.mark(at, MarkShot, v.Shooter)
+	}
+}
+
+func (s *scanner) frame(f *netcode.Frame) {
+	s.common(f.At, f.Events, f.Players)
+	opening := s.last == nil
+	if opening {
+		s.last = &netcode.Frame{}
+	}
+	if f.Status.Phase >= netcode.Reconnecting && s.last.Status.Phase < netcode.Reconnecting && !opening {
+		s.mark(f.At, MarkDisconnect, s.seat)
+	}
+	for _, k := range f.Corrections[:fresh(s.last.Corrections, f.Corrections)] {
+		if k.ID > s.correction && !opening {
+			s.mark(f.At, MarkCorrection, s.seat)
+		}
+		s.correction = max(s.correction, k.ID)
+	}
+	for _, shot := range f.Shots[:fresh(s.last.Shots, f.Shots)] {
+		k := shotKey{s.seat, shot.Tick}
+		if shot.Verdict != nil {
+			k.shooter = shot.Verdict.Shooter
+		}
+		switch i, known := s.places[k]; {
+		case known && i >= 0:
+			s.shots[i].Shot = shot
+		case known:
+		case opening && shot.Verdict != nil:
+			s.places[k] = -1
+		default:
+			s.places[k], s.shots = len(s.shots), append(s.shots, Shot{f.At, shot})
+			s.mark(f.At, MarkShot, k.shooter)
+		}
+	}
+	s.last = f
+}

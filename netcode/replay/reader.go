@@ -1,0 +1,344 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// Errors from [Open] and [Read], for a file of which nothing can be played.
+var (
+	ErrEmpty     = errors.New("the file is empty")
+	ErrNotReplay = errors.New("the file is not a recording")
+	ErrNewer     = errors.New("the recording is in a newer format")
+	ErrDamaged   = errors.New("the recording is damaged")
+)
+
+// Recording is an open recording. Its methods are safe for concurrent use, and what they return must not be changed.
+type Recording struct {
+	header
+	in      io.ReaderAt
+	size    int64
+	file    *os.File
+	zstd    *zstd.Decoder
+	chunks  []block // those whose checksums hold
+	summary summary
+	cut     bool
+
+	harmMu sync.Mutex
+	harm   []string
+
+	mu    sync.Mutex
+	cache cache
+
+	scanned sync.Once
+	marks   []Mark
+	shots   []Shot
+}
+
+// Open opens a recording's file.
+func Open(path string) (*Recording, error) { return open(path, (*Recording).scan) }
+
+// Read opens a recording of a size in bytes. It checks every checksum, but unpacks chunks only as they are played.
+// A recording that is cut short or damaged plays as far as it can, and its Info has a Notice.
+func Read(r io.ReaderAt, size int64) (*Recording, error) { return read(r, size, (*Recording).scan) }
+
+// Stat describes a recording's file, for a list of them. If the file was finished it reads only its two ends, and so
+// does not notice damage between them.
+func Stat(path string) (Info, error) {
+	r, err := open(path, func(r *Recording) error {
+		if r.readEnds() {
+			return nil
+		}
+		return r.scan()
+	})
+	if err != nil {
+		return Info{}, err
+	}
+	defer r.Close()
+	return r.Info(), nil
+}
+
+func open(path string, load func(*Recording) error) (*Recording, error) {
+	stat, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !stat.Mode().IsRegular() { // opening a pipe would block
+		return nil, fmt.Errorf("%s: %w", path, ErrNotReplay)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := read(f, stat.Size(), load)
+	if err != nil {
+		f.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	r.file = f
+	return r, nil
+}
+
+func read(in io.ReaderAt, size int64, load func(*Recording) error) (*Recording, error) {
+	r := &Recording{in: in, size: size}
+	preamble, err := r.readAt(nil, 0, preambleSize)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(preamble) == 0:
+		return nil, ErrEmpty
+	case !strings.HasPrefix(magic, string(preamble[:min(len(preamble), len(magic))])):
+		return nil, ErrNotReplay
+	case len(preamble) < preambleSize:
+		return nil, fmt.Errorf("%w: it is cut short within its header", ErrDamaged)
+	}
+	switch version := binary.LittleEndian.Uint16(preamble[len(magic):]); {
+	case version == 0:
+		return nil, ErrNotReplay
+	case version > Version:
+		return nil, fmt.Errorf("%w: it is version %d, and this program reads up to %d, so update the program", ErrNewer, version, Version)
+	}
+	r.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(maxPayload), zstd.WithDecodeAllCapLimit(true))
+	if err == nil {
+		err = load(r)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Close closes the file, if the recording came from Open.
+func (r *Recording) Close() error {
+	if r.file == nil {
+		return nil
+	}
+	return r.file.Close()
+}
+
+// readAt reads up to n bytes over buf: fewer only at the end of the file.
+func (r *Recording) readAt(buf []byte, offset int64, n int) ([]byte, error) {
+	n = int(max(min(int64(n), r.size-offset), 0))
+	buf = slices.Grow(buf[:0], n)[:n]
+	n, err := r.in.ReadAt(buf, offset)
+	if n == len(buf) || errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return buf[:n], err
+}
+
+// payload reads that of a block over buf, and checks it.
+func (r *Recording) payload(buf []byte, b block) ([]byte, error) {
+	if b.size > maxPayload {
+		return buf, fmt.Errorf("it claims %d bytes, and the limit is %d", b.size, maxPayload)
+	}
+	buf, err := r.readAt(buf, b.offset, int(b.size))
+	if err == nil && checksum(buf) != b.sum {
+		err = errors.New("its checksum is wrong")
+	}
+	return buf, err
+}
+
+// scan walks through the blocks, and lists the sound chunks. Past a damaged head it searches for the next.
+func (r *Recording) scan() error {
+	var buf []byte
+	var written *summary
+	for offset := int64(preambleSize); offset+headSize <= r.size && written == nil; {
+		head, err := r.readAt(buf, offset, headSize)
+		if err != nil {
+			return err
+		}
+		b, ok := parseHead(head, offset)
+		if !ok {
+			r.harmed("The bytes from %d on are damaged, and are skipped.", offset)
+			if offset, err = r.nextHead(offset + 1); err != nil {
+				return err
+			}
+			continue
+		}
+		if offset = b.offset + int64(b.size); b.size > maxPayload {
+			offset = b.offset
+		} else if offset > r.size {
+			break
+		}
+		if buf, err = r.payload(buf, b); err == nil {
+			written, err = r.take(b, buf)
+		}
+		if err != nil {
+			r.harmedBlock(b, err)
+		}
+	}
+	switch cause := strings.Join(r.harm, " "); {
+	case r.Game == nil:
+		return fmt.Errorf("%w: its header cannot be read. %s", ErrDamaged, cmp.Or(cause, "It is cut short."))
+	case len(r.chunks) == 0:
+		return fmt.Errorf("%w: no part of it can be played. %s", ErrDamaged, cmp.Or(cause, "It is cut short."))
+	}
+	r.sumUp(written)
+	return nil
+}
+
+func (r *Recording) nextHead(offset int64) (int64, error) {
+	const stride = 4 << 10
+	var buf []byte
+	for ; offset < r.size; offset += stride {
+		var err error
+		if buf, err = r.readAt(buf, offset, stride+headSize); err != nil {
+			return 0, err
+		}
+		for i := 0; ; i++ {
+			next := bytes.Index(buf[i:], []byte(blockMarker))
+			if i += next; next < 0 {
+				break
+			}
+			if _, ok := parseHead(buf[i:], 0); ok {
+				return offset + int64(i), nil
+			}
+		}
+	}
+	return r.size, nil
+}
+
+// take notes a block whose checksums hold. It returns the summary, if that is what it is.
+func (r *Recording) take(b block, payload []byte) (*summary, error) {
+	const lastHeader = 4 * maxSetup // no header starts later, so a file of them cannot make work without end
+	switch n := len(r.chunks); {
+	case b.kind == blockChunk:
+		if b.rows == 0 || b.rows > maxRows || b.start < 0 || b.end < b.start || b.end > maxLength || n > 0 && b.start <= r.chunks[n-1].end {
+			return nil, errMalformed
+		}
+		r.chunks = append(r.chunks, b)
+	case b.kind == blockHeader && r.Game == nil && b.offset < lastHeader && len(r.harm) < maxHarms:
+		var h header
+		if err := r.decode(payload, func(c *coder) { c.header(&h) }); err != nil {
+			return nil, err
+		}
+		r.header = h
+	case b.kind == blockSummary && b.offset+int64(b.size) == r.size:
+		var s summary
+		if err := r.decode(payload, func(c *coder) { c.summary(&s) }); err != nil {
+			return nil, err
+		}
+		return &s, nil
+	}
+	return nil, nil
+}
+
+func (r *Recording) decode(payload []byte, code func(*coder)) error {
+	c, _, err := unpack(payload, r.zstd)
+	if err != nil {
+		return err
+	}
+	code(c)
+	return c.finish()
+}
+
+// sumUp describes what can be played, given the summary that was written, if any.
+func (r *Recording) sumUp(written *summary) {
+	s := &r.summary
+	s.length, r.cut = r.chunks[len(r.chunks)-1].end, written == nil
+	for _, b := range r.chunks {
+		s.rows += int64(b.rows)
+	}
+	if written != nil {
+		if s.players, s.dropped = written.players, written.dropped; written.chunks != len(r.chunks) && len(r.harm) == 0 {
+			r.harmed("It has %d parts, and was written with %d.", len(r.chunks), written.chunks)
+		}
+		return
+	}
+	const samples = 32 // rosters, spread over the recording
+	for i := range min(samples, len(r.chunks)) {
+		ch := r.load(i*(len(r.chunks)-1)/max(min(samples, len(r.chunks))-1, 1), false)
+		for _, f := range ch.frames {
+			s.meet(f.Players)
+		}
+		for _, rec := range ch.records {
+			s.meet(rec.Players)
+		}
+	}
+}
+
+// readEnds reads the first header and the summary, and reports whether both are sound.
+func (r *Recording) readEnds() bool {
+	tail, _ := r.readAt(nil, r.size-4, 4)
+	if len(tail) < 4 {
+		return false
+	}
+	var written *summary
+	for _, offset := range [...]int64{int64(preambleSize), max(r.size-int64(binary.LittleEndian.Uint32(tail)), 0)} {
+		head, _ := r.readAt(nil, offset, headSize) // whatever fails here, a scan will name
+		if b, ok := parseHead(head, offset); ok && b.kind != blockChunk {
+			if payload, err := r.payload(nil, b); err == nil {
+				written, _ = r.take(b, payload)
+			}
+		}
+	}
+	if r.Game == nil || written == nil {
+		return false
+	}
+	r.summary = *written
+	return true
+}
+
+// maxHarms is how many kinds of damage a notice lists.
+const maxHarms = 4
+
+func (r *Recording) harmed(format string, args ...any) {
+	r.harmMu.Lock()
+	defer r.harmMu.Unlock()
+	switch text := fmt.Sprintf(format, args...); {
+	case len(r.harm) >= maxHarms || slices.Contains(r.harm, text):
+	case len(r.harm) == maxHarms-1:
+		r.harm = append(r.harm, "There is more damage.")
+	default:
+		r.harm = append(r.harm, text)
+	}
+}
+
+func (r *Recording) harmedBlock(b block, err error) {
+	if b.kind == blockChunk {
+		r.harmed("The part from %s to %s is skipped: %v.", clock(b.start), clock(b.end), err)
+	} else {
+		r.harmed("The block at byte %d is skipped: %v.", b.offset-headSize, err)
+	}
+}
+
+func clock(d time.Duration) string {
+	d = max(d, 0).Round(100 * time.Millisecond)
+	return fmt.Sprintf("%d:%04.1f", d/time.Minute, (d % time.Minute).Seconds())
+}
+
+// Info describes the recording. Its Notice may grow, if a chunk turns out to be malformed when it is played.
+func (r *Recording) Info() Info {
+	s := &r.summary
+	info := Info{
+		Meta: r.Meta, Version: Version, Client: r.client, Seat: r.seat,
+		Duration: s.length, Ticks: s.rows, Players: s.players, Truncated: r.cut,
+	}
+	rows := "ticks"
+	if r.client {
+		info.Ticks, rows = int64(r.Game.Ticks(s.length))+1, "frames"
+	}
+	r.harmMu.Lock()
+	notices := slices.Clone(r.harm)
+	r.harmMu.Unlock()
+	if s.dropped > 0 {
+		notices = append(notices, fmt.Sprintf("It lacks %d %s that came faster than the disk took them.", s.dropped, rows))
+	}
+	if r.cut {
+		notices = append(notices, fmt.Sprintf("The recording is cut short, and plays up to %s.", clock(s.length)))
+	}
+	info.Notice = strings.Join(notices, " ")
+	return info
+}

@@ -1,0 +1,161 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// queueLength is how many rows may wait for the disk: 17 s of a server's, 4 s of the fastest client's.
+const queueLength = 1024
+
+// Recorder writes a recording on a goroutine of its own, so that a slow disk delays nobody. What comes faster than it
+// can be written is dropped, and the recording says so. Its methods are safe for concurrent use.
+type Recorder struct {
+	queue   chan row
+	stop    chan struct{}
+	done    chan struct{}
+	once    sync.Once
+	dropped atomic.Int64
+	err     atomic.Pointer[error]
+}
+
+// NewRecorder starts a client's recording. It closes w when it ends.
+func NewRecorder(w io.WriteCloser, meta Meta) *Recorder {
+	return startRecorder(meta, func() (io.WriteCloser, error) { return w, nil })
+}
+
+func startRecorder(meta Meta, open func() (io.WriteCloser, error)) *Recorder {
+	r := &Recorder{queue: make(chan row, queueLength), stop: make(chan struct{}), done: make(chan struct{})}
+	w := newWriter(nil, meta)
+	go func() {
+		defer close(r.done)
+		out, err := open()
+		if err == nil {
+			w.out = out
+			err = cmp.Or(r.run(w), out.Close())
+		}
+		if err = explain(err); err != nil {
+			r.err.Store(&err)
+		}
+	}()
+	return r
+}
+
+func (r *Recorder) run(w *writer) error {
+	// Rows may stop coming, in a stall, with some still waiting.
+	const patience = chunkSpan + 100*time.Millisecond
+	overdue := time.NewTimer(patience)
+	defer overdue.Stop()
+	for w.err == nil {
+		select {
+		case next := <-r.queue:
+			if w.add(next); w.chunk.rows == 1 {
+				overdue.Reset(patience)
+			}
+		case <-overdue.C:
+			w.flush()
+		case <-r.stop:
+			for range len(r.queue) {
+				w.add(<-r.queue)
+			}
+			w.summary.dropped = r.dropped.Load()
+			return w.close()
+		}
+	}
+	return w.err
+}
+
+// Add takes the next frame. It never blocks.
+func (r *Recorder) Add(f *netcode.Frame) { r.add(row{frame: f}) }
+
+func (r *Recorder) add(next row) {
+	if r.Err() != nil {
+		return
+	}
+	select {
+	case r.queue <- next:
+	default:
+		r.dropped.Add(1)
+	}
+}
+
+// Err returns why the recording has stopped early, or nil. What was written until then still plays.
+func (r *Recorder) Err() error {
+	if err := r.err.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+func (r *Recorder) finish() { r.once.Do(func() { close(r.stop) }) }
+
+// Close ends the recording, and waits until it is written.
+func (r *Recorder) Close() error {
+	r.finish()
+	<-r.done
+	return r.Err()
+}
+
+// Create makes a new file for a recording in a folder, and the folder if need be. The name is the stem, the date and
+// the time, and a number if that is taken: no file is ever overwritten. Of the stem it keeps only ASCII letters, digits
+// and hyphens.
+func Create(dir, stem string) (*os.File, error) {
+	const longest = 40
+	stem = strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '-' {
+			return r
+		}
+		return -1
+	}, stem)
+	stem = cmp.Or(strings.Trim(stem[:min(len(stem), longest)], "-"), "replay")
+	return create(dir, stem+"-"+time.Now().Format(dateInName))
+}
+
+const dateInName = "20060102-150405"
+
+func create(dir, name string) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, fmt.Errorf("cannot make the folder for recordings: %w", explain(err))
+	}
+	for n, suffix := 2, ""; ; n++ {
+		f, err := os.OpenFile(filepath.Join(dir, name+suffix+Extension), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if !errors.Is(err, fs.ErrExist) {
+			return f, explain(err)
+		}
+		suffix = fmt.Sprint("-", n)
+	}
+}
+
+// diskError is a failure to write, in plain words.
+type diskError struct {
+	words string
+	cause error
+}
+
+func (e diskError) Error() string { return fmt.Sprintf("%s (%v)", e.words, e.cause) }
+
+func (e diskError) Unwrap() error { return e.cause }
+
+func explain(err error) error {
+	const windowsDiskFull = syscall.Errno(112)
+	switch _, explained := errors.AsType[diskError](err); {
+	case explained:
+	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || os.PathSeparator == '\\' && errors.Is(err, windowsDiskFull):
+		return diskError{"the disk is full", err}
+	case errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS):
+		return diskError{"the folder may not be written to", err}
+	}
+	return err
+}

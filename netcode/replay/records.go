@@ -1,0 +1,159 @@
+package replay
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// A chunk of a server's recording is a row for each tick.
+
+func (c *coder) recordNotes(g *netcode.Game, rows []*netcode.Record) {
+	var tick schema.Tick
+	for _, r := range rows {
+		relative(c, &r.State.Tick, tick)
+		c.require(r.State.Tick > tick && r.State.Tick < maxTick)
+		tick = r.State.Tick
+	}
+	c.rosters(len(rows), func(row int) *[]netcode.Player { return &rows[row].Players })
+	c.events(len(rows), func(row int) *[]netcode.Event { return &rows[row].Events })
+	var last netcode.Verdict
+	c.sparse(len(rows), func(row int) bool { return len(rows[row].Shots) > 0 }, func(row int) {
+		list(c, &rows[row].Shots, maxWeight, func(s *netcode.ShotRecord) {
+			if c.reading {
+				s.Verdict = &netcode.Verdict{}
+			}
+			c.verdict(g.Schema, s.Verdict, &last)
+			c.fine(&s.Lead, 0)
+			asJudged := sameTrace(&s.Seen, &s.Verdict.Trace)
+			if c.flag(&asJudged); asJudged {
+				set(c, &s.Seen, s.Verdict.Trace)
+			} else {
+				c.trace(g.Schema, &s.Seen)
+			}
+		})
+	})
+}
+
+func (c *coder) recordTables(g *netcode.Game, rows []*netcode.Record) {
+	states, seats := make([]*schema.State, len(rows)), make([][]netcode.SeatRecord, len(rows))
+	for i, r := range rows {
+		states[i] = &r.State
+		if !c.reading {
+			seats[i] = slices.Clone(r.Seats)
+		}
+	}
+	c.states(g.Schema, states)
+	echoes := echoesOf(g.Schema)
+	for i := 0; !c.reading && i < len(rows); i++ {
+		echoes.apply(states[i], seats[i], -1)
+	}
+	table(c, seats, layout[netcode.SeatRecord]{
+		kinds: 1,
+		key:   func(s *netcode.SeatRecord) key { return key{id: schema.ID(s.Seat)} },
+		named: func(s *netcode.SeatRecord, k key) {
+			s.Seat = schema.Seat(k.id) & schema.MaxSeat
+			c.require(k.id <= schema.ID(schema.MaxSeat))
+		},
+		values: func(s *netcode.SeatRecord) {
+			for i := range g.Schema.Controls {
+				whole(c, &s.Input[i])
+			}
+			ranged(c, &s.Lag, 0, 1<<16)
+			ranged(c, &s.Timeline, netcode.ByDistance, netcode.Predicted)
+			c.point(&s.LastAt, netcode.Point{})
+		},
+	})
+	for i := 0; c.reading && i < len(rows); i++ {
+		echoes.apply(states[i], seats[i], +1)
+		rows[i].Seats = seats[i]
+	}
+	c.hidden(rows)
+}
+
+// echo pairs a control with the avatar's field of the same name, which mostly repeats it. Only their difference is stored.
+type echo struct{ control, field int }
+
+type echoes [schema.MaxKinds][]echo
+
+func echoesOf(s *schema.Schema) *echoes {
+	var all echoes
+	for k, kind := range s.Kinds {
+		for i, control := range s.Controls {
+			if f := slices.IndexFunc(kind.Fields, func(f schema.Field) bool { return f.Name == control.Name }); f >= 0 && kind.Role == schema.Avatar {
+				all[k] = append(all[k], echo{i, f})
+			}
+		}
+	}
+	return &all
+}
+
+func (all *echoes) apply(state *schema.State, seats []netcode.SeatRecord, sign int32) {
+	var inputs [schema.MaxSeat + 1]*schema.Input
+	for i := range seats {
+		inputs[seats[i].Seat] = &seats[i].Input
+	}
+	for i := range state.Entities {
+		if e := &state.Entities[i]; inputs[e.Owner] != nil {
+			for _, echo := range all[e.Kind] {
+				inputs[e.Owner][echo.control] += sign * e.Fields[echo.field]
+			}
+		}
+	}
+}
+
+// hidden codes what each seat was not sent, as the ids that have come or gone since the row before.
+func (c *coder) hidden(rows []*netcode.Record) {
+	var seats []*netcode.SeatRecord
+	for _, r := range rows {
+		for i := range r.Seats {
+			seats = append(seats, &r.Seats[i])
+		}
+	}
+	var last [schema.MaxSeat + 1]netcode.IDSet
+	var ids []schema.ID
+	filled := 0
+	fill := func(to int) {
+		for ; c.reading && filled < to; filled++ {
+			seats[filled].Hidden = last[seats[filled].Seat]
+		}
+	}
+	c.sparse(len(seats), func(i int) bool { return seats[i].Hidden != last[seats[i].Seat] }, func(i int) {
+		fill(i)
+		hidden := &last[seats[i].Seat]
+		ids = ids[:0]
+		for w := 0; !c.reading && w < len(hidden); w++ {
+			for changed := hidden[w] ^ seats[i].Hidden[w]; changed != 0; changed &= changed - 1 {
+				ids = append(ids, schema.ID(64*w+bits.TrailingZeros64(changed)))
+			}
+		}
+		var before schema.ID
+		list(c, &ids, int(schema.MaxID), func(id *schema.ID) {
+			if relative(c, id, before); c.require(*id <= schema.MaxID) {
+				hidden.Flip(*id)
+			}
+			before = *id
+		})
+	})
+	fill(len(seats))
+}
+
+// recordWeight returns about the most that a record adds to a chunk's weight, given the one before it.
+func recordWeight(r, before *netcode.Record) int {
+	weight := 2*(len(r.State.Entities)+len(r.Seats)) + len(r.Players) + len(r.Events)
+	for _, s := range r.Shots {
+		weight += 1 + len(s.Seen.Poses) + len(s.Verdict.Trace.Poses)
+	}
+	for i := range r.Seats {
+		var old netcode.IDSet
+		if before != nil && i < len(before.Seats) && before.Seats[i].Seat == r.Seats[i].Seat {
+			old = before.Seats[i].Hidden
+		}
+		for w, word := range r.Seats[i].Hidden {
+			weight += bits.OnesCount64(word ^ old[w])
+		}
+	}
+	return weight
+}

@@ -1,0 +1,126 @@
+package replay
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// What both kinds of recording hold.
+
+const (
+	maxTick  = 1 << 48
+	maxPoses = 128
+)
+
+func (c *coder) seat(s *schema.Seat) { ranged(c, s, 0, schema.MaxSeat) }
+
+func (c *coder) id(id *schema.ID) { ranged(c, id, 0, schema.MaxID) }
+
+// states codes the entities of each state, but not its tick.
+func (c *coder) states(s *schema.Schema, states []*schema.State) {
+	rows := make([][]schema.Entity, len(states))
+	for i, state := range states {
+		rows[i] = state.Entities
+	}
+	table(c, rows, layout[schema.Entity]{
+		kinds: len(s.Kinds),
+		key:   func(e *schema.Entity) key { return key{e.ID, e.Kind, e.Owner, e.Life} },
+		named: func(e *schema.Entity, k key) { e.ID, e.Kind, e.Owner, e.Life = k.id, k.kind, k.owner, k.life },
+		values: func(e *schema.Entity) {
+			fields := s.Kinds[e.Kind].Fields
+			for i := range fields {
+				v := c.number(int64(e.Fields[i]))
+				if c.reading && c.require(v >= int64(fields[i].Min) && v <= int64(fields[i].Max)) {
+					e.Fields[i] = int32(v)
+				}
+			}
+		},
+	})
+	for i, state := range states {
+		set(c, &state.Entities, rows[i])
+	}
+}
+
+func (c *coder) player(p *netcode.Player) {
+	ranged(c, &p.Seat, 1, schema.MaxSeat)
+	c.text(&p.Name)
+	c.flag(&p.Bot)
+	c.flag(&p.Away)
+	ms := c.count(int(min(max(p.Ping, 0), time.Minute).Milliseconds()), 60_000)
+	set(c, &p.Ping, time.Duration(ms)*time.Millisecond)
+}
+
+func (c *coder) rosters(rows int, of func(row int) *[]netcode.Player) {
+	changing(c, rows, int(schema.MaxSeat), of, same, c.player)
+}
+
+func (c *coder) events(rows int, of func(row int) *[]netcode.Event) {
+	var last netcode.Event
+	c.sparse(rows, func(row int) bool { return len(*of(row)) > 0 }, func(row int) {
+		list(c, of(row), maxWeight, func(e *netcode.Event) {
+			relative(c, &e.ID, last.ID)
+			relative(c, &e.Tick, last.Tick)
+			whole(c, &e.Kind)
+			c.seat(&e.Seat)
+			c.id(&e.Subject)
+			c.seat(&e.To)
+			for i := range e.Args {
+				whole(c, &e.Args[i])
+			}
+			c.text(&e.Text)
+			last = *e
+		})
+	})
+}
+
+// verdict codes one, with its id and tick as steps from those of the last.
+func (c *coder) verdict(s *schema.Schema, v, last *netcode.Verdict) {
+	relative(c, &v.ID, last.ID)
+	ranged(c, &v.Shooter, 1, schema.MaxSeat)
+	relative(c, &v.Tick, last.Tick)
+	c.require(v.Tick >= 0 && v.Tick < maxTick)
+	for i, control := range s.Controls {
+		ranged(c, &v.Input[i], control.Min, control.Max)
+	}
+	c.text(&v.Refusal)
+	c.fine(&v.Claimed, float64(v.Tick-1))
+	c.fine(&v.Judged, v.Claimed)
+	ranged(c, &v.Clamp, netcode.NotClamped, netcode.ClampedFuture)
+	ranged(c, &v.Timeline, netcode.ByDistance, netcode.Predicted)
+	c.trace(s, &v.Trace)
+	last.ID, last.Tick = v.ID, v.Tick
+}
+
+func (c *coder) trace(s *schema.Schema, t *netcode.Trace) {
+	c.point(&t.From, netcode.Point{})
+	c.point(&t.To, t.From)
+	c.id(&t.Hit)
+	c.id(&t.Nearest)
+	// A miss is told in centimetres, rounded up, so it keeps more digits than a place.
+	miss := float64(math.Float32frombits(uint32(c.number(int64(math.Float32bits(float32(t.Miss)))))))
+	if c.reading && c.require(miss-miss == 0) {
+		t.Miss = miss
+	}
+	poses := t.Poses[:min(len(t.Poses), maxPoses)]
+	list(c, &poses, maxPoses, func(p *netcode.Pose) {
+		c.id(&p.ID)
+		ranged(c, &p.Kind, 0, uint8(len(s.Kinds)-1))
+		c.seat(&p.Owner)
+		whole(c, &p.Life)
+		c.point(&p.At, t.To)
+		c.fine(&p.Angle, 0)
+		c.fine(&p.Weight, 0)
+		c.point(&p.Now, p.At)
+		c.flag(&p.Gone)
+	})
+	set(c, &t.Poses, poses)
+}
+
+func sameTrace(a, b *netcode.Trace) bool {
+	return a.From == b.From && a.To == b.To && a.Hit == b.Hit && a.Nearest == b.Nearest && a.Miss == b.Miss &&
+		slices.Equal(a.Poses, b.Poses)
+}

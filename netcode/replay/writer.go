@@ -1,0 +1,179 @@
+package replay
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// chunkSpan is the longest that rows wait to be written, and so about the most that a killed process loses.
+const chunkSpan = 1800 * time.Millisecond
+
+var (
+	errEmpty = errors.New("there is nothing to record yet")
+	errUnfit = errors.New("the game holds more than a recording can, or values that are out of range")
+)
+
+// row is one tick of a server, or else one frame of a client.
+type row struct {
+	record *netcode.Record
+	frame  *netcode.Frame
+}
+
+// writer turns rows into a file. After an error it does nothing more.
+type writer struct {
+	out io.Writer
+	header
+	// brief makes a recording that is sent rather than kept: quickly, and without the second header.
+	brief bool
+
+	zstd    *zstd.Encoder
+	err     error
+	zero    time.Duration // a client's time at its first frame
+	summary summary
+
+	records []*netcode.Record
+	frames  []*netcode.Frame
+	chunk   block
+	weight  int
+	last    row
+}
+
+func newWriter(out io.Writer, meta Meta) *writer {
+	w := &writer{out: out, header: header{Meta: meta}}
+	if meta.Game == nil || meta.Game.Schema == nil {
+		w.err = errors.New("a recording needs a Game with a Schema")
+	}
+	if meta.Date.IsZero() {
+		w.Date = time.Now()
+	}
+	return w
+}
+
+func (w *writer) write(data []byte) {
+	if w.err == nil {
+		_, w.err = w.out.Write(data)
+	}
+}
+
+func (w *writer) part(payload []byte, c *coder) []byte {
+	if w.err == nil {
+		payload, w.err = pack(payload, w.zstd, c)
+	}
+	return payload
+}
+
+func (w *writer) begin(first row) {
+	if f := first.frame; f != nil {
+		w.client, w.zero, w.seat, w.Room, w.MaxRewind = true, f.At, f.Status.Seat, f.Status.Room, f.Status.MaxRewind
+	} else {
+		w.origin = first.record.State.Tick
+	}
+	level := zstd.SpeedDefault
+	if w.brief {
+		level = zstd.SpeedFastest
+	}
+	w.zstd, w.err = zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false),
+		zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true), zstd.WithAllLitEntropyCompression(true))
+	c := &coder{}
+	c.header(&w.header)
+	payload := w.part(nil, c)
+	out := block{kind: blockHeader}.append(binary.LittleEndian.AppendUint16([]byte(magic), Version), payload)
+	if !w.brief {
+		out = block{kind: blockHeader}.append(out, payload)
+	}
+	w.write(out)
+}
+
+// add takes the next row. It passes over one that is not later than the last, and a client's frames before it has a seat.
+func (w *writer) add(r row) {
+	if w.err != nil || r.frame != nil && r.frame.Status.Seat == 0 && w.zstd == nil {
+		return
+	}
+	if w.zstd == nil {
+		w.begin(r)
+	}
+	var at time.Duration
+	if w.client {
+		at = r.frame.At - w.zero
+	} else {
+		at = w.timeOf(r.record.State.Tick)
+	}
+	if w.summary.rows > 0 && at <= w.summary.length {
+		return
+	}
+	if w.chunk.rows == maxRows || at-w.chunk.start >= chunkSpan || w.weight > maxWeight/2 {
+		w.flush()
+	}
+	if w.chunk.rows == 0 {
+		w.chunk.start = at
+	}
+	if w.client {
+		if w.last.frame == nil || fresh(w.last.frame.Players, r.frame.Players) > 0 {
+			w.summary.meet(r.frame.Players)
+		}
+		w.frames, w.weight = append(w.frames, r.frame), w.weight+frameWeight(r.frame, w.last.frame)
+	} else {
+		if w.last.record == nil || fresh(w.last.record.Players, r.record.Players) > 0 {
+			w.summary.meet(r.record.Players)
+		}
+		w.records, w.weight = append(w.records, r.record), w.weight+recordWeight(r.record, w.last.record)
+	}
+	w.chunk.rows++
+	w.summary.rows++
+	w.chunk.end, w.summary.length, w.last = at, at, r
+}
+
+// flush writes the rows that wait, as one chunk in one write.
+func (w *writer) flush() {
+	if w.chunk.rows == 0 || w.err != nil {
+		return
+	}
+	notes, tables := &coder{}, &coder{}
+	if w.client {
+		notes.frameNotes(w.Game, w.frames, w.zero)
+		tables.weight = notes.weight
+		tables.frameTables(w.Game, w.frames)
+	} else {
+		notes.recordNotes(w.Game, w.records)
+		tables.weight = notes.weight
+		tables.recordTables(w.Game, w.records)
+	}
+	w.chunk.kind = blockChunk
+	w.write(w.chunk.append(nil, w.part(w.part(nil, notes), tables)))
+	w.summary.chunks++
+	w.records, w.frames, w.chunk, w.weight, w.last = nil, nil, block{}, 0, row{}
+}
+
+func (w *writer) close() error {
+	if w.summary.rows == 0 {
+		return cmp.Or(w.err, errEmpty)
+	}
+	w.flush()
+	c := &coder{}
+	c.summary(&w.summary)
+	payload := w.part(nil, c)
+	// The block ends in its own length, so that it can be found from the end of the file.
+	payload = binary.LittleEndian.AppendUint32(payload, uint32(headSize+len(payload)+4))
+	w.write(block{kind: blockSummary}.append(nil, payload))
+	return w.err
+}
+
+// SaveFrames writes a client's frames, oldest first, as a recording. It takes some tenths of a second for half a minute
+// of them, so call it off the frame loop.
+func SaveFrames(w io.Writer, meta Meta, frames []*netcode.Frame) error {
+	if n := len(frames); n > 0 && meta.Date.IsZero() {
+		meta.Date = time.Now().Add(frames[0].At - frames[n-1].At)
+	}
+	out := newWriter(w, meta)
+	for _, f := range frames {
+		out.add(row{frame: f})
+	}
+	return explain(out.close())
+}
