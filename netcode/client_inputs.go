@@ -27,6 +27,7 @@ type inputSender struct {
 	clock     clock
 	needs     needs
 	committed schema.Tick // the newest input that is final; zero before the first snapshot
+	preempted schema.Tick // up to here the server holds inputs from before the clock was set, and ignores new ones
 	strayedAt time.Time   // since when every snapshot has been hopelessly far behind the clock
 
 	pending protocol.Frame // for the next tick
@@ -91,7 +92,7 @@ func (c *Client) startInputClock(snapshot schema.Tick) {
 	path := c.conn.Stats()
 	offset := float64(snapshot) + c.game.Ticks(min(path.RTT+2*path.Jitter, maxGuessedRTT)) + firstMargin - c.local()
 	c.inputs.clock = clock{agility: 1, offset: offset, target: offset, at: c.local()}
-	c.inputs.committed = schema.Tick(c.inputs.time()) - 1
+	c.inputs.committed, c.inputs.preempted = schema.Tick(c.inputs.time())-1, c.header.Input
 }
 
 // strayed reports whether the clock has been so far ahead of new snapshots that the server drops its inputs, and for

@@ -124,7 +124,10 @@ func (c *Client) captureStates(f *Frame) {
 		}
 	}
 	if n := len(in.shown); n > 0 {
-		if f.Head = in.shown[n-1]; in.shown[0].Tick == p.base {
+		if f.Head = in.shown[n-1]; !f.Head.Equal(&p.at(p.head).state) {
+			f.Head = cloneState(&p.at(p.head).state) // a replay has changed it since
+		}
+		if in.shown[0].Tick == p.base {
 			f.Guess = in.shown[0]
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/paint"
-	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 // Layers says what is drawn over the world.
@@ -225,48 +224,5 @@ func (p pen) label(text string, near paint.Point, colour paint.Colour, opacity f
 	box = box.Inset(6, 2)
 	for _, line := range lines {
 		p.c.Text(line, box.CutTop(style.LineHeight()).At(0, 0.5), style)
-	}
-}
-
-// layersPanel is the layers' switches, and their legend.
-func (o *Overlay) layersPanel(ui *widget.UI, r *paint.Rect) {
-	c, l := &ui.Canvas, &o.Layers
-	row := func(on *bool, name, meaning string, sample func(at paint.Point)) {
-		line := r.CutTop(22)
-		ui.Switch(line, name, on)
-		sample(line.At(1, 0.5).Add(-14, 0))
-		r.X, r.W = r.X+20, r.W-20
-		ui.Paragraph(meaning, r, tinyText)
-		r.X, r.W = r.X-20, r.W+20
-		r.CutTop(5)
-	}
-	row(&l.Predicted, "Predicted body", "Where your client expects it to be when your present input reaches the server.",
-		func(at paint.Point) { circle(c, at, 8, false, predictedColour) })
-	row(&l.Authoritative, "Authoritative ghost", "Where the server had it, in the newest snapshot. It trails by a round trip.",
-		func(at paint.Point) { circle(c, at, 8, true, authoritativeColour) })
-	row(&l.Interpolated, "Interpolated position", "A little further back, between two snapshots. Distant bodies are drawn here.",
-		func(at paint.Point) { diamond(c, at) })
-	row(&l.Path, "Replayed path", "From your ghost to your prediction, a dot for each input that is not confirmed yet.", func(at paint.Point) {
-		for i := -2.0; i <= 2; i++ {
-			c.Disc(at.Add(5*i, 0), 1.6, paint.Bright)
-		}
-	})
-	row(&l.Shapes, "Collision shapes", "What the physics collides with.", func(at paint.Point) { c.Box(at, 14, 14, 0, 0, 1.5, shapeColour.Fade(0.7)) })
-	row(&l.Shots, "Shots", "Dashed white: the ray and targets as you saw them. Filled pink: as the server rewound them.", func(at paint.Point) {
-		circle(c, at.Add(-16, 0), 7, true, seenColour)
-		c.Disc(at.Add(2, 0), 7, judgedColour.Fade(0.25))
-		circle(c, at.Add(2, 0), 7, false, judgedColour)
-	})
-	row(&l.Corrections, "Corrections", "An arrow from where you were shown to where the server had you on the same tick.",
-		func(at paint.Point) { c.Arrow(at.Add(-10, 0), at.Add(10, 0), 2, paint.Orange) })
-
-	heading(ui, r, "Causes of corrections")
-	for cause := netcode.CauseInput; cause <= netcode.CauseUnexplained; cause++ {
-		line := r.CutTop(18)
-		causeGlyph(c, cause, line.CutLeft(20).At(0.35, 0.5), 4, 1)
-		ui.TextIn(cause.String(), line, paint.Strong(12, causeColour(cause)))
-		line = r.CutTop(17)
-		line.CutLeft(20)
-		ui.TextIn(causes[cause].meaning, line, tinyText)
 	}
 }

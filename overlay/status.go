@@ -57,9 +57,7 @@ func (o *Overlay) statusPanel(ui *widget.UI, r *paint.Rect, h History) {
 	heading(ui, r, "Recent events")
 	for _, e := range o.happenings(h) {
 		ui.TextIn(fmt.Sprintf("%.1f s", (f.At-e.at).Seconds()), paint.Rect{X: r.X, Y: r.Y, W: 34, H: 15}, tinyText.Aligned(paint.Right))
-		r.X, r.W = r.X+42, r.W-42
-		ui.Paragraph(e.text(), r, paint.Plain(11, e.colour))
-		r.X, r.W = r.X-42, r.W+42
+		indented(ui, r, 42, e.text(), paint.Plain(11, e.colour))
 		r.CutTop(2)
 	}
 }
@@ -95,8 +93,8 @@ func (o *Overlay) happenings(h History) (list []happening) {
 		}
 		for i := range f.Events {
 			e := &f.Events[i]
-			if e.Subject != 0 && o.hidden(f, e.Subject) {
-				continue
+			if e.Subject != 0 && e.Seat != f.Status.Seat {
+				continue // others' doings would crowd out the player's own, and might give the hidden away
 			}
 			list = append(list, happening{f.At, paint.Muted, func() string {
 				if e.Seat == 0 {

@@ -232,3 +232,6 @@ func (c *Canvas) Outline(points []Point, width float64, colour Colour) {
 		c.Line(p, points[(i+1)%len(points)], width, colour)
 	}
 }
+
+// Triangles returns how many the canvas holds, for tests.
+func (c *Canvas) Triangles() int { return len(c.indices) / 3 }

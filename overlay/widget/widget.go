@@ -181,8 +181,15 @@ func (u *UI) Button(area paint.Rect, label string, lit bool) bool {
 
 // Choice is a row of buttons, of which the one at *chosen is lit. It reports whether one was clicked.
 func (u *UI) Choice(area paint.Rect, chosen *int, labels ...string) (clicked bool) {
+	const gap = 3
+	// Each button gets the room that its label needs, and an equal share of the rest.
+	style, spare := paint.Strong(textSize(area), 0), area.W+gap
+	for _, label := range labels {
+		spare -= style.Width(label)
+	}
 	for i, label := range labels {
-		if u.Button(area.Column(i, len(labels), 3), label, i == *chosen) {
+		button := area.CutLeft(style.Width(label) + spare/float64(len(labels)))
+		if button.W -= gap; u.Button(button, label, i == *chosen) {
 			*chosen, clicked = i, true
 		}
 	}

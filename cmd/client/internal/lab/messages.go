@@ -5,10 +5,12 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // Kind says what a packet carries.
@@ -29,6 +31,7 @@ type Message struct {
 	Kind  Kind
 	Tick  schema.Tick // of the snapshot, or of the newest input
 	Bytes int
+	News  string // what it is the first to carry, if that stands out: a key, a shot, a gate
 
 	Sent time.Duration
 	Ends time.Duration // when it arrived or, until then, when it is expected
@@ -57,8 +60,46 @@ func (m *Message) String() string {
 	if m.Tick != 0 {
 		what = fmt.Sprintf(what, m.Tick)
 	}
-	fate := [...]string{"on its way", fmt.Sprintf("arrived after %v", m.Ends-m.Sent), "lost"}[m.Fate]
+	if m.News != "" {
+		what += " (" + m.News + ")"
+	}
+	fate := [...]string{"on its way", fmt.Sprintf("arrived after %d ms", (m.Ends - m.Sent).Milliseconds()), "lost"}[m.Fate]
 	return fmt.Sprintf("%s, from %s to %s, %d bytes: %s.", what, from, to, m.Bytes, fate)
+}
+
+// inputNews returns what stands out in an input, after the one before.
+func inputNews(before, in game.Input) string {
+	switch {
+	case in.Fire:
+		return "shot"
+	case in.Dash:
+		return "dash"
+	case in.Move == before.Move:
+		return ""
+	case in.Move == physics.Vec{}:
+		return "keys up"
+	}
+	return "key"
+}
+
+// stateNews returns what stands out in a tick on the server, after the one before.
+func stateNews(before, now *game.Scene, names func(schema.Seat) string) string {
+	switch {
+	case now.Gates.Shut(0) && !before.Gates.Shut(0):
+		return "gate shut"
+	case before.Gates.Shut(0) && !now.Gates.Shut(0):
+		return "gate open"
+	}
+	for _, p := range now.Players {
+		switch was := before.Player(p.Seat); {
+		case was == nil:
+		case p.Health < was.Health:
+			return names(p.Seat) + " is hit"
+		case was.Thrust == physics.Vec{} && p.Thrust != was.Thrust:
+			return names(p.Seat) + " moves"
+		}
+	}
+	return ""
 }
 
 // sealed is the first byte of every packet after the handshake.
@@ -85,9 +126,9 @@ func (r *Rig) send(side int, way link.Direction, packet []byte) {
 	case packet[0] != sealed:
 		m.Kind = Handshake
 	case way == link.Up:
-		s.lastUp = m
+		s.justSent = append(s.justSent, m)
 	case s.snapshot != 0:
-		m.Kind, m.Tick, s.snapshot = Snapshot, s.snapshot, 0
+		m.Kind, m.Tick, m.News, s.snapshot = Snapshot, s.snapshot, r.news, 0
 	}
 	if s.Link.Unplugged() {
 		m.Fate = Lost

@@ -3,6 +3,7 @@
 package lab
 
 import (
+	"cmp"
 	_ "embed" // the map
 	"fmt"
 	"net/netip"
@@ -47,6 +48,7 @@ type Rig struct {
 	server  *netcode.Server
 	room    *netcode.Room
 	rules   *game.Rules
+	news    string // of the last tick
 	frameAt time.Duration
 	owed    time.Duration // less than a millisecond, from the last Advance
 }
@@ -63,7 +65,9 @@ type Side struct {
 	flying   map[uint16]*Message // by the number that the link carries with each packet
 	sent     uint16
 	snapshot schema.Tick // of the next packet from the server
-	lastUp   *Message
+	justSent []*Message  // since the last frame
+	given    game.Input  // in the last frame
+	news     string      // for the next packet of inputs
 }
 
 // NewRig returns a rig whose players have joined and settled. Both have the given link and settings.
@@ -115,6 +119,9 @@ func NewRig(over link.Config, settings netcode.Settings) (*Rig, error) {
 func (r *Rig) settle() {
 	r.Advance(200*time.Millisecond + 2*r.Sides[A].Link.Config().RTT)
 	r.Truth = r.Truth[len(r.Truth)-1:]
+	for _, m := range r.Messages {
+		m.News = ""
+	}
 	for _, s := range r.Sides {
 		s.History = s.History[len(s.History)-1:]
 	}
@@ -159,14 +166,21 @@ func (r *Rig) Advance(d time.Duration) {
 
 func (s *Side) frame(now time.Time) {
 	s.Client.SetInput(now, s.Input.Pack())
-	s.Input.Dash, s.Input.Fire = false, false
 	s.Client.Render(now)
 	f := s.Client.Capture()
-	// A packet is sealed, so it cannot be read. The one that left when the client finished an input carries it.
-	if m := s.lastUp; m != nil && f.Input != s.History.Last().Input {
-		m.Kind, m.Tick = Inputs, f.Input
+	// A packet is sealed, so it cannot be read. The last to leave when the client finished an input carries it, and
+	// so does its twin if it was sent twice.
+	if n := len(s.justSent); n > 0 && f.Input != s.History.Last().Input {
+		for _, m := range s.justSent {
+			if last := s.justSent[n-1]; m.Sent == last.Sent && (m == last || s.news != "") {
+				m.Kind, m.Tick = Inputs, f.Input
+			}
+		}
+		s.justSent[n-1].News, s.news = s.news, ""
 	}
-	s.History, s.lastUp = s.History.Add(f), nil
+	s.news = cmp.Or(inputNews(s.given, s.Input), s.news)
+	s.Input.Dash, s.Input.Fire = false, false
+	s.History, s.given, s.justSent = s.History.Add(f), s.Input, s.justSent[:0]
 }
 
 func (r *Rig) ticked(room *netcode.Room, events []netcode.Event, verdicts []*netcode.Verdict) {
@@ -179,5 +193,10 @@ func (r *Rig) ticked(room *netcode.Room, events []netcode.Event, verdicts []*net
 	for _, v := range verdicts {
 		f.Shots = slices.Concat(f.Shots[max(len(f.Shots)-keptShots, 0):], []netcode.Shot{{Tick: v.Tick, Verdict: new(*v)}})
 	}
+	before := r.Scene(r.Truth)
 	r.Truth = r.Truth.Add(f)
+	r.news = stateNews(before, r.Scene(r.Truth), func(seat schema.Seat) string {
+		p, _ := f.Player(seat)
+		return p.Name
+	})
 }

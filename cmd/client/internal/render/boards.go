@@ -14,7 +14,7 @@ func Card(c *paint.Canvas, area paint.Rect, w, h float64, title string, colour p
 	const pad, titleHeight = 22, 40
 	card := paint.Around(area.Centre(), w+2*pad, h+titleHeight+2*pad-8)
 	c.Layer()
-	c.Fill(card, 12, paint.Panel.Fade(0.97))
+	c.Fill(card, 12, paint.Panel)
 	c.Frame(card, 12, 1, paint.Edge)
 	card = card.Inset(pad, pad-4)
 	c.TextIn(title, card.CutTop(titleHeight).Inset(0, 4), paint.Strong(22, colour).Aligned(paint.Middle))

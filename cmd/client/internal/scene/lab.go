@@ -71,12 +71,14 @@ func (s *labScreen) update(a *app) screen {
 	area.CutTop(4)
 	s.transport(ui, area.CutBottom(26))
 	area.CutBottom(6)
-	s.timeline(ui, area.CutBottom(148))
+	s.timeline(ui, area.CutBottom(168))
 	area.CutBottom(6)
 	s.captionBox(ui, area.CutBottom(62))
 	area.CutBottom(6)
 	controls := area.CutBottom(26)
-	area.CutBottom(4)
+	if legend := area.CutBottom(24); s.layers {
+		s.panes[0].overlay.Legend(&ui.Canvas, legend)
+	}
 	for i, h := range []overlay.History{s.Sides[lab.A].History, s.Truth, s.Sides[lab.B].History} {
 		s.drawPane(ui, &s.panes[i], area.Column(i, 3, 10), s.Shown(h), i)
 	}
@@ -94,7 +96,6 @@ func (s *labScreen) update(a *app) screen {
 func (s *labScreen) topBar(ui *widget.UI, bar paint.Rect) (leave bool, err error) {
 	leave = ui.Button(bar.CutRight(90), "Menu (Esc)", false) || input.Menu.Pressed(ui)
 	bar.CutRight(12)
-	ui.Tip(paint.Rect{X: bar.X + bar.W - 80, Y: bar.Y, W: 80, H: bar.H}, "Blue ring: predicted. Dashed amber: the newest snapshot. Green diamond: interpolated. Arrows are corrections, and pink is a shot as the server judged it.")
 	if ui.Switch(bar.CutRight(80), "Layers", &s.layers); input.Overlay.Pressed(ui) {
 		s.layers = !s.layers
 	}
@@ -237,7 +238,11 @@ func (s *labScreen) transport(ui *widget.UI, row paint.Rect) {
 	span := max(s.Now-s.Earliest(), time.Second/game.TickRate).Seconds()
 	at := span - (s.Now - s.Moment()).Seconds()
 	row.CutLeft(16)
-	if ui.Slider(row, "Scrub", fmt.Sprintf("−%.2f s", span-at), &at, span, 0.001) {
+	reading := fmt.Sprintf("−%.2f s", span-at)
+	if s.Moment() == s.Now {
+		reading = "now"
+	}
+	if ui.Slider(row, "Scrub", reading, &at, span, 0.001) {
 		s.Seek(s.Earliest() + time.Duration(at*float64(time.Second)))
 	}
 }

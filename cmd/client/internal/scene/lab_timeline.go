@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"math"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/lab"
@@ -43,6 +45,11 @@ func (s *labScreen) timeline(ui *widget.UI, area paint.Rect) {
 		return graph.At(1+at/float64(span), float64(m.Side)+(0.5-float64(m.Side))*toServer)
 	}
 	var pointed *lab.Message
+	type label struct {
+		*lab.Message
+		at paint.Point
+	}
+	var labels []label
 	nearest := 5.0
 	ui.Clip(graph.Inset(-4, -6), func() {
 		for _, m := range s.Messages {
@@ -56,8 +63,23 @@ func (s *labScreen) timeline(ui *widget.UI, area paint.Rect) {
 			}
 			from, to := along(m, 0), along(m, share)
 			drawMessage(&ui.Canvas, m, from, to, lost, m == s.Selected)
+			if m.News != "" {
+				labels = append(labels, label{m, along(m, share/2)})
+			}
 			if d := distanceToLine(ui.Input.Mouse, from, to); d < nearest && s.Paused() {
 				pointed, nearest = m, d
+			}
+		}
+		// A label sits on the middle of its line, unless a later one is in the way.
+		right := [2]float64{math.Inf(1), math.Inf(1)}
+		for _, l := range slices.Backward(labels) {
+			style := paint.Strong(12, messageColours[l.Kind]).Aligned(paint.Middle)
+			box := paint.Around(l.at, style.Width(l.News)+10, 16)
+			box.X, box.Y = min(box.X, graph.X+graph.W-box.W), min(max(box.Y, graph.Y), graph.Y+graph.H-box.H)
+			if box.X+box.W < right[l.Side] && box.X > graph.X {
+				right[l.Side] = box.X
+				ui.Fill(box, 4, paint.Night)
+				ui.Text(l.News, box.Centre(), style)
 			}
 		}
 	})
@@ -69,14 +91,17 @@ func (s *labScreen) timeline(ui *widget.UI, area paint.Rect) {
 	if s.Selected != nil {
 		ui.TextIn(s.Selected.String(), header, paint.Strong(12, paint.Bright))
 	} else {
-		ui.TextIn("Each line is a packet, and its slant is its delay. When stopped, point at one to read it.", header, paint.Plain(12, paint.Muted))
+		ui.TextIn("Each line is a packet, and its slant is its delay. Bold ones bring news. When stopped, point at one.", header, paint.Plain(12, paint.Muted))
 	}
 }
 
 func drawMessage(c *paint.Canvas, m *lab.Message, from, to paint.Point, lost, selected bool) {
 	colour, width := messageColours[m.Kind], 1.6
-	if m.Kind == lab.Inputs || m.Kind == lab.Snapshot {
-		colour, width = colour.Fade(0.55), 1
+	switch {
+	case m.News != "":
+		width = 2.4
+	case m.Kind != lab.Handshake:
+		colour, width = colour.Fade(0.24), 1 // sixty a second each way: they are the background
 	}
 	if selected {
 		c.Line(from, to, 5, paint.Bright)

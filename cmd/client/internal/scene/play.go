@@ -85,7 +85,7 @@ func (p *play) update(a *app) screen {
 		return newEnded(a, p.address, "Disconnected", status.Err)
 	case p.help:
 		ui.Claim(ui.Bounds())
-		render.Help(&ui.Canvas, ui.Bounds())
+		render.Help(&ui.Canvas, area)
 		p.help = !ui.Clicked(ui.Bounds())
 	case p.menu && p.showMenu(ui):
 		return newMenu()
@@ -94,13 +94,13 @@ func (p *play) update(a *app) screen {
 }
 
 func (p *play) readKeys(ui *widget.UI) {
-	if input.Menu.Pressed(ui) {
-		p.menu, p.help, p.focus = !p.menu && !p.help, false, 0
-	}
 	for _, action := range []input.Action{input.Help, input.Overlay, input.Unplug, input.Freeze} {
 		if action.Pressed(ui) {
 			p.do(action)
 		}
+	}
+	if input.Menu.Pressed(ui) {
+		p.menu, p.help, p.focus = !p.menu && !p.help, false, 0
 	}
 }
 

@@ -1,0 +1,44 @@
+package overlay_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/overlay"
+)
+
+func TestEachKindOfLagIsDiagnosedAloneAndByName(t *testing.T) {
+	hitch := []link.Outage{{Start: 7 * time.Second, Length: 500 * time.Millisecond}}
+	for name, c := range map[string]struct {
+		over      string
+		hitches   []link.Outage
+		frameRate float64
+		want      []overlay.Ailment
+		words     string
+	}{
+		"none":   {"lan", nil, 60, nil, "All is well"},
+		"slow":   {"rtt=200ms", nil, 60, []overlay.Ailment{overlay.SlowLink}, "The link is slow"},
+		"jitter": {"rtt=60ms,jitter=25ms", nil, 60, []overlay.Ailment{overlay.Jitter}, "The link is jittery"},
+		"loss":   {"rtt=20ms,loss=8%", nil, 60, []overlay.Ailment{overlay.Loss}, "Packets are being lost"},
+		"server": {"lan", hitch, 60, []overlay.Ailment{overlay.SlowServer}, "The server is struggling"},
+		"client": {"lan", nil, 12, []overlay.Ailment{overlay.SlowClient}, "This computer is struggling"},
+		"all three of a mobile link": {
+			"mobile", nil, 60, []overlay.Ailment{overlay.Loss, overlay.Jitter, overlay.SlowLink}, "Packets are being lost",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			atDesk(t, arenatest.Setup{Server: netcode.ServerConfig{Hitches: c.hitches}}, c.over, func(d *desk) {
+				d.me.FrameRate = c.frameRate
+				d.Run(5 * time.Second)
+				if got := overlay.Diagnose(game.New(), d.history); !slices.Equal(got.Ailments, c.want) || !d.shows(c.words) {
+					d.t.Errorf("got %v, %q; want %v, %q", got.Ailments, got.Text, c.want, c.words)
+				}
+			})
+		})
+	}
+}

@@ -1,0 +1,92 @@
+package overlay
+
+import (
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
+)
+
+var legend = [...]struct {
+	name, meaning string
+	on            func(*Layers) *bool
+	sample        func(c *paint.Canvas, at paint.Point)
+}{{
+	"Predicted body", "Where your client expects it to be when your present input reaches the server.",
+	func(l *Layers) *bool { return &l.Predicted },
+	func(c *paint.Canvas, at paint.Point) { circle(c, at, 7, false, predictedColour) },
+}, {
+	"Authoritative ghost", "Where the server had it, in the newest snapshot. It trails by a round trip.",
+	func(l *Layers) *bool { return &l.Authoritative },
+	func(c *paint.Canvas, at paint.Point) { circle(c, at, 7, true, authoritativeColour) },
+}, {
+	"Interpolated position", "A little further back, between two snapshots. Distant bodies are drawn here.",
+	func(l *Layers) *bool { return &l.Interpolated },
+	diamond,
+}, {
+	"Replayed path", "From your ghost to your prediction, a dot for each input that is not confirmed yet.",
+	func(l *Layers) *bool { return &l.Path },
+	func(c *paint.Canvas, at paint.Point) {
+		for i := -2.0; i <= 2; i++ {
+			c.Disc(at.Add(5*i, 0), 1.6, paint.Bright)
+		}
+	},
+}, {
+	"Shots, seen and judged", "Dashed white: the ray and targets as you saw them. Filled pink: as the server rewound them.",
+	func(l *Layers) *bool { return &l.Shots },
+	func(c *paint.Canvas, at paint.Point) {
+		circle(c, at.Add(-7, 0), 6, true, seenColour)
+		c.Disc(at.Add(7, 0), 6, judgedColour.Fade(0.25))
+		circle(c, at.Add(7, 0), 6, false, judgedColour)
+	},
+}, {
+	"Corrections", "An arrow from where you were shown to where the server had you on the same tick.",
+	func(l *Layers) *bool { return &l.Corrections },
+	func(c *paint.Canvas, at paint.Point) { c.Arrow(at.Add(-10, 0), at.Add(10, 0), 2, paint.Orange) },
+}, {
+	"Collision shapes", "What the physics collides with.",
+	func(l *Layers) *bool { return &l.Shapes },
+	func(c *paint.Canvas, at paint.Point) { c.Box(at, 14, 14, 0, 0, 1.5, shapeColour.Fade(0.7)) },
+}}
+
+// Legend names, in one line, the layers that are switched on. It is for DrawLayers without the panels.
+func (o *Overlay) Legend(c *paint.Canvas, line paint.Rect) {
+	const sample, gap = 34, 22
+	width := 0.0
+	for _, e := range legend {
+		if *e.on(&o.Layers) {
+			width += sample + noteText.Width(e.name) + gap
+		}
+	}
+	line.CutLeft(max(line.W-width+gap, 0) / 2)
+	for _, e := range legend {
+		if *e.on(&o.Layers) {
+			e.sample(c, line.CutLeft(sample).Centre())
+			line.CutLeft(c.TextIn(e.name, line, noteText) + gap)
+		}
+	}
+}
+
+// layersPanel is the layers' switches, and their legend.
+func (o *Overlay) layersPanel(ui *widget.UI, r *paint.Rect) {
+	for _, e := range legend {
+		line := r.CutTop(22)
+		ui.Switch(line, e.name, e.on(&o.Layers))
+		e.sample(&ui.Canvas, line.At(1, 0.5).Add(-16, 0))
+		indented(ui, r, 20, e.meaning, tinyText)
+		r.CutTop(5)
+	}
+	heading(ui, r, "Causes of corrections")
+	for cause := netcode.CauseInput; cause <= netcode.CauseUnexplained; cause++ {
+		line := r.CutTop(18)
+		causeGlyph(&ui.Canvas, cause, line.CutLeft(20).At(0.35, 0.5), 4, 1)
+		ui.TextIn(cause.String(), line, paint.Strong(12, causeColour(cause)))
+		indented(ui, r, 20, causes[cause].meaning, tinyText)
+		r.CutTop(2)
+	}
+}
+
+func indented(ui *widget.UI, r *paint.Rect, by float64, text string, style paint.Style) {
+	r.CutLeft(by)
+	ui.Paragraph(text, r, style)
+	r.CutLeft(-by)
+}

@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Makes the pictures in docs/images by playing the real client. Needs Xvfb, xdotool and ImageMagick.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+out=${1:-docs/images}
+tmp=$(mktemp -d)
+client= xvfb=
+trap 'kill $client $xvfb 2>/dev/null; rm -rf "$tmp"' EXIT
+
+go build -o "$tmp/client" ./cmd/client
+Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>"$tmp/display" 2>/dev/null &
+xvfb=$!
+until [ -s "$tmp/display" ]; do sleep 0.1; done
+DISPLAY=:$(cat "$tmp/display")
+export DISPLAY
+
+launch() {
+	if [ -n "$client" ]; then kill "$client" && wait "$client"; fi
+	"$tmp/client" -data "$tmp/data" "$@" &
+	client=$!
+	xdotool search --sync --onlyvisible --name Hindsight windowmove 0 0 windowfocus --sync sleep 1.5
+}
+click() { xdotool mousemove "$1" "$2" sleep 0.2 click 1 sleep 0.2; }
+# picture FILE [CROP] moves the mouse out of the way first.
+picture() {
+	xdotool mousemove 1279 719 sleep 0.4
+	import -window root -crop "${2:-1280x720+0+0}" +repage -strip "$1"
+}
+corrections() { grep -c 'msg=correction.*metres=\(0\.[6-9]\|[1-9]\)' "$tmp/data/logs/client1.log" || true; }
+
+# Run about until the plots are full, then freeze on the next large correction.
+launch -play -link mobile -overlay -name You
+keys=(d s a w)
+seen=
+for step in $(seq 600); do
+	key=${keys[step / 6 % 4]}
+	xdotool mousemove 490 270 keydown "$key" sleep 0.15 keyup "$key"
+	if ((step % 10 == 0)); then xdotool click 1; fi
+	if [ -n "$seen" ] && (($(corrections) > seen)); then break; fi
+	if ((step == 70)); then seen=$(corrections); fi
+done
+xdotool key F5
+picture "$out/overlay.png"
+picture "$out/plots.png" 984x206+0+514
+tab=0
+for x in 1068 1124 1176 1226; do
+	click "$x" 16
+	picture "$tmp/panel$((tab++)).png" 296x520+984+0
+done
+convert "$tmp"/panel?.png +append -strip "$out/panels.png"
+
+launch -lab
+xdotool key 5 sleep 5 key Return sleep 3
+picture "$out/lab.png"
