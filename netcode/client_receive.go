@@ -43,6 +43,8 @@ func (c *Client) handle(m transport.Message) {
 		}
 	case kind == protocol.TypeOutcome:
 		c.receiveOutcome(r)
+	case kind == protocol.TypeParcel:
+		c.receivePiece(r)
 	default:
 		r.Require(false)
 	}
@@ -132,6 +134,7 @@ func (c *Client) updatePrediction() {
 		c.smoother.offsets = c.smoother.offsets[:0]
 	default:
 		p.extend(c.inputs.committed)
+		c.header.Missed = max(c.header.Missed, min(c.inputs.preempted, truth.Tick))
 		x, fraction := &c.painter, c.inputs.fraction()
 		x.before = p.course(fraction).appendItems(x.before[:0], c.game.Schema)
 		if c.stats.Replayed = p.reconcile(truth, &c.header); c.stats.Replayed == 0 {
