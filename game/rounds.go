@@ -23,6 +23,12 @@ func (r *Rules) round() *schema.Entity { return r.state.Find(idRound) }
 
 func (r *Rules) over() bool { return r.round().Fields[fOver] != 0 }
 
+// Round returns the state of the match.
+func (r *Rules) Round() Round {
+	f := &r.round().Fields
+	return Round{int(f[fNumber]), f[fOver] != 0, int(f[fSeconds]), f[fFog] != 0}
+}
+
 func (r *Rules) keepTime() {
 	switch {
 	case r.state.Tick < r.ends:

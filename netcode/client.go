@@ -92,6 +92,7 @@ type Client struct {
 	tickets    tickets
 	effects    effects
 	shots      []Shot
+	parcels    [ParcelKinds]transfer
 	stats      Stats
 	traffic    traffic
 	painter    painter

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -86,6 +87,9 @@ type screen struct {
 	timeline Timeline
 	at       Point
 }
+
+// MaxRewind returns the oldest that a shot's view may be.
+func (r *Room) MaxRewind() time.Duration { return r.config.MaxRewind }
 
 // NewTap returns a tap on the room.
 func (r *Room) NewTap() *Tap { return &Tap{room: r, screens: map[*seat]*screen{}} }

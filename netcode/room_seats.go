@@ -52,6 +52,7 @@ type peer struct {
 	first    schema.Tick // of the first snapshot sent; zero before it
 	acked    schema.Tick
 	requests *rate.Limiter
+	parcels  [ParcelKinds]transfer
 }
 
 func (r *Room) seat(id schema.Seat) *seat {

@@ -129,6 +129,7 @@ func (r *Room) broadcast(before schema.Tick) {
 		case !s.peer.conn.Congested(): // a snapshot that would wait is superseded before it leaves
 			s.peer.conn.Write(r.now, r.snapshot(s, health))
 		}
+		r.sendPieces(s)
 		s.peer.conn.Flush(r.now, datagram)
 	}
 	if health {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"strconv"
 	"time"
 
 	"github.com/hindsight/hindsight/assets"
@@ -24,11 +25,28 @@ type hostFlags struct {
 }
 
 func addHostFlags(f *cli.Flags, bots int) *hostFlags {
-	h := &hostFlags{match: match.Defaults(), data: f.Data("the server's key")}
+	h := &hostFlags{match: match.Defaults(), data: f.Data("the server's key and its recordings")}
 	f.IntVar(&h.match.Bots, "bots", bots, "fill each room with bots up to `N` players")
 	f.StringVar(&h.mapName, "map", assets.DefaultMap, "a built-in map's `name`, or a Tiled .tmj file")
 	f.DurationVar(&h.match.Round, "round", h.match.Round, "the length of a round")
 	f.BoolVar(&h.match.Fog, "fog", h.match.Fog, "walls hide players; -fog=false shows everyone")
+	f.Func("record", "record every round in this `folder`, or off (default: replays in the data folder; off for sim)", func(dir string) error {
+		if h.match.Record = dir; dir == "off" {
+			h.match.Record = ""
+		} else if dir == "" {
+			return errors.New("want a folder, or off")
+		}
+		return nil
+	})
+	f.Func("record-budget", "`megabytes` of automatic recordings to keep; the oldest are removed (default 500)", func(text string) error {
+		megabytes, err := strconv.ParseUint(text, 10, 32)
+		if h.match.RecordBudget = int64(megabytes) * 1e6; err != nil || megabytes == 0 {
+			return errors.New("want a whole number of megabytes, 1 or more")
+		}
+		return nil
+	})
+	f.BoolVar(&h.match.ShareReplays, "share-replays", h.match.ShareReplays, "let players download a finished round that they played in")
+	f.BoolVar(&h.match.Killcams, "killcams", h.match.Killcams, "show victims their last moments from the killer's side")
 
 	s := &h.server
 	f.IntVar(&s.MaxPlayers, "max-players", game.MaxPlayers, "people in a room")

@@ -1,4 +1,4 @@
-// Command server hosts Hindsight matches without a window, and measures the netcode with bots.
+// Command server hosts Hindsight matches without a window, measures the netcode with bots, and reads recordings.
 package main
 
 import (
@@ -21,6 +21,9 @@ func main() {
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if len(args) > 0 && args[0] == "sim" {
 		return simulate(ctx, args[1:], stdout, stderr)
+	}
+	if len(args) > 0 && args[0] == "replay" {
+		return inspect(args[1:], stdout, stderr)
 	}
 	return serve(ctx, args, stdout, stderr)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"net/netip"
 	"path/filepath"
 
+	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/netcode"
 )
@@ -16,6 +18,7 @@ import (
 const serveUsage = `Usage:
   server [flags]        host matches until interrupted
   server sim [flags]    play bots as real clients and report on the netcode (see server sim -h)
+  server replay ...     describe, explain, clip or export a recording (see server replay -h)
 `
 
 func serve(ctx context.Context, args []string, stdout, stderr io.Writer) error {
@@ -29,11 +32,14 @@ func serve(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		return cli.UsageError{Err: err}
 	}
 	host.match.Seed = rand.Uint64()
-	config, err := host.config()
+	data, err := host.data()
 	if err != nil {
 		return err
 	}
-	data, err := host.data()
+	if !f.Given("record") {
+		host.match.Record = match.ReplayDir(data)
+	}
+	config, err := host.config()
 	if err != nil {
 		return err
 	}
@@ -45,7 +51,7 @@ func serve(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	config.Log.Info("listening", "addr", server.Addr(), "map", host.mapName, "version", cli.Version())
+	config.Log.Info("listening", "addr", server.Addr(), "map", host.mapName, "record", cmp.Or(host.match.Record, "off"), "version", cli.Version())
 	for _, addr := range joinAddresses(server.Addr()) {
 		_, _ = fmt.Fprintf(stdout, "Join with: client -connect %v\n", addr)
 	}

@@ -45,10 +45,16 @@ func simulate(ctx context.Context, args []string, stdout, stderr io.Writer) erro
 	if _, _, err := netcode.SplitAddress(c.Connect); err != nil {
 		return cli.UsageError{Err: err}
 	}
+	if c.Connect != "" && host.match.Record != "" {
+		return cli.UsageError{Err: errors.New("-record is for sim's own server: with -connect, the other server does the recording")}
+	}
 	if perRoom := host.server.MaxPlayers; !f.Given("rooms") && perRoom > 0 {
 		host.server.MaxRooms = (c.Players + perRoom - 1) / perRoom
 	}
 	host.match.Seed, c.Client.Password = c.Seed, host.server.Password
+	if !f.Given("log") {
+		host.match.RecordFailed = func(err error) { _, _ = fmt.Fprintf(stderr, "recording failed, and the match goes on: %v\n", err) }
+	}
 	var err error
 	if c.Server, err = host.config(); err != nil {
 		return err

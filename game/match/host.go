@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -24,12 +25,19 @@ type Options struct {
 	game.Options
 	Map  []byte // in Tiled's JSON format
 	Bots int    // bots fill each room up to this many players
+
+	Record       string // the folder in which every round is recorded, such as [ReplayDir]; empty records none
+	RecordBudget int64  // bytes of automatic recordings to keep there; the default is replay.DefaultBudget
+	// RecordFailed, if set, hears of each round that cannot be recorded. It runs on the room's goroutine, and must not block.
+	RecordFailed func(error)
+	ShareReplays bool // players may download the last finished round, if they played in it
+	Killcams     bool // victims are sent their last moments, from the killer's side
 }
 
 // Defaults returns the usual match.
 func Defaults() Options {
 	data, _ := assets.Map(assets.DefaultMap)
-	return Options{Options: game.Options{Round: 3 * time.Minute, Fog: true}, Map: data, Bots: 4}
+	return Options{Options: game.Options{Round: 3 * time.Minute, Fog: true}, Map: data, Bots: 4, ShareReplays: true, Killcams: true}
 }
 
 // LoadMap returns the built-in map of that name, or else the file at that path, once it has been checked.
@@ -72,8 +80,16 @@ func Host(config netcode.ServerConfig, o Options) (netcode.ServerConfig, error) 
 	}
 	grid := bot.NewGrid(l)
 	config.Game, config.Setup = game.New(), o.Map
+	var archive *replay.Archive
+	if o.Record != "" {
+		archive = &replay.Archive{Dir: o.Record, Budget: o.RecordBudget}
+	}
 	config.NewRules = func(room *netcode.Room) netcode.Rules {
-		return &host{Rules: game.NewRules(room, o.Options), room: room, options: o, grid: grid}
+		meta := replay.Meta{Game: config.Game, Setup: o.Map, Title: l.Name, Room: room.Name(), MaxRewind: room.MaxRewind()}
+		return &host{
+			Rules: game.NewRules(room, o.Options), room: room, options: o, grid: grid,
+			studio: studio{room: room, options: &o, meta: meta, archive: archive, tap: room.NewTap()},
+		}
 	}
 	return config, config.Validate()
 }
@@ -92,6 +108,7 @@ type host struct {
 	seats   int
 	bots    []*seatedBot
 	items   []netcode.Item
+	studio  studio
 }
 
 type seatedBot struct {
@@ -111,6 +128,7 @@ func (h *host) Join(seat schema.Seat) {
 func (h *host) Leave(seat schema.Seat) {
 	h.seats--
 	h.bots = slices.DeleteFunc(h.bots, func(b *seatedBot) bool { return b.seat == seat })
+	h.studio.forget(seat)
 	h.Rules.Leave(seat)
 }
 

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -38,6 +39,18 @@ type Shot struct {
 	// For a shot at a recorded client, it is when the news came.
 	At time.Duration
 	netcode.Shot
+
+	players []netcode.Player
+}
+
+// Name returns who had a seat at the time of the shot.
+func (s *Shot) Name(seat schema.Seat) string {
+	for _, p := range s.players {
+		if p.Seat == seat {
+			return p.Name
+		}
+	}
+	return fmt.Sprint("seat ", seat)
 }
 
 // Marks returns what happened, in order of time. The first call of Marks or Shots reads through the recording, which
@@ -110,7 +123,7 @@ func (s *scanner) record(rec *netcode.Record) {
 	for _, shot := range rec.Shots {
 		v := shot.Verdict
 		at := min(max(s.Game.Duration(float64(v.Tick-1-s.origin)+shot.Lead), 0), s.summary.length)
-		s.shots = append(s.shots, Shot{at, shotOf(shot)})
+		s.shots = append(s.shots, Shot{at, shotOf(shot), rec.Players})
 		s.mark(at, MarkShot, v.Shooter)
 	}
 }
@@ -142,7 +155,7 @@ func (s *scanner) frame(f *netcode.Frame) {
 		case opening && shot.Verdict != nil:
 			s.places[k] = -1
 		default:
-			s.places[k], s.shots = len(s.shots), append(s.shots, Shot{f.At, shot})
+			s.places[k], s.shots = len(s.shots), append(s.shots, Shot{f.At, shot, f.Players})
 			s.mark(f.At, MarkShot, k.shooter)
 		}
 	}

@@ -123,6 +123,19 @@ func Create(dir, stem string) (*os.File, error) {
 	return create(dir, stem+"-"+time.Now().Format(dateInName))
 }
 
+// Save writes a recording to a file from [Create], and returns its path. If that fails, it leaves no file.
+func Save(dir, stem string, write func(io.Writer) error) (path string, err error) {
+	f, err := Create(dir, stem)
+	if err != nil {
+		return "", err
+	}
+	if err := cmp.Or(write(f), f.Close()); err != nil {
+		_ = os.Remove(f.Name()) // the failure to write is the news
+		return "", explain(err)
+	}
+	return f.Name(), nil
+}
+
 const dateInName = "20060102-150405"
 
 func create(dir, name string) (*os.File, error) {

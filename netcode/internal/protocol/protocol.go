@@ -18,6 +18,7 @@ const (
 	TypeEvent
 	TypeVerdict
 	TypeOutcome
+	TypeParcel // a Piece
 	NumTypes
 )
 
@@ -25,7 +26,7 @@ func (t Type) String() string {
 	if t == 0 || t >= NumTypes {
 		return "unknown"
 	}
-	return [...]string{"join", "inputs", "request", "welcome", "snapshot", "roster", "event", "verdict", "outcome"}[t-1]
+	return [...]string{"join", "inputs", "request", "welcome", "snapshot", "roster", "event", "verdict", "outcome", "parcel"}[t-1]
 }
 
 // Size limits, in bytes.

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+type shotReport struct {
+	ID          uint64  `json:"id"` // zero if no verdict had come
+	Seconds     float64 `json:"seconds"`
+	Tick        int64   `json:"tick"`
+	Shooter     int     `json:"shooter"`
+	ShooterName string  `json:"shooter_name"`
+	Result      string  `json:"result"` // hit, miss, refused or unanswered
+	Refusal     string  `json:"refusal,omitempty"`
+	Asked       float64 `json:"asked_ms"`
+	Rewind      float64 `json:"rewind_ms"`
+	Clamp       string  `json:"clamp"`
+
+	Ray     *ray    `json:"ray,omitempty"`
+	SeenRay *ray    `json:"seen_ray,omitempty"`
+	Target  *target `json:"target,omitempty"`
+
+	Explanation string `json:"explanation"`
+}
+
+type place struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+func placeOf(p netcode.Point) *place { return &place{rounded(p.X), rounded(p.Y)} }
+
+func (p *place) String() string {
+	if p == nil {
+		return "unknown"
+	}
+	return fmt.Sprintf("(%.2f, %.2f)", p.X, p.Y)
+}
+
+type ray struct {
+	From *place `json:"from"`
+	To   *place `json:"to"`
+}
+
+func rayOf(t *netcode.Trace) *ray {
+	if t.From == t.To {
+		return nil
+	}
+	return &ray{placeOf(t.From), placeOf(t.To)}
+}
+
+// target is the body that a shot hit, or the player that it came closest to.
+type target struct {
+	ID     int     `json:"id"`
+	Name   string  `json:"name"`
+	Seat   int     `json:"seat,omitempty"`
+	Miss   float64 `json:"miss_m,omitempty"`
+	Seen   *place  `json:"seen,omitempty"`
+	Judged *place  `json:"judged,omitempty"`
+	Really *place  `json:"really,omitempty"`
+	Gone   bool    `json:"gone,omitempty"`
+}
+
+func printShots(r *replay.Recording, out io.Writer, asJSON bool) error {
+	info, reports := r.Info(), []shotReport{}
+	for _, shot := range r.Shots() {
+		reports = append(reports, reportShot(&info, &shot))
+	}
+	if asJSON {
+		return json.NewEncoder(out).Encode(reports)
+	}
+	for _, s := range reports {
+		text := fmt.Sprintf("%8.2f s  shot %d by %s on tick %d. %s.\n", s.Seconds, s.ID, s.ShooterName, s.Tick, s.Explanation)
+		if s.Ray != nil {
+			text += fmt.Sprintf("%12sray from %v to %v\n", "", s.Ray.From, s.Ray.To)
+		} else if s.SeenRay != nil {
+			text += fmt.Sprintf("%12saimed from %v to %v\n", "", s.SeenRay.From, s.SeenRay.To)
+		}
+		if t := s.Target; t != nil {
+			text += fmt.Sprintf("%12s%s: seen at %v, judged at %v, really at %v\n", "", t.Name, t.Seen, t.Judged, t.Really)
+		}
+		if _, err := io.WriteString(out, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
+	g, v := info.Game, shot.Verdict
+	name := func(p *netcode.Pose) string {
+		if kind := &g.Schema.Kinds[p.Kind]; kind.Role != schema.Avatar {
+			return "a " + kind.Name
+		}
+		return shot.Name(p.Owner)
+	}
+	s := shotReport{
+		Seconds: rounded(shot.At.Seconds()), Tick: int64(shot.Tick), Shooter: int(info.Seat), SeenRay: rayOf(&shot.Seen),
+		Result: "unanswered", Clamp: netcode.NotClamped.String(), Explanation: "No verdict had come when the recording ended",
+	}
+	judged := &netcode.Trace{}
+	if v != nil {
+		ms := func(ticks float64) float64 { return rounded(1000 * ticks / float64(g.Rate())) }
+		judged = &v.Trace
+		s.ID, s.Shooter, s.Refusal, s.Clamp, s.Explanation = v.ID, int(v.Shooter), v.Refusal, v.Clamp.String(), v.Explain(g, name)
+		s.Asked, s.Rewind, s.Ray = ms(v.Asked()), ms(v.Rewind()), rayOf(judged)
+		switch {
+		case v.Refusal != "":
+			s.Result = "refused"
+		case judged.Hit != 0 && judged.Hit == judged.Nearest:
+			s.Result = "hit"
+		default:
+			s.Result = "miss"
+		}
+	}
+	s.ShooterName, s.Target = shot.Name(schema.Seat(s.Shooter)), targetOf(judged, &shot.Seen, name)
+	return s
+}
+
+func targetOf(judged, seen *netcode.Trace, name func(*netcode.Pose) string) *target {
+	id := cmp.Or(judged.Hit, judged.Nearest, seen.Hit, seen.Nearest)
+	if seen.Hit == seen.Nearest && (judged.Hit == 0 || judged.Hit != judged.Nearest) {
+		id = cmp.Or(seen.Hit, id) // a player who was seen hit, and was not, is what the argument is about
+	}
+	asJudged, asSeen := judged.Pose(id), seen.Pose(id)
+	p := cmp.Or(asJudged, asSeen)
+	if p == nil {
+		return nil
+	}
+	t := &target{ID: int(id), Name: name(p), Seat: int(p.Owner), Gone: p.Gone}
+	if asSeen != nil {
+		t.Seen = placeOf(asSeen.At)
+	}
+	if asJudged != nil {
+		t.Judged = placeOf(asJudged.At)
+	}
+	if id == judged.Nearest {
+		t.Miss = rounded(judged.Miss)
+	}
+	if p.Now != (netcode.Point{}) && !p.Gone { // a client's own trace does not know
+		t.Really = placeOf(p.Now)
+	}
+	return t
+}

@@ -1,0 +1,163 @@
+package match
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// closeTimeout is how long a closing room waits for a disk that does not answer.
+const closeTimeout = 5 * time.Second
+
+// ReplayDir returns the folder for recordings within a data folder.
+func ReplayDir(data string) string { return filepath.Join(data, "replays") }
+
+// Meta describes a client's recording of the match that it has joined. It reports false until the map has come.
+func Meta(client *netcode.Client) (replay.Meta, bool) {
+	world, ok := client.Model().(*game.World)
+	if !ok {
+		return replay.Meta{}, false
+	}
+	return replay.Meta{Game: game.New(), Setup: client.Setup(), Title: world.Level.Name}, true
+}
+
+// WorldOf builds the world in which to draw a recording, once it has checked that the arena can read its states.
+func WorldOf(info replay.Info) (*game.World, error) {
+	arena := game.New()
+	if info.Game.Schema.Fingerprint() != arena.Schema.Fingerprint() {
+		return nil, fmt.Errorf("the recording is of %q, whose states are not those of this game, %q", info.Game.Name, arena.Name)
+	}
+	model, err := arena.NewModel(info.Setup)
+	if err != nil {
+		return nil, fmt.Errorf("the recording's map cannot be shown: %w", err)
+	}
+	return model.(*game.World), nil
+}
+
+// studio records a room: each round to a file, and each kill for its victim.
+type studio struct {
+	room    *netcode.Room
+	options *Options
+	meta    replay.Meta
+	archive *replay.Archive // nil if rounds are not recorded
+	tap     *netcode.Tap
+
+	running *take
+	last    *take   // that has finished
+	writing []*take // those whose outcome is not known yet
+	killcams
+	downloads
+}
+
+// take is the recording of one round.
+type take struct {
+	*replay.Round
+	number int
+	played [schema.MaxSeat + 1]bool
+	failed bool
+	file   *roundFile // nil until someone asks for it
+}
+
+// Ticked implements netcode.Observer.
+func (h *host) Ticked() {
+	s := &h.studio
+	if s.archive == nil && !s.options.Killcams {
+		return
+	}
+	rec := s.tap.Record()
+	if s.archive != nil {
+		s.record(rec, h.Round())
+		s.serveDownloads()
+	}
+	if s.options.Killcams {
+		s.filmKills(rec)
+	}
+}
+
+// Closed implements netcode.Observer.
+func (h *host) Closed() {
+	s := &h.studio
+	s.finish()
+	timeout := time.NewTimer(closeTimeout)
+	defer timeout.Stop()
+	for _, t := range s.writing {
+		select {
+		case <-t.Done():
+			s.report(t)
+		case <-timeout.C:
+			s.room.Log().Error("recording is unfinished, because the disk does not answer", "round", t.number, "round_id", t.ID)
+			return
+		}
+	}
+}
+
+// record adds a tick to its round's recording, which ends with the tick that brings the results.
+func (s *studio) record(rec *netcode.Record, round game.Round) {
+	if s.running != nil && s.running.number != round.Number {
+		s.finish()
+	}
+	if s.running == nil && !round.Over {
+		meta := s.meta
+		meta.Round = round.Number
+		s.running = &take{Round: s.archive.Start(meta), number: round.Number}
+		s.writing = append(s.writing, s.running)
+		s.room.Log().Info("recording", "round", round.Number, "round_id", s.running.ID)
+	}
+	if t := s.running; t != nil {
+		t.Add(rec)
+		for i := range rec.Seats {
+			t.played[rec.Seats[i].Seat] = true
+		}
+		if round.Over {
+			s.finish()
+		}
+	}
+	s.writing = slices.DeleteFunc(s.writing, func(t *take) bool {
+		select {
+		case <-t.Done():
+			s.report(t)
+			return true
+		default:
+			return false
+		}
+	})
+}
+
+func (s *studio) finish() {
+	if s.running != nil {
+		s.running.Finish()
+		s.last, s.running = s.running, nil
+	}
+}
+
+// report tells how a recording that is done has turned out.
+func (s *studio) report(t *take) {
+	log := s.room.Log().With("round", t.number, "round_id", t.ID)
+	path, err := t.Wait()
+	if t.failed = err != nil; !t.failed {
+		log.Info("recorded", "file", path)
+		return
+	}
+	log.Error("recording failed; the match goes on", "folder", s.archive.Dir, "error", err.Error())
+	if s.options.RecordFailed != nil {
+		s.options.RecordFailed(err)
+	}
+}
+
+// forget keeps what a seat has earned from passing to whoever gets its number next.
+func (s *studio) forget(seat schema.Seat) {
+	for _, t := range [...]*take{s.running, s.last} {
+		if t != nil {
+			t.played[seat] = false
+		}
+	}
+	s.killcams.due = slices.DeleteFunc(s.killcams.due, func(k *kill) bool { return k.victim == seat })
+	s.downloads.waiting = slices.DeleteFunc(s.downloads.waiting, func(o order) bool { return o.seat == seat })
+	s.downloads.allowed[seat] = 0
+}

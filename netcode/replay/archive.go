@@ -1,0 +1,117 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// DefaultBudget is how many bytes of automatic recordings a folder holds, unless told otherwise.
+const DefaultBudget = 500e6
+
+// automatic matches the names that an Archive gives. To keep a recording for good, rename it.
+var automatic = regexp.MustCompile(`^auto-\d{8}-\d{6}-[0-9a-f]{8}(-\d+)?\` + Extension + `$`)
+
+// Archive is a folder in which a server records its rounds. Whenever one starts or ends, the oldest automatic
+// recordings are removed until the rest fit the budget. Nothing else in the folder counts, or is ever removed.
+// It is safe for concurrent use.
+type Archive struct {
+	Dir    string
+	Budget int64 // bytes; the default is DefaultBudget
+
+	mu      sync.Mutex
+	running map[string]bool // by name
+}
+
+// Round is one round's recording. Only Wait ever blocks.
+type Round struct {
+	ID string // its Meta's RoundID
+
+	recorder *Recorder
+	path     string // belongs to the recorder until that is done
+}
+
+// Start starts a recording, and gives it an id. If its file cannot be made, it is done at once.
+func (a *Archive) Start(meta Meta) *Round {
+	r := &Round{ID: fmt.Sprintf("%08x", rand.Uint32())}
+	meta.RoundID, meta.Date = r.ID, time.Now()
+	r.recorder = startRecorder(meta, func() (io.WriteCloser, error) {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.prune()
+		f, err := create(a.Dir, "auto-"+meta.Date.Format(dateInName)+"-"+r.ID)
+		if err != nil {
+			return nil, err
+		}
+		if r.path = f.Name(); a.running == nil {
+			a.running = map[string]bool{}
+		}
+		a.running[filepath.Base(r.path)] = true
+		return archived{f, a}, nil
+	})
+	return r
+}
+
+type archived struct {
+	*os.File
+	archive *Archive
+}
+
+func (f archived) Close() error {
+	stat, _ := f.Stat()
+	err, a := f.File.Close(), f.archive
+	if stat != nil && stat.Size() == 0 {
+		_ = os.Remove(f.Name()) // a full disk would otherwise gather one for each round
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.prune()
+	delete(a.running, filepath.Base(f.Name()))
+	return err
+}
+
+func (a *Archive) prune() {
+	entries, _ := os.ReadDir(a.Dir) // if the folder is at fault, making a file in it will say so
+	var files []fs.FileInfo
+	var total int64
+	for _, e := range entries {
+		if !e.Type().IsRegular() || !automatic.MatchString(e.Name()) {
+			continue
+		}
+		if info, err := e.Info(); err == nil {
+			files, total = append(files, info), total+info.Size()
+		}
+	}
+	slices.SortStableFunc(files, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	// The newest stays in any case: its players may be about to ask for it.
+	for _, f := range files[:max(len(files)-1, 0)] {
+		if total > cmp.Or(a.Budget, DefaultBudget) && !a.running[f.Name()] && os.Remove(filepath.Join(a.Dir, f.Name())) == nil {
+			total -= f.Size()
+		}
+	}
+}
+
+// Add takes the next tick.
+func (r *Round) Add(rec *netcode.Record) { r.recorder.add(row{record: rec}) }
+
+// Finish ends the recording. What is left of it is written in the background.
+func (r *Round) Finish() { r.recorder.finish() }
+
+// Done is closed once the recording is written, or has failed.
+func (r *Round) Done() <-chan struct{} { return r.recorder.done }
+
+// Wait waits until then, and returns the file's path, or why the recording failed.
+func (r *Round) Wait() (path string, err error) {
+	<-r.recorder.done
+	return r.path, r.recorder.Err()
+}
