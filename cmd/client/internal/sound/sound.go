@@ -1,0 +1,90 @@
+// Package sound plays what the frames of a match call for. Its effects are synthesised when it starts.
+//
+// It drives oto directly, because Ebitengine's audio package ends the game on a machine without a sound device.
+package sound
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/ebitengine/oto/v3"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// bufferTime is how much the device holds, and how much is mixed ahead of it. Less would crackle on a busy machine.
+const bufferTime = 25 * time.Millisecond
+
+// Player is the sound device, or silence if there is none. A process can make only one. Its methods belong to the
+// frame loop, and none of them waits for the device.
+type Player struct {
+	mixer  mixer
+	ear    ear
+	output atomic.Pointer[output] // nil while the device is being opened
+}
+
+// output is an open device, or the reason why there is none.
+type output struct {
+	err     error
+	context *oto.Context
+	stream  *oto.Player // it plays for as long as it is reachable
+}
+
+// New returns a player at full volume, and opens the device in the background.
+func New() *Player {
+	p := &Player{}
+	p.SetVolume(1)
+	go func() { p.output.Store(open(&p.mixer)) }()
+	return p
+}
+
+func open(m *mixer) *output {
+	hushDriver()
+	context, ready, err := oto.NewContext(&oto.NewContextOptions{
+		SampleRate: sampleRate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: bufferTime, ApplicationName: "Hindsight",
+	})
+	if err == nil {
+		<-ready
+		err = context.Err()
+	}
+	if err != nil {
+		return &output{err: fmt.Errorf("no sound device: %w", err)}
+	}
+	clips() // here, so that no frame pays for them
+	stream := context.NewPlayer(m)
+	stream.SetBufferSize(samples(bufferTime.Seconds()) * frameBytes)
+	stream.Play()
+	return &output{context: context, stream: stream}
+}
+
+// Err says why there is no sound. It is nil while the device works, and while it is still being opened.
+func (p *Player) Err() error {
+	switch o := p.output.Load(); {
+	case o == nil:
+		return nil
+	case o.err != nil:
+		return o.err
+	default:
+		return errors.Join(o.context.Err(), o.stream.Err())
+	}
+}
+
+// SetVolume sets the loudness, from 0 to 1.
+func (p *Player) SetVolume(volume float64) { p.mixer.setVolume(volume) }
+
+// Frame plays what is new in a frame, which scene must show. Call it for each frame of live play, in order.
+func (p *Player) Frame(f *netcode.Frame, scene *game.Scene) {
+	cues := p.ear.hear(f, scene)
+	if o := p.output.Load(); o == nil || o.err != nil {
+		return
+	}
+	for _, c := range cues {
+		p.mixer.play(clips()[c.effect], c.left, c.right)
+	}
+}
+
+// Close ends all sound for good.
+func (p *Player) Close() { p.mixer.close() }
