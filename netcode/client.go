@@ -35,6 +35,7 @@ type ClientConfig struct {
 	Settings Settings
 
 	Seed  uint64       // for the jitter of retries; zero picks one at random
+	Clock *Clock       // the time that Dial runs by; the default is real time
 	Log   *slog.Logger // the default discards
 	Hooks ClientHooks
 }

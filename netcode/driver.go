@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"slices"
 	"strconv"
 	"sync"
 	"syscall"
@@ -15,8 +16,9 @@ import (
 	"github.com/hindsight/hindsight/netcode/link"
 )
 
-// driver feeds a core from a socket and the real clock.
+// driver feeds a core from a socket and a clock.
 type driver struct {
+	clock   *Clock
 	socket  link.Socket
 	stop    chan struct{}
 	workers sync.WaitGroup
@@ -37,7 +39,7 @@ func (d *driver) read(receive func(now time.Time, from netip.AddrPort, packet []
 				return
 			}
 			if err == nil { // Windows reports here that an earlier packet met a closed port
-				receive(time.Now(), netip.AddrPortFrom(from.Addr().Unmap(), from.Port()), buf[:n])
+				receive(d.clock.Now(), netip.AddrPortFrom(from.Addr().Unmap(), from.Port()), buf[:n])
 			}
 		}
 	})
@@ -54,18 +56,37 @@ func (d *driver) repeat(advance func(now time.Time) (next time.Time, again bool)
 				return
 			case <-timer.C:
 			}
-			next, again := advance(time.Now())
+			now, running := d.awaitClock()
+			if !running {
+				return
+			}
+			next, again := advance(now)
 			if !again {
 				return
 			}
-			timer.Reset(time.Until(next))
+			timer.Reset(next.Sub(d.clock.Now()))
 		}
 	})
 }
 
+// awaitClock sleeps through a pause and returns the time. It reports false if the driver stops first.
+func (d *driver) awaitClock() (time.Time, bool) {
+	for {
+		now, resumed := d.clock.read()
+		if resumed == nil {
+			return now, true
+		}
+		select {
+		case <-d.stop:
+			return now, false
+		case <-resumed:
+		}
+	}
+}
+
 func (d *driver) close(goodbye func(now time.Time)) (err error) {
 	d.once.Do(func() {
-		goodbye(time.Now())
+		goodbye(d.clock.Now())
 		close(d.stop)
 		err = d.socket.Close()
 		d.workers.Wait()
@@ -82,12 +103,12 @@ type Listener struct {
 
 // Listen starts a server at an address (see [SplitAddress]). An empty host means every interface, and port 0 any port.
 func Listen(address string, config ServerConfig) (*Listener, error) {
-	l := &Listener{driver: driver{stop: make(chan struct{})}}
+	l := &Listener{driver: driver{clock: config.Clock, stop: make(chan struct{})}}
 	host, port, err := SplitAddress(address)
 	if err != nil {
 		return nil, err
 	}
-	if l.server, err = NewServer(config, time.Now(), l.driver.send); err != nil {
+	if l.server, err = NewServer(config, config.Clock.Now(), l.driver.send); err != nil {
 		return nil, err
 	}
 	socket, err := bind(host, port)
@@ -123,6 +144,27 @@ func bind(host string, port uint16) (*net.UDPConn, error) {
 // Addr returns the address that the server listens at.
 func (l *Listener) Addr() netip.AddrPort { return l.addr }
 
+// Status returns a reading of the server and its rooms. It is quick enough to call every frame.
+func (l *Listener) Status() ServerStatus { return l.server.Status(l.driver.clock.Now()) }
+
+// Visit calls f with the rules of each open room in turn, between that room's ticks. So f may do what they may.
+func (l *Listener) Visit(f func(Rules)) {
+	l.server.mu.Lock()
+	rooms := slices.Clone(l.server.rooms)
+	l.server.mu.Unlock()
+	for _, r := range rooms {
+		r.visit(f)
+	}
+}
+
+func (r *Room) visit(f func(Rules)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.closed && r.rules != nil {
+		f(r.rules)
+	}
+}
+
 // Close tells the players that the server is stopping, and waits until it has.
 func (l *Listener) Close() error { return l.driver.close(l.server.Close) }
 
@@ -139,8 +181,8 @@ func Dial(ctx context.Context, address string, config ClientConfig, over *link.L
 	if err != nil {
 		return nil, err
 	}
-	d := &Dialed{driver: driver{stop: make(chan struct{})}}
-	if d.Client, err = NewClient(config, addrs, time.Now(), d.driver.send); err != nil {
+	d := &Dialed{driver: driver{clock: config.Clock, stop: make(chan struct{})}}
+	if d.Client, err = NewClient(config, addrs, config.Clock.Now(), d.driver.send); err != nil {
 		return nil, err
 	}
 	// A socket that is not bound to one address follows the machine from network to network. One for this machine

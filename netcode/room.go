@@ -28,6 +28,7 @@ type Room struct {
 	// Guarded by server.mu, which may be taken while holding mu but not the other way round.
 	arrivals []arrival
 	people   int
+	status   RoomStatus
 
 	mu      sync.Mutex
 	closed  bool
@@ -67,6 +68,7 @@ type roomScratch struct {
 func newRoom(s *Server, name string, now time.Time) *Room {
 	r := &Room{server: s, config: &s.config, game: s.config.Game, name: name, log: s.config.Log.With("room", name)}
 	r.state.Tick = max(schema.Tick(r.clock(now))-1, 1)
+	r.status = RoomStatus{Name: name, Tick: r.state.Tick}
 	return r
 }
 
@@ -143,7 +145,12 @@ func (r *Room) runUntil(due schema.Tick) {
 	}
 	r.health.LateMillis = max(r.health.LateMillis, late.Milliseconds())
 	r.broadcast(before)
-	r.health.WorkMicros = max(r.health.WorkMicros, time.Since(began).Microseconds())
+	r.publish()
+	took := time.Since(began)
+	r.health.WorkMicros = max(r.health.WorkMicros, took.Microseconds())
+	if hook := r.config.Hooks.Worked; hook != nil {
+		hook(r, took)
+	}
 }
 
 func (r *Room) open() {

@@ -113,12 +113,14 @@ func (r *Room) takeInput(s *seat, tick schema.Tick) schema.Input {
 	live := !s.away && q.liveFrom != 0 && tick >= q.liveFrom
 	if live {
 		q.ticks++
+		r.server.totals.inputs.Add(1)
 	}
 	if q.lastTick == tick {
 		return q.last
 	}
 	if s.missed = tick; live {
 		q.misses++
+		r.server.totals.missedInputs.Add(1)
 	}
 	return standIn(r.game.Schema, q.last, float64(tick-q.lastTick) <= r.game.Ticks(holdInput))
 }

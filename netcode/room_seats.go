@@ -176,6 +176,7 @@ func (r *Room) admit(a arrival) {
 	for i := range s.verdicts {
 		r.writeVerdict(s, &s.verdicts[i])
 	}
+	r.server.totals.resumes.Add(1)
 	r.seatLog(s).Info("resumed", "addr", a.conn.Addr())
 	r.setAway(s, false)
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/hindsight/hindsight/netcode/internal/beacon"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
 )
@@ -31,6 +32,8 @@ type Server struct {
 	fingerprint uint64
 	setupHash   uint64
 	drive       func(*Room) // gives a room its own goroutine; if nil, Advance runs the rooms
+	send        Send
+	totals      totals
 
 	mu       sync.Mutex
 	listener *transport.Listener
@@ -38,6 +41,7 @@ type Server struct {
 	tokens   map[Token]*Room // every person's seat, taken or on its way
 	sweep    time.Time
 	refusals *rate.Limiter // of log lines
+	answers  beacon.Quota
 	closed   bool
 }
 
@@ -57,18 +61,23 @@ func NewServer(config ServerConfig, now time.Time, send Send) (*Server, error) {
 	if _, err := config.Game.NewModel(config.Setup); err != nil {
 		return nil, err
 	}
-	return &Server{
+	s := &Server{
 		config: config, start: now, instance: rand.Uint64() | 1,
 		fingerprint: config.Game.Fingerprint(), setupHash: protocol.SetupHash(config.Setup),
-		listener: transport.NewListener(transport.Key(config.Key), protocol.MaxUp, transport.Send(send)),
-		tokens:   map[Token]*Room{}, refusals: rate.NewLimiter(5, 20),
-	}, nil
+		tokens: map[Token]*Room{}, refusals: rate.NewLimiter(5, 20),
+	}
+	s.send = s.totals.countSent(send)
+	s.listener = transport.NewListener(transport.Key(config.Key), protocol.MaxUp, transport.Send(s.send))
+	return s, nil
 }
 
 // Receive takes a packet that arrived at now. It does not keep the slice.
 func (s *Server) Receive(now time.Time, from netip.AddrPort, packet []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.totals.bytesIn.Add(int64(len(packet))); s.answerQuery(now, from, packet) {
+		return
+	}
 	conn := s.listener.Receive(now, from, packet)
 	if conn == nil {
 		return

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/hindsight/hindsight/netcode/internal/beacon"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -19,6 +20,9 @@ type ServerConfig struct {
 	Setup []byte
 	// NewRules starts the game in a new room: it puts the first entities into the room's state.
 	NewRules func(room *Room) Rules
+
+	// Name and Title are shown to whoever looks for games: the server's name, at most 128 bytes, and its map's.
+	Name, Title string
 
 	Key      Key    // proves the server's identity to returning clients; the default is a new one
 	Password string // at most 128 bytes; empty admits everyone
@@ -34,6 +38,7 @@ type ServerConfig struct {
 	// Hitches stall every room, counting from the server's start, to stage a struggling server.
 	Hitches []link.Outage
 
+	Clock *Clock       // the time that Listen runs by; the default is real time
 	Log   *slog.Logger // the default discards
 	Hooks ServerHooks
 }
@@ -47,6 +52,9 @@ type ServerHooks struct {
 	Sent func(room *Room, seat schema.Seat, view *schema.State)
 	// Handled follows each call of Rules.Handle.
 	Handled func(room *Room, seat schema.Seat, request Request)
+	// Worked follows each turn of a room, with the real time that it took to receive, tick and send. A turn is one
+	// tick, unless the room is catching up.
+	Worked func(room *Room, took time.Duration)
 	// Closed follows the end of a room, with the fault that ended it or nil.
 	Closed func(room *Room, fault error)
 }
@@ -70,6 +78,8 @@ func (c ServerConfig) withDefaults() (ServerConfig, error) {
 		return c, errors.New("a server needs NewRules")
 	case len(c.Setup) > protocol.MaxSetup:
 		return c, fmt.Errorf("the map is %d bytes long, and the limit is %d", len(c.Setup), protocol.MaxSetup)
+	case len(c.Name) > beacon.MaxName:
+		return c, fmt.Errorf("the server's name is %d bytes long, and the limit is %d", len(c.Name), beacon.MaxName)
 	case len(c.Password) > protocol.MaxPassword:
 		return c, errPasswordLength
 	case c.MaxPlayers < 1 || c.MaxPlayers > 32:

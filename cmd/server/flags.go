@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/assets"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/netcode"
@@ -27,6 +28,12 @@ type hostFlags struct {
 func addHostFlags(f *cli.Flags, bots int) *hostFlags {
 	h := &hostFlags{match: match.Defaults(), data: f.Data("the server's key and its recordings")}
 	f.IntVar(&h.match.Bots, "bots", bots, "fill each room with bots up to `N` players")
+	f.Func("skill", "the bots' `skill`: easy, normal or hard (default normal)", func(text string) (err error) {
+		if h.match.Skill, err = bot.ParseSkill(text); err != nil {
+			return errors.New("want easy, normal or hard")
+		}
+		return nil
+	})
 	f.StringVar(&h.mapName, "map", assets.DefaultMap, "a built-in map's `name`, or a Tiled .tmj file")
 	f.DurationVar(&h.match.Round, "round", h.match.Round, "the length of a round")
 	f.BoolVar(&h.match.Fog, "fog", h.match.Fog, "walls hide players; -fog=false shows everyone")

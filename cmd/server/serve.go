@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"net"
-	"net/netip"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/discovery"
 )
 
 const serveUsage = `Usage:
@@ -25,6 +26,7 @@ func serve(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	f := cli.NewFlags("server", serveUsage)
 	listen := f.String("listen", fmt.Sprintf(":%d", netcode.DefaultPort), "the UDP `address` to listen at; without a host, every interface")
 	host := addHostFlags(f, 4)
+	f.StringVar(&host.server.Name, "name", "", "the `name` under which players find the server (default: the computer's)")
 	if _, err := f.Read(args, stdout); err != nil {
 		return err
 	}
@@ -32,6 +34,10 @@ func serve(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		return cli.UsageError{Err: err}
 	}
 	host.match.Seed = rand.Uint64()
+	if !f.Given("name") {
+		computer, _ := os.Hostname() // a server can do without a name
+		host.server.Name, _, _ = strings.Cut(computer, ".")
+	}
 	data, err := host.data()
 	if err != nil {
 		return err
@@ -52,25 +58,10 @@ func serve(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		return err
 	}
 	config.Log.Info("listening", "addr", server.Addr(), "map", host.mapName, "record", cmp.Or(host.match.Record, "off"), "version", cli.Version())
-	for _, addr := range joinAddresses(server.Addr()) {
+	for _, addr := range discovery.Addresses(server.Addr()) {
 		_, _ = fmt.Fprintf(stdout, "Join with: client -connect %v\n", addr)
 	}
 	<-ctx.Done()
 	config.Log.Info("stopping")
 	return server.Close()
-}
-
-// joinAddresses returns where players can reach a server that listens at addr.
-func joinAddresses(addr netip.AddrPort) []netip.AddrPort {
-	if !addr.Addr().IsUnspecified() {
-		return []netip.AddrPort{addr}
-	}
-	var addrs []netip.AddrPort
-	interfaces, _ := net.InterfaceAddrs() // loopback is still worth printing
-	for _, a := range interfaces {
-		if prefix, err := netip.ParsePrefix(a.String()); err == nil && prefix.Addr().Is4() && prefix.Addr().IsGlobalUnicast() {
-			addrs = append(addrs, netip.AddrPortFrom(prefix.Addr(), addr.Port()))
-		}
-	}
-	return append(addrs, netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), addr.Port()))
 }

@@ -12,12 +12,9 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// How human a bot is. Times are in ticks.
+// How human a bot is, whatever its Skill. Times are in ticks.
 const (
 	sightRange = 19.0 // metres
-	reaction   = 26   // from first seeing a target to the earliest shot
-	hesitation = 40   // at most, added at random to each shot
-	turnRate   = 0.16 // radians a tick
 	aimScatter = 0.30 // metres: the standard deviation against a target at rest
 	aimPerRun  = 0.05 // more for each metre a second that it moves
 	aimPerDist = 0.02 // and for each metre away
@@ -27,6 +24,8 @@ const (
 
 // Bot is one computer player.
 type Bot struct {
+	Skill Skill
+
 	rand   *rand.Rand
 	finder finder
 	now    int
@@ -79,19 +78,20 @@ func (b *Bot) pickFoe(s *game.Scene) *game.Player {
 		return foe
 	}
 	if b.foe = 0; nearest != nil {
-		b.foe, b.planAt = nearest.Seat, min(b.planAt, b.now+reaction/2)
-		b.prepareShot(reaction)
+		b.foe, b.planAt = nearest.Seat, min(b.planAt, b.now+b.Skill.reflexes().reaction/2)
+		b.prepareShot()
 	}
 	return nearest
 }
 
-func (b *Bot) prepareShot(wait int) {
-	b.fireAt = b.now + wait + b.rand.IntN(hesitation)
-	b.scatter = physics.Vec{X: b.rand.NormFloat64(), Y: b.rand.NormFloat64()}
+func (b *Bot) prepareShot() {
+	r := b.Skill.reflexes()
+	b.fireAt = b.now + r.reaction + b.rand.IntN(r.hesitation)
+	b.scatter = physics.Vec{X: b.rand.NormFloat64(), Y: b.rand.NormFloat64()}.Scale(r.scatter)
 }
 
 func (b *Bot) takeAim(s *game.Scene, me, foe *game.Player, in *game.Input) {
-	want := b.aim
+	r, want := b.Skill.reflexes(), b.aim
 	if foe != nil {
 		in.Target = foe.At.Add(b.scatter.Scale(aimScatter + aimPerRun*foe.Velocity.Len() + aimPerDist*foe.At.Dist(me.At)))
 		want = in.Target.Sub(me.At).Angle()
@@ -99,17 +99,17 @@ func (b *Bot) takeAim(s *game.Scene, me, foe *game.Player, in *game.Input) {
 		want = me.Velocity.Angle()
 	}
 	off := math.Remainder(want-b.aim, 2*math.Pi)
-	b.aim += min(max(off, -turnRate), turnRate)
+	b.aim += min(max(off, -r.turnRate), r.turnRate)
 	in.Aim = b.aim
-	if foe == nil || me.Ammo == 0 || foe.Guarded || math.Abs(off) > turnRate || b.now < b.fireAt {
+	if foe == nil || me.Ammo == 0 || foe.Guarded || math.Abs(off) > r.turnRate || b.now < b.fireAt {
 		return
 	}
 	if me.Reload > 0 || s.World.Reach(me.At, foe.At, s.Gates) < 1 {
-		b.fireAt = b.now + b.rand.IntN(hesitation/2)
+		b.fireAt = b.now + b.rand.IntN(r.hesitation/2)
 		return
 	}
 	in.Fire = true
-	b.prepareShot(reaction)
+	b.prepareShot()
 }
 
 // steer presses the keys that best turn the bot's velocity toward the farthest point of its way that it can reach.

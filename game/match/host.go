@@ -23,8 +23,9 @@ import (
 // Options are a host's choices. Start from [Defaults].
 type Options struct {
 	game.Options
-	Map  []byte // in Tiled's JSON format
-	Bots int    // bots fill each room up to this many players
+	Map   []byte // in Tiled's JSON format
+	Bots  int    // bots fill each room up to this many players
+	Skill bot.Skill
 
 	Record       string // the folder in which every round is recorded, such as [ReplayDir]; empty records none
 	RecordBudget int64  // bytes of automatic recordings to keep there; the default is replay.DefaultBudget
@@ -72,6 +73,8 @@ func Host(config netcode.ServerConfig, o Options) (netcode.ServerConfig, error) 
 		return config, fmt.Errorf("a room holds 1 to %d players, not %d", game.MaxPlayers, config.MaxPlayers)
 	case o.Bots < 0 || o.Bots > game.MaxPlayers:
 		return config, fmt.Errorf("bots can fill a room to at most %d players, not %d", game.MaxPlayers, o.Bots)
+	case o.Skill < bot.Easy || o.Skill > bot.Hard:
+		return config, fmt.Errorf("the bots' skill must be easy, normal or hard, not %v", o.Skill)
 	case o.Round < game.MinRound || o.Round > game.MaxRound:
 		return config, fmt.Errorf("a round must last from %v to %v, not %v", game.MinRound, game.MaxRound, o.Round)
 	}
@@ -79,7 +82,7 @@ func Host(config netcode.ServerConfig, o Options) (netcode.ServerConfig, error) 
 		o.Bots = min(o.Bots, config.MaxPlayers)
 	}
 	grid := bot.NewGrid(l)
-	config.Game, config.Setup = game.New(), o.Map
+	config.Game, config.Setup, config.Title = game.New(), o.Map, l.Name
 	var archive *replay.Archive
 	if o.Record != "" {
 		archive = &replay.Archive{Dir: o.Record, Budget: o.RecordBudget}
@@ -145,7 +148,8 @@ func (h *host) Tick(fired []*netcode.Verdict) {
 	}
 	for h.seats < h.options.Bots && h.seats > len(h.bots) {
 		seat := h.room.AddBot(botNames[len(h.bots)])
-		h.bots = append(h.bots, &seatedBot{Bot: bot.New(h.grid, h.options.Seed<<8+uint64(seat)), seat: seat})
+		b := &seatedBot{Bot: bot.New(h.grid, h.options.Seed<<8+uint64(seat)), seat: seat}
+		b.Skill, h.bots = h.options.Skill, append(h.bots, b)
 	}
 }
 

@@ -1,0 +1,72 @@
+package discovery
+
+import (
+	"encoding/binary"
+	"net"
+	"net/netip"
+	"slices"
+)
+
+var loopback = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+
+// Addresses returns where players can reach a server that listens at an address. For every interface, those are
+// this machine's IPv4 addresses, the likeliest to serve friends first, and then loopback. It sends nothing.
+func Addresses(listening netip.AddrPort) []netip.AddrPort {
+	if host := listening.Addr().Unmap(); !host.IsUnspecified() {
+		return []netip.AddrPort{netip.AddrPortFrom(host, listening.Port())}
+	}
+	var addrs []netip.AddrPort
+	for _, n := range networks() {
+		addrs = append(addrs, netip.AddrPortFrom(n.Addr(), listening.Port()))
+	}
+	return append(addrs, netip.AddrPortFrom(loopback, listening.Port()))
+}
+
+// network is one of this machine's addresses, with the length of its subnet.
+type network struct {
+	netip.Prefix
+	broadcasts bool
+}
+
+// networks returns the IPv4 networks that this machine is connected to, loopback aside. Tunnels come after the
+// rest, and last the addresses that a machine gives itself when no router does.
+func networks() (found []network) {
+	interfaces, _ := net.Interfaces() // loopback is left in any case
+	for _, i := range interfaces {
+		if i.Flags&(net.FlagUp|net.FlagRunning|net.FlagLoopback) != net.FlagUp|net.FlagRunning {
+			continue
+		}
+		addrs, _ := i.Addrs() // it may have gone since
+		for _, a := range addrs {
+			if prefix, err := netip.ParsePrefix(a.String()); err == nil && prefix.Addr().Is4() {
+				found = append(found, network{prefix, i.Flags&net.FlagBroadcast != 0 && prefix.Bits() <= 30})
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b network) int { return a.rank() - b.rank() })
+	return found
+}
+
+func (n network) rank() int {
+	switch {
+	case n.Addr().IsLinkLocalUnicast():
+		return 2
+	case !n.broadcasts:
+		return 1
+	}
+	return 0
+}
+
+// targets returns where to send a query: to this machine, and to everyone on each of its networks. Those are named
+// one by one because 255.255.255.255 leaves by a single interface.
+func targets(networks []network) []netip.Addr {
+	addrs := []netip.Addr{loopback}
+	for _, n := range networks {
+		b := n.Addr().As4()
+		binary.BigEndian.PutUint32(b[:], binary.BigEndian.Uint32(b[:])|^uint32(0)>>n.Bits())
+		if all := netip.AddrFrom4(b); n.broadcasts && !slices.Contains(addrs, all) {
+			addrs = append(addrs, all)
+		}
+	}
+	return addrs
+}

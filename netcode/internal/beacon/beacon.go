@@ -1,0 +1,117 @@
+// Package beacon is how a server is found: a query, its answer, and the limits on answering. It owns no socket.
+//
+// Packets, with sizes in bytes and numbers big-endian. They share the game's port, so their types follow on from
+// the transport's.
+//
+//	query   7 | magic 4 | nonce 8 | padding to 320
+//	answer  8 | magic 4 | nonce 8 | version 2 | game 8 | server 8 | players 2 | seats 2 | flags 1 | name | title
+//
+// Each text follows its length, 1. Every version of the protocol keeps this much, and may add to the end of an
+// answer, so that a server of another version is listed rather than missed.
+package beacon
+
+import (
+	"encoding/binary"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The longest texts, in bytes.
+const (
+	MaxName  = 128
+	MaxTitle = 96
+)
+
+const (
+	queryPrefix  = "\x07HNDS"
+	answerPrefix = "\x08HNDS"
+	nonceEnd     = len(queryPrefix) + len(Nonce{})
+	textStart    = nonceEnd + 2 + 8 + 8 + 2 + 2 + 1
+	querySize    = 320 // no smaller than any answer, so that a forged source address gains no bytes
+
+	flagPassword = 1
+)
+
+// Nonce ties an answer to its query.
+type Nonce [8]byte
+
+// Query returns the packet that asks servers to describe themselves.
+func Query(nonce Nonce) []byte {
+	packet := make([]byte, querySize)
+	copy(packet[copy(packet, queryPrefix):], nonce[:])
+	return packet
+}
+
+// ReadQuery returns the nonce of a packet, if that is a query.
+func ReadQuery(packet []byte) (nonce Nonce, ok bool) {
+	if len(packet) < querySize || string(packet[:len(queryPrefix)]) != queryPrefix {
+		return nonce, false
+	}
+	return Nonce(packet[len(queryPrefix):]), true
+}
+
+// Answer is what a server says of itself.
+type Answer struct {
+	Nonce          Nonce
+	Version        uint16 // of the protocol
+	Game           uint64 // its fingerprint
+	Server         uint64 // the same at each of the server's addresses
+	Players, Seats uint16
+	Password       bool
+	Name, Title    string
+}
+
+// Packet encodes the answer, with its texts cut to length.
+func (a Answer) Packet() []byte {
+	be := binary.BigEndian
+	p := append([]byte(answerPrefix), a.Nonce[:]...)
+	p = be.AppendUint64(be.AppendUint64(be.AppendUint16(p, a.Version), a.Game), a.Server)
+	p = append(be.AppendUint16(be.AppendUint16(p, a.Players), a.Seats), 0)
+	if a.Password {
+		p[len(p)-1] = flagPassword
+	}
+	for _, text := range [...]string{clean(a.Name, MaxName), clean(a.Title, MaxTitle)} {
+		p = append(append(p, byte(len(text))), text...)
+	}
+	return p
+}
+
+// ReadAnswer decodes a packet, if that is an answer. Its texts are fit to be shown.
+func ReadAnswer(packet []byte) (a Answer, ok bool) {
+	if len(packet) < textStart || string(packet[:len(answerPrefix)]) != answerPrefix {
+		return a, false
+	}
+	be, p := binary.BigEndian, packet[nonceEnd:]
+	a = Answer{
+		Nonce: Nonce(packet[len(answerPrefix):]), Version: be.Uint16(p), Game: be.Uint64(p[2:]), Server: be.Uint64(p[10:]),
+		Players: be.Uint16(p[18:]), Seats: be.Uint16(p[20:]), Password: p[22]&flagPassword != 0,
+	}
+	if a.Name, p, ok = readText(packet[textStart:], MaxName); ok {
+		a.Title, _, ok = readText(p, MaxTitle)
+	}
+	return a, ok
+}
+
+func readText(p []byte, limit int) (text string, rest []byte, ok bool) {
+	if len(p) == 0 || int(p[0]) > min(limit, len(p)-1) {
+		return "", nil, false
+	}
+	end := 1 + int(p[0])
+	return clean(string(p[1:end]), limit), p[end:], true
+}
+
+// clean drops whatever could break a line or turn text around, and cuts the rest to limit bytes.
+func clean(text string, limit int) string {
+	const joiner = '\u200d' // holds emoji together
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case r == utf8.RuneError || !unicode.IsGraphic(r) && r != joiner:
+			return -1
+		}
+		return r
+	}, text)
+	return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), limit)], ""))
+}

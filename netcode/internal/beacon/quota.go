@@ -1,0 +1,35 @@
+package beacon
+
+import (
+	"net/netip"
+	"time"
+)
+
+// Answers in one second. A browser asks once a second on each network that it shares with the server.
+const (
+	maxAnswers        = 250
+	maxAnswersPerHost = 10
+)
+
+// Quota limits how often a server answers. The zero value is ready to use.
+type Quota struct {
+	since time.Time
+	total int
+	hosts map[netip.Addr]int // those that were answered, so never more than maxAnswers
+}
+
+// Allow reports whether a host may have an answer now, and counts it if so.
+func (q *Quota) Allow(now time.Time, host netip.Addr) bool {
+	if now.Sub(q.since) >= time.Second {
+		*q = Quota{since: now, hosts: map[netip.Addr]int{}}
+	}
+	if host = host.Unmap(); host.Is6() { // any IPv6 machine has a whole /64 of addresses to choose from
+		host = netip.PrefixFrom(host, 64).Masked().Addr()
+	}
+	if q.total >= maxAnswers || q.hosts[host] >= maxAnswersPerHost {
+		return false
+	}
+	q.total++
+	q.hosts[host]++
+	return true
+}
