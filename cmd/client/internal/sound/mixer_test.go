@@ -55,9 +55,13 @@ func TestACrowdOfSoundsIsTurnedDownAndNotClipped(t *testing.T) {
 	}
 	left, _ := listen(t, m, 2*sampleRate)
 	top := peak(left)
-	atTop := len(slices.DeleteFunc(left, func(s float32) bool { return max(s, -s) < top-1e-4 }))
-	if top > 1.05*ceiling || top < 0.9*ceiling || atTop > 20 {
-		t.Errorf("the peak is %g, and %d samples are at it", top, atTop)
+	if top > 1.05*ceiling || top < 0.9*ceiling {
+		t.Errorf("the peak is %g", top)
+	}
+	for i := range len(left) - 10 {
+		if run := left[i : i+10]; peak(run) > ceiling/2 && slices.Max(run)-slices.Min(run) < 1e-5 {
+			t.Fatalf("the wave is cut flat at sample %d", i)
+		}
 	}
 	m.play(clips()[coin], 1, 1)
 	if left, _ = listen(t, m, sampleRate/2); peak(left) < 0.99*peak(clips()[coin]) {
