@@ -91,7 +91,7 @@ func (w *writer) begin(first row) {
 	w.write(out)
 }
 
-// add takes the next row. It passes over one that is not later than the last, and a client's frames before it has a seat.
+// add takes the next row. It passes over a tick that is not later than the last, and frames from before a client has a seat.
 func (w *writer) add(r row) {
 	if w.err != nil || r.frame != nil && r.frame.Status.Seat == 0 && w.zstd == nil {
 		return
@@ -106,7 +106,13 @@ func (w *writer) add(r row) {
 		at = w.timeOf(r.record.State.Tick)
 	}
 	if w.summary.rows > 0 && at <= w.summary.length {
-		return
+		if !w.client {
+			return
+		}
+		// A coarse clock gives two frames one time, and the second may have events.
+		later := *r.frame
+		at = w.summary.length + 1
+		later.At, r.frame = w.zero+at, &later
 	}
 	if w.chunk.rows == maxRows || at-w.chunk.start >= chunkSpan || w.weight > maxWeight/2 {
 		w.flush()

@@ -1,0 +1,225 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// small returns a recording of three chunks and few bodies, so that every byte of it can be tried.
+func small(t testing.TB) []byte {
+	t.Helper()
+	r := fixture(t, serverFixture)
+	var file bytes.Buffer
+	meta := r.Meta
+	meta.Setup = nil
+	w := newWriter(&file, meta)
+	for i, rec := range recordsOf(r)[200:212] {
+		rec.State.Entities, rec.Seats, rec.Players = rec.State.Entities[:2], rec.Seats[:1], rec.Players[:1]
+		if w.add(row{record: rec}); i%4 == 3 {
+			w.flush()
+		}
+	}
+	if err := w.close(); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func TestRecordingCutAtAnyBytePlaysItsWholeChunks(t *testing.T) {
+	data := small(t)
+	whole := mustRead(t, data)
+	states := slices.Collect(whole.States())
+	for size := range len(data) {
+		want := 0
+		for _, b := range whole.chunks {
+			if b.offset+int64(b.size) <= int64(size) {
+				want += int(b.rows)
+			}
+		}
+		r, err := readBytes(data[:size])
+		if want == 0 {
+			if !errors.Is(err, ErrEmpty) && !(errors.Is(err, ErrDamaged) && strings.Contains(err.Error(), "cut short")) {
+				t.Fatalf("cut at %d: got %v", size, err)
+			}
+			continue
+		}
+		if err != nil || !slices.EqualFunc(slices.Collect(r.States()), states[:want], (*schema.State).Equal) {
+			t.Fatalf("cut at %d: the first %d ticks do not play: %v", size, want, err)
+		}
+		if info := r.Info(); !info.Truncated || !strings.Contains(info.Notice, "cut short") || info.Ticks != int64(want) || len(info.Players) != 1 {
+			t.Fatalf("cut at %d: %+v", size, info)
+		}
+	}
+}
+
+func TestFlippedByteCostsAtMostItsChunk(t *testing.T) {
+	data := small(t)
+	whole := mustRead(t, data)
+	states := slices.Collect(whole.States())
+	for at := preambleSize; at < len(data); at++ {
+		want := slices.Clone(states)
+		for i, b := range whole.chunks {
+			if int64(at) >= b.offset-headSize && int64(at) < b.offset+int64(b.size) {
+				want = slices.Delete(want, 4*i, 4*i+4)
+			}
+		}
+		data[at] ^= 1 << (at % 8)
+		r, err := readBytes(data)
+		if err != nil || r.Info().Notice == "" || !slices.EqualFunc(slices.Collect(r.States()), want, (*schema.State).Equal) {
+			t.Fatalf("flipped at %d: want %d ticks and a notice: %v", at, len(want), err)
+		}
+		data[at] ^= 1 << (at % 8)
+	}
+}
+
+func TestPictureHoldsOverADamagedChunk(t *testing.T) {
+	for _, path := range []string{serverFixture, clientFixture} {
+		data := contents(t, path)
+		whole := fixture(t, path)
+		data[whole.chunks[1].offset+100]++
+		r := mustRead(t, data)
+		held, before := r.Frames(2500*time.Millisecond, 0, 0)[0], whole.Frames(whole.chunks[0].end, 0, 0)[0]
+		if !held.Status.Stale || !slices.Equal(held.Items, before.Items) || !strings.Contains(r.Info().Notice, "from 0:01.8 to 0:03.6 is skipped") {
+			t.Errorf("%s: stale: %t; notice: %q", path, held.Status.Stale, r.Info().Notice)
+		}
+		if after := r.Frames(3900*time.Millisecond, 0, 0)[0]; after.Status.Stale || !slices.Equal(after.Items, whole.Frames(after.At, 0, 0)[0].Items) {
+			t.Errorf("%s does not play on after the damage", path)
+		}
+	}
+}
+
+// resealed returns a file with the head of its first chunk changed, and checksums that hold.
+func resealed(t *testing.T, change func(head, payload []byte)) []byte {
+	t.Helper()
+	data := small(t)
+	b := mustRead(t, data).chunks[0]
+	head, payload := data[b.offset-headSize:b.offset], data[b.offset:b.offset+int64(b.size)]
+	change(head, payload)
+	binary.LittleEndian.PutUint32(head[28:], checksum(payload))
+	binary.LittleEndian.PutUint32(head[32:], checksum(head[:32]))
+	return data
+}
+
+func TestChunkThatClaimsAHugeSizeIsSkipped(t *testing.T) {
+	for notice, data := range map[string][]byte{
+		"it claims 4294967295 bytes":                 resealed(t, func(head, _ []byte) { binary.LittleEndian.PutUint32(head[4:], 1<<32-1) }),
+		"it claims to unpack to 1099511627776 bytes": resealed(t, func(_, payload []byte) { copy(payload, append(binary.AppendUvarint(nil, 1<<40), 1)) }),
+		"its contents make no sense":                 resealed(t, func(head, _ []byte) { binary.LittleEndian.PutUint32(head[8:], 1<<31) }),
+	} {
+		r := mustRead(t, data)
+		if ticks := len(slices.Collect(r.States())); ticks != 8 || !strings.Contains(r.Info().Notice, notice) || len(r.Frames(0, 0, 0)) != 1 {
+			t.Errorf("%d ticks play, with the notice %q; want 8 and %q", ticks, r.Info().Notice, notice)
+		}
+	}
+}
+
+func TestWhatIsNoRecordingIsNamed(t *testing.T) {
+	newer, dir := small(t), t.TempDir()
+	newer[len(magic)] = Version + 1
+	for _, c := range []struct {
+		data []byte
+		want error
+	}{
+		{nil, ErrEmpty}, {[]byte("\x89PNG\r\n\x1a\n and so on"), ErrNotReplay}, {[]byte("{"), ErrNotReplay}, {newer, ErrNewer},
+		{append(small(t)[:preambleSize], make([]byte, 1<<16)...), ErrDamaged},
+	} {
+		path := filepath.Join(dir, "file")
+		if err := os.WriteFile(path, c.data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, err := Open(path)
+		if _, statErr := Stat(path); !errors.Is(err, c.want) || !errors.Is(statErr, c.want) || !strings.HasPrefix(err.Error(), path) {
+			t.Errorf("got %v and %v, want %v", err, statErr, c.want)
+		}
+	}
+	if _, err := Open(dir); !errors.Is(err, ErrNotReplay) {
+		t.Errorf("for a folder, got %v", err)
+	}
+}
+
+func TestStatAgreesWithOpen(t *testing.T) {
+	cut := filepath.Join(t.TempDir(), "cut")
+	if err := os.WriteFile(cut, contents(t, serverFixture)[:20_000], 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{serverFixture, clientFixture, cut} {
+		if info, err := Stat(path); err != nil || !reflect.DeepEqual(info, fixture(t, path).Info()) {
+			t.Errorf("%s: got %v, of %v", path, err, info.Duration)
+		}
+	}
+}
+
+// exercise does all that a viewer can, and checks what a renderer relies on.
+func exercise(t *testing.T, r *Recording) {
+	info := r.Info()
+	for _, as := range []schema.Seat{0, 1} {
+		for _, at := range []time.Duration{0, info.Duration / 3, info.Duration} {
+			frames := r.Frames(at, time.Second, as)
+			if frames[len(frames)-1].At != at {
+				t.Fatalf("the frame for %v is for %v", at, frames[len(frames)-1].At)
+			}
+			for _, it := range frames[len(frames)-1].Items {
+				for i, f := range info.Game.Schema.Kinds[it.Kind].Fields {
+					if v := it.Values[i] / f.Unit(); f.Blend == schema.Step && (v < float64(f.Min)-0.5 || v > float64(f.Max)+0.5) {
+						t.Fatalf("%s is %v", f.Name, v)
+					}
+				}
+			}
+		}
+	}
+	r.Marks()
+	_ = r.Clip(&bytes.Buffer{}, 0, time.Second) // it may fail, but not crash
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(small(f))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if r, err := readBytes(data); err == nil {
+			exercise(t, r)
+		}
+	})
+}
+
+// FuzzContents gets past the checksums and the compression, which stop nearly all that FuzzRead tries.
+func FuzzContents(f *testing.F) {
+	for _, path := range []string{serverFixture, clientFixture} {
+		var file bytes.Buffer
+		whole := fixture(f, path)
+		whole.Setup = nil
+		if err := whole.Clip(&file, 3300*time.Millisecond, 3350*time.Millisecond); err != nil {
+			f.Fatal(err)
+		}
+		r, head := mustRead(f, file.Bytes()), &coder{}
+		head.header(&r.header)
+		b := r.chunks[0]
+		notes, rest, _ := unpack(file.Bytes()[b.offset:], r.zstd) // it has just been written
+		tables, _, _ := unpack(rest, r.zstd)
+		f.Add(head.buf, notes.buf, tables.buf, b.rows, int64(b.end))
+	}
+	z, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1)) // the options are sound
+	f.Fuzz(func(t *testing.T, head, notes, tables []byte, rows uint32, end int64) {
+		packed := func(parts ...[]byte) (payload []byte) {
+			for _, part := range parts {
+				payload, _ = pack(payload, z, &coder{buf: part}) // if it is too long, the file is damaged another way
+			}
+			return payload
+		}
+		file := block{kind: blockHeader}.append(binary.LittleEndian.AppendUint16([]byte(magic), Version), packed(head))
+		file = block{kind: blockChunk, rows: rows, end: time.Duration(end)}.append(file, packed(notes, tables))
+		if r, err := readBytes(file); err == nil {
+			exercise(t, r)
+		}
+	})
+}

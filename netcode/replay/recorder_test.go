@@ -1,0 +1,163 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// disk takes so many bytes, and then is full. While it is stuck, a write waits.
+type disk struct {
+	bytes.Buffer
+	room   int
+	stuck  chan struct{}
+	closed bool
+}
+
+func (d *disk) Write(p []byte) (int, error) {
+	if d.stuck != nil {
+		<-d.stuck
+	}
+	n, _ := d.Buffer.Write(p[:min(len(p), d.room-d.Len())])
+	if n < len(p) {
+		return n, &os.PathError{Op: "write", Path: "file", Err: syscall.ENOSPC}
+	}
+	return n, nil
+}
+
+func (d *disk) Close() error {
+	d.closed = true
+	return nil
+}
+
+func TestRecorderWritesWhatItIsGiven(t *testing.T) {
+	source, out := fixture(t, clientFixture), &disk{room: 1 << 30}
+	frames := framesOf(source)
+	r := NewRecorder(out, source.Meta)
+	for _, f := range frames {
+		r.Add(f)
+	}
+	if err := r.Close(); err != nil || !out.closed || !reflect.DeepEqual(framesOf(mustRead(t, out.Bytes())), frames) {
+		t.Errorf("the frames do not come back: %v", err)
+	}
+	if err := NewRecorder(&disk{}, source.Meta).Close(); !errors.Is(err, errEmpty) {
+		t.Errorf("without frames, got %v", err)
+	}
+}
+
+func TestFullDiskEndsTheRecordingAndWhatFitPlays(t *testing.T) {
+	source := fixture(t, clientFixture)
+	frames := framesOf(source)
+	synctest.Test(t, func(t *testing.T) {
+		out := &disk{room: int(source.chunks[1].offset) + 100}
+		r := NewRecorder(out, source.Meta)
+		for _, f := range frames {
+			r.Add(f)
+			synctest.Wait()
+		}
+		if err := r.Err(); !errors.Is(err, syscall.ENOSPC) || !strings.HasPrefix(err.Error(), "the disk is full") || !errors.Is(r.Close(), err) {
+			t.Errorf("got %v", err)
+		}
+		if info := mustRead(t, out.Bytes()).Info(); !info.Truncated || info.Duration != source.chunks[0].end {
+			t.Errorf("what was written plays for %v, with the notice %q", info.Duration, info.Notice)
+		}
+	})
+}
+
+func TestStuckDiskBlocksNobody(t *testing.T) {
+	meta := fixture(t, clientFixture).Meta
+	synctest.Test(t, func(t *testing.T) {
+		out := &disk{room: 1 << 30, stuck: make(chan struct{})}
+		r := NewRecorder(out, meta)
+		for i := range 1 + queueLength + 50 {
+			r.Add(&netcode.Frame{At: time.Duration(i) * time.Millisecond, View: netcode.View{Status: netcode.Status{Seat: 1}}})
+			synctest.Wait()
+		}
+		close(out.stuck)
+		if err := r.Close(); err != nil {
+			t.Fatal(err)
+		}
+		if notice := mustRead(t, out.Bytes()).Info().Notice; !strings.Contains(notice, "lacks 50 frames") {
+			t.Errorf("the notice is %q", notice)
+		}
+	})
+}
+
+func TestRowsAreWrittenEvenIfNoMoreCome(t *testing.T) {
+	source := fixture(t, clientFixture)
+	first := framesOf(source)[0]
+	synctest.Test(t, func(t *testing.T) {
+		out := &disk{room: 1 << 30}
+		r := NewRecorder(out, source.Meta)
+		defer r.Close()
+		r.Add(first)
+		r.Add(first) // as a coarse clock would have it
+		time.Sleep(2 * time.Second)
+		synctest.Wait()
+		if n := len(framesOf(mustRead(t, out.Bytes()))); n != 2 {
+			t.Errorf("%d frames are on disk", n)
+		}
+	})
+}
+
+func names(t *testing.T, dir string) (list []string) {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range entries {
+		list = append(list, e.Name())
+	}
+	return list
+}
+
+func TestSaveNeverOverwritesNorLeavesItsFolder(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new")
+	synctest.Test(t, func(t *testing.T) {
+		for _, stem := range []string{"clip", "clip", "../../c\x00l:i\\p", "名前"} {
+			if _, err := Save(dir, stem, func(io.Writer) error { return nil }); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if _, err := Save(dir, "failed", func(io.Writer) error { return syscall.ENOSPC }); err == nil {
+			t.Error("a failure to write was not reported")
+		}
+		now := time.Now().Format(dateInName)
+		want := []string{"clip-" + now + "-2.replay", "clip-" + now + "-3.replay", "clip-" + now + ".replay", "replay-" + now + ".replay"}
+		if got := names(t, dir); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestBudgetRemovesOnlyTheOldestAutomaticRecordings(t *testing.T) {
+	source, dir := fixture(t, serverFixture), t.TempDir()
+	auto := func(n int) string { return fmt.Sprintf("auto-20200101-120000-%08d.replay", n) }
+	others := []string{"auto-kept.replay", "clip-20200101-120000.replay", "notes.txt"}
+	for age, name := range append([]string{auto(1), auto(3), auto(2), auto(4)}, others...) { // the newest first
+		path, then := filepath.Join(dir, name), time.Now().Add(-time.Duration(age+1)*time.Hour)
+		if err := errors.Join(os.WriteFile(path, make([]byte, 100_000), 0o600), os.Chtimes(path, then, then)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	round := (&Archive{Dir: dir, Budget: 300_000}).Start(source.Meta)
+	round.Add(recordsOf(source)[0])
+	round.Finish()
+	path, err := round.Wait()
+	if got, want := names(t, dir), append([]string{auto(1), auto(3), filepath.Base(path)}, others...); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v and %v, want %v", got, err, want)
+	}
+}
