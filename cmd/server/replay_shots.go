@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -37,12 +38,7 @@ type place struct {
 
 func placeOf(p netcode.Point) *place { return &place{rounded(p.X), rounded(p.Y)} }
 
-func (p *place) String() string {
-	if p == nil {
-		return "unknown"
-	}
-	return fmt.Sprintf("(%.2f, %.2f)", p.X, p.Y)
-}
+func (p *place) String() string { return fmt.Sprintf("(%.2f, %.2f)", p.X, p.Y) }
 
 type ray struct {
 	From *place `json:"from"`
@@ -68,6 +64,19 @@ type target struct {
 	Gone   bool    `json:"gone,omitempty"`
 }
 
+func (t *target) String() string {
+	var parts []string
+	for i, p := range [...]*place{t.Seen, t.Judged, t.Really} {
+		if p != nil {
+			parts = append(parts, fmt.Sprint([...]string{"seen", "judged", "really"}[i], " at ", p))
+		}
+	}
+	if t.Gone {
+		parts = append(parts, "already gone")
+	}
+	return t.Name + ": " + strings.Join(parts, ", ")
+}
+
 func printShots(r *replay.Recording, out io.Writer, asJSON bool) error {
 	info, reports := r.Info(), []shotReport{}
 	for _, shot := range r.Shots() {
@@ -84,7 +93,7 @@ func printShots(r *replay.Recording, out io.Writer, asJSON bool) error {
 			text += fmt.Sprintf("%12saimed from %v to %v\n", "", s.SeenRay.From, s.SeenRay.To)
 		}
 		if t := s.Target; t != nil {
-			text += fmt.Sprintf("%12s%s: seen at %v, judged at %v, really at %v\n", "", t.Name, t.Seen, t.Judged, t.Really)
+			text += fmt.Sprintf("%12s%s\n", "", t)
 		}
 		if _, err := io.WriteString(out, text); err != nil {
 			return err

@@ -157,7 +157,7 @@ func (s *studio) forget(seat schema.Seat) {
 			t.played[seat] = false
 		}
 	}
-	s.killcams.due = slices.DeleteFunc(s.killcams.due, func(k *kill) bool { return k.victim == seat })
-	s.downloads.waiting = slices.DeleteFunc(s.downloads.waiting, func(o order) bool { return o.seat == seat })
-	s.downloads.allowed[seat] = 0
+	s.due = slices.DeleteFunc(s.due, func(k *kill) bool { return k.victim == seat })
+	s.waiting = slices.DeleteFunc(s.waiting, func(o order) bool { return o.seat == seat })
+	s.allowed[seat] = 0
 }

@@ -83,10 +83,15 @@ func (r *Recording) chunkAt(at time.Duration) int {
 	return max(sort.Search(len(r.chunks), func(i int) bool { return r.chunks[i].start > at })-1, 0)
 }
 
+// chunkAfter returns the first chunk that ends at a time or later.
+func (r *Recording) chunkAfter(at time.Duration) int {
+	return sort.Search(len(r.chunks), func(i int) bool { return r.chunks[i].end >= at })
+}
+
 // rows yields those from one time to another.
 func (r *Recording) rows(from, to time.Duration) iter.Seq2[time.Duration, row] {
 	return func(yield func(time.Duration, row) bool) {
-		for i := r.chunkAt(from); i < len(r.chunks) && r.chunks[i].start <= to; i++ {
+		for i := r.chunkAfter(from); i < len(r.chunks) && r.chunks[i].start <= to; i++ {
 			ch := r.load(i, true)
 			for _, f := range ch.frames {
 				if f.At >= from && f.At <= to && !yield(f.At, row{frame: f}) {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -30,9 +31,11 @@ type coder struct {
 	weight  int
 
 	buf []byte // zigzag varints
+	pos int    // of the next to read
 	// Within a row of a table, the integers go to and come from cells instead.
 	inRow bool
 	cells []int64
+	cell  int // the next to read
 }
 
 func (c *coder) require(ok bool) bool {
@@ -47,7 +50,7 @@ func (c *coder) claim(n int) bool {
 }
 
 func (c *coder) finish() error {
-	if !c.require(!c.reading || len(c.buf) == 0) {
+	if !c.require(!c.reading || c.pos == len(c.buf)) {
 		return errMalformed
 	}
 	return nil
@@ -62,8 +65,8 @@ func (c *coder) number(v int64) int64 {
 		c.buf = binary.AppendVarint(c.buf, v)
 	case !c.inRow:
 		return c.varint()
-	case c.require(len(c.cells) > 0):
-		v, c.cells = c.cells[0], c.cells[1:]
+	case c.require(c.cell < len(c.cells)):
+		v, c.cell = c.cells[c.cell], c.cell+1
 	default:
 		return 0
 	}
@@ -71,12 +74,21 @@ func (c *coder) number(v int64) int64 {
 }
 
 func (c *coder) varint() int64 {
-	v, n := binary.Varint(c.buf)
+	v, n := binary.Varint(c.buf[c.pos:])
 	if !c.require(n > 0) {
 		return 0
 	}
-	c.buf = c.buf[n:]
+	c.pos += n
 	return v
+}
+
+// nextCells reads n integers of a row at once, or none if it lacks them.
+func (c *coder) nextCells(n int) []int64 {
+	if !c.require(c.cell+n <= len(c.cells)) {
+		return nil
+	}
+	c.cell += n
+	return c.cells[c.cell-n : c.cell]
 }
 
 // count codes a number from zero to limit.
@@ -140,10 +152,11 @@ func (c *coder) point(p *netcode.Point, base netcode.Point) {
 	c.fine(&p.Y, base.Y)
 }
 
-// exact codes every bit of a finite number.
+// exact codes every bit of a number that is small enough for products of it to stay finite.
 func (c *coder) exact(v *float64) {
+	const largest = 1e12
 	x := math.Float64frombits(uint64(c.number(int64(math.Float64bits(*v)))))
-	if c.require(x-x == 0) {
+	if c.require(math.Abs(x) <= largest) {
 		set(c, v, x)
 	}
 }
@@ -153,8 +166,8 @@ func (c *coder) bytes(v *[]byte, limit int) {
 	switch {
 	case !c.reading:
 		c.buf = append(c.buf, (*v)[:n]...)
-	case c.require(n <= len(c.buf)) && n > 0:
-		*v, c.buf = c.buf[:n:n], c.buf[n:]
+	case c.require(c.pos+n <= len(c.buf)) && n > 0:
+		*v, c.pos = c.buf[c.pos:c.pos+n:c.pos+n], c.pos+n
 	}
 }
 
@@ -223,7 +236,7 @@ func changing[T any](c *coder, rows, limit int, of func(row int) *[]T, equal fun
 		keep := c.count(commonRun(old[drop:], now, equal), len(old)-drop)
 		added := now[min(keep, len(now)):]
 		if list(c, &added, limit-keep, code); c.claim(keep) && c.reading {
-			now = append(old[drop:drop+keep:drop+keep], added...)
+			now = slices.Concat(old[drop:drop+keep], added)
 		}
 		old = now
 	})

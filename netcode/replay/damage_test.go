@@ -50,7 +50,7 @@ func TestRecordingCutAtAnyBytePlaysItsWholeChunks(t *testing.T) {
 		}
 		r, err := readBytes(data[:size])
 		if want == 0 {
-			if !errors.Is(err, ErrEmpty) && !(errors.Is(err, ErrDamaged) && strings.Contains(err.Error(), "cut short")) {
+			if !errors.Is(err, ErrEmpty) && (!errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "cut short")) {
 				t.Fatalf("cut at %d: got %v", size, err)
 			}
 			continue

@@ -178,12 +178,10 @@ func (c *coder) header(h *header) {
 }
 
 func (c *coder) field(f *schema.Field) {
-	const largestScale = 1e12
 	c.text(&f.Name)
 	whole(c, &f.Min)
 	whole(c, &f.Max)
 	c.exact(&f.Scale)
-	c.require(max(f.Scale, -f.Scale) <= largestScale)
 	ranged(c, &f.Blend, schema.Step, schema.Angle)
 	c.flag(&f.OwnerOnly)
 }

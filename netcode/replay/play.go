@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"sync"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
@@ -14,6 +15,8 @@ const (
 	// However far back Frames is asked to go, it stops at this many chunks, or this much weight: some 150 MB.
 	maxShownChunks = 64
 	maxShownWeight = 4 * maxWeight
+	// maxPrepared is how many chunks before the one on show are read at once: 10 s and more.
+	maxPrepared = 6
 	// maxBlend is the longest time between two of a client's frames that is played as motion, rather than as the
 	// standstill that it was.
 	maxBlend = 250 * time.Millisecond
@@ -47,6 +50,7 @@ func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*netcode.Fr
 		}
 	}
 	here, since := r.chunkAt(at), at-min(max(back, 0), at)
+	r.prepare(max(min(r.chunkAfter(since), here), here-maxPrepared), here)
 	first, weight, count := here+1, 0, 0
 	for first > 0 && here-first < maxShownChunks && weight < maxShownWeight && (count == 0 || r.chunks[first-1].end >= since) {
 		first--
@@ -86,17 +90,44 @@ func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*netcode.Fr
 	return append(frames[start:n], last)
 }
 
+// prepare does on all processors what a seek needs: it reads the chunks from first to last and their neighbours, then
+// makes their frames.
+func (r *Recording) prepare(first, last int) {
+	var workers sync.WaitGroup
+	var loaded [maxPrepared + 3]*chunk
+	for i := max(first-1, 0); i <= min(last+1, len(r.chunks)-1); i++ {
+		if r.cache.chunks[i] == nil && (i >= first || !r.client) {
+			workers.Go(func() { loaded[i-first+1] = r.load(i, true) })
+		}
+	}
+	workers.Wait()
+	for k, ch := range loaded {
+		if ch != nil {
+			r.keep(first-1+k, ch)
+		}
+	}
+	for i := first; i <= last; i++ {
+		if ch := r.chunk(i); ch.frames == nil && len(ch.records) > 0 {
+			s := r.stageAt(i)
+			workers.Go(func() { ch.frames = s.frames() })
+		}
+	}
+	workers.Wait()
+}
+
+func (r *Recording) keep(i int, ch *chunk) {
+	r.cache.chunks[i] = ch
+	r.cache.verdicts.adoptAll(ch.frames)
+}
+
 func (r *Recording) chunk(i int) *chunk {
 	if i < 0 || i >= len(r.chunks) {
 		return &chunk{}
 	}
-	ch := r.cache.chunks[i]
-	if ch == nil {
-		ch = r.load(i, true)
-		r.cache.chunks[i] = ch
-		r.cache.verdicts.adoptAll(ch.frames)
+	if r.cache.chunks[i] == nil {
+		r.keep(i, r.load(i, true))
 	}
-	return ch
+	return r.cache.chunks[i]
 }
 
 func (r *Recording) framesOf(i int) []*netcode.Frame {

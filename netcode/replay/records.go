@@ -58,15 +58,21 @@ func (c *coder) recordTables(g *netcode.Game, rows []*netcode.Record) {
 			c.require(k.id <= schema.ID(schema.MaxSeat))
 		},
 		values: func(s *netcode.SeatRecord) {
-			for i := range g.Schema.Controls {
-				whole(c, &s.Input[i])
+			if c.reading {
+				for i, v := range c.nextCells(len(g.Schema.Controls)) {
+					s.Input[i] = int32(v)
+				}
+			} else {
+				for _, v := range s.Input[:len(g.Schema.Controls)] {
+					c.number(int64(v))
+				}
 			}
 			ranged(c, &s.Lag, 0, 1<<16)
 			ranged(c, &s.Timeline, netcode.ByDistance, netcode.Predicted)
 			c.point(&s.LastAt, netcode.Point{})
 		},
 	})
-	for i := 0; c.reading && i < len(rows); i++ {
+	for i := 0; c.reading && !c.failed && i < len(rows); i++ {
 		echoes.apply(states[i], seats[i], +1)
 		rows[i].Seats = seats[i]
 	}

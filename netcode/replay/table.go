@@ -101,22 +101,23 @@ func readTable[T any](c *coder, rows [][]T, l layout[T]) {
 	things, cells, lastID := make([]T, total), make([]int64, widest), make([]schema.ID, len(rows))
 	for row, n := range counts {
 		if n > 0 {
-			rows[row], things = things[:0:n], things[n:]
+			rows[row], things = things[:n:n], things[n:]
 		}
 	}
+	clear(counts)
 	for _, t := range tracks {
 		t.cells = cells[:t.rows*t.width]
 		for column := t.width - 1; column >= 0; column-- {
 			t.readColumn(c, column)
 		}
-		c.inRow, c.cells = true, t.cells
+		c.inRow, c.cells, c.cell = true, t.cells, 0
 		for row := t.first; row < t.first+t.rows && c.require(lastID[row] < t.id); row++ {
-			n := len(rows[row])
-			rows[row], lastID[row] = rows[row][:n+1], t.id
-			l.named(&rows[row][n], t.key)
-			l.values(&rows[row][n])
+			thing := &rows[row][counts[row]]
+			counts[row], lastID[row] = counts[row]+1, t.id
+			l.named(thing, t.key)
+			l.values(thing)
 		}
-		if c.inRow = false; !c.require(len(c.cells) == 0) {
+		if c.inRow = false; !c.require(c.cell == len(c.cells)) {
 			return
 		}
 	}

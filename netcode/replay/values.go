@@ -32,10 +32,15 @@ func (c *coder) states(s *schema.Schema, states []*schema.State) {
 		named: func(e *schema.Entity, k key) { e.ID, e.Kind, e.Owner, e.Life = k.id, k.kind, k.owner, k.life },
 		values: func(e *schema.Entity) {
 			fields := s.Kinds[e.Kind].Fields
-			for i := range fields {
-				v := c.number(int64(e.Fields[i]))
-				if c.reading && c.require(v >= int64(fields[i].Min) && v <= int64(fields[i].Max)) {
-					e.Fields[i] = int32(v)
+			if !c.reading {
+				for _, v := range e.Fields[:len(fields)] {
+					c.number(int64(v))
+				}
+				return
+			}
+			for i, v := range c.nextCells(len(fields)) {
+				if e.Fields[i] = int32(v); v < int64(fields[i].Min) || v > int64(fields[i].Max) {
+					c.failed = true
 				}
 			}
 		},

@@ -1,0 +1,19 @@
+package replay
+
+import (
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// Explain says in one sentence why the shot was judged as it was, with the names that its players had then.
+func (s *Shot) Explain(g *netcode.Game) string {
+	if s.Verdict == nil {
+		return "No verdict had come when the recording ended"
+	}
+	return s.Verdict.Explain(g, func(p *netcode.Pose) string {
+		if kind := &g.Schema.Kinds[p.Kind]; kind.Role != schema.Avatar {
+			return "a " + kind.Name
+		}
+		return s.Name(p.Owner)
+	})
+}

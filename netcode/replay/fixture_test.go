@@ -1,0 +1,62 @@
+package replay
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+)
+
+func wantText(t *testing.T, what, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s:\n got %s\nwant %s", what, got, want)
+	}
+}
+
+func describe(r *Recording) string {
+	info, marks := r.Info(), [4]int{}
+	for _, m := range r.Marks() {
+		marks[m.Kind]++
+	}
+	return fmt.Sprintf("version %d, seat %d, %s on %s, %v, %d ticks, %d players, marks %v, notice %q", info.Version, info.Seat,
+		info.Game.Name, info.Title, info.Duration.Round(time.Millisecond), info.Ticks, len(info.Players), marks, r.Info().Notice)
+}
+
+func picture(f *netcode.Frame) string {
+	const avatar = 79 // of Pilot 3
+	at := findItem(f.Items, avatar).At()
+	return fmt.Sprintf("%d items, ticks %.2f and %.2f, Pilot 3 at %.4f, %.4f", len(f.Items), f.Predicted, f.Interpolated, at.X, at.Y)
+}
+
+func explained(r *Recording, id uint64) string {
+	shots := r.Shots()
+	s := &shots[slices.IndexFunc(shots, func(s Shot) bool { return s.Verdict != nil && s.Verdict.ID == id })]
+	v := s.Verdict
+	seen, judged := s.Seen.Pose(v.Trace.Nearest), v.Trace.Pose(v.Trace.Nearest)
+	return fmt.Sprintf("%s: %s; seen %.2f, judged %.2f, really %.2f", s.Name(v.Shooter),
+		v.Explain(r.Game, func(p *netcode.Pose) string { return s.Name(p.Owner) }), seen.At, judged.At, judged.Now)
+}
+
+func TestServersRecordingOfVersion1Plays(t *testing.T) {
+	r := fixture(t, serverFixture)
+	wantText(t, "info", describe(r), `version 1, seat 0, hindsight-arena/1 on Foundry, 7.967s, 479 ticks, 18 players, marks [176 72 0 1], notice ""`)
+	wantText(t, "everything", picture(r.Frames(1900*time.Millisecond, 0, 0)[0]), `62 items, ticks 116.00 and 116.00, Pilot 3 at 29.3398, 17.9102`)
+	wantText(t, "as Pilot 1", picture(r.Frames(1900*time.Millisecond, 0, 17)[0]), `60 items, ticks 116.00 and 101.64, Pilot 3 at 29.3724, 17.9285`)
+	wantText(t, "a clamped shot", explained(r, 9),
+		`Pilot 2: Missed Parity by 1.1 m: the shot asked for 490 ms of rewind and the limit is 300 ms; seen {35.55 6.83}, judged {35.12 6.35}, really {34.76 6.85}`)
+	seat := recordsOf(r)[200].Seat(17)
+	wantText(t, "an input", fmt.Sprint(seat.Input, seat.Lag), `[15 431 0 0 0 0 0 0] 214`)
+}
+
+func TestClientsRecordingOfVersion1Plays(t *testing.T) {
+	r := fixture(t, clientFixture)
+	wantText(t, "info", describe(r), `version 1, seat 17, hindsight-arena/1 on Foundry, 3.983s, 239 ticks, 16 players, marks [51 7 3 1], notice ""`)
+	wantText(t, "a shot", explained(r, 48), `Pilot 1: Hit Drift, judged 240 ms in the past; seen {35.23 10.04}, judged {35.23 10.04}, really {34.87 10.74}`)
+	f := r.Frames(2*time.Second, 0, 0)[0]
+	k, me := f.Corrections[len(f.Corrections)-1], findItem(f.Items, 95).At()
+	wantText(t, "a frame", fmt.Sprintf("at %.4f, snapshot %d, RTT %v, corrected by %.3f m for %v", me, f.Truth.Tick, f.Stats.RTT.Round(time.Millisecond), k.Size(), k.Cause),
+		`at {32.0492 6.7855}, snapshot 357, RTT 151ms, corrected by 0.492 m for server`)
+}
