@@ -103,12 +103,12 @@ type Listener struct {
 
 // Listen starts a server at an address (see [SplitAddress]). An empty host means every interface, and port 0 any port.
 func Listen(address string, config ServerConfig) (*Listener, error) {
-	l := &Listener{driver: driver{clock: config.Clock, stop: make(chan struct{})}}
 	host, port, err := SplitAddress(address)
 	if err != nil {
 		return nil, err
 	}
-	if l.server, err = NewServer(config, config.Clock.Now(), l.driver.send); err != nil {
+	l, err := newListener(config)
+	if err != nil {
 		return nil, err
 	}
 	socket, err := bind(host, port)
@@ -116,11 +116,22 @@ func Listen(address string, config ServerConfig) (*Listener, error) {
 		return nil, err
 	}
 	_ = socket.SetReadBuffer(4 << 20) // room for a stall; the system may grant less
-	l.driver.socket, l.addr = socket, socket.LocalAddr().(*net.UDPAddr).AddrPort()
+	l.addr = socket.LocalAddr().(*net.UDPAddr).AddrPort()
+	l.run(socket)
+	return l, nil
+}
+
+func newListener(config ServerConfig) (l *Listener, err error) {
+	l = &Listener{driver: driver{clock: config.Clock, stop: make(chan struct{})}}
+	l.server, err = NewServer(config, config.Clock.Now(), l.driver.send)
+	return l, err
+}
+
+func (l *Listener) run(socket link.Socket) {
+	l.driver.socket = socket
 	l.server.drive = func(r *Room) { l.driver.repeat(r.advance) }
 	l.driver.read(l.server.Receive)
 	l.driver.repeat(func(now time.Time) (time.Time, bool) { return l.server.Advance(now), true })
-	return l, nil
 }
 
 func bind(host string, port uint16) (*net.UDPConn, error) {
@@ -181,8 +192,8 @@ func Dial(ctx context.Context, address string, config ClientConfig, over *link.L
 	if err != nil {
 		return nil, err
 	}
-	d := &Dialed{driver: driver{clock: config.Clock, stop: make(chan struct{})}}
-	if d.Client, err = NewClient(config, addrs, config.Clock.Now(), d.driver.send); err != nil {
+	d, err := newDialed(config, addrs)
+	if err != nil {
 		return nil, err
 	}
 	// A socket that is not bound to one address follows the machine from network to network. One for this machine
@@ -193,15 +204,26 @@ func Dial(ctx context.Context, address string, config ClientConfig, over *link.L
 			local.IP = net.IPv4(127, 0, 0, 1)
 		}
 	}
-	if d.driver.socket, err = net.ListenUDP("udp", local); err != nil {
+	socket, err := net.ListenUDP("udp", local)
+	if err != nil {
 		return nil, fmt.Errorf("cannot open a UDP socket: %w", err)
 	}
-	if over != nil {
-		d.driver.socket = over.Wrap(d.driver.socket)
+	d.run(socket, over)
+	return d, nil
+}
+
+func newDialed(config ClientConfig, addrs []netip.AddrPort) (d *Dialed, err error) {
+	d = &Dialed{driver: driver{clock: config.Clock, stop: make(chan struct{})}}
+	d.Client, err = NewClient(config, addrs, config.Clock.Now(), d.driver.send)
+	return d, err
+}
+
+func (d *Dialed) run(socket link.Socket, over *link.Link) {
+	if d.driver.socket = socket; over != nil {
+		d.driver.socket = over.Wrap(socket)
 	}
 	d.driver.read(func(now time.Time, _ netip.AddrPort, packet []byte) { d.Receive(now, packet) })
 	d.driver.repeat(func(now time.Time) (time.Time, bool) { return d.Advance(now), d.Status().Phase != Closed })
-	return d, nil
 }
 
 // Close quits the game, and waits until the server has been told.

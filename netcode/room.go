@@ -233,11 +233,21 @@ func (r *Room) close(now time.Time, reason Reason, fault error) {
 		r.Log().Info("room closed")
 	}
 	if o, ok := r.rules.(Observer); ok {
-		o.Closed()
+		r.closeObserver(o)
 	}
 	if hook := r.config.Hooks.Closed; hook != nil {
 		hook(r, fault)
 	}
+}
+
+// closeObserver keeps a panic to the room here too. Rules that have failed once may well fail again.
+func (r *Room) closeObserver(o Observer) {
+	defer func() {
+		if p := recover(); p != nil {
+			r.Log().Error("room failed while closing", "fault", fmt.Sprintf("%v\n%s", p, debug.Stack()))
+		}
+	}()
+	o.Closed()
 }
 
 // history holds a room's recent states, for baselines and for rewinding.

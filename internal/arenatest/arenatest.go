@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
@@ -24,6 +25,7 @@ type Setup struct {
 	Map    []byte
 	Fog    bool
 	Bots   int
+	Skill  bot.Skill
 	Round  time.Duration
 	Server netcode.ServerConfig
 }
@@ -51,7 +53,7 @@ func Play(t *testing.T, setup Setup, story func(t *testing.T, a *Arena)) {
 		a := &Arena{t: t, seed: setup.Seed, start: time.Now()}
 		o := match.Defaults()
 		o.Seed, o.Fog, o.Bots, o.Round = setup.Seed, setup.Fog, setup.Bots, cmp.Or(setup.Round, time.Hour)
-		if setup.Map != nil {
+		if o.Skill = setup.Skill; setup.Map != nil {
 			o.Map = setup.Map
 		}
 		config, err := match.Host(setup.Server, o)
