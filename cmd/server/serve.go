@@ -25,7 +25,7 @@ const serveUsage = `Usage:
 func serve(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	f := cli.NewFlags("server", serveUsage)
 	listen := f.String("listen", fmt.Sprintf(":%d", netcode.DefaultPort), "the UDP `address` to listen at; without a host, every interface")
-	host := addHostFlags(f, 4)
+	host, web := addHostFlags(f, 4), addHTTPFlag(f)
 	f.StringVar(&host.server.Name, "name", "", "the `name` under which players find the server (default: the computer's)")
 	if _, err := f.Read(args, stdout); err != nil {
 		return err
@@ -53,10 +53,11 @@ func serve(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		return err
 	}
 	config.Log = host.logger(stderr)
-	server, err := netcode.Listen(*listen, config)
+	server, stopHTTP, err := web.listen(*listen, config)
 	if err != nil {
 		return err
 	}
+	defer stopHTTP()
 	config.Log.Info("listening", "addr", server.Addr(), "map", host.mapName, "record", cmp.Or(host.match.Record, "off"), "version", cli.Version())
 	for _, addr := range discovery.Addresses(server.Addr()) {
 		_, _ = fmt.Fprintf(stdout, "Join with: client -connect %v\n", addr)
