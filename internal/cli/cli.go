@@ -108,8 +108,14 @@ func (f *Flags) Network(over *link.Config, reliable *bool) {
 	})
 }
 
-// Version returns the version of the module that the program was built from.
+// version is set by the linker in a release build.
+var version string
+
+// Version returns the version of the release, or else of the module that the program was built from.
 func Version() string {
+	if version != "" {
+		return version
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
