@@ -2,15 +2,23 @@ package sound
 
 import "github.com/ebitengine/purego"
 
-// hushDriver stops ALSA from printing a page of errors on a machine without a sound card.
+// hushDriver stops ALSA, and its plug-in for JACK, from printing a page of errors on a machine without a sound card.
 func hushDriver() {
-	alsa, err := purego.Dlopen("libasound.so.2", purego.RTLD_LAZY)
+	// ALSA's handler is variadic, so it cannot be written in Go. This C function reads no argument and has no effect.
+	harmless := symbol("libasound.so.2", "snd_asoundlib_version")
+	for library, name := range map[string]string{"libasound.so.2": "snd_lib_error_set_handler", "libjack.so.0": "jack_set_error_function"} {
+		if setHandler := symbol(library, name); setHandler != 0 && harmless != 0 {
+			purego.SyscallN(setHandler, harmless)
+		}
+	}
+}
+
+// symbol returns the address of a C function, or zero if it is not installed.
+func symbol(library, name string) uintptr {
+	handle, err := purego.Dlopen(library, purego.RTLD_LAZY)
 	if err != nil {
-		return
+		return 0
 	}
-	// The handler is variadic, so it cannot be written in Go. This function of ALSA's reads no argument and has no effect.
-	harmless, _ := purego.Dlsym(alsa, "snd_asoundlib_version") // zero means the default handler
-	if setHandler, err := purego.Dlsym(alsa, "snd_lib_error_set_handler"); err == nil {
-		purego.SyscallN(setHandler, harmless)
-	}
+	address, _ := purego.Dlsym(handle, name) // zero on failure
+	return address
 }
