@@ -2,8 +2,12 @@
 package level
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
+	"strings"
+	"unicode"
 
 	"github.com/hindsight/hindsight/physics"
 )
@@ -50,6 +54,13 @@ type Wall struct {
 type Prop struct {
 	Pose physics.Pose
 	Ball bool
+}
+
+func (p Prop) radius() float64 {
+	if p.Ball {
+		return BallRadius
+	}
+	return CrateSide / 2
 }
 
 // Pickup is a place where health or ammunition appears.
@@ -105,11 +116,14 @@ func Parse(data []byte) (*Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Level{Name: m.Properties.text("name"), Size: physics.Vec{X: m.Width, Y: m.Height}}
+	l := &Level{Name: title(m.Properties.text("name")), Size: physics.Vec{X: m.Width, Y: m.Height}}
 	if min(m.Width, m.Height) < MinSide || max(m.Width, m.Height) > MaxSide {
 		return nil, fmt.Errorf("the map is %g by %g tiles, and each side must be from %g to %g", m.Width, m.Height, MinSide, MaxSide)
 	}
-	objects := m.objects()
+	objects, err := m.objects()
+	if err != nil {
+		return nil, err
+	}
 	var gates []object
 	// Whatever stands on the floor is checked against the walls, and a switch needs its gate.
 	for _, solids := range []bool{true, false} {
@@ -131,6 +145,12 @@ func Parse(data []byte) (*Level, error) {
 	return l, nil
 }
 
+// title makes a name fit to be shown on one line.
+func title(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) })
+	return fmt.Sprintf("%.40s", strings.Join(words, " "))
+}
+
 func (l *Level) add(o object, gates []object) error {
 	at := o.centre()
 	switch o.class {
@@ -140,13 +160,11 @@ func (l *Level) add(o object, gates []object) error {
 		return l.addGate(o)
 	case "spawn":
 		l.Spawns = append(l.Spawns, at)
-		return l.fits(at, PlayerRadius, len(l.Spawns), MaxSpawns, "spawns")
+		return cmp.Or(l.fits(at, PlayerRadius, len(l.Spawns), MaxSpawns, "spawns"), l.clearOfGates(at, PlayerRadius, gates))
 	case "crate":
-		l.Props = append(l.Props, Prop{Pose: physics.Pose{At: at, Angle: o.angle()}})
-		return l.fits(at, CrateSide/2, len(l.Props), MaxProps, "crates and balls")
+		return l.addProp(Prop{Pose: physics.Pose{At: at, Angle: o.angle()}}, gates)
 	case "ball":
-		l.Props = append(l.Props, Prop{Pose: physics.Pose{At: at}, Ball: true})
-		return l.fits(at, BallRadius, len(l.Props), MaxProps, "crates and balls")
+		return l.addProp(Prop{Pose: physics.Pose{At: at}, Ball: true}, gates)
 	case "health", "ammo":
 		l.Pickups = append(l.Pickups, Pickup{at, o.class == "health"})
 		return l.fits(at, PlayerRadius/2, len(l.Pickups), MaxPickups, "pickups")
@@ -172,6 +190,31 @@ func (l *Level) fits(at physics.Vec, radius float64, count, limit int, plural st
 	case l.Clearance(at) < radius-slack:
 		return fmt.Errorf("it is inside a wall, or less than %g m from one or from the edge", radius)
 	}
+	return nil
+}
+
+// clearOfGates counts open gates too, since any may be shut when a player spawns or a prop is put back.
+func (l *Level) clearOfGates(at physics.Vec, radius float64, gates []object) error {
+	for i, g := range l.Gates {
+		if g.Shape.Distance(g.Pose, at) < radius-slack {
+			return fmt.Errorf("it is in the way of %v", gates[i])
+		}
+	}
+	return nil
+}
+
+func (l *Level) addProp(p Prop, gates []object) error {
+	at := p.Pose.At
+	if err := cmp.Or(l.fits(at, p.radius(), len(l.Props)+1, MaxProps, "crates and balls"), l.clearOfGates(at, p.radius(), gates)); err != nil {
+		return err
+	}
+	for _, other := range l.Props {
+		// Those that overlap a little are pushed apart, but two in one place never are.
+		if other.Pose.At.Dist(at) < max(p.radius(), other.radius()) {
+			return errors.New("it is on top of another crate or ball")
+		}
+	}
+	l.Props = append(l.Props, p)
 	return nil
 }
 
@@ -211,6 +254,8 @@ func (l *Level) addGate(o object) error {
 		return fmt.Errorf("a map holds at most %d gates", MaxGates)
 	case o.Polygon != nil || o.Polyline != nil || o.Ellipse || o.Point:
 		return errors.New("a gate must be a rectangle")
+	case o.tile.X != o.tile.Y && math.Mod(o.Rotation, 180) != 0:
+		return errors.New("a gate can be turned only on a map whose tiles are square")
 	case !l.holds(o.centre(), 0) || max(size.X, size.Y) > MaxSide:
 		return errors.New("it is outside the map")
 	case min(size.X, size.Y) < physics.MinThickness-slack:

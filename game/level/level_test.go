@@ -27,6 +27,13 @@ func with(objects ...string) string {
 
 func times(n int, object string) string { return strings.Repeat(object+",", n-1) + object }
 
+func crates(n int) (objects []string) {
+	for i := range n {
+		objects = append(objects, fmt.Sprintf(`{"type":"crate","x":%d,"y":%d}`, 50+i%5*20, 50+i/5*20))
+	}
+	return objects
+}
+
 // polygon returns a wall whose corners, in pixels, count from the middle of the map.
 func polygon(xy ...float64) string {
 	var points []string
@@ -68,7 +75,7 @@ func TestEveryWayThatTiledPlacesAnObjectIsRead(t *testing.T) {
 		"byte order mark": "\ufeff" + plain + "\r\n",
 		"UTF-16":          utf16,
 		"Tiled 1.9 class": layered(`{"objects":[{"class":" Spawn ","x":50,"y":70}]}`),
-		"layer name":      layered(`{"name":"Spawns","objects":[{"x":50,"y":70},{"type":"note","x":9,"y":9}]}`),
+		"layer name":      layered(`{"name":"Spawns","objects":[{"x":50,"y":70}]},{"objects":[{"type":"note","x":9,"y":9}]}`),
 		"rectangle":       layered(`{"objects":[{"type":"spawn","x":40,"y":50,"width":20,"height":40}]}`),
 		"turned":          layered(`{"objects":[{"type":"spawn","x":70,"y":60,"width":20,"height":40,"rotation":90}]}`),
 		"tile":            layered(`{"objects":[{"type":"spawn","gid":1,"x":45,"y":75,"width":10,"height":10}]}`),
@@ -89,6 +96,7 @@ func TestPiecesOfAWallCoverItsOutlineExactly(t *testing.T) {
 		"ellipse":         {`{"type":"wall","x":100,"y":100,"width":40,"height":20,"ellipse":true}`, 16 * math.Sin(math.Pi/8)},
 		"U":               {polygon(0, 0, 10, 0, 10, 20, 30, 20, 30, 0, 40, 0, 40, 30, 0, 30), 8},
 		"L, other way":    {polygon(0, 0, 0, 30, 30, 30, 30, 20, 10, 20, 10, 0), 5},
+		"chipped wedge":   {polygon(0, 0, 3, 0, 40, -5, 40, 40), 8.925},
 		"useless corners": {polygon(0, 0, 10, 0, 20, 0, 20, 0, 20, 10, 0, 10, 0, 0), 2},
 	} {
 		area := 0.0
@@ -118,6 +126,13 @@ func TestSwitchFindsItsGateByIDOrName(t *testing.T) {
 	}
 }
 
+func TestNameIsCutToOnePrintableLine(t *testing.T) {
+	l := parse(t, `{"properties":[{"name":"name","value":"a\n\u001bb`+strings.Repeat("é", 99)+`"}],`+with()[1:])
+	if want := "a b" + strings.Repeat("é", 37); l.Name != want {
+		t.Errorf("got %q, want %q", l.Name, want)
+	}
+}
+
 const block = `{"type":"wall","x":100,"y":100,"width":20,"height":20}`
 
 var refusals = []struct{ want, text string }{
@@ -137,7 +152,19 @@ var refusals = []struct{ want, text string }{
 	{"the spawn with id 9: it is inside a wall", with(`{"id":9,"type":"spawn","x":110,"y":110}`, block)},
 	{"less than 0.95 m", with(`{"type":"ball","x":9,"y":50}`)},
 	{"at most 64 spawns", with(times(level.MaxSpawns, spawn))},
-	{"at most 20 crates and balls", with(times(level.MaxProps+1, `{"type":"crate","x":50,"y":50}`))},
+	{"at most 20 crates and balls", with(crates(level.MaxProps + 1)...)},
+	{"on top of another", with(times(2, `{"type":"ball","x":50,"y":50}`))},
+	{`in the way of gate "North"`, with(gate, `{"type":"spawn","x":103,"y":110}`)},
+	{`in the way of gate "North"`, with(gate, `{"type":"crate","x":98,"y":110}`)},
+	{`more than one gate is named "north"`, with(gate, gate, switchFor(`"north"`))},
+	{"tiles are square", strings.Replace(with(`{"rotation":45,`+gate[1:]), `"tileheight":10`, `"tileheight":12`, 1)},
+	{`there is no class "wal"`, layered(`{"name":"walls","objects":[{"type":"wal"}]}`)},
+	{"is infinite", `{"infinite":true,` + with()[1:]},
+	{`layer "Walls": painted tiles are not solid`, layered(`{"type":"tilelayer","name":"Walls"},{"objects":[` + spawn + `]}`)},
+	{`the object with id 10: it is made from the template file "crate.tx"`, with(`{"id":10,"template":"crate.tx","x":240,"y":240}`)},
+	{`the tileset file "things.tsx"`, `{"tilesets":[{"firstgid":1,"source":"things.tsx"}],` + with(`{"gid":2,"x":90,"y":90}`)[1:]},
+	{"near tile 10, 9 it is 0.10 m thick", with(polygon(-80, -5, 5, 0, 80, -5, 80, 6, 5, 1, -80, 6))},
+	{"m thick", with(polygon(0, 0, 80, 0, 80, 4))},
 	{"at most 16 pickups", with(times(level.MaxPickups+1, `{"type":"ammo","x":50,"y":50}`))},
 	{"at most 8 gates", with(times(level.MaxGates+1, gate))},
 	{"at most 8 switches", with(gate, times(level.MaxSwitches+1, switchFor("7")))},

@@ -22,15 +22,17 @@ type tiledMap struct {
 	Orientation           string
 	Width, Height         float64
 	TileWidth, TileHeight float64
+	Infinite              bool
 	Layers                []layer
+	Tilesets              []tileset
 	Properties            properties
 }
 
 type layer struct {
-	Name, Class      string
-	OffsetX, OffsetY float64
-	Layers           []layer // of a group
-	Objects          []object
+	Type, Name, Class string
+	OffsetX, OffsetY  float64
+	Layers            []layer // of a group
+	Objects           []object
 }
 
 type object struct {
@@ -38,14 +40,16 @@ type object struct {
 	Name, Type, Class   string // Tiled 1.9 alone writes "class"
 	X, Y, Width, Height float64
 	Rotation            float64 // degrees clockwise, about X, Y
-	GID                 uint32  // a tile, which hangs from its bottom left corner
+	GID                 uint32  // a tile
 	Point, Ellipse      bool
 	Polygon, Polyline   []physics.Vec
 	Template            string
+	Text                *struct{}
 	Properties          properties
 
 	class  string
 	offset physics.Vec
+	anchor physics.Vec // where X, Y lies in the object, as shares of its size
 	tile   physics.Vec // pixels to the metre
 }
 
@@ -94,6 +98,8 @@ func decode(data []byte) (*tiledMap, error) {
 		return nil, errors.New("this is not a Tiled map: it has no tile size")
 	case m.Orientation != "" && !strings.EqualFold(m.Orientation, "orthogonal"):
 		return nil, fmt.Errorf("the map is %.20q, and must be orthogonal", m.Orientation)
+	case m.Infinite:
+		return nil, errors.New("the map is infinite, and an arena needs edges: in Tiled, untick Infinite in Map Properties")
 	}
 	return &m, nil
 }
@@ -111,15 +117,21 @@ func classOf(names ...string) string {
 	return ""
 }
 
-// objects returns the objects that have a class: their own, or else that of their layer.
-func (m *tiledMap) objects() (all []object) {
+// objects returns the objects that have a class: their own, their tile's, or else that of their layer.
+func (m *tiledMap) objects() (all []object, err error) {
+	var painted *layer
 	var walk func(layers []layer, offset physics.Vec, inherited string)
 	walk = func(layers []layer, offset physics.Vec, inherited string) {
 		for _, l := range layers {
 			offset, class := offset.Add(physics.Vec{X: l.OffsetX, Y: l.OffsetY}), classOf(l.Class, l.Name, inherited)
+			if l.Type == "tilelayer" && class == "wall" {
+				painted = &l
+			}
 			for _, o := range l.Objects {
-				o.class, o.offset, o.tile = classOf(cmp.Or(o.Type, o.Class, class)), offset, physics.Vec{X: m.TileWidth, Y: m.TileHeight}
-				if o.class != "" {
+				o.offset, o.tile = offset, physics.Vec{X: m.TileWidth, Y: m.TileHeight}
+				if fault := m.classify(&o, class); fault != nil {
+					err = cmp.Or(err, fmt.Errorf("%v: %w", o, fault))
+				} else if o.class != "" {
 					all = append(all, o)
 				}
 			}
@@ -127,14 +139,38 @@ func (m *tiledMap) objects() (all []object) {
 		}
 	}
 	walk(m.Layers, physics.Vec{}, "")
-	return all
+	if err == nil && painted != nil && !slices.ContainsFunc(all, func(o object) bool { return o.class == "wall" }) {
+		err = fmt.Errorf("layer %.40q: painted tiles are not solid: draw the walls as shapes on an object layer", painted.Name)
+	}
+	return all, err
+}
+
+// classify sets an object's class and anchor. It fails if they are kept in another file, which no client would have.
+func (m *tiledMap) classify(o *object, layerClass string) error {
+	own, set := cmp.Or(o.Type, o.Class), m.tilesetOf(o.GID)
+	if o.GID != 0 {
+		own, o.anchor = cmp.Or(own, set.classOf(o.GID)), set.anchor()
+	}
+	if o.Text == nil {
+		o.class = classOf(cmp.Or(own, layerClass))
+	}
+	switch {
+	case o.Template != "" && (own == "" || o.class != ""):
+		return fmt.Errorf("it is made from the template file %.40q: detach it in Tiled, or export with Detach templates", o.Template)
+	case set.Source != "" && own == "" && o.class == "":
+		return fmt.Errorf("its class is in the tileset file %.40q: give it one of its own, or embed the tileset", set.Source)
+	case o.class == "" && layerClass != "" && o.Text == nil: // more likely a slip than a note
+		return fmt.Errorf("there is no class %.40q: correct that, or move it off the %s layer", own, layerClass)
+	}
+	return nil
 }
 
 func (o object) String() string {
+	class := cmp.Or(o.class, "object")
 	if o.Name == "" {
-		return fmt.Sprintf("the %s with id %d", o.class, o.ID)
+		return fmt.Sprintf("the %s with id %d", class, o.ID)
 	}
-	return fmt.Sprintf("%s %.40q (id %d)", o.class, o.Name, o.ID)
+	return fmt.Sprintf("%s %.40q (id %d)", class, o.Name, o.ID)
 }
 
 func (o object) angle() float64 { return math.Mod(o.Rotation, 360) * math.Pi / 180 }
@@ -143,9 +179,7 @@ func (o object) size() physics.Vec { return physics.Vec{X: o.Width / o.tile.X, Y
 
 // place returns where a point of the object, in its own pixels, lies in the world.
 func (o object) place(x, y float64) physics.Vec {
-	if o.GID != 0 {
-		y -= o.Height
-	}
+	x, y = x-o.anchor.X*o.Width, y-o.anchor.Y*o.Height
 	p := physics.Vec{X: x, Y: y}.Rotate(o.angle()).Add(physics.Vec{X: o.X, Y: o.Y}).Add(o.offset)
 	return physics.Vec{X: p.X / o.tile.X, Y: p.Y / o.tile.Y}
 }
@@ -161,8 +195,6 @@ func (o object) outline() (points []physics.Vec, err error) {
 		}
 	case o.Polyline != nil || o.Point:
 		return nil, errors.New("a wall must be a rectangle, an ellipse or a closed polygon")
-	case o.Template != "":
-		return nil, errors.New("its shape is in a template file: detach it in Tiled")
 	case o.Ellipse:
 		for i := range ellipseCorners {
 			h := physics.Heading(2 * math.Pi * float64(i) / ellipseCorners)
@@ -180,12 +212,16 @@ func (o object) gateAmong(gates []object) (int, error) {
 	if want == "" || want == "0" {
 		return 0, errors.New(`it works no gate: give it a property "gate" that points at one`)
 	}
-	i := slices.IndexFunc(gates, func(g object) bool { return strconv.Itoa(g.ID) == want })
-	if i < 0 {
-		i = slices.IndexFunc(gates, func(g object) bool { return strings.EqualFold(strings.TrimSpace(g.Name), want) })
+	if i := slices.IndexFunc(gates, func(g object) bool { return strconv.Itoa(g.ID) == want }); i >= 0 {
+		return i, nil
 	}
-	if i < 0 {
+	named := func(g object) bool { return strings.EqualFold(strings.TrimSpace(g.Name), want) }
+	i := slices.IndexFunc(gates, named)
+	switch {
+	case i < 0:
 		return 0, fmt.Errorf("there is no gate %.40q", want)
+	case slices.ContainsFunc(gates[i+1:], named):
+		return 0, fmt.Errorf("more than one gate is named %.40q", want)
 	}
 	return i, nil
 }

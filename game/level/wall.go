@@ -16,15 +16,15 @@ func newWall(outline []physics.Vec) (Wall, error) {
 	if len(outline) > maxOutline {
 		return Wall{}, fmt.Errorf("it has more than %d corners", maxOutline)
 	}
-	outline = tidy(outline)
+	outline = tidy(outline, slack/2)
 	if len(outline) < 3 {
 		return Wall{}, thinError(0)
 	}
 	if crossesItself(outline) {
-		return Wall{}, errors.New("its outline crosses itself")
+		return Wall{}, errors.New("its outline crosses itself, or touches itself")
 	}
-	if t := thickness(outline); t < physics.MinThickness-slack {
-		return Wall{}, thinError(t)
+	if t, at := thinnest(outline); t < physics.MinThickness-slack {
+		return Wall{}, fmt.Errorf("near tile %.0f, %.0f %w", math.Floor(at.X), math.Floor(at.Y), thinError(t))
 	}
 	wall := Wall{Outline: outline}
 	for rest := outline; len(rest) >= 3; {
@@ -33,7 +33,8 @@ func newWall(outline []physics.Vec) (Wall, error) {
 			return Wall{}, errors.New("it cannot be split into convex pieces: move its corners further apart")
 		}
 		shape, _ := physics.Polygon(piece) // cutConvex has tried this
-		wall.Pieces, rest = append(wall.Pieces, shape), tidy(rest)
+		// Straightening the rest by any real amount would leave a crack for shots to pass through.
+		wall.Pieces, rest = append(wall.Pieces, shape), tidy(rest, 1e-5)
 	}
 	return wall, nil
 }
@@ -41,11 +42,11 @@ func newWall(outline []physics.Vec) (Wall, error) {
 // corner returns the corner at an index that may have run past either end.
 func corner(outline []physics.Vec, i int) physics.Vec { return outline[(i+len(outline))%len(outline)] }
 
-// tidy returns an outline in order of rising angle, without corners that repeat or do not turn.
-func tidy(outline []physics.Vec) []physics.Vec {
+// tidy returns an outline in order of rising angle, without corners that lie within a tolerance of a straight side.
+func tidy(outline []physics.Vec, tolerance float64) []physics.Vec {
 	outline = slices.Clone(outline)
 	for i := 0; i < len(outline) && len(outline) >= 3; i++ {
-		if outline[i].DistToSegment(corner(outline, i-1), corner(outline, i+1)) < slack/2 {
+		if outline[i].DistToSegment(corner(outline, i-1), corner(outline, i+1)) < tolerance {
 			outline, i = slices.Delete(outline, i, i+1), -1
 		}
 	}
@@ -63,7 +64,8 @@ func tidy(outline []physics.Vec) []physics.Vec {
 func meet(from, dir, a, b physics.Vec) float64 {
 	edge, to := b.Sub(a), a.Sub(from)
 	along, on := to.Cross(edge)/dir.Cross(edge), to.Cross(dir)/dir.Cross(edge)
-	if along >= 0 && on >= 0 && on <= 1 {
+	parallel := math.Abs(dir.Cross(edge)) < 1e-9 // then both quotients are rounding error
+	if !parallel && along >= 0 && on >= 0 && on <= 1 {
 		return along
 	}
 	return math.Inf(1)
@@ -80,18 +82,33 @@ func crossesItself(outline []physics.Vec) bool {
 	return false
 }
 
-// thickness returns the shortest way through the polygon, straight in from the middle of a side.
-func thickness(outline []physics.Vec) float64 {
-	least := math.Inf(1)
+// thinnest returns the shortest way through the polygon between two sides that face each other, and where it starts.
+// It looks straight in from the middle of each side, and from beside each hollow corner, where a neck would be. Every
+// wedge is thin at its tip, so sides that are over 30 degrees from parallel do not count.
+func thinnest(outline []physics.Vec) (least float64, at physics.Vec) {
+	least = math.Inf(1)
+	side := func(i int) physics.Vec { return corner(outline, i+1).Sub(corner(outline, i)).Unit() }
 	for i, a := range outline {
-		b := corner(outline, i+1)
-		for j := range outline {
-			if j != i {
-				least = min(least, meet(a.Lerp(b, 0.5), b.Sub(a).Perp().Unit(), outline[j], corner(outline, j+1)))
+		shares := []float64{0.5}
+		if side(i-1).Cross(side(i)) < 0 {
+			shares = append(shares, 0.001)
+		}
+		if side(i).Cross(side(i+1)) < 0 {
+			shares = append(shares, 0.999)
+		}
+		for _, share := range shares {
+			from, through, exit := a.Lerp(corner(outline, i+1), share), math.Inf(1), i
+			for j := range outline {
+				if d := meet(from, side(i).Perp(), outline[j], corner(outline, j+1)); j != i && d < through {
+					through, exit = d, j
+				}
+			}
+			if through < least && side(i).Dot(side(exit)) < -math.Cos(math.Pi/6) {
+				least, at = through, from
 			}
 		}
 	}
-	return least
+	return least, at
 }
 
 // cutConvex cuts off the longest run of corners that makes a convex piece with no other corner in it.
