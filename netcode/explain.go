@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -33,15 +34,33 @@ func (v *Verdict) Explain(g *Game, name func(*Pose) string) string {
 	}
 	ms := func(ticks float64) float64 { return 1000 * ticks / float64(g.Rate()) }
 	switch asked, given := ms(v.Asked()), ms(v.Rewind()); {
+	case hit == nil && nearest == nil:
+		return result // with nobody near the ray, the time of judging made no difference
 	case v.Clamp == ClampedHistory:
 		return fmt.Sprintf("%s: the shot asked for %.0f ms of rewind and the limit is %.0f ms", result, asked, given)
 	case v.Clamp == ClampedLag:
 		return fmt.Sprintf("%s: the shot asked for %.0f ms of rewind and its link accounts for %.0f ms", result, asked, given)
 	case v.Clamp == ClampedFuture:
 		return result + ": the shot claimed a time still to come, and was judged in the present"
+	case given < 0.5 && v.Asked() < 0.5:
+		return result + ", judged in the present, as the shooter had no lag"
 	case given < 0.5:
-		return result + ", judged without rewinding"
+		return result + ", judged in the present, with lag compensation off"
 	default:
 		return fmt.Sprintf("%s, judged %.0f ms in the past", result, given)
 	}
+}
+
+// Target returns the body that a shot is about, as the shooter saw it and as the server judged it. Either may be nil.
+// That is what it hit or came closest to; but a player who was seen hit, and was not, comes first.
+func (s *Shot) Target() (seen, judged *Pose) {
+	t := &Trace{}
+	if s.Verdict != nil {
+		t = &s.Verdict.Trace
+	}
+	id := cmp.Or(t.Hit, t.Nearest, s.Seen.Hit, s.Seen.Nearest)
+	if s.Seen.Hit == s.Seen.Nearest && (t.Hit == 0 || t.Hit != t.Nearest) {
+		id = cmp.Or(s.Seen.Hit, id)
+	}
+	return s.Seen.Pose(id), t.Pose(id)
 }

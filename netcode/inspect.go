@@ -117,7 +117,12 @@ func (c *Client) captureStates(f *Frame) {
 	for t := p.base; t <= p.head; t++ {
 		state := &p.at(t).state
 		if t > p.base && (len(in.shown) == 0 || t > in.shown[len(in.shown)-1].Tick) {
-			in.shown = append(in.shown, cloneState(state))
+			first := cloneState(state)
+			// Between two frames a replay may already have changed it. For the avatar, the very first is on record.
+			if shown := p.blame.at(t); shown.tick == t && shown.avatar.ID != 0 {
+				first.Put(shown.avatar)
+			}
+			in.shown = append(in.shown, first)
 		}
 		if avatar := p.avatar(state); avatar != nil {
 			f.Path = append(f.Path, c.game.place(avatar))

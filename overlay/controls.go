@@ -49,11 +49,12 @@ func (o *Overlay) controlsPanel(ui *widget.UI, r *paint.Rect, live *netcode.Fram
 			o.config.Client.Configure(s)
 		}
 	}
-	if !o.Frozen() {
-		return
-	}
 	r.CutTop(8)
-	ui.Paragraph("These act on the game that goes on behind the frozen picture.", r, noteText)
+	if o.config.Client == nil && o.config.Link == nil {
+		ui.Paragraph("A recording cannot be changed. During play, this panel switches each technique on and off.", r, noteText)
+	} else if o.Frozen() {
+		ui.Paragraph("These act on the game that goes on behind the frozen picture.", r, noteText)
+	}
 }
 
 func durationSlider(ui *widget.UI, r *paint.Rect, label string, d *time.Duration, most, step float64) bool {

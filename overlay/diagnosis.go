@@ -16,14 +16,14 @@ type Ailment uint8
 const (
 	Offline Ailment = iota
 	SlowServer
-	SlowClient
 	Loss
 	Jitter
 	SlowLink
+	SlowClient
 )
 
 func (a Ailment) String() string {
-	return [...]string{"no connection", "a struggling server", "a struggling client", "packet loss", "jitter", "a slow link"}[a]
+	return [...]string{"no connection", "a struggling server", "packet loss", "jitter", "a slow link", "a struggling client"}[a]
 }
 
 // Diagnosis is what is wrong with a connection.
@@ -46,6 +46,9 @@ const (
 // Diagnose tells the kinds of lag apart, from the last few seconds of a history.
 func Diagnose(game *netcode.Game, h History) (d Diagnosis) {
 	now, recent := h.Last(), h.Recent(diagnosisSpan)
+	if !measured(now) {
+		return Diagnosis{Text: "A server's recording has no figures of any player's link. A client's recording does."}
+	}
 	var worstFrame, frames, server time.Duration
 	var up, down float64
 	for _, f := range recent {
@@ -68,9 +71,6 @@ func Diagnose(game *netcode.Game, h History) (d Diagnosis) {
 	note(SlowServer, server > game.Duration(lateTicks), func() string {
 		return fmt.Sprintf("The server is struggling: it finished a tick %.0f ms late. Everyone on it feels this.", millis(server))
 	})
-	note(SlowClient, frame > slowFrame || worstFrame > stalledFrame, func() string {
-		return fmt.Sprintf("This computer is struggling: frames take %.0f ms, and up to %.0f ms.", millis(frame), millis(worstFrame))
-	})
 	note(Loss, max(up, down) >= highLoss, func() string {
 		return fmt.Sprintf("Packets are being lost: %.0f%% on the way down and %.0f%% on the way up.", 100*down, 100*up)
 	})
@@ -79,6 +79,9 @@ func Diagnose(game *netcode.Game, h History) (d Diagnosis) {
 	})
 	note(SlowLink, now.Stats.RTT >= slowRTT, func() string {
 		return fmt.Sprintf("The link is slow but steady: the server's word takes a round trip of %.0f ms.", rtt)
+	})
+	note(SlowClient, frame > slowFrame || worstFrame > stalledFrame, func() string {
+		return fmt.Sprintf("This computer is struggling: frames take %.0f ms, and up to %.0f ms.", millis(frame), millis(worstFrame))
 	})
 	if len(d.Ailments) == 0 {
 		d.Text = fmt.Sprintf("All is well: a steady round trip of %.0f ms, and both ends keep up.", rtt)
@@ -91,3 +94,6 @@ func Diagnose(game *netcode.Game, h History) (d Diagnosis) {
 	}
 	return d
 }
+
+// measured reports whether a frame comes from a client, rather than being made from a server's recording.
+func measured(f *netcode.Frame) bool { return f.Stats.Snapshots > 0 }

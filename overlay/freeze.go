@@ -37,6 +37,14 @@ func (o *Overlay) Shown(live History) History {
 	return live
 }
 
+// Kept returns all that can be scrubbed: the live history, or in a freeze the one that was frozen.
+func (o *Overlay) Kept(live History) History {
+	if o.Frozen() {
+		return o.frozen
+	}
+	return live
+}
+
 func (o *Overlay) seek(at time.Duration) { o.cursor = len(o.frozen.Until(at)) - 1 }
 
 // timeline is the bar for scrubbing, with its buttons and keys.

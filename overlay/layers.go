@@ -48,6 +48,11 @@ func (o *Overlay) DrawLayers(c *paint.Canvas, camera paint.Camera, h History) {
 			p.shapes()
 		}
 		p.timelines()
+		for i := range p.frame.Items {
+			if it := &p.frame.Items[i]; p.config.Game.Schema.Kinds[it.Kind].Role == schema.Avatar && !p.hidden(p.frame, it.ID) {
+				p.reserve(it.At())
+			}
+		}
 		var labels []func()
 		if o.Layers.Corrections {
 			labels = append(labels, p.corrections(h.Corrections(markTime)))
@@ -200,29 +205,5 @@ func (p pen) trace(t *netcode.Trace, seen bool, colour paint.Colour) {
 		if p.outline(shape, spot, seen, colour); !seen {
 			p.c.Disc(p.at(pose.At), shape.Radius*p.camera.Zoom, colour.Fade(0.25))
 		}
-	}
-}
-
-// label draws text below a point, or as near as it can without leaving the view or covering another label.
-func (p pen) label(text string, near paint.Point, colour paint.Colour, opacity float64) {
-	style, area := paint.Strong(12, colour.Fade(opacity)), p.camera.Area.Inset(3, 3)
-	lines, width := style.Wrap(text, min(area.W-12, 330)), 0.0
-	for _, line := range lines {
-		width = max(width, style.Width(line))
-	}
-	box := paint.Rect{W: width + 12, H: float64(len(lines))*style.LineHeight() + 4}
-	box.X = min(max(near.X-box.W/2, area.X), area.X+area.W-box.W)
-	gap, step := 0.7*p.camera.Zoom+4, 4.0
-	if box.Y = near.Y + gap; box.Y+3*box.H > area.Y+area.H {
-		box.Y, step = min(near.Y-gap-22, area.Y+area.H)-box.H, -step
-	}
-	for slices.ContainsFunc(p.placed, func(r paint.Rect) bool { return r.Inset(-box.W/2, -box.H/2-1).Holds(box.Centre()) }) {
-		box.Y += step
-	}
-	p.placed = append(p.placed, box)
-	p.c.Fill(box, 4, paint.Night.Fade(0.85*min(opacity, 1)))
-	box = box.Inset(6, 2)
-	for _, line := range lines {
-		p.c.Text(line, box.CutTop(style.LineHeight()).At(0, 0.5), style)
 	}
 }

@@ -29,8 +29,12 @@ type Config struct {
 	// Hidden reports whether the game keeps a body out of the player's sight in a frame, although the client has been
 	// sent it. The overlay shows nothing of it either.
 	Hidden func(f *netcode.Frame, id schema.ID) bool
-	// The names of the game's kinds of event and of request.
-	EventNames, RequestNames []string
+	// Describe puts an event into words for the list of recent ones, or returns "" to leave it out.
+	Describe func(f *netcode.Frame, e *netcode.Event) string
+	// RequestNames names the game's kinds of request.
+	RequestNames []string
+	// FieldNotes explains fields, by name, when they are pointed at: their units, for instance.
+	FieldNotes map[string]string
 
 	// What the controls act on. Those for one that is nil are left out.
 	Client *netcode.Client
@@ -180,7 +184,9 @@ func (o *Overlay) bottomPanel(ui *widget.UI, area paint.Rect, live History) {
 	if ui.TextIn(d.Text, line, paint.Plain(13, paint.Bright)) > line.W-20 {
 		ui.Tip(line, d.Text)
 	}
-	if !folded {
+	if !measured(live.Last()) {
+		o.plotFold = true
+	} else if !folded {
 		o.plots(ui, area.Inset(8, 0), live)
 	}
 }

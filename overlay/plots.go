@@ -84,10 +84,9 @@ const pickReach = 250 * time.Millisecond
 
 // plots lays the charts out in two rows. They end now or, in a freeze, have the cursor in their middle.
 func (o *Overlay) plots(ui *widget.UI, area paint.Rect, live History) {
-	all, shown := live, o.Shown(live).Last()
+	all, shown := o.Kept(live), o.Shown(live).Last()
 	end := shown.At
 	if o.Frozen() {
-		all = o.frozen
 		end = min(max(shown.At+plotSpan/2, all[0].At+plotSpan), all.Last().At)
 	}
 	start := (end/columnSpan+1)*columnSpan - plotSpan
@@ -248,6 +247,9 @@ func (p *plot) readOut(f, shown *netcode.Frame) string {
 }
 
 func when(at time.Duration, shown *netcode.Frame) string {
+	if (at - shown.At).Abs() < 50*time.Millisecond {
+		return "now"
+	}
 	if at > shown.At {
 		return fmt.Sprintf("%.1f s later", (at - shown.At).Seconds())
 	}
@@ -287,5 +289,12 @@ func (c *chart) corrections(marks []CorrectionMark, shown *netcode.Frame) (time.
 		return 0, false
 	}
 	c.Tip(c.graph.Inset(0, -2), fmt.Sprintf("%s, on tick %d, %s. %s", pick.label(), pick.Tick, when(pick.At, shown), causes[pick.Cause].meaning))
-	return pick.At, c.Clicked(c.graph.Inset(0, -2))
+	// A slow screen skips ticks, so the frame that told of the worst may already be past them all.
+	at = pick.At
+	for _, f := range c.frames {
+		if f.Truth != nil && f.Truth.Tick >= pick.First && f.Truth.Tick <= pick.Tick {
+			at = f.At
+		}
+	}
+	return at, c.Clicked(c.graph.Inset(0, -2))
 }

@@ -91,13 +91,16 @@ func (o *Overlay) statePanel(ui *widget.UI, r *paint.Rect, f *netcode.Frame) {
 	for j := range kind.Fields {
 		field := &kind.Fields[j]
 		whole := line(field.Name, smallText, func(k int) string { return fieldText(field, entities[k], j, f.Status.Seat) })
+		if note := o.config.FieldNotes[field.Name]; note != "" {
+			ui.Tip(whole, note)
+		}
 		if guess := entities[0]; guess != nil && guess.Fields[j] != truth.Fields[j] {
 			ui.Fill(whole.Inset(-4, 1), 3, paint.Red.Fade(0.2))
 		}
 	}
 	r.CutTop(8)
 	ui.Paragraph("The first two columns are the same tick: as first predicted, and as the server had it. Rows that differ are shaded. "+
-		"The third is the newest prediction. In a freeze, click a body to read its fields.", r, tinyText)
+		"The third is the newest prediction. Point at a row for its meaning. In a freeze, click a body to read its fields.", r, tinyText)
 }
 
 func fieldText(f *schema.Field, e *schema.Entity, j int, reader schema.Seat) string {

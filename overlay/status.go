@@ -29,7 +29,7 @@ func (o *Overlay) statusPanel(ui *widget.UI, r *paint.Rect, h History) {
 	pair(ui, r, "Status", status)
 	pair(ui, r, "Seat", fmt.Sprintf("%d in room %s", f.Status.Seat, f.Status.Room))
 	pair(ui, r, "Resumes", strconv.FormatInt(f.Stats.Resumes, 10))
-	pair(ui, r, "Longest rewind", fmt.Sprintf("%.0f ms", millis(f.Status.MaxRewind)))
+	pair(ui, r, "The server's rewind limit", fmt.Sprintf("%.0f ms", millis(f.Status.MaxRewind)))
 
 	heading(ui, r, "Ticks")
 	pair(ui, r, "Predicted", fmt.Sprintf("%.1f", f.Predicted))
@@ -62,15 +62,18 @@ func (o *Overlay) statusPanel(ui *widget.UI, r *paint.Rect, h History) {
 	}
 }
 
-func nameOf(names []string, kind uint8, noun string) string {
-	if int(kind) < len(names) {
-		return names[kind]
+func (o *Overlay) requestName(t netcode.Ticket) string {
+	if int(t.Kind) < len(o.config.RequestNames) {
+		return fmt.Sprintf("#%d %s", t.ID, o.config.RequestNames[t.Kind])
 	}
-	return fmt.Sprintf("%s of kind %d", noun, kind)
+	return fmt.Sprintf("#%d request of kind %d", t.ID, t.Kind)
 }
 
-func (o *Overlay) requestName(t netcode.Ticket) string {
-	return fmt.Sprintf("#%d %s", t.ID, nameOf(o.config.RequestNames, t.Kind, "request"))
+func (o *Overlay) describe(f *netcode.Frame, e *netcode.Event) string {
+	if o.config.Describe == nil {
+		return fmt.Sprintf("Event of kind %d", e.Kind)
+	}
+	return o.config.Describe(f, e)
 }
 
 type happening struct {
@@ -96,12 +99,9 @@ func (o *Overlay) happenings(h History) (list []happening) {
 			if e.Subject != 0 && e.Seat != f.Status.Seat {
 				continue // others' doings would crowd out the player's own, and might give the hidden away
 			}
-			list = append(list, happening{f.At, paint.Muted, func() string {
-				if e.Seat == 0 {
-					return nameOf(o.config.EventNames, e.Kind, "event")
-				}
-				return seatName(f, e.Seat) + ": " + nameOf(o.config.EventNames, e.Kind, "event")
-			}})
+			if text := o.describe(f, e); text != "" {
+				list = append(list, happening{f.At, paint.Muted, func() string { return text }})
+			}
 		}
 	})
 	for _, m := range h.Corrections(span) {

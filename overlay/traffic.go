@@ -60,7 +60,7 @@ func (o *Overlay) trafficPanel(ui *widget.UI, r *paint.Rect, h History) {
 	now := h.Last()
 	then := h.Until(now.ProfileAt - trafficSpan).Last()
 	if then.Profile == nil || then.ProfileAt >= now.ProfileAt {
-		heading(ui, r, "Measuring…")
+		heading(ui, r, "No traffic has been measured")
 		return
 	}
 	table := func(title string, before, after []netcode.Share, group func(netcode.Share) string) {
@@ -84,9 +84,15 @@ func (o *Overlay) trafficPanel(ui *widget.UI, r *paint.Rect, h History) {
 	if o.grouping == 0 {
 		table("Received", then.Profile.Down, now.Profile.Down, byMessage)
 		table("Sent", then.Profile.Up, now.Profile.Up, byMessage)
-		return
+	} else {
+		table("Snapshots", then.Profile.Down, now.Profile.Down, [...]func(netcode.Share) string{1: byKind, 2: byField}[o.grouping])
 	}
-	table("Snapshots", then.Profile.Down, now.Profile.Down, [...]func(netcode.Share) string{1: byKind, 2: byField}[o.grouping])
 	r.CutTop(6)
-	ui.Paragraph(`"presence" is the ids, and the bits that say what changed. "header" is ticks, acks and evidence.`, r, tinyText)
+	ui.Paragraph(trafficNotes[o.grouping], r, tinyText)
+}
+
+var trafficNotes = [...]string{
+	`"seal and acks" is each packet's own header, acknowledgement and proof against tampering. "KCP overhead" is the reliable channel's headers and resends.`,
+	`"header" is what precedes the entities: ticks, timing, and the server's clues to the causes of corrections.`,
+	`"presence" is ids, and the bits that say which entities changed. "header" is what precedes the entities.`,
 }

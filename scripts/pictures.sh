@@ -29,7 +29,7 @@ picture() {
 corrections() { grep -c 'msg=correction.*metres=\(0\.[6-9]\|[1-9]\)' "$tmp/data/logs/client1.log" || true; }
 
 # Run about until the plots are full, then freeze on the next large correction.
-launch -play -link mobile -overlay -name You
+launch -play -link mobile -overlay -name Blue
 keys=(d s a w)
 seen=
 for step in $(seq 600); do

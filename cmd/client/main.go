@@ -7,9 +7,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/scene"
+	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/netcode"
 )
@@ -18,9 +21,10 @@ const usage = `Usage:
   client                  the menu; Enter starts a game against bots
   client -play            a private match with bots, on a server in this process
   client -connect ADDR    join a server: a host name, IPv4 or IPv6, with a port unless that is 7420
+  client -replay FILE     watch a recording
   client -lab             two players' screens and the server's truth, side by side
 
-In the game, F1 or H lists the keys.
+In the game, F1 or H lists the keys. -name, -volume, -fullscreen and -delay override the saved settings for one run.
 `
 
 func main() {
@@ -35,33 +39,78 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	f := cli.NewFlags("client", usage)
 	f.BoolVar(&o.Play, "play", false, "skip the menu and play against bots")
 	f.StringVar(&o.Connect, "connect", "", "join the server at this `address`")
+	replay := f.String("replay", "", "watch the recording in this `file`")
 	f.BoolVar(&o.Lab, "lab", false, "open the lab")
-	f.StringVar(&o.Client.Name, "name", "Player", "your `name`, of up to 16 characters")
 	f.StringVar(&o.Client.Room, "room", "", "the `name` of the room to join (default: any with a free seat)")
-	f.StringVar(&o.Client.Password, "password", "", "the server's pass`word`")
+	f.StringVar(&o.Client.Password, "password", "", "the `word` that the server wants")
 	f.BoolVar(&o.Overlay, "overlay", false, "start with the netcode overlay open")
 	f.Network(&o.Link, &o.Client.Settings.Reliable)
-	data := f.Data("resume tokens and the log")
+	override := settingsFlags(f)
+	data := f.Data("settings, replays, resume tokens and the log")
 	if _, err := f.Read(args, stdout); err != nil {
 		return err
 	}
-	if connect := f.Given("connect"); o.Play && o.Lab || connect && (o.Play || o.Lab) {
-		return cli.UsageError{Err: errors.New("choose one of -play, -connect and -lab")}
-	} else if connect && o.Connect == "" {
-		return cli.UsageError{Err: errors.New("-connect needs an address")}
+	if err := checkMode(f, &o, *replay); err != nil {
+		return cli.UsageError{Err: err}
 	}
-	if _, _, err := netcode.SplitAddress(o.Connect); err != nil {
+	if err := override(new(settings.Defaults())); err != nil {
 		return cli.UsageError{Err: err}
 	}
 	var err error
 	if o.Data, err = data(); err != nil {
 		return err
 	}
+	if *replay != "" {
+		if o.Replay, err = scene.OpenRecording(*replay); err != nil {
+			return err
+		}
+	}
 	if err := scene.CheckDisplay(); err != nil {
+		return err
+	}
+	o.Settings, o.Trouble = settings.Load(o.Data)
+	if err := override(&o.Settings); err != nil {
 		return err
 	}
 	log, closeLog := openLog(o.Data, stderr)
 	defer closeLog()
 	o.Client.Log = log
 	return scene.Run(ctx, o)
+}
+
+func checkMode(f *cli.Flags, o *scene.Options, replay string) error {
+	modes := slices.DeleteFunc([]bool{o.Play, o.Lab, f.Given("connect"), f.Given("replay")}, func(on bool) bool { return !on })
+	switch {
+	case len(modes) > 1:
+		return errors.New("choose one of -play, -connect, -replay and -lab")
+	case f.Given("connect") && strings.TrimSpace(o.Connect) == "":
+		return errors.New("-connect needs an address")
+	case f.Given("replay") && replay == "":
+		return errors.New("-replay needs a file")
+	}
+	_, _, err := netcode.SplitAddress(o.Connect)
+	return err
+}
+
+// settingsFlags adds the flags that override saved settings. The function applies those that were given.
+func settingsFlags(f *cli.Flags) func(*settings.Settings) error {
+	name := f.String("name", "", "your `name`, of up to 16 characters")
+	volume := f.Int("volume", 0, "the volume, in `percent`")
+	full := f.Bool("fullscreen", false, "fill the screen; -fullscreen=false opens a window")
+	delay := f.Duration("delay", 0, "a fixed interpolation delay, such as 100ms; 0 adapts it to the link")
+	return func(s *settings.Settings) error {
+		if f.Given("name") {
+			s.Name = netcode.CleanName(*name)
+		}
+		if f.Given("volume") {
+			s.Volume = *volume
+		}
+		if f.Given("fullscreen") {
+			s.FullScreen = *full
+		}
+		if f.Given("delay") {
+			s.Delay = int(delay.Milliseconds())
+		}
+		return s.Validate()
+	}
 }

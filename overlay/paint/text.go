@@ -190,8 +190,11 @@ func (t *typeface) runs(s string) iter.Seq2[string, bool] {
 
 func (l *Label) draw(dst *ebiten.Image, scale float64) {
 	const baseline = 0.86 // of the box: this centres capitals and digits
-	t, size := typefaceOf(l.Style.Bold), l.Style.Size*scale
-	x, y := math.Round(l.Box.X*scale), math.Round((l.Box.Y+baseline*l.Box.H)*scale)
+	// The shaper spaces letters for the next whole size up, so a fractional one would come out wider than measured.
+	t, size := typefaceOf(l.Style.Bold), max(math.Floor(l.Style.Size*scale+0.01), 1)
+	shrink := size / (l.Style.Size * scale)
+	x := math.Round((l.Box.X + l.Box.W*(1-shrink)*float64(l.Style.Align)/2) * scale)
+	y := math.Round((l.Box.Y+l.Box.H/2)*scale + (baseline-0.5)*size)
 	for run, has := range t.runs(l.Text) {
 		var op text.DrawOptions
 		var face text.Face = &text.GoTextFace{Source: t.source, Size: size}
@@ -200,11 +203,11 @@ func (l *Label) draw(dst *ebiten.Image, scale float64) {
 		}
 		if op.GeoM.Translate(0, -face.Metrics().HAscent); !has {
 			op.GeoM.Scale(size/bitmapSize, size/bitmapSize)
-			op.Filter = ebiten.FilterPixelated
+			op.Filter = ebiten.FilterLinear
 		}
 		op.GeoM.Translate(x, y)
 		op.ColorScale.ScaleWithColor(l.Style.Colour)
 		text.Draw(dst, run, face, &op)
-		x += l.Style.Width(run) * scale
+		x += l.Style.Width(run) * scale * shrink
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"math"
 	"slices"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
@@ -44,7 +42,7 @@ func (p *Poller) Poll(now time.Time, scale float64) Input {
 	in.Down = in.Pressed || ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
 	_, in.Wheel = ebiten.Wheel()
 	for _, k := range in.Keys {
-		if slices.Contains([]ebiten.Key{ebiten.KeyBackspace, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyComma, ebiten.KeyPeriod}, k) {
+		if slices.Contains([]ebiten.Key{ebiten.KeyBackspace, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyComma, ebiten.KeyPeriod}, k) {
 			p.held, p.repeatAt = k, now.Add(firstRepeat)
 		}
 	}
@@ -229,60 +227,6 @@ func (u *UI) Slider(area paint.Rect, label, reading string, value *float64, most
 	u.Line(track.At(0, 0.5), knob, 3, paint.Cyan)
 	u.Disc(knob, 6, paint.Bright)
 	return *value != old
-}
-
-// Field is a line of text of at most limit characters, which takes typing while it has the focus. It reports whether
-// it was clicked.
-func (u *UI) Field(area paint.Rect, value *string, hint string, limit int, focused bool) bool {
-	edge, style := paint.Edge, paint.Plain(textSize(area), paint.Bright)
-	if focused {
-		edge = paint.Cyan
-		if _, n := utf8.DecodeLastRuneInString(*value); u.Key(ebiten.KeyBackspace) {
-			*value = (*value)[:len(*value)-n]
-		}
-		for _, r := range u.Input.Chars {
-			if unicode.IsGraphic(r) && utf8.RuneCountInString(*value) < limit {
-				*value += string(r)
-			}
-		}
-	}
-	u.Fill(area, 5, paint.Night)
-	u.Frame(area, 5, 1.5, edge)
-	inner, shown := area.Inset(10, 0), *value
-	for style.Width(shown) > inner.W {
-		_, n := utf8.DecodeRuneInString(shown)
-		shown = shown[n:]
-	}
-	if shown == "" {
-		u.TextIn(hint, inner.Inset(3, 0), paint.Plain(style.Size, paint.Faint))
-	}
-	if w := u.TextIn(shown, inner, style); focused {
-		u.Fill(paint.Around(inner.At(0, 0.5).Add(w+1, 0), 1.5, style.Size+2), 0, paint.Cyan)
-	}
-	return u.Clicked(area)
-}
-
-// Menu is a column of buttons that the arrow keys and Enter work too. It cuts them off the top of an area, and returns
-// the index of the one that was chosen, or -1.
-func (u *UI) Menu(area *paint.Rect, focus *int, labels ...string) (chosen int) {
-	const height, gap = 38, 8
-	if u.Key(ebiten.KeyArrowDown) {
-		*focus++
-	}
-	if u.Key(ebiten.KeyArrowUp) {
-		*focus--
-	}
-	*focus, chosen = (*focus+len(labels))%len(labels), -1
-	for i, label := range labels {
-		if u.Button(area.CutTop(height), label, i == *focus) {
-			*focus, chosen = i, i
-		}
-		area.CutTop(gap)
-	}
-	if u.Key(ebiten.KeyEnter, ebiten.KeyNumpadEnter) {
-		return *focus
-	}
-	return chosen
 }
 
 // Scroll shows content in an area that may be too short for it. content cuts what it uses off the top of the

@@ -1,7 +1,10 @@
-// Package input names what the keys do. Keys are physical positions, so they are the same under any layout.
+// Package input names what the keys and a gamepad do. Keys are physical positions, so they are the same under any
+// layout; only their labels follow it.
 package input
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -26,67 +29,131 @@ const (
 	Buy
 	Give
 	Scores
-	Menu
 	Help
 	Overlay
 	Unplug
 	Freeze
+	Clip
+	Record
 	FullScreen
+	NumActions
 )
 
 // Laptops hide their function keys, so each of those has an ordinary key beside it.
-var bindings = [...][]ebiten.Key{
-	Up:         {ebiten.KeyW, ebiten.KeyArrowUp},
-	Left:       {ebiten.KeyA, ebiten.KeyArrowLeft},
-	Down:       {ebiten.KeyS, ebiten.KeyArrowDown},
-	Right:      {ebiten.KeyD, ebiten.KeyArrowRight},
-	Dash:       {ebiten.KeySpace},
-	Claim:      {ebiten.KeyE},
-	Buy:        {ebiten.KeyB},
-	Give:       {ebiten.KeyG},
-	Scores:     {ebiten.KeyTab},
-	Menu:       {ebiten.KeyEscape},
-	Help:       {ebiten.KeyF1, ebiten.KeyH},
-	Overlay:    {ebiten.KeyF3, ebiten.KeyO},
-	Unplug:     {ebiten.KeyF4, ebiten.KeyU},
-	Freeze:     {ebiten.KeyF5, ebiten.KeyP},
-	FullScreen: {ebiten.KeyF11, ebiten.KeyM},
+var actions = [NumActions]struct {
+	name, title string
+	keys        []ebiten.Key
+}{
+	Up:         {"up", "Thrust up", []ebiten.Key{ebiten.KeyW, ebiten.KeyArrowUp}},
+	Left:       {"left", "Thrust left", []ebiten.Key{ebiten.KeyA, ebiten.KeyArrowLeft}},
+	Down:       {"down", "Thrust down", []ebiten.Key{ebiten.KeyS, ebiten.KeyArrowDown}},
+	Right:      {"right", "Thrust right", []ebiten.Key{ebiten.KeyD, ebiten.KeyArrowRight}},
+	Dash:       {"dash", "Dash", []ebiten.Key{ebiten.KeySpace}},
+	Claim:      {"claim", "Claim a cache of coins", []ebiten.Key{ebiten.KeyE}},
+	Buy:        {"buy", "Buy a shield", []ebiten.Key{ebiten.KeyB}},
+	Give:       {"give", "Give a coin to a player nearby", []ebiten.Key{ebiten.KeyG}},
+	Scores:     {"scores", "Scores", []ebiten.Key{ebiten.KeyTab}},
+	Help:       {"help", "Help", []ebiten.Key{ebiten.KeyF1, ebiten.KeyH}},
+	Overlay:    {"overlay", "Netcode overlay", []ebiten.Key{ebiten.KeyF3, ebiten.KeyO}},
+	Unplug:     {"unplug", "Unplug or replug the network", []ebiten.Key{ebiten.KeyF4, ebiten.KeyU}},
+	Freeze:     {"freeze", "Freeze and scrub", []ebiten.Key{ebiten.KeyF5, ebiten.KeyP}},
+	Clip:       {"clip", "Save the last 30 s", []ebiten.Key{ebiten.KeyF8, ebiten.KeyY}},
+	Record:     {"record", "Start or stop recording", []ebiten.Key{ebiten.KeyF9, ebiten.KeyT}},
+	FullScreen: {"full_screen", "Full screen", []ebiten.Key{ebiten.KeyF11, ebiten.KeyM}},
 }
 
-// Pressed reports whether one of the action's keys went down during this frame, and uses that up.
-func (a Action) Pressed(ui *widget.UI) bool { return ui.Key(bindings[a]...) }
+// Title says what the action does.
+func (a Action) Title() string { return actions[a].title }
 
-// Held reports whether one of the action's keys is down.
-func (a Action) Held() bool { return slices.ContainsFunc(bindings[a], ebiten.IsKeyPressed) }
+// Keys holds the keys of each action. The zero value has the usual ones.
+type Keys struct {
+	changed [NumActions][]ebiten.Key
+}
 
-// Key returns what is printed on the action's first key.
-func (a Action) Key() string { return label(bindings[a][0]) }
+func (k *Keys) of(a Action) []ebiten.Key {
+	if k.changed[a] != nil {
+		return k.changed[a]
+	}
+	return actions[a].keys
+}
 
-// Keys returns what is printed on each of the action's keys.
-func (a Action) Keys() string {
+// Bindable reports whether a key may be given an action. Esc always opens the menu, and a modifier counts by its side.
+func Bindable(key ebiten.Key) bool {
+	return !slices.Contains([]ebiten.Key{ebiten.KeyEscape, ebiten.KeyShift, ebiten.KeyControl, ebiten.KeyAlt, ebiten.KeyMeta}, key)
+}
+
+// Bind makes a key an action's first. Whichever action had that key gets the old one in exchange, so none is left out.
+func (k *Keys) Bind(a Action, key ebiten.Key) {
+	old := k.of(a)[0]
+	for other := range NumActions {
+		if i := slices.Index(k.of(other), key); i >= 0 {
+			k.changed[other] = slices.Clone(k.of(other))
+			k.changed[other][i] = old
+		}
+	}
+	k.changed[a] = slices.Concat([]ebiten.Key{key}, k.of(a)[1:])
+}
+
+// Names returns the keys of each action, as a settings file has them.
+func (k *Keys) Names() map[string][]string {
+	names := map[string][]string{}
+	for a := range NumActions {
+		for _, key := range k.of(a) {
+			names[actions[a].name] = append(names[actions[a].name], key.String())
+		}
+	}
+	return names
+}
+
+// ParseKeys reads what Names gives. An action that is left out keeps its usual keys.
+func ParseKeys(names map[string][]string) (k Keys, err error) {
+	for a := range NumActions {
+		for name, list := range names {
+			for i := 0; strings.EqualFold(name, actions[a].name) && i < len(list); i++ {
+				var key ebiten.Key
+				if key.UnmarshalText([]byte(strings.TrimSpace(list[i]))) != nil || !Bindable(key) {
+					return Keys{}, fmt.Errorf("%.20q cannot be the key for %q", list[i], actions[a].name)
+				}
+				k.changed[a] = append(k.changed[a], key)
+			}
+		}
+	}
+	return k, nil
+}
+
+// Pressed reports whether one of an action's keys went down during this frame, and uses that up.
+func (k *Keys) Pressed(ui *widget.UI, a Action) bool { return ui.Key(k.of(a)...) }
+
+// Held reports whether one of an action's keys is down.
+func (k *Keys) Held(a Action) bool { return slices.ContainsFunc(k.of(a), ebiten.IsKeyPressed) }
+
+// Label returns what is printed on an action's first key.
+func (k *Keys) Label(a Action) string { return Label(k.of(a)[0]) }
+
+// Labels returns what is printed on each of an action's keys.
+func (k *Keys) Labels(a Action) string {
 	var labels []string
-	for _, k := range bindings[a] {
-		labels = append(labels, label(k))
+	for _, key := range k.of(a) {
+		labels = append(labels, Label(key))
 	}
 	return strings.Join(labels, " or ")
 }
 
-func label(k ebiten.Key) string {
-	if name := ebiten.KeyName(k); utf8.RuneCountInString(strings.TrimSpace(name)) == 1 {
+// Label returns what is printed on a key, under the present layout.
+func Label(key ebiten.Key) string {
+	if name := strings.TrimSpace(ebiten.KeyName(key)); utf8.RuneCountInString(name) == 1 {
 		return strings.ToUpper(name)
 	}
-	if k == ebiten.KeyEscape {
-		return "Esc"
-	}
-	return k.String()
+	arrows := map[ebiten.Key]string{ebiten.KeyArrowUp: "↑", ebiten.KeyArrowLeft: "←", ebiten.KeyArrowDown: "↓", ebiten.KeyArrowRight: "→"}
+	return cmp.Or(arrows[key], key.String())
 }
 
 // Direction returns the way that the movement keys point, or zero.
-func Direction() physics.Vec { return direction(Action.Held) }
+func (k *Keys) Direction() physics.Vec { return direction(k.Held) }
 
-// DirectionOf is Direction for two players at one keyboard: set 0 is the letters, and set 1 the arrows.
-func DirectionOf(set int) physics.Vec {
-	return direction(func(a Action) bool { return ebiten.IsKeyPressed(bindings[a][set]) })
+// DirectionOf is Direction for two players at one keyboard: set 0 is each action's first key, and set 1 its second.
+func (k *Keys) DirectionOf(set int) physics.Vec {
+	return direction(func(a Action) bool { return set < len(k.of(a)) && ebiten.IsKeyPressed(k.of(a)[set]) })
 }
 
 func direction(held func(Action) bool) (way physics.Vec) {

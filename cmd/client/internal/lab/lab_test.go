@@ -141,7 +141,11 @@ func TestCorrectionSceneEasesThenJumpsThenOnlyConfirms(t *testing.T) {
 		b.want(b.onScreen(A, A).X < gateX && strings.Contains(caption, fmt.Sprintf("%.2f m", b.lastCorrection().Size())), "the picture back, and the arrow's size")
 		b.next()
 		h := b.Sides[A].History
-		b.want(b.drawn(h.Until(b.Now-30*time.Millisecond), A).X > gateX+1 && b.onScreen(A, A).X < gateX, "a jump")
+		longest := 0.0
+		for ; len(h) > 1; h = h[:len(h)-1] {
+			longest = max(longest, b.drawn(h, A).Dist(b.drawn(h[:len(h)-1], A)))
+		}
+		b.want(longest > 2 && b.lastCorrection().Snapped && b.onScreen(A, A).X < gateX, "a jump")
 		b.next()
 		b.want(b.onServer(A).X > gateX+2 && len(b.corrections()) == 0, "a clear run without corrections")
 		b.ends()

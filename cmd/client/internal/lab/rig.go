@@ -1,5 +1,6 @@
 // Package lab runs a real server and two real clients in one goroutine, over simulated links, on a clock of its own.
-// Stopping that clock stops all three, so a freeze can never cause a timeout, and slowing it gives slow motion.
+// A freeze stops that clock, so it can never cause a timeout, and slowing it gives slow motion. Only KCP keeps the wall
+// clock's time, so it may resend a reliable message sooner than it would in play.
 package lab
 
 import (

@@ -136,8 +136,8 @@ func authority(r *Rig) []step {
 			for h := r.Sides[B].History; len(h) > 0; h = h[:len(h)-1] {
 				furthest = max(furthest, r.drawn(h, A).X)
 			}
-			return fmt.Sprintf("The server's word stands, and A is back before the gate. B draws what the server sent, so B never saw A pass: "+
-				"the nearest that A's centre came was %.1f m short of the middle of the gate.", gateX-furthest)
+			return fmt.Sprintf("The server's word stands, and A is back before the gate. B draws a distant player from snapshots, not from its own guess (the blue ring), so B never saw A pass: "+
+				"A's centre came no nearer than %.1f m to the middle of the gate.", gateX-furthest)
 		},
 	}}
 }
@@ -146,6 +146,7 @@ func correction(r *Rig) []step {
 	a := r.Sides[A]
 	var heard time.Duration
 	var before physics.Vec
+	var jump float64
 	var snapshots int64
 	shutGate := func() { r.SetGate(false) }
 	hears := func() bool {
@@ -174,13 +175,13 @@ func correction(r *Rig) []step {
 			return fmt.Sprintf("With smoothing on, the disc was eased back. The arrow goes from where A was shown to where the server had A "+
 				"on the same tick: %.2f m, with the cause %q.", c.Size(), c.Cause)
 		},
-	}, r.runAtGate(netcode.Settings{NoSmoothing: true}), {
-		slow, shutGate, hears,
+	}, r.runAtGate(netcode.Settings{NoSmoothing: true}), {speed: slow, begin: shutGate, until: hears}, {
+		slow, func() { jump = before.Dist(r.onScreen(A, A)) }, grown,
 		func() string {
 			return fmt.Sprintf("The same again with smoothing off: the disc jumped %.1f m in one frame. The state is mended in the same way; "+
-				"smoothing changes only the picture.", before.Dist(r.onScreen(A, A)))
+				"smoothing changes only the picture, and the arrow is as long as before.", jump)
 		},
-	}, {speed: medium, until: grown}, open, {
+	}, open, {
 		medium, func() { snapshots = a.History[0].Stats.Snapshots }, func() bool { return r.onServer(A).X > gateX+3 },
 		func() string {
 			return fmt.Sprintf("Now with the gate left open. %d snapshots came during the run, and gave %d corrections: on a clear path they only confirm.",
@@ -214,8 +215,8 @@ func recovery(r *Rig) []step {
 		medium, func() { a.Link.SetUnplugged(false); mark = r.Now }, func() bool { return !away() },
 		func() string {
 			stale = r.onScreen(A, B)
-			return fmt.Sprintf("%d ms after replugging, a new handshake is done and A's token has won its seat back. But a connection is not a picture: "+
-				"A's is still stale and %.1f m wrong, until the snapshot that has just left arrives.", r.since(mark), wrong())
+			return fmt.Sprintf("%d ms after replugging, a new handshake is done, and the server has given A its seat back. A does not know that yet, and a connection "+
+				"is not a picture: A's stays stale and %.1f m wrong until the snapshot that has just left arrives.", r.since(mark), wrong())
 		},
 	}, {
 		slow, nil, func() bool { return !a.History.Last().Status.Stale && wrong() < 1 },

@@ -6,11 +6,11 @@ import (
 	"image"
 	"math"
 	"strconv"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/colorm"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
@@ -40,6 +40,13 @@ var (
 
 // Arena draws one view of a match.
 type Arena struct {
+	Focus *Focus // nil shows the whole map, or follows the player on a large one
+
+	// For Screen.
+	Keys     *input.Keys
+	Note     string // for the top bar
+	Recorded bool   // nobody is playing, so keys are not hinted at
+
 	Scene  game.Scene   // as last shown
 	Camera paint.Camera // as last drawn
 
@@ -50,20 +57,40 @@ type Arena struct {
 	grey    *ebiten.Image
 	c       *paint.Canvas
 	points  []paint.Point
-	said    string
-	saidAt  time.Duration
+	tags    []paint.Rect
+}
+
+// Focus points the camera.
+type Focus struct {
+	Centre physics.Vec
+	Zoom   float64 // 1 is the whole map
 }
 
 // Show makes the last frame of a history the one to draw.
 func (a *Arena) Show(world *game.World, history overlay.History) {
 	a.history, a.frame = history, history.Last()
 	// A dead player looks on from where they died.
-	for e := range history.Events(overlay.Span) {
-		if e.Kind == game.EventKill && game.VictimOf(e) == a.frame.Status.Seat {
-			a.Scene.Eye = game.PlaceOf(e)
-		}
+	if place, died := a.deathPlace(a.frame.Status.Seat); died {
+		a.Scene.Eye = place
 	}
 	a.Scene.Read(world, a.frame.Status.Seat, a.frame.Items)
+}
+
+func (a *Arena) deathPlace(seat schema.Seat) (place physics.Vec, died bool) {
+	for e := range a.history.Events(overlay.Span) {
+		if e.Kind == game.EventKill && game.VictimOf(e) == seat {
+			place, died = game.PlaceOf(e), true
+		}
+	}
+	return place, died
+}
+
+// LastSeen returns where a player is in the picture or, if they are not in it, where they lately died.
+func (a *Arena) LastSeen(seat schema.Seat) (place physics.Vec, known bool) {
+	if p := a.Scene.Player(seat); p != nil {
+		return p.At, true
+	}
+	return a.deathPlace(seat)
 }
 
 // Draw draws the world in an area.
@@ -91,14 +118,17 @@ func (a *Arena) Draw(c *paint.Canvas, area paint.Rect) {
 func (a *Arena) aimCamera(area paint.Rect) {
 	const margin, widest, tallest = 0.3, 46.0, 26.0 // metres
 	size := a.Scene.World.Level.Size.Add(physics.Vec{X: 2 * margin, Y: 2 * margin})
-	zoom := min(area.W/min(size.X, widest), area.H/min(size.Y, tallest))
+	zoom, eye := min(area.W/min(size.X, widest), area.H/min(size.Y, tallest)), a.Scene.Eye
+	if a.Focus != nil {
+		zoom, eye = a.Focus.Zoom*min(area.W/size.X, area.H/size.Y), a.Focus.Centre
+	}
 	follow := func(eye, length, shown float64) float64 {
 		if shown >= length-0.01 {
 			return length/2 - margin
 		}
 		return min(max(eye, shown/2-margin), length-margin-shown/2)
 	}
-	centre := paint.Pt(follow(a.Scene.Eye.X, size.X, area.W/zoom), follow(a.Scene.Eye.Y, size.Y, area.H/zoom))
+	centre := paint.Pt(follow(eye.X, size.X, area.W/zoom), follow(eye.Y, size.Y, area.H/zoom))
 	a.Camera = paint.Camera{Area: area, Centre: centre, Zoom: zoom}
 }
 

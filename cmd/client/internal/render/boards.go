@@ -60,39 +60,41 @@ func (a *Arena) Scoreboard(c *paint.Canvas, area paint.Rect) {
 	}
 }
 
-// Help draws the keys and the rules over an area.
-func Help(c *paint.Canvas, area paint.Rect) {
-	type line struct{ keys, does string }
-	move := input.Up.Key() + " " + input.Left.Key() + " " + input.Down.Key() + " " + input.Right.Key()
-	columns := [2][]line{{
-		{move + " or arrows", "Thrust"},
-		{"Mouse", "Aim"},
-		{"Left click", "Fire the rail"},
-		{input.Dash.Keys(), "Dash"},
-		{input.Claim.Keys(), "Claim a cache of coins"},
-		{input.Buy.Keys(), fmt.Sprintf("Buy a shield for %d coins", game.ShieldPrice)},
-		{input.Give.Keys(), "Give a coin to a player nearby"},
-	}, {
-		{input.Scores.Keys(), "Scores"},
-		{input.Menu.Keys(), "Menu"},
-		{input.Help.Keys(), "This help"},
-		{input.Overlay.Keys(), "Netcode overlay"},
-		{input.Unplug.Keys(), "Unplug or replug the network"},
-		{input.Freeze.Keys(), "Freeze and scrub"},
-		{input.FullScreen.Keys(), "Full screen"},
-	}}
-	const rowHeight = 28
-	sheet := Card(c, area, 680, 7*rowHeight+112, "How to play", paint.Bright)
-	table := sheet.CutTop(7*rowHeight + 14)
+// KeyLine is a line of a KeySheet.
+type KeyLine struct{ Keys, Does string }
+
+// KeySheet draws two columns of keys, and a note under them, over an area.
+func KeySheet(c *paint.Canvas, area paint.Rect, title string, columns [2][]KeyLine, note string) {
+	const width, rowHeight = 720, 27
+	style, rows := paint.Plain(14, paint.Muted), float64(max(len(columns[0]), len(columns[1])))
+	sheet := Card(c, area, width, rows*rowHeight+14+float64(len(style.Wrap(note, width)))*style.LineHeight(), title, paint.Bright)
+	table := sheet.CutTop(rows*rowHeight + 14)
 	for i, lines := range columns {
 		column := table.Column(i, 2, 10)
 		for _, l := range lines {
 			row := column.CutTop(rowHeight)
-			KeyCap(c, l.keys, row.CutLeft(124).At(1, 0.5).Add(-10, 0), paint.Right)
-			c.TextIn(l.does, row, paint.Plain(14, paint.Bright))
+			KeyCap(c, l.Keys, row.CutLeft(136).At(1, 0.5).Add(-10, 0), paint.Right)
+			c.TextIn(l.Does, row, paint.Plain(14, paint.Bright))
 		}
 	}
-	c.Paragraph("The most kills wins the round, and three hits kill. Walls hide you until you fire; crates and the ball stop shots, "+
-		"and can be shoved. Run over green boxes for health and blue ones for ammunition. A floor switch opens or shuts the gate of "+
-		"its colour. A kill drops a cache that only the killer can claim for the first few seconds.", &sheet, paint.Plain(14, paint.Muted))
+	c.Paragraph(note, &sheet, style)
+}
+
+// Help draws the controls, for the keyboard or for a gamepad, and the rules.
+func Help(c *paint.Canvas, area paint.Rect, keys *input.Keys, byPad bool) {
+	move := keys.Label(input.Up) + " " + keys.Label(input.Left) + " " + keys.Label(input.Down) + " " + keys.Label(input.Right)
+	columns := [2][]KeyLine{{{move + " or arrows", "Thrust"}, {"Mouse", "Aim"}, {"Left click", "Fire the rail"}}, {{"Esc", "Menu"}}}
+	for action := input.Dash; action < input.NumActions; action++ {
+		column := &columns[min(action/input.Help, 1)]
+		*column = append(*column, KeyLine{keys.Labels(action), action.Title()})
+	}
+	if byPad {
+		columns = [2][]KeyLine{
+			{{"Left stick", "Thrust"}, {"Right stick", "Aim"}, {"RT or RB", "Fire the rail"}, {"A, LT or LB", "Dash"}, {"Start", "Menu"}},
+			{{"X", input.Claim.Title()}, {"Y", input.Buy.Title()}, {"B", input.Give.Title()}, {"Back", input.Scores.Title()}},
+		}
+	}
+	KeySheet(c, area, "How to play", columns, fmt.Sprintf("The most kills win the round, then the fewest deaths. Three hits kill. Walls hide you until you fire; "+
+		"crates and the ball stop shots, and can be shoved. Run over green boxes for health and blue ones for ammunition. A floor switch opens or "+
+		"shuts the gate of its colour. A kill drops a cache that only the killer can claim for the first few seconds; %d coins buy a shield.", game.ShieldPrice))
 }

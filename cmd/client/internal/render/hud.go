@@ -16,10 +16,14 @@ const barHeight = 38
 
 // Screen draws the world with the HUD around it, as the player sees them.
 func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
-	top, bottom := area.CutTop(barHeight).Inset(14, 0), area.CutBottom(barHeight).Inset(14, 0)
+	top, bottom := area.CutTop(barHeight).Inset(14, 0), paint.Rect{}
+	if a.Scene.Seat != 0 {
+		bottom = area.CutBottom(barHeight).Inset(14, 0)
+	}
 	a.Draw(c, area)
-	a.drawTopBar(top)
-	a.drawBottomBar(bottom)
+	if a.drawTopBar(top); a.Scene.Seat != 0 {
+		a.drawBottomBar(bottom)
+	}
 	a.drawKillFeed(area.Inset(18, 16))
 	a.drawNotices(area.Inset(18, 16))
 }
@@ -44,9 +48,15 @@ func (a *Arena) drawTopBar(bar paint.Rect) {
 		paint.Rect{X: left.X, Y: bar.Y, W: bar.Centre().X - 80 - left.X, H: bar.H}, paint.Plain(13, paint.Muted))
 
 	right := bar.At(1, 0.5)
-	right.X -= a.drawPing(right) + 22
-	right.X -= c.Text("help", right, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6
-	KeyCap(c, input.Help.Key(), right, paint.Right)
+	if s.Seat != 0 {
+		right.X -= a.drawPing(right) + 22
+	}
+	if !a.Recorded {
+		right.X -= c.Text("help", right, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6
+		right.X -= KeyCap(c, a.Keys.Label(input.Help), right, paint.Right) + 18
+	}
+	from := bar.Centre().X + style.Width(clock)/2 + 12
+	c.TextIn(a.Note, paint.Rect{X: from, Y: bar.Y, W: right.X - from, H: bar.H}, paint.Strong(13, paint.Amber).Aligned(paint.Right))
 }
 
 // drawPing draws the round trip and signal bars leftward from a point, and returns their width.
@@ -63,8 +73,10 @@ func (a *Arena) drawPing(right paint.Point) float64 {
 	case stats.RTT > 60*time.Millisecond:
 		bars = 3
 	}
-	a.c.Text(text, right, paint.Plain(13, colour).Aligned(paint.Right))
-	const width = 72
+	if loss := max(stats.LossUp, stats.LossDown); loss > 0.1 && !a.frame.Status.Stale {
+		text = fmt.Sprintf("%s, %.0f%% lost", text, 100*loss)
+	}
+	width := max(a.c.Text(text, right, paint.Plain(13, colour).Aligned(paint.Right))+26, 72)
 	for i := range 4 {
 		h, ink := 4+3*float64(i), paint.Edge
 		if i < bars {
@@ -114,21 +126,28 @@ func (a *Arena) drawBottomBar(bar paint.Rect) {
 	Coin(c, bar.CutLeft(16).Centre(), 7)
 	c.TextIn(strconv.Itoa(coins), bar.CutLeft(44).Inset(6, 0), paint.Strong(15, paint.Bright))
 
-	right := bar.At(1, 0.5)
+	if !a.Recorded {
+		a.drawHints(bar.At(1, 0.5), me, coins)
+	}
+}
+
+// drawHints names the keys for requests, leftward from a point, and lights those that would work.
+func (a *Arena) drawHints(right paint.Point, me *game.Player, coins int) {
+	c := a.c
 	hint := func(key input.Action, text string, usable bool) {
 		style := paint.Plain(13, paint.Faint).Aligned(paint.Right)
 		if usable && me.Health > 0 {
 			style.Colour = paint.Amber
 		}
 		right.X -= c.Text(text, right, style) + 6
-		right.X -= KeyCap(c, key.Key(), right, paint.Right) + 14
+		right.X -= KeyCap(c, a.Keys.Label(key), right, paint.Right) + 14
 	}
 	cache := a.Scene.CacheInReach()
 	hint(input.Give, "give", coins > 0 && a.Scene.Neighbour(game.GiveReach) != nil)
 	hint(input.Buy, fmt.Sprintf("shield, %d coins", game.ShieldPrice), coins >= game.ShieldPrice && me.Shield < game.ShieldPoints)
 	hint(input.Claim, "claim", cache != nil)
 	if cache != nil && me.Health > 0 && (cache.Keeper == 0 || cache.Keeper == me.Seat) {
-		KeyCap(c, input.Claim.Key(), a.at(cache.At).Add(0, a.m(0.6)+11), paint.Middle)
+		KeyCap(c, a.Keys.Label(input.Claim), a.at(cache.At).Add(0, a.m(0.6)+11), paint.Middle)
 	}
 }
 

@@ -57,24 +57,20 @@ func (a *Arena) drawKillFeed(area paint.Rect) {
 	}
 }
 
-// Say shows a short message about something that the client itself could not do.
-func (a *Arena) Say(text string) { a.said, a.saidAt = text, a.frame.At }
-
 // drawNotices stacks short messages up from the bottom: requests, gifts, and a result that came late.
 func (a *Arena) drawNotices(area paint.Rect) {
 	a.c.Layer()
-	room := 4
+	const most = 4
+	var shown []string
 	notice := func(text string, colour paint.Colour, opacity float64) {
-		if room--; room >= 0 {
+		if len(shown) < most && !slices.Contains(shown, text) {
+			shown = append(shown, text)
 			style := paint.Strong(14, colour.Fade(opacity)).Aligned(paint.Middle)
 			box := paint.Around(area.CutBottom(32).Centre(), style.Width(text)+24, 28)
 			a.c.Fill(box, 6, paint.Night.Fade(0.88*opacity))
 			a.c.Frame(box, 6, 1, colour.Fade(0.5*opacity))
 			a.c.Text(text, box.Centre(), style)
 		}
-	}
-	if age := a.frame.At - a.saidAt; a.said != "" && age >= 0 && age < noticeTime {
-		notice(a.said, paint.Red, (noticeTime-age).Seconds()/0.4)
 	}
 	killer, result := "", ""
 	for e, came := range a.history.Events(resultTime) {
@@ -94,7 +90,10 @@ func (a *Arena) drawNotices(area paint.Rect) {
 		notice(result, paint.Bright, 1)
 	}
 	for _, t := range slices.Backward(a.frame.Tickets) {
-		words := requestWords[min(int(t.Kind), len(requestWords)-1)]
+		if int(t.Kind) >= len(requestWords) {
+			continue // not one of the arena's
+		}
+		words := requestWords[t.Kind]
 		opacity := min((noticeTime.Seconds()-float64(a.frame.Input-t.Tick)/game.TickRate)/0.4, 1)
 		switch {
 		case !t.Settled:
@@ -107,7 +106,7 @@ func (a *Arena) drawNotices(area paint.Rect) {
 		}
 	}
 	if s := &a.Scene; s.Me() == nil && !s.Round.Over && !a.frame.Status.Stale && killer != "" {
-		Banner(a.c, a.Camera.Area, "Killed by "+killer, fmt.Sprintf("Back in %d", max(s.Score(s.Seat).Respawn, 1)), paint.Red)
+		a.Banner("Killed by "+killer, fmt.Sprintf("Back in %d", max(s.Score(s.Seat).Respawn, 1)), paint.Red)
 	}
 }
 
@@ -132,13 +131,17 @@ func verdictOn(r game.Result) string {
 	return fmt.Sprintf("%s won with %s.", r.Winner, plural(r.WinnerKills, "kill"))
 }
 
-// Banner draws a headline, and a line beneath it, in the upper part of an area.
-func Banner(c *paint.Canvas, area paint.Rect, title, detail string, colour paint.Colour) {
+// Banner draws a headline, and a line beneath it, over the world as last drawn: at the top, unless the player is there.
+func (a *Arena) Banner(title, detail string, colour paint.Colour) {
+	c, area := a.c, a.Camera.Area
 	big, small := paint.Strong(20, colour).Aligned(paint.Middle), paint.Plain(14, paint.Bright).Aligned(paint.Middle)
 	if area.W < 600 {
 		big.Size, small.Size = 15, 12
 	}
 	box := paint.Around(area.At(0.5, 0.04).Add(0, 1.7*big.Size), min(max(big.Width(title), small.Width(detail))+40, area.W), 3.4*big.Size)
+	if box.Inset(-40, -40).Holds(a.at(a.Scene.Eye)) {
+		box.Y = area.Y + 0.75*area.H - box.H
+	}
 	c.Layer()
 	c.Fill(box, 8, paint.Night.Fade(0.9))
 	c.Frame(box, 8, 1, colour.Fade(0.6))
@@ -147,14 +150,14 @@ func Banner(c *paint.Canvas, area paint.Rect, title, detail string, colour paint
 }
 
 // Connection says what is happening to a connection that is not well. It draws nothing for one that is.
-func Connection(c *paint.Canvas, area paint.Rect, status netcode.Status, hint string) {
-	switch {
+func (a *Arena) Connection(hint string) {
+	switch status := a.frame.Status; {
 	case status.Phase == netcode.Reconnecting:
-		Banner(c, area, "Reconnecting", fmt.Sprintf("Attempt %d. Your seat is kept for %.0f s more. %s",
+		a.Banner("Reconnecting", fmt.Sprintf("Attempt %d. Your seat is kept for %.0f s more. %s",
 			max(status.Attempt, 1), status.GraceLeft.Seconds(), hint), paint.Amber)
 	case status.Phase == netcode.Syncing:
-		Banner(c, area, "Syncing", "Connected. Waiting for a fresh snapshot.", paint.Cyan)
+		a.Banner("Syncing", "Connected. Waiting for a fresh snapshot.", paint.Cyan)
 	case status.Phase == netcode.Live && status.Stale:
-		Banner(c, area, "Connection interrupted", "This picture is out of date. "+hint, paint.Amber)
+		a.Banner("Connection interrupted", "This picture is out of date. "+hint, paint.Amber)
 	}
 }

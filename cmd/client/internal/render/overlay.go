@@ -15,12 +15,38 @@ import (
 func (a *Arena) OverlayConfig() overlay.Config {
 	return overlay.Config{
 		Game: game.New(), Shape: a.shape, Scenery: a.scenery, Hidden: a.hidden,
-		EventNames: []string{
-			game.EventFired: "fired", game.EventBeam: "shot judged", game.EventKill: "kill", game.EventSpawn: "spawned",
-			game.EventPickup: "pickup", game.EventGift: "gave a coin", game.EventResult: "round over",
-		},
+		Describe: describe, FieldNotes: fieldNotes,
 		RequestNames: []string{game.RequestClaim: "claim", game.RequestBuy: "buy", game.RequestGive: "give"},
 	}
+}
+
+var fieldNotes = map[string]string{
+	"x": "Metres from the left.", "y": "Metres from the top.", "vx": "Metres a second, to the right.", "vy": "Metres a second, down.",
+	"aim": "Radians, clockwise from the right.", "angle": "Radians, clockwise.", "spin": "Radians a second.",
+	"move":   "The direction of thrust: 1 to 16, clockwise from the right, or 0 for none.",
+	"health": "Points. A hit takes 40.", "shield": "Points that hits take first.", "ammo": "Shots left.",
+	"dashing": "Ticks left of a dash.", "guarded": "Ticks left of the protection after spawning.",
+	"revealed": "Ticks left of being shown to everyone, after firing or being hit.",
+	"reload":   "Ticks until the rail can fire.", "dash_wait": "Ticks until the next dash.",
+	"wait": "Seconds until the pickup is back.", "keeper": "The seat that the cache is reserved for, or 0.",
+	"respawn": "Seconds until the player is back.",
+}
+
+// describe leaves out shots, which the overlay lists with their verdicts.
+func describe(f *netcode.Frame, e *netcode.Event) string {
+	switch who := nameIn(f, e.Seat); e.Kind {
+	case game.EventKill:
+		return who + " killed " + nameIn(f, game.VictimOf(e))
+	case game.EventSpawn:
+		return who + " spawned"
+	case game.EventPickup:
+		return who + " took a pickup"
+	case game.EventGift:
+		return who + " gave a coin"
+	case game.EventResult:
+		return "The round ended"
+	}
+	return ""
 }
 
 func outline(s *physics.Shape, pose physics.Pose) (points []netcode.Point) {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
@@ -31,6 +32,7 @@ func (a *Arena) lit(p *game.Player) float64 {
 }
 
 func (a *Arena) drawPlayers() {
+	a.tags = a.tags[:0]
 	for i := range a.Scene.Players {
 		p := &a.Scene.Players[i]
 		if lit := a.lit(p); lit > 0 {
@@ -89,8 +91,14 @@ func (a *Arena) drawTag(p *game.Player, name string, away bool, lit float64) {
 	if style.Bold = p.Seat == a.Scene.Seat; away {
 		name, style.Colour = name+" (away)", paint.Amber.Fade(lit)
 	}
-	half, area := style.Width(name)/2+3, a.Camera.Area
-	c.Text(name, paint.Pt(min(max(at.X, area.X+half), area.X+area.W-half), at.Y+side*11), style)
+	if half, area := style.Width(name)/2+3, a.Camera.Area; area.Holds(a.at(p.At)) {
+		tag := paint.Around(paint.Pt(min(max(at.X, area.X+half), area.X+area.W-half), at.Y+side*11), 2*half, 12)
+		for slices.ContainsFunc(a.tags, func(r paint.Rect) bool { return r.Inset(-half, -6).Holds(tag.Centre()) }) {
+			tag.Y += side // names that would run together stand one above the other
+		}
+		a.tags = append(a.tags, tag)
+		c.Text(name, tag.Centre(), style)
+	}
 }
 
 func healthColour(health int) paint.Colour {

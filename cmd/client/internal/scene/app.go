@@ -6,29 +6,35 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/settings"
+	"github.com/hindsight/hindsight/cmd/client/internal/sound"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
-// Options are what the command line asks for.
+// Options are what the command line and the settings file ask for.
 type Options struct {
 	// At most one of these skips the menu.
 	Play, Lab bool
 	Connect   string
+	Replay    *Recording
 
-	Client  netcode.ClientConfig
-	Link    link.Config
-	Overlay bool
-	Data    string
-	Stderr  io.Writer
+	Settings settings.Settings // with the flags applied
+	Trouble  error             // with the settings file, to tell the player
+	Client   netcode.ClientConfig
+	Link     link.Config
+	Overlay  bool
+	Data     string
+	Stderr   io.Writer
 }
 
 // Screens are laid out for a canvas of at least this size, which is scaled to fit the window.
@@ -47,10 +53,19 @@ type app struct {
 	ctx    context.Context
 	screen screen
 	ui     widget.UI
+	keys   input.Keys
+	pad    input.Pad
+	sound  *sound.Player
+	toasts
+
+	// This frame's.
+	now     time.Time
+	byPad   bool // the gamepad was touched more lately than the mouse or the keyboard
+	aiming  bool // the screen draws a crosshair in place of the pointer
+	closing bool // the window has been asked to close; a screen that first wants a word clears it
+
 	poller widget.Poller
-	now    time.Time
 	size   paint.Point // in pixels
-	aiming bool        // the screen draws a crosshair in place of the pointer
 }
 
 // CheckDisplay returns an error if no window can be opened.
@@ -61,21 +76,34 @@ func CheckDisplay() error {
 	return nil
 }
 
-// Run shows the window until the player quits or ctx is done.
-func Run(ctx context.Context, o Options) error {
-	a := &app{Options: o, ctx: ctx}
+func newApp(ctx context.Context, o Options) *app {
+	a := &app{Options: o, ctx: ctx, now: time.Now(), toasts: toasts{stderr: o.Stderr}}
+	a.keys, _ = input.ParseKeys(o.Settings.Keys) // loading has checked them
 	switch {
+	case o.Replay != nil:
+		a.screen = newViewer(a, o.Replay)
 	case o.Lab:
 		a.screen = newLab(a)
 	case o.Play || o.Connect != "":
-		a.screen = newJoining(a, o.Connect)
+		a.screen = newJoining(a, venue{address: o.Connect, password: o.Client.Password, room: o.Client.Room})
 	default:
-		a.screen = newMenu()
+		a.screen = &menu{}
 	}
+	a.tell("", o.Trouble)
+	return a
+}
+
+// Run shows the window until the player quits or ctx is done.
+func Run(ctx context.Context, o Options) error {
+	a := newApp(ctx, o)
+	a.sound = sound.New()
+	defer a.sound.Close()
 	ebiten.SetWindowTitle("Hindsight")
 	ebiten.SetWindowSize(designWidth, designHeight)
 	ebiten.SetWindowSizeLimits(designWidth/2, designHeight/2, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	ebiten.SetWindowClosingHandled(true)
+	ebiten.SetFullscreen(o.Settings.FullScreen)
 	// Update is no clock: it runs once for each frame, and the netcode keeps its own time.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false) // Draw fills it
@@ -83,39 +111,86 @@ func Run(ctx context.Context, o Options) error {
 	if a.screen != nil {
 		a.screen.close()
 	}
-	if err != nil {
+	if a.jobs.Wait(); err != nil {
 		return fmt.Errorf("the window failed: %w", err)
 	}
 	return nil
 }
 
 func (a *app) Update() error {
-	if a.ctx.Err() != nil {
-		return ebiten.Termination
-	}
-	scale := min(a.size.X/designWidth, a.size.Y/designHeight)
-	a.now, a.aiming = time.Now(), false
-	a.ui.Begin(a.poller.Poll(a.now, scale), a.size.X, a.size.Y, scale)
-	next := a.screen.update(a)
-	if input.FullScreen.Pressed(&a.ui) {
-		toggleFullScreen()
-	}
-	a.ui.End()
-	if a.aiming {
+	now := time.Now()
+	a.closing = ebiten.IsWindowBeingClosed()
+	a.sound.SetVolume(float64(a.Settings.Volume) / 100)
+	a.frame(now, a.poller.Poll(now, a.scale()), input.ReadPads())
+	a.takeDropped(ebiten.DroppedFiles())
+	if a.aiming || a.byPad {
 		ebiten.SetCursorMode(ebiten.CursorModeHidden)
 	} else {
 		ebiten.SetCursorMode(ebiten.CursorModeVisible)
 	}
-	if next != a.screen {
-		a.screen.close()
-	}
-	if a.screen = next; next == nil {
+	if a.screen == nil || a.closing || a.ctx.Err() != nil {
 		return ebiten.Termination
 	}
 	return nil
 }
 
-func toggleFullScreen() { ebiten.SetFullscreen(!ebiten.IsFullscreen()) }
+func (a *app) scale() float64 { return min(a.size.X/designWidth, a.size.Y/designHeight) }
+
+// frame is all of an Update that needs no window.
+func (a *app) frame(now time.Time, in widget.Input, pad input.PadState) {
+	a.pad.Update(pad, now)
+	a.byPad = a.pad.InUse() || a.byPad && in.Mouse == a.ui.Input.Mouse && len(in.Keys) == 0 && !in.Pressed
+	a.now, a.aiming = now, false
+	a.ui.Begin(in, a.size.X, a.size.Y, a.scale())
+	a.show(a.screen.update(a))
+	if a.keys.Pressed(&a.ui, input.FullScreen) {
+		a.toggleFullScreen()
+	}
+	a.drawToasts(&a.ui.Canvas, now)
+	a.ui.End()
+}
+
+func (a *app) show(next screen) {
+	if next != a.screen {
+		a.screen.close()
+		a.screen = next
+	}
+}
+
+// steerMenus has the gamepad stand for the keys that work a menu, on this frame.
+func (a *app) steerMenus() { a.ui.Input.Keys = append(a.ui.Input.Keys, a.pad.MenuKeys()...) }
+
+func (a *app) escaped() bool { return a.ui.Key(ebiten.KeyEscape) }
+
+// change applies a change to the settings in force, and to the file.
+func (a *app) change(apply func(*settings.Settings)) {
+	apply(&a.Settings)
+	a.tell("", settings.Update(a.Data, apply))
+}
+
+func (a *app) toggleFullScreen() {
+	full := !a.Settings.FullScreen
+	ebiten.SetFullscreen(full)
+	a.change(func(s *settings.Settings) { s.FullScreen = full })
+}
+
+// takeDropped opens a recording that has been dropped on the window.
+func (a *app) takeDropped(files fs.FS) {
+	if files == nil || a.screen == nil {
+		return
+	}
+	entries, _ := fs.ReadDir(files, ".") // what cannot be listed was not dropped
+	for _, e := range entries[:min(len(entries), 1)] {
+		file, ok := e.(ebiten.AbsPather)
+		if _, playing := a.screen.(*play); playing || !ok {
+			a.tell("", errors.New("leave the match first, then drop the recording again"))
+		} else if r, err := OpenRecording(file.AbsPath()); err != nil {
+			a.tell("", err)
+		} else {
+			a.show(newViewer(a, r))
+		}
+	}
+}
 
 func (a *app) Draw(screen *ebiten.Image) {
 	screen.Fill(paint.Night)

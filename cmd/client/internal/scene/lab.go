@@ -20,9 +20,12 @@ import (
 // labScreen shows A's screen, the server's truth and B's screen, over a timeline of their messages.
 type labScreen struct {
 	*lab.Lab
+	keys   *input.Keys
 	panes  [3]pane
 	last   time.Time
 	layers bool
+	help   bool
+	queued int // the number of a scene that is to start, or zero
 	zoom   int // index into timelineSpans
 }
 
@@ -41,9 +44,9 @@ func newLab(a *app) screen {
 	}
 	l, err := lab.New(over, a.Client.Settings)
 	if err != nil {
-		return newNotice(a, "The lab could not start", err)
+		return failed(a, "The lab could not start", err)
 	}
-	s := &labScreen{Lab: l, last: time.Now(), layers: true}
+	s := &labScreen{Lab: l, keys: &a.keys, last: time.Now(), layers: true}
 	for i := range s.panes {
 		s.panes[i].overlay = overlay.New(s.panes[i].arena.OverlayConfig())
 	}
@@ -54,12 +57,23 @@ func (s *labScreen) close() {}
 
 func (s *labScreen) update(a *app) screen {
 	ui, area := &a.ui, a.ui.Bounds().Inset(10, 8)
+	a.steerMenus()
+	if scene, _, _, _ := s.Guide(); a.pad.Pressed(input.PadX) {
+		s.queued = (scene+1)%len(lab.Scenes) + 1
+	}
+	if s.help && (len(ui.Input.Keys) > 0 || ui.Input.Pressed) {
+		s.help, ui.Input.Keys, ui.Input.Pressed = false, nil, false
+	}
+	if s.help = s.help || s.keys.Pressed(ui, input.Help); s.help {
+		defer s.showHelp(ui)
+		s.last = a.now
+	}
 	leave, err := s.topBar(ui, area.CutTop(28))
 	if err != nil {
-		return newNotice(a, "The scene could not start", err)
+		return failed(a, "The scene could not start", err)
 	}
 	if leave {
-		return newMenu()
+		return &menu{}
 	}
 	scene, _, _, _ := s.Guide()
 	if scene < 0 && !s.Paused() {
@@ -93,10 +107,21 @@ func (s *labScreen) update(a *app) screen {
 	return s
 }
 
+func (s *labScreen) showHelp(ui *widget.UI) {
+	k, line := s.keys, func(keys, does string) render.KeyLine { return render.KeyLine{Keys: keys, Does: does} }
+	render.KeySheet(&ui.Canvas, ui.Bounds(), "The lab", [2][]render.KeyLine{{
+		line(k.Label(input.Up)+" "+k.Label(input.Left)+" "+k.Label(input.Down)+" "+k.Label(input.Right), "Move A"), line(k.Label(input.Dash), "A dashes"),
+		line("Arrows", "Move B"), line("Enter", "B dashes"), line("Click", "Fire, in a player's pane"), line(input.Label(ebiten.KeyG), "Shut or open the gate"),
+	}, {
+		line("1 to 5, or pad X", "Start a guided scene"), line("Enter", "Go on from a caption"), line("0", "Free play"),
+		line(k.Labels(input.Freeze), "Freeze"), line("← →", "Step a tick; with Shift, a message"), line(k.Labels(input.Overlay), "Layers"),
+	}}, "A real server and two real clients run in this window. The middle pane is what is so; the outer ones are what each player sees.")
+}
+
 func (s *labScreen) topBar(ui *widget.UI, bar paint.Rect) (leave bool, err error) {
-	leave = ui.Button(bar.CutRight(90), "Menu (Esc)", false) || input.Menu.Pressed(ui)
+	leave = ui.Button(bar.CutRight(90), "Menu (Esc)", false) || ui.Key(ebiten.KeyEscape)
 	bar.CutRight(12)
-	if ui.Switch(bar.CutRight(80), "Layers", &s.layers); input.Overlay.Pressed(ui) {
+	if ui.Switch(bar.CutRight(80), "Layers", &s.layers); s.keys.Pressed(ui, input.Overlay) {
 		s.layers = !s.layers
 	}
 	ui.TextIn("Netcode lab", bar.CutLeft(130), paint.Strong(18, paint.Bright))
@@ -106,8 +131,8 @@ func (s *labScreen) topBar(ui *widget.UI, bar paint.Rect) (leave bool, err error
 	}
 	bar.CutLeft(14)
 	for i := range lab.Scenes {
-		if ui.Button(bar.CutLeft(146).Inset(2, 0), fmt.Sprintf("%d  %s", i+1, lab.Scenes[i].Name), i == scene) || ui.Key(ebiten.KeyDigit1+ebiten.Key(i)) {
-			err = s.Start(i)
+		if ui.Button(bar.CutLeft(146).Inset(2, 0), fmt.Sprintf("%d  %s", i+1, lab.Scenes[i].Name), i == scene) || ui.Key(ebiten.KeyDigit1+ebiten.Key(i)) || s.queued == i+1 {
+			s.queued, err = 0, s.Start(i)
 		}
 	}
 	return leave, err
@@ -117,7 +142,7 @@ func (s *labScreen) topBar(ui *widget.UI, bar paint.Rect) (leave bool, err error
 func (s *labScreen) steer(ui *widget.UI) {
 	for i, side := range s.Sides {
 		arena, in := &s.panes[2*i].arena, &side.Input
-		in.Move = input.DirectionOf(i)
+		in.Move = s.keys.DirectionOf(i)
 		if me := arena.Scene.Me(); me != nil && arena.Camera.Area.Holds(ui.Input.Mouse) && !in.Fire {
 			x, y := arena.Camera.ToWorld(ui.Input.Mouse)
 			in.Target = physics.Vec{X: x, Y: y}
@@ -125,7 +150,7 @@ func (s *labScreen) steer(ui *widget.UI) {
 		}
 	}
 	a, b := &s.Sides[lab.A].Input, &s.Sides[lab.B].Input
-	a.Dash, b.Dash = a.Dash || input.Dash.Pressed(ui), b.Dash || ui.Key(ebiten.KeyEnter)
+	a.Dash, b.Dash = a.Dash || s.keys.Pressed(ui, input.Dash), b.Dash || ui.Key(ebiten.KeyEnter)
 }
 
 func (s *labScreen) drawPane(ui *widget.UI, p *pane, area paint.Rect, h overlay.History, index int) {
@@ -135,9 +160,9 @@ func (s *labScreen) drawPane(ui *widget.UI, p *pane, area paint.Rect, h overlay.
 	if s.layers {
 		p.overlay.DrawLayers(&ui.Canvas, p.arena.Camera, h)
 	}
-	render.Connection(&ui.Canvas, area, f.Status, "")
+	p.arena.Connection("")
 	if f.Status.Phase == netcode.Closed {
-		render.Banner(&ui.Canvas, area, "Disconnected", "The seat has expired. Any scene starts afresh.", paint.Red)
+		p.arena.Banner("Disconnected", "The seat has expired. Any scene starts afresh.", paint.Red)
 	}
 	title, ticks := "The server's truth", fmt.Sprintf("tick %.0f", f.Predicted)
 	if index != 1 {
@@ -190,17 +215,20 @@ func (s *labScreen) captionBox(ui *widget.UI, box paint.Rect) {
 	switch {
 	case scene < 0:
 		style.Colour = paint.Muted
-		caption = fmt.Sprintf("New here? Pick scene 1 above. Or play: %s%s%s%s moves A and Space dashes; the arrows move B and Enter dashes; a click in a player's pane fires. "+
-			"Three hits kill. Freeze at any time to step through what just happened.", input.Up.Key(), input.Left.Key(), input.Down.Key(), input.Right.Key())
+		caption = fmt.Sprintf("Pick a scene above, or play: %s%s%s%s moves A and Space dashes; the arrows move B and Enter dashes; a click in a player's pane fires. "+
+			"Three hits kill. Freeze at any time to step through what just happened.", s.keys.Label(input.Up), s.keys.Label(input.Left), s.keys.Label(input.Down), s.keys.Label(input.Right))
 	case caption == "":
 		caption, style.Colour = lab.Scenes[scene].Name+": playing…", paint.Muted
 	default:
 		label := fmt.Sprintf("Next (%d of %d)", at, total)
 		if at == total {
-			label = "Done"
+			label = either(scene+1 < len(lab.Scenes), "Next scene", "Free play")
 		}
 		if ui.Button(box.CutRight(140), label, true) || ui.Key(ebiten.KeyEnter, ebiten.KeySpace) {
 			s.Continue()
+			if at == total && scene+1 < len(lab.Scenes) {
+				s.queued = scene + 2
+			}
 		}
 		box.CutRight(14)
 	}
@@ -209,11 +237,11 @@ func (s *labScreen) captionBox(ui *widget.UI, box paint.Rect) {
 
 // transport is the row for freezing, stepping and scrubbing.
 func (s *labScreen) transport(ui *widget.UI, row paint.Rect) {
-	label := "Freeze (" + input.Freeze.Key() + ")"
+	label := "Freeze (" + s.keys.Label(input.Freeze) + ")"
 	if s.Frozen() {
-		label = "Go on (" + input.Freeze.Key() + ")"
+		label = "Go on (" + s.keys.Label(input.Freeze) + ")"
 	}
-	if ui.Button(row.CutLeft(100), label, s.Frozen()) || input.Freeze.Pressed(ui) {
+	if ui.Button(row.CutLeft(100), label, s.Frozen()) || s.keys.Pressed(ui, input.Freeze) {
 		s.Freeze(!s.Frozen())
 	}
 	row.CutLeft(8)

@@ -101,7 +101,7 @@ func drawMessage(c *paint.Canvas, m *lab.Message, from, to paint.Point, lost, se
 	case m.News != "":
 		width = 2.4
 	case m.Kind != lab.Handshake:
-		colour, width = colour.Fade(0.24), 1 // sixty a second each way: they are the background
+		colour, width = colour.Fade(0.024/max((m.Ends-m.Sent).Seconds(), 0.08)), 1 // the more are in flight, the fainter each
 	}
 	if selected {
 		c.Line(from, to, 5, paint.Bright)

@@ -1,14 +1,11 @@
 package scene
 
 import (
+	"errors"
 	"fmt"
-	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+	"sync"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
+	"github.com/hindsight/hindsight/cmd/client/internal/form"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game"
@@ -18,174 +15,136 @@ import (
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-// backdrop draws the default map, dimmed, behind the screens that come before a match.
-type backdrop struct{ arena render.Arena }
+var backdropLevel = sync.OnceValues(func() (*level.Level, error) { return level.Parse(match.Defaults().Map) })
 
-func (b *backdrop) draw(a *app) {
-	if b.arena.Scene.World == nil {
-		l, err := level.Parse(match.Defaults().Map)
-		if err != nil {
-			return // the built-in map is tested; a menu without it would still work
-		}
-		b.arena.Show(game.NewWorld(l), nil)
-		for _, p := range l.Props {
-			b.arena.Scene.Props = append(b.arena.Scene.Props, game.Prop{Pose: p.Pose, Ball: p.Ball})
+// page is what the screens outside a match have in common: a form on a card, over the default map.
+type page struct {
+	form.Form
+	backdrop render.Arena
+}
+
+func (p *page) close() {}
+
+// begin draws the backdrop, and lets the gamepad steer.
+func (p *page) begin(a *app) {
+	a.steerMenus()
+	l, err := backdropLevel()
+	if err != nil {
+		return // the built-in map is tested, and a menu works without it
+	}
+	if p.backdrop.Scene.World == nil {
+		p.backdrop.Show(game.NewWorld(l), nil)
+		for _, prop := range l.Props {
+			p.backdrop.Scene.Props = append(p.backdrop.Scene.Props, game.Prop{Pose: prop.Pose, Ball: prop.Ball})
 		}
 	}
-	b.arena.Draw(&a.ui.Canvas, a.ui.Bounds())
+	p.backdrop.Draw(&a.ui.Canvas, a.ui.Bounds())
 	a.ui.Fill(a.ui.Bounds(), 0, paint.Night.Fade(0.72))
 }
 
-// menu is the first screen.
-type menu struct {
-	backdrop
-	focus int
-	help  bool
+var pageNote = paint.Plain(14, paint.Muted)
+
+// card shows a number of rows on a card, under a title and a note.
+func (p *page) card(a *app, title, note string, width float64, count int, rows func()) {
+	p.begin(a)
+	sheet(a, &p.Form, title, note, width, count, rows)
 }
 
-func newMenu() *menu { return &menu{} }
-
-func (m *menu) close() {}
-
-func (m *menu) update(a *app) screen {
-	ui := &a.ui
-	if m.draw(a); m.help {
-		render.Help(&ui.Canvas, ui.Bounds())
-		m.help = len(ui.Input.Keys) == 0 && !ui.Input.Pressed
-		return m
+func sheet(a *app, f *form.Form, title, note string, width float64, count int, rows func()) {
+	const mostRows = 13
+	noteHeight := 0.0
+	if note != "" {
+		noteHeight = float64(len(pageNote.Wrap(note, width)))*pageNote.LineHeight() + 12
 	}
-	card := paint.Around(ui.Bounds().Centre(), 420, 432)
-	ui.Panel(card, 14)
-	card = card.Inset(40, 26)
-	title := card.CutTop(70)
-	// The name, trailed by its own ghost.
-	ui.TextIn("Hindsight", paint.Rect{X: title.X - 5, Y: title.Y + 3, W: title.W, H: title.H}, paint.Strong(56, paint.Amber.Fade(0.3)).Aligned(paint.Middle))
-	ui.TextIn("Hindsight", title, paint.Strong(56, paint.Bright).Aligned(paint.Middle))
-	ui.TextIn("A physics arena that shows you its netcode", card.CutTop(30), paint.Plain(15, paint.Muted).Aligned(paint.Middle))
-	card.CutTop(22)
-	chosen := ui.Menu(&card, &m.focus, "Play against bots", "Join a server", "Netcode lab", "How to play", "Quit")
-	ui.TextIn("Arrow keys and Enter, or the mouse", card.CutBottom(16), paint.Plain(12, paint.Faint).Aligned(paint.Middle))
-	m.help = chosen == 3 || input.Help.Pressed(ui)
-	switch chosen {
-	case 0:
-		return newJoining(a, "")
-	case 1:
-		return &joinForm{backdrop: m.backdrop}
-	case 2:
-		return newLab(a)
-	case 4:
-		return nil
+	area := render.Card(&a.ui.Canvas, a.ui.Bounds(), width, noteHeight+min(float64(count), mostRows)*form.Pitch, title, paint.Bright)
+	noteArea := area.CutTop(noteHeight)
+	a.ui.Paragraph(note, &noteArea, pageNote)
+	f.Run(&a.ui, area, a.byPad, rows)
+}
+
+// menu is the first screen, and where every failure comes back to.
+type menu struct {
+	page
+	help bool
+
+	failure, reason string
+	retry           *venue // if joining again may work
+	wantsPassword   bool
+}
+
+// failed returns the menu, with the reason why something did not work.
+func failed(a *app, what string, err error) *menu {
+	_, _ = fmt.Fprintf(a.Stderr, "client: %v\n", err)
+	return &menu{failure: what, reason: sentence(err)}
+}
+
+// failedAt is failed for a match, which it offers to join again.
+func failedAt(a *app, v venue, what string, err error) *menu {
+	m := failed(a, what, err)
+	m.retry, m.wantsPassword = &v, errors.Is(err, netcode.ErrWrongPassword)
+	if m.wantsPassword {
+		v.password = ""
 	}
 	return m
 }
 
-// joinForm asks where to play, and as whom.
-type joinForm struct {
-	backdrop
-	focus   int
-	problem string
-}
-
-func (f *joinForm) close() {}
-
-func (f *joinForm) update(a *app) screen {
-	ui := &a.ui
-	f.draw(a)
-	card := render.Card(&ui.Canvas, ui.Bounds(), 400, 296, "Join a server", paint.Bright)
-	fields := []struct {
-		label, hint string
-		value       *string
-		limit       int
-	}{
-		{"Address", fmt.Sprintf("host name or IP address, and :port unless %d", netcode.DefaultPort), &a.Connect, 260},
-		{"Your name", "Player", &a.Client.Name, netcode.MaxNameLength},
-		{"Password", "if the server has one", &a.Client.Password, 128},
+func (m *menu) update(a *app) screen {
+	const width, pad = 440, 36
+	ui, reasonStyle := &a.ui, paint.Plain(15, paint.Bright).Aligned(paint.Middle)
+	if m.begin(a); m.help {
+		render.Help(&ui.Canvas, ui.Bounds(), &a.keys, a.byPad)
+		m.help = len(ui.Input.Keys) == 0 && !ui.Input.Pressed
+		return m
 	}
-	back := ui.Input.Shift && ui.Key(ebiten.KeyTab) || ui.Key(ebiten.KeyArrowUp)
-	if back {
-		f.focus = (f.focus + len(fields) - 1) % len(fields)
-	} else if ui.Key(ebiten.KeyTab, ebiten.KeyArrowDown) {
-		f.focus = (f.focus + 1) % len(fields)
+	height := 170 + 8.0*form.Pitch
+	if m.retry != nil {
+		height += form.Pitch
 	}
-	for i, field := range fields {
-		ui.TextIn(field.label, card.CutTop(24), paint.Plain(13, paint.Muted))
-		if ui.Field(card.CutTop(36), field.value, field.hint, field.limit, f.focus == i) {
-			f.focus = i
-		}
-		card.CutTop(8)
+	if m.reason != "" {
+		height += float64(len(reasonStyle.Wrap(m.reason, width-2*pad))) * reasonStyle.LineHeight()
 	}
-	buttons := card.CutBottom(38)
-	ui.Paragraph(f.problem, &card, paint.Plain(13, paint.Red))
-	join := ui.Button(buttons.Column(1, 2, 8), "Join", true) || ui.Key(ebiten.KeyEnter, ebiten.KeyNumpadEnter)
-	if ui.Button(buttons.Column(0, 2, 8), "Back", false) || input.Menu.Pressed(ui) {
-		return newMenu()
-	}
-	ui.Input.Keys = slices.DeleteFunc(ui.Input.Keys, func(k ebiten.Key) bool { return k <= ebiten.KeyZ }) // they were typing
-	if !join {
-		return f
-	}
-	if _, _, err := netcode.SplitAddress(a.Connect); strings.TrimSpace(a.Connect) == "" {
-		f.problem = "Type the address that the server printed when it started."
-	} else if err != nil {
-		f.problem = sentence(err)
+	card := paint.Around(ui.Bounds().Centre(), width, min(height, ui.Bounds().H-16))
+	ui.Panel(card, 14)
+	card = card.Inset(pad, 18)
+	title := card.CutTop(66)
+	// The name, trailed by its own ghost.
+	ui.TextIn("Hindsight", paint.Rect{X: title.X - 5, Y: title.Y + 3, W: title.W, H: title.H}, paint.Strong(54, paint.Amber.Fade(0.3)).Aligned(paint.Middle))
+	ui.TextIn("Hindsight", title, paint.Strong(54, paint.Bright).Aligned(paint.Middle))
+	if line := card.CutTop(30); m.reason == "" {
+		ui.TextIn("A physics arena that shows you its netcode", line, paint.Plain(15, paint.Muted).Aligned(paint.Middle))
 	} else {
-		return newJoining(a, a.Connect)
+		ui.TextIn(m.failure, line, paint.Strong(17, paint.Amber).Aligned(paint.Middle))
+		ui.Paragraph(m.reason, &card, reasonStyle)
 	}
-	return f
+	card.CutTop(14)
+	ui.TextIn(a.keys.Label(input.Help)+" shows how to play", card.CutBottom(20), paint.Plain(12, paint.Faint).Aligned(paint.Middle))
+	m.help = a.keys.Pressed(ui, input.Help) || a.pad.Pressed(input.PadY)
+	var next screen = m
+	m.Run(ui, card, a.byPad, func() { next = m.choices(a) })
+	return next
 }
 
-// notice says what went wrong, and offers ways on.
-type notice struct {
-	backdrop
-	title, reason string
-	labels        []string
-	next          []func() screen
-	focus         int
-}
-
-func newNotice(a *app, title string, err error) *notice {
-	_, _ = fmt.Fprintf(a.Stderr, "client: %v\n", err)
-	n := &notice{title: title, reason: sentence(err)}
-	n.offer("Back to the menu", func() screen { return newMenu() })
-	return n
-}
-
-// offer adds a choice above the others.
-func (n *notice) offer(label string, next func() screen) {
-	n.labels, n.next = slices.Insert(n.labels, 0, label), slices.Insert(n.next, 0, next)
-}
-
-// newEnded says why a match is over for this player, or never began.
-func newEnded(a *app, address, title string, err error) *notice {
-	n := newNotice(a, title, err)
-	if address != "" {
-		n.offer("Change the address, name or password", func() screen { return &joinForm{} })
+func (m *menu) choices(a *app) (next screen) {
+	next = m
+	offer := func(label string, open func() screen) {
+		if m.Button(label) {
+			next = open()
+		}
 	}
-	n.offer("Join again", func() screen { return newJoining(a, address) })
-	return n
-}
-
-// sentence turns an error into a sentence for the screen.
-func sentence(err error) string {
-	first, n := utf8.DecodeRuneInString(err.Error())
-	return string(unicode.ToUpper(first)) + err.Error()[n:] + "."
-}
-
-func (n *notice) close() {}
-
-func (n *notice) update(a *app) screen {
-	const width = 460
-	ui, style := &a.ui, paint.Plain(16, paint.Bright).Aligned(paint.Middle)
-	n.draw(a)
-	height := float64(len(style.Wrap(n.reason, width)))*style.LineHeight() + 14 + 46*float64(len(n.labels))
-	card := render.Card(&ui.Canvas, ui.Bounds(), width, height, n.title, paint.Amber)
-	ui.Paragraph(n.reason, &card, style)
-	card.CutTop(20)
-	if chosen := ui.Menu(&card, &n.focus, n.labels...); chosen >= 0 {
-		return n.next[chosen]()
+	if m.wantsPassword {
+		offer("Type the password", func() screen { return &joinForm{venue: *m.retry, page: page{Form: form.Form{Focus: passwordRow}}} })
+	} else if m.retry != nil {
+		offer("Join again", func() screen { return newJoining(a, *m.retry) })
 	}
-	if input.Menu.Pressed(ui) {
-		return newMenu()
-	}
-	return n
+	offer("Play", func() screen { return newJoining(a, venue{}) })
+	offer("Host a LAN game", func() screen { return named(a, func() screen { return newHostForm(a) }) })
+	offer("Find games", func() screen { return named(a, func() screen { return newFinder(a) }) })
+	offer("Join by address", func() screen {
+		return named(a, func() screen { return &joinForm{venue: venue{address: a.Settings.Address}} })
+	})
+	offer("Replays", func() screen { return newReplayList(a) })
+	offer("Lab", func() screen { return newLab(a) })
+	offer("Settings", func() screen { return newSettingsPage(a) })
+	offer("Quit", func() screen { return nil })
+	return next
 }

@@ -1,7 +1,7 @@
 package scene
 
 import (
-	"errors"
+	"fmt"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -10,10 +10,10 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
-	"github.com/hindsight/hindsight/physics"
 )
 
 // play is a match.
@@ -21,186 +21,209 @@ type play struct {
 	*session
 	world   *game.World
 	history overlay.History
+	live    game.Scene // of the newest frame, whatever is on show
 	arena   render.Arena
 	overlay *overlay.Overlay
 	hand    hand
+	killcam killcam
+	tape    tape
+	invite  string // the address to tell friends, when hosting
 
-	help, menu bool
-	focus      int
+	sheet playSheet
+	menu  playMenu
 }
 
+// playSheet is what lies over the match.
+type playSheet uint8
+
+const (
+	noSheet playSheet = iota
+	menuSheet
+	helpSheet
+	leaveSheet
+)
+
 func newPlay(a *app, s *session) *play {
-	p := &play{session: s, world: s.client.Model().(*game.World)}
+	p := &play{session: s, world: s.client.Model().(*game.World), tape: tape{app: a, client: s.client.Client}}
+	p.arena.Keys = &a.keys
 	config := p.arena.OverlayConfig()
 	config.Client, config.Link = s.client.Client, s.link
 	p.overlay = overlay.New(config)
 	p.overlay.Open = a.Overlay
+	if s.hosted != nil {
+		p.invite = discovery.Addresses(s.server.Addr())[0].String()
+		a.tell(fmt.Sprintf("Friends can choose Find games, or join %s. The Esc menu restarts the round once they are here.", p.invite), nil)
+	}
 	return p
+}
+
+func (p *play) close() {
+	p.tape.stop()
+	p.session.close()
 }
 
 func (p *play) update(a *app) screen {
 	ui, o := &a.ui, p.overlay
-	p.readKeys(ui)
+	p.readKeys(a)
+	p.clock.SetPaused(p.solo() && p.sheet != noSheet)
 	// The input answers the picture that is on the screen, which is the last frame's.
-	playing := !p.menu && !p.help && !o.Frozen()
-	in := game.Input{Aim: p.hand.aim}
+	playing := p.sheet == noSheet && !o.Frozen() && !p.killcam.running()
+	in, now := game.Input{Aim: p.hand.aim}, p.clock.Now()
 	if playing && len(p.history) > 0 {
-		in = p.hand.read(ui, &p.arena, a.now)
-		in.Move, in.Dash = input.Direction(), input.Dash.Pressed(ui)
-		p.readRequests(ui)
+		in = p.hand.read(a, &p.arena, now)
+		p.readRequests(a)
 	}
-	p.client.SetInput(a.now, in.Pack())
-	status := p.client.Render(a.now).Status
-	p.history = p.history.Add(p.client.Capture())
+	p.client.SetInput(now, in.Pack())
+	f := p.capture(a, now)
 
-	shown, area := o.Shown(p.history), o.PlayArea(ui.Bounds())
-	p.arena.Show(p.world, shown)
-	p.arena.Screen(&ui.Canvas, area)
-	hint := ""
-	if p.link.Unplugged() {
-		hint = input.Unplug.Key() + " plugs the network back in."
+	area := o.PlayArea(ui.Bounds())
+	p.arena.Show(p.world, o.Shown(p.history))
+	p.arena.Note = p.note()
+	p.killcam.update(a, p, f)
+	if p.killcam.running() {
+		p.killcam.draw(a, p.world, area)
+	} else {
+		p.arena.Screen(&ui.Canvas, area)
 	}
-	// Under a sheet, the overlay is seen but not touched.
-	held := ui.Input
-	if p.menu || p.help {
-		ui.Input = widget.Input{Mouse: paint.Pt(-1, -1)}
-	}
-	o.Update(ui, ui.Bounds(), p.arena.Camera, p.history)
-	if p.menu || p.help {
-		ui.Input = held
-	}
-	if p.arena.Scene.Round.Over && !p.menu && !p.help || input.Scores.Held() {
+	p.updateOverlay(ui)
+	if p.arena.Scene.Round.Over && p.sheet == noSheet || a.keys.Held(input.Scores) && p.sheet == noSheet || a.pad.Held(input.PadBack) {
 		p.arena.Scoreboard(&ui.Canvas, area)
 	}
-	render.Connection(&ui.Canvas, p.arena.Camera.Area, shown.Last().Status, hint)
+	hint := ""
+	if p.link.Unplugged() {
+		hint = a.keys.Label(input.Unplug) + " plugs the network back in."
+	}
+	p.arena.Connection(hint)
 	if o.Frozen() {
 		ui.Frame(area, 0, 2, paint.Cyan)
 	}
-	if a.aiming = playing && !ui.Captured(); a.aiming {
-		p.arena.Crosshair(&ui.Canvas, ui.Input.Mouse)
+	if a.aiming = playing && (a.byPad || !ui.Captured()); a.aiming {
+		p.hand.drawAim(a, &p.arena)
 	}
-
-	switch {
-	case status.Phase == netcode.Closed:
-		return newEnded(a, p.address, "Disconnected", status.Err)
-	case p.help:
-		ui.Claim(ui.Bounds())
-		render.Help(&ui.Canvas, area)
-		p.help = !ui.Clicked(ui.Bounds())
-	case p.menu && p.showMenu(ui):
-		return newMenu()
+	if f.Status.Phase == netcode.Closed {
+		return failedAt(a, p.venue, "Disconnected", f.Status.Err)
 	}
-	return p
+	return p.showSheet(a, area)
 }
 
-func (p *play) readKeys(ui *widget.UI) {
-	for _, action := range []input.Action{input.Help, input.Overlay, input.Unplug, input.Freeze} {
-		if action.Pressed(ui) {
-			p.do(action)
+// capture renders a frame, and gives it to all that keeps or plays frames.
+func (p *play) capture(a *app, now time.Time) *netcode.Frame {
+	view := p.client.Render(now)
+	f := p.client.Capture()
+	if len(p.history) > 0 && f.At == p.history.Last().At && len(f.Events) == 0 {
+		return f // the match is paused
+	}
+	p.history = p.history.Add(f)
+	p.live.Read(p.world, f.Status.Seat, f.Items)
+	if p.tape.update(f, view); a.sound != nil {
+		a.sound.Frame(f, &p.live)
+	}
+	return f
+}
+
+// note returns what the top bar has to say beside the game.
+func (p *play) note() string {
+	if note := p.tape.note(); note != "" || p.invite == "" {
+		return note
+	}
+	return "Hosting at " + p.invite
+}
+
+func (p *play) updateOverlay(ui *widget.UI) {
+	// Under a sheet, the overlay is seen but not touched.
+	if p.sheet != noSheet {
+		defer func(held widget.Input) { ui.Input = held }(ui.Input)
+		ui.Input = widget.Input{Mouse: paint.Pt(-1, -1)}
+	}
+	camera := p.arena.Camera
+	if p.killcam.running() {
+		camera.Area = paint.Rect{} // the layers belong to the live picture
+	}
+	p.overlay.Update(ui, ui.Bounds(), camera, p.history)
+}
+
+func (p *play) readKeys(a *app) {
+	if p.sheet != noSheet {
+		a.steerMenus()
+	}
+	for _, action := range []input.Action{input.Help, input.Overlay, input.Unplug, input.Freeze, input.Clip, input.Record} {
+		if a.keys.Pressed(&a.ui, action) {
+			p.do(a, action)
 		}
 	}
-	if input.Menu.Pressed(ui) {
-		p.menu, p.help, p.focus = !p.menu && !p.help, false, 0
+	switch {
+	case a.closing && p.friends() > 0 && p.sheet != leaveSheet:
+		p.sheet, p.menu, a.closing = leaveSheet, playMenu{quitting: true}, false
+	case !a.escaped() && !a.pad.Pressed(input.PadStart):
+	case p.sheet == noSheet:
+		p.sheet, p.menu = menuSheet, playMenu{}
+	default:
+		p.sheet, p.hand.deaf = noSheet, true
 	}
 }
 
 // do carries out what a function key, or its entry in the menu, asks for.
-func (p *play) do(action input.Action) {
-	switch p.menu = false; {
-	case action == input.Help:
-		p.help = !p.help
-	case action == input.Overlay:
+func (p *play) do(a *app, action input.Action) {
+	was := p.sheet
+	switch p.sheet = noSheet; action {
+	case input.Help:
+		if was != helpSheet {
+			p.sheet = helpSheet
+		}
+	case input.Overlay:
 		p.overlay.Open = !p.overlay.Open
-	case action == input.Unplug:
+	case input.Unplug:
 		p.link.SetUnplugged(!p.link.Unplugged())
-	case action == input.FullScreen:
-		toggleFullScreen()
-	case action == input.Freeze && p.overlay.Frozen():
-		p.overlay.Thaw()
-	case action == input.Freeze:
-		p.overlay.Freeze(p.history)
+	case input.Clip:
+		p.tape.clip(p.overlay.Kept(p.history))
+	case input.Record:
+		p.tape.toggle()
+	case input.FullScreen:
+		a.toggleFullScreen()
+	case input.Freeze:
+		if p.overlay.Frozen() {
+			p.overlay.Thaw()
+		} else {
+			p.overlay.Freeze(p.history)
+		}
 	}
 }
 
-// showMenu reports whether the player chose to leave.
-func (p *play) showMenu(ui *widget.UI) bool {
-	either := func(on bool, ifOn, ifOff string) string {
-		if on {
-			return ifOn
+// friends returns how many other people are in a match that this process hosts.
+func (p *play) friends() (n int) {
+	f := p.history.Last()
+	for _, who := range f.Players {
+		if p.hosted != nil && !who.Bot && who.Seat != f.Status.Seat {
+			n++
 		}
-		return ifOff
 	}
-	actions := []input.Action{input.Menu, input.Help, input.Overlay, input.Unplug, input.Freeze, input.FullScreen}
-	labels := []string{
-		"Back to the game", "How to play", either(p.overlay.Open, "Hide the overlay", "Show the netcode overlay"),
-		either(p.link.Unplugged(), "Replug the network", "Unplug the network"), either(p.overlay.Frozen(), "Unfreeze", "Freeze and scrub"),
-		either(ebiten.IsFullscreen(), "Leave full screen", "Full screen"), "Leave the match",
-	}
-	ui.Claim(ui.Bounds())
-	ui.Layer()
-	ui.Fill(ui.Bounds(), 0, paint.Night.Fade(0.5))
-	card := render.Card(&ui.Canvas, ui.Bounds(), 400, 46*float64(len(labels))+14, "Menu", paint.Bright)
-	rows := card
-	chosen := ui.Menu(&card, &p.focus, labels...)
-	for _, action := range actions {
-		render.KeyCap(&ui.Canvas, action.Keys(), rows.CutTop(46).At(1, 0.41).Add(-10, 0), paint.Right)
-	}
-	ui.TextIn("The match goes on behind this menu.", card, paint.Plain(12, paint.Muted).Aligned(paint.Middle))
-	if chosen >= 0 && chosen < len(actions) {
-		p.do(actions[chosen])
-	}
-	return chosen == len(actions)
+	return n
 }
 
 // readRequests sends what the player asks for even when it looks hopeless: the server decides, and says why not.
-func (p *play) readRequests(ui *widget.UI) {
-	scene := &p.arena.Scene
+func (p *play) readRequests(a *app) {
 	ask := func(kind uint8, target int32) {
-		if _, err := p.client.Request(kind, target); errors.Is(err, netcode.ErrNotLive) {
-			p.arena.Say("Not sent: the connection is down")
-		} else if err != nil {
-			p.arena.Say("Not sent: " + err.Error())
+		if _, err := p.client.Request(kind, target); err != nil {
+			a.tell("Not sent: "+err.Error()+".", nil)
 		}
+	}
+	pressed := func(action input.Action, button ebiten.StandardGamepadButton) bool {
+		return a.keys.Pressed(&a.ui, action) || a.pad.Pressed(button) && !p.hand.deaf
 	}
 	var target int32
 	switch {
-	case input.Claim.Pressed(ui):
-		if cache := scene.CacheInReach(); cache != nil {
+	case pressed(input.Claim, input.PadX):
+		if cache := p.live.CacheInReach(); cache != nil {
 			target = int32(cache.ID)
 		}
 		ask(game.RequestClaim, target)
-	case input.Buy.Pressed(ui):
+	case pressed(input.Buy, input.PadY):
 		ask(game.RequestBuy, 0)
-	case input.Give.Pressed(ui):
-		if other := scene.Neighbour(game.GiveReach); other != nil {
+	case pressed(input.Give, input.PadB):
+		if other := p.live.Neighbour(game.GiveReach); other != nil {
 			target = int32(other.Seat)
 		}
 		ask(game.RequestGive, target)
 	}
-}
-
-// hand turns the mouse into aim and trigger pulls.
-type hand struct {
-	aim    float64
-	armed  bool // the button went down on the arena, and is still down
-	pulled time.Time
-}
-
-// read pulls the trigger on each click, and again whenever the rail is ready while the button stays down.
-func (h *hand) read(ui *widget.UI, arena *render.Arena, now time.Time) (in game.Input) {
-	// A pull takes a frame or two to show as a reload.
-	const settle = 100 * time.Millisecond
-	x, y := arena.Camera.ToWorld(ui.Input.Mouse)
-	in.Target = physics.Vec{X: x, Y: y}
-	me := arena.Scene.Me()
-	if me != nil && !ui.Captured() {
-		h.aim = in.Target.Sub(me.At).Angle()
-	}
-	click := ui.Input.Pressed && !ui.Captured()
-	h.armed = click || h.armed && ui.Input.Down
-	again := h.armed && !ui.Captured() && me != nil && me.Reload == 0 && me.Ammo > 0 && now.Sub(h.pulled) > settle
-	if in.Aim, in.Fire = h.aim, click || again; in.Fire {
-		h.pulled = now
-	}
-	return in
+	p.hand.deaf = false
 }

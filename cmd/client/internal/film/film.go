@@ -1,0 +1,71 @@
+// Package film turns a run of pictures into an animated GIF.
+package film
+
+import (
+	"cmp"
+	"image"
+	"image/color"
+	"image/gif"
+	"io"
+	"slices"
+	"time"
+)
+
+// Interval is the time between pictures. A GIF counts in hundredths of a second.
+const Interval = 50 * time.Millisecond
+
+// Film collects pictures of one size. Each is kept as its difference from the one before, with a palette of its own.
+type Film struct {
+	gif  gif.GIF
+	last *image.RGBA
+}
+
+// bucket gathers the colours that share their top five bits of red, green and blue.
+type bucket struct {
+	count, r, g, b int
+	index          uint8
+}
+
+func bucketOf(p []uint8) int { return int(p[0]>>3)<<10 | int(p[1]>>3)<<5 | int(p[2]>>3) }
+
+func (b *bucket) mean() color.RGBA {
+	return color.RGBA{uint8(b.r / b.count), uint8(b.g / b.count), uint8(b.b / b.count), 255}
+}
+
+// Add takes the next picture, which must start at the origin and not change afterwards.
+func (f *Film) Add(picture *image.RGBA) {
+	changed := func(i int) bool { return f.last == nil || [3]uint8(picture.Pix[i:]) != [3]uint8(f.last.Pix[i:]) }
+	buckets := make([]bucket, 1<<15)
+	var used []*bucket
+	for i := 0; i < len(picture.Pix); i += 4 {
+		if p := picture.Pix[i:]; changed(i) {
+			b := &buckets[bucketOf(p)]
+			if b.count == 0 {
+				used = append(used, b)
+			}
+			b.count, b.r, b.g, b.b = b.count+1, b.r+int(p[0]), b.g+int(p[1]), b.b+int(p[2])
+		}
+	}
+	// The commonest colours make the palette. Entry 0 is clear, and lets the picture before show through.
+	slices.SortStableFunc(used, func(a, b *bucket) int { return cmp.Compare(b.count, a.count) })
+	palette := color.Palette{color.RGBA{}}
+	for _, b := range used {
+		if len(palette) < 256 {
+			b.index, palette = uint8(len(palette)), append(palette, b.mean())
+		} else {
+			b.index = uint8(1 + palette[1:].Index(b.mean()))
+		}
+	}
+	frame := image.NewPaletted(picture.Rect, palette)
+	for i := range frame.Pix {
+		if changed(4 * i) {
+			frame.Pix[i] = buckets[bucketOf(picture.Pix[4*i:])].index
+		}
+	}
+	f.gif.Image, f.last = append(f.gif.Image, frame), picture
+	f.gif.Delay = append(f.gif.Delay, int(Interval/(10*time.Millisecond)))
+	f.gif.Disposal = append(f.gif.Disposal, gif.DisposalNone)
+}
+
+// Encode writes the GIF, which loops.
+func (f *Film) Encode(w io.Writer) error { return gif.EncodeAll(w, &f.gif) }

@@ -1,0 +1,205 @@
+// Package form lays out a column of menu rows that the mouse, the keyboard and a gamepad can all work.
+package form
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
+)
+
+// Sizes of a row.
+const (
+	Pitch      = rowHeight + gap // from one row to the next
+	rowHeight  = 36
+	gap        = 6
+	labelWidth = 170
+)
+
+// Form remembers which row has the focus. The zero value starts on the first.
+type Form struct {
+	Focus int
+
+	ui     *widget.UI
+	rest   *paint.Rect
+	rows   int // so far in this frame, and between frames in the last
+	byPad  bool
+	scroll float64
+	mouse  paint.Point
+	moved  bool // the mouse, since the last frame
+	typing keyboard
+	// A text row has the focus, which a nudge of the mouse must not take away: in the last frame, and in this one.
+	hasCaret, caretNext bool
+}
+
+// Run declares the rows in an area, which scrolls if they do not fit. byPad says that the keys came from a gamepad,
+// which needs a keyboard on the screen for typing.
+func (f *Form) Run(ui *widget.UI, area paint.Rect, byPad bool, rows func()) {
+	f.ui, f.byPad = ui, byPad
+	f.moved, f.mouse = f.mouse != paint.Point{} && ui.Input.Mouse != f.mouse, ui.Input.Mouse
+	held, typing := ui.Input, f.typing.value != nil
+	if typing {
+		ui.Input = widget.Input{Mouse: paint.Pt(-1, -1)}
+	}
+	step := 0
+	if tab := ui.Key(ebiten.KeyTab); tab && ui.Input.Shift || ui.Key(ebiten.KeyArrowUp) {
+		step = -1
+	} else if tab || ui.Key(ebiten.KeyArrowDown) {
+		step = 1
+	}
+	if f.rows > 0 {
+		f.Focus = (min(f.Focus, f.rows-1) + step + f.rows) % f.rows
+	}
+	if top := float64(f.Focus) * Pitch; step != 0 {
+		f.scroll = max(min(f.scroll, top), top+Pitch-area.H)
+	}
+	f.rows, f.hasCaret, f.caretNext = 0, f.caretNext, false
+	ui.Scroll(area.Inset(-8, 0), &f.scroll, func(rest *paint.Rect) {
+		*rest = rest.Inset(8, 0)
+		f.rest = rest
+		rows()
+		rest.CutTop(-gap)
+	})
+	if typing {
+		ui.Input = held
+		f.typing.run(ui)
+	}
+}
+
+// row takes the next row. It reports whether that has the focus, and whether it is on the screen.
+func (f *Form) row() (area paint.Rect, focused, shown bool) {
+	area, clip := f.rest.CutTop(rowHeight), f.ui.Clipped()
+	f.rest.CutTop(gap)
+	if f.ui.Hovered(area) && (f.ui.Input.Pressed || f.moved && !f.hasCaret) {
+		f.Focus = f.rows
+	}
+	f.rows++
+	return area, f.Focus == f.rows-1, area.Y < clip.Y+clip.H && area.Y+area.H > clip.Y
+}
+
+func (f *Form) entered(focused bool) bool {
+	return focused && f.ui.Key(ebiten.KeyEnter, ebiten.KeyNumpadEnter)
+}
+
+// Row is a button on which draw writes, in the ink that suits it. It reports whether it was chosen.
+func (f *Form) Row(draw func(area paint.Rect, ink, faint paint.Colour)) bool {
+	area, focused, shown := f.row()
+	if fill, ink, faint := paint.Raised, paint.Bright, paint.Muted; shown {
+		if focused {
+			fill, ink, faint = paint.Cyan, paint.Night, paint.Raised
+		}
+		f.ui.Fill(area, 5, fill)
+		draw(area.Inset(12, 0), ink, faint)
+	}
+	return f.ui.Clicked(area) || f.entered(focused)
+}
+
+// Button reports whether it was chosen.
+func (f *Form) Button(label string) bool {
+	return f.Row(func(area paint.Rect, ink, _ paint.Colour) {
+		f.ui.TextIn(label, area, paint.Style{Size: 16, Colour: ink, Bold: ink == paint.Night, Align: paint.Middle})
+	})
+}
+
+// Command is a button with a note at its right, such as its key.
+func (f *Form) Command(label, note string) bool {
+	return f.Row(func(area paint.Rect, ink, faint paint.Colour) {
+		area.CutRight(f.ui.TextIn(note, area, paint.Plain(13, faint).Aligned(paint.Right)) + 8)
+		f.ui.TextIn(label, area, paint.Style{Size: 16, Colour: ink, Bold: ink == paint.Night})
+	})
+}
+
+// labelled takes a row, and returns the box at the right of its label.
+func (f *Form) labelled(label string) (box paint.Rect, focused bool) {
+	box, focused, _ = f.row()
+	ink, edge := paint.Muted, paint.Edge
+	if focused {
+		ink, edge = paint.Bright, paint.Cyan
+	}
+	f.ui.TextIn(label, box.CutLeft(labelWidth), paint.Plain(15, ink))
+	f.ui.Fill(box, 5, paint.Night)
+	f.ui.Frame(box, 5, 1.5, edge)
+	return box, focused
+}
+
+// Step shows a value that left and right change. It returns -1, 0 or 1.
+func (f *Form) Step(label, value string) int {
+	ui := f.ui
+	box, focused := f.labelled(label)
+	less, more := box.CutLeft(rowHeight+8), box.CutRight(rowHeight+8)
+	for i, at := range [...]paint.Point{less.Centre(), more.Centre()} {
+		dx := float64(2*i - 1)
+		ui.Line(at.Add(3*dx, 0), at.Add(-3*dx, -6), 2, paint.Muted)
+		ui.Line(at.Add(3*dx, 0), at.Add(-3*dx, 6), 2, paint.Muted)
+	}
+	ui.TextIn(value, box, paint.Plain(16, paint.Bright).Aligned(paint.Middle))
+	switch {
+	case ui.Clicked(less) || focused && ui.Key(ebiten.KeyArrowLeft):
+		return -1
+	case ui.Clicked(more) || ui.Clicked(box) || focused && ui.Key(ebiten.KeyArrowRight) || f.entered(focused):
+		return 1
+	}
+	return 0
+}
+
+// Pick goes round a list of options.
+func (f *Form) Pick(label string, chosen *int, options ...string) {
+	*chosen = (*chosen + f.Step(label, options[*chosen]) + len(options)) % len(options)
+}
+
+// Text is a line of at most limit characters. It reports whether Enter was pressed in it, on a keyboard.
+func (f *Form) Text(label string, value *string, hint string, limit int) bool {
+	return f.field(label, value, hint, limit, func(text string) string { return text })
+}
+
+// Secret is a Text that shows dots.
+func (f *Form) Secret(label string, value *string, hint string, limit int) bool {
+	return f.field(label, value, hint, limit, func(text string) string { return strings.Repeat("•", utf8.RuneCountInString(text)) })
+}
+
+func (f *Form) field(label string, value *string, hint string, limit int, display func(string) string) bool {
+	ui, style := f.ui, paint.Plain(16, paint.Bright)
+	box, focused := f.labelled(label)
+	if focused {
+		if f.caretNext = true; ui.Key(ebiten.KeyBackspace) {
+			erase(value)
+		}
+		for _, r := range ui.Input.Chars {
+			insert(value, r, limit)
+		}
+		// Letters were typed, and do nothing else.
+		ui.Input.Keys = slices.DeleteFunc(ui.Input.Keys, func(k ebiten.Key) bool { return len(ui.Input.Chars) > 0 || k <= ebiten.KeyZ })
+	}
+	inner, shown := box.Inset(10, 0), display(*value)
+	for style.Width(shown) > inner.W {
+		_, n := utf8.DecodeRuneInString(shown)
+		shown = shown[n:]
+	}
+	if shown == "" {
+		ui.TextIn(hint, inner.Inset(4, 0), paint.Plain(14, paint.Faint))
+	}
+	if w := ui.TextIn(shown, inner, style); focused {
+		ui.Fill(paint.Around(inner.At(0, 0.5).Add(w+1, 0), 1.5, 18), 0, paint.Cyan)
+	}
+	entered := f.entered(focused)
+	if entered && f.byPad {
+		f.typing = keyboard{label: label, value: value, limit: limit}
+	}
+	return entered && !f.byPad
+}
+
+func erase(value *string) {
+	_, n := utf8.DecodeLastRuneInString(*value)
+	*value = (*value)[:len(*value)-n]
+}
+
+func insert(value *string, r rune, limit int) {
+	if unicode.IsGraphic(r) && utf8.RuneCountInString(*value) < limit {
+		*value += string(r)
+	}
+}

@@ -1,0 +1,131 @@
+package input
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Buttons, by the names that they have on an Xbox pad.
+const (
+	PadA     = ebiten.StandardGamepadButtonRightBottom
+	PadB     = ebiten.StandardGamepadButtonRightRight
+	PadX     = ebiten.StandardGamepadButtonRightLeft
+	PadY     = ebiten.StandardGamepadButtonRightTop
+	PadLB    = ebiten.StandardGamepadButtonFrontTopLeft
+	PadRB    = ebiten.StandardGamepadButtonFrontTopRight
+	PadLT    = ebiten.StandardGamepadButtonFrontBottomLeft
+	PadRT    = ebiten.StandardGamepadButtonFrontBottomRight
+	PadBack  = ebiten.StandardGamepadButtonCenterLeft
+	PadStart = ebiten.StandardGamepadButtonCenterRight
+)
+
+// How far a stick must lean to count.
+const (
+	moveDeadZone = 0.3
+	aimDeadZone  = 0.4
+	menuLean     = 0.6
+)
+
+// PadState is the sticks and buttons of a gamepad at one moment.
+type PadState struct {
+	Left, Right physics.Vec
+	Down        [ebiten.StandardGamepadButtonMax + 1]bool
+}
+
+// ReadPads returns the state of every gamepad that is plugged in, as one.
+func ReadPads() (s PadState) {
+	for _, id := range ebiten.AppendGamepadIDs(nil) {
+		stick := func(x, y ebiten.StandardGamepadAxis) physics.Vec {
+			return physics.Vec{X: ebiten.StandardGamepadAxisValue(id, x), Y: ebiten.StandardGamepadAxisValue(id, y)}
+		}
+		s.Left = s.Left.Add(stick(ebiten.StandardGamepadAxisLeftStickHorizontal, ebiten.StandardGamepadAxisLeftStickVertical))
+		s.Right = s.Right.Add(stick(ebiten.StandardGamepadAxisRightStickHorizontal, ebiten.StandardGamepadAxisRightStickVertical))
+		for b := range s.Down {
+			s.Down[b] = s.Down[b] || ebiten.IsStandardGamepadButtonPressed(id, ebiten.StandardGamepadButton(b))
+		}
+	}
+	return s
+}
+
+// Pad follows a gamepad from frame to frame.
+type Pad struct {
+	now, before PadState
+	arrows      []ebiten.Key // that the pad gives a menu on this frame
+	held        ebiten.Key
+	repeatAt    time.Time // zero while it points nowhere
+}
+
+// Update takes this frame's state.
+func (p *Pad) Update(s PadState, now time.Time) {
+	const firstRepeat, nextRepeat = 400 * time.Millisecond, 110 * time.Millisecond
+	p.before, p.now, p.arrows = p.now, s, nil
+	switch key, points := s.arrow(); {
+	case !points:
+		p.repeatAt = time.Time{}
+	case p.repeatAt.IsZero() || key != p.held:
+		p.arrows, p.held, p.repeatAt = []ebiten.Key{key}, key, now.Add(firstRepeat)
+	case now.After(p.repeatAt):
+		p.arrows, p.repeatAt = []ebiten.Key{key}, now.Add(nextRepeat)
+	}
+}
+
+// cross returns the way that the direction pad points.
+func (s *PadState) cross() physics.Vec {
+	buttons := [...]ebiten.StandardGamepadButton{
+		Up: ebiten.StandardGamepadButtonLeftTop, Left: ebiten.StandardGamepadButtonLeftLeft,
+		Down: ebiten.StandardGamepadButtonLeftBottom, Right: ebiten.StandardGamepadButtonLeftRight,
+	}
+	return direction(func(a Action) bool { return s.Down[buttons[a]] })
+}
+
+func (s *PadState) arrow() (ebiten.Key, bool) {
+	way := s.cross().Add(s.Left)
+	quarter := int(math.Round(way.Angle()/(math.Pi/2))) & 3
+	return [...]ebiten.Key{ebiten.KeyArrowRight, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowUp}[quarter], way.Len() >= menuLean
+}
+
+// Held reports whether one of the buttons is down.
+func (p *Pad) Held(buttons ...ebiten.StandardGamepadButton) bool {
+	return slices.ContainsFunc(buttons, func(b ebiten.StandardGamepadButton) bool { return p.now.Down[b] })
+}
+
+// Pressed reports whether one of the buttons went down on this frame.
+func (p *Pad) Pressed(buttons ...ebiten.StandardGamepadButton) bool {
+	return slices.ContainsFunc(buttons, func(b ebiten.StandardGamepadButton) bool { return p.now.Down[b] && !p.before.Down[b] })
+}
+
+// Move returns the way that the left stick or the direction pad points, or zero.
+func (p *Pad) Move() physics.Vec {
+	if p.now.Left.Len() < moveDeadZone {
+		return p.now.cross()
+	}
+	return p.now.Left.Unit()
+}
+
+// Aim returns the way that the right stick points, and whether it does.
+func (p *Pad) Aim() (angle float64, aiming bool) {
+	return p.now.Right.Angle(), p.now.Right.Len() >= aimDeadZone
+}
+
+// InUse reports whether a hand is on the pad.
+func (p *Pad) InUse() bool {
+	_, aiming := p.Aim()
+	return aiming || p.Move() != physics.Vec{} || slices.Contains(p.now.Down[:], true)
+}
+
+// MenuKeys returns the keys that the pad stands for in a menu: the arrows, A for Enter, and B or Start for Esc.
+func (p *Pad) MenuKeys() []ebiten.Key {
+	keys := slices.Clone(p.arrows)
+	if p.Pressed(PadA) {
+		keys = append(keys, ebiten.KeyEnter)
+	}
+	if p.Pressed(PadB, PadStart) {
+		keys = append(keys, ebiten.KeyEscape)
+	}
+	return keys
+}

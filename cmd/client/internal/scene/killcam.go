@@ -1,0 +1,77 @@
+package scene
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// A killcam plays at full speed until just before the shot, and slowly from there to its end.
+const (
+	killcamLead  = 1400 * time.Millisecond
+	killcamBrake = 100 * time.Millisecond
+	killcamSlow  = 0.25
+	// killcamGuard keeps the clicks of the fight that was just lost from skipping it.
+	killcamGuard = 400 * time.Millisecond
+)
+
+// killcam shows the player their death from the killer's side, while they wait to respawn.
+type killcam struct {
+	film    *match.Killcam // nil unless one is playing
+	started time.Duration  // by the client's frames
+	played  time.Duration
+	arena   render.Arena
+}
+
+func (k *killcam) running() bool { return k.film != nil }
+
+func (k *killcam) update(a *app, p *play, f *netcode.Frame) {
+	if film := match.TakeKillcam(p.client.Client); film != nil {
+		k.film, k.started = film, f.At
+	}
+	if k.film == nil {
+		return
+	}
+	k.played = f.At - k.started
+	skipped := p.sheet == noSheet && k.played > killcamGuard &&
+		(a.keys.Pressed(&a.ui, input.Dash) || a.ui.Input.Pressed && !a.ui.Captured() || a.pad.Pressed(input.PadA))
+	if skipped || p.live.Me() != nil || p.live.Round.Over || f.Status.Stale || p.overlay.Frozen() {
+		k.film = nil
+	}
+}
+
+// moment returns the time of the film that is on show.
+func (k *killcam) moment() time.Duration {
+	brake := k.film.Shot.At - killcamBrake
+	at := max(k.film.Shot.At-killcamLead, 0) + k.played
+	return min(at, brake+time.Duration(killcamSlow*float64(at-brake)))
+}
+
+func (k *killcam) draw(a *app, world *game.World, area paint.Rect) {
+	const bar = 38
+	c, shot, at := &a.ui.Canvas, &k.film.Shot, k.moment()
+	top, bottom := area.CutTop(bar).Inset(14, 0), area.CutBottom(bar).Inset(14, 0)
+	frames := overlay.History(k.film.Frames(at, time.Second, k.film.Killer))
+	k.arena.Show(world, frames)
+	k.arena.Draw(c, area)
+	c.Frame(area, 0, 2, paint.Red)
+
+	killer, _ := frames.Last().Player(k.film.Killer)
+	top.CutLeft(c.TextIn("Killcam", top, paint.Strong(18, paint.Red)) + 14)
+	top.CutRight(c.TextIn(either(a.byPad, "A", a.keys.Label(input.Dash)+" or a click")+" skips it", top, paint.Plain(13, paint.Muted).Aligned(paint.Right)))
+	c.TextIn("What "+killer.Name+" saw, as the server reconstructs it", top, paint.Plain(15, paint.Bright))
+	if shot.Verdict == nil || at < shot.At-killcamBrake {
+		return
+	}
+	config := k.arena.OverlayConfig()
+	if at >= shot.At {
+		overlay.New(config).DrawShot(c, k.arena.Camera, &shot.Shot)
+	}
+	c.TextIn(shot.Explain(config.Game), bottom, paint.Strong(16, paint.Pink).Aligned(paint.Middle))
+}

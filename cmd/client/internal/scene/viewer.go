@@ -1,0 +1,291 @@
+package scene
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
+	"github.com/hindsight/hindsight/physics"
+)
+
+const (
+	// viewerMemory is how far back the frames on show reach: as far as the overlay's plots.
+	viewerMemory = 10 * time.Second
+	followZoom   = 1.7
+	maxZoom      = 8
+)
+
+// viewer plays a recording, through the game's own renderer.
+type viewer struct {
+	*Recording
+	info      replay.Info
+	transport transport
+	angle     angle
+	inspector inspector
+	export    *export // nil unless a GIF is being made
+
+	arena   render.Arena
+	overlay *overlay.Overlay
+	notes   chan notes // nil once it has been read
+	last    time.Time
+	grab    paint.Point // where the mouse was, in a drag of the picture
+	dragged float64
+	help    bool
+	saving  sync.WaitGroup // clips that still read the recording
+}
+
+// notes is what takes a read of the whole recording to know.
+type notes struct {
+	marks []replay.Mark
+	shots []replay.Shot
+}
+
+// angle is how a recording is looked at.
+type angle struct {
+	follow schema.Seat // zero is a free camera
+	asSeen bool        // show a server's recording as the followed player saw it
+	zoom   float64     // 1 is the whole map
+	centre physics.Vec // of a free camera
+}
+
+// show has an arena draw a moment of a recording from this angle, and returns the frames up to it.
+func (g *angle) show(arena *render.Arena, r *Recording, at time.Duration) overlay.History {
+	var as schema.Seat
+	if g.asSeen {
+		as = g.follow
+	}
+	h := overlay.History(r.Frames(at, viewerMemory, as))
+	arena.Show(r.world, h)
+	if place, known := arena.LastSeen(g.follow); known {
+		g.centre = place
+	}
+	arena.Focus = &render.Focus{Centre: g.centre, Zoom: g.zoom}
+	return h
+}
+
+func newViewer(a *app, r *Recording) *viewer {
+	read := make(chan notes, 1)
+	v := &viewer{Recording: r, info: r.Info(), notes: read, last: time.Now()}
+	v.transport = transport{length: v.info.Duration, tick: v.info.Game.Duration(1), speed: normalSpeed, playing: true}
+	v.angle = angle{zoom: 1, centre: r.world.Level.Size.Scale(0.5)}
+	v.arena.Keys, v.arena.Recorded, v.inspector.chosen = &a.keys, true, -1
+	v.overlay = overlay.New(v.arena.OverlayConfig())
+	v.overlay.Open = a.Overlay
+	go func() { read <- notes{r.Marks(), r.Shots()} }()
+	if v.info.Notice != "" {
+		a.tell("", errors.New(strings.TrimSuffix(v.info.Notice, ".")))
+	}
+	return v
+}
+
+func (v *viewer) close() {
+	v.export.cancel()
+	v.saving.Wait()
+	_ = v.Close() // it was only read
+}
+
+func (v *viewer) update(a *app) screen {
+	ui, area := &a.ui, a.ui.Bounds()
+	select {
+	case n := <-v.notes:
+		v.notes, v.transport.marks, v.inspector.shots = nil, n.marks, n.shots
+	default:
+	}
+	a.steerMenus()
+	leave := v.readKeys(a)
+	held, covered := ui.Input, v.help || v.export != nil
+	if covered {
+		ui.Input = widget.Input{Mouse: paint.Pt(-1, -1)}
+	} else {
+		v.transport.advance(a.now.Sub(v.last))
+	}
+	v.last = a.now
+
+	bar := area.CutBottom(transportHeight)
+	var side paint.Rect
+	if v.inspector.open {
+		side = area.CutRight(inspectorWidth)
+	}
+	h := v.angle.show(&v.arena, v.Recording, v.transport.at)
+	v.arena.Note = v.caption()
+	picture := v.overlay.PlayArea(area)
+	v.arena.Screen(&ui.Canvas, picture)
+	v.steerCamera(ui)
+	if shot := v.inspector.shown(v.transport.at); shot != nil {
+		v.overlay.DrawShot(&ui.Canvas, v.arena.Camera, &shot.Shot)
+	}
+	// A click on a plot's spike freezes the overlay there, which here is a seek.
+	if v.overlay.Update(ui, area, v.arena.Camera, h); v.overlay.Frozen() {
+		v.transport.stopAt(v.overlay.Shown(h).Last().At)
+		v.overlay.Thaw()
+	}
+	if v.info.Client {
+		v.arena.Connection("")
+	}
+	if a.keys.Held(input.Scores) || a.pad.Held(input.PadBack) || v.arena.Scene.Round.Over {
+		v.arena.Scoreboard(&ui.Canvas, picture)
+	}
+	if v.inspector.open {
+		v.showInspector(ui, side)
+	}
+	leave = v.showTransport(a, bar) || leave
+
+	if covered {
+		ui.Input = held
+	}
+	if v.export != nil && v.export.update(a) {
+		v.export = nil
+	} else if v.help && covered {
+		render.KeySheet(&ui.Canvas, ui.Bounds(), "Watching a replay", viewerKeys(&a.keys), "Drag the picture to move the camera, turn the wheel to zoom, and click a player to follow them.")
+		v.help = !ui.Clicked(ui.Bounds())
+	}
+	if leave {
+		return newReplayList(a)
+	}
+	return v
+}
+
+// caption says whose picture this is, and how far it can be trusted.
+func (v *viewer) caption() string {
+	switch {
+	case v.info.Client:
+		return "What " + v.name(v.info.Seat) + " really saw"
+	case v.angle.asSeen && v.angle.follow != 0:
+		return "A reconstruction of what " + v.name(v.angle.follow) + " saw"
+	}
+	return "All that the server knew"
+}
+
+func (v *viewer) name(seat schema.Seat) string {
+	if i := slices.IndexFunc(v.info.Players, func(p netcode.Player) bool { return p.Seat == seat }); i >= 0 {
+		return v.info.Players[i].Name
+	}
+	return "nobody"
+}
+
+func (v *viewer) follow(seat schema.Seat) {
+	if v.angle.follow = seat; seat == 0 {
+		v.angle.zoom, v.angle.asSeen = 1, false
+	} else if v.angle.zoom == 1 {
+		v.angle.zoom = followZoom
+	}
+}
+
+// followNext goes round the players, with the free camera between the last and the first.
+func (v *viewer) followNext(by int) {
+	seats := []schema.Seat{0}
+	for _, p := range v.info.Players {
+		seats = append(seats, p.Seat)
+	}
+	v.follow(seats[(slices.Index(seats, v.angle.follow)+by+len(seats))%len(seats)])
+}
+
+func (v *viewer) toggleAsSeen() {
+	if !v.info.Client && v.angle.follow == 0 {
+		v.followNext(1)
+	}
+	v.angle.asSeen = !v.angle.asSeen && !v.info.Client
+}
+
+// steerCamera lets a drag move the camera, the wheel zoom it, and a click follow a player.
+func (v *viewer) steerCamera(ui *widget.UI) {
+	const slop = 4
+	camera, g, mouse := v.arena.Camera, &v.angle, ui.Input.Mouse
+	if ui.Hovered(camera.Area) {
+		g.zoom = min(max(g.zoom*math.Pow(1.2, ui.Input.Wheel), 1), maxZoom)
+	}
+	pressed := ui.Input.Pressed
+	if _, held := ui.Drag("picture", camera.Area); !held {
+		return
+	}
+	if pressed {
+		v.grab, v.dragged = mouse, 0
+		var at physics.Vec
+		at.X, at.Y = camera.ToWorld(mouse)
+		for _, p := range v.arena.Scene.Players {
+			if p.At.Dist(at) < 1 && !p.Shadowed {
+				v.follow(p.Seat)
+			}
+		}
+	}
+	_, moved := v.grab.Toward(mouse)
+	if v.dragged += moved; v.dragged > slop {
+		g.follow, g.asSeen, g.centre = 0, false, physics.Vec(camera.Centre).Add(physics.Vec(v.grab).Sub(physics.Vec(mouse)).Scale(1/camera.Zoom))
+	}
+	v.grab = mouse
+}
+
+// readKeys reports whether the viewer is to close.
+func (v *viewer) readKeys(a *app) (leave bool) {
+	ui, pad := &a.ui, &a.pad
+	switch escaped := a.escaped(); {
+	case v.export != nil:
+		if escaped {
+			v.export.cancel()
+		}
+		return false
+	case v.help:
+		v.help = !escaped && !a.keys.Pressed(ui, input.Help)
+		return false
+	case escaped:
+		return true
+	}
+	v.transport.readKeys(ui)
+	switch {
+	case a.keys.Pressed(ui, input.Help):
+		v.help = true
+	case a.keys.Pressed(ui, input.Overlay):
+		v.overlay.Open = !v.overlay.Open
+	case ui.Key(ebiten.KeyF) || pad.Pressed(input.PadX):
+		v.followNext(1)
+	case ui.Key(ebiten.KeyV) || pad.Pressed(input.PadY):
+		v.toggleAsSeen()
+	case ui.Key(ebiten.KeyI):
+		v.inspector.open = !v.inspector.open
+	case ui.Key(ebiten.KeyN) || pad.Pressed(input.PadRB):
+		v.inspectNext(1)
+	case ui.Key(ebiten.KeyB) || pad.Pressed(input.PadLB):
+		v.inspectNext(-1)
+	case a.keys.Pressed(ui, input.Clip):
+		v.saveClip(a)
+	case ui.Key(ebiten.KeyG):
+		v.exportGIF(a)
+	}
+	return false
+}
+
+func viewerKeys(keys *input.Keys) [2][]render.KeyLine {
+	l := input.Label
+	return [2][]render.KeyLine{{
+		{Keys: "Space or " + l(ebiten.KeyK), Does: "Play or pause"},
+		{Keys: "← →", Does: "5 s back or on"},
+		{Keys: l(ebiten.KeyJ) + " " + l(ebiten.KeyL), Does: "10 s back or on"},
+		{Keys: l(ebiten.KeyComma) + " " + l(ebiten.KeyPeriod), Does: "One tick back or on"},
+		{Keys: "↓ ↑", Does: "Slower or faster"},
+		{Keys: l(ebiten.KeyR), Does: "Play backwards"},
+		{Keys: "Home, End, 0 to 9", Does: "Jump"},
+		{Keys: "Esc", Does: "Back to the list"},
+	}, {
+		{Keys: l(ebiten.KeyF), Does: "Follow the next player"},
+		{Keys: l(ebiten.KeyV), Does: "See it as they saw it"},
+		{Keys: l(ebiten.KeyI), Does: "Shot inspector"},
+		{Keys: l(ebiten.KeyB) + " " + l(ebiten.KeyN), Does: "The shot before, or the next"},
+		{Keys: l(ebiten.KeyBracketLeft) + " " + l(ebiten.KeyBracketRight), Does: "Mark a clip's start or end"},
+		{Keys: keys.Labels(input.Clip), Does: "Save the clip"},
+		{Keys: l(ebiten.KeyG), Does: "Export the clip as a GIF"},
+		{Keys: keys.Labels(input.Overlay), Does: "Netcode overlay"},
+	}}
+}

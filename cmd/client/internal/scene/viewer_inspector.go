@@ -1,0 +1,173 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"sort"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
+	"github.com/hindsight/hindsight/physics"
+)
+
+const (
+	inspectorWidth = 320
+	shotRowHeight  = 22
+	// shotLinger is how far from its moment a chosen shot is still drawn.
+	shotLinger = 1500 * time.Millisecond
+)
+
+// inspector lists a recording's trigger pulls, and explains the chosen one.
+type inspector struct {
+	open   bool
+	shots  []replay.Shot
+	chosen int // index into shots, or -1
+	scroll float64
+	reveal bool // scroll the list to the chosen one
+}
+
+// shown returns the shot to draw over the picture at a time, or nil.
+func (in *inspector) shown(at time.Duration) *replay.Shot {
+	if !in.open || in.chosen < 0 || (in.shots[in.chosen].At-at).Abs() > shotLinger {
+		return nil
+	}
+	return &in.shots[in.chosen]
+}
+
+// inspect stops on a shot, with the camera on the shooter and the target.
+func (v *viewer) inspect(i int) {
+	const margin, closest = 7, 3 // metres around them; the most zoom
+	in, shot := &v.inspector, &v.inspector.shots[i]
+	in.open, in.chosen = true, i
+	v.transport.stopAt(shot.At)
+	ray := shot.Seen
+	if shot.Verdict != nil && shot.Verdict.Refusal == "" {
+		ray = shot.Verdict.Trace
+	}
+	from, to, size := physics.Vec(ray.From), physics.Vec(ray.To), v.world.Level.Size
+	if target := cmp.Or(shot.Target()); target != nil {
+		to = physics.Vec(target.At)
+	}
+	if v.angle.follow, v.angle.asSeen = 0, false; from == to {
+		v.angle.zoom = 1 // the shooter was dead, and there is no ray
+		return
+	}
+	span := to.Sub(from)
+	v.angle.centre = from.Lerp(to, 0.5)
+	v.angle.zoom = min(max(min(size.X/(math.Abs(span.X)+margin), size.Y/(math.Abs(span.Y)+margin)), 1), closest)
+}
+
+// inspectNext goes to the shot before or after the chosen one or, if the picture has moved on, the moment on show.
+func (v *viewer) inspectNext(by int) {
+	in, at := &v.inspector, v.transport.at
+	i := in.chosen + by
+	if in.chosen < 0 || in.shots[in.chosen].At != at {
+		i = sort.Search(len(in.shots), func(i int) bool { return in.shots[i].At >= at }) + min(by, 0)
+	}
+	if in.open = true; len(in.shots) > 0 {
+		v.inspect(min(max(i, 0), len(in.shots)-1))
+		in.reveal = true
+	}
+}
+
+func (v *viewer) shooter(shot *replay.Shot) schema.Seat {
+	if shot.Verdict == nil {
+		return v.info.Seat
+	}
+	return shot.Verdict.Shooter
+}
+
+// outcome sums a shot up in a word or two.
+func outcome(shot *replay.Shot) (string, paint.Colour) {
+	switch v := shot.Verdict; {
+	case v == nil:
+		return "no verdict", paint.Muted
+	case v.Refusal != "":
+		return v.Refusal, paint.Red
+	case v.Trace.Hit != 0 && v.Trace.Hit == v.Trace.Nearest:
+		return either(v.Clamp == netcode.NotClamped, "hit", "hit, clamped"), paint.Green
+	case shot.SeenHit() != nil:
+		return "miss, seen as a hit", paint.Amber
+	default:
+		return either(v.Clamp == netcode.NotClamped, "miss", "miss, clamped"), paint.Muted
+	}
+}
+
+func (v *viewer) showInspector(ui *widget.UI, area paint.Rect) {
+	in := &v.inspector
+	ui.Panel(area, 0)
+	area = area.Inset(12, 8)
+	ui.TextIn("Shot inspector", area.CutTop(26), paint.Strong(16, paint.Bright))
+	details := area.CutTop(264)
+	switch {
+	case v.notes != nil:
+		ui.Paragraph("Reading the recording…", &details, pageNote)
+	case len(in.shots) == 0:
+		ui.Paragraph("Nobody pulled a trigger in this recording.", &details, pageNote)
+	case in.chosen < 0:
+		ui.Paragraph("Choose a trigger pull below, to see where the shooter saw the target, where the server judged it, and where it really was.", &details, pageNote)
+	default:
+		v.shotDetails(ui, details, &in.shots[in.chosen])
+	}
+	ui.TextIn(fmt.Sprintf("%d trigger pulls", len(in.shots)), area.CutTop(22), paint.Strong(12, paint.Cyan))
+	if top := float64(in.chosen) * shotRowHeight; in.reveal {
+		in.scroll, in.reveal = max(min(in.scroll, top), top+shotRowHeight-area.H), false
+	}
+	ui.Scroll(area.Inset(-6, 0), &in.scroll, func(list *paint.Rect) {
+		first := min(int(max(in.scroll, 0)/shotRowHeight), len(in.shots))
+		last := min(first+int(area.H/shotRowHeight)+2, len(in.shots))
+		list.CutTop(float64(first) * shotRowHeight)
+		for i := first; i < last; i++ {
+			shot, row := &in.shots[i], list.CutTop(shotRowHeight)
+			if row.W -= 6; i == in.chosen || ui.Hovered(row) {
+				ui.Fill(row, 4, paint.Raised)
+			}
+			if ui.Clicked(row) {
+				v.inspect(i)
+			}
+			text, colour := outcome(shot)
+			row = row.Inset(6, 0)
+			ui.TextIn(fmt.Sprintf("%s.%d", clockText(shot.At), shot.At.Milliseconds()%1000/100), row.CutLeft(56), paint.Plain(12, paint.Muted))
+			row.CutRight(ui.TextIn(text, row, paint.Plain(12, colour).Aligned(paint.Right)) + 6)
+			ui.TextIn(shot.Name(v.shooter(shot)), row, paint.Plain(12, paint.Bright))
+		}
+		list.CutTop(float64(len(in.shots)-last) * shotRowHeight)
+	})
+}
+
+func (v *viewer) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Shot) {
+	g := v.info.Game
+	sentence := area.CutTop(4 * pageNote.LineHeight())
+	ui.Paragraph(shot.Explain(g)+".", &sentence, paint.Strong(14, paint.Pink))
+	pair := func(name, value string) {
+		row := area.CutTop(19)
+		row.CutLeft(ui.TextIn(name, row, paint.Plain(12, paint.Muted)) + 8)
+		ui.TextIn(value, row, paint.Plain(12, paint.Bright).Aligned(paint.Right))
+	}
+	pair("Shooter", shot.Name(v.shooter(shot)))
+	verdict := shot.Verdict
+	if verdict == nil {
+		return
+	}
+	ms := func(ticks float64) string { return fmt.Sprintf("%.0f ms", 1000*ticks/float64(g.Rate())) }
+	pair("Shot and tick", fmt.Sprintf("%d, %d", verdict.ID, verdict.Tick))
+	pair("Rewind asked for", ms(verdict.Asked()))
+	if verdict.Refusal == "" {
+		pair("Rewind given", ms(verdict.Rewind()))
+		pair("Clamp", verdict.Clamp.String())
+	}
+	place := func(p netcode.Point) string { return fmt.Sprintf("%.2f, %.2f", p.X, p.Y) }
+	seen, judged := shot.Target()
+	if seen != nil {
+		pair("Target as seen", place(seen.At))
+	}
+	if judged != nil {
+		pair("As judged", place(judged.At))
+		pair("Really, by then", either(judged.Gone, "gone", place(judged.Now)))
+	}
+}

@@ -1,0 +1,61 @@
+package overlay
+
+import (
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+const reallyColour = paint.Amber
+
+// DrawShot explains one shot over the world: its ray, and its target where the shooter saw it, where the server
+// judged it, and where it really was by then.
+func (o *Overlay) DrawShot(c *paint.Canvas, camera paint.Camera, shot *netcode.Shot) {
+	p := pen{Overlay: o, c: c, camera: camera}
+	seen, judged := shot.Target()
+	c.Clip(camera.Area, func() {
+		o.placed = o.placed[:0]
+		if v := shot.Verdict; v != nil && v.Refusal == "" {
+			p.trace(only(v.Trace, judged), false, judgedColour)
+		}
+		if shot.Seen.From != shot.Seen.To {
+			p.trace(only(shot.Seen, seen), true, seenColour)
+		}
+		moved := judged != nil && !judged.Gone && judged.Now.Dist(judged.At) > apart
+		if moved {
+			p.outline(p.shape(judged.ID, judged.Kind), netcode.Spot{At: judged.Now, Angle: judged.Angle}, false, reallyColour)
+			c.Arrow(p.at(judged.At), p.at(judged.Now), 1.5, reallyColour)
+		}
+		for _, pose := range [...]*netcode.Pose{seen, judged} {
+			if pose != nil {
+				p.reserve(pose.At)
+			}
+		}
+		if moved {
+			p.reserve(judged.Now)
+		}
+		same := seen != nil && judged != nil && seen.At.Dist(judged.At) <= apart
+		switch {
+		case same && !moved && !judged.Gone:
+			p.label("seen, judged and really here", p.at(judged.At), judgedColour, 1)
+		case same:
+			p.label("seen and judged", p.at(judged.At), judgedColour, 1)
+		case judged != nil:
+			p.label("judged", p.at(judged.At), judgedColour, 1)
+		}
+		if seen != nil && !same {
+			p.label("seen", p.at(seen.At), seenColour, 1)
+		}
+		if moved {
+			p.label("really, by then", p.at(judged.Now), reallyColour, 1)
+		}
+	})
+}
+
+// only returns a trace with one pose, or with none.
+func only(t netcode.Trace, pose *netcode.Pose) *netcode.Trace {
+	t.Poses = nil
+	if pose != nil {
+		t.Poses = []netcode.Pose{*pose}
+	}
+	return &t
+}
