@@ -35,7 +35,9 @@ type cache struct {
 //
 // A client's recording gives the frames that it drew, whatever as is. A server's shows everything if as is zero, and
 // otherwise reconstructs that seat's screen: what it was sent, with others at the time that its inputs say it saw them.
-// Of those frames, only the last has Bodies and Truth. Where the recording has a hole, the picture holds and is Stale.
+// Of those frames only the last has Bodies and Truth, and the Items of the others may be up to five ticks old.
+//
+// Where the recording has a hole, the picture holds and is Stale.
 func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*netcode.Frame {
 	r.mu.Lock()
 	defer r.mu.Unlock()

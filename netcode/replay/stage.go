@@ -15,6 +15,8 @@ const (
 	claimReach = 500 * time.Millisecond
 	// heldTicks is how long the picture holds over missing ticks before it counts as stale.
 	heldTicks = 2
+	// pictureTicks is how long the frames before the one on show share a picture.
+	pictureTicks = 6
 )
 
 // stage makes frames, for one viewer, from a chunk of a server's recording. It also has the chunks on either side:
@@ -171,26 +173,34 @@ func (s *stage) sent(seat *netcode.SeatRecord, id schema.ID, kind uint8) bool {
 	return !seat.Hidden.Has(id)
 }
 
-// paint gives a frame its picture and status for a tick.
-func (s *stage) paint(f *netcode.Frame, tick float64) {
+// describe gives a frame its times and status for a tick.
+func (s *stage) describe(f *netcode.Frame, tick float64) {
 	rec, _, _ := s.around(tick)
-	stale := tick-float64(rec.State.Tick) > heldTicks || tick < float64(rec.State.Tick)
-	f.Status = netcode.Status{Phase: netcode.Live, Stale: stale, Room: s.Room, Seat: s.as, MaxRewind: s.MaxRewind}
 	f.Players, f.Took, f.Predicted, f.Interpolated = rec.Players, s.Game.Duration(1), tick, tick
-	seat := rec.Seat(s.as)
-	if seat == nil {
-		f.Items, f.Status.Stale = s.appendItems(nil, tick), stale || s.as != 0
-		s.past, s.ahead = nil, nil
-		return
-	}
-	lag := s.lag(tick)
-	s.past, s.ahead = s.appendItems(s.past[:0], tick-lag), s.appendItems(s.ahead[:0], tick)
-	f.Items = s.Game.AppendPicture(make([]netcode.Item, 0, max(len(s.past), len(s.ahead))+1), s.past, s.ahead, seat, lag)
 	me, _ := f.Player(s.as)
-	f.Interpolated, f.Settings.Timeline, f.Stats.RTT, f.Status.Stale = tick-lag, seat.Timeline, me.Ping, stale || me.Away
+	seat := rec.Seat(s.as)
+	stale := tick-float64(rec.State.Tick) > heldTicks || tick < float64(rec.State.Tick) || me.Away || seat == nil && s.as != 0
+	f.Status = netcode.Status{Phase: netcode.Live, Stale: stale, Room: s.Room, Seat: s.as, MaxRewind: s.MaxRewind}
+	if seat != nil {
+		f.Interpolated, f.Settings.Timeline, f.Stats.RTT = tick-s.lag(tick), seat.Timeline, me.Ping
+	}
 }
 
-// frames returns one for each of the chunk's ticks.
+// paint gives a frame that has been described its picture.
+func (s *stage) paint(f *netcode.Frame) {
+	rec, _, _ := s.around(f.Predicted)
+	seat := rec.Seat(s.as)
+	if seat == nil {
+		f.Items, s.past = s.appendItems(nil, f.Predicted), nil
+		return
+	}
+	s.past, s.ahead = s.appendItems(s.past[:0], f.Interpolated), s.appendItems(s.ahead[:0], f.Predicted)
+	f.Items = make([]netcode.Item, 0, max(len(s.past), len(s.ahead))+1)
+	f.Items = s.Game.AppendPicture(f.Items, s.past, s.ahead, seat, f.Predicted-f.Interpolated)
+}
+
+// frames returns one for each of the chunk's ticks. Pictures are most of what a seek costs, and only the last frame's
+// is drawn, so these frames share theirs for a few ticks.
 func (s *stage) frames() []*netcode.Frame {
 	frames := blanks[netcode.Frame](s.end - s.first)
 	shots, known := make([]netcode.Shot, len(s.shots)), 0
@@ -200,8 +210,18 @@ func (s *stage) frames() []*netcode.Frame {
 			shots[known] = s.shots[known].Shot
 		}
 		f.At, f.Shots = s.timeOf(tick), shots[max(known-keptShots, 0):known:known]
-		s.paint(f, float64(tick))
+		if s.describe(f, float64(tick)); i%pictureTicks == 0 {
+			s.paint(f)
+		} else {
+			f.Items = frames[i-1].Items
+		}
 	}
+	s.deliver(frames)
+	return frames
+}
+
+// deliver gives each event to the frame on which the viewer came to know of it.
+func (s *stage) deliver(frames []*netcode.Frame) {
 	for i, rec := range s.rows[:s.end] {
 		for _, e := range rec.Events {
 			if s.as != 0 && !told(&e, s.as, rec, s.rows[max(i-1, 0)]) {
@@ -217,7 +237,6 @@ func (s *stage) frames() []*netcode.Frame {
 			}
 		}
 	}
-	return frames
 }
 
 // told reports whether a seat was sent an event of a tick.
@@ -238,7 +257,8 @@ func (s *stage) last(before *netcode.Frame, at time.Duration) *netcode.Frame {
 	if f.Shots = before.Shots; before.At == at {
 		f.Events = before.Events
 	}
-	s.paint(f, tick)
+	s.describe(f, tick)
+	s.paint(f)
 	rec, _, _ := s.around(tick)
 	if f.Truth = &rec.State; s.as != 0 {
 		f.Truth = &schema.State{Tick: rec.State.Tick}
