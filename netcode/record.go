@@ -167,7 +167,7 @@ func (t *Tap) seat(s *seat, shots []ShotRecord) SeatRecord {
 
 func (t *Tap) shot(v *Verdict) ShotRecord {
 	kept := *v
-	kept.sight = protocol.Sight{}
+	kept.sight, kept.past, kept.ahead = protocol.Sight{}, stretch{}, stretch{}
 	shot := ShotRecord{Verdict: &kept, Seen: v.Trace, Lead: float64(v.sight.Lead) * protocol.FractionUnit}
 	if v.Refusal != "" || v.Judged != v.Claimed {
 		shot.Seen = t.claimed(v, float64(v.Tick-1)+shot.Lead)
@@ -199,13 +199,7 @@ func (t *Tap) claimed(v *Verdict, present float64) Trace {
 			trace.Poses = append(trace.Poses, p)
 		}
 	}
-	for i := range trace.Poses {
-		p := &trace.Poses[i]
-		e := r.history.at(max(v.Tick-1, schema.Tick(oldest))).Find(p.ID)
-		if p.Now, p.Gone = p.At, !e.Same(&schema.Entity{ID: p.ID, Kind: p.Kind, Owner: p.Owner, Life: p.Life}); !p.Gone {
-			p.Now = r.game.place(e)
-		}
-	}
+	r.followPoses(trace.Poses, max(v.Tick-1, schema.Tick(oldest)))
 	return trace
 }
 

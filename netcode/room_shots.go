@@ -27,6 +27,7 @@ func (r *Room) openVerdict(s *seat, in *queuedInput, tick schema.Tick) {
 		Claimed: in.Sight.Time(), Judged: float64(in.Tick - 1), Timeline: Timeline(in.Sight.Timeline), sight: in.Sight,
 	}
 	r.verdicts = append(r.verdicts, v)
+	v.past, v.ahead = stretch{in.Tick - 1, in.Tick - 1}, stretch{in.Tick - 1, in.Tick}
 	switch {
 	case in.Tick >= r.skippedFrom && in.Tick <= r.skippedTo:
 		v.Refusal = RefusedStalled
@@ -40,10 +41,28 @@ func (r *Room) openVerdict(s *seat, in *queuedInput, tick schema.Tick) {
 		if honest := r.honestRewind(s, in); honest < limit {
 			limit, clamp = honest, ClampedLag
 		}
-		if v.Judged = v.Claimed; v.Asked() > limit {
+		v.Judged = v.Claimed
+		if v.Asked() > limit {
 			v.Judged, v.Clamp = float64(in.Tick-1)-limit, clamp
 		}
+		v.past = s.pastOf(v, float64(in.Tick-1)-limit)
 	}
+}
+
+// stretch is two ticks whose states are blended.
+type stretch struct{ from, to schema.Tick }
+
+// pastOf returns the ticks between which a shot is judged: the snapshots that it names, if its shooter can have blended
+// those, and else the two around the judged time. A blend has the gates and the lives of its earlier tick, so that too
+// must be no older than the oldest time that the seat may claim.
+func (s *seat) pastOf(v *Verdict, oldest float64) stretch {
+	named := stretch{v.sight.From, v.sight.From + schema.Tick(v.sight.Span)}
+	if float64(named.from) >= oldest && v.Claimed <= float64(named.to) && v.sight.Span <= maxSightSpan &&
+		s.sightAt(named.from).sent && s.sightAt(named.to).sent {
+		return named
+	}
+	whole := schema.Tick(math.Floor(v.Judged))
+	return stretch{whole, min(whole+1, v.Tick-1)}
 }
 
 // honestRewind bounds the sum of a player's round trip, input margin and interpolation delay, in ticks.
@@ -77,15 +96,14 @@ func (r *Room) firedShots() []*Verdict {
 // bodies in it too. It leaves the live state alone. Call it from Rules.Tick before changing the state; the items
 // are valid until the next call.
 func (r *Room) Rewind(v *Verdict) []Item {
-	x, sight := &r.scratch, v.sight
+	x := &r.scratch
 	ahead, lead := r.shootersPresent(v)
 	x.ahead = ahead.appendItems(x.ahead[:0], r.game.Schema)
+	v.ahead = stretch{v.Tick - 1 + schema.Tick(math.Floor(lead)), max(ahead.to.Tick, v.Tick-1)}
 
-	whole := schema.Tick(math.Floor(v.Judged))
-	past := moment{from: r.history.at(whole), to: r.history.at(min(whole+1, v.Tick-1)), fraction: v.Judged - float64(whole)}
-	fraction, to := float64(sight.Fraction)*protocol.FractionUnit, sight.From+schema.Tick(sight.Span)
-	if v.Judged == v.Claimed && fraction <= 1 && sight.Span <= maxSightSpan && to < v.Tick {
-		past = moment{from: r.history.at(sight.From), to: r.history.at(to), fraction: fraction}
+	past := moment{from: r.history.at(v.past.from), to: r.history.at(v.past.to)}
+	if span := v.past.to - v.past.from; span > 0 {
+		past.fraction = (v.Judged - float64(v.past.from)) / float64(span)
 	}
 	x.past = past.appendItems(x.past[:0], r.game.Schema)
 
@@ -112,19 +130,22 @@ func (r *Room) shootersPresent(v *Verdict) (m moment, lead float64) {
 
 // finish completes a verdict once the rules have run.
 func (r *Room) finish(v *Verdict) {
-	for i := range v.Trace.Poses {
-		p := &v.Trace.Poses[i]
-		e := r.history.at(v.Tick - 1).Find(p.ID)
-		if p.Gone = !e.Same(&schema.Entity{ID: p.ID, Kind: p.Kind, Owner: p.Owner, Life: p.Life}); p.Gone {
-			p.Now = p.At
-		} else {
-			p.Now = r.game.place(e)
-		}
-	}
+	r.followPoses(v.Trace.Poses, v.Tick-1)
 	if s := r.seat(v.Shooter); s != nil && v.Clamp != NotClamped {
 		r.Log().Info("shot clamped", "seat", s.id, "conn", s.serial, "input", v.Tick, "shot", v.ID, "clamp", v.Clamp.String(),
 			"asked", r.game.Duration(min(max(v.Asked(), -1e6), 1e6)).Round(time.Millisecond),
 			"judged", r.game.Duration(v.Rewind()).Round(time.Millisecond))
+	}
+}
+
+// followPoses fills in what had become of each body by a tick.
+func (r *Room) followPoses(poses []Pose, tick schema.Tick) {
+	for i := range poses {
+		p := &poses[i]
+		p.Now, p.Gone = p.At, true
+		if e := p.bodyIn(r.history.at(tick)); e != nil {
+			p.Now, p.Gone = r.game.place(e), false
+		}
 	}
 }
 
@@ -138,29 +159,42 @@ func (r *Room) tellVerdict(s *seat, v *Verdict) {
 	if hit := v.Trace.Pose(v.Trace.Hit); s.id != v.Shooter && (hit == nil || hit.Owner != s.id) {
 		return
 	}
-	now, before := s.sightAt(r.state.Tick), s.sightAt(v.Tick-1)
-	then := s.sightAt(schema.Tick(math.Floor(v.Judged)))
-	told := *v
-	told.Trace.Poses = nil
-	for _, p := range v.Trace.Poses {
-		seenThen, seenNow := then.has(p.ID), before.has(p.ID)
+	told, kept := *v, 0
+	told.Trace.Censor(func(p *Pose) bool {
 		// What a shot hits is no secret to those involved: the ray ends on it.
 		involved := p.Owner == s.id || p.ID == v.Trace.Hit
-		if !involved && (p.Weight < 1 && !seenThen || p.Weight > 0 && !seenNow) || len(told.Trace.Poses) == MaxPoses {
-			continue
+		seen := (p.Weight == 1 || r.sawThroughout(s, p, v.past)) && (p.Weight == 0 || r.sawThroughout(s, p, v.ahead))
+		if !involved && !seen {
+			return false
 		}
-		if p.Owner != s.id && !seenNow && !now.has(p.ID) {
+		kept++
+		return kept <= MaxPoses
+	})
+	now, before := s.sightAt(r.state.Tick), s.sightAt(v.Tick-1)
+	for i := range told.Trace.Poses {
+		if p := &told.Trace.Poses[i]; p.Owner != s.id && !before.has(p.ID) && !now.has(p.ID) {
 			p.Now = p.At
 		}
-		told.Trace.Poses = append(told.Trace.Poses, p)
-	}
-	if told.Trace.Pose(told.Trace.Nearest) == nil {
-		told.Trace.Nearest, told.Trace.Miss = 0, 0
 	}
 	if s.id == v.Shooter {
 		s.verdicts = appendBounded(s.verdicts, keptVerdicts, told)
 	}
 	r.writeVerdict(s, &told)
+}
+
+// sawThroughout reports whether a seat saw a body on every tick of a stretch on which that lived. From a blend and one
+// of its ends, anyone can work out the other.
+func (r *Room) sawThroughout(s *seat, p *Pose, ticks stretch) (saw bool) {
+	for t := ticks.from; t <= ticks.to; t++ {
+		if p.bodyIn(r.history.at(t)) == nil {
+			continue
+		}
+		if !s.sightAt(t).has(p.ID) {
+			return false
+		}
+		saw = true
+	}
+	return saw
 }
 
 func (r *Room) writeVerdict(s *seat, v *Verdict) {

@@ -1,6 +1,8 @@
 package netcode
 
 import (
+	"math"
+
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -45,6 +47,14 @@ type Pose struct {
 	Gone bool // it had died or been removed
 }
 
+// bodyIn returns the entity of which this is a pose, or nil if the state does not have it in the same life.
+func (p *Pose) bodyIn(state *schema.State) *schema.Entity {
+	if e := state.Find(p.ID); e.Same(&schema.Entity{ID: p.ID, Kind: p.Kind, Owner: p.Owner, Life: p.Life}) {
+		return e
+	}
+	return nil
+}
+
 // Trace is a ray and what it met.
 type Trace struct {
 	From, To Point     // it ends where it was stopped
@@ -64,7 +74,43 @@ func (t *Trace) Pose(id schema.ID) *Pose {
 	return nil
 }
 
-// Verdict is the server's account of one trigger pull. Every pull gets one.
+// Censor leaves out the poses that keep rejects, and makes Nearest and Miss what they would be had those bodies not
+// been there: a gap in their place would give a hidden player away. It takes the avatars to be the poses of Nearest's
+// kind, and to be round and of one size. The trace gets a new slice of poses, and the old one is not changed.
+func (t *Trace) Censor(keep func(*Pose) bool) {
+	whole := *t
+	t.Poses = nil
+	for i := range whole.Poses {
+		if keep(&whole.Poses[i]) {
+			t.Poses = append(t.Poses, whole.Poses[i])
+		}
+	}
+	if t.Pose(t.Nearest) != nil {
+		return
+	}
+	t.Nearest, t.Miss = 0, 0
+	gone := whole.Pose(whole.Nearest)
+	if gone == nil {
+		return
+	}
+	radius := t.distance(gone.At) - whole.Miss
+	for _, p := range t.Poses {
+		if miss := max(t.distance(p.At)-radius, 0); p.Kind == gone.Kind && (t.Nearest == 0 || miss < t.Miss) {
+			t.Nearest, t.Miss = p.ID, miss
+		}
+	}
+}
+
+// distance returns how far a point is from the ray.
+func (t *Trace) distance(p Point) float64 {
+	dx, dy, along := t.To.X-t.From.X, t.To.Y-t.From.Y, 0.0
+	if square := dx*dx + dy*dy; square > 0 {
+		along = min(max(((p.X-t.From.X)*dx+(p.Y-t.From.Y)*dy)/square, 0), 1)
+	}
+	return math.Hypot(t.From.X+along*dx-p.X, t.From.Y+along*dy-p.Y)
+}
+
+// Verdict is the server's account of one trigger pull. Every pull that reaches it in time gets one.
 type Verdict struct {
 	ID      uint64 // counts a room's trigger pulls
 	Shooter schema.Seat
@@ -79,7 +125,9 @@ type Verdict struct {
 
 	Trace Trace // set by the rules
 
-	sight protocol.Sight
+	// These stay on the server.
+	sight       protocol.Sight
+	past, ahead stretch // the ticks that the poses on each timeline come from
 }
 
 // Rewind returns how many ticks before the state that the input acted on the shot was judged.

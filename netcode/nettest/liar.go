@@ -30,11 +30,17 @@ type Liar struct {
 	flush  time.Time
 }
 
-// Forged is one tick's input, with the tick that it claims to have had on the screen if it fires.
+// Forged is one tick's input, with what it claims to have had on the screen if it fires.
 type Forged struct {
 	Tick  schema.Tick
 	Input schema.Input // a value beyond its control's range goes out as far as the wire has bits for it
-	Saw   schema.Tick
+
+	// The interpolated timeline was Fraction 256ths of the way from the snapshot of tick Saw to one Span ticks later.
+	Saw            schema.Tick
+	Span, Fraction int
+	// The predicted timeline was Lead 256ths of a tick into the input's, or before it if negative.
+	Lead     int
+	Timeline netcode.Timeline
 }
 
 // Lie starts a liar behind a link.
@@ -102,7 +108,8 @@ func (l *Liar) Closed() error {
 func (l *Liar) Inputs(inputs ...Forged) {
 	m := protocol.Inputs{}
 	for _, f := range inputs {
-		m.Frames = append(m.Frames, protocol.Frame{Tick: f.Tick, Input: f.Input, Sight: protocol.Sight{From: f.Saw, Timeline: uint8(netcode.Interpolated)}})
+		sight := protocol.Sight{From: f.Saw, Span: f.Span, Fraction: f.Fraction, Lead: f.Lead, Timeline: uint8(f.Timeline)}
+		m.Frames = append(m.Frames, protocol.Frame{Tick: f.Tick, Input: f.Input, Sight: sight})
 	}
 	l.Datagram(protocol.Encode(nil, protocol.TypeInputs, func(c *wire.Coder) { m.Code(c, l.world.config.Game.Schema, 0) }))
 }

@@ -75,8 +75,10 @@ func (x *excerpt) shot(i int, shot netcode.ShotRecord) (netcode.ShotRecord, bool
 	since := schema.Tick(math.Floor(min(v.Claimed, v.Judged)))
 	known := func(p *netcode.Pose) bool { return p.Owner == x.reader || x.sentThroughout(p.ID, since, i) }
 	endsInView := func(t *netcode.Trace) bool { return t.Hit == 0 || t.Pose(t.Hit) != nil }
-	v.Input, v.Trace, shot.Seen = schema.Input{}, censor(v.Trace, known), censor(shot.Seen, known)
-	if shot.Verdict = &v; !endsInView(&shot.Seen) {
+	v.Trace.Censor(known)
+	shot.Seen.Censor(known)
+	v.Input, shot.Verdict = schema.Input{}, &v
+	if !endsInView(&shot.Seen) {
 		shot.Seen = v.Trace
 	}
 	return shot, endsInView(&v.Trace)

@@ -72,7 +72,9 @@ func (ch *chunk) shotsFor(as schema.Seat) []rowShot {
 				}
 				told := *record.Verdict
 				known := func(p *netcode.Pose) bool { return p.ID == told.Trace.Hit || !seat.Hidden.Has(p.ID) }
-				told.Trace, shot.Seen, shot.Verdict = censor(told.Trace, known), censor(shot.Seen, known), &told
+				told.Trace.Censor(known)
+				shot.Seen.Censor(known)
+				shot.Verdict = &told
 			}
 			ch.shots = append(ch.shots, rowShot{rec.State.Tick, shot})
 		}
@@ -93,15 +95,6 @@ func victimOf(v *netcode.Verdict) schema.Seat {
 		return hit.Owner
 	}
 	return 0
-}
-
-// censor returns a trace with only the poses that are known.
-func censor(t netcode.Trace, known func(*netcode.Pose) bool) netcode.Trace {
-	t.Poses = slices.DeleteFunc(slices.Clone(t.Poses), func(p netcode.Pose) bool { return !known(&p) })
-	if t.Pose(t.Nearest) == nil {
-		t.Nearest, t.Miss = 0, 0
-	}
-	return t
 }
 
 // around returns the rows on either side of a tick, and how far it is from one to the other. Without both, it holds.

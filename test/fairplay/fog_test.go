@@ -84,6 +84,24 @@ func TestVerdictLeavesOutHiddenPlayersNearTheRay(t *testing.T) {
 	})
 }
 
+func TestVerdictIsTheSameWhetherOrNotAHiddenPlayerWasNearerTheRay(t *testing.T) {
+	t.Parallel()
+	told := func(hiddenAt float64) (trace netcode.Trace) {
+		arenatest.Play(t, setup{Map: yard, Fog: true}, func(t *testing.T, a *arena) {
+			ada, bob, _ := enter(a, "Ada", at(10, 10)), enter(a, "Bob", at(20, 13.5)), enter(a, "Eve", at(hiddenAt, 10))
+			a.Run(time.Second)
+			shoot(ada, at(29, 10))
+			a.Await("the verdict", time.Second, func() bool { return len(ada.Shots) == 1 })
+			trace = ada.Shots[0].Verdict.Trace
+			equal(t, "nearest", trace.Nearest, bob.Scene.Me().ID)
+		})
+		return trace
+	}
+	if near, far := told(31.5), told(50); near.Miss != far.Miss || !slices.Equal(near.Poses, far.Poses) {
+		t.Errorf("the shooter is told %+v, and %+v with nobody behind the wall", near, far)
+	}
+}
+
 func TestVictimsVerdictLeavesOutPlayersThatOnlyTheShooterSees(t *testing.T) {
 	play(t, setup{Fog: true}, func(t *testing.T, a *arena) {
 		ada, bob, eve := enter(a, "Ada", at(45, 36)), enter(a, "Bob", at(4, 22.5)), enter(a, "Eve", at(31.6, 28))

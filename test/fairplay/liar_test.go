@@ -2,6 +2,7 @@ package fairplay
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -132,6 +134,7 @@ func TestNonsenseClosesOnlyItsOwnConnection(t *testing.T) {
 	long(t)
 	for name, send := range map[string]func(*nettest.Liar){
 		"input out of range":     func(l *nettest.Liar) { l.Inputs(nettest.Forged{Tick: l.Tick + 3, Input: schema.Input{31}}) },
+		"unknown timeline":       func(l *nettest.Liar) { l.Inputs(nettest.Forged{Tick: l.Tick + 3, Input: fireAtBob, Timeline: 3}) },
 		"too many inputs":        func(l *nettest.Liar) { l.Inputs(run(l.Tick+3, 49, south)...) },
 		"unknown message":        func(l *nettest.Liar) { l.Datagram([]byte{200, 1, 2}) },
 		"the server's message":   func(l *nettest.Liar) { l.Write([]byte{5, 0, 0, 0}) },
@@ -213,7 +216,7 @@ func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
 				liar, bob := lie(t, a)
 				a.Rules.Shove(bob.Seat(), at(0, 3), at(0, 0))
 				a.Run(25 * time.Second / game.TickRate)
-				liar.Inputs(nettest.Forged{Tick: liar.Tick + c.lead, Input: fireAtBob, Saw: liar.Tick + c.saw})
+				liar.Inputs(nettest.Forged{Tick: liar.Tick + c.lead, Input: fireAtBob, Saw: liar.Tick + c.saw, Timeline: netcode.Interpolated})
 				a.Run(time.Second)
 				if len(verdicts) != 1 {
 					t.Fatalf("%d verdicts", len(verdicts))
@@ -224,6 +227,24 @@ func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
 					t.Errorf("rewound by %g ticks", v.Rewind())
 				}
 				equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
+			})
+		})
+	}
+}
+
+func TestForgedBlendDoesNotReopenAGate(t *testing.T) {
+	gated := arenatest.Map(60, 40, arenatest.Object{Class: "gate", X: 20, Y: 10, W: 1, H: 8, Open: true}, arenatest.Object{Class: "switch", X: 50, Y: 30})
+	for shut, hit := range map[schema.Tick]bool{16: true, 29: false} { // ticks before the shot; the limit is 18
+		t.Run(fmt.Sprint(shut), func(t *testing.T) {
+			play(t, setup{Map: gated}, func(t *testing.T, a *arena) {
+				liar, bob := lie(t, a)
+				a.Rules.Place(bob.Seat(), at(30, 10))
+				a.Run(100 * ms)
+				open := a.Room.State().Tick
+				a.Rules.SetGate(0, false)
+				liar.Inputs(nettest.Forged{Tick: open + 1 + shut, Input: fireAtBob, Saw: open, Span: 12, Fraction: 255, Timeline: netcode.Interpolated})
+				a.Run(time.Second)
+				equal(t, "hit", bob.Scene.Me().Health < game.MaxHealth, hit)
 			})
 		})
 	}
