@@ -2,6 +2,7 @@ package netcode_test
 
 import (
 	"errors"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -30,16 +31,19 @@ func TestClockLosesExactlyItsPauses(t *testing.T) {
 
 // soloMatch is a server and a client on one clock, with a frame loop that changes direction all the time.
 type soloMatch struct {
-	clock  netcode.Clock
-	server *netcode.Listener
-	client *netcode.Dialed
-	view   *netcode.View
+	clock   netcode.Clock
+	server  *netcode.Listener
+	client  *netcode.Dialed
+	view    *netcode.View
+	link    *link.Link
+	handled atomic.Int32 // requests
 }
 
 func newSoloMatch(t *testing.T, over link.Config) *soloMatch {
-	m, config := &soloMatch{}, walkers()
+	m, config := &soloMatch{link: link.New(over, 1, time.Now())}, walkers()
 	config.Clock = &m.clock
-	m.server, m.client = netcode.ListenAndDial(t, config, netcode.ClientConfig{Game: config.Game, Clock: &m.clock}, link.New(over, 1, time.Now()))
+	config.Hooks.Handled = func(*netcode.Room, schema.Seat, netcode.Request) { m.handled.Add(1) }
+	m.server, m.client = netcode.ListenAndDial(t, config, netcode.ClientConfig{Game: config.Game, Clock: &m.clock}, m.link)
 	m.play(4 * time.Second)
 	return m
 }
@@ -81,6 +85,29 @@ func TestPausedMatchStandsStillAndGoesOnUnharmed(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestPauseDoesNotSlowTheRepeatOfALostRequest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newSoloMatch(t, link.Config{RTT: 150 * time.Millisecond})
+		request := func() {
+			if _, err := m.client.Request(0, 0); err != nil {
+				t.Fatal(err)
+			}
+			m.play(50 * time.Millisecond)
+		}
+		request() // its ack waits out the pause
+		m.clock.SetPaused(true)
+		time.Sleep(time.Minute)
+		m.clock.SetPaused(false)
+		m.play(2 * time.Second)
+		m.link.SetUnplugged(true)
+		request()
+		m.link.SetUnplugged(false)
+		if m.play(time.Second); m.handled.Load() != 2 {
+			t.Errorf("the server has handled %d requests of 2", m.handled.Load())
+		}
+	})
 }
 
 // Anything that woke during the pause would keep a year of virtual time from ever passing.

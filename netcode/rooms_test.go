@@ -41,7 +41,7 @@ func (walk) Move(step *netcode.Step) {
 	}
 }
 
-// walkRules break for good at any request.
+// walkRules break for good at a request of any kind but 0.
 type walkRules struct {
 	netcode.BaseRules
 	room   *netcode.Room
@@ -54,9 +54,12 @@ func (r *walkRules) Join(seat schema.Seat) {
 
 func (r *walkRules) Leave(seat schema.Seat) { r.room.State().Remove(schema.ID(seat)) }
 
-func (r *walkRules) Handle(schema.Seat, netcode.Request) string {
-	r.broken = true
-	panic("the rules broke")
+func (r *walkRules) Handle(_ schema.Seat, request netcode.Request) string {
+	if request.Kind != 0 {
+		r.broken = true
+		panic("the rules broke")
+	}
+	return ""
 }
 
 func (r *walkRules) Ticked() {}

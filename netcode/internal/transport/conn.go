@@ -10,7 +10,6 @@ import (
 
 	"github.com/flynn/noise"
 	"github.com/pion/transport/v5/replaydetector"
-	kcp "github.com/xtaci/kcp-go/v5"
 	"golang.org/x/time/rate"
 
 	"github.com/hindsight/hindsight/netcode/internal/wire"
@@ -76,6 +75,7 @@ type Conn struct {
 	packets  *rate.Limiter // nil on a client
 	meter    meter
 	stream   stream
+	pauses   pauseGuard
 	heard    time.Time
 	sent     time.Time
 	in, out  Usage
@@ -195,7 +195,7 @@ func (c *Conn) unpack(now time.Time, flags byte, body []byte) bool {
 		}
 		c.datagrams = append(c.datagrams, Message{Data: slices.Clone(datagram), At: now})
 	}
-	return len(segments) == 0 || c.stream.kcp.Input(segments, kcp.IKCP_PACKET_REGULAR, false) == 0 && c.collect(now)
+	return len(segments) == 0 || c.stream.kcp.Input(segments, c.pauses.packetType(now), false) == 0 && c.collect(now)
 }
 
 // collect moves whole messages out of the stream, and reports whether its framing is sound.
