@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -30,10 +31,13 @@ func watchSources(t *testing.T) {
 	}
 }
 
-// forbid fails if a package that matches pattern reaches one in tree, on any system that the game is built for.
-func forbid(t *testing.T, pattern, tree string) {
+// forbid fails if a package that matches pattern reaches one in trees, on any system that the game is built for.
+func forbid(t *testing.T, pattern string, trees ...string) {
 	t.Helper()
 	watchSources(t)
+	forbidden := func(path string) bool {
+		return slices.ContainsFunc(trees, func(tree string) bool { return within(path, tree) })
+	}
 	for _, system := range []string{"linux", "windows", "darwin"} {
 		list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, pattern)
 		var complaint strings.Builder
@@ -45,7 +49,7 @@ func forbid(t *testing.T, pattern, tree string) {
 		for line := range strings.Lines(string(out)) {
 			paths := strings.Fields(line)
 			for _, imported := range paths[1:] {
-				if within(imported, tree) && !within(paths[0], tree) {
+				if forbidden(imported) && !forbidden(paths[0]) {
 					t.Errorf("on %s, %s reaches %s through %s", system, pattern, imported, paths[0])
 				}
 			}
@@ -63,4 +67,9 @@ func TestReusablePackagesNeverReachTheGame(t *testing.T) {
 	for _, pattern := range []string{"./netcode/...", "./physics/...", "./overlay/..."} {
 		forbid(t, pattern, module+"/game")
 	}
+}
+
+func TestExamplesUseOnlyWhatAnotherModuleCould(t *testing.T) {
+	t.Parallel()
+	forbid(t, "./examples/...", module+"/game", module+"/assets", module+"/cmd", module+"/internal")
 }

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/nettest"
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/rigid"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/sim"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// duel is two players on the ring, 150 ms from the server.
+type duel struct {
+	*nettest.World
+	a, b       *nettest.Player
+	state      *schema.State // the server's
+	recordings string
+}
+
+func inDuel(t *testing.T, story func(t *testing.T, d *duel)) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &duel{recordings: t.TempDir()}
+		config := newServer(d.recordings)
+		config.Hooks.Ticked = func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) { d.state = room.State() }
+		d.World = nettest.New(t, 1, config)
+		defer func() { d.Server.Close(time.Now()) }()
+		d.a = d.Join(netcode.ClientConfig{}, link.Config{RTT: 150 * time.Millisecond})
+		d.b = d.Join(netcode.ClientConfig{}, link.Config{RTT: 150 * time.Millisecond})
+		d.Run(3 * time.Second)
+		rigid.Place(d.puck(d.a), physics.Vec{X: -4, Y: -3})
+		rigid.Place(d.puck(d.b), physics.Vec{X: 4, Y: -5})
+		d.Run(500 * time.Millisecond)
+		story(t, d)
+	})
+}
+
+func id(p *nettest.Player) schema.ID { return schema.ID(p.View.Status.Seat) }
+
+func (d *duel) puck(p *nettest.Player) *schema.Entity { return d.state.Find(id(p)) }
+
+// shoot has a fire at where they see b, and returns whether that earned a coin.
+func (d *duel) shoot() bool {
+	coins := d.puck(d.a).Fields[fCoins]
+	fire(&d.a.Input, d.a.View.Item(id(d.a)).At(), d.a.View.Item(id(d.b)).At())
+	d.Run(300 * time.Millisecond)
+	return d.puck(d.a).Fields[fCoins] > coins
+}
+
+func TestAKeyMovesThePuckBeforeTheServerKnows(t *testing.T) {
+	inDuel(t, func(t *testing.T, d *duel) {
+		d.a.Input[cGoX] = 1
+		d.Run(60 * time.Millisecond)
+		if shown, truth := d.a.View.Item(id(d.a)).At().X, rigid.At(d.puck(d.a)).X; shown <= -4 || truth != -4 {
+			t.Errorf("the player is shown at %g, and the server has them at %g", shown, truth)
+		}
+	})
+}
+
+func TestAShotHitsWhereARunnerWasSeenAndIsRecorded(t *testing.T) {
+	inDuel(t, func(t *testing.T, d *duel) {
+		d.b.Input[cGoY] = 1
+		d.Run(900 * time.Millisecond)
+		if !d.shoot() {
+			t.Fatal("the shot missed")
+		}
+		if p := d.a.View.Shots[0].Verdict.Trace.Pose(id(d.b)); p.Now.Dist(p.At) < 1.5*radius {
+			t.Errorf("it would have hit without a rewind: %+v", p)
+		}
+		d.Server.Close(time.Now())
+		files, _ := os.ReadDir(d.recordings)
+		if len(files) != 1 {
+			t.Fatalf("the recordings are %v", files)
+		}
+		r, err := replay.Open(filepath.Join(d.recordings, files[0].Name()))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer r.Close()
+		if info := r.Info(); info.Truncated || len(info.Players) != 2 || len(r.Shots()) != 1 {
+			t.Errorf("the recording has %d shots: %+v", len(r.Shots()), info)
+		}
+	})
+}
+
+func TestACloakCostsCoinsAndHidesFromAfar(t *testing.T) {
+	inDuel(t, func(t *testing.T, d *duel) {
+		d.puck(d.b).Fields[fCoins] = cloakPrice + 1
+		for range 2 {
+			if _, err := d.b.Client.Request(buyCloak, 0); err != nil {
+				t.Fatal(err)
+			}
+		}
+		d.Run(500 * time.Millisecond)
+		if got := d.b.View.Tickets; got[0].Refusal != "" || got[1].Refusal == "" || d.puck(d.b).Fields[fCoins] != 1 {
+			t.Errorf("want one purchase and one refusal: %+v", got)
+		}
+		if d.a.Client.Capture().Truth.Find(id(d.b)) != nil {
+			t.Error("the cloaked player was sent")
+		}
+		rigid.Place(d.puck(d.a), physics.Vec{X: 2, Y: -5})
+		d.Await("the cloaked player to show nearby", time.Second, func() bool { return d.a.View.Item(id(d.b)) != nil })
+	})
+}
+
+func TestAPlayerIsSafeDuringAnOutage(t *testing.T) {
+	inDuel(t, func(t *testing.T, d *duel) {
+		d.b.Link.SetUnplugged(true)
+		d.Run(3 * time.Second)
+		if d.shoot() {
+			t.Error("an absent player was shoved")
+		}
+		d.b.Link.SetUnplugged(false)
+		d.Await("the player to resume", 5*time.Second, d.b.Live)
+		d.Run(500 * time.Millisecond) // to reload
+		if !d.shoot() {
+			t.Error("the player is still safe")
+		}
+	})
+}
+
+func TestBotsOnABadLinkMeetNothingUnexplained(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var tally sim.Tally
+		var audit sim.Audit
+		server, client := newServer(t.TempDir()), netcode.ClientConfig{Game: newGame()}
+		audit.WatchServer(&server)
+		audit.WatchClient(&client)
+		tally.Watch(&client)
+		w := nettest.New(t, 1, server)
+		defer w.Server.Close(time.Now())
+		var clients []*netcode.Client
+		for seed := range uint64(4) {
+			p := w.Join(client, link.Config{RTT: 150 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.05})
+			p.Pilot, clients = newBot(seed), append(clients, p.Client)
+		}
+		w.Run(15 * time.Second)
+		r := tally.Report(clients, 15*time.Second)
+		if r.Corrections.ByCause.Contact == 0 || r.Corrections.ByCause.Unexplained > 0 || r.Shots.Confirmed < 5 || len(audit.Violations()) > 0 {
+			t.Errorf("%v%q", r, audit.Violations())
+		}
+	})
+}

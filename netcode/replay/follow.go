@@ -1,0 +1,38 @@
+package replay
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// Follow records a room from its first tick to its last, in one file. Embed the result in the room's rules. The meta
+// needs its Game, and the Setup if there is one. How the recording ended goes to the room's log.
+func (a *Archive) Follow(room *netcode.Room, meta Meta) netcode.Observer {
+	meta.Room, meta.MaxRewind = room.Name(), room.MaxRewind()
+	return &follower{room, room.NewTap(), a.Start(meta)}
+}
+
+type follower struct {
+	room  *netcode.Room
+	tap   *netcode.Tap
+	round *Round
+}
+
+func (f *follower) Ticked() { f.round.Add(f.tap.Record()) }
+
+func (f *follower) Closed() {
+	const patience = 5 * time.Second
+	f.round.Finish()
+	select {
+	case <-f.round.Done():
+	case <-time.After(patience):
+		f.room.Log().Error("recording is unfinished, because the disk does not answer")
+		return
+	}
+	if path, err := f.round.Wait(); err != nil {
+		f.room.Log().Error("recording failed", "error", err.Error())
+	} else {
+		f.room.Log().Info("recorded", "file", path)
+	}
+}
