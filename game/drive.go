@@ -28,7 +28,7 @@ const (
 // and recoil, and returns their thrust. A player whose input is unknown goes on as they were.
 func drive(step *netcode.Step, player *schema.Entity) physics.Vec {
 	f := &player.Fields
-	for _, timer := range [...]int{fDashing, fGuarded, fRevealed, fReload, fDashWait} {
+	for _, timer := range playerTimers {
 		f[timer] = max(f[timer]-1, 0)
 	}
 	if in, known := step.Input(player.Owner); known {

@@ -138,14 +138,14 @@ var arena = func() *schema.Schema {
 				count("kills", 9999), count("deaths", 9999), count("colour", MaxPlayers-1),
 				secret("coins", maxCoins), secret("respawn", 7),
 			}},
-			kindPlayer: {Name: "player", Role: schema.Avatar, Fields: moving(
+			kindPlayer: {Name: "player", Role: schema.Avatar, Forecast: playerForecast(), Fields: moving(
 				schema.Field{Name: "aim", Max: aimSteps - 1, Scale: 2 * math.Pi / aimSteps, Blend: schema.Angle},
 				count("move", directions), count("health", MaxHealth), count("shield", ShieldPoints),
 				count("dashing", dashTicks), count("guarded", guardTicks), count("revealed", revealTicks),
 				secret("ammo", MaxAmmo), secret("reload", reloadTicks), secret("dash_wait", dashWaitTicks),
 			)},
-			kindCrate:  {Name: "crate", Role: schema.Prop, Fields: prop},
-			kindBall:   {Name: "ball", Role: schema.Prop, Fields: prop},
+			kindCrate:  {Name: "crate", Role: schema.Prop, Fields: prop, Forecast: propForecast(crateDef)},
+			kindBall:   {Name: "ball", Role: schema.Prop, Fields: prop, Forecast: propForecast(ballDef)},
 			kindGate:   {Name: "gate", Role: schema.Scenery, Fields: still(count("open", 1))},
 			kindSwitch: {Name: "switch", Role: schema.Scenery, Fields: still(count("pressed", 1))},
 			kindPickup: {Name: "pickup", Role: schema.Scenery, Fields: still(count("wait", 15))},

@@ -19,6 +19,9 @@ import (
 )
 
 // Game is what the server and its clients must agree on.
+//
+// All that one player sees must fit one packet, of [MaxSnapshotSize] bytes: some 60 moving bodies. A room that outgrows
+// that fails. Bound the number of entities, and check the fullest state in a test with [Game.SnapshotSize].
 type Game struct {
 	// Name tells games, and versions of one game's shared step, apart. A server refuses a client with another.
 	Name   string
@@ -67,6 +70,9 @@ func (g *Game) Duration(ticks float64) time.Duration {
 func (g *Game) Fingerprint() uint64 {
 	h := fnv.New64a()
 	_, _ = fmt.Fprintln(h, g.Name, g.Rate(), g.Schema.Fingerprint(), g.Reach, g.AvatarReach, g.Speed) // a hash never fails to write
+	for _, k := range g.Schema.Kinds {
+		_, _ = fmt.Fprintln(h, k.Forecast)
+	}
 	return h.Sum64()
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight/hindsight/netcode/internal/delta"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -47,6 +48,7 @@ type Room struct {
 	skippedTo   schema.Tick
 
 	events    []Event
+	repeats   []Event
 	verdicts  []*Verdict
 	lastEvent uint64
 	lastShot  uint64
@@ -56,7 +58,9 @@ type Room struct {
 
 type roomScratch struct {
 	inputs       protocol.Inputs
-	base, view   schema.State
+	deltas       delta.Encoder
+	view         schema.State
+	nothing      schema.State // the baseline of a full snapshot
 	past, ahead  []Item
 	items        []Item
 	island       []schema.ID
@@ -67,6 +71,7 @@ type roomScratch struct {
 
 func newRoom(s *Server, name string, now time.Time) *Room {
 	r := &Room{server: s, config: &s.config, game: s.config.Game, name: name, log: s.config.Log.With("room", name)}
+	r.scratch.deltas.Schema = r.game.Schema
 	r.state.Tick = max(schema.Tick(r.clock(now))-1, 1)
 	r.status = RoomStatus{Name: name, Tick: r.state.Tick}
 	return r
@@ -211,7 +216,7 @@ func (r *Room) tick() {
 	if hook := r.config.Hooks.Ticked; hook != nil {
 		hook(r, r.events, r.verdicts)
 	}
-	r.events, r.verdicts = r.events[:0], r.verdicts[:0]
+	r.events, r.repeats, r.verdicts = r.events[:0], r.repeats[:0], r.verdicts[:0]
 }
 
 // close ends the room and its connections.
@@ -233,21 +238,21 @@ func (r *Room) close(now time.Time, reason Reason, fault error) {
 		r.Log().Info("room closed")
 	}
 	if o, ok := r.rules.(Observer); ok {
-		r.closeObserver(o)
+		r.contain(o.Closed)
 	}
 	if hook := r.config.Hooks.Closed; hook != nil {
-		hook(r, fault)
+		r.contain(func() { hook(r, fault) })
 	}
 }
 
-// closeObserver keeps a panic to the room here too. Rules that have failed once may well fail again.
-func (r *Room) closeObserver(o Observer) {
+// contain keeps a panic to the room while that closes. Code that has failed once may well fail again.
+func (r *Room) contain(f func()) {
 	defer func() {
 		if p := recover(); p != nil {
 			r.Log().Error("room failed while closing", "fault", fmt.Sprintf("%v\n%s", p, debug.Stack()))
 		}
 	}()
-	o.Closed()
+	f()
 }
 
 // history holds a room's recent states, for baselines and for rewinding.

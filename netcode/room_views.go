@@ -21,11 +21,11 @@ const (
 // was sent, so no seat needs copies of its own.
 type sight struct {
 	tick schema.Tick
-	ids  [(schema.MaxID + 1) / 64]uint64
+	ids  delta.Set
 	sent bool // as a snapshot
 }
 
-func (s *sight) has(id schema.ID) bool { return id <= schema.MaxID && s.ids[id/64]>>(id%64)&1 != 0 }
+func (s *sight) has(id schema.ID) bool { return s.ids.Has(id) }
 
 // sightAt returns what the seat saw on a tick: nothing, if that is not on record.
 func (s *seat) sightAt(t schema.Tick) *sight {
@@ -41,7 +41,7 @@ func (r *Room) look(s *seat) {
 	*seen = sight{tick: r.state.Tick}
 	for i := range r.state.Entities {
 		if e := &r.state.Entities[i]; e.Owner == s.id || r.rules.Sees(s.id, e) {
-			seen.ids[e.ID/64] |= 1 << (e.ID % 64)
+			seen.ids.Add(e.ID)
 		}
 	}
 }
@@ -83,17 +83,23 @@ func (r *Room) tell(s *seat) {
 	if s.bot {
 		return
 	}
-	now, before := s.sightAt(r.state.Tick), s.sightAt(r.state.Tick-1)
+	for i := range r.repeats {
+		r.tellEvent(s, &r.repeats[i])
+	}
 	for i := range r.events {
-		e := &r.events[i]
-		// A subject that the event has removed counts as seen if it was seen just before.
-		seen := e.Subject == 0 || now.has(e.Subject) || before.has(e.Subject) && r.state.Find(e.Subject) == nil
-		if seen && (e.To == 0 || e.To == s.id) {
-			r.write(s, protocol.TypeEvent, e.code)
-		}
+		r.tellEvent(s, &r.events[i])
 	}
 	for _, v := range r.verdicts {
 		r.tellVerdict(s, v)
+	}
+}
+
+func (r *Room) tellEvent(s *seat, e *Event) {
+	// A subject that the event has removed counts as seen if it was seen just before.
+	seen := e.Subject == 0 || s.sightAt(e.Tick).has(e.Subject) ||
+		s.sightAt(e.Tick-1).has(e.Subject) && r.history.at(e.Tick).Find(e.Subject) == nil
+	if seen && (e.To == 0 || e.To == s.id) {
+		r.write(s, protocol.TypeEvent, e.code)
 	}
 }
 
@@ -142,29 +148,31 @@ func (r *Room) snapshot(s *seat, withHealth bool) []byte {
 	x, p, tick := &r.scratch, s.peer, r.state.Tick
 	header := protocol.Snapshot{Tick: tick, Input: s.inputs.newest, Arrival: s.inputs.arrival, HasHealth: withHealth, Health: r.health}
 	header.Health.Inputs, header.Health.Missed = s.inputs.ticks, s.inputs.misses
-	r.filter(&x.view, s, tick)
+	view := delta.View{State: r.history.at(tick), Seen: &s.sightAt(tick).ids}
 	encode := func(baseline schema.Tick) bool {
-		if x.base.Entities = x.base.Entities[:0]; baseline != 0 {
-			r.filter(&x.base, s, baseline)
+		base := delta.View{State: &x.nothing, Seen: view.Seen}
+		if baseline != 0 {
+			base = delta.View{State: r.history.at(baseline), Seen: &s.sightAt(baseline).ids}
 		}
 		header.Baseline, header.Touches = baseline, x.touches[:0]
 		s.testify(&header, s.sightAt(tick))
 		x.touches = header.Touches
 		x.message = protocol.Encode(x.message, protocol.TypeSnapshot, func(c *wire.Coder) {
 			header.Code(c, tick)
-			delta.Codec{Schema: r.game.Schema, Reader: s.id}.Write(c, &x.base, &x.view)
+			x.deltas.Write(c, s.id, base, view)
 		})
 		return len(x.message) <= transport.MaxDatagram
 	}
 	if (p.acked == 0 || tick-p.acked > protocol.MaxBaselineAge || !encode(p.acked)) && !encode(0) {
 		panic(fmt.Sprintf("netcode: a full snapshot of %d entities takes %d bytes, and a packet holds %d",
-			len(x.view.Entities), len(x.message), transport.MaxDatagram))
+			len(view.State.Entities), len(x.message), transport.MaxDatagram))
 	}
 	s.inputs.arrival, s.sightAt(tick).sent = protocol.Arrival{}, true
 	if p.first == 0 {
 		p.first = tick
 	}
 	if hook := r.config.Hooks.Sent; hook != nil {
+		r.filter(&x.view, s, tick)
 		hook(r, s.id, &x.view)
 	}
 	return x.message

@@ -27,6 +27,8 @@ type Kind struct {
 	Name   string
 	Role   Role
 	Fields []Field // unless Role is Abstract, the first two are x and y
+
+	Forecast Forecast // optional: makes snapshots smaller
 }
 
 // Role says how an entity takes part in prediction.
@@ -118,13 +120,17 @@ func (k *Kind) validate() error {
 			return fmt.Errorf("the range of field %q must hold zero", f.Name)
 		}
 	}
-	return nil
+	return k.Forecast.validate(k.Fields)
 }
 
-// Fingerprint sums up the schema, so that two programs can tell whether they would understand each other.
+// Fingerprint sums up the schema, so that two programs can tell whether they would understand each other's states.
+// It leaves out the forecasts, which concern only the wire.
 func (s *Schema) Fingerprint() uint64 {
 	h := fnv.New64a()
-	_, _ = fmt.Fprint(h, s.Kinds, s.Controls) // a hash never fails to write
+	for _, k := range s.Kinds {
+		_, _ = fmt.Fprintln(h, k.Name, k.Role, k.Fields) // a hash never fails to write
+	}
+	_, _ = fmt.Fprint(h, s.Controls)
 	return binary.BigEndian.Uint64(h.Sum(nil))
 }
 

@@ -18,11 +18,23 @@ var kinds = &schema.Schema{Kinds: []schema.Kind{
 	{Fields: []schema.Field{{Min: -2048, Max: 63487}, {Max: 1}, {}, {Max: 12, OwnerOnly: true}}},
 	{Fields: []schema.Field{{Max: 65535, Blend: schema.Angle}, {Min: -3, Max: 3, Blend: schema.Angle}, {Min: math.MinInt32, Max: math.MaxInt32}}},
 	{},
+	kindCart: {
+		Fields: []schema.Field{
+			{Min: -9000, Max: 9000}, {Min: -500, Max: 500}, {Max: 4095, Blend: schema.Angle}, {Min: -1 << 20, Max: 1 << 20},
+			{Min: -1, Max: 3}, {Max: 90}, {Min: -5, Max: 90, OwnerOnly: true},
+		},
+		Forecast: schema.Forecast{Timers: []int{5, 6}, Steering: 4, Axes: []schema.Axis{
+			{Place: 0, Speed: 1, Keep: one, Travel: one, Thrust: []schema.Fixed{0, 10 * one, -10 * one}},
+			{Place: 2, Speed: 3, Keep: one / 2, Travel: 64 * one},
+		}},
+	},
 }}
+
+const kindCart, one = 3, schema.FixedOne
 
 // drawState returns a state that keeps some of the entities of base, changes some, and adds others.
 func drawState(t *rapid.T, base *schema.State) *schema.State {
-	state := &schema.State{}
+	state := &schema.State{Tick: base.Tick + schema.Tick(rapid.IntRange(1, 90).Draw(t, "age"))}
 	for _, id := range []schema.ID{1, 2, 3, 500, 501, schema.MaxID} {
 		e, fate := schema.Entity{ID: id}, rapid.IntRange(0, 3).Draw(t, "fate")
 		if fate == 0 {
@@ -30,7 +42,7 @@ func drawState(t *rapid.T, base *schema.State) *schema.State {
 		} else if old := base.Find(id); old != nil && fate > 1 {
 			e = *old
 		} else {
-			e.Kind, e.Owner = rapid.Uint8Max(2).Draw(t, "kind"), schema.Seat(rapid.Uint8Max(2).Draw(t, "owner"))
+			e.Kind, e.Owner = rapid.Uint8Max(kindCart).Draw(t, "kind"), schema.Seat(rapid.Uint8Max(2).Draw(t, "owner"))
 			e.Life = rapid.Uint8().Draw(t, "life")
 		}
 		for i, f := range kinds.Kinds[e.Kind].Fields {
@@ -45,10 +57,13 @@ func drawState(t *rapid.T, base *schema.State) *schema.State {
 
 // known returns what the reader may know of a state.
 func known(state *schema.State) *schema.State {
-	view := &schema.State{Entities: slices.Clone(state.Entities)}
+	view := &schema.State{Tick: state.Tick, Entities: slices.Clone(state.Entities)}
 	for i := range view.Entities {
-		if e := &view.Entities[i]; e.Kind == 0 && e.Owner != reader {
-			e.Fields[3] = 0
+		e := &view.Entities[i]
+		for j, f := range kinds.Kinds[e.Kind].Fields {
+			if f.OwnerOnly && e.Owner != reader {
+				e.Fields[j] = 0
+			}
 		}
 	}
 	return view
@@ -63,17 +78,49 @@ func check(t *testing.T, property func(*rapid.T)) {
 	}
 }
 
-func TestReaderGetsTheStateLessOthersSecretsAndCountsTheSameBits(t *testing.T) {
+func TestReaderGetsTheStateLessOthersSecrets(t *testing.T) {
+	codec := delta.Codec{Schema: kinds, Reader: reader}
 	check(t, func(r *rapid.T) {
 		base := drawState(r, &schema.State{})
 		state, w := drawState(r, base), wire.Writer(nil)
-		var written, read delta.Tally
-		delta.Codec{Schema: kinds, Reader: reader, Tally: &written}.Write(w, base, state)
+		codec.Write(w, base, state)
 
-		got, c := &schema.State{}, wire.Reader(w.Bytes())
-		delta.Codec{Schema: kinds, Reader: reader, Tally: &read}.Read(c, known(base), got)
-		if err := c.Finish(); err != nil || !got.Equal(known(state)) || written != read {
-			t.Fatalf("%v against %v was read as %v, %v", state, base, got, err)
+		got, c := &schema.State{Tick: state.Tick}, wire.Reader(w.Bytes())
+		codec.Read(c, known(base), got)
+		if c.Finish() != nil || !got.Equal(known(state)) {
+			t.Fatalf("%v against %v was read as %v", state, base, got)
+		}
+	})
+}
+
+// drawView hides some of a state. It also returns a state that holds only the rest.
+func drawView(t *rapid.T, state *schema.State) (delta.View, *schema.State) {
+	view, seen := delta.View{State: state, Seen: &delta.Set{}}, &schema.State{Tick: state.Tick}
+	for _, e := range state.Entities {
+		if rapid.IntRange(0, 3).Draw(t, "seen") > 0 {
+			view.Seen.Add(e.ID)
+			seen.Put(e)
+		}
+	}
+	return view, seen
+}
+
+func TestSharedEncoderWritesNoTraceOfWhatIsHiddenOrOfOtherReaders(t *testing.T) {
+	check(t, func(r *rapid.T) {
+		shared, states := delta.Encoder{Schema: kinds}, []*schema.State{{}}
+		for range 3 {
+			state := drawState(r, states[len(states)-1])
+			for _, seat := range []schema.Seat{2, reader, 3, reader} {
+				base, baseSeen := drawView(r, rapid.SampledFrom(states).Draw(r, "base"))
+				view, seen := drawView(r, state)
+				got, want := wire.Writer(nil), wire.Writer(nil)
+				shared.Write(got, seat, base, view)
+				delta.Codec{Schema: kinds, Reader: reader}.Write(want, known(baseSeen), known(seen))
+				if seat == reader && !slices.Equal(got.Bytes(), want.Bytes()) {
+					t.Fatalf("%v against %v was written as %x, want %x", seen, baseSeen, got.Bytes(), want.Bytes())
+				}
+			}
+			states = append(states, state)
 		}
 	})
 }
@@ -82,11 +129,12 @@ func TestDamagedDeltaIsRefusedOrGivesAStateWithinTheSchema(t *testing.T) {
 	codec := delta.Codec{Schema: kinds, Reader: reader}
 	check(t, func(r *rapid.T) {
 		base, w := drawState(r, &schema.State{}), wire.Writer(nil)
-		codec.Write(w, base, drawState(r, base))
+		state := drawState(r, base)
+		codec.Write(w, base, state)
 		data := w.Bytes()
 		data[rapid.IntRange(0, len(data)-1).Draw(r, "at")] ^= rapid.ByteMin(1).Draw(r, "flip")
 
-		var got, sound schema.State
+		got, sound := schema.State{Tick: state.Tick}, schema.State{Tick: state.Tick}
 		c := wire.Reader(data)
 		if codec.Read(c, base, &got); c.Finish() != nil {
 			return
@@ -100,16 +148,39 @@ func TestDamagedDeltaIsRefusedOrGivesAStateWithinTheSchema(t *testing.T) {
 	})
 }
 
-func TestUnchangedEntityCostsOneBitAndAnAngleGoesTheShortWay(t *testing.T) {
-	bits := func(from, to int32) int {
-		state := func(angle int32) *schema.State {
-			return &schema.State{Entities: []schema.Entity{{ID: 1, Kind: 1, Fields: [schema.MaxFields]int32{angle}}}}
-		}
-		w := wire.Writer(nil)
-		delta.Codec{Schema: kinds}.Write(w, state(from), state(to))
-		return w.Pos() - 1 // less the number of added entities
+type values = [schema.MaxFields]int32
+
+// cost returns the bits that it takes to say what became of an entity in 8 ticks.
+func cost(kind uint8, from, to values) int {
+	state := func(tick schema.Tick, v values) *schema.State {
+		return &schema.State{Tick: tick, Entities: []schema.Entity{{ID: 1, Kind: kind, Fields: v}}}
 	}
-	if same, small, across := bits(7, 7), bits(7, 8), bits(65535, 0); same != 1 || across != small {
-		t.Errorf("no change takes %d bits, a small one %d, and one across zero %d", same, small, across)
+	w := wire.Writer(nil)
+	delta.Codec{Schema: kinds}.Write(w, state(1, from), state(9, to))
+	return w.Pos()
+}
+
+func TestAngleGoesTheShortWay(t *testing.T) {
+	small, across := cost(1, values{7}, values{8}), cost(1, values{65535}, values{0})
+	if across != small {
+		t.Errorf("a small change takes %d bits, and one across zero %d", small, across)
+	}
+}
+
+func TestEntityOnCourseCostsNoMoreThanOneAtRest(t *testing.T) {
+	// Eight ticks of thrust add 80 to the speed, and 10 + 20 + ... + 80 to the place. The timers run down.
+	still, moving := cost(kindCart, values{}, values{}), cost(kindCart, values{0, 0, 0, 0, 1, 20, 3}, values{360, 80, 0, 0, 1, 12, 0})
+	if moving != still || still > 4 {
+		t.Errorf("at rest takes %d bits, and on course %d", still, moving)
+	}
+}
+
+func TestTurnCostsTheSameWheneverItCame(t *testing.T) {
+	for ticks := int32(1); ticks <= 8; ticks++ {
+		const want = 14
+		got := cost(kindCart, values{}, values{-5 * ticks * (ticks + 1), -10 * ticks, 0, 0, 2})
+		if got != want {
+			t.Errorf("a turn %d ticks ago takes %d bits, want %d", ticks, got, want)
+		}
 	}
 }

@@ -109,7 +109,8 @@ func (s *impostor) welcome(w protocol.Welcome) {
 func snapshot(h protocol.Snapshot, base, state *schema.State) []byte {
 	return protocol.Encode(nil, protocol.TypeSnapshot, func(c *wire.Coder) {
 		h.Code(c, 0)
-		delta.Codec{Schema: game.New().Schema, Reader: 1}.Write(c, base, state)
+		from, to := &schema.State{Tick: h.Baseline, Entities: base.Entities}, &schema.State{Tick: h.Tick, Entities: state.Entities}
+		delta.Codec{Schema: game.New().Schema, Reader: 1}.Write(c, from, to)
 	})
 }
 

@@ -6,9 +6,11 @@
 package wire
 
 import (
+	"encoding/binary"
 	"errors"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // ErrMalformed says that a message is cut short, too long, or holds a value out of range.
@@ -22,7 +24,7 @@ type Coder struct {
 	failed  bool
 }
 
-// Writer returns a Coder that overwrites buf, growing it as needed.
+// Writer returns a Coder that overwrites buf up to its capacity, growing it as needed.
 func Writer(buf []byte) *Coder { return &Coder{buf: buf[:0]} }
 
 // Reader returns a Coder that reads buf.
@@ -59,29 +61,61 @@ func (c *Coder) Bits(v uint64, n int) uint64 {
 	if n < 64 {
 		v &= 1<<n - 1
 	}
-	for done := 0; done < n; {
-		used := c.pos & 7
-		if used == 0 {
-			c.buf = append(c.buf, 0)
-		}
-		c.buf[len(c.buf)-1] |= byte(v>>done) << used
-		step := min(8-used, n-done)
-		done, c.pos = done+step, c.pos+step
+	if n > wordBits {
+		c.write(v&math.MaxUint32, 32)
+		c.write(v>>32, n-32)
+	} else {
+		c.write(v, n)
 	}
 	return v
 }
 
-func (c *Coder) read(n int) (v uint64) {
+// wordBits is how many bits, starting anywhere in a byte, fit in eight bytes.
+const wordBits = 56
+
+// write appends v, which must fit in n bits, at most wordBits.
+func (c *Coder) write(v uint64, n int) {
+	at, used := c.pos>>3, c.pos&7
+	if cap(c.buf) < at+8 {
+		c.buf = slices.Grow(c.buf, 8)
+	}
+	word := c.buf[at : at+8]
+	binary.LittleEndian.PutUint64(word, uint64(word[0])&(1<<used-1)|v<<used)
+	c.pos += n
+	c.buf = c.buf[:(c.pos+7)>>3]
+}
+
+// peek returns n bits, at most wordBits, from a position. Beyond the end they are zeros.
+func (c *Coder) peek(pos, n int) uint64 {
+	var word uint64
+	if rest := c.buf[pos>>3:]; len(rest) >= 8 {
+		word = binary.LittleEndian.Uint64(rest)
+	} else {
+		for i, b := range rest {
+			word |= uint64(b) << (8 * i)
+		}
+	}
+	return word >> (pos & 7) & (1<<n - 1)
+}
+
+func (c *Coder) read(n int) uint64 {
 	if !c.Require(c.pos+n <= 8*len(c.buf)) {
 		return 0
 	}
-	for done := 0; done < n; {
-		used := c.pos & 7
-		step := min(8-used, n-done)
-		v |= uint64(c.buf[c.pos>>3]>>used) & (1<<step - 1) << done
-		done, c.pos = done+step, c.pos+step
+	if n > wordBits {
+		low := c.read(32)
+		return low | c.read(n-32)<<32
 	}
-	return v
+	c.pos += n
+	return c.peek(c.pos-n, n)
+}
+
+// Copy writes the bits that another Coder holds from one position up to another.
+func (c *Coder) Copy(from *Coder, start, end int) {
+	for ; start < end; start += wordBits {
+		n := min(end-start, wordBits)
+		c.write(from.peek(start, n), n)
+	}
 }
 
 // Flag writes v, or reads a bit. It returns it.
@@ -106,12 +140,12 @@ func (c *Coder) Number(v uint64, k int) uint64 {
 		c.Bits(x, n)
 		return v
 	}
-	n := k
-	for c.read(1) == 0 {
-		if n++; !c.Require(n <= maxNumberBits) {
-			return 0
-		}
+	zeros := bits.TrailingZeros64(c.peek(c.pos, wordBits))
+	n := k + zeros
+	if !c.Require(n <= maxNumberBits && c.pos+zeros+1+n <= 8*len(c.buf)) {
+		return 0
 	}
+	c.pos += zeros + 1
 	return (1<<n | c.read(n)) - 1<<k
 }
 
@@ -120,6 +154,9 @@ func (c *Coder) Signed(v int64, k int) int64 {
 	z := c.Number(uint64(v<<1^v>>63), k)
 	return int64(z>>1) ^ -int64(z&1)
 }
+
+// SignedLen returns how many bits Signed takes for v in order k.
+func SignedLen(v int64, k int) int { return 2*bits.Len64(uint64(v<<1^v>>63)+1<<k) - k - 1 }
 
 // Integer is any integer type.
 type Integer interface {

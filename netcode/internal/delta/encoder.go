@@ -1,0 +1,141 @@
+package delta
+
+import (
+	"github.com/hindsight/hindsight/netcode/internal/wire"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// Set is a set of entity ids.
+type Set [(schema.MaxID + 1) / 64]uint64
+
+// Has reports whether id is in the set.
+func (s *Set) Has(id schema.ID) bool { return id <= schema.MaxID && s[id/64]>>(id%64)&1 != 0 }
+
+// Add puts id in the set.
+func (s *Set) Add(id schema.ID) { s[id/64] |= 1 << (id % 64) }
+
+// View is the part of a state that one reader sees.
+type View struct {
+	State *schema.State
+	Seen  *Set
+}
+
+// Encoder writes deltas for many readers. An entity's bits are the same for all who share a baseline and do not own
+// it, so it works them out once. It tells states apart by their ticks: one tick must always mean one state.
+type Encoder struct {
+	Schema *schema.Schema
+
+	tick  schema.Tick
+	plans []*plan // for tick; beyond the length are spare ones
+}
+
+// plan holds what became of each entity of one baseline.
+type plan struct {
+	base  schema.Tick
+	fates []fate // by index in the baseline
+	bits  wire.Coder
+}
+
+type fate struct {
+	now        *schema.Entity // nil if it is gone
+	coded      bool
+	start, end int // its public fields in plan.bits; none if they are as forecast
+}
+
+// Write codes a view against an earlier one, for a reader.
+func (e *Encoder) Write(c *wire.Coder, reader schema.Seat, base, view View) {
+	d, p, age := Codec{Schema: e.Schema, Reader: reader}, e.plan(base.State, view.State), ageOf(base.State, view.State)
+	var kept Set
+	var quiet uint64
+	announce := func(gone bool) {
+		c.Number(quiet, 0)
+		c.Flag(gone)
+		quiet = 0
+	}
+	for i := range base.State.Entities {
+		old, fate := &base.State.Entities[i], &p.fates[i]
+		if !base.Seen.Has(old.ID) {
+			continue
+		}
+		if fate.now == nil || !view.Seen.Has(old.ID) {
+			announce(true)
+			continue
+		}
+		kept.Add(old.ID)
+		start, end := fate.start, fate.end
+		if owned := old.Owner == reader; owned || !fate.coded {
+			start, end = p.code(d.fields(old, age), &fate.now.Fields)
+			if !owned {
+				fate.coded, fate.start, fate.end = true, start, end
+			}
+		}
+		if start == end {
+			quiet++
+			continue
+		}
+		announce(false)
+		c.Copy(&p.bits, start, end)
+	}
+	c.Number(quiet, 0)
+	d.writeAdded(c, view, &kept)
+}
+
+// code adds an entity's fields to the plan's bits, unless they are as forecast, and returns where they lie.
+func (p *plan) code(f fields, v *values) (start, end int) {
+	var guess values
+	start = p.bits.Pos()
+	f.forecast(&guess)
+	if f.differ(&guess, v) {
+		f.code(&p.bits, &guess, v)
+	}
+	return start, p.bits.Pos()
+}
+
+func (d Codec) writeAdded(c *wire.Coder, view View, kept *Set) {
+	isNew := func(e *schema.Entity) bool { return !kept.Has(e.ID) && view.Seen.Has(e.ID) }
+	var added uint64
+	for i := range view.State.Entities {
+		if isNew(&view.State.Entities[i]) {
+			added++
+		}
+	}
+	c.Number(added, 0)
+	for i := 0; added > 0; i++ {
+		if e := &view.State.Entities[i]; isNew(e) {
+			d.whole(c, e)
+			added--
+		}
+	}
+}
+
+// plan returns the plan for a baseline, starting one if need be.
+func (e *Encoder) plan(base, state *schema.State) *plan {
+	if e.tick != state.Tick {
+		e.tick, e.plans = state.Tick, e.plans[:0]
+	}
+	for _, p := range e.plans {
+		if p.base == base.Tick {
+			return p
+		}
+	}
+	n := len(e.plans)
+	if n == cap(e.plans) || e.plans[:n+1][n] == nil {
+		e.plans = append(e.plans, &plan{})
+	}
+	e.plans = e.plans[:n+1]
+	p := e.plans[n]
+	p.base, p.fates, p.bits = base.Tick, p.fates[:0], *wire.Writer(p.bits.Bytes())
+	rest := state.Entities
+	for i := range base.Entities {
+		old := &base.Entities[i]
+		for len(rest) > 0 && rest[0].ID < old.ID {
+			rest = rest[1:]
+		}
+		var f fate
+		if len(rest) > 0 && old.Same(&rest[0]) {
+			f.now = &rest[0]
+		}
+		p.fates = append(p.fates, f)
+	}
+	return p
+}
