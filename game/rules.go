@@ -97,11 +97,12 @@ func (r *Rules) Away(seat schema.Seat) {
 
 // Resume implements netcode.Rules.
 func (r *Rules) Resume(seat schema.Seat) {
-	// A player counts as away only after some silence, and a result sent during that was lost too.
+	// A player counts as away only after some silence, and a result sent during that may have been lost too.
 	const unnoticed = 3 * TickRate
 	p := r.player(seat)
-	if p.away = false; p.resultAt != 0 && p.resultAt >= p.awayAt-unnoticed {
-		r.room.Emit(p.result.event(seat))
+	p.away = false
+	if p.resultAt != 0 && p.resultAt >= p.awayAt-unnoticed {
+		r.room.Repeat(p.result.event(seat), p.resultAt)
 	}
 }
 

@@ -26,7 +26,7 @@ type ClientConfig struct {
 	Password string
 
 	// Tokens keeps the seat's resume token where a relaunched client can find it. Without it, only this Client can
-	// resume the seat.
+	// resume the seat. Receive calls it without holding up the other methods, so it may be slow.
 	Tokens TokenStore
 	// ReplayWindow is how many ticks prediction may run past the newest snapshot, at most 120. The default is 60.
 	ReplayWindow int
@@ -59,6 +59,9 @@ const maxDelay = 500 * time.Millisecond
 type ClientHooks struct {
 	// Snapshot gets each view that the client decodes.
 	Snapshot func(room string, seat schema.Seat, view *schema.State)
+	// Event and Verdict get each that the server sends, as it comes, repeats included.
+	Event   func(room string, seat schema.Seat, e *Event)
+	Verdict func(room string, seat schema.Seat, v *Verdict)
 	// Corrected gets each correction once it has stopped growing.
 	Corrected func(Correction)
 	// Judged gets each shot by the player, or that hit the player, when its verdict comes.
@@ -150,15 +153,22 @@ func (c *Client) local() float64 { return c.game.Ticks(c.now.Sub(c.start)) }
 
 // Receive takes a packet that arrived at now. It does not keep the slice.
 func (c *Client) Receive(now time.Time, packet []byte) {
+	if conn := c.receive(now, packet); conn != nil {
+		c.joinFirst(conn, c.fetchToken(conn.ServerKey()))
+	}
+}
+
+// receive returns the connection, if the packet has completed one to a server for which there is no token yet.
+func (c *Client) receive(now time.Time, packet []byte) (tokenless *transport.Conn) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.status.Phase == Closed {
-		return
+		return nil
 	}
 	c.setTime(now)
 	c.traffic.packet(down, c.addr(), packet)
 	if c.conn == nil || !c.conn.Receive(c.now, packet) {
-		c.receiveAttempt(packet)
+		tokenless = c.receiveAttempt(packet)
 	}
 	for c.conn != nil {
 		m, ok := c.conn.Read()
@@ -170,6 +180,7 @@ func (c *Client) Receive(now time.Time, packet []byte) {
 		}
 	}
 	c.superviseConn()
+	return tokenless
 }
 
 // overfull reports whether a view holds more than a full snapshot could. A server that piled up bodies, delta upon

@@ -33,8 +33,9 @@ func (c *Client) handle(m transport.Message) {
 		}
 	case kind == protocol.TypeEvent:
 		var e Event
-		if e.code(r); r.Finish() == nil {
-			c.effects.add(e)
+		e.code(r)
+		if r.Finish() == nil {
+			c.receiveEvent(&e)
 		}
 	case kind == protocol.TypeVerdict:
 		var v Verdict
@@ -51,6 +52,13 @@ func (c *Client) handle(m transport.Message) {
 	if r.Finish() != nil {
 		c.end(ErrMalformed, nil)
 	}
+}
+
+func (c *Client) receiveEvent(e *Event) {
+	if hook := c.config.Hooks.Event; hook != nil {
+		hook(c.welcome.Room, c.welcome.Seat, e)
+	}
+	c.effects.add(*e, false)
 }
 
 // receiveSnapshot reports false for a snapshot that it passes over unread: one that is too late to be of use.
@@ -107,7 +115,7 @@ func (c *Client) startPredictor(seat schema.Seat) {
 	p.input = c.inputs.at
 	p.stepped = func(s *Step) {
 		for _, e := range s.events {
-			c.effects.add(e)
+			c.effects.add(e, true)
 		}
 		if in := s.inputs[0]; c.game.Schema.Fires(in.input) {
 			c.predictedShot(s.State.Tick, in.refusal)
@@ -161,8 +169,13 @@ const (
 
 // effects lets each event through once, when the picture reaches it.
 type effects struct {
-	queue  []Event
-	played []effectKey // of the shared step's events
+	queue  []effect
+	played []effectKey // of the events that can come twice: the shared step's, and those for this seat alone
+}
+
+type effect struct {
+	Event
+	predicted bool
 }
 
 type effectKey struct {
@@ -172,23 +185,23 @@ type effectKey struct {
 	subject schema.ID
 }
 
-func (f *effects) add(e Event) {
-	if e.shared {
+func (f *effects) add(e Event, predicted bool) {
+	if e.shared || e.To != 0 {
 		key := effectKey{e.Tick, e.Kind, e.Seat, e.Subject}
-		if slices.Contains(f.played, key) {
+		if (e.shared || e.repeated) && slices.Contains(f.played, key) {
 			return
 		}
 		f.played = appendBounded(f.played, playedMemory, key)
 	}
-	f.queue = appendBounded(f.queue, maxQueuedEvents, e)
+	f.queue = appendBounded(f.queue, maxQueuedEvents, effect{e, predicted})
 }
 
 // appendDue takes the events up to the interpolated tick, and at once those that were predicted or are the seat's own.
 func (f *effects) appendDue(events []Event, tick float64, seat schema.Seat) []Event {
-	f.queue = slices.DeleteFunc(f.queue, func(e Event) bool {
-		due := float64(e.Tick) <= tick+1 || e.ID == 0 || e.Seat == seat || e.To == seat
+	f.queue = slices.DeleteFunc(f.queue, func(e effect) bool {
+		due := float64(e.Tick) <= tick+1 || e.predicted || e.Seat == seat || e.To == seat
 		if due {
-			events = append(events, e)
+			events = append(events, e.Event)
 		}
 		return due
 	})

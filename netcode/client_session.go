@@ -139,10 +139,7 @@ func (c *Client) superviseConn() {
 		path := c.conn.Stats()
 		switch code, closed := c.conn.Closed(); {
 		case !closed: // word that the connection has timed out is no contact: the grace period runs on
-			// A link that is down one way only is down.
-			if c.contact, c.rtt = path.Heard, path.RTT; path.Acked.Before(path.Heard) {
-				c.contact = path.Acked
-			}
+			c.contact, c.rtt = path.Contact(), path.RTT
 		case Reason(code) == ErrTimeout || Reason(code) == ErrBacklog || Reason(code) == ErrReplaced && c.joining:
 			c.log.Info("disconnected", "reason", Reason(code).Name())
 			c.dropConn()
@@ -198,7 +195,7 @@ func (c *Client) superviseAttempt() {
 	}
 }
 
-func (c *Client) receiveAttempt(packet []byte) {
+func (c *Client) receiveAttempt(packet []byte) (tokenless *transport.Conn) {
 	a := c.attempt
 	switch {
 	case a == nil:
@@ -208,8 +205,13 @@ func (c *Client) receiveAttempt(packet []byte) {
 		switch {
 		case err != nil:
 			c.end(ErrWrongVersion, fmt.Errorf("%w: %w", ErrWrongVersion, err))
+		case conn != nil && conn.ServerKey() != c.serverKey && c.seated():
+			c.end(ErrServerChanged, nil) // a token goes only to the server key that it was made for
 		case conn != nil:
-			a.progress = c.now
+			a.conn, a.progress = conn, c.now
+			if conn.ServerKey() != c.serverKey {
+				return conn
+			}
 			c.join(conn)
 		case a.dialer.Answered() && !answered:
 			a.progress, c.answered = c.now, true
@@ -218,29 +220,42 @@ func (c *Client) receiveAttempt(packet []byte) {
 		a.progress = c.now
 		c.awaitWelcome(a.conn)
 	}
+	return nil
 }
 
-// join asks for a seat over a new connection. A token goes only to the server key that it was made for.
-func (c *Client) join(conn *transport.Conn) {
-	if key := conn.ServerKey(); key != c.serverKey {
-		if c.seated() {
-			c.end(ErrServerChanged, nil)
-			return
+// fetchToken may wait for a disk, so it runs without the lock.
+func (c *Client) fetchToken(key transport.Key) Token {
+	if store := c.config.Tokens; store != nil {
+		token, err := store.Token(key, c.config.Name)
+		if err == nil {
+			return token
 		}
-		c.serverKey, c.token = key, NewToken()
-		if store := c.config.Tokens; store != nil {
-			if token, err := store.Token(key, c.config.Name); err != nil {
-				c.log.Warn("the seat will not survive a relaunch", "error", err.Error())
-			} else {
-				c.token = token
-			}
-		}
+		c.config.Log.Warn("the seat will not survive a relaunch", "error", err.Error())
 	}
+	return NewToken()
+}
+
+// joinFirst takes the token for a connection's server, and joins with it. If the attempt has been given up meanwhile,
+// the next one finds the token ready.
+func (c *Client) joinFirst(conn *transport.Conn, token Token) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.seated() {
+		return
+	}
+	c.serverKey, c.token = conn.ServerKey(), token
+	if c.attempt != nil && c.attempt.conn == conn {
+		c.join(conn)
+	}
+}
+
+// join asks for a seat over a new connection.
+func (c *Client) join(conn *transport.Conn) {
 	join := protocol.Join{
 		Game: c.game.Fingerprint(), Token: c.token, Instance: c.welcome.Instance, Setup: c.setupHash,
 		Name: c.config.Name, Room: c.config.Room, Password: c.config.Password, Reliable: c.settings.Reliable,
 	}
-	c.attempt.conn, c.joining = conn, true
+	c.joining = true
 	c.write(conn, protocol.TypeJoin, join.Code)
 	conn.Flush(c.now, nil)
 }

@@ -57,6 +57,9 @@ func (c *Client) predictedShot(tick schema.Tick, refusal string) {
 }
 
 func (c *Client) receiveVerdict(v *Verdict) {
+	if hook := c.config.Hooks.Verdict; hook != nil {
+		hook(c.welcome.Room, c.welcome.Seat, v)
+	}
 	var s *Shot
 	if v.Shooter != c.welcome.Seat {
 		c.shots = appendBounded(c.shots, keptShots, Shot{Tick: v.Tick})

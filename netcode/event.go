@@ -9,9 +9,9 @@ import (
 )
 
 // Event is something that happened on one tick, such as a kill. It travels reliably for as long as the connection
-// lasts, but is not repeated after a resume: keep what must survive that in the state.
+// lasts, but is not repeated after a resume: keep what must survive that in the state, or use [Room.Repeat].
 type Event struct {
-	ID   uint64 // counts a room's events; zero if a client predicted it
+	ID   uint64 // counts a room's events; zero on a client, as the gaps would count what is hidden from it
 	Tick schema.Tick
 	Kind uint8       // the game's own
 	Seat schema.Seat // whose doing it is, if anyone's
@@ -22,11 +22,11 @@ type Event struct {
 	Args [6]int32
 	Text string // at most 96 bytes
 
-	shared bool // Move emitted it, so a client may have predicted it
+	shared   bool // Move emitted it, so a client may have predicted it
+	repeated bool // it has been sent before, so a client may have it
 }
 
 func (e *Event) code(c *wire.Coder) {
-	wire.Uint(c, &e.ID, 10)
 	wire.Uint(c, &e.Tick, 16)
 	wire.Uint(c, &e.Kind, 2)
 	wire.Ranged(c, &e.Seat, 0, schema.MaxSeat)
@@ -37,6 +37,16 @@ func (e *Event) code(c *wire.Coder) {
 	}
 	codeText(c, &e.Text, protocol.MaxText)
 	wire.Bool(c, &e.shared)
+	wire.Bool(c, &e.repeated)
+}
+
+// Repeat sends again, at the end of the tick, an event that was emitted for one seat on an earlier tick: for a player
+// who may have missed it while away. A client that has had that seat's event of that tick and kind drops the repeat.
+func (r *Room) Repeat(e Event, emitted schema.Tick) {
+	if e.To != 0 {
+		e.Tick, e.repeated = emitted, true
+		r.repeats = append(r.repeats, e)
+	}
 }
 
 // Player is a line of a room's roster.
@@ -44,7 +54,7 @@ type Player struct {
 	Seat schema.Seat
 	Name string // printable, and unique in the room
 	Bot  bool
-	Away bool // the server has not heard from them lately
+	Away bool // their link has been down lately, one way or both
 	Ping time.Duration
 }
 

@@ -84,20 +84,21 @@ func (r *Room) tell(s *seat) {
 		return
 	}
 	for i := range r.repeats {
-		r.tellEvent(s, &r.repeats[i])
+		r.tellEvent(s, &r.repeats[i], r.repeats[i].Tick)
 	}
 	for i := range r.events {
-		r.tellEvent(s, &r.events[i])
+		r.tellEvent(s, &r.events[i], r.state.Tick)
 	}
 	for _, v := range r.verdicts {
 		r.tellVerdict(s, v)
 	}
 }
 
-func (r *Room) tellEvent(s *seat, e *Event) {
+// tellEvent goes by what a seat saw on a tick.
+func (r *Room) tellEvent(s *seat, e *Event, tick schema.Tick) {
 	// A subject that the event has removed counts as seen if it was seen just before.
-	seen := e.Subject == 0 || s.sightAt(e.Tick).has(e.Subject) ||
-		s.sightAt(e.Tick-1).has(e.Subject) && r.history.at(e.Tick).Find(e.Subject) == nil
+	seen := e.Subject == 0 || s.sightAt(tick).has(e.Subject) ||
+		s.sightAt(tick-1).has(e.Subject) && r.history.at(tick).Find(e.Subject) == nil
 	if seen && (e.To == 0 || e.To == s.id) {
 		r.write(s, protocol.TypeEvent, e.code)
 	}

@@ -59,6 +59,7 @@ func (x *excerpt) record(i int) *netcode.Record {
 	for _, e := range rec.Events {
 		ofShot := len(out.Shots) > 0 && e.Seat == x.star && (e.To == 0 || e.To == x.star) && (e.Subject == 0 || out.State.Find(e.Subject) != nil)
 		if ofShot || told(&e, x.reader, rec, x.records[max(i-1, 0)]) {
+			e.ID = 0 // the gaps would count the events that are left out
 			out.Events = append(out.Events, e)
 		}
 	}

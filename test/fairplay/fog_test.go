@@ -65,6 +65,25 @@ func TestHiddenPlayersEventsAreNotSent(t *testing.T) {
 	})
 }
 
+func TestEventsDoNotCountThoseThatAreHidden(t *testing.T) {
+	t.Parallel()
+	heard := func(hidden int) (heard []netcode.Event) {
+		arenatest.Play(t, setup{Map: yard, Fog: true}, func(t *testing.T, a *arena) {
+			ada, bob := apart(a)
+			for range hidden {
+				a.Room.Emit(netcode.Event{Kind: game.EventPickup, Subject: bob.Scene.Me().ID})
+			}
+			a.Room.Emit(netcode.Event{Kind: game.EventGift, To: ada.Seat()})
+			a.Run(200 * ms)
+			heard = ada.Events
+		})
+		return heard
+	}
+	if quiet, busy := heard(0), heard(3); len(quiet) != 1 || !slices.Equal(quiet, busy) {
+		t.Errorf("she hears %+v, and %+v after three hidden events", quiet, busy)
+	}
+}
+
 func TestVerdictLeavesOutHiddenPlayersNearTheRay(t *testing.T) {
 	var verdicts []netcode.Verdict
 	s := judging(&verdicts)

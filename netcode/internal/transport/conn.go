@@ -52,6 +52,14 @@ type Stats struct {
 	Acked           time.Time // when the peer last acknowledged something new
 }
 
+// Contact returns when both directions last worked. A link that is down one way only is down.
+func (s Stats) Contact() time.Time {
+	if s.Acked.Before(s.Heard) {
+		return s.Acked
+	}
+	return s.Heard
+}
+
 // Usage counts a connection's bytes in one direction by layer. Together they are the UDP payload of its packets.
 type Usage struct {
 	Framing  int64 // header, acks and authentication tag
