@@ -68,7 +68,8 @@ func (r *Room) receiveRequest(s *seat, m protocol.Request) {
 	case age > 0:
 		outcome = l.outcomes[uint64(len(l.outcomes))-age]
 	default:
-		r.setAway(s, false) // a request may be the first word after a silence
+		s.contact = r.now // a request may be the first word after a silence
+		r.setAway(s, false)
 		outcome.Refusal = printable(r.rules.Handle(s.id, Request(m)), protocol.MaxText)
 		l.outcomes = appendBounded(l.outcomes, protocol.RequestWindow, outcome)
 		l.next++

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// awayAfter is the silence after which a player counts as away, and a client starts to resume.
+	// awayAfter is the silence, in either direction, after which a player counts as away, and a client starts to resume.
 	awayAfter = time.Second
 	// maxMessagesPerTick bounds the work that one connection can cause. The rest waits, in bounded queues.
 	maxMessagesPerTick = 96
@@ -31,9 +31,9 @@ type seat struct {
 	bot   bool
 	token Token
 
-	peer    *peer  // nil between connections
-	serial  uint64 // of the newest connection that it has had
-	heard   time.Time
+	peer    *peer     // nil between connections
+	serial  uint64    // of the newest connection that it has had
+	contact time.Time // when both directions last worked
 	away    bool
 	quitted time.Time // zero unless the player has quit
 	resumes *rate.Limiter
@@ -157,7 +157,7 @@ func (r *Room) admit(a arrival) {
 		s.token, s.resumes = a.join.Token, rate.NewLimiter(resumeRate, resumeBurst)
 	}
 	s.peer = &peer{conn: a.conn, reliable: a.join.Reliable, requests: rate.NewLimiter(requestRate, requestBurst)}
-	s.serial, s.heard, s.quitted, s.inputs.liveFrom, r.rosterDue = a.conn.Serial(), r.now, time.Time{}, 0, r.now
+	s.serial, s.contact, s.quitted, s.inputs.liveFrom, r.rosterDue = a.conn.Serial(), r.now, time.Time{}, 0, r.now
 
 	welcome := protocol.Welcome{
 		Instance: r.server.instance, Conn: s.serial, Room: r.name, Seat: s.id, Resumed: resumed, Tick: r.state.Tick,
@@ -208,7 +208,9 @@ func (r *Room) listen(s *seat) {
 // watch follows a seat from present to away to gone.
 func (r *Room) watch(s *seat) {
 	if s.peer != nil {
-		s.heard = s.peer.conn.Stats().Heard
+		if contact := s.peer.conn.Stats().Contact(); contact.After(s.contact) {
+			s.contact = contact
+		}
 		if reason, closed := s.peer.conn.Closed(); closed {
 			if Reason(reason) == ErrQuit {
 				s.quitted = r.now
@@ -216,8 +218,8 @@ func (r *Room) watch(s *seat) {
 			r.disconnect(s, Reason(reason))
 		}
 	}
-	silence := r.now.Sub(s.heard)
-	if !s.away && s.heard.Before(r.stallEnded) {
+	silence := r.now.Sub(s.contact)
+	if !s.away && s.contact.Before(r.stallEnded) {
 		silence = r.now.Sub(r.stallEnded)
 	}
 	if silence > r.config.Timeout {

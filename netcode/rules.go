@@ -7,7 +7,7 @@ import "github.com/hindsight/hindsight/netcode/schema"
 type Rules interface {
 	// Join is called for each new seat, a bot's too.
 	Join(seat schema.Seat)
-	// Away is called when a seat's player falls silent or quits. Its inputs go neutral.
+	// Away is called when a seat's player falls silent, stops hearing the server, or quits. Its inputs go neutral.
 	Away(seat schema.Seat)
 	// Resume is called when an away player is back.
 	Resume(seat schema.Seat)

@@ -46,6 +46,34 @@ func TestUnpluggedBodyStopsCanBeKilledAndWaitsForItsOwner(t *testing.T) {
 	})
 }
 
+func TestPlayerWhoCannotHearIsAwayAndMissesNeitherRespawnNorResult(t *testing.T) {
+	play(t, setup{Round: 8 * time.Second}, func(t *testing.T, a *arena) {
+		ada, bob := pair(a)
+		seat := ada.Seat()
+		only(ada, link.Up)
+		a.Await("the mark", 1200*ms, func() bool { line, _ := bob.View.Player(seat); return line.Away })
+		a.Rules.Kill(seat, bob.Seat())
+		if a.Until(4*time.Second, func() bool { return a.Truth().Player(seat) != nil }) {
+			t.Error("a dead player respawned without its owner")
+		}
+		a.Run(6 * time.Second)
+		ada.ChangeAddress()
+		replug(a, ada)
+		a.Run(500 * ms)
+		equal(t, "results", len(events(ada, game.EventResult)), 1)
+	})
+}
+
+func TestResultThatCameJustBeforeAnOutageIsNotShownAgain(t *testing.T) {
+	play(t, setup{Round: 5 * time.Second}, func(t *testing.T, a *arena) {
+		ada, _ := pair(a)
+		a.Await("the result", 6*time.Second, func() bool { return len(events(ada, game.EventResult)) > 0 })
+		outage(a, ada, 2*time.Second)
+		a.Run(time.Second)
+		equal(t, "results", len(events(ada, game.EventResult)), 1)
+	})
+}
+
 func TestReconnectingDoesNotShortenTheWaitToRespawn(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		ada, bob := pair(a)

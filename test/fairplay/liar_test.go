@@ -402,17 +402,15 @@ func TestClientThatNeverReadsIsClosedWhenItsBacklogIsFull(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		liar, _ := lie(t, a)
 		liar.Deaf = true
-		queued := 0
 		// Left to the arena's own events, the backlog would take an hour to fill.
-		for ; !a.Room.Players()[1].Away; a.Run(17 * ms) {
+		for queued := 0; queued < 800<<10; queued += 100 * 100 {
 			for range 100 {
 				a.Room.Emit(netcode.Event{Kind: game.EventGift, To: liar.Seat, Text: strings.Repeat("x", 90)})
 			}
-			if queued += 100 * 100; queued > 800<<10 {
-				t.Fatalf("the server still queues for it after %d bytes", queued)
-			}
+			a.Run(17 * ms)
 		}
 		liar.Deaf = false
+		closedWith(t, a, liar, netcode.ErrBacklog)
 		a.Run(3 * time.Second)
 		equal(t, "connections", a.Server.Connections(), 1)
 	})
