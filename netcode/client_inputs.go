@@ -115,7 +115,7 @@ func (c *Client) forgetTime() {
 	c.log.Warn("the server's clock has fallen behind", "input", c.inputs.committed, "tick", c.header.Tick)
 	c.inputs = inputSender{}
 	c.snapshots.clock, c.snapshots.needs, c.snapshots.delays = clock{}, needs{}, needs{}
-	c.painter.view.Predicted, c.painter.view.Interpolated = 0, 0
+	c.painter.timeForgotten = true
 	c.shots = slices.DeleteFunc(c.shots, func(s Shot) bool { return s.Tick > c.header.Tick }) // their ticks will come again
 	c.predictor.restart(c.snapshots.newest())
 }

@@ -15,7 +15,8 @@ type View struct {
 	Items   []Item  // in id order; empty until the first snapshot
 	Events  []Event // those that are due since the last frame; each comes once
 
-	// The ticks that the two timelines show. Neither runs backward.
+	// The ticks that the two timelines show. Neither runs backward, except when the server's clock has fallen seconds
+	// behind, as after its machine has slept: then both are set afresh.
 	Predicted, Interpolated float64
 
 	// The latest of each, oldest first.
@@ -56,7 +57,8 @@ type Stats struct {
 
 // painter holds what Render reuses from frame to frame.
 type painter struct {
-	view          View
+	view          View           // handed out, so only Render may write to it
+	timeForgotten bool           // the next frame may be earlier than view
 	sight         protocol.Sight // of view
 	lens          lens
 	past, ahead   []Item
@@ -107,6 +109,9 @@ func (c *Client) currentStats() Stats {
 
 func (c *Client) paint() {
 	x, s := &c.painter, c.game.Schema
+	if x.timeForgotten {
+		x.view.Predicted, x.view.Interpolated, x.timeForgotten = 0, 0, false
+	}
 	past, ahead := c.pastMoment(), c.aheadMoment()
 	x.past, x.ahead = past.appendItems(x.past[:0], s), ahead.appendItems(x.ahead[:0], s)
 	x.unsmoothed = append(x.unsmoothed[:0], x.ahead...)

@@ -92,6 +92,24 @@ func TestControlIsRegainedAfterOneSideSleptWithItsClockStopped(t *testing.T) {
 	}
 }
 
+func TestViewInHandStaysAsItIsWhileTheClocksAreSetAfresh(t *testing.T) {
+	play(t, field(), func(t *testing.T, a *arena) {
+		p := enter(a, "rtt=100ms", vec(10, 10))
+		p.Skew = 4000
+		a.Run(ms)
+		p.Skew = 0
+		a.Run(50 * ms)
+		p.Stall(time.Second)
+		predicted, interpolated := p.View.Predicted, p.View.Interpolated
+		a.Run(900 * ms)
+		if p.View.Predicted != predicted || p.View.Interpolated != interpolated {
+			t.Errorf("with no frame, the timelines went from %.2f and %.2f to %.2f and %.2f", predicted, interpolated, p.View.Predicted, p.View.Interpolated)
+		}
+		a.Run(200 * ms)
+		within(t, "ticks ahead of the server", p.View.Predicted-float64(a.Room.State().Tick), 0, 15)
+	})
+}
+
 // margins is the range of a player's input margin, in milliseconds.
 type margins struct{ least, most float64 }
 
