@@ -154,7 +154,10 @@ func TestPanicEndsOnlyItsOwnRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		config, faults := walkers(), ""
 		config.MaxRooms = 2
-		config.Hooks.Closed = func(room *netcode.Room, fault error) { faults += fmt.Sprintf("%s: %v", room.Name(), fault) }
+		config.Hooks.Closed = func(room *netcode.Room, fault error) {
+			faults += fmt.Sprintf("%s: %v", room.Name(), fault)
+			panic("and so did the hook")
+		}
 		w := nettest.New(t, 1, config)
 		culprit, witness := knock(w, netcode.ClientConfig{Room: "a"}), knock(w, netcode.ClientConfig{Room: "a"})
 		neighbour := knock(w, netcode.ClientConfig{Room: "b"})
