@@ -45,5 +45,8 @@ func TestFullSnapshotAtEveryLimitFitsOnePacket(t *testing.T) {
 		if t.Logf("%d entities take %d bytes", len(a.Room.State().Entities), size); size < limit/2 || size > limit {
 			t.Errorf("want a full snapshot of at most %d bytes", limit)
 		}
+		if most := game.New().SnapshotSize(a.Room.State()); int64(most) < size || most > netcode.MaxSnapshotSize {
+			t.Errorf("with the fullest header it takes %d bytes, and a packet holds %d", most, netcode.MaxSnapshotSize)
+		}
 	})
 }

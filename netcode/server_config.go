@@ -32,7 +32,7 @@ type ServerConfig struct {
 	SnapshotRate int           // a second; it must divide the tick rate, which is the default
 	MaxRewind    time.Duration // the oldest that a shot's view may be, at most 1 s; default 300 ms, none if negative
 	Timeout      time.Duration // silence that ends a connection, from 1 s to 1 min; default 5 s
-	Grace        time.Duration // silence that ends a seat, from 1 s to 5 min; default 30 s
+	Grace        time.Duration // silence that ends a seat, from 3 s to 5 min; default 30 s
 	Linger       time.Duration // how long a seat outlasts its player's quitting; default 3 s
 
 	// Hitches stall every room, counting from the server's start, to stage a struggling server.
@@ -55,9 +55,12 @@ type ServerHooks struct {
 	// Worked follows each turn of a room, with the real time that it took to receive, tick and send. A turn is one
 	// tick, unless the room is catching up.
 	Worked func(room *Room, took time.Duration)
-	// Closed follows the end of a room, with the fault that ended it or nil.
+	// Closed follows the end of a room, with the fault that ended it or nil. A panic in it is only logged.
 	Closed func(room *Room, fault error)
 }
+
+// minGrace leaves a client the time to notice a silence, and then to shake hands again over a slow link.
+const minGrace = awayAfter + 2*time.Second
 
 // withDefaults fills in defaults, and reports the first setting that is out of range.
 func (c ServerConfig) withDefaults() (ServerConfig, error) {
@@ -92,8 +95,8 @@ func (c ServerConfig) withDefaults() (ServerConfig, error) {
 		return c, fmt.Errorf("the longest rewind must be at most 1s, not %v", c.MaxRewind)
 	case c.Timeout < time.Second || c.Timeout > time.Minute:
 		return c, fmt.Errorf("the timeout must be from 1s to 1m, not %v", c.Timeout)
-	case c.Grace < time.Second || c.Grace > 5*time.Minute:
-		return c, fmt.Errorf("the grace period must be from 1s to 5m, not %v", c.Grace)
+	case c.Grace < minGrace || c.Grace > 5*time.Minute:
+		return c, fmt.Errorf("the grace period must be from %v, which a client needs to resume, to 5m, not %v", minGrace, c.Grace)
 	}
 	return c, nil
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -165,9 +166,14 @@ type Object struct {
 // Map returns a map of a size in metres, with a spawn near its top left corner besides the objects.
 func Map(width, height float64, objects ...Object) []byte {
 	var list []json.RawMessage
+	firstGate := slices.IndexFunc(objects, func(o Object) bool { return o.Class == "gate" })
 	for i, o := range append(objects, Object{Class: "spawn", X: 2, Y: 2}) {
+		name := o.Class
+		if name == "gate" && i != firstGate {
+			name = fmt.Sprint(name, i) // a switch must name one gate only
+		}
 		list = append(list, fmt.Appendf(nil, `{"id":%d,"name":%q,"type":%q,"x":%g,"y":%g,"width":%g,"height":%g,`+
-			`"properties":[{"name":"open","value":%t},{"name":"gate","value":"gate"}]}`, i+1, o.Class, o.Class, o.X-o.W/2, o.Y-o.H/2, o.W, o.H, o.Open))
+			`"properties":[{"name":"open","value":%t},{"name":"gate","value":"gate"}]}`, i+1, name, o.Class, o.X-o.W/2, o.Y-o.H/2, o.W, o.H, o.Open))
 	}
 	encoded, _ := json.Marshal(list) // each part is sound JSON
 	return fmt.Appendf(nil, `{"width":%g,"height":%g,"tilewidth":1,"tileheight":1,"layers":[{"objects":%s}]}`, width, height, encoded)
