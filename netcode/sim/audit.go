@@ -3,7 +3,6 @@ package sim
 import (
 	"fmt"
 	"hash/maphash"
-	"slices"
 	"sync"
 
 	"github.com/hindsight/hindsight/netcode"
@@ -38,14 +37,14 @@ type seatKey struct {
 type seatRecord struct {
 	room        *netcode.Room
 	sent        [sentMemory]sentView // by remainder of the tick
+	fog         [sentMemory]fog      // likewise
 	newest      schema.Tick
 	lastRequest uint64
 }
 
 type sentView struct {
-	tick   schema.Tick
-	sum    uint64
-	hidden []schema.ID
+	tick schema.Tick
+	sum  uint64
 }
 
 // Violations returns the first few things that went wrong.
@@ -80,8 +79,10 @@ func (a *Audit) WatchServer(config *netcode.ServerConfig) {
 	}
 }
 
-// WatchClient adds the audit to the config of a client of the watched server. It takes the Snapshot hook.
-func (a *Audit) WatchClient(config *netcode.ClientConfig) { config.Hooks.Snapshot = a.decoded }
+// WatchClient adds the audit to the config of a client of the watched server. It takes the Snapshot, Event and Verdict hooks.
+func (a *Audit) WatchClient(config *netcode.ClientConfig) {
+	config.Hooks.Snapshot, config.Hooks.Event, config.Hooks.Verdict = a.decoded, a.heard, a.told
+}
 
 func (a *Audit) record(room *netcode.Room, seat schema.Seat) *seatRecord {
 	key := seatKey{room.Name(), seat}
@@ -103,6 +104,9 @@ func (a *Audit) ticked(room *netcode.Room) {
 	var allowed [256]int
 	for _, p := range room.Players() {
 		allowed[p.Seat] = 1
+		if !p.Bot {
+			a.record(room, p.Seat).noteFog(a.rules[room], p.Seat, state)
+		}
 	}
 	for key, r := range a.seats {
 		if r.room == room && allowed[key.seat] == 0 {
@@ -128,18 +132,11 @@ func (a *Audit) handled(room *netcode.Room, seat schema.Seat, request netcode.Re
 	r.lastRequest = max(r.lastRequest, request.ID)
 }
 
-// sent asks the rules afresh what is hidden, rather than trusting the filter that made the view.
 func (a *Audit) sent(room *netcode.Room, seat schema.Seat, view *schema.State) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	r, rules, state := a.record(room, seat), a.rules[room], room.State()
-	s := &r.sent[view.Tick%sentMemory]
-	r.newest, s.tick, s.sum, s.hidden = view.Tick, view.Tick, checksum(view), s.hidden[:0]
-	for i := range state.Entities {
-		if e := &state.Entities[i]; e.Owner != seat && !rules.Sees(seat, e) {
-			s.hidden = append(s.hidden, e.ID)
-		}
-	}
+	r := a.record(room, seat)
+	r.newest, r.sent[view.Tick%sentMemory] = view.Tick, sentView{view.Tick, checksum(view)}
 }
 
 func (a *Audit) decoded(room string, seat schema.Seat, view *schema.State) {
@@ -160,7 +157,7 @@ func (a *Audit) decoded(room string, seat schema.Seat, view *schema.State) {
 	for i := range view.Entities {
 		e := &view.Entities[i]
 		kind := &a.schema.Kinds[e.Kind]
-		if slices.Contains(s.hidden, e.ID) {
+		if r.hidden(view.Tick, e.ID) != nil {
 			a.note(room, view.Tick, fmt.Sprintf("hidden %s %d reached seat %d", kind.Name, e.ID, seat))
 		}
 		for j := 0; e.Owner != seat && j < len(kind.Fields); j++ {

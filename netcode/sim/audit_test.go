@@ -19,8 +19,26 @@ import (
 type bench struct {
 	rules
 	hooks netcode.ServerHooks // the audit's own
+	ears  netcode.ClientHooks // likewise
+	run   func(time.Duration)
+	// twoFaced has the rules tell the audit, and not the room, that everyone is hidden.
+	twoFaced bool
 	// sent and decoded may change a view before the audit sees it.
 	sent, decoded func(view *schema.State)
+}
+
+// hide blinds the players for a while, and returns a tick from the middle of that.
+func (b *bench) hide() schema.Tick {
+	b.blind = true
+	b.run(100 * time.Millisecond)
+	return b.room.State().Tick - 2
+}
+
+func (b *bench) hear(e netcode.Event) { b.ears.Event(b.room.Name(), 1, &e) }
+
+// tell gives seat 1 the verdict of a shot that was judged half a tick in the past.
+func (b *bench) tell(tick schema.Tick, shooter schema.Seat, trace netcode.Trace) {
+	b.ears.Verdict(b.room.Name(), 1, &netcode.Verdict{Shooter: shooter, Tick: tick, Judged: float64(tick) - 1.5, Trace: trace})
 }
 
 func TestAuditReportsEachPlantedFault(t *testing.T) {
@@ -37,6 +55,20 @@ func TestAuditReportsEachPlantedFault(t *testing.T) {
 		"hidden dot 2 reached seat 1": func(b *bench) {
 			b.blind = true
 			both(b, func(v *schema.State) { v.Put(schema.Entity{ID: 2, Owner: 2}) })
+		},
+		"an event for seat 2 reached seat 1":         func(b *bench) { b.hear(netcode.Event{To: 2}) },
+		"an event of hidden entity 2 reached seat 1": func(b *bench) { b.hear(netcode.Event{Tick: b.hide(), Subject: 2}) },
+		"an event of hidden entity 1 reached seat 2": func(b *bench) {
+			b.twoFaced = true
+			b.run(20 * time.Millisecond)
+			b.room.Emit(netcode.Event{Subject: 1})
+		},
+		"a shot between others reached seat 1":  func(b *bench) { b.tell(b.hide(), 2, netcode.Trace{}) },
+		"of a near miss of hidden entity 2":     func(b *bench) { b.tell(b.hide(), 1, netcode.Trace{Nearest: 2}) },
+		"told seat 1 the pose of hidden entity": func(b *bench) { b.tell(b.hide(), 1, netcode.Trace{Poses: []netcode.Pose{{ID: 2}}}) },
+		"the pose of hidden entity 2":           func(b *bench) { b.tell(b.hide(), 1, netcode.Trace{Poses: []netcode.Pose{{ID: 2, Weight: 1}}}) },
+		"the present place of hidden entity 2": func(b *bench) {
+			b.tell(b.hide(), 1, netcode.Trace{Hit: 2, Poses: []netcode.Pose{{ID: 2, Now: netcode.Point{X: 1}}}})
 		},
 		"the room failed": func(b *bench) { b.room.State().Put(schema.Entity{ID: 9, Kind: 3}) },
 	} {
@@ -57,7 +89,13 @@ func audited(t *testing.T, plant func(*bench)) []string {
 	server, client := b.server(), netcode.ClientConfig{}
 	audit.WatchServer(&server)
 	audit.WatchClient(&client)
-	b.hooks = server.Hooks
+	b.hooks, b.ears = server.Hooks, client.Hooks
+	server.Hooks.Ticked = func(room *netcode.Room, events []netcode.Event, verdicts []*netcode.Verdict) {
+		blind := b.blind
+		b.blind = blind || b.twoFaced
+		b.hooks.Ticked(room, events, verdicts)
+		b.blind = blind
+	}
 	server.Hooks.Sent = func(room *netcode.Room, seat schema.Seat, view *schema.State) {
 		b.hooks.Sent(room, seat, changed(view, b.sent))
 	}
@@ -65,6 +103,7 @@ func audited(t *testing.T, plant func(*bench)) []string {
 	client.Hooks.Snapshot = func(room string, seat schema.Seat, view *schema.State) { decoded(room, seat, changed(view, b.decoded)) }
 
 	w := nettest.New(t, 1, server)
+	b.run = w.Run
 	first := w.Join(client, link.Config{})
 	w.Join(client, link.Config{})
 	w.Run(200 * time.Millisecond)

@@ -5,7 +5,6 @@ package sim
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -83,7 +82,7 @@ func Run(ctx context.Context, c Config) (*Report, error) {
 	watch(ctx, &c, start, &tally, clients)
 	report := tally.Report(clients, time.Since(start))
 	report.Violations = append(report.Violations, audit.Violations()...)
-	return report, noteDropouts(report, clients)
+	return report, noteDropouts(report, clients, c.Connect)
 }
 
 // watch reports progress until it is time to stop, or no client is left.
@@ -108,12 +107,12 @@ func watch(ctx context.Context, c *Config, start time.Time, tally *Tally, client
 }
 
 // noteDropouts adds the clients that were turned away or lost their seats. If none ever had one, that is an error.
-func noteDropouts(r *Report, clients []*netcode.Client) error {
+func noteDropouts(r *Report, clients []*netcode.Client, address string) error {
 	if !slices.ContainsFunc(clients, func(c *netcode.Client) bool { return c.Status().Seat != 0 }) {
 		if err := clients[0].Status().Err; err != nil {
 			return err
 		}
-		return errors.New("no client had joined when the time ran out")
+		return fmt.Errorf("no client had joined %s when the time ran out: check the address, and that a server is running there", address)
 	}
 	counts := map[string]int{}
 	var reasons []string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -72,6 +73,20 @@ func TestRunFailsIfNobodyCanJoin(t *testing.T) {
 	ctx, config := briefRun(t, 2)
 	config.Server.Password = "sesame"
 	if _, err := sim.Run(ctx, config); !errors.Is(err, netcode.ErrWrongPassword) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRunThatEndsBeforeAnyAnswerNamesTheAddress(t *testing.T) {
+	t.Parallel()
+	silent, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer silent.Close()
+	ctx, config := briefRun(t, 1)
+	config.Connect, config.Duration = silent.LocalAddr().String(), 50*time.Millisecond
+	if _, err := sim.Run(ctx, config); err == nil || !strings.Contains(err.Error(), config.Connect) {
 		t.Errorf("got %v", err)
 	}
 }

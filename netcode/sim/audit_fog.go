@@ -1,0 +1,100 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// fog is what the rules hid from a seat on one tick.
+type fog struct {
+	tick   schema.Tick
+	bodies []hiddenBody
+}
+
+type hiddenBody struct {
+	id      schema.ID
+	life    uint8
+	removed bool // on this tick, which an event may be about
+}
+
+// noteFog asks the rules afresh what is hidden, rather than trusting the room's own filter.
+func (r *seatRecord) noteFog(rules netcode.Rules, seat schema.Seat, state *schema.State) {
+	f := &r.fog[state.Tick%sentMemory]
+	f.tick, f.bodies = state.Tick, f.bodies[:0]
+	for i := range state.Entities {
+		if e := &state.Entities[i]; e.Owner != seat && !rules.Sees(seat, e) {
+			f.bodies = append(f.bodies, hiddenBody{id: e.ID, life: e.Life})
+		}
+	}
+	for _, b := range r.fogAt(state.Tick - 1) {
+		if !b.removed && state.Find(b.id) == nil {
+			f.bodies = append(f.bodies, hiddenBody{b.id, b.life, true})
+		}
+	}
+}
+
+// fogAt returns nothing for a tick that is no longer remembered.
+func (r *seatRecord) fogAt(tick schema.Tick) []hiddenBody {
+	if r == nil || tick < 0 || r.fog[tick%sentMemory].tick != tick {
+		return nil
+	}
+	return r.fog[tick%sentMemory].bodies
+}
+
+// hidden returns the body with an id if it was hidden on a tick, or else nil.
+func (r *seatRecord) hidden(tick schema.Tick, id schema.ID) *hiddenBody {
+	bodies := r.fogAt(tick)
+	for i := range bodies {
+		if bodies[i].id == id {
+			return &bodies[i]
+		}
+	}
+	return nil
+}
+
+// heard checks an event that a client has received.
+func (a *Audit) heard(room string, seat schema.Seat, e *netcode.Event) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if e.To != 0 && e.To != seat {
+		a.note(room, e.Tick, fmt.Sprintf("an event for seat %d reached seat %d", e.To, seat))
+	}
+	r := a.seats[seatKey{room, seat}]
+	b := r.hidden(e.Tick, e.Subject)
+	// What is emitted between two ticks has the number of the earlier, and goes to those who see it on the later.
+	if next := e.Tick + 1; b != nil && (b.removed || r.fog[next%sentMemory].tick != next || r.hidden(next, e.Subject) != nil) {
+		a.note(room, e.Tick, fmt.Sprintf("an event of hidden entity %d reached seat %d", e.Subject, seat))
+	}
+}
+
+// told checks a verdict that a client has received. It may show what the shot hit, and else only what the seat saw.
+func (a *Audit) told(room string, seat schema.Seat, v *netcode.Verdict) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	r, t := a.seats[seatKey{room, seat}], &v.Trace
+	fault := func(what string, id schema.ID) {
+		a.note(room, v.Tick, fmt.Sprintf("a verdict told seat %d %s hidden entity %d", seat, what, id))
+	}
+	if hit := t.Pose(t.Hit); v.Shooter != seat && (hit == nil || hit.Owner != seat) {
+		a.note(room, v.Tick, fmt.Sprintf("the verdict of a shot between others reached seat %d", seat))
+	}
+	if t.Nearest != 0 && t.Pose(t.Nearest) == nil {
+		fault("of a near miss of", t.Nearest)
+	}
+	for _, p := range t.Poses {
+		hidden := func(tick schema.Tick) bool {
+			b := r.hidden(tick, p.ID)
+			return b != nil && b.life == p.Life && !b.removed
+		}
+		then := hidden(schema.Tick(math.Floor(v.Judged))) || hidden(schema.Tick(math.Ceil(v.Judged)))
+		if p.ID != t.Hit && (p.Weight < 1 && then || p.Weight > 0 && hidden(v.Tick-1)) {
+			fault("the pose of", p.ID)
+		}
+		if p.Now != p.At && hidden(v.Tick-1) && hidden(v.Tick) {
+			fault("the present place of", p.ID)
+		}
+	}
+}
