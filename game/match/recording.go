@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
@@ -27,10 +28,14 @@ func Meta(client *netcode.Client) (replay.Meta, bool) {
 	return replay.Meta{Game: game.New(), Setup: client.Setup(), Title: world.Level.Name}, true
 }
 
+// Adapt makes a recording from any version of the arena play as this one's. Call it first, and then WorldOf.
+func Adapt(r *replay.Recording) { r.Adapt(game.New().Schema) }
+
 // WorldOf builds the world in which to draw a recording, once it has checked that the arena can read its states.
 func WorldOf(info replay.Info) (*game.World, error) {
 	arena := game.New()
-	if info.Game.Schema.Fingerprint() != arena.Schema.Fingerprint() {
+	title, _, _ := strings.Cut(arena.Name, "/") // the version follows
+	if !strings.HasPrefix(info.Game.Name, title+"/") || info.Game.Schema.Fingerprint() != arena.Schema.Fingerprint() {
 		return nil, fmt.Errorf("the recording is of %q, whose states are not those of this game, %q", info.Game.Name, arena.Name)
 	}
 	model, err := arena.NewModel(info.Setup)

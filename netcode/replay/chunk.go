@@ -28,6 +28,9 @@ func (r *Recording) load(i int, bodies bool) *chunk {
 		r.harmedBlock(r.chunks[i], err)
 		return &chunk{weight: maxWeight / 16} // finding that out was work too
 	}
+	if r.adapter != nil {
+		r.adapter.chunk(ch)
+	}
 	return ch
 }
 
@@ -43,14 +46,14 @@ func (r *Recording) decodeChunk(b block, bodies bool) (*chunk, error) {
 	ch := &chunk{}
 	if r.client {
 		ch.frames = blanks[netcode.Frame](int(b.rows))
-		notes.frameNotes(r.Game, ch.frames, 0)
+		notes.frameNotes(r.storedGame(), ch.frames, 0)
 		for i := 1; i < len(ch.frames); i++ {
 			notes.require(ch.frames[i].At > ch.frames[i-1].At)
 		}
 		notes.require(ch.frames[0].At == b.start && ch.frames[b.rows-1].At == b.end)
 	} else {
 		ch.records = blanks[netcode.Record](int(b.rows))
-		notes.recordNotes(r.Game, ch.records)
+		notes.recordNotes(r.storedGame(), ch.records)
 		first, last := ch.records[0].State.Tick, ch.records[b.rows-1].State.Tick
 		notes.require(float64(first) == r.tickOf(b.start) && float64(last) == r.tickOf(b.end))
 	}
@@ -62,9 +65,9 @@ func (r *Recording) decodeChunk(b block, bodies bool) (*chunk, error) {
 		return nil, err
 	}
 	if tables.weight = notes.weight; r.client {
-		tables.frameTables(r.Game, ch.frames)
+		tables.frameTables(r.storedGame(), ch.frames)
 	} else {
-		tables.recordTables(r.Game, ch.records)
+		tables.recordTables(r.storedGame(), ch.records)
 	}
 	ch.weight = tables.weight + int(b.rows)
 	return ch, tables.finish()

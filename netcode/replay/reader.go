@@ -34,6 +34,7 @@ type Recording struct {
 	chunks  []block // those whose checksums hold
 	summary summary
 	cut     bool
+	adapter *adapter // nil if it plays in its own schema
 
 	harmMu sync.Mutex
 	harm   []string

@@ -27,6 +27,7 @@ func OpenRecording(path string) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
+	match.Adapt(r)
 	world, err := match.WorldOf(r.Info())
 	if err != nil {
 		_ = r.Close() // it was only read
