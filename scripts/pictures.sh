@@ -7,7 +7,7 @@ tmp=$(mktemp -d)
 client= xvfb=
 trap 'kill $client $xvfb 2>/dev/null; rm -rf "$tmp"' EXIT
 
-go build -o "$tmp/client" ./cmd/client
+go build -o "$tmp/" ./cmd/...
 Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>"$tmp/display" 2>/dev/null &
 xvfb=$!
 until [ -s "$tmp/display" ]; do sleep 0.1; done
@@ -42,6 +42,7 @@ done
 xdotool key F5
 picture "$out/overlay.png"
 picture "$out/plots.png" 984x206+0+514
+click 482 585 # the spike of that correction, so that State has rows that differ
 tab=0
 for x in 1068 1124 1176 1226; do
 	click "$x" 16
@@ -52,3 +53,12 @@ convert "$tmp"/panel?.png +append -strip "$out/panels.png"
 launch -lab
 xdotool key 5 sleep 5 key Return sleep 3
 picture "$out/lab.png"
+
+# On the awful link every shot is clamped, so some that were seen to hit are judged to miss. Go to the first.
+"$tmp/server" sim -players 6 -duration 15s -link awful -record "$tmp/rounds" >/dev/null 2>&1
+round=$(echo "$tmp"/rounds/*.replay)
+n=$("$tmp/server" replay shots "$round" | grep ' shot [0-9]* by ' | grep -n -m1 'Missed .* by [0-9]* cm' | cut -d: -f1)
+launch -replay "$round"
+xdotool key space sleep 0.3 key Home sleep 0.3
+for _ in $(seq "$n"); do xdotool key n sleep 0.3; done
+picture "$out/inspector.png"

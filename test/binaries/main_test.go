@@ -117,6 +117,8 @@ func TestMistakesGetOneSentenceAndTheRightStatus(t *testing.T) {
 		{"server sim -link loss=5", 2, "want a percentage"},
 		{"server sim -players 1 -connect " + taken, 1, "password"},
 		{"client -play -lab", 2, "choose one"},
+		{"client -volume 101", 2, "from 0 to 100"},
+		{"client -replay main_test.go", 1, "not a recording"},
 		{"client -connect http://example", 2, "is not an address"},
 		{"client -transport tcp", 2, "want mixed or kcp"},
 	}

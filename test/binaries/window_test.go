@@ -24,8 +24,8 @@ type window struct {
 	client  *exec.Cmd
 }
 
-func newWindow(t *testing.T) *window {
-	for _, tool := range []string{"Xvfb", "xdotool"} {
+func newWindow(t *testing.T, tools ...string) *window {
+	for _, tool := range append(tools, "Xvfb", "xdotool") {
 		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") != "" {
 			t.Fatalf("%s must be installed in CI", tool)
 		} else if err != nil {
@@ -89,19 +89,25 @@ func (w *witness) body(seat schema.Seat) game.Player {
 	return game.Player{}
 }
 
-func TestRealKeysPlayTheRealClientOnTheRealServer(t *testing.T) {
-	first, data, floor := newWindow(t), t.TempDir(), filepath.Join(t.TempDir(), "floor.tmj")
+// watchFloor starts a server with an empty floor, and a witness on it.
+func watchFloor(t *testing.T) (w *witness, server *exec.Cmd, address string) {
+	floor := filepath.Join(t.TempDir(), "floor.tmj")
 	spawns := []arenatest.Object{{Class: "spawn", X: 2, Y: 10}, {Class: "spawn", X: 2, Y: 18}}
 	if err := os.WriteFile(floor, arenatest.Map(40, 20, spawns...), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	server, address := serve(t, "-bots", "0", "-fog=false", "-map", floor)
+	server, address = serve(t, "-bots", "0", "-fog=false", "-map", floor)
 	client, err := netcode.Dial(t.Context(), address, netcode.ClientConfig{Game: game.New(), Name: "witness"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer client.Close()
-	w := &witness{client: client, shots: map[schema.Seat]int{}}
+	t.Cleanup(func() { _ = client.Close() })
+	return &witness{client: client, shots: map[schema.Seat]int{}}, server, address
+}
+
+func TestRealKeysPlayTheRealClientOnTheRealServer(t *testing.T) {
+	first, data := newWindow(t), t.TempDir()
+	w, server, address := watchFloor(t)
 	join := []string{"-connect", address, "-name", "twin", "-data", data}
 	moves := func(window *window, seat schema.Seat) {
 		t.Helper()
@@ -154,5 +160,5 @@ func TestRealKeysPlayTheRealClientOnTheRealServer(t *testing.T) {
 	if err := errors.Join(server.Process.Signal(os.Interrupt), server.Wait()); err != nil {
 		t.Errorf("the server did not stop in good order: %v", err)
 	}
-	eventually(t, "the players to be told", func() bool { return errors.Is(client.Status().Err, netcode.ErrShutdown) })
+	eventually(t, "the players to be told", func() bool { return errors.Is(w.client.Status().Err, netcode.ErrShutdown) })
 }

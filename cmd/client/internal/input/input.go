@@ -139,6 +139,11 @@ func (k *Keys) Labels(a Action) string {
 	return strings.Join(labels, " or ")
 }
 
+// Thrust returns what is printed on the four keys that move, such as "W A S D".
+func (k *Keys) Thrust() string {
+	return k.Label(Up) + " " + k.Label(Left) + " " + k.Label(Down) + " " + k.Label(Right)
+}
+
 // Label returns what is printed on a key, under the present layout.
 func Label(key ebiten.Key) string {
 	if name := strings.TrimSpace(ebiten.KeyName(key)); utf8.RuneCountInString(name) == 1 {

@@ -69,7 +69,8 @@ type Focus struct {
 // Show makes the last frame of a history the one to draw.
 func (a *Arena) Show(world *game.World, history overlay.History) {
 	a.history, a.frame = history, history.Last()
-	// A dead player looks on from where they died.
+	// A dead player looks on from where they died. What was shown before must not matter.
+	a.Scene.Eye = world.Level.Size.Scale(0.5)
 	if place, died := a.deathPlace(a.frame.Status.Seat); died {
 		a.Scene.Eye = place
 	}

@@ -82,8 +82,7 @@ func KeySheet(c *paint.Canvas, area paint.Rect, title string, columns [2][]KeyLi
 
 // Help draws the controls, for the keyboard or for a gamepad, and the rules.
 func Help(c *paint.Canvas, area paint.Rect, keys *input.Keys, byPad bool) {
-	move := keys.Label(input.Up) + " " + keys.Label(input.Left) + " " + keys.Label(input.Down) + " " + keys.Label(input.Right)
-	columns := [2][]KeyLine{{{move + " or arrows", "Thrust"}, {"Mouse", "Aim"}, {"Left click", "Fire the rail"}}, {{"Esc", "Menu"}}}
+	columns := [2][]KeyLine{{{keys.Thrust() + " or arrows", "Thrust"}, {"Mouse", "Aim"}, {"Left click", "Fire the rail"}}, {{"Esc", "Menu"}}}
 	for action := input.Dash; action < input.NumActions; action++ {
 		column := &columns[min(action/input.Help, 1)]
 		*column = append(*column, KeyLine{keys.Labels(action), action.Title()})

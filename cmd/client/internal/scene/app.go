@@ -35,6 +35,8 @@ type Options struct {
 	Overlay  bool
 	Data     string
 	Stderr   io.Writer
+
+	hostAt string // where a LAN game listens; only tests want less than every interface
 }
 
 // Screens are laid out for a canvas of at least this size, which is scaled to fit the window.

@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
@@ -17,6 +18,7 @@ const (
 	killcamLead  = 1400 * time.Millisecond
 	killcamBrake = 100 * time.Millisecond
 	killcamSlow  = 0.25
+	killcamZoom  = 1.6
 	// killcamGuard keeps the clicks of the fight that was just lost from skipping it.
 	killcamGuard = 400 * time.Millisecond
 )
@@ -27,6 +29,7 @@ type killcam struct {
 	started time.Duration  // by the client's frames
 	played  time.Duration
 	arena   render.Arena
+	own     game.Scene // the same picture, from the victim's eye
 }
 
 func (k *killcam) running() bool { return k.film != nil }
@@ -53,12 +56,19 @@ func (k *killcam) moment() time.Duration {
 	return min(at, brake+time.Duration(killcamSlow*float64(at-brake)))
 }
 
-func (k *killcam) draw(a *app, world *game.World, area paint.Rect) {
+func (k *killcam) draw(a *app, world *game.World, victim schema.Seat, area paint.Rect) {
 	const bar = 38
 	c, shot, at := &a.ui.Canvas, &k.film.Shot, k.moment()
 	top, bottom := area.CutTop(bar).Inset(14, 0), area.CutBottom(bar).Inset(14, 0)
 	frames := overlay.History(k.film.Frames(at, time.Second, k.film.Killer))
 	k.arena.Show(world, frames)
+	k.arena.Focus = new(framing(shot, world.Level.Size, killcamZoom))
+	// Others who were sent early, and never left the victim's shadows, stay in them.
+	k.own.Read(world, victim, frames.Last().Items)
+	for i := range k.own.Players {
+		p := &k.arena.Scene.Players[i]
+		p.Shadowed = p.Shadowed || k.own.Players[i].Shadowed && p.Seat != k.film.Killer
+	}
 	k.arena.Draw(c, area)
 	c.Frame(area, 0, 2, paint.Red)
 

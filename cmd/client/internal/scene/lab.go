@@ -110,7 +110,7 @@ func (s *labScreen) update(a *app) screen {
 func (s *labScreen) showHelp(ui *widget.UI) {
 	k, line := s.keys, func(keys, does string) render.KeyLine { return render.KeyLine{Keys: keys, Does: does} }
 	render.KeySheet(&ui.Canvas, ui.Bounds(), "The lab", [2][]render.KeyLine{{
-		line(k.Label(input.Up)+" "+k.Label(input.Left)+" "+k.Label(input.Down)+" "+k.Label(input.Right), "Move A"), line(k.Label(input.Dash), "A dashes"),
+		line(k.Thrust(), "Move A"), line(k.Label(input.Dash), "A dashes"),
 		line("Arrows", "Move B"), line("Enter", "B dashes"), line("Click", "Fire, in a player's pane"), line(input.Label(ebiten.KeyG), "Shut or open the gate"),
 	}, {
 		line("1 to 5, or pad X", "Start a guided scene"), line("Enter", "Go on from a caption"), line("0", "Free play"),
@@ -215,8 +215,8 @@ func (s *labScreen) captionBox(ui *widget.UI, box paint.Rect) {
 	switch {
 	case scene < 0:
 		style.Colour = paint.Muted
-		caption = fmt.Sprintf("Pick a scene above, or play: %s%s%s%s moves A and Space dashes; the arrows move B and Enter dashes; a click in a player's pane fires. "+
-			"Three hits kill. Freeze at any time to step through what just happened.", s.keys.Label(input.Up), s.keys.Label(input.Left), s.keys.Label(input.Down), s.keys.Label(input.Right))
+		caption = fmt.Sprintf("Pick a scene above, or play: %s moves A and %s dashes; the arrows move B and Enter dashes; a click in a player's pane fires. "+
+			"Three hits kill. Freeze at any time to step through what just happened.", s.keys.Thrust(), s.keys.Label(input.Dash))
 	case caption == "":
 		caption, style.Colour = lab.Scenes[scene].Name+": playing…", paint.Muted
 	default:

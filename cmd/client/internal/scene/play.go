@@ -46,6 +46,7 @@ const (
 func newPlay(a *app, s *session) *play {
 	p := &play{session: s, world: s.client.Model().(*game.World), tape: tape{app: a, client: s.client.Client}}
 	p.arena.Keys = &a.keys
+	a.Client.Log.Info("keyboard", "thrust", a.keys.Thrust())
 	config := p.arena.OverlayConfig()
 	config.Client, config.Link = s.client.Client, s.link
 	p.overlay = overlay.New(config)
@@ -81,7 +82,7 @@ func (p *play) update(a *app) screen {
 	p.arena.Note = p.note()
 	p.killcam.update(a, p, f)
 	if p.killcam.running() {
-		p.killcam.draw(a, p.world, area)
+		p.killcam.draw(a, p.world, f.Status.Seat, area)
 	} else {
 		p.arena.Screen(&ui.Canvas, area)
 	}
@@ -210,20 +211,15 @@ func (p *play) readRequests(a *app) {
 	pressed := func(action input.Action, button ebiten.StandardGamepadButton) bool {
 		return a.keys.Pressed(&a.ui, action) || a.pad.Pressed(button) && !p.hand.deaf
 	}
-	var target int32
-	switch {
-	case pressed(input.Claim, input.PadX):
-		if cache := p.live.CacheInReach(); cache != nil {
-			target = int32(cache.ID)
-		}
-		ask(game.RequestClaim, target)
-	case pressed(input.Buy, input.PadY):
-		ask(game.RequestBuy, 0)
-	case pressed(input.Give, input.PadB):
-		if other := p.live.Neighbour(game.GiveReach); other != nil {
-			target = int32(other.Seat)
-		}
-		ask(game.RequestGive, target)
+	var cache, neighbour int32
+	if c := p.live.CacheInReach(); c != nil {
+		cache = int32(c.ID)
 	}
+	if other := p.live.Neighbour(game.GiveReach); other != nil {
+		neighbour = int32(other.Seat)
+	}
+	on(pressed(input.Claim, input.PadX), func() { ask(game.RequestClaim, cache) })
+	on(pressed(input.Buy, input.PadY), func() { ask(game.RequestBuy, 0) })
+	on(pressed(input.Give, input.PadB), func() { ask(game.RequestGive, neighbour) })
 	p.hand.deaf = false
 }

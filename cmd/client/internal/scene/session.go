@@ -88,7 +88,7 @@ func (s *session) listen(o Options, trouble func(error)) (server *netcode.Listen
 		return netcode.Listen("127.0.0.1:0", config)
 	}
 	for i := 0; i < hostPorts && server == nil; i++ {
-		server, err = netcode.Listen(fmt.Sprintf(":%d", netcode.DefaultPort+i), config)
+		server, err = netcode.Listen(fmt.Sprintf("%s:%d", o.hostAt, netcode.DefaultPort+i), config)
 	}
 	return server, err
 }

@@ -52,7 +52,7 @@ func (p *settingsPage) update(a *app) screen {
 func volumeRow(a *app, f *form.Form) {
 	text := fmt.Sprintf("%d%%", a.Settings.Volume)
 	if a.sound != nil && a.sound.Err() != nil {
-		text += ", but no sound device"
+		text += " (no device)"
 	}
 	if by := f.Step("Volume", text); by != 0 {
 		volume := min(max(a.Settings.Volume+10*by, 0), 100)

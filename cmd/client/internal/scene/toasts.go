@@ -49,7 +49,7 @@ func (t *toasts) tell(text string, err error) {
 func (t *toasts) background(job func() (string, error)) { t.jobs.Go(func() { t.tell(job()) }) }
 
 func (t *toasts) drawToasts(c *paint.Canvas, now time.Time) {
-	const width, pad = 460, 10
+	const width, pad = 370, 10
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.list = slices.DeleteFunc(t.list, func(x toast) bool { return !x.until.IsZero() && now.After(x.until) })

@@ -57,8 +57,7 @@ type notes struct {
 type angle struct {
 	follow schema.Seat // zero is a free camera
 	asSeen bool        // show a server's recording as the followed player saw it
-	zoom   float64     // 1 is the whole map
-	centre physics.Vec // of a free camera
+	render.Focus
 }
 
 // show has an arena draw a moment of a recording from this angle, and returns the frames up to it.
@@ -70,9 +69,9 @@ func (g *angle) show(arena *render.Arena, r *Recording, at time.Duration) overla
 	h := overlay.History(r.Frames(at, viewerMemory, as))
 	arena.Show(r.world, h)
 	if place, known := arena.LastSeen(g.follow); known {
-		g.centre = place
+		g.Centre = place
 	}
-	arena.Focus = &render.Focus{Centre: g.centre, Zoom: g.zoom}
+	arena.Focus = &g.Focus
 	return h
 }
 
@@ -80,7 +79,7 @@ func newViewer(a *app, r *Recording) *viewer {
 	read := make(chan notes, 1)
 	v := &viewer{Recording: r, info: r.Info(), notes: read, last: time.Now()}
 	v.transport = transport{length: v.info.Duration, tick: v.info.Game.Duration(1), speed: normalSpeed, playing: true}
-	v.angle = angle{zoom: 1, centre: r.world.Level.Size.Scale(0.5)}
+	v.angle = angle{Focus: render.Focus{Zoom: 1}}
 	v.arena.Keys, v.arena.Recorded, v.inspector.chosen = &a.keys, true, -1
 	v.overlay = overlay.New(v.arena.OverlayConfig())
 	v.overlay.Open = a.Overlay
@@ -178,9 +177,9 @@ func (v *viewer) name(seat schema.Seat) string {
 
 func (v *viewer) follow(seat schema.Seat) {
 	if v.angle.follow = seat; seat == 0 {
-		v.angle.zoom, v.angle.asSeen = 1, false
-	} else if v.angle.zoom == 1 {
-		v.angle.zoom = followZoom
+		v.angle.Zoom, v.angle.asSeen = 1, false
+	} else if v.angle.Zoom == 1 {
+		v.angle.Zoom = followZoom
 	}
 }
 
@@ -205,7 +204,7 @@ func (v *viewer) steerCamera(ui *widget.UI) {
 	const slop = 4
 	camera, g, mouse := v.arena.Camera, &v.angle, ui.Input.Mouse
 	if ui.Hovered(camera.Area) {
-		g.zoom = min(max(g.zoom*math.Pow(1.2, ui.Input.Wheel), 1), maxZoom)
+		g.Zoom = min(max(g.Zoom*math.Pow(1.2, ui.Input.Wheel), 1), maxZoom)
 	}
 	pressed := ui.Input.Pressed
 	if _, held := ui.Drag("picture", camera.Area); !held {
@@ -223,7 +222,7 @@ func (v *viewer) steerCamera(ui *widget.UI) {
 	}
 	_, moved := v.grab.Toward(mouse)
 	if v.dragged += moved; v.dragged > slop {
-		g.follow, g.asSeen, g.centre = 0, false, physics.Vec(camera.Centre).Add(physics.Vec(v.grab).Sub(physics.Vec(mouse)).Scale(1/camera.Zoom))
+		g.follow, g.asSeen, g.Centre = 0, false, physics.Vec(camera.Centre).Add(physics.Vec(v.grab).Sub(physics.Vec(mouse)).Scale(1/camera.Zoom))
 	}
 	v.grab = mouse
 }
@@ -244,26 +243,15 @@ func (v *viewer) readKeys(a *app) (leave bool) {
 		return true
 	}
 	v.transport.readKeys(ui)
-	switch {
-	case a.keys.Pressed(ui, input.Help):
-		v.help = true
-	case a.keys.Pressed(ui, input.Overlay):
-		v.overlay.Open = !v.overlay.Open
-	case ui.Key(ebiten.KeyF) || pad.Pressed(input.PadX):
-		v.followNext(1)
-	case ui.Key(ebiten.KeyV) || pad.Pressed(input.PadY):
-		v.toggleAsSeen()
-	case ui.Key(ebiten.KeyI):
-		v.inspector.open = !v.inspector.open
-	case ui.Key(ebiten.KeyN) || pad.Pressed(input.PadRB):
-		v.inspectNext(1)
-	case ui.Key(ebiten.KeyB) || pad.Pressed(input.PadLB):
-		v.inspectNext(-1)
-	case a.keys.Pressed(ui, input.Clip):
-		v.saveClip(a)
-	case ui.Key(ebiten.KeyG):
-		v.exportGIF(a)
-	}
+	on(a.keys.Pressed(ui, input.Help), func() { v.help = true })
+	on(a.keys.Pressed(ui, input.Overlay), func() { v.overlay.Open = !v.overlay.Open })
+	on(ui.Key(ebiten.KeyF) || pad.Pressed(input.PadX), func() { v.followNext(1) })
+	on(ui.Key(ebiten.KeyV) || pad.Pressed(input.PadY), v.toggleAsSeen)
+	on(ui.Key(ebiten.KeyI), func() { v.inspector.open = !v.inspector.open })
+	on(ui.Key(ebiten.KeyN) || pad.Pressed(input.PadRB), func() { v.inspectNext(1) })
+	on(ui.Key(ebiten.KeyB) || pad.Pressed(input.PadLB), func() { v.inspectNext(-1) })
+	on(a.keys.Pressed(ui, input.Clip), func() { v.saveClip(a) })
+	on(ui.Key(ebiten.KeyG), func() { v.exportGIF(a) })
 	return false
 }
 

@@ -7,6 +7,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -39,27 +40,32 @@ func (in *inspector) shown(at time.Duration) *replay.Shot {
 	return &in.shots[in.chosen]
 }
 
-// inspect stops on a shot, with the camera on the shooter and the target.
-func (v *viewer) inspect(i int) {
-	const margin, closest = 7, 3 // metres around them; the most zoom
-	in, shot := &v.inspector, &v.inspector.shots[i]
-	in.open, in.chosen = true, i
-	v.transport.stopAt(shot.At)
+// framing returns a view of a shot's shooter and target, on a map of a size.
+func framing(shot *replay.Shot, size physics.Vec, closest float64) render.Focus {
+	const margin = 8 // metres around them
 	ray := shot.Seen
 	if shot.Verdict != nil && shot.Verdict.Refusal == "" {
 		ray = shot.Verdict.Trace
 	}
-	from, to, size := physics.Vec(ray.From), physics.Vec(ray.To), v.world.Level.Size
+	from, to := physics.Vec(ray.From), physics.Vec(ray.To)
+	if from == to {
+		return render.Focus{Zoom: 1} // the shooter was dead, and there is no ray
+	}
 	if target := cmp.Or(shot.Target()); target != nil {
 		to = physics.Vec(target.At)
 	}
-	if v.angle.follow, v.angle.asSeen = 0, false; from == to {
-		v.angle.zoom = 1 // the shooter was dead, and there is no ray
-		return
-	}
 	span := to.Sub(from)
-	v.angle.centre = from.Lerp(to, 0.5)
-	v.angle.zoom = min(max(min(size.X/(math.Abs(span.X)+margin), size.Y/(math.Abs(span.Y)+margin)), 1), closest)
+	zoom := min(size.X/(math.Abs(span.X)+margin), size.Y/(math.Abs(span.Y)+margin))
+	return render.Focus{Centre: from.Lerp(to, 0.5), Zoom: min(max(zoom, 1), closest)}
+}
+
+// inspect stops on a shot, with the camera on it.
+func (v *viewer) inspect(i int) {
+	const closest = 3
+	shot := &v.inspector.shots[i]
+	v.inspector.open, v.inspector.chosen = true, i
+	v.transport.stopAt(shot.At)
+	v.angle = angle{Focus: framing(shot, v.world.Level.Size, closest)}
 }
 
 // inspectNext goes to the shot before or after the chosen one or, if the picture has moved on, the moment on show.

@@ -110,15 +110,16 @@ func (t *transport) readKeys(ui *widget.UI) {
 			t.step(by)
 		}
 	}
-	switch {
-	case ui.Key(ebiten.KeySpace, ebiten.KeyK, ebiten.KeyEnter):
-		t.pause()
-	case ui.Key(ebiten.KeyR):
-		t.play(true)
-	case ui.Key(ebiten.KeyBracketLeft):
-		t.markStart()
-	case ui.Key(ebiten.KeyBracketRight):
-		t.markEnd()
+	on(ui.Key(ebiten.KeyBracketLeft), t.markStart)
+	on(ui.Key(ebiten.KeyBracketRight), t.markEnd)
+	on(ui.Key(ebiten.KeySpace, ebiten.KeyK, ebiten.KeyEnter), t.pause)
+	on(ui.Key(ebiten.KeyR), func() { t.play(true) })
+}
+
+// on is for a list of keys. Unlike the cases of a switch, all that come in one slow frame are heard.
+func on(pressed bool, do func()) {
+	if pressed {
+		do()
 	}
 }
 
