@@ -263,6 +263,13 @@ func (c *Client) Model() Model {
 	return c.model
 }
 
+// Setup returns what the server sent for Game.NewModel, or nil before that has come. It must not be changed.
+func (c *Client) Setup() []byte {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.setup
+}
+
 func (c *Client) addr() netip.AddrPort {
 	if c.conn != nil {
 		return c.conn.Addr()

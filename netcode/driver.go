@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // driver feeds a core from a socket and a clock.
@@ -179,10 +180,28 @@ func (r *Room) visit(f func(Rules)) {
 // Close tells the players that the server is stopping, and waits until it has.
 func (l *Listener) Close() error { return l.driver.close(l.server.Close) }
 
-// Dialed is a Client on a UDP socket. It receives, sends and resumes by itself, in real time.
+// Dialed is a Client on a UDP socket. It receives, sends and resumes by itself, in real time. So it has the methods of
+// [Client] that a frame loop needs, such as SetInput, Render and Status, and none of those that drive one.
 type Dialed struct {
-	*Client
+	playable
+	// Client is for code that takes any client. Leave its Receive, Advance and Close to the Dialed.
+	Client *Client
 	driver driver
+}
+
+// playable is a Client without the methods that belong to its driver.
+type playable interface {
+	SetInput(now time.Time, input schema.Input)
+	Render(now time.Time) *View
+	Capture() *Frame
+	Request(kind uint8, target int32) (id uint64, err error)
+	Collect(kind uint8) (p Parcel, size int)
+	Configure(s Settings)
+	Status() Status
+	Stats() Stats
+	Profile() Profile
+	Model() Model
+	Setup() []byte
 }
 
 // Dial starts a client that joins the server at an address (see [SplitAddress]), over a simulated link unless that
@@ -215,6 +234,7 @@ func Dial(ctx context.Context, address string, config ClientConfig, over *link.L
 func newDialed(config ClientConfig, addrs []netip.AddrPort) (d *Dialed, err error) {
 	d = &Dialed{driver: driver{clock: config.Clock, stop: make(chan struct{})}}
 	d.Client, err = NewClient(config, addrs, config.Clock.Now(), d.driver.send)
+	d.playable = d.Client
 	return d, err
 }
 
@@ -222,8 +242,8 @@ func (d *Dialed) run(socket link.Socket, over *link.Link) {
 	if d.driver.socket = socket; over != nil {
 		d.driver.socket = over.Wrap(socket)
 	}
-	d.driver.read(func(now time.Time, _ netip.AddrPort, packet []byte) { d.Receive(now, packet) })
-	d.driver.repeat(func(now time.Time) (time.Time, bool) { return d.Advance(now), d.Status().Phase != Closed })
+	d.driver.read(func(now time.Time, _ netip.AddrPort, packet []byte) { d.Client.Receive(now, packet) })
+	d.driver.repeat(func(now time.Time) (time.Time, bool) { return d.Client.Advance(now), d.Status().Phase != Closed })
 }
 
 // Close quits the game, and waits until the server has been told.

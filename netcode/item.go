@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/hindsight/hindsight/netcode/internal/blend"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -76,23 +77,11 @@ func (m moment) appendItems(items []Item, s *schema.Schema) []Item {
 			unit := fields[k].Unit()
 			values[k] = float64(e.Fields[k]) * unit
 			if toward.Fields[k] != e.Fields[k] {
-				values[k] += t * difference(&fields[k], values[k], float64(toward.Fields[k])*unit)
+				values[k] += t * blend.Difference(&fields[k], values[k], float64(toward.Fields[k])*unit)
 			}
 		}
 	}
 	return items
-}
-
-// difference returns how far a field blends from a to b: not at all if it steps, the short way if it is an angle.
-func difference(f *schema.Field, a, b float64) float64 {
-	switch f.Blend {
-	case schema.Linear:
-		return b - a
-	case schema.Angle:
-		return math.Remainder(b-a, (float64(f.Max)-float64(f.Min)+1)*f.Unit())
-	default:
-		return 0
-	}
 }
 
 // bandFactor widens the band between the timelines beyond the distance that a body covers in the gap between them.
@@ -107,6 +96,14 @@ type lens struct {
 	timeline Timeline
 	centre   Point   // where the player is, predicted
 	gap      float64 // ticks from the interpolated timeline to the predicted one
+}
+
+// AppendPicture appends what a seat's screen makes of two timelines that are gap ticks apart: the picture that its
+// client draws, and that [Room.Rewind] judges it by.
+func (g *Game) AppendPicture(items, past, ahead []Item, seat *SeatRecord, gap float64) []Item {
+	l := lens{game: g, seat: seat.Seat, timeline: seat.Timeline, centre: seat.LastAt, gap: gap}
+	l.focus(ahead)
+	return l.merge(items, past, ahead)
 }
 
 // focus centres the lens on its seat's avatar, if that is among the items.
@@ -170,7 +167,7 @@ func (l *lens) blend(past, ahead *Item) Item {
 	it.Weight = w
 	fields := l.game.Schema.Kinds[it.Kind].Fields
 	for k := 0; t > 0 && k < len(fields); k++ {
-		it.Values[k] += t * difference(&fields[k], it.Values[k], toward.Values[k])
+		it.Values[k] += t * blend.Difference(&fields[k], it.Values[k], toward.Values[k])
 	}
 	return it
 }

@@ -39,6 +39,7 @@ type Room struct {
 	state   schema.State
 	history history
 	step    Step
+	tap     *tap // nil until the first Record
 
 	seats       []*seat // in order of joining
 	lastSeat    schema.Seat
@@ -85,6 +86,9 @@ func (r *Room) State() *schema.State { return &r.state }
 
 // Model returns what Game.NewModel made for this room.
 func (r *Room) Model() Model { return r.model }
+
+// MaxRewind returns the oldest that a shot's view may be.
+func (r *Room) MaxRewind() time.Duration { return r.config.MaxRewind }
 
 // Log returns a logger whose lines name the room and the tick.
 func (r *Room) Log() *slog.Logger { return r.log.With("tick", r.state.Tick) }

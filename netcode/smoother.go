@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hindsight/hindsight/netcode/internal/blend"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -50,7 +51,7 @@ func (s *smoother) absorb(g *Game, seat schema.Seat, limit float64, before, afte
 		}
 		kind := &g.Schema.Kinds[is.Kind]
 		for k := range kind.Fields {
-			offset.Values[k] += difference(&kind.Fields[k], is.Values[k], was.Values[k])
+			offset.Values[k] += blend.Difference(&kind.Fields[k], is.Values[k], was.Values[k])
 		}
 		if kind.Role == schema.Abstract || offset.At().Dist(Point{}) <= limit {
 			next = append(next, offset)

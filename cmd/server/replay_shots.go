@@ -104,21 +104,14 @@ func printShots(r *replay.Recording, out io.Writer, asJSON bool) error {
 
 func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 	g, v := info.Game, shot.Verdict
-	name := func(p *netcode.Pose) string {
-		if kind := &g.Schema.Kinds[p.Kind]; kind.Role != schema.Avatar {
-			return "a " + kind.Name
-		}
-		return shot.Name(p.Owner)
-	}
 	s := shotReport{
 		Seconds: rounded(shot.At.Seconds()), Tick: int64(shot.Tick), Shooter: int(info.Seat), SeenRay: rayOf(&shot.Seen),
-		Result: "unanswered", Clamp: netcode.NotClamped.String(), Explanation: "No verdict had come when the recording ended",
+		Result: "unanswered", Clamp: netcode.NotClamped.String(), Explanation: shot.Explain(g),
 	}
-	judged := &netcode.Trace{}
 	if v != nil {
 		ms := func(ticks float64) float64 { return rounded(1000 * ticks / float64(g.Rate())) }
-		judged = &v.Trace
-		s.ID, s.Shooter, s.Refusal, s.Clamp, s.Explanation = v.ID, int(v.Shooter), v.Refusal, v.Clamp.String(), v.Explain(g, name)
+		judged := &v.Trace
+		s.ID, s.Shooter, s.Refusal, s.Clamp = v.ID, int(v.Shooter), v.Refusal, v.Clamp.String()
 		s.Asked, s.Rewind, s.Ray = ms(v.Asked()), ms(v.Rewind()), rayOf(judged)
 		switch {
 		case v.Refusal != "":
@@ -129,29 +122,25 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 			s.Result = "miss"
 		}
 	}
-	s.ShooterName, s.Target = shot.Name(schema.Seat(s.Shooter)), targetOf(judged, &shot.Seen, name)
+	s.ShooterName, s.Target = shot.Name(schema.Seat(s.Shooter)), targetOf(g, shot)
 	return s
 }
 
-func targetOf(judged, seen *netcode.Trace, name func(*netcode.Pose) string) *target {
-	id := cmp.Or(judged.Hit, judged.Nearest, seen.Hit, seen.Nearest)
-	if seen.Hit == seen.Nearest && (judged.Hit == 0 || judged.Hit != judged.Nearest) {
-		id = cmp.Or(seen.Hit, id) // a player who was seen hit, and was not, is what the argument is about
-	}
-	asJudged, asSeen := judged.Pose(id), seen.Pose(id)
+func targetOf(g *netcode.Game, shot *replay.Shot) *target {
+	asSeen, asJudged := shot.Target()
 	p := cmp.Or(asJudged, asSeen)
 	if p == nil {
 		return nil
 	}
-	t := &target{ID: int(id), Name: name(p), Seat: int(p.Owner), Gone: p.Gone}
+	t := &target{ID: int(p.ID), Name: shot.BodyName(g, p), Seat: int(p.Owner), Gone: p.Gone}
 	if asSeen != nil {
 		t.Seen = placeOf(asSeen.At)
 	}
 	if asJudged != nil {
 		t.Judged = placeOf(asJudged.At)
 	}
-	if id == judged.Nearest {
-		t.Miss = rounded(judged.Miss)
+	if v := shot.Verdict; v != nil && p.ID == v.Trace.Nearest {
+		t.Miss = rounded(v.Trace.Miss)
 	}
 	if p.Now != (netcode.Point{}) && !p.Gone { // a client's own trace does not know
 		t.Really = placeOf(p.Now)

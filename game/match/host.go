@@ -91,7 +91,7 @@ func Host(config netcode.ServerConfig, o Options) (netcode.ServerConfig, error) 
 		meta := replay.Meta{Game: config.Game, Setup: o.Map, Title: l.Name, Room: room.Name(), MaxRewind: room.MaxRewind()}
 		return &host{
 			Rules: game.NewRules(room, o.Options), room: room, options: o, grid: grid,
-			studio: studio{room: room, options: &o, meta: meta, archive: archive, tap: room.NewTap()},
+			studio: studio{room: room, options: &o, meta: meta, archive: archive},
 		}
 	}
 	return config, config.Validate()

@@ -51,7 +51,6 @@ type studio struct {
 	options *Options
 	meta    replay.Meta
 	archive *replay.Archive // nil if rounds are not recorded
-	tap     *netcode.Tap
 
 	running *take
 	last    *take   // that has finished
@@ -75,7 +74,7 @@ func (h *host) Ticked() {
 	if s.archive == nil && !s.options.Killcams {
 		return
 	}
-	rec := s.tap.Record()
+	rec := s.room.Record()
 	if s.archive != nil {
 		s.record(rec, h.Round())
 		s.serveDownloads()

@@ -46,7 +46,7 @@ func (x *excerpt) record(i int) *netcode.Record {
 		kept := netcode.SeatRecord{Seat: seat.Seat, Lag: seat.Lag, Timeline: seat.Timeline, LastAt: seat.LastAt}
 		for _, e := range out.State.Entities {
 			if seat.Hidden.Has(e.ID) {
-				kept.Hidden.Flip(e.ID)
+				flip(&kept.Hidden, e.ID)
 			}
 		}
 		out.Seats = append(out.Seats, kept)

@@ -10,10 +10,13 @@ func (s *Shot) Explain(g *netcode.Game) string {
 	if s.Verdict == nil {
 		return "No verdict had come when the recording ended"
 	}
-	return s.Verdict.Explain(g, func(p *netcode.Pose) string {
-		if kind := &g.Schema.Kinds[p.Kind]; kind.Role != schema.Avatar {
-			return "a " + kind.Name
-		}
-		return s.Name(p.Owner)
-	})
+	return s.Verdict.Explain(g, func(p *netcode.Pose) string { return s.BodyName(g, p) })
+}
+
+// BodyName returns the words for a body in the shot: the name that its player had then, or "a crate" for instance.
+func (s *Shot) BodyName(g *netcode.Game, p *netcode.Pose) string {
+	if kind := &g.Schema.Kinds[p.Kind]; kind.Role != schema.Avatar {
+		return "a " + kind.Name
+	}
+	return s.Name(p.Owner)
 }

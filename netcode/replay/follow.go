@@ -10,16 +10,15 @@ import (
 // needs its Game, and the Setup if there is one. How the recording ended goes to the room's log.
 func (a *Archive) Follow(room *netcode.Room, meta Meta) netcode.Observer {
 	meta.Room, meta.MaxRewind = room.Name(), room.MaxRewind()
-	return &follower{room, room.NewTap(), a.Start(meta)}
+	return &follower{room, a.Start(meta)}
 }
 
 type follower struct {
 	room  *netcode.Room
-	tap   *netcode.Tap
 	round *Round
 }
 
-func (f *follower) Ticked() { f.round.Add(f.tap.Record()) }
+func (f *follower) Ticked() { f.round.Add(f.room.Record()) }
 
 func (f *follower) Closed() {
 	const patience = 5 * time.Second

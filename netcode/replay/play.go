@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/blend"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -172,7 +173,7 @@ func (r *Recording) between(a, b *netcode.Frame, at time.Duration) *netcode.Fram
 		return &f
 	}
 	t := float64(at-a.At) / float64(b.At-a.At)
-	f.Items = netcode.BlendItems(r.Game.Schema, a.Items, b.Items, t)
+	f.Items = blendItems(r.Game.Schema, a.Items, b.Items, t)
 	f.Predicted, f.Interpolated = lerp(a.Predicted, b.Predicted, t), lerp(a.Interpolated, b.Interpolated, t)
 	f.Bodies = slices.Clone(a.Bodies)
 	for i := range f.Bodies {
@@ -184,6 +185,23 @@ func (r *Recording) between(a, b *netcode.Frame, at time.Duration) *netcode.Fram
 		}
 	}
 	return &f
+}
+
+// blendItems returns a picture that is a fraction of the way from one to the next.
+func blendItems(s *schema.Schema, from, to []netcode.Item, fraction float64) []netcode.Item {
+	items := slices.Clone(from)
+	for i := range items {
+		it := &items[i]
+		next := findItem(to, it.ID)
+		if next == nil || next.Kind != it.Kind || next.Owner != it.Owner || next.Life != it.Life {
+			continue
+		}
+		it.Weight = lerp(it.Weight, next.Weight, fraction)
+		for k, fields := 0, s.Kinds[it.Kind].Fields; k < len(fields); k++ {
+			it.Values[k] += fraction * blend.Difference(&fields[k], it.Values[k], next.Values[k])
+		}
+	}
+	return items
 }
 
 func lerp(a, b, t float64) float64 { return a + t*(b-a) }

@@ -138,13 +138,16 @@ func (c *coder) hidden(rows []*netcode.Record) {
 		var before schema.ID
 		list(c, &ids, int(schema.MaxID), func(id *schema.ID) {
 			if relative(c, id, before); c.require(*id <= schema.MaxID) {
-				hidden.Flip(*id)
+				flip(hidden, *id)
 			}
 			before = *id
 		})
 	})
 	fill(len(seats))
 }
+
+// flip adds an id to a set, or removes it if it is there.
+func flip(s *netcode.IDSet, id schema.ID) { s[id/64] ^= 1 << (id % 64) }
 
 // recordWeight returns about the most that a record adds to a chunk's weight, given the one before it.
 func recordWeight(r, before *netcode.Record) int {

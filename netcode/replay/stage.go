@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -116,7 +117,7 @@ func (s *stage) recordedLag(tick float64) float64 {
 	if a == nil || b == nil {
 		return 0
 	}
-	return s.bounded(lerp(float64(a.Lag), float64(b.Lag), fraction) * netcode.LagUnit)
+	return s.bounded(lerp(float64(a.Lag), float64(b.Lag), fraction) * protocol.LagUnit)
 }
 
 // lag returns how many ticks behind the viewer saw others. At each of their shots it is exactly what that claimed.

@@ -11,6 +11,9 @@ const MaxFrames = 48
 // FractionUnit is the worth, in ticks or spans, of one unit of a Sight's Fraction and Lead.
 const FractionUnit = 1.0 / 256
 
+// LagUnit is the worth, in ticks, of one unit of the lag that a recording keeps of the sights of a seat.
+const LagUnit = 1.0 / 16
+
 // MinLead is the lowest Lead: three ticks, which is a frame at 20 frames a second.
 const MinLead = -3 * 256
 
