@@ -111,7 +111,8 @@ func (r *Rules) shoot(fired []*netcode.Verdict) {
 // wound returns the damage done, which a shield takes first.
 func wound(player *schema.Entity) int32 {
 	f := &player.Fields
-	if f[fRevealed] = revealTicks; f[fGuarded] > 0 {
+	f[fRevealed] = revealTicks
+	if f[fGuarded] > 0 {
 		return 0
 	}
 	absorbed := min(f[fShield], railDamage)

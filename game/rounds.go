@@ -80,7 +80,8 @@ func rank(scores []Score) {
 	compare := func(a, b Score) int { return cmp.Or(b.Kills-a.Kills, a.Deaths-b.Deaths) }
 	slices.SortStableFunc(scores, compare)
 	for i := range scores {
-		if scores[i].Place = i + 1; i > 0 && compare(scores[i-1], scores[i]) == 0 {
+		scores[i].Place = i + 1
+		if i > 0 && compare(scores[i-1], scores[i]) == 0 {
 			scores[i].Place = scores[i-1].Place
 		}
 	}

@@ -42,7 +42,8 @@ func TestFullSnapshotAtEveryLimitFitsOnePacket(t *testing.T) {
 			t.Fatalf("staged %d players and %d caches", len(truth.Players), len(truth.Caches))
 		}
 		size := p.Client.Stats().SnapshotBytes
-		if t.Logf("%d entities take %d bytes", len(a.Room.State().Entities), size); size < limit/2 || size > limit {
+		t.Logf("%d entities take %d bytes", len(a.Room.State().Entities), size)
+		if size < limit/2 || size > limit {
 			t.Errorf("want a full snapshot of at most %d bytes", limit)
 		}
 		if most := game.New().SnapshotSize(a.Room.State()); int64(most) < size || most > netcode.MaxSnapshotSize {
