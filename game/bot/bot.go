@@ -77,7 +77,8 @@ func (b *Bot) pickFoe(s *game.Scene) *game.Player {
 	if foe != nil && !foe.Shadowed && nearest != nil && foe.At.Dist(s.Eye) < 1.6*nearest.At.Dist(s.Eye) {
 		return foe
 	}
-	if b.foe = 0; nearest != nil {
+	b.foe = 0
+	if nearest != nil {
 		b.foe, b.planAt = nearest.Seat, min(b.planAt, b.now+b.Skill.reflexes().reaction/2)
 		b.prepareShot()
 	}
