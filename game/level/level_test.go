@@ -208,7 +208,8 @@ func FuzzAcceptedMapCanBeSimulated(f *testing.F) {
 		world := physics.NewWorld(60, l.Solids())
 		for _, at := range l.Spawns {
 			bodies := []physics.Body{{ID: 1, Def: disc, Motion: physics.Place(physics.Pose{At: at})}}
-			if world.Step(bodies); !(bodies[0].Motion.Pose().At.Dist(at) < 0.1) {
+			world.Step(bodies)
+			if !(bodies[0].Motion.Pose().At.Dist(at) < 0.1) {
 				t.Errorf("a player at the spawn %v was thrown to %v", at, bodies[0].Motion.Pose().At)
 			}
 		}

@@ -75,7 +75,8 @@ func decode(data []byte) (*tiledMap, error) {
 		return nil, fmt.Errorf("the map is larger than %d KiB", MaxBytes>>10)
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	switch data = bytes.TrimRight(data, " \t\r\n\x1a"); {
+	data = bytes.TrimRight(data, " \t\r\n\x1a")
+	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the map is not text: %w", err)
 	case len(data) == 0:

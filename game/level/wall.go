@@ -29,7 +29,8 @@ func newWall(outline []physics.Vec) (Wall, error) {
 	wall := Wall{Outline: outline}
 	for rest := outline; len(rest) >= 3; {
 		var piece []physics.Vec
-		if piece, rest = cutConvex(rest); piece == nil {
+		piece, rest = cutConvex(rest)
+		if piece == nil {
 			return Wall{}, errors.New("it cannot be split into convex pieces: move its corners further apart")
 		}
 		shape, _ := physics.Polygon(piece) // cutConvex has tried this
