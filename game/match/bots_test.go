@@ -76,7 +76,8 @@ func TestBotsFightCollectAndAimImperfectly(t *testing.T) {
 		for i := range all {
 			switch e := &all[i]; e.Kind {
 			case game.EventBeam:
-				if shots++; game.VictimOf(e) != 0 {
+				shots++
+				if game.VictimOf(e) != 0 {
 					hits++
 				}
 			case game.EventKill:
@@ -104,7 +105,8 @@ func TestBotsGiveUpTheirPlacesToPeopleAndComeBack(t *testing.T) {
 			t.Helper()
 			colours, got := map[int]bool{}, 0
 			for _, line := range people[0].View.Players {
-				if colours[people[0].Scene.Score(line.Seat).Colour] = true; line.Bot {
+				colours[people[0].Scene.Score(line.Seat).Colour] = true
+				if line.Bot {
 					got++
 				}
 			}

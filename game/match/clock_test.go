@@ -51,7 +51,8 @@ func TestFrozenProcessRegainsControl(t *testing.T) {
 				p.Press(game.Input{Move: east})
 				a.Run(time.Second)
 				p.Freeze(freeze)
-				if a.Run(freeze); truth(t, a, p).Thrust != vec(0, 0) {
+				a.Run(freeze)
+				if truth(t, a, p).Thrust != vec(0, 0) {
 					t.Error("the key is stuck")
 				}
 				within(t, "ms until control is back", regainControl(t, a, p), 0, limit)

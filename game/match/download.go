@@ -159,14 +159,16 @@ func (d *Download) Poll(view *netcode.View) (done bool) {
 		return true
 	}
 	if p, size := d.client.Collect(parcelRound); size > 0 && p.Tag == d.request {
-		if d.Received, d.Size = len(p.Data), size; d.Received == size {
+		d.Received, d.Size = len(p.Data), size
+		if d.Received == size {
 			d.check(p.Data)
 			return true
 		}
 	}
 	if p, size := d.client.Collect(parcelRefusal); size > 0 && size == len(p.Data) && p.Tag == d.request {
 		// Unlike a ticket's, this text has not been made safe to show.
-		if d.Err = RefusedFailed; slices.Contains([]Refusal{RefusedGone, RefusedTooLarge}, Refusal(p.Data)) {
+		d.Err = RefusedFailed
+		if slices.Contains([]Refusal{RefusedGone, RefusedTooLarge}, Refusal(p.Data)) {
 			d.Err = Refusal(p.Data)
 		}
 	}

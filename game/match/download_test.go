@@ -92,7 +92,8 @@ func TestDownloadShowsProgressAndLeavesPlayAlone(t *testing.T) {
 			size := bloat(t, s)
 			d, steps, before := match.AskForRound(p.Client), map[int]bool{}, p.View.Stats
 			took := s.Await("the download", time.Minute, func() bool {
-				if steps[10*d.Received/size] = true; !p.Live() {
+				steps[10*d.Received/size] = true
+				if !p.Live() {
 					t.Fatal("the picture went stale")
 				}
 				return d.Poll(p.View)

@@ -90,7 +90,8 @@ func TestDifferentForceOnTheClientIsUnexplained(t *testing.T) {
 		a.Start(netcode.ClientConfig{Game: g}, "mobile")
 		a.Run(5 * time.Second)
 		r := a.Report()
-		if within(t, "unexplained corrections", float64(r.Corrections.ByCause.Unexplained), 5, math.Inf(1)); len(r.Violations) == 0 {
+		within(t, "unexplained corrections", float64(r.Corrections.ByCause.Unexplained), 5, math.Inf(1))
+		if len(r.Violations) == 0 {
 			t.Error("the report lists no violation")
 		}
 	})

@@ -122,7 +122,8 @@ type seatedBot struct {
 
 func (h *host) Join(seat schema.Seat) {
 	// Only a person can take the count past the bots' limit, and a bot makes way first so that its colour is free.
-	if h.seats++; h.seats > h.options.Bots && len(h.bots) > 0 {
+	h.seats++
+	if h.seats > h.options.Bots && len(h.bots) > 0 {
 		h.room.RemoveBot(h.bots[len(h.bots)-1].seat)
 	}
 	h.Rules.Join(seat)

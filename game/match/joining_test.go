@@ -20,7 +20,8 @@ import (
 // wantSentence checks that an error is one line that names the cause, without the words of a system call.
 func wantSentence(t *testing.T, err error, cause string) {
 	t.Helper()
-	if t.Log(err); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "\n") || strings.Contains(err.Error(), "bind:") {
+	t.Log(err)
+	if err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "\n") || strings.Contains(err.Error(), "bind:") {
 		t.Errorf("want one plain sentence with %q", cause)
 	}
 }
@@ -44,7 +45,8 @@ func TestFailedJoinIsExplainedInOneSentence(t *testing.T) {
 				a.Enter("first", "")
 				p := a.Start(netcode.ClientConfig{Game: c.game}, c.over)
 				a.Await("the refusal", 6*time.Second, func() bool { return p.View.Status.Phase == netcode.Closed })
-				if wantSentence(t, p.View.Status.Err, c.cause); !errors.Is(p.View.Status.Err, c.reason) {
+				wantSentence(t, p.View.Status.Err, c.cause)
+				if !errors.Is(p.View.Status.Err, c.reason) {
 					t.Errorf("want the reason %s", c.reason.Name())
 				}
 			})
@@ -92,7 +94,8 @@ func join(t *testing.T, address string) {
 	defer client.Close()
 	// A client gives up by itself, so this ends.
 	for s := client.Status(); s.Phase != netcode.Live; s = client.Status() {
-		if time.Sleep(5 * ms); s.Phase == netcode.Closed {
+		time.Sleep(5 * ms)
+		if s.Phase == netcode.Closed {
 			t.Fatalf("%q: %v", address, s.Err)
 		}
 	}

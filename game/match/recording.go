@@ -144,7 +144,8 @@ func (s *studio) finish() {
 func (s *studio) report(t *take) {
 	log := s.room.Log().With("round", t.number, "round_id", t.ID)
 	path, err := t.Wait()
-	if t.failed = err != nil; !t.failed {
+	t.failed = err != nil
+	if !t.failed {
 		log.Info("recorded", "file", path)
 		return
 	}

@@ -39,7 +39,8 @@ func TestRecordingOfSixteenPlayers(t *testing.T) {
 		info := r.Info()
 		stat, _ := os.Stat(s.files()[0])
 		perMinute := float64(stat.Size()) / 1000 / info.Duration.Minutes()
-		if t.Logf("%.0f kB a minute", perMinute); perMinute > 400 {
+		t.Logf("%.0f kB a minute", perMinute)
+		if perMinute > 400 {
 			t.Errorf("the recording takes %.0f kB a minute, and may take 400", perMinute)
 		}
 		if info.Truncated || info.Notice != "" || info.Title != "Foundry" || len(info.Players) < game.MaxPlayers || info.Round != 1 {
@@ -146,7 +147,8 @@ func wantTheShootersPicture(t *testing.T, r *replay.Recording) {
 			}
 		}
 	}
-	if within(t, "the furthest that a body is from where a shot was judged against it", worst, 0, 0.03); rewound < 3 {
+	within(t, "the furthest that a body is from where a shot was judged against it", worst, 0, 0.03)
+	if rewound < 3 {
 		t.Errorf("only %d poses were rewound", rewound)
 	}
 }

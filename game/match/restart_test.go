@@ -48,7 +48,8 @@ func TestRestartReachesTheRoomOfARunningServer(t *testing.T) {
 	// The room outlasts its player by a few seconds, so this ends.
 	for number := 1; number != 2; time.Sleep(5 * ms) {
 		number = 0
-		if server.Visit(func(rules netcode.Rules) { number = match.RulesOf(rules).Round().Number }); number == 0 {
+		server.Visit(func(rules netcode.Rules) { number = match.RulesOf(rules).Round().Number })
+		if number == 0 {
 			t.Fatal("the room closed without a second round")
 		}
 	}

@@ -14,7 +14,8 @@ func TestDashWaitsForItsCooldown(t *testing.T) {
 		p := enter(a, "", vec(10, 20))
 		for i, works := range []bool{true, false, true} {
 			p.Press(game.Input{Dash: true})
-			if a.Run(100 * ms); (truth(t, a, p).Velocity.X > 5) != works {
+			a.Run(100 * ms)
+			if (truth(t, a, p).Velocity.X > 5) != works {
 				t.Errorf("dash %d gave the velocity %v", i+1, truth(t, a, p).Velocity)
 			}
 			a.Run(800 * ms)
@@ -88,7 +89,8 @@ func TestFiringEndsTheGuard(t *testing.T) {
 		a.Rules.Kill(p.Seat(), p.Seat())
 		a.Run(3200 * ms)
 		before := truth(t, a, p).Guarded
-		if shoot(a, p, vec(20, 20)); !before || truth(t, a, p).Guarded {
+		shoot(a, p, vec(20, 20))
+		if !before || truth(t, a, p).Guarded {
 			t.Errorf("guarded %t before the shot, and %t after", before, truth(t, a, p).Guarded)
 		}
 	})
@@ -137,7 +139,8 @@ func TestEachStepOntoASwitchMovesItsGateOnce(t *testing.T) {
 			pressed, shut bool
 		}{{10, false, true}, {20, true, false}, {20.5, true, false}, {21, false, false}, {20, true, true}} {
 			place(a, p, vec(c.x, 20))
-			if a.Run(time.Second); p.Scene.Pressed[0] != c.pressed || p.Scene.Gates.Shut(0) != c.shut {
+			a.Run(time.Second)
+			if p.Scene.Pressed[0] != c.pressed || p.Scene.Gates.Shut(0) != c.shut {
 				t.Errorf("step %d: pressed %t, shut %t", i, p.Scene.Pressed[0], p.Scene.Gates.Shut(0))
 			}
 		}

@@ -96,7 +96,8 @@ func TestCorrectionBetweenShotAndVerdictRepeatsNothing(t *testing.T) {
 				t.Fatalf("a frame shows %d rounds", ammo)
 			}
 		}
-		if a.Run(150 * ms); len(p.View.Corrections) < 2 || len(p.Shots) > 0 {
+		a.Run(150 * ms)
+		if len(p.View.Corrections) < 2 || len(p.Shots) > 0 {
 			t.Fatalf("want a correction before the verdict, got %+v and %+v", p.View.Corrections, p.Shots)
 		}
 		a.Run(time.Second)
@@ -137,7 +138,8 @@ func TestTriggerPullThatFiresNothingGetsItsReason(t *testing.T) {
 				stage(a, p)
 				before := len(p.Shots)
 				v := shoot(a, p, drawn(p, target)).Verdict
-				if a.Run(time.Second); v.Refusal != reason || len(p.Shots) != before+1 || truth(t, a, target).Health != game.MaxHealth {
+				a.Run(time.Second)
+				if v.Refusal != reason || len(p.Shots) != before+1 || truth(t, a, target).Health != game.MaxHealth {
 					t.Errorf("got %d verdicts, the first %+v", len(p.Shots)-before, *v)
 				}
 			})

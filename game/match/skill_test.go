@@ -22,7 +22,8 @@ func TestEachSkillShootsMoreAndBetterThanTheOneBelow(t *testing.T) {
 		setup.Server.Hooks.Ticked = func(_ *netcode.Room, all []netcode.Event, _ []*netcode.Verdict) {
 			for i := range all {
 				if e := &all[i]; e.Kind == game.EventBeam {
-					if shots++; game.VictimOf(e) != 0 {
+					shots++
+					if game.VictimOf(e) != 0 {
 						hits++
 					}
 				}

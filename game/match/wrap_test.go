@@ -32,7 +32,8 @@ func duelAfter(t *testing.T, uptime time.Duration) (o outcome, first, last schem
 		for range 2 {
 			a.Run(time.Second)
 			shot := shoot(a, shooter, drawn(shooter, target))
-			if o.rewindMillis += millis(shot.Verdict.Rewind()); shot.Verdict.Trace.Hit != 0 {
+			o.rewindMillis += millis(shot.Verdict.Rewind())
+			if shot.Verdict.Trace.Hit != 0 {
 				o.hits++
 			}
 		}
@@ -54,13 +55,15 @@ func TestPlayAcrossATickWrapAfterSixtyDaysIsAsAtZero(t *testing.T) {
 	want, _, _ := duelAfter(t, 0)
 	// Whole seconds keep ticks and milliseconds in step.
 	got, first, last := duelAfter(t, time.Duration(wrapsAt/game.TickRate-7)*time.Second)
-	if t.Logf("ticks %d to %d: %+v", first, last, got); first/wrap == last/wrap {
+	t.Logf("ticks %d to %d: %+v", first, last, got)
+	if first/wrap == last/wrap {
 		t.Fatal("no tick wrapped")
 	}
 	within(t, "difference in rewinds, in ms", got.rewindMillis-want.rewindMillis, -0.5, 0.5)
 	within(t, "difference in the target's place, in metres", got.places[1].Dist(want.places[1]), 0, 0.01)
 	within(t, "difference in the shooter's place, in metres", got.places[0].Dist(want.places[0]), 0, 0.01)
-	if got.rewindMillis, got.places = want.rewindMillis, want.places; got != want || got.hits != 2 {
+	got.rewindMillis, got.places = want.rewindMillis, want.places
+	if got != want || got.hits != 2 {
 		t.Errorf("want two hits, and %+v", want)
 	}
 }
