@@ -175,7 +175,8 @@ func (c *Client) receive(now time.Time, packet []byte) (tokenless *transport.Con
 		if !ok {
 			break
 		}
-		if c.handle(m); c.overfull(c.snapshots.newest()) {
+		c.handle(m)
+		if c.overfull(c.snapshots.newest()) {
 			c.end(ErrMalformed, nil)
 		}
 	}

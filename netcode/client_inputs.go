@@ -64,7 +64,8 @@ func (c *Client) SetInput(now time.Time, input schema.Input) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.setTime(now)
-	if c.advance(); c.status.Phase != Live {
+	c.advance()
+	if c.status.Phase != Live {
 		return
 	}
 	in, s := &c.inputs, c.game.Schema
@@ -77,7 +78,8 @@ func (c *Client) SetInput(now time.Time, input schema.Input) {
 			in.pending.Input[i] = input[i]
 		}
 	}
-	if in.setAt = c.now; !pulled && s.Fires(input) {
+	in.setAt = c.now
+	if !pulled && s.Fires(input) {
 		in.pending.Sight = c.painter.sight
 		if lead := c.painter.view.Predicted - float64(in.committed); lead < 0 { // a tick has passed since that picture
 			in.pending.Sight.Lead = int(max(math.Round(lead/protocol.FractionUnit), protocol.MinLead))
@@ -133,7 +135,8 @@ func (c *Client) noteArrival(a protocol.Arrival) {
 	}
 	c.stats.InputMargin = c.game.Duration(early)
 	in.needs.add(float64(a.Input) - in.ring[a.Input%inputMemory].local - early)
-	if in.clock.target = in.needs.enough(); in.needs.allAbove(in.clock.offset) {
+	in.clock.target = in.needs.enough()
+	if in.needs.allAbove(in.clock.offset) {
 		in.clock.leap()
 	}
 }

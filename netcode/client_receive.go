@@ -28,7 +28,8 @@ func (c *Client) handle(m transport.Message) {
 		r.Require(false)
 	case kind == protocol.TypeRoster:
 		var players roster
-		if players.code(r); r.Finish() == nil {
+		players.code(r)
+		if r.Finish() == nil {
 			c.players = players
 		}
 	case kind == protocol.TypeEvent:
@@ -39,7 +40,8 @@ func (c *Client) handle(m transport.Message) {
 		}
 	case kind == protocol.TypeVerdict:
 		var v Verdict
-		if v.code(r, c.game.Schema); r.Finish() == nil {
+		v.code(r, c.game.Schema)
+		if r.Finish() == nil {
 			c.receiveVerdict(&v)
 		}
 	case kind == protocol.TypeOutcome:
@@ -68,7 +70,8 @@ func (c *Client) receiveSnapshot(r *wire.Coder) bool {
 		near, since = c.header.Tick, c.snapshotAt
 	}
 	var h protocol.Snapshot
-	if h.Code(r, near+schema.Tick(c.game.Ticks(c.now.Sub(since)))); !r.Require(true) {
+	h.Code(r, near+schema.Tick(c.game.Ticks(c.now.Sub(since))))
+	if !r.Require(true) {
 		return true
 	}
 	base := &schema.State{}
@@ -80,7 +83,8 @@ func (c *Client) receiveSnapshot(r *wire.Coder) bool {
 	}
 	state := c.snapshots.blank()
 	state.Tick = h.Tick
-	if (delta.Codec{Schema: c.game.Schema, Reader: c.welcome.Seat, Tally: &c.traffic.fields}).Read(r, base, state); r.Finish() != nil {
+	(delta.Codec{Schema: c.game.Schema, Reader: c.welcome.Seat, Tally: &c.traffic.fields}).Read(r, base, state)
+	if r.Finish() != nil {
 		return true
 	}
 	if hook := c.config.Hooks.Snapshot; hook != nil {
@@ -145,7 +149,8 @@ func (c *Client) updatePrediction() {
 		c.header.Missed = max(c.header.Missed, min(c.inputs.preempted, truth.Tick))
 		x, fraction := &c.painter, c.inputs.fraction()
 		x.before = p.course(fraction).appendItems(x.before[:0], c.game.Schema)
-		if c.stats.Replayed = p.reconcile(truth, &c.header); c.stats.Replayed == 0 {
+		c.stats.Replayed = p.reconcile(truth, &c.header)
+		if c.stats.Replayed == 0 {
 			break
 		}
 		x.after = p.course(fraction).appendItems(x.after[:0], c.game.Schema)
@@ -153,7 +158,8 @@ func (c *Client) updatePrediction() {
 		if c.settings.NoSmoothing {
 			limit = 0
 		}
-		if c.smoother.fade(c.now); c.smoother.absorb(c.game, p.seat, limit, x.before, x.after) {
+		c.smoother.fade(c.now)
+		if c.smoother.absorb(c.game, p.seat, limit, x.before, x.after) {
 			p.blame.snap(p.base, p.head)
 		}
 	}

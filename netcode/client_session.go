@@ -92,7 +92,8 @@ func (c *Client) setPhase(p Phase) {
 	if c.status.Phase == p {
 		return
 	}
-	if c.status.Phase = p; p == Live {
+	c.status.Phase = p
+	if p == Live {
 		c.status.Attempt = 0
 	}
 	c.log.Info(p.String(), "input", c.inputs.committed)
@@ -159,7 +160,8 @@ func (c *Client) superviseConn() {
 	case c.conn == nil || silence >= awayAfter+c.rtt/2:
 		c.setPhase(Reconnecting)
 	case c.status.Phase == Reconnecting:
-		if c.setPhase(Syncing); c.attempt != nil && c.attempt.conn == nil {
+		c.setPhase(Syncing)
+		if c.attempt != nil && c.attempt.conn == nil {
 			c.dropAttempt()
 		}
 	}
@@ -277,7 +279,8 @@ func (c *Client) awaitWelcome(conn *transport.Conn) {
 		kind, r := protocol.Open(m.Data)
 		c.traffic.message(down, kind, m)
 		var w protocol.Welcome
-		if w.Code(r); kind != protocol.TypeWelcome || r.Finish() != nil || w.Instance == 0 ||
+		w.Code(r)
+		if kind != protocol.TypeWelcome || r.Finish() != nil || w.Instance == 0 ||
 			c.seated() && w.Seat != c.welcome.Seat || !c.seated() && !w.HasSetup {
 			c.end(ErrMalformed, nil)
 		} else {

@@ -64,8 +64,11 @@ func (c *Client) receiveVerdict(v *Verdict) {
 	if v.Shooter != c.welcome.Seat {
 		c.shots = appendBounded(c.shots, keptShots, Shot{Tick: v.Tick})
 		s = &c.shots[len(c.shots)-1]
-	} else if s = c.ownShot(v.Tick); s == nil || s.Verdict != nil {
-		return // repeated after a resume, or fired before a relaunch
+	} else {
+		s = c.ownShot(v.Tick)
+		if s == nil || s.Verdict != nil {
+			return // repeated after a resume, or fired before a relaunch
+		}
 	}
 	s.Verdict, s.Lapsed = v, v.Refusal == RefusedDead || c.targetLapsed(s.SeenHit(), v)
 	if s.Own && (v.Clamp != NotClamped || v.Refusal != "" && s.Expected) {

@@ -129,7 +129,8 @@ func (b *blame) confirm(t schema.Tick, avatar *schema.Entity) {
 	}
 	if b.open {
 		if c := &b.recent[len(b.recent)-1]; c.Cause == now.Cause && s.base < c.First {
-			if c.Snapped = c.Snapped || now.Snapped; now.Size() > c.Size() {
+			c.Snapped = c.Snapped || now.Snapped
+			if now.Size() > c.Size() {
 				c.Tick, c.Predicted, c.Authoritative = t, now.Predicted, now.Authoritative
 			}
 			return

@@ -219,7 +219,8 @@ func Dial(ctx context.Context, address string, config ClientConfig, over *link.L
 	// alone stays on loopback, and so wakes no firewall.
 	var local *net.UDPAddr
 	if len(addrs) == 1 && addrs[0].Addr().IsLoopback() {
-		if local = (&net.UDPAddr{IP: net.IPv6loopback}); addrs[0].Addr().Is4() {
+		local = (&net.UDPAddr{IP: net.IPv6loopback})
+		if addrs[0].Addr().Is4() {
 			local.IP = net.IPv4(127, 0, 0, 1)
 		}
 	}
@@ -239,7 +240,8 @@ func newDialed(config ClientConfig, addrs []netip.AddrPort) (d *Dialed, err erro
 }
 
 func (d *Dialed) run(socket link.Socket, over *link.Link) {
-	if d.driver.socket = socket; over != nil {
+	d.driver.socket = socket
+	if over != nil {
 		d.driver.socket = over.Wrap(socket)
 	}
 	d.driver.read(func(now time.Time, _ netip.AddrPort, packet []byte) { d.Client.Receive(now, packet) })

@@ -69,7 +69,8 @@ func (r *roster) code(c *wire.Coder) {
 		wire.Bool(c, &p.Bot)
 		wire.Bool(c, &p.Away)
 		ms := uint16(min(p.Ping.Milliseconds(), 9999))
-		if wire.Uint(c, &ms, 5); c.Reading() {
+		wire.Uint(c, &ms, 5)
+		if c.Reading() {
 			p.Ping = time.Duration(ms) * time.Millisecond
 		}
 	}
@@ -78,7 +79,8 @@ func (r *roster) code(c *wire.Coder) {
 // codeText codes text that will be shown, so that even a hostile server can send only printable characters.
 func codeText(c *wire.Coder, s *string, limit int) {
 	text := printable(*s, limit)
-	if wire.String(c, &text, limit); c.Reading() {
+	wire.String(c, &text, limit)
+	if c.Reading() {
 		*s = printable(text, limit)
 	}
 }

@@ -110,7 +110,8 @@ func cloneState(s *schema.State) *schema.State {
 
 func (c *Client) captureStates(f *Frame) {
 	in, p := &c.painter.inspector, c.predictor
-	if f.Truth = in.last.Truth; f.Truth == nil || f.Truth.Tick != p.base {
+	f.Truth = in.last.Truth
+	if f.Truth == nil || f.Truth.Tick != p.base {
 		f.Truth = cloneState(&p.at(p.base).state)
 	}
 	in.shown = slices.DeleteFunc(in.shown, func(s *schema.State) bool { return s.Tick < p.base || s.Tick > p.head })
@@ -129,7 +130,8 @@ func (c *Client) captureStates(f *Frame) {
 		}
 	}
 	if n := len(in.shown); n > 0 {
-		if f.Head = in.shown[n-1]; !f.Head.Equal(&p.at(p.head).state) {
+		f.Head = in.shown[n-1]
+		if !f.Head.Equal(&p.at(p.head).state) {
 			f.Head = cloneState(&p.at(p.head).state) // a replay has changed it since
 		}
 		if in.shown[0].Tick == p.base {

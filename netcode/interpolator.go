@@ -77,7 +77,8 @@ func (in *interpolator) add(s *schema.State, local, interval float64) {
 // time returns the tick to draw at a local time. A delay above zero overrides the one that suits the link.
 func (in *interpolator) time(local, delay float64) float64 {
 	c := &in.clock
-	if c.target = -in.needs.enough(); delay > 0 {
+	c.target = -in.needs.enough()
+	if delay > 0 {
 		c.target = -in.delays.quantile(0.5) - delay
 	}
 	if c.agility == 0 {

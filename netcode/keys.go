@@ -138,7 +138,8 @@ func (d *TokenDir) Token(serverKey [32]byte, name string) (Token, error) {
 			} else if !locked {
 				continue
 			}
-			if d.lock = lock; !wantOld {
+			d.lock = lock
+			if !wantOld {
 				token = NewToken()
 			}
 			defer d.prune()

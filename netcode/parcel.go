@@ -48,7 +48,8 @@ func (r *Room) sendPieces(s *seat) {
 			end := min(t.sent+protocol.MaxPiece, len(t.Data))
 			piece := protocol.Piece{Kind: t.Kind, Tag: t.Tag, Size: len(t.Data), Offset: t.sent, Data: t.Data[t.sent:end]}
 			r.write(s, protocol.TypeParcel, piece.Code)
-			if t.sent = end; end == len(t.Data) {
+			t.sent = end
+			if end == len(t.Data) {
 				*t = transfer{}
 			}
 		}
@@ -57,7 +58,8 @@ func (r *Room) sendPieces(s *seat) {
 
 func (c *Client) receivePiece(r *wire.Coder) {
 	var piece protocol.Piece
-	if piece.Code(r); r.Finish() != nil {
+	piece.Code(r)
+	if r.Finish() != nil {
 		return
 	}
 	t := &c.parcels[piece.Kind]

@@ -104,7 +104,8 @@ func TestPauseDoesNotSlowTheRepeatOfALostRequest(t *testing.T) {
 		m.link.SetUnplugged(true)
 		request()
 		m.link.SetUnplugged(false)
-		if m.play(time.Second); m.handled.Load() != 2 {
+		m.play(time.Second)
+		if m.handled.Load() != 2 {
 			t.Errorf("the server has handled %d requests of 2", m.handled.Load())
 		}
 	})
@@ -119,7 +120,8 @@ func TestPausedMatchSleepsAndCanBeClosed(t *testing.T) {
 		if err := m.server.Close(); err != nil {
 			t.Fatal(err)
 		}
-		if synctest.Wait(); !errors.Is(m.client.Status().Err, netcode.ErrShutdown) {
+		synctest.Wait()
+		if !errors.Is(m.client.Status().Err, netcode.ErrShutdown) {
 			t.Errorf("the client is %+v", m.client.Status())
 		}
 	})

@@ -42,7 +42,8 @@ type traffic struct {
 func (t *traffic) packet(way int, addr netip.AddrPort, packet []byte) {
 	w, headers := &t.ways[way], int64(transport.HeaderBytes(addr))
 	w.total += headers + int64(len(packet))
-	if w.headers += headers; transport.IsHandshake(packet) {
+	w.headers += headers
+	if transport.IsHandshake(packet) {
 		w.handshake += int64(len(packet))
 	}
 }
@@ -52,7 +53,8 @@ func (t *traffic) message(way int, kind protocol.Type, m transport.Message) {
 		kind = 0
 	}
 	size := int64(len(m.Data))
-	if t.ways[way].messages[kind] += size; m.Reliable {
+	t.ways[way].messages[kind] += size
+	if m.Reliable {
 		t.ways[way].overKCP += size
 	}
 }
@@ -73,7 +75,8 @@ func (c *Client) Profile() Profile {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	t := &c.traffic
-	if t.collect(c.conn); c.attempt != nil {
+	t.collect(c.conn)
+	if c.attempt != nil {
 		t.collect(c.attempt.conn)
 	}
 	p := Profile{DownBytes: t.ways[down].total, UpBytes: t.ways[up].total}

@@ -109,7 +109,8 @@ func (c *Client) Request(kind uint8, target int32) (id uint64, err error) {
 
 func (c *Client) receiveOutcome(r *wire.Coder) {
 	var o protocol.Outcome
-	if o.Code(r); r.Finish() == nil {
+	o.Code(r)
+	if r.Finish() == nil {
 		c.settle(o)
 	}
 }

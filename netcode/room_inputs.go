@@ -118,7 +118,8 @@ func (r *Room) takeInput(s *seat, tick schema.Tick) schema.Input {
 	if q.lastTick == tick {
 		return q.last
 	}
-	if s.missed = tick; live {
+	s.missed = tick
+	if live {
 		q.misses++
 		r.server.totals.missedInputs.Add(1)
 	}

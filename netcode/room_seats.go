@@ -141,7 +141,8 @@ func (r *Room) admit(a arrival) {
 	resumed := i >= 0
 	var s *seat
 	if resumed {
-		if s = r.seats[i]; a.conn.Serial() < s.serial {
+		s = r.seats[i]
+		if a.conn.Serial() < s.serial {
 			a.conn.Close(r.now, byte(ErrReplaced)) // a delayed join from an attempt that the client gave up
 			return
 		}
@@ -190,13 +191,15 @@ func (r *Room) listen(s *seat) {
 		}
 		switch kind, c := protocol.Open(m.Data); {
 		case kind == protocol.TypeInputs:
-			if r.scratch.inputs.Code(c, r.game.Schema, r.state.Tick); c.Finish() == nil {
+			r.scratch.inputs.Code(c, r.game.Schema, r.state.Tick)
+			if c.Finish() == nil {
 				r.receiveInputs(s, &r.scratch.inputs, m.At)
 				continue
 			}
 		case kind == protocol.TypeRequest && m.Reliable:
 			var request protocol.Request
-			if request.Code(c); c.Finish() == nil {
+			request.Code(c)
+			if c.Finish() == nil {
 				r.receiveRequest(s, request)
 				continue
 			}
@@ -244,7 +247,8 @@ func (r *Room) setAway(s *seat, away bool) {
 	if s.away == away {
 		return
 	}
-	if s.away, r.rosterDue = away, r.now; away {
+	s.away, r.rosterDue = away, r.now
+	if away {
 		r.seatLog(s).Info("away")
 		r.rules.Away(s.id)
 	} else {

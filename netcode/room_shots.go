@@ -82,7 +82,8 @@ func (r *Room) firedShots() []*Verdict {
 		if v.Refusal != "" {
 			continue
 		}
-		if v.Refusal = r.step.find(v.Shooter).refusal; v.Refusal == "" {
+		v.Refusal = r.step.find(v.Shooter).refusal
+		if v.Refusal == "" {
 			fired = append(fired, v)
 		} else {
 			v.Judged, v.Clamp = float64(v.Tick-1), NotClamped

@@ -197,7 +197,8 @@ func (ev *evidence) noteRuling(tick schema.Tick, before, after *schema.Entity) {
 
 func (r *Room) noteMove(s *seat) {
 	avatar := r.game.Schema.Avatar(&r.state, s.id)
-	if s.moved = nil; avatar == nil || s.bot {
+	s.moved = nil
+	if avatar == nil || s.bot {
 		return
 	}
 	s.buffer, s.moved = *avatar, &s.buffer
@@ -216,10 +217,12 @@ func (r *Room) noteMove(s *seat) {
 // testify adds to a snapshot the evidence since its baseline.
 func (ev *evidence) testify(h *protocol.Snapshot, seen *sight) {
 	since := max(h.Baseline, h.Tick-2*protocol.MaxBaselineAge)
-	if h.Missed = 0; ev.missed > since {
+	h.Missed = 0
+	if ev.missed > since {
 		h.Missed = ev.missed
 	}
-	if h.Ruled = 0; ev.ruled > since {
+	h.Ruled = 0
+	if ev.ruled > since {
 		h.Ruled = ev.ruled
 	}
 	for _, t := range ev.touches {

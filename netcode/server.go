@@ -75,7 +75,8 @@ func NewServer(config ServerConfig, now time.Time, send Send) (*Server, error) {
 func (s *Server) Receive(now time.Time, from netip.AddrPort, packet []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.totals.bytesIn.Add(int64(len(packet))); s.answerQuery(now, from, packet) {
+	s.totals.bytesIn.Add(int64(len(packet)))
+	if s.answerQuery(now, from, packet) {
 		return
 	}
 	conn := s.listener.Receive(now, from, packet)
@@ -135,7 +136,8 @@ func (s *Server) judge(now time.Time, message transport.Message, join *protocol.
 	case join.Instance != 0:
 		return nil, ErrSeatExpired
 	}
-	if room = s.roomFor(now, CleanName(join.Room)); room == nil {
+	room = s.roomFor(now, CleanName(join.Room))
+	if room == nil {
 		return nil, ErrFull
 	}
 	s.tokens[join.Token] = room
@@ -166,7 +168,8 @@ func (s *Server) roomFor(now time.Time, name string) *Room {
 		}
 	}
 	r := newRoom(s, name, now)
-	if s.rooms = append(s.rooms, r); s.drive != nil {
+	s.rooms = append(s.rooms, r)
+	if s.drive != nil {
 		s.drive(r)
 	}
 	return r

@@ -146,7 +146,8 @@ func (v *Verdict) code(c *wire.Coder, s *schema.Schema) {
 	codeText(c, &v.Refusal, protocol.MaxText)
 	for _, t := range [2]*float64{&v.Claimed, &v.Judged} {
 		age := float64(v.Tick) - *t
-		if wire.Float(c, &age); c.Reading() {
+		wire.Float(c, &age)
+		if c.Reading() {
 			*t = float64(v.Tick) - age
 		}
 	}

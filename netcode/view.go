@@ -81,7 +81,8 @@ func (c *Client) Render(now time.Time) *View {
 		x.took = c.now.Sub(x.at)
 	}
 	x.at = c.now
-	if v.Events = v.Events[:0]; c.inputs.running() && c.predictor.base != 0 && c.status.Phase != Closed {
+	v.Events = v.Events[:0]
+	if c.inputs.running() && c.predictor.base != 0 && c.status.Phase != Closed {
 		c.paint()
 		v.Events = c.effects.appendDue(v.Events, v.Interpolated, c.welcome.Seat)
 		v.Corrections = append(v.Corrections[:0], c.predictor.blame.recent...)
@@ -115,7 +116,8 @@ func (c *Client) paint() {
 	past, ahead := c.pastMoment(), c.aheadMoment()
 	x.past, x.ahead = past.appendItems(x.past[:0], s), ahead.appendItems(x.ahead[:0], s)
 	x.unsmoothed = append(x.unsmoothed[:0], x.ahead...)
-	if c.smoother.fade(c.now); !c.settings.NoSmoothing {
+	c.smoother.fade(c.now)
+	if !c.settings.NoSmoothing {
 		c.smoother.apply(x.ahead)
 	}
 	timeline := c.settings.Timeline
@@ -143,7 +145,8 @@ func (c *Client) pastMoment() moment {
 	margin := float64(newest.Tick) - t
 	c.stats.Delay, c.stats.DelayMargin = c.game.Duration(c.snapshots.delay()), c.game.Duration(margin)
 	if c.status.Phase == Live {
-		if c.stats.Frames++; margin < 0 {
+		c.stats.Frames++
+		if margin < 0 {
 			c.stats.FramesStarved++
 		}
 	}
