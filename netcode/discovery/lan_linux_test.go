@@ -192,7 +192,8 @@ func TestBrowserFindsEachServerOnceAcrossARealNetwork(t *testing.T) {
 		for _, s := range servers {
 			got = append(got, fmt.Sprint(s.Name, " ", s.Players))
 		}
-		if slices.Sort(got); slices.Equal(got, want) {
+		slices.Sort(got)
+		if slices.Equal(got, want) {
 			return
 		}
 	}

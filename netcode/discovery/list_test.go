@@ -146,7 +146,8 @@ func TestRestartedServerTakesThePlaceOfTheOld(t *testing.T) {
 	s := newSearch()
 	s.round(reply{newFake(t, netcode.ServerConfig{Name: "old"}), 1}, reply{newFake(t, netcode.ServerConfig{}), 2})
 	got := s.round(reply{newFake(t, netcode.ServerConfig{Name: "new"}), 1})
-	if wantListed(t, got, 1, 2); got[0].Name != "new" {
+	wantListed(t, got, 1, 2)
+	if got[0].Name != "new" {
 		t.Errorf("the list is %+v", got)
 	}
 }
@@ -193,7 +194,8 @@ func TestServerLimitsItsAnswers(t *testing.T) {
 	if want := []int{10, 10, 230, 10}; !slices.Equal(got, want) {
 		t.Errorf("answers: %v, want %v", got, want)
 	}
-	if server.server.Close(epoch); answers(epoch.Add(time.Minute), host) != 0 {
+	server.server.Close(epoch)
+	if answers(epoch.Add(time.Minute), host) != 0 {
 		t.Error("a closed server answers")
 	}
 }
