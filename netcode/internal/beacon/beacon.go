@@ -87,7 +87,8 @@ func ReadAnswer(packet []byte) (a Answer, ok bool) {
 		Nonce: Nonce(packet[len(answerPrefix):]), Version: be.Uint16(p), Game: be.Uint64(p[2:]), Server: be.Uint64(p[10:]),
 		Players: be.Uint16(p[18:]), Seats: be.Uint16(p[20:]), Password: p[22]&flagPassword != 0,
 	}
-	if a.Name, p, ok = readText(packet[textStart:], MaxName); ok {
+	a.Name, p, ok = readText(packet[textStart:], MaxName)
+	if ok {
 		a.Title, _, ok = readText(p, MaxTitle)
 	}
 	return a, ok

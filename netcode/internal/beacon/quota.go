@@ -23,7 +23,8 @@ func (q *Quota) Allow(now time.Time, host netip.Addr) bool {
 	if now.Sub(q.since) >= time.Second {
 		*q = Quota{since: now, hosts: map[netip.Addr]int{}}
 	}
-	if host = host.Unmap(); host.Is6() { // any IPv6 machine has a whole /64 of addresses to choose from
+	host = host.Unmap()
+	if host.Is6() { // any IPv6 machine has a whole /64 of addresses to choose from
 		host = netip.PrefixFrom(host, 64).Masked().Addr()
 	}
 	if q.total >= maxAnswers || q.hosts[host] >= maxAnswersPerHost {
