@@ -136,13 +136,15 @@ func TestDamagedDeltaIsRefusedOrGivesAStateWithinTheSchema(t *testing.T) {
 
 		got, sound := schema.State{Tick: state.Tick}, schema.State{Tick: state.Tick}
 		c := wire.Reader(data)
-		if codec.Read(c, base, &got); c.Finish() != nil {
+		codec.Read(c, base, &got)
+		if c.Finish() != nil {
 			return
 		}
 		for _, e := range got.Entities {
 			sound.Put(e)
 		}
-		if kinds.Clamp(&sound); !sound.Equal(&got) {
+		kinds.Clamp(&sound)
+		if !sound.Equal(&got) {
 			t.Fatalf("%x against %v was read as %v", data, base, got)
 		}
 	})
