@@ -72,7 +72,8 @@ func FuzzSeatedClient(f *testing.F) {
 					liar.Datagram(message)
 				}
 			}, a.Run)
-			if a.Run(200 * ms); !honest.Live() {
+			a.Run(200 * ms)
+			if !honest.Live() {
 				t.Errorf("the honest player is %+v", honest.View.Status)
 			}
 		})

@@ -65,7 +65,8 @@ func (m *Snapshot) Code(c *wire.Coder, near schema.Tick) {
 		wire.Ranged(c, &m.Touches[i].ID, 0, schema.MaxID)
 		m.relative(c, &m.Touches[i].Tick, 2)
 	}
-	if wire.Bool(c, &m.HasHealth); m.HasHealth {
+	wire.Bool(c, &m.HasHealth)
+	if m.HasHealth {
 		wire.Uint(c, &m.Health.Inputs, 12)
 		wire.Uint(c, &m.Health.Missed, 2)
 		wire.Uint(c, &m.Health.WorkMicros, 8)
