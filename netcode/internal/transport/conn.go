@@ -159,7 +159,8 @@ func (c *Conn) Receive(now time.Time, packet []byte) bool {
 		c.stream.kcp.ResetRTO()
 	}
 	c.heard = now
-	if c.meter.received(now, counter); counter == c.meter.newest {
+	c.meter.received(now, counter)
+	if counter == c.meter.newest {
 		c.meter.lossOut = float64(plain[4]) / 255
 	}
 	c.meter.ack(now, wire.Widen(binary.BigEndian.Uint16(plain[1:]), c.next), c.next, plain[3])

@@ -40,14 +40,16 @@ func TestAnyFlippedBitIsRefusedAndDoesNotSpoilTheRealPacket(t *testing.T) {
 		}
 		for bit := range 8 * len(packet) {
 			flipped := slices.Clone(packet)
-			if flipped[bit/8] ^= 1 << (bit % 8); p.server.Receive(time.Now(), flipped) {
+			flipped[bit/8] ^= 1 << (bit % 8)
+			if p.server.Receive(time.Now(), flipped) {
 				t.Errorf("taken with bit %d flipped", bit)
 			}
 		}
 		if p.client.Receive(time.Now(), packet) {
 			t.Error("the sender took its own packet")
 		}
-		if p.listener.Receive(time.Now(), serverAddr, packet); !p.server.Receive(time.Now(), packet) {
+		p.listener.Receive(time.Now(), serverAddr, packet)
+		if !p.server.Receive(time.Now(), packet) {
 			t.Error("the real packet was refused, or had been taken from another address")
 		}
 	})
@@ -155,7 +157,8 @@ func TestCloseReasonReachesThePeerEvenIfAllItsPacketsAreLost(t *testing.T) {
 		p.hold(func() { p.server.Close(time.Now(), 42) })
 		p.await("the reason", 200*ms, func() bool { reason, _ := p.client.Closed(); return reason == 42 })
 		p.listener.Sweep(time.Now())
-		if p.listener.Sweep(time.Now().Add(closeLinger + ms)); p.listener.Len() != 0 {
+		p.listener.Sweep(time.Now().Add(closeLinger + ms))
+		if p.listener.Len() != 0 {
 			t.Error("the listener keeps a closed connection")
 		}
 	})

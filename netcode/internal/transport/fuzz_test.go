@@ -14,7 +14,8 @@ func FuzzListener(f *testing.F) {
 	f.Add(padded([]byte{typeData}, 40), false)
 	f.Fuzz(func(t *testing.T, packet []byte, proven bool) {
 		d := newDoor()
-		if packet = slices.Clone(packet); proven && len(packet) >= nonceEnd {
+		packet = slices.Clone(packet)
+		if proven && len(packet) >= nonceEnd {
 			copy(packet[nonceEnd:], d.cookie(d.now, clientAddr, packet[1:nonceEnd]))
 		}
 		if answer := d.knock(clientAddr, packet); len(answer) > len(packet) || !proven && d.Len() > 0 {

@@ -105,7 +105,8 @@ func TestCookieExpires(t *testing.T) {
 	for age, good := range map[time.Duration]bool{cookieEpoch: true, 2 * cookieEpoch: false} {
 		d := newDoor()
 		init := d.prove(clientAddr).sent
-		if d.now = d.now.Add(age); (d.knock(clientAddr, init) != nil) != good {
+		d.now = d.now.Add(age)
+		if (d.knock(clientAddr, init) != nil) != good {
 			t.Errorf("after %v, good is not %v", age, good)
 		}
 	}
@@ -153,7 +154,8 @@ func TestPendingConnectionsAreLimitedForEachHostAndExpire(t *testing.T) {
 		if d.Len() != maxPendingPerHost {
 			t.Errorf("%s: %d connections", name, d.Len())
 		}
-		if d.Sweep(d.now.Add(hostMemory + ms)); d.Len()+len(d.pending)+len(d.hosts) != 0 {
+		d.Sweep(d.now.Add(hostMemory + ms))
+		if d.Len()+len(d.pending)+len(d.hosts) != 0 {
 			t.Errorf("%s: %d connections and %d hosts are left", name, d.Len(), len(d.hosts))
 		}
 	}

@@ -58,7 +58,8 @@ func (m *meter) ack(now time.Time, counter, next int64, waitMillis byte) {
 		return
 	}
 	sample := max(now.Sub(m.sentAt[counter%sentMemory])-time.Duration(waitMillis)*time.Millisecond, 0)
-	if m.samples++; m.samples == 1 {
+	m.samples++
+	if m.samples == 1 {
 		m.rtt = sample
 	}
 	// Acks that waited in the socket of a frozen process would read as a round trip of many seconds.

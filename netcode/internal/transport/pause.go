@@ -23,7 +23,8 @@ func (g *pauseGuard) packetType(now time.Time) kcp.PacketType {
 	if !g.process.IsZero() && process.Sub(g.process)-now.Sub(g.caller) > outage {
 		g.until = now.Add(staleAcks)
 	}
-	if g.process, g.caller = process, now; now.Before(g.until) {
+	g.process, g.caller = process, now
+	if now.Before(g.until) {
 		return kcp.IKCP_PACKET_FEC
 	}
 	return kcp.IKCP_PACKET_REGULAR
