@@ -73,7 +73,8 @@ func TestShortMessageCannotClaimALongList(t *testing.T) {
 	w.Number(1<<20, 0)
 	var list []int64
 	c := Reader(w.Bytes())
-	if Len(c, &list, 1<<20); len(list) != 0 || c.Finish() == nil {
+	Len(c, &list, 1<<20)
+	if len(list) != 0 || c.Finish() == nil {
 		t.Errorf("made a list of %d", len(list))
 	}
 }
