@@ -124,7 +124,8 @@ func (w *way) loses(c *Config) bool {
 	if c.Burst > 1 && c.Loss < 1 {
 		// Heavy loss cannot come in short runs: the runs grow instead.
 		recovery := min(1/c.Burst, (1-c.Loss)/max(c.Loss, 1e-9))
-		if chance = recovery * c.Loss / (1 - c.Loss); w.losing {
+		chance = recovery * c.Loss / (1 - c.Loss)
+		if w.losing {
 			chance = 1 - recovery
 		}
 	}

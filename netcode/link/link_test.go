@@ -22,7 +22,8 @@ func cross(config link.Config, seed uint64, packets int) (arrivals []arrival) {
 	l, buf := link.New(config, seed, epoch), make([]byte, 4)
 	for i := range packets + 1000 {
 		now := epoch.Add(time.Duration(i) * ms)
-		if binary.BigEndian.PutUint32(buf, uint32(i)); i < packets {
+		binary.BigEndian.PutUint32(buf, uint32(i))
+		if i < packets {
 			l.Send(now, link.Up, link.Packet{Data: buf})
 		}
 		for p, ok := l.Receive(now, link.Up); ok; p, ok = l.Receive(now, link.Up) {
@@ -35,7 +36,8 @@ func cross(config link.Config, seed uint64, packets int) (arrivals []arrival) {
 
 func near(t *testing.T, what string, got, want float64) {
 	t.Helper()
-	if t.Logf("%s: %.4g", what, got); math.Abs(got-want) > 0.1*want {
+	t.Logf("%s: %.4g", what, got)
+	if math.Abs(got-want) > 0.1*want {
 		t.Errorf("%s is %.4g, want %.4g", what, got, want)
 	}
 }
@@ -73,7 +75,8 @@ func TestDuplicatesAndReorderingComeAtTheAskedRates(t *testing.T) {
 	near(t, "duplicates", float64(len(cross(link.Config{Dup: 0.1}, 1, packets))-packets)/packets, 0.1)
 	newest, overtaken := 0, 0.0
 	for _, a := range cross(link.Config{Reorder: 0.1}, 1, packets) {
-		if newest = max(newest, a.sent); a.sent < newest {
+		newest = max(newest, a.sent)
+		if a.sent < newest {
 			overtaken++
 		}
 	}
