@@ -58,12 +58,15 @@ func (w *World) Lie(name string, over link.Config) *Liar {
 	l.receive = func(now time.Time, packet []byte) {
 		if l.conn != nil {
 			l.read(now, packet)
-		} else if l.conn, _ = l.dialer.Receive(now, packet); l.conn != nil {
-			join := protocol.Join{Game: w.config.Game.Fingerprint(), Token: l.Token, Name: name, Password: w.config.Password}
-			if l.Join == nil {
-				l.Join = protocol.Encode(nil, protocol.TypeJoin, join.Code)
+		} else {
+			l.conn, _ = l.dialer.Receive(now, packet)
+			if l.conn != nil {
+				join := protocol.Join{Game: w.config.Game.Fingerprint(), Token: l.Token, Name: name, Password: w.config.Password}
+				if l.Join == nil {
+					l.Join = protocol.Encode(nil, protocol.TypeJoin, join.Code)
+				}
+				l.Write(l.Join)
 			}
-			l.Write(l.Join)
 		}
 	}
 	return l

@@ -47,7 +47,8 @@ func (w *World) Config() netcode.ServerConfig { return w.config }
 // Restart replaces the server without a word to its clients, as a crash would.
 func (w *World) Restart(config netcode.ServerConfig) {
 	w.t.Helper()
-	if w.config = config; config.Hooks.Closed == nil {
+	w.config = config
+	if config.Hooks.Closed == nil {
 		config.Hooks.Closed = func(room *netcode.Room, fault error) {
 			if fault != nil {
 				w.t.Errorf("seed %d: room %s failed: %v", w.seed, room.Name(), fault)

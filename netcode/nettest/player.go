@@ -102,7 +102,8 @@ func (p *Player) onStep(now time.Time) {
 	for _, packet := range p.backlog {
 		p.Client.Receive(p.clock, packet)
 	}
-	if p.backlog = p.backlog[:0]; !p.clock.Before(p.due) {
+	p.backlog = p.backlog[:0]
+	if !p.clock.Before(p.due) {
 		p.due = p.Client.Advance(p.clock)
 	}
 }
@@ -117,7 +118,8 @@ func (p *Player) frame(at time.Time) {
 			p.Input[i] = 0
 		}
 	}
-	if p.View = p.Client.Render(at); p.OnFrame != nil {
+	p.View = p.Client.Render(at)
+	if p.OnFrame != nil {
 		p.OnFrame(p.View)
 	}
 }
