@@ -53,7 +53,8 @@ func (a *Archive) Start(meta Meta) *Round {
 		if err != nil {
 			return nil, err
 		}
-		if r.path = f.Name(); a.running == nil {
+		r.path = f.Name()
+		if a.running == nil {
 			a.running = map[string]bool{}
 		}
 		a.running[filepath.Base(r.path)] = true

@@ -29,7 +29,8 @@ func BenchmarkWriteMinute(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
-	if b.ReportMetric(float64(file.Len())/1000, "kB/min"); file.Len() > 400_000 {
+	b.ReportMetric(float64(file.Len())/1000, "kB/min")
+	if file.Len() > 400_000 {
 		b.Error("a minute may take 400 kB")
 	}
 }

@@ -57,14 +57,16 @@ func (r *Recording) decodeChunk(b block, bodies bool) (*chunk, error) {
 		first, last := ch.records[0].State.Tick, ch.records[b.rows-1].State.Tick
 		notes.require(float64(first) == r.tickOf(b.start) && float64(last) == r.tickOf(b.end))
 	}
-	if ch.weight = notes.weight + int(b.rows); notes.finish() != nil || !bodies {
+	ch.weight = notes.weight + int(b.rows)
+	if notes.finish() != nil || !bodies {
 		return ch, notes.finish()
 	}
 	tables, _, err := unpack(payload, r.zstd)
 	if err != nil {
 		return nil, err
 	}
-	if tables.weight = notes.weight; r.client {
+	tables.weight = notes.weight
+	if r.client {
 		tables.frameTables(r.storedGame(), ch.frames)
 	} else {
 		tables.recordTables(r.storedGame(), ch.records)
@@ -123,7 +125,8 @@ func (r *Recording) States() iter.Seq[*schema.State] {
 				state = &next.record.State
 			}
 			if state != nil && state.Tick != last {
-				if last = state.Tick; !yield(state) {
+				last = state.Tick
+				if !yield(state) {
 					return
 				}
 			}
@@ -146,7 +149,8 @@ func (r *Recording) Clip(w io.Writer, from, to time.Duration) error {
 		if next.frame != nil {
 			verdicts.adopt(next.frame.Shots)
 		}
-		if out.add(next); out.err != nil {
+		out.add(next)
+		if out.err != nil {
 			break
 		}
 	}

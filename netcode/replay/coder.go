@@ -119,7 +119,8 @@ func relative[T integer](c *coder, v *T, base T) {
 }
 
 func ranged[T integer](c *coder, v *T, lo, hi T) {
-	if whole(c, v); c.reading && !c.require(*v >= lo && *v <= hi) {
+	whole(c, v)
+	if c.reading && !c.require(*v >= lo && *v <= hi) {
 		*v = lo
 	}
 }
@@ -175,7 +176,8 @@ func (c *coder) bytes(v *[]byte, limit int) {
 func (c *coder) text(s *string) {
 	const joiner = '\u200d' // holds emoji together
 	b := []byte((*s)[:min(len(*s), maxText)])
-	if c.bytes(&b, maxText); c.reading {
+	c.bytes(&b, maxText)
+	if c.reading {
 		*s = strings.Map(func(r rune) rune {
 			if r == utf8.RuneError || !unicode.IsGraphic(r) && r != joiner {
 				return -1
@@ -206,7 +208,8 @@ func (c *coder) sparse(rows int, has func(row int) bool, code func(row int)) {
 		for !c.reading && row+skip < rows && !has(row+skip) {
 			skip++
 		}
-		if row += c.count(skip, rows-row); row == rows || c.failed {
+		row += c.count(skip, rows-row)
+		if row == rows || c.failed {
 			return
 		}
 		code(row)
@@ -235,7 +238,8 @@ func changing[T any](c *coder, rows, limit int, of func(row int) *[]T, equal fun
 		drop = c.count(drop, len(old))
 		keep := c.count(commonRun(old[drop:], now, equal), len(old)-drop)
 		added := now[min(keep, len(now)):]
-		if list(c, &added, limit-keep, code); c.claim(keep) && c.reading {
+		list(c, &added, limit-keep, code)
+		if c.claim(keep) && c.reading {
 			now = slices.Concat(old[drop:drop+keep], added)
 		}
 		old = now

@@ -27,7 +27,8 @@ func small(t testing.TB) []byte {
 	w := newWriter(&file, meta)
 	for i, rec := range recordsOf(r)[200:212] {
 		rec.State.Entities, rec.Seats, rec.Players = rec.State.Entities[:2], rec.Seats[:1], rec.Players[:1]
-		if w.add(row{record: rec}); i%4 == 3 {
+		w.add(row{record: rec})
+		if i%4 == 3 {
 			w.flush()
 		}
 	}

@@ -47,7 +47,8 @@ func (c *coder) frameNotes(g *netcode.Game, rows []*netcode.Frame, origin time.D
 		c.flag(&s.Lapsed)
 		c.trace(g.Schema, &s.Seen)
 		judged := s.Verdict != nil
-		if c.flag(&judged); judged {
+		c.flag(&judged)
+		if judged {
 			set(c, &s.Verdict, &netcode.Verdict{})
 			c.verdict(g.Schema, s.Verdict, &last)
 		}
@@ -124,7 +125,8 @@ func (c *coder) words(rows []*netcode.Frame) {
 	})
 	for i := 0; c.reading && i < len(rows) && c.require(len(all[i]) == 1); i++ {
 		status, w := &rows[i].Status, all[i][0]
-		if status.Room = w.room; w.text != "" || status.Phase == netcode.Closed {
+		status.Room = w.room
+		if w.text != "" || status.Phase == netcode.Closed {
 			status.Err = ending{w}
 		}
 	}
@@ -232,7 +234,8 @@ func shared[T any](c *coder, rows int, of func(row int) **T, code func(*T)) {
 		fill(row)
 		last = *of(row)
 		present := last != nil
-		if c.flag(&present); present {
+		c.flag(&present)
+		if present {
 			set(c, &last, new(T))
 			code(last)
 		}

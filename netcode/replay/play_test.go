@@ -55,7 +55,8 @@ func TestSeekingGivesWhatStraightPlaybackDoes(t *testing.T) {
 					t.Fatalf("at %v, a seek gives another picture", at)
 				}
 				list := news(got)
-				if told += len(list); !slices.Equal(list, news(want[i])) {
+				told += len(list)
+				if !slices.Equal(list, news(want[i])) {
 					t.Fatalf("at %v, a seek gives the effects %v, and playback %v", at, list, news(want[i]))
 				}
 				verdicts := map[int64]bool{}
@@ -89,11 +90,13 @@ func TestSlowMotionIsSmooth(t *testing.T) {
 					continue
 				}
 				step := now.At().Dist(before.At())
-				if moved = moved || step > 0; step > 0.06 { // 36 m/s
+				moved = moved || step > 0
+				if step > 0.06 { // 36 m/s
 					t.Fatalf("%s as %d: at %v, body %d jumps %.3f m", c.path, c.as, at, now.ID, step)
 				}
 			}
-			if last = f; !moved {
+			last = f
+			if !moved {
 				t.Fatalf("%s as %d: at %v, the picture stands still", c.path, c.as, at)
 			}
 		}
@@ -103,7 +106,8 @@ func TestSlowMotionIsSmooth(t *testing.T) {
 func TestCacheDoesNotGrowWithWhatHasBeenPlayed(t *testing.T) {
 	r := mustRead(t, looped(t, 30*60))
 	for at := time.Duration(0); at < 30*time.Second; at += time.Second {
-		if r.Frames(at, 2*time.Second, 0); len(r.cache.chunks) > 7 {
+		r.Frames(at, 2*time.Second, 0)
+		if len(r.cache.chunks) > 7 {
 			t.Fatalf("at %v, %d chunks are held", at, len(r.cache.chunks))
 		}
 	}
@@ -150,7 +154,8 @@ func TestColumnsKeepAnyNumbers(t *testing.T) {
 		want := track{rows: 1 + dice.IntN(40), width: 1 + dice.IntN(4)}
 		spread, rare := int64(1)<<dice.IntN(60), 1+dice.IntN(20)
 		for i := range want.rows * want.width {
-			if want.cells = append(want.cells, 0); i >= want.width {
+			want.cells = append(want.cells, 0)
+			if i >= want.width {
 				want.cells[i] = want.cells[i-want.width]
 			}
 			if dice.IntN(rare) == 0 {

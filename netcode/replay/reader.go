@@ -168,7 +168,8 @@ func (r *Recording) scan() error {
 			}
 			continue
 		}
-		if offset = b.offset + int64(b.size); b.size > maxPayload {
+		offset = b.offset + int64(b.size)
+		if b.size > maxPayload {
 			offset = b.offset
 		} else if offset > r.size {
 			break
@@ -200,7 +201,8 @@ func (r *Recording) nextHead(offset int64) (int64, error) {
 		}
 		for i := 0; ; i++ {
 			next := bytes.Index(buf[i:], []byte(blockMarker))
-			if i += next; next < 0 {
+			i += next
+			if next < 0 {
 				break
 			}
 			if _, ok := parseHead(buf[i:], 0); ok {
@@ -253,7 +255,8 @@ func (r *Recording) sumUp(written *summary) {
 		s.rows += int64(b.rows)
 	}
 	if written != nil {
-		if s.players, s.dropped = written.players, written.dropped; written.chunks != len(r.chunks) && len(r.harm) == 0 {
+		s.players, s.dropped = written.players, written.dropped
+		if written.chunks != len(r.chunks) && len(r.harm) == 0 {
 			r.harmed("It has %d parts, and was written with %d.", len(r.chunks), written.chunks)
 		}
 		return

@@ -61,7 +61,8 @@ func (r *Recorder) run(w *writer) error {
 	for w.err == nil {
 		select {
 		case next := <-r.queue:
-			if w.add(next); w.chunk.rows == 1 {
+			w.add(next)
+			if w.chunk.rows == 1 {
 				overdue.Reset(patience)
 			}
 		case <-overdue.C:

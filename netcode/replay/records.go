@@ -28,7 +28,8 @@ func (c *coder) recordNotes(g *netcode.Game, rows []*netcode.Record) {
 			c.verdict(g.Schema, s.Verdict, &last)
 			c.fine(&s.Lead, 0)
 			asJudged := sameTrace(&s.Seen, &s.Verdict.Trace)
-			if c.flag(&asJudged); asJudged {
+			c.flag(&asJudged)
+			if asJudged {
 				set(c, &s.Seen, s.Verdict.Trace)
 			} else {
 				c.trace(g.Schema, &s.Seen)
@@ -137,7 +138,8 @@ func (c *coder) hidden(rows []*netcode.Record) {
 		}
 		var before schema.ID
 		list(c, &ids, int(schema.MaxID), func(id *schema.ID) {
-			if relative(c, id, before); c.require(*id <= schema.MaxID) {
+			relative(c, id, before)
+			if c.require(*id <= schema.MaxID) {
 				flip(hidden, *id)
 			}
 			before = *id

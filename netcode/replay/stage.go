@@ -68,7 +68,8 @@ func (ch *chunk) shotsFor(as schema.Seat) []rowShot {
 		for _, record := range rec.Shots {
 			shot, seat := shotOf(record), rec.Seat(as)
 			if as != 0 {
-				if shot.Own = record.Verdict.Shooter == as; seat == nil || !shot.Own && victimOf(record.Verdict) != as {
+				shot.Own = record.Verdict.Shooter == as
+				if seat == nil || !shot.Own && victimOf(record.Verdict) != as {
 					continue
 				}
 				told := *record.Verdict
@@ -204,7 +205,8 @@ func (s *stage) frames() []*netcode.Frame {
 			shots[known] = s.shots[known].Shot
 		}
 		f.At, f.Shots = s.timeOf(tick), shots[max(known-keptShots, 0):known:known]
-		if s.describe(f, float64(tick)); i%pictureTicks == 0 {
+		s.describe(f, float64(tick))
+		if i%pictureTicks == 0 {
 			s.paint(f)
 		} else {
 			f.Items = frames[i-1].Items
@@ -248,13 +250,15 @@ func told(e *netcode.Event, to schema.Seat, rec, before *netcode.Record) bool {
 // last returns the frame on show, for a time at or after that of a tick's frame, with all that an overlay explains.
 func (s *stage) last(before *netcode.Frame, at time.Duration) *netcode.Frame {
 	f, tick := &netcode.Frame{At: at}, s.tickOf(at)
-	if f.Shots = before.Shots; before.At == at {
+	f.Shots = before.Shots
+	if before.At == at {
 		f.Events = before.Events
 	}
 	s.describe(f, tick)
 	s.paint(f)
 	rec, _, _ := s.around(tick)
-	if f.Truth = &rec.State; s.as != 0 {
+	f.Truth = &rec.State
+	if s.as != 0 {
 		f.Truth = &schema.State{Tick: rec.State.Tick}
 		for _, e := range rec.State.Entities {
 			if s.sent(rec.Seat(s.as), e.ID, e.Kind) {

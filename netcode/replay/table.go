@@ -69,7 +69,8 @@ func writeTable[T any](c *coder, rows [][]T, l layout[T]) {
 			}
 			t := &tracks[n]
 			c.cells = t.cells
-			if l.values(&things[i]); t.rows == 0 {
+			l.values(&things[i])
+			if t.rows == 0 {
 				t.width = len(c.cells)
 				c.cells = slices.Grow(c.cells, t.width*(len(rows)-row-1))
 			}
@@ -88,7 +89,8 @@ func writeTable[T any](c *coder, rows [][]T, l layout[T]) {
 
 func readTable[T any](c *coder, rows [][]T, l layout[T]) {
 	var tracks []track
-	if c.trackList(&tracks, len(rows), l.kinds); c.failed {
+	c.trackList(&tracks, len(rows), l.kinds)
+	if c.failed {
 		return
 	}
 	counts, total, widest := make([]int, len(rows)), 0, 0
@@ -117,7 +119,8 @@ func readTable[T any](c *coder, rows [][]T, l layout[T]) {
 			l.named(thing, t.key)
 			l.values(thing)
 		}
-		if c.inRow = false; !c.require(c.cell == len(c.cells)) {
+		c.inRow = false
+		if !c.require(c.cell == len(c.cells)) {
 			return
 		}
 	}
@@ -167,10 +170,13 @@ func (t *track) readColumn(c *coder, column int) {
 		var miss int64
 		if zeros > 0 {
 			zeros--
-		} else if miss = c.varint(); miss == runMark {
-			miss, zeros = 0, c.count(0, t.rows)+minRun-1
-		} else if miss < runMark {
-			miss++
+		} else {
+			miss = c.varint()
+			if miss == runMark {
+				miss, zeros = 0, c.count(0, t.rows)+minRun-1
+			} else if miss < runMark {
+				miss++
+			}
 		}
 		t.cells[i] = t.predict(i, predictor, gain) + miss
 	}
@@ -186,10 +192,12 @@ const (
 
 func (t *track) writeColumn(c *coder, column int) {
 	predictor, gain := t.choose(column)
-	if c.number(int64(predictor)); predictor != predictConstant {
+	c.number(int64(predictor))
+	if predictor != predictConstant {
 		c.number(gain)
 	}
-	if c.number(t.cells[column]); predictor == predictConstant {
+	c.number(t.cells[column])
+	if predictor == predictConstant {
 		return
 	}
 	zeros := 0
@@ -208,7 +216,8 @@ func (t *track) writeColumn(c *coder, column int) {
 			zeros++
 			continue
 		}
-		if endRun(); miss <= runMark {
+		endRun()
+		if miss <= runMark {
 			miss--
 		}
 		c.number(miss)

@@ -39,7 +39,8 @@ func (c *coder) states(s *schema.Schema, states []*schema.State) {
 				return
 			}
 			for i, v := range c.nextCells(len(fields)) {
-				if e.Fields[i] = int32(v); v < int64(fields[i].Min) || v > int64(fields[i].Max) {
+				e.Fields[i] = int32(v)
+				if v < int64(fields[i].Min) || v > int64(fields[i].Max) {
 					c.failed = true
 				}
 			}
