@@ -52,7 +52,8 @@ func TestAHitDoesNotFollowABodyIntoItsNextLife(t *testing.T) {
 	if rigid.Struck(state, &trace) != target {
 		t.Error("the target was not struck")
 	}
-	if rigid.Place(target, physics.Vec{X: 5}); rigid.Struck(state, &trace) != nil {
+	rigid.Place(target, physics.Vec{X: 5})
+	if rigid.Struck(state, &trace) != nil {
 		t.Error("the target was struck after it had been placed anew")
 	}
 }
