@@ -49,7 +49,8 @@ func TestClampLimitsFieldsAndWrapsAngles(t *testing.T) {
 	type fields = [schema.MaxFields]int32
 	for from, want := range map[fields]fields{{-10, 10, 3}: {-10, 10, 3}, {-11, 11, 4}: {-10, 10, -4}, {99, -1, -21}: {10, 0, 3}} {
 		state := schema.State{Entities: []schema.Entity{{ID: 1, Fields: from}}}
-		if sample().Clamp(&state); state.Entities[0].Fields != want {
+		sample().Clamp(&state)
+		if state.Entities[0].Fields != want {
 			t.Errorf("%v became %v, want %v", from[:3], state.Entities[0].Fields[:3], want[:3])
 		}
 	}
