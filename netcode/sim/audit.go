@@ -73,7 +73,8 @@ func (a *Audit) WatchServer(config *netcode.ServerConfig) {
 	}
 	config.Hooks = netcode.ServerHooks{Sent: a.sent, Handled: a.handled, Closed: a.closed}
 	config.Hooks.Ticked = func(room *netcode.Room, events []netcode.Event, verdicts []*netcode.Verdict) {
-		if a.ticked(room); ticked != nil {
+		a.ticked(room)
+		if ticked != nil {
 			ticked(room, events, verdicts)
 		}
 	}
@@ -115,7 +116,8 @@ func (a *Audit) ticked(room *netcode.Room) {
 	}
 	for i := range state.Entities {
 		if e := &state.Entities[i]; a.schema.Kinds[e.Kind].Role == schema.Avatar {
-			if allowed[e.Owner]--; allowed[e.Owner] < 0 {
+			allowed[e.Owner]--
+			if allowed[e.Owner] < 0 {
 				a.note(room.Name(), state.Tick, fmt.Sprintf("seat %d has a body too many", e.Owner))
 			}
 		}
@@ -171,7 +173,8 @@ func (a *Audit) decoded(room string, seat schema.Seat, view *schema.State) {
 func (a *Audit) closed(room *netcode.Room, fault error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if delete(a.rules, room); fault != nil {
+	delete(a.rules, room)
+	if fault != nil {
 		a.note(room.Name(), room.State().Tick, "the room failed: "+fault.Error())
 	}
 }

@@ -118,7 +118,8 @@ func audited(t *testing.T, plant func(*bench)) []string {
 
 func changed(view *schema.State, change func(*schema.State)) *schema.State {
 	var c schema.State
-	if c.CopyFrom(view); change != nil {
+	c.CopyFrom(view)
+	if change != nil {
 		change(&c)
 	}
 	return &c

@@ -118,7 +118,8 @@ func noteDropouts(r *Report, clients []*netcode.Client, address string) error {
 	var reasons []string
 	for _, c := range clients {
 		if err := c.Status().Err; err != nil {
-			if counts[err.Error()]++; counts[err.Error()] == 1 {
+			counts[err.Error()]++
+			if counts[err.Error()] == 1 {
 				reasons = append(reasons, err.Error())
 			}
 		}

@@ -28,7 +28,8 @@ func briefRun(t *testing.T, players int32) (context.Context, sim.Config) {
 			counted := false
 			return func(_ *netcode.Client, v *netcode.View) schema.Input {
 				if !counted && (v.Stats.Snapshots >= 20 || v.Status.Err != nil) {
-					if counted = true; done.Add(1) == players {
+					counted = true
+					if done.Add(1) == players {
 						stop()
 					}
 				}

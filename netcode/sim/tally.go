@@ -163,7 +163,8 @@ func (h *histogram) add(x float64) {
 func (h *histogram) quantile(q float64) float64 {
 	seen := 0
 	for _, x := range slices.Sorted(maps.Keys(h.counts)) {
-		if seen += h.counts[x]; float64(seen) >= q*float64(h.total) {
+		seen += h.counts[x]
+		if float64(seen) >= q*float64(h.total) {
 			return float64(x)
 		}
 	}
