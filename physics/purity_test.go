@@ -114,14 +114,16 @@ func TestContinuousRestoredAndFreshWorldsAgreeBitForBit(t *testing.T) {
 		if !slices.Equal(physics.NewWorld(tickRate, walls).Step(fresh), touched) || !slices.Equal(fresh, c.bodies) {
 			t.Fatalf("tick %d: a freshly built world differs", tick)
 		}
-		if recent = append(recent, record{before, slices.Clone(c.bodies)}); len(recent) < replayTicks {
+		recent = append(recent, record{before, slices.Clone(c.bodies)})
+		if len(recent) < replayTicks {
 			continue
 		}
 		// Like a client that guessed wrong, this world has been somewhere else before it goes back.
 		wrong := slices.Clone(c.bodies[1:])
 		restored.Step(wrong)
 		for i, r := range recent {
-			if restored.Step(r.before); !slices.Equal(r.before, r.after) {
+			restored.Step(r.before)
+			if !slices.Equal(r.before, r.after) {
 				t.Fatalf("tick %d: a restored world differs", tick-replayTicks+1+i)
 			}
 		}

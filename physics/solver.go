@@ -110,7 +110,8 @@ func (s *solver) touch(a, b *proxy, mover int) bool {
 		circles++
 	}
 	if a.def.Shape.corners == nil {
-		if circles++; circles == 1 {
+		circles++
+		if circles == 1 {
 			a, b = b, a // Box2D wants the polygon first
 		}
 	}

@@ -26,7 +26,8 @@ func TestForcesAndImpulsesThatAreNotFiniteAreIgnored(t *testing.T) {
 		got[0].Force.X, got[2].Force.Y = bad, bad
 		got[1].Motion = crate.Push(crate.Push(got[1].Motion, physics.Vec{X: bad}, physics.Vec{}), physics.Vec{X: 1}, physics.Vec{Y: bad})
 		run(physics.NewWorld(tickRate, pen(0)), want, 5)
-		if run(physics.NewWorld(tickRate, pen(0)), got, 5); !slices.Equal(got, want) {
+		run(physics.NewWorld(tickRate, pen(0)), got, 5)
+		if !slices.Equal(got, want) {
 			t.Errorf("%g gave %v, want %v", bad, got, want)
 		}
 	}
@@ -79,7 +80,8 @@ func TestNothingAtFullSpeedPassesTheThinnestWall(t *testing.T) {
 			for _, angle := range []float64{0, 0.3, 1} {
 				way := physics.Heading(angle)
 				bodies := []physics.Body{{ID: 1, Def: def, Motion: moving(def, at(-1.5-start, 0), way.Scale(physics.MaxSpeed)), Force: way.Scale(60)}}
-				if run(world, bodies, 20); bodies[0].Motion.X > 0 {
+				run(world, bodies, 20)
+				if bodies[0].Motion.X > 0 {
 					t.Fatalf("a %s from %.2f m at %.1f rad ended at %v", name, 1.5+start, angle, bodies[0].Motion.Pose())
 				}
 			}
@@ -95,7 +97,8 @@ func TestBallAtFullSpeedCannotRamADiscThroughTheThinnestWall(t *testing.T) {
 				{ID: 1, Def: ball, Motion: moving(ball, at(-3-start, 0), physics.Vec{X: physics.MaxSpeed})},
 				{ID: 2, Def: disc, Motion: at(-0.5-gap, 0)},
 			}
-			if run(world, bodies, 20); bodies[1].Motion.X > 0 {
+			run(world, bodies, 20)
+			if bodies[1].Motion.X > 0 {
 				t.Fatalf("a disc %.2f m from the wall ended at %v", gap, bodies[1].Motion.Pose())
 			}
 		}
