@@ -38,43 +38,77 @@ func course(body *schema.Entity) physics.Vec {
 	return position(body).Add(motion(body).Velocity().Scale(horizonCarry))
 }
 
+// lookout is what the fog needs to know of a player on one tick, worked out once for all the pairs that they are in.
+type lookout struct {
+	*player
+	alive  bool
+	course physics.Vec // where they are heading, if alive
+	leeway float64
+	ahead  physics.Vec // where on that course they look from
+}
+
+// viewpoints is how many places a player looks from: where they are, on their course, and four off it.
+const viewpoints = 6
+
+// strays are the turns from the way to a target by which a viewer may leave their course.
+var strays = [viewpoints - 2]physics.Vec{{Y: 1}, {Y: -1}, physics.Heading(0.8), physics.Heading(-0.8)}
+
 // look works out who is shown to whom.
 func (r *Rules) look() {
 	if !r.options.Fog {
 		return
 	}
 	gates, now := r.gates(), r.state.Tick
+	lookouts := make([]lookout, 0, MaxPlayers)
 	for _, p := range r.players {
-		viewer := r.body(p.seat)
-		for _, other := range r.players {
-			target := r.body(other.seat)
-			if target == nil {
-				p.shownUntil[other.seat] = 0 // the next life starts somewhere else
-			} else if other != p && p.shownUntil[other.seat] <= now+lingerTicks/2 && r.mayMeet(p.eye, viewer, target, gates) {
-				p.shownUntil[other.seat] = now + lingerTicks
+		l := lookout{player: p}
+		if body := r.body(p.seat); body != nil {
+			l.alive, l.course, l.leeway = true, course(body), leeway(body)
+			l.ahead = r.viewpoint(p.eye, l.course, gates)
+		}
+		lookouts = append(lookouts, l)
+	}
+	for i := range lookouts {
+		viewer := &lookouts[i]
+		for j := range lookouts {
+			target := &lookouts[j]
+			until := &viewer.shownUntil[target.seat]
+			if !target.alive {
+				*until = 0 // the next life starts somewhere else
+			} else if i != j && *until <= now+lingerTicks/2 && r.mayMeet(viewer, target, gates) {
+				*until = now + lingerTicks
 			}
 		}
 	}
 }
 
-// mayMeet reports whether a viewer, who is nil if dead, could touch or see a target within the horizon.
-func (r *Rules) mayMeet(eye physics.Vec, viewer, target *schema.Entity, gates Gates) bool {
-	at := position(target)
-	sees := func(from physics.Vec) bool { return r.world.InSight(from, at, level.PlayerRadius+sightMargin, gates) }
-	if viewer == nil {
-		return sees(eye)
+// viewpoint returns a place on the way from an eye to a goal, short of any wall. A narrow gap between two walls can
+// fall between any fixed rays, so it sweeps along that way as ticks pass.
+func (r *Rules) viewpoint(eye, goal physics.Vec, gates Gates) physics.Vec {
+	sweep := sweeps[r.state.Tick%schema.Tick(len(sweeps))]
+	return eye.Lerp(goal, sweep*r.world.Reach(eye, goal, gates))
+}
+
+var sweeps = [...]float64{0.95, 0.45, 0.95, 0.7, 0.95, 0.2}
+
+// mayMeet reports whether a viewer could touch or see a living target within the horizon.
+func (r *Rules) mayMeet(viewer, target *lookout, gates Gates) bool {
+	eye, at, covers := viewer.eye, target.eye, &viewer.covers[target.seat]
+	sees := func(from physics.Vec, n int) bool {
+		return r.world.inSight(from, at, level.PlayerRadius+sightMargin, gates, &covers[n])
+	}
+	if !viewer.alive {
+		return sees(eye, 0)
 	}
 	// One runs a straight course relative to the other, and each can leave theirs by their leeway.
-	closest := physics.Vec{}.DistToSegment(at.Sub(eye), course(target).Sub(course(viewer)))
-	if closest <= 2*level.PlayerRadius+leeway(viewer)+leeway(target) || sees(eye) {
+	closest := physics.Vec{}.DistToSegment(at.Sub(eye), target.course.Sub(viewer.course))
+	if closest <= 2*level.PlayerRadius+viewer.leeway+target.leeway || sees(eye, 0) || sees(viewer.ahead, 1) {
 		return true
 	}
-	ahead, toward := course(viewer), at.Sub(eye).Unit().Scale(leeway(viewer))
-	// A narrow gap between two walls can fall between any fixed rays, so these sweep along their ways as ticks pass.
-	sweep := [...]float64{0.95, 0.45, 0.95, 0.7, 0.95, 0.2}[r.state.Tick%6]
-	for _, stray := range [...]physics.Vec{{}, toward.Perp(), toward.Perp().Scale(-1), toward.Rotate(0.8), toward.Rotate(-0.8)} {
-		goal := ahead.Add(stray)
-		if sees(eye.Lerp(goal, sweep*r.world.Reach(eye, goal, gates))) {
+	toward := at.Sub(eye).Unit().Scale(viewer.leeway)
+	for n, turn := range strays {
+		goal := viewer.course.Add(toward.Scale(turn.X)).Add(toward.Perp().Scale(turn.Y))
+		if sees(r.viewpoint(eye, goal, gates), 2+n) {
 			return true
 		}
 	}

@@ -90,9 +90,17 @@ func (g Gates) Shut(i int) bool { return g>>i&1 != 0 }
 // It is safe to call while the world is being stepped.
 func (w *World) Reach(from, to physics.Vec, gates Gates) float64 {
 	reach, _ := w.physics.Cast(from, to)
-	for i := range w.Level.Gates {
+	return min(reach, w.gateReach(from, to, gates))
+}
+
+func (w *World) gateReach(from, to physics.Vec, gates Gates) float64 {
+	reach, along := 1.0, to.Sub(from)
+	for i := 0; gates>>i != 0 && i < len(w.Level.Gates); i++ {
 		g := &w.Level.Gates[i]
-		if !gates.Shut(i) || g.Pose.At.DistToSegment(from, to) > (g.Size.X+g.Size.Y)/2 {
+		// Most lines pass wide of the circle around a gate, or end short of it.
+		off, radius2, length2 := g.Pose.At.Sub(from), g.Size.Dot(g.Size)/4, along.Dot(along)
+		side := along.Cross(off)
+		if !gates.Shut(i) || off.Dot(off) > 2*(length2+radius2) || side*side > radius2*length2 {
 			continue
 		}
 		if f, hit := g.Shape.Cast(g.Pose, from, to); hit {
@@ -104,6 +112,18 @@ func (w *World) Reach(from, to physics.Vec, gates Gates) float64 {
 
 // InSight reports whether any part of a disc, its middle or an edge, can be seen from a point.
 func (w *World) InSight(eye, centre physics.Vec, radius float64, gates Gates) bool {
+	return w.inSight(eye, centre, radius, gates, &sightCover{})
+}
+
+// sightCover remembers what hid the middle and the edges of a disc, to be tried first the next time.
+type sightCover [3]physics.Cover
+
+func (w *World) inSight(eye, centre physics.Vec, radius float64, gates Gates, last *sightCover) bool {
 	edge := centre.Sub(eye).Unit().Perp().Scale(radius)
-	return w.Reach(eye, centre, gates) == 1 || w.Reach(eye, centre.Add(edge), gates) == 1 || w.Reach(eye, centre.Sub(edge), gates) == 1
+	for i, to := range [...]physics.Vec{centre, centre.Add(edge), centre.Sub(edge)} {
+		if !w.physics.Blocked(eye, to, &last[i]) && w.gateReach(eye, to, gates) == 1 {
+			return true
+		}
+	}
+	return false
 }

@@ -6,6 +6,7 @@
 package physics
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/ByteArena/box2d"
@@ -15,6 +16,8 @@ import (
 type World struct {
 	dt     float64
 	walls  []wall
+	index  wallIndex
+	chords []chord
 	solver solver
 
 	// Scratch space, with one element for each body of the current step.
@@ -28,6 +31,9 @@ type World struct {
 type wall struct {
 	box   bounds
 	proxy *proxy
+
+	faces                []face // nil for a circle
+	firstChord, endChord int    // in World.chords
 }
 
 // wallFriction is low, so that a body slides along a wall.
@@ -38,9 +44,9 @@ func NewWorld(tickRate int, walls []*Shape) *World {
 	w := &World{dt: 1 / float64(tickRate)}
 	w.solver.init(w.dt)
 	for _, shape := range walls {
-		p := w.solver.newProxy(&Def{Shape: shape, Friction: wallFriction})
-		w.walls = append(w.walls, wall{shape.bounds(Vec{}, false), p})
+		w.addWall(shape)
 	}
+	w.index = newWallIndex(w.walls)
 	return w
 }
 
@@ -82,10 +88,8 @@ func (w *World) findContacts(bodies []Body) {
 	for i := range bodies {
 		a, box := &bodies[i], &w.boxes[i]
 		moves := a.Def.Mass > 0
-		for j := 0; moves && j < len(w.walls); j++ {
-			if box.overlaps(&w.walls[j].box) {
-				w.solver.touch(w.walls[j].proxy, w.load(bodies, i), i)
-			}
+		if moves {
+			w.touchWalls(bodies, i)
 		}
 		for j := i + 1; j < len(bodies); j++ {
 			if !box.overlaps(&w.boxes[j]) {
@@ -102,6 +106,19 @@ func (w *World) findContacts(bodies []Body) {
 			if moves && b.Def.Mass > 0 {
 				ri, rj := w.island(i), w.island(j)
 				w.islands[max(ri, rj)] = min(ri, rj)
+			}
+		}
+	}
+}
+
+func (w *World) touchWalls(bodies []Body, i int) {
+	box := &w.boxes[i]
+	s := w.index.span(box.lo, box.hi)
+	for g := range w.index.groups {
+		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
+			wall := &w.walls[64*g+bits.TrailingZeros64(near)]
+			if box.overlaps(&wall.box) {
+				w.solver.touch(wall.proxy, w.load(bodies, i), i)
 			}
 		}
 	}
@@ -152,29 +169,6 @@ func (w *World) coast(b *Body) {
 	spin := m.spin() / (1 + w.dt*def.SpinDamping)
 	pose := m.Pose()
 	b.Motion = quantise(Pose{pose.At.Add(velocity.Scale(w.dt)), pose.Angle + spin*w.dt}, velocity, spin)
-}
-
-// Cast reports whether the segment from one point to another meets a wall, and at what fraction of its length first.
-func (w *World) Cast(from, to Vec) (fraction float64, hit bool) {
-	box, along := boundsOf(from, to), to.Sub(from)
-	fraction = 1
-	for i := range w.walls {
-		wall := &w.walls[i]
-		if !box.overlaps(&wall.box) || !wall.box.straddles(from, along) {
-			continue
-		}
-		if f, ok := wall.proxy.def.Shape.Cast(Pose{}, from, to); ok {
-			fraction, hit = min(fraction, f), true
-		}
-	}
-	return fraction, hit
-}
-
-// straddles reports whether the box has points on both sides of a line.
-func (b *bounds) straddles(point, along Vec) bool {
-	half := b.hi.Sub(b.lo).Scale(0.5)
-	side := along.Cross(b.lo.Add(half).Sub(point))
-	return max(side, -side) <= max(along.X, -along.X)*half.Y+max(along.Y, -along.Y)*half.X
 }
 
 func massOf(s *Shape) box2d.B2MassData {

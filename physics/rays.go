@@ -1,0 +1,119 @@
+package physics
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// face is a side of a wall: the wall lies where normal·point is at most offset.
+type face struct {
+	normal Vec
+	offset float64
+}
+
+// chord joins two corners of a wall, so whatever crosses it meets that wall.
+type chord struct{ start, along Vec }
+
+// addWall appends a wall, with its faces and chords if it is a polygon.
+func (w *World) addWall(shape *Shape) {
+	added := wall{box: shape.bounds(Vec{}, false), proxy: w.solver.newProxy(&Def{Shape: shape, Friction: wallFriction})}
+	added.firstChord = len(w.chords)
+	for i, a := range shape.corners {
+		normal := a.Sub(shape.corners[(i+1)%len(shape.corners)]).Perp().Unit()
+		added.faces = append(added.faces, face{normal, normal.Dot(a)})
+		for _, b := range shape.corners[:i] {
+			w.chords = append(w.chords, chord{a, b.Sub(a)})
+		}
+	}
+	added.endChord = len(w.chords)
+	// The longest go on covering a moving line for longest.
+	slices.SortStableFunc(w.chords[added.firstChord:], func(a, b chord) int { return cmp.Compare(b.along.Len(), a.along.Len()) })
+	w.walls = append(w.walls, added)
+}
+
+// Cast reports whether the segment from one point to another meets a wall, and at what fraction of its length first.
+// A segment that starts inside one meets it at 0, and one without a finite length meets nothing.
+func (w *World) Cast(from, to Vec) (fraction float64, hit bool) {
+	fraction = 1
+	along, s := to.Sub(from), w.index.span(from, to)
+	for g := range w.index.groups {
+		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
+			f, ok := w.walls[64*g+bits.TrailingZeros64(near)].cast(from, along)
+			if ok {
+				fraction, hit = min(fraction, f), true
+			}
+		}
+	}
+	return fraction, hit
+}
+
+// Cover remembers where a wall blocked a line. Any value is safe, and the zero value is the one to start with.
+type Cover uint16
+
+// Blocked reports whether a wall stands between two points. Give it the same Cover for a line that moves a little
+// from call to call: it tries that place first, which is many times quicker than a search.
+func (w *World) Blocked(from, to Vec, last *Cover) bool {
+	if int(*last) < len(w.chords) && w.chords[*last].crosses(from, to.Sub(from)) {
+		return true
+	}
+	return w.findCover(from, to, last)
+}
+
+func (w *World) findCover(from, to Vec, found *Cover) bool {
+	along, s := to.Sub(from), w.index.span(from, to)
+	for g := range w.index.groups {
+		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
+			wall := &w.walls[64*g+bits.TrailingZeros64(near)]
+			if !wall.box.straddles(from, along) {
+				continue
+			}
+			for i := wall.firstChord; i < wall.endChord; i++ {
+				if w.chords[i].crosses(from, along) {
+					*found = Cover(i)
+					return true
+				}
+			}
+			f, hit := wall.cast(from, along)
+			if hit && f < 1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// crosses reports whether the chord and a segment each have their ends on both sides of the other.
+func (c *chord) crosses(from, along Vec) bool {
+	gap, turn := c.start.Sub(from), along.Cross(c.along)
+	t, u := gap.Cross(c.along), gap.Cross(along)
+	return t*(turn-t) > 0 && u*(turn-u) > 0
+}
+
+// cast clips a segment to the wall. Box2D's ray cast gives the same, but copies and transforms the polygon each time.
+func (w *wall) cast(from, along Vec) (fraction float64, hit bool) {
+	if w.faces == nil {
+		return w.proxy.def.Shape.Cast(Pose{}, from, from.Add(along))
+	}
+	enter, leave := 0.0, 1.0
+	for _, f := range w.faces {
+		depth, rate := f.offset-f.normal.Dot(from), f.normal.Dot(along)
+		switch {
+		case depth < 0 && depth < rate: // both ends are outside this face
+			return 0, false
+		case depth < 0:
+			enter = max(enter, depth/rate)
+		case depth < rate:
+			leave = min(leave, depth/rate)
+		}
+	}
+	return enter, enter <= leave && along.finite() && along != Vec{}
+}
+
+// straddles reports whether the box has points on both sides of a line.
+func (b *bounds) straddles(point, along Vec) bool {
+	half := b.hi.Sub(b.lo).Scale(0.5)
+	side := along.Cross(b.lo.Add(half).Sub(point))
+	return math.Abs(side) <= math.Abs(along.X)*half.Y+math.Abs(along.Y)*half.X
+}
