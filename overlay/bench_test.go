@@ -61,7 +61,8 @@ func BenchmarkFrame(b *testing.B) {
 		b.Run(state, func(b *testing.B) {
 			var ui widget.UI
 			o := overlay.New(overlay.Config{Game: game.New(), Client: p.client, Link: link.New(link.Config{}, 1, time.Now())})
-			if o.Open, o.Layers.Shapes = state != "closed", true; state == "frozen" {
+			o.Open, o.Layers.Shapes = state != "closed", true
+			if state == "frozen" {
 				o.Freeze(p.history)
 			}
 			var kept overlay.History

@@ -62,7 +62,8 @@ func Diagnose(game *netcode.Game, h History) (d Diagnosis) {
 
 	note := func(a Ailment, ill bool, text func() string) {
 		if ill {
-			if d.Ailments = append(d.Ailments, a); d.Text == "" {
+			d.Ailments = append(d.Ailments, a)
+			if d.Text == "" {
 				d.Text = text()
 			}
 		}

@@ -202,7 +202,8 @@ func (p pen) trace(t *netcode.Trace, seen bool, colour paint.Colour) {
 	}
 	for _, pose := range t.Poses {
 		spot, shape := netcode.Spot{At: pose.At, Angle: pose.Angle}, p.shape(pose.ID, pose.Kind)
-		if p.outline(shape, spot, seen, colour); !seen {
+		p.outline(shape, spot, seen, colour)
+		if !seen {
 			p.c.Disc(p.at(pose.At), shape.Radius*p.camera.Zoom, colour.Fade(0.25))
 		}
 	}

@@ -7,7 +7,6 @@ package overlay
 
 import (
 	"cmp"
-	"slices"
 	"sort"
 	"strconv"
 	"time"
@@ -116,7 +115,8 @@ func (o *Overlay) PlayArea(area paint.Rect) paint.Rect {
 // Update declares the overlay in an area: its layers over a game that was drawn through camera, then its panels.
 // Call it on every frame, open or not.
 func (o *Overlay) Update(ui *widget.UI, area paint.Rect, camera paint.Camera, live History) {
-	if o.controls.endSpike(o.config.Link, live.Last().At); !o.Open {
+	o.controls.endSpike(o.config.Link, live.Last().At)
+	if !o.Open {
 		o.Thaw()
 		o.Open = false
 		return
@@ -243,10 +243,12 @@ func (o *Overlay) shots(h History, age time.Duration, most int) []ShotMark {
 	for i, m := range marks {
 		fired := h[max(sort.Search(len(h), func(i int) bool { return h[i].Predicted >= float64(m.Tick) })-1, 0)]
 		censor := func(t *netcode.Trace) {
-			t.Poses = slices.DeleteFunc(slices.Clone(t.Poses), func(p netcode.Pose) bool { return p.ID != t.Hit && o.hidden(fired, p.ID) })
+			hit := t.Hit
+			t.Censor(func(p *netcode.Pose) bool { return p.ID == hit || !o.hidden(fired, p.ID) })
 		}
 		shot := *m.Shot
-		if censor(&shot.Seen); shot.Verdict != nil {
+		censor(&shot.Seen)
+		if shot.Verdict != nil {
 			shot.Verdict = new(*shot.Verdict)
 			censor(&shot.Verdict.Trace)
 		}

@@ -3,6 +3,7 @@ package overlay_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
@@ -117,7 +119,10 @@ func TestNothingIsShownOfAPlayerThatTheGameHides(t *testing.T) {
 
 func TestTrafficPanelAddsUpToWhatCrossedTheLinkLargestFirst(t *testing.T) {
 	atDesk(t, arenatest.Setup{}, "lan", func(d *desk) {
-		d.me.Press(game.Input{Move: physics.Vec{X: 1}})
+		dice := rand.New(rand.NewPCG(1, 1))
+		d.me.Pilot = func(*netcode.Client, *netcode.View) schema.Input {
+			return game.Input{Aim: 7 * dice.Float64(), Move: physics.Heading(7 * dice.Float64())}.Pack()
+		}
 		d.click("Traffic")
 		const headers = 60 * 28
 		before := d.me.BytesDown
@@ -136,7 +141,7 @@ func TestTrafficPanelAddsUpToWhatCrossedTheLinkLargestFirst(t *testing.T) {
 			}
 		}
 		d.want(len(rates) > 3 && slices.IsSorted(rates), "the largest first")
-		d.want(d.label("player.x").Box.Y < d.label("player.y").Box.Y, "the field that changes above the one that does not")
+		d.want(d.label("player.aim").Box.Y < d.label("player.move").Box.Y, "a random field of ten bits above one of four")
 	})
 }
 

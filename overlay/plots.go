@@ -177,7 +177,8 @@ func (c *chart) lines(p *plot, shown *netcode.Frame, scratch *[]float64) (time.D
 			c.hi = max(c.hi, v)
 		}
 	}
-	if c.hi = roundUp(c.hi); p.margin {
+	c.hi = roundUp(c.hi)
+	if p.margin {
 		c.lo = -c.hi / 2
 	}
 	c.scale(p.title, p.unit, p.meaning)
@@ -281,7 +282,8 @@ func (c *chart) corrections(marks []CorrectionMark, shown *netcode.Frame) (time.
 		m := &marks[i]
 		top := paint.Pt(c.x(m.At), c.y(100*m.Size()))
 		c.Line(paint.Pt(top.X, c.y(0)), top, 1.5, causeColour(m.Cause))
-		if causeGlyph(&c.Canvas, m.Cause, top, 2.6, 1); m.Snapped {
+		causeGlyph(&c.Canvas, m.Cause, top, 2.6, 1)
+		if m.Snapped {
 			c.Ring(top, 6, 1.2, paint.Bright)
 		}
 	}

@@ -33,7 +33,8 @@ func rates(before, after []netcode.Share, seconds float64, group func(netcode.Sh
 		if name == "" {
 			continue
 		}
-		if total += rate; len(list) > 0 && list[len(list)-1].name == name {
+		total += rate
+		if len(list) > 0 && list[len(list)-1].name == name {
 			list[len(list)-1].rate += rate // a group's shares stand together
 		} else {
 			list = append(list, usage{name, rate})

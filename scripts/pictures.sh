@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 out=${1:-docs/images}
 tmp=$(mktemp -d)
 client= xvfb=
-trap 'kill $client $xvfb 2>/dev/null; rm -rf "$tmp"' EXIT
+trap 'for pid in $client $xvfb; do kill "$pid" && wait "$pid"; done; rm -rf "$tmp"' EXIT
 
 go build -o "$tmp/" ./cmd/...
 Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>"$tmp/display" 2>/dev/null &
@@ -55,9 +55,9 @@ xdotool key 5 sleep 5 key Return sleep 3
 picture "$out/lab.png"
 
 # On the awful link every shot is clamped, so some that were seen to hit are judged to miss. Go to the first.
-"$tmp/server" sim -players 6 -duration 15s -link awful -record "$tmp/rounds" >/dev/null 2>&1
+"$tmp/server" sim -players 8 -duration 20s -link awful -record "$tmp/rounds" >/dev/null 2>&1
 round=$(echo "$tmp"/rounds/*.replay)
-n=$("$tmp/server" replay shots "$round" | grep ' shot [0-9]* by ' | grep -n -m1 'Missed .* by [0-9]* cm' | cut -d: -f1)
+n=$("$tmp/server" replay shots "$round" | awk '/ shot [0-9]+ by / { i++ } /Missed .* cm/ && !n { n = i } END { print n ? n : 1 }')
 launch -replay "$round"
 xdotool key space sleep 0.3 key Home sleep 0.3
 for _ in $(seq "$n"); do xdotool key n sleep 0.3; done

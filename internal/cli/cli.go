@@ -101,7 +101,8 @@ func (f *Flags) Network(over *link.Config, reliable *bool) {
 	f.Var(over, "link", "simulate a bad `link`: lan, wifi, mobile, awful, or settings such as\n"+
 		"rtt=100ms,jitter=10ms,loss=5%,burst=3,dup=1%,reorder=1%,outage=8s@5s")
 	f.Func("transport", "`mixed` sends inputs and snapshots as datagrams; kcp sends everything over KCP (default mixed)", func(s string) error {
-		if *reliable = s == "kcp"; s != "kcp" && s != "mixed" {
+		*reliable = s == "kcp"
+		if s != "kcp" && s != "mixed" {
 			return errors.New("want mixed or kcp")
 		}
 		return nil

@@ -146,7 +146,8 @@ func (c *Canvas) Fill(r Rect, radius float64, colour Colour) {
 
 // Frame outlines a rectangle on its inside.
 func (c *Canvas) Frame(r Rect, radius, width float64, colour Colour) {
-	if r = c.snap(r); radius > 0 {
+	r = c.snap(r)
+	if radius > 0 {
 		c.quad(r.Centre(), r.W, r.H, 1, 0, radius, width, colour)
 		return
 	}
@@ -220,7 +221,8 @@ func (c *Canvas) Arc(mid Point, radius, width, from, through float64, colour Col
 func (c *Canvas) Polygon(points []Point, colour Colour) {
 	first := uint32(len(c.vertices) - c.start)
 	for i, p := range points {
-		if c.vertex(p.X*c.scale, p.Y*c.scale, 0, 0, colour, [4]float32{1, 1}); i >= 2 {
+		c.vertex(p.X*c.scale, p.Y*c.scale, 0, 0, colour, [4]float32{1, 1})
+		if i >= 2 {
 			c.indices = append(c.indices, first, first+uint32(i)-1, first+uint32(i))
 		}
 	}

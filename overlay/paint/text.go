@@ -95,7 +95,8 @@ func (s Style) Wrap(text string, width float64) (lines []string) {
 		end := 0
 		for used := 0.0; end < len(text); {
 			word, _, _ := strings.Cut(text[end:], " ")
-			if used += s.Width(word); used > width && end > 0 {
+			used += s.Width(word)
+			if used > width && end > 0 {
 				break
 			}
 			used, end = used+s.Width(" "), min(end+len(word)+1, len(text))
@@ -152,7 +153,8 @@ func newTypeface(ttf []byte) *typeface {
 	for r := rune(' '); r < 0x2700; r++ {
 		if glyph, _ := f.GlyphIndex(&buf, r); glyph != 0 {
 			advance, _ := f.GlyphAdvance(&buf, glyph, fixed.I(1024), font.HintingNone)
-			if t.advances[r] = float64(advance) / float64(fixed.I(1024)); r < utf8.RuneSelf {
+			t.advances[r] = float64(advance) / float64(fixed.I(1024))
+			if r < utf8.RuneSelf {
 				t.ascii[r] = t.advances[r]
 			}
 		}
@@ -201,7 +203,8 @@ func (l *Label) draw(dst *ebiten.Image, scale float64) {
 		if !has {
 			face = bitmap()
 		}
-		if op.GeoM.Translate(0, -face.Metrics().HAscent); !has {
+		op.GeoM.Translate(0, -face.Metrics().HAscent)
+		if !has {
 			op.GeoM.Scale(size/bitmapSize, size/bitmapSize)
 			op.Filter = ebiten.FilterLinear
 		}

@@ -187,7 +187,8 @@ func (u *UI) Choice(area paint.Rect, chosen *int, labels ...string) (clicked boo
 	}
 	for i, label := range labels {
 		button := area.CutLeft(style.Width(label) + spare/float64(len(labels)))
-		if button.W -= gap; u.Button(button, label, i == *chosen) {
+		button.W -= gap
+		if u.Button(button, label, i == *chosen) {
 			*chosen, clicked = i, true
 		}
 	}
@@ -241,7 +242,8 @@ func (u *UI) Scroll(area paint.Rect, offset *float64, content func(*paint.Rect))
 	if u.Hovered(area) {
 		*offset -= notch * u.Input.Wheel
 	}
-	if *offset = min(max(*offset, 0), max(used-area.H, 0)); used > area.H {
+	*offset = min(max(*offset, 0), max(used-area.H, 0))
+	if used > area.H {
 		u.Fill(paint.Rect{X: area.X + area.W - 4, Y: area.Y + area.H**offset/used, W: 3, H: area.H * area.H / used}, 1.5, paint.Faint)
 	}
 }

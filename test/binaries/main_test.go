@@ -20,7 +20,8 @@ import (
 var bin string
 
 func TestMain(m *testing.M) {
-	if flag.Parse(); testing.Short() {
+	flag.Parse()
+	if testing.Short() {
 		fmt.Println("skipping the tests of the binaries with -short")
 		return
 	}

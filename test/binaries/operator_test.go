@@ -76,7 +76,8 @@ func TestHTTPShowsTheRunningServerAndATakenPortIsExplained(t *testing.T) {
 			t.Fatal(err)
 		}
 		page, err := io.ReadAll(response.Body)
-		if response.Body.Close(); err != nil || !strings.Contains(string(page), says) {
+		response.Body.Close()
+		if err != nil || !strings.Contains(string(page), says) {
 			t.Errorf("%s: %v, want %q in %s", path, err, says, page)
 		}
 	}

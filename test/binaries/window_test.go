@@ -127,7 +127,8 @@ func TestRealKeysPlayTheRealClientOnTheRealServer(t *testing.T) {
 
 	// The first click is on a panel of the overlay, and the second on the arena.
 	first.do("key F3 mousemove 600 340 sleep 1 click 1 sleep 1")
-	if w.look(); w.shots[seat] != 0 {
+	w.look()
+	if w.shots[seat] != 0 {
 		t.Error("a click on a panel fired the gun")
 	}
 	first.do("mousemove 400 130 sleep 0.5")

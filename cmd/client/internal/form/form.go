@@ -166,7 +166,8 @@ func (f *Form) field(label string, value *string, hint string, limit int, displa
 	ui, style := f.ui, paint.Plain(16, paint.Bright)
 	box, focused := f.labelled(label)
 	if focused {
-		if f.caretNext = true; ui.Key(ebiten.KeyBackspace) {
+		f.caretNext = true
+		if ui.Key(ebiten.KeyBackspace) {
 			erase(value)
 		}
 		for _, r := range ui.Input.Chars {

@@ -38,7 +38,8 @@ func (l *Lab) Start(scene int) error {
 func (l *Lab) Guide() (scene int, caption string, at, total int) {
 	for i, s := range l.steps {
 		if s.caption != nil {
-			if total++; i <= l.done {
+			total++
+			if i <= l.done {
 				at = total
 			}
 		}
@@ -48,7 +49,8 @@ func (l *Lab) Guide() (scene int, caption string, at, total int) {
 
 // Continue goes on from a caption. After the last, free play takes over.
 func (l *Lab) Continue() {
-	if l.Freeze(false); l.caption != "" {
+	l.Freeze(false)
+	if l.caption != "" {
 		l.caption = ""
 		l.done++
 		l.beginStep()
@@ -83,7 +85,8 @@ func (l *Lab) perform(elapsed time.Duration) {
 			return
 		}
 		l.unspent -= cost
-		switch l.Advance(stride); {
+		l.Advance(stride)
+		switch {
 		case !s.until():
 		case s.caption != nil:
 			l.caption, l.unspent = s.caption(), 0

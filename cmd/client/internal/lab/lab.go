@@ -79,7 +79,8 @@ func (l *Lab) StepTick(by int) {
 	i := len(l.Shown(l.Truth)) - 1 + by
 	for i >= len(l.Truth) && l.scene < 0 && l.Now-l.Truth.Last().At < 2*tick {
 		n := l.Truth.Last()
-		if l.Advance(time.Millisecond); l.Truth.Last() != n {
+		l.Advance(time.Millisecond)
+		if l.Truth.Last() != n {
 			break
 		}
 	}
@@ -97,7 +98,8 @@ func (l *Lab) StepMessage(by int) {
 	i := slices.Index(ended, l.Selected)
 	if i < 0 {
 		// From between two messages, either neighbour is one step away.
-		if i = slices.IndexFunc(ended, func(m *Message) bool { return m.Ends > l.Moment() }); i < 0 {
+		i = slices.IndexFunc(ended, func(m *Message) bool { return m.Ends > l.Moment() })
+		if i < 0 {
 			i = len(ended)
 		}
 		i -= max(by, 0)

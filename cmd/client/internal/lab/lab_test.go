@@ -53,7 +53,8 @@ func (b bench) next() string {
 	b.t.Helper()
 	b.Continue()
 	for i := 0; !b.Paused(); i++ {
-		if b.watch(frame); i > 2000 {
+		b.watch(frame)
+		if i > 2000 {
 			b.t.Fatal("the scene never reached its next caption")
 		}
 	}
@@ -116,9 +117,9 @@ func TestAuthoritySceneStopsAAtAGateThatItPredictedPassing(t *testing.T) {
 	inLab(t, func(b bench) {
 		b.start(1)
 		b.next()
-		b.want(b.Scene(b.Truth).Gates.Shut(0) && !b.knowsGateShut(A) && b.onServer(A).X < gateX-0.7, "the gate shut ahead of A, on the server alone")
+		b.want(b.Scene(b.Truth).Gates.Shut(0) && !b.aKnowsGateShut() && b.onServer(A).X < gateX-0.7, "the gate shut ahead of A, on the server alone")
 		caption := b.next()
-		b.want(b.onScreen(A, A).X > gateX+1 && b.onServer(A).X < gateX && !b.knowsGateShut(A), "A beyond the gate on its own screen alone")
+		b.want(b.onScreen(A, A).X > gateX+1 && b.onServer(A).X < gateX && !b.aKnowsGateShut(), "A beyond the gate on its own screen alone")
 		b.quotes(caption, b.onScreen(A, A).X-gateX)
 		b.next()
 		b.want(b.onScreen(A, A).X < gateX-0.7, "A back before the gate")

@@ -155,7 +155,8 @@ func (r *Rig) retireMessages() {
 	for _, s := range r.Sides {
 		for number, m := range s.flying {
 			if r.Now > m.overdue {
-				if delete(s.flying, number); m.Fate == Flying {
+				delete(s.flying, number)
+				if m.Fate == Flying {
 					m.Fate = Lost
 				}
 			}

@@ -156,7 +156,8 @@ func (r *Rig) Advance(d time.Duration) {
 		draw := r.owed < time.Millisecond || r.Now-r.frameAt >= frameEvery
 		for _, s := range r.Sides {
 			r.deliver(s, link.Down, func(packet []byte) { s.Client.Receive(now, packet) })
-			if s.Client.Advance(now); draw {
+			s.Client.Advance(now)
+			if draw {
 				r.frameAt = r.Now
 				s.frame(now)
 			}

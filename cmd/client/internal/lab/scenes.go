@@ -113,7 +113,7 @@ func (r *Rig) runAtGate(settings netcode.Settings) step {
 	}}
 }
 
-func (r *Rig) knowsGateShut(side int) bool { return r.Scene(r.Sides[side].History).Gates.Shut(0) }
+func (r *Rig) aKnowsGateShut() bool { return r.Scene(r.Sides[A].History).Gates.Shut(0) }
 
 func authority(r *Rig) []step {
 	var shut time.Duration
@@ -150,10 +150,10 @@ func correction(r *Rig) []step {
 	var snapshots int64
 	shutGate := func() { r.SetGate(false) }
 	hears := func() bool {
-		if !r.knowsGateShut(A) {
+		if !r.aKnowsGateShut() {
 			before, heard = r.onScreen(A, A), r.Now
 		}
-		return r.knowsGateShut(A)
+		return r.aKnowsGateShut()
 	}
 	predicted := func() physics.Vec {
 		path := a.History.Last().Path

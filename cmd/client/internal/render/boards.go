@@ -47,7 +47,8 @@ func (a *Arena) Scoreboard(c *paint.Canvas, area paint.Rect) {
 	for _, score := range s.Scores {
 		who, _ := a.frame.Player(score.Seat)
 		style, ping := paint.Plain(15, paint.Bright), fmt.Sprintf("%d ms", who.Ping.Milliseconds())
-		if style.Bold = score.Seat == s.Seat; who.Bot {
+		style.Bold = score.Seat == s.Seat
+		if who.Bot {
 			ping = "bot"
 		} else if who.Away {
 			ping, style.Colour = "away", paint.Amber

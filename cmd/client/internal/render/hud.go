@@ -21,7 +21,8 @@ func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
 		bottom = area.CutBottom(barHeight).Inset(14, 0)
 	}
 	a.Draw(c, area)
-	if a.drawTopBar(top); a.Scene.Seat != 0 {
+	a.drawTopBar(top)
+	if a.Scene.Seat != 0 {
 		a.drawBottomBar(bottom)
 	}
 	a.drawKillFeed(area.Inset(18, 16))

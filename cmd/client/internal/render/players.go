@@ -88,7 +88,8 @@ func (a *Arena) drawTag(p *game.Player, name string, away bool, lit float64) {
 	c.Box(at.Add((left-width)/2, 0), left, bar.H-1, 0, 1.5, 0, healthColour(p.Health).Fade(lit))
 
 	style := paint.Plain(12, paint.Bright.Fade(0.85*lit)).Aligned(paint.Middle)
-	if style.Bold = p.Seat == a.Scene.Seat; away {
+	style.Bold = p.Seat == a.Scene.Seat
+	if away {
 		name, style.Colour = name+" (away)", paint.Amber.Fade(lit)
 	}
 	if half, area := style.Width(name)/2+3, a.Camera.Area; area.Holds(a.at(p.At)) {

@@ -113,7 +113,8 @@ func Run(ctx context.Context, o Options) error {
 	if a.screen != nil {
 		a.screen.close()
 	}
-	if a.jobs.Wait(); err != nil {
+	a.jobs.Wait()
+	if err != nil {
 		return fmt.Errorf("the window failed: %w", err)
 	}
 	return nil

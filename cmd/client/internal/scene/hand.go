@@ -45,7 +45,8 @@ func (h *hand) read(a *app, arena *render.Arena, now time.Time) game.Input {
 	}
 	h.armed = press || h.armed && held
 	again := h.armed && me != nil && me.Reload == 0 && me.Ammo > 0 && now.Sub(h.pulled) > settle
-	if in.Aim, in.Fire = h.aim, press || again; in.Fire {
+	in.Aim, in.Fire = h.aim, press || again
+	if in.Fire {
 		h.pulled = now
 	}
 	return in

@@ -115,7 +115,8 @@ const nothingFound = "No game has answered yet. Check that one is being hosted, 
 func (f *finder) update(a *app) screen {
 	servers, note := f.browser.Servers(), "Games on this network. The list keeps itself up to date."
 	if len(servers) == 0 {
-		if note = "Looking for games on this network…"; a.now.Sub(f.opened) > 2*time.Second {
+		note = "Looking for games on this network…"
+		if a.now.Sub(f.opened) > 2*time.Second {
 			note = nothingFound
 		}
 	}

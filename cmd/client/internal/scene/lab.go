@@ -64,7 +64,8 @@ func (s *labScreen) update(a *app) screen {
 	if s.help && (len(ui.Input.Keys) > 0 || ui.Input.Pressed) {
 		s.help, ui.Input.Keys, ui.Input.Pressed = false, nil, false
 	}
-	if s.help = s.help || s.keys.Pressed(ui, input.Help); s.help {
+	s.help = s.help || s.keys.Pressed(ui, input.Help)
+	if s.help {
 		defer s.showHelp(ui)
 		s.last = a.now
 	}
@@ -121,7 +122,8 @@ func (s *labScreen) showHelp(ui *widget.UI) {
 func (s *labScreen) topBar(ui *widget.UI, bar paint.Rect) (leave bool, err error) {
 	leave = ui.Button(bar.CutRight(90), "Menu (Esc)", false) || ui.Key(ebiten.KeyEscape)
 	bar.CutRight(12)
-	if ui.Switch(bar.CutRight(80), "Layers", &s.layers); s.keys.Pressed(ui, input.Overlay) {
+	ui.Switch(bar.CutRight(80), "Layers", &s.layers)
+	if s.keys.Pressed(ui, input.Overlay) {
 		s.layers = !s.layers
 	}
 	ui.TextIn("Netcode lab", bar.CutLeft(130), paint.Strong(18, paint.Bright))

@@ -84,7 +84,8 @@ func (s *labScreen) timeline(ui *widget.UI, area paint.Rect) {
 		}
 	})
 	if pointed != nil {
-		if ui.Tip(graph, pointed.String()); ui.Clicked(graph) {
+		ui.Tip(graph, pointed.String())
+		if ui.Clicked(graph) {
 			s.Select(pointed)
 		}
 	}
@@ -107,7 +108,8 @@ func drawMessage(c *paint.Canvas, m *lab.Message, from, to paint.Point, lost, se
 		c.Line(from, to, 5, paint.Bright)
 		colour, width = messageColours[m.Kind], 2.5
 	}
-	if c.Line(from, to, width, colour); lost {
+	c.Line(from, to, width, colour)
+	if lost {
 		lostMark(c, to)
 	} else {
 		c.Disc(to, width+0.8, messageColours[m.Kind])

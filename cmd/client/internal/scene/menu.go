@@ -91,7 +91,8 @@ func failedAt(a *app, v venue, what string, err error) *menu {
 func (m *menu) update(a *app) screen {
 	const width, pad = 440, 36
 	ui, reasonStyle := &a.ui, paint.Plain(15, paint.Bright).Aligned(paint.Middle)
-	if m.begin(a); m.help {
+	m.begin(a)
+	if m.help {
 		render.Help(&ui.Canvas, ui.Bounds(), &a.keys, a.byPad)
 		m.help = len(ui.Input.Keys) == 0 && !ui.Input.Pressed
 		return m

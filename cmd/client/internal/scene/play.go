@@ -98,7 +98,8 @@ func (p *play) update(a *app) screen {
 	if o.Frozen() {
 		ui.Frame(area, 0, 2, paint.Cyan)
 	}
-	if a.aiming = playing && (a.byPad || !ui.Captured()); a.aiming {
+	a.aiming = playing && (a.byPad || !ui.Captured())
+	if a.aiming {
 		p.hand.drawAim(a, &p.arena)
 	}
 	if f.Status.Phase == netcode.Closed {
@@ -116,7 +117,8 @@ func (p *play) capture(a *app, now time.Time) *netcode.Frame {
 	}
 	p.history = p.history.Add(f)
 	p.live.Read(p.world, f.Status.Seat, f.Items)
-	if p.tape.update(f, view); a.sound != nil {
+	p.tape.update(f, view)
+	if a.sound != nil {
 		a.sound.Frame(f, &p.live)
 	}
 	return f
@@ -166,7 +168,8 @@ func (p *play) readKeys(a *app) {
 // do carries out what a function key, or its entry in the menu, asks for.
 func (p *play) do(a *app, action input.Action) {
 	was := p.sheet
-	switch p.sheet = noSheet; action {
+	p.sheet = noSheet
+	switch action {
 	case input.Help:
 		if was != helpSheet {
 			p.sheet = helpSheet

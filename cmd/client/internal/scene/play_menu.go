@@ -36,7 +36,8 @@ func (p *play) showSheet(a *app, area paint.Rect) screen {
 	ui.Fill(ui.Bounds(), 0, paint.Night.Fade(0.5))
 	switch p.sheet {
 	case helpSheet:
-		if render.Help(&ui.Canvas, area, &a.keys, a.byPad); ui.Clicked(ui.Bounds()) {
+		render.Help(&ui.Canvas, area, &a.keys, a.byPad)
+		if ui.Clicked(ui.Bounds()) {
 			p.sheet = noSheet
 		}
 	case leaveSheet:
@@ -100,7 +101,8 @@ func (p *play) confirmLeaving(a *app) (next screen) {
 			p.sheet = noSheet
 		}
 		if f.Button("End the match") {
-			if next = (&menu{}); p.menu.quitting {
+			next = (&menu{})
+			if p.menu.quitting {
 				next = nil
 			}
 		}

@@ -72,7 +72,8 @@ func dial(ctx context.Context, o Options, v venue, trouble func(error)) (s *sess
 func (s *session) listen(o Options, trouble func(error)) (server *netcode.Listener, err error) {
 	config := netcode.ServerConfig{Name: s.title, Password: s.password, Clock: &s.clock, Log: o.Client.Log.With("side", "server")}
 	options := match.Defaults()
-	if options.Bots = soloPlayers; s.hosted != nil {
+	options.Bots = soloPlayers
+	if s.hosted != nil {
 		options = *s.hosted
 		// With a key that lasts, friends are told of a restart rather than of a stranger.
 		if config.Key, err = netcode.LoadKey(filepath.Join(o.Data, "server.key")); err != nil {
@@ -143,7 +144,8 @@ func newJoining(a *app, v venue) *joining {
 }
 
 func (j *joining) close() {
-	if j.cancel(); j.dialed != nil {
+	j.cancel()
+	if j.dialed != nil {
 		j.session = (<-j.dialed).session
 	}
 	if j.session != nil {

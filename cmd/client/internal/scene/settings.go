@@ -23,7 +23,8 @@ func newSettingsPage(a *app) *settingsPage { return &settingsPage{name: a.Settin
 func (p *settingsPage) update(a *app) screen {
 	var keys, back bool
 	p.card(a, "Settings", "", 520, 6, func() {
-		if p.Text("Name", &p.name, defaultName, netcode.MaxNameLength); netcode.CleanName(p.name) != a.Settings.Name {
+		p.Text("Name", &p.name, defaultName, netcode.MaxNameLength)
+		if netcode.CleanName(p.name) != a.Settings.Name {
 			a.change(func(s *settings.Settings) { s.Name = netcode.CleanName(p.name) })
 		}
 		volumeRow(a, &p.Form)

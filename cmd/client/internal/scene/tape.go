@@ -77,7 +77,8 @@ func (t *tape) fetch() {
 func (t *tape) update(f *netcode.Frame, view *netcode.View) {
 	if t.recorder != nil {
 		t.length += f.Took
-		if t.recorder.Add(f); t.recorder.Err() != nil {
+		t.recorder.Add(f)
+		if t.recorder.Err() != nil {
 			t.stop()
 		}
 	}
@@ -85,7 +86,8 @@ func (t *tape) update(f *netcode.Frame, view *netcode.View) {
 	if d == nil || !d.Poll(view) {
 		return
 	}
-	if t.download = nil; d.Err != nil {
+	t.download = nil
+	if d.Err != nil {
 		t.app.tell("", fmt.Errorf("no download: %w", d.Err))
 		return
 	}

@@ -127,7 +127,8 @@ func (v *viewer) update(a *app) screen {
 		v.overlay.DrawShot(&ui.Canvas, v.arena.Camera, &shot.Shot)
 	}
 	// A click on a plot's spike freezes the overlay there, which here is a seek.
-	if v.overlay.Update(ui, area, v.arena.Camera, h); v.overlay.Frozen() {
+	v.overlay.Update(ui, area, v.arena.Camera, h)
+	if v.overlay.Frozen() {
 		v.transport.stopAt(v.overlay.Shown(h).Last().At)
 		v.overlay.Thaw()
 	}
@@ -176,7 +177,8 @@ func (v *viewer) name(seat schema.Seat) string {
 }
 
 func (v *viewer) follow(seat schema.Seat) {
-	if v.angle.follow = seat; seat == 0 {
+	v.angle.follow = seat
+	if seat == 0 {
 		v.angle.Zoom, v.angle.asSeen = 1, false
 	} else if v.angle.Zoom == 1 {
 		v.angle.Zoom = followZoom
@@ -221,7 +223,8 @@ func (v *viewer) steerCamera(ui *widget.UI) {
 		}
 	}
 	_, moved := v.grab.Toward(mouse)
-	if v.dragged += moved; v.dragged > slop {
+	v.dragged += moved
+	if v.dragged > slop {
 		g.follow, g.asSeen, g.Centre = 0, false, physics.Vec(camera.Centre).Add(physics.Vec(v.grab).Sub(physics.Vec(mouse)).Scale(1/camera.Zoom))
 	}
 	v.grab = mouse

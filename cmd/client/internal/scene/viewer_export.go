@@ -105,7 +105,8 @@ func (e *export) cancel() {
 
 func (e *export) stop() {
 	close(e.pictures)
-	if e.pictures = nil; e.image != nil {
+	e.pictures = nil
+	if e.image != nil {
 		e.image.Deallocate()
 	}
 }
@@ -114,7 +115,8 @@ func (e *export) stop() {
 func (e *export) update(a *app) bool {
 	for start := time.Now(); e.pictures != nil && len(e.pictures) < cap(e.pictures) && time.Since(start) < exportSlice; {
 		e.pictures <- e.draw(e.from + time.Duration(e.done)*e.step)
-		if e.done++; e.done == e.total {
+		e.done++
+		if e.done == e.total {
 			e.stop()
 		}
 	}
@@ -140,7 +142,8 @@ func (e *export) draw(at time.Duration) *image.RGBA {
 	c.Reset(gifWidth, gifHeight, gifScale)
 	h := e.angle.show(&e.arena, v.Recording, at)
 	e.arena.Note = v.caption()
-	if e.arena.Screen(c, c.Bounds()); v.overlay.Open {
+	e.arena.Screen(c, c.Bounds())
+	if v.overlay.Open {
 		e.overlay.DrawLayers(c, e.arena.Camera, h)
 	}
 	if shot := v.inspector.shown(at); shot != nil {

@@ -75,7 +75,8 @@ func (v *viewer) inspectNext(by int) {
 	if in.chosen < 0 || in.shots[in.chosen].At != at {
 		i = sort.Search(len(in.shots), func(i int) bool { return in.shots[i].At >= at }) + min(by, 0)
 	}
-	if in.open = true; len(in.shots) > 0 {
+	in.open = true
+	if len(in.shots) > 0 {
 		v.inspect(min(max(i, 0), len(in.shots)-1))
 		in.reveal = true
 	}
@@ -130,7 +131,8 @@ func (v *viewer) showInspector(ui *widget.UI, area paint.Rect) {
 		list.CutTop(float64(first) * shotRowHeight)
 		for i := first; i < last; i++ {
 			shot, row := &in.shots[i], list.CutTop(shotRowHeight)
-			if row.W -= 6; i == in.chosen || ui.Hovered(row) {
+			row.W -= 6
+			if i == in.chosen || ui.Hovered(row) {
 				ui.Fill(row, 4, paint.Raised)
 			}
 			if ui.Clicked(row) {

@@ -31,9 +31,9 @@ func watch(t *testing.T, name string) (*window, *viewer) {
 
 func TestKeysPlayAtEverySpeedBothWaysAndStepByOneTick(t *testing.T) {
 	w, v := watch(t, "server-v1.replay")
-	played := func(real time.Duration) float64 {
+	played := func(d time.Duration) float64 {
 		from, start := v.transport.at, w.now
-		w.pass(real)
+		w.pass(d)
 		return float64(v.transport.at-from) / float64(w.now.Sub(start))
 	}
 	about := func(got, want float64) bool { return got/want > 0.9 && got/want < 1.01 }

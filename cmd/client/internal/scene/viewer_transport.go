@@ -69,13 +69,15 @@ func (t *transport) step(ticks int) {
 func (t *transport) changeSpeed(by int) { t.speed = min(max(t.speed+by, 0), len(playSpeeds)-1) }
 
 func (t *transport) markStart() {
-	if t.from = t.at; t.to <= t.from {
+	t.from = t.at
+	if t.to <= t.from {
 		t.to = 0
 	}
 }
 
 func (t *transport) markEnd() {
-	if t.to = t.at; t.from >= t.to {
+	t.to = t.at
+	if t.from >= t.to {
 		t.from = 0
 	}
 }

@@ -47,7 +47,8 @@ func open(t *testing.T, change func(*Options)) *window {
 // step runs a frame with an input, and one without to show what came of it.
 func (w *window) step(in widget.Input) {
 	for _, in := range []widget.Input{in, {}} {
-		if in.Mouse = w.mouse; w.screen != nil {
+		in.Mouse = w.mouse
+		if w.screen != nil {
 			w.frame(time.Now().Add(w.offset), in, w.pad)
 		}
 	}
@@ -113,7 +114,8 @@ func (w *window) click(labels ...string) {
 func (w *window) until(what string, done func() bool) {
 	w.t.Helper()
 	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(5 * time.Millisecond) {
-		if w.step(widget.Input{}); time.Now().After(deadline) {
+		w.step(widget.Input{})
+		if time.Now().After(deadline) {
 			w.t.Fatalf("waited in vain for %s: %s", what, w.text())
 		}
 	}

@@ -41,10 +41,9 @@ type ear struct {
 	round int
 	gates game.Gates
 
-	spawns    []netcode.Event // of players who are not yet in the picture
-	dashes    [schema.MaxSeat + 1]dashMemory
-	lastPull  schema.Tick
-	lastEnded int // the round
+	spawns   []netcode.Event // of players who are not yet in the picture
+	dashes   [schema.MaxSeat + 1]dashMemory
+	lastPull schema.Tick
 }
 
 type dashMemory struct {
@@ -124,9 +123,8 @@ func (e *ear) event(ev *netcode.Event) {
 	case game.EventGift:
 		e.play(coin)
 	case game.EventResult:
-		// A result is sent again after a resume, even if the next round has begun.
-		if round := game.ResultOf(ev).Round; round != e.lastEnded && round == e.scene.Round.Number {
-			e.lastEnded = round
+		// After a resume, a result may be of a round that is long over.
+		if game.ResultOf(ev).Round == e.scene.Round.Number {
 			e.play(roundEnd)
 		}
 	}

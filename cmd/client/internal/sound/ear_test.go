@@ -166,13 +166,12 @@ func TestWhatHappenedDuringAStallIsNotHeardAfterIt(t *testing.T) {
 	})
 }
 
-func TestTheEndOfARoundSoundsOnceThoughAResumeRepeatsIt(t *testing.T) {
+func TestTheEndOfARoundSoundsOnceAcrossAResume(t *testing.T) {
 	inBooth(t, arenatest.Setup{Round: 7 * time.Second}, nil, func(b *booth) {
 		b.Await("the end", 5*time.Second, func() bool { return b.me.Scene.Round.Over })
 		b.hears("the end", 300*time.Millisecond, counts{roundEnd: 1})
-		b.me.Events = nil
 		b.me.ChangeAddress()
-		b.Await("the result again", 5*time.Second, func() bool { return len(b.me.Events) > 0 })
+		b.Await("the resume", 5*time.Second, func() bool { return b.me.View.Stats.Resumes == 1 })
 		b.hears("the resume", time.Second, nil)
 	})
 }

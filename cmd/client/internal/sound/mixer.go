@@ -36,7 +36,8 @@ func (v voice) weight() float32 { return float32(len(v.rest)) * (v.left + v.righ
 func (m *mixer) setVolume(volume float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.gain = 0; volume > 0 { // which NaN is not
+	m.gain = 0
+	if volume > 0 { // which NaN is not
 		m.gain = float32(math.Pow(min(volume, 1), 2)) // nearer than a straight line to how loud it seems
 	}
 }
@@ -45,7 +46,8 @@ func (m *mixer) setVolume(volume float64) {
 func (m *mixer) play(c clip, left, right float32) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.voices = append(m.voices, voice{c, left, right}); len(m.voices) > maxVoices {
+	m.voices = append(m.voices, voice{c, left, right})
+	if len(m.voices) > maxVoices {
 		least := 0
 		for i, v := range m.voices {
 			if v.weight() < m.voices[least].weight() {

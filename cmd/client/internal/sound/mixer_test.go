@@ -64,7 +64,8 @@ func TestACrowdOfSoundsIsTurnedDownAndNotClipped(t *testing.T) {
 		}
 	}
 	m.play(clips()[coin], 1, 1)
-	if left, _ = listen(t, m, sampleRate/2); peak(left) < 0.99*peak(clips()[coin]) {
+	left, _ = listen(t, m, sampleRate/2)
+	if peak(left) < 0.99*peak(clips()[coin]) {
 		t.Errorf("a sound after the crowd peaks at only %g", peak(left))
 	}
 }
@@ -72,7 +73,8 @@ func TestACrowdOfSoundsIsTurnedDownAndNotClipped(t *testing.T) {
 func TestDistantSoundsGiveWayToANearOne(t *testing.T) {
 	m := &mixer{gain: 1}
 	for i := range 2 * maxVoices {
-		if m.play(clips()[otherShot], 0, 0.1); i == maxVoices {
+		m.play(clips()[otherShot], 0, 0.1)
+		if i == maxVoices {
 			m.play(clips()[hurt], 1, 0)
 		}
 	}

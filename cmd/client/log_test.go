@@ -1,0 +1,38 @@
+package main
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestEachWindowHasALogOfItsOwnThatIsWholeOnceClosed(t *testing.T) {
+	data := t.TempDir()
+	first, closeFirst := openLog(data, t.Output())
+	second, closeSecond := openLog(data, t.Output())
+	first.Info("one", "name", "a\nlevel=ERROR")
+	second.Info("two")
+	closeFirst()
+	closeSecond()
+	for file, want := range map[string]string{"client1.log": "msg=one", "client2.log": "msg=two"} {
+		text, err := os.ReadFile(filepath.Join(data, "logs", file))
+		if err != nil || !strings.Contains(string(text), want) || strings.Count(string(text), "\n") != 1 {
+			t.Errorf("%s holds %q, %v", file, text, err)
+		}
+	}
+}
+
+func TestADiskThatHangsCostsLinesAndNoTime(t *testing.T) {
+	r, w := io.Pipe()
+	q := behind(w)
+	const written = 5000
+	for range written {
+		_, _ = q.Write([]byte("x")) // nothing reads the pipe yet
+	}
+	go q.Close()
+	if kept, _ := io.ReadAll(r); len(kept) == 0 || len(kept) >= written {
+		t.Errorf("%d of %d lines were kept", len(kept), written)
+	}
+}
