@@ -175,3 +175,23 @@ func TestColumnsKeepAnyNumbers(t *testing.T) {
 		}
 	}
 }
+
+func TestExcerptDoesNotNumberItsEvents(t *testing.T) {
+	whole := fixture(t, serverFixture)
+	var file bytes.Buffer
+	if err := Excerpt(&file, whole.Meta, recordsOf(whole), 17, 18); err != nil {
+		t.Fatal(err)
+	}
+	events := 0
+	for _, rec := range recordsOf(mustRead(t, file.Bytes())) {
+		for _, e := range rec.Events {
+			events++
+			if e.ID != 0 {
+				t.Fatalf("an event has id %d, which counts the hidden ones", e.ID)
+			}
+		}
+	}
+	if events == 0 {
+		t.Error("the excerpt has no events")
+	}
+}

@@ -68,7 +68,7 @@ func TestHiddenPlayersEventsAreNotSent(t *testing.T) {
 func TestEventsDoNotCountThoseThatAreHidden(t *testing.T) {
 	t.Parallel()
 	heard := func(hidden int) (heard []netcode.Event) {
-		arenatest.Play(t, setup{Map: yard, Fog: true}, func(t *testing.T, a *arena) {
+		arenatest.Play(t, setup{Map: yard, Fog: true}, func(_ *testing.T, a *arena) {
 			ada, bob := apart(a)
 			for range hidden {
 				a.Room.Emit(netcode.Event{Kind: game.EventPickup, Subject: bob.Scene.Me().ID})
