@@ -114,7 +114,10 @@ func (c *Client) paint() {
 		x.view.Predicted, x.view.Interpolated, x.timeForgotten = 0, 0, false
 	}
 	past, ahead := c.pastMoment(), c.aheadMoment()
-	x.past, x.ahead = past.appendItems(x.past[:0], s), ahead.appendItems(x.ahead[:0], s)
+	x.past = past.appendItems(x.past[:0], s)
+	if !c.config.Thin {
+		x.ahead = ahead.appendItems(x.ahead[:0], s)
+	}
 	x.unsmoothed = append(x.unsmoothed[:0], x.ahead...)
 	c.smoother.fade(c.now)
 	if !c.settings.NoSmoothing {

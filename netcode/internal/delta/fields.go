@@ -102,7 +102,7 @@ func (f *fields) codeTurn(c *wire.Coder, guess, v *values) {
 	if c.Flag(v[i] != guess[i]) {
 		var t turn
 		if !c.Reading() {
-			t = f.findTurn(v)
+			t = f.findTurn(guess, v)
 		}
 		wire.Ranged(c, &v[i], f.kind.Fields[i].Min, f.kind.Fields[i].Max)
 		wire.Ranged(c, &t.after, 0, max(f.age-1, 0))

@@ -57,34 +57,28 @@ func thrust(a *schema.Axis, steering int32) int64 {
 	return int64(a.Thrust[steering])
 }
 
-// findTurn returns the turn that best explains the speeds in v. The later it comes, the less of the new thrust shows
-// in them, so a bisection finds it.
-func (f *fields) findTurn(v *values) turn {
+// findTurn returns the turn that best explains how the speeds in v differ from their forecast. Only a writer needs
+// it, and a poor choice would only cost bits.
+func (f *fields) findTurn(guess, v *values) turn {
 	hints := &f.kind.Forecast
 	from, to := f.old[hints.Steering], v[hints.Steering]
-	// surplus is how much more of the change in thrust the speeds would show than they do.
-	surplus := func(after int) (sum int64) {
-		for i := range hints.Axes {
-			a := &hints.Axes[i]
-			_, speed := f.travel(a, turn{after, to})
-			sum += (int64(speed) - int64(v[a.Speed])) * ((thrust(a, to) - thrust(a, from)) >> 12)
-		}
-		return sum
-	}
-	best, least := 0, int64(-1)
-	for lo, hi := 0, f.age-1; lo <= hi && least != 0; {
-		mid := (lo + hi) / 2
-		s := surplus(mid)
-		if least < 0 || abs(s) < least {
-			best, least = mid, abs(s)
-		}
-		if s > 0 {
-			lo = mid + 1
-		} else {
-			hi = mid - 1
+	var errors [maxAge]int64 // by the number of ticks after the first that the new steering has acted for
+	for i := range hints.Axes {
+		a := &hints.Axes[i]
+		change, miss := thrust(a, to)-thrust(a, from), (int64(v[a.Speed])-int64(guess[a.Speed]))*schema.FixedOne
+		var gained int64
+		for n := range f.age {
+			gained = (gained + change) * int64(a.Keep) / schema.FixedOne
+			errors[n] += abs(miss - gained)
 		}
 	}
-	return turn{best, to}
+	best := 0
+	for n := range f.age {
+		if errors[n] < errors[best] {
+			best = n
+		}
+	}
+	return turn{max(f.age-1-best, 0), to}
 }
 
 // confine brings x into a field's range. An angle wraps.

@@ -1,6 +1,9 @@
 package transport
 
-import "time"
+import (
+	"math/bits"
+	"time"
+)
 
 const (
 	sentMemory = 256 // packets whose send time is kept: four seconds of them
@@ -15,7 +18,7 @@ type meter struct {
 	acked   int64 // the newest of our packets that the peer has
 	ackedAt time.Time
 
-	got    [lossWindow + lossSettle]int64 // counters of the peer's packets, by remainder
+	gaps   [2]uint64 // bit i is set if the peer's packet i before the newest is missing
 	newest int64
 	// Acks name the packet that came last, not the newest. Under jitter the newest is one that was lucky, and timing
 	// those alone reads a fifth too low.
@@ -28,21 +31,18 @@ type meter struct {
 }
 
 func (m *meter) received(now time.Time, counter int64) {
-	if slot := &m.got[counter%int64(len(m.got))]; counter > *slot {
-		*slot = counter
+	const kept = lossWindow + lossSettle // the bits in gaps
+	for range min(counter-m.newest, kept) {
+		m.gaps = [2]uint64{m.gaps[0]<<1 | 1, m.gaps[1]<<1 | m.gaps[0]>>63}
+	}
+	if age := max(m.newest-counter, 0); age < kept {
+		m.gaps[age/64] &^= 1 << (age % 64)
 	}
 	m.newest, m.last, m.lastAt = max(m.newest, counter), counter, now
 }
 
 func (m *meter) lossIn() float64 {
-	last := m.newest - lossSettle
-	first := max(last-lossWindow+1, firstCounter)
-	lost := 0
-	for counter := first; counter <= last; counter++ {
-		if m.got[counter%int64(len(m.got))] != counter {
-			lost++
-		}
-	}
+	lost := bits.OnesCount64(m.gaps[0]>>lossSettle) + bits.OnesCount64(m.gaps[1])
 	return float64(lost) / lossWindow
 }
 
