@@ -180,7 +180,8 @@ func (r *Rules) safestSpawn(seat schema.Seat) (best physics.Vec) {
 				score = min(score, d)
 			}
 		}
-		if score += whim * r.rand.Float64(); score > bestScore {
+		score += whim * r.rand.Float64()
+		if score > bestScore {
 			best, bestScore = at, score
 		}
 	}
