@@ -92,6 +92,9 @@ func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
 
 func (s *Scene) add(it *netcode.Item) {
 	v, at := &it.Values, physics.Vec(it.At())
+	if !inPlace(it) {
+		return
+	}
 	switch it.Kind {
 	case kindRound:
 		s.Round = Round{int(v[fNumber]), v[fOver] != 0, int(v[fSeconds]), v[fFog] != 0}
@@ -121,6 +124,24 @@ func (s *Scene) add(it *netcode.Item) {
 	case kindCache:
 		s.Caches = append(s.Caches, Cache{it.ID, at, schema.Seat(v[fKeeper])})
 	}
+}
+
+// inPlace reports whether an item has an id that its kind may have. That bounds how many of each a scene can hold,
+// whatever a server or a recording claims.
+func inPlace(it *netcode.Item) (ok bool) {
+	switch it.Kind {
+	case kindPlayer:
+		return it.ID == playerID(it.Owner)
+	case kindScore:
+		return it.ID == scoreID(it.Owner)
+	case kindCrate, kindBall:
+		_, ok = index(it.ID, idProp, level.MaxProps)
+	case kindCache:
+		_, ok = index(it.ID, idCache, cacheIDs)
+	default:
+		return true
+	}
+	return ok
 }
 
 // Player returns the living player in a seat, or nil.

@@ -11,19 +11,16 @@ import (
 	"github.com/hindsight/hindsight/internal/cli"
 )
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	stop()
-	cli.Exit("server", err)
-}
+func main() { cli.Exit("server", run(context.Background(), os.Args[1:], os.Stdout, os.Stderr)) }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	if len(args) > 0 && args[0] == "replay" {
+		return inspect(args[1:], stdout, stderr) // it has nothing to finish, so a signal simply ends it
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	if len(args) > 0 && args[0] == "sim" {
 		return simulate(ctx, args[1:], stdout, stderr)
-	}
-	if len(args) > 0 && args[0] == "replay" {
-		return inspect(args[1:], stdout, stderr)
 	}
 	return serve(ctx, args, stdout, stderr)
 }

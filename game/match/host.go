@@ -29,6 +29,7 @@ type Options struct {
 
 	Record       string // the folder in which every round is recorded, such as [ReplayDir]; empty records none
 	RecordBudget int64  // bytes of automatic recordings to keep there; the default is replay.DefaultBudget
+	RecordSeries string // see replay.Archive
 	// RecordFailed, if set, hears of each round that cannot be recorded. It runs on the room's goroutine, and must not block.
 	RecordFailed func(error)
 	ShareReplays bool // players may download the last finished round, if they played in it
@@ -85,7 +86,7 @@ func Host(config netcode.ServerConfig, o Options) (netcode.ServerConfig, error) 
 	config.Game, config.Setup, config.Title = game.New(), o.Map, l.Name
 	var archive *replay.Archive
 	if o.Record != "" {
-		archive = &replay.Archive{Dir: o.Record, Budget: o.RecordBudget}
+		archive = &replay.Archive{Dir: o.Record, Budget: o.RecordBudget, Series: o.RecordSeries}
 	}
 	config.NewRules = func(room *netcode.Room) netcode.Rules {
 		meta := replay.Meta{Game: config.Game, Setup: o.Map, Title: l.Name, Room: room.Name(), MaxRewind: room.MaxRewind()}

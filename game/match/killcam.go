@@ -18,6 +18,8 @@ const (
 )
 
 const (
+	// maxKillcam is several times the largest real one, in bytes. A client unpacks it on its frame loop.
+	maxKillcam   = 128 << 10
 	killcamTicks = 5 * game.TickRate / 2
 	// aftermathTicks lets a killcam run on past the shot, for about as long as the killer's picture was behind.
 	aftermathTicks = game.TickRate * 3 / 10
@@ -61,11 +63,17 @@ func (s *studio) filmKills(rec *netcode.Record) {
 
 func (k *kill) develop(meta replay.Meta, records []*netcode.Record) {
 	var film bytes.Buffer
+	// This goroutine is outside the room's protection, and a killcam is not worth every match on the server.
+	defer func() {
+		if recover() != nil {
+			film.Reset()
+		}
+		k.film <- film.Bytes()
+	}()
 	meta.Setup = nil // the victim has the map, and it may be larger than all the rest
 	if replay.Excerpt(&film, meta, records, k.victim, k.killer) != nil {
 		film.Reset() // the victim's seat is gone, and nothing is sent
 	}
-	k.film <- film.Bytes()
 }
 
 // Killcam is the last moments of a player's life. Play it with Frames(at, back, Killer), in the client's own world:
@@ -80,7 +88,7 @@ type Killcam struct {
 // TakeKillcam returns a killcam that has arrived since the last call, or nil. Call it once a frame.
 func TakeKillcam(client *netcode.Client) *Killcam {
 	p, size := client.Collect(parcelKillcam)
-	if size == 0 || len(p.Data) < size || p.Tag == 0 || p.Tag > uint64(schema.MaxSeat) {
+	if size == 0 || size > maxKillcam || len(p.Data) < size || p.Tag == 0 || p.Tag > uint64(schema.MaxSeat) {
 		return nil
 	}
 	r, err := replay.Read(bytes.NewReader(p.Data), int64(size))

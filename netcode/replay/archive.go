@@ -19,8 +19,8 @@ import (
 // DefaultBudget is how many bytes of automatic recordings a folder holds, unless told otherwise.
 const DefaultBudget = 500e6
 
-// automatic matches the names that an Archive gives. To keep a recording for good, rename it.
-var automatic = regexp.MustCompile(`^auto-\d{8}-\d{6}-[0-9a-f]{8}(-\d+)?\` + Extension + `$`)
+// automatic matches the names that an Archive gives, and captures their series. To keep a recording for good, rename it.
+var automatic = regexp.MustCompile(`^([a-z]+)-\d{8}-\d{6}-[0-9a-f]{8}(-\d+)?\` + Extension + `$`)
 
 // Archive is a folder in which a server records its rounds. Whenever one starts or ends, the oldest automatic
 // recordings are removed until the rest fit the budget. Nothing else in the folder counts, or is ever removed.
@@ -28,6 +28,9 @@ var automatic = regexp.MustCompile(`^auto-\d{8}-\d{6}-[0-9a-f]{8}(-\d+)?\` + Ext
 type Archive struct {
 	Dir    string
 	Budget int64 // bytes; the default is DefaultBudget
+	// Series starts the name of each file, in lower-case letters; the default is "auto". Programs that share a folder
+	// need one each, or the one with the smaller budget would remove the other's recordings.
+	Series string
 
 	mu      sync.Mutex
 	running map[string]bool // by name
@@ -49,7 +52,7 @@ func (a *Archive) Start(meta Meta) *Round {
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		a.prune()
-		f, err := create(a.Dir, "auto-"+meta.Date.Format(dateInName)+"-"+r.ID)
+		f, err := create(a.Dir, a.series()+"-"+meta.Date.Format(dateInName)+"-"+r.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -62,6 +65,8 @@ func (a *Archive) Start(meta Meta) *Round {
 	})
 	return r
 }
+
+func (a *Archive) series() string { return cmp.Or(a.Series, "auto") }
 
 type archived struct {
 	*os.File
@@ -86,7 +91,7 @@ func (a *Archive) prune() {
 	var files []fs.FileInfo
 	var total int64
 	for _, e := range entries {
-		if !e.Type().IsRegular() || !automatic.MatchString(e.Name()) {
+		if name := automatic.FindStringSubmatch(e.Name()); !e.Type().IsRegular() || name == nil || name[1] != a.series() {
 			continue
 		}
 		if info, err := e.Info(); err == nil {

@@ -98,5 +98,9 @@ func benchmarkPlayback(b *testing.B, minutes int) {
 			r.Marks()
 			r.Close()
 		}
+		before, r := heapMB(), open(b)
+		defer r.Close()
+		r.Marks()
+		b.ReportMetric(heapMB()-before, "MB-held")
 	})
 }

@@ -7,7 +7,8 @@ import (
 )
 
 // Follow records a room from its first tick to its last, in one file. Embed the result in the room's rules. The meta
-// needs its Game, and the Setup if there is one. How the recording ended goes to the room's log.
+// needs its Game, and the Setup if there is one. How the recording ended goes to the room's log. The file counts
+// toward the budget but is not cut short by it, so a room that never empties should use Start for each round instead.
 func (a *Archive) Follow(room *netcode.Room, meta Meta) netcode.Observer {
 	meta.Room, meta.MaxRewind = room.Name(), room.MaxRewind()
 	return &follower{room, a.Start(meta)}

@@ -29,6 +29,7 @@ type Recording struct {
 	header
 	in      io.ReaderAt
 	size    int64
+	version int
 	file    *os.File
 	zstd    *zstd.Decoder
 	chunks  []block // those whose checksums hold
@@ -104,11 +105,12 @@ func read(in io.ReaderAt, size int64, load func(*Recording) error) (*Recording, 
 	case len(preamble) < preambleSize:
 		return nil, fmt.Errorf("%w: it is cut short within its header", ErrDamaged)
 	}
-	switch version := binary.LittleEndian.Uint16(preamble[len(magic):]); {
-	case version == 0:
+	r.version = int(binary.LittleEndian.Uint16(preamble[len(magic):]))
+	switch {
+	case r.version == 0:
 		return nil, ErrNotReplay
-	case version > Version:
-		return nil, fmt.Errorf("%w: it is version %d, and this program reads up to %d, so update the program", ErrNewer, version, Version)
+	case r.version > Version:
+		return nil, fmt.Errorf("%w: it is version %d, and this program reads up to %d, so update the program", ErrNewer, r.version, Version)
 	}
 	r.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(maxPayload), zstd.WithDecodeAllCapLimit(true))
 	if err == nil {
@@ -327,7 +329,7 @@ func clock(d time.Duration) string {
 func (r *Recording) Info() Info {
 	s := &r.summary
 	info := Info{
-		Meta: r.Meta, Version: Version, Client: r.client, Seat: r.seat,
+		Meta: r.Meta, Version: r.version, Client: r.client, Seat: r.seat,
 		Duration: s.length, Ticks: s.rows, Players: s.players, Truncated: r.cut,
 	}
 	rows := "ticks"

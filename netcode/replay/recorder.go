@@ -44,13 +44,23 @@ func startRecorder(meta Meta, open func() (io.WriteCloser, error)) *Recorder {
 		out, err := open()
 		if err == nil {
 			w.out = out
-			err = cmp.Or(r.run(w), out.Close())
+			err = cmp.Or(r.guard(w), out.Close())
 		}
 		if err = explain(err); err != nil {
 			r.err.Store(&err)
 		}
 	}()
 	return r
+}
+
+// guard keeps a fault in the writer from ending the process, and with it every match.
+func (r *Recorder) guard(w *writer) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("the recorder failed: %v", p)
+		}
+	}()
+	return r.run(w)
 }
 
 func (r *Recorder) run(w *writer) error {

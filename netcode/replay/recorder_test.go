@@ -146,7 +146,7 @@ func TestSaveNeverOverwritesNorLeavesItsFolder(t *testing.T) {
 func TestBudgetRemovesOnlyTheOldestAutomaticRecordings(t *testing.T) {
 	source, dir := fixture(t, serverFixture), t.TempDir()
 	auto := func(n int) string { return fmt.Sprintf("auto-20200101-120000-%08d.replay", n) }
-	others := []string{"auto-kept.replay", "clip-20200101-120000.replay", "notes.txt"}
+	others := []string{"auto-kept.replay", "clip-20200101-120000.replay", "local-20200101-120000-00000005.replay", "notes.txt"}
 	for age, name := range append([]string{auto(1), auto(3), auto(2), auto(4)}, others...) { // the newest first
 		path, then := filepath.Join(dir, name), time.Now().Add(-time.Duration(age+1)*time.Hour)
 		if err := errors.Join(os.WriteFile(path, make([]byte, 100_000), 0o600), os.Chtimes(path, then, then)); err != nil {

@@ -12,12 +12,20 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-const longestEffect = time.Second
+const (
+	longestEffect = time.Second
+	// maxEffects is several times what 16 players can cause in that time. A recording may claim any number.
+	maxEffects = 256
+)
 
 // drawEffects draws each recent event as it looks at its age.
 func (a *Arena) drawEffects() {
-	me := a.Scene.Seat
+	me, room := a.Scene.Seat, maxEffects
 	for e, came := range a.history.Events(longestEffect) {
+		room--
+		if room < 0 {
+			return
+		}
 		if came.Interpolated-float64(e.Tick) > game.TickRate {
 			continue // it was held up by an outage, and is history by now
 		}

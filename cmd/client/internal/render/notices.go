@@ -37,10 +37,10 @@ func (a *Arena) drawKillFeed(area paint.Rect) {
 	var kills []kill
 	for e, came := range a.history.Events(feedTime) {
 		if e.Kind == game.EventKill {
-			kills = append(kills, kill{e, came})
+			kills = append(kills[max(len(kills)-feedLength+1, 0):], kill{e, came})
 		}
 	}
-	for _, k := range kills[max(len(kills)-feedLength, 0):] {
+	for _, k := range kills {
 		const gap, pad = 34, 8
 		victim, opacity := game.VictimOf(k.Event), a.fadeOut(k.came, feedTime)
 		killerName, victimName, style := nameIn(k.came, k.Seat), nameIn(k.came, victim), paint.Strong(13, 0)
@@ -72,22 +72,29 @@ func (a *Arena) drawNotices(area paint.Rect) {
 			a.c.Text(text, box.Centre(), style)
 		}
 	}
-	killer, result := "", ""
+	// Only the latest of each kind is told.
+	var gift, death, result struct {
+		*netcode.Event
+		came *netcode.Frame
+	}
 	for e, came := range a.history.Events(resultTime) {
 		switch {
-		case e.Kind == game.EventGift && a.fadeOut(came, noticeTime) > 0:
-			notice(nameIn(came, e.Seat)+" gave you a coin", paint.Amber, a.fadeOut(came, noticeTime))
+		case e.Kind == game.EventGift:
+			gift.Event, gift.came = e, came
 		case e.Kind == game.EventKill && game.VictimOf(e) == a.Scene.Seat:
-			killer = nameIn(came, e.Seat)
-		case e.Kind == game.EventResult && game.ResultOf(e).Round < a.Scene.Round.Number:
-			// The scoreboard shows the result of this round. One that came during a later round was missed.
-			if r := game.ResultOf(e); a.missed(came, r.Round) {
-				result = fmt.Sprintf("Round %d ended while you were away. %s You came %s of %d.", r.Round, verdictOn(r), ordinal(r.Place), r.Of)
-			}
+			death.Event, death.came = e, came
+		case e.Kind == game.EventResult:
+			result.Event, result.came = e, came
 		}
 	}
-	if result != "" {
-		notice(result, paint.Bright, 1)
+	if gift.Event != nil && a.fadeOut(gift.came, noticeTime) > 0 {
+		notice(nameIn(gift.came, gift.Seat)+" gave you a coin", paint.Amber, a.fadeOut(gift.came, noticeTime))
+	}
+	// The scoreboard shows the result of this round. One that came during a later round was missed.
+	if result.Event != nil {
+		if r := game.ResultOf(result.Event); r.Round < a.Scene.Round.Number && a.missed(result.came, r.Round) {
+			notice(fmt.Sprintf("Round %d ended while you were away. %s You came %s of %d.", r.Round, verdictOn(r), ordinal(r.Place), r.Of), paint.Bright, 1)
+		}
 	}
 	for _, t := range slices.Backward(a.frame.Tickets) {
 		if int(t.Kind) >= len(requestWords) {
@@ -105,8 +112,8 @@ func (a *Arena) drawNotices(area paint.Rect) {
 			notice(words.refused+": "+t.Refusal, paint.Red, opacity)
 		}
 	}
-	if s := &a.Scene; s.Me() == nil && !s.Round.Over && !a.frame.Status.Stale && killer != "" {
-		a.Banner("Killed by "+killer, fmt.Sprintf("Back in %d", max(s.Score(s.Seat).Respawn, 1)), paint.Red)
+	if s := &a.Scene; s.Me() == nil && !s.Round.Over && !a.frame.Status.Stale && death.Event != nil {
+		a.Banner("Killed by "+nameIn(death.came, death.Seat), fmt.Sprintf("Back in %d", max(s.Score(s.Seat).Respawn, 1)), paint.Red)
 	}
 }
 

@@ -94,8 +94,8 @@ func (a *Arena) drawTag(p *game.Player, name string, away bool, lit float64) {
 	}
 	if half, area := style.Width(name)/2+3, a.Camera.Area; area.Holds(a.at(p.At)) {
 		tag := paint.Around(paint.Pt(min(max(at.X, area.X+half), area.X+area.W-half), at.Y+side*11), 2*half, 12)
-		for slices.ContainsFunc(a.tags, func(r paint.Rect) bool { return r.Inset(-half, -6).Holds(tag.Centre()) }) {
-			tag.Y += side // names that would run together stand one above the other
+		for n := 0; n < 3 && slices.ContainsFunc(a.tags, func(r paint.Rect) bool { return r.Inset(-half, -6).Holds(tag.Centre()) }); n++ {
+			tag.Y += side * (tag.H + 1) // names that would run together stand one above the other
 		}
 		a.tags = append(a.tags, tag)
 		c.Text(name, tag.Centre(), style)

@@ -17,8 +17,7 @@ import (
 
 const (
 	defaultName = "Player"
-	// maxPassword is in characters, and within the protocol's limit in bytes however they are encoded.
-	maxPassword = 32
+	maxPassword = 128 // as many characters as a server takes bytes
 )
 
 // namePage asks for a name, the first time that the player is about to meet others.
@@ -143,7 +142,7 @@ func (f *finder) update(a *app) screen {
 			next = &menu{}
 		}
 	})
-	if a.escaped() {
+	if next == f && a.escaped() { // a join that has been started must be returned, or nothing would close it
 		return &menu{}
 	}
 	return next

@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 func serve(t *testing.T, config netcode.ServerConfig) *netcode.Listener {
@@ -119,4 +120,12 @@ func TestFindGamesSuggestsCausesThenListsAndJoinsAndStopsAsking(t *testing.T) {
 	w.press(ebiten.KeyEnter)
 	w.want(found.closed, "no more queries once the screen has closed")
 	w.playing()
+}
+
+func TestEnterAndEscInOneFrameLeaveNoPlayerBehind(t *testing.T) {
+	w := open(t, nil)
+	w.show(&finder{browser: &knownServers{servers: []discovery.Server{{Addr: serve(t, netcode.ServerConfig{}).Addr(), Compatible: true}}}})
+	w.step(widget.Input{Keys: []ebiten.Key{ebiten.KeyEnter, ebiten.KeyEscape}})
+	_, inMenu := w.screen.(*menu)
+	w.want(!inMenu, "the join that was started to be on the screen")
 }

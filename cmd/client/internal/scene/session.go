@@ -81,6 +81,7 @@ func (s *session) listen(o Options, trouble func(error)) (server *netcode.Listen
 		}
 	}
 	options.Seed, options.Record = rand.Uint64(), match.ReplayDir(o.Data)
+	options.RecordSeries = "local" // a dedicated server may keep its own in the same folder
 	options.RecordFailed = func(err error) { trouble(fmt.Errorf("this round is not being recorded: %w", err)) }
 	if config, err = match.Host(config, options); err != nil {
 		return nil, err

@@ -1,8 +1,10 @@
 package scene
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -58,7 +60,11 @@ func (t *tape) toggle() {
 func (t *tape) stop() {
 	if recorder, path := t.recorder, t.path; recorder != nil {
 		t.app.background(func() (string, error) {
-			if err := recorder.Close(); err != nil {
+			err := recorder.Close()
+			if stat, _ := os.Stat(path); err != nil && stat != nil && stat.Size() == 0 {
+				return saved("recording", path, errors.Join(err, os.Remove(path)))
+			}
+			if err != nil {
 				return "", fmt.Errorf("the recording has stopped early, and %s plays up to there: %w", filepath.Base(path), err)
 			}
 			return saved("recording", path, nil)

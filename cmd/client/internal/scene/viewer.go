@@ -32,6 +32,7 @@ const (
 type viewer struct {
 	*Recording
 	info      replay.Info
+	shown     *netcode.Frame
 	transport transport
 	angle     angle
 	inspector inspector
@@ -77,13 +78,19 @@ func (g *angle) show(arena *render.Arena, r *Recording, at time.Duration) overla
 
 func newViewer(a *app, r *Recording) *viewer {
 	read := make(chan notes, 1)
-	v := &viewer{Recording: r, info: r.Info(), notes: read, last: time.Now()}
+	v := &viewer{Recording: r, info: r.Info(), shown: &netcode.Frame{}, notes: read, last: time.Now()}
 	v.transport = transport{length: v.info.Duration, tick: v.info.Game.Duration(1), speed: normalSpeed, playing: true}
 	v.angle = angle{Focus: render.Focus{Zoom: 1}}
 	v.arena.Keys, v.arena.Recorded, v.inspector.chosen = &a.keys, true, -1
 	v.overlay = overlay.New(v.arena.OverlayConfig())
 	v.overlay.Open = a.Overlay
-	go func() { read <- notes{r.Marks(), r.Shots()} }()
+	go func() {
+		marks := slices.DeleteFunc(slices.Clone(r.Marks()), func(m replay.Mark) bool {
+			_, _, shown := markStyle(&m)
+			return !shown
+		})
+		read <- notes{marks, r.Shots()}
+	}()
 	if v.info.Notice != "" {
 		a.tell("", errors.New(strings.TrimSuffix(v.info.Notice, ".")))
 	}
@@ -119,6 +126,7 @@ func (v *viewer) update(a *app) screen {
 		side = area.CutRight(inspectorWidth)
 	}
 	h := v.angle.show(&v.arena, v.Recording, v.transport.at)
+	v.shown = h.Last()
 	v.arena.Note = v.caption()
 	picture := v.overlay.PlayArea(area)
 	v.arena.Screen(&ui.Canvas, picture)
@@ -169,7 +177,11 @@ func (v *viewer) caption() string {
 	return "All that the server knew"
 }
 
+// name returns who holds a seat at the moment on show, or else who first did.
 func (v *viewer) name(seat schema.Seat) string {
+	if p, seated := v.shown.Player(seat); seated {
+		return p.Name
+	}
 	if i := slices.IndexFunc(v.info.Players, func(p netcode.Player) bool { return p.Seat == seat }); i >= 0 {
 		return v.info.Players[i].Name
 	}
@@ -191,6 +203,8 @@ func (v *viewer) followNext(by int) {
 	for _, p := range v.info.Players {
 		seats = append(seats, p.Seat)
 	}
+	slices.Sort(seats)
+	seats = slices.Compact(seats) // a seat's number may have had several holders
 	v.follow(seats[(slices.Index(seats, v.angle.follow)+by+len(seats))%len(seats)])
 }
 
