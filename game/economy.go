@@ -69,6 +69,12 @@ func (r *Rules) takeCache(id schema.ID) int {
 	return int(worth)
 }
 
+func (r *Rules) clearCaches() {
+	for len(r.caches) > 0 {
+		r.burnt += r.takeCache(r.caches[0].id)
+	}
+}
+
 func (r *Rules) ageCaches() {
 	for len(r.caches) > 0 && r.state.Tick-r.caches[0].dropped >= cacheTicks {
 		r.burnt += r.takeCache(r.caches[0].id)

@@ -48,6 +48,7 @@ func (r *Rules) startRound() {
 		score := r.score(p.seat)
 		score.Fields[fKills], score.Fields[fDeaths], p.spawnAt = 0, 0, 0
 	}
+	r.clearCaches()
 	r.resetFixtures()
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
+	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -295,7 +296,7 @@ func (c *Client) takeSeat(conn *transport.Conn, w *protocol.Welcome) {
 	if !c.seated() {
 		model, err := c.game.NewModel(w.Setup)
 		if err != nil {
-			c.end(ErrBadSetup, fmt.Errorf("%w: %s", ErrBadSetup, printable(err.Error(), 300)))
+			c.end(ErrBadSetup, fmt.Errorf("%w: %s", ErrBadSetup, words.Printable(err.Error(), 300)))
 			return
 		}
 		c.model, c.setup, c.setupHash = model, w.Setup, protocol.SetupHash(w.Setup)

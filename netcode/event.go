@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
+	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -78,9 +79,9 @@ func (r *roster) code(c *wire.Coder) {
 
 // codeText codes text that will be shown, so that even a hostile server can send only printable characters.
 func codeText(c *wire.Coder, s *string, limit int) {
-	text := printable(*s, limit)
+	text := words.Printable(*s, limit)
 	wire.String(c, &text, limit)
 	if c.Reading() {
-		*s = printable(text, limit)
+		*s = words.Printable(text, limit)
 	}
 }

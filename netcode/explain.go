@@ -33,16 +33,19 @@ func (v *Verdict) Explain(g *Game, name func(*Pose) string) string {
 		result = fmt.Sprintf("Missed %s by %.1f m", name(nearest), t.Miss)
 	}
 	ms := func(ticks float64) float64 { return 1000 * ticks / float64(g.Rate()) }
+	// After a colon, a clamp reads as the reason for the result. With nobody near the ray it was not.
+	link := ": "
+	if hit == nil && nearest == nil {
+		link = "; apart from that, "
+	}
 	switch asked, given := ms(v.Asked()), ms(v.Rewind()); {
-	case hit == nil && nearest == nil:
-		return result // with nobody near the ray, the time of judging made no difference
 	case v.Clamp == ClampedHistory:
-		return fmt.Sprintf("%s: the shot asked for %.0f ms of rewind and the limit is %.0f ms", result, asked, given)
+		return fmt.Sprintf("%s%sthe shot asked for %.0f ms of rewind and the limit is %.0f ms", result, link, asked, given)
 	case v.Clamp == ClampedLag:
-		return fmt.Sprintf("%s: the shot asked for %.0f ms of rewind and its link accounts for %.0f ms", result, asked, given)
+		return fmt.Sprintf("%s%sthe shot asked for %.0f ms of rewind and its link accounts for %.0f ms", result, link, asked, given)
 	case v.Clamp == ClampedFuture:
-		return result + ": the shot claimed a time still to come, and was judged in the present"
-	case given < 0.5 && v.Asked() < 0.5:
+		return result + link + "the shot claimed a time still to come, and was judged in the present"
+	case given < 0.5 && asked < 0.5:
 		return result + ", judged in the present, as the shooter had no lag"
 	case given < 0.5:
 		return result + ", judged in the present, with lag compensation off"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
+	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -70,7 +71,7 @@ func (r *Room) receiveRequest(s *seat, m protocol.Request) {
 	default:
 		s.contact = r.now // a request may be the first word after a silence
 		r.setAway(s, false)
-		outcome.Refusal = printable(r.rules.Handle(s.id, Request(m)), protocol.MaxText)
+		outcome.Refusal = words.Printable(r.rules.Handle(s.id, Request(m)), protocol.MaxText)
 		l.outcomes = appendBounded(l.outcomes, protocol.RequestWindow, outcome)
 		l.next++
 		r.seatLog(s).Debug("request", "id", m.ID, "kind", m.Kind, "refusal", outcome.Refusal)
@@ -118,7 +119,7 @@ func (c *Client) receiveOutcome(r *wire.Coder) {
 func (c *Client) settle(o protocol.Outcome) {
 	for i := range c.tickets.recent {
 		if t := &c.tickets.recent[i]; t.ID == o.ID && !t.Settled {
-			t.Settled, t.Refusal, t.Tick = true, printable(o.Refusal, protocol.MaxText), c.inputs.committed
+			t.Settled, t.Refusal, t.Tick = true, words.Printable(o.Refusal, protocol.MaxText), c.inputs.committed
 			c.log.Info("request settled", "id", t.ID, "kind", t.Kind, "refusal", t.Refusal)
 		}
 	}

@@ -3,17 +3,15 @@ package netcode
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/words"
 )
 
 // MaxNameLength is the most characters, as a reader counts them, in the name of a player or a room.
 const MaxNameLength = 16
-
-const joiner = '\u200d' // holds emoji together
 
 // CleanName returns name as a server would accept it: printable, on one line, and cut to length between characters.
 func CleanName(name string) string { return cutName(name, MaxNameLength) }
@@ -21,7 +19,7 @@ func CleanName(name string) string { return cutName(name, MaxNameLength) }
 // cutName leaves room for a suffix that tells two equal names apart.
 func cutName(name string, length int) string {
 	const suffixBytes = 4
-	rest := printable(name, 4*protocol.MaxName)
+	rest := words.Printable(name, 4*protocol.MaxName)
 	var out strings.Builder
 	for ; length > 0 && rest != ""; length-- {
 		var character string
@@ -34,7 +32,7 @@ func cutName(name string, length int) string {
 	if visible(out.String()) == "" {
 		return ""
 	}
-	return printable(out.String(), protocol.MaxName) // the cut may have left a space or a joiner at the end
+	return words.Printable(out.String(), protocol.MaxName) // the cut may have left a space or a words.Joiner at the end
 }
 
 // sameName reports whether two names differ only in case, or in characters that leave no mark.
@@ -42,30 +40,9 @@ func sameName(a, b string) bool { return strings.EqualFold(visible(a), visible(b
 
 func visible(s string) string {
 	return strings.Map(func(r rune) rune {
-		if r == ' ' || r == joiner || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+		if r == ' ' || r == words.Joiner || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
 			return -1
 		}
 		return r
 	}, s)
-}
-
-// printable drops whatever could break a line, steer a terminal or turn text around, and cuts s to limit bytes.
-func printable(s string, limit int) string {
-	if s == "" {
-		return s
-	}
-	s = strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case r == utf8.RuneError || !unicode.IsGraphic(r) && r != joiner:
-			return -1
-		}
-		return r
-	}, s)
-	s = strings.Trim(strings.Join(strings.Fields(s), " "), " "+string(joiner))
-	if len(s) > limit {
-		s = strings.ToValidUTF8(s[:limit], "")
-	}
-	return s
 }

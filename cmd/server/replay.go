@@ -141,7 +141,7 @@ type clipFlags struct {
 
 func addClipFlags(f *cli.Flags) *clipFlags {
 	c := &clipFlags{flags: f}
-	f.DurationVar(&c.from, "from", 0, "where the clip starts")
+	f.DurationVar(&c.from, "from", 0, "where the clip starts, such as 10s or 1m30s")
 	f.DurationVar(&c.to, "to", 0, "where it ends (default: the end)")
 	f.StringVar(&c.path, "o", "", "the `file` to write, which must not exist")
 	return c

@@ -59,8 +59,12 @@ func serve(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	}
 	defer stopHTTP()
 	config.Log.Info("listening", "addr", server.Addr(), "map", host.mapName, "record", cmp.Or(host.match.Record, "off"), "version", cli.Version())
+	command := "client"
+	if config.Password != "" {
+		command += " -password WORD"
+	}
 	for _, addr := range discovery.Addresses(server.Addr()) {
-		_, _ = fmt.Fprintf(stdout, "Join with: client -connect %v\n", addr)
+		_, _ = fmt.Fprintf(stdout, "Join with: %s -connect %v\n", command, addr)
 	}
 	<-ctx.Done()
 	config.Log.Info("stopping")

@@ -21,6 +21,9 @@ func TestRestartBeginsAFreshRoundAtOnceFromPlayOrFromTheResults(t *testing.T) {
 			if r := a.Rules.Round(); r.Number != number || r.Over || r.Seconds != 10 {
 				t.Fatalf("the round is %+v, want the start of number %d", r, number)
 			}
+			if caches := a.Truth().Caches; len(caches) > 0 {
+				t.Fatalf("the last round's caches are still there: %v", caches)
+			}
 			for _, p := range []*player{host, friend} {
 				if score, me := p.Scene.Score(p.Seat()), p.Scene.Me(); score.Kills != 0 || score.Deaths != 0 || me == nil || me.At.X > 11 {
 					t.Fatalf("seat %d has %+v, and is at %+v", p.Seat(), score, me)

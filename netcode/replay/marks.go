@@ -72,7 +72,7 @@ func (r *Recording) scanNotes() {
 	work := 4*maxWeight + 16*r.size // far beyond what a real file of this size holds
 	for i := range r.chunks {
 		if work < 0 || len(r.marks) > maxMarks {
-			r.harmed("It holds too much to list beyond %s.", clock(r.chunks[i].start))
+			r.harmed(fmt.Sprintf("It holds too much to list beyond %s.", clock(r.chunks[i].start)))
 			break
 		}
 		ch := r.load(i, false)

@@ -164,7 +164,7 @@ func (r *Recording) scan() error {
 		}
 		b, ok := parseHead(head, offset)
 		if !ok {
-			r.harmed("The bytes from %d on are damaged, and are skipped.", offset)
+			r.harmed(fmt.Sprintf("The bytes from %d on are damaged, and are skipped.", offset))
 			if offset, err = r.nextHead(offset + 1); err != nil {
 				return err
 			}
@@ -259,7 +259,7 @@ func (r *Recording) sumUp(written *summary) {
 	if written != nil {
 		s.players, s.dropped = written.players, written.dropped
 		if written.chunks != len(r.chunks) && len(r.harm) == 0 {
-			r.harmed("It has %d parts, and was written with %d.", len(r.chunks), written.chunks)
+			r.harmed(fmt.Sprintf("It has %d parts, and was written with %d.", len(r.chunks), written.chunks))
 		}
 		return
 	}
@@ -300,10 +300,10 @@ func (r *Recording) readEnds() bool {
 // maxHarms is how many kinds of damage a notice lists.
 const maxHarms = 4
 
-func (r *Recording) harmed(format string, args ...any) {
+func (r *Recording) harmed(text string) {
 	r.harmMu.Lock()
 	defer r.harmMu.Unlock()
-	switch text := fmt.Sprintf(format, args...); {
+	switch {
 	case len(r.harm) >= maxHarms || slices.Contains(r.harm, text):
 	case len(r.harm) == maxHarms-1:
 		r.harm = append(r.harm, "There is more damage.")
@@ -314,9 +314,9 @@ func (r *Recording) harmed(format string, args ...any) {
 
 func (r *Recording) harmedBlock(b block, err error) {
 	if b.kind == blockChunk {
-		r.harmed("The part from %s to %s is skipped: %v.", clock(b.start), clock(b.end), err)
+		r.harmed(fmt.Sprintf("The part from %s to %s is skipped: %v.", clock(b.start), clock(b.end), err))
 	} else {
-		r.harmed("The block at byte %d is skipped: %v.", b.offset-headSize, err)
+		r.harmed(fmt.Sprintf("The block at byte %d is skipped: %v.", b.offset-headSize, err))
 	}
 }
 

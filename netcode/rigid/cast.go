@@ -14,49 +14,71 @@ const nearRay = 4.0
 
 // Cast sends a ray from a seat's avatar through a picture, as far as way is long or until a wall or a body stops it.
 // The trace is empty if the avatar is not in the picture.
-func (w *World) Cast(items []netcode.Item, shooter schema.Seat, way physics.Vec) (t netcode.Trace) {
-	own := slices.IndexFunc(items, func(it netcode.Item) bool { return it.Owner == shooter && w.isAvatar(it.Kind) })
+func (w *World) Cast(items []netcode.Item, shooter schema.Seat, way physics.Vec) netcode.Trace {
+	return Scene{Schema: w.schema, Walls: w.physics, Solid: w.solid}.Cast(items, shooter, func(physics.Vec) physics.Vec { return way })
+}
+
+func (w *World) solid(it *netcode.Item) (*physics.Shape, physics.Pose) {
+	if w.defs[it.Kind] == nil {
+		return nil, physics.Pose{}
+	}
+	return w.defs[it.Kind].Shape, physics.Pose{At: physics.Vec(it.At()), Angle: it.Values[angle]}
+}
+
+// Scene is what a ray can meet, for a game that lays out its bodies in its own way and so has no [World].
+type Scene struct {
+	Schema *schema.Schema
+	Walls  *physics.World
+	// Solid returns the shape with which an item stops a ray, or nil, and its pose.
+	Solid func(*netcode.Item) (*physics.Shape, physics.Pose)
+}
+
+// Cast is like [World.Cast]. aim gives the ray's way from where it starts.
+func (s Scene) Cast(items []netcode.Item, shooter schema.Seat, aim func(from physics.Vec) physics.Vec) (t netcode.Trace) {
+	own := slices.IndexFunc(items, func(it netcode.Item) bool { return it.Owner == shooter && s.isAvatar(it.Kind) })
 	if own < 0 {
 		return t
 	}
 	from := physics.Vec(items[own].At())
-	reach, _ := w.physics.Cast(from, from.Add(way))
+	way := aim(from)
+	reach, _ := s.Walls.Cast(from, from.Add(way))
 	for i := range items {
-		it := &items[i]
-		if i == own || w.defs[it.Kind] == nil {
-			continue
-		}
-		p := netcode.Pose{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life, At: it.At(), Angle: it.Values[angle], Weight: it.Weight}
-		t.Poses = append(t.Poses, p)
-		if f, hit := w.defs[p.Kind].Shape.Cast(poseOf(p), from, from.Add(way)); hit && f < reach {
-			reach, t.Hit = f, p.ID
+		if shape, pose := s.Solid(&items[i]); shape != nil && i != own {
+			if f, hit := shape.Cast(pose, from, from.Add(way)); hit && f < reach {
+				reach, t.Hit = f, items[i].ID
+			}
 		}
 	}
 	t.From, t.To = netcode.Point(from), netcode.Point(from.Add(way.Scale(reach)))
-	w.rank(&t)
+	s.rank(&t, items, own)
 	return t
 }
 
-// rank keeps the poses of what was hit and of the avatars that nearly were, nearest first.
-func (w *World) rank(t *netcode.Trace) {
+// rank gives a trace the poses of what it hit and of the avatars that it nearly did, nearest first.
+func (s Scene) rank(t *netcode.Trace, items []netcode.Item, own int) {
 	from, way := physics.Vec(t.From), physics.Vec(t.To).Sub(physics.Vec(t.From))
-	miss := func(p netcode.Pose) float64 {
-		if p.ID == t.Hit {
-			return 0
+	misses := map[schema.ID]float64{}
+	for i := range items {
+		it := &items[i]
+		shape, pose := s.Solid(it)
+		if shape == nil || i == own || it.ID != t.Hit && !s.isAvatar(it.Kind) {
+			continue
 		}
-		along := min(max(physics.Vec(p.At).Sub(from).Dot(way.Unit()), 0), way.Len())
-		return max(w.defs[p.Kind].Shape.Distance(poseOf(p), from.Add(way.Unit().Scale(along))), 1e-3)
+		if it.ID != t.Hit {
+			along := min(max(pose.At.Sub(from).Dot(way.Unit()), 0), way.Len())
+			misses[it.ID] = max(shape.Distance(pose, from.Add(way.Unit().Scale(along))), 1e-3)
+		}
+		if misses[it.ID] < nearRay {
+			t.Poses = append(t.Poses, netcode.Pose{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life, At: it.At(), Angle: pose.Angle, Weight: it.Weight})
+		}
 	}
-	t.Poses = slices.DeleteFunc(t.Poses, func(p netcode.Pose) bool { return p.ID != t.Hit && (!w.isAvatar(p.Kind) || miss(p) >= nearRay) })
-	slices.SortFunc(t.Poses, func(a, b netcode.Pose) int { return cmp.Compare(miss(a), miss(b)) })
-	if i := slices.IndexFunc(t.Poses, func(p netcode.Pose) bool { return w.isAvatar(p.Kind) }); i >= 0 {
-		t.Nearest, t.Miss = t.Poses[i].ID, miss(t.Poses[i])
+	slices.SortFunc(t.Poses, func(a, b netcode.Pose) int { return cmp.Compare(misses[a.ID], misses[b.ID]) })
+	if i := slices.IndexFunc(t.Poses, func(p netcode.Pose) bool { return s.isAvatar(p.Kind) }); i >= 0 {
+		t.Nearest, t.Miss = t.Poses[i].ID, misses[t.Poses[i].ID]
 	}
 }
 
-func (w *World) isAvatar(kind uint8) bool { return w.schema.Kinds[kind].Role == schema.Avatar }
-
-func poseOf(p netcode.Pose) physics.Pose { return physics.Pose{At: physics.Vec(p.At), Angle: p.Angle} }
+func (s Scene) isAvatar(kind uint8) bool { return s.Schema.Kinds[kind].Role == schema.Avatar }
 
 // Struck returns the body that a trace hit, as it is in a state. It is nil if there was none, or if that life is over.
 func Struck(state *schema.State, t *netcode.Trace) *schema.Entity {

@@ -25,6 +25,9 @@ type Input struct {
 	Shift   bool
 }
 
+// NoInput is the input of widgets that lie under a sheet: nothing is pressed, and the mouse is over none of them.
+func NoInput() Input { return Input{Mouse: paint.Pt(-1, -1)} }
+
 // Poller reads Input from Ebitengine.
 type Poller struct {
 	held     ebiten.Key

@@ -12,9 +12,8 @@ package beacon
 
 import (
 	"encoding/binary"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/hindsight/hindsight/netcode/internal/words"
 )
 
 // The longest texts, in bytes.
@@ -71,7 +70,7 @@ func (a Answer) Packet() []byte {
 	if a.Password {
 		p[len(p)-1] = flagPassword
 	}
-	for _, text := range [...]string{clean(a.Name, MaxName), clean(a.Title, MaxTitle)} {
+	for _, text := range [...]string{words.Printable(a.Name, MaxName), words.Printable(a.Title, MaxTitle)} {
 		p = append(append(p, byte(len(text))), text...)
 	}
 	return p
@@ -99,20 +98,5 @@ func readText(p []byte, limit int) (text string, rest []byte, ok bool) {
 		return "", nil, false
 	}
 	end := 1 + int(p[0])
-	return clean(string(p[1:end]), limit), p[end:], true
-}
-
-// clean drops whatever could break a line or turn text around, and cuts the rest to limit bytes.
-func clean(text string, limit int) string {
-	const joiner = '\u200d' // holds emoji together
-	text = strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case r == utf8.RuneError || !unicode.IsGraphic(r) && r != joiner:
-			return -1
-		}
-		return r
-	}, text)
-	return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), limit)], ""))
+	return words.Printable(string(p[1:end]), limit), p[end:], true
 }

@@ -41,10 +41,13 @@ type Form struct {
 // which needs a keyboard on the screen for typing.
 func (f *Form) Run(ui *widget.UI, area paint.Rect, byPad bool, rows func()) {
 	f.ui, f.byPad = ui, byPad
-	f.moved, f.mouse = f.mouse != paint.Point{} && ui.Input.Mouse != f.mouse, ui.Input.Mouse
+	f.moved = false
+	if mouse := ui.Input.Mouse; mouse != widget.NoInput().Mouse {
+		f.moved, f.mouse = f.mouse != paint.Point{} && mouse != f.mouse, mouse
+	}
 	held, typing := ui.Input, f.typing.value != nil
 	if typing {
-		ui.Input = widget.Input{Mouse: paint.Pt(-1, -1)}
+		ui.Input = widget.NoInput()
 	}
 	step := 0
 	if tab := ui.Key(ebiten.KeyTab); tab && ui.Input.Shift || ui.Key(ebiten.KeyArrowUp) {

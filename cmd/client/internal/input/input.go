@@ -111,8 +111,8 @@ func ParseKeys(names map[string][]string) (k Keys, err error) {
 		for name, list := range names {
 			for i := 0; strings.EqualFold(name, actions[a].name) && i < len(list); i++ {
 				var key ebiten.Key
-				if key.UnmarshalText([]byte(strings.TrimSpace(list[i]))) != nil || !Bindable(key) {
-					return Keys{}, fmt.Errorf("%.20q cannot be the key for %q", list[i], actions[a].name)
+				if key.UnmarshalText([]byte(strings.ReplaceAll(list[i], " ", ""))) != nil || !Bindable(key) {
+					return Keys{}, fmt.Errorf("%.20q cannot be the key for %q; keys have names such as W, Digit1, Space, ShiftLeft and ArrowUp", list[i], actions[a].name)
 				}
 				k.changed[a] = append(k.changed[a], key)
 			}
@@ -150,7 +150,13 @@ func Label(key ebiten.Key) string {
 		return strings.ToUpper(name)
 	}
 	arrows := map[ebiten.Key]string{ebiten.KeyArrowUp: "↑", ebiten.KeyArrowLeft: "←", ebiten.KeyArrowDown: "↓", ebiten.KeyArrowRight: "→"}
-	return cmp.Or(arrows[key], key.String())
+	name := key.String()
+	for _, side := range []string{"Left", "Right"} {
+		if modifier, sided := strings.CutSuffix(name, side); sided {
+			name = side + " " + modifier
+		}
+	}
+	return cmp.Or(arrows[key], name)
 }
 
 // Direction returns the way that the movement keys point, or zero.

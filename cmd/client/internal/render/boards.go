@@ -94,7 +94,7 @@ func Help(c *paint.Canvas, area paint.Rect, keys *input.Keys, byPad bool) {
 			{{"X", input.Claim.Title()}, {"Y", input.Buy.Title()}, {"B", input.Give.Title()}, {"Back", input.Scores.Title()}},
 		}
 	}
-	KeySheet(c, area, "How to play", columns, fmt.Sprintf("The most kills win the round, then the fewest deaths. Three hits kill. Walls hide you until you fire; "+
+	KeySheet(c, area, "How to play", columns, fmt.Sprintf("The most kills win the round, then the fewest deaths. Three hits kill. Walls hide you until you fire or are hit; "+
 		"crates and the ball stop shots, and can be shoved. Run over green boxes for health and blue ones for ammunition. A floor switch opens or "+
 		"shuts the gate of its colour. A kill drops a cache that only the killer can claim for the first few seconds; %d coins buy a shield.", game.ShieldPrice))
 }

@@ -29,6 +29,24 @@ func (a *Arena) fadeOut(came *netcode.Frame, lasts time.Duration) float64 {
 	return min((lasts-(a.frame.At-came.At)).Seconds()/0.4, 1)
 }
 
+// Where returns where the player was last drawn, or a point far off the canvas if they were not.
+func (a *Arena) Where() paint.Point {
+	if me := a.Scene.Me(); me != nil {
+		return a.at(me.At)
+	}
+	return Nowhere
+}
+
+// Nowhere is a point far off any canvas.
+var Nowhere = paint.Pt(-1e4, -1e4)
+
+// Yield returns the opacity of a box over the arena, which fades so as not to hide the player at a point.
+func Yield(box paint.Rect, player paint.Point) float64 {
+	const near, far, faintest = 25, 90, 0.12
+	gap := max(box.X-player.X, player.X-box.X-box.W, box.Y-player.Y, player.Y-box.Y-box.H)
+	return min(max((gap-near)/(far-near), faintest), 1)
+}
+
 func (a *Arena) drawKillFeed(area paint.Rect) {
 	type kill struct {
 		*netcode.Event
@@ -46,6 +64,7 @@ func (a *Arena) drawKillFeed(area paint.Rect) {
 		killerName, victimName, style := nameIn(k.came, k.Seat), nameIn(k.came, victim), paint.Strong(13, 0)
 		row := area.CutTop(26)
 		row = row.CutRight(style.Width(killerName)+gap+style.Width(victimName)+2*pad).Inset(0, 2)
+		opacity *= Yield(row, a.Where())
 		a.c.Fill(row, 5, paint.Night.Fade(0.75*opacity))
 		if k.Seat == a.Scene.Seat || victim == a.Scene.Seat {
 			a.c.Frame(row, 5, 1, paint.Bright.Fade(0.7*opacity))
@@ -67,10 +86,13 @@ func (a *Arena) drawNotices(area paint.Rect) {
 			shown = append(shown, text)
 			style := paint.Strong(14, colour.Fade(opacity)).Aligned(paint.Middle)
 			box := paint.Around(area.CutBottom(32).Centre(), style.Width(text)+24, 28)
-			a.c.Fill(box, 6, paint.Night.Fade(0.88*opacity))
+			a.c.Fill(box, 6, paint.Night.Fade(0.88*opacity*Yield(box, a.Where())))
 			a.c.Frame(box, 6, 1, colour.Fade(0.5*opacity))
 			a.c.Text(text, box.Centre(), style)
 		}
+	}
+	if before := a.roundAt(a.frame.At - noticeTime); before != 0 && before < a.Scene.Round.Number {
+		notice(fmt.Sprintf("Round %d has begun", a.Scene.Round.Number), paint.Bright, 1)
 	}
 	// Only the latest of each kind is told.
 	var gift, death, result struct {
@@ -90,9 +112,10 @@ func (a *Arena) drawNotices(area paint.Rect) {
 	if gift.Event != nil && a.fadeOut(gift.came, noticeTime) > 0 {
 		notice(nameIn(gift.came, gift.Seat)+" gave you a coin", paint.Amber, a.fadeOut(gift.came, noticeTime))
 	}
-	// The scoreboard shows the result of this round. One that came during a later round was missed.
+	// The scoreboard shows the result of this round. One that came during a later round was missed; a resume's
+	// events come a moment before its first snapshot.
 	if result.Event != nil {
-		if r := game.ResultOf(result.Event); r.Round < a.Scene.Round.Number && a.missed(result.came, r.Round) {
+		if r := game.ResultOf(result.Event); r.Round < a.Scene.Round.Number && a.roundAt(result.came.At+time.Second) > r.Round {
 			notice(fmt.Sprintf("Round %d ended while you were away. %s You came %s of %d.", r.Round, verdictOn(r), ordinal(r.Place), r.Of), paint.Bright, 1)
 		}
 	}
@@ -117,12 +140,10 @@ func (a *Arena) drawNotices(area paint.Rect) {
 	}
 }
 
-// missed reports whether the player never saw a round's scoreboard, going by the picture just after its result came:
-// a resume's events arrive a moment before its first snapshot.
-func (a *Arena) missed(came *netcode.Frame, round int) bool {
-	var then game.Scene
-	then.Read(a.Scene.World, 0, a.history.Until(came.At+time.Second).Last().Items)
-	return then.Round.Number > round
+// roundAt returns the number of the round that the history shows at a time.
+func (a *Arena) roundAt(at time.Duration) int {
+	a.earlier.Read(a.Scene.World, 0, a.history.Until(at).Last().Items)
+	return a.earlier.Round.Number
 }
 
 var requestWords = [...]struct{ pending, done, refused string }{

@@ -13,6 +13,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/cmd/client/internal/sound"
 	"github.com/hindsight/hindsight/netcode"
@@ -62,9 +63,10 @@ type app struct {
 
 	// This frame's.
 	now     time.Time
-	byPad   bool // the gamepad was touched more lately than the mouse or the keyboard
-	aiming  bool // the screen draws a crosshair in place of the pointer
-	closing bool // the window has been asked to close; a screen that first wants a word clears it
+	byPad   bool        // the gamepad was touched more lately than the mouse or the keyboard
+	aiming  bool        // the screen draws a crosshair in place of the pointer
+	player  paint.Point // where the player is drawn, which messages must not hide
+	closing bool        // the window has been asked to close; a screen that first wants a word clears it
 
 	poller widget.Poller
 	size   paint.Point // in pixels
@@ -143,13 +145,13 @@ func (a *app) scale() float64 { return min(a.size.X/designWidth, a.size.Y/design
 func (a *app) frame(now time.Time, in widget.Input, pad input.PadState) {
 	a.pad.Update(pad, now)
 	a.byPad = a.pad.InUse() || a.byPad && in.Mouse == a.ui.Input.Mouse && len(in.Keys) == 0 && !in.Pressed
-	a.now, a.aiming = now, false
+	a.now, a.aiming, a.player = now, false, render.Nowhere
 	a.ui.Begin(in, a.size.X, a.size.Y, a.scale())
 	a.show(a.screen.update(a))
 	if a.keys.Pressed(&a.ui, input.FullScreen) {
 		a.toggleFullScreen()
 	}
-	a.drawToasts(&a.ui.Canvas, now)
+	a.drawToasts(&a.ui.Canvas, now, a.player)
 	a.ui.End()
 }
 

@@ -70,7 +70,8 @@ func (f *hostForm) update(a *app) screen {
 	options.Bots, options.Skill, options.Round = f.bots, skills[f.skill], time.Duration(roundMinutes[f.round])*time.Minute
 	var err error
 	if options.Map, err = match.LoadMap(f.maps[f.chosenMap]); err != nil {
-		return failed(a, "That map cannot be played", err)
+		a.tell("", err)
+		return f
 	}
 	return newJoining(a, venue{hosted: &options, password: f.password, title: cmp.Or(a.Settings.Name, defaultName) + "'s game"})
 }

@@ -55,16 +55,21 @@ func (p *namePage) update(a *app) screen {
 type joinForm struct {
 	page
 	venue
+	locked bool
 }
 
-const passwordRow = 1
+// askPassword returns the form for a game that is known to want one.
+func askPassword(v venue) *joinForm {
+	const passwordRow = 1
+	return &joinForm{venue: v, locked: true, page: page{Form: form.Form{Focus: passwordRow}}}
+}
 
 func (f *joinForm) update(a *app) screen {
 	var join, back bool
 	note := fmt.Sprintf("A host name or an IP address, with :port unless that is %d. The host's screen shows it.", netcode.DefaultPort)
-	f.card(a, "Join by address", note, 560, 5, func() {
+	f.card(a, either(f.locked, "This game needs a password", "Join by address"), either(f.locked, "Ask its host.", note), 560, 5, func() {
 		join = f.Text("Address", &f.address, "192.168.1.20", 260)
-		join = f.Secret("Password", &f.password, "if the server has one", maxPassword) || join
+		join = f.Secret("Password", &f.password, either(f.locked, "", "if the server has one"), maxPassword) || join
 		join = f.Text("Room", &f.room, "any with a free seat", netcode.MaxNameLength) || join
 		join, back = f.Button("Join") || join, f.Button("Back")
 	})
@@ -130,7 +135,7 @@ func (f *finder) update(a *app) screen {
 				continue
 			}
 			if v := (venue{address: s.Addr.String()}); s.Password && s.Compatible {
-				next = &joinForm{venue: v, page: page{Form: form.Form{Focus: passwordRow}}}
+				next = askPassword(v)
 			} else {
 				next = newJoining(a, v)
 			}

@@ -85,6 +85,9 @@ func failedAt(a *app, v venue, what string, err error) *menu {
 	if m.wantsPassword {
 		v.password = ""
 	}
+	if errors.Is(err, netcode.ErrShutdown) {
+		m.Focus = 1 // it may come back, but that is not the likeliest wish
+	}
 	return m
 }
 
@@ -133,7 +136,7 @@ func (m *menu) choices(a *app) (next screen) {
 		}
 	}
 	if m.wantsPassword {
-		offer("Type the password", func() screen { return &joinForm{venue: *m.retry, page: page{Form: form.Form{Focus: passwordRow}}} })
+		offer("Type the password", func() screen { return askPassword(*m.retry) })
 	} else if m.retry != nil {
 		offer("Join again", func() screen { return newJoining(a, *m.retry) })
 	}

@@ -101,6 +101,7 @@ func (p *play) update(a *app) screen {
 	a.aiming = playing && (a.byPad || !ui.Captured())
 	if a.aiming {
 		p.hand.drawAim(a, &p.arena)
+		a.player = p.arena.Where()
 	}
 	if f.Status.Phase == netcode.Closed {
 		return failedAt(a, p.venue, "Disconnected", f.Status.Err)
@@ -136,7 +137,7 @@ func (p *play) updateOverlay(ui *widget.UI) {
 	// Under a sheet, the overlay is seen but not touched.
 	if p.sheet != noSheet {
 		defer func(held widget.Input) { ui.Input = held }(ui.Input)
-		ui.Input = widget.Input{Mouse: paint.Pt(-1, -1)}
+		ui.Input = widget.NoInput()
 	}
 	camera := p.arena.Camera
 	if p.killcam.running() {

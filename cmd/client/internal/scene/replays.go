@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
@@ -45,9 +46,10 @@ type replayList struct {
 }
 
 type listed struct {
-	name string
-	info replay.Info
-	err  error
+	name  string
+	saved time.Time
+	info  replay.Info
+	err   error
 }
 
 func newReplayList(a *app) *replayList {
@@ -60,14 +62,14 @@ func newReplayList(a *app) *replayList {
 func listReplays(dir string) (files []listed) {
 	entries, _ := os.ReadDir(dir) // before the first match there is no folder
 	for _, e := range entries {
-		if strings.EqualFold(filepath.Ext(e.Name()), replay.Extension) {
+		if stat, err := e.Info(); err == nil && strings.EqualFold(filepath.Ext(e.Name()), replay.Extension) {
 			info, err := replay.Stat(filepath.Join(dir, e.Name()))
 			info.Setup = nil
-			files = append(files, listed{e.Name(), info, err})
+			files = append(files, listed{e.Name(), stat.ModTime(), info, err})
 		}
 	}
 	slices.SortStableFunc(files, func(a, b listed) int {
-		return b.info.Date.Add(b.info.Duration).Compare(a.info.Date.Add(a.info.Duration))
+		return b.saved.Compare(a.saved)
 	})
 	return files
 }
@@ -78,15 +80,15 @@ func (l *replayList) update(a *app) screen {
 		l.loading, l.Focus = nil, 0
 	default:
 	}
-	note := "In " + l.dir + ". You can also drop a recording on this window."
+	note := "In " + l.dir + ", by when they were saved. You can also drop a recording on this window."
 	if l.loading != nil {
 		note = "Reading…"
 	} else if len(l.files) == 0 {
-		note = "Nothing has been recorded yet. Each round that you play against bots or host is, and so is any clip that you save. You can also drop a recording on this window."
+		note = "Nothing here yet. Rounds that you play alone or host are recorded, and clips that you save come here too. You can also drop a recording on this window."
 	}
 	var chosen string
 	var back bool
-	l.card(a, "Replays", note, 940, len(l.files)+1, func() {
+	l.card(a, "Replays", note, 1120, len(l.files)+1, func() {
 		for i := range l.files {
 			if file := &l.files[i]; l.Row(func(area paint.Rect, ink, faint paint.Colour) { file.draw(&a.ui.Canvas, area, ink, faint) }) {
 				chosen = file.name
@@ -110,7 +112,7 @@ func (l *replayList) update(a *app) screen {
 func (f *listed) draw(c *paint.Canvas, area paint.Rect, ink, faint paint.Colour) {
 	plain := paint.Plain(14, ink)
 	if f.err != nil {
-		c.TextIn(netcode.CleanName(f.name)+" cannot be played: choose it to see why", area, paint.Plain(14, faint))
+		c.TextIn(f.name+" cannot be played: choose it to see why", area, paint.Plain(14, faint))
 		return
 	}
 	info, kind := &f.info, fmt.Sprintf("Round %d", f.info.Round)
@@ -127,9 +129,10 @@ func (f *listed) draw(c *paint.Canvas, area paint.Rect, ink, faint paint.Colour)
 	for _, p := range players {
 		names = append(names, p.Name)
 	}
-	c.TextIn(info.Date.Local().Format("2006-01-02  15:04:05"), area.CutLeft(160), paint.Strong(14, ink))
+	c.TextIn(f.saved.Format("2006-01-02  15:04"), area.CutLeft(134), paint.Strong(14, ink))
 	c.TextIn(clockText(info.Duration), area.CutLeft(60).Inset(8, 0), plain.Aligned(paint.Right))
 	c.TextIn(info.Title, area.CutLeft(130).Inset(12, 0), plain)
 	c.TextIn(kind, area.CutLeft(160), plain)
+	c.TextIn(strings.TrimSuffix(f.name, replay.Extension), area.CutLeft(280).Inset(8, 0), plain)
 	c.TextIn(fmt.Sprintf("%d: %s", len(names), strings.Join(names, ", ")), area, paint.Plain(14, faint))
 }

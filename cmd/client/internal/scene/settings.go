@@ -8,7 +8,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -80,7 +79,7 @@ func (p *keysPage) update(a *app) screen {
 	}
 	p.begin(a)
 	if waiting {
-		ui.Input = widget.Input{Mouse: paint.Pt(-1, -1)} // this frame's keys are spoken for
+		ui.Input = widget.NoInput() // this frame's keys are spoken for
 	}
 	var back bool
 	note := "Choose an action, then press its new key. An action that had that key gets the old one. The list scrolls."

@@ -94,7 +94,7 @@ func (t *tape) update(f *netcode.Frame, view *netcode.View) {
 	}
 	t.download = nil
 	if d.Err != nil {
-		t.app.tell("", fmt.Errorf("no download: %w", d.Err))
+		t.app.tell("", d.Err)
 		return
 	}
 	dir := match.ReplayDir(t.app.Data)

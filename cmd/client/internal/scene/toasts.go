@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -48,7 +49,7 @@ func (t *toasts) tell(text string, err error) {
 // background runs a job off the frame loop, and tells how it went. The program waits for it before it exits.
 func (t *toasts) background(job func() (string, error)) { t.jobs.Go(func() { t.tell(job()) }) }
 
-func (t *toasts) drawToasts(c *paint.Canvas, now time.Time) {
+func (t *toasts) drawToasts(c *paint.Canvas, now time.Time, player paint.Point) {
 	const width, pad = 370, 10
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -68,8 +69,10 @@ func (t *toasts) drawToasts(c *paint.Canvas, now time.Time) {
 		box.W = used + 2*pad
 		area.CutTop(6)
 		c.Layer()
-		c.Fill(box, 6, paint.Panel)
-		c.Frame(box, 6, 1, x.colour.Fade(0.6))
+		opacity := render.Yield(box, player)
+		style.Colour = x.colour.Fade(max(opacity, 0.45))
+		c.Fill(box, 6, paint.Panel.Fade(opacity))
+		c.Frame(box, 6, 1, x.colour.Fade(0.6*opacity))
 		box = box.Inset(pad, pad)
 		for _, line := range lines {
 			c.Text(line, box.CutTop(style.LineHeight()).At(0, 0.5), style)

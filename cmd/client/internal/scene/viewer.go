@@ -58,6 +58,7 @@ type notes struct {
 type angle struct {
 	follow schema.Seat // zero is a free camera
 	asSeen bool        // show a server's recording as the followed player saw it
+	loose  bool        // the camera has been dragged off the followed player
 	render.Focus
 }
 
@@ -69,7 +70,7 @@ func (g *angle) show(arena *render.Arena, r *Recording, at time.Duration) overla
 	}
 	h := overlay.History(r.Frames(at, viewerMemory, as))
 	arena.Show(r.world, h)
-	if place, known := arena.LastSeen(g.follow); known {
+	if place, known := arena.LastSeen(g.follow); known && !g.loose {
 		g.Centre = place
 	}
 	arena.Focus = &g.Focus
@@ -114,7 +115,7 @@ func (v *viewer) update(a *app) screen {
 	leave := v.readKeys(a)
 	held, covered := ui.Input, v.help || v.export != nil
 	if covered {
-		ui.Input = widget.Input{Mouse: paint.Pt(-1, -1)}
+		ui.Input = widget.NoInput()
 	} else {
 		v.transport.advance(a.now.Sub(v.last))
 	}
@@ -142,6 +143,10 @@ func (v *viewer) update(a *app) screen {
 	}
 	if v.info.Client {
 		v.arena.Connection("")
+	} else if v.shown.Status.Stale && v.shown.Status.Seat == 0 {
+		v.arena.Banner("Nothing was recorded here", "The server had stalled, or this part of the file is damaged.", paint.Amber)
+	} else if v.shown.Status.Stale {
+		v.arena.Banner("No picture", "This player was away or not in the match, or nothing was recorded here.", paint.Amber)
 	}
 	if a.keys.Held(input.Scores) || a.pad.Held(input.PadBack) || v.arena.Scene.Round.Over {
 		v.arena.Scoreboard(&ui.Canvas, picture)
@@ -189,7 +194,7 @@ func (v *viewer) name(seat schema.Seat) string {
 }
 
 func (v *viewer) follow(seat schema.Seat) {
-	v.angle.follow = seat
+	v.angle.follow, v.angle.loose = seat, false
 	if seat == 0 {
 		v.angle.Zoom, v.angle.asSeen = 1, false
 	} else if v.angle.Zoom == 1 {
@@ -239,7 +244,10 @@ func (v *viewer) steerCamera(ui *widget.UI) {
 	_, moved := v.grab.Toward(mouse)
 	v.dragged += moved
 	if v.dragged > slop {
-		g.follow, g.asSeen, g.Centre = 0, false, physics.Vec(camera.Centre).Add(physics.Vec(v.grab).Sub(physics.Vec(mouse)).Scale(1/camera.Zoom))
+		if !g.asSeen {
+			g.follow = 0
+		}
+		g.loose, g.Centre = true, physics.Vec(camera.Centre).Add(physics.Vec(v.grab).Sub(physics.Vec(mouse)).Scale(1/camera.Zoom))
 	}
 	v.grab = mouse
 }
@@ -261,13 +269,14 @@ func (v *viewer) readKeys(a *app) (leave bool) {
 	}
 	v.transport.readKeys(ui)
 	on(a.keys.Pressed(ui, input.Help), func() { v.help = true })
-	on(a.keys.Pressed(ui, input.Overlay), func() { v.overlay.Open = !v.overlay.Open })
+	on(a.keys.Pressed(ui, input.Overlay), v.toggleOverlay)
 	on(ui.Key(ebiten.KeyF) || pad.Pressed(input.PadX), func() { v.followNext(1) })
 	on(ui.Key(ebiten.KeyV) || pad.Pressed(input.PadY), v.toggleAsSeen)
-	on(ui.Key(ebiten.KeyI), func() { v.inspector.open = !v.inspector.open })
+	on(ui.Key(ebiten.KeyI), func() { v.openInspector(!v.inspector.open) })
 	on(ui.Key(ebiten.KeyN) || pad.Pressed(input.PadRB), func() { v.inspectNext(1) })
 	on(ui.Key(ebiten.KeyB) || pad.Pressed(input.PadLB), func() { v.inspectNext(-1) })
 	on(a.keys.Pressed(ui, input.Clip), func() { v.saveClip(a) })
+	on(ui.Key(ebiten.KeyZ), func() { v.angle.Zoom = 1 })
 	on(ui.Key(ebiten.KeyG), func() { v.exportGIF(a) })
 	return false
 }
@@ -278,14 +287,16 @@ func viewerKeys(keys *input.Keys) [2][]render.KeyLine {
 		{Keys: "Space or " + l(ebiten.KeyK), Does: "Play or pause"},
 		{Keys: "← →", Does: "5 s back or on"},
 		{Keys: l(ebiten.KeyJ) + " " + l(ebiten.KeyL), Does: "10 s back or on"},
-		{Keys: l(ebiten.KeyComma) + " " + l(ebiten.KeyPeriod), Does: "One tick back or on"},
+		{Keys: "Comma, period", Does: "One tick back or on"},
 		{Keys: "↓ ↑", Does: "Slower or faster"},
 		{Keys: l(ebiten.KeyR), Does: "Play backwards"},
 		{Keys: "Home, End, 0 to 9", Does: "Jump"},
+		{Keys: keys.Labels(input.Scores), Does: "Scores"},
 		{Keys: "Esc", Does: "Back to the list"},
 	}, {
 		{Keys: l(ebiten.KeyF), Does: "Follow the next player"},
 		{Keys: l(ebiten.KeyV), Does: "See it as they saw it"},
+		{Keys: l(ebiten.KeyZ), Does: "The whole map"},
 		{Keys: l(ebiten.KeyI), Does: "Shot inspector"},
 		{Keys: l(ebiten.KeyB) + " " + l(ebiten.KeyN), Does: "The shot before, or the next"},
 		{Keys: l(ebiten.KeyBracketLeft) + " " + l(ebiten.KeyBracketRight), Does: "Mark a clip's start or end"},

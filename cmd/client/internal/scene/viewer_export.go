@@ -81,7 +81,7 @@ func writeGIF(dir string, f *film.Film) (string, error) {
 		return "", err
 	}
 	for n := 1; ; n++ {
-		path := filepath.Join(dir, fmt.Sprintf("clip-%d.gif", n))
+		path := filepath.Join(dir, fmt.Sprintf("clip-%s-%d.gif", time.Now().Format("20060102-150405"), n))
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 		if errors.Is(err, fs.ErrExist) {
 			continue

@@ -27,7 +27,8 @@ const (
 type inspector struct {
 	open   bool
 	shots  []replay.Shot
-	chosen int // index into shots, or -1
+	chosen int           // index into shots, or -1
+	at     time.Duration // where the picture stopped for it
 	scroll float64
 	reveal bool // scroll the list to the chosen one
 }
@@ -59,12 +60,34 @@ func framing(shot *replay.Shot, size physics.Vec, closest float64) render.Focus 
 	return render.Focus{Centre: from.Lerp(to, 0.5), Zoom: min(max(zoom, 1), closest)}
 }
 
+// openInspector opens or closes it. It takes the overlay's place, and gives the whole map back when it goes.
+func (v *viewer) openInspector(open bool) {
+	v.inspector.open, v.overlay.Open = open, v.overlay.Open && !open
+	if !open && v.angle.follow == 0 {
+		v.angle.Zoom = 1
+	}
+}
+
+func (v *viewer) toggleOverlay() {
+	v.overlay.Open = !v.overlay.Open
+	v.inspector.open = v.inspector.open && !v.overlay.Open
+}
+
 // inspect stops on a shot, with the camera on it.
 func (v *viewer) inspect(i int) {
 	const closest = 3
 	shot := &v.inspector.shots[i]
-	v.inspector.open, v.inspector.chosen = true, i
-	v.transport.stopAt(shot.At)
+	v.openInspector(true)
+	v.inspector.chosen, v.inspector.at = i, shot.At
+	// A client hears of a shot at it together with its death. Go back to where there is still a body.
+	if _, target := shot.Target(); v.info.Client && target != nil {
+		for _, f := range v.Frames(shot.At, shotLinger/2, 0) {
+			if f.Item(target.ID) != nil {
+				v.inspector.at = f.At
+			}
+		}
+	}
+	v.transport.stopAt(v.inspector.at)
 	v.angle = angle{Focus: framing(shot, v.world.Level.Size, closest)}
 }
 
@@ -72,10 +95,10 @@ func (v *viewer) inspect(i int) {
 func (v *viewer) inspectNext(by int) {
 	in, at := &v.inspector, v.transport.at
 	i := in.chosen + by
-	if in.chosen < 0 || in.shots[in.chosen].At != at {
+	if in.chosen < 0 || in.at != at {
 		i = sort.Search(len(in.shots), func(i int) bool { return in.shots[i].At >= at }) + min(by, 0)
 	}
-	in.open = true
+	v.openInspector(true)
 	if len(in.shots) > 0 {
 		v.inspect(min(max(i, 0), len(in.shots)-1))
 		in.reveal = true
@@ -100,6 +123,8 @@ func outcome(shot *replay.Shot) (string, paint.Colour) {
 		return either(v.Clamp == netcode.NotClamped, "hit", "hit, clamped"), paint.Green
 	case shot.SeenHit() != nil:
 		return "miss, seen as a hit", paint.Amber
+	case v.Trace.Hit != 0:
+		return "blocked", paint.Muted
 	default:
 		return either(v.Clamp == netcode.NotClamped, "miss", "miss, clamped"), paint.Muted
 	}
@@ -123,7 +148,7 @@ func (v *viewer) showInspector(ui *widget.UI, area paint.Rect) {
 	}
 	ui.TextIn(fmt.Sprintf("%d trigger pulls", len(in.shots)), area.CutTop(22), paint.Strong(12, paint.Cyan))
 	if top := float64(in.chosen) * shotRowHeight; in.reveal {
-		in.scroll, in.reveal = max(min(in.scroll, top), top+shotRowHeight-area.H), false
+		in.scroll, in.reveal = max(top-area.H/2, 0), false
 	}
 	ui.Scroll(area.Inset(-6, 0), &in.scroll, func(list *paint.Rect) {
 		first := min(int(max(in.scroll, 0)/shotRowHeight), len(in.shots))
@@ -163,16 +188,18 @@ func (v *viewer) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Shot) 
 		return
 	}
 	ms := func(ticks float64) string { return fmt.Sprintf("%.0f ms", 1000*ticks/float64(g.Rate())) }
-	pair("Shot and tick", fmt.Sprintf("%d, %d", verdict.ID, verdict.Tick))
+	pair("Shot", fmt.Sprintf("number %d, on tick %d", verdict.ID, verdict.Tick))
 	pair("Rewind asked for", ms(verdict.Asked()))
 	if verdict.Refusal == "" {
 		pair("Rewind given", ms(verdict.Rewind()))
 		pair("Clamp", verdict.Clamp.String())
 	}
-	place := func(p netcode.Point) string { return fmt.Sprintf("%.2f, %.2f", p.X, p.Y) }
+	place := func(p netcode.Point) string { return fmt.Sprintf("x %.2f m, y %.2f m", p.X, p.Y) }
 	seen, judged := shot.Target()
 	if seen != nil {
 		pair("Target as seen", place(seen.At))
+	} else if v.info.Client && !shot.Own {
+		pair("Target as seen", "only in the server's recording")
 	}
 	if judged != nil {
 		pair("As judged", place(judged.At))

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -94,7 +95,7 @@ func TestTheInspectorGoesThroughEveryTriggerPull(t *testing.T) {
 	}
 }
 
-func TestFollowingAsSeenIsCalledAReconstructionAndADragFreesTheCamera(t *testing.T) {
+func TestFollowingAsSeenIsCalledAReconstructionAndADragMovesOnlyTheCamera(t *testing.T) {
 	w, v := watch(t, "server-v1.replay")
 	w.press(ebiten.KeyDigit2)
 	w.see("All that the server knew")
@@ -106,7 +107,7 @@ func TestFollowingAsSeenIsCalledAReconstructionAndADragFreesTheCamera(t *testing
 	for i, x := range []float64{600, 630, 660} {
 		w.frame(w.now, widget.Input{Mouse: paint.Pt(x, 50), Down: true, Pressed: i == 0}, w.pad)
 	}
-	w.see("Free camera")
+	w.see("A reconstruction")
 	w.want(v.angle.Centre.X < from.X, "the camera dragged")
 }
 
@@ -122,6 +123,7 @@ func TestAMarkedClipIsSavedAndADamagedFileSaysWhy(t *testing.T) {
 	}
 	w.press(ebiten.KeyEscape)
 	w.see("empty.replay cannot be played")
-	w.press(ebiten.KeyArrowDown, ebiten.KeyEnter)
+	w.see(strings.TrimSuffix(files[0].name, ".replay"))
+	w.click("empty.replay cannot be played: choose it to see why")
 	w.see("That recording cannot be played", "is empty")
 }

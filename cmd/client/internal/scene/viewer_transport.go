@@ -228,8 +228,8 @@ func (v *viewer) showTransport(a *app, bar paint.Rect) (leave bool) {
 	button(76, "Export GIF", false, func() { v.exportGIF(a) })
 
 	row.CutLeft(row.W - 310)
-	button(104, "Shot inspector", v.inspector.open, func() { v.inspector.open = !v.inspector.open })
-	button(64, "Overlay", v.overlay.Open, func() { v.overlay.Open = !v.overlay.Open })
+	button(104, "Shot inspector", v.inspector.open, func() { v.openInspector(!v.inspector.open) })
+	button(64, "Overlay", v.overlay.Open, v.toggleOverlay)
 	button(56, "Keys", false, func() { v.help = true })
 	button(86, "Back (Esc)", false, func() { leave = true })
 	return leave

@@ -3,13 +3,17 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -56,8 +60,8 @@ func (s Settings) Validate() error {
 // errNewer keeps a file safe from a version that does not understand it.
 var errNewer = errors.New("it was written by a newer version of the game")
 
-// Load reads the settings in a data folder. If the file is damaged it sets that aside, and returns the defaults with
-// an error that says so.
+// Load reads the settings in a data folder. If the file is damaged it sets that aside, and returns what could be
+// read, over the defaults, with an error that says so.
 func Load(dir string) (Settings, error) {
 	path := filepath.Join(dir, fileName)
 	f, err := os.Open(path)
@@ -83,35 +87,54 @@ func Load(dir string) (Settings, error) {
 	if moveErr != nil {
 		return Defaults(), unusable{fmt.Errorf("%s is damaged (%w), and cannot be set aside: %w", path, err, moveErr)}
 	}
-	return Defaults(), fmt.Errorf("the settings were damaged (%w), so the defaults are in use; the old file is kept as %s", err, aside)
+	return s, errors.Join(fmt.Errorf("the settings were damaged (%w); what could be read is in use, and the old file is kept as %s", err, aside), write(dir, s))
 }
 
 // unusable is an error after which the file is still in place, and must not be written over.
 type unusable struct{ error }
 
-func parse(data []byte) (Settings, error) {
+// trailingComma is what editing by hand tends to leave.
+var trailingComma = regexp.MustCompile(`,(\s*[}\]])`)
+
+// parse returns every setting that is sound, and the first fault.
+func parse(data []byte) (s Settings, fault error) {
+	s = Defaults()
 	if len(data) > maxBytes {
-		return Settings{}, errors.New("the file is too large")
+		return s, errors.New("the file is too large")
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
-		return Settings{}, err
+		return s, err
 	}
 	data = bytes.TrimRight(data, " \t\r\n\x1a")
+	if !json.Valid(data) {
+		data = trailingComma.ReplaceAll(data, []byte("$1"))
+	}
 	var head struct{ Version int }
 	if json.Unmarshal(data, &head) == nil && head.Version > version {
-		return Settings{}, errNewer
+		return s, errNewer
 	}
-	s := Defaults()
-	err = json.Unmarshal(data, &s)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return s, fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	var entries map[string]json.RawMessage
+	if err := json.Unmarshal(data, &entries); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return s, fmt.Errorf("it stops being JSON at line %d", 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
+		}
+		return s, errors.New("it is not a JSON object")
 	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return s, fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		one, _ := json.Marshal(map[string]json.RawMessage{name: entries[name]}) // it has just been read
+		next := s
+		next.Keys = maps.Clone(s.Keys)
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(one, &next)); ok {
+			fault = cmp.Or(fault, fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value))
+		} else if err := next.Validate(); err != nil {
+			fault = cmp.Or(fault, err)
+		} else {
+			s = next
+		}
 	}
 	s.Version, s.Name = version, netcode.CleanName(s.Name)
-	return s, errors.Join(err, s.Validate())
+	return s, fault
 }
 
 func setAside(path string) (string, error) {

@@ -41,7 +41,7 @@ func folderWith(t *testing.T, content string) (dir, path string) {
 func TestAFileIsReadHoweverAnEditorSavedIt(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(version1)
 	for name, content := range map[string]string{
-		"as written": version1, "BOM": "\ufeff" + version1, "UTF-16": utf16,
+		"as written": version1, "BOM": "\ufeff" + version1, "UTF-16": utf16, "trailing comma": strings.Replace(version1, "]}", "]},", 1),
 		"CRLF": strings.ReplaceAll(version1, "\n", "\r\n"), "capitals": strings.Replace(version1, "volume", "Volume", 1),
 	} {
 		dir, _ := folderWith(t, content)
@@ -97,5 +97,16 @@ func TestANewerVersionsFileIsNeverWrittenOver(t *testing.T) {
 	err := settings.Update(dir, func(s *settings.Settings) { s.Volume = 0 })
 	if kept, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), "newer version") || string(kept) != newer {
 		t.Errorf("got %v, and the file holds %s", err, kept)
+	}
+}
+
+func TestOneBadValueCostsOnlyThatSetting(t *testing.T) {
+	dir, _ := folderWith(t, strings.Replace(version1, "30", "500", 1))
+	want := asVersion1
+	want.Volume = settings.Defaults().Volume
+	for _, damaged := range []bool{true, false} {
+		if got, err := settings.Load(dir); (err != nil) != damaged || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, %v", got, err)
+		}
 	}
 }
