@@ -89,11 +89,12 @@ func (r *Rules) viewpoint(eye, goal physics.Vec, gates Gates) physics.Vec {
 	return eye.Lerp(goal, sweep*r.world.Reach(eye, goal, gates))
 }
 
+// sweeps is the same on every other tick, so odd and even ticks each remember their own covers.
 var sweeps = [...]float64{0.95, 0.45, 0.95, 0.7, 0.95, 0.2}
 
 // mayMeet reports whether a viewer could touch or see a living target within the horizon.
 func (r *Rules) mayMeet(viewer, target *lookout, gates Gates) bool {
-	eye, at, covers := viewer.eye, target.eye, &viewer.covers[target.seat]
+	eye, at, covers := viewer.eye, target.eye, &viewer.covers[target.seat][r.state.Tick%2]
 	sees := func(from physics.Vec, n int) bool {
 		return r.world.inSight(from, at, level.PlayerRadius+sightMargin, gates, &covers[n])
 	}

@@ -57,8 +57,8 @@ type player struct {
 	resultAt schema.Tick // when that ended
 	awayAt   schema.Tick
 
-	shownUntil [schema.MaxSeat + 1]schema.Tick            // to this player, by the other's seat
-	covers     [schema.MaxSeat + 1][viewpoints]sightCover // likewise: what hid them last
+	shownUntil [schema.MaxSeat + 1]schema.Tick               // to this player, by the other's seat
+	covers     [schema.MaxSeat + 1][2][viewpoints]sightCover // likewise: what hid them last
 }
 
 // NewRules starts a match in a room of the game that New describes.

@@ -40,7 +40,7 @@ func TestChurn(t *testing.T) {
 		world, dice := nettest.New(t, 1, config), rand.New(rand.NewPCG(1, 1))
 		var visitors []*visitor
 		for i := range players {
-			c := netcode.ClientConfig{Thin: true}
+			c := netcode.ClientConfig{Thin: true, Room: fmt.Sprint("hall ", i%2)}
 			if i < loners {
 				c.Room = fmt.Sprint("alone ", i) // which closes whenever they stay away
 			}

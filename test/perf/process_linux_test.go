@@ -24,6 +24,7 @@ const (
 // job tells a process what to do. It stops by itself soon after the window.
 type job struct {
 	Players  int
+	Killcams bool
 	Start    time.Time // of the window
 	Addr     string    // of the server
 	Traffic  traffic   // for a bare server or client to copy

@@ -2,6 +2,7 @@ package perf
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"sync"
@@ -19,14 +20,15 @@ var profiles = flag.String("profiles", "", "write CPU profiles of BenchmarkServe
 
 // BenchmarkServer loads a server with thin clients in full rooms, then has a bare UDP server move the same packets.
 func BenchmarkServer(b *testing.B) {
-	for _, players := range []int{32, 256, 320} {
-		b.Run(fmt.Sprint(players), func(b *testing.B) {
+	for _, j := range []job{{Players: 32, Killcams: true}, {Players: 256, Killcams: true}, {Players: 320, Killcams: true}, {Players: 256}} {
+		b.Run(fmt.Sprintf("players=%d/killcams=%t", j.Players, j.Killcams), func(b *testing.B) {
 			for b.Loop() {
-				server, clients := run(b, "server", "clients", job{Players: players, Start: time.Now().Add(warmUp), Profiles: *profiles})
-				if clients.Live != players {
-					b.Fatalf("%d of %d clients are live", clients.Live, players)
+				j.Start, j.Profiles = time.Now().Add(warmUp), *profiles
+				server, clients := run(b, "server", "clients", j)
+				if clients.Live != j.Players {
+					b.Fatalf("%d of %d clients are live", clients.Live, j.Players)
 				}
-				bare, _ := run(b, "bare server", "bare clients", job{Players: players, Start: time.Now().Add(time.Second), Traffic: clients.Traffic})
+				bare, _ := run(b, "bare server", "bare clients", job{Players: j.Players, Start: time.Now().Add(time.Second), Traffic: clients.Traffic})
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(100*server.Cores, "%-core")
 				b.ReportMetric(100*bare.Cores, "bare-%-core")
@@ -73,7 +75,9 @@ func countTicks(from time.Time) (netcode.ServerHooks, func() tickCounts) {
 
 func serve(j job) (r result, err error) {
 	hooks, ticks := countTicks(j.Start)
-	config, err := match.Host(netcode.ServerConfig{MaxRooms: j.Players / game.MaxPlayers, Hooks: hooks}, match.Defaults())
+	o := match.Defaults()
+	o.Killcams = j.Killcams
+	config, err := match.Host(netcode.ServerConfig{MaxRooms: j.Players / game.MaxPlayers, Hooks: hooks}, o)
 	if err != nil {
 		return r, err
 	}
@@ -93,44 +97,53 @@ func serve(j job) (r result, err error) {
 }
 
 func playClients(j job) (r result, err error) {
-	var clients sync.Map // of *netcode.Client
+	census := &census{job: j}
 	config := sim.Config{
-		Client: netcode.ClientConfig{Game: game.New(), Thin: true}, Connect: j.Addr, Players: j.Players, Duration: time.Until(j.end()), Seed: 1,
-		NewPilot: func(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
-			pilot, once := match.Pilot(seed), sync.Once{}
-			return func(client *netcode.Client, view *netcode.View) schema.Input {
-				once.Do(func() { clients.Store(client, true) })
-				return pilot(client, view)
-			}
-		},
+		Client: netcode.ClientConfig{Game: game.New(), Thin: true}, NewPilot: census.newPilot,
+		Connect: j.Addr, Players: j.Players, Duration: time.Until(j.end()), Seed: 1,
 	}
-	var playing sync.WaitGroup
-	var playErr error
-	playing.Go(func() { _, playErr = sim.Run(context.Background(), config) })
+	var measuring sync.WaitGroup
+	measuring.Go(func() { r, err = j.measure() })
+	_, playErr := sim.Run(context.Background(), config)
+	measuring.Wait()
+	r.Live, r.Traffic = census.live, census.traffic
+	return r, errors.Join(err, playErr)
+}
 
-	var t traffic
-	count := func(sign float64) (live int) {
-		for key := range clients.Range {
-			client := key.(*netcode.Client)
-			profile, weight := client.Profile(), sign/window.Seconds()/float64(j.Players)
-			t.Up.add(profile.Up, profile.UpBytes, weight)
-			t.Down.add(profile.Down, profile.DownBytes, weight)
-			if client.Status().Phase == netcode.Live {
-				live++
+// census has each client report what it sent and received during the window.
+type census struct {
+	job
+	mu      sync.Mutex
+	live    int // at both ends of the window
+	traffic traffic
+}
+
+func (c *census) newPilot(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
+	pilot, due := match.Pilot(seed), []time.Time{c.Start, c.Start.Add(window)}
+	var profiles []netcode.Profile
+	return func(client *netcode.Client, view *netcode.View) schema.Input {
+		if len(due) > 0 && time.Now().After(due[0]) {
+			due = due[1:]
+			if view.Status.Phase == netcode.Live {
+				profiles = append(profiles, client.Profile())
+			}
+			if len(profiles) == 2 {
+				c.count(&profiles[0], &profiles[1])
 			}
 		}
-		return live
+		return pilot(client, view)
 	}
-	time.Sleep(time.Until(j.Start))
-	liveBefore := count(-1)
-	r, err = j.measure()
-	r.Live = min(liveBefore, count(+1))
-	r.Traffic = t
-	playing.Wait()
-	if playErr != nil {
-		return r, playErr
-	}
-	return r, err
+}
+
+func (c *census) count(before, after *netcode.Profile) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.live++
+	weight := 1 / window.Seconds() / float64(c.Players)
+	c.traffic.Up.add(after.Up, after.UpBytes, weight)
+	c.traffic.Up.add(before.Up, before.UpBytes, -weight)
+	c.traffic.Down.add(after.Down, after.DownBytes, weight)
+	c.traffic.Down.add(before.Down, before.DownBytes, -weight)
 }
 
 // add counts the packets and the UDP payload in one direction of a profile.

@@ -1,6 +1,8 @@
 package delta
 
 import (
+	"math/bits"
+
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -25,8 +27,9 @@ type View struct {
 type Encoder struct {
 	Schema *schema.Schema
 
-	tick  schema.Tick
-	plans []*plan // for tick; beyond the length are spare ones
+	tick    schema.Tick
+	present Set     // the ids at that tick
+	plans   []*plan // for tick; beyond the length are spare ones
 }
 
 // plan holds what became of each entity of one baseline.
@@ -77,7 +80,7 @@ func (e *Encoder) Write(c *wire.Coder, reader schema.Seat, base, view View) {
 		c.Copy(&p.bits, start, end)
 	}
 	c.Number(quiet, 0)
-	d.writeAdded(c, view, &kept)
+	e.writeAdded(c, d, view, &kept)
 }
 
 // code adds an entity's fields to the plan's bits, unless they are as forecast, and returns where they lie.
@@ -91,27 +94,29 @@ func (p *plan) code(f fields, v *values) (start, end int) {
 	return start, p.bits.Pos()
 }
 
-func (d Codec) writeAdded(c *wire.Coder, view View, kept *Set) {
-	isNew := func(e *schema.Entity) bool { return !kept.Has(e.ID) && view.Seen.Has(e.ID) }
-	var added uint64
-	for i := range view.State.Entities {
-		if isNew(&view.State.Entities[i]) {
-			added++
-		}
+// writeAdded sends whole the entities in view that were not kept from the baseline.
+func (e *Encoder) writeAdded(c *wire.Coder, d Codec, view View, kept *Set) {
+	var added Set
+	count := 0
+	for i := range added {
+		added[i] = e.present[i] & view.Seen[i] &^ kept[i]
+		count += bits.OnesCount64(added[i])
 	}
-	c.Number(added, 0)
-	for i := 0; added > 0; i++ {
-		if e := &view.State.Entities[i]; isNew(e) {
-			d.whole(c, e)
-			added--
+	c.Number(uint64(count), 0)
+	for i, word := range added {
+		for ; word != 0; word &= word - 1 {
+			d.whole(c, view.State.Find(schema.ID(64*i+bits.TrailingZeros64(word))))
 		}
 	}
 }
 
 // plan returns the plan for a baseline, starting one if need be.
 func (e *Encoder) plan(base, state *schema.State) *plan {
-	if e.tick != state.Tick {
-		e.tick, e.plans = state.Tick, e.plans[:0]
+	if e.tick != state.Tick || len(e.plans) == 0 {
+		e.tick, e.present, e.plans = state.Tick, Set{}, e.plans[:0]
+		for i := range state.Entities {
+			e.present.Add(state.Entities[i].ID)
+		}
 	}
 	for _, p := range e.plans {
 		if p.base == base.Tick {

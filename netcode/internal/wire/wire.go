@@ -136,6 +136,10 @@ func (c *Coder) Number(v uint64, k int) uint64 {
 		x := v + 1<<k
 		n := bits.Len64(x) - 1
 		c.Require(x >= v && n <= maxNumberBits)
+		if size := 2*n - k + 1; n >= k && size <= wordBits {
+			c.write((x^1<<n)<<(n-k+1)|1<<(n-k), size)
+			return v
+		}
 		c.Bits(1<<(n-k), n-k+1)
 		c.Bits(x, n)
 		return v
