@@ -141,11 +141,12 @@ func (v *viewer) update(a *app) screen {
 		v.transport.stopAt(v.overlay.Shown(h).Last().At)
 		v.overlay.Thaw()
 	}
-	if v.info.Client {
+	switch status := v.shown.Status; {
+	case v.info.Client:
 		v.arena.Connection("")
-	} else if v.shown.Status.Stale && v.shown.Status.Seat == 0 {
+	case status.Stale && status.Seat == 0:
 		v.arena.Banner("Nothing was recorded here", "The server had stalled, or this part of the file is damaged.", paint.Amber)
-	} else if v.shown.Status.Stale {
+	case status.Stale:
 		v.arena.Banner("No picture", "This player was away or not in the match, or nothing was recorded here.", paint.Amber)
 	}
 	if a.keys.Held(input.Scores) || a.pad.Held(input.PadBack) || v.arena.Scene.Round.Over {
