@@ -21,6 +21,8 @@ type Scene struct {
 	Pressed [level.MaxSwitches]bool
 	Waits   [level.MaxPickups]int // seconds until each pickup is back
 	Caches  []Cache
+
+	covers [MaxPlayers]sightCover // what hid each player in the last picture, by remainder of the seat
 }
 
 // Round is the state of the match.
@@ -76,7 +78,7 @@ type Cache struct {
 
 // Read fills the scene from a seat's picture, reusing its memory.
 func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
-	*s = Scene{World: w, Seat: seat, Eye: s.Eye, Scores: s.Scores[:0], Players: s.Players[:0], Props: s.Props[:0], Caches: s.Caches[:0]}
+	*s = Scene{World: w, Seat: seat, Eye: s.Eye, Scores: s.Scores[:0], Players: s.Players[:0], Props: s.Props[:0], Caches: s.Caches[:0], covers: s.covers}
 	for i := range items {
 		s.add(&items[i])
 	}
@@ -86,7 +88,8 @@ func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
 	}
 	for i := range s.Players {
 		p := &s.Players[i]
-		p.Shadowed = s.Round.Fog && seat != 0 && p.Seat != seat && !p.revealed && !w.InSight(s.Eye, p.At, level.PlayerRadius, s.Gates)
+		p.Shadowed = s.Round.Fog && seat != 0 && p.Seat != seat && !p.revealed &&
+			!w.inSight(s.Eye, p.At, level.PlayerRadius, s.Gates, &s.covers[p.Seat%MaxPlayers])
 	}
 }
 
