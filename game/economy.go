@@ -21,7 +21,7 @@ const (
 	CacheWorth   = 2 // coins
 	ShieldPrice  = 3
 	ShieldPoints = 60
-	ClaimReach   = 2.0 // metres
+	claimReach   = 2.0 // metres
 	GiveReach    = 4.0
 )
 
@@ -118,7 +118,7 @@ func (r *Rules) claim(body *schema.Entity, target int32) string {
 	}
 	seat, e := body.Owner, r.state.Find(r.caches[i].id)
 	switch keeper := schema.Seat(e.Fields[fKeeper]); {
-	case !r.withinReach(body, e, ClaimReach):
+	case !r.withinReach(body, e, claimReach):
 		return "too far away"
 	case keeper != 0 && keeper != seat:
 		return "reserved for the killer"

@@ -173,15 +173,15 @@ func (s *Scene) Score(seat schema.Seat) Score {
 // CacheInReach returns the cache that a claim would be for: the nearest, and one that is free to take before one that
 // is not. It is nil if none is in reach.
 func (s *Scene) CacheInReach() (found *Cache) {
-	best := 3 * ClaimReach
+	best := 3 * claimReach
 	for i := range s.Caches {
 		c := &s.Caches[i]
 		d := c.At.Dist(s.Eye)
-		if d > ClaimReach || s.World.Reach(s.Eye, c.At, s.Gates) < 1 {
+		if d > claimReach || s.World.Reach(s.Eye, c.At, s.Gates) < 1 {
 			continue
 		}
 		if c.Keeper != 0 && c.Keeper != s.Seat {
-			d += ClaimReach
+			d += claimReach
 		}
 		if d < best {
 			found, best = c, d

@@ -15,7 +15,7 @@ import (
 // Limits of a map. The counts keep a full snapshot of 16 players inside one packet.
 const (
 	MaxBytes    = 256 << 10
-	MinSide     = 8.0 // metres
+	minSide     = 8.0 // metres
 	MaxSide     = 120.0
 	MaxPieces   = 256 // convex parts of walls
 	MaxSpawns   = 64
@@ -117,8 +117,8 @@ func Parse(data []byte) (*Level, error) {
 		return nil, err
 	}
 	l := &Level{Name: title(m.Properties.text("name")), Size: physics.Vec{X: m.Width, Y: m.Height}}
-	if min(m.Width, m.Height) < MinSide || max(m.Width, m.Height) > MaxSide {
-		return nil, fmt.Errorf("the map is %g by %g tiles, and each side must be from %g to %g", m.Width, m.Height, MinSide, MaxSide)
+	if min(m.Width, m.Height) < minSide || max(m.Width, m.Height) > MaxSide {
+		return nil, fmt.Errorf("the map is %g by %g tiles, and each side must be from %g to %g", m.Width, m.Height, minSide, MaxSide)
 	}
 	objects, err := m.objects()
 	if err != nil {

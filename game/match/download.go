@@ -16,8 +16,8 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// RequestRound is the kind of the request that AskForRound makes. It lies apart from those of the arena's rules.
-const RequestRound uint8 = 100
+// requestRound is the kind of the request that AskForRound makes. It lies apart from those of the arena's rules.
+const requestRound uint8 = 100
 
 // downloadPause is how long a seat must wait from one download to the next, in ticks.
 const downloadPause = 10 * game.TickRate
@@ -64,7 +64,7 @@ type roundFile struct {
 
 // Handle implements netcode.Rules.
 func (h *host) Handle(seat schema.Seat, request netcode.Request) string {
-	if request.Kind != RequestRound {
+	if request.Kind != requestRound {
 		return h.Rules.Handle(seat, request)
 	}
 	return string(h.studio.grant(seat, request.ID))
@@ -149,7 +149,7 @@ type Download struct {
 // AskForRound starts a download, in place of any earlier one.
 func AskForRound(client *netcode.Client) *Download {
 	d := &Download{client: client, resumes: client.Stats().Resumes}
-	d.request, d.Err = client.Request(RequestRound, 0)
+	d.request, d.Err = client.Request(requestRound, 0)
 	return d
 }
 
