@@ -50,6 +50,7 @@ func (s *studio) filmKills(rec *netcode.Record) {
 		if k.film == nil && rec.State.Tick >= k.tick+aftermathTicks {
 			k.film = make(chan []byte, 1)
 			go k.develop(s.meta, slices.Clone(s.recent))
+			return false // whether it is ready within this tick is up to the scheduler, and a seeded run must repeat
 		}
 		select {
 		case data := <-k.film:
