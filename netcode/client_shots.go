@@ -28,7 +28,7 @@ type Shot struct {
 
 // SeenHit returns the pose of the avatar that the shooter saw the shot hit, or nil.
 func (s *Shot) SeenHit() *Pose {
-	if !s.Expected || s.Seen.Hit != s.Seen.Nearest {
+	if !s.Expected || !s.Seen.HitAvatar() {
 		return nil
 	}
 	return s.Seen.Pose(s.Seen.Hit)

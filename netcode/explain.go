@@ -62,8 +62,8 @@ func (s *Shot) Target() (seen, judged *Pose) {
 		t = &s.Verdict.Trace
 	}
 	id := cmp.Or(t.Hit, t.Nearest, s.Seen.Hit, s.Seen.Nearest)
-	if s.Seen.Hit == s.Seen.Nearest && (t.Hit == 0 || t.Hit != t.Nearest) {
-		id = cmp.Or(s.Seen.Hit, id)
+	if s.Seen.HitAvatar() && !t.HitAvatar() {
+		id = s.Seen.Hit
 	}
 	return s.Seen.Pose(id), t.Pose(id)
 }

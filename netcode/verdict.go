@@ -74,6 +74,9 @@ func (t *Trace) Pose(id schema.ID) *Pose {
 	return nil
 }
 
+// HitAvatar reports whether the ray ended on a player, rather than on a prop, a wall or nothing.
+func (t *Trace) HitAvatar() bool { return t.Hit != 0 && t.Hit == t.Nearest }
+
 // Censor leaves out the poses that keep rejects, and makes Nearest and Miss what they would be had those bodies not
 // been there: a gap in their place would give a hidden player away. It takes the avatars to be the poses of Nearest's
 // kind, and to be round and of one size. The trace gets a new slice of poses, and the old one is not changed.

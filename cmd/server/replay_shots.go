@@ -116,7 +116,7 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 		switch {
 		case v.Refusal != "":
 			s.Result = "refused"
-		case judged.Hit != 0 && judged.Hit == judged.Nearest:
+		case judged.HitAvatar():
 			s.Result = "hit"
 		default:
 			s.Result = "miss"

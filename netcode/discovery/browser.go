@@ -15,9 +15,11 @@ import (
 	"github.com/hindsight/hindsight/netcode"
 )
 
+// LastPort is the highest port at which a Browser asks. It starts at netcode.DefaultPort.
+const LastPort = firstPort + 7
+
 const (
 	firstPort     = netcode.DefaultPort
-	lastPort      = firstPort + 7
 	queryInterval = time.Second
 )
 
@@ -74,7 +76,7 @@ func (b *Browser) ask() {
 		packet := b.list.query(time.Now())
 		b.mu.Unlock()
 		for _, addr := range addrs {
-			for port := uint16(firstPort); port <= lastPort; port++ {
+			for port := uint16(firstPort); port <= LastPort; port++ {
 				_, _ = b.socket.WriteToUDPAddrPort(packet, netip.AddrPortFrom(addr, port)) // the other networks may work
 			}
 		}

@@ -62,7 +62,7 @@ func (l *list) receive(now time.Time, from netip.AddrPort, packet []byte) {
 	a, ok := beacon.ReadAnswer(packet)
 	q := slices.IndexFunc(l.queries, func(q query) bool { return q.nonce == a.Nonce })
 	// Only these ports were asked, which also keeps one address from filling the list.
-	if !ok || q < 0 || from.Port() < firstPort || from.Port() > lastPort {
+	if !ok || q < 0 || from.Port() < firstPort || from.Port() > LastPort {
 		return
 	}
 	asked := l.queries[q].sent

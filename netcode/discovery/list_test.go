@@ -156,7 +156,7 @@ func TestAnswersThatWereNotAskedForAreIgnored(t *testing.T) {
 	s, server := newSearch(), newFake(t, netcode.ServerConfig{})
 	answer := server.ask(epoch, browser, s.query(epoch))
 	s.receive(epoch, host(1), server.ask(epoch, browser, newSearch().query(epoch)))
-	s.receive(epoch, netip.AddrPortFrom(host(1).Addr(), lastPort+1), answer)
+	s.receive(epoch, netip.AddrPortFrom(host(1).Addr(), LastPort+1), answer)
 	for cut := range len(answer) {
 		s.receive(epoch, host(1), answer[:cut])
 	}

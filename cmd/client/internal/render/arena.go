@@ -50,14 +50,15 @@ type Arena struct {
 	Scene  game.Scene   // as last shown
 	Camera paint.Camera // as last drawn
 
-	history overlay.History
-	frame   *netcode.Frame
-	earlier game.Scene // scratch
-	shadows shadows
-	grey    *ebiten.Image
-	c       *paint.Canvas
-	points  []paint.Point
-	tags    []paint.Rect
+	history   overlay.History
+	frame     *netcode.Frame
+	earlier   game.Scene
+	earlierOf *netcode.Frame
+	shadows   shadows
+	grey      *ebiten.Image
+	c         *paint.Canvas
+	points    []paint.Point
+	tags      []paint.Rect
 }
 
 // Focus points the camera.
@@ -68,13 +69,23 @@ type Focus struct {
 
 // Show makes the last frame of a history the one to draw.
 func (a *Arena) Show(world *game.World, history overlay.History) {
-	a.history, a.frame = history, history.Last()
+	a.history, a.frame, a.earlierOf = history, history.Last(), nil
 	// A dead player looks on from where they died. What was shown before must not matter.
 	a.Scene.Eye = world.Level.Size.Scale(0.5)
 	if place, died := a.deathPlace(a.frame.Status.Seat); died {
 		a.Scene.Eye = place
 	}
 	a.Scene.Read(world, a.frame.Status.Seat, a.frame.Items)
+}
+
+// sceneOf returns the scene of an earlier frame, which is valid until the next call. The overlay asks about one frame
+// for each body near a shot, so the last answer is kept until the next Show.
+func (a *Arena) sceneOf(f *netcode.Frame) *game.Scene {
+	if f != a.earlierOf {
+		a.earlier.Eye, a.earlierOf = a.Scene.Eye, f
+		a.earlier.Read(a.Scene.World, f.Status.Seat, f.Items)
+	}
+	return &a.earlier
 }
 
 func (a *Arena) deathPlace(seat schema.Seat) (place physics.Vec, died bool) {

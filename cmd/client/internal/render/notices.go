@@ -142,8 +142,7 @@ func (a *Arena) drawNotices(area paint.Rect) {
 
 // roundAt returns the number of the round that the history shows at a time.
 func (a *Arena) roundAt(at time.Duration) int {
-	a.earlier.Read(a.Scene.World, 0, a.history.Until(at).Last().Items)
-	return a.earlier.Round.Number
+	return a.sceneOf(a.history.Until(at).Last()).Round.Number
 }
 
 var requestWords = [...]struct{ pending, done, refused string }{

@@ -84,9 +84,7 @@ func (a *Arena) scenery(*netcode.Frame) (outlines [][]netcode.Point) {
 func (a *Arena) hidden(f *netcode.Frame, id schema.ID) bool {
 	scene := &a.Scene
 	if f != a.frame {
-		scene = &a.earlier
-		scene.Eye = a.Scene.Eye
-		scene.Read(a.Scene.World, f.Status.Seat, f.Items)
+		scene = a.sceneOf(f)
 	}
 	if i := slices.IndexFunc(scene.Players, func(p game.Player) bool { return p.ID == id }); i >= 0 {
 		return scene.Players[i].Shadowed

@@ -14,16 +14,13 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-const (
-	// soloPlayers is how many play in a private match: the player, and bots.
-	soloPlayers = 6
-	// hostPorts is how many ports a host may try, from the default up. They are those that Find games asks at.
-	hostPorts = 8
-)
+// soloPlayers is how many play in a private match: the player, and bots.
+const soloPlayers = 6
 
 // venue is where to play: at an address, on a server that this process hosts for the LAN, or else in a private match.
 type venue struct {
@@ -89,8 +86,8 @@ func (s *session) listen(o Options, trouble func(error)) (server *netcode.Listen
 	if s.solo() {
 		return netcode.Listen("127.0.0.1:0", config)
 	}
-	for i := 0; i < hostPorts && server == nil; i++ {
-		server, err = netcode.Listen(fmt.Sprintf("%s:%d", o.hostAt, netcode.DefaultPort+i), config)
+	for port := netcode.DefaultPort; port <= discovery.LastPort && server == nil; port++ {
+		server, err = netcode.Listen(fmt.Sprintf("%s:%d", o.hostAt, port), config)
 	}
 	return server, err
 }

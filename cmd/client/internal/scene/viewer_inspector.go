@@ -119,7 +119,7 @@ func outcome(shot *replay.Shot) (string, paint.Colour) {
 		return "no verdict", paint.Muted
 	case v.Refusal != "":
 		return v.Refusal, paint.Red
-	case v.Trace.Hit != 0 && v.Trace.Hit == v.Trace.Nearest:
+	case v.Trace.HitAvatar():
 		return either(v.Clamp == netcode.NotClamped, "hit", "hit, clamped"), paint.Green
 	case shot.SeenHit() != nil:
 		return "miss, seen as a hit", paint.Amber
