@@ -73,7 +73,15 @@ func addHostFlags(f *cli.Flags, bots int) *hostFlags {
 
 	s := &h.server
 	f.IntVar(&s.MaxPlayers, "max-players", game.MaxPlayers, "people in a room")
-	f.IntVar(&s.MaxPerHost, "max-per-host", 0, "seats that one address may hold; 0 is no limit")
+	f.Func("max-per-host", "let one address hold at most `N` seats; 0 is no limit\n"+
+		"(default: half of the seats, and at least 8, for a public address; no limit for a private one)", func(text string) error {
+		seats, err := strconv.Atoi(text)
+		if err != nil || seats < 0 {
+			return errors.New("want 1 or more seats, or 0 for no limit")
+		}
+		s.MaxPerHost = cmp.Or(seats, -1) // in a config, zero is the default
+		return nil
+	})
 	f.IntVar(&s.MaxRooms, "rooms", 1, "the most rooms at once")
 	h.password = f.Password("that players must give")
 	h.adminPassword = f.PasswordFile("admin-password-file", "take orders from server admin, with the password in this `file`")

@@ -68,8 +68,9 @@ type Config struct {
 	// seat, or text that is too long. It is for tests, and doubles the cost of the step.
 	Strict bool
 
-	// MaxPerHost is how many seats one IPv4 address or IPv6 /64 may hold, in all rooms. The default is no limit, since a
-	// household or a LAN party may share an address.
+	// MaxPerHost is how many seats one IPv4 address or IPv6 /64 may hold, in all rooms. By default a public address may hold
+	// half of the server's seats, and at least 8, while private addresses and loopback have no limit. A positive number is
+	// the limit for any address, and a negative one means no limit.
 	MaxPerHost int
 	// LargeViewRate is the most bits a second that one connection's snapshots take of a view which does not fit one
 	// packet, however much its link would carry. It is at least 32,000, and the default is 200,000.
@@ -143,8 +144,6 @@ func (c Config) withDefaults() (Config, error) {
 		return c, fmt.Errorf("a server holds 1 to 1024 rooms, not %d", c.MaxRooms)
 	case c.SnapshotRate < 10 || c.Game.Rate()%c.SnapshotRate != 0:
 		return c, fmt.Errorf("the snapshot rate must be 10 or more and divide the tick rate of %d, and %d does not", c.Game.Rate(), c.SnapshotRate)
-	case c.MaxPerHost < 0:
-		return c, fmt.Errorf("the seats that one address may hold must be 1 or more, or 0 for no limit, not %d", c.MaxPerHost)
 	case c.LargeViewRate < 32_000:
 		return c, fmt.Errorf("the rate for large views must be at least 32000 bits a second, not %d", c.LargeViewRate)
 	case c.MaxRewind > time.Second:

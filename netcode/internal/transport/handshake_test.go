@@ -113,12 +113,15 @@ func TestCookieExpires(t *testing.T) {
 }
 
 func TestWrongProtocolVersionIsNamed(t *testing.T) {
-	d := newDoor()
-	c := newCaller(d.now)
-	binary.BigEndian.PutUint16(c.sent[nonceEnd+4:], Version+1)
-	_, err := c.Receive(d.now, d.knock(clientAddr, c.sent))
-	if mismatch, ok := errors.AsType[*VersionError](err); !ok || mismatch.Theirs != Version {
-		t.Errorf("got %v", err)
+	for _, version := range []uint16{1, Version - 1, Version + 1} {
+		d := newDoor()
+		c := newCaller(d.now)
+		binary.BigEndian.PutUint16(c.sent[nonceEnd+4:], version)
+		_, err := c.Receive(d.now, d.knock(clientAddr, c.sent))
+		mismatch, ok := errors.AsType[*VersionError](err)
+		if !ok || mismatch.Theirs != Version {
+			t.Errorf("a hello of version %d gets %v, want to be told of version %d", version, err, Version)
+		}
 	}
 }
 
