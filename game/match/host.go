@@ -29,6 +29,7 @@ type Options struct {
 	Record       string // the folder in which every round is recorded, such as [ReplayDir]; empty records none
 	RecordBudget int64  // bytes of automatic recordings to keep there; the default is replay.DefaultBudget
 	RecordSeries string // see replay.Archive
+	RecordOwner  string // tells apart servers that share a key and a folder, such as by the address at which each listens
 	// RecordFailed, if set, hears of each round that cannot be recorded. It runs on the room's goroutine, and must not block.
 	RecordFailed func(error)
 	ShareReplays bool // players may download the last finished round, if they played in it

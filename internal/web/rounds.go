@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/internal/web/weblink"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -18,6 +19,8 @@ const (
 
 // roundList keeps guests from causing more than one reading of the folder at a time, or often.
 type roundList struct {
+	server netcode.ServerConfig // whose key and password say which rounds open
+
 	mu     sync.Mutex
 	read   time.Time
 	rounds []weblink.Round
