@@ -194,6 +194,21 @@ func TestFailedJoinNamesItsCause(t *testing.T) {
 	}
 }
 
+func TestJoinThatFailsOnALossyLinkIsNotBlamedOnSize(t *testing.T) {
+	play(t, arenatest.Setup{Seed: 1}, func(t *testing.T, a *arena) {
+		var players []*player
+		for range 100 {
+			players = append(players, a.Start(netcode.ClientConfig{}, "rtt=40ms,loss=85%"))
+		}
+		a.Run(20 * time.Second)
+		for i, p := range players {
+			if err := p.View.Status.Err; errors.Is(err, netcode.ErrLargePackets) {
+				t.Errorf("client %d says %q, on a link that loses packets of every size", i, err)
+			}
+		}
+	})
+}
+
 func TestPullWithoutAVerdictIsAViolationUnlessAnOutageAccountsForIt(t *testing.T) {
 	play(t, field(), func(t *testing.T, a *arena) {
 		p := enter(a, "lan", vec(10, 10))

@@ -16,11 +16,15 @@ const (
 	playableRate  = 24_000 / 8 // bytes a second
 )
 
+// promptAnswers is how many attempts must be answered quickly, and then get no further, for size to be the cause. On a
+// link that loses most packets, one or two may be by chance.
+const promptAnswers = 4
+
 // joinProgress is how far a client's first join has got, over all its attempts, so that a failure can be told truly.
 type joinProgress struct {
 	done    bool      // it has been live
 	heard   time.Time // when the server last was; zero before its first answer
-	prompt  bool      // an answer has come quickly
+	prompt  int       // how many attempts were answered quickly
 	shook   bool      // a handshake has been completed
 	arrived int       // the most that has come of a welcome, in bytes
 }
@@ -28,7 +32,9 @@ type joinProgress struct {
 // answer notes the first answer to an attempt, which took a time.
 func (j *joinProgress) answer(now time.Time, took time.Duration) {
 	j.hear(now, 0)
-	j.prompt = j.prompt || took < time.Second/2
+	if took < time.Second/2 {
+		j.prompt++
+	}
 }
 
 func (j *joinProgress) hear(at time.Time, arrived int) {
@@ -50,8 +56,9 @@ func (j *joinProgress) failure(now, start time.Time, server netip.AddrPort) (cor
 		return 0, nil
 	case now.Sub(j.heard) > 2*answerTimeout:
 		return core.ErrTimeout, fmt.Errorf("%w: the server at %v answered, and then fell silent", core.ErrTimeout, server)
-	case j.prompt && !j.shook: // the first packets of a handshake are its smallest
+	case j.prompt >= promptAnswers && !j.shook: // the first packets of a handshake are its smallest
 		return core.ErrLargePackets, nil
 	}
-	return core.ErrTooSlow, fmt.Errorf("%w: joining had not finished after %.0f s, and play needs about 64 kbit/s", core.ErrTooSlow, now.Sub(start).Seconds())
+	return core.ErrTooSlow, fmt.Errorf("%w: joining had not finished after %.0f s, and play needs about 64 kbit/s and most packets to arrive",
+		core.ErrTooSlow, now.Sub(start).Seconds())
 }

@@ -55,7 +55,12 @@ func (c *Conn) Receive(now time.Time, packet []byte) bool {
 	c.meter.received(now, counter)
 	passed := int(plain[0]>>flagBits) * sizeUnit
 	if s, ok := c.meter.feedback(now, counter, c.next, feedback); ok {
-		passed = max(passed, s.size-HeaderBytes(c.addr)) // the units leave out the last few bytes
+		size := s.size - HeaderBytes(c.addr)
+		passed = max(passed, size) // the units leave out the last few bytes
+		c.stream.outbox.notePassed(size)
+		if c.bulk != nil {
+			c.bulk.outbox.notePassed(size)
+		}
 		c.budget.update(now.Sub(c.meter.start), s, c.meter.congestionLoss())
 	}
 	c.mtu.largest = max(c.mtu.largest, len(packet))

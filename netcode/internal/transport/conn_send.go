@@ -157,7 +157,14 @@ func (p *packer) pack(s *stream, credit func() float64) (moved bool) {
 		p.add(s, ack)
 	}
 	for len(s.outbox.data) > 0 && left() > 0 {
-		p.add(s, s.outbox.takeData(c.next, c.meter.acked))
+		data, alone := s.outbox.takeData(c.next, c.meter.acked)
+		if alone {
+			p.emit()
+		}
+		p.add(s, data)
+		if alone {
+			p.emit()
+		}
 		moved = true
 	}
 	return moved

@@ -34,8 +34,10 @@ type outbox struct {
 	acks []byte    // and window probes, one after the other
 	data []segment // in order of number
 
+	unused     uint32 // the first segment that has never been sent
 	expected   uint32 // the first segment that the peer lacks
-	repeats    int    // how often that has been lost while later packets arrived
+	lacking    int    // the size of that one, if it is large
+	repeats    int    // how often it has been lost while later, smaller packets arrived
 	repeatedIn int64  // the packet of the last copy that counts
 }
 
@@ -79,16 +81,36 @@ func (o *outbox) takeAck() segment {
 
 // takeData returns the oldest segment of data, for the packet with a counter. There must be one. acked is the newest
 // packet that the peer has.
-func (o *outbox) takeData(counter, acked int64) segment {
+//
+// A large segment that is repeated must go alone. Segments that were lost together are repeated together, so a packet
+// that was too large for the path would otherwise be built again each time, though each of its parts would pass.
+func (o *outbox) takeData(counter, acked int64) (s segment, alone bool) {
 	const large = 256 // bytes; a smaller one that never arrives says nothing about sizes
-	s := o.data[0]
+	s = o.data[0]
 	o.data = slices.Delete(o.data, 0, 1)
-	// Until a later packet has arrived, the last copy may only be waiting in a queue, or the link be down.
-	if s.number() == o.expected && len(s) > large && acked > o.repeatedIn {
-		o.repeats, o.repeatedIn = o.repeats+1, counter
+	if int32(s.number()-o.unused) >= 0 {
+		o.unused = s.number() + 1
+		return s, false
 	}
-	return s
+	if len(s) <= large {
+		return s, false
+	}
+	// Until a later packet has arrived, the last copy may only be waiting in a queue, or the link be down.
+	if s.number() == o.expected && acked > o.repeatedIn {
+		o.lacking = len(s)
+		o.repeats++
+		o.repeatedIn = counter
+	}
+	return s, true
 }
 
-// blocked reports whether a large segment keeps being lost while other packets arrive.
-func (o *outbox) blocked() bool { return o.repeats > 12 }
+// notePassed takes the size of a packet that has reached the peer. If that was as large as the segment which the peer
+// lacks, then size is not why it has been lost.
+func (o *outbox) notePassed(size int) {
+	if size >= o.lacking {
+		o.repeats = 0
+	}
+}
+
+// blocked reports whether a large segment keeps being lost on its own, while only smaller packets arrive.
+func (o *outbox) blocked() bool { return o.repeats >= 12 }
