@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // regainControl steers, and returns the milliseconds until the server and the player's screen both show that.
@@ -91,6 +93,63 @@ func TestControlIsRegainedAfterOneSideSleptWithItsClockStopped(t *testing.T) {
 			})
 		})
 	}
+}
+
+// zigzag has a player turn on every frame, so that no two inputs are alike.
+func zigzag(p *player) {
+	p.Watch = func() { p.Press(game.Input{Move: physics.Heading(float64(p.View.Stats.Frames))}) }
+}
+
+// The server has slept so briefly that it still takes the inputs which are on their way when the client sets its clock back.
+func TestInputsFromBeforeTheClockWasSetBackAreBlamedOnInput(t *testing.T) {
+	play(t, field(), func(t *testing.T, a *arena) {
+		p := enter(a, "rtt=200ms", vec(20, 20))
+		zigzag(p)
+		p.Skew = 1800
+		a.Run(ms)
+		p.Skew = 0
+		a.Run(5 * time.Second)
+		if len(p.Corrections) == 0 {
+			t.Error("the older inputs caused no correction")
+		}
+		for _, k := range p.Corrections {
+			if k.Cause != netcode.CauseInput {
+				t.Errorf("got %+v, want it blamed on input", k)
+			}
+		}
+	})
+}
+
+func TestShotCountsSoonAfterTheServerHasSlept(t *testing.T) {
+	play(t, field(), func(t *testing.T, a *arena) {
+		p := enter(a, "rtt=100ms", vec(20, 20))
+		p.Skew = 20_000
+		a.Run(ms)
+		p.Skew = 0
+		a.Run(1500 * ms)
+		if shot := shoot(a, p, vec(30, 20)); shot.Verdict.Refusal != "" {
+			t.Errorf("the shot was refused as %q", shot.Verdict.Refusal)
+		}
+	})
+}
+
+func TestQueueThatGrowsWhileTheUplinkIsDownDoesNotSetTheClockBack(t *testing.T) {
+	play(t, field(), func(t *testing.T, a *arena) {
+		p := enter(a, "rtt=60ms,rate=256kbit,queue=5s", vec(20, 20))
+		p.Tap = func(dir link.Direction, _ []byte) bool { return dir == link.Down }
+		predicted := p.View.Predicted
+		p.Watch = func() {
+			if p.View.Predicted != 0 && p.View.Predicted < predicted {
+				t.Fatalf("the predicted timeline went back from %.2f to %.2f", predicted, p.View.Predicted)
+			}
+			predicted = max(predicted, p.View.Predicted)
+		}
+		for range 200 { // another program's download takes twice what the link carries
+			p.Link.Send(time.Now(), link.Down, link.Packet{Data: make([]byte, 900)})
+			a.Run(14 * ms)
+		}
+		a.Run(2 * time.Second)
+	})
 }
 
 func TestViewInHandStaysAsItIsWhileTheClocksAreSetAfresh(t *testing.T) {
@@ -187,5 +246,17 @@ func TestServerHitchIsBlamedOnNobody(t *testing.T) {
 				t.Errorf("%+v", k)
 			}
 		}
+	})
+}
+
+// A stall puts off the end of a countdown, and leaves every body as it was.
+func TestServerHitchLateInACountdownIsBlamedOnTheServer(t *testing.T) {
+	setup := arenatest.Setup{Seed: 1, Rotation: arenatest.Stages(t, game.Football)[:1]}
+	setup.Server.Hitches = []link.Outage{{Start: 1900 * ms, Length: 300 * ms}}
+	play(t, setup, func(t *testing.T, a *arena) {
+		p := a.Start(netcode.ClientConfig{}, "rtt=100ms")
+		p.Press(game.Input{Move: south})
+		a.Run(4 * time.Second)
+		onlyCorrection(t, p, netcode.CauseServer)
 	})
 }

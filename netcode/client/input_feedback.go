@@ -6,13 +6,18 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
-	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // This file is what an input sender learns from snapshots.
 
-func (in *inputSender) acknowledge(newest schema.Tick) {
-	in.unacked = slices.DeleteFunc(in.unacked, func(c protocol.Command) bool { return c.Tick <= newest })
+// acknowledge takes the server's word on which inputs it has.
+func (in *inputSender) acknowledge(h *protocol.Snapshot) {
+	in.unacked = slices.DeleteFunc(in.unacked, func(c protocol.Command) bool { return c.Tick <= h.Input })
+	// Only a message from after the reset can have named such a baseline, so the server has by now had those before it.
+	if in.resetBy != 0 && h.Baseline >= in.resetBy {
+		in.preempted = min(in.preempted, h.Input)
+		in.resetBy = 0
+	}
 }
 
 // noteArrival takes the server's word on how many ticks early an input came, and returns that if it is of any use.

@@ -21,7 +21,8 @@ type inputSender struct {
 	game *core.Game
 	inputClock
 	committed schema.Tick // the newest input that is final; zero before the first snapshot
-	preempted schema.Tick // up to here the server holds inputs from before the clock was set, and ignores new ones
+	preempted schema.Tick // up to here the server may hold inputs from before the clock was set, and ignore new ones
+	resetBy   schema.Tick // the snapshot on which the clock was set afresh, while older inputs may be on their way
 
 	pending protocol.Command // for the next tick
 	setAt   time.Time
@@ -38,7 +39,13 @@ func (in *inputSender) running() bool { return in.committed != 0 }
 // start begins to make inputs, from a first snapshot and a guess at the round trip.
 func (in *inputSender) start(local float64, first *protocol.Snapshot, rtt time.Duration) {
 	in.inputClock = newInputClock(in.game, local, first.Tick, rtt)
-	in.committed, in.preempted = schema.Tick(in.time())-1, first.Input
+	in.committed = schema.Tick(in.time()) - 1
+	in.preempted = max(in.preempted, first.Input)
+}
+
+// reset stops the sender until it is started on a snapshot. The inputs that it has sent may still reach the server.
+func (in *inputSender) reset(snapshot schema.Tick) {
+	*in = inputSender{game: in.game, preempted: max(in.preempted, in.committed), resetBy: snapshot}
 }
 
 // set takes the controls for the next tick. If they pull its trigger, it notes what was on the screen, whose predicted

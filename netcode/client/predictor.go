@@ -25,6 +25,8 @@ type predictor struct {
 
 	// Scratch.
 	spare         prediction
+	mistaken      schema.State // what had been predicted for the tick of the snapshot that is being resimulated from
+	trial         schema.State // see rerun
 	ahead         schema.State // the tick after head, as it would be with the input so far
 	before, after []core.Item
 }
@@ -117,10 +119,11 @@ func (p *predictor) extend(in controls) {
 // it tells the tracker how far the avatar moves on each tick, and why.
 func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot, in controls) {
 	predicted := &p.ring.At(snapshot.Tick).state
-	p.tracker.begin(p.firstCause(predicted, snapshot, header))
+	p.tracker.begin(p.firstCause(predicted, snapshot, header, in))
 	p.tracker.moved(snapshot.Tick, p.avatar(predicted), p.avatar(snapshot))
-	p.props.begin(p.propCause(predicted, snapshot, header))
+	p.props.begin(p.propCause(predicted, snapshot, header, in))
 	p.props.moved(snapshot.Tick, p.prop(predicted), p.prop(snapshot))
+	p.mistaken, *predicted = *predicted, p.mistaken
 	predicted.CopyFrom(snapshot)
 	p.epoch, p.epochBase = p.epoch+1, snapshot.Tick
 	for t := snapshot.Tick + 1; t <= p.head; t++ {
@@ -129,9 +132,15 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 		if !p.tracker.settled() {
 			p.tracker.suspect(islandCause(p.game.Schema, &old.state, &p.spare.state, old.island, p.spare.island))
 		}
+		if !p.tracker.settled() {
+			p.tracker.suspect(p.laterCause(p.avatar, snapshot, &old.state, &p.spare.state, in))
+		}
 		p.tracker.moved(t, p.avatar(&old.state), p.avatar(&p.spare.state))
 		if !p.props.settled() && (old.propTouched || p.spare.propTouched) {
 			p.props.suspect(core.CauseContact)
+		}
+		if !p.props.settled() {
+			p.props.suspect(p.laterCause(p.prop, snapshot, &old.state, &p.spare.state, in))
 		}
 		p.props.moved(t, p.prop(&old.state), p.prop(&p.spare.state))
 		*old, p.spare = p.spare, *old

@@ -147,8 +147,8 @@ func (c *Client) receiveSnapshot(r *wire.Coder, m transport.Message) (sound bool
 		c.checkStep(&snapshot.Current)
 	}
 	previous := c.snapshots.header.Tick
-	if h.Tick > previous && len(c.snapshots.snapshots) > 0 && in.strayed(c.now, &h, c.snapshots.receivedAt, s.longestWait(c.now, m.Reliable)) {
-		c.forgetTime()
+	if c.strayed(&h, m.Reliable) {
+		c.forgetTime(h.Tick)
 	}
 	c.snapshots.add(snapshot, &h, c.now)
 	c.interpolator.noteArrival(h.Tick, previous, s.welcome.SnapshotEvery, c.local())
@@ -158,7 +158,7 @@ func (c *Client) receiveSnapshot(r *wire.Coder, m transport.Message) (sound bool
 	if h.Tick < previous {
 		return true
 	}
-	in.acknowledge(h.Input)
+	in.acknowledge(&h)
 	if !in.running() {
 		path := s.conn.Stats()
 		in.start(c.local(), &h, path.RTT+2*path.Jitter)
@@ -192,17 +192,6 @@ func (c *Client) checkStep(from *schema.State) {
 		c.stats.Desync = d
 		c.session.log.Error("the step is not the server's", "detail", d.Describe(c.game.Schema))
 	}
-}
-
-// forgetTime sets both clocks afresh from the next snapshot. It is the one way in which drawn time can run backward.
-func (c *Client) forgetTime() {
-	newest := &c.snapshots.snapshots.newest().Current
-	c.session.log.Warn("the server's clock has fallen behind", "input", c.inputs.committed, "tick", newest.Tick)
-	c.inputs, c.interpolator = inputSender{game: c.game}, interpolator{}
-	c.presenter.forgetTime()
-	c.stats.Lead = 0
-	c.inbox.shots.dropAfter(newest.Tick) // their ticks will come again
-	c.predictor.restart(newest)
 }
 
 func (c *Client) receiveEvent(e *message.Event) {
