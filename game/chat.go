@@ -2,8 +2,6 @@ package game
 
 import (
 	"fmt"
-	"strings"
-	"unicode"
 
 	"github.com/rivo/uniseg"
 
@@ -26,32 +24,36 @@ type Chat struct {
 
 // Request returns the request that says it.
 func (c Chat) Request() netcode.Request {
-	return netcode.Request{Kind: RequestChat, Target: bit(c.ToTeam), Data: c.Text}
+	return netcode.Request{Kind: RequestChat, Target: bit(c.ToTeam), Data: netcode.CleanText(c.Text)}
+}
+
+// Refusal returns why no server would pass the line on, or "" if one would.
+func (c Chat) Refusal() string {
+	text := netcode.CleanText(c.Text)
+	switch {
+	case text == "":
+		return "there is nothing to say"
+	case uniseg.GraphemeClusterCount(text) > MaxChat:
+		return fmt.Sprintf("a line has at most %d characters", MaxChat)
+	case len(text) > netcode.MaxData:
+		return "the line has too many emoji or accents, so send it in parts"
+	}
+	return ""
 }
 
 // ChatOf reads an EventChat.
-func ChatOf(e *netcode.Event) Chat { return Chat{e.Text, printable(e.Data), e.Among != 0} }
-
-// printable returns text on one line, without what would steer a terminal or reorder what follows it.
-func printable(text string) string {
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
-		if r == unicode.ReplacementChar || !unicode.IsGraphic(r) && !unicode.IsSpace(r) && !unicode.Is(unicode.Join_Control, r) {
-			return -1
-		}
-		return r
-	}, text)), " ")
-}
+func ChatOf(e *netcode.Event) Chat { return Chat{e.Text, netcode.CleanText(e.Data), e.Among != 0} }
 
 // Say tells everyone something in the server's name. It returns why not.
 func (r *Rules) Say(text string) (refusal string) { return r.say(0, Chat{Text: text}, 0) }
 
 func (r *Rules) say(seat schema.Seat, c Chat, among schema.Group) (refusal string) {
-	switch c.Text = printable(c.Text); {
-	case c.Text == "":
-		return "there is nothing to say"
-	case uniseg.GraphemeClusterCount(c.Text) > MaxChat || len(c.Text) > netcode.MaxData:
-		return fmt.Sprintf("a line has at most %d characters", MaxChat)
-	case among == 0: // a team's words are not for the log either
+	refusal = c.Refusal()
+	if refusal != "" {
+		return refusal
+	}
+	c.Text = netcode.CleanText(c.Text)
+	if among == 0 { // a team's words are not for the log either
 		r.room.Log().Info("chat", "seat", seat, "name", c.Name, "text", c.Text)
 	}
 	r.room.Emit(netcode.Event{Kind: EventChat, Seat: seat, Text: c.Name, Data: c.Text, Among: among, OffRecord: among != 0})
@@ -74,3 +76,5 @@ func (r *Rules) chat(p *player, request netcode.Request) (refusal string) {
 	p.quietAt = max(p.quietAt, now) + chatTicks
 	return r.say(p.seat, Chat{Name: p.name, Text: request.Data}, among)
 }
+
+func printable(text string) string { return netcode.CleanText(text) }

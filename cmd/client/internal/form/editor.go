@@ -11,6 +11,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/clipboard"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -27,6 +28,9 @@ type Editor struct {
 	note          string // on what has just failed
 	pasted        chan pasted
 }
+
+// maxPaste is more bytes than the longest field holds of the longest emoji.
+const maxPaste = 16 << 10
 
 type pasted struct {
 	text string
@@ -62,11 +66,11 @@ func (l *line) replace(text string) {
 	text = strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {
 			return ' '
-		} else if !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) {
+		} else if !netcode.Harmless(r) {
 			return -1
 		}
 		return r
-	}, strings.TrimRight(text[:min(len(text), 4096)], "\r\n"))
+	}, strings.TrimRight(text[:min(len(text), maxPaste)], "\r\n"))
 	start := characters(before + text)
 	if l.note = ""; len(start)+len(after) > l.Limit && text != "" {
 		start, l.note = start[:max(l.Limit-len(after), min(from, len(start)))], fmt.Sprintf("cut to %d characters", l.Limit)

@@ -16,6 +16,7 @@ func TestEditing(t *testing.T) {
 	shift := func(keys ...ebiten.Key) widget.Input { return widget.Input{Keys: keys, Shift: true} }
 	control := func(keys ...ebiten.Key) widget.Input { return widget.Input{Keys: keys, Control: true} }
 	typing := func(text string) widget.Input { return widget.Input{Chars: []rune(text)} }
+	const wales = "\U0001F3F4\U000E0067\U000E0062\U000E0077\U000E006C\U000E0073\U000E007F"
 	const left, back = ebiten.KeyArrowLeft, ebiten.KeyBackspace
 	for name, c := range map[string]struct {
 		steps         []widget.Input
@@ -27,6 +28,8 @@ func TestEditing(t *testing.T) {
 		"a whole character":  {[]widget.Input{typing("ae\u0301"), press(back)}, "a", ""},
 		"cut and paste":      {[]widget.Input{typing("ab"), shift(left), control(ebiten.KeyX), press(ebiten.KeyHome), control(ebiten.KeyV), {}}, "ba", ""},
 		"a pasted line":      {[]widget.Input{control(ebiten.KeyV), {}}, "10.0.0.1", ""},
+		"a flag, in pieces":  {[]widget.Input{typing(wales[:8]), typing(wales[8:])}, wales, ""},
+		"a new emoji":        {[]widget.Input{typing("\U0001FAE9\u202e\x1b")}, "\U0001FAE9", ""},
 		"too much":           {[]widget.Input{typing("0123456789abc")}, "0123456789", "cut to 10 characters"},
 		"an input method":    {[]widget.Input{typing("a"), {Composing: "ni"}}, "a", "ni"},
 		"a letter of AltGr":  {[]widget.Input{typing("x"), {Keys: []ebiten.Key{ebiten.KeyA}, Chars: []rune("ą"), Control: true, Alt: true}}, "xą", ""},

@@ -3,11 +3,11 @@ package form
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -238,7 +238,7 @@ func erase(value *string) {
 }
 
 func insert(value *string, r rune, limit int) {
-	if unicode.IsGraphic(r) && utf8.RuneCountInString(*value) < limit {
+	if netcode.Harmless(r) && utf8.RuneCountInString(*value) < limit {
 		*value += string(r)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 // chat is what has been said, and the line that the player is typing. It outlasts the frames of a map.
@@ -25,9 +26,71 @@ type chat struct {
 	open   bool
 	draft  game.Chat
 	editor form.Editor
+	reason string // why the draft was not sent
+
+	awaited []sentLine   // that the server has yet to answer
+	refused []unsentLine // that wait for the box, the oldest first
+}
+
+type sentLine struct {
+	game.Chat
+	request uint64
+}
+
+type unsentLine struct {
+	game.Chat
+	reason string
+}
+
+// settle takes back the lines that the server has refused, and forgets those that it has passed on.
+func (c *chat) settle(tickets []netcode.Ticket) {
+	for _, t := range tickets {
+		i := slices.IndexFunc(c.awaited, func(l sentLine) bool { return l.request == t.ID })
+		if i < 0 || !t.Settled {
+			continue
+		}
+		if t.Refusal != "" {
+			c.refused = append(c.refused, unsentLine{c.awaited[i].Chat, t.Refusal})
+		}
+		c.awaited = slices.Delete(c.awaited, i, i+1)
+	}
+}
+
+// send sends the draft and closes the box. A line that cannot be sent stays there, with the reason.
+func (c *chat) send(client *netcode.Client) {
+	c.reason = c.draft.Refusal()
+	if c.reason != "" {
+		return
+	}
+	request, err := client.Submit(c.draft.Request())
+	if err != nil {
+		c.reason = err.Error()
+		return
+	}
+	c.awaited = append(c.awaited, sentLine{c.draft, request})
+	c.close()
+}
+
+func (c *chat) close() {
+	c.open = false
+	c.draft.Text = ""
+	c.reason = ""
+}
+
+// takeBack puts the oldest refused line into the box, if that is empty. A line for the team stays one.
+func (c *chat) takeBack() {
+	if c.draft.Text != "" || len(c.refused) == 0 {
+		return
+	}
+	line := c.refused[0]
+	c.refused = c.refused[1:]
+	c.draft.Text = line.Text
+	c.draft.ToTeam = c.draft.ToTeam || line.ToTeam
+	c.reason = line.reason
 }
 
 func (c *chat) hear(f *netcode.Frame, scene *game.Scene, speaker *sound.Player) {
+	c.settle(f.Tickets)
 	for i := range f.Events {
 		e := &f.Events[i]
 		if me, _ := f.Player(f.Status.Seat); e.Kind == game.EventChat && c.muted[game.ChatOf(e).Name] || e.Kind == game.EventJoined && e.Text == me.Name {
@@ -54,26 +117,61 @@ func (p *Screen) openChat(env *screen.Env) bool {
 		env.Input.Chars = env.Input.Chars[1:] // the key's own letter
 	}
 	p.chat.open, p.chat.draft.ToTeam, p.chat.editor = true, toTeam, form.Editor{Limit: game.MaxChat}
+	p.chat.takeBack()
 	return true
 }
 
 // showChat draws the talk at the bottom left of an area, above the line that is being typed.
 func (p *Screen) showChat(env *screen.Env, area paint.Rect) {
-	c, ui, teams := &p.chat, &env.UI, p.live.Round.Mode.HasTeams()
-	if c.open {
-		box := area.CutBottom(36).Inset(8, 3)
-		box.W = min(box.W, 1.4*render.TalkWidth)
-		ui.Panel(box, 6)
-		box = box.Inset(10, 0)
-		c.draft.ToTeam = teams && c.draft.ToTeam != ui.Key(ebiten.KeyTab)
-		colour := words.Either(c.draft.ToTeam, p.arena.Colour(p.live.Seat), paint.Bright)
-		box.CutLeft(ui.TextIn(words.Either(c.draft.ToTeam, "To your team:", "To all:"), box, paint.Strong(14, colour)) + 8)
-		c.editor.Edit(ui, box, &c.draft.Text, "Enter sends, Esc cancels"+words.Either(teams, ", Tab changes who reads it", ""), paint.Plain(14, paint.Bright))
-		// A line that cannot be sent stays in the box.
-		entered := ui.Key(ebiten.KeyEnter, ebiten.KeyNumpadEnter)
-		if env.Escaped() || entered && (strings.TrimSpace(c.draft.Text) == "" || p.submit(c.draft.Request(), env.Toasts)) {
-			c.open, c.draft.Text = false, ""
-		}
+	c, ui := &p.chat, &env.UI
+	switch {
+	case c.open:
+		p.editChat(env, chatBox(ui, &area))
+		showUnsent(ui, &area, c.reason)
+	case len(c.refused) > 0:
+		// The box does not open by itself, as it would take the keys from a player who is flying again.
+		box := chatBox(ui, &area)
+		box.CutLeft(ui.TextIn(env.Keys.Label(input.Chat)+" to edit:", box, paint.Strong(14, paint.Muted)) + 8)
+		ui.TextIn(c.refused[0].Text, box, paint.Plain(14, paint.Muted))
+		showUnsent(ui, &area, c.refused[0].reason)
 	}
 	c.talk.Draw(&ui.Canvas, area, p.history.Last().At, c.open)
+}
+
+// chatBox draws an empty box at the bottom of an area, and returns the room in it.
+func chatBox(ui *widget.UI, area *paint.Rect) paint.Rect {
+	box := area.CutBottom(36).Inset(8, 3)
+	box.W = min(box.W, 1.4*render.TalkWidth)
+	ui.Panel(box, 6)
+	return box.Inset(10, 0)
+}
+
+// showUnsent says at the bottom of an area why a line was not sent, if there is a reason.
+func showUnsent(ui *widget.UI, area *paint.Rect, reason string) {
+	if reason == "" {
+		return
+	}
+	text := "Not sent: " + reason + "."
+	style := paint.Plain(13, paint.Amber)
+	row := area.CutBottom(22).Inset(8, 0)
+	row.W = min(row.W, style.Width(text)+24)
+	ui.Fill(row, 4, paint.Night.Fade(0.72))
+	ui.TextIn(text, row.Inset(10, 0), style)
+}
+
+// editChat gives this frame's keys to the open box.
+func (p *Screen) editChat(env *screen.Env, box paint.Rect) {
+	c, ui, teams := &p.chat, &env.UI, p.live.Round.Mode.HasTeams()
+	c.draft.ToTeam = teams && c.draft.ToTeam != ui.Key(ebiten.KeyTab)
+	colour := words.Either(c.draft.ToTeam, p.arena.Colour(p.live.Seat), paint.Bright)
+	box.CutLeft(ui.TextIn(words.Either(c.draft.ToTeam, "To your team:", "To all:"), box, paint.Strong(14, colour)) + 8)
+	hint := "Enter sends, Esc cancels" + words.Either(teams, ", Tab changes who reads it", "")
+	c.editor.Edit(ui, box, &c.draft.Text, hint, paint.Plain(14, paint.Bright))
+	entered := ui.Key(ebiten.KeyEnter, ebiten.KeyNumpadEnter)
+	switch {
+	case env.Escaped(), entered && strings.TrimSpace(c.draft.Text) == "":
+		c.close()
+	case entered:
+		c.send(p.session.Client.Client)
+	}
 }
