@@ -4,7 +4,7 @@ import (
 	"net/netip"
 	"testing"
 
-	"github.com/hindsight/hindsight/internal/hosts"
+	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 func TestOnlyTheInternetsAddressesArePublic(t *testing.T) {
