@@ -1,7 +1,7 @@
 // Package discovery finds the servers of any game on the local network, and tells a host its own addresses.
 //
-// Every [netcode.Server] answers queries on its game port, and never announces itself. It is found if it listens on
-// every interface, at one of the ports 7420 to 7427, and shares an IPv4 subnet with the [Browser].
+// Every [netcode.Server] answers queries from its own subnets on its game port, and never announces itself. It is found
+// if it listens on every interface, at one of the ports 7420 to 7427, and shares an IPv4 subnet with the [Browser].
 package discovery
 
 import (

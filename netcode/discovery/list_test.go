@@ -187,11 +187,8 @@ func TestServerLimitsItsAnswers(t *testing.T) {
 		return count
 	}
 	oneHost := func(i int) netip.AddrPort { return netip.AddrPortFrom(browser.Addr(), uint16(1+i)) }
-	oneSubnet := func(i int) netip.AddrPort {
-		return netip.AddrPortFrom(netip.AddrFrom16([16]byte{0: 0xfd, 15: byte(i)}), 1)
-	}
-	got := []int{answers(epoch, oneHost), answers(epoch, oneSubnet), answers(epoch, host), answers(epoch.Add(time.Second), oneHost)}
-	if want := []int{10, 10, 230, 10}; !slices.Equal(got, want) {
+	got := []int{answers(epoch, oneHost), answers(epoch, host), answers(epoch.Add(time.Second), oneHost)}
+	if want := []int{10, 240, 10}; !slices.Equal(got, want) {
 		t.Errorf("answers: %v, want %v", got, want)
 	}
 	server.server.Close(epoch)

@@ -14,18 +14,23 @@ const (
 	maxAnswersPerHost = 10
 )
 
-// Quota limits how often a server answers. The zero value is ready to use, and safe for concurrent use.
+// Quota limits whom a server answers, and how often. The zero value is ready to use, and safe for concurrent use.
 type Quota struct {
-	mu    sync.Mutex
-	since time.Time
-	total int
-	hosts map[netip.Addr]int // those that were answered, so never more than maxAnswers
+	mu      sync.Mutex
+	subnets subnets
+	since   time.Time
+	total   int
+	hosts   map[netip.Addr]int // those that were answered, so never more than maxAnswers
 }
 
-// Allow reports whether a host may have an answer now, and counts it if so.
+// Allow reports whether a host may have an answer now, and counts it if so. Only a host on one of this
+// machine's own subnets ever may.
 func (q *Quota) Allow(now time.Time, host netip.Addr) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if !q.subnets.contain(now, host) {
+		return false
+	}
 	if now.Sub(q.since) >= time.Second {
 		q.since, q.total, q.hosts = now, 0, map[netip.Addr]int{}
 	}
