@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/hindsight/hindsight/cmd/server/internal/monitor"
 	"github.com/hindsight/hindsight/internal/cli"
@@ -22,11 +23,12 @@ type tcpFlag struct {
 // parser returns the function that sets it. An error shows how to write a port on a host.
 func (t *tcpFlag) parser(host string) func(string) error {
 	return func(text string) (err error) {
+		text = strings.TrimSpace(text)
 		if _, err := strconv.Atoi(text); err == nil {
 			return errors.New("a port needs a colon before it, as in " + host + ":" + text)
 		}
 		t.on = text != ""
-		t.host, t.port, err = netcode.SplitAddress(text)
+		t.host, t.port, err = httpd.SplitAddress(text)
 		return err
 	}
 }
@@ -60,5 +62,5 @@ func (h *httpFlag) listen(start listenFunc, address string, config netcode.Serve
 		return nil, nil, err
 	}
 	config.Log.Info("serving HTTP", "addr", socket.Addr().String())
-	return server, httpd.Serve(socket, m.Handler(server.Status), maxMonitorConnections, config.Log), nil
+	return server, httpd.Serve(socket, m.Handler(server.Status, h.host), maxMonitorConnections, config.Log), nil
 }

@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"syscall"
 	"time"
-
-	"golang.org/x/net/netutil"
 )
 
 const (
@@ -52,6 +50,7 @@ func Listen(host string, port uint16, flag string) (net.Listener, error) {
 }
 
 // Serve answers requests in the background, until stop is called. A failure is logged, and the game goes on.
+// Beyond maxConnections, a new connection takes the place of the one that has been silent the longest.
 func Serve(socket net.Listener, handler http.Handler, maxConnections int, log *slog.Logger) (stop func()) {
 	server := &http.Server{
 		Handler: handler, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,
@@ -60,7 +59,7 @@ func Serve(socket net.Listener, handler http.Handler, maxConnections int, log *s
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		if err := server.Serve(netutil.LimitListener(socket, maxConnections)); !errors.Is(err, http.ErrServerClosed) {
+		if err := server.Serve(newEvictingListener(socket, maxConnections)); !errors.Is(err, http.ErrServerClosed) {
 			log.Error("HTTP has stopped", "error", err.Error())
 		}
 	}()

@@ -3,7 +3,6 @@
 package fleet
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,33 +10,33 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
-	"os"
-	"strings"
+	"net/url"
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 const (
 	pollInterval = 500 * time.Millisecond
 	pollTimeout  = time.Second
-	maxMembers   = 4096
-	maxFile      = 1 << 20
+	maxFaults    = 10 // that are logged, of one reading of the file
 	maxStatus    = 8 << 20
 )
 
 // Fleet is the members, as last heard from.
 type Fleet struct {
-	log    *slog.Logger
-	client *http.Client
+	log             *slog.Logger
+	client          *http.Client
+	computer        hosts.Computer
+	privateWarnings rate.Sometimes // any stranger can cause one
 
 	mu      sync.Mutex
 	members map[listing]*member
 }
-
-// listing is a line of the file.
-type listing struct{ game, http string }
 
 type member struct {
 	addr   netip.AddrPort
@@ -72,6 +71,8 @@ func Watch(ctx context.Context, path string, log *slog.Logger) (*Fleet, error) {
 		Transport: &http.Transport{IdleConnTimeout: time.Minute}, Timeout: pollTimeout, // no proxy
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
+	f.computer = hosts.ThisComputer()
+	f.privateWarnings.Interval = time.Minute
 	text, err := read(path)
 	if err != nil {
 		return nil, err
@@ -101,50 +102,14 @@ func pause(ctx context.Context) (again bool) {
 	}
 }
 
-func read(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", fmt.Errorf("the fleet cannot be read: %w", err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFile+1))
-	if len(data) > maxFile {
-		err = fmt.Errorf("%s is over 1 MiB, which is too large for a fleet", path)
-	}
-	return strings.TrimPrefix(string(data), "\ufeff"), err
-}
-
-// parse returns the sound lines, and a complaint for each other.
-func parse(text string) (listed map[listing]bool, faults []string) {
-	listed = map[listing]bool{}
-	for n, line := range strings.Split(text, "\n") {
-		line, _, _ = strings.Cut(line, "#")
-		words := strings.Fields(line)
-		if len(words) == 0 {
-			continue
-		}
-		l := listing{words[0], strings.TrimSuffix(strings.TrimPrefix(words[len(words)-1], "http://"), "/")}
-		host, _, err := netcode.SplitAddress(l.game)
-		webHost, _, webErr := netcode.SplitAddress(l.http)
-		switch err = cmp.Or(err, webErr); {
-		case len(words) != 2 || err == nil && (host == "" || webHost == ""):
-			faults = append(faults, fmt.Sprintf("line %d is not a game address, a space and an HTTP address, each with its host", n+1))
-		case err != nil:
-			faults = append(faults, fmt.Sprintf("line %d: %v", n+1, err))
-		case len(listed) == maxMembers:
-			return listed, append(faults, fmt.Sprintf("a fleet has at most %d members", maxMembers))
-		default:
-			listed[l] = true
-		}
-	}
-	return listed, faults
-}
-
 // list starts and stops following members. The group is done once each new one has been asked.
 func (f *Fleet) list(ctx context.Context, text string) *sync.WaitGroup {
 	listed, faults := parse(text)
-	for _, fault := range faults[:min(len(faults), 10)] {
+	for _, fault := range faults[:min(len(faults), maxFaults)] {
 		f.log.Warn("a line of the fleet is left out", "why", fault)
+	}
+	if len(faults) > maxFaults {
+		f.log.Warn("more lines of the fleet are left out", "lines", len(faults)-maxFaults)
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -196,10 +161,12 @@ func (f *Fleet) ask(ctx context.Context, l listing) (addr netip.AddrPort, s *sta
 	if err != nil {
 		return addr, nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+l.http+"/status", nil)
+	link := url.URL{Scheme: "http", Host: l.http, Path: "/status"}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, link.String(), nil)
 	if err != nil {
 		return addr, nil, err
 	}
+	request.Host = "localhost" // a member answers only to names that it knows, and may not know the one in the file
 	response, err := f.client.Do(request)
 	if err != nil {
 		return addr, nil, err

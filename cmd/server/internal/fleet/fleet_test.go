@@ -140,18 +140,6 @@ func TestSomeoneWhoseSeatIsKeptGoesBackToItEvenOnADrainingMember(t *testing.T) {
 	}
 }
 
-func FuzzParse(f *testing.F) {
-	f.Add("[::1]:7420 http://example:80/ # one\r\n:1 :2\nhost host:9")
-	f.Fuzz(func(t *testing.T, text string) {
-		listed, _ := parse(text)
-		for l := range listed {
-			if again, faults := parse(l.game + " " + l.http); len(again) != 1 {
-				t.Fatal(l, faults)
-			}
-		}
-	})
-}
-
 func TestNamesakeOfSomeoneAwayIsSentElsewhereOnceRefused(t *testing.T) {
 	kept, idle := netip.MustParseAddrPort("127.0.0.1:1"), netip.MustParseAddrPort("127.0.0.1:2")
 	f := &Fleet{members: map[listing]*member{
@@ -166,7 +154,9 @@ func TestNamesakeOfSomeoneAwayIsSentElsewhereOnceRefused(t *testing.T) {
 }
 
 func TestOneHostCannotBookEveryRoom(t *testing.T) {
-	f := &Fleet{members: map[listing]*member{{game: "a"}: {status: &status{MaxRooms: 8, MaxPlayers: 2}}}}
+	f := &Fleet{members: map[listing]*member{
+		{game: "a"}: {addr: netip.MustParseAddrPort("198.51.100.1:7421"), status: &status{MaxRooms: 8, MaxPlayers: 2}},
+	}}
 	for i := range 100 {
 		_, _ = f.Route(netcode.Applicant{Addr: netip.MustParseAddrPort("192.0.2.1:9"), Room: fmt.Sprint("room ", i)})
 	}
@@ -175,5 +165,29 @@ func TestOneHostCannotBookEveryRoom(t *testing.T) {
 	}
 	if _, err := f.Route(netcode.Applicant{Addr: netip.MustParseAddrPort("192.0.2.2:9"), Room: "attic"}); err != nil {
 		t.Errorf("another host gets %v", err)
+	}
+}
+
+func TestTheInternetIsNeverSentToAPrivateAddress(t *testing.T) {
+	private, public := netip.MustParseAddrPort("10.0.0.11:7421"), netip.MustParseAddrPort("198.51.100.1:7421")
+	var log strings.Builder
+	f := &Fleet{log: slog.New(slog.NewTextHandler(&log, nil)), members: map[listing]*member{
+		{game: "a"}: {addr: private, status: &status{MaxRooms: 8, MaxPlayers: 2}},
+	}}
+	f.privateWarnings.First = 1
+	stranger := netcode.Applicant{Addr: netip.MustParseAddrPort("203.0.113.7:50000")}
+	neighbour := netcode.Applicant{Addr: netip.MustParseAddrPort("10.0.0.9:50000")}
+	if got, err := f.Route(stranger); got.IsValid() || !strings.Contains(fmt.Sprint(err), "from the internet") {
+		t.Errorf("a stranger is sent to %v (%v), want a refusal that says why", got, err)
+	}
+	if !strings.Contains(log.String(), "public game addresses") {
+		t.Errorf("the log is %q, want the remedy in it", &log)
+	}
+	if got, err := f.Route(neighbour); got != private {
+		t.Errorf("a neighbour is sent to %v (%v), want %v", got, err, private)
+	}
+	f.members[listing{game: "b"}] = &member{addr: public, status: &status{MaxRooms: 1, MaxPlayers: 2}}
+	if got, err := f.Route(stranger); got != public {
+		t.Errorf("a stranger is sent to %v (%v), want %v", got, err, public)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/hosts"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 // booking is someone who has been sent to a member, and whom its status does not show yet.
@@ -143,8 +143,13 @@ func (f *Fleet) Route(who netcode.Applicant) (netip.AddrPort, error) {
 	who.Name = cmp.Or(who.Name, "Player")
 	var best offer
 	var chosen *member
-	up := false
+	up, hidden := false, false
+	fromInternet := !f.computer.IsLocal(who.Addr.Addr())
 	for _, m := range f.members {
+		if m.status != nil && fromInternet && !hosts.IsPublic(m.addr.Addr()) {
+			hidden = true // the internet could not reach that address, and is not to learn it
+			continue
+		}
 		up = up || m.status != nil && !m.status.Draining
 		if o := m.offer(who); o.rank != nothing && (chosen == nil || cmp.Or(o.rank-best.rank, cmp.Compare(o.weight, best.weight), chosen.addr.Compare(m.addr)) > 0) {
 			best, chosen = o, m
@@ -152,6 +157,11 @@ func (f *Fleet) Route(who netcode.Applicant) (netip.AddrPort, error) {
 	}
 	b := booking{name: who.Name, room: who.Room, host: hosts.Of(who.Addr.Addr()), opens: best.rank == newRoom, until: time.Now().Add(bookingTime)}
 	switch {
+	case chosen == nil && !up && hidden:
+		f.privateWarnings.Do(func() {
+			f.log.Warn("a player from the internet was refused: list the members by their public game addresses", "addr", who.Addr)
+		})
+		return netip.AddrPort{}, netcode.Refusal("none of its servers takes players from the internet")
 	case chosen == nil && !up:
 		return netip.AddrPort{}, netcode.Refusal("none of its servers takes players just now, so try again in a moment")
 	case chosen == nil || best.rank == fullRoom:

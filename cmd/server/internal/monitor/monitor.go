@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/hindsight/hindsight/internal/httpd"
 	"github.com/hindsight/hindsight/netcode"
 )
 
@@ -34,15 +35,33 @@ func New(config *netcode.ServerConfig, version string) *Monitor {
 	return m
 }
 
-// Handler returns the routes, which call read for each request. Call it once.
-func (m *Monitor) Handler(read func() netcode.ServerStatus) http.Handler {
+// Handler returns the routes, which call read for each request. Call it once. The names are any that the server
+// has beside its computer's.
+func (m *Monitor) Handler(read func() netcode.ServerStatus, names ...string) http.Handler {
 	m.registry.MustRegister(readings(read))
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { writeHealth(w, read()) })
 	mux.HandleFunc("GET /status", func(w http.ResponseWriter, _ *http.Request) { writeStatus(w, m.about, read()) })
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "/metrics\n/healthz\n/status") })
-	return mux
+	return guard(mux, httpd.NewNames(names...))
+}
+
+// guard keeps web pages from reading the routes: see [httpd.Names]. Prometheus and health checks often know another machine
+// by a name that it does not know itself, so those routes take any name from there. Neither names a player.
+func guard(routes http.Handler, names httpd.Names) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		peer := httpd.PeerOf(r)
+		fromElsewhere := !peer.IsLoopback() && peer != httpd.LocalOf(r)
+		anyName := fromElsewhere && (r.URL.Path == "/metrics" || r.URL.Path == "/healthz")
+		if !anyName && !names.Match(r) {
+			http.Error(w, "the server does not know itself by this name: use its IP address, or give the name to -http", http.StatusForbidden)
+			return
+		}
+		routes.ServeHTTP(w, r)
+	})
 }
 
 // Health returns an error if a room is stuck.

@@ -1,9 +1,12 @@
 package monitor_test
 
 import (
+	"context"
 	"encoding/json"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -36,7 +39,7 @@ func watch(t *testing.T, server netcode.ServerConfig, story func(*testing.T, *ne
 
 func request(h http.Handler, method, path string) (int, string) {
 	w := httptest.NewRecorder()
-	h.ServeHTTP(w, httptest.NewRequest(method, path, nil))
+	h.ServeHTTP(w, httptest.NewRequest(method, "http://127.0.0.1:9420"+path, nil))
 	return w.Code, w.Body.String()
 }
 
@@ -130,6 +133,46 @@ func TestHealthFailsOnlyWhileARoomIsStuck(t *testing.T) {
 			w.Run(500 * time.Millisecond)
 		}
 	})
+}
+
+func TestAPageUnderAStrangersNameCannotReadTheRoutes(t *testing.T) {
+	computer, err := os.Hostname()
+	if err != nil {
+		t.Fatal(err)
+	}
+	handler := monitor.New(&netcode.ServerConfig{}, "").Handler(func() netcode.ServerStatus { return netcode.ServerStatus{} }, "Game1.example.org")
+	const all = "/status /metrics /healthz"
+	for _, c := range []struct{ peer, host, want string }{
+		{"127.0.0.1", "rebound.example:9420", ""},
+		{"[::1]", "localhost.rebound.example", ""},
+		{"127.0.0.1", "127.0.0.1.rebound.example", ""},
+		{"10.0.0.11", "rebound.example", ""}, // a browser on the server's own machine
+		{"10.0.0.9", "scraped.example:9420", "/metrics /healthz"},
+		{"10.0.0.9", "10.0.0.11:9420", all},
+		{"10.0.0.9", "game1.example.org.:9420", all},
+		{"10.0.0.9", "hindsight:9420", all},
+		{"127.0.0.1", "[::1]:9420", all},
+		{"127.0.0.1", "LOCALHOST:9420", all},
+		{"127.0.0.1", "host.docker.internal:9420", all},
+		{"127.0.0.1", computer, all},
+		{"127.0.0.1", "", all}, // HTTP/1.0
+	} {
+		var served []string
+		for route := range strings.FieldsSeq(all) {
+			ctx := context.WithValue(t.Context(), http.LocalAddrContextKey, &net.TCPAddr{IP: net.IPv4(10, 0, 0, 11), Port: 9420})
+			r := httptest.NewRequestWithContext(ctx, "GET", route, nil)
+			r.Host = c.host
+			r.RemoteAddr = c.peer + ":50000"
+			w := httptest.NewRecorder()
+			handler.ServeHTTP(w, r)
+			if w.Code == http.StatusOK {
+				served = append(served, route)
+			}
+		}
+		if got := strings.Join(served, " "); got != c.want {
+			t.Errorf("%s asks for %q and is served %q, want %q", c.peer, c.host, got, c.want)
+		}
+	}
 }
 
 func TestRoutesAreReadOnly(t *testing.T) {
