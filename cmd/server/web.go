@@ -2,11 +2,9 @@ package main
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/hosts"
 	"github.com/hindsight/hindsight/internal/web"
 	"github.com/hindsight/hindsight/netcode"
 )
@@ -20,19 +18,16 @@ type webFlags struct {
 func addWebFlags(f *cli.Flags) *webFlags {
 	w := &webFlags{}
 	f.Func("web", "serve the game as a page at this TCP `address`, such as :8080", w.parser(""))
-	f.Func("web-url", "the page's `address` as guests know it, if a proxy or a router is in front", func(text string) (err error) {
+	f.Func("web-url", "the page's `address` as guests know it, if it has a DNS name, or a proxy or a router is in front", func(text string) (err error) {
 		w.config.URL, err = web.CleanURL(text)
 		return err
 	})
-	f.Func("web-proxy", "believe the X-Forwarded-For of proxies at these IP `addresses` or ranges, with commas between", func(list string) error {
-		for text := range strings.SplitSeq(list, ",") {
-			proxy, err := hosts.ParseRange(strings.TrimSpace(text))
-			if err != nil {
-				return errors.New("want IP addresses or ranges, such as 127.0.0.1 or 10.0.0.0/8")
-			}
-			w.config.Proxies = append(w.config.Proxies, proxy)
-		}
-		return nil
+	const proxyUsage = "believe the X-Forwarded-For of proxies at these IP `addresses` or ranges, with commas between;\n" +
+		"a request that any other proxy has forwarded is refused"
+	f.Func("web-proxy", proxyUsage, func(list string) error {
+		proxies, err := web.ParseProxies(list)
+		w.config.Proxies = append(w.config.Proxies, proxies...)
+		return err
 	})
 	return w
 }

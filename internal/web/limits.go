@@ -5,14 +5,12 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
 
-	"github.com/hindsight/hindsight/internal/hosts"
+	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 // cost is a kind of work that a host may cause only so often.
@@ -96,24 +94,6 @@ func (s *Site) allow(w http.ResponseWriter, r *http.Request, c cost) bool {
 func tooMany(w http.ResponseWriter) {
 	w.Header().Set("Retry-After", "5")
 	http.Error(w, "too many requests have come from your address: wait a few seconds", http.StatusTooManyRequests)
-}
-
-func (s *Site) isProxy(addr netip.Addr) bool {
-	return slices.ContainsFunc(s.config.Proxies, func(p netip.Prefix) bool { return p.Contains(addr) })
-}
-
-// addrOf returns a guest's real address: the last in the chain that is not a proxy's. Anyone can write what is before that.
-func (s *Site) addrOf(r *http.Request) netip.Addr {
-	peer, _ := netip.ParseAddrPort(r.RemoteAddr) // it is TCP's
-	addr := peer.Addr().Unmap()
-	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
-		next, err := netip.ParseAddr(strings.TrimSpace(hop))
-		if err != nil || !s.isProxy(addr) {
-			break
-		}
-		addr = next.Unmap().WithZone("")
-	}
-	return addr
 }
 
 // limitedListener keeps one host from holding every connection.

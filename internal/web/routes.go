@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -59,9 +60,11 @@ func (s *Site) routes() http.Handler {
 		h := w.Header()
 		h.Set("Content-Security-Policy", policy)
 		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Cross-Origin-Resource-Policy", "same-origin")
 		h.Set("Referrer-Policy", "same-origin")
 		h.Set("Cache-Control", "no-cache")
-		if r.Body = http.MaxBytesReader(w, r.Body, maxOffer); s.allow(w, r, request) {
+		r.Body = http.MaxBytesReader(w, r.Body, maxOffer)
+		if s.admit(w, r) {
 			guarded.ServeHTTP(w, r)
 		}
 	})
@@ -72,8 +75,12 @@ func writeJSON[T weblink.Site | []weblink.Round](w http.ResponseWriter, answer T
 	_ = json.NewEncoder(w).Encode(answer) // the guest has gone
 }
 
-func (s *Site) serveSite(w http.ResponseWriter, _ *http.Request) {
-	site := weblink.Site{Server: &s.server}
+func (s *Site) serveSite(w http.ResponseWriter, r *http.Request) {
+	server := s.server
+	if s.isOnInternet(r) && isComputersName(server.Name) {
+		server.Name = ""
+	}
+	site := weblink.Site{Server: &server}
 	switch b := s.built.Load(); {
 	case b == nil:
 		site.Building = true
@@ -88,6 +95,14 @@ func (s *Site) serveSite(w http.ResponseWriter, _ *http.Request) {
 		site.Wasm, site.Size = "hindsight.wasm?v="+b.client.Version, b.client.Size
 	}
 	writeJSON(w, site)
+}
+
+// isComputersName reports whether a server is named after its computer, as it is by default. Clouds and providers make
+// that name from the private address, as in ip-10-0-0-11.
+func isComputersName(name string) bool {
+	computer, _ := os.Hostname() // then it cannot be the server's either
+	computer, _, _ = strings.Cut(computer, ".")
+	return name == computer
 }
 
 func (s *Site) withClient(serve func(http.ResponseWriter, *http.Request, *bundle.Client)) http.HandlerFunc {
@@ -137,21 +152,31 @@ func (s *Site) serveOffer(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	offer, err := io.ReadAll(r.Body)
-	answer := ""
-	if err == nil {
-		answer, err = s.gateway.Answer(r.Context(), who, string(offer))
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		http.Error(w, "the offer is too large", http.StatusRequestEntityTooLarge)
+		return
 	}
-	if refuse(w, err); err == nil {
-		w.Header().Set("Content-Type", "application/sdp")
-		_, _ = io.WriteString(w, answer)
+	if err != nil { // its text may name the server's address
+		http.Error(w, "the offer has not arrived whole", http.StatusBadRequest)
+		return
 	}
+	answer, err := s.gateway.Answer(r.Context(), who, string(offer))
+	if err != nil {
+		refuse(w, err)
+		return
+	}
+	if s.isOnInternet(r) {
+		answer = gateway.WithoutPrivateAddresses(answer)
+	}
+	// With the port, the page can try the address at which it has reached the server, which a router may hide from the server.
+	w.Header().Set("Game-Port", strconv.Itoa(s.gateway.Port()))
+	w.Header().Set("Content-Type", "application/sdp")
+	_, _ = io.WriteString(w, answer)
 }
 
-// refuse answers with an error, unless that is nil.
+// refuse answers with an error of the gateway's, unless that is nil.
 func refuse(w http.ResponseWriter, err error) {
-	switch _, large := errors.AsType[*http.MaxBytesError](err); {
-	case large:
-		http.Error(w, err.Error(), http.StatusRequestEntityTooLarge)
+	switch {
 	case errors.Is(err, gateway.ErrFull):
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case err != nil:

@@ -15,12 +15,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/hindsight/hindsight/internal/httpd"
 	"github.com/hindsight/hindsight/internal/web/bundle"
 	"github.com/hindsight/hindsight/internal/web/gateway"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -33,7 +36,7 @@ type Config struct {
 	Port uint16
 	// URL, unless empty, is the page's address as guests know it. See [CleanURL].
 	URL string
-	// Proxies are believed about whose request they pass on.
+	// Proxies are believed about whose request they pass on. A request that any other has forwarded is refused.
 	Proxies []netip.Prefix
 	// Load is bundle.Load, unless set.
 	Load func(context.Context) (*bundle.Client, error)
@@ -41,25 +44,38 @@ type Config struct {
 
 // CleanURL checks the address of a page, and ends it in a slash.
 func CleanURL(text string) (string, error) {
-	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(text, "?#") || len(u.String()) > 200 {
-		return "", errors.New("want an address such as https://play.example.org/, of at most 200 bytes and without a query")
+	const maxLength = 200
+	u, err := url.Parse(strings.TrimSpace(text))
+	switch {
+	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
+		return "", errors.New("want an address that starts with http:// or https://, such as https://play.example.org/")
+	case u.User != nil || strings.ContainsAny(text, "?#"):
+		return "", errors.New("want the page's own address, without a user's name and without anything from ? or # on")
+	case len(u.String()) > maxLength:
+		return "", fmt.Errorf("want an address of at most %d bytes", maxLength)
 	}
+	u.Path = strings.TrimSuffix(u.Path, "/index.html")
 	return strings.TrimSuffix(u.String(), "/") + "/", nil
 }
 
 // Site is the page of one server. Open it, give its Publish to match.Host, and then start the server with its Listen.
 type Site struct {
-	config  Config
-	socket  net.Listener
-	links   []string
-	archive *replay.Archive // nil unless rounds are shared
-	hosts   hostLimits
+	config   Config
+	socket   net.Listener
+	links    []string
+	archive  *replay.Archive // nil unless rounds are shared
+	hosts    hostLimits
+	names    httpd.Names
+	computer hosts.Computer
+
+	// Any stranger can cause these.
+	proxyWarnings, nameWarnings rate.Sometimes
 
 	// Set by Listen.
 	server  weblink.Server
 	gateway *gateway.Gateway
-	guard   *guard // nil without a password
+	guard   *guard                         // nil without a password
+	bar     func(netcode.Applicant) string // the server's, or nil
 	log     *slog.Logger
 	stop    func()
 
@@ -74,11 +90,18 @@ type built struct {
 
 // Open takes the TCP port. See [httpd.ErrPortInUse].
 func Open(c Config) (*Site, error) {
+	public, err := url.Parse(c.URL)
+	if err != nil {
+		return nil, err
+	}
 	socket, err := httpd.Listen(c.Host, c.Port, "-web")
 	if err != nil {
 		return nil, err
 	}
-	s := &Site{config: c, socket: socket, stop: func() {}}
+	s := &Site{config: c, socket: socket, names: httpd.NewNames(c.Host, public.Hostname()), stop: func() {}}
+	s.computer = hosts.ThisComputer()
+	s.proxyWarnings.Interval = time.Minute
+	s.nameWarnings.Interval = time.Minute
 	if c.Load == nil {
 		s.config.Load = bundle.Load
 	}
@@ -113,6 +136,7 @@ func (s *Site) Listen(address string, config netcode.ServerConfig) (server *netc
 	if server, err = netcode.Serve(s.gateway, config); err != nil {
 		return nil, err
 	}
+	s.bar = config.Bar
 	s.log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	s.server = weblink.Server{Name: config.Name, Password: config.Password != "", Rounds: s.archive != nil}
 	ctx, cancel := context.WithCancel(context.Background())

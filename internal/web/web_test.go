@@ -56,6 +56,7 @@ func ask(t *testing.T, s *webtest.Server, line, body string, headers ...string) 
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
+	request.Host = request.Header.Get("Host")
 	response, err := http.DefaultClient.Do(request)
 	must(t, err)
 	defer response.Body.Close()
@@ -133,30 +134,25 @@ func TestGuestsAreToldOfTheBuildButNotOfTheHostsFolders(t *testing.T) {
 	}
 }
 
-func TestLimitsGoByTheRealAddressAndOnlyAProxyIsBelieved(t *testing.T) {
+func TestLimitsGoByTheAddressThatAProxyGives(t *testing.T) {
 	t.Parallel()
-	for _, proxied := range []bool{false, true} {
-		s := webtest.Serve(t, func(s *webtest.Setup) {
-			if s.Server.MaxPerHost = 1; proxied {
-				s.Web.Proxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
-			}
-		})
-		join := func(chain string) error {
-			socket, err := s.Dial(t.Context(), "", http.Header{"X-Forwarded-For": {chain}})
-			must(t, err)
-			return play(t, s, socket).Status().Err
-		}
-		must(t, join("192.0.2.1"))
-		if err := join("192.0.2.9, 192.0.2.1"); !errors.Is(err, netcode.ErrHostFull) {
-			t.Errorf("proxied %t: a second seat for one host gives %v", proxied, err)
-		}
-		if err := join("192.0.2.2"); (err == nil) != proxied {
-			t.Errorf("proxied %t: a seat for what claims to be another host gives %v", proxied, err)
-		}
-		eventually(t, "a flood to be refused", func() bool { return ask(t, s, "HEAD hindsight.wasm", "", "X-Forwarded-For", "192.0.2.3").status == 429 })
-		if got := ask(t, s, "HEAD hindsight.wasm", "", "X-Forwarded-For", "192.0.2.4").status; (got == 200) != proxied {
-			t.Errorf("proxied %t: another host is answered with %d", proxied, got)
-		}
+	s := webtest.Serve(t, func(s *webtest.Setup) {
+		behindProxy(s)
+		s.Server.MaxPerHost = 1
+	})
+	join := func(chain string) error {
+		socket, err := s.Dial(t.Context(), "", http.Header{forwardedFor: {chain}})
+		must(t, err)
+		return play(t, s, socket).Status().Err
+	}
+	must(t, join("192.0.2.1"))
+	if err := join("192.0.2.9, 192.0.2.1"); !errors.Is(err, netcode.ErrHostFull) {
+		t.Errorf("a second seat for one host gives %v, want %v", err, netcode.ErrHostFull)
+	}
+	must(t, join("192.0.2.2"))
+	eventually(t, "a flood to be refused", func() bool { return ask(t, s, "HEAD hindsight.wasm", "", forwardedFor, "192.0.2.3").status == 429 })
+	if got := ask(t, s, "HEAD hindsight.wasm", "", forwardedFor, "192.0.2.4").status; got != 200 {
+		t.Errorf("another host is answered with %d, want 200", got)
 	}
 }
 
@@ -207,6 +203,25 @@ func (h *handover) Close() error {
 	return nil
 }
 
+// newOffer starts WebRTC as the page does, on loopback alone.
+func newOffer(t *testing.T) (*webrtc.PeerConnection, *webrtc.DataChannel, string) {
+	t.Helper()
+	var engine webrtc.SettingEngine
+	engine.SetIncludeLoopbackCandidate(true)
+	engine.SetIPFilter(net.IP.IsLoopback)
+	engine.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
+	peer, err := webrtc.NewAPI(webrtc.WithSettingEngine(engine)).NewPeerConnection(webrtc.Configuration{})
+	must(t, err)
+	t.Cleanup(func() { _ = peer.Close() })
+	unreliable := &webrtc.DataChannelInit{Ordered: new(false), MaxRetransmits: new(uint16(0)), Negotiated: new(true), ID: new(uint16(0))}
+	channel, err := peer.CreateDataChannel("", unreliable)
+	must(t, err)
+	offer, err := peer.CreateOffer(nil)
+	must(t, err)
+	must(t, peer.SetLocalDescription(offer))
+	return peer, channel, offer.SDP
+}
+
 func TestWebRTCOnTheGamesPortTakesOverFromAWebSocketUnnoticed(t *testing.T) {
 	t.Parallel()
 	s, id := webtest.Serve(t, nil), rand.Text()
@@ -220,24 +235,14 @@ func TestWebRTCOnTheGamesPortTakesOverFromAWebSocketUnnoticed(t *testing.T) {
 	}()
 	guest := play(t, s, h)
 
-	var engine webrtc.SettingEngine
-	engine.SetIncludeLoopbackCandidate(true)
-	engine.SetIPFilter(net.IP.IsLoopback)
-	engine.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
-	peer, err := webrtc.NewAPI(webrtc.WithSettingEngine(engine)).NewPeerConnection(webrtc.Configuration{})
-	must(t, err)
-	defer peer.Close()
-	channel, err := peer.CreateDataChannel("", &webrtc.DataChannelInit{Ordered: new(false), MaxRetransmits: new(uint16(0)), Negotiated: new(true), ID: new(uint16(0))})
-	must(t, err)
+	peer, channel, offer := newOffer(t)
 	var carried atomic.Int64
 	channel.OnOpen(func() { h.channel.Store(channel) })
 	channel.OnMessage(func(m webrtc.DataChannelMessage) {
 		carried.Add(1)
 		h.put(m.Data)
 	})
-	offer, err := peer.CreateOffer(nil)
-	must(t, errors.Join(err, peer.SetLocalDescription(offer)))
-	got := ask(t, s, "POST rtc?id="+id, offer.SDP)
+	got := ask(t, s, "POST rtc?id="+id, offer)
 	if want := fmt.Sprintf(" 127.0.0.1 %d typ host", s.Addr().Port()); !strings.Contains(got.body, want) {
 		t.Fatalf("the answer lacks %q: %s", want, got.body)
 	}

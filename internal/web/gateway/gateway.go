@@ -113,6 +113,9 @@ func (g *Gateway) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, error) {
 // LocalAddr returns that of the UDP port.
 func (g *Gateway) LocalAddr() net.Addr { return g.local }
 
+// Port returns the number of the UDP port.
+func (g *Gateway) Port() int { return g.local.(*net.UDPAddr).Port }
+
 // Close implements link.Socket.
 func (g *Gateway) Close() error {
 	if g.guests.close() > 0 {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/netip"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -15,6 +16,8 @@ import (
 	"github.com/pion/interceptor"
 	"github.com/pion/logging"
 	"github.com/pion/webrtc/v4"
+
+	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 const (
@@ -102,6 +105,27 @@ func (g *Gateway) Answer(ctx context.Context, who Guest, offer string) (answer s
 		}
 	}()
 	return answer, err
+}
+
+// WithoutPrivateAddresses returns an answer that names only the server's public addresses, which may be none.
+func WithoutPrivateAddresses(answer string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(answer) {
+		candidate, isCandidate := strings.CutPrefix(line, "a=candidate:")
+		if !isCandidate || isPublic(strings.TrimSpace(candidate)) {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+func isPublic(candidate string) bool {
+	parsed, err := ice.UnmarshalCandidate(candidate)
+	if err != nil {
+		return false
+	}
+	addr, err := netip.ParseAddr(parsed.Address())
+	return err == nil && hosts.IsPublic(addr)
 }
 
 func negotiate(ctx context.Context, peer *webrtc.PeerConnection, offer string) (string, error) {

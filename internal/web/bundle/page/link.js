@@ -18,11 +18,13 @@ async function openRTC(id) {
     const channel = peer.createDataChannel("", { ordered: false, maxRetransmits: 0, negotiated: true, id: 0 });
     await peer.setLocalDescription(await peer.createOffer());
     const response = await fetch(`rtc?id=${id}`, { method: "POST", body: peer.localDescription.sdp, signal: AbortSignal.timeout(3000) });
+    if (response.status === 403) dispatchEvent(new CustomEvent("refused", { detail: await response.text() }));
     if (!response.ok) throw new Error(response.statusText);
     const sdp = await response.text();
     await peer.setRemoteDescription({ type: "answer", sdp });
     // A server behind a router does not know the address at which this page has reached it.
-    const [host, port] = [location.hostname.replace(/[[\]]/g, ""), / (\d+) typ host/.exec(sdp)?.[1]];
+    const host = location.hostname.replace(/[[\]]/g, "");
+    const port = response.headers.get("Game-Port");
     peer.addIceCandidate({ candidate: `candidate:0 1 udp 2130706431 ${host} ${port} typ host`, sdpMLineIndex: 0 }).catch(() => {});
     if (channel.readyState !== "open") await opened(channel, 6000);
     channel.binaryType = "arraybuffer";

@@ -10,6 +10,9 @@ function fail(text) {
   news.textContent = text;
 }
 
+// The server has turned this page away since it was loaded, as after a ban.
+addEventListener("refused", (event) => fail(event.detail));
+
 // lacking names what the game needs and this browser does not have.
 function lacking(site) {
   if (typeof WebAssembly !== "object" || !WebAssembly.instantiateStreaming) return "WebAssembly";
