@@ -125,6 +125,8 @@ func (s *Site) Publish(archive *replay.Archive) (page string) {
 
 // Listen is netcode.Listen, for a server that pages can join too. It may be tried again if it fails.
 func (s *Site) Listen(address string, config netcode.ServerConfig) (server *netcode.Listener, err error) {
+	config.Key = cmp.Or(config.Key, netcode.NewKey()) // the page and the rooms need the same one
+	s.list.server = config
 	if s.guard, err = newGuard(config.Password); err != nil {
 		return nil, fmt.Errorf("the password cannot guard the rounds: %w", err)
 	}
