@@ -40,7 +40,7 @@ type TokenDir struct {
 
 // Token implements TokenStore.
 func (d *TokenDir) Token(serverKey [32]byte, name string) (core.Token, error) {
-	if err := errors.Join(d.Close(), os.MkdirAll(d.Path, 0o700)); err != nil {
+	if err := errors.Join(d.Close(), secret.MakeFolder(d.Path)); err != nil {
 		return core.Token{}, err
 	}
 	d.mu.Lock()
@@ -50,22 +50,32 @@ func (d *TokenDir) Token(serverKey [32]byte, name string) (core.Token, error) {
 	// A token that is still there belongs to a client that did not quit, so it comes before a new one.
 	for _, wantOld := range []bool{true, false} {
 		for n := range maxTokensPerName {
-			var token core.Token
-			if (secret.Read(stem(n)+".token", token[:]) == nil) != wantOld {
+			path := stem(n) + ".token"
+			if _, err := os.Stat(path); wantOld && err != nil {
 				continue
 			}
 			lock := flock.New(stem(n) + ".lock")
-			if locked, err := lock.TryLock(); err != nil {
+			locked, err := lock.TryLock()
+			if err != nil {
 				return core.Token{}, err
-			} else if !locked {
+			}
+			if !locked {
+				continue
+			}
+			// Only the holder of the lock opens the token, since Windows cannot replace or remove a file that is open.
+			var token core.Token
+			isOld := secret.Read(path, token[:]) == nil
+			if wantOld && !isOld {
+				_ = lock.Close()
 				continue
 			}
 			d.lock = lock
-			if !wantOld {
+			if !isOld {
 				token = core.NewToken()
 			}
-			defer d.prune()
-			return token, secret.Write(stem(n)+".token", token[:], os.Rename)
+			err = secret.Write(path, token[:]) // an old one too, which renews its lifetime
+			d.prune()
+			return token, err
 		}
 	}
 	return core.Token{}, fmt.Errorf("%d clients are already running under this name", maxTokensPerName)

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"github.com/hindsight/hindsight/netcode/internal/secret"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
+	"github.com/hindsight/hindsight/netcode/textfile"
 )
 
 // Key is a server's private key. It prints as a placeholder, so that it cannot end up in a log.
@@ -22,17 +22,21 @@ func (Key) String() string { return "[key]" }
 func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // LoadKey reads a key from a file of 64 hexadecimal digits, which it makes if there is none. It never overwrites one.
-func LoadKey(path string) (key Key, err error) {
-	if err = secret.Read(path, key[:]); errors.Is(err, fs.ErrNotExist) {
-		key = NewKey()
-		if err = secret.Write(path, key[:], os.Link); errors.Is(err, fs.ErrExist) {
-			err = secret.Read(path, key[:]) // another server was quicker
-		} else if err != nil {
-			err = secret.Write(path, key[:], os.Rename) // the file system has no links
+func LoadKey(path string) (Key, error) {
+	var key Key
+	err := secret.Read(path, key[:])
+	if err != nil {
+		// Whichever server makes the file, each reads the key from there.
+		fresh := NewKey()
+		createErr := secret.Create(path, fresh[:])
+		err = secret.Read(path, key[:])
+		if errors.Is(err, fs.ErrNotExist) && createErr != nil {
+			err = createErr
 		}
 	}
 	if err != nil {
 		return Key{}, fmt.Errorf("cannot use the server key: %w", err)
 	}
+	textfile.RemoveDrafts(path)
 	return key, nil
 }

@@ -3,6 +3,7 @@
 package textfile
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// ErrTooLarge is what [errors.Is] finds in the error for a file that is over its limit.
+var ErrTooLarge = errors.New("too large")
+
 // Decode returns a file's bytes as UTF-8. A byte order mark, which is dropped, chooses between UTF-8 and UTF-16. Bytes
 // that are not valid UTF-8 stay as they are, so that the caller can name the line that has them.
 func Decode(data []byte) ([]byte, error) {
@@ -18,8 +22,12 @@ func Decode(data []byte) ([]byte, error) {
 	return text, err
 }
 
-// Read returns the decoded text of a file. It is an error if the file has more than limit bytes.
+// Read returns the decoded text of a file. It is an error if the file has more than limit bytes. The file may be a pipe,
+// and Read then waits until the writer closes it.
 func Read(path string, limit int64) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder, not a file", path)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -30,7 +38,15 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("%s is larger than the limit of %d bytes", path, limit)
+		return nil, fmt.Errorf("%s is %w: the limit is %d bytes", path, ErrTooLarge, limit)
 	}
 	return Decode(data)
+}
+
+// ReadRegular is [Read] for a caller that must not wait: it refuses a pipe or a device.
+func ReadRegular(path string, limit int64) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not an ordinary file", path)
+	}
+	return Read(path, limit)
 }
