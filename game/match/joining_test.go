@@ -133,7 +133,7 @@ func TestEveryWayToWriteALoopbackAddressConnects(t *testing.T) {
 
 func TestMistypedAddressIsExplained(t *testing.T) {
 	for address, cause := range map[string]string{
-		"udp://localhost": "is not an address",
+		"localhost/lobby": "is not an address",
 		"[::1":            "is not an address",
 		"local host":      "is not an address",
 		"localhost:":      "not a number",

@@ -136,7 +136,7 @@ func TestMistakesGetOneSentenceAndTheRightStatus(t *testing.T) {
 		{"client -play -lab", 2, "choose one"},
 		{"client -volume 101", 2, "from 0 to 100"},
 		{"client -replay main_test.go", 1, "not a recording"},
-		{"client -connect http://example", 2, "is not an address"},
+		{"client -connect 192.168.1", 2, "is not an address"},
 		{"client -transport tcp", 2, "want mixed or kcp"},
 	}
 	if runtime.GOOS == "linux" {

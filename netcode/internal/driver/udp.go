@@ -39,6 +39,10 @@ type udpConn interface {
 // Bind opens a server's socket, which has a LocalAddr method. It warns in log if the system caps the receive buffer.
 func Bind(host string, port uint16, log *slog.Logger) (link.Socket, error) {
 	const wsaAccess, wsaAddrInUse, wsaAddrNotAvail = syscall.Errno(10013), syscall.Errno(10048), syscall.Errno(10049) // Windows has its own numbers
+	ip, _ := netip.ParseAddr(host)                                                                                    // a name has no zone
+	if err := checkZone(ip); err != nil {
+		return nil, err
+	}
 	addr, err := net.ResolveUDPAddr("udp", net.JoinHostPort(host, strconv.Itoa(int(port))))
 	if err != nil {
 		return nil, explain(fmt.Sprintf("cannot listen at %q, because no computer has that name", host), err)

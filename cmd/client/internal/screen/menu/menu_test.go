@@ -26,7 +26,7 @@ func TestJoiningAsksForANameOnceAndEveryFailureComesBackWithItsReason(t *testing
 	w.Click("Join by address")
 	w.TypeText("Mira")
 	w.Press(ebiten.KeyEnter)
-	w.TypeText("http://x")
+	w.TypeText("10.0.300")
 	w.Press(ebiten.KeyEnter)
 	w.See("is not an address")
 	w.Press(slices.Repeat([]ebiten.Key{ebiten.KeyBackspace}, 8)...)
