@@ -21,9 +21,7 @@ type hostMemory struct {
 	Rules   game.Memory
 	Place   int
 	Ordered orderedMemory `json:",omitzero"`
-	// The id of the running round's recording, and who has played in that.
-	Recording string       `json:",omitempty"`
-	Played    schema.Group `json:",omitzero"`
+	recordingMemory
 }
 
 // orderedMemory is those of the venue's settings that orders have changed. For the rest, the next server's own hold.
@@ -43,14 +41,7 @@ type stageMemory struct {
 // Checkpoint implements netcode.Checkpointer.
 func (h *host) Checkpoint() ([]byte, error) {
 	m := hostMemory{Version: memoryVersion, Rules: h.Remember(), Place: h.place, Ordered: h.venue.remember()}
-	if running := h.recorder.running; running != nil {
-		m.Recording = running.ID
-		for seat, played := range running.played {
-			if played {
-				m.Played = m.Played.With(schema.Seat(seat))
-			}
-		}
-	}
+	m.recordingMemory = h.recorder.remember()
 	return json.Marshal(m)
 }
 
@@ -79,12 +70,7 @@ func (h *host) Restore(saved []byte, missed schema.Tick) (err error) {
 			h.bots = append(h.bots, &seatedBot{Bot: h.newBot(h.stage.Map, p.Seat), seat: p.Seat})
 		}
 	}
-	if h.recorder.archive != nil && m.Recording != "" {
-		h.recorder.start(h.Round().Number, m.Recording)
-		for seat := range h.recorder.running.played {
-			h.recorder.running.played[seat] = m.Played.Has(schema.Seat(seat))
-		}
-	}
+	h.recorder.recall(m.recordingMemory, h.Round().Number, missed)
 	return nil
 }
 

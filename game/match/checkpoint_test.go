@@ -82,7 +82,7 @@ func TestMatchGoesOnAfterACrashInEveryMode(t *testing.T) {
 			}
 			defer r.Close()
 			gaps := slices.DeleteFunc(slices.Clone(r.Marks()), func(m replay.Mark) bool { return m.Kind != replay.MarkGap })
-			if info := r.Info(); len(files) != 1 || len(gaps) != 1 || (gaps[0].Until-gaps[0].At).Round(time.Second) != 8*time.Second || info.Duration < 38*time.Second || info.Notice != "" {
+			if info := r.Info(); len(files) != 1 || len(gaps) != 1 || (gaps[0].Until-gaps[0].At-8550*ms).Abs() > 550*ms || info.Duration < 38*time.Second || info.Notice != "" {
 				t.Errorf("the recordings are %q, with the gaps %+v: %v, %q", files, gaps, info.Duration, info.Notice)
 			}
 		})

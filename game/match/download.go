@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -55,7 +55,7 @@ type order struct {
 	file    *roundFile
 }
 
-// roundFile is a recording, read once for everyone who asks.
+// roundFile is the shared copy of a recording, made once for everyone who asks.
 type roundFile struct {
 	read    chan struct{} // closed once the rest is set
 	data    []byte
@@ -78,43 +78,53 @@ func (s *matchRecorder) grant(seat schema.Seat, request uint64) Refusal {
 		return RefusedNotRecorded
 	case !s.options.ShareReplays:
 		return RefusedNotShared
-	case t == nil && s.running != nil && s.running.played[seat]:
+	case t == nil && s.running != nil && s.running.played.Has(seat):
 		return RefusedRunning
-	case t == nil || !t.played[seat]:
+	case t == nil || !t.played.Has(seat):
 		return RefusedNotPlayed
 	case t.failed:
 		return RefusedFailed
 	case now < s.allowed[seat]:
 		return RefusedTooSoon
 	}
-	if t.file == nil {
-		t.file = &roundFile{read: make(chan struct{})}
-		go t.file.load(t.Round)
-	}
+	member, _ := s.room.Member(seat)
+	file := t.copyNaming(hosts.LinkFor(member.Addr.Addr(), s.page))
 	s.allowed[seat] = now + downloadPause
-	s.waiting = append(slices.DeleteFunc(s.waiting, func(o order) bool { return o.seat == seat }), order{seat, request, t.file})
+	s.waiting = append(slices.DeleteFunc(s.waiting, func(o order) bool { return o.seat == seat }), order{seat, request, file})
 	s.room.Log().Info("sharing recording", "seat", seat, "round", t.number, "round_id", t.ID)
 	return ""
 }
 
-func (f *roundFile) load(round *replay.Round) {
+// copyNaming returns the round's shared copy that names a page, and starts to make it if need be.
+func (t *roundRecording) copyNaming(page string) *roundFile {
+	if t.copies == nil {
+		t.copies = map[string]*roundFile{}
+	}
+	if t.copies[page] == nil {
+		t.copies[page] = &roundFile{read: make(chan struct{})}
+		go t.copies[page].load(t.Round, page)
+	}
+	return t.copies[page]
+}
+
+// load waits for the round's file to be finished, which it is only once the round can never be played on.
+func (f *roundFile) load(round *replay.Round, page string) {
 	defer close(f.read)
+	var data []byte
 	path, err := round.Wait()
 	if err == nil {
-		var file *os.File
-		if file, err = os.Open(path); err == nil {
-			defer file.Close()
-			f.data, err = io.ReadAll(io.LimitReader(file, netcode.MaxParcel+1))
-		}
+		data, err = SharedCopy(path, page, netcode.MaxParcel)
 	}
 	f.cause = err
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		f.data, f.refusal = nil, RefusedGone
-	case err != nil || len(f.data) == 0:
-		f.data, f.refusal = nil, RefusedFailed
-	case len(f.data) > netcode.MaxParcel:
-		f.data, f.refusal = nil, RefusedTooLarge
+		f.refusal = RefusedGone
+	case errors.Is(err, ErrTooLarge) || len(data) > netcode.MaxParcel:
+		f.refusal = RefusedTooLarge
+	case err != nil:
+		f.refusal = RefusedFailed
+	default:
+		f.data = data
 	}
 }
 

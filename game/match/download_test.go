@@ -3,6 +3,7 @@ package match_test
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,7 +44,7 @@ func TestOnlyItsPlayersDownloadARoundAndOnlyOnceItIsOver(t *testing.T) {
 		wantRefusal(t, s, late, match.RefusedNotPlayed)
 		d := match.AskForRound(ada.Client)
 		s.Await("the download", 2*time.Second, func() bool { return d.Poll(ada.View) })
-		want, _ := os.ReadFile(first)
+		want, _ := match.SharedCopy(first, "", netcode.MaxParcel)
 		if d.Err != nil || !bytes.Equal(d.Data, want) || d.Info.Round != 1 || d.Info.Truncated {
 			t.Fatalf("during round 2, got %d bytes of round %d and %v, want the %d of round 1", len(d.Data), d.Info.Round, d.Err, len(want))
 		}
@@ -78,17 +79,28 @@ func TestDownloadIsRefusedWithTheServersReason(t *testing.T) {
 	}
 }
 
-// bloat makes the finished round's file as large as that of a full room's three minutes. What follows a recording's
-// last block does not keep it from playing.
+// bloat makes the finished round's file as large as that of a full room's three minutes, and returns the size of its shared copy.
 func bloat(t *testing.T, s *recordedMatch) (size int) {
 	t.Helper()
 	awaitRoundEnd(s)
 	s.Run(100 * time.Millisecond)
-	size = 1 << 20
-	if err := os.Truncate(s.files()[0], int64(size)); err != nil {
+	noise := rand.NewChaCha8([32]byte{})
+	var large bytes.Buffer
+	err := s.recording().Rewrite(&large, "", func(rec *netcode.Record) {
+		for range 7 {
+			data := make([]byte, 500)
+			_, _ = noise.Read(data) // it never fails
+			rec.Events = append(rec.Events, netcode.Event{Tick: rec.State.Tick, Kind: game.EventBallot, Data: string(data)})
+		}
+	})
+	if err := errors.Join(err, os.WriteFile(s.files()[0], large.Bytes(), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	return size
+	shared, err := match.SharedCopy(s.files()[0], "", netcode.MaxParcel)
+	if err != nil || len(shared) < 1e6 {
+		t.Fatalf("the shared copy has %d bytes, want a million: %v", len(shared), err)
+	}
+	return len(shared)
 }
 
 func TestDownloadShowsProgressAndLeavesPlayAlone(t *testing.T) {

@@ -1,7 +1,9 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,8 +62,12 @@ type matchRecorder struct {
 	page    string          // that serves the finished ones, if any does
 	locked  bool            // the server has a password
 
+	// nextID is that of the round to come. Checkpoints hold it beforehand, so a round that a crash undoes in its first moments
+	// starts again under the same id, and leaves no second file.
+	nextID  string
 	running *roundRecording
-	last    *roundRecording   // that has finished
+	last    *roundRecording   // that has ended
+	ending  []*roundRecording // those that have ended, and that a crash could still bring back
 	writing []*roundRecording // those whose outcome is not known yet
 	killcams
 	reruns reruns
@@ -71,10 +77,13 @@ type matchRecorder struct {
 // roundRecording is the recording of one round.
 type roundRecording struct {
 	*replay.Round
-	number int
-	played [schema.MaxSeat + 1]bool
-	failed bool
-	file   *roundFile // nil until someone asks for it
+	number   int
+	link     []any // for the log, if a page serves it
+	played   schema.Group
+	ended    schema.Tick // its last, once it has ended
+	restored bool        // it ended under an earlier server
+	failed   bool
+	copies   map[string]*roundFile // for those who have asked, by the page that each names
 }
 
 // Ticked implements netcode.Observer.
@@ -89,7 +98,7 @@ func (h *host) Ticked() {
 		s.serveDownloads()
 	}
 	if s.options.Killcams {
-		s.add(s.room, s.meta(), rec)
+		s.add(s.room, s.meta(), withoutChat(rec))
 		s.reruns.add(s.room, s.meta(), s.recent, h.Round())
 	}
 }
@@ -97,10 +106,13 @@ func (h *host) Ticked() {
 // Closed implements netcode.Observer.
 func (h *host) Closed() {
 	s := &h.recorder
-	if s.running != nil && s.room.Suspended() {
-		s.running.Suspend()
+	for _, t := range s.writing {
+		if s.room.Suspended() && (t == s.running || slices.Contains(s.ending, t)) {
+			t.Suspend()
+		} else {
+			t.Finish()
+		}
 	}
-	s.finish()
 	timeout := time.NewTimer(closeTimeout)
 	defer timeout.Stop()
 	for _, t := range s.writing {
@@ -117,70 +129,91 @@ func (h *host) Closed() {
 // record adds a tick to its round's recording, which ends with the tick that brings the results.
 func (s *matchRecorder) record(rec *netcode.Record, round game.Round) {
 	if s.running != nil && s.running.number != round.Number {
-		s.finish()
+		s.end(rec.State.Tick - 1)
 	}
 	if s.running == nil && !round.Over && round.Phase != game.WarmUp {
-		s.start(round.Number, "")
+		s.start(round.Number, s.nextID, 0)
+		s.nextID = ""
+	}
+	if s.nextID == "" {
+		s.nextID = replay.NewRoundID()
 	}
 	if t := s.running; t != nil {
 		t.Add(rec)
 		for i := range rec.Seats {
-			t.played[rec.Seats[i].Seat] = true
+			t.played = t.played.With(rec.Seats[i].Seat)
 		}
 		if round.Over {
-			s.finish()
+			s.end(rec.State.Tick)
 		}
 	}
-	s.writing = slices.DeleteFunc(s.writing, func(t *roundRecording) bool {
-		select {
-		case <-t.Done():
-			s.report(t)
-			return true
-		default:
-			return false
-		}
-	})
+	s.finish(rec, round)
+	s.writing = slices.DeleteFunc(s.writing, s.report)
 }
 
-// start starts a round's recording, or goes on with the one that has an id.
-func (s *matchRecorder) start(number int, id string) {
+// start starts a round's recording, or goes on with it after a tick.
+func (s *matchRecorder) start(number int, id string, after schema.Tick) {
 	meta := s.meta()
-	meta.Round, meta.RoundID, meta.Page, meta.Locked = number, id, s.page, s.locked
-	s.running = &roundRecording{Round: s.archive.Continue(meta), number: number}
-	s.writing = append(s.writing, s.running)
+	meta.Round, meta.RoundID = number, cmp.Or(id, replay.NewRoundID())
+	meta.Page, meta.Locked = s.page, s.locked
+	s.running = s.follow(s.archive.Continue(meta, s.origin(meta.RoundID), after), number)
 	s.room.Log().Info("recording", "round", number, "round_id", s.running.ID)
 }
 
-func (s *matchRecorder) finish() {
-	if s.running != nil {
-		s.running.Finish()
-		s.last, s.running = s.running, nil
-	}
+func (s *matchRecorder) origin(id string) replay.Origin {
+	return replay.Origin{Owner: s.room.KeyTag(s.options.RecordOwner), PasswordTag: s.room.PasswordTag(id)}
 }
 
-// report tells how a recording that is done has turned out.
-func (s *matchRecorder) report(t *roundRecording) {
-	log := s.room.Log().With("round", t.number, "round_id", t.ID)
-	path, err := t.Wait()
-	t.failed = err != nil
-	if !t.failed {
-		if s.page != "" {
-			log = log.With("link", weblink.Link{Round: t.ID}.On(s.page))
+// end notes that the running round had its last tick. Its file is finished only once a checkpoint holds that, so that
+// nobody is given a round that could be played on.
+func (s *matchRecorder) end(last schema.Tick) {
+	t := s.running
+	t.ended = last
+	t.Flush()
+	s.ending = append(s.ending, t)
+	s.last, s.running = t, nil
+}
+
+// finish finishes the files of the rounds that have ended, given the present tick.
+func (s *matchRecorder) finish(rec *netcode.Record, round game.Round) {
+	for _, t := range s.ending {
+		if t.restored && round.Over && round.Number == t.number {
+			t.Add(withoutChat(rec)) // it has the final score, in case the crash took the last tick
 		}
-		log.Info("recorded", "file", path)
-		return
+		t.Finish()
 	}
-	log.Error("recording failed; the match goes on", "folder", s.archive.Dir, "error", err.Error())
-	if s.options.RecordFailed != nil {
+	s.ending = nil
+}
+
+// report logs what has become of a recording, and reports whether it is done.
+func (s *matchRecorder) report(t *roundRecording) (done bool) {
+	log := func() *slog.Logger { return s.room.Log().With("round", t.number, "round_id", t.ID) }
+	if !t.Report(log, t.link...) {
+		return false
+	}
+	_, err := t.Wait()
+	t.failed = err != nil
+	if t.failed && s.options.RecordFailed != nil {
 		s.options.RecordFailed(err)
 	}
+	return true
+}
+
+// follow returns a recording that has just been begun, and keeps track of it until it is done.
+func (s *matchRecorder) follow(round *replay.Round, number int) *roundRecording {
+	t := &roundRecording{Round: round, number: number, played: schema.GroupOf()}
+	if s.page != "" {
+		t.link = []any{"link", weblink.Link{Round: t.ID}.On(s.page)}
+	}
+	s.writing = append(s.writing, t)
+	return t
 }
 
 // forget keeps what a seat has earned from passing to whoever gets its number next.
 func (s *matchRecorder) forget(seat schema.Seat) {
 	for _, t := range [...]*roundRecording{s.running, s.last} {
 		if t != nil {
-			t.played[seat] = false
+			t.played &^= 1 << seat
 		}
 	}
 	s.due = slices.DeleteFunc(s.due, func(k *kill) bool { return k.victim == seat })

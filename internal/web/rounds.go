@@ -1,14 +1,21 @@
 package web
 
 import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
 	"iter"
+	"math"
 	"net/http"
-	"os"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -20,21 +27,37 @@ const (
 // roundList keeps guests from causing more than one reading of the folder at a time, or often.
 type roundList struct {
 	server netcode.ServerConfig // whose key and password say which rounds open
+	copies copyCache
 
 	mu     sync.Mutex
 	read   time.Time
 	rounds []weblink.Round
 }
 
-// shared is Archive.Finished, without what was played in private. Other servers, and solo games, record into the same folder.
+// shared is Archive.Finished, without the rounds that are not this page's to give. Other servers, and solo games, record
+// into the same folder.
 func (s *Site) shared(id string) iter.Seq2[string, replay.Info] {
 	return func(yield func(string, replay.Info) bool) {
 		for path, info := range s.archive.Finished(id) {
-			if info.Page != "" && (!info.Locked || s.guard != nil) && !yield(path, info) {
+			if info.Page != "" && opens(s.list.server, info) && !yield(path, info) {
 				return
 			}
 		}
 	}
+}
+
+// opens reports whether a server's guests may have a round: whether each part of it was played under the server's key, and
+// under its present password or none.
+func opens(server netcode.ServerConfig, info replay.Info) bool {
+	if info.Label == nil {
+		// An earlier release noted only whether the round began under a password, and a restart may have added one.
+		unbroken := math.Round(info.Game.Ticks(info.Duration)) < float64(info.Ticks)
+		return !info.Locked && unbroken
+	}
+	present := server.PasswordTag(info.RoundID)
+	none := netcode.ServerConfig{Key: server.Key}.PasswordTag(info.RoundID)
+	tags := info.Label.PasswordTags
+	return len(tags) > 0 && !slices.ContainsFunc(tags, func(tag string) bool { return tag != present && tag != none })
 }
 
 func (s *Site) serveRounds(w http.ResponseWriter, _ *http.Request) { writeJSON(w, s.rounds()) }
@@ -67,16 +90,33 @@ func (s *Site) serveRound(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	for path, info := range s.shared(r.PathValue("id")) {
-		file, err := os.Open(path)
-		if err != nil {
+		allowTime(w)
+		data, release, err := s.list.copies.get(r.Context(), path, hosts.LinkFor(s.addrOf(r), info.Page))
+		if errors.Is(err, fs.ErrNotExist) {
 			break // it has just been removed, to make room
 		}
-		defer file.Close()
-		allowTime(w)
+		if err != nil {
+			s.refuseRound(w, info.RoundID, err)
+			return
+		}
+		defer release()
 		w.Header().Set("Content-Type", "application/octet-stream")
 		w.Header().Set("Content-Disposition", `attachment; filename="round-`+info.RoundID+`.replay"`)
-		http.ServeContent(w, r, "", time.Time{}, file)
+		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
 		return
 	}
-	http.Error(w, "this server has no such finished round: it may still be running, or have been removed to make room", http.StatusNotFound)
+	http.Error(w, "this server has no such finished round: it may still be running, have been played under another password, "+
+		"or have been removed to make room", http.StatusNotFound)
+}
+
+func (s *Site) refuseRound(w http.ResponseWriter, id string, err error) {
+	switch {
+	case errors.Is(err, errBusy) || errors.Is(err, context.Canceled):
+		http.Error(w, errBusy.Error(), http.StatusServiceUnavailable)
+	case errors.Is(err, match.ErrTooLarge):
+		http.Error(w, err.Error(), http.StatusForbidden)
+	default: // the details hold paths, and are for the host alone
+		s.log.Warn("recording was not shared", "round_id", id, "error", err.Error())
+		http.Error(w, "the server cannot read that round", http.StatusInternalServerError)
+	}
 }

@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"iter"
 	"math/rand/v2"
@@ -11,172 +10,166 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// DefaultBudget is how many bytes of automatic recordings a folder holds, unless told otherwise.
+// DefaultBudget is how many bytes of its own recordings an Archive keeps, unless told otherwise.
 const DefaultBudget = 500e6
 
-// automatic matches the names that an Archive gives, and captures their series and id. To keep a recording for good, rename it.
-var automatic = regexp.MustCompile(`^([a-z]+)-\d{8}-\d{6}-([0-9a-f]{8})(-\d+)?\` + Extension + `$`)
+// afterSeries matches what follows the series in a name that an Archive gives, and captures the round's id.
+var afterSeries = regexp.MustCompile(`^-\d{8}-\d{6}-([0-9a-f]{8})(?:-\d+)?\` + Extension + `$`)
 
-// Archive is a folder in which a server records its rounds. Whenever one starts or ends, the oldest automatic
-// recordings are removed until the rest fit the budget. Nothing else in the folder counts, or is ever removed.
-// It is safe for concurrent use.
+var roundID = regexp.MustCompile(`^[0-9a-f]{8}$`)
+
+// Archive is a folder in which a server records its rounds. Whenever one starts or ends, the oldest of its own are removed
+// until the rest fit the budget. A file that it did not write, or that has been renamed or copied, neither counts nor is
+// ever removed. It is safe for concurrent use.
 type Archive struct {
 	Dir    string
 	Budget int64 // bytes; the default is DefaultBudget
-	// Series starts the name of each file, in lower-case letters; the default is "auto". Programs that share a folder
-	// need one each, or the one with the smaller budget would remove the other's recordings.
+	// Series names the rounds of one program, whose budget leaves those of any other series or game alone. Its ASCII
+	// letters, digits and hyphens start the name of each file. The default is "auto".
 	Series string
 
-	mu      sync.Mutex
-	running map[string]bool // by name
-	open    sync.Map        // the ids of the rounds that have not been finished, whether or not their recording has failed
+	mu     sync.Mutex       // held while files are made or removed
+	labels map[string]known // by file name
+	open   sync.Map         // the ids of the rounds that are being written
+	health health
 }
 
-// Round is one round's recording. Only Wait ever blocks.
-type Round struct {
-	ID string // its Meta's RoundID
-
-	archive  *Archive
-	recorder *Recorder
-	path     string // belongs to the recorder until that is done
+// Origin says which server records a round.
+type Origin struct {
+	// Owner tells apart servers that share a folder and a series. The budget of each is for its own rounds.
+	Owner string
+	// PasswordTag, unless empty, stands for the server's password: see [Label].
+	PasswordTag string
 }
+
+// NewRoundID returns a random id for [Meta.RoundID].
+func NewRoundID() string { return fmt.Sprintf("%08x", rand.Uint32()) }
 
 // Start starts a recording, and gives it an id. If its file cannot be made, it is done at once.
 func (a *Archive) Start(meta Meta) *Round {
-	meta.RoundID = fmt.Sprintf("%08x", rand.Uint32())
-	return a.record(meta, false)
+	meta.RoundID = NewRoundID()
+	return a.Continue(meta, Origin{}, 0)
 }
 
-// Continue goes on with the recording that has the RoundID of meta, after a gap. If that cannot be added to, the rest of
-// the round gets a file of its own. Without an id, it is Start.
-func (a *Archive) Continue(meta Meta) *Round {
-	if _, err := strconv.ParseUint(meta.RoundID, 16, 32); err != nil {
-		return a.Start(meta)
+// Continue records the round that has the RoundID of meta, from [NewRoundID], from the tick that follows after. If the round
+// has a file, that keeps its ticks up to after, and loses any later ones: a crash has undone those. If that file is of
+// another game, map or format, or has been renamed, the rest of the round gets a file of its own.
+func (a *Archive) Continue(meta Meta, origin Origin, after schema.Tick) *Round {
+	if !roundID.MatchString(meta.RoundID) {
+		meta.RoundID = NewRoundID()
 	}
-	return a.record(meta, true)
+	meta.Date = time.Now()
+	r := a.newRound(meta, origin)
+	r.begin(meta, func(w *writer) (file *os.File, err error) {
+		if path := a.pathOf(r.ID); path != "" {
+			file, err = w.reopen(path, after)
+		}
+		if file == nil && err == nil {
+			a.prune(r)
+			file, err = a.create(w, r)
+		}
+		if err == nil && origin.PasswordTag != "" {
+			w.label.addPasswordTag(origin.PasswordTag)
+		}
+		return file, err
+	})
+	return r
 }
 
-func (a *Archive) record(meta Meta, continuing bool) *Round {
-	r := &Round{ID: meta.RoundID, archive: a}
-	a.open.Store(r.ID, true)
-	meta.Date = time.Now()
-	r.recorder = startRecorder(meta, func(w *writer) (_ io.WriteCloser, err error) {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		var f *os.File
-		if names, _ := fs.Glob(os.DirFS(a.Dir), a.series()+"-*-"+r.ID+"*"+Extension); continuing && len(names) > 0 {
-			f = w.reopen(filepath.Join(a.Dir, names[0]))
+// Conclude is for a round that ended on a tick, under a server that may have crashed before it had finished the file. Call
+// [Round.Finish] on the result. If the file lacks that tick, it ends with what [Round.Add] is given before then. A file that
+// is finished, or gone, is left so.
+func (a *Archive) Conclude(meta Meta, origin Origin, ended schema.Tick) *Round {
+	r := a.newRound(meta, origin)
+	r.begin(meta, func(w *writer) (*os.File, error) {
+		r.path = a.pathOf(r.ID)
+		if _, finished := statFinished(r.path); finished || r.path == "" {
+			return nil, nil
 		}
-		if f == nil {
-			a.prune()
-			if f, err = create(a.Dir, a.series()+"-"+meta.Date.Format(dateInName)+"-"+r.ID); err != nil {
-				return nil, err
-			}
-		}
-		r.path = f.Name()
-		if a.running == nil {
-			a.running = map[string]bool{}
-		}
-		a.running[filepath.Base(r.path)] = true
-		return archived{f, a}, nil
+		return w.reopenEnded(r.path, ended)
 	})
 	return r
 }
 
 func (a *Archive) series() string { return cmp.Or(a.Series, "auto") }
 
-type archived struct {
-	*os.File
-	archive *Archive
-}
-
-func (f archived) Close() error {
-	stat, _ := f.Stat()
-	err, a := f.File.Close(), f.archive
-	if stat != nil && stat.Size() == 0 {
-		_ = os.Remove(f.Name()) // a full disk would otherwise gather one for each round
+// create makes a round's file, and gives its writer the label.
+func (a *Archive) create(w *writer, r *Round) (*os.File, error) {
+	file, err := create(a.Dir, fileStem(a.series())+"-"+w.Date.Format(dateInName)+"-"+r.ID)
+	if err != nil {
+		return nil, err
 	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.prune()
-	delete(a.running, filepath.Base(f.Name()))
-	return err
+	w.label = &Label{Name: filepath.Base(file.Name()), Folder: folderDigest(a.Dir), Owner: r.owner}
+	return file, nil
 }
 
-// files returns the automatic recordings of the series, oldest first.
-func (a *Archive) files() (files []fs.FileInfo) {
-	entries, _ := os.ReadDir(a.Dir) // if the folder is at fault, making a file in it will say so
-	for _, e := range entries {
-		if name := automatic.FindStringSubmatch(e.Name()); !e.Type().IsRegular() || name == nil || name[1] != a.series() {
+// entry is a file whose name is of the form that the Archive gives.
+type entry struct {
+	fs.FileInfo
+	path, id string
+}
+
+// entries returns those of the round with an id, or without an id all, oldest first.
+func (a *Archive) entries(id string) (entries []entry) {
+	listed, _ := os.ReadDir(a.Dir) // if the folder is at fault, making a file in it will say so
+	series := fileStem(a.series())
+	for _, e := range listed {
+		rest, inSeries := strings.CutPrefix(e.Name(), series)
+		if !inSeries || !strings.Contains(rest, id) || !e.Type().IsRegular() {
+			continue
+		}
+		match := afterSeries.FindStringSubmatch(rest)
+		if match == nil || id != "" && id != match[1] {
 			continue
 		}
 		if info, err := e.Info(); err == nil {
-			files = append(files, info)
+			entries = append(entries, entry{info, filepath.Join(a.Dir, e.Name()), match[1]})
 		}
 	}
-	slices.SortStableFunc(files, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
-	return files
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.ModTime().Compare(b.ModTime()) })
+	return entries
+}
+
+// asNamed reports whether a file with a label, or with nil, still has the name that an Archive gave it.
+func (e entry) asNamed(label *Label) bool {
+	if label == nil || label.Name == "" {
+		return strings.HasSuffix(e.Name(), e.id+Extension)
+	}
+	return label.Name == e.Name()
+}
+
+// pathOf returns that of the newest file of a round, or "".
+func (a *Archive) pathOf(id string) string {
+	if !roundID.MatchString(id) {
+		return ""
+	}
+	for _, e := range slices.Backward(a.entries(id)) {
+		if e.asNamed(firstLabel(e.path)) {
+			return e.path
+		}
+	}
+	return ""
 }
 
 // Finished yields the path and the description of each round that is over and written to its end, newest first. With an
-// id, it yields that round alone.
+// id, it yields that round alone. Other servers' rounds of the series are among them, and renamed ones are not.
 func (a *Archive) Finished(id string) iter.Seq2[string, Info] {
 	return func(yield func(string, Info) bool) {
-		for _, f := range slices.Backward(a.files()) {
-			named := automatic.FindStringSubmatch(f.Name())[2]
-			if _, open := a.open.Load(named); open || id != "" && id != named {
+		for _, e := range slices.Backward(a.entries(id)) {
+			if _, open := a.open.Load(e.id); open {
 				continue
 			}
-			path := filepath.Join(a.Dir, f.Name())
-			if info, err := Stat(path); err == nil && !info.Truncated && !info.Client && info.RoundID == named && !yield(path, info) {
+			info, finished := statFinished(e.path)
+			if finished && !info.Client && info.RoundID == e.id && e.asNamed(info.Label) && !yield(e.path, info) {
 				return
 			}
 		}
 	}
-}
-
-func (a *Archive) prune() {
-	var total int64
-	files := a.files()
-	for _, f := range files {
-		total += f.Size()
-	}
-	// The newest stays in any case: its players may be about to ask for it.
-	for _, f := range files[:max(len(files)-1, 0)] {
-		if total > cmp.Or(a.Budget, DefaultBudget) && !a.running[f.Name()] && os.Remove(filepath.Join(a.Dir, f.Name())) == nil {
-			total -= f.Size()
-		}
-	}
-}
-
-// Add takes the next tick.
-func (r *Round) Add(rec *netcode.Record) { r.recorder.add(row{record: rec}) }
-
-// Finish ends the recording. What is left of it is written in the background.
-func (r *Round) Finish() {
-	r.recorder.finish()
-	r.archive.open.Delete(r.ID)
-}
-
-// Suspend is Finish for a round that another server will [Archive.Continue]. Until then its file counts as truncated, so
-// nobody takes the round for one that is over.
-func (r *Round) Suspend() {
-	r.recorder.unended.Store(true)
-	r.Finish()
-}
-
-// Done is closed once the recording is written, or has failed.
-func (r *Round) Done() <-chan struct{} { return r.recorder.done }
-
-// Wait waits until then, and returns the file's path, or why the recording failed.
-func (r *Round) Wait() (path string, err error) {
-	<-r.recorder.done
-	return r.path, r.recorder.Err()
 }

@@ -6,10 +6,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/words"
 )
 
 var errMalformed = errors.New("its contents make no sense")
@@ -187,12 +186,11 @@ func (c *coder) bytes(v *[]byte, limit int) {
 
 // text codes what will be shown, so that even a hostile file gives only printable characters.
 func (c *coder) text(s *string) {
-	const joiner = '\u200d' // holds emoji together
 	b := []byte((*s)[:min(len(*s), maxText)])
 	c.bytes(&b, maxText)
 	if c.reading {
 		*s = strings.Map(func(r rune) rune {
-			if r == utf8.RuneError || !unicode.IsGraphic(r) && r != joiner {
+			if !words.Harmless(r) {
 				return -1
 			}
 			return r

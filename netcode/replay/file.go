@@ -16,7 +16,8 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// A file is a preamble and a run of blocks: the header twice, the chunks, and a summary. Little-endian:
+// A file is a preamble and a run of blocks: the header twice, the chunks, and a summary. An Archive adds labels.
+// Little-endian:
 //
 //	preamble: magic (8) | version (2)
 //	block:    "HSB" | type (1) | payload size (4) | rows (4) | start (8) | end (8) | payload CRC (4) | head CRC (4) | payload
@@ -36,6 +37,7 @@ const (
 	blockHeader  = 'H'
 	blockChunk   = 'C'
 	blockSummary = 'S'
+	blockLabel   = 'L'
 
 	maxPayload = 8 << 20 // of a block, and of each of its parts when unpacked
 	maxRows    = 512
@@ -122,7 +124,7 @@ type Meta struct {
 	Round   int    // as the server's log counts them in a room
 	RoundID string // as the server's log has it
 	Page    string // the http or https address at which the server shared the round, or empty
-	Locked  bool   // the server had a password
+	Locked  bool   // the server had a password when the round began
 }
 
 // Info describes a recording.
@@ -134,6 +136,7 @@ type Info struct {
 	Duration time.Duration
 	Ticks    int64            // that a server's recording holds, or a client's spans
 	Players  []netcode.Player // everyone who took part, in order of appearance
+	Label    *Label           // nil unless an Archive wrote it
 
 	Truncated bool   // it ends before its writer had finished
 	Notice    string // says in plain words what is damaged or missing; empty if nothing is

@@ -2,65 +2,60 @@ package replay
 
 import (
 	"bytes"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
 )
 
 // Follow records a room from its first tick to its last, in one file for each map that it plays. Embed the result in the
-// room's rules. The meta needs its Game. How each recording ended goes to the room's log. A file counts toward the
-// budget but is not cut short by it, so a room that never empties should use Start for each round instead.
+// room's rules. The meta needs its Game. How each recording ended, and what the budget removed, goes to the room's log. A
+// file counts toward the budget but is not cut short by it, so a room that never empties should use Start for each round
+// instead.
 func (a *Archive) Follow(room *netcode.Room, meta Meta) netcode.Observer {
 	meta.Room, meta.MaxRewind = room.Name(), room.MaxRewind()
 	if meta.Setup == nil {
 		meta.Setup = room.Setup()
 	}
-	return &follower{archive: a, room: room, meta: meta, setup: room.Setup(), rounds: []*Round{a.Start(meta)}}
+	f := &follower{archive: a, room: room, meta: meta, setup: room.Setup()}
+	f.start()
+	return f
 }
 
 type follower struct {
 	archive *Archive
 	room    *netcode.Room
 	meta    Meta
-	setup   []byte   // the room's, as the last round began
-	rounds  []*Round // those that are not known to be written; the last is running
+	setup   []byte // the room's, as the running round began
+	running *Round
+	writing []*Round // those whose outcome is not logged yet
+}
+
+func (f *follower) start() {
+	f.running = f.archive.Start(f.meta)
+	f.writing = append(f.writing, f.running)
 }
 
 func (f *follower) Ticked() {
 	if setup := f.room.Setup(); !bytes.Equal(setup, f.setup) {
-		f.rounds[len(f.rounds)-1].Finish()
+		f.running.Finish()
 		f.setup, f.meta.Setup = setup, setup
-		f.rounds = append(f.rounds, f.archive.Start(f.meta))
+		f.start()
 	}
-	if len(f.rounds) > 1 {
-		select {
-		case <-f.rounds[0].Done():
-			f.report(f.rounds[0])
-			f.rounds = f.rounds[1:]
-		default:
-		}
-	}
-	f.rounds[len(f.rounds)-1].Add(f.room.Record())
+	f.running.Add(f.room.Record())
+	f.writing = slices.DeleteFunc(f.writing, func(r *Round) bool { return r.Report(f.room.Log) })
 }
 
 func (f *follower) Closed() {
 	patience := time.After(5 * time.Second)
-	f.rounds[len(f.rounds)-1].Finish()
-	for _, round := range f.rounds {
+	f.running.Finish()
+	for _, round := range f.writing {
 		select {
 		case <-round.Done():
-			f.report(round)
+			round.Report(f.room.Log)
 		case <-patience:
 			f.room.Log().Error("recording is unfinished, because the disk does not answer")
 			return
 		}
-	}
-}
-
-func (f *follower) report(round *Round) {
-	if path, err := round.Wait(); err != nil {
-		f.room.Log().Error("recording failed", "error", err.Error())
-	} else {
-		f.room.Log().Info("recorded", "file", path)
 	}
 }

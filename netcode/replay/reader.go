@@ -36,6 +36,8 @@ type Recording struct {
 	zstd    *zstd.Decoder
 	chunks  []block // those whose checksums hold
 	summary summary
+	label   *Label // the last
+	labels  int    // how many have been read
 	cut     bool
 	stored  *netcode.Game // the file's own, once Adapt has replaced Game
 	adapter *adapter      // nil if it plays in its own schema
@@ -80,6 +82,21 @@ func Stat(path string) (Info, error) {
 	}
 	defer r.Close()
 	return r.Info(), nil
+}
+
+// statFinished is Stat for a file that was finished, and reports false for any other without reading through it.
+func statFinished(path string) (Info, bool) {
+	r, err := open(path, func(r *Recording) error {
+		if !r.readEnds() {
+			return ErrDamaged
+		}
+		return nil
+	})
+	if err != nil {
+		return Info{}, false
+	}
+	defer r.Close()
+	return r.Info(), true
 }
 
 func open(path string, load func(*Recording) error) (*Recording, error) {
@@ -144,7 +161,7 @@ func (r *Recording) Close() error {
 // Clone returns another handle on the recording, for showing it from a second place or as a second seat: a handle is fast
 // only while it is asked for much the same again. It works until the original is closed, and needs no closing itself.
 func (r *Recording) Clone() *Recording {
-	return &Recording{header: r.header, in: r.in, size: r.size, version: r.version, zstd: r.zstd, chunks: r.chunks, summary: r.summary, cut: r.cut, stored: r.stored, adapter: r.adapter, harms: r.harms}
+	return &Recording{header: r.header, in: r.in, size: r.size, version: r.version, zstd: r.zstd, chunks: r.chunks, summary: r.summary, label: r.label, cut: r.cut, stored: r.stored, adapter: r.adapter, harms: r.harms}
 }
 
 // readAt reads up to n bytes over buf: fewer only at the end of the file.
@@ -235,6 +252,7 @@ func (r *Recording) nextHead(offset int64) (int64, error) {
 // take notes a block whose checksums hold. It returns the summary, if that is what it is.
 func (r *Recording) take(b block, payload []byte) (*summary, error) {
 	const lastHeader = 4 * maxSetup // no header starts later, so a file of them cannot make work without end
+	maxLabels := 2 + len(r.chunks)  // likewise: each but the last is followed by a chunk
 	switch n := len(r.chunks); {
 	case b.kind == blockChunk:
 		if b.rows == 0 || b.rows > maxRows || b.start < 0 || b.end < b.start || b.end > maxLength || n > 0 && b.start <= r.chunks[n-1].end {
@@ -247,6 +265,13 @@ func (r *Recording) take(b block, payload []byte) (*summary, error) {
 			return nil, err
 		}
 		r.header = h
+	case b.kind == blockLabel && r.labels < maxLabels:
+		r.labels++
+		var l Label
+		if err := r.decode(payload, func(c *coder) { c.label(&l) }); err != nil {
+			return nil, err
+		}
+		r.label = &l
 	case b.kind == blockSummary && b.offset+int64(b.size) == r.size:
 		var s summary
 		if err := r.decode(payload, func(c *coder) { c.summary(&s) }); err != nil {
@@ -292,26 +317,51 @@ func (r *Recording) sumUp(written *summary) {
 	}
 }
 
-// readEnds reads the first header and the summary, and reports whether both are sound.
+// readEnds reads the first header, the summary and any label before that. It reports whether the first two are sound.
 func (r *Recording) readEnds() bool {
-	tail, _ := r.readAt(nil, r.size-4, 4)
-	if len(tail) < 4 {
+	first, ok := r.headAt(int64(preambleSize))
+	if !ok || first.kind != blockHeader {
 		return false
 	}
-	var written *summary
-	for _, offset := range [...]int64{int64(preambleSize), max(r.size-int64(binary.LittleEndian.Uint32(tail)), 0)} {
-		head, _ := r.readAt(nil, offset, headSize) // whatever fails here, a scan will name
-		if b, ok := parseHead(head, offset); ok && b.kind != blockChunk {
-			if payload, err := r.payload(nil, b); err == nil {
-				written, _ = r.take(b, payload)
-			}
-		}
+	last, ok := r.headEndingAt(r.size)
+	if !ok || last.kind != blockSummary {
+		return false
 	}
+	r.takeWhole(first)
+	written := r.takeWhole(last)
 	if r.Game == nil || written == nil {
 		return false
 	}
 	r.summary = *written
+	if b, ok := r.headEndingAt(last.offset - headSize); ok && b.kind == blockLabel {
+		r.takeWhole(b)
+	}
 	return true
+}
+
+// headAt returns the block that starts at an offset, and reports whether one does.
+func (r *Recording) headAt(offset int64) (block, bool) {
+	head, _ := r.readAt(nil, offset, headSize) // whatever fails here, a scan will name
+	return parseHead(head, offset)
+}
+
+// headEndingAt is headAt for a block that ends in its own size.
+func (r *Recording) headEndingAt(end int64) (block, bool) {
+	tail, _ := r.readAt(nil, max(end-4, 0), 4)
+	if len(tail) < 4 {
+		return block{}, false
+	}
+	return r.headAt(max(end-int64(binary.LittleEndian.Uint32(tail)), 0))
+}
+
+// takeWhole reads a block and takes it, if it is sound.
+func (r *Recording) takeWhole(b block) *summary {
+	payload, err := r.payload(nil, b)
+	if err != nil {
+		return nil
+	}
+	written, _ := r.take(b, payload)
+	return written
 }
 
 // maxHarms is how many kinds of damage a notice lists.
@@ -347,7 +397,7 @@ func (r *Recording) Info() Info {
 	s := &r.summary
 	info := Info{
 		Meta: r.Meta, Version: r.version, Client: r.client, Seat: r.seat,
-		Duration: s.length, Ticks: s.rows, Players: s.players, Truncated: r.cut,
+		Duration: s.length, Ticks: s.rows, Players: s.players, Label: r.label, Truncated: r.cut,
 	}
 	rows := "ticks"
 	if r.client {

@@ -37,13 +37,14 @@ func NewRecorder(w io.WriteCloser, meta Meta) *Recorder {
 	return startRecorder(meta, func(*writer) (io.WriteCloser, error) { return w, nil })
 }
 
+// startRecorder has nothing to do if open returns no file.
 func startRecorder(meta Meta, open func(*writer) (io.WriteCloser, error)) *Recorder {
 	r := &Recorder{queue: make(chan row, queueLength), stop: make(chan struct{}), done: make(chan struct{})}
 	w := newWriter(nil, meta)
 	go func() {
 		defer close(r.done)
 		out, err := open(w)
-		if err == nil {
+		if out != nil {
 			w.out = out
 			err = cmp.Or(r.guard(w), out.Close())
 		}
@@ -72,7 +73,7 @@ func (r *Recorder) run(w *writer) error {
 	for w.err == nil {
 		select {
 		case next := <-r.queue:
-			w.add(next)
+			w.take(next)
 			if w.chunk.rows == 1 {
 				overdue.Reset(patience)
 			}
@@ -80,7 +81,7 @@ func (r *Recorder) run(w *writer) error {
 			w.flush()
 		case <-r.stop:
 			for range len(r.queue) {
-				w.add(<-r.queue)
+				w.take(<-r.queue)
 			}
 			if r.unended.Load() {
 				w.flush()
@@ -91,6 +92,22 @@ func (r *Recorder) run(w *writer) error {
 		}
 	}
 	return w.err
+}
+
+// take adds a row from the queue, in which an empty one asks for a flush.
+func (w *writer) take(next row) {
+	if next == (row{}) {
+		w.flush()
+	} else {
+		w.add(next)
+	}
+}
+
+func (r *Recorder) flush() {
+	select {
+	case r.queue <- row{}:
+	default: // the writer is far behind, and so writes all the time
+	}
 }
 
 // Add takes the next frame. It never blocks.
@@ -128,6 +145,10 @@ func (r *Recorder) Close() error {
 // the time, and a number if that is taken: no file is ever overwritten. Of the stem it keeps only ASCII letters, digits
 // and hyphens.
 func Create(dir, stem string) (*os.File, error) {
+	return create(dir, fileStem(stem)+"-"+time.Now().Format(dateInName))
+}
+
+func fileStem(stem string) string {
 	const longest = 40
 	stem = strings.Map(func(r rune) rune {
 		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '-' {
@@ -135,8 +156,7 @@ func Create(dir, stem string) (*os.File, error) {
 		}
 		return -1
 	}, stem)
-	stem = cmp.Or(strings.Trim(stem[:min(len(stem), longest)], "-"), "replay")
-	return create(dir, stem+"-"+time.Now().Format(dateInName))
+	return cmp.Or(strings.Trim(stem[:min(len(stem), longest)], "-"), "replay")
 }
 
 // Save writes a recording to a file from [Create], and returns its path. If that fails, it leaves no file.

@@ -3,7 +3,6 @@ package replay
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -141,23 +140,4 @@ func TestSaveNeverOverwritesNorLeavesItsFolder(t *testing.T) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	})
-}
-
-func TestBudgetRemovesOnlyTheOldestAutomaticRecordings(t *testing.T) {
-	source, dir := fixture(t, serverFixture), t.TempDir()
-	auto := func(n int) string { return fmt.Sprintf("auto-20200101-120000-%08d.replay", n) }
-	others := []string{"auto-kept.replay", "clip-20200101-120000.replay", "local-20200101-120000-00000005.replay", "notes.txt"}
-	for age, name := range append([]string{auto(1), auto(3), auto(2), auto(4)}, others...) { // the newest first
-		path, then := filepath.Join(dir, name), time.Now().Add(-time.Duration(age+1)*time.Hour)
-		if err := errors.Join(os.WriteFile(path, make([]byte, 100_000), 0o600), os.Chtimes(path, then, then)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	round := (&Archive{Dir: dir, Budget: 300_000}).Start(source.Meta)
-	round.Add(recordsOf(source)[0])
-	round.Finish()
-	path, err := round.Wait()
-	if got, want := names(t, dir), append([]string{auto(1), auto(3), filepath.Base(path)}, others...); err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %v and %v, want %v", got, err, want)
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"os"
 	"sync"
 	"time"
 
@@ -46,6 +45,11 @@ type writer struct {
 	header
 	// brief makes a recording that is sent rather than kept: quickly, in few chunks, and without the second header.
 	brief bool
+
+	// label is nil unless the file is an Archive's. It is written before this writer's first chunk, and before the summary.
+	label    *Label
+	labelled bool // the first of those has been
+	complete bool // it takes no more rows
 
 	begun   bool // the header is written
 	err     error
@@ -98,36 +102,29 @@ func (w *writer) begin(first row) {
 		out = block{kind: blockHeader}.append(out, payload)
 	}
 	w.write(out)
+	w.writeLabel()
 }
 
-// reopen has the writer go on after the last sound chunk of a server's recording. It returns nil if that is not of the same
-// game, map and format.
-func (w *writer) reopen(path string) *os.File {
-	r, err := Open(path)
-	if err != nil {
-		return nil
+func (w *writer) writeLabel() {
+	if w.label != nil {
+		c := &coder{}
+		c.label(w.label)
+		w.writeSized(blockLabel, c)
 	}
-	defer r.Close()
-	if r.client || r.version != Version || r.Game.Schema.Fingerprint() != w.Game.Schema.Fingerprint() || !bytes.Equal(r.Setup, w.Setup) {
-		return nil
-	}
-	last := r.chunks[len(r.chunks)-1]
-	if os.Truncate(path, last.offset+int64(last.size)) != nil {
-		return nil
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return nil
-	}
-	w.begun, w.origin, w.summary, w.Game = true, r.origin, r.summary, r.Game // the file's own forecasts hold
-	w.summary.chunks = len(r.chunks)
-	return f
+	w.labelled = true
+}
+
+// writeSized writes a block that ends in its own size, so that it can be found from the end of the file.
+func (w *writer) writeSized(kind byte, c *coder) {
+	payload := w.part(nil, c)
+	payload = binary.LittleEndian.AppendUint32(payload, uint32(headSize+len(payload)+4))
+	w.write(block{kind: kind}.append(nil, payload))
 }
 
 // add takes the next row. It passes over a tick that is not later than the last, frames from before a client has a place,
 // and frames of another map.
 func (w *writer) add(r row) {
-	if f := r.frame; w.err != nil || f != nil && (f.Status.Room == "" && f.Status.Seat == 0 && !w.begun || f.Setup != nil && w.Setup != nil && !bytes.Equal(f.Setup, w.Setup)) {
+	if f := r.frame; w.err != nil || w.complete || f != nil && (f.Status.Room == "" && f.Status.Seat == 0 && !w.begun || f.Setup != nil && w.Setup != nil && !bytes.Equal(f.Setup, w.Setup)) {
 		return
 	}
 	if !w.begun {
@@ -175,6 +172,9 @@ func (w *writer) flush() {
 	if w.chunk.rows == 0 || w.err != nil {
 		return
 	}
+	if !w.labelled {
+		w.writeLabel()
+	}
 	notes, tables := &coder{}, &coder{}
 	if w.client {
 		notes.frameNotes(w.Game, w.frames, w.zero)
@@ -196,12 +196,10 @@ func (w *writer) close() error {
 		return cmp.Or(w.err, errEmpty)
 	}
 	w.flush()
+	w.writeLabel()
 	c := &coder{}
 	c.summary(&w.summary)
-	payload := w.part(nil, c)
-	// The block ends in its own length, so that it can be found from the end of the file.
-	payload = binary.LittleEndian.AppendUint32(payload, uint32(headSize+len(payload)+4))
-	w.write(block{kind: blockSummary}.append(nil, payload))
+	w.writeSized(blockSummary, c)
 	return w.err
 }
 

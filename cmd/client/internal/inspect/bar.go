@@ -10,7 +10,7 @@ import (
 )
 
 // oneRowWidth is what the buttons need. In a narrower window they take two rows.
-func (v *Inspector) oneRowWidth() float64 { return words.Either(v.info.Page == "", 1270.0, 1340) }
+func (v *Inspector) oneRowWidth() float64 { return words.Either(v.linkable(), 1340.0, 1270) }
 
 func (v *Inspector) barHeight(width float64) float64 {
 	if width < v.oneRowWidth() {
@@ -63,7 +63,7 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	button(66, "Mark end", false, t.markEnd)
 	button(66, "Save clip", false, func() { v.saveClip(env) })
 	button(76, "Export GIF", false, func() { v.exportGIF(env) })
-	if v.info.Page != "" {
+	if v.linkable() {
 		button(70, "Copy link", false, func() { v.copyLink(env) })
 	}
 

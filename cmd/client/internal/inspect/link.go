@@ -10,6 +10,9 @@ import (
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
+// linkable reports whether the round has a link: it names the page that shares it, or was fetched from one.
+func (v *Inspector) linkable() bool { return v.info.Page != "" || v.recording.Start.Round != "" }
+
 // copyLink copies the link to the chosen shot, or else to the moment on show.
 func (v *Inspector) copyLink(env *screen.Env) {
 	link, page := weblink.Link{Round: v.info.RoundID, At: v.transport.at}, v.info.Page

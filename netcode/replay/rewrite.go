@@ -1,0 +1,28 @@
+package replay
+
+import (
+	"errors"
+	"io"
+
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// Rewrite writes a copy of a server's recording, with another [Meta.Page] and no label. It passes each tick to edit first,
+// which may change it: to take out what the reader of the copy may not know, for instance. The copy is coded afresh, so
+// nothing that edit takes out is left in it. Do not call [Recording.Adapt] before it.
+func (r *Recording) Rewrite(w io.Writer, page string, edit func(*netcode.Record)) error {
+	if r.client {
+		return errors.New("only a server's recording can be rewritten")
+	}
+	out := newWriter(w, r.Meta)
+	out.Page = page
+	out.summary.dropped = r.summary.dropped
+	for _, next := range r.rows(0, maxLength) {
+		edit(next.record)
+		out.add(next)
+		if out.err != nil {
+			break
+		}
+	}
+	return explain(out.close())
+}
