@@ -3,6 +3,7 @@ module github.com/hindsight/hindsight
 go 1.26.2
 
 require (
+	github.com/1Password/srp v0.2.0
 	github.com/ByteArena/box2d v1.0.2
 	github.com/atotto/clipboard v0.1.4
 	github.com/coder/websocket v1.8.16
@@ -23,7 +24,6 @@ require (
 	github.com/rivo/uniseg v0.4.7
 	github.com/skip2/go-qrcode v0.0.0-20200617195104-da1b6568686e
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
-	github.com/xdg-go/scram v1.4.0
 	github.com/xtaci/kcp-go/v5 v5.7.6
 	go.mau.fi/util v0.11.1
 	golang.org/x/image v0.48.0
@@ -66,7 +66,6 @@ require (
 	github.com/srwiley/rasterx v0.0.0-20220730225603-2ab79fcdd4ef // indirect
 	github.com/tjfoc/gmsm v1.4.1 // indirect
 	github.com/wlynxg/anet v0.0.5 // indirect
-	github.com/xdg-go/stringprep v1.0.4 // indirect
 	golang.org/x/crypto v0.58.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect

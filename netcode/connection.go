@@ -11,6 +11,8 @@ type (
 	Reason = core.Reason
 	// Token is the secret that a seat belongs to. See [core.Token].
 	Token = core.Token
+	// PublicKey names a server. See [core.PublicKey].
+	PublicKey = core.PublicKey
 	// Send hands a packet to the network. See [core.Send].
 	Send = core.Send
 	// Clock is real time, less its pauses. See [core.Clock].
@@ -52,7 +54,12 @@ const (
 	ErrRemoved       = core.ErrRemoved
 	ErrUnproven      = core.ErrUnproven
 	ErrGuessing      = core.ErrGuessing
+	ErrWrongKey      = core.ErrWrongKey
+	ErrUntrusted     = core.ErrUntrusted
 )
 
 // NewToken returns a random token.
 func NewToken() Token { return core.NewToken() }
+
+// ParsePublicKey reads the 64 hexadecimal digits that a [PublicKey] prints as.
+func ParsePublicKey(text string) (PublicKey, error) { return core.ParsePublicKey(text) }

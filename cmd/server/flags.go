@@ -84,7 +84,7 @@ func addHostFlags(f *cli.Flags, bots int) *hostFlags {
 	})
 	f.IntVar(&s.MaxRooms, "rooms", 1, "the most rooms at once")
 	h.password = f.Password("that players must give")
-	h.adminPassword = f.PasswordFile("admin-password-file", "take orders from server admin, with the password in this `file`")
+	h.adminPassword = f.PasswordFile("admin-password-file", "take orders from server admin, with the password in this `file`, of at least 8 characters")
 	f.IntVar(&s.MaxSpectators, "spectators", match.UsualSpectators, "spectators in a room, beside the players")
 	f.DurationVar(&s.SpectatorDelay, "spectator-delay", match.UsualDelay, "by which spectators' picture is held back; unless it is given, none if nothing is ever hidden")
 	f.IntVar(&s.SnapshotRate, "snapshot-rate", game.TickRate, "snapshots a second: 10, 12, 15, 20, 30 or 60")

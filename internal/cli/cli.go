@@ -3,7 +3,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -12,9 +11,6 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/hindsight/hindsight/internal/spool"
 	"github.com/hindsight/hindsight/netcode/link"
@@ -106,40 +102,6 @@ func (f *Flags) Data(holds string) func() (string, error) {
 			return "", fmt.Errorf("there is no config folder (%w): name a folder with -data", err)
 		}
 		return filepath.Join(config, "hindsight"), nil
-	}
-}
-
-// Password adds -password and -password-file. The function gives the password, once the flags are read.
-func (f *Flags) Password(whose string) func() (string, error) {
-	word := f.String("password", "", "the `word` "+whose+"; other users of this computer can see it, so prefer -password-file")
-	file := f.PasswordFile("password-file", "a `file` whose one line is the password "+whose)
-	return func() (string, error) {
-		if f.Given("password") && f.Given("password-file") {
-			return "", UsageError{errors.New("choose one of -password and -password-file")}
-		}
-		fromFile, err := file()
-		return cmp.Or(*word, fromFile), err
-	}
-}
-
-// PasswordFile adds a flag that names one. The function gives the password, or "" without the flag.
-func (f *Flags) PasswordFile(name, usage string) func() (string, error) {
-	path := f.String(name, "", usage)
-	return func() (string, error) {
-		if !f.Given(name) {
-			return "", nil
-		}
-		file, err := os.Open(*path)
-		if err != nil {
-			return "", fmt.Errorf("-%s: %w", name, err)
-		}
-		defer file.Close()
-		text, err := io.ReadAll(transform.NewReader(io.LimitReader(file, 4096), unicode.BOMOverride(transform.Nop)))
-		password := strings.TrimRight(string(text), "\r\n")
-		if err == nil && (password == "" || strings.ContainsAny(password, "\r\n")) {
-			err = fmt.Errorf("%s must hold the password on one line, and nothing else", *path)
-		}
-		return password, err
 	}
 }
 

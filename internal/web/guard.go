@@ -2,31 +2,34 @@ package web
 
 import (
 	"crypto/rand"
+	"errors"
 	"maps"
 	"net/http"
+	"net/netip"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/xdg-go/scram"
-
+	"github.com/hindsight/hindsight/internal/hosts"
 	"github.com/hindsight/hindsight/internal/web/weblink"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/passwords"
 )
 
-const (
-	maxProofs = 4096 // under way at once
-	proofTime = 20 * time.Second
-)
+// proofTime is how long a challenge waits for its answer.
+const proofTime = 20 * time.Second
 
 // guard has a guest prove the password, in two requests, without sending it.
 type guard struct {
-	server *scram.Server
-	mu     sync.Mutex
-	begun  map[string]proof
+	checker passwords.Checker
+
+	mu         sync.Mutex
+	challenges map[string]challenge // by session; the checker's rate and proofTime bound their number
 }
 
-type proof struct {
-	conversation *scram.ServerConversation
-	at           time.Time
+type challenge struct {
+	exchange *passwords.Exchange
+	at       time.Time
 }
 
 // newGuard returns nil for no password.
@@ -34,44 +37,41 @@ func newGuard(password string) (g *guard, err error) {
 	if password == "" {
 		return g, nil
 	}
-	client, _ := scram.SHA256.NewClientUnprepped(weblink.User, password, "") // only preparing can fail
-	credentials, err := client.GetStoredCredentialsWithError(scram.KeyFactors{Salt: rand.Text(), Iters: weblink.Iterations})
-	if err != nil {
-		return nil, err
-	}
-	g = &guard{begun: map[string]proof{}}
-	g.server, err = scram.SHA256.NewServer(func(string) (scram.StoredCredentials, error) { return credentials, nil })
+	g = &guard{challenges: map[string]challenge{}}
+	g.checker, err = passwords.NewChecker(password)
 	return g, err
 }
 
-// begin returns the challenge for a first message, or false if it is none or too many are under way.
-func (g *guard) begin(message string) (weblink.Step, bool) {
+// begin returns the challenge for an opening.
+func (g *guard) begin(from netip.Addr, opening string) (weblink.Step, error) {
+	exchange, err := g.checker.Begin(time.Now(), hosts.Of(from).Addr(), opening)
+	if err != nil {
+		return weblink.Step{}, err
+	}
+	message, err := exchange.Challenge()
+	if err != nil {
+		return weblink.Step{}, err
+	}
+	step := weblink.Step{Session: rand.Text(), Message: message}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if len(g.begun) >= maxProofs {
-		maps.DeleteFunc(g.begun, func(_ string, p proof) bool { return time.Since(p.at) > proofTime })
-	}
-	p := proof{g.server.NewConversation(), time.Now()}
-	challenge, err := p.conversation.Step(message)
-	if err != nil || len(g.begun) >= maxProofs || len(message) > 256 {
-		return weblink.Step{}, false
-	}
-	step := weblink.Step{Session: rand.Text(), Message: challenge}
-	g.begun[step.Session] = p
-	return step, true
+	maps.DeleteFunc(g.challenges, func(_ string, c challenge) bool { return time.Since(c.at) > proofTime })
+	g.challenges[step.Session] = challenge{exchange, time.Now()}
+	return step, nil
 }
 
-// finish reports whether a step proves the password. A proof is good once.
-func (g *guard) finish(step weblink.Step) bool {
+// finish returns why a step does not prove the password for a path, or nil. A proof is good once.
+func (g *guard) finish(step weblink.Step, path string) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	p, begun := g.begun[step.Session]
-	delete(g.begun, step.Session)
-	if !begun || time.Since(p.at) > proofTime {
-		return false
+	c, begun := g.challenges[step.Session]
+	delete(g.challenges, step.Session)
+	if !begun || time.Since(c.at) > proofTime {
+		return netcode.ErrTimeout
 	}
-	_, err := p.conversation.Step(step.Message)
-	return err == nil && p.conversation.Valid()
+	// The confirmation is of no use to a page, whose code has come from this server.
+	_, err := c.exchange.Confirm(time.Now(), weblink.Binding(path), step.Message)
+	return err
 }
 
 // guarded serves what only those may see who could join, on a server that shares its rounds.
@@ -87,30 +87,31 @@ func (s *Site) guarded(serve http.HandlerFunc) http.HandlerFunc {
 }
 
 // proved reports whether a request completes a proof, and answers it if not.
-func (s *Site) proved(w http.ResponseWriter, r *http.Request) (proved bool) {
-	challenge := weblink.Scheme
-	if step, ok := weblink.ParseStep(r.Header.Get("Authorization")); ok && step.Session == "" {
-		if !s.allow(w, r, dial) {
-			return false
-		} else if next, ok := s.guard.begin(step.Message); ok {
-			challenge = next.String()
-		}
-	} else if ok {
-		allowed := s.hosts.with(s.addrOf(r), func(h *host) bool {
-			if h.limits[guess].Tokens() < 1 {
-				return false
-			}
-			proved = s.guard.finish(step)
-			return proved || h.limits[guess].Allow()
-		})
-		if !allowed {
-			tooMany(w)
-		}
-		if proved || !allowed {
-			return proved
-		}
+func (s *Site) proved(w http.ResponseWriter, r *http.Request) bool {
+	step, ok := weblink.ParseStep(r.Header.Get("Authorization"))
+	if !ok {
+		askForProof(w, weblink.Scheme)
+		return false
 	}
+	var err error
+	if step.Session == "" {
+		step, err = s.guard.begin(s.addrOf(r), step.Message)
+		if err == nil {
+			askForProof(w, step.String())
+			return false
+		}
+	} else {
+		err = s.guard.finish(step, strings.TrimPrefix(r.URL.Path, "/"))
+	}
+	if errors.Is(err, passwords.ErrBusy) || errors.Is(err, netcode.ErrGuessing) {
+		tooMany(w)
+	} else if err != nil {
+		askForProof(w, weblink.Scheme)
+	}
+	return err == nil
+}
+
+func askForProof(w http.ResponseWriter, challenge string) {
 	w.Header().Set("WWW-Authenticate", challenge)
 	http.Error(w, "this server's rounds need its password", http.StatusUnauthorized)
-	return false
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/proof"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -19,11 +20,16 @@ type Config struct {
 	Name string // see netcode.CleanName; the server makes it unique
 	Room string // the default is any room with a free seat
 	// Password is proved, and never sent. The server must prove that it knows it too, so one that has none is refused.
+	// Blanks around it make no difference, and nor does the way in which its letters are spelt in Unicode.
 	Password string
+	// ServerKey, unless zero, is the public key that the server must have, and so must a front before it. A server with
+	// another is told nothing, and the client closes with ErrWrongKey.
+	ServerKey core.PublicKey
 	// Order, unless empty, is given to the server's Obey in place of joining, and Password is then the admin's. The client
 	// closes with the result in Status.Answer or Status.Err.
 	Order []string
-	// Credential goes to the server's admission hook, sealed. It is any bytes, at most 1,024.
+	// Credential goes to the server's admission hook, sealed. It is any bytes, at most 1,024. It goes only to a
+	// server that ServerKey or Password has proved, or over loopback. Otherwise the client closes with ErrUntrusted.
 	Credential string
 	// Spectate asks to watch without a seat. Such a client predicts nothing, and sends no input or request.
 	Spectate bool
@@ -66,12 +72,13 @@ type Hooks struct {
 func (c Config) withDefaults() (Config, error) {
 	c.ReplayWindow, c.Thin = cmp.Or(c.ReplayWindow, 60), c.Thin || c.Spectate
 	c.Name, c.Room = words.CutName(c.Name, core.MaxNameLength), words.CutName(c.Room, core.MaxNameLength)
+	c.Password = proof.Normalize(c.Password)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	switch err := c.Game.Validate(); {
 	case err != nil:
 		return c, err
-	case len(c.Password) > protocol.MaxPassword:
-		return c, protocol.ErrPasswordLength
+	case proof.Length(c.Password) > proof.MaxLength:
+		return c, proof.ErrTooLong
 	case len(c.Order) > protocol.MaxOrderWords || len(strings.Join(c.Order, "")) > protocol.MaxOrderBytes:
 		return c, fmt.Errorf("an order has at most %d words and %d bytes", protocol.MaxOrderWords, protocol.MaxOrderBytes)
 	case len(c.Order) > 0 && c.Password == "":

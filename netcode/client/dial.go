@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"net"
 	"net/netip"
 	"time"
 
@@ -52,19 +53,28 @@ func Dial(ctx context.Context, address string, config Config, over *link.Link) (
 		return nil, err
 	}
 	if over != nil {
-		return DialSocket(over.Wrap(socket), addrs, config)
+		return drive(over.Wrap(socket), addrs, config, false)
 	}
-	return DialSocket(socket, addrs, config)
+	return drive(socket, addrs, config, false)
 }
 
 // DialSocket starts a client on a socket of the caller's own, which joins at whichever of addrs answers first. It closes
 // the socket when it is closed, or cannot start. If the socket ends first, so does the client, with ErrSocketFailed.
+//
+// Any socket but a [net.UDPConn] may lead elsewhere than its addresses say, so it never counts as loopback for
+// Config.Credential.
 func DialSocket(socket link.Socket, addrs []netip.AddrPort, config Config) (*Dialed, error) {
+	_, isUDP := socket.(*net.UDPConn)
+	return drive(socket, addrs, config, !isUDP)
+}
+
+func drive(socket link.Socket, addrs []netip.AddrPort, config Config, relayed bool) (*Dialed, error) {
 	d := driver.New(socket, config.Clock)
 	c, err := New(config, addrs, d.Now(), d.Send)
 	if err != nil {
 		return nil, errors.Join(err, socket.Close())
 	}
+	c.session.trust.relayed = relayed
 	d.Read(func(now time.Time, _ netip.AddrPort, packet []byte) { c.Receive(now, packet) },
 		func(now time.Time, err error) { c.end(now, core.ErrSocketFailed, err) })
 	d.Repeat(func(now time.Time) (time.Time, bool) { return c.Advance(now), c.Status().Phase != core.Closed })

@@ -44,6 +44,7 @@ type session struct {
 	joined  joinProgress
 	joining bool // a join has gone out since conn was made, so conn may be retired by it
 
+	trust     trust
 	serverKey transport.Key
 	password  string
 	order     protocol.Order   // to give in place of a join
@@ -56,6 +57,7 @@ func newSession(config *Config, addrs []netip.AddrPort, now time.Time, send core
 		addrs: addrs, start: now, baseLog: config.Log, log: config.Log, rand: rand.New(rand.NewPCG(cmp.Or(config.Seed, rand.Uint64()), 0)),
 		join:     protocol.Join{Game: config.Game.Fingerprint(), Name: config.Name, Room: config.Room, Credential: config.Credential, Spectate: config.Spectate},
 		password: config.Password, order: config.Order,
+		trust:  trust{key: config.ServerKey},
 		status: core.Status{Spectator: config.Spectate},
 	}
 	s.send = func(to netip.AddrPort, packet []byte) {
@@ -99,6 +101,7 @@ func (s *session) takeSeat(now time.Time, w *protocol.Welcome) {
 	s.conn, s.attempt, s.joining, s.contact = s.attempt.conn, nil, false, now
 	s.welcome, s.join.Instance = *w, w.Instance
 	s.welcome.Setup = nil
+	s.join.Credential = "" // a resume needs only the token
 	s.status.Room, s.status.Seat, s.status.MaxRewind = words.CutName(w.Room, core.MaxNameLength), w.Seat, w.MaxRewind
 	s.log = s.baseLog.With("room", s.status.Room, "seat", w.Seat, "conn", w.Conn)
 	s.log.Info("seated", "addr", s.conn.Addr(), "resumed", w.Resumed, "tick", w.Tick)

@@ -40,6 +40,9 @@ func (s *session) superviseAttempt(now time.Time) {
 	if phase == core.Connecting {
 		patience = answerTimeout / 2
 	}
+	if s.trust.unconfirmed {
+		patience = answerTimeout // there will be no other attempt
+	}
 	if s.joined.heard.IsZero() && now.Sub(s.start) >= patience && s.backToFront(now) {
 		return
 	}
@@ -58,6 +61,10 @@ func (s *session) superviseAttempt(now time.Time) {
 		s.retryAt = now.Add(pause - time.Duration(s.rand.Int64N(int64(pause/2))))
 	}
 	if s.attempt == nil && (phase == core.Connecting || phase == core.Reconnecting) && !now.Before(s.retryAt) {
+		if s.trust.unconfirmed {
+			s.end(now, core.ErrTimeout, fmt.Errorf("%w before the server had proved that it knows the password", core.ErrTimeout))
+			return
+		}
 		s.attempt = &attempt{dialer: transport.NewDialer(s.addrs, protocol.MaxDown, s.send), progress: now}
 		s.status.Attempt++
 	}
@@ -83,6 +90,10 @@ func (s *session) receiveHandshake(now time.Time, packet []byte) (tokenless *tra
 	case conn != nil:
 		a.conn, a.progress, s.joined.shook = conn, now, true
 		s.joined.hear(now, 0)
+		if reason, detail := s.distrust(conn); reason != 0 {
+			s.end(now, reason, detail)
+			return nil
+		}
 		if conn.ServerKey() != s.serverKey {
 			return conn
 		}

@@ -50,12 +50,15 @@ func (s *session) sendProved(now time.Time) {
 func (s *session) readProof(now time.Time, kind protocol.Type, r *wire.Coder) {
 	var m protocol.Proof
 	m.Code(r)
-	switch reply, ok := s.attempt.prover.Step(m.Text); {
+	reply, ok := s.attempt.prover.Step(m.Text)
+	switch {
 	case !ok || kind != protocol.TypeProof || r.Finish() != nil:
 		s.end(now, core.ErrUnproven, nil)
 	case reply != "":
+		s.trust.unconfirmed = true
 		s.sendProof(now, protocol.Proof{Text: reply})
 	default:
+		s.trust.unconfirmed = false
 		s.sendProved(now)
 	}
 }

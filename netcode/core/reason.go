@@ -36,6 +36,8 @@ const (
 	ErrRemoved       // the rules removed the player; likewise
 	ErrUnproven      // the client has a password, and the server could not prove that it knows it
 	ErrGuessing      // too many wrong passwords have come from the address
+	ErrWrongKey      // the server's key is not the one that the client was given
+	ErrUntrusted     // the client has a credential, and no way to tell whether this is the server that it is meant for
 
 	// ErrLargePackets says that small packets pass and larger ones do not. A seated client resumes after it.
 	ErrLargePackets = Reason(protocol.ReasonLargePackets)
@@ -65,6 +67,8 @@ var reasons = map[Reason]struct{ name, sentence string }{
 	ErrRemoved:       {"removed", "you have been removed from the game"},
 	ErrUnproven:      {"unproven", "the server does not know that password: it has none, or it is not the server that you meant"},
 	ErrGuessing:      {"guessing", "too many wrong passwords have come from your address: wait a little, and try again"},
+	ErrWrongKey:      {"wrong_key", "the server at this address is not the one that you meant"},
+	ErrUntrusted:     {"untrusted", "nothing proves who the server is, so your credential was not sent"},
 	ErrLargePackets:  {"large_packets", "the server answered, but large packets do not pass: check the MTU of any VPN or tunnel on the way"},
 }
 

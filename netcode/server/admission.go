@@ -113,7 +113,7 @@ func (l *lobby) close() []application {
 func (s *Server) wait(now time.Time, w *application) bool {
 	if !s.lobby.add(w) {
 		w.cancel()
-		s.refuse(now, w.conn, refusal{core.ErrRefused, "it is busy, so try again in a moment"})
+		s.refuse(now, w.conn, busy)
 		return false
 	}
 	s.listener.Admit(w.conn)

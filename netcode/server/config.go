@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/beacon"
+	"github.com/hindsight/hindsight/netcode/internal/proof"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -27,8 +28,12 @@ type Config struct {
 	// Name and Title are shown to whoever looks for games: the server's name, at most 128 bytes, and its map's.
 	Name, Title string
 
-	Key      Key    // proves the server's identity to returning clients; the default is a new one
-	Password string // at most 128 bytes; empty admits everyone. It is proved, and never sent
+	// Key proves the server's identity to returning clients, and to those that are given [Key.Public]. The default is a
+	// new one.
+	Key Key
+	// Password has at most 128 characters, and empty admits everyone. It is proved, and never sent. Blanks around it make
+	// no difference, and nor does the way in which its letters are spelt in Unicode. Blanks alone are an error.
+	Password string
 
 	MaxPlayers   int           // people in one room, at most 32; default 16
 	MaxRooms     int           // default 1
@@ -48,7 +53,7 @@ type Config struct {
 	// Obey, if set, carries out an order from someone who has proved AdminPassword, or from [Server.Obey]. It runs on a
 	// goroutine of its own, and reaches the rooms through visit. Its answer is lines of text, of at most 16 KiB.
 	Obey          func(order []string, visit func(func(Rules))) (answer string, err error)
-	AdminPassword string // at most 128 bytes; empty takes no orders from the network
+	AdminPassword string // 8 to 128 characters; empty takes no orders from the network
 
 	// MaxSpectators is how many may watch a room without a seat, at most 64. They can see everything, so the default is none.
 	MaxSpectators int
@@ -125,6 +130,9 @@ func (c Config) withDefaults() (Config, error) {
 	if c.Key == (Key{}) {
 		c.Key = NewKey()
 	}
+	if err := cmp.Or(proof.Validate(proof.Player, c.Password), proof.Validate(proof.Admin, c.AdminPassword)); err != nil {
+		return c, err
+	}
 	switch {
 	case c.NewRules == nil && c.Route == nil:
 		return c, errors.New("a server needs NewRules")
@@ -136,8 +144,6 @@ func (c Config) withDefaults() (Config, error) {
 		return c, fmt.Errorf("the spectators' delay must be from 0 to %v, not %v", protocol.MaxDelay, c.SpectatorDelay)
 	case len(c.Name) > beacon.MaxName:
 		return c, fmt.Errorf("the server's name is %d bytes long, and the limit is %d", len(c.Name), beacon.MaxName)
-	case max(len(c.Password), len(c.AdminPassword)) > protocol.MaxPassword:
-		return c, protocol.ErrPasswordLength
 	case c.MaxPlayers < 1 || c.MaxPlayers > maxPeople:
 		return c, fmt.Errorf("a room holds 1 to %d players, not %d", maxPeople, c.MaxPlayers)
 	case c.MaxRooms < 1 || c.MaxRooms > 1024:

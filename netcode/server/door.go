@@ -30,9 +30,8 @@ func (d *door) describe(now time.Time, to netip.AddrPort, nonce beacon.Nonce, pe
 	}
 }
 
-// check reads a join, and returns why that is refused, or zero. Someone who resumes needs no password: only a token that
-// holds a seat gets them anywhere.
-func (d *door) check(c *wire.Coder, join *protocol.Join, proved bool) core.Reason {
+// check reads a join, and returns why that is refused, or zero.
+func (d *door) check(c *wire.Coder, join *protocol.Join) core.Reason {
 	switch join.Code(c); {
 	case c.Finish() != nil:
 		return core.ErrMalformed
@@ -40,8 +39,6 @@ func (d *door) check(c *wire.Coder, join *protocol.Join, proved bool) core.Reaso
 		return core.ErrWrongVersion
 	case join.Instance != 0 && join.Instance != d.instance:
 		return core.ErrRestarted
-	case d.config.Password != "" && !proved && join.Instance == 0:
-		return core.ErrWrongPassword
 	}
 	return 0
 }

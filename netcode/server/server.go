@@ -25,8 +25,8 @@ import (
 const sweepInterval = 250 * time.Millisecond
 
 // Server admits clients and gives each a seat in a room. A room opens with its first player and closes after its
-// last. It takes the time as an argument, and owns no socket, nor any goroutine but those of Config.Admit, Config.Obey and
-// checkpoints. The methods are safe for concurrent use.
+// last. It takes the time as an argument, and owns no socket, nor any goroutine but those of Config.Admit, Config.Obey,
+// passwords and checkpoints. The methods are safe for concurrent use.
 type Server struct {
 	*site
 	listener  *transport.Listener
@@ -74,7 +74,7 @@ func newAt(addr netip.AddrPort, config Config, now time.Time, send core.Send) (*
 		config: config, started: now, fingerprint: config.Game.Fingerprint(), epoch: epoch{config.Game, now}, instance: rand.Uint64() | 1,
 		setup: newSetup(config.Setup), refusals: rate.NewLimiter(5, 20),
 	}
-	verifier, err := proof.NewVerifier(map[string]string{proof.Player: config.Password, proof.Admin: config.AdminPassword})
+	checker, err := proof.NewChecker(map[proof.Role]string{proof.Player: config.Password, proof.Admin: config.AdminPassword})
 	if err != nil {
 		return nil, err
 	}
@@ -82,8 +82,7 @@ func newAt(addr netip.AddrPort, config Config, now time.Time, send core.Send) (*
 	s := &Server{
 		site: shared, directory: newDirectory(shared),
 		listener: transport.NewListener(transport.Key(config.Key), protocol.MaxUp, transport.Send(send)),
-		door: door{site: shared, send: send,
-			proofs: proofs{verifier: verifier, underWay: map[*transport.Conn]*exchange{}, guesses: map[guesser]*rate.Limiter{}}},
+		door:     door{site: shared, send: send, proofs: proofs{checker: checker}},
 	}
 	if config.Checkpoints != "" {
 		s.restore(now, addr)
@@ -136,17 +135,7 @@ func (s *Server) greet(now time.Time, conn *transport.Conn) {
 		return
 	}
 	if kind == protocol.TypeProof {
-		reply, no := proofs.step(now, conn, c)
-		if reply.Admin && s.refusals.AllowN(now, 1) {
-			s.config.Log.Warn("wrong admin password", "addr", conn.Addr())
-		}
-		if no.reason != 0 {
-			s.refuse(now, conn, no)
-			return
-		}
-		conn.ExpectAnother()
-		conn.Write(now, encoded(protocol.TypeProof, reply.Code))
-		conn.Flush(now, nil)
+		s.takeProof(now, conn, c)
 		return
 	}
 	switch role := proofs.take(conn); {
@@ -161,8 +150,13 @@ func (s *Server) greet(now time.Time, conn *transport.Conn) {
 
 func (s *Server) takeJoin(now time.Time, conn *transport.Conn, c *wire.Coder, proved bool) {
 	a := arrival{conn: conn}
-	no := refusal{reason: s.door.check(c, &a.join, proved)}
+	no := refusal{reason: s.door.check(c, &a.join)}
 	a.hashSecrets()
+	// A resume needs no password, since only a token that holds a seat gets it anywhere. Nor does a relaunch that has one.
+	needsSeat := no.reason == 0 && s.config.Password != "" && !proved && a.join.Instance == 0
+	if needsSeat && s.directory.credential(a.token) != a.credential {
+		no.reason = core.ErrWrongPassword
+	}
 	if bar := s.config.Bar; no.reason == 0 && bar != nil && a.join.Instance == 0 {
 		if why := bar(a.applicant()); why != "" {
 			no = refusal{core.ErrRefused, s.farewell(why)}
@@ -171,6 +165,9 @@ func (s *Server) takeJoin(now time.Time, conn *transport.Conn, c *wire.Coder, pr
 	if no.reason != 0 {
 		s.refuse(now, conn, no)
 		return
+	}
+	if needsSeat {
+		a.join.Instance = s.instance // so that it gets no new seat if its own has just gone
 	}
 	s.place(now, a)
 }
@@ -201,6 +198,9 @@ type refusal struct {
 	words  string
 }
 
+// busy is the refusal of someone for whom a queue has no room.
+var busy = refusal{core.ErrRefused, "it is busy, so try again in a moment"}
+
 // refuse turns a connection away, and notes that unless there are too many to be worth reading.
 func (s *site) refuse(now time.Time, conn *transport.Conn, no refusal) {
 	conn.CloseSaying(now, byte(no.reason), no.words)
@@ -214,10 +214,13 @@ func (s *Server) Advance(now time.Time) time.Time {
 	if age := now.Sub(s.started); age >= time.Duration(s.sweepAt.Load()) {
 		s.sweepAt.Store(int64(age + sweepInterval))
 		s.listener.Sweep(now)
-		s.door.proofs.sweep(now)
+		s.door.proofs.sweep(s.listener)
 	}
 	s.serveLobby(now)
 	next := s.started.Add(time.Duration(s.sweepAt.Load()))
+	if s.serveProofs(now) {
+		next = now.Add(proofPoll)
+	}
 	if s.drive != nil {
 		return next
 	}

@@ -76,7 +76,7 @@ func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	data, log := t.TempDir(), newLogFile(t)
 	floor, admin := filepath.Join(data, "floor.tmj"), filepath.Join(data, "admin")
 	spawns := []arenatest.Object{{Class: "spawn", X: 2, Y: 4}, {Class: "spawn", X: 2, Y: 10}, {Class: "spawn", X: 2, Y: 16}}
-	if err := errors.Join(os.WriteFile(floor, arenatest.Map(40, 20, spawns...), 0o600), os.WriteFile(admin, []byte("word"), 0o600)); err != nil {
+	if err := errors.Join(os.WriteFile(floor, arenatest.Map(40, 20, spawns...), 0o600), os.WriteFile(admin, []byte("root and branch"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	server := command(t, "server", "-web", ":8080", "-bots", "0", "-fog=false", "-round", "30m", "-grace", "2m", "-map", floor, "-admin-password-file", admin, "-data", data)

@@ -195,7 +195,7 @@ func TestOnlyTheExactPasswordOpensARoom(t *testing.T) {
 		config := walkers()
 		config.Password = "Sésame"
 		w := nettest.New(t, 1, config)
-		for _, wrong := range []string{"", "sésame", "Sésam", "Sésame "} {
+		for _, wrong := range []string{"", "sésame", "Sésam", "Sés ame"} {
 			err := knock(w, netcode.ClientConfig{Password: wrong}).View.Status.Err
 			if rooms := occupancy(w.Server.Status(time.Now())); !errors.Is(err, netcode.ErrWrongPassword) || rooms != "" {
 				t.Errorf("%q gave %v, and the rooms %q", wrong, err, rooms)

@@ -35,12 +35,11 @@ type Round struct {
 	People  []string  `json:"people"`
 }
 
-// Rounds of a server that has a password are fetched with SCRAM over HTTP, in the manner of RFC 7804.
-const (
-	Scheme     = "SCRAM-SHA-256"
-	User       = "player"
-	Iterations = 4096
-)
+// Scheme is that of the exchange in which a guest proves the password for one request: see package passwords.
+const Scheme = "Hindsight-SRP"
+
+// Binding ties a proof to the path that it asks for, from the page's own: "rounds", for example.
+func Binding(path string) []byte { return []byte("GET " + path) }
 
 // Step is a message of that exchange, in an Authorization or a WWW-Authenticate header.
 type Step struct{ Session, Message string }

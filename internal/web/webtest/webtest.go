@@ -17,7 +17,9 @@ import (
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/web"
 	"github.com/hindsight/hindsight/internal/web/bundle"
+	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/passwords"
 )
 
 // Game stands in for the client, whose real build takes a minute.
@@ -72,6 +74,30 @@ func Serve(t *testing.T, change func(*Setup)) *Server {
 		must(server.Close())
 	})
 	return &Server{server, site.Links()[0], s.Match.Record}
+}
+
+// Prove returns the Authorization header with which one request for a path, such as "rounds", proves a password.
+func (s *Server) Prove(t *testing.T, path, password string) string {
+	t.Helper()
+	prover, opening := passwords.NewProver(password, weblink.Binding(path))
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, s.URL+path, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	request.Header.Set("Authorization", weblink.Step{Message: opening}.String())
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	step, ok := weblink.ParseStep(response.Header.Get("WWW-Authenticate"))
+	if ok {
+		step.Message, ok = prover.Step(step.Message)
+	}
+	if !ok {
+		t.Fatalf("the opening gets %s, want a challenge", response.Status)
+	}
+	return step.String()
 }
 
 // Socket is a netcode.Socket over a WebSocket.

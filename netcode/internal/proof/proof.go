@@ -1,90 +1,98 @@
-// Package proof lets each end of a connection show that it knows a password, without sending that.
+// Package proof lets each end of a connection show that it knows a password, without sending that or anything against
+// which guesses could be tried. An impostor at either end gets one guess for each exchange, and an eavesdropper none.
 //
-// It is SCRAM-SHA-256, with the hash of the Noise handshake as its channel binding. So a proof is good on one connection
-// alone, and someone in the middle cannot pass it on.
+// It is SRP-6a, in four messages:
+//
+//	opening       client to server  A
+//	challenge     server to client  B
+//	proof         client to server  a hash of the role, the binding, A, B and the key that they give
+//	confirmation  server to client  a hash of A, the proof and the key
+//
+// The binding names the channel, as the hash of a Noise handshake does, so someone in the middle cannot pass a proof on.
+// The group and the hash are fixed, so a peer chooses nothing but its own A or B.
+//
+// The client must prove first: whoever has sent an opening could try guesses offline against a hash of the server's key.
+// The srp library names its methods for the opposite order. Its "server proof" M is our proof, and its "client proof" is
+// our confirmation.
 package proof
 
 import (
-	"crypto/rand"
-	"errors"
-	"strconv"
-	"strings"
+	"crypto/sha256"
+	"math/big"
 
-	"github.com/xdg-go/scram"
+	"github.com/1Password/srp"
 )
 
-// Who may prove a password.
+// Role is whose password is proved.
+type Role string
+
+// The roles.
 const (
-	Player = "player"
-	Admin  = "admin"
+	Player Role = "player"
+	Admin  Role = "admin"
 )
 
-const iterations = 4096
+// publicSize is the size of an opening and of a challenge, in bytes.
+const publicSize = 3072 / 8
 
-// ErrNoPassword says that the server has none for that role.
-var ErrNoPassword = errors.New("there is no such password")
+var group = srp.KnownGroups[srp.RFC5054Group3072]
 
-func binding(handshake []byte) scram.ChannelBinding {
-	// The library takes only the names of TLS. This is the one that stands for a hash of the handshake.
-	return scram.ChannelBinding{Type: scram.ChannelBindingTLSUnique, Data: handshake}
+// newClient returns the side of SRP that knows the password. Its secret is neither salted nor stretched, since those
+// protect a stored verifier, and a server stores none.
+func newClient(role Role, password string) *srp.SRP {
+	secret := sha256.Sum256([]byte("hindsight " + string(role) + ":" + Normalize(password)))
+	return srp.NewSRPClient(group, new(big.Int).SetBytes(secret[:]), nil)
 }
 
-// Passwords are compared byte for byte, so they are not normalised, and no call fails.
-func newClient(role, password string) *scram.Client {
-	client, _ := scram.SHA256.NewClientUnprepped(role, password, "")
-	return client.WithMinIterations(iterations)
+// public returns a side's opening or challenge.
+func public(side *srp.SRP) string {
+	return string(side.EphemeralPublic().FillBytes(make([]byte, publicSize)))
 }
 
-// Verifier is the server's side. It keeps no password.
-type Verifier struct{ server *scram.Server }
-
-// NewVerifier takes a password for each role. An empty one is none.
-func NewVerifier(passwords map[string]string) (Verifier, error) {
-	stored := map[string]scram.StoredCredentials{}
-	for role, password := range passwords {
-		if password == "" {
-			continue
-		}
-		credentials, err := newClient(role, password).GetStoredCredentialsWithError(scram.KeyFactors{Salt: rand.Text(), Iters: iterations})
-		if err != nil {
-			return Verifier{}, err
-		}
-		stored[role] = credentials
+// agree works out the key from the peer's opening or challenge, and reports whether that was sound. The library refuses
+// a multiple of the modulus, which would fix the key, but takes a number of any size.
+func agree(side *srp.SRP, peers string) bool {
+	if len(peers) != publicSize || side.SetOthersPublic(new(big.Int).SetBytes([]byte(peers))) != nil {
+		return false
 	}
-	server, err := scram.SHA256.NewServer(func(role string) (scram.StoredCredentials, error) {
-		if credentials, ok := stored[role]; ok {
-			return credentials, nil
-		}
-		return scram.StoredCredentials{}, ErrNoPassword
-	})
-	return Verifier{server}, err
+	_, err := side.Key()
+	return err == nil
 }
 
-// Begin starts to check the peer on a connection.
-func (v Verifier) Begin(handshake []byte) *scram.ServerConversation {
-	return v.server.NewConversationWithChannelBindingRequired(binding(handshake))
+// salt gives a binding the fixed size that it needs among the other inputs of the proof's hash.
+func salt(binding []byte) []byte {
+	sum := sha256.Sum256(binding)
+	return sum[:]
 }
 
-// Prover is the client's side, on one connection.
+// Prover is the client's side of one exchange.
 type Prover struct {
-	conversation *scram.ClientConversation
-	steps        int
+	side  *srp.SRP
+	role  Role
+	salt  []byte
+	steps int
 }
 
-// NewProver returns one with its first message.
-func NewProver(role, password string, handshake []byte) (p *Prover, first string) {
-	p = &Prover{conversation: newClient(role, password).NewConversationWithChannelBinding(binding(handshake))}
-	first, _ = p.conversation.Step("") // nothing can be wrong yet
-	return p, first
+// NewProver returns one with its opening.
+func NewProver(role Role, password string, binding []byte) (p *Prover, opening string) {
+	p = &Prover{side: newClient(role, password), role: role, salt: salt(binding)}
+	return p, public(p.side)
 }
 
-// Step takes the server's next message. It returns the reply, which is empty once the server has proved that it knows
-// the password too, and reports false if it has failed to.
+// Step takes the challenge and returns the proof, and then takes the confirmation and returns nothing. It reports false
+// if the server's message is unsound, or shows that the server does not know the password.
 func (p *Prover) Step(message string) (reply string, ok bool) {
-	// The library would run as many iterations as it is asked to.
-	if p.steps++; p.steps == 1 && (strings.Count(message, ",") != 2 || !strings.HasSuffix(message, ",i="+strconv.Itoa(iterations))) {
+	p.steps++
+	if p.steps > 1 {
+		return "", p.steps == 2 && p.side.GoodClientProof([]byte(message))
+	}
+	if !agree(p.side, message) {
 		return "", false
 	}
-	reply, err := p.conversation.Step(message)
-	return reply, err == nil && (p.steps == 1 || p.conversation.Valid())
+	proof, err := p.side.M(p.salt, string(p.role))
+	if err != nil {
+		return "", false
+	}
+	// The library checks a confirmation only once it has accepted a proof, so it is shown our own.
+	return string(proof), p.side.GoodServerProof(p.salt, string(p.role), proof)
 }

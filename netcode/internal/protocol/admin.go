@@ -2,11 +2,11 @@ package protocol
 
 import "github.com/hindsight/hindsight/netcode/internal/wire"
 
-// Proof is one of the four messages of SCRAM.
+// Proof is one of the four messages that prove a password.
 type Proof struct {
-	Text string
+	Text string // bytes from package proof
 
-	// The first says what a front needs to know.
+	// The first says whose password it is, and what a front needs to know.
 	Name, Room      string
 	Spectate, Admin bool
 }

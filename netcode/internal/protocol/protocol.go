@@ -47,7 +47,6 @@ const (
 	MaxSetup      = 256 << 10
 	MaxDown       = MaxSetup + 16<<10 // a reliable message from a server
 	MaxName       = 96
-	MaxPassword   = 128
 	MaxText       = 96  // a refusal, or an event's text
 	MaxData       = 512 // of a request or an event
 	MaxCredential = 1024

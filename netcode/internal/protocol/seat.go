@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/internal/wire"
@@ -113,6 +112,3 @@ func (m *Outcome) Code(c *wire.Coder) {
 	wire.Uint(c, &m.ID, 4)
 	wire.String(c, &m.Refusal, MaxText)
 }
-
-// ErrPasswordLength is what either end says of a password that is too long.
-var ErrPasswordLength = fmt.Errorf("the password is longer than %d bytes", MaxPassword)

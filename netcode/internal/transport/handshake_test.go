@@ -147,7 +147,7 @@ func TestPendingConnectionsAreLimitedForEachHostAndExpire(t *testing.T) {
 	for name, addr := range map[string]func(i int) netip.AddrPort{
 		"ports": func(i int) netip.AddrPort { return netip.AddrPortFrom(clientAddr.Addr(), uint16(1000+i)) },
 		"one IPv6 network": func(i int) netip.AddrPort {
-			return netip.AddrPortFrom(netip.AddrFrom16([16]byte{0: 0xfd, 14: 1, 15: byte(i)}), 1000)
+			return netip.AddrPortFrom(netip.AddrFrom16([16]byte{0x20, 0x01, 0x0d, 0xb8, 14: 1, 15: byte(i)}), 1000)
 		},
 	} {
 		d := newDoor()

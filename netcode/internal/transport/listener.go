@@ -227,6 +227,21 @@ func (l *Listener) allow(now time.Time, cookie [cookieSize]byte, addr netip.Addr
 	return nil, !crowded && h.handshakes.AllowN(now, 1) && l.handshakes.AllowN(now, 1)
 }
 
+// Pending reports whether the listener still holds a connection, and has not admitted it.
+func (l *Listener) Pending(c *Conn) bool {
+	conn, pending := l.find(c.key())
+	return conn == c && pending
+}
+
+// Prolong gives a connection that is not admitted yet its whole time again, for a step that comes before its join.
+func (l *Listener) Prolong(now time.Time, c *Conn) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if e := l.conns[c.key()]; e != nil && e.conn == c && e.accept != nil {
+		e.expires = now.Add(joinTimeout)
+	}
+}
+
 // Admit ends a connection's probation. From now on the listener keeps it until it closes.
 func (l *Listener) Admit(c *Conn) {
 	l.mu.Lock()

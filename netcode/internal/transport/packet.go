@@ -86,6 +86,9 @@ func NewKey() (k Key) {
 	return k
 }
 
+// Public returns the public key of a private one.
+func (k Key) Public() Key { return Key(keyPair(k).Public) }
+
 func keyPair(private Key) noise.DHKey {
 	k, _ := ecdh.X25519().NewPrivateKey(private[:]) // any 32 bytes are a key
 	return noise.DHKey{Private: private[:], Public: k.PublicKey().Bytes()}

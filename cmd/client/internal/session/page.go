@@ -1,7 +1,6 @@
 package session
 
 import (
-	"encoding/json"
 	"net/netip"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/tab"
@@ -9,12 +8,17 @@ import (
 	"github.com/hindsight/hindsight/netcode"
 )
 
-const keptVenue = "venue"
+// keptPlaying names what a tab keeps while it is in a match: the query of the link that leads there.
+const keptPlaying = "playing"
 
-// Reloaded returns the venue at which a page was playing before its reload, and reports whether it was.
-func Reloaded(p *tab.Page) (v Venue, playing bool) {
-	playing = p.Server != nil && json.Unmarshal([]byte(p.Kept(keptVenue)), &v) == nil
-	return v, playing
+// playing returns what is kept for a link. It is never empty.
+func playing(room string, watch bool) string { return weblink.Link{Room: room, Watch: watch}.On("/") }
+
+// Reloaded reports whether a page was in the match that its link leads to before its reload, and returns that venue. It
+// has no password, since the seat's token is enough.
+func Reloaded(p *tab.Page) (v Venue, wasPlaying bool) {
+	v = Venue{Address: p.Host(), Room: p.Link.Room, Spectate: p.Link.Watch}
+	return v, p.Kept(keptPlaying) == playing(v.Room, v.Spectate)
 }
 
 func (s *Session) dialFromPage(p *tab.Page, config netcode.ClientConfig) (err error) {
@@ -27,12 +31,11 @@ func (s *Session) dialFromPage(p *tab.Page, config netcode.ClientConfig) (err er
 
 // followPage has a hidden tab step away, and a reload come back here.
 func (s *Session) followPage(p *tab.Page) {
-	solo, venue := s.Venue.Solo(), ""
+	solo, match := s.Venue.Solo(), ""
 	if !solo {
-		kept, _ := json.Marshal(s.Venue) // it holds nothing that can fail
-		venue = string(kept)
-		p.Keep(keptVenue, venue)
-		p.KeepPassword(s.Venue.Password)
+		match = playing(s.Venue.Room, s.Venue.Spectate)
+		p.Keep(keptPlaying, match)
+		p.RememberPassword(s.Venue.Password)
 		p.Show(weblink.Link{Room: s.Venue.Room, Watch: s.Venue.Spectate})
 	}
 	stop := p.Follow(func(hidden bool) {
@@ -43,8 +46,9 @@ func (s *Session) followPage(p *tab.Page) {
 		}
 	})
 	s.leave = func() {
-		if stop(); p.Kept(keptVenue) == venue { // the next session may have begun
-			p.Keep(keptVenue, "")
+		stop()
+		if p.Kept(keptPlaying) == match { // the next session may have begun
+			p.Keep(keptPlaying, "")
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/url"
+	"sync/atomic"
 
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
@@ -18,7 +19,8 @@ type Browser interface {
 	// Get asks that server for a path, with an Authorization header unless that is empty.
 	Get(ctx context.Context, path, authorization string) (Response, error)
 
-	// Keep holds a value for this tab alone, through a reload. Kept returns it, or nothing.
+	// Keep holds a value for this tab alone, through a reload. Kept returns it, or nothing. The browser may write it to
+	// disk, so it is never for a password. The script knows each name, and drops any other.
 	Keep(name, value string)
 	Kept(name string) string
 	// The settings last, and all tabs share them.
@@ -63,6 +65,8 @@ type Page struct {
 	Server *weblink.Server // that served it; nil on a static site
 	Link   weblink.Link    // that opened it
 	Phone  bool            // fingers are its only pointer, so it has no controls for playing
+
+	password atomic.Value // a string
 }
 
 // Host returns the server's address, for the player to read.

@@ -5,23 +5,24 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
-
-	"github.com/xdg-go/scram"
 
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/passwords"
 )
 
 // The statuses of HTTP, whose package would add megabytes to the page.
 const statusOK, statusUnauthorized = 200, 401
 
-// Password returns the one that has last worked in this tab.
-func (p *Page) Password() string { return p.Kept("password") }
+// Password returns the one that was last used in this page. It is held in memory alone, so a reload forgets it.
+func (p *Page) Password() string {
+	password, _ := p.password.Load().(string)
+	return password
+}
 
-// KeepPassword notes one that has worked.
-func (p *Page) KeepPassword(password string) { p.Keep("password", password) }
+// RememberPassword saves the player from typing one again.
+func (p *Page) RememberPassword(password string) { p.password.Store(password) }
 
 // Rounds returns the server's finished rounds, newest first. An error may be netcode.ErrWrongPassword.
 func (p *Page) Rounds(ctx context.Context, password string) (rounds []weblink.Round, err error) {
@@ -55,28 +56,26 @@ func (p *Page) fetch(ctx context.Context, path, password string) (_ []byte, err 
 	case r.Status != statusOK:
 		return nil, fmt.Errorf("%.200s", strings.Join(strings.Fields(string(r.Body)), " "))
 	}
-	p.KeepPassword(password)
+	p.RememberPassword(password)
 	return r.Body, nil
 }
 
 // prove asks for a path twice: for a challenge, and with the answer to that.
 func (p *Page) prove(ctx context.Context, path, password string) (Response, error) {
-	if password == "" && p.Server.Rounds {
+	if passwords.Normalize(password) == "" && p.Server.Rounds {
 		return Response{Status: statusUnauthorized}, nil
 	}
-	client, _ := scram.SHA256.NewClientUnprepped(weblink.User, password, "") // only preparing can fail
-	conversation := client.NewConversation()
-	first, _ := conversation.Step("") // nothing can be wrong yet
-	r, err := p.Get(ctx, path, weblink.Step{Message: first}.String())
+	prover, opening := passwords.NewProver(password, weblink.Binding(path))
+	r, err := p.Get(ctx, path, weblink.Step{Message: opening}.String())
 	if err != nil || r.Status != statusUnauthorized {
 		return r, err
 	}
 	step, ok := weblink.ParseStep(r.Challenge)
-	// The library would run as many iterations as it is asked to.
-	if ok && strings.Count(step.Message, ",") == 2 && strings.HasSuffix(step.Message, ",i="+strconv.Itoa(weblink.Iterations)) {
-		if step.Message, err = conversation.Step(step.Message); err == nil {
-			return p.Get(ctx, path, step.String())
-		}
+	if ok {
+		step.Message, ok = prover.Step(step.Message)
+	}
+	if ok {
+		return p.Get(ctx, path, step.String())
 	}
 	return r, errors.New("the server does not let the password be proved: try again in a moment")
 }

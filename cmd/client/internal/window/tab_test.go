@@ -129,6 +129,36 @@ func TestGuestGivesANameAndThePasswordAndAHiddenTabIsAway(t *testing.T) {
 	w.See("http://cellar.example/?room=attic")
 }
 
+func TestReloadGetsTheSeatBackThoughThePasswordIsNeverStored(t *testing.T) {
+	b := &browser{t: t, server: webtest.Serve(t, func(s *webtest.Setup) { s.Server.Password = "open sesame" })}
+	join := func(page *tab.Page, venue session.Venue) netcode.Status {
+		s, err := session.Dial(t.Context(), session.Config{Page: page}, venue, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(s.Close)
+		for s.Client.Status().Phase != netcode.Live && s.Client.Status().Err == nil {
+			time.Sleep(time.Millisecond)
+		}
+		return s.Client.Status()
+	}
+	page := b.page(true)
+	before := join(page, session.Venue{Address: page.Host(), Room: "attic", Password: "open sesame"})
+	for name, value := range b.values {
+		if strings.Contains(value, "sesame") {
+			t.Errorf("the browser keeps %q as %q, want no password", value, name)
+		}
+	}
+	reloaded := &tab.Page{Browser: b, Server: page.Server, Link: weblink.Link{Room: "attic"}}
+	venue, playing := session.Reloaded(reloaded)
+	if !playing || venue.Password != "" {
+		t.Fatalf("the reloaded page has %+v, %t, want its match without a password", venue, playing)
+	}
+	if after := join(reloaded, venue); after.Err != nil || after.Seat != before.Seat {
+		t.Errorf("the reload gets seat %d, %v, want seat %d", after.Seat, after.Err, before.Seat)
+	}
+}
+
 func TestOneTabCanFollowTheLinkToWatchAndThenTheLinkToPlay(t *testing.T) {
 	b := &browser{t: t, server: webtest.Serve(t, func(s *webtest.Setup) { s.Server.MaxSpectators = 1 })}
 	page := b.page(false)

@@ -6,10 +6,13 @@ const key = (name) => `hindsight ${location.pathname} ${name}`;
 
 // What holds a seat is in the tab's storage only between a page and its reload. A duplicate of a tab gets a copy of that
 // storage, and must not get the seat with it.
+// The browser may write that storage to disk, so it gets only tokens and the link to the match. Whatever else is found there,
+// such as a password, is dropped.
 let kept = {};
+const storable = (values) => Object.fromEntries(Object.entries(values).filter(([name]) => name === "playing" || name.startsWith("token ")));
 function takeKept() {
   try {
-    kept = JSON.parse(sessionStorage.getItem(key("tab"))) ?? kept;
+    kept = storable(JSON.parse(sessionStorage.getItem(key("tab"))) ?? kept);
     sessionStorage.removeItem(key("tab"));
   } catch {
     // Without storage, a reload is a new player.
@@ -17,7 +20,7 @@ function takeKept() {
 }
 takeKept();
 addEventListener("pageshow", takeKept);
-addEventListener("pagehide", () => sessionStorage.setItem(key("tab"), JSON.stringify(kept)));
+addEventListener("pagehide", () => sessionStorage.setItem(key("tab"), JSON.stringify(storable(kept))));
 
 // The game takes every key. These stay the browser's: reload, the address bar and tabs. Both get the keys for pasting, since
 // a page can read the clipboard only in the event that follows them.

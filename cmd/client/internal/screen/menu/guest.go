@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/tab"
 	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/passwords"
 )
 
 // Arrive returns the first screen of a page.
@@ -23,7 +24,7 @@ func Arrive(env *screen.Env) screen.Screen {
 		return newRoundsPage(env, link)
 	case p.Server == nil:
 		return New()
-	case playing && was.Room == link.Room && was.Spectate == link.Watch:
+	case playing:
 		return Join(env, was)
 	case link.Watch && !p.Server.Password:
 		return Join(env, guestForm(env).venue)
@@ -70,7 +71,7 @@ func (g *guestPage) Update(env *screen.Env) screen.Screen {
 	g.card(env, "Join "+serverName(env.Page), note, 520, 4+words.Either(g.locked, 1, 0)+min(len(g.fault), 1), func() {
 		join = g.Text("Name", &g.name, screen.DefaultName, netcode.MaxNameLength)
 		if g.locked {
-			join = g.Secret("Password", &g.venue.Password, "ask the host", maxPassword) || join
+			join = g.Secret("Password", &g.venue.Password, "ask the host", passwords.MaxLength) || join
 		}
 		g.Fault(g.fault)
 		join = g.Button(words.Either(watching, "Watch", "Join")) || join
@@ -81,7 +82,7 @@ func (g *guestPage) Update(env *screen.Env) screen.Screen {
 		return &menu{}
 	case !join && !other:
 		return g
-	case g.venue.Password == "" && env.Page.Server.Password:
+	case passwords.Normalize(g.venue.Password) == "" && env.Page.Server.Password:
 		g.fault, g.Focus = "This game needs a password.", passwordRow
 		return g
 	}

@@ -12,12 +12,11 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/passwords"
 )
 
-const (
-	maxPassword = 128 // as many characters as a server takes bytes
-	passwordRow = 1   // of a form for joining
-)
+// passwordRow is that of a form for joining.
+const passwordRow = 1
 
 // namePage asks for a name, the first time that the player is about to meet others.
 type namePage struct {
@@ -68,7 +67,7 @@ func (f *joinForm) Update(env *screen.Env) screen.Screen {
 	note := fmt.Sprintf("A host name or an IP address, with :port unless that is %d. The host's screen shows it.", netcode.DefaultPort)
 	f.card(env, words.Either(f.locked, "This game needs a password", "Join by address"), words.Either(f.locked, "Ask its host.", note), 560, 6+min(len(f.fault), 1), func() {
 		join = f.Text("Address", &f.venue.Address, "192.168.1.20", 260)
-		join = f.Secret("Password", &f.venue.Password, words.Either(f.locked, "", "if the server has one"), maxPassword) || join
+		join = f.Secret("Password", &f.venue.Password, words.Either(f.locked, "", "if the server has one"), passwords.MaxLength) || join
 		f.Fault(f.fault)
 		join = f.Text("Room", &f.venue.Room, "any with a free seat", netcode.MaxNameLength) || join
 		join, watch, back = f.Button(words.Either(f.venue.Spectate, "Watch", "Join")) || join, f.Button(words.Either(f.venue.Spectate, "Play instead", "Only watch")), f.Button("Back")

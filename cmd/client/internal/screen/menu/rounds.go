@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/passwords"
 )
 
 // roundsPage is a page's Replays: the finished rounds of its server, and files of the player's own.
@@ -98,7 +99,7 @@ func (p *roundsPage) Update(env *screen.Env) screen.Screen {
 
 func (p *roundsPage) askPassword(env *screen.Env) (back bool) {
 	p.card(env, "This server's rounds need its password", "Ask its host.", 520, 4+min(len(p.fault), 1), func() {
-		entered := p.Secret("Password", &p.password, "", maxPassword)
+		entered := p.Secret("Password", &p.password, "", passwords.MaxLength)
 		if p.Fault(p.fault); p.Button("Continue") || entered {
 			p.fetch(env, p.wanted)
 		}

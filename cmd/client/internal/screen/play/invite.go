@@ -35,7 +35,7 @@ func (p *Screen) showInvitation(env *screen.Env) {
 	const side = 300
 	ui, f, in := &env.UI, &p.menu.Form, &p.menu.invitation
 	pages, note, colour := []string{p.page(env)}, "Guests on this network open the link in a browser, with nothing to install. A phone is for watching.", paint.Muted
-	if p.session.Venue.Password != "" {
+	if p.session.Venue.Password != "" || env.Page != nil && env.Page.Server.Password {
 		note += " Tell them the password, which is not in the link."
 	}
 	if site := p.session.Site; site != nil {

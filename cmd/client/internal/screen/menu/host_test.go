@@ -1,0 +1,18 @@
+package menu_test
+
+import (
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/window"
+	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+)
+
+func TestHostIsToldThatBlanksAreNoPassword(t *testing.T) {
+	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Ada" })
+	w.Click("Host a LAN game", "Password")
+	w.TypeText("   ")
+	w.Press(ebiten.KeyEnter)
+	w.See("Host a LAN game", "nothing but blanks")
+}

@@ -1,0 +1,35 @@
+package client
+
+import (
+	"fmt"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/transport"
+)
+
+// This file decides whether a server may be told the client's secrets.
+
+// trust is what a session knows about who answers it.
+type trust struct {
+	key     core.PublicKey // that the server must have, unless zero
+	relayed bool           // the socket may lead elsewhere than its addresses say
+	// unconfirmed says that a proof of the password has gone out, and the server has not answered with its own. Each such
+	// proof lets an impostor try one guess, so the session makes no further attempt.
+	unconfirmed bool
+}
+
+// distrust returns why nothing may be said over a new connection, or zero. With a password, no secret is sent in any case
+// until the server has proved that it knows it.
+func (s *session) distrust(conn *transport.Conn) (core.Reason, error) {
+	hasKey := s.trust.key != core.PublicKey{}
+	serverKey := core.PublicKey(conn.ServerKey())
+	loopback := conn.Addr().Addr().IsLoopback() && !s.trust.relayed
+	switch {
+	case hasKey && serverKey != s.trust.key:
+		return core.ErrWrongKey, fmt.Errorf("%w: its key is %v, and not %v", core.ErrWrongKey, serverKey, s.trust.key)
+	case s.join.Credential != "" && !hasKey && s.password == "" && !loopback:
+		return core.ErrUntrusted, fmt.Errorf("%w: set ClientConfig.ServerKey to the server's Key.Public(), or give both ends a Password",
+			core.ErrUntrusted)
+	}
+	return 0, nil
+}
