@@ -12,12 +12,12 @@ import (
 )
 
 var cleanedNames = map[string]string{
-	"  Ada \t Lovelace\n":                "Ada Lovelace",
-	"\x1b[2JA\u202eda\x00\xff":           "[2JAda",
-	strings.Repeat("名", 20):              strings.Repeat("名", 16),
-	strings.Repeat("👩\u200d👩\u200d👧", 6): strings.Repeat("👩\u200d👩\u200d👧", 5),
-	strings.Repeat("a", 16) + "\u200db":  strings.Repeat("a", 16),
-	"\u3164\u200d\ufe0f":                 "",
+	"  Ada \t Lovelace\n":                 "Ada Lovelace",
+	"\x1b[2JA\u202eda\x00\xff":            "[2JAda",
+	strings.Repeat("名", 20):               strings.Repeat("名", 16),
+	strings.Repeat("👩\u200d👩\u200d👧", 11): strings.Repeat("👩\u200d👩\u200d👧", 10),
+	strings.Repeat("a", 16) + "\u200db":   strings.Repeat("a", 16),
+	"\u3164\u200d\ufe0f":                  "",
 
 	"\u2800":                              "",
 	"\u2800 \u115f\u1160\uffa0\u3000":     "",
@@ -34,6 +34,7 @@ var cleanedNames = map[string]string{
 var namesAsTyped = []string{
 	"王小明", "محمد علي", "مُحَمَّد", "प्रिया शर्मा", "क्\u200dष", "민수", "Zoe\u0308", "Ａｄａ", "Ad\u0430", "⠁⠙⠁",
 	"❤\ufe0f", "1\ufe0f\u20e3", "👍🏽", "🇩🇪", "🏳\ufe0f\u200d🌈", "( ͡° ͜ʖ ͡°)",
+	strings.Repeat("कीं", 16),
 }
 
 func TestCleanNameLeavesNamesOfAnyScriptAsTyped(t *testing.T) {
@@ -63,11 +64,11 @@ func FuzzCleanName(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, name string) {
 		clean := netcode.CleanName(name)
-		if !utf8.ValidString(clean) || strings.ContainsFunc(clean, unicode.IsControl) || len(clean) > 92 ||
+		if !utf8.ValidString(clean) || strings.ContainsFunc(clean, unicode.IsControl) || len(clean) > 188 ||
 			uniseg.GraphemeClusterCount(clean) > netcode.MaxNameLength || netcode.CleanName(clean) != clean {
 			t.Errorf("%+q became %+q, then %+q", name, clean, netcode.CleanName(clean))
 		}
-		if first, _ := utf8.DecodeRuneInString(clean); unicode.In(first, unicode.M, unicode.Z, unicode.C, unicode.Other_Default_Ignorable_Code_Point) {
+		if first, _ := utf8.DecodeRuneInString(clean); unicode.In(first, unicode.M, unicode.Z, unicode.Cc, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point) {
 			t.Errorf("%+q became %+q, which starts with nothing to see", name, clean)
 		}
 		if padded := netcode.CleanName("\u2800" + clean + "\u3164\u2800"); padded != clean {

@@ -32,8 +32,8 @@ type Event struct {
 
 // Limits of an event, a request and a refusal, in bytes.
 const (
-	MaxText = 96
-	MaxData = 512
+	MaxText = 192
+	MaxData = 1920
 )
 
 // Validate reports what is too long in the event, if anything.

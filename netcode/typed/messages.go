@@ -33,7 +33,7 @@ func newMessage[T, I any](d *Def[I], declared, args int) message {
 type Requests[T any] struct{ message message }
 
 // Request declares a kind of request. The fields of T are bools, integers, float64s, strings, []byte and structs of those,
-// in at most 512 bytes. A string arrives as printable text on one line.
+// in at most 1,920 bytes. A string arrives as printable text on one line.
 //
 //	max=N   the most bytes of a string or []byte, which must be given
 //	min=N, max=N, step=N   as for an input; without a range a number may be anything that fits 32 bits

@@ -26,7 +26,7 @@ const ReasonRedirect = 33
 // Limits of an Order.
 const (
 	MaxOrderWords = 64
-	MaxOrderBytes = 1024 // in all its words
+	MaxOrderBytes = MaxData // in all its words
 )
 
 // Order is an admin's, as the words of a command line.

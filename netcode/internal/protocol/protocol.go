@@ -46,9 +46,9 @@ const (
 	MaxUp         = 2048 // a reliable message from a client
 	MaxSetup      = 256 << 10
 	MaxDown       = MaxSetup + 16<<10 // a reliable message from a server
-	MaxName       = 96
-	MaxText       = 96  // a refusal, or an event's text
-	MaxData       = 512 // of a request or an event
+	MaxName       = 192
+	MaxText       = 192  // a refusal, or an event's text
+	MaxData       = 1920 // of a request or an event
 	MaxCredential = 1024
 	MaxRuling     = 200
 	MaxAnswer     = 16 << 10
