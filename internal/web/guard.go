@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/hosts"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/passwords"
 )
 

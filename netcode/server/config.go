@@ -42,6 +42,9 @@ type Config struct {
 	Timeout      time.Duration // silence that ends a connection, from 1 s to 1 min; default 5 s
 	Grace        time.Duration // silence that ends a seat, from 3 s to 5 min; default 30 s
 	Linger       time.Duration // how long a seat outlasts its player's quitting; default 3 s
+	// MaxIdle is how long a player may go without a key press or a request and still be sure of their seat. After that, the
+	// seat goes to a newcomer who finds no other. The default is 3 min; if it is negative, nobody makes way.
+	MaxIdle time.Duration
 
 	// Admit, if set, decides who may join: see [Applicant]. It runs on a goroutine of its own, so it may ask a database,
 	// and has 10 s. Someone who only resumes is not asked about again.
@@ -125,6 +128,7 @@ func (c Config) withDefaults() (Config, error) {
 	c.MaxRewind = max(cmp.Or(c.MaxRewind, 300*time.Millisecond), 0)
 	c.Timeout, c.Grace = cmp.Or(c.Timeout, 5*time.Second), cmp.Or(c.Grace, 30*time.Second)
 	c.Linger = cmp.Or(c.Linger, 3*time.Second)
+	c.MaxIdle = cmp.Or(c.MaxIdle, 3*time.Minute)
 	c.LargeViewRate = cmp.Or(c.LargeViewRate, 200_000)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	if c.Key == (Key{}) {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/flynn/noise"
 	"golang.org/x/time/rate"
+
+	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 // Limits on peers that have no seat yet.
@@ -199,12 +201,8 @@ func (l *Listener) add(e *entry) bool {
 	return true
 }
 
-// Host returns what the limits count as one host. Any IPv6 machine has a whole /64 of addresses to choose from.
-func Host(from netip.AddrPort) netip.Addr {
-	addr := from.Addr().Unmap()
-	host, _ := addr.Prefix(min(addr.BitLen(), 64))
-	return host.Addr()
-}
+// Host returns what the limits count as one host: see [hosts.Of].
+func Host(from netip.AddrPort) netip.Addr { return hosts.Of(from.Addr()).Addr() }
 
 // allow returns the answer that an init has had already, or else whether its host may start one more handshake.
 func (l *Listener) allow(now time.Time, cookie [cookieSize]byte, addr netip.Addr) (accept []byte, allowed bool) {

@@ -113,13 +113,15 @@ func (s *Session) listen(c Config, trouble func(error)) (server *netcode.Listene
 	if s.Venue.Hosted {
 		config.MaxSpectators, config.SpectatorDelay = match.UsualSpectators, SpectatorDelay(chosen)
 		options.BanFile = filepath.Join(c.Data, "bans.txt")
-		// With a key that lasts, friends are told of a restart rather than of a stranger.
-		if config.Key, err = netcode.LoadKey(filepath.Join(c.Data, "server.key")); err != nil {
+	}
+	options.Seed = rand.Uint64()
+	if c.Page == nil {
+		options.Record = match.ReplayDir(c.Data)
+		// With a key that lasts, the budget knows its own rounds, and friends are told of a restart rather than of a stranger.
+		config.Key, err = netcode.LoadKey(filepath.Join(c.Data, "server.key"))
+		if err != nil && s.Venue.Hosted { // in solo play, the recording reports a folder that cannot be written
 			trouble(err)
 		}
-	}
-	if options.Seed = rand.Uint64(); c.Page == nil {
-		options.Record = match.ReplayDir(c.Data)
 	}
 	options.RecordSeries = "local" // a dedicated server may keep its own in the same folder
 	options.RecordFailed = func(err error) { trouble(fmt.Errorf("this round is not being recorded: %w", err)) }
