@@ -187,7 +187,7 @@ func (a *Arena) drawBottomBar(bar paint.Rect) {
 	bar.CutLeft(16)
 	wait("GRENADE", me.ThrowWait, paint.Orange)
 	wait("DASH", me.DashWait, paint.Violet)
-	if bar.W > 40 {
+	if bar.W > 40 && (coins > 0 || !a.Recorded) { // a shared round has zero for coins that it withholds
 		Coin(c, bar.CutLeft(16).Centre(), 7)
 		c.TextIn(strconv.Itoa(coins), bar.CutLeft(44).Inset(6, 0), paint.Strong(15, paint.Bright))
 	}

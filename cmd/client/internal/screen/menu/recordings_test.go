@@ -41,8 +41,13 @@ func formatOne(name string) []byte {
 // recordRound returns the file that a server makes of a round between Ada and Bob, who stand still. The server stops
 // after a time, unless the round has ended before.
 func recordRound(t *testing.T, stopAfter time.Duration) stored {
+	return recordRoundIn(t, t.TempDir(), stopAfter)
+}
+
+// recordRoundIn is recordRound, into a folder that has no files yet.
+func recordRoundIn(t *testing.T, dir string, stopAfter time.Duration) stored {
 	options := match.Defaults()
-	options.Bots, options.Round, options.Record = 0, game.MinRound, t.TempDir()
+	options.Bots, options.Round, options.Record = 0, game.MinRound, dir
 	synctest.Test(t, func(t *testing.T) {
 		world := nettest.New(t, 1, must(match.Host(netcode.ServerConfig{Log: slog.New(slog.DiscardHandler)}, options)))
 		for _, name := range []string{"Ada", "Bob"} {
@@ -77,11 +82,27 @@ func openList(t *testing.T, files ...stored) folder {
 	for i, file := range files {
 		f.put(file, time.Date(2026, 1, 1, 0, -i, 0, 0, time.UTC))
 	}
-	w.Click("Replays")
-	w.See("drop a recording")
-	w.Until("the rows to be read", func() bool { return !f.shows("Reading…") })
+	f.open()
 	return f
 }
+
+// openOwnRound lists a round that was recorded into the window's own folder.
+func openOwnRound(t *testing.T) (folder, stored) {
+	w := windowtest.Open(t, nil)
+	f := folder{w, t, match.ReplayDir(w.Env().Data)}
+	round := recordRoundIn(t, f.dir, time.Second)
+	f.open()
+	return f, round
+}
+
+func (f folder) open() {
+	f.Click("Replays")
+	f.See("drop a recording")
+	f.Until("the rows to be read", func() bool { return !f.shows("Reading…") })
+}
+
+// marked returns how many rows are marked as temporary. The note above them has the word too.
+func (f folder) marked() int { return strings.Count(f.Text(), "temporary") - 1 }
 
 func (f folder) put(file stored, saved time.Time) {
 	f.t.Helper()

@@ -60,8 +60,8 @@ func newRenaming(f *shelf.File) *renaming {
 
 func (r *renaming) ask(env *screen.Env, s *shelf.Shelf) (news, bool) {
 	var rename, cancel bool
-	automatic, before := r.file.Automatic(), r.typed
-	note := words.Either(automatic, "This round will be removed in time to make room for new ones. Under a name of your own it is kept.", "The file keeps its folder and its extension.")
+	temporary, before := r.file.Temporary(), r.typed
+	note := words.Either(temporary, "This round will be removed in time to make room for new ones. Under a name of your own it is kept.", "The file keeps its folder and its extension.")
 	r.show(env, r.file, "Rename this recording", note, 3, func() {
 		rename = r.Text("New name", &r.typed, "", shelf.MaxName)
 		rename, cancel = r.Button("Rename") || rename, r.Button("Cancel")
@@ -74,7 +74,7 @@ func (r *renaming) ask(env *screen.Env, s *shelf.Shelf) (news, bool) {
 	}
 	err := s.Rename(r.file, r.typed)
 	r.Focus = 0 // a name that was refused is there to be corrected
-	return r.conclude(env, words.Either(automatic, "Renamed. This round will now be kept.", "Renamed."), err)
+	return r.conclude(env, words.Either(temporary, "Renamed. This round will now be kept.", "Renamed."), err)
 }
 
 // deleting asks whether a recording is really to go. The focus starts on the answer that loses nothing.

@@ -40,7 +40,19 @@ func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool) {
 		c.TextIn(info.Title, area.CutLeft(area.W/4), small)
 		c.TextIn(rosterText(info.Players), area, small)
 	}
+	if f.Temporary() {
+		drawTag(c, &top, "temporary", faint)
+	}
 	c.TextIn(f.Title(), top, paint.Strong(15, ink))
+}
+
+// drawTag writes a word in a frame at the left of a line, and takes that room from the line.
+func drawTag(c *paint.Canvas, line *paint.Rect, word string, colour paint.Colour) {
+	style := paint.Plain(12, colour)
+	box := line.CutLeft(style.Width(word)+12).Inset(0, 2)
+	c.Frame(box, 4, 1, colour)
+	c.TextIn(word, box, style.Aligned(paint.Middle))
+	line.CutLeft(8)
 }
 
 func outcomeText(o shelf.Outcome) string {

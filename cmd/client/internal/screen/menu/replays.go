@@ -47,6 +47,7 @@ type question interface {
 const (
 	watchColumn = iota
 	renameColumn
+	keepColumn
 	deleteColumn
 )
 
@@ -94,6 +95,8 @@ func (l *replayList) Update(env *screen.Env) screen.Screen {
 		return l.watch(env, l.shelf.Files[cell.Row])
 	case cell.Column == renameColumn:
 		l.question = newRenaming(l.shelf.Files[cell.Row])
+	case cell.Column == keepColumn:
+		l.keep(env, l.shelf.Files[cell.Row])
 	case cell.Column == deleteColumn:
 		l.question = &deleting{file: l.shelf.Files[cell.Row]}
 	}
@@ -123,7 +126,7 @@ func (l *replayList) show(env *screen.Env) (form.Cell, bool) {
 	return l.list.Run(ui, area, form.Items{
 		Count:   len(files),
 		Draw:    func(i int, area paint.Rect, lit bool) { drawRecording(&ui.Canvas, area, files[i], lit) },
-		Actions: []string{renameColumn - 1: "Rename", deleteColumn - 1: "Delete"},
+		Actions: []string{renameColumn - 1: "Rename", keepColumn - 1: "Keep", deleteColumn - 1: "Delete"},
 		Footer:  []string{folderColumn: "Open the folder", backColumn: "Back"},
 	})
 }
@@ -137,7 +140,7 @@ func (l *replayList) note() string {
 	case len(l.shelf.Files) == 0:
 		return "Nothing here yet. Rounds that you play alone or host are recorded, and clips that you save come here too. You can also drop a recording on this window."
 	}
-	return "Old rounds are removed to make room for new ones: rename one to keep it. You can also drop a recording on this window."
+	return "A temporary round is removed in time to make room for new ones, unless you keep or rename it. You can also drop a recording on this window."
 }
 
 // shortcut returns the cell that a key or a button of the gamepad stands for, if one was pressed.
@@ -148,6 +151,8 @@ func (l *replayList) shortcut(env *screen.Env) (form.Cell, bool) {
 		return form.Cell{Row: footer, Column: folderColumn}, true
 	case ui.Key(ebiten.KeyF2, ebiten.KeyR) || env.Pad.Pressed(input.PadX):
 		return form.Cell{Row: row, Column: renameColumn}, row < footer
+	case ui.Key(ebiten.KeyK) || env.Pad.Pressed(input.PadRB):
+		return form.Cell{Row: row, Column: keepColumn}, row < footer
 	case ui.Key(ebiten.KeyDelete, ebiten.KeyBackspace) || env.Pad.Pressed(input.PadY):
 		return form.Cell{Row: row, Column: deleteColumn}, row < footer
 	}
@@ -159,7 +164,12 @@ func (l *replayList) drawHints(env *screen.Env, area paint.Rect) {
 	type hint struct{ key, button, does string }
 	hints := []hint{{input.Label(ebiten.KeyO), "Back", "open the folder"}, {"Esc", "B", "leave"}}
 	if len(l.shelf.Files) > 0 {
-		hints = append([]hint{{"Enter", "A", "watch"}, {"F2 or " + input.Label(ebiten.KeyR), "X", "rename"}, {"Del", "Y", "delete"}}, hints...)
+		hints = append([]hint{
+			{"Enter", "A", "watch"},
+			{"F2 or " + input.Label(ebiten.KeyR), "X", "rename"},
+			{input.Label(ebiten.KeyK), "RB", "keep"},
+			{"Del", "Y", "delete"},
+		}, hints...)
 	}
 	at := area.At(0, 1).Add(0, -9)
 	for _, h := range hints {
@@ -177,6 +187,17 @@ func (l *replayList) watch(env *screen.Env, f *shelf.File) screen.Screen {
 		return Failed(env, screen.Failure{What: "That recording cannot be played", Err: err})
 	}
 	return env.Go.Watch(r)
+}
+
+func (l *replayList) keep(env *screen.Env, f *shelf.File) {
+	switch renamed, err := l.shelf.Keep(f); {
+	case err != nil:
+		l.news = newsOf(env, env.Toasts.Report(err), paint.Amber)
+	case renamed:
+		l.news = newsOf(env, "This round will now be kept, as "+f.Title()+".", paint.Green)
+	default:
+		l.news = newsOf(env, "That recording is not temporary: it stays until you delete it.", paint.Bright)
+	}
 }
 
 func (l *replayList) openFolder(env *screen.Env) {

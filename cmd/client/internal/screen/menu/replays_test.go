@@ -56,12 +56,11 @@ func TestTheRowsOnTheScreenAreReadBeforeThoseAboveThem(t *testing.T) {
 }
 
 func TestRenamingAnAutomaticRoundKeepsIt(t *testing.T) {
-	round := recordRound(t, time.Second)
-	f := openList(t, round)
+	f, round := openOwnRound(t)
 	f.Click("Rename")
 	f.See("will be removed in time")
 	f.Press(ebiten.KeyEnter)
-	f.See("are removed automatically")
+	f.See("would be removed in time")
 	f.TypeText(" Final à trois.replay ")
 	f.Click("Rename")
 	f.See("will now be kept", "Open the folder")
@@ -70,25 +69,65 @@ func TestRenamingAnAutomaticRoundKeepsIt(t *testing.T) {
 	f.See("All that the server knew")
 }
 
+func TestOneKeyButtonOrClickKeepsATemporaryRound(t *testing.T) {
+	for name, keep := range map[string]func(folder){
+		"key":     func(f folder) { f.Press(ebiten.KeyK) },
+		"gamepad": func(f folder) { f.Tap(input.PadRB) },
+		"mouse":   func(f folder) { f.Click("Keep") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, round := openOwnRound(t)
+			if got := f.marked(); got != 1 {
+				t.Errorf("%d rows are marked in %q, want 1", got, f.Text())
+			}
+			keep(f)
+			f.See("will now be kept")
+			f.holds(stored{"kept-" + round.name, round.data})
+			if got := f.marked(); got != 0 {
+				t.Errorf("%d rows are marked in %q, want none", got, f.Text())
+			}
+		})
+	}
+}
+
+func TestKeepingOverwritesNothing(t *testing.T) {
+	f, round := openOwnRound(t)
+	other := stored{"kept-" + round.name, []byte("another file")}
+	f.put(other, time.Now())
+	f.Press(ebiten.KeyK)
+	f.holds(stored{strings.Replace(other.name, ".replay", "-2.replay", 1), round.data}, other)
+}
+
+func TestRoundsThatNoBudgetRemovesAreNotMarked(t *testing.T) {
+	copied := recordRound(t, time.Second)
+	older := stored{"local-20260101-120000-0badf00d.replay", formatOne("server-v2.replay")}
+	f := openList(t, copied, older)
+	if got := f.marked(); got != 0 {
+		t.Errorf("%d rows are marked in %q, want none", got, f.Text())
+	}
+	f.Press(ebiten.KeyK)
+	f.See("stays until you delete it")
+	f.holds(copied, older)
+}
+
 func TestARefusedNameSaysWhyAndChangesNothing(t *testing.T) {
 	mine, other, late := stored{"mine.replay", formatOne("server-v1.replay")}, stored{"other.replay", []byte("1")}, stored{"late.replay", []byte("2")}
 	f := openList(t, mine, other)
 	f.put(late, time.Now())
 	for typed, why := range map[string]string{
-		"  ":                             "Type a name first.",
-		"../out":                         "stays in this folder",
-		`..\out`:                         "stays in this folder",
-		"..":                             "cannot start with a dot",
-		"who?":                           "Windows does not allow them",
-		"3:1":                            "Windows does not allow them",
-		"Nul":                            "The name Nul is one that Windows keeps",
-		"com1.old":                       "The name com1 is one that Windows keeps",
-		strings.Repeat("x", 249):         "too long",
-		strings.Repeat("界", 83):          "too long",
-		"other":                          "has that name already",
-		"OTHER":                          "has that name already",
-		"late":                           "has that name already",
-		"local-20260101-120000-0badf00d": "removed automatically",
+		"  ":                     "Type a name first.",
+		"../out":                 "stays in this folder",
+		`..\out`:                 "stays in this folder",
+		"..":                     "cannot start with a dot",
+		"who?":                   "Windows does not allow them",
+		"3:1":                    "Windows does not allow them",
+		"Nul":                    "The name Nul is one that Windows keeps",
+		"com1.old":               "The name com1 is one that Windows keeps",
+		strings.Repeat("x", 249): "too long",
+		strings.Repeat("界", 83):  "too long",
+		"other":                  "has that name already",
+		"OTHER":                  "has that name already",
+		"late":                   "has that name already",
 	} {
 		f.Press(ebiten.KeyF2)
 		f.TypeText(typed)
@@ -153,7 +192,7 @@ func TestAGamepadAloneRenamesAndDeletes(t *testing.T) {
 	f.Tap(input.PadA, input.PadB)
 	f.Lean(0, 1, 1)
 	f.Tap(input.PadA)
-	f.See("X rename Y delete")
+	f.See("X rename RB keep Y delete")
 	f.Lean(0, 1, 1)
 	f.Tap(input.PadY)
 	f.Lean(0, 1, 1)

@@ -1,6 +1,7 @@
 package shelf
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,6 +23,9 @@ func (s *Shelf) Rename(f *File, typed string) error {
 		return err
 	}
 	name := title + filepath.Ext(f.Name)
+	if name == s.contentsOf(f).temporaryName {
+		return errors.New("under that name the round would be removed in time, so choose another to keep it")
+	}
 	if name == f.Name {
 		return nil
 	}
@@ -34,6 +38,28 @@ func (s *Shelf) Rename(f *File, typed string) error {
 	}
 	f.Name = name
 	return nil
+}
+
+// Keep renames a temporary round, so that no budget removes it. It reports false for a file that needs no keeping.
+func (s *Shelf) Keep(f *File) (renamed bool, err error) {
+	if s.contentsOf(f).temporaryName != f.Name {
+		return false, nil
+	}
+	title := "kept-" + f.Title()
+	err = s.Rename(f, title)
+	for n := 2; errors.Is(err, errTaken); n++ {
+		err = s.Rename(f, fmt.Sprint(title, "-", n))
+	}
+	return err == nil, err
+}
+
+// contentsOf reads a file now, if its turn has not come yet.
+func (s *Shelf) contentsOf(f *File) *Contents {
+	if f.Contents == nil {
+		s.release()
+		f.Contents = readContents(context.Background(), s.Path(f))
+	}
+	return f.Contents
 }
 
 // move renames a file. os.Rename replaces whatever has the new name, so that name is first claimed with an empty file.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/hindsight/hindsight/game"
@@ -18,6 +19,8 @@ type Contents struct {
 	Playable bool // if not, nothing else is known
 	Info     replay.Info
 	Outcome  Outcome
+
+	temporaryName string // under which a budget may remove it; empty if none would
 }
 
 // Outcome is how things stood when a recording ended.
@@ -51,7 +54,11 @@ func readContents(ctx context.Context, path string) *Contents {
 		return &Contents{}
 	}
 	info.Setup, info.Game = nil, nil // a long list must not keep a map and a schema for each row
-	return &Contents{Playable: true, Info: info, Outcome: outcomeOf(r, world)}
+	contents := &Contents{Playable: true, Info: info, Outcome: outcomeOf(r, world)}
+	if l := info.Label; l != nil && l.Expendable(filepath.Join(filepath.Dir(path), l.Name)) {
+		contents.temporaryName = l.Name
+	}
+	return contents
 }
 
 // interruptible fails once its context is done, which ends the reading of a long recording at once.

@@ -16,15 +16,12 @@ import (
 // MaxName is the most bytes in a file's name, with its extension, that every system takes.
 const MaxName = 255
 
-var (
-	// automatic matches the titles of the files that a replay.Archive removes to stay within its budget.
-	automatic = regexp.MustCompile(`^[a-z]+-\d{8}-\d{6}-[0-9a-f]{8}(-\d+)?$`)
-	// device matches the titles that Windows takes for devices, whatever follows a dot, and captures the device.
-	device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)`)
-)
+// device matches the titles that Windows takes for devices, whatever follows a dot, and captures the device.
+var device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)`)
 
-// Automatic reports whether the file will be removed in time, to make room for newer rounds.
-func (f *File) Automatic() bool { return automatic.MatchString(f.Title()) }
+// Temporary reports whether a budget may remove the file, to make room for newer rounds. It is false until the file has
+// been read.
+func (f *File) Temporary() bool { return f.Contents != nil && f.Contents.temporaryName == f.Name }
 
 // titleOf takes from what was typed the spaces around it, and an extension that would otherwise be doubled.
 func titleOf(typed string) string {
@@ -36,7 +33,7 @@ func titleOf(typed string) string {
 }
 
 // checkTitle refuses a title that Linux, Windows or macOS would, since recordings are passed between them, and one
-// under which the file would be hidden or removed.
+// under which the file would be hidden.
 func checkTitle(title string) error {
 	switch {
 	case title == "":
@@ -53,8 +50,6 @@ func checkTitle(title string) error {
 		return fmt.Errorf("the name %s is one that Windows keeps for a device, so choose another", device.FindStringSubmatch(title)[1])
 	case max(len(title), len(norm.NFD.String(title)))+len(replay.Extension) > MaxName: // macOS may store accents apart
 		return errors.New("that name is too long for a file, so shorten it")
-	case automatic.MatchString(title):
-		return errors.New("recordings with a name of that form are removed automatically, so choose another to keep this one")
 	}
 	return nil
 }

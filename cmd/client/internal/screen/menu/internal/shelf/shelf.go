@@ -1,5 +1,5 @@
 // Package shelf is the folder of recordings as the list sees it: which files it has, what each of them holds, and how
-// one is renamed or deleted. It draws nothing.
+// one is kept, renamed or deleted. It draws nothing.
 package shelf
 
 import (
