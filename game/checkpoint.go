@@ -37,14 +37,16 @@ type memory struct {
 }
 
 type playerMemory struct {
-	Seat                        schema.Seat
-	Identity                    string
-	Team                        Team
-	Life                        uint8
-	SpawnAt, SwitchAt, ResultAt schema.Tick `json:",omitzero"`
-	Eye                         physics.Vec
-	Feats                       feats  `json:",omitzero"`
-	Result                      Result `json:",omitzero"`
+	Seat              schema.Seat
+	Identity          string
+	Team              Team
+	Life              uint8
+	SpawnAt, SwitchAt schema.Tick `json:",omitzero"`
+	Eye               physics.Vec
+	Feats             feats        `json:",omitzero"`
+	Played            *timeOnSides `json:",omitempty"`
+	// Result is only read. The room now keeps a result until its player has it.
+	Result *Result `json:",omitempty"`
 }
 
 // Remember returns the rules' memory, which shares theirs: encode it before the next tick.
@@ -57,12 +59,15 @@ func (r *Rules) Remember() Memory {
 	m.Dice, _ = r.dice.MarshalBinary() // never fails
 	m.Football, _ = r.mode.(*football)
 	for _, p := range r.players {
-		m.Players = append(m.Players, playerMemory{p.seat, p.identity, p.team, p.life, p.spawnAt, p.switchAt, p.resultAt, p.eye, p.feats, p.result})
+		m.Players = append(m.Players, playerMemory{
+			Seat: p.seat, Identity: p.identity, Team: p.team, Life: p.life, SpawnAt: p.spawnAt, SwitchAt: p.switchAt,
+			Eye: p.eye, Feats: p.feats, Played: &p.played,
+		})
 	}
 	return Memory{m}
 }
 
-// Recall is netcode.Checkpointer's Restore, for a memory. The match goes on after a countdown.
+// Recall is netcode.Checkpointer's Restore, for a memory. Call [Rules.AwaitPlayers] once the programme has been restored too.
 func (r *Rules) Recall(m Memory, missed schema.Tick) error {
 	roster := r.room.Players()
 	if r.round() == nil || r.dice.UnmarshalBinary(m.Dice) != nil || !slices.EqualFunc(m.Players, roster, func(p playerMemory, who netcode.Player) bool {
@@ -76,16 +81,37 @@ func (r *Rules) Recall(m Memory, missed schema.Tick) error {
 	}
 	r.departed, r.ballot, r.length, r.ends, r.held = m.Departed, m.Ballot, m.Length, m.Ends, m.Held+missed
 	r.warmingUp, r.warmedUp, r.restarted = m.WarmingUp, m.WarmedUp, m.Restarted
+	r.fog = r.Round().Fog
 	r.fixtures, r.economy = fixtures{m.GateRests, m.PickupBack}, economy{m.Caches, m.LastCache, m.Minted, m.Burnt}
 	for i, p := range m.Players {
-		r.players = append(r.players, &player{
-			seat: p.Seat, name: roster[i].Name, identity: p.Identity, bot: roster[i].Bot, away: roster[i].Away, awaited: !roster[i].Away,
-			team: p.Team, life: p.Life, spawnAt: p.SpawnAt, eye: p.Eye, blind: true, feats: p.Feats, switchAt: p.SwitchAt, result: p.Result, resultAt: p.ResultAt,
-		})
+		r.recallPlayer(&p, roster[i])
+	}
+	return r.options.Mode.Fits(r.world.Level)
+}
+
+func (r *Rules) recallPlayer(m *playerMemory, who netcode.Player) {
+	p := &player{
+		seat: m.Seat, name: who.Name, identity: m.Identity, bot: who.Bot, away: who.Away, awayAt: r.state.Tick, awaited: !who.Away,
+		team: m.Team, life: m.Life, spawnAt: m.SpawnAt, eye: m.Eye, blind: true, feats: m.Feats, switchAt: m.SwitchAt,
+	}
+	if m.Played != nil {
+		p.played = *m.Played
+	} else { // the checkpoint does not say, so they are taken to have played all along
+		p.played[p.team.index()] = max(r.length-(r.ends-r.now()), 0)
+	}
+	if m.Result != nil && who.Away && r.over() {
+		_ = r.room.Announce(m.Result.event(p.seat)) // a result that does not fit is not worth the room
+	}
+	r.players = append(r.players, p)
+}
+
+// AwaitPlayers has a restored match stand still until its people are back, and then for a countdown.
+func (r *Rules) AwaitPlayers() {
+	if r.restarted {
+		r.nextRound()
 	}
 	r.round().Fields[fPaused] = 1
 	r.holdFor(returnTicks + countdownTicks)
-	return r.options.Mode.Fits(r.world.Level)
 }
 
 // awaitReturns cuts the pause after a restore down to its countdown once everyone is back.

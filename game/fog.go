@@ -23,7 +23,7 @@ const (
 
 // Sees implements netcode.Rules. A team shares what any of it sees.
 func (r *Rules) Sees(seat schema.Seat, e *schema.Entity) bool {
-	if e.Kind != kindPlayer || !r.fog() || e.Fields[fRevealed] > 0 {
+	if e.Kind != kindPlayer || !r.fog || e.Fields[fRevealed] > 0 {
 		return true
 	}
 	if team := r.teamOf[seat]; team != NoTeam {
@@ -31,8 +31,6 @@ func (r *Rules) Sees(seat schema.Seat, e *schema.Entity) bool {
 	}
 	return r.player(seat).shownUntil[e.Owner] > r.state.Tick
 }
-
-func (r *Rules) fog() bool { return r.options.Fog && r.mode.traits().harm }
 
 // leeway returns how far a player can stray from their course within the horizon.
 func leeway(body *schema.Entity) float64 {
@@ -63,7 +61,7 @@ var strays = [viewpoints - 2]physics.Vec{{Y: 1}, {Y: -1}, physics.Heading(0.8), 
 
 // look works out who is shown to whom.
 func (r *Rules) look() {
-	if !r.fog() {
+	if !r.fog {
 		return
 	}
 	gates, now := r.gates(), r.state.Tick

@@ -115,12 +115,13 @@ func (f *football) tick(r *Rules, timeIsUp bool) (over bool) {
 		f.placeBall(r)
 	case r.phase() == GoldenGoal:
 		return scored || timeIsUp
+	case scored && (!timeIsUp || tied): // after an equaliser on the last tick, the golden goal starts from a kick-off
+		r.setPhase(Celebrating)
+		f.Resumes = r.now() + celebrationTicks
+		r.room.Commit()
 	case timeIsUp && tied:
 		r.setPhase(GoldenGoal)
 		r.ends = r.now() + min(goldenGoalTicks, r.length)
-	case scored && !timeIsUp:
-		r.setPhase(Celebrating)
-		f.Resumes = r.now() + celebrationTicks
 	default:
 		return timeIsUp
 	}

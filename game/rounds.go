@@ -25,6 +25,8 @@ const (
 	votingTicks       = 16 * TickRate // an intermission with a vote
 	countdownTicks    = 3 * TickRate
 	maxHoldTicks      = 1023
+	// readyPatience is for how long a warm-up waits for someone who is away and not ready.
+	readyPatience = 30 * TickRate
 )
 
 // Phase is a part of a round.
@@ -87,8 +89,24 @@ func (r *Rules) keepTime() {
 
 func (r *Rules) allReady() bool {
 	present := func(p *player) bool { return !p.bot && !p.away }
-	return slices.ContainsFunc(r.players, present) &&
-		!slices.ContainsFunc(r.players, func(p *player) bool { return present(p) && r.score(p.seat).Fields[fReady] == 0 })
+	awaited := func(p *player) bool {
+		longGone := p.away && r.state.Tick-p.awayAt >= readyPatience
+		return !p.bot && !longGone && r.score(p.seat).Fields[fReady] == 0
+	}
+	return slices.ContainsFunc(r.players, present) && !slices.ContainsFunc(r.players, awaited)
+}
+
+// Voting reports whether players can vote on the next round now.
+func (r *Rules) Voting() bool { return r.over() && len(r.ballot) > 1 }
+
+// Offer replaces the ballot. If that changes it, the votes so far are void.
+func (r *Rules) Offer(titles []string) {
+	if !slices.Equal(titles, r.ballot) {
+		for _, p := range r.players {
+			r.score(p.seat).Fields[fVote] = 0
+		}
+	}
+	r.ballot = titles
 }
 
 // offerBallot repeats the ballot each second, for whoever has just come, or come back.
@@ -99,7 +117,7 @@ func (r *Rules) offerBallot() {
 }
 
 func (r *Rules) vote(seat schema.Seat, choice int32) (refusal string) {
-	if !r.over() || len(r.ballot) < 2 || choice < 1 || int(choice) > len(r.ballot) {
+	if !r.Voting() || choice < 1 || int(choice) > len(r.ballot) {
 		return "there is no such choice now"
 	}
 	r.score(seat).Fields[fVote] = choice
@@ -120,10 +138,12 @@ func (r *Rules) nextRound() {
 		r.options.Mode, r.options.Round = r.programme.Next(choice)
 	}
 	r.startRound()
+	r.room.Commit()
 }
 
 func (r *Rules) startRound() {
 	r.world, r.mode, r.ballot, r.restarted = r.room.Model().(*World), r.options.Mode.start(), nil, false
+	r.fog = r.options.Fog && r.mode.traits().harm
 	r.length = schema.Tick(cmp.Or(r.options.Round, r.mode.traits().usual) * TickRate / time.Second)
 	r.ends = r.now() + r.length
 	f := &r.round().Fields
@@ -131,11 +151,12 @@ func (r *Rules) startRound() {
 	if r.warmedUp = r.warmingUp; r.warmingUp {
 		phase, r.ends = WarmUp, 0
 	}
-	*f = fields{fNumber: number, fMode: int32(r.options.Mode), fPhase: int32(phase), fFog: bit(r.fog()), fSeconds: secondsUntil(r.ends, r.now())}
+	*f = fields{fNumber: number, fMode: int32(r.options.Mode), fPhase: int32(phase), fFog: bit(r.fog), fSeconds: secondsUntil(r.ends, r.now())}
 	for _, p := range r.players {
 		old := r.score(p.seat).Fields
 		r.score(p.seat).Fields = fields{fColour: old[fColour], fCoins: old[fCoins], fWins: old[fWins], fPoints: old[fPoints]}
 		p.feats, p.switchAt, p.eye, p.covers = feats{}, 0, r.world.Level.Spawns[0], covers{}
+		p.played = timeOnSides{}
 		r.move(p, p.team)
 	}
 	r.balance(!r.warmingUp)
@@ -181,12 +202,19 @@ func (r *Rules) endRound() {
 			result.Winner = r.player(Winner(scores)).name
 		}
 	}
-	r.room.Log().Info("round over", "round", round.Number, "winner", result.Winner, "mode", round.Mode.String())
+	r.unlogged = &result
+	r.room.Commit()
 	for _, s := range scores {
-		p := r.player(s.Seat)
 		result.Place, result.Kills, result.Deaths = s.Place, s.Kills, s.Deaths
-		p.result, p.resultAt = result, r.state.Tick
-		r.room.Emit(p.result.event(p.seat))
+		_ = r.room.Announce(result.event(s.Seat)) // the seat is taken, and a name fits
+	}
+}
+
+// logResult logs a round's result once no crash could undo it.
+func (r *Rules) logResult() {
+	if result := r.unlogged; result != nil && r.room.Committed() {
+		r.room.Log().Info("round over", "round", result.Round, "winner", result.Winner, "mode", result.Mode.String())
+		r.unlogged = nil
 	}
 }
 
@@ -202,7 +230,8 @@ func (r *Rules) Reset() {
 	r.room.Log().Info("round restarted", "round", r.Round().Number)
 	r.clearFloor()
 	f := &r.round().Fields
-	r.ends, r.restarted, r.holding, f[fOver], f[fHold] = r.now(), true, false, 1, 0
+	r.ends, r.restarted, r.holding, r.ballot = r.now(), true, false, nil
+	f[fOver], f[fHold] = 1, 0
 }
 
 // rank sorts scores by most goals, assists and kills, then fewest deaths. Equal scores share a place.

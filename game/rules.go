@@ -51,6 +51,8 @@ type Rules struct {
 	length, ends schema.Tick // of the round; or the end of the intermission
 	held         schema.Tick // see now
 	holding      bool        // Move stood still on this tick
+	fog          bool        // walls hide players in this round
+	unlogged     *Result     // of a round that has ended, until that is final
 	// The next round is a warm-up; this one is, and so gives up its number; the last one was given up.
 	warmingUp, warmedUp, restarted bool
 
@@ -74,9 +76,8 @@ type player struct {
 	feats             feats
 	switchAt, quietAt schema.Tick // when they may next change sides; when their allowance of chat is whole again
 
-	result   Result      // of the last round that they were seated for
-	resultAt schema.Tick // when that ended
-	awayAt   schema.Tick
+	played timeOnSides // in this round
+	awayAt schema.Tick
 
 	shownUntil [schema.MaxSeat + 1]schema.Tick // to this player, by the other's seat
 	covers     covers
@@ -126,15 +127,7 @@ func (r *Rules) Away(seat schema.Seat) {
 }
 
 // Resume implements netcode.Rules.
-func (r *Rules) Resume(seat schema.Seat) {
-	// A player counts as away only after some silence, and a result sent during that may have been lost too.
-	const unnoticed = 3 * TickRate
-	p := r.player(seat)
-	p.away = false
-	if p.resultAt != 0 && p.resultAt >= p.awayAt-unnoticed {
-		r.room.Repeat(p.result.event(seat), p.resultAt)
-	}
-}
+func (r *Rules) Resume(seat schema.Seat) { r.player(seat).away = false }
 
 // Leave implements netcode.Rules.
 func (r *Rules) Leave(seat schema.Seat) {
@@ -157,6 +150,7 @@ func (r *Rules) Tick(fired []*netcode.Verdict) {
 		r.holding = r.round().Fields[fHold] > 0
 	} else {
 		r.shoot(fired)
+		r.countTimeOnSides()
 		r.keepTime()
 		r.workSwitches()
 		r.offerPickups()
@@ -176,6 +170,7 @@ func (r *Rules) Tick(fired []*netcode.Verdict) {
 		r.score(p.seat).Fields[fRespawn] = secondsUntil(p.spawnAt, r.now())
 	}
 	r.look()
+	r.logResult()
 }
 
 // Handle implements netcode.Rules.

@@ -36,6 +36,8 @@ type (
 	Observer = server.Observer
 	// Checkpointer is Rules whose room can outlast its server. See [server.Checkpointer].
 	Checkpointer = server.Checkpointer
+	// OrderMemory is what orders have changed outside any room. See [server.OrderMemory].
+	OrderMemory = server.OrderMemory
 	// Prioritizer is Rules that say what matters most in a view that is not sent whole. See [server.Prioritizer].
 	Prioritizer = server.Prioritizer
 

@@ -64,6 +64,8 @@ func serve(ctx context.Context, args []string, stdout io.Writer, stderr *spool.W
 		host.match.Record = match.ReplayDir(data)
 	}
 	host.match.BanFile = filepath.Join(data, "bans.txt")
+	host.match.RecordOwner = *listen
+	host.server.Log = stderr.Logger(host.jsonLog)
 	page, err := web.open(&host.match)
 	if err != nil {
 		return err
@@ -79,7 +81,6 @@ func serve(ctx context.Context, args []string, stdout io.Writer, stderr *spool.W
 	if *checkpoints {
 		config.Checkpoints = filepath.Join(data, "checkpoints")
 	}
-	config.Log = stderr.Logger(host.jsonLog)
 	collector.Tune(config.MaxRooms)
 	server, stopHTTP, err := watch.listen(page.listen, *listen, config, stderr.Dropped)
 	if err != nil {

@@ -61,13 +61,17 @@ func Host(config netcode.ServerConfig, o Options) (netcode.ServerConfig, error) 
 	case config.MaxPlayers < 0 || config.MaxPlayers > game.MaxPlayers:
 		return config, fmt.Errorf("a room holds 1 to %d players, not %d", game.MaxPlayers, config.MaxPlayers)
 	}
-	given := settings{rotation, rotation[0], o.Bots, o.Skill, o.Round, config.SpectatorDelay}
-	v := &venue{given: given, settings: given, bans: banList{file: o.BanFile}}
+	given := settings{
+		schedule: schedule{}.withRotation(rotation, rotation[0]),
+		bots:     o.Bots, skill: o.Skill, round: o.Round, delay: config.SpectatorDelay,
+		most: cmp.Or(config.MaxPlayers, game.MaxPlayers),
+	}
+	v := &venue{given: given, bans: banList{file: o.BanFile}}
 	if err := cmp.Or(given.validate(), v.bans.read()); err != nil {
 		return config, err
 	}
 	config.Game, config.Setup, config.Title = game.New(), rotation[0].Map.compact, rotation[0].Map.Level.Name
-	config.Obey = v.obey
+	config.Obey, config.Orders = v.obey, v
 	if own := config.Bar; own != nil {
 		config.Bar = func(who netcode.Applicant) string { return cmp.Or(own(who), v.bans.bar(who)) }
 	} else {
@@ -82,7 +86,7 @@ func Host(config netcode.ServerConfig, o Options) (netcode.ServerConfig, error) 
 		page = o.Publish(archive)
 	}
 	config.NewRules = func(room *netcode.Room) netcode.Rules {
-		h := &host{room: room, game: config.Game, venue: v, seed: o.Seed, most: cmp.Or(config.MaxPlayers, game.MaxPlayers)}
+		h := &host{room: room, game: config.Game, venue: v, seed: o.Seed}
 		h.recorder = matchRecorder{room: room, options: &o, meta: h.meta, archive: archive, page: page, locked: config.Password != ""}
 		h.ordered = v.current().first
 		first := o.Options
@@ -124,25 +128,27 @@ type host struct {
 	room     *netcode.Room
 	game     *netcode.Game
 	venue    *venue
-	settings settings // the venue's, as of the last change
+	settings settings // the venue's as the round began, with what orders have changed since
 	seed     uint64
 
-	stage, ordered Stage // the second is zero, unless an order has chosen the next
-	place          int   // in the rotation
+	stage, ordered Stage   // the second is zero, unless an order has chosen the next
+	place          int     // in the rotation
+	offered        []Stage // on the ballot, while there is one
 
-	seats, most int
-	bots        []*seatedBot
-	items       []netcode.Item
-	recorder    matchRecorder
-	warned      bool // that the server is draining
+	seats    int
+	bots     []*seatedBot
+	items    []netcode.Item
+	recorder matchRecorder
+	warned   bool // that the server is draining
 }
 
 func (h *host) meta() replay.Meta {
 	return replay.Meta{Game: h.game, Setup: h.stage.Map.compact, Title: h.stage.Map.Level.Name, Room: h.room.Name(), MaxRewind: h.room.MaxRewind()}
 }
 
-func (h *host) refresh() {
-	h.settings = h.venue.current()
+// use makes some settings the room's.
+func (h *host) use(s settings) {
+	h.settings = s
 	h.room.SetSpectatorDelay(h.settings.delay)
 	for _, b := range h.bots {
 		b.Skill = h.settings.skill
@@ -155,25 +161,57 @@ func (h *host) Ballot() (titles []string) {
 		h.Say("This server is stopping for now. Join again to play on.")
 		return nil
 	}
+	h.offered = h.upcoming()
+	if len(h.offered) < 2 {
+		h.offered = nil // there is nothing to vote on
+	}
+	return ballotOf(h.offered)
+}
+
+// upcoming returns the next few stages of the rotation.
+func (h *host) upcoming() (stages []Stage) {
 	rotation := h.settings.rotation
 	for i := range min(len(rotation), game.MaxBallot) {
-		titles = append(titles, fmt.Sprintf("%.40s", rotation[(h.place+1+i)%len(rotation)].Title()))
+		stages = append(stages, rotation[(h.place+1+i)%len(rotation)])
+	}
+	return stages
+}
+
+func ballotOf(stages []Stage) (titles []string) {
+	for _, s := range stages {
+		titles = append(titles, fmt.Sprintf("%.40s", s.Title()))
 	}
 	return titles
 }
 
 // Next implements game.Programme.
 func (h *host) Next(choice int) (game.Mode, time.Duration) {
-	h.refresh()
-	next, rotation := cmp.Or(h.ordered, h.stage), h.settings.rotation
-	if choice >= 0 {
-		h.place = (h.place + 1 + choice) % len(rotation)
-		next = rotation[h.place]
-	} else if i := slices.Index(rotation, h.ordered); i >= 0 {
-		h.place = i
+	h.use(h.venue.current())
+	next := cmp.Or(h.ordered, h.stage)
+	if choice >= 0 && choice < len(h.offered) {
+		next = h.offered[choice]
+	} else if choice >= 0 {
+		next = h.upcoming()[0]
 	}
+	if choice >= 0 {
+		h.place += 1 + choice
+	}
+	h.findPlace(next)
+	h.offered = nil
 	h.enter(next)
 	return next.Mode, h.settings.round
+}
+
+// findPlace moves on to the first place in the rotation that has a stage. If none has, the rotation starts over after it.
+func (h *host) findPlace(stage Stage) {
+	rotation := h.settings.rotation
+	for i := range rotation {
+		if place := (h.place + i) % len(rotation); rotation[place] == stage {
+			h.place = place
+			return
+		}
+	}
+	h.place = len(rotation) - 1
 }
 
 func (h *host) enter(stage Stage) {
@@ -198,7 +236,7 @@ func (h *host) newBot(on *Map, seat schema.Seat) *bot.Bot {
 }
 
 // wanted returns how many players the bots make up.
-func (h *host) wanted() int { return min(h.Fill(h.settings.bots), h.most) }
+func (h *host) wanted() int { return min(h.Fill(h.settings.bots), h.settings.most) }
 
 type seatedBot struct {
 	*bot.Bot

@@ -17,8 +17,8 @@ import (
 
 // Orders lists what a server from [Host] obeys, for a command's help.
 const Orders = `  status               list the rooms, with their players and spectators
-  map NAME             play a built-in map, or a file on the server, at once; the mode changes if it must
-  mode NAME            play ffa, teams or football at once; the map changes if it must
+  map NAME             play only this map from now on, built in or a file on the server; the mode changes if it must
+  mode NAME            play only ffa, teams or football from now on; the map changes if it must
   rotate MODES [MAPS]  play these in turn from now on, each a list with commas
   restart              start the round again, or end the warm-up
   bots N               fill each room with bots up to N players
@@ -113,11 +113,11 @@ func (c console) playing() (stage Stage) {
 	return cmp.Or(stage, c.current().first)
 }
 
-// mapNamed also knows the rotation's maps by their titles.
+// mapNamed also knows the host's own maps by their titles.
 func (c console) mapNamed(name string) (*Map, error) {
-	for _, s := range c.current().rotation {
-		if strings.EqualFold(s.Map.Level.Name, name) {
-			return s.Map, nil
+	for _, m := range slices.Concat(c.current().maps(), c.given.maps()) {
+		if strings.EqualFold(m.Level.Name, name) {
+			return m, nil
 		}
 	}
 	return OpenMap(name)
@@ -128,11 +128,7 @@ func (c console) setMap(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	mode := c.playing().Mode
-	if m.hosts(mode) != nil {
-		mode = game.FreeForAll
-	}
-	return c.start(Stage{mode, m}), nil
+	return c.start(c.current().withMap(m, c.playing().Mode)), nil
 }
 
 func (c console) setMode(name string) (string, error) {
@@ -140,17 +136,11 @@ func (c console) setMode(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	usual, err := Rotation([]game.Mode{mode})
-	now := c.playing()
-	if now.Mode != game.Football && now.Map.hosts(mode) == nil || now.Mode == mode {
-		return c.start(Stage{mode, now.Map}), nil
+	next, err := c.current().withMode(mode, c.playing().Map)
+	if err != nil {
+		return "", err
 	}
-	for _, s := range slices.Concat(c.current().rotation, usual) {
-		if s.Mode == mode {
-			return c.start(s), nil
-		}
-	}
-	return "", err
+	return c.start(next), nil
 }
 
 var spacedComma = regexp.MustCompile(`\s*,\s*`)
@@ -161,22 +151,17 @@ func (c console) rotate(both string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	c.change(func(s *settings) { s.rotation = rotation })
-	return c.start(rotation[0]), nil
+	return c.start(c.current().withRotation(rotation, rotation[0])), nil
 }
 
-// start has every room play a stage now. A rotation goes on after it, and a single stage is replaced for good.
-func (c console) start(stage Stage) string {
-	c.change(func(s *settings) {
-		if s.first = stage; len(s.rotation) == 1 {
-			s.rotation = []Stage{stage}
-		}
-	})
+// start makes a schedule the server's, and has every room play its first stage now.
+func (c console) start(s schedule) string {
+	c.change(func(o *orderedSettings) { o.schedule = &s })
 	c.each(func(h *host) {
-		h.ordered = stage
+		h.ordered, h.place = s.first, 0
 		h.Reset()
 	})
-	return "Now playing " + stage.Title() + "."
+	return "Now playing " + s.first.Title() + "."
 }
 
 func (c console) setBots(text string) (string, error) {
@@ -184,7 +169,7 @@ func (c console) setBots(text string) (string, error) {
 	if err != nil || n < 0 || n > game.MaxPlayers {
 		return "", fmt.Errorf("bots can fill a room with 0 to %d players, not %.20q", game.MaxPlayers, text)
 	}
-	return c.set(func(s *settings) { s.bots = n }, fmt.Sprintf("Bots fill each room up to %d players.", n))
+	return c.set(func(o *orderedSettings) { o.bots = &n }, fmt.Sprintf("Bots fill each room up to %d players.", n))
 }
 
 func (c console) setSkill(text string) (string, error) {
@@ -192,7 +177,7 @@ func (c console) setSkill(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return c.set(func(s *settings) { s.skill = skill }, fmt.Sprintf("The bots' skill is %v.", skill))
+	return c.set(func(o *orderedSettings) { o.skill = &skill }, fmt.Sprintf("The bots' skill is %v.", skill))
 }
 
 func (c console) setRound(text string) (string, error) {
@@ -200,7 +185,7 @@ func (c console) setRound(text string) (string, error) {
 	if text != "usual" && (err != nil || length < game.MinRound || length > game.MaxRound) {
 		return "", fmt.Errorf("a round must last from %v to %gh, or the usual, not %.20q", game.MinRound, game.MaxRound.Hours(), text)
 	}
-	return c.set(func(s *settings) { s.round = length }, "That holds from the next round on.")
+	return c.set(func(o *orderedSettings) { o.round = &length }, "That holds from the next round on.")
 }
 
 func (c console) setDelay(text string) (string, error) {
@@ -208,11 +193,14 @@ func (c console) setDelay(text string) (string, error) {
 	if err != nil || delay < 0 || delay > time.Minute {
 		return "", fmt.Errorf("the delay must be from 0 to a minute, not %.20q", text)
 	}
-	return c.set(func(s *settings) { s.delay = delay }, fmt.Sprintf("Spectators are held back by %v.", delay))
+	return c.set(func(o *orderedSettings) { o.delay = &delay }, fmt.Sprintf("Spectators are held back by %v.", delay))
 }
 
-func (c console) set(apply func(*settings), answer string) (string, error) {
+// set changes a setting of the server, and that one alone in each room.
+func (c console) set(apply func(*orderedSettings), answer string) (string, error) {
+	var only orderedSettings
+	apply(&only)
 	c.change(apply)
-	c.each((*host).refresh)
+	c.each(func(h *host) { h.use(only.over(h.settings)) })
 	return answer, nil
 }

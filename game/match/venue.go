@@ -14,18 +14,42 @@ type venue struct {
 	given settings // that the server started with
 	bans  banList
 
-	mu       sync.Mutex
-	settings settings
+	mu      sync.Mutex
+	ordered orderedSettings
 }
 
 // settings are replaced whole, so a room may keep a copy.
 type settings struct {
-	rotation []Stage
-	first    Stage // that a room opens with
-	bots     int
-	skill    bot.Skill
-	round    time.Duration
-	delay    time.Duration // of spectators
+	schedule
+	bots  int
+	skill bot.Skill
+	round time.Duration
+	delay time.Duration // of spectators
+	most  int           // players in a room
+}
+
+// orderedSettings has those that orders have set, even to what they were. The rest are nil, and follow the server's flags.
+type orderedSettings struct {
+	schedule     *schedule
+	bots         *int
+	skill        *bot.Skill
+	round, delay *time.Duration
+}
+
+// over returns settings with these in the place of their own.
+func (o orderedSettings) over(s settings) settings {
+	override(&s.schedule, o.schedule)
+	override(&s.bots, o.bots)
+	override(&s.skill, o.skill)
+	override(&s.round, o.round)
+	override(&s.delay, o.delay)
+	return s
+}
+
+func override[T any](setting, ordered *T) {
+	if ordered != nil {
+		*setting = *ordered
+	}
 }
 
 func (s *settings) validate() error {
@@ -40,14 +64,16 @@ func (s *settings) validate() error {
 	return nil
 }
 
-func (v *venue) current() settings {
+func (v *venue) orders() orderedSettings {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return v.settings
+	return v.ordered
 }
 
-func (v *venue) change(apply func(*settings)) {
+func (v *venue) current() settings { return v.orders().over(v.given) }
+
+func (v *venue) change(apply func(*orderedSettings)) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	apply(&v.settings)
+	apply(&v.ordered)
 }

@@ -12,6 +12,7 @@ import (
 const (
 	maxQueuedEvents = 512
 	playedMemory    = 512
+	keyMemory       = 512
 	// eventDrift is by how many ticks a correction may move an event that is still taken for the same.
 	eventDrift = 6
 )
@@ -19,7 +20,8 @@ const (
 // eventQueue lets each event through once, when the picture reaches it.
 type eventQueue struct {
 	queue  []queuedEvent
-	played []playedEvent // those that can come twice: the shared step's, and those for this seat alone
+	played []playedEvent // the shared step's, which are both predicted and told
+	keys   []uint64      // of the latest events that the server may send again
 }
 
 type queuedEvent struct {
@@ -55,11 +57,24 @@ func (q *eventQueue) predict(e predictedEvent) {
 	}
 }
 
+// repeated reports whether the server has sent an event before, and remembers that it has now.
+func (q *eventQueue) repeated(e *message.Event) bool {
+	if e.Key == 0 {
+		return false
+	}
+	if slices.Contains(q.keys, e.Key) {
+		return true
+	}
+	q.keys = ring.Append(q.keys, keyMemory, e.Key)
+	return false
+}
+
 // hear takes an event from the server.
 func (q *eventQueue) hear(e *message.Event) {
-	if e.Shared || e.To != 0 {
-		old, known := q.match(&e.Event, func(old *playedEvent) bool { return e.Shared && !old.confirmed })
-		if old.confirmed = true; known && (e.Shared || e.Repeated) {
+	if e.Shared {
+		old, known := q.match(&e.Event, func(old *playedEvent) bool { return !old.confirmed })
+		old.confirmed = true
+		if known {
 			return
 		}
 	}

@@ -102,6 +102,8 @@ func (c *Client) handle(m transport.Message) bool {
 		return decode(r, code, c.receiveVerdict)
 	case kind == protocol.TypeOutcome:
 		return decode(r, (*protocol.Outcome).Code, func(o *protocol.Outcome) { c.settle(*o) })
+	case kind == protocol.TypeUnsaved:
+		return decode(r, (*protocol.Unsaved).Code, func(u *protocol.Unsaved) { c.session.join.Unsaved = *u })
 	case kind == protocol.TypeScene:
 		return decode(r, (*protocol.Scene).Code, func(s *protocol.Scene) { c.noteScene(c.scenes.announce(c.game, *s)) })
 	case kind == protocol.TypeSetup:
@@ -195,6 +197,12 @@ func (c *Client) checkStep(from *schema.State) {
 }
 
 func (c *Client) receiveEvent(e *message.Event) {
+	if e.Announced {
+		c.session.write(c.now, protocol.TypeReceipt, new(protocol.Receipt(e.Key)).Code)
+	}
+	if c.inbox.events.repeated(e) {
+		return
+	}
 	if hook := c.config.Hooks.Event; hook != nil {
 		hook(c.session.status.Room, c.session.status.Seat, &e.Event)
 	}

@@ -64,8 +64,8 @@ func (t *traffic) collect(conn *transport.Conn) {
 // profile accounts for the bytes that have been counted and collected so far.
 func (t *traffic) profile(s *schema.Schema, fields *delta.Tally) core.Profile {
 	p := core.Profile{DownBytes: t.ways[down].total, UpBytes: t.ways[up].total}
-	p.Up = t.shares(up, protocol.TypeJoin, protocol.TypeWelcome)
-	for _, share := range t.shares(down, protocol.TypeWelcome, protocol.NumTypes) {
+	p.Up = t.shares(up, protocol.Type.GoesUp)
+	for _, share := range t.shares(down, protocol.Type.GoesDown) {
 		if share.Message == protocol.TypeSnapshot.String() {
 			p.Down = appendFieldShares(p.Down, s, fields, share)
 		} else {
@@ -75,7 +75,7 @@ func (t *traffic) profile(s *schema.Schema, fields *delta.Tally) core.Profile {
 	return p
 }
 
-func (t *traffic) shares(way int, first, end protocol.Type) []core.Share {
+func (t *traffic) shares(way int, travels func(protocol.Type) bool) []core.Share {
 	w := &t.ways[way]
 	shares := []core.Share{
 		{Message: "IP and UDP", Bytes: float64(w.headers)},
@@ -84,8 +84,10 @@ func (t *traffic) shares(way int, first, end protocol.Type) []core.Share {
 		{Message: "KCP overhead", Bytes: float64(w.usage.KCP - w.overKCP)},
 		{Message: "discarded", Bytes: float64(w.total - w.headers - w.handshake - w.usage.Framing - w.usage.Datagram - w.usage.KCP)},
 	}
-	for kind := first; kind < end; kind++ {
-		shares = append(shares, core.Share{Message: kind.String(), Bytes: float64(w.messages[kind])})
+	for kind := protocol.TypeJoin; kind < protocol.NumTypes; kind++ {
+		if travels(kind) {
+			shares = append(shares, core.Share{Message: kind.String(), Bytes: float64(w.messages[kind])})
+		}
 	}
 	return shares
 }

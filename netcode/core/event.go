@@ -8,7 +8,7 @@ import (
 )
 
 // Event is something that happened on one tick, such as a kill. It travels reliably for as long as the connection
-// lasts, but is not repeated after a resume: keep what must survive that in the state, or use the server's Room.Repeat.
+// lasts, but is not repeated after a resume: keep what must survive that in the state, or use the server's Room.Announce.
 type Event struct {
 	ID   uint64 // counts a room's events; zero on a client, as the gaps would count what is hidden from it
 	Tick schema.Tick

@@ -6,12 +6,11 @@ package nettest
 
 import (
 	"net/netip"
-	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/netcode/internal/crash"
 	"github.com/hindsight/hindsight/netcode/link"
 )
 
@@ -25,7 +24,8 @@ type World struct {
 	seed      uint64
 	config    netcode.ServerConfig
 	serverDue time.Time
-	abandon   func() // ends the server without a word
+	disk      disk
+	abandon   func(crash bool) // ends the server without a word
 	ports     []*Port
 	made      int // ports and addresses so far
 }
@@ -41,22 +41,23 @@ func New(t testing.TB, seed uint64, config netcode.ServerConfig) *World {
 		config.Key = netcode.NewKey()
 	}
 	w.Restart(config)
-	t.Cleanup(func() { w.abandon() })
+	t.Cleanup(func() { w.abandon(false) })
 	return w
 }
 
 // Config returns the config of the server, with its key.
 func (w *World) Config() netcode.ServerConfig { return w.config }
 
-// Crash ends the server without a word to its clients, and leaves its checkpoints as they are. Its Observers are closed,
-// as they are when the test ends, so that whatever they have started can finish; its Closed hook is not called.
-func (w *World) Crash() { w.abandon() }
+// Crash ends the server without a word to its clients. Its checkpoints stay as they are, and one that waits for a slow
+// disk is lost. Its Observers are closed, as they are when the test ends, so that whatever they have started can finish;
+// its Closed hook is not called.
+func (w *World) Crash() { w.abandon(true) }
 
 // Restart is Crash, unless that has happened, followed by a new server.
 func (w *World) Restart(config netcode.ServerConfig) {
 	w.t.Helper()
 	if w.abandon != nil {
-		w.abandon()
+		w.Crash()
 	}
 	w.config = config
 	abandoned, closed := false, config.Hooks.Closed
@@ -69,6 +70,8 @@ func (w *World) Restart(config netcode.ServerConfig) {
 			w.t.Errorf("seed %d: room %s failed: %v", w.seed, room.Name(), fault)
 		}
 	}
+	dead := make(chan struct{})
+	config.Hooks.Disk = func() error { return w.disk.change(dead) }
 	server, err := netcode.NewServer(config, time.Now(), func(to netip.AddrPort, packet []byte) {
 		for _, p := range w.ports {
 			if p.addr == to && !abandoned {
@@ -81,10 +84,21 @@ func (w *World) Restart(config netcode.ServerConfig) {
 		w.t.Fatal(err)
 	}
 	w.Server, w.serverDue = server, time.Time{}
-	w.abandon = sync.OnceFunc(func() {
+	w.abandon = func(crash bool) {
+		if abandoned {
+			return
+		}
+		if config.Checkpoints != "" {
+			synctest.Wait() // a write to a quick disk that has begun is finished, in every run alike
+		}
 		abandoned = true
-		crash.Stop(server, time.Now())
-	})
+		close(dead)
+		if crash {
+			server.Suspend(time.Now())
+		} else {
+			server.Close(time.Now())
+		}
+	}
 }
 
 // Run lets time pass.

@@ -57,14 +57,17 @@ type Config struct {
 	// goroutine of its own, and reaches the rooms through visit. Its answer is lines of text, of at most 16 KiB.
 	Obey          func(order []string, visit func(func(Rules))) (answer string, err error)
 	AdminPassword string // 8 to 128 characters; empty takes no orders from the network
+	// Orders, if set, is what Obey changes outside the rooms, to be kept through a crash.
+	Orders OrderMemory
 
 	// MaxSpectators is how many may watch a room without a seat, at most 64. They can see everything, so the default is none.
 	MaxSpectators int
 	// SpectatorDelay holds their picture back, by at most a minute, so that they cannot call out what is hidden.
 	SpectatorDelay time.Duration
 
-	// Checkpoints is the folder in which each room whose rules are a [Checkpointer] is saved, about once a second. A server
-	// that starts within Grace at the same address, with the same Key, restores them. Servers may share the folder.
+	// Checkpoints is the folder in which each room is saved, about once a second. A server that starts within Grace at the
+	// same address, with the same Key, restores them. Servers may share the folder. The start fails unless the rules are a
+	// [Checkpointer]; to find that out, the server calls NewRules once for a room without a name, which never ticks.
 	Checkpoints string
 
 	// Route, if set, makes the server a front, which has no rooms and needs no NewRules. It returns the server to which someone
@@ -110,6 +113,10 @@ type Hooks struct {
 	Worked func(room *Room, took time.Duration)
 	// Closed follows the end of a room, with the fault that ended it or nil. A panic in it is only logged.
 	Closed func(room *Room, fault error)
+
+	// Disk is for tests, and unlike the others runs on the goroutine that writes. It precedes each change to the folder
+	// of checkpoints. It may sleep to stage a slow disk, or return an error to stage one on which nothing can change.
+	Disk func() error
 }
 
 // maxPeople is the most that a room can hold.

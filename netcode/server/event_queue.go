@@ -4,27 +4,32 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/message"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // eventQueue holds a room's events until the end of the tick.
 type eventQueue struct {
-	events  []core.Event
-	notes   []eventNote // one for each of events
-	repeats []core.Event
-	last    uint64 // id
+	events []core.Event
+	notes  []eventNote // one for each of events
+	last   uint64      // id
 	// newcomers are entities that the last tick did not have, as they were before and after Move, the latest last.
 	newcomers []schema.Entity
 }
 
 type eventNote struct {
-	shared bool // Move emitted it
+	shared    bool   // Move emitted it
+	key       uint64 // see message.Event
+	announced bool
 	// Who hears of an event goes by who sees its subject, and no state on record has one that came and went within a tick.
 	subject schema.Entity // its id is zero if it was not in the state
 }
 
-func (q *eventQueue) emit(e core.Event, state *schema.State) {
+// emit queues an event of the rules. It returns that with its id and tick, and its note, which is valid until the next call.
+func (q *eventQueue) emit(e core.Event, state *schema.State) (core.Event, *eventNote) {
 	q.add(e, state.Tick, eventNote{subject: valueOf(state.Find(e.Subject))})
+	last := len(q.events) - 1
+	return q.events[last], &q.notes[last]
 }
 
 func (q *eventQueue) add(e core.Event, tick schema.Tick, note eventNote) {
@@ -33,18 +38,17 @@ func (q *eventQueue) add(e core.Event, tick schema.Tick, note eventNote) {
 	q.events, q.notes = append(q.events, e), append(q.notes, note)
 }
 
-func (q *eventQueue) repeat(e core.Event, emitted schema.Tick) {
-	if e.To != 0 {
-		e.Tick = emitted
-		q.repeats = append(q.repeats, e)
-	}
+// message returns a queued event as it is sent.
+func (q *eventQueue) message(i int) message.Event {
+	note := &q.notes[i]
+	return message.Event{Event: q.events[i], Shared: note.shared, Key: note.key, Announced: note.announced}
 }
 
 // takeFromStep queues what Move has just emitted.
 func (q *eventQueue) takeFromStep(sim *simulation) {
 	events, subjects := sim.stepper.Events()
 	for i, e := range events {
-		q.add(e, sim.state.Tick, eventNote{true, subjects[i]})
+		q.add(e, sim.state.Tick, eventNote{shared: true, subject: subjects[i]})
 	}
 	q.noteNewcomers(sim)
 }
@@ -81,5 +85,5 @@ func (q *eventQueue) fleeting(i int, sim *simulation) (subject *schema.Entity, i
 }
 
 func (q *eventQueue) clear() {
-	q.events, q.notes, q.repeats, q.newcomers = q.events[:0], q.notes[:0], q.repeats[:0], q.newcomers[:0]
+	q.events, q.notes, q.newcomers = q.events[:0], q.notes[:0], q.newcomers[:0]
 }

@@ -9,27 +9,43 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/checkpoint"
 )
 
+// This file decides when a room's checkpoint is written, and follows each write to its end.
+
 const (
 	checkpointInterval = time.Second
 	// leastInterval spaces the checkpoints that a request, or someone's coming or going, calls for.
 	leastInterval = 200 * time.Millisecond
-	// diskPatience is how long outcomes wait for a write, and closePatience how long a room that ends does.
+	// diskPatience is how long players wait for a write, and closePatience how long an admin or a room that ends does.
 	diskPatience, closePatience = time.Second, 5 * time.Second
 	// provenAfter is for how long a restored room must run before a crash no longer counts against its checkpoint.
 	provenAfter = 15 * time.Second
 )
 
+var errDiskSilent = errors.New("the disk does not answer")
+
 // keeper keeps a room's checkpoint fresh. The zero value keeps none.
 type keeper struct {
-	folder    *checkpoint.Folder
-	began     time.Time   // the latest
-	urgent    bool        // something that a player is told of is not in it
-	writing   chan error  // nil unless it is being written
-	holds     []requestAt // what it has
-	failing   bool
+	folder  *checkpoint.Folder
+	writing *checkpointWrite // nil unless one is under way
+	began   time.Time        // the latest write
+	urgent  bool             // something that a player is told of is not in the latest write
+	failing bool
+
+	// commits counts the calls of Room.Commit. The players may be told of the first released of them.
+	commits, released uint64
+
 	restores  int
 	restored  time.Time
-	suspended bool // it has written its last, for the next server
+	lost      []checkpoint.Span // the ticks that restores have passed over
+	suspended bool              // it has written its last, for the next server
+}
+
+// checkpointWrite is one checkpoint on its way to the disk.
+type checkpointWrite struct {
+	commits  uint64      // that it holds
+	requests []requestAt // likewise
+	done     chan struct{}
+	err      error // set once done is closed
 }
 
 // requestAt is the id that a seat's next request had.
@@ -38,77 +54,147 @@ type requestAt struct {
 	next uint64
 }
 
-// waits reports whether it is worth waiting for the disk.
-func (k *keeper) waits(now time.Time) bool {
-	return k.folder != nil && !k.failing && (k.writing == nil || now.Sub(k.began) < diskPatience)
+// wait returns how the write has come out. Any goroutine may call it.
+func (w *checkpointWrite) wait() error {
+	select {
+	case <-w.done:
+		return w.err
+	case <-time.After(closePatience):
+		return errDiskSilent
+	}
 }
 
-// due reports whether to start the next.
+// troubled reports whether there should be checkpoints, and the disk fails or does not answer.
+func (k *keeper) troubled(now time.Time) bool {
+	silent := k.writing != nil && now.Sub(k.began) >= diskPatience
+	return k.folder != nil && (k.failing || silent)
+}
+
+// waits reports whether it is worth waiting for the disk.
+func (k *keeper) waits(now time.Time) bool { return k.folder != nil && !k.troubled(now) }
+
+// due reports whether to start the next write.
 func (k *keeper) due(now time.Time) bool {
 	age := now.Sub(k.began)
-	return k.folder != nil && k.writing == nil && (age >= checkpointInterval || k.urgent && !k.failing && age >= leastInterval)
+	switch {
+	case k.folder == nil || k.writing != nil:
+		return false
+	case k.failing:
+		return age >= checkpointInterval
+	case k.released < k.commits:
+		return true
+	case k.urgent:
+		return age >= leastInterval
+	}
+	return age >= checkpointInterval
 }
 
-// start writes a checkpoint on a goroutine of its own. Without one, it removes the last and reports the fault.
+// start writes a checkpoint on a goroutine of its own. With a fault, it removes the last one and reports the fault.
 func (k *keeper) start(now time.Time, saved *checkpoint.Room, fault error, players []*player) {
-	binding := k.urgent
-	k.began, k.urgent, k.writing, k.holds = now, false, make(chan error, 1), k.holds[:0]
+	w := &checkpointWrite{commits: k.commits, done: make(chan struct{})}
 	for _, p := range players {
-		k.holds = append(k.holds, requestAt{&p.requests, p.requests.next})
+		w.requests = append(w.requests, requestAt{&p.requests, p.requests.next})
 	}
 	if now.Sub(k.restored) < provenAfter {
 		saved.Restores = k.restores
 	}
-	go func(folder *checkpoint.Folder, done chan<- error) {
+	folder, binding := k.folder, k.urgent
+	k.writing, k.began, k.urgent = w, now, false
+	go func() {
+		defer close(w.done)
 		if fault != nil {
-			_ = os.Remove(folder.Path(saved.Name))
-			done <- fault
-		} else {
-			done <- folder.Write(saved, binding)
+			folder.Remove(saved.Name)
+			w.err = fault
+			return
 		}
-	}(k.folder, k.writing)
+		w.err = folder.Write(saved, binding)
+	}()
 }
 
-func (k *keeper) finish(err error, log func() *slog.Logger) {
-	if err != nil && !k.failing {
-		log().Error("checkpoints are failing; the match goes on, but would not survive a crash", "error", err.Error())
-	} else if err == nil && k.failing {
+// collect takes the end of the write that is under way, if that has come.
+func (k *keeper) collect(log func() *slog.Logger) {
+	w := k.writing
+	if w == nil {
+		return
+	}
+	select {
+	case <-w.done:
+	default:
+		return
+	}
+	if w.err != nil && !k.failing {
+		log().Error("checkpoints are failing; the match goes on, but would not survive a crash", "error", w.err.Error())
+	} else if w.err == nil && k.failing {
 		log().Info("checkpoints work again")
 	}
-	k.writing, k.failing = nil, err != nil
-	for _, at := range k.holds {
-		at.log.kept = at.next
+	k.writing, k.failing = nil, w.err != nil
+	if w.err == nil {
+		k.released = max(k.released, w.commits)
+		for _, at := range w.requests {
+			at.log.kept = at.next
+		}
 	}
 }
 
 // await returns once no write is under way, with how the last came out.
-func (k *keeper) await() (err error) {
+func (k *keeper) await() error {
 	if k.writing == nil {
 		return nil
 	}
-	select {
-	case err = <-k.writing:
+	err := k.writing.wait()
+	if !errors.Is(err, errDiskSilent) {
 		k.writing = nil
-		return err
-	case <-time.After(closePatience):
-		return errors.New("the disk does not answer")
 	}
+	return err
+}
+
+// checkpointsFail reports whether the room is meant to survive a crash, and would not.
+func (r *Room) checkpointsFail() bool {
+	noFolder := r.site.config.Checkpoints != "" && r.site.checkpoints == nil
+	return noFolder || r.keeper.troubled(r.now)
 }
 
 // keep does what is due at the end of a turn.
 func (r *Room) keep() {
-	k := &r.keeper
-	select {
-	case err := <-k.writing:
-		k.finish(err, r.Log)
-	default:
-	}
-	if k.due(r.now) {
+	r.keeper.collect(r.Log)
+	if r.keeper.due(r.now) {
 		r.startCheckpoint()
 	}
-	for _, p := range r.seats.players {
-		r.confirm(p)
+	r.release()
+}
+
+// checkpointNow returns once the disk has the room as it stands. It is for any goroutine but the room's own, and the room
+// plays on while it waits.
+func (r *Room) checkpointNow() error {
+	earlier := true // whatever write is under way began before this call
+	for {
+		w, started := r.nextWrite()
+		if w == nil {
+			return nil
+		}
+		err := w.wait()
+		if started || !earlier || errors.Is(err, errDiskSilent) {
+			return err
+		}
+		earlier = false
 	}
+}
+
+// nextWrite returns the write that is under way, or else starts one. It returns nil if the room keeps no checkpoint.
+func (r *Room) nextWrite() (w *checkpointWrite, started bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	k := &r.keeper
+	if r.closed || r.rules == nil || k.folder == nil {
+		return nil, false
+	}
+	k.collect(r.Log)
+	k.urgent = true
+	if k.writing != nil {
+		return k.writing, false
+	}
+	r.guard(r.now, r.startCheckpoint)
+	return k.writing, true
 }
 
 // lastCheckpoint writes one of the room as it stands, for the next server.
@@ -125,15 +211,17 @@ func (r *Room) lastCheckpoint() {
 	}
 }
 
-// dropCheckpoint keeps a room that has ended from coming back.
-func (r *Room) dropCheckpoint(fault error) {
+// dropCheckpoint keeps a room that has ended from coming back. If something was wrong with it, the file is set aside.
+func (r *Room) dropCheckpoint(why error) {
 	k := &r.keeper
 	if k.folder == nil {
 		return
 	}
-	if _ = k.await(); fault == nil {
-		_ = os.Remove(k.folder.Path(r.name))
-	} else if _, err := os.Stat(k.folder.Path(r.name)); err == nil {
-		r.site.setAside(k.folder.Path(r.name), errors.New("its room has failed"))
+	_ = k.await()
+	path := k.folder.Path(r.name)
+	if why == nil {
+		k.folder.Remove(r.name)
+	} else if _, err := os.Stat(path); err == nil {
+		r.site.setAside(path, why)
 	}
 }

@@ -1,12 +1,14 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/checkpoint"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -17,23 +19,29 @@ import (
 func (r *Room) advance(now time.Time) (next time.Time, open bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	defer func() {
-		if p := recover(); p != nil {
-			r.fail(now, p)
-			next, open = now, false
-		}
-	}()
 	epoch := &r.site.epoch
 	due, age := schema.Tick(epoch.tickAt(now)), now.Sub(r.site.started)
 	stalled := slices.ContainsFunc(r.site.config.Hitches, func(h link.Outage) bool { return age >= h.Start && age-h.Start < h.Length })
 	if !r.closed && !stalled && due > r.sim.state.Tick {
 		r.now = now
-		r.turn(due)
-		if r.ending || r.seats.bots() == len(r.seats.players) && r.gallery == nil && r.vacant() {
-			r.close(now, core.ErrShutdown, nil)
-		}
+		r.guard(now, func() {
+			r.turn(due)
+			if r.ending && r.Committed() || r.seats.bots() == len(r.seats.players) && r.gallery == nil && r.vacant() {
+				r.close(now, core.ErrShutdown, nil)
+			}
+		})
 	}
 	return epoch.timeOf(due + 1), !r.closed
+}
+
+// guard runs the game's code, and ends the room if that panics.
+func (r *Room) guard(now time.Time, f func()) {
+	defer func() {
+		if p := recover(); p != nil {
+			r.fail(now, p)
+		}
+	}()
+	f()
 }
 
 func (r *Room) visit(f func(Rules)) {
@@ -100,7 +108,8 @@ func (r *Room) Suspended() bool { return r.keeper.suspended }
 // End closes the room after this tick. Its players are told that the server has shut down.
 func (r *Room) End() { r.ending = true }
 
-func (r *Room) open() {
+// open starts the game in the room: afresh, or from a checkpoint unless that is nil.
+func (r *Room) open(saved *checkpoint.Room) {
 	config := &r.site.config
 	model, err := config.Game.NewModel(config.Setup)
 	if err != nil {
@@ -109,11 +118,8 @@ func (r *Room) open() {
 	r.sim.start(model, config.MaxRewind)
 	r.Log().Info("room opened")
 	r.rule(func() { r.rules = config.NewRules(r) })
-	if saved := r.saved; saved != nil {
-		r.saved = nil
+	if saved != nil {
 		r.restore(saved)
-	} else if _, able := r.rules.(Checkpointer); !able {
-		r.keeper.folder = nil
 	}
 	r.sim.commit()
 }
@@ -124,7 +130,11 @@ func (r *Room) close(now time.Time, reason core.Reason, fault error) {
 		return
 	}
 	r.closed, r.now = true, now
-	r.dropCheckpoint(fault)
+	if fault == nil {
+		r.dropCheckpoint(nil)
+	} else {
+		r.dropCheckpoint(errors.New("its room has failed"))
+	}
 	r.dismiss(now, reason)
 	if fault != nil {
 		r.Log().Error("room failed", "fault", fault.Error())

@@ -15,7 +15,8 @@ import (
 
 // This file takes an admin's orders.
 
-// Obey gives Config.Obey an order from this process, and logs it. Like [Server.Visit], it is not for the rules.
+// Obey gives Config.Obey an order from this process, and logs it. With checkpoints, it returns once the disk has what the
+// order did. Like [Server.Visit], it is not for the rules.
 func (s *Server) Obey(order ...string) (answer string, err error) {
 	return s.obey("this process", order)
 }
@@ -35,7 +36,14 @@ func (s *Server) obey(from string, order []string) (answer string, err error) {
 	if s.config.Obey == nil {
 		return "", errors.New("the server takes no orders")
 	}
-	return s.config.Obey(order, s.Visit)
+	answer, err = s.config.Obey(order, s.Visit)
+	if err != nil {
+		return answer, err
+	}
+	if unkept := s.keepOrder(); unkept != nil {
+		answer += "\nCheckpoints are failing, so a crash would undo any change: " + unkept.Error()
+	}
+	return answer, nil
 }
 
 // takeOrder starts on the order of a connection that has proved the admin's password.
@@ -55,11 +63,24 @@ func (s *Server) takeOrder(now time.Time, conn *transport.Conn, c *wire.Coder) {
 		if m.Failed = err != nil; m.Failed {
 			text = err.Error()
 		}
-		m.Text = strings.ToValidUTF8(text[:min(len(text), protocol.MaxAnswer)], "")
+		m.Text = fitAnswer(text)
 		if s.lobby.reply(w, encoded(protocol.TypeAnswer, m.Code)); s.now != nil {
 			s.serveLobby(s.now())
 		}
 	}()
+}
+
+// fitAnswer returns an answer that can be sent. One that is too long loses its last lines, and says so.
+func fitAnswer(text string) string {
+	const notice = "\nThe rest of this answer is too long to send."
+	if len(text) > protocol.MaxAnswer {
+		text = text[:protocol.MaxAnswer-len(notice)]
+		if end := strings.LastIndexByte(text, '\n'); end > 0 {
+			text = text[:end]
+		}
+		text += notice
+	}
+	return strings.ToValidUTF8(text, "")
 }
 
 // serveOrder sends the answer, once there is one, until the admin hangs up.

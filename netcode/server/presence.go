@@ -141,6 +141,7 @@ func (r *Room) resume(p *player, a *arrival) {
 	for i := range p.verdicts {
 		r.writeVerdict(p.viewer, &p.verdicts[i])
 	}
+	r.repeatAnnouncements(p)
 	r.site.totals.resumes.Add(1)
 	r.playerLog(p).Info("resumed", "addr", a.conn.Addr())
 	r.setAway(p, false)

@@ -27,6 +27,8 @@ func (r *Room) listen(p *player) {
 			reason = r.receiveInputs(p, c, m.At)
 		case kind == protocol.TypeRequest && m.Reliable:
 			reason = r.receiveRequest(p, c)
+		case kind == protocol.TypeReceipt && m.Reliable:
+			reason = r.receiveReceipt(p, c)
 		}
 		if reason != 0 {
 			r.disconnect(p, reason)
@@ -79,8 +81,8 @@ func (r *Room) receiveRequest(p *player, c *wire.Coder) core.Reason {
 		p.presence.contact = r.now // a request may be the first word after a silence
 		p.presence.attend(r.now, true)
 		r.setAway(p, false)
-		var refusal string
-		if r.rule(func() { refusal = r.rules.Handle(p.id, core.Request(m)) }); len(refusal) > core.MaxText {
+		refusal := r.handle(p, core.Request(m))
+		if len(refusal) > core.MaxText {
 			r.mistake("a refusal was cut short", fmt.Errorf("the refusal of a request of kind %d is %d bytes long, and the limit is %d", m.Kind, len(refusal), core.MaxText))
 		}
 		outcome = p.requests.settle(refusal)
@@ -91,6 +93,32 @@ func (r *Room) receiveRequest(p *player, c *wire.Coder) core.Reason {
 		}
 	}
 	p.viewer.outcomes = append(p.viewer.outcomes, outcome)
-	r.confirm(p)
+	return 0
+}
+
+// handle has the rules carry out a request. If the server crashes before a checkpoint has it, the next server carries it
+// out again. So the events that come of it get keys, and a client that has had them from this server drops them then.
+func (r *Room) handle(p *player, request core.Request) (refusal string) {
+	first := len(r.events.notes)
+	r.rule(func() { refusal = r.rules.Handle(p.id, request) })
+	if r.keeper.folder == nil {
+		return refusal
+	}
+	for i := first; i < len(r.events.notes); i++ {
+		if note := &r.events.notes[i]; note.key == 0 {
+			note.key = eventKey(p.token, request, i-first)
+		}
+	}
+	return refusal
+}
+
+// receiveReceipt returns why the connection is to be closed, or zero.
+func (r *Room) receiveReceipt(p *player, c *wire.Coder) core.Reason {
+	var m protocol.Receipt
+	m.Code(c)
+	if c.Finish() != nil {
+		return core.ErrMalformed
+	}
+	r.takeReceipt(p, m)
 	return 0
 }

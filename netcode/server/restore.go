@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/checkpoint"
+	"github.com/hindsight/hindsight/netcode/internal/message"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/ring"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -38,6 +42,8 @@ func (s *Server) restore(now time.Time, addr netip.AddrPort) {
 		s.config.Log.Error("there will be no checkpoints, so no match would survive a crash", "error", err.Error())
 		return
 	}
+	s.checkpoints.Disk = s.config.Hooks.Disk
+	s.restoreOrders()
 	var rooms []*checkpoint.Room
 	for _, path := range s.checkpoints.List() {
 		saved, err := checkpoint.Read(path)
@@ -66,8 +72,29 @@ func (s *Server) restore(now time.Time, addr netip.AddrPort) {
 		// The count is on the disk before any of the game's code can end the process.
 		saved.Restores++
 		_ = s.checkpoints.Write(saved, true) // the room's own first write tells of any fault
-		s.directory.reopen(now, saved)
+		r := s.directory.reopen(now, saved)
+		r.guard(now, func() { r.open(saved) })
 	}
+	if len(rooms) > 0 {
+		_ = s.saveOrders() // the rooms of an earlier version kept them; the next order tells of any fault
+	}
+}
+
+// checkRules returns an error unless the game's rules can be saved. Only rules that have been made can say, so it makes
+// some for a room that is never listed.
+func (s *Server) checkRules(now time.Time) (err error) {
+	r := newRoom(s.site, s.directory, "", &mailbox{}, now)
+	r.log = slog.New(slog.DiscardHandler)
+	r.contain(func() {
+		r.open(nil)
+		if _, able := r.rules.(Checkpointer); !able {
+			err = fmt.Errorf("checkpoints are asked for, but the rules, of type %T, lack the methods of a Checkpointer", r.rules)
+		}
+		if o, ok := r.rules.(Observer); ok {
+			o.Closed()
+		}
+	})
+	return err
 }
 
 // unfit returns why a sound checkpoint is not for this server now, or nil.
@@ -89,16 +116,16 @@ func (s *site) setAside(path string, why error) {
 	s.config.Log.Warn("a checkpoint was set aside", "why", why.Error(), "file", s.checkpoints.SetAside(path))
 }
 
-// reopen lists a room that is to be restored on its first turn, and gives its people their places back.
-func (d *directory) reopen(now time.Time, saved *checkpoint.Room) {
+// reopen lists a room that is to be restored, and gives its people their places back.
+func (d *directory) reopen(now time.Time, saved *checkpoint.Room) *Room {
 	l := d.open(now, saved.Name)
-	l.room.saved = saved
 	for _, p := range saved.People {
 		if !p.Bot {
 			*l.count(p.Seat == 0)++
 			d.places[tokenHash(p.TokenHash)] = place{l, transport.Host(p.Addr), p.Seat == 0, p.Name, string(p.Account), credentialHash(p.Credential)}
 		}
 	}
+	return l.room
 }
 
 // restore puts a checkpoint in the place of what the rules have just set up.
@@ -115,9 +142,11 @@ func (r *Room) restore(saved *checkpoint.Room) {
 	r.events.clear()
 	r.sim.state.Entities, r.events.last, r.shots.last = saved.State().Entities, saved.LastEvent+spentIDs, saved.LastShot+spentIDs
 	r.keeper.restores, r.keeper.restored = saved.Restores, r.now
+	// The old server may have been a tick ahead of where this one starts.
+	r.keeper.lost = ring.Append(saved.Lost, maxRestores, checkpoint.Span{After: saved.Tick, Until: r.sim.state.Tick + 1})
 	var present []*player
 	for _, p := range saved.People {
-		at := presence{addr: p.Addr, contact: r.now, away: p.Away}
+		at := presence{addr: p.Addr, contact: r.now, away: p.Away, kicked: p.Kicked}
 		if p.Quit {
 			at.quitted = r.now
 		}
@@ -128,6 +157,10 @@ func (r *Room) restore(saved *checkpoint.Room) {
 		r.seats.last = p.Seat - 1
 		back := r.seats.add(seat{name: r.uniqueName(p.Name, "Player"), bot: p.Bot, account: string(p.Account)}, &r.sim)
 		back.presence, back.requests = at, restoredLog(p.NextRequest, p.Refusals)
+		for _, a := range p.Announcements {
+			e := core.Event{Tick: a.Tick, Kind: a.Kind, Seat: a.Seat, To: p.Seat, OffRecord: a.OffRecord, Args: a.Args, Text: a.Text, Data: string(a.Data)}
+			back.announcements = append(back.announcements, message.Event{Event: e, Key: a.Key, Announced: true})
+		}
 		if !p.Bot {
 			back.token, present = tokenHash(p.TokenHash), append(present, back)
 		}

@@ -8,7 +8,6 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/internal/checkpoint"
 	"github.com/hindsight/hindsight/netcode/internal/edit"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
@@ -29,10 +28,9 @@ type Room struct {
 
 	mu             sync.Mutex // held for each turn
 	closed, ending bool
-	saved          *checkpoint.Room // to restore on the first turn
 	now            time.Time
 	log            *slog.Logger // nil until it is needed
-	rules          Rules        // nil until the first turn
+	rules          Rules        // nil until the room is opened
 
 	sim            simulation
 	seats          seatTable
@@ -43,6 +41,7 @@ type Room struct {
 	snapshots      snapshotEncoder
 	recorder       recorder
 	keeper         keeper
+	sent           schema.Tick     // the newest tick that has been broadcast
 	health         protocol.Health // the worst since the last report
 	gallery        *gallery        // nil while nobody watches
 	spectatorDelay time.Duration
@@ -60,7 +59,7 @@ type Room struct {
 }
 
 func newRoom(s *site, d *directory, name string, arrivals *mailbox, now time.Time) *Room {
-	r := &Room{site: s, directory: d, name: name, mailbox: arrivals, keeper: keeper{folder: s.checkpoints}, warnings: rate.NewLimiter(1, 10)}
+	r := &Room{site: s, directory: d, name: name, mailbox: arrivals, now: now, keeper: keeper{folder: s.checkpoints}, warnings: rate.NewLimiter(1, 10)}
 	r.sim = simulation{game: s.config.Game, setup: s.setup, state: schema.State{Tick: max(schema.Tick(s.epoch.tickAt(now))-1, 1)}}
 	if r.spectatorDelay = s.config.SpectatorDelay; s.config.Strict {
 		r.sim.made = r.check
@@ -135,10 +134,6 @@ func (r *Room) Tell(e core.Event) error {
 
 // Emit is Tell for an event that is known to fit. One that does not is a mistake: that is logged, and its text is cut.
 func (r *Room) Emit(e core.Event) { r.events.emit(e, &r.sim.state) }
-
-// Repeat sends again, at the end of the tick, an event that was emitted for one seat on an earlier tick: for a player
-// who may have missed it while away. A client that has had that seat's event of that tick and kind drops the repeat.
-func (r *Room) Repeat(e core.Event, emitted schema.Tick) { r.events.repeat(e, emitted) }
 
 // Send starts a parcel on its way to a seat, in place of any of its kind that has not arrived. It reports false if
 // the seat is not connected, or the parcel is beyond the limits.

@@ -10,7 +10,7 @@ func (r *Room) startCheckpoint() {
 	state := &r.sim.state
 	saved := &checkpoint.Room{
 		Game: r.site.fingerprint, Instance: r.site.instance, Time: r.site.epoch.wallTimeOf(state.Tick, r.now), Name: r.name, Tick: state.Tick,
-		Setup: r.sim.setup.data, LastSeat: r.seats.last, LastEvent: r.events.last, LastShot: r.shots.last,
+		Setup: r.sim.setup.data, LastSeat: r.seats.last, LastEvent: r.events.last, LastShot: r.shots.last, Lost: r.keeper.lost,
 	}
 	r.sim.game.Schema.Clamp(state)
 	saved.SetEntities(state.Entities)
@@ -18,7 +18,7 @@ func (r *Room) startCheckpoint() {
 		credential := r.directory.credential(token)
 		return checkpoint.Person{
 			Seat: seat, Name: name, Account: []byte(account), TokenHash: token[:], Credential: credential[:],
-			Addr: at.addr, Away: at.away, Quit: !at.quitted.IsZero() || at.kicked != nil,
+			Addr: at.addr, Away: at.away, Quit: !at.quitted.IsZero(), Kicked: at.kicked,
 		}
 	}
 	for _, p := range r.seats.players {
@@ -28,6 +28,11 @@ func (r *Room) startCheckpoint() {
 		}
 		for _, o := range p.requests.outcomes {
 			one.Refusals = append(one.Refusals, o.Refusal)
+		}
+		for _, e := range p.announcements {
+			one.Announcements = append(one.Announcements, checkpoint.Announcement{
+				Key: e.Key, Tick: e.Tick, Kind: e.Kind, Seat: e.Seat, OffRecord: e.OffRecord, Args: e.Args, Text: e.Text, Data: []byte(e.Data),
+			})
 		}
 		one.NextRequest = p.requests.next
 		saved.People = append(saved.People, one)

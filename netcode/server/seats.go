@@ -25,6 +25,8 @@ type seat struct {
 	token    tokenHash
 	account  string
 	requests requestLog
+	// announcements are those that its client has not confirmed.
+	announcements []message.Event
 }
 
 // player is a seat with the parts that play it. Only the viewer belongs to a connection.

@@ -46,16 +46,13 @@ func (r *Room) writeVerdict(v *viewer, verdict *core.Verdict) {
 
 func (r *Room) sendEvents() {
 	state := &r.sim.state
-	for _, e := range r.events.repeats {
-		r.sendEvent(message.Event{Event: e, Repeated: true}, func(w visibility.Witness) bool { return w.Hears(&e, e.Tick) })
-	}
 	for i := range r.events.events {
 		if e := &r.events.events[i]; e.Validate() != nil {
 			r.mistake("an event was cut short", e.Validate())
 			e.Text, e.Data = words.Printable(e.Text, core.MaxText), e.Data[:min(len(e.Data), core.MaxData)]
 		}
 		e := r.events.events[i]
-		m := message.Event{Event: e, Shared: r.events.notes[i].shared}
+		m := r.events.message(i)
 		subject, fleeting := r.events.fleeting(i, &r.sim)
 		if subject == nil {
 			if fleeting {

@@ -33,8 +33,10 @@ type Server struct {
 	door      door
 	directory *directory
 	lobby     lobby
+	orders    savedOrders
 	now       func() time.Time // set if it runs by itself
 	drive     func(*Room)      // gives a room its own goroutine; if nil, Advance runs the rooms
+	stopped   atomic.Bool      // it has let go of the folder of checkpoints
 	sweepAt   atomic.Int64     // a time.Duration since the start
 }
 
@@ -84,7 +86,10 @@ func newAt(addr netip.AddrPort, config Config, now time.Time, send core.Send) (*
 		listener: transport.NewListener(transport.Key(config.Key), protocol.MaxUp, transport.Send(send)),
 		door:     door{site: shared, send: send, proofs: proofs{checker: checker}},
 	}
-	if config.Checkpoints != "" {
+	if config.Checkpoints != "" && config.Route == nil {
+		if err := s.checkRules(now); err != nil {
+			return nil, err
+		}
 		s.restore(now, addr)
 	}
 	return s, nil
@@ -254,9 +259,13 @@ func (s *Server) stop(now time.Time, reason core.Reason) {
 	rooms.Wait()
 	s.dismissing.Lock()
 	defer s.dismissing.Unlock()
-	if s.checkpoints != nil {
-		_ = s.checkpoints.Close() // the lock goes with the process in any case
+	if s.checkpoints == nil || s.stopped.Swap(true) {
+		return
 	}
+	if reason == core.ErrShutdown {
+		s.checkpoints.RemoveOrders()
+	}
+	_ = s.checkpoints.Close() // the lock goes with the process in any case
 }
 
 // Drain has the server take nobody new. Those who have a seat play on, until their rules see [Room.Draining] and call

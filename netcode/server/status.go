@@ -31,12 +31,15 @@ type RoomStatus struct {
 	Behind     time.Duration  // how long its next tick is overdue
 	Players    []PlayerStatus // in order of joining, bots included
 	Spectators int
+	// CheckpointFailing says that the disk fails or does not answer, so that the room would not survive a crash.
+	CheckpointFailing bool
 }
 
 // PlayerStatus is a line of the roster, with the share of recent packets lost toward the server and from it.
 type PlayerStatus struct {
 	core.Player
 	LossIn, LossOut float64
+	Idle            bool // the seat would go to a newcomer who finds no other
 }
 
 // Status returns a reading at now. It waits for no room, so it still works while one is stuck.
@@ -71,7 +74,7 @@ type statusBoard struct {
 	spare  []PlayerStatus // the room's own
 }
 
-func (b *statusBoard) post(tick schema.Tick, players []*player, spectators int) {
+func (b *statusBoard) post(tick schema.Tick, players []*player, spectators int, checkpointFailing bool) {
 	b.spare = b.spare[:0]
 	for _, p := range players {
 		b.spare = append(b.spare, p.status())
@@ -80,6 +83,7 @@ func (b *statusBoard) post(tick schema.Tick, players []*player, spectators int) 
 	defer b.mu.Unlock()
 	b.status.Tick, b.status.Players, b.spare = tick, b.spare, b.status.Players
 	b.status.Spectators = spectators
+	b.status.CheckpointFailing = checkpointFailing
 }
 
 func (b *statusBoard) retitle(title string) {

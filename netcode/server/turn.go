@@ -1,6 +1,7 @@
 package server
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -17,13 +18,18 @@ func (r *Room) turn(due schema.Tick) {
 	began := time.Now() // to measure work, which takes no virtual time
 	late := r.now.Sub(r.site.epoch.timeOf(r.sim.state.Tick + 1))
 	if r.rules == nil {
-		r.open()
+		r.open(nil)
 	}
 	if late > maxCatchUp {
 		r.skipTo(due-1, late)
 	}
 
-	for _, a := range r.mailbox.take() {
+	arrivals := r.mailbox.take()
+	if slices.ContainsFunc(arrivals, func(a arrival) bool { return r.stale(a.join.Unsaved) }) {
+		r.abandon(arrivals)
+		return
+	}
+	for _, a := range arrivals {
 		r.admit(&a)
 	}
 	for _, p := range r.seats.people() {
@@ -33,7 +39,6 @@ func (r *Room) turn(due schema.Tick) {
 	}
 	r.attendSpectators()
 
-	before := r.sim.state.Tick
 	for r.sim.state.Tick < due {
 		r.tick()
 	}
@@ -41,8 +46,11 @@ func (r *Room) turn(due schema.Tick) {
 	r.health.LateMillis = max(r.health.LateMillis, late.Milliseconds())
 	r.settle() // an observer or a hook may have changed the map
 	r.keep()
-	r.broadcast(before)
-	r.board.post(due, r.seats.players, len(r.gallery.list()))
+	if r.Committed() {
+		r.broadcast(r.sent)
+		r.sent = r.sim.state.Tick
+	}
+	r.board.post(due, r.seats.players, len(r.gallery.list()), r.checkpointsFail())
 
 	took := time.Since(began)
 	r.health.WorkMicros = max(r.health.WorkMicros, took.Microseconds())

@@ -22,6 +22,7 @@ type viewer struct {
 	transfers  transfers
 	requests   requestLimits
 	outcomes   []protocol.Outcome // that wait for a checkpoint
+	warnedAt   time.Time          // when it was last told that checkpoints are failing
 
 	scene  scene
 	serial uint8    // of that

@@ -17,8 +17,6 @@ import (
 // Version is the format that this package writes, and the newest that it reads.
 const Version = 1
 
-const firstLine = "hindsight checkpoint %d %08x"
-
 // Room is all that is kept of one.
 type Room struct {
 	Game      uint64      `json:"game,string"`     // its fingerprint
@@ -34,6 +32,25 @@ type Room struct {
 	LastEvent uint64      `json:"last_event"`
 	LastShot  uint64      `json:"last_shot"`
 	Rules     []byte      `json:"rules"`
+	Lost      []Span      `json:"lost,omitempty"` // the ticks that the latest restores have passed over
+}
+
+// Span is the ticks after one, up to and including another.
+type Span struct {
+	After schema.Tick `json:"after"`
+	Until schema.Tick `json:"until"`
+}
+
+// Announcement is an event that a player's client has not confirmed yet.
+type Announcement struct {
+	Key       uint64      `json:"key,string"`
+	Tick      schema.Tick `json:"tick"`
+	Kind      uint8       `json:"kind"`
+	Seat      schema.Seat `json:"seat,omitzero"`
+	OffRecord bool        `json:"off_record,omitzero"`
+	Args      [6]int32    `json:"args"`
+	Text      string      `json:"text,omitzero"`
+	Data      []byte      `json:"data,omitempty"`
 }
 
 // Person is a player, a bot or a spectator.
@@ -49,6 +66,9 @@ type Person struct {
 	Addr        netip.AddrPort `json:"addr,omitzero"`
 	NextRequest uint64         `json:"next_request,omitzero"`
 	Refusals    []string       `json:"refusals,omitempty"` // of the requests just before that; empty for one that was done
+
+	Kicked        *string        `json:"kicked,omitempty"` // why, if they are about to be removed
+	Announcements []Announcement `json:"announcements,omitempty"`
 }
 
 // head is how many numbers come before an entity's fields.
@@ -82,21 +102,36 @@ func (r *Room) State() schema.State {
 // Encode returns the file.
 func (r *Room) Encode() ([]byte, error) {
 	body, err := json.Marshal(r)
-	return append(fmt.Appendf(nil, firstLine+"\n", Version, crc32.ChecksumIEEE(body)), body...), err
+	return frame("checkpoint", Version, body), err
+}
+
+// frame returns a file whose first line names its kind and version, and has the checksum of the body that follows.
+func frame(kind string, version int, body []byte) []byte {
+	return append(fmt.Appendf(nil, "hindsight %s %d %08x\n", kind, version, crc32.ChecksumIEEE(body)), body...)
+}
+
+// unframe returns the body of a file of a kind, in any version up to the newest.
+func unframe(kind string, newest int, data []byte) ([]byte, error) {
+	var version int
+	var sum uint32
+	line, body, _ := bytes.Cut(data, []byte("\n"))
+	_, err := fmt.Sscanf(string(line), "hindsight "+kind+" %d %08x", &version, &sum)
+	switch {
+	case err != nil || version < 1:
+		return nil, fmt.Errorf("it is not a %s file", kind)
+	case version > newest:
+		return nil, fmt.Errorf("it is in format %d, and this server reads up to %d", version, newest)
+	case sum != crc32.ChecksumIEEE(body):
+		return nil, errors.New("it is damaged: its checksum is wrong")
+	}
+	return body, nil
 }
 
 // Decode reads a file, and checks all that does not depend on the game.
 func Decode(data []byte) (*Room, error) {
-	var version int
-	var sum uint32
-	line, body, _ := bytes.Cut(data, []byte("\n"))
-	switch _, err := fmt.Sscanf(string(line), firstLine, &version, &sum); {
-	case err != nil || version < 1:
-		return nil, errors.New("it is not a checkpoint")
-	case version > Version:
-		return nil, fmt.Errorf("it is in format %d, and this server reads up to %d", version, Version)
-	case sum != crc32.ChecksumIEEE(body):
-		return nil, errors.New("it is damaged: its checksum is wrong")
+	body, err := unframe("checkpoint", Version, data)
+	if err != nil {
+		return nil, err
 	}
 	r := &Room{}
 	if err := json.Unmarshal(body, r); err != nil {

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/hindsight/hindsight/netcode/textfile"
 )
 
 const (
@@ -27,6 +29,15 @@ const (
 type Folder struct {
 	path string
 	lock *flock.Flock
+	// Disk, if set, is called before each change. Its error is the disk's, and nothing changes.
+	Disk func() error
+}
+
+func (f *Folder) disk() error {
+	if f.Disk == nil {
+		return nil
+	}
+	return f.Disk()
 }
 
 // Claim takes the folder of that name within another, unless a running server has it.
@@ -64,7 +75,7 @@ func (f *Folder) List() (paths []string) {
 	for _, e := range entries {
 		if path := filepath.Join(f.path, e.Name()); strings.HasSuffix(path, extension) {
 			paths = append(paths, path)
-		} else if strings.HasSuffix(path, extension+".new") {
+		} else if strings.HasSuffix(path, ".new") {
 			_ = os.Remove(path)
 		}
 	}
@@ -73,54 +84,71 @@ func (f *Folder) List() (paths []string) {
 
 // Read reads a checkpoint.
 func Read(path string) (*Room, error) {
-	if stat, err := os.Stat(path); err == nil && (!stat.Mode().IsRegular() || stat.Size() > maxBytes) {
-		return nil, fmt.Errorf("it is not an ordinary file of at most %d MiB", maxBytes>>20)
-	}
-	data, err := os.ReadFile(path)
+	data, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
 	return Decode(data)
 }
 
+func readFile(path string) ([]byte, error) {
+	stat, err := os.Stat(path)
+	if err == nil && (!stat.Mode().IsRegular() || stat.Size() > maxBytes) {
+		return nil, fmt.Errorf("it is not an ordinary file of at most %d MiB", maxBytes>>20)
+	}
+	return os.ReadFile(path)
+}
+
 // Write replaces a room's checkpoint in one step. If that fails, the old one goes too: it would undo whatever is confirmed
 // from now on. A power cut may bring the old one back, unless the write is binding, which costs a third more.
 func (f *Folder) Write(r *Room, binding bool) error {
-	path := f.Path(r.Name)
+	if err := f.disk(); err != nil {
+		return err
+	}
 	data, err := r.Encode()
-	if err == nil && len(data) > maxBytes {
-		err = fmt.Errorf("it takes %d bytes, and the limit is %d", len(data), maxBytes)
-	}
 	if err == nil {
-		err = replace(path, data)
-	}
-	if err == nil && binding {
-		if folder, err := os.Open(f.path); err == nil {
-			_ = errors.Join(folder.Sync(), folder.Close()) // Windows cannot
-		}
+		err = f.replace(f.Path(r.Name), data, binding)
 	}
 	if err != nil {
-		_ = errors.Join(os.Remove(path), os.Remove(path+".new"))
+		f.Remove(r.Name)
 	}
 	return err
 }
 
-func replace(path string, data []byte) error {
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+// Remove removes a room's checkpoint, if it can.
+func (f *Folder) Remove(room string) {
+	if f.disk() == nil {
+		_ = os.Remove(f.Path(room))
+	}
+}
+
+func (f *Folder) replace(path string, data []byte, binding bool) error {
+	if len(data) > maxBytes {
+		return fmt.Errorf("it takes %d bytes, and the limit is %d", len(data), maxBytes)
+	}
+	draft, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
+	_, err = draft.Write(data)
+	err = cmp.Or(err, draft.Sync(), draft.Close())
+	if err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	if binding {
+		textfile.SyncFolder(f.path)
+	}
+	return nil
 }
 
 // SetAside renames a checkpoint that is not to be restored, and returns its new path. The latest few are kept.
 func (f *Folder) SetAside(path string) string {
 	aside := filepath.Join(f.path, time.Now().UTC().Format("20060102-150405-")+filepath.Base(path)+".set-aside")
-	if os.Rename(path, aside) != nil {
+	if f.disk() != nil || os.Rename(path, aside) != nil {
 		return path
 	}
 	all, _ := fs.Glob(os.DirFS(f.path), "*.set-aside")

@@ -15,8 +15,11 @@ import (
 // Event is an event, with what tells a client whether it may have had it already.
 type Event struct {
 	core.Event
-	Shared   bool // Move emitted it, so a client may have predicted it
-	Repeated bool // it has been sent before
+	Shared bool // Move emitted it, so a client may have predicted it
+	// Key, unless zero, is the same whenever this event is sent: again after a resume, or by a restored server that has
+	// carried out the same request once more.
+	Key       uint64
+	Announced bool // the server wants a receipt for the key
 }
 
 // Code reads or writes the message.
@@ -40,7 +43,10 @@ func (e *Event) Code(c *wire.Coder) {
 		wire.String(c, &e.Data, protocol.MaxData)
 	}
 	wire.Bool(c, &e.Shared)
-	wire.Bool(c, &e.Repeated)
+	if c.Flag(e.Key != 0) {
+		wire.Uint64(c, &e.Key)
+		wire.Bool(c, &e.Announced)
+	}
 }
 
 // codeArg codes one of an event's numbers. Most are unused, or a small count, or a coordinate.

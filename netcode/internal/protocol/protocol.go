@@ -30,6 +30,8 @@ const (
 	TypeOrder // admin to server, in place of a join
 	TypeAnswer
 	TypePings // in place of a roster in which nothing else has changed
+	TypeUnsaved
+	TypeReceipt // player to server
 	NumTypes
 )
 
@@ -37,8 +39,20 @@ func (t Type) String() string {
 	if t == 0 || t >= NumTypes {
 		return "unknown"
 	}
-	return [...]string{"join", "inputs", "request", "welcome", "snapshot", "roster", "event", "verdict", "outcome", "parcel", "scene", "setup", "watch", "proof", "order", "answer", "pings"}[t-1]
+	return [...]string{"join", "inputs", "request", "welcome", "snapshot", "roster", "event", "verdict", "outcome", "parcel", "scene", "setup", "watch", "proof", "order", "answer", "pings", "unsaved", "receipt"}[t-1]
 }
+
+// GoesUp reports whether a client sends messages of the type.
+func (t Type) GoesUp() bool {
+	switch t {
+	case TypeJoin, TypeInputs, TypeRequest, TypeWatch, TypeProof, TypeOrder, TypeReceipt:
+		return true
+	}
+	return false
+}
+
+// GoesDown reports whether a server does.
+func (t Type) GoesDown() bool { return t == TypeProof || !t.GoesUp() }
 
 // Size limits, in bytes.
 const (

@@ -20,6 +20,7 @@ type Join struct {
 	Credential string
 	Spectate   bool
 	Watch      schema.Seat
+	Unsaved    Unsaved // the latest that the client was sent
 }
 
 // Code reads or writes the message.
@@ -37,6 +38,9 @@ func (m *Join) Code(c *wire.Coder) {
 	wire.String(c, &m.Credential, MaxCredential)
 	wire.Bool(c, &m.Spectate)
 	wire.Ranged(c, &m.Watch, 0, schema.MaxSeat)
+	if c.Flag(m.Unsaved != Unsaved{}) {
+		m.Unsaved.Code(c)
+	}
 }
 
 // RequestWindow is how many outcomes a seat remembers.

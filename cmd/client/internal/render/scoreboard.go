@@ -16,11 +16,21 @@ import (
 // Outcome says who has won a round that is over.
 func (a *Arena) Outcome() (string, paint.Colour) {
 	s := &a.Scene
-	switch team, winner := s.Round.Leader(), game.Winner(s.Scores); {
-	case s.Round.Mode.HasTeams() && team != game.NoTeam:
-		return fmt.Sprintf("%v wins round %d", team, s.Round.Number), TeamColour(team)
-	case !s.Round.Mode.HasTeams() && winner != 0:
-		return fmt.Sprintf("%s wins round %d", nameIn(a.frame, winner), s.Round.Number), a.Colour(winner)
+	team, winner := s.Round.Leader(), game.Winner(s.Scores)
+	name, colour := "", paint.Bright
+	if s.Round.Mode.HasTeams() && team != game.NoTeam {
+		name, colour = team.String(), TeamColour(team)
+	} else if !s.Round.Mode.HasTeams() && winner != 0 {
+		name, colour = nameIn(a.frame, winner), a.Colour(winner)
+	}
+	// The scores lose the row of whoever leaves, but the result stands.
+	if told := a.last(game.EventResult, time.Minute); told.Event != nil {
+		if result := game.ResultOf(told.Event); result.Round == s.Round.Number && result.Winner != name {
+			name, colour = result.Winner, paint.Bright
+		}
+	}
+	if name != "" {
+		return fmt.Sprintf("%s wins round %d", name, s.Round.Number), colour
 	}
 	return fmt.Sprintf("Round %d is a draw", s.Round.Number), paint.Bright
 }

@@ -1,0 +1,115 @@
+package server
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/message"
+	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/ring"
+)
+
+// This file makes sure that what a player is told for good is neither undone by a crash nor told twice.
+
+// maxAnnouncements is how many a seat keeps while its client has not had them.
+const maxAnnouncements = 32
+
+// Commit makes this tick final: no client is sent anything more until a checkpoint holds the room as it is at the end of
+// the tick, so a crash cannot undo what they then see. That takes one write to the disk, and the room plays on
+// meanwhile. Call it when a round is decided. Without checkpoints it does nothing.
+func (r *Room) Commit() {
+	if r.keeper.folder != nil {
+		r.keeper.commits++
+		r.keeper.urgent = true
+	}
+}
+
+// Committed reports whether the room has stopped waiting for the disk on behalf of every [Room.Commit] so far.
+func (r *Room) Committed() bool { return r.keeper.released == r.keeper.commits }
+
+// Announce tells the seat e.To something for good, such as a round's result. It calls [Room.Commit], and the seat keeps
+// the event until its client has it. So the player gets it exactly once, through an outage or a crash of the server. It
+// fails if the event is too long, or its To is no seat.
+func (r *Room) Announce(e core.Event) error {
+	p := r.seats.find(e.To)
+	if p == nil {
+		return fmt.Errorf("an announcement needs a seat in To, and nobody is in seat %d", e.To)
+	}
+	if err := e.Validate(); err != nil {
+		return err
+	}
+	r.Commit()
+	e, note := r.events.emit(e, &r.sim.state)
+	if p.bot {
+		return nil
+	}
+	note.key, note.announced = eventKey(p.token, "announcement", e.ID), true
+	e.Subject = 0 // whether the seat could see that will not be known later
+	p.announcements = ring.Append(p.announcements, maxAnnouncements, message.Event{Event: e, Key: note.key, Announced: true})
+	return nil
+}
+
+// eventKey returns a number by which a client knows an event again. It tells nobody anything of the token.
+func eventKey(token tokenHash, origin ...any) uint64 {
+	sum := sha256.Sum256(fmt.Appendln(token[:], origin...))
+	return binary.BigEndian.Uint64(sum[:]) | 1
+}
+
+// repeatAnnouncements gives a new connection those that no earlier one has confirmed.
+func (r *Room) repeatAnnouncements(p *player) {
+	for i := range p.announcements {
+		r.write(p.viewer, protocol.TypeEvent, p.announcements[i].Code)
+	}
+}
+
+// takeReceipt forgets an announcement that the seat's client has.
+func (r *Room) takeReceipt(p *player, receipt protocol.Receipt) {
+	i := slices.IndexFunc(p.announcements, func(e message.Event) bool { return e.Key == uint64(receipt) })
+	if i >= 0 {
+		p.announcements = slices.Delete(p.announcements, i, i+1)
+		r.keeper.urgent = true
+	}
+}
+
+// release lets go of what has waited for the disk: because that has it, or because it is no use waiting.
+func (r *Room) release() {
+	k := &r.keeper
+	troubled := k.troubled(r.now)
+	for _, p := range r.seats.players {
+		if p.viewer == nil {
+			continue
+		}
+		if troubled && (!r.Committed() || len(p.viewer.outcomes) > 0 || r.now.Sub(p.viewer.warnedAt) >= checkpointInterval) {
+			r.warnUnsaved(p.viewer)
+		}
+		r.confirm(p)
+	}
+	if !k.waits(r.now) {
+		k.released = k.commits
+	}
+}
+
+// confirm sends the outcomes that can no longer be undone, in order.
+func (r *Room) confirm(p *player) {
+	for len(p.viewer.outcomes) > 0 && (r.safe(p, p.viewer.outcomes[0]) || r.keeper.troubled(r.now)) {
+		r.write(p.viewer, protocol.TypeOutcome, p.viewer.outcomes[0].Code)
+		p.viewer.outcomes = p.viewer.outcomes[1:]
+	}
+}
+
+// safe reports whether no restore could undo an outcome. A refusal has done nothing that could be undone.
+func (r *Room) safe(p *player, o protocol.Outcome) bool {
+	return o.ID < p.requests.kept || o.Refusal != "" || r.keeper.folder == nil
+}
+
+// confirmed returns the outcomes that a welcome may tell. The client asks for the rest again.
+func (r *Room) confirmed(p *player) []protocol.Outcome {
+	outcomes := p.requests.outcomes
+	if i := slices.IndexFunc(outcomes, func(o protocol.Outcome) bool { return !r.safe(p, o) }); i >= 0 {
+		return outcomes[:i]
+	}
+	return outcomes
+}
