@@ -76,5 +76,3 @@ func (r *Rules) chat(p *player, request netcode.Request) (refusal string) {
 	p.quietAt = max(p.quietAt, now) + chatTicks
 	return r.say(p.seat, Chat{Name: p.name, Text: request.Data}, among)
 }
-
-func printable(text string) string { return netcode.CleanText(text) }

@@ -106,7 +106,7 @@ func GoalOf(e *netcode.Event) Goal {
 func BallotOf(e *netcode.Event) (titles []string) {
 	for title := range strings.SplitSeq(e.Data, "\n") {
 		if len(titles) < MaxBallot {
-			titles = append(titles, printable(title))
+			titles = append(titles, netcode.CleanText(title))
 		}
 	}
 	return titles
