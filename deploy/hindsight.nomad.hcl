@@ -9,8 +9,13 @@ variable "server" {
   type        = string
 }
 
+variable "user" {
+  description = "The unprivileged user that runs it, on every node"
+  default     = "hindsight"
+}
+
 variable "data" {
-  description = "The folder on each node for keys, checkpoints and recordings"
+  description = "The folder on each node for keys, checkpoints and recordings, which that user owns"
   default     = "/var/lib/hindsight"
 }
 
@@ -31,6 +36,12 @@ variable "drain_seconds" {
 }
 
 job "hindsight" {
+  # A node behind NAT cannot find out the address at which players reach it, so each must be told.
+  constraint {
+    attribute = "${meta.public_address}"
+    operator  = "is_set"
+  }
+
   group "members" {
     count = var.members
 
@@ -51,11 +62,16 @@ job "hindsight" {
       mode     = "delay"
     }
 
+    # /status names the players, so HTTP is served on the private network alone. The game's port is only reserved there:
+    # the server listens at it on every interface.
     network {
       port "game" {
-        static = 7421
+        static       = 7421
+        host_network = "private"
       }
-      port "http" {}
+      port "http" {
+        host_network = "private"
+      }
     }
 
     # The front stops sending players here before the server stops taking them.
@@ -65,7 +81,7 @@ job "hindsight" {
       name     = "hindsight-member"
       provider = "nomad"
       port     = "http"
-      tags     = ["${NOMAD_ADDR_game}"]
+      tags     = ["${meta.public_address}"]
 
       check {
         type     = "http"
@@ -82,13 +98,14 @@ job "hindsight" {
 
     task "server" {
       driver       = "raw_exec"
+      user         = var.user
       kill_signal  = "SIGTERM"
       kill_timeout = "${var.drain_seconds}s"
 
       config {
         command = var.server
         args = concat([
-          "-listen", "${NOMAD_ADDR_game}", "-http", "${NOMAD_ADDR_http}", "-name", "${node.unique.name}",
+          "-listen", ":${NOMAD_PORT_game}", "-http", "${NOMAD_ADDR_http}", "-name", "${node.unique.name}",
           "-data", "${var.data}/${node.unique.name}", "-on-stop", "drain", "-log", "json",
         ], var.flags)
       }
@@ -107,13 +124,16 @@ job "hindsight" {
     }
 
     restart {
-      delay = "1s"
-      mode  = "delay"
+      attempts = 10
+      interval = "1m"
+      delay    = "1s"
+      mode     = "delay"
     }
 
     network {
       port "game" {
-        static = 7420
+        static       = 7420
+        host_network = "private"
       }
     }
 
@@ -121,14 +141,16 @@ job "hindsight" {
       name     = "hindsight"
       provider = "nomad"
       port     = "game"
+      address  = "${meta.public_address}"
     }
 
     task "front" {
       driver = "raw_exec"
+      user   = var.user
 
       config {
         command = var.server
-        args    = ["front", "-listen", "${NOMAD_ADDR_game}", "-fleet", "${NOMAD_TASK_DIR}/fleet", "-log", "json"]
+        args    = ["front", "-listen", ":${NOMAD_PORT_game}", "-fleet", "${NOMAD_TASK_DIR}/fleet", "-log", "json"]
       }
 
       # The front reads the file again by itself.
@@ -136,7 +158,9 @@ job "hindsight" {
         destination = "local/fleet"
         change_mode = "noop"
         data        = <<-EOT
-          {{ range nomadService "hindsight-member" }}{{ index .Tags 0 }} {{ if .Address | contains ":" }}[{{ .Address }}]{{ else }}{{ .Address }}{{ end }}:{{ .Port }}
+          {{ define "host" }}{{ if . | contains ":" }}[{{ . }}]{{ else }}{{ . }}{{ end }}{{ end }}
+          {{ range nomadService "hindsight-member" }}
+          {{ template "host" index .Tags 0 }}:7421 {{ template "host" .Address }}:{{ .Port }}
           {{ end }}
         EOT
 

@@ -171,6 +171,25 @@ func TestBroadcastQueryIsAnsweredFromTheInterfacesAddress(t *testing.T) {
 	}
 }
 
+func TestAQueryFromBeyondARouterGetsNoAnswerThoughItsSenderCanPlay(t *testing.T) {
+	t.Parallel()
+	host, _ := serveAcrossACable(t, ":7420")
+	ip(t, "address add 198.19.0.9/24 dev cable")
+	server := at("198.18.0.1")
+	far := &net.UDPAddr{IP: net.IPv4(198, 19, 0, 9)}
+	player, asker, neighbour := behindFirewall(t, far, server), behindFirewall(t, far, server), behindFirewall(t, nil, server)
+	host.enter(t)
+	ip(t, "route add 198.19.0.0/24 via 198.18.0.9")
+
+	playThrough(t, player, server)
+	if _, err := query(neighbour, server); err != nil {
+		t.Errorf("a neighbour's query gives %v, want an answer", err)
+	}
+	if _, err := query(asker, server); !errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Errorf("a query from another subnet gives %v, want no answer", err)
+	}
+}
+
 func TestPlayerMovesToAnotherAddressWhenTheirsGoesAway(t *testing.T) {
 	t.Parallel()
 	host, _ := serveAcrossACable(t, ":7420")

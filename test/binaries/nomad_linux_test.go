@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,10 +35,13 @@ server {
 }
 client {
   enabled           = true
+  alloc_dir         = "%[5]s/alloc%[1]d"
   servers           = ["198.18.0.1"]
   network_interface = "cable"
   cpu_total_compute = 8000
   max_kill_timeout  = "10m"
+  host_network "private" { cidr = "10.0.0.0/24" }
+  meta { public_address = "198.18.0.%[1]d" }
   options = {
     "fingerprint.denylist" = "env_aws,env_gce,env_azure,env_digitalocean,consul,vault,bridge,cni,cgroup"
     "driver.allowlist"     = "raw_exec"
@@ -55,10 +59,20 @@ plugin "raw_exec" {
   }
 }`
 
-// cluster is three Nomad nodes on a switch. The test's goroutine is on the switch's own machine.
+// cluster is three Nomad nodes on a switch. Each has a private address, which Nomad would choose, and a public one.
+// The test's goroutine is on the switch's own machine.
 type cluster struct {
 	t   *testing.T
 	dir string
+}
+
+// sharedDir returns a folder in which the job's user can reach the program and make its data folder.
+func sharedDir(t *testing.T) string {
+	dir := t.TempDir()
+	if err := errors.Join(os.Chmod(filepath.Dir(dir), 0o711), os.Chmod(dir, 0o777|os.ModeSticky)); err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }
 
 func newCluster(t *testing.T) *cluster {
@@ -67,18 +81,19 @@ func newCluster(t *testing.T) *cluster {
 	} else if err != nil {
 		t.Skip("it needs nomad")
 	}
-	c, hub := &cluster{t: t, dir: t.TempDir()}, newMachine(t)
+	c, hub := &cluster{t: t, dir: sharedDir(t)}, newMachine(t)
 	ip(t, "link add switch up type bridge")
 	ip(t, "address add 198.18.0.9/24 dev switch")
+	ip(t, "address add 10.0.0.9/24 dev switch")
 	for n := 1; n <= 3; n++ {
 		node := newMachine(t)
 		ip(t, fmt.Sprintf("link add cable index %d type veth peer name port%d index %d netns /proc/%d/fd/%d", 50+n, n, 60+n, os.Getpid(), hub.namespace.Fd()))
-		node.plugIn(t, fmt.Sprintf("198.18.0.%d/24", n))
+		node.plugIn(t, fmt.Sprintf("10.0.0.%d/24", n), fmt.Sprintf("198.18.0.%d/24", n))
 		hub.enter(t)
 		ip(t, fmt.Sprintf("link set port%d master switch up", n))
 		node.enter(t)
 		config := filepath.Join(c.dir, fmt.Sprint("node", n, ".hcl"))
-		if err := os.WriteFile(config, fmt.Appendf(nil, nomadConfig, n, filepath.Join(c.dir, fmt.Sprint("node", n)), n == 1, 1/n), 0o600); err != nil {
+		if err := os.WriteFile(config, fmt.Appendf(nil, nomadConfig, n, filepath.Join(c.dir, fmt.Sprint("node", n)), n == 1, 1/n, c.dir), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		// Its mounts, and all that it starts, end with it. It sees no cgroups, nor any socket in /run, where it would look for Docker's.
@@ -107,10 +122,10 @@ func (c *cluster) nomad(args ...string) (string, error) {
 func (c *cluster) deploy(version string) string {
 	path := filepath.Join(c.dir, version)
 	program, err := os.ReadFile(filepath.Join(bin, "server"))
-	if err := errors.Join(err, os.WriteFile(path, program, 0o700)); err != nil {
+	if err := errors.Join(err, os.WriteFile(path, program, 0o755)); err != nil {
 		c.t.Fatal(err)
 	}
-	if out, err := c.nomad("job", "run", "-detach", "-var", "server="+path, "-var", "data="+filepath.Join(c.dir, "data"),
+	if out, err := c.nomad("job", "run", "-detach", "-var", "server="+path, "-var", "data="+filepath.Join(c.dir, "data"), "-var", "user=nobody",
 		"-var", `flags=["-rooms", "1", "-max-players", "2", "-round", "20s"]`, "../../deploy/hindsight.nomad.hcl"); err != nil {
 		c.t.Fatal(err, out)
 	}
@@ -124,25 +139,63 @@ func (c *cluster) deployed(version int) bool {
 	return strings.TrimSpace(out) == fmt.Sprint(version, " successful")
 }
 
-func (c *cluster) front() string {
-	out, _ := c.nomad("service", "info", "-json", "hindsight")
-	var found []struct{ Address string }
+// instance is an entry in Nomad's catalogue of services.
+type instance struct {
+	Address string
+	Port    int
+}
+
+func (c *cluster) service(name string) (found []instance) {
+	out, _ := c.nomad("service", "info", "-json", name)
 	if json.Unmarshal([]byte(out), &found) != nil || len(found) == 0 {
 		c.t.Fatal(out)
 	}
-	return found[0].Address
+	return found
 }
 
+func (c *cluster) front() string { return c.service("hindsight")[0].Address }
+
 // members returns the ids of the servers that run from a program, which only this test has.
-func members(program string) (pids []int) {
+func members(program string) []int { return processes(program + "\x00-listen") }
+
+// processes returns the ids of those whose command lines have a prefix.
+func processes(prefix string) (pids []int) {
 	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, path := range paths {
-		if line, _ := os.ReadFile(path); strings.HasPrefix(string(line), program+"\x00-listen") {
+		if line, _ := os.ReadFile(path); strings.HasPrefix(string(line), prefix) {
 			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
 			pids = append(pids, pid)
 		}
 	}
 	return pids
+}
+
+// wantNothingExposed checks that no process of the job is root's, and that only the private network reaches /status.
+func (c *cluster) wantNothingExposed(program string) {
+	fronts := processes(program + "\x00front")
+	for _, pid := range append(members(program), fronts...) {
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		if err != nil || strings.Contains(string(status), "\nUid:\t0\t") {
+			c.t.Errorf("process %d is root's (%v), want it unprivileged", pid, err)
+		}
+	}
+	monitors := c.service("hindsight-member")
+	if len(fronts) != 1 || len(monitors) != 3 {
+		c.t.Fatalf("the fronts are %v and the members %v, want one and three", fronts, monitors)
+	}
+	for _, m := range monitors {
+		public := strings.Replace(m.Address, "10.0.0.", "198.18.0.", 1)
+		conn, err := net.Dial("tcp", net.JoinHostPort(public, strconv.Itoa(m.Port)))
+		if err == nil {
+			_ = conn.Close()
+		}
+		if !errors.Is(err, syscall.ECONNREFUSED) {
+			c.t.Errorf("connecting to the monitor at %s gives %v, want a refusal", public, err)
+		}
+	}
+	if front := c.front(); !strings.HasPrefix(front, "198.18.0.") {
+		c.t.Errorf("the front is listed at %s, want its public address", front)
+	}
 }
 
 // guest is a bot that has come through the front.
@@ -169,6 +222,7 @@ func TestFleetOnNomadSurvivesAKillAndUpgradesBetweenRounds(t *testing.T) {
 	c := newCluster(t)
 	old := c.deploy("old")
 	eventually(t, "the first deployment", func() bool { return c.deployed(0) })
+	c.wantNothingExposed(old)
 
 	var guests []*guest
 	join := func() *guest {
