@@ -2,11 +2,9 @@ package settings
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -17,11 +15,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/textfile"
 )
 
 const (
@@ -34,8 +31,8 @@ var errNewer = errors.New("it was written by a newer version of the game, and is
 
 // file is the settings file as it was read.
 type file struct {
-	raw      []byte
-	tree     hujson.Value // its Value is nil unless that is an object
+	damaged  []byte       // the text, if it is not a JSON object
+	tree     hujson.Value // the object, or what could be saved of it; its Value is nil if there is no text
 	settings Settings
 	faults   []error
 }
@@ -58,8 +55,11 @@ func Parse(text string) (Settings, error) {
 }
 
 func parseText(text string) *file {
-	if text == "" || len(text) > maxBytes {
+	switch {
+	case text == "":
 		return &file{settings: Defaults()}
+	case len(text) > maxBytes:
+		return &file{settings: Defaults(), faults: []error{textfile.ErrTooLarge}}
 	}
 	return parse([]byte(text))
 }
@@ -76,38 +76,57 @@ func (f *file) trouble(name string) error {
 }
 
 func read(path string) (*file, error) {
-	source, err := os.Open(path)
+	text, err := textfile.ReadRegular(path, maxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &file{settings: Defaults()}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	defer source.Close()
-	data, err := io.ReadAll(io.LimitReader(source, maxBytes+1))
-	if err == nil && len(data) > maxBytes {
-		err = fmt.Errorf("%s is too large", path)
-	}
-	return parse(data), err
+	return parse(text), nil
 }
 
-func parse(data []byte) *file {
-	f := &file{raw: data, settings: Defaults()}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if !utf8.Valid(text) {
-		f.faults = append(f.faults, errors.New("the file is not UTF-8, so any text with accents is left out until it is saved as that"))
+// parseObject parses an object, and keeps any bytes in it that are not UTF-8.
+func parseObject(text []byte) (hujson.Value, error) {
+	text = slices.Clone(bytes.TrimRight(text, "\x1a"))
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(text, '\n') // which ends a comment
 	}
-	var tree hujson.Value
-	if err == nil {
-		tree, err = hujson.Parse(bytes.TrimRight(text, "\x1a"))
+	// The parser refuses such bytes in a comment. Its tree points into its input, so they can be put back afterwards.
+	masked := slices.Clone(text)
+	for i, r := range string(text) {
+		if r == utf8.RuneError && !bytes.HasPrefix(text[i:], []byte(string(utf8.RuneError))) {
+			masked[i] = '?'
+		}
 	}
-	object, isObject := tree.Value.(*hujson.Object)
-	if err != nil || !isObject {
-		f.faults = append(f.faults, fmt.Errorf("it is not a JSON object, so the usual settings are in use: %w", cmp.Or(err, io.ErrUnexpectedEOF)))
+	tree, err := hujson.Parse(masked)
+	copy(masked, text)
+	if err != nil {
+		return hujson.Value{}, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	if tree.Value.Kind() != '{' {
+		return hujson.Value{}, errors.New("it does not start with a brace")
+	}
+	return tree, nil
+}
+
+func parse(text []byte) *file {
+	f := &file{settings: Defaults()}
+	if len(bytes.TrimSpace(text)) == 0 {
+		f.faults = []error{errors.New("it is empty, so the usual settings are in use")}
 		return f
 	}
-	f.tree = tree
-	if f.apply(object, "%s"); f.settings.Version > version {
-		return &file{raw: data, settings: Defaults(), faults: []error{errNewer}}
+	var err error
+	f.tree, err = parseObject(text)
+	if err != nil {
+		sound, lost := salvage(string(text))
+		f.damaged = text
+		f.faults = append(lost, fmt.Errorf("it is not sound JSON (%.120s), but every setting that could be read is in use", err))
+		f.tree, _ = parseObject([]byte(sound)) // salvage writes only what is sound
+	}
+	f.apply(f.tree.Value.(*hujson.Object), "%s", map[string]bool{})
+	if f.settings.Version > version {
+		return &file{settings: Defaults(), faults: []error{errNewer}}
 	}
 	s := &f.settings
 	if _, err := input.ParseKeys(s.Keys); err != nil {
@@ -120,16 +139,22 @@ func parse(data []byte) *file {
 	return f
 }
 
-// apply takes an object's members one by one, so that a fault costs only its own. place puts one where it belongs.
-func (f *file) apply(object *hujson.Object, place string) {
+// apply takes an object's members one by one, so that a fault costs only its own. place puts one where it belongs,
+// and seen holds the places of those that have been taken.
+func (f *file) apply(object *hujson.Object, place string, seen map[string]bool) {
 	for _, m := range object.Members {
 		value := m.Value.Clone()
 		value.Minimize()
 		name := string(m.Name.Value.(hujson.Literal))
 		if inner, nested := m.Value.Value.(*hujson.Object); nested && place == "%s" {
-			f.apply(inner, "{"+strings.ReplaceAll(name, "%", "%%")+":%s}")
+			f.apply(inner, "{"+strings.ReplaceAll(name, "%", "%%")+":%s}", seen)
 			continue
 		}
+		key := strings.ToLower(place + name)
+		if seen[key] {
+			f.faults = append(f.faults, fmt.Errorf("%.40s is given more than once, and the last that is sound counts", name))
+		}
+		seen[key] = true
 		one, next := fmt.Sprintf(place, "{"+name+":"+value.String()+"}"), f.settings
 		next.Keys = maps.Clone(next.Keys)
 		decoder := json.NewDecoder(strings.NewReader(one))
@@ -137,6 +162,7 @@ func (f *file) apply(object *hujson.Object, place string) {
 		err := decoder.Decode(&next)
 		switch wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err); {
 		case !utf8.ValidString(one):
+			f.faults = append(f.faults, fmt.Errorf("%.40s is not UTF-8, and is left out until the file is saved as that", strings.ToValidUTF8(name, "?")))
 		case mistyped && wrong.Type.Kind() == reflect.Slice:
 			f.faults = append(f.faults, fmt.Errorf("%.40s must be a list, such as [\"Space\"]", name))
 		case mistyped:
@@ -151,8 +177,8 @@ func (f *file) apply(object *hujson.Object, place string) {
 	}
 }
 
-// Update changes the file as it is now, so that neither a flag nor another window's choice is written over. It writes
-// in place, which keeps a link a link, and the file's owner and permissions.
+// Update changes the file as it is now, so that neither a flag nor another window's choice is written over. A link
+// stays a link, and the file keeps its permissions. A file that is not sound JSON is copied aside, and then mended.
 func Update(dir string, change func(*Settings)) error {
 	if err := update(filepath.Join(dir, fileName), change); err != nil {
 		return fmt.Errorf("the settings could not be saved: %w", err)
@@ -162,26 +188,21 @@ func Update(dir string, change func(*Settings)) error {
 
 func update(path string, change func(*Settings)) error {
 	f, err := read(path)
-	if err == nil && slices.Contains(f.faults, errNewer) {
-		err = fmt.Errorf("%s: %w", path, errNewer)
-	}
-	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
-		return err
-	}
-	if f.tree.Value == nil && len(bytes.TrimSpace(f.raw)) > 0 {
-		if err := keepAside(path, f.raw); err != nil {
-			return err
-		}
-	}
-	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
-	n, err := out.Write(f.changed(change))
-	if err == nil {
-		err = out.Truncate(int64(n)) // last, so that a full disk loses nothing that was there
+	if slices.Contains(f.faults, errNewer) {
+		return fmt.Errorf("%s: %w", path, errNewer)
 	}
-	return errors.Join(err, out.Close())
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if f.damaged != nil {
+		if err := keepAside(path, f.damaged); err != nil {
+			return err
+		}
+	}
+	return textfile.Replace(path, f.changed(change))
 }
 
 // Edit is Update, for settings that are kept as a text. It gives write the new one.
@@ -198,6 +219,9 @@ func Edit(text string, change func(*Settings), write func(string) error) error {
 
 // changed returns the file's content after a change.
 func (f *file) changed(change func(*Settings)) []byte {
+	// What names no key or no action is no part of either side, so that it stays as it was written.
+	keys, _ := input.ParseKeys(f.settings.Keys)
+	f.settings.Keys = keys.Names()
 	before := treeOf(f.settings)
 	change(&f.settings)
 	after := treeOf(f.settings)
@@ -208,62 +232,15 @@ func (f *file) changed(change func(*Settings)) []byte {
 	return f.tree.Pack()
 }
 
-func treeOf(s Settings) hujson.Value {
-	data, _ := json.MarshalIndent(s, "", "  ") // it holds nothing that can fail
-	tree, _ := hujson.Parse(append(data, '\n'))
-	return tree
-}
-
-// keepAside copies a file that is about to be replaced, as nothing of it could be read.
-func keepAside(path string, data []byte) error {
+// keepAside copies a damaged file that is about to be replaced, unless there is a copy already.
+func keepAside(path string, text []byte) error {
 	for n := 1; ; n++ {
 		aside := fmt.Sprintf("%s.damaged-%d", path, n)
 		if _, err := os.Lstat(aside); err != nil {
-			return os.WriteFile(aside, data, 0o600)
+			return textfile.Replace(aside, text)
 		}
-	}
-}
-
-func index(object *hujson.Object, name hujson.Value) (found int) {
-	found = -1
-	for i, m := range object.Members { // of two, the last counts
-		if strings.EqualFold(m.Name.Value.(hujson.Literal).String(), name.Value.(hujson.Literal).String()) {
-			found = i
-		}
-	}
-	return found
-}
-
-// merge does to a player's object what turned before into after, and leaves the rest as they wrote it.
-func merge(theirs, before, after *hujson.Object) {
-	for _, m := range before.Members {
-		if i := index(theirs, m.Name); i >= 0 && index(after, m.Name) < 0 {
-			theirs.Members = slices.Delete(theirs.Members, i, i+1)
-		}
-	}
-	for _, m := range after.Members {
-		var was hujson.Value
-		if i := index(before, m.Name); i >= 0 {
-			if was = before.Members[i].Value; (hujson.Value{Value: was.Value}).String() == (hujson.Value{Value: m.Value.Value}).String() {
-				continue
-			}
-		}
-		i := index(theirs, m.Name)
-		if i < 0 {
-			if m.Value.AfterExtra = nil; len(theirs.Members) > 0 { // on a line like their first
-				before := theirs.Members[0].Name.BeforeExtra
-				indent := before[len(bytes.TrimRight(before, " \t\r\n")):]
-				m.Name.BeforeExtra = slices.Clone(indent)
-			}
-			theirs.Members = append(theirs.Members, m)
-			continue
-		}
-		inner, isObject := theirs.Members[i].Value.Value.(*hujson.Object)
-		old, wasObject := was.Value.(*hujson.Object)
-		if now, ok := m.Value.Value.(*hujson.Object); ok && isObject && wasObject {
-			merge(inner, old, now)
-		} else {
-			theirs.Members[i].Value.Value = m.Value.Value
+		if kept, _ := textfile.ReadRegular(aside, maxBytes); bytes.Equal(kept, text) {
+			return nil
 		}
 	}
 }

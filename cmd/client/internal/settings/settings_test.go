@@ -55,10 +55,12 @@ func TestAFileIsReadHoweverAnEditorSavedIt(t *testing.T) {
 	}
 }
 
-func TestAFileThatMakesNoSenseIsKeptAsideBeforeItIsReplaced(t *testing.T) {
+func TestADamagedFileIsKeptAsideBeforeItIsMended(t *testing.T) {
 	dir, path := folderWith(t, version1[:60])
-	if got, err := settings.Load(dir); err == nil || !strings.Contains(err.Error(), "line 5") || !reflect.DeepEqual(got, settings.Defaults()) {
-		t.Errorf("got %+v, %v", got, err)
+	want := settings.Defaults()
+	want.Name, want.Volume = "小蓝", 30
+	if got, err := settings.Load(dir); err == nil || !strings.Contains(err.Error(), "line 5") || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v, want %+v and a fault on line 5", got, err, want)
 	}
 	err := errors.Join(os.WriteFile(path+".damaged-1", []byte("an earlier one"), 0o600), settings.Update(dir, func(s *settings.Settings) { s.Volume = 0 }))
 	if kept, _ := os.ReadFile(path + ".damaged-2"); err != nil || string(kept) != version1[:60] {
@@ -87,6 +89,7 @@ func TestSavingKeepsCommentsUnknownKeysLinksAndPermissions(t *testing.T) {
 func FuzzSettings(f *testing.F) {
 	f.Add(version1)
 	f.Add(`{"host": {"bots": 3, "modes": 1}, /**/ "keys": null, "keys": {"up": ["None"]}}`)
+	f.Add("// Zo\xeb\n{volume = 3 'host': {“bots”: True, /* x */ \"keys\": [\"A\" # y")
 	f.Fuzz(func(t *testing.T, content string) {
 		dir, _ := folderWith(t, content)
 		if s, _ := settings.Load(dir); s.Validate() != nil {
@@ -128,7 +131,7 @@ func TestAFaultIsNamedAndCostsOnlyItsOwnSetting(t *testing.T) {
 		"from 0 to 100, not 500":           {"30", "500", func(s *settings.Settings) { s.Volume = 70 }},
 		`"volume" cannot be a JSON string`: {"30", `"loud"`, func(s *settings.Settings) { s.Volume = 70 }},
 		`there is no setting "volumen"`:    {"volume", "volumen", func(s *settings.Settings) { s.Volume = 70 }},
-		"not UTF-8":                        {"小蓝", "Zo\xeb", func(s *settings.Settings) { s.Name = "" }},
+		`"name" is not UTF-8`:              {"小蓝", "Zo\xeb", func(s *settings.Settings) { s.Name = "" }},
 		`"Banana" cannot be the key for "dash"`: {"ShiftLeft", "Banana", func(s *settings.Settings) {
 			s.Keys = map[string][]string{"dash": {"Banana"}, "up": s.Keys["up"]}
 		}},
