@@ -42,6 +42,9 @@ type Arena struct {
 	*nettest.World
 	Tally sim.Tally
 
+	// Flags is the server's side of the setup. A change holds for the next server.
+	Flags *netcode.ServerConfig
+
 	// Of the room that opened last.
 	Room  *netcode.Room
 	Rules *game.Rules
@@ -67,6 +70,7 @@ func Play(t *testing.T, setup Setup, story func(t *testing.T, a *Arena)) {
 			o.Map = setup.Map
 		}
 		setup.Server.Key = cmp.Or(setup.Server.Key, netcode.NewKey())
+		a.Flags = &setup.Server
 		a.host = func(changes ...func(*match.Options)) netcode.ServerConfig {
 			for _, change := range changes {
 				change(&o)
@@ -82,6 +86,12 @@ func Play(t *testing.T, setup Setup, story func(t *testing.T, a *Arena)) {
 				return rules
 			}
 			a.audit.WatchServer(&config)
+			if own, audit := setup.Server.Hooks.Moved, config.Hooks.Moved; own != nil {
+				config.Hooks.Moved = func(room *netcode.Room, before *schema.State, input func(schema.Seat) (schema.Input, bool)) {
+					audit(room, before, input)
+					own(room, before, input)
+				}
+			}
 			return config
 		}
 		a.World = nettest.New(t, setup.Seed, a.host())

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -26,11 +24,13 @@ import (
 
 var (
 	soakSeeds = flag.Uint64("soak.seeds", 10, "how many seeds the soak runs")
+	soakFirst = flag.Uint64("soak.first", 1, "the first of those seeds")
 	soakSeed  = flag.Uint64("soak.seed", 0, "run the soak with this seed alone")
 )
 
 const (
 	soakTrouble = 20 * time.Second
+	soakEvening = 45 * time.Second // long enough for a round, a vote and the next round
 	soakCalm    = 6 * time.Second
 )
 
@@ -45,18 +45,25 @@ var pit = arenatest.Map(22, 16,
 	arenatest.Object{Class: "ball", X: 16, Y: 8}, arenatest.Object{Class: "ammo", X: 11, Y: 2},
 )
 
+// soakRange returns the first and the last seed that the flags ask for.
+func soakRange() (first, last uint64) {
+	switch {
+	case *soakSeed != 0:
+		return *soakSeed, *soakSeed
+	case testing.Short():
+		return *soakFirst, *soakFirst
+	}
+	return *soakFirst, *soakFirst + *soakSeeds - 1
+}
+
 func TestSoak(t *testing.T) {
 	t.Parallel()
-	first, last := uint64(1), *soakSeeds
-	if *soakSeed != 0 {
-		first, last = *soakSeed, *soakSeed
-	} else if testing.Short() {
-		last = 1
-	}
-	var requests, pulls, resumes atomic.Int64
+	first, last := soakRange()
+	var requests, pulls, resumes, crashes, orders, results, votes atomic.Int64
 	t.Cleanup(func() {
 		t.Logf("%d requests, %d trigger pulls, %d resumes", requests.Load(), pulls.Load(), resumes.Load())
-		if last-first >= 9 && min(requests.Load(), pulls.Load(), resumes.Load()) == 0 {
+		t.Logf("%d crashes, %d orders, %d results, %d votes played", crashes.Load(), orders.Load(), results.Load(), votes.Load())
+		if last-first >= 9 && min(requests.Load(), pulls.Load(), resumes.Load(), crashes.Load(), orders.Load(), results.Load()) == 0 {
 			t.Error("the soak is too tame to show anything")
 		}
 	})
@@ -68,13 +75,24 @@ func TestSoak(t *testing.T) {
 				}
 			})
 			dice := rand.New(rand.NewPCG(seed, 0))
-			play(t, soakSetup(t, seed, dice), func(t *testing.T, a *arena) {
-				for _, v := range soak(t, a, dice) {
+			s, books := soakSetup(t, seed, dice), newLedger(t)
+			s.Server.Hooks = netcode.ServerHooks{Ticked: books.ticked, Moved: books.countVotes}
+			play(t, s, func(t *testing.T, a *arena) {
+				books.t, books.a = t, a
+				host := newUnluckyHost(t, a, books, dice, s.Rotation != nil)
+				for _, v := range soak(t, a, host, dice) {
 					requests.Add(int64(len(v.settled)))
 					pulls.Add(int64(len(v.judged)))
 					resumes.Add(v.Client.Stats().Resumes)
 				}
+				crashes.Add(int64(host.crashes))
+				orders.Add(int64(host.orders))
+				results.Add(int64(len(books.told)))
+				votes.Add(int64(books.votesPlayed))
 			})
+			if s.Record != "" {
+				books.checkRecordings(s.Record)
+			}
 		})
 	}
 }
@@ -84,13 +102,16 @@ func between(dice *rand.Rand, lo, hi time.Duration) time.Duration {
 }
 
 func soakSetup(t *testing.T, seed uint64, dice *rand.Rand) setup {
-	s := setup{Seed: seed, Map: pit, Fog: true, Bots: 5, Round: between(dice, 12*time.Second, 40*time.Second)}
+	s := setup{Seed: seed, Map: pit, Fog: true, Bots: 5, Round: between(dice, 6*time.Second, 30*time.Second)}
 	s.Server.MaxSpectators, s.Server.SpectatorDelay = match.UsualSpectators, time.Duration(dice.IntN(3))*time.Second
 	if seed%2 == 0 { // an evening of every mode, which begins with each in turn
 		modes := slices.Repeat(game.Modes(), 2)[seed/2%3:][:3]
 		s.Rotation, s.Round = arenatest.Stages(t, modes...), between(dice, 5*time.Second, 12*time.Second)
 	}
 	s.Server.Checkpoints = t.TempDir()
+	if seed%4 == 0 {
+		s.Record = t.TempDir()
+	}
 	s.Server.SnapshotRate = []int{60, 60, 30, 20}[dice.IntN(4)]
 	s.Server.Timeout = between(dice, 2*time.Second, 5*time.Second)
 	for range dice.IntN(3) {
@@ -108,30 +129,34 @@ type victim struct {
 	lostUntil schema.Tick // pulls up to here may have no verdict
 	mend      func()      // ends the present trouble
 	until     time.Time
+
+	books     *ledger
+	confirmed uint64 // the last of its seat's requests that it was told had been done
+	results   map[int]bool
+	heard     map[string]bool
+	forgiven  int // an earlier process may have had the results up to this round's
 }
 
-func soak(t *testing.T, a *arena, dice *rand.Rand) (victims []*victim) {
+func newVictim(t *testing.T, p *player, books *ledger) *victim {
+	v := &victim{player: p, books: books, settled: map[uint64]bool{}, judged: map[schema.Tick]bool{}, results: map[int]bool{}, heard: map[string]bool{}}
+	v.Watch = func() { v.observe(t) }
+	return v
+}
+
+func soak(t *testing.T, a *arena, host *unluckyHost, dice *rand.Rand) (victims []*victim) {
 	links := []string{"lan", "wifi,dup=5%", "rtt=100ms,jitter=20ms,reorder=10%,dup=10%", "mobile,reorder=3%", "awful,dup=2%"}
 	links = append(links, cappedLinks...)
 	for i := range 3 {
 		config := netcode.ClientConfig{Name: fmt.Sprint("bot ", i), Tokens: nettest.Tokens{}, Settings: netcode.Settings{Reliable: dice.IntN(6) == 0}}
-		v := &victim{player: a.Start(config, links[dice.IntN(len(links))]), settled: map[uint64]bool{}, judged: map[schema.Tick]bool{}}
-		v.Pilot, v.Watch = restless(dice.Uint64()), func() { v.observe(t) }
+		v := newVictim(t, a.Start(config, links[dice.IntN(len(links))]), host.books)
+		v.Pilot = restless(dice.Uint64())
 		v.until = time.Now().Add(between(dice, 0, 4*time.Second))
 		victims = append(victims, v)
 	}
-	watcher := &victim{player: a.Start(netcode.ClientConfig{Spectate: true}, links[dice.IntN(len(links))])}
-	watcher.Watch = func() { watcher.observe(t) }
+	watcher := newVictim(t, a.Start(netcode.ClientConfig{Spectate: true}, links[dice.IntN(len(links))]), host.books)
 	victims = append(victims, watcher)
-	crashAt := time.Now().Add(between(dice, 2*time.Second, 2*soakTrouble))
-	for end := time.Now().Add(soakTrouble); time.Now().Before(end); a.Run(10 * ms) {
-		if time.Now().After(crashAt) {
-			crash(t, a, dice, victims)
-			crashAt = time.Now().Add(between(dice, 50*ms, soakTrouble))
-		}
-		if dice.IntN(1000) == 0 && a.Room != nil && a.Room.Model().(*game.World).Level.Name != "" {
-			a.Order("mode " + game.Modes()[dice.IntN(3)].String())
-		}
+	for end := time.Now().Add(host.lasts); time.Now().Before(end); a.Run(10 * ms) {
+		host.act(victims)
 		for _, v := range victims {
 			switch {
 			case time.Now().Before(v.until):
@@ -173,31 +198,13 @@ func soak(t *testing.T, a *arena, dice *rand.Rand) (victims []*victim) {
 		}
 	}
 	equal(t, "people in the room", len(slices.DeleteFunc(a.Room.Players(), func(p netcode.Player) bool { return p.Bot })), len(victims)-1)
+	host.books.close(len(victims) - 1)
 	return victims
-}
-
-// crash kills the server, perhaps in the middle of a write, and starts another.
-func crash(t *testing.T, a *arena, dice *rand.Rand, victims []*victim) {
-	a.Crash()
-	paths, _ := filepath.Glob(filepath.Join(a.Config().Checkpoints, "*", "*.checkpoint"))
-	for _, path := range paths {
-		whole, _ := os.ReadFile(path)
-		if err := os.WriteFile(path+".new", whole[:dice.IntN(len(whole))], 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	a.Run(between(dice, ms, 3*time.Second))
-	a.Revive()
-	a.Run(200 * ms)
-	for _, v := range victims { // a shot that the server had taken is lost with it
-		v.lostUntil = a.Room.State().Tick
-		maps.DeleteFunc(v.judged, func(_ schema.Tick, judged bool) bool { return !judged })
-	}
 }
 
 func (v *victim) observe(t *testing.T) {
 	if errors.Is(v.View.Status.Err, netcode.ErrUnreachable) {
-		v.Relaunch() // the trouble began before the first answer, and a person would try again
+		v.relaunch() // the trouble began before the first answer, and a person would try again
 	}
 	if seat := v.View.Status.Seat; seat != 0 && seat != v.seat {
 		if v.seat != 0 {
@@ -205,8 +212,12 @@ func (v *victim) observe(t *testing.T) {
 		}
 		v.seat = seat
 	}
+	v.books.shown(v)
 	for _, ticket := range v.View.Tickets {
 		v.settled[ticket.ID] = ticket.Settled
+		if ticket.Settled && ticket.Refusal == "" {
+			v.confirmed = max(v.confirmed, ticket.ID)
+		}
 		if ticket.Refusal == netcode.RefusedOutOfTurn || ticket.Refusal == netcode.RefusedTooOld {
 			t.Fatalf("seat %d: an honest request was refused as %s", v.seat, ticket.Refusal)
 		}
@@ -225,11 +236,17 @@ func (v *victim) trouble(dice *rand.Rand, most time.Duration) {
 		return
 	}
 	v.Crash()
-	v.mend = func() {
-		maps.DeleteFunc(v.settled, func(_ uint64, settled bool) bool { return !settled })
-		maps.DeleteFunc(v.judged, func(_ schema.Tick, judged bool) bool { return !judged })
-		v.Relaunch()
-	}
+	v.forgiven = v.books.lastEnded()
+	v.mend = v.relaunch
+}
+
+// relaunch starts a new process, which knows nothing of what the last one had asked for or been told.
+func (v *victim) relaunch() {
+	maps.DeleteFunc(v.settled, func(_ uint64, settled bool) bool { return !settled })
+	maps.DeleteFunc(v.judged, func(_ schema.Tick, judged bool) bool { return !judged })
+	clear(v.results)
+	clear(v.heard)
+	v.Relaunch()
 }
 
 // disturb starts some trouble, and returns what ends it. If that is nil, the trouble is for the caller to choose.
@@ -278,6 +295,9 @@ func (v *victim) unfinished() string {
 			return fmt.Sprintf("request %d has no outcome", id)
 		}
 	}
+	if round := v.books.owedResult(v); round != 0 {
+		return fmt.Sprintf("the result of round %d has not come", round)
+	}
 	for tick, judged := range v.judged {
 		if !judged {
 			return fmt.Sprintf("the trigger pull of tick %d has no verdict", tick)
@@ -295,7 +315,8 @@ func restless(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
 		}
 		if dice.IntN(90) == 0 {
 			kind := []uint8{game.RequestChat, game.RequestChat, game.RequestVote, game.RequestSide}[dice.IntN(4)]
-			_, _ = c.Submit(netcode.Request{Kind: kind, Target: dice.Int32N(3), Data: strings.Repeat("é", dice.IntN(game.MaxChat))})
+			line := fmt.Sprint(dice.Uint32(), strings.Repeat("é", dice.IntN(game.MaxChat-10))) // no two are alike
+			_, _ = c.Submit(netcode.Request{Kind: kind, Target: dice.Int32N(4), Data: line})
 		}
 		if in := pilot(c, view); dice.IntN(120) != 0 {
 			return in

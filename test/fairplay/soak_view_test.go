@@ -19,10 +19,7 @@ import (
 func TestSoakOfLargeViews(t *testing.T) {
 	long(t)
 	t.Parallel()
-	first, last := uint64(1), *soakSeeds
-	if *soakSeed != 0 {
-		first, last = *soakSeed, *soakSeed
-	}
+	first, last := soakRange()
 	for seed := first; seed <= last; seed += 4 {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
