@@ -20,7 +20,6 @@ const (
 	request  cost = iota // of any kind
 	download             // of the game or a round
 	dial                 // a new carrier
-	guess                // a wrong one, at the password
 	free                 // no more than a request
 )
 
@@ -32,7 +31,6 @@ var allowances = [free]struct {
 	request:  {25 * time.Millisecond, 200},
 	download: {2 * time.Second, 24},
 	dial:     {200 * time.Millisecond, 48},
-	guess:    {5 * time.Second, 5},
 }
 
 const (

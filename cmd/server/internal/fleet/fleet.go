@@ -63,6 +63,7 @@ type player struct {
 	Name string `json:"name"`
 	Bot  bool   `json:"bot"`
 	Away bool   `json:"away"`
+	Idle bool   `json:"idle"`
 }
 
 // Watch follows the members that a file lists, until the context ends. It returns once each has been asked.

@@ -191,3 +191,21 @@ func TestTheInternetIsNeverSentToAPrivateAddress(t *testing.T) {
 		t.Errorf("a stranger is sent to %v (%v), want %v", got, err, public)
 	}
 }
+
+func TestAnIdlersSeatIsOfferedOnlyWhenNoOtherIsFree(t *testing.T) {
+	addr := func(port uint16) netip.AddrPort { return netip.AddrPortFrom(netip.MustParseAddr("127.0.0.1"), port) }
+	busy, idle, empty := addr(1), addr(2), addr(3)
+	f := &Fleet{members: map[listing]*member{
+		{game: "a"}: {addr: busy, status: &status{1, 1, false, []room{{"cellar", []player{{Name: "Ada"}}}}}},
+		{game: "b"}: {addr: idle, status: &status{1, 1, false, []room{{"attic", []player{{Name: "Bo", Idle: true}}}}}},
+		{game: "c"}: {addr: empty, status: &status{MaxRooms: 1, MaxPlayers: 1}},
+	}}
+	for i, c := range []struct {
+		room string
+		want netip.AddrPort // zero for a refusal
+	}{{room: "attic", want: idle}, {room: "cellar"}, {want: empty}, {want: idle}, {room: "porch"}} {
+		if got, err := f.Route(netcode.Applicant{Room: c.room}); got != c.want {
+			t.Errorf("player %d, for the room %q, goes to %v (%v), want %v", i, c.room, got, err, c.want)
+		}
+	}
+}

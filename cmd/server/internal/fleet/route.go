@@ -48,6 +48,10 @@ func (s *status) count(name string) (n int) {
 	return n
 }
 
+func (r room) hasIdler() bool {
+	return slices.ContainsFunc(r.Players, func(p player) bool { return p.Idle })
+}
+
 // outlook is a member's rooms as they will be once all who were sent there have come.
 type outlook struct {
 	*status
@@ -91,9 +95,11 @@ type offer struct {
 }
 
 const (
-	nothing = iota
+	nothing  = iota
+	idleSeat // in any room, which the member would take from its player
 	newRoom
-	fullRoom // that they have named; a second of that name must not be opened
+	fullRoom      // that they have named; a second of that name must not be opened
+	namedIdleSeat // in the full room that they have named
 	openRoom
 	ownSeat // that is being kept for someone of their name
 )
@@ -123,10 +129,16 @@ func (m *member) offerNew(who netcode.Applicant) offer {
 	switch {
 	case o.Draining:
 	case i >= 0 && o.people[i] >= o.MaxPlayers && !who.Spectator:
+		if i < len(o.Rooms) && o.Rooms[i].hasIdler() {
+			return offer{rank: namedIdleSeat}
+		}
 		return offer{rank: fullRoom}
 	case i >= 0: // the fullest, so that people meet
 		return offer{openRoom, uint64(o.people[i])}
 	case len(o.names) >= o.MaxRooms:
+		if who.Room == "" && slices.ContainsFunc(o.Rooms, room.hasIdler) {
+			return offer{rank: idleSeat}
+		}
 	case who.Room == "":
 		return offer{newRoom, uint64(o.MaxRooms - len(o.names))}
 	default: // rendezvous hashing, on which several fronts agree without a word
@@ -166,6 +178,7 @@ func (f *Fleet) Route(who netcode.Applicant) (netip.AddrPort, error) {
 		return netip.AddrPort{}, netcode.Refusal("none of its servers takes players just now, so try again in a moment")
 	case chosen == nil || best.rank == fullRoom:
 		return netip.AddrPort{}, netcode.ErrFull
+	case best.rank == idleSeat || best.rank == namedIdleSeat: // it takes no free seat, so there is nothing to book
 	case best.rank == ownSeat:
 		if rank := chosen.offerNew(who).rank; rank == nothing || rank == fullRoom {
 			chosen.claims = append(chosen.claims, b)

@@ -57,6 +57,7 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 
 var (
 	roomsDesc   = describe("hindsight_rooms", "Open rooms.")
+	failingDesc = describe("hindsight_checkpoints_failing", "Rooms whose checkpoints are failing.")
 	playersDesc = describe("hindsight_players", "Seats that are taken.", "state")
 	rttDesc     = describe("hindsight_rtt_seconds", "Round trip of the people who are present.", "stat")
 	lossDesc    = describe("hindsight_loss_ratio", "Share of recent packets lost, of the people who are present.", "direction", "stat")
@@ -79,9 +80,12 @@ func (read readings) Collect(to chan<- prometheus.Metric) {
 		to <- prometheus.MustNewConstMetric(desc, prometheus.CounterValue, float64(value), labels...)
 	}
 	status := read()
-	var present, away, bots float64
+	var present, away, bots, failing float64
 	var rtt, lossIn, lossOut spread
 	for _, room := range status.Rooms {
+		if room.CheckpointFailing {
+			failing++
+		}
 		for _, p := range room.Players {
 			switch {
 			case p.Bot:
@@ -97,6 +101,7 @@ func (read readings) Collect(to chan<- prometheus.Metric) {
 		}
 	}
 	gauge(roomsDesc, float64(len(status.Rooms)))
+	gauge(failingDesc, failing)
 	gauge(playersDesc, present, "present")
 	gauge(playersDesc, away, "away")
 	gauge(playersDesc, bots, "bot")

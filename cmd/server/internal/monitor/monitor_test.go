@@ -175,6 +175,18 @@ func TestAPageUnderAStrangersNameCannotReadTheRoutes(t *testing.T) {
 	}
 }
 
+func TestRoomsWhoseCheckpointsFailAreCountedAndIdlePlayersAreMarked(t *testing.T) {
+	status := netcode.ServerStatus{Rooms: []netcode.RoomStatus{
+		{CheckpointFailing: true}, {Players: []netcode.PlayerStatus{{Idle: true}, {}}}, {CheckpointFailing: true},
+	}}
+	h := monitor.New(&netcode.ServerConfig{}, "").Handler(func() netcode.ServerStatus { return status })
+	for route, want := range map[string]string{"/metrics": "\nhindsight_checkpoints_failing 2\n", "/status": `"idle": true`} {
+		if _, page := request(h, "GET", route); strings.Count(page, want) != 1 {
+			t.Errorf("%s is\n%s\nwant %q in it once", route, page, want)
+		}
+	}
+}
+
 func TestRoutesAreReadOnly(t *testing.T) {
 	watch(t, netcode.ServerConfig{}, func(t *testing.T, _ *nettest.World, h http.Handler) {
 		for line, want := range map[string]int{

@@ -40,6 +40,7 @@ type playerEntry struct {
 	Name       string      `json:"name"`
 	Bot        bool        `json:"bot"`
 	Away       bool        `json:"away"`
+	Idle       bool        `json:"idle,omitempty"` // the seat would go to a newcomer who finds no other
 	RTTMillis  float64     `json:"rtt_ms"`
 	LossInPct  float64     `json:"loss_in_pct"`
 	LossOutPct float64     `json:"loss_out_pct"`
@@ -55,7 +56,7 @@ func writeStatus(w http.ResponseWriter, about about, status netcode.ServerStatus
 				page.People++
 			}
 			players = append(players, playerEntry{
-				p.Seat, p.Name, p.Bot, p.Away, tenths(1000 * p.Ping.Seconds()), tenths(100 * p.LossIn), tenths(100 * p.LossOut),
+				p.Seat, p.Name, p.Bot, p.Away, p.Idle, tenths(1000 * p.Ping.Seconds()), tenths(100 * p.LossIn), tenths(100 * p.LossOut),
 			})
 		}
 		page.Rooms = append(page.Rooms, roomEntry{room.Name, room.Tick, players, room.Title, room.Spectators})
