@@ -21,7 +21,8 @@ const (
 // history of an earlier moment.
 type History []*netcode.Frame
 
-// Add returns the history with one more frame, and without those that are too old or of another map. Copy a history to keep it.
+// Add returns the history with one more frame, and without those that are too old or of another map. The old history
+// can still be read, but its last frame may have been replaced: copy a history to keep it as it is.
 func (h History) Add(f *netcode.Frame) History {
 	if !bytes.Equal(h.Last().Setup, f.Setup) {
 		h = nil
@@ -32,7 +33,7 @@ func (h History) Add(f *netcode.Frame) History {
 		h, f = h[:n-1], &merged
 	}
 	for len(h) > 0 && f.At-h[0].At > Span {
-		h[0], h = nil, h[1:]
+		h = h[1:]
 	}
 	return append(h, f)
 }

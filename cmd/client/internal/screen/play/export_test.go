@@ -31,3 +31,16 @@ func (p *Screen) KillcamMoment(played time.Duration) time.Duration {
 }
 
 func (p *Screen) Camera() paint.Camera { return p.arena.Camera }
+
+// AgeHistory makes every frame so far older by a time.
+func (p *Screen) AgeHistory(by time.Duration) {
+	for _, f := range p.history {
+		f.At -= by
+	}
+}
+
+// FreezeAtOnce freezes as a fast machine does, on which the inspector is ready before another frame is drawn.
+func (p *Screen) FreezeAtOnce() {
+	p.startFreeze(p.history)
+	p.freeze.ready <- <-p.freeze.ready
+}

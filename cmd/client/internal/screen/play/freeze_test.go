@@ -8,9 +8,13 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
+	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
+	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -45,6 +49,25 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 	w.See("Saved the clip")
 	w.Press(ebiten.KeyEscape)
 	w.Until("the menu", func() bool { return w.Screen() != p })
+}
+
+func TestSpectatorsFreezeOutlastsTheFramesThatWereOnShow(t *testing.T) {
+	server := windowtest.Serve(t, netcode.ServerConfig{MaxSpectators: 1})
+	w := windowtest.Open(t, nil)
+	w.Show(menu.Join(w.Env(), session.Venue{Address: server.Addr().String(), Spectate: true}))
+	w.See("The camera chooses")
+	p := w.Screen().(*play.Screen)
+	w.Wait(200 * time.Millisecond)
+
+	w.Press(ebiten.KeyF5)
+	w.See("The match goes on behind this picture")
+	w.Press(ebiten.KeyF5)
+	w.See("The camera chooses")
+
+	p.FreezeAtOnce()
+	p.AgeHistory(overlay.Span)
+	w.Wait(100 * time.Millisecond)
+	w.See("The match goes on behind this picture")
 }
 
 func TestMessagesStayOutOfTheArena(t *testing.T) {
