@@ -25,6 +25,9 @@ type Options struct {
 	Rotation []Stage
 	Bots     int // bots fill each room up to this many players
 	Skill    bot.Skill
+	// DelayByFog takes the place of the config's SpectatorDelay: a room's spectators watch live until it plays a round with
+	// fog, and are held back by UsualDelay from then on.
+	DelayByFog bool
 
 	Record       string // the folder in which every round is recorded, such as [ReplayDir]; empty records none
 	RecordBudget int64  // bytes of automatic recordings to keep there; the default is replay.DefaultBudget
@@ -63,7 +66,7 @@ func Host(config netcode.ServerConfig, o Options) (netcode.ServerConfig, error) 
 	}
 	given := settings{
 		schedule: schedule{}.withRotation(rotation, rotation[0]),
-		bots:     o.Bots, skill: o.Skill, round: o.Round, delay: config.SpectatorDelay,
+		bots:     o.Bots, skill: o.Skill, round: o.Round, delay: o.givenDelay(config.SpectatorDelay),
 		most: cmp.Or(config.MaxPlayers, game.MaxPlayers),
 	}
 	v := &venue{given: given, bans: banList{file: o.BanFile}}
@@ -140,6 +143,7 @@ type host struct {
 	items    []netcode.Item
 	recorder matchRecorder
 	warned   bool // that the server is draining
+	hadFog   bool // in this round or an earlier one
 }
 
 func (h *host) meta() replay.Meta {
@@ -149,7 +153,6 @@ func (h *host) meta() replay.Meta {
 // use makes some settings the room's.
 func (h *host) use(s settings) {
 	h.settings = s
-	h.room.SetSpectatorDelay(h.settings.delay)
 	for _, b := range h.bots {
 		b.Skill = h.settings.skill
 	}
@@ -262,6 +265,7 @@ func (h *host) Leave(seat schema.Seat) {
 
 func (h *host) Tick(fired []*netcode.Verdict) {
 	h.Rules.Tick(fired)
+	h.delaySpectators()
 	if h.room.Draining() && !h.warned {
 		h.warned = true
 		h.Say("This server will stop after this round.")

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"sort"
 
@@ -13,29 +15,54 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
+// maxHeldEvents is how many events, and how many verdicts, are kept of a time in which the world stands still.
+const maxHeldEvents = 256
+
 // gallery is the match as spectators get it: each tick is held back for the delay, and then shown under the number of the
 // present one. So a spectator's clocks need not know of the delay. A nil gallery has nobody in it.
+//
+// The delay counts only ticks of play. While the world stands still, as in a stall or a pause, the picture does too:
+// otherwise it would catch up, and show where everyone is.
 type gallery struct {
 	spectators []*spectator
-	waiting    []*moment // oldest first
+	played     schema.Tick // ticks of play so far
+	held       bool        // the tick in progress is not one: see Room.HoldSpectators
+	disclosed  schema.Tick // what was played before this is no secret any longer: see Room.Disclose
+	gained     schema.Tick // held ticks in which the picture has gone on through what is no secret
+	waiting    []*moment   // oldest first
 	spare      []*moment
 	shown      *moment
-	roster     []byte                         // the last whole one up to shown, as a message
-	pings      []byte                         // the last since then, or nil
+	roster     rosterMessages                 // up to shown
 	parcels    [core.ParcelKinds]*core.Parcel // for the next moment
 	history    history
 	snapshots  snapshotEncoder
 }
 
-// moment is one tick, with all that a spectator may be told of it.
+// moment is one tick, with all that a spectator may be told of it. A run of held ticks is one moment, with the last
+// state and all of the news.
 type moment struct {
+	played   schema.Tick // the gallery's, with this moment
+	held     bool
 	setup    *setup
 	state    schema.State
 	views    []seatView
-	events   []core.Event
+	events   []message.Event
 	verdicts []pull
 	parcels  [core.ParcelKinds]*core.Parcel
-	roster   []byte // nil if none was sent
+	roster   rosterMessages
+}
+
+// rosterMessages are the last whole roster, and the last pings since then. Either may be nil.
+type rosterMessages struct{ whole, pings []byte }
+
+// add takes the next message of either kind, or nil.
+func (r *rosterMessages) add(message []byte) {
+	switch kind, _ := protocol.Open(message); kind {
+	case protocol.TypeRoster:
+		*r = rosterMessages{whole: message}
+	case protocol.TypePings:
+		r.pings = message
+	}
 }
 
 type seatView struct {
@@ -58,24 +85,59 @@ func (g *gallery) list() []*spectator {
 }
 
 // add takes the tick that has just ended.
-func (g *gallery) add(sim *simulation, seats *seatTable, events []core.Event, pulls []*pull) {
+func (g *gallery) add(sim *simulation, seats *seatTable, events *eventQueue, pulls []*pull) {
 	if g == nil {
 		return
+	}
+	m := g.nextMoment(sim)
+	m.state.CopyFrom(&sim.state)
+	visibility.StripOwned(sim.game.Schema, &m.state)
+	m.views = m.views[:0]
+	for _, p := range seats.players {
+		m.views = append(m.views, seatView{p.id, p.viewpoint.at(sim.state.Tick).ids})
+	}
+	for kind, p := range g.parcels {
+		m.parcels[kind] = cmp.Or(p, m.parcels[kind])
+	}
+	clear(g.parcels[:])
+	for i, e := range events.events {
+		m.events = append(m.events, message.Event{Event: e, Key: events.message(i).Key})
+	}
+	for _, v := range pulls {
+		m.verdicts = append(m.verdicts, pull{Verdict: v.Verdict, sources: v.sources})
+	}
+}
+
+// nextMoment returns the waiting moment to which the tick that has just ended belongs.
+func (g *gallery) nextMoment(sim *simulation) *moment {
+	held := g.held
+	g.held = false
+	if held {
+		g.gained++
+	} else {
+		g.played++
+	}
+	if last := g.newest(); held && last.held && len(g.waiting) > 0 {
+		last.setup = sim.setup
+		last.events = slices.Delete(last.events, 0, max(len(last.events)-maxHeldEvents, 0))
+		last.verdicts = slices.Delete(last.verdicts, 0, max(len(last.verdicts)-maxHeldEvents, 0))
+		return last
 	}
 	m := &moment{}
 	if n := len(g.spare); n > 0 {
 		m, g.spare = g.spare[n-1], g.spare[:n-1]
 	}
-	m.setup, m.views, m.events, m.verdicts, m.roster = sim.setup, m.views[:0], append(m.events[:0], events...), m.verdicts[:0], nil
-	m.state.CopyFrom(&sim.state)
-	m.parcels, g.parcels = g.parcels, [core.ParcelKinds]*core.Parcel{}
-	for _, p := range seats.players {
-		m.views = append(m.views, seatView{p.id, p.viewpoint.at(sim.state.Tick).ids})
-	}
-	for _, v := range pulls {
-		m.verdicts = append(m.verdicts, pull{Verdict: v.Verdict, sources: v.sources})
-	}
+	*m = moment{played: g.played, held: held, setup: sim.setup, state: m.state, views: m.views, events: m.events[:0], verdicts: m.verdicts[:0]}
 	g.waiting = append(g.waiting, m)
+	return m
+}
+
+// newest returns the last moment that has been added, whether it is waiting or on show.
+func (g *gallery) newest() *moment {
+	if n := len(g.waiting); n > 0 {
+		return g.waiting[n-1]
+	}
+	return g.shown
 }
 
 // visible returns what is seen of a moment with a seat's view. Without a player there, that is everything.
@@ -86,6 +148,16 @@ func (m *moment) visible(seat schema.Seat) delta.Set {
 	return visibility.Everything(&m.state)
 }
 
+// reach returns the newest tick of play that may be shown under a delay.
+func (g *gallery) reach(delay schema.Tick) schema.Tick {
+	reached, lastOpen := g.played-delay, g.disclosed-1
+	if reached >= lastOpen {
+		g.gained = 0
+		return reached
+	}
+	return min(reached+g.gained, lastOpen)
+}
+
 // showGallery moves the spectators on to the newest moment that has waited long enough. roster is the message that the
 // players have just been sent, or nil.
 func (r *Room) showGallery(roster []byte) {
@@ -93,10 +165,9 @@ func (r *Room) showGallery(roster []byte) {
 	if g == nil {
 		return
 	}
-	if roster != nil {
-		g.waiting[len(g.waiting)-1].roster = roster
-	}
-	n := sort.Search(len(g.waiting), func(i int) bool { return float64(now-g.waiting[i].state.Tick) < r.sim.game.Ticks(r.spectatorDelay) })
+	g.newest().roster.add(roster)
+	reached := g.reach(schema.Tick(math.Ceil(r.sim.game.Ticks(r.spectatorDelay))))
+	n := sort.Search(len(g.waiting), func(i int) bool { return g.waiting[i].played > reached })
 	due, last := g.waiting[:n], g.shown
 	if n > 0 {
 		g.shown = due[n-1]
@@ -119,17 +190,16 @@ func (r *Room) showGallery(roster []byte) {
 // tellGallery sends what happened in a moment, so many ticks later than it did.
 func (r *Room) tellGallery(m *moment, later schema.Tick) {
 	g, now := r.gallery, r.sim.state.Tick
-	if kind, _ := protocol.Open(m.roster); kind == protocol.TypeRoster {
-		g.roster, g.pings = m.roster, nil
-	} else if kind == protocol.TypePings {
-		g.pings = m.roster
-	}
-	passedOver := g.shown.state.Tick-m.state.Tick > schema.Tick(r.sim.game.Rate()) // the delay has been shortened
+	g.roster.add(m.roster.whole)
+	g.roster.add(m.roster.pings)
+	passedOver := g.shown.played-m.played > schema.Tick(r.sim.game.Rate()) // the delay has been shortened
 	for _, s := range g.spectators {
 		if s.viewer == nil {
 			continue
 		}
-		if s.viewer.write(r.now, m.roster); passedOver {
+		s.viewer.write(r.now, m.roster.whole)
+		s.viewer.write(r.now, m.roster.pings)
+		if passedOver {
 			continue
 		}
 		for _, p := range m.parcels {
@@ -139,8 +209,9 @@ func (r *Room) tellGallery(m *moment, later schema.Tick) {
 		}
 		witness := s.viewpoint.witness()
 		for _, e := range m.events {
-			if e.Tick += later; witness.SpectatorHears(&e, now) {
-				r.write(s.viewer, protocol.TypeEvent, (&message.Event{Event: e}).Code)
+			e.Tick = max(e.Tick, m.state.Tick-1) + later // those of a long hold are news, too
+			if witness.SpectatorHears(&e.Event, now) {
+				r.write(s.viewer, protocol.TypeEvent, e.Code)
 			}
 		}
 		for _, v := range m.verdicts {

@@ -25,8 +25,14 @@ func (r *Room) advance(now time.Time) (next time.Time, open bool) {
 	if !r.closed && !stalled && due > r.sim.state.Tick {
 		r.now = now
 		r.guard(now, func() {
+			if r.finished.Load() {
+				r.playOut(due)
+				return
+			}
 			r.turn(due)
-			if r.ending && r.Committed() || r.seats.bots() == len(r.seats.players) && r.gallery == nil && r.vacant() {
+			if r.ending && r.Committed() {
+				r.finish()
+			} else if r.seats.bots() == len(r.seats.players) && r.gallery == nil && r.vacant() {
 				r.close(now, core.ErrShutdown, nil)
 			}
 		})
@@ -105,7 +111,8 @@ func (r *Room) Draining() bool { return r.site.draining.Load() }
 // Suspended reports whether the room is closing only to go on under the next server: see [Server.Suspend].
 func (r *Room) Suspended() bool { return r.keeper.suspended }
 
-// End closes the room after this tick. Its players are told that the server has shut down.
+// End ends the match after this tick. Its players are told that the server has shut down. The room closes then, or once its
+// spectators have seen that tick; meanwhile it takes nobody new, and counts toward Config.MaxRooms.
 func (r *Room) End() { r.ending = true }
 
 // open starts the game in the room: afresh, or from a checkpoint unless that is nil.

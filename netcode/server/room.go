@@ -3,6 +3,7 @@ package server
 import (
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -22,9 +23,10 @@ type Room struct {
 	directory *directory
 	name      string
 
-	// Other goroutines reach these two, which have locks of their own.
-	mailbox *mailbox
-	board   statusBoard
+	// Other goroutines reach these, which guard themselves.
+	mailbox  *mailbox
+	board    statusBoard
+	finished atomic.Bool // the match has ended, and only its spectators are left
 
 	mu             sync.Mutex // held for each turn
 	closed, ending bool

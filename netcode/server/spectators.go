@@ -43,6 +43,23 @@ func (r *Room) SetSpectatorDelay(delay time.Duration) {
 	r.spectatorDelay = min(max(delay, 0), protocol.MaxDelay)
 }
 
+// HoldSpectators keeps this tick from counting toward the spectators' delay. Call it from Rules.Tick on every tick on which
+// the world stands still with something hidden, as in a pause. Their picture then stands still too, and cannot catch up.
+// The room does that itself for a stall.
+func (r *Room) HoldSpectators() {
+	if r.gallery != nil {
+		r.gallery.held = true
+	}
+}
+
+// Disclose says that nothing which has happened so far is a secret any longer, as when a round is over. The spectators
+// still get it late, but [Room.HoldSpectators] does not stop them from watching it.
+func (r *Room) Disclose() {
+	if r.gallery != nil {
+		r.gallery.disclosed = r.gallery.played
+	}
+}
+
 func (r *Room) sceneOf(s *spectator) scene {
 	return scene{r.gallery.shown.setup, s.viewpoint.seat, r.spectatorDelay}
 }
@@ -74,8 +91,8 @@ func (r *Room) admitSpectator(a *arrival) {
 	s.viewer = newViewer(a, 0, &s.viewpoint)
 	s.presence.connect(r.now, a.conn)
 	r.welcome(s.viewer, r.sceneOf(s), protocol.Welcome{Resumed: resumed})
-	s.viewer.write(r.now, g.roster)
-	s.viewer.write(r.now, g.pings)
+	s.viewer.write(r.now, g.roster.whole)
+	s.viewer.write(r.now, g.roster.pings)
 	r.Log().Info("watching", "name", s.name, "conn", a.conn.Serial(), "addr", a.conn.Addr(), "resumed", resumed)
 }
 

@@ -100,7 +100,7 @@ func (r *Room) tick() {
 	}
 	r.sendEvents()
 	r.sendVerdicts()
-	r.gallery.add(sim, &r.seats, r.events.events, r.shots.pulls)
+	r.gallery.add(sim, &r.seats, &r.events, r.shots.pulls)
 
 	if o, ok := r.rules.(Observer); ok {
 		o.Ticked()

@@ -1,13 +1,16 @@
 package tanks_test
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/physics"
 )
 
 func (m *match) spectate(over string) *player {
@@ -93,5 +96,54 @@ func TestSpectatorResumesAndTheRoomClosesAfterTheLast(t *testing.T) {
 		fan.Quit()
 		m.Run(time.Second)
 		equal(t, "rooms", len(m.Server.Status(time.Now()).Rooms), 0)
+	})
+}
+
+func TestSpectatorSeesTheLastTickOfARoomThatEnds(t *testing.T) {
+	for _, delay := range []time.Duration{0, 10 * time.Second} {
+		t.Run(delay.String(), func(t *testing.T) {
+			play(t, field{Half: 20}, func(c *netcode.ServerConfig) { c.SpectatorDelay = delay }, func(t *testing.T, m *match) {
+				fan, ada := m.spectate("mobile"), m.enter("lan", 0, 0)
+				m.visit(func(r *rules) {
+					r.room.Emit(netcode.Event{Kind: 200, Text: "the result"})
+					r.room.End()
+				})
+				m.Await("the player to be sent away", 100*ms, func() bool { return ada.View.Status.Phase == netcode.Closed })
+				if delay > 0 {
+					fan.ChangeAddress() // and so has to resume
+				}
+				m.Await("the close", delay+3*time.Second, func() bool { return fan.View.Status.Phase == netcode.Closed })
+				equal(t, "the reason", errors.Is(fan.View.Status.Err, netcode.ErrShutdown), true)
+				equal(t, "heard the result", slices.ContainsFunc(fan.events, func(e netcode.Event) bool { return e.Text == "the result" }), true)
+				equal(t, "rooms", len(m.Server.Status(time.Now()).Rooms), 0)
+			})
+		})
+	}
+}
+
+func TestHeldTicksStopTheSpectatorsPictureAndKeepItsNews(t *testing.T) {
+	holding := false
+	configure := func(c *netcode.ServerConfig) {
+		c.SpectatorDelay = 2 * time.Second
+		c.Hooks.Ticked = func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
+			if holding {
+				room.HoldSpectators()
+			}
+		}
+	}
+	play(t, field{Half: 20}, configure, func(t *testing.T, m *match) {
+		fan, ada := m.spectate("lan"), m.enter("lan", 0, 0)
+		m.Run(time.Second)
+		m.visit(func(r *rules) { r.place(ada.seat(), physics.Vec{X: 5}) })
+		holding = true
+		m.Run(time.Second)
+		m.visit(func(r *rules) { r.room.Emit(netcode.Event{Kind: 200, Text: "in the pause"}) })
+		m.Run(20 * time.Second)
+		equal(t, "the place seen in the pause", fan.sees(ada), physics.Vec{})
+		holding = false
+		took := m.Await("the new place", 3*time.Second, func() bool { return fan.sees(ada).X == 5 })
+		within(t, "seconds of play until that is seen", took.Seconds(), 1.9, 2.2)
+		m.Run(100 * ms)
+		equal(t, "heard the news", slices.ContainsFunc(fan.events, func(e netcode.Event) bool { return e.Text == "in the pause" }), true)
 	})
 }

@@ -3,6 +3,7 @@ package visibility
 import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/delta"
+	"github.com/hindsight/hindsight/netcode/internal/visibility/mask"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -15,8 +16,20 @@ func (w Witness) SpectatorHears(e *core.Event, t schema.Tick) bool {
 	return public(e) && (w.Seat == 0 || w.Hears(e, t))
 }
 
-// SpectatorsVerdict is Verdict for a spectator.
+// StripOwned takes the owner-only fields out of a state. They are not a spectator's, even with the owner's view: anyone can
+// watch from a second window, and no delay makes a purse or a hand of cards stale.
+func StripOwned(s *schema.Schema, state *schema.State) {
+	for i := range state.Entities {
+		e := &state.Entities[i]
+		mask.Fields(&e.Fields, &s.Kinds[e.Kind], false)
+	}
+}
+
+// SpectatorsVerdict is Verdict for a spectator. They are told of no refusal, which would give away an owner-only field.
 func (w Witness) SpectatorsVerdict(v *core.Verdict, from Sources, judged schema.Tick) (told core.Verdict, ok bool) {
+	if v.Refusal != "" {
+		return told, false
+	}
 	if w.Seat != 0 {
 		return w.Verdict(v, from, judged)
 	}

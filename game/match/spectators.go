@@ -1,0 +1,34 @@
+package match
+
+import "time"
+
+// delayByFog stands for the spectators' delay while nobody has chosen one: see Options.DelayByFog.
+const delayByFog time.Duration = -1
+
+// givenDelay returns the spectators' delay that a server starts with, given that of its config.
+func (o *Options) givenDelay(configured time.Duration) time.Duration {
+	if o.DelayByFog {
+		return delayByFog
+	}
+	return configured
+}
+
+// delaySpectators keeps the spectators behind the tick that the rules have just run.
+func (h *host) delaySpectators() {
+	round := h.Round()
+	// Once a room has had fog it keeps the delay. Giving that up would skip the end of the fogged round.
+	h.hadFog = h.hadFog || round.Fog
+	switch {
+	case h.settings.delay != delayByFog:
+		h.room.SetSpectatorDelay(h.settings.delay)
+	case h.hadFog:
+		h.room.SetSpectatorDelay(UsualDelay)
+	default:
+		h.room.SetSpectatorDelay(0)
+	}
+	if round.Over || !round.Fog {
+		h.room.Disclose()
+	} else if round.Hold > 0 {
+		h.room.HoldSpectators()
+	}
+}

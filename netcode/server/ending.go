@@ -1,0 +1,51 @@
+package server
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// This file is what follows Room.End: the players go at once, and the room stays until its spectators have seen the end.
+
+// lastLook is for how long the last tick stays on show. In that time a poor link can repeat what it has lost.
+const lastLook = 2 * time.Second
+
+// finish ends the match. Unless someone is watching, that closes the room.
+func (r *Room) finish() {
+	if r.gallery == nil {
+		r.close(r.now, core.ErrShutdown, nil)
+		return
+	}
+	r.dropCheckpoint(nil)
+	r.keeper.folder = nil
+	r.finished.Store(true)
+	for _, p := range r.seats.players {
+		r.disconnect(p, core.ErrShutdown)
+		r.directory.release(p.token) // whoever is at the door again is released there
+	}
+	r.Log().Info("the match has ended, and its spectators have yet to see that")
+}
+
+// playOut takes the place of a turn in a room that has finished. No tick is simulated, and the rules are not called.
+func (r *Room) playOut(due schema.Tick) {
+	for _, a := range r.mailbox.take() {
+		if a.join.Spectate {
+			r.admit(&a)
+			continue
+		}
+		r.site.refuse(r.now, a.conn, refusal{core.ErrShutdown, "the match has ended"})
+		r.directory.release(a.token)
+	}
+	r.attendSpectators()
+	g, game, before := r.gallery, r.sim.game, r.sim.state.Tick
+	if g == nil || game.Duration(float64(g.played-g.newest().played)) > r.spectatorDelay+lastLook {
+		r.close(r.now, core.ErrShutdown, nil)
+		return
+	}
+	r.sim.state.Tick = due
+	g.played += min(due-before, schema.Tick(game.Ticks(maxCatchUp))) // a stall must not make them miss the end
+	r.broadcast(before)
+	r.board.post(due, nil, len(g.spectators), false)
+}
