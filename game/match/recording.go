@@ -80,8 +80,9 @@ type roundRecording struct {
 	number   int
 	link     []any // for the log, if a page serves it
 	played   schema.Group
-	ended    schema.Tick // its last, once it has ended
-	restored bool        // it ended under an earlier server
+	ended    schema.Tick    // its last, once it has ended
+	results  []resultMemory // of that tick, until the file is done
+	restored bool           // it ended under an earlier server
 	failed   bool
 	copies   map[string]*roundFile // for those who have asked, by the page that each names
 }
@@ -144,10 +145,13 @@ func (s *matchRecorder) record(rec *netcode.Record, round game.Round) {
 			t.played = t.played.With(rec.Seats[i].Seat)
 		}
 		if round.Over {
+			t.results = resultsIn(rec)
 			s.end(rec.State.Tick)
 		}
 	}
-	s.finish(rec, round)
+	if s.room.Committed() {
+		s.finish(rec, round)
+	}
 	s.writing = slices.DeleteFunc(s.writing, s.report)
 }
 
@@ -170,6 +174,7 @@ func (s *matchRecorder) end(last schema.Tick) {
 	t := s.running
 	t.ended = last
 	t.Flush()
+	s.room.Commit()
 	s.ending = append(s.ending, t)
 	s.last, s.running = t, nil
 }
@@ -178,7 +183,7 @@ func (s *matchRecorder) end(last schema.Tick) {
 func (s *matchRecorder) finish(rec *netcode.Record, round game.Round) {
 	for _, t := range s.ending {
 		if t.restored && round.Over && round.Number == t.number {
-			t.Add(withoutChat(rec)) // it has the final score, in case the crash took the last tick
+			t.Add(withResults(rec, t.results)) // the file takes it only if the crash took its last tick
 		}
 		t.Finish()
 	}
@@ -192,7 +197,7 @@ func (s *matchRecorder) report(t *roundRecording) (done bool) {
 		return false
 	}
 	_, err := t.Wait()
-	t.failed = err != nil
+	t.failed, t.results = err != nil, nil
 	if t.failed && s.options.RecordFailed != nil {
 		s.options.RecordFailed(err)
 	}

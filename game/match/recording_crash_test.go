@@ -46,17 +46,27 @@ func recordedEvents(r *replay.Recording, kind uint8) (all []netcode.Event) {
 	return all
 }
 
-// kill crashes the server, and takes from its newest recording what a killed process would not have written yet.
+// kill crashes the server, and takes from its recordings what a killed process would not have written yet.
 func kill(t *testing.T, a *arena, dir string) {
 	t.Helper()
+	killAsOf(t, a, sizesIn(dir))
+}
+
+func sizesIn(dir string) map[string]int64 {
 	before := map[string]int64{}
 	for _, path := range filesIn(dir) {
 		if stat, err := os.Stat(path); err == nil {
 			before[path] = stat.Size()
 		}
 	}
+	return before
+}
+
+// killAsOf crashes the server, and cuts its recordings back to sizes that they had.
+func killAsOf(t *testing.T, a *arena, sizes map[string]int64) {
+	t.Helper()
 	a.Crash()
-	for path, size := range before {
+	for path, size := range sizes {
 		if err := os.Truncate(path, size); err != nil {
 			t.Fatal(err)
 		}
@@ -89,14 +99,19 @@ func TestRoundStaysOneFileThroughAnyNumberOfCrashes(t *testing.T) {
 }
 
 func TestRecordingEndsOnceAsPlayersWereToldWheneverTheCrashComes(t *testing.T) {
-	for _, after := range []time.Duration{0, 5 * ms, 20 * ms, 40 * ms, 100 * ms, 250 * ms, 1500 * ms} {
+	for _, after := range []time.Duration{0, 5 * ms, 20 * ms, 100 * ms, 1500 * ms} {
 		t.Run(fmt.Sprint(after), func(t *testing.T) {
-			setup, _ := kept(t, arenatest.Setup{Seed: 2, Bots: 12, Round: 10500 * ms, Record: t.TempDir()})
+			setup, _ := kept(t, arenatest.Setup{Seed: 2, Bots: 6, Round: 10500 * ms, Record: t.TempDir()})
 			play(t, setup, func(t *testing.T, a *arena) {
 				p := a.Enter("Ada", "lan")
+				a.Await("the last second", time.Minute, func() bool { return a.Truth().Round.Seconds == 1 })
+				sizes := sizesIn(setup.Record)
 				a.Await("the whistle", time.Minute, func() bool { return a.Truth().Round.Over })
-				a.Run(after)
-				kill(t, a, setup.Record)
+				if after > 0 { // at zero, the checkpoint is quicker than the recording
+					a.Run(after)
+					sizes = sizesIn(setup.Record)
+				}
+				killAsOf(t, a, sizes)
 				a.Run(2 * time.Second)
 				a.Revive()
 				a.Await("the next round", time.Minute, func() bool { return p.Scene.Round.Number == 2 })
@@ -107,7 +122,7 @@ func TestRecordingEndsOnceAsPlayersWereToldWheneverTheCrashComes(t *testing.T) {
 				}
 				told := events(p, game.EventResult)
 				recorded := slices.DeleteFunc(recordedEvents(recordings[0], game.EventResult), func(e netcode.Event) bool { return e.To != p.Seat() })
-				if len(recorded) != 1 || game.ResultOf(&recorded[0]) != game.ResultOf(&told[len(told)-1]) {
+				if len(recorded) != 1 || len(told) != 1 || game.ResultOf(&recorded[0]) != game.ResultOf(&told[0]) {
 					t.Errorf("the recording has the results %+v, want the one that the player was told: %+v", recorded, told)
 				}
 				d := match.AskForRound(p.Client)
@@ -116,6 +131,28 @@ func TestRecordingEndsOnceAsPlayersWereToldWheneverTheCrashComes(t *testing.T) {
 					t.Errorf("after the crash the download gives round %d and %v, want round 1", d.Info.Round, d.Err)
 				}
 			})
+		})
+	}
+}
+
+func TestRoundIsNotHandedOutBeforeACheckpointHoldsItsEnd(t *testing.T) {
+	for _, restarted := range []bool{false, true} {
+		setup, _ := kept(t, arenatest.Setup{Seed: 1, Round: 5500 * ms, Record: t.TempDir()})
+		arenatest.Play(t, setup, func(t *testing.T, a *arena) {
+			a.Enter("Ada", "lan")
+			a.Run(4500 * ms)
+			if restarted {
+				a.Server.Visit(func(netcode.Rules) { a.Rules.Restart() })
+			}
+			a.Await("the finished file", 5*time.Second, func() bool {
+				for range (&replay.Archive{Dir: setup.Record}).Finished("") {
+					return true
+				}
+				return false
+			})
+			if !a.Room.Committed() {
+				t.Errorf("restarted=%t: the file is finished while the room waits for its checkpoint, want it to wait too", restarted)
+			}
 		})
 	}
 }

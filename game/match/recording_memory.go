@@ -1,6 +1,10 @@
 package match
 
-import "github.com/hindsight/hindsight/netcode/schema"
+import (
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
 
 // recordingMemory is the recorder's part of a checkpoint.
 type recordingMemory struct {
@@ -18,6 +22,35 @@ type endedMemory struct {
 	Round  int
 	Ended  schema.Tick
 	Played schema.Group
+	// Results are there until the file is finished, since the checkpoint may reach the disk before the round's last tick does.
+	Results []resultMemory `json:",omitempty"`
+}
+
+// resultMemory is one player's EventResult, as a recording holds it.
+type resultMemory struct {
+	To         schema.Seat
+	Args       [6]int32
+	Text, Data string
+}
+
+func resultsIn(rec *netcode.Record) (results []resultMemory) {
+	for _, e := range rec.Events {
+		if e.Kind == game.EventResult {
+			results = append(results, resultMemory{e.To, e.Args, e.Text, e.Data})
+		}
+	}
+	return results
+}
+
+// withResults returns a tick of the intermission as a round's last: with its results, and no other events.
+func withResults(rec *netcode.Record, results []resultMemory) *netcode.Record {
+	last := *rec
+	last.Events = nil
+	for _, r := range results {
+		result := netcode.Event{Tick: rec.State.Tick, Kind: game.EventResult, To: r.To, Args: r.Args, Text: r.Text, Data: r.Data}
+		last.Events = append(last.Events, result)
+	}
+	return &last
 }
 
 func (s *matchRecorder) remember() recordingMemory {
@@ -26,7 +59,7 @@ func (s *matchRecorder) remember() recordingMemory {
 		m.Recording, m.Played = t.ID, t.played
 	}
 	if t := s.last; t != nil {
-		m.LastRecording = endedMemory{t.ID, t.number, t.ended, t.played}
+		m.LastRecording = endedMemory{t.ID, t.number, t.ended, t.played, t.results}
 	}
 	return m
 }
@@ -42,7 +75,7 @@ func (s *matchRecorder) recall(m recordingMemory, round int, missed schema.Tick)
 		meta.RoundID = last.ID
 		t := s.follow(s.archive.Conclude(meta, s.origin(last.ID), last.Ended), last.Round)
 		t.played |= last.Played
-		t.ended, t.restored = last.Ended, true
+		t.ended, t.results, t.restored = last.Ended, last.Results, true
 		s.last, s.ending = t, append(s.ending, t)
 	}
 	if m.Recording != "" {

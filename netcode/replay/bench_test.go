@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -103,4 +105,14 @@ func benchmarkPlayback(b *testing.B, minutes int) {
 		r.Marks()
 		b.ReportMetric(heapMB()-before, "MB-held")
 	})
+}
+
+// BenchmarkRewriteMinute makes a copy of a minute of 16 players, as a server does of a round that it shares.
+func BenchmarkRewriteMinute(b *testing.B) {
+	r := mustRead(b, looped(b, ticksAMinute))
+	for b.Loop() {
+		if err := r.Rewrite(io.Discard, "", func(*netcode.Record) {}); err != nil {
+			b.Fatal(err)
+		}
+	}
 }

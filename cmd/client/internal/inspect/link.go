@@ -16,7 +16,7 @@ func (v *Inspector) linkable() bool { return v.info.Page != "" || v.recording.St
 // copyLink copies the link to the chosen shot, or else to the moment on show.
 func (v *Inspector) copyLink(env *screen.Env) {
 	link, page := weblink.Link{Round: v.info.RoundID, At: v.transport.at}, v.info.Page
-	if shot := v.list.shot(); shot != nil && shot.Verdict != nil && v.transport.at == v.list.at {
+	if shot := v.list.shot(); shot != nil && shot.Verdict != nil && shot.Verdict.ID != 0 && v.transport.at == v.list.at {
 		link.At, link.Shot = 0, shot.Verdict.ID
 	}
 	if env.Page != nil && v.recording.Start.Round != "" { // it came from here, by whatever name this guest knows the server
