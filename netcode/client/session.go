@@ -64,6 +64,7 @@ func newSession(config *Config, addrs []netip.AddrPort, now time.Time, send core
 		s.traffic.packet(up, to, packet)
 		send(to, packet)
 	}
+	s.log.Info("connecting", "addr", addrs[0])
 	return s
 }
 

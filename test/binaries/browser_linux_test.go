@@ -79,26 +79,28 @@ func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	if err := errors.Join(os.WriteFile(floor, arenatest.Map(40, 20, spawns...), 0o600), os.WriteFile(admin, []byte("root and branch"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	server := command(t, "server", "-web", ":8080", "-bots", "0", "-fog=false", "-round", "30m", "-grace", "2m", "-map", floor, "-admin-password-file", admin, "-data", data)
+	server := command(t, "server", "-web", ":8080", "-bots", "0", "-fog=false", "-round", "30m", "-grace", "2m", "-map", floor,
+		"-password", "barley", "-admin-password-file", admin, "-data", data)
 	server.Stderr = log.File
 	firstLine(t, server)
 	size, ready := 0, log.await(t, `the page is ready.*|there is no page.*`)
 	if _, err := fmt.Sscanf(ready, `the page is ready" link=http://198.18.0.1:8080/ bytes=%d`, &size); err != nil || size > 10e6 {
 		t.Fatalf("want a page of at most 10 MB: %s", ready)
 	}
-	client, err := netcode.Dial(t.Context(), "127.0.0.1", netcode.ClientConfig{Game: game.New(), Name: "witness"}, nil)
+	client, err := netcode.Dial(t.Context(), "127.0.0.1", netcode.ClientConfig{Game: game.New(), Name: "witness", Password: "barley"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer client.Close()
 	w := &witness{client: client, shots: map[schema.Seat]int{}}
-	desktop.launch("-connect", "127.0.0.1", "-name", "twin desktop", "-data", data)
+	desktop.launch("-connect", "127.0.0.1", "-name", "twin desktop", "-password", "barley", "-data", data)
 	eventually(t, "the desktop client", func() bool { return len(w.twins()) == 1 })
 
 	guest.enter(t)
 	console := tab.browse("http://198.18.0.1:8080/")
 	console.await(t, "msg=arrived")
 	tab.do("search --sync --onlyvisible --name Hindsight windowfocus --sync mousemove 20 300 sleep 2 type --delay 300 twin")
+	tab.do("sleep 1 key Tab sleep 2 type --delay 300 barley")
 	tab.do("sleep 1 key Return")
 	eventually(t, "the guest", func() bool { return len(w.twins()) == 2 })
 	log.await(t, `msg=joined .*name=twin .*addr=198.18.0.9:`)
@@ -158,5 +160,8 @@ func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	_, round, _ := strings.Cut(log.await(t, `link="http://198.18.0.1:8080/\?round=\w+`), "round=")
 	tab.do("key ctrl+l sleep 1 type 198.18.0.1:8080/?round=" + round + "&at=2")
 	tab.do("key Return")
+	eventually(t, "the link to load", func() bool { return len(console.find("msg=arrived")) == 3 })
+	tab.do("sleep 4 type --delay 300 barley") // the page has stored none
+	tab.do("sleep 1 key Return")
 	console.await(t, "msg=watching .*round_id="+round)
 }

@@ -54,6 +54,8 @@ func TestHTTPShowsTheRunningServerAndATakenPortIsExplained(t *testing.T) {
 	}{
 		{"-http", s.web, 1, "is already in use"},
 		{"-http", "9420", 2, "needs a colon"},
+		{"-password", "", 2, "-password is empty"},
+		{"-admin-password-file", "", 2, "names no file"},
 		{"-skill", "brutal", 2, "easy, normal or hard"},
 		{"-name", strings.Repeat("n", 129), 2, "the limit is 128"},
 	} {

@@ -1,0 +1,53 @@
+package bundle
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// reload stands in for a tab whose last page has left a password. It prints what the storage holds after the next one.
+const reload = `
+const listeners = {};
+const stored = new Map([["hindsight / tab", JSON.stringify({ password: "barley", venue: '{"Password":"barley"}', "token 01 false": "ab" })]]);
+globalThis.location = { pathname: "/" };
+globalThis.addEventListener = (name, listener) => (listeners[name] = listener);
+globalThis.sessionStorage = {
+  getItem: (name) => stored.get(name) ?? null,
+  setItem: (name, value) => stored.set(name, value),
+  removeItem: (name) => stored.delete(name),
+};
+const { browser } = await import("./browser.js");
+browser.keep("playing", "/?room=attic");
+listeners.pagehide();
+console.log([...stored.values()].join());
+`
+
+func TestTabKeepsItsSeatAndDropsAPasswordThatWasLeftThere(t *testing.T) {
+	if _, err := exec.LookPath("node"); err != nil {
+		t.Skip("the page's script needs node to run")
+	}
+	script, err := fs.ReadFile(Page(), "browser.js")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"package.json": `{"type": "module"}`,
+		"browser.js":   string(script),
+		"link.js":      "export function dial() {}",
+		"reload.js":    reload,
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	out, err := exec.CommandContext(t.Context(), "node", filepath.Join(dir, "reload.js")).CombinedOutput()
+	const want = `{"token 01 false":"ab","playing":"/?room=attic"}`
+	if got := strings.TrimSpace(string(out)); got != want || err != nil {
+		t.Errorf("the storage holds %s (%v), want %s", got, err, want)
+	}
+}
