@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -86,7 +85,7 @@ func addHostFlags(f *cli.Flags, bots int) *hostFlags {
 	h.password = f.Password("that players must give")
 	h.adminPassword = f.PasswordFile("admin-password-file", "take orders from server admin, with the password in this `file`, of at least 8 characters")
 	f.IntVar(&s.MaxSpectators, "spectators", match.UsualSpectators, "spectators in a room, beside the players")
-	f.DurationVar(&s.SpectatorDelay, "spectator-delay", match.UsualDelay, "by which spectators' picture is held back; unless it is given, none if nothing is ever hidden")
+	f.DurationVar(&s.SpectatorDelay, "spectator-delay", match.UsualDelay, "by which spectators' picture is held back; unless it is given, they watch live until their room plays a round with fog")
 	f.IntVar(&s.SnapshotRate, "snapshot-rate", game.TickRate, "snapshots a second: 10, 12, 15, 20, 30 or 60")
 	f.DurationVar(&s.MaxRewind, "max-rewind", 300*time.Millisecond, "how far back a shot may be judged; 0 turns lag compensation off")
 	f.DurationVar(&s.Timeout, "timeout", 5*time.Second, "silence that ends a connection")
@@ -145,9 +144,7 @@ func (h *hostFlags) config() (config netcode.ServerConfig, err error) {
 	} else if h.match.Round == 0 {
 		return config, cli.UsageError{Err: fmt.Errorf("a round must last from %v to %v, not 0s", game.MinRound, game.MaxRound)}
 	}
-	if !h.flags.Given("spectator-delay") && (!h.match.Fog || !slices.ContainsFunc(h.match.Rotation, func(s match.Stage) bool { return s.Mode.Harms() }) && h.server.AdminPassword == "") {
-		h.server.SpectatorDelay = 0
-	}
+	h.match.DelayByFog = !h.flags.Given("spectator-delay")
 	// In a config zero means the default, which is not what someone who types it wants.
 	s := h.server
 	if s.MaxPlayers == 0 || s.MaxRooms == 0 || s.SnapshotRate == 0 || s.Timeout == 0 || s.Grace == 0 {
