@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/internal/checkpoint"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/ring"
@@ -21,7 +22,8 @@ import (
 // directory knows the open rooms, and which of them each person has a place in. Its lock is taken when someone comes
 // or goes, and never by an ordinary packet or tick. Nothing is sent or logged under it.
 type directory struct {
-	site *site
+	site     *site
+	computer hosts.Computer // that the server runs on
 
 	mu      sync.Mutex
 	rooms   []*listing          // in order of opening
@@ -41,6 +43,10 @@ type listing struct {
 	name               string
 	mailbox            mailbox
 	people, spectators int
+
+	conns     map[tokenHash]*transport.Conn // each person's newest
+	idleSince map[tokenHash]time.Time       // of the players who would make way
+	openUntil time.Time                     // even if it is empty
 }
 
 // count returns the number that a place is among.
@@ -91,57 +97,100 @@ type placement struct {
 	unvetted bool            // Config.Admit must be asked first
 }
 
-func newDirectory(s *site) *directory { return &directory{site: s, places: map[tokenHash]place{}} }
+func newDirectory(s *site) *directory {
+	return &directory{site: s, computer: hosts.ThisComputer(), places: map[tokenHash]place{}}
+}
 
 // assign puts an arrival in the mailbox of the room that it has or gets a place in, or returns why there is none.
 func (d *directory) assign(now time.Time, a arrival) (p placement, no refusal) {
-	name, spectator := words.CutName(a.join.Room, core.MaxNameLength), a.join.Spectate
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	held, host := d.places[a.token], transport.Host(a.conn.Addr())
-	l, credential := held.listing, a.credential
+	held := d.places[a.token]
+	l := held.listing
 	switch {
 	case d.closed != 0:
 		return p, refusal{reason: d.closed}
-	case d.site.config.Admit != nil && !a.vetted && a.join.Instance == 0 && (l == nil || held.credential != credential):
+	case d.site.config.Admit != nil && !a.vetted && a.join.Instance == 0 && (l == nil || held.credential != a.credential):
 		return placement{unvetted: true}, no
 	case l != nil && a.vetted && a.account != held.account:
 		return p, refusal{core.ErrRefused, "a seat is being kept for someone else who played here under this name, so take another name"}
-	case l != nil && held.spectator != spectator:
+	case l != nil && held.spectator != a.join.Spectate:
 		return p, refusal{reason: core.ErrMalformed}
 	case l == nil && a.join.Instance != 0:
 		return p, d.whyGone(now, a.token)
-	case l == nil && d.site.draining.Load():
-		return p, refusal{core.ErrShutdown, "it is finishing its rounds, and takes nobody new"}
-	case l == nil && spectator && d.site.config.MaxSpectators == 0:
-		return p, refusal{core.ErrRefused, "it takes no spectators"}
-	case l == nil && d.hostIsFull(host, spectator):
-		return p, refusal{reason: core.ErrHostFull}
 	case l == nil:
-		l = d.find(name, spectator)
-		if l == nil && len(d.rooms) < d.site.config.MaxRooms {
-			l = d.open(now, d.nameFor(name))
+		rooms := len(d.rooms)
+		l, no = d.placeNewcomer(now, &a)
+		if no.reason != 0 {
+			return p, no
+		}
+		if len(d.rooms) > rooms {
 			p.opened = l.room
 		}
-		if l == nil || !d.hasSpace(l, spectator) {
-			return p, refusal{reason: core.ErrFull}
-		}
-		*l.count(spectator)++
-		// The seat stays that host's wherever it resumes from, or two addresses could pass seats between them.
-		d.places[a.token] = place{l, host, spectator, a.join.Name, a.account, credential}
 	default:
 		a.join.Name, a.account = held.name, held.account
+	}
+	if last := l.conns[a.token]; last == nil || last.Serial() < a.conn.Serial() {
+		l.conns[a.token] = a.conn
 	}
 	p.replaced = l.mailbox.put(a)
 	return p, no
 }
 
+// placeNewcomer gives a place to a token that has none. It returns the room, or why there is no place.
+func (d *directory) placeNewcomer(now time.Time, a *arrival) (*listing, refusal) {
+	name := words.CutName(a.join.Room, core.MaxNameLength)
+	spectator := a.join.Spectate
+	if l := d.giveSeatBack(a, name); l != nil {
+		return l, refusal{}
+	}
+	switch {
+	case d.site.draining.Load():
+		return nil, refusal{core.ErrShutdown, "it is finishing its rounds, and takes nobody new"}
+	case spectator && d.site.config.MaxSpectators == 0:
+		return nil, refusal{core.ErrRefused, "it takes no spectators"}
+	case d.hostIsFull(a.conn.Addr(), spectator):
+		return nil, refusal{reason: core.ErrHostFull}
+	}
+	l := d.find(name, spectator)
+	if l == nil && len(d.rooms) < d.site.config.MaxRooms {
+		if name != "" && d.hostHasItsRooms(a.conn.Addr()) {
+			return nil, refusal{core.ErrRefused, "it allows no more rooms for your address, so join one that is open"}
+		}
+		l = d.open(now, d.nameFor(name))
+	}
+	if !spectator && (l == nil || !d.hasSpace(l, false)) {
+		l = d.makeWay(name)
+	}
+	if l == nil || !d.hasSpace(l, spectator) {
+		return nil, refusal{reason: core.ErrFull}
+	}
+	// The seat stays that host's wherever it resumes from, or two addresses could pass seats between them.
+	d.occupy(l, a, transport.Host(a.conn.Addr()))
+	return l, refusal{}
+}
+
+func (d *directory) occupy(l *listing, a *arrival, host netip.Addr) {
+	*l.count(a.join.Spectate)++
+	d.places[a.token] = place{
+		listing:    l,
+		host:       host,
+		spectator:  a.join.Spectate,
+		name:       a.join.Name,
+		account:    a.account,
+		credential: a.credential,
+	}
+}
+
 func (d *directory) open(now time.Time, name string) *listing {
-	l := &listing{name: name}
+	l := &listing{name: name, conns: map[tokenHash]*transport.Conn{}, idleSince: map[tokenHash]time.Time{}}
 	l.room = newRoom(d.site, d, name, &l.mailbox, now)
 	d.rooms = append(d.rooms, l)
 	return l
 }
+
+// isAskedFor reports whether the room suits someone who has given a room's name, or none.
+func (l *listing) isAskedFor(name string) bool { return name == "" || words.SameName(l.name, name) }
 
 func (d *directory) credential(token tokenHash) credentialHash {
 	d.mu.Lock()
@@ -180,9 +229,13 @@ func (d *directory) lost(now time.Time, token tokenHash) refusal {
 
 // evict takes a person's place away, and remembers why.
 func (d *directory) evict(token tokenHash, why string) {
-	const remembered = 256
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	d.remove(token, why)
+}
+
+func (d *directory) remove(token tokenHash, why string) {
+	const remembered = 256
 	d.removed = ring.Append(d.removed, remembered, removal{token, why})
 	d.vacate(token)
 }
@@ -191,20 +244,9 @@ func (d *directory) vacate(token tokenHash) {
 	if p := d.places[token]; p.listing != nil {
 		*p.count(p.spectator)--
 		delete(d.places, token)
+		delete(p.conns, token)
+		delete(p.idleSince, token)
 	}
-}
-
-func (d *directory) hostIsFull(host netip.Addr, spectator bool) bool {
-	limit, held := d.site.config.MaxPerHost, 0
-	if limit == 0 {
-		return false
-	}
-	for _, p := range d.places {
-		if p.host == host && p.spectator == spectator {
-			held++
-		}
-	}
-	return held >= limit
 }
 
 // find returns the room of that name or, without one, the first that has a free seat. It may return nil.
@@ -227,22 +269,33 @@ func (d *directory) nameFor(wanted string) string {
 	return wanted
 }
 
-// release gives up a person's place, unless they are at the door again. It reports whether it did.
+// release gives up a person's place, unless they are at the door again. It reports whether it did. Only their room calls it.
 func (d *directory) release(token tokenHash) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if l := d.places[token]; l.listing != nil && l.mailbox.has(token) {
+	p := d.places[token]
+	if p.listing == nil {
+		return true
+	}
+	if p.mailbox.has(token) {
 		return false
+	}
+	if p.spectator && hasQuit(p.conns[token]) { // they may be on their way to a seat
+		p.openUntil = p.room.now.Add(d.site.config.Linger)
 	}
 	d.vacate(token)
 	return true
 }
 
-// retire takes a room off the server if nobody has a place in it, or in any case if forced. It reports whether it did.
+// retire takes a room off the server if nobody has a place in it or has only just left, or in any case if forced. It
+// reports whether it did. Only the room itself calls it.
 func (d *directory) retire(r *Room, force bool) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if !force && slices.ContainsFunc(d.rooms, func(l *listing) bool { return l.room == r && l.people+l.spectators > 0 }) {
+	inUse := func(l *listing) bool {
+		return l.room == r && (l.people+l.spectators > 0 || r.now.Before(l.openUntil))
+	}
+	if !force && slices.ContainsFunc(d.rooms, inUse) {
 		return false
 	}
 	d.rooms = slices.DeleteFunc(d.rooms, func(l *listing) bool { return l.room == r })
@@ -277,43 +330,4 @@ func (d *directory) close(reason core.Reason) []*Room {
 	d.closed = cmp.Or(d.closed, reason)
 	d.mu.Unlock()
 	return d.list()
-}
-
-// mailbox holds the arrivals that wait for a room's next turn. Its lock may be taken under the directory's.
-type mailbox struct {
-	mu       sync.Mutex
-	arrivals []arrival
-}
-
-// put adds an arrival. A seat has one connection, so of two that wait for it the older is returned, to be closed.
-func (m *mailbox) put(a arrival) (replaced *transport.Conn) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	i := m.index(a.token)
-	if i < 0 {
-		m.arrivals = append(m.arrivals, a)
-		return nil
-	}
-	if m.arrivals[i].conn.Serial() < a.conn.Serial() {
-		m.arrivals[i], a = a, m.arrivals[i]
-	}
-	return a.conn
-}
-
-func (m *mailbox) index(token tokenHash) int {
-	return slices.IndexFunc(m.arrivals, func(a arrival) bool { return a.token == token })
-}
-
-func (m *mailbox) has(token tokenHash) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.index(token) >= 0
-}
-
-func (m *mailbox) take() []arrival {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	arrivals := m.arrivals
-	m.arrivals = nil
-	return arrivals
 }

@@ -29,6 +29,7 @@ type inputBuffer struct {
 	history  ring.Ticks[schema.Input] // as applied
 	pulse    schema.Input             // every pulse so far, in one input
 	samples  int
+	presses  int              // how many inputs have shown a hand at the controls
 	arrival  protocol.Arrival // to report in the next snapshot
 	late     *rate.Limiter
 	pulls    []queuedCommand // scratch
@@ -98,6 +99,9 @@ func (b *inputBuffer) steer(tick schema.Tick, input schema.Input) {
 
 func (b *inputBuffer) remember(c *protocol.Command) {
 	if c.Tick > b.lastTick {
+		if isPress(b.game.Schema, b.last, c.Input) {
+			b.presses++
+		}
 		b.last, b.lastTick = c.Input, c.Tick
 	}
 }

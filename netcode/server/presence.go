@@ -105,6 +105,7 @@ func (r *Room) playerLog(p *player) *slog.Logger {
 
 // admit gives a connection its seat, old or new.
 func (r *Room) admit(a *arrival) {
+	r.handOverSeats()
 	switch p, no := r.seats.holder(a.token), r.directory.lost(r.now, a.token); {
 	case no.reason != 0: // the rules have removed them while they were at the door
 		r.site.refuse(r.now, a.conn, no)
@@ -114,6 +115,23 @@ func (r *Room) admit(a *arrival) {
 		r.resume(p, a)
 	default:
 		r.join(a)
+	}
+}
+
+// handOverSeats does what the directory has decided about seats that are taken.
+func (r *Room) handOverSeats() {
+	for _, h := range r.mailbox.takeHandovers() {
+		p := r.seats.holder(h.from)
+		switch {
+		case p == nil: // the seat has been given up meanwhile
+		case h.idle:
+			p.presence.kicked = new(idleFarewell)
+			r.expel(p)
+		default:
+			p.token = h.to
+			p.activity = activity{}
+			r.keeper.urgent = true
+		}
 	}
 }
 
@@ -167,6 +185,7 @@ func (r *Room) watch(p *player) {
 	// Saying so is no quicker than pulling the cable, or it would be a way to dodge.
 	absent := !p.presence.absent.IsZero() && r.now.Sub(p.presence.absent) >= protocol.AwayAfter
 	r.setAway(p, p.viewer == nil || silence >= protocol.AwayAfter || absent)
+	r.watchActivity(p)
 
 	if reason := p.presence.lapsed(r.now, silence, &r.site.config); reason != 0 && r.directory.release(p.token) {
 		r.leave(p, reason)

@@ -33,6 +33,7 @@ type seat struct {
 type player struct {
 	seat
 	presence  presence
+	activity  activity
 	inputs    inputBuffer
 	evidence  evidence
 	viewpoint viewpoint
@@ -146,12 +147,21 @@ func (t *seatTable) remove(p *player) {
 func (r *Room) uniqueName(wanted, otherwise string) string {
 	wanted = cmp.Or(words.CutName(wanted, core.MaxNameLength), otherwise)
 	name := wanted
-	for n := 2; slices.ContainsFunc(r.seats.players, func(p *player) bool { return words.SameName(p.name, name) }) ||
-		slices.ContainsFunc(r.gallery.list(), func(s *spectator) bool { return words.SameName(s.name, name) }); n++ {
+	for n := 2; r.nameIsTaken(name); n++ {
 		suffix := " " + strconv.Itoa(n)
 		name = words.CutName(wanted, core.MaxNameLength-len(suffix)) + suffix
 	}
 	return name
+}
+
+func (r *Room) nameIsTaken(name string) bool {
+	for _, s := range r.gallery.list() {
+		leaving := s.viewer != nil && hasQuit(s.viewer.conn) // perhaps to take a seat on this very turn
+		if !leaving && words.SameName(s.name, name) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.seats.players, func(p *player) bool { return words.SameName(p.name, name) })
 }
 
 func (t *seatTable) roster() []core.Player {

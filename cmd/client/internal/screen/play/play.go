@@ -97,9 +97,11 @@ func (p *Screen) Update(env *screen.Env) screen.Screen {
 // HoldsSeat implements screen.Match.
 func (*Screen) HoldsSeat() {}
 
-// rejoin comes back as a spectator, or as a player if this is one.
+// rejoin comes back to the same room as a spectator, or as a player if this is one.
 func (p *Screen) rejoin(env *screen.Env) screen.Screen {
 	venue := p.session.Venue
-	p.session.MayReturn, venue.Spectate = !venue.Spectate, !venue.Spectate
+	venue.Room = p.history.Last().Status.Room
+	venue.Spectate = !venue.Spectate
+	p.session.MayReturn = venue.Spectate
 	return env.Go.Join(venue)
 }

@@ -1,0 +1,93 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// This file has an idle player make way for a newcomer who finds no free seat.
+
+const idleFarewell = "you were idle on a full server, so your seat went to someone who wanted to play"
+
+// activity is when a player last did anything. The zero value starts counting at the next turn.
+type activity struct {
+	last     time.Time
+	presses  int    // of their input buffer, by then
+	requests uint64 // the id that their next request had
+	idle     bool   // as the directory has been told
+}
+
+// isPress reports whether going from one input to the next takes a hand at the controls. Letting go does not, since
+// losing the window's focus does that too. Nor does a Sticky control in a game that has Held ones: an aim at a resting
+// pointer turns whenever the body is pushed, or respawns.
+func isPress(s *schema.Schema, before, after schema.Input) bool {
+	if before == after {
+		return false
+	}
+	steersByKeys := slices.ContainsFunc(s.Controls, func(c schema.Control) bool { return c.Mode == schema.Held })
+	for i, control := range s.Controls {
+		counts := after[i] != 0
+		if control.Mode == schema.Sticky {
+			counts = !steersByKeys
+		}
+		if counts && after[i] != before[i] {
+			return true
+		}
+	}
+	return false
+}
+
+// watchActivity tells the directory when a person becomes idle, and when they no longer are.
+func (r *Room) watchActivity(p *player) {
+	a := &p.activity
+	if a.last.IsZero() || a.presses != p.inputs.presses || a.requests != p.requests.next {
+		a.last = r.now
+		a.presses = p.inputs.presses
+		a.requests = p.requests.next
+	}
+	limit := r.site.config.MaxIdle
+	// Whoever plays on the server's own computer may be its host, and the match would end with their leaving.
+	idle := limit > 0 && r.now.Sub(a.last) >= limit && !r.directory.computer.Has(p.presence.addr.Addr())
+	if idle != a.idle {
+		a.idle = idle
+		r.directory.noteActivity(p.token, a)
+	}
+}
+
+func (d *directory) noteActivity(token tokenHash, a *activity) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	l := d.places[token].listing
+	switch {
+	case l == nil:
+	case a.idle:
+		l.idleSince[token] = a.last
+	default:
+		delete(l.idleSince, token)
+	}
+}
+
+// makeWay frees the seat of whoever has been idle for longest, in the room of that name or without one in any. It returns
+// their room, or nil if nobody is idle. The directory's lock is held.
+func (d *directory) makeWay(room string) *listing {
+	var found *listing
+	var idler tokenHash
+	var longest time.Time
+	for _, l := range d.rooms {
+		for token, since := range l.idleSince {
+			earlier := cmp.Or(since.Compare(longest), bytes.Compare(token[:], idler[:])) < 0
+			if (found == nil || earlier) && l.isAskedFor(room) {
+				found, idler, longest = l, token, since
+			}
+		}
+	}
+	if found != nil {
+		d.remove(idler, idleFarewell)
+		found.mailbox.putHandover(handover{from: idler, idle: true})
+	}
+	return found
+}
