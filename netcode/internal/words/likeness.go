@@ -3,6 +3,8 @@ package words
 import (
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"go.mau.fi/util/confusable"
 	"golang.org/x/text/cases"
@@ -30,13 +32,29 @@ func newLikeness(name string) likeness {
 		}
 		return r
 	}, name)
-	return likeness{spelling: flatten(name), shape: flatten(confusable.Skeleton(name))}
+	return likeness{spelling: flatten(name), shape: flatten(skeleton(name))}
 }
 
 // flatten folds width and case, and then replaces confusable letters.
 func flatten(s string) string {
 	folded := cases.Fold().String(norm.NFKD.String(s))
-	return confusable.Skeleton(strings.ToLower(folded)) // Fold alone swaps the cases of Cherokee
+	return skeleton(strings.ToLower(folded)) // Fold alone swaps the cases of Cherokee
+}
+
+// skeleton replaces confusable letters. The library would also drop every character that is not graphic by Go's tables,
+// but a reader can see a flag's tags, an emoji that is newer than the tables, and a private-use character.
+func skeleton(s string) string {
+	var out strings.Builder
+	start := 0
+	for i, r := range s {
+		if isTag(r) || !unicode.IsGraphic(r) && !unicode.Is(unicode.Cf, r) {
+			out.WriteString(confusable.Skeleton(s[start:i]))
+			out.WriteRune(r)
+			start = i + utf8.RuneLen(r)
+		}
+	}
+	out.WriteString(confusable.Skeleton(s[start:]))
+	return out.String()
 }
 
 // maxRecent is a few times the rooms that a server can have.

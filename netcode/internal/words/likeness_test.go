@@ -16,6 +16,8 @@ var alike = [][2]string{
 	{"Ada", "Ad\u0430"}, {"Ada", "\u0391da"}, {"tom", "\u0422\u041e\u041c"}, {"ADMIN", "adm\u0456n"}, {"cat", "\u03f2at"},
 	{"Bill", "BiII"}, {"Bob", "B0b"}, {"Player 1", "Player l"}, {"admin", "adrnin"},
 	{"Ada", "A d\u2800a"}, {"Ada", "A\u3164da"}, {"Ada", "A\u200dd\ufe0fa"}, {"Ada", "A\U00016fe4da"}, {"❤", "❤\ufe0f"},
+	{"Ada", "A\u200cda"}, {"Ada", "A\u180eda"}, {"O'Neil", "O’Neil"}, {"Ann-Li", "Ann–Li"}, {"Ann-Li", "Ann\u2011Li"},
+	{`"Bo"`, "“Bo”"}, {"Bo...", "Bo…"}, {"Kit Kat", "Kit\u00a0Kat"}, {"Ştefan", "Ștefan"}, {"علي", "علی"},
 }
 
 func TestNamesThatLookAlikeAreTheSame(t *testing.T) {
@@ -36,6 +38,24 @@ func TestOrdinaryNamesDiffer(t *testing.T) {
 		for _, b := range names[:i] {
 			if SameName(a, b) {
 				t.Errorf("%q and %q are the same, want them to differ", a, b)
+			}
+		}
+	}
+}
+
+func TestFlagsAndNewEmojiStayInANameAndTellItApart(t *testing.T) {
+	const (
+		wales    = "\U0001F3F4\U000E0067\U000E0062\U000E0077\U000E006C\U000E0073\U000E007F"
+		scotland = "\U0001F3F4\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F"
+	)
+	names := []string{"Bo", "Bo " + wales, "Bo " + scotland, "Bo \U0001F3F4", wales + " Bo", "Bo \U0001FAE9", "\U0001FAE9"}
+	for i, name := range names {
+		if got := CutName(name, 16); got != name {
+			t.Errorf("%+q became %+q, want it as typed", name, got)
+		}
+		for _, other := range names[:i] {
+			if SameName(name, other) {
+				t.Errorf("%+q and %+q are the same, want them to differ", name, other)
 			}
 		}
 	}
