@@ -1,151 +1,232 @@
 package match
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"net/netip"
 	"os"
 	"slices"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/hosts"
+	"golang.org/x/time/rate"
+
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/hosts"
+	"github.com/hindsight/hindsight/netcode/textfile"
 )
 
-// banList is who is kept out of a server, and the file that says so. Its owner may edit that while the server runs.
+const (
+	maxBanFile      = 16 << 20 // bytes, which is about half a million bans
+	maxLoggedFaults = 20       // for one reading of the file
+)
+
+// banList is who is kept out of a server, and the file that says so. Its owner may edit that while the server runs. The
+// methods are safe for concurrent use.
 type banList struct {
-	file string // empty if there is none
+	file    string // empty if there is none
+	log     *slog.Logger
+	current atomic.Pointer[banTable]
+	polls   rate.Sometimes
 
-	mu   sync.Mutex
-	bans []Ban
-
-	saving  sync.Mutex // held while the file is read or written
-	changed time.Time  // the file's time of change, when it was last read
+	mu      sync.Mutex // held while the file is read or written
+	text    string     // of the file, when it could last be read
+	unsaved []Ban      // that are not in the file
 }
 
-const maxBans = 10_000
+// banTable is the bans at one moment. It never changes.
+type banTable struct {
+	bans   []Ban
+	faults []string    // of the file
+	stat   fs.FileInfo // of the file before it was read; nil if there was none
+	unread bool        // the file could not be read
 
-func banOf(who netcode.Member) Ban { return Ban{hosts.Of(who.Addr.Addr()), who.Name} }
+	ranges  map[netip.Prefix]bool
+	lengths []int // that the ranges have
+}
 
-// bar is the server's hook. It takes up any change that has been made to the file.
-func (l *banList) bar(who netcode.Applicant) string {
-	if stat, err := os.Stat(l.file); err == nil && l.saving.TryLock() {
-		if !stat.ModTime().Equal(l.changed) {
-			l.changed = stat.ModTime()
-			_ = l.read() // a slip in it leaves the bans as they were
-		}
-		l.saving.Unlock()
+// open reads the file for the first time. A bad line is only logged, but a file that cannot be read is an error.
+func (l *banList) open(file string, log *slog.Logger) error {
+	l.file = file
+	l.log = cmp.Or(log, slog.New(slog.DiscardHandler))
+	l.polls.Interval = time.Second
+	l.current.Store(&banTable{})
+	return l.load()
+}
+
+// load reads the file, under the lock. If that fails, the bans that it last had still hold.
+func (l *banList) load() error {
+	var data []byte
+	var err error
+	stat, _ := os.Stat(l.file)
+	if l.file != "" {
+		data, err = textfile.Read(l.file, maxBanFile)
 	}
-	l.mu.Lock()
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	if err == nil {
+		l.text = string(data)
+	} else {
+		err = fmt.Errorf("the bans cannot be read: %w", err)
+	}
+
+	table := &banTable{stat: stat, unread: err != nil, ranges: map[netip.Prefix]bool{}}
+	table.bans, table.faults = parseBans(l.text)
+	if err != nil {
+		table.faults = []string{err.Error()}
+	}
+	table.bans = append(table.bans, l.unsaved...)
+	for _, ban := range table.bans {
+		table.ranges[ban.From] = true
+		if !slices.Contains(table.lengths, ban.From.Bits()) {
+			table.lengths = append(table.lengths, ban.From.Bits())
+		}
+	}
+	old := l.current.Swap(table)
+	if !slices.Equal(old.faults, table.faults) {
+		l.logFaults(table.faults)
+	}
+	return err
+}
+
+func (l *banList) logFaults(faults []string) {
+	for i, fault := range faults {
+		if i == maxLoggedFaults {
+			l.log.Warn("the file of bans has more faults, which the order bans lists", "file", l.file, "more", len(faults)-i)
+			return
+		}
+		l.log.Warn("the file of bans has a fault", "file", l.file, "fault", fault)
+	}
+}
+
+// refresh takes up any change to the file. It never waits for someone else who is reading or writing that.
+func (l *banList) refresh() {
+	if l.file == "" {
+		return
+	}
+	stat, _ := os.Stat(l.file)
+	if unchanged(l.current.Load().stat, stat) || !l.mu.TryLock() {
+		return
+	}
 	defer l.mu.Unlock()
-	if slices.ContainsFunc(l.bans, func(b Ban) bool { return b.From.Contains(who.Addr.Addr().Unmap().WithZone("")) }) {
+	_ = l.load() // which logs its fault
+}
+
+func unchanged(old, now fs.FileInfo) bool {
+	if old == nil || now == nil {
+		return old == nil && now == nil
+	}
+	return old.ModTime().Equal(now.ModTime()) && old.Size() == now.Size() && old.Mode() == now.Mode()
+}
+
+// poll is refresh for a room, which must not wait for a disk. It also tries again a file that could not be read, as while
+// an editor holds it on Windows.
+func (l *banList) poll() {
+	if l.file == "" {
+		return
+	}
+	l.polls.Do(func() {
+		if l.current.Load().unread {
+			go l.read()
+		} else {
+			go l.refresh()
+		}
+	})
+}
+
+// bar is the server's hook. Unless the file has changed, it takes no lock, and its cost does not grow with the list.
+func (l *banList) bar(who netcode.Applicant) string {
+	l.refresh()
+	if l.keepsOut(who.Addr.Addr()) {
 		return "you are banned from it"
 	}
 	return ""
 }
 
-// parseBan reads a line of the file: an address or a network, and any note. One without either gives the zero Ban.
-func parseBan(line string) (Ban, error) {
-	words := strings.Fields(strings.TrimPrefix(line, "\ufeff"))
-	if len(words) == 0 || strings.HasPrefix(words[0], "#") {
-		return Ban{}, nil
+func (l *banList) keepsOut(addr netip.Addr) bool {
+	table := l.current.Load()
+	for _, length := range table.lengths {
+		network, err := hosts.Plain(addr).Prefix(length)
+		if err == nil && table.ranges[network] {
+			return true
+		}
 	}
-	from, err := hosts.ParseRange(words[0])
-	if err != nil {
-		return Ban{}, fmt.Errorf("%.50q is no address", words[0])
-	}
-	return Ban{from, strings.Join(words[1:], " ")}, nil
+	return false
 }
 
-// read reads the file, if there is one.
-func (l *banList) read() error {
-	data, err := os.ReadFile(l.file)
-	if l.file == "" || errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	var bans []Ban
-	for n, line := range strings.Split(string(data), "\n") {
-		if b, fault := parseBan(line); fault != nil {
-			return fmt.Errorf("%s, line %d: %w", l.file, n+1, fault)
-		} else if b != (Ban{}) {
-			bans = append(bans, b)
-		}
+// read returns the bans as the file has them now.
+func (l *banList) read() *banTable {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_ = l.load() // the table has its fault
+	return l.current.Load()
+}
+
+// add returns once the ban is on the disk. If that fails, the ban holds all the same.
+func (l *banList) add(ban Ban) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	err := l.load()
+	if !slices.Contains(l.current.Load().bans, ban) {
+		l.unsaved = append(l.unsaved, ban)
 	}
 	if err == nil {
-		l.mu.Lock()
-		l.bans = bans
-		l.mu.Unlock()
+		err = l.save(l.text, l.unsaved)
 	}
-	return err
-}
-
-func (l *banList) add(b Ban) error {
-	l.mu.Lock()
-	l.bans = append(l.bans[max(len(l.bans)+1-maxBans, 0):], b)
-	l.mu.Unlock()
-	return l.edit(func(lines []string) []string { return append(lines, b.String()+"\n") })
-}
-
-func (l *banList) lift(which func(Ban) bool) (lifted int, err error) {
-	l.mu.Lock()
-	lifted = len(l.bans)
-	l.bans = slices.DeleteFunc(l.bans, which)
-	lifted -= len(l.bans)
-	l.mu.Unlock()
-	if lifted == 0 {
-		return 0, nil
-	}
-	return lifted, l.edit(func(lines []string) []string {
-		return slices.DeleteFunc(lines, func(line string) bool {
-			b, _ := parseBan(line)
-			return b != Ban{} && which(b)
-		})
-	})
-}
-
-// edit changes the file as it is now, so that what its owner has written there stays.
-func (l *banList) edit(change func(lines []string) []string) error {
-	if l.file == "" {
-		return nil
-	}
-	l.saving.Lock()
-	defer l.saving.Unlock()
-	data, err := os.ReadFile(l.file)
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		if len(data) > 0 && data[len(data)-1] != '\n' {
-			data = append(data, '\n')
-		}
-		draft := l.file + ".new" // a full disk must not cut the file short
-		defer os.Remove(draft)
-		if err = os.WriteFile(draft, []byte(strings.Join(change(slices.Collect(strings.Lines(string(data)))), "")), 0o600); err == nil {
-			err = os.Rename(draft, l.file)
-		}
-	}
+	_ = l.load()
 	if err != nil {
-		return fmt.Errorf("that holds until the server stops, since it could not be saved: %w", err)
+		return fmt.Errorf("the ban holds only until the server stops, since it could not be saved: %w", err)
 	}
 	return nil
 }
 
-// Ban is a line of a server's list of those who are kept out.
-type Ban struct {
-	From netip.Prefix // an address, or for IPv6 its network
-	Name string       // only a note
-}
-
-func (b Ban) String() string { return strings.TrimSpace(b.From.String() + " " + b.Name) }
-
-func (l *banList) list() []Ban {
+// lift removes some bans, and returns them. If the file has any of them and cannot be changed, it removes none.
+func (l *banList) lift(which func(Ban) bool) ([]Ban, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Clone(l.bans)
+	err := l.load()
+	text, lifted := withoutBans(l.text, which)
+	inFile := len(lifted) > 0
+	var unsaved []Ban
+	for _, ban := range l.unsaved {
+		if which(ban) {
+			lifted = append(lifted, ban)
+		} else {
+			unsaved = append(unsaved, ban)
+		}
+	}
+	if !inFile {
+		l.unsaved = unsaved
+	} else if err == nil {
+		err = l.save(text, unsaved)
+	}
+	if inFile && err != nil {
+		return nil, fmt.Errorf("the ban still holds, since its file could not be changed: %w", err)
+	}
+	_ = l.load()
+	return lifted, nil
 }
 
-// Bans returns those of a server from [Host], if it has a room open.
-func Bans(server *netcode.Listener) (bans []Ban) {
-	server.Visit(func(rules netcode.Rules) { bans = hostOf(rules).venue.bans.list() })
-	return bans
+// save replaces the file with a text and some more bans, under the lock.
+func (l *banList) save(text string, more []Ban) error {
+	if l.file == "" {
+		return nil
+	}
+	for _, ban := range more {
+		text = withBan(text, ban)
+	}
+	if len(text) > maxBanFile {
+		return fmt.Errorf("%s would be larger than the limit of %d bytes", l.file, maxBanFile)
+	}
+	if err := textfile.Replace(l.file, []byte(text)); err != nil {
+		return err
+	}
+	l.text = text
+	l.unsaved = nil
+	return nil
 }

@@ -217,18 +217,6 @@ func TestOrdersChangeTheMatchAndABanOutlastsTheServer(t *testing.T) {
 		again := a.Start(netcode.ClientConfig{Name: "Someone else"}, "lan")
 		again.ShareAddress(bo.Port)
 		a.Await("a refusal", 3*time.Second, func() bool { return errors.Is(again.View.Status.Err, netcode.ErrRefused) })
-		// The file is replaced whole or not at all.
-		if err := os.Mkdir(setup.BanFile+".new", 0o700); err != nil {
-			t.Fatal(err)
-		}
-		_, err = a.Server.Obey("unban", "Bo Peep")
-		if left, _ := os.ReadFile(setup.BanFile); err == nil || !strings.Contains(string(left), "Bo Peep") {
-			t.Errorf("after a write that failed with %v, the file holds %q", err, left)
-		}
-		if config, err = match.Host(netcode.ServerConfig{}, options); err != nil {
-			t.Fatal(err)
-		}
-		a.Restart(config)
 		a.Order("unban Bo Peep")
 	})
 	if left, err := os.ReadFile(setup.BanFile); err != nil || string(left) != "# mine\n" {

@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -69,8 +70,9 @@ func Host(config netcode.ServerConfig, o Options) (netcode.ServerConfig, error) 
 		bots:     o.Bots, skill: o.Skill, round: o.Round, delay: o.givenDelay(config.SpectatorDelay),
 		most: cmp.Or(config.MaxPlayers, game.MaxPlayers),
 	}
-	v := &venue{given: given, bans: banList{file: o.BanFile}}
-	if err := cmp.Or(given.validate(), v.bans.read()); err != nil {
+	v := &venue{given: given}
+	v.visitors.computer = hosts.ThisComputer()
+	if err := cmp.Or(given.validate(), v.bans.open(o.BanFile, config.Log)); err != nil {
 		return config, err
 	}
 	config.Game, config.Setup, config.Title = game.New(), rotation[0].Map.compact, rotation[0].Map.Level.Name
@@ -140,6 +142,7 @@ type host struct {
 
 	seats    int
 	bots     []*seatedBot
+	present  []Person // as of the last roll call
 	items    []netcode.Item
 	recorder matchRecorder
 	warned   bool // that the server is draining
@@ -258,6 +261,7 @@ func (h *host) Join(seat schema.Seat) {
 
 func (h *host) Leave(seat schema.Seat) {
 	h.seats--
+	h.noteVisitors()
 	h.bots = slices.DeleteFunc(h.bots, func(b *seatedBot) bool { return b.seat == seat })
 	h.recorder.forget(seat)
 	h.Rules.Leave(seat)
@@ -266,6 +270,7 @@ func (h *host) Leave(seat schema.Seat) {
 func (h *host) Tick(fired []*netcode.Verdict) {
 	h.Rules.Tick(fired)
 	h.delaySpectators()
+	h.rollCall()
 	if h.room.Draining() && !h.warned {
 		h.warned = true
 		h.Say("This server will stop after this round.")

@@ -27,9 +27,9 @@ const Orders = `  status               list the rooms, with their players and sp
   delay LENGTH         hold the spectators' picture back by so long; 0 for a shared screen
   move NAME            put a player on the other team
   kick NAME            remove a player or a spectator
-  ban NAME             remove them, and keep their address out
+  ban NAME|ADDRESS     keep out someone who is or was lately here, or an address or network, and remove who is here from there
   unban NAME|ADDRESS   let them in again
-  bans                 list those who are kept out
+  bans [PAGE]          list those who are kept out, and any bad lines in their file
   say TEXT             speak to everyone
 `
 
@@ -46,12 +46,14 @@ func (v *venue) obey(order []string, visit func(func(netcode.Rules))) (answer st
 		return "", errors.New("there is no order")
 	}
 	c, verb, rest := console{v, visit}, strings.ToLower(order[0]), strings.TrimSpace(strings.Join(order[1:], " "))
-	bare := map[string]func() string{"status": c.status, "restart": c.restart, "bans": c.banned}[verb]
+	bare := map[string]func() string{"status": c.status, "restart": c.restart}[verb]
 	do := map[string]func(string) (string, error){
 		"map": c.setMap, "mode": c.setMode, "rotate": c.rotate, "bots": c.setBots, "skill": c.setSkill, "round": c.setRound, "delay": c.setDelay,
 		"move": c.move, "kick": c.kick, "ban": c.ban, "unban": c.unban, "say": c.say,
 	}[verb]
 	switch {
+	case verb == "bans":
+		return c.banned(rest)
 	case bare != nil && rest == "":
 		return bare(), nil
 	case bare != nil:

@@ -11,8 +11,9 @@ import (
 
 // venue is what all the rooms of a server share, and orders can change.
 type venue struct {
-	given settings // that the server started with
-	bans  banList
+	given    settings // that the server started with
+	bans     banList
+	visitors visitors
 
 	mu      sync.Mutex
 	ordered orderedSettings

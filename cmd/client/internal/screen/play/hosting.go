@@ -2,8 +2,11 @@ package play
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
@@ -57,32 +60,56 @@ func (p *Screen) apply(env *screen.Env, c *screen.Chooser) bool {
 	return true
 }
 
+// playerList is what the sheet of players shows. Only the host knows addresses, spectators, who has left, and the bans.
+type playerList struct {
+	match.Register
+	readAt time.Time
+}
+
+// readPlayers returns everyone but this player.
+func (p *Screen) readPlayers(now time.Time) playerList {
+	list := playerList{readAt: now}
+	last := p.history.Last()
+	if p.session.Server != nil {
+		list.Register = match.ReadRegister(p.session.Server)
+	} else {
+		for _, who := range last.Players {
+			list.Present = append(list.Present, match.Person{Member: netcode.Member{Name: who.Name}, Seat: who.Seat, Bot: who.Bot})
+		}
+	}
+	list.Present = slices.DeleteFunc(list.Present, func(who match.Person) bool { return who.Bot || who.Seat == last.Status.Seat })
+	// Nothing more can be done about someone who has left from the host's own computer.
+	list.Gone = slices.DeleteFunc(list.Gone, func(who match.Person) bool { return list.Computer.Has(who.Addr.Addr()) })
+	return list
+}
+
 // showPlayers lists everyone else, and then what can be done about the one who is chosen.
 func (p *Screen) showPlayers(env *screen.Env) {
-	m, last := p.menu, p.history.Last()
+	const staleAfter = 250 * time.Millisecond
+	m := p.menu
 	if m.person != nil {
 		p.showPerson(env, *m.person)
 		return
 	}
-	hosting := p.session.Server != nil
-	if m.spectators == nil && hosting {
-		m.spectators = append([]string{}, match.Spectators(p.session.Server)...)
-		m.bans = match.Bans(p.session.Server)
+	if env.Now.Sub(m.players.readAt) >= staleAfter {
+		m.players = p.readPlayers(env.Now)
 	}
-	others := slices.DeleteFunc(slices.Clone(last.Players), func(who netcode.Player) bool { return who.Bot || who.Seat == last.Status.Seat })
-	for _, name := range m.spectators {
-		others = append(others, netcode.Player{Name: name})
+	note := words.Either(len(m.players.Present) == 0, "No other people are here.", "")
+	if faults := m.players.Faults; len(faults) > 0 {
+		note = strings.TrimSpace(fmt.Sprintf("%s Mend bans.txt, %s.", note, faults[0]))
 	}
-	screen.Sheet(env, &m.Form, "Players", words.Either(len(others) == 0, "No other people are here.", ""), 460, len(others)+len(m.bans)+1, func() {
-		for _, who := range others {
-			side := words.Either(who.Seat == 0, "watching", p.live.Score(who.Seat).Team.String())
-			if m.Command(who.Name, words.Either(p.chat.muted[who.Name], "muted", side)) {
-				m.person, m.Focus = &who, 0
+	people := slices.Concat(m.players.Present, m.players.Gone)
+	screen.Sheet(env, &m.Form, "Players", note, 460, len(people)+len(m.players.Bans)+1, func() {
+		for i, who := range people {
+			if m.Command(who.Name, words.Either(i < len(m.players.Present), p.describe(who), "has left")) {
+				m.person = &who
+				m.Focus = 0
 			}
 		}
-		for _, ban := range m.bans {
-			if address := ban.From.String(); m.Command("Lift the ban on "+cmp.Or(ban.Name, "this address"), address) && p.order(env, "unban", address) {
-				p.open(playersSheet)
+		for _, ban := range m.players.Bans {
+			address := ban.From.String()
+			if m.Command("Lift the ban on "+cmp.Or(ban.Name, "this address"), address) {
+				p.moderate(env, "unban", address)
 			}
 		}
 		if m.Button("Back") {
@@ -91,26 +118,45 @@ func (p *Screen) showPlayers(env *screen.Env) {
 	})
 }
 
-func (p *Screen) showPerson(env *screen.Env, who netcode.Player) {
+func (p *Screen) describe(who match.Person) string {
+	switch {
+	case p.chat.muted[who.Name]:
+		return "muted"
+	case who.Seat == 0:
+		return "watching"
+	}
+	return p.live.Score(who.Seat).Team.String()
+}
+
+// moderate gives an order about people, shows its answer, and lists the players afresh.
+func (p *Screen) moderate(env *screen.Env, order ...string) {
+	env.Toasts.Tell(p.session.Server.Obey(order...))
+	p.open(playersSheet)
+}
+
+func (p *Screen) showPerson(env *screen.Env, who match.Person) {
 	type choice struct {
 		label string
 		shown bool
 		do    func()
 	}
-	hosting, muted, f := p.session.Server != nil, p.chat.muted[who.Name], &p.menu.Form
+	f := &p.menu.Form
+	hosting := p.session.Server != nil
+	here := slices.Contains(p.menu.players.Present, who)
+	seated := here && who.Seat != 0
+	muted := p.chat.muted[who.Name]
+	atHome := hosting && p.menu.players.Computer.Has(who.Addr.Addr())
+	note := words.Either(atHome, "They are on this computer, which cannot be banned.", "")
+	banned := words.Either(here, who.Name, who.Addr.String()) // someone else may have the name by now
 	choices := slices.DeleteFunc([]choice{
-		{words.Either(muted, "Show their chat again", "Mute their chat"), who.Seat != 0, func() { p.chat.muted[who.Name] = !muted }},
-		{"Move to the other side", hosting && who.Seat != 0 && p.live.Round.Mode.HasTeams(), func() { p.order(env, "move", who.Name) }},
-		{"Kick", hosting, func() { p.order(env, "kick", who.Name) }},
-		{"Ban", hosting, func() {
-			if p.order(env, "ban", who.Name) {
-				env.Toasts.Tell(who.Name+"'s computer is banned from your games, unless it is this one. Players in the Esc menu lifts that.", nil)
-			}
-		}},
+		{words.Either(muted, "Show their chat again", "Mute their chat"), seated, func() { p.chat.muted[who.Name] = !muted }},
+		{"Move to the other side", hosting && seated && p.live.Round.Mode.HasTeams(), func() { p.order(env, "move", who.Name) }},
+		{"Kick", hosting && here, func() { p.moderate(env, "kick", who.Name) }},
+		{"Ban", hosting && !atHome, func() { p.moderate(env, "ban", banned) }},
 		{"Back", true, func() {}},
 	}, func(c choice) bool { return !c.shown })
 	done := false
-	screen.Sheet(env, f, who.Name, "", 460, len(choices), func() {
+	screen.Sheet(env, f, who.Name, note, 460, len(choices), func() {
 		for _, c := range choices {
 			if f.Button(c.label) {
 				c.do()

@@ -40,10 +40,9 @@ type playMenu struct {
 
 	settings   screen.SettingsSheet
 	chooser    *screen.Chooser
-	spectators []string
-	bans       []match.Ban
+	players    playerList
 	invitation invitation
-	person     *netcode.Player // who has been chosen among the players; a spectator has no seat
+	person     *match.Person // who has been chosen in that list
 }
 
 // showSheet shows whatever lies over the match, and returns the next screen.

@@ -1,0 +1,133 @@
+package match
+
+import (
+	"fmt"
+	"net/netip"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/hosts"
+)
+
+// This file is the format of bans.txt.
+
+// Ban is a line of a server's list of those who are kept out.
+type Ban struct {
+	From netip.Prefix // an address or a network
+	Name string       // only a note
+}
+
+// String returns the ban as a line of the file.
+func (b Ban) String() string {
+	if startsWithAddress(b.Name) { // a player may be called anything
+		return b.From.String() + " # " + b.Name
+	}
+	return strings.TrimSpace(b.From.String() + " " + b.Name)
+}
+
+// isNamed reports whether the ban's note looks like a name, with or without a # before it.
+func (b Ban) isNamed(name string) bool {
+	if netcode.CleanName(name) == "" {
+		return false
+	}
+	return netcode.SameName(b.Name, name) || netcode.SameName(strings.TrimPrefix(b.Name, "#"), name)
+}
+
+var linePattern = regexp.MustCompile(`[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+`)
+
+// splitLines returns the lines of a text, each with whatever ends it.
+func splitLines(text string) []string { return linePattern.FindAllString(text, -1) }
+
+// isSeparator reports whether a character ends an address. Joined files and pasted text bring invisible ones.
+func isSeparator(r rune) bool {
+	return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || strings.ContainsRune(`,;"'`, r)
+}
+
+// cutAddress splits a line into its first word and the note after that.
+func cutAddress(line string) (address, note string) {
+	line = strings.TrimLeftFunc(line, isSeparator)
+	end := strings.IndexFunc(line, func(r rune) bool { return r == '#' || isSeparator(r) })
+	if end < 0 {
+		return line, ""
+	}
+	note = line[end:]
+	if !strings.HasPrefix(note, " ") { // after a space, punctuation may be part of a name
+		note = strings.TrimLeftFunc(note, isSeparator)
+	}
+	return line[:end], strings.Join(strings.Fields(note), " ")
+}
+
+func startsWithAddress(note string) bool {
+	word, _ := cutAddress(strings.TrimLeft(note, "-/ "))
+	_, err := hosts.ParseRange(word)
+	return err == nil
+}
+
+// parseBan reads a line of the file: an address or a network, and any note. A blank line or a comment gives the zero
+// Ban. An error comes with a ban if the line seems to ask for more than it gets.
+func parseBan(line string) (Ban, error) {
+	start := strings.TrimLeftFunc(line, func(r rune) bool { return r != ';' && isSeparator(r) })
+	for _, mark := range []string{"#", ";", "//"} {
+		if strings.HasPrefix(start, mark) {
+			return Ban{}, nil
+		}
+	}
+	address, note := cutAddress(line)
+	if address == "" {
+		return Ban{}, nil
+	}
+	from, err := hosts.ParseRange(address)
+	if err != nil {
+		return Ban{}, fmt.Errorf("%.50q bans nobody: %w", address, err)
+	}
+	if startsWithAddress(note) {
+		return Ban{from, note}, fmt.Errorf("only %v is banned: write one address or network on each line", from)
+	}
+	if name := strings.TrimPrefix(note, "# "); startsWithAddress(name) {
+		note = name
+	}
+	return Ban{from, note}, nil
+}
+
+// parseBans reads the whole file. It returns the bans, and what is wrong with each bad line.
+func parseBans(text string) (bans []Ban, faults []string) {
+	for i, line := range splitLines(text) {
+		ban, err := parseBan(line)
+		if err != nil {
+			faults = append(faults, fmt.Sprintf("line %d: %v", i+1, err))
+		}
+		if ban.From.IsValid() {
+			bans = append(bans, ban)
+		}
+	}
+	return bans, faults
+}
+
+// withBan returns the file's text with one more line, which ends as the others do.
+func withBan(text string, ban Ban) string {
+	ending := "\n"
+	if strings.Contains(text, "\r\n") {
+		ending = "\r\n"
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += ending
+	}
+	return text + ban.String() + ending
+}
+
+// withoutBans returns the file's text without the lines of some bans, and those bans.
+func withoutBans(text string, which func(Ban) bool) (string, []Ban) {
+	var kept strings.Builder
+	var removed []Ban
+	for _, line := range splitLines(text) {
+		ban, _ := parseBan(line)
+		if ban.From.IsValid() && which(ban) {
+			removed = append(removed, ban)
+		} else {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String(), removed
+}
