@@ -203,6 +203,9 @@ func TestIdlePlayerStaysIfASeatIsFreeOrTheyWakeUp(t *testing.T) {
 		l.Run(6 * time.Second)
 		l.expect("a newcomer to any room", l.knock(guest, netcode.ClientConfig{}), nil)
 		l.expect("a newcomer to the other room", l.knock(guest, netcode.ClientConfig{Room: "1"}), netcode.ErrFull)
+		if got := l.Server.Status(time.Now()).Rooms[0].Players[0]; !got.Idle {
+			l.t.Errorf("the sleeper's status is %+v, want idle", got)
+		}
 		sleeper.Input[0] = 1
 		l.Run(time.Second)
 		l.expect("a newcomer after the key press", l.knock(guest, netcode.ClientConfig{}), netcode.ErrFull)

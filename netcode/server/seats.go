@@ -44,6 +44,7 @@ type player struct {
 
 func (p *player) status() PlayerStatus {
 	status := PlayerStatus{Player: core.Player{Seat: p.id, Name: p.name, Bot: p.bot, Away: p.presence.away}}
+	status.Idle = p.activity.idle
 	if p.viewer != nil {
 		path := p.viewer.conn.Stats()
 		status.Ping, status.LossIn, status.LossOut = path.RTT, path.LossIn, path.LossOut
