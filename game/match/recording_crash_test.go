@@ -2,11 +2,13 @@ package match_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
@@ -83,9 +85,17 @@ func TestRoundStaysOneFileThroughAnyNumberOfCrashes(t *testing.T) {
 			a.Run(time.Second)
 			a.Revive()
 		}
-		a.Await("the next round", time.Minute, func() bool { return p.Scene.Round.Number == 2 })
-		// No checkpoint may hold the second round yet.
+		a.Await("the intermission's end", time.Minute, func() bool { return p.Scene.Round.Over && p.Scene.Round.Seconds == 1 })
+
+		// The last crash comes after the second round has its file, and before a checkpoint holds that round.
+		path := checkpoints(setup, "*.checkpoint")[0]
+		earlier, err := os.ReadFile(path)
+		a.Await("the next round", time.Minute, func() bool { return a.Truth().Round.Number == 2 })
+		synctest.Wait()
 		kill(t, a, setup.Record)
+		if err := errors.Join(err, os.WriteFile(path, earlier, 0o600)); err != nil {
+			t.Fatal(err)
+		}
 		a.Revive()
 		a.Await("the second result", time.Minute, func() bool { return a.Truth().Round.Number == 2 && a.Truth().Round.Over })
 		a.Run(time.Second)
@@ -145,6 +155,7 @@ func TestRoundIsNotHandedOutBeforeACheckpointHoldsItsEnd(t *testing.T) {
 				a.Server.Visit(func(netcode.Rules) { a.Rules.Restart() })
 			}
 			a.Await("the finished file", 5*time.Second, func() bool {
+				synctest.Wait() // for the recorder, while the room has not heard from the disk yet
 				for range (&replay.Archive{Dir: setup.Record}).Finished("") {
 					return true
 				}
