@@ -163,7 +163,22 @@ func (c console) start(s schedule) string {
 		h.ordered, h.place = s.first, 0
 		h.Reset()
 	})
-	return "Now playing " + s.first.Title() + "."
+	return "Now playing " + s.first.Title() + "." + warningsOf(s.rotation)
+}
+
+// warningsOf returns a line for each warning about the maps of some stages, each after a line break.
+func warningsOf(stages []Stage) (text string) {
+	warned := map[*Map]bool{}
+	for _, s := range stages {
+		if warned[s.Map] {
+			continue
+		}
+		warned[s.Map] = true
+		for _, warning := range s.Map.Report.Warnings {
+			text += fmt.Sprintf("\nWarning about %s: %s", s.Map.Level.Name, warning)
+		}
+	}
+	return text
 }
 
 func (c console) setBots(text string) (string, error) {
