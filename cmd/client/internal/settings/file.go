@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -155,11 +156,11 @@ func (f *file) apply(object *hujson.Object, place string, seen map[string]bool) 
 			f.faults = append(f.faults, fmt.Errorf("%.40s is given more than once, and the last that is sound counts", name))
 		}
 		seen[key] = true
-		one, next := fmt.Sprintf(place, "{"+name+":"+value.String()+"}"), f.settings
-		next.Keys = maps.Clone(next.Keys)
-		decoder := json.NewDecoder(strings.NewReader(one))
-		decoder.DisallowUnknownFields()
-		err := decoder.Decode(&next)
+		one := fmt.Sprintf(place, "{"+name+":"+value.String()+"}")
+		next, err := f.settings.with(one)
+		if plain := plainValue(value); err != nil && plain != "" {
+			next, err = f.settings.with(fmt.Sprintf(place, "{"+name+":"+plain+"}"))
+		}
 		switch wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err); {
 		case !utf8.ValidString(one):
 			f.faults = append(f.faults, fmt.Errorf("%.40s is not UTF-8, and is left out until the file is saved as that", strings.ToValidUTF8(name, "?")))
@@ -175,6 +176,27 @@ func (f *file) apply(object *hujson.Object, place string, seen map[string]bool) 
 			f.settings = next
 		}
 	}
+}
+
+// with returns the settings under those of a JSON object.
+func (s Settings) with(object string) (Settings, error) {
+	s.Keys = maps.Clone(s.Keys)
+	decoder := json.NewDecoder(strings.NewReader(object))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&s)
+	return s, err
+}
+
+var numberOrTruth = regexp.MustCompile(`^(?:(0|[1-9]\d*)(?:\.0+)?|(true|false))$`)
+
+// plainValue returns a whole number or a truth value without the quotes or the ".0" that some tools add, or else "".
+func plainValue(value hujson.Value) string {
+	literal, _ := value.Value.(hujson.Literal)
+	parts := numberOrTruth.FindStringSubmatch(strings.ToLower(strings.TrimSpace(literal.String())))
+	if parts == nil {
+		return ""
+	}
+	return parts[1] + parts[2]
 }
 
 // Update changes the file as it is now, so that neither a flag nor another window's choice is written over. A link

@@ -91,14 +91,18 @@ func FuzzSettings(f *testing.F) {
 	f.Add(`{"host": {"bots": 3, "modes": 1}, /**/ "keys": null, "keys": {"up": ["None"]}}`)
 	f.Add("// Zo\xeb\n{volume = 3 'host': {“bots”: True, /* x */ \"keys\": [\"A\" # y")
 	f.Fuzz(func(t *testing.T, content string) {
-		dir, _ := folderWith(t, content)
-		if s, _ := settings.Load(dir); s.Validate() != nil {
-			t.Fatal(s.Validate())
+		want, _ := settings.Parse(content)
+		if want.Validate() != nil {
+			t.Fatal(want.Validate())
 		}
-		err := settings.Update(dir, func(s *settings.Settings) { s.Volume, s.Host.Bots = 11, 7 })
-		if s, _ := settings.Load(dir); err == nil && (s.Volume != 11 || s.Host.Bots != 7) {
-			t.Fatalf("saving left %+v", s)
-		}
+		change := func(s *settings.Settings) { s.Volume, s.Host.Bots = 11, 7 }
+		change(&want)
+		_ = settings.Edit(content, change, func(saved string) error { // it leaves a newer version's alone
+			if got, _ := settings.Parse(saved); !reflect.DeepEqual(got, want) {
+				t.Errorf("saving left %+v, want %+v", got, want)
+			}
+			return nil
+		})
 	})
 }
 
