@@ -89,10 +89,6 @@ func describeMap(args []string, stdout io.Writer) error {
 	}
 	m, err := match.OpenMap(files[0])
 	if err != nil {
-		_, report, _ := level.Load(files[0]) // a warning may explain a fault
-		for _, warning := range report.Warnings {
-			err = fmt.Errorf("%w\nwarning: %s", err, warning)
-		}
 		return err
 	}
 	l := m.Level

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -62,6 +63,9 @@ func (p *plan) disc(rgb uint32, at physics.Vec, radius float64) {
 }
 
 func savePlan(path string, l *level.Level) error {
+	if err := checkOverwrite(path); err != nil {
+		return err
+	}
 	const floor, grid, wall, gate, white, crate, health, ammo = 0xece7dc, 0xd9d3c5, 0x39445e, 0x9068e8, 0xffffff, 0xb9854a, 0x2fa85c, 0x1f9fc9
 	teams := [...]uint32{0xf08a24, 0x2f7fe0}
 	p := &plan{scale: min(32, 1920/max(l.Size.X, l.Size.Y))}
@@ -116,4 +120,20 @@ func savePlan(path string, l *level.Level) error {
 		return err
 	}
 	return os.WriteFile(path, file.Bytes(), 0o644)
+}
+
+// checkOverwrite refuses a path that holds anything but a picture, such as the map itself.
+func checkOverwrite(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil //nolint:nilerr // there is nothing to lose, and writing tells of any other trouble
+	}
+	old, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer old.Close()
+	if _, err := png.DecodeConfig(old); err != nil {
+		return fmt.Errorf("%s exists and is no PNG, so it is left alone: give -png another name", path)
+	}
+	return nil
 }

@@ -13,17 +13,32 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
+// manner is a way to read a map.
+type manner uint8
+
+const (
+	// strict refuses a map that has any fault.
+	strict manner = iota
+	// forgiving leaves out what is at fault, with a warning.
+	forgiving
+	// literal is strict, but finds only what the second release found, and so tells whether that opened a map.
+	literal
+)
+
 // builder makes a level of a Tiled map, and gathers all that is wrong with it on the way.
 type builder struct {
 	Level
 	Report
+	manner manner
 	faults []error
+	warned map[string]bool // of painted tiles
 
-	things  []thing // all but walls, which they are checked against once those are complete
-	gates   []thing
-	blocks  []block // painted, and yet to be merged
-	pieces  int
-	painted int // tiles that have been looked at
+	things       []thing // all but walls, which they are checked against once those are complete
+	gates        []thing
+	blocks       []block // painted, and yet to be merged
+	pieces       int
+	unusedShapes int // tiles and objects that are left out, and could have been walls
+	painted      int // tiles that have been looked at
 }
 
 // thing is an object that means something in the arena.
@@ -36,6 +51,8 @@ type thing struct {
 
 func (t thing) String() string {
 	switch class := cmp.Or(t.class, "object"); {
+	case t.painted && t.class == "":
+		return fmt.Sprintf("a tile painted on layer %.40q", t.layer.Name)
 	case t.painted:
 		return fmt.Sprintf("a %s painted on layer %.40q", class, t.layer.Name)
 	case t.Name == "":
@@ -52,16 +69,38 @@ const maxPainted = 20 * MaxSide * MaxSide
 const mostLines = 200
 
 func note(lines *[]string, line string) {
-	if len(*lines) < mostLines && !slices.Contains(*lines, line) {
+	switch {
+	case len(*lines) >= mostLines || slices.Contains(*lines, line):
+	case len(*lines) == mostLines-1:
+		*lines = append(*lines, "and more, which are not listed")
+	default:
 		*lines = append(*lines, line)
 	}
 }
 
-func (b *builder) warn(t thing, what string) { note(&b.Warnings, t.String()+": "+what) }
+// warn says something of a thing. Of all the tiles that are painted on a layer, it says each thing once.
+func (b *builder) warn(t thing, what string) {
+	line := t.String() + ": " + what
+	if len(b.Warnings) >= mostLines || b.warned[line] {
+		return
+	}
+	if t.painted {
+		b.warned[line] = true
+		note(&b.Warnings, fmt.Sprintf("%s (first at %s)", line, b.ruler.tile(t.Centre)))
+	} else {
+		note(&b.Warnings, fmt.Sprintf("%s (at %s)", line, b.ruler.tile(t.Centre)))
+	}
+}
 
+// refuse takes what is wrong with a thing that has been left out, if anything is.
 func (b *builder) refuse(t thing, err error) {
-	if err != nil && len(b.faults) < mostLines {
-		b.faults = append(b.faults, fmt.Errorf("%v: %w (at tile %.0f, %.0f)", t, err, math.Floor(t.Centre.X), math.Floor(t.Centre.Y)))
+	isPickup := t.class == "health" || t.class == "ammo"
+	switch {
+	case err == nil:
+	case b.manner == forgiving, isPickup && errors.Is(err, errInWall) && len(b.Warnings) < mostLines:
+		b.warn(t, err.Error()+", so it is left out")
+	case len(b.faults) < mostLines:
+		b.faults = append(b.faults, fmt.Errorf("%v: %w (at %s)", t, err, b.ruler.tile(t.Centre)))
 	}
 }
 
@@ -72,9 +111,12 @@ func checkSize(size physics.Vec) error {
 	return nil
 }
 
-func build(m *tiled.Map) (*Level, Report, error) {
+func build(m *tiled.Map, manner manner) (*Level, Report, error) {
 	b := &builder{Level: Level{Name: title(m.Properties["name"]), Theme: strings.ToLower(title(m.Properties["theme"])), Size: m.Size}}
-	if b.Warnings = m.Warnings; m.Infinite {
+	b.manner = manner
+	b.warned = map[string]bool{}
+	b.Report = Report{Warnings: slices.Clone(m.Warnings), ruler: ruler{m.Origin}}
+	if m.Infinite {
 		b.Size = physics.Vec{X: max(b.Size.X, minSide), Y: max(b.Size.Y, minSide)}
 	}
 	if err := checkSize(b.Size); err != nil {
@@ -82,6 +124,13 @@ func build(m *tiled.Map) (*Level, Report, error) {
 	}
 	if b.Theme != "" && !slices.Contains(Themes(), b.Theme) {
 		note(&b.Warnings, fmt.Sprintf("there is no theme %q, so the usual one is used; there are %s", b.Theme, strings.Join(Themes(), ", ")))
+	}
+	for _, fault := range m.Faults[:min(len(m.Faults), mostLines)] {
+		if manner == forgiving {
+			note(&b.Warnings, fault.Error()+", so it is left out")
+		} else {
+			b.faults = append(b.faults, fault)
+		}
 	}
 	for _, l := range m.Layers {
 		b.readLayer(m, l)
@@ -99,93 +148,38 @@ func build(m *tiled.Map) (*Level, Report, error) {
 	for i := 0; i < len(b.things) && len(b.faults) < mostLines; i++ {
 		b.refuse(b.things[i], b.add(b.things[i]))
 	}
-	if len(b.Walls) == 0 && slices.ContainsFunc(m.Layers, func(l *tiled.Layer) bool { return len(l.Cells) > 0 }) {
-		note(&b.Warnings, `the map has no walls: if a layer of tiles is meant for them, name it "walls"`)
+	if len(b.Walls) == 0 && b.unusedShapes > 0 {
+		note(&b.Warnings, `the map has no walls: if a layer is meant for them, name it "walls"`)
 	}
-	if len(b.Spawns) == 0 {
-		b.faults = append(b.faults, fmt.Errorf("the map has no spawn: add a point whose class is %q", "spawn"))
-	}
+	b.requireSpawn()
 	if len(b.faults) > 0 {
 		return nil, b.Report, errors.Join(b.faults...)
 	}
 	return &b.Level, b.Report, nil
 }
 
+// requireSpawn sees to it that there is one. If none fits and faults are forgiven, it moves the first to a free place.
+func (b *builder) requireSpawn() {
+	first := slices.IndexFunc(b.things, func(t thing) bool { return t.class == "spawn" })
+	switch {
+	case len(b.Spawns) > 0:
+	case first < 0:
+		b.faults = append(b.faults, fmt.Errorf("the map has no spawn: add a point whose class is %q", "spawn"))
+	case b.manner == forgiving:
+		at, found := b.freePlaceNear(b.things[first].Centre, b.gateName)
+		if !found {
+			b.faults = append(b.faults, errors.New("the walls leave no room for a spawn"))
+			return
+		}
+		b.Spawns = append(b.Spawns, at)
+		note(&b.Warnings, "no spawn is left, so players start at "+b.ruler.tile(at))
+	}
+}
+
+func (b *builder) gateName(i int) string { return b.gates[i].String() }
+
 // Themes returns the names of the looks that a map may ask for.
 func Themes() []string { return []string{"foundry", "sluice", "temple", "stadium", "rink"} }
-
-func (b *builder) readLayer(m *tiled.Map, l *tiled.Layer) {
-	layerClass, used, unused := classOfLayer(l), 0, 0
-	take := func(t thing, class string) {
-		if class == "" && (collides(t.Properties) || collides(l.Properties) || len(t.Collisions) > 0 || holdsObstacles(l)) && t.Shape != tiled.Point {
-			class = "wall"
-		}
-		if class == "wall" && classNamed(t.Class) == "" && (t.Properties["collides"] == "false" || t.Properties["solid"] == "false") {
-			class = ""
-		}
-		switch t.class = class; {
-		case class == "" || t.Shape == tiled.Text:
-			unused++
-			return
-		case class == "wall":
-			b.addWall(t)
-		default:
-			b.things = append(b.things, t)
-		}
-		used++
-	}
-	solid := layerClass == "wall" || collides(l.Properties) || holdsObstacles(l)
-	for _, c := range l.Cells {
-		if c.Plain() && layerClass == "" && !solid {
-			unused++
-		} else if b.painted++; b.painted <= maxPainted && len(b.things) < 1000 {
-			t := thing{Object: m.Paint(l, c), layer: l, painted: true}
-			take(t, cmp.Or(classNamed(t.Class), layerClass))
-		}
-	}
-	for _, o := range l.Objects {
-		t, class := thing{Object: o, layer: l}, classNamed(o.Class)
-		if o.Class == "" {
-			class = cmp.Or(layerClass, classNamed(o.Name))
-		}
-		switch named := classNamed(o.Name); {
-		case o.Shape == tiled.Text:
-		case class == "" && o.Class != "" && len(o.Collisions) == 0 && !collides(o.Properties):
-			b.warn(t, fmt.Sprintf("there is no class %.40q, so it is left out", o.Class))
-			unused++
-			continue
-		case class == "" && hintIn(o.Name) != "":
-			b.warn(t, fmt.Sprintf("if it is a %s, give it that class", hintIn(o.Name)))
-		case o.Class == "" && named != "" && class == "wall" && o.Shape == tiled.Point: // which no wall can be
-			class = named
-		case o.Class == "" && named != "" && named != class:
-			b.warn(t, fmt.Sprintf("it counts as a %s, by its layer; if it is a %s, give it that class", class, named))
-		}
-		take(t, class)
-	}
-	b.sumUp(l, used, unused)
-}
-
-func (b *builder) sumUp(l *tiled.Layer, used, unused int) {
-	name, kind := fmt.Sprintf("layer %.40q", l.Name), "objects"
-	if len(l.Cells) > 0 {
-		kind = "tiles"
-	}
-	if l.Image {
-		note(&b.Ignored, name+": an image")
-	} else if unused > 0 {
-		note(&b.Ignored, fmt.Sprintf("%s: %d of %d %s", name, unused, used+unused, kind))
-	}
-	if class := hintIn(l.Name); class != "" && used == 0 && unused > 0 {
-		note(&b.Warnings, fmt.Sprintf("%s is left out; if it is for the class %s, give it that", name, class))
-	}
-	if class := classOfLayer(l); l.Class != "" && classNamed(l.Class) == "" && class != "" && used > 0 {
-		note(&b.Warnings, fmt.Sprintf("%s: there is no class %.40q, so it goes by its name, as a layer for the class %s", name, l.Class, class))
-	}
-	if l.Parallax && used > 0 {
-		note(&b.Warnings, name+": its parallax is ignored, so things stand where they would without it")
-	}
-}
 
 // frameOf returns the pose and the size of a rectangle, and reports whether it is one.
 func frameOf(f *tiled.Figure) (pose physics.Pose, size physics.Vec, ok bool) {
@@ -195,7 +189,7 @@ func frameOf(f *tiled.Figure) (pose physics.Pose, size physics.Vec, ok bool) {
 }
 
 func (b *builder) add(t thing) error {
-	at, gateName := t.Centre, func(i int) string { return b.gates[i].String() }
+	at, gateName := t.Centre, b.gateName
 	switch t.class {
 	case "gate":
 		return b.addGate(t)
@@ -232,10 +226,10 @@ func (b *builder) addGate(t thing) error {
 		size = physics.Vec{X: max(size.X, physics.MinThickness), Y: max(size.Y, physics.MinThickness)}
 	}
 	open := strings.ToLower(t.Properties["open"])
-	if !slices.Contains([]string{"", "true", "false"}, open) {
+	if open != "" && !b.spells(open, trueWords) && !b.spells(open, falseWords) {
 		b.warn(t, fmt.Sprintf("its property open is %.20q, and must be a bool, so it starts shut", open))
 	}
-	err := b.placeGate(pose, size, open == "true")
+	err := b.placeGate(pose, size, b.spells(open, trueWords))
 	if err == nil {
 		b.gates = append(b.gates, t)
 	}

@@ -3,6 +3,7 @@ package level
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -79,8 +80,47 @@ func holdsObstacles(l *tiled.Layer) bool {
 	return len(words) == 1 && isWord(words[0], "obstacle")
 }
 
-// collides reports whether properties mark something as solid, in the way of other engines.
-func collides(p tiled.Properties) bool { return p["collides"] == "true" || p["solid"] == "true" }
+// The spellings of a truth value. The first is Tiled's own.
+var (
+	trueWords  = []string{"true", "1", "yes", "on"}
+	falseWords = []string{"false", "0", "no", "off"}
+)
+
+// solidProperties mark something as solid, or not, in the way of other engines.
+var solidProperties = []string{"collides", "solid"}
+
+// otherSolidProperties may mean the same.
+var otherSolidProperties = []string{"collidable", "blocked", "blocking", "issolid", "iswall"}
+
+// spells reports whether a value is one of the spellings of a truth value.
+func (b *builder) spells(value string, words []string) bool {
+	if b.manner == literal {
+		return value == words[0]
+	}
+	return slices.Contains(words, strings.ToLower(value))
+}
+
+// saysOfSolid reports whether properties have one on being solid, with one of the spellings of a truth value.
+func (b *builder) saysOfSolid(p tiled.Properties, words []string) bool {
+	return slices.ContainsFunc(solidProperties, func(name string) bool { return b.spells(p[name], words) })
+}
+
+func (b *builder) collides(p tiled.Properties) bool { return b.saysOfSolid(p, trueWords) }
+
+// doubtOfSolid returns a warning about properties that may be meant to make something solid but do not, or "".
+func (b *builder) doubtOfSolid(p tiled.Properties) string {
+	for _, name := range slices.Sorted(maps.Keys(p)) {
+		value := p[name]
+		known := slices.Contains(solidProperties, name)
+		switch {
+		case known && !b.spells(value, trueWords) && !b.spells(value, falseWords):
+			return fmt.Sprintf("its property %s is %.20q, and must be true or false", name, value)
+		case !known && b.spells(value, trueWords) && (hintIn(name) == "wall" || slices.Contains(otherSolidProperties, name)):
+			return fmt.Sprintf("if its property %.20q makes it solid, name that collides", name)
+		}
+	}
+	return ""
+}
 
 // teamNamed returns 0 for orange, 1 for blue, or else -1.
 func teamNamed(word string) int {

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -172,12 +172,14 @@ func (l *Level) Clearance(p physics.Vec) float64 {
 
 // title makes a name fit to be shown on one line.
 func title(name string) string {
-	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) })
-	return fmt.Sprintf("%.40s", strings.Join(words, " "))
+	words := strings.FieldsFunc(name, func(r rune) bool { return !netcode.Harmless(r) })
+	return fmt.Sprintf("%.40s", netcode.CleanText(strings.Join(words, " ")))
 }
 
 // slack forgives what placing things by whole pixels does to a distance.
 const slack = 0.02
+
+var errInWall = errors.New("it is inside a wall")
 
 func (l *Level) fits(at physics.Vec, radius float64, count, limit int, plural string) error {
 	switch {
@@ -186,7 +188,7 @@ func (l *Level) fits(at physics.Vec, radius float64, count, limit int, plural st
 	case !l.holds(at, 0):
 		return errors.New("it is outside the map")
 	case l.Clearance(at) < radius-slack:
-		return fmt.Errorf("it is inside a wall, or less than %g m from one or from the edge", radius)
+		return fmt.Errorf("%w, or less than %g m from one or from the edge", errInWall, radius)
 	}
 	return nil
 }

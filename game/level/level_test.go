@@ -65,7 +65,7 @@ func TestBuiltInMapsNeedNoMendingAndAreSmallOnTheWire(t *testing.T) {
 		}
 		t.Logf("%s: %d bytes in the editor, %d compact", name, len(data), len(l.Compact()))
 		if len(l.Spawns) < 16 || len(l.Pickups) == 0 || len(report.Warnings)+len(report.Ignored) > 0 || len(l.Compact()) > 2500 {
-			t.Errorf("%s has %d spawns and %d pickups, in %d bytes: %q", name, len(l.Spawns), len(l.Pickups), len(l.Compact()), report)
+			t.Errorf("%s has %d spawns and %d pickups, in %d bytes: %v", name, len(l.Spawns), len(l.Pickups), len(l.Compact()), report)
 		}
 	}
 }

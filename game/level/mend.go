@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/game/level/internal/tiled"
@@ -56,7 +55,7 @@ func (b *builder) addFigure(t thing, f *tiled.Figure) error {
 	if f.Shape == tiled.Polyline || f.Shape == tiled.Polygon && len(tidy(f.Outline, slack/2)) < 3 {
 		b.warn(t, fmt.Sprintf("it is a line, and has been made %g m thick", physics.MinThickness))
 		for i := range f.Outline[1:] {
-			b.stroke(f.Outline[i], f.Outline[i+1], physics.MinThickness/2)
+			b.stroke(t, f.Outline[i], f.Outline[i+1], physics.MinThickness/2)
 		}
 		return nil
 	}
@@ -82,10 +81,15 @@ func rectangle(middle, x, y physics.Vec) []physics.Vec {
 }
 
 // stroke adds a wall of the least thickness along a line, and beyond each end of it.
-func (b *builder) stroke(from, to physics.Vec, beyond float64) {
+func (b *builder) stroke(t thing, from, to physics.Vec, beyond float64) {
 	if way := to.Sub(from); way.Len() > slack {
 		half := way.Unit().Scale(max(way.Len()/2+beyond, physics.MinThickness/2))
-		_ = b.addOutline(rectangle(from.Lerp(to, 0.5), half, way.Unit().Perp().Scale(physics.MinThickness/2))) // a rectangle is sound
+		outline := rectangle(from.Lerp(to, 0.5), half, way.Unit().Perp().Scale(physics.MinThickness/2))
+		if upright, ok := blockOf(outline); ok && b.mergesThin(t) {
+			b.blocks = append(b.blocks, upright)
+			return
+		}
+		_ = b.addOutline(outline) // a rectangle is sound
 	}
 }
 
@@ -98,14 +102,42 @@ func (b *builder) addPolygon(t thing, corners []physics.Vec) error {
 		b.blocks = append(b.blocks, upright)
 		return nil
 	}
+	if len(thinPlaces(outline)) > 0 && b.mergesThin(t) && b.addSlat(t, outline) {
+		return nil
+	}
 	err = b.addOutline(outline)
 	for _, thin := range slices.CompactFunc(thinPlaces(outline), func(x, y thinPlace) bool { return x.side == y.side }) {
-		b.warn(t, fmt.Sprintf("near tile %.0f, %.0f %s", math.Floor(thin.at.X), math.Floor(thin.at.Y), thickened(thin.through)))
+		place := t
+		place.Centre = thin.at
+		b.warn(place, thickened(thin.through))
 		from, to := outline[thin.side], corner(outline, thin.side+1)
 		inward := to.Sub(from).Unit().Perp().Scale(thin.through / 2)
-		b.stroke(from.Add(inward), to.Add(inward), 0)
+		b.stroke(t, from.Add(inward), to.Add(inward), 0)
 	}
 	return err
+}
+
+// mergesThin reports whether a thin wall is merged with its neighbours once it has been thickened.
+func (b *builder) mergesThin(t thing) bool { return t.painted && b.manner != literal }
+
+// addSlat adds a polygon as the block around it, if that is too thin as well. It reports whether it has.
+func (b *builder) addSlat(t thing, outline []physics.Vec) bool {
+	lo, hi := outline[0], outline[0]
+	for _, p := range outline {
+		lo = physics.Vec{X: min(lo.X, p.X), Y: min(lo.Y, p.Y)}
+		hi = physics.Vec{X: max(hi.X, p.X), Y: max(hi.Y, p.Y)}
+	}
+	size := hi.Sub(lo)
+	thickness := min(size.X, size.Y)
+	if thickness >= physics.MinThickness-slack {
+		return false
+	}
+	b.warn(t, thickened(thickness))
+	across := physics.Vec{X: max(size.X, physics.MinThickness) / 2}
+	down := physics.Vec{Y: max(size.Y, physics.MinThickness) / 2}
+	slat, _ := blockOf(rectangle(lo.Lerp(hi, 0.5), across, down)) // it is upright
+	b.blocks = append(b.blocks, slat)
+	return true
 }
 
 // addOutline adds a wall. One that reaches far outside the map is cut down, piece by piece.

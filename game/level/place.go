@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/game/internal/floor"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -15,11 +13,36 @@ import (
 
 const maxGoals = 8
 
+func (l *Level) spawnFits(at physics.Vec, gateName func(int) string) error {
+	return cmp.Or(l.fits(at, PlayerRadius, len(l.Spawns)+1, MaxSpawns, "spawns"), l.clearOfGates(at, PlayerRadius, gateName))
+}
+
 func (l *Level) addSpawn(at physics.Vec, team int, gateName func(int) string) error {
-	if l.Spawns = append(l.Spawns, at); team >= 0 {
+	if err := l.spawnFits(at, gateName); err != nil {
+		return err
+	}
+	l.Spawns = append(l.Spawns, at)
+	if team >= 0 {
 		l.TeamSpawns[team] = append(l.TeamSpawns[team], at)
 	}
-	return cmp.Or(l.fits(at, PlayerRadius, len(l.Spawns), MaxSpawns, "spawns"), l.clearOfGates(at, PlayerRadius, gateName))
+	return nil
+}
+
+// freePlaceNear returns the middle of the nearest tile on which a spawn fits, and reports whether there is one.
+func (l *Level) freePlaceNear(at physics.Vec, gateName func(int) string) (physics.Vec, bool) {
+	var places []physics.Vec
+	for y := 0.5; y < l.Size.Y; y++ {
+		for x := 0.5; x < l.Size.X; x++ {
+			places = append(places, physics.Vec{X: x, Y: y})
+		}
+	}
+	slices.SortStableFunc(places, func(a, b physics.Vec) int { return cmp.Compare(a.Dist(at), b.Dist(at)) })
+	for _, place := range places {
+		if l.spawnFits(place, gateName) == nil {
+			return place, true
+		}
+	}
+	return at, false
 }
 
 func (l *Level) placeProp(p Prop, gateName func(int) string) error {
@@ -36,13 +59,19 @@ func (l *Level) placeProp(p Prop, gateName func(int) string) error {
 }
 
 func (l *Level) addPickup(p Pickup) error {
-	l.Pickups = append(l.Pickups, p)
-	return l.fits(p.At, PlayerRadius/2, len(l.Pickups), MaxPickups, "pickups")
+	err := l.fits(p.At, PlayerRadius/2, len(l.Pickups)+1, MaxPickups, "pickups")
+	if err == nil {
+		l.Pickups = append(l.Pickups, p)
+	}
+	return err
 }
 
 func (l *Level) addSwitch(s Switch) error {
-	l.Switches = append(l.Switches, s)
-	return l.fits(s.At, PlayerRadius/2, len(l.Switches), MaxSwitches, "switches")
+	err := l.fits(s.At, PlayerRadius/2, len(l.Switches)+1, MaxSwitches, "switches")
+	if err == nil {
+		l.Switches = append(l.Switches, s)
+	}
+	return err
 }
 
 func (l *Level) placeGate(pose physics.Pose, size physics.Vec, open bool) error {
@@ -72,53 +101,4 @@ func (l *Level) placeGoal(g Goal) error {
 	}
 	l.Goals = append(l.Goals, g)
 	return nil
-}
-
-// unreachable warns of what cannot be reached from where most of the spawns are. A gate that can open is no obstacle.
-func (l *Level) unreachable() (warnings []string) {
-	const cell, berth, reach = 0.25, PlayerRadius - 0.13, 0.7 // the berth allows for a way that runs between two rows of cells
-	g := floor.New(l.Size, cell)
-	free := g.Free(l.Size, l.Solids(), berth)
-	for i, gate := range l.Gates {
-		if !gate.Open && !slices.ContainsFunc(l.Switches, func(s Switch) bool { return s.Gate == i }) {
-			g.Near(gate.Shape, gate.Pose, berth, func(i int) { free[i] = false })
-		}
-	}
-	region, spawns := make([]int, len(free)), make([]int, len(l.Spawns)+1) // a region is named by its first spawn, from 1
-	for n, at := range l.Spawns {
-		start := g.Index(at)
-		if region[start] == 0 {
-			region[start] = n + 1
-			for queue := []int{start}; len(queue) > 0; queue = queue[1:] {
-				for _, step := range g.Around() {
-					if next := queue[0] + step; free[next] && region[next] == 0 {
-						region[next], queue = n+1, append(queue, next)
-					}
-				}
-			}
-		}
-		spawns[region[start]]++
-	}
-	main := slices.Index(spawns, slices.Max(spawns))
-	check := func(what string, at physics.Vec, within float64) {
-		reached := false
-		g.Near(physics.Box(cell, cell), physics.Pose{At: at}, within, func(i int) { reached = reached || region[i] == main })
-		if !reached {
-			warnings = append(warnings, fmt.Sprintf("the %s at tile %.0f, %.0f cannot be reached from the spawn at tile %.0f, %.0f", what,
-				math.Floor(at.X), math.Floor(at.Y), math.Floor(l.Spawns[main-1].X), math.Floor(l.Spawns[main-1].Y)))
-		}
-	}
-	for _, at := range l.Spawns {
-		check("spawn", at, cell)
-	}
-	for _, p := range l.Pickups {
-		check("pickup", p.At, reach)
-	}
-	for _, s := range l.Switches {
-		check("switch", s.At, reach)
-	}
-	for _, goal := range l.Goals {
-		check("goal", goal.Mouth(), reach)
-	}
-	return warnings
 }

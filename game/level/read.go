@@ -1,7 +1,6 @@
 package level
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -13,6 +12,8 @@ import (
 type Report struct {
 	Warnings []string // what was mended, and what may be a slip
 	Ignored  []string // what the game has no use for
+
+	ruler ruler
 }
 
 // Parse reads and checks a map: a file of Tiled's, in XML or JSON, or what [Level.Compact] has made. It opens no other
@@ -25,7 +26,8 @@ func Parse(data []byte) (*Level, error) {
 // Check is Parse with a report.
 func Check(data []byte) (*Level, Report, error) { return surveyed(read(data, "")) }
 
-// Load is Check for a file, with the tilesets and templates that it names.
+// Load is Check for a file, with the tilesets and templates that it names. An error ends with the warnings, since one
+// of them may explain it.
 func Load(path string) (*Level, Report, error) {
 	data, err := tiled.ReadFile(path)
 	if err != nil {
@@ -33,7 +35,11 @@ func Load(path string) (*Level, Report, error) {
 	}
 	l, report, err := surveyed(read(data, filepath.Dir(path)))
 	if err != nil {
-		return nil, report, fmt.Errorf("%s: %w", path, err)
+		var warnings strings.Builder
+		for _, warning := range report.Warnings {
+			warnings.WriteString("\nwarning: " + warning)
+		}
+		return nil, report, fmt.Errorf("%s: %w%s", path, err, &warnings)
 	}
 	if l.Name == "" {
 		l.Name = title(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
@@ -43,27 +49,52 @@ func Load(path string) (*Level, Report, error) {
 
 func surveyed(l *Level, report Report, err error) (*Level, Report, error) {
 	if err == nil {
-		report.Warnings = append(report.Warnings, l.unreachable()...)
+		report.Warnings = append(report.Warnings, l.narrowPassages(report.ruler)...)
+		report.Warnings = append(report.Warnings, l.unreachable(report.ruler)...)
 	}
 	return l, report, err
 }
 
-func read(data []byte, dir string) (l *Level, report Report, err error) {
+func read(data []byte, dir string) (*Level, Report, error) {
 	if isCompact(data) {
-		l, err = expand(data)
-		return l, report, err
+		l, err := expand(data)
+		return l, Report{}, err
 	}
 	m, err := tiled.Read(data, dir)
+	var report Report
 	if err == nil {
-		l, report, err = build(m)
+		var l *Level
+		l, report, err = build(m, strict)
+		if err == nil {
+			return l, report, nil
+		}
 	}
-	if err == nil || errors.Is(err, tiled.ErrTooLarge) || errors.Is(err, tiled.ErrLoop) {
-		return l, report, err
+	// Earlier releases overlooked much that counts now, and a map that one of them opened must go on opening.
+	earlier, earlierReport := readAsEarlier(data, m)
+	if earlier == nil {
+		return nil, report, err
 	}
-	// The first release overlooked much that counts now, and a map that it took must go on working.
-	if l, oldErr := ParseVersion1(data); oldErr == nil {
-		warnings := []string{"it is read as the first release did, without painted walls, templates, goals or teams, until the following are mended"}
-		return l, Report{Warnings: append(warnings, strings.Split(err.Error(), "\n")...)}, nil
+	if m != nil {
+		if l, report, err := build(m, forgiving); err == nil {
+			return l, report, nil
+		}
 	}
-	return nil, report, err
+	earlierReport.Warnings = append(earlierReport.Warnings, strings.Split(err.Error(), "\n")...)
+	return earlier, earlierReport, nil
+}
+
+// readAsEarlier returns what the latest earlier release to open a map made of it, or nil. m is nil if the file is not one of Tiled's.
+func readAsEarlier(data []byte, m *tiled.Map) (*Level, Report) {
+	const until = ", until the following are mended"
+	if m != nil {
+		if l, report, err := build(m, literal); err == nil {
+			report.Warnings = append(report.Warnings, `objects of an unknown class are left out, and only "true" makes a property true`+until)
+			return l, report
+		}
+	}
+	l, err := ParseVersion1(data)
+	if err != nil {
+		return nil, Report{}
+	}
+	return l, Report{Warnings: []string{"it is read as the first release did, without painted walls, templates, goals or teams" + until}}
 }

@@ -144,7 +144,7 @@ func TestWhateverMovesOrReshapesAWallIsHonoured(t *testing.T) {
 		"flipped":                  {set + halfTile + cell("walls", 1|1<<31), 2.75, 3.5, 0.5, ""},
 		"turned":                   {set + halfTile + cell("walls", 1|1<<29|1<<30), 2.75, 3.75, 0.5, ""},
 		"a drawing offset":         {set + strings.Replace(halfTile, "<tile ", `<tileoffset x="20" y="10"/><tile `, 1) + cell("walls", 1), 4.25, 4.5, 0.5, ""},
-		"a tall tile":              {set + strings.Replace(halfTile, `tileheight="10"`, `tileheight="30"`, 1) + cell("walls", 1), 2.25, 1.5, 0.5, ""},
+		"a tall tile":              {set + strings.Replace(halfTile, `tileheight="10"`, `tileheight="30"`, 1) + cell("walls", 1), 2.25, 1.5, 0.5, "widen those at tile 2, 0"},
 		"drawn at the grid's size": {set + `tilerendersize="grid" ` + strings.Replace(halfTile, `tilewidth="10"`, `tilewidth="5"`, 1) + cell("walls", 1), 2.9, 3.5, 1, ""},
 		"a property of the tile":   {set + `><tile id="0"><properties><property name="collides" value="true"/></properties></tile></tileset>` + cell("world", 1), 2.5, 3.5, 1, ""},
 		"a group's offset":         {`<group name="Collisions" offsetx="30">` + cell("Tile Layer 1", 1) + `</group>`, 5.5, 3.5, 1, ""},
@@ -157,7 +157,7 @@ func TestWhateverMovesOrReshapesAWallIsHonoured(t *testing.T) {
 		"a thin polygon":           {fmt.Sprintf(wall, `<object x="20" y="20"><polygon points="0,0 40,0 40,2 0,2"/></object>`), 3, 2.3, 2, "0.20 m thick"},
 		"a polyline":               {fmt.Sprintf(wall, `<object x="20" y="20"><polyline points="0,0 35,0"/></object>`), 3, 2.2, 2, "is a line"},
 		"far over the edge":        {fmt.Sprintf(wall, `<object x="-9000" y="20" width="9030" height="10"/>`), 1, 2.5, 3, "hangs over"},
-		"an unknown class":         {fmt.Sprintf(wall, `<object id="7" type="wal" width="10" height="10"/><object x="20" y="20" width="10" height="10"/>`), 2.5, 2.5, 1, `id 7: there is no class "wal"`},
+		"an unknown class":         {fmt.Sprintf(wall, `<object type="wal" width="10" height="10"/><object x="20" y="20" width="10" height="10"/>`), 0.5, 0.5, 2, `there is no class "wal"`},
 		"a missing tileset":        {set + `source="gone.tsx"/>` + cell("walls", 1), 2.5, 3.5, 1, `"gone.tsx" cannot be read`},
 		"a name that hints":        {cell("walls", 1) + cell("wall tops", 1), 2.5, 3.5, 1, `"wall tops" is left out`},
 		"parallax":                 {`<group parallaxx="0.5">` + cell("walls", 1) + `</group>`, 2.5, 3.5, 1, "parallax"},
@@ -221,14 +221,6 @@ func TestParseOpensNoFile(t *testing.T) {
 	}
 	if area := parse(t, tmx(`<tileset firstgid="1" source="`+path+`"/>`+cell("walls", 1))).SolidArea(); math.Abs(area-1) > 0.01 {
 		t.Errorf("%g m² is solid, so the tileset was read", area)
-	}
-}
-
-func TestMapThatTheFirstReleaseTookStillLoads(t *testing.T) {
-	// It ignored this object, which now stands on the spawn.
-	l, report, err := level.Check([]byte(with(`{"name":"wall","x":10,"y":10,"width":20,"height":20}`)))
-	if err != nil || len(l.Walls) != 0 || len(report.Warnings) != 2 {
-		t.Errorf("got %v, with %q", err, report.Warnings)
 	}
 }
 

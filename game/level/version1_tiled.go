@@ -11,9 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/hindsight/hindsight/netcode/textfile"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -74,7 +72,7 @@ func decode(data []byte) (*tiledMap, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("the map is larger than %d KiB", MaxBytes>>10)
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := textfile.Decode(data)
 	data = bytes.TrimRight(data, " \t\r\n\x1a")
 	switch {
 	case err != nil:

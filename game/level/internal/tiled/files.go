@@ -5,27 +5,24 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/hindsight/hindsight/netcode/textfile"
 )
 
 // This file follows a map to its tilesets and templates.
 
-// ReadFile returns the bytes of an ordinary file, up to one more than MaxBytes.
+// ReadFile returns the text of a map, a tileset or a template.
 func ReadFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not an ordinary file", path)
+	text, err := textfile.ReadRegular(path, MaxBytes)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		return nil, fmt.Errorf("%w: %s is over %d MiB", ErrTooLarge, path, MaxBytes>>20)
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, MaxBytes+1))
+	return text, err
 }
 
 // beside returns the path of a file that another names, relative to the map's folder.
@@ -51,7 +48,7 @@ func load[T tileset | templateFile](r *reader, cache map[string]*T, what, path s
 		text, err = ReadFile(filepath.Join(r.dir, path))
 	}
 	r.spend(8 * (bytes.Count(text, []byte("{")) + bytes.Count(text, []byte("<"))))
-	if r.bytes += len(text); r.bytes > MaxBytes || len(cache) == maxFiles {
+	if r.bytes += len(text); r.bytes > MaxBytes || errors.Is(err, ErrTooLarge) || len(cache) == maxFiles {
 		r.fail(fmt.Errorf("%w: with its tilesets and templates it is over %d MiB, or over %d files", ErrTooLarge, MaxBytes>>20, maxFiles))
 		return nil
 	}

@@ -13,9 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/hindsight/hindsight/netcode/textfile"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -260,7 +258,7 @@ func (ps Properties) over(under Properties) Properties {
 
 // decode reads a file of either format.
 func decode[T mapFile | tileset | templateFile](text []byte) (*T, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	text, err := textfile.Decode(text)
 	text, into := bytes.TrimRight(text, " \t\r\n\x1a"), new(T)
 	switch {
 	case err != nil:

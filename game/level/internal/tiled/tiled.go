@@ -34,9 +34,11 @@ var (
 type Map struct {
 	Size       physics.Vec
 	Infinite   bool
+	Origin     physics.Vec // where the editor has the top left, which is zero unless the map is infinite
 	Properties Properties
 	Layers     []*Layer // all but groups
 	Warnings   []string
+	Faults     []error // of layers whose tiles cannot be read
 
 	grid physics.Vec // pixels to the tile
 }
@@ -141,8 +143,11 @@ func (r *reader) walk(layers []layer, group *Layer, depth int) {
 			continue
 		case "tilelayer", "layer":
 			var err error
-			if l.Cells, err = r.readCells(from); err != nil {
+			l.Cells, err = r.readCells(from)
+			if errors.Is(err, ErrTooLarge) {
 				r.fail(fmt.Errorf("layer %.40q: %w", l.Name, err))
+			} else if err != nil {
+				r.Faults = append(r.Faults, fmt.Errorf("layer %.40q: %w", l.Name, err))
 			}
 		case "imagelayer":
 			l.Image = true
@@ -202,6 +207,7 @@ func (m *Map) crop() {
 	const hair = 1e-6
 	lo = physics.Vec{X: math.Floor(lo.X + hair), Y: math.Floor(lo.Y + hair)}
 	m.Size = physics.Vec{X: math.Ceil(hi.X - hair), Y: math.Ceil(hi.Y - hair)}.Sub(lo)
+	m.Origin = lo
 	for _, l := range m.Layers {
 		l.offset = l.offset.Sub(physics.Vec{X: lo.X * m.grid.X, Y: lo.Y * m.grid.Y})
 		for i := range l.Objects {
