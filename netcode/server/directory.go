@@ -189,8 +189,10 @@ func (d *directory) open(now time.Time, name string) *listing {
 	return l
 }
 
-// isAskedFor reports whether the room suits someone who has given a room's name, or none.
-func (l *listing) isAskedFor(name string) bool { return name == "" || words.SameName(l.name, name) }
+// suits reports whether the room is playing, and will do for someone who has given a room's name, or none.
+func (l *listing) suits(name string) bool {
+	return !l.room.finished.Load() && (name == "" || words.SameName(l.name, name))
+}
 
 func (d *directory) credential(token tokenHash) credentialHash {
 	d.mu.Lock()
@@ -211,6 +213,9 @@ func (d *directory) whyGone(now time.Time, token tokenHash) refusal {
 }
 
 func (d *directory) hasSpace(l *listing, spectator bool) bool {
+	if l.room.finished.Load() {
+		return false
+	}
 	if spectator {
 		return l.spectators < d.site.config.MaxSpectators
 	}

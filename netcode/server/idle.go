@@ -80,7 +80,7 @@ func (d *directory) makeWay(room string) *listing {
 	for _, l := range d.rooms {
 		for token, since := range l.idleSince {
 			earlier := cmp.Or(since.Compare(longest), bytes.Compare(token[:], idler[:])) < 0
-			if (found == nil || earlier) && l.isAskedFor(room) {
+			if (found == nil || earlier) && l.suits(room) {
 				found, idler, longest = l, token, since
 			}
 		}

@@ -20,7 +20,8 @@ import (
 type lounge struct {
 	*nettest.World
 	t      *testing.T
-	opened int // rooms
+	opened int           // rooms
+	room   *netcode.Room // that opened last
 }
 
 type stillModel struct{}
@@ -40,7 +41,8 @@ func openLounge(t *testing.T, config netcode.ServerConfig, story func(*lounge)) 
 				Controls: []schema.Control{{Name: "go", Max: 1}, {Name: "aim", Max: 99, Mode: schema.Sticky}},
 			},
 		}
-		config.NewRules = func(*netcode.Room) netcode.Rules {
+		config.NewRules = func(room *netcode.Room) netcode.Rules {
+			l.room = room
 			l.opened++
 			return netcode.BaseRules{}
 		}
@@ -159,6 +161,20 @@ func TestLoneSpectatorWhoJoinsFindsTheSameMatch(t *testing.T) {
 		l.Run(4 * time.Second)
 		if rooms := l.Server.Status(time.Now()).Rooms; len(rooms) != 0 {
 			l.t.Errorf("after everyone has left, the rooms are %+v, want none", rooms)
+		}
+	})
+}
+
+func TestRoomThatHasEndedTakesNobodyWhileItsSpectatorsCatchUp(t *testing.T) {
+	config := netcode.ServerConfig{MaxSpectators: 1, SpectatorDelay: 8 * time.Second, MaxRooms: 2}
+	openLounge(t, config, func(l *lounge) {
+		l.knock("192.168.1.2", netcode.ClientConfig{Spectate: true})
+		l.Run(time.Second)
+		l.room.End()
+		l.Run(time.Second)
+		l.expect("a newcomer", l.knock("192.168.1.3", netcode.ClientConfig{}), nil)
+		if l.opened != 2 {
+			l.t.Errorf("%d rooms have opened, want a second for the newcomer", l.opened)
 		}
 	})
 }

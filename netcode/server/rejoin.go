@@ -28,8 +28,8 @@ func (d *directory) giveSeatBack(a *arrival, room string) *listing {
 	var first *transport.Conn
 	for _, l := range d.rooms {
 		for t, conn := range l.conns {
-			suits := hasQuit(conn) && l.isAskedFor(room) && d.places[t].wasHeldBy(a, conn)
-			if suits && (first == nil || conn.Serial() < first.Serial()) {
+			theirs := hasQuit(conn) && l.suits(room) && d.places[t].wasHeldBy(a, conn)
+			if theirs && (first == nil || conn.Serial() < first.Serial()) {
 				token, first = t, conn
 			}
 		}
