@@ -113,6 +113,9 @@ func (c *Chooser) Preview(canvas *paint.Canvas, area paint.Rect) {
 			c.preview.Draw(canvas, area.CutTop(min(area.H, area.W*0.55)))
 			area.CutTop(8)
 		}
+		if fitting := 2; len(lines) > fitting {
+			lines = slices.Insert(slices.Clone(lines), 0, fmt.Sprintf(`%d things to look at; "server map FILE" lists them all.`, len(lines)))
+		}
 		for _, line := range lines {
 			canvas.Paragraph(line, &area, paint.Plain(13, colour))
 			area.CutTop(4)
