@@ -104,6 +104,10 @@ func (r *Rules) blast(v *netcode.Verdict) {
 		r.player(v.Shooter).feats.Blasts++
 	}
 	if target.Fields[fHealth] == 0 {
+		// The killcam shows the victim where the thrower is, so everyone is shown that, as after a shot.
+		if thrower := r.body(v.Shooter); thrower != nil {
+			thrower.Fields[fRevealed] = revealTicks
+		}
 		r.kill(target, v.Shooter, true)
 	}
 }

@@ -34,6 +34,29 @@ func TestGrenadeLeavesAtOnceBouncesAndIsNeverCorrected(t *testing.T) {
 	})
 }
 
+func TestKillcamOfAGrenadeShowsNoThrowerWhoIsStillHidden(t *testing.T) {
+	setup := field(object{Class: "wall", X: 24, Y: 26, W: 1, H: 11})
+	setup.Fog = true
+	play(t, setup, func(t *testing.T, a *arena) {
+		ada, bo := enter(a, "lan", vec(18, 20)), enter(a, "lan", vec(30, 22))
+		for a.Truth().Player(bo.Seat()) != nil {
+			a.Rules.Shove(bo.Seat(), vec(30, 21.5).Sub(truth(t, a, bo).At), vec(0, 0))
+			a.Rules.Place(ada.Seat(), vec(18, 20))
+			a.Run(time.Second)
+			ada.Press(game.Input{Throw: true, Target: vec(30, 20)})
+			a.Run(100 * ms)
+			a.Rules.Shove(ada.Seat(), vec(-6, 7), vec(0, 0))
+			a.Await("the thrower to be hidden", time.Second, func() bool { return bo.Scene.Player(ada.Seat()) == nil })
+			a.Run(time.Second / 3)
+			a.Until(time.Second, func() bool { return a.Truth().Player(bo.Seat()) == nil })
+		}
+		a.Await("the killcam", time.Second, func() bool { return match.TakeKillcam(bo.Client) != nil })
+		if bo.Scene.Player(ada.Seat()) == nil {
+			t.Error("the killcam shows where the thrower is, and the match hides that")
+		}
+	})
+}
+
 func TestBlastWoundsAndShovesAllButWhatAWallShields(t *testing.T) {
 	play(t, field(object{Class: "wall", X: 30, Y: 18.8, W: 6, H: 0.8}, object{Class: "crate", X: 32, Y: 21}), func(t *testing.T, a *arena) {
 		ada, open, hidden := enter(a, "rtt=100ms", vec(22, 20)), enter(a, "lan", vec(30, 21.5)), enter(a, "lan", vec(30, 17.5))

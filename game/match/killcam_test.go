@@ -30,8 +30,12 @@ func TestKillcamComesInTimeAndRevealsOnlyTheKiller(t *testing.T) {
 				within(t, "seconds after the shot", (k.Info().Duration - k.Shot.At).Seconds(), 0.25, 0.4)
 				within(t, "seconds in all", k.Info().Duration.Seconds(), 2, 2.5)
 				f, hit := frameAt(k.Recording, k.Shot.At, k.Killer), v.Trace.Pose(v.Trace.Hit)
-				if it := itemOf(f, hit.ID); it == nil || it.At().Dist(hit.At) > 0.02 {
-					t.Errorf("at the shot, the killer is shown the victim as %+v, and hit them as %+v", it, hit)
+				shownAs := itemOf(f, hit.ID)
+				if v.Impact { // a blast is judged on the server's present, and not on anyone's screen
+					shownAs = itemOf(frameAt(k.Recording, k.Shot.At, 0), hit.ID)
+				}
+				if shownAs == nil || shownAs.At().Dist(hit.At) > 0.02 {
+					t.Errorf("at the shot, the victim is shown as %+v, and was hit as %+v", shownAs, hit)
 				}
 				if !v.Impact && !slices.ContainsFunc(k.Frames(k.Info().Duration, time.Second, k.Killer), func(f *netcode.Frame) bool {
 					return slices.ContainsFunc(f.Events, func(e netcode.Event) bool { return e.Kind == game.EventFired && e.Tick == v.Tick })
@@ -44,7 +48,7 @@ func TestKillcamComesInTimeAndRevealsOnlyTheKiller(t *testing.T) {
 		}
 		s.Until(2*time.Minute, func() bool { return count >= 4 && killerRevealed > 0 })
 		t.Logf("%d killcams, the slowest %v after the kill", count, slowest.Round(time.Millisecond))
-		if count < 2 || killerRevealed == 0 || othersHidden == 0 || slowest > 1200*time.Millisecond {
+		if count < 4 || killerRevealed == 0 || othersHidden == 0 || slowest > 1200*time.Millisecond {
 			t.Errorf("they revealed the killer on %d ticks and kept back others on %d: want some of each, within 1.2 s", killerRevealed, othersHidden)
 		}
 	})
