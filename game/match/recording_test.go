@@ -79,16 +79,17 @@ func wantTheServersAccount(t *testing.T, s *recordedMatch, r *replay.Recording) 
 	if !slices.EqualFunc(events, s.events, func(text string, e netcode.Event) bool { return text == eventText(e) }) {
 		t.Errorf("the %d events that play back are not the server's %d", len(events), len(s.events))
 	}
-	shots := map[uint64]*netcode.Verdict{}
+	key := func(v *netcode.Verdict) string { return fmt.Sprint(v.ID, v.Shooter, v.Tick) } // a refusal has no number
+	shots := map[string]*netcode.Verdict{}
 	for _, shot := range r.Shots() {
-		shots[shot.Verdict.ID] = shot.Verdict
+		shots[key(shot.Verdict)] = shot.Verdict
 	}
 	lengths := regexp.MustCompile(`[\d.]+ c?m\b`) // a recording rounds places, which can tip one of these over
 	wording := func(v *netcode.Verdict) string {
 		return lengths.ReplaceAllString(v.Explain(g, func(p *netcode.Pose) string { return fmt.Sprint(p.ID) }), "")
 	}
 	for _, want := range s.verdicts {
-		got := shots[want.ID]
+		got := shots[key(&want)]
 		if got == nil || got.Input != want.Input || got.Tick != want.Tick || wording(got) != wording(&want) ||
 			got.Trace.To.Dist(want.Trace.To) > 1e-3 || len(got.Trace.Poses) != len(want.Trace.Poses) {
 			t.Fatalf("a verdict plays back as %+v, and was %+v", got, want)

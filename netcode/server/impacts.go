@@ -30,9 +30,8 @@ func (l *lagCompensator) followProjectiles(sim *simulation) {
 		if hit.Projectile.Owner == 0 || declared.Kinds[hit.Projectile.Kind].Role == schema.Abstract {
 			continue
 		}
-		l.last++
 		v := &pull{Verdict: core.Verdict{
-			ID: l.last, Shooter: hit.Projectile.Owner, Tick: tick, Claimed: float64(tick - 1), Judged: float64(tick - 1),
+			Shooter: hit.Projectile.Owner, Tick: tick, Claimed: float64(tick - 1), Judged: float64(tick - 1),
 			Projectile: hit.Projectile.ID, Impact: true, Trace: core.Trace{From: hit.From, To: hit.To},
 		}}
 		present := visibility.Span{From: tick - 1, To: tick}

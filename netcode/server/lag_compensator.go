@@ -71,10 +71,9 @@ type shooter struct {
 
 // open starts the account of a trigger pull that is taken up on a tick, and settles the time at which it is judged.
 func (l *lagCompensator) open(c queuedCommand, tick schema.Tick, by shooter, skipped *stall) {
-	l.last++
 	present := c.Tick - 1
 	v := &pull{view: c.View, account: c.Seen, by: by, Verdict: core.Verdict{
-		ID: l.last, Shooter: by.seat, Tick: c.Tick, Input: c.Input,
+		Shooter: by.seat, Tick: c.Tick, Input: c.Input,
 		Claimed: c.View.Time(), Judged: float64(present), Timeline: core.Timeline(c.View.Timeline),
 	}}
 	v.sources = visibility.Sources{Past: visibility.Span{From: present, To: present}, Ahead: visibility.Span{From: present, To: c.Tick}}
@@ -133,7 +132,8 @@ func aroundJudged(v *core.Verdict) visibility.Span {
 	return visibility.Span{From: whole, To: min(whole+1, v.Tick-1)}
 }
 
-// fired returns the verdicts of this tick that neither the room nor the model has refused.
+// fired numbers and returns the verdicts of this tick that neither the room nor the model has refused. A refused pull
+// gets no number: the gap would tell other players of it, and so of an empty gun.
 func (l *lagCompensator) fired(step *core.Stepper) []*core.Verdict {
 	l.list = l.list[:0]
 	for _, v := range l.pulls {
@@ -144,6 +144,8 @@ func (l *lagCompensator) fired(step *core.Stepper) []*core.Verdict {
 			v.Refusal = step.Refusal(v.Shooter)
 		}
 		if v.Refusal == "" {
+			l.last++
+			v.ID = l.last
 			l.list = append(l.list, &v.Verdict)
 		} else {
 			v.Judged, v.Clamp = float64(v.Tick-1), core.NotClamped

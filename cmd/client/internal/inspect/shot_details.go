@@ -55,7 +55,11 @@ func (v *Inspector) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Sho
 		return
 	}
 	ms := func(ticks float64) string { return fmt.Sprintf("%.0f ms", 1000*ticks/float64(g.Rate())) }
-	pair("Shot", fmt.Sprintf("number %d, on tick %d", verdict.ID, verdict.Tick))
+	if verdict.ID == 0 {
+		pair("Trigger pull", fmt.Sprintf("on tick %d", verdict.Tick))
+	} else {
+		pair("Shot", fmt.Sprintf("number %d, on tick %d", verdict.ID, verdict.Tick))
+	}
 	pair("Rewind asked for", ms(verdict.Asked()))
 	if verdict.Refusal == "" {
 		pair("Rewind given", ms(verdict.Rewind()))
