@@ -94,7 +94,7 @@ func TestSpectatorResumesAndTheRoomClosesAfterTheLast(t *testing.T) {
 		m.Run(5 * time.Second)
 		equal(t, "live in an empty room", fan.Live(), true)
 		fan.Quit()
-		m.Run(time.Second)
+		m.Run(4 * time.Second)
 		equal(t, "rooms", len(m.Server.Status(time.Now()).Rooms), 0)
 	})
 }

@@ -21,7 +21,8 @@ const barHeight, stripHeight = 36, 30
 // Screen draws the world with the HUD around it, as the player sees them.
 func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
 	top, bottom := area.CutTop(barHeight).Inset(14, 0), paint.Rect{}
-	if a.frame.Status.Seat != 0 || a.Scene.Seat != 0 && a.Recorded {
+	// The bottom bar has what is a player's own, which a spectator is not told.
+	if a.frame.Status.Seat != 0 || a.Scene.Seat != 0 && a.Recorded && !a.frame.Status.Spectator {
 		bottom = area.CutBottom(barHeight).Inset(14, 0)
 	}
 	a.Strip = area.CutTop(stripHeight).Inset(8, 0)
