@@ -85,6 +85,9 @@ func (in *inputSender) account(seen *core.Trace, items []core.Item, seat schema.
 	if target := seen.Pose(seen.Nearest); target != nil {
 		a.Target, a.At, a.Hit = target.ID, [2]float64{target.At.X, target.At.Y}, seen.HitAvatar()
 	}
+	if prop := seen.Pose(seen.Hit); prop != nil && in.game.Schema.Kinds[prop.Kind].Contested {
+		a.Target, a.At, a.Hit = prop.ID, [2]float64{prop.At.X, prop.At.Y}, true
+	}
 	in.pending.Seen = a
 	accounts := 1
 	for i := range slices.Backward(in.unacked) {

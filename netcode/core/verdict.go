@@ -27,7 +27,7 @@ func (c Clamp) String() string { return [...]string{"none", "history", "lag", "f
 
 // Verdict is the server's account of one trigger pull. Every pull that reaches it in time gets one.
 type Verdict struct {
-	ID      uint64 // counts a room's trigger pulls
+	ID      uint64 // counts a room's shots, impacts and rulings; zero if nothing was fired
 	Shooter schema.Seat
 	Tick    schema.Tick // of the input
 	Input   schema.Input
@@ -50,7 +50,7 @@ type Verdict struct {
 	// What the room found by casting the shot through other pictures, if the model is a Tracer. [Verdict.Why] sums it up.
 	ViewKnown bool      // the result in the shooter's own view is known
 	SeenHit   bool      // that was a hit on a player
-	Target    schema.ID // on this one; zero if the reader may not know of them
+	Target    schema.ID // the player or contested prop that it hit there; zero if none, or the reader may not know of it
 	Upset     Why       // what made the result differ from that view, if it did; or WhyKicked or WhyPast
 }
 

@@ -19,7 +19,7 @@ const (
 	WhyWall                   // a wall stopped it short of the player whom it was aimed at
 	WhyBlocked                // another body did
 	WhyRewindLimit            // it hit in the shooter's view, and would have hit had it been rewound as far as it asked
-	WhyDodged                 // it hit in the shooter's view, where the target was drawn predicted and had really turned
+	WhyDodged                 // it hit in the shooter's view, where the target was drawn predicted and was really elsewhere
 	WhyKnocked                // it hit in the shooter's view, but the shooter had been moved by something not yet seen
 	WhyGone                   // the target had died, respawned or left by then
 	WhyRefused                // nothing was fired
@@ -57,7 +57,7 @@ func (v *Verdict) Why() Why {
 		return WhySpent
 	case v.Projectile != 0:
 		return WhyLaunched
-	case v.SeenHit || v.Upset >= WhyKicked:
+	case v.SeenHit || v.Target != 0 || v.Upset >= WhyKicked:
 		return v.Upset
 	case cutOff != nil && t.Hit == 0:
 		return WhyWall
@@ -92,7 +92,7 @@ func (v *Verdict) ExplainAs(g *Game, shooter string, name func(*Pose) string) st
 		return s.hit()
 	case why == WhyGone && v.Trace.HitAvatar():
 		return "It reached " + s.body(v.Trace.Hit, "") + ", who was already gone"
-	case v.SeenHit:
+	case v.SeenHit || v.Target != 0:
 		return s.lost()
 	case why == WhyWall || why == WhyBlocked:
 		return s.stopped()
@@ -121,6 +121,19 @@ func (s sentence) body(id schema.ID, otherwise string) string {
 	return otherwise
 }
 
+// sawKick reports whether the shot hit the contested prop in the shooter's view.
+func (s sentence) sawKick() bool { return s.Target != 0 && !s.SeenHit }
+
+// target returns the words for what the shot hit in the shooter's view.
+func (s sentence) target() string {
+	for _, kind := range s.game.Schema.Kinds {
+		if kind.Contested && s.sawKick() {
+			return "the " + kind.Name
+		}
+	}
+	return s.body(s.Target, "the target")
+}
+
 func (s sentence) millis(ticks float64) float64 { return 1000 * ticks / float64(s.game.Rate()) }
 
 func length(metres float64) string {
@@ -133,6 +146,8 @@ func length(metres float64) string {
 func (s sentence) hit() string {
 	result := "Hit " + s.body(s.Trace.Hit, "a player")
 	switch asked, given := s.millis(s.Asked()), s.millis(s.Rewind()); {
+	case s.sawKick():
+		return fmt.Sprintf("%s, though on %s screen it hit %s", result, s.your, s.target())
 	case s.Upset == WhyRewindLimit:
 		return fmt.Sprintf("%s, though it missed on %s screen: %s", result, s.your, s.limit())
 	case s.ViewKnown && !s.SeenHit:
@@ -192,7 +207,7 @@ func (s sentence) limit() string {
 
 // lost words a shot that hit in the shooter's view, and not in the server's.
 func (s sentence) lost() string {
-	start, target := "It hit on "+s.your+" screen, ", s.body(s.Target, "the target")
+	start, target := "It hit on "+s.your+" screen, ", s.target()
 	switch s.Upset {
 	case WhyRewindLimit:
 		switch {
@@ -203,6 +218,9 @@ func (s sentence) lost() string {
 		}
 		return start + "and the rewind limit cost you it: " + s.limit()
 	case WhyDodged:
+		if s.sawKick() {
+			return start + "but " + target + " was not where that screen had predicted it"
+		}
 		return start + "but " + target + " had changed course, which that screen could not know yet"
 	case WhyKnocked:
 		return start + "but something not yet seen had moved " + s.you

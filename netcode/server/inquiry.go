@@ -12,15 +12,16 @@ import (
 )
 
 // This file finds out why a shot that hit on its shooter's screen did not count, by asking what would have happened
-// otherwise. A cause is named only if the shot hits once that has been taken away.
+// otherwise. A cause is named only if the shot hits once that has been taken away. A shot's target is a player, or the
+// contested prop.
 
 // finding is what the pictures of a pull show, before the rules have judged it.
 type finding struct {
 	seen core.Trace // in the shooter's own view; empty if that is not known
 	// seenMiss says that it missed there, by the shooter's word, even if the ray is not known.
 	seenMiss bool
-	lost     core.Why // why the picture that is judged gives no hit on the player who was seen hit
-	// target is that player in the judged picture, which the verdict may leave out.
+	lost     core.Why // why the picture that is judged gives no hit on the target that was seen hit
+	// target is that body in the judged picture, which the verdict may leave out.
 	target *core.Pose
 	lucky  bool // it would have missed had it not been clamped
 }
@@ -31,18 +32,19 @@ type inquiry struct {
 	tracer  core.Tracer
 	schema  *schema.Schema
 	sim     *simulation
+	prop    *propEvidence
 	scratch *[]core.Item
 }
 
 // inquire looks into each shot of this tick. It must run before the rules change the state.
-func (l *lagCompensator) inquire(sim *simulation) {
+func (l *lagCompensator) inquire(sim *simulation, prop *propEvidence) {
 	tracer, ok := sim.model.(core.Tracer)
 	for _, v := range l.pulls {
 		oldest := float64(sim.state.Tick) - float64(len(sim.history.states)-2)
 		if !ok || v.Refusal != "" || v.Impact || v.by.bot || v.Claimed < oldest {
 			continue
 		}
-		q := inquiry{v, tracer, sim.game.Schema, sim, &l.altered}
+		q := inquiry{v, tracer, sim.game.Schema, sim, prop, &l.altered}
 		l.judged = append(l.judged[:0], l.picture(&v.Verdict, v, sim)...)
 		asked := l.judged
 		if v.Judged != v.Claimed {
@@ -54,13 +56,27 @@ func (l *lagCompensator) inquire(sim *simulation) {
 		l.asked = append(l.asked[:0], asked...)
 		judged, asked := q.inView(l.judged), q.inView(l.asked)
 		q.look(asked)
-		if v.seen.HitAvatar() {
+		if hitTarget(q.schema, &v.seen) {
 			q.blame(judged, asked)
 		} else {
 			v.lucky = v.Judged != v.Claimed && !new(q.cast(asked)).HitAvatar()
 		}
 	}
 }
+
+// isTarget reports whether a kind of body is one that shots are meant for.
+func isTarget(s *schema.Schema, kind uint8) bool {
+	return s.Kinds[kind].Role == schema.Avatar || s.Kinds[kind].Contested
+}
+
+// hitContested reports whether a ray ended on the contested prop.
+func hitContested(s *schema.Schema, t *core.Trace) bool {
+	hit := t.Pose(t.Hit)
+	return hit != nil && s.Kinds[hit.Kind].Contested
+}
+
+// hitTarget reports whether a ray ended on a player, or on the contested prop.
+func hitTarget(s *schema.Schema, t *core.Trace) bool { return t.HitAvatar() || hitContested(s, t) }
 
 // cast sends the shot through a copy of a picture, with changes.
 func (q inquiry) cast(items []core.Item, changes ...func(*core.Item) (keep bool)) core.Trace {
@@ -119,21 +135,21 @@ func (q inquiry) travel(it *core.Item) (way float64) {
 // surprised reports whether the server has done anything to the shooter since then that they could not predict.
 func (q inquiry) surprised() bool { return max(q.by.surprised, q.by.missed) >= q.since() }
 
-// inView takes out of a picture the players that the shooter had not been sent. With those in, a made-up account would
+// inView takes out of a picture the targets that the shooter had not been sent. With those in, a made-up account would
 // be a way to ask who stands behind a wall.
 func (q inquiry) inView(items []core.Item) []core.Item {
 	claimed := schema.Tick(min(q.Claimed, float64(q.Tick-1)))
 	return slices.DeleteFunc(items, func(it core.Item) bool {
 		sent := func(t schema.Tick) bool { return q.by.viewpoint.at(min(t, q.Tick-1)).ids.Has(it.ID) }
-		return q.schema.Kinds[it.Kind].Role == schema.Avatar && it.Owner != q.Shooter && !sent(claimed) && !sent(claimed+1)
+		return isTarget(q.schema, it.Kind) && it.Owner != q.Shooter && !sent(claimed) && !sent(claimed+1)
 	})
 }
 
-// lastSent returns a player as the shooter was last sent them before the shot, or nil if that was too long ago for their
-// client to be drawing them still.
+// lastSent returns a target as the shooter was last sent it before the shot, or nil if that was too long ago for their
+// client to be drawing it still.
 func (q inquiry) lastSent(id schema.ID) *schema.State {
 	for t := q.Tick - 1; t > q.sim.state.Tick-schema.Tick(len(q.sim.history.states)-2) && t > q.sim.history.first; t-- {
-		if e := q.sim.history.at(t).Find(id); e != nil && q.schema.Kinds[e.Kind].Role == schema.Avatar && q.by.viewpoint.at(t).ids.Has(id) {
+		if e := q.sim.history.at(t).Find(id); e != nil && isTarget(q.schema, e.Kind) && q.by.viewpoint.at(t).ids.Has(id) {
 			return &schema.State{Tick: t, Entities: []schema.Entity{*e}}
 		}
 	}
@@ -155,15 +171,32 @@ func (q inquiry) shooterAsSeen(it *core.Item) bool {
 
 // targetAsSeen takes the shooter's word only where the server cannot know better.
 func (q inquiry) targetAsSeen(it *core.Item) bool {
-	if it.ID == q.account.Target && it.Owner != q.Shooter && q.schema.Kinds[it.Kind].Role == schema.Avatar && q.guessed(it) {
+	if it.ID == q.account.Target && it.Owner != q.Shooter && isTarget(q.schema, it.Kind) && q.guessed(it) {
 		const overshoot = 3 // a prediction goes on at the old speed, while the body turns back
 		doubt := overshoot * q.travel(it)
 		if q.by.surprised >= q.since() { // the shooter's client may have had the two collide
 			doubt += cmp.Or(q.sim.game.AvatarReach, q.sim.game.Reach)
 		}
+		if q.schema.Kinds[it.Kind].Contested && q.disturbed(it) {
+			doubt = math.Inf(1)
+		}
 		q.move(it, q.account.At, doubt)
 	}
 	return true
+}
+
+// disturbed reports whether the contested prop has lately been struck, or the shooter's client may have predicted that it
+// was. It can then have gone off at any speed in one account, and stayed where it was in the other.
+func (q inquiry) disturbed(prop *core.Item) bool {
+	since, game := q.since(), q.sim.game
+	if max(q.prop.touched, q.prop.ruled) >= since || q.surprised() {
+		return true
+	}
+	near := game.Reach + game.Speed*game.Duration(float64(q.Tick-since)).Seconds()
+	return slices.ContainsFunc(q.sim.history.at(q.Tick-1).Entities, func(e schema.Entity) bool {
+		steered := e.Owner != 0 && e.Owner != q.Shooter && q.schema.Kinds[e.Kind].Role >= schema.Prop
+		return steered && picture.Place(q.schema, &e).Dist(prop.At()) < near
+	})
 }
 
 // withoutGuessed takes away the bodies that are not players and that the shooter may have seen elsewhere.
@@ -174,7 +207,7 @@ func (q inquiry) withoutGuessed(it *core.Item) bool {
 // look rebuilds the shooter's own view, from the picture at the time that they claim and their account of it.
 func (q inquiry) look(asked []core.Item) {
 	i, there := slices.BinarySearchFunc(asked, q.account.Target, func(it core.Item, id schema.ID) int { return cmp.Compare(it.ID, id) })
-	if q.account.Hit && !there { // their client had not heard yet that the player was gone, or hidden
+	if q.account.Hit && !there { // their client had not heard yet that the target was gone, or hidden
 		if last := q.lastSent(q.account.Target); last != nil {
 			ghost := picture.At(last).AppendItems(nil, q.schema)[0]
 			ghost.Weight = 1
@@ -182,13 +215,18 @@ func (q inquiry) look(asked []core.Item) {
 		}
 	}
 	q.seen = q.cast(asked, q.shooterAsSeen, q.targetAsSeen)
-	if q.account.Hit && !q.seen.HitAvatar() {
-		if open := q.cast(asked, q.shooterAsSeen, q.targetAsSeen, q.withoutGuessed); open.HitAvatar() {
+	if q.account.Hit && q.seen.Hit != q.account.Target {
+		open := q.cast(asked, q.shooterAsSeen, q.targetAsSeen, q.withoutGuessed)
+		if hitTarget(q.schema, &open) {
 			q.seen = open
 		}
 	}
-	if q.seenMiss = q.account.Given && !q.account.Hit; q.seenMiss && q.seen.HitAvatar() {
+	q.seenMiss = q.account.Given && !q.account.Hit
+	switch hit := hitTarget(q.schema, &q.seen); {
+	case q.seenMiss && hit:
 		q.seen = core.Trace{} // something that they predicted was in the way
+	case q.account.Hit && !hit && there && q.schema.Kinds[asked[i].Kind].Contested && q.disturbed(&asked[i]):
+		q.seen = core.Trace{} // their word is too far out to be taken, but cannot be ruled out
 	}
 }
 
@@ -211,6 +249,8 @@ func (q inquiry) blame(judged, asked []core.Item) {
 		q.lost = core.WhyGone
 	case !slices.ContainsFunc(asked, func(it core.Item) bool { return it.ID == seen.ID }):
 		q.lost = core.WhyDodged // out of sight, and any more would tell where to
+	case actual.Hit == seen.ID:
+		q.lost = core.WhyUnknown // if it misses all the same, the rules have gone by another picture
 	case q.Judged != q.Claimed && hits(asked):
 		q.lost = core.WhyRewindLimit
 	case hits(judged, q.shooterAsSeen):
@@ -256,10 +296,11 @@ func (v *pull) conclude(sim *simulation) {
 		v.seen = *t // it aims at the present
 	}
 	v.ViewKnown, v.SeenHit = v.Refusal == "" && (v.seenMiss || v.seen.From != v.seen.To || v.seen.Hit != 0), v.seen.HitAvatar()
+	counted := t.HitAvatar() || t.Hit == v.seen.Hit
 	switch {
-	case v.SeenHit:
+	case hitTarget(sim.game.Schema, &v.seen):
 		v.Target = v.seen.Hit
-		if !t.HitAvatar() {
+		if !counted {
 			v.Upset = v.lost
 		}
 	case t.HitAvatar() && v.lucky:
@@ -273,18 +314,19 @@ func (v *pull) conclude(sim *simulation) {
 	sim.followPoses(v.seen.Poses, v.Tick-1)
 }
 
-// noteContested has a shot at the contested prop judged as one, rather than as a miss of some player.
+// noteContested has a shot at the contested prop judged as one, rather than as a miss of some player, unless a
+// cause has been found for its loss.
 func (v *pull) noteContested(sim *simulation) {
 	const near = 2.5 // from the ray to its middle
 	t, kinds, before := &v.Trace, sim.game.Schema.Kinds, sim.history.at(v.Tick-1).Entities
 	i := slices.IndexFunc(before, func(e schema.Entity) bool { return kinds[e.Kind].Contested })
-	if i < 0 || v.Refusal != "" || t.HitAvatar() || v.SeenHit {
+	if i < 0 || v.Refusal != "" || t.HitAvatar() || v.Upset != core.WhyUnknown {
 		return
 	}
 	switch pose := cmp.Or(t.Pose(before[i].ID), new(poseOf(sim.game.Schema, &before[i]))); {
 	case t.Hit == pose.ID:
 		v.Upset = core.WhyKicked
-	case t.Gap(pose.At) < near:
+	case t.Gap(pose.At) < near && !v.SeenHit:
 		if v.Upset = core.WhyPast; t.Pose(pose.ID) == nil {
 			t.Poses = append(t.Poses, *pose)
 		}

@@ -54,7 +54,7 @@ const MaxAccounts = 8
 type Account struct {
 	Given  bool
 	From   [2]float64 // where it had the shooter
-	Target schema.ID  // the player whom it hit or came closest to, or zero
+	Target schema.ID  // the contested prop if it hit that; else the player whom it hit or came closest to, or zero
 	At     [2]float64
 	Hit    bool
 }

@@ -177,8 +177,15 @@ func (w Witness) nearlyHit(v *core.Verdict, judged schema.Tick) bool {
 func (w Witness) censor(v *core.Verdict, from Sources, judged schema.Tick) (told core.Verdict, ok bool) {
 	told = *v
 	told.Trace, ok = w.Trace(v.Trace, v, from, judged)
-	if told.Trace.Pose(told.Target) == nil && w.Seat != v.Shooter {
+	if told.Target != 0 && told.Trace.Pose(told.Target) == nil && w.Seat != v.Shooter {
 		told.Target = 0
+		if !told.SeenHit { // nothing would be left to say that the shooter saw a hit on the contested prop
+			told.ViewKnown, told.Upset = false, core.WhyUnknown
+		}
+	}
+	contested := func(p core.Pose) bool { return w.Schema.Kinds[p.Kind].Contested }
+	if told.Upset == core.WhyPast && !slices.ContainsFunc(told.Trace.Poses, contested) {
+		told.Upset = core.WhyUnknown // it would tell that the hidden prop is near
 	}
 	return told, ok
 }

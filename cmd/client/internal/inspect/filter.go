@@ -44,7 +44,7 @@ func resultOf(shot *replay.Shot) result {
 		return notFired
 	case v.Why() == netcode.WhyHit || v.Why() == netcode.WhyKicked:
 		return hit
-	case v.SeenHit || shot.SeenHit() != nil:
+	case v.SeenHit || v.Target != 0 || shot.SeenHit() != nil:
 		return disputed
 	}
 	return missed
