@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
@@ -63,4 +64,13 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnEmptyFileIsNamedInTheLog(t *testing.T) {
+	var log strings.Builder
+	f := &Fleet{log: slog.New(slog.NewTextHandler(&log, nil))}
+	f.list(t.Context(), "# nobody yet\n")
+	if want := "lists no members"; !strings.Contains(log.String(), want) {
+		t.Errorf("the log is %q, want %q in it", &log, want)
+	}
 }

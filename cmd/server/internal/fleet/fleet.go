@@ -109,6 +109,9 @@ func (f *Fleet) list(ctx context.Context, text string) *sync.WaitGroup {
 	for _, fault := range faults[:min(len(faults), maxFaults)] {
 		f.log.Warn("a line of the fleet is left out", "why", fault)
 	}
+	if len(listed) == 0 {
+		f.log.Warn("the fleet's file lists no members, so every player is refused")
+	}
 	if len(faults) > maxFaults {
 		f.log.Warn("more lines of the fleet are left out", "lines", len(faults)-maxFaults)
 	}
