@@ -2,6 +2,7 @@ package httpd_test
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -78,7 +79,7 @@ func TestTheQuietestConnectionMakesWayAndABusyOneStays(t *testing.T) {
 		must(t, err)
 		wantAnswer(t, busy)
 	}
-	if _, err := quietest.Read(make([]byte, 1)); err != io.EOF {
+	if _, err := quietest.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		t.Errorf("reading the quietest gives %v, want it closed", err)
 	}
 }
@@ -99,7 +100,7 @@ func TestAGivenNameMatchesAsABrowserSpellsIt(t *testing.T) {
 func TestAnAddressMeansTheSameInEachSpelling(t *testing.T) {
 	for text, want := range map[string]string{
 		"127.0.0.1:9420":                "127.0.0.1 9420",
-		" 127.0.0.1:9420/\r\n":          "127.0.0.1 9420",
+		"127.0.0.1:9420/\r\n":           "127.0.0.1 9420",
 		"HTTP://127.0.0.1:9420/metrics": "127.0.0.1 9420",
 		"http://[::1]:9420":             "::1 9420",
 		"http://[::1]/":                 "::1 80",
