@@ -148,22 +148,27 @@ func TestRecordingEndsOnceAsPlayersWereToldWheneverTheCrashComes(t *testing.T) {
 func TestRoundIsNotHandedOutBeforeACheckpointHoldsItsEnd(t *testing.T) {
 	for _, restarted := range []bool{false, true} {
 		setup, _ := kept(t, arenatest.Setup{Seed: 1, Round: 5500 * ms, Record: t.TempDir()})
+		finished := func() bool {
+			synctest.Wait() // for the recorder
+			for range (&replay.Archive{Dir: setup.Record}).Finished("") {
+				return true
+			}
+			return false
+		}
+		early := false
+		setup.Server.Hooks.Ticked = func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
+			early = early || !room.Committed() && finished()
+		}
 		arenatest.Play(t, setup, func(t *testing.T, a *arena) {
 			a.Enter("Ada", "lan")
 			a.Run(4500 * ms)
 			if restarted {
 				a.Server.Visit(func(netcode.Rules) { a.Rules.Restart() })
 			}
-			a.Await("the finished file", 5*time.Second, func() bool {
-				synctest.Wait() // for the recorder, while the room has not heard from the disk yet
-				for range (&replay.Archive{Dir: setup.Record}).Finished("") {
-					return true
-				}
-				return false
-			})
-			if !a.Room.Committed() {
-				t.Errorf("restarted=%t: the file is finished while the room waits for its checkpoint, want it to wait too", restarted)
-			}
+			a.Await("the finished file", 5*time.Second, finished)
 		})
+		if early {
+			t.Errorf("restarted=%t: the file was finished while the room waited for its checkpoint, want it to wait too", restarted)
+		}
 	}
 }

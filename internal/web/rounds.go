@@ -91,7 +91,11 @@ func (s *Site) serveRound(w http.ResponseWriter, r *http.Request) {
 	}
 	for path, info := range s.shared(r.PathValue("id")) {
 		allowTime(w)
-		data, release, err := s.list.copies.get(r.Context(), path, hosts.LinkFor(s.addrOf(r), info.Page))
+		page := hosts.LinkFor(s.addrOf(r), info.Page)
+		if s.isOnInternet(r) && page != s.config.URL { // the guest's own address may be hidden by a router
+			page = ""
+		}
+		data, release, err := s.list.copies.get(r.Context(), path, page)
 		if errors.Is(err, fs.ErrNotExist) {
 			break // it has just been removed, to make room
 		}

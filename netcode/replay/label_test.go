@@ -34,10 +34,11 @@ func FuzzLabel(f *testing.F) {
 	file, seed := contents(f, "testdata/server-v2.replay"), &coder{}
 	seed.label(fixture(f, labelledFixture).label)
 	f.Add(seed.buf)
-	chunks := int(mustRead(f, file).chunks[0].offset) - headSize
+	r := mustRead(f, file)
+	chunks := int(r.chunks[0].offset) - headSize
 	f.Fuzz(func(t *testing.T, label []byte) {
 		var block bytes.Buffer
-		newWriter(&block, mustRead(t, file).Meta).writeSized(blockLabel, &coder{buf: label})
+		newWriter(&block, r.Meta).writeSized(blockLabel, &coder{buf: label})
 		info := mustRead(t, slices.Concat(file[:chunks], block.Bytes(), file[chunks:])).Info()
 		if info.Truncated || info.Label != nil && len(info.Label.PasswordTags) > maxPasswordTags {
 			t.Errorf("got %+v, want a whole recording with at most %d tags", info, maxPasswordTags)
