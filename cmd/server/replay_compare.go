@@ -87,7 +87,8 @@ func compareShot(c replay.Comparison, files []string, recordings []*replay.Recor
 func printComparison(out io.Writer, shots []comparedShot) error {
 	var b strings.Builder
 	for _, s := range shots {
-		fmt.Fprintf(&b, "Shot %d by %s on tick %d\n", s.ID, s.ShooterName, s.Tick)
+		name := shotName(s.ID)
+		fmt.Fprintf(&b, "%s by %s on tick %d\n", strings.ToUpper(name[:1])+name[1:], s.ShooterName, s.Tick)
 		for i, v := range s.Views {
 			who := "the server"
 			if v.Seat != 0 {

@@ -88,7 +88,7 @@ func printShots(r *replay.Recording, out io.Writer, asJSON bool) error {
 		return json.NewEncoder(out).Encode(reports)
 	}
 	for _, s := range reports {
-		text := fmt.Sprintf("%8.2f s  shot %d by %s on tick %d. %s.\n", s.Seconds, s.ID, s.ShooterName, s.Tick, s.Explanation)
+		text := fmt.Sprintf("%8.2f s  %s by %s on tick %d. %s.\n", s.Seconds, shotName(s.ID), s.ShooterName, s.Tick, s.Explanation)
 		if _, err := io.WriteString(out, text+s.places()); err != nil {
 			return err
 		}
@@ -154,4 +154,12 @@ func targetOf(g *netcode.Game, shot *replay.Shot) *target {
 		t.Really = placeOf(p.Now)
 	}
 	return t
+}
+
+// shotName names a shot by its id. A trigger pull that fired nothing has none.
+func shotName(id uint64) string {
+	if id == 0 {
+		return "pull"
+	}
+	return fmt.Sprint("shot ", id)
 }
