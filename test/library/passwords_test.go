@@ -181,19 +181,24 @@ func TestPasswordIsProvedOverEveryLinkInATimeThatTheSeedDecides(t *testing.T) {
 	}
 }
 
-func TestProofOutlastsAnOutageAtEachOfItsSteps(t *testing.T) {
-	for outage := 10 * time.Millisecond; outage < 400*time.Millisecond; outage += 30 * time.Millisecond {
+// A client does not try again once its proof has gone, so the server must wait for each step afresh.
+func TestProofOutlastsTwoOutagesAtAnyOfItsSteps(t *testing.T) {
+	for between := 20 * time.Millisecond; between < 500*time.Millisecond; between += 30 * time.Millisecond {
 		synctest.Test(t, func(t *testing.T) {
 			config := walkers()
 			config.Password = "sesame"
 			w := nettest.New(t, 1, config)
 			p := w.Join(netcode.ClientConfig{Password: "sesame"}, link.Config{RTT: 60 * time.Millisecond})
-			w.Run(outage)
-			p.Link.SetUnplugged(true)
-			w.Run(3 * time.Second)
-			p.Link.SetUnplugged(false)
-			if !w.Until(10*time.Second, p.Live) {
-				t.Errorf("with an outage after %v the join gives %v, want a seat", outage, p.View.Status.Err)
+			unplug := func(after, length time.Duration) {
+				w.Run(after)
+				p.Link.SetUnplugged(true)
+				w.Run(length)
+				p.Link.SetUnplugged(false)
+			}
+			unplug(130*time.Millisecond, 2*time.Second) // the handshake is just done
+			unplug(between, 3500*time.Millisecond)
+			if !w.Until(8*time.Second, p.Live) {
+				t.Errorf("with %v between the outages the join gives %v, want a seat", between, p.View.Status.Err)
 			}
 		})
 	}
