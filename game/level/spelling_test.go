@@ -100,7 +100,7 @@ func TestTruthValuesMeanTheSameInEachSpellingOrAreNamed(t *testing.T) {
 		gate := `<objectgroup><object type="gate" x="30" y="30" width="10" height="30">` + property("Open", value) + `</object></objectgroup>`
 		return wantMap(t, tmx(gate), 0).Gates[0].Open
 	}
-	for yes, no := range map[string]string{"true": "false", "True": "False", " TRUE ": "FALSE", "1": "0", "yes": "no"} {
+	for yes, no := range map[string]string{"true": "false", "True": "False", "TRUE": " FALSE ", "1": "0", "yes": "no"} {
 		wantMap(t, tile("world", "Collides", yes), 1)
 		wantMap(t, tile("walls", "solid", no), 0, "has no walls")
 		if !gateIsOpen(yes) || gateIsOpen(no) {

@@ -58,13 +58,12 @@ func (p *Screen) sendRequests(asked input.Requests, toasts *toast.Queue) {
 	}
 }
 
-// submit reports whether the request is on its way.
-func (p *Screen) submit(r netcode.Request, toasts *toast.Queue) bool {
+// submit sends a request, or tells the player why it cannot.
+func (p *Screen) submit(r netcode.Request, toasts *toast.Queue) {
 	_, err := p.session.Client.Submit(r)
 	if err != nil {
 		toasts.Tell("Not sent: "+err.Error()+".", nil)
 	}
-	return err == nil
 }
 
 func (p *Screen) toggleReady(toasts *toast.Queue) {
