@@ -71,9 +71,9 @@ func TestSpectatorsDoNotSeeLivePositionsAfterARestore(t *testing.T) {
 					a.Run(2500 * ms)
 				}
 				a.Await("play to go on", 10*time.Second, func() bool { return !a.Truth().Round.Paused })
-				paused := time.Now()
+				took := a.Await("a picture", 10*time.Second, func() bool { return len(spy.View.Items) > 0 })
+				within(t, "seconds of play before there is a picture", took.Seconds(), 7.9, 8.3)
 				awaitPlay(a, spy)
-				within(t, "seconds of play before there is a picture", time.Since(paused).Seconds(), 7.9, 8.3)
 			})
 		})
 	}
@@ -83,12 +83,12 @@ func TestSpectatorsDoNotCatchUpInAStall(t *testing.T) {
 	setup := watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true})
 	setup.Server.Hitches = []link.Outage{{Start: 15 * time.Second, Length: 9 * time.Second}}
 	play(t, setup, func(t *testing.T, a *arena) {
-		a.Enter("Ada", "lan")
 		spy := spectate(a, "lan")
 		spyOn(t, a, spy)
-		a.Run(28 * time.Second)
-		awaitPlay(a, spy)
-		within(t, "seconds of play behind", float64(spy.Scene.Round.Seconds-a.Truth().Round.Seconds), 8, 18)
+		a.Run(15 * time.Second)
+		clockAtStall := a.Truth().Round.Seconds
+		a.Run(9*time.Second + 3*time.Second)
+		within(t, "seconds still to be shown before the stall, 3 s after it", float64(spy.Scene.Round.Seconds-clockAtStall), 4, 6)
 	})
 }
 

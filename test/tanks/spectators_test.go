@@ -147,3 +147,16 @@ func TestHeldTicksStopTheSpectatorsPictureAndKeepItsNews(t *testing.T) {
 		equal(t, "heard the news", slices.ContainsFunc(fan.events, func(e netcode.Event) bool { return e.Text == "in the pause" }), true)
 	})
 }
+
+func TestNewcomerIsNotPutInARoomThatOnlyPlaysOut(t *testing.T) {
+	configure := func(c *netcode.ServerConfig) { c.SpectatorDelay, c.MaxRooms = 10*time.Second, 2 }
+	play(t, field{Half: 20}, configure, func(t *testing.T, m *match) {
+		fan := m.spectate("lan")
+		m.visit(func(r *rules) { r.room.End() })
+		m.Run(time.Second)
+		ada := m.start(netcode.ClientConfig{}, "lan")
+		m.Await("the newcomer to join", time.Second, ada.Live)
+		equal(t, "the newcomer is in the room that has ended", ada.View.Status.Room == fan.View.Status.Room, false)
+		equal(t, "the spectator is still watching", fan.Live(), true)
+	})
+}
