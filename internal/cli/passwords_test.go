@@ -63,7 +63,7 @@ func TestPasswordThatIsEmptyOrNoTextIsRefusedWithTheReason(t *testing.T) {
 		{"-password-file", fileWith(t, "\ufeffTh\xe9\n"), "save it as UTF-8"},
 		{"-password-file", fileWith(t, "T\x00e\x00a\x00"), "save it as UTF-8"},
 		{"-password-file", fileWith(t, "one\ntwo\n"), "on one line"},
-		{"-password-file", fileWith(t, strings.Repeat("x", maxPasswordFile+1)), "larger than"},
+		{"-password-file", fileWith(t, strings.Repeat("x", maxPasswordFile+1)), "the limit"},
 	} {
 		if got, err := passwordOf(t, c.flag, c.value); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s %q gives %q, %v, want an error with %q", c.flag, c.value, got, err, c.want)
