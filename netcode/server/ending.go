@@ -1,16 +1,26 @@
 package server
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// This file is what follows Room.End: the players go at once, and the room stays until its spectators have seen the end.
+// This file is what follows Room.End: the players go once they have their results, and the room stays until its spectators have seen the end.
 
 // lastLook is for how long the last tick stays on show. In that time a poor link can repeat what it has lost.
 const lastLook = 2 * time.Second
+
+// mayFinish reports whether the last tick has been run, and there is no more reason to wait for the disk or the players.
+func (r *Room) mayFinish() bool {
+	if r.endedAt.IsZero() || !r.Committed() {
+		return false
+	}
+	owed := slices.ContainsFunc(r.seats.players, func(p *player) bool { return p.viewer != nil && len(p.announcements) > 0 })
+	return !owed || r.now.Sub(r.endedAt) >= lastLook
+}
 
 // finish ends the match. Unless someone is watching, that closes the room.
 func (r *Room) finish() {

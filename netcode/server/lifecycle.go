@@ -30,7 +30,7 @@ func (r *Room) advance(now time.Time) (next time.Time, open bool) {
 				return
 			}
 			r.turn(due)
-			if r.ending && r.Committed() {
+			if r.mayFinish() {
 				r.finish()
 			} else if r.seats.bots() == len(r.seats.players) && r.gallery == nil && r.vacant() {
 				r.close(now, core.ErrShutdown, nil)
@@ -111,8 +111,9 @@ func (r *Room) Draining() bool { return r.site.draining.Load() }
 // Suspended reports whether the room is closing only to go on under the next server: see [Server.Suspend].
 func (r *Room) Suspended() bool { return r.keeper.suspended }
 
-// End ends the match after this tick. Its players are told that the server has shut down. The room closes then, or once its
-// spectators have seen that tick; meanwhile it takes nobody new, and counts toward Config.MaxRooms.
+// End ends the match after this tick. Its players are told that the server has shut down, once they have what was announced
+// to them or two seconds have passed. The room closes then, or once its spectators have seen that tick; meanwhile it takes
+// nobody new, and counts toward Config.MaxRooms.
 func (r *Room) End() { r.ending = true }
 
 // open starts the game in the room: afresh, or from a checkpoint unless that is nil.

@@ -22,7 +22,22 @@ type lounge struct {
 	t      *testing.T
 	opened int           // rooms
 	room   *netcode.Room // that opened last
+	onTick func()        // if set, it is the rules' Tick
 }
+
+type loungeRules struct {
+	netcode.BaseRules
+	lounge *lounge
+}
+
+func (r loungeRules) Tick([]*netcode.Verdict) {
+	if r.lounge.onTick != nil {
+		r.lounge.onTick()
+	}
+}
+
+func (loungeRules) Checkpoint() ([]byte, error)       { return nil, nil }
+func (loungeRules) Restore([]byte, schema.Tick) error { return nil }
 
 type stillModel struct{}
 
@@ -44,7 +59,7 @@ func openLounge(t *testing.T, config netcode.ServerConfig, story func(*lounge)) 
 		config.NewRules = func(room *netcode.Room) netcode.Rules {
 			l.room = room
 			l.opened++
-			return netcode.BaseRules{}
+			return loungeRules{lounge: l}
 		}
 		l.World = nettest.New(t, 1, config)
 		story(l)

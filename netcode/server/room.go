@@ -30,6 +30,7 @@ type Room struct {
 
 	mu             sync.Mutex // held for each turn
 	closed, ending bool
+	endedAt        time.Time // when its last tick was run; zero until then
 	now            time.Time
 	log            *slog.Logger // nil until it is needed
 	rules          Rules        // nil until the room is opened

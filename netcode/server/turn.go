@@ -20,7 +20,7 @@ func (r *Room) turn(due schema.Tick) {
 	if r.rules == nil {
 		r.open(nil)
 	}
-	if late > maxCatchUp {
+	if late > maxCatchUp && r.endedAt.IsZero() {
 		r.skipTo(due-1, late)
 	}
 
@@ -39,8 +39,11 @@ func (r *Room) turn(due schema.Tick) {
 	}
 	r.attendSpectators()
 
-	for r.sim.state.Tick < due {
+	for r.sim.state.Tick < due && r.endedAt.IsZero() {
 		r.tick()
+		if r.ending {
+			r.endedAt = r.now
+		}
 	}
 
 	r.health.LateMillis = max(r.health.LateMillis, late.Milliseconds())
