@@ -78,6 +78,9 @@ func (d *directory) makeWay(room string) *listing {
 	var idler tokenHash
 	var longest time.Time
 	for _, l := range d.rooms {
+		if l.people > d.site.config.MaxPlayers { // it was restored under a lower limit, so one fewer frees no seat
+			continue
+		}
 		for token, since := range l.idleSince {
 			earlier := cmp.Or(since.Compare(longest), bytes.Compare(token[:], idler[:])) < 0
 			if (found == nil || earlier) && l.suits(room) {

@@ -243,3 +243,22 @@ func TestIdlePlayerStaysIfASeatIsFreeOrTheyWakeUp(t *testing.T) {
 		l.expect("the sleeper", sleeper, nil)
 	})
 }
+
+func TestIdlePlayerIsNotRemovedForANewcomerWhoWouldStillNotFit(t *testing.T) {
+	config := netcode.ServerConfig{MaxPlayers: 2, MaxIdle: 5 * time.Second, Checkpoints: t.TempDir(), Key: netcode.NewKey()}
+	openLounge(t, config, func(l *lounge) {
+		const guest = "198.51.100.2"
+		sleepers := []*nettest.Player{l.knock(guest, netcode.ClientConfig{}), l.knock(guest, netcode.ClientConfig{})}
+		l.Run(time.Second)
+		smaller := l.Config()
+		smaller.MaxPlayers = 1
+		l.Restart(smaller)
+		l.Run(10 * time.Second)
+		l.expect("a newcomer", l.knock(guest, netcode.ClientConfig{}), netcode.ErrFull)
+		l.expect("a second newcomer", l.knock(guest, netcode.ClientConfig{}), netcode.ErrFull)
+		l.Run(time.Second)
+		for _, p := range sleepers {
+			l.expect("an idle player", p, nil)
+		}
+	})
+}
