@@ -329,6 +329,12 @@ func (d *directory) people() (n int, open bool) {
 	return n, d.closed == 0 && !d.site.draining.Load()
 }
 
+func (d *directory) isClosed() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.closed != 0
+}
+
 // close refuses everyone from now on, and returns the rooms that are still open.
 func (d *directory) close(reason core.Reason) []*Room {
 	d.mu.Lock()

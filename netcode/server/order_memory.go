@@ -3,10 +3,16 @@ package server
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"sync"
 )
 
 // This file keeps what an order has done through a crash.
+
+var (
+	errNoFolder = errors.New("the server could not open their folder")
+	errStopping = errors.New("the server is stopping, so the order may not have been carried out")
+)
 
 // OrderMemory is what orders have changed outside any room, such as the settings that the next room opens with. With
 // Config.Checkpoints it is saved before each order is answered, and restored after a crash or [Server.Suspend], however
@@ -48,6 +54,9 @@ func (s *Server) saveOrders() error {
 	}
 	s.orders.mu.Lock()
 	defer s.orders.mu.Unlock()
+	if s.stopped.Load() { // the folder may be the next server's by now
+		return errStopping
+	}
 	data, err := s.config.Orders.SaveOrders()
 	if err != nil || bytes.Equal(data, s.orders.data) {
 		return err
@@ -61,8 +70,11 @@ func (s *Server) saveOrders() error {
 
 // keepOrder returns once the disk has all that an order may have changed.
 func (s *Server) keepOrder() error {
-	if s.checkpoints == nil {
+	if s.config.Checkpoints == "" || s.config.Route != nil {
 		return nil
+	}
+	if s.checkpoints == nil {
+		return errNoFolder
 	}
 	// The rooms come second: one that is restored may take up the settings.
 	saveErr := s.saveOrders()
@@ -73,5 +85,8 @@ func (s *Server) keepOrder() error {
 		writes.Go(func() { errs[i] = r.checkpointNow() })
 	}
 	writes.Wait()
+	if s.directory.isClosed() { // its rooms may have gone before the order reached them
+		return errStopping
+	}
 	return cmp.Or(saveErr, cmp.Or(errs...))
 }

@@ -40,7 +40,11 @@ func (s *Server) obey(from string, order []string) (answer string, err error) {
 	if err != nil {
 		return answer, err
 	}
-	if unkept := s.keepOrder(); unkept != nil {
+	unkept := s.keepOrder()
+	if errors.Is(unkept, errStopping) {
+		return "", unkept
+	}
+	if unkept != nil {
 		answer += "\nCheckpoints are failing, so a crash would undo any change: " + unkept.Error()
 	}
 	return answer, nil

@@ -262,6 +262,8 @@ func (s *Server) stop(now time.Time, reason core.Reason) {
 	if s.checkpoints == nil || s.stopped.Swap(true) {
 		return
 	}
+	s.orders.mu.Lock() // a write that has begun must not come after this
+	defer s.orders.mu.Unlock()
 	if reason == core.ErrShutdown {
 		s.checkpoints.RemoveOrders()
 	}
