@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/internal/words"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 var errMalformed = errors.New("its contents make no sense")
@@ -40,6 +41,25 @@ type coder struct {
 
 // since2 reports whether the file has what version 2 of the format added.
 func (c *coder) since2() bool { return Version-c.behind >= 2 }
+
+// since3 reports whether the file has what version 3 of the format added.
+func (c *coder) since3() bool { return Version-c.behind >= 3 }
+
+// maxFields returns how many fields a kind may have in the file's version of the format.
+func (c *coder) maxFields() int {
+	if c.since3() {
+		return schema.MaxFields
+	}
+	return 16
+}
+
+// maxControls returns how many controls an input may have in the file's version of the format.
+func (c *coder) maxControls() int {
+	if c.since3() {
+		return schema.MaxControls
+	}
+	return 8
+}
 
 func (c *coder) require(ok bool) bool {
 	c.failed = c.failed || !ok

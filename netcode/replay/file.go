@@ -177,14 +177,14 @@ func (c *coder) header(h *header) {
 	list(c, &g.Schema.Kinds, schema.MaxKinds, func(k *schema.Kind) {
 		c.text(&k.Name)
 		ranged(c, &k.Role, schema.Abstract, schema.Avatar)
-		list(c, &k.Fields, schema.MaxFields, c.field)
+		list(c, &k.Fields, c.maxFields(), c.field)
 		if c.since2() {
 			whole(c, &k.Carrier)
 			c.flag(&k.Contested)
 			c.forecast(&k.Forecast)
 		}
 	})
-	list(c, &g.Schema.Controls, schema.MaxControls, func(k *schema.Control) {
+	list(c, &g.Schema.Controls, c.maxControls(), func(k *schema.Control) {
 		c.text(&k.Name)
 		whole(c, &k.Min)
 		whole(c, &k.Max)

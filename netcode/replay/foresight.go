@@ -97,9 +97,9 @@ func foreseeSeats(s *schema.Schema) foresight {
 }
 
 func (c *coder) forecast(f *schema.Forecast) {
-	field := func(i *int) { ranged(c, i, 0, schema.MaxFields-1) }
-	list(c, &f.Timers, schema.MaxFields, field)
-	list(c, &f.Axes, schema.MaxFields, func(a *schema.Axis) {
+	field := func(i *int) { ranged(c, i, 0, c.maxFields()-1) }
+	list(c, &f.Timers, c.maxFields(), field)
+	list(c, &f.Axes, c.maxFields(), func(a *schema.Axis) {
 		field(&a.Place)
 		field(&a.Speed)
 		whole(c, &a.Keep)
