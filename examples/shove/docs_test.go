@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -10,13 +9,7 @@ import (
 
 func TestTheGuideQuotesThisCode(t *testing.T) {
 	indents := regexp.MustCompile(`(?m)^\t+|\r`)
-	read := func(path string) string {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return indents.ReplaceAllString(string(data), "")
-	}
+	read := func(path string) string { return indents.ReplaceAllString(readFile(t, path), "") }
 	var code strings.Builder
 	files, _ := filepath.Glob("*.go") // the pattern is sound
 	for _, file := range files {

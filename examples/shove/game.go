@@ -8,7 +8,19 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-const ring, radius, pillar = 9.0, 0.5, 2.0 // metres
+// Sizes, in metres.
+const (
+	ring   = 9.0 // the radius of the floor
+	radius = 0.5 // of a puck
+	pillar = 2.0 // the width of the square in the middle
+)
+
+const (
+	thrust      = 14.0 // newtons
+	boltSpeed   = 14.0 // metres a second
+	reloadTicks = 30
+	fuseTicks   = 60
+)
 
 type puck struct {
 	typed.Body
@@ -34,52 +46,80 @@ type words struct {
 	Text string `net:"max=60"`
 }
 
+var puckBody = physics.Def{Shape: physics.Circle(radius), Mass: 1, Damping: 2, Bounce: 0.8, Upright: true}
+
 var (
 	def   = typed.New[input]("shove/2")
-	pucks = typed.Kind[puck](def, "puck", schema.Avatar,
-		typed.Solid(physics.Def{Shape: physics.Circle(radius), Mass: 1, Damping: 2, Bounce: 0.8, Upright: true}))
+	pucks = typed.Kind[puck](def, "puck", schema.Avatar, typed.Solid(puckBody))
 	bolts = typed.Kind[bolt](def, "bolt", schema.Prop, typed.PerSeat(4))
 	say   = typed.Request[words](def, "say")
 	said  = typed.Event[words](def)
 )
 
 func newGame() *netcode.Game {
-	return def.Game(netcode.Game{Reach: 2*radius + 0.1, Speed: 7, NewModel: func([]byte) (netcode.Model, error) {
-		return model{def.Physics(physics.Box(pillar, pillar))}, nil
-	}})
+	return def.Game(netcode.Game{Reach: 2*radius + 0.1, Speed: 7, NewModel: newModel})
 }
 
 type model struct{ *rigid.World }
 
+func newModel(setup []byte) (netcode.Model, error) {
+	wall := physics.Box(pillar, pillar)
+	return model{def.Physics(wall)}, nil
+}
+
 func (m model) Move(step *netcode.Step) {
 	for e, b := range bolts.All(step.State) {
-		thrower := func(other *schema.Entity) bool { return other.Owner == e.Owner }
-		if b.Fuse--; m.Fly(step, e, physics.Flight{Bounce: 1}, thrower).Body != nil || b.Fuse == 0 {
+		isThrower := func(other *schema.Entity) bool { return other.Owner == e.Owner }
+		flight := m.Fly(step, e, physics.Flight{Bounce: 1}, isThrower)
+		b.Fuse--
+		if flight.Body != nil || b.Fuse == 0 {
 			step.Remove(e.ID)
 		}
 	}
 	m.Step(step, drive)
 }
 
+// drive returns the force on a solid body.
 func drive(step *netcode.Step, e *schema.Entity) physics.Vec {
 	p := pucks.Of(e)
-	p.Reload = max(p.Reload-1, 0)
-	if in, known := def.Input(step, e.Owner); known {
-		p.GoX, p.GoY, p.Cloaked = in.GoX, in.GoY, typed.FlagOf(in.Cloak && p.Reload == 0)
-		if (in.Fire || in.Throw) && p.Reload > 0 {
-			step.Refuse(e.Owner, "reloading")
-		} else if in.Fire || in.Throw {
-			if p.Reload = 30; in.Throw {
-				bolts.Spawn(step, e.Owner, bolt{typed.Launch(p.At(), physics.Heading(in.Aim).Scale(14)), 60})
-			}
-		}
+	if p == nil {
+		return physics.Vec{} // only pucks have an engine
 	}
-	return physics.Vec{X: float64(p.GoX), Y: float64(p.GoY)}.Unit().Scale(14) // newtons
+	if p.Reload > 0 {
+		p.Reload--
+	}
+	in, known := def.Input(step, e.Owner)
+	if known {
+		p.GoX = in.GoX
+		p.GoY = in.GoY
+		p.Cloaked = typed.FlagOf(in.Cloak && p.Reload == 0)
+		attack(step, e.Owner, p, in)
+	}
+	way := physics.Vec{X: float64(p.GoX), Y: float64(p.GoY)}
+	return way.Unit().Scale(thrust)
 }
 
-func (m model) Trace(items []netcode.Item, shooter schema.Seat, packed schema.Input) (ray netcode.Trace) {
-	if in := def.Unpack(packed); !in.Throw {
-		ray = m.Cast(items, shooter, physics.Heading(in.Aim).Scale(2*ring))
+// attack starts a shot or a throw, if the input has one.
+func attack(step *netcode.Step, seat schema.Seat, p *puck, in input) {
+	if !in.Fire && !in.Throw {
+		return
 	}
-	return ray
+	if p.Reload > 0 {
+		step.Refuse(seat, "reloading")
+		return
+	}
+	p.Reload = reloadTicks
+	if in.Throw {
+		velocity := physics.Heading(in.Aim).Scale(boltSpeed)
+		bolts.Spawn(step, seat, bolt{Body: typed.Launch(p.At(), velocity), Fuse: fuseTicks})
+	}
+}
+
+func (m model) Trace(items []netcode.Item, shooter schema.Seat, packed schema.Input) netcode.Trace {
+	in := def.Unpack(packed)
+	if in.Throw {
+		return netcode.Trace{} // a bolt is judged where it lands
+	}
+	ray := physics.Heading(in.Aim).Scale(2 * ring)
+	return m.Cast(items, shooter, ray)
 }

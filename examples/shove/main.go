@@ -36,23 +36,35 @@ func run(ctx context.Context) error {
 		return err
 	}
 	config := newServer(*data)
-	bots := sim.Config{Server: config, Client: netcode.ClientConfig{Game: newGame()}, NewPilot: newBot, Players: 3, Link: over, Duration: *measure}
-	if *measure > 0 {
-		report, err := sim.Run(ctx, bots)
-		if err == nil {
-			fmt.Print(report)
-		}
-		return err
+	bots := sim.Config{
+		Server:   config,
+		Client:   netcode.ClientConfig{Game: newGame()},
+		NewPilot: newBot,
+		Players:  3,
+		Link:     over,
 	}
-	if *connect == "" {
+	if *measure > 0 {
+		bots.Duration = *measure
+		report, err := sim.Run(ctx, bots)
+		if err != nil {
+			return err
+		}
+		fmt.Print(report)
+		return nil
+	}
+
+	address := *connect
+	if address == "" {
 		config.Log = slog.Default()
 		server, err := netcode.Listen(*listen, config)
 		if err != nil {
 			return err
 		}
 		defer server.Close()
-		*connect, bots.Connect, bots.Duration = server.Addr().String(), server.Addr().String(), 24*time.Hour
+		address = server.Addr().String()
+		bots.Connect = address
+		bots.Duration = 24 * time.Hour
 		go func() { log.Println(sim.Run(ctx, bots)) }()
 	}
-	return play(ctx, config.Game, *connect, link.New(over, 1, time.Now()))
+	return play(ctx, config.Game, address, link.New(over, 1, time.Now()))
 }

@@ -9,7 +9,11 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-const shove, cloakRange = 9.0, 4.0 // newton-seconds and metres
+const (
+	shove      = 9.0 // newton-seconds
+	cloakRange = 4.0 // metres
+	maxCoins   = 999
+)
 
 type rules struct {
 	netcode.Observer
@@ -18,47 +22,77 @@ type rules struct {
 }
 
 func newServer(recordings string) netcode.ServerConfig {
-	game, archive := newGame(), &replay.Archive{Dir: recordings}
-	return netcode.ServerConfig{Game: game, NewRules: func(room *netcode.Room) netcode.Rules {
-		return &rules{archive.Follow(room, replay.Meta{Game: game, Title: "the ring"}), room, room.Model().(model)}
-	}}
+	game := newGame()
+	archive := &replay.Archive{Dir: recordings}
+	newRules := func(room *netcode.Room) netcode.Rules {
+		return &rules{
+			Observer: archive.Follow(room, replay.Meta{Game: game, Title: "the ring"}),
+			room:     room,
+			model:    room.Model().(model),
+		}
+	}
+	return netcode.ServerConfig{Game: game, NewRules: newRules}
 }
-
-func (r *rules) puck(seat schema.Seat) *puck { return pucks.For(r.room.State(), seat) }
 
 func (r *rules) Join(seat schema.Seat) {
-	pucks.Spawn(r.room, seat, puck{Body: typed.BodyAt(physics.Heading(2.4*float64(seat)).Scale(ring/2), 0)})
+	bearing := 2.4 * float64(seat) // radians, which spread any number of seats round the ring
+	start := physics.Heading(bearing).Scale(ring / 2)
+	pucks.Spawn(r.room, seat, puck{Body: typed.BodyAt(start, 0)})
 }
+
 func (r *rules) Away(seat schema.Seat)   { r.puck(seat).Away = typed.FlagOf(true) }
 func (r *rules) Resume(seat schema.Seat) { r.puck(seat).Away = typed.FlagOf(false) }
 func (r *rules) Leave(seat schema.Seat)  { r.room.Remove(pucks.ID(seat)) }
 
+func (r *rules) puck(seat schema.Seat) *puck { return pucks.For(r.room.State(), seat) }
+
 func (r *rules) Tick(fired []*netcode.Verdict) {
 	for _, v := range fired {
 		if !v.Impact {
-			v.Trace = r.model.Trace(r.room.Rewind(v), v.Shooter, v.Input)
+			seen := r.room.Rewind(v)
+			v.Trace = r.model.Trace(seen, v.Shooter, v.Input)
 		}
-		if target := rigid.Struck(r.room.State(), &v.Trace); target != nil && !pucks.Of(target).Away.On() {
-			r.model.Push(target, physics.Vec(v.Trace.To).Sub(physics.Vec(v.Trace.From)).Unit().Scale(shove))
-			if shooter := r.puck(v.Shooter); shooter != nil {
-				shooter.Coins = min(shooter.Coins+1, 999)
-			}
-		}
+		r.applyHit(v)
 	}
 	for e, p := range pucks.All(r.room.State()) {
-		if p.At().Len() > ring && !p.Away.On() {
+		fallen := p.At().Len() > ring
+		if fallen && !p.Away.On() {
 			r.Join(e.Owner)
 		}
 	}
 }
 
+// applyHit shoves the puck that was hit, if any, and pays the shooter.
+func (r *rules) applyHit(v *netcode.Verdict) {
+	target := rigid.Struck(r.room.State(), &v.Trace)
+	victim := pucks.Of(target) // nil for a miss, and for any other kind
+	if victim == nil || victim.Away.On() {
+		return
+	}
+	way := physics.Vec(v.Trace.To).Sub(physics.Vec(v.Trace.From))
+	r.model.Push(target, way.Unit().Scale(shove))
+
+	shooter := r.puck(v.Shooter) // nil if they have left while their bolt flew
+	if shooter != nil && shooter.Coins < maxCoins {
+		shooter.Coins++
+	}
+}
+
 func (r *rules) Sees(seat schema.Seat, e *schema.Entity) bool {
 	p := pucks.Of(e)
-	return p == nil || !p.Cloaked.On() || p.At().Dist(r.puck(seat).At()) < cloakRange
+	if p == nil || !p.Cloaked.On() {
+		return true
+	}
+	viewer := r.puck(seat)
+	return p.At().Dist(viewer.At()) < cloakRange
 }
 
 func (r *rules) Handle(seat schema.Seat, request netcode.Request) (refusal string) {
-	if line, ok := say.Read(request); !ok || said.Tell(r.room, netcode.Event{Seat: seat}, line) != nil {
+	line, ok := say.Read(request)
+	if !ok {
+		return "that is no line of chat"
+	}
+	if err := said.Tell(r.room, netcode.Event{Seat: seat}, line); err != nil {
 		return "that cannot be said"
 	}
 	return ""

@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/sim"
+	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -47,7 +48,9 @@ func id(p *nettest.Player) schema.ID { return pucks.ID(p.View.Status.Seat) }
 func (d *duel) puck(p *nettest.Player) *puck { return pucks.Get(d.state, id(p)) }
 
 func (d *duel) aim() float64 {
-	return physics.Vec(d.a.View.Item(id(d.b)).At()).Sub(physics.Vec(d.a.View.Item(id(d.a)).At())).Angle()
+	from := physics.Vec(d.a.View.Item(id(d.a)).At())
+	to := physics.Vec(d.a.View.Item(id(d.b)).At())
+	return to.Sub(from).Angle()
 }
 
 // shoot has a fire at where they see b, and returns whether that earned a coin.
@@ -62,7 +65,9 @@ func TestAKeyMovesThePuckBeforeTheServerKnows(t *testing.T) {
 	inDuel(t, func(t *testing.T, d *duel) {
 		d.a.Input = def.Pack(input{GoX: 1})
 		d.Run(60 * time.Millisecond)
-		if shown, truth := d.a.View.Item(id(d.a)).At().X, d.puck(d.a).At().X; shown <= -4 || truth != -4 {
+		shown := d.a.View.Item(id(d.a)).At().X
+		truth := d.puck(d.a).At().X
+		if shown <= -4 || truth != -4 {
 			t.Errorf("the player is shown at %g, and the server has them at %g", shown, truth)
 		}
 	})
@@ -126,7 +131,8 @@ func TestBotsOnABadLinkMeetNothingUnexplained(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var tally sim.Tally
 		var audit sim.Audit
-		server, client := newServer(t.TempDir()), netcode.ClientConfig{Game: newGame()}
+		server := newServer(t.TempDir())
+		client := netcode.ClientConfig{Game: newGame()}
 		server.Strict = true
 		audit.WatchServer(&server)
 		audit.WatchClient(&client)
@@ -136,12 +142,14 @@ func TestBotsOnABadLinkMeetNothingUnexplained(t *testing.T) {
 		var clients []*netcode.Client
 		for seed := range uint64(4) {
 			p := w.Join(client, link.Config{RTT: 150 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.05})
-			p.Pilot, clients = newBot(seed), append(clients, p.Client)
+			p.Pilot = newBot(seed)
+			clients = append(clients, p.Client)
 		}
 		w.Run(15 * time.Second)
 		r := tally.Report(clients, 15*time.Second)
-		if r.Corrections.ByCause.Contact == 0 || r.Corrections.ByCause.Unexplained > 0 || r.Shots.Confirmed < 5 || len(audit.Violations()) > 0 {
-			t.Errorf("%v%q", r, audit.Violations())
+		causes := r.Corrections.ByCause
+		if causes.Contact == 0 || causes.Unexplained > 0 || r.Shots.Confirmed < 5 || len(audit.Violations()) > 0 {
+			t.Errorf("want some contacts, five hits, and nothing unexplained or violated; got %v%q", r, audit.Violations())
 		}
 	})
 }
@@ -150,7 +158,8 @@ func TestABoltFliesAndShoves(t *testing.T) {
 	inDuel(t, func(t *testing.T, d *duel) {
 		d.a.Input = def.Pack(input{Throw: true, Aim: d.aim()})
 		d.Run(time.Second)
-		if shots := d.b.View.Shots; len(shots) != 1 || !shots[0].Verdict.Impact || d.puck(d.a).Coins != 1 || d.puck(d.b).At().X < 5 {
+		shots := d.b.View.Shots
+		if len(shots) != 1 || !shots[0].Verdict.Impact || d.puck(d.a).Coins != 1 || d.puck(d.b).At().X < 5 {
 			t.Errorf("the target is at %v, and was told of %+v", d.puck(d.b).At(), shots)
 		}
 	})
@@ -167,8 +176,39 @@ func TestWordsReachEveryone(t *testing.T) {
 		if _, err := say.Send(d.a.Client, words{"hello"}); err != nil {
 			t.Fatal(err)
 		}
-		if d.Run(time.Second); !slices.Equal(heard, []string{"hello"}) {
-			t.Errorf("heard %q", heard)
+		d.Run(time.Second)
+		if !slices.Equal(heard, []string{"hello"}) {
+			t.Errorf("heard %q, want hello", heard)
 		}
 	})
+}
+
+// crates are what a reader of the guide is likely to add first. They come last, and exist only in these tests.
+var crates = typed.Kind[struct{ typed.Body }](def, "crate", schema.Prop, typed.Solid(puckBody))
+
+func TestASecondSolidKindStopsAShotAndEarnsNoCoin(t *testing.T) {
+	inDuel(t, func(t *testing.T, d *duel) {
+		const crateID = 1 + 5*schema.ID(schema.MaxSeat) // after the pucks and the bolts
+		crate := d.state.Put(schema.Entity{ID: crateID, Kind: crates.Index()})
+		crates.Of(crate).Body = typed.BodyAt(physics.Vec{X: 0, Y: -4}, 0)
+		d.Run(time.Second)
+		if d.shoot() {
+			t.Error("the shot earned a coin")
+		}
+		if got := d.a.View.Shots[0].Verdict.Trace.Hit; got != crateID {
+			t.Errorf("the shot hit entity %d, want the crate, %d", got, crateID)
+		}
+	})
+}
+
+// The first release's checkpoints do not say how their entities are laid out, so the same declarations must give the same.
+func TestTheGameHasTheFingerprintOfTheFirstRelease(t *testing.T) {
+	const want uint64 = 0x1440bdf97cea6a3
+	game := newGame()
+	withoutCrates := *game.Schema
+	withoutCrates.Kinds = withoutCrates.Kinds[:crates.Index()]
+	game.Schema = &withoutCrates
+	if got := game.Fingerprint(); got != want {
+		t.Errorf("got %#x, want %#x", got, want)
+	}
 }

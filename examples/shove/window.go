@@ -30,7 +30,8 @@ func play(ctx context.Context, game *netcode.Game, address string, over *link.Li
 		return err
 	}
 	defer dialed.Close()
-	w := &window{client: dialed.Client, overlay: overlay.New(overlay.Config{Game: game, Client: dialed.Client, Link: over})}
+	w := &window{client: dialed.Client}
+	w.overlay = overlay.New(overlay.Config{Game: game, Client: w.client, Link: over})
 	w.overlay.Open = true
 	ebiten.SetWindowTitle("Shove: WASD moves, a click shoots, E throws, C cloaks, T taunts")
 	ebiten.SetWindowSize(width, height)
@@ -39,11 +40,15 @@ func play(ctx context.Context, game *netcode.Game, address string, over *link.Li
 }
 
 func (w *window) Update() error {
-	ui, now := &w.ui, time.Now()
+	now := time.Now()
+	ui := &w.ui
 	ui.Begin(w.poller.Poll(now, 1), width, height, 1)
 	defer ui.End()
 	area := w.overlay.PlayArea(ui.Bounds())
 	camera := paint.Camera{Area: area, Zoom: area.H / (2*ring + 2)}
+	if ui.Key(ebiten.KeyT) {
+		_, _ = say.Send(w.client, words{"Mind the edge!"}) // it fails only while the connection is down
+	}
 	w.client.SetInput(now, def.Pack(w.input(camera)))
 	view := w.client.Render(now)
 	w.history = w.history.Add(w.client.Capture())
@@ -52,39 +57,71 @@ func (w *window) Update() error {
 	return view.Status.Err
 }
 
+// input reads the keys and the mouse.
 func (w *window) input(camera paint.Camera) input {
-	held := func(key ebiten.Key) int32 { return map[bool]int32{true: 1}[ebiten.IsKeyPressed(key)] }
-	ui, shown := &w.ui, w.history.Last()
-	me, _ := pucks.Read(shown.Item(pucks.ID(shown.Status.Seat)))
-	in := input{GoX: held(ebiten.KeyD) - held(ebiten.KeyA), GoY: held(ebiten.KeyS) - held(ebiten.KeyW), Cloak: held(ebiten.KeyC) > 0}
-	if in.Fire, in.Throw = ui.Input.Pressed && camera.Area.Holds(ui.Input.Mouse), ui.Key(ebiten.KeyE); in.Fire || in.Throw {
-		in.Aim, _ = camera.ToCanvas(me.At().X, me.At().Y).Toward(ui.Input.Mouse)
+	mouse := w.ui.Input.Mouse
+	in := input{
+		GoX:   axis(ebiten.KeyA, ebiten.KeyD),
+		GoY:   axis(ebiten.KeyW, ebiten.KeyS),
+		Fire:  w.ui.Input.Pressed && camera.Area.Holds(mouse),
+		Throw: w.ui.Key(ebiten.KeyE),
+		Cloak: ebiten.IsKeyPressed(ebiten.KeyC),
 	}
-	if ui.Key(ebiten.KeyT) {
-		_, _ = say.Send(w.client, words{"Mind the edge!"}) // it fails only while the connection is down
+	if in.Fire || in.Throw {
+		shown := w.history.Last()
+		me, _ := pucks.Read(shown.Item(pucks.ID(shown.Status.Seat)))
+		muzzle := camera.ToCanvas(me.At().X, me.At().Y)
+		in.Aim, _ = muzzle.Toward(mouse)
 	}
 	return in
 }
 
-func draw(c *paint.Canvas, camera paint.Camera, h overlay.History) {
-	at, m, f := func(p netcode.Point) paint.Point { return camera.ToCanvas(p.X, p.Y) }, camera.Zoom, h.Last()
+// axis returns -1, 0 or 1 for two keys that oppose each other.
+func axis(less, more ebiten.Key) int32 {
+	var sum int32
+	if ebiten.IsKeyPressed(less) {
+		sum--
+	}
+	if ebiten.IsKeyPressed(more) {
+		sum++
+	}
+	return sum
+}
+
+func draw(c *paint.Canvas, camera paint.Camera, history overlay.History) {
+	const beamTicks = 15
+	frame := history.Last()
+	metre := camera.Zoom
+	onCanvas := func(p netcode.Point) paint.Point { return camera.ToCanvas(p.X, p.Y) }
+
 	c.Fill(camera.Area, 0, paint.Night)
-	c.Disc(camera.Area.Centre(), ring*m, paint.Raised)
-	c.Box(camera.Area.Centre(), pillar*m, pillar*m, 0, 0, 0, paint.Faint)
-	for _, s := range f.Shots {
-		c.Line(at(s.Seen.From), at(s.Seen.To), 2, paint.Bright.Fade(1-(f.Predicted-float64(s.Tick))/15))
+	c.Disc(camera.Area.Centre(), ring*metre, paint.Raised)
+	c.Box(camera.Area.Centre(), pillar*metre, pillar*metre, 0, 0, 0, paint.Faint)
+	for _, shot := range frame.Shots {
+		age := frame.Predicted - float64(shot.Tick)
+		c.Line(onCanvas(shot.Seen.From), onCanvas(shot.Seen.To), 2, paint.Bright.Fade(1-age/beamTicks))
 	}
-	for it := range bolts.Drawn(f.Items) {
-		c.Disc(at(it.At()), 0.15*m, paint.Amber.Fade(1-it.Fade))
+	for it := range bolts.Drawn(frame.Items) {
+		c.Disc(onCanvas(it.At()), 0.15*metre, paint.Amber.Fade(1-it.Fade))
 	}
-	for it, p := range pucks.Drawn(f.Items) {
-		colour := map[bool]paint.Colour{true: paint.Cyan, false: paint.Orange}[it.Owner == f.Status.Seat]
-		c.Disc(at(it.At()), radius*m, colour.Fade(map[bool]float64{true: 0.4, false: 1}[p.Cloaked.On() || p.Away.On()]))
-		c.Text(fmt.Sprint(p.Coins), at(it.At()).Add(radius*m+3, 0), paint.Strong(14, paint.Amber))
+	for it, p := range pucks.Drawn(frame.Items) {
+		colour := paint.Orange
+		if it.Owner == frame.Status.Seat {
+			colour = paint.Cyan
+		}
+		if p.Cloaked.On() || p.Away.On() {
+			colour = colour.Fade(0.4)
+		}
+		centre := onCanvas(it.At())
+		c.Disc(centre, radius*metre, colour)
+		c.Text(fmt.Sprint(p.Coins), centre.Add(radius*metre+3, 0), paint.Strong(14, paint.Amber))
 	}
-	for e := range h.Events(2 * time.Second) {
-		if line, ok := said.Read(e); ok && f.Item(pucks.ID(e.Seat)) != nil {
-			c.Text(line.Text, at(f.Item(pucks.ID(e.Seat)).At()).Add(0, -m), paint.Plain(14, paint.Bright).Aligned(paint.Middle))
+	for e := range history.Events(2 * time.Second) {
+		line, ok := said.Read(e)
+		speaker := frame.Item(pucks.ID(e.Seat))
+		if ok && speaker != nil {
+			above := onCanvas(speaker.At()).Add(0, -metre)
+			c.Text(line.Text, above, paint.Plain(14, paint.Bright).Aligned(paint.Middle))
 		}
 	}
 }
