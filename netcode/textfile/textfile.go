@@ -3,6 +3,7 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,11 +16,14 @@ import (
 // ErrTooLarge is what [errors.Is] finds in the error for a file that is over its limit.
 var ErrTooLarge = errors.New("too large")
 
+// endOfFile is the Ctrl-Z with which cmd.exe's copy, and some old editors, end a text.
+const endOfFile = "\x1a"
+
 // Decode returns a file's bytes as UTF-8. A byte order mark, which is dropped, chooses between UTF-8 and UTF-16. Bytes
-// that are not valid UTF-8 stay as they are, so that the caller can name the line that has them.
+// that are not valid UTF-8 stay as they are, so that the caller can name the line that has them. A Ctrl-Z at the end is dropped.
 func Decode(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
+	return bytes.TrimRight(text, endOfFile), err
 }
 
 // Read returns the decoded text of a file. It is an error if the file has more than limit bytes. The file may be a pipe,

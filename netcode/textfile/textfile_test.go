@@ -59,6 +59,18 @@ func TestTextIsTheSameInEachEncoding(t *testing.T) {
 	}
 }
 
+func TestEndOfFileMarkIsNoPartOfTheText(t *testing.T) {
+	for content, want := range map[string]string{
+		"secret\x1a":               "secret",
+		"secret\r\n\x1a\x1a":       "secret\r\n",
+		"\xff\xfea\x00\x1a\x00":    "a",
+		"\xfe\xff\x00a\x4e\x1a":    "a业",
+		"in the\x1amiddle of text": "in the\x1amiddle of text",
+	} {
+		wantText(t, write(t, t.TempDir(), "file", content), want)
+	}
+}
+
 func TestShortFilesAndStrayBytesAreLeftAsTheyAre(t *testing.T) {
 	for content, want := range map[string]string{"": "", "a": "a", "\xff": "\xff", "Zo\xeb": "Zo\xeb", "\xef\xbb\xbfZo\xeb": "Zo\xeb"} {
 		wantText(t, write(t, t.TempDir(), "file", content), want)

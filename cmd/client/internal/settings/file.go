@@ -89,7 +89,7 @@ func read(path string) (*file, error) {
 
 // parseObject parses an object, and keeps any bytes in it that are not UTF-8.
 func parseObject(text []byte) (hujson.Value, error) {
-	text = slices.Clone(bytes.TrimRight(text, "\x1a"))
+	text = slices.Clone(text)
 	if !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n') // which ends a comment
 	}
