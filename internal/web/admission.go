@@ -63,6 +63,13 @@ func (s *Site) objection(r *http.Request) string {
 // isOnInternet reports whether a request's guest must not learn the server's private addresses. Some routers and container
 // engines put their own address in place of the guest's, and then only the address that the guest has asked for shows it.
 func (s *Site) isOnInternet(r *http.Request) bool {
+	guest := s.addrOf(r)
 	askedFor, _ := netip.ParseAddr(httpd.HostOf(r)) // a name shows nothing
-	return !s.computer.IsLocal(s.addrOf(r)) || hosts.IsPublic(askedFor)
+	return !s.computer.IsLocal(guest) || hosts.IsPublic(askedFor) || s.mayStandForAnyone(guest)
+}
+
+// mayStandForAnyone reports whether a guest's address may be that of whatever is in front of the server: a proxy that has
+// named nobody, or a tunnel that ends on this computer.
+func (s *Site) mayStandForAnyone(guest netip.Addr) bool {
+	return s.isProxy(guest) || s.config.URL != "" && s.computer.Has(guest)
 }
