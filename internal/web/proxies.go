@@ -48,15 +48,11 @@ func isForwarded(r *http.Request) bool {
 func forwardedFor(r *http.Request) (chain []netip.Addr) {
 	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
 	for _, hop := range slices.Backward(hops) {
-		hop = strings.TrimSpace(hop)
-		if withPort, err := netip.ParseAddrPort(hop); err == nil {
-			hop = withPort.Addr().String()
-		}
-		addr, err := netip.ParseAddr(strings.Trim(hop, "[]"))
+		addr, err := hosts.ParseAddr(strings.TrimSpace(hop))
 		if err != nil {
 			break
 		}
-		chain = append(chain, addr.Unmap().WithZone(""))
+		chain = append(chain, hosts.Plain(addr))
 	}
 	return chain
 }

@@ -81,7 +81,7 @@ func (c Computer) HostOf(addr netip.Addr) netip.Prefix {
 // gives the same prefix.
 func ParseRange(text string) (netip.Prefix, error) {
 	text, length, isNetwork := strings.Cut(text, "/")
-	addr, err := parseAddr(text)
+	addr, err := ParseAddr(text)
 	if err != nil {
 		return netip.Prefix{}, errors.New("write an address such as 192.0.2.7, or a network such as 192.0.2.0/24")
 	}
@@ -100,7 +100,8 @@ func ParseRange(text string) (netip.Prefix, error) {
 	return network.Masked(), nil
 }
 
-func parseAddr(text string) (netip.Addr, error) {
+// ParseAddr reads a single address, with or without brackets, a zone or a port.
+func ParseAddr(text string) (netip.Addr, error) {
 	withPort, err := netip.ParseAddrPort(text)
 	if err == nil {
 		return withPort.Addr(), nil
