@@ -12,6 +12,9 @@ import (
 // MaxChat is the most characters in a line of chat.
 const MaxChat = 120
 
+// maxChatBytes has room for that many characters of any script, and for most emoji.
+const maxChatBytes = 16 * MaxChat
+
 // A player may say four lines at once, and then one in two seconds.
 const chatBurst, chatTicks = 4, 2 * TickRate
 
@@ -22,9 +25,9 @@ type Chat struct {
 	ToTeam bool
 }
 
-// Request returns the request that says it.
+// Request returns the request that says it. The server refuses that if [Chat.Refusal] does.
 func (c Chat) Request() netcode.Request {
-	return netcode.Request{Kind: RequestChat, Target: bit(c.ToTeam), Data: netcode.CleanText(c.Text)}
+	return made(chatLines.Make(chatRequest{ToTeam: c.ToTeam, Text: netcode.CleanText(c.Text)}))
 }
 
 // Refusal returns why no server would pass the line on, or "" if one would.
@@ -35,7 +38,7 @@ func (c Chat) Refusal() string {
 		return "there is nothing to say"
 	case uniseg.GraphemeClusterCount(text) > MaxChat:
 		return fmt.Sprintf("a line has at most %d characters", MaxChat)
-	case len(text) > netcode.MaxData:
+	case len(text) > maxChatBytes:
 		return "the line has too many emoji or accents, so send it in parts"
 	}
 	return ""
@@ -56,23 +59,23 @@ func (r *Rules) say(seat schema.Seat, c Chat, among schema.Group) (refusal strin
 	if among == 0 { // a team's words are not for the log either
 		r.room.Log().Info("chat", "seat", seat, "name", c.Name, "text", c.Text)
 	}
-	r.room.Emit(netcode.Event{Kind: EventChat, Seat: seat, Text: c.Name, Data: c.Text, Among: among, OffRecord: among != 0})
+	_ = r.room.Tell(netcode.Event{Kind: EventChat, Seat: seat, Text: c.Name, Data: c.Text, Among: among, OffRecord: among != 0})
 	return ""
 }
 
-func (r *Rules) chat(p *player, request netcode.Request) (refusal string) {
+func (r *Rules) chat(p *player, line chatRequest) (refusal string) {
 	now, among := r.state.Tick, schema.Group(0)
 	if p.quietAt > now+(chatBurst-1)*chatTicks {
 		return "you are typing too fast"
 	}
-	if request.Target != 0 && !r.mode.traits().teams {
+	if line.ToTeam && !r.mode.traits().teams {
 		return "this mode has no teams"
 	}
 	for _, other := range r.players {
-		if request.Target != 0 && other.team == p.team {
+		if line.ToTeam && other.team == p.team {
 			among = among.With(other.seat)
 		}
 	}
 	p.quietAt = max(p.quietAt, now) + chatTicks
-	return r.say(p.seat, Chat{Name: p.name, Text: request.Data}, among)
+	return r.say(p.seat, Chat{Name: p.name, Text: line.Text}, among)
 }

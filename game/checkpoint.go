@@ -100,7 +100,7 @@ func (r *Rules) recallPlayer(m *playerMemory, who netcode.Player) {
 		p.played[p.team.index()] = max(r.length-(r.ends-r.now()), 0)
 	}
 	if m.Result != nil && who.Away && r.over() {
-		_ = r.room.Announce(m.Result.event(p.seat)) // a result that does not fit is not worth the room
+		_ = r.room.Announce(p.seat, m.Result.event()) // a result that does not fit is not worth the room
 	}
 	r.players = append(r.players, p)
 }

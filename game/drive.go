@@ -66,7 +66,7 @@ func (w *World) fire(step *netcode.Step, player *schema.Entity, in schema.Input)
 		way := shotHeading(position(player), in)
 		push(player, way.Scale(-recoil), position(player))
 		f[fAim], f[fAmmo], f[fReload], f[fRevealed], f[fGuarded] = steps(way.Angle(), aimSteps), f[fAmmo]-bit(w.traits.harm), reloadTicks, revealTicks, 0
-		step.Emit(netcode.Event{Kind: EventFired, Seat: player.Owner, To: player.Owner})
+		step.Emit(netcode.Event{Kind: EventFired, Seat: player.Owner, Among: schema.GroupOf(player.Owner)})
 		w.kick(step, player, in)
 	}
 }

@@ -9,17 +9,6 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Kinds of request.
-const (
-	RequestClaim uint8 = iota // the target is a cache's id
-	RequestBuy                // a shield
-	RequestGive               // a coin; the target is a seat
-	RequestChat               // see Chat.Request
-	RequestSide               // the target is a Team, or NoTeam for the other one
-	RequestReady              // the target is 1, or 0 to take that back
-	RequestVote               // the target is a place on the ballot, from 1
-)
-
 // Prices and distances.
 const (
 	CacheWorth   = 2 // coins
@@ -99,12 +88,15 @@ func (r *Rules) trade(seat schema.Seat, request netcode.Request) (refusal string
 		return "this mode has no use for coins"
 	case body == nil:
 		return "you are dead"
-	case request.Kind == RequestClaim:
-		return r.claim(body, request.Target)
-	case request.Kind == RequestBuy:
+	}
+	if claim, ok := claims.Read(request); ok {
+		return r.claim(body, claim.Cache)
+	}
+	if _, ok := purchases.Read(request); ok {
 		return r.buy(body)
-	case request.Kind == RequestGive:
-		return r.give(body, request.Target)
+	}
+	if gift, ok := gifts.Read(request); ok {
+		return r.give(body, gift.To)
 	}
 	return "unknown request"
 }
@@ -165,7 +157,7 @@ func (r *Rules) give(body *schema.Entity, target int32) string {
 	}
 	*r.coins(body.Owner)--
 	*r.coins(other.Owner)++
-	r.room.Emit(netcode.Event{Kind: EventGift, Seat: body.Owner, To: other.Owner})
+	_ = r.room.Tell(netcode.Event{Kind: EventGift, Seat: body.Owner, Among: schema.GroupOf(other.Owner)})
 	return ""
 }
 

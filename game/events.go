@@ -71,8 +71,8 @@ type Result struct {
 	Mode          Mode
 }
 
-func (r Result) event(to schema.Seat) netcode.Event {
-	return netcode.Event{Kind: EventResult, To: to, Text: r.Winner, Data: r.Mode.String(), Args: [6]int32{
+func (r Result) event() netcode.Event {
+	return netcode.Event{Kind: EventResult, Text: r.Winner, Data: r.Mode.String(), Args: [6]int32{
 		int32(r.Round), int32(r.WinnerKills), int32(r.Place), int32(r.Of), int32(r.Kills), int32(r.Deaths),
 	}}
 }

@@ -116,7 +116,7 @@ func (r *Rules) offerPickups() {
 			if taker := r.nearest(p.At, pickupReach, func(e *schema.Entity) bool { return e.Fields[field] < most }); taker != nil {
 				taker.Fields[field] = min(taker.Fields[field]+gain, most)
 				r.pickupBack[i] = r.now() + wait
-				r.room.Emit(netcode.Event{Kind: EventPickup, Seat: taker.Owner, Subject: taker.ID, Args: pointArgs(p.At, physics.Vec{})})
+				_ = r.room.Tell(netcode.Event{Kind: EventPickup, Seat: taker.Owner, Subject: taker.ID, Args: pointArgs(p.At, physics.Vec{})})
 			}
 		}
 		r.state.Find(idPickup + schema.ID(i)).Fields[fWait] = secondsUntil(r.pickupBack[i], r.now())

@@ -154,7 +154,7 @@ func (f *football) watchLines(r *Rules) bool {
 		}
 		if over > 0 {
 			goal := f.credit(r, Team(g.Team+1).other())
-			r.room.Emit(goal.event(position(&ball)))
+			_ = r.room.Tell(goal.event(position(&ball)))
 			f.rule(r, ball, g, fmt.Sprintf("Goal for %v: the whole ball was over the line, by %s", goal.For, centimetres(over)))
 			return true
 		}

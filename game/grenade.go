@@ -100,7 +100,8 @@ func (r *Rules) blast(v *netcode.Verdict) {
 	from, to := physics.Vec(v.Trace.From), physics.Vec(v.Trace.To)
 	e := netcode.Event{Kind: EventScorched, Seat: v.Shooter, Subject: target.ID, Args: pointArgs(to, from)}
 	e.Args[argVictim], e.Args[argDamage] = int32(target.Owner), r.wound(target, v.Shooter, int32(blastDamage*strength(from.Dist(to))))
-	if r.room.Emit(e); e.Args[argDamage] > 0 {
+	_ = r.room.Tell(e)
+	if e.Args[argDamage] > 0 {
 		r.player(v.Shooter).feats.Blasts++
 	}
 	if target.Fields[fHealth] == 0 {

@@ -99,12 +99,12 @@ func (r *Rules) shoot(fired []*netcode.Verdict) {
 		// The shot met a body of the past. It takes effect on that body now, if the same life goes on.
 		pose, target := v.Trace.Pose(v.Trace.Hit), rigid.Struck(r.state, &v.Trace)
 		if target == nil || defOf(target.Kind) == nil || kicked(v) >= 0 {
-			r.room.Emit(beam)
+			_ = r.room.Tell(beam)
 			continue
 		}
 		way := shotHeading(from, v.Input)
 		if target.Kind != kindPlayer {
-			r.room.Emit(beam)
+			_ = r.room.Tell(beam)
 			if target.Kind == kindFootball {
 				strike(target, physics.Vec(pose.At), to)
 				r.world.touches = append(r.world.touches, v.Shooter)
@@ -117,7 +117,7 @@ func (r *Rules) shoot(fired []*netcode.Verdict) {
 		if beam.Args[argDamage] = r.wound(target, v.Shooter, railDamage); beam.Args[argDamage] > 0 {
 			feats.Hits++
 		}
-		r.room.Emit(beam)
+		_ = r.room.Tell(beam)
 		push(target, way.Scale(knockback), position(target))
 		if target.Fields[fHealth] == 0 {
 			r.kill(target, v.Shooter, false)

@@ -96,6 +96,14 @@ func (r *Rules) allReady() bool {
 	return slices.ContainsFunc(r.players, present) && !slices.ContainsFunc(r.players, awaited)
 }
 
+func (r *Rules) setReady(seat schema.Seat, ready bool) (refusal string) {
+	if r.phase() != WarmUp {
+		return "the match has begun"
+	}
+	r.score(seat).Fields[fReady] = bit(ready)
+	return ""
+}
+
 // Voting reports whether players can vote on the next round now.
 func (r *Rules) Voting() bool { return r.over() && len(r.ballot) > 1 }
 
@@ -112,7 +120,7 @@ func (r *Rules) Offer(titles []string) {
 // offerBallot repeats the ballot each second, for whoever has just come, or come back.
 func (r *Rules) offerBallot() {
 	if len(r.ballot) > 1 && (r.ends-r.now())%TickRate == 0 {
-		r.room.Emit(netcode.Event{Kind: EventBallot, Data: strings.Join(r.ballot, "\n")})
+		_ = r.room.Tell(netcode.Event{Kind: EventBallot, Data: strings.Join(r.ballot, "\n")})
 	}
 }
 
@@ -126,11 +134,11 @@ func (r *Rules) vote(seat schema.Seat, choice int32) (refusal string) {
 
 // nextRound ends an intermission.
 func (r *Rules) nextRound() {
-	var votes [MaxBallot + 1]int
+	var tally [MaxBallot + 1]int
 	for _, p := range r.players {
-		votes[r.score(p.seat).Fields[fVote]]++
+		tally[r.score(p.seat).Fields[fVote]]++
 	}
-	choice := slices.Index(votes[1:], slices.Max(votes[1:]))
+	choice := slices.Index(tally[1:], slices.Max(tally[1:]))
 	if r.restarted {
 		choice = -1
 	}
@@ -206,7 +214,7 @@ func (r *Rules) endRound() {
 	r.room.Commit()
 	for _, s := range scores {
 		result.Place, result.Kills, result.Deaths = s.Place, s.Kills, s.Deaths
-		_ = r.room.Announce(result.event(s.Seat)) // the seat is taken, and a name fits
+		_ = r.room.Announce(s.Seat, result.event()) // the seat is taken, and a name fits
 	}
 }
 

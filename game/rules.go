@@ -116,7 +116,7 @@ func (r *Rules) Join(seat schema.Seat) {
 	p.identity, r.players = r.identity(p), append(r.players, p)
 	r.move(p, p.team)
 	if r.restoreStanding(p); !p.bot {
-		r.room.Emit(netcode.Event{Kind: EventJoined, Seat: seat, Text: p.name})
+		_ = r.room.Tell(netcode.Event{Kind: EventJoined, Seat: seat, Text: p.name})
 	}
 }
 
@@ -133,7 +133,7 @@ func (r *Rules) Resume(seat schema.Seat) { r.player(seat).away = false }
 func (r *Rules) Leave(seat schema.Seat) {
 	if p := r.player(seat); !p.bot {
 		r.keepStanding(p)
-		r.room.Emit(netcode.Event{Kind: EventLeft, Seat: seat, Text: p.name})
+		_ = r.room.Tell(netcode.Event{Kind: EventLeft, Seat: seat, Text: p.name})
 	}
 	r.burnt += int(r.score(seat).Fields[fCoins])
 	r.state.Remove(grenadeID(seat))
@@ -173,25 +173,6 @@ func (r *Rules) Tick(fired []*netcode.Verdict) {
 	r.logResult()
 }
 
-// Handle implements netcode.Rules.
-func (r *Rules) Handle(seat schema.Seat, request netcode.Request) (refusal string) {
-	switch request.Kind {
-	case RequestChat:
-		return r.chat(r.player(seat), request)
-	case RequestSide:
-		return r.chooseSide(r.player(seat), request.Target)
-	case RequestVote:
-		return r.vote(seat, request.Target)
-	case RequestReady:
-		if r.phase() != WarmUp {
-			return "the match has begun"
-		}
-		r.score(seat).Fields[fReady] = bit(request.Target != 0)
-		return ""
-	}
-	return r.trade(seat, request)
-}
-
 func secondsUntil(then, now schema.Tick) int32 { return int32(max(then-now+TickRate-1, 0) / TickRate) }
 
 func (r *Rules) onFloor(e *schema.Entity) bool {
@@ -210,7 +191,7 @@ func (r *Rules) spawn(p *player, old *schema.Entity) *schema.Entity {
 	if old != nil {
 		copy(e.Fields[fAim:], old.Fields[fAim:])
 	}
-	r.room.Emit(netcode.Event{Kind: EventSpawn, Seat: p.seat, Subject: e.ID, Args: pointArgs(at, physics.Vec{})})
+	_ = r.room.Tell(netcode.Event{Kind: EventSpawn, Seat: p.seat, Subject: e.ID, Args: pointArgs(at, physics.Vec{})})
 	return r.state.Put(e)
 }
 
@@ -258,5 +239,5 @@ func (r *Rules) kill(body *schema.Entity, killer schema.Seat, byGrenade bool) {
 	// The cache shows everyone where it happened, so the event need not hide that.
 	e := netcode.Event{Kind: EventKill, Seat: killer, Args: pointArgs(at, physics.Vec{})}
 	e.Args[argVictim], e.Args[argByGrenade] = int32(victim), bit(byGrenade)
-	r.room.Emit(e)
+	_ = r.room.Tell(e)
 }

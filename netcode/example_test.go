@@ -92,7 +92,7 @@ func ExampleClient_Request() {
 	for client.Status().Phase != netcode.Closed {
 		time.Sleep(race.Duration(1))
 		if tickets := client.Render(time.Now()).Tickets; len(tickets) == 0 {
-			_, _ = client.Request(claimPrize, 0) // ErrNotLive until the client has joined
+			_, _ = client.Request(netcode.Request{Kind: claimPrize}) // ErrNotLive until the client has joined
 		} else if tickets[0].Settled {
 			fmt.Println("refused:", tickets[0].Refusal)
 			break

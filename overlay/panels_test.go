@@ -157,7 +157,7 @@ func TestStatusPanelFollowsARequestFromPendingToRefused(t *testing.T) {
 	atDesk(t, arenatest.Setup{}, slowLink, func(d *desk) {
 		d.click("Status")
 		d.rowIs("Seat", "1 in room 1")
-		if _, err := d.me.Client.Request(game.RequestBuy, 0); err != nil {
+		if _, err := d.me.Client.Request(game.Buy()); err != nil {
 			d.t.Fatal(err)
 		}
 		d.Run(100 * time.Millisecond)

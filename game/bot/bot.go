@@ -169,15 +169,15 @@ func (b *Bot) Ask(s *game.Scene) (request netcode.Request, ok bool) {
 	}
 	coins := s.Score(s.Seat).Coins
 	if s.Round.Phase == game.WarmUp && !s.Score(s.Seat).Ready {
-		request = netcode.Request{Kind: game.RequestReady, Target: 1}
+		request = game.Ready(true)
 	} else if !s.Round.Mode.Harms() {
 		return request, false
 	} else if c := s.CacheInReach(); c != nil && (c.Keeper == 0 || c.Keeper == s.Seat) {
-		request = netcode.Request{Kind: game.RequestClaim, Target: int32(c.ID)}
+		request = game.Claim(c.ID)
 	} else if coins >= game.ShieldPrice && me.Shield == 0 {
-		request = netcode.Request{Kind: game.RequestBuy}
+		request = game.Buy()
 	} else if p := s.Neighbour(game.GiveReach); p != nil && coins > 0 && b.rand.IntN(400) == 0 {
-		request = netcode.Request{Kind: game.RequestGive, Target: int32(p.Seat)}
+		request = game.Give(p.Seat)
 	} else {
 		return request, false
 	}

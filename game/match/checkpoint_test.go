@@ -95,7 +95,7 @@ func rich(t *testing.T, a *arena, p, victim *player) {
 		place(a, p, vec(10, 10))
 		place(a, victim, vec(11, 10))
 		a.Rules.Kill(victim.Seat(), p.Seat())
-		ask(t, a, p, netcode.Request{Kind: game.RequestClaim, Target: int32(a.Truth().Caches[0].ID)})
+		ask(t, a, p, game.Claim(a.Truth().Caches[0].ID))
 	}
 	place(a, victim, vec(11, 10))
 	a.Run(time.Second)
@@ -109,7 +109,7 @@ func TestRequestIsNeitherLostNorDoubledWheneverTheCrashComes(t *testing.T) {
 				ada, bo := a.Enter("Ada", "rtt=40ms"), a.Enter("Bo", "lan")
 				rich(t, a, ada, bo)
 				for _, kind := range []uint8{game.RequestGive, game.RequestReady, game.RequestGive, game.RequestReady} { // being ready is refused
-					if _, err := ada.Client.Request(kind, int32(bo.Seat())); err != nil {
+					if _, err := ada.Client.Request(arenatest.Request(kind, int32(bo.Seat()))); err != nil {
 						t.Fatal(err)
 					}
 					a.Run(delay / 4)
@@ -118,7 +118,7 @@ func TestRequestIsNeitherLostNorDoubledWheneverTheCrashComes(t *testing.T) {
 				a.Run(time.Second)
 				a.Revive()
 				a.Run(3 * time.Second)
-				refusal := ask(t, a, ada, netcode.Request{Kind: game.RequestGive, Target: int32(bo.Seat())})
+				refusal := ask(t, a, ada, game.Give(bo.Seat()))
 				if mine, theirs := a.Truth().Score(ada.Seat()).Coins, a.Truth().Score(bo.Seat()).Coins; mine != 1 || theirs != 3 || refusal != "" {
 					t.Errorf("the coins are %d and %d after three gifts: %+v", mine, theirs, ada.View.Tickets)
 				}

@@ -35,7 +35,7 @@ func TestCheckpointOlderThanWhatAPlayerWasToldIsNotPlayedOn(t *testing.T) {
 					t.Error("the status says that checkpoints fail, before they do")
 				}
 				a.SetDisk(c.delay, c.fault)
-				ask(t, a, ada, netcode.Request{Kind: game.RequestGive, Target: int32(bo.Seat())})
+				ask(t, a, ada, game.Give(bo.Seat()))
 				a.Run(c.lasts)
 				if !checkpointFailing(a) {
 					t.Error("the status does not say that checkpoints fail")
@@ -84,7 +84,7 @@ func TestChatIsHeardOnceWheneverTheCrashComes(t *testing.T) {
 				ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "lan")
 				a.SetDisk(100*ms, nil)
 				for _, line := range []string{"gg", "gg"} {
-					if _, err := ada.Client.Submit(game.Chat{Text: line}.Request()); err != nil {
+					if _, err := ada.Client.Request(game.Chat{Text: line}.Request()); err != nil {
 						t.Fatal(err)
 					}
 				}

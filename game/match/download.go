@@ -162,7 +162,7 @@ type Download struct {
 // AskForRound starts a download, in place of any earlier one.
 func AskForRound(client *netcode.Client) *Download {
 	d := &Download{client: client, resumes: client.Stats().Resumes}
-	d.request, d.Err = client.Request(requestRound, 0)
+	d.request, d.Err = client.Request(netcode.Request{Kind: requestRound})
 	return d
 }
 

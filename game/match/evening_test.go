@@ -22,7 +22,7 @@ import (
 // ask makes a request, and returns the refusal.
 func ask(t *testing.T, a *arena, p *player, r netcode.Request) (refusal string) {
 	t.Helper()
-	id, err := p.Client.Submit(r)
+	id, err := p.Client.Request(r)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -139,12 +139,12 @@ func TestWarmUpLetsPeoplePickSidesAndWaitsForThemAll(t *testing.T) {
 	setup.WarmUp, setup.Bots, setup.Round = true, 2, time.Minute
 	play(t, setup, func(t *testing.T, a *arena) {
 		ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "mobile")
-		ask(t, a, bo, netcode.Request{Kind: game.RequestSide})
-		ask(t, a, ada, netcode.Request{Kind: game.RequestReady, Target: 1})
+		ask(t, a, bo, game.ChooseSide(game.NoTeam))
+		ask(t, a, ada, game.Ready(true))
 		if a.Run(70 * time.Second); ada.Scene.Round.Phase != game.WarmUp {
 			t.Fatalf("the round is %+v", ada.Scene.Round)
 		}
-		ask(t, a, bo, netcode.Request{Kind: game.RequestReady, Target: 1})
+		ask(t, a, bo, game.Ready(true))
 		s := &ada.Scene
 		var sizes [3]int
 		for _, score := range s.Scores {
@@ -168,7 +168,7 @@ func TestVoteChoosesTheNextStageAndTheEveningIsCounted(t *testing.T) {
 		if ballot := game.BallotOf(&events(bo, game.EventBallot)[0]); len(ballot) != 3 || ballot[1] != stages[2].Title() {
 			t.Fatalf("the ballot is %q", ballot)
 		}
-		ask(t, a, bo, netcode.Request{Kind: game.RequestVote, Target: 2})
+		ask(t, a, bo, game.Vote(2))
 		a.Await("football", 20*time.Second, func() bool { return ada.Scene.Football != nil && bo.Scene.Football != nil })
 		if s := bo.Scene.Score(ada.Seat()); s.Wins != 1 || s.Points != 3 || s.Kills != 0 || bo.Scene.World.Level.Name != stages[2].Map.Level.Name || a.Report().Resumes > 0 {
 			t.Errorf("the score is %+v, on %s", s, bo.Scene.World.Level.Name)
@@ -231,7 +231,7 @@ func TestTeamMateWithoutABodyShowsNobody(t *testing.T) {
 		place(a, turncoat, vec(3, 19.5))
 		place(a, foe, vec(38.5, 1.5))
 		a.Run(2 * time.Second)
-		if refusal := ask(t, a, turncoat, netcode.Request{Kind: game.RequestSide}); refusal != "" || foe.Scene.Player(ada.Seat()) != nil {
+		if refusal := ask(t, a, turncoat, game.ChooseSide(game.NoTeam)); refusal != "" || foe.Scene.Player(ada.Seat()) != nil {
 			t.Errorf("a change of sides was refused (%q), or scouts for the new side", refusal)
 		}
 		turncoat.Link.SetUnplugged(true)

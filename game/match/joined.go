@@ -32,7 +32,7 @@ func Pilot(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
 		}
 		input := b.Think(&scene)
 		if request, ok := b.Ask(&scene); ok {
-			_, _ = client.Request(request.Kind, request.Target) // if it cannot be sent now, the bot asks again later
+			_, _ = client.Request(request) // if it cannot be sent now, the bot asks again later
 		}
 		return input.Pack()
 	}

@@ -109,7 +109,7 @@ func (k Killcam) Frames(at, back time.Duration, as schema.Seat) []*netcode.Frame
 		for _, e := range f.Events {
 			if e.Kind == game.EventBeam && e.Seat == as && as == k.Killer {
 				frames[i] = new(*frames[i])
-				frames[i].Events = append(slices.Clip(frames[i].Events), netcode.Event{Tick: e.Tick, Kind: game.EventFired, Seat: as, To: as})
+				frames[i].Events = append(slices.Clip(frames[i].Events), netcode.Event{Tick: e.Tick, Kind: game.EventFired, Seat: as, Among: schema.GroupOf(as)})
 			}
 		}
 	}

@@ -102,7 +102,7 @@ func wantNoSecrets(t *testing.T, s *recordedMatch, k *match.Killcam, victim sche
 		if m.Kind != replay.MarkEvent || e.Seat == k.Killer && e.Kind == game.EventBeam {
 			continue
 		}
-		if e.To != 0 && e.To != victim || e.Subject != 0 && !wasSent(e.Subject, e.Tick, e.Tick-1) {
+		if e.Among.Only() != 0 && e.Among.Only() != victim || e.Subject != 0 && !wasSent(e.Subject, e.Tick, e.Tick-1) {
 			t.Errorf("the killcam holds %+v, which the victim was not told", e)
 		}
 	}

@@ -213,7 +213,7 @@ func TestVoteMeansWhatItSaysAfterARestart(t *testing.T) {
 		p := a.Enter("Ada", "lan")
 		a.Await("a ballot", time.Minute, func() bool { return len(events(p, game.EventBallot)) > 0 })
 		ballot := game.BallotOf(&events(p, game.EventBallot)[0])
-		ask(t, a, p, netcode.Request{Kind: game.RequestVote, Target: 2})
+		ask(t, a, p, game.Vote(2))
 		a.Revive(func(o *match.Options) { o.Rotation = rotationOf(t, "teams", "temple") })
 		want := []string{ballot[1], "Teams on Temple"}
 		if got := nextStages(a, 2); !slices.Equal(got, want) || !strings.HasPrefix(ballot[1], "Football") {

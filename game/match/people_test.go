@@ -64,7 +64,7 @@ func TestIdlePlayersMakeWayOnAFullServer(t *testing.T) {
 		talker.FrameRate = 10
 		asleep.FrameRate = 10
 		a.Run(2 * time.Minute)
-		if _, err := talker.Client.Submit(game.Chat{Text: "anyone?"}.Request()); err != nil {
+		if _, err := talker.Client.Request(game.Chat{Text: "anyone?"}.Request()); err != nil {
 			t.Fatal(err)
 		}
 		a.Run(70 * time.Second)

@@ -131,7 +131,7 @@ func TestRecordingEndsOnceAsPlayersWereToldWheneverTheCrashComes(t *testing.T) {
 					t.Fatalf("the round has %d recordings, want one that is finished", len(recordings))
 				}
 				told := events(p, game.EventResult)
-				recorded := slices.DeleteFunc(recordedEvents(recordings[0], game.EventResult), func(e netcode.Event) bool { return e.To != p.Seat() })
+				recorded := slices.DeleteFunc(recordedEvents(recordings[0], game.EventResult), func(e netcode.Event) bool { return e.Among.Only() != p.Seat() })
 				if len(recorded) != 1 || len(told) != 1 || game.ResultOf(&recorded[0]) != game.ResultOf(&told[0]) {
 					t.Errorf("the recording has the results %+v, want the one that the player was told: %+v", recorded, told)
 				}

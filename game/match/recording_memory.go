@@ -36,7 +36,7 @@ type resultMemory struct {
 func resultsIn(rec *netcode.Record) (results []resultMemory) {
 	for _, e := range rec.Events {
 		if e.Kind == game.EventResult {
-			results = append(results, resultMemory{e.To, e.Args, e.Text, e.Data})
+			results = append(results, resultMemory{e.Among.Only(), e.Args, e.Text, e.Data})
 		}
 	}
 	return results
@@ -47,7 +47,7 @@ func withResults(rec *netcode.Record, results []resultMemory) *netcode.Record {
 	last := *rec
 	last.Events = nil
 	for _, r := range results {
-		result := netcode.Event{Tick: rec.State.Tick, Kind: game.EventResult, To: r.To, Args: r.Args, Text: r.Text, Data: r.Data}
+		result := netcode.Event{Tick: rec.State.Tick, Kind: game.EventResult, Among: schema.GroupOf(r.To), Args: r.Args, Text: r.Text, Data: r.Data}
 		last.Events = append(last.Events, result)
 	}
 	return &last

@@ -98,7 +98,7 @@ func wantTheServersAccount(t *testing.T, s *recordedMatch, r *replay.Recording) 
 }
 
 func eventText(e netcode.Event) string {
-	return fmt.Sprint(e.ID, e.Tick, e.Kind, e.Seat, e.Subject, e.To, e.Args, e.Text)
+	return fmt.Sprint(e.ID, e.Tick, e.Kind, e.Seat, e.Subject, e.Among.Only(), e.Args, e.Text)
 }
 
 func wantOnlyWhatWasSent(t *testing.T, s *recordedMatch, r *replay.Recording, seat schema.Seat) {
@@ -129,10 +129,10 @@ func wantOnlyWhatWasSent(t *testing.T, s *recordedMatch, r *replay.Recording, se
 	own := 0
 	for _, f := range r.Frames(10*time.Second, 10*time.Second, seat) {
 		for _, e := range f.Events {
-			if e.To != 0 && e.To != seat {
-				t.Fatalf("seat %d is shown an event for seat %d", seat, e.To)
+			if e.Among.Only() != 0 && e.Among.Only() != seat {
+				t.Fatalf("seat %d is shown an event for seat %d", seat, e.Among.Only())
 			}
-			own += min(int(e.To), 1)
+			own += min(int(e.Among.Only()), 1)
 		}
 	}
 	if foggy == 0 || own == 0 {

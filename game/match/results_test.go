@@ -114,7 +114,7 @@ func TestLastSecondTurncoatGetsNoWin(t *testing.T) {
 		ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "lan")
 		loseToAda(a, ada, bo)
 		awaitLastSecond(a)
-		ask(t, a, bo, netcode.Request{Kind: game.RequestSide})
+		ask(t, a, bo, game.ChooseSide(game.NoTeam))
 		if wins := winsAtTheEnd(t, a, ada, bo); wins[0] != 0 {
 			t.Errorf("Bo lost for 19 s of 20, and has %d wins, want none", wins[0])
 		}
@@ -239,7 +239,7 @@ func TestWarmUpSurvivesAShortHiccupOfSomeoneUnready(t *testing.T) {
 	setup.WarmUp, setup.Bots = true, 4
 	play(t, setup, func(t *testing.T, a *arena) {
 		ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "lan")
-		ask(t, a, ada, netcode.Request{Kind: game.RequestReady, Target: 1})
+		ask(t, a, ada, game.Ready(true))
 		bo.Link.SetUnplugged(true)
 		a.Run(1500 * ms)
 		bo.Link.SetUnplugged(false)

@@ -8,7 +8,6 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -34,7 +33,7 @@ func TestDownloadedRoundLacksChatAndCoinsAndNothingElse(t *testing.T) {
 	play(t, setup, func(t *testing.T, a *arena) {
 		ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "lan")
 		rich(t, a, ada, bo)
-		ask(t, a, ada, netcode.Request{Kind: game.RequestGive, Target: int32(bo.Seat())})
+		ask(t, a, ada, game.Give(bo.Seat()))
 		ask(t, a, ada, game.Chat{Text: "before Late comes"}.Request())
 		ada.Input = game.Input{Fire: true, Target: vec(20, 10)}.Pack()
 		late := a.Enter("Late", "lan")

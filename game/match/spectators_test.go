@@ -97,7 +97,7 @@ func TestSpectatorsWatchLiveOnlyUntilARoomHasFog(t *testing.T) {
 		"an order": func(_ *testing.T, a *arena, _ *player) { a.Order("mode " + game.Teams.String()) },
 		"a vote": func(t *testing.T, a *arena, ada *player) {
 			a.Await("a ballot", time.Minute, func() bool { return len(events(ada, game.EventBallot)) > 0 })
-			if _, err := ada.Client.Request(game.RequestVote, 1); err != nil {
+			if _, err := ada.Client.Request(game.Vote(1)); err != nil {
 				t.Fatal(err)
 			}
 			a.Await("the next round", time.Minute, func() bool { return a.Truth().Round.Number == 2 })

@@ -86,14 +86,9 @@ func (c *Client) Configure(s core.Settings) {
 	c.session.askReliable(s.Reliable)
 }
 
-// Request is [Client.Submit] for a request without data.
-func (c *Client) Request(kind uint8, target int32) (id uint64, err error) {
-	return c.Submit(core.Request{Kind: kind, Target: target})
-}
-
-// Submit sends a request, and again after each resume until it has an outcome. It returns the id that it has given it, by
+// Request sends a request, and again after each resume until it has an outcome. It returns the id that it has given it, by
 // which View.Tickets follows it. Each kind may go ten times a second, and one that is too chatty holds up no other.
-func (c *Client) Submit(r core.Request) (id uint64, err error) {
+func (c *Client) Request(r core.Request) (id uint64, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {

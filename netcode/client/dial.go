@@ -28,8 +28,7 @@ type playable interface {
 	SetAway(away bool)
 	Render(now time.Time) *core.View
 	Capture() *core.Frame
-	Request(kind uint8, target int32) (id uint64, err error)
-	Submit(r core.Request) (id uint64, err error)
+	Request(r core.Request) (id uint64, err error)
 	Watch(seat schema.Seat) error
 	Collect(kind uint8) (p core.Parcel, size int)
 	Configure(s core.Settings)

@@ -104,7 +104,7 @@ func (q *eventQueue) match(e *core.Event, loose func(*playedEvent) bool) (found 
 // appendDue takes the events up to the interpolated tick, and at once those that were predicted or are the seat's own.
 func (q *eventQueue) appendDue(events []core.Event, tick float64, seat schema.Seat) []core.Event {
 	q.queue = slices.DeleteFunc(q.queue, func(e queuedEvent) bool {
-		due := float64(e.Tick) <= tick+1 || e.predicted || seat != 0 && (e.Seat == seat || e.To == seat)
+		due := float64(e.Tick) <= tick+1 || e.predicted || seat != 0 && (e.Seat == seat || e.Among.Only() == seat)
 		if due {
 			events = append(events, e.Event)
 		}

@@ -88,7 +88,7 @@ func (c *Client) predict() {
 func (c *Client) passOnPredictions() {
 	found := c.predictor.takeFindings()
 	for _, e := range found.events {
-		if seat := c.predictor.seat; (e.To == 0 || e.To == seat) && e.Among.Has(seat) {
+		if seat := c.predictor.seat; e.Among.Has(seat) {
 			c.inbox.events.predict(e)
 		}
 	}

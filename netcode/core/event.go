@@ -18,8 +18,6 @@ type Event struct {
 	// within a tick is judged as it was when the event was emitted, so emit before you remove it. A killcam, or a
 	// recording watched as one player, has such an event only if it names that player.
 	Subject schema.ID
-	// To, unless zero, is the only seat that is told.
-	To schema.Seat
 	// Among, unless zero, is the only seats that are told. That holds in killcams too, and in a recording that is
 	// watched as one player. Start from schema.GroupOf(), or a group that nobody is put into means everyone.
 	Among schema.Group
@@ -33,7 +31,7 @@ type Event struct {
 // Limits of an event, a request and a refusal, in bytes.
 const (
 	MaxText = 192
-	MaxData = 1920
+	MaxData = 2176
 )
 
 // Validate reports what is too long in the event, if anything.

@@ -13,10 +13,9 @@ const (
 // Request asks the rules for something that must happen at most once, such as a purchase. Its id counts a seat's
 // requests and is the same on every connection, so a retry gets the first outcome.
 type Request struct {
-	ID     uint64
-	Kind   uint8  // the game's own
-	Target int32  // the game's own
-	Data   string // the game's own: any bytes, at most MaxData
+	ID   uint64
+	Kind uint8  // the game's own
+	Data string // the game's own: any bytes, at most MaxData
 }
 
 // Ticket follows a request on the client.

@@ -163,7 +163,7 @@ func (c *coder) words(rows []*netcode.Frame) {
 func (c *coder) ticket(t *netcode.Ticket) {
 	whole(c, &t.ID)
 	whole(c, &t.Kind)
-	whole(c, &t.Target)
+	whole(c, new(int32)) // a number that requests once had
 	c.flag(&t.Settled)
 	c.text(&t.Refusal)
 	whole(c, &t.Tick)

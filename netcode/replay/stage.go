@@ -217,7 +217,7 @@ func (s *stage) deliver(frames []*netcode.Frame) {
 			}
 			// As on a client, another's event waits until the picture of the past reaches it.
 			due := float64(rec.State.Tick)
-			if e.Seat != s.as && e.To != s.as {
+			if e.Seat != s.as && e.Among.Only() != s.as {
 				due += max(s.recordedLag(due)-1, 0)
 			}
 			if n := sort.Search(s.end, func(i int) bool { return float64(s.rows[i].State.Tick) >= due }); n >= s.first && n < s.end {

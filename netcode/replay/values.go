@@ -77,20 +77,37 @@ func (c *coder) events(rows int, of func(row int) *[]netcode.Event) {
 			whole(c, &e.Kind)
 			c.seat(&e.Seat)
 			c.id(&e.Subject)
-			c.seat(&e.To)
+			// The format has one place for a single seat that is told, and another for a group.
+			only, group := e.Among.Only(), e.Among
+			if only != 0 {
+				group = 0
+			}
+			c.seat(&only)
 			for i := range e.Args {
 				whole(c, &e.Args[i])
 			}
 			c.text(&e.Text)
 			if c.since2() {
-				set(c, &e.Among, schema.Group(c.number(int64(e.Among))))
+				group = schema.Group(c.number(int64(group)))
 				data := []byte(e.Data)
 				c.bytes(&data, netcode.MaxData)
 				set(c, &e.Data, string(data))
 			}
+			set(c, &e.Among, narrowed(group, only))
 			last = *e
 		})
 	})
+}
+
+// narrowed returns the part of a group that is one seat, or the whole group if that seat is zero.
+func narrowed(group schema.Group, only schema.Seat) schema.Group {
+	switch {
+	case only == 0:
+		return group
+	case group.Has(only):
+		return schema.GroupOf(only)
+	}
+	return schema.GroupOf()
 }
 
 // verdict codes one, with its id and tick as steps from those of the last.

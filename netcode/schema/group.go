@@ -1,5 +1,7 @@
 package schema
 
+import "math/bits"
+
 // Group is a set of seats. The zero value stands for everyone, and a group that [GroupOf] has made is never that, even
 // if it is empty.
 type Group uint64
@@ -15,6 +17,15 @@ func GroupOf(seats ...Seat) Group {
 
 // With returns the seats that have been put into the group, and one more.
 func (g Group) With(seat Seat) Group { return g | 1 | 1<<seat }
+
+// Only returns the seat of a group that has exactly one, and else zero.
+func (g Group) Only() Seat {
+	seats := uint64(g) &^ 1
+	if bits.OnesCount64(seats) != 1 {
+		return 0
+	}
+	return Seat(bits.TrailingZeros64(seats))
+}
 
 // Has reports whether a seat is in the group. Seat zero is only among everyone.
 func (g Group) Has(seat Seat) bool { return g == 0 || seat != 0 && g>>seat&1 != 0 }

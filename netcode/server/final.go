@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/message"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/ring"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // This file makes sure that what a player is told for good is neither undone by a crash nor told twice.
@@ -30,18 +31,19 @@ func (r *Room) Commit() {
 // Committed reports whether the room has stopped waiting for the disk on behalf of every [Room.Commit] so far.
 func (r *Room) Committed() bool { return r.keeper.released == r.keeper.commits }
 
-// Announce tells the seat e.To something for good, such as a round's result. It calls [Room.Commit], and the seat keeps
+// Announce tells one seat something for good, such as a round's result. It calls [Room.Commit], and the seat keeps
 // the event until its client has it. So the player gets it exactly once, through an outage or a crash of the server. It
-// fails if the event is too long, or its To is no seat.
-func (r *Room) Announce(e core.Event) error {
-	p := r.seats.find(e.To)
+// fails if the event is too long, or the seat is empty.
+func (r *Room) Announce(to schema.Seat, e core.Event) error {
+	p := r.seats.find(to)
 	if p == nil {
-		return fmt.Errorf("an announcement needs a seat in To, and nobody is in seat %d", e.To)
+		return fmt.Errorf("nobody is in seat %d", to)
 	}
 	if err := e.Validate(); err != nil {
 		return err
 	}
 	r.Commit()
+	e.Among = schema.GroupOf(to)
 	e, note := r.events.emit(e, &r.sim.state)
 	if p.bot {
 		return nil

@@ -206,7 +206,7 @@ func TestOnlyTheIdleMakeWayAndOnlyForANewcomer(t *testing.T) {
 		for i := range int32(6) {
 			walker.Input[0] = i % 2
 			drifter.Input[1] = i // as an aim does when the body is pushed
-			if _, err := talker.Client.Request(1, 0); err != nil {
+			if _, err := talker.Client.Request(netcode.Request{Kind: 1}); err != nil {
 				l.t.Fatal(err)
 			}
 			l.Run(3 * time.Second)

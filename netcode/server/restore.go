@@ -158,7 +158,7 @@ func (r *Room) restore(saved *checkpoint.Room) {
 		back := r.seats.add(seat{name: r.uniqueName(p.Name, "Player"), bot: p.Bot, account: string(p.Account)}, &r.sim)
 		back.presence, back.requests = at, restoredLog(p.NextRequest, p.Refusals)
 		for _, a := range p.Announcements {
-			e := core.Event{Tick: a.Tick, Kind: a.Kind, Seat: a.Seat, To: p.Seat, OffRecord: a.OffRecord, Args: a.Args, Text: a.Text, Data: string(a.Data)}
+			e := core.Event{Tick: a.Tick, Kind: a.Kind, Seat: a.Seat, Among: schema.GroupOf(p.Seat), OffRecord: a.OffRecord, Args: a.Args, Text: a.Text, Data: string(a.Data)}
 			back.announcements = append(back.announcements, message.Event{Event: e, Key: a.Key, Announced: true})
 		}
 		if !p.Bot {

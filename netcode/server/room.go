@@ -126,17 +126,16 @@ func (r *Room) settle() {
 	}
 }
 
-// Tell sends an event to everyone who may know of it, at the end of the tick. If it is too long, nothing is sent.
+// Tell sends an event to everyone who may know of it, at the end of the tick. One that is too long is not sent: that is a
+// mistake, which is logged as well as returned.
 func (r *Room) Tell(e core.Event) error {
-	err := e.Validate()
-	if err == nil {
-		r.events.emit(e, &r.sim.state)
+	if err := e.Validate(); err != nil {
+		r.warn("an event was not sent", err)
+		return err
 	}
-	return err
+	r.events.emit(e, &r.sim.state)
+	return nil
 }
-
-// Emit is Tell for an event that is known to fit. One that does not is a mistake: that is logged, and its text is cut.
-func (r *Room) Emit(e core.Event) { r.events.emit(e, &r.sim.state) }
 
 // Send starts a parcel on its way to a seat, in place of any of its kind that has not arrived. It reports false if
 // the seat is not connected, or the parcel is beyond the limits.

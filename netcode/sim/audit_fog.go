@@ -65,9 +65,6 @@ func (r *seatRecord) hidden(tick schema.Tick, id schema.ID) *hiddenBody {
 func (a *Audit) heard(room string, seat schema.Seat, e *netcode.Event) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if e.To != 0 && e.To != seat {
-		a.note(room, e.Tick, fmt.Sprintf("an event for seat %d reached seat %d", e.To, seat))
-	}
 	if !e.Among.Has(seat) {
 		a.note(room, e.Tick, fmt.Sprintf("an event for a group reached seat %d, which is not in it", seat))
 	}

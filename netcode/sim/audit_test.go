@@ -56,12 +56,12 @@ func TestAuditReportsEachPlantedFault(t *testing.T) {
 			b.blind = true
 			both(b, func(v *schema.State) { v.Put(schema.Entity{ID: 2, Owner: 2}) })
 		},
-		"an event for seat 2 reached seat 1":         func(b *bench) { b.hear(netcode.Event{To: 2}) },
+		"an event for a group reached seat 1":        func(b *bench) { b.hear(netcode.Event{Among: schema.GroupOf(2)}) },
 		"an event of hidden entity 2 reached seat 1": func(b *bench) { b.hear(netcode.Event{Tick: b.hide(), Subject: 2}) },
 		"an event of hidden entity 1 reached seat 2": func(b *bench) {
 			b.twoFaced = true
 			b.run(20 * time.Millisecond)
-			b.room.Emit(netcode.Event{Subject: 1})
+			_ = b.room.Tell(netcode.Event{Subject: 1})
 		},
 		"a shot between others reached seat 1":  func(b *bench) { b.tell(b.hide(), 2, netcode.Trace{}) },
 		"of a near miss of hidden entity 2":     func(b *bench) { b.tell(b.hide(), 1, netcode.Trace{Nearest: 2}) },
@@ -107,7 +107,7 @@ func audited(t *testing.T, plant func(*bench)) []string {
 	first := w.Join(client, link.Config{})
 	w.Join(client, link.Config{})
 	w.Run(200 * time.Millisecond)
-	if _, err := first.Client.Request(0, 0); err != nil {
+	if _, err := first.Client.Request(netcode.Request{Kind: 0}); err != nil {
 		t.Fatal(err)
 	}
 	w.Run(100 * time.Millisecond)

@@ -33,7 +33,7 @@ func newMessage[T, I any](d *Def[I], declared, args int) message {
 type Requests[T any] struct{ message message }
 
 // Request declares a kind of request. The fields of T are bools, integers, float64s, strings, []byte and structs of those,
-// in at most 1,920 bytes. A string arrives as printable text on one line.
+// in at most 2,176 bytes. A string arrives as printable text on one line.
 //
 //	max=N   the most bytes of a string or []byte, which must be given
 //	min=N, max=N, step=N   as for an input; without a range a number may be anything that fits 32 bits
@@ -43,13 +43,19 @@ func Request[T, I any](d *Def[I], name string) *Requests[T] {
 	return r
 }
 
-// Send makes a request, as [netcode.Client.Submit] does. It is an error if a value is out of range or too long.
+// Send makes a request, as [netcode.Client.Request] does. It is an error if a value is out of range or too long.
 func (r *Requests[T]) Send(c *netcode.Client, value T) (id uint64, err error) {
-	data, err := r.message.encode(unsafe.Pointer(&value), nil)
+	request, err := r.Make(value)
 	if err != nil {
 		return 0, err
 	}
-	return c.Submit(netcode.Request{Kind: r.message.kind, Data: data})
+	return c.Request(request)
+}
+
+// Make returns the request that Send would make, as for a bot that the rules hand to their own Handle.
+func (r *Requests[T]) Make(value T) (netcode.Request, error) {
+	data, err := r.message.encode(unsafe.Pointer(&value), nil)
+	return netcode.Request{Kind: r.message.kind, Data: data}, err
 }
 
 // Read returns what a request carries. It reports false if that is of another kind, or is nothing that Send could have made.
@@ -73,7 +79,7 @@ func (k *Events[T]) fill(e *netcode.Event, value *T) (err error) {
 	return err
 }
 
-// Tell sends an event from the rules. about says whose doing it is, and who may know of it: see Seat, Subject, To and
+// Tell sends an event from the rules. about says whose doing it is, and who may know of it: see Seat, Subject and
 // Among in [netcode.Event]. It is an error if a value is out of range or too long, and then nothing is sent.
 func (k *Events[T]) Tell(room *netcode.Room, about netcode.Event, value T) error {
 	if err := k.fill(&about, &value); err != nil {

@@ -60,7 +60,7 @@ func TestWrongDeclarationNamesTheStructAndTheField(t *testing.T) {
 		chatty   struct{ Text string }
 		pointing struct{ Next *int }
 		long     struct {
-			Text string `net:"max=2000"`
+			Text string `net:"max=2200"`
 		}
 		wide struct{ A, B, C, D, E, F, G, H, I bool }
 		fine struct{ typed.Body }
@@ -84,7 +84,7 @@ func TestWrongDeclarationNamesTheStructAndTheField(t *testing.T) {
 		"wide has 9 controls":                                   inputOf[wide](),
 		"chatty.Text: it needs a range":                         requestOf[chatty](),
 		"pointing.Next: a *int cannot be sent":                  requestOf[pointing](),
-		"long can take 2002 bytes":                              requestOf[long](),
+		"long can take 2202 bytes":                              requestOf[long](),
 		"fine is declared after Game was called": func() {
 			def := typed.New[noInput]("test")
 			typed.Kind[fine](def, "one", schema.Prop)

@@ -71,9 +71,9 @@ func TestEventsDoNotCountThoseThatAreHidden(t *testing.T) {
 		arenatest.Play(t, setup{Map: yard, Fog: true}, func(_ *testing.T, a *arena) {
 			ada, bob := apart(a)
 			for range hidden {
-				a.Room.Emit(netcode.Event{Kind: game.EventPickup, Subject: bob.Scene.Me().ID})
+				_ = a.Room.Tell(netcode.Event{Kind: game.EventPickup, Subject: bob.Scene.Me().ID})
 			}
-			a.Room.Emit(netcode.Event{Kind: game.EventGift, To: ada.Seat()})
+			_ = a.Room.Tell(netcode.Event{Kind: game.EventGift, Among: schema.GroupOf(ada.Seat())})
 			a.Run(200 * ms)
 			heard = ada.Events
 		})

@@ -256,7 +256,7 @@ func TestRequestsOutOfTurnOrForgottenDoNothing(t *testing.T) {
 		liar, bob := lie(t, a)
 		earn(t, a, liar.Seat, bob.Seat(), 2)
 		gift := func(id uint64) netcode.Request {
-			return netcode.Request{ID: id, Kind: game.RequestGive, Target: int32(bob.Seat())}
+			return numbered(id, arenatest.Request(game.RequestGive, int32(bob.Seat())))
 		}
 		equal(t, "id 0", ask(a, liar, gift(0)), netcode.RefusedTooOld)
 		equal(t, "id 2 first", ask(a, liar, gift(2)), netcode.RefusedOutOfTurn)
@@ -264,7 +264,7 @@ func TestRequestsOutOfTurnOrForgottenDoNothing(t *testing.T) {
 		equal(t, "id 1", ask(a, liar, gift(1)), "")
 		theirs := drop(a, bob.Seat(), liar.Seat, at(11, 10))
 		for id := uint64(2); id <= 65; id++ {
-			equal(t, "another's cache", ask(a, liar, netcode.Request{ID: id, Kind: game.RequestClaim, Target: theirs}), "reserved for the killer")
+			equal(t, "another's cache", ask(a, liar, numbered(id, arenatest.Request(game.RequestClaim, theirs))), "reserved for the killer")
 		}
 		equal(t, "id 1 once it is forgotten", ask(a, liar, gift(1)), netcode.RefusedTooOld)
 		equal(t, "the oldest that is remembered", ask(a, liar, gift(2)), "reserved for the killer")
@@ -409,7 +409,7 @@ func TestClientThatNeverReadsIsClosedWhenItsBacklogIsFull(t *testing.T) {
 		// Left to the arena's own events, the backlog would take an hour to fill.
 		for queued := 0; queued < 800<<10; queued += 100 * 100 {
 			for range 100 {
-				a.Room.Emit(netcode.Event{Kind: game.EventGift, To: liar.Seat, Text: strings.Repeat("x", 90)})
+				_ = a.Room.Tell(netcode.Event{Kind: game.EventGift, Among: schema.GroupOf(liar.Seat), Text: strings.Repeat("x", 90)})
 			}
 			a.Run(17 * ms)
 		}
@@ -472,4 +472,10 @@ func TestNobodyCanShowAsAwayAndPlay(t *testing.T) {
 		equal(t, "the mark", line.Away, true)
 		equal(t, "velocity", a.Truth().Player(liar.Seat).Velocity, at(0, 0))
 	})
+}
+
+// numbered returns a request under an id of the liar's choosing.
+func numbered(id uint64, r netcode.Request) netcode.Request {
+	r.ID = id
+	return r
 }

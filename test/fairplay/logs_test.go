@@ -55,7 +55,7 @@ func TestServerLogsEachDisconnectWithItsReason(t *testing.T) {
 		},
 		"backlog": func(a *arena, _ *nettest.Liar) {
 			for range 6000 {
-				a.Room.Emit(netcode.Event{Text: strings.Repeat("x", 96)})
+				_ = a.Room.Tell(netcode.Event{Text: strings.Repeat("x", 96)})
 			}
 		},
 	} {

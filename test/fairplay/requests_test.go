@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -32,11 +33,11 @@ func TestRefusedRequestSaysWhyAndChangesNothing(t *testing.T) {
 		t        *testing.T
 		ada, bob schema.Seat
 	}
-	claim := func(cache int32) netcode.Request { return netcode.Request{Kind: game.RequestClaim, Target: cache} }
+	claim := func(cache int32) netcode.Request { return arenatest.Request(game.RequestClaim, cache) }
 	give := func(seat schema.Seat) netcode.Request {
-		return netcode.Request{Kind: game.RequestGive, Target: int32(seat)}
+		return game.Give(seat)
 	}
-	buy := netcode.Request{Kind: game.RequestBuy}
+	buy := game.Buy()
 	rich := func(s stage, seat, other schema.Seat, kills int) { earn(s.t, s.arena, seat, other, kills) }
 	const fullPurse = 998 / game.CacheWorth // kills; one coin short of full
 
@@ -70,7 +71,7 @@ func TestRefusedRequestSaysWhyAndChangesNothing(t *testing.T) {
 		{"gift to an empty seat", "nobody near enough", func(s stage) netcode.Request { rich(s, s.ada, s.bob, 1); return give(40) }},
 		{"gift to a seat that wraps", "nobody near enough", func(s stage) netcode.Request {
 			rich(s, s.ada, s.bob, 1)
-			return netcode.Request{Kind: game.RequestGive, Target: int32(s.bob) + 256}
+			return arenatest.Request(game.RequestGive, int32(s.bob)+256)
 		}},
 		{"gift to the dead", "nobody near enough", func(s stage) netcode.Request {
 			rich(s, s.ada, s.bob, 1)
@@ -101,7 +102,7 @@ func TestRefusedRequestSaysWhyAndChangesNothing(t *testing.T) {
 				r := c.prepare(stage{a, t, ada.Seat(), bob.Seat()})
 				holdings := func() [3]int { return [3]int{coins(a, ada.Seat()), coins(a, bob.Seat()), len(a.Truth().Caches)} }
 				before := holdings()
-				equal(t, "refusal", outcome(a, ada, request(t, ada, r.Kind, r.Target)), c.refusal)
+				equal(t, "refusal", outcome(a, ada, send(t, ada, r)), c.refusal)
 				equal(t, "coins and caches", holdings(), before)
 			})
 		})
@@ -187,7 +188,7 @@ func TestRepeatedRequestGetsItsFirstOutcomeAndNoSecondEffect(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		liar, bob := lie(t, a)
 		gift := func(id uint64) netcode.Request {
-			return netcode.Request{ID: id, Kind: game.RequestGive, Target: int32(bob.Seat())}
+			return numbered(id, arenatest.Request(game.RequestGive, int32(bob.Seat())))
 		}
 		equal(t, "when poor", ask(a, liar, gift(1)), "you have no coins")
 		earn(t, a, liar.Seat, bob.Seat(), 3)
@@ -211,7 +212,7 @@ func TestClientHoldsBackRequestsRatherThanFlood(t *testing.T) {
 		var last uint64
 		busy := 0
 		a.Each = func() {
-			if id, err := ada.Client.Request(game.RequestBuy, 0); err == nil {
+			if id, err := ada.Client.Request(game.Buy()); err == nil {
 				last = id
 			} else if errors.Is(err, netcode.ErrBusy) {
 				busy++

@@ -65,7 +65,7 @@ func TestStatusTellsEachStageOfAnOutage(t *testing.T) {
 		if s := ada.View.Status; s.Phase != netcode.Reconnecting || !s.Stale || s.Attempt < 3 || (s.GraceLeft-24*time.Second).Abs() > 100*ms {
 			t.Errorf("after six seconds: %+v, want reconnecting, with several attempts and 24 s left", s)
 		}
-		if _, err := ada.Client.Request(game.RequestBuy, 0); !errors.Is(err, netcode.ErrNotLive) {
+		if _, err := ada.Client.Request(game.Buy()); !errors.Is(err, netcode.ErrNotLive) {
 			t.Errorf("a request while offline gave %v", err)
 		}
 		snapshots := ada.Client.Stats().Snapshots

@@ -76,10 +76,10 @@ func (l *ledger) noteResult(e *netcode.Event) {
 	if l.told[result.Round] != nil {
 		l.t.Fatalf("the result of round %d has been told, and is given again: %+v", result.Round, result)
 	}
-	if !l.last.Over && (l.ended[result.Round] == nil || l.ended[result.Round].results[e.To] != game.Result{}) {
+	if !l.last.Over && (l.ended[result.Round] == nil || l.ended[result.Round].results[e.Among.Only()] != game.Result{}) {
 		l.ended[result.Round] = &ending{results: map[schema.Seat]game.Result{}, scores: l.a.Truth().Scores}
 	}
-	l.ended[result.Round].results[e.To] = result
+	l.ended[result.Round].results[e.Among.Only()] = result
 }
 
 // countVotes is the server's hook for the middle of a tick, when the last votes are in and the rules have yet to act.

@@ -311,12 +311,15 @@ func restless(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
 	pilot, dice := match.Pilot(seed), rand.New(rand.NewPCG(seed, 1))
 	return func(c *netcode.Client, view *netcode.View) schema.Input {
 		if dice.IntN(30) == 0 {
-			_, _ = c.Request([]uint8{game.RequestBuy, game.RequestGive}[dice.IntN(2)], dice.Int32N(8)) // refused while not live
+			_, _ = c.Request(arenatest.Request([]uint8{game.RequestBuy, game.RequestGive}[dice.IntN(2)], dice.Int32N(8))) // refused while not live
 		}
 		if dice.IntN(90) == 0 {
-			kind := []uint8{game.RequestChat, game.RequestChat, game.RequestVote, game.RequestSide}[dice.IntN(4)]
 			line := fmt.Sprint(dice.Uint32(), strings.Repeat("é", dice.IntN(game.MaxChat-10))) // no two are alike
-			_, _ = c.Submit(netcode.Request{Kind: kind, Target: dice.Int32N(4), Data: line})
+			requests := []netcode.Request{
+				game.Chat{Text: line}.Request(), game.Chat{Text: line, ToTeam: true}.Request(),
+				game.Vote(dice.IntN(4)), game.ChooseSide(game.Team(dice.IntN(3))),
+			}
+			_, _ = c.Request(requests[dice.IntN(len(requests))])
 		}
 		if in := pilot(c, view); dice.IntN(120) != 0 {
 			return in

@@ -86,7 +86,7 @@ func earn(t *testing.T, a *arena, seat, victim schema.Seat, kills int) {
 	t.Helper()
 	for range kills {
 		cache := drop(a, seat, victim, a.Truth().Player(seat).At)
-		if refusal := a.Rules.Handle(seat, netcode.Request{Kind: game.RequestClaim, Target: cache}); refusal != "" {
+		if refusal := a.Rules.Handle(seat, arenatest.Request(game.RequestClaim, cache)); refusal != "" {
 			t.Fatalf("cannot earn coins: %s", refusal)
 		}
 	}
@@ -96,7 +96,12 @@ func coins(a *arena, seat schema.Seat) int { return a.Truth().Score(seat).Coins 
 
 func request(t *testing.T, p *player, kind uint8, target int32) uint64 {
 	t.Helper()
-	id, err := p.Client.Request(kind, target)
+	return send(t, p, arenatest.Request(kind, target))
+}
+
+func send(t *testing.T, p *player, r netcode.Request) uint64 {
+	t.Helper()
+	id, err := p.Client.Request(r)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -96,7 +96,7 @@ func TestTraceThatCannotBeSentIsMendedAndLogged(t *testing.T) {
 func TestEventThatCannotBeSentIsLoggedAndClosesNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rules := &scripted{}
-		rules.tick = func([]*netcode.Verdict) { rules.room.Emit(netcode.Event{Seat: schema.MaxSeat + 2}) }
+		rules.tick = func([]*netcode.Verdict) { _ = rules.room.Tell(netcode.Event{Seat: schema.MaxSeat + 2}) }
 		w, log := rules.play(t, nil)
 		p := knock(w, netcode.ClientConfig{})
 		events := heard(p)
@@ -116,18 +116,21 @@ func TestEventWhoseSubjectLivesUnderATickReachesThoseWhoSeeThat(t *testing.T) {
 		rules func(*netcode.Room)
 		want  []schema.Seat
 	}{
-		"in the rules":  {nil, func(r *netcode.Room) { put(r.State()); r.Emit(event); r.State().Remove(spark) }, []schema.Seat{1, 3}},
+		"in the rules":  {nil, func(r *netcode.Room) { put(r.State()); _ = r.Tell(event); r.State().Remove(spark) }, []schema.Seat{1, 3}},
 		"in the step":   {func(s *netcode.Step) { put(s.State); s.Emit(event); s.State.Remove(spark) }, nil, []schema.Seat{1, 3}},
-		"in both":       {func(s *netcode.Step) { put(s.State) }, func(r *netcode.Room) { r.State().Remove(spark); r.Emit(event) }, []schema.Seat{1, 3}},
+		"in both":       {func(s *netcode.Step) { put(s.State) }, func(r *netcode.Room) { r.State().Remove(spark); _ = r.Tell(event) }, []schema.Seat{1, 3}},
 		"between ticks": {func(s *netcode.Step) { s.State.Remove(spark); s.Emit(event) }, nil, []schema.Seat{1, 3}},
 		"one id twice": {nil, func(r *netcode.Room) {
 			for _, owner := range []schema.Seat{2, 0} {
 				r.State().Put(schema.Entity{ID: spark, Owner: owner})
-				r.Emit(event)
+				_ = r.Tell(event)
 				r.State().Remove(spark)
 			}
 		}, []schema.Seat{1, 2, 3, 1, 3}},
-		"never there": {nil, func(r *netcode.Room) { r.Emit(event); r.Emit(netcode.Event{Subject: spark, To: 2}) }, []schema.Seat{3, 2}},
+		"never there": {nil, func(r *netcode.Room) {
+			_ = r.Tell(event)
+			_ = r.Tell(netcode.Event{Subject: spark, Among: schema.GroupOf(2)})
+		}, []schema.Seat{3, 2}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -188,9 +191,9 @@ func TestKillcamHasTheKillersPublicEventsAndNoPrivateOne(t *testing.T) {
 		rules := &scripted{hidden: func(schema.Seat, *schema.Entity) bool { return true }}
 		rules.tick = func(fired []*netcode.Verdict) {
 			for _, v := range fired {
-				rules.room.Emit(netcode.Event{Seat: v.Shooter, Subject: schema.ID(v.Shooter), Text: "bang"})
-				rules.room.Emit(netcode.Event{Seat: v.Shooter, To: v.Shooter, Subject: schema.ID(v.Shooter), Text: "the flag is in the cellar"})
-				rules.room.Emit(netcode.Event{Seat: v.Shooter, Subject: 9, Text: "a mine is laid"})
+				_ = rules.room.Tell(netcode.Event{Seat: v.Shooter, Subject: schema.ID(v.Shooter), Text: "bang"})
+				_ = rules.room.Tell(netcode.Event{Seat: v.Shooter, Among: schema.GroupOf(v.Shooter), Subject: schema.ID(v.Shooter), Text: "the flag is in the cellar"})
+				_ = rules.room.Tell(netcode.Event{Seat: v.Shooter, Subject: 9, Text: "a mine is laid"})
 			}
 		}
 		w, _ := rules.play(t, nil)
@@ -253,7 +256,7 @@ func TestKillcamLacksAHiddenEventOnItsFirstTick(t *testing.T) {
 				state.Put(schema.Entity{ID: mine})
 			} else if state.Tick == at {
 				state.Remove(mine)
-				rules.room.Emit(netcode.Event{Seat: 1, Subject: mine})
+				_ = rules.room.Tell(netcode.Event{Seat: 1, Subject: mine})
 			}
 		}
 		w, _ := rules.play(t, nil)

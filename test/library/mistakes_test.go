@@ -75,8 +75,8 @@ func TestStrictServerNamesEachMistake(t *testing.T) {
 		`shell 9 is owned by seat 200, and the highest is 63`:                                  {model: still, tick: adding(schema.Entity{ID: 9, Kind: 1, Owner: 200}), always: true},
 		`dot 9 is the avatar of seat 7, which is empty`:                                        {model: still, tick: adding(schema.Entity{ID: 9, Owner: 7})},
 		`dot 9 is a second avatar of seat 1, beside entity 1`:                                  {model: still, tick: adding(schema.Entity{ID: 9, Owner: 1})},
-		`the text of an event of kind 3 is 200 bytes long, and the limit is 192`: {model: still, tick: func(room *netcode.Room) {
-			room.Emit(netcode.Event{Kind: 3, Text: strings.Repeat("x", 200)})
+		`the text of an event of kind 3 is 200 bytes long, and the limit is 192`: {model: func() moveFunc {
+			return func(step *netcode.Step) { step.Emit(netcode.Event{Kind: 3, Text: strings.Repeat("x", 200)}) }
 		}},
 	} {
 		for _, strict := range []bool{true, false} {

@@ -91,7 +91,7 @@ func TestPauseDoesNotSlowTheRepeatOfALostRequest(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := newSoloMatch(t, link.Config{RTT: 150 * time.Millisecond})
 		request := func() {
-			if _, err := m.client.Request(0, 0); err != nil {
+			if _, err := m.client.Request(netcode.Request{Kind: 0}); err != nil {
 				t.Fatal(err)
 			}
 			m.play(50 * time.Millisecond)

@@ -174,7 +174,7 @@ func TestPanicEndsOnlyItsOwnRoom(t *testing.T) {
 		w := nettest.New(t, 1, config)
 		culprit, witness := knock(w, netcode.ClientConfig{Room: "a"}), knock(w, netcode.ClientConfig{Room: "a"})
 		neighbour := knock(w, netcode.ClientConfig{Room: "b"})
-		if _, err := culprit.Client.Request(1, 0); err != nil {
+		if _, err := culprit.Client.Request(netcode.Request{Kind: 1}); err != nil {
 			t.Fatal(err)
 		}
 		w.Run(2 * time.Second)

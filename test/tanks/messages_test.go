@@ -72,10 +72,10 @@ func TestTextThatIsTooLongIsAnError(t *testing.T) {
 	play(t, field{Half: 20}, nil, func(t *testing.T, m *match) {
 		ada, room := m.enter("lan", 0, 0), m.rules.room
 		_, sendErr := say.Send(ada.Client, chat{Text: strings.Repeat("x", 201)})
-		_, submitErr := ada.Client.Submit(netcode.Request{Data: strings.Repeat("x", 1921)})
+		_, submitErr := ada.Client.Request(netcode.Request{Data: strings.Repeat("x", 2177)})
 		for want, err := range map[string]error{
 			"chat.Text is 201 bytes long, and the limit is 200": sendErr,
-			"1921 bytes long, and the limit is 1920":            submitErr,
+			"2177 bytes long, and the limit is 2176":            submitErr,
 			"chat.Text is 300 bytes long":                       said.Tell(room, netcode.Event{}, chat{Text: strings.Repeat("x", 300)}),
 			"193 bytes long, and the limit is 192":              room.Tell(netcode.Event{Text: strings.Repeat("x", 193)}),
 			"257 bytes long, and the limit is 256":              room.Kick(ada.seat(), strings.Repeat("x", 257)),

@@ -105,7 +105,7 @@ func TestSpectatorSeesTheLastTickOfARoomThatEnds(t *testing.T) {
 			play(t, field{Half: 20}, func(c *netcode.ServerConfig) { c.SpectatorDelay = delay }, func(t *testing.T, m *match) {
 				fan, ada := m.spectate("mobile"), m.enter("lan", 0, 0)
 				m.visit(func(r *rules) {
-					r.room.Emit(netcode.Event{Kind: 200, Text: "the result"})
+					_ = r.room.Tell(netcode.Event{Kind: 200, Text: "the result"})
 					r.room.End()
 				})
 				m.Await("the player to be sent away", 100*ms, func() bool { return ada.View.Status.Phase == netcode.Closed })
@@ -137,7 +137,7 @@ func TestHeldTicksStopTheSpectatorsPictureAndKeepItsNews(t *testing.T) {
 		m.visit(func(r *rules) { r.place(ada.seat(), physics.Vec{X: 5}) })
 		holding = true
 		m.Run(time.Second)
-		m.visit(func(r *rules) { r.room.Emit(netcode.Event{Kind: 200, Text: "in the pause"}) })
+		m.visit(func(r *rules) { _ = r.room.Tell(netcode.Event{Kind: 200, Text: "in the pause"}) })
 		m.Run(20 * time.Second)
 		equal(t, "the place seen in the pause", fan.sees(ada), physics.Vec{})
 		holding = false

@@ -28,17 +28,12 @@ func (e *Event) Code(c *wire.Coder) {
 	wire.Uint(c, &e.Kind, 2)
 	wire.Ranged(c, &e.Seat, 0, schema.MaxSeat)
 	wire.Ranged(c, &e.Subject, 0, schema.MaxID)
-	if c.Flag(e.To != 0) {
-		wire.Ranged(c, &e.To, 1, schema.MaxSeat)
-	}
 	for i := range e.Args {
 		codeArg(c, &e.Args[i])
 	}
 	codeText(c, &e.Text, protocol.MaxText)
 	wire.Bool(c, &e.OffRecord)
-	if c.Flag(e.Among != 0) {
-		wire.Uint64(c, (*uint64)(&e.Among))
-	}
+	codeGroup(c, &e.Among)
 	if c.Flag(e.Data != "") {
 		wire.String(c, &e.Data, protocol.MaxData)
 	}
@@ -47,6 +42,20 @@ func (e *Event) Code(c *wire.Coder) {
 		wire.Uint64(c, &e.Key)
 		wire.Bool(c, &e.Announced)
 	}
+}
+
+// codeGroup codes who is told of an event. That is usually everyone, or one seat.
+func codeGroup(c *wire.Coder, g *schema.Group) {
+	if !c.Flag(*g != 0) {
+		return
+	}
+	only := g.Only()
+	if !c.Flag(only != 0) {
+		wire.Uint64(c, (*uint64)(g))
+		return
+	}
+	wire.Ranged(c, &only, 1, schema.MaxSeat)
+	*g = schema.GroupOf(only)
 }
 
 // codeArg codes one of an event's numbers. Most are unused, or a small count, or a coordinate.

@@ -12,8 +12,8 @@ import (
 func TestEventsNumbersOfEverySizeSurviveTheWire(t *testing.T) {
 	for _, want := range []Event{
 		{},
-		{Event: core.Event{To: 1, Args: [6]int32{1, -1, 0, 255, -256, 20_000}}},
-		{Event: core.Event{To: schema.MaxSeat, Args: [6]int32{math.MinInt32, math.MaxInt32, 0, 0, 1 << 15, -1 << 14}}},
+		{Event: core.Event{Among: schema.GroupOf(1), Args: [6]int32{1, -1, 0, 255, -256, 20_000}}},
+		{Event: core.Event{Among: schema.GroupOf(schema.MaxSeat), Args: [6]int32{math.MinInt32, math.MaxInt32, 0, 0, 1 << 15, -1 << 14}}},
 	} {
 		sent, err := protocol.Encode(nil, protocol.TypeEvent, want.Code)
 		if err != nil {

@@ -54,7 +54,7 @@ func FuzzSeatedClient(f *testing.F) {
 		return step(asDatagram, protocol.TypeInputs, func(c *wire.Coder) { m.Code(c, game.New().Schema, 0) })
 	}
 	request := func(m protocol.Request) []byte { return step(asReliable, protocol.TypeRequest, m.Code) }
-	f.Add(script(request(protocol.Request{ID: 1, Kind: game.RequestGive, Target: 1}), request(protocol.Request{ID: 2, Target: 35})))
+	f.Add(script(request(protocol.Request{ID: 1, Kind: game.RequestGive, Data: game.Give(1).Data}), request(protocol.Request{ID: 2, Data: game.Claim(35).Data})))
 	f.Add(inputs(protocol.Inputs{Reliable: true, Snapshot: 9, Commands: []protocol.Command{{Tick: 3, Input: fire}, {Tick: 14, Input: schema.Input{3, 9}}}}))
 	for _, view := range []protocol.ViewTime{{From: 8, Span: 2, Fraction: 99, Lead: 200}, {From: -20, Span: 12, Fraction: 2047}, {From: 1 << 50, NoRewind: true}} {
 		f.Add(inputs(protocol.Inputs{Snapshot: 7, Commands: []protocol.Command{{Tick: 14, Input: fire, View: view}}}))

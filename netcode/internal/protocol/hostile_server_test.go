@@ -86,7 +86,7 @@ func (s *impostor) run(d time.Duration) {
 		}
 		s.frames++
 		s.client.SetInput(now, game.Input{Move: physics.Vec{X: 1}, Fire: s.frames%5 == 0, Target: s.scene.Eye}.Pack())
-		_, _ = s.client.Request(game.RequestBuy, 0) // for outcomes to refer to, when it can be made
+		_, _ = s.client.Request(game.Buy()) // for outcomes to refer to, when it can be made
 		view := s.client.Render(now)
 		if match.Read(&s.scene, s.client, view) {
 			s.scene.CacheInReach()

@@ -57,12 +57,12 @@ func (t Type) GoesDown() bool { return t == TypeProof || !t.GoesUp() }
 // Size limits, in bytes.
 const (
 	MaxDatagram   = 1170 // a message that is not sent reliably: what a packet holds inside its header and seal
-	MaxUp         = 2048 // a reliable message from a client
+	MaxUp         = 2304 // a reliable message from a client
 	MaxSetup      = 256 << 10
 	MaxDown       = MaxSetup + 16<<10 // a reliable message from a server
 	MaxName       = 192
 	MaxText       = 192  // a refusal, or an event's text
-	MaxData       = 1920 // of a request or an event
+	MaxData       = 2176 // of a request or an event
 	MaxCredential = 1024
 	MaxRuling     = 200
 	MaxAnswer     = 16 << 10

@@ -91,17 +91,15 @@ func (m *Welcome) Code(c *wire.Coder) {
 
 // Request asks for something that must happen at most once.
 type Request struct {
-	ID     uint64
-	Kind   uint8
-	Target int32
-	Data   string
+	ID   uint64
+	Kind uint8
+	Data string
 }
 
 // Code reads or writes the message.
 func (m *Request) Code(c *wire.Coder) {
 	wire.Uint(c, &m.ID, 4)
 	wire.Uint(c, &m.Kind, 2)
-	wire.Int(c, &m.Target, 6)
 	wire.String(c, &m.Data, MaxData)
 }
 

@@ -9,7 +9,7 @@ import (
 
 // A spectator is a Witness for the seat whose view they have, or for seat zero if they see everything.
 
-func public(e *core.Event) bool { return e.To == 0 && e.Among == 0 }
+func public(e *core.Event) bool { return e.Among == 0 }
 
 // SpectatorHears is Hears for a spectator. What is said to a seat or a group is not theirs, even if they have its view.
 func (w Witness) SpectatorHears(e *core.Event, t schema.Tick) bool {

@@ -120,14 +120,10 @@ func (w Witness) Items(items []core.Item, t schema.Tick) []core.Item {
 	return items[:kept]
 }
 
-func (w Witness) addressed(e *core.Event) bool {
-	return (e.To == 0 || e.To == w.Seat) && e.Among.Has(w.Seat)
-}
-
 // Hears reports whether the seat may know of an event that goes out on a tick.
 func (w Witness) Hears(e *core.Event, t schema.Tick) bool {
 	switch {
-	case !w.addressed(e):
+	case !e.Among.Has(w.Seat):
 		return false
 	case e.Subject == 0:
 		return true
@@ -137,12 +133,12 @@ func (w Witness) Hears(e *core.Event, t schema.Tick) bool {
 		return w.saw(t-1, e.Subject)
 	}
 	// Nothing is on record of the subject, so only those whom the event names may know of it.
-	return w.Past.State(t) != nil && w.Past.State(t-1) != nil && (e.Seat == w.Seat || e.To == w.Seat)
+	return w.Past.State(t) != nil && w.Past.State(t-1) != nil && (e.Seat == w.Seat || e.Among.Only() == w.Seat)
 }
 
 // HearsFleeting is Hears for an event whose subject was made and removed within the tick, and is at hand.
 func (w Witness) HearsFleeting(e *core.Event, subject *schema.Entity, fog Fog) bool {
-	return w.addressed(e) && sees(fog, w.Seat, subject)
+	return e.Among.Has(w.Seat) && sees(fog, w.Seat, subject)
 }
 
 // Verdict returns that of a shot which was judged on a tick, as the seat is told it. It reports false if the seat is

@@ -133,7 +133,7 @@ func TestAnEmptyGunClicksAtOnceAndAReloadingOneDoesNot(t *testing.T) {
 func TestRequestsSoundWhenTheyAreSettled(t *testing.T) {
 	inBooth(t, arenatest.Setup{}, nil, func(b *booth) {
 		ask := func(p *arenatest.Player, kind uint8, target int32) {
-			if _, err := p.Client.Request(kind, target); err != nil {
+			if _, err := p.Client.Request(arenatest.Request(kind, target)); err != nil {
 				b.t.Fatal(err)
 			}
 		}

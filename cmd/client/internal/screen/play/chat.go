@@ -62,7 +62,7 @@ func (c *chat) send(client *netcode.Client) {
 	if c.reason != "" {
 		return
 	}
-	request, err := client.Submit(c.draft.Request())
+	request, err := client.Request(c.draft.Request())
 	if err != nil {
 		c.reason = err.Error()
 		return

@@ -62,7 +62,7 @@ func TestAHostChangesTheModeMutesAndKicksAndFindsTheChoiceAgain(t *testing.T) {
 	}
 
 	say := func(text string) {
-		if _, err := friend.Submit(game.Chat{Text: text}.Request()); err != nil {
+		if _, err := friend.Request(game.Chat{Text: text}.Request()); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
@@ -117,7 +116,7 @@ func (p *Screen) matchEntries(env *screen.Env, f *form.Form) (next screen.Screen
 	entry(true, "Back to the game", "Esc", func() {})
 	entry(hosting, words.Either(round.Phase == game.WarmUp, "Start the match now", "Restart the round"), "", func() { match.Restart(p.session.Server) })
 	entry(seated && round.Phase == game.WarmUp, words.Either(p.live.Score(p.live.Seat).Ready, "I am not ready", "I am ready"), env.Keys.Labels(input.Ready), func() { p.toggleReady(env.Toasts) })
-	entry(seated && round.Mode.HasTeams(), "Change sides", "", func() { p.submit(netcode.Request{Kind: game.RequestSide}, env.Toasts) })
+	entry(seated && round.Mode.HasTeams(), "Change sides", "", func() { p.submit(game.ChooseSide(game.NoTeam), env.Toasts) })
 	entry(hosting, "Mode, map and bots", "", func() { p.open(matchSheet) })
 	entry(!hosting, words.Either(seated, "Give up my seat, and watch", "Join the match"), "", func() { next = p.rejoin(env) })
 	entry(!hosting, "Download the last finished round", "", p.recorder.fetch)

@@ -9,9 +9,9 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/toast"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -27,7 +27,7 @@ func (p *Screen) sendInput(env *screen.Env, now time.Time, playing bool) {
 		p.toggleReady(env.Toasts)
 	}
 	if playing && p.live.Round.Phase == game.WarmUp && p.live.Round.Mode.HasTeams() && env.Pressed(input.Side) {
-		p.submit(netcode.Request{Kind: game.RequestSide}, env.Toasts)
+		p.submit(game.ChooseSide(game.NoTeam), env.Toasts)
 	}
 	p.aim = in.Aim
 	p.session.Client.SetInput(now, in.Pack())
@@ -38,36 +38,35 @@ func (p *Screen) sendRequests(asked input.Requests, toasts *toast.Queue) {
 	if !p.live.Round.Mode.Harms() {
 		return // there are no coins
 	}
-	send := func(kind uint8, target int32) { p.submit(netcode.Request{Kind: kind, Target: target}, toasts) }
 	if asked.Claim {
-		var cache int32
+		var cache schema.ID
 		if c := p.live.CacheInReach(); c != nil {
-			cache = int32(c.ID)
+			cache = c.ID
 		}
-		send(game.RequestClaim, cache)
+		p.submit(game.Claim(cache), toasts)
 	}
 	if asked.Buy {
-		send(game.RequestBuy, 0)
+		p.submit(game.Buy(), toasts)
 	}
 	if asked.Give {
-		var neighbour int32
+		var neighbour schema.Seat
 		if other := p.live.Neighbour(game.GiveReach); other != nil {
-			neighbour = int32(other.Seat)
+			neighbour = other.Seat
 		}
-		send(game.RequestGive, neighbour)
+		p.submit(game.Give(neighbour), toasts)
 	}
 }
 
 // submit sends a request, or tells the player why it cannot.
 func (p *Screen) submit(r netcode.Request, toasts *toast.Queue) {
-	_, err := p.session.Client.Submit(r)
+	_, err := p.session.Client.Request(r)
 	if err != nil {
 		toasts.Tell("Not sent: "+err.Error()+".", nil)
 	}
 }
 
 func (p *Screen) toggleReady(toasts *toast.Queue) {
-	p.submit(netcode.Request{Kind: game.RequestReady, Target: words.Either[int32](p.live.Score(p.live.Seat).Ready, 0, 1)}, toasts)
+	p.submit(game.Ready(!p.live.Score(p.live.Seat).Ready), toasts)
 }
 
 // vote takes a choice of the next round: by its digit, by a click, or by the gamepad's left and right.
@@ -77,7 +76,7 @@ func (p *Screen) vote(env *screen.Env, choices []paint.Rect) {
 		stepped := slices.Contains(env.Pad.MenuKeys(), ebiten.KeyArrowRight) && i == had%len(choices) ||
 			slices.Contains(env.Pad.MenuKeys(), ebiten.KeyArrowLeft) && i == (max(had, 1)+len(choices)-2)%len(choices)
 		if env.UI.Clicked(box) || env.UI.Key(ebiten.KeyDigit1+ebiten.Key(i), ebiten.KeyNumpad1+ebiten.Key(i)) || stepped {
-			p.submit(netcode.Request{Kind: game.RequestVote, Target: int32(i + 1)}, env.Toasts)
+			p.submit(game.Vote(i+1), env.Toasts)
 		}
 	}
 }

@@ -1,0 +1,84 @@
+package game
+
+import (
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/typed"
+)
+
+// This file has what a player can ask for.
+
+// Kinds of request, as a ticket has them. They are declared below in this order.
+const (
+	RequestClaim uint8 = iota
+	RequestBuy
+	RequestGive
+	RequestChat
+	RequestSide
+	RequestReady
+	RequestVote
+)
+
+// The numbers in a request have no range, so that the rules answer one that is out of range as they do any other mistake.
+type (
+	claimRequest struct{ Cache int32 }
+	buyRequest   struct{}
+	giveRequest  struct{ To int32 }
+	chatRequest  struct {
+		ToTeam bool
+		Text   string `net:"max=1920"` // maxChatBytes
+	}
+	sideRequest  struct{ Team int32 }
+	readyRequest struct{ Ready bool }
+	voteRequest  struct{ Choice int32 }
+)
+
+var (
+	requests = typed.New[struct{}]("hindsight-arena/2")
+
+	claims      = typed.Request[claimRequest](requests, "claim")
+	purchases   = typed.Request[buyRequest](requests, "buy")
+	gifts       = typed.Request[giveRequest](requests, "give")
+	chatLines   = typed.Request[chatRequest](requests, "chat")
+	sideChoices = typed.Request[sideRequest](requests, "side")
+	readiness   = typed.Request[readyRequest](requests, "ready")
+	votes       = typed.Request[voteRequest](requests, "vote")
+)
+
+// made returns a request whose values cannot be out of range.
+func made(request netcode.Request, _ error) netcode.Request { return request }
+
+// Claim asks for the coins in a cache.
+func Claim(cache schema.ID) netcode.Request { return made(claims.Make(claimRequest{int32(cache)})) }
+
+// Buy asks for a shield.
+func Buy() netcode.Request { return made(purchases.Make(buyRequest{})) }
+
+// Give asks to give a coin to a player nearby.
+func Give(to schema.Seat) netcode.Request { return made(gifts.Make(giveRequest{int32(to)})) }
+
+// ChooseSide asks to play for a team, or with NoTeam for the other one.
+func ChooseSide(team Team) netcode.Request { return made(sideChoices.Make(sideRequest{int32(team)})) }
+
+// Ready says whether the player is ready for the warm-up to end.
+func Ready(ready bool) netcode.Request { return made(readiness.Make(readyRequest{ready})) }
+
+// Vote chooses a place on the ballot, from 1.
+func Vote(choice int) netcode.Request { return made(votes.Make(voteRequest{int32(choice)})) }
+
+// Handle implements netcode.Rules.
+func (r *Rules) Handle(seat schema.Seat, request netcode.Request) (refusal string) {
+	if line, ok := chatLines.Read(request); ok {
+		return r.chat(r.player(seat), line)
+	}
+	if side, ok := sideChoices.Read(request); ok {
+		return r.chooseSide(r.player(seat), side.Team)
+	}
+	if vote, ok := votes.Read(request); ok {
+		return r.vote(seat, vote.Choice)
+	}
+	if said, ok := readiness.Read(request); ok {
+		return r.setReady(seat, said.Ready)
+	}
+	return r.trade(seat, request)
+}
