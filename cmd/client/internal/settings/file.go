@@ -122,7 +122,8 @@ func parse(text []byte) *file {
 	if err != nil {
 		sound, lost := salvage(string(text))
 		f.damaged = text
-		f.faults = append(lost, fmt.Errorf("it is not sound JSON (%.120s), but every setting that could be read is in use", err.Error()))
+		f.faults = lost
+		f.faults = append(f.faults, fmt.Errorf("it is not sound JSON (%.120s), but every setting that could be read is in use", err.Error()))
 		f.tree, _ = parseObject([]byte(sound)) // salvage writes only what is sound
 	}
 	f.apply(f.tree.Value.(*hujson.Object), "%s", map[string]bool{})
