@@ -24,26 +24,16 @@ func (w *World) Trace(items []netcode.Item, shooter schema.Seat, in schema.Input
 	if in[cThrow] != 0 {
 		return netcode.Trace{}
 	}
-	aim := func(from physics.Vec) physics.Vec { return shotHeading(from, in).Scale(railRange) }
-	return rigid.Scene{Schema: arena, Walls: w.physics, Solid: w.Solid}.Cast(items, shooter, aim)
+	for i := range items {
+		if it := &items[i]; it.Kind == kindPlayer && it.Owner == shooter {
+			return w.rigid.Cast(items, shooter, shotHeading(physics.Vec(it.At()), in).Scale(railRange))
+		}
+	}
+	return netcode.Trace{}
 }
 
 // Solid returns the shape with which an item stops bodies and shots, and its pose. The shape is nil if it has none.
-func (w *World) Solid(it *netcode.Item) (*physics.Shape, physics.Pose) {
-	pose := physics.Pose{At: physics.Vec(it.At())}
-	switch it.Kind {
-	case kindPlayer:
-		return playerDef.Shape, pose
-	case kindCrate, kindBall, kindFootball:
-		pose.Angle = it.Values[fAngle]
-		return defOf(it.Kind).Shape, pose
-	case kindGate:
-		if g, ok := index(it.ID, idGate, len(w.gates)); ok && it.Values[fOpen] == 0 {
-			return w.gates[g].Shape, w.Level.Gates[g].Pose
-		}
-	}
-	return nil, pose
-}
+func (w *World) Solid(it *netcode.Item) (*physics.Shape, physics.Pose) { return w.rigid.Solid(it) }
 
 // KickSpeed is what a shot adds to the football's, in metres a second.
 const KickSpeed = 11.0

@@ -3,6 +3,7 @@ package game
 import (
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/rigid"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -21,6 +22,7 @@ var (
 type World struct {
 	Level *level.Level
 
+	rigid   *rigid.World
 	physics *physics.World
 	gates   []*physics.Def
 
@@ -35,9 +37,12 @@ type World struct {
 
 // NewWorld builds the world of a level.
 func NewWorld(l *level.Level) *World {
-	w := &World{Level: l, physics: physics.NewWorld(TickRate, l.Solids())}
-	for _, g := range l.Gates {
+	defs := []*physics.Def{kindPlayer: playerDef, kindCrate: crateDef, kindBall: ballDef, kindFootball: footballDef}
+	w := &World{Level: l, rigid: rigid.NewWorld(New(), l.Solids(), defs...)}
+	w.physics = w.rigid.Walls()
+	for i, g := range l.Gates {
 		w.gates = append(w.gates, &physics.Def{Shape: g.Shape, Friction: 0.1})
+		w.rigid.AddGate(rigid.Gate{Kind: kindGate, ID: idGate + schema.ID(i), Open: "open", Def: w.gates[i], Pose: g.Pose})
 	}
 	return w
 }

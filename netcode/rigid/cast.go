@@ -12,38 +12,17 @@ import (
 // How close, in metres, an avatar must be for a trace to list it: to the ray, or to its line beyond where it was stopped.
 const nearRay, nearLine = 4.0, 1.0
 
-// Cast sends a ray from a seat's avatar through a picture, as far as way is long or until a wall or a body stops it.
-// The trace is empty if the avatar is not in the picture.
-func (w *World) Cast(items []netcode.Item, shooter schema.Seat, way physics.Vec) netcode.Trace {
-	return Scene{Schema: w.schema, Walls: w.physics, Solid: w.solid}.Cast(items, shooter, func(physics.Vec) physics.Vec { return way })
-}
-
-func (w *World) solid(it *netcode.Item) (*physics.Shape, physics.Pose) {
-	if field := w.schema.Kinds[it.Kind].Carrier; w.defs[it.Kind] == nil || it.Fade > 0 || field != 0 && it.Values[field] != 0 {
-		return nil, physics.Pose{}
-	}
-	return w.defs[it.Kind].Shape, physics.Pose{At: physics.Vec(it.At()), Angle: it.Values[angle]}
-}
-
-// Scene is what a ray can meet, for a game that lays out its bodies in its own way and so has no [World].
-type Scene struct {
-	Schema *schema.Schema
-	Walls  *physics.World
-	// Solid returns the shape with which an item stops a ray, or nil, and its pose.
-	Solid func(*netcode.Item) (*physics.Shape, physics.Pose)
-}
-
-// Cast is like [World.Cast]. aim gives the ray's way from where it starts.
-func (s Scene) Cast(items []netcode.Item, shooter schema.Seat, aim func(from physics.Vec) physics.Vec) (t netcode.Trace) {
-	own := slices.IndexFunc(items, func(it netcode.Item) bool { return it.Owner == shooter && s.isAvatar(it.Kind) })
+// Cast sends a ray from a seat's avatar through a picture, as far as way is long or until a wall, a gate or a body
+// stops it. The trace is empty if the avatar is not in the picture.
+func (w *World) Cast(items []netcode.Item, shooter schema.Seat, way physics.Vec) (t netcode.Trace) {
+	own := slices.IndexFunc(items, func(it netcode.Item) bool { return it.Owner == shooter && w.isAvatar(it.Kind) })
 	if own < 0 {
 		return t
 	}
 	from := physics.Vec(items[own].At())
-	way := aim(from)
-	reach, walled := s.Walls.Cast(from, from.Add(way))
+	reach, walled := w.physics.Cast(from, from.Add(way))
 	for i := range items {
-		if shape, pose := s.Solid(&items[i]); shape != nil && i != own {
+		if shape, pose := w.Solid(&items[i]); shape != nil && i != own {
 			if f, hit := shape.Cast(pose, from, from.Add(way)); hit && f < reach {
 				reach, t.Hit = f, items[i].ID
 			}
@@ -51,13 +30,28 @@ func (s Scene) Cast(items []netcode.Item, shooter schema.Seat, aim func(from phy
 	}
 	t.From, t.To = netcode.Point(from), netcode.Point(from.Add(way.Scale(reach)))
 	t.Walled = walled && t.Hit == 0
-	s.rank(&t, items, own, way)
+	w.rank(&t, items, own, way)
 	return t
+}
+
+// Solid returns the shape with which an item stops rays, and its pose. The shape is nil if the item has none.
+func (w *World) Solid(it *netcode.Item) (*physics.Shape, physics.Pose) {
+	k, pose := &w.kinds[it.Kind], physics.Pose{At: physics.Vec(it.At())}
+	if g := w.gate(it.Kind, it.ID); g != nil && it.Values[g.open] == 0 {
+		return g.Def.Shape, g.Pose
+	}
+	if k.def == nil || it.Fade > 0 || k.carrier != 0 && it.Values[k.carrier] != 0 {
+		return nil, pose
+	}
+	if k.turns {
+		pose.Angle = it.Values[angle]
+	}
+	return k.def.Shape, pose
 }
 
 // rank gives a trace the poses of what it hit and of the avatars that it nearly did, nearest first. That includes
 // those that it would have come close to had it gone its whole way.
-func (s Scene) rank(t *netcode.Trace, items []netcode.Item, own int, whole physics.Vec) {
+func (w *World) rank(t *netcode.Trace, items []netcode.Item, own int, whole physics.Vec) {
 	from, way := physics.Vec(t.From), physics.Vec(t.To).Sub(physics.Vec(t.From))
 	miss := func(shape *physics.Shape, pose physics.Pose, way physics.Vec) float64 {
 		along := min(max(pose.At.Sub(from).Dot(way.Unit()), 0), way.Len())
@@ -66,24 +60,27 @@ func (s Scene) rank(t *netcode.Trace, items []netcode.Item, own int, whole physi
 	misses := map[schema.ID]float64{}
 	for i := range items {
 		it := &items[i]
-		shape, pose := s.Solid(it)
-		if shape == nil || i == own || it.ID != t.Hit && !s.isAvatar(it.Kind) {
+		shape, pose := w.Solid(it)
+		if shape == nil || i == own || it.ID != t.Hit && !w.isAvatar(it.Kind) {
 			continue
 		}
 		if it.ID != t.Hit {
 			misses[it.ID] = miss(shape, pose, way)
 		}
 		if misses[it.ID] < nearRay || miss(shape, pose, whole) < nearLine {
-			t.Poses = append(t.Poses, netcode.Pose{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life, At: it.At(), Angle: pose.Angle, Weight: it.Weight})
+			t.Poses = append(t.Poses, netcode.Pose{
+				ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life,
+				At: it.At(), Angle: pose.Angle, Weight: it.Weight,
+			})
 		}
 	}
 	slices.SortFunc(t.Poses, func(a, b netcode.Pose) int { return cmp.Compare(misses[a.ID], misses[b.ID]) })
-	if i := slices.IndexFunc(t.Poses, func(p netcode.Pose) bool { return s.isAvatar(p.Kind) }); i >= 0 {
+	if i := slices.IndexFunc(t.Poses, func(p netcode.Pose) bool { return w.isAvatar(p.Kind) }); i >= 0 {
 		t.Nearest, t.Miss = t.Poses[i].ID, misses[t.Poses[i].ID]
 	}
 }
 
-func (s Scene) isAvatar(kind uint8) bool { return s.Schema.Kinds[kind].Role == schema.Avatar }
+func (w *World) isAvatar(kind uint8) bool { return w.schema.Kinds[kind].Role == schema.Avatar }
 
 // Struck returns the body that a trace hit, as it is in a state. It is nil if there was none, or if that life is over.
 func Struck(state *schema.State, t *netcode.Trace) *schema.Entity {

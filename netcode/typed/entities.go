@@ -3,6 +3,7 @@ package typed
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -17,32 +18,18 @@ import (
 // entity. It is good until Move, or the method of the rules, returns.
 type Entities[T any] struct{ kind *kind }
 
-// Option is part of the declaration of a kind.
-type Option func(*kind)
-
-// Count gives a kind so many ids, for the rules to spawn. The default is 32.
-func Count(n int) Option { return func(k *kind) { k.count, k.perSeat = n, 0 } }
-
-// PerSeat gives each seat so many ids of a kind, which is 63 times as many in all. Move may spawn these: a client then
-// predicts them, under the id that the server will give them. An avatar is one for each seat.
-func PerSeat(n int) Option { return func(k *kind) { k.count, k.perSeat = n*int(schema.MaxSeat), n } }
-
-// Contested marks a ball, or the like: see [schema.Kind].
-func Contested() Option { return func(k *kind) { k.Contested = true } }
-
-// Solid makes a kind with a [Body] one that collides, in the world of [Def.Physics].
-func Solid(def physics.Def) Option { return func(k *kind) { k.solid = &def } }
-
-// Kind declares a kind of entity. Unless its role is Abstract, T starts with a [Body] or a [Point]. Its other fields are
-// int32s, types of your own that are int32s, the types of this package, and structs of those. Together they are at most
-// sixteen numbers.
+// Kind declares a kind of entity. Unless its role is Abstract, T starts with a [Body], a [Particle] or a [Point].
+// Its other fields are int32s, types of your own that are int32s, the types of this package, and structs of those.
+// Together they are at most sixteen numbers.
 //
 //	min=N, max=N  the range of an int32 or a Real, which must hold zero; max=N alone is from -N for a Real, and else from 0
 //	owner         nobody but the entity's owner is sent it
 //	smooth        it is drawn changing between ticks, rather than in steps
 //	timer         it usually falls by one on each tick, so only surprises need be sent
-//	extent=N      how many metres a Body or Point may be from the origin along each axis; the default is 256
-//	speed=N       how many metres a second a Body may move along each axis; the default is 20, which is a solid's limit
+//	turn=N        an int32 is an angle, in N steps to a full turn; it takes fewer bits than an Angle
+//	extent=N      how many metres a place may be from the origin along each axis; the default is 256
+//	min=N, max=N  of a place, instead of extent: its range along each axis, in metres
+//	speed=N       how many metres a second a Body or Particle may move along each axis; the default is 20, a solid's limit
 func Kind[T, I any](d *Def[I], name string, role schema.Role, options ...Option) *Entities[T] {
 	k := &kind{Kind: schema.Kind{Name: name, Role: role}, goType: reflect.TypeFor[T](), index: uint8(len(d.kinds)), first: d.nextID, count: 32}
 	d.declare(k.goType)
@@ -52,17 +39,26 @@ func Kind[T, I any](d *Def[I], name string, role schema.Role, options ...Option)
 	if k.goType.Kind() != reflect.Struct {
 		fail("a kind must be a struct")
 	}
-	k.addStruct(k.goType, "")
-	k.size = len(k.Fields)
 	if role == schema.Avatar {
 		options = append(slices.Clip(options), PerSeat(1))
 	}
 	for _, apply := range options {
 		apply(k)
 	}
-	switch d.nextID += k.count; {
+	k.addStruct(k.goType, "")
+	k.size = len(k.Fields)
+	k.declared = k.size
+	d.nextID = max(d.nextID, k.first+k.count)
+	clash := slices.IndexFunc(d.kinds, k.clashesWith)
+	switch {
 	case k.count < 1:
 		fail("it needs at least one id")
+	case k.first < 1:
+		fail("its first id must be at least 1")
+	case clash >= 0:
+		fail("its ids overlap those of %s; kinds may share only a whole range that is not PerSeat", d.kinds[clash].Name)
+	case len(k.maxima) > 0:
+		fail("it has no field %s for Max", slices.Sorted(maps.Keys(k.maxima))[0])
 	case d.nextID-1 > int(schema.MaxID):
 		fail("its %d ids make %d in all, and the limit is %d; PerSeat(n) takes 63 times n", k.count, d.nextID-1, schema.MaxID)
 	case len(d.kinds) == schema.MaxKinds:
@@ -71,8 +67,10 @@ func Kind[T, I any](d *Def[I], name string, role schema.Role, options ...Option)
 		fail("another kind is called %s too", name)
 	case role != schema.Abstract && k.size == 0:
 		fail("it must start with a typed.Body or a typed.Point, unless the kind is Abstract")
-	case k.solid != nil && (!k.hasBody || k.solid.Shape == nil):
-		fail("to be Solid it needs a typed.Body, and a def with a Shape")
+	case k.solid != nil && (!k.moves || k.solid.Shape == nil):
+		fail("to be Solid it needs a typed.Body or a typed.Particle, and a def with a Shape")
+	case k.solid != nil && !k.turns && !k.solid.Upright:
+		fail("a Particle never turns, so its def must be Upright")
 	case k.solid != nil && float64(k.Fields[2].Max)*physics.VelocityUnit > physics.MaxSpeed:
 		fail("a Solid moves at most %g m/s; fly anything faster with World.Fly", physics.MaxSpeed)
 	case int(k.goType.Size()) != 4*k.size:
@@ -109,6 +107,15 @@ func (k *Entities[T]) ID(seat schema.Seat) schema.ID {
 	return schema.ID(k.kind.first + int(seat) - 1)
 }
 
+// IDAt returns the id at a place in the kind's range, from zero. It suits things that a map numbers, such as its doors.
+func (k *Entities[T]) IDAt(slot int) schema.ID { return schema.ID(k.kind.first + slot) }
+
+// Slot is the inverse of [Entities.IDAt]. It reports false for an id outside the kind's range.
+func (k *Entities[T]) Slot(id schema.ID) (slot int, ok bool) {
+	slot = int(id) - k.kind.first
+	return slot, slot >= 0 && slot < k.kind.count
+}
+
 // For returns the fields of the entity that [Entities.ID] names, or nil.
 func (k *Entities[T]) For(state *schema.State, seat schema.Seat) *T { return k.Get(state, k.ID(seat)) }
 
@@ -134,10 +141,23 @@ func (k *Entities[T]) Spawn(w netcode.World, owner schema.Seat, value T) (id sch
 	}
 	if old := w.Find(e.ID); old != nil {
 		e.Fields, e.Life = old.Fields, old.Life+1 // with its counters
+		clear(e.Fields[:k.kind.declared])
 	}
 	*fieldsOf[T](&e) = value
 	w.Spawn(e)
 	return e.ID, true
+}
+
+// Make returns an entity with an id and a life of your own choice, to pass to [schema.State.Put] or to the Spawn of a step
+// or a room. It panics on an id outside the kind's range.
+func (k *Entities[T]) Make(id schema.ID, owner schema.Seat, life uint8, value T) schema.Entity {
+	if _, ok := k.Slot(id); !ok {
+		last := k.IDAt(k.kind.count - 1)
+		panic(fmt.Sprintf("typed: a %s has an id from %d to %d, not %d", k.kind.Name, k.kind.first, last, id))
+	}
+	e := schema.Entity{ID: id, Kind: k.kind.index, Owner: owner, Life: life}
+	*fieldsOf[T](&e) = value
+	return e
 }
 
 func (k *kind) pickID(w netcode.World, owner schema.Seat) schema.ID {
@@ -173,14 +193,24 @@ func (k *Entities[T]) Read(it *netcode.Item) (value T, ok bool) {
 	if it == nil || it.Kind != k.kind.index {
 		return value, false
 	}
-	var e schema.Entity
-	for i := range k.kind.Fields[:k.kind.size] {
-		f := &k.kind.Fields[i]
-		if e.Fields[i] = int32(math.Round(it.Values[i] / f.Unit())); f.Blend == schema.Angle {
-			e.Fields[i] &= 65535
+	k.kind.readItem(it, 0, unsafe.Slice((*int32)(unsafe.Pointer(&value)), k.kind.size))
+	return value, true
+}
+
+// readItem rounds some of an item's values, from the first on, to the units of their fields.
+func (k *kind) readItem(it *netcode.Item, first int, into []int32) {
+	fields, values := k.Fields[first:][:len(into)], it.Values[first:][:len(into)]
+	for i := range into {
+		f, v := &fields[i], values[i]
+		if f.Scale != 0 {
+			v /= f.Scale
+		}
+		into[i] = int32(v + math.Copysign(0.5, v))
+		if f.Blend == schema.Angle {
+			steps := f.Max + 1
+			into[i] = (into[i]%steps + steps) % steps
 		}
 	}
-	return *fieldsOf[T](&e), true
 }
 
 // Drawn yields each item of the kind in a picture, with its fields.

@@ -51,7 +51,35 @@ func (b *Body) SetVelocity(v physics.Vec) { b.motion = b.motion.WithVelocity(v) 
 // SetSpin changes the spin.
 func (b *Body) SetSpin(spin float64) { b.motion = b.motion.WithSpin(spin) }
 
-// Point is a place, to 2 mm. As the first field, it is the place of a kind that has no Body.
+// Particle is the place and velocity of something that moves and never turns, which saves two fields of a [Body]. It must
+// be the first field.
+type Particle struct{ x, y, vx, vy int32 }
+
+// ParticleAt returns a particle at rest.
+func ParticleAt(at physics.Vec) (p Particle) {
+	p.SetAt(at)
+	return p
+}
+
+// At returns the place, in metres.
+func (p *Particle) At() physics.Vec { return Point{p.x, p.y}.At() }
+
+// Velocity returns metres a second.
+func (p *Particle) Velocity() physics.Vec { return physics.Motion{VX: p.vx, VY: p.vy}.Velocity() }
+
+// SetAt moves the particle, and it is drawn on its way there. To make it jump, spawn it afresh.
+func (p *Particle) SetAt(at physics.Vec) {
+	point := PointAt(at)
+	p.x, p.y = point.x, point.y
+}
+
+// SetVelocity changes the velocity.
+func (p *Particle) SetVelocity(v physics.Vec) {
+	m := physics.Motion{}.WithVelocity(v)
+	p.vx, p.vy = m.VX, m.VY
+}
+
+// Point is a place, to 2 mm. As the first field, it is the place of a kind that has no Body or Particle.
 type Point struct{ x, y int32 }
 
 // PointAt returns a Point.
@@ -61,7 +89,9 @@ func PointAt(at physics.Vec) Point {
 }
 
 // At returns the place, in metres.
-func (p Point) At() physics.Vec { return physics.Motion{X: p.x, Y: p.y}.Pose().At }
+func (p Point) At() physics.Vec {
+	return physics.Vec{X: float64(p.x), Y: float64(p.y)}.Scale(physics.PositionUnit)
+}
 
 // Angle is a direction, which is drawn turning the short way.
 type Angle struct{ units int32 }

@@ -1,7 +1,6 @@
 package typed
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -15,11 +14,19 @@ import (
 // kind is what is known of one kind of entity, whatever its Go type.
 type kind struct {
 	schema.Kind
-	goType  reflect.Type
-	index   uint8
-	size    int // fields of the struct; an avatar may have counters after them
-	hasBody bool
-	solid   *physics.Def
+	goType   reflect.Type
+	index    uint8
+	size     int  // fields of the struct
+	declared int  // those, and the ones that Field has added; an avatar may have counters after them
+	moves    bool // it starts with a Body or a Particle
+	turns    bool // with a Body
+	final    bool // it is in a schema
+
+	solid         *physics.Def
+	maxima        map[string]int32 // that Max has given, and no field has taken yet
+	coasting      *coasting
+	steering      string // the name of a field
+	accelerations []physics.Vec
 
 	first, count int // its ids
 	perSeat      int // zero if the ids are not divided among the seats
@@ -30,57 +37,105 @@ type kind struct {
 
 const defaultExtent = 256 // metres
 
+// clashesWith reports whether two kinds have ids in common, other than a whole range from which both are spawned alike.
+func (k *kind) clashesWith(other *kind) bool {
+	overlap := k.first < other.first+other.count && other.first < k.first+k.count
+	shared := k.first == other.first && k.count == other.count && k.perSeat == 0 && other.perSeat == 0
+	return overlap && !shared
+}
+
 // addStruct appends the fields of a struct.
 func (k *kind) addStruct(of reflect.Type, prefix string) {
 	for f := range of.Fields() {
-		t := readTag(of, f)
-		t.rename()
-		t.name = prefix + t.name
-		if f.Type.Kind() == reflect.Struct && f.Type.PkgPath() != reflect.TypeFor[Body]().PkgPath() {
-			t.finish(f.Type)
-			if f.Anonymous {
-				k.addStruct(f.Type, prefix)
-			} else {
-				k.addStruct(f.Type, t.name+"_")
-			}
-			continue
-		}
-		first := len(k.Fields)
-		k.addField(f.Type, t)
-		if isPlace := first == 0 && k.Role != schema.Abstract; isPlace && f.Type != reflect.TypeFor[Body]() && f.Type != reflect.TypeFor[Point]() {
-			t.fail("the first field must be a typed.Body or a typed.Point, unless the kind is Abstract")
-		} else if !isPlace && f.Type != reflect.TypeFor[Carrier]() && t.flag("owner") {
-			for i := range k.Fields[first:] {
-				k.Fields[first+i].OwnerOnly = true
-			}
-		}
+		k.addMember(f, readTag(of, f), prefix)
+	}
+}
+
+// addMember appends the fields that one member of a struct stands for.
+func (k *kind) addMember(f reflect.StructField, t *tag, prefix string) {
+	t.rename()
+	t.name = prefix + t.name
+	if f.Type.Kind() == reflect.Struct && f.Type.PkgPath() != reflect.TypeFor[Body]().PkgPath() {
 		t.finish(f.Type)
-		if len(k.Fields) > schema.MaxFields {
-			t.fail("with it the kind has %d fields, and the limit is %d; a Body counts as six, and a Point as two", len(k.Fields), schema.MaxFields)
+		if f.Anonymous {
+			k.addStruct(f.Type, prefix)
+		} else {
+			k.addStruct(f.Type, t.name+"_")
 		}
-		for _, added := range k.Fields[first:] {
-			if slices.ContainsFunc(k.Fields[:first], func(other schema.Field) bool { return other.Name == added.Name }) {
-				t.fail("another field is called %s too", added.Name)
-			}
+		return
+	}
+	k.takeMaximum(t)
+	first := len(k.Fields)
+	k.addField(f.Type, t)
+	isPlace := first == 0 && k.Role != schema.Abstract
+	if isPlace && !k.moves && f.Type != reflect.TypeFor[Point]() {
+		t.fail("the first field must be a typed.Body or a typed.Point, unless the kind is Abstract")
+	}
+	if !isPlace && f.Type != reflect.TypeFor[Carrier]() && t.flag("owner") {
+		for i := range k.Fields[first:] {
+			k.Fields[first+i].OwnerOnly = true
 		}
 	}
+	t.finish(f.Type)
+	if len(k.Fields) > schema.MaxFields {
+		t.fail("with it the kind has %d fields, and the limit is %d; a Body counts as six, and a Point as two",
+			len(k.Fields), schema.MaxFields)
+	}
+	for i := first; i < len(k.Fields); i++ {
+		if k.fieldNamed(k.Fields[i].Name) < first {
+			t.fail("another field is called %s too", k.Fields[i].Name)
+		}
+	}
+}
+
+// fieldNamed returns the index of a field, or -1.
+func (k *kind) fieldNamed(name string) int {
+	return slices.IndexFunc(k.Fields, func(f schema.Field) bool { return f.Name == name })
+}
+
+// takeMaximum writes into a tag what Max has said of its field.
+func (k *kind) takeMaximum(t *tag) {
+	most, ok := k.maxima[t.name]
+	if !ok {
+		return
+	}
+	if _, twice := t.options["max"]; twice {
+		t.fail("it has a max both in its tag and from Max")
+	}
+	t.options["max"] = fmt.Sprint(most)
+	delete(k.maxima, t.name)
+}
+
+// placeFields returns the fields of a body, with x and y in the range that a tag gives.
+func placeFields(t *tag) []schema.Field {
+	if _, ranged := t.options["max"]; !ranged {
+		return rigid.Fields(positive(t, "extent", defaultExtent, 1e6))
+	}
+	fields := rigid.Fields(defaultExtent)
+	lo, hi := t.span(physics.PositionUnit, true, math.NaN())
+	for i := range fields[:2] {
+		fields[i].Min, fields[i].Max = lo, hi
+	}
+	return fields
 }
 
 func (k *kind) addField(of reflect.Type, t *tag) {
 	field, first := schema.Field{Name: t.name}, len(k.Fields) == 0
 	switch of {
-	case reflect.TypeFor[Body]():
+	case reflect.TypeFor[Body](), reflect.TypeFor[Particle]():
 		if !first || k.Role == schema.Abstract {
-			t.fail("a Body must be the first field, of a kind that is not Abstract")
+			t.fail("a %s must be the first field, of a kind that is not Abstract", of.Name())
 		}
-		k.hasBody, k.Fields = true, rigid.Fields(positive(t, "extent", defaultExtent, 1e6))
+		k.moves = true
+		k.turns = of == reflect.TypeFor[Body]()
+		k.Fields = placeFields(t)[:of.Size()/4]
 		fastest := int32(positive(t, "speed", physics.MaxSpeed, 4000) / physics.VelocityUnit)
 		for _, v := range [...]*schema.Field{&k.Fields[2], &k.Fields[3]} {
 			v.Min, v.Max = -fastest, fastest
 		}
 		return
 	case reflect.TypeFor[Point]():
-		place := rigid.Fields(positive(t, "extent", defaultExtent, 1e6))[:2]
+		place := placeFields(t)[:2]
 		if !first || k.Role == schema.Abstract {
 			place[0].Name, place[1].Name = t.name+"_x", t.name+"_y"
 		}
@@ -110,8 +165,14 @@ func (k *kind) addField(of reflect.Type, t *tag) {
 		if of.Kind() != reflect.Int32 {
 			t.fail("a %v cannot be in the state: use an int32, or a typed.Flag, Real, Angle, Point, Ref or Seat", of)
 		}
+		if _, isAngle := t.options["turn"]; isAngle {
+			steps := math.Ceil(positive(t, "turn", 0, 65536))
+			field.Max, field.Scale, field.Blend = int32(steps)-1, 2*math.Pi/steps, schema.Angle
+			break
+		}
 		field.Min, field.Max = t.span(1, false, math.NaN())
-		if field.Blend = blendOf(t); t.flag("timer") {
+		field.Blend = blendOf(t)
+		if t.flag("timer") {
 			k.Forecast.Timers = append(k.Forecast.Timers, len(k.Fields))
 		}
 	}
@@ -145,19 +206,4 @@ func (k *kind) addCounter(kinds []*kind) {
 		panic(fmt.Sprintf("typed: %v needs one field of %v to count its spawns, and that has none to spare", k.goType, k.avatar.goType))
 	}
 	k.avatar.Fields = append(k.avatar.Fields, schema.Field{Name: "next_" + k.Name, Max: int32(k.perSeat - 1), OwnerOnly: true})
-}
-
-// addForecast tells the wire that a body coasts.
-func (k *kind) addForecast(rate int) {
-	if !k.hasBody || k.Role < schema.Prop {
-		return
-	}
-	dt, def := 1/float64(rate), cmp.Or(k.solid, &physics.Def{})
-	axis := func(place, speed int, damping, unit float64) schema.Axis {
-		fixed := func(v float64) schema.Fixed { return schema.Fixed(math.Round(v * schema.FixedOne)) }
-		return schema.Axis{Place: place, Speed: speed, Keep: fixed(1 / (1 + dt*damping)), Travel: fixed(dt * physics.VelocityUnit / unit)}
-	}
-	k.Forecast.Axes = []schema.Axis{
-		axis(0, 2, def.Damping, physics.PositionUnit), axis(1, 3, def.Damping, physics.PositionUnit), axis(4, 5, def.SpinDamping, physics.AngleUnit),
-	}
 }

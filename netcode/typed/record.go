@@ -24,6 +24,7 @@ type number struct {
 	step        float64
 	min, max    int32
 	mode        schema.Mode
+	unhurried   bool
 }
 
 type text struct {
@@ -100,6 +101,7 @@ func newNumber(of reflect.Type, offset uintptr, t *tag, isInput bool) number {
 			n.mode = schema.Mode(mode)
 		}
 	}
+	n.unhurried = n.mode == schema.Sticky && t.flag("unhurried")
 	return n
 }
 

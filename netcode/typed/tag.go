@@ -18,9 +18,9 @@ type tag struct {
 	options map[string]string
 }
 
-var valueOptions = []string{"min", "max", "step", "name", "extent", "speed"}
+var valueOptions = []string{"min", "max", "step", "name", "extent", "speed", "turn"}
 
-var flagOptions = []string{"owner", "smooth", "timer", "sticky", "pulse", "trigger"}
+var flagOptions = []string{"owner", "smooth", "timer", "sticky", "pulse", "trigger", "unhurried"}
 
 func readTag(of reflect.Type, f reflect.StructField) *tag {
 	t := &tag{where: of.String() + "." + f.Name, name: snakeCase(f.Name), options: map[string]string{}}

@@ -34,7 +34,8 @@ import (
 // Def is the declaration of a game whose input is the struct I.
 type Def[I any] struct {
 	name     string
-	controls record
+	controls record   // of I
+	added    []number // by Control
 	kinds    []*kind
 	nextID   int
 	requests []string
@@ -51,6 +52,7 @@ type Def[I any] struct {
 //	min=N, max=N  the range of a number, which must hold zero; max=N alone is from -N for a float64, and else from 0
 //	step=N        the precision of a float64; the default is 0.001
 //	sticky        while inputs are lost it is repeated for ever, like an aim; by default only briefly, like a key
+//	unhurried     a change of a sticky one may wait a tick, which saves packets: see [netcode.Game]
 //	pulse         it acts on one tick, and is never repeated
 //	trigger       a pulse that gets a verdict
 func New[I any](name string) *Def[I] {
@@ -75,12 +77,17 @@ func (d *Def[I]) Game(g netcode.Game) *netcode.Game {
 		panic(fmt.Sprintf("typed: %s has a tick rate of %d already", d.name, d.game.TickRate))
 	}
 	g.Name, g.Schema = d.name, d.game.Schema
+	for i, n := range slices.Concat(d.controls.numbers, d.added) {
+		if n.unhurried {
+			g.Unhurried = append(slices.Clip(g.Unhurried), i)
+		}
+	}
 	return &g
 }
 
 func (d *Def[I]) compile(rate int) *schema.Schema {
 	s := &schema.Schema{}
-	for _, n := range d.controls.numbers {
+	for _, n := range slices.Concat(d.controls.numbers, d.added) {
 		s.Controls = append(s.Controls, schema.Control{Name: n.name, Min: n.min, Max: n.max, Mode: n.mode})
 	}
 	for _, k := range d.kinds {
@@ -90,6 +97,7 @@ func (d *Def[I]) compile(rate int) *schema.Schema {
 	}
 	for _, k := range d.kinds {
 		k.addForecast(rate)
+		k.final = true
 		s.Kinds = append(s.Kinds, k.Kind)
 	}
 	if err := s.Validate(); err != nil {
