@@ -33,13 +33,15 @@ func (m Motion) WithVelocity(v Vec) Motion {
 	if !v.finite() {
 		v = Vec{}
 	}
-	m.VX, m.VY = truncate(min(max(v.X, -fastest), fastest)), truncate(min(max(v.Y, -fastest), fastest))
+	m.VX = truncate(min(max(v.X, -fastest), fastest))
+	m.VY = truncate(min(max(v.Y, -fastest), fastest))
 	return m
 }
 
 // WithSpin returns m turning at so many radians a second, as far as MaxSpin allows.
 func (m Motion) WithSpin(spin float64) Motion {
-	if m.Spin = 0; !math.IsNaN(spin) {
+	m.Spin = 0
+	if !math.IsNaN(spin) {
 		m.Spin = truncate(min(max(spin, -MaxSpin), MaxSpin))
 	}
 	return m
@@ -113,7 +115,8 @@ func (d *Def) Push(m Motion, impulse, point Vec) Motion {
 	if d.Mass == 0 || !impulse.finite() || !point.finite() {
 		return m
 	}
-	pose, spin := m.Pose(), m.SpinRate()
+	pose := m.Pose()
+	spin := m.SpinRate()
 	if inertia := d.inertia(); inertia > 0 {
 		spin += point.Sub(pose.At).Cross(impulse) / inertia
 	}

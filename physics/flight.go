@@ -18,16 +18,19 @@ type Impact struct {
 // Fly moves a projectile by one step among the walls and some bodies, which it leaves as they are.
 func (w *World) Fly(m Motion, f Flight, bodies []Body) (Motion, Impact) {
 	const mostBounces, clearance = 4, 4 * PositionUnit // so that rounding never puts it inside a wall
-	pose, velocity := m.Pose(), m.Velocity().Scale(1/(1+w.dt*f.Damping))
-	impact, left := Impact{From: pose.At}, w.dt
+	pose := m.Pose()
+	velocity := m.Velocity().Scale(1 / (1 + w.dt*f.Damping))
+	impact := Impact{From: pose.At}
+	left := w.dt // seconds
 	for range mostBounces {
 		to := pose.At.Add(velocity.Scale(left))
-		// It looks a little beyond, or it could end a step nearer to a wall than rounding allows.
+		// The ray goes a little farther, or the projectile could end a step nearer to a wall than rounding allows.
 		beyond := to.Add(velocity.Unit().Scale(clearance))
 		first, hit := w.Ray(pose.At, beyond)
 		var body *Body
 		for i := range bodies {
-			if h, ok := bodies[i].Def.Shape.Ray(bodies[i].Motion.Pose(), pose.At, beyond); ok && (!hit || h.Fraction < first.Fraction) {
+			h, ok := bodies[i].Def.Shape.Ray(bodies[i].Motion.Pose(), pose.At, beyond)
+			if ok && (!hit || h.Fraction < first.Fraction) {
 				first, hit, body = h, true, &bodies[i]
 			}
 		}
@@ -38,7 +41,8 @@ func (w *World) Fly(m Motion, f Flight, bodies []Body) (Motion, Impact) {
 		at := pose.At.Lerp(beyond, first.Fraction)
 		impact = Impact{Wall: body == nil || body.Def.Mass == 0, From: pose.At, At: at, Normal: first.Normal}
 		if !impact.Wall {
-			impact.Body, pose.At = body, at
+			impact.Body = body
+			pose.At = at
 			break
 		}
 		left -= min(pose.At.Dist(at)/velocity.Len(), left)

@@ -59,9 +59,13 @@ func (s *solver) init(dt float64) {
 func (s *solver) newProxy(def *Def) *proxy {
 	bd := box2d.MakeB2BodyDef()
 	bd.Active = false
-	bd.FixedRotation, bd.LinearDamping, bd.AngularDamping = def.Upright, def.Damping, def.SpinDamping
+	bd.FixedRotation = def.Upright
+	bd.LinearDamping = def.Damping
+	bd.AngularDamping = def.SpinDamping
 	fd := box2d.MakeB2FixtureDef()
-	fd.Shape, fd.Friction, fd.Restitution = def.Shape.b2, def.Friction, def.Bounce
+	fd.Shape = def.Shape.b2
+	fd.Friction = def.Friction
+	fd.Restitution = def.Bounce
 	if def.Mass > 0 {
 		bd.Type = box2d.B2BodyType.B2_dynamicBody
 		fd.Density = def.Mass / massOf(def.Shape).Mass
@@ -86,8 +90,10 @@ func (s *solver) load(b *Body) *proxy {
 	}
 	p.solved = false
 	p.place(b.Motion.Pose())
-	p.body.M_linearVelocity, p.body.M_angularVelocity = b.Motion.Velocity().b2(), b.Motion.SpinRate()
-	p.body.M_force, p.body.M_torque = b.Force.b2(), b.Torque
+	p.body.M_linearVelocity = b.Motion.Velocity().b2()
+	p.body.M_angularVelocity = b.Motion.SpinRate()
+	p.body.M_force = b.Force.b2()
+	p.body.M_torque = b.Torque
 	return p
 }
 
@@ -95,6 +101,13 @@ func (p *proxy) place(pose Pose) {
 	p.body.M_xf = pose.b2()
 	p.body.M_sweep.C = box2d.B2TransformVec2Mul(p.body.M_xf, p.body.M_sweep.LocalCenter)
 	p.body.M_sweep.A = pose.Angle
+}
+
+// atRest reports whether the body is still, and nothing drives it.
+func (p *proxy) atRest() bool {
+	var zero box2d.B2Vec2
+	b := p.body
+	return b.M_linearVelocity == zero && b.M_angularVelocity == 0 && b.M_force == zero && b.M_torque == 0
 }
 
 func (p *proxy) pose() Pose { return Pose{Vec(p.body.M_xf.P), p.body.M_sweep.A} }
@@ -153,7 +166,7 @@ func (s *solver) solve(touches []touch) {
 			if !p.solved {
 				p.solved = true
 				s.island.AddBody(p.body)
-				if b := p.body; b.M_linearVelocity != (box2d.B2Vec2{}) || b.M_angularVelocity != 0 || b.M_force != (box2d.B2Vec2{}) || b.M_torque != 0 {
+				if !p.atRest() {
 					step.VelocityIterations = velocityIterations
 				}
 			}

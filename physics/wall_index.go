@@ -23,10 +23,13 @@ func newWallIndex(walls []wall) (x wallIndex) {
 	for _, w := range walls {
 		all = bounds{boundsOf(all.lo, w.box.lo).lo, boundsOf(all.hi, w.box.hi).hi}
 	}
-	x.origin, x.scale = all.lo, Vec{strips / (all.hi.X - all.lo.X), strips / (all.hi.Y - all.lo.Y)}
+	x.origin = all.lo
+	x.scale = Vec{strips / (all.hi.X - all.lo.X), strips / (all.hi.Y - all.lo.Y)}
 	x.groups = make([]wallGroup, (len(walls)+63)/64)
 	for i, w := range walls {
-		g, bit, s := &x.groups[i/64], uint64(1)<<(i%64), x.span(w.box.lo, w.box.hi)
+		g := &x.groups[i/64]
+		bit := uint64(1) << (i % 64)
+		s := x.span(w.box.lo, w.box.hi)
 		for axis := range 2 {
 			for strip := range uint8(strips) {
 				if s.lo[axis] <= strip {

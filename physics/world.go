@@ -60,7 +60,10 @@ func (w *World) Step(bodies []Body) []Contact {
 }
 
 func (w *World) begin(bodies []Body) {
-	w.boxes, w.proxies, w.islands, w.contacts = w.boxes[:0], w.proxies[:0], w.islands[:0], w.contacts[:0]
+	w.boxes = w.boxes[:0]
+	w.proxies = w.proxies[:0]
+	w.islands = w.islands[:0]
+	w.contacts = w.contacts[:0]
 	w.solver.reset()
 	for i := range bodies {
 		b := &bodies[i]
@@ -70,7 +73,7 @@ func (w *World) begin(bodies []Body) {
 		if !b.Force.finite() {
 			b.Force = Vec{}
 		}
-		if b.Torque-b.Torque != 0 {
+		if b.Torque-b.Torque != 0 { // infinite, or not a number
 			b.Torque = 0
 		}
 		w.boxes = append(w.boxes, b.Def.Shape.bounds(b.Motion.Pose().At, b.Motion.Angle != 0))
@@ -152,7 +155,8 @@ func (w *World) solveIslands(bodies []Body) {
 		touches = touches[n:]
 	}
 	for i := range bodies {
-		switch b, p := &bodies[i], w.proxies[i]; {
+		b, p := &bodies[i], w.proxies[i]
+		switch {
 		case b.Def.Mass == 0:
 		case p != nil && p.solved:
 			b.Motion = p.motion()
@@ -168,7 +172,8 @@ func (w *World) coast(b *Body) {
 	if m.VX == 0 && m.VY == 0 && m.Spin == 0 && b.Force == (Vec{}) && b.Torque == 0 {
 		return
 	}
-	velocity := capped(m.Velocity().Add(b.Force.Scale(w.dt / def.Mass)).Scale(1 / (1 + w.dt*def.Damping)))
+	driven := m.Velocity().Add(b.Force.Scale(w.dt / def.Mass))
+	velocity := capped(driven.Scale(1 / (1 + w.dt*def.Damping)))
 	spin := m.SpinRate()
 	if b.Torque != 0 && !def.Upright {
 		spin += w.dt * b.Torque / def.inertia()

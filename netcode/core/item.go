@@ -2,7 +2,6 @@ package core
 
 import (
 	"math"
-	"slices"
 
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -41,8 +40,12 @@ type Spot struct {
 // Spot returns the place of an item whose kind has one, and the value of its first angle field.
 func (it *Item) Spot(s *schema.Schema) Spot {
 	spot := Spot{At: it.At(), Known: true}
-	if i := slices.IndexFunc(s.Kinds[it.Kind].Fields, func(f schema.Field) bool { return f.Blend == schema.Angle }); i >= 0 {
-		spot.Angle = it.Values[i]
+	fields := s.Kinds[it.Kind].Fields
+	for i := range fields {
+		if fields[i].Blend == schema.Angle {
+			spot.Angle = it.Values[i]
+			break
+		}
 	}
 	return spot
 }

@@ -12,7 +12,8 @@ func (s *Schema) Check(state *State) error {
 	for i := range state.Entities {
 		e := &state.Entities[i]
 		if int(e.Kind) >= len(s.Kinds) {
-			return fmt.Errorf("on tick %d, entity %d is of kind %d, and the last that is declared is %d", state.Tick, e.ID, e.Kind, len(s.Kinds)-1)
+			last := len(s.Kinds) - 1
+			return fmt.Errorf("on tick %d, entity %d is of kind %d, and the last that is declared is %d", state.Tick, e.ID, e.Kind, last)
 		}
 		kind := &s.Kinds[e.Kind]
 		var err error
@@ -39,13 +40,17 @@ func (s *Schema) Check(state *State) error {
 }
 
 func (k *Kind) check(e *Entity) error {
-	for i, v := range e.Fields {
-		if i >= len(k.Fields) {
-			if v != 0 {
-				return fmt.Errorf("has %d in field %d, and only %d fields are declared", v, i, len(k.Fields))
-			}
-		} else if f := &k.Fields[i]; f.Blend != Angle && (v < f.Min || v > f.Max) {
-			return fmt.Errorf("has %s = %.6g, which would be clamped: its range is %.6g to %.6g", f.Name, float64(v)*f.Unit(), float64(f.Min)*f.Unit(), float64(f.Max)*f.Unit())
+	for i := range k.Fields {
+		f, v := &k.Fields[i], e.Fields[i]
+		if f.Blend != Angle && (v < f.Min || v > f.Max) {
+			unit := f.Unit()
+			return fmt.Errorf("has %s = %.6g, which would be clamped: its range is %.6g to %.6g",
+				f.Name, float64(v)*unit, float64(f.Min)*unit, float64(f.Max)*unit)
+		}
+	}
+	for i := len(k.Fields); i < MaxFields; i++ {
+		if e.Fields[i] != 0 {
+			return fmt.Errorf("has %d in field %d, and only %d fields are declared", e.Fields[i], i, len(k.Fields))
 		}
 	}
 	return nil

@@ -40,7 +40,6 @@ func (f *Forecast) Steered() bool {
 }
 
 func (f *Forecast) validate(fields []Field) error {
-	const maxTravel, maxSpeed = 64 * FixedOne, 1 << 20 // keep every product inside an int64
 	var public []int
 	for _, a := range f.Axes {
 		public = append(public, a.Place, a.Speed)
@@ -58,11 +57,22 @@ func (f *Forecast) validate(fields []Field) error {
 		}
 	}
 	for _, a := range f.Axes {
-		tooStrong := slices.ContainsFunc(a.Thrust, func(t Fixed) bool { return t < -maxSpeed*FixedOne || t > maxSpeed*FixedOne })
-		speed := &fields[a.Speed]
-		if a.Keep < 0 || a.Keep > FixedOne || a.Travel < 0 || a.Travel > maxTravel || tooStrong || speed.Min < -maxSpeed || speed.Max > maxSpeed {
+		if !a.withinLimits(&fields[a.Speed]) {
 			return errors.New("an axis of its forecast needs a Keep from 0 to 1, a Travel from 0 to 64, and speeds and thrusts within 2^20")
 		}
 	}
 	return nil
+}
+
+// withinLimits reports whether every product that a forecast makes of the axis stays inside an int64.
+func (a *Axis) withinLimits(speed *Field) bool {
+	const maxTravel, maxSpeed = 64 * FixedOne, 1 << 20
+	for _, thrust := range a.Thrust {
+		if thrust < -maxSpeed*FixedOne || thrust > maxSpeed*FixedOne {
+			return false
+		}
+	}
+	return a.Keep >= 0 && a.Keep <= FixedOne &&
+		a.Travel >= 0 && a.Travel <= maxTravel &&
+		speed.Min >= -maxSpeed && speed.Max <= maxSpeed
 }

@@ -124,7 +124,7 @@ func (k *Kind) validate() error {
 	if k.Contested && k.Role != Prop {
 		return errors.New("only a Prop can be Contested")
 	}
-	if k.Carrier != 0 && (k.Role != Prop || k.Carrier < 2 || k.Carrier >= len(k.Fields) || k.Fields[k.Carrier].OwnerOnly || k.Fields[k.Carrier].Blend != Step) {
+	if k.Carrier != 0 && !k.canBeCarried() {
 		return errors.New("only a Prop can have a Carrier, and that must be a public field after x and y that is not blended")
 	}
 	for _, f := range k.Fields {
@@ -133,6 +133,14 @@ func (k *Kind) validate() error {
 		}
 	}
 	return k.Forecast.validate(k.Fields)
+}
+
+func (k *Kind) canBeCarried() bool {
+	if k.Role != Prop || k.Carrier < 2 || k.Carrier >= len(k.Fields) {
+		return false
+	}
+	carrier := &k.Fields[k.Carrier]
+	return !carrier.OwnerOnly && carrier.Blend == Step
 }
 
 // Fingerprint sums up the schema, so that two programs can tell whether they would understand each other's states.

@@ -86,7 +86,8 @@ func (s *State) Remove(id ID) {
 
 // CopyFrom makes s equal to other, reusing its memory.
 func (s *State) CopyFrom(other *State) {
-	s.Tick, s.Entities = other.Tick, append(s.Entities[:0], other.Entities...)
+	s.Tick = other.Tick
+	s.Entities = append(s.Entities[:0], other.Entities...)
 }
 
 // Equal reports whether both states have the same tick and entities.

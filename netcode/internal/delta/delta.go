@@ -9,7 +9,6 @@
 package delta
 
 import (
-	"github.com/hindsight/hindsight/netcode/internal/visibility/mask"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -40,7 +39,8 @@ func (d Codec) Write(c *wire.Coder, base, state *schema.State) {
 // Read decodes into state, which must not be base, and must have its tick already.
 func (d Codec) Read(c *wire.Coder, base, state *schema.State) {
 	state.Entities = state.Entities[:0]
-	age, start := ageOf(base, state), c.Pos()
+	age := ageOf(base, state)
+	start := c.Pos()
 	quiet := c.Run(0, uint64(len(base.Entities)))
 	for i := range base.Entities {
 		old := &base.Entities[i]
@@ -55,7 +55,8 @@ func (d Codec) Read(c *wire.Coder, base, state *schema.State) {
 		f.count(c, Presence, start)
 		f.forecast(&e.Fields)
 		forecast := e.Fields
-		if f.code(c, &e.Fields, &e.Fields); f.differ(&forecast, &e.Fields) {
+		f.code(c, &e.Fields, &e.Fields)
+		if f.differ(&forecast, &e.Fields) {
 			state.Entities = append(state.Entities, e)
 		}
 		start = c.Pos()
@@ -94,7 +95,7 @@ func LeastBits(s *schema.Schema) (bits [schema.MaxKinds]int) {
 	for k, kind := range s.Kinds {
 		bits[k] = wire.Width(1, schema.MaxID) + wire.Width(0, schema.MaxSeat) + 8
 		for i := range kind.Fields {
-			if f := &kind.Fields[i]; mask.Shows(f, false) {
+			if f := &kind.Fields[i]; shows(f, false) {
 				bits[k] += wire.Width(f.Min, f.Max)
 			}
 		}

@@ -1,7 +1,6 @@
 package delta
 
 import (
-	"github.com/hindsight/hindsight/netcode/internal/visibility/mask"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -37,7 +36,9 @@ type fate struct {
 
 // Write codes a view against an earlier one, for a reader.
 func (e *Encoder) Write(c *wire.Coder, reader schema.Seat, base, view View) {
-	d, p, age := Codec{Schema: e.Schema, Reader: reader}, e.plan(base.State, view.State), ageOf(base.State, view.State)
+	d := Codec{Schema: e.Schema, Reader: reader}
+	p := e.plan(base.State, view.State)
+	age := ageOf(base.State, view.State)
 	var kept Set
 	var quiet uint64
 	announce := func() {
@@ -51,16 +52,18 @@ func (e *Encoder) Write(c *wire.Coder, reader schema.Seat, base, view View) {
 		}
 		if fate.now == nil || !view.Seen.Has(old.ID) {
 			announce()
-			f, same := d.fields(old, age), values{}
+			var same values
+			f := d.fields(old, age)
 			f.code(c, &same, &same)
 			continue
 		}
 		kept.Add(old.ID)
 		start, end := fate.start, fate.end
-		if owned := mask.Owns(reader, old.Owner); owned || !fate.coded {
+		if owned := Owns(reader, old.Owner); owned || !fate.coded {
 			start, end = p.code(d.fields(old, age), &fate.now.Fields)
 			if !owned {
-				fate.coded, fate.start, fate.end = true, start, end
+				fate.coded = true
+				fate.start, fate.end = start, end
 			}
 		}
 		if start == end {
@@ -99,7 +102,9 @@ func (e *Encoder) writeAdded(c *wire.Coder, d Codec, view View, kept *Set) {
 // plan returns the plan for a baseline, starting one if need be.
 func (e *Encoder) plan(base, state *schema.State) *plan {
 	if e.tick != state.Tick || len(e.plans) == 0 {
-		e.tick, e.present, e.plans = state.Tick, Set{}, e.plans[:0]
+		e.tick = state.Tick
+		e.present = Set{}
+		e.plans = e.plans[:0]
 		for i := range state.Entities {
 			e.present.Add(state.Entities[i].ID)
 		}
@@ -115,7 +120,9 @@ func (e *Encoder) plan(base, state *schema.State) *plan {
 	}
 	e.plans = e.plans[:n+1]
 	p := e.plans[n]
-	p.base, p.fates, p.bits = base.Tick, p.fates[:0], *wire.Writer(p.bits.Bytes())
+	p.base = base.Tick
+	p.fates = p.fates[:0]
+	p.bits = *wire.Writer(p.bits.Bytes())
 	rest := state.Entities
 	for i := range base.Entities {
 		old := &base.Entities[i]

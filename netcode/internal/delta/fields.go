@@ -13,7 +13,6 @@ package delta
 import (
 	"math/bits"
 
-	"github.com/hindsight/hindsight/netcode/internal/visibility/mask"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -39,14 +38,14 @@ type fields struct {
 }
 
 func (d Codec) fields(old *schema.Entity, age int) fields {
-	f := fields{kind: &d.Schema.Kinds[old.Kind], old: &old.Fields, age: age, owned: mask.Owns(d.Reader, old.Owner)}
+	f := fields{kind: &d.Schema.Kinds[old.Kind], old: &old.Fields, age: age, owned: Owns(d.Reader, old.Owner)}
 	if d.Tally != nil {
 		f.tally = &d.Tally[old.Kind]
 	}
 	return f
 }
 
-func (f *fields) shows(field *schema.Field) bool { return mask.Shows(field, f.owned) }
+func (f *fields) shows(field *schema.Field) bool { return shows(field, f.owned) }
 
 func (f *fields) count(c *wire.Coder, field, start int) {
 	if f.tally != nil {
@@ -80,7 +79,8 @@ func (f *fields) code(c *wire.Coder, guess, v *values) {
 	var rest uint32
 	missed := false
 	for i := range f.kind.Fields {
-		switch field := &f.kind.Fields[i]; {
+		field := &f.kind.Fields[i]
+		switch {
 		case done>>i&1 != 0 || !f.shows(field):
 		case field.Blend != schema.Step:
 			f.codeField(c, i, guess, v)
@@ -101,7 +101,8 @@ func (f *fields) code(c *wire.Coder, guess, v *values) {
 }
 
 func (f *fields) codeTurn(c *wire.Coder, guess, v *values) {
-	hints, start := &f.kind.Forecast, c.Pos()
+	hints := &f.kind.Forecast
+	start := c.Pos()
 	i := hints.Steering
 	if c.Flag(v[i] != guess[i]) {
 		var t turn
@@ -120,7 +121,8 @@ func (f *fields) codeTurn(c *wire.Coder, guess, v *values) {
 }
 
 func (f *fields) codeAxis(c *wire.Coder, a *schema.Axis, guess, v *values) {
-	place, speed, start := &f.kind.Fields[a.Place], &f.kind.Fields[a.Speed], c.Pos()
+	place, speed := &f.kind.Fields[a.Place], &f.kind.Fields[a.Speed]
+	start := c.Pos()
 	if !c.Flag(v[a.Place] != guess[a.Place] || v[a.Speed] != guess[a.Speed]) {
 		f.count(c, a.Speed, start)
 		return
@@ -132,7 +134,9 @@ func (f *fields) codeAxis(c *wire.Coder, a *schema.Axis, guess, v *values) {
 	// Whatever changed the speed did so halfway through, on average, and may have at any time.
 	drift := miss * int64(f.age) * int64(a.Travel) / (2 * schema.FixedOne)
 	start = c.Pos()
-	codeError(c, place, confine(place, int64(guess[a.Place])+drift), &v[a.Place], max(bits.Len64(uint64(abs(drift))), 2))
+	expected := confine(place, int64(guess[a.Place])+drift)
+	order := max(bits.Len64(uint64(abs(drift))), 2)
+	codeError(c, place, expected, &v[a.Place], order)
 	f.count(c, a.Place, start)
 }
 
@@ -147,8 +151,10 @@ func cheapestOrder(miss int64) (best uint64) {
 }
 
 func (f *fields) codeField(c *wire.Coder, i int, guess, v *values) {
-	field, start := &f.kind.Fields[i], c.Pos()
-	switch width := wire.Width(field.Min, field.Max); {
+	field := &f.kind.Fields[i]
+	width := wire.Width(field.Min, field.Max)
+	start := c.Pos()
+	switch {
 	case !c.Flag(v[i] != guess[i]):
 	case width <= smallRange:
 		wire.Ranged(c, &v[i], field.Min, field.Max)

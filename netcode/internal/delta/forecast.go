@@ -65,7 +65,8 @@ func (f *fields) findTurn(guess, v *values) turn {
 	var errors [maxAge]int64 // by the number of ticks after the first that the new steering has acted for
 	for i := range hints.Axes {
 		a := &hints.Axes[i]
-		change, miss := thrust(a, to)-thrust(a, from), (int64(v[a.Speed])-int64(guess[a.Speed]))*schema.FixedOne
+		change := thrust(a, to) - thrust(a, from)
+		miss := (int64(v[a.Speed]) - int64(guess[a.Speed])) * schema.FixedOne
 		var gained int64
 		for n := range f.age {
 			gained = (gained + change) * int64(a.Keep) / schema.FixedOne

@@ -23,27 +23,34 @@ type Update struct {
 	Slope  [3]int32
 }
 
-// movingFields returns those of a kind that have a slope.
+// movingFields returns the fields of a kind that have a slope: x and y if they blend, and the first angle.
 func movingFields(kind *schema.Kind) (fields [3]int, n int) {
 	if kind.Role == schema.Abstract {
 		return fields, 0
 	}
 	for i := range kind.Fields {
-		if blend := kind.Fields[i].Blend; i < 2 && blend != schema.Step || i >= 2 && blend == schema.Angle && (n == 0 || fields[n-1] < 2) {
+		blend := kind.Fields[i].Blend
+		switch {
+		case i < 2 && blend != schema.Step:
 			fields[n] = i
 			n++
+		case i >= 2 && blend == schema.Angle:
+			fields[n] = i
+			return fields, n + 1
 		}
 	}
 	return fields, n
 }
 
-// NewUpdate returns that of an entity on a tick. before is the entity on the tick before, or nil.
+// NewUpdate returns the update for an entity on a tick. before is the entity on the tick before, or nil.
 func NewUpdate(s *schema.Schema, tick schema.Tick, e, before *schema.Entity) Update {
-	u, kind := Update{Entity: *e, Tick: tick}, &s.Kinds[e.Kind]
+	u := Update{Entity: *e, Tick: tick}
+	kind := &s.Kinds[e.Kind]
 	fields, n := movingFields(kind)
 	for i := 0; i < n && e.Same(before); i++ {
 		f := fields[i]
-		u.Slope[i] = int32(min(max(errorOf(&kind.Fields[f], before.Fields[f], e.Fields[f]), math.MinInt32), math.MaxInt32))
+		change := errorOf(&kind.Fields[f], before.Fields[f], e.Fields[f])
+		u.Slope[i] = int32(min(max(change, math.MinInt32), math.MaxInt32))
 	}
 	return u
 }
@@ -54,7 +61,8 @@ func (u *Update) At(s *schema.Schema, tick schema.Tick) schema.Entity {
 	if u.Slope == [3]int32{} {
 		return e
 	}
-	kind, age := &s.Kinds[e.Kind], int64(min(tick-u.Tick, maxReckoning))
+	kind := &s.Kinds[e.Kind]
+	age := int64(min(tick-u.Tick, maxReckoning))
 	fields, n := movingFields(kind)
 	for i, f := range fields[:n] {
 		e.Fields[f] = confine(&kind.Fields[f], int64(e.Fields[f])+age*int64(u.Slope[i]))
@@ -62,7 +70,7 @@ func (u *Update) At(s *schema.Schema, tick schema.Tick) schema.Entity {
 	return e
 }
 
-// Update reads or writes one, but for its tick.
+// Update reads or writes an update, but for its tick.
 func (d Codec) Update(c *wire.Coder, u *Update) {
 	d.whole(c, &u.Entity)
 	f := d.fields(&u.Entity, 0)

@@ -27,8 +27,13 @@ func Differences(client, server *schema.State) iter.Seq[core.Desync] {
 				}
 				continue
 			}
-			for d.Field = 0; *ours != *theirs && d.Field < len(e.Fields); d.Field++ {
-				if d.Client, d.Server = ours.Fields[d.Field], theirs.Fields[d.Field]; d.Client != d.Server && !yield(d) {
+			if ours.Fields == theirs.Fields {
+				continue
+			}
+			for i := range e.Fields {
+				d.Field = i
+				d.Client, d.Server = ours.Fields[i], theirs.Fields[i]
+				if d.Client != d.Server && !yield(d) {
 					return
 				}
 			}

@@ -37,7 +37,8 @@ func (m Moment) AppendItems(items []core.Item, s *schema.Schema) []core.Item {
 			toward = &other.Entities[j]
 		}
 		items = append(items, core.Item{ID: e.ID, Kind: e.Kind, Owner: e.Owner, Life: e.Life})
-		values, fields := &items[len(items)-1].Values, s.Kinds[e.Kind].Fields
+		values := &items[len(items)-1].Values
+		fields := s.Kinds[e.Kind].Fields
 		for k := range fields {
 			unit := fields[k].Unit()
 			values[k] = float64(e.Fields[k]) * unit

@@ -3,7 +3,6 @@ package visibility
 import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/delta"
-	"github.com/hindsight/hindsight/netcode/internal/visibility/mask"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -21,7 +20,7 @@ func (w Witness) SpectatorHears(e *core.Event, t schema.Tick) bool {
 func StripOwned(s *schema.Schema, state *schema.State) {
 	for i := range state.Entities {
 		e := &state.Entities[i]
-		mask.Fields(&e.Fields, &s.Kinds[e.Kind], false)
+		delta.Mask(&e.Fields, &s.Kinds[e.Kind], false)
 	}
 }
 

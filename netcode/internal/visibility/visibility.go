@@ -8,7 +8,6 @@ import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/delta"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
-	"github.com/hindsight/hindsight/netcode/internal/visibility/mask"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -77,7 +76,7 @@ func (w Witness) view(view *schema.State, t schema.Tick, visible delta.Set) {
 		if visible.Has(whole[i].ID) {
 			view.Entities = append(view.Entities, whole[i])
 			e := &view.Entities[len(view.Entities)-1]
-			mask.Fields(&e.Fields, &w.Schema.Kinds[e.Kind], mask.Owns(w.Seat, e.Owner))
+			delta.Mask(&e.Fields, &w.Schema.Kinds[e.Kind], delta.Owns(w.Seat, e.Owner))
 		}
 	}
 }
@@ -101,7 +100,7 @@ func (w Witness) Entity(t schema.Tick, id schema.ID) (schema.Entity, bool) {
 // Mask returns a visible entity without the fields that the seat may not read.
 func (w Witness) Mask(e *schema.Entity) schema.Entity {
 	masked := *e
-	mask.Fields(&masked.Fields, &w.Schema.Kinds[e.Kind], mask.Owns(w.Seat, e.Owner))
+	delta.Mask(&masked.Fields, &w.Schema.Kinds[e.Kind], delta.Owns(w.Seat, e.Owner))
 	return masked
 }
 
@@ -110,7 +109,7 @@ func (w Witness) Items(items []core.Item, t schema.Tick) []core.Item {
 	visible, kept := w.Past.Visible(t), 0
 	for i := range items {
 		if it := &items[i]; visible.Has(it.ID) {
-			mask.Fields(&it.Values, &w.Schema.Kinds[it.Kind], mask.Owns(w.Seat, it.Owner))
+			delta.Mask(&it.Values, &w.Schema.Kinds[it.Kind], delta.Owns(w.Seat, it.Owner))
 			if kept != i {
 				items[kept] = *it
 			}

@@ -161,7 +161,8 @@ func (c *Coder) Run(v, left uint64) uint64 {
 		c.Bits(0, zeros)
 		return left
 	}
-	if v = c.Number(v, 0); !c.Require(v < left) {
+	v = c.Number(v, 0)
+	if !c.Require(v < left) {
 		return left
 	}
 	return v
