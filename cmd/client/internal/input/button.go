@@ -6,7 +6,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/overlay/device"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 // Button is an ebiten.Key, or below zero a mouse button.
@@ -35,7 +35,7 @@ func bindable(key ebiten.Key) bool {
 }
 
 // FirstPressed returns a button that went down during a frame and may be given an action, if any did.
-func FirstPressed(in *device.Input) (Button, bool) {
+func FirstPressed(in *widget.Input) (Button, bool) {
 	if i := slices.IndexFunc(in.Keys, bindable); i >= 0 {
 		return Button(in.Keys[i]), true
 	}
@@ -80,7 +80,7 @@ func (b Button) held() bool {
 }
 
 // take reports whether the button went down during a frame, and uses that up.
-func (b Button) take(in *device.Input) bool {
+func (b Button) take(in *widget.Input) bool {
 	if b >= 0 {
 		return in.Take(ebiten.Key(b))
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/overlay/device"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 // Controls is the keyboard, the mouse and the gamepad on this frame, and what their keys are bound to.
@@ -15,11 +15,11 @@ type Controls struct {
 	Pad   Pad
 	ByPad bool // the gamepad was touched more lately than the mouse or the keyboard
 	// Input is the keyboard and the mouse. Whatever else reads them must share it, so that a press is used only once.
-	Input *device.Input
+	Input *widget.Input
 }
 
 // SetDevices takes a new frame's state.
-func (c *Controls) SetDevices(in device.Input, pad PadState, now time.Time) {
+func (c *Controls) SetDevices(in widget.Input, pad PadState, now time.Time) {
 	c.Pad.Update(pad, now)
 	c.ByPad = c.Pad.InUse() || c.ByPad && in.Mouse == c.Input.Mouse && len(in.Keys) == 0 && !in.Pressed
 	if in.Pressed && len(in.Buttons) == 0 {

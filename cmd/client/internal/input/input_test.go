@@ -10,7 +10,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
-	"github.com/hindsight/hindsight/overlay/device"
+	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -33,7 +33,7 @@ func TestASavedLetterKeepsItsActionThoughChatNowWantsIt(t *testing.T) {
 }
 
 func TestAltAndMetaMakeAKeyTheSystems(t *testing.T) {
-	for _, in := range []device.Input{{}, {Alt: true}, {Meta: true}} {
+	for _, in := range []widget.Input{{}, {Alt: true}, {Meta: true}} {
 		in.Keys = []ebiten.Key{ebiten.KeyF4}
 		if c := (input.Controls{Input: &in}); c.Pressed(input.Unplug) == (in.Alt || in.Meta) {
 			t.Errorf("wrong with %+v", in)

@@ -23,7 +23,8 @@ func crowd(world *game.World, kind uint8) (items []netcode.Item) {
 		for seat := range schema.MaxSeat + 1 {
 			owned := item
 			owned.Owner = seat
-			if scene.Read(world, 0, []netcode.Item{owned}); len(scene.Players)+len(scene.Scores) > 0 {
+			scene.Read(world, 0, []netcode.Item{owned})
+			if len(scene.Players)+len(scene.Scores) > 0 {
 				item = owned
 			}
 		}
@@ -40,7 +41,9 @@ func TestACrowdThatOnlyAFileCouldClaimDrawsLittle(t *testing.T) {
 	world := game.NewWorld(l)
 	draw := func(items []netcode.Item, events []netcode.Event) (triangles, texts int) {
 		f := &netcode.Frame{}
-		f.Status, f.Items, f.Events = netcode.Status{Phase: netcode.Live, Seat: 1}, items, events
+		f.Status = netcode.Status{Phase: netcode.Live, Seat: 1}
+		f.Items = items
+		f.Events = events
 		var c paint.Canvas
 		c.Reset(1280, 720, 1)
 		arena := render.Arena{Keys: &input.Keys{}}

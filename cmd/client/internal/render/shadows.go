@@ -45,7 +45,8 @@ func (s *shadows) draw(c *paint.Canvas, camera paint.Camera, scene *game.Scene) 
 	// Only a wall that reaches into the box around the picture and the eye can shade the picture.
 	shaded := boxAround([]physics.Vec{{X: left, Y: top}, {X: right, Y: bottom}, scene.Eye})
 	for _, w := range l.Walls {
-		if box := boxAround(w.Outline); shaded.Inset(-box.W/2-wedgeMargin, -box.H/2-wedgeMargin).Holds(box.Centre()) {
+		box := boxAround(w.Outline)
+		if shaded.Inset(-box.W/2-wedgeMargin, -box.H/2-wedgeMargin).Holds(box.Centre()) {
 			s.sight.add(w.Outline)
 		}
 	}
@@ -62,21 +63,24 @@ func (s *shadows) draw(c *paint.Canvas, camera paint.Camera, scene *game.Scene) 
 
 	s.vertices, s.indices = s.vertices[:0], s.indices[:0]
 	for i, here := range s.sight.sectors {
-		if next := &s.sight.sectors[(i+1)%len(s.sight.sectors)]; here.casters != (casters{}) {
+		next := &s.sight.sectors[(i+1)%len(s.sight.sectors)]
+		if here.casters != (casters{}) {
 			for _, p := range [3]physics.Vec{{}, here.ray.Scale(shadowLength), next.ray.Scale(shadowLength)} {
 				s.vertex(p, &here.casters, camera, c.Scale())
 			}
 		}
 	}
 	corner := camera.ToCanvas(0, 0)
-	c.Clip(paint.Rect{X: corner.X, Y: corner.Y, W: l.Size.X * camera.Zoom, H: l.Size.Y * camera.Zoom}, func() { c.Direct(s.present) })
+	floor := paint.Rect{X: corner.X, Y: corner.Y, W: l.Size.X * camera.Zoom, H: l.Size.Y * camera.Zoom}
+	c.Clip(floor, func() { c.Direct(s.present) })
 }
 
 // boxAround returns the smallest rectangle, in metres, that holds some points.
 func boxAround(points []physics.Vec) paint.Rect {
 	lo, hi := points[0], points[0]
 	for _, p := range points[1:] {
-		lo, hi = physics.Vec{X: min(lo.X, p.X), Y: min(lo.Y, p.Y)}, physics.Vec{X: max(hi.X, p.X), Y: max(hi.Y, p.Y)}
+		lo = physics.Vec{X: min(lo.X, p.X), Y: min(lo.Y, p.Y)}
+		hi = physics.Vec{X: max(hi.X, p.X), Y: max(hi.Y, p.Y)}
 	}
 	return paint.Rect{X: lo.X, Y: lo.Y, W: hi.X - lo.X, H: hi.Y - lo.Y}
 }
@@ -88,11 +92,13 @@ func (s *shadows) vertex(p physics.Vec, by *casters, camera paint.Camera, scale 
 	for i, beyond := range [...]*float32{&v.SrcX, &v.SrcY} {
 		*beyond = float32(by.backs[i].beyond(p) * camera.Zoom * scale)
 	}
-	for i, to := range [...][2]*float32{{&v.ColorR, &v.Custom0}, {&v.ColorG, &v.Custom1}, {&v.ColorB, &v.Custom2}, {&v.ColorA, &v.Custom3}} {
+	wedges := [...][2]*float32{{&v.ColorR, &v.Custom0}, {&v.ColorG, &v.Custom1}, {&v.ColorB, &v.Custom2}, {&v.ColorA, &v.Custom3}}
+	for i, to := range wedges {
 		inside, width := by.corners[i].wedge(p)
 		*to[0], *to[1] = float32(inside), float32(width)
 	}
-	s.indices, s.vertices = append(s.indices, uint32(len(s.vertices))), append(s.vertices, v)
+	s.indices = append(s.indices, uint32(len(s.vertices)))
+	s.vertices = append(s.vertices, v)
 }
 
 func (s *shadows) present(dst *ebiten.Image) {

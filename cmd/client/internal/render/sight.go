@@ -42,7 +42,11 @@ type casters struct {
 	corners [4]*corner // the nearest of those whose wedges reach into it
 }
 
-func (s *sight) reset(eye physics.Vec) { s.eye, s.backs, s.corners = eye, s.backs[:0], s.corners[:0] }
+func (s *sight) reset(eye physics.Vec) {
+	s.eye = eye
+	s.backs = s.backs[:0]
+	s.corners = s.corners[:0]
+}
 
 // add takes the outline of a wall, in order of rising angle.
 func (s *sight) add(outline []physics.Vec) {
@@ -67,7 +71,8 @@ func (s *sight) divide() {
 		s.angles = append(s.angles, b.from.Angle(), b.to.Angle())
 	}
 	slices.Sort(s.angles)
-	s.angles, s.sectors = slices.Compact(s.angles), s.sectors[:0]
+	s.angles = slices.Compact(s.angles)
+	s.sectors = s.sectors[:0]
 	for _, angle := range s.angles {
 		s.sectors = append(s.sectors, sector{ray: physics.Heading(angle), reach: [2]float64{math.Inf(1), math.Inf(1)}})
 	}
@@ -81,7 +86,8 @@ func (s *sight) divide() {
 	// Long, thin triangles are dear, so neighbours that are shaded alike become one.
 	kept := s.sectors[:1]
 	for i := 1; i < len(s.sectors); i++ {
-		if onAxis := math.Mod(s.angles[i], math.Pi/2) == 0; onAxis || s.sectors[i].casters != kept[len(kept)-1].casters {
+		onAxis := math.Mod(s.angles[i], math.Pi/2) == 0
+		if onAxis || s.sectors[i].casters != kept[len(kept)-1].casters {
 			kept = append(kept, s.sectors[i])
 		}
 	}
@@ -95,12 +101,15 @@ func (s *sight) index(end physics.Vec) int {
 }
 
 func (s *sight) block(b *back) {
-	n, along := len(s.sectors), b.to.Sub(b.from)
+	n := len(s.sectors)
+	along := b.to.Sub(b.from)
 	for i, end := s.index(b.from), s.index(b.to); i != end; i = (i + 1) % n {
 		here := &s.sectors[i]
 		for side, ray := range [2]physics.Vec{here.ray, s.sectors[(i+1)%n].ray} {
-			if reach := b.from.Cross(along) / ray.Cross(along); reach < here.reach[side] {
-				here.reach[side], here.casters.backs[side] = reach, b
+			reach := b.from.Cross(along) / ray.Cross(along)
+			if reach < here.reach[side] {
+				here.reach[side] = reach
+				here.casters.backs[side] = b
 			}
 		}
 	}
@@ -108,16 +117,21 @@ func (s *sight) block(b *back) {
 
 // soften gives a corner to the sectors that its wedge lies in, unless the corner is in shadow itself.
 func (s *sight) soften(c *corner) {
-	n, first, step, near := len(s.sectors), s.index(c.at), int(c.lit), 0
+	n := len(s.sectors)
+	first := s.index(c.at)
+	step := int(c.lit)
+	near := 0 // which of a sector's two rays is nearer to the corner
 	if step < 0 {
-		first, near = first-1+n, 1
+		first += n - 1
+		near = 1
 	}
 	if s.sectors[first%n].reach[near] < c.at.Len()-1e-6 {
 		return
 	}
 	for i := first + n; s.sectors[(i+near)%n].ray.Dot(c.at.Unit()) > math.Cos(penumbra); i += step {
 		corners := s.sectors[i%n].casters.corners[:]
-		if free := slices.Index(corners, nil); free >= 0 {
+		free := slices.Index(corners, nil)
+		if free >= 0 {
 			corners[free] = c
 		}
 	}
@@ -136,7 +150,8 @@ func (c *corner) wedge(p physics.Vec) (inside, width float64) {
 	if c == nil {
 		return 0, 0
 	}
-	out, p := c.at.Unit(), p.Sub(c.at)
+	out := c.at.Unit()
+	p = p.Sub(c.at)
 	width = penumbra * out.Dot(p)
 	return width - c.lit*out.Cross(p), width
 }

@@ -12,7 +12,8 @@ import (
 // shade is what the shader makes of a point, before it smooths the edges.
 func shade(s *sight, p physics.Vec) (shade float64) {
 	for i, here := range s.sectors {
-		if next := s.sectors[(i+1)%len(s.sectors)]; here.ray.Cross(p) >= 0 && next.ray.Cross(p) < 0 {
+		next := s.sectors[(i+1)%len(s.sectors)]
+		if here.ray.Cross(p) >= 0 && next.ray.Cross(p) < 0 {
 			if max(here.casters.backs[0].beyond(p), here.casters.backs[1].beyond(p)) > 0 {
 				return 1
 			}
@@ -33,7 +34,8 @@ func plainShade(s *sight, p physics.Vec) (shade float64) {
 		}
 	}
 	for _, c := range s.corners {
-		if inside, width := c.wedge(p); width > 0 && inside <= width {
+		inside, width := c.wedge(p)
+		if width > 0 && inside <= width {
 			shade = max(shade, inside/width)
 		}
 	}
@@ -44,7 +46,8 @@ func TestSectorsShadeWhatEachWallWouldByItself(t *testing.T) {
 	box := func(x, y, w, h float64) level.Wall {
 		return level.Wall{Outline: []physics.Vec{{X: x, Y: y}, {X: x + w, Y: y}, {X: x + w, Y: y + h}, {X: x, Y: y + h}}}
 	}
-	levels := map[string]*level.Level{"walls that cross and touch": {Size: physics.Vec{X: 20, Y: 20}, Walls: []level.Wall{box(4, 9, 12, 1), box(9, 4, 1, 12), box(16, 9, 1, 4)}}}
+	walls := []level.Wall{box(4, 9, 12, 1), box(9, 4, 1, 12), box(16, 9, 1, 4)}
+	levels := map[string]*level.Level{"walls that cross and touch": {Size: physics.Vec{X: 20, Y: 20}, Walls: walls}}
 	for _, name := range assets.MapNames() {
 		data, _ := assets.Map(name)
 		l, err := level.Parse(data)
@@ -71,7 +74,8 @@ func TestSectorsShadeWhatEachWallWouldByItself(t *testing.T) {
 			s.divide()
 			for range 200 {
 				p := anywhere().Sub(eye)
-				switch got, want := shade(&s, p), plainShade(&s, p); {
+				got, want := shade(&s, p), plainShade(&s, p)
+				switch {
 				case got > want+0.001 || want == 1 && got < 1:
 					t.Errorf("%s: from %v the point %v has a shade of %.2f, want %.2f", name, eye, eye.Add(p), got, want)
 				case got < want-0.05:

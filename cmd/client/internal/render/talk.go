@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -36,20 +36,30 @@ func (t Talk) Add(e *netcode.Event, at time.Duration, scene *game.Scene) Talk {
 		l.text = e.Text + " has left"
 	case game.EventChat:
 		c := game.ChatOf(e)
-		l.name, l.text, l.colour = c.Name+words.Either(c.ToTeam, " (team):", ":"), c.Text, colourIn(scene, e.Seat)
 		if e.Seat == 0 { // with no name before it, no player can pass for the server
-			l.name, l.text, l.colour = "", "Server: "+c.Text, paint.Amber
+			l.text = "Server: " + c.Text
+			l.colour = paint.Amber
+			break
 		}
+		l.name = c.Name + ":"
+		if c.ToTeam {
+			l.name = c.Name + " (team):"
+		}
+		l.text = c.Text
+		l.colour = art.SeatColour(scene, e.Seat)
 	default:
 		return t
 	}
 	return append(t[max(len(t)+1-talkLines, 0):], l)
 }
 
-func (a *Arena) recordedTalk() (t Talk) {
-	said := func(e *netcode.Event) bool { return e.Kind >= game.EventChat && e.Kind <= game.EventLeft }
-	for _, h := range a.latest(talkLines, talkTime, said) {
-		t = t.Add(h.Event, h.came.At, &a.Scene)
+// recordedTalk returns the talk that the history holds.
+func recordedTalk(v *view) (t Talk) {
+	said := func(e *netcode.Event) bool {
+		return e.Kind == game.EventChat || e.Kind == game.EventJoined || e.Kind == game.EventLeft
+	}
+	for _, e := range v.latest(talkLines, talkTime, said) {
+		t = t.Add(e.Event, e.Came.At, v.Scene)
 	}
 	return t
 }
@@ -61,14 +71,23 @@ func (t Talk) Draw(c *paint.Canvas, area paint.Rect, now time.Duration, all bool
 	area.W = min(area.W, TalkWidth)
 	c.Layer()
 	for i, l := range slices.Backward(t) {
-		opacity := words.Either(all, 1, min((talkTime-(now-l.at)).Seconds(), 1))
-		name, text := paint.Strong(13, l.colour.Fade(opacity)), paint.Plain(13, words.Either(l.name == "", l.colour, paint.Bright).Fade(opacity))
-		indent := words.Either(l.name == "", 0, name.Width(l.name+" "))
+		opacity := 1.0
+		if !all {
+			opacity = min((talkTime - (now - l.at)).Seconds(), 1)
+		}
+		name := paint.Strong(13, l.colour.Fade(opacity))
+		text := paint.Plain(13, l.colour.Fade(opacity))
+		indent := 0.0
+		if l.name != "" {
+			text.Colour = paint.Bright.Fade(opacity)
+			indent = name.Width(l.name + " ")
+		}
 		rows := text.Wrap(l.text, max(area.W-indent-2*pad, 60))
 		if opacity <= 0 || !all && len(t)-i > few || area.H < height*float64(len(rows)) {
 			return
 		}
-		box, widest := area.CutBottom(height*float64(len(rows))), 0.0
+		box := area.CutBottom(height * float64(len(rows)))
+		widest := 0.0
 		for n, row := range rows {
 			widest = max(widest, c.Text(row, paint.Pt(box.X+pad+indent, box.Y+(float64(n)+0.5)*height), text))
 		}

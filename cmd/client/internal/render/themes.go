@@ -37,8 +37,10 @@ func plates(t *theme, c *paint.Canvas, cell paint.Rect, _, _ int, dice *rand.Ran
 	for i := range 4 {
 		c.Disc(cell.Centre().Polar(math.Pi/4+float64(i)*math.Pi/2, 22*u), 1.1*u, t.seam)
 	}
-	for i, grate := -2.0, dice.IntN(9) == 0; grate && i <= 2; i++ {
-		c.Box(cell.Centre().Add(0, 4*i*u), 22*u, 1.8*u, 0, u, 0, t.seam)
+	if dice.IntN(9) == 0 { // a grate
+		for i := -2.0; i <= 2; i++ {
+			c.Box(cell.Centre().Add(0, 4*i*u), 22*u, 1.8*u, 0, u, 0, t.seam)
+		}
 	}
 }
 
@@ -77,7 +79,8 @@ func turf(t *theme, c *paint.Canvas, cell paint.Rect, column, _ int, dice *rand.
 func ice(t *theme, c *paint.Canvas, cell paint.Rect, _, _ int, dice *rand.Rand) {
 	c.Glow(cell.Centre(), 0.5*cell.W, t.other.Fade(dice.Float64()))
 	for range 2 {
-		mid, angle := cell.At(0.3+0.4*dice.Float64(), 0.3+0.4*dice.Float64()), 0.9*dice.NormFloat64()
+		mid := cell.At(0.3+0.4*dice.Float64(), 0.3+0.4*dice.Float64())
+		angle := 0.9 * dice.NormFloat64()
 		c.Line(mid.Polar(angle, -0.28*cell.W), mid.Polar(angle, 0.28*cell.W), cell.W/70, t.seam.Fade(dice.Float64()))
 	}
 }

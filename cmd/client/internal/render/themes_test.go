@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
@@ -15,13 +17,18 @@ func luminance(c paint.Colour) float64 {
 }
 
 func TestEveryThemeExistsAndTheOverlaysMarksStandOutOnItsFloor(t *testing.T) {
+	marks := []paint.Colour{
+		paint.Cyan, paint.Amber, paint.Green, paint.Pink, paint.Orange, paint.Bright,
+		art.TeamColour(game.Orange), art.TeamColour(game.Blue),
+	}
 	for _, name := range level.Themes() {
 		theme := themes[name]
 		if theme == nil {
 			t.Fatalf("there is no theme %s", name)
 		}
-		for _, mark := range []paint.Colour{paint.Cyan, paint.Amber, paint.Green, paint.Pink, paint.Orange, paint.Bright, teamColours[1], teamColours[2]} {
-			if ratio := luminance(mark) / max(luminance(theme.floor), luminance(theme.other)); ratio < 3 {
+		for _, mark := range marks {
+			ratio := luminance(mark) / max(luminance(theme.floor), luminance(theme.other))
+			if ratio < 3 {
 				t.Errorf("on %s, %08x has a contrast of %.1f", name, mark, ratio)
 			}
 		}

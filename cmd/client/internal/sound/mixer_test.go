@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
 )
 
 // listen reads a number of samples from each channel, after the limiter's delay, in pieces of an awkward size.
@@ -26,18 +28,30 @@ func listen(t *testing.T, m *mixer, n int) (left, right clip) {
 	return left[lookahead:][:n], right[lookahead:][:n]
 }
 
+func named(t *testing.T, name string) clip {
+	t.Helper()
+	for sound, c := range clips() {
+		if sound.Name == name {
+			return c
+		}
+	}
+	t.Fatalf("there is no sound %q", name)
+	return nil
+}
+
 func peak(c clip) float32 { return max(slices.Max(c), -slices.Min(c)) }
 
 func TestEveryEffectIsAudibleAndStartsAndEndsWithoutAClick(t *testing.T) {
-	for x, c := range clips() {
-		if p := peak(c); !(p > 0.2 && p < ceiling) || peak(clip{c[0], c[len(c)-1]}) > 1e-3 {
-			t.Errorf("effect %d peaks at %g, and runs from %g to %g", x, p, c[0], c[len(c)-1])
+	for sound, c := range clips() {
+		p := peak(c)
+		if !(p > 0.2 && p < ceiling) || peak(clip{c[0], c[len(c)-1]}) > 1e-3 {
+			t.Errorf("%s peaks at %g, and runs from %g to %g", sound.Name, p, c[0], c[len(c)-1])
 		}
 	}
 }
 
 func TestOneVoiceComesOutAsItIsAndThenSilence(t *testing.T) {
-	m, c := &mixer{gain: 1}, clips()[coin]
+	m, c := &mixer{gain: 1}, named(t, "coin")
 	m.play(c, 1, 0)
 	left, right := listen(t, m, len(c)+500)
 	if !slices.Equal(left[:len(c)], c) || peak(left[len(c):]) != 0 || peak(right) != 0 || len(m.voices) != 0 {
@@ -48,7 +62,7 @@ func TestOneVoiceComesOutAsItIsAndThenSilence(t *testing.T) {
 func TestACrowdOfSoundsIsTurnedDownAndNotClipped(t *testing.T) {
 	m := &mixer{gain: 1}
 	for i := range 200 {
-		m.play(clips()[i%int(effectCount)], 1.4, 0.3)
+		m.play(clips()[art.Sounds()[i%len(art.Sounds())]], 1.4, 0.3)
 	}
 	if len(m.voices) != maxVoices {
 		t.Errorf("%d voices, want %d", len(m.voices), maxVoices)
@@ -59,13 +73,14 @@ func TestACrowdOfSoundsIsTurnedDownAndNotClipped(t *testing.T) {
 		t.Errorf("the peak is %g", top)
 	}
 	for i := range len(left) - 10 {
-		if run := left[i : i+10]; peak(run) > ceiling/2 && slices.Max(run)-slices.Min(run) < 1e-5 {
+		run := left[i : i+10]
+		if peak(run) > ceiling/2 && slices.Max(run)-slices.Min(run) < 1e-5 {
 			t.Fatalf("the wave is cut flat at sample %d", i)
 		}
 	}
-	m.play(clips()[coin], 1, 1)
+	m.play(named(t, "coin"), 1, 1)
 	left, _ = listen(t, m, sampleRate/2)
-	if peak(left) < 0.99*peak(clips()[coin]) {
+	if peak(left) < 0.99*peak(named(t, "coin")) {
 		t.Errorf("a sound after the crowd peaks at only %g", peak(left))
 	}
 }
@@ -73,12 +88,13 @@ func TestACrowdOfSoundsIsTurnedDownAndNotClipped(t *testing.T) {
 func TestDistantSoundsGiveWayToANearOne(t *testing.T) {
 	m := &mixer{gain: 1}
 	for i := range 2 * maxVoices {
-		m.play(clips()[otherShot], 0, 0.1)
+		m.play(named(t, "other shot"), 0, 0.1)
 		if i == maxVoices {
-			m.play(clips()[hurt], 1, 0)
+			m.play(named(t, "hurt"), 1, 0)
 		}
 	}
-	if left, _ := listen(t, m, sampleRate/4); peak(left) < 0.3 {
+	left, _ := listen(t, m, sampleRate/4)
+	if peak(left) < 0.3 {
 		t.Errorf("the near sound peaks at %g", peak(left))
 	}
 }
@@ -88,7 +104,8 @@ func TestVolumeIsKeptInRange(t *testing.T) {
 		var m mixer
 		m.setVolume(volume)
 		m.play(clip{0.5}, 1, 1)
-		if left, _ := listen(t, &m, 1); left[0] != want {
+		left, _ := listen(t, &m, 1)
+		if left[0] != want {
 			t.Errorf("at volume %g, 0.5 became %g, want %g", volume, left[0], want)
 		}
 	}
@@ -97,7 +114,8 @@ func TestVolumeIsKeptInRange(t *testing.T) {
 func TestCloseEndsTheStream(t *testing.T) {
 	var p Player
 	p.Close()
-	if n, err := p.mixer.Read(make([]byte, 64)); n != 0 || !errors.Is(err, io.EOF) {
+	n, err := p.mixer.Read(make([]byte, 64))
+	if n != 0 || !errors.Is(err, io.EOF) {
 		t.Errorf("read %d bytes, %v", n, err)
 	}
 }

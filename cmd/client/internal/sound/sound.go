@@ -1,4 +1,4 @@
-// Package sound plays what the frames of a match call for. Its effects are synthesised when it starts.
+// Package sound plays what the frames of a match call for. The sounds of package art are synthesised when it starts.
 //
 // It drives oto directly, because Ebitengine's audio package ends the game on a machine without a sound device.
 package sound
@@ -13,6 +13,7 @@ import (
 
 	"github.com/ebitengine/oto/v3"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 )
@@ -32,7 +33,7 @@ func deviceBuffer() time.Duration {
 // frame loop, and none of them waits for the device.
 type Player struct {
 	mixer  mixer
-	ear    ear
+	ear    art.Ear
 	output atomic.Pointer[output] // nil while the device is being opened
 }
 
@@ -54,7 +55,11 @@ func New() *Player {
 func open(m *mixer) *output {
 	hushDriver()
 	context, ready, err := oto.NewContext(&oto.NewContextOptions{
-		SampleRate: sampleRate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: deviceBuffer(), ApplicationName: "Hindsight",
+		SampleRate:      sampleRate,
+		ChannelCount:    2,
+		Format:          oto.FormatFloat32LE,
+		BufferSize:      deviceBuffer(),
+		ApplicationName: "Hindsight",
 	})
 	if err == nil {
 		<-ready
@@ -72,7 +77,8 @@ func open(m *mixer) *output {
 
 // Err says why there is no sound. It is nil while the device works, and while it is still being opened.
 func (p *Player) Err() error {
-	switch o := p.output.Load(); {
+	o := p.output.Load()
+	switch {
 	case o == nil:
 		return nil
 	case o.err != nil:
@@ -82,24 +88,29 @@ func (p *Player) Err() error {
 	}
 }
 
+func (p *Player) isOpen() bool {
+	o := p.output.Load()
+	return o != nil && o.err == nil
+}
+
 // SetVolume sets the loudness, from 0 to 1.
 func (p *Player) SetVolume(volume float64) { p.mixer.setVolume(volume) }
 
 // Frame plays what is new in a frame, which scene must show. Call it for each frame of live play, in order.
 func (p *Player) Frame(f *netcode.Frame, scene *game.Scene) {
-	cues := p.ear.hear(f, scene)
-	if o := p.output.Load(); o == nil || o.err != nil {
+	cues := p.ear.Hear(f, scene)
+	if !p.isOpen() {
 		return
 	}
 	for _, c := range cues {
-		p.mixer.play(clips()[c.effect], c.left, c.right)
+		p.mixer.play(clips()[c.Sound], c.Left, c.Right)
 	}
 }
 
 // Chat plays the sound of a line that is shown.
 func (p *Player) Chat() {
-	if o := p.output.Load(); o != nil && o.err == nil {
-		p.mixer.play(clips()[chat], 1, 1)
+	if p.isOpen() {
+		p.mixer.play(clips()[art.Chat], 1, 1)
 	}
 }
 

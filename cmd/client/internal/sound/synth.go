@@ -3,74 +3,69 @@ package sound
 import (
 	"math"
 	"math/rand/v2"
+	"sync"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
 )
 
 // clip is a sound in one channel.
 type clip []float32
 
-// wave is the timbre of a note.
-type wave uint8
-
-const (
-	sine wave = iota
-	reed      // odd harmonics: a soft square
-	bell      // with a partial that is out of tune
-	hiss      // noise around the pitch
-)
-
-// note is one layer of a clip. It glides from one pitch to another while it swells and dies away.
-type note struct {
-	wave          wave
-	start, length float64 // seconds
-	from, to      float64 // hertz
-	level         float64
-	swell         float64 // seconds
-}
+// clips holds each of the art's sounds, synthesised.
+var clips = sync.OnceValue(func() map[*art.Sound]clip {
+	all := map[*art.Sound]clip{}
+	for _, s := range art.Sounds() {
+		all[s] = synthesise(s)
+	}
+	return all
+})
 
 // leastSwell keeps a note from starting with a click.
 const leastSwell = 0.002
 
 func samples(seconds float64) int { return int(seconds * sampleRate) }
 
-// synthesise sums notes, and scales the sum so that its highest sample is peak.
-func synthesise(peak float32, notes ...note) clip {
+// synthesise sums a sound's notes, and scales the sum to the sound's peak.
+func synthesise(sound *art.Sound) clip {
 	var c clip
-	for _, n := range notes {
-		first, count := samples(n.start), samples(n.length)
+	for _, n := range sound.Notes {
+		first, count := samples(n.Start), samples(n.Length)
 		c = append(c, make(clip, max(first+count-len(c), 0))...)
-		n.addTo(c[first : first+count])
+		addNote(c[first:first+count], n)
 	}
 	var highest float32
 	for _, s := range c {
 		highest = max(highest, s, -s)
 	}
 	for i := range c {
-		c[i] *= peak / highest
+		c[i] *= sound.Peak / highest
 	}
 	return c
 }
 
-func (n note) addTo(c clip) {
-	dice := rand.New(rand.NewPCG(uint64(n.from), uint64(n.to)))
-	pitch, glide := 2*math.Pi*n.from/sampleRate, math.Pow(n.to/n.from, 1/float64(len(c)))
+func addNote(c clip, n art.Note) {
+	dice := rand.New(rand.NewPCG(uint64(n.From), uint64(n.To)))
+	pitch := 2 * math.Pi * n.From / sampleRate
+	glide := math.Pow(n.To/n.From, 1/float64(len(c)))
 	var phase, low, band float64
 	for i := range c {
 		var s float64
-		switch n.wave {
-		case sine:
+		switch n.Wave {
+		case art.Sine:
 			s = math.Sin(phase)
-		case reed:
+		case art.Reed:
 			s = math.Sin(phase) + math.Sin(3*phase)/3 + math.Sin(5*phase)/5
-		case bell:
+		case art.Bell:
 			s = math.Sin(phase) + 0.3*math.Sin(2.76*phase)
-		case hiss: // a state-variable band-pass filter, which is stable up to about 8 kHz
+		case art.Hiss: // a state-variable band-pass filter, which is stable up to about 8 kHz
 			low += pitch * band
 			band += pitch * (2*dice.Float64() - 1 - low - 0.7*band)
 			s = band / math.Sqrt(pitch)
 		}
 		t := float64(i) / sampleRate
-		left := 1 - t/n.length
-		c[i] += float32(s * n.level * min(t/max(n.swell, leastSwell), 1) * left * left * left)
-		phase, pitch = phase+pitch, pitch*glide
+		left := 1 - t/n.Length
+		c[i] += float32(s * n.Level * min(t/max(n.Swell, leastSwell), 1) * left * left * left)
+		phase += pitch
+		pitch *= glide
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -40,12 +41,35 @@ func Framing(shot *replay.Shot, margin float64) Focus {
 	if from == (physics.Vec{}) && to == (physics.Vec{}) {
 		return Focus{Zoom: 1} // the shooter was dead, and there is no ray
 	}
-	if target := cmp.Or(shot.Target()); target != nil {
+	target := cmp.Or(shot.Target())
+	isRuling := shot.Verdict != nil && shot.Verdict.Ruling != "" // its ray is the line that was ruled on
+	if target != nil && !isRuling {
 		to = physics.Vec(target.At)
 	}
-	if v := shot.Verdict; v != nil && v.Ruling != "" { // its ray is the goal line
-		from, to = physics.Vec(ray.From), physics.Vec(ray.To)
-	}
 	span := to.Sub(from)
-	return Focus{Centre: from.Lerp(to, 0.5), Span: physics.Vec{X: math.Abs(span.X) + 2*margin, Y: math.Abs(span.Y) + 2*margin}}
+	span = physics.Vec{X: math.Abs(span.X) + 2*margin, Y: math.Abs(span.Y) + 2*margin}
+	return Focus{Centre: from.Lerp(to, 0.5), Span: span}
+}
+
+// aimCamera follows a focus. Without one it shows the whole map, unless that is so large that following the player is better.
+func aimCamera(scene *game.Scene, focus *Focus, area paint.Rect) paint.Camera {
+	const widest, tallest = 46.0, 26.0 // metres
+	l := scene.World.Level
+	size := l.Size.Add(physics.Vec{X: 2 * mapMargin, Y: 2 * mapMargin})
+	zoom := min(area.W/min(size.X, widest), area.H/min(size.Y, tallest))
+	eye := scene.Eye
+	if focus != nil {
+		zoom = focus.ZoomIn(area, l) * min(area.W/size.X, area.H/size.Y)
+		eye = focus.Centre
+	}
+	centre := paint.Pt(follow(eye.X, size.X, area.W/zoom), follow(eye.Y, size.Y, area.H/zoom))
+	return paint.Camera{Area: area, Centre: centre, Zoom: zoom}
+}
+
+// follow returns the camera's centre on one axis: as near to the eye as it can be without showing what is off the map.
+func follow(eye, length, shown float64) float64 {
+	if shown >= length-0.01 {
+		return length/2 - mapMargin
+	}
+	return min(max(eye, shown/2-mapMargin), length-mapMargin-shown/2)
 }

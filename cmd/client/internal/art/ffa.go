@@ -1,0 +1,22 @@
+package art
+
+import (
+	"fmt"
+
+	"github.com/hindsight/hindsight/game"
+)
+
+func init() {
+	addMode(game.FreeForAll, Mode{
+		Help: "Alone or in teams, the most kills win, and three hits kill. Walls hide you until you fire or are hit. " +
+			"Green boxes heal, blue ones hold ammunition, and a floor plate works the gate of its colour. " +
+			fmt.Sprintf("A kill drops coins, and %d buy a shield.", game.ShieldPrice),
+		Point:   "kill",
+		Columns: killsAndDeaths,
+	})
+}
+
+var killsAndDeaths = []Column{
+	{"KILLS", func(s game.Score) int { return s.Kills }},
+	{"DEATHS", func(s game.Score) int { return s.Deaths }},
+}

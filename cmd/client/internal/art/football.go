@@ -1,0 +1,197 @@
+package art
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/level"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/physics"
+)
+
+func init() {
+	addMode(game.Football, Mode{
+		Help:  "In football nobody is hurt: push, shoot or blast the ball into the other goal.",
+		Point: "goal",
+		Columns: []Column{
+			{"GOALS", func(s game.Score) int { return s.Goals }},
+			{"ASSISTS", func(s game.Score) int { return s.Assists }},
+		},
+		Floor:   paintPitch,
+		Pieces:  drawFootball,
+		Preview: previewFootball,
+		Subject: findFootball,
+		Effects: map[uint8]Effect{
+			game.EventGoal: {
+				Draw: drawGoal, Shake: shakeGoal, Banner: goalBanner, Hear: hearGoal,
+				Describe: creditGoal, Scores: true,
+			},
+		},
+		NewListener: func() func(*Ear) { return new(kickListener).listen },
+		Words: RulingWords{
+			Player: "Last touch",
+			Note: "The outline is the ball as the server had it, and the line joins the posts. " +
+				"Only the server's ball counts: each screen shows a prediction of it.",
+		},
+	})
+}
+
+var (
+	kickSound = newSound("kick", 0.5, Note{Sine, 0, 0.13, 210, 70, 1, 0}, Note{Hiss, 0, 0.04, 1800, 700, 0.5, 0})
+	goalSound = newSound("goal", 0.6,
+		Note{Hiss, 0, 2.2, 900, 1300, 0.9, 0.3}, horn(0, 1.2, 233), horn(0, 1.2, 294), horn(0, 1.2, 349))
+)
+
+// chalkWidth is that of the pitch's lines, in metres.
+const chalkWidth = 0.1
+
+var chalk = paint.Bright.Fade(0.4)
+
+// paintPitch paints the goals and the lines, if the map has goals.
+func paintPitch(p *Pen, l *level.Level, floor paint.Colour) {
+	if len(l.Goals) == 0 {
+		return
+	}
+	width := p.Metres(chalkWidth)
+	spot := l.KickOff()
+	posts := l.Goals[0].Posts
+	across := posts[1].Sub(posts[0]).Unit().Scale(level.MaxSide)
+	p.Line(p.At(spot.Sub(across)), p.At(spot.Add(across)), width, chalk)
+	p.Ring(p.At(spot), p.Metres(3), width, chalk)
+	p.Disc(p.At(spot), 2*width, chalk)
+	for _, goal := range l.Goals {
+		paintGoalArea(p, goal)
+		paintGoal(p, goal, floor)
+	}
+}
+
+func paintGoalArea(p *Pen, goal level.Goal) {
+	wide := goal.Posts[1].Sub(goal.Posts[0]).Unit().Scale(1.5)
+	out := goal.Back.Unit().Scale(-3.5)
+	a, b := goal.Posts[0].Sub(wide), goal.Posts[1].Add(wide)
+	corners := []paint.Point{p.At(a), p.At(a.Add(out)), p.At(b.Add(out)), p.At(b)}
+	p.Outline(corners, p.Metres(chalkWidth), chalk)
+}
+
+func paintGoal(p *Pen, goal level.Goal, floor paint.Colour) {
+	team := game.Team(goal.Team + 1)
+	colour := TeamColour(team)
+	along := goal.Posts[1].Sub(goal.Posts[0])
+	middle := p.At(goal.Mouth().Add(goal.Back.Scale(0.5)))
+	inside := floor.Mix(paint.Night, 0.5).Mix(colour, 0.15)
+	p.Box(middle, p.Metres(along.Len()), p.Metres(goal.Back.Len()), along.Angle(), 0, 0, inside)
+	paintCords(p, goal.Posts[0], along, goal.Back, colour)
+	paintCords(p, goal.Posts[0], goal.Back, along, colour)
+	TeamMark(p.Canvas, team, middle, p.Metres(0.45), colour.Fade(0.8))
+	p.Line(p.At(goal.Posts[0]), p.At(goal.Posts[1]), p.Metres(chalkWidth), colour)
+}
+
+// paintCords paints those of a net's cords that start along one of its sides.
+func paintCords(p *Pen, corner, side, cord physics.Vec, colour paint.Colour) {
+	meshes := min(math.Ceil(side.Len()/0.45), 32)
+	for i := 1.0; i < meshes; i++ {
+		from := corner.Add(side.Scale(i / meshes))
+		p.Line(p.At(from), p.At(from.Add(cord)), 0.3*p.Metres(chalkWidth), colour.Fade(0.4))
+	}
+}
+
+func drawFootball(p *Pen) {
+	ball := p.Scene.Football
+	if ball == nil {
+		return
+	}
+	at := p.At(ball.Pose.At)
+	tail := p.At(ball.Pose.At.Sub(ball.Velocity.Scale(0.12)))
+	r := p.Metres(level.FootballRadius)
+	p.Beam(at, tail, 2*r, paint.Bright.Fade(ball.Velocity.Len()/25))
+	p.Disc(p.ShadowOf(at), r, DropShadow)
+	p.Disc(at, r, 0xf7f7f2ff)
+	// The pattern turns with the distance rolled, too.
+	angle := ball.Pose.Angle + 0.6*(ball.Pose.At.X+ball.Pose.At.Y)
+	var pentagon [5]paint.Point
+	for i := range pentagon {
+		turn := angle + float64(i)*2*math.Pi/5
+		pentagon[i] = at.Polar(turn, 0.33*r)
+		p.Line(pentagon[i], at.Polar(turn, 0.7*r), 0.05*r, paint.Panel)
+		p.Box(at.Polar(turn, 0.8*r), 0.3*r, 0.46*r, turn, 0.12*r, 0, paint.Panel)
+	}
+	p.Polygon(pentagon[:], paint.Panel)
+	p.Outline(pentagon[:], 1, paint.Panel)
+	p.Ring(at, r, 0.07*r, paint.Panel)
+}
+
+// previewFootball turns the map's first ball into the football.
+func previewFootball(scene *game.Scene) {
+	i := slices.IndexFunc(scene.Props, func(prop game.Prop) bool { return prop.Ball })
+	if i >= 0 {
+		scene.Football = &game.Ball{Pose: scene.Props[i].Pose}
+		scene.Props = slices.Delete(scene.Props, i, i+1)
+	}
+}
+
+func findFootball(scene *game.Scene) (at physics.Vec, found bool) {
+	if scene.Football == nil {
+		return physics.Vec{}, false
+	}
+	return scene.Football.Pose.At, true
+}
+
+func drawGoal(p *Pen, e Event, age float64) {
+	place := game.PlaceOf(e.Event)
+	colour := TeamColour(game.GoalOf(e.Event).For)
+	p.Glow(p.At(place), p.Metres(8), colour.Fade(1-age/0.7))
+	p.Ripple(place, 1, 9, age/0.8, paint.Bright)
+	p.Ripple(place, 1, 14, age/1.2, colour)
+	p.sparks(e, place, 70, 12, age/1.5, colour.Mix(paint.Bright, 0.3))
+}
+
+func shakeGoal(*game.Scene, *netcode.Event) float64 { return 0.28 }
+
+func goalBanner(e *netcode.Event) (title string, colour paint.Colour) {
+	team := game.GoalOf(e).For
+	return "Goal for " + team.String() + "!", TeamColour(team)
+}
+
+func hearGoal(ear *Ear, _ *netcode.Event) { ear.play(goalSound) }
+
+func creditGoal(f *netcode.Frame, e *netcode.Event) string { return Credit(f, game.GoalOf(e)) }
+
+// Credit says whose goal it was.
+func Credit(f *netcode.Frame, goal game.Goal) string {
+	scorer := NameIn(f, goal.Scorer)
+	switch {
+	case goal.Scorer == 0:
+		return "Nobody had touched the ball"
+	case goal.Own:
+		return "An own goal by " + scorer
+	case goal.Assist != 0:
+		return scorer + " scored, from " + NameIn(f, goal.Assist) + "'s pass"
+	}
+	return scorer + " scored"
+}
+
+// kickListener hears a touch in how the ball's velocity changes.
+type kickListener struct {
+	velocity  physics.Vec // in the frame before
+	restUntil time.Duration
+}
+
+func (k *kickListener) listen(ear *Ear) {
+	const (
+		hard = 2.0 // metres a second, in one frame
+		rest = 150 * time.Millisecond
+	)
+	ball := ear.scene.Football
+	if ball == nil {
+		return
+	}
+	touched := ear.fresh && ear.scene.Round.Hold == 0 && ball.Velocity.Dist(k.velocity) > hard
+	if touched && ear.frame.At >= k.restUntil {
+		k.restUntil = ear.frame.At + rest
+		ear.playAt(kickSound, ball.Pose.At)
+	}
+	k.velocity = ball.Velocity
+}

@@ -1,0 +1,71 @@
+package art
+
+import (
+	"cmp"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/level"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Mode is all that the client has of a mode. Point and Columns are required.
+type Mode struct {
+	// Help is what "How to play" says of the mode.
+	Help string
+	// Point is what wins a round, in the singular, such as "kill".
+	Point string
+	// Columns are the mode's figures on the scoreboard. The first counts a player's points.
+	Columns []Column
+
+	// Floor paints what a map has for the mode on a floor of some colour. It is called for each map, whichever mode is
+	// played there, and the picture is kept. The pen has no scene and no frame.
+	Floor func(p *Pen, l *level.Level, floor paint.Colour)
+	// Pieces draws the mode's own things, above the players and the effects.
+	Pieces func(p *Pen)
+	// Preview adds those things to the scene of a map on which nobody plays yet.
+	Preview func(scene *game.Scene)
+	// Subject returns the place that a spectator's camera should watch, if that is not a player.
+	Subject func(scene *game.Scene) (at physics.Vec, found bool)
+
+	// Effects has the look and the sound of the mode's own events, by kind.
+	Effects map[uint8]Effect
+	// NewListener is for sounds that have no event. The function that it returns is called for each frame of the mode.
+	NewListener func() func(ear *Ear)
+	// FieldNotes explains the mode's fields in the overlay, by name.
+	FieldNotes map[string]string
+	// Words are needed only by a mode that makes rulings.
+	Words RulingWords
+}
+
+// Column is one of the scoreboard.
+type Column struct {
+	Title string
+	Value func(game.Score) int
+}
+
+// RulingWords is what the inspector says of a ruling.
+type RulingWords struct {
+	Player string // the name of the row for the player whom it concerns
+	Note   string // goes under the details
+}
+
+var modes = map[string]*Mode{}
+
+func addMode(m game.Mode, art Mode) {
+	modes[m.String()] = &art
+	addEffects(art.Effects)
+	addFieldNotes(art.FieldNotes)
+}
+
+// OfMode returns a mode's art. A mode that has none yet looks like a free-for-all.
+func OfMode(m game.Mode) *Mode { return cmp.Or(modes[m.String()], modes[game.FreeForAll.String()]) }
+
+// Subject returns the place that a spectator's camera should watch in a scene, if that is not a player.
+func Subject(scene *game.Scene) (at physics.Vec, found bool) {
+	subject := OfMode(scene.Round.Mode).Subject
+	if subject == nil {
+		return physics.Vec{}, false
+	}
+	return subject(scene)
+}

@@ -1,0 +1,78 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// deadPlayer stands in for a player who is waiting to respawn: each gauge is empty.
+var deadPlayer = game.Player{DashWait: 1, ThrowWait: 1}
+
+// drawBottomBar draws the player's health, a gauge for each weapon and for the dash, their coins, and hints.
+func drawBottomBar(v *view, bar *art.Bar) {
+	me := v.Scene.Me()
+	if me == nil {
+		me = &deadPlayer
+	}
+	harms := v.Scene.Round.Mode.Harms()
+	if harms {
+		drawHealth(bar, me)
+	}
+	art.OfWeapon("rail").Gauge(bar, me, me.Reload)
+	art.OfWeapon("grenade").Gauge(bar, me, me.ThrowWait)
+	bar.Cooldown("DASH", me.DashWait, paint.Violet)
+	if !harms {
+		return
+	}
+	coins := v.Scene.Score(v.Scene.Seat).Coins
+	if bar.Free.W > 40 && (coins > 0 || !v.recorded) { // a shared round has zero for coins that it withholds
+		drawCoin(v.Canvas, bar.Free.CutLeft(16).Centre(), 7)
+		v.TextIn(strconv.Itoa(coins), bar.Free.CutLeft(44).Inset(6, 0), paint.Strong(15, paint.Bright))
+	}
+	if !v.recorded {
+		drawHints(v, bar.Free, me, coins)
+	}
+}
+
+// drawHealth draws health and shield. In a narrow window their meter shrinks, to leave room for the other gauges.
+func drawHealth(bar *art.Bar, me *game.Player) {
+	const shortest, longest = 30, 130
+	others := 530.0
+	bar.Caption("HEALTH")
+	meter := bar.Free.CutLeft(min(max(bar.Free.W-others, shortest), longest)).Inset(0, 13)
+	shield := paint.Rect{X: meter.X, Y: meter.Y - 5, W: meter.W * float64(me.Shield) / game.ShieldPoints, H: 3}
+	bar.Meter(meter, float64(me.Health)/game.MaxHealth, healthColour(me.Health))
+	bar.Fill(shield, 1.5, paint.Bright)
+	bar.TextIn(strconv.Itoa(me.Health), bar.Free.CutLeft(48).Inset(8, 0), paint.Strong(15, paint.Bright))
+}
+
+// drawHints names as many of the keys for requests as fit in an area, and lights those that would work.
+func drawHints(v *view, area paint.Rect, me *game.Player, coins int) {
+	right := area.At(1, 0.5)
+	hint := func(action input.Action, text string, usable bool) {
+		style := paint.Plain(13, paint.Faint).Aligned(paint.Right)
+		if right.X-style.Width(text)-30 < area.X {
+			return
+		}
+		if usable && me.Health > 0 {
+			style.Colour = paint.Amber
+		}
+		right.X -= v.Text(text, right, style) + 6
+		right.X -= KeyCap(v.Canvas, v.keys.Label(action), right, paint.Right) + 14
+	}
+	cache := v.Scene.CacheInReach()
+	canGive := coins > 0 && v.Scene.Neighbour(game.GiveReach) != nil
+	canBuy := coins >= game.ShieldPrice && me.Shield < game.ShieldPoints
+	hint(input.Give, "give", canGive)
+	hint(input.Buy, fmt.Sprintf("shield, %d coins", game.ShieldPrice), canBuy)
+	hint(input.Claim, "claim", cache != nil)
+	if cache != nil && me.Health > 0 && (cache.Keeper == 0 || cache.Keeper == me.Seat) {
+		below := v.At(cache.At).Add(0, v.Metres(0.6)+11)
+		KeyCap(v.Canvas, v.keys.Label(input.Claim), below, paint.Middle)
+	}
+}

@@ -1,0 +1,66 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// Help draws the controls, for the keyboard or for a gamepad, and the rules.
+func Help(c *paint.Canvas, area paint.Rect, keys *input.Keys, byPad bool) {
+	columns := keyboardHelp(keys)
+	if byPad {
+		columns = padHelp()
+	}
+	var rules []string
+	for _, mode := range game.Modes() {
+		help := art.OfMode(mode).Help
+		if help != "" {
+			rules = append(rules, help)
+		}
+	}
+	KeySheet(c, area, "How to play", columns, strings.Join(rules, " "))
+}
+
+func keyboardHelp(keys *input.Keys) [2][]KeyLine {
+	columns := [2][]KeyLine{{{keys.Thrust(), "Thrust"}, {"Mouse", "Aim"}}, {{"Esc", "Menu"}}}
+	for action := input.Fire; action < input.NumActions; action++ {
+		column := &columns[min(action/input.Ready, 1)]
+		*column = append(*column, KeyLine{keys.Labels(action), action.Title()})
+	}
+	return columns
+}
+
+func padHelp() [2][]KeyLine {
+	return [2][]KeyLine{
+		{{"Left stick", "Thrust"}, {"Right stick", "Aim"}, {"RT or RB", input.Fire.Title()}, {"LT", input.Throw.Title()}, {"A or LB", "Dash"}},
+		{{"X", input.Claim.Title()}, {"Y", input.Buy.Title()}, {"B", input.Give.Title()}, {"Back", input.Scores.Title()}, {"Start", "Menu: ready, sides and votes"}},
+	}
+}
+
+// SpectatorHelp is Help for someone who only watches.
+func SpectatorHelp(c *paint.Canvas, area paint.Rect, keys *input.Keys, byPad bool) {
+	line := func(key, button, does string) KeyLine {
+		if byPad {
+			return KeyLine{button, does}
+		}
+		return KeyLine{key, does}
+	}
+	columns := [2][]KeyLine{{
+		line(keys.Label(input.Fire), "RB", "Follow the next player"),
+		line(keys.Label(input.Throw), "LB", "Follow the one before"),
+		line(keys.Label(input.Claim), "X", "See only what they see"),
+		line(keys.Thrust(), "Left stick", "Roam"),
+		line(keys.Label(input.Dash), "A", "Let the camera choose"),
+	}, {
+		line(keys.Label(input.Ready), "Y", "Join the match"),
+		line(keys.Label(input.Scores), "Back", "Scores"),
+		line("Esc", "Start", "Menu"),
+		{"Wheel", "Zoom"},
+		{keys.Label(input.Overlay), input.Overlay.Title()},
+	}}
+	KeySheet(c, area, "Watching", columns, "Spectators take no player's place. They can read the chat, but not write in it.")
+}

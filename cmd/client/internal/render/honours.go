@@ -1,0 +1,48 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// drawHonours lists the round's awards, and who leads the evening.
+func drawHonours(v *view, area paint.Rect) {
+	const height, mostAwards = 22, 4
+	heading := func(text string) { v.TextIn(text, area.CutTop(26), paint.Strong(11, paint.Muted)) }
+	line := func(seat schema.Seat, left, right string) {
+		if area.H < height {
+			return
+		}
+		row := area.CutTop(height)
+		row.CutRight(v.TextIn(right, row, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 8)
+		v.TextIn(left, row, paint.Strong(13, v.Colour(seat)))
+	}
+
+	awarded := slices.Clone(v.Scene.Scores)
+	awarded = slices.DeleteFunc(awarded, func(s game.Score) bool { return s.Award == game.Award{} })
+	if len(awarded) > 0 {
+		heading("AWARDS")
+	}
+	for _, s := range awarded[:min(len(awarded), mostAwards)] {
+		line(s.Seat, art.NameIn(v.Frame, s.Seat), s.Award.Title()+": "+s.Award.Detail())
+	}
+
+	heading("THE EVENING SO FAR")
+	ranked := slices.Clone(v.Scene.Scores)
+	slices.SortStableFunc(ranked, func(a, b game.Score) int { return cmp.Or(b.Points-a.Points, b.Wins-a.Wins) })
+	own := slices.IndexFunc(ranked, func(s game.Score) bool { return s.Seat == v.Scene.Seat })
+	lastRow := min(int(area.H/height), len(ranked)) - 1
+	for i, s := range ranked {
+		if i >= lastRow && i < own {
+			continue // the last row is kept for the player
+		}
+		name := fmt.Sprintf("%d. %s", i+1, art.NameIn(v.Frame, s.Seat))
+		line(s.Seat, name, plural(s.Points, "point")+", "+plural(s.Wins, "win"))
+	}
+}

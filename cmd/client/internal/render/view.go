@@ -1,0 +1,103 @@
+package render
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// view is what every part of the picture is drawn from: the moment on show, the history that led to it, and the pen.
+type view struct {
+	art.Pen
+	history  overlay.History
+	keys     *input.Keys
+	recorded bool
+
+	// The answer that sceneOf gave last.
+	earlier   game.Scene
+	earlierOf *netcode.Frame
+}
+
+// show reads the last frame of a history into a scene.
+func (v *view) show(scene *game.Scene, world *game.World, history overlay.History) {
+	v.Scene = scene
+	v.Frame = history.Last()
+	v.history = history
+	v.earlierOf = nil
+	// A dead player looks on from where they died. What was shown before must not matter.
+	scene.Eye = world.Level.Size.Scale(0.5)
+	place, died := v.deathPlace(viewer(v.Frame))
+	if died {
+		scene.Eye = place
+	}
+	scene.Read(world, viewer(v.Frame), v.Frame.Items)
+}
+
+// viewer returns the seat whose picture a frame is, or zero if the frame has everything.
+func viewer(f *netcode.Frame) schema.Seat { return cmp.Or(f.Status.Seat, f.Status.Watching) }
+
+// playing reports whether a player is at the controls, so that keys are worth naming.
+func (v *view) playing() bool { return !v.recorded && !v.Frame.Status.Spectator }
+
+// sceneOf returns the scene of an earlier frame, which is valid until the next call. The overlay asks about one frame
+// for each body near a shot, so the last answer is kept until the next show.
+func (v *view) sceneOf(f *netcode.Frame) *game.Scene {
+	if f != v.earlierOf {
+		v.earlierOf = f
+		v.earlier.Eye = v.Scene.Eye
+		v.earlier.Read(v.Scene.World, viewer(f), f.Items)
+	}
+	return &v.earlier
+}
+
+// roundAt returns the number of the round that the history shows at a time.
+func (v *view) roundAt(at time.Duration) int {
+	return v.sceneOf(v.history.Until(at).Last()).Round.Number
+}
+
+func (v *view) deathPlace(seat schema.Seat) (place physics.Vec, died bool) {
+	for e := range v.history.Events(overlay.Span) {
+		if e.Kind == game.EventKill && game.VictimOf(e) == seat {
+			place, died = game.PlaceOf(e), true
+		}
+	}
+	return place, died
+}
+
+// latest returns the last n events that fit and are at most an age old, oldest first.
+func (v *view) latest(n int, age time.Duration, fits func(*netcode.Event) bool) (found []art.Event) {
+	for e, came := range v.history.Events(age) {
+		if !fits(e) {
+			continue
+		}
+		if len(found) == n {
+			found = found[1:]
+		}
+		found = append(found, art.Event{Event: e, Came: came})
+	}
+	return found
+}
+
+// last is latest for one event.
+func (v *view) last(age time.Duration, fits func(*netcode.Event) bool) (last art.Event, found bool) {
+	for e, came := range v.history.Events(age) {
+		if fits(e) {
+			last = art.Event{Event: e, Came: came}
+		}
+	}
+	return last, last.Event != nil
+}
+
+func ofKind(kind uint8) func(*netcode.Event) bool {
+	return func(e *netcode.Event) bool { return e.Kind == kind }
+}
+
+// age returns how long ago an event came.
+func (v *view) age(e art.Event) time.Duration { return v.Frame.At - e.Came.At }
