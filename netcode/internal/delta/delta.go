@@ -39,6 +39,7 @@ func (d Codec) Write(c *wire.Coder, base, state *schema.State) {
 // Read decodes into state, which must not be base, and must have its tick already.
 func (d Codec) Read(c *wire.Coder, base, state *schema.State) {
 	state.Entities = state.Entities[:0]
+	Reserve(state, len(base.Entities))
 	age := ageOf(base, state)
 	start := c.Pos()
 	quiet := c.Run(0, uint64(len(base.Entities)))
@@ -62,7 +63,12 @@ func (d Codec) Read(c *wire.Coder, base, state *schema.State) {
 		start = c.Pos()
 		quiet = c.Run(0, uint64(len(base.Entities)-i-1))
 	}
-	for added := c.Number(0, 0); added > 0; added-- {
+	added := c.Number(0, 0)
+	if !c.Require(added <= uint64(schema.MaxID)) {
+		return
+	}
+	Reserve(state, len(state.Entities)+int(added))
+	for range added {
 		var e schema.Entity
 		d.whole(c, &e)
 		if !c.Require(state.Find(e.ID) == nil) {

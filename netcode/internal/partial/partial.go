@@ -85,9 +85,17 @@ func (t *Table) put(u delta.Update) {
 // known yet is as the state has it: missing from a client's, and in the server's where it really is, so that cover stops
 // a shot whether or not it has been sent. view must not be state.
 func (t *Table) Merge(view *schema.State, s *schema.Schema, state *schema.State, deferred *delta.Set) {
-	view.Tick, view.Entities = state.Tick, view.Entities[:0]
-	rest, reckoned := state.Entities, *deferred
+	reckoned := *deferred
 	reckoned.Keep(&t.known)
+	merged := reckoned
+	for i := range state.Entities {
+		merged.Add(state.Entities[i].ID)
+	}
+	view.Tick = state.Tick
+	view.Entities = view.Entities[:0]
+	delta.Reserve(view, merged.Len())
+
+	rest := state.Entities
 	for id := range reckoned.All() {
 		for ; len(rest) > 0 && rest[0].ID <= id; rest = rest[1:] {
 			if rest[0].ID < id {

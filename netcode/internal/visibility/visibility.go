@@ -71,7 +71,9 @@ func (w Witness) View(view *schema.State, t schema.Tick) { w.view(view, t, w.Pas
 
 func (w Witness) view(view *schema.State, t schema.Tick, visible delta.Set) {
 	whole := w.Past.State(t).Entities
-	view.Tick, view.Entities = t, slices.Grow(view.Entities[:0], len(whole))
+	view.Tick = t
+	view.Entities = view.Entities[:0]
+	delta.Reserve(view, min(len(whole), visible.Len()))
 	for i := range whole {
 		if visible.Has(whole[i].ID) {
 			view.Entities = append(view.Entities, whole[i])
@@ -90,7 +92,8 @@ func (w Witness) Part(view *schema.State, t schema.Tick, ids *delta.Set) {
 
 // Entity returns one as the seat may know it on a tick, and reports whether it may at all.
 func (w Witness) Entity(t schema.Tick, id schema.ID) (schema.Entity, bool) {
-	found, visible := w.find(t, id), w.Past.Visible(t)
+	found := w.find(t, id)
+	visible := w.Past.Visible(t)
 	if found == nil || !visible.Has(id) {
 		return schema.Entity{}, false
 	}
@@ -106,7 +109,8 @@ func (w Witness) Mask(e *schema.Entity) schema.Entity {
 
 // Items cuts a picture of a tick down to what the seat may know, in place.
 func (w Witness) Items(items []core.Item, t schema.Tick) []core.Item {
-	visible, kept := w.Past.Visible(t), 0
+	visible := w.Past.Visible(t)
+	kept := 0
 	for i := range items {
 		if it := &items[i]; visible.Has(it.ID) {
 			delta.Mask(&it.Values, &w.Schema.Kinds[it.Kind], delta.Owns(w.Seat, it.Owner))
@@ -216,7 +220,8 @@ func (w Witness) Trace(trace core.Trace, v *core.Verdict, from Sources, judged s
 // of its ends, anyone can work out the other.
 func (w Witness) sawThroughout(p *core.Pose, ticks Span) (saw bool) {
 	for t := ticks.From; t <= ticks.To; t++ {
-		switch state := w.Past.State(t); {
+		state := w.Past.State(t)
+		switch {
 		case state != nil && picture.Body(state, p) == nil:
 		case state == nil || !w.saw(t, p.ID):
 			return false
