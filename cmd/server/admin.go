@@ -22,7 +22,7 @@ every room. Put -- before a word that starts with a dash.
 
 func admin(ctx context.Context, args []string, stdout io.Writer) error {
 	f := cli.NewFlags("server", adminUsage)
-	address := f.String("connect", "127.0.0.1", "the server's `address`")
+	address := f.Address("connect", "127.0.0.1", "the server's `address`")
 	password := f.PasswordFile("password-file", "a `file` whose one line is the admin's password")
 	order, err := f.Read(args, stdout, "VERB...")
 	if err != nil {

@@ -23,16 +23,15 @@ members' /status are read twice a second.
 
 func front(ctx context.Context, args []string, stdout io.Writer, stderr *spool.Writer) error {
 	f := cli.NewFlags("server", frontUsage)
-	listen := f.String("listen", fmt.Sprintf(":%d", netcode.DefaultPort), "the UDP `address` to listen at; without a host, every interface")
+	listen := f.Address("listen", fmt.Sprintf(":%d", netcode.DefaultPort), "the UDP `address` to listen at; without a host, every interface")
 	file := f.String("fleet", "", "the `file` that lists the members")
 	var asJSON bool
 	addLogFlag(f, &asJSON)
 	if _, err := f.Read(args, stdout); err != nil {
 		return err
-	} else if *file == "" {
+	}
+	if *file == "" {
 		return cli.UsageError{Err: errors.New("-fleet is missing")}
-	} else if _, _, err := netcode.SplitAddress(*listen); err != nil {
-		return cli.UsageError{Err: err}
 	}
 	log := stderr.Logger(asJSON)
 	members, err := fleet.Watch(ctx, *file, log)

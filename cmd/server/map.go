@@ -82,7 +82,8 @@ func summary(l *level.Level) string {
 
 func describeMap(args []string, stdout io.Writer) error {
 	f := cli.NewFlags("server", mapUsage)
-	asJSON, picture := f.Bool("json", false, "print one JSON object"), f.String("png", "", "draw the map in this `file`")
+	asJSON := f.Bool("json", false, "print one JSON object")
+	picture := f.NonEmpty("png", "", "draw the map in this `file`")
 	files, err := f.Read(args, stdout, "FILE")
 	if err != nil {
 		return err

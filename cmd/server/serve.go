@@ -31,7 +31,7 @@ const serveUsage = `Usage:
 
 func serve(ctx context.Context, args []string, stdout io.Writer, stderr *spool.Writer) error {
 	f := cli.NewFlags("server", serveUsage)
-	listen := f.String("listen", fmt.Sprintf(":%d", netcode.DefaultPort), "the UDP `address` to listen at; without a host, every interface")
+	listen := f.Address("listen", fmt.Sprintf(":%d", netcode.DefaultPort), "the UDP `address` to listen at; without a host, every interface")
 	host, watch, web := addHostFlags(f, 4), addHTTPFlag(f), addWebFlags(f)
 	f.StringVar(&host.server.Name, "name", "", "the `name` under which players find the server (default: the computer's)")
 	checkpoints := f.Bool("checkpoint", true, "save each room to the data folder every second, so that its match survives a crash")
@@ -44,9 +44,6 @@ func serve(ctx context.Context, args []string, stdout io.Writer, stderr *spool.W
 	})
 	if _, err := f.Read(args, stdout); err != nil {
 		return err
-	}
-	if _, _, err := netcode.SplitAddress(*listen); err != nil {
-		return cli.UsageError{Err: err}
 	}
 	if onStop == "keep" && !*checkpoints {
 		return cli.UsageError{Err: errors.New("-on-stop keep needs checkpoints")}

@@ -30,7 +30,7 @@ func simulate(ctx context.Context, args []string, stdout io.Writer, stderr *spoo
 	f.IntVar(&c.Players, "players", 8, "the number of clients")
 	f.DurationVar(&c.Duration, "duration", 20*time.Second, "how long to play")
 	f.Uint64Var(&c.Seed, "seed", 1, "seeds the bots and the links")
-	f.StringVar(&c.Connect, "connect", "", "play on the running server at this `address`")
+	connect := f.Address("connect", "", "play on the running server at this `address`")
 	f.BoolVar(&c.Client.Thin, "thin", false, "skip prediction, to put load on a server cheaply")
 	f.Network(&c.Link, &c.Client.Settings.Reliable)
 	asJSON := f.Bool("json", false, "print the report as one JSON object")
@@ -44,9 +44,7 @@ func simulate(ctx context.Context, args []string, stdout io.Writer, stderr *spoo
 	if c.Duration <= 0 {
 		return cli.UsageError{Err: errors.New("-duration must be more than zero")}
 	}
-	if _, _, err := netcode.SplitAddress(c.Connect); err != nil {
-		return cli.UsageError{Err: err}
-	}
+	c.Connect = *connect
 	if c.Connect != "" && host.match.Record != "" {
 		return cli.UsageError{Err: errors.New("-record is for sim's own server: with -connect, the other server does the recording")}
 	}

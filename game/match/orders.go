@@ -52,6 +52,8 @@ func (v *venue) obey(order []string, visit func(func(netcode.Rules))) (answer st
 		"move": c.move, "kick": c.kick, "ban": c.ban, "unban": c.unban, "say": c.say,
 	}[verb]
 	switch {
+	case slices.Contains([]string{"map", "mode", "rotate", "restart"}, verb) && c.draining():
+		return "", errDraining
 	case verb == "bans":
 		return c.banned(rest)
 	case bare != nil && rest == "":
@@ -64,6 +66,13 @@ func (v *venue) obey(order []string, visit func(func(netcode.Rules))) (answer st
 		return "", fmt.Errorf("%s needs something after it", verb)
 	}
 	return do(rest)
+}
+
+var errDraining = errors.New("the server is stopping once the running rounds have finished, so it starts no new one")
+
+func (c console) draining() (draining bool) {
+	c.each(func(h *host) { draining = h.room.Draining() })
+	return draining
 }
 
 func (c console) status() string {

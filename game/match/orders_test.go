@@ -260,3 +260,16 @@ func TestBotsFlagWaitsForTheNextRound(t *testing.T) {
 		}
 	})
 }
+
+func TestNoOrderReplacesTheLastRoundOfADrain(t *testing.T) {
+	play(t, arenatest.Setup{Round: 5 * time.Second}, func(t *testing.T, a *arena) {
+		p := a.Enter("Ada", "lan")
+		a.Server.Drain()
+		for _, order := range []string{"mode teams", "map temple", "rotate ffa,teams", "restart"} {
+			expectRefusal(t, a, order, "the server is stopping")
+		}
+		a.Order("say Goodbye")
+		a.Await("the result", 5*time.Second, func() bool { return len(events(p, game.EventResult)) > 0 })
+		wantStage(t, a, "Free-for-all on Foundry")
+	})
+}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/spool"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 )
 
@@ -43,6 +44,7 @@ type Flags struct {
 	*flag.FlagSet
 	usage   string
 	version *bool
+	checks  []func() error // of the values, once all are read
 }
 
 // NewFlags returns a flag set whose help starts with usage.
@@ -81,7 +83,34 @@ func (f *Flags) Read(args []string, stdout io.Writer, operands ...string) (value
 	case len(values) < len(operands):
 		return nil, UsageError{fmt.Errorf("%s is missing", strings.TrimSuffix(operands[len(values)], "..."))}
 	}
+	for _, check := range f.checks {
+		if err := check(); err != nil {
+			return nil, UsageError{err}
+		}
+	}
 	return values, nil
+}
+
+// NonEmpty is String for a flag that must not be given an empty value, which would pass for some default.
+func (f *Flags) NonEmpty(name, value, usage string) *string {
+	text := f.String(name, value, usage)
+	f.checks = append(f.checks, func() error {
+		if f.Given(name) && strings.TrimSpace(*text) == "" {
+			return fmt.Errorf("-%s is empty, as from a variable that is not set; give it a value, or leave the flag out", name)
+		}
+		return nil
+	})
+	return text
+}
+
+// Address adds a flag that is the UDP address of a server.
+func (f *Flags) Address(name, value, usage string) *string {
+	address := f.NonEmpty(name, value, usage)
+	f.checks = append(f.checks, func() error {
+		_, _, err := netcode.SplitAddress(*address)
+		return err
+	})
+	return address
 }
 
 // Given reports whether a flag was on the command line.
@@ -92,7 +121,7 @@ func (f *Flags) Given(name string) (given bool) {
 
 // Data adds -data. The function gives the folder, once the flags are read.
 func (f *Flags) Data(holds string) func() (string, error) {
-	dir := f.String("data", "", "`folder` for "+holds+` (default: "hindsight" in the user's config folder)`)
+	dir := f.NonEmpty("data", "", "`folder` for "+holds+` (default: "hindsight" in the user's config folder)`)
 	return func() (string, error) {
 		if *dir != "" {
 			return *dir, nil
