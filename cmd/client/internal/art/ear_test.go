@@ -180,3 +180,29 @@ func TestTheEndOfARoundSoundsOnceAcrossAResume(t *testing.T) {
 		b.hears("the resume", time.Second, nil)
 	})
 }
+
+func TestAGrenadeIsHeardWhenItIsThrownAndWhenItGoesOff(t *testing.T) {
+	inBooth(t, arenatest.Setup{}, nil, func(b *booth) {
+		b.me.Press(game.Input{Throw: true, Target: east})
+		b.hears("a throw", 100*time.Millisecond, counts{"throw": 1})
+		b.hears("its blast", 2*time.Second, counts{"blast": 1, "hit": 1})
+	})
+}
+
+func TestTheFootballIsHeardWhenItIsStruckAndWhenItIsIn(t *testing.T) {
+	t.Parallel()
+	setup := arenatest.Setup{Rotation: arenatest.Stages(t, game.Football)}
+	arenatest.Play(t, setup, func(t *testing.T, a *arenatest.Arena) {
+		b := &booth{Arena: a, t: t, me: a.Enter("me", "")}
+		a.Await("the kick-off", 10*time.Second, func() bool { return b.me.Scene.Round.Hold == 0 })
+		var e Ear
+		b.me.Watch = func() { b.heard = append(b.heard, e.Hear(b.me.Client.Capture(), &b.me.Scene)...) }
+		b.hears("a ball at rest", time.Second, nil)
+		goal := b.me.Scene.World.Level.Goals[0]
+		inward := goal.Back.Unit()
+		a.Rules.Roll(goal.Mouth().Sub(inward.Scale(2)), inward.Scale(5))
+		b.hears("a touch", 200*time.Millisecond, counts{"kick": 1})
+		a.Await("the goal", 2*time.Second, func() bool { return len(b.heard) > 0 })
+		b.hears("the goal", 0, counts{"goal": 1})
+	})
+}

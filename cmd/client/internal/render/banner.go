@@ -39,6 +39,8 @@ func chooseBanner(v *view) banner {
 	round := v.Scene.Round
 	e, announced := v.last(art.BannerTime, func(e *netcode.Event) bool { return art.OfEvent(e).Banner != nil })
 	switch {
+	case round.Paused && round.Over:
+		return banner{} // the scoreboard would cover it, so a notice says it
 	case round.Paused && round.Hold > 3:
 		return banner{"Paused", "The server is back, and waits a moment for everyone to return", paint.Bright, 30}
 	case round.Paused:

@@ -27,6 +27,7 @@ type notices struct {
 // drawNotices draws the player's own news, only the latest of each kind, and returns what is left of the strip.
 func drawNotices(v *view, strip paint.Rect) (free paint.Rect) {
 	n := notices{view: v, free: strip}
+	n.pause()
 	n.noAmmo()
 	n.death()
 	n.newRound()
@@ -51,6 +52,13 @@ func (n *notices) add(text string, colour paint.Colour, opacity float64) {
 	n.free.CutLeft(6)
 	n.Canvas.Frame(box, 5, 1, colour.Fade(0.6*opacity))
 	n.TextIn(text, box, style)
+}
+
+func (n *notices) pause() {
+	round := n.Scene.Round
+	if round.Paused && round.Over {
+		n.add(fmt.Sprintf("The server is back, and the match goes on in %d", round.Hold), paint.Bright, 1)
+	}
 }
 
 func (n *notices) noAmmo() {

@@ -67,7 +67,8 @@ func parseText(text string) *file {
 
 // trouble names the faults, if there are any.
 func (f *file) trouble(name string) error {
-	if most := 10; len(f.faults) > most {
+	const most = 10
+	if len(f.faults) > most {
 		f.faults = append(f.faults[:most], fmt.Errorf("and %d more", len(f.faults)-most))
 	}
 	if len(f.faults) > 0 {
@@ -120,11 +121,12 @@ func parse(text []byte) *file {
 	var err error
 	f.tree, err = parseObject(text)
 	if err != nil {
-		sound, lost := salvage(string(text))
+		mended, lost := salvage(string(text))
 		f.damaged = text
 		f.faults = lost
-		f.faults = append(f.faults, fmt.Errorf("it is not sound JSON (%.120s), but every setting that could be read is in use", err.Error()))
-		f.tree, _ = parseObject([]byte(sound)) // salvage writes only what is sound
+		err = fmt.Errorf("it is not sound JSON (%.120s), but every setting that could be read is in use", err.Error())
+		f.faults = append(f.faults, err)
+		f.tree, _ = parseObject([]byte(mended)) // salvage writes only what is sound
 	}
 	f.apply(f.tree.Value.(*hujson.Object), "%s", map[string]bool{})
 	if f.settings.Version > version {
@@ -134,10 +136,12 @@ func parse(text []byte) *file {
 	if _, err := input.ParseKeys(s.Keys); err != nil {
 		f.faults = append(f.faults, err)
 	}
-	if name := netcode.CleanName(s.Name); name != strings.TrimSpace(s.Name) {
+	name := netcode.CleanName(s.Name)
+	if name != strings.TrimSpace(s.Name) {
 		f.faults = append(f.faults, fmt.Errorf("the name is cut to %q", name))
 	}
-	s.Version, s.Name = version, netcode.CleanName(s.Name)
+	s.Version = version
+	s.Name = name
 	return f
 }
 
@@ -148,7 +152,8 @@ func (f *file) apply(object *hujson.Object, place string, seen map[string]bool) 
 		value := m.Value.Clone()
 		value.Minimize()
 		name := string(m.Name.Value.(hujson.Literal))
-		if inner, nested := m.Value.Value.(*hujson.Object); nested && place == "%s" {
+		inner, nested := m.Value.Value.(*hujson.Object)
+		if nested && place == "%s" {
 			f.apply(inner, "{"+strings.ReplaceAll(name, "%", "%%")+":%s}", seen)
 			continue
 		}
@@ -159,12 +164,15 @@ func (f *file) apply(object *hujson.Object, place string, seen map[string]bool) 
 		seen[key] = true
 		one := fmt.Sprintf(place, "{"+name+":"+value.String()+"}")
 		next, err := f.settings.with(one)
-		if plain := plainValue(value); err != nil && plain != "" {
+		plain := plainValue(value)
+		if err != nil && plain != "" {
 			next, err = f.settings.with(fmt.Sprintf(place, "{"+name+":"+plain+"}"))
 		}
-		switch wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err); {
+		wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+		switch {
 		case !utf8.ValidString(one):
-			f.faults = append(f.faults, fmt.Errorf("%.40s is not UTF-8, and is left out until the file is saved as that", strings.ToValidUTF8(name, "?")))
+			name = strings.ToValidUTF8(name, "?")
+			f.faults = append(f.faults, fmt.Errorf("%.40s is not UTF-8, and is left out until the file is saved as that", name))
 		case mistyped && wrong.Type.Kind() == reflect.Slice:
 			f.faults = append(f.faults, fmt.Errorf("%.40s must be a list, such as [\"Space\"]", name))
 		case mistyped:
@@ -230,7 +238,8 @@ func update(path string, change func(*Settings)) error {
 
 // Edit is Update, for settings that are kept as a text. It gives write the new one.
 func Edit(text string, change func(*Settings), write func(string) error) error {
-	f, err := parseText(text), errNewer
+	f := parseText(text)
+	err := errNewer
 	if !slices.Contains(f.faults, errNewer) {
 		err = write(string(f.changed(change)))
 	}
@@ -262,7 +271,8 @@ func keepAside(path string, text []byte) error {
 		if _, err := os.Lstat(aside); err != nil {
 			return textfile.Replace(aside, text)
 		}
-		if kept, _ := textfile.ReadRegular(aside, maxBytes); bytes.Equal(kept, text) {
+		kept, _ := textfile.ReadRegular(aside, maxBytes)
+		if bytes.Equal(kept, text) {
 			return nil
 		}
 	}

@@ -86,7 +86,8 @@ func TestASlipCostsOnlyWhatItTouchesAndIsNamed(t *testing.T) {
 			text := strings.Replace(chosen, c.old, c.now, 1)
 			dir, path := folderWith(t, text)
 			got, err := settings.Load(dir)
-			if lost := strings.Join(lostFrom(t, got, text), " "); lost != c.lost || got.TextSize != 100 {
+			lost := strings.Join(lostFrom(t, got, text), " ")
+			if lost != c.lost || got.TextSize != 100 {
 				t.Errorf("lost %q, with the text size %d; want %q and 100", lost, got.TextSize, c.lost)
 			}
 			if (err == nil) != (c.named == "") || err != nil && !strings.Contains(err.Error(), c.named) {
@@ -98,7 +99,8 @@ func TestASlipCostsOnlyWhatItTouchesAndIsNamed(t *testing.T) {
 			if err := settings.Update(dir, func(s *settings.Settings) { s.Delay = 50 }); err != nil {
 				t.Fatal(err)
 			}
-			if got, _ := settings.Load(dir); !reflect.DeepEqual(got, want) {
+			got, _ = settings.Load(dir)
+			if !reflect.DeepEqual(got, want) {
 				t.Errorf("saving left %+v, want %+v", got, want)
 			}
 			saved, _ := os.ReadFile(path)
@@ -122,7 +124,8 @@ func TestAFileThatIsCutShortKeepsEveryWholeSetting(t *testing.T) {
 			}
 		}
 		got, err := settings.Parse(text)
-		if lost := lostFrom(t, got, text); len(lost) != want || err == nil {
+		lost := lostFrom(t, got, text)
+		if len(lost) != want || err == nil {
 			t.Errorf("lost %q (%v) of %q, want %d and a fault", lost, err, text, want)
 		}
 	}
@@ -139,7 +142,8 @@ func TestAStrayByteAnywhereCostsAtMostWhatItIsInAndIsNamed(t *testing.T) {
 			for _, stray := range []string{"\x00", "\xe9"} {
 				text := whole[:n] + stray + whole[n:]
 				got, err := settings.Parse(text)
-				if lost := lostFrom(t, got, text); len(lost) > most || len(lost) > 0 && err == nil {
+				lost := lostFrom(t, got, text)
+				if len(lost) > most || len(lost) > 0 && err == nil {
 					t.Errorf("lost %q (%v) of %q, want at most %d, and a fault", lost, err, text, most)
 				}
 			}
@@ -164,7 +168,8 @@ func TestRebindingKeepsAMistypedKeyAndUndoesOneThatIsGivenTwice(t *testing.T) {
 	err := settings.Update(dir, func(s *settings.Settings) { s.Keys = map[string][]string{"down": {"K"}} })
 	got, _ := settings.Load(dir)
 	want := map[string][]string{"dash": {"Banana"}, "down": {"K"}}
-	if saved, _ := os.ReadFile(path); err != nil || !reflect.DeepEqual(got.Keys, want) {
+	saved, _ := os.ReadFile(path)
+	if err != nil || !reflect.DeepEqual(got.Keys, want) {
 		t.Errorf("saved %s (%v), want the keys %v", saved, err, want)
 	}
 }

@@ -67,8 +67,11 @@ func within(what string, value, least, most int, unit string) error {
 // Validate reports the values that are out of range. Keys are checked one by one as they are read.
 func (s Settings) Validate() error {
 	return errors.Join(
-		within("the volume", s.Volume, 0, 100, ""), within("the interpolation delay", s.Delay, 0, MaxDelay, " ms"),
-		within("the text size", s.TextSize, 100, MaxTextSize, "%"), s.Solo.validate(), s.Host.validate(),
+		within("the volume", s.Volume, 0, 100, ""),
+		within("the interpolation delay", s.Delay, 0, MaxDelay, " ms"),
+		within("the text size", s.TextSize, 100, MaxTextSize, "%"),
+		s.Solo.validate(),
+		s.Host.validate(),
 	)
 }
 
@@ -78,5 +81,9 @@ func (m Match) validate() error {
 		_, fault := game.ParseMode(name)
 		err = errors.Join(err, fault)
 	}
-	return errors.Join(err, within("bots", m.Bots, 0, game.MaxPlayers, ""), within("a round", m.Minutes, 0, int(game.MaxRound.Minutes()), " minutes"))
+	return errors.Join(
+		err,
+		within("bots", m.Bots, 0, game.MaxPlayers, ""),
+		within("a round", m.Minutes, 0, int(game.MaxRound.Minutes()), " minutes"),
+	)
 }

@@ -27,7 +27,11 @@ const version1 = `{
 
 var asVersion1 = func() settings.Settings {
 	s := settings.Defaults()
-	s.Name, s.Volume, s.FullScreen, s.Delay, s.Address = "小蓝", 30, true, 75, "[::1]:7421"
+	s.Name = "小蓝"
+	s.Volume = 30
+	s.FullScreen = true
+	s.Delay = 75
+	s.Address = "[::1]:7421"
 	s.Keys = map[string][]string{"dash": {"ShiftLeft"}, "up": {"I", "ArrowUp"}}
 	return s
 }()
@@ -44,12 +48,17 @@ func folderWith(t *testing.T, content string) (dir, path string) {
 func TestAFileIsReadHoweverAnEditorSavedIt(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(version1)
 	for name, content := range map[string]string{
-		"as written": version1, "BOM": "\ufeff" + version1, "UTF-16": utf16, "trailing comma": strings.Replace(version1, "]}", "]},", 1),
-		"comments": "// mine\n" + strings.Replace(version1, "30,", "30, /* quiet */", 1),
-		"CRLF":     strings.ReplaceAll(version1, "\n", "\r\n"), "capitals": strings.Replace(version1, "volume", "Volume", 1),
+		"as written":     version1,
+		"BOM":            "\ufeff" + version1,
+		"UTF-16":         utf16,
+		"trailing comma": strings.Replace(version1, "]}", "]},", 1),
+		"comments":       "// mine\n" + strings.Replace(version1, "30,", "30, /* quiet */", 1),
+		"CRLF":           strings.ReplaceAll(version1, "\n", "\r\n"),
+		"capitals":       strings.Replace(version1, "volume", "Volume", 1),
 	} {
 		dir, _ := folderWith(t, content)
-		if got, err := settings.Load(dir); err != nil || !reflect.DeepEqual(got, asVersion1) {
+		got, err := settings.Load(dir)
+		if err != nil || !reflect.DeepEqual(got, asVersion1) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
@@ -59,11 +68,16 @@ func TestADamagedFileIsKeptAsideBeforeItIsMended(t *testing.T) {
 	dir, path := folderWith(t, version1[:60])
 	want := settings.Defaults()
 	want.Name, want.Volume = "小蓝", 30
-	if got, err := settings.Load(dir); err == nil || !strings.Contains(err.Error(), "line 5") || !reflect.DeepEqual(got, want) {
+	got, err := settings.Load(dir)
+	if err == nil || !strings.Contains(err.Error(), "line 5") || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v, want %+v and a fault on line 5", got, err, want)
 	}
-	err := errors.Join(os.WriteFile(path+".damaged-1", []byte("an earlier one"), 0o600), settings.Update(dir, func(s *settings.Settings) { s.Volume = 0 }))
-	if kept, _ := os.ReadFile(path + ".damaged-2"); err != nil || string(kept) != version1[:60] {
+	if err := os.WriteFile(path+".damaged-1", []byte("an earlier one"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	err = settings.Update(dir, func(s *settings.Settings) { s.Volume = 0 })
+	kept, _ := os.ReadFile(path + ".damaged-2")
+	if err != nil || string(kept) != version1[:60] {
 		t.Errorf("kept %q (%v)", kept, err)
 	}
 	dir, _ = folderWith(t, strings.Repeat(" ", 1<<20)+"{}")
@@ -81,7 +95,8 @@ func TestSavingKeepsCommentsUnknownKeysLinksAndPermissions(t *testing.T) {
 	}
 	err := settings.Update(dir, func(s *settings.Settings) { s.Volume = 5 })
 	saved, _ := os.ReadFile(target)
-	if stat, _ := os.Stat(target); err != nil || string(saved) != strings.Replace(mine, "30", "5", 1) || stat.Mode().Perm() != 0o640 {
+	stat, _ := os.Stat(target)
+	if err != nil || string(saved) != strings.Replace(mine, "30", "5", 1) || stat.Mode().Perm() != 0o640 {
 		t.Errorf("saved %q with the mode %v (%v)", saved, stat.Mode(), err)
 	}
 }
@@ -98,7 +113,8 @@ func FuzzSettings(f *testing.F) {
 		change := func(s *settings.Settings) { s.Volume, s.Host.Bots = 11, 7 }
 		change(&want)
 		_ = settings.Edit(content, change, func(saved string) error { // it leaves a newer version's alone
-			if got, _ := settings.Parse(saved); !reflect.DeepEqual(got, want) {
+			got, _ := settings.Parse(saved)
+			if !reflect.DeepEqual(got, want) {
 				t.Errorf("saving left %+v, want %+v", got, want)
 			}
 			return nil
@@ -113,7 +129,8 @@ func TestAnUpdateChangesOneSettingAndKeepsTheRest(t *testing.T) {
 	if err := settings.Update(dir, func(s *settings.Settings) { s.Volume = 0 }); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := settings.Load(dir); err != nil || !reflect.DeepEqual(got, want) {
+	got, err := settings.Load(dir)
+	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -122,7 +139,8 @@ func TestANewerVersionsFileIsNeverWrittenOver(t *testing.T) {
 	const newer = `{"version": 2, "volume": {"music": 1}}`
 	dir, path := folderWith(t, newer)
 	err := settings.Update(dir, func(s *settings.Settings) { s.Volume = 0 })
-	if kept, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), "newer version") || string(kept) != newer {
+	kept, _ := os.ReadFile(path)
+	if err == nil || !strings.Contains(err.Error(), "newer version") || string(kept) != newer {
 		t.Errorf("got %v, and the file holds %s", err, kept)
 	}
 }
@@ -143,7 +161,8 @@ func TestAFaultIsNamedAndCostsOnlyItsOwnSetting(t *testing.T) {
 		dir, _ := folderWith(t, strings.Replace(version1, c.old, c.now, 1))
 		want := asVersion1
 		c.lost(&want)
-		if got, err := settings.Load(dir); err == nil || !strings.Contains(err.Error(), cause) || !reflect.DeepEqual(got, want) {
+		got, err := settings.Load(dir)
+		if err == nil || !strings.Contains(err.Error(), cause) || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v, want %s", got, err, cause)
 		}
 	}

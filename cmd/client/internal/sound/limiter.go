@@ -22,7 +22,9 @@ type limiter struct {
 func (l *limiter) pass(left, right float32) (float32, float32) {
 	l.peak = max(l.peak*(1-recovery), left, -left, right, -right, ceiling)
 	l.level = max(l.level+attack*(l.peak-l.level), ceiling)
-	out, gain := l.delayed[l.next], ceiling/l.level
-	l.delayed[l.next], l.next = [2]float32{left, right}, (l.next+1)%lookahead
+	out := l.delayed[l.next]
+	gain := ceiling / l.level
+	l.delayed[l.next] = [2]float32{left, right}
+	l.next = (l.next + 1) % lookahead
 	return out[0] * gain, out[1] * gain
 }

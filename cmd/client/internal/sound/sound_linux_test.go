@@ -28,7 +28,8 @@ func TestWithoutADeviceThePlayerIsSilentAndSaysWhy(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=1m")
 	cmd.Env = append(os.Environ(), "HINDSIGHT_NO_DEVICE=1", "PULSE_SERVER=unix:"+missing, "ALSA_CONFIG_PATH="+missing)
 	cmd.Stderr = &complaints
-	if out, err := cmd.Output(); err != nil || !strings.HasPrefix(string(out), "no sound device: ") || complaints.Len() > 0 {
+	out, err := cmd.Output()
+	if err != nil || !strings.HasPrefix(string(out), "no sound device: ") || complaints.Len() > 0 {
 		t.Errorf("%v\nprinted: %s\ncomplained: %s", err, out, &complaints)
 	}
 }

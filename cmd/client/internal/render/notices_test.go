@@ -1,0 +1,26 @@
+package render_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+func TestAPauseBetweenRoundsIsToldWhereTheScoreboardDoesNotCoverIt(t *testing.T) {
+	var c paint.Canvas
+	c.Reset(800, 450, 1)
+	arena := render.Arena{Keys: &input.Keys{}}
+	arena.ShowEmpty(arenatest.Stages(t, game.FreeForAll)[0].Map.Level, game.FreeForAll)
+	arena.Scene.Round = game.Round{Number: 4, Over: true, Paused: true, Hold: 2}
+	arena.Screen(&c, c.Bounds())
+	told := slices.DeleteFunc(c.Labels(), func(l paint.Label) bool { return !strings.Contains(l.Text, "server is back") })
+	if len(told) != 1 || !arena.Strip.Holds(told[0].Box.Centre()) {
+		t.Errorf("the pause is told as %v, want it once, in the strip %v", told, arena.Strip)
+	}
+}
