@@ -27,7 +27,7 @@ func TestResultOnTheLastTickIsGivenOnce(t *testing.T) {
 					p.Tap = func(link.Direction, []byte) bool { return !time.Now().Before(back) }
 					l.onTick = func() {
 						lastTicks++
-						if err := l.room.Announce(netcode.Event{Kind: 1, To: p.View.Status.Seat}); err != nil {
+						if err := l.room.Announce(p.View.Status.Seat, netcode.Event{Kind: 1}); err != nil {
 							l.t.Error(err)
 						}
 						l.room.End()
