@@ -19,6 +19,11 @@ const (
 type Schema struct {
 	Kinds    []Kind
 	Controls []Control
+
+	// The rest is optional, and only for reading what another version of the game has stored.
+	Events   []Event  // by kind
+	Requests []string // the name of each kind
+	Legacy   *Legacy
 }
 
 // Kind describes one kind of entity.
@@ -35,6 +40,8 @@ type Kind struct {
 	// and everyone touches it, so no blend of two timelines shows it truly: while one is in the picture, all is drawn
 	// predicted. The corrections of the first are reported as the player's own are.
 	Contested bool
+
+	IDs IDRange // optional: lets a stored id be read after the range has moved
 }
 
 // Role says how an entity takes part in prediction.
@@ -55,6 +62,7 @@ type Field struct {
 	Scale     float64 // the worth of one unit, in metres or radians for instance; zero means 1
 	Blend     Blend
 	OwnerOnly bool // everyone else reads zero, and the value is not sent to them
+	Ref       bool // it holds the id of an entity, or zero
 }
 
 // Unit returns the worth of one unit of the field.
@@ -80,6 +88,8 @@ type Control struct {
 	Name     string
 	Min, Max int32 // the range, which must hold zero; zero is neutral
 	Mode     Mode
+	Scale    float64 // as for a Field
+	Ref      bool    // likewise
 }
 
 // Mode says how long a control acts, and so what stands in for it when an input is missing.
@@ -144,7 +154,7 @@ func (k *Kind) canBeCarried() bool {
 }
 
 // Fingerprint sums up the schema, so that two programs can tell whether they would understand each other's states.
-// It leaves out the forecasts, which concern only the wire.
+// It leaves out the forecasts, which concern only the wire, and what concerns only stored files.
 func (s *Schema) Fingerprint() uint64 {
 	// Each value is named, and written as a number, so that neither a new field nor a String method changes the sum.
 	var text []byte

@@ -152,6 +152,7 @@ func (k *kind) addField(of reflect.Type, t *tag) {
 		field.Max = int32(schema.MaxSeat)
 	case reflect.TypeFor[Ref]():
 		field.Max = int32(schema.MaxID)
+		field.Ref = true
 	case reflect.TypeFor[Carrier]():
 		if k.Role != schema.Prop || k.Carrier != 0 {
 			t.fail("only a Prop can have a Carrier, and only one")

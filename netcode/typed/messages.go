@@ -14,12 +14,13 @@ import (
 type message struct {
 	record
 	kind uint8
+	name string // of an event
 }
 
 func newMessage[T, I any](d *Def[I], declared, args int) message {
 	of := reflect.TypeFor[T]()
 	d.declare(of)
-	m := message{newRecord(of, false), uint8(declared)}
+	m := message{record: newRecord(of, false), kind: uint8(declared)}
 	if size := m.longest(args); size > netcode.MaxData {
 		panic(fmt.Sprintf("typed: %v can take %d bytes, and the limit is %d", of, size, netcode.MaxData))
 	}
@@ -68,9 +69,19 @@ func (r *Requests[T]) Read(request netcode.Request) (value T, ok bool) {
 type Events[T any] struct{ message message }
 
 // Event declares a kind of event. T is as for a [Request]. One of at most six numbers is sent without allocating.
+// Recordings and checkpoints know the kind by the name of T, as in goal_scored, unless it is [Events.Named].
 func Event[T, I any](d *Def[I]) *Events[T] {
-	d.events++
-	return &Events[T]{newMessage[T](d, d.events-1, len(netcode.Event{}.Args))}
+	k := &Events[T]{newMessage[T](d, len(d.events), len(netcode.Event{}.Args))}
+	k.message.name = snakeCase(reflect.TypeFor[T]().Name())
+	d.events = append(d.events, &k.message)
+	return k
+}
+
+// Named gives the kind the name by which recordings and checkpoints know it, and returns the kind. Call it in the
+// declaration, if several kinds carry one struct or the struct has been renamed.
+func (k *Events[T]) Named(name string) *Events[T] {
+	k.message.name = name
+	return k
 }
 
 func (k *Events[T]) fill(e *netcode.Event, value *T) (err error) {

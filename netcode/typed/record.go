@@ -25,10 +25,12 @@ type number struct {
 	min, max    int32
 	mode        schema.Mode
 	unhurried   bool
+	ref         bool // it is the id of an entity
 }
 
 type text struct {
 	where  string
+	name   string
 	offset uintptr
 	max    int
 	raw    bool // a []byte, rather than a string
@@ -62,7 +64,7 @@ func (r *record) add(of reflect.Type, offset uintptr, t *tag, isInput bool) {
 		return
 	case !isInput && (kind == reflect.String || kind == reflect.Slice && of.Elem().Kind() == reflect.Uint8):
 		_, most := t.span(1, false, math.NaN())
-		r.texts = append(r.texts, text{t.where, offset, int(most), kind == reflect.Slice})
+		r.texts = append(r.texts, text{t.where, t.name, offset, int(most), kind == reflect.Slice})
 	case kind >= reflect.Bool && kind <= reflect.Uint64 || kind == reflect.Float64:
 		r.numbers = append(r.numbers, newNumber(of, offset, t, isInput))
 	default:
@@ -73,6 +75,7 @@ func (r *record) add(of reflect.Type, offset uintptr, t *tag, isInput bool) {
 
 func newNumber(of reflect.Type, offset uintptr, t *tag, isInput bool) number {
 	n := number{where: t.where, name: t.name, offset: offset, kind: of.Kind(), step: 1, max: 1}
+	n.ref = of == reflect.TypeFor[Ref]() || of == reflect.TypeFor[Carrier]() || of == reflect.TypeFor[schema.ID]()
 	widest, signed := float64(math.MaxInt32), n.kind == reflect.Float64
 	switch {
 	case signed:

@@ -39,9 +39,10 @@ type Def[I any] struct {
 	kinds    []*kind
 	nextID   int
 	requests []string
-	events   int
+	events   []*message
+	legacy   *schema.Legacy
 
-	once sync.Once
+	mu   sync.Mutex
 	game *netcode.Game // with the name, the schema and the tick rate; nil until they are final
 }
 
@@ -60,6 +61,7 @@ func New[I any](name string) *Def[I] {
 	if n := len(d.controls.numbers); n > schema.MaxControls {
 		panic(fmt.Sprintf("typed: %v has %d controls, and the limit is %d", reflect.TypeFor[I](), n, schema.MaxControls))
 	}
+	d.register()
 	return d
 }
 
@@ -72,7 +74,11 @@ func (d *Def[I]) declare(t reflect.Type) {
 
 // Game returns g with its Name and Schema filled in. Declare everything before the first call.
 func (d *Def[I]) Game(g netcode.Game) *netcode.Game {
-	d.once.Do(func() { d.game = &netcode.Game{Schema: d.compile(g.Rate()), TickRate: g.Rate()} })
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.game == nil {
+		d.game = &netcode.Game{Schema: d.compile(g.Rate()), TickRate: g.Rate()}
+	}
 	if g.Rate() != d.game.TickRate {
 		panic(fmt.Sprintf("typed: %s has a tick rate of %d already", d.name, d.game.TickRate))
 	}
@@ -100,6 +106,7 @@ func (d *Def[I]) compile(rate int) *schema.Schema {
 		k.final = true
 		s.Kinds = append(s.Kinds, k.Kind)
 	}
+	d.describe(s)
 	if err := s.Validate(); err != nil {
 		panic(fmt.Sprintf("typed: %s: %v", d.name, err))
 	}
