@@ -1,0 +1,139 @@
+package migrate
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+func (m *Migration) matchEvents() {
+	for i, index := range pair(m.from.Events, m.to.Events, func(e schema.Event) string { return e.Name }) {
+		old := &m.from.Events[i]
+		if index == gone {
+			m.events = append(m.events, match{index: gone})
+			m.lose("the event %s is gone", old.Name)
+			continue
+		}
+		fields := pair(m.to.Events[index].Fields, old.Fields, fieldKey)
+		m.events = append(m.events, match{index, fields})
+		for j, f := range old.Fields {
+			if f.Name != "" && !slices.Contains(fields, j) {
+				m.lose("the field %s of the event %s is gone", f.Name, old.Name)
+			}
+		}
+	}
+}
+
+// fieldKey keeps a number from being paired with bytes of the same name.
+func fieldKey(f schema.EventField) string {
+	if isNumber(f) {
+		return "number " + f.Name
+	}
+	return "bytes " + f.Name
+}
+
+func isNumber(f schema.EventField) bool {
+	return f.Type == schema.NumberValue || f.Type == schema.RefValue
+}
+
+// Event converts an event, and reports whether the present schema has a place for it.
+func (m *Migration) Event(e *core.Event) bool {
+	e.Subject = m.ID(e.Subject)
+	if int(e.Kind) >= len(m.events) { // the game gave it a number of its own, which it keeps if that is still free
+		free := int(e.Kind) >= len(m.to.Events)
+		if !free {
+			m.lose("events of the undeclared kind %d are left out", e.Kind)
+		}
+		return free
+	}
+	match, old := m.events[e.Kind], &m.from.Events[e.Kind]
+	if match.index == gone {
+		return false
+	}
+	payload := e.Data
+	if m.folded {
+		payload = unfold(payload)
+	}
+	values, ok := readPayload(old.Fields, payload)
+	if !ok {
+		m.lose("events that were not laid out as %s are left out", old.Name)
+		return false
+	}
+	now := &m.to.Events[match.index]
+	var data []byte
+	for i, f := range now.Fields {
+		var v value
+		if from := match.fields[i]; from != gone {
+			v = m.value(now.Name, values[from], old.Fields[from], f)
+		}
+		data = v.append(data, f.Type)
+	}
+	e.Kind = uint8(match.index)
+	e.Data = string(data)
+	return true
+}
+
+// value is that of one field of an event.
+type value struct {
+	number int64
+	bytes  string
+}
+
+func (m *Migration) value(event string, v value, from, to schema.EventField) value {
+	within := true
+	switch {
+	case !isNumber(to):
+		within = int64(len(v.bytes)) <= to.Max
+		v.bytes = v.bytes[:min(int64(len(v.bytes)), max(to.Max, 0))]
+	case to.Type == schema.RefValue:
+		v.number = int64(m.ref(float64(v.number)))
+	case unit(from.Scale) != unit(to.Scale) || v.number < to.Min || v.number > to.Max:
+		v.number, within = hold(float64(v.number)*unit(from.Scale)/unit(to.Scale), to.Min, to.Max)
+	}
+	if !within {
+		m.lose("the field %s of the event %s is held to its new range", to.Name, event)
+	}
+	return v
+}
+
+func (v value) append(data []byte, as schema.ValueType) []byte {
+	switch as {
+	case schema.BytesValue:
+		data = binary.AppendUvarint(data, uint64(len(v.bytes)))
+		return append(data, v.bytes...)
+	case schema.RestValue:
+		return append(data, v.bytes...)
+	}
+	return binary.AppendVarint(data, v.number)
+}
+
+// readPayload returns the value of each field, and reports whether the payload is just those.
+func readPayload(fields []schema.EventField, payload string) (values []value, ok bool) {
+	rest := []byte(payload)
+	values = make([]value, len(fields))
+	for i, f := range fields {
+		switch f.Type {
+		case schema.RestValue:
+			values[i].bytes = string(rest)
+			rest = nil
+		case schema.BytesValue:
+			length, size := binary.Uvarint(rest)
+			if size <= 0 || length > uint64(len(rest)-size) {
+				return nil, false
+			}
+			end := size + int(length)
+			values[i].bytes = string(rest[size:end])
+			rest = rest[end:]
+		default:
+			number, size := binary.Varint(rest)
+			if size <= 0 {
+				return nil, false
+			}
+			values[i].number = number
+			rest = rest[size:]
+		}
+	}
+	return values, len(rest) == 0
+}
