@@ -163,15 +163,15 @@ func TestUnfitCheckpointIsSetAsideAndTheServerStartsClean(t *testing.T) {
 	rewrite := func(old, now string) func(*arena, []byte) []byte {
 		return func(_ *arena, file []byte) []byte {
 			_, body, _ := bytes.Cut(bytes.Replace(file, []byte(old), []byte(now), 1), []byte("\n"))
-			return fmt.Appendf(nil, "hindsight checkpoint 1 %08x\n%s", crc32.ChecksumIEEE(body), body)
+			return fmt.Appendf(nil, "hindsight checkpoint 2 %08x\n%s", crc32.ChecksumIEEE(body), body)
 		}
 	}
 	for cause, spoil := range map[string]func(a *arena, file []byte) []byte{
 		"its checksum is wrong": func(_ *arena, file []byte) []byte { return file[:len(file)/2] },
 		"not a checkpoint":      func(*arena, []byte) []byte { return nil },
-		"in format 2":           func(_ *arena, file []byte) []byte { return bytes.Replace(file, []byte("1"), []byte("2"), 1) },
+		"in format 3":           func(_ *arena, file []byte) []byte { return bytes.Replace(file, []byte("2"), []byte("3"), 1) },
 		"seats are kept for":    func(a *arena, file []byte) []byte { a.Run(32 * time.Second); return file },
-		"another version":       rewrite(`"game":"5`, `"game":"`),
+		"it is of the game":     rewrite(`"hindsight-arena/`, `"chess/`),
 		"is out of place":       rewrite(`"entities":[`, `"entities":[[900],`),
 		"its room has failed":   rewrite(`"rules":"`, `"rules":"AAAA`),
 		"crashed soon after":    rewrite(`"restores":0`, `"restores":8`),

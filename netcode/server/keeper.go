@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/internal/checkpoint"
+	"github.com/hindsight/hindsight/netcode/internal/migrate"
 )
 
 // This file decides when a room's checkpoint is written, and follows each write to its end.
@@ -36,8 +37,9 @@ type keeper struct {
 
 	restores  int
 	restored  time.Time
-	lost      []checkpoint.Span // the ticks that restores have passed over
-	suspended bool              // it has written its last, for the next server
+	lost      []checkpoint.Span  // the ticks that restores have passed over
+	migration *migrate.Migration // from the checkpoint that was restored, if any
+	suspended bool               // it has written its last, for the next server
 }
 
 // checkpointWrite is one checkpoint on its way to the disk.

@@ -11,9 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/checkpoint"
-	"github.com/hindsight/hindsight/netcode/internal/message"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/ring"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
@@ -37,11 +35,15 @@ func folderName(addr netip.AddrPort) string {
 
 // restore claims the folder for checkpoints, and opens the rooms that are in it.
 func (s *Server) restore(now time.Time, addr netip.AddrPort) {
-	var err error
-	if s.checkpoints, err = checkpoint.Claim(s.config.Checkpoints, folderName(addr)); err != nil {
+	layout, err := checkpoint.Describe(s.config.Game)
+	if err == nil {
+		s.checkpoints, err = checkpoint.Claim(s.config.Checkpoints, folderName(addr))
+	}
+	if err != nil {
 		s.config.Log.Error("there will be no checkpoints, so no match would survive a crash", "error", err.Error())
 		return
 	}
+	s.checkpoints.Layout = layout
 	s.checkpoints.Disk = s.config.Hooks.Disk
 	s.restoreOrders()
 	var rooms []*checkpoint.Room
@@ -62,7 +64,8 @@ func (s *Server) restore(now time.Time, addr netip.AddrPort) {
 	slices.SortFunc(rooms, func(a, b *checkpoint.Room) int { return b.Time.Compare(a.Time) })
 	for i, saved := range rooms {
 		if i == 0 {
-			s.instance, s.restored = saved.Instance, true
+			s.instance = saved.Instance
+			s.restored = true
 			s.epoch.start = now.Add(-max(now.Sub(saved.Time), 0) - s.config.Game.Duration(float64(saved.Tick)))
 		}
 		if saved.Instance != s.instance || saved.Tick >= schema.Tick(s.epoch.tickAt(now)) {
@@ -99,9 +102,8 @@ func (s *Server) checkRules(now time.Time) (err error) {
 
 // unfit returns why a sound checkpoint is not for this server now, or nil.
 func (s *Server) unfit(saved *checkpoint.Room, now time.Time) error {
-	switch age := now.Sub(saved.Time); {
-	case saved.Game != s.fingerprint:
-		return errors.New("it is of another version of the game")
+	age := now.Sub(saved.Time)
+	switch {
 	case age > s.config.Grace+checkpointInterval:
 		return fmt.Errorf("it is %v old, and seats are kept for %v", age.Round(time.Second), s.config.Grace)
 	case age < -checkpointInterval:
@@ -109,7 +111,8 @@ func (s *Server) unfit(saved *checkpoint.Room, now time.Time) error {
 	case saved.Restores >= maxRestores:
 		return fmt.Errorf("the server has crashed soon after each of the %d times that it was restored", saved.Restores)
 	}
-	return cmp.Or(checkSetup(saved.Setup), s.config.Game.Schema.Check(new(saved.State())))
+	_, err := saved.Adapt(s.config.Game)
+	return cmp.Or(err, checkSetup(saved.Setup))
 }
 
 func (s *site) setAside(path string, why error) {
@@ -122,29 +125,57 @@ func (d *directory) reopen(now time.Time, saved *checkpoint.Room) *Room {
 	for _, p := range saved.People {
 		if !p.Bot {
 			*l.count(p.Seat == 0)++
-			d.places[tokenHash(p.TokenHash)] = place{l, transport.Host(p.Addr), p.Seat == 0, p.Name, string(p.Account), credentialHash(p.Credential)}
+			d.places[tokenHash(p.TokenHash)] = place{
+				l, transport.Host(p.Addr), p.Seat == 0, p.Name, string(p.Account), credentialHash(p.Credential),
+			}
 		}
 	}
 	return l.room
 }
 
 // restore puts a checkpoint in the place of what the rules have just set up.
-func (r *Room) restore(saved *checkpoint.Room) {
+func (r *Room) restore(stored *checkpoint.Room) {
 	// Ids that were given out after the checkpoint are in logs and recordings, so they are passed over.
 	const spentIDs = 1000
 	rules, able := r.rules.(Checkpointer)
 	if !able {
 		panic(mistake{errors.New("the rules cannot restore a checkpoint")})
 	}
+	saved, err := stored.Adapt(r.sim.game)
+	if err != nil {
+		panic(err) // unfit has adapted this very checkpoint
+	}
 	if err := r.ChangeSetup(saved.Setup); err != nil {
 		panic(mistake{fmt.Errorf("the checkpoint's map cannot be played: %w", err)})
 	}
 	r.events.clear()
-	r.sim.state.Entities, r.events.last, r.shots.last = saved.State().Entities, saved.LastEvent+spentIDs, saved.LastShot+spentIDs
-	r.keeper.restores, r.keeper.restored = saved.Restores, r.now
+	r.sim.state.Entities = saved.State.Entities
+	r.events.last = saved.LastEvent + spentIDs
+	r.shots.last = saved.LastShot + spentIDs
+	r.keeper.restores = saved.Restores
+	r.keeper.restored = r.now
+	r.keeper.migration = saved.Migration
 	// The old server may have been a tick ahead of where this one starts.
 	r.keeper.lost = ring.Append(saved.Lost, maxRestores, checkpoint.Span{After: saved.Tick, Until: r.sim.state.Tick + 1})
-	var present []*player
+	present := r.restorePeople(saved)
+	missed := r.sim.state.Tick - saved.Tick
+	r.rule(func() {
+		if err := rules.Restore(saved.Rules, missed); err != nil {
+			panic(mistake{fmt.Errorf("the checkpoint cannot be restored: %w", err)})
+		}
+	})
+	for _, p := range present {
+		r.setAway(p, true)
+	}
+	if losses := saved.Migration.Losses(); losses != "" {
+		r.Log().Warn("the game has changed, so a part of the checkpoint is lost", "written_by", saved.WrittenBy, "lost", losses)
+	}
+	downFor := r.sim.game.Duration(float64(missed))
+	r.Log().Info("room restored", "people", len(present), "down_for", downFor.Round(time.Millisecond))
+}
+
+// restorePeople seats the players, bots and spectators of a checkpoint, and returns the players.
+func (r *Room) restorePeople(saved *checkpoint.Adapted) (present []*player) {
 	for _, p := range saved.People {
 		at := presence{addr: p.Addr, contact: r.now, away: p.Away, kicked: p.Kicked}
 		if p.Quit {
@@ -156,26 +187,25 @@ func (r *Room) restore(saved *checkpoint.Room) {
 		}
 		r.seats.last = p.Seat - 1
 		back := r.seats.add(seat{name: r.uniqueName(p.Name, "Player"), bot: p.Bot, account: string(p.Account)}, &r.sim)
-		back.presence, back.requests = at, restoredLog(p.NextRequest, p.Refusals)
-		for _, a := range p.Announcements {
-			e := core.Event{Tick: a.Tick, Kind: a.Kind, Seat: a.Seat, Among: schema.GroupOf(p.Seat), OffRecord: a.OffRecord, Args: a.Args, Text: a.Text, Data: string(a.Data)}
-			back.announcements = append(back.announcements, message.Event{Event: e, Key: a.Key, Announced: true})
-		}
+		back.presence = at
+		back.requests = restoredLog(p.NextRequest, p.Refusals)
+		back.announcements = saved.Announcements[p.Seat]
 		if !p.Bot {
-			back.token, present = tokenHash(p.TokenHash), append(present, back)
+			back.token = tokenHash(p.TokenHash)
+			present = append(present, back)
 		}
 	}
 	r.seats.last = saved.LastSeat
-	missed := r.sim.state.Tick - saved.Tick
-	r.rule(func() {
-		if err := rules.Restore(saved.Rules, missed); err != nil {
-			panic(mistake{fmt.Errorf("the checkpoint cannot be restored: %w", err)})
-		}
-	})
-	for _, p := range present {
-		r.setAway(p, true)
+	return present
+}
+
+// RestoredID is for a [Checkpointer] that has saved the id of an entity. It returns the id that the entity has now, which
+// differs if the game's kinds have changed since, and is zero if the entity's kind is gone.
+func (r *Room) RestoredID(saved schema.ID) schema.ID {
+	if r.keeper.migration == nil {
+		return saved
 	}
-	r.Log().Info("room restored", "people", len(present), "down_for", r.sim.game.Duration(float64(missed)).Round(time.Millisecond))
+	return r.keeper.migration.ID(saved)
 }
 
 func restoredLog(next uint64, refusals []string) requestLog {

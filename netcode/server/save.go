@@ -9,8 +9,16 @@ import (
 func (r *Room) startCheckpoint() {
 	state := &r.sim.state
 	saved := &checkpoint.Room{
-		Game: r.site.fingerprint, Instance: r.site.instance, Time: r.site.epoch.wallTimeOf(state.Tick, r.now), Name: r.name, Tick: state.Tick,
-		Setup: r.sim.setup.data, LastSeat: r.seats.last, LastEvent: r.events.last, LastShot: r.shots.last, Lost: r.keeper.lost,
+		Layout:    r.site.checkpoints.Layout,
+		Instance:  r.site.instance,
+		Time:      r.site.epoch.wallTimeOf(state.Tick, r.now),
+		Name:      r.name,
+		Tick:      state.Tick,
+		Setup:     r.sim.setup.data,
+		LastSeat:  r.seats.last,
+		LastEvent: r.events.last,
+		LastShot:  r.shots.last,
+		Lost:      r.keeper.lost,
 	}
 	r.sim.game.Schema.Clamp(state)
 	saved.SetEntities(state.Entities)

@@ -15,11 +15,13 @@ import (
 )
 
 // Version is the format that this package writes, and the newest that it reads.
-const Version = 1
+const Version = 2
 
 // Room is all that is kept of one.
 type Room struct {
-	Game      uint64      `json:"game,string"`     // its fingerprint
+	Layout json.RawMessage `json:"layout,omitempty"`     // from Describe; format 1 has none
+	Game   uint64          `json:"game,string,omitzero"` // the fingerprint, which only format 1 has
+
 	Instance  uint64      `json:"instance,string"` // by which clients know the run of the server
 	Time      time.Time   `json:"time"`            // when Tick was due
 	Restores  int         `json:"restores"`        // since the room last ran for a while
@@ -82,27 +84,33 @@ func (r *Room) SetEntities(entities []schema.Entity) {
 		for n > 0 && e.Fields[n-1] == 0 {
 			n--
 		}
-		r.Entities[i] = append(append(make([]int32, 0, head+n), int32(e.ID), int32(e.Kind), int32(e.Owner), int32(e.Life)), e.Fields[:n]...)
+		row := make([]int32, 0, head+n)
+		row = append(row, int32(e.ID), int32(e.Kind), int32(e.Owner), int32(e.Life))
+		r.Entities[i] = append(row, e.Fields[:n]...)
 	}
 }
 
-// State returns the one that is stored, which has yet to be checked against a schema.
-func (r *Room) State() schema.State {
+// state returns the one that is stored, which has yet to be checked against a schema.
+func (r *Room) state() schema.State {
 	state := schema.State{Tick: r.Tick}
 	for _, row := range r.Entities {
 		var whole [head + schema.MaxFields]int32
 		copy(whole[:], row)
-		state.Entities = append(state.Entities, schema.Entity{
-			ID: schema.ID(whole[0]), Kind: uint8(whole[1]), Owner: schema.Seat(whole[2]), Life: uint8(whole[3]), Fields: [schema.MaxFields]int32(whole[head:]),
-		})
+		e := schema.Entity{ID: schema.ID(whole[0]), Kind: uint8(whole[1]), Owner: schema.Seat(whole[2]), Life: uint8(whole[3])}
+		copy(e.Fields[:], whole[head:])
+		state.Entities = append(state.Entities, e)
 	}
 	return state
 }
 
-// Encode returns the file.
+// Encode returns the file. A checkpoint that was read in format 1 stays in that.
 func (r *Room) Encode() ([]byte, error) {
+	version := Version
+	if r.Layout == nil {
+		version = 1
+	}
 	body, err := json.Marshal(r)
-	return frame("checkpoint", Version, body), err
+	return frame("checkpoint", version, body), err
 }
 
 // frame returns a file whose first line names its kind and version, and has the checksum of the body that follows.
@@ -148,15 +156,28 @@ const (
 
 func (r *Room) check() error {
 	const latest = 1 << 39 // half of what the protocol can count
-	sound, tokens := r.Instance != 0 && r.Tick > 0 && r.Tick < latest && r.Name != "" && r.LastSeat <= schema.MaxSeat, map[string]bool{}
-	seats := schema.GroupOf()
-	for _, p := range r.People {
-		sound = sound && p.Seat <= schema.MaxSeat && (p.Seat == 0 && !p.Bot || p.Seat != 0 && !seats.Has(p.Seat) && p.NextRequest > uint64(len(p.Refusals))) &&
-			(p.Bot || len(p.TokenHash) == TokenSize && len(p.Credential) == CredentialSize && !tokens[string(p.TokenHash)])
-		seats, tokens[string(p.TokenHash)] = seats.With(p.Seat), true
+	errRange := errors.New("it is damaged: it has a value out of range")
+	if r.Instance == 0 || r.Tick <= 0 || r.Tick >= latest || r.Name == "" || r.LastSeat > schema.MaxSeat {
+		return errRange
 	}
-	if !sound {
-		return errors.New("it is damaged: it has a value out of range")
+	seats := schema.GroupOf()
+	tokens := map[string]bool{}
+	for _, p := range r.People {
+		if !p.sound() || seats.Has(p.Seat) || !p.Bot && tokens[string(p.TokenHash)] {
+			return errRange
+		}
+		seats = seats.With(p.Seat)
+		tokens[string(p.TokenHash)] = true
 	}
 	return nil
+}
+
+func (p *Person) sound() bool {
+	if !p.Bot && (len(p.TokenHash) != TokenSize || len(p.Credential) != CredentialSize) {
+		return false
+	}
+	if p.Seat == 0 {
+		return !p.Bot
+	}
+	return p.Seat <= schema.MaxSeat && p.NextRequest > uint64(len(p.Refusals))
 }

@@ -1,13 +1,15 @@
 package checkpoint_test
 
 import (
-	"bytes"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"os"
 	"testing"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/checkpoint"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 func TestServersShareAFolderAndNotTheirRooms(t *testing.T) {
@@ -32,28 +34,62 @@ func TestServersShareAFolderAndNotTheirRooms(t *testing.T) {
 
 // FuzzDecode works behind the checksum.
 func FuzzDecode(f *testing.F) {
-	file, err := os.ReadFile("../../../game/match/testdata/football-v1.checkpoint")
+	file, err := os.ReadFile("../../server/testdata/quest-v1.checkpoint")
 	if err != nil {
 		f.Fatal(err)
 	}
-	_, body, _ := bytes.Cut(file, []byte("\n"))
-	decode := func(body []byte) (*checkpoint.Room, error) {
-		return checkpoint.Decode(fmt.Appendf(nil, "hindsight checkpoint 1 %08x\n%s", crc32.ChecksumIEEE(body), body))
+	room, err := checkpoint.Decode(file)
+	if err != nil {
+		f.Fatal(err)
 	}
-	if _, err := decode(body); err != nil {
-		f.Fatalf("the sound seed gives %v, want it to get past the checksum and decode", err)
+	room.Layout, err = checkpoint.Describe(quest(1))
+	if err != nil {
+		f.Fatal(err)
 	}
-	f.Add(body)
+	room.People[0].Announcements = []checkpoint.Announcement{{Key: 1, Data: []byte{2, 1, 'a'}}}
+	seed, err := json.Marshal(room)
+	if err != nil {
+		f.Fatal(err)
+	}
+	adapt := func(body []byte) (*checkpoint.Adapted, error) {
+		room, err := checkpoint.Decode(fmt.Appendf(nil, "hindsight checkpoint 2 %08x\n%s", crc32.ChecksumIEEE(body), body))
+		if err != nil {
+			return nil, err
+		}
+		return room.Adapt(quest(2))
+	}
+	if _, err := adapt(seed); err != nil {
+		f.Fatalf("the sound seed gives %v, want it to get past the checksum and be read", err)
+	}
+	f.Add(seed)
 	f.Fuzz(func(t *testing.T, body []byte) {
-		room, err := decode(body)
+		adapted, err := adapt(body)
 		if err != nil {
 			return
 		}
-		room.SetEntities(room.State().Entities)
-		if again, err := room.Encode(); err == nil {
-			if _, err := checkpoint.Decode(again); err != nil {
-				t.Fatal(err)
-			}
+		again, err := adapted.Encode()
+		if err != nil {
+			return
+		}
+		if _, err := checkpoint.Decode(again); err != nil {
+			t.Fatal(err)
 		}
 	})
+}
+
+// quest returns a game that the fixture's entities fit, with its ids from first on.
+func quest(first schema.ID) *core.Game {
+	fields := make([]schema.Field, 9)
+	for i := range fields {
+		fields[i] = schema.Field{Name: fmt.Sprint("field_", i), Max: 999, Ref: i == 7}
+	}
+	s := &schema.Schema{Events: []schema.Event{{Name: "won", Fields: []schema.EventField{
+		{Name: "what", Type: schema.RefValue}, {Name: "words", Type: schema.BytesValue, Max: 9},
+	}}}}
+	for i, perSeat := range []int{1, 2, 1} {
+		ids := schema.IDRange{First: first, Count: 63 * perSeat, PerSeat: perSeat}
+		s.Kinds = append(s.Kinds, schema.Kind{Name: fmt.Sprint("kind_", i), Fields: fields, IDs: ids})
+		first += schema.ID(ids.Count)
+	}
+	return &core.Game{Name: "quest", Schema: s}
 }

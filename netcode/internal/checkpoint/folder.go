@@ -29,6 +29,8 @@ const (
 type Folder struct {
 	path string
 	lock *flock.Flock
+	// Layout is that of the checkpoints which its server makes: see [Describe].
+	Layout []byte
 	// Disk, if set, is called before each change. Its error is the disk's, and nothing changes.
 	Disk func() error
 }
