@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -22,18 +22,18 @@ func (r *Recording) Adapt(to *schema.Schema) {
 }
 
 // storedGame returns the game in whose schema, and by whose forecasts, the chunks are written.
-func (r *Recording) storedGame() *netcode.Game { return cmp.Or(r.stored, r.Game) }
+func (r *Recording) storedGame() *core.Game { return cmp.Or(r.stored, r.Game) }
 
 // adapter carries rows from a recording's own schema to another. An index of -1 means that no name matches.
 type adapter struct {
-	stored   *netcode.Game
+	stored   *core.Game
 	to       *schema.Schema
 	kinds    []int   // for each stored kind, the new one
 	fields   [][]int // for each stored kind and new field, the stored field
 	controls []int   // for each new control, the stored one
 }
 
-func newAdapter(stored *netcode.Game, to *schema.Schema) *adapter {
+func newAdapter(stored *core.Game, to *schema.Schema) *adapter {
 	a := &adapter{stored: stored, to: to}
 	for _, old := range stored.Schema.Kinds {
 		kind := slices.IndexFunc(to.Kinds, func(k schema.Kind) bool { return k.Name == old.Name })
@@ -65,7 +65,7 @@ func (a *adapter) chunk(ch *chunk) {
 	}
 	for _, f := range ch.frames {
 		f.Items = converted(f.Items, a.item)
-		f.Bodies = converted(f.Bodies, func(b *netcode.Body) bool { return a.kind(&b.Kind) })
+		f.Bodies = converted(f.Bodies, func(b *core.Body) bool { return a.kind(&b.Kind) })
 		states(f.Truth)
 		states(f.Guess)
 		states(f.Head)
@@ -123,7 +123,7 @@ func (a *adapter) entity(e *schema.Entity) bool {
 	return true
 }
 
-func (a *adapter) item(it *netcode.Item) bool {
+func (a *adapter) item(it *core.Item) bool {
 	old := *it
 	if !a.kind(&it.Kind) {
 		return false
@@ -158,11 +158,11 @@ func (a *adapter) input(old schema.Input) (in schema.Input) {
 	return in
 }
 
-func (a *adapter) verdict(v *netcode.Verdict) {
+func (a *adapter) verdict(v *core.Verdict) {
 	v.Input = a.input(v.Input)
 	a.trace(&v.Trace)
 }
 
-func (a *adapter) trace(t *netcode.Trace) {
-	t.Poses = converted(t.Poses, func(p *netcode.Pose) bool { return a.kind(&p.Kind) })
+func (a *adapter) trace(t *core.Trace) {
+	t.Poses = converted(t.Poses, func(p *core.Pose) bool { return a.kind(&p.Kind) })
 }

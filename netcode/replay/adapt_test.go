@@ -6,7 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -34,7 +35,7 @@ type namedValue struct {
 }
 
 // byName lists what a frame holds of the kinds and fields that both schemas have, and anything else that is not zero.
-func byName(s *schema.Schema, f *netcode.Frame) (values []namedValue) {
+func byName(s *schema.Schema, f *core.Frame) (values []namedValue) {
 	add := func(id schema.ID, kind uint8, field string, value float64) {
 		if name := s.Kinds[kind].Name; name != "crate" && (field != "new" || value != 0) {
 			values = append(values, namedValue{id, name, field, value})
@@ -43,7 +44,7 @@ func byName(s *schema.Schema, f *netcode.Frame) (values []namedValue) {
 	items := slices.Clone(f.Items)
 	for _, state := range []*schema.State{f.Truth, f.Guess, f.Head} {
 		if state != nil {
-			items = netcode.AppendItems(items, s, state, state, 0)
+			items = picture.Moment{From: state, To: state}.AppendItems(items, s)
 		}
 	}
 	for _, it := range items {
@@ -113,7 +114,7 @@ func TestRecordingKeepsItsOwnForecastsWhenOnlyThoseHaveChanged(t *testing.T) {
 	adapted := mustRead(t, file.Bytes())
 	adapted.Adapt(plain)
 	got := recordsOf(adapted.Clone())
-	if !slices.EqualFunc(got, records, func(a, b *netcode.Record) bool { return a.State.Equal(&b.State) }) {
+	if !slices.EqualFunc(got, records, func(a, b *core.Record) bool { return a.State.Equal(&b.State) }) {
 		t.Errorf("the %d states that were read differ from the %d that were written", len(got), len(records))
 	}
 }

@@ -35,10 +35,11 @@ type Archive struct {
 	// letters, digits and hyphens start the name of each file. The default is "auto".
 	Series string
 
-	mu     sync.Mutex       // held while files are made or removed
-	labels map[string]known // by file name
-	open   sync.Map         // the ids of the rounds that are being written
-	health health
+	mu      sync.Mutex // held while files are made or removed
+	labels  labelCache // of the files of the series
+	open    sync.Map   // the ids of the rounds that are being written
+	renamed labelCache // of the files whose names are not of the series
+	health  health
 }
 
 // Origin says which server records a round.
@@ -110,30 +111,66 @@ func (a *Archive) create(w *writer, r *Round) (*os.File, error) {
 	return file, nil
 }
 
-// entry is a file whose name is of the form that the Archive gives.
+// entry is a file of the folder.
 type entry struct {
 	fs.FileInfo
-	path, id string
+	path string
+	id   string // of its round, or empty
 }
 
-// entries returns those of the round with an id, or without an id all, oldest first.
-func (a *Archive) entries(id string) (entries []entry) {
+// idIn returns the id of the round in a name of the form that the Archive gives, or "".
+func (a *Archive) idIn(name string) string {
+	rest, inSeries := strings.CutPrefix(name, fileStem(a.series()))
+	if !inSeries {
+		return ""
+	}
+	match := afterSeries.FindStringSubmatch(rest)
+	if match == nil {
+		return ""
+	}
+	return match[1]
+}
+
+// list returns the ordinary files whose names are wanted, oldest first.
+func (a *Archive) list(wanted func(name string) bool) (entries []entry) {
 	listed, _ := os.ReadDir(a.Dir) // if the folder is at fault, making a file in it will say so
-	series := fileStem(a.series())
 	for _, e := range listed {
-		rest, inSeries := strings.CutPrefix(e.Name(), series)
-		if !inSeries || !strings.Contains(rest, id) || !e.Type().IsRegular() {
-			continue
-		}
-		match := afterSeries.FindStringSubmatch(rest)
-		if match == nil || id != "" && id != match[1] {
+		if !e.Type().IsRegular() || !wanted(e.Name()) {
 			continue
 		}
 		if info, err := e.Info(); err == nil {
-			entries = append(entries, entry{info, filepath.Join(a.Dir, e.Name()), match[1]})
+			entries = append(entries, entry{info, filepath.Join(a.Dir, e.Name()), a.idIn(e.Name())})
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return a.ModTime().Compare(b.ModTime()) })
+	slices.SortStableFunc(entries, byAge)
+	return entries
+}
+
+func byAge(a, b entry) int { return a.ModTime().Compare(b.ModTime()) }
+
+// entries returns the files that are named as the Archive names the round with an id, or without an id any round.
+func (a *Archive) entries(id string) []entry {
+	return a.list(func(name string) bool {
+		if id == "" {
+			return a.idIn(name) != ""
+		}
+		return strings.Contains(name, id) && a.idIn(name) == id
+	})
+}
+
+// renamedEntries is like entries, for the files that only their labels show to be such rounds.
+func (a *Archive) renamedEntries(id string) (entries []entry) {
+	others := a.list(func(name string) bool { return strings.HasSuffix(name, Extension) && a.idIn(name) == "" })
+	for i, label := range a.renamed.of(others) {
+		if label == nil {
+			continue
+		}
+		e := others[i]
+		e.id = a.idIn(label.Name)
+		if e.id != "" && (id == "" || id == e.id) {
+			entries = append(entries, e)
+		}
+	}
 	return entries
 }
 
@@ -159,15 +196,26 @@ func (a *Archive) pathOf(id string) string {
 }
 
 // Finished yields the path and the description of each round that is over and written to its end, newest first. With an
-// id, it yields that round alone. Other servers' rounds of the series are among them, and renamed ones are not.
+// id, it yields that round alone. Other servers' rounds of the series are among them. So is a round that has been renamed
+// within the folder, if it has a label.
 func (a *Archive) Finished(id string) iter.Seq2[string, Info] {
 	return func(yield func(string, Info) bool) {
-		for _, e := range slices.Backward(a.entries(id)) {
-			if _, open := a.open.Load(e.id); open {
+		entries := slices.Concat(a.renamedEntries(id), a.entries(id))
+		slices.SortStableFunc(entries, byAge)
+		yielded := map[string]bool{} // a copy is not another round
+		for _, e := range slices.Backward(entries) {
+			if _, open := a.open.Load(e.id); open || yielded[e.id] {
 				continue
 			}
 			info, finished := statFinished(e.path)
-			if finished && !info.Client && info.RoundID == e.id && e.asNamed(info.Label) && !yield(e.path, info) {
+			if !finished || info.Client || info.RoundID != e.id {
+				continue
+			}
+			if !e.asNamed(info.Label) && (info.Label == nil || a.idIn(info.Label.Name) != e.id) {
+				continue
+			}
+			yielded[e.id] = true
+			if !yield(e.path, info) {
 				return
 			}
 		}

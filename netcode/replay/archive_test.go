@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -19,7 +19,7 @@ type studio struct {
 	t       *testing.T
 	dir     string
 	meta    Meta
-	records []*netcode.Record
+	records []*core.Record
 	log     bytes.Buffer
 	made    int
 }
@@ -83,13 +83,13 @@ func (s *studio) wantFiles(paths ...string) {
 // wantRows checks that a finished file holds just these rows of the fixture, each given as a first and an end.
 func (s *studio) wantRows(path string, spans ...[2]int) {
 	s.t.Helper()
-	var want []*netcode.Record
+	var want []*core.Record
 	for _, span := range spans {
 		want = append(want, s.records[span[0]:span[1]]...)
 	}
 	r := mustRead(s.t, contents(s.t, path))
 	got := recordsOf(r)
-	same := slices.EqualFunc(got, want, func(a, b *netcode.Record) bool { return a.State.Equal(&b.State) && len(a.Events) == len(b.Events) })
+	same := slices.EqualFunc(got, want, func(a, b *core.Record) bool { return a.State.Equal(&b.State) && len(a.Events) == len(b.Events) })
 	if info := r.Info(); !same || info.Notice != "" || info.Ticks != int64(len(want)) {
 		s.t.Errorf("the file has %d rows and the notice %q, want the %d of %v and none", len(got), info.Notice, len(want), spans)
 	}
@@ -288,5 +288,27 @@ func TestRoundIsNotFinishedWhileItCouldGoOn(t *testing.T) {
 	}
 	if _, err := a.Conclude(Meta{Game: s.meta.Game, RoundID: "00000000"}, Origin{}, 1).Wait(); err != nil {
 		t.Errorf("concluding a round that is gone gives %v, want nothing to happen", err)
+	}
+}
+
+func TestKeptRoundIsStillFoundByItsID(t *testing.T) {
+	s := newStudio(t)
+	a := &Archive{Dir: s.dir}
+	first := s.round(a, "")
+	id := a.idIn(filepath.Base(first))
+	kept := filepath.Join(s.dir, "the final"+Extension)
+	s.must(os.Rename(first, kept))
+	s.copy(kept, filepath.Join(s.dir, "a copy"+Extension))
+	s.copy(serverFixture, filepath.Join(s.dir, "a download"+Extension))
+	s.must(os.Rename(s.round(&Archive{Dir: s.dir, Series: "local"}, ""), filepath.Join(s.dir, "solo"+Extension)))
+	second := s.round(a, "")
+	for id, want := range map[string][]string{id: {kept}, "": {second, kept}, "0badf00d": nil} {
+		var got []string
+		for path := range a.Finished(id) {
+			got = append(got, path)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("the rounds with the id %q are %q, want %q", id, got, want)
+		}
 	}
 }

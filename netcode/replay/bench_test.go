@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -111,7 +111,7 @@ func benchmarkPlayback(b *testing.B, minutes int) {
 func BenchmarkRewriteMinute(b *testing.B) {
 	r := mustRead(b, looped(b, ticksAMinute))
 	for b.Loop() {
-		if err := r.Rewrite(io.Discard, "", func(*netcode.Record) {}); err != nil {
+		if err := r.Rewrite(io.Discard, "", func(*core.Record) {}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -10,12 +10,6 @@ import (
 // restored or by a second window. It is twice the longest grace period.
 const abandonedAfter = 10 * time.Minute
 
-// known is the first label of a file, or nil, as of when the file was last changed.
-type known struct {
-	label   *Label
-	changed time.Time
-}
-
 // prune removes the oldest files of a round's owner, until the rest fit the budget. Call it with a.mu held.
 func (a *Archive) prune(r *Round) {
 	own := a.ownedBy(r.owner)
@@ -38,18 +32,12 @@ func (a *Archive) prune(r *Round) {
 // ownedBy returns the files that an owner wrote here and nobody has renamed, oldest first.
 func (a *Archive) ownedBy(owner string) (own []entry) {
 	folder := folderDigest(a.Dir)
-	labels := map[string]known{}
-	for _, e := range a.entries("") {
-		k, ok := a.labels[e.Name()]
-		if !ok || !k.changed.Equal(e.ModTime()) {
-			k = known{firstLabel(e.path), e.ModTime()}
-		}
-		labels[e.Name()] = k
-		if l := k.label; l != nil && l.Name == e.Name() && l.Folder == folder && l.Owner == owner {
+	entries := a.entries("")
+	for i, l := range a.labels.of(entries) {
+		if e := entries[i]; l != nil && l.Name == e.Name() && l.Folder == folder && l.Owner == owner {
 			own = append(own, e)
 		}
 	}
-	a.labels = labels
 	return own
 }
 

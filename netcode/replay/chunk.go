@@ -8,14 +8,14 @@ import (
 	"sort"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // chunk is the rows of one block. One that cannot be read has none.
 type chunk struct {
-	records []*netcode.Record // a server's
-	frames  []*netcode.Frame  // a client's own, or those made from the records for one viewer
+	records []*core.Record // a server's
+	frames  []*core.Frame  // a client's own, or those made from the records for one viewer
 	weight  int
 
 	shots []rowShot // a server's, as that viewer knows them; nil until they are needed
@@ -45,14 +45,14 @@ func (r *Recording) decodeChunk(b block, bodies bool) (*chunk, error) {
 	}
 	ch := &chunk{}
 	if r.client {
-		ch.frames = blanks[netcode.Frame](int(b.rows))
+		ch.frames = blanks[core.Frame](int(b.rows))
 		notes.frameNotes(r.storedGame(), ch.frames, 0)
 		for i := 1; i < len(ch.frames); i++ {
 			notes.require(ch.frames[i].At > ch.frames[i-1].At)
 		}
 		notes.require(ch.frames[0].At == b.start && ch.frames[b.rows-1].At == b.end)
 	} else {
-		ch.records = blanks[netcode.Record](int(b.rows))
+		ch.records = blanks[core.Record](int(b.rows))
 		notes.recordNotes(r.storedGame(), ch.records)
 		first, last := ch.records[0].State.Tick, ch.records[b.rows-1].State.Tick
 		notes.require(float64(first) == r.tickOf(b.start) && float64(last) == r.tickOf(b.end))
@@ -161,7 +161,7 @@ func (r *Recording) Clip(w io.Writer, from, to time.Duration) error {
 }
 
 // verdictSet gives a verdict one address in all the chunks that hold it. That is how frames tell it from a new one.
-type verdictSet map[verdictKey]*netcode.Verdict
+type verdictSet map[verdictKey]*core.Verdict
 
 type verdictKey struct {
 	id      uint64
@@ -169,7 +169,7 @@ type verdictKey struct {
 	tick    schema.Tick
 }
 
-func (s verdictSet) adopt(shots []netcode.Shot) {
+func (s verdictSet) adopt(shots []core.Shot) {
 	for i := range shots {
 		v := shots[i].Verdict
 		if v == nil {
@@ -184,8 +184,8 @@ func (s verdictSet) adopt(shots []netcode.Shot) {
 	}
 }
 
-func (s verdictSet) adoptAll(frames []*netcode.Frame) {
-	var last []netcode.Shot
+func (s verdictSet) adoptAll(frames []*core.Frame) {
+	var last []core.Shot
 	for _, f := range frames {
 		if fresh(last, f.Shots) > 0 {
 			s.adopt(f.Shots)

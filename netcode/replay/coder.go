@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -180,7 +180,7 @@ func (c *coder) fine(v *float64, base float64) {
 	set(c, v, float64(from+c.number(steps(*v*fineUnits)-from))/fineUnits)
 }
 
-func (c *coder) point(p *netcode.Point, base netcode.Point) {
+func (c *coder) point(p *core.Point, base core.Point) {
 	c.fine(&p.X, base.X)
 	c.fine(&p.Y, base.Y)
 }

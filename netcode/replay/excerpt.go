@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/visibility"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -15,14 +15,14 @@ import (
 // plays as another, the star: a killcam, for instance. It holds what the reader was sent, and of the rest only the
 // star's avatar and shots. It has no other hidden entity, no owner-only field or private event but the reader's, and
 // no input. For reader zero it is what a spectator may know: every entity, and nothing private.
-func Excerpt(w io.Writer, meta Meta, records []*netcode.Record, reader, star schema.Seat) error {
+func Excerpt(w io.Writer, meta Meta, records []*core.Record, reader, star schema.Seat) error {
 	out := newWriter(w, meta)
 	out.brief = true
 	witness := visibility.Witness{Schema: meta.Game.Schema, Seat: reader, Past: visibility.Recorded{Seat: reader, At: ticks(records).at}}
-	scratch := excerpts.Get().(*[]netcode.Record)
+	scratch := excerpts.Get().(*[]core.Record)
 	defer excerpts.Put(scratch)
 	for len(*scratch) < len(records) {
-		*scratch = append(*scratch, netcode.Record{})
+		*scratch = append(*scratch, core.Record{})
 	}
 	for i, rec := range records {
 		if out.err == nil && (reader == 0 || rec.Seat(reader) != nil) {
@@ -34,20 +34,20 @@ func Excerpt(w io.Writer, meta Meta, records []*netcode.Record, reader, star sch
 }
 
 // excerpts holds the records of those that have been written. A server makes one for each kill.
-var excerpts = sync.Pool{New: func() any { return new([]netcode.Record) }}
+var excerpts = sync.Pool{New: func() any { return new([]core.Record) }}
 
 // ticks are records in order, perhaps with holes.
-type ticks []*netcode.Record
+type ticks []*core.Record
 
 // at returns the record of a tick, or nil.
-func (rows ticks) at(t schema.Tick) *netcode.Record {
+func (rows ticks) at(t schema.Tick) *core.Record {
 	if len(rows) == 0 {
 		return nil
 	}
 	if i := t - rows[0].State.Tick; i >= 0 && i < schema.Tick(len(rows)) && rows[i].State.Tick == t {
 		return rows[i]
 	}
-	if i, ok := slices.BinarySearchFunc(rows, t, func(r *netcode.Record, t schema.Tick) int { return cmp.Compare(r.State.Tick, t) }); ok {
+	if i, ok := slices.BinarySearchFunc(rows, t, func(r *core.Record, t schema.Tick) int { return cmp.Compare(r.State.Tick, t) }); ok {
 		return rows[i]
 	}
 	return nil

@@ -1,12 +1,12 @@
 package replay
 
 import (
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // Explain says in one sentence why the shot was judged as it was, with the names that its players had then.
-func (s *Shot) Explain(g *netcode.Game) string {
+func (s *Shot) Explain(g *core.Game) string {
 	if s.Verdict == nil {
 		return "No verdict had come when the recording ended"
 	}
@@ -14,11 +14,11 @@ func (s *Shot) Explain(g *netcode.Game) string {
 	if !s.Own {
 		shooter = s.Name(s.Verdict.Shooter)
 	}
-	return s.Verdict.ExplainAs(g, shooter, func(p *netcode.Pose) string { return s.BodyName(g, p) })
+	return s.Verdict.ExplainAs(g, shooter, func(p *core.Pose) string { return s.BodyName(g, p) })
 }
 
 // BodyName returns the words for a body in the shot: the name that its player had then, or "a crate" for instance.
-func (s *Shot) BodyName(g *netcode.Game, p *netcode.Pose) string {
+func (s *Shot) BodyName(g *core.Game, p *core.Pose) string {
 	if kind := &g.Schema.Kinds[p.Kind]; kind.Role != schema.Avatar {
 		return "a " + kind.Name
 	}

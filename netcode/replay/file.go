@@ -1,5 +1,5 @@
 // Package replay writes and plays recordings, for any game. A server's recording holds every body, input, event and
-// verdict of a room; a client's holds the frames that it drew. Both play as [netcode.Frame]s, and need nothing but
+// verdict of a room; a client's holds the frames that it drew. Both play as [core.Frame]s, and need nothing but
 // the file. docs/replay-format.md specifies it.
 package replay
 
@@ -12,7 +12,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -23,7 +23,7 @@ import (
 //	block:    "HSB" | type (1) | payload size (4) | rows (4) | start (8) | end (8) | payload CRC (4) | head CRC (4) | payload
 
 // Version is the format version that this package writes, and the newest that it reads.
-const Version = 2
+const Version = 3
 
 // Extension ends the name of a recording's file.
 const Extension = ".replay"
@@ -39,11 +39,12 @@ const (
 	blockSummary = 'S'
 	blockLabel   = 'L'
 
-	maxPayload = 8 << 20 // of a block, and of each of its parts when unpacked
-	maxRows    = 512
-	maxSetup   = 1 << 20
-	maxPlayers = 1024 // in a summary
-	maxLength  = 10_000 * time.Hour
+	maxPayload      = 8 << 20 // of a block, and of each of its parts when unpacked
+	maxRows         = 512
+	maxSetup        = 1 << 20
+	maxPlayers      = 1024 // in a summary
+	maxMessageKinds = 256  // of event, or of request
+	maxLength       = 10_000 * time.Hour
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -112,10 +113,10 @@ func unpack(payload []byte, z *zstd.Decoder, version int) (c *coder, rest []byte
 
 // Meta is what a recording says about itself. Only Game is required.
 type Meta struct {
-	Game  *netcode.Game // once read from a file, it has no NewModel
-	Setup []byte        // for Game.NewModel
-	Title string        // the map's name, for instance
-	Date  time.Time     // of its start; the default is when it is written, less the length of a saved history
+	Game  *core.Game // once read from a file, it has no NewModel
+	Setup []byte     // for Game.NewModel
+	Title string     // the map's name, for instance
+	Date  time.Time  // of its start; the default is when it is written, less the length of a saved history
 
 	// A client's recording takes these two from its frames.
 	Room      string
@@ -134,9 +135,9 @@ type Info struct {
 	Client   bool        // it is what one client drew, rather than what a server knew
 	Seat     schema.Seat // that client's
 	Duration time.Duration
-	Ticks    int64            // that a server's recording holds, or a client's spans
-	Players  []netcode.Player // everyone who took part, in order of appearance
-	Label    *Label           // nil unless an Archive wrote it
+	Ticks    int64         // that a server's recording holds, or a client's spans
+	Players  []core.Player // everyone who took part, in order of appearance
+	Label    *Label        // nil unless an Archive wrote it
 
 	Truncated bool   // it ends before its writer had finished
 	Notice    string // says in plain words what is damaged or missing; empty if nothing is
@@ -167,30 +168,40 @@ func (c *coder) header(h *header) {
 	whole(c, &h.MaxRewind)
 	c.bytes(&h.Setup, maxSetup)
 
-	set(c, &h.Game, &netcode.Game{Schema: &schema.Schema{}})
+	set(c, &h.Game, &core.Game{Schema: &schema.Schema{}})
 	g := h.Game
 	c.text(&g.Name)
 	set(c, &g.TickRate, c.count(g.Rate(), 120))
 	for _, v := range [...]*float64{&g.Reach, &g.AvatarReach, &g.Speed, &g.SnapDistance} {
 		c.exact(v)
 	}
-	list(c, &g.Schema.Kinds, schema.MaxKinds, func(k *schema.Kind) {
-		c.text(&k.Name)
-		ranged(c, &k.Role, schema.Abstract, schema.Avatar)
-		list(c, &k.Fields, c.maxFields(), c.field)
-		if c.since2() {
-			whole(c, &k.Carrier)
-			c.flag(&k.Contested)
-			c.forecast(&k.Forecast)
-		}
-	})
-	list(c, &g.Schema.Controls, c.maxControls(), func(k *schema.Control) {
-		c.text(&k.Name)
-		whole(c, &k.Min)
-		whole(c, &k.Max)
-		ranged(c, &k.Mode, schema.Held, schema.Trigger)
-	})
+	c.schema(g.Schema)
 	c.require(g.Rate() >= 10 && g.Schema.Validate() == nil)
+}
+
+func (c *coder) schema(s *schema.Schema) {
+	list(c, &s.Kinds, schema.MaxKinds, c.kind)
+	list(c, &s.Controls, c.maxControls(), c.control)
+	if c.since3() {
+		list(c, &s.Events, maxMessageKinds, c.eventKind)
+		list(c, &s.Requests, maxMessageKinds, c.text)
+	}
+}
+
+func (c *coder) kind(k *schema.Kind) {
+	c.text(&k.Name)
+	ranged(c, &k.Role, schema.Abstract, schema.Avatar)
+	list(c, &k.Fields, c.maxFields(), c.field)
+	if c.since2() {
+		whole(c, &k.Carrier)
+		c.flag(&k.Contested)
+		c.forecast(&k.Forecast)
+	}
+	if c.since3() {
+		c.id(&k.IDs.First)
+		ranged(c, &k.IDs.Count, 0, int(schema.MaxID))
+		ranged(c, &k.IDs.PerSeat, 0, int(schema.MaxID))
+	}
 }
 
 func (c *coder) field(f *schema.Field) {
@@ -200,6 +211,31 @@ func (c *coder) field(f *schema.Field) {
 	c.exact(&f.Scale)
 	ranged(c, &f.Blend, schema.Step, schema.Angle)
 	c.flag(&f.OwnerOnly)
+	if c.since3() {
+		c.flag(&f.Ref)
+	}
+}
+
+func (c *coder) control(k *schema.Control) {
+	c.text(&k.Name)
+	whole(c, &k.Min)
+	whole(c, &k.Max)
+	ranged(c, &k.Mode, schema.Held, schema.Trigger)
+	if c.since3() {
+		c.exact(&k.Scale)
+		c.flag(&k.Ref)
+	}
+}
+
+func (c *coder) eventKind(e *schema.Event) {
+	c.text(&e.Name)
+	list(c, &e.Fields, core.MaxData, func(f *schema.EventField) {
+		c.text(&f.Name)
+		ranged(c, &f.Type, schema.NumberValue, schema.RestValue)
+		whole(c, &f.Min)
+		whole(c, &f.Max)
+		c.exact(&f.Scale)
+	})
 }
 
 // timeOf returns the time of a tick in a server's recording.
@@ -219,7 +255,7 @@ func (h *header) tickOf(at time.Duration) float64 {
 type summary struct {
 	chunks  int
 	dropped int64 // rows that came faster than they could be written
-	players []netcode.Player
+	players []core.Player
 	rows    int64
 	length  time.Duration
 }
@@ -233,7 +269,7 @@ func (c *coder) summary(s *summary) {
 }
 
 // meet adds those of a roster who are new.
-func (s *summary) meet(roster []netcode.Player) {
+func (s *summary) meet(roster []core.Player) {
 next:
 	for _, p := range roster {
 		for _, known := range s.players {
@@ -242,7 +278,7 @@ next:
 			}
 		}
 		if len(s.players) < maxPlayers {
-			s.players = append(s.players, netcode.Player{Seat: p.Seat, Name: p.Name, Bot: p.Bot})
+			s.players = append(s.players, core.Player{Seat: p.Seat, Name: p.Name, Bot: p.Bot})
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 func wantText(t *testing.T, what, got, want string) {
@@ -25,7 +25,7 @@ func describe(r *Recording) string {
 		info.Game.Name, info.Title, info.Duration.Round(time.Millisecond), info.Ticks, len(info.Players), marks, r.Info().Notice)
 }
 
-func picture(f *netcode.Frame) string {
+func pictureOf(f *core.Frame) string {
 	const avatar = 79 // of Pilot 3
 	at := findItem(f.Items, avatar).At()
 	return fmt.Sprintf("%d items, ticks %.2f and %.2f, Pilot 3 at %.4f, %.4f", len(f.Items), f.Predicted, f.Interpolated, at.X, at.Y)
@@ -37,14 +37,14 @@ func explained(r *Recording, id uint64) string {
 	v := s.Verdict
 	seen, judged := s.Seen.Pose(v.Trace.Nearest), v.Trace.Pose(v.Trace.Nearest)
 	return fmt.Sprintf("%s: %s; seen %.2f, judged %.2f, really %.2f", s.Name(v.Shooter),
-		v.Explain(r.Game, func(p *netcode.Pose) string { return s.Name(p.Owner) }), seen.At, judged.At, judged.Now)
+		v.Explain(r.Game, func(p *core.Pose) string { return s.Name(p.Owner) }), seen.At, judged.At, judged.Now)
 }
 
 func TestServersRecordingOfVersion1Plays(t *testing.T) {
 	r := fixture(t, serverFixture)
 	wantText(t, "info", describe(r), `version 1, seat 0, hindsight-arena/1 on Foundry, 7.967s, 479 ticks, 18 players, marks [176 72 0 1], notice ""`)
-	wantText(t, "everything", picture(r.Frames(1900*time.Millisecond, 0, 0)[0]), `62 items, ticks 116.00 and 116.00, Pilot 3 at 29.3398, 17.9102`)
-	wantText(t, "as Pilot 1", picture(r.Frames(1900*time.Millisecond, 0, 17)[0]), `60 items, ticks 116.00 and 101.64, Pilot 3 at 29.3724, 17.9285`)
+	wantText(t, "everything", pictureOf(r.Frames(1900*time.Millisecond, 0, 0)[0]), `62 items, ticks 116.00 and 116.00, Pilot 3 at 29.3398, 17.9102`)
+	wantText(t, "as Pilot 1", pictureOf(r.Frames(1900*time.Millisecond, 0, 17)[0]), `60 items, ticks 116.00 and 101.64, Pilot 3 at 29.3724, 17.9285`)
 	wantText(t, "a clamped shot", explained(r, 9),
 		`Pilot 2: Stopped by a wall, 3.7 m short of Echo; seen {35.55 6.83}, judged {35.12 6.35}, really {34.76 6.85}`)
 	seat := recordsOf(r)[200].Seat(17)
@@ -64,8 +64,8 @@ func TestClientsRecordingOfVersion1Plays(t *testing.T) {
 func TestServersRecordingOfVersion2Plays(t *testing.T) {
 	r := fixture(t, "testdata/server-v2.replay")
 	wantText(t, "info", describe(r), `version 2, seat 0, hindsight-arena/2 on Foundry, 7.967s, 479 ticks, 18 players, marks [189 79 0 1], notice ""`)
-	wantText(t, "everything", picture(r.Frames(1900*time.Millisecond, 0, 0)[0]), `62 items, ticks 116.00 and 116.00, Pilot 3 at 28.6348, 16.3340`)
-	wantText(t, "as Pilot 1", picture(r.Frames(1900*time.Millisecond, 0, 17)[0]), `59 items, ticks 116.00 and 100.75, Pilot 3 at 29.8002, 17.3574`)
+	wantText(t, "everything", pictureOf(r.Frames(1900*time.Millisecond, 0, 0)[0]), `62 items, ticks 116.00 and 116.00, Pilot 3 at 28.6348, 16.3340`)
+	wantText(t, "as Pilot 1", pictureOf(r.Frames(1900*time.Millisecond, 0, 17)[0]), `59 items, ticks 116.00 and 100.75, Pilot 3 at 29.8002, 17.3574`)
 	wantText(t, "a shot", explained(r, 26), `Pilot 2: Hit Parity, judged 278 ms in the past; seen {36.54 6.31}, judged {36.18 6.97}, really {36.04 7.20}`)
 	seat := recordsOf(r)[200].Seat(17)
 	wantText(t, "an input", fmt.Sprint(seat.Input, seat.Lag), `[11 605 0 0 0 0 0 0] 239`)

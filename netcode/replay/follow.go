@@ -5,14 +5,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // Follow records a room from its first tick to its last, in one file for each map that it plays. Embed the result in the
 // room's rules. The meta needs its Game. How each recording ended, and what the budget removed, goes to the room's log. A
 // file counts toward the budget but is not cut short by it, so a room that never empties should use Start for each round
 // instead.
-func (a *Archive) Follow(room *netcode.Room, meta Meta) netcode.Observer {
+func (a *Archive) Follow(room *server.Room, meta Meta) server.Observer {
 	meta.Room, meta.MaxRewind = room.Name(), room.MaxRewind()
 	if meta.Setup == nil {
 		meta.Setup = room.Setup()
@@ -24,7 +24,7 @@ func (a *Archive) Follow(room *netcode.Room, meta Meta) netcode.Observer {
 
 type follower struct {
 	archive *Archive
-	room    *netcode.Room
+	room    *server.Room
 	meta    Meta
 	setup   []byte // the room's, as the running round began
 	running *Round

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -18,32 +18,32 @@ const (
 )
 
 // frameNotes codes all but the bodies. Times count from origin.
-func (c *coder) frameNotes(g *netcode.Game, rows []*netcode.Frame, origin time.Duration) {
-	figures := make([][]*netcode.Frame, len(rows))
+func (c *coder) frameNotes(g *core.Game, rows []*core.Frame, origin time.Duration) {
+	figures := make([][]*core.Frame, len(rows))
 	for i := 0; !c.reading && i < len(rows); i++ {
 		figures[i] = rows[i : i+1]
 	}
 	next := 0
-	table(c, figures, layout[*netcode.Frame]{
+	table(c, figures, layout[*core.Frame]{
 		kinds: 1,
-		key:   func(**netcode.Frame) key { return key{id: 1} },
-		named: func(f **netcode.Frame, _ key) {
+		key:   func(**core.Frame) key { return key{id: 1} },
+		named: func(f **core.Frame, _ key) {
 			*f = rows[min(next, len(rows)-1)]
 			next++
 		},
-		values: func(f **netcode.Frame) { c.figures(*f, origin) },
+		values: func(f **core.Frame) { c.figures(*f, origin) },
 	})
 	c.require(!c.reading || next == len(rows))
 	c.words(rows)
-	c.rosters(len(rows), func(row int) *[]netcode.Player { return &rows[row].Players })
-	c.events(len(rows), func(row int) *[]netcode.Event { return &rows[row].Events })
-	changing(c, len(rows), maxKept, func(row int) *[]netcode.Ticket { return &rows[row].Tickets }, same, c.ticket)
-	changing(c, len(rows), maxKept, func(row int) *[]netcode.Correction { return &rows[row].Corrections }, same, c.correction)
+	c.rosters(len(rows), func(row int) *[]core.Player { return &rows[row].Players })
+	c.events(len(rows), func(row int) *[]core.Event { return &rows[row].Events })
+	changing(c, len(rows), maxKept, func(row int) *[]core.Ticket { return &rows[row].Tickets }, same, c.ticket)
+	changing(c, len(rows), maxKept, func(row int) *[]core.Correction { return &rows[row].Corrections }, same, c.correction)
 	if c.since2() {
-		changing(c, len(rows), maxKept, func(row int) *[]netcode.Correction { return &rows[row].PropCorrections }, same, c.correction)
+		changing(c, len(rows), maxKept, func(row int) *[]core.Correction { return &rows[row].PropCorrections }, same, c.correction)
 	}
-	var last netcode.Verdict
-	changing(c, len(rows), maxKept, func(row int) *[]netcode.Shot { return &rows[row].Shots }, sameShot, func(s *netcode.Shot) {
+	var last core.Verdict
+	changing(c, len(rows), maxKept, func(row int) *[]core.Shot { return &rows[row].Shots }, sameShot, func(s *core.Shot) {
 		relative(c, &s.Tick, last.Tick)
 		c.flag(&s.Own)
 		c.flag(&s.Expected)
@@ -52,7 +52,7 @@ func (c *coder) frameNotes(g *netcode.Game, rows []*netcode.Frame, origin time.D
 		judged := s.Verdict != nil
 		c.flag(&judged)
 		if judged {
-			set(c, &s.Verdict, &netcode.Verdict{})
+			set(c, &s.Verdict, &core.Verdict{})
 			c.verdict(g.Schema, s.Verdict, &last)
 		}
 		if judged && !c.since2() {
@@ -61,11 +61,11 @@ func (c *coder) frameNotes(g *netcode.Game, rows []*netcode.Frame, origin time.D
 	})
 }
 
-func sameShot(a, b *netcode.Shot) bool {
+func sameShot(a, b *core.Shot) bool {
 	return a.Tick == b.Tick && a.Own == b.Own && a.Verdict == b.Verdict && a.Expected == b.Expected && a.Lapsed == b.Lapsed
 }
 
-func (c *coder) figures(f *netcode.Frame, origin time.Duration) {
+func (c *coder) figures(f *core.Frame, origin time.Duration) {
 	relative(c, &f.At, origin)
 	relative(c, &f.ProfileAt, origin)
 	whole(c, &f.Took)
@@ -75,7 +75,7 @@ func (c *coder) figures(f *netcode.Frame, origin time.Duration) {
 	whole(c, &f.InputAcked)
 
 	status := &f.Status
-	ranged(c, &status.Phase, netcode.Connecting, netcode.Closed)
+	ranged(c, &status.Phase, core.Connecting, core.Closed)
 	c.flag(&status.Stale)
 	whole(c, &status.Attempt)
 	whole(c, &status.GraceLeft)
@@ -86,7 +86,7 @@ func (c *coder) figures(f *netcode.Frame, origin time.Duration) {
 	for _, v := range [...]*bool{&o.NoPrediction, &o.NoSmoothing, &o.NoInterpolation, &o.NoRewind, &o.Reliable} {
 		c.flag(v)
 	}
-	ranged(c, &o.Timeline, netcode.ByDistance, netcode.Predicted)
+	ranged(c, &o.Timeline, core.ByDistance, core.Predicted)
 	whole(c, &o.Delay)
 
 	s := &f.Stats
@@ -126,7 +126,7 @@ func (c *coder) figures(f *netcode.Frame, origin time.Duration) {
 // statusWords are the parts of a status that are not numbers.
 type statusWords struct {
 	room, text string
-	reason     netcode.Reason
+	reason     core.Reason
 }
 
 // ending is why a recorded client closed.
@@ -136,13 +136,13 @@ func (e ending) Error() string { return e.text }
 
 func (e ending) Unwrap() error { return e.reason }
 
-func (c *coder) words(rows []*netcode.Frame) {
+func (c *coder) words(rows []*core.Frame) {
 	all := make([][]statusWords, len(rows))
 	for i := 0; !c.reading && i < len(rows); i++ {
 		w := statusWords{room: rows[i].Status.Room}
 		if err := rows[i].Status.Err; err != nil {
 			w.text = err.Error()
-			w.reason, _ = errors.AsType[netcode.Reason](err)
+			w.reason, _ = errors.AsType[core.Reason](err)
 		}
 		all[i] = []statusWords{w}
 	}
@@ -154,54 +154,56 @@ func (c *coder) words(rows []*netcode.Frame) {
 	for i := 0; c.reading && i < len(rows) && c.require(len(all[i]) == 1); i++ {
 		status, w := &rows[i].Status, all[i][0]
 		status.Room = w.room
-		if w.text != "" || status.Phase == netcode.Closed {
+		if w.text != "" || status.Phase == core.Closed {
 			status.Err = ending{w}
 		}
 	}
 }
 
-func (c *coder) ticket(t *netcode.Ticket) {
+func (c *coder) ticket(t *core.Ticket) {
 	whole(c, &t.ID)
 	whole(c, &t.Kind)
-	whole(c, new(int32)) // a number that requests once had
+	if !c.since3() {
+		whole(c, new(int32)) // a number that requests once had
+	}
 	c.flag(&t.Settled)
 	c.text(&t.Refusal)
 	whole(c, &t.Tick)
 }
 
-func (c *coder) correction(k *netcode.Correction) {
+func (c *coder) correction(k *core.Correction) {
 	whole(c, &k.ID)
 	whole(c, &k.First)
 	relative(c, &k.Tick, k.First)
-	c.point(&k.Predicted, netcode.Point{})
+	c.point(&k.Predicted, core.Point{})
 	c.point(&k.Authoritative, k.Predicted)
-	ranged(c, &k.Cause, 0, netcode.CauseUnexplained)
+	ranged(c, &k.Cause, 0, core.CauseUnexplained)
 	c.flag(&k.Snapped)
 }
 
-func (c *coder) frameTables(g *netcode.Game, rows []*netcode.Frame) {
+func (c *coder) frameTables(g *core.Game, rows []*core.Frame) {
 	s := g.Schema
-	frameTable(c, rows, func(f *netcode.Frame) *[]netcode.Item { return &f.Items }, layout[netcode.Item]{
+	frameTable(c, rows, func(f *core.Frame) *[]core.Item { return &f.Items }, layout[core.Item]{
 		kinds:  len(s.Kinds),
-		key:    func(it *netcode.Item) key { return key{it.ID, it.Kind, it.Owner, it.Life} },
-		named:  func(it *netcode.Item, k key) { it.ID, it.Kind, it.Owner, it.Life = k.id, k.kind, k.owner, k.life },
-		values: func(it *netcode.Item) { c.item(s.Kinds[it.Kind].Fields, it) },
+		key:    func(it *core.Item) key { return key{it.ID, it.Kind, it.Owner, it.Life} },
+		named:  func(it *core.Item, k key) { it.ID, it.Kind, it.Owner, it.Life = k.id, k.kind, k.owner, k.life },
+		values: func(it *core.Item) { c.item(s.Kinds[it.Kind].Fields, it) },
 	})
-	frameTable(c, rows, func(f *netcode.Frame) *[]netcode.Body { return &f.Bodies }, layout[netcode.Body]{
+	frameTable(c, rows, func(f *core.Frame) *[]core.Body { return &f.Bodies }, layout[core.Body]{
 		kinds: len(s.Kinds),
-		key:   func(b *netcode.Body) key { return key{id: b.ID, kind: b.Kind, owner: b.Owner} },
-		named: func(b *netcode.Body, k key) { b.ID, b.Kind, b.Owner = k.id, k.kind, k.owner },
-		values: func(b *netcode.Body) {
-			for _, spot := range [...]*netcode.Spot{&b.Predicted, &b.Interpolated, &b.Authoritative} {
-				c.point(&spot.At, netcode.Point{})
+		key:   func(b *core.Body) key { return key{id: b.ID, kind: b.Kind, owner: b.Owner} },
+		named: func(b *core.Body, k key) { b.ID, b.Kind, b.Owner = k.id, k.kind, k.owner },
+		values: func(b *core.Body) {
+			for _, spot := range [...]*core.Spot{&b.Predicted, &b.Interpolated, &b.Authoritative} {
+				c.point(&spot.At, core.Point{})
 				c.fine(&spot.Angle, 0)
 				c.flag(&spot.Known)
 			}
 		},
 	})
 	for _, f := range rows {
-		var last netcode.Point
-		list(c, &f.Path, maxKept, func(p *netcode.Point) {
+		var last core.Point
+		list(c, &f.Path, maxKept, func(p *core.Point) {
 			c.point(p, last)
 			last = *p
 		})
@@ -219,10 +221,10 @@ func (c *coder) frameTables(g *netcode.Game, rows []*netcode.Frame) {
 		})
 		c.states(s, states, nil)
 	}
-	shared(c, len(rows), func(row int) **netcode.Profile { return &rows[row].Profile }, c.profile)
+	shared(c, len(rows), func(row int) **core.Profile { return &rows[row].Profile }, c.profile)
 }
 
-func frameTable[T any](c *coder, frames []*netcode.Frame, of func(*netcode.Frame) *[]T, l layout[T]) {
+func frameTable[T any](c *coder, frames []*core.Frame, of func(*core.Frame) *[]T, l layout[T]) {
 	rows := make([][]T, len(frames))
 	for i, f := range frames {
 		rows[i] = *of(f)
@@ -233,7 +235,7 @@ func frameTable[T any](c *coder, frames []*netcode.Frame, of func(*netcode.Frame
 	}
 }
 
-func (c *coder) item(fields []schema.Field, it *netcode.Item) {
+func (c *coder) item(fields []schema.Field, it *core.Item) {
 	for i := range fields {
 		f := &fields[i]
 		lo, hi, per := float64(f.Min), float64(f.Max), 1.0
@@ -273,11 +275,11 @@ func shared[T any](c *coder, rows int, of func(row int) **T, code func(*T)) {
 	fill(rows)
 }
 
-func (c *coder) profile(p *netcode.Profile) {
+func (c *coder) profile(p *core.Profile) {
 	whole(c, &p.DownBytes)
 	whole(c, &p.UpBytes)
-	for _, shares := range [...]*[]netcode.Share{&p.Down, &p.Up} {
-		list(c, shares, maxShares, func(s *netcode.Share) {
+	for _, shares := range [...]*[]core.Share{&p.Down, &p.Up} {
+		list(c, shares, maxShares, func(s *core.Share) {
 			c.text(&s.Message)
 			c.text(&s.Kind)
 			c.text(&s.Field)
@@ -287,9 +289,9 @@ func (c *coder) profile(p *netcode.Profile) {
 }
 
 // frameWeight returns about the most that a frame adds to a chunk's weight, given the one before it.
-func frameWeight(f, before *netcode.Frame) int {
+func frameWeight(f, before *core.Frame) int {
 	if before == nil {
-		before = &netcode.Frame{}
+		before = &core.Frame{}
 	}
 	weight := 4 + 2*(len(f.Items)+len(f.Bodies)) + len(f.Path) + len(f.Events)
 	weight += fresh(before.Players, f.Players) + fresh(before.Tickets, f.Tickets) + fresh(before.Corrections, f.Corrections) + 4*fresh(before.Shots, f.Shots)

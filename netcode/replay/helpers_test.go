@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -41,14 +41,14 @@ func fixture(t testing.TB, path string) *Recording {
 	return mustRead(t, contents(t, path))
 }
 
-func recordsOf(r *Recording) (records []*netcode.Record) {
+func recordsOf(r *Recording) (records []*core.Record) {
 	for _, next := range r.rows(0, maxLength) {
 		records = append(records, next.record)
 	}
 	return records
 }
 
-func framesOf(r *Recording) (frames []*netcode.Frame) {
+func framesOf(r *Recording) (frames []*core.Frame) {
 	for _, next := range r.rows(0, maxLength) {
 		frames = append(frames, next.frame)
 	}

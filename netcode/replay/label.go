@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"path/filepath"
 	"slices"
+	"sync"
+	"time"
 )
 
 // maxPasswordTags is more than the two that a round can have and still open: one for a password, and one for none.
@@ -75,4 +77,34 @@ func firstLabel(path string) *Label {
 	}
 	defer r.Close()
 	return r.label
+}
+
+// labelCache saves reading the first labels of some files again and again. It is safe for concurrent use.
+type labelCache struct {
+	mu    sync.Mutex
+	known map[string]cachedLabel // by file name
+}
+
+// cachedLabel is the first label of a file, or nil, as of when the file was last changed.
+type cachedLabel struct {
+	label   *Label
+	changed time.Time
+}
+
+// of returns the first label of each file, or nil for one that has none. It forgets all other files.
+func (c *labelCache) of(entries []entry) []*Label {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	labels := make([]*Label, len(entries))
+	known := map[string]cachedLabel{}
+	for i, e := range entries {
+		cached, ok := c.known[e.Name()]
+		if !ok || !cached.changed.Equal(e.ModTime()) {
+			cached = cachedLabel{firstLabel(e.path), e.ModTime()}
+		}
+		known[e.Name()] = cached
+		labels[i] = cached.label
+	}
+	c.known = known
+	return labels
 }

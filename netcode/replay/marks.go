@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -26,9 +26,9 @@ const (
 type Mark struct {
 	At    time.Duration
 	Kind  MarkKind
-	Seat  schema.Seat    // whose doing it is
-	Event *netcode.Event // for MarkEvent: with the game's own kind and details
-	Until time.Duration  // for MarkGap
+	Seat  schema.Seat   // whose doing it is
+	Event *core.Event   // for MarkEvent: with the game's own kind and details
+	Until time.Duration // for MarkGap
 }
 
 // Shot is a trigger pull in a recording.
@@ -40,9 +40,9 @@ type Shot struct {
 	// At is when the trigger was pulled: the frames up to then, as the shooter, end in the picture that they aimed at.
 	// For a shot at a recorded client, it is when the news came.
 	At time.Duration
-	netcode.Shot
+	core.Shot
 
-	players []netcode.Player
+	players []core.Player
 }
 
 // Name returns who had a seat at the time of the shot.
@@ -93,8 +93,8 @@ func (r *Recording) scanNotes() {
 // scanner finds marks and shots by what changes from row to row.
 type scanner struct {
 	*Recording
-	players    []netcode.Player
-	last       *netcode.Frame
+	players    []core.Player
+	last       *core.Frame
 	tick       schema.Tick     // of the last record
 	correction uint64          // the newest
 	places     map[shotKey]int // in shots; negative for one from before the recording
@@ -107,7 +107,7 @@ type shotKey struct {
 }
 
 // keyOf tells a shot from all others. own is the seat of the client that knows of it, if any.
-func keyOf(shot *netcode.Shot, own schema.Seat) shotKey {
+func keyOf(shot *core.Shot, own schema.Seat) shotKey {
 	switch v := shot.Verdict; {
 	case v == nil:
 		return shotKey{shooter: own, tick: shot.Tick}
@@ -122,19 +122,19 @@ func (s *scanner) mark(at time.Duration, kind MarkKind, seat schema.Seat) {
 	s.marks = append(s.marks, Mark{At: at, Kind: kind, Seat: seat})
 }
 
-func (s *scanner) common(at time.Duration, events []netcode.Event, players []netcode.Player) {
+func (s *scanner) common(at time.Duration, events []core.Event, players []core.Player) {
 	for i := range events {
 		s.marks = append(s.marks, Mark{At: at, Kind: MarkEvent, Seat: events[i].Seat, Event: &events[i]})
 	}
 	for _, p := range players[:fresh(s.players, players)] {
-		if p.Away && p.Seat != s.seat && slices.ContainsFunc(s.players, func(old netcode.Player) bool { return old.Seat == p.Seat && !old.Away }) {
+		if p.Away && p.Seat != s.seat && slices.ContainsFunc(s.players, func(old core.Player) bool { return old.Seat == p.Seat && !old.Away }) {
 			s.mark(at, MarkDisconnect, p.Seat)
 		}
 	}
 	s.players = players
 }
 
-func (s *scanner) record(rec *netcode.Record) {
+func (s *scanner) record(rec *core.Record) {
 	if s.tick != 0 && rec.State.Tick > s.tick+1 {
 		s.marks = append(s.marks, Mark{At: s.timeOf(s.tick), Kind: MarkGap, Until: s.timeOf(rec.State.Tick)})
 	}
@@ -148,13 +148,13 @@ func (s *scanner) record(rec *netcode.Record) {
 	}
 }
 
-func (s *scanner) frame(f *netcode.Frame) {
+func (s *scanner) frame(f *core.Frame) {
 	s.common(f.At, f.Events, f.Players)
 	opening := s.last == nil
 	if opening {
-		s.last = &netcode.Frame{}
+		s.last = &core.Frame{}
 	}
-	if f.Status.Phase >= netcode.Reconnecting && s.last.Status.Phase < netcode.Reconnecting && !opening {
+	if f.Status.Phase >= core.Reconnecting && s.last.Status.Phase < core.Reconnecting && !opening {
 		s.mark(f.At, MarkDisconnect, s.seat)
 	}
 	for _, k := range f.Corrections[:fresh(s.last.Corrections, f.Corrections)] {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -18,7 +18,7 @@ const (
 )
 
 type firedShot struct {
-	netcode.ShotRecord
+	core.ShotRecord
 	tick   float64
 	nudges []nudge // nil until they are needed
 }
@@ -26,7 +26,7 @@ type firedShot struct {
 // nudge is the way from where the recorded states put a body to where the shooter had it.
 type nudge struct {
 	id schema.ID
-	by netcode.Point
+	by core.Point
 }
 
 // firedNear returns the viewer's shots that bend the picture of a tick.
@@ -42,7 +42,7 @@ func (s *stage) firedNear(tick float64) (near []*firedShot) {
 }
 
 func (s *stage) nudgesOf(shot *firedShot) []nudge {
-	f, trace, nudges := &netcode.Frame{}, &shot.Verdict.Trace, []nudge{}
+	f, trace, nudges := &core.Frame{}, &shot.Verdict.Trace, []nudge{}
 	if shot.Verdict.SeenHit && !trace.HitAvatar() {
 		trace = &shot.Seen
 	}
@@ -51,7 +51,7 @@ func (s *stage) nudgesOf(shot *firedShot) []nudge {
 	for i := range f.Items {
 		it := &f.Items[i]
 		if p := trace.Pose(it.ID); p != nil && p.Life == it.Life {
-			nudges = append(nudges, nudge{it.ID, netcode.Point{X: p.At.X - it.Values[0], Y: p.At.Y - it.Values[1]}})
+			nudges = append(nudges, nudge{it.ID, core.Point{X: p.At.X - it.Values[0], Y: p.At.Y - it.Values[1]}})
 		} else if it.Owner == s.as && s.Game.Schema.Kinds[it.Kind].Role == schema.Avatar {
 			nudges = append(nudges, nudge{it.ID, shot.Drift})
 		}
@@ -59,7 +59,7 @@ func (s *stage) nudgesOf(shot *firedShot) []nudge {
 	return nudges
 }
 
-func (s *stage) nudge(f *netcode.Frame, shots []*firedShot) {
+func (s *stage) nudge(f *core.Frame, shots []*firedShot) {
 	for _, shot := range shots {
 		share := 1 - math.Abs(f.Predicted-shot.tick)/s.Game.Ticks(nudgeReach)
 		for _, n := range shot.nudges {

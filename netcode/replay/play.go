@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/blend"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -39,7 +39,7 @@ type cache struct {
 // Of those frames only the last has Bodies and Truth, and the Items of the others may be up to five ticks old.
 //
 // Where the recording has a hole, the picture holds and is Stale.
-func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*netcode.Frame {
+func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*core.Frame {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	at = min(max(at, 0), r.summary.length)
@@ -59,7 +59,7 @@ func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*netcode.Fr
 		first--
 		weight, count = weight+r.chunk(first).weight, count+len(r.framesOf(first))
 	}
-	frames := make([]*netcode.Frame, 0, count+1)
+	frames := make([]*core.Frame, 0, count+1)
 	shown := here // the chunk of the last frame by then
 	for i := first; i <= here; i++ {
 		if more := r.framesOf(i); len(more) > 0 {
@@ -68,12 +68,12 @@ func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*netcode.Fr
 	}
 	r.evict(first, here)
 	if len(frames) == 0 {
-		return []*netcode.Frame{{At: at, View: netcode.View{Status: netcode.Status{Phase: netcode.Live, Stale: true}}}}
+		return []*core.Frame{{At: at, View: core.View{Status: core.Status{Phase: core.Live, Stale: true}}}}
 	}
 
 	n := sort.Search(len(frames), func(i int) bool { return frames[i].At > at })
 	before := frames[max(n-1, 0)]
-	var last *netcode.Frame
+	var last *core.Frame
 	switch {
 	case !r.client:
 		last = r.stageAt(shown).last(before, at)
@@ -133,7 +133,7 @@ func (r *Recording) chunk(i int) *chunk {
 	return r.cache.chunks[i]
 }
 
-func (r *Recording) framesOf(i int) []*netcode.Frame {
+func (r *Recording) framesOf(i int) []*core.Frame {
 	ch := r.chunk(i)
 	if ch.frames == nil && len(ch.records) > 0 {
 		ch.frames = r.stageAt(i).frames()
@@ -164,7 +164,7 @@ func (r *Recording) evict(first, last int) {
 }
 
 // between returns a client's picture at a time between two of its frames.
-func (r *Recording) between(a, b *netcode.Frame, at time.Duration) *netcode.Frame {
+func (r *Recording) between(a, b *core.Frame, at time.Duration) *core.Frame {
 	f := *a
 	f.At, f.Events = at, nil
 	if span := b.At - a.At; span <= 0 || span > maxBlend || at < a.At {
@@ -178,7 +178,7 @@ func (r *Recording) between(a, b *netcode.Frame, at time.Duration) *netcode.Fram
 	f.Bodies = slices.Clone(a.Bodies)
 	for i := range f.Bodies {
 		body := &f.Bodies[i]
-		j := slices.IndexFunc(b.Bodies, func(next netcode.Body) bool { return next.ID == body.ID })
+		j := slices.IndexFunc(b.Bodies, func(next core.Body) bool { return next.ID == body.ID })
 		if from, to := findItem(a.Items, body.ID), findItem(b.Items, body.ID); j >= 0 && from != nil && to != nil && from.Life == to.Life {
 			blendSpot(&body.Predicted, b.Bodies[j].Predicted, t)
 			blendSpot(&body.Interpolated, b.Bodies[j].Interpolated, t)
@@ -188,7 +188,7 @@ func (r *Recording) between(a, b *netcode.Frame, at time.Duration) *netcode.Fram
 }
 
 // blendItems returns a picture that is a fraction of the way from one to the next.
-func blendItems(s *schema.Schema, from, to []netcode.Item, fraction float64) []netcode.Item {
+func blendItems(s *schema.Schema, from, to []core.Item, fraction float64) []core.Item {
 	items := slices.Clone(from)
 	for i := range items {
 		it := &items[i]
@@ -206,14 +206,14 @@ func blendItems(s *schema.Schema, from, to []netcode.Item, fraction float64) []n
 
 func lerp(a, b, t float64) float64 { return a + t*(b-a) }
 
-func blendSpot(s *netcode.Spot, to netcode.Spot, t float64) {
+func blendSpot(s *core.Spot, to core.Spot, t float64) {
 	if s.Known && to.Known {
-		s.At = netcode.Point{X: lerp(s.At.X, to.At.X, t), Y: lerp(s.At.Y, to.At.Y, t)}
+		s.At = core.Point{X: lerp(s.At.X, to.At.X, t), Y: lerp(s.At.Y, to.At.Y, t)}
 		s.Angle += t * math.Remainder(to.Angle-s.Angle, 2*math.Pi)
 	}
 }
 
-func findItem(items []netcode.Item, id schema.ID) *netcode.Item {
+func findItem(items []core.Item, id schema.ID) *core.Item {
 	if i := sort.Search(len(items), func(i int) bool { return items[i].ID >= id }); i < len(items) && items[i].ID == id {
 		return &items[i]
 	}

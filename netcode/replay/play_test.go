@@ -8,15 +8,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // news lists when each verdict and event comes into a history, as an overlay or a renderer would find that out.
-func news(frames []*netcode.Frame) (list [][2]int64) {
+func news(frames []*core.Frame) (list [][2]int64) {
 	for i := 1; i < len(frames); i++ {
 		for _, s := range frames[i].Shots {
-			if s.Verdict != nil && !slices.ContainsFunc(frames[i-1].Shots, func(old netcode.Shot) bool { return old.Verdict == s.Verdict }) {
+			if s.Verdict != nil && !slices.ContainsFunc(frames[i-1].Shots, func(old core.Shot) bool { return old.Verdict == s.Verdict }) {
 				list = append(list, [2]int64{int64(frames[i].At), -int64(s.Verdict.ID)})
 			}
 		}
@@ -36,7 +36,7 @@ func TestSeekingGivesWhatStraightPlaybackDoes(t *testing.T) {
 	}{"server": {long, 0}, "as a player": {long, 1}, "client": {contents(t, clientFixture), 0}} {
 		t.Run(name, func(t *testing.T) {
 			straight, jumping, dice := mustRead(t, c.data), mustRead(t, c.data), rand.New(rand.NewPCG(1, 1))
-			var want [][]*netcode.Frame
+			var want [][]*core.Frame
 			for at := time.Duration(0); at <= straight.Info().Duration; at += step {
 				want = append(want, straight.Frames(at, back, c.as))
 			}
@@ -50,7 +50,7 @@ func TestSeekingGivesWhatStraightPlaybackDoes(t *testing.T) {
 				if last := got[len(got)-1]; last.At != at || got[0].At < at-back || got[0].At > max(at-back, 0)+17*time.Millisecond {
 					t.Fatalf("for %v the frames run from %v to %v", at, got[0].At, last.At)
 				}
-				sameFrame := func(a, b *netcode.Frame) bool { return a.At == b.At && slices.Equal(a.Items, b.Items) }
+				sameFrame := func(a, b *core.Frame) bool { return a.At == b.At && slices.Equal(a.Items, b.Items) }
 				if !slices.EqualFunc(got, want[i], sameFrame) || !reflect.DeepEqual(got[len(got)-1], want[i][len(got)-1]) {
 					t.Fatalf("at %v, a seek gives another picture", at)
 				}
@@ -80,7 +80,7 @@ func TestSlowMotionIsSmooth(t *testing.T) {
 		as   schema.Seat
 	}{{serverFixture, 0}, {serverFixture, 1}, {clientFixture, 0}} {
 		r := fixture(t, c.path)
-		var last *netcode.Frame
+		var last *core.Frame
 		// A tenth of the speed, across the end of a chunk.
 		for at := 1600 * time.Millisecond; at < 2*time.Second; at += time.Second / 600 {
 			f, moved := r.Frames(at, 0, c.as)[0], last == nil
@@ -132,7 +132,7 @@ func TestClipHoldsExactlyItsPart(t *testing.T) {
 	}
 
 	client := fixture(t, clientFixture)
-	want := slices.DeleteFunc(framesOf(client), func(f *netcode.Frame) bool { return f.At < from || f.At > to })
+	want := slices.DeleteFunc(framesOf(client), func(f *core.Frame) bool { return f.At < from || f.At > to })
 	zero := want[0].At
 	for _, f := range want {
 		f.At, f.ProfileAt = f.At-zero, f.ProfileAt-zero

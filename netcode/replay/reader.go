@@ -15,7 +15,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 // Errors from [Open] and [Read], for a file of which nothing can be played.
@@ -39,8 +39,8 @@ type Recording struct {
 	label   *Label // the last
 	labels  int    // how many have been read
 	cut     bool
-	stored  *netcode.Game // the file's own, once Adapt has replaced Game
-	adapter *adapter      // nil if it plays in its own schema
+	stored  *core.Game // the file's own, once Adapt has replaced Game
+	adapter *adapter   // nil if it plays in its own schema
 
 	*harms // shared with clones
 

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 // queueLength is how many rows may wait for the disk: 17 s of a server's, 4 s of the fastest client's.
@@ -111,7 +111,7 @@ func (r *Recorder) flush() {
 }
 
 // Add takes the next frame. It never blocks.
-func (r *Recorder) Add(f *netcode.Frame) { r.add(row{frame: f}) }
+func (r *Recorder) Add(f *core.Frame) { r.add(row{frame: f}) }
 
 func (r *Recorder) add(next row) {
 	if r.Err() != nil {

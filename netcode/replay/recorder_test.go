@@ -14,7 +14,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 // disk takes so many bytes, and then is full. While it is stuck, a write waits.
@@ -81,7 +81,7 @@ func TestStuckDiskBlocksNobody(t *testing.T) {
 		out := &disk{room: 1 << 30, stuck: make(chan struct{})}
 		r := NewRecorder(out, meta)
 		for i := range 1 + queueLength + 50 {
-			r.Add(&netcode.Frame{At: time.Duration(i) * time.Millisecond, View: netcode.View{Status: netcode.Status{Seat: 1}}})
+			r.Add(&core.Frame{At: time.Duration(i) * time.Millisecond, View: core.View{Status: core.Status{Seat: 1}}})
 			synctest.Wait()
 		}
 		close(out.stuck)

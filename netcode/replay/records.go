@@ -5,26 +5,26 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // A chunk of a server's recording is a row for each tick.
 
-func (c *coder) recordNotes(g *netcode.Game, rows []*netcode.Record) {
+func (c *coder) recordNotes(g *core.Game, rows []*core.Record) {
 	var tick schema.Tick
 	for _, r := range rows {
 		relative(c, &r.State.Tick, tick)
 		c.require(r.State.Tick > tick && r.State.Tick < maxTick)
 		tick = r.State.Tick
 	}
-	c.rosters(len(rows), func(row int) *[]netcode.Player { return &rows[row].Players })
-	c.events(len(rows), func(row int) *[]netcode.Event { return &rows[row].Events })
-	var last netcode.Verdict
+	c.rosters(len(rows), func(row int) *[]core.Player { return &rows[row].Players })
+	c.events(len(rows), func(row int) *[]core.Event { return &rows[row].Events })
+	var last core.Verdict
 	c.sparse(len(rows), func(row int) bool { return len(rows[row].Shots) > 0 }, func(row int) {
-		list(c, &rows[row].Shots, maxWeight, func(s *netcode.ShotRecord) {
+		list(c, &rows[row].Shots, maxWeight, func(s *core.ShotRecord) {
 			if c.reading {
-				s.Verdict = &netcode.Verdict{}
+				s.Verdict = &core.Verdict{}
 			}
 			c.verdict(g.Schema, s.Verdict, &last)
 			c.fine(&s.Lead, 0)
@@ -39,7 +39,7 @@ func (c *coder) recordNotes(g *netcode.Game, rows []*netcode.Record) {
 				c.trace(g.Schema, &s.Seen, nil)
 			}
 			if c.since2() {
-				c.point(&s.Drift, netcode.Point{})
+				c.point(&s.Drift, core.Point{})
 			} else {
 				inferFromServer(s, rows[:row+1])
 			}
@@ -47,9 +47,9 @@ func (c *coder) recordNotes(g *netcode.Game, rows []*netcode.Record) {
 	})
 }
 
-func (c *coder) recordTables(g *netcode.Game, rows []*netcode.Record) {
-	states, seats := make([]*schema.State, len(rows)), make([][]netcode.SeatRecord, len(rows))
-	spare := spareSeats.Get().(*[]netcode.SeatRecord)
+func (c *coder) recordTables(g *core.Game, rows []*core.Record) {
+	states, seats := make([]*schema.State, len(rows)), make([][]core.SeatRecord, len(rows))
+	spare := spareSeats.Get().(*[]core.SeatRecord)
 	defer spareSeats.Put(spare)
 	*spare = (*spare)[:0]
 	for i, r := range rows {
@@ -68,14 +68,14 @@ func (c *coder) recordTables(g *netcode.Game, rows []*netcode.Record) {
 	for i := 0; !c.reading && i < len(rows); i++ {
 		echoes.apply(states[i], seats[i], -1)
 	}
-	table(c, seats, layout[netcode.SeatRecord]{
+	table(c, seats, layout[core.SeatRecord]{
 		kinds: 1, foresee: ofSeats,
-		key: func(s *netcode.SeatRecord) key { return key{id: schema.ID(s.Seat)} },
-		named: func(s *netcode.SeatRecord, k key) {
+		key: func(s *core.SeatRecord) key { return key{id: schema.ID(s.Seat)} },
+		named: func(s *core.SeatRecord, k key) {
 			s.Seat = schema.Seat(k.id) & schema.MaxSeat
 			c.require(k.id <= schema.ID(schema.MaxSeat))
 		},
-		values: func(s *netcode.SeatRecord) {
+		values: func(s *core.SeatRecord) {
 			if c.reading {
 				for i, v := range c.nextCells(len(g.Schema.Controls)) {
 					s.Input[i] = int32(v)
@@ -84,8 +84,8 @@ func (c *coder) recordTables(g *netcode.Game, rows []*netcode.Record) {
 				c.addCells(s.Input[:len(g.Schema.Controls)])
 			}
 			ranged(c, &s.Lag, 0, 1<<16)
-			ranged(c, &s.Timeline, netcode.ByDistance, netcode.Predicted)
-			c.point(&s.LastAt, netcode.Point{})
+			ranged(c, &s.Timeline, core.ByDistance, core.Predicted)
+			c.point(&s.LastAt, core.Point{})
 		},
 	})
 	for i := 0; c.reading && !c.failed && i < len(rows); i++ {
@@ -112,7 +112,7 @@ func echoesOf(s *schema.Schema) *echoes {
 	return &all
 }
 
-func (all *echoes) apply(state *schema.State, seats []netcode.SeatRecord, sign int32) {
+func (all *echoes) apply(state *schema.State, seats []core.SeatRecord, sign int32) {
 	var inputs [schema.MaxSeat + 1]*schema.Input
 	for i := range seats {
 		inputs[seats[i].Seat] = &seats[i].Input
@@ -127,14 +127,14 @@ func (all *echoes) apply(state *schema.State, seats []netcode.SeatRecord, sign i
 }
 
 // hidden codes what each seat was not sent, as the ids that have come or gone since the row before.
-func (c *coder) hidden(rows []*netcode.Record) {
-	var seats []*netcode.SeatRecord
+func (c *coder) hidden(rows []*core.Record) {
+	var seats []*core.SeatRecord
 	for _, r := range rows {
 		for i := range r.Seats {
 			seats = append(seats, &r.Seats[i])
 		}
 	}
-	var last [schema.MaxSeat + 1]netcode.IDSet
+	var last [schema.MaxSeat + 1]core.IDSet
 	var ids []schema.ID
 	filled := 0
 	fill := func(to int) {
@@ -164,16 +164,16 @@ func (c *coder) hidden(rows []*netcode.Record) {
 }
 
 // flip adds an id to a set, or removes it if it is there.
-func flip(s *netcode.IDSet, id schema.ID) { s[id/64] ^= 1 << (id % 64) }
+func flip(s *core.IDSet, id schema.ID) { s[id/64] ^= 1 << (id % 64) }
 
 // recordWeight returns about the most that a record adds to a chunk's weight, given the one before it.
-func recordWeight(r, before *netcode.Record) int {
+func recordWeight(r, before *core.Record) int {
 	weight := 2*(len(r.State.Entities)+len(r.Seats)) + len(r.Players) + len(r.Events)
 	for _, s := range r.Shots {
 		weight += 1 + len(s.Seen.Poses) + len(s.Verdict.Trace.Poses)
 	}
 	for i := range r.Seats {
-		var old netcode.IDSet
+		var old core.IDSet
 		if before != nil && i < len(before.Seats) && before.Seats[i].Seat == r.Seats[i].Seat {
 			old = before.Seats[i].Hidden
 		}
@@ -185,4 +185,4 @@ func recordWeight(r, before *netcode.Record) int {
 }
 
 // spareSeats holds the copies from which echoes have been taken out.
-var spareSeats = sync.Pool{New: func() any { return new([]netcode.SeatRecord) }}
+var spareSeats = sync.Pool{New: func() any { return new([]core.SeatRecord) }}

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"os"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -67,7 +67,7 @@ func (w *writer) takeOver(r *Recording, path string, after schema.Tick) (*os.Fil
 	limit := r.timeOf(after)
 	whole := r.chunks[:r.chunkAfter(limit+1)]
 	var end int64
-	var rest []*netcode.Record // of the first chunk that is cut off
+	var rest []*core.Record // of the first chunk that is cut off
 	if len(whole) < len(r.chunks) {
 		end = r.chunks[len(whole)].offset - headSize
 		rest = r.load(len(whole), true).records

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 // Round is one round's recording in an [Archive]. Only Wait ever blocks.
@@ -75,13 +75,13 @@ func (f archived) Close() error {
 }
 
 // Add takes the next tick.
-func (r *Round) Add(rec *netcode.Record) { r.recorder.add(row{record: rec}) }
+func (r *Round) Add(rec *core.Record) { r.recorder.add(row{record: rec}) }
 
 // Flush has the ticks so far written at once, in the background, so that a crash would not lose them.
 func (r *Round) Flush() { r.recorder.flush() }
 
 // Finish ends the recording, and marks the round as over. What is left of it is written in the background. If the room has
-// checkpoints, wait until no crash could bring the round back: see [netcode.Room.Committed].
+// checkpoints, wait until no crash could bring the round back: see [server.Room.Committed].
 func (r *Round) Finish() { r.recorder.finish() }
 
 // Suspend is Finish for a round that another server will [Archive.Continue]. Until then its file counts as truncated, so

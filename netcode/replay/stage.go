@@ -5,7 +5,8 @@ import (
 	"sort"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/visibility"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -33,13 +34,13 @@ type stage struct {
 	claims     []claim
 	fired      []firedShot
 
-	past, ahead []netcode.Item
+	past, ahead []core.Item
 }
 
 // rowShot is a shot, with the tick on which it was judged.
 type rowShot struct {
 	tick schema.Tick
-	netcode.Shot
+	core.Shot
 }
 
 // claim says that when the viewer's predicted timeline was at a tick, their lag was off its record by some ticks.
@@ -67,7 +68,7 @@ func (r *Recording) stageAt(i int) *stage {
 }
 
 // witness answers for the seat that the recording is being watched as.
-func (r *Recording) witness(at func(schema.Tick) *netcode.Record) visibility.Witness {
+func (r *Recording) witness(at func(schema.Tick) *core.Record) visibility.Witness {
 	past := visibility.Onlooker{Recorded: visibility.Recorded{Seat: r.cache.as, At: at}, Schema: r.Game.Schema}
 	return visibility.Witness{Schema: r.Game.Schema, Seat: r.cache.as, Past: past}
 }
@@ -78,7 +79,7 @@ func (r *Recording) shotsOf(i int) []rowShot {
 	if ch.shots != nil {
 		return ch.shots
 	}
-	witness := r.witness(func(t schema.Tick) *netcode.Record {
+	witness := r.witness(func(t schema.Tick) *core.Record {
 		if t < ch.records[0].State.Tick { // the shot was rewound into the chunk before
 			return ticks(r.chunk(i - 1).records).at(t)
 		}
@@ -101,16 +102,16 @@ func (r *Recording) shotsOf(i int) []rowShot {
 	return ch.shots
 }
 
-func shotOf(record netcode.ShotRecord) netcode.Shot {
+func shotOf(record core.ShotRecord) core.Shot {
 	v := record.Verdict
-	shot := netcode.Shot{Tick: v.Tick, Seen: record.Seen, Expected: v.Refusal == "", Verdict: v}
+	shot := core.Shot{Tick: v.Tick, Seen: record.Seen, Expected: v.Refusal == "", Verdict: v}
 	target := shot.SeenHit()
-	shot.Lapsed = v.Refusal == netcode.RefusedDead || target != nil && target.Gone
+	shot.Lapsed = v.Refusal == core.RefusedDead || target != nil && target.Gone
 	return shot
 }
 
 // around returns the rows on either side of a tick, and how far it is from one to the other. Without both, it holds.
-func (s *stage) around(tick float64) (from, to *netcode.Record, fraction float64) {
+func (s *stage) around(tick float64) (from, to *core.Record, fraction float64) {
 	n := sort.Search(len(s.rows), func(i int) bool { return float64(s.rows[i].State.Tick) > tick })
 	from = s.rows[max(n-1, 0)]
 	if n == 0 || n == len(s.rows) || s.rows[n].State.Tick != from.State.Tick+1 {
@@ -145,9 +146,10 @@ func (s *stage) lag(tick float64) float64 {
 }
 
 // appendItems appends the world at a tick, as the viewer may know it.
-func (s *stage) appendItems(items []netcode.Item, tick float64) []netcode.Item {
+func (s *stage) appendItems(items []core.Item, tick float64) []core.Item {
 	from, to, fraction := s.around(tick)
-	items = netcode.AppendItems(slices.Grow(items, len(from.State.Entities)), s.Game.Schema, &from.State, &to.State, fraction)
+	moment := picture.Moment{From: &from.State, To: &to.State, Fraction: fraction}
+	items = moment.AppendItems(slices.Grow(items, len(from.State.Entities)), s.Game.Schema)
 	if s.as == 0 {
 		return items
 	}
@@ -155,26 +157,26 @@ func (s *stage) appendItems(items []netcode.Item, tick float64) []netcode.Item {
 }
 
 // describe gives a frame its times and status for a tick.
-func (s *stage) describe(f *netcode.Frame, tick float64) {
+func (s *stage) describe(f *core.Frame, tick float64) {
 	rec, _, _ := s.around(tick)
 	f.Players, f.Took, f.Predicted, f.Interpolated = rec.Players, s.Game.Duration(1), tick, tick
 	me, _ := f.Player(s.as)
 	seat := rec.Seat(s.as)
 	stale := tick-float64(rec.State.Tick) > heldTicks || tick < float64(rec.State.Tick) || me.Away || seat == nil && s.as != 0
-	f.Status = netcode.Status{Phase: netcode.Live, Stale: stale, Room: s.Room, Seat: s.as, MaxRewind: s.MaxRewind}
+	f.Status = core.Status{Phase: core.Live, Stale: stale, Room: s.Room, Seat: s.as, MaxRewind: s.MaxRewind}
 	if seat != nil {
 		f.Interpolated, f.Settings.Timeline, f.Stats.RTT = tick-s.lag(tick), seat.Timeline, me.Ping
 	}
 }
 
 // paint gives a frame that has been described its picture.
-func (s *stage) paint(f *netcode.Frame) {
+func (s *stage) paint(f *core.Frame) {
 	near := s.firedNear(f.Predicted)
 	s.paintStates(f)
 	s.nudge(f, near)
 }
 
-func (s *stage) paintStates(f *netcode.Frame) {
+func (s *stage) paintStates(f *core.Frame) {
 	rec, _, _ := s.around(f.Predicted)
 	seat := rec.Seat(s.as)
 	if seat == nil {
@@ -182,15 +184,15 @@ func (s *stage) paintStates(f *netcode.Frame) {
 		return
 	}
 	s.past, s.ahead = s.appendItems(s.past[:0], f.Interpolated), s.appendItems(s.ahead[:0], f.Predicted)
-	f.Items = make([]netcode.Item, 0, max(len(s.past), len(s.ahead))+1)
+	f.Items = make([]core.Item, 0, max(len(s.past), len(s.ahead))+1)
 	f.Items = s.Game.AppendPicture(f.Items, s.past, s.ahead, seat, f.Predicted-f.Interpolated)
 }
 
 // frames returns one for each of the chunk's ticks. Pictures are most of what a seek costs, and only the last frame's
 // is drawn, so these frames share theirs for a few ticks.
-func (s *stage) frames() []*netcode.Frame {
-	frames := blanks[netcode.Frame](s.end - s.first)
-	shots, known := make([]netcode.Shot, len(s.shots)), 0
+func (s *stage) frames() []*core.Frame {
+	frames := blanks[core.Frame](s.end - s.first)
+	shots, known := make([]core.Shot, len(s.shots)), 0
 	for i, f := range frames {
 		tick := s.rows[s.first+i].State.Tick
 		for ; known < len(shots) && s.shots[known].tick <= tick; known++ {
@@ -209,7 +211,7 @@ func (s *stage) frames() []*netcode.Frame {
 }
 
 // deliver gives each event to the frame on which the viewer came to know of it.
-func (s *stage) deliver(frames []*netcode.Frame) {
+func (s *stage) deliver(frames []*core.Frame) {
 	for _, rec := range s.rows[:s.end] {
 		for _, e := range rec.Events {
 			if s.as != 0 && (rec.Seat(s.as) == nil || !s.witness.Hears(&e, rec.State.Tick)) {
@@ -228,8 +230,8 @@ func (s *stage) deliver(frames []*netcode.Frame) {
 }
 
 // last returns the frame on show, for a time at or after that of a tick's frame, with all that an overlay explains.
-func (s *stage) last(before *netcode.Frame, at time.Duration) *netcode.Frame {
-	f, tick := &netcode.Frame{At: at}, s.tickOf(at)
+func (s *stage) last(before *core.Frame, at time.Duration) *core.Frame {
+	f, tick := &core.Frame{At: at}, s.tickOf(at)
 	f.Shots = before.Shots
 	if before.At == at {
 		f.Events = before.Events
@@ -243,15 +245,15 @@ func (s *stage) last(before *netcode.Frame, at time.Duration) *netcode.Frame {
 		s.witness.View(f.Truth, rec.State.Tick)
 	}
 	authoritative := s.appendItems(nil, tick)
-	spot := func(items []netcode.Item, of *netcode.Item) netcode.Spot {
+	spot := func(items []core.Item, of *core.Item) core.Spot {
 		if it := findItem(items, of.ID); it != nil && it.Life == of.Life {
 			return it.Spot(s.Game.Schema)
 		}
-		return netcode.Spot{}
+		return core.Spot{}
 	}
 	for i := range f.Items {
 		if it := &f.Items[i]; s.Game.Schema.Kinds[it.Kind].Role >= schema.Prop {
-			f.Bodies = append(f.Bodies, netcode.Body{
+			f.Bodies = append(f.Bodies, core.Body{
 				ID: it.ID, Kind: it.Kind, Owner: it.Owner, Interpolated: spot(s.past, it), Authoritative: spot(authoritative, it),
 			})
 		}

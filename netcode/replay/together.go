@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/visibility"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -38,7 +38,7 @@ func Related(a, b *Recording) error {
 		tick := from + (to-from)*i/samples
 		ours, theirs := a.truthNear(tick), b.truthNear(tick)
 		for _, f := range ours {
-			k := slices.IndexFunc(theirs, func(g *netcode.Frame) bool { return g.Truth.Tick == f.Truth.Tick })
+			k := slices.IndexFunc(theirs, func(g *core.Frame) bool { return g.Truth.Tick == f.Truth.Tick })
 			if k < 0 {
 				continue
 			}
@@ -55,7 +55,7 @@ func Related(a, b *Recording) error {
 }
 
 // truthNear returns frames with the server's states from the second before a tick, newest first.
-func (r *Recording) truthNear(tick float64) (frames []*netcode.Frame) {
+func (r *Recording) truthNear(tick float64) (frames []*core.Frame) {
 	at, _ := r.TimeOf(tick)
 	if r.client {
 		frames = r.Frames(at, time.Second, 0)
@@ -64,12 +64,12 @@ func (r *Recording) truthNear(tick float64) (frames []*netcode.Frame) {
 		frames = append(frames, r.Frames(at-back, 0, 0)...)
 	}
 	slices.Reverse(frames)
-	return slices.DeleteFunc(frames, func(f *netcode.Frame) bool { return f.Truth == nil })
+	return slices.DeleteFunc(frames, func(f *core.Frame) bool { return f.Truth == nil })
 }
 
 // agree reports whether two frames with the truth of one tick have the same in all that both can know exactly, and
 // that is something.
-func agree(s *schema.Schema, a, b *netcode.Frame) (shared bool) {
+func agree(s *schema.Schema, a, b *core.Frame) (shared bool) {
 	for i := range a.Truth.Entities {
 		e := &a.Truth.Entities[i]
 		other := b.Truth.Find(e.ID)

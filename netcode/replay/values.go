@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -49,7 +49,7 @@ func (c *coder) states(s *schema.Schema, states []*schema.State, foresee foresig
 	}
 }
 
-func (c *coder) player(p *netcode.Player) {
+func (c *coder) player(p *core.Player) {
 	ranged(c, &p.Seat, 1, schema.MaxSeat)
 	c.text(&p.Name)
 	c.flag(&p.Bot)
@@ -58,20 +58,20 @@ func (c *coder) player(p *netcode.Player) {
 	set(c, &p.Ping, time.Duration(ms)*time.Millisecond)
 }
 
-func (c *coder) rosters(rows int, of func(row int) *[]netcode.Player) {
+func (c *coder) rosters(rows int, of func(row int) *[]core.Player) {
 	changing(c, rows, int(schema.MaxSeat), of, same, c.player)
 }
 
-func (c *coder) events(rows int, of func(row int) *[]netcode.Event) {
-	var last netcode.Event
-	onRecord := func(row int) *[]netcode.Event {
-		if off := func(e netcode.Event) bool { return e.OffRecord }; slices.ContainsFunc(*of(row), off) {
+func (c *coder) events(rows int, of func(row int) *[]core.Event) {
+	var last core.Event
+	onRecord := func(row int) *[]core.Event {
+		if off := func(e core.Event) bool { return e.OffRecord }; slices.ContainsFunc(*of(row), off) {
 			return new(slices.DeleteFunc(slices.Clone(*of(row)), off))
 		}
 		return of(row)
 	}
 	c.sparse(rows, func(row int) bool { return len(*onRecord(row)) > 0 }, func(row int) {
-		list(c, onRecord(row), maxWeight, func(e *netcode.Event) {
+		list(c, onRecord(row), maxWeight, func(e *core.Event) {
 			relative(c, &e.ID, last.ID)
 			relative(c, &e.Tick, last.Tick)
 			whole(c, &e.Kind)
@@ -90,7 +90,7 @@ func (c *coder) events(rows int, of func(row int) *[]netcode.Event) {
 			if c.since2() {
 				group = schema.Group(c.number(int64(group)))
 				data := []byte(e.Data)
-				c.bytes(&data, netcode.MaxData)
+				c.bytes(&data, core.MaxData)
 				set(c, &e.Data, string(data))
 			}
 			set(c, &e.Among, narrowed(group, only))
@@ -111,7 +111,7 @@ func narrowed(group schema.Group, only schema.Seat) schema.Group {
 }
 
 // verdict codes one, with its id and tick as steps from those of the last.
-func (c *coder) verdict(s *schema.Schema, v, last *netcode.Verdict) {
+func (c *coder) verdict(s *schema.Schema, v, last *core.Verdict) {
 	relative(c, &v.ID, last.ID)
 	ranged(c, &v.Shooter, 1, schema.MaxSeat)
 	relative(c, &v.Tick, last.Tick)
@@ -122,14 +122,14 @@ func (c *coder) verdict(s *schema.Schema, v, last *netcode.Verdict) {
 	c.text(&v.Refusal)
 	c.fine(&v.Claimed, float64(v.Tick-1))
 	c.fine(&v.Judged, v.Claimed)
-	ranged(c, &v.Clamp, netcode.NotClamped, netcode.ClampedFuture)
-	ranged(c, &v.Timeline, netcode.ByDistance, netcode.Predicted)
+	ranged(c, &v.Clamp, core.NotClamped, core.ClampedFuture)
+	ranged(c, &v.Timeline, core.ByDistance, core.Predicted)
 	c.trace(s, &v.Trace, nil)
 	if c.since2() {
 		c.flag(&v.ViewKnown)
 		c.flag(&v.SeenHit)
 		c.id(&v.Target)
-		ranged(c, &v.Upset, netcode.WhyUnknown, netcode.WhyPast)
+		ranged(c, &v.Upset, core.WhyUnknown, core.WhyPast)
 		c.id(&v.Projectile)
 		c.flag(&v.Impact)
 		c.text(&v.Ruling)
@@ -138,9 +138,9 @@ func (c *coder) verdict(s *schema.Schema, v, last *netcode.Verdict) {
 }
 
 // trace codes one by how it differs from another of the same shot, unless that is nil.
-func (c *coder) trace(s *schema.Schema, t, like *netcode.Trace) {
+func (c *coder) trace(s *schema.Schema, t, like *core.Trace) {
 	if like == nil {
-		c.point(&t.From, netcode.Point{})
+		c.point(&t.From, core.Point{})
 		c.point(&t.To, t.From)
 	} else {
 		c.point(&t.From, like.From)
@@ -154,9 +154,9 @@ func (c *coder) trace(s *schema.Schema, t, like *netcode.Trace) {
 		t.Miss = miss
 	}
 	poses := t.Poses[:min(len(t.Poses), maxPoses)]
-	list(c, &poses, maxPoses, func(p *netcode.Pose) {
+	list(c, &poses, maxPoses, func(p *core.Pose) {
 		c.id(&p.ID)
-		base, now := netcode.Pose{At: t.To}, &p.At
+		base, now := core.Pose{At: t.To}, &p.At
 		if i := twin(like, p.ID); i >= 0 {
 			base, now = like.Poses[i], &like.Poses[i].Now
 		}
@@ -181,14 +181,14 @@ func (c *coder) trace(s *schema.Schema, t, like *netcode.Trace) {
 }
 
 // twin returns the index of a body's pose in a trace, which may be nil, or -1.
-func twin(t *netcode.Trace, id schema.ID) int {
+func twin(t *core.Trace, id schema.ID) int {
 	if t == nil {
 		return -1
 	}
-	return slices.IndexFunc(t.Poses[:min(len(t.Poses), maxPoses)], func(p netcode.Pose) bool { return p.ID == id })
+	return slices.IndexFunc(t.Poses[:min(len(t.Poses), maxPoses)], func(p core.Pose) bool { return p.ID == id })
 }
 
-func sameTrace(a, b *netcode.Trace) bool {
+func sameTrace(a, b *core.Trace) bool {
 	return a.From == b.From && a.To == b.To && a.Hit == b.Hit && a.Nearest == b.Nearest && a.Miss == b.Miss && a.Walled == b.Walled &&
 		slices.Equal(a.Poses, b.Poses)
 }

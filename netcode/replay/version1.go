@@ -4,14 +4,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // Version 1 kept no reasons for verdicts. This file works out those that follow from what it did keep.
 
 // inferWalled tells a ray that met a wall from one that ran out, whose length is its range, and so a round number.
-func inferWalled(t *netcode.Trace) bool {
+func inferWalled(t *core.Trace) bool {
 	const round, precision = 0.5, 0.002
 	return t.Hit == 0 && math.Abs(math.Remainder(t.From.Dist(t.To), round)) > precision
 }
@@ -19,7 +19,7 @@ func inferWalled(t *netcode.Trace) bool {
 // inferFromServer goes by a ray through the picture that the shooter claimed. That has the shooter and the players near
 // them where they really were, so it tells of the shooter's own view only if they cannot have seen those elsewhere.
 // before is the chunk's rows up to the shot's.
-func inferFromServer(s *netcode.ShotRecord, before []*netcode.Record) {
+func inferFromServer(s *core.ShotRecord, before []*core.Record) {
 	const nudged = 0.3 // metres by which an unseen contact may have moved the ray
 	v, seen := s.Verdict, &s.Seen
 	if v.Refusal != "" || seen.From == seen.To {
@@ -31,14 +31,14 @@ func inferFromServer(s *netcode.ShotRecord, before []*netcode.Record) {
 	}
 	switch target := noteView(v, seen); {
 	case target != nil && !v.Trace.HitAvatar() && target.Gone:
-		v.Upset = netcode.WhyGone
+		v.Upset = core.WhyGone
 	case v.SeenHit != v.Trace.HitAvatar() && v.Judged != v.Claimed:
-		v.Upset = netcode.WhyRewindLimit
+		v.Upset = core.WhyRewindLimit
 	}
 }
 
 // mayBeKnocked reports whether the rows fail to rule out a hit on the shooter that they had not yet seen in full.
-func mayBeKnocked(v *netcode.Verdict, rows []*netcode.Record) bool {
+func mayBeKnocked(v *core.Verdict, rows []*core.Record) bool {
 	const easing, most = 12, 256 // ticks; shots to look at
 	since, looked := schema.Tick(v.Claimed)-easing, 0
 	for _, row := range slices.Backward(rows) {
@@ -60,7 +60,7 @@ func mayBeKnocked(v *netcode.Verdict, rows []*netcode.Record) bool {
 }
 
 // inferFromClient compares the player's own view with the verdict, and names a cause if there is only one candidate.
-func inferFromClient(s *netcode.Shot) {
+func inferFromClient(s *core.Shot) {
 	const slight = 0.05 // metres; a tick of recoil is less
 	v := s.Verdict
 	if !s.Own || v.Refusal != "" || s.Seen.From == s.Seen.To {
@@ -74,18 +74,18 @@ func inferFromClient(s *netcode.Shot) {
 	moved := judged == nil || judged.At.Dist(target.At) > slight
 	switch {
 	case s.Lapsed:
-		v.Upset = netcode.WhyGone
+		v.Upset = core.WhyGone
 	case clamped && !knocked && target.Weight == 0:
-		v.Upset = netcode.WhyRewindLimit
+		v.Upset = core.WhyRewindLimit
 	case knocked && !moved && !clamped:
-		v.Upset = netcode.WhyKnocked
+		v.Upset = core.WhyKnocked
 	case moved && !knocked && !clamped && target.Weight > 0:
-		v.Upset = netcode.WhyDodged
+		v.Upset = core.WhyDodged
 	}
 }
 
 // noteView gives a verdict the result in the shooter's view, and returns the player who was hit there, or nil.
-func noteView(v *netcode.Verdict, seen *netcode.Trace) *netcode.Pose {
+func noteView(v *core.Verdict, seen *core.Trace) *core.Pose {
 	if v.ViewKnown, v.SeenHit = true, seen.HitAvatar(); !v.SeenHit {
 		return nil
 	}

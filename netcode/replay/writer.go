@@ -11,7 +11,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 // chunkSpan is the longest that rows wait to be written, and so about the most that a killed process loses.
@@ -35,8 +35,8 @@ func sharedEncoder(level zstd.EncoderLevel) func() *zstd.Encoder {
 
 // row is one tick of a server, or else one frame of a client.
 type row struct {
-	record *netcode.Record
-	frame  *netcode.Frame
+	record *core.Record
+	frame  *core.Frame
 }
 
 // writer turns rows into a file. After an error it does nothing more.
@@ -56,8 +56,8 @@ type writer struct {
 	zero    time.Duration // a client's time at its first frame
 	summary summary
 
-	records []*netcode.Record
-	frames  []*netcode.Frame
+	records []*core.Record
+	frames  []*core.Frame
 	chunk   block
 	weight  int
 	last    row
@@ -205,7 +205,7 @@ func (w *writer) close() error {
 
 // SaveFrames writes a client's frames, oldest first, as a recording. It takes some tenths of a second for half a minute
 // of them, so call it off the frame loop.
-func SaveFrames(w io.Writer, meta Meta, frames []*netcode.Frame) error {
+func SaveFrames(w io.Writer, meta Meta, frames []*core.Frame) error {
 	if n := len(frames); n > 0 && meta.Date.IsZero() {
 		meta.Date = time.Now().Add(frames[0].At - frames[n-1].At)
 	}
