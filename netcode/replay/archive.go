@@ -91,7 +91,8 @@ func (a *Archive) Conclude(meta Meta, origin Origin, ended schema.Tick) *Round {
 	r := a.newRound(meta, origin)
 	r.begin(meta, func(w *writer) (*os.File, error) {
 		r.path = a.pathOf(r.ID)
-		if _, finished := statFinished(r.path); finished || r.path == "" {
+		_, finished := statFinished(r.path)
+		if finished || r.path == "" {
 			return nil, nil
 		}
 		return w.reopenEnded(r.path, ended)
@@ -204,7 +205,8 @@ func (a *Archive) Finished(id string) iter.Seq2[string, Info] {
 		slices.SortStableFunc(entries, byAge)
 		yielded := map[string]bool{} // a copy is not another round
 		for _, e := range slices.Backward(entries) {
-			if _, open := a.open.Load(e.id); open || yielded[e.id] {
+			_, open := a.open.Load(e.id)
+			if open || yielded[e.id] {
 				continue
 			}
 			info, finished := statFinished(e.path)

@@ -113,7 +113,8 @@ func TestBudgetLeavesWhatItDidNotWriteOrSomeoneHasRenamed(t *testing.T) {
 	s := newStudio(t)
 	roomy := &Archive{Dir: s.dir}
 	suffixed := func(path, suffix string) string { return strings.TrimSuffix(path, Extension) + suffix + Extension }
-	own, renamed := s.round(roomy, "mine"), s.round(roomy, "mine")
+	own := s.round(roomy, "mine")
+	renamed := s.round(roomy, "mine")
 	s.must(os.Rename(renamed, suffixed(renamed, "-2026")))
 	elsewhere := s.round(&Archive{Dir: t.TempDir()}, "mine")
 	kept := []string{
@@ -125,7 +126,8 @@ func TestBudgetLeavesWhatItDidNotWriteOrSomeoneHasRenamed(t *testing.T) {
 		s.round(roomy, "another server"),
 		s.round(&Archive{Dir: s.dir, Series: "local"}, "mine"),
 	}
-	arena, other := s.meta.Game, *s.meta.Game
+	arena := s.meta.Game
+	other := *s.meta.Game
 	other.Name = "another-game/2"
 	s.meta.Game = &other
 	kept = append(kept, s.round(roomy, "mine"))
@@ -225,7 +227,8 @@ func TestRenamedFileIsNotAddedTo(t *testing.T) {
 	s := newStudio(t)
 	a := &Archive{Dir: s.dir}
 	first := s.play(a.Continue(s.meta, Origin{}, 0), 0, 200, (*Round).Suspend)
-	kept, want := strings.TrimSuffix(first, Extension)+"-2026"+Extension, contents(t, first)
+	kept := strings.TrimSuffix(first, Extension) + "-2026" + Extension
+	want := contents(t, first)
 	s.must(os.Rename(first, kept))
 	s.wantFiles(kept, s.play(a.Continue(s.meta, Origin{}, s.tick(50)), 300, 350, (*Round).Finish))
 	if got := contents(t, kept); !bytes.Equal(got, want) {

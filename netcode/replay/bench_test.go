@@ -76,7 +76,9 @@ func benchmarkPlayback(b *testing.B, minutes int) {
 	})
 	for as, name := range []string{"seek", "seek as a player"} {
 		b.Run(name, func(b *testing.B) {
-			before, r, dice := heapMB(), open(b), rand.New(rand.NewPCG(1, 1))
+			before := heapMB()
+			r := open(b)
+			dice := rand.New(rand.NewPCG(1, 1))
 			defer r.Close()
 			for b.Loop() {
 				r.cache = cache{} // so that no seek is lucky

@@ -34,7 +34,8 @@ func (a *Archive) ownedBy(owner string) (own []entry) {
 	folder := folderDigest(a.Dir)
 	entries := a.entries("")
 	for i, l := range a.labels.of(entries) {
-		if e := entries[i]; l != nil && l.Name == e.Name() && l.Folder == folder && l.Owner == owner {
+		e := entries[i]
+		if l != nil && l.Name == e.Name() && l.Folder == folder && l.Owner == owner {
 			own = append(own, e)
 		}
 	}

@@ -25,7 +25,7 @@ type chunk struct {
 func (r *Recording) load(i int, bodies bool) *chunk {
 	ch, err := r.decodeChunk(r.chunks[i], bodies)
 	if err != nil {
-		r.harmedBlock(r.chunks[i], err)
+		r.noteDamagedBlock(r.chunks[i], err)
 		return &chunk{weight: maxWeight / 16} // finding that out was work too
 	}
 	if r.adapter != nil {
@@ -54,7 +54,8 @@ func (r *Recording) decodeChunk(b block, bodies bool) (*chunk, error) {
 	} else {
 		ch.records = blanks[core.Record](int(b.rows))
 		notes.recordNotes(r.storedGame(), ch.records)
-		first, last := ch.records[0].State.Tick, ch.records[b.rows-1].State.Tick
+		first := ch.records[0].State.Tick
+		last := ch.records[b.rows-1].State.Tick
 		notes.require(float64(first) == r.tickOf(b.start) && float64(last) == r.tickOf(b.end))
 	}
 	ch.weight = notes.weight + int(b.rows)
@@ -76,7 +77,8 @@ func (r *Recording) decodeChunk(b block, bodies bool) (*chunk, error) {
 }
 
 func blanks[T any](n int) []*T {
-	things, pointers := make([]T, n), make([]*T, n)
+	things := make([]T, n)
+	pointers := make([]*T, n)
 	for i := range things {
 		pointers[i] = &things[i]
 	}
@@ -104,7 +106,8 @@ func (r *Recording) rows(from, to time.Duration) iter.Seq2[time.Duration, row] {
 				}
 			}
 			for _, rec := range ch.records {
-				if at := r.timeOf(rec.State.Tick); at >= from && at <= to && !yield(at, row{record: rec}) {
+				at := r.timeOf(rec.State.Tick)
+				if at >= from && at <= to && !yield(at, row{record: rec}) {
 					return
 				}
 			}
@@ -144,7 +147,8 @@ func (r *Recording) Clip(w io.Writer, from, to time.Duration) error {
 	for at, next := range r.rows(from, to) {
 		if out == nil {
 			out = newWriter(w, r.Meta)
-			out.Date, out.Page = r.Date.Add(at), "" // its times are not those of the shared round
+			out.Date = r.Date.Add(at)
+			out.Page = "" // its times are not those of the shared round
 		}
 		if next.frame != nil {
 			verdicts.adopt(next.frame.Shots)

@@ -89,7 +89,8 @@ func (c *coder) number(v int64) int64 {
 	case !c.inRow:
 		return c.varint()
 	case c.require(c.cell < len(c.cells)):
-		v, c.cell = c.cells[c.cell], c.cell+1
+		v = c.cells[c.cell]
+		c.cell = c.cell + 1
 	default:
 		return 0
 	}
@@ -125,7 +126,8 @@ func (c *coder) nextCells(n int) []int64 {
 
 // count codes a number from zero to limit.
 func (c *coder) count(n, limit int) int {
-	if v := c.number(int64(n)); c.require(v >= 0 && v <= int64(limit)) {
+	v := c.number(int64(n))
+	if c.require(v >= 0 && v <= int64(limit)) {
 		return int(v)
 	}
 	return 0
@@ -200,7 +202,8 @@ func (c *coder) bytes(v *[]byte, limit int) {
 	case !c.reading:
 		c.buf = append(c.buf, (*v)[:n]...)
 	case c.require(c.pos+n <= len(c.buf)) && n > 0:
-		*v, c.pos = c.buf[c.pos:c.pos+n:c.pos+n], c.pos+n
+		*v = c.buf[c.pos : c.pos+n : c.pos+n]
+		c.pos = c.pos + n
 	}
 }
 

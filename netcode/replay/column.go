@@ -14,7 +14,8 @@ const (
 
 // predict returns what a predictor expects of the cell at i, which is not in the first row.
 func (t *track) predict(i, predictor int, gain int64) int64 {
-	last, lead := t.cells[i-t.width], int64(0)
+	last := t.cells[i-t.width]
+	lead := int64(0)
 	if predictor > predictTrend {
 		lead = t.cells[i+predictor-predictTrend]
 	} else if i >= 2*t.width {
@@ -24,7 +25,8 @@ func (t *track) predict(i, predictor int, gain int64) int64 {
 }
 
 func (t *track) readColumn(c *coder, column int) {
-	predictor, gain := c.count(0, t.width-column), int64(0)
+	predictor := c.count(0, t.width-column)
+	gain := int64(0)
 	if predictor != predictConstant {
 		gain = c.varint()
 	}
@@ -44,7 +46,8 @@ func (t *track) readColumn(c *coder, column int) {
 		} else {
 			miss = c.varint()
 			if miss == runMark {
-				miss, zeros = 0, c.count(0, t.rows)+minRun-1
+				miss = 0
+				zeros = c.count(0, t.rows) + minRun - 1
 			} else if miss < runMark {
 				miss++
 			}
@@ -103,10 +106,14 @@ func (t *track) choose(column int) (predictor int, gain int64) {
 	if t.constant(column) {
 		return predictConstant, 0
 	}
-	least, predictor := t.cost(column, predictTrend, 0), predictTrend
+	least := t.cost(column, predictTrend, 0)
+	predictor = predictTrend
 	try := func(p int, g int64) {
-		if cost := t.cost(column, p, g); cost < least {
-			least, predictor, gain = cost, p, g
+		cost := t.cost(column, p, g)
+		if cost < least {
+			least = cost
+			predictor = p
+			gain = g
 		}
 	}
 	if least < slight {
@@ -130,7 +137,8 @@ func (t *track) constant(column int) bool {
 
 func (t *track) cost(column, predictor int, gain int64) (sum int) {
 	for i := column + t.width; i < len(t.cells); i += t.width {
-		if miss := t.cells[i] - t.predict(i, predictor, gain); miss != 0 {
+		miss := t.cells[i] - t.predict(i, predictor, gain)
+		if miss != 0 {
 			sum += 2 + bits.Len64(uint64(max(miss, -miss)))
 		}
 	}
@@ -141,10 +149,12 @@ func (t *track) cost(column, predictor int, gain int64) (sum int) {
 func (t *track) fit(column, predictor int) int64 {
 	var cross, square float64
 	for i := column + 2*t.width; i < len(t.cells); i += t.width {
-		step, before := t.cells[i]-t.cells[i-t.width], t.cells[i-t.width]-t.cells[i-2*t.width]
+		step := t.cells[i] - t.cells[i-t.width]
+		before := t.cells[i-t.width] - t.cells[i-2*t.width]
 		if max(step-before, before-step) <= max(before, -before)/4+2 {
 			lead := float64(t.predict(i, predictor, gainOne) - t.cells[i-t.width])
-			cross, square = cross+lead*float64(step), square+lead*lead
+			cross = cross + lead*float64(step)
+			square = square + lead*lead
 		}
 	}
 	return steps(gainOne * cross / square)

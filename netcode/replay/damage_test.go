@@ -26,7 +26,9 @@ func small(t testing.TB) []byte {
 	meta.Setup = nil
 	w := newWriter(&file, meta)
 	for i, rec := range recordsOf(r)[200:212] {
-		rec.State.Entities, rec.Seats, rec.Players = rec.State.Entities[:2], rec.Seats[:1], rec.Players[:1]
+		rec.State.Entities = rec.State.Entities[:2]
+		rec.Seats = rec.Seats[:1]
+		rec.Players = rec.Players[:1]
 		w.add(row{record: rec})
 		if i%4 == 3 {
 			w.flush()
@@ -59,7 +61,8 @@ func TestRecordingCutAtAnyBytePlaysItsWholeChunks(t *testing.T) {
 		if err != nil || !slices.EqualFunc(slices.Collect(r.States()), states[:want], (*schema.State).Equal) {
 			t.Fatalf("cut at %d: the first %d ticks do not play: %v", size, want, err)
 		}
-		if info := r.Info(); !info.Truncated || !strings.Contains(info.Notice, "cut short") || info.Ticks != int64(want) || len(info.Players) != 1 {
+		info := r.Info()
+		if !info.Truncated || !strings.Contains(info.Notice, "cut short") || info.Ticks != int64(want) || len(info.Players) != 1 {
 			t.Fatalf("cut at %d: %+v", size, info)
 		}
 	}
@@ -91,11 +94,13 @@ func TestPictureHoldsOverADamagedChunk(t *testing.T) {
 		whole := fixture(t, path)
 		data[whole.chunks[1].offset+100]++
 		r := mustRead(t, data)
-		held, before := r.Frames(2500*time.Millisecond, 0, 0)[0], whole.Frames(whole.chunks[0].end, 0, 0)[0]
+		held := r.Frames(2500*time.Millisecond, 0, 0)[0]
+		before := whole.Frames(whole.chunks[0].end, 0, 0)[0]
 		if !held.Status.Stale || !slices.Equal(held.Items, before.Items) || !strings.Contains(r.Info().Notice, "from 0:01.8 to 0:03.6 is skipped") {
 			t.Errorf("%s: stale: %t; notice: %q", path, held.Status.Stale, r.Info().Notice)
 		}
-		if after := r.Frames(3900*time.Millisecond, 0, 0)[0]; after.Status.Stale || !slices.Equal(after.Items, whole.Frames(after.At, 0, 0)[0].Items) {
+		after := r.Frames(3900*time.Millisecond, 0, 0)[0]
+		if after.Status.Stale || !slices.Equal(after.Items, whole.Frames(after.At, 0, 0)[0].Items) {
 			t.Errorf("%s does not play on after the damage", path)
 		}
 	}
@@ -106,7 +111,8 @@ func resealed(t *testing.T, change func(head, payload []byte)) []byte {
 	t.Helper()
 	data := small(t)
 	b := mustRead(t, data).chunks[0]
-	head, payload := data[b.offset-headSize:b.offset], data[b.offset:b.offset+int64(b.size)]
+	head := data[b.offset-headSize : b.offset]
+	payload := data[b.offset : b.offset+int64(b.size)]
 	change(head, payload)
 	binary.LittleEndian.PutUint32(head[28:], checksum(payload))
 	binary.LittleEndian.PutUint32(head[32:], checksum(head[:32]))
@@ -120,14 +126,16 @@ func TestChunkThatClaimsAHugeSizeIsSkipped(t *testing.T) {
 		"its contents make no sense":                 resealed(t, func(head, _ []byte) { binary.LittleEndian.PutUint32(head[8:], 1<<31) }),
 	} {
 		r := mustRead(t, data)
-		if ticks := len(slices.Collect(r.States())); ticks != 8 || !strings.Contains(r.Info().Notice, notice) || len(r.Frames(0, 0, 0)) != 1 {
+		ticks := len(slices.Collect(r.States()))
+		if ticks != 8 || !strings.Contains(r.Info().Notice, notice) || len(r.Frames(0, 0, 0)) != 1 {
 			t.Errorf("%d ticks play, with the notice %q; want 8 and %q", ticks, r.Info().Notice, notice)
 		}
 	}
 }
 
 func TestWhatIsNoRecordingIsNamed(t *testing.T) {
-	newer, dir := small(t), t.TempDir()
+	newer := small(t)
+	dir := t.TempDir()
 	newer[len(magic)] = Version + 1
 	for _, c := range []struct {
 		data []byte
@@ -141,7 +149,8 @@ func TestWhatIsNoRecordingIsNamed(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err := Open(path)
-		if _, statErr := Stat(path); !errors.Is(err, c.want) || !errors.Is(statErr, c.want) || !strings.HasPrefix(err.Error(), path) {
+		_, statErr := Stat(path)
+		if !errors.Is(err, c.want) || !errors.Is(statErr, c.want) || !strings.HasPrefix(err.Error(), path) {
 			t.Errorf("got %v and %v, want %v", err, statErr, c.want)
 		}
 	}
@@ -215,7 +224,8 @@ func FuzzContents(f *testing.F) {
 		if err := whole.Clip(&file, 3300*time.Millisecond, 3350*time.Millisecond); err != nil {
 			f.Fatal(err)
 		}
-		r, head := mustRead(f, file.Bytes()), &coder{}
+		r := mustRead(f, file.Bytes())
+		head := &coder{}
 		head.header(&r.header)
 		b := r.chunks[0]
 		notes, rest, _ := unpack(file.Bytes()[b.offset:], r.zstd, Version) // it has just been written

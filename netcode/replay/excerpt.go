@@ -18,7 +18,8 @@ import (
 func Excerpt(w io.Writer, meta Meta, records []*core.Record, reader, star schema.Seat) error {
 	out := newWriter(w, meta)
 	out.brief = true
-	witness := visibility.Witness{Schema: meta.Game.Schema, Seat: reader, Past: visibility.Recorded{Seat: reader, At: ticks(records).at}}
+	past := visibility.Recorded{Seat: reader, At: ticks(records).at}
+	witness := visibility.Witness{Schema: meta.Game.Schema, Seat: reader, Past: past}
 	scratch := excerpts.Get().(*[]core.Record)
 	defer excerpts.Put(scratch)
 	for len(*scratch) < len(records) {
@@ -44,10 +45,12 @@ func (rows ticks) at(t schema.Tick) *core.Record {
 	if len(rows) == 0 {
 		return nil
 	}
-	if i := t - rows[0].State.Tick; i >= 0 && i < schema.Tick(len(rows)) && rows[i].State.Tick == t {
-		return rows[i]
+	offset := t - rows[0].State.Tick
+	if offset >= 0 && offset < schema.Tick(len(rows)) && rows[offset].State.Tick == t {
+		return rows[offset]
 	}
-	if i, ok := slices.BinarySearchFunc(rows, t, func(r *core.Record, t schema.Tick) int { return cmp.Compare(r.State.Tick, t) }); ok {
+	i, ok := slices.BinarySearchFunc(rows, t, func(r *core.Record, t schema.Tick) int { return cmp.Compare(r.State.Tick, t) })
+	if ok {
 		return rows[i]
 	}
 	return nil

@@ -19,7 +19,8 @@ func (s *Shot) Explain(g *core.Game) string {
 
 // BodyName returns the words for a body in the shot: the name that its player had then, or "a crate" for instance.
 func (s *Shot) BodyName(g *core.Game, p *core.Pose) string {
-	if kind := &g.Schema.Kinds[p.Kind]; kind.Role != schema.Avatar {
+	kind := &g.Schema.Kinds[p.Kind]
+	if kind.Role != schema.Avatar {
 		return "a " + kind.Name
 	}
 	return s.Name(p.Owner)

@@ -61,7 +61,8 @@ type block struct {
 }
 
 func (b block) append(out, payload []byte) []byte {
-	le, at := binary.LittleEndian, len(out)
+	le := binary.LittleEndian
+	at := len(out)
 	out = append(append(out, blockMarker...), b.kind)
 	out = le.AppendUint32(le.AppendUint32(out, uint32(len(payload))), b.rows)
 	out = le.AppendUint64(le.AppendUint64(out, uint64(b.start)), uint64(b.end))
@@ -240,7 +241,8 @@ func (c *coder) eventKind(e *schema.Event) {
 
 // timeOf returns the time of a tick in a server's recording.
 func (h *header) timeOf(tick schema.Tick) time.Duration {
-	ticks, rate := time.Duration(tick-h.origin), time.Duration(h.Game.Rate())
+	ticks := time.Duration(tick - h.origin)
+	rate := time.Duration(h.Game.Rate())
 	return ticks/rate*time.Second + (ticks%rate*time.Second+rate-1)/rate
 }
 

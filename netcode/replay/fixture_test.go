@@ -35,7 +35,8 @@ func explained(r *Recording, id uint64) string {
 	shots := r.Shots()
 	s := &shots[slices.IndexFunc(shots, func(s Shot) bool { return s.Verdict != nil && s.Verdict.ID == id })]
 	v := s.Verdict
-	seen, judged := s.Seen.Pose(v.Trace.Nearest), v.Trace.Pose(v.Trace.Nearest)
+	seen := s.Seen.Pose(v.Trace.Nearest)
+	judged := v.Trace.Pose(v.Trace.Nearest)
 	return fmt.Sprintf("%s: %s; seen %.2f, judged %.2f, really %.2f", s.Name(v.Shooter),
 		v.Explain(r.Game, func(p *core.Pose) string { return s.Name(p.Owner) }), seen.At, judged.At, judged.Now)
 }
@@ -56,7 +57,8 @@ func TestClientsRecordingOfVersion1Plays(t *testing.T) {
 	wantText(t, "info", describe(r), `version 1, seat 17, hindsight-arena/1 on Foundry, 3.983s, 239 ticks, 16 players, marks [51 7 3 1], notice ""`)
 	wantText(t, "a shot", explained(r, 48), `Pilot 1: Hit Drift, judged 240 ms in the past; seen {35.23 10.04}, judged {35.23 10.04}, really {34.87 10.74}`)
 	f := r.Frames(2*time.Second, 0, 0)[0]
-	k, me := f.Corrections[len(f.Corrections)-1], findItem(f.Items, 95).At()
+	k := f.Corrections[len(f.Corrections)-1]
+	me := findItem(f.Items, 95).At()
 	wantText(t, "a frame", fmt.Sprintf("at %.4f, snapshot %d, RTT %v, corrected by %.3f m for %v", me, f.Truth.Tick, f.Stats.RTT.Round(time.Millisecond), k.Size(), k.Cause),
 		`at {32.0492 6.7855}, snapshot 357, RTT 151ms, corrected by 0.492 m for server`)
 }
@@ -76,7 +78,8 @@ func TestClientsRecordingOfVersion2Plays(t *testing.T) {
 	wantText(t, "info", describe(r), `version 2, seat 17, hindsight-arena/2 on Foundry, 3.983s, 239 ticks, 16 players, marks [55 1 0 1], notice ""`)
 	wantText(t, "a shot", explained(r, 74), `Pilot 1: It missed on your screen too, and went 17 cm wide of Echo; seen {26.41 8.48}, judged {26.41 8.48}, really {26.28 8.05}`)
 	f := r.Frames(3900*time.Millisecond, 0, 0)[0]
-	k, me := f.Corrections[len(f.Corrections)-1], findItem(f.Items, 95).At()
+	k := f.Corrections[len(f.Corrections)-1]
+	me := findItem(f.Items, 95).At()
 	wantText(t, "a frame", fmt.Sprintf("at %.4f, snapshot %d, budget %v, %d steps checked, corrected by %.3f m for %v", me, f.Truth.Tick, f.Stats.Budget, f.Stats.StepsChecked, k.Size(), k.Cause),
 		`at {31.4405 18.0950}, snapshot 470, budget 384000, 24 steps checked, corrected by 0.522 m for server`)
 }

@@ -13,7 +13,8 @@ import (
 // file counts toward the budget but is not cut short by it, so a room that never empties should use Start for each round
 // instead.
 func (a *Archive) Follow(room *server.Room, meta Meta) server.Observer {
-	meta.Room, meta.MaxRewind = room.Name(), room.MaxRewind()
+	meta.Room = room.Name()
+	meta.MaxRewind = room.MaxRewind()
 	if meta.Setup == nil {
 		meta.Setup = room.Setup()
 	}
@@ -37,9 +38,11 @@ func (f *follower) start() {
 }
 
 func (f *follower) Ticked() {
-	if setup := f.room.Setup(); !bytes.Equal(setup, f.setup) {
+	setup := f.room.Setup()
+	if !bytes.Equal(setup, f.setup) {
 		f.running.Finish()
-		f.setup, f.meta.Setup = setup, setup
+		f.setup = setup
+		f.meta.Setup = setup
 		f.start()
 	}
 	f.running.Add(f.room.Record())

@@ -18,19 +18,23 @@ func (t *track) subtract(foresee foresight, scratch *[2][maxWidth]int64) {
 	if foresee == nil {
 		return
 	}
-	before, steps := scratch[0][:t.width], scratch[1][:t.width]
+	before := scratch[0][:t.width]
+	steps := scratch[1][:t.width]
 	copy(before, t.cells)
 	still := slices.Equal(t.cells[t.width:], t.cells[:len(t.cells)-t.width])
 	for at := t.width; at < len(t.cells); at += t.width {
-		last, row := t.cells[at-t.width:at], t.cells[at:at+t.width]
+		last := t.cells[at-t.width : at]
+		row := t.cells[at : at+t.width]
 		for i, v := range row {
 			steps[i] = v - before[i]
 		}
 		foresee(t.kind, before, steps, -1)
 		for i, v := range row {
-			before[i], row[i] = v, last[i]+steps[i]
+			before[i] = v
+			row[i] = last[i] + steps[i]
 		}
-		if still = still && slices.Equal(last, row); still {
+		still = still && slices.Equal(last, row)
+		if still {
 			t.cells = last
 		}
 	}
@@ -43,9 +47,11 @@ func (t *track) restore(foresee foresight) {
 	var stored, steps [maxWidth]int64
 	copy(stored[:], t.cells[:t.width])
 	for at := t.width; at < len(t.cells); at += t.width {
-		before, row := t.cells[at-t.width:at], t.cells[at:at+t.width]
+		before := t.cells[at-t.width : at]
+		row := t.cells[at : at+t.width]
 		for i, v := range row {
-			stored[i], steps[i] = v, v-stored[i]
+			steps[i] = v - stored[i]
+			stored[i] = v
 		}
 		foresee(t.kind, before, steps[:t.width], +1)
 		for i := range row {
@@ -66,13 +72,15 @@ func foreseeStates(s *schema.Schema) foresight {
 			a := &hints.Axes[i]
 			var push int64
 			if len(a.Thrust) > 0 {
-				if steering := before[hints.Steering] + steps[hints.Steering]; steering >= 0 && steering < int64(len(a.Thrust)) {
+				steering := before[hints.Steering] + steps[hints.Steering]
+				if steering >= 0 && steering < int64(len(a.Thrust)) {
 					push = int64(a.Thrust[steering])
 				}
 			}
 			exact := (before[a.Speed]*one + push) * int64(a.Keep) / one
 			surprise := steps[a.Speed]
-			if steps[a.Speed] += sign * (exact/one - before[a.Speed]); sign < 0 {
+			steps[a.Speed] += sign * (exact/one - before[a.Speed])
+			if sign < 0 {
 				surprise = steps[a.Speed]
 			}
 			steps[a.Place] += sign * (((exact+surprise*one)>>8*int64(a.Travel) + 1<<31) >> 32)
@@ -89,7 +97,8 @@ func foreseeStates(s *schema.Schema) foresight {
 func foreseeSeats(s *schema.Schema) foresight {
 	return func(_ uint8, before, steps []int64, sign int64) {
 		for i := range min(len(s.Controls), len(before)) {
-			if mode := s.Controls[i].Mode; mode == schema.Pulse || mode == schema.Trigger {
+			mode := s.Controls[i].Mode
+			if mode == schema.Pulse || mode == schema.Trigger {
 				steps[i] -= sign * before[i]
 			}
 		}

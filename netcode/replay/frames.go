@@ -96,7 +96,9 @@ func (c *coder) figures(f *core.Frame, origin time.Duration) {
 	c.fine(&s.LossUp, 0)
 	c.fine(&s.LossDown, 0)
 	whole(c, &s.Replayed)
-	for _, v := range [...]*int64{&s.Frames, &s.FramesStarved, &s.Inputs, &s.InputsMissed, &s.Snapshots, &s.SnapshotBytes, &s.Corrections, &s.Resumes} {
+	for _, v := range [...]*int64{
+		&s.Frames, &s.FramesStarved, &s.Inputs, &s.InputsMissed, &s.Snapshots, &s.SnapshotBytes, &s.Corrections, &s.Resumes,
+	} {
 		whole(c, v)
 	}
 	if c.since2() {
@@ -152,7 +154,8 @@ func (c *coder) words(rows []*core.Frame) {
 		whole(c, &w.reason)
 	})
 	for i := 0; c.reading && i < len(rows) && c.require(len(all[i]) == 1); i++ {
-		status, w := &rows[i].Status, all[i][0]
+		status := &rows[i].Status
+		w := all[i][0]
 		status.Room = w.room
 		if w.text != "" || status.Phase == core.Closed {
 			status.Err = ending{w}
@@ -184,15 +187,24 @@ func (c *coder) correction(k *core.Correction) {
 func (c *coder) frameTables(g *core.Game, rows []*core.Frame) {
 	s := g.Schema
 	frameTable(c, rows, func(f *core.Frame) *[]core.Item { return &f.Items }, layout[core.Item]{
-		kinds:  len(s.Kinds),
-		key:    func(it *core.Item) key { return key{it.ID, it.Kind, it.Owner, it.Life} },
-		named:  func(it *core.Item, k key) { it.ID, it.Kind, it.Owner, it.Life = k.id, k.kind, k.owner, k.life },
+		kinds: len(s.Kinds),
+		key:   func(it *core.Item) key { return key{it.ID, it.Kind, it.Owner, it.Life} },
+		named: func(it *core.Item, k key) {
+			it.ID = k.id
+			it.Kind = k.kind
+			it.Owner = k.owner
+			it.Life = k.life
+		},
 		values: func(it *core.Item) { c.item(s.Kinds[it.Kind].Fields, it) },
 	})
 	frameTable(c, rows, func(f *core.Frame) *[]core.Body { return &f.Bodies }, layout[core.Body]{
 		kinds: len(s.Kinds),
 		key:   func(b *core.Body) key { return key{id: b.ID, kind: b.Kind, owner: b.Owner} },
-		named: func(b *core.Body, k key) { b.ID, b.Kind, b.Owner = k.id, k.kind, k.owner },
+		named: func(b *core.Body, k key) {
+			b.ID = k.id
+			b.Kind = k.kind
+			b.Owner = k.owner
+		},
 		values: func(b *core.Body) {
 			for _, spot := range [...]*core.Spot{&b.Predicted, &b.Interpolated, &b.Authoritative} {
 				c.point(&spot.At, core.Point{})
@@ -217,7 +229,8 @@ func (c *coder) frameTables(g *core.Game, rows []*core.Frame) {
 		var tick schema.Tick
 		shared(c, len(rows), of, func(state *schema.State) {
 			relative(c, &state.Tick, tick)
-			states, tick = append(states, state), state.Tick
+			states = append(states, state)
+			tick = state.Tick
 		})
 		c.states(s, states, nil)
 	}
@@ -238,9 +251,12 @@ func frameTable[T any](c *coder, frames []*core.Frame, of func(*core.Frame) *[]T
 func (c *coder) item(fields []schema.Field, it *core.Item) {
 	for i := range fields {
 		f := &fields[i]
-		lo, hi, per := float64(f.Min), float64(f.Max), 1.0
+		lo := float64(f.Min)
+		hi := float64(f.Max)
+		per := 1.0
 		if f.Blend != schema.Step { // a blend may overshoot, but a stepped value is often an index
-			lo, hi, per = 2*lo-hi, 2*hi-lo, itemUnits
+			lo, hi = 2*lo-hi, 2*hi-lo
+			per = itemUnits
 		}
 		if c.reading {
 			it.Values[i] = min(max(float64(c.number(0))/per, lo), hi) * f.Unit()
@@ -248,7 +264,8 @@ func (c *coder) item(fields []schema.Field, it *core.Item) {
 			c.number(steps(it.Values[i] / f.Unit() * per))
 		}
 	}
-	if c.fine(&it.Weight, 0); c.since2() {
+	c.fine(&it.Weight, 0)
+	if c.since2() {
 		c.fine(&it.Fade, 0)
 	}
 }
@@ -294,7 +311,8 @@ func frameWeight(f, before *core.Frame) int {
 		before = &core.Frame{}
 	}
 	weight := 4 + 2*(len(f.Items)+len(f.Bodies)) + len(f.Path) + len(f.Events)
-	weight += fresh(before.Players, f.Players) + fresh(before.Tickets, f.Tickets) + fresh(before.Corrections, f.Corrections) + 4*fresh(before.Shots, f.Shots)
+	weight += fresh(before.Players, f.Players) + fresh(before.Tickets, f.Tickets)
+	weight += fresh(before.Corrections, f.Corrections) + 4*fresh(before.Shots, f.Shots)
 	for _, pair := range [...][2]*schema.State{{before.Truth, f.Truth}, {before.Guess, f.Guess}, {before.Head, f.Head}} {
 		if pair[1] != nil && pair[1] != pair[0] {
 			weight += len(pair[1].Entities)

@@ -63,14 +63,20 @@ func looped(t testing.TB, ticks int) []byte {
 	var file bytes.Buffer
 	w := newWriter(&file, r.Meta)
 	for i := range ticks {
-		rec, shift := *records[i%len(records)], schema.Tick(i-i%len(records))
-		rec.State.Tick, rec.Events, rec.Shots = rec.State.Tick+shift, slices.Clone(rec.Events), slices.Clone(rec.Shots)
+		rec := *records[i%len(records)]
+		shift := schema.Tick(i - i%len(records))
+		rec.State.Tick = rec.State.Tick + shift
+		rec.Events = slices.Clone(rec.Events)
+		rec.Shots = slices.Clone(rec.Shots)
 		for k := range rec.Events {
 			rec.Events[k].Tick += shift
 		}
 		for k := range rec.Shots {
 			v := *rec.Shots[k].Verdict
-			v.Tick, v.Claimed, v.Judged, rec.Shots[k].Verdict = v.Tick+shift, v.Claimed+float64(shift), v.Judged+float64(shift), &v
+			v.Tick = v.Tick + shift
+			v.Claimed = v.Claimed + float64(shift)
+			v.Judged = v.Judged + float64(shift)
+			rec.Shots[k].Verdict = &v
 		}
 		w.add(row{record: &rec})
 	}

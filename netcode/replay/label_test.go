@@ -31,7 +31,8 @@ func TestLabelledRecordingOfVersion2Plays(t *testing.T) {
 
 // Whatever a label holds, the recording plays.
 func FuzzLabel(f *testing.F) {
-	file, seed := contents(f, "testdata/server-v2.replay"), &coder{}
+	file := contents(f, "testdata/server-v2.replay")
+	seed := &coder{}
 	seed.label(fixture(f, labelledFixture).label)
 	f.Add(seed.buf)
 	r := mustRead(f, file)

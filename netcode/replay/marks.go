@@ -74,7 +74,7 @@ func (r *Recording) scanNotes() {
 	work := 4*maxWeight + 16*r.size // far beyond what a real file of this size holds
 	for i := range r.chunks {
 		if work < 0 || len(r.marks) > maxMarks {
-			r.harmed(fmt.Sprintf("It holds too much to list beyond %s.", clock(r.chunks[i].start)))
+			r.noteDamage(fmt.Sprintf("It holds too much to list beyond %s.", clock(r.chunks[i].start)))
 			break
 		}
 		ch := r.load(i, false)
@@ -108,7 +108,8 @@ type shotKey struct {
 
 // keyOf tells a shot from all others. own is the seat of the client that knows of it, if any.
 func keyOf(shot *core.Shot, own schema.Seat) shotKey {
-	switch v := shot.Verdict; {
+	v := shot.Verdict
+	switch {
 	case v == nil:
 		return shotKey{shooter: own, tick: shot.Tick}
 	case v.Impact:
@@ -127,7 +128,8 @@ func (s *scanner) common(at time.Duration, events []core.Event, players []core.P
 		s.marks = append(s.marks, Mark{At: at, Kind: MarkEvent, Seat: events[i].Seat, Event: &events[i]})
 	}
 	for _, p := range players[:fresh(s.players, players)] {
-		if p.Away && p.Seat != s.seat && slices.ContainsFunc(s.players, func(old core.Player) bool { return old.Seat == p.Seat && !old.Away }) {
+		wasPresent := func(old core.Player) bool { return old.Seat == p.Seat && !old.Away }
+		if p.Away && p.Seat != s.seat && slices.ContainsFunc(s.players, wasPresent) {
 			s.mark(at, MarkDisconnect, p.Seat)
 		}
 	}
@@ -165,14 +167,16 @@ func (s *scanner) frame(f *core.Frame) {
 	}
 	for _, shot := range f.Shots[:fresh(s.last.Shots, f.Shots)] {
 		k := keyOf(&shot, s.seat)
-		switch i, known := s.places[k]; {
+		i, known := s.places[k]
+		switch {
 		case known && i >= 0:
 			s.shots[i].Shot = shot
 		case known:
 		case opening && shot.Verdict != nil:
 			s.places[k] = -1
 		default:
-			s.places[k], s.shots = len(s.shots), append(s.shots, Shot{f.At, shot, f.Players})
+			s.places[k] = len(s.shots)
+			s.shots = append(s.shots, Shot{f.At, shot, f.Players})
 			s.mark(f.At, MarkShot, k.shooter)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 const (
 	nudgeReach = 200 * time.Millisecond // before and after the shot
-	// mostFired is more shots than a gun fires in the three chunks of a stage, and bounds the work on a made-up file.
+	// mostFired is more shots than a gun fires in the three chunks of a reconstruction, and bounds the work on a made-up file.
 	mostFired = 32
 )
 
@@ -30,10 +30,12 @@ type nudge struct {
 }
 
 // firedNear returns the viewer's shots that bend the picture of a tick.
-func (s *stage) firedNear(tick float64) (near []*firedShot) {
+func (s *reconstruction) firedNear(tick float64) (near []*firedShot) {
 	for i := range s.fired {
-		if shot := &s.fired[i]; math.Abs(tick-shot.tick) < s.Game.Ticks(nudgeReach) {
-			if near = append(near, shot); shot.nudges == nil {
+		shot := &s.fired[i]
+		if math.Abs(tick-shot.tick) < s.Game.Ticks(nudgeReach) {
+			near = append(near, shot)
+			if shot.nudges == nil {
 				shot.nudges = s.nudgesOf(shot)
 			}
 		}
@@ -41,8 +43,10 @@ func (s *stage) firedNear(tick float64) (near []*firedShot) {
 	return near
 }
 
-func (s *stage) nudgesOf(shot *firedShot) []nudge {
-	f, trace, nudges := &core.Frame{}, &shot.Verdict.Trace, []nudge{}
+func (s *reconstruction) nudgesOf(shot *firedShot) []nudge {
+	f := &core.Frame{}
+	trace := &shot.Verdict.Trace
+	nudges := []nudge{}
 	if shot.Verdict.SeenHit && !trace.HitAvatar() {
 		trace = &shot.Seen
 	}
@@ -50,7 +54,8 @@ func (s *stage) nudgesOf(shot *firedShot) []nudge {
 	s.paintStates(f)
 	for i := range f.Items {
 		it := &f.Items[i]
-		if p := trace.Pose(it.ID); p != nil && p.Life == it.Life {
+		p := trace.Pose(it.ID)
+		if p != nil && p.Life == it.Life {
 			nudges = append(nudges, nudge{it.ID, core.Point{X: p.At.X - it.Values[0], Y: p.At.Y - it.Values[1]}})
 		} else if it.Owner == s.as && s.Game.Schema.Kinds[it.Kind].Role == schema.Avatar {
 			nudges = append(nudges, nudge{it.ID, shot.Drift})
@@ -59,12 +64,13 @@ func (s *stage) nudgesOf(shot *firedShot) []nudge {
 	return nudges
 }
 
-func (s *stage) nudge(f *core.Frame, shots []*firedShot) {
+func (s *reconstruction) nudge(f *core.Frame, shots []*firedShot) {
 	for _, shot := range shots {
 		share := 1 - math.Abs(f.Predicted-shot.tick)/s.Game.Ticks(nudgeReach)
 		for _, n := range shot.nudges {
 			if it := findItem(f.Items, n.id); it != nil {
-				it.Values[0], it.Values[1] = it.Values[0]+share*n.by.X, it.Values[1]+share*n.by.Y
+				it.Values[0] = it.Values[0] + share*n.by.X
+				it.Values[1] = it.Values[1] + share*n.by.Y
 			}
 		}
 	}

@@ -44,7 +44,8 @@ func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*core.Frame
 	defer r.mu.Unlock()
 	at = min(max(at, 0), r.summary.length)
 	if r.cache.chunks == nil {
-		r.cache.chunks, r.cache.verdicts = map[int]*chunk{}, verdictSet{}
+		r.cache.chunks = map[int]*chunk{}
+		r.cache.verdicts = verdictSet{}
 	}
 	if !r.client && as != r.cache.as {
 		r.cache.as = as
@@ -52,18 +53,24 @@ func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*core.Frame
 			ch.frames, ch.shots = nil, nil
 		}
 	}
-	here, since := r.chunkAt(at), at-min(max(back, 0), at)
+	here := r.chunkAt(at)
+	since := at - min(max(back, 0), at)
 	r.prepare(max(min(r.chunkAfter(since), here), here-maxPrepared), here)
-	first, weight, count := here+1, 0, 0
+	first := here + 1
+	weight := 0
+	count := 0
 	for first > 0 && here-first < maxShownChunks && weight < maxShownWeight && (count == 0 || r.chunks[first-1].end >= since) {
 		first--
-		weight, count = weight+r.chunk(first).weight, count+len(r.framesOf(first))
+		weight = weight + r.chunk(first).weight
+		count = count + len(r.framesOf(first))
 	}
 	frames := make([]*core.Frame, 0, count+1)
 	shown := here // the chunk of the last frame by then
 	for i := first; i <= here; i++ {
-		if more := r.framesOf(i); len(more) > 0 {
-			frames, shown = append(frames, more...), i
+		more := r.framesOf(i)
+		if len(more) > 0 {
+			frames = append(frames, more...)
+			shown = i
 		}
 	}
 	r.evict(first, here)
@@ -76,7 +83,7 @@ func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*core.Frame
 	var last *core.Frame
 	switch {
 	case !r.client:
-		last = r.stageAt(shown).last(before, at)
+		last = r.reconstructionAt(shown).last(before, at)
 	case before.At == at:
 		last = before
 	case n < len(frames):
@@ -110,8 +117,9 @@ func (r *Recording) prepare(first, last int) {
 		}
 	}
 	for i := first; i <= last; i++ {
-		if ch := r.chunk(i); ch.frames == nil && len(ch.records) > 0 {
-			s := r.stageAt(i)
+		ch := r.chunk(i)
+		if ch.frames == nil && len(ch.records) > 0 {
+			s := r.reconstructionAt(i)
 			workers.Go(func() { ch.frames = s.frames() })
 		}
 	}
@@ -136,7 +144,7 @@ func (r *Recording) chunk(i int) *chunk {
 func (r *Recording) framesOf(i int) []*core.Frame {
 	ch := r.chunk(i)
 	if ch.frames == nil && len(ch.records) > 0 {
-		ch.frames = r.stageAt(i).frames()
+		ch.frames = r.reconstructionAt(i).frames()
 	}
 	return ch.frames
 }
@@ -151,7 +159,8 @@ func (r *Recording) evict(first, last int) {
 		}
 		delete(r.cache.chunks, i)
 		// A server's frames point at the verdicts of the chunk before, which would have other addresses next time.
-		if next := r.cache.chunks[i+1]; next != nil && !r.client {
+		next := r.cache.chunks[i+1]
+		if next != nil && !r.client {
 			next.frames = nil
 		}
 	}
@@ -167,19 +176,22 @@ func (r *Recording) evict(first, last int) {
 func (r *Recording) between(a, b *core.Frame, at time.Duration) *core.Frame {
 	f := *a
 	f.At, f.Events = at, nil
-	if span := b.At - a.At; span <= 0 || span > maxBlend || at < a.At {
+	span := b.At - a.At
+	if span <= 0 || span > maxBlend || at < a.At {
 		// A frame that came late says so itself. Otherwise those before it are missing.
 		f.Status.Stale = f.Status.Stale || b.Took < span/2 || span <= 0
 		return &f
 	}
 	t := float64(at-a.At) / float64(b.At-a.At)
 	f.Items = blendItems(r.Game.Schema, a.Items, b.Items, t)
-	f.Predicted, f.Interpolated = lerp(a.Predicted, b.Predicted, t), lerp(a.Interpolated, b.Interpolated, t)
+	f.Predicted = lerp(a.Predicted, b.Predicted, t)
+	f.Interpolated = lerp(a.Interpolated, b.Interpolated, t)
 	f.Bodies = slices.Clone(a.Bodies)
 	for i := range f.Bodies {
 		body := &f.Bodies[i]
 		j := slices.IndexFunc(b.Bodies, func(next core.Body) bool { return next.ID == body.ID })
-		if from, to := findItem(a.Items, body.ID), findItem(b.Items, body.ID); j >= 0 && from != nil && to != nil && from.Life == to.Life {
+		from, to := findItem(a.Items, body.ID), findItem(b.Items, body.ID)
+		if j >= 0 && from != nil && to != nil && from.Life == to.Life {
 			blendSpot(&body.Predicted, b.Bodies[j].Predicted, t)
 			blendSpot(&body.Interpolated, b.Bodies[j].Interpolated, t)
 		}
@@ -196,7 +208,8 @@ func blendItems(s *schema.Schema, from, to []core.Item, fraction float64) []core
 		if next == nil || next.Kind != it.Kind || next.Owner != it.Owner || next.Life != it.Life {
 			continue
 		}
-		it.Weight, it.Fade = lerp(it.Weight, next.Weight, fraction), lerp(it.Fade, next.Fade, fraction)
+		it.Weight = lerp(it.Weight, next.Weight, fraction)
+		it.Fade = lerp(it.Fade, next.Fade, fraction)
 		for k, fields := 0, s.Kinds[it.Kind].Fields; k < len(fields); k++ {
 			it.Values[k] += fraction * blend.Difference(&fields[k], it.Values[k], next.Values[k])
 		}
@@ -214,7 +227,8 @@ func blendSpot(s *core.Spot, to core.Spot, t float64) {
 }
 
 func findItem(items []core.Item, id schema.ID) *core.Item {
-	if i := sort.Search(len(items), func(i int) bool { return items[i].ID >= id }); i < len(items) && items[i].ID == id {
+	i := sort.Search(len(items), func(i int) bool { return items[i].ID >= id })
+	if i < len(items) && items[i].ID == id {
 		return &items[i]
 	}
 	return nil

@@ -35,7 +35,9 @@ func TestSeekingGivesWhatStraightPlaybackDoes(t *testing.T) {
 		as   schema.Seat
 	}{"server": {long, 0}, "as a player": {long, 1}, "client": {contents(t, clientFixture), 0}} {
 		t.Run(name, func(t *testing.T) {
-			straight, jumping, dice := mustRead(t, c.data), mustRead(t, c.data), rand.New(rand.NewPCG(1, 1))
+			straight := mustRead(t, c.data)
+			jumping := mustRead(t, c.data)
+			dice := rand.New(rand.NewPCG(1, 1))
 			var want [][]*core.Frame
 			for at := time.Duration(0); at <= straight.Info().Duration; at += step {
 				want = append(want, straight.Frames(at, back, c.as))
@@ -47,7 +49,8 @@ func TestSeekingGivesWhatStraightPlaybackDoes(t *testing.T) {
 				}
 				at := time.Duration(i) * step
 				got := jumping.Frames(at, back, c.as)
-				if last := got[len(got)-1]; last.At != at || got[0].At < at-back || got[0].At > max(at-back, 0)+17*time.Millisecond {
+				last := got[len(got)-1]
+				if last.At != at || got[0].At < at-back || got[0].At > max(at-back, 0)+17*time.Millisecond {
 					t.Fatalf("for %v the frames run from %v to %v", at, got[0].At, last.At)
 				}
 				sameFrame := func(a, b *core.Frame) bool { return a.At == b.At && slices.Equal(a.Items, b.Items) }
@@ -83,9 +86,11 @@ func TestSlowMotionIsSmooth(t *testing.T) {
 		var last *core.Frame
 		// A tenth of the speed, across the end of a chunk.
 		for at := 1600 * time.Millisecond; at < 2*time.Second; at += time.Second / 600 {
-			f, moved := r.Frames(at, 0, c.as)[0], last == nil
+			f := r.Frames(at, 0, c.as)[0]
+			moved := last == nil
 			for i := 0; last != nil && i < len(f.Bodies); i++ {
-				now, before := findItem(f.Items, f.Bodies[i].ID), findItem(last.Items, f.Bodies[i].ID)
+				now := findItem(f.Items, f.Bodies[i].ID)
+				before := findItem(last.Items, f.Bodies[i].ID)
 				if before == nil || before.Life != now.Life {
 					continue
 				}
@@ -127,7 +132,8 @@ func TestClipHoldsExactlyItsPart(t *testing.T) {
 	if !reflect.DeepEqual(recordsOf(part), recordsOf(server)[90:223]) {
 		t.Error("the clip's ticks, with their inputs, fog, events and verdicts, are not the original's")
 	}
-	if info := part.Info(); info.Duration != to-from || info.Date != server.Date.Add(from) || info.RoundID != server.RoundID || info.Notice != "" {
+	info := part.Info()
+	if info.Duration != to-from || info.Date != server.Date.Add(from) || info.RoundID != server.RoundID || info.Notice != "" {
 		t.Errorf("the clip is %+v", info)
 	}
 
@@ -135,7 +141,8 @@ func TestClipHoldsExactlyItsPart(t *testing.T) {
 	want := slices.DeleteFunc(framesOf(client), func(f *core.Frame) bool { return f.At < from || f.At > to })
 	zero := want[0].At
 	for _, f := range want {
-		f.At, f.ProfileAt = f.At-zero, f.ProfileAt-zero
+		f.At = f.At - zero
+		f.ProfileAt = f.ProfileAt - zero
 	}
 	if !reflect.DeepEqual(framesOf(clip(client)), want) {
 		t.Error("the clip's frames are not the original's")
@@ -152,7 +159,8 @@ func TestColumnsKeepAnyNumbers(t *testing.T) {
 	dice := rand.New(rand.NewPCG(2, 2))
 	for range 500 {
 		want := track{rows: 1 + dice.IntN(40), width: 1 + dice.IntN(4)}
-		spread, rare := int64(1)<<dice.IntN(60), 1+dice.IntN(20)
+		spread := int64(1) << dice.IntN(60)
+		rare := 1 + dice.IntN(20)
 		for i := range want.rows * want.width {
 			want.cells = append(want.cells, 0)
 			if i >= want.width {
@@ -162,7 +170,8 @@ func TestColumnsKeepAnyNumbers(t *testing.T) {
 				want.cells[i] += dice.Int64N(spread) - spread/2
 			}
 		}
-		out, got := &coder{}, track{rows: want.rows, width: want.width, cells: make([]int64, len(want.cells))}
+		out := &coder{}
+		got := track{rows: want.rows, width: want.width, cells: make([]int64, len(want.cells))}
 		for column := want.width - 1; column >= 0; column-- {
 			want.writeColumn(out, column)
 		}

@@ -42,7 +42,7 @@ type Recording struct {
 	stored  *core.Game // the file's own, once Adapt has replaced Game
 	adapter *adapter   // nil if it plays in its own schema
 
-	*harms // shared with clones
+	*damage // shared with clones
 
 	mu    sync.Mutex
 	cache cache
@@ -55,10 +55,10 @@ type Recording struct {
 	shots   []Shot
 }
 
-// harms is what has been found damaged.
-type harms struct {
-	harmMu sync.Mutex
-	harm   []string
+// damage is what has been found damaged.
+type damage struct {
+	damageMu sync.Mutex
+	findings []string
 }
 
 // Open opens a recording's file.
@@ -121,7 +121,7 @@ func open(path string, load func(*Recording) error) (*Recording, error) {
 }
 
 func read(in io.ReaderAt, size int64, load func(*Recording) error) (*Recording, error) {
-	r := &Recording{in: in, size: size, harms: &harms{}}
+	r := &Recording{in: in, size: size, damage: &damage{}}
 	preamble, err := r.readAt(nil, 0, preambleSize)
 	switch {
 	case err != nil:
@@ -140,7 +140,8 @@ func read(in io.ReaderAt, size int64, load func(*Recording) error) (*Recording, 
 	case r.version > Version:
 		return nil, fmt.Errorf("%w: it is version %d, and this program reads up to %d, so update the program", ErrNewer, r.version, Version)
 	}
-	r.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(maxPayload), zstd.WithDecodeAllCapLimit(true))
+	r.zstd, err = zstd.NewReader(nil,
+		zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(maxPayload), zstd.WithDecodeAllCapLimit(true))
 	if err == nil {
 		err = load(r)
 	}
@@ -161,7 +162,10 @@ func (r *Recording) Close() error {
 // Clone returns another handle on the recording, for showing it from a second place or as a second seat: a handle is fast
 // only while it is asked for much the same again. It works until the original is closed, and needs no closing itself.
 func (r *Recording) Clone() *Recording {
-	return &Recording{header: r.header, in: r.in, size: r.size, version: r.version, zstd: r.zstd, chunks: r.chunks, summary: r.summary, label: r.label, cut: r.cut, stored: r.stored, adapter: r.adapter, harms: r.harms}
+	return &Recording{
+		header: r.header, in: r.in, size: r.size, version: r.version, zstd: r.zstd, chunks: r.chunks, summary: r.summary,
+		label: r.label, cut: r.cut, stored: r.stored, adapter: r.adapter, damage: r.damage,
+	}
 }
 
 // readAt reads up to n bytes over buf: fewer only at the end of the file.
@@ -198,8 +202,9 @@ func (r *Recording) scan() error {
 		}
 		b, ok := parseHead(head, offset)
 		if !ok {
-			r.harmed(fmt.Sprintf("The bytes from %d on are damaged, and are skipped.", offset))
-			if offset, err = r.nextHead(offset + 1); err != nil {
+			r.noteDamage(fmt.Sprintf("The bytes from %d on are damaged, and are skipped.", offset))
+			offset, err = r.nextHead(offset + 1)
+			if err != nil {
 				return err
 			}
 			continue
@@ -210,14 +215,16 @@ func (r *Recording) scan() error {
 		} else if offset > r.size {
 			break
 		}
-		if buf, err = r.payload(buf, b); err == nil {
+		buf, err = r.payload(buf, b)
+		if err == nil {
 			written, err = r.take(b, buf)
 		}
 		if err != nil {
-			r.harmedBlock(b, err)
+			r.noteDamagedBlock(b, err)
 		}
 	}
-	switch cause := strings.Join(r.harm, " "); {
+	cause := strings.Join(r.findings, " ")
+	switch {
 	case r.Game == nil:
 		return fmt.Errorf("%w: its header cannot be read. %s", ErrDamaged, cmp.Or(cause, "It is cut short."))
 	case len(r.chunks) == 0:
@@ -232,7 +239,8 @@ func (r *Recording) nextHead(offset int64) (int64, error) {
 	var buf []byte
 	for ; offset < r.size; offset += stride {
 		var err error
-		if buf, err = r.readAt(buf, offset, stride+headSize); err != nil {
+		buf, err = r.readAt(buf, offset, stride+headSize)
+		if err != nil {
 			return 0, err
 		}
 		for i := 0; ; i++ {
@@ -253,13 +261,15 @@ func (r *Recording) nextHead(offset int64) (int64, error) {
 func (r *Recording) take(b block, payload []byte) (*summary, error) {
 	const lastHeader = 4 * maxSetup // no header starts later, so a file of them cannot make work without end
 	maxLabels := 2 + len(r.chunks)  // likewise: each but the last is followed by a chunk
-	switch n := len(r.chunks); {
+	n := len(r.chunks)
+	switch {
 	case b.kind == blockChunk:
-		if b.rows == 0 || b.rows > maxRows || b.start < 0 || b.end < b.start || b.end > maxLength || n > 0 && b.start <= r.chunks[n-1].end {
+		inOrder := n == 0 || b.start > r.chunks[n-1].end
+		if !inOrder || b.rows == 0 || b.rows > maxRows || b.start < 0 || b.end < b.start || b.end > maxLength {
 			return nil, errMalformed
 		}
 		r.chunks = append(r.chunks, b)
-	case b.kind == blockHeader && r.Game == nil && b.offset < lastHeader && len(r.harm) < maxHarms:
+	case b.kind == blockHeader && r.Game == nil && b.offset < lastHeader && len(r.findings) < maxFindings:
 		var h header
 		if err := r.decode(payload, func(c *coder) { c.header(&h) }); err != nil {
 			return nil, err
@@ -294,14 +304,16 @@ func (r *Recording) decode(payload []byte, code func(*coder)) error {
 // sumUp describes what can be played, given the summary that was written, if any.
 func (r *Recording) sumUp(written *summary) {
 	s := &r.summary
-	s.length, r.cut = r.chunks[len(r.chunks)-1].end, written == nil
+	s.length = r.chunks[len(r.chunks)-1].end
+	r.cut = written == nil
 	for _, b := range r.chunks {
 		s.rows += int64(b.rows)
 	}
 	if written != nil {
-		s.players, s.dropped = written.players, written.dropped
-		if written.chunks != len(r.chunks) && len(r.harm) == 0 {
-			r.harmed(fmt.Sprintf("It has %d parts, and was written with %d.", len(r.chunks), written.chunks))
+		s.players = written.players
+		s.dropped = written.dropped
+		if written.chunks != len(r.chunks) && len(r.findings) == 0 {
+			r.noteDamage(fmt.Sprintf("It has %d parts, and was written with %d.", len(r.chunks), written.chunks))
 		}
 		return
 	}
@@ -333,7 +345,8 @@ func (r *Recording) readEnds() bool {
 		return false
 	}
 	r.summary = *written
-	if b, ok := r.headEndingAt(last.offset - headSize); ok && b.kind == blockLabel {
+	b, ok := r.headEndingAt(last.offset - headSize)
+	if ok && b.kind == blockLabel {
 		r.takeWhole(b)
 	}
 	return true
@@ -364,26 +377,26 @@ func (r *Recording) takeWhole(b block) *summary {
 	return written
 }
 
-// maxHarms is how many kinds of damage a notice lists.
-const maxHarms = 4
+// maxFindings is how many kinds of damage a notice lists.
+const maxFindings = 4
 
-func (r *Recording) harmed(text string) {
-	r.harmMu.Lock()
-	defer r.harmMu.Unlock()
+func (r *Recording) noteDamage(text string) {
+	r.damageMu.Lock()
+	defer r.damageMu.Unlock()
 	switch {
-	case len(r.harm) >= maxHarms || slices.Contains(r.harm, text):
-	case len(r.harm) == maxHarms-1:
-		r.harm = append(r.harm, "There is more damage.")
+	case len(r.findings) >= maxFindings || slices.Contains(r.findings, text):
+	case len(r.findings) == maxFindings-1:
+		r.findings = append(r.findings, "There is more damage.")
 	default:
-		r.harm = append(r.harm, text)
+		r.findings = append(r.findings, text)
 	}
 }
 
-func (r *Recording) harmedBlock(b block, err error) {
+func (r *Recording) noteDamagedBlock(b block, err error) {
 	if b.kind == blockChunk {
-		r.harmed(fmt.Sprintf("The part from %s to %s is skipped: %v.", clock(b.start), clock(b.end), err))
+		r.noteDamage(fmt.Sprintf("The part from %s to %s is skipped: %v.", clock(b.start), clock(b.end), err))
 	} else {
-		r.harmed(fmt.Sprintf("The block at byte %d is skipped: %v.", b.offset-headSize, err))
+		r.noteDamage(fmt.Sprintf("The block at byte %d is skipped: %v.", b.offset-headSize, err))
 	}
 }
 
@@ -401,11 +414,12 @@ func (r *Recording) Info() Info {
 	}
 	rows := "ticks"
 	if r.client {
-		info.Ticks, rows = int64(r.Game.Ticks(s.length))+1, "frames"
+		info.Ticks = int64(r.Game.Ticks(s.length)) + 1
+		rows = "frames"
 	}
-	r.harmMu.Lock()
-	notices := slices.Clone(r.harm)
-	r.harmMu.Unlock()
+	r.damageMu.Lock()
+	notices := slices.Clone(r.findings)
+	r.damageMu.Unlock()
 	if s.dropped > 0 {
 		notices = append(notices, fmt.Sprintf("It lacks %d %s that came faster than the disk took them.", s.dropped, rows))
 	}

@@ -48,7 +48,8 @@ func startRecorder(meta Meta, open func(*writer) (io.WriteCloser, error)) *Recor
 			w.out = out
 			err = cmp.Or(r.guard(w), out.Close())
 		}
-		if err = explain(err); err != nil {
+		err = explain(err)
+		if err != nil {
 			r.err.Store(&err)
 		}
 	}()
@@ -199,9 +200,11 @@ func (e diskError) Unwrap() error { return e.cause }
 
 func explain(err error) error {
 	const windowsDiskFull = syscall.Errno(112)
-	switch _, explained := errors.AsType[diskError](err); {
+	_, explained := errors.AsType[diskError](err)
+	fullOnWindows := os.PathSeparator == '\\' && errors.Is(err, windowsDiskFull)
+	switch {
 	case explained:
-	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || os.PathSeparator == '\\' && errors.Is(err, windowsDiskFull):
+	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || fullOnWindows:
 		return diskError{"the disk is full", err}
 	case errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS):
 		return diskError{"the folder may not be written to", err}

@@ -42,7 +42,8 @@ func (d *disk) Close() error {
 }
 
 func TestRecorderWritesWhatItIsGiven(t *testing.T) {
-	source, out := fixture(t, clientFixture), &disk{room: 1 << 30}
+	source := fixture(t, clientFixture)
+	out := &disk{room: 1 << 30}
 	frames := framesOf(source)
 	r := NewRecorder(out, source.Meta)
 	for _, f := range frames {
@@ -66,7 +67,8 @@ func TestFullDiskEndsTheRecordingAndWhatFitPlays(t *testing.T) {
 			r.Add(f)
 			synctest.Wait()
 		}
-		if err := r.Err(); !errors.Is(err, syscall.ENOSPC) || !strings.HasPrefix(err.Error(), "the disk is full") || !errors.Is(r.Close(), err) {
+		err := r.Err()
+		if !errors.Is(err, syscall.ENOSPC) || !strings.HasPrefix(err.Error(), "the disk is full") || !errors.Is(r.Close(), err) {
 			t.Errorf("got %v", err)
 		}
 		if info := mustRead(t, out.Bytes()).Info(); !info.Truncated || info.Duration != source.chunks[0].end {

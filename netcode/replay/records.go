@@ -48,7 +48,8 @@ func (c *coder) recordNotes(g *core.Game, rows []*core.Record) {
 }
 
 func (c *coder) recordTables(g *core.Game, rows []*core.Record) {
-	states, seats := make([]*schema.State, len(rows)), make([][]core.SeatRecord, len(rows))
+	states := make([]*schema.State, len(rows))
+	seats := make([][]core.SeatRecord, len(rows))
 	spare := spareSeats.Get().(*[]core.SeatRecord)
 	defer spareSeats.Put(spare)
 	*spare = (*spare)[:0]
@@ -61,7 +62,8 @@ func (c *coder) recordTables(g *core.Game, rows []*core.Record) {
 	}
 	var ofStates, ofSeats foresight
 	if c.since2() {
-		ofStates, ofSeats = foreseeStates(g.Schema), foreseeSeats(g.Schema)
+		ofStates = foreseeStates(g.Schema)
+		ofSeats = foreseeSeats(g.Schema)
 	}
 	c.states(g.Schema, states, ofStates)
 	echoes := echoesOf(g.Schema)
@@ -104,7 +106,8 @@ func echoesOf(s *schema.Schema) *echoes {
 	var all echoes
 	for k, kind := range s.Kinds {
 		for i, control := range s.Controls {
-			if f := slices.IndexFunc(kind.Fields, func(f schema.Field) bool { return f.Name == control.Name }); f >= 0 && kind.Role == schema.Avatar {
+			f := slices.IndexFunc(kind.Fields, func(f schema.Field) bool { return f.Name == control.Name })
+			if f >= 0 && kind.Role == schema.Avatar {
 				all[k] = append(all[k], echo{i, f})
 			}
 		}
@@ -118,7 +121,8 @@ func (all *echoes) apply(state *schema.State, seats []core.SeatRecord, sign int3
 		inputs[seats[i].Seat] = &seats[i].Input
 	}
 	for i := range state.Entities {
-		if e := &state.Entities[i]; inputs[e.Owner] != nil {
+		e := &state.Entities[i]
+		if inputs[e.Owner] != nil {
 			for _, echo := range all[e.Kind] {
 				inputs[e.Owner][echo.control] += sign * e.Fields[echo.field]
 			}

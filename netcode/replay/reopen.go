@@ -84,7 +84,8 @@ func (w *writer) takeOver(r *Recording, path string, after schema.Tick) (*os.Fil
 	}
 
 	w.out, w.begun = file, true
-	w.origin, w.Game = r.origin, r.Game // the file's own forecasts hold
+	w.origin = r.origin
+	w.Game = r.Game // the file's own forecasts hold
 	w.label = cmp.Or(r.label, &Label{})
 	if r.label == nil && r.Locked {
 		w.label.addPasswordTag(unknownPassword)

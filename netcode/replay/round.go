@@ -49,7 +49,8 @@ func (r *Round) begin(meta Meta, open func(*writer) (*os.File, error)) {
 			a.open.Delete(r.ID)
 			return nil, err
 		}
-		r.path, r.wrote = file.Name(), true
+		r.path = file.Name()
+		r.wrote = true
 		return archived{file, r}, nil
 	})
 }

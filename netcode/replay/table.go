@@ -60,7 +60,8 @@ func writeTable[T any](c *coder, rows [][]T, l layout[T]) {
 		for i := range things {
 			k := l.key(&things[i])
 			last := &open[min(k.id, schema.MaxID)] // a higher one is refused below
-			if n := *last - 1; n < 0 || tracks[n].key != k || tracks[n].first+tracks[n].rows != row {
+			n := *last - 1
+			if n < 0 || tracks[n].key != k || tracks[n].first+tracks[n].rows != row {
 				if len(*spare) == len(tracks) {
 					*spare = append(*spare, nil)
 				}
@@ -73,7 +74,8 @@ func writeTable[T any](c *coder, rows [][]T, l layout[T]) {
 			if t.rows == 0 {
 				t.width = len(c.cells)
 			}
-			t.cells, t.rows = c.cells, t.rows+1
+			t.cells = c.cells
+			t.rows = t.rows + 1
 		}
 	}
 	c.inRow, c.cells = false, nil
@@ -97,17 +99,23 @@ func readTable[T any](c *coder, rows [][]T, l layout[T]) {
 	if c.failed {
 		return
 	}
-	counts, total, widest := make([]int, len(rows)), 0, 0
+	counts := make([]int, len(rows))
+	total := 0
+	widest := 0
 	for _, t := range tracks {
 		for row := t.first; row < t.first+t.rows; row++ {
 			counts[row]++
 		}
-		total, widest = total+t.rows, max(widest, t.rows*t.width)
+		total = total + t.rows
+		widest = max(widest, t.rows*t.width)
 	}
-	things, cells, lastID := make([]T, total), make([]int64, widest), make([]schema.ID, len(rows))
+	things := make([]T, total)
+	cells := make([]int64, widest)
+	lastID := make([]schema.ID, len(rows))
 	for row, n := range counts {
 		if n > 0 {
-			rows[row], things = things[:n:n], things[n:]
+			rows[row] = things[:n:n]
+			things = things[n:]
 		}
 	}
 	clear(counts)
@@ -117,10 +125,13 @@ func readTable[T any](c *coder, rows [][]T, l layout[T]) {
 			t.readColumn(c, column)
 		}
 		t.restore(l.foresee)
-		c.inRow, c.cells, c.cell = true, t.cells, 0
+		c.inRow = true
+		c.cells = t.cells
+		c.cell = 0
 		for row := t.first; row < t.first+t.rows && c.require(lastID[row] < t.id); row++ {
 			thing := &rows[row][counts[row]]
-			counts[row], lastID[row] = counts[row]+1, t.id
+			counts[row] = counts[row] + 1
+			lastID[row] = t.id
 			l.named(thing, t.key)
 			l.values(thing)
 		}
@@ -141,7 +152,8 @@ func (c *coder) trackList(tracks *[]track, rows, kinds int) {
 		whole(c, &t.life)
 		t.first = c.count(t.first, rows-1)
 		t.rows = rows - t.first - c.count(rows-t.first-t.rows, rows-t.first-1)
-		t.width, id = c.count(t.width, maxWidth), t.id
+		t.width = c.count(t.width, maxWidth)
+		id = t.id
 		c.claim(t.rows)
 	})
 }

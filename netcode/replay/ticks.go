@@ -13,7 +13,8 @@ func (r *Recording) TickAt(at time.Duration) float64 {
 	if !r.client {
 		return r.tickOf(min(max(at, 0), r.summary.length))
 	}
-	if f := r.Frames(at, 0, 0)[0]; !f.Status.Stale && f.Predicted > 0 {
+	f := r.Frames(at, 0, 0)[0]
+	if !f.Status.Stale && f.Predicted > 0 {
 		return f.Predicted
 	}
 	return r.firstTick() + r.Game.Ticks(at)
@@ -22,13 +23,15 @@ func (r *Recording) TickAt(at time.Duration) float64 {
 // TimeOf is the inverse of TickAt. It reports false, with the nearer end, for a tick that is outside the recording.
 func (r *Recording) TimeOf(tick float64) (at time.Duration, within bool) {
 	const refinements, closeEnough = 3, 0.01
-	length, limit := r.summary.length, r.Game.Ticks(maxLength)
+	length := r.summary.length
+	limit := r.Game.Ticks(maxLength)
 	at = r.Game.Duration(min(max(tick-r.firstTick(), -limit), limit))
 	// A client's clock follows the server's closely, but not exactly.
 	for i := 0; r.client && i < refinements && at > -time.Second && at < length+time.Second; i++ {
 		at = min(max(at, 0), length)
 		off := min(max(tick-r.TickAt(at), -limit), limit)
-		if at += r.Game.Duration(off); math.Abs(off) < closeEnough {
+		at += r.Game.Duration(off)
+		if math.Abs(off) < closeEnough {
 			break
 		}
 	}

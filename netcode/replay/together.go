@@ -31,18 +31,21 @@ func Related(a, b *Recording) error {
 		return fmt.Errorf("%w: their rooms, %q and %q, differ", ErrUnrelated, a.Room, b.Room)
 	}
 	a, b = a.Clone(), b.Clone()
-	from, to := max(a.firstTick(), b.firstTick()), min(a.TickAt(a.summary.length), b.TickAt(b.summary.length))
+	from := max(a.firstTick(), b.firstTick())
+	to := min(a.TickAt(a.summary.length), b.TickAt(b.summary.length))
 	const samples = 4
 	compared := false
 	for i := 1.0; i <= samples && from <= to; i++ {
 		tick := from + (to-from)*i/samples
-		ours, theirs := a.truthNear(tick), b.truthNear(tick)
+		ours := a.truthNear(tick)
+		theirs := b.truthNear(tick)
 		for _, f := range ours {
 			k := slices.IndexFunc(theirs, func(g *core.Frame) bool { return g.Truth.Tick == f.Truth.Tick })
 			if k < 0 {
 				continue
 			}
-			if compared = true; !agree(a.Game.Schema, f, theirs[k]) {
+			compared = true
+			if !agree(a.Game.Schema, f, theirs[k]) {
 				return fmt.Errorf("%w: they show different play on tick %d", ErrUnrelated, f.Truth.Tick)
 			}
 			break
@@ -77,7 +80,8 @@ func agree(s *schema.Schema, a, b *core.Frame) (shared bool) {
 			continue
 		}
 		anyone := visibility.Witness{Schema: s}
-		if shared = true; anyone.Mask(e) != anyone.Mask(other) {
+		shared = true
+		if anyone.Mask(e) != anyone.Mask(other) {
 			return false
 		}
 	}
@@ -93,7 +97,8 @@ func OpenTogether(paths ...string) (all []*Recording, err error) {
 			break
 		}
 		var r *Recording
-		if r, err = Open(path); err != nil {
+		r, err = Open(path)
+		if err != nil {
 			break
 		}
 		all = append(all, r)
@@ -115,14 +120,16 @@ func Together(all []*Recording, paths []string) error {
 	if len(all) != len(paths) {
 		return fmt.Errorf("%d recordings have %d paths", len(all), len(paths))
 	}
-	failures, linked := make([]error, len(all)), []int{0}
+	failures := make([]error, len(all))
+	linked := []int{0}
 	for n := 0; n < len(linked); n++ {
 		for i := range all {
 			if slices.Contains(linked, i) {
 				continue
 			}
 			if err := Related(all[linked[n]], all[i]); err == nil {
-				linked, failures[i] = append(linked, i), nil
+				linked = append(linked, i)
+				failures[i] = nil
 			} else if n == 0 {
 				failures[i] = fmt.Errorf("%s and %s: %w", paths[0], paths[i], err)
 			}
@@ -146,7 +153,8 @@ func Compare(recordings ...*Recording) (list []Comparison) {
 		for k := range shots {
 			key := keyOf(&shots[k].Shot, r.seat)
 			if _, known := places[key]; !known {
-				places[key], list = len(list), append(list, Comparison{key.shooter, key.tick, make([]*Shot, len(recordings))})
+				places[key] = len(list)
+				list = append(list, Comparison{key.shooter, key.tick, make([]*Shot, len(recordings))})
 			}
 			list[places[key]].Views[i] = &shots[k]
 		}

@@ -28,8 +28,13 @@ func (c *coder) states(s *schema.Schema, states []*schema.State, foresee foresig
 	}
 	table(c, rows, layout[schema.Entity]{
 		kinds: len(s.Kinds), foresee: foresee,
-		key:   func(e *schema.Entity) key { return key{e.ID, e.Kind, e.Owner, e.Life} },
-		named: func(e *schema.Entity, k key) { e.ID, e.Kind, e.Owner, e.Life = k.id, k.kind, k.owner, k.life },
+		key: func(e *schema.Entity) key { return key{e.ID, e.Kind, e.Owner, e.Life} },
+		named: func(e *schema.Entity, k key) {
+			e.ID = k.id
+			e.Kind = k.kind
+			e.Owner = k.owner
+			e.Life = k.life
+		},
 		values: func(e *schema.Entity) {
 			fields := s.Kinds[e.Kind].Fields
 			if !c.reading {
@@ -65,7 +70,8 @@ func (c *coder) rosters(rows int, of func(row int) *[]core.Player) {
 func (c *coder) events(rows int, of func(row int) *[]core.Event) {
 	var last core.Event
 	onRecord := func(row int) *[]core.Event {
-		if off := func(e core.Event) bool { return e.OffRecord }; slices.ContainsFunc(*of(row), off) {
+		off := func(e core.Event) bool { return e.OffRecord }
+		if slices.ContainsFunc(*of(row), off) {
 			return new(slices.DeleteFunc(slices.Clone(*of(row)), off))
 		}
 		return of(row)
@@ -78,7 +84,8 @@ func (c *coder) events(rows int, of func(row int) *[]core.Event) {
 			c.seat(&e.Seat)
 			c.id(&e.Subject)
 			// The format has one place for a single seat that is told, and another for a group.
-			only, group := e.Among.Only(), e.Among
+			only := e.Among.Only()
+			group := e.Among
 			if only != 0 {
 				group = 0
 			}
@@ -156,9 +163,12 @@ func (c *coder) trace(s *schema.Schema, t, like *core.Trace) {
 	poses := t.Poses[:min(len(t.Poses), maxPoses)]
 	list(c, &poses, maxPoses, func(p *core.Pose) {
 		c.id(&p.ID)
-		base, now := core.Pose{At: t.To}, &p.At
-		if i := twin(like, p.ID); i >= 0 {
-			base, now = like.Poses[i], &like.Poses[i].Now
+		base := core.Pose{At: t.To}
+		now := &p.At
+		i := twin(like, p.ID)
+		if i >= 0 {
+			base = like.Poses[i]
+			now = &like.Poses[i].Now
 		}
 		relative(c, &p.Kind, base.Kind)
 		relative(c, &p.Owner, base.Owner)

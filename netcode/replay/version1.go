@@ -25,11 +25,13 @@ func inferFromServer(s *core.ShotRecord, before []*core.Record) {
 	if v.Refusal != "" || seen.From == seen.To {
 		return
 	}
-	if nearest := seen.Pose(seen.Nearest); v.Asked() > 0 && !seen.HitAvatar() &&
+	nearest := seen.Pose(seen.Nearest)
+	if v.Asked() > 0 && !seen.HitAvatar() &&
 		(mayBeKnocked(v, before) || nearest != nil && (seen.Miss < nudged || nearest.Weight > 0 && seen.Threatens(nearest))) {
 		return
 	}
-	switch target := noteView(v, seen); {
+	target := noteView(v, seen)
+	switch {
 	case target != nil && !v.Trace.HitAvatar() && target.Gone:
 		v.Upset = core.WhyGone
 	case v.SeenHit != v.Trace.HitAvatar() && v.Judged != v.Claimed:
@@ -40,18 +42,22 @@ func inferFromServer(s *core.ShotRecord, before []*core.Record) {
 // mayBeKnocked reports whether the rows fail to rule out a hit on the shooter that they had not yet seen in full.
 func mayBeKnocked(v *core.Verdict, rows []*core.Record) bool {
 	const easing, most = 12, 256 // ticks; shots to look at
-	since, looked := schema.Tick(v.Claimed)-easing, 0
+	since := schema.Tick(v.Claimed) - easing
+	looked := 0
 	for _, row := range slices.Backward(rows) {
 		if row.State.Tick < since {
 			return false
 		}
 		for _, other := range row.Shots {
-			if looked++; looked > most {
+			looked++
+			if looked > most {
 				return true
-			} else if other.Verdict == nil {
+			}
+			if other.Verdict == nil {
 				break // it has not been read yet
 			}
-			if hit := other.Verdict.Trace.Pose(other.Verdict.Trace.Hit); hit != nil && hit.Owner == v.Shooter {
+			hit := other.Verdict.Trace.Pose(other.Verdict.Trace.Hit)
+			if hit != nil && hit.Owner == v.Shooter {
 				return true
 			}
 		}
@@ -70,7 +76,9 @@ func inferFromClient(s *core.Shot) {
 	if target == nil || v.Trace.HitAvatar() {
 		return
 	}
-	judged, clamped, knocked := v.Trace.Pose(target.ID), v.Judged != v.Claimed, s.Seen.From.Dist(v.Trace.From) > slight
+	judged := v.Trace.Pose(target.ID)
+	clamped := v.Judged != v.Claimed
+	knocked := s.Seen.From.Dist(v.Trace.From) > slight
 	moved := judged == nil || judged.At.Dist(target.At) > slight
 	switch {
 	case s.Lapsed:
@@ -86,7 +94,9 @@ func inferFromClient(s *core.Shot) {
 
 // noteView gives a verdict the result in the shooter's view, and returns the player who was hit there, or nil.
 func noteView(v *core.Verdict, seen *core.Trace) *core.Pose {
-	if v.ViewKnown, v.SeenHit = true, seen.HitAvatar(); !v.SeenHit {
+	v.ViewKnown = true
+	v.SeenHit = seen.HitAvatar()
+	if !v.SeenHit {
 		return nil
 	}
 	v.Target = seen.Hit

@@ -22,12 +22,16 @@ var (
 	errUnfit = errors.New("the game holds more than a recording can, or values that are out of range")
 )
 
-// encoders are shared by all recordings, by whether those are brief. Each takes megabytes, and is busy for a moment in a second.
-var encoders = map[bool]func() *zstd.Encoder{false: sharedEncoder(zstd.SpeedDefault), true: sharedEncoder(zstd.SpeedFastest)}
+// The encoders are shared by all recordings. Each takes megabytes, and is busy for a moment in a second.
+var (
+	fileEncoder  = sharedEncoder(zstd.SpeedDefault)
+	briefEncoder = sharedEncoder(zstd.SpeedFastest)
+)
 
 func sharedEncoder(level zstd.EncoderLevel) func() *zstd.Encoder {
 	return sync.OnceValue(func() *zstd.Encoder {
-		z, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(2), zstd.WithEncoderCRC(false), // each option is in range
+		z, _ := zstd.NewWriter(nil, // each option is in range
+			zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(2), zstd.WithEncoderCRC(false),
 			zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true), zstd.WithAllLitEntropyCompression(true))
 		return z
 	})
@@ -81,15 +85,24 @@ func (w *writer) write(data []byte) {
 }
 
 func (w *writer) part(payload []byte, c *coder) []byte {
-	if w.err == nil {
-		payload, w.err = pack(payload, encoders[w.brief](), c)
+	if w.err != nil {
+		return payload
 	}
+	encoder := fileEncoder
+	if w.brief {
+		encoder = briefEncoder
+	}
+	payload, w.err = pack(payload, encoder(), c)
 	return payload
 }
 
 func (w *writer) begin(first row) {
 	if f := first.frame; f != nil {
-		w.client, w.zero, w.seat, w.Room, w.MaxRewind = true, f.At, f.Status.Seat, f.Status.Room, f.Status.MaxRewind
+		w.client = true
+		w.zero = f.At
+		w.seat = f.Status.Seat
+		w.Room = f.Status.Room
+		w.MaxRewind = f.Status.MaxRewind
 	} else {
 		w.origin = first.record.State.Tick
 	}
@@ -121,10 +134,15 @@ func (w *writer) writeSized(kind byte, c *coder) {
 	w.write(block{kind: kind}.append(nil, payload))
 }
 
-// add takes the next row. It passes over a tick that is not later than the last, frames from before a client has a place,
-// and frames of another map.
+// passesOver reports whether a frame is from before the client had a place, or is of another map.
+func (w *writer) passesOver(f *core.Frame) bool {
+	placeless := !w.begun && f.Status.Room == "" && f.Status.Seat == 0
+	return placeless || f.Setup != nil && w.Setup != nil && !bytes.Equal(f.Setup, w.Setup)
+}
+
+// add takes the next row. It passes over a tick that is not later than the last.
 func (w *writer) add(r row) {
-	if f := r.frame; w.err != nil || w.complete || f != nil && (f.Status.Room == "" && f.Status.Seat == 0 && !w.begun || f.Setup != nil && w.Setup != nil && !bytes.Equal(f.Setup, w.Setup)) {
+	if w.err != nil || w.complete || r.frame != nil && w.passesOver(r.frame) {
 		return
 	}
 	if !w.begun {
@@ -143,7 +161,8 @@ func (w *writer) add(r row) {
 		// A coarse clock gives two frames one time, and the second may have events.
 		later := *r.frame
 		at = w.summary.length + 1
-		later.At, r.frame = w.zero+at, &later
+		later.At = w.zero + at
+		r.frame = &later
 	}
 	if w.chunk.rows == maxRows || at-w.chunk.start >= chunkSpan && !w.brief || w.weight > maxWeight/2 {
 		w.flush()
@@ -155,16 +174,20 @@ func (w *writer) add(r row) {
 		if w.last.frame == nil || fresh(w.last.frame.Players, r.frame.Players) > 0 {
 			w.summary.meet(r.frame.Players)
 		}
-		w.frames, w.weight = append(w.frames, r.frame), w.weight+frameWeight(r.frame, w.last.frame)
+		w.frames = append(w.frames, r.frame)
+		w.weight = w.weight + frameWeight(r.frame, w.last.frame)
 	} else {
 		if w.last.record == nil || fresh(w.last.record.Players, r.record.Players) > 0 {
 			w.summary.meet(r.record.Players)
 		}
-		w.records, w.weight = append(w.records, r.record), w.weight+recordWeight(r.record, w.last.record)
+		w.records = append(w.records, r.record)
+		w.weight = w.weight + recordWeight(r.record, w.last.record)
 	}
 	w.chunk.rows++
 	w.summary.rows++
-	w.chunk.end, w.summary.length, w.last = at, at, r
+	w.chunk.end = at
+	w.summary.length = at
+	w.last = r
 }
 
 // flush writes the rows that wait, as one chunk in one write.
@@ -175,7 +198,8 @@ func (w *writer) flush() {
 	if !w.labelled {
 		w.writeLabel()
 	}
-	notes, tables := &coder{}, &coder{}
+	notes := &coder{}
+	tables := &coder{}
 	if w.client {
 		notes.frameNotes(w.Game, w.frames, w.zero)
 		tables.weight = notes.weight
@@ -188,7 +212,11 @@ func (w *writer) flush() {
 	w.chunk.kind = blockChunk
 	w.write(w.chunk.append(nil, w.part(w.part(nil, notes), tables)))
 	w.summary.chunks++
-	w.records, w.frames, w.chunk, w.weight, w.last = nil, nil, block{}, 0, row{}
+	w.records = nil
+	w.frames = nil
+	w.chunk = block{}
+	w.weight = 0
+	w.last = row{}
 }
 
 func (w *writer) close() error {
@@ -206,7 +234,8 @@ func (w *writer) close() error {
 // SaveFrames writes a client's frames, oldest first, as a recording. It takes some tenths of a second for half a minute
 // of them, so call it off the frame loop.
 func SaveFrames(w io.Writer, meta Meta, frames []*core.Frame) error {
-	if n := len(frames); n > 0 && meta.Date.IsZero() {
+	n := len(frames)
+	if n > 0 && meta.Date.IsZero() {
 		meta.Date = time.Now().Add(frames[0].At - frames[n-1].At)
 	}
 	out := newWriter(w, meta)

@@ -54,7 +54,8 @@ func Claim(parent, name string) (*Folder, error) {
 	locks, _ := fs.Glob(os.DirFS(parent), "*/lock")
 	for _, path := range locks {
 		other := flock.New(filepath.Join(parent, path))
-		if stat, err := os.Stat(filepath.Dir(other.Path())); err == nil && time.Since(stat.ModTime()) > abandoned {
+		stat, err := os.Stat(filepath.Dir(other.Path()))
+		if err == nil && time.Since(stat.ModTime()) > abandoned {
 			if free, _ := other.TryLock(); free {
 				_ = errors.Join(other.Close(), os.RemoveAll(filepath.Dir(other.Path())))
 			}
@@ -75,7 +76,8 @@ func (f *Folder) Path(room string) string {
 func (f *Folder) List() (paths []string) {
 	entries, _ := os.ReadDir(f.path) // if the folder is at fault, the first write will say so
 	for _, e := range entries {
-		if path := filepath.Join(f.path, e.Name()); strings.HasSuffix(path, extension) {
+		path := filepath.Join(f.path, e.Name())
+		if strings.HasSuffix(path, extension) {
 			paths = append(paths, path)
 		} else if strings.HasSuffix(path, ".new") {
 			_ = os.Remove(path)

@@ -22,9 +22,9 @@ const (
 	pictureTicks = 6
 )
 
-// stage makes frames, for one viewer, from a chunk of a server's recording. It also has the chunks on either side:
+// reconstruction makes frames, for one viewer, from a chunk of a server's recording. It also has the chunks on either side:
 // a player sees the past, and the time that their next shot claims tells how far back.
-type stage struct {
+type reconstruction struct {
 	*header
 	as         schema.Seat
 	witness    visibility.Witness // for as, unless that is zero
@@ -46,15 +46,19 @@ type rowShot struct {
 // claim says that when the viewer's predicted timeline was at a tick, their lag was off its record by some ticks.
 type claim struct{ tick, off float64 }
 
-func (r *Recording) stageAt(i int) *stage {
-	before, here, after := r.chunk(i-1), r.chunk(i), r.chunk(i+1)
-	s := &stage{header: &r.header, as: r.cache.as, rows: slices.Concat(before.records, here.records, after.records)}
-	s.first, s.end = len(before.records), len(before.records)+len(here.records)
+func (r *Recording) reconstructionAt(i int) *reconstruction {
+	before := r.chunk(i - 1)
+	here := r.chunk(i)
+	after := r.chunk(i + 1)
+	s := &reconstruction{header: &r.header, as: r.cache.as, rows: slices.Concat(before.records, here.records, after.records)}
+	s.first = len(before.records)
+	s.end = len(before.records) + len(here.records)
 	s.witness = r.witness(s.rows.at)
 	s.shots = slices.Concat(r.shotsOf(i-1), r.shotsOf(i))
 	for _, rec := range s.rows {
 		for _, shot := range rec.Shots {
-			if v := shot.Verdict; v.Shooter == s.as && !v.Impact {
+			v := shot.Verdict
+			if v.Shooter == s.as && !v.Impact {
 				tick := float64(v.Tick-1) + shot.Lead
 				s.claims = append(s.claims, claim{tick, s.bounded(v.Asked()+shot.Lead) - s.recordedLag(tick)})
 				if len(s.fired) < mostFired && v.Refusal == "" && v.Judged == v.Claimed && r.version >= 2 {
@@ -94,7 +98,9 @@ func (r *Recording) shotsOf(i int) []rowShot {
 				if !ok || rec.Seat(as) == nil {
 					continue
 				}
-				shot.Own, shot.Seen, shot.Verdict = told.Verdict.Shooter == as, told.Seen, told.Verdict
+				shot.Own = told.Verdict.Shooter == as
+				shot.Seen = told.Seen
+				shot.Verdict = told.Verdict
 			}
 			ch.shots = append(ch.shots, rowShot{rec.State.Tick, shot})
 		}
@@ -111,7 +117,7 @@ func shotOf(record core.ShotRecord) core.Shot {
 }
 
 // around returns the rows on either side of a tick, and how far it is from one to the other. Without both, it holds.
-func (s *stage) around(tick float64) (from, to *core.Record, fraction float64) {
+func (s *reconstruction) around(tick float64) (from, to *core.Record, fraction float64) {
 	n := sort.Search(len(s.rows), func(i int) bool { return float64(s.rows[i].State.Tick) > tick })
 	from = s.rows[max(n-1, 0)]
 	if n == 0 || n == len(s.rows) || s.rows[n].State.Tick != from.State.Tick+1 {
@@ -120,12 +126,15 @@ func (s *stage) around(tick float64) (from, to *core.Record, fraction float64) {
 	return from, s.rows[n], tick - float64(from.State.Tick)
 }
 
-// bounded keeps a lag within what the stage holds, whatever a player has claimed.
-func (s *stage) bounded(lag float64) float64 { return min(max(lag, 0), float64(s.Game.Rate())) }
+// bounded keeps a lag within what the reconstruction holds, whatever a player has claimed.
+func (s *reconstruction) bounded(lag float64) float64 {
+	return min(max(lag, 0), float64(s.Game.Rate()))
+}
 
-func (s *stage) recordedLag(tick float64) float64 {
+func (s *reconstruction) recordedLag(tick float64) float64 {
 	from, to, fraction := s.around(tick)
-	a, b := from.Seat(s.as), to.Seat(s.as)
+	a := from.Seat(s.as)
+	b := to.Seat(s.as)
 	if a == nil || b == nil {
 		return 0
 	}
@@ -133,8 +142,9 @@ func (s *stage) recordedLag(tick float64) float64 {
 }
 
 // lag returns how many ticks behind the viewer saw others. At each of their shots it is exactly what that claimed.
-func (s *stage) lag(tick float64) float64 {
-	lag, reach := s.recordedLag(tick), s.Game.Ticks(claimReach)
+func (s *reconstruction) lag(tick float64) float64 {
+	lag := s.recordedLag(tick)
+	reach := s.Game.Ticks(claimReach)
 	n := sort.Search(len(s.claims), func(i int) bool { return s.claims[i].tick > tick })
 	if n > 0 && n < len(s.claims) {
 		reach = min(reach, s.claims[n].tick-s.claims[n-1].tick)
@@ -146,7 +156,7 @@ func (s *stage) lag(tick float64) float64 {
 }
 
 // appendItems appends the world at a tick, as the viewer may know it.
-func (s *stage) appendItems(items []core.Item, tick float64) []core.Item {
+func (s *reconstruction) appendItems(items []core.Item, tick float64) []core.Item {
 	from, to, fraction := s.around(tick)
 	moment := picture.Moment{From: &from.State, To: &to.State, Fraction: fraction}
 	items = moment.AppendItems(slices.Grow(items, len(from.State.Entities)), s.Game.Schema)
@@ -157,48 +167,57 @@ func (s *stage) appendItems(items []core.Item, tick float64) []core.Item {
 }
 
 // describe gives a frame its times and status for a tick.
-func (s *stage) describe(f *core.Frame, tick float64) {
+func (s *reconstruction) describe(f *core.Frame, tick float64) {
 	rec, _, _ := s.around(tick)
-	f.Players, f.Took, f.Predicted, f.Interpolated = rec.Players, s.Game.Duration(1), tick, tick
+	f.Players = rec.Players
+	f.Took = s.Game.Duration(1)
+	f.Predicted = tick
+	f.Interpolated = tick
 	me, _ := f.Player(s.as)
 	seat := rec.Seat(s.as)
 	stale := tick-float64(rec.State.Tick) > heldTicks || tick < float64(rec.State.Tick) || me.Away || seat == nil && s.as != 0
 	f.Status = core.Status{Phase: core.Live, Stale: stale, Room: s.Room, Seat: s.as, MaxRewind: s.MaxRewind}
 	if seat != nil {
-		f.Interpolated, f.Settings.Timeline, f.Stats.RTT = tick-s.lag(tick), seat.Timeline, me.Ping
+		f.Interpolated = tick - s.lag(tick)
+		f.Settings.Timeline = seat.Timeline
+		f.Stats.RTT = me.Ping
 	}
 }
 
 // paint gives a frame that has been described its picture.
-func (s *stage) paint(f *core.Frame) {
+func (s *reconstruction) paint(f *core.Frame) {
 	near := s.firedNear(f.Predicted)
 	s.paintStates(f)
 	s.nudge(f, near)
 }
 
-func (s *stage) paintStates(f *core.Frame) {
+func (s *reconstruction) paintStates(f *core.Frame) {
 	rec, _, _ := s.around(f.Predicted)
 	seat := rec.Seat(s.as)
 	if seat == nil {
-		f.Items, s.past = s.appendItems(nil, f.Predicted), nil
+		f.Items = s.appendItems(nil, f.Predicted)
+		s.past = nil
 		return
 	}
-	s.past, s.ahead = s.appendItems(s.past[:0], f.Interpolated), s.appendItems(s.ahead[:0], f.Predicted)
+	s.past = s.appendItems(s.past[:0], f.Interpolated)
+	s.ahead = s.appendItems(s.ahead[:0], f.Predicted)
 	f.Items = make([]core.Item, 0, max(len(s.past), len(s.ahead))+1)
 	f.Items = s.Game.AppendPicture(f.Items, s.past, s.ahead, seat, f.Predicted-f.Interpolated)
 }
 
 // frames returns one for each of the chunk's ticks. Pictures are most of what a seek costs, and only the last frame's
 // is drawn, so these frames share theirs for a few ticks.
-func (s *stage) frames() []*core.Frame {
+func (s *reconstruction) frames() []*core.Frame {
 	frames := blanks[core.Frame](s.end - s.first)
-	shots, known := make([]core.Shot, len(s.shots)), 0
+	shots := make([]core.Shot, len(s.shots))
+	known := 0
 	for i, f := range frames {
 		tick := s.rows[s.first+i].State.Tick
 		for ; known < len(shots) && s.shots[known].tick <= tick; known++ {
 			shots[known] = s.shots[known].Shot
 		}
-		f.At, f.Shots = s.timeOf(tick), shots[max(known-keptShots, 0):known:known]
+		f.At = s.timeOf(tick)
+		f.Shots = shots[max(known-keptShots, 0):known:known]
 		s.describe(f, float64(tick))
 		if i%pictureTicks == 0 {
 			s.paint(f)
@@ -211,7 +230,7 @@ func (s *stage) frames() []*core.Frame {
 }
 
 // deliver gives each event to the frame on which the viewer came to know of it.
-func (s *stage) deliver(frames []*core.Frame) {
+func (s *reconstruction) deliver(frames []*core.Frame) {
 	for _, rec := range s.rows[:s.end] {
 		for _, e := range rec.Events {
 			if s.as != 0 && (rec.Seat(s.as) == nil || !s.witness.Hears(&e, rec.State.Tick)) {
@@ -222,7 +241,8 @@ func (s *stage) deliver(frames []*core.Frame) {
 			if e.Seat != s.as && e.Among.Only() != s.as {
 				due += max(s.recordedLag(due)-1, 0)
 			}
-			if n := sort.Search(s.end, func(i int) bool { return float64(s.rows[i].State.Tick) >= due }); n >= s.first && n < s.end {
+			n := sort.Search(s.end, func(i int) bool { return float64(s.rows[i].State.Tick) >= due })
+			if n >= s.first && n < s.end {
 				frames[n-s.first].Events = append(frames[n-s.first].Events, e)
 			}
 		}
@@ -230,8 +250,9 @@ func (s *stage) deliver(frames []*core.Frame) {
 }
 
 // last returns the frame on show, for a time at or after that of a tick's frame, with all that an overlay explains.
-func (s *stage) last(before *core.Frame, at time.Duration) *core.Frame {
-	f, tick := &core.Frame{At: at}, s.tickOf(at)
+func (s *reconstruction) last(before *core.Frame, at time.Duration) *core.Frame {
+	f := &core.Frame{At: at}
+	tick := s.tickOf(at)
 	f.Shots = before.Shots
 	if before.At == at {
 		f.Events = before.Events
@@ -246,13 +267,15 @@ func (s *stage) last(before *core.Frame, at time.Duration) *core.Frame {
 	}
 	authoritative := s.appendItems(nil, tick)
 	spot := func(items []core.Item, of *core.Item) core.Spot {
-		if it := findItem(items, of.ID); it != nil && it.Life == of.Life {
+		it := findItem(items, of.ID)
+		if it != nil && it.Life == of.Life {
 			return it.Spot(s.Game.Schema)
 		}
 		return core.Spot{}
 	}
 	for i := range f.Items {
-		if it := &f.Items[i]; s.Game.Schema.Kinds[it.Kind].Role >= schema.Prop {
+		it := &f.Items[i]
+		if s.Game.Schema.Kinds[it.Kind].Role >= schema.Prop {
 			f.Bodies = append(f.Bodies, core.Body{
 				ID: it.ID, Kind: it.Kind, Owner: it.Owner, Interpolated: spot(s.past, it), Authoritative: spot(authoritative, it),
 			})
