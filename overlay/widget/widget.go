@@ -9,18 +9,8 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/overlay/device"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
-
-// Input is one frame's mouse and keyboard.
-type Input = device.Input
-
-// NoInput is the input of widgets that lie under a sheet: nothing is pressed, and the mouse is over none of them.
-func NoInput() Input { return Input{Mouse: paint.Pt(-1, -1)} }
-
-// Poller reads Input from Ebitengine.
-type Poller = device.Poller
 
 // UI is the state that widgets share. The zero value is ready for Begin.
 type UI struct {

@@ -38,8 +38,3 @@ func TestScreensNeverReachEachOther(t *testing.T) {
 		forbid(t, "."+screen+"/...", others...)
 	}
 }
-
-func TestTheGamesControlsNeverReachTheWidgets(t *testing.T) {
-	t.Parallel()
-	forbid(t, "."+clientInternal+"/input", module+"/overlay/widget")
-}

@@ -10,7 +10,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/rivo/uniseg"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/clipboard"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
@@ -38,7 +37,7 @@ type pasted struct {
 }
 
 // The system's clipboard. A test takes its place.
-var readClipboard, writeClipboard = clipboard.Read, clipboard.Write
+var readClipboard, writeClipboard = paste, Copy
 
 // line is a text in the making.
 type line struct {
@@ -159,7 +158,7 @@ func (l *line) take(in *widget.Input) {
 	}
 	select {
 	case p := <-l.pasted:
-		if l.pasted, l.note = nil, clipboard.Missing(); p.err == nil && p.text != "" {
+		if l.pasted, l.note = nil, whyNothingPasted(); p.err == nil && p.text != "" {
 			l.replace(p.text)
 		}
 	default:

@@ -61,8 +61,8 @@ func newInspector(env *screen.Env, r *recording.Recording, frozen bool) *Inspect
 	return v
 }
 
-// New plays a recording from its start, beside those that were opened with it. It will close them.
-func New(env *screen.Env, r *recording.Recording) *Inspector {
+// watch plays a recording from its start, beside those that were opened with it. It will close them.
+func watch(env *screen.Env, r *recording.Recording) *Inspector {
 	v := newInspector(env, r, false)
 	v.readNotes(env, true)
 	v.overlay().Open = env.OpenOverlay

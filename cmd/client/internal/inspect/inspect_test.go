@@ -14,13 +14,12 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/inspect"
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/viewer"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode/replay"
-	"github.com/hindsight/hindsight/overlay/device"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 // watch opens one of the recordings that every version must play, and pauses it at its start. It is a copy in a folder of
@@ -41,7 +40,7 @@ func open(t *testing.T, paths ...string) (*windowtest.Window, *inspect.Inspector
 			t.Fatal(err)
 		}
 	})
-	v := w.Screen().(*viewer.Screen).Inspector
+	v := w.Screen().(*inspect.Viewer).Inspector
 	w.Until("the marks", v.Loaded)
 	w.Press(ebiten.KeySpace, ebiten.KeyHome)
 	return w, v
@@ -85,7 +84,7 @@ func TestSeekingGivesThePictureOfStraightPlaybackEffectsIncluded(t *testing.T) {
 			}
 			at := func(moment time.Duration) picture {
 				v.SeekTo(moment)
-				w.Step(device.Input{})
+				w.Step(widget.Input{})
 				return picture{slices.Clone(w.Env().UI.Labels()), w.Env().UI.Triangles()}
 			}
 			w.Press(ebiten.KeyF3, ebiten.KeyV)
@@ -143,7 +142,7 @@ func TestFollowingAsSeenIsCalledAReconstructionAndADragMovesOnlyTheCamera(t *tes
 	}
 	from := v.Arena().Camera.Centre
 	for i, x := range []float64{600, 630, 660} {
-		w.Frame(w.Env().Now, device.Input{Mouse: paint.Pt(x, 90), Down: true, Pressed: i == 0}, w.Pad)
+		w.Frame(w.Env().Now, widget.Input{Mouse: paint.Pt(x, 90), Down: true, Pressed: i == 0}, w.Pad)
 	}
 	w.See("A reconstruction")
 	if x := v.Focus().Centre.X; !(x < from.X) {

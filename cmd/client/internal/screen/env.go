@@ -6,7 +6,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/clipboard"
+	"github.com/hindsight/hindsight/cmd/client/internal/form"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
@@ -66,7 +66,7 @@ func (e *Env) Store() recording.Store {
 // CopyLink puts a link on the clipboard. If that fails, it shows the link.
 func (e *Env) CopyLink(link string) {
 	e.Toasts.Background(func() (string, error) {
-		if clipboard.Write(link) != nil {
+		if form.Copy(link) != nil {
 			return "There is no clipboard to copy to. The link is " + link, nil
 		}
 		return "Copied " + link, nil

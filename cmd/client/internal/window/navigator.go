@@ -1,12 +1,12 @@
 package window
 
 import (
+	"github.com/hindsight/hindsight/cmd/client/internal/inspect"
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/labview"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/viewer"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
 )
 
@@ -23,7 +23,7 @@ func (n navigator) Join(v session.Venue) screen.Screen { return menu.Join(n.env,
 
 func (n navigator) Play(s *session.Session) screen.Screen { return play.New(n.env, s) }
 
-func (n navigator) Watch(r *recording.Recording) screen.Screen { return viewer.New(n.env, r) }
+func (n navigator) Watch(r *recording.Recording) screen.Screen { return inspect.NewViewer(n.env, r) }
 
 func (n navigator) Lab() screen.Screen { return labview.New(n.env) }
 

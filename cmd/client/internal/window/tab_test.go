@@ -25,7 +25,7 @@ import (
 	"github.com/hindsight/hindsight/internal/web/webtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
-	"github.com/hindsight/hindsight/overlay/device"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 // browser stands in for the page's script, before a real server.
@@ -318,7 +318,7 @@ func TestPhoneWatchesWithItsFingersAndNeverShowsThePassword(t *testing.T) {
 	w.See("about to watch")
 	w.Click("Watch")
 	w.See("This game needs a password.")
-	w.Frame(time.Now(), device.Input{Composing: "open"}, w.Pad)
+	w.Frame(time.Now(), widget.Input{Composing: "open"}, w.Pad)
 	if text := w.Text(); strings.Contains(text, "open") || !strings.Contains(text, "••••") {
 		t.Errorf("while the keyboard composes a password, the form shows:\n%s", text)
 	}

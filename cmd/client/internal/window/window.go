@@ -16,8 +16,8 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/cmd/client/internal/toast"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/overlay/device"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 // Options are what the command line and the settings file ask for.
@@ -38,7 +38,7 @@ type Options struct {
 type Window struct {
 	env                 screen.Env
 	screen              screen.Screen // nil once the player has quit
-	poller              device.Poller
+	poller              widget.Poller
 	size                paint.Point // in pixels
 	dense, narrow, full bool        // as of the last frame
 	unmapped            string      // the gamepad that the player has been told of
@@ -90,7 +90,7 @@ func (w *Window) followFullScreen() {
 }
 
 // Frame is all of an Update that needs no display.
-func (w *Window) Frame(now time.Time, in device.Input, pad input.PadState) {
+func (w *Window) Frame(now time.Time, in widget.Input, pad input.PadState) {
 	env := &w.env
 	env.Now, env.Aiming, env.Dense, env.Narrow, env.Strip = now, false, false, false, paint.Rect{}
 	if pad.Unmapped != "" && pad.Unmapped != w.unmapped {

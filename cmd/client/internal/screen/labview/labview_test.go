@@ -10,8 +10,8 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/lab"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
-	"github.com/hindsight/hindsight/overlay/device"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 func openLab(t *testing.T) *windowtest.Window {
@@ -113,7 +113,7 @@ func TestEveryCaptionIsLegibleAtBothSizes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := openLab(t)
 			w.LayoutF(size.X, size.Y)
-			w.Step(device.Input{})
+			w.Step(widget.Input{})
 			legible(t, w)
 			w.Press(ebiten.KeyDigit1)
 			captions := 0

@@ -17,7 +17,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
-	"github.com/hindsight/hindsight/overlay/device"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 func TestJoiningAsksForANameOnceAndEveryFailureComesBackWithItsReason(t *testing.T) {
@@ -85,7 +85,7 @@ func TestAReboundKeyIsSavedAndShownAndAFlagIsNotSaved(t *testing.T) {
 	w.Press(ebiten.KeyE)
 	w.See("That key is taken", "Claim a cache")
 	w.Click("Leave it as it is", "Give a coin to a player nearby")
-	w.Step(device.Input{Buttons: []ebiten.MouseButton{ebiten.MouseButtonMiddle}})
+	w.Step(widget.Input{Buttons: []ebiten.MouseButton{ebiten.MouseButtonMiddle}})
 	w.Press(ebiten.KeyArrowDown, ebiten.KeyDelete)
 	s := w.Saved()
 	if want := map[string][]string{"dash": {"Z"}, "right": {"L", "ArrowRight"}, "give": {"MouseMiddle"}, "scores": {"None"}}; !reflect.DeepEqual(s.Keys, want) {
@@ -101,7 +101,7 @@ func TestAReboundKeyIsSavedAndShownAndAFlagIsNotSaved(t *testing.T) {
 func TestALetterThatIsTypedDoesNotAlsoDoWhatItsKeyIsBoundTo(t *testing.T) {
 	w := windowtest.Open(t, nil)
 	w.Click("Settings")
-	w.Step(device.Input{Keys: []ebiten.Key{ebiten.KeyM}, Chars: []rune("m")})
+	w.Step(widget.Input{Keys: []ebiten.Key{ebiten.KeyM}, Chars: []rune("m")})
 	if s := w.Saved(); s.Name != "m" || s.FullScreen {
 		t.Errorf("saved the name %q and full screen %v, want \"m\" and false", s.Name, s.FullScreen)
 	}
@@ -139,7 +139,7 @@ func TestFindGamesSuggestsCausesThenListsAndJoinsAndStopsAsking(t *testing.T) {
 func TestEnterAndEscInOneFrameLeaveNoPlayerBehind(t *testing.T) {
 	w := windowtest.Open(t, nil)
 	w.Show(menu.NewFinder(&knownServers{servers: []discovery.Server{{Addr: windowtest.Serve(t, netcode.ServerConfig{}).Addr(), Compatible: true}}}, time.Time{}))
-	w.Step(device.Input{Keys: []ebiten.Key{ebiten.KeyEnter, ebiten.KeyEscape}})
+	w.Step(widget.Input{Keys: []ebiten.Key{ebiten.KeyEnter, ebiten.KeyEscape}})
 	if _, inMenu := w.Screen().(*menu.Main); inMenu {
 		t.Errorf("the screen says %q, want the join that was started and not the main menu", w.Text())
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
-	"github.com/hindsight/hindsight/overlay/device"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 func TestOnlyAWholeRoundFromAServerHasAWinnerOrIsADraw(t *testing.T) {
@@ -48,8 +48,8 @@ func TestTheRowsOnTheScreenAreReadBeforeThoseAboveThem(t *testing.T) {
 	f := openList(t, files...)
 	f.Press(ebiten.KeyEnd)
 	f.Until("the last rows", func() bool { return f.shows("take 199") && !f.shows("Reading…") })
-	f.Frame(time.Now(), device.Input{Keys: []ebiten.Key{ebiten.KeyPageUp}}, f.Pad)
-	f.Frame(time.Now(), device.Input{Keys: []ebiten.Key{ebiten.KeyPageUp}}, f.Pad)
+	f.Frame(time.Now(), widget.Input{Keys: []ebiten.Key{ebiten.KeyPageUp}}, f.Pad)
+	f.Frame(time.Now(), widget.Input{Keys: []ebiten.Key{ebiten.KeyPageUp}}, f.Pad)
 	if !f.shows("take 185") || !f.shows("Reading…") {
 		t.Errorf("the screen says %q, want take 185 among rows that are still unread", f.Text())
 	}
@@ -147,7 +147,7 @@ func TestANameCanBeAddedToOrChangeOnlyItsCaseAndKeepsItsExtension(t *testing.T) 
 	f.Press(ebiten.KeyEnter)
 	f.holds(stored{"duel 2.REPLAY", nil})
 	f.Press(ebiten.KeyR)
-	f.Step(device.Input{Chars: []rune("Duel 2"), Keys: []ebiten.Key{ebiten.KeyEnter}}) // as in a slow frame
+	f.Step(widget.Input{Chars: []rune("Duel 2"), Keys: []ebiten.Key{ebiten.KeyEnter}}) // as in a slow frame
 	f.holds(stored{"Duel 2.REPLAY", nil})
 }
 
@@ -175,7 +175,7 @@ func TestTheFocusFollowsTheWheelSoThatAKeyActsOnARowInSight(t *testing.T) {
 		files = append(files, stored{fmt.Sprintf("%02d.replay", i), nil})
 	}
 	f := openList(t, files...)
-	f.Step(device.Input{Wheel: -100})
+	f.Step(widget.Input{Wheel: -100})
 	f.Until("the last rows", func() bool { return f.shows("29.replay") })
 	list := f.Text()
 	f.Press(ebiten.KeyDelete)

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight/hindsight/overlay/device"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 func TestPagesKeepTheirMarginsInASmallWindow(t *testing.T) {
@@ -15,7 +15,7 @@ func TestPagesKeepTheirMarginsInASmallWindow(t *testing.T) {
 	// inside checks a page's labels, down to one below which the rest may have scrolled out of sight.
 	inside := func(last string) {
 		t.Helper()
-		f.Step(device.Input{})
+		f.Step(widget.Input{})
 		labels, room := f.Env().UI.Labels(), f.Env().UI.Bounds().Inset(30, 30)
 		n := slices.IndexFunc(labels, func(l paint.Label) bool { return l.Text == last })
 		if n < 0 {

@@ -17,7 +17,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/overlay/device"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 func TestTypingAtTheGameChatsAndDoesNothingElse(t *testing.T) {
@@ -28,7 +28,7 @@ func TestTypingAtTheGameChatsAndDoesNothingElse(t *testing.T) {
 		if letter < 'a' {
 			key = ebiten.KeySpace
 		}
-		w.Step(device.Input{Keys: []ebiten.Key{key}, Chars: []rune{letter}})
+		w.Step(widget.Input{Keys: []ebiten.Key{key}, Chars: []rune{letter}})
 	}
 	w.Press(ebiten.KeyEnter)
 	w.See("hi you up, mob Ada:")
@@ -100,7 +100,7 @@ func TestASpectatorFollowsAPlayerAndThenJoins(t *testing.T) {
 	defer player.Close()
 	w.Show(menu.Join(w.Env(), session.Venue{Address: server.Addr().String(), Spectate: true}))
 	w.See("The camera chooses", "Bo")
-	w.Step(device.Input{Pressed: true})
+	w.Step(widget.Input{Pressed: true})
 	w.Press(ebiten.KeyE)
 	w.See("Following Bo, as they see it")
 	w.Press(ebiten.KeyR)

@@ -17,8 +17,8 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/overlay/device"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -42,13 +42,13 @@ func Open(t *testing.T, change func(*window.Options)) *Window {
 	}
 	w := &Window{Window: window.New(t.Context(), o), t: t}
 	t.Cleanup(w.Close)
-	w.Step(device.Input{})
+	w.Step(widget.Input{})
 	return w
 }
 
 // Step runs a frame with an input, and one without to show what came of it.
-func (w *Window) Step(in device.Input) {
-	for _, in := range []device.Input{in, {}} {
+func (w *Window) Step(in widget.Input) {
+	for _, in := range []widget.Input{in, {}} {
 		in.Mouse = w.mouse
 		if w.Screen() != nil {
 			w.Frame(time.Now().Add(w.offset), in, w.Pad)
@@ -60,26 +60,26 @@ func (w *Window) Step(in device.Input) {
 func (w *Window) Pass(d time.Duration) {
 	for ; d > 0; d -= 100 * time.Millisecond {
 		w.offset += 100 * time.Millisecond
-		w.Step(device.Input{})
+		w.Step(widget.Input{})
 	}
 }
 
 // Press presses keys, one after another.
 func (w *Window) Press(keys ...ebiten.Key) {
 	for _, key := range keys {
-		w.Step(device.Input{Keys: []ebiten.Key{key}})
+		w.Step(widget.Input{Keys: []ebiten.Key{key}})
 	}
 }
 
 // TypeText types into whatever has the focus.
-func (w *Window) TypeText(text string) { w.Step(device.Input{Chars: []rune(text)}) }
+func (w *Window) TypeText(text string) { w.Step(widget.Input{Chars: []rune(text)}) }
 
 // Tap presses and releases buttons of the gamepad, one after another.
 func (w *Window) Tap(buttons ...ebiten.StandardGamepadButton) {
 	for _, b := range buttons {
 		for _, down := range []bool{true, false} {
 			w.Pad.Down[b] = down
-			w.Step(device.Input{})
+			w.Step(widget.Input{})
 		}
 	}
 }
@@ -89,7 +89,7 @@ func (w *Window) Lean(x, y float64, times int) {
 	for range times {
 		for _, way := range []physics.Vec{{X: x, Y: y}, {}} {
 			w.Pad.Left = way
-			w.Step(device.Input{})
+			w.Step(widget.Input{})
 		}
 	}
 }
@@ -112,8 +112,8 @@ func (w *Window) Click(labels ...string) {
 			w.t.Fatalf("%q is not on the screen: %s", label, w.Text())
 		}
 		w.mouse = w.Env().UI.Labels()[i].Box.Centre()
-		w.Step(device.Input{})
-		w.Step(device.Input{Pressed: true, Down: true})
+		w.Step(widget.Input{})
+		w.Step(widget.Input{Pressed: true, Down: true})
 	}
 }
 
@@ -121,7 +121,7 @@ func (w *Window) Click(labels ...string) {
 func (w *Window) Until(what string, done func() bool) {
 	w.t.Helper()
 	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(5 * time.Millisecond) {
-		w.Step(device.Input{})
+		w.Step(widget.Input{})
 		if time.Now().After(deadline) {
 			w.t.Fatalf("waited in vain for %s: %s", what, w.Text())
 		}

@@ -1,5 +1,5 @@
 //go:build !js
 
-package device
+package widget
 
 func listening() bool { return true }

@@ -1,5 +1,4 @@
-// Package device reads the keyboard and the mouse once a frame, for a game's controls and for its widgets alike.
-package device
+package widget
 
 import (
 	"slices"
@@ -33,3 +32,6 @@ func (in *Input) Take(keys ...ebiten.Key) bool {
 	}
 	return i >= 0
 }
+
+// NoInput is the input of widgets that lie under a sheet: nothing is pressed, and the mouse is over none of them.
+func NoInput() Input { return Input{Mouse: paint.Pt(-1, -1)} }

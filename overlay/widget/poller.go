@@ -1,4 +1,4 @@
-package device
+package widget
 
 import (
 	"slices"
