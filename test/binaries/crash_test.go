@@ -4,7 +4,6 @@ package binaries_test
 
 import (
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 )
 
@@ -33,8 +33,11 @@ func midWrite(data string) {
 }
 
 func TestMatchOutlastsKillsAndAnUpgradeButNotAnEnd(t *testing.T) {
+	testlength.SkipUnlessLong(t)
 	t.Parallel()
-	data, address, dice := t.TempDir(), "127.0.0.1:0", rand.New(rand.NewPCG(1, 2))
+	data := t.TempDir()
+	address := "127.0.0.1:0"
+	dice := rand.New(rand.NewPCG(1, 2))
 	launch := func(onStop string) *exec.Cmd {
 		cmd := command(t, "server", "-listen", address, "-data", data, "-on-stop", onStop)
 		_, address, _ = strings.Cut(firstLine(t, cmd), "-connect ")
@@ -42,25 +45,53 @@ func TestMatchOutlastsKillsAndAnUpgradeButNotAnEnd(t *testing.T) {
 	}
 	server := launch("keep")
 	client := playIn(t, address, "attic")
-	eventually(t, "some of the round to pass", func() bool { s := sceneOf(client).Round.Seconds; return s > 0 && s <= 176 })
-	for i, signal := range []os.Signal{syscall.SIGKILL, syscall.SIGKILL, syscall.SIGKILL, syscall.SIGKILL, syscall.SIGTERM} {
-		if time.Sleep(time.Duration(dice.IntN(1000)) * time.Millisecond); i%2 == 1 {
+	eventually(t, "some of the round to pass", func() bool {
+		left := sceneOf(client).Round.Seconds
+		return left > 0 && left <= 176
+	})
+	for _, stop := range []struct {
+		signal     syscall.Signal
+		midWrite   bool
+		nextOnStop string
+	}{
+		{syscall.SIGKILL, false, "keep"},
+		{syscall.SIGKILL, true, "keep"},
+		{syscall.SIGKILL, false, "keep"},
+		{syscall.SIGKILL, true, "keep"},
+		{syscall.SIGTERM, false, "end"},
+	} {
+		time.Sleep(time.Duration(dice.IntN(1000)) * time.Millisecond)
+		if stop.midWrite {
 			midWrite(data)
 		}
-		before, resumes := sceneOf(client), client.Stats().Resumes
-		_, _ = server.Process.Signal(signal), server.Wait()
-		server = launch(map[bool]string{false: "keep", true: "end"}[signal == syscall.SIGTERM])
+		before := sceneOf(client)
+		resumes := client.Stats().Resumes
+		send(t, server, stop.signal)
+		_ = server.Wait()
+		server = launch(stop.nextOnStop)
 		eventually(t, "the client to resume", func() bool {
 			return client.Stats().Resumes > resumes && sceneOf(client).Round.Paused && !client.Status().Stale
 		})
-		if after := sceneOf(client); after.Seat != before.Seat || len(after.Scores) != 4 || after.Round.Seconds > before.Round.Seconds+2 || after.Round.Seconds < before.Round.Seconds-1 {
-			t.Fatalf("it was %+v, and is %+v", before.Round, after.Round)
+		after := sceneOf(client)
+		if after.Seat != before.Seat || len(after.Scores) != 4 || !carriesOn(before.Round, after.Round) {
+			t.Fatalf("seat %d was in %+v, and seat %d is in %+v", before.Seat, before.Round, after.Seat, after.Round)
 		}
 	}
-	_, _ = server.Process.Signal(syscall.SIGTERM), server.Wait()
+	send(t, server, syscall.SIGTERM)
+	_ = server.Wait()
+
 	left, _ := filepath.Glob(filepath.Join(data, "checkpoints", "*", "*checkpoint*"))
 	rounds, _ := filepath.Glob(filepath.Join(data, "replays", "*"))
-	if info, _, _ := finish(t, "server", "replay", "info", rounds[0]); len(left) > 0 || len(rounds) != 1 || !strings.Contains(info, "Gap ") || !strings.Contains(info, "Truncated    false") {
-		t.Errorf("%q are left, and the recordings are %q:\n%s", left, rounds, info)
+	if len(left) > 0 || len(rounds) != 1 {
+		t.Fatalf("the checkpoints are %q and the recordings %q, want one recording alone", left, rounds)
 	}
+	info := output(t, "replay", "info", rounds[0])
+	if !strings.Contains(info, "Gap ") || !strings.Contains(info, "Truncated    false") {
+		t.Errorf("want a whole recording with gaps, got:\n%s", info)
+	}
+}
+
+// carriesOn reports whether a restored round is where it was before a crash, give or take a checkpoint's age.
+func carriesOn(before, after game.Round) bool {
+	return after.Number == before.Number && after.Seconds <= before.Seconds+2 && after.Seconds >= before.Seconds-1
 }

@@ -1,15 +1,14 @@
 package binaries_test
 
 import (
-	"fmt"
 	"io"
 	"net"
 	"net/netip"
-	"os"
 	"runtime"
-	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/hindsight/hindsight/internal/testlength"
 )
 
 // forwardTCP passes the connections at a public address on to a private one, as a router does for a forwarded port.
@@ -76,13 +75,9 @@ func forwardUDP(t *testing.T, public, private netip.AddrPort) {
 }
 
 func TestBrowserBehindAForwardedPortGetsWebRTC(t *testing.T) {
-	t.Parallel()
-	tab := newWindow(t, "chromium")
-	guest, host := newMachine(t), newMachine(t)
-	ip(t, fmt.Sprintf("link add cable type veth peer name cable netns /proc/%d/fd/%d", os.Getpid(), guest.namespace.Fd()))
-	guest.plugIn(t, "198.18.0.9/24")
-	host.plugIn(t, "198.18.0.1/24")
-	eventually(t, "the cable to be noticed", func() bool { return strings.Contains(ip(t, "link show cable"), "state UP") })
+	testlength.SkipUnlessLong(t)
+	screen := newWindow(t, "chromium")
+	guest, host := cable(t)
 
 	log := newLogFile(t)
 	server := command(t, "server", "-listen", "127.0.0.1:7420", "-web", "127.0.0.1:8080", "-bots", "0", "-data", t.TempDir())
@@ -96,5 +91,5 @@ func TestBrowserBehindAForwardedPortGetsWebRTC(t *testing.T) {
 	playIn(t, "127.0.0.1", "")
 
 	guest.enter(t)
-	tab.browse("http://198.18.0.1:8080/?watch").await(t, "carrier=WebRTC")
+	screen.browse("http://198.18.0.1:8080/?watch").console.await(t, "carrier=WebRTC")
 }

@@ -5,7 +5,6 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,9 +18,11 @@ func isolate(t *testing.T) {
 	t.Helper()
 	runtime.LockOSThread() // for good, so that the thread ends with the test
 	_, missing := exec.LookPath("ip")
-	if err := errors.Join(missing, syscall.Unshare(syscall.CLONE_NEWNET)); err != nil && os.Getenv("CI") == "true" {
+	err := errors.Join(missing, syscall.Unshare(syscall.CLONE_NEWNET))
+	if err != nil && os.Getenv("CI") == "true" {
 		t.Fatal(err)
-	} else if err != nil {
+	}
+	if err != nil {
 		t.Skip("network namespaces take root and iproute2:", err)
 	}
 	ip(t, "link set lo up")
@@ -79,22 +80,5 @@ func TestHTTPOpensOnlyTheFamiliesThatWereAskedFor(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("-http %s answers at %q, want %q", address, got, want)
 		}
-	}
-}
-
-func TestSystemdUnitInTheDocsRestartsAServerThatCrashed(t *testing.T) {
-	t.Parallel()
-	cmd := command(t, "server", "-listen", "127.0.0.1:0", "-data", t.TempDir())
-	cmd.Env = append(cmd.Env, "GOTRACEBACK=")
-	firstLine(t, cmd)
-	send(t, cmd, syscall.SIGABRT) // the Go runtime ends the program as it does after a panic
-	wantExit(t, cmd, 2)
-
-	page, err := os.ReadFile("../../docs/server.md")
-	if err != nil || !strings.Contains(string(page), "\nRestart=on-failure\n") {
-		t.Fatalf("the docs have no unit that restarts on failure: %v", err)
-	}
-	if line := regexp.MustCompile(`(?m)^(RestartPrevent|Success)ExitStatus=.*\b(2|INVALIDARGUMENT)\b`).Find(page); line != nil {
-		t.Errorf("%s stops the restart", line)
 	}
 }

@@ -7,9 +7,12 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/hindsight/hindsight/internal/testlength"
 )
 
 func TestTheSameKeysWorkUnderEveryLayoutAndAreNamedByIt(t *testing.T) {
+	testlength.SkipUnlessLong(t)
 	const leftOfS, rightOfS = "38", "40" // X key codes, which are positions
 	win := newWindow(t, "setxkbmap")
 	w, _, address := watchFloor(t)

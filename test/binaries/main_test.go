@@ -23,9 +23,9 @@ import (
 var bin string
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "6") // most of these wait for a program, and take no core meanwhile
+	_ = flag.Set("test.parallel", "12") // most of these wait for a program, and take no core meanwhile
 	flag.Parse()
-	if testing.Short() {
+	if testing.Short() { // as under the race detector, which would not see into the programs
 		fmt.Println("skipping the tests of the binaries with -short")
 		return
 	}
@@ -92,10 +92,20 @@ func serve(t *testing.T, args ...string) (*exec.Cmd, string) {
 	return cmd, words[len(words)-1]
 }
 
-// eventually waits for something that real programs do in their own time. The limit only ends a test that has failed.
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// patience is the limit of a wait. It only ends a test that has failed.
+const patience = 2 * time.Minute
+
+// eventually waits for something that real programs do in their own time.
 func eventually(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("waited in vain for %s", what)
 		}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -218,6 +219,7 @@ func (g *guest) play() {
 }
 
 func TestFleetOnNomadSurvivesAKillAndUpgradesBetweenRounds(t *testing.T) {
+	testlength.SkipUnlessLong(t)
 	t.Parallel()
 	c := newCluster(t)
 	old := c.deploy("old")
@@ -260,9 +262,11 @@ func TestFleetOnNomadSurvivesAKillAndUpgradesBetweenRounds(t *testing.T) {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
 	all("every match to come back", func(g *guest) bool {
-		if round, was := g.scene.Round, before[g]; round.Paused && (round.Number != was.Number || round.Seconds > was.Seconds+2 || round.Seconds < was.Seconds-1) {
+		round, was := g.scene.Round, before[g]
+		if round.Paused && !carriesOn(was, round) {
 			t.Fatalf("the round was %+v, and is %+v", was, round)
-		} else if round.Paused {
+		}
+		if round.Paused {
 			before[g] = game.Round{Paused: true, Number: was.Number, Seconds: was.Seconds}
 		}
 		return before[g].Paused
@@ -282,7 +286,8 @@ func TestFleetOnNomadSurvivesAKillAndUpgradesBetweenRounds(t *testing.T) {
 	eventually(t, "the upgrade", func() bool { return c.deployed(1) })
 	guests = nil
 	join()
-	if all("a seat on the new version", func(g *guest) bool { return g.scene.Me() != nil }); len(members(upgraded)) != 3 || len(members(old)) != 0 {
+	all("a seat on the new version", func(g *guest) bool { return g.scene.Me() != nil })
+	if len(members(upgraded)) != 3 || len(members(old)) != 0 {
 		t.Errorf("%v are new, and %v old", members(upgraded), members(old))
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 )
 
@@ -72,6 +73,7 @@ func TestHangupStaysIgnoredUnderNohup(t *testing.T) {
 }
 
 func TestHangupClosesTheWindowInGoodOrder(t *testing.T) {
+	testlength.SkipUnlessLong(t)
 	win := newWindow(t)
 	w, _, address := watchFloor(t)
 	win.launch("-connect", address, "-name", "twin", "-data", t.TempDir())

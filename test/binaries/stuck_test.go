@@ -136,7 +136,8 @@ func TestSimReportsWhileItsLogIsStuckOrClosed(t *testing.T) {
 		cmd := command(t, "server", "sim", "-players", "2", "-duration", "3s", "-log", "text", "-data", t.TempDir())
 		cmd.Stdout, cmd.Stderr = &report, log
 		start(t, cmd)
-		if wantExit(t, cmd, 0); !strings.HasPrefix(report.String(), "2 of 2 players live") {
+		wantExit(t, cmd, 0)
+		if !strings.HasPrefix(report.String(), "2 of 2 players live") {
 			t.Errorf("with a %s log, the report is %q", name, &report)
 		}
 	}

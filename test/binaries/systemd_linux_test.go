@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -41,6 +42,23 @@ func TestSystemdAcceptsTheUnit(t *testing.T) {
 	out, err := exec.CommandContext(t.Context(), "systemd-analyze", "verify", path).CombinedOutput()
 	if err != nil || strings.Contains(string(out), "hindsight.service") {
 		t.Errorf("systemd-analyze gives %v, want no complaint:\n%s", err, out)
+	}
+}
+
+func TestSystemdUnitInTheDocsRestartsAServerThatCrashed(t *testing.T) {
+	t.Parallel()
+	cmd := command(t, "server", "-listen", "127.0.0.1:0", "-data", t.TempDir())
+	cmd.Env = append(cmd.Env, "GOTRACEBACK=")
+	firstLine(t, cmd)
+	send(t, cmd, syscall.SIGABRT) // the Go runtime ends the program as it does after a panic
+	wantExit(t, cmd, 2)
+
+	if restart := unitSetting(t, "Restart"); restart != "on-failure" {
+		t.Errorf("the unit has Restart=%s, want on-failure", restart)
+	}
+	exempts := regexp.MustCompile(`(?m)^(RestartPrevent|Success)ExitStatus=.*\b(2|INVALIDARGUMENT)\b`)
+	if line := exempts.FindString(readUnit(t)); line != "" {
+		t.Errorf("%s stops the restart", line)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -26,9 +27,11 @@ type window struct {
 
 func newWindow(t *testing.T, tools ...string) *window {
 	for _, tool := range append(tools, "Xvfb", "xdotool") {
-		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") != "" {
+		_, err := exec.LookPath(tool)
+		if err != nil && os.Getenv("CI") != "" {
 			t.Fatalf("%s must be installed in CI", tool)
-		} else if err != nil {
+		}
+		if err != nil {
 			t.Skipf("%s is not installed, so the real window cannot be tested", tool)
 		}
 	}
@@ -39,7 +42,8 @@ func newWindow(t *testing.T, tools ...string) *window {
 
 func (w *window) launch(args ...string) {
 	w.client = command(w.t, "client", args...)
-	w.client.Env, w.client.Stderr = append(w.client.Env, w.display), w.t.Output()
+	w.client.Env = append(w.client.Env, w.display)
+	w.client.Stderr = w.t.Output()
 	start(w.t, w.client)
 }
 
@@ -93,24 +97,47 @@ func (w *witness) body(seat schema.Seat) game.Player {
 	return game.Player{}
 }
 
+func newWitness(t *testing.T, address, password string) *witness {
+	t.Helper()
+	config := netcode.ClientConfig{Game: game.New(), Name: "witness", Password: password}
+	client, err := netcode.Dial(t.Context(), address, config, nil)
+	check(t, err)
+	t.Cleanup(func() { _ = client.Close() })
+	return &witness{client: client, shots: map[schema.Seat]int{}}
+}
+
+// writeFloor writes the map of an empty floor, with spawns at some heights along its left edge.
+func writeFloor(t *testing.T, heights ...float64) (path string) {
+	t.Helper()
+	var spawns []arenatest.Object
+	for _, y := range heights {
+		spawns = append(spawns, arenatest.Object{Class: "spawn", X: 2, Y: y})
+	}
+	path = filepath.Join(t.TempDir(), "floor.tmj")
+	check(t, os.WriteFile(path, arenatest.Map(40, 20, spawns...), 0o600))
+	return path
+}
+
 // watchFloor starts a server with an empty floor, and a witness on it.
 func watchFloor(t *testing.T) (w *witness, server *exec.Cmd, address string) {
-	floor := filepath.Join(t.TempDir(), "floor.tmj")
-	spawns := []arenatest.Object{{Class: "spawn", X: 2, Y: 10}, {Class: "spawn", X: 2, Y: 18}}
-	if err := os.WriteFile(floor, arenatest.Map(40, 20, spawns...), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	server, address = serve(t, "-bots", "0", "-fog=false", "-map", floor)
-	client, err := netcode.Dial(t.Context(), address, netcode.ClientConfig{Game: game.New(), Name: "witness"}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = client.Close() })
-	return &witness{client: client, shots: map[schema.Seat]int{}}, server, address
+	server, address = serve(t, "-bots", "0", "-fog=false", "-map", writeFloor(t, 10, 18))
+	return newWitness(t, address, ""), server, address
+}
+
+// catchUp waits until the server has all that has been done in a window, and the window has drawn the result. It
+// presses a key and lets it go, which takes the client two frames, however slow those are.
+func (w *witness) catchUp(win *window, seat schema.Seat) {
+	win.t.Helper()
+	win.do("keydown a")
+	eventually(win.t, "thrust", func() bool { return w.body(seat).Thrust.X < 0 })
+	win.do("keyup a")
+	eventually(win.t, "the thrust to end", func() bool { return w.body(seat).Thrust.X == 0 })
 }
 
 func TestRealKeysPlayTheRealClientOnTheRealServer(t *testing.T) {
-	first, data := newWindow(t), t.TempDir()
+	testlength.SkipUnlessLong(t)
+	first := newWindow(t)
+	data := t.TempDir()
 	w, server, address := watchFloor(t)
 	join := []string{"-connect", address, "-name", "twin", "-data", data}
 	moves := func(window *window, seat schema.Seat) {
@@ -130,13 +157,18 @@ func TestRealKeysPlayTheRealClientOnTheRealServer(t *testing.T) {
 	moves(first, seat)
 
 	// The first click is on a panel of the overlay, and the second on the arena.
-	first.do("key F3 mousemove 600 340 sleep 1 click 1 sleep 1")
-	w.look()
+	first.do("key F3 mousemove 600 340")
+	w.catchUp(first, seat)
+	first.do("click 1")
+	w.catchUp(first, seat)
 	if w.shots[seat] != 0 {
 		t.Error("a click on a panel fired the gun")
 	}
-	first.do("mousemove 400 130 sleep 0.5")
-	eventually(t, "a click to fire", func() bool { first.do("click 1 sleep 0.5"); w.look(); return w.shots[seat] > 0 })
+	first.do("mousemove 400 130 click 1")
+	eventually(t, "a click to fire", func() bool {
+		w.look()
+		return w.shots[seat] > 0
+	})
 
 	first.do("key F3 key F4")
 	eventually(t, "F4 to unplug the player", func() bool { return w.twins()[0].Away })

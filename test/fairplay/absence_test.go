@@ -105,7 +105,6 @@ func TestQuittingLeavesTheBodyOpenToFireForThreeSeconds(t *testing.T) {
 }
 
 func TestPlayerWhoReturnsAfterTheRoundGetsItsResultAndJoinsTheNext(t *testing.T) {
-	long(t)
 	for name, back := range map[string]time.Duration{"in the pause": 9 * time.Second, "in the next round": 14 * time.Second} {
 		t.Run(name, func(t *testing.T) {
 			play(t, setup{Round: 5 * time.Second}, func(t *testing.T, a *arena) {
@@ -125,7 +124,6 @@ func TestPlayerWhoReturnsAfterTheRoundGetsItsResultAndJoinsTheNext(t *testing.T)
 }
 
 func TestPlayerIsToldWhenTheGracePeriodHasRunOutAndCanJoinAnew(t *testing.T) {
-	long(t)
 	for name, mishap := range map[string]func(*player){
 		"still offline": func(p *player) { p.Link.SetUnplugged(true) },
 		"asleep":        func(p *player) { p.Freeze(4 * time.Second); p.Tap = func(link.Direction, []byte) bool { return false } },

@@ -11,7 +11,6 @@ import (
 )
 
 func TestBandwidthProfileAddsUpToTheBytesOnTheLink(t *testing.T) {
-	long(t)
 	const headers = 20 + 8
 	for name, c := range map[string]struct {
 		over     string

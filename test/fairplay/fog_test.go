@@ -1,6 +1,7 @@
 package fairplay
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -206,7 +208,9 @@ func TestDeadPlayerSeesOnlyFromWhereTheyFell(t *testing.T) {
 // TestNobodyPopsInAt150ms has bots play the default map. A player pops in when they first appear in a picture with
 // their centre already in plain sight. That cannot be helped when either has just spawned or a gate has just opened.
 func TestNobodyPopsInAt150ms(t *testing.T) {
-	long(t)
+	if *popInFor == 0 {
+		testlength.SkipUnlessLong(t)
+	}
 	for _, over := range []string{"rtt=150ms", "mobile"} {
 		t.Run(over, func(t *testing.T) {
 			play(t, setup{Seed: 1, Map: match.Defaults().Map, Fog: true, Bots: 8}, func(t *testing.T, a *arena) {
@@ -215,7 +219,7 @@ func TestNobodyPopsInAt150ms(t *testing.T) {
 					l := &lookout{sightings: &count, arena: a, player: p}
 					p.Watch = l.frame
 				}
-				a.Run(*popInFor)
+				a.Run(cmp.Or(*popInFor, time.Minute))
 				share := func(n int) string { return fmt.Sprintf("%.1f%%", 100*float64(n)/float64(count.pairs)) }
 				t.Logf("%d appearances: %d popped in, %d showed an edge; of other living players, %s were out of sight and %s not sent",
 					count.appeared, count.popped, count.edged, share(count.unsent+count.shadowed), share(count.unsent))
@@ -230,7 +234,7 @@ func TestNobodyPopsInAt150ms(t *testing.T) {
 	}
 }
 
-var popInFor = flag.Duration("popin.for", time.Minute, "how long the pop-in test plays, in virtual time")
+var popInFor = flag.Duration("popin.for", 0, "run the pop-in test for this much virtual time; a long run takes a minute")
 
 type sightings struct {
 	appeared, popped, edged int

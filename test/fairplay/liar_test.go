@@ -131,7 +131,6 @@ func TestInputCannotBeRewritten(t *testing.T) {
 }
 
 func TestNonsenseClosesOnlyItsOwnConnection(t *testing.T) {
-	long(t)
 	const snapshot, join, request = 1, 1 << 2, 3 << 2 // first bytes
 	for name, send := range map[string]func(*nettest.Liar){
 		"input out of range":     func(l *nettest.Liar) { l.Inputs(nettest.Forged{Tick: l.Tick + 3, Input: schema.Input{31}}) },
@@ -165,7 +164,6 @@ func run(first schema.Tick, n int, input schema.Input) (inputs []nettest.Forged)
 }
 
 func TestTriggerHeldDownFiresOnlyWhatTheGunAllows(t *testing.T) {
-	long(t)
 	var verdicts []netcode.Verdict
 	play(t, judging(&verdicts), func(t *testing.T, a *arena) {
 		liar, _ := lie(t, a)
@@ -200,7 +198,6 @@ func TestDeadPlayerCannotFire(t *testing.T) {
 }
 
 func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
-	long(t)
 	for name, c := range map[string]struct {
 		lead, saw schema.Tick // from the newest snapshot, 25 ticks after the target left the line of fire
 		clamp     netcode.Clamp
@@ -283,7 +280,6 @@ func TestFloodOfRequestsClosesTheConnection(t *testing.T) {
 }
 
 func TestFloodOfResumesIsCutShort(t *testing.T) {
-	long(t)
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		liar, _ := lie(t, a)
 		seated := 0
@@ -382,7 +378,6 @@ func TestFloodOfPacketsDisturbsNobody(t *testing.T) {
 }
 
 func TestFloodOfHandshakesIsBoundedAndLetsPlayersResume(t *testing.T) {
-	long(t)
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		ada, bob := pair(a)
 		a.Run(500 * ms)
@@ -402,7 +397,6 @@ func TestFloodOfHandshakesIsBoundedAndLetsPlayersResume(t *testing.T) {
 }
 
 func TestClientThatNeverReadsIsClosedWhenItsBacklogIsFull(t *testing.T) {
-	long(t)
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		liar, _ := lie(t, a)
 		liar.Deaf = true
@@ -421,7 +415,6 @@ func TestClientThatNeverReadsIsClosedWhenItsBacklogIsFull(t *testing.T) {
 }
 
 func TestHonestPlayerIsNeverKickedOrFlagged(t *testing.T) {
-	long(t)
 	hitches := []link.Outage{{Start: 5 * time.Second, Length: 2 * time.Second}, {Start: 12 * time.Second, Length: 2 * time.Second}, {Start: 19 * time.Second, Length: 200 * ms}}
 	for name, c := range map[string]struct {
 		over    string

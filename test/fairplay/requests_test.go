@@ -27,7 +27,6 @@ func TestRequestIsPendingThenDone(t *testing.T) {
 }
 
 func TestRefusedRequestSaysWhyAndChangesNothing(t *testing.T) {
-	long(t)
 	type stage struct {
 		*arena
 		t        *testing.T
@@ -110,7 +109,6 @@ func TestRefusedRequestSaysWhyAndChangesNothing(t *testing.T) {
 }
 
 func TestCacheOpensToEveryoneThenExpires(t *testing.T) {
-	long(t)
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		ada, bob := pair(a)
 		first, second := drop(a, bob.Seat(), ada.Seat(), at(11, 10)), drop(a, bob.Seat(), ada.Seat(), at(11, 11))
@@ -162,7 +160,6 @@ func TestRewardGrantedJustBeforeTheLinkDiesIsReportedAndNotRepeated(t *testing.T
 }
 
 func TestGiftInterruptedByAnOutageMovesOneCoin(t *testing.T) {
-	long(t)
 	for name, mishap := range map[string]func(a *arena, giver, taker *player){
 		"the request is lost":   func(a *arena, p, _ *player) { outage(a, p, 6*time.Second) },
 		"the reply is lost":     func(a *arena, p, _ *player) { only(p, link.Up); a.Run(200 * ms); outage(a, p, 6*time.Second) },

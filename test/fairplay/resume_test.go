@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -295,13 +296,15 @@ func TestShotUnresolvedAtAnOutageGetsOneVerdict(t *testing.T) {
 // TestResumeTime measures from the link's return to the first fresh frame, after outages of 0.4 to 28 s.
 // Most outlast the server's timeout, and so need a new handshake: the slow way back.
 func TestResumeTime(t *testing.T) {
-	long(t)
 	t.Parallel()
 	const limit, clients = 1500 * ms, 10
-	for _, c := range []struct {
+	type series struct {
 		over         string
 		trials, late int
-	}{{ordinary, 100, 0}, {ordinary + ",loss=5%", 400, 4}} {
+	}
+	quick := []series{{ordinary, 20, 0}}
+	long := []series{{ordinary, 100, 0}, {ordinary + ",loss=5%", 400, 4}}
+	for _, c := range testlength.Choose(quick, long) {
 		t.Run(c.over, func(t *testing.T) {
 			play(t, setup{Seed: 1, Map: arenatest.Map(10, 10)}, func(t *testing.T, a *arena) {
 				dice := rand.New(rand.NewPCG(1, 0))
@@ -344,7 +347,9 @@ func (r *trial) step(t *testing.T, dice *rand.Rand) (took time.Duration, done bo
 		if err := r.View.Status.Err; err != nil {
 			t.Fatalf("an outage inside the grace period ended the client: %v", err)
 		}
-		if took, done = now.Sub(r.returned), r.Live(); done {
+		took = now.Sub(r.returned)
+		done = r.Live()
+		if done {
 			r.returned, r.next = time.Time{}, now.Add(between(dice, 500*ms, time.Second))
 			r.length = []time.Duration{
 				between(dice, 400*ms, 5*time.Second), between(dice, 5*time.Second, 7*time.Second),

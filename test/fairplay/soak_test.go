@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -23,7 +24,7 @@ import (
 )
 
 var (
-	soakSeeds = flag.Uint64("soak.seeds", 10, "how many seeds the soak runs")
+	soakSeeds = flag.Uint64("soak.seeds", 0, "how many seeds the soak runs; by default 2, and 50 in a long run")
 	soakFirst = flag.Uint64("soak.first", 1, "the first of those seeds")
 	soakSeed  = flag.Uint64("soak.seed", 0, "run the soak with this seed alone")
 )
@@ -47,13 +48,11 @@ var pit = arenatest.Map(22, 16,
 
 // soakRange returns the first and the last seed that the flags ask for.
 func soakRange() (first, last uint64) {
-	switch {
-	case *soakSeed != 0:
+	if *soakSeed != 0 {
 		return *soakSeed, *soakSeed
-	case testing.Short():
-		return *soakFirst, *soakFirst
 	}
-	return *soakFirst, *soakFirst + *soakSeeds - 1
+	seeds := cmp.Or(*soakSeeds, testlength.Choose[uint64](2, 50))
+	return *soakFirst, *soakFirst + seeds - 1
 }
 
 func TestSoak(t *testing.T) {
@@ -124,6 +123,7 @@ func soakSetup(t *testing.T, seed uint64, dice *rand.Rand) setup {
 type victim struct {
 	*player
 	seat      schema.Seat
+	joiner    joiner
 	settled   map[uint64]bool
 	judged    map[schema.Tick]bool
 	lostUntil schema.Tick // pulls up to here may have no verdict
@@ -169,7 +169,9 @@ func soak(t *testing.T, a *arena, host *unluckyHost, dice *rand.Rand) (victims [
 		}
 	}
 	for _, v := range victims {
-		if v.Pilot, v.Input = nil, (schema.Input{}); v.mend != nil {
+		v.Pilot = nil
+		v.Input = schema.Input{}
+		if v.mend != nil {
 			v.mend()
 		}
 		v.Link.Configure(arenatest.Link(t, ordinary))
@@ -202,9 +204,21 @@ func soak(t *testing.T, a *arena, host *unluckyHost, dice *rand.Rand) (victims [
 	return victims
 }
 
+// joiner follows the first join of a player's present process.
+type joiner struct{ joined bool }
+
+// givenUp reports whether the join has ended in one of the ways that docs/links.md gives for a link in trouble. A
+// person would then try again. A client that has played has no such excuse.
+func (j *joiner) givenUp(view *netcode.View) bool {
+	j.joined = j.joined || view.Status.Phase == netcode.Live
+	err := view.Status.Err
+	gaveUp := errors.Is(err, netcode.ErrUnreachable) || errors.Is(err, netcode.ErrTooSlow) || errors.Is(err, netcode.ErrTimeout)
+	return gaveUp && !j.joined
+}
+
 func (v *victim) observe(t *testing.T) {
-	if errors.Is(v.View.Status.Err, netcode.ErrUnreachable) {
-		v.relaunch() // the trouble began before the first answer, and a person would try again
+	if v.joiner.givenUp(v.View) {
+		v.relaunch()
 	}
 	if seat := v.View.Status.Seat; seat != 0 && seat != v.seat {
 		if v.seat != 0 {
@@ -232,7 +246,8 @@ func (v *victim) observe(t *testing.T) {
 func (v *victim) trouble(dice *rand.Rand, most time.Duration) {
 	length := min(between(dice, 50*ms, []time.Duration{1500 * ms, 6 * time.Second}[dice.IntN(2)]), most)
 	v.until = time.Now().Add(length)
-	if v.mend = disturb(v.Player, dice, length); v.mend != nil {
+	v.mend = disturb(v.Player, dice, length)
+	if v.mend != nil {
 		return
 	}
 	v.Crash()
@@ -246,6 +261,7 @@ func (v *victim) relaunch() {
 	maps.DeleteFunc(v.judged, func(_ schema.Tick, judged bool) bool { return !judged })
 	clear(v.results)
 	clear(v.heard)
+	v.joiner = joiner{}
 	v.Relaunch()
 }
 

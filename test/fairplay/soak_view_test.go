@@ -1,7 +1,6 @@
 package fairplay
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -17,7 +16,6 @@ import (
 
 // TestSoakOfLargeViews takes every fourth seed of the soak, since hundreds of bodies are slow to step.
 func TestSoakOfLargeViews(t *testing.T) {
-	long(t)
 	t.Parallel()
 	first, last := soakRange()
 	for seed := first; seed <= last; seed += 4 {
@@ -40,12 +38,19 @@ func soakYard(t *testing.T, seed uint64) {
 		client := netcode.ClientConfig{Name: fmt.Sprint("bot ", i), Tokens: nettest.Tokens{}, Settings: netcode.Settings{Reliable: dice.IntN(6) == 0}}
 		p := m.Start(client, links[dice.IntN(len(links))])
 		m.Await("a player to join", 10*time.Second, p.Live)
+		var join joiner
+		process := p.Client
 		p.OnFrame = func(v *netcode.View) {
-			if errors.Is(v.Status.Err, netcode.ErrUnreachable) {
-				p.Relaunch() // the trouble began before the first answer, and a person would try again
+			if p.Client != process {
+				process = p.Client
+				join = joiner{}
+			}
+			if join.givenUp(v) {
+				p.Relaunch()
 			}
 		}
-		p.Pilot, players = yardtest.Pilot(dice.Uint64()), append(players, p)
+		p.Pilot = yardtest.Pilot(dice.Uint64())
+		players = append(players, p)
 	}
 
 	for end := time.Now().Add(soakTrouble); time.Now().Before(end); {
@@ -77,7 +82,8 @@ func soakYard(t *testing.T, seed uint64) {
 		return ""
 	}
 	for waited := time.Duration(0); unfinished() != ""; waited += 100 * ms {
-		if m.Run(100 * ms); waited > 20*time.Second {
+		m.Run(100 * ms)
+		if waited > 20*time.Second {
 			t.Fatal(unfinished())
 		}
 	}

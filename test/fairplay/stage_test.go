@@ -42,14 +42,6 @@ func play(t *testing.T, s setup, story func(t *testing.T, a *arena)) {
 	arenatest.Play(t, s, story)
 }
 
-// long marks a test that -short leaves out.
-func long(t *testing.T) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("too long for -short")
-	}
-}
-
 // pair seats two players three metres apart.
 func pair(a *arena) (ada, bob *player) {
 	ada, bob = enter(a, "Ada", at(10, 10)), enter(a, "Bob", at(13, 10))
