@@ -52,13 +52,16 @@ func (w *window) grab() {
 	w.do("search --sync --onlyvisible --name Hindsight windowsize 640 360 windowmove 0 0 windowfocus --sync")
 }
 
-func (w *window) do(line string) {
+// do runs xdotool, and returns what that prints.
+func (w *window) do(line string) string {
 	w.t.Helper()
 	cmd := exec.CommandContext(w.t.Context(), "xdotool", strings.Fields(line)...)
 	cmd.Env = append(os.Environ(), w.display)
-	if out, err := cmd.CombinedOutput(); err != nil {
+	out, err := cmd.CombinedOutput()
+	if err != nil {
 		w.t.Fatalf("xdotool %s: %v: %s", line, err, out)
 	}
+	return string(out)
 }
 
 // witness is a client in the test, through which it sees what the server makes of the windows.
@@ -148,6 +151,7 @@ func TestRealKeysPlayTheRealClientOnTheRealServer(t *testing.T) {
 		window.do("keydown d")
 		eventually(t, "the D key to move the player right", func() bool { return w.body(seat).At.X > from.X+2 })
 		window.do("keyup d")
+		window.grab() // Ebitengine sets the size once more before its first frame, so only now does ours hold
 		eventually(t, "the player to stop", func() bool { return w.body(seat).Velocity.Len() == 0 })
 	}
 
@@ -159,6 +163,9 @@ func TestRealKeysPlayTheRealClientOnTheRealServer(t *testing.T) {
 	// The first click is on a panel of the overlay, and the second on the arena.
 	first.do("key F3 mousemove 600 340")
 	w.catchUp(first, seat)
+	if size := first.do("search --name Hindsight getwindowgeometry"); !strings.Contains(size, "640x360") {
+		t.Fatalf("the window does not fit the screen, so the mouse is not over the panel: %s", size)
+	}
 	first.do("click 1")
 	w.catchUp(first, seat)
 	if w.shots[seat] != 0 {
