@@ -64,9 +64,17 @@ func Play(t *testing.T, setup Setup, story func(t *testing.T, a *Arena)) {
 	synctest.Test(t, func(t *testing.T) {
 		a := &Arena{t: t, seed: setup.Seed, start: time.Now()}
 		o := match.Defaults()
-		o.Seed, o.Fog, o.Bots, o.Round = setup.Seed, setup.Fog, setup.Bots, cmp.Or(setup.Round, time.Hour)
-		o.Mode, o.Rotation, o.WarmUp, o.BanFile = setup.Mode, setup.Rotation, setup.WarmUp, setup.BanFile
-		if o.Skill, o.Record = setup.Skill, setup.Record; setup.Map != nil {
+		o.Seed = setup.Seed
+		o.Fog = setup.Fog
+		o.Bots = setup.Bots
+		o.Round = cmp.Or(setup.Round, time.Hour)
+		o.Mode = setup.Mode
+		o.Rotation = setup.Rotation
+		o.WarmUp = setup.WarmUp
+		o.BanFile = setup.BanFile
+		o.Skill = setup.Skill
+		o.Record = setup.Record
+		if setup.Map != nil {
 			o.Map = setup.Map
 		}
 		setup.Server.Key = cmp.Or(setup.Server.Key, netcode.NewKey())
@@ -82,7 +90,8 @@ func Play(t *testing.T, setup Setup, story func(t *testing.T, a *Arena)) {
 			newRules := config.NewRules
 			config.NewRules = func(room *netcode.Room) netcode.Rules {
 				rules := newRules(room)
-				a.Room, a.Rules = room, match.RulesOf(rules)
+				a.Room = room
+				a.Rules = match.RulesOf(rules)
 				return rules
 			}
 			a.audit.WatchServer(&config)
@@ -124,12 +133,19 @@ func (a *Arena) Start(config netcode.ClientConfig, over string) *Player {
 	a.audit.WatchClient(&config)
 	a.Tally.Watch(&config)
 	tally := config.Hooks
-	config.Hooks.Corrected = func(c netcode.Correction) { tally.Corrected(c); p.Corrections = append(p.Corrections, c) }
-	config.Hooks.Judged = func(s netcode.Shot) { tally.Judged(s); p.Shots = append(p.Shots, s) }
+	config.Hooks.Corrected = func(c netcode.Correction) {
+		tally.Corrected(c)
+		p.Corrections = append(p.Corrections, c)
+	}
+	config.Hooks.Judged = func(s netcode.Shot) {
+		tally.Judged(s)
+		p.Shots = append(p.Shots, s)
+	}
 	p.Player = a.Join(config, Link(a.t, over))
 	p.OnFrame = func(v *netcode.View) {
 		match.Read(&p.Scene, p.Client, v)
-		if p.Events = append(p.Events, v.Events...); p.Watch != nil {
+		p.Events = append(p.Events, v.Events...)
+		if p.Watch != nil {
 			p.Watch()
 		}
 	}
@@ -150,7 +166,8 @@ func (a *Arena) Enter(name, over string) *Player {
 func (a *Arena) Pilots(n int, config netcode.ClientConfig, over string) (players []*Player) {
 	a.t.Helper()
 	for i := range n {
-		config.Name, config.Tokens = fmt.Sprint("pilot ", i), nettest.Tokens{}
+		config.Name = fmt.Sprint("pilot ", i)
+		config.Tokens = nettest.Tokens{}
 		p := a.Start(config, over)
 		p.Pilot = match.Pilot(a.seed<<8 + uint64(i))
 		players = append(players, p)
@@ -228,8 +245,10 @@ func Map(width, height float64, objects ...Object) []byte {
 		if name == "gate" && i != firstGate {
 			name = fmt.Sprint(name, i) // a switch must name one gate only
 		}
-		list = append(list, fmt.Appendf(nil, `{"id":%d,"name":%q,"type":%q,"x":%g,"y":%g,"width":%g,"height":%g,`+
-			`"properties":[{"name":"open","value":%t},{"name":"gate","value":"gate"}]}`, i+1, name, o.Class, o.X-o.W/2, o.Y-o.H/2, o.W, o.H, o.Open))
+		const object = `{"id":%d,"name":%q,"type":%q,"x":%g,"y":%g,"width":%g,"height":%g,` +
+			`"properties":[{"name":"open","value":%t},{"name":"gate","value":"gate"}]}`
+		left, top := o.X-o.W/2, o.Y-o.H/2
+		list = append(list, fmt.Appendf(nil, object, i+1, name, o.Class, left, top, o.W, o.H, o.Open))
 	}
 	encoded, _ := json.Marshal(list) // each part is sound JSON
 	return fmt.Appendf(nil, `{"width":%g,"height":%g,"tilewidth":1,"tileheight":1,"layers":[{"objects":%s}]}`, width, height, encoded)

@@ -26,7 +26,8 @@ type Match struct {
 
 // Host starts a match. It fails the test, at its end, if the audit has found anything wrong.
 func Host(t testing.TB, seed uint64, config netcode.ServerConfig) *Match {
-	m, newRules := &Match{t: t, start: time.Now()}, config.NewRules
+	m := &Match{t: t, start: time.Now()}
+	newRules := config.NewRules
 	config.NewRules = func(room *netcode.Room) netcode.Rules {
 		m.Room = room
 		return newRules(room)
@@ -52,7 +53,10 @@ func (m *Match) Start(config netcode.ClientConfig, over string) *nettest.Player 
 	m.Audit.WatchClient(&config)
 	m.Tally.Watch(&config)
 	tally := config.Hooks.Judged
-	config.Hooks.Judged = func(s netcode.Shot) { tally(s); m.Shots = append(m.Shots, s) }
+	config.Hooks.Judged = func(s netcode.Shot) {
+		tally(s)
+		m.Shots = append(m.Shots, s)
+	}
 	p := m.Join(config, path)
 	m.clients = append(m.clients, p.Client)
 	return p
@@ -64,8 +68,13 @@ func (m *Match) Report() *sim.Report { return m.Tally.Report(m.clients, time.Sin
 // Mistaken returns how many props a player is not shown as they are, going by their labels and whether they are hidden.
 func (m *Match) Mistaken(p *nettest.Player) (n int) {
 	for _, e := range m.Room.State().Entities {
-		it := Find(p.View, e.ID)
-		if e.Kind == Prop && (it == nil != (e.Fields[Hidden] == 1) || it != nil && int32(it.Values[Label]) != e.Fields[Label]) {
+		if e.Kind != Prop {
+			continue
+		}
+		item := p.View.Item(e.ID)
+		shown := item != nil
+		hidden := e.Fields[Hidden] == 1
+		if shown == hidden || shown && int32(item.Values[Label]) != e.Fields[Label] {
 			n++
 		}
 	}

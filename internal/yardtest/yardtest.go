@@ -5,7 +5,6 @@ package yardtest
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/rigid"
@@ -44,9 +43,15 @@ const (
 var declared = &schema.Schema{
 	Kinds: []schema.Kind{
 		Walker: {Name: "walker", Role: schema.Avatar, Fields: rigid.Fields(80,
-			schema.Field{Name: "go_x", Min: -1, Max: 1}, schema.Field{Name: "go_y", Min: -1, Max: 1}, schema.Field{Name: "reload", Max: 30, OwnerOnly: true})},
+			schema.Field{Name: "go_x", Min: -1, Max: 1},
+			schema.Field{Name: "go_y", Min: -1, Max: 1},
+			schema.Field{Name: "reload", Max: 30, OwnerOnly: true},
+		)},
 		Prop: {Name: "prop", Role: schema.Prop, Fields: rigid.Fields(80,
-			schema.Field{Name: "restless", Max: 1}, schema.Field{Name: "hidden", Max: 1}, schema.Field{Name: "label", Max: 1<<20 - 1})},
+			schema.Field{Name: "restless", Max: 1},
+			schema.Field{Name: "hidden", Max: 1},
+			schema.Field{Name: "label", Max: 1<<20 - 1},
+		)},
 	},
 	Controls: []schema.Control{
 		controlX:    {Name: "go_x", Min: -1, Max: 1, Mode: schema.Held},
@@ -77,8 +82,9 @@ func (y Yard) Game() *netcode.Game {
 	g.NewModel = func([]byte) (netcode.Model, error) {
 		var walls []*physics.Shape
 		half := spacing * float64(y.columns()+1) / 2
+		outer := half + 1
 		for i := range 4 {
-			corners := []physics.Vec{{X: half, Y: -half - 1}, {X: half + 1, Y: -half - 1}, {X: half + 1, Y: half + 1}, {X: half, Y: half + 1}}
+			corners := []physics.Vec{{X: half, Y: -outer}, {X: outer, Y: -outer}, {X: outer, Y: outer}, {X: half, Y: outer}}
 			for k := range corners {
 				corners[k] = corners[k].Rotate(float64(i) * math.Pi / 2)
 			}
@@ -173,19 +179,13 @@ func Pilot(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
 		if dice.IntN(60) == 0 {
 			held[controlX], held[controlY] = dice.Int32N(3)-1, dice.Int32N(3)-1
 		}
-		in, own := held, Find(view, schema.ID(view.Status.Seat))
+		in := held
+		own := view.Item(schema.ID(view.Status.Seat))
 		if own != nil && dice.IntN(40) == 0 {
 			way := physics.Vec(view.Items[dice.IntN(len(view.Items))].At()).Sub(physics.Vec(own.At()))
-			in[controlFire], in[controlAim] = 1, int32(math.Round(10000*way.Angle()))
+			in[controlFire] = 1
+			in[controlAim] = int32(math.Round(10000 * way.Angle()))
 		}
 		return in
 	}
-}
-
-// Find returns an item of a view, or nil.
-func Find(view *netcode.View, id schema.ID) *netcode.Item {
-	if i := slices.IndexFunc(view.Items, func(it netcode.Item) bool { return it.ID == id }); i >= 0 {
-		return &view.Items[i]
-	}
-	return nil
 }

@@ -9,9 +9,9 @@ import (
 
 var loopback = netip.AddrFrom4([4]byte{127, 0, 0, 1})
 
-// Addresses returns where players can reach a server that listens at an address. For every interface, those are
-// this machine's IPv4 addresses, the likeliest to serve friends first, and then loopback. The likeliest of all is
-// the default route's, since adapters for virtual machines and containers look like any other. It sends nothing.
+// Addresses returns where players can reach a server that listens at an address. If it listens on every interface,
+// those are this machine's IPv4 addresses, the likeliest to serve friends first, and then loopback. The likeliest of
+// all is the default route's, since adapters for virtual machines and containers look like any other. It sends nothing.
 func Addresses(listening netip.AddrPort) []netip.AddrPort {
 	if host := listening.Addr().Unmap(); !host.IsUnspecified() {
 		return []netip.AddrPort{netip.AddrPortFrom(host, listening.Port())}
@@ -81,7 +81,8 @@ func targets(networks []network) []netip.Addr {
 	addrs := []netip.Addr{loopback}
 	for _, n := range networks {
 		b := n.Addr().As4()
-		binary.BigEndian.PutUint32(b[:], binary.BigEndian.Uint32(b[:])|^uint32(0)>>n.Bits())
+		hostBits := ^uint32(0) >> n.Bits()
+		binary.BigEndian.PutUint32(b[:], binary.BigEndian.Uint32(b[:])|hostBits)
 		if all := netip.AddrFrom4(b); n.broadcasts && !slices.Contains(addrs, all) {
 			addrs = append(addrs, all)
 		}

@@ -1,6 +1,6 @@
 // Package discovery finds the servers of any game on the local network, and tells a host its own addresses.
 //
-// Every [netcode.Server] answers queries from its own subnets on its game port, and never announces itself. It is found
+// Every netcode.Server answers queries from its own subnets on its game port, and never announces itself. It is found
 // if it listens on every interface, at one of the ports 7420 to 7427, and shares an IPv4 subnet with the [Browser].
 package discovery
 
@@ -12,14 +12,15 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/driver"
 )
 
 // LastPort is the highest port at which a Browser asks. It starts at netcode.DefaultPort.
 const LastPort = firstPort + 7
 
 const (
-	firstPort     = netcode.DefaultPort
+	firstPort     = driver.DefaultPort
 	queryInterval = time.Second
 )
 
@@ -36,7 +37,7 @@ type Browser struct {
 }
 
 // Browse starts to look for servers. Those of other games and versions are listed too, as not compatible.
-func Browse(game *netcode.Game) (*Browser, error) {
+func Browse(game *core.Game) (*Browser, error) {
 	if game == nil || game.Schema == nil {
 		return nil, errors.New("looking for servers needs a game with a Schema")
 	}

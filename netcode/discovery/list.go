@@ -67,8 +67,14 @@ func (l *list) receive(now time.Time, from netip.AddrPort, packet []byte) {
 	}
 	asked := l.queries[q].sent
 	l.put(entry{id: a.Server, asked: asked, Server: Server{
-		Addr: from, Name: a.Name, Map: a.Title, Players: int(a.Players), MaxPlayers: int(a.Seats), Ping: now.Sub(asked),
-		Password: a.Password, Compatible: a.Version == transport.Version && a.Game == l.game,
+		Addr:       from,
+		Name:       a.Name,
+		Map:        a.Title,
+		Players:    int(a.Players),
+		MaxPlayers: int(a.Seats),
+		Ping:       now.Sub(asked),
+		Password:   a.Password,
+		Compatible: a.Version == transport.Version && a.Game == l.game,
 	}})
 }
 

@@ -23,13 +23,15 @@ func Plain(addr netip.Addr) netip.Addr { return addr.Unmap().WithZone("") }
 // from, so that is its host. Any other address is a host by itself: all the computers of a LAN share fe80::/64.
 func Of(addr netip.Addr) netip.Prefix {
 	addr = Plain(addr)
-	if addr.Is6() && isPublic(addr) && !translated.Contains(addr) {
+	if addr.Is6() && IsPublic(addr) && !translated.Contains(addr) {
 		return netip.PrefixFrom(addr, 64).Masked()
 	}
 	return netip.PrefixFrom(addr, addr.BitLen())
 }
 
-func isPublic(addr netip.Addr) bool {
+// IsPublic reports whether an address is one of the internet's, as opposed to a private, link-local or loopback one.
+func IsPublic(addr netip.Addr) bool {
+	addr = Plain(addr)
 	return addr.IsGlobalUnicast() && !addr.IsPrivate() && !shared.Contains(addr)
 }
 
@@ -61,7 +63,7 @@ func (c Computer) Has(addr netip.Addr) bool {
 // IsLocal reports whether an address is private or loopback, or is in the same IPv6 /64 as the computer, as the addresses
 // of its neighbours on a LAN are.
 func (c Computer) IsLocal(addr netip.Addr) bool {
-	if !isPublic(Plain(addr)) {
+	if !IsPublic(addr) {
 		return true
 	}
 	host := Of(addr)

@@ -5,9 +5,6 @@ import (
 	"net/url"
 )
 
-// IsPublic reports whether an address is one of the internet's, as opposed to a private, link-local or loopback one.
-func IsPublic(addr netip.Addr) bool { return isPublic(Plain(addr)) }
-
 // LinkFor returns a link as a reader may be told it. That is "" if the reader is on the internet and the link is to a
 // private address.
 func LinkFor(reader netip.Addr, link string) string {

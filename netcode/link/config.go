@@ -89,7 +89,8 @@ func Parse(s string) (Config, error) {
 	first := true
 	for part := range strings.SplitSeq(strings.ToLower(s), ",") {
 		key, value, isSetting := strings.Cut(part, "=")
-		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+		key = strings.TrimSpace(key)
+		value = strings.TrimSpace(value)
 		switch {
 		case isSetting:
 			if err := c.setOne(key, value); err != nil {
@@ -100,7 +101,8 @@ func Parse(s string) (Config, error) {
 		default:
 			i := slices.IndexFunc(Presets(), func(p Preset) bool { return p.Name == key })
 			if i < 0 {
-				return Config{}, fmt.Errorf("unknown link %q: want lan, wifi, mobile, awful, narrow, or settings such as rtt=100ms,loss=5%%", key)
+				const choices = "lan, wifi, mobile, awful, narrow, or settings such as rtt=100ms,loss=5%"
+				return Config{}, fmt.Errorf("unknown link %q: want %s", key, choices)
 			}
 			if !first {
 				return Config{}, fmt.Errorf("the link preset %q must come first", key)
@@ -128,7 +130,8 @@ func (c *Config) setOne(key, value string) (err error) {
 	case "reorder":
 		c.Reorder, err = parseShare(value)
 	case "burst":
-		if c.Burst, err = strconv.ParseFloat(value, 64); err != nil || !(c.Burst >= 1 && c.Burst <= 1000) {
+		c.Burst, err = strconv.ParseFloat(value, 64)
+		if err != nil || !(c.Burst >= 1 && c.Burst <= 1000) {
 			err = errors.New("want a number of packets from 1 to 1000")
 		}
 	case "outage":
@@ -136,15 +139,18 @@ func (c *Config) setOne(key, value string) (err error) {
 		o, err = ParseOutage(value)
 		c.Outages = append(c.Outages, o)
 	case "rate":
-		if c.Rate, err = parseRate(value); c.Rate == 0 {
+		c.Rate, err = parseRate(value)
+		if c.Rate == 0 {
 			c.Queue = 0 // lifting a preset's cap takes its queue away too
 		}
 	case "queue":
-		if c.Queue, err = parseDelay(value); err == nil && c.Queue == 0 {
+		c.Queue, err = parseDelay(value)
+		if err == nil && c.Queue == 0 {
 			err = errors.New("want more than zero, such as 100ms")
 		}
 	case "mtu":
-		if c.MTU, err = strconv.Atoi(value); err != nil || c.MTU != 0 && (c.MTU < minMTU || c.MTU > maxMTU) {
+		c.MTU, err = strconv.Atoi(value)
+		if err != nil || c.MTU != 0 && (c.MTU < minMTU || c.MTU > maxMTU) {
 			err = fmt.Errorf("want a number of bytes from %d to %d, such as 1200", minMTU, maxMTU)
 		}
 	default:
@@ -178,7 +184,8 @@ func parseRate(s string) (int64, error) {
 	for _, unit := range rateUnits {
 		number, hasUnit := strings.CutSuffix(s, unit.name)
 		x, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-		if bits := math.Round(x * float64(unit.bits)); hasUnit && err == nil && bits >= minRate && bits <= maxRate {
+		bits := math.Round(x * float64(unit.bits))
+		if hasUnit && err == nil && bits >= minRate && bits <= maxRate {
 			return int64(bits), nil
 		}
 	}

@@ -153,7 +153,8 @@ func (w *way) admit(now time.Time, size int, c *Config) (starts, leaves time.Tim
 	if c.Rate <= 0 {
 		return now, now, true
 	}
-	if starts = later(now, w.free); starts.Sub(now) > c.depth() {
+	starts = later(now, w.free)
+	if starts.Sub(now) > c.depth() {
 		return now, now, false
 	}
 	w.free = starts.Add(8 * time.Duration(size) * time.Second / time.Duration(c.Rate))

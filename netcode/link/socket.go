@@ -50,10 +50,11 @@ func (l *Link) Wrap(s Socket) Socket {
 	sending.Go(w.pumpUp)
 	receiving.Go(w.pumpDown)
 	w.close = sync.OnceValue(func() error {
-		for start := time.Now(); time.Since(start) < maxDrain; time.Sleep(time.Millisecond) {
+		for start := time.Now(); time.Since(start) < maxDrain; {
 			if _, waiting := l.nextArrival(Up); !waiting {
 				break
 			}
+			time.Sleep(time.Millisecond)
 		}
 		close(w.closed)
 		sending.Wait() // the last packet may have left the link, and not yet the socket

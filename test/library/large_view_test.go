@@ -105,7 +105,7 @@ func TestRulesSetWhatIsSentFirstAndNothingStarves(t *testing.T) {
 		var oldest [props]float64
 		p.OnFrame = func(v *netcode.View) {
 			for _, i := range []int{vital, urgent, idle, near, far} {
-				oldest[i] = max(oldest[i], (v.Interpolated-yardtest.Find(v, yardtest.FirstProp+schema.ID(i)).Values[yardtest.Label])/60)
+				oldest[i] = max(oldest[i], (v.Interpolated-v.Item(yardtest.FirstProp + schema.ID(i)).Values[yardtest.Label])/60)
 			}
 		}
 		m.Run(20 * time.Second)
@@ -139,7 +139,7 @@ func TestFarPropVanishesWithTheFirstSnapshotAfterItIsHidden(t *testing.T) {
 		id := prop(m, 299).ID
 		for hidden := range 4 {
 			prop(m, 299).Fields[yardtest.Hidden] = int32(1 - hidden%2)
-			m.Await("the screen to follow", 200*time.Millisecond, func() bool { return yardtest.Find(p.View, id) != nil == (hidden%2 == 1) })
+			m.Await("the screen to follow", 200*time.Millisecond, func() bool { return p.View.Item(id) != nil == (hidden%2 == 1) })
 			m.Run(time.Second) // the audit fails the test if an update of it comes meanwhile
 		}
 	})

@@ -38,7 +38,8 @@ type Nonce [8]byte
 // Query returns the packet that asks servers to describe themselves.
 func Query(nonce Nonce) []byte {
 	packet := make([]byte, querySize)
-	copy(packet[copy(packet, queryPrefix):], nonce[:])
+	copy(packet, queryPrefix)
+	copy(packet[len(queryPrefix):], nonce[:])
 	return packet
 }
 
@@ -65,13 +66,19 @@ type Answer struct {
 func (a Answer) Packet() []byte {
 	be := binary.BigEndian
 	p := append([]byte(answerPrefix), a.Nonce[:]...)
-	p = be.AppendUint64(be.AppendUint64(be.AppendUint16(p, a.Version), a.Game), a.Server)
-	p = append(be.AppendUint16(be.AppendUint16(p, a.Players), a.Seats), 0)
+	p = be.AppendUint16(p, a.Version)
+	p = be.AppendUint64(p, a.Game)
+	p = be.AppendUint64(p, a.Server)
+	p = be.AppendUint16(p, a.Players)
+	p = be.AppendUint16(p, a.Seats)
+	var flags byte
 	if a.Password {
-		p[len(p)-1] = flagPassword
+		flags |= flagPassword
 	}
+	p = append(p, flags)
 	for _, text := range [...]string{words.Printable(a.Name, MaxName), words.Printable(a.Title, MaxTitle)} {
-		p = append(append(p, byte(len(text))), text...)
+		p = append(p, byte(len(text)))
+		p = append(p, text...)
 	}
 	return p
 }
@@ -81,10 +88,16 @@ func ReadAnswer(packet []byte) (a Answer, ok bool) {
 	if len(packet) < textStart || string(packet[:len(answerPrefix)]) != answerPrefix {
 		return a, false
 	}
-	be, p := binary.BigEndian, packet[nonceEnd:]
+	be := binary.BigEndian
+	p := packet[nonceEnd:]
 	a = Answer{
-		Nonce: Nonce(packet[len(answerPrefix):]), Version: be.Uint16(p), Game: be.Uint64(p[2:]), Server: be.Uint64(p[10:]),
-		Players: be.Uint16(p[18:]), Seats: be.Uint16(p[20:]), Password: p[22]&flagPassword != 0,
+		Nonce:    Nonce(packet[len(answerPrefix):]),
+		Version:  be.Uint16(p),
+		Game:     be.Uint64(p[2:]),
+		Server:   be.Uint64(p[10:]),
+		Players:  be.Uint16(p[18:]),
+		Seats:    be.Uint16(p[20:]),
+		Password: p[22]&flagPassword != 0,
 	}
 	a.Name, p, ok = readText(packet[textStart:], MaxName)
 	if ok {

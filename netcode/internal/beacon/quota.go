@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode/internal/transport"
+	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 // Answers in one second. A browser asks once a second on each network that it shares with the server.
@@ -32,9 +32,11 @@ func (q *Quota) Allow(now time.Time, host netip.Addr) bool {
 		return false
 	}
 	if now.Sub(q.since) >= time.Second {
-		q.since, q.total, q.hosts = now, 0, map[netip.Addr]int{}
+		q.since = now
+		q.total = 0
+		q.hosts = map[netip.Addr]int{}
 	}
-	host = transport.Host(netip.AddrPortFrom(host, 0))
+	host = hosts.Of(host).Addr()
 	if q.total >= maxAnswers || q.hosts[host] >= maxAnswersPerHost {
 		return false
 	}

@@ -76,10 +76,12 @@ func splitLink(link string) (host string, port uint16, err error) {
 	isPage := strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https")
 	switch {
 	case isPage && port != DefaultPort:
-		return "", 0, fmt.Errorf("it is a link to a page, whose port may not be the game's: open it in a browser, or write %s, or %s if you mean that port",
-			host, net.JoinHostPort(host, strconv.Itoa(int(port))))
+		withPort := net.JoinHostPort(host, strconv.Itoa(int(port)))
+		return "", 0, fmt.Errorf("it is a link to a page, whose port may not be the game's: "+
+			"open it in a browser, or write %s, or %s if you mean that port", host, withPort)
 	case isPage && path != "":
-		return "", 0, fmt.Errorf("it is a link to a page: open it in a browser, or write only %s, and give any room separately", address)
+		return "", 0, fmt.Errorf("it is a link to a page: "+
+			"open it in a browser, or write only %s, and give any room separately", address)
 	case path != "":
 		return "", 0, fmt.Errorf("leave out what follows %s", address)
 	}
@@ -87,7 +89,8 @@ func splitLink(link string) (host string, port uint16, err error) {
 }
 
 func splitHostPort(address string) (host string, port uint16, err error) {
-	host, digits := address, strconv.Itoa(DefaultPort)
+	host = address
+	digits := strconv.Itoa(DefaultPort)
 	zone := ""
 	if i := strings.IndexByte(address, '%'); i >= 0 {
 		zone = address[i:]
@@ -131,9 +134,11 @@ func readHost(host string) (string, error) {
 	}
 	switch {
 	case onlyNumbers.MatchString(host):
-		return "", errors.New("an IP address is four numbers from 0 to 255 in the digits 0 to 9, with dots between them and a colon before any port")
+		return "", errors.New("an IP address is four numbers from 0 to 255 in the digits 0 to 9, " +
+			"with dots between them and a colon before any port")
 	case strings.Contains(host, ":"):
-		return "", errors.New("it has several colons, but is no IPv6 address; one of those needs brackets before a port, as in [::1]:7420")
+		return "", errors.New("it has several colons, but is no IPv6 address; " +
+			"one of those needs brackets before a port, as in [::1]:7420")
 	case strings.Contains(host, " "):
 		return "", fmt.Errorf("it has a space in it: %w", errNoAddress)
 	case hostName.MatchString(host):
@@ -156,7 +161,8 @@ func checkZone(ip netip.Addr) error {
 		_, err = net.InterfaceByIndex(index)
 	}
 	if err != nil {
-		return fmt.Errorf("this computer has no network interface %.40q: after the %% in the address, write the name or number of one of its own", ip.Zone())
+		return fmt.Errorf("this computer has no network interface %.40q: "+
+			"after the %% in the address, write the name or number of one of its own", ip.Zone())
 	}
 	return nil
 }

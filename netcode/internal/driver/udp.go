@@ -36,10 +36,16 @@ type udpConn interface {
 	LocalAddr() net.Addr
 }
 
+// Windows has its own numbers.
+const (
+	wsaAccess       syscall.Errno = 10013
+	wsaAddrInUse    syscall.Errno = 10048
+	wsaAddrNotAvail syscall.Errno = 10049
+)
+
 // Bind opens a server's socket, which has a LocalAddr method. It warns in log if the system caps the receive buffer.
 func Bind(host string, port uint16, log *slog.Logger) (link.Socket, error) {
-	const wsaAccess, wsaAddrInUse, wsaAddrNotAvail = syscall.Errno(10013), syscall.Errno(10048), syscall.Errno(10049) // Windows has its own numbers
-	ip, _ := netip.ParseAddr(host)                                                                                    // a name has no zone
+	ip, _ := netip.ParseAddr(host) // a name has no zone
 	if err := checkZone(ip); err != nil {
 		return nil, err
 	}
@@ -54,9 +60,11 @@ func Bind(host string, port uint16, log *slog.Logger) (link.Socket, error) {
 	socket, err := net.ListenUDP(network, addr)
 	switch {
 	case errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaAddrInUse):
-		return nil, explain(fmt.Sprintf("UDP port %d is already in use, perhaps by another server: stop that, or listen on another port", port), ErrPortInUse, err)
+		words := fmt.Sprintf("UDP port %d is already in use, perhaps by another server: stop that, or listen on another port", port)
+		return nil, explain(words, ErrPortInUse, err)
 	case errors.Is(err, wsaAccess):
-		return nil, explain(fmt.Sprintf("UDP port %d is reserved by Windows or another program: listen on another port", port), ErrPortInUse, err)
+		words := fmt.Sprintf("UDP port %d is reserved by Windows or another program: listen on another port", port)
+		return nil, explain(words, ErrPortInUse, err)
 	case errors.Is(err, syscall.EADDRNOTAVAIL) || errors.Is(err, wsaAddrNotAvail):
 		return nil, explain(fmt.Sprintf("cannot listen at %s, because that is not an address of this computer", host), err)
 	case errors.Is(err, os.ErrPermission):

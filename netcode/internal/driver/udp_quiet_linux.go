@@ -28,7 +28,13 @@ func quiet(conn *net.UDPConn) udpConn {
 	if err != nil {
 		return conn
 	}
-	return &quietConn{conn, raw, conn.LocalAddr().(*net.UDPAddr).IP.To4() != nil, newCall(unix.SYS_RECVMSG), newCall(unix.SYS_SENDMSG)}
+	return &quietConn{
+		UDPConn: conn,
+		raw:     raw,
+		is4:     conn.LocalAddr().(*net.UDPAddr).IP.To4() != nil,
+		read:    newCall(unix.SYS_RECVMSG),
+		send:    newCall(unix.SYS_SENDMSG),
+	}
 }
 
 // call is recvmsg or sendmsg, with room for its arguments. The poller lets only one of each through at a time anyway.
@@ -55,11 +61,18 @@ func newCall(trap uintptr) *call {
 func (c *call) run(name string, wait func(func(uintptr) bool) error, b, control []byte) (int, error) {
 	c.data.Base = unsafe.SliceData(b)
 	c.data.SetLen(len(b))
-	c.header = unix.Msghdr{Name: (*byte)(unsafe.Pointer(&c.peer)), Namelen: unix.SizeofSockaddrInet6, Iov: &c.data, Iovlen: 1, Control: unsafe.SliceData(control)}
+	c.header = unix.Msghdr{
+		Name:    (*byte)(unsafe.Pointer(&c.peer)),
+		Namelen: unix.SizeofSockaddrInet6,
+		Iov:     &c.data,
+		Iovlen:  1,
+		Control: unsafe.SliceData(control),
+	}
 	c.header.SetControllen(len(control))
 	if err := wait(c.try); err != nil {
 		return 0, err
-	} else if c.errno != 0 {
+	}
+	if c.errno != 0 {
 		return 0, os.NewSyscallError(name, c.errno)
 	}
 	return int(c.n), nil
@@ -74,7 +87,8 @@ func (q *quietConn) ReadMsgUDPAddrPort(b, control []byte) (n, controlLen, flags 
 	c := q.read
 	c.Lock()
 	defer c.Unlock()
-	if n, err = c.run("recvmsg", q.raw.Read, b, control); err != nil {
+	n, err = c.run("recvmsg", q.raw.Read, b, control)
+	if err != nil {
 		return 0, 0, 0, from, err
 	}
 	addr := netip.AddrFrom16(c.peer.Addr)
@@ -83,11 +97,13 @@ func (q *quietConn) ReadMsgUDPAddrPort(b, control []byte) (n, controlLen, flags 
 	} else if c.peer.Scope_id != 0 {
 		addr = addr.WithZone(strconv.Itoa(int(c.peer.Scope_id)))
 	}
-	return n, int(c.header.Controllen), int(c.header.Flags), netip.AddrPortFrom(addr, binary.BigEndian.Uint16(c.port())), nil
+	from = netip.AddrPortFrom(addr, binary.BigEndian.Uint16(c.port()))
+	return n, int(c.header.Controllen), int(c.header.Flags), from, nil
 }
 
 func (q *quietConn) WriteMsgUDPAddrPort(b, control []byte, to netip.AddrPort) (n, controlLen int, err error) {
-	addr, scope := to.Addr(), 0
+	addr := to.Addr()
+	scope := 0
 	if zone := addr.Zone(); zone != "" {
 		scope, err = strconv.Atoi(zone)
 	}

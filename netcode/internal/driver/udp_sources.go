@@ -85,14 +85,16 @@ func (t *sourceTable) heard(now time.Duration, from netip.AddrPort, to source) {
 	defer b.mu.Unlock()
 	p := b.find(key)
 	if p == nil {
-		if p = b.spare(now); p == nil {
+		p = b.spare(now)
+		if p == nil {
 			return
 		}
 		*p = peer{key: key}
 	}
 	p.latest = to
 	if to == p.steady || now >= p.connectedUntil || now-p.steadyHeard >= holdSource {
-		p.steady, p.steadyHeard = to, now
+		p.steady = to
+		p.steadyHeard = now
 	}
 }
 

@@ -56,10 +56,13 @@ func encodeControl(buffer *controlBuffer, from source) []byte {
 	data := unsafe.Pointer(&buffer.bytes[unix.CmsgLen(0)])
 	size := unix.SizeofInet6Pktinfo
 	if addr := from.addr(); addr.Is4() {
-		header.Level, header.Type, size = unix.IPPROTO_IP, unix.IP_PKTINFO, unix.SizeofInet4Pktinfo
+		header.Level = unix.IPPROTO_IP
+		header.Type = unix.IP_PKTINFO
+		size = unix.SizeofInet4Pktinfo
 		*(*unix.Inet4Pktinfo)(data) = unix.Inet4Pktinfo{Spec_dst: addr.As4()}
 	} else {
-		header.Level, header.Type = unix.IPPROTO_IPV6, unix.IPV6_PKTINFO
+		header.Level = unix.IPPROTO_IPV6
+		header.Type = unix.IPV6_PKTINFO
 		*(*unix.Inet6Pktinfo)(data) = unix.Inet6Pktinfo{Addr: from.ip, Ifindex: from.index}
 	}
 	header.SetLen(unix.CmsgLen(size))

@@ -26,12 +26,18 @@ const (
 )
 
 // Windows has its own numbers.
-const wsaMsgSize, wsaNetReset, wsaConnReset, wsaNoBufs = syscall.Errno(10040), syscall.Errno(10052), syscall.Errno(10054), syscall.Errno(10055)
+const (
+	wsaMsgSize   syscall.Errno = 10040
+	wsaNetReset  syscall.Errno = 10052
+	wsaConnReset syscall.Errno = 10054
+	wsaNoBufs    syscall.Errno = 10055
+)
 
 // passing are the errors by which a system tells the fate of one packet. A stranger can cause some of them, so they
 // must not end a socket.
 var passing = []syscall.Errno{
-	syscall.ECONNREFUSED, syscall.ECONNRESET, syscall.EHOSTUNREACH, syscall.ENETUNREACH, syscall.ENETDOWN, syscall.ENOBUFS, syscall.ENOMEM,
+	syscall.ECONNREFUSED, syscall.ECONNRESET, syscall.EHOSTUNREACH, syscall.ENETUNREACH,
+	syscall.ENETDOWN, syscall.ENOBUFS, syscall.ENOMEM,
 	wsaNetReset, wsaConnReset, wsaNoBufs,
 }
 

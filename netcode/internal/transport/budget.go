@@ -85,11 +85,13 @@ func (b *budget) firstWindow(rtt time.Duration) float64 {
 	return window(max(trustedRate/2, 1.5*b.peak), rtt)
 }
 
-// bulkWindow returns how many may be for a parcel to go too. It bounds the queue that a killcam builds on a path that has
-// not been found full yet, and that a download builds on one that shrinks.
+// bulkWindow returns how many bytes may be on their way for a transfer to go too. It bounds the queue that a transfer
+// builds on a path that has not been found full yet, or that shrinks.
 func (b *budget) bulkWindow() float64 {
 	if b.ceiling == 0 {
-		return max(window(0.6*trustedRate, b.delays.base.rtt), window(1.3*b.peak, b.delays.roundTrip+b.delays.jitter+queueAllowance))
+		trusted := window(0.6*trustedRate, b.delays.base.rtt)
+		shown := window(1.3*b.peak, b.delays.roundTrip+b.delays.jitter+queueAllowance)
+		return max(trusted, shown)
 	}
 	return window(1.25*b.rate(), b.delays.roundTrip+b.delays.threshold())
 }
@@ -102,17 +104,22 @@ func window(rate float64, rtt time.Duration) float64 {
 // update takes a sample at a time, and the share of packets that the peer is missing.
 func (b *budget) update(now time.Duration, s sample, loss float64) {
 	var own time.Duration
-	known, threshold := b.capacity, b.delays.threshold()
+	known := b.capacity
+	threshold := b.delays.threshold()
 	if b.episode != nil { // what it has found so far may be false, and it lasts until the queue is well down
-		known, threshold = b.episode.before.capacity, threshold/2
+		known = b.episode.before.capacity
+		threshold /= 2
 	}
 	if known != 0 {
 		own = time.Duration(float64(s.size) / known * float64(time.Second))
 	}
 	elapsed := min(max(now-b.at, 0), peakMemory)
-	b.at, b.loss, b.queue = now, loss, b.delays.add(s, own)
+	b.at = now
+	b.loss = loss
+	b.queue = b.delays.add(s, own)
 	b.delivery.add(s, b.delays.jitter)
-	arriving, fading := b.delivery.rate*(1-loss), float64(elapsed)/float64(peakMemory)
+	arriving := b.delivery.rate * (1 - loss)
+	fading := float64(elapsed) / float64(peakMemory)
 	b.peak = max(arriving, b.peak*(1-fading/2))
 	b.usage += (arriving - b.usage) * fading
 
@@ -120,9 +127,12 @@ func (b *budget) update(now time.Duration, s sample, loss float64) {
 	case b.queue > threshold && arriving > 0:
 		b.drain(now, s, arriving)
 	case b.episode != nil && !b.episode.moved && b.episode.delay == 0:
-		b.limit, b.episode = b.episode.before, nil // it has passed by itself
+		// it has passed by itself
+		b.limit = b.episode.before
+		b.episode = nil
 	case b.episode != nil:
-		b.episode, b.capacity = nil, max(b.capacity, arriving)
+		b.episode = nil
+		b.capacity = max(b.capacity, arriving)
 		b.ceiling = max(restShare*b.capacity, leastRate)
 	case b.capacity == 0:
 	case b.usage > 1.5*b.capacity:
@@ -135,27 +145,42 @@ func (b *budget) update(now time.Duration, s sample, loss float64) {
 
 // drain sends less than the path carries until the queue is gone, or has turned out to be a longer route.
 func (b *budget) drain(now time.Duration, s sample, arriving float64) {
-	e, tolerance := b.episode, b.delays.threshold()/2
+	e := b.episode
+	tolerance := b.delays.threshold() / 2
 	switch {
 	case e == nil: // a step in the delay leaves a gap among the arrivals, which is no measure of the path
 		e = &episode{before: b.limit, worst: b.queue, since: now}
-		b.episode, b.capacity = e, max(arriving, min(b.usage, cmp.Or(b.capacity, b.usage)))
+		b.episode = e
+		b.capacity = max(arriving, min(b.usage, cmp.Or(b.capacity, b.usage)))
 	case b.queue > e.worst+tolerance:
-		e.worst, e.moved, e.since, e.delay, b.capacity = b.queue, true, now, 0, arriving
+		e.worst = b.queue
+		e.moved = true
+		e.since = now
+		e.delay = 0
+		b.capacity = arriving
 	case s.sent < e.since:
 	case e.delay == 0:
-		e.since, e.delay = s.sent, b.queue
+		e.since = s.sent
+		e.delay = b.queue
 	case b.queue < e.delay-2*tolerance:
-		e.moved, e.since, e.delay, b.capacity = true, s.sent, b.queue, max(b.capacity, arriving)
+		e.moved = true
+		e.since = s.sent
+		e.delay = b.queue
+		b.capacity = max(b.capacity, arriving)
 		if b.queue > deepQueue { // what was measured as it built up may date from before the path shrank
 			b.capacity = arriving
 		}
 	case s.sent-e.since < max(routeTest, 10*tolerance):
 	case b.loss > heavyLoss && e.tests < 3: // a queue that is full to the brim does not change either, but it overflows
-		e.tests, e.since, e.delay, b.capacity = e.tests+1, now, 0, arriving
+		e.tests++
+		e.since = now
+		e.delay = 0
+		b.capacity = arriving
 	default:
 		b.delays.rebase(b.queue)
-		b.limit, b.episode, b.queue = e.before, nil, 0
+		b.limit = e.before
+		b.episode = nil
+		b.queue = 0
 		return
 	}
 	share := drainShare

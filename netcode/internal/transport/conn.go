@@ -15,10 +15,10 @@ import (
 const (
 	// firstCounter lies just below the wrap of a counter's wire form. Every connection crosses the wrap in its first
 	// seconds, so a fault there cannot hide until a long match.
-	firstCounter = 1<<16 - 200
-	replayWindow = 256
-	heartbeat    = 100 * time.Millisecond
-	contactTime  = 3 * heartbeat // without a new ack, after which loss is put down to an outage
+	firstCounter  = 1<<16 - 200
+	counterWindow = 256 // how far behind the newest a packet may be, and still be told from a repeat
+	heartbeat     = 100 * time.Millisecond
+	contactTime   = 3 * heartbeat // without a new ack, after which loss is put down to an outage
 	// outage is the silence after which KCP's backed-off timers are reset.
 	outage       = 500 * time.Millisecond
 	closeRepeats = 3
@@ -73,29 +73,29 @@ type Conn struct {
 	send      Send
 	closed    atomic.Uint32 // the reason; written under mu, so that asking for it waits for no one
 
-	mu        sync.Mutex
-	seal      noise.Cipher
-	open      noise.Cipher
-	next      int64 // counter of the next packet to send
-	replays   replaydetector.ReplayDetector
-	packets   *rate.Limiter // nil on a client
-	meter     meter
-	budget    budget
-	mtu       pathMTU
-	stream    stream
-	bulk      *stream // nil until it is used
-	pauses    pauseGuard
-	heard     time.Time
-	firstRTT  time.Duration // from the end of the handshake to the peer's first packet
-	sent      time.Time     // the last packet that was sure to pass
-	flushed   time.Time
-	bulkMoved time.Time // when the bulk stream last sent data, or had none
-	credit    bucket
-	in, out   Usage
-	closedBy  bool // by this end
-	farewell  string
-	binding   []byte
-	greeted   bool // ReadFirst has returned a message
+	mu         sync.Mutex
+	seal       noise.Cipher
+	open       noise.Cipher
+	next       int64 // counter of the next packet to send
+	replays    replaydetector.ReplayDetector
+	packets    *rate.Limiter // nil on a client
+	meter      meter
+	budget     budget
+	mtu        pathMTU
+	stream     stream
+	bulk       *stream // nil until it is used
+	pauses     pauseGuard
+	heard      time.Time
+	firstRTT   time.Duration // from the end of the handshake to the peer's first packet
+	sent       time.Time     // the last packet that was sure to pass
+	flushed    time.Time
+	bulkMoved  time.Time // when the bulk stream last sent data, or had none
+	credit     bucket
+	in, out    Usage
+	closedHere bool
+	farewell   string
+	binding    []byte
+	greeted    bool // ReadFirst has returned a message
 
 	datagrams, messages           []Message
 	plain, packet, segments, long []byte // scratch
@@ -103,9 +103,16 @@ type Conn struct {
 
 func newConn(now time.Time, id byte, addr netip.AddrPort, out, in *noise.CipherState, maxMessage int, send Send) *Conn {
 	c := &Conn{
-		id: id, addr: addr, send: send, seal: out.Cipher(), open: in.Cipher(), next: firstCounter, heard: now, flushed: now,
-		replays: replaydetector.New(replayWindow, math.MaxInt64),
-		meter:   meter{start: now, lastAt: now.Add(-time.Second), acked: firstCounter - 1, ackedAt: now, newest: firstCounter - 1, last: firstCounter - 1},
+		id:      id,
+		addr:    addr,
+		send:    send,
+		seal:    out.Cipher(),
+		open:    in.Cipher(),
+		next:    firstCounter,
+		heard:   now,
+		flushed: now,
+		replays: replaydetector.New(counterWindow, math.MaxInt64),
+		meter:   newMeter(now),
 	}
 	c.stream.init(mainStream, maxMessage)
 	return c
@@ -124,15 +131,26 @@ func (c *Conn) ServerKey() Key { return c.serverKey }
 func (c *Conn) Stats() Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	m := &c.meter
-	return Stats{m.rtt, m.jitter, m.latestRTT, m.lossIn(), m.lossOut, c.heard, m.ackedAt, int64(8 * c.budget.rate()), c.budget.queue, c.budget.full()}
+	return Stats{
+		RTT:       c.meter.rtt,
+		Jitter:    c.meter.jitter,
+		LatestRTT: c.meter.latestRTT,
+		LossIn:    c.meter.lossIn(),
+		LossOut:   c.meter.lossOut,
+		Heard:     c.heard,
+		Acked:     c.meter.ackedAt,
+		Budget:    int64(8 * c.budget.rate()),
+		Queue:     c.budget.queue,
+		Full:      c.budget.full(),
+	}
 }
 
 // TakeUsage returns the bytes received and sent since the last call.
 func (c *Conn) TakeUsage() (in, out Usage) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	in, out, c.in, c.out = c.in, c.out, Usage{}, Usage{}
+	in, out = c.in, c.out
+	c.in, c.out = Usage{}, Usage{}
 	return in, out
 }
 
@@ -172,8 +190,12 @@ func (c *Conn) close(now time.Time, reason byte) {
 		return
 	}
 	c.closed.Store(uint32(reason))
-	c.closedBy = true
-	c.stream.unsent, c.stream.outbox, c.bulk, c.messages, c.datagrams = nil, outbox{}, nil, nil, nil
+	c.closedHere = true
+	c.stream.unsent = nil
+	c.stream.outbox = outbox{}
+	c.bulk = nil
+	c.messages = nil
+	c.datagrams = nil
 	for range closeRepeats {
 		c.emitClose(now)
 	}
@@ -185,7 +207,7 @@ func (c *Conn) Closed() (reason byte, closed bool) {
 	return reason, reason != 0
 }
 
-// bulkStream returns the stream for parcels, which only a server writes to.
+// bulkStream returns the stream for transfers, which only a server writes to.
 func (c *Conn) bulkStream() *stream {
 	if c.bulk == nil {
 		c.bulk = &stream{}

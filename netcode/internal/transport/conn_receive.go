@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
 	"time"
@@ -32,15 +31,20 @@ func (c *Conn) Receive(now time.Time, packet []byte) bool {
 		return false
 	}
 	c.plain = plain
-	flags, feedback, body := plain[0]&(1<<flagBits-1), []byte(nil), plain[1:]
+	flags := plain[0] & (1<<flagBits - 1)
+	body := plain[1:]
+	var feedback []byte
 	if flags > flagBare {
 		flags -= flagBare
-	} else if feedback, body = cutFeedback(body); feedback == nil {
-		return false
+	} else {
+		feedback, body = cutFeedback(body)
+		if feedback == nil {
+			return false
+		}
 	}
 	accept()
 	if c.closed.Load() != 0 {
-		if c.closedBy && flags != flagClose {
+		if c.closedHere && flags != flagClose {
 			c.emitClose(now)
 		}
 		return false
@@ -51,10 +55,14 @@ func (c *Conn) Receive(now time.Time, packet []byte) bool {
 			c.bulk.kcp.ResetRTO()
 		}
 	}
-	c.heard, c.firstRTT = now, cmp.Or(c.firstRTT, min(now.Sub(c.meter.start), outage)+1)
+	c.heard = now
+	if c.firstRTT == 0 {
+		c.firstRTT = min(now.Sub(c.meter.start), outage) + 1 // never zero, so that it is set once
+	}
 	c.meter.received(now, counter)
 	passed := int(plain[0]>>flagBits) * sizeUnit
-	if s, ok := c.meter.feedback(now, counter, c.next, feedback); ok {
+	s, timed := c.meter.feedback(now, counter, c.next, feedback)
+	if timed {
 		size := s.size - HeaderBytes(c.addr)
 		passed = max(passed, size) // the units leave out the last few bytes
 		c.stream.outbox.notePassed(size)
@@ -106,23 +114,30 @@ func (c *Conn) unpack(now time.Time, flags byte, body []byte) bool {
 		}
 		c.datagrams = append(c.datagrams, Message{Data: slices.Clone(datagram), At: now})
 	}
-	return len(segments) == 0 || c.input(now, segments) && c.collect(now)
+	if len(segments) == 0 {
+		return true
+	}
+	return c.input(now, segments) && c.collect(now)
 }
 
 // input gives each run of segments to its stream, and reports whether they are sound.
 func (c *Conn) input(now time.Time, segments []byte) bool {
-	for kind := c.pauses.packetType(now); len(segments) > 0; {
-		to, id := &c.stream, streamOf(segments)
+	kind := c.pauses.packetType(now)
+	for len(segments) > 0 {
+		to := &c.stream
+		id := streamOf(segments)
 		if id != mainStream {
-			// A server takes only acks of parcels, and only once it has sent one.
+			// A server takes only acks of transfers, and only once it has sent one.
 			if c.serving() && c.bulk == nil {
 				return false
 			}
 			to = c.bulkStream()
 		}
-		for c.long = c.long[:0]; len(segments) > 0 && streamOf(segments) == id; {
+		c.long = c.long[:0]
+		for len(segments) > 0 && streamOf(segments) == id {
 			start := len(c.long)
-			if c.long, segments = to.appendLong(c.long, segments); c.long == nil {
+			c.long, segments = to.appendLong(c.long, segments)
+			if c.long == nil {
 				return false
 			}
 			s := segment(c.long[start:])

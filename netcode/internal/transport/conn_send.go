@@ -11,7 +11,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 )
 
-// This file is how a connection spends its budget: on a datagram, then the main stream, then parcels.
+// This file is how a connection spends its budget: on a datagram, then the main stream, then transfers.
 
 const (
 	// updateShare is how much of the budget snapshots or inputs may take, so that reliable messages always get through.
@@ -24,7 +24,7 @@ const (
 	thriftyAcks = 50 * time.Millisecond
 	// youth is for how long a server also keeps to the budget's first window. Later, that would only slow the end of an outage.
 	youth = 2 * time.Second
-	// bulkPatience is how long a parcel may stand still before snapshots make room for it.
+	// bulkPatience is how long a transfer may stand still before snapshots make room for it.
 	bulkPatience = 150 * time.Millisecond
 )
 
@@ -51,7 +51,8 @@ func (c *Conn) WriteBulk(message []byte) {
 func (c *Conn) Spare(now time.Time) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	room := min(c.budget.rate()*(min(now.Sub(c.flushed), heartbeat)+segmentTime).Seconds(), segmentsPerFlush*segmentSize)
+	span := min(now.Sub(c.flushed), heartbeat) + segmentTime
+	room := min(c.budget.rate()*span.Seconds(), segmentsPerFlush*segmentSize)
 	return c.closed.Load() == 0 && (c.bulk == nil || float64(len(c.bulk.unsent)) < room)
 }
 
@@ -70,18 +71,27 @@ type Allowance struct {
 func (c *Conn) Allowance(now time.Time, reliable bool) Allowance {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	a := Allowance{Rate: updateShare * c.budget.rate(), Overhead: HeaderBytes(c.addr) + sealSize, Size: c.mtu.limit(now) - sealSize, Unsent: len(c.stream.unsent)}
+	a := Allowance{
+		Rate:     updateShare * c.budget.rate(),
+		Overhead: HeaderBytes(c.addr) + sealSize,
+		Size:     c.mtu.limit(now) - sealSize,
+		Unsent:   len(c.stream.unsent),
+	}
 	backedUp := a.Unsent > c.segmentSize() || len(c.stream.outbox.data) > 1
 	if reliable {
-		a.Overhead, a.Size = a.Overhead+2*shortHeader+2, MaxDatagram // with its ack
+		a.Overhead += 2*shortHeader + 2 // with its ack
+		a.Size = MaxDatagram
 		a.Blocked = backedUp || c.stream.kcp.WaitSnd() >= kcpWindow/2
 	}
-	if backedUp && !reliable || c.bulk != nil && c.bulk.waiting() && now.Sub(c.bulkMoved) > bulkPatience {
+	bulkStuck := c.bulkWaiting() && now.Sub(c.bulkMoved) > bulkPatience
+	if bulkStuck || backedUp && !reliable {
 		a.Rate /= 2
 	}
 	a.Blocked = a.Blocked || c.windowLeft(now) <= 0
 	return a
 }
+
+func (c *Conn) bulkWaiting() bool { return c.bulk != nil && c.bulk.waiting() }
 
 // windowLeft returns how many more bytes of anything may be on their way.
 func (c *Conn) windowLeft(now time.Time) float64 {
@@ -91,7 +101,7 @@ func (c *Conn) windowLeft(now time.Time) float64 {
 	return c.budget.firstWindow(c.firstRTT) - c.meter.inFlight()
 }
 
-// bulkCredit returns how many more bytes may go for a parcel. The window never stops one altogether.
+// bulkCredit returns how many more bytes may go for a transfer. The window never stops one altogether.
 func (c *Conn) bulkCredit(now time.Time) float64 {
 	// The least delay, by which a queue is told, shows only once the welcome has drained.
 	if now.Sub(c.meter.start) < min(16*c.firstRTT, youth/2) {
@@ -105,7 +115,9 @@ func (c *Conn) bulkCredit(now time.Time) float64 {
 }
 
 func (c *Conn) segmentSize() int {
-	return min(max(int(c.budget.rate()*segmentTime.Seconds()), leastSegment), c.mtu.proven()-sealSize-kcp.IKCP_OVERHEAD)
+	affordable := int(c.budget.rate() * segmentTime.Seconds())
+	largest := c.mtu.proven() - sealSize - kcp.IKCP_OVERHEAD
+	return min(max(affordable, leastSegment), largest)
 }
 
 // Flush sends a datagram of at most MaxDatagram bytes, unless it is nil, then what the reliable channels have due and
@@ -116,20 +128,24 @@ func (c *Conn) Flush(now time.Time, datagram []byte) {
 	if c.closed.Load() != 0 {
 		return
 	}
-	rate, elapsed := c.budget.rate(), max(now.Sub(c.flushed), 0)
+	rate := c.budget.rate()
+	elapsed := max(now.Sub(c.flushed), 0)
 	c.flushed = now
 	c.credit.fill(rate, elapsed)
-	// The main stream may borrow, so that an event does not wait for the debt of a parcel's segment to be paid.
+	// The main stream may borrow, so that an event does not wait for the debt of a transfer's segment to be paid.
 	mainCredit := func() float64 { return float64(c.credit) + rate*segmentTime.Seconds() }
-	due := datagram != nil || c.stream.waiting() && mainCredit() > 0 || c.bulk != nil && c.bulk.waiting() && c.bulkCredit(now) > 0
+	due := datagram != nil || c.stream.waiting() && mainCredit() > 0 || c.bulkWaiting() && c.bulkCredit(now) > 0
 	if !due && c.budget.ceiling != 0 && now.Sub(c.sent) < thriftyAcks {
 		return
 	}
 
 	p := packer{conn: c, now: now, datagram: datagram, limit: c.mtu.limit(now)}
 	p.pack(&c.stream, mainCredit)
-	if c.bulk != nil && (p.pack(c.bulk, func() float64 { return c.bulkCredit(now) }) || !c.bulk.waiting()) {
-		c.bulkMoved = now
+	if c.bulk != nil {
+		moved := p.pack(c.bulk, func() float64 { return c.bulkCredit(now) })
+		if moved || !c.bulk.waiting() {
+			c.bulkMoved = now
+		}
 	}
 	p.emit()
 	if now.Sub(c.sent) >= heartbeat {
@@ -192,7 +208,8 @@ func (p *packer) emit() {
 	if flags != 0 {
 		p.conn.emit(p.now, flags, p.datagram, p.conn.segments)
 	}
-	p.datagram, p.conn.segments = nil, p.conn.segments[:0]
+	p.datagram = nil
+	p.conn.segments = p.conn.segments[:0]
 }
 
 // inContact reports whether packets have lately been getting through, so that no outage explains the loss of one.
@@ -200,7 +217,8 @@ func (c *Conn) inContact(now time.Time) bool { return now.Sub(c.meter.ackedAt) <
 
 func (c *Conn) emit(now time.Time, flags byte, datagram, segments []byte) {
 	p := binary.BigEndian.AppendUint16(append(c.packet[:0], c.id), uint16(c.next))
-	if largest := byte(c.mtu.largest/sizeUnit) << flagBits; flags != 0 && flags != flagClose && c.meter.nothingNew() {
+	largest := byte(c.mtu.largest/sizeUnit) << flagBits
+	if flags != 0 && flags != flagClose && c.meter.nothingNew() {
 		p = append(p, flags|flagBare|largest)
 	} else {
 		p = c.meter.appendFeedback(append(p, flags|largest), now)
@@ -208,7 +226,9 @@ func (c *Conn) emit(now time.Time, flags byte, datagram, segments []byte) {
 	if flags == flagDatagram|flagKCP {
 		p = binary.AppendUvarint(p, uint64(len(datagram)))
 	}
-	p = slices.Grow(append(append(p, datagram...), segments...), tagSize)
+	p = append(p, datagram...)
+	p = append(p, segments...)
+	p = slices.Grow(p, tagSize)
 	c.packet = c.seal.Encrypt(p[:headerSize], uint64(c.next), p[:headerSize], p[headerSize:])
 
 	if flags == flagClose {

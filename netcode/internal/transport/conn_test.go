@@ -15,12 +15,12 @@ import (
 func TestReplayWindowTakesEachPacketOnceInAnyOrder(t *testing.T) {
 	over(t, link.Config{}, func(t *testing.T, p *path) {
 		packets := p.hold(func() {
-			for range replayWindow + 1 { // across the wrap of the counter's wire form
+			for range counterWindow + 1 { // across the wrap of the counter's wire form
 				p.client.Flush(time.Now(), []byte{1})
 			}
 		})
-		if len(packets) != replayWindow+1 {
-			t.Fatalf("the client sent %d packets, want %d", len(packets), replayWindow+1)
+		if len(packets) != counterWindow+1 {
+			t.Fatalf("the client sent %d packets, want %d", len(packets), counterWindow+1)
 		}
 		for i, packet := range slices.Backward(packets) {
 			if took := p.server.Receive(time.Now(), packet); took != (i > 0) {

@@ -38,17 +38,20 @@ func (f *delayFilter) add(s sample, own time.Duration) time.Duration {
 	change := min((next.oneWay - f.last.oneWay).Abs(), 4*f.jitter+queueAllowance)
 	f.jitter += (change - f.jitter) / time.Duration(min(f.count, 32))
 	// A base takes two packets in a row, so that one freak cannot set it.
-	f.base.oneWay, f.base.rtt = min(f.base.oneWay, max(next.oneWay, f.last.oneWay)), min(f.base.rtt, max(next.rtt, f.last.rtt))
+	f.base.oneWay = min(f.base.oneWay, max(next.oneWay, f.last.oneWay))
+	f.base.rtt = min(f.base.rtt, max(next.rtt, f.last.rtt))
 	f.last = next
 
 	f.recent = ring.Append(f.recent, mostSamples, delaySample{next.sent, next.oneWay - own, next.rtt})
 	least := f.recent[len(f.recent)-1]
 	// Packets that left together can arrive far apart, so the time between arrivals counts toward the window too.
 	for i, r := range slices.Backward(f.recent) {
-		if len(f.recent)-i > leastSamples && next.sent-r.sent+max(next.oneWay-own-r.oneWay, 0)/2 > delayWindow+2*f.jitter {
+		age := next.sent - r.sent + max(next.oneWay-own-r.oneWay, 0)/2
+		if len(f.recent)-i > leastSamples && age > delayWindow+2*f.jitter {
 			break
 		}
-		least.oneWay, least.rtt = min(least.oneWay, r.oneWay), min(least.rtt, r.rtt)
+		least.oneWay = min(least.oneWay, r.oneWay)
+		least.rtt = min(least.rtt, r.rtt)
 	}
 	// A queue lengthens the round trip too. Whatever does not is the drift of one clock against the other.
 	f.base.oneWay = max(f.base.oneWay, least.oneWay-max(least.rtt-f.base.rtt, 0))
@@ -62,7 +65,8 @@ func (f *delayFilter) threshold() time.Duration { return queueAllowance + 5*f.ji
 
 // rebase takes a delay to be part of the path.
 func (f *delayFilter) rebase(delay time.Duration) {
-	f.base.oneWay, f.base.rtt = f.base.oneWay+delay, f.base.rtt+delay
+	f.base.oneWay += delay
+	f.base.rtt += delay
 }
 
 // deliveryMeter tells how fast the packets that were sent lately have arrived, had none been lost.

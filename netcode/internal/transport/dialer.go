@@ -79,9 +79,11 @@ func (d *Dialer) Receive(now time.Time, packet []byte) (*Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		if id, out, in, err := state.ReadMessage(nil, body); err == nil {
+		id, out, in, err := state.ReadMessage(nil, body)
+		if err == nil {
 			c := newConn(now, id[0]|leastID, d.chosen, out, in, d.maxMessage, d.send)
-			c.serverKey, c.binding = Key(state.PeerStatic()), state.ChannelBinding()
+			c.serverKey = Key(state.PeerStatic())
+			c.binding = state.ChannelBinding()
 			c.meter.rtt = now.Sub(d.sentInit)
 			return c, nil
 		}
@@ -103,7 +105,10 @@ func (d *Dialer) sendInit(now time.Time, cookie []byte) error {
 	if err != nil {
 		return err
 	}
-	d.init, d.chosen, d.sentInit, d.retry = padded(init, initSize), d.addrs[cookie[8]], now, now
+	d.init = padded(init, initSize)
+	d.chosen = d.addrs[cookie[8]]
+	d.sentInit = now
+	d.retry = now
 	d.Advance(now)
 	return nil
 }

@@ -55,15 +55,6 @@ func (d *door) prove(from netip.AddrPort) *caller {
 // admits reports whether a whole handshake from an address is answered.
 func (d *door) admits(from netip.AddrPort) bool { return d.knock(from, d.prove(from).sent) != nil }
 
-// manyHandshakes marks a test whose key exchanges take too long for -short.
-func manyHandshakes(t *testing.T) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("too long for -short")
-	}
-	t.Parallel()
-}
-
 func TestHandshakeProvesTheServersKeyDespiteLossAndDuplicates(t *testing.T) {
 	over(t, link.Config{RTT: 500 * ms, Loss: 0.3, Dup: 0.5}, func(t *testing.T, p *path) {
 		if p.client.ServerKey() != Key(p.listener.static.Public) || p.listener.Len() != 1 {
@@ -143,7 +134,7 @@ func TestForgedAcceptDoesNotStopTheRealOne(t *testing.T) {
 }
 
 func TestPendingConnectionsAreLimitedForEachHostAndExpire(t *testing.T) {
-	manyHandshakes(t)
+	t.Parallel()
 	for name, addr := range map[string]func(i int) netip.AddrPort{
 		"ports": func(i int) netip.AddrPort { return netip.AddrPortFrom(clientAddr.Addr(), uint16(1000+i)) },
 		"one IPv6 network": func(i int) netip.AddrPort {
@@ -165,7 +156,7 @@ func TestPendingConnectionsAreLimitedForEachHostAndExpire(t *testing.T) {
 }
 
 func TestAFewHostsCannotTakeEveryPendingPlaceAndManyCannotExceedThem(t *testing.T) {
-	manyHandshakes(t)
+	t.Parallel()
 	d := newDoor()
 	host := func(i int) netip.AddrPort {
 		return netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 1, byte(i >> 8), byte(i)}), 1000)
@@ -186,7 +177,7 @@ func TestAFewHostsCannotTakeEveryPendingPlaceAndManyCannotExceedThem(t *testing.
 }
 
 func TestHandshakesOfOneHostAreRateLimited(t *testing.T) {
-	manyHandshakes(t)
+	t.Parallel()
 	d := newDoor()
 	for range hostHandshakeBurst + 5 {
 		d.admits(clientAddr)

@@ -131,13 +131,15 @@ func (l *Listener) greet(now time.Time, from netip.AddrPort, hello []byte) {
 // cookie proves that its bearer can receive at an address, at no cost in memory.
 func (l *Listener) cookie(now time.Time, from netip.AddrPort, nonce []byte) []byte {
 	mac := hmac.New(sha256.New, l.secret[:])
-	mac.Write(from.AppendTo(binary.BigEndian.AppendUint64(nil, uint64(now.UnixNano()/int64(cookieEpoch)))))
+	epoch := uint64(now.UnixNano() / int64(cookieEpoch))
+	mac.Write(from.AppendTo(binary.BigEndian.AppendUint64(nil, epoch)))
 	mac.Write(nonce)
 	return mac.Sum(nil)[:cookieSize]
 }
 
 func (l *Listener) initiate(now time.Time, from netip.AddrPort, init []byte) {
-	nonce, cookie := init[1:nonceEnd], [cookieSize]byte(init[nonceEnd:])
+	nonce := init[1:nonceEnd]
+	cookie := [cookieSize]byte(init[nonceEnd:])
 	if !hmac.Equal(cookie[:], l.cookie(now, from, nonce)) &&
 		!hmac.Equal(cookie[:], l.cookie(now.Add(-cookieEpoch), from, nonce)) {
 		return
@@ -157,7 +159,8 @@ func (l *Listener) shake(now time.Time, from netip.AddrPort, init []byte) (accep
 	if err != nil {
 		return nil
 	}
-	if _, _, _, err = state.ReadMessage(nil, init[nonceEnd+cookieSize:][:noiseInit]); err != nil {
+	_, _, _, err = state.ReadMessage(nil, init[nonceEnd+cookieSize:][:noiseInit])
+	if err != nil {
 		return nil
 	}
 	id := l.freeID(from)
@@ -166,7 +169,8 @@ func (l *Listener) shake(now time.Time, from netip.AddrPort, init []byte) (accep
 		return nil
 	}
 	conn := newConn(now, id, from, out, in, l.maxMessage, l.send)
-	conn.packets, conn.binding = rate.NewLimiter(packetRate, packetRate), state.ChannelBinding()
+	conn.packets = rate.NewLimiter(packetRate, packetRate)
+	conn.binding = state.ChannelBinding()
 	conn.stream.setWindow(pendingWindow)
 	if !l.add(&entry{conn, [cookieSize]byte(init[nonceEnd:]), accept, now.Add(joinTimeout)}) {
 		return nil
@@ -179,7 +183,8 @@ func (l *Listener) freeID(addr netip.AddrPort) (id byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for i := range leastID {
-		if id = (byte(l.serial) + i) | leastID; l.conns[connKey{addr, id}] == nil {
+		id = (byte(l.serial) + i) | leastID
+		if l.conns[connKey{addr, id}] == nil {
 			break
 		}
 	}
@@ -196,7 +201,8 @@ func (l *Listener) add(e *entry) bool {
 	}
 	l.serial++
 	e.conn.serial = l.serial
-	l.conns[e.conn.key()], l.pending[e.cookie] = e, e
+	l.conns[e.conn.key()] = e
+	l.pending[e.cookie] = e
 	h.pending++
 	return true
 }
@@ -240,11 +246,11 @@ func (l *Listener) Prolong(now time.Time, c *Conn) {
 	}
 }
 
-// Admit ends a connection's probation. From now on the listener keeps it until it closes.
+// Admit has the listener keep a pending connection until it closes.
 func (l *Listener) Admit(c *Conn) {
 	l.mu.Lock()
 	if e := l.conns[c.key()]; e != nil {
-		l.endProbation(e)
+		l.endPending(e)
 	}
 	l.mu.Unlock()
 	c.mu.Lock()
@@ -252,9 +258,10 @@ func (l *Listener) Admit(c *Conn) {
 	c.stream.setWindow(kcpWindow)
 }
 
-func (l *Listener) endProbation(e *entry) {
+func (l *Listener) endPending(e *entry) {
 	if e.accept != nil {
-		e.accept, e.expires = nil, time.Time{}
+		e.accept = nil
+		e.expires = time.Time{}
 		delete(l.pending, e.cookie)
 		l.hosts[Host(e.conn.addr)].pending--
 	}
@@ -270,7 +277,7 @@ func (l *Listener) Sweep(now time.Time) {
 				e.expires = now.Add(closeLinger)
 			}
 		} else if now.After(e.expires) {
-			l.endProbation(e)
+			l.endPending(e)
 			delete(l.conns, key)
 		}
 	}

@@ -44,6 +44,11 @@ type meter struct {
 	lossOut     float64 // as the peer reports it
 }
 
+func newMeter(now time.Time) meter {
+	const none = firstCounter - 1
+	return meter{start: now, ackedAt: now, lastAt: now.Add(-time.Second), acked: none, newest: none, last: none}
+}
+
 type sentPacket struct {
 	at    time.Duration
 	total uint32 // the low bits of bytes, with this packet
@@ -73,10 +78,19 @@ func (m *meter) nothingNew() bool { return m.told == m.last && m.lossOut == 0 &&
 
 // appendFeedback appends what the peer needs to measure its direction.
 func (m *meter) appendFeedback(p []byte, now time.Time) []byte {
-	ack, loss := uint16(m.last)<<1, byte(math.Round(255*m.lossIn()))
-	p, m.told = binary.BigEndian.AppendUint16(p, ack|uint16(min(loss, 1))), m.last
-	p = append(p, byte(min(max(now.Sub(m.lastAt).Milliseconds(), 0), maxAckWait)))
-	if p = binary.BigEndian.AppendUint16(p, uint16(m.lastAt.Sub(m.start).Milliseconds())); loss != 0 {
+	ack := uint16(m.last) << 1
+	loss := byte(math.Round(255 * m.lossIn()))
+	if loss != 0 {
+		ack |= 1
+	}
+	waited := min(max(now.Sub(m.lastAt).Milliseconds(), 0), maxAckWait)
+	arrival := m.lastAt.Sub(m.start).Milliseconds()
+	m.told = m.last
+
+	p = binary.BigEndian.AppendUint16(p, ack)
+	p = append(p, byte(waited))
+	p = binary.BigEndian.AppendUint16(p, uint16(arrival))
+	if loss != 0 {
 		p = append(p, loss)
 	}
 	return p
@@ -102,7 +116,9 @@ func (m *meter) received(now time.Time, counter int64) {
 	if age := max(m.newest-counter, 0); age < kept {
 		m.gaps[age/64] &^= 1 << (age % 64)
 	}
-	m.newest, m.last, m.lastAt = max(m.newest, counter), counter, now
+	m.newest = max(m.newest, counter)
+	m.last = counter
+	m.lastAt = now
 }
 
 func (m *meter) lossIn() float64 {
@@ -118,13 +134,14 @@ func (m *meter) congestionLoss() float64 {
 	return m.lossOut
 }
 
-// feedback reads the peer's, if any, from its packet with a counter. next is our next counter. It returns a sample if that
-// times a packet which has not just been timed.
+// feedback reads p, which is nil or the feedback in the peer's packet with the counter from. next is our next counter.
+// It returns a sample if the feedback times a packet which has not just been timed.
 func (m *meter) feedback(now time.Time, from, next int64, p []byte) (s sample, ok bool) {
 	if p == nil {
 		return s, false
 	}
-	counter, waitMillis := wire.Widen(binary.BigEndian.Uint16(p), 2*next)>>1, p[2]
+	counter := wire.Widen(binary.BigEndian.Uint16(p), 2*next) >> 1
+	waitMillis := p[2]
 	if from == m.newest {
 		m.lossOut = 0
 		if len(p) > leastFeedback {
@@ -138,7 +155,9 @@ func (m *meter) feedback(now time.Time, from, next int64, p []byte) (s sample, o
 		if now.Sub(m.ackedAt) > contactTime {
 			m.resumed = next
 		}
-		m.acked, m.ackedAt, m.ackedBytes = counter, now, m.sent[counter%sentMemory].total
+		m.acked = counter
+		m.ackedAt = now
+		m.ackedBytes = m.sent[counter%sentMemory].total
 	}
 	if next-counter > sentMemory || waitMillis == maxAckWait {
 		return s, false
@@ -149,12 +168,14 @@ func (m *meter) feedback(now time.Time, from, next int64, p []byte) (s sample, o
 	if counter == m.timed {
 		return s, false
 	}
-	m.timed, m.peerTime = counter, wire.Widen(binary.BigEndian.Uint16(p[3:]), m.peerTime)
+	m.timed = counter
+	m.peerTime = wire.Widen(binary.BigEndian.Uint16(p[3:]), m.peerTime)
 	return sample{counter, packet.at, time.Duration(m.peerTime) * time.Millisecond, rtt, int(packet.size), packet.total}, true
 }
 
 func (m *meter) noteRoundTrip(sample time.Duration) {
-	m.samples, m.latestRTT = m.samples+1, sample
+	m.samples++
+	m.latestRTT = sample
 	if m.samples == 1 {
 		m.rtt = sample
 	}

@@ -37,17 +37,21 @@ func (m *pathMTU) limit(now time.Time) int {
 // noteTry takes a packet that is larger than any that has passed, unless an outage would account for its loss.
 func (m *pathMTU) noteTry(counter int64) {
 	if m.tries < largeTries {
-		m.tries, m.lastTry = m.tries+1, counter
+		m.tries++
+		m.lastTry = counter
 	}
 }
 
 // feedback takes a size that has reached the peer, and the newest packet that it has.
 func (m *pathMTU) feedback(now time.Time, size int, acked int64) {
-	switch size = min(size, MaxPacket); {
+	size = min(size, MaxPacket)
+	switch {
 	case size > m.proven():
-		m.passed, m.tries = size, 0
+		m.passed = size
+		m.tries = 0
 	case m.tries == largeTries && acked > m.lastTry:
 		m.blockedFor = min(max(2*m.blockedFor, firstBlocked), mostBlocked)
-		m.blockedUntil, m.tries = now.Add(m.blockedFor), 0
+		m.blockedUntil = now.Add(m.blockedFor)
+		m.tries = 0
 	}
 }

@@ -63,7 +63,8 @@ func (o *outbox) add(output []byte) {
 // acknowledge drops what a segment from the peer says has arrived.
 func (o *outbox) acknowledge(by segment) {
 	if int32(by.expected()-o.expected) > 0 {
-		o.expected, o.repeats = by.expected(), 0
+		o.expected = by.expected()
+		o.repeats = 0
 		i, _ := o.search(o.expected)
 		o.data = slices.Delete(o.data, 0, i)
 	}

@@ -25,8 +25,12 @@ type landmarks struct {
 // appendShort appends a segment of the stream in its wire form.
 func (s *stream) appendShort(out []byte, seg segment) []byte {
 	le, be := binary.LittleEndian, binary.BigEndian
-	out = append(out, byte(seg.stream())<<2|(seg.command()-kcp.IKCP_CMD_PUSH), byte(min(le.Uint16(seg[6:]), 255)))
-	out = be.AppendUint16(be.AppendUint16(be.AppendUint16(out, le.Uint16(seg[8:])), uint16(seg.number())), uint16(seg.expected()))
+	command := seg.command() - kcp.IKCP_CMD_PUSH
+	window := min(le.Uint16(seg[6:]), 255)
+	out = append(out, byte(seg.stream())<<2|command, byte(window))
+	out = be.AppendUint16(out, le.Uint16(seg[8:])) // the time
+	out = be.AppendUint16(out, uint16(seg.number()))
+	out = be.AppendUint16(out, uint16(seg.expected()))
 	if seg.command() != kcp.IKCP_CMD_PUSH {
 		return out
 	}
@@ -45,21 +49,27 @@ func (s *stream) appendLong(out, short []byte) (_, rest []byte) {
 	widen := func(at int, near uint32) uint32 {
 		return uint32(wire.Widen(binary.BigEndian.Uint16(short[at:]), int64(near)))
 	}
-	command, rest := kcp.IKCP_CMD_PUSH+short[0]&3, short[shortHeader:]
-	number, data := widen(4, s.outbox.expected), []byte(nil)
+	command := kcp.IKCP_CMD_PUSH + short[0]&3
+	rest = short[shortHeader:]
+	number := widen(4, s.outbox.expected)
+	var data []byte
 	if command == kcp.IKCP_CMD_PUSH {
 		size, n := binary.Uvarint(rest)
 		if n <= 0 || size > uint64(len(rest)-n) {
 			return nil, nil
 		}
-		number, data, rest = widen(4, s.landmarks.number), rest[n:n+int(size)], rest[n+int(size):]
+		number = widen(4, s.landmarks.number)
+		data = rest[n : n+int(size)]
+		rest = rest[n+int(size):]
 		if int32(number-s.landmarks.number) > 0 {
 			s.landmarks.number = number
 		}
 	}
 	// The time of data is the peer's, and only ever echoed, so its high bits do not matter.
 	le := binary.LittleEndian
-	out = le.AppendUint16(append(le.AppendUint32(out, streamOf(short)), command, 0), uint16(short[1]))
+	out = le.AppendUint32(out, streamOf(short))
+	out = append(out, command, 0)
+	out = le.AppendUint16(out, uint16(short[1])) // the window
 	for _, v := range [...]uint32{widen(2, s.landmarks.time), number, widen(6, s.outbox.expected), uint32(len(data))} {
 		out = le.AppendUint32(out, v)
 	}

@@ -16,7 +16,7 @@ const (
 	MaxBacklog = 512 << 10
 )
 
-// The two streams. Parcels have their own, so that nothing ever waits behind one.
+// The two streams. Transfers have their own, so that nothing ever waits behind one.
 const (
 	mainStream uint32 = iota
 	bulkStream
@@ -56,7 +56,11 @@ func (s *stream) write(message []byte) bool {
 // flush cuts segments of a size from the queued bytes, as long as there is credit for them, and lets KCP emit what is due.
 func (s *stream) flush(size int, credit float64) {
 	sent := 0
-	for i := 0; i < segmentsPerFlush && sent < len(s.unsent) && float64(sent) < credit && len(s.outbox.data) == 0 && s.kcp.WaitSnd() < kcpWindow; i++ {
+	for range segmentsPerFlush {
+		spent := sent == len(s.unsent) || float64(sent) >= credit
+		if spent || len(s.outbox.data) > 0 || s.kcp.WaitSnd() >= kcpWindow {
+			break
+		}
 		n := min(len(s.unsent)-sent, size)
 		s.kcp.Send(s.unsent[sent : sent+n])
 		sent += n

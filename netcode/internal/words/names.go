@@ -60,5 +60,5 @@ func blank(r rune) bool {
 // invisible reports whether a character leaves no mark of its own, though it may change its neighbours.
 func invisible(r rune) bool {
 	const khitanFiller = '\U00016fe4'
-	return r == Joiner || r == khitanFiller || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+	return r == joiner || r == khitanFiller || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }

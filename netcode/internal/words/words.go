@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// Joiner is the invisible character that holds emoji together.
-const Joiner = '\u200d'
+// joiner is the invisible character that holds emoji together.
+const joiner = '\u200d'
 
 // Harmless reports whether a character can be shown without breaking a line, steering a terminal or turning text around.
 // One that is newer than Go's tables is harmless, since Unicode has set aside the places where invisible ones may be added.
