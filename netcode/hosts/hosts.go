@@ -3,10 +3,13 @@ package hosts
 
 import (
 	"errors"
+	"fmt"
 	"net"
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/hindsight/hindsight/netcode/internal/driver"
 )
 
 var (
@@ -79,13 +82,16 @@ func (c Computer) HostOf(addr netip.Addr) netip.Prefix {
 	return Of(addr)
 }
 
-// ParseRange reads a network, or a single address with or without brackets, a zone or a port. Every spelling of a range
-// gives the same prefix.
+// ParseRange reads a network, or a single address in any spelling that a player may type to join a server. Every
+// spelling of a range gives the same prefix.
 func ParseRange(text string) (netip.Prefix, error) {
-	text, length, isNetwork := strings.Cut(text, "/")
-	addr, err := ParseAddr(text)
+	text, length, isNetwork, err := driver.CutLength(text)
 	if err != nil {
-		return netip.Prefix{}, errors.New("write an address such as 192.0.2.7, or a network such as 192.0.2.0/24")
+		return netip.Prefix{}, err
+	}
+	addr, err := readAddr(text)
+	if err != nil {
+		return netip.Prefix{}, err
 	}
 	if !isNetwork {
 		addr = Plain(addr)
@@ -102,7 +108,25 @@ func ParseRange(text string) (netip.Prefix, error) {
 	return network.Masked(), nil
 }
 
-// ParseAddr reads a single address, with or without brackets, a zone or a port.
+// readAddr reads an IP address that a person has written.
+func readAddr(text string) (netip.Addr, error) {
+	const hint = "an address such as 192.0.2.7, or a network such as 192.0.2.0/24"
+	addr, err := ParseAddr(text) // most need no more, and a list may be long
+	if err == nil {
+		return addr, nil
+	}
+	host, _, err := driver.SplitAddress(text)
+	if err != nil && strings.ContainsAny(text, "0123456789") && !strings.ContainsAny(text, " *") {
+		return netip.Addr{}, err
+	}
+	addr, err = netip.ParseAddr(host)
+	if err != nil {
+		return netip.Addr{}, fmt.Errorf("%.50q is not an IP address: write %s", text, hint)
+	}
+	return addr, nil
+}
+
+// ParseAddr reads a single address that a program has written, with or without brackets, a zone or a port.
 func ParseAddr(text string) (netip.Addr, error) {
 	withPort, err := netip.ParseAddrPort(text)
 	if err == nil {

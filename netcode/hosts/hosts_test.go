@@ -52,7 +52,7 @@ var spellings = map[string][]string{
 	"2001:db8::7/128": {"2001:DB8::7", "[2001:db8::7]", "[2001:db8::7]:7420", "2001:0db8:0:0:0:0:0:0007"},
 	"fe80::7/128":     {"fe80::7%eth0", "[fe80::7%12]:7420"},
 	"fe80::/64":       {"fe80::7%eth0/64", "[fe80::]/64"},
-	"invalid Prefix":  {"", "192.0.2", "192.0.2.*", "192.000.002.007", "192.0.2.7/33", "192.0.2.7/", "example.org"},
+	"invalid Prefix":  {"", "192.0.2", "192.0.2.*", "192.0.2.7/33", "192.0.2.7/", "example.org"},
 }
 
 func TestEverySpellingOfARangeGivesTheSamePrefix(t *testing.T) {

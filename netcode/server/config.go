@@ -56,7 +56,7 @@ type Config struct {
 	// Obey, if set, carries out an order from someone who has proved AdminPassword, or from [Server.Obey]. It runs on a
 	// goroutine of its own, and reaches the rooms through visit. Its answer is lines of text, of at most 16 KiB.
 	Obey          func(order []string, visit func(func(Rules))) (answer string, err error)
-	AdminPassword string // 8 to 128 characters; empty takes no orders from the network
+	AdminPassword string // 8 to 128 characters, and not the same as Password; empty takes no orders from the network
 	// Orders, if set, is what Obey changes outside the rooms, to be kept through a crash.
 	Orders OrderMemory
 
@@ -147,6 +147,8 @@ func (c Config) withDefaults() (Config, error) {
 	switch {
 	case c.NewRules == nil && c.Route == nil:
 		return c, errors.New("a server needs NewRules")
+	case c.AdminPassword != "" && proof.Normalize(c.AdminPassword) == proof.Normalize(c.Password):
+		return c, errors.New("the admin's password is the same as the players', so every player could give orders")
 	case checkSetup(c.Setup) != nil:
 		return c, checkSetup(c.Setup)
 	case c.MaxSpectators < 0 || c.MaxSpectators > maxSpectators:
