@@ -34,12 +34,15 @@ var playMatch = sync.OnceValues(func() (p played, err error) {
 	}
 	defer server.Close()
 	over, _ := link.Parse("mobile")
-	client, err := netcode.Dial(context.Background(), server.Addr().String(), netcode.ClientConfig{Game: game.New()}, link.New(over, 1, time.Now()))
+	mobile := link.New(over, 1, time.Now())
+	client, err := netcode.Dial(context.Background(), server.Addr().String(), netcode.ClientConfig{Game: game.New()}, mobile)
 	if err != nil {
 		return p, err
 	}
 	defer client.Close()
-	pilot, view, frames := match.Pilot(1), client.Render(time.Now()), time.Tick(time.Second/60)
+	pilot := match.Pilot(1)
+	view := client.Render(time.Now())
+	frames := time.Tick(time.Second / 60)
 	for range 12 * 60 {
 		now := <-frames
 		client.SetInput(now, pilot(client.Client, view))
@@ -61,7 +64,8 @@ func BenchmarkFrame(b *testing.B) {
 		b.Run(state, func(b *testing.B) {
 			var ui widget.UI
 			o := overlay.New(overlay.Config{Game: game.New(), Client: p.client, Link: link.New(link.Config{}, 1, time.Now())})
-			o.Open, o.Layers.Shapes = state != "closed", true
+			o.Open = state != "closed"
+			o.Layers.Shapes = true
 			if state == "frozen" {
 				o.Freeze(p.history)
 			}
@@ -69,7 +73,8 @@ func BenchmarkFrame(b *testing.B) {
 			for b.Loop() {
 				kept = kept.Add(p.client.Capture())
 				ui.Begin(widget.Input{}, 1280, 720, 1)
-				o.Update(&ui, ui.Bounds(), paint.Camera{Area: o.PlayArea(ui.Bounds()), Centre: paint.Pt(20, 10), Zoom: 22}, p.history)
+				camera := paint.Camera{Area: o.PlayArea(ui.Bounds()), Centre: paint.Pt(20, 10), Zoom: 22}
+				o.Update(&ui, ui.Bounds(), camera, p.history)
 				ui.End()
 			}
 		})

@@ -2,40 +2,29 @@ package overlay
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
-// Ailment is a kind of lag.
-type Ailment uint8
+// problem is a kind of lag, in the words with which a diagnosis lists it.
+type problem string
 
-// The kinds of lag, in the order in which a diagnosis names them. FullLink comes before Loss, which it can cause, and
-// Desync, which is a bug in the game, before all but Offline.
 const (
-	Offline Ailment = iota
-	SlowServer
-	Loss
-	Jitter
-	SlowLink
-	SlowClient
-	FullLink
-	Desync
+	offline    problem = "no connection"
+	desync     problem = "a desync"
+	slowServer problem = "a struggling server"
+	fullLink   problem = "a full link"
+	packetLoss problem = "packet loss"
+	jitter     problem = "jitter"
+	slowLink   problem = "a slow link"
+	slowClient problem = "a struggling client"
 )
 
-func (a Ailment) String() string {
-	return [...]string{"no connection", "a struggling server", "packet loss", "jitter", "a slow link", "a struggling client", "a full link", "a desync"}[a]
-}
-
-// Diagnosis is what is wrong with a connection.
-type Diagnosis struct {
-	Ailments []Ailment // none if all is well
-	Text     string    // one line, in plain words
-}
-
-// What counts as ill, over the last diagnosisSpan.
+// What counts as a problem, over the last diagnosisSpan.
 const (
 	diagnosisSpan = 3 * time.Second
 	slowRTT       = 100 * time.Millisecond
@@ -46,69 +35,109 @@ const (
 	lateTicks     = 3                      // how far behind a server may fall
 )
 
-// Diagnose tells the kinds of lag apart, from the last few seconds of a history.
-func Diagnose(game *netcode.Game, h History) (d Diagnosis) {
-	now, recent := h.Last(), h.Recent(diagnosisSpan)
-	if !measured(now) {
-		return Diagnosis{Text: "A server's recording has no figures of any player's link. A client's recording does."}
+// diagnosis is what is wrong with a connection.
+type diagnosis struct {
+	problems []problem // none if all is well
+	text     string    // one line, in plain words
+}
+
+// add notes a problem. Only the first gets a sentence.
+func (d *diagnosis) add(p problem, format string, args ...any) {
+	if len(d.problems) == 0 {
+		d.text = fmt.Sprintf(format, args...)
 	}
-	var worstFrame, frames, server time.Duration
-	var up, down float64
+	d.problems = append(d.problems, p)
+}
+
+// summary sums up the figures of some frames.
+type summary struct {
+	meanFrame, worstFrame time.Duration
+	worstServerTick       time.Duration // how long after it was due the server finished a tick
+	lossUp, lossDown      float64       // means
+	oftenFull             bool
+}
+
+func summarise(frames History) (s summary) {
 	full := 0
-	for _, f := range recent {
-		worstFrame, frames = max(worstFrame, f.Took), frames+f.Took
-		server = max(server, f.Stats.ServerWork+f.Stats.ServerLate)
-		up, down = up+f.Stats.LossUp, down+f.Stats.LossDown
+	for _, f := range frames {
+		s.meanFrame += f.Took
+		s.worstFrame = max(s.worstFrame, f.Took)
+		s.worstServerTick = max(s.worstServerTick, f.Stats.ServerWork+f.Stats.ServerLate)
+		s.lossUp += f.Stats.LossUp
+		s.lossDown += f.Stats.LossDown
 		if f.Stats.LinkFull {
 			full++
 		}
 	}
-	n := max(len(recent), 1)
-	frame, up, down := frames/time.Duration(n), up/float64(n), down/float64(n)
-	rtt, jitter := millis(now.Stats.RTT), millis(now.Stats.Jitter)
-
-	note := func(a Ailment, ill bool, text func() string) {
-		if ill {
-			d.Ailments = append(d.Ailments, a)
-			if d.Text == "" {
-				d.Text = text()
-			}
-		}
-	}
-	note(Offline, now.Status.Stale, func() string { return "No snapshots are coming: the link is down, or the server has stopped." })
-	note(Desync, now.Stats.Desyncs > 0, func() string {
-		return "This client's step is not the server's: " + now.Stats.Desync.Describe(game.Schema) + "."
-	})
-	note(SlowServer, server > game.Duration(lateTicks), func() string {
-		return fmt.Sprintf("The server is struggling: it finished a tick %.0f ms late. Everyone on it feels this.", millis(server))
-	})
+	n := max(len(frames), 1)
+	s.meanFrame /= time.Duration(n)
+	s.lossUp /= float64(n)
+	s.lossDown /= float64(n)
 	// A change of route passes for a queue for a moment, so the link must have been full for a third of the time.
-	note(FullLink, 3*full > n, func() string {
-		return "The link is full: it carries no more than is being sent, so whatever can wait does."
-	})
-	note(Loss, max(up, down) >= highLoss, func() string {
-		return fmt.Sprintf("Packets are being lost: %.0f%% on the way down and %.0f%% on the way up.", 100*down, 100*up)
-	})
-	note(Jitter, now.Stats.Jitter >= highJitter, func() string {
-		return fmt.Sprintf("The link is jittery: the round trip varies by %.0f ms, so both margins have grown.", jitter)
-	})
-	note(SlowLink, now.Stats.RTT >= slowRTT, func() string {
-		return fmt.Sprintf("The link is slow but steady: the server's word takes a round trip of %.0f ms.", rtt)
-	})
-	note(SlowClient, frame > slowFrame || worstFrame > stalledFrame, func() string {
-		return fmt.Sprintf("This computer is struggling: frames take %.0f ms, and up to %.0f ms.", millis(frame), millis(worstFrame))
-	})
-	if len(d.Ailments) == 0 {
-		d.Text = fmt.Sprintf("All is well: a steady round trip of %.0f ms, and both ends keep up.", rtt)
-	} else if len(d.Ailments) > 1 && !slices.Contains(d.Ailments, Offline) {
+	s.oftenFull = 3*full > n
+	return s
+}
+
+// diagnose tells the kinds of lag apart, from the last few seconds of a history. The gravest comes first, and a full
+// link before the loss that it can cause.
+func diagnose(game *core.Game, h History) (d diagnosis) {
+	now := h.Last()
+	if !measured(now) {
+		return diagnosis{text: "A server's recording has no figures of any player's link. A client's recording does."}
+	}
+	s := summarise(h.Recent(diagnosisSpan))
+	if now.Status.Stale {
+		d.add(offline, "No snapshots are coming: the link is down, or the server has stopped.")
+		return d
+	}
+	if now.Stats.Desyncs > 0 {
+		d.add(desync, "This client's step is not the server's: %s.", now.Stats.Desync.Describe(game.Schema))
+	}
+	if s.worstServerTick > game.Duration(lateTicks) {
+		d.add(slowServer, "The server is struggling: it finished a tick %s late. Everyone on it feels this.",
+			millisText(s.worstServerTick))
+	}
+	if s.oftenFull {
+		d.add(fullLink, "The link is full: it carries no more than is being sent, so whatever can wait does.")
+	}
+	if max(s.lossUp, s.lossDown) >= highLoss {
+		d.add(packetLoss, "Packets are being lost: %.0f%% on the way down and %.0f%% on the way up.", 100*s.lossDown, 100*s.lossUp)
+	}
+	if now.Stats.Jitter >= highJitter {
+		d.add(jitter, "The link is jittery: the round trip varies by %s, so both margins have grown.", millisText(now.Stats.Jitter))
+	}
+	if now.Stats.RTT >= slowRTT {
+		d.add(slowLink, "The link is slow but steady: the server's word takes a round trip of %s.", millisText(now.Stats.RTT))
+	}
+	if s.meanFrame > slowFrame || s.worstFrame > stalledFrame {
+		d.add(slowClient, "This computer is struggling: frames take %s, and up to %s.",
+			millisText(s.meanFrame), millisText(s.worstFrame))
+	}
+
+	if len(d.problems) == 0 {
+		d.text = fmt.Sprintf("All is well: a steady round trip of %s, and both ends keep up.", millisText(now.Stats.RTT))
+	} else if len(d.problems) > 1 {
 		var others []string
-		for _, a := range d.Ailments[1:] {
-			others = append(others, a.String())
+		for _, p := range d.problems[1:] {
+			others = append(others, string(p))
 		}
-		d.Text += " Also: " + strings.Join(others, ", ") + "."
+		d.text += " Also: " + strings.Join(others, ", ") + "."
 	}
 	return d
 }
 
+// draw writes the diagnosis on a line, with a tip if it may not fit.
+func (d diagnosis) draw(ui *widget.UI, line paint.Rect) {
+	colour := paint.Green
+	if len(d.problems) > 0 {
+		colour = paint.Amber
+	}
+	ui.Disc(line.CutLeft(16).At(0.3, 0.5), 4, colour)
+	width := ui.TextIn(d.text, line, paint.Plain(13, paint.Bright))
+	if width > line.W-20 {
+		ui.Tip(line, d.text)
+	}
+}
+
 // measured reports whether a frame comes from a client, rather than being made from a server's recording.
-func measured(f *netcode.Frame) bool { return f.Stats.Snapshots > 0 }
+func measured(f *core.Frame) bool { return f.Stats.Snapshots > 0 }

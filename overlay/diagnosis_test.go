@@ -18,27 +18,27 @@ func TestEachKindOfLagIsDiagnosedAloneAndByName(t *testing.T) {
 		over      string
 		hitches   []link.Outage
 		frameRate float64
-		want      []overlay.Ailment
+		want      []string
 		words     string
 	}{
 		"none":              {"lan", nil, 60, nil, "All is well"},
-		"slow":              {"rtt=200ms", nil, 60, []overlay.Ailment{overlay.SlowLink}, "The link is slow"},
-		"jitter":            {"rtt=60ms,jitter=25ms", nil, 60, []overlay.Ailment{overlay.Jitter}, "The link is jittery"},
-		"loss":              {"rtt=20ms,loss=8%", nil, 60, []overlay.Ailment{overlay.Loss}, "Packets are being lost"},
-		"full":              {"rtt=10ms,rate=24kbit,queue=2s", nil, 60, []overlay.Ailment{overlay.FullLink, overlay.Jitter}, "The link is full"},
+		"slow":              {"rtt=200ms", nil, 60, []string{"a slow link"}, "The link is slow"},
+		"jitter":            {"rtt=60ms,jitter=25ms", nil, 60, []string{"jitter"}, "The link is jittery"},
+		"loss":              {"rtt=20ms,loss=8%", nil, 60, []string{"packet loss"}, "Packets are being lost"},
+		"full":              {"rtt=10ms,rate=24kbit,queue=2s", nil, 60, []string{"a full link", "jitter"}, "The link is full"},
 		"narrow, with room": {"narrow", nil, 60, nil, "budget "},
-		"server":            {"lan", hitch, 60, []overlay.Ailment{overlay.SlowServer}, "The server is struggling"},
-		"client":            {"lan", nil, 12, []overlay.Ailment{overlay.SlowClient}, "This computer is struggling"},
+		"server":            {"lan", hitch, 60, []string{"a struggling server"}, "The server is struggling"},
+		"client":            {"lan", nil, 12, []string{"a struggling client"}, "This computer is struggling"},
 		"all three of a mobile link": {
-			"mobile", nil, 60, []overlay.Ailment{overlay.Loss, overlay.Jitter, overlay.SlowLink}, "Packets are being lost",
+			"mobile", nil, 60, []string{"packet loss", "jitter", "a slow link"}, "Packets are being lost",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			atDesk(t, arenatest.Setup{Server: netcode.ServerConfig{Hitches: c.hitches}}, c.over, func(d *desk) {
 				d.me.FrameRate = c.frameRate
 				d.Run(5 * time.Second)
-				if got := overlay.Diagnose(game.New(), d.history); !slices.Equal(got.Ailments, c.want) {
-					d.t.Errorf("got %v, %q; want %v", got.Ailments, got.Text, c.want)
+				if got := overlay.Problems(game.New(), d.history); !slices.Equal(got, c.want) {
+					d.t.Errorf("got the problems %q, want %q", got, c.want)
 				}
 				d.shows(c.words)
 			})

@@ -13,12 +13,15 @@ import (
 
 func TestLabelsCoverNeitherEachOtherNorAPlayer(t *testing.T) {
 	arenatest.Play(t, arenatest.Setup{Seed: 1, Bots: game.MaxPlayers}, func(t *testing.T, a *arenatest.Arena) {
-		p, o, seen := a.Pilots(1, netcode.ClientConfig{}, "awful")[0], overlay.New(overlay.Config{Game: game.New()}), 0
+		p := a.Pilots(1, netcode.ClientConfig{}, "awful")[0]
+		o := overlay.New(overlay.Config{Game: game.New()})
+		seen := 0
 		var h overlay.History
 		var c paint.Canvas
 		overlap := func(a, b paint.Rect) bool { return a.Inset(-b.W/2, -b.H/2+2).Holds(b.Centre()) }
 		p.Watch = func() {
-			if h = h.Add(p.Client.Capture()); len(h)%5 != 0 || t.Failed() {
+			h = h.Add(p.Client.Capture())
+			if len(h)%5 != 0 || t.Failed() {
 				return
 			}
 			c.Reset(800, 600, 1)

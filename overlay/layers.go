@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
@@ -24,8 +24,9 @@ const (
 	seenColour          = paint.Bright
 	judgedColour        = paint.Pink
 
-	markTime   = 2500 * time.Millisecond // how long a correction or a shot stays
-	drawnShots = 2
+	markTime            = 2500 * time.Millisecond // how long a correction or a shot stays
+	drawnShots          = 2
+	labelledCorrections = 3
 	// apart is the least distance between a body's timelines at which they are drawn. A prop at rest is left clean.
 	apart = 0.03
 )
@@ -35,14 +36,27 @@ type pen struct {
 	*Overlay
 	c      *paint.Canvas
 	camera paint.Camera
-	frame  *netcode.Frame
+	frame  *core.Frame
+}
+
+// newPen starts on a picture in which no place is reserved yet.
+func (o *Overlay) newPen(c *paint.Canvas, camera paint.Camera, f *core.Frame) pen {
+	o.reserved = o.reserved[:0]
+	return pen{Overlay: o, c: c, camera: camera, frame: f}
 }
 
 // DrawLayers draws the layers that are switched on, for the last frame of a history. Update calls it; call it
 // yourself for layers without panels.
 func (o *Overlay) DrawLayers(c *paint.Canvas, camera paint.Camera, h History) {
-	p := pen{o, c, camera, h.Last()}
-	o.placed = o.placed[:0]
+	p := o.newPen(c, camera, h.Last())
+	var corrections []CorrectionMark
+	if o.Layers.Corrections {
+		corrections = o.allCorrections(h, markTime)
+	}
+	var shots []shotMark
+	if o.Layers.Shots {
+		shots = o.visibleShots(h, markTime, drawnShots)
+	}
 	c.Clip(camera.Area, func() {
 		if o.Layers.Shapes {
 			p.shapes()
@@ -52,21 +66,25 @@ func (o *Overlay) DrawLayers(c *paint.Canvas, camera paint.Camera, h History) {
 			p.scaleBar()
 		}
 		p.reserveBodies()
-		var labels []func()
-		if o.Layers.Corrections {
-			labels = append(labels, p.corrections(o.allCorrections(h, markTime)))
+		for _, m := range corrections {
+			p.correction(m)
 		}
-		if o.Layers.Shots {
-			labels = append(labels, p.shots(o.shots(h, markTime, drawnShots)))
+		for _, m := range shots {
+			p.shot(m)
 		}
+
+		// Labels lie on top, and the newest get the best places.
 		c.Layer()
-		for _, draw := range labels {
-			draw()
+		for _, m := range slices.Backward(lastOf(corrections, labelledCorrections)) {
+			p.labelCorrection(m)
+		}
+		for _, m := range slices.Backward(shots) {
+			p.labelShot(m)
 		}
 	})
 }
 
-func (p pen) at(v netcode.Point) paint.Point { return p.camera.ToCanvas(v.X, v.Y) }
+func (p pen) at(v core.Point) paint.Point { return p.camera.ToCanvas(v.X, v.Y) }
 
 func (p pen) shape(id schema.ID, kind uint8) Shape {
 	if p.config.Shape == nil {
@@ -75,23 +93,26 @@ func (p pen) shape(id schema.ID, kind uint8) Shape {
 	return p.config.Shape(id, kind)
 }
 
-// outline draws a shape at a spot, whole or broken.
-func (p pen) outline(s Shape, spot netcode.Spot, dashed bool, colour paint.Colour) {
+// outline draws a shape at a spot, in a solid or a dashed line.
+func (p pen) outline(s Shape, spot core.Spot, dashed bool, colour paint.Colour) {
 	mid := p.at(spot.At)
 	if s.Corners == nil {
 		circle(p.c, mid, s.Radius*p.camera.Zoom, dashed, colour)
 		return
 	}
 	sin, cos := math.Sincos(spot.Angle)
-	sin, cos, p.points = sin*p.camera.Zoom, cos*p.camera.Zoom, p.points[:0]
+	sin *= p.camera.Zoom
+	cos *= p.camera.Zoom
+	p.points = p.points[:0]
 	for _, v := range s.Corners {
 		p.points = append(p.points, mid.Add(v.X*cos-v.Y*sin, v.X*sin+v.Y*cos))
 	}
-	for i := 0; dashed && i < len(p.points); i++ {
-		p.c.Dashes(p.points[i], p.points[(i+1)%len(p.points)], 1.5, 4, colour)
-	}
 	if !dashed {
 		p.c.Outline(p.points, 1.5, colour)
+		return
+	}
+	for i, corner := range p.points {
+		p.c.Dashes(corner, p.points[(i+1)%len(p.points)], 1.5, 4, colour)
 	}
 }
 
@@ -100,7 +121,7 @@ func circle(c *paint.Canvas, mid paint.Point, radius float64, dashed bool, colou
 		c.Ring(mid, radius+0.75, 1.5, colour)
 		return
 	}
-	n := min(max(math.Round(radius*0.7), 6), 24)
+	n := clamp(math.Round(radius*0.7), 6, 24)
 	for i := 0.0; i < n; i++ {
 		c.Line(mid.Polar(2*math.Pi*i/n, radius), mid.Polar(2*math.Pi*(i+0.4)/n, radius), 1.6, colour)
 	}
@@ -114,24 +135,28 @@ func diamond(c *paint.Canvas, at paint.Point) {
 func (p pen) shapes() {
 	if p.config.Scenery != nil {
 		for _, outline := range p.config.Scenery(p.frame) {
-			p.outline(Shape{Corners: outline}, netcode.Spot{}, false, shapeColour.Fade(0.7))
+			p.outline(Shape{Corners: outline}, core.Spot{}, false, shapeColour.Fade(0.7))
 		}
 	}
 	s := p.config.Game.Schema
 	for i := range p.frame.Items {
-		if it := &p.frame.Items[i]; s.Kinds[it.Kind].Role >= schema.Prop && !p.hidden(p.frame, it.ID) {
+		it := &p.frame.Items[i]
+		if s.Kinds[it.Kind].Role >= schema.Prop && !p.hidden(p.frame, it.ID) {
 			p.outline(p.shape(it.ID, it.Kind), it.Spot(s), false, shapeColour.Fade(0.7))
 		}
 	}
 }
 
 func (p pen) timelines() {
-	for i := 0; p.Layers.Path && i < len(p.frame.Path); i++ {
-		p.c.Disc(p.at(p.frame.Path[i]), 1.6, paint.Bright)
+	if p.Layers.Path {
+		for _, dot := range p.frame.Path {
+			p.c.Disc(p.at(dot), 1.6, paint.Bright)
+		}
 	}
 	for i := range p.frame.Bodies {
 		b := &p.frame.Bodies[i]
-		if b.Owner == 0 && b.Predicted.At.Dist(b.Interpolated.At) < apart || p.hidden(p.frame, b.ID) {
+		restingProp := b.Owner == 0 && b.Predicted.At.Dist(b.Interpolated.At) < apart
+		if restingProp || p.hidden(p.frame, b.ID) {
 			continue
 		}
 		shape := p.shape(b.ID, b.Kind)
@@ -150,53 +175,58 @@ func (p pen) timelines() {
 }
 
 // opacity fades a mark out over its last moments.
-func (p pen) opacity(at time.Duration) float64 { return (markTime - (p.frame.At - at)).Seconds() / 0.8 }
+func (p pen) opacity(at time.Duration) float64 {
+	const fadeTime = 800 * time.Millisecond
+	left := markTime - (p.frame.At - at)
+	return min(left.Seconds()/fadeTime.Seconds(), 1)
+}
 
-// corrections draws the arrows, and returns what draws their labels.
-func (p pen) corrections(marks []CorrectionMark) func() {
-	for _, m := range marks {
-		from, to, opacity := p.at(m.Predicted), p.at(m.Authoritative), p.opacity(m.At)
-		p.c.Arrow(from, to, 4.5, paint.Night.Fade(0.7*min(opacity, 1)))
-		p.c.Arrow(from, to, 2.5, causeColour(m.Cause).Fade(opacity))
-		causeGlyph(p.c, m.Cause, from, 3.5, opacity)
-		p.placed = append(p.placed, paint.Around(paint.Pt((from.X+to.X)/2, (from.Y+to.Y)/2), math.Abs(to.X-from.X)+8, math.Abs(to.Y-from.Y)+8))
+// correction draws an arrow from the predicted place to the authoritative one.
+func (p pen) correction(m CorrectionMark) {
+	from, to := p.at(m.Predicted), p.at(m.Authoritative)
+	opacity := p.opacity(m.At)
+	p.c.Arrow(from, to, 4.5, paint.Night.Fade(0.7*opacity))
+	p.c.Arrow(from, to, 2.5, causeColour(m.Cause).Fade(opacity))
+	causeGlyph(p.c, m.Cause, from, 3.5, opacity)
+	middle := paint.Pt((from.X+to.X)/2, (from.Y+to.Y)/2)
+	p.reserved = append(p.reserved, paint.Around(middle, math.Abs(to.X-from.X)+8, math.Abs(to.Y-from.Y)+8))
+}
+
+func (p pen) labelCorrection(m CorrectionMark) {
+	from, to := p.at(m.Predicted), p.at(m.Authoritative)
+	below := paint.Pt((from.X+to.X)/2, max(from.Y, to.Y))
+	p.label(m.label(), below, causeColour(m.Cause), p.opacity(m.At))
+}
+
+// shot draws a shot as the server judged it and, if it is the player's own, as they saw it.
+func (p pen) shot(m shotMark) {
+	opacity := p.opacity(m.At)
+	if fired(m.Verdict) && m.Verdict.Why() != core.WhyLaunched {
+		p.trace(&m.Verdict.Trace, false, judgedColour.Fade(opacity))
 	}
-	return func() {
-		const labelled = 3
-		for _, m := range slices.Backward(marks[max(len(marks)-labelled, 0):]) {
-			from, to := p.at(m.Predicted), p.at(m.Authoritative)
-			p.label(m.label(), paint.Pt((from.X+to.X)/2, max(from.Y, to.Y)), causeColour(m.Cause), p.opacity(m.At))
-		}
+	if m.Own && m.Seen.From != m.Seen.To && (m.Expected || fired(m.Verdict)) {
+		p.trace(&m.Seen, true, seenColour.Fade(0.9*opacity))
 	}
 }
 
-// shots draws each as the shooter saw it and as the server judged it, and returns what draws their labels.
-func (p pen) shots(marks []ShotMark) func() {
-	for _, m := range marks {
-		opacity := p.opacity(m.At)
-		if m.Verdict != nil && m.Verdict.Refusal == "" && m.Verdict.Why() != netcode.WhyLaunched {
-			p.trace(&m.Verdict.Trace, false, judgedColour.Fade(opacity))
-		}
-		if m.Own && m.Seen.From != m.Seen.To && (m.Expected || m.Verdict != nil && m.Verdict.Refusal == "") {
-			p.trace(&m.Seen, true, seenColour.Fade(0.9*min(opacity, 1)))
-		}
+func (p pen) labelShot(m shotMark) {
+	v := m.Verdict
+	if v == nil || v.Why() == core.WhyLaunched {
+		return
 	}
-	return func() {
-		for _, m := range slices.Backward(marks) {
-			if v := m.Verdict; v != nil && v.Refusal != "" {
-				p.label(p.explain(p.frame, v), p.at(m.Seen.From), paint.Red, p.opacity(m.At))
-			} else if v != nil && v.Why() != netcode.WhyLaunched {
-				at := v.Trace.To
-				if target := v.Trace.Pose(v.Trace.Nearest); target != nil && v.Trace.Hit == 0 {
-					at = target.At
-				}
-				p.label(p.explain(p.frame, v), p.at(at), judgedColour, p.opacity(m.At))
-			}
-		}
+	if v.Refusal != "" {
+		p.label(p.explain(p.frame, v), p.at(m.Seen.From), paint.Red, p.opacity(m.At))
+		return
 	}
+	at := v.Trace.To
+	if missed := v.Trace.Pose(v.Trace.Nearest); missed != nil && v.Trace.Hit == 0 {
+		at = missed.At
+	}
+	p.label(p.explain(p.frame, v), p.at(at), judgedColour, p.opacity(m.At))
 }
 
-func (p pen) trace(t *netcode.Trace, seen bool, colour paint.Colour) {
+// trace draws a ray and its bodies: dashed if they are as the shooter saw them, and else solid.
+func (p pen) trace(t *core.Trace, seen bool, colour paint.Colour) {
 	if seen {
 		p.c.Dashes(p.at(t.From), p.at(t.To), 1.2, 6, colour)
 	} else {
@@ -204,8 +234,8 @@ func (p pen) trace(t *netcode.Trace, seen bool, colour paint.Colour) {
 		cross(p.c, p.at(t.To), 3.5, colour)
 	}
 	for _, pose := range t.Poses {
-		spot, shape := netcode.Spot{At: pose.At, Angle: pose.Angle}, p.shape(pose.ID, pose.Kind)
-		p.outline(shape, spot, seen, colour)
+		shape := p.shape(pose.ID, pose.Kind)
+		p.outline(shape, core.Spot{At: pose.At, Angle: pose.Angle}, seen, colour)
 		p.reserve(shape, pose.At)
 		if !seen {
 			p.c.Disc(p.at(pose.At), shape.Radius*p.camera.Zoom, colour.Fade(0.25))

@@ -1,7 +1,7 @@
 package overlay
 
 import (
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -50,14 +50,15 @@ var legend = [...]struct {
 
 // Legend names, in one line, the layers that are switched on. It is for DrawLayers without the panels.
 func (o *Overlay) Legend(c *paint.Canvas, line paint.Rect) {
-	const sample = 34
+	const sample = 34 // the width of a layer's mark
 	width, n := 0.0, 0.0
 	for _, e := range legend {
 		if *e.on(&o.Layers) {
-			width, n = width+sample+noteText.Width(e.name), n+1
+			width += sample + noteText.Width(e.name)
+			n++
 		}
 	}
-	gap := min(max((line.W-width)/max(n, 1)-1, 0), 22)
+	gap := clamp((line.W-width)/max(n, 1)-1, 0, 22)
 	width += n * gap
 	line.CutLeft(max(line.W-width+gap, 0) / 2)
 	for _, e := range legend {
@@ -81,7 +82,7 @@ func (o *Overlay) layersPanel(ui *widget.UI, r *paint.Rect) {
 		r.CutTop(5)
 	}
 	heading(ui, r, "Causes of corrections")
-	for cause := netcode.CauseInput; cause <= netcode.CauseUnexplained; cause++ {
+	for cause := core.CauseInput; cause <= core.CauseUnexplained; cause++ {
 		line := r.CutTop(18)
 		causeGlyph(&ui.Canvas, cause, line.CutLeft(20).At(0.35, 0.5), 4, 1)
 		ui.TextIn(cause.String(), line, paint.Strong(12, causeColour(cause)))

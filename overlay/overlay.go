@@ -11,7 +11,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/client"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -20,16 +21,16 @@ import (
 
 // Config tells an overlay about a game. Only Game is required.
 type Config struct {
-	Game *netcode.Game
+	Game *core.Game
 	// Shape returns a body's collision shape, around its origin. The default is a circle of radius 0.5.
 	Shape func(id schema.ID, kind uint8) Shape
 	// Scenery returns the outlines of whatever is solid and does not move, in world coordinates.
-	Scenery func(f *netcode.Frame) [][]netcode.Point
+	Scenery func(f *core.Frame) [][]core.Point
 	// Hidden reports whether the game keeps a body out of the player's sight in a frame, although the client has been
 	// sent it. The overlay shows nothing of it either.
-	Hidden func(f *netcode.Frame, id schema.ID) bool
+	Hidden func(f *core.Frame, id schema.ID) bool
 	// Describe puts an event into words for the list of recent ones, or returns "" to leave it out.
-	Describe func(f *netcode.Frame, e *netcode.Event) string
+	Describe func(f *core.Frame, e *core.Event) string
 	// RequestNames names the game's kinds of request.
 	RequestNames []string
 	// FieldNotes explains fields, by name, when they are pointed at: their units, for instance.
@@ -41,14 +42,14 @@ type Config struct {
 	// Path, if set, says what carries the packets, for a game in which that may be other than UDP.
 	Path func() Path
 
-	// What the controls act on. Those for one that is nil are left out.
-	Client *netcode.Client
+	// Client and Link are what the controls act on. If either is nil, its controls are left out.
+	Client *client.Client
 	Link   *link.Link
 }
 
 // Shape is a polygon if it has corners, and else a circle.
 type Shape struct {
-	Corners []netcode.Point
+	Corners []core.Point
 	Radius  float64
 }
 
@@ -61,26 +62,27 @@ type Overlay struct {
 	// Picking lets a click on a body show its fields, as in a freeze. Set it when the history is not live.
 	Picking bool
 
-	config   Config
-	frozen   History // nil during play
-	cursor   int     // index into frozen
-	wasOpen  bool    // before the freeze
-	tab      int
-	scroll   [len(tabNames)]float64
-	sideFold bool
-	plotFold bool
+	config      Config
+	frozen      History // nil during play
+	cursor      int     // index into frozen
+	tab         int
+	scroll      [len(tabNames)]float64
+	sideFolded  bool
+	plotsFolded bool
 
 	controls controls
 	grouping int       // of the traffic panel
 	selected schema.ID // in the state panel; zero is the player's avatar
-	placed   []paint.Rect
+
+	// Buffers that are reused on each frame.
+	reserved []paint.Rect // where no label may go
 	points   []paint.Point
-	columns  []float64
 }
 
 // New returns a closed overlay.
 func New(config Config) *Overlay {
-	o := &Overlay{config: config, Layers: Layers{Predicted: true, Authoritative: true, Interpolated: true, Path: true, Corrections: true, Shots: true}}
+	o := &Overlay{config: config}
+	o.Layers = Layers{Predicted: true, Authoritative: true, Interpolated: true, Path: true, Corrections: true, Shots: true}
 	if config.Link != nil {
 		o.controls.link = config.Link.Config()
 	}
@@ -98,28 +100,31 @@ const (
 	leastPlotsWidth = 860
 )
 
-// layout splits an area among the game and the panels.
+// layout splits an area among the game and the panels. A closed overlay has only the timeline of a freeze.
 func (o *Overlay) layout(area paint.Rect) (play, side, bottom paint.Rect) {
+	height := 0.0
+	if o.Frozen() {
+		height = timelineHeight
+	}
 	if !o.Open {
+		bottom = area.CutBottom(height)
 		return area, side, bottom
 	}
-	width, height := float64(sideWidth), float64(diagnosisLine)
-	if o.sideFold {
-		width = foldedWidth
-	}
-	if !o.plotFold {
+	height += diagnosisLine
+	if !o.plotsFolded {
 		height += 2*plotRowHeight + 4
 	}
-	if o.Frozen() {
-		height += timelineHeight
+	width := float64(sideWidth)
+	if o.sideFolded {
+		width = foldedWidth
 	}
 	if area.W-width < leastPlotsWidth {
 		bottom = area.CutBottom(height)
 		side = area.CutRight(width)
-		return area, side, bottom
+	} else {
+		side = area.CutRight(width)
+		bottom = area.CutBottom(height)
 	}
-	side = area.CutRight(width)
-	bottom = area.CutBottom(height)
 	return area, side, bottom
 }
 
@@ -133,12 +138,14 @@ func (o *Overlay) PlayArea(area paint.Rect) paint.Rect {
 // Call it on every frame, open or not.
 func (o *Overlay) Update(ui *widget.UI, area paint.Rect, camera paint.Camera, live History) {
 	o.controls.endSpike(o.config.Link, live.Last().At)
+	_, side, bottom := o.layout(area)
 	if !o.Open {
-		o.Thaw()
-		o.Open = false
+		if o.Frozen() {
+			ui.Panel(bottom, 0)
+			o.timeline(ui, bottom)
+		}
 		return
 	}
-	_, side, bottom := o.layout(area)
 	shown := o.Shown(live)
 	o.DrawLayers(&ui.Canvas, camera, shown)
 	o.steerZoom(ui, camera)
@@ -151,30 +158,37 @@ func (o *Overlay) Update(ui *widget.UI, area paint.Rect, camera paint.Camera, li
 
 var tabNames = [...]string{"Layers", "Controls", "Traffic", "Status", "State"}
 
-const stateTab = 4
+// The side panel's tabs, as indexes into tabNames.
+const (
+	layersTab = iota
+	controlsTab
+	trafficTab
+	statusTab
+	stateTab
+)
 
 func (o *Overlay) sidePanel(ui *widget.UI, area paint.Rect, shown, live History) {
 	ui.Panel(area, 0)
-	if o.sideFold {
-		o.sideFold = !chevron(ui, area.CutTop(32).Inset(3, 5), -1, 0, "Show the panel")
+	if o.sideFolded {
+		o.sideFolded = !chevron(ui, area.CutTop(32).Inset(3, 5), -1, 0, "Show the panel")
 		return
 	}
 	tabs := area.CutTop(32).Inset(5, 5)
-	o.sideFold = chevron(ui, tabs.CutRight(20), 1, 0, "Fold the panel away")
+	o.sideFolded = chevron(ui, tabs.CutRight(20), 1, 0, "Fold the panel away")
 	tabs.CutRight(3)
 	ui.Choice(tabs, &o.tab, tabNames[:]...)
 	ui.Scroll(area, &o.scroll[o.tab], func(r *paint.Rect) {
-		r.X, r.W = r.X+12, r.W-24
+		*r = r.Inset(12, 0)
 		switch o.tab {
-		case 0:
+		case layersTab:
 			o.layersPanel(ui, r)
-		case 1:
+		case controlsTab:
 			o.controlsPanel(ui, r, live.Last())
-		case 2:
+		case trafficTab:
 			o.trafficPanel(ui, r, shown, live)
-		case 3:
+		case statusTab:
 			o.statusPanel(ui, r, shown)
-		default:
+		case stateTab:
 			o.statePanel(ui, r, shown.Last())
 		}
 		r.CutTop(8)
@@ -183,29 +197,22 @@ func (o *Overlay) sidePanel(ui *widget.UI, area paint.Rect, shown, live History)
 
 func (o *Overlay) bottomPanel(ui *widget.UI, area paint.Rect, live History) {
 	ui.Panel(area, 0)
-	frozen, folded := o.Frozen(), o.plotFold // as they were when the area was laid out
-	if frozen {
-		o.timeline(ui, area.CutBottom(timelineHeight).Inset(8, 6))
+	folded := o.plotsFolded // as it was when the area was laid out
+	if o.Frozen() {
+		o.timeline(ui, area.CutBottom(timelineHeight))
 	}
 	line := area.CutTop(diagnosisLine).Inset(8, 3)
 	if folded {
-		o.plotFold = !chevron(ui, line.CutRight(20), 0, -1, "Show the plots")
+		o.plotsFolded = !chevron(ui, line.CutRight(20), 0, -1, "Show the plots")
 	} else {
-		o.plotFold = chevron(ui, line.CutRight(20), 0, 1, "Fold the plots away")
+		o.plotsFolded = chevron(ui, line.CutRight(20), 0, 1, "Fold the plots away")
 	}
 	line.CutRight(6)
 	o.pathCaution(ui, &line)
 	linkFigures(ui, &line, o.Shown(live).Last())
-	d, colour := Diagnose(o.config.Game, o.Shown(live)), paint.Amber
-	if len(d.Ailments) == 0 {
-		colour = paint.Green
-	}
-	ui.Disc(line.CutLeft(16).At(0.3, 0.5), 4, colour)
-	if ui.TextIn(d.Text, line, paint.Plain(13, paint.Bright)) > line.W-20 {
-		ui.Tip(line, d.Text)
-	}
+	diagnose(o.config.Game, o.Shown(live)).draw(ui, line)
 	if !measured(live.Last()) {
-		o.plotFold = true
+		o.plotsFolded = true
 	} else if !folded {
 		o.plots(ui, area.Inset(8, 0), live)
 	}
@@ -214,10 +221,33 @@ func (o *Overlay) bottomPanel(ui *widget.UI, area paint.Rect, live History) {
 // chevron is a small button that points along dx, dy.
 func chevron(ui *widget.UI, area paint.Rect, dx, dy float64, tip string) bool {
 	ui.Tip(area, tip)
-	clicked, tipPoint := ui.Button(area, "", false), area.Centre().Add(2*dx, 2*dy)
-	ui.Line(tipPoint, tipPoint.Add(-4*dx+4*dy, -4*dy+4*dx), 1.6, paint.Bright)
-	ui.Line(tipPoint, tipPoint.Add(-4*dx-4*dy, -4*dy-4*dx), 1.6, paint.Bright)
+	clicked := ui.Button(area, "", false)
+	point := area.Centre().Add(2*dx, 2*dy)
+	ui.Line(point, point.Add(-4*dx+4*dy, -4*dy+4*dx), 1.6, paint.Bright)
+	ui.Line(point, point.Add(-4*dx-4*dy, -4*dy-4*dx), 1.6, paint.Bright)
 	return clicked
+}
+
+// visibleShots returns at most the last few shots within an age. It leaves out of their traces the bodies that were
+// hidden when each was fired, unless the shot hit them.
+func (o *Overlay) visibleShots(h History, age time.Duration, most int) []shotMark {
+	marks := lastOf(h.shots(age), most)
+	for i, m := range marks {
+		after := sort.Search(len(h), func(i int) bool { return h[i].Predicted >= float64(m.Tick) })
+		firedIn := h[max(after-1, 0)]
+		censor := func(t *core.Trace) {
+			hit := t.Hit
+			t.Censor(func(p *core.Pose) bool { return p.ID == hit || !o.hidden(firedIn, p.ID) })
+		}
+		shot := *m.Shot
+		censor(&shot.Seen)
+		if shot.Verdict != nil {
+			shot.Verdict = new(*shot.Verdict)
+			censor(&shot.Verdict.Trace)
+		}
+		marks[i].Shot = &shot
+	}
+	return marks
 }
 
 var (
@@ -239,7 +269,7 @@ func pair(ui *widget.UI, r *paint.Rect, name, value string) {
 }
 
 // bodyName returns the words for a body in a sentence.
-func (o *Overlay) bodyName(f *netcode.Frame, kind uint8, owner schema.Seat) string {
+func (o *Overlay) bodyName(f *core.Frame, kind uint8, owner schema.Seat) string {
 	k := &o.config.Game.Schema.Kinds[kind]
 	if k.Role != schema.Avatar {
 		return "a " + k.Name
@@ -247,38 +277,17 @@ func (o *Overlay) bodyName(f *netcode.Frame, kind uint8, owner schema.Seat) stri
 	return seatName(f, owner)
 }
 
-func seatName(f *netcode.Frame, seat schema.Seat) string {
+func seatName(f *core.Frame, seat schema.Seat) string {
 	p, _ := f.Player(seat)
 	return cmp.Or(p.Name, "seat "+strconv.Itoa(int(seat)))
 }
 
-func (o *Overlay) hidden(f *netcode.Frame, id schema.ID) bool {
+func (o *Overlay) hidden(f *core.Frame, id schema.ID) bool {
 	return o.config.Hidden != nil && o.config.Hidden(f, id)
 }
 
-// shots is History.Shots without the bodies that were hidden when each was fired, unless it hit them.
-func (o *Overlay) shots(h History, age time.Duration, most int) []ShotMark {
-	marks := h.Shots(age)
-	marks = marks[max(len(marks)-most, 0):]
-	for i, m := range marks {
-		fired := h[max(sort.Search(len(h), func(i int) bool { return h[i].Predicted >= float64(m.Tick) })-1, 0)]
-		censor := func(t *netcode.Trace) {
-			hit := t.Hit
-			t.Censor(func(p *netcode.Pose) bool { return p.ID == hit || !o.hidden(fired, p.ID) })
-		}
-		shot := *m.Shot
-		censor(&shot.Seen)
-		if shot.Verdict != nil {
-			shot.Verdict = new(*shot.Verdict)
-			censor(&shot.Verdict.Trace)
-		}
-		marks[i].Shot = &shot
-	}
-	return marks
-}
-
-func (o *Overlay) explain(f *netcode.Frame, v *netcode.Verdict) string {
-	name := func(p *netcode.Pose) string { return o.bodyName(f, p.Kind, p.Owner) }
+func (o *Overlay) explain(f *core.Frame, v *core.Verdict) string {
+	name := func(p *core.Pose) string { return o.bodyName(f, p.Kind, p.Owner) }
 	if shooter := seatName(f, v.Shooter); v.Shooter != f.Status.Seat {
 		return shooter + "'s shot. " + v.ExplainAs(o.config.Game, shooter, name)
 	}

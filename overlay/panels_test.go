@@ -192,7 +192,7 @@ func TestFreezeScrubsThirtySecondsWhileTheConnectionLives(t *testing.T) {
 		track := d.label("Back to play").Box.Centre()
 		d.frame(widget.Input{Mouse: track.Add(200, 0), Down: true, Pressed: true})
 		pressed := shown().At
-		d.frame(widget.Input{Mouse: track.Add(520, -200), Down: true})
+		d.frame(widget.Input{Mouse: track.Add(668, -200), Down: true})
 		near(d.t, "the time moved by a drag of half the bar", shown().At-pressed, 15*time.Second, time.Second)
 		equal(d.t, "the drag captures the mouse", d.ui.Captured(), true)
 		d.click("Back to play")

@@ -1,75 +1,72 @@
 package overlay
 
 import (
-	"cmp"
-
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
 const reallyColour = paint.Amber
 
-// DrawShot explains one shot over the world: its ray, and its target where the shooter saw it, where the server
-// judged it, and where it really was by then.
-func (o *Overlay) DrawShot(c *paint.Canvas, camera paint.Camera, shot *netcode.Shot) {
-	o.DrawShotOver(c, camera, &netcode.Frame{}, shot)
-}
-
-// DrawShotOver is DrawShot over the picture of a frame, whose bodies its labels keep clear of.
-func (o *Overlay) DrawShotOver(c *paint.Canvas, camera paint.Camera, f *netcode.Frame, shot *netcode.Shot) {
-	p := pen{o, c, camera, f}
+// DrawShot explains one shot over the picture of a frame: its ray, and its target where the shooter saw it, where the
+// server judged it, and where it really was by then. The labels keep clear of the frame's bodies.
+func (o *Overlay) DrawShot(c *paint.Canvas, camera paint.Camera, f *core.Frame, shot *core.Shot) {
+	p := o.newPen(c, camera, f)
 	seen, judged := shot.Target()
 	c.Clip(camera.Area, func() {
-		o.placed = o.placed[:0]
-		if v := shot.Verdict; v != nil && v.Refusal == "" {
-			p.trace(only(v.Trace, judged), false, judgedColour)
+		if fired(shot.Verdict) {
+			p.trace(withOnly(shot.Verdict.Trace, judged), false, judgedColour)
 		}
 		if shot.Seen.From != shot.Seen.To {
-			p.trace(only(shot.Seen, seen), true, seenColour)
+			p.trace(withOnly(shot.Seen, seen), true, seenColour)
 		}
-		moved := judged != nil && !judged.Gone && judged.Now.Dist(judged.At) > apart
-		if moved {
-			p.outline(p.shape(judged.ID, judged.Kind), netcode.Spot{At: judged.Now, Angle: judged.Angle}, false, reallyColour)
+		if movedOn(judged) {
+			really := core.Spot{At: judged.Now, Angle: judged.Angle}
+			p.outline(p.shape(judged.ID, judged.Kind), really, false, reallyColour)
 			c.Arrow(p.at(judged.At), p.at(judged.Now), 1.5, reallyColour)
 		}
 		p.scaleBar()
 		p.reserveBodies()
-		traces := []*netcode.Trace{&shot.Seen}
+		p.reserveTrace(&shot.Seen)
 		if shot.Verdict != nil {
-			traces = append(traces, &shot.Verdict.Trace)
-		}
-		for _, t := range traces {
-			p.reservePlayer(t.From)
-			for _, pose := range t.Poses {
-				p.reservePlayer(pose.At)
-				p.reserve(p.shape(pose.ID, pose.Kind), pose.At)
-				p.reservePlayer(cmp.Or(pose.Now, pose.At))
-			}
+			p.reserveTrace(&shot.Verdict.Trace)
 		}
 		c.Layer()
-		same := seen != nil && judged != nil && seen.At.Dist(judged.At) <= apart
-		switch {
-		case same && !moved && !judged.Gone:
-			p.label("seen, judged and really here", p.at(judged.At), judgedColour, 1)
-		case same:
-			p.label("seen and judged", p.at(judged.At), judgedColour, 1)
-		case judged != nil:
-			p.label("judged", p.at(judged.At), judgedColour, 1)
-		}
-		if seen != nil && !same {
-			p.label("seen", p.at(seen.At), seenColour, 1)
-		}
-		if moved {
-			p.label("really, by then", p.at(judged.Now), reallyColour, 1)
-		}
+		p.labelTarget(seen, judged)
 	})
 }
 
-// only returns a trace with one pose, or with none.
-func only(t netcode.Trace, pose *netcode.Pose) *netcode.Trace {
+// fired reports whether a verdict has come, and is no refusal.
+func fired(v *core.Verdict) bool { return v != nil && v.Refusal == "" }
+
+// movedOn reports whether a target was really somewhere else than where it was judged. The target may be nil.
+func movedOn(judged *core.Pose) bool {
+	return judged != nil && !judged.Gone && judged.Now.Dist(judged.At) > apart
+}
+
+// labelTarget names the places of a shot's target. Either pose may be nil.
+func (p pen) labelTarget(seen, judged *core.Pose) {
+	same := seen != nil && judged != nil && seen.At.Dist(judged.At) <= apart
+	switch {
+	case same && !movedOn(judged) && !judged.Gone:
+		p.label("seen, judged and really here", p.at(judged.At), judgedColour, 1)
+	case same:
+		p.label("seen and judged", p.at(judged.At), judgedColour, 1)
+	case judged != nil:
+		p.label("judged", p.at(judged.At), judgedColour, 1)
+	}
+	if seen != nil && !same {
+		p.label("seen", p.at(seen.At), seenColour, 1)
+	}
+	if movedOn(judged) {
+		p.label("really, by then", p.at(judged.Now), reallyColour, 1)
+	}
+}
+
+// withOnly returns a copy of a trace that has one pose, or none for nil.
+func withOnly(t core.Trace, pose *core.Pose) *core.Trace {
 	t.Poses = nil
 	if pose != nil {
-		t.Poses = []netcode.Pose{*pose}
+		t.Poses = []core.Pose{*pose}
 	}
 	return &t
 }

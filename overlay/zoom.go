@@ -12,8 +12,10 @@ import (
 const leastZoom, closeZoom, mostZoom = 40, 80, 240
 
 func (o *Overlay) zoomSwitch(ui *widget.UI, r *paint.Rect) {
-	if on := o.Zoom > 0; ui.Switch(r.CutTop(22), "Follow me closely", &on) {
-		if o.Zoom = 0; on {
+	on := o.Zoom > 0
+	if ui.Switch(r.CutTop(22), "Follow me closely", &on) {
+		o.Zoom = 0
+		if on {
 			o.Zoom = closeZoom
 		}
 	}
@@ -23,12 +25,15 @@ func (o *Overlay) zoomSwitch(ui *widget.UI, r *paint.Rect) {
 
 // steerZoom lets the wheel move the camera in from the game's own view, and out to it again.
 func (o *Overlay) steerZoom(ui *widget.UI, camera paint.Camera) {
-	if !o.config.Zoomable || ui.Input.Wheel == 0 || !ui.Hovered(camera.Area) || o.Zoom == 0 && ui.Input.Wheel < 0 {
+	const notch = 1.25
+	if !o.config.Zoomable || ui.Input.Wheel == 0 || !ui.Hovered(camera.Area) {
 		return
 	}
-	const notch = 1.25
-	if o.Zoom = min(max(o.Zoom, leastZoom)*math.Pow(notch, ui.Input.Wheel), mostZoom); o.Zoom < leastZoom {
+	zoom := max(o.Zoom, leastZoom) * math.Pow(notch, ui.Input.Wheel)
+	if zoom < leastZoom {
 		o.Zoom = 0
+	} else {
+		o.Zoom = min(zoom, mostZoom)
 	}
 }
 
@@ -38,16 +43,20 @@ func (p pen) scaleBar() {
 	if p.camera.Zoom <= 0 {
 		return
 	}
-	metres, style := roundUp(least/p.camera.Zoom), paint.Plain(11, paint.Bright)
-	text, long := strings.Replace(length(metres), ".00", "", 1), metres*p.camera.Zoom
-	box := paint.Rect{Y: p.camera.Area.Y + p.camera.Area.H - 26, W: long + style.Width(text) + 20, H: 18}
-	box.X = p.camera.Area.X + p.camera.Area.W - box.W - 8 // games keep their chat at the left
-	p.placed = append(p.placed, box)
+	metres := roundUp(least / p.camera.Zoom)
+	barWidth := metres * p.camera.Zoom
+	text := strings.Replace(length(metres), ".00", "", 1)
+	style := paint.Plain(11, paint.Bright)
+
+	corner := p.camera.Area.At(1, 1) // at the right, since games keep their chat at the left
+	width := barWidth + style.Width(text) + 20
+	box := paint.Rect{X: corner.X - width - 8, Y: corner.Y - 26, W: width, H: 18}
+	p.reserved = append(p.reserved, box)
 	p.c.Fill(box, 4, paint.Night.Fade(0.8))
 	from := box.At(0, 0.5).Add(7, 0)
-	p.c.Line(from, from.Add(long, 0), 1, paint.Bright)
-	for _, x := range [...]float64{0, long} {
+	p.c.Line(from, from.Add(barWidth, 0), 1, paint.Bright)
+	for _, x := range [...]float64{0, barWidth} {
 		p.c.Line(from.Add(x, -4), from.Add(x, 4), 1, paint.Bright)
 	}
-	p.c.Text(text, from.Add(long+6, 0), style)
+	p.c.Text(text, from.Add(barWidth+6, 0), style)
 }

@@ -35,9 +35,14 @@ type layer struct {
 
 // Reset empties the canvas, for a screen of a size in pixels on which one unit is scale pixels long.
 func (c *Canvas) Reset(width, height, scale float64) {
-	c.size, c.scale, c.start = Point{width / scale, height / scale}, scale, 0
+	c.size = Point{width / scale, height / scale}
+	c.scale = scale
+	c.start = 0
 	c.clip = c.Bounds()
-	c.vertices, c.indices, c.labels, c.layers = c.vertices[:0], c.indices[:0], c.labels[:0], c.layers[:0]
+	c.vertices = c.vertices[:0]
+	c.indices = c.indices[:0]
+	c.labels = c.labels[:0]
+	c.layers = c.layers[:0]
 }
 
 // Bounds returns the whole canvas.
@@ -59,8 +64,7 @@ func (c *Canvas) Direct(draw func(dst *ebiten.Image)) {
 func (c *Canvas) Clip(area Rect, draw func()) {
 	c.Layer()
 	outer := c.clip
-	x, y := max(area.X, outer.X), max(area.Y, outer.Y)
-	c.clip = Rect{x, y, max(min(area.X+area.W, outer.X+outer.W)-x, 0), max(min(area.Y+area.H, outer.Y+outer.H)-y, 0)}
+	c.clip = area.intersect(outer)
 	draw()
 	c.Layer()
 	c.clip = outer
@@ -83,32 +87,45 @@ var shapeShader = sync.OnceValue(func() *ebiten.Shader {
 // Present draws the canvas on the screen.
 func (c *Canvas) Present(screen *ebiten.Image) {
 	c.Layer()
-	var done layer
+	var before layer
 	for _, l := range c.layers {
-		px := func(v float64) int { return int(math.Round(v * c.scale)) }
-		area := image.Rect(px(l.clip.X), px(l.clip.Y), px(l.clip.X+l.clip.W), px(l.clip.Y+l.clip.H)).Intersect(screen.Bounds())
+		area := c.pixels(l.clip).Intersect(screen.Bounds())
 		if !area.Empty() {
-			dst := screen.SubImage(area).(*ebiten.Image)
-			if l.indices > done.indices {
-				dst.DrawTrianglesShader32(c.vertices[done.vertices:l.vertices], c.indices[done.indices:l.indices], shapeShader(), nil)
-			}
-			for i := done.labels; i < l.labels; i++ {
-				c.labels[i].draw(dst, c.scale)
-			}
-			if l.then != nil {
-				l.then(dst)
-			}
+			c.presentLayer(screen.SubImage(area).(*ebiten.Image), before, l)
 		}
-		done = l
+		before = l
 	}
+}
+
+// presentLayer draws a layer, whose share of each list starts where that of the layer before it ends.
+func (c *Canvas) presentLayer(dst *ebiten.Image, before, l layer) {
+	if l.indices > before.indices {
+		vertices := c.vertices[before.vertices:l.vertices]
+		dst.DrawTrianglesShader32(vertices, c.indices[before.indices:l.indices], shapeShader(), nil)
+	}
+	for i := before.labels; i < l.labels; i++ {
+		c.labels[i].draw(dst, c.scale)
+	}
+	if l.then != nil {
+		l.then(dst)
+	}
+}
+
+// pixels returns the part of the screen that an area covers.
+func (c *Canvas) pixels(r Rect) image.Rectangle {
+	round := func(v float64) int { return int(math.Round(v * c.scale)) }
+	return image.Rect(round(r.X), round(r.Y), round(r.X+r.W), round(r.Y+r.H))
 }
 
 func (c *Canvas) vertex(x, y, u, v float64, colour Colour, shape [4]float32) {
 	a := float32(colour&0xff) / 255
-	k := a / 255
+	k := a / 255 // from a byte to a premultiplied share
 	c.vertices = append(c.vertices, ebiten.Vertex{
 		DstX: float32(x), DstY: float32(y), SrcX: float32(u), SrcY: float32(v),
-		ColorR: float32(colour>>24) * k, ColorG: float32(colour>>16&0xff) * k, ColorB: float32(colour>>8&0xff) * k, ColorA: a,
+		ColorR:  float32(colour>>24) * k,
+		ColorG:  float32(colour>>16&0xff) * k,
+		ColorB:  float32(colour>>8&0xff) * k,
+		ColorA:  a,
 		Custom0: shape[0], Custom1: shape[1], Custom2: shape[2], Custom3: shape[3],
 	})
 }
@@ -118,11 +135,12 @@ func (c *Canvas) quad(mid Point, w, h, cos, sin, radius, style float64, colour C
 	if colour&0xff == 0 || !(w > 0 && h > 0) {
 		return
 	}
-	x, y, hw, hh := mid.X*c.scale, mid.Y*c.scale, w*c.scale/2, h*c.scale/2
-	shape := [4]float32{float32(hw), float32(hh), float32(min(radius*c.scale, hw, hh)), float32(style * c.scale)}
+	x, y := mid.X*c.scale, mid.Y*c.scale
+	halfW, halfH := w*c.scale/2, h*c.scale/2
+	shape := [4]float32{float32(halfW), float32(halfH), float32(min(radius*c.scale, halfW, halfH)), float32(style * c.scale)}
 	first := uint32(len(c.vertices) - c.start)
 	for _, corner := range [4]Point{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
-		u, v := corner.X*(hw+1), corner.Y*(hh+1)
+		u, v := corner.X*(halfW+1), corner.Y*(halfH+1)
 		c.vertex(x+u*cos-v*sin, y+u*sin+v*cos, u, v, colour, shape)
 	}
 	c.indices = append(c.indices, first, first+1, first+2, first, first+2, first+3)
@@ -204,7 +222,8 @@ func (c *Canvas) Beam(a, b Point, width float64, colour Colour) {
 
 func (c *Canvas) stroke(a, b Point, width, style float64, colour Colour) {
 	dx, dy := b.X-a.X, b.Y-a.Y
-	length, cos, sin := math.Sqrt(dx*dx+dy*dy), 1.0, 0.0
+	length := math.Sqrt(dx*dx + dy*dy)
+	cos, sin := 1.0, 0.0
 	if length > 0 {
 		cos, sin = dx/length, dy/length
 	}

@@ -31,7 +31,9 @@ func (c Colour) Fade(k float64) Colour {
 func (c Colour) Mix(other Colour, t float64) (mixed Colour) {
 	t = min(max(t, 0), 1)
 	for shift := 0; shift < 32; shift += 8 {
-		mixed |= Colour(float64(c>>shift&0xff)*(1-t)+float64(other>>shift&0xff)*t+0.5) << shift
+		from := float64(c >> shift & 0xff)
+		to := float64(other >> shift & 0xff)
+		mixed |= Colour(from*(1-t)+to*t+0.5) << shift
 	}
 	return mixed
 }
@@ -39,5 +41,8 @@ func (c Colour) Mix(other Colour, t float64) (mixed Colour) {
 // RGBA implements color.Color.
 func (c Colour) RGBA() (r, g, b, a uint32) {
 	a = uint32(c&0xff) * 0x101
-	return uint32(c>>24) * a / 0xff, uint32(c>>16&0xff) * a / 0xff, uint32(c>>8&0xff) * a / 0xff, a
+	r = uint32(c>>24) * a / 0xff
+	g = uint32(c>>16&0xff) * a / 0xff
+	b = uint32(c>>8&0xff) * a / 0xff
+	return r, g, b, a
 }

@@ -40,9 +40,19 @@ func (r Rect) Holds(p Point) bool { return p.X >= r.X && p.Y >= r.Y && p.X < r.X
 // Inset returns r with a margin taken from each side.
 func (r Rect) Inset(dx, dy float64) Rect { return Rect{r.X + dx, r.Y + dy, r.W - 2*dx, r.H - 2*dy} }
 
+// intersect returns the part of r that lies in another rectangle, which may have no size.
+func (r Rect) intersect(other Rect) Rect {
+	left := max(r.X, other.X)
+	top := max(r.Y, other.Y)
+	right := min(r.X+r.W, other.X+other.W)
+	bottom := min(r.Y+r.H, other.Y+other.H)
+	return Rect{left, top, max(right-left, 0), max(bottom-top, 0)}
+}
+
 // CutTop takes a strip off the top of r, and returns it.
 func (r *Rect) CutTop(h float64) Rect {
-	r.Y, r.H = r.Y+h, r.H-h
+	r.Y += h
+	r.H -= h
 	return Rect{r.X, r.Y - h, r.W, h}
 }
 
@@ -54,7 +64,8 @@ func (r *Rect) CutBottom(h float64) Rect {
 
 // CutLeft takes a strip off the left of r, and returns it.
 func (r *Rect) CutLeft(w float64) Rect {
-	r.X, r.W = r.X+w, r.W-w
+	r.X += w
+	r.W -= w
 	return Rect{r.X - w, r.Y, w, r.H}
 }
 

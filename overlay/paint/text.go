@@ -32,6 +32,9 @@ const (
 	Right
 )
 
+// share returns how much of a text's width lies to the left of its anchor.
+func (a Align) share() float64 { return float64(a) / 2 }
+
 // Style is how a text looks.
 type Style struct {
 	Size   float64
@@ -63,7 +66,8 @@ type Label struct {
 func (c *Canvas) Text(s string, anchor Point, style Style) float64 {
 	w := style.Width(s)
 	if s != "" && style.Colour&0xff != 0 {
-		c.labels = append(c.labels, Label{s, Rect{anchor.X - w*float64(style.Align)/2, anchor.Y - style.Size/2, w, style.Size}, style})
+		box := Rect{anchor.X - w*style.Align.share(), anchor.Y - style.Size/2, w, style.Size}
+		c.labels = append(c.labels, Label{s, box, style})
 	}
 	return w
 }
@@ -77,7 +81,7 @@ func (c *Canvas) TextIn(s string, area Rect, style Style) float64 {
 		}
 		s += "…"
 	}
-	return c.Text(s, area.At(float64(style.Align)/2, 0.5), style)
+	return c.Text(s, area.At(style.Align.share(), 0.5), style)
 }
 
 // Paragraph draws wrapped text, and cuts the room that it takes off the top of an area.
@@ -96,28 +100,36 @@ func (s Style) LineHeight() float64 { return math.Round(1.35 * s.Size) }
 // Wrap breaks text into lines of at most a width: between words, or within one that is too long by itself.
 func (s Style) Wrap(text string, width float64) (lines []string) {
 	for text != "" {
-		end := 0
-		for used := 0.0; end < len(text); {
-			word, _, _ := strings.Cut(text[end:], " ")
-			used += s.Width(word)
-			if used > width && end > 0 {
-				break
-			}
-			if used > width {
-				end = s.fit(word, width)
-				break
-			}
-			used, end = used+s.Width(" "), min(end+len(word)+1, len(text))
-		}
-		lines, text = append(lines, strings.TrimRight(text[:end], " ")), text[end:]
+		end := s.lineEnd(text, width)
+		lines = append(lines, strings.TrimRight(text[:end], " "))
+		text = text[end:]
 	}
 	return lines
+}
+
+// lineEnd returns how many bytes of a text go on its first line.
+func (s Style) lineEnd(text string, width float64) (end int) {
+	used := 0.0
+	for end < len(text) {
+		word, _, _ := strings.Cut(text[end:], " ")
+		used += s.Width(word)
+		if used > width && end == 0 {
+			return s.fit(word, width)
+		}
+		if used > width {
+			break
+		}
+		used += s.Width(" ")
+		end = min(end+len(word)+1, len(text))
+	}
+	return end
 }
 
 // fit returns how many bytes of a word fit a width, which is at least one character.
 func (s Style) fit(word string, width float64) int {
 	for i, r := range word {
-		if width -= s.Width(string(r)); width < 0 && i > 0 {
+		width -= s.Width(string(r))
+		if width < 0 && i > 0 {
 			return i
 		}
 	}
@@ -136,7 +148,7 @@ func (s Style) Width(text string) (w float64) {
 
 // visual returns text in the order in which it is drawn, with Arabic letters joined.
 func visual(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= 0x590 && unicode.In(r, unicode.Arabic, unicode.Hebrew) }) {
+	if !strings.ContainsFunc(text, rightToLeft) {
 		return text
 	}
 	var paragraph bidi.Paragraph
@@ -148,7 +160,8 @@ func visual(text string) string {
 	runs := make([]string, order.NumRuns())
 	for i := range runs {
 		run := order.Run(i)
-		if runs[i] = run.String(); run.Direction() == bidi.RightToLeft {
+		runs[i] = run.String()
+		if run.Direction() == bidi.RightToLeft {
 			runs[i] = bitmapfont.PresentationForms(runs[i], bitmapfont.DirectionRightToLeft, language.Und)
 		}
 	}
@@ -156,6 +169,11 @@ func visual(text string) string {
 		slices.Reverse(runs)
 	}
 	return strings.Join(runs, "")
+}
+
+func rightToLeft(r rune) bool {
+	const firstHebrew = 0x590 // most text is spared the look-up
+	return r >= firstHebrew && unicode.In(r, unicode.Arabic, unicode.Hebrew)
 }
 
 // typeface is a Go font. What it lacks, such as Chinese, comes from a bitmap font.
@@ -235,10 +253,11 @@ func (t *typeface) runs(s string) iter.Seq2[string, bool] {
 func (l *Label) draw(dst *ebiten.Image, scale float64) {
 	const baseline = 0.86 // of the box: this centres capitals and digits
 	// The shaper spaces letters for the next whole size up, so a fractional one would come out wider than measured.
-	t, size := typefaceOf(l.Style.Bold), max(math.Floor(l.Style.Size*scale+0.01), 1)
+	size := max(math.Floor(l.Style.Size*scale+0.01), 1)
 	shrink := size / (l.Style.Size * scale)
-	x := math.Round((l.Box.X + l.Box.W*(1-shrink)*float64(l.Style.Align)/2) * scale)
+	x := math.Round((l.Box.X + l.Box.W*(1-shrink)*l.Style.Align.share()) * scale)
 	y := math.Round((l.Box.Y+l.Box.H/2)*scale + (baseline-0.5)*size)
+	t := typefaceOf(l.Style.Bold)
 	for run, has := range t.runs(visual(l.Text)) {
 		var op text.DrawOptions
 		var face text.Face = &text.GoTextFace{Source: t.source, Size: size}

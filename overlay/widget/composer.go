@@ -13,9 +13,10 @@ import (
 type composer struct {
 	textinput.Composer
 	caret        image.Rectangle
-	open, failed bool
+	open         bool // there is a caret, so a session is running
+	failed       bool // the system has no input method that works
 	listening    bool // the input method had the keys as of the last frame
-	pressed      bool // a press waits for the next frame
+	delayedPress bool // a press of the mouse waits for the next frame
 	composing    string
 	committed    []rune
 }
@@ -30,28 +31,36 @@ func newComposer() *composer {
 
 // update puts what has been composed in the place of a frame's plain characters, for as long as there is a caret.
 func (c *composer) update(in *Input, caret paint.Rect, scale float64) {
-	in.Pressed, c.pressed = in.Pressed || c.pressed, false
+	in.Pressed = in.Pressed || c.delayedPress
+	c.delayedPress = false
 	wasOpen := c.open
-	if c.open = caret.H > 0 && !c.failed; !c.open {
+	c.open = caret.H > 0 && !c.failed
+	if !c.open {
 		if wasOpen {
 			c.Cancel()
 		}
 		return
 	}
-	c.caret, c.committed = image.Rect(int(caret.X*scale), int(caret.Y*scale), int(caret.X*scale)+1, int((caret.Y+caret.H)*scale)), nil
+	x := int(caret.X * scale)
+	c.caret = image.Rect(x, int(caret.Y*scale), x+1, int((caret.Y+caret.H)*scale))
+	c.committed = nil
 	handled, err := c.Update()
-	if c.failed = err != nil; c.failed {
-		return // plain typing still works
+	if err != nil {
+		c.failed = true // plain typing still works
+		return
 	}
 	if in.Pressed && c.composing != "" { // the text goes into its field before the press can take the caret elsewhere
 		c.Confirm()
-		in.Pressed, c.pressed = false, true
+		in.Pressed = false
+		c.delayedPress = true
 	}
-	if in.Composing = c.composing; wasOpen && c.listening || len(c.committed) > 0 {
+	in.Composing = c.composing
+	if wasOpen && c.listening || len(c.committed) > 0 {
 		in.Chars = c.committed
 	}
 	c.listening = listening()
-	if handled && (c.composing != "" || len(in.Chars) == 0 || in.Chars[0] > unicode.MaxASCII) {
-		in.Keys = nil // they have worked the input method
+	plainTyping := c.composing == "" && len(in.Chars) > 0 && in.Chars[0] <= unicode.MaxASCII
+	if handled && !plainTyping {
+		in.Keys = nil // the keys were meant for the input method
 	}
 }

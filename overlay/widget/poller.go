@@ -15,43 +15,63 @@ type Poller struct {
 	// Caret, unless empty, says that text is being typed there, so that an input method may take the keys.
 	Caret paint.Rect
 
-	held     ebiten.Key
-	repeatAt time.Time
+	held     ebiten.Key // the last key that went down, of those that repeat
+	repeatAt time.Time  // zero once that key is up
 	composer *composer
 	touch    touch
 }
 
 // Poll returns this frame's input, for a canvas of a scale. Call it once in each Update.
 func (p *Poller) Poll(now time.Time, scale float64) Input {
-	const firstRepeat, nextRepeat = 350 * time.Millisecond, 40 * time.Millisecond
-	x, y := ebiten.CursorPositionF()
-	in := Input{
-		Mouse: paint.Pt(x/scale, y/scale), Pressed: inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft),
-		Keys: inpututil.AppendJustPressedKeys(nil), Chars: ebiten.AppendInputChars(nil),
-	}
-	in.Down = in.Pressed || ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
+	in := Input{Keys: inpututil.AppendJustPressedKeys(nil), Chars: ebiten.AppendInputChars(nil)}
+	readMouse(&in, scale)
 	p.touch.update(&in, scale)
+
+	down := func(key ebiten.Key) bool { return ebiten.IsKeyPressed(key) || slices.Contains(in.Keys, key) }
+	in.Shift = down(ebiten.KeyShift)
+	in.Control = down(ebiten.KeyControl)
+	in.Alt = down(ebiten.KeyAlt)
+	in.Meta = down(ebiten.KeyMeta)
+	p.repeat(&in, now)
+
+	if p.composer == nil {
+		p.composer = newComposer()
+	}
+	p.composer.update(&in, p.Caret, scale)
+	return in
+}
+
+func readMouse(in *Input, scale float64) {
+	x, y := ebiten.CursorPositionF()
+	in.Mouse = paint.Pt(x/scale, y/scale)
+	in.Pressed = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
+	in.Down = in.Pressed || ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
 	_, in.Wheel = ebiten.Wheel()
 	for b := range ebiten.MouseButtonMax + 1 {
 		if inpututil.IsMouseButtonJustPressed(b) {
 			in.Buttons = append(in.Buttons, b)
 		}
 	}
-	down := func(key ebiten.Key) bool { return ebiten.IsKeyPressed(key) || slices.Contains(in.Keys, key) }
-	in.Shift, in.Control, in.Alt, in.Meta = down(ebiten.KeyShift), down(ebiten.KeyControl), down(ebiten.KeyAlt), down(ebiten.KeyMeta)
+}
+
+var repeatingKeys = []ebiten.Key{
+	ebiten.KeyBackspace, ebiten.KeyDelete, ebiten.KeyComma, ebiten.KeyPeriod,
+	ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyArrowUp, ebiten.KeyArrowDown,
+}
+
+// repeat adds a key that is being held to the frame's keys, whenever its next repeat is due.
+func (p *Poller) repeat(in *Input, now time.Time) {
+	const firstRepeat, nextRepeat = 350 * time.Millisecond, 40 * time.Millisecond
 	for _, k := range in.Keys {
-		if slices.Contains([]ebiten.Key{ebiten.KeyBackspace, ebiten.KeyDelete, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyComma, ebiten.KeyPeriod}, k) {
-			p.held, p.repeatAt = k, now.Add(firstRepeat)
+		if slices.Contains(repeatingKeys, k) {
+			p.held = k
+			p.repeatAt = now.Add(firstRepeat)
 		}
 	}
 	if !ebiten.IsKeyPressed(p.held) {
 		p.repeatAt = time.Time{}
 	} else if !p.repeatAt.IsZero() && now.After(p.repeatAt) {
-		in.Keys, p.repeatAt = append(in.Keys, p.held), now.Add(nextRepeat)
+		in.Keys = append(in.Keys, p.held)
+		p.repeatAt = now.Add(nextRepeat)
 	}
-	if p.composer == nil {
-		p.composer = newComposer()
-	}
-	p.composer.update(&in, p.Caret, scale)
-	return in
 }

@@ -7,22 +7,32 @@ import (
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-// touch lets a finger stand in for the mouse, until that moves again.
+// touch lets a finger stand in for the mouse, until the mouse moves again.
 type touch struct {
-	finger    ebiten.TouchID
-	down, on  bool
-	at, mouse paint.Point
+	finger ebiten.TouchID
+	down   bool
+	active bool        // the pointer is where the finger last was
+	at     paint.Point // of the finger
+	mouse  paint.Point // where the mouse was when the finger went down
 }
 
 func (t *touch) update(in *Input, scale float64) {
-	if fingers := inpututil.AppendJustPressedTouchIDs(nil); len(fingers) > 0 && !t.down {
-		t.finger, t.down, t.on, t.mouse, in.Pressed = fingers[0], true, true, in.Mouse, true
+	fingers := inpututil.AppendJustPressedTouchIDs(nil)
+	if len(fingers) > 0 && !t.down {
+		*t = touch{finger: fingers[0], down: true, active: true, at: t.at, mouse: in.Mouse}
+		in.Pressed = true
 	}
-	if t.down = t.down && !inpututil.IsTouchJustReleased(t.finger); t.down {
+	if inpututil.IsTouchJustReleased(t.finger) {
+		t.down = false
+	}
+	if t.down {
 		x, y := ebiten.TouchPositionF(t.finger)
-		t.at, in.Down = paint.Pt(x/scale, y/scale), true
+		t.at = paint.Pt(x/scale, y/scale)
+		in.Down = true
+	} else if in.Mouse != t.mouse {
+		t.active = false
 	}
-	if t.on = t.on && (t.down || in.Mouse == t.mouse); t.on {
+	if t.active {
 		in.Mouse = t.at
 	}
 }

@@ -1,6 +1,6 @@
-// Package widget holds the few immediate-mode widgets that the overlay and the menus need. A widget is declared in
-// Update, where it answers the input and adds itself to a canvas that is painted in Draw. Panels use nothing else,
-// so another widget library could take the place of this one package.
+// Package widget reads each frame's keyboard and mouse, and holds the few immediate-mode widgets that the overlay and
+// menus need. A widget is declared in Update, where it answers the input and adds itself to a canvas that is painted
+// in Draw.
 package widget
 
 import (
@@ -29,10 +29,12 @@ type UI struct {
 func (u *UI) Begin(in Input, width, height, scale float64) {
 	u.Caret = paint.Rect{}
 	u.Reset(width, height, scale)
-	u.Input, u.tip = in, ""
+	u.Input = in
+	u.tip = ""
 	u.panels, u.lastPanels = u.lastPanels[:0], u.panels
 	if !in.Down || in.Pressed {
-		u.dragged, u.pressCaptured = "", in.Pressed && u.overPanel()
+		u.dragged = ""
+		u.pressCaptured = in.Pressed && u.overPanel()
 	}
 }
 
@@ -43,12 +45,14 @@ func (u *UI) End() {
 	}
 	const pad = 8
 	style := paint.Plain(12, paint.Bright)
-	lines, width := style.Wrap(u.tip, 280), 0.0
+	lines := style.Wrap(u.tip, 280)
+	width := 0.0
 	for _, line := range lines {
 		width = max(width, style.Width(line))
 	}
 	box := paint.Rect{W: width + 2*pad, H: float64(len(lines))*style.LineHeight() + pad}
-	box.X, box.Y = min(u.Input.Mouse.X+12, u.Bounds().W-box.W-4), u.Input.Mouse.Y+18
+	box.X = min(u.Input.Mouse.X+12, u.Bounds().W-box.W-4)
+	box.Y = u.Input.Mouse.Y + 18
 	if box.Y+box.H > u.Bounds().H {
 		box.Y = u.Input.Mouse.Y - box.H - 8
 	}
@@ -89,7 +93,9 @@ func (u *UI) Hovered(area paint.Rect) bool {
 func (u *UI) Clicked(area paint.Rect) bool {
 	u.Claim(area)
 	clicked := u.Input.Pressed && u.Hovered(area)
-	u.Input.Pressed = u.Input.Pressed && !clicked
+	if clicked {
+		u.Input.Pressed = false
+	}
 	return clicked
 }
 
@@ -98,7 +104,12 @@ func (u *UI) Drag(name string, area paint.Rect) (float64, bool) {
 	if u.Clicked(area) {
 		u.dragged = name
 	}
-	return min(max((u.Input.Mouse.X-area.X)/area.W, 0), 1), u.dragged == name
+	return u.mouseAcross(area), u.dragged == name
+}
+
+// mouseAcross returns how far across an area the mouse is, from 0 to 1.
+func (u *UI) mouseAcross(area paint.Rect) float64 {
+	return min(max((u.Input.Mouse.X-area.X)/area.W, 0), 1)
 }
 
 // Key reports whether one of the keys went down, and uses it up.
@@ -120,9 +131,11 @@ func textSize(area paint.Rect) float64 {
 
 // Button reports whether it was clicked. A lit one is the chosen one.
 func (u *UI) Button(area paint.Rect, label string, lit bool) bool {
-	fill, style := paint.Raised, paint.Plain(textSize(area), paint.Bright)
+	fill := paint.Raised
+	style := paint.Plain(textSize(area), paint.Bright)
 	if lit {
-		fill, style = paint.Cyan, paint.Strong(style.Size, paint.Night)
+		fill = paint.Cyan
+		style = paint.Strong(style.Size, paint.Night)
 	}
 	if u.Hovered(area) {
 		fill = fill.Mix(paint.Bright, 0.15)
@@ -136,7 +149,8 @@ func (u *UI) Button(area paint.Rect, label string, lit bool) bool {
 func (u *UI) Choice(area paint.Rect, chosen *int, labels ...string) (clicked bool) {
 	const gap = 3
 	// Each button gets the room that its label needs, and an equal share of the rest.
-	style, spare := paint.Strong(textSize(area), 0), area.W+gap
+	style := paint.Strong(textSize(area), 0)
+	spare := area.W + gap
 	for _, label := range labels {
 		spare -= style.Width(label)
 	}
@@ -144,7 +158,8 @@ func (u *UI) Choice(area paint.Rect, chosen *int, labels ...string) (clicked boo
 		button := area.CutLeft(style.Width(label) + spare/float64(len(labels)))
 		button.W -= gap
 		if u.Button(button, label, i == *chosen) {
-			*chosen, clicked = i, true
+			*chosen = i
+			clicked = true
 		}
 	}
 	return clicked
@@ -153,12 +168,16 @@ func (u *UI) Choice(area paint.Rect, chosen *int, labels ...string) (clicked boo
 // Switch is a labelled check box. It reports whether it changed.
 func (u *UI) Switch(area paint.Rect, label string, on *bool) bool {
 	changed := u.Clicked(area)
-	*on = *on != changed
+	if changed {
+		*on = !*on
+	}
 	if u.Hovered(area) {
 		u.Fill(area.Inset(-3, 0), 4, paint.Raised)
 	}
-	box, ink := paint.Around(area.CutLeft(20).At(0.35, 0.5), 13, 13), paint.Muted
-	if mid := box.Centre(); *on {
+	mid := area.CutLeft(20).At(0.35, 0.5)
+	box := paint.Around(mid, 13, 13)
+	ink := paint.Muted
+	if *on {
 		ink = paint.Bright
 		u.Fill(box, 3, paint.Cyan)
 		u.Line(mid.Add(-3, 0), mid.Add(-1, 2.5), 1.8, paint.Night)
@@ -174,9 +193,10 @@ func (u *UI) Switch(area paint.Rect, label string, on *bool) bool {
 func (u *UI) Slider(area paint.Rect, label, reading string, value *float64, most, step float64) bool {
 	u.TextIn(label, area.CutLeft(70), paint.Plain(12, paint.Muted))
 	u.TextIn(reading, area.CutRight(56), paint.Plain(12, paint.Bright).Aligned(paint.Right))
-	track, old := area.Inset(7, 0), *value
+	track := area.Inset(7, 0)
+	old := *value
 	if _, held := u.Drag(label, area); held {
-		*value = math.Round(min(max((u.Input.Mouse.X-track.X)/track.W, 0), 1)*most/step) * step
+		*value = math.Round(u.mouseAcross(track)*most/step) * step
 	}
 	knob := track.At(min(*value/most, 1), 0.5)
 	u.Line(track.At(0, 0.5), track.At(1, 0.5), 3, paint.Edge)
@@ -199,6 +219,8 @@ func (u *UI) Scroll(area paint.Rect, offset *float64, content func(*paint.Rect))
 	}
 	*offset = min(max(*offset, 0), max(used-area.H, 0))
 	if used > area.H {
-		u.Fill(paint.Rect{X: area.X + area.W - 4, Y: area.Y + area.H**offset/used, W: 3, H: area.H * area.H / used}, 1.5, paint.Faint)
+		scale := area.H / used
+		thumb := paint.Rect{X: area.X + area.W - 4, Y: area.Y + *offset*scale, W: 3, H: area.H * scale}
+		u.Fill(thumb, 1.5, paint.Faint)
 	}
 }

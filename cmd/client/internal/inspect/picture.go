@@ -89,7 +89,7 @@ func (p *picture) draw(c *paint.Canvas, area paint.Rect, v *view, at time.Durati
 func (p *pane) explain(c *paint.Canvas, v *view, at time.Duration, h overlay.History) {
 	switch {
 	case v.shot != nil && at >= v.shot.At-shotLead && at <= v.shot.At+shotLinger:
-		p.overlay.DrawShotOver(c, p.arena.Camera, h.Last(), &v.shot.Shot)
+		p.overlay.DrawShot(c, p.arena.Camera, h.Last(), &v.shot.Shot)
 	case v.layers != nil:
 		p.overlay.Layers = *v.layers
 		p.overlay.DrawLayers(c, p.arena.Camera, h)

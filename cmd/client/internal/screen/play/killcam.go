@@ -70,7 +70,7 @@ func (k *killcam) draw(env *screen.Env, world *game.World, victim schema.Seat, a
 	}
 	config := k.arena.OverlayConfig()
 	if at >= shot.At {
-		overlay.New(config).DrawShotOver(c, k.arena.Camera, frames.Last(), &shot.Shot)
+		overlay.New(config).DrawShot(c, k.arena.Camera, frames.Last(), &shot.Shot)
 	}
 	c.TextIn(shot.Explain(config.Game), bottom, paint.Strong(16, paint.Pink).Aligned(paint.Middle))
 	return strip
