@@ -24,26 +24,36 @@ const (
 
 // openLog returns the client's log in its data folder. Without one the game goes on, after a word on stderr.
 func openLog(data string, stderr io.Writer) (log *slog.Logger, closeLog func()) {
-	dir := filepath.Join(data, "logs")
-	err := os.MkdirAll(dir, 0o700)
-	for n := 1; n <= maxLogs && err == nil; n++ {
-		name := filepath.Join(dir, fmt.Sprintf("client%d", n))
-		lock, locked := flock.New(name+".lock"), false
-		locked, err = lock.TryLock()
-		if locked {
-			file := &lumberjack.Logger{Filename: name + ".log", MaxSize: logMegabytes, MaxBackups: 1}
-			lines := spool.New(file)
-			return lines.Logger(false), func() {
-				// A write that hangs holds the file's mutex. The end of the process then closes the file and frees the lock.
-				if err := lines.Close(); !errors.Is(err, spool.ErrStuck) {
-					_ = errors.Join(file.Close(), lock.Close())
-				}
-			}
+	name, lock, err := claimLog(filepath.Join(data, "logs"))
+	if err != nil {
+		_, _ = fmt.Fprintf(stderr, "client: no log is kept: %v\n", err)
+		return slog.New(slog.DiscardHandler), func() {}
+	}
+	file := &lumberjack.Logger{Filename: name, MaxSize: logMegabytes, MaxBackups: 1}
+	lines := spool.New(file)
+	return lines.Logger(false), func() {
+		// A write that hangs holds the file's mutex. The end of the process then closes the file and frees the lock.
+		if err := lines.Close(); !errors.Is(err, spool.ErrStuck) {
+			_ = errors.Join(file.Close(), lock.Close())
 		}
 	}
-	if err == nil {
-		err = fmt.Errorf("%d clients are using this data folder already", maxLogs)
+}
+
+// claimLog locks the first log in a folder that no other client is using, and returns its file's name.
+func claimLog(dir string) (name string, lock *flock.Flock, err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", nil, err
 	}
-	_, _ = fmt.Fprintf(stderr, "client: no log is kept: %v\n", err)
-	return slog.New(slog.DiscardHandler), func() {}
+	for n := 1; n <= maxLogs; n++ {
+		stem := filepath.Join(dir, fmt.Sprintf("client%d", n))
+		lock := flock.New(stem + ".lock")
+		locked, err := lock.TryLock()
+		if err != nil {
+			return "", nil, err
+		}
+		if locked {
+			return stem + ".log", lock, nil
+		}
+	}
+	return "", nil, fmt.Errorf("%d clients are using this data folder already", maxLogs)
 }

@@ -64,7 +64,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err := checkMode(f, &o, replays); err != nil {
 		return cli.UsageError{Err: err}
 	}
-	if err := override(new(settings.Defaults())); err != nil {
+	if err := override(new(settings.Defaults())); err != nil { // only to check the flags' values
 		return cli.UsageError{Err: err}
 	}
 	var err error
@@ -86,7 +86,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err := override(&o.Settings); err != nil {
 		return err
 	}
-	if given := strings.TrimSpace(f.Lookup("name").Value.String()); f.Given("name") && given != o.Settings.Name {
+	givenName := strings.TrimSpace(f.Lookup("name").Value.String())
+	if f.Given("name") && givenName != o.Settings.Name {
 		o.Trouble = errors.Join(o.Trouble, fmt.Errorf("the name is cut to %q", o.Settings.Name))
 	}
 	log, closeLog := openLog(o.Data, stderr)
@@ -96,9 +97,14 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 }
 
 func checkMode(f *cli.Flags, o *window.Options, replays []string) error {
-	modes := slices.DeleteFunc([]bool{o.Play, o.Lab, f.Given("connect"), f.Given("replay")}, func(on bool) bool { return !on })
+	modes := 0
+	for _, chosen := range []bool{o.Play, o.Lab, f.Given("connect"), f.Given("replay")} {
+		if chosen {
+			modes++
+		}
+	}
 	switch {
-	case len(modes) > 1:
+	case modes > 1:
 		return errors.New("choose one of -play, -connect, -replay and -lab")
 	case f.Given("connect") && strings.TrimSpace(o.Connect) == "":
 		return errors.New("-connect needs an address")

@@ -17,7 +17,8 @@ func main() {
 	o := window.Options{Stderr: os.Stderr}
 	var unread, unknown error
 	o.Page, unread = tab.Open()
-	o.Lab, o.Overlay = o.Page.Link.Lab, o.Page.Link.Overlay
+	o.Lab = o.Page.Link.Lab
+	o.Overlay = o.Page.Link.Overlay
 	if network := o.Page.Link.Network; network != "" {
 		if err := o.Link.Set(network); err != nil {
 			unknown = fmt.Errorf("the link is damaged: %w", err)

@@ -28,17 +28,17 @@ type Form struct {
 	// Idle says that another form has the keys. Only the mouse works this one, and no row shows the focus.
 	Idle bool
 
-	editor Editor
-	edited *string
-	ui     *widget.UI
-	rest   *paint.Rect
-	rows   int // so far in this frame, and between frames in the last
-	byPad  bool
-	scroll float64
-	mouse  pointer
-	typing keyboard
-	// A text row has the focus, which a nudge of the mouse must not take away: in the last frame, and in this one.
-	hasCaret, caretNext bool
+	editor   Editor
+	edited   *string // the text that editor belongs to
+	ui       *widget.UI
+	rest     *paint.Rect
+	rows     int // declared so far in this frame; between frames, all of the last frame's
+	byPad    bool
+	scroll   float64
+	mouse    pointer
+	keyboard keyboard
+	// Whether a text row has the focus, in the last frame and in this one. A nudge of the mouse must not take it away.
+	hadCaret, hasCaret bool
 }
 
 // pointer tells a mouse that moves from one that rests, which must not take the focus from the keys.
@@ -49,58 +49,86 @@ type pointer struct {
 
 func (p *pointer) follow(ui *widget.UI) {
 	p.moved = false
-	if at := ui.Input.Mouse; at != widget.NoInput().Mouse {
-		p.moved, p.at = p.at != paint.Point{} && at != p.at, at
+	at := ui.Input.Mouse
+	if at == widget.NoInput().Mouse {
+		return
 	}
+	known := p.at != paint.Point{}
+	p.moved = known && at != p.at
+	p.at = at
 }
 
 // Run declares the rows in an area, which scrolls if they do not fit. byPad says that the keys came from a gamepad,
 // which needs a keyboard on the screen for typing.
 func (f *Form) Run(ui *widget.UI, area paint.Rect, byPad bool, rows func()) {
-	f.ui, f.byPad = ui, byPad
+	f.ui = ui
+	f.byPad = byPad
 	f.mouse.follow(ui)
-	held, typing := ui.Input, f.typing.value != nil
-	if typing {
+	held := ui.Input
+	switch {
+	case f.keyboard.open():
 		ui.Input = widget.NoInput()
-	}
-	step := 0
-	if f.Idle {
-		defer func(keys []ebiten.Key) { ui.Input.Keys = keys }(ui.Input.Keys)
+		f.declare(area, rows)
+		ui.Input = held
+		f.keyboard.run(ui)
+	case f.Idle:
 		ui.Input.Keys = nil
+		f.declare(area, rows)
+		ui.Input.Keys = held.Keys
+	default:
+		f.declare(area, rows)
 	}
-	if tab := ui.Key(ebiten.KeyTab); tab && ui.Input.Shift || ui.Key(ebiten.KeyArrowUp) {
-		step = -1
-	} else if tab || ui.Key(ebiten.KeyArrowDown) {
-		step = 1
-	}
+}
+
+// declare moves the focus by the keys, and has the rows declared.
+func (f *Form) declare(area paint.Rect, rows func()) {
+	step := rowStep(f.ui)
 	if f.rows > 0 {
 		f.Focus = (min(f.Focus, f.rows-1) + step + f.rows) % f.rows
 	}
-	if top := float64(f.Focus) * Pitch; step != 0 {
-		f.scroll = max(min(f.scroll, top), top+Pitch-area.H)
+	if step != 0 {
+		f.scroll = scrollToShow(f.scroll, float64(f.Focus)*Pitch, Pitch, area.H)
 	}
-	f.rows, f.hasCaret, f.caretNext = 0, f.caretNext, false
-	ui.Scroll(area.Inset(-8, 0), &f.scroll, func(rest *paint.Rect) {
+	f.rows = 0
+	f.hadCaret, f.hasCaret = f.hasCaret, false
+	f.ui.Scroll(area.Inset(-8, 0), &f.scroll, func(rest *paint.Rect) {
 		*rest = rest.Inset(8, 0)
 		f.rest = rest
 		rows()
 		rest.CutTop(-gap)
 	})
-	if typing {
-		ui.Input = held
-		f.typing.run(ui)
-	}
 }
 
-// row takes the next row. It reports whether that has the focus, and whether it is on the screen.
-func (f *Form) row() (area paint.Rect, focused, shown bool) {
-	area, clip := f.rest.CutTop(rowHeight), f.ui.Clipped()
-	f.rest.CutTop(gap)
-	if f.ui.Hovered(area) && (f.ui.Input.Pressed || f.mouse.moved && !f.hasCaret) {
-		f.Focus, f.Idle = f.rows, false
+// rowStep returns -1 for the up arrow or Shift with Tab, 1 for the down arrow or Tab, and else 0.
+func rowStep(ui *widget.UI) int {
+	tab := ui.Key(ebiten.KeyTab)
+	switch {
+	case tab && ui.Input.Shift || ui.Key(ebiten.KeyArrowUp):
+		return -1
+	case tab || ui.Key(ebiten.KeyArrowDown):
+		return 1
 	}
+	return 0
+}
+
+// scrollToShow returns the offset nearest to scroll at which a view of some height shows the whole of a row.
+func scrollToShow(scroll, rowTop, rowHeight, viewHeight float64) float64 {
+	return max(min(scroll, rowTop), rowTop+rowHeight-viewHeight)
+}
+
+// row takes the next row. It reports whether the row has the focus, and whether it is on the screen.
+func (f *Form) row() (area paint.Rect, focused, shown bool) {
+	area = f.rest.CutTop(rowHeight)
+	f.rest.CutTop(gap)
+	index := f.rows
 	f.rows++
-	return area, f.Focus == f.rows-1 && !f.Idle, area.Y < clip.Y+clip.H && area.Y+area.H > clip.Y
+	if f.ui.Hovered(area) && (f.ui.Input.Pressed || f.mouse.moved && !f.hadCaret) {
+		f.Focus = index
+		f.Idle = false
+	}
+	clip := f.ui.Clipped()
+	shown = area.Y < clip.Y+clip.H && area.Y+area.H > clip.Y
+	return area, f.Focus == index && !f.Idle, shown
 }
 
 func (f *Form) entered(focused bool) bool {
@@ -110,7 +138,8 @@ func (f *Form) entered(focused bool) bool {
 // Row is a button on which draw writes, in the ink that suits it. It reports whether it was chosen.
 func (f *Form) Row(draw func(area paint.Rect, ink, faint paint.Colour)) bool {
 	area, focused, shown := f.row()
-	if fill, ink, faint := paint.Raised, paint.Bright, paint.Muted; shown {
+	if shown {
+		fill, ink, faint := paint.Raised, paint.Bright, paint.Muted
 		if focused {
 			fill, ink, faint = paint.Cyan, paint.Night, paint.Raised
 		}
@@ -160,12 +189,14 @@ func (f *Form) Fault(text string) {
 func (f *Form) Step(label, value string) int {
 	ui := f.ui
 	box, focused := f.labelled(label)
-	less, more := box.CutLeft(rowHeight+8), box.CutRight(rowHeight+8)
-	for i, at := range [...]paint.Point{less.Centre(), more.Centre()} {
-		dx := float64(2*i - 1)
-		ui.Line(at.Add(3*dx, 0), at.Add(-3*dx, -6), 2, paint.Muted)
-		ui.Line(at.Add(3*dx, 0), at.Add(-3*dx, 6), 2, paint.Muted)
+	less := box.CutLeft(rowHeight + 8)
+	more := box.CutRight(rowHeight + 8)
+	chevron := func(at paint.Point, dx float64) {
+		ui.Line(at.Add(dx, 0), at.Add(-dx, -6), 2, paint.Muted)
+		ui.Line(at.Add(dx, 0), at.Add(-dx, 6), 2, paint.Muted)
 	}
+	chevron(less.Centre(), -3)
+	chevron(more.Centre(), 3)
 	ui.TextIn(value, box, paint.Plain(16, paint.Bright).Aligned(paint.Middle))
 	switch {
 	case ui.Clicked(less) || focused && ui.Key(ebiten.KeyArrowLeft):
@@ -192,13 +223,16 @@ func (f *Form) Secret(label string, value *string, hint string, limit int) bool 
 }
 
 func (f *Form) field(label string, value *string, hint string, fresh Editor) bool {
-	ui, style := f.ui, paint.Plain(16, paint.Bright)
+	ui := f.ui
+	style := paint.Plain(16, paint.Bright)
 	box, focused := f.labelled(label)
 	inner := box.Inset(10, 0)
 	switch {
 	case focused:
-		if f.caretNext = true; f.edited != value {
-			f.editor, f.edited = fresh, value
+		f.hasCaret = true
+		if f.edited != value {
+			f.editor = fresh
+			f.edited = value
 		}
 		if f.Selected {
 			f.editor.SelectAll()
@@ -214,7 +248,7 @@ func (f *Form) field(label string, value *string, hint string, fresh Editor) boo
 	}
 	entered := f.entered(focused)
 	if entered && f.byPad {
-		f.typing = keyboard{label: label, value: value, limit: fresh.Limit, selected: f.editor.caret != f.editor.anchor}
+		f.keyboard = keyboard{label: label, value: value, limit: fresh.Limit, selected: f.editor.caret != f.editor.anchor}
 		f.editor = fresh
 	}
 	return entered && !f.byPad

@@ -61,68 +61,91 @@ func (l *List) Run(ui *widget.UI, area paint.Rect, items Items) (chosen Cell, ok
 	l.mouse.follow(ui)
 	before := l.focus
 	l.steer(ui, &items, int((area.H+gap)/ItemPitch))
-	if top := float64(l.focus.Row) * ItemPitch; l.focus != before && l.focus.Row < items.Count {
-		l.scroll = max(min(l.scroll, top), top+itemHeight-area.H)
-	}
-	// cell fills a cell's box, and reports whether it has the focus.
-	cell := func(at Cell, box paint.Rect) bool {
-		if ui.Hovered(box) && (ui.Input.Pressed || l.mouse.moved) {
-			l.focus = at
-		}
-		fill := paint.Raised
-		if at == l.focus {
-			fill = paint.Cyan
-		} else if at.Row == l.focus.Row && at.Row < items.Count {
-			fill = paint.Edge
-		}
-		ui.Fill(box, 5, fill)
-		if ui.Clicked(box) || at == l.focus && ui.Key(ebiten.KeyEnter, ebiten.KeyNumpadEnter) {
-			chosen, ok = at, true
-		}
-		return at == l.focus
-	}
-	button := func(at Cell, box paint.Rect, label string, size float64, ink paint.Colour) {
-		style := paint.Plain(size, ink)
-		if cell(at, box) {
-			style = paint.Strong(size, paint.Night)
-		}
-		ui.TextIn(label, box, style.Aligned(paint.Middle))
+	if l.focus != before && l.focus.Row < items.Count {
+		l.scroll = scrollToShow(l.scroll, float64(l.focus.Row)*ItemPitch, itemHeight, area.H)
 	}
 	l.end = min(int(math.Ceil((l.scroll+area.H)/ItemPitch)), items.Count)
 	l.first = min(int(l.scroll/ItemPitch), l.end)
+
+	run := listRun{List: l, ui: ui, items: &items}
 	ui.Scroll(area.Inset(-8, 0), &l.scroll, func(rest *paint.Rect) {
 		all := rest.CutTop(float64(items.Count)*ItemPitch-gap).Inset(8, 0)
 		for i := l.first; i < l.end; i++ {
-			row := paint.Rect{X: all.X, Y: all.Y + float64(i)*ItemPitch, W: all.W, H: itemHeight}
-			item := row.CutLeft(row.W - float64(len(items.Actions))*(actionWidth+gap))
-			items.Draw(i, item.Inset(12, 4), cell(Cell{i, 0}, item))
-			for k, label := range items.Actions {
-				row.CutLeft(gap)
-				button(Cell{i, 1 + k}, row.CutLeft(actionWidth), label, 14, paint.Muted)
-			}
+			run.item(i, paint.Rect{X: all.X, Y: all.Y + float64(i)*ItemPitch, W: all.W, H: itemHeight})
 		}
 	})
 	for k, label := range items.Footer {
-		button(Cell{items.Count, k}, footer.Column(k, len(items.Footer), gap), label, 16, paint.Bright)
+		run.button(Cell{items.Count, k}, footer.Column(k, len(items.Footer), gap), label, paint.Plain(16, paint.Bright))
 	}
+
 	// The focus follows the wheel, so that no key acts on an item that is out of sight.
 	if l.focus.Row < items.Count && l.first < l.end && l.focus == before {
-		if row := min(max(l.focus.Row, l.first), l.end-1); row != l.focus.Row {
-			l.Select(row)
+		if l.focus.Row < l.first {
+			l.Select(l.first)
+		} else if l.focus.Row >= l.end {
+			l.Select(l.end - 1)
 		}
 	}
-	return chosen, ok
+	return run.chosen, run.anyChosen
+}
+
+// listRun declares a list's cells during one Run.
+type listRun struct {
+	*List
+	ui        *widget.UI
+	items     *Items
+	chosen    Cell
+	anyChosen bool
+}
+
+// item declares an item and its actions.
+func (r *listRun) item(i int, row paint.Rect) {
+	box := row.CutLeft(row.W - float64(len(r.items.Actions))*(actionWidth+gap))
+	focused := r.cell(Cell{i, 0}, box)
+	r.items.Draw(i, box.Inset(12, 4), focused)
+	for k, label := range r.items.Actions {
+		row.CutLeft(gap)
+		r.button(Cell{i, 1 + k}, row.CutLeft(actionWidth), label, paint.Plain(14, paint.Muted))
+	}
+}
+
+func (r *listRun) button(at Cell, box paint.Rect, label string, style paint.Style) {
+	if r.cell(at, box) {
+		style = paint.Strong(style.Size, paint.Night)
+	}
+	r.ui.TextIn(label, box, style.Aligned(paint.Middle))
+}
+
+// cell fills a cell's box, notes whether it is chosen, and reports whether it has the focus.
+func (r *listRun) cell(at Cell, box paint.Rect) (focused bool) {
+	ui := r.ui
+	if ui.Hovered(box) && (ui.Input.Pressed || r.mouse.moved) {
+		r.focus = at
+	}
+	focused = at == r.focus
+	fill := paint.Raised
+	if focused {
+		fill = paint.Cyan
+	} else if at.Row == r.focus.Row && at.Row < r.items.Count {
+		fill = paint.Edge
+	}
+	ui.Fill(box, 5, fill)
+	if ui.Clicked(box) || focused && ui.Key(ebiten.KeyEnter, ebiten.KeyNumpadEnter) {
+		r.chosen = at
+		r.anyChosen = true
+	}
+	return focused
 }
 
 // steer moves the focus by the keys. page is how many items fit on the screen.
 func (l *List) steer(ui *widget.UI, items *Items, page int) {
-	rows, last := items.Count+1, max(items.Count-1, 0)
+	rows := items.Count + 1 // with the footer
+	last := max(items.Count-1, 0)
 	row := min(l.focus.Row, items.Count)
-	switch tab := ui.Key(ebiten.KeyTab); {
-	case tab && ui.Input.Shift || ui.Key(ebiten.KeyArrowUp):
-		row = (row + rows - 1) % rows
-	case tab || ui.Key(ebiten.KeyArrowDown):
-		row = (row + 1) % rows
+	step := rowStep(ui)
+	switch {
+	case step != 0:
+		row = (row + step + rows) % rows
 	case ui.Key(ebiten.KeyPageUp):
 		row = max(row-page, 0)
 	case ui.Key(ebiten.KeyPageDown):

@@ -44,14 +44,18 @@ func Read(files ...tab.File) (*Recording, error) {
 	if err := checkCount(len(files)); err != nil {
 		return nil, err
 	}
-	opened, names := make([]*replay.Recording, len(files)), make([]string, len(files))
-	for i, f := range files {
-		var err error
-		if names[i] = f.Name; f.Data == nil {
+	var opened []*replay.Recording
+	var names []string
+	for _, f := range files {
+		if f.Data == nil {
 			return nil, fmt.Errorf("%s is too large for a page: the desktop game can open it", f.Name)
-		} else if opened[i], err = replay.Read(bytes.NewReader(f.Data), int64(len(f.Data))); err != nil {
+		}
+		r, err := replay.Read(bytes.NewReader(f.Data), int64(len(f.Data)))
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
+		opened = append(opened, r)
+		names = append(names, f.Name)
 	}
 	if err := replay.Together(opened, names); err != nil {
 		return nil, err
@@ -66,21 +70,22 @@ func checkCount(files int) error {
 	return nil
 }
 
-func gather(opened []*replay.Recording, paths []string) (_ *Recording, err error) {
+// gather returns the recording that leads, with the others. If one cannot be shown, it closes them all.
+func gather(opened []*replay.Recording, paths []string) (*Recording, error) {
 	var all []*Recording
 	for i, r := range opened {
 		all = append(all, &Recording{Recording: r, Path: paths[i]})
-		if failure := all[i].adapt(); failure != nil && err == nil {
-			err = fmt.Errorf("%s: %w", paths[i], failure)
+	}
+	first := max(slices.IndexFunc(all, func(r *Recording) bool { return !r.Info().Client }), 0)
+	lead := all[first]
+	lead.With = slices.Concat(all[:first], all[first+1:])
+	for _, r := range all {
+		if err := r.adapt(); err != nil {
+			lead.Close()
+			return nil, fmt.Errorf("%s: %w", r.Path, err)
 		}
 	}
-	lead := max(slices.IndexFunc(all, func(r *Recording) bool { return !r.Info().Client }), 0)
-	r := all[lead]
-	if r.With = slices.Delete(all, lead, lead+1); err != nil {
-		r.Close()
-		return nil, err
-	}
-	return r, nil
+	return lead, nil
 }
 
 // FromFrames makes a recording in memory of what a client drew. It holds just what a saved clip of them would.

@@ -12,49 +12,69 @@ import (
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
-// Related opens the other recordings of the same round that are in this one's folder, or in another. The caller closes them.
+// Related opens the other recordings of the same round that are in this recording's folder or in dir. The caller
+// closes them.
 func (r *Recording) Related(ctx context.Context, dir string) (found []*Recording) {
 	const mostTried = 200
-	info, known := r.Info(), r.files()
-	var candidates []fs.FileInfo
-	paths := map[fs.FileInfo]string{}
-	folders := []string{dir}
+	candidates := recordingsIn(dir)
 	if r.Path != "" {
-		folders = append(folders, filepath.Dir(r.Path))
-	}
-	for _, folder := range folders {
-		entries, _ := os.ReadDir(folder) // a folder that cannot be read has nothing to offer
-		for _, e := range entries {
-			if stat, err := e.Info(); err == nil && strings.EqualFold(filepath.Ext(e.Name()), replay.Extension) {
-				candidates, paths[stat] = append(candidates, stat), filepath.Join(folder, e.Name())
-			}
-		}
+		candidates = append(candidates, recordingsIn(filepath.Dir(r.Path))...)
 	}
 	// In a large collection, try those that were written nearest in time.
-	slices.SortStableFunc(candidates, func(a, b fs.FileInfo) int {
-		return cmp.Compare(a.ModTime().Sub(info.Date).Abs(), b.ModTime().Sub(info.Date).Abs())
+	date := r.Info().Date
+	slices.SortStableFunc(candidates, func(a, b file) int {
+		return cmp.Compare(a.stat.ModTime().Sub(date).Abs(), b.stat.ModTime().Sub(date).Abs())
 	})
-	for _, stat := range candidates[:min(len(candidates), mostTried)] {
-		if ctx.Err() != nil || len(r.With)+len(found)+1 == mostTogether {
+	known := r.files()
+	for _, f := range candidates[:min(len(candidates), mostTried)] {
+		if ctx.Err() != nil || 1+len(r.With)+len(found) == mostTogether {
 			break
 		}
-		if slices.ContainsFunc(known, func(k fs.FileInfo) bool { return os.SameFile(k, stat) }) {
+		if slices.ContainsFunc(known, func(k fs.FileInfo) bool { return os.SameFile(k, f.stat) }) {
 			continue
 		}
-		known = append(known, stat)
-		if head, err := replay.Stat(paths[stat]); err != nil || head.Room != info.Room || head.Title != info.Title {
-			continue
-		}
-		if other, err := Open(paths[stat]); err == nil && replay.Related(r.Recording, other.Recording) == nil {
+		known = append(known, f.stat)
+		if other := r.openIfRelated(f.path); other != nil {
 			found = append(found, other)
-		} else if err == nil {
-			other.Close()
 		}
 	}
 	return found
 }
 
-// files returns those that are open already.
+type file struct {
+	path string
+	stat fs.FileInfo
+}
+
+func recordingsIn(folder string) (files []file) {
+	entries, _ := os.ReadDir(folder) // a folder that cannot be read has nothing to offer
+	for _, e := range entries {
+		stat, err := e.Info()
+		if err == nil && strings.EqualFold(filepath.Ext(e.Name()), replay.Extension) {
+			files = append(files, file{filepath.Join(folder, e.Name()), stat})
+		}
+	}
+	return files
+}
+
+// openIfRelated returns the recording in a file if it is of the same round, and else nil.
+func (r *Recording) openIfRelated(path string) *Recording {
+	head, err := replay.Stat(path)
+	if err != nil || head.Room != r.Info().Room || head.Title != r.Info().Title {
+		return nil
+	}
+	other, err := Open(path)
+	if err != nil {
+		return nil
+	}
+	if replay.Related(r.Recording, other.Recording) != nil {
+		other.Close()
+		return nil
+	}
+	return other
+}
+
+// files returns the files that are open already.
 func (r *Recording) files() (list []fs.FileInfo) {
 	for _, open := range append([]*Recording{r}, r.With...) {
 		if stat, err := os.Stat(open.Path); err == nil {

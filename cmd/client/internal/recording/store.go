@@ -66,24 +66,33 @@ func (s Store) Save(what, stem string, write func(io.Writer) error) (string, err
 	return saved(what, path, err)
 }
 
-// SaveGIF never overwrites a file, and leaves none behind if it fails.
+// SaveGIF writes a GIF. It never overwrites a file, and leaves none behind if it fails.
 func (s Store) SaveGIF(write func(io.Writer) error) (string, error) {
 	if s.Download != nil {
 		return s.download("GIF", dated("clip")+".gif", write)
 	}
-	err := os.MkdirAll(s.Dir, 0o700)
-	for n := 1; err == nil || errors.Is(err, fs.ErrExist); n++ {
-		path := filepath.Join(s.Dir, fmt.Sprintf("%s-%d.gif", dated("clip"), n))
-		var file *os.File
-		if file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644); err != nil {
-			continue
-		}
-		if err := errors.Join(write(file), file.Close()); err != nil {
-			return saved("GIF", "", errors.Join(err, os.Remove(path)))
-		}
-		return "Saved the GIF as " + path, nil
+	file, err := s.createGIF()
+	if err != nil {
+		return saved("GIF", "", err)
 	}
-	return saved("GIF", "", err)
+	if err := errors.Join(write(file), file.Close()); err != nil {
+		return saved("GIF", "", errors.Join(err, os.Remove(file.Name())))
+	}
+	return "Saved the GIF as " + file.Name(), nil
+}
+
+// createGIF makes an empty file under the first name that is free.
+func (s Store) createGIF() (*os.File, error) {
+	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	for n := 1; ; n++ {
+		path := filepath.Join(s.Dir, fmt.Sprintf("%s-%d.gif", dated("clip"), n))
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+	}
 }
 
 // Running is a recording under way.
@@ -95,33 +104,44 @@ type Running struct {
 
 // Record starts a recording.
 func (s Store) Record(meta replay.Meta) (*Running, error) {
-	const what = "recording"
-	early := func(name string, err error) (string, error) {
-		return "", fmt.Errorf("the recording has stopped early, and %s plays up to there: %w", name, err)
-	}
 	if s.Download != nil {
-		file, name := &memoryFile{}, dated(what)+replay.Extension
-		recorder := replay.NewRecorder(file, meta)
-		return &Running{recorder, func() (string, error) {
-			err := recorder.Close()
-			if s.Download(name, file.data.Bytes()); err != nil {
-				return early(name, err)
-			}
-			return downloaded(what, name), nil
-		}}, nil
+		return s.recordInMemory(meta), nil
 	}
-	file, err := replay.Create(s.Dir, what)
+	file, err := replay.Create(s.Dir, "recording")
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
-	recorder, path := replay.NewRecorder(file, meta), file.Name()
-	return &Running{recorder, func() (string, error) {
+	path := file.Name()
+	recorder := replay.NewRecorder(file, meta)
+	stop := func() (string, error) {
 		err := recorder.Close()
-		if stat, _ := os.Stat(path); err != nil && stat != nil && stat.Size() == 0 {
-			return saved(what, path, errors.Join(err, os.Remove(path)))
-		} else if err != nil {
-			return early(filepath.Base(path), err)
+		if err == nil {
+			return saved("recording", path, nil)
 		}
-		return saved(what, path, nil)
-	}}, nil
+		if stat, _ := os.Stat(path); stat != nil && stat.Size() == 0 {
+			return saved("recording", path, errors.Join(err, os.Remove(path)))
+		}
+		return "", stoppedEarly(filepath.Base(path), err)
+	}
+	return &Running{recorder, stop}, nil
+}
+
+// recordInMemory starts a recording that is downloaded when it stops.
+func (s Store) recordInMemory(meta replay.Meta) *Running {
+	name := dated("recording") + replay.Extension
+	file := &memoryFile{}
+	recorder := replay.NewRecorder(file, meta)
+	stop := func() (string, error) {
+		err := recorder.Close()
+		s.Download(name, file.data.Bytes())
+		if err != nil {
+			return "", stoppedEarly(name, err)
+		}
+		return downloaded("recording", name), nil
+	}
+	return &Running{recorder, stop}
+}
+
+func stoppedEarly(name string, err error) error {
+	return fmt.Errorf("the recording has stopped early, and %s plays up to there: %w", name, err)
 }

@@ -12,13 +12,12 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/form"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-// Chooser is the rows that choose a match, with a preview of its first map.
+// Chooser holds the rows of a form that choose a match, and a preview of its first map.
 type Chooser struct {
 	settings.Match
 	// First is what the choice starts with, unless Err says why it cannot be played.
@@ -44,22 +43,37 @@ func NewChooser(env *Env, last settings.Match) *Chooser {
 
 // Load reads the map afresh.
 func (c *Chooser) Load() {
-	var stages []match.Stage
-	if stages, c.Err = match.ParseRotation(c.Modes, c.Map); c.Err == nil {
+	stages, err := match.ParseRotation(c.Modes, c.Map)
+	c.Err = err
+	if err == nil {
 		c.First = stages[0]
 		c.preview.ShowEmpty(c.First.Map.Level, c.First.Mode)
 	}
 }
 
-// turn goes round a list, which may lack the value.
+// turn moves a value round a list by some steps. A value that the list lacks counts as its first.
 func turn[T string | int](value *T, by int, list ...T) (changed bool) {
-	if by != 0 {
-		*value = list[(max(slices.Index(list, *value), 0)+by+len(list))%len(list)]
+	if by == 0 {
+		return false
 	}
-	return by != 0
+	i := max(slices.Index(list, *value), 0)
+	*value = list[(i+by+len(list))%len(list)]
+	return true
 }
 
-// maps returns the built-in ones that suit the modes, and the player's own, which say so if they do not.
+// mapTitle returns a built-in map's title, or the name of a player's file.
+func (c *Chooser) mapTitle() string {
+	file := filepath.Base(c.Map)
+	switch {
+	case c.Map == "":
+		return "Each in turn"
+	case c.Map == file && c.Err == nil:
+		return c.First.Map.Level.Name
+	}
+	return file
+}
+
+// maps returns the built-in maps that suit the modes, and all of the player's own. The empty name means each in turn.
 func (c *Chooser) maps() []string {
 	unfit := func(name string) bool {
 		_, err := match.ParseRotation(c.Modes, name)
@@ -68,7 +82,7 @@ func (c *Chooser) maps() []string {
 	return slices.Concat([]string{""}, slices.DeleteFunc(assets.MapNames(), unfit), c.files)
 }
 
-// Rows adds those for the mode, the map and the bots' skill.
+// Rows adds the rows for the mode, the map and the bots' skill.
 func (c *Chooser) Rows(f *form.Form) {
 	title := "Each in turn"
 	if mode, err := game.ParseMode(c.Modes); err == nil {
@@ -80,24 +94,43 @@ func (c *Chooser) Rows(f *form.Form) {
 		}
 		c.Load()
 	}
-	name := words.Either(c.Map == "", "Each in turn", filepath.Base(c.Map))
-	if c.Map != "" && c.Err == nil && c.Map == name {
-		name = c.First.Map.Level.Name
-	}
-	if by := f.Step("Map", name); by != 0 {
+	by := f.Step("Map", c.mapTitle())
+	if by != 0 {
 		turn(&c.Map, by, c.maps()...)
 		c.Load()
 	}
 	turn(&c.Skill, f.Step("Bots' skill", c.Skill), "easy", "normal", "hard")
 }
 
-// HostRows adds those for the bots' number, the round's length and any spectators.
+// HostRows adds the rows for the number of bots, the round's length and any spectators.
 func (c *Chooser) HostRows(f *form.Form, spectators bool) {
-	if by := f.Step("Bots", words.Either(c.Bots > 1, fmt.Sprintf("fill up to %d players", c.Bots), "none")); by != 0 {
-		c.Bots = (max(c.Bots, 1)-1+by+game.MaxPlayers)%game.MaxPlayers + 1
+	bots := "none"
+	if c.Bots > 1 {
+		bots = fmt.Sprintf("fill up to %d players", c.Bots)
 	}
-	turn(&c.Minutes, f.Step("Round length", words.Either(c.Minutes > 0, fmt.Sprintf("%d min", c.Minutes), "usual for the mode")), 0, 1, 2, 3, 5, 10, 20)
-	if spectators && f.Step("Spectators", words.Either(c.Live, "live, for a shared screen", fmt.Sprintf("held back by %.0f s", match.UsualDelay.Seconds()))) != 0 {
+	if by := f.Step("Bots", bots); by != 0 {
+		c.Bots = max(c.Bots, 1) + by
+		if c.Bots < 1 {
+			c.Bots = game.MaxPlayers
+		} else if c.Bots > game.MaxPlayers {
+			c.Bots = 1
+		}
+	}
+
+	length := "usual for the mode"
+	if c.Minutes > 0 {
+		length = fmt.Sprintf("%d min", c.Minutes)
+	}
+	turn(&c.Minutes, f.Step("Round length", length), 0, 1, 2, 3, 5, 10, 20)
+
+	if !spectators {
+		return
+	}
+	delay := fmt.Sprintf("held back by %.0f s", match.UsualDelay.Seconds())
+	if c.Live {
+		delay = "live, for a shared screen"
+	}
+	if f.Step("Spectators", delay) != 0 {
 		c.Live = !c.Live
 	}
 }
@@ -105,29 +138,38 @@ func (c *Chooser) HostRows(f *form.Form, spectators bool) {
 // Preview draws the first map in an area with any warnings, or else why it cannot be played.
 func (c *Chooser) Preview(canvas *paint.Canvas, area paint.Rect) {
 	canvas.Clip(area, func() {
-		lines, colour := []string(nil), paint.Amber
 		if c.Err != nil {
-			lines, colour = strings.Split(strings.ReplaceAll(c.Err.Error(), filepath.Dir(c.Map)+string(filepath.Separator), ""), "\n"), paint.Red
-		} else {
-			lines, c.preview.Focus = c.First.Map.Report.Warnings, &render.Focus{Zoom: 1}
-			c.preview.Draw(canvas, area.CutTop(min(area.H, area.W*0.55)))
-			area.CutTop(8)
+			folder := filepath.Dir(c.Map) + string(filepath.Separator)
+			faults := strings.ReplaceAll(c.Err.Error(), folder, "")
+			drawFindings(canvas, area, strings.Split(faults, "\n"), paint.Red)
+			return
 		}
-		if fitting := 2; len(lines) > fitting {
-			lines = slices.Insert(slices.Clone(lines), 0, fmt.Sprintf(`%d things to look at; "server map FILE" lists them all.`, len(lines)))
-		}
-		for _, line := range lines {
-			canvas.Paragraph(line, &area, paint.Plain(13, colour))
-			area.CutTop(4)
-		}
+		c.preview.Focus = &render.Focus{Zoom: 1}
+		c.preview.Draw(canvas, area.CutTop(min(area.H, area.W*0.55)))
+		area.CutTop(8)
+		drawFindings(canvas, area, c.First.Map.Report.Warnings, paint.Amber)
 	})
+}
+
+// drawFindings lists a map's faults or warnings, after their count if they may not all fit.
+func drawFindings(canvas *paint.Canvas, area paint.Rect, lines []string, colour paint.Colour) {
+	const sureToFit = 2
+	if len(lines) > sureToFit {
+		count := fmt.Sprintf(`%d things to look at; "server map FILE" lists them all.`, len(lines))
+		lines = append([]string{count}, lines...)
+	}
+	for _, line := range lines {
+		canvas.Paragraph(line, &area, paint.Plain(13, colour))
+		area.CutTop(4)
+	}
 }
 
 // Sheet shows count rows on a card, with the preview beside them.
 func (c *Chooser) Sheet(env *Env, f *form.Form, title, note string, count int, rows func()) {
 	const width, rowsShare = 840, 0.56
 	room := render.CardRoom(env.UI.Bounds())
-	area := render.Card(&env.UI.Canvas, env.UI.Bounds(), min(width, room.X), min(float64(count), math.Floor(room.Y/form.Pitch))*form.Pitch, title, paint.Bright)
+	shown := min(float64(count), math.Floor(room.Y/form.Pitch))
+	area := render.Card(&env.UI.Canvas, env.UI.Bounds(), min(width, room.X), shown*form.Pitch, title, paint.Bright)
 	left := area.CutLeft(rowsShare * area.W)
 	area.CutLeft(22)
 	noteArea := area.CutBottom(float64(len(NoteStyle.Wrap(note, area.W)))*NoteStyle.LineHeight() + 6)

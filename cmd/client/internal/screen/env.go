@@ -35,7 +35,7 @@ type Env struct {
 	Now     time.Time
 	Closing bool // the window has been asked to close; a screen that first wants a word clears it
 
-	// A screen may set these, and they last for the frame.
+	// A screen may set these to say something of itself. They last for the frame.
 	Dense  bool       // it needs the room, so a large text size must yield
 	Narrow bool       // it is one card, so an upright phone can show it larger
 	Aiming bool       // it draws a crosshair in place of the pointer

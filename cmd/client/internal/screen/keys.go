@@ -22,7 +22,8 @@ type keysSheet struct {
 func saveKeys(env *Env) { env.Change(func(s *settings.Settings) { s.Keys = env.Keys.Names() }) }
 
 func (k *keysSheet) update(env *Env) (done bool) {
-	ui, action := &env.UI, input.Action(k.Focus)
+	ui := &env.UI
+	action := input.Action(k.Focus)
 	if k.waiting {
 		k.listen(env, action)
 		ui.Input = widget.NoInput() // this frame's keys are spoken for
@@ -42,7 +43,9 @@ func (k *keysSheet) update(env *Env) (done bool) {
 			if k.waiting && int(action) == k.Focus {
 				keys = "press a key, or Esc to keep it"
 			}
-			k.waiting = k.Command(action.Title(), keys) || k.waiting
+			if k.Command(action.Title(), keys) {
+				k.waiting = true
+			}
 		}
 		if k.Button("Restore the usual keys") {
 			env.Keys = input.Keys{}
@@ -59,20 +62,23 @@ func (k *keysSheet) listen(env *Env, action input.Action) {
 		k.waiting = false
 		return
 	}
-	switch owner, taken := env.Keys.Owner(b); {
-	case !pressed:
-	case taken && owner != action:
-		k.waiting, k.clash, k.wanted = false, &form.Form{}, b
-	default:
-		k.waiting = false
-		env.Keys.Bind(action, b)
-		saveKeys(env)
+	if !pressed {
+		return
 	}
+	k.waiting = false
+	if owner, taken := env.Keys.Owner(b); taken && owner != action {
+		k.clash = &form.Form{}
+		k.wanted = b
+		return
+	}
+	env.Keys.Bind(action, b)
+	saveKeys(env)
 }
 
 func (k *keysSheet) settleClash(env *Env, action input.Action) {
 	owner, _ := env.Keys.Owner(k.wanted)
-	f, note := k.clash, fmt.Sprintf("%s is the key for “%s”, which would lose it.", k.wanted.Label(), owner.Title())
+	f := k.clash
+	note := fmt.Sprintf("%s is the key for “%s”, which would lose it.", k.wanted.Label(), owner.Title())
 	Sheet(env, f, "That key is taken", note, 520, 2, func() {
 		if f.Button(fmt.Sprintf("Give it to “%s”", action.Title())) {
 			env.Keys.Bind(action, k.wanted)

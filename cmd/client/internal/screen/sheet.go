@@ -1,12 +1,10 @@
 package screen
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/form"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -31,15 +29,4 @@ func Card(env *Env, title, note string, width float64, count int) paint.Rect {
 	noteArea := area.CutTop(noteHeight)
 	env.UI.Paragraph(note, &noteArea, NoteStyle)
 	return area
-}
-
-func volumeRow(env *Env, f *form.Form) {
-	text := fmt.Sprintf("%d%%", env.Settings.Volume)
-	if env.Sound != nil && env.Sound.Err() != nil {
-		text += " (no device)"
-	}
-	if by := f.Step("Volume", text); by != 0 {
-		volume := min(max(env.Settings.Volume+10*by, 0), 100)
-		env.Change(func(s *settings.Settings) { s.Volume = volume })
-	}
 }

@@ -14,15 +14,16 @@ const keptPlaying = "playing"
 // playing returns what is kept for a link. It is never empty.
 func playing(room string, watch bool) string { return weblink.Link{Room: room, Watch: watch}.On("/") }
 
-// Reloaded reports whether a page was in the match that its link leads to before its reload, and returns that venue. It
-// has no password, since the seat's token is enough.
+// Reloaded returns the venue that a page's link leads to, and reports whether the tab was playing there before a
+// reload. The venue has no password, since the seat's token is enough.
 func Reloaded(p *tab.Page) (v Venue, wasPlaying bool) {
 	v = Venue{Address: p.Host(), Room: p.Link.Room, Spectate: p.Link.Watch}
 	return v, p.Kept(keptPlaying) == playing(v.Room, v.Spectate)
 }
 
 func (s *Session) dialFromPage(p *tab.Page, config netcode.ClientConfig) (err error) {
-	s.tokens, s.Socket = &tab.Tokens{Browser: p, Watching: config.Spectate}, p.Dial()
+	s.Socket = p.Dial()
+	s.tokens = &tab.Tokens{Browser: p, Watching: config.Spectate}
 	config.Tokens = s.tokens
 	anywhere := netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), netcode.DefaultPort)
 	s.Client, err = netcode.DialSocket(s.Link.Wrap(s.Socket), []netip.AddrPort{anywhere}, config)
@@ -31,7 +32,8 @@ func (s *Session) dialFromPage(p *tab.Page, config netcode.ClientConfig) (err er
 
 // followPage has a hidden tab step away, and a reload come back here.
 func (s *Session) followPage(p *tab.Page) {
-	solo, match := s.Venue.Solo(), ""
+	solo := s.Venue.Solo()
+	match := ""
 	if !solo {
 		match = playing(s.Venue.Room, s.Venue.Spectate)
 		p.Keep(keptPlaying, match)

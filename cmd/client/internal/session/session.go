@@ -54,11 +54,11 @@ type Session struct {
 	// MayReturn keeps the token of a seat that is quit, which lingers for a moment. Coming back by then takes it again.
 	MayReturn bool
 
-	Site   Site       // nil unless a hosted match is served as a page
+	Web    WebServer  // nil unless a hosted match is served as a page
 	Socket tab.Socket // nil unless a page has joined its server
 
 	tokens tokenStore
-	leave  func() // nil unless it is a page's
+	leave  func() // stops following the tab; nil on the desktop
 }
 
 type tokenStore interface {
@@ -67,28 +67,34 @@ type tokenStore interface {
 	Close() error
 }
 
-// Site is the page of a hosted match.
-type Site interface {
+// WebServer serves a hosted match as a page.
+type WebServer interface {
 	Links() []string
 	// Ready reports whether guests can load the game yet, or else why they never will.
 	Ready() (bool, error)
 	Close()
 }
 
-// Dial may take a while, to look a name up. trouble hears, on any goroutine, of failures that the match survives.
+// Dial connects to a venue. It may take a while, to look a name up. Failures that the match survives are given to
+// trouble, on any goroutine.
 func Dial(ctx context.Context, c Config, v Venue, trouble func(error)) (s *Session, err error) {
 	s = &Session{Venue: v, Link: link.New(c.Link, rand.Uint64(), time.Now())}
-	config, address := c.Client, v.Address
-	config.Game, config.Clock, config.Password, config.Room = game.New(), &s.Clock, v.Password, v.Room
-	switch config.Spectate = v.Spectate; {
-	case address != "" && c.Page != nil:
+	config := c.Client
+	config.Game = game.New()
+	config.Clock = &s.Clock
+	config.Password = v.Password
+	config.Room = v.Room
+	config.Spectate = v.Spectate
+	switch {
+	case v.Address != "" && c.Page != nil:
 		err = s.dialFromPage(c.Page, config)
-	case address != "":
+	case v.Address != "":
 		s.tokens = &netcode.TokenDir{Path: filepath.Join(c.Data, "tokens")}
 		config.Tokens = s.tokens
-		s.Client, err = netcode.Dial(ctx, address, config, s.Link)
+		s.Client, err = netcode.Dial(ctx, v.Address, config, s.Link)
 	default:
-		if s.Server, err = s.listen(c, trouble); err == nil {
+		s.Server, err = s.listen(c, trouble)
+		if err == nil {
 			s.Client, err = netcode.Dial(ctx, fmt.Sprint("127.0.0.1:", s.Server.Addr().Port()), config, s.Link)
 		}
 	}
@@ -102,16 +108,29 @@ func Dial(ctx context.Context, c Config, v Venue, trouble func(error)) (s *Sessi
 	return s, nil
 }
 
+// listenFunc starts a game's server, as netcode.Listen does.
+type listenFunc func(address string, config netcode.ServerConfig) (*netcode.Listener, error)
+
+// listen starts the server of a solo or a hosted match.
 func (s *Session) listen(c Config, trouble func(error)) (server *netcode.Listener, err error) {
-	config := netcode.ServerConfig{Name: s.Venue.Title, Password: s.Venue.Password, Clock: &s.Clock, Log: c.Client.Log.With("side", "server")}
-	options, chosen := match.Defaults(), s.Venue.Match
-	options.Bots, options.Round, options.WarmUp = chosen.Bots, chosen.Round(), s.Venue.Hosted
+	config := netcode.ServerConfig{
+		Name:     s.Venue.Title,
+		Password: s.Venue.Password,
+		Clock:    &s.Clock,
+		Log:      c.Client.Log.With("side", "server"),
+	}
+	chosen := s.Venue.Match
+	options := match.Defaults()
+	options.Bots = chosen.Bots
+	options.Round = chosen.Round()
+	options.WarmUp = s.Venue.Hosted
 	options.Skill, _ = bot.ParseSkill(chosen.Skill) // the settings have been checked
 	if options.Rotation, err = match.ParseRotation(chosen.Modes, chosen.Map); err != nil {
 		return nil, err
 	}
 	if s.Venue.Hosted {
-		config.MaxSpectators, config.SpectatorDelay = match.UsualSpectators, SpectatorDelay(chosen)
+		config.MaxSpectators = match.UsualSpectators
+		config.SpectatorDelay = SpectatorDelay(chosen)
 		options.BanFile = filepath.Join(c.Data, "bans.txt")
 	}
 	options.Seed = rand.Uint64()
@@ -127,7 +146,7 @@ func (s *Session) listen(c Config, trouble func(error)) (server *netcode.Listene
 	options.RecordFailed = func(err error) { trouble(fmt.Errorf("this round is not being recorded: %w", err)) }
 	listen := netcode.Listen
 	if s.Venue.Hosted && chosen.Web {
-		if listen, err = s.openSite(c, &options); err != nil {
+		if listen, err = s.openWeb(c, &options); err != nil {
 			return nil, err
 		}
 	}
@@ -152,7 +171,7 @@ func (s *Session) listen(c Config, trouble func(error)) (server *netcode.Listene
 	}
 }
 
-// SpectatorDelay returns that of a hosted match.
+// SpectatorDelay returns how far the spectators of a hosted match are held back.
 func SpectatorDelay(m settings.Match) time.Duration {
 	if m.Live {
 		return 0
@@ -168,8 +187,10 @@ func (s *Session) Close() {
 	s.Clock.SetPaused(false)
 	if s.Client != nil {
 		status := s.Client.Status()
-		// The simulated link must not swallow the goodbye.
-		status.Stale = status.Stale && (!s.Link.Unplugged() || status.Phase != netcode.Live)
+		// The simulated link must not swallow the goodbye. If that link alone was down, the goodbye will arrive.
+		if s.Link.Unplugged() && status.Phase == netcode.Live {
+			status.Stale = false
+		}
 		s.Link.SetUnplugged(false)
 		s.Link.Configure(link.Config{})
 		_ = s.Client.Close()
@@ -180,8 +201,8 @@ func (s *Session) Close() {
 	if s.tokens != nil {
 		_ = s.tokens.Close()
 	}
-	if s.Site != nil {
-		s.Site.Close()
+	if s.Web != nil {
+		s.Web.Close()
 	}
 	if s.Server != nil {
 		_ = s.Server.Close()

@@ -101,7 +101,8 @@ func (s *script) takeFiles(args []js.Value) {
 	files := make([]File, args[0].Length())
 	for i := range files {
 		given := args[0].Index(i)
-		if files[i].Name = given.Get("name").String(); given.Get("data").Truthy() {
+		files[i].Name = given.Get("name").String()
+		if given.Get("data").Truthy() {
 			files[i].Data = bytesOf(given.Get("data"))
 		}
 	}

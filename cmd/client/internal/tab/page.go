@@ -27,13 +27,13 @@ type Browser interface {
 	ReadSettings() string
 	WriteSettings(text string) error
 
-	// Address returns the page's own, without its query. SetQuery changes what the address bar has after it.
+	// Address returns the page's address without its query. SetQuery changes the query in the address bar.
 	Address() string
 	SetQuery(query string)
 	// Follow has one function told whether the tab is hidden, now and at each change, until stop is called.
 	Follow(tell func(hidden bool)) (stop func())
 
-	// Files returns those that have been dropped on the page, or chosen after PickFiles, since the last call.
+	// Files returns the files that have been dropped on the page, or chosen after PickFiles, since the last call.
 	Files() []File
 	PickFiles()
 	Download(name string, data []byte)
@@ -53,7 +53,7 @@ type Response struct {
 	Body      []byte
 }
 
-// File is one that the player has given.
+// File is a file that the player has given.
 type File struct {
 	Name string
 	Data []byte // nil if it is too large
@@ -79,7 +79,8 @@ func (p *Page) Host() string {
 
 // Show puts a link in the address bar, so that a reload or a bookmark comes back to it.
 func (p *Page) Show(l weblink.Link) {
-	l.Overlay, l.Network = p.Link.Overlay, p.Link.Network
+	l.Overlay = p.Link.Overlay
+	l.Network = p.Link.Network
 	p.SetQuery(l.On(""))
 }
 
@@ -93,7 +94,10 @@ type Tokens struct {
 // Token implements netcode.TokenStore. A tab is one player, whatever name another tab has saved since.
 func (t *Tokens) Token(serverKey [32]byte, _ string) (token netcode.Token, _ error) {
 	t.name = fmt.Sprintf("token %x %t", serverKey[:8], t.Watching)
-	if kept, err := hex.DecodeString(t.Kept(t.name)); err != nil || copy(token[:], kept) != len(token) {
+	kept, err := hex.DecodeString(t.Kept(t.name))
+	if err == nil && len(kept) >= len(token) {
+		copy(token[:], kept)
+	} else {
 		token = netcode.NewToken()
 	}
 	t.Keep(t.name, hex.EncodeToString(token[:]))

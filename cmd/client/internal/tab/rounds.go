@@ -15,7 +15,7 @@ import (
 // The statuses of HTTP, whose package would add megabytes to the page.
 const statusOK, statusUnauthorized = 200, 401
 
-// Password returns the one that was last used in this page. It is held in memory alone, so a reload forgets it.
+// Password returns the password that was last used in this page. It is held in memory alone, so a reload forgets it.
 func (p *Page) Password() string {
 	password, _ := p.password.Load().(string)
 	return password
@@ -33,7 +33,7 @@ func (p *Page) Rounds(ctx context.Context, password string) (rounds []weblink.Ro
 	return rounds, err
 }
 
-// Round returns the recording of one of them.
+// Round returns the recording of a finished round.
 func (p *Page) Round(ctx context.Context, id, password string) ([]byte, error) {
 	return p.fetch(ctx, "rounds/"+id, password)
 }

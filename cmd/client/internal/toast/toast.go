@@ -14,7 +14,10 @@ import (
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-const maxToasts = 3
+const (
+	maxToasts = 3
+	pad       = 10 // around a message's text
+)
 
 // Queue is the messages on show, and the jobs that will add one. Its methods may be called from any goroutine.
 type Queue struct {
@@ -42,9 +45,13 @@ func (q *Queue) Tell(text string, err error) {
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if next.text != "" {
-		q.list = append(slices.DeleteFunc(q.list, func(old toast) bool { return old.text == next.text }), next)
-		q.list = q.list[max(len(q.list)-maxToasts, 0):]
+	if next.text == "" {
+		return
+	}
+	q.list = slices.DeleteFunc(q.list, func(old toast) bool { return old.text == next.text })
+	q.list = append(q.list, next)
+	if len(q.list) > maxToasts {
+		q.list = q.list[1:]
 	}
 }
 
@@ -62,57 +69,68 @@ func (q *Queue) Background(job func() (string, error)) { q.jobs.Go(func() { q.Te
 // Wait returns when every job has ended.
 func (q *Queue) Wait() { q.jobs.Wait() }
 
-// Draw draws the messages. Given a strip, it keeps to that and shows one at a time, the newest first.
+// Draw draws the messages in a stack. Given a strip, it keeps to the strip and shows one at a time, the newest first.
 func (q *Queue) Draw(c *paint.Canvas, now time.Time, strip paint.Rect) {
-	const width, pad = 370, 10
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.list = slices.DeleteFunc(q.list, func(x toast) bool { return !x.until.IsZero() && now.After(x.until) })
-	if n := len(q.list); n > 0 && strip.W > 0 {
-		for i := range n - 1 {
-			if x := q.list[i].show(now); x.colour != paint.Bright {
-				x.until = time.Time{} // an error gets its time once it is uncovered
-			}
-		}
-		x := q.list[n-1].show(now)
-		style := paint.Plain(13, x.colour)
-		if style.Width(x.text) > strip.W-2*pad {
-			style.Size = 11
-		}
-		lines := style.Wrap(x.text, strip.W-2*pad)
-		box := strip
-		box.H = max(strip.H, float64(len(lines))*style.LineHeight())
-		x.draw(c, box, lines, style)
-		return
-	}
-	area := paint.Rect{X: 14, Y: 46, W: width, H: c.Bounds().H}
+	q.list = slices.DeleteFunc(q.list, func(t toast) bool { return !t.until.IsZero() && now.After(t.until) })
 	for i := range q.list {
-		x := q.list[i].show(now)
-		style := paint.Plain(14, x.colour)
-		lines, used := style.Wrap(x.text, width-2*pad), 0.0
+		q.list[i].startClock(now)
+	}
+	if len(q.list) > 0 && strip.W > 0 {
+		q.drawNewest(c, strip)
+	} else {
+		q.drawStack(c)
+	}
+}
+
+func (q *Queue) drawNewest(c *paint.Canvas, strip paint.Rect) {
+	last := len(q.list) - 1
+	for i := range q.list[:last] {
+		if covered := &q.list[i]; covered.isError() {
+			covered.until = time.Time{} // an error gets its time once it is uncovered
+		}
+	}
+	t := &q.list[last]
+	style := paint.Plain(13, t.colour)
+	if style.Width(t.text) > strip.W-2*pad {
+		style.Size = 11
+	}
+	lines := style.Wrap(t.text, strip.W-2*pad)
+	strip.H = max(strip.H, float64(len(lines))*style.LineHeight())
+	t.draw(c, strip, lines, style)
+}
+
+func (q *Queue) drawStack(c *paint.Canvas) {
+	area := paint.Rect{X: 14, Y: 46, W: 370, H: c.Bounds().H}
+	for _, t := range q.list {
+		style := paint.Plain(14, t.colour)
+		lines := style.Wrap(t.text, area.W-2*pad)
+		width := 0.0
 		for _, line := range lines {
-			used = max(used, style.Width(line))
+			width = max(width, style.Width(line))
 		}
 		box := area.CutTop(float64(len(lines))*style.LineHeight() + 2*pad)
-		box.W = used + 2*pad
+		box.W = width + 2*pad
 		area.CutTop(6)
-		x.draw(c, box, lines, style)
+		t.draw(c, box, lines, style)
 	}
 }
 
-// show starts the time that it takes to read the message, if that has not begun.
-func (x *toast) show(now time.Time) *toast {
-	if x.until.IsZero() {
-		x.until = now.Add(2500*time.Millisecond + time.Duration(len(x.text))*45*time.Millisecond)
+func (t *toast) isError() bool { return t.colour != paint.Bright }
+
+// startClock starts the time that it takes to read the message, unless that time is running already.
+func (t *toast) startClock(now time.Time) {
+	if t.until.IsZero() {
+		t.until = now.Add(2500*time.Millisecond + time.Duration(len(t.text))*45*time.Millisecond)
 	}
-	return x
 }
 
-func (x *toast) draw(c *paint.Canvas, box paint.Rect, lines []string, style paint.Style) {
+func (t *toast) draw(c *paint.Canvas, box paint.Rect, lines []string, style paint.Style) {
 	c.Layer()
 	c.Fill(box, 6, paint.Panel)
-	c.Frame(box, 6, 1, x.colour.Fade(0.6))
-	box = box.Inset(10, (box.H-float64(len(lines))*style.LineHeight())/2)
+	c.Frame(box, 6, 1, t.colour.Fade(0.6))
+	box = box.Inset(pad, (box.H-float64(len(lines))*style.LineHeight())/2)
 	for _, line := range lines {
 		c.Text(line, box.CutTop(style.LineHeight()).At(0, 0.5), style)
 	}
@@ -120,9 +138,11 @@ func (x *toast) draw(c *paint.Canvas, box paint.Rect, lines []string, style pain
 
 // sentence turns an error into a sentence for the screen.
 func sentence(err error) string {
-	text := err.Error()
-	if first, n := utf8.DecodeRuneInString(text); !strings.ContainsAny(strings.SplitN(text, " ", 2)[0], `./\`) { // a file keeps its name
-		text = string(unicode.ToUpper(first)) + text[n:]
+	text := err.Error() + "."
+	word, _, _ := strings.Cut(err.Error(), " ")
+	if strings.ContainsAny(word, `./\`) { // a file keeps its name
+		return text
 	}
-	return text + "."
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
 }

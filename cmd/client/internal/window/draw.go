@@ -20,19 +20,29 @@ const (
 	leastScale                = 0.9
 )
 
+// scale returns the length of a canvas unit in pixels.
 func (w *Window) scale() float64 {
-	usual := min(max(min(w.size.X/designWidth, w.size.Y/designHeight), leastScale), w.size.X/leastWidth, w.size.Y/leastHeight)
-	least := paint.Pt(leastWidth, leastHeight)
-	if !w.dense { // a larger text size scales everything, as far as menus and the match still fit
-		least = paint.Pt(roomyWidth, roomyHeight)
+	// The screen on show needs a canvas of at least this size.
+	width, height := float64(roomyWidth), float64(roomyHeight)
+	if w.dense {
+		width, height = leastWidth, leastHeight
 	}
 	if w.env.OnPhone() { // as large as will fit
 		if w.narrow {
-			least.X = cardWidth
+			width = cardWidth
 		}
-		return min(w.size.X/least.X, w.size.Y/least.Y)
+		return w.scaleToFit(width, height)
 	}
-	return max(min(usual*float64(w.env.Settings.TextSize)/100, w.size.X/least.X, w.size.Y/least.Y), usual)
+	usual := max(w.scaleToFit(designWidth, designHeight), leastScale)
+	usual = min(usual, w.scaleToFit(leastWidth, leastHeight))
+	// A larger text size scales everything, as far as the screen still fits.
+	wanted := usual * float64(w.env.Settings.TextSize) / 100
+	return max(min(wanted, w.scaleToFit(width, height)), usual)
+}
+
+// scaleToFit returns the largest scale at which the window holds a canvas of a size.
+func (w *Window) scaleToFit(width, height float64) float64 {
+	return min(w.size.X/width, w.size.Y/height)
 }
 
 //go:embed flat.kage

@@ -40,9 +40,12 @@ func (w *Window) takeGiven() {
 func (w *Window) watch(open func() (*recording.Recording, error)) {
 	if _, playing := w.screen.(screen.Match); playing {
 		w.env.Toasts.Tell("", errors.New("leave the match first, then drop the recording again"))
-	} else if r, err := open(); err != nil {
-		w.env.Toasts.Tell("", err)
-	} else {
-		w.Show(w.env.Go.Watch(r))
+		return
 	}
+	r, err := open()
+	if err != nil {
+		w.env.Toasts.Tell("", err)
+		return
+	}
+	w.Show(w.env.Go.Watch(r))
 }

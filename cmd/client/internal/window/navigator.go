@@ -37,7 +37,13 @@ func (n navigator) first(o Options) screen.Screen {
 	case o.Page != nil:
 		return menu.Arrive(n.env)
 	case o.Play || o.Connect != "":
-		return menu.Join(n.env, session.Venue{Address: o.Connect, Password: o.Client.Password, Room: o.Client.Room, Spectate: o.Client.Spectate, Match: o.Settings.Solo})
+		return n.Join(session.Venue{
+			Address:  o.Connect,
+			Password: o.Client.Password,
+			Room:     o.Client.Room,
+			Spectate: o.Client.Spectate,
+			Match:    o.Settings.Solo,
+		})
 	}
 	return n.Menu()
 }

@@ -13,7 +13,8 @@ import (
 // CheckDisplay returns an error if no window can be opened.
 func CheckDisplay() error {
 	if ebiten.Monitor() == nil {
-		return errors.New("there is no display to open a window on: run the client in a desktop session (on Linux, DISPLAY must name one)")
+		return errors.New("there is no display to open a window on: " +
+			"run the client in a desktop session (on Linux, DISPLAY must name one)")
 	}
 	return nil
 }

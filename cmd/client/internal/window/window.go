@@ -47,8 +47,17 @@ type Window struct {
 // New returns a window on its first screen. It needs no display until Ebitengine runs it.
 func New(ctx context.Context, o Options) *Window {
 	w := &Window{size: paint.Pt(designWidth, designHeight)}
-	env, nav := &w.env, navigator{&w.env}
-	*env = screen.Env{Config: o.Config, Context: ctx, OpenOverlay: o.Overlay, Settings: o.Settings, Go: nav, Toasts: toast.NewQueue(o.Stderr), Now: time.Now()}
+	env := &w.env
+	nav := navigator{env}
+	*env = screen.Env{
+		Config:      o.Config,
+		Context:     ctx,
+		OpenOverlay: o.Overlay,
+		Settings:    o.Settings,
+		Go:          nav,
+		Toasts:      toast.NewQueue(o.Stderr),
+		Now:         time.Now(),
+	}
 	env.Keys, _ = input.ParseKeys(o.Settings.Keys) // loading has told of any that are wrong
 	// The controls and the widgets share one input, so that a letter that is typed into a form does nothing else.
 	env.Input = &env.UI.Input
@@ -62,7 +71,8 @@ func New(ctx context.Context, o Options) *Window {
 
 // Update reads the devices, and runs a frame with them.
 func (w *Window) Update() error {
-	env, now := &w.env, time.Now()
+	env := &w.env
+	now := time.Now()
 	env.Closing = ebiten.IsWindowBeingClosed()
 	env.Sound.SetVolume(float64(env.Settings.Volume) / 100)
 	w.followFullScreen()
@@ -92,10 +102,16 @@ func (w *Window) followFullScreen() {
 // Frame is all of an Update that needs no display.
 func (w *Window) Frame(now time.Time, in widget.Input, pad input.PadState) {
 	env := &w.env
-	env.Now, env.Aiming, env.Dense, env.Narrow, env.Strip = now, false, false, false, paint.Rect{}
+	env.Now = now
+	env.Aiming = false
+	env.Dense = false
+	env.Narrow = false
+	env.Strip = paint.Rect{}
 	if pad.Unmapped != "" && pad.Unmapped != w.unmapped {
 		w.unmapped = pad.Unmapped
-		env.Toasts.Tell(netcode.CleanName(pad.Unmapped)+" has no known layout, so its buttons are guessed and its stick also aims. SDL_GAMECONTROLLERCONFIG can give it one.", nil)
+		const advice = " has no known layout, so its buttons are guessed and its stick also aims. " +
+			"SDL_GAMECONTROLLERCONFIG can give it one."
+		env.Toasts.Tell(netcode.CleanName(pad.Unmapped)+advice, nil)
 	}
 	env.SetDevices(in, pad, now)
 	env.UI.Begin(*env.Input, w.size.X, w.size.Y, w.scale())
@@ -106,7 +122,8 @@ func (w *Window) Frame(now time.Time, in widget.Input, pad input.PadState) {
 	}
 	env.Toasts.Draw(&env.UI.Canvas, now, env.Strip)
 	env.UI.End()
-	w.dense, w.narrow = env.Dense, env.Narrow
+	w.dense = env.Dense
+	w.narrow = env.Narrow
 }
 
 // Env returns what the screens are given.

@@ -17,7 +17,9 @@ func (p *Screen) capture(speaker *sound.Player, now time.Time) *netcode.Frame {
 		return f // the match is paused
 	}
 	if world, ok := f.Model.(*game.World); ok && world != p.world {
-		p.world, p.killcam.clip, p.rerun.clip = world, nil, nil
+		p.world = world
+		p.killcam.stop()
+		p.rerun.stop()
 	}
 	p.history = p.history.Add(f)
 	p.live.Read(p.world, cmp.Or(f.Status.Seat, f.Status.Watching), f.Items)

@@ -9,7 +9,8 @@ import (
 
 func pathOf(carrier string) overlay.Path {
 	if carrier == "WebSocket" {
-		return overlay.Path{Name: carrier, Caution: "UDP does not get through, so packets go over TCP, where one that is lost holds up all that follow."}
+		const caution = "UDP does not get through, so packets go over TCP, where one that is lost holds up all that follow."
+		return overlay.Path{Name: carrier, Caution: caution}
 	}
 	return overlay.Path{Name: cmp.Or(carrier, "none is open")}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/sound"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -91,18 +90,22 @@ func (c *chat) takeBack() {
 
 func (c *chat) hear(f *netcode.Frame, scene *game.Scene, speaker *sound.Player) {
 	c.settle(f.Tickets)
+	me, _ := f.Player(f.Status.Seat)
 	for i := range f.Events {
 		e := &f.Events[i]
-		if me, _ := f.Player(f.Status.Seat); e.Kind == game.EventChat && c.muted[game.ChatOf(e).Name] || e.Kind == game.EventJoined && e.Text == me.Name {
+		muted := e.Kind == game.EventChat && c.muted[game.ChatOf(e).Name]
+		ownArrival := e.Kind == game.EventJoined && e.Text == me.Name
+		if muted || ownArrival {
 			continue
 		}
-		if c.talk = c.talk.Add(e, f.At, scene); e.Kind == game.EventChat && speaker != nil {
+		c.talk = c.talk.Add(e, f.At, scene)
+		if e.Kind == game.EventChat && speaker != nil {
 			speaker.Chat()
 		}
 	}
 }
 
-// openChat reports whether one of its keys has just opened it.
+// openChat opens the box if one of the chat's keys was pressed, and reports whether one was.
 func (p *Screen) openChat(env *screen.Env) bool {
 	enter := slices.Contains(env.Input.Keys, ebiten.KeyEnter)
 	toTeam := env.Pressed(input.TeamChat)
@@ -116,7 +119,9 @@ func (p *Screen) openChat(env *screen.Env) bool {
 	if !enter && len(env.Input.Chars) > 0 {
 		env.Input.Chars = env.Input.Chars[1:] // the key's own letter
 	}
-	p.chat.open, p.chat.draft.ToTeam, p.chat.editor = true, toTeam, form.Editor{Limit: game.MaxChat}
+	p.chat.open = true
+	p.chat.draft.ToTeam = toTeam
+	p.chat.editor = form.Editor{Limit: game.MaxChat}
 	p.chat.takeBack()
 	return true
 }
@@ -161,11 +166,21 @@ func showUnsent(ui *widget.UI, area *paint.Rect, reason string) {
 
 // editChat gives this frame's keys to the open box.
 func (p *Screen) editChat(env *screen.Env, box paint.Rect) {
-	c, ui, teams := &p.chat, &env.UI, p.live.Round.Mode.HasTeams()
-	c.draft.ToTeam = teams && c.draft.ToTeam != ui.Key(ebiten.KeyTab)
-	colour := words.Either(c.draft.ToTeam, p.arena.Colour(p.live.Seat), paint.Bright)
-	box.CutLeft(ui.TextIn(words.Either(c.draft.ToTeam, "To your team:", "To all:"), box, paint.Strong(14, colour)) + 8)
-	hint := "Enter sends, Esc cancels" + words.Either(teams, ", Tab changes who reads it", "")
+	c, ui := &p.chat, &env.UI
+	hint := "Enter sends, Esc cancels"
+	if p.live.Round.Mode.HasTeams() {
+		hint += ", Tab changes who reads it"
+		if ui.Key(ebiten.KeyTab) {
+			c.draft.ToTeam = !c.draft.ToTeam
+		}
+	} else {
+		c.draft.ToTeam = false
+	}
+	prompt, colour := "To all:", paint.Bright
+	if c.draft.ToTeam {
+		prompt, colour = "To your team:", p.arena.Colour(p.live.Seat)
+	}
+	box.CutLeft(ui.TextIn(prompt, box, paint.Strong(14, colour)) + 8)
 	c.editor.Edit(ui, box, &c.draft.Text, hint, paint.Plain(14, paint.Bright))
 	entered := ui.Key(ebiten.KeyEnter, ebiten.KeyNumpadEnter)
 	switch {

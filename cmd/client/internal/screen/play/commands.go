@@ -13,11 +13,11 @@ func (p *Screen) readCommands(env *screen.Env) {
 	if (p.chat.open || p.sheet == settingsSheet) && !env.Closing {
 		return // they take any key
 	}
-	if p.sheet == noSheet && !p.freeze.on() && p.openChat(env) {
+	if p.sheet == noSheet && !p.overlay.Frozen() && p.openChat(env) {
 		return
 	}
-	actions, inspecting := []input.Action{input.Unplug, input.Freeze, input.Record}, p.freeze.inspector != nil
-	if !inspecting { // the inspector has its own use for these
+	actions := []input.Action{input.Unplug, input.Freeze, input.Record}
+	if p.inspection.inspector == nil { // the inspector has its own use for these
 		actions = append(actions, input.Help, input.Overlay, input.Clip)
 	}
 	for _, action := range actions {
@@ -25,14 +25,27 @@ func (p *Screen) readCommands(env *screen.Env) {
 			p.do(env, action)
 		}
 	}
-	switch {
-	case env.Closing && p.friends() > 0 && p.sheet != leaveSheet:
-		p.sheet, p.menu, p.chat.open, env.Closing = leaveSheet, &playMenu{quitting: true}, false, false
-		p.endFreeze()
-	case p.freeze.on():
-	case !env.Escaped() && !env.Pad.Pressed(input.PadStart):
-	case p.sheet == noSheet || p.sheet == matchSheet || p.sheet == playersSheet:
-		p.sheet, p.menu = menuSheet, &playMenu{}
+	if env.Closing && p.friends() > 0 && p.sheet != leaveSheet {
+		p.askBeforeClosing(env)
+	} else if !p.overlay.Frozen() && (env.Escaped() || env.Pad.Pressed(input.PadStart)) {
+		p.escape()
+	}
+}
+
+// askBeforeClosing keeps the window open, and asks the host whether to end the match for their friends.
+func (p *Screen) askBeforeClosing(env *screen.Env) {
+	env.Closing = false
+	p.chat.open = false
+	p.thaw()
+	p.open(leaveSheet)
+	p.menu.quitting = true
+}
+
+// escape opens the menu, goes back to it from one of its lists, or returns to play.
+func (p *Screen) escape() {
+	switch p.sheet {
+	case noSheet, matchSheet, playersSheet:
+		p.open(menuSheet)
 	default:
 		p.sheet = noSheet
 		p.reader.IgnorePad()
@@ -59,10 +72,10 @@ func (p *Screen) do(env *screen.Env, action input.Action) {
 	case input.FullScreen:
 		env.ToggleFullScreen()
 	case input.Freeze:
-		if p.freeze.on() {
-			p.endFreeze()
-		} else if len(p.history) > 0 {
-			p.startFreeze(p.history)
+		if p.overlay.Frozen() {
+			p.thaw()
+		} else {
+			p.overlay.Freeze(p.history)
 		}
 	}
 }

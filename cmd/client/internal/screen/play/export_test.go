@@ -41,6 +41,8 @@ func (p *Screen) AgeHistory(by time.Duration) {
 
 // FreezeAtOnce freezes as a fast machine does, on which the inspector is ready before another frame is drawn.
 func (p *Screen) FreezeAtOnce() {
-	p.startFreeze(p.history)
-	p.freeze.ready <- <-p.freeze.ready
+	p.overlay.Freeze(p.history)
+	p.startInspection()
+	made := <-p.inspection.made
+	p.inspection.made <- made
 }

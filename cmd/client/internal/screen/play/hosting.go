@@ -11,7 +11,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
 )
@@ -30,7 +29,8 @@ func (p *Screen) showMatch(env *screen.Env) {
 		p.menu.chooser = screen.NewChooser(env, venue.Match)
 	}
 	c := p.menu.chooser
-	c.Sheet(env, f, "Mode, map and bots", "Another mode or map starts at once, with everyone still here. A round's length holds from the next one on.", 8, func() {
+	const note = "Another mode or map starts at once, with everyone still here. A round's length holds from the next one on."
+	c.Sheet(env, f, "Mode, map and bots", note, 8, func() {
 		c.Rows(f)
 		c.HostRows(f, venue.Hosted)
 		if f.Button("Apply") && p.apply(env, c) {
@@ -44,19 +44,35 @@ func (p *Screen) showMatch(env *screen.Env) {
 
 // apply gives the orders for what has been chosen, and saves that for the next match.
 func (p *Screen) apply(env *screen.Env, c *screen.Chooser) bool {
+	c.Load()
+	if c.Err != nil {
+		return false
+	}
 	venue := &p.session.Venue
-	orders := [][]string{{"bots", strconv.Itoa(c.Bots)}, {"skill", c.Skill}, {"round", words.Either(c.Minutes > 0, c.Round().String(), "usual")}}
+	round := "usual"
+	if c.Minutes > 0 {
+		round = c.Round().String()
+	}
+	orders := [][]string{{"bots", strconv.Itoa(c.Bots)}, {"skill", c.Skill}, {"round", round}}
 	if venue.Hosted {
 		orders = append(orders, []string{"delay", session.SpectatorDelay(c.Match).String()})
 	}
 	if c.Modes != venue.Match.Modes || c.Map != venue.Match.Map {
 		orders = append(orders, []string{"rotate", c.Modes, c.Map})
 	}
-	if c.Load(); c.Err != nil || slices.ContainsFunc(orders, func(o []string) bool { return !p.order(env, o...) }) {
-		return false
+	for _, order := range orders {
+		if !p.order(env, order...) {
+			return false
+		}
 	}
 	venue.Match = c.Match
-	env.Change(func(s *settings.Settings) { *words.Either(venue.Hosted, &s.Host, &s.Solo) = c.Match })
+	env.Change(func(s *settings.Settings) {
+		if venue.Hosted {
+			s.Host = c.Match
+		} else {
+			s.Solo = c.Match
+		}
+	})
 	return true
 }
 
@@ -94,14 +110,21 @@ func (p *Screen) showPlayers(env *screen.Env) {
 	if env.Now.Sub(m.players.readAt) >= staleAfter {
 		m.players = p.readPlayers(env.Now)
 	}
-	note := words.Either(len(m.players.Present) == 0, "No other people are here.", "")
+	note := ""
+	if len(m.players.Present) == 0 {
+		note = "No other people are here."
+	}
 	if faults := m.players.Faults; len(faults) > 0 {
 		note = strings.TrimSpace(fmt.Sprintf("%s Mend bans.txt, %s.", note, faults[0]))
 	}
 	people := slices.Concat(m.players.Present, m.players.Gone)
 	screen.Sheet(env, &m.Form, "Players", note, 460, len(people)+len(m.players.Bans)+1, func() {
 		for i, who := range people {
-			if m.Command(who.Name, words.Either(i < len(m.players.Present), p.describe(who), "has left")) {
+			state := "has left"
+			if i < len(m.players.Present) {
+				state = p.describe(who)
+			}
+			if m.Command(who.Name, state) {
 				m.person = &who
 				m.Focus = 0
 			}
@@ -113,7 +136,7 @@ func (p *Screen) showPlayers(env *screen.Env) {
 			}
 		}
 		if m.Button("Back") {
-			p.sheet, m.Focus = menuSheet, 0
+			p.open(menuSheet)
 		}
 	})
 }
@@ -134,37 +157,43 @@ func (p *Screen) moderate(env *screen.Env, order ...string) {
 	p.open(playersSheet)
 }
 
+// showPerson offers what can be done about one person.
 func (p *Screen) showPerson(env *screen.Env, who match.Person) {
-	type choice struct {
-		label string
-		shown bool
-		do    func()
-	}
-	f := &p.menu.Form
+	var entries []menuEntry
+	add := func(label string, do func()) { entries = append(entries, menuEntry{label: label, do: do}) }
 	hosting := p.session.Server != nil
 	here := slices.Contains(p.menu.players.Present, who)
 	seated := here && who.Seat != 0
-	muted := p.chat.muted[who.Name]
-	atHome := hosting && p.menu.players.Computer.Has(who.Addr.Addr())
-	note := words.Either(atHome, "They are on this computer, which cannot be banned.", "")
-	banned := words.Either(here, who.Name, who.Addr.String()) // someone else may have the name by now
-	choices := slices.DeleteFunc([]choice{
-		{words.Either(muted, "Show their chat again", "Mute their chat"), seated, func() { p.chat.muted[who.Name] = !muted }},
-		{"Move to the other side", hosting && seated && p.live.Round.Mode.HasTeams(), func() { p.order(env, "move", who.Name) }},
-		{"Kick", hosting && here, func() { p.moderate(env, "kick", who.Name) }},
-		{"Ban", hosting && !atHome, func() { p.moderate(env, "ban", banned) }},
-		{"Back", true, func() {}},
-	}, func(c choice) bool { return !c.shown })
-	done := false
-	screen.Sheet(env, f, who.Name, note, 460, len(choices), func() {
-		for _, c := range choices {
-			if f.Button(c.label) {
-				c.do()
-				done = true
+
+	if seated && p.chat.muted[who.Name] {
+		add("Show their chat again", func() { p.chat.muted[who.Name] = false })
+	} else if seated {
+		add("Mute their chat", func() { p.chat.muted[who.Name] = true })
+	}
+	if hosting && seated && p.live.Round.Mode.HasTeams() {
+		add("Move to the other side", func() { p.order(env, "move", who.Name) })
+	}
+	if hosting && here {
+		add("Kick", func() { p.moderate(env, "kick", who.Name) })
+	}
+	note := ""
+	switch {
+	case hosting && p.menu.players.Computer.Has(who.Addr.Addr()):
+		note = "They are on this computer, which cannot be banned."
+	case hosting && here:
+		add("Ban", func() { p.moderate(env, "ban", who.Name) })
+	case hosting: // someone else may have the name by now
+		add("Ban", func() { p.moderate(env, "ban", who.Addr.String()) })
+	}
+	add("Back", func() {})
+
+	f := &p.menu.Form
+	screen.Sheet(env, f, who.Name, note, 460, len(entries), func() {
+		for _, e := range entries {
+			if f.Button(e.label) {
+				e.do()
+				p.open(playersSheet)
 			}
 		}
 	})
-	if done {
-		p.open(playersSheet)
-	}
 }

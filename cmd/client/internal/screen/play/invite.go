@@ -9,23 +9,33 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/form"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
 // invitation is the state of the sheet that shows guests their link.
 type invitation struct {
-	purpose, address int
-	link             string
-	code             [][]bool // of that link
+	purpose int // toPlay, toWatch or toRounds
+	address int // index into the page's addresses
+	link    string
+	code    [][]bool // the link's QR code
 }
+
+// What a link is for, in the order in which the sheet offers it.
+const (
+	toPlay = iota
+	toWatch
+	toRounds
+)
+
+var purposeNames = []string{toPlay: "play", toWatch: "watch", toRounds: "finished rounds"}
 
 // page returns the address at which browsers can join this match, or nothing.
 func (p *Screen) page(env *screen.Env) string {
-	if p.session.Site != nil {
-		return p.session.Site.Links()[0]
-	} else if p.session.Socket != nil {
+	if p.session.Web != nil {
+		return p.session.Web.Links()[0]
+	}
+	if p.session.Socket != nil {
 		return env.Page.Address()
 	}
 	return ""
@@ -34,35 +44,35 @@ func (p *Screen) page(env *screen.Env) string {
 func (p *Screen) showInvitation(env *screen.Env) {
 	const side = 300
 	ui, f, in := &env.UI, &p.menu.Form, &p.menu.invitation
-	pages, note, colour := []string{p.page(env)}, "Guests on this network open the link in a browser, with nothing to install. A phone is for watching.", paint.Muted
-	if p.session.Venue.Password != "" || env.Page != nil && env.Page.Server.Password {
-		note += " Tell them the password, which is not in the link."
+	pages := []string{p.page(env)}
+	if p.session.Web != nil {
+		pages = withoutLoopback(p.session.Web.Links())
 	}
-	if site := p.session.Site; site != nil {
-		pages = site.Links()[:max(len(site.Links())-1, 1)] // the last is loopback
-		if ready, err := site.Ready(); err != nil {
-			note, colour = "There is no page: "+err.Error(), paint.Amber
-		} else if !ready {
-			note, colour = "The page is being built, which happens once and takes a minute or two. Guests can open the link and wait there.", paint.Amber
-		}
-	}
-	area := render.Card(&ui.Canvas, ui.Bounds(), 780, side, "Invite guests", paint.Bright)
-	link := weblink.Link{Watch: in.purpose == 1, Rounds: in.purpose == 2}
-	if !link.Rounds && p.session.Site == nil { // the server may have several
+	link := weblink.Link{Watch: in.purpose == toWatch, Rounds: in.purpose == toRounds}
+	if !link.Rounds && p.session.Web == nil { // another's server may have several rooms
 		link.Room = p.history.Last().Status.Room
 	}
 	in.set(link.On(pages[in.address]))
+
+	area := render.Card(&ui.Canvas, ui.Bounds(), 780, side, "Invite guests", paint.Bright)
 	in.draw(&ui.Canvas, area.CutLeft(side))
 	area.CutLeft(24)
-	rows := area.CutBottom(words.Either(len(pages) > 1, 4.0, 3) * form.Pitch)
+	rowCount := 3.0
+	if len(pages) > 1 {
+		rowCount++
+	}
+	rows := area.CutBottom(rowCount * form.Pitch)
 	style := paint.Strong(22, paint.Cyan)
-	ui.TextIn(in.link, area.CutTop(36), paint.Strong(max(22*min(area.W/style.Width(in.link), 1)-0.5, 11), paint.Cyan))
+	shrink := min(area.W/style.Width(in.link), 1)
+	style.Size = max(style.Size*shrink-0.5, 11)
+	ui.TextIn(in.link, area.CutTop(36), style)
+	note, colour := p.invitationNote(env)
 	ui.Paragraph(fmt.Sprintf("%.260s", note), &area, paint.Plain(14, colour))
 	f.Run(ui, rows, env.ByPad, func() {
 		if f.Button("Back to the game") {
 			p.sheet = noSheet
 		}
-		f.Pick("The link is to", &in.purpose, "play", "watch", "finished rounds")
+		f.Pick("The link is to", &in.purpose, purposeNames...)
 		if len(pages) > 1 {
 			f.Pick("Network", &in.address, pages...)
 		}
@@ -72,11 +82,31 @@ func (p *Screen) showInvitation(env *screen.Env) {
 	})
 }
 
+// invitationNote says how guests use the link, or why it does not work yet.
+func (p *Screen) invitationNote(env *screen.Env) (string, paint.Colour) {
+	if p.session.Web != nil {
+		ready, err := p.session.Web.Ready()
+		if err != nil {
+			return "There is no page: " + err.Error(), paint.Amber
+		}
+		if !ready {
+			return "The page is being built, which happens once and takes a minute or two. " +
+				"Guests can open the link and wait there.", paint.Amber
+		}
+	}
+	note := "Guests on this network open the link in a browser, with nothing to install. A phone is for watching."
+	if p.session.Venue.Password != "" || env.Page != nil && env.Page.Server.Password {
+		note += " Tell them the password, which is not in the link."
+	}
+	return note, paint.Muted
+}
+
 func (in *invitation) set(link string) {
 	if link == in.link {
 		return
 	}
-	in.link, in.code = link, nil
+	in.link = link
+	in.code = nil
 	if code, err := qrcode.New(link, qrcode.Medium); err == nil { // else it is too long for one
 		in.code = code.Bitmap()
 	}
@@ -89,8 +119,10 @@ func (in *invitation) draw(c *paint.Canvas, area paint.Rect) {
 	}
 	const white, black paint.Colour = 0xffffffff, 0x000000ff
 	unit := math.Floor(area.W*c.Scale()/float64(len(in.code))) / c.Scale()
-	area.X, area.Y = math.Round(area.X*c.Scale())/c.Scale(), math.Round(area.Y*c.Scale())/c.Scale()
-	c.Fill(paint.Rect{X: area.X, Y: area.Y, W: unit * float64(len(in.code)), H: unit * float64(len(in.code))}, 0, white)
+	area.X = math.Round(area.X*c.Scale()) / c.Scale()
+	area.Y = math.Round(area.Y*c.Scale()) / c.Scale()
+	side := unit * float64(len(in.code))
+	c.Fill(paint.Rect{X: area.X, Y: area.Y, W: side, H: side}, 0, white)
 	for y, row := range in.code {
 		for x, dark := range row {
 			if dark {

@@ -34,10 +34,11 @@ type killcam struct {
 
 func (k *killcam) running() bool { return k.clip != nil }
 
-// advance moves on to a frame's time. It starts a clip that has just arrived, unless that is nil.
+// advance moves on to a frame's time. If a clip has just arrived, it starts that clip.
 func (k *killcam) advance(arrived *match.Killcam, at time.Duration) {
 	if arrived != nil {
-		k.clip, k.started = arrived, at
+		k.clip = arrived
+		k.started = at
 	}
 	k.played = at - k.started
 }
@@ -46,13 +47,21 @@ func (k *killcam) stop() { k.clip = nil }
 
 // moment returns the time of the clip that is on show.
 func (k *killcam) moment() time.Duration {
-	brake := k.clip.Shot.At - killcamBrake
-	at := max(k.clip.Shot.At-killcamLead, 0) + k.played
-	return min(at, brake+time.Duration(killcamSlow*float64(at-brake)))
+	start := max(k.clip.Shot.At-killcamLead, 0)
+	return slowedAfter(start+k.played, k.clip.Shot.At-killcamBrake, killcamSlow)
+}
+
+// slowedAfter returns the time that a clip reaches instead of at, if it plays at a lower speed from brake on.
+func slowedAfter(at, brake time.Duration, speed float64) time.Duration {
+	if at <= brake {
+		return at
+	}
+	return brake + time.Duration(speed*float64(at-brake))
 }
 
 func (k *killcam) draw(env *screen.Env, world *game.World, victim schema.Seat, area paint.Rect) (strip paint.Rect) {
-	c, shot, at := &env.UI.Canvas, &k.clip.Shot, k.moment()
+	c, shot := &env.UI.Canvas, &k.clip.Shot
+	at := k.moment()
 	frames := overlay.History(k.clip.Frames(at, time.Second, k.clip.Killer))
 	k.arena.Show(world, frames)
 	k.arena.Focus = new(render.Framing(shot, killcamMargin))
@@ -60,7 +69,9 @@ func (k *killcam) draw(env *screen.Env, world *game.World, victim schema.Seat, a
 	k.own.Read(world, victim, frames.Last().Items)
 	for i := range k.own.Players {
 		p := &k.arena.Scene.Players[i]
-		p.Shadowed = p.Shadowed || k.own.Players[i].Shadowed && p.Seat != k.clip.Killer
+		if k.own.Players[i].Shadowed && p.Seat != k.clip.Killer {
+			p.Shadowed = true
+		}
 	}
 	killer, _ := frames.Last().Player(k.clip.Killer)
 	bottom := drawClip(env, &k.arena, area, "Killcam", "What "+killer.Name+" saw, as the server reconstructs it", paint.Red)
@@ -84,7 +95,8 @@ func (p *Screen) updateKillcam(env *screen.Env, f *netcode.Frame) {
 		return
 	}
 	skipped := p.sheet == noSheet && !p.chat.open && k.played > killcamGuard && skips(env)
-	if skipped || p.live.Me() != nil || p.live.Round.Over || f.Status.Stale || p.freeze.on() {
+	respawned := p.live.Me() != nil
+	if skipped || respawned || p.live.Round.Over || f.Status.Stale || p.overlay.Frozen() {
 		k.stop()
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
@@ -41,7 +41,7 @@ type playMenu struct {
 	chooser    *screen.Chooser
 	players    playerList
 	invitation invitation
-	person     *match.Person // who has been chosen in that list
+	person     *match.Person // who has been chosen among the players
 }
 
 // showSheet shows whatever lies over the match, and returns the next screen.
@@ -55,7 +55,11 @@ func (p *Screen) showSheet(env *screen.Env, area paint.Rect) screen.Screen {
 	ui.Fill(ui.Bounds(), 0, paint.Night.Fade(0.5))
 	switch p.sheet {
 	case helpSheet:
-		words.Either(p.session.Venue.Spectate, render.SpectatorHelp, render.Help)(&ui.Canvas, area, &env.Keys, env.ByPad)
+		if p.session.Venue.Spectate {
+			render.SpectatorHelp(&ui.Canvas, area, &env.Keys, env.ByPad)
+		} else {
+			render.Help(&ui.Canvas, area, &env.Keys, env.ByPad)
+		}
 		if ui.Clicked(ui.Bounds()) {
 			p.sheet = noSheet
 		}
@@ -77,78 +81,150 @@ func (p *Screen) showSheet(env *screen.Env, area paint.Rect) screen.Screen {
 	return p
 }
 
-func (p *Screen) open(s sheet) { p.sheet, p.menu = s, &playMenu{} }
+func (p *Screen) open(s sheet) {
+	p.sheet = s
+	p.menu = &playMenu{}
+}
 
 // showMenu has the match's entries on the left, and the netcode's tools on the right. It returns the next screen.
 func (p *Screen) showMenu(env *screen.Env) (next screen.Screen) {
-	round := p.live.Round
-	count := 7 + words.Either(round.Phase == game.WarmUp, 1, 0) + words.Either(round.Mode.HasTeams(), 1, 0) + words.Either(p.page(env) != "", 1, 0)
-	ui, title, note := &env.UI, "Menu", "The match goes on behind this menu."
-	if p.session.Venue.Solo() {
-		title, note = "Paused", ""
-	} else if p.session.Venue.Hosted {
-		var addresses []string
-		for _, addr := range discovery.Addresses(p.session.Server.Addr()) {
-			addresses = append(addresses, addr.String())
-		}
-		note += " Friends can join at " + strings.Join(addresses[:max(len(addresses)-1, 1)], " or ") + "." // the last is loopback
-	}
-	left, right, area := &p.menu.Form, &p.menu.tools, screen.Card(env, title, note, 800, count)
-	if right.Idle = !left.Idle; ui.Key(ebiten.KeyArrowLeft, ebiten.KeyArrowRight) {
-		left.Idle, right.Idle = right.Idle, left.Idle
-	}
-	wasIdle := right.Idle
-	right.Run(ui, area.Column(1, 2, 20), env.ByPad, func() { p.toolEntries(env, right) })
-	left.Idle = left.Idle || wasIdle && !right.Idle // the mouse has gone there
-	left.Run(ui, area.Column(0, 2, 20), env.ByPad, func() { next = p.matchEntries(env, left) })
-	return next
-}
+	next = p
+	entries := p.matchEntries(env, func(s screen.Screen) { next = s })
+	title, note := p.menuHeading()
+	const leastRows = 7
+	area := screen.Card(env, title, note, 800, max(len(entries), leastRows))
 
-func (p *Screen) matchEntries(env *screen.Env, f *form.Form) (next screen.Screen) {
-	next, round, seated, hosting := p, p.live.Round, !p.session.Venue.Spectate, p.session.Server != nil
-	entry := func(shown bool, label, keys string, do func()) {
-		if shown && f.Command(label, keys) {
-			p.sheet = noSheet
-			p.reader.IgnorePad()
-			do()
-		}
+	ui, left, right := &env.UI, &p.menu.Form, &p.menu.tools
+	if ui.Key(ebiten.KeyArrowLeft, ebiten.KeyArrowRight) {
+		left.Idle = !left.Idle
 	}
-	entry(true, "Back to the game", "Esc", func() {})
-	entry(hosting, words.Either(round.Phase == game.WarmUp, "Start the match now", "Restart the round"), "", func() { match.Restart(p.session.Server) })
-	entry(seated && round.Phase == game.WarmUp, words.Either(p.live.Score(p.live.Seat).Ready, "I am not ready", "I am ready"), env.Keys.Labels(input.Ready), func() { p.toggleReady(env.Toasts) })
-	entry(seated && round.Mode.HasTeams(), "Change sides", "", func() { p.submit(game.ChooseSide(game.NoTeam), env.Toasts) })
-	entry(hosting, "Mode, map and bots", "", func() { p.open(matchSheet) })
-	entry(!hosting, words.Either(seated, "Give up my seat, and watch", "Join the match"), "", func() { next = p.rejoin(env) })
-	entry(!hosting, "Download the last finished round", "", p.recorder.fetch)
-	entry(p.page(env) != "", "Invite guests", "link and QR code", func() { p.open(inviteSheet) })
-	entry(true, "Players", words.Either(hosting, "mute, move, kick or ban", "mute"), func() { p.open(playersSheet) })
-	entry(true, "Settings", "", func() { p.open(settingsSheet) })
-	entry(true, "How to play", env.Keys.Labels(input.Help), func() { p.sheet = helpSheet })
-	entry(true, "Leave the match", "", func() {
-		if p.open(leaveSheet); p.friends() == 0 {
-			next = env.Go.Menu()
+	right.Idle = !left.Idle
+	right.Run(ui, area.Column(1, 2, 20), env.ByPad, func() { p.toolEntries(env, right) })
+	if !right.Idle { // the mouse may have gone there
+		left.Idle = true
+	}
+	left.Run(ui, area.Column(0, 2, 20), env.ByPad, func() {
+		for _, e := range entries {
+			if left.Command(e.label, e.note) {
+				p.sheet = noSheet
+				p.reader.IgnorePad()
+				e.do()
+			}
 		}
 	})
 	return next
 }
 
+func (p *Screen) menuHeading() (title, note string) {
+	if p.session.Venue.Solo() {
+		return "Paused", ""
+	}
+	note = "The match goes on behind this menu."
+	if p.session.Venue.Hosted {
+		var addresses []string
+		for _, addr := range discovery.Addresses(p.session.Server.Addr()) {
+			addresses = append(addresses, addr.String())
+		}
+		note += " Friends can join at " + strings.Join(withoutLoopback(addresses), " or ") + "."
+	}
+	return "Menu", note
+}
+
+// withoutLoopback drops the last of a server's addresses, which is loopback, unless there is no other.
+func withoutLoopback(addresses []string) []string {
+	if len(addresses) > 1 {
+		return addresses[:len(addresses)-1]
+	}
+	return addresses
+}
+
+// menuEntry is a row of a menu.
+type menuEntry struct {
+	label, note string
+	do          func()
+}
+
+// matchEntries returns the left column of the menu. An entry that leaves the match gives the next screen to leaveFor.
+func (p *Screen) matchEntries(env *screen.Env, leaveFor func(screen.Screen)) (entries []menuEntry) {
+	add := func(label, note string, do func()) { entries = append(entries, menuEntry{label, note, do}) }
+	warmUp := p.live.Round.Phase == game.WarmUp
+	seated := !p.session.Venue.Spectate
+	hosting := p.session.Server != nil
+
+	add("Back to the game", "Esc", func() {})
+	if hosting {
+		label := "Restart the round"
+		if warmUp {
+			label = "Start the match now"
+		}
+		add(label, "", func() { match.Restart(p.session.Server) })
+	}
+	if seated && warmUp {
+		label := "I am ready"
+		if p.live.Score(p.live.Seat).Ready {
+			label = "I am not ready"
+		}
+		add(label, env.Keys.Labels(input.Ready), func() { p.toggleReady(env.Toasts) })
+	}
+	if seated && p.live.Round.Mode.HasTeams() {
+		add("Change sides", "", func() { p.submit(netcode.Request{Kind: game.RequestSide}, env.Toasts) })
+	}
+	playersNote := "mute"
+	if hosting {
+		playersNote = "mute, move, kick or ban"
+		add("Mode, map and bots", "", func() { p.open(matchSheet) })
+	} else {
+		label := "Join the match"
+		if seated {
+			label = "Give up my seat, and watch"
+		}
+		add(label, "", func() { leaveFor(p.rejoin(env)) })
+		add("Download the last finished round", "", p.recorder.fetch)
+	}
+	if p.page(env) != "" {
+		add("Invite guests", "link and QR code", func() { p.open(inviteSheet) })
+	}
+	add("Players", playersNote, func() { p.open(playersSheet) })
+	add("Settings", "", func() { p.open(settingsSheet) })
+	add("How to play", env.Keys.Labels(input.Help), func() { p.sheet = helpSheet })
+	add("Leave the match", "", func() {
+		p.open(leaveSheet)
+		if p.friends() == 0 {
+			leaveFor(env.Go.Menu())
+		}
+	})
+	return entries
+}
+
 func (p *Screen) toolEntries(env *screen.Env, f *form.Form) {
-	entry := func(label string, action input.Action) {
+	entry := func(action input.Action, label string) {
 		if f.Command(label, env.Keys.Labels(action)) {
 			p.do(env, action)
 		}
 	}
-	entry(words.Either(p.overlay.Open, "Hide the netcode overlay", "Show the netcode overlay"), input.Overlay)
-	entry(words.Either(p.session.Link.Unplugged(), "Replug the network", "Unplug the network"), input.Unplug)
-	entry("Freeze and inspect", input.Freeze)
-	entry("Save the last 30 s as a clip", input.Clip)
-	entry(words.Either(p.recorder.recording(), "Stop recording", "Start recording"), input.Record)
-	entry(words.Either(env.Settings.FullScreen, "Leave full screen", "Full screen"), input.FullScreen)
+	toggle := func(action input.Action, on bool, turnOn, turnOff string) {
+		if on {
+			entry(action, turnOff)
+		} else {
+			entry(action, turnOn)
+		}
+	}
+	toggle(input.Overlay, p.overlay.Open, "Show the netcode overlay", "Hide the netcode overlay")
+	toggle(input.Unplug, p.session.Link.Unplugged(), "Unplug the network", "Replug the network")
+	entry(input.Freeze, "Freeze and inspect")
+	entry(input.Clip, "Save the last 30 s as a clip")
+	toggle(input.Record, p.recorder.recording(), "Start recording", "Stop recording")
+	toggle(input.FullScreen, env.Settings.FullScreen, "Full screen", "Leave full screen")
 }
 
 func (p *Screen) confirmLeaving(env *screen.Env) (next screen.Screen) {
-	next, f := p, &p.menu.Form
-	note := fmt.Sprintf("You are the host, so leaving ends the match for %s.", words.Either(p.friends() == 1, "the other player", fmt.Sprintf("the %d other players", p.friends())))
+	next = p
+	f := &p.menu.Form
+	others := "the other player"
+	if p.friends() != 1 {
+		others = fmt.Sprintf("the %d other players", p.friends())
+	}
+	note := "You are the host, so leaving ends the match for " + others + "."
 	screen.Sheet(env, f, "End the match for everyone?", note, 440, 2, func() {
 		if f.Button("Keep playing") {
 			p.sheet = noSheet

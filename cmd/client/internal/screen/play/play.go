@@ -16,22 +16,22 @@ import (
 
 // Screen is a match.
 type Screen struct {
-	session  *session.Session
-	world    *game.World
-	history  overlay.History
-	live     game.Scene
-	arena    render.Arena
-	overlay  *overlay.Overlay
-	reader   input.Reader
-	aim      float64 // as of this frame
-	killcam  killcam
-	rerun    rerun
-	chat     chat
-	gallery  gallery
-	freeze   freeze
-	recorder clientRecorder
-	carrier  string // that a page's log has last named
-	invite   string // the address to tell friends, when hosting
+	session    *session.Session
+	world      *game.World
+	history    overlay.History
+	live       game.Scene
+	arena      render.Arena
+	overlay    *overlay.Overlay
+	reader     input.Reader
+	aim        float64 // as of this frame
+	killcam    killcam
+	rerun      rerun
+	chat       chat
+	spectator  spectator
+	inspection inspection
+	recorder   clientRecorder
+	carrier    string // of a page's packets, as the log last named it
+	invite     string // the address to tell friends, when hosting
 
 	sheet sheet
 	menu  *playMenu
@@ -41,10 +41,13 @@ type Screen struct {
 func New(env *screen.Env, s *session.Session) *Screen {
 	p := &Screen{session: s, world: s.Client.Model().(*game.World)}
 	p.recorder = clientRecorder{client: s.Client.Client, store: env.Store(), toasts: env.Toasts}
-	p.arena.Keys, p.chat.muted = &env.Keys, map[string]bool{}
+	p.arena.Keys = &env.Keys
+	p.chat.muted = map[string]bool{}
 	env.Client.Log.Info("keyboard", "thrust", env.Keys.Thrust())
 	config := p.arena.OverlayConfig()
-	config.Client, config.Link, config.Zoomable = s.Client.Client, s.Link, true
+	config.Client = s.Client.Client
+	config.Link = s.Link
+	config.Zoomable = true
 	if s.Socket != nil {
 		config.Path = func() overlay.Path { return pathOf(s.Socket.Carrier()) }
 	}
@@ -54,7 +57,7 @@ func New(env *screen.Env, s *session.Session) *Screen {
 		p.invite = discovery.Addresses(s.Server.Addr())[0].String()
 		env.Toasts.Tell(fmt.Sprintf("Friends can choose Find games, or join %s.", p.invite), nil)
 	}
-	if s.Site != nil {
+	if s.Web != nil {
 		p.open(inviteSheet)
 	}
 	return p
@@ -65,7 +68,7 @@ func (p *Screen) Live() *game.Scene { return &p.live }
 
 // Close ends any recording, and leaves the match.
 func (p *Screen) Close() {
-	p.endFreeze()
+	p.thaw()
 	p.recorder.stop()
 	p.session.Close()
 }
@@ -74,21 +77,22 @@ func (p *Screen) Close() {
 func (p *Screen) Update(env *screen.Env) screen.Screen {
 	p.readCommands(env)
 	p.session.Clock.SetPaused(p.session.Venue.Solo() && p.sheet != noSheet)
-	attending, now := p.sheet == noSheet && !p.freeze.on() && !p.chat.open, p.session.Clock.Now()
+	now := p.session.Clock.Now()
+	attending := p.sheet == noSheet && !p.overlay.Frozen() && !p.chat.open // nothing else has the keys
 	playing := attending && !p.killcam.running() && !p.rerun.running() && !p.session.Venue.Spectate
 	p.sendInput(env, now, playing)
 	f := p.capture(env.Sound, now)
 	p.noteCarrier(env)
 	p.updateKillcam(env, f)
 	p.updateRerun(env, f, attending)
-	if f.Status.Spectator && p.gallery.update(env, p, attending) {
+	if f.Status.Spectator && p.spectator.update(env, p, attending) {
 		return p.rejoin(env)
 	}
-	if p.showFreeze(env, f.Status) {
+	if p.showInspection(env, f.Status) {
 		return p
 	}
 	area := p.draw(env, f.Status, playing)
-	if f.Status.Phase == netcode.Closed && !p.freeze.on() {
+	if f.Status.Phase == netcode.Closed && !p.overlay.Frozen() {
 		return env.Go.Failed(screen.Failure{What: "Disconnected", Err: f.Status.Err, Retry: &p.session.Venue})
 	}
 	return p.showSheet(env, area)
@@ -97,7 +101,7 @@ func (p *Screen) Update(env *screen.Env) screen.Screen {
 // HoldsSeat implements screen.Match.
 func (*Screen) HoldsSeat() {}
 
-// rejoin comes back to the same room as a spectator, or as a player if this is one.
+// rejoin comes back to the same room: a player as a spectator, and a spectator as a player.
 func (p *Screen) rejoin(env *screen.Env) screen.Screen {
 	venue := p.session.Venue
 	venue.Room = p.history.Last().Status.Room

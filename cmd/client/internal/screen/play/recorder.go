@@ -23,7 +23,7 @@ type clientRecorder struct {
 	toasts *toast.Queue
 
 	running  *recording.Running // nil unless it is recording
-	setup    []byte             // its map
+	setup    []byte             // the map of the running recording
 	length   time.Duration
 	download *match.Download // nil unless one is under way
 }
@@ -36,7 +36,8 @@ func metaOf(client *netcode.Client, f *netcode.Frame) replay.Meta {
 }
 
 func (r *clientRecorder) saveClip(h overlay.History) {
-	meta, frames := metaOf(r.client, h.Last()), slices.Clone(h)
+	meta := metaOf(r.client, h.Last())
+	frames := slices.Clone(h)
 	r.toasts.Background(func() (string, error) {
 		return r.store.Save("clip", "clip", func(w io.Writer) error { return replay.SaveFrames(w, meta, frames) })
 	})
@@ -51,7 +52,9 @@ func (r *clientRecorder) toggle(f *netcode.Frame) {
 	}
 	running, err := r.store.Record(metaOf(r.client, f))
 	r.toasts.Tell("", err)
-	r.running, r.setup, r.length = running, f.Setup, 0
+	r.running = running
+	r.setup = f.Setup
+	r.length = 0
 }
 
 func (r *clientRecorder) stop() {
@@ -80,6 +83,11 @@ func (r *clientRecorder) update(f *netcode.Frame, view *netcode.View) {
 			r.stop()
 		}
 	}
+	r.pollDownload(view)
+}
+
+// pollDownload saves the round that was asked for, once all of it has come.
+func (r *clientRecorder) pollDownload(view *netcode.View) {
 	d := r.download
 	if d == nil || !d.Poll(view) {
 		return
@@ -98,7 +106,8 @@ func (r *clientRecorder) update(f *netcode.Frame, view *netcode.View) {
 }
 
 func (r *clientRecorder) note() string {
-	switch d := r.download; {
+	d := r.download
+	switch {
 	case d != nil && d.Size > 0:
 		return fmt.Sprintf("Downloading the round: %d%% of %d kB", 100*d.Received/d.Size, (d.Size+999)/1000)
 	case d != nil:

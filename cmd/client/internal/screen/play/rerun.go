@@ -7,7 +7,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
@@ -35,31 +34,38 @@ type rerun struct {
 
 func (r *rerun) running() bool { return r.clip != nil && r.played >= 0 }
 
+func (r *rerun) stop() { r.clip = nil }
+
 func (p *Screen) updateRerun(env *screen.Env, f *netcode.Frame, attending bool) {
 	r := &p.rerun
 	if clip := match.TakeRerun(p.session.Client.Client); clip != nil {
-		r.clip, r.arrived = clip, f.At
+		r.clip = clip
+		r.arrived = f.At
 	}
 	r.played = f.At - r.arrived - rerunWait
 	if !r.running() {
 		return
 	}
 	skipped := attending && r.played > killcamGuard && skips(env)
-	if skipped || r.played > rerunTime || !p.live.Round.Over && p.live.Round.Phase != game.Celebrating || f.Status.Stale || p.freeze.on() {
-		r.clip = nil
+	playResumed := !p.live.Round.Over && p.live.Round.Phase != game.Celebrating
+	if skipped || r.played > rerunTime || playResumed || f.Status.Stale || p.overlay.Frozen() {
+		r.stop()
 	}
 }
 
-// draw shows it under a headline, which may be empty.
+// draw shows the rerun under a headline, which may be empty.
 func (r *rerun) draw(env *screen.Env, world *game.World, area paint.Rect, headline string, colour paint.Colour) (strip paint.Rect) {
 	c, clip := &env.UI.Canvas, r.clip
-	at, brake := max(clip.At-rerunLead, 0)+r.played, clip.At-rerunBrake
-	at = min(at, brake+time.Duration(rerunSlow*float64(at-brake)))
+	start := max(clip.At-rerunLead, 0)
+	brake := clip.At - rerunBrake
+	at := slowedAfter(start+r.played, brake, rerunSlow)
 	frames := overlay.History(clip.Frames(at, 2*time.Second, 0))
 	r.arena.Show(world, frames)
-	focus, what := render.Focus{Centre: game.PlaceOf(&clip.Event), Span: physics.Vec{X: 24, Y: 13}}, "The last kill"
+	focus := render.Focus{Centre: game.PlaceOf(&clip.Event), Span: physics.Vec{X: 24, Y: 13}}
+	what := "The last kill"
 	if ball := r.arena.Scene.Football; clip.Event.Kind == game.EventGoal && ball != nil {
-		focus.Centre, what = ball.Pose.At.Lerp(focus.Centre, 0.4), render.Credit(frames.Last(), game.GoalOf(&clip.Event))
+		focus.Centre = ball.Pose.At.Lerp(focus.Centre, 0.4)
+		what = render.Credit(frames.Last(), game.GoalOf(&clip.Event))
 	} else if clip.Shot.Verdict != nil {
 		focus = render.Framing(&clip.Shot, killcamMargin)
 	}
@@ -74,12 +80,17 @@ func (r *rerun) draw(env *screen.Env, world *game.World, area paint.Rect, headli
 // drawClip draws an arena in a frame under a title, and returns the bar below it.
 func drawClip(env *screen.Env, arena *render.Arena, area paint.Rect, title, detail string, colour paint.Colour) (bottom paint.Rect) {
 	const bar = 38
-	c, top := &env.UI.Canvas, area.CutTop(bar).Inset(14, 0)
+	c := &env.UI.Canvas
+	top := area.CutTop(bar).Inset(14, 0)
 	bottom = area.CutBottom(bar).Inset(14, 0)
 	arena.Draw(c, area)
 	c.Frame(area, 0, 2, colour)
 	top.CutLeft(c.TextIn(title, top, paint.Strong(18, colour)) + 14)
-	top.CutRight(c.TextIn(words.Either(env.ByPad, "A", env.Keys.Label(input.Dash)+" or a click")+" skips it", top, paint.Plain(13, paint.Muted).Aligned(paint.Right)))
+	hint := env.Keys.Label(input.Dash) + " or a click skips it"
+	if env.ByPad {
+		hint = "A skips it"
+	}
+	top.CutRight(c.TextIn(hint, top, paint.Plain(13, paint.Muted).Aligned(paint.Right)))
 	c.TextIn(detail, top, paint.Plain(15, paint.Bright))
 	return bottom
 }

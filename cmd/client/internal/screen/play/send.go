@@ -15,12 +15,13 @@ import (
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-// sendInput gives the netcode this frame's input. That answers the picture on the screen, which is the last frame's.
+// sendInput gives the netcode this frame's input. The player has aimed by the picture on the screen, which is the last frame's.
 func (p *Screen) sendInput(env *screen.Env, now time.Time, playing bool) {
 	in := p.reader.Idle()
 	if playing && len(p.history) > 0 {
 		var asked input.Requests
-		in, asked = p.reader.Read(&env.Controls, input.Picture{Scene: &p.arena.Scene, Camera: p.arena.Camera, Covered: env.UI.Captured()}, now)
+		picture := input.Picture{Scene: &p.arena.Scene, Camera: p.arena.Camera, Covered: env.UI.Captured()}
+		in, asked = p.reader.Read(&env.Controls, picture, now)
 		p.sendRequests(asked, env.Toasts)
 	}
 	if playing && p.live.Round.Phase == game.WarmUp && env.Pressed(input.Ready) {
@@ -71,11 +72,20 @@ func (p *Screen) toggleReady(toasts *toast.Queue) {
 
 // vote takes a choice of the next round: by its digit, by a click, or by the gamepad's left and right.
 func (p *Screen) vote(env *screen.Env, choices []paint.Rect) {
-	had := p.live.Score(p.live.Seat).Vote
+	current := p.live.Score(p.live.Seat).Vote - 1 // an index into choices, or -1 before any vote
+	stepped := -1
+	switch {
+	case slices.Contains(env.Pad.MenuKeys(), ebiten.KeyArrowRight) && len(choices) > 0:
+		stepped = (current + 1) % len(choices)
+	case slices.Contains(env.Pad.MenuKeys(), ebiten.KeyArrowLeft):
+		stepped = current - 1
+		if stepped < 0 {
+			stepped = len(choices) - 1
+		}
+	}
 	for i, box := range choices {
-		stepped := slices.Contains(env.Pad.MenuKeys(), ebiten.KeyArrowRight) && i == had%len(choices) ||
-			slices.Contains(env.Pad.MenuKeys(), ebiten.KeyArrowLeft) && i == (max(had, 1)+len(choices)-2)%len(choices)
-		if env.UI.Clicked(box) || env.UI.Key(ebiten.KeyDigit1+ebiten.Key(i), ebiten.KeyNumpad1+ebiten.Key(i)) || stepped {
+		typed := env.UI.Key(ebiten.KeyDigit1+ebiten.Key(i), ebiten.KeyNumpad1+ebiten.Key(i))
+		if env.UI.Clicked(box) || typed || i == stepped {
 			p.submit(game.Vote(i+1), env.Toasts)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/game/match"
@@ -35,7 +34,9 @@ type Window struct {
 // Open marks a test as parallel, and gives it a window that hosts on loopback only. change may be nil.
 func Open(t *testing.T, change func(*window.Options)) *Window {
 	t.Parallel()
-	o := window.Options{Settings: settings.Defaults(), Stderr: t.Output(), Config: session.Config{Data: t.TempDir(), HostAt: "127.0.0.1"}}
+	o := window.Options{Settings: settings.Defaults(), Stderr: t.Output()}
+	o.Data = t.TempDir()
+	o.HostAt = "127.0.0.1"
 	o.Client.Log = slog.New(slog.DiscardHandler)
 	if change != nil {
 		change(&o)
@@ -120,11 +121,13 @@ func (w *Window) Click(labels ...string) {
 // Until runs frames while real sockets and goroutines do their part. The limit only ends a test that has failed.
 func (w *Window) Until(what string, done func() bool) {
 	w.t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(5 * time.Millisecond) {
+	deadline := time.Now().Add(30 * time.Second)
+	for !done() {
 		w.Step(widget.Input{})
 		if time.Now().After(deadline) {
 			w.t.Fatalf("waited in vain for %s: %s", what, w.Text())
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 
