@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -15,6 +16,8 @@ const (
 	followZoom = 1.7
 	maxZoom    = 12
 )
+
+var wholeMap = render.Focus{Zoom: 1}
 
 // angle is how a recording is looked at.
 type angle struct {
@@ -25,9 +28,11 @@ type angle struct {
 }
 
 func (v *Inspector) follow(seat schema.Seat) {
-	v.view.follow, v.view.loose = seat, false
+	v.view.follow = seat
+	v.view.loose = false
 	if seat == 0 {
-		v.view.Focus, v.view.asSeen = render.Focus{Zoom: 1}, false
+		v.view.Focus = wholeMap
+		v.view.asSeen = false
 	} else if v.view.Zoom == 1 && v.view.Span == (physics.Vec{}) {
 		v.view.Zoom = followZoom
 	}
@@ -45,41 +50,53 @@ func (v *Inspector) followNext(by int) {
 }
 
 func (v *Inspector) toggleAsSeen() {
-	if !v.info.Client && v.view.follow == 0 {
+	if v.info.Client { // a client's recording is as its player saw it already
+		return
+	}
+	if v.view.follow == 0 {
 		v.followNext(1)
 	}
-	v.view.asSeen = !v.view.asSeen && !v.info.Client
+	v.view.asSeen = !v.view.asSeen
 }
 
 // steerCamera lets a drag move the camera, the wheel zoom it, and a click follow a player.
 func (v *Inspector) steerCamera(ui *widget.UI, arena *render.Arena, pane int) {
-	const slop = 4
-	camera, g, mouse := arena.Camera, &v.view.angle, ui.Input.Mouse
+	const slop = 4 // how far the mouse may move in a click
+	camera, mouse := arena.Camera, ui.Input.Mouse
 	if ui.Hovered(camera.Area) && ui.Input.Wheel != 0 {
-		zoom := g.ZoomIn(camera.Area, arena.Scene.World.Level) * math.Pow(1.2, ui.Input.Wheel)
-		g.Zoom, g.Span = min(max(zoom, 1), maxZoom), physics.Vec{}
+		zoom := v.view.ZoomIn(camera.Area, arena.Scene.World.Level) * math.Pow(1.2, ui.Input.Wheel)
+		v.view.Zoom = min(max(zoom, 1), maxZoom)
+		v.view.Span = physics.Vec{}
 	}
 	pressed := ui.Input.Pressed
 	if _, held := ui.Drag(fmt.Sprint("picture ", pane), camera.Area); !held {
 		return
 	}
 	if pressed {
-		v.grab, v.dragged = mouse, 0
-		var at physics.Vec
-		at.X, at.Y = camera.ToWorld(mouse)
-		for _, p := range arena.Scene.Players {
-			if p.At.Dist(at) < 1 && !p.Shadowed {
-				v.follow(p.Seat)
-			}
-		}
+		v.grab = mouse
+		v.dragged = 0
+		v.followPlayerAt(arena, mouse)
 	}
 	_, moved := v.grab.Toward(mouse)
 	v.dragged += moved
 	if v.dragged > slop {
-		if !g.asSeen {
-			g.follow = 0
+		if !v.view.asSeen {
+			v.view.follow = 0
 		}
-		g.loose, g.Centre = true, physics.Vec(camera.Centre).Add(physics.Vec(v.grab).Sub(physics.Vec(mouse)).Scale(1/camera.Zoom))
+		v.view.loose = true
+		shift := physics.Vec(v.grab).Sub(physics.Vec(mouse)).Scale(1 / camera.Zoom)
+		v.view.Centre = physics.Vec(camera.Centre).Add(shift)
 	}
 	v.grab = mouse
+}
+
+// followPlayerAt follows the player who is drawn at a point, if there is one.
+func (v *Inspector) followPlayerAt(arena *render.Arena, point paint.Point) {
+	var at physics.Vec
+	at.X, at.Y = arena.Camera.ToWorld(point)
+	for _, p := range arena.Scene.Players {
+		if p.At.Dist(at) < 1 && !p.Shadowed {
+			v.follow(p.Seat)
+		}
+	}
 }

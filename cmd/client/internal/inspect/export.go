@@ -12,7 +12,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/clip"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -44,27 +43,34 @@ type export struct {
 // exportGIF starts on the marked part, or else on the chosen shot, from the present angle and at the present speed.
 func (v *Inspector) exportGIF(env *screen.Env) {
 	from, to := v.transport.clip()
-	if shot := v.list.shot(); shot != nil && to-from == v.transport.length {
-		from, to = max(shot.At-2*shotLinger, 0), min(shot.At+shotLinger, to)
+	shot := v.list.shot()
+	if shot != nil && to-from == v.transport.length {
+		from = max(shot.At-2*shotLinger, 0)
+		to = min(shot.At+shotLinger, to)
 	}
 	speed := playSpeeds[v.transport.speed]
 	if length := time.Duration(float64(to-from) / speed); length > maxGIF {
-		env.Toasts.Tell("", fmt.Errorf("a GIF can last %.0f s, and this one would last %.0f s: mark a start and an end first", maxGIF.Seconds(), length.Seconds()))
+		err := fmt.Errorf("a GIF can last %.0f s, and this one would last %.0f s: mark a start and an end first",
+			maxGIF.Seconds(), length.Seconds())
+		env.Toasts.Tell("", err)
 		return
 	}
 	pictures := make(chan *image.RGBA, 4)
 	e := &export{view: v.view, pictures: pictures, finished: make(chan struct{})}
-	for at, step := from, time.Duration(speed*float64(clip.Interval)); at <= to; at += step {
+	step := time.Duration(speed * float64(clip.Interval))
+	for at := from; at <= to; at += step {
 		e.moments = append(e.moments, at)
-		if shot := v.list.shot(); shot != nil && at <= shot.At && shot.At < at+step {
+		if shot != nil && at <= shot.At && shot.At < at+step {
 			e.moments = append(e.moments, slices.Repeat([]time.Duration{shot.At}, int(shotHold/clip.Interval))...)
 		}
 	}
-	e.picture, e.view.alert = newPicture(&env.Keys, v.recording, v.frozen), render.Alert{}
+	e.picture = newPicture(&env.Keys, v.recording, v.frozen)
+	e.view.alert = render.Alert{}
 	if o := v.overlay(); o.Open {
 		e.view.layers = new(o.Layers)
 	}
-	v.export, v.transport.playing = e, false
+	v.export = e
+	v.transport.playing = false
 	store := env.Store()
 	env.Toasts.Background(func() (string, error) {
 		defer close(e.finished)
@@ -97,7 +103,8 @@ func (e *export) stop() {
 
 // update draws a few more pictures, shows the progress, and reports whether the export is over.
 func (e *export) update(ui *widget.UI) bool {
-	for start := time.Now(); e.pictures != nil && len(e.pictures) < cap(e.pictures) && time.Since(start) < exportSlice; {
+	start := time.Now()
+	for e.pictures != nil && len(e.pictures) < cap(e.pictures) && time.Since(start) < exportSlice {
 		e.pictures <- e.draw(e.moments[e.done])
 		e.done++
 		if e.done == len(e.moments) {
@@ -105,7 +112,11 @@ func (e *export) update(ui *widget.UI) bool {
 		}
 	}
 	card := render.Card(&ui.Canvas, ui.Bounds(), 380, 96, "Exporting a GIF", paint.Bright)
-	ui.TextIn(words.Either(e.pictures == nil, "Writing the file…", fmt.Sprintf("Picture %d of %d", e.done, len(e.moments))), card.CutTop(24), screen.NoteStyle.Aligned(paint.Middle))
+	progress := fmt.Sprintf("Picture %d of %d", e.done, len(e.moments))
+	if e.pictures == nil {
+		progress = "Writing the file…"
+	}
+	ui.TextIn(progress, card.CutTop(24), screen.NoteStyle.Aligned(paint.Middle))
 	bar := card.CutTop(24).Inset(0, 7)
 	ui.Fill(bar, 5, paint.Raised)
 	ui.Fill(bar.CutLeft(bar.W*float64(e.done)/float64(len(e.moments))), 5, paint.Cyan)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -25,17 +24,30 @@ const (
 )
 
 var (
-	resultNames = [...]string{"any result", "hits", "misses", "misses seen as hits", "not fired", "was it in?"}
-	reasonNames = [...]string{
-		netcode.WhyUnknown: "any reason", netcode.WhyHit: "hit", netcode.WhyWide: "wide", netcode.WhyWall: "wall", netcode.WhyBlocked: "blocked",
-		netcode.WhyRewindLimit: "rewind limit", netcode.WhyDodged: "dodged", netcode.WhyKnocked: "knocked", netcode.WhyGone: "gone",
-		netcode.WhyRefused: "refused", netcode.WhyLaunched: "launched", netcode.WhySpent: "spent", netcode.WhyRuling: "ruling",
-		netcode.WhyKicked: "kicked", netcode.WhyPast: "past the ball",
+	resultNames   = [...]string{"any result", "hits", "misses", "misses seen as hits", "not fired", "was it in?"}
+	resultColours = [...]paint.Colour{hit: paint.Green, missed: paint.Muted, disputed: paint.Amber}
+	reasonNames   = [...]string{
+		netcode.WhyUnknown:     "any reason",
+		netcode.WhyHit:         "hit",
+		netcode.WhyWide:        "wide",
+		netcode.WhyWall:        "wall",
+		netcode.WhyBlocked:     "blocked",
+		netcode.WhyRewindLimit: "rewind limit",
+		netcode.WhyDodged:      "dodged",
+		netcode.WhyKnocked:     "knocked",
+		netcode.WhyGone:        "gone",
+		netcode.WhyRefused:     "refused",
+		netcode.WhyLaunched:    "launched",
+		netcode.WhySpent:       "spent",
+		netcode.WhyRuling:      "ruling",
+		netcode.WhyKicked:      "kicked",
+		netcode.WhyPast:        "past the ball",
 	}
 )
 
 func resultOf(shot *replay.Shot) result {
-	switch v := shot.Verdict; {
+	v := shot.Verdict
+	switch {
 	case v == nil || v.Why() == netcode.WhyLaunched:
 		return anyResult
 	case v.Why() == netcode.WhyRuling:
@@ -52,7 +64,8 @@ func resultOf(shot *replay.Shot) result {
 
 // outcome sums a shot up in a word or two.
 func outcome(shot *replay.Shot) (string, paint.Colour) {
-	v, r := shot.Verdict, resultOf(shot)
+	v := shot.Verdict
+	r := resultOf(shot)
 	switch {
 	case v == nil:
 		return "no verdict", paint.Muted
@@ -63,11 +76,14 @@ func outcome(shot *replay.Shot) (string, paint.Colour) {
 		return call, paint.Cyan
 	case v.Why() == netcode.WhyLaunched:
 		return "grenade thrown", paint.Muted
+	case v.Impact && r == hit:
+		return "blast hit", paint.Green
 	case v.Impact:
-		return words.Either(r == hit, "blast hit", "blast missed"), words.Either(r == hit, paint.Green, paint.Muted)
+		return "blast missed", paint.Muted
+	case v.Why() == netcode.WhyUnknown:
+		return "miss", resultColours[r]
 	}
-	colour := map[result]paint.Colour{hit: paint.Green, disputed: paint.Amber, missed: paint.Muted}[r]
-	return words.Either(v.Why() == netcode.WhyUnknown, "miss", reasonNames[v.Why()]), colour
+	return reasonNames[v.Why()], resultColours[r]
 }
 
 // filter picks shots. Its zero value passes all.
@@ -80,33 +96,43 @@ type filter struct {
 }
 
 func (f *filter) passes(shot *replay.Shot, own schema.Seat) bool {
-	r := resultOf(shot)
 	involved := (f.seat == shooterOf(shot, own) || f.seat == victimOf(shot)) && shot.Name(f.seat) == f.name
-	return (f.player == 0 || involved) &&
-		(f.result == anyResult || f.result == r || f.result == missed && r == disputed) &&
-		(f.why == netcode.WhyUnknown || shot.Verdict != nil && shot.Verdict.Why() == f.why)
+	if f.player != 0 && !involved {
+		return false
+	}
+	if f.why != netcode.WhyUnknown && (shot.Verdict == nil || shot.Verdict.Why() != f.why) {
+		return false
+	}
+	r := resultOf(shot)
+	return f.result == anyResult || f.result == r || f.result == missed && r == disputed
 }
 
-// show cuts the filter's rows off the top of an area, and reports whether it has changed.
+// show cuts the filter's rows off the top of an area, and reports whether the filter has changed.
 func (f *filter) show(ui *widget.UI, area *paint.Rect, players []netcode.Player) bool {
 	before := *f
-	choose := func(title, value string, chosen, count int) int {
-		row := area.CutTop(24).Inset(0, 2)
-		ui.TextIn(title, row.CutLeft(56), paint.Plain(12, paint.Muted))
-		back, on := ui.Button(row.CutLeft(24), "‹", false), ui.Button(row.CutRight(24), "›", false)
-		if ui.Button(row.Inset(3, 0), value, chosen != 0) || on {
-			return (chosen + 1) % count
-		} else if back {
-			return (chosen + count - 1) % count
-		}
-		return chosen
+	f.player = filterRow(ui, area, "Player", cmp.Or(f.name, "anyone"), f.player, len(players)+1)
+	var who netcode.Player
+	if f.player > 0 {
+		who = players[f.player-1]
 	}
-	if f.player = choose("Player", cmp.Or(f.name, "anyone"), f.player, len(players)+1); f.player == 0 {
-		f.seat, f.name = 0, ""
-	} else {
-		f.seat, f.name = players[f.player-1].Seat, players[f.player-1].Name
-	}
-	f.result = result(choose("Result", resultNames[f.result], int(f.result), len(resultNames)))
-	f.why = netcode.Why(choose("Reason", reasonNames[f.why], int(f.why), len(reasonNames)))
+	f.seat, f.name = who.Seat, who.Name
+	f.result = result(filterRow(ui, area, "Result", resultNames[f.result], int(f.result), len(resultNames)))
+	f.why = netcode.Why(filterRow(ui, area, "Reason", reasonNames[f.why], int(f.why), len(reasonNames)))
 	return *f != before
+}
+
+// filterRow shows the chosen one of count values, and returns the index of the one that is chosen now.
+func filterRow(ui *widget.UI, area *paint.Rect, title, value string, chosen, count int) int {
+	row := area.CutTop(24).Inset(0, 2)
+	ui.TextIn(title, row.CutLeft(56), paint.Plain(12, paint.Muted))
+	back := ui.Button(row.CutLeft(24), "‹", false)
+	forward := ui.Button(row.CutRight(24), "›", false)
+	clicked := ui.Button(row.Inset(3, 0), value, chosen != 0)
+	switch {
+	case clicked || forward:
+		return (chosen + 1) % count
+	case back:
+		return (chosen + count - 1) % count
+	}
+	return chosen
 }

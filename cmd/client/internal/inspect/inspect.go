@@ -13,7 +13,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
@@ -28,7 +27,8 @@ const memory = 10 * time.Second
 type Inspector struct {
 	// Live, in a freeze, is what to say of the match that goes on behind it.
 	Live render.Alert
-	Over bool // that match has ended for the player
+	// Over says that the player is no longer in that match.
+	Over bool
 
 	recording *recording.Recording
 	info      replay.Info
@@ -40,12 +40,12 @@ type Inspector struct {
 	list      shotList
 	export    *export // nil unless a GIF is being made
 
-	last    time.Time
+	last    time.Time   // of the last frame
 	grab    paint.Point // where the mouse was, in a drag of the picture
-	dragged float64
+	dragged float64     // how far that drag has gone
 	help    bool
 
-	kill        *replay.Mark // that was last jumped to
+	kill        *replay.Mark // the kill or goal that was last jumped to
 	killShownAt time.Duration
 
 	notes   chan notes // nil once the last has been read
@@ -56,8 +56,10 @@ type Inspector struct {
 func newInspector(env *screen.Env, r *recording.Recording, frozen bool) *Inspector {
 	v := &Inspector{recording: r, info: r.Info(), frozen: frozen, shown: &netcode.Frame{}, last: env.Now}
 	v.transport = transport{length: v.info.Duration, tick: v.info.Game.Duration(1), speed: normalSpeed, playing: !frozen}
-	v.view.Focus, v.view.others = render.Focus{Zoom: 1}, r.With
-	v.picture, v.list.chosen = newPicture(&env.Keys, r, frozen), -1
+	v.view.Focus = wholeMap
+	v.view.others = r.With
+	v.picture = newPicture(&env.Keys, r, frozen)
+	v.list.chosen = -1
 	return v
 }
 
@@ -96,8 +98,10 @@ func Freeze(env *screen.Env, r *recording.Recording, m Moment) *Inspector {
 	v := newInspector(env, r, true)
 	v.readNotes(env, m.Solo)
 	v.transport.stopAt(m.At)
-	v.overlay().Open, v.overlay().Layers = true, m.Layers
-	if v.view.follow = v.info.Seat; m.Focus != nil {
+	v.overlay().Open = true
+	v.overlay().Layers = m.Layers
+	v.view.follow = v.info.Seat
+	if m.Focus != nil {
 		v.view.Focus = *m.Focus
 	}
 	return v
@@ -125,7 +129,8 @@ func (v *Inspector) Update(env *screen.Env) (leave bool) {
 	v.takeNotes(env.Toasts)
 	env.SteerMenus()
 	leave = v.readKeys(env)
-	held, covered := ui.Input, v.help || v.export != nil
+	held := ui.Input
+	covered := v.help || v.export != nil
 	if covered {
 		ui.Input = widget.NoInput()
 	} else {
@@ -150,36 +155,40 @@ func (v *Inspector) Update(env *screen.Env) (leave bool) {
 	if v.export != nil && v.export.update(ui) {
 		v.export = nil
 	} else if v.help && covered {
-		render.KeySheet(&ui.Canvas, ui.Bounds(), words.Either(v.frozen, "In a freeze", "Watching a replay"), v.keyLines(&env.Keys),
-			"Drag the picture to move the camera, turn the wheel to zoom, and click a player to follow them.")
-		v.help = !ui.Clicked(ui.Bounds())
+		v.showHelp(env)
 	}
 	return leave
 }
 
 // showPicture draws the moment on show, with the overlay, and lets the mouse steer its camera.
 func (v *Inspector) showPicture(env *screen.Env, area paint.Rect) {
-	ui, o, room := &env.UI, v.overlay(), area
-	v.view.shot, v.view.alert, v.view.layers = v.list.shot(), v.Live, nil
+	ui, o := &env.UI, v.overlay()
+	v.view.shot = v.list.shot()
+	v.view.alert = v.Live
+	v.view.layers = nil
+	room := area
 	if !v.view.sides {
 		room = o.PlayArea(area)
 	} else if o.Open { // the panels are about one client, so side by side there are only the layers
 		v.view.layers = &o.Layers
 	}
 	h, panes := v.picture.draw(&ui.Canvas, room, &v.view, v.transport.at)
-	v.shown, env.Strip = h.Last(), v.picture.strip
+	v.shown = h.Last()
+	env.Strip = v.picture.strip
 	if !v.view.sides {
-		// A click on a plot's spike freezes the overlay there, which here is a seek.
-		if o.Update(ui, area, v.picture.main.arena.Camera, h); o.Frozen() {
-			v.transport.stopAt(o.Shown(h).Last().At)
-			o.Thaw()
-		}
+		o.Update(ui, area, v.picture.main.arena.Camera, h)
+	}
+	if o.Frozen() { // by a click on a plot's spike, which in a recording is only a seek
+		v.transport.stopAt(o.Shown(h).Last().At)
+		o.Thaw()
 	}
 	for i, p := range panes {
 		v.steerCamera(ui, &p.arena, i)
 	}
 	arena := &v.picture.main.arena
-	if env.Keys.Held(input.Scores) || env.Pad.Held(input.PadBack) || arena.Scene.Round.Over && !v.frozen && !v.list.open && !v.view.sides {
+	asked := env.Keys.Held(input.Scores) || env.Pad.Held(input.PadBack)
+	inspecting := v.frozen || v.list.open || v.view.sides
+	if asked || arena.Scene.Round.Over && !inspecting {
 		arena.Scoreboard(&ui.Canvas, room)
 	}
 }

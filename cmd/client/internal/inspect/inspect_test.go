@@ -1,7 +1,6 @@
 package inspect_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -27,7 +26,10 @@ import (
 func watch(t *testing.T, name string) (*windowtest.Window, *inspect.Inspector) {
 	alone := filepath.Join(t.TempDir(), name)
 	data, err := os.ReadFile(filepath.Join("../../../../netcode/replay/testdata", name))
-	if err = errors.Join(err, os.WriteFile(alone, data, 0o600)); err != nil {
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(alone, data, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	return open(t, alone)

@@ -5,7 +5,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 )
 
 const sidesKey = ebiten.KeyS
@@ -13,7 +12,8 @@ const sidesKey = ebiten.KeyS
 // readKeys reports whether the player wants to leave.
 func (v *Inspector) readKeys(env *screen.Env) (leave bool) {
 	ui, pad := &env.UI, &env.Pad
-	switch escaped := env.Escaped(); {
+	escaped := env.Escaped()
+	switch {
 	case v.export != nil:
 		if escaped {
 			v.export.cancel()
@@ -41,12 +41,24 @@ func (v *Inspector) readKeys(env *screen.Env) (leave bool) {
 	on(ui.Key(ebiten.KeyC), func() { v.jumpToCorrection(env, direction) })
 	on(ui.Key(sidesKey), func() { v.toggleSides(env) })
 	on(env.Pressed(input.Clip), func() { v.saveClip(env) })
-	on(ui.Key(ebiten.KeyZ), func() { v.view.Focus = render.Focus{Zoom: 1} })
+	on(ui.Key(ebiten.KeyZ), func() { v.view.Focus = wholeMap })
 	on(ui.Key(ebiten.KeyG), func() { v.exportGIF(env) })
 	return false
 }
 
-func (v *Inspector) keyLines(keys *input.Keys) [2][]render.KeyLine {
+func (v *Inspector) showHelp(env *screen.Env) {
+	const note = "Drag the picture to move the camera, turn the wheel to zoom, and click a player to follow them."
+	title, escape := "Watching a replay", "Back to the list"
+	if v.frozen {
+		title, escape = "In a freeze", "Back to play"
+	}
+	ui := &env.UI
+	render.KeySheet(&ui.Canvas, ui.Bounds(), title, keyLines(&env.Keys, escape), note)
+	v.help = !ui.Clicked(ui.Bounds())
+}
+
+// keyLines returns the two columns of the help. escape is what Esc does.
+func keyLines(keys *input.Keys, escape string) [2][]render.KeyLine {
 	l := input.Label
 	return [2][]render.KeyLine{{
 		{Keys: "Space or " + l(ebiten.KeyK), Does: "Play or pause"},
@@ -59,7 +71,7 @@ func (v *Inspector) keyLines(keys *input.Keys) [2][]render.KeyLine {
 		{Keys: l(ebiten.KeyX), Does: "Next kill or goal; Shift goes back"},
 		{Keys: l(ebiten.KeyC), Does: "Next correction, likewise"},
 		{Keys: keys.Labels(input.Scores), Does: "Scores"},
-		{Keys: "Esc", Does: words.Either(v.frozen, "Back to play", "Back to the list")},
+		{Keys: "Esc", Does: escape},
 	}, {
 		{Keys: l(ebiten.KeyF), Does: "Follow the next player"},
 		{Keys: l(ebiten.KeyV), Does: "See it as they saw it"},

@@ -15,11 +15,13 @@ func (v *Inspector) linkable() bool { return v.info.Page != "" || v.recording.St
 
 // copyLink copies the link to the chosen shot, or else to the moment on show.
 func (v *Inspector) copyLink(env *screen.Env) {
-	link, page := weblink.Link{Round: v.info.RoundID, At: v.transport.at}, v.info.Page
-	if shot := v.list.shot(); shot != nil && shot.Verdict != nil && shot.Verdict.ID != 0 && v.transport.at == v.list.at {
-		link.At, link.Shot = 0, shot.Verdict.ID
+	link := weblink.Link{Round: v.info.RoundID, At: v.transport.at}
+	shot := v.list.shot()
+	if shot != nil && shot.Verdict != nil && shot.Verdict.ID != 0 && v.transport.at == v.list.at {
+		link = weblink.Link{Round: v.info.RoundID, Shot: shot.Verdict.ID}
 	}
-	if env.Page != nil && v.recording.Start.Round != "" { // it came from here, by whatever name this guest knows the server
+	page := v.info.Page
+	if env.Page != nil && v.recording.Start.Round != "" { // the round came from this page's server, whatever its name here
 		page = env.Page.Address()
 		env.Page.Show(link)
 	}
@@ -33,7 +35,8 @@ func (v *Inspector) seekShot(toasts *toast.Queue) {
 		return
 	}
 	v.recording.Start.Shot = 0
-	if i := slices.IndexFunc(v.list.shots, func(s replay.Shot) bool { return s.Verdict != nil && s.Verdict.ID == id }); i >= 0 {
+	i := slices.IndexFunc(v.list.shots, func(s replay.Shot) bool { return s.Verdict != nil && s.Verdict.ID == id })
+	if i >= 0 {
 		v.choose(i)
 	} else {
 		toasts.Tell("", fmt.Errorf("this round has no shot %d", id))

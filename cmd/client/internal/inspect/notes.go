@@ -10,12 +10,11 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/toast"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
-// notes is what takes a read of whole recordings to know.
+// notes holds what is known only once the whole of each recording has been read.
 type notes struct {
 	marks []replay.Mark
 	shots []replay.Shot
@@ -25,8 +24,11 @@ type notes struct {
 // readNotes starts on the recordings that are open, and then may search for others of the same round.
 func (v *Inspector) readNotes(env *screen.Env, search bool) {
 	ctx, stop := context.WithCancel(env.Context)
-	read, r, dir := make(chan notes, 2), *v.recording, match.ReplayDir(env.Data)
-	v.notes, v.stop = read, stop
+	read := make(chan notes, 2)
+	v.notes = read
+	v.stop = stop
+	r := *v.recording // a copy, since the frame loop adds to With
+	dir := match.ReplayDir(env.Data)
 	v.readers.Go(func() {
 		defer close(read)
 		read <- notesOf(r.Recording, r.With)
@@ -53,20 +55,29 @@ func (v *Inspector) takeNotes(toasts *toast.Queue) {
 		v.list.fill(n.shots, v.info.Seat)
 		v.seekShot(toasts)
 		v.recording.With = slices.Concat(v.recording.With, n.found)
-		if v.view.others = v.recording.With; len(n.found) > 0 && toasts != nil && !v.view.sides && !v.frozen {
-			toasts.Tell(fmt.Sprintf("%s of this round %s here too. Choose Both sides, or press %s, to watch side by side.",
-				words.Either(len(n.found) == 1, "Another recording", fmt.Sprint(len(n.found), " more recordings")),
-				words.Either(len(n.found) == 1, "is", "are"), input.Label(sidesKey)), nil)
+		v.view.others = v.recording.With
+		if len(n.found) > 0 && toasts != nil && !v.view.sides && !v.frozen {
+			toasts.Tell(offerSides(len(n.found)), nil)
 		}
 	default:
 	}
 }
 
+// offerSides tells the player that some more recordings of the round have been found.
+func offerSides(found int) string {
+	news := "Another recording of this round is here too."
+	if found > 1 {
+		news = fmt.Sprintf("%d more recordings of this round are here too.", found)
+	}
+	return fmt.Sprintf("%s Choose Both sides, or press %s, to watch side by side.", news, input.Label(sidesKey))
+}
+
 // notesOf puts the marks and shots of recordings on the timeline of the one that leads them.
 func notesOf(lead *replay.Recording, others []*recording.Recording) (n notes) {
-	all, timeline := []*replay.Recording{lead}, lead.Clone()
+	all := []*replay.Recording{lead}
+	timeline := lead.Clone()
 	n.marks = slices.DeleteFunc(slices.Clone(lead.Marks()), func(m replay.Mark) bool {
-		_, _, shown := markStyle(&m)
+		_, shown := laneOf(&m)
 		return !shown
 	})
 	for _, other := range others {
@@ -82,10 +93,15 @@ func notesOf(lead *replay.Recording, others []*recording.Recording) (n notes) {
 		}
 	}
 	for _, c := range replay.Compare(all...) {
-		shot, listed := *cmp.Or(c.Views...), true
-		if c.Views[0] == nil || lead.Info().Client && !shot.Own { // a client's time for a shot at it is that of the news
-			shot.At, listed = timeline.TimeOf(float64(c.Tick - 1))
-			listed = (listed || c.Views[0] != nil) && shot.Verdict != nil
+		shot := *cmp.Or(c.Views...)
+		inLead := c.Views[0] != nil
+		// A client records another's shot when it hears of it, so such a shot too is placed by its tick.
+		if !inLead || lead.Info().Client && !shot.Own {
+			at, within := timeline.TimeOf(float64(c.Tick - 1))
+			if shot.Verdict == nil || !within && !inLead {
+				continue
+			}
+			shot.At = at
 		}
 		shot.Own = shot.Own && len(others) == 0 // among several screens, none is "yours"
 		for _, view := range c.Views {
@@ -93,9 +109,7 @@ func notesOf(lead *replay.Recording, others []*recording.Recording) (n notes) {
 				shot.Seen = view.Seen
 			}
 		}
-		if listed {
-			n.shots = append(n.shots, shot)
-		}
+		n.shots = append(n.shots, shot)
 	}
 	slices.SortStableFunc(n.marks, func(a, b replay.Mark) int { return cmp.Compare(a.At, b.At) })
 	slices.SortStableFunc(n.shots, func(a, b replay.Shot) int { return cmp.Compare(a.At, b.At) })

@@ -48,7 +48,9 @@ type pane struct {
 func newPicture(keys *input.Keys, lead *recording.Recording, frozen bool) *picture {
 	newPane := func() *pane {
 		p := &pane{handles: map[*recording.Recording]*replay.Recording{}}
-		p.arena.Keys, p.arena.Recorded, p.arena.Quiet = keys, true, frozen
+		p.arena.Keys = keys
+		p.arena.Recorded = true
+		p.arena.Quiet = frozen
 		p.overlay = overlay.New(p.arena.OverlayConfig())
 		p.overlay.Picking = true
 		return p
@@ -56,7 +58,7 @@ func newPicture(keys *input.Keys, lead *recording.Recording, frozen bool) *pictu
 	return &picture{lead: lead, info: lead.Info(), main: newPane(), sides: [2]*pane{newPane(), newPane()}}
 }
 
-// handle returns the pane's own on a recording, so that panes do not empty each other's caches.
+// handle returns the pane's own handle on a recording, so that panes do not empty each other's caches.
 func (p *pane) handle(r *recording.Recording) *replay.Recording {
 	if p.handles[r] == nil {
 		p.handles[r] = r.Clone()
@@ -70,7 +72,8 @@ func (p *picture) draw(c *paint.Canvas, area paint.Rect, v *view, at time.Durati
 	if v.asSeen && !v.sides {
 		as = v.follow
 	}
-	h, arena := overlay.History(p.main.handle(p.lead).Frames(at, memory, as)), &p.main.arena
+	h := overlay.History(p.main.handle(p.lead).Frames(at, memory, as))
+	arena := &p.main.arena
 	arena.Show(p.lead.World, h)
 	if place, known := arena.LastSeen(v.follow); known && !v.loose {
 		v.Centre = place
@@ -78,7 +81,9 @@ func (p *picture) draw(c *paint.Canvas, area paint.Rect, v *view, at time.Durati
 	if v.sides {
 		return h, p.drawSides(c, area, v, at, h)
 	}
-	arena.Focus, arena.Note, arena.Alert = &v.Focus, p.caption(v, h.Last()), p.alert(v, h.Last().Status)
+	arena.Focus = &v.Focus
+	arena.Note = p.caption(v, h.Last())
+	arena.Alert = p.alert(v, h.Last().Status)
 	arena.Screen(c, area)
 	p.strip = arena.Strip
 	p.main.explain(c, v, at, h)
@@ -112,9 +117,11 @@ func (p *picture) alert(v *view, status netcode.Status) render.Alert {
 	case v.alert.Title != "" || p.info.Client || !status.Stale:
 		return v.alert
 	case status.Seat == 0:
-		return render.Alert{Title: "Nothing was recorded here", Detail: "The server had stalled or was down, or this part of the file is damaged.", Colour: paint.Amber}
+		const detail = "The server had stalled or was down, or this part of the file is damaged."
+		return render.Alert{Title: "Nothing was recorded here", Detail: detail, Colour: paint.Amber}
 	}
-	return render.Alert{Title: "No picture", Detail: "This player was away or not in the match, or nothing was recorded here.", Colour: paint.Amber}
+	const detail = "This player was away or not in the match, or nothing was recorded here."
+	return render.Alert{Title: "No picture", Detail: detail, Colour: paint.Amber}
 }
 
 // name returns who holds a seat in a frame, or else who first did.

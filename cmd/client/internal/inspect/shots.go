@@ -36,20 +36,24 @@ type shotList struct {
 	reveal bool // scroll the list to the chosen one
 }
 
-// fill replaces the shots. The chosen one stays so.
+// fill replaces the shots. The chosen shot stays chosen.
 func (l *shotList) fill(shots []replay.Shot, own schema.Seat) {
 	if l.chosen >= 0 {
 		old := &l.shots[l.chosen]
 		l.chosen = slices.IndexFunc(shots, func(s replay.Shot) bool {
-			return s.Tick == old.Tick && shooterOf(&s, own) == shooterOf(old, own) && (s.Verdict == nil || old.Verdict == nil || s.Verdict.ID == old.Verdict.ID)
+			sameVerdict := s.Verdict == nil || old.Verdict == nil || s.Verdict.ID == old.Verdict.ID
+			return s.Tick == old.Tick && shooterOf(&s, own) == shooterOf(old, own) && sameVerdict
 		})
 	}
-	l.shots, l.own, l.filled = shots, own, true
-	l.sift()
+	l.shots = shots
+	l.own = own
+	l.filled = true
+	l.applyFilter()
 }
 
-func (l *shotList) sift() {
-	l.rows, l.reveal = l.rows[:0], true
+func (l *shotList) applyFilter() {
+	l.rows = l.rows[:0]
+	l.reveal = true
 	for i := range l.shots {
 		if l.filter.passes(&l.shots[i], l.own) {
 			l.rows = append(l.rows, i)
@@ -57,7 +61,7 @@ func (l *shotList) sift() {
 	}
 }
 
-// shot returns the one to explain, or nil.
+// shot returns the shot to explain, or nil.
 func (l *shotList) shot() *replay.Shot {
 	if !l.open || l.chosen < 0 {
 		return nil
@@ -65,17 +69,22 @@ func (l *shotList) shot() *replay.Shot {
 	return &l.shots[l.chosen]
 }
 
-// openList opens or closes it. It takes the overlay's place, and gives the whole map back when it goes.
+// openList opens or closes the list of shots. The list takes the overlay's place. Closing it shows the whole map again.
 func (v *Inspector) openList(open bool) {
-	v.list.open, v.overlay().Open = open, v.overlay().Open && !open
-	if !open && v.view.follow == 0 {
-		v.view.Focus = render.Focus{Zoom: 1}
+	v.list.open = open
+	if open {
+		v.overlay().Open = false
+	} else if v.view.follow == 0 {
+		v.view.Focus = wholeMap
 	}
 }
 
 func (v *Inspector) toggleOverlay() {
-	v.overlay().Open = !v.overlay().Open
-	v.list.open = v.list.open && !v.overlay().Open
+	o := v.overlay()
+	o.Open = !o.Open
+	if o.Open {
+		v.list.open = false
+	}
 }
 
 // choose stops on a shot, with the camera on it.
@@ -83,31 +92,42 @@ func (v *Inspector) choose(i int) {
 	const margin = 3 // metres
 	l, shot := &v.list, &v.list.shots[i]
 	v.openList(true)
-	l.chosen, l.at, l.reveal = i, shot.At, true
+	l.chosen = i
+	l.at = shot.At
+	l.reveal = true
 	v.transport.stopAt(l.at)
 	v.view.angle = angle{Focus: render.Framing(shot, margin)}
-	v.view.seats = [2]schema.Seat{shooterOf(shot, l.own), victimOf(shot)}
-	if all := v.view.all(v.recording); !slices.ContainsFunc(all, isServers) { // then only those who have a clip can be shown
-		for i, seat := range v.view.seats {
-			if !slices.ContainsFunc(all, func(r *recording.Recording) bool { return r.Info().Seat == seat }) {
-				v.view.seats[i] = 0
-			}
-		}
-		v.view.seats = v.sideSeats(v.view.seats[0], v.view.seats[1])
+
+	shooter, victim := shooterOf(shot, l.own), victimOf(shot)
+	all := v.view.all(v.recording)
+	if slices.ContainsFunc(all, isServers) {
+		v.view.seats = [2]schema.Seat{shooter, victim}
+		return
 	}
+	// Without the server's recording, only a player who has a clip can be shown.
+	ifRecorded := func(seat schema.Seat) schema.Seat {
+		if slices.ContainsFunc(all, func(r *recording.Recording) bool { return r.Info().Seat == seat }) {
+			return seat
+		}
+		return 0
+	}
+	v.view.seats = v.sideSeats(ifRecorded(shooter), ifRecorded(victim))
 }
 
-// chooseNext goes to the listed shot before or after the chosen one or, if the picture has moved on, the moment on show.
+// chooseNext goes to the listed shot before or after the chosen one. If the picture has moved on from the chosen shot,
+// it counts from the moment on show.
 func (v *Inspector) chooseNext(by int) {
 	l, at := &v.list, v.transport.at
-	row, listed := slices.BinarySearch(l.rows, l.chosen)
+	row, onRow := slices.BinarySearch(l.rows, l.chosen)
 	if l.chosen < 0 || l.at != at {
-		row, listed = sort.Search(len(l.rows), func(i int) bool { return l.shots[l.rows[i]].At >= at }), false
+		row = sort.Search(len(l.rows), func(i int) bool { return l.shots[l.rows[i]].At >= at })
+		onRow = false
 	}
-	if listed || by < 0 {
+	if onRow || by < 0 { // otherwise row is the next one already
 		row += by
 	}
-	if v.openList(true); len(l.rows) > 0 {
+	v.openList(true)
+	if len(l.rows) > 0 {
 		v.choose(l.rows[min(max(row, 0), len(l.rows)-1)])
 	}
 }
@@ -139,21 +159,35 @@ func (v *Inspector) showList(ui *widget.UI, area paint.Rect) {
 	case len(l.shots) == 0:
 		ui.Paragraph("Nobody pulled a trigger in this recording.", &details, screen.NoteStyle)
 	case l.chosen < 0:
-		ui.Paragraph("Choose a trigger pull below, to see where the shooter saw the target, where the server judged it, and where it really was.", &details, screen.NoteStyle)
+		const invitation = "Choose a trigger pull below, to see where the shooter saw the target, " +
+			"where the server judged it, and where it really was."
+		ui.Paragraph(invitation, &details, screen.NoteStyle)
 	default:
 		v.shotDetails(ui, details, &l.shots[l.chosen])
 	}
 	if l.filter.show(ui, &area, v.info.Players) {
-		l.sift()
+		l.applyFilter()
 	}
-	count := words.Either(len(l.shots) == 1, "1 verdict", fmt.Sprintf("%d verdicts", len(l.shots)))
+	count := fmt.Sprintf("%d verdicts", len(l.shots))
+	if len(l.shots) == 1 {
+		count = "1 verdict"
+	}
 	if len(l.rows) < len(l.shots) {
 		count = fmt.Sprintf("%d of %s", len(l.rows), count)
 	}
 	ui.TextIn(count, area.CutTop(24), paint.Strong(12, paint.Cyan))
-	if row, _ := slices.BinarySearch(l.rows, l.chosen); l.reveal {
+	v.showRows(ui, area)
+}
+
+// showRows declares only the rows that are in sight, since a long recording has thousands.
+func (v *Inspector) showRows(ui *widget.UI, area paint.Rect) {
+	l := &v.list
+	if l.reveal { // the chosen row comes into sight, with a neighbour on each side
+		row, _ := slices.BinarySearch(l.rows, l.chosen)
 		top := float64(row) * shotRowHeight
-		l.scroll, l.reveal = min(max(l.scroll, top+2*shotRowHeight-area.H), max(top-shotRowHeight, 0)), false
+		l.scroll = max(l.scroll, top+2*shotRowHeight-area.H)
+		l.scroll = min(l.scroll, max(top-shotRowHeight, 0))
+		l.reveal = false
 	}
 	ui.Scroll(area.Inset(-6, 0), &l.scroll, func(list *paint.Rect) {
 		first := min(int(max(l.scroll, 0)/shotRowHeight), len(l.rows))
@@ -177,7 +211,8 @@ func (v *Inspector) showRow(ui *widget.UI, row paint.Rect, i int) {
 	}
 	text, colour := outcome(shot)
 	row = row.Inset(6, 0)
-	ui.TextIn(fmt.Sprintf("%s.%d", words.Clock(shot.At), shot.At.Milliseconds()%1000/100), row.CutLeft(48), paint.Plain(12, paint.Muted))
+	tenths := shot.At.Milliseconds() % 1000 / 100
+	ui.TextIn(fmt.Sprintf("%s.%d", words.Clock(shot.At), tenths), row.CutLeft(48), paint.Plain(12, paint.Muted))
 	row.CutRight(ui.TextIn(text, row, paint.Plain(12, colour).Aligned(paint.Right)) + 6)
 	who := shot.Name(shooterOf(shot, v.list.own))
 	if victim := victimOf(shot); victim != 0 {

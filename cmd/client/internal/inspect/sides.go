@@ -49,8 +49,11 @@ func (p *pane) sourceOf(all []*recording.Recording, seat schema.Seat, tick float
 		if info.Client && (info.Seat != seat || seat == 0) {
 			continue
 		}
-		switch at, within := p.handle(r).TimeOf(tick); {
-		case !within:
+		at, within := p.handle(r).TimeOf(tick)
+		if !within {
+			continue
+		}
+		switch {
 		case info.Client:
 			return source{r, at, 0, "really seen", paint.Green}
 		case seat == 0:
@@ -62,45 +65,23 @@ func (p *pane) sourceOf(all []*recording.Recording, seat schema.Seat, tick float
 	return found
 }
 
+// drawSides draws a sentence above the sides, and returns the panes that show something.
 func (p *picture) drawSides(c *paint.Canvas, area paint.Rect, v *view, at time.Duration, lead overlay.History) (drawn []*pane) {
 	top := area.CutTop(sentenceHeight)
 	p.strip = top.Inset(8, 5)
-	if top = top.Inset(12, 2); v.alert.Title != "" && v.alert.Colour != paint.Cyan {
+	if v.alert.Title != "" && v.alert.Colour != paint.Cyan {
 		v.alert.Draw(c, p.strip)
 	} else {
-		p.drawSentence(c, top, v, lead.Last())
+		p.drawSentence(c, top.Inset(12, 2), v, lead.Last())
 	}
 
-	type slot struct {
-		*pane
-		seat  schema.Seat
-		title string
-	}
-	all, tick := v.all(p.lead), p.main.handle(p.lead).TickAt(at)
-	var slots []slot
-	for i, seat := range v.seats {
-		title := p.name(lead.Last(), seat) + "'s screen"
-		if v.shot != nil && seat == [...]schema.Seat{shooterOf(v.shot, p.info.Seat), victimOf(v.shot)}[i] {
-			title = [...]string{"Shooter: ", "Target: "}[i] + v.shot.Name(seat)
-		}
-		if seat != 0 {
-			slots = append(slots, slot{p.sides[i], seat, title})
-		}
-		if i == 0 && slices.ContainsFunc(all, isServers) {
-			slots = append(slots, slot{p.main, 0, "The server's truth"})
-		}
-	}
-	for i, cell := range arrange(area.Inset(paneGap, paneGap/2), len(slots), cmp.Or(v.Span, p.lead.World.Level.Size)) {
-		s, header := slots[i], cell.CutTop(paneHeader).Inset(4, 0)
-		from, colour := s.sourceOf(all, s.seat, tick), paint.Bright
-		if s.seat != 0 {
-			colour = p.main.arena.Colour(s.seat)
-		}
-		label := paint.Plain(12, from.colour).Aligned(paint.Right)
-		if header.CutLeft(c.TextIn(s.title, header, paint.Strong(13, colour)) + 8); cell.W < narrowPane {
-			header, label = cell.CutTop(16).Inset(4, 0), label.Aligned(paint.Left)
-		}
-		c.TextIn(from.label, header, label)
+	tick := p.main.handle(p.lead).TickAt(at)
+	sides := p.sidesOf(v, lead.Last())
+	cells := arrange(area.Inset(paneGap, paneGap/2), len(sides), cmp.Or(v.Span, p.lead.World.Level.Size))
+	for i, s := range sides {
+		cell := cells[i]
+		from := s.sourceOf(v.all(p.lead), s.seat, tick)
+		p.drawHeader(c, &cell, s, from)
 		if from.recording == nil {
 			c.Fill(cell, 4, paint.Panel)
 			c.TextIn("No recording of this moment", cell, screen.NoteStyle.Aligned(paint.Middle))
@@ -117,63 +98,130 @@ func (p *picture) drawSides(c *paint.Canvas, area paint.Rect, v *view, at time.D
 	return drawn
 }
 
-func (p *picture) drawSentence(c *paint.Canvas, area paint.Rect, v *view, f *netcode.Frame) {
-	text, style := fmt.Sprintf("Tick %.0f on every side. Choose a shot, to see the screens of its shooter and its target.", f.Predicted), screen.NoteStyle
-	if v.shot != nil {
-		text, style = v.shot.Explain(p.info.Game)+".", paint.Strong(14, paint.Pink)
-		c.TextIn(fmt.Sprintf("%+.2f s", (f.At-v.shot.At).Seconds()), area.CutRight(64), paint.Strong(14, paint.Bright).Aligned(paint.Right))
+// sidesOf returns a view's two players, with the server's truth between them if it was recorded.
+func (p *picture) sidesOf(v *view, f *netcode.Frame) (sides []side) {
+	first := side{p.sides[0], v.seats[0], p.name(f, v.seats[0]) + "'s screen"}
+	second := side{p.sides[1], v.seats[1], p.name(f, v.seats[1]) + "'s screen"}
+	if v.shot != nil && first.seat == shooterOf(v.shot, p.info.Seat) {
+		first.title = "Shooter: " + v.shot.Name(first.seat)
 	}
-	area.CutTop(max(area.H-float64(len(style.Wrap(text, area.W)))*style.LineHeight(), 0) / 2)
+	if v.shot != nil && second.seat == victimOf(v.shot) {
+		second.title = "Target: " + v.shot.Name(second.seat)
+	}
+	if first.seat != 0 {
+		sides = append(sides, first)
+	}
+	if slices.ContainsFunc(v.all(p.lead), isServers) {
+		sides = append(sides, side{p.main, 0, "The server's truth"})
+	}
+	if second.seat != 0 {
+		sides = append(sides, second)
+	}
+	return sides
+}
+
+// drawHeader cuts a side's title, and the label of its source, off the top of its cell.
+func (p *picture) drawHeader(c *paint.Canvas, cell *paint.Rect, s side, from source) {
+	colour := paint.Bright
+	if s.seat != 0 {
+		colour = p.main.arena.Colour(s.seat)
+	}
+	header := cell.CutTop(paneHeader).Inset(4, 0)
+	header.CutLeft(c.TextIn(s.title, header, paint.Strong(13, colour)) + 8)
+	style := paint.Plain(12, from.colour)
+	if cell.W < narrowPane {
+		c.TextIn(from.label, cell.CutTop(16).Inset(4, 0), style)
+	} else {
+		c.TextIn(from.label, header, style.Aligned(paint.Right))
+	}
+}
+
+func (p *picture) drawSentence(c *paint.Canvas, area paint.Rect, v *view, f *netcode.Frame) {
+	text := fmt.Sprintf("Tick %.0f on every side. Choose a shot, to see the screens of its shooter and its target.", f.Predicted)
+	style := screen.NoteStyle
+	if v.shot != nil {
+		text = v.shot.Explain(p.info.Game) + "."
+		style = paint.Strong(14, paint.Pink)
+		sinceShot := fmt.Sprintf("%+.2f s", (f.At - v.shot.At).Seconds())
+		c.TextIn(sinceShot, area.CutRight(64), paint.Strong(14, paint.Bright).Aligned(paint.Right))
+	}
+	height := float64(len(style.Wrap(text, area.W))) * style.LineHeight()
+	area.CutTop(max(area.H-height, 0) / 2)
 	c.Paragraph(text, &area, style)
 }
 
 // arrange splits an area into columns, rows or a grid, whichever shows a span of the world largest.
 func arrange(area paint.Rect, n int, span physics.Vec) (cells []paint.Rect) {
-	best := 0.0
-	for columns := n; columns >= 1; columns-- {
-		height := area.H / float64((n+columns-1)/columns)
-		if zoom := min(area.W/float64(columns)/span.X, (height-paneHeader)/span.Y); zoom > 1.1*best || cells == nil {
-			best, cells = zoom, nil
-			for i := range n {
-				cell := area.Column(i%columns, columns, paneGap)
-				cell.Y, cell.H = area.Y+float64(i/columns)*height, height
-				cells = append(cells, cell)
-			}
+	rowHeight := func(columns int) float64 {
+		rows := (n + columns - 1) / columns
+		return area.H / float64(rows)
+	}
+	zoom := func(columns int) float64 {
+		return min(area.W/float64(columns)/span.X, (rowHeight(columns)-paneHeader)/span.Y)
+	}
+	best := n
+	for columns := n - 1; columns >= 1; columns-- {
+		if zoom(columns) > 1.1*zoom(best) { // side by side is preferred, unless the gain is clear
+			best = columns
 		}
+	}
+	for i := range n {
+		cell := area.Column(i%best, best, paneGap)
+		cell.H = rowHeight(best)
+		cell.Y += float64(i/best) * cell.H
+		cells = append(cells, cell)
 	}
 	return cells
 }
 
 // toggleSides goes between one picture and several.
 func (v *Inspector) toggleSides(env *screen.Env) {
-	if v.frozen && len(v.view.others) == 0 {
-		env.Toasts.Tell("A freeze has only your own screen. Save it as a clip, and open that beside the round's recording afterwards.", nil)
-		return
-	} else if v.info.Client && len(v.view.others) == 0 {
-		env.Toasts.Tell("Both sides need the server's recording of this round, or another player's clip, in the same folder as this one.", nil)
+	alone := len(v.view.others) == 0
+	if alone && v.frozen {
+		env.Toasts.Tell("A freeze has only your own screen. "+
+			"Save it as a clip, and open that beside the round's recording afterwards.", nil)
 		return
 	}
-	if v.view.sides = !v.view.sides; v.list.chosen >= 0 {
+	if alone && v.info.Client {
+		env.Toasts.Tell("Both sides need the server's recording of this round, or another player's clip, "+
+			"in the same folder as this one.", nil)
+		return
+	}
+	v.view.sides = !v.view.sides
+	if v.list.chosen >= 0 {
 		v.choose(v.list.chosen)
 	} else {
 		v.view.seats = v.sideSeats(v.view.follow, 0)
 	}
 }
 
-// sideSeats returns two seats to show. In place of a zero it takes that of a clip, or else of any player.
+// sideSeats returns two seats to show. In place of a zero it takes the seat of a clip, or else of any player.
 func (v *Inspector) sideSeats(first, second schema.Seat) [2]schema.Seat {
 	var spare []schema.Seat
 	for _, r := range v.view.all(v.recording) {
 		spare = append(spare, r.Info().Seat)
 	}
-	for _, p := range v.info.Players {
-		if !v.info.Client {
+	if !v.info.Client {
+		for _, p := range v.info.Players {
 			spare = append(spare, p.Seat)
 		}
 	}
-	other := func(than schema.Seat) schema.Seat {
-		return cmp.Or(slices.DeleteFunc(slices.Clone(spare), func(s schema.Seat) bool { return s == than })...)
+	otherThan := func(taken schema.Seat) schema.Seat {
+		for _, seat := range spare {
+			if seat != 0 && seat != taken {
+				return seat
+			}
+		}
+		return 0
 	}
-	first = cmp.Or(first, other(second))
-	return [2]schema.Seat{first, cmp.Or(second, other(first))}
+	first = cmp.Or(first, otherThan(second))
+	second = cmp.Or(second, otherThan(first))
+	return [2]schema.Seat{first, second}
+}
+
+// side is a pane and whose screen it shows. Seat zero is the server's truth.
+type side struct {
+	*pane
+	seat  schema.Seat
+	title string
 }

@@ -89,7 +89,10 @@ func TestListFiltersByPlayerResultAndReason(t *testing.T) {
 	listed("hits", func(s *replay.Shot) bool { return s.Verdict.Why() == netcode.WhyHit })
 	w.Click("hits", "any reason", "hit", "wide")
 	listed("misses at a wall", func(s *replay.Shot) bool { return s.Verdict.Why() == netcode.WhyWall })
-	w.Click("misses", "misses seen as hits", "not fired", "was it in?", "wall", "blocked", "rewind limit", "dodged", "knocked", "gone", "refused", "launched", "spent", "ruling", "kicked", "past the ball", "anyone")
+	w.Click("misses", "misses seen as hits", "not fired", "was it in?")
+	w.Click("wall", "blocked", "rewind limit", "dodged", "knocked", "gone", "refused")
+	w.Click("launched", "spent", "ruling", "kicked", "past the ball")
+	w.Click("anyone")
 	first := v.Recording().Info().Players[0]
 	listed(first.Name, func(s *replay.Shot) bool {
 		target := cmp.Or(cmp.Or(s.Target()), &netcode.Pose{})

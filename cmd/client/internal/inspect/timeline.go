@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
@@ -9,17 +10,38 @@ import (
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
-// markStyle returns a mark's lane and colour on the timeline, and whether it is shown there.
-func markStyle(m *replay.Mark) (lane int, colour paint.Colour, shown bool) {
+// lane is a kind of mark on the timeline, as an index into lanes.
+type lane int
+
+const (
+	scoreLane lane = iota
+	shotLane
+	correctionLane
+	disconnectLane
+)
+
+var lanes = [...]struct {
+	name   string
+	colour paint.Colour
+	y      float64 // from the middle of the track
+}{
+	scoreLane:      {"score", paint.Red, -6},
+	shotLane:       {"shot", paint.Pink, 1},
+	correctionLane: {"correction", paint.Orange, 8},
+	disconnectLane: {"disconnect", paint.Bright, 0},
+}
+
+// laneOf returns a mark's lane, and whether the timeline shows the mark.
+func laneOf(m *replay.Mark) (l lane, shown bool) {
 	switch m.Kind {
 	case replay.MarkEvent:
-		return 0, paint.Red, scores(m)
+		return scoreLane, scores(m)
 	case replay.MarkShot:
-		return 1, paint.Pink, true
+		return shotLane, true
 	case replay.MarkCorrection:
-		return 2, paint.Orange, true
+		return correctionLane, true
 	}
-	return 3, paint.Bright, true
+	return disconnectLane, true
 }
 
 // scores reports whether a mark is a kill or a goal.
@@ -27,15 +49,17 @@ func scores(m *replay.Mark) bool {
 	return m.Kind == replay.MarkEvent && (m.Event.Kind == game.EventKill || m.Event.Kind == game.EventGoal)
 }
 
-func drawMark(c *paint.Canvas, lane int, at paint.Point, colour paint.Colour) {
-	switch lane {
-	case 0:
-		c.Disc(at.Add(0, -6), 3, colour)
-	case 1:
-		c.Fill(paint.Around(at.Add(0, 1), 1, 6), 0, colour)
-	case 2:
-		c.Box(at.Add(0, 8), 4, 4, 0.785, 0, 0, colour)
-	default:
+// draw draws a lane's mark around a point.
+func (l lane) draw(c *paint.Canvas, at paint.Point) {
+	colour := lanes[l].colour
+	switch l {
+	case scoreLane:
+		c.Disc(at, 3, colour)
+	case shotLane:
+		c.Fill(paint.Around(at, 1, 6), 0, colour)
+	case correctionLane:
+		c.Box(at, 4, 4, math.Pi/4, 0, 0, colour)
+	case disconnectLane:
 		c.Fill(paint.Around(at, 2, 22), 0, colour)
 	}
 }
@@ -44,9 +68,9 @@ func (t *transport) timeline(ui *widget.UI, track paint.Rect) {
 	if across, held := ui.Drag("timeline", track); held {
 		t.seek(time.Duration(across * float64(t.length)))
 	}
-	x := func(at time.Duration) paint.Point { return track.At(float64(at)/float64(max(t.length, 1)), 0.5) }
+	place := func(at time.Duration) paint.Point { return track.At(float64(at)/float64(max(t.length, 1)), 0.5) }
 	span := func(from, to time.Duration) paint.Rect {
-		return paint.Rect{X: x(from).X, Y: track.Y, W: x(to).X - x(from).X, H: track.H}
+		return paint.Rect{X: place(from).X, Y: track.Y, W: place(to).X - place(from).X, H: track.H}
 	}
 	ui.Fill(track, 3, paint.Night)
 	ui.Fill(span(0, t.at), 3, paint.Raised)
@@ -54,28 +78,29 @@ func (t *transport) timeline(ui *widget.UI, track paint.Rect) {
 		ui.Fill(span(from, to), 0, paint.Cyan.Fade(0.2))
 		ui.Frame(span(from, to), 0, 1, paint.Cyan)
 	}
-	drawn := [4]float64{}
+	var lastX [len(lanes)]float64
 	for i := range t.marks {
-		if m := &t.marks[i]; m.Kind == replay.MarkGap {
+		m := &t.marks[i]
+		if m.Kind == replay.MarkGap {
 			ui.Fill(span(m.At, m.Until), 0, paint.Amber.Fade(0.45))
 		}
+		l, shown := laneOf(m)
+		at := place(m.At)
 		// In a long recording many marks share a pixel, and one stands for them.
-		if lane, colour, shown := markStyle(&t.marks[i]); shown && x(t.marks[i].At).X >= drawn[lane]+2 {
-			drawn[lane] = x(t.marks[i].At).X
-			drawMark(&ui.Canvas, lane, x(t.marks[i].At), colour)
+		if shown && at.X >= lastX[l]+2 {
+			lastX[l] = at.X
+			l.draw(&ui.Canvas, at.Add(0, lanes[l].y))
 		}
 	}
-	ui.Line(x(t.at).Add(0, -13), x(t.at).Add(0, 13), 3, paint.Cyan)
+	ui.Line(place(t.at).Add(0, -13), place(t.at).Add(0, 13), 3, paint.Cyan)
 }
 
+// markLegend names the lanes, in two columns of two.
 func markLegend(ui *widget.UI, area paint.Rect) {
-	for lane, m := range []struct {
-		name   string
-		colour paint.Colour
-		dy     float64
-	}{{"score", paint.Red, 6}, {"shot", paint.Pink, -1}, {"correction", paint.Orange, -8}, {"disconnect", paint.Bright, 0}} {
-		cell := paint.Rect{X: area.X + float64(lane/2)*46, Y: area.Y + float64(lane%2)*area.H/2, W: 80, H: area.H / 2}
-		ui.Clip(cell.Inset(0, 2), func() { drawMark(&ui.Canvas, lane, cell.At(0, 0.5).Add(4, m.dy), m.colour) })
-		ui.Text(m.name, cell.At(0, 0.5).Add(12, 0), paint.Plain(11, paint.Muted))
+	for i, l := range lanes {
+		column, row := float64(i/2), float64(i%2)
+		cell := paint.Rect{X: area.X + column*46, Y: area.Y + row*area.H/2, W: 80, H: area.H / 2}
+		ui.Clip(cell.Inset(0, 2), func() { lane(i).draw(&ui.Canvas, cell.At(0, 0.5).Add(4, 0)) })
+		ui.Text(l.name, cell.At(0, 0.5).Add(12, 0), paint.Plain(11, paint.Muted))
 	}
 }

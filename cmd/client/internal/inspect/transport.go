@@ -43,16 +43,32 @@ func (t *transport) advance(elapsed time.Duration) {
 	t.playing = !t.finished()
 }
 
-// play starts in a direction, from the far end if there is no more that way; or stops, if it is going that way.
+// play starts in a direction, from the far end if there is no more that way.
 func (t *transport) play(reverse bool) {
-	t.playing, t.reverse = !t.playing || t.reverse != reverse, reverse
-	if t.playing && t.finished() {
+	t.playing = true
+	t.reverse = reverse
+	if t.finished() {
 		t.at = t.length - t.at
 	}
 }
 
-// pause stops, or else plays forwards.
-func (t *transport) pause() { t.play(t.playing && t.reverse) }
+// togglePause stops, or else plays forwards.
+func (t *transport) togglePause() {
+	if t.playing {
+		t.playing = false
+	} else {
+		t.play(false)
+	}
+}
+
+// toggleBackwards plays backwards, or stops doing so.
+func (t *transport) toggleBackwards() {
+	if t.playing && t.reverse {
+		t.playing = false
+	} else {
+		t.play(true)
+	}
+}
 
 func (t *transport) step(ticks int) {
 	t.stopAt((t.at + t.tick/2).Truncate(t.tick) + time.Duration(ticks)*t.tick)
@@ -83,29 +99,28 @@ func (t *transport) clip() (from, to time.Duration) {
 }
 
 func (t *transport) readKeys(ui *widget.UI) {
-	const second = time.Second
-	for key, by := range map[ebiten.Key]time.Duration{
-		ebiten.KeyArrowLeft: -5 * second, ebiten.KeyArrowRight: 5 * second, ebiten.KeyJ: -10 * second, ebiten.KeyL: 10 * second,
-		ebiten.KeyHome: -t.length, ebiten.KeyEnd: t.length,
-	} {
+	skip := func(key ebiten.Key, by time.Duration) {
 		if ui.Key(key) {
 			t.seek(t.at + by)
 		}
 	}
+	skip(ebiten.KeyArrowLeft, -5*time.Second)
+	skip(ebiten.KeyArrowRight, 5*time.Second)
+	skip(ebiten.KeyJ, -10*time.Second)
+	skip(ebiten.KeyL, 10*time.Second)
+	skip(ebiten.KeyHome, -t.length)
+	skip(ebiten.KeyEnd, t.length)
 	for digit := range ebiten.Key(10) {
 		if ui.Key(ebiten.KeyDigit0 + digit) {
 			t.seek(t.length * time.Duration(digit) / 10)
 		}
 	}
-	for by, keys := range map[int][2]ebiten.Key{-1: {ebiten.KeyArrowDown, ebiten.KeyComma}, 1: {ebiten.KeyArrowUp, ebiten.KeyPeriod}} {
-		if ui.Key(keys[0]) || ui.Input.Shift && ui.Key(keys[1]) {
-			t.changeSpeed(by)
-		} else if ui.Key(keys[1]) {
-			t.step(by)
-		}
-	}
+	on(ui.Key(ebiten.KeyArrowDown) || ui.Input.Shift && ui.Key(ebiten.KeyComma), func() { t.changeSpeed(-1) })
+	on(ui.Key(ebiten.KeyArrowUp) || ui.Input.Shift && ui.Key(ebiten.KeyPeriod), func() { t.changeSpeed(1) })
+	on(ui.Key(ebiten.KeyComma), func() { t.step(-1) })
+	on(ui.Key(ebiten.KeyPeriod), func() { t.step(1) })
 	on(ui.Key(ebiten.KeyBracketLeft), t.markStart)
 	on(ui.Key(ebiten.KeyBracketRight), t.markEnd)
-	on(ui.Key(ebiten.KeySpace, ebiten.KeyK, ebiten.KeyEnter), t.pause)
-	on(ui.Key(ebiten.KeyR), func() { t.play(true) })
+	on(ui.Key(ebiten.KeySpace, ebiten.KeyK, ebiten.KeyEnter), t.togglePause)
+	on(ui.Key(ebiten.KeyR), t.toggleBackwards)
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -24,7 +23,7 @@ type finder struct {
 	page
 	browser browser
 	opened  time.Time
-	listed  int
+	listed  int // servers, in the last frame
 	watch   bool
 }
 
@@ -38,12 +37,13 @@ func newFinder(env *screen.Env) screen.Screen {
 
 func (f *finder) Close() { f.browser.Close() }
 
-const nothingFound = "No game has answered yet. Check that one is being hosted, and that you are on the same network: guest Wi-Fi and VPNs often " +
-	"keep computers apart. The host's firewall must let in UDP ports 7420 to 7427, and on macOS this game needs leave to use the " +
-	"local network. If you know the address, join by that."
+const nothingFound = "No game has answered yet. Check that one is being hosted, and that you are on the same network: " +
+	"guest Wi-Fi and VPNs often keep computers apart. The host's firewall must let in UDP ports 7420 to 7427, " +
+	"and on macOS this game needs leave to use the local network. If you know the address, join by that."
 
 func (f *finder) Update(env *screen.Env) screen.Screen {
-	servers, note := f.browser.Servers(), "Games on this network. The list keeps itself up to date."
+	servers := f.browser.Servers()
+	note := "Games on this network. The list keeps itself up to date."
 	if len(servers) == 0 {
 		note = "Looking for games on this network…"
 		if env.Now.Sub(f.opened) > 2*time.Second {
@@ -57,20 +57,20 @@ func (f *finder) Update(env *screen.Env) screen.Screen {
 	var next screen.Screen = f
 	f.card(env, "Find games", note, 720, len(servers)+3, func() {
 		for _, s := range servers {
-			if !f.Row(func(area paint.Rect, ink, faint paint.Colour) { drawServer(&env.UI.Canvas, area, s, ink, faint) }) {
-				continue
-			}
-			if v := (session.Venue{Address: s.Addr.String(), Spectate: f.watch}); s.Password && s.Compatible {
-				next = askPassword(v)
-			} else {
-				next = Join(env, v)
+			draw := func(area paint.Rect, ink, faint paint.Colour) { drawServer(&env.UI.Canvas, area, s, ink, faint) }
+			if f.Row(draw) {
+				next = f.join(env, s)
 			}
 		}
-		if f.Step("Join as", words.Either(f.watch, "a spectator", "a player")) != 0 {
+		role := "a player"
+		if f.watch {
+			role = "a spectator"
+		}
+		if f.Step("Join as", role) != 0 {
 			f.watch = !f.watch
 		}
 		if f.Button("Join by address") {
-			next = &joinForm{venue: session.Venue{Address: env.Settings.Address}}
+			next = newJoinForm(env)
 		}
 		if f.Button("Back") {
 			next = &menu{}
@@ -82,8 +82,17 @@ func (f *finder) Update(env *screen.Env) screen.Screen {
 	return next
 }
 
+func (f *finder) join(env *screen.Env, s discovery.Server) screen.Screen {
+	venue := session.Venue{Address: s.Addr.String(), Spectate: f.watch}
+	if s.Password && s.Compatible {
+		return askPassword(venue)
+	}
+	return Join(env, venue)
+}
+
 func drawServer(c *paint.Canvas, area paint.Rect, s discovery.Server, ink, faint paint.Colour) {
-	plain, access := paint.Plain(14, ink), "open"
+	plain := paint.Plain(14, ink)
+	access := "open"
 	if !s.Compatible {
 		access = "other version"
 	} else if s.Password {

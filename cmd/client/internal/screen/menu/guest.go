@@ -9,7 +9,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/cmd/client/internal/tab"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/passwords"
 )
@@ -18,14 +17,15 @@ import (
 func Arrive(env *screen.Env) screen.Screen {
 	p := env.Page
 	env.Client.Log.Info("arrived", "link", p.Link.On(p.Address()))
-	was, playing := session.Reloaded(p)
-	switch link := p.Link; {
+	link := p.Link
+	venue, wasPlaying := session.Reloaded(p)
+	switch {
 	case link.Round != "" || link.Rounds:
 		return newRoundsPage(env, link)
 	case p.Server == nil:
 		return New()
-	case playing:
-		return Join(env, was)
+	case wasPlaying:
+		return Join(env, venue)
 	case link.Watch && !p.Server.Password:
 		return Join(env, guestForm(env).venue)
 	}
@@ -57,25 +57,36 @@ func guestForm(env *screen.Env) *guestPage {
 // guestPassword returns the form after a password has not worked.
 func guestPassword(env *screen.Env, v session.Venue, fault string) *guestPage {
 	g := guestForm(env)
-	g.venue, g.fault, g.locked, g.Focus, g.Selected = v, fault, true, passwordRow, true
+	g.venue = v
+	g.fault = fault
+	g.locked = true
+	g.Focus = passwordRow
+	g.Selected = true
 	return g
 }
 
 func (g *guestPage) Update(env *screen.Env) screen.Screen {
-	var join, other, back bool
-	watching := g.venue.Spectate
-	note := words.Either(watching, "You are about to watch the match in this browser.", "You are about to play in this browser, with whoever else is in the match.")
-	if g.venue.Room != "" {
-		note = "This link leads to the room " + netcode.CleanName(g.venue.Room) + "."
+	joinLabel, otherLabel := "Join", "Only watch"
+	if g.venue.Spectate {
+		joinLabel, otherLabel = "Watch", "Play instead"
+		if env.OnPhone() {
+			otherLabel += ", with a gamepad"
+		}
 	}
-	g.card(env, "Join "+serverName(env.Page), note, 520, 4+words.Either(g.locked, 1, 0)+min(len(g.fault), 1), func() {
+	rows := 4 + faultRows(g.fault)
+	if g.locked {
+		rows++
+	}
+	var join, other, back bool
+	g.card(env, "Join "+serverName(env.Page), g.note(), 520, rows, func() {
 		join = g.Text("Name", &g.name, screen.DefaultName, netcode.MaxNameLength)
 		if g.locked {
 			join = g.Secret("Password", &g.venue.Password, "ask the host", passwords.MaxLength) || join
 		}
 		g.Fault(g.fault)
-		join = g.Button(words.Either(watching, "Watch", "Join")) || join
-		other, back = g.Button(words.Either(watching, words.Either(env.OnPhone(), "Play instead, with a gamepad", "Play instead"), "Only watch")), g.Button("Replays, the lab and settings")
+		join = g.Button(joinLabel) || join
+		other = g.Button(otherLabel)
+		back = g.Button("Replays, the lab and settings")
 	})
 	switch {
 	case back || env.Escaped():
@@ -83,10 +94,23 @@ func (g *guestPage) Update(env *screen.Env) screen.Screen {
 	case !join && !other:
 		return g
 	case passwords.Normalize(g.venue.Password) == "" && env.Page.Server.Password:
-		g.fault, g.Focus = "This game needs a password.", passwordRow
+		g.fault = "This game needs a password."
+		g.Focus = passwordRow
 		return g
 	}
-	g.venue.Spectate = watching != other
+	if other {
+		g.venue.Spectate = !g.venue.Spectate
+	}
 	env.Change(func(s *settings.Settings) { s.Name = netcode.CleanName(g.name) })
 	return Join(env, g.venue)
+}
+
+func (g *guestPage) note() string {
+	switch {
+	case g.venue.Room != "":
+		return "This link leads to the room " + netcode.CleanName(g.venue.Room) + "."
+	case g.venue.Spectate:
+		return "You are about to watch the match in this browser."
+	}
+	return "You are about to play in this browser, with whoever else is in the match."
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/netcode/passwords"
 )
 
@@ -18,37 +17,51 @@ type hostForm struct {
 	fault    string // with the password
 }
 
-func newHostForm(env *screen.Env) *hostForm {
+func newHostForm(env *screen.Env) screen.Screen {
 	return &hostForm{chooser: screen.NewChooser(env, env.Settings.Host)}
 }
 
 func (f *hostForm) Update(env *screen.Env) screen.Screen {
+	const note = "Friends on this network will see the match under Find games. " +
+		"Your system may ask whether to let them through its firewall."
 	var start, back bool
-	c, note := f.chooser, "Friends on this network will see the match under Find games. Your system may ask whether to let them through its firewall."
+	c := f.chooser
 	f.begin(env)
-	c.Sheet(env, &f.Form, "Host a LAN game", note, 10+min(len(f.fault), 1), func() {
+	c.Sheet(env, &f.Form, "Host a LAN game", note, 10+faultRows(f.fault), func() {
 		c.Rows(&f.Form)
 		c.HostRows(&f.Form, true)
-		if f.Step("Guests", words.Either(c.Web, "may join in a browser", "need the game")) != 0 {
+		guests := "need the game"
+		if c.Web {
+			guests = "may join in a browser"
+		}
+		if f.Step("Guests", guests) != 0 {
 			c.Web = !c.Web
 		}
 		start = f.Secret("Password", &f.password, "none", passwords.MaxLength)
 		f.Fault(f.fault)
-		start, back = f.Button("Start") || start, f.Button("Back")
+		start = f.Button("Start") || start
+		back = f.Button("Back")
 	})
-	if back || env.Escaped() {
+	switch {
+	case back || env.Escaped():
 		return &menu{}
+	case start:
+		return f.start(env)
 	}
-	if !start {
-		return f
-	}
+	return f
+}
+
+func (f *hostForm) start(env *screen.Env) screen.Screen {
 	if err := passwords.Validate(f.password); err != nil {
 		f.fault = env.Toasts.Report(err)
 		return f
 	}
-	if c.Load(); c.Err != nil { // its file may have been mended meanwhile
+	c := f.chooser
+	c.Load() // the map's file may have been mended meanwhile
+	if c.Err != nil {
 		return f
 	}
 	env.Change(func(s *settings.Settings) { s.Host = c.Match })
-	return Join(env, session.Venue{Hosted: true, Match: c.Match, Password: f.password, Title: cmp.Or(env.Settings.Name, screen.DefaultName) + "'s game"})
+	title := cmp.Or(env.Settings.Name, screen.DefaultName) + "'s game"
+	return Join(env, session.Venue{Hosted: true, Match: c.Match, Password: f.password, Title: title})
 }

@@ -6,43 +6,47 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/form"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/passwords"
 )
 
-// passwordRow is that of a form for joining.
+// passwordRow is the password's row in each form for joining.
 const passwordRow = 1
 
 // namePage asks for a name, the first time that the player is about to meet others.
 type namePage struct {
 	page
 	name string
-	then func() screen.Screen
+	then opener
 }
 
-// named returns the next screen, after asking for a name if there is none yet.
-func named(env *screen.Env, then func() screen.Screen) screen.Screen {
-	if env.Settings.Name != "" {
-		return then()
+// askingName opens a screen, after asking for a name if the player has none yet.
+func askingName(then opener) opener {
+	return func(env *screen.Env) screen.Screen {
+		if env.Settings.Name != "" {
+			return then(env)
+		}
+		return &namePage{then: then}
 	}
-	return &namePage{then: then}
 }
+
+// opener makes a screen.
+type opener func(*screen.Env) screen.Screen
 
 func (p *namePage) Update(env *screen.Env) screen.Screen {
 	var done, back bool
 	p.card(env, "What should others call you?", "You can change it later, under Settings.", 480, 3, func() {
 		done = p.Text("Name", &p.name, screen.DefaultName, netcode.MaxNameLength)
-		done, back = p.Button("Continue") || done, p.Button("Back")
+		done = p.Button("Continue") || done
+		back = p.Button("Back")
 	})
 	switch {
 	case done:
 		env.Change(func(s *settings.Settings) { s.Name = cmp.Or(netcode.CleanName(p.name), screen.DefaultName) })
-		return p.then()
+		return p.then(env)
 	case back || env.Escaped():
 		return &menu{}
 	}
@@ -53,35 +57,84 @@ func (p *namePage) Update(env *screen.Env) screen.Screen {
 type joinForm struct {
 	page
 	venue  session.Venue
-	locked bool
+	locked bool   // the game is known to want a password
 	fault  string // with the last try
 }
 
-// askPassword returns the form for a game that is known to want one.
+func newJoinForm(env *screen.Env) screen.Screen {
+	return &joinForm{venue: session.Venue{Address: env.Settings.Address}}
+}
+
+// askPassword returns the form for a game that is known to want a password.
 func askPassword(v session.Venue) *joinForm {
-	return &joinForm{venue: v, locked: true, page: page{Form: form.Form{Focus: passwordRow}}}
+	f := &joinForm{venue: v, locked: true}
+	f.Focus = passwordRow
+	return f
+}
+
+// retryPassword returns the form to try again after a password has not worked. locked says that the server wants one.
+func retryPassword(env *screen.Env, v session.Venue, fault string, locked bool) screen.Screen {
+	if env.Page != nil {
+		return guestPassword(env, v, fault)
+	}
+	f := askPassword(v)
+	f.Selected = true
+	f.fault = fault
+	f.locked = locked
+	return f
+}
+
+// wrongPassword returns what to say of a password that was refused. A player who gave none has made no mistake.
+func wrongPassword(tried string) string {
+	if tried == "" {
+		return ""
+	}
+	return "That password is wrong."
 }
 
 func (f *joinForm) Update(env *screen.Env) screen.Screen {
-	var join, watch, back bool
+	title := "Join by address"
 	note := fmt.Sprintf("A host name or an IP address, with :port unless that is %d. The host's screen shows it.", netcode.DefaultPort)
-	f.card(env, words.Either(f.locked, "This game needs a password", "Join by address"), words.Either(f.locked, "Ask its host.", note), 560, 6+min(len(f.fault), 1), func() {
+	passwordHint := "if the server has one"
+	if f.locked {
+		title = "This game needs a password"
+		note = "Ask its host."
+		passwordHint = ""
+	}
+	joinLabel, otherLabel := "Join", "Only watch"
+	if f.venue.Spectate {
+		joinLabel, otherLabel = "Watch", "Play instead"
+	}
+	var join, other, back bool
+	f.card(env, title, note, 560, 6+faultRows(f.fault), func() {
 		join = f.Text("Address", &f.venue.Address, "192.168.1.20", 260)
-		join = f.Secret("Password", &f.venue.Password, words.Either(f.locked, "", "if the server has one"), passwords.MaxLength) || join
+		join = f.Secret("Password", &f.venue.Password, passwordHint, passwords.MaxLength) || join
 		f.Fault(f.fault)
 		join = f.Text("Room", &f.venue.Room, "any with a free seat", netcode.MaxNameLength) || join
-		join, watch, back = f.Button(words.Either(f.venue.Spectate, "Watch", "Join")) || join, f.Button(words.Either(f.venue.Spectate, "Play instead", "Only watch")), f.Button("Back")
+		join = f.Button(joinLabel) || join
+		other = f.Button(otherLabel)
+		back = f.Button("Back")
 	})
-	if back || env.Escaped() {
+	switch {
+	case back || env.Escaped():
 		return &menu{}
+	case other:
+		f.venue.Spectate = !f.venue.Spectate
+		return f.join(env)
+	case join:
+		return f.join(env)
 	}
-	if !join && !watch {
+	return f
+}
+
+func (f *joinForm) join(env *screen.Env) screen.Screen {
+	f.venue.Address = strings.TrimSpace(f.venue.Address)
+	if f.venue.Address == "" {
+		env.Toasts.Tell("", errors.New("type the address first"))
 		return f
 	}
-	f.venue.Spectate = f.venue.Spectate != watch
-	f.venue.Address = strings.TrimSpace(f.venue.Address)
-	if _, _, err := netcode.SplitAddress(f.venue.Address); err != nil || f.venue.Address == "" {
-		env.Toasts.Tell("", cmp.Or(err, errors.New("type the address first")))
+	if _, _, err := netcode.SplitAddress(f.venue.Address); err != nil {
+		env.Toasts.Tell("", err)
 		return f
 	}
 	env.Change(func(s *settings.Settings) { s.Address = f.venue.Address })

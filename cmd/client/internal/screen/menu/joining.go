@@ -3,6 +3,7 @@ package menu
 import (
 	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
@@ -50,7 +51,7 @@ func (j *joining) Close() {
 }
 
 func (j *joining) Update(env *screen.Env) screen.Screen {
-	title, failure, cancelled := "Connecting to "+j.venue.Address, "Could not join", false
+	title, failure := "Connecting to "+j.venue.Address, "Could not join"
 	if j.venue.Address == "" {
 		title, failure = "Starting the match", "Could not start the match"
 	}
@@ -61,11 +62,16 @@ func (j *joining) Update(env *screen.Env) screen.Screen {
 	if status.Phase == netcode.Syncing {
 		title = "Syncing"
 	}
+	cancelled := false
 	j.card(env, title, "", 520, 1, func() { cancelled = j.Button("Cancel") })
-	env.UI.Arc(env.UI.Bounds().Centre().Add(0, -104), 14, 3, float64(env.Now.UnixMilli()%1257)/200, 4, paint.Cyan)
+	const turnMillis = 1250
+	angle := 2 * math.Pi * float64(env.Now.UnixMilli()%turnMillis) / turnMillis
+	env.UI.Arc(env.UI.Bounds().Centre().Add(0, -104), 14, 3, angle, 4, paint.Cyan)
 	select {
 	case d := <-j.dialed:
-		j.dialed, j.session, status.Err = nil, d.session, d.err
+		j.dialed = nil
+		j.session = d.session
+		status.Err = d.err
 	default:
 	}
 	switch {
@@ -74,8 +80,9 @@ func (j *joining) Update(env *screen.Env) screen.Screen {
 	case cancelled || env.Escaped():
 		return &menu{}
 	case status.Phase == netcode.Live:
-		defer func() { j.session = nil }()
-		return env.Go.Play(j.session)
+		match := env.Go.Play(j.session)
+		j.session = nil // the match will close it
+		return match
 	}
 	return j
 }

@@ -3,7 +3,6 @@ package menu
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -28,7 +26,7 @@ type menu struct {
 
 	failure, reason string
 	retry           *session.Venue // if joining again may work
-	full            bool
+	full            bool           // that venue had no free seat
 }
 
 // New returns the main menu.
@@ -40,29 +38,36 @@ func Failed(env *screen.Env, f screen.Failure) screen.Screen {
 	if f.Retry == nil {
 		return m
 	}
-	m.retry, m.full = new(*f.Retry), errors.Is(f.Err, netcode.ErrFull) && !f.Retry.Spectate
-	if slices.ContainsFunc([]error{netcode.ErrWrongPassword, netcode.ErrGuessing, netcode.ErrUnproven}, func(reason error) bool { return errors.Is(f.Err, reason) }) {
-		if errors.Is(f.Err, netcode.ErrWrongPassword) {
-			m.reason = words.Either(f.Retry.Password == "", "", "That password is wrong.")
-		}
-		if env.Page != nil {
-			return guestPassword(env, *f.Retry, m.reason)
-		}
-		dialog := askPassword(*f.Retry)
-		dialog.Selected, dialog.fault, dialog.locked = true, m.reason, !errors.Is(f.Err, netcode.ErrUnproven)
-		return dialog
+	venue := *f.Retry
+	switch {
+	case errors.Is(f.Err, netcode.ErrWrongPassword):
+		return retryPassword(env, venue, wrongPassword(venue.Password), true)
+	case errors.Is(f.Err, netcode.ErrGuessing):
+		return retryPassword(env, venue, m.reason, true)
+	case errors.Is(f.Err, netcode.ErrUnproven):
+		return retryPassword(env, venue, m.reason, false)
+	case errors.Is(f.Err, netcode.ErrRemoved):
+		m.Focus = 1 // the player may join again, but that is not their likeliest wish
 	}
-	if errors.Is(f.Err, netcode.ErrRemoved) {
-		m.Focus = 1 // they may come back, but that is not the likeliest wish
-	}
+	m.retry = &venue
+	m.full = errors.Is(f.Err, netcode.ErrFull) && !venue.Spectate
 	return m
 }
 
+// Sizes of the main menu's two cards.
+const (
+	mainWidth, soloWidth = 420, 380
+	cardGap              = 14
+	mainPad              = 32
+)
+
+var reasonStyle = paint.Plain(15, paint.Bright).Aligned(paint.Middle)
+
 func (m *menu) Update(env *screen.Env) screen.Screen {
-	const width, soloWidth, gap, pad = 420, 380, 14, 32
-	ui, reasonStyle := &env.UI, paint.Plain(15, paint.Bright).Aligned(paint.Middle)
+	ui := &env.UI
 	if m.solo == nil {
-		m.solo, m.soloForm.Idle = screen.NewChooser(env, env.Settings.Solo), true
+		m.solo = screen.NewChooser(env, env.Settings.Solo)
+		m.soloForm.Idle = true
 		if env.Page != nil {
 			env.Page.Show(weblink.Link{Room: env.Page.Link.Room})
 		}
@@ -73,34 +78,49 @@ func (m *menu) Update(env *screen.Env) screen.Screen {
 		m.help = len(ui.Input.Keys) == 0 && !ui.Input.Pressed
 		return m
 	}
-	height := 170 + words.Either(env.Page == nil, 8.0, 6)*form.Pitch
-	if m.retry != nil {
-		height += form.Pitch
-	}
-	if m.reason != "" {
-		height += float64(len(reasonStyle.Wrap(m.reason, width-2*pad))) * reasonStyle.LineHeight()
-	}
-	both := paint.Around(ui.Bounds().Centre(), width+gap+soloWidth, min(height, ui.Bounds().H-16))
-	if m.showSolo(env, both.CutRight(soloWidth)) {
+	cards := paint.Around(ui.Bounds().Centre(), mainWidth+cardGap+soloWidth, min(m.height(env), ui.Bounds().H-16))
+	// Messages go above the cards, where they cover neither the title nor a row.
+	env.Strip = paint.Rect{X: cards.X, Y: 4, W: cards.W, H: min(max(cards.Y-8, 26), 44)}
+	if m.showSolo(env, cards.CutRight(soloWidth)) {
 		return m.play(env)
 	}
-	card := both.CutLeft(width)
+	return m.showMain(env, cards.CutLeft(mainWidth))
+}
+
+// height returns what the main card needs for its title, its rows and the reason for any failure.
+func (m *menu) height(env *screen.Env) float64 {
+	rows := 8.0
+	if env.Page != nil {
+		rows = 6
+	}
+	if m.retry != nil {
+		rows++
+	}
+	reasonLines := len(reasonStyle.Wrap(m.reason, mainWidth-2*mainPad))
+	return 170 + rows*form.Pitch + float64(reasonLines)*reasonStyle.LineHeight()
+}
+
+func (m *menu) showMain(env *screen.Env, card paint.Rect) (next screen.Screen) {
+	ui := &env.UI
 	ui.Panel(card, 14)
-	card = card.Inset(pad, 18)
-	title := card.CutTop(66)
+	card = card.Inset(mainPad, 18)
+
 	// The name, trailed by its own ghost.
-	ui.TextIn("Hindsight", paint.Rect{X: title.X - 5, Y: title.Y + 3, W: title.W, H: title.H}, paint.Strong(54, paint.Amber.Fade(0.3)).Aligned(paint.Middle))
+	title := card.CutTop(66)
+	ghost := paint.Rect{X: title.X - 5, Y: title.Y + 3, W: title.W, H: title.H}
+	ui.TextIn("Hindsight", ghost, paint.Strong(54, paint.Amber.Fade(0.3)).Aligned(paint.Middle))
 	ui.TextIn("Hindsight", title, paint.Strong(54, paint.Bright).Aligned(paint.Middle))
-	if line := card.CutTop(30); m.reason == "" {
+
+	line := card.CutTop(30)
+	if m.reason == "" {
 		ui.TextIn("A physics arena that shows you its netcode", line, paint.Plain(15, paint.Muted).Aligned(paint.Middle))
 	} else {
 		ui.TextIn(m.failure, line, paint.Strong(17, paint.Amber).Aligned(paint.Middle))
 		ui.Paragraph(m.reason, &card, reasonStyle)
 	}
 	card.CutTop(14)
-	ui.TextIn(env.Keys.Label(input.Help)+" shows how to play", card.CutBottom(20), paint.Plain(12, paint.Faint).Aligned(paint.Middle))
+	ui.TextIn(env.Keys.Label(input.Help)+" shows how to play", card.CutBottom(20), hintStyle)
 	m.help = env.Pressed(input.Help) || env.Pad.Pressed(input.PadY)
-	var next screen.Screen = m
 	m.Run(ui, card, env.ByPad, func() { next = m.choices(env) })
 	if !m.Idle {
 		m.soloForm.Idle = true
@@ -108,7 +128,10 @@ func (m *menu) Update(env *screen.Env) screen.Screen {
 	return next
 }
 
-// showSolo shows what Play will start. It has the keys from Right until Esc, and reports whether Enter was pressed meanwhile.
+var hintStyle = paint.Plain(12, paint.Faint).Aligned(paint.Middle)
+
+// showSolo shows the card of what Play will start. The right arrow gives that card the keys, and Esc takes them back.
+// It reports whether Enter was pressed on the card.
 func (m *menu) showSolo(env *screen.Env, card paint.Rect) (play bool) {
 	ui, f := &env.UI, &m.soloForm
 	if f.Idle && ui.Key(ebiten.KeyArrowRight) || !f.Idle && env.Escaped() {
@@ -118,7 +141,11 @@ func (m *menu) showSolo(env *screen.Env, card paint.Rect) (play bool) {
 	ui.Panel(card, 14)
 	card = card.Inset(22, 18)
 	ui.TextIn("Against bots", card.CutTop(40), paint.Strong(20, paint.Bright).Aligned(paint.Middle))
-	ui.TextIn(words.Either(f.Idle, "→ changes these", "Enter plays, and Esc goes back"), card.CutBottom(20), paint.Plain(12, paint.Faint).Aligned(paint.Middle))
+	hint := "Enter plays, and Esc goes back"
+	if f.Idle {
+		hint = "→ changes these"
+	}
+	ui.TextIn(hint, card.CutBottom(20), hintStyle)
 	rows := card.CutBottom(3*form.Pitch + 8)
 	m.solo.Preview(&ui.Canvas, card.Inset(0, max((card.H-0.55*card.W)/2-30, 0)))
 	f.Run(ui, rows, env.ByPad, func() { m.solo.Rows(f) })
@@ -127,7 +154,8 @@ func (m *menu) showSolo(env *screen.Env, card paint.Rect) (play bool) {
 }
 
 func (m *menu) play(env *screen.Env) screen.Screen {
-	if m.solo.Load(); m.solo.Err != nil {
+	m.solo.Load()
+	if m.solo.Err != nil {
 		return m
 	}
 	if m.solo.Match != env.Settings.Solo {
@@ -138,36 +166,36 @@ func (m *menu) play(env *screen.Env) screen.Screen {
 
 func (m *menu) choices(env *screen.Env) (next screen.Screen) {
 	next = m
-	offer := func(label string, open func() screen.Screen) {
+	offer := func(label string, open opener) {
 		if m.Button(label) {
-			next = open()
+			next = open(env)
 		}
 	}
 	if m.full {
-		offer("Watch until a seat is free", func() screen.Screen {
+		offer("Watch until a seat is free", func(*screen.Env) screen.Screen {
 			m.retry.Spectate = true
 			return Join(env, *m.retry)
 		})
 	} else if m.retry != nil {
-		offer("Join again", func() screen.Screen { return Join(env, *m.retry) })
+		offer("Join again", func(*screen.Env) screen.Screen { return Join(env, *m.retry) })
 	}
 	inPage := env.Page != nil
 	if inPage && env.Page.Server != nil && m.retry == nil {
-		offer("Join "+serverName(env.Page), func() screen.Screen { return guestForm(env) })
+		offer("Join "+serverName(env.Page), func(*screen.Env) screen.Screen { return guestForm(env) })
 	}
-	offer(words.Either(inPage, "Play against bots", "Play"), func() screen.Screen { return m.play(env) })
-	if !inPage {
-		offer("Host a LAN game", func() screen.Screen { return named(env, func() screen.Screen { return newHostForm(env) }) })
-		offer("Find games", func() screen.Screen { return named(env, func() screen.Screen { return newFinder(env) }) })
-		offer("Join by address", func() screen.Screen {
-			return named(env, func() screen.Screen { return &joinForm{venue: session.Venue{Address: env.Settings.Address}} })
-		})
+	if inPage {
+		offer("Play against bots", m.play)
+	} else {
+		offer("Play", m.play)
+		offer("Host a LAN game", askingName(newHostForm))
+		offer("Find games", askingName(newFinder))
+		offer("Join by address", askingName(newJoinForm))
 	}
-	offer("Replays", func() screen.Screen { return Replays(env) })
-	offer("Lab", env.Go.Lab)
-	offer("Settings", func() screen.Screen { return &settingsPage{} })
+	offer("Replays", Replays)
+	offer("Lab", func(env *screen.Env) screen.Screen { return env.Go.Lab() })
+	offer("Settings", func(*screen.Env) screen.Screen { return &settingsPage{} })
 	if !inPage {
-		offer("Quit", func() screen.Screen { return nil })
+		offer("Quit", func(*screen.Env) screen.Screen { return nil })
 	}
 	return next
 }

@@ -42,3 +42,11 @@ func (p *page) card(env *screen.Env, title, note string, width float64, count in
 	env.Narrow = width <= 520
 	screen.Sheet(env, &p.Form, title, note, width, count, rows)
 }
+
+// faultRows returns how many rows form.Fault takes for a text.
+func faultRows(fault string) int {
+	if fault == "" {
+		return 0
+	}
+	return 1
+}

@@ -7,7 +7,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu/internal/shelf"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -21,7 +20,8 @@ func (q *questionCard) show(env *screen.Env, f *shelf.File, title, note string, 
 	const width, rowHeight, noteHeight = 680, 48, 44 // the note has room for two lines, so that no button moves
 	ui, style := &env.UI, screen.NoteStyle
 	if q.refusal != "" {
-		note, style.Colour = q.refusal, paint.Amber
+		note = q.refusal
+		style.Colour = paint.Amber
 	}
 	area := render.Card(&ui.Canvas, ui.Bounds(), width, rowHeight+noteHeight+float64(count)*form.Pitch, title, paint.Bright)
 	row := area.CutTop(rowHeight)
@@ -59,22 +59,30 @@ func newRenaming(f *shelf.File) *renaming {
 }
 
 func (r *renaming) ask(env *screen.Env, s *shelf.Shelf) (news, bool) {
+	note := "The file keeps its folder and its extension."
+	success := "Renamed."
+	if r.file.Temporary() {
+		note = "This round will be removed in time to make room for new ones. Under a name of your own it is kept."
+		success = "Renamed. This round will now be kept."
+	}
 	var rename, cancel bool
-	temporary, before := r.file.Temporary(), r.typed
-	note := words.Either(temporary, "This round will be removed in time to make room for new ones. Under a name of your own it is kept.", "The file keeps its folder and its extension.")
+	before := r.typed
 	r.show(env, r.file, "Rename this recording", note, 3, func() {
 		rename = r.Text("New name", &r.typed, "", shelf.MaxName)
-		rename, cancel = r.Button("Rename") || rename, r.Button("Cancel")
+		rename = r.Button("Rename") || rename
+		cancel = r.Button("Cancel")
 	})
 	if r.typed != before {
 		r.refusal = ""
 	}
-	if cancel = cancel || env.Escaped(); cancel || !rename {
-		return news{}, cancel
+	switch {
+	case cancel || env.Escaped():
+		return news{}, true
+	case rename:
+		r.Focus = 0 // a name that is refused is there to be corrected
+		return r.conclude(env, success, s.Rename(r.file, r.typed))
 	}
-	err := s.Rename(r.file, r.typed)
-	r.Focus = 0 // a name that was refused is there to be corrected
-	return r.conclude(env, words.Either(temporary, "Renamed. This round will now be kept.", "Renamed."), err)
+	return news{}, false
 }
 
 // deleting asks whether a recording is really to go. The focus starts on the answer that loses nothing.
@@ -86,10 +94,14 @@ type deleting struct {
 func (d *deleting) ask(env *screen.Env, s *shelf.Shelf) (news, bool) {
 	var keep, remove bool
 	d.show(env, d.file, "Delete this recording?", "The file is removed for good, and does not go to the bin.", 2, func() {
-		keep, remove = d.Button("Keep it"), d.Button("Delete it")
+		keep = d.Button("Keep it")
+		remove = d.Button("Delete it")
 	})
-	if keep = keep || env.Escaped(); keep || !remove {
-		return news{}, keep
+	switch {
+	case keep || env.Escaped():
+		return news{}, true
+	case remove:
+		return d.conclude(env, "Deleted the recording.", s.Delete(d.file))
 	}
-	return d.conclude(env, "Deleted the recording.", s.Delete(d.file))
+	return news{}, false
 }

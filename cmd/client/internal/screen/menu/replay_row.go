@@ -1,7 +1,6 @@
 package menu
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +19,8 @@ func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool) {
 	if lit {
 		ink, faint, won = paint.Night, paint.Raised, paint.Night
 	}
-	top, small := area.CutTop(area.H/2+1), paint.Plain(13, faint)
+	top := area.CutTop(area.H/2 + 1)
+	small := paint.Plain(13, faint)
 	c.TextIn(f.Played().Format(savedLayout), area.CutLeft(120), small)
 	switch {
 	case f.Contents == nil:
@@ -29,7 +29,8 @@ func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool) {
 		c.TextIn(f.Name+" cannot be played: choose it to see why", top, paint.Plain(14, faint))
 		return
 	default:
-		info, outcome, style := &f.Contents.Info, f.Contents.Outcome, paint.Plain(14, faint)
+		info, outcome := &f.Contents.Info, f.Contents.Outcome
+		style := paint.Plain(14, faint)
 		if outcome.Final {
 			style = paint.Strong(14, won)
 		}
@@ -56,25 +57,43 @@ func drawTag(c *paint.Canvas, line *paint.Rect, word string, colour paint.Colour
 }
 
 func outcomeText(o shelf.Outcome) string {
-	kills := fmt.Sprintf("%d %s", o.Kills, words.Either(o.Kills == 1, "kill", "kills"))
 	if o.Score != "" {
-		return words.Either(o.Best == "", "Level at ", o.Best+words.Either(o.Final, " won ", " led ")) + o.Score
+		return teamOutcomeText(o)
+	}
+	tally := fmt.Sprintf("%d kills", o.Kills)
+	if o.Kills == 1 {
+		tally = "1 kill"
 	}
 	switch {
 	case o.Final && o.Best == "":
-		return "A draw at " + kills
+		return "A draw at " + tally
 	case o.Final:
-		return o.Best + " won with " + kills
+		return o.Best + " won with " + tally
 	case o.Best != "":
-		return o.Best + " led with " + kills
+		return o.Best + " led with " + tally
 	case o.Kills > 0:
-		return "Tied at " + kills
+		return "Tied at " + tally
 	}
 	return "No kills"
 }
 
+func teamOutcomeText(o shelf.Outcome) string {
+	switch {
+	case o.Final && o.Best == "":
+		return "A draw at " + o.Score
+	case o.Final:
+		return o.Best + " won " + o.Score
+	case o.Best != "":
+		return o.Best + " led " + o.Score
+	}
+	return "Level at " + o.Score
+}
+
 func kindText(c *shelf.Contents) string {
-	kind := words.Either(c.Info.Client, "Your screen", fmt.Sprintf("Round %d", c.Info.Round))
+	kind := fmt.Sprintf("Round %d", c.Info.Round)
+	if c.Info.Client {
+		kind = "Your screen"
+	}
 	switch {
 	case c.Info.Truncated:
 		return kind + ", cut short"
@@ -86,13 +105,13 @@ func kindText(c *shelf.Contents) string {
 
 // rosterText puts people before bots, for those are the names that tell matches apart.
 func rosterText(players []netcode.Player) string {
-	players = slices.Clone(players)
-	slices.SortStableFunc(players, func(a, b netcode.Player) int {
-		return cmp.Compare(words.Either(a.Bot, "b", "a"), words.Either(b.Bot, "b", "a"))
-	})
-	var names []string
+	var people, bots []string
 	for _, p := range players {
-		names = append(names, p.Name)
+		if p.Bot {
+			bots = append(bots, p.Name)
+		} else {
+			people = append(people, p.Name)
+		}
 	}
-	return fmt.Sprintf("%d: %s", len(names), strings.Join(names, ", "))
+	return fmt.Sprintf("%d: %s", len(players), strings.Join(slices.Concat(people, bots), ", "))
 }

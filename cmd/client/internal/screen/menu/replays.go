@@ -39,7 +39,7 @@ func newsOf(env *screen.Env, text string, colour paint.Colour) news {
 
 // question is a card that asks about one recording.
 type question interface {
-	// ask shows it for a frame, and reports whether it is settled, and with what news.
+	// ask shows the card for a frame, and reports whether the question is settled, and with what news.
 	ask(env *screen.Env, s *shelf.Shelf) (news, bool)
 }
 
@@ -72,7 +72,8 @@ func (l *replayList) Update(env *screen.Env) screen.Screen {
 	if l.question != nil {
 		l.shelf.Poll(l.list.Shown())
 		if news, settled := l.question.ask(env, &l.shelf); settled {
-			l.question, l.news = nil, news
+			l.question = nil
+			l.news = news
 			l.list.Select(min(l.list.Row(), max(len(l.shelf.Files)-1, 0)))
 		}
 		return l
@@ -81,12 +82,14 @@ func (l *replayList) Update(env *screen.Env) screen.Screen {
 	if !chosen {
 		cell, chosen = l.shortcut(env)
 	}
-	switch onFile := cell.Row < len(l.shelf.Files); {
+	onFile := cell.Row < len(l.shelf.Files)
+	switch {
 	case env.Escaped() || chosen && !onFile && cell.Column == backColumn:
 		return &menu{}
 	case !chosen:
 		listed := l.shelf.Listed
-		if l.shelf.Poll(l.list.Shown()); l.shelf.Listed != listed {
+		l.shelf.Poll(l.list.Shown())
+		if l.shelf.Listed != listed {
 			l.list.Select(0)
 		}
 	case !onFile && cell.Column == folderColumn:
@@ -108,7 +111,8 @@ func (l *replayList) show(env *screen.Env) (form.Cell, bool) {
 	const widest, narrow, gap, hintHeight = 1040, 620, 12, 30
 	ui, files, style := &env.UI, l.shelf.Files, screen.NoteStyle
 	room := render.CardRoom(ui.Bounds())
-	width, note := min(room.X, widest), l.note()
+	note := l.note()
+	width := min(room.X, widest)
 	if len(files) == 0 {
 		width = narrow
 	}
@@ -116,7 +120,8 @@ func (l *replayList) show(env *screen.Env) (form.Cell, bool) {
 	rows := min(float64(len(files)), math.Floor((room.Y-around)/form.ItemPitch))
 	area := render.Card(&ui.Canvas, ui.Bounds(), width, around+rows*form.ItemPitch, "Replays", paint.Bright)
 	ui.Paragraph(note, &area, style)
-	if line := area.CutTop(style.LineHeight()); env.Now.Before(l.news.until) {
+	line := area.CutTop(style.LineHeight())
+	if env.Now.Before(l.news.until) {
 		ui.TextIn(l.news.text, line, paint.Strong(style.Size, l.news.colour))
 	} else {
 		ui.TextIn(form.Tail(l.shelf.Dir, style, width), line, paint.Plain(style.Size, paint.Faint))
@@ -132,20 +137,23 @@ func (l *replayList) show(env *screen.Env) (form.Cell, bool) {
 }
 
 func (l *replayList) note() string {
+	const drop = " You can also drop a recording on this window."
 	switch {
 	case !l.shelf.Listed:
 		return "Reading…"
 	case l.shelf.Err != nil:
 		return "The folder cannot be read: " + l.shelf.Err.Error() + "."
 	case len(l.shelf.Files) == 0:
-		return "Nothing here yet. Rounds that you play alone or host are recorded, and clips that you save come here too. You can also drop a recording on this window."
+		return "Nothing here yet. Rounds that you play alone or host are recorded, and clips that you save come here too." + drop
 	}
-	return "A temporary round is removed in time to make room for new ones, unless you keep or rename it. You can also drop a recording on this window."
+	return "A temporary round is removed in time to make room for new ones, unless you keep or rename it." + drop
 }
 
 // shortcut returns the cell that a key or a button of the gamepad stands for, if one was pressed.
 func (l *replayList) shortcut(env *screen.Env) (form.Cell, bool) {
-	ui, row, footer := &env.UI, l.list.Row(), len(l.shelf.Files)
+	ui := &env.UI
+	row := l.list.Row()
+	footer := len(l.shelf.Files)
 	switch {
 	case ui.Key(ebiten.KeyO) || env.Pad.Pressed(input.PadBack):
 		return form.Cell{Row: footer, Column: folderColumn}, true
@@ -190,7 +198,8 @@ func (l *replayList) watch(env *screen.Env, f *shelf.File) screen.Screen {
 }
 
 func (l *replayList) keep(env *screen.Env, f *shelf.File) {
-	switch renamed, err := l.shelf.Keep(f); {
+	renamed, err := l.shelf.Keep(f)
+	switch {
 	case err != nil:
 		l.news = newsOf(env, env.Toasts.Report(err), paint.Amber)
 	case renamed:

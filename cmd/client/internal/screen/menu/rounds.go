@@ -20,14 +20,14 @@ import (
 // roundsPage is a page's Replays: the finished rounds of its server, and files of the player's own.
 type roundsPage struct {
 	page
-	wanted   weblink.Link // the round to open, if any; else the list is
+	wanted   weblink.Link // a round to open, or else the list of rounds
 	rounds   []weblink.Round
 	password string
-	locked   bool // it is asking for that
+	locked   bool // the password is being asked for
 	fault    string
 
 	cancel  context.CancelFunc
-	fetched chan fetched // nil unless it is waiting
+	fetched chan fetched // nil unless an answer is awaited
 }
 
 type fetched struct {
@@ -44,48 +44,56 @@ func newRoundsPage(env *screen.Env, wanted weblink.Link) *roundsPage {
 
 func (p *roundsPage) Close() { p.cancel() }
 
-func (p *roundsPage) fetch(env *screen.Env, wanted weblink.Link) {
+// fetch starts to ask the server for a round, or for the list if the link names none.
+func (p *roundsPage) fetch(env *screen.Env, link weblink.Link) {
 	p.cancel()
-	p.wanted, p.locked, p.fetched = weblink.Link{Round: wanted.Round, At: wanted.At, Shot: wanted.Shot, Rounds: wanted.Round == ""}, false, nil
-	home, password := env.Page, p.password
-	if home.Show(p.wanted); wanted.Round == "" && (home.Server == nil || !home.Server.Rounds) {
+	p.locked = false
+	p.fetched = nil
+	p.wanted = weblink.Link{Round: link.Round, At: link.At, Shot: link.Shot, Rounds: link.Round == ""}
+	home := env.Page
+	home.Show(p.wanted)
+	if p.wanted.Rounds && (home.Server == nil || !home.Server.Rounds) {
 		return
 	}
 	ctx, cancel := context.WithCancel(env.Context)
 	result := make(chan fetched, 1)
-	p.cancel, p.fetched = cancel, result
-	go func() {
-		var f fetched
-		var data []byte
-		if wanted.Round == "" {
-			f.rounds, f.err = home.Rounds(ctx, password)
-		} else if data, f.err = home.Round(ctx, wanted.Round, password); f.err == nil {
-			f.recording, f.err = recording.Read(tab.File{Name: "round " + wanted.Round, Data: data})
-		}
-		result <- f
-	}()
+	p.cancel = cancel
+	p.fetched = result
+	password := p.password
+	go func() { result <- download(ctx, home, link.Round, password) }()
+}
+
+// download gets a round's recording, or the list of rounds if the id is empty.
+func download(ctx context.Context, home *tab.Page, id, password string) fetched {
+	if id == "" {
+		rounds, err := home.Rounds(ctx, password)
+		return fetched{rounds: rounds, err: err}
+	}
+	data, err := home.Round(ctx, id, password)
+	if err != nil {
+		return fetched{err: err}
+	}
+	r, err := recording.Read(tab.File{Name: "round " + id, Data: data})
+	return fetched{recording: r, err: err}
 }
 
 func (p *roundsPage) Update(env *screen.Env) screen.Screen {
 	select {
 	case f := <-p.fetched:
-		switch p.fetched = nil; {
-		case errors.Is(f.err, netcode.ErrWrongPassword):
-			p.locked, p.fault, p.Focus, p.Selected = true, words.Either(p.password == "", "", "That password is wrong."), 0, true
-		case f.err != nil:
-			return Failed(env, screen.Failure{What: words.Either(p.wanted.Rounds, "Could not list the rounds", "Could not open the round"), Err: f.err})
-		case f.recording != nil:
-			f.recording.Start = p.wanted
-			return env.Go.Watch(f.recording)
-		default:
-			p.rounds, p.Focus = f.rounds, 0
+		p.fetched = nil
+		if next := p.take(env, f); next != p {
+			return next
 		}
 	default:
 	}
 	back := false
 	switch {
 	case p.fetched != nil:
-		p.card(env, words.Either(p.wanted.Rounds, "Asking for the rounds", "Fetching the round"), "", 520, 1, func() { back = p.Button("Cancel") })
+		title := "Fetching the round"
+		if p.wanted.Rounds {
+			title = "Asking for the rounds"
+		}
+		p.card(env, title, "", 520, 1, func() { back = p.Button("Cancel") })
 	case p.locked:
 		back = p.askPassword(env)
 	default:
@@ -97,10 +105,32 @@ func (p *roundsPage) Update(env *screen.Env) screen.Screen {
 	return p
 }
 
+// take acts on the server's answer, and returns the next screen.
+func (p *roundsPage) take(env *screen.Env, f fetched) screen.Screen {
+	p.Focus = 0
+	switch {
+	case errors.Is(f.err, netcode.ErrWrongPassword):
+		p.locked = true
+		p.fault = wrongPassword(p.password)
+		p.Selected = true
+	case f.err != nil && p.wanted.Rounds:
+		return Failed(env, screen.Failure{What: "Could not list the rounds", Err: f.err})
+	case f.err != nil:
+		return Failed(env, screen.Failure{What: "Could not open the round", Err: f.err})
+	case f.recording != nil:
+		f.recording.Start = p.wanted
+		return env.Go.Watch(f.recording)
+	default:
+		p.rounds = f.rounds
+	}
+	return p
+}
+
 func (p *roundsPage) askPassword(env *screen.Env) (back bool) {
-	p.card(env, "This server's rounds need its password", "Ask its host.", 520, 4+min(len(p.fault), 1), func() {
+	p.card(env, "This server's rounds need its password", "Ask its host.", 520, 4+faultRows(p.fault), func() {
 		entered := p.Secret("Password", &p.password, "", passwords.MaxLength)
-		if p.Fault(p.fault); p.Button("Continue") || entered {
+		p.Fault(p.fault)
+		if p.Button("Continue") || entered {
 			p.fetch(env, p.wanted)
 		}
 		p.offerFile(env)
@@ -117,7 +147,8 @@ func (p *roundsPage) offerFile(env *screen.Env) {
 
 func (p *roundsPage) list(env *screen.Env) (back bool) {
 	note := "Drop a recording on this page to watch it, or several of one round to see them side by side."
-	switch server := env.Page.Server; {
+	server := env.Page.Server
+	switch {
 	case server != nil && !server.Rounds:
 		note = "This server does not share its rounds. " + note
 	case server != nil && len(p.rounds) == 0:
@@ -125,8 +156,10 @@ func (p *roundsPage) list(env *screen.Env) (back bool) {
 	}
 	p.card(env, "Replays", note, 720, len(p.rounds)+2, func() {
 		for _, r := range p.rounds {
-			label := fmt.Sprintf("%s  %.24s, %s", r.Date.Local().Format("Jan 2 15:04"), r.Map, words.Clock(time.Duration(r.Seconds*float64(time.Second))))
-			if p.Command(label, fmt.Sprintf("%.50s", cmp.Or(strings.Join(r.People, ", "), "bots"))) {
+			length := time.Duration(r.Seconds * float64(time.Second))
+			label := fmt.Sprintf("%s  %.24s, %s", r.Date.Local().Format("Jan 2 15:04"), r.Map, words.Clock(length))
+			people := cmp.Or(strings.Join(r.People, ", "), "bots")
+			if p.Command(label, fmt.Sprintf("%.50s", people)) {
 				p.fetch(env, weblink.Link{Round: r.ID})
 			}
 		}

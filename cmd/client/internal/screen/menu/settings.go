@@ -8,7 +8,8 @@ type settingsPage struct {
 }
 
 func (p *settingsPage) Update(env *screen.Env) screen.Screen {
-	if p.begin(env); p.sheet.Update(env) {
+	p.begin(env)
+	if p.sheet.Update(env) {
 		return &menu{}
 	}
 	return p

@@ -76,8 +76,9 @@ func move(from, to string) error {
 		return err
 	}
 	_ = claim.Close() // nothing was written
-	if err = os.Rename(from, to); err != nil {
-		_ = os.Remove(to) // the failure to rename is the news
+	err = os.Rename(from, to)
+	if err != nil {
+		_ = os.Remove(to) // the failure to rename is what matters
 	}
 	return err
 }

@@ -86,8 +86,9 @@ func outcomeOf(r *replay.Recording, world *game.World) Outcome {
 		standing = Outcome{Best: round.Leader().String(), Score: fmt.Sprintf("%d–%d", max(orange, blue), min(orange, blue))}
 	}
 	for i := range last.Events {
+		e := &last.Events[i]
 		// A player who comes back is told again of the round before, while the next is running.
-		if e := &last.Events[i]; e.Kind == game.EventResult && scene.Round.Over && !info.Client && opensRound(r, world) {
+		if e.Kind == game.EventResult && scene.Round.Over && !info.Client && opensRound(r, world) {
 			result := game.ResultOf(e)
 			return Outcome{Final: true, Best: result.Winner, Kills: result.WinnerKills, Score: standing.Score}
 		}
@@ -110,7 +111,9 @@ func outcomeOf(r *replay.Recording, world *game.World) Outcome {
 func opensRound(r *replay.Recording, world *game.World) bool {
 	var scene game.Scene
 	scene.Read(world, 0, r.Frames(0, 0, 0)[0].Items)
-	return !scene.Round.Over && scene.Round.Score(game.Orange)+scene.Round.Score(game.Blue) == 0 &&
-		!slices.ContainsFunc(scene.Scores, func(s game.Score) bool { return s.Deaths > 0 }) &&
-		!slices.ContainsFunc(scene.Players, func(p game.Player) bool { return !p.Guarded && p.Reload == 0 && scene.Round.Hold == 0 })
+	scored := scene.Round.Score(game.Orange)+scene.Round.Score(game.Blue) > 0
+	died := slices.ContainsFunc(scene.Scores, func(s game.Score) bool { return s.Deaths > 0 })
+	unguarded := slices.ContainsFunc(scene.Players, func(p game.Player) bool { return !p.Guarded && p.Reload == 0 })
+	underWay := unguarded && scene.Round.Hold == 0
+	return !scene.Round.Over && !scored && !died && !underWay
 }

@@ -23,7 +23,7 @@ type Shelf struct {
 	Err    error   // why the folder could not be read
 
 	cancel context.CancelFunc
-	done   chan func() // brings what stores the result of the job that is running; nil if none is
+	done   chan func() // brings the function that stores the running job's result; nil without a job
 }
 
 // File is one recording.
@@ -64,7 +64,11 @@ func (s *Shelf) Poll(first, end int) {
 		dir := s.Dir
 		s.start(func(ctx context.Context) func() {
 			files, err := list(ctx, dir)
-			return func() { s.Files, s.Err, s.Listed = files, err, true }
+			return func() {
+				s.Files = files
+				s.Err = err
+				s.Listed = true
+			}
 		})
 	} else if files := s.next(first, end); len(files) > 0 {
 		s.read(files)
@@ -75,8 +79,9 @@ func (s *Shelf) Poll(first, end int) {
 func (s *Shelf) next(first, end int) []*File {
 	end = min(end, len(s.Files))
 	first = min(first, end)
-	if shown := slices.DeleteFunc(slices.Clone(s.Files[first:end]), func(f *File) bool { return f.Contents != nil }); len(shown) > 0 {
-		return shown
+	unread := slices.DeleteFunc(slices.Clone(s.Files[first:end]), func(f *File) bool { return f.Contents != nil })
+	if len(unread) > 0 {
+		return unread
 	}
 	for i := range s.Files {
 		if f := s.Files[(end+i)%len(s.Files)]; f.Contents == nil {
@@ -107,7 +112,8 @@ func (s *Shelf) read(files []*File) {
 func (s *Shelf) start(job func(context.Context) (store func())) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan func(), 1)
-	s.cancel, s.done = cancel, done
+	s.cancel = cancel
+	s.done = done
 	go func() { done <- job(ctx) }()
 }
 

@@ -1,0 +1,28 @@
+package menu_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/window"
+	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+func TestAWarningAboutTheSettingsLiesAboveTheTitle(t *testing.T) {
+	trouble := errors.New(strings.Repeat("the volume is wrong; ", 8))
+	w := windowtest.Open(t, func(o *window.Options) { o.Trouble = trouble })
+	w.See("the volume is wrong", "Hindsight")
+	var title paint.Rect
+	for _, l := range w.Env().UI.Labels() {
+		if l.Text == "Hindsight" {
+			title = l.Box
+		}
+	}
+	for _, l := range w.Env().UI.Labels() {
+		if strings.Contains(l.Text, "volume") && l.Box.Y+l.Box.H > title.Y {
+			t.Errorf("%q is at %v, want it above the title at %v", l.Text, l.Box, title)
+		}
+	}
+}
