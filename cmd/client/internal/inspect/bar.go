@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -33,7 +33,7 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	bar = bar.Inset(10, 6)
 	top := bar.CutTop(32).Inset(0, 3)
 	hundredths := t.at.Milliseconds() % 1000 / 10
-	clock := fmt.Sprintf("%s.%02d / %s", words.Clock(t.at), hundredths, words.Clock(t.length))
+	clock := fmt.Sprintf("%s.%02d / %s", render.Clock(t.at), hundredths, render.Clock(t.length))
 	ui.TextIn(clock, top.CutLeft(112), paint.Plain(13, paint.Bright))
 	markLegend(ui, top.CutRight(118))
 	t.timeline(ui, top.Inset(10, 1))

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu/internal/shelf"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
@@ -35,7 +35,7 @@ func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool) {
 			style = paint.Strong(14, won)
 		}
 		top.CutRight(c.TextIn(outcomeText(outcome), top, style.Aligned(paint.Right)) + 16)
-		c.TextIn(words.Clock(info.Duration), area.CutLeft(44), small.Aligned(paint.Right))
+		c.TextIn(render.Clock(info.Duration), area.CutLeft(44), small.Aligned(paint.Right))
 		area.CutLeft(16)
 		c.TextIn(kindText(f.Contents), area.CutLeft(140), small)
 		c.TextIn(info.Title, area.CutLeft(area.W/4), small)

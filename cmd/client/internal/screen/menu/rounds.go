@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/tab"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/passwords"
@@ -157,7 +157,7 @@ func (p *roundsPage) list(env *screen.Env) (back bool) {
 	p.card(env, "Replays", note, 720, len(p.rounds)+2, func() {
 		for _, r := range p.rounds {
 			length := time.Duration(r.Seconds * float64(time.Second))
-			label := fmt.Sprintf("%s  %.24s, %s", r.Date.Local().Format("Jan 2 15:04"), r.Map, words.Clock(length))
+			label := fmt.Sprintf("%s  %.24s, %s", r.Date.Local().Format("Jan 2 15:04"), r.Map, render.Clock(length))
 			people := cmp.Or(strings.Join(r.People, ", "), "bots")
 			if p.Command(label, fmt.Sprintf("%.50s", people)) {
 				p.fetch(env, weblink.Link{Round: r.ID})

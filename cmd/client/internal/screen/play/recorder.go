@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/toast"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -113,7 +113,7 @@ func (r *clientRecorder) note() string {
 	case d != nil:
 		return "Asking for the round…"
 	case r.running != nil:
-		return "● Recording " + words.Clock(r.length)
+		return "● Recording " + render.Clock(r.length)
 	}
 	return ""
 }
