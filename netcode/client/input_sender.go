@@ -124,8 +124,8 @@ func (in *inputSender) commit(now time.Time, local float64, snapshot schema.Tick
 	in.unacked = slices.DeleteFunc(in.unacked, func(c protocol.Command) bool {
 		return c.Tick <= due-repeatInputs && !s.Fires(c.Input) || c.Tick < due-math.MaxInt16/2
 	})
-	// When trigger pulls crowd the packet, the plain inputs give way, oldest first.
-	for len(in.unacked) > protocol.MaxCommands {
+	// When trigger pulls or wide controls crowd the packet, the plain inputs give way, oldest first.
+	for !protocol.CommandsFit(s, in.unacked) {
 		i := max(slices.IndexFunc(in.unacked[:len(in.unacked)-1], func(c protocol.Command) bool { return !s.Fires(c.Input) }), 0)
 		in.unacked = slices.Delete(in.unacked, i, i+1)
 	}
