@@ -3,57 +3,79 @@ package game
 import (
 	"fmt"
 	"slices"
-
-	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-type fields = [schema.MaxFields]int32
+// feat is something that is counted for each player in a round, beyond their score. It is a key in checkpoints.
+type feat string
 
-// feats are what a player has done in a round, beyond their score. The fields are exported for checkpoints.
-type feats struct{ Shots, Hits, Blasts, Touches, Streak, BestStreak int32 }
+type feats map[feat]int32
+
+// count is what an award goes by, if that is just the feat.
+func (f feat) count(done feats, _ *scoreState) int32 { return done[f] }
+
+const (
+	streak     feat = "Streak" // kills in this life
+	bestStreak feat = "BestStreak"
+)
+
+// maxAwardFor is the most that an award can say it is for.
+const maxAwardFor = 255
+
+// award is a kind of mention. It goes to whoever has most of something, if that is enough, and has no other yet.
+type award struct {
+	// number is its place in order of worth, and is in recordings. Awards without one follow, in the order of the table.
+	number        int
+	title, detail string // the second has a %d
+	least         int32
+	of            func(done feats, score *scoreState) int32
+}
+
+var rampage = award{number: 3, title: "Rampage", detail: "%d kills in one life", least: 3, of: bestStreak.count}
+
+// awards are by number. The first stands for none.
+var awards []award
+
+func numberAwards(all []award) {
+	numbered := slices.DeleteFunc(slices.Clone(all), func(a award) bool { return a.number == 0 })
+	slices.SortFunc(numbered, func(a, b award) int { return a.number - b.number })
+	others := slices.DeleteFunc(all, func(a award) bool { return a.number != 0 })
+	awards = slices.Concat([]award{{}}, numbered, others)
+}
 
 // Award is a mention at the end of a round. The zero value is none.
-type Award struct {
-	kind  uint8
-	value int
-}
+type Award struct{ number, value int32 }
 
-// awards are in order of worth. Each goes to whoever has most of something, if that is enough, and has no other yet.
-var awards = [...]struct {
-	title, detail string
-	least         int32
-	of            func(f *feats, score *fields) int32
-}{
-	{},
-	{"Top scorer", "%d goals", 2, func(_ *feats, score *fields) int32 { return score[fGoals] }},
-	{"Playmaker", "%d assisted", 1, func(_ *feats, score *fields) int32 { return score[fAssists] }},
-	{"Rampage", "%d kills in one life", 3, func(f *feats, _ *fields) int32 { return f.BestStreak }},
-	{"Sharpshooter", "%d%% of shots hit", 1, func(f *feats, _ *fields) int32 { return 100 * f.Hits / max(f.Shots, 1) * bit(f.Shots >= 4) }},
-	{"Demolition", "%d caught in blasts", 1, func(f *feats, _ *fields) int32 { return f.Blasts }},
-	{"Everywhere", "%d touches of the ball", 3, func(f *feats, _ *fields) int32 { return f.Touches }},
-}
+func (a Award) exists() bool { return a.number > 0 && int(a.number) < len(awards) }
 
 // Title returns the award's name, or "".
-func (a Award) Title() string { return awards[a.kind].title }
+func (a Award) Title() string {
+	if !a.exists() {
+		return ""
+	}
+	return awards[a.number].title
+}
 
 // Detail says what it is for.
 func (a Award) Detail() string {
-	if a.kind == 0 {
+	if !a.exists() {
 		return ""
 	}
-	return fmt.Sprintf(awards[a.kind].detail, a.value)
+	return fmt.Sprintf(awards[a.number].detail, a.value)
 }
 
-func (r *Rules) giveAwards() {
-	for kind := 1; kind < len(awards); kind++ {
-		value := func(p *player) int32 { return awards[kind].of(&p.feats, &r.score(p.seat).Fields) }
-		best := awards[kind].least
-		for _, p := range r.players {
+func giveAwards(a *arena) {
+	for number := 1; number < len(awards); number++ {
+		value := func(p *player) int32 { return awards[number].of(p.feats, a.score(p.seat)) }
+		best := awards[number].least
+		for _, p := range a.players {
 			best = max(best, value(p))
 		}
-		if i := slices.IndexFunc(r.players, func(p *player) bool { return value(p) == best && r.score(p.seat).Fields[fAward] == 0 }); i >= 0 {
-			f := &r.score(r.players[i].seat).Fields
-			f[fAward], f[fAwardFor] = int32(kind), min(best, 255)
+		for _, p := range a.players {
+			if score := a.score(p.seat); value(p) == best && score.Award == 0 {
+				score.Award = int32(number)
+				score.AwardFor = min(best, maxAwardFor)
+				break
+			}
 		}
 	}
 }

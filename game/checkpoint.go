@@ -1,19 +1,18 @@
 package game
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"time"
-
-	"github.com/hindsight/hindsight/physics"
 
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/physics"
 )
-
-// A restored match stands still for its people to come back, and then for a countdown.
-const returnTicks = 7 * TickRate
 
 // Memory is all that the rules remember beyond the state, for a checkpoint. It is for encoding/json, and its fields are a
 // format: see docs/checkpoints.md.
@@ -28,12 +27,15 @@ type memory struct {
 	Ballot                         []string   `json:",omitempty"`
 	Length, Ends, Held             schema.Tick
 	WarmingUp, WarmedUp, Restarted bool
+	Unlogged                       *Result `json:",omitempty"`
 	GateRests                      [level.MaxGates]schema.Tick
 	PickupBack                     [level.MaxPickups]schema.Tick
 	Caches                         []cache `json:",omitempty"`
-	LastCache                      schema.ID
+	LastCache                      int
 	Minted, Burnt                  int
-	Football                       *football `json:",omitempty"`
+	// Play is what the round's mode remembers. Older checkpoints have that only for football, under its name.
+	Play     json.RawMessage `json:",omitempty"`
+	Football json.RawMessage `json:",omitempty"`
 }
 
 type playerMemory struct {
@@ -43,7 +45,7 @@ type playerMemory struct {
 	Life              uint8
 	SpawnAt, SwitchAt schema.Tick `json:",omitzero"`
 	Eye               physics.Vec
-	Feats             feats        `json:",omitzero"`
+	Feats             feats        `json:",omitempty"`
 	Played            *timeOnSides `json:",omitempty"`
 	// Result is only read. The room now keeps a result until its player has it.
 	Result *Result `json:",omitempty"`
@@ -52,16 +54,24 @@ type playerMemory struct {
 // Remember returns the rules' memory, which shares theirs: encode it before the next tick.
 func (r *Rules) Remember() Memory {
 	m := memory{
-		Round: r.options.Round, WarmUp: r.options.WarmUp, Departed: r.departed, Ballot: r.ballot, Length: r.length, Ends: r.ends, Held: r.held,
-		WarmingUp: r.warmingUp, WarmedUp: r.warmedUp, Restarted: r.restarted, GateRests: r.gateRests, PickupBack: r.pickupBack,
-		Caches: r.caches, LastCache: r.lastCache, Minted: r.minted, Burnt: r.burnt,
+		Length: r.length, Ends: r.ends, Held: r.held,
+		Round: r.rounds.options.Round, WarmUp: r.rounds.options.WarmUp,
+		WarmingUp: r.rounds.warmingUp, WarmedUp: r.rounds.warmedUp, Restarted: r.rounds.restarted, Unlogged: r.rounds.unlogged,
+		Ballot:    r.ballot.titles,
+		Departed:  r.standings.departed,
+		GateRests: r.fixtures.gateRests, PickupBack: r.fixtures.pickupBack,
+		Caches: r.economy.caches, LastCache: r.economy.lastCache, Minted: r.economy.minted, Burnt: r.economy.burnt,
 	}
 	m.Dice, _ = r.dice.MarshalBinary() // never fails
-	m.Football, _ = r.mode.(*football)
+	play, err := json.Marshal(r.play)
+	if err != nil {
+		r.room.Log().Error("the mode's memory is left out of the checkpoint", "mode", r.mode.String(), "error", err)
+	}
+	m.Play = play
 	for _, p := range r.players {
 		m.Players = append(m.Players, playerMemory{
-			Seat: p.seat, Identity: p.identity, Team: p.team, Life: p.life, SpawnAt: p.spawnAt, SwitchAt: p.switchAt,
-			Eye: p.eye, Feats: p.feats, Played: &p.played,
+			Seat: p.seat, Team: p.team, Life: p.life, SpawnAt: p.spawnAt, Eye: p.eye, Feats: p.feats,
+			Identity: r.standings.identities[p.seat], Played: &r.standings.played[p.seat], SwitchAt: r.teams.switchAt[p.seat],
 		})
 	}
 	return Memory{m}
@@ -70,55 +80,72 @@ func (r *Rules) Remember() Memory {
 // Recall is netcode.Checkpointer's Restore, for a memory. Call [Rules.AwaitPlayers] once the programme has been restored too.
 func (r *Rules) Recall(m Memory, missed schema.Tick) error {
 	roster := r.room.Players()
-	if r.round() == nil || r.dice.UnmarshalBinary(m.Dice) != nil || !slices.EqualFunc(m.Players, roster, func(p playerMemory, who netcode.Player) bool {
+	same := func(p playerMemory, who netcode.Player) bool {
 		return p.Seat == who.Seat && (p.Team == Orange || p.Team == Blue) && r.score(p.Seat) != nil
-	}) {
+	}
+	if r.round() == nil || r.dice.UnmarshalBinary(m.Dice) != nil || !slices.EqualFunc(m.Players, roster, same) || m.LastCache < 0 {
 		return errors.New("what the rules remember does not fit the room")
 	}
-	r.world, r.options.Mode, r.options.Round, r.options.WarmUp = r.room.Model().(*World), r.Round().Mode, m.Round, m.WarmUp
-	if r.mode = r.options.Mode.start(); m.Football != nil {
-		r.mode = m.Football
+	if err := r.rounds.recall(&m.memory, missed); err != nil {
+		return err
 	}
-	r.departed, r.ballot, r.length, r.ends, r.held = m.Departed, m.Ballot, m.Length, m.Ends, m.Held+missed
-	r.warmingUp, r.warmedUp, r.restarted = m.WarmingUp, m.WarmedUp, m.Restarted
-	r.fog = r.Round().Fog
-	r.fixtures, r.economy = fixtures{m.GateRests, m.PickupBack}, economy{m.Caches, m.LastCache, m.Minted, m.Burnt}
-	for i, p := range m.Players {
-		r.recallPlayer(&p, roster[i])
+	r.ballot.titles = m.Ballot
+	r.standings.departed = m.Departed
+	r.fog.on = r.round().Fog.On()
+	*r.fixtures = fixtures{r.arena, m.GateRests, m.PickupBack}
+	*r.economy = economy{r.arena, m.Caches, m.LastCache, m.Minted, m.Burnt}
+	for i := range m.Players {
+		r.recallPlayer(&m.Players[i], roster[i])
 	}
-	return r.options.Mode.Fits(r.world.Level)
+	return r.mode.Fits(r.world.Level)
+}
+
+func (r *rounds) recall(m *memory, missed schema.Tick) error {
+	r.options.Mode = r.round().Mode
+	r.options.Round = m.Round
+	r.options.WarmUp = m.WarmUp
+	r.useMode()
+	r.length = m.Length
+	r.ends = m.Ends
+	r.held = m.Held + missed
+	r.warmingUp = m.WarmingUp
+	r.warmedUp = m.WarmedUp
+	r.restarted = m.Restarted
+	if m.Unlogged != nil {
+		// The last server may have logged "round over" after it wrote the checkpoint, and that must never be said twice.
+		r.log("restored a finished round", m.Unlogged)
+	}
+	for _, saved := range []json.RawMessage{m.Football, m.Play} {
+		if saved == nil {
+			continue
+		}
+		if err := json.Unmarshal(saved, r.play); err != nil {
+			return fmt.Errorf("what the mode %v remembers cannot be read: %w", r.mode, err)
+		}
+	}
+	return nil
 }
 
 func (r *Rules) recallPlayer(m *playerMemory, who netcode.Player) {
 	p := &player{
-		seat: m.Seat, name: who.Name, identity: m.Identity, bot: who.Bot, away: who.Away, awayAt: r.state.Tick, awaited: !who.Away,
-		team: m.Team, life: m.Life, spawnAt: m.SpawnAt, eye: m.Eye, blind: true, feats: m.Feats, switchAt: m.SwitchAt,
+		seat: m.Seat, name: who.Name, bot: who.Bot, team: m.Team,
+		away: who.Away, awayAt: r.state.Tick, awaited: !who.Away,
+		life: m.Life, spawnAt: m.SpawnAt, eye: m.Eye, blind: true, feats: feats{},
 	}
+	maps.Copy(p.feats, m.Feats)
+	r.players = append(r.players, p)
+	r.fog.join(p)
+	r.teams.switchAt[p.seat] = m.SwitchAt
+	r.standings.identities[p.seat] = m.Identity
 	if m.Played != nil {
-		p.played = *m.Played
+		r.standings.played[p.seat] = *m.Played
 	} else { // the checkpoint does not say, so they are taken to have played all along
-		p.played[p.team.index()] = max(r.length-(r.ends-r.now()), 0)
+		r.standings.played[p.seat][p.team.index()] = max(r.length-(r.ends-r.now()), 0)
 	}
 	if m.Result != nil && who.Away && r.over() {
 		_ = r.room.Announce(p.seat, m.Result.event()) // a result that does not fit is not worth the room
 	}
-	r.players = append(r.players, p)
 }
 
 // AwaitPlayers has a restored match stand still until its people are back, and then for a countdown.
-func (r *Rules) AwaitPlayers() {
-	if r.restarted {
-		r.nextRound()
-	}
-	r.round().Fields[fPaused] = 1
-	r.holdFor(returnTicks + countdownTicks)
-}
-
-// awaitReturns cuts the pause after a restore down to its countdown once everyone is back.
-func (r *Rules) awaitReturns() {
-	f := &r.round().Fields
-	if f[fPaused] != 0 && !slices.ContainsFunc(r.players, func(p *player) bool { return p.awaited && p.away }) {
-		f[fHold] = min(f[fHold], countdownTicks)
-	}
-	f[fPaused] *= bit(f[fHold] > 0)
-}
+func (r *Rules) AwaitPlayers() { r.rounds.pause() }

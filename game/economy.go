@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -29,151 +30,152 @@ const (
 	cacheTicks   = 20 * TickRate
 )
 
-// economy keeps the books: every coin in the arena was minted by a kill, and leaves by being burnt.
+// economy is the part of the rules that keeps the books: every coin in the arena was minted by a kill, and leaves by being
+// burnt.
 type economy struct {
+	*arena
 	caches        []cache // oldest first
-	lastCache     schema.ID
+	lastCache     int     // its place in the range of ids
 	minted, burnt int
 }
 
+// cache is what the rules remember of one. The fields are exported for checkpoints.
 type cache struct {
 	ID      schema.ID
 	Dropped schema.Tick
 }
 
-func (r *Rules) dropCache(at physics.Vec, keeper schema.Seat) {
-	if len(r.caches) == maxCaches {
-		r.burnt += r.takeCache(r.caches[0].ID)
+func (e *economy) leave(p *player) { e.burnt += int(e.score(p.seat).Coins) }
+
+func (e *economy) dropCache(at physics.Vec, keeper schema.Seat) {
+	if len(e.caches) == maxCaches {
+		e.burnOldestCache()
 	}
-	for taken := true; taken; taken = r.state.Find(idCache+r.lastCache) != nil {
-		r.lastCache = (r.lastCache + 1) % cacheIDs
+	e.lastCache = (e.lastCache + 1) % cacheIDs
+	for e.state.Find(cacheKind.IDAt(e.lastCache)) != nil {
+		e.lastCache = (e.lastCache + 1) % cacheIDs
 	}
-	e := r.state.Put(placed(idCache+r.lastCache, kindCache, at))
-	e.Fields[fWorth], e.Fields[fKeeper] = CacheWorth, int32(keeper)
-	r.caches = append(r.caches, cache{e.ID, r.now()})
-	r.minted += CacheWorth
+	id := cacheKind.IDAt(e.lastCache)
+	e.state.Put(cacheKind.Make(id, 0, 0, cacheState{fixed: fixedAt(at), Worth: CacheWorth, Keeper: typed.Seat(keeper)}))
+	e.caches = append(e.caches, cache{id, e.now()})
+	e.minted += CacheWorth
 }
 
 // takeCache removes a cache, and returns its coins.
-func (r *Rules) takeCache(id schema.ID) int {
-	worth := r.state.Find(id).Fields[fWorth]
-	r.state.Remove(id)
-	r.caches = slices.DeleteFunc(r.caches, func(c cache) bool { return c.ID == id })
-	return int(worth)
+func (e *economy) takeCache(id schema.ID) int32 {
+	worth := cacheKind.Get(e.state, id).Worth
+	e.state.Remove(id)
+	e.caches = slices.DeleteFunc(e.caches, func(c cache) bool { return c.ID == id })
+	return worth
 }
 
-func (r *Rules) clearCaches() {
-	for len(r.caches) > 0 {
-		r.burnt += r.takeCache(r.caches[0].ID)
+func (e *economy) burnOldestCache() { e.burnt += int(e.takeCache(e.caches[0].ID)) }
+
+func (e *economy) startRound() {
+	for len(e.caches) > 0 {
+		e.burnOldestCache()
 	}
 }
 
-func (r *Rules) ageCaches() {
-	for len(r.caches) > 0 && r.now()-r.caches[0].Dropped >= cacheTicks {
-		r.burnt += r.takeCache(r.caches[0].ID)
+func (e *economy) ageCaches() {
+	for len(e.caches) > 0 && e.now()-e.caches[0].Dropped >= cacheTicks {
+		e.burnOldestCache()
 	}
-	for _, c := range r.caches {
-		if r.now()-c.Dropped >= reserveTicks {
-			r.state.Find(c.ID).Fields[fKeeper] = 0
+	for _, c := range e.caches {
+		if e.now()-c.Dropped >= reserveTicks {
+			cacheKind.Get(e.state, c.ID).Keeper = 0
 		}
 	}
 }
 
-func (r *Rules) trade(seat schema.Seat, request netcode.Request) (refusal string) {
-	body := r.body(seat)
+func (e *economy) trade(seat schema.Seat, request netcode.Request) (refusal string) {
 	switch {
-	case r.over():
+	case e.over():
 		return "the round is over"
-	case !r.mode.traits().harm:
+	case !e.mode.traits().harm:
 		return "this mode has no use for coins"
-	case body == nil:
+	case e.body(seat) == nil:
 		return "you are dead"
 	}
 	if claim, ok := claims.Read(request); ok {
-		return r.claim(body, claim.Cache)
+		return e.claim(seat, claim.Cache)
 	}
 	if _, ok := purchases.Read(request); ok {
-		return r.buy(body)
+		return e.buy(seat)
 	}
 	if gift, ok := gifts.Read(request); ok {
-		return r.give(body, gift.To)
+		return e.give(seat, gift.To)
 	}
 	return "unknown request"
 }
 
-func (r *Rules) coins(seat schema.Seat) *int32 { return &r.score(seat).Fields[fCoins] }
-
-func (r *Rules) withinReach(body, other *schema.Entity, reach float64) bool {
-	from, to := position(body), position(other)
-	return from.Dist(to) <= reach+reachSlack && r.world.InSight(from, to, reachSlack/2, r.gates())
+func (e *economy) withinReach(seat schema.Seat, to physics.Vec, reach float64) bool {
+	from := e.body(seat).At()
+	return from.Dist(to) <= reach+reachSlack && e.world.InSight(from, to, reachSlack/2, e.gates())
 }
 
-func (r *Rules) claim(body *schema.Entity, target int32) string {
-	i := slices.IndexFunc(r.caches, func(c cache) bool { return int32(c.ID) == target })
-	if i < 0 {
+func (e *economy) claim(seat schema.Seat, id int32) (refusal string) {
+	if !slices.ContainsFunc(e.caches, func(c cache) bool { return int32(c.ID) == id }) {
 		return "no cache there"
 	}
-	seat, e := body.Owner, r.state.Find(r.caches[i].ID)
-	switch keeper := schema.Seat(e.Fields[fKeeper]); {
-	case !r.withinReach(body, e, claimReach):
+	wanted := cacheKind.Get(e.state, schema.ID(id))
+	switch {
+	case !e.withinReach(seat, wanted.At(), claimReach):
 		return "too far away"
-	case keeper != 0 && keeper != seat:
+	case wanted.Keeper != 0 && wanted.Keeper.Seat() != seat:
 		return "reserved for the killer"
-	case *r.coins(seat)+e.Fields[fWorth] > maxCoins:
+	case e.score(seat).Coins+wanted.Worth > maxCoins:
 		return "your purse is full"
 	}
-	worth := r.takeCache(e.ID)
-	*r.coins(seat) += int32(worth)
+	worth := e.takeCache(schema.ID(id)) // this moves the entities, so the score is looked up after it
+	e.score(seat).Coins += worth
 	return ""
 }
 
-func (r *Rules) buy(body *schema.Entity) string {
-	switch coins := r.coins(body.Owner); {
-	case body.Fields[fShield] == ShieldPoints:
+func (e *economy) buy(seat schema.Seat) (refusal string) {
+	body, score := e.body(seat), e.score(seat)
+	switch {
+	case body.Shield == ShieldPoints:
 		return "your shield is whole"
-	case *coins < ShieldPrice:
+	case score.Coins < ShieldPrice:
 		return fmt.Sprintf("it costs %d coins", ShieldPrice)
-	default:
-		*coins -= ShieldPrice
-		r.burnt += ShieldPrice
-		body.Fields[fShield] = ShieldPoints
-		return ""
 	}
+	score.Coins -= ShieldPrice
+	e.burnt += ShieldPrice
+	body.Shield = ShieldPoints
+	return ""
 }
 
-func (r *Rules) give(body *schema.Entity, target int32) string {
-	var other *schema.Entity
+func (e *economy) give(seat schema.Seat, target int32) (refusal string) {
+	var to schema.Seat
 	if target > 0 && target <= int32(schema.MaxSeat) {
-		other = r.body(schema.Seat(target))
+		to = schema.Seat(target)
 	}
 	switch {
-	case *r.coins(body.Owner) == 0:
+	case e.score(seat).Coins == 0:
 		return "you have no coins"
 	// One answer for absent, dead and distant, or a gift would be a way to find hidden players.
-	case other == nil || other == body || !r.withinReach(body, other, GiveReach):
+	case to == seat || e.body(to) == nil || !e.withinReach(seat, e.body(to).At(), GiveReach):
 		return "nobody near enough"
-	case *r.coins(other.Owner) == maxCoins:
+	case e.score(to).Coins == maxCoins:
 		return "their purse is full"
 	}
-	*r.coins(body.Owner)--
-	*r.coins(other.Owner)++
-	_ = r.room.Tell(netcode.Event{Kind: EventGift, Seat: body.Owner, Among: schema.GroupOf(other.Owner)})
+	e.score(seat).Coins--
+	e.score(to).Coins++
+	tell(e.room, giftEvent, netcode.Event{Seat: seat, Among: schema.GroupOf(to)}, struct{}{})
 	return ""
 }
 
-// Audit reports whether the coins in the state are those that the books say there should be.
-func (r *Rules) Audit() error {
+func (e *economy) audit() error {
 	held := 0
-	for i := range r.state.Entities {
-		switch e := &r.state.Entities[i]; e.Kind {
-		case kindScore:
-			held += int(e.Fields[fCoins])
-		case kindCache:
-			held += int(e.Fields[fWorth])
-		}
+	for _, score := range scoreKind.All(e.state) {
+		held += int(score.Coins)
 	}
-	if held != r.minted-r.burnt {
-		return fmt.Errorf("coins are not conserved: %d are held, after %d were minted and %d burnt", held, r.minted, r.burnt)
+	for _, c := range cacheKind.All(e.state) {
+		held += int(c.Worth)
+	}
+	if held != e.minted-e.burnt {
+		return fmt.Errorf("coins are not conserved: %d are held, after %d were minted and %d burnt", held, e.minted, e.burnt)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -12,14 +13,14 @@ import (
 const (
 	EventFired    uint8 = iota // the player's own gun went off, as predicted or else as the server found
 	EventBeam                  // Seat's shot was judged: BeamOf
-	EventKill                  // Seat killed: VictimOf, PlaceOf
+	EventKill                  // Seat killed: VictimOf, PlaceOf, WeaponOf
 	EventSpawn                 // Seat appeared: PlaceOf
 	EventPickup                // Seat collected health or ammunition: PlaceOf
 	EventGift                  // Seat gave the player a coin
 	EventResult                // a round is over: ResultOf
 	EventThrown                // Seat threw a grenade: PlaceOf
 	EventBlast                 // Seat's grenade went off: PlaceOf
-	EventScorched              // Seat's grenade reached a player: BeamOf
+	EventScorched              // Seat's grenade, or any weapon without a beam, reached a player: BeamOf
 	EventGoal                  // Seat scored: GoalOf, PlaceOf
 	EventChat                  // Seat, or the server if that is zero, said something: ChatOf
 	EventJoined                // the person whose name is the Text has come
@@ -27,38 +28,121 @@ const (
 	EventBallot                // what can be played next: BallotOf
 )
 
-const (
-	argVictim    = 4
-	argDamage    = 5
-	argByGrenade = 5 // of a kill
+// What the events carry.
+type (
+	place struct {
+		At physics.Vec `net:"step=0.001953125"`
+	}
+	kill struct {
+		At     physics.Vec `net:"step=0.001953125"`
+		Unused physics.Vec // keeps the others where old recordings have them
+		Victim schema.Seat
+		Weapon int // its place in the table
+	}
+	goalScored struct {
+		At     physics.Vec `net:"step=0.001953125"`
+		For    Team
+		Assist schema.Seat
+		Own    bool
+	}
 )
 
-func pointArgs(a, b physics.Vec) [6]int32 {
-	p, q := physics.Place(physics.Pose{At: a}), physics.Place(physics.Pose{At: b})
-	return [6]int32{p.X, p.Y, q.X, q.Y}
-}
-
-// PlaceOf returns where an event happened.
-func PlaceOf(e *netcode.Event) physics.Vec {
-	return physics.Motion{X: e.Args[0], Y: e.Args[1]}.Pose().At
-}
-
-// VictimOf returns who was hit or killed, or zero.
-func VictimOf(e *netcode.Event) schema.Seat { return schema.Seat(e.Args[argVictim]) }
-
-// ByGrenade reports whether an EventKill was one's work.
-func ByGrenade(e *netcode.Event) bool { return e.Args[argByGrenade] != 0 }
-
-// Beam is a shot as the server judged it.
+// Beam is a shot, or the reach of a blast, as the server judged it.
 type Beam struct {
-	From, To physics.Vec
+	To, From physics.Vec `net:"step=0.001953125"`
 	Victim   schema.Seat
 	Damage   int // zero if the victim had only just spawned, is a team-mate, or is playing football
 }
 
-// BeamOf reads an EventBeam.
+var (
+	firedEvent, giftEvent                            *typed.Events[struct{}]
+	beamEvent, scorchedEvent                         *typed.Events[Beam]
+	killEvent                                        *typed.Events[kill]
+	spawnEvent, pickupEvent, thrownEvent, blastEvent *typed.Events[place]
+	goalEvent                                        *typed.Events[goalScored]
+)
+
+// declareEvents declares the kinds above, in their order.
+func declareEvents(def *definition) {
+	firedEvent = typed.Event[struct{}](def)  //.Named("fired")
+	beamEvent = typed.Event[Beam](def)       //.Named("beam")
+	killEvent = typed.Event[kill](def)       //.Named("kill")
+	spawnEvent = typed.Event[place](def)     //.Named("spawn")
+	pickupEvent = typed.Event[place](def)    //.Named("pickup")
+	giftEvent = typed.Event[struct{}](def)   //.Named("gift")
+	typed.Event[struct{}](def)               //.Named("result")
+	thrownEvent = typed.Event[place](def)    //.Named("thrown")
+	blastEvent = typed.Event[place](def)     //.Named("blast")
+	scorchedEvent = typed.Event[Beam](def)   //.Named("scorched")
+	goalEvent = typed.Event[goalScored](def) //.Named("goal")
+	typed.Event[struct{}](def)               //.Named("chat")
+	typed.Event[struct{}](def)               //.Named("joined")
+	typed.Event[struct{}](def)               //.Named("left")
+	typed.Event[struct{}](def)               //.Named("ballot")
+}
+
+// tell sends an event whose values cannot be out of range.
+func tell[T any](room *netcode.Room, kind *typed.Events[T], about netcode.Event, value T) {
+	if err := kind.Tell(room, about, value); err != nil {
+		room.Log().Error("an event was not sent", "error", err)
+	}
+}
+
+// PlaceOf returns where an event happened. For a beam, that is where it ended.
+func PlaceOf(e *netcode.Event) physics.Vec {
+	for _, kind := range [...]*typed.Events[place]{spawnEvent, pickupEvent, thrownEvent, blastEvent} {
+		if p, ok := kind.Read(e); ok {
+			return p.At
+		}
+	}
+	if k, ok := killEvent.Read(e); ok {
+		return k.At
+	}
+	if g, ok := goalEvent.Read(e); ok {
+		return g.At
+	}
+	return BeamOf(e).To
+}
+
+// VictimOf returns who was hit or killed, or zero.
+func VictimOf(e *netcode.Event) schema.Seat {
+	if k, ok := killEvent.Read(e); ok {
+		return k.Victim
+	}
+	return BeamOf(e).Victim
+}
+
+// WeaponOf returns the weapon of an EventKill. One that this version of the game lacks reads as the main one.
+func WeaponOf(e *netcode.Event) *Weapon {
+	k, _ := killEvent.Read(e)
+	if k.Weapon < 0 || k.Weapon >= len(weapons) {
+		return mainWeapon()
+	}
+	return weapons[k.Weapon]
+}
+
+// ByGrenade reports whether an EventKill was one's work.
+func ByGrenade(e *netcode.Event) bool { return WeaponOf(e) == Grenade }
+
+// BeamOf reads an EventBeam or an EventScorched.
 func BeamOf(e *netcode.Event) Beam {
-	return Beam{physics.Motion{X: e.Args[2], Y: e.Args[3]}.Pose().At, PlaceOf(e), VictimOf(e), int(e.Args[argDamage])}
+	beam, ok := beamEvent.Read(e)
+	if !ok {
+		beam, _ = scorchedEvent.Read(e)
+	}
+	return beam
+}
+
+func joinedEvent(p *player) netcode.Event {
+	return netcode.Event{Kind: EventJoined, Seat: p.seat, Text: p.name}
+}
+
+func leftEvent(p *player) netcode.Event {
+	return netcode.Event{Kind: EventLeft, Seat: p.seat, Text: p.name}
+}
+
+func ballotEvent(titles []string) netcode.Event {
+	return netcode.Event{Kind: EventBallot, Data: strings.Join(titles, "\n")}
 }
 
 // Result is how a round ended for one player.
@@ -91,15 +175,13 @@ type Goal struct {
 	Own            bool        // the scorer is of the other team
 }
 
-func (g Goal) event(at physics.Vec) netcode.Event {
-	e := netcode.Event{Kind: EventGoal, Seat: g.Scorer, Args: pointArgs(at, physics.Vec{})}
-	e.Args[2], e.Args[3], e.Args[4] = int32(g.For), int32(g.Assist), bit(g.Own)
-	return e
-}
-
 // GoalOf reads an EventGoal.
 func GoalOf(e *netcode.Event) Goal {
-	return Goal{Team(min(max(e.Args[2], int32(Orange)), int32(Blue))), e.Seat, schema.Seat(e.Args[3]), e.Args[4] != 0}
+	g, _ := goalEvent.Read(e)
+	if g.For != Blue {
+		g.For = Orange
+	}
+	return Goal{For: g.For, Scorer: e.Seat, Assist: g.Assist, Own: g.Own}
 }
 
 // BallotOf reads an EventBallot. A vote names one of these by its place, from 1.

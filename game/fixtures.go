@@ -5,8 +5,9 @@ import (
 
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/rigid"
 	"github.com/hindsight/hindsight/netcode/schema"
-	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/netcode/typed"
 )
 
 // SwitchRadius is how near a player's centre must come to press a switch.
@@ -14,111 +15,120 @@ const SwitchRadius = 0.75
 
 const (
 	gateRestTicks = 30 // a gate ignores its switches for this long after it has moved
-
-	pickupReach = 0.95
-	healthGain  = 50
-	healthWait  = 12 * TickRate
-	ammoGain    = 6
-	ammoWait    = 8 * TickRate
+	pickupReach   = 0.95
 )
 
-// fixtures holds the timers of the things that a map puts on the floor.
+// supply is what a pickup gives.
+type supply struct {
+	stock      func(*PlayerState) *int32
+	gain, most int32
+	wait       schema.Tick // until it is back
+}
+
+var (
+	healthSupply = supply{func(p *PlayerState) *int32 { return &p.Health }, 50, MaxHealth, 12 * TickRate}
+	ammoSupply   = supply{func(p *PlayerState) *int32 { return &p.Ammo }, 6, MaxAmmo, 8 * TickRate}
+)
+
+// fixtures is the part of the rules that works the things which a map puts on the floor.
 type fixtures struct {
+	*arena
 	gateRests  [level.MaxGates]schema.Tick
 	pickupBack [level.MaxPickups]schema.Tick
 }
 
-func (r *Rules) resetFixtures() {
-	l := r.world.Level
-	r.fixtures = fixtures{}
+func (f *fixtures) startRound() {
+	l := f.world.Level
+	*f = fixtures{arena: f.arena}
 	// What the last map or mode had goes. A prop that stays starts a new life.
-	r.state.Entities = slices.DeleteFunc(r.state.Entities, func(e schema.Entity) bool {
-		_, stays := index(e.ID, idProp, len(l.Props))
-		return e.Owner == 0 && e.ID != idRound && !stays
+	f.state.Entities = slices.DeleteFunc(f.state.Entities, func(e schema.Entity) bool {
+		slot, isProp := crateKind.Slot(e.ID)
+		stays := e.Owner != 0 || e.ID == idRound || isProp && slot < len(l.Props)
+		return !stays
 	})
 	for i, g := range l.Gates {
-		r.state.Put(placed(idGate+schema.ID(i), kindGate, g.Pose.At)).Fields[fOpen] = bit(g.Open)
+		f.state.Put(gateKind.Make(gateKind.IDAt(i), 0, 0, gateState{fixedAt(g.Pose.At), typed.FlagOf(g.Open)}))
 	}
 	for i, s := range l.Switches {
-		r.state.Put(placed(idSwitch+schema.ID(i), kindSwitch, s.At))
+		f.state.Put(switchKind.Make(switchKind.IDAt(i), 0, 0, switchState{fixed: fixedAt(s.At)}))
 	}
-	for i, p := range r.pickups() {
-		r.state.Put(placed(idPickup+schema.ID(i), kindPickup, p.At))
+	for i, p := range f.pickups() {
+		f.state.Put(pickupKind.Make(pickupKind.IDAt(i), 0, 0, pickupState{fixed: fixedAt(p.At)}))
 	}
 	for i := range l.Props {
-		r.resetProp(i)
+		f.resetProp(i)
 	}
 }
 
-func (r *Rules) pickups() []level.Pickup {
-	if !r.mode.traits().harm {
+func (f *fixtures) tick() {
+	f.workSwitches()
+	f.offerPickups()
+	f.recoverProps()
+}
+
+func (f *fixtures) pickups() []level.Pickup {
+	if !f.mode.traits().harm {
 		return nil
 	}
-	return r.world.Level.Pickups
+	return f.world.Level.Pickups
 }
 
-func (r *Rules) resetProp(i int) {
-	p, e := r.world.Level.Props[i], schema.Entity{ID: idProp + schema.ID(i), Kind: kindCrate}
-	if old := r.state.Find(e.ID); old != nil {
-		e.Life = old.Life + 1
+func (f *fixtures) resetProp(i int) {
+	prop, kind := f.world.Level.Props[i], crateKind
+	if prop.Ball {
+		kind = ballKind
 	}
-	if p.Ball {
-		e.Kind = kindBall
-	}
-	setMotion(&e, physics.Place(p.Pose))
-	r.state.Put(e)
+	id := kind.IDAt(i)
+	f.state.Put(kind.Make(id, 0, nextLife(f.state, id), rollingAt(prop.Pose)))
 }
 
 // recoverProps puts back a prop that has been squeezed through the outer wall.
-func (r *Rules) recoverProps() {
-	for i := range r.world.Level.Props {
-		if e := r.state.Find(idProp + schema.ID(i)); e != nil && !r.onFloor(e) {
-			r.resetProp(i)
+func (f *fixtures) recoverProps() {
+	for i := range f.world.Level.Props {
+		if e := f.state.Find(crateKind.IDAt(i)); e != nil && !f.onFloor(rigid.At(e)) {
+			f.resetProp(i)
 		}
 	}
-}
-
-func (r *Rules) gates() Gates { return r.world.shutGates(r.state) }
-
-// nearest returns the living player closest to a point, within a distance, among those that want it.
-func (r *Rules) nearest(at physics.Vec, within float64, wants func(*schema.Entity) bool) (found *schema.Entity) {
-	for _, p := range r.players {
-		if body := r.body(p.seat); body != nil && position(body).Dist(at) < within && wants(body) {
-			found, within = body, position(body).Dist(at)
-		}
-	}
-	return found
 }
 
 // workSwitches moves a gate when someone steps on its switch. Nothing else does, so no client can foresee it.
-func (r *Rules) workSwitches() {
-	for i, s := range r.world.Level.Switches {
-		plate := &r.state.Find(idSwitch + schema.ID(i)).Fields[fPressed]
-		pressed := r.nearest(s.At, SwitchRadius, func(*schema.Entity) bool { return true }) != nil
-		if pressed && *plate == 0 {
-			if r.now() < r.gateRests[s.Gate] {
+func (f *fixtures) workSwitches() {
+	for i, s := range f.world.Level.Switches {
+		plate := switchKind.Get(f.state, switchKind.IDAt(i))
+		pressed := f.nearest(s.At, SwitchRadius, nil) != 0
+		if pressed && !plate.Pressed.On() {
+			if f.now() < f.gateRests[s.Gate] {
 				continue
 			}
-			r.state.Find(idGate + schema.ID(s.Gate)).Fields[fOpen] ^= 1
-			r.gateRests[s.Gate] = r.now() + gateRestTicks
+			gate := gateKind.Get(f.state, gateKind.IDAt(s.Gate))
+			gate.Open = typed.FlagOf(!gate.Open.On())
+			f.gateRests[s.Gate] = f.now() + gateRestTicks
 		}
-		*plate = bit(pressed)
+		plate.Pressed = typed.FlagOf(pressed)
 	}
 }
 
-func (r *Rules) offerPickups() {
-	for i, p := range r.pickups() {
-		field, most, gain, wait := fAmmo, int32(MaxAmmo), int32(ammoGain), schema.Tick(ammoWait)
-		if p.Health {
-			field, most, gain, wait = fHealth, MaxHealth, healthGain, healthWait
+func (f *fixtures) offerPickups() {
+	for i, p := range f.pickups() {
+		if f.now() >= f.pickupBack[i] {
+			f.offer(i, p)
 		}
-		if r.now() >= r.pickupBack[i] {
-			if taker := r.nearest(p.At, pickupReach, func(e *schema.Entity) bool { return e.Fields[field] < most }); taker != nil {
-				taker.Fields[field] = min(taker.Fields[field]+gain, most)
-				r.pickupBack[i] = r.now() + wait
-				_ = r.room.Tell(netcode.Event{Kind: EventPickup, Seat: taker.Owner, Subject: taker.ID, Args: pointArgs(p.At, physics.Vec{})})
-			}
-		}
-		r.state.Find(idPickup + schema.ID(i)).Fields[fWait] = secondsUntil(r.pickupBack[i], r.now())
+		pickupKind.Get(f.state, pickupKind.IDAt(i)).Wait = f.secondsUntil(f.pickupBack[i])
 	}
+}
+
+// offer gives a pickup to the nearest player who has room for it, if any is in reach.
+func (f *fixtures) offer(i int, pickup level.Pickup) {
+	gives := &ammoSupply
+	if pickup.Health {
+		gives = &healthSupply
+	}
+	taker := f.nearest(pickup.At, pickupReach, func(p *PlayerState) bool { return *gives.stock(p) < gives.most })
+	if taker == 0 {
+		return
+	}
+	stock := gives.stock(f.body(taker))
+	*stock = min(*stock+gives.gain, gives.most)
+	f.pickupBack[i] = f.now() + gives.wait
+	tell(f.room, pickupEvent, netcode.Event{Seat: taker, Subject: PlayerKind.ID(taker)}, place{pickup.At})
 }

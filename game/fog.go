@@ -21,32 +21,63 @@ const (
 	lingerTicks = 12
 )
 
-// Sees implements netcode.Rules. A team shares what any of it sees.
-func (r *Rules) Sees(seat schema.Seat, e *schema.Entity) bool {
-	if e.Kind != kindPlayer || !r.fog || e.Fields[fRevealed] > 0 {
+// fog is the part of the rules that hides players behind walls.
+type fog struct {
+	*arena
+	on        bool // in this round
+	viewers   [schema.MaxSeat + 1]*viewer
+	teamSight [Blue + 1]sightings
+	teamOf    [schema.MaxSeat + 1]Team // as of the last look; NoTeam in a mode without
+}
+
+// sightings says until which tick each seat is shown.
+type sightings [schema.MaxSeat + 1]schema.Tick
+
+// viewer is what the fog remembers of a seat.
+type viewer struct {
+	shownUntil sightings
+	covers     [schema.MaxSeat + 1][2][viewpoints]sightCover // what last hid each other seat
+}
+
+func (f *fog) join(p *player) { f.viewers[p.seat] = &viewer{} }
+
+func (f *fog) leave(p *player) { f.viewers[p.seat] = nil }
+
+// startRound forgets the walls of the last round.
+func (f *fog) startRound(on bool) {
+	f.on = on
+	for _, p := range f.players {
+		clear(f.viewers[p.seat].covers[:])
+	}
+}
+
+// forget hides from a player all that they have been shown.
+func (f *fog) forget(p *player) { f.viewers[p.seat].shownUntil = sightings{} }
+
+// sees reports whether a seat is sent an entity. A team shares what any of it sees.
+func (f *fog) sees(seat schema.Seat, e *schema.Entity) bool {
+	body := PlayerKind.Of(e)
+	if body == nil || !f.on || body.Revealed > 0 {
 		return true
 	}
-	if team := r.teamOf[seat]; team != NoTeam {
-		return team == r.teamOf[e.Owner] || r.teamSight[team][e.Owner] > r.state.Tick
+	if team := f.teamOf[seat]; team != NoTeam {
+		return team == f.teamOf[e.Owner] || f.teamSight[team][e.Owner] > f.state.Tick
 	}
-	return r.player(seat).shownUntil[e.Owner] > r.state.Tick
+	return f.viewers[seat].shownUntil[e.Owner] > f.state.Tick
 }
 
 // leeway returns how far a player can stray from their course within the horizon.
-func leeway(body *schema.Entity) float64 {
-	if float64(body.Fields[fDashWait]) > horizon*TickRate {
+func leeway(player *schema.Entity) float64 {
+	if float64(*dashWait.Of(player)) > horizon*TickRate {
 		return horizonThrust
 	}
 	return horizonThrust + dashSpeed*horizonCarry
 }
 
-func course(body *schema.Entity) physics.Vec {
-	return position(body).Add(motion(body).Velocity().Scale(horizonCarry))
-}
-
 // lookout is what the fog needs to know of a player on one tick, worked out once for all the pairs that they are in.
 type lookout struct {
 	*player
+	*viewer
 	alive  bool
 	course physics.Vec // where they are heading, if alive
 	leeway float64
@@ -60,53 +91,62 @@ const viewpoints = 6
 var strays = [viewpoints - 2]physics.Vec{{Y: 1}, {Y: -1}, physics.Heading(0.8), physics.Heading(-0.8)}
 
 // look works out who is shown to whom.
-func (r *Rules) look() {
-	if !r.fog {
+func (f *fog) look() {
+	if !f.on {
 		return
 	}
-	gates, now := r.gates(), r.state.Tick
+	gates, now := f.gates(), f.state.Tick
 	lookouts := make([]lookout, 0, MaxPlayers)
-	for _, p := range r.players {
-		l := lookout{player: p}
-		r.teamOf[p.seat] = Team(r.score(p.seat).Fields[fTeam])
-		if body := r.body(p.seat); body != nil {
-			l.alive, l.course, l.leeway = true, course(body), leeway(body)
-			l.ahead = r.viewpoint(p.eye, l.course, gates)
-		}
-		lookouts = append(lookouts, l)
+	for _, p := range f.players {
+		f.teamOf[p.seat] = f.score(p.seat).Team
+		lookouts = append(lookouts, f.lookoutOf(p, gates))
 	}
-	clear(r.teamSight[:])
+	clear(f.teamSight[:])
 	for i := range lookouts {
 		viewer := &lookouts[i]
-		team := r.teamOf[viewer.seat]
+		team := f.teamOf[viewer.seat]
 		for j := range lookouts {
 			target := &lookouts[j]
 			until := &viewer.shownUntil[target.seat]
-			if !target.alive || viewer.blind && !viewer.alive || team != NoTeam && team == r.teamOf[target.seat] {
+			mates := team != NoTeam && team == f.teamOf[target.seat]
+			if !target.alive || viewer.blind && !viewer.alive || mates {
 				*until = 0 // the next life starts somewhere else
-			} else if i != j && *until <= now+lingerTicks/2 && r.mayMeet(viewer, target, gates) {
+			} else if i != j && *until <= now+lingerTicks/2 && f.mayMeet(viewer, target, gates) {
 				*until = now + lingerTicks
 			}
-			r.teamSight[team][target.seat] = max(r.teamSight[team][target.seat], *until)
+			f.teamSight[team][target.seat] = max(f.teamSight[team][target.seat], *until)
 		}
 	}
 }
 
+func (f *fog) lookoutOf(p *player, gates Gates) lookout {
+	l := lookout{player: p, viewer: f.viewers[p.seat]}
+	e := f.state.Find(PlayerKind.ID(p.seat))
+	if body := PlayerKind.Of(e); body != nil {
+		l.alive = true
+		l.course = body.At().Add(body.Velocity().Scale(horizonCarry))
+		l.leeway = leeway(e)
+		l.ahead = f.viewpoint(p.eye, l.course, gates)
+	}
+	return l
+}
+
 // viewpoint returns a place on the way from an eye to a goal, short of any wall. A narrow gap between two walls can
 // fall between any fixed rays, so it sweeps along that way as ticks pass.
-func (r *Rules) viewpoint(eye, goal physics.Vec, gates Gates) physics.Vec {
-	sweep := sweeps[r.state.Tick%schema.Tick(len(sweeps))]
-	return eye.Lerp(goal, sweep*r.world.Reach(eye, goal, gates))
+func (f *fog) viewpoint(eye, goal physics.Vec, gates Gates) physics.Vec {
+	sweep := sweeps[f.state.Tick%schema.Tick(len(sweeps))]
+	return eye.Lerp(goal, sweep*f.world.Reach(eye, goal, gates))
 }
 
 // sweeps is the same on every other tick, so odd and even ticks each remember their own covers.
 var sweeps = [...]float64{0.95, 0.45, 0.95, 0.7, 0.95, 0.2}
 
 // mayMeet reports whether a viewer could touch or see a living target within the horizon.
-func (r *Rules) mayMeet(viewer, target *lookout, gates Gates) bool {
-	eye, at, covers := viewer.eye, target.eye, &viewer.covers[target.seat][r.state.Tick%2]
+func (f *fog) mayMeet(viewer, target *lookout, gates Gates) bool {
+	eye, at := viewer.eye, target.eye
+	covers := &viewer.covers[target.seat][f.state.Tick%2]
 	sees := func(from physics.Vec, n int) bool {
-		return r.world.inSight(from, at, level.PlayerRadius+sightMargin, gates, &covers[n])
+		return f.world.inSight(from, at, level.PlayerRadius+sightMargin, gates, &covers[n])
 	}
 	if !viewer.alive {
 		return sees(eye, 0)
@@ -119,7 +159,7 @@ func (r *Rules) mayMeet(viewer, target *lookout, gates Gates) bool {
 	toward := at.Sub(eye).Unit().Scale(viewer.leeway)
 	for n, turn := range strays {
 		goal := viewer.course.Add(toward.Scale(turn.X)).Add(toward.Perp().Scale(turn.Y))
-		if sees(r.viewpoint(eye, goal, gates), 2+n) {
+		if sees(f.viewpoint(eye, goal, gates), 2+n) {
 			return true
 		}
 	}

@@ -10,9 +10,32 @@ import (
 
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/rigid"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
 )
+
+// Football is played by pushing and shooting a ball into the other goal.
+const Football Mode = 2
+
+var footballMode = &modeTraits{
+	mode:  Football,
+	name:  "football",
+	title: "Football",
+	usual: 2 * time.Minute,
+	teams: true,
+	awards: []award{
+		{number: 1, title: "Top scorer", detail: "%d goals", least: 2, of: goalsScored},
+		{number: 2, title: "Playmaker", detail: "%d assisted", least: 1, of: goalsAssisted},
+		{number: 6, title: "Everywhere", detail: "%d touches of the ball", least: 3, of: ballTouches.count},
+	},
+	start: func() modeRules { return &football{} },
+}
+
+func goalsScored(_ feats, score *scoreState) int32 { return score.Goals }
+
+func goalsAssisted(_ feats, score *scoreState) int32 { return score.Assists }
 
 const (
 	kickOffTicks     = 2 * TickRate
@@ -22,10 +45,35 @@ const (
 	playTicks = 8 * TickRate
 	// closeCall is how near the whole ball must come to being over a line for a ruling, in metres.
 	closeCall = level.FootballRadius
+
+	ballTouches feat = "Touches"
+
+	idFootball = idTable
 )
 
-// football is played by pushing and shooting a ball into the other goal. Its fields are exported for checkpoints.
+var (
+	footballKind *typed.Entities[rolling]
+	footballDef  = physics.Def{
+		Shape: physics.Circle(level.FootballRadius),
+		Mass:  0.9, Damping: 0.68, SpinDamping: 1, Friction: 0.3, Bounce: 0.7,
+	}
+)
+
+// Ball is the football in a scene.
+type Ball struct {
+	Pose     physics.Pose
+	Velocity physics.Vec
+}
+
+func footballOf(it *netcode.Item) Ball {
+	ball, _ := footballKind.Read(it)
+	return Ball{physics.Pose{At: physics.Vec(it.At()), Angle: ball.Angle()}, ball.Velocity()}
+}
+
+// football is a round of it. Its fields are exported for checkpoints.
 type football struct {
+	plainMode
+
 	Touches []touch     // by different players in turn, the latest last
 	Resumes schema.Tick // when a celebration ends
 
@@ -40,12 +88,13 @@ type touch struct {
 	Meant bool // it did not just bounce off someone who stood there
 }
 
-func (*football) traits() traits {
-	return traits{title: "Football", usual: 2 * time.Minute, teams: true}
+func (*football) declare(def *definition) {
+	options := solid(footballDef, typed.FirstID(idFootball), typed.Count(1), typed.Contested())
+	footballKind = typed.Kind[rolling](def, "football", schema.Prop, options...)
 }
 
 func (*football) fits(l *level.Level) error {
-	err := teamFight{}.fits(l)
+	err := hasTeamSpawns(l)
 	for _, team := range []Team{Orange, Blue} {
 		if !slices.ContainsFunc(l.Goals, func(g level.Goal) bool { return g.Team == team.index() }) {
 			err = errors.Join(err, fmt.Errorf("it has no goal for %s to defend", strings.ToLower(team.String())))
@@ -63,105 +112,122 @@ func (*football) fits(l *level.Level) error {
 }
 
 // begin is a kick-off. The football takes the place of the map's first ball.
-func (f *football) begin(r *Rules) {
+func (f *football) begin(a *arena) {
 	*f = football{Deepest: -closeCall, Ruled: -closeCall}
-	if i := slices.IndexFunc(r.world.Level.Props, func(p level.Prop) bool { return p.Ball }); i >= 0 {
-		r.state.Remove(idProp + schema.ID(i))
+	if i := slices.IndexFunc(a.world.Level.Props, func(p level.Prop) bool { return p.Ball }); i >= 0 {
+		a.state.Remove(ballKind.IDAt(i))
 	}
-	f.placeBall(r)
-	r.clearFloor()
-	if r.phase() != WarmUp {
-		r.holdFor(kickOffTicks)
+	f.placeBall(a)
+	a.clearFloor()
+	if a.round().Phase != WarmUp {
+		a.holdFor(kickOffTicks)
 	}
 }
 
-func (*football) placeBall(r *Rules) {
-	ball := placed(idFootball, kindFootball, r.world.Level.KickOff())
-	if old := r.state.Find(idFootball); old != nil {
-		ball.Life = old.Life + 1
-	}
-	r.state.Put(ball)
+func (*football) placeBall(a *arena) {
+	ball := rollingAt(physics.Pose{At: a.world.Level.KickOff()})
+	a.state.Put(footballKind.Make(idFootball, 0, nextLife(a.state, idFootball), ball))
 }
 
 // spawn fills a team's places in the map's order.
-func (*football) spawn(r *Rules, p *player) physics.Vec {
-	places := r.world.Level.TeamSpawns[p.team.index()]
+func (*football) spawn(a *arena, p *player) physics.Vec {
+	places := a.world.Level.TeamSpawns[p.team.index()]
 	for _, at := range places {
-		if r.nearest(at, 2*level.PlayerRadius, func(*schema.Entity) bool { return true }) == nil {
+		if a.nearest(at, 2*level.PlayerRadius, nil) == 0 {
 			return at
 		}
 	}
-	return r.safestSpawn(p.seat, places)
+	return safestSpawn(a, p.seat, places)
 }
 
-func (*football) killed(*Rules, *player) {}
-
-func (f *football) tick(r *Rules, timeIsUp bool) (over bool) {
-	if r.phase() == Celebrating {
-		if r.ends++; r.now() >= f.Resumes {
-			r.setPhase(Playing)
-			f.begin(r)
-		}
+func (f *football) tick(a *arena, timeIsUp bool) (over bool) {
+	phase := a.round().Phase
+	if phase == Celebrating {
+		f.celebrate(a)
 		return false
 	}
-	if !r.onFloor(r.state.Find(idFootball)) {
-		f.placeBall(r)
+	if !a.onFloor(footballKind.Get(a.state, idFootball).At()) {
+		f.placeBall(a)
 	}
-	f.noteTouches(r)
-	scored := f.watchLines(r)
-	tied := *r.teamScore(Orange) == *r.teamScore(Blue)
+	f.noteTouches(a)
+	scored := f.watchLines(a)
+	tied := a.round().Orange == a.round().Blue
 	switch {
-	case scored && r.phase() == WarmUp:
-		f.placeBall(r)
-	case r.phase() == GoldenGoal:
+	case scored && phase == WarmUp:
+		f.placeBall(a)
+	case phase == GoldenGoal:
 		return scored || timeIsUp
 	case scored && (!timeIsUp || tied): // after an equaliser on the last tick, the golden goal starts from a kick-off
-		r.setPhase(Celebrating)
-		f.Resumes = r.now() + celebrationTicks
-		r.room.Commit()
+		a.round().Phase = Celebrating
+		f.Resumes = a.now() + celebrationTicks
+		a.room.Commit()
 	case timeIsUp && tied:
-		r.setPhase(GoldenGoal)
-		r.ends = r.now() + min(goldenGoalTicks, r.length)
+		a.round().Phase = GoldenGoal
+		a.ends = a.now() + min(goldenGoalTicks, a.length)
 	default:
 		return timeIsUp
 	}
 	return false
 }
 
-func (f *football) noteTouches(r *Rules) {
-	const remembered = 8
-	for _, seat := range r.world.touches {
-		body := r.body(seat)
-		meant := body == nil || body.Fields[fMove]+body.Fields[fDashing]+body.Fields[fReload]+body.Fields[fThrowWait] > 0
-		if n := len(f.Touches); n > 0 && f.Touches[n-1].Seat == seat {
-			f.Touches, meant = f.Touches[:n-1], meant || f.Touches[n-1].Meant
-		} else if r.score(seat) != nil && meant {
-			r.player(seat).feats.Touches++
-		}
-		f.Touches = append(f.Touches[max(len(f.Touches)-remembered, 0):], touch{seat, r.now(), meant})
+// celebrate keeps the clock still after a goal, until the next kick-off.
+func (f *football) celebrate(a *arena) {
+	a.ends++
+	if a.now() >= f.Resumes {
+		a.round().Phase = Playing
+		f.begin(a)
 	}
-	f.Touches = slices.DeleteFunc(f.Touches, func(t touch) bool { return r.score(t.Seat) == nil })
+}
+
+func (f *football) noteTouches(a *arena) {
+	const remembered = 8
+	for _, seat := range a.world.touches {
+		meant := !isIdle(a.state.Find(PlayerKind.ID(seat)))
+		last := len(f.Touches) - 1
+		if last >= 0 && f.Touches[last].Seat == seat {
+			meant = meant || f.Touches[last].Meant
+			f.Touches = f.Touches[:last]
+		} else if a.player(seat) != nil && meant {
+			a.player(seat).feats[ballTouches]++
+		}
+		if len(f.Touches) > remembered {
+			f.Touches = f.Touches[len(f.Touches)-remembered:]
+		}
+		f.Touches = append(f.Touches, touch{seat, a.now(), meant})
+	}
+	f.Touches = slices.DeleteFunc(f.Touches, func(t touch) bool { return a.player(t.Seat) == nil })
+}
+
+// isIdle reports whether a player is alive, is not moving, and has not used a weapon lately.
+func isIdle(player *schema.Entity) bool {
+	body := PlayerKind.Of(player)
+	if body == nil || body.Move != 0 || body.Dashing > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(weapons, func(w *Weapon) bool { return *w.wait.Of(player) > 0 })
 }
 
 // watchLines rules on a goal, and on a ball that has come close and turned back. It reports whether one was scored.
-func (f *football) watchLines(r *Rules) bool {
+func (f *football) watchLines(a *arena) bool {
 	const turned, again = 0.02, 0.2 // metres
-	ball := *r.state.Find(idFootball)
-	for _, g := range r.world.Level.Goals {
-		over, inLine := g.Over(position(&ball))
+	ball := *a.state.Find(idFootball)
+	at := rigid.At(&ball)
+	for _, g := range a.world.Level.Goals {
+		over, inLine := g.Over(at)
 		if !inLine || over < -2*closeCall {
 			continue
 		}
 		if over > 0 {
-			goal := f.credit(r, Team(g.Team+1).other())
-			_ = r.room.Tell(goal.event(position(&ball)))
-			f.rule(r, ball, g, fmt.Sprintf("Goal for %v: the whole ball was over the line, by %s", goal.For, centimetres(over)))
+			goal := f.credit(a, Team(g.Team+1).other())
+			tell(a.room, goalEvent, netcode.Event{Seat: goal.Scorer}, goalScored{at, goal.For, goal.Assist, goal.Own})
+			f.rule(a, ball, g, fmt.Sprintf("Goal for %v: the whole ball was over the line, by %s", goal.For, centimetres(over)))
 			return true
 		}
 		if over > f.Deepest {
 			f.Deepest, f.BallThen = over, ball
 		} else if over < f.Deepest-turned && f.Deepest > f.Ruled {
-			f.rule(r, f.BallThen, g, fmt.Sprintf("No goal: at its furthest, the ball was %s short of being wholly over the line", centimetres(-f.Deepest)))
+			short := centimetres(-f.Deepest)
+			f.rule(a, f.BallThen, g, "No goal: at its furthest, the ball was "+short+" short of being wholly over the line")
 			f.Ruled = f.Deepest + min(again, -f.Deepest/2)
 		}
 		return false
@@ -172,39 +238,47 @@ func (f *football) watchLines(r *Rules) bool {
 
 func centimetres(metres float64) string { return fmt.Sprintf("%.0f cm", max(math.Ceil(100*metres), 1)) }
 
-func (f *football) rule(r *Rules, ball schema.Entity, g level.Goal, sentence string) {
-	if len(r.players) == 0 {
+func (f *football) rule(a *arena, ball schema.Entity, g level.Goal, sentence string) {
+	if len(a.players) == 0 {
 		return
 	}
-	by := r.players[0].seat
+	by := a.players[0].seat
 	if n := len(f.Touches); n > 0 {
 		by = f.Touches[n-1].Seat
 	}
-	_ = r.room.Rule(by, ball, [2]netcode.Point{netcode.Point(g.Posts[0]), netcode.Point(g.Posts[1])}, sentence) // each of these fits
+	line := [2]netcode.Point{netcode.Point(g.Posts[0]), netcode.Point(g.Posts[1])}
+	_ = a.room.Rule(by, ball, line, sentence) // each of these fits
 }
 
 // credit counts a goal. It is the last attacker's, even if a defender deflected it, and else an own goal.
-func (f *football) credit(r *Rules, team Team) Goal {
+func (f *football) credit(a *arena, team Team) Goal {
 	goal := Goal{For: team}
+	last := len(f.Touches) - 1
 	for i, t := range slices.Backward(f.Touches) {
-		switch attacker, recent := r.player(t.Seat).team == team, r.now()-t.Tick <= playTicks; {
-		case goal.Scorer == 0 && attacker && (recent || i == len(f.Touches)-1):
+		if a.player(t.Seat).team != team {
+			continue
+		}
+		recent := a.now()-t.Tick <= playTicks
+		switch {
+		case goal.Scorer == 0 && (recent || i == last):
 			goal.Scorer = t.Seat
-		case goal.Scorer != 0 && goal.Assist == 0 && attacker && recent && t.Meant && t.Seat != goal.Scorer:
+		case goal.Scorer != 0 && goal.Assist == 0 && recent && t.Meant && t.Seat != goal.Scorer:
 			goal.Assist = t.Seat
 		}
 	}
-	if n := len(f.Touches); goal.Scorer == 0 && n > 0 {
-		goal.Scorer, goal.Own = f.Touches[n-1].Seat, true
+	if goal.Scorer == 0 && last >= 0 {
+		goal.Scorer = f.Touches[last].Seat
+		goal.Own = true
 	}
-	if r.phase() == WarmUp {
+	if a.round().Phase == WarmUp {
 		return goal
 	}
-	if *r.teamScore(team)++; goal.Scorer != 0 && !goal.Own {
-		r.score(goal.Scorer).Fields[fGoals]++
+	*a.round().score(team)++
+	if goal.Scorer != 0 && !goal.Own {
+		a.score(goal.Scorer).Goals++
 	}
 	if goal.Assist != 0 {
-		r.score(goal.Assist).Fields[fAssists]++
+		a.score(goal.Assist).Assists++
 	}
 	return goal
 }

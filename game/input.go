@@ -1,10 +1,12 @@
 package game
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -13,58 +15,73 @@ type Input struct {
 	Move  physics.Vec // only its direction counts, to the nearest of 16
 	Aim   float64     // radians
 	Dash  bool
-	Fire  bool
-	Throw bool // a grenade; it comes before Fire
-	// Target is the point that a shot or a throw is aimed at. If the shooter's own position was mispredicted, a point is still on
+	Fire  bool    // the main weapon
+	Use   *Weapon // another weapon, or nil; it comes before Fire
+	Throw bool    // the same as Use: Grenade
+	// Target is the point that a weapon is aimed at. If the shooter's own position was mispredicted, a point is still on
 	// the target where an angle would not be.
 	Target physics.Vec
 }
 
-// Controls.
-const (
-	cMove = iota // 0 is none
-	cAim
-	cDash
-	cFire
-	cTargetX
-	cTargetY
-	cThrow
-)
-
 const (
 	directions = 16
-	targetUnit = 1.0 / 128 // metres
-	targetMin  = -68 / targetUnit
-	targetMax  = (level.MaxSide+68)/targetUnit - 1
+	aimSteps   = 1024
 )
 
-var controls = []schema.Control{
-	cMove:    {Name: "move", Max: directions, Mode: schema.Held},
-	cAim:     {Name: "aim", Max: aimSteps - 1, Mode: schema.Sticky},
-	cDash:    {Name: "dash", Max: 1, Mode: schema.Pulse},
-	cFire:    {Name: "fire", Max: 1, Mode: schema.Trigger},
-	cTargetX: {Name: "target_x", Min: targetMin, Max: targetMax, Mode: schema.Pulse},
-	cTargetY: {Name: "target_y", Min: targetMin, Max: targetMax, Mode: schema.Pulse},
-	cThrow:   {Name: "throw", Max: 1, Mode: schema.Trigger},
+// controls are the start of an input as netcode carries it. The target and each weapon's trigger follow.
+type controls struct {
+	Move int32 `net:"max=16"` // one of the directions, from 1; zero is none
+	Aim  int32 `net:"max=1023,sticky,unhurried"`
+	Dash bool  `net:"pulse"`
+}
+
+var targetControl *typed.AddedControl[physics.Vec]
+
+func declareTarget(def *definition) {
+	const unit, margin = 1.0 / 128, 68.0 // metres
+	options := fmt.Sprintf("min=%g,max=%g,step=%g,pulse", -margin, level.MaxSide+margin-unit, unit)
+	targetControl = typed.Control[physics.Vec](def, "target", options)
 }
 
 // Pack returns the input as netcode carries it.
-func (in Input) Pack() (packed schema.Input) {
+func (in Input) Pack() schema.Input {
+	c := controls{Aim: steps(in.Aim, aimSteps), Dash: in.Dash}
 	if in.Move.Unit() != (physics.Vec{}) {
-		packed[cMove] = 1 + steps(in.Move.Angle(), directions)
+		c.Move = 1 + steps(in.Move.Angle(), directions)
 	}
-	packed[cAim], packed[cDash] = steps(in.Aim, aimSteps), bit(in.Dash)
-	if in.Fire || in.Throw {
-		unit := func(metres float64) int32 {
-			if math.IsNaN(metres) {
-				return 0
-			}
-			return int32(min(max(math.Round(metres/targetUnit), targetMin), targetMax))
-		}
-		packed[cFire], packed[cThrow] = bit(!in.Throw), bit(in.Throw)
-		packed[cTargetX], packed[cTargetY] = unit(in.Target.X), unit(in.Target.Y)
+	packed := declared.Pack(c)
+	weapon := in.Use
+	if in.Throw {
+		weapon = Grenade
+	}
+	if weapon == nil && in.Fire {
+		weapon = mainWeapon()
+	}
+	if weapon != nil {
+		weapon.trigger.Set(&packed, true)
+		targetControl.Set(&packed, in.Target)
 	}
 	return packed
+}
+
+// command is an input as the step and the rules read it.
+type command struct {
+	controls
+	weapon *Weapon // whose trigger it pulls, or nil
+	target physics.Vec
+}
+
+func unpack(packed schema.Input) command {
+	return command{controls: declared.Unpack(packed), weapon: WeaponUsed(packed), target: targetControl.Get(packed)}
+}
+
+// heading returns the direction of a shot from a point: at its target, unless that is under the shooter.
+func (c command) heading(from physics.Vec) physics.Vec {
+	to := c.target.Sub(from)
+	if to.Len() < level.PlayerRadius/2 {
+		return aimHeading(c.Aim)
+	}
+	return to.Unit()
 }
 
 // steps returns which of n directions, a power of two, lies nearest to an angle.
@@ -72,9 +89,7 @@ func steps(angle float64, n int32) int32 {
 	return int32(math.Round(angle/(2*math.Pi)*float64(n))) & (n - 1)
 }
 
-// heading returns the unit vector of a move control, or zero.
-func heading(move int32) physics.Vec { return headings[move] }
-
+// headings has the unit vector of each value of the move control, and zero for none.
 var headings = func() (h [directions + 1]physics.Vec) {
 	for i := range directions {
 		h[i+1] = physics.Heading(2 * math.Pi * float64(i) / directions)
@@ -82,17 +97,6 @@ var headings = func() (h [directions + 1]physics.Vec) {
 	return h
 }()
 
-func aimHeading(aim int32) physics.Vec { return physics.Heading(2 * math.Pi * float64(aim) / aimSteps) }
+func aimAngle(aim int32) float64 { return 2 * math.Pi * float64(aim) / aimSteps }
 
-func target(in schema.Input) physics.Vec {
-	return physics.Vec{X: float64(in[cTargetX]), Y: float64(in[cTargetY])}.Scale(targetUnit)
-}
-
-// shotHeading returns the direction of a shot from a point: at its target, unless that is under the shooter.
-func shotHeading(from physics.Vec, in schema.Input) physics.Vec {
-	to := target(in).Sub(from)
-	if to.Len() < level.PlayerRadius/2 {
-		return aimHeading(in[cAim])
-	}
-	return to.Unit()
-}
+func aimHeading(aim int32) physics.Vec { return physics.Heading(aimAngle(aim)) }

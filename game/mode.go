@@ -1,9 +1,7 @@
 package game
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,59 +9,83 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Mode is a way to play.
-type Mode uint8
+// Mode is a way to play. Its number is its place among the modes of the table, and is in recordings.
+type Mode int32
 
-// The modes. Their numbers are in recordings.
-const (
-	FreeForAll Mode = iota
-	Teams
-	Football
-)
+// modeTraits are the plain facts of a mode, which the shared step and the clients know too.
+type modeTraits struct {
+	mode   Mode
+	name   string        // for flags and files
+	title  string        // for players
+	usual  time.Duration // length of a round
+	teams  bool
+	harm   bool // shots wound, so there are pickups, coins, walls to hide behind, and an end to ammunition
+	awards []award
+	start  func() modeRules // returns the rules of one round
+}
 
-var modeNames = [...]string{"ffa", "teams", "football"}
-
-// Modes returns them all.
-func Modes() []Mode { return []Mode{FreeForAll, Teams, Football} }
-
-// mode is all that sets one way to play apart. One is made for each round.
-type mode interface {
-	traits() traits
-	// fits returns why a map cannot host it, or nil.
+// modeRules is all that sets one way to play apart. Embed plainMode, and write whichever methods differ from that.
+// A checkpoint keeps the exported fields.
+type modeRules interface {
+	// declare adds the mode's own kinds of entity and its own events to the game.
+	declare(def *definition)
+	// fits returns why a map cannot host the mode, or nil.
 	fits(l *level.Level) error
 	// begin sets the round up, once the map's own things are in place and before anyone has spawned.
-	begin(r *Rules)
+	begin(a *arena)
 	// spawn returns where a player's next life starts.
-	spawn(r *Rules, p *player) physics.Vec
-	// tick follows the shots of each tick of the round. It reports whether that is over.
-	tick(r *Rules, timeIsUp bool) (over bool)
-	killed(r *Rules, killer *player)
+	spawn(a *arena, p *player) physics.Vec
+	// tick follows the shots of each tick of the round. It reports whether the round is over.
+	tick(a *arena, timeIsUp bool) (over bool)
+	// killed follows each kill that counts.
+	killed(a *arena, killer *player)
 }
 
-// traits are the plain facts of a mode, which the shared step and the clients know too.
-type traits struct {
-	title string
-	usual time.Duration // length of a round
-	teams bool
-	harm  bool // shots wound, so there are pickups, coins, walls to hide behind, and an end to ammunition
+// plainMode has the defaults of modeRules: any map, the safest spawn, and a round that lasts its time.
+type plainMode struct{}
+
+func (plainMode) declare(*definition) {}
+
+func (plainMode) fits(*level.Level) error { return nil }
+
+func (plainMode) begin(*arena) {}
+
+func (plainMode) spawn(a *arena, p *player) physics.Vec {
+	return safestSpawn(a, p.seat, a.world.Level.Spawns)
 }
 
-func (m Mode) start() mode {
-	switch m {
-	case Teams:
-		return teamFight{}
-	case Football:
-		return &football{}
+func (plainMode) tick(_ *arena, timeIsUp bool) (over bool) { return timeIsUp }
+
+func (plainMode) killed(*arena, *player) {}
+
+func (t *modeTraits) enlist() []award {
+	if int(t.mode) != len(modes) {
+		panic(fmt.Sprintf("game: mode %q has the number %d, and by its place in the table it needs %d", t.name, t.mode, len(modes)))
 	}
-	return freeForAll{}
+	modes = append(modes, t)
+	return t.awards
 }
 
-var allTraits = [...]traits{freeForAll{}.traits(), teamFight{}.traits(), (&football{}).traits()}
+func (t *modeTraits) declare(def *definition) { t.start().declare(def) }
 
-func (m Mode) traits() traits { return allTraits[min(m, Football)] }
+// Modes returns them all.
+func Modes() (all []Mode) {
+	for _, t := range modes {
+		all = append(all, t.mode)
+	}
+	return all
+}
 
-// String returns "ffa", "teams" or "football".
-func (m Mode) String() string { return modeNames[min(m, Football)] }
+// traits returns those of the mode, or of the first if there is no such mode.
+func (m Mode) traits() *modeTraits {
+	if m < 0 || int(m) >= len(modes) {
+		return modes[0]
+	}
+	return modes[m]
+}
+
+// String returns its name in flags and files, such as "ffa".
+func (m Mode) String() string { return m.traits().name }
 
 // Title returns its name, for players.
 func (m Mode) Title() string { return m.traits().title }
@@ -75,53 +97,17 @@ func (m Mode) HasTeams() bool { return m.traits().teams }
 func (m Mode) Harms() bool { return m.traits().harm }
 
 // Fits returns why a map cannot host the mode, or nil.
-func (m Mode) Fits(l *level.Level) error { return m.start().fits(l) }
+func (m Mode) Fits(l *level.Level) error { return m.traits().start().fits(l) }
 
 // ParseMode reads what String writes, in any letter case.
 func ParseMode(text string) (Mode, error) {
-	if i := slices.Index(modeNames[:], strings.ToLower(strings.TrimSpace(text))); i >= 0 {
-		return Mode(i), nil
-	}
-	return FreeForAll, fmt.Errorf("the mode must be ffa, teams or football, not %q", text)
-}
-
-// freeForAll is everyone against everyone.
-type freeForAll struct{}
-
-func (freeForAll) traits() traits {
-	return traits{title: "Free-for-all", usual: 3 * time.Minute, harm: true}
-}
-
-func (freeForAll) fits(*level.Level) error { return nil }
-
-func (freeForAll) begin(*Rules) {}
-
-func (freeForAll) spawn(r *Rules, p *player) physics.Vec {
-	return r.safestSpawn(p.seat, r.world.Level.Spawns)
-}
-
-func (freeForAll) tick(_ *Rules, timeIsUp bool) bool { return timeIsUp }
-
-func (freeForAll) killed(*Rules, *player) {}
-
-// teamFight is the same between two teams, each from its own end.
-type teamFight struct{ freeForAll }
-
-func (teamFight) traits() traits {
-	return traits{title: "Teams", usual: 3 * time.Minute, teams: true, harm: true}
-}
-
-func (teamFight) fits(l *level.Level) (err error) {
-	for _, team := range []Team{Orange, Blue} {
-		if len(l.TeamSpawns[team.index()]) == 0 {
-			err = errors.Join(err, fmt.Errorf(`it has no spawn whose property "team" is %s`, strings.ToLower(team.String())))
+	var names []string
+	for _, t := range modes {
+		if strings.EqualFold(strings.TrimSpace(text), t.name) {
+			return t.mode, nil
 		}
+		names = append(names, t.name)
 	}
-	return err
+	last := len(names) - 1
+	return FreeForAll, fmt.Errorf("the mode must be %s or %s, not %q", strings.Join(names[:last], ", "), names[last], text)
 }
-
-func (teamFight) spawn(r *Rules, p *player) physics.Vec {
-	return r.safestSpawn(p.seat, r.world.Level.TeamSpawns[p.team.index()])
-}
-
-func (teamFight) killed(r *Rules, killer *player) { *r.teamScore(killer.team)++ }

@@ -1,8 +1,6 @@
 package game
 
 import (
-	"slices"
-
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/rigid"
@@ -10,122 +8,123 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-const (
-	railRange = 2 * level.MaxSide
+// Rail is the main weapon: a shot that arrives at once, and is judged against what the shooter saw.
+var Rail = &Weapon{
+	Name:   "rail",
+	Action: "fire",
+	Title:  "Fire the rail",
+	Keys:   []string{"MouseLeft"},
+	Pad:    []string{"RT", "RB"},
 
-	railDamage = 40
-	knockback  = 6.0 // newton-seconds
-	propPush   = 9.0
-)
-
-// Trace implements netcode.Tracer: it casts the rail through a picture. The client calls it with what was on the
-// screen and the server with its rewind of that, so any difference between the two lies in the pictures.
-func (w *World) Trace(items []netcode.Item, shooter schema.Seat, in schema.Input) netcode.Trace {
-	if in[cThrow] != 0 {
-		return netcode.Trace{}
-	}
-	for i := range items {
-		if it := &items[i]; it.Kind == kindPlayer && it.Owner == shooter {
-			return w.rigid.Cast(items, shooter, shotHeading(physics.Vec(it.At()), in).Scale(railRange))
-		}
-	}
-	return netcode.Trace{}
+	cooldown:    40,
+	needsAmmo:   true,
+	awards:      []award{{number: 4, title: "Sharpshooter", detail: "%d%% of shots hit", least: 1, of: railAccuracy}},
+	rules:       rail{},
+	triggerName: "fire",
+	waitName:    "reload",
 }
-
-// Solid returns the shape with which an item stops bodies and shots, and its pose. The shape is nil if it has none.
-func (w *World) Solid(it *netcode.Item) (*physics.Shape, physics.Pose) { return w.rigid.Solid(it) }
 
 // KickSpeed is what a shot adds to the football's, in metres a second.
 const KickSpeed = 11.0
 
-// strike sends the football away from the point where a shot met it, as a cue ball would. So a shot at its edge turns it.
-func strike(ball *schema.Entity, middle, point physics.Vec) {
-	push(ball, middle.Sub(point).Unit().Scale(KickSpeed*footballDef.Mass), position(ball))
+const (
+	railRange  = 2 * level.MaxSide
+	railDamage = 40
+
+	// In newton-seconds.
+	railRecoil    = 2.5
+	railKnockback = 6.0
+	railPropPush  = 9.0
+
+	railShots feat = "Shots"
+	railHits  feat = "Hits"
+)
+
+func railAccuracy(done feats, _ *scoreState) int32 {
+	const fewestShots = 4
+	if done[railShots] < fewestShots {
+		return 0
+	}
+	return 100 * done[railHits] / done[railShots]
 }
 
-// kick is a shot that Move has found to hit the football.
-type kick struct {
-	seat  schema.Seat
-	trace netcode.Trace
+type rail struct{ plainWeapon }
+
+func (r rail) use(w *World, step *netcode.Step, player *schema.Entity, in command) (refusal string) {
+	body := PlayerKind.Of(player)
+	way := in.heading(body.At())
+	w.bodies.Push(player, way.Scale(-railRecoil))
+	body.Aim = steps(way.Angle(), aimSteps)
+	firedEvent.Emit(step, netcode.Event{Seat: player.Owner, Among: schema.GroupOf(player.Owner)}, struct{}{})
+	r.kick(w, step, player, in)
+	return ""
 }
 
-// kick has a shot move the football at once. Everything is drawn predicted while there is one, so nothing needs rewinding.
-func (w *World) kick(step *netcode.Step, player *schema.Entity, in schema.Input) {
-	ball := step.State.Find(idFootball)
-	if ball == nil || ball.Kind != kindFootball {
+// kick has a shot move a football at once. Everything is drawn predicted while there is one, so nothing needs rewinding.
+func (r rail) kick(w *World, step *netcode.Step, player *schema.Entity, in command) {
+	ball := arenaSchema.Contested(step.State)
+	if ball == nil {
 		return
 	}
-	w.items = netcode.AppendItems(w.items[:0], arena, step.State, step.State, 0)
-	if trace := w.Trace(w.items, player.Owner, in); trace.Hit == idFootball {
-		strike(ball, position(ball), physics.Vec(trace.To))
-		step.Touch(player.ID, idFootball)
-		w.kicks, w.touches = append(w.kicks, kick{player.Owner, trace}), append(w.touches, player.Owner)
+	trace := r.trace(w, w.picture(step.State), player.Owner, in)
+	if trace.Hit == ball.ID {
+		r.strike(w, ball, rigid.At(ball), physics.Vec(trace.To), player.Owner)
+		step.Touch(player.ID, ball.ID)
+		w.settled[player.Owner] = trace
 	}
 }
 
-// shoot judges every shot of a tick before it applies any, so that two players can kill each other.
-func (r *Rules) shoot(fired []*netcode.Verdict) {
-	kicked := func(v *netcode.Verdict) int {
-		return slices.IndexFunc(r.world.kicks, func(k kick) bool { return k.seat == v.Shooter })
+// strike sends a football away from the point where a shot met it, as a cue ball would. So a shot at its edge turns it.
+func (rail) strike(w *World, ball *schema.Entity, middle, point physics.Vec, by schema.Seat) {
+	w.bodies.Push(ball, middle.Sub(point).Unit().Scale(KickSpeed*w.bodies.Def(ball).Mass))
+	w.touches = append(w.touches, by)
+}
+
+func (rail) trace(w *World, items []netcode.Item, shooter schema.Seat, in command) netcode.Trace {
+	return w.cast(items, shooter, in, railRange)
+}
+
+func (r rail) judge(c *combat, v *netcode.Verdict) {
+	trace, kicked := c.world.settled[v.Shooter]
+	if !kicked {
+		trace = r.trace(c.world, c.room.Rewind(v), v.Shooter, unpack(v.Input))
 	}
-	for _, v := range fired {
-		if i := kicked(v); !v.Impact && i >= 0 {
-			v.Trace = r.world.kicks[i].trace
-		} else if !v.Impact && v.Input[cThrow] == 0 {
-			v.Trace = r.world.Trace(r.room.Rewind(v), v.Shooter, v.Input)
-		}
+	v.Trace = trace
+}
+
+func (r rail) apply(c *combat, v *netcode.Verdict) {
+	done := c.player(v.Shooter).feats
+	done[railShots]++
+	beam := Beam{From: physics.Vec(v.Trace.From), To: physics.Vec(v.Trace.To)}
+	way := unpack(v.Input).heading(beam.From)
+
+	// The shot met a body of the past. It takes effect on that body now, if the same life goes on.
+	target := rigid.Struck(c.state, &v.Trace)
+	_, kicked := c.world.settled[v.Shooter]
+	victim := PlayerKind.Of(target)
+	if victim != nil {
+		beam.Victim = target.Owner
+		beam.Damage = c.wound(target, v.Shooter, railDamage)
+		c.world.bodies.Push(target, way.Scale(railKnockback))
+	} else if target != nil && !kicked {
+		r.shove(c.world, target, v, way)
 	}
-	for _, v := range fired {
-		if v.Impact {
-			r.blast(v)
-			continue
-		} else if v.Input[cThrow] != 0 {
-			continue
-		}
-		feats := &r.player(v.Shooter).feats
-		feats.Shots++
-		from, to := physics.Vec(v.Trace.From), physics.Vec(v.Trace.To)
-		beam := netcode.Event{Kind: EventBeam, Seat: v.Shooter, Subject: playerID(v.Shooter), Args: pointArgs(to, from)}
-		// The shot met a body of the past. It takes effect on that body now, if the same life goes on.
-		pose, target := v.Trace.Pose(v.Trace.Hit), rigid.Struck(r.state, &v.Trace)
-		if target == nil || defOf(target.Kind) == nil || kicked(v) >= 0 {
-			_ = r.room.Tell(beam)
-			continue
-		}
-		way := shotHeading(from, v.Input)
-		if target.Kind != kindPlayer {
-			_ = r.room.Tell(beam)
-			if target.Kind == kindFootball {
-				strike(target, physics.Vec(pose.At), to)
-				r.world.touches = append(r.world.touches, v.Shooter)
-			} else {
-				push(target, way.Scale(propPush), position(target).Add(to.Sub(physics.Vec(pose.At))))
-			}
-			continue
-		}
-		beam.Args[argVictim] = int32(target.Owner)
-		if beam.Args[argDamage] = r.wound(target, v.Shooter, railDamage); beam.Args[argDamage] > 0 {
-			feats.Hits++
-		}
-		_ = r.room.Tell(beam)
-		push(target, way.Scale(knockback), position(target))
-		if target.Fields[fHealth] == 0 {
-			r.kill(target, v.Shooter, false)
-		}
+	if beam.Damage > 0 {
+		done[railHits]++
+	}
+	tell(c.room, beamEvent, netcode.Event{Seat: v.Shooter, Subject: PlayerKind.ID(v.Shooter)}, beam)
+	if victim != nil && victim.Health == 0 {
+		c.kill(target.Owner, v.Shooter, Rail)
 	}
 }
 
-// wound returns the damage done, which a shield takes first. A team-mate is only shoved.
-func (r *Rules) wound(player *schema.Entity, by schema.Seat, damage int32) int32 {
-	f := &player.Fields
-	if r.allied(player.Owner, by) {
-		return 0
+// shove moves something other than a player that a shot has hit, if it can be moved.
+func (r rail) shove(w *World, target *schema.Entity, v *netcode.Verdict, way physics.Vec) {
+	middle, point := physics.Vec(v.Trace.Pose(target.ID).At), physics.Vec(v.Trace.To)
+	switch {
+	case isContested(target):
+		r.strike(w, target, middle, point, v.Shooter)
+	case w.bodies.Def(target) != nil:
+		w.bodies.PushAt(target, way.Scale(railPropPush), rigid.At(target).Add(point.Sub(middle)))
 	}
-	if f[fRevealed] = revealTicks; f[fGuarded] > 0 || !r.mode.traits().harm {
-		return 0
-	}
-	absorbed := min(f[fShield], damage)
-	f[fShield] -= absorbed
-	f[fHealth] = max(f[fHealth]-(damage-absorbed), 0)
-	return damage
 }

@@ -34,16 +34,24 @@ type (
 )
 
 var (
-	requests = typed.New[struct{}]("hindsight-arena/2")
-
-	claims      = typed.Request[claimRequest](requests, "claim")
-	purchases   = typed.Request[buyRequest](requests, "buy")
-	gifts       = typed.Request[giveRequest](requests, "give")
-	chatLines   = typed.Request[chatRequest](requests, "chat")
-	sideChoices = typed.Request[sideRequest](requests, "side")
-	readiness   = typed.Request[readyRequest](requests, "ready")
-	votes       = typed.Request[voteRequest](requests, "vote")
+	claims      *typed.Requests[claimRequest]
+	purchases   *typed.Requests[buyRequest]
+	gifts       *typed.Requests[giveRequest]
+	chatLines   *typed.Requests[chatRequest]
+	sideChoices *typed.Requests[sideRequest]
+	readiness   *typed.Requests[readyRequest]
+	votes       *typed.Requests[voteRequest]
 )
+
+func declareRequests(def *definition) {
+	claims = typed.Request[claimRequest](def, "claim")
+	purchases = typed.Request[buyRequest](def, "buy")
+	gifts = typed.Request[giveRequest](def, "give")
+	chatLines = typed.Request[chatRequest](def, "chat")
+	sideChoices = typed.Request[sideRequest](def, "side")
+	readiness = typed.Request[readyRequest](def, "ready")
+	votes = typed.Request[voteRequest](def, "vote")
+}
 
 // made returns a request whose values cannot be out of range.
 func made(request netcode.Request, _ error) netcode.Request { return request }
@@ -72,13 +80,13 @@ func (r *Rules) Handle(seat schema.Seat, request netcode.Request) (refusal strin
 		return r.chat(r.player(seat), line)
 	}
 	if side, ok := sideChoices.Read(request); ok {
-		return r.chooseSide(r.player(seat), side.Team)
+		return r.teams.chooseSide(r.player(seat), Team(side.Team))
 	}
 	if vote, ok := votes.Read(request); ok {
-		return r.vote(seat, vote.Choice)
+		return r.ballot.vote(seat, vote.Choice)
 	}
 	if said, ok := readiness.Read(request); ok {
-		return r.setReady(seat, said.Ready)
+		return r.rounds.setReady(seat, said.Ready)
 	}
-	return r.trade(seat, request)
+	return r.economy.trade(seat, request)
 }

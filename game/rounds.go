@@ -3,11 +3,10 @@ package game
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/typed"
 )
 
 // The shortest and the longest round.
@@ -16,21 +15,19 @@ const (
 	MaxRound = maxRoundSeconds * time.Second
 )
 
-// MaxBallot is how many choices a vote has at most.
-const MaxBallot = 3
-
 const (
 	maxRoundSeconds   = 2 * 60 * 60
 	intermissionTicks = 8 * TickRate
 	votingTicks       = 16 * TickRate // an intermission with a vote
 	countdownTicks    = 3 * TickRate
-	maxHoldTicks      = 1023
 	// readyPatience is for how long a warm-up waits for someone who is away and not ready.
 	readyPatience = 30 * TickRate
+	// returnTicks is for how long a restored match waits for its people to come back, before its countdown.
+	returnTicks = 7 * TickRate
 )
 
 // Phase is a part of a round.
-type Phase uint8
+type Phase int32
 
 // The phases. Their numbers are in recordings.
 const (
@@ -49,197 +46,219 @@ type Programme interface {
 	Next(choice int) (mode Mode, length time.Duration)
 }
 
-// Follow gives the rules a programme.
-func (r *Rules) Follow(p Programme) { r.programme = p }
+// rounds is the part of the rules that starts and ends them.
+type rounds struct {
+	*arena
+	ballot    *ballot
+	standings *standings
+	setUp     func() // readies the other parts for a round
 
-func (r *Rules) round() *schema.Entity { return r.state.Find(idRound) }
+	options   Options
+	programme Programme // nil if there is none
 
-func (r *Rules) over() bool { return r.round().Fields[fOver] != 0 }
-
-func (r *Rules) phase() Phase { return Phase(r.round().Fields[fPhase]) }
-
-func (r *Rules) setPhase(p Phase) { r.round().Fields[fPhase] = int32(p) }
-
-// now returns the time by which the rules' timers run: the tick, less those on which the world stood still.
-func (r *Rules) now() schema.Tick { return r.state.Tick - r.held }
-
-func (r *Rules) holdFor(ticks int32) {
-	hold := &r.round().Fields[fHold]
-	*hold, r.holding = max(*hold, ticks), true
+	warmingUp bool    // the next round is a warm-up
+	warmedUp  bool    // this round is one, and so gives up its number
+	restarted bool    // the last round was given up
+	unlogged  *Result // of a round that has ended, until that is final
 }
 
-// Round returns the state of the match.
-func (r *Rules) Round() Round {
-	return roundOf(func(field int) int { return int(r.round().Fields[field]) })
-}
-
-func (r *Rules) keepTime() {
-	switch timeIsUp := r.now() >= r.ends && r.phase() != WarmUp; {
-	case r.over() && r.now() >= r.ends:
-		r.nextRound()
+// keepTime is a tick on which the world has moved.
+func (r *rounds) keepTime() {
+	warmUp := r.round().Phase == WarmUp
+	timeIsUp := r.now() >= r.ends
+	switch {
+	case r.over() && timeIsUp:
+		r.next()
 	case r.over():
-		r.offerBallot()
-	case r.phase() == WarmUp && r.allReady():
-		r.Restart()
-	case r.mode.tick(r, timeIsUp):
-		r.endRound()
+		r.repeatBallot(r.ends - r.now())
+	case warmUp && r.allReady():
+		r.restart()
+	case r.play.tick(r.arena, timeIsUp && !warmUp):
+		r.end()
 	}
-	r.round().Fields[fSeconds] = secondsUntil(r.ends, r.now())
+	r.round().Seconds = r.secondsUntil(r.ends)
 }
 
-func (r *Rules) allReady() bool {
+// hold is a tick on which the world has stood still. The pause after a restore is cut down to its countdown once everyone
+// is back.
+func (r *rounds) hold() {
+	r.held++
+	round := r.round()
+	missing := func(p *player) bool { return p.awaited && p.away }
+	if round.Paused.On() && !slices.ContainsFunc(r.players, missing) {
+		round.Hold = min(round.Hold, countdownTicks)
+	}
+	r.holding = round.Hold > 0
+	if !r.holding {
+		round.Paused = typed.FlagOf(false)
+	}
+	r.repeatBallot(r.state.Tick)
+}
+
+// repeatBallot offers it once a second by a clock, for whoever has just come, or come back.
+func (r *rounds) repeatBallot(clock schema.Tick) {
+	if clock%TickRate == 0 {
+		r.ballot.offer()
+	}
+}
+
+// pause has a restored match stand still until its people are back, and then for a countdown.
+func (r *rounds) pause() {
+	if r.restarted {
+		r.next()
+	}
+	r.round().Paused = typed.FlagOf(true)
+	r.holdFor(returnTicks + countdownTicks)
+}
+
+func (r *rounds) allReady() bool {
 	present := func(p *player) bool { return !p.bot && !p.away }
 	awaited := func(p *player) bool {
 		longGone := p.away && r.state.Tick-p.awayAt >= readyPatience
-		return !p.bot && !longGone && r.score(p.seat).Fields[fReady] == 0
+		return !p.bot && !longGone && !r.score(p.seat).Ready.On()
 	}
 	return slices.ContainsFunc(r.players, present) && !slices.ContainsFunc(r.players, awaited)
 }
 
-func (r *Rules) setReady(seat schema.Seat, ready bool) (refusal string) {
-	if r.phase() != WarmUp {
+func (r *rounds) setReady(seat schema.Seat, ready bool) (refusal string) {
+	if r.round().Phase != WarmUp {
 		return "the match has begun"
 	}
-	r.score(seat).Fields[fReady] = bit(ready)
+	r.score(seat).Ready = typed.FlagOf(ready)
 	return ""
 }
 
-// Voting reports whether players can vote on the next round now.
-func (r *Rules) Voting() bool { return r.over() && len(r.ballot) > 1 }
-
-// Offer replaces the ballot. If that changes it, the votes so far are void.
-func (r *Rules) Offer(titles []string) {
-	if !slices.Equal(titles, r.ballot) {
-		for _, p := range r.players {
-			r.score(p.seat).Fields[fVote] = 0
-		}
-	}
-	r.ballot = titles
-}
-
-// offerBallot repeats the ballot each second, for whoever has just come, or come back.
-func (r *Rules) offerBallot() {
-	if len(r.ballot) > 1 && (r.ends-r.now())%TickRate == 0 {
-		_ = r.room.Tell(netcode.Event{Kind: EventBallot, Data: strings.Join(r.ballot, "\n")})
-	}
-}
-
-func (r *Rules) vote(seat schema.Seat, choice int32) (refusal string) {
-	if !r.Voting() || choice < 1 || int(choice) > len(r.ballot) {
-		return "there is no such choice now"
-	}
-	r.score(seat).Fields[fVote] = choice
-	return ""
-}
-
-// nextRound ends an intermission.
-func (r *Rules) nextRound() {
-	var tally [MaxBallot + 1]int
-	for _, p := range r.players {
-		tally[r.score(p.seat).Fields[fVote]]++
-	}
-	choice := slices.Index(tally[1:], slices.Max(tally[1:]))
+// next ends an intermission.
+func (r *rounds) next() {
+	choice := r.ballot.winner()
 	if r.restarted {
 		choice = -1
 	}
 	if r.programme != nil {
 		r.options.Mode, r.options.Round = r.programme.Next(choice)
 	}
-	r.startRound()
+	r.start()
 	r.room.Commit()
 }
 
-func (r *Rules) startRound() {
-	r.world, r.mode, r.ballot, r.restarted = r.room.Model().(*World), r.options.Mode.start(), nil, false
-	r.fog = r.options.Fog && r.mode.traits().harm
+// useMode takes up the room's map, and the mode of the options.
+func (r *rounds) useMode() {
+	r.world = r.room.Model().(*World)
+	r.mode = r.options.Mode
+	r.play = r.mode.traits().start()
+}
+
+func (r *rounds) start() {
+	r.useMode()
+	r.ballot.titles = nil
+	r.restarted = false
 	r.length = schema.Tick(cmp.Or(r.options.Round, r.mode.traits().usual) * TickRate / time.Second)
 	r.ends = r.now() + r.length
-	f := &r.round().Fields
-	number, phase := f[fNumber]+bit(!r.warmedUp), Playing
-	if r.warmedUp = r.warmingUp; r.warmingUp {
-		phase, r.ends = WarmUp, 0
+
+	round := roundState{Number: r.round().Number, Mode: r.mode, Fog: typed.FlagOf(r.options.Fog && r.mode.traits().harm)}
+	if !r.warmedUp {
+		round.Number++
 	}
-	*f = fields{fNumber: number, fMode: int32(r.options.Mode), fPhase: int32(phase), fFog: bit(r.fog), fSeconds: secondsUntil(r.ends, r.now())}
+	r.warmedUp = r.warmingUp
+	if r.warmingUp {
+		round.Phase = WarmUp
+		r.ends = 0
+	}
+	round.Seconds = r.secondsUntil(r.ends)
+	*r.round() = round
+
 	for _, p := range r.players {
-		old := r.score(p.seat).Fields
-		r.score(p.seat).Fields = fields{fColour: old[fColour], fCoins: old[fCoins], fWins: old[fWins], fPoints: old[fPoints]}
-		p.feats, p.switchAt, p.eye, p.covers = feats{}, 0, r.world.Level.Spawns[0], covers{}
-		p.played = timeOnSides{}
-		r.move(p, p.team)
+		score := r.score(p.seat)
+		*score = scoreState{Colour: score.Colour, Coins: score.Coins, Wins: score.Wins, Points: score.Points}
+		p.feats = feats{}
+		p.eye = r.world.Level.Spawns[0]
 	}
-	r.balance(!r.warmingUp)
-	r.clearFloor()
-	r.clearCaches()
-	r.resetFixtures()
-	if r.mode.begin(r); r.options.WarmUp && !r.warmingUp {
+	r.setUp()
+	if r.options.WarmUp && !r.warmingUp {
 		r.holdFor(countdownTicks)
 	}
 }
 
-// clearFloor removes the players and their grenades. Unless the round is over, they are back on this tick.
-func (r *Rules) clearFloor() {
-	for _, p := range r.players {
-		r.state.Remove(playerID(p.seat))
-		r.state.Remove(grenadeID(p.seat))
-		p.spawnAt, p.blind = 0, true
+func (r *rounds) end() {
+	r.round().Over = typed.FlagOf(true)
+	r.clearFloor()
+	if r.programme != nil {
+		titles := r.programme.Ballot()
+		r.ballot.titles = titles[:min(len(titles), MaxBallot)]
 	}
-}
-
-func (r *Rules) endRound() {
-	if r.ends = r.now() + intermissionTicks; r.programme != nil {
-		r.ballot = r.programme.Ballot()
-		r.ballot = r.ballot[:min(len(r.ballot), MaxBallot)]
-	}
-	if len(r.ballot) > 1 {
+	r.ends = r.now() + intermissionTicks
+	if r.ballot.isOpen() {
 		r.ends = r.now() + votingTicks
 	}
-	r.round().Fields[fOver] = 1
-	r.clearFloor()
-	r.offerBallot()
+	r.ballot.offer()
+
 	var scores []Score
 	for _, p := range r.players {
-		scores = append(scores, scoreOf(p.seat, func(field int) int { return int(r.score(p.seat).Fields[field]) }))
+		scores = append(scores, scoreOf(p.seat, r.score(p.seat)))
 	}
 	rank(scores)
-	r.giveAwards()
-	r.countPoints(scores)
-	round := r.Round()
-	result := Result{Round: round.Number, Of: len(scores), Mode: round.Mode, Winner: round.Leader().String(), WinnerKills: max(round.Score(Orange), round.Score(Blue))}
-	if !round.Mode.HasTeams() && len(scores) > 0 {
-		if result.WinnerKills = scores[0].Kills; Winner(scores) != 0 {
-			result.Winner = r.player(Winner(scores)).name
-		}
-	}
+	giveAwards(r.arena)
+	r.standings.countPoints(scores)
+
+	result := r.result(scores)
 	r.unlogged = &result
 	r.room.Commit()
 	for _, s := range scores {
-		result.Place, result.Kills, result.Deaths = s.Place, s.Kills, s.Deaths
-		_ = r.room.Announce(s.Seat, result.event()) // the seat is taken, and a name fits
+		own := result
+		own.Place = s.Place
+		own.Kills = s.Kills
+		own.Deaths = s.Deaths
+		_ = r.room.Announce(s.Seat, own.event()) // the seat is taken, and a name fits
 	}
 }
 
+// result returns the part of it that is the same for everyone.
+func (r *rounds) result(ranked []Score) Result {
+	round := roundOf(r.round())
+	result := Result{Round: round.Number, Of: len(ranked), Mode: round.Mode}
+	if round.Mode.HasTeams() {
+		result.Winner = round.Leader().String()
+		result.WinnerKills = max(round.Score(Orange), round.Score(Blue))
+		return result
+	}
+	if len(ranked) > 0 {
+		result.WinnerKills = ranked[0].Kills
+	}
+	if winner := Winner(ranked); winner != 0 {
+		result.Winner = r.player(winner).name
+	}
+	return result
+}
+
 // logResult logs a round's result once no crash could undo it.
-func (r *Rules) logResult() {
-	if result := r.unlogged; result != nil && r.room.Committed() {
-		r.room.Log().Info("round over", "round", result.Round, "winner", result.Winner, "mode", result.Mode.String())
+func (r *rounds) logResult() {
+	if r.unlogged != nil && r.room.Committed() {
+		r.log("round over", r.unlogged)
 		r.unlogged = nil
 	}
 }
 
-// Restart gives up the round, or ends the warm-up, without a result. The next round starts on the next tick, with
-// everyone at a spawn.
-func (r *Rules) Restart() {
-	r.warmingUp = false
-	r.Reset()
+func (r *rounds) log(message string, result *Result) {
+	r.room.Log().Info(message, "round", result.Round, "winner", result.Winner, "mode", result.Mode.String())
 }
 
-// Reset is Restart, except that a warm-up is followed by another.
-func (r *Rules) Reset() {
-	r.room.Log().Info("round restarted", "round", r.Round().Number)
+// restart gives up the round, or ends the warm-up.
+func (r *rounds) restart() {
+	r.warmingUp = false
+	r.giveUp()
+}
+
+// giveUp ends the round without a result.
+func (r *rounds) giveUp() {
+	r.room.Log().Info("round restarted", "round", r.round().Number)
 	r.clearFloor()
-	f := &r.round().Fields
-	r.ends, r.restarted, r.holding, r.ballot = r.now(), true, false, nil
-	f[fOver], f[fHold] = 1, 0
+	r.ends = r.now()
+	r.restarted = true
+	r.holding = false
+	r.ballot.titles = nil
+	round := r.round()
+	round.Over = typed.FlagOf(true)
+	round.Hold = 0
 }
 
 // rank sorts scores by most goals, assists and kills, then fewest deaths. Equal scores share a place.

@@ -1,27 +1,12 @@
 package game
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
-	"github.com/hindsight/hindsight/physics"
-)
-
-// What a player can hold.
-const (
-	MaxHealth = 100
-	MaxAmmo   = 12
-)
-
-const (
-	spawnAmmo    = 8
-	respawnTicks = 3 * TickRate
-	guardTicks   = 90 // a player who has just spawned takes no damage, unless they fire
 )
 
 // Options are a host's choices for a match.
@@ -33,97 +18,108 @@ type Options struct {
 	WarmUp bool // the match opens with one, and each round with a countdown
 }
 
-// Rules is the half of the arena that only the server runs. It implements netcode.Rules.
+// Rules is the half of the arena that only the server runs. It implements netcode.Rules, by calling its parts in order.
 type Rules struct {
-	room    *netcode.Room
-	state   *schema.State
-	world   *World
-	options Options
-	dice    *rand.PCG
-	rand    *rand.Rand
-
-	players  []*player  // in order of joining
-	departed []standing // of those who have left
-
-	mode         mode
-	programme    Programme // nil if there is none
-	ballot       []string
-	length, ends schema.Tick // of the round; or the end of the intermission
-	held         schema.Tick // see now
-	holding      bool        // Move stood still on this tick
-	fog          bool        // walls hide players in this round
-	unlogged     *Result     // of a round that has ended, until that is final
-	// The next round is a warm-up; this one is, and so gives up its number; the last one was given up.
-	warmingUp, warmedUp, restarted bool
-
-	teamSight [Blue + 1][schema.MaxSeat + 1]schema.Tick // like a player's shownUntil
-	teamOf    [schema.MaxSeat + 1]Team                  // as of the last look; NoTeam in a mode without
-	fixtures
-	economy
+	*arena
+	rounds    *rounds
+	ballot    *ballot
+	teams     *teams
+	standings *standings
+	combat    *combat
+	economy   *economy
+	fixtures  *fixtures
+	fog       *fog
 }
-
-// player is what the rules remember of a seat, beyond its entities.
-type player struct {
-	seat              schema.Seat
-	name, identity    string
-	bot, away         bool
-	blind             bool // they have had no body since a round or their side changed, so their eye means nothing
-	awaited           bool // they were present when the server went down
-	team              Team // kept through a mode without teams
-	life              uint8
-	spawnAt           schema.Tick
-	eye               physics.Vec // where they look from: where they are, or where they died
-	feats             feats
-	switchAt, quietAt schema.Tick // when they may next change sides; when their allowance of chat is whole again
-
-	played timeOnSides // in this round
-	awayAt schema.Tick
-
-	shownUntil [schema.MaxSeat + 1]schema.Tick // to this player, by the other's seat
-	covers     covers
-}
-
-// covers is what last hid each other seat from a player.
-type covers [schema.MaxSeat + 1][2][viewpoints]sightCover
 
 // NewRules starts a match in a room of the game that New describes.
 func NewRules(room *netcode.Room, options Options) *Rules {
-	r := &Rules{room: room, state: room.State(), options: options, dice: rand.NewPCG(options.Seed, 0), warmingUp: options.WarmUp}
-	r.rand = rand.New(r.dice)
-	r.state.Put(schema.Entity{ID: idRound, Kind: kindRound})
-	r.startRound()
+	a := &arena{room: room, state: room.State(), dice: rand.NewPCG(options.Seed, 0)}
+	a.rand = rand.New(a.dice)
+	r := &Rules{
+		arena:     a,
+		ballot:    &ballot{arena: a},
+		standings: &standings{arena: a},
+		economy:   &economy{arena: a},
+		fixtures:  &fixtures{arena: a},
+		fog:       &fog{arena: a},
+	}
+	r.teams = &teams{arena: a, fog: r.fog}
+	r.combat = &combat{arena: a, economy: r.economy}
+	r.rounds = &rounds{
+		arena: a, ballot: r.ballot, standings: r.standings, setUp: r.setUpRound,
+		options: options, warmingUp: options.WarmUp,
+	}
+	a.state.Put(roundKind.Make(idRound, 0, 0, roundState{}))
+	r.rounds.start()
 	return r
 }
 
-func (r *Rules) player(seat schema.Seat) *player {
-	return r.players[slices.IndexFunc(r.players, func(p *player) bool { return p.seat == seat })]
+// setUpRound readies each part for a round whose state has just been reset.
+func (r *Rules) setUpRound() {
+	r.fog.startRound(r.round().Fog.On())
+	r.standings.startRound()
+	for _, p := range r.players {
+		r.teams.admit(p)
+	}
+	r.teams.balance(r.round().Phase != WarmUp)
+	r.clearFloor()
+	r.economy.startRound()
+	r.fixtures.startRound()
+	r.play.begin(r.arena)
 }
 
-func (r *Rules) body(seat schema.Seat) *schema.Entity { return r.state.Find(playerID(seat)) }
-
-func (r *Rules) score(seat schema.Seat) *schema.Entity { return r.state.Find(scoreID(seat)) }
+// Tick implements netcode.Rules.
+func (r *Rules) Tick(fired []*netcode.Verdict) {
+	if r.holding {
+		r.rounds.hold()
+	} else {
+		r.combat.shoot(fired)
+		r.standings.countTimeOnSides()
+		r.rounds.keepTime()
+		r.fixtures.tick()
+		r.economy.ageCaches()
+	}
+	r.teams.balance(false)
+	respawn(r.arena)
+	r.fog.look()
+	r.rounds.logResult()
+}
 
 // Join implements netcode.Rules.
 func (r *Rules) Join(seat schema.Seat) {
-	var colour int32
-	for colour < MaxPlayers-1 && slices.ContainsFunc(r.players, func(p *player) bool { return r.score(p.seat).Fields[fColour] == colour }) {
-		colour++
-	}
-	r.state.Put(schema.Entity{ID: scoreID(seat), Kind: kindScore, Owner: seat}).Fields[fColour] = colour
 	roster := r.room.Players()
 	who := roster[slices.IndexFunc(roster, func(p netcode.Player) bool { return p.Seat == seat })]
-	p := &player{seat: seat, name: who.Name, bot: who.Bot, team: r.pickSide(who.Bot), eye: r.world.Level.Spawns[0]}
-	p.identity, r.players = r.identity(p), append(r.players, p)
-	r.move(p, p.team)
-	if r.restoreStanding(p); !p.bot {
-		_ = r.room.Tell(netcode.Event{Kind: EventJoined, Seat: seat, Text: p.name})
+	p := &player{
+		seat: seat, name: who.Name, bot: who.Bot,
+		team: r.teams.pickSide(who.Bot), eye: r.world.Level.Spawns[0], feats: feats{},
 	}
+	r.state.Put(scoreKind.Make(scoreKind.ID(seat), seat, 0, scoreState{Colour: freeColour(r.state)}))
+	r.players = append(r.players, p)
+	r.fog.join(p)
+	r.teams.admit(p)
+	r.standings.join(p)
+	if !p.bot {
+		_ = r.room.Tell(joinedEvent(p)) // a name fits
+	}
+}
+
+// freeColour returns the first that nobody has.
+func freeColour(state *schema.State) (colour int32) {
+	var taken [MaxPlayers]bool
+	for _, score := range scoreKind.All(state) {
+		taken[score.Colour] = true
+	}
+	for colour < MaxPlayers-1 && taken[colour] {
+		colour++
+	}
+	return colour
 }
 
 // Away implements netcode.Rules. The body stays where it is, and can be killed.
 func (r *Rules) Away(seat schema.Seat) {
 	p := r.player(seat)
-	p.away, p.awayAt = true, r.state.Tick
+	p.away = true
+	p.awayAt = r.state.Tick
 }
 
 // Resume implements netcode.Rules.
@@ -131,113 +127,45 @@ func (r *Rules) Resume(seat schema.Seat) { r.player(seat).away = false }
 
 // Leave implements netcode.Rules.
 func (r *Rules) Leave(seat schema.Seat) {
-	if p := r.player(seat); !p.bot {
-		r.keepStanding(p)
-		_ = r.room.Tell(netcode.Event{Kind: EventLeft, Seat: seat, Text: p.name})
+	p := r.player(seat)
+	if !p.bot {
+		_ = r.room.Tell(leftEvent(p)) // a name fits
 	}
-	r.burnt += int(r.score(seat).Fields[fCoins])
-	r.state.Remove(grenadeID(seat))
-	r.state.Remove(playerID(seat))
-	r.state.Remove(scoreID(seat))
-	r.players = slices.DeleteFunc(r.players, func(p *player) bool { return p.seat == seat })
+	r.standings.leave(p)
+	r.economy.leave(p)
+	r.fog.leave(p)
+	r.removeFromFloor(p)
+	r.state.Remove(scoreKind.ID(seat))
+	r.players = slices.DeleteFunc(r.players, func(other *player) bool { return other == p })
 }
 
-// Tick implements netcode.Rules.
-func (r *Rules) Tick(fired []*netcode.Verdict) {
-	if r.holding {
-		r.held++
-		r.awaitReturns()
-		r.holding = r.round().Fields[fHold] > 0
-	} else {
-		r.shoot(fired)
-		r.countTimeOnSides()
-		r.keepTime()
-		r.workSwitches()
-		r.offerPickups()
-		r.ageCaches()
-		r.recoverProps()
-	}
-	r.balance(false)
-	for _, p := range r.players {
-		body := r.body(p.seat)
-		// Whoever is dead waits for their owner. Whoever has been squeezed through the outer wall is put back.
-		if body == nil && !p.away && !r.over() && r.now() >= p.spawnAt || body != nil && !r.onFloor(body) {
-			body = r.spawn(p, body)
-		}
-		if body != nil {
-			p.eye, p.blind = position(body), false
-		}
-		r.score(p.seat).Fields[fRespawn] = secondsUntil(p.spawnAt, r.now())
-	}
-	r.look()
-	r.logResult()
-}
+// Sees implements netcode.Rules.
+func (r *Rules) Sees(seat schema.Seat, e *schema.Entity) bool { return r.fog.sees(seat, e) }
 
-func secondsUntil(then, now schema.Tick) int32 { return int32(max(then-now+TickRate-1, 0) / TickRate) }
+// Round returns the state of the match.
+func (r *Rules) Round() Round { return roundOf(r.round()) }
 
-func (r *Rules) onFloor(e *schema.Entity) bool {
-	p, size := position(e), r.world.Level.Size
-	return p.X > 0 && p.Y > 0 && p.X < size.X && p.Y < size.Y
-}
+// Restart gives up the round, or ends the warm-up, without a result. The next round starts on the next tick, with
+// everyone at a spawn.
+func (r *Rules) Restart() { r.rounds.restart() }
 
-// spawn gives a player a new life: afresh, or with all that the old body had.
-func (r *Rules) spawn(p *player, old *schema.Entity) *schema.Entity {
-	p.life++
-	at := r.mode.spawn(r, p)
-	e := placed(playerID(p.seat), kindPlayer, at)
-	e.Owner, e.Life = p.seat, p.life
-	e.Fields[fHealth], e.Fields[fAmmo], e.Fields[fGuarded] = MaxHealth, spawnAmmo, guardTicks*bit(r.mode.traits().harm)
-	e.Fields[fAim] = steps(r.world.Level.Size.Scale(0.5).Sub(at).Angle(), aimSteps)
-	if old != nil {
-		copy(e.Fields[fAim:], old.Fields[fAim:])
-	}
-	_ = r.room.Tell(netcode.Event{Kind: EventSpawn, Seat: p.seat, Subject: e.ID, Args: pointArgs(at, physics.Vec{})})
-	return r.state.Put(e)
-}
+// Reset is Restart, except that a warm-up is followed by another.
+func (r *Rules) Reset() { r.rounds.giveUp() }
 
-// safestSpawn prefers a place that is free, out of sight and far from every foe, with some chance in it.
-func (r *Rules) safestSpawn(seat schema.Seat, places []physics.Vec) (best physics.Vec) {
-	const farEnough, whim, blocked = 16.0, 3.0, 100.0
-	gates, bestScore := r.gates(), math.Inf(-1)
-	for _, at := range places {
-		score := farEnough
-		for i := range r.state.Entities {
-			e := &r.state.Entities[i]
-			if defOf(e.Kind) == nil || e.Owner == seat {
-				continue
-			}
-			switch d := position(e).Dist(at); {
-			case d < level.PlayerRadius+level.BallRadius:
-				score = min(score, d-blocked)
-			case e.Kind != kindPlayer || r.allied(seat, e.Owner):
-			case r.world.InSight(position(e), at, level.PlayerRadius, gates):
-				score = min(score, d/3)
-			default:
-				score = min(score, d)
-			}
-		}
-		score += whim * r.rand.Float64()
-		if score > bestScore {
-			best, bestScore = at, score
-		}
-	}
-	return best
-}
+// Follow gives the rules a programme.
+func (r *Rules) Follow(p Programme) { r.rounds.programme = p }
 
-func (r *Rules) kill(body *schema.Entity, killer schema.Seat, byGrenade bool) {
-	victim, at := body.Owner, position(body)
-	r.state.Remove(body.ID)
-	r.player(victim).spawnAt, r.player(victim).feats.Streak = r.now()+respawnTicks, 0
-	if by := r.player(killer); r.phase() != WarmUp {
-		r.score(victim).Fields[fDeaths]++
-		r.score(killer).Fields[fKills]++
-		by.feats.Streak++
-		by.feats.BestStreak = max(by.feats.BestStreak, by.feats.Streak)
-		r.mode.killed(r, by)
-		r.dropCache(at, killer)
-	}
-	// The cache shows everyone where it happened, so the event need not hide that.
-	e := netcode.Event{Kind: EventKill, Seat: killer, Args: pointArgs(at, physics.Vec{})}
-	e.Args[argVictim], e.Args[argByGrenade] = int32(victim), bit(byGrenade)
-	_ = r.room.Tell(e)
-}
+// Voting reports whether players can vote on the next round now.
+func (r *Rules) Voting() bool { return r.ballot.isOpen() }
+
+// Offer replaces the ballot. If that changes it, the votes so far are void.
+func (r *Rules) Offer(titles []string) { r.ballot.replace(titles) }
+
+// Fill returns how many players there should be if bots fill up to a number: in teams, enough for equal sides.
+func (r *Rules) Fill(players int) int { return r.teams.fill(players) }
+
+// Move puts a seat on a side, or on the other one for NoTeam. It returns why not.
+func (r *Rules) Move(seat schema.Seat, to Team) (refusal string) { return r.teams.moveSeat(seat, to) }
+
+// Audit reports whether the coins in the state are those that the books say there should be.
+func (r *Rules) Audit() error { return r.economy.audit() }

@@ -1,9 +1,6 @@
 package game
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -16,16 +13,19 @@ type Scene struct {
 	Seat  schema.Seat // whose picture it is; zero sees everything
 	Eye   physics.Vec // where that player is, or last was
 
-	Round    Round
-	Scores   []Score // best first
-	Players  []Player
-	Props    []Prop
-	Gates    Gates
-	Pressed  [level.MaxSwitches]bool
-	Waits    [level.MaxPickups]int // seconds until each pickup is back
-	Caches   []Cache
-	Grenades []Grenade
-	Football *Ball // nil in other modes
+	Round       Round
+	Scores      []Score // best first
+	Players     []Player
+	Props       []Prop
+	Gates       Gates
+	Pressed     [level.MaxSwitches]bool
+	Waits       [level.MaxPickups]int // seconds until each pickup is back
+	Caches      []Cache
+	Projectiles []Projectile // of every weapon
+	Grenades    []Projectile // the same
+	Football    *Ball        // nil in other modes
+	// Pieces are the items of any other kind that a mode has declared. They point into the picture.
+	Pieces []*netcode.Item
 
 	ball   Ball
 	covers [MaxPlayers]sightCover // what hid each player in the last picture, by remainder of the seat
@@ -55,13 +55,20 @@ func (r Round) Score(t Team) int {
 
 // Leader returns the team that is ahead, or NoTeam.
 func (r Round) Leader() Team {
-	return [...]Team{Blue, NoTeam, Orange}[1+cmp.Compare(r.scores[0], r.scores[1])]
+	switch {
+	case r.Score(Orange) > r.Score(Blue):
+		return Orange
+	case r.Score(Blue) > r.Score(Orange):
+		return Blue
+	}
+	return NoTeam
 }
 
-func roundOf(field func(int) int) Round {
+func roundOf(r *roundState) Round {
 	return Round{
-		field(fNumber), field(fOver) != 0, field(fSeconds), field(fFog) != 0, Mode(field(fMode)), Phase(field(fPhase)),
-		(field(fHold) + TickRate - 1) / TickRate, field(fPaused) != 0, [2]int{field(fTeamScore), field(fTeamScore + 1)},
+		Number: int(r.Number), Over: r.Over.On(), Seconds: int(r.Seconds), Fog: r.Fog.On(),
+		Mode: r.Mode, Phase: r.Phase, Hold: int(r.Hold+TickRate-1) / TickRate, Paused: r.Paused.On(),
+		scores: [2]int{int(r.Orange), int(r.Blue)},
 	}
 }
 
@@ -82,26 +89,23 @@ type Score struct {
 	Wins, Points   int // of the whole evening
 }
 
-func scoreOf(seat schema.Seat, field func(int) int) Score {
+func scoreOf(seat schema.Seat, s *scoreState) Score {
 	return Score{
-		seat, 0, field(fKills), field(fDeaths), field(fColour), field(fCoins), field(fRespawn),
-		Team(field(fTeam)), field(fGoals), field(fAssists), field(fReady) != 0, field(fVote),
-		Award{uint8(min(max(field(fAward), 0), len(awards)-1)), field(fAwardFor)}, field(fWins), field(fPoints),
+		Seat: seat, Kills: int(s.Kills), Deaths: int(s.Deaths), Colour: int(s.Colour),
+		Coins: int(s.Coins), Respawn: int(s.Respawn),
+		Team: s.Team, Goals: int(s.Goals), Assists: int(s.Assists), Ready: s.Ready.On(), Vote: int(s.Vote),
+		Award: Award{s.Award, s.AwardFor}, Wins: int(s.Wins), Points: int(s.Points),
 	}
 }
 
-// Grenade is one in flight.
-type Grenade struct {
+// Projectile is something that a weapon has launched.
+type Projectile struct {
+	Weapon       *Weapon
 	Seat         schema.Seat
 	At, Velocity physics.Vec
-	Fuse         float64 // the share of it that is left
-	Fade         float64 // see netcode.Item
-}
-
-// Ball is the football.
-type Ball struct {
-	Pose     physics.Pose
-	Velocity physics.Vec
+	Fuse         float64       // the share of it that is left, if it has one
+	Fade         float64       // see netcode.Item
+	Item         *netcode.Item // points into the picture, for whatever else the weapon's kind has
 }
 
 // Player is a living player. Ammo and the waits are known only to its owner.
@@ -117,11 +121,36 @@ type Player struct {
 	// Shadowed says that a wall hides the player from the scene's eye. They were sent because that may soon change.
 	Shadowed bool
 
-	Ammo                        int
-	Reload, DashWait, ThrowWait float64 // the share of the wait that is left
+	Ammo int
+	// The share of the wait that is left, for the main weapon and for a dash.
+	Reload, DashWait, ThrowWait float64
 	Team                        Team
 
 	revealed bool
+	waits    [MaxWeapons]int32 // ticks
+}
+
+// Wait returns the share of a weapon's cooldown that is left.
+func (p *Player) Wait(w *Weapon) float64 { return float64(p.waits[w.index]) / float64(w.cooldown) }
+
+// Ready reports whether the player can use a weapon now.
+func (p *Player) Ready(w *Weapon) bool { return p.waits[w.index] == 0 && (p.Ammo > 0 || !w.needsAmmo) }
+
+func playerOf(it *netcode.Item) Player {
+	body, _ := PlayerKind.Read(it)
+	p := Player{
+		ID: it.ID, Seat: it.Owner, Life: it.Life,
+		At: physics.Vec(it.At()), Velocity: body.Velocity(), Thrust: headings[body.Move], Aim: aimAngle(body.Aim),
+		Health: int(body.Health), Shield: int(body.Shield), Ammo: int(body.Ammo),
+		Dashing: body.Dashing > 0, Guarded: body.Guarded > 0, revealed: body.Revealed > 0,
+		DashWait: float64(dashWait.Read(it)) / dashWaitTicks,
+	}
+	for i, w := range weapons {
+		p.waits[i] = w.wait.Read(it)
+	}
+	p.Reload = p.Wait(mainWeapon())
+	p.ThrowWait = p.Wait(Grenade)
+	return p
 }
 
 // Prop is a crate or a ball.
@@ -140,88 +169,112 @@ type Cache struct {
 
 // Read fills the scene from a seat's picture, reusing its memory.
 func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
-	*s = Scene{World: w, Seat: seat, Eye: s.Eye, Scores: s.Scores[:0], Players: s.Players[:0], Props: s.Props[:0], Caches: s.Caches[:0], Grenades: s.Grenades[:0], covers: s.covers}
+	*s = Scene{
+		World: w, Seat: seat, Eye: s.Eye, covers: s.covers,
+		Scores: s.Scores[:0], Players: s.Players[:0], Props: s.Props[:0], Caches: s.Caches[:0],
+		Projectiles: s.Projectiles[:0], Pieces: s.Pieces[:0],
+	}
 	for i := range items {
 		s.add(&items[i])
 	}
-	rank(s.Scores)
+	s.Grenades = s.Projectiles
 	if me := s.Me(); me != nil {
 		s.Eye = me.At
 	}
-	for i := range s.Players {
-		s.Players[i].Team = s.Score(s.Players[i].Seat).Team
+	var teamOf [schema.MaxSeat + 1]Team
+	for i := range s.Scores {
+		teamOf[s.Scores[i].Seat] = s.Scores[i].Team
 	}
-	team := s.Score(seat).Team
 	for i := range s.Players {
-		p := &s.Players[i]
-		spotted := func(mate Player) bool {
-			return mate.Team == team && w.InSight(mate.At, p.At, level.PlayerRadius, s.Gates)
+		s.Players[i].Team = teamOf[s.Players[i].Seat]
+	}
+	rank(s.Scores)
+	if s.Round.Fog && seat != 0 {
+		team := s.Score(seat).Team
+		for i := range s.Players {
+			s.Players[i].Shadowed = s.hides(&s.Players[i], team)
 		}
-		p.Shadowed = s.Round.Fog && seat != 0 && p.Seat != seat && !p.revealed && (team == NoTeam || p.Team != team) &&
-			!w.inSight(s.Eye, p.At, level.PlayerRadius, s.Gates, &s.covers[p.Seat%MaxPlayers]) &&
-			(team == NoTeam || !slices.ContainsFunc(s.Players, spotted))
 	}
 }
 
-func (s *Scene) add(it *netcode.Item) {
-	v, at := &it.Values, physics.Vec(it.At())
-	field := func(i int) int { return int(v[i]) }
-	if !inPlace(it) {
-		return
+// hides reports whether walls hide a player from the scene's eye, and from all of its team.
+func (s *Scene) hides(p *Player, team Team) bool {
+	if p.Seat == s.Seat || p.revealed || team != NoTeam && p.Team == team {
+		return false
 	}
-	switch it.Kind {
-	case kindRound:
-		s.Round = roundOf(field)
-	case kindScore:
-		s.Scores = append(s.Scores, scoreOf(it.Owner, field))
-	case kindFootball:
-		s.ball, s.Football = Ball{physics.Pose{At: at, Angle: v[fAngle]}, physics.Vec{X: v[fVX], Y: v[fVY]}}, &s.ball
-	case kindGrenade:
-		if len(s.Grenades) < 2*MaxPlayers { // one that is fading may have any id
-			s.Grenades = append(s.Grenades, Grenade{it.Owner, at, physics.Vec{X: v[fVX], Y: v[fVY]}, v[fFuse] / fuseTicks, it.Fade})
+	if s.World.inSight(s.Eye, p.At, level.PlayerRadius, s.Gates, &s.covers[p.Seat%MaxPlayers]) {
+		return false
+	}
+	for i := range s.Players {
+		mate := &s.Players[i]
+		if team != NoTeam && mate.Team == team && s.World.InSight(mate.At, p.At, level.PlayerRadius, s.Gates) {
+			return false
 		}
-	case kindPlayer:
-		s.Players = append(s.Players, Player{
-			ID: it.ID, Seat: it.Owner, Life: it.Life, At: at, Velocity: physics.Vec{X: v[fVX], Y: v[fVY]},
-			Thrust: heading(int32(v[fMove])), Aim: v[fAim], Health: int(v[fHealth]), Shield: int(v[fShield]),
-			Dashing: v[fDashing] > 0, Guarded: v[fGuarded] > 0, revealed: v[fRevealed] > 0,
-			Ammo: int(v[fAmmo]), Reload: v[fReload] / reloadTicks, DashWait: v[fDashWait] / dashWaitTicks, ThrowWait: v[fThrowWait] / throwWaitTicks,
-		})
-	case kindCrate, kindBall:
-		s.Props = append(s.Props, Prop{it.ID, physics.Pose{At: at, Angle: v[fAngle]}, it.Kind == kindBall})
-	case kindGate:
-		if i, ok := index(it.ID, idGate, level.MaxGates); ok && v[fOpen] == 0 {
+	}
+	return true
+}
+
+// add takes an item in, if it has an id that its kind may have. That bounds how many of each a scene can hold, whatever a
+// server or a recording claims.
+func (s *Scene) add(it *netcode.Item) {
+	switch it.Kind {
+	case scoreKind.Index():
+		if it.ID == scoreKind.ID(it.Owner) {
+			score, _ := scoreKind.Read(it)
+			s.Scores = append(s.Scores, scoreOf(it.Owner, &score))
+		}
+	case PlayerKind.Index():
+		if it.ID == PlayerKind.ID(it.Owner) {
+			s.Players = append(s.Players, playerOf(it))
+		}
+	case roundKind.Index():
+		round, _ := roundKind.Read(it)
+		s.Round = roundOf(&round)
+	case crateKind.Index(), ballKind.Index():
+		if _, ok := crateKind.Slot(it.ID); ok {
+			_, pose := s.World.Solid(it)
+			s.Props = append(s.Props, Prop{it.ID, pose, it.Kind == ballKind.Index()})
+		}
+	case gateKind.Index():
+		gate, _ := gateKind.Read(it)
+		if i, ok := gateKind.Slot(it.ID); ok && !gate.Open.On() {
 			s.Gates |= 1 << i
 		}
-	case kindSwitch:
-		if i, ok := index(it.ID, idSwitch, level.MaxSwitches); ok {
-			s.Pressed[i] = v[fPressed] != 0
+	case switchKind.Index():
+		plate, _ := switchKind.Read(it)
+		if i, ok := switchKind.Slot(it.ID); ok {
+			s.Pressed[i] = plate.Pressed.On()
 		}
-	case kindPickup:
-		if i, ok := index(it.ID, idPickup, level.MaxPickups); ok {
-			s.Waits[i] = int(v[fWait])
+	case pickupKind.Index():
+		pickup, _ := pickupKind.Read(it)
+		if i, ok := pickupKind.Slot(it.ID); ok {
+			s.Waits[i] = int(pickup.Wait)
 		}
-	case kindCache:
-		s.Caches = append(s.Caches, Cache{it.ID, at, schema.Seat(v[fKeeper])})
+	case cacheKind.Index():
+		cache, _ := cacheKind.Read(it)
+		if _, ok := cacheKind.Slot(it.ID); ok {
+			s.Caches = append(s.Caches, Cache{it.ID, cache.At(), cache.Keeper.Seat()})
+		}
+	case footballKind.Index():
+		s.ball = footballOf(it)
+		s.Football = &s.ball
+	default:
+		s.addFromTable(it)
 	}
 }
 
-// inPlace reports whether an item has an id that its kind may have. That bounds how many of each a scene can hold,
-// whatever a server or a recording claims.
-func inPlace(it *netcode.Item) (ok bool) {
-	switch it.Kind {
-	case kindPlayer:
-		return it.ID == playerID(it.Owner)
-	case kindScore:
-		return it.ID == scoreID(it.Owner)
-	case kindCrate, kindBall:
-		_, ok = index(it.ID, idProp, level.MaxProps)
-	case kindCache:
-		_, ok = index(it.ID, idCache, cacheIDs)
-	default:
-		return true
+// addFromTable takes in an item of a kind that a weapon or a mode has declared.
+func (s *Scene) addFromTable(it *netcode.Item) {
+	const most = 8 * MaxPlayers // of each; a projectile that is fading may have any id
+	weapon := weaponOfKind[it.Kind]
+	switch {
+	case weapon == nil && len(s.Pieces) < most:
+		s.Pieces = append(s.Pieces, it)
+	case weapon != nil && len(s.Projectiles) < most:
+		p := Projectile{Weapon: weapon, Seat: it.Owner, At: physics.Vec(it.At()), Fade: it.Fade, Item: it}
+		s.Projectiles = append(s.Projectiles, p)
+		weapon.rules.show(&s.Projectiles[len(s.Projectiles)-1])
 	}
-	return ok
 }
 
 // Player returns the living player in a seat, or nil.
@@ -239,9 +292,9 @@ func (s *Scene) Me() *Player { return s.Player(s.Seat) }
 
 // Score returns a seat's standing, which is zero if the seat is empty.
 func (s *Scene) Score(seat schema.Seat) Score {
-	for _, score := range s.Scores {
-		if score.Seat == seat {
-			return score
+	for i := range s.Scores {
+		if s.Scores[i].Seat == seat {
+			return s.Scores[i]
 		}
 	}
 	return Score{}
@@ -275,8 +328,12 @@ func (s *Scene) Foe(within float64) *Player { return s.nearest(within, s.Score(s
 
 func (s *Scene) nearest(within float64, except Team) (found *Player) {
 	for i := range s.Players {
-		if p := &s.Players[i]; p.Seat != s.Seat && !p.Shadowed && p.At.Dist(s.Eye) < within && (except == NoTeam || p.Team != except) {
-			found, within = p, p.At.Dist(s.Eye)
+		p := &s.Players[i]
+		if p.Seat == s.Seat || p.Shadowed || except != NoTeam && p.Team == except {
+			continue
+		}
+		if distance := p.At.Dist(s.Eye); distance < within {
+			found, within = p, distance
 		}
 	}
 	return found

@@ -2,6 +2,7 @@ package game
 
 import (
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -10,43 +11,44 @@ import (
 // Place starts a new life for a seat at a point, at rest, whole, fully armed and open to fire. It does nothing for an
 // empty seat.
 func (r *Rules) Place(seat schema.Seat, at physics.Vec) {
-	if r.score(seat) == nil {
+	p := r.player(seat)
+	if p == nil {
 		return
 	}
-	p := r.player(seat)
 	p.life++
-	e := placed(playerID(seat), kindPlayer, at)
-	e.Owner, e.Life, e.Fields[fHealth], e.Fields[fAmmo] = seat, p.life, MaxHealth, MaxAmmo
-	r.state.Put(e)
+	body := PlayerState{sliding: slidingAt(at), Health: MaxHealth, Ammo: MaxAmmo}
+	r.state.Put(PlayerKind.Make(PlayerKind.ID(seat), seat, p.life, body))
 }
 
 // Shove moves a living player by a distance, and adds to their velocity.
 func (r *Rules) Shove(seat schema.Seat, by, velocity physics.Vec) {
-	if body := r.body(seat); body != nil {
-		m := physics.Place(physics.Pose{At: position(body).Add(by)})
-		body.Fields[fX], body.Fields[fY] = m.X, m.Y
-		push(body, velocity.Scale(playerDef.Mass), position(body))
+	e := r.state.Find(PlayerKind.ID(seat))
+	if body := PlayerKind.Of(e); body != nil {
+		body.SetAt(body.At().Add(by))
+		r.world.bodies.Push(e, velocity.Scale(playerDef.Mass))
 	}
 }
 
 // Kill has one seat kill another's living player, with all that follows from that.
 func (r *Rules) Kill(victim, killer schema.Seat) {
-	if body := r.body(victim); body != nil && r.score(killer) != nil {
-		r.kill(body, killer, false)
+	if r.body(victim) != nil && r.player(killer) != nil {
+		r.combat.kill(victim, killer, mainWeapon())
 	}
 }
 
 // SetGate opens or shuts one of the level's gates.
 func (r *Rules) SetGate(gate int, open bool) {
 	if gate >= 0 && gate < len(r.world.Level.Gates) {
-		r.state.Find(idGate + schema.ID(gate)).Fields[fOpen] = bit(open)
+		gateKind.Get(r.state, gateKind.IDAt(gate)).Open = typed.FlagOf(open)
 	}
 }
 
 // Roll puts the football, if there is one, at a point with a velocity.
 func (r *Rules) Roll(at, velocity physics.Vec) {
-	if ball := r.state.Find(idFootball); ball != nil {
-		setMotion(ball, physics.Place(physics.Pose{At: at}).WithVelocity(velocity))
-		ball.Life++
+	e := r.state.Find(idFootball)
+	if ball := footballKind.Of(e); ball != nil {
+		*ball = rollingAt(physics.Pose{At: at})
+		ball.SetVelocity(velocity)
+		e.Life++
 	}
 }

@@ -1,113 +1,127 @@
 package game
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// This file counts the evening's wins and points, and keeps them for whoever leaves and comes back.
+// maxWins is the most wins, and the most points, that a score holds.
+const maxWins = 1023
+
+// standings is the part of the rules that counts the evening's wins and points, and keeps them for whoever leaves and
+// comes back.
+type standings struct {
+	*arena
+	identities [schema.MaxSeat + 1]string      // tell a person who comes back from a stranger who takes their name
+	played     [schema.MaxSeat + 1]timeOnSides // in this round
+	departed   []standing
+}
 
 // standing is what someone who has left had won. The fields are exported for checkpoints.
 type standing struct {
 	Who          string
 	Wins, Points int32
 	// The round in which they left, and how they had played in that.
-	Round  int         `json:",omitzero"`
+	Round  int32       `json:",omitzero"`
 	Played timeOnSides `json:",omitzero"`
 }
 
 // timeOnSides is for how many ticks of a round someone has played for each team, by its index.
 type timeOnSides [2]schema.Tick
 
-// identity tells a person who comes back from a stranger who takes their name.
-func (r *Rules) identity(p *player) string {
-	who, _ := r.room.Member(p.seat)
-	if who.Account != "" {
-		return who.Account
-	}
-	return who.Addr.Addr().String() + " " + who.Name
-}
-
-// keepStanding remembers that of someone who leaves.
-func (r *Rules) keepStanding(p *player) {
-	const remembered = 128
-	f := &r.score(p.seat).Fields
-	if f[fPoints] == 0 && p.played == (timeOnSides{}) {
-		return
-	}
-	if len(r.departed) >= remembered { // visitors without points must not push out those who have some
-		pointless := slices.IndexFunc(r.departed, func(s standing) bool { return s.Points == 0 })
-		if pointless < 0 && f[fPoints] == 0 {
-			return
-		}
-		r.departed = slices.Delete(r.departed, max(pointless, 0), max(pointless, 0)+1)
-	}
-	r.departed = append(r.departed, standing{p.identity, f[fWins], f[fPoints], r.Round().Number, p.played})
-}
-
-func (r *Rules) restoreStanding(p *player) {
-	i := slices.IndexFunc(r.departed, func(s standing) bool { return s.Who == p.identity })
+// join gives a player back what they had won before they left, if anything.
+func (s *standings) join(p *player) {
+	who, _ := s.room.Member(p.seat)
+	identity := cmp.Or(who.Account, who.Addr.Addr().String()+" "+who.Name)
+	s.identities[p.seat] = identity
+	s.played[p.seat] = timeOnSides{}
+	i := slices.IndexFunc(s.departed, func(kept standing) bool { return kept.Who == identity })
 	if i < 0 {
 		return
 	}
-	s, f := r.departed[i], &r.score(p.seat).Fields
-	f[fWins], f[fPoints] = s.Wins, s.Points
-	if s.Round == r.Round().Number {
-		p.played = s.Played
+	kept, score := s.departed[i], s.score(p.seat)
+	score.Wins = kept.Wins
+	score.Points = kept.Points
+	if kept.Round == s.round().Number {
+		s.played[p.seat] = kept.Played
 	}
-	r.departed = slices.Delete(r.departed, i, i+1)
+	s.departed = slices.Delete(s.departed, i, i+1)
 }
 
-// countTimeOnSides adds a tick of a running round.
-func (r *Rules) countTimeOnSides() {
-	if !r.mode.traits().teams || r.over() || r.phase() == WarmUp {
+// leave remembers what a person has won.
+func (s *standings) leave(p *player) {
+	const remembered = 128
+	score, played := s.score(p.seat), s.played[p.seat]
+	if p.bot || score.Points == 0 && played == (timeOnSides{}) {
 		return
 	}
-	for _, p := range r.players {
+	if len(s.departed) >= remembered { // visitors without points must not push out those who have some
+		dropped := slices.IndexFunc(s.departed, func(kept standing) bool { return kept.Points == 0 })
+		if dropped < 0 && score.Points == 0 {
+			return
+		}
+		if dropped < 0 {
+			dropped = 0 // the oldest
+		}
+		s.departed = slices.Delete(s.departed, dropped, dropped+1)
+	}
+	s.departed = append(s.departed, standing{s.identities[p.seat], score.Wins, score.Points, s.round().Number, played})
+}
+
+func (s *standings) startRound() { clear(s.played[:]) }
+
+// countTimeOnSides adds a tick of a running round.
+func (s *standings) countTimeOnSides() {
+	if !s.mode.traits().teams || s.over() || s.round().Phase == WarmUp {
+		return
+	}
+	for _, p := range s.players {
 		if !p.away {
-			p.played[p.team.index()]++
+			s.played[p.seat][p.team.index()]++
 		}
 	}
 }
 
 // sidePlayedFor returns the team whose result is a player's own: the one that they have played for longest. It is NoTeam
 // for someone who has played for less than a tenth of the round, and has not scored.
-func (r *Rules) sidePlayedFor(s Score) Team {
-	p := r.player(s.Seat)
-	side := p.team
-	if p.played[side.other().index()] > p.played[side.index()] {
+func (s *standings) sidePlayedFor(score Score) Team {
+	side, played := s.player(score.Seat).team, s.played[score.Seat]
+	if played[side.other().index()] > played[side.index()] {
 		side = side.other()
 	}
-	if p.played[side.index()] < r.length/10 && s.Kills+s.Goals+s.Assists == 0 {
+	if played[side.index()] < s.length/10 && score.Kills+score.Goals+score.Assists == 0 {
 		return NoTeam
 	}
 	return side
 }
 
 // countPoints adds a round's result to the standings.
-func (r *Rules) countPoints(scores []Score) {
-	for _, s := range scores {
-		won, points := r.earned(s, scores)
-		f := &r.score(s.Seat).Fields
-		f[fWins] = min(f[fWins]+bit(won), maxWins)
-		f[fPoints] = min(f[fPoints]+points, maxWins)
+func (s *standings) countPoints(ranked []Score) {
+	for _, result := range ranked {
+		won, points := s.earned(result, ranked)
+		score := s.score(result.Seat)
+		if won {
+			score.Wins = min(score.Wins+1, maxWins)
+		}
+		score.Points = min(score.Points+points, maxWins)
 	}
 }
 
 // earned gives 3 points for a win. A team's draw is worth 1, and alone, second and third place are worth 2 and 1.
-func (r *Rules) earned(s Score, ranked []Score) (won bool, points int32) {
+func (s *standings) earned(score Score, ranked []Score) (won bool, points int32) {
 	const winPoints, drawPoints = 3, 1
-	if !r.mode.traits().teams {
+	if !s.mode.traits().teams {
 		switch {
-		case s.Seat == Winner(ranked):
+		case score.Seat == Winner(ranked):
 			return true, winPoints
-		case s.Kills == 0:
+		case score.Kills == 0:
 			return false, 0
 		}
-		return false, int32(max(winPoints+1-s.Place, 0))
+		return false, int32(max(winPoints+1-score.Place, 0))
 	}
-	side, leader := r.sidePlayedFor(s), r.Round().Leader()
+	side, leader := s.sidePlayedFor(score), roundOf(s.round()).Leader()
 	switch {
 	case side == NoTeam:
 		return false, 0

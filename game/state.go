@@ -1,12 +1,12 @@
 // Package game is the arena: its state and input, the shared step that both sides run, and the server's rules.
+// docs/arena.md says how to add a weapon or a mode.
 package game
 
 import (
-	"math"
-
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -18,8 +18,8 @@ const MaxPlayers = 16
 
 // New describes the arena to netcode.
 func New() *netcode.Game {
-	return &netcode.Game{
-		Name: "hindsight-arena/2", Schema: arena, TickRate: TickRate,
+	return declared.Game(netcode.Game{
+		TickRate: TickRate,
 		NewModel: func(setup []byte) (netcode.Model, error) {
 			l, err := level.Parse(setup)
 			if err != nil {
@@ -30,198 +30,194 @@ func New() *netcode.Game {
 		Reach:       level.PlayerRadius + level.BallRadius + 0.1,
 		AvatarReach: 2*level.PlayerRadius + 0.05,
 		Speed:       thrust / playerDamping,
-		Unhurried:   []int{cAim},
-	}
+	})
 }
 
-// Kinds of entity.
-const (
-	kindRound uint8 = iota
-	kindScore
-	kindPlayer
-	kindCrate
-	kindBall
-	kindGate
-	kindSwitch
-	kindPickup
-	kindCache
-	kindFootball
-	kindGrenade
-)
-
-// Entity ids: the first of each range. Map objects follow in the map's order, and players by seat.
-const (
-	idRound    schema.ID = 1
-	idGate               = idRound + 1
-	idSwitch             = idGate + level.MaxGates
-	idPickup             = idSwitch + level.MaxSwitches
-	idCache              = idPickup + level.MaxPickups
-	idProp               = idCache + cacheIDs
-	idPlayer             = idProp + level.MaxProps
-	idScore              = idPlayer + schema.ID(schema.MaxSeat) + 1
-	idFootball           = idScore + schema.ID(schema.MaxSeat) + 1
-	idGrenade            = idFootball + 1
-)
-
-// Fields of whatever has a place, and of whatever moves.
-const (
-	fX = iota
-	fY
-	fVX
-	fVY
-	fAngle
-	fSpin
-)
-
-// Fields of a player, after its place and velocity. Timers count ticks down.
-const (
-	fAim = iota + fVY + 1
-	fMove
-	fHealth
-	fShield
-	fDashing
-	fGuarded
-	fRevealed
-	fAmmo
-	fReload
-	fDashWait
-	fThrowWait
-)
-
-// Fields of the other kinds.
-const (
-	fOpen    = fY + 1  // gate
-	fPressed = fY + 1  // switch
-	fWait    = fY + 1  // pickup: seconds until it is back
-	fWorth   = fY + 1  // cache
-	fKeeper  = fY + 2  // cache: the seat that it is reserved for
-	fFuse    = fVY + 1 // grenade: ticks
-)
-
-const (
-	fKills = iota
-	fDeaths
-	fColour
-	fCoins
-	fRespawn // seconds
-	fTeam
-	fReady
-	fGoals
-	fAssists
-	fVote
-	fWins
-	fPoints
-	fAward
-	fAwardFor
-)
-
-const (
-	fNumber = iota
-	fOver
-	fSeconds
-	fFog
-	fMode
-	fPhase
-	fHold // ticks for which the world stands still
-	fPaused
-	fTeamScore // and the next, for the other team
-)
-
-const aimSteps, maxCount, maxWins = 1024, 9999, 1023
-
-var arena = func() *schema.Schema {
-	type fields = []schema.Field
-	place := func(blend schema.Blend) fields {
-		const lo, hi = -4 / physics.PositionUnit, (level.MaxSide+4)/physics.PositionUnit - 1
-		return fields{
-			{Name: "x", Min: lo, Max: hi, Scale: physics.PositionUnit, Blend: blend},
-			{Name: "y", Min: lo, Max: hi, Scale: physics.PositionUnit, Blend: blend},
-		}
+// What a kind starts with, if it has a place. Each range is that of the largest map, and 4 m around it.
+type (
+	// fixed never moves.
+	fixed struct {
+		typed.Point `net:"min=-4,max=123.998"`
 	}
-	speed := func(name string, limit float64) schema.Field {
-		units := int32(limit / physics.VelocityUnit)
-		return schema.Field{Name: name, Min: -units, Max: units, Scale: physics.VelocityUnit, Blend: schema.Linear}
+	// sliding moves without turning.
+	sliding struct {
+		typed.Particle `net:"min=-4,max=123.998"`
 	}
-	still := func(more ...schema.Field) fields { return append(place(schema.Step), more...) }
-	moving := func(more ...schema.Field) fields {
-		return append(append(place(schema.Linear), speed("vx", physics.MaxSpeed), speed("vy", physics.MaxSpeed)), more...)
+	// rolling moves and turns.
+	rolling struct {
+		typed.Body `net:"min=-4,max=123.998"`
 	}
-	count := func(name string, most int32) schema.Field { return schema.Field{Name: name, Max: most} }
-	secret := func(name string, most int32) schema.Field {
-		return schema.Field{Name: name, Max: most, OwnerOnly: true}
-	}
-	prop := moving(schema.Field{Name: "angle", Max: 65535, Scale: physics.AngleUnit, Blend: schema.Angle}, speed("spin", physics.MaxSpin))
+)
 
-	return &schema.Schema{
-		Kinds: []schema.Kind{
-			kindRound: {Name: "round", Forecast: schema.Forecast{Timers: []int{fHold}}, Fields: fields{
-				count("number", math.MaxInt32), count("over", 1), count("seconds", maxRoundSeconds), count("fog", 1),
-				count("mode", int32(len(modeNames)-1)), count("phase", int32(GoldenGoal)), count("hold", maxHoldTicks), count("paused", 1),
-				count("orange", maxCount), count("blue", maxCount),
-			}},
-			kindScore: {Name: "score", Fields: fields{
-				count("kills", maxCount), count("deaths", maxCount), count("colour", MaxPlayers-1),
-				secret("coins", maxCoins), secret("respawn", 7),
-				count("team", int32(Blue)), count("ready", 1), count("goals", 255), count("assists", 255), count("vote", MaxBallot),
-				count("wins", maxWins), count("points", maxWins), count("award", int32(len(awards)-1)), count("award_for", 255),
-			}},
-			kindPlayer: {Name: "player", Role: schema.Avatar, Forecast: playerForecast(), Fields: moving(
-				schema.Field{Name: "aim", Max: aimSteps - 1, Scale: 2 * math.Pi / aimSteps, Blend: schema.Angle},
-				count("move", directions), count("health", MaxHealth), count("shield", ShieldPoints),
-				count("dashing", dashTicks), count("guarded", guardTicks), count("revealed", revealTicks),
-				secret("ammo", MaxAmmo), secret("reload", reloadTicks), secret("dash_wait", dashWaitTicks), secret("throw_wait", throwWaitTicks),
-			)},
-			kindCrate:    {Name: "crate", Role: schema.Prop, Fields: prop, Forecast: propForecast(crateDef)},
-			kindBall:     {Name: "ball", Role: schema.Prop, Fields: prop, Forecast: propForecast(ballDef)},
-			kindGate:     {Name: "gate", Role: schema.Scenery, Fields: still(count("open", 1))},
-			kindSwitch:   {Name: "switch", Role: schema.Scenery, Fields: still(count("pressed", 1))},
-			kindPickup:   {Name: "pickup", Role: schema.Scenery, Fields: still(count("wait", 15))},
-			kindCache:    {Name: "cache", Role: schema.Scenery, Fields: still(count("worth", CacheWorth), count("keeper", int32(schema.MaxSeat)))},
-			kindFootball: {Name: "football", Role: schema.Prop, Contested: true, Fields: prop, Forecast: propForecast(footballDef)},
-			kindGrenade:  {Name: "grenade", Role: schema.Prop, Fields: moving(count("fuse", fuseTicks)), Forecast: grenadeForecast()},
-		},
-		Controls: controls,
-	}
-}()
-
-func playerID(seat schema.Seat) schema.ID { return idPlayer + schema.ID(seat) }
-
-func scoreID(seat schema.Seat) schema.ID { return idScore + schema.ID(seat) }
-
-func grenadeID(seat schema.Seat) schema.ID { return idGrenade + schema.ID(seat) }
-
-func turns(kind uint8) bool { return kind != kindPlayer && kind != kindGrenade }
-
-// motion returns the physical part of whatever moves.
-func motion(e *schema.Entity) physics.Motion {
-	m := physics.Motion{X: e.Fields[fX], Y: e.Fields[fY], VX: e.Fields[fVX], VY: e.Fields[fVY]}
-	if turns(e.Kind) {
-		m.Angle, m.Spin = e.Fields[fAngle], e.Fields[fSpin]
-	}
-	return m
+type roundState struct {
+	Number  int32 `net:"max=2147483647"`
+	Over    typed.Flag
+	Seconds int32
+	Fog     typed.Flag
+	Mode    Mode
+	Phase   Phase
+	Hold    int32 `net:"max=1023,timer"` // ticks for which the world stands still
+	Paused  typed.Flag
+	Orange  int32 `net:"max=9999"`
+	Blue    int32 `net:"max=9999"`
 }
 
-func setMotion(e *schema.Entity, m physics.Motion) {
-	e.Fields[fX], e.Fields[fY], e.Fields[fVX], e.Fields[fVY] = m.X, m.Y, m.VX, m.VY
-	if turns(e.Kind) {
-		e.Fields[fAngle], e.Fields[fSpin] = m.Angle, m.Spin
+// score returns a team's kills or goals.
+func (r *roundState) score(t Team) *int32 {
+	if t == Blue {
+		return &r.Blue
 	}
+	return &r.Orange
 }
 
-func position(e *schema.Entity) physics.Vec {
-	return physics.Motion{X: e.Fields[fX], Y: e.Fields[fY]}.Pose().At
+type scoreState struct {
+	Kills    int32 `net:"max=9999"`
+	Deaths   int32 `net:"max=9999"`
+	Colour   int32
+	Coins    int32 `net:"owner"`
+	Respawn  int32 `net:"max=7,owner"` // seconds
+	Team     Team
+	Ready    typed.Flag
+	Goals    int32 `net:"max=255"`
+	Assists  int32 `net:"max=255"`
+	Vote     int32
+	Wins     int32
+	Points   int32
+	Award    int32
+	AwardFor int32
 }
 
-// placed returns an entity at rest at a point.
-func placed(id schema.ID, kind uint8, at physics.Vec) schema.Entity {
-	e, m := schema.Entity{ID: id, Kind: kind}, physics.Place(physics.Pose{At: at})
-	e.Fields[fX], e.Fields[fY] = m.X, m.Y
-	return e
+// PlayerState is a living player in the state. Its timers count ticks down. The waits for the dash and for each weapon
+// follow it.
+type PlayerState struct {
+	sliding
+	Aim      int32 `net:"turn=1024"`
+	Move     int32 // the direction of thrust, as in the input
+	Health   int32
+	Shield   int32
+	Dashing  int32 `net:"timer"`
+	Guarded  int32 `net:"timer"`
+	Revealed int32 `net:"timer"`
+	Ammo     int32 `net:"owner"`
 }
 
-func bit(b bool) int32 {
-	if b {
-		return 1
+type gateState struct {
+	fixed
+	Open typed.Flag
+}
+
+type switchState struct {
+	fixed
+	Pressed typed.Flag
+}
+
+type pickupState struct {
+	fixed
+	Wait int32 `net:"max=15"` // seconds until it is back
+}
+
+type cacheState struct {
+	fixed
+	Worth  int32
+	Keeper typed.Seat // for whom it is reserved
+}
+
+// The first id of each kind. Map objects follow in the map's order, and players by seat.
+const (
+	idRound  schema.ID = 1
+	idGate             = idRound + 1
+	idSwitch           = idGate + level.MaxGates
+	idPickup           = idSwitch + level.MaxSwitches
+	idCache            = idPickup + level.MaxPickups
+	idProp             = idCache + cacheIDs
+	idPlayer           = idProp + level.MaxProps + 1
+	idScore            = idPlayer + schema.ID(schema.MaxSeat) + 1
+	// idTable is where the ids of the table's own kinds start.
+	idTable = idScore + schema.ID(schema.MaxSeat)
+)
+
+// PlayerKind is the kind of entity that players steer.
+var PlayerKind *typed.Entities[PlayerState]
+
+// The other kinds that every mode has.
+var (
+	roundKind           *typed.Entities[roundState]
+	scoreKind           *typed.Entities[scoreState]
+	crateKind, ballKind *typed.Entities[rolling]
+	gateKind            *typed.Entities[gateState]
+	switchKind          *typed.Entities[switchState]
+	pickupKind          *typed.Entities[pickupState]
+	cacheKind           *typed.Entities[cacheState]
+)
+
+// A player weighs one kilogram, so that its forces read as accelerations and its impulses as speeds.
+const playerDamping = 2.5
+
+var (
+	playerDef = physics.Def{
+		Shape: physics.Circle(level.PlayerRadius),
+		Mass:  1, Damping: playerDamping, Friction: 0.1, Bounce: 0.35, Upright: true,
+	}
+	crateDef = physics.Def{
+		Shape: physics.Box(level.CrateSide, level.CrateSide),
+		Mass:  1.2, Damping: 3, SpinDamping: 3.5, Friction: 0.4, Bounce: 0.1,
+	}
+	ballDef = physics.Def{
+		Shape: physics.Circle(level.BallRadius),
+		Mass:  4, Damping: 0.45, SpinDamping: 0.8, Friction: 0.4, Bounce: 0.7,
+	}
+)
+
+// solid returns the options of a kind that collides, followed by some more.
+func solid(body physics.Def, more ...typed.Option) []typed.Option {
+	return append([]typed.Option{typed.Solid(body), typed.Coasts(body.Damping, body.SpinDamping)}, more...)
+}
+
+func declareKinds(def *definition) {
+	roundKind = typed.Kind[roundState](def, "round", schema.Abstract, typed.FirstID(idRound), typed.Count(1),
+		typed.Max("seconds", maxRoundSeconds),
+		typed.Max("mode", int32(len(modes)-1)),
+		typed.Max("phase", int32(GoldenGoal)))
+	scoreKind = typed.Kind[scoreState](def, "score", schema.Abstract, typed.FirstID(idScore), typed.PerSeat(1),
+		typed.Max("colour", MaxPlayers-1),
+		typed.Max("coins", maxCoins),
+		typed.Max("team", int32(Blue)),
+		typed.Max("vote", MaxBallot),
+		typed.Max("wins", maxWins),
+		typed.Max("points", maxWins),
+		typed.Max("award", int32(len(awards)-1)),
+		typed.Max("award_for", maxAwardFor))
+	PlayerKind = typed.Kind[PlayerState](def, "player", schema.Avatar, solid(playerDef, typed.FirstID(idPlayer),
+		typed.Steered("move", accelerations()),
+		typed.Max("move", directions),
+		typed.Max("health", MaxHealth),
+		typed.Max("shield", ShieldPoints),
+		typed.Max("dashing", dashTicks),
+		typed.Max("guarded", guardTicks),
+		typed.Max("revealed", revealTicks),
+		typed.Max("ammo", MaxAmmo))...)
+
+	propIDs := []typed.Option{typed.FirstID(idProp), typed.Count(level.MaxProps)}
+	crateKind = typed.Kind[rolling](def, "crate", schema.Prop, solid(crateDef, propIDs...)...)
+	ballKind = typed.Kind[rolling](def, "ball", schema.Prop, solid(ballDef, propIDs...)...)
+
+	gateKind = typed.Kind[gateState](def, "gate", schema.Scenery, typed.FirstID(idGate), typed.Count(level.MaxGates))
+	switchKind = typed.Kind[switchState](def, "switch", schema.Scenery, typed.FirstID(idSwitch), typed.Count(level.MaxSwitches))
+	pickupKind = typed.Kind[pickupState](def, "pickup", schema.Scenery, typed.FirstID(idPickup), typed.Count(level.MaxPickups))
+	cacheKind = typed.Kind[cacheState](def, "cache", schema.Scenery, typed.FirstID(idCache), typed.Count(cacheIDs),
+		typed.Max("worth", CacheWorth))
+}
+
+func fixedAt(at physics.Vec) fixed { return fixed{typed.PointAt(at)} }
+
+func slidingAt(at physics.Vec) sliding { return sliding{typed.ParticleAt(at)} }
+
+func rollingAt(pose physics.Pose) rolling { return rolling{typed.BodyAt(pose.At, pose.Angle)} }
+
+// nextLife returns the life with which an entity starts that takes the place of whatever has an id.
+func nextLife(state *schema.State, id schema.ID) uint8 {
+	if old := state.Find(id); old != nil {
+		return old.Life + 1
 	}
 	return 0
 }

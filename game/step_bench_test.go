@@ -50,7 +50,7 @@ func recordMatch(b *testing.B, length int) (walls []*physics.Shape, ticks [][]ph
 	var before schema.State
 	solo := arenatest.NewSolo(b, netcode.ServerHooks{Ticked: func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
 		world := room.Model().(*game.World)
-		walls, ticks = world.Level.Solids(), append(ticks, world.Bodies(&before))
+		walls, ticks = world.Level.Solids(), append(ticks, world.Bodies(&before, room.State()))
 		before.CopyFrom(room.State())
 	}}, "")
 	for ticks = nil; len(ticks) < length; {

@@ -7,7 +7,7 @@ import (
 )
 
 // Team is a side.
-type Team uint8
+type Team int32
 
 // The teams. Their colours stay apart with every common kind of colour blindness.
 const (
@@ -19,30 +19,45 @@ const (
 // switchTicks is the least between two changes of side in a running round. Each shows what the other side sees.
 const switchTicks = 15 * TickRate
 
-func (t Team) String() string { return [...]string{"", "Orange", "Blue"}[min(t, Blue)] }
+// String returns "Orange" or "Blue", and else nothing.
+func (t Team) String() string {
+	switch t {
+	case Orange:
+		return "Orange"
+	case Blue:
+		return "Blue"
+	}
+	return ""
+}
 
 func (t Team) index() int { return int(t) - 1 }
 
 func (t Team) other() Team { return Orange + Blue - t }
 
-func (r *Rules) teamScore(t Team) *int32 { return &r.round().Fields[fTeamScore+t.index()] }
-
-func (r *Rules) allied(a, b schema.Seat) bool {
-	return r.mode.traits().teams && r.player(a).team == r.player(b).team
+// teams is the part of the rules that puts players on sides.
+type teams struct {
+	*arena
+	fog      *fog
+	switchAt [schema.MaxSeat + 1]schema.Tick // when each seat may next change sides
 }
 
+// headcount is a number for each team.
+type headcount [Blue + 1]int
+
 // sides counts the people, and all the players, of each team.
-func (r *Rules) sides() (people, all [Blue + 1]int) {
-	for _, p := range r.players {
+func (t *teams) sides() (people, all headcount) {
+	for _, p := range t.players {
 		all[p.team]++
-		people[p.team] += int(bit(!p.bot))
+		if !p.bot {
+			people[p.team]++
+		}
 	}
 	return people, all
 }
 
 // pickSide returns the side for a newcomer. People are spread first, since bots make up the numbers.
-func (r *Rules) pickSide(bot bool) Team {
-	people, all := r.sides()
+func (t *teams) pickSide(bot bool) Team {
+	people, all := t.sides()
 	if bot || people[Orange] == people[Blue] {
 		people = all
 	}
@@ -52,75 +67,96 @@ func (r *Rules) pickSide(bot bool) Team {
 	return Orange
 }
 
-// Fill returns how many players there should be if bots fill up to a number: in teams, enough for equal sides.
-func (r *Rules) Fill(players int) int {
-	if !r.mode.traits().teams || players < 2 {
+// admit shows a player's side in a new score, and lets them change it at once.
+func (t *teams) admit(p *player) {
+	t.switchAt[p.seat] = 0
+	t.move(p, p.team)
+}
+
+func (t *teams) fill(players int) int {
+	if !t.mode.traits().teams || players < 2 {
 		return players
 	}
-	people, _ := r.sides()
+	people, _ := t.sides()
 	return min(max(players+players%2, 2*people[Orange], 2*people[Blue]), MaxPlayers)
 }
 
 // balance moves bots until the sides are equal, and then, if it may, those people who came last.
-func (r *Rules) balance(people bool) {
-	for r.mode.traits().teams {
-		_, all := r.sides()
-		larger, mover := Orange, (*player)(nil)
+func (t *teams) balance(movePeople bool) {
+	for t.mode.traits().teams {
+		_, all := t.sides()
+		larger := Orange
 		if all[Blue] > all[Orange] {
 			larger = Blue
 		}
-		for _, p := range slices.Backward(r.players) {
-			if p.team == larger && (mover == nil && people || p.bot && (mover == nil || !mover.bot)) {
-				mover = p
-			}
-		}
-		if mover == nil || all[larger]-all[larger.other()] < 2 {
+		if all[larger]-all[larger.other()] < 2 {
 			return
 		}
-		r.move(mover, larger.other())
+		mover := t.newest(larger, true)
+		if mover == nil && movePeople {
+			mover = t.newest(larger, false)
+		}
+		if mover == nil {
+			return
+		}
+		t.move(mover, larger.other())
 	}
+}
+
+// newest returns the bot, or the person, of a team who came last. It is nil if the team has none.
+func (t *teams) newest(team Team, bot bool) *player {
+	for _, p := range slices.Backward(t.players) {
+		if p.team == team && p.bot == bot {
+			return p
+		}
+	}
+	return nil
 }
 
 // move puts a player on a side, where they start afresh.
-func (r *Rules) move(p *player, to Team) {
+func (t *teams) move(p *player, to Team) {
 	if p.team != to {
-		p.team, p.blind = to, true
-		r.state.Remove(playerID(p.seat))
-		r.state.Remove(grenadeID(p.seat))
-		clear(p.shownUntil[:])
+		p.team = to
+		t.removeFromFloor(p)
+		t.fog.forget(p)
 	}
-	r.score(p.seat).Fields[fTeam] = int32(to) * bit(r.mode.traits().teams)
+	if !t.mode.traits().teams {
+		to = NoTeam
+	}
+	t.score(p.seat).Team = to
 }
 
-// Move puts a seat on a side, or on the other one for NoTeam. It returns why not.
-func (r *Rules) Move(seat schema.Seat, to Team) (refusal string) {
+func (t *teams) moveSeat(seat schema.Seat, to Team) (refusal string) {
+	p := t.player(seat)
 	switch {
-	case !r.mode.traits().teams:
+	case !t.mode.traits().teams:
 		return "this mode has no teams"
-	case r.score(seat) == nil || to > Blue:
+	case p == nil || to < NoTeam || to > Blue:
 		return "there is no such player or team"
 	case to == NoTeam:
-		to = r.player(seat).team.other()
+		to = p.team.other()
 	}
-	r.move(r.player(seat), to)
+	t.move(p, to)
 	return ""
 }
 
 // chooseSide is a player's own wish. In a running round it costs a life's wait, and must not make the sides less equal.
-func (r *Rules) chooseSide(p *player, wish int32) (refusal string) {
-	if wish < 0 || wish > int32(Blue) || Team(wish) == p.team {
+func (t *teams) chooseSide(p *player, wish Team) (refusal string) {
+	if wish < NoTeam || wish > Blue || wish == p.team {
 		return "you are on that side, or there is none"
 	}
-	if !r.mode.traits().teams || r.over() || r.phase() == WarmUp {
-		return r.Move(p.seat, Team(wish))
+	if !t.mode.traits().teams || t.over() || t.round().Phase == WarmUp {
+		return t.moveSeat(p.seat, wish)
 	}
-	people, all := r.sides()
-	switch to := p.team.other(); {
-	case r.now() < p.switchAt:
+	people, all := t.sides()
+	to := p.team.other()
+	switch {
+	case t.now() < t.switchAt[p.seat]:
 		return "you changed sides only just now"
 	case all[to] >= all[p.team] && all[to] == people[to]:
 		return "that side would be too large"
 	}
-	p.switchAt, p.spawnAt = r.now()+switchTicks, r.now()+respawnTicks
-	return r.Move(p.seat, Team(wish))
+	t.switchAt[p.seat] = t.now() + switchTicks
+	p.spawnAt = t.now() + respawnTicks
+	return t.moveSeat(p.seat, wish)
 }

@@ -14,13 +14,13 @@ import (
 
 // How human a bot is, whatever its Skill. Times are in ticks.
 const (
-	sightRange = 19.0 // metres
-	aimScatter = 0.30 // metres: the standard deviation against a target at rest
-	aimPerRun  = 0.05 // more for each metre a second that it moves
-	aimPerDist = 0.02 // and for each metre away
-	keyTicks   = 7    // the shortest that it holds a direction
-	throwTicks = 50   // between thoughts of a grenade
-	askTicks   = 45   // between requests
+	sightRange  = 19.0 // metres
+	aimScatter  = 0.30 // metres: the standard deviation against a target at rest
+	aimPerRun   = 0.05 // more for each metre a second that it moves
+	aimPerDist  = 0.02 // and for each metre away
+	keyTicks    = 7    // the shortest that it holds a direction
+	choiceTicks = 50   // between thoughts of another weapon than the main one
+	askTicks    = 45   // between requests
 )
 
 // Bot is one computer player.
@@ -60,7 +60,10 @@ func (b *Bot) Think(s *game.Scene) game.Input {
 	b.now++
 	me := s.Me()
 	if me == nil || s.Round.Hold > 0 {
-		if b.foe, b.planAt, b.roamEnds = 0, 0, 0; me != nil { // a kick-off is a race for the ball, and no duel of reflexes
+		b.foe = 0
+		b.planAt = 0
+		b.roamEnds = 0
+		if me != nil { // a kick-off is a race for the ball, and no duel of reflexes
 			b.fireAt = b.now + game.TickRate + b.rand.IntN(game.TickRate/2)
 		}
 		return game.Input{Aim: b.aim}
@@ -73,25 +76,36 @@ func (b *Bot) Think(s *game.Scene) game.Input {
 		b.plan(s, me, foe)
 	}
 	in := game.Input{Move: b.steer(s, me)}
-	hurt := me.Health < b.health
+	in.Dash = b.wantsDash(s, me, in.Move)
 	b.health = me.Health
-	in.Dash = me.DashWait == 0 && in.Move != (physics.Vec{}) && (hurt && b.rand.IntN(2) == 0 || b.rand.IntN(300) == 0) &&
-		b.grid.clear(me.At, me.At.Add(in.Move.Scale(4)), s.Gates)
-	if b.takeAim(s, me, foe, &in); foe != nil && !in.Fire && me.ThrowWait == 0 && b.now%throwTicks == 0 {
-		b.throwAt(s, me, foe, &in)
+	b.takeAim(s, me, foe, &in)
+	if foe != nil && !in.Fire && b.now%choiceTicks == 0 {
+		b.chooseWeapon(s, me, foe, &in)
 	}
 	return in
+}
+
+// wantsDash dashes now and then, and often after a wound, if the way is clear.
+func (b *Bot) wantsDash(s *game.Scene, me *game.Player, way physics.Vec) bool {
+	if me.DashWait > 0 || way == (physics.Vec{}) {
+		return false
+	}
+	hurt := me.Health < b.health
+	urge := hurt && b.rand.IntN(2) == 0 || b.rand.IntN(300) == 0
+	return urge && b.grid.clear(me.At, me.At.Add(way.Scale(4)), s.Gates)
 }
 
 // pickFoe keeps to one target for as long as it is in view, unless another is much nearer.
 func (b *Bot) pickFoe(s *game.Scene) *game.Player {
 	foe, nearest := s.Player(b.foe), s.Foe(sightRange)
-	if foe != nil && !foe.Shadowed && (foe.Team == game.NoTeam || foe.Team != s.Me().Team) && nearest != nil && foe.At.Dist(s.Eye) < 1.6*nearest.At.Dist(s.Eye) {
+	stillFoe := foe != nil && !foe.Shadowed && (foe.Team == game.NoTeam || foe.Team != s.Me().Team)
+	if stillFoe && nearest != nil && foe.At.Dist(s.Eye) < 1.6*nearest.At.Dist(s.Eye) {
 		return foe
 	}
 	b.foe = 0
 	if nearest != nil {
-		b.foe, b.planAt = nearest.Seat, min(b.planAt, b.now+b.Skill.reflexes().reaction/2)
+		b.foe = nearest.Seat
+		b.planAt = min(b.planAt, b.now+b.Skill.reflexes().reaction/2)
 		b.prepareShot()
 	}
 	return nearest
@@ -103,6 +117,7 @@ func (b *Bot) prepareShot() {
 	b.scatter = physics.Vec{X: b.rand.NormFloat64(), Y: b.rand.NormFloat64()}.Scale(r.scatter)
 }
 
+// takeAim turns toward the foe, and fires the main weapon when it can.
 func (b *Bot) takeAim(s *game.Scene, me, foe *game.Player, in *game.Input) {
 	r, want := b.Skill.reflexes(), b.aim
 	if foe != nil {
@@ -125,12 +140,15 @@ func (b *Bot) takeAim(s *game.Scene, me, foe *game.Player, in *game.Input) {
 	b.prepareShot()
 }
 
-// throwAt throws a grenade now and then, and readily when the rail is empty.
-func (b *Bot) throwAt(s *game.Scene, me, foe *game.Player, in *game.Input) {
-	const nearest, furthest, lead = game.BlastRadius + 1, 12.0, 0.5
-	at := foe.At.Add(foe.Velocity.Scale(lead)).Add(b.scatter)
-	if d := at.Dist(me.At); d > nearest && d < furthest && !foe.Guarded && s.World.Reach(me.At, at, s.Gates) == 1 && (me.Ammo == 0 || b.rand.IntN(5) == 0) {
-		in.Throw, in.Target = true, at
+// chooseWeapon uses the first of the other weapons whose own advice is to.
+func (b *Bot) chooseWeapon(s *game.Scene, me, foe *game.Player, in *game.Input) {
+	situation := game.Situation{Scene: s, Me: me, Foe: foe, Scatter: b.scatter, Rand: b.rand}
+	for _, weapon := range game.Weapons()[1:] {
+		if target, use := weapon.Advise(situation); use {
+			in.Use = weapon
+			in.Target = target
+			return
+		}
 	}
 }
 
@@ -154,7 +172,8 @@ func (b *Bot) steer(s *game.Scene, me *game.Player) physics.Vec {
 			b.way = b.way[:n-1]
 		}
 	}
-	b.move, b.moveAt = physics.Vec{}, b.now+keyTicks
+	b.move = physics.Vec{}
+	b.moveAt = b.now + keyTicks
 	if change := want.Sub(me.Velocity.Scale(0.6)); change.Len() > slack {
 		b.move = physics.Heading(math.Round(change.Angle()/(math.Pi/4)) * math.Pi / 4)
 	}

@@ -27,11 +27,13 @@ func (b *Bot) playFootball(s *game.Scene, me *game.Player) game.Input {
 		return game.Input{Aim: b.aim}
 	}
 	ahead := min(s.Football.Pose.At.Dist(me.At)/14, 0.45) // seconds
-	p := pitch{Scene: s, me: me, ball: s.Football.Pose.At.Add(s.Football.Velocity.Scale(ahead)), own: goals[own], theirs: goals[theirs]}
+	p := pitch{Scene: s, me: me, own: goals[own], theirs: goals[theirs]}
+	p.ball = s.Football.Pose.At.Add(s.Football.Velocity.Scale(ahead))
 	p.attack = p.theirs.Mouth().Add(p.theirs.Back.Scale(0.5)).Sub(p.ball).Unit()
 
 	const patience = 11 * game.TickRate
-	if b.goalless++; s.Round.Hold > 0 || s.Round.Score(game.Orange)+s.Round.Score(game.Blue) > 0 {
+	b.goalless++
+	if s.Round.Hold > 0 || s.Round.Score(game.Orange)+s.Round.Score(game.Blue) > 0 {
 		b.goalless = 0
 	}
 	p.allOut = b.goalless > patience
@@ -80,7 +82,8 @@ func (p *pitch) first() bool {
 	behind := p.ball.Sub(p.attack.Scale(2))
 	return !slices.ContainsFunc(p.Players, func(other game.Player) bool {
 		busy := other.Velocity.Len() > 0.5 // someone who is idle is not waited for
-		return other.Team == p.me.Team && busy && (p.allOut || roleOfSeat(p.Scene, other.Seat) == forward) && other.At.Dist(behind) < p.me.At.Dist(behind)-0.5
+		nearer := other.At.Dist(behind) < p.me.At.Dist(behind)-0.5
+		return other.Team == p.me.Team && busy && nearer && (p.allOut || roleOfSeat(p.Scene, other.Seat) == forward)
 	})
 }
 
@@ -88,7 +91,8 @@ func (p *pitch) first() bool {
 func (p *pitch) strike(way physics.Vec) (at physics.Vec, charging bool) {
 	const touching = level.FootballRadius + level.PlayerRadius
 	toBall, behind := p.ball.Sub(p.me.At), p.ball.Sub(way.Scale(touching+0.6))
-	switch lined := toBall.Unit().Dot(way); {
+	lined := toBall.Unit().Dot(way)
+	switch {
 	case lined > 0.8 || p.World.Level.Clearance(behind) < level.PlayerRadius && lined > -0.2:
 		contact := p.ball.Sub(way.Scale(0.7 * touching))
 		return contact.Add(contact.Sub(p.me.At).Unit().Scale(2.5)), true
@@ -116,7 +120,8 @@ func (b *Bot) shootBall(p *pitch, in *game.Input) {
 	toBall := ball.Pose.At.Sub(p.me.At)
 	off := math.Remainder(toBall.Angle()-b.aim, 2*math.Pi)
 	b.aim += min(max(off, -r.turnRate), r.turnRate)
-	if b.stuck++; ball.Velocity.Len() > 1.5 {
+	b.stuck++
+	if ball.Velocity.Len() > 1.5 {
 		b.stuck = 0
 	}
 	// The kick must also cancel what the ball has of a sideways speed.
@@ -124,18 +129,32 @@ func (b *Bot) shootBall(p *pitch, in *game.Input) {
 	side := min(max(-ball.Velocity.Dot(way.Perp())/game.KickSpeed, -1), 1)
 	push := way.Scale(math.Sqrt(1 - side*side)).Add(way.Perp().Scale(side))
 	point := ball.Pose.At.Sub(push.Scale(level.FootballRadius))
-	in.Aim, in.Target = b.aim, point.Add(b.scatter.Scale(unsteady))
+	in.Aim = b.aim
+	in.Target = point.Add(b.scatter.Scale(unsteady))
 
 	// One that is coming fast is beyond anyone's aim, or no attack would get through.
 	coming := ball.Velocity.Dot(way) < -3
+	wrongSide := point.Sub(p.me.At).Unit().Dot(push) < 0.35
 	switch {
-	case coming || point.Sub(p.me.At).Unit().Dot(push) < 0.35 || toBall.Len() > furthest || p.room(p.me.At, point) < level.PlayerRadius:
+	case coming || wrongSide || toBall.Len() > furthest || p.room(p.me.At, point) < level.PlayerRadius:
 		b.fireAt = max(b.fireAt, b.now+r.reaction/4) // it takes a moment to see the next chance
-		in.Throw = b.stuck > patience && p.me.ThrowWait == 0 && toBall.Len() < furthest && toBall.Dot(p.attack) > 0
+		if b.stuck > patience && toBall.Len() < furthest && toBall.Dot(p.attack) > 0 {
+			in.Use = readyToShove(p.me)
+		}
 	case b.now >= b.fireAt && p.me.Reload == 0 && math.Abs(off) <= r.turnRate:
 		in.Fire = true
 		b.prepareShot()
 	}
+}
+
+// readyToShove returns a weapon that the player could free the ball with now, or nil.
+func readyToShove(me *game.Player) *game.Weapon {
+	for _, weapon := range game.Weapons() {
+		if weapon.Shoves && me.Ready(weapon) {
+			return weapon
+		}
+	}
+	return nil
 }
 
 // opening returns the way from the ball to the part of their goal that is least guarded.

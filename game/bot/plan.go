@@ -32,14 +32,15 @@ func (b *Bot) plan(s *game.Scene, me, foe *game.Player) {
 		return len(places) > 0 && goTo(limit, func(p physics.Vec) bool { return near(p, places) })
 	}
 	hidden := func(p physics.Vec) bool { return !s.World.InSight(foe.At, p, level.PlayerRadius+0.3, s.Gates) }
-	weak, guarding := me.Health <= lowHealth || me.Ammo == 0, roleOf(s) != forward
+	atHome := func(p physics.Vec) bool { return inOwnHalf(s, me.Team, p) }
+	guarding := roleOf(s) != forward
 
 	switch {
 	case me.Ammo == 0 && fetch(anywhere, pickups(s, false)):
 	case me.Health <= lowHealth && fetch(around, pickups(s, true)):
-	case foe != nil && (weak && me.Reload > 0 || me.Ammo == 0 || me.Reload > 0.5 && b.rand.IntN(3) == 0) && goTo(nearby, hidden):
+	case foe != nil && b.wantsCover(me) && goTo(nearby, hidden):
 	case fetch(nearby, caches(s)):
-	case guarding && !inOwnHalf(s, me.Team, me.At) && goTo(anywhere, func(p physics.Vec) bool { return inOwnHalf(s, me.Team, p) }):
+	case guarding && !atHome(me.At) && goTo(anywhere, atHome):
 	case foe != nil && goTo(around, b.duelling(s, me, foe)):
 		b.roam, b.roamEnds = foe.At, b.now+3*game.TickRate // where to look if they get away
 	case me.Ammo <= lowAmmo && fetch(anywhere, pickups(s, false)):
@@ -53,6 +54,14 @@ func (b *Bot) plan(s *game.Scene, me, foe *game.Player) {
 			b.roamEnds, b.planAt = 0, b.now+5
 		}
 	}
+}
+
+// wantsCover reports whether the bot would rather hide than fight: always without ammunition, and at times while it reloads.
+func (b *Bot) wantsCover(me *game.Player) bool {
+	if me.Ammo == 0 || me.Health <= lowHealth && me.Reload > 0 {
+		return true
+	}
+	return me.Reload > 0.5 && b.rand.IntN(3) == 0
 }
 
 // duelling accepts places to one side of the bot, from which it can fire on the foe at a good distance.
@@ -70,7 +79,8 @@ func (b *Bot) somewhere(s *game.Scene, me *game.Player, guarding bool) (at physi
 		return l.Switches[b.rand.IntN(len(l.Switches))].At
 	}
 	for range 8 {
-		if at = (physics.Vec{X: b.rand.Float64() * l.Size.X, Y: b.rand.Float64() * l.Size.Y}); me.Team == game.NoTeam || inOwnHalf(s, me.Team, at) == guarding {
+		at = physics.Vec{X: b.rand.Float64() * l.Size.X, Y: b.rand.Float64() * l.Size.Y}
+		if me.Team == game.NoTeam || inOwnHalf(s, me.Team, at) == guarding {
 			break
 		}
 	}

@@ -24,7 +24,8 @@ func roleOfSeat(s *game.Scene, seat schema.Seat) role {
 	team, size, later := s.Score(seat).Team, 0, 0
 	for _, other := range s.Scores {
 		if team != game.NoTeam && other.Team == team {
-			if size++; other.Seat > seat {
+			size++
+			if other.Seat > seat {
 				later++
 			}
 		}

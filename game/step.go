@@ -1,0 +1,132 @@
+package game
+
+import (
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/typed"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// This file is the shared step, which the server and each predicting client run alike.
+
+const (
+	thrust = 20.0 // metres a second, each second
+
+	dashSpeed     = 10.0 // metres a second, added at once
+	dashTicks     = 14   // how long it shows
+	dashWaitTicks = 90
+)
+
+var dashWait *typed.AddedField[int32]
+
+// accelerations returns what each value of the move control does to a player.
+func accelerations() (all []physics.Vec) {
+	for _, way := range headings {
+		all = append(all, way.Scale(thrust))
+	}
+	return all
+}
+
+// Move implements netcode.Model.
+func (w *World) Move(step *netcode.Step) {
+	w.touches = w.touches[:0]
+	clear(w.settled)
+	round := roundKind.Get(step.State, idRound)
+	if round == nil {
+		round = &roundState{}
+	}
+	w.mode = round.Mode
+	if round.Hold > 0 {
+		round.Hold--
+		stand(step)
+		return
+	}
+	for player := range PlayerKind.All(step.State) {
+		w.drive(step, player)
+	}
+	for _, weapon := range weapons {
+		weapon.rules.move(w, step)
+	}
+	w.noteTouches(step.State, w.bodies.Step(step, force))
+}
+
+// stand is the step during a countdown, when a player can only turn.
+func stand(step *netcode.Step) {
+	for player, body := range PlayerKind.All(step.State) {
+		packed, known := step.Input(player.Owner)
+		if !known {
+			continue
+		}
+		in := unpack(packed)
+		body.Aim = in.Aim
+		if in.weapon != nil {
+			step.Refuse(player.Owner, RefusedWaiting)
+		}
+	}
+}
+
+// drive counts a player's timers down, and applies their input. A player whose input is unknown goes on as they were.
+func (w *World) drive(step *netcode.Step, player *schema.Entity) {
+	body := PlayerKind.Of(player)
+	countDown(&body.Dashing)
+	countDown(&body.Guarded)
+	countDown(&body.Revealed)
+	countDown(dashWait.Of(player))
+	for _, weapon := range weapons {
+		countDown(weapon.wait.Of(player))
+	}
+	packed, known := step.Input(player.Owner)
+	if !known {
+		return
+	}
+	in := unpack(packed)
+	body.Move = in.Move
+	body.Aim = in.Aim
+	if in.Dash && *dashWait.Of(player) == 0 {
+		w.dash(player)
+	}
+	if in.weapon == nil {
+		return
+	}
+	if refusal := w.pull(step, player, in); refusal != "" {
+		step.Refuse(player.Owner, refusal)
+	}
+}
+
+func countDown(timer *int32) { *timer = max(*timer-1, 0) }
+
+func (w *World) dash(player *schema.Entity) {
+	body := PlayerKind.Of(player)
+	way := headings[body.Move]
+	if body.Move == 0 {
+		way = aimHeading(body.Aim)
+	}
+	w.bodies.Push(player, way.Scale(dashSpeed))
+	body.Dashing = dashTicks
+	*dashWait.Of(player) = dashWaitTicks
+}
+
+// force returns that on a body: a player's thrust.
+func force(_ *netcode.Step, e *schema.Entity) physics.Vec {
+	if body := PlayerKind.Of(e); body != nil {
+		return headings[body.Move].Scale(thrust * playerDef.Mass)
+	}
+	return physics.Vec{}
+}
+
+// noteTouches finds the players who have run into a football.
+func (w *World) noteTouches(state *schema.State, contacts []physics.Contact) {
+	for _, c := range contacts {
+		// A player's id is below that of any kind that the table declares.
+		if schema.ID(c.B) < idTable {
+			continue
+		}
+		first, second := state.Find(schema.ID(c.A)), state.Find(schema.ID(c.B))
+		if PlayerKind.Of(first) != nil && isContested(second) {
+			w.touches = append(w.touches, first.Owner)
+		}
+	}
+}
+
+// isContested reports whether an entity is one that the teams play for, as a football is.
+func isContested(e *schema.Entity) bool { return arenaSchema.Kinds[e.Kind].Contested }
