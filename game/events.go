@@ -122,7 +122,7 @@ func WeaponOf(e *netcode.Event) *Weapon {
 }
 
 // ByGrenade reports whether an EventKill was one's work.
-func ByGrenade(e *netcode.Event) bool { return WeaponOf(e) == Grenade }
+func ByGrenade(e *netcode.Event) bool { return WeaponOf(e) == grenadeWeapon }
 
 // BeamOf reads an EventBeam or an EventScorched.
 func BeamOf(e *netcode.Event) Beam {

@@ -99,11 +99,13 @@ func (m Mode) Harms() bool { return m.traits().harm }
 // Fits returns why a map cannot host the mode, or nil.
 func (m Mode) Fits(l *level.Level) error { return m.traits().start().fits(l) }
 
-// ParseMode reads what String writes, in any letter case.
+// ParseMode reads a name or a title, in any letter case and whatever its blanks and hyphens.
 func ParseMode(text string) (Mode, error) {
+	letters := strings.NewReplacer(" ", "", "-", "").Replace
+	given := letters(strings.TrimSpace(text))
 	var names []string
 	for _, t := range modes {
-		if strings.EqualFold(strings.TrimSpace(text), t.name) {
+		if strings.EqualFold(given, letters(t.name)) || strings.EqualFold(given, letters(t.title)) {
 			return t.mode, nil
 		}
 		names = append(names, t.name)

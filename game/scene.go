@@ -149,7 +149,7 @@ func playerOf(it *netcode.Item) Player {
 		p.waits[i] = w.wait.Read(it)
 	}
 	p.Reload = p.Wait(mainWeapon())
-	p.ThrowWait = p.Wait(Grenade)
+	p.ThrowWait = p.Wait(grenadeWeapon)
 	return p
 }
 
@@ -338,3 +338,6 @@ func (s *Scene) nearest(within float64, except Team) (found *Player) {
 	}
 	return found
 }
+
+// Grenade is a projectile.
+type Grenade = Projectile
