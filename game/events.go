@@ -64,21 +64,21 @@ var (
 
 // declareEvents declares the kinds above, in their order.
 func declareEvents(def *definition) {
-	firedEvent = typed.Event[struct{}](def)  //.Named("fired")
-	beamEvent = typed.Event[Beam](def)       //.Named("beam")
-	killEvent = typed.Event[kill](def)       //.Named("kill")
-	spawnEvent = typed.Event[place](def)     //.Named("spawn")
-	pickupEvent = typed.Event[place](def)    //.Named("pickup")
-	giftEvent = typed.Event[struct{}](def)   //.Named("gift")
-	typed.Event[struct{}](def)               //.Named("result")
-	thrownEvent = typed.Event[place](def)    //.Named("thrown")
-	blastEvent = typed.Event[place](def)     //.Named("blast")
-	scorchedEvent = typed.Event[Beam](def)   //.Named("scorched")
-	goalEvent = typed.Event[goalScored](def) //.Named("goal")
-	typed.Event[struct{}](def)               //.Named("chat")
-	typed.Event[struct{}](def)               //.Named("joined")
-	typed.Event[struct{}](def)               //.Named("left")
-	typed.Event[struct{}](def)               //.Named("ballot")
+	firedEvent = typed.Event[struct{}](def).Named("fired")
+	beamEvent = typed.Event[Beam](def).Named("beam")
+	killEvent = typed.Event[kill](def).Named("kill")
+	spawnEvent = typed.Event[place](def).Named("spawn")
+	pickupEvent = typed.Event[place](def).Named("pickup")
+	giftEvent = typed.Event[struct{}](def).Named("gift")
+	typed.Event[struct{}](def).Named("result")
+	thrownEvent = typed.Event[place](def).Named("thrown")
+	blastEvent = typed.Event[place](def).Named("blast")
+	scorchedEvent = typed.Event[Beam](def).Named("scorched")
+	goalEvent = typed.Event[goalScored](def).Named("goal")
+	typed.Event[struct{}](def).Named("chat")
+	typed.Event[struct{}](def).Named("joined")
+	typed.Event[struct{}](def).Named("left")
+	typed.Event[struct{}](def).Named("ballot")
 }
 
 // tell sends an event whose values cannot be out of range.
