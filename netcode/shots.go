@@ -9,14 +9,25 @@ type (
 	Trace = core.Trace
 	// Pose is where a body was when a ray was cast at it. See [core.Pose].
 	Pose = core.Pose
-	// Verdict is the server's account of one trigger pull. See [core.Verdict].
+	// Verdict is the server's account of a trigger pull, an impact or a ruling. See [core.Verdict].
 	Verdict = core.Verdict
+	// VerdictKind says what a verdict is about. See [core.VerdictKind].
+	VerdictKind = core.VerdictKind
 	// Clamp says why a shot was not judged at the time that it claimed. See [core.Clamp].
 	Clamp = core.Clamp
 	// Why is the reason for the result of a trigger pull. See [core.Why].
 	Why = core.Why
 	// Shot is a trigger pull as a client knows it. See [core.Shot].
 	Shot = core.Shot
+)
+
+// The kinds of verdict. [core.VerdictKind] says what each means.
+const (
+	VerdictRay     = core.VerdictRay
+	VerdictLaunch  = core.VerdictLaunch
+	VerdictRefusal = core.VerdictRefusal
+	VerdictImpact  = core.VerdictImpact
+	VerdictRuling  = core.VerdictRuling
 )
 
 // The clamps. [core.Clamp] says what each means.
@@ -49,6 +60,6 @@ const (
 	WhyLaunched    = core.WhyLaunched
 	WhySpent       = core.WhySpent
 	WhyRuling      = core.WhyRuling
-	WhyKicked      = core.WhyKicked
-	WhyPast        = core.WhyPast
+	WhyPropHit     = core.WhyPropHit
+	WhyPropMissed  = core.WhyPropMissed
 )

@@ -289,7 +289,7 @@ func (o *Overlay) hidden(f *core.Frame, id schema.ID) bool {
 func (o *Overlay) explain(f *core.Frame, v *core.Verdict) string {
 	name := func(p *core.Pose) string { return o.bodyName(f, p.Kind, p.Owner) }
 	if shooter := seatName(f, v.Shooter); v.Shooter != f.Status.Seat {
-		return shooter + "'s shot. " + v.ExplainAs(o.config.Game, shooter, name)
+		return shooter + "'s shot. " + v.Explain(o.config.Game, shooter, name)
 	}
-	return v.Explain(o.config.Game, name)
+	return v.Explain(o.config.Game, "", name)
 }

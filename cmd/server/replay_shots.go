@@ -18,9 +18,10 @@ type shotReport struct {
 	Tick        int64   `json:"tick"`
 	Shooter     int     `json:"shooter"`
 	ShooterName string  `json:"shooter_name"`
-	Result      string  `json:"result"`        // hit, miss, refused or unanswered
-	Why         string  `json:"why,omitempty"` // left out if the recording does not hold enough to tell
-	SeenHit     bool    `json:"seen_hit"`      // it hit a player in the shooter's own view
+	Kind        string  `json:"kind,omitempty"` // of the verdict: ray, launch, refusal, impact or ruling
+	Result      string  `json:"result"`         // hit, miss, refused, launched, ruling or unanswered
+	Why         string  `json:"why,omitempty"`  // left out if the recording does not hold enough to tell
+	SeenHit     bool    `json:"seen_hit"`       // it hit a player in the shooter's own view
 	Refusal     string  `json:"refusal,omitempty"`
 	Asked       float64 `json:"asked_ms"`
 	Rewind      float64 `json:"rewind_ms"`
@@ -121,9 +122,14 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 		s.ID, s.Shooter, s.Refusal, s.Clamp = v.ID, int(v.Shooter), v.Refusal, v.Clamp.String()
 		s.Asked, s.Rewind, s.Ray = ms(v.Asked()), ms(v.Rewind()), rayOf(judged)
 		s.Why, s.SeenHit = v.Why().String(), s.SeenHit || v.SeenHit
+		s.Kind = v.Kind().String()
 		switch {
-		case v.Refusal != "":
+		case v.Kind() == netcode.VerdictRefusal:
 			s.Result = "refused"
+		case v.Kind() == netcode.VerdictLaunch:
+			s.Result = "launched"
+		case v.Kind() == netcode.VerdictRuling:
+			s.Result = "ruling"
 		case judged.HitAvatar():
 			s.Result = "hit"
 		default:

@@ -68,7 +68,7 @@ func TestFootballWideIsTrue(t *testing.T) {
 					for _, p := range players {
 						for _, shot := range p.Shots {
 							v := shot.Verdict
-							if seenKick(&shot) == nil || v.Refusal != "" || v.Trace.HitAvatar() || v.Why() == netcode.WhyKicked {
+							if seenKick(&shot) == nil || v.Refusal != "" || v.Trace.HitAvatar() || v.Why() == netcode.WhyPropHit {
 								continue
 							}
 							lost[v.Why().String()]++
@@ -106,7 +106,7 @@ func TestLostKickIsToldItsCause(t *testing.T) {
 				upset(a, ada, bo)
 				a.Run(80 * ms)
 				shot := shoot(a, ada, vec(17, 10.5))
-				got := shot.Verdict.Explain(game.New(), func(*netcode.Pose) string { return "Bo" })
+				got := shot.Verdict.Explain(game.New(), "", func(*netcode.Pose) string { return "Bo" })
 				if seenKick(&shot) == nil || got != want {
 					t.Errorf("got %q of a shot seen as %+v, want %q", got, shot.Seen, want)
 				}

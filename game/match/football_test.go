@@ -64,7 +64,7 @@ func TestShotAtTheBallIsJudgedAsOne(t *testing.T) {
 		for _, c := range []struct {
 			y    float64
 			want string
-		}{{12, "Missed the football: where the server had that, its middle was 1.5 m from"}, {10.5, "Kicked the football"}} {
+		}{{12, "Missed the football: where the server had that, its middle was 1.5 m from"}, {10.5, "Hit the football"}} {
 			a.Run(time.Second)
 			if shot := (replay.Shot{Shot: shoot(a, p, vec(20, c.y))}); !strings.HasPrefix(shot.Explain(game.New()), c.want) {
 				t.Errorf("got %q, want %q", shot.Explain(game.New()), c.want)

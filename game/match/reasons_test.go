@@ -87,7 +87,7 @@ func TestEachReasonIsGivenWhenItIsStaged(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			play(t, field(c.objects...), func(t *testing.T, a *arena) {
 				g, v := a.Config().Game, c.stage(a).Verdict
-				sentence := v.Explain(g, func(p *netcode.Pose) string {
+				sentence := v.Explain(g, "", func(p *netcode.Pose) string {
 					return strings.TrimPrefix("a "+g.Schema.Kinds[p.Kind].Name, "a player") + strings.Repeat("player", min(int(p.Owner), 1))
 				})
 				if v.Why() != c.why || !regexp.MustCompile(c.sentence).MatchString(sentence) {

@@ -86,7 +86,7 @@ func wantTheServersAccount(t *testing.T, s *recordedMatch, r *replay.Recording) 
 	}
 	lengths := regexp.MustCompile(`[\d.]+ c?m\b`) // a recording rounds places, which can tip one of these over
 	wording := func(v *netcode.Verdict) string {
-		return lengths.ReplaceAllString(v.Explain(g, func(p *netcode.Pose) string { return fmt.Sprint(p.ID) }), "")
+		return lengths.ReplaceAllString(v.Explain(g, "", func(p *netcode.Pose) string { return fmt.Sprint(p.ID) }), "")
 	}
 	for _, want := range s.verdicts {
 		got := shots[key(&want)]

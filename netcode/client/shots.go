@@ -59,7 +59,7 @@ func (l *shotList) expect(tick schema.Tick, fired bool) {
 // a verdict that is repeated after a resume, or of a pull from before a relaunch.
 func (l *shotList) judge(v *core.Verdict, seat schema.Seat, before *schema.State) *core.Shot {
 	s := l.own(v.Tick)
-	if v.Shooter != seat || v.Impact {
+	if v.Shooter != seat || !v.AnswersPull() {
 		if slices.ContainsFunc(l.shots, func(s trackedShot) bool { return s.Verdict != nil && s.Verdict.ID == v.ID }) {
 			return nil
 		}

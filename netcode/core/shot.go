@@ -7,8 +7,8 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// Shot is a trigger pull by the player, or a shot that hit the player or nearly did, as the client knows it. The end
-// of a projectile is a shot too, which has only a verdict.
+// Shot is a trigger pull by the player, or a shot that hit the player or nearly did, as the client knows it. An
+// impact or a ruling is listed in the same way, and has only a verdict: see [Verdict.Kind].
 type Shot struct {
 	Tick schema.Tick // of the input
 	Own  bool
@@ -44,9 +44,9 @@ func (s *Shot) Target() (seen, judged *Pose) {
 	}
 	switch {
 	case t.HitAvatar():
-	case s.Verdict != nil && s.Verdict.Upset == WhyKicked:
+	case s.Verdict != nil && s.Verdict.Upset == WhyPropHit:
 		id = t.Hit
-	case s.Verdict != nil && s.Verdict.Upset == WhyPast:
+	case s.Verdict != nil && s.Verdict.Upset == WhyPropMissed:
 		id = 0
 		if i := slices.IndexFunc(t.Poses, func(p Pose) bool { return p.Owner == 0 && p.ID != t.Hit }); i >= 0 {
 			id = t.Poses[i].ID

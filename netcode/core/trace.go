@@ -61,33 +61,39 @@ func (t *Trace) Censor(keep func(*Pose) bool) {
 	if t.Pose(t.Nearest) != nil {
 		return
 	}
-	t.Nearest, t.Miss = 0, 0
+	t.Nearest = 0
+	t.Miss = 0
 	gone := whole.Pose(whole.Nearest)
 	if gone == nil {
 		return
 	}
 	radius := whole.radius()
 	for _, p := range t.Poses {
-		if miss := max(t.distance(p.At)-radius, 0); p.Kind == gone.Kind && (t.Nearest == 0 || miss < t.Miss) {
-			t.Nearest, t.Miss = p.ID, miss
+		miss := max(t.Gap(p.At)-radius, 0)
+		if p.Kind == gone.Kind && (t.Nearest == 0 || miss < t.Miss) {
+			t.Nearest = p.ID
+			t.Miss = miss
 		}
 	}
 }
 
-// distance returns how far a point is from the ray.
-func (t *Trace) distance(p Point) float64 {
-	dx, dy, along := t.To.X-t.From.X, t.To.Y-t.From.Y, 0.0
-	if square := dx*dx + dy*dy; square > 0 {
-		along = min(max(((p.X-t.From.X)*dx+(p.Y-t.From.Y)*dy)/square, 0), 1)
+// Gap returns how far a point is from the nearest part of the ray.
+func (t *Trace) Gap(p Point) float64 {
+	dx, dy := t.To.X-t.From.X, t.To.Y-t.From.Y
+	square := dx*dx + dy*dy
+	share := 0.0 // of the ray, up to its nearest part
+	if square > 0 {
+		share = ((p.X-t.From.X)*dx + (p.Y-t.From.Y)*dy) / square
+		share = min(max(share, 0), 1)
 	}
-	return math.Hypot(t.From.X+along*dx-p.X, t.From.Y+along*dy-p.Y)
+	return math.Hypot(t.From.X+share*dx-p.X, t.From.Y+share*dy-p.Y)
 }
 
 // nearMiss is how close a ray must pass to a player for it to count as meant for them.
 const nearMiss = 1.0
 
 // radius returns that of an avatar, taking all to be round and like the nearest. There must be one.
-func (t *Trace) radius() float64 { return t.distance(t.Pose(t.Nearest).At) - t.Miss }
+func (t *Trace) radius() float64 { return t.Gap(t.Pose(t.Nearest).At) - t.Miss }
 
 // along returns how far along the ray's line a point lies.
 func (t *Trace) along(p Point) float64 {
@@ -97,17 +103,24 @@ func (t *Trace) along(p Point) float64 {
 // cutOff returns the player whom the ray was aimed at and was stopped short of, or nil, and by how much it would have
 // missed them had it gone on, which is zero for a hit.
 func (t *Trace) cutOff() (target *Pose, wide float64) {
-	nearest, length := t.Pose(t.Nearest), t.From.Dist(t.To)
-	if nearest == nil || t.Hit == 0 && !t.Walled || t.HitAvatar() || t.along(nearest.At) <= length && t.Miss < nearMiss {
+	nearest := t.Pose(t.Nearest)
+	stopped := t.Hit != 0 || t.Walled
+	if nearest == nil || !stopped || t.HitAvatar() {
 		return nil, 0
+	}
+	length := t.From.Dist(t.To)
+	if t.along(nearest.At) <= length && t.Miss < nearMiss {
+		return nil, 0 // the ray was meant for the player whom it passed
 	}
 	wide = nearMiss
 	for i := range t.Poses {
 		p := &t.Poses[i]
-		along, away := t.along(p.At), t.From.Dist(p.At)
-		off := max(math.Sqrt(max(away*away-along*along, 0))-t.radius(), 0)
-		if p.Kind == nearest.Kind && along > length && off < wide {
-			target, wide = p, off
+		along := t.along(p.At)
+		away := t.From.Dist(p.At)
+		aside := math.Sqrt(max(away*away-along*along, 0))
+		miss := max(aside-t.radius(), 0)
+		if p.Kind == nearest.Kind && along > length && miss < wide {
+			target, wide = p, miss
 		}
 	}
 	return target, wide
@@ -115,9 +128,17 @@ func (t *Trace) cutOff() (target *Pose, wide float64) {
 
 // Threatens reports whether the ray hit a body, passed close by it, or was stopped just short of it.
 func (t *Trace) Threatens(p *Pose) bool {
-	nearest := t.Pose(t.Nearest)
-	const justShort = 4
+	const justShort = 4 // metres
+	if p.ID == t.Hit {
+		return true
+	}
 	cutOff, _ := t.cutOff()
-	return p.ID == t.Hit || cutOff != nil && cutOff.ID == p.ID && t.To.Dist(p.At) < justShort ||
-		nearest != nil && p.Kind == nearest.Kind && !t.HitAvatar() && t.distance(p.At)-t.radius() < nearMiss
+	if cutOff != nil && cutOff.ID == p.ID && t.To.Dist(p.At) < justShort {
+		return true
+	}
+	nearest := t.Pose(t.Nearest)
+	if nearest == nil || p.Kind != nearest.Kind || t.HitAvatar() {
+		return false
+	}
+	return t.Gap(p.At)-t.radius() < nearMiss
 }

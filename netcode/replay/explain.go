@@ -14,7 +14,7 @@ func (s *Shot) Explain(g *core.Game) string {
 	if !s.Own {
 		shooter = s.Name(s.Verdict.Shooter)
 	}
-	return s.Verdict.ExplainAs(g, shooter, func(p *core.Pose) string { return s.BodyName(g, p) })
+	return s.Verdict.Explain(g, shooter, func(p *core.Pose) string { return s.BodyName(g, p) })
 }
 
 // BodyName returns the words for a body in the shot: the name that its player had then, or "a crate" for instance.

@@ -38,7 +38,7 @@ func explained(r *Recording, id uint64) string {
 	seen := s.Seen.Pose(v.Trace.Nearest)
 	judged := v.Trace.Pose(v.Trace.Nearest)
 	return fmt.Sprintf("%s: %s; seen %.2f, judged %.2f, really %.2f", s.Name(v.Shooter),
-		v.Explain(r.Game, func(p *core.Pose) string { return s.Name(p.Owner) }), seen.At, judged.At, judged.Now)
+		v.Explain(r.Game, "", func(p *core.Pose) string { return s.Name(p.Owner) }), seen.At, judged.At, judged.Now)
 }
 
 func TestServersRecordingOfVersion1Plays(t *testing.T) {

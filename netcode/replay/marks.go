@@ -112,7 +112,7 @@ func keyOf(shot *core.Shot, own schema.Seat) shotKey {
 	switch {
 	case v == nil:
 		return shotKey{shooter: own, tick: shot.Tick}
-	case v.Impact:
+	case !v.AnswersPull():
 		return shotKey{v.Shooter, shot.Tick, v.ID}
 	default:
 		return shotKey{shooter: v.Shooter, tick: shot.Tick}

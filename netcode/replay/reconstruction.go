@@ -58,7 +58,7 @@ func (r *Recording) reconstructionAt(i int) *reconstruction {
 	for _, rec := range s.rows {
 		for _, shot := range rec.Shots {
 			v := shot.Verdict
-			if v.Shooter == s.as && !v.Impact {
+			if v.Shooter == s.as && v.AnswersPull() {
 				tick := float64(v.Tick-1) + shot.Lead
 				s.claims = append(s.claims, claim{tick, s.bounded(v.Asked()+shot.Lead) - s.recordedLag(tick)})
 				if len(s.fired) < mostFired && v.Refusal == "" && v.Judged == v.Claimed && r.version >= 2 {

@@ -136,10 +136,14 @@ func (c *coder) verdict(s *schema.Schema, v, last *core.Verdict) {
 		c.flag(&v.ViewKnown)
 		c.flag(&v.SeenHit)
 		c.id(&v.Target)
-		ranged(c, &v.Upset, core.WhyUnknown, core.WhyPast)
+		ranged(c, &v.Upset, core.WhyUnknown, core.WhyPropMissed)
 		c.id(&v.Projectile)
 		c.flag(&v.Impact)
 		c.text(&v.Ruling)
+		if c.reading && v.Kind() == core.VerdictRuling { // format 2 stores a ruling as an impact of its body
+			v.Impact = false
+			v.Projectile = 0
+		}
 	}
 	last.ID, last.Tick = v.ID, v.Tick
 }

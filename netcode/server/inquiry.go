@@ -41,7 +41,7 @@ func (l *lagCompensator) inquire(sim *simulation, prop *propEvidence) {
 	tracer, ok := sim.model.(core.Tracer)
 	for _, v := range l.pulls {
 		oldest := float64(sim.state.Tick) - float64(len(sim.history.states)-2)
-		if !ok || v.Refusal != "" || v.Impact || v.by.bot || v.Claimed < oldest {
+		if !ok || v.Kind() != core.VerdictRay || v.by.bot || v.Claimed < oldest {
 			continue
 		}
 		q := inquiry{v, tracer, sim.game.Schema, sim, prop, &l.altered}
@@ -286,12 +286,16 @@ func (q inquiry) larger(unclamped core.Trace, seen *core.Pose, asked []core.Item
 // conclude completes a verdict once the rules have set its trace.
 func (v *pull) conclude(sim *simulation) {
 	t := &v.Trace
-	if v.launched.ID != 0 && t.From == t.To { // nothing was rewound for it
-		v.Projectile, v.Judged, v.Clamp, t.Poses = v.launched.ID, float64(v.Tick-1), core.NotClamped, []core.Pose{v.launched}
-	}
-	if v.Projectile != 0 {
+	if v.launched.ID != 0 && t.From == t.To {
+		v.Projectile = v.launched.ID
+		t.Poses = []core.Pose{v.launched}
+		v.judgeInPresent()
 		return
 	}
+	if !v.AnswersPull() {
+		return
+	}
+	v.Projectile = 0 // the rules have cast a ray, whatever else was spawned
 	if _, traced := sim.model.(core.Tracer); v.by.bot && traced {
 		v.seen = *t // it aims at the present
 	}
@@ -325,9 +329,9 @@ func (v *pull) noteContested(sim *simulation) {
 	}
 	switch pose := cmp.Or(t.Pose(before[i].ID), new(poseOf(sim.game.Schema, &before[i]))); {
 	case t.Hit == pose.ID:
-		v.Upset = core.WhyKicked
+		v.Upset = core.WhyPropHit
 	case t.Gap(pose.At) < near && !v.SeenHit:
-		if v.Upset = core.WhyPast; t.Pose(pose.ID) == nil {
+		if v.Upset = core.WhyPropMissed; t.Pose(pose.ID) == nil {
 			t.Poses = append(t.Poses, *pose)
 		}
 	}

@@ -132,15 +132,16 @@ func aroundJudged(v *core.Verdict) visibility.Span {
 	return visibility.Span{From: whole, To: min(whole+1, v.Tick-1)}
 }
 
-// fired numbers and returns the verdicts of this tick that neither the room nor the model has refused. A refused pull
-// gets no number: the gap would tell other players of it, and so of an empty gun.
+// fired numbers and returns the rays, launches and impacts of this tick: all that neither the room nor the model has refused.
+// A refused pull gets no number: the gap would tell other players of it, and so of an empty gun.
 func (l *lagCompensator) fired(step *core.Stepper) []*core.Verdict {
 	l.list = l.list[:0]
 	for _, v := range l.pulls {
-		if v.Refusal != "" {
+		kind := v.Kind()
+		if kind == core.VerdictRefusal || kind == core.VerdictRuling {
 			continue
 		}
-		if !v.Impact {
+		if v.AnswersPull() {
 			v.Refusal = step.Refusal(v.Shooter)
 		}
 		if v.Refusal == "" {
@@ -148,10 +149,16 @@ func (l *lagCompensator) fired(step *core.Stepper) []*core.Verdict {
 			v.ID = l.last
 			l.list = append(l.list, &v.Verdict)
 		} else {
-			v.Judged, v.Clamp = float64(v.Tick-1), core.NotClamped
+			v.judgeInPresent()
 		}
 	}
 	return l.list
+}
+
+// judgeInPresent notes that nothing was rewound for a pull.
+func (v *pull) judgeInPresent() {
+	v.Judged = float64(v.Tick - 1)
+	v.Clamp = core.NotClamped
 }
 
 // verdicts returns all those of this tick.

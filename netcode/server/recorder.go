@@ -74,7 +74,7 @@ func (x *screen) follow(sim *simulation, p *player, shots []core.ShotRecord) cor
 		}
 		x.age += smoothing * (age - x.age)
 		for _, shot := range shots {
-			if v := shot.Verdict; v.Shooter == p.id && !v.Impact {
+			if v := shot.Verdict; v.Shooter == p.id && v.AnswersPull() {
 				x.delay, x.timeline = min(max(v.Asked()+shot.Lead, 0), second)-x.age, v.Timeline
 			}
 		}
@@ -94,7 +94,7 @@ func (x *screen) follow(sim *simulation, p *player, shots []core.ShotRecord) cor
 func (r *recorder) shot(sim *simulation, v *pull) core.ShotRecord {
 	shot := core.ShotRecord{Verdict: new(v.Verdict), Seen: v.Trace, Lead: float64(v.view.Lead) * protocol.FractionUnit, Drift: v.drift}
 	switch {
-	case v.Projectile != 0:
+	case v.Kind() == core.VerdictLaunch || !v.AnswersPull():
 	case v.Refusal != "" || !v.ViewKnown && v.Judged != v.Claimed:
 		shot.Seen = r.claimed(sim, &v.Verdict, float64(v.Tick-1)+shot.Lead)
 	case v.ViewKnown && (v.Judged != v.Claimed || !alike(&v.seen, &v.Trace)):

@@ -87,9 +87,9 @@ func (a *Audit) told(room string, seat schema.Seat, v *netcode.Verdict) {
 	fault := func(what string, id schema.ID) {
 		a.note(room, v.Tick, fmt.Sprintf("a verdict told seat %d %s hidden entity %d", seat, what, id))
 	}
-	if v.Ruling != "" {
-		if r.hidden(v.Tick, v.Projectile) != nil {
-			fault("of a ruling on", v.Projectile)
+	if v.Kind() == netcode.VerdictRuling {
+		if r.hidden(v.Tick, t.Hit) != nil {
+			fault("of a ruling on", t.Hit)
 		}
 		return
 	}

@@ -19,7 +19,7 @@ type Report struct {
 	RTTMillis      float64 `json:"rtt_ms"`
 
 	Corrections Corrections `json:"corrections"`
-	// The same for a contested prop, such as a ball, with the name of its kind if it had any.
+	// The same for a contested prop, with the name of its kind if it had any.
 	PropCorrections Corrections `json:"prop_corrections"`
 	Prop            string      `json:"prop,omitempty"`
 	// Desyncs are ticks on which a client's step and the server's gave different results from the same start. Without an
@@ -59,7 +59,8 @@ type Corrections struct {
 
 // Shots sums up the verdicts.
 type Shots struct {
-	Fired     int `json:"fired"`
+	Fired     int `json:"fired"`     // trigger pulls that were not refused
+	Launched  int `json:"launched"`  // those of them that launched a projectile, and cast no ray
 	SeenHits  int `json:"seen_hits"` // hits in the shooter's own view, with both still alive when judged
 	Confirmed int `json:"confirmed"` // those that the server also judged a hit
 	// The same two, for targets that were drawn wholly on the interpolated timeline.
@@ -73,8 +74,8 @@ type Shots struct {
 
 	Why       map[string]int `json:"why"` // verdicts by their reason
 	Clamped   int            `json:"clamped"`
-	Refused   map[string]int `json:"refused"` // trigger pulls that fired nothing, by reason
-	RewindP50 float64        `json:"rewind_ms_p50"`
+	Refused   map[string]int `json:"refused"`       // trigger pulls that fired nothing, by reason
+	RewindP50 float64        `json:"rewind_ms_p50"` // of rays
 }
 
 // Bandwidth is what all the clients received and sent. Each list adds up to its total.
@@ -138,7 +139,7 @@ func (r *Report) String() string {
 	}
 
 	b.WriteString("\nShots\n")
-	row("fired", fmt.Sprintf("%d, of which %d clamped", s.Fired, s.Clamped))
+	row("fired", fmt.Sprintf("%d, of which %d projectiles and %d clamped", s.Fired, s.Launched, s.Clamped))
 	row("seen hits confirmed", part(s.Confirmed, s.SeenHits))
 	row("  drawn interpolated", part(s.ConfirmedInterpolated, s.SeenHitsInterpolated))
 	row("  with the lapsed", part(s.Confirmed, s.SeenHits+s.Lapsed)+": there shooter or target was dead by then")

@@ -78,12 +78,15 @@ func (t *Tally) judged(game *netcode.Game, shot *netcode.Shot) {
 		s.Refused, s.Why = map[string]int{}, map[string]int{}
 	}
 	s.Why[cmp.Or(v.Why().String(), "unknown")]++
-	if v.Impact {
+	switch v.Kind() {
+	case netcode.VerdictImpact, netcode.VerdictRuling:
 		return
-	}
-	if v.Refusal != "" {
+	case netcode.VerdictRefusal:
 		s.Refused[v.Refusal]++
-	} else {
+	case netcode.VerdictLaunch:
+		s.Fired++
+		s.Launched++
+	case netcode.VerdictRay:
 		s.Fired++
 		t.rewinds.add(1000 * game.Duration(v.Rewind()).Seconds())
 		s.Clamped += count(v.Clamp != netcode.NotClamped)

@@ -237,7 +237,7 @@ func (v *victim) observe(t *testing.T) {
 		}
 	}
 	for i := range v.View.Shots {
-		if s := &v.View.Shots[i]; s.Own && s.Tick > v.lostUntil && (s.Verdict == nil || !s.Verdict.Impact) {
+		if s := &v.View.Shots[i]; s.Own && s.Tick > v.lostUntil && (s.Verdict == nil || s.Verdict.AnswersPull()) {
 			v.judged[s.Tick] = s.Verdict != nil
 		}
 	}

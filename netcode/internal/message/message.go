@@ -128,10 +128,11 @@ func (v Verdict) Code(c *wire.Coder) {
 		wire.Bool(c, &v.ViewKnown)
 		wire.Bool(c, &v.SeenHit)
 		wire.Ranged(c, &v.Target, 0, schema.MaxID)
-		wire.Ranged(c, &v.Upset, core.WhyUnknown, core.WhyPast)
+		wire.Ranged(c, &v.Upset, core.WhyUnknown, core.WhyPropMissed)
 		if c.Flag(v.Projectile != 0) {
 			wire.Ranged(c, &v.Projectile, 1, schema.MaxID)
 			wire.Bool(c, &v.Impact)
+		} else if c.Flag(v.Ruling != "") {
 			codeText(c, &v.Ruling, protocol.MaxRuling)
 		}
 	}

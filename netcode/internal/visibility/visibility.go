@@ -148,8 +148,8 @@ func (w Witness) HearsFleeting(e *core.Event, subject *schema.Entity, fog Fog) b
 // not told at all: that is only for the shooter, for whoever was hit, and for whoever was nearly hit by someone whom they see.
 // A ruling is for all who see its body.
 func (w Witness) Verdict(v *core.Verdict, from Sources, judged schema.Tick) (told core.Verdict, ok bool) {
-	if v.Ruling != "" {
-		return *v, w.saw(judged, v.Projectile)
+	if v.Kind() == core.VerdictRuling {
+		return *v, w.saw(judged, v.Trace.Hit)
 	}
 	hit := v.Trace.Pose(v.Trace.Hit)
 	involved := w.Seat == v.Shooter || hit != nil && hit.Owner == w.Seat
@@ -183,7 +183,7 @@ func (w Witness) censor(v *core.Verdict, from Sources, judged schema.Tick) (told
 		}
 	}
 	contested := func(p core.Pose) bool { return w.Schema.Kinds[p.Kind].Contested }
-	if told.Upset == core.WhyPast && !slices.ContainsFunc(told.Trace.Poses, contested) {
+	if told.Upset == core.WhyPropMissed && !slices.ContainsFunc(told.Trace.Poses, contested) {
 		told.Upset = core.WhyUnknown // it would tell that the hidden prop is near
 	}
 	return told, ok

@@ -40,8 +40,8 @@ var (
 		netcode.WhyLaunched:    "launched",
 		netcode.WhySpent:       "spent",
 		netcode.WhyRuling:      "ruling",
-		netcode.WhyKicked:      "kicked",
-		netcode.WhyPast:        "past the ball",
+		netcode.WhyPropHit:     "kicked",
+		netcode.WhyPropMissed:  "past the ball",
 	}
 )
 
@@ -54,7 +54,7 @@ func resultOf(shot *replay.Shot) result {
 		return ruling
 	case v.Refusal != "":
 		return notFired
-	case v.Why() == netcode.WhyHit || v.Why() == netcode.WhyKicked:
+	case v.Why() == netcode.WhyHit || v.Why() == netcode.WhyPropHit:
 		return hit
 	case v.SeenHit || v.Target != 0 || shot.SeenHit() != nil:
 		return disputed
