@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -48,11 +49,13 @@ func BenchmarkStepAgainstStock(b *testing.B) {
 func recordMatch(b *testing.B, length int) (walls []*physics.Shape, ticks [][]physics.Body) {
 	b.Helper()
 	var before schema.State
-	solo := arenatest.NewSolo(b, netcode.ServerHooks{Ticked: func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
+	var config netcode.ServerConfig
+	nettest.OnTick(&config, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
 		world := room.Model().(*game.World)
 		walls, ticks = world.Level.Solids(), append(ticks, world.Bodies(&before, room.State()))
 		before.CopyFrom(room.State())
-	}}, "")
+	})
+	solo := arenatest.NewSolo(b, config, "")
 	for ticks = nil; len(ticks) < length; {
 		solo.Frame()
 	}

@@ -50,7 +50,7 @@ var race = &netcode.Game{
 }
 
 // joinRace starts a server on this machine, and a client of it.
-func joinRace() (*netcode.Listener, *netcode.Dialed) {
+func joinRace() (*netcode.Listener, *netcode.Client) {
 	server, err := netcode.Listen("127.0.0.1:0", netcode.ServerConfig{
 		Game: race, NewRules: func(room *netcode.Room) netcode.Rules { return steward{state: room.State()} },
 	})

@@ -45,11 +45,11 @@ var playMatch = sync.OnceValues(func() (p played, err error) {
 	frames := time.Tick(time.Second / 60)
 	for range 12 * 60 {
 		now := <-frames
-		client.SetInput(now, pilot(client.Client, view))
+		client.SetInput(now, pilot(client, view))
 		view = client.Render(now)
 		p.history = p.history.Add(client.Capture())
 	}
-	p.client = client.Client
+	p.client = client
 	return p, nil
 })
 

@@ -64,7 +64,7 @@ var linePlots = []plot{{
 }, {
 	title: "Ticks resimulated", least: 5,
 	meaning: "How many ticks were simulated again after the last snapshot. Zero: all was as predicted.",
-	series:  []series{{"", func(f *core.Frame) float64 { return float64(f.Stats.Replayed) }}},
+	series:  []series{{"", func(f *core.Frame) float64 { return float64(f.Stats.Resimulated) }}},
 }}
 
 // plots lays the charts out in two rows of four cells. The corrections take the first two cells.

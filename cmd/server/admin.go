@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
@@ -31,24 +30,17 @@ func admin(ctx context.Context, args []string, stdout io.Writer) error {
 	if !f.Given("password-file") {
 		return cli.UsageError{Err: errors.New("-password-file is missing")}
 	}
-	config := netcode.ClientConfig{Game: game.New(), Order: order}
+	config := netcode.ClientConfig{Game: game.New()}
 	if config.Password, err = password(); err != nil {
 		return err
 	}
-	client, err := netcode.Dial(ctx, *address, config, nil)
+	answer, err := netcode.Order(ctx, *address, config, order...)
+	if why, refused := errors.AsType[netcode.Refusal](err); refused {
+		return fmt.Errorf("the server refused: %w", why)
+	}
 	if err != nil {
 		return err
 	}
-	defer client.Close()
-	for client.Status().Phase != netcode.Closed { // the client has time limits of its own
-		time.Sleep(5 * time.Millisecond)
-	}
-	status := client.Status()
-	if why, refused := errors.AsType[netcode.Refusal](status.Err); refused {
-		return fmt.Errorf("the server refused: %w", why)
-	} else if !errors.Is(status.Err, netcode.ErrQuit) {
-		return status.Err
-	}
-	_, err = fmt.Fprintln(stdout, status.Answer)
+	_, err = fmt.Fprintln(stdout, answer)
 	return err
 }

@@ -30,7 +30,7 @@ func inDuel(t *testing.T, story func(t *testing.T, d *duel)) {
 	synctest.Test(t, func(t *testing.T) {
 		d := &duel{recordings: t.TempDir()}
 		config := newServer(d.recordings)
-		config.Hooks.Ticked = func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) { d.state = room.State() }
+		nettest.OnTick(&config, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) { d.state = room.State() })
 		config.Strict = true
 		d.World = nettest.New(t, 1, config)
 		d.a = d.Join(netcode.ClientConfig{}, link.Config{RTT: 150 * time.Millisecond})

@@ -30,7 +30,7 @@ func play(ctx context.Context, game *netcode.Game, address string, over *link.Li
 		return err
 	}
 	defer dialed.Close()
-	w := &window{client: dialed.Client}
+	w := &window{client: dialed}
 	w.overlay = overlay.New(overlay.Config{Game: game, Client: w.client, Link: over})
 	w.overlay.Open = true
 	ebiten.SetWindowTitle("Shove: WASD moves, a click shoots, E throws, C cloaks, T taunts")

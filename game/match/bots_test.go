@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/nettest"
 )
 
 // disarm has a player spend all their ammunition, and puts them back where they stood.
@@ -72,7 +73,7 @@ func TestBotsFightCollectAndAimImperfectly(t *testing.T) {
 	long(t)
 	var shots, hits, kills, pickups int
 	setup := arenatest.Setup{Seed: 1, Fog: true, Bots: 7}
-	setup.Server.Hooks.Ticked = func(_ *netcode.Room, all []netcode.Event, _ []*netcode.Verdict) {
+	nettest.OnTick(&setup.Server, func(_ *netcode.Room, all []netcode.Event, _ []*netcode.Verdict) {
 		for i := range all {
 			switch e := &all[i]; e.Kind {
 			case game.EventBeam:
@@ -86,7 +87,7 @@ func TestBotsFightCollectAndAimImperfectly(t *testing.T) {
 				pickups++
 			}
 		}
-	}
+	})
 	play(t, setup, func(t *testing.T, a *arena) {
 		a.Start(netcode.ClientConfig{Thin: true}, "")
 		a.Run(time.Minute)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -71,7 +72,9 @@ func TestAdminSaysWhatWasTyped(t *testing.T) {
 	play(t, setup, func(t *testing.T, a *arena) {
 		bo := a.Enter("Bo", "lan")
 		for _, text := range typedLines {
-			a.Start(netcode.ClientConfig{Password: "long enough", Order: []string{"say", text}}, "lan")
+			if _, err := a.Plug(link.Config{}).Order("long enough", "say", text); err != nil {
+				t.Fatal(err)
+			}
 			a.Run(2 * time.Second)
 		}
 		if got := heard(bo); !slices.Equal(got, typedLines) {

@@ -178,8 +178,8 @@ func TestUnfitCheckpointIsSetAsideAndTheServerStartsClean(t *testing.T) {
 	} {
 		t.Run(cause, func(t *testing.T) {
 			setup, log := kept(t, field())
-			setup.Server.Hooks.Closed = func(*netcode.Room, error) {}
 			play(t, setup, func(t *testing.T, a *arena) {
+				a.ExpectFaults = true
 				p := a.Enter("Ada", "lan")
 				a.Crash()
 				path := checkpoints(setup, "*.checkpoint")[0]

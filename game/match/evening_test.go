@@ -66,7 +66,7 @@ func TestTeamChatReachesNobodyElseAndNoRecordingOrLog(t *testing.T) {
 			}
 		}
 		a.Run(8 * time.Second)
-		meta, _ := match.Meta(mate.Client)
+		meta, _ := match.Meta(mate.View)
 		if _, err := replay.Save(setup.Record, "clip", func(w io.Writer) error { return replay.SaveFrames(w, meta, frames) }); err != nil {
 			t.Fatal(err)
 		}

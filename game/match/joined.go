@@ -10,8 +10,8 @@ import (
 )
 
 // Read fills a scene from a client's view, and reports whether there is anything to see yet.
-func Read(scene *game.Scene, client *netcode.Client, view *netcode.View) bool {
-	world, ok := cmp.Or(view.Model, client.Model()).(*game.World)
+func Read(scene *game.Scene, view *netcode.View) bool {
+	world, ok := view.Model.(*game.World)
 	if ok {
 		scene.Read(world, cmp.Or(view.Status.Seat, view.Status.Watching), view.Items)
 	}
@@ -24,7 +24,7 @@ func Pilot(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
 	var b *bot.Bot
 	var world *game.World // that it knows the way around
 	return func(client *netcode.Client, view *netcode.View) schema.Input {
-		if view.Status.Spectator || !Read(&scene, client, view) {
+		if view.Status.Spectator || !Read(&scene, view) {
 			return schema.Input{}
 		}
 		if world != scene.World {

@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -113,12 +114,12 @@ func TestEveryReasonInSeededMatchesIsTrue(t *testing.T) {
 				before := map[uint64]*schema.State{}
 				var last schema.State
 				setup := arenatest.Setup{Seed: seed, Fog: true}
-				setup.Server.Hooks.Ticked = func(room *netcode.Room, _ []netcode.Event, verdicts []*netcode.Verdict) {
+				nettest.OnTick(&setup.Server, func(room *netcode.Room, _ []netcode.Event, verdicts []*netcode.Verdict) {
 					for _, v := range verdicts {
 						before[v.ID] = &schema.State{Entities: slices.Clone(last.Entities)}
 					}
 					last.CopyFrom(room.State())
-				}
+				})
 				arenatest.Play(t, setup, func(t *testing.T, a *arena) {
 					players := a.Pilots(8, netcode.ClientConfig{Settings: c.settings}, c.over)
 					a.Run(40 * time.Second)

@@ -60,12 +60,12 @@ func recordMatch(t *testing.T, adjust func(*match.Options), story func(*testing.
 			s.rules = match.RulesOf(rules)
 			return rules
 		}
-		config.Hooks.Ticked = func(room *netcode.Room, events []netcode.Event, verdicts []*netcode.Verdict) {
+		nettest.OnTick(&config, func(room *netcode.Room, events []netcode.Event, verdicts []*netcode.Verdict) {
 			s.states, s.events = append(s.states, copyOf(room.State())), append(s.events, events...)
 			for _, v := range verdicts {
 				s.verdicts = append(s.verdicts, *v)
 			}
-		}
+		})
 		config.Hooks.Sent = func(_ *netcode.Room, seat schema.Seat, view *schema.State) {
 			s.sent[seatTick{seat, view.Tick}] = copyOf(view)
 		}

@@ -23,13 +23,13 @@ const closeTimeout = 5 * time.Second
 // ReplayDir returns the folder for recordings within a data folder.
 func ReplayDir(data string) string { return filepath.Join(data, "replays") }
 
-// Meta describes a client's recording of the match that it has joined. It reports false until the map has come.
-func Meta(client *netcode.Client) (replay.Meta, bool) {
-	world, ok := client.Model().(*game.World)
+// Meta describes a client's recording of frames like a view. It reports false until the map has come.
+func Meta(view *netcode.View) (replay.Meta, bool) {
+	world, ok := view.Model.(*game.World)
 	if !ok {
 		return replay.Meta{}, false
 	}
-	return replay.Meta{Game: game.New(), Setup: client.Setup(), Title: world.Level.Name}, true
+	return replay.Meta{Game: game.New(), Setup: view.Setup, Title: world.Level.Name}, true
 }
 
 // Adapt makes a recording from any version of the arena play as this one's. Call it first, and then WorldOf.

@@ -15,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -156,9 +157,9 @@ func TestRoundIsNotHandedOutBeforeACheckpointHoldsItsEnd(t *testing.T) {
 			return false
 		}
 		early := false
-		setup.Server.Hooks.Ticked = func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
+		nettest.OnTick(&setup.Server, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
 			early = early || !room.Committed() && finished()
-		}
+		})
 		arenatest.Play(t, setup, func(t *testing.T, a *arena) {
 			a.Enter("Ada", "lan")
 			a.Run(4500 * ms)

@@ -235,7 +235,7 @@ func TestClientsRecordingReproducesWhatItDrew(t *testing.T) {
 		s.Run(orShort(7*time.Second, 3*time.Second))
 		p.Link.SetUnplugged(true)
 		s.Run(1500 * time.Millisecond)
-		meta, _ := match.Meta(p.Client)
+		meta, _ := match.Meta(p.View)
 		var file bytes.Buffer
 		if err := replay.SaveFrames(&file, meta, *drawn); err != nil {
 			t.Fatal(err)
@@ -354,7 +354,7 @@ func TestWriteFixtures(t *testing.T) {
 		s.Run(time.Second)
 		s.stop()
 		var client bytes.Buffer
-		meta, _ := match.Meta(players[0].Client)
+		meta, _ := match.Meta(players[0].View)
 		server, err := os.ReadFile(s.files()[0])
 		if err = errors.Join(err, replay.SaveFrames(&client, meta, *drawn)); err != nil {
 			t.Fatal(err)

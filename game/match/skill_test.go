@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/nettest"
 )
 
 func TestEachSkillShootsMoreAndBetterThanTheOneBelow(t *testing.T) {
@@ -19,7 +20,7 @@ func TestEachSkillShootsMoreAndBetterThanTheOneBelow(t *testing.T) {
 	for skill := bot.Easy; skill <= bot.Hard; skill++ {
 		var shots, hits int
 		setup := arenatest.Setup{Seed: 1, Fog: true, Bots: 8, Skill: skill}
-		setup.Server.Hooks.Ticked = func(_ *netcode.Room, all []netcode.Event, _ []*netcode.Verdict) {
+		nettest.OnTick(&setup.Server, func(_ *netcode.Room, all []netcode.Event, _ []*netcode.Verdict) {
 			for i := range all {
 				if e := &all[i]; e.Kind == game.EventBeam {
 					shots++
@@ -28,7 +29,7 @@ func TestEachSkillShootsMoreAndBetterThanTheOneBelow(t *testing.T) {
 					}
 				}
 			}
-		}
+		})
 		arenatest.Play(t, setup, func(_ *testing.T, a *arena) {
 			a.Start(netcode.ClientConfig{Thin: true}, "")
 			a.Run(40 * time.Second)

@@ -143,7 +143,7 @@ func (a *Arena) Start(config netcode.ClientConfig, over string) *Player {
 	}
 	p.Player = a.Join(config, Link(a.t, over))
 	p.OnFrame = func(v *netcode.View) {
-		match.Read(&p.Scene, p.Client, v)
+		match.Read(&p.Scene, v)
 		p.Events = append(p.Events, v.Events...)
 		if p.Watch != nil {
 			p.Watch()

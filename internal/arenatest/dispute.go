@@ -52,7 +52,7 @@ func RecordDispute(t *testing.T, gap float64) (d Dispute) {
 			t.Fatalf("the server recorded %v", rounds)
 		}
 		save := func(p *Player) string {
-			meta, _ := match.Meta(p.Client)
+			meta, _ := match.Meta(p.View)
 			path, err := replay.Save(dir, "clip", func(w io.Writer) error { return replay.SaveFrames(w, meta, frames[p]) })
 			if err != nil {
 				t.Fatal(err)

@@ -25,12 +25,12 @@ type Solo struct {
 }
 
 // NewSolo starts the match behind a link, and plays until everyone has met.
-func NewSolo(b *testing.B, hooks netcode.ServerHooks, over string) *Solo {
+func NewSolo(b *testing.B, config netcode.ServerConfig, over string) *Solo {
 	b.Helper()
 	const seed, warmUp = 1, 10 * game.TickRate
 	addr, o := netip.MustParseAddrPort("127.0.0.1:7420"), match.Defaults()
 	o.Seed, o.Fog, o.Bots, o.Round = seed, false, game.MaxPlayers, time.Hour
-	config, err := match.Host(netcode.ServerConfig{Hooks: hooks}, o)
+	config, err := match.Host(config, o)
 	if err != nil {
 		b.Fatal(err)
 	}

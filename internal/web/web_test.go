@@ -65,7 +65,7 @@ func ask(t *testing.T, s *webtest.Server, line, body string, headers ...string) 
 	return answer{response.StatusCode, response.Header, string(text)}
 }
 
-func play(t *testing.T, s *webtest.Server, socket netcode.Socket) *netcode.Dialed {
+func play(t *testing.T, s *webtest.Server, socket netcode.Socket) *netcode.Client {
 	t.Helper()
 	client, err := netcode.DialSocket(socket, []netip.AddrPort{s.Addr()}, netcode.ClientConfig{Game: game.New(), Name: "guest"})
 	must(t, err)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/driver"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -19,13 +20,14 @@ import (
 // maxDelay is the longest interpolation delay that a player may fix.
 const maxDelay = 500 * time.Millisecond
 
-// Client is one player's connection to a server, and their view of the game. It takes the time as an argument, and
-// owns no socket or goroutine. Its methods are safe for concurrent use, so the network can be served while the frame
-// loop is stalled.
+// Client is one player's connection to a server, and their view of the game. One from [Dial] or [DialSocket] receives,
+// sends and resumes by itself, in real time. One from [New] owns no socket or goroutine, and its owner calls Receive and
+// Advance. Its methods are safe for concurrent use, so the network can be served while the frame loop is stalled.
 type Client struct {
 	config Config
 	game   *core.Game
 	start  time.Time
+	driver *driver.Driver // nil unless it has a socket
 
 	mu       sync.Mutex
 	now      time.Time // the latest that it has been given
@@ -115,8 +117,15 @@ func (c *Client) Collect(kind uint8) (p core.Parcel, size int) {
 	return c.inbox.parcels.collect(kind)
 }
 
-// Close quits the game and tells the server.
-func (c *Client) Close(now time.Time) { c.end(now, core.ErrQuit, nil) }
+// Close quits the game and tells the server. A client with a socket then closes that, and returns why if it had failed.
+func (c *Client) Close() error {
+	quit := func(now time.Time) { c.end(now, core.ErrQuit, nil) }
+	if c.driver != nil {
+		return c.driver.Close(quit)
+	}
+	quit(time.Time{}) // as of the latest time that it was given
+	return nil
+}
 
 func (c *Client) end(now time.Time, reason core.Reason, detail error) {
 	c.lockAt(now)
@@ -155,21 +164,6 @@ func (c *Client) Profile() core.Profile {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.session.profile(c.game.Schema, &c.snapshots.tally)
-}
-
-// Model returns what Game.NewModel made of the server's setup, or nil before that has come. The client goes on using
-// it, so read only what its Move never changes. If the room may change its map, use View.Model, which fits the items.
-func (c *Client) Model() core.Model {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.scene().model
-}
-
-// Setup returns what the server sent for Game.NewModel, or nil before that has come. It must not be changed.
-func (c *Client) Setup() []byte {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.scene().setup
 }
 
 // scene returns the one on show or, before the first snapshot, the one that is about to be.

@@ -2,10 +2,8 @@ package client
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"log/slog"
-	"strings"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/proof"
@@ -25,9 +23,6 @@ type Config struct {
 	// ServerKey, unless zero, is the public key that the server must have, and so must a front before it. A server with
 	// another is told nothing, and the client closes with ErrWrongKey.
 	ServerKey core.PublicKey
-	// Order, unless empty, is given to the server's Obey in place of joining, and Password is then the admin's. The client
-	// closes with the result in Status.Answer or Status.Err.
-	Order []string
 	// Credential goes to the server's admission hook, sealed. It is any bytes, at most 1,024. It goes only to a
 	// server that ServerKey or Password has proved, or over loopback. Otherwise the client closes with ErrUntrusted.
 	Credential string
@@ -37,9 +32,9 @@ type Config struct {
 	// Tokens keeps the seat's resume token where a relaunched client can find it. Without it, only this Client can
 	// resume the seat. Receive calls it without holding up the other methods, so it may be slow.
 	Tokens TokenStore
-	// ReplayWindow is how many ticks prediction may run past the newest snapshot, and so resimulate at once: at most
+	// MaxResimulation is how many ticks prediction may run past the newest snapshot, and so resimulate at once: at most
 	// 120. The default is 60.
-	ReplayWindow int
+	MaxResimulation int
 	// Thin skips prediction, to put load on a server cheaply.
 	Thin     bool
 	Settings core.Settings
@@ -56,7 +51,7 @@ type Hooks struct {
 	// Snapshot gets each view that the client decodes. Of one that is not sent whole, that is the entities which the
 	// snapshot keeps current or updates.
 	Snapshot func(room string, seat schema.Seat, view *schema.State)
-	// Event and Verdict get each that the server sends, as it comes, repeats included.
+	// Event and Verdict get each that the server sends, as it comes.
 	Event   func(room string, seat schema.Seat, e *core.Event)
 	Verdict func(room string, seat schema.Seat, v *core.Verdict)
 	// Corrected gets each correction once it has stopped growing.
@@ -70,7 +65,7 @@ type Hooks struct {
 
 // withDefaults fills in defaults, and reports the first setting that is out of range.
 func (c Config) withDefaults() (Config, error) {
-	c.ReplayWindow, c.Thin = cmp.Or(c.ReplayWindow, 60), c.Thin || c.Spectate
+	c.MaxResimulation, c.Thin = cmp.Or(c.MaxResimulation, 60), c.Thin || c.Spectate
 	c.Name, c.Room = words.CutName(c.Name, core.MaxNameLength), words.CutName(c.Room, core.MaxNameLength)
 	c.Password = proof.Normalize(c.Password)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
@@ -79,14 +74,10 @@ func (c Config) withDefaults() (Config, error) {
 		return c, err
 	case proof.Length(c.Password) > proof.MaxLength:
 		return c, proof.ErrTooLong
-	case len(c.Order) > protocol.MaxOrderWords || len(strings.Join(c.Order, "")) > protocol.MaxOrderBytes:
-		return c, fmt.Errorf("an order has at most %d words and %d bytes", protocol.MaxOrderWords, protocol.MaxOrderBytes)
-	case len(c.Order) > 0 && c.Password == "":
-		return c, errors.New("an order needs the admin's password")
 	case len(c.Credential) > protocol.MaxCredential:
 		return c, fmt.Errorf("the credential is %d bytes long, and the limit is %d", len(c.Credential), protocol.MaxCredential)
-	case c.ReplayWindow < 1 || c.ReplayWindow > 120:
-		return c, fmt.Errorf("ReplayWindow must be from 1 to 120 ticks, not %d", c.ReplayWindow)
+	case c.MaxResimulation < 1 || c.MaxResimulation > 120:
+		return c, fmt.Errorf("MaxResimulation must be from 1 to 120 ticks, not %d", c.MaxResimulation)
 	}
 	return c, nil
 }
@@ -96,5 +87,5 @@ func (c *Config) window() int {
 	if c.Thin {
 		return 0
 	}
-	return c.ReplayWindow
+	return c.MaxResimulation
 }

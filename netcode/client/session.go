@@ -48,6 +48,7 @@ type session struct {
 	serverKey transport.Key
 	password  string
 	order     protocol.Order   // to give in place of a join
+	answer    *string          // to that, once it has come
 	join      protocol.Join    // for the next attempt
 	welcome   protocol.Welcome // the latest, less its setup
 }
@@ -56,9 +57,9 @@ func newSession(config *Config, addrs []netip.AddrPort, now time.Time, send core
 	s := &session{
 		addrs: addrs, start: now, baseLog: config.Log, log: config.Log, rand: rand.New(rand.NewPCG(cmp.Or(config.Seed, rand.Uint64()), 0)),
 		join:     protocol.Join{Game: config.Game.Fingerprint(), Name: config.Name, Room: config.Room, Credential: config.Credential, Spectate: config.Spectate},
-		password: config.Password, order: config.Order,
-		trust:  trust{key: config.ServerKey},
-		status: core.Status{Spectator: config.Spectate},
+		password: config.Password,
+		trust:    trust{key: config.ServerKey},
+		status:   core.Status{Spectator: config.Spectate},
 	}
 	s.send = func(to netip.AddrPort, packet []byte) {
 		s.traffic.packet(up, to, packet)
@@ -170,7 +171,7 @@ func (s *session) superviseConn(now time.Time) {
 		case !closed: // word that the connection has timed out is no contact: the grace period runs on
 			s.contact, s.rtt = path.Contact(), path.RTT
 			s.joined.hear(path.Heard, 0)
-		case reason == core.ErrTimeout || reason == core.ErrBacklog || reason == core.ErrLargePackets || reason == core.ErrReplaced && s.joining:
+		case reason == core.ErrTimeout || reason == core.ErrSuspended || reason == core.ErrBacklog || reason == core.ErrLargePackets || reason == core.ErrReplaced && s.joining:
 			s.log.Info("disconnected", "reason", reason.Name())
 			s.dropConn()
 		default:

@@ -76,7 +76,7 @@ func (s *session) readAnswer(now time.Time, kind protocol.Type, r *wire.Coder) {
 	case m.Failed:
 		s.end(now, core.ErrRefused, fmt.Errorf("%w: %w", core.ErrRefused, core.Refusal(text)))
 	default:
-		s.status.Answer = text
+		s.answer = &text
 		s.end(now, core.ErrQuit, nil)
 	}
 }
@@ -85,7 +85,7 @@ func (s *session) readAnswer(now time.Time, kind protocol.Type, r *wire.Coder) {
 func (s *session) readWelcome(now time.Time) *protocol.Welcome {
 	conn := s.attempt.conn
 	if code, closed := conn.Closed(); closed {
-		if reason := core.Reason(code); reason == core.ErrTimeout || reason == core.ErrReplaced || reason == core.ErrLargePackets && s.seated() {
+		if reason := core.Reason(code); reason == core.ErrTimeout || reason == core.ErrSuspended || reason == core.ErrReplaced || reason == core.ErrLargePackets && s.seated() {
 			s.attempt.progress = time.Time{}
 		} else if code == protocol.ReasonRedirect {
 			s.follow(now, conn)

@@ -205,13 +205,13 @@ func TestOnlyUDPCountsAsLoopback(t *testing.T) {
 	}
 	defer server.Close()
 	config := netcode.ClientConfig{Game: stillGame, Credential: ticket}
-	expect := func(client *netcode.Dialed, err, want error) {
+	expect := func(client *netcode.Client, err, want error) {
 		t.Helper()
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer client.Close()
-		d.expect(t, settle(client.Client, func(time.Time) {}), want)
+		d.expect(t, settle(client, func(time.Time) {}), want)
 	}
 	udp, err := netcode.Bind("127.0.0.1:0", nil)
 	if err != nil {

@@ -76,7 +76,7 @@ func (c *Client) predict() {
 	case u.restarted:
 		c.presenter.restart()
 	case u.reconciled:
-		c.stats.Replayed = u.resimulated
+		c.stats.Resimulated = u.resimulated
 		if u.resimulated > 0 && c.presenter.absorb(c.now, p.seat, &c.settings, u.before, u.after) {
 			p.noteSnap(u.head)
 		}

@@ -38,6 +38,7 @@ const (
 	ErrGuessing      // too many wrong passwords have come from the address
 	ErrWrongKey      // the server's key is not the one that the client was given
 	ErrUntrusted     // the client has a credential, and no way to tell whether this is the server that it is meant for
+	ErrSuspended     // the server is making way for another, which keeps the seat; the client resumes
 
 	// ErrLargePackets says that small packets pass and larger ones do not. A seated client resumes after it.
 	ErrLargePackets = Reason(protocol.ReasonLargePackets)
@@ -69,6 +70,7 @@ var reasons = map[Reason]struct{ name, sentence string }{
 	ErrGuessing:      {"guessing", "too many wrong passwords have come from your address: wait a little, and try again"},
 	ErrWrongKey:      {"wrong_key", "the server at this address is not the one that you meant"},
 	ErrUntrusted:     {"untrusted", "nothing proves who the server is, so your credential was not sent"},
+	ErrSuspended:     {"suspended", "the server is restarting"},
 	ErrLargePackets:  {"large_packets", "the server answered, but large packets do not pass: check the MTU of any VPN or tunnel on the way"},
 }
 

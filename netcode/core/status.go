@@ -35,8 +35,6 @@ type Status struct {
 	Seat      schema.Seat   // zero for a spectator
 	MaxRewind time.Duration // the server's limit
 
-	Answer string // the server's, to the client's order; it is then closed with ErrQuit
-
 	Spectator bool
 	Watching  schema.Seat   // whose view a spectator has; zero is everything
 	Delay     time.Duration // by which a spectator's picture is held back; there are no items until that has first passed
@@ -50,7 +48,7 @@ type Stats struct {
 	Delay            time.Duration // of interpolation
 	DelayMargin      time.Duration // how far the newest snapshot is beyond what is drawn; negative is starved
 	Lead             time.Duration // how much later than that others are drawn, because a shot could not be rewound so far
-	Replayed         int           // ticks resimulated for the last snapshot
+	Resimulated      int           // ticks resimulated for the last snapshot
 	ServerWork       time.Duration // the server's longest recent tick
 	ServerLate       time.Duration // how late it started one
 

@@ -19,6 +19,8 @@ type World struct {
 	Server *netcode.Server
 	// Each, if set, runs after every millisecond.
 	Each func()
+	// ExpectFaults keeps a room that fails from failing the test. [OnClose] hears of it.
+	ExpectFaults bool
 
 	t         testing.TB
 	seed      uint64
@@ -33,7 +35,7 @@ type World struct {
 // serverAddr is where the server appears to be. No packet ever reaches a real socket.
 var serverAddr = netip.MustParseAddrPort("127.0.0.1:7420")
 
-// New starts a server. A panic in its rules fails the test, unless the config has a Closed hook to hear of it.
+// New starts a server. A panic in its rules fails the test, unless the world is told to ExpectFaults.
 func New(t testing.TB, seed uint64, config netcode.ServerConfig) *World {
 	t.Helper()
 	w := &World{t: t, seed: seed}
@@ -49,8 +51,7 @@ func New(t testing.TB, seed uint64, config netcode.ServerConfig) *World {
 func (w *World) Config() netcode.ServerConfig { return w.config }
 
 // Crash ends the server without a word to its clients. Its checkpoints stay as they are, and one that waits for a slow
-// disk is lost. Its Observers are closed, as they are when the test ends, so that whatever they have started can finish;
-// its Closed hook is not called.
+// disk is lost. Its Observers are closed, as they are when the test ends, so that whatever they have started can finish.
 func (w *World) Crash() { w.abandon(true) }
 
 // Restart is Crash, unless that has happened, followed by a new server.
@@ -60,16 +61,12 @@ func (w *World) Restart(config netcode.ServerConfig) {
 		w.Crash()
 	}
 	w.config = config
-	abandoned, closed := false, config.Hooks.Closed
-	config.Hooks.Closed = func(room *netcode.Room, fault error) {
-		switch {
-		case abandoned:
-		case closed != nil:
-			closed(room, fault)
-		case fault != nil:
+	abandoned := false
+	OnClose(&config, func(room *netcode.Room, fault error) {
+		if fault != nil && !abandoned && !w.ExpectFaults {
 			w.t.Errorf("seed %d: room %s failed: %v", w.seed, room.Name(), fault)
 		}
-	}
+	})
 	dead := make(chan struct{})
 	config.Hooks.Disk = func() error { return w.disk.change(dead) }
 	server, err := netcode.NewServer(config, time.Now(), func(to netip.AddrPort, packet []byte) {

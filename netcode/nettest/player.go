@@ -68,7 +68,7 @@ func (p *Player) Stall(d time.Duration) { p.frameAt = p.clock.Add(d) }
 func (p *Player) Freeze(d time.Duration) { p.frozenTil = time.Now().Add(d) }
 
 // Quit leaves the game in good order.
-func (p *Player) Quit() { p.Client.Close(p.clock) }
+func (p *Player) Quit() { _ = p.Client.Close() } // it has no socket that could fail
 
 // Crash stops the client without a word.
 func (p *Player) Crash() { p.crashed = true }

@@ -95,7 +95,7 @@ func (c *coder) figures(f *core.Frame, origin time.Duration) {
 	}
 	c.fine(&s.LossUp, 0)
 	c.fine(&s.LossDown, 0)
-	whole(c, &s.Replayed)
+	whole(c, &s.Resimulated)
 	for _, v := range [...]*int64{
 		&s.Frames, &s.FramesStarved, &s.Inputs, &s.InputsMissed, &s.Snapshots, &s.SnapshotBytes, &s.Corrections, &s.Resumes,
 	} {

@@ -92,14 +92,14 @@ type Config struct {
 
 	Clock *core.Clock  // the time that Listen runs by; the default is real time
 	Log   *slog.Logger // the default discards
-	Hooks Hooks
+	// Observers each make an [Observer] for every room, before its rules are made.
+	Observers []func(*Room) Observer
+	Hooks     Hooks
 }
 
-// Hooks let a program watch a server. Each is optional, runs on the room's goroutine, and must neither block
+// Hooks let a program look into the middle of a tick, which no [Observer] sees. Each is optional, runs on the room's goroutine, and must neither block
 // nor keep or change what it is given.
 type Hooks struct {
-	// Ticked follows each tick, with all of its events and verdicts.
-	Ticked func(room *Room, events []core.Event, verdicts []*core.Verdict)
 	// Moved follows each Model.Move, before the rules run. It gets the state that the step started from, and each seat's
 	// input; the room's state is the result.
 	Moved func(room *Room, before *schema.State, input func(schema.Seat) (schema.Input, bool))
@@ -111,8 +111,6 @@ type Hooks struct {
 	// Worked follows each turn of a room, with the real time that it took to receive, tick and send. A turn is one
 	// tick, unless the room is catching up.
 	Worked func(room *Room, took time.Duration)
-	// Closed follows the end of a room, with the fault that ended it or nil. A panic in it is only logged.
-	Closed func(room *Room, fault error)
 
 	// Disk is for tests, and unlike the others runs on the goroutine that writes. It precedes each change to the folder
 	// of checkpoints. It may sleep to stage a slow disk, or return an error to stage one on which nothing can change.

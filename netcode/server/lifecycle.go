@@ -87,12 +87,12 @@ func (r *Room) vacant() bool {
 	return true
 }
 
-// shutDown ends the room for its players, or with ErrTimeout keeps it for the next server if it can.
+// shutDown ends the room for its players, or with ErrSuspended keeps it for the next server if it can.
 func (r *Room) shutDown(now time.Time, reason core.Reason) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
-	case r.closed || reason != core.ErrTimeout:
+	case r.closed || reason != core.ErrSuspended:
 	case r.keeper.folder == nil:
 		reason = core.ErrShutdown
 	default:
@@ -118,18 +118,28 @@ func (r *Room) End() { r.ending = true }
 
 // open starts the game in the room: afresh, or from a checkpoint unless that is nil.
 func (r *Room) open(saved *checkpoint.Room) {
+	for _, observe := range r.site.config.Observers {
+		r.observers = append(r.observers, observe(r))
+	}
+	r.Log().Info("room opened")
+	r.makeRules()
+	if saved != nil {
+		r.restore(saved)
+	}
+	r.sim.commit()
+}
+
+func (r *Room) makeRules() {
 	config := &r.site.config
 	model, err := config.Game.NewModel(config.Setup)
 	if err != nil {
 		panic(err) // New has built a model from this very setup
 	}
 	r.sim.start(model, config.MaxRewind)
-	r.Log().Info("room opened")
 	r.rule(func() { r.rules = config.NewRules(r) })
-	if saved != nil {
-		r.restore(saved)
+	if o, ok := r.rules.(Observer); ok {
+		r.observers = slices.Insert(r.observers, 0, o)
 	}
-	r.sim.commit()
 }
 
 // close ends the room and its connections.
@@ -137,7 +147,7 @@ func (r *Room) close(now time.Time, reason core.Reason, fault error) {
 	if r.closed {
 		return
 	}
-	r.closed, r.now = true, now
+	r.closed, r.now, r.fault = true, now, fault
 	if fault == nil {
 		r.dropCheckpoint(nil)
 	} else {
@@ -149,11 +159,8 @@ func (r *Room) close(now time.Time, reason core.Reason, fault error) {
 	} else {
 		r.Log().Info("room closed")
 	}
-	if o, ok := r.rules.(Observer); ok {
+	for _, o := range r.observers {
 		r.contain(o.Closed)
-	}
-	if hook := r.site.config.Hooks.Closed; hook != nil {
-		r.contain(func() { hook(r, fault) })
 	}
 }
 

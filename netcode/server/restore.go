@@ -89,7 +89,7 @@ func (s *Server) checkRules(now time.Time) (err error) {
 	r := newRoom(s.site, s.directory, "", &mailbox{}, now)
 	r.log = slog.New(slog.DiscardHandler)
 	r.contain(func() {
-		r.open(nil)
+		r.makeRules()
 		if _, able := r.rules.(Checkpointer); !able {
 			err = fmt.Errorf("checkpoints are asked for, but the rules, of type %T, lack the methods of a Checkpointer", r.rules)
 		}

@@ -35,6 +35,9 @@ type Room struct {
 	log            *slog.Logger // nil until it is needed
 	rules          Rules        // nil until the room is opened
 
+	observers []Observer
+	fault     error // that has ended it
+
 	sim            simulation
 	seats          seatTable
 	viewers        []*viewer

@@ -53,14 +53,6 @@ func (BaseRules) Sees(schema.Seat, *schema.Entity) bool { return true }
 // Handle refuses.
 func (BaseRules) Handle(schema.Seat, core.Request) string { return "unknown request" }
 
-// Observer is Rules that follow their room beyond their own part of a tick, to record it for instance.
-type Observer interface {
-	// Ticked is called when a tick is complete. It must not block, or change the state.
-	Ticked()
-	// Closed is called when the room has ended.
-	Closed()
-}
-
 // Checkpointer is Rules whose room can outlast its server: see Config.Checkpoints. The room itself saves its setup, state,
 // seats and requests.
 type Checkpointer interface {

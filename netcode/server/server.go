@@ -242,7 +242,7 @@ func (s *Server) Close(now time.Time) { s.stop(now, core.ErrShutdown) }
 
 // Suspend is Close for a server that another is about to follow, as in an upgrade. Each room that has checkpoints gets a
 // last one, so nothing is lost, and its players keep trying to resume.
-func (s *Server) Suspend(now time.Time) { s.stop(now, core.ErrTimeout) }
+func (s *Server) Suspend(now time.Time) { s.stop(now, core.ErrSuspended) }
 
 func (s *Server) stop(now time.Time, reason core.Reason) {
 	for _, w := range s.lobby.close() {

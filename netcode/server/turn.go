@@ -105,11 +105,8 @@ func (r *Room) tick() {
 	r.sendVerdicts()
 	r.gallery.add(sim, &r.seats, &r.events, r.shots.pulls)
 
-	if o, ok := r.rules.(Observer); ok {
+	for _, o := range r.observers {
 		o.Ticked()
-	}
-	if hook := r.site.config.Hooks.Ticked; hook != nil {
-		hook(r, r.events.events, r.shots.verdicts())
 	}
 	r.events.clear()
 	r.shots.clear()

@@ -65,13 +65,13 @@ func (a *Audit) note(room string, tick schema.Tick, what string) {
 	}
 }
 
-// WatchServer adds the audit to a server's config. It takes the place of any hooks but Ticked, which it keeps.
+// WatchServer adds the audit to a server's config. It takes the hooks Moved, Sent and Handled.
 func (a *Audit) WatchServer(config *netcode.ServerConfig) {
 	if a.schema, a.rules = config.Game.Schema, (map[*netcode.Room]netcode.Rules{}); a.seats == nil {
 		a.seats = map[seatKey]*seatRecord{}
 	}
 	a.steps.setups, a.steps.models, a.game = map[*netcode.Room][]byte{}, map[*netcode.Room][]*core.Stepper{}, config.Game
-	newRules, ticked := config.NewRules, config.Hooks.Ticked
+	newRules := config.NewRules
 	config.NewRules = func(room *netcode.Room) netcode.Rules {
 		rules := newRules(room)
 		a.mu.Lock()
@@ -79,14 +79,18 @@ func (a *Audit) WatchServer(config *netcode.ServerConfig) {
 		a.rules[room] = rules
 		return rules
 	}
-	config.Hooks = netcode.ServerHooks{Moved: a.moved, Sent: a.sent, Handled: a.handled, Closed: a.closed}
-	config.Hooks.Ticked = func(room *netcode.Room, events []netcode.Event, verdicts []*netcode.Verdict) {
-		a.ticked(room)
-		if ticked != nil {
-			ticked(room, events, verdicts)
-		}
-	}
+	config.Hooks.Moved, config.Hooks.Sent, config.Hooks.Handled = a.moved, a.sent, a.handled
+	config.Observers = append(slices.Clip(config.Observers), func(room *netcode.Room) netcode.Observer { return roomAudit{a, room} })
 }
+
+// roomAudit is the audit as the observer of one room.
+type roomAudit struct {
+	audit *Audit
+	room  *netcode.Room
+}
+
+func (r roomAudit) Ticked() { r.audit.ticked(r.room) }
+func (r roomAudit) Closed() { r.audit.closed(r.room, r.room.Fault()) }
 
 // WatchClient adds the audit to the config of a client of the watched server. It takes the Snapshot, Event and Verdict
 // hooks. From then on, every tick of the server is run again with a model of the client's Game, and must come out the same.

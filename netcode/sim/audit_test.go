@@ -90,12 +90,14 @@ func audited(t *testing.T, plant func(*bench)) []string {
 	audit.WatchServer(&server)
 	audit.WatchClient(&client)
 	b.hooks, b.ears = server.Hooks, client.Hooks
-	server.Hooks.Ticked = func(room *netcode.Room, events []netcode.Event, verdicts []*netcode.Verdict) {
+	audited := server.Observers[0]
+	server.Observers = nil
+	nettest.OnTick(&server, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
 		blind := b.blind
 		b.blind = blind || b.twoFaced
-		b.hooks.Ticked(room, events, verdicts)
+		audited(room).Ticked()
 		b.blind = blind
-	}
+	})
 	server.Hooks.Sent = func(room *netcode.Room, seat schema.Seat, view *schema.State) {
 		b.hooks.Sent(room, seat, changed(view, b.sent))
 	}

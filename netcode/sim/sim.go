@@ -77,7 +77,7 @@ func Run(ctx context.Context, c Config) (*Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		clients = append(clients, client.Client)
+		clients = append(clients, client)
 		pilots.Go(func() { play(playing, client, config.Game, c.NewPilot(seed)) })
 	}
 
@@ -140,7 +140,7 @@ func noteDropouts(r *Report, clients []*netcode.Client, address string) error {
 }
 
 // play runs one client's frame loop, at one frame a tick.
-func play(ctx context.Context, client *netcode.Dialed, game *netcode.Game, pilot func(*netcode.Client, *netcode.View) schema.Input) {
+func play(ctx context.Context, client *netcode.Client, game *netcode.Game, pilot func(*netcode.Client, *netcode.View) schema.Input) {
 	defer client.Close()
 	frames := time.NewTicker(game.Duration(1))
 	defer frames.Stop()
@@ -150,7 +150,7 @@ func play(ctx context.Context, client *netcode.Dialed, game *netcode.Game, pilot
 			return
 		case <-frames.C:
 		}
-		client.SetInput(time.Now(), pilot(client.Client, view))
+		client.SetInput(time.Now(), pilot(client, view))
 		view = client.Render(time.Now())
 	}
 }

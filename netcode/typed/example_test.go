@@ -78,7 +78,7 @@ func visitFarm(frame func(*netcode.Client, *netcode.View) (done bool)) {
 	defer client.Close()
 	for client.Status().Phase != netcode.Closed {
 		time.Sleep(game.Duration(1))
-		if view := client.Render(time.Now()); view.Item(farmers.ID(view.Status.Seat)) != nil && frame(client.Client, view) {
+		if view := client.Render(time.Now()); view.Item(farmers.ID(view.Status.Seat)) != nil && frame(client, view) {
 			return
 		}
 	}

@@ -101,7 +101,7 @@ func behindFirewall(t *testing.T, local *net.UDPAddr, server netip.AddrPort) fir
 }
 
 // playThrough joins over a socket, and waits until the player is live.
-func playThrough(t *testing.T, socket netcode.Socket, servers ...netip.AddrPort) *netcode.Dialed {
+func playThrough(t *testing.T, socket netcode.Socket, servers ...netip.AddrPort) *netcode.Client {
 	t.Helper()
 	client, err := netcode.DialSocket(socket, servers, netcode.ClientConfig{Game: game.New()})
 	if err != nil {

@@ -18,8 +18,8 @@ import (
 )
 
 // sceneOf returns what a client shows now.
-func sceneOf(c *netcode.Dialed) (scene game.Scene) {
-	match.Read(&scene, c.Client, c.Render(time.Now()))
+func sceneOf(c *netcode.Client) (scene game.Scene) {
+	match.Read(&scene, c.Render(time.Now()))
 	return scene
 }
 

@@ -113,7 +113,7 @@ func eventually(t *testing.T, what string, done func() bool) {
 }
 
 // playIn joins a room, and waits until some ticks have been played there.
-func playIn(t *testing.T, address, room string) *netcode.Dialed {
+func playIn(t *testing.T, address, room string) *netcode.Client {
 	t.Helper()
 	client, err := netcode.Dial(t.Context(), address, netcode.ClientConfig{Game: game.New(), Name: "Ada", Room: room}, nil)
 	if err != nil {

@@ -201,7 +201,7 @@ func (c *cluster) wantNothingExposed(program string) {
 
 // guest is a bot that has come through the front.
 type guest struct {
-	*netcode.Dialed
+	*netcode.Client
 	think   func(*netcode.Client, *netcode.View) schema.Input
 	scene   game.Scene
 	results int
@@ -209,7 +209,7 @@ type guest struct {
 
 func (g *guest) play() {
 	view := g.Render(time.Now())
-	match.Read(&g.scene, g.Client, view)
+	match.Read(&g.scene, view)
 	g.SetInput(time.Now(), g.think(g.Client, view))
 	for _, e := range view.Events {
 		if e.Kind == game.EventResult {
@@ -233,7 +233,7 @@ func TestFleetOnNomadSurvivesAKillAndUpgradesBetweenRounds(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { _ = client.Close() })
-		guests = append(guests, &guest{Dialed: client, think: match.Pilot(uint64(len(guests)))})
+		guests = append(guests, &guest{Client: client, think: match.Pilot(uint64(len(guests)))})
 		return guests[len(guests)-1]
 	}
 	all := func(what string, holds func(*guest) bool) {

@@ -18,7 +18,7 @@ func TestSignalTellsEveryRoomWhyFinishesItsRecordingAndExitsCleanly(t *testing.T
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		recordings := t.TempDir()
 		server, address := serve(t, "-rooms", "2", "-record", recordings, "-http", "127.0.0.1:0")
-		clients := []*netcode.Dialed{playIn(t, address, "a"), playIn(t, address, "b")}
+		clients := []*netcode.Client{playIn(t, address, "a"), playIn(t, address, "b")}
 		if err := errors.Join(server.Process.Signal(signal), server.Wait()); err != nil {
 			t.Fatalf("%v: %v", signal, err)
 		}

@@ -46,7 +46,7 @@ func wantExit(t *testing.T, cmd *exec.Cmd, status int) {
 	}
 }
 
-func wantGoodbye(t *testing.T, c *netcode.Dialed) {
+func wantGoodbye(t *testing.T, c *netcode.Client) {
 	t.Helper()
 	eventually(t, "the client to hear", func() bool { return c.Status().Phase == netcode.Closed })
 	if err := c.Status().Err; !errors.Is(err, netcode.ErrShutdown) {

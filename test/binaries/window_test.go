@@ -66,7 +66,7 @@ func (w *window) do(line string) string {
 
 // witness is a client in the test, through which it sees what the server makes of the windows.
 type witness struct {
-	client *netcode.Dialed
+	client *netcode.Client
 	view   *netcode.View
 	scene  game.Scene
 	shots  map[schema.Seat]int
@@ -75,7 +75,7 @@ type witness struct {
 
 func (w *witness) look() {
 	w.view = w.client.Render(time.Now())
-	match.Read(&w.scene, w.client.Client, w.view)
+	match.Read(&w.scene, w.view)
 	for _, e := range w.view.Events {
 		switch e.Kind {
 		case game.EventBeam:

@@ -61,11 +61,11 @@ func everyTick(a *arena, liar *nettest.Liar, d time.Duration, send func(now sche
 
 // judging returns a setup that collects the server's verdicts.
 func judging(verdicts *[]netcode.Verdict) (s setup) {
-	s.Server.Hooks.Ticked = func(_ *netcode.Room, _ []netcode.Event, judged []*netcode.Verdict) {
+	nettest.OnTick(&s.Server, func(_ *netcode.Room, _ []netcode.Event, judged []*netcode.Verdict) {
 		for _, v := range judged {
 			*verdicts = append(*verdicts, *v)
 		}
-	}
+	})
 	return s
 }
 

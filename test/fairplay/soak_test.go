@@ -75,7 +75,8 @@ func TestSoak(t *testing.T) {
 			})
 			dice := rand.New(rand.NewPCG(seed, 0))
 			s, books := soakSetup(t, seed, dice), newLedger(t)
-			s.Server.Hooks = netcode.ServerHooks{Ticked: books.ticked, Moved: books.countVotes}
+			s.Server.Hooks.Moved = books.countVotes
+			nettest.OnTick(&s.Server, books.ticked)
 			play(t, s, func(t *testing.T, a *arena) {
 				books.t, books.a = t, a
 				host := newUnluckyHost(t, a, books, dice, s.Rotation != nil)

@@ -93,11 +93,11 @@ func TestRulesSetWhatIsSentFirstAndNothingStarves(t *testing.T) {
 		return cmp.Or(map[schema.ID]float64{vital: math.Inf(1), urgent: 100, idle: 1e-9}[e.ID-yardtest.FirstProp], nearness)
 	}}
 	config := yard.Server()
-	config.Hooks.Ticked = func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
+	nettest.OnTick(&config, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
 		for i := range props { // everything changes all the time, which no budget can follow
 			room.State().Find(yardtest.FirstProp + schema.ID(i)).Fields[yardtest.Label] = int32(room.State().Tick)
 		}
-	}
+	})
 	inYard(t, config, func(t *testing.T, m *yardtest.Match) {
 		p := m.Start(netcode.ClientConfig{}, "lan")
 		m.Run(3 * time.Second)
@@ -188,7 +188,7 @@ func TestLiarGainsNeitherAnOldTargetNorAWayThroughCover(t *testing.T) {
 		return netcode.Point{X: 30 + 8*float64(int(tick)/stay%2), Y: 2}
 	}
 	judged := 0
-	config.Hooks.Ticked = func(room *netcode.Room, _ []netcode.Event, verdicts []*netcode.Verdict) {
+	nettest.OnTick(&config, func(room *netcode.Room, _ []netcode.Event, verdicts []*netcode.Verdict) {
 		if victim := room.State().Find(1); victim != nil && room.State().Tick%stay == 0 {
 			life := victim.Life
 			rigid.Place(victim, physics.Vec(place(float64(room.State().Tick))))
@@ -206,7 +206,7 @@ func TestLiarGainsNeitherAnOldTargetNorAWayThroughCover(t *testing.T) {
 				t.Errorf("shot %d, judged on tick %.0f, had the victim at %v", v.ID, v.Judged, at)
 			}
 		}
-	}
+	})
 	inYard(t, config, func(t *testing.T, m *yardtest.Match) {
 		m.Start(netcode.ClientConfig{Thin: true}, "lan")
 		m.Run(time.Second)
@@ -227,12 +227,12 @@ func TestOwnEntityStaysCurrentAmongHundredsOfAbstractOnes(t *testing.T) {
 	const purse = schema.MaxID
 	config := walkers()
 	config.Game.Schema.Kinds = append(config.Game.Schema.Kinds, schema.Kind{Name: "card", Fields: slices.Repeat([]schema.Field{{Name: "n", Max: 1 << 30}}, 8)})
-	config.Hooks.Ticked = func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
+	nettest.OnTick(&config, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
 		state := room.State()
 		for id := schema.ID(400); id <= purse; id++ {
 			state.Put(schema.Entity{ID: id, Kind: 1, Owner: schema.Seat(id / purse)}).Fields[0] = int32(state.Tick)
 		}
-	}
+	})
 	inYard(t, config, func(t *testing.T, m *yardtest.Match) {
 		p := m.Start(netcode.ClientConfig{}, "lan")
 		m.Run(2 * time.Second)

@@ -48,7 +48,7 @@ func memoryWire() (server, client *memorySocket) {
 }
 
 // listenAndDial is Listen and Dial without the network, until the test ends.
-func listenAndDial(t *testing.T, server netcode.ServerConfig, client netcode.ClientConfig, over *link.Link) (*netcode.Listener, *netcode.Dialed) {
+func listenAndDial(t *testing.T, server netcode.ServerConfig, client netcode.ClientConfig, over *link.Link) (*netcode.Listener, *netcode.Client) {
 	t.Helper()
 	serverEnd, clientEnd := memoryWire()
 	if over != nil {
@@ -57,7 +57,7 @@ func listenAndDial(t *testing.T, server netcode.ServerConfig, client netcode.Cli
 	return serveAndDial(t, serverEnd, clientEnd, server, client)
 }
 
-func serveAndDial(t *testing.T, serverEnd, clientEnd netcode.Socket, server netcode.ServerConfig, client netcode.ClientConfig) (*netcode.Listener, *netcode.Dialed) {
+func serveAndDial(t *testing.T, serverEnd, clientEnd netcode.Socket, server netcode.ServerConfig, client netcode.ClientConfig) (*netcode.Listener, *netcode.Client) {
 	t.Helper()
 	l, err := netcode.Serve(serverEnd, server)
 	if err != nil {

@@ -83,8 +83,10 @@ func TestStrictServerNamesEachMistake(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				var fault error
 				config := dotServer(c.model, c.tick)
-				config.Strict, config.Hooks.Closed = strict, func(_ *netcode.Room, err error) { fault = err }
+				config.Strict = strict
+				nettest.OnClose(&config, func(_ *netcode.Room, err error) { fault = err })
 				w := nettest.New(t, 1, config)
+				w.ExpectFaults = true
 				w.Join(netcode.ClientConfig{Thin: true}, link.Config{})
 				w.Run(200 * time.Millisecond)
 				if named := regexp.MustCompile(want).MatchString(fmt.Sprint(fault)); named != (strict || c.always) || !named && fault != nil {

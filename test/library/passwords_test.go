@@ -51,26 +51,29 @@ func TestOrdersNeedTheAdminsPasswordAndGuessingIsSlowed(t *testing.T) {
 			w.Await("an answer", 2*time.Second, func() bool { return p.Live() || p.View.Status.Phase == netcode.Closed })
 			return p.Client.Status()
 		}
-		order := func(password string) netcode.Status {
-			return ask(netcode.ClientConfig{Password: password, Order: []string{"say", "hello"}})
+		order := func(password string) (string, error) {
+			admin := w.Plug(link.Config{})
+			admin.ShareAddress(router)
+			return admin.Order(password, "say", "hello")
 		}
-		if s := order("sesame"); !errors.Is(s.Err, netcode.ErrWrongPassword) || obeyed != 0 {
-			t.Errorf("the players' password gives %v, and %d orders were obeyed", s.Err, obeyed)
+		if _, err := order("sesame"); !errors.Is(err, netcode.ErrWrongPassword) || obeyed != 0 {
+			t.Errorf("the players' password gives %v, and %d orders were obeyed", err, obeyed)
 		}
-		if s := order("root and branch"); s.Answer != "say+hello" || obeyed != 1 {
-			t.Errorf("the answer is %q, %v, and %d orders were obeyed", s.Answer, s.Err, obeyed)
+		if answer, err := order("root and branch"); answer != "say+hello" || err != nil || obeyed != 1 {
+			t.Errorf("the answer is %q, %v, and %d orders were obeyed", answer, err, obeyed)
 		}
 		for range 6 {
-			order("guess")
+			_, _ = order("guess")
 		}
-		if s := order("root and branch"); !errors.Is(s.Err, netcode.ErrGuessing) {
-			t.Errorf("after seven guesses the right password gives %q, %v", s.Answer, s.Err)
+		if answer, err := order("root and branch"); !errors.Is(err, netcode.ErrGuessing) {
+			t.Errorf("after seven guesses the right password gives %q, %v", answer, err)
 		}
 		if s := ask(netcode.ClientConfig{Password: "sesame"}); s.Phase != netcode.Live {
 			t.Errorf("guesses at the admin's password keep a player out: %v", s.Err)
 		}
-		if w.Run(6 * time.Second); order("root and branch").Answer == "" {
-			t.Error("the admin is still kept out after 6 s")
+		w.Run(6 * time.Second)
+		if _, err := order("root and branch"); err != nil {
+			t.Errorf("after 6 s the admin is still told %v, want an answer", err)
 		}
 	})
 }

@@ -33,7 +33,7 @@ func TestClockLosesExactlyItsPauses(t *testing.T) {
 type soloMatch struct {
 	clock   netcode.Clock
 	server  *netcode.Listener
-	client  *netcode.Dialed
+	client  *netcode.Client
 	view    *netcode.View
 	link    *link.Link
 	handled atomic.Int32 // requests

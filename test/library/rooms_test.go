@@ -167,11 +167,12 @@ func TestPanicEndsOnlyItsOwnRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		config, faults := walkers(), ""
 		config.MaxRooms = 2
-		config.Hooks.Closed = func(room *netcode.Room, fault error) {
+		nettest.OnClose(&config, func(room *netcode.Room, fault error) {
 			faults += fmt.Sprintf("%s: %v", room.Name(), fault)
 			panic("and so did the hook")
-		}
+		})
 		w := nettest.New(t, 1, config)
+		w.ExpectFaults = true
 		culprit, witness := knock(w, netcode.ClientConfig{Room: "a"}), knock(w, netcode.ClientConfig{Room: "a"})
 		neighbour := knock(w, netcode.ClientConfig{Room: "b"})
 		if _, err := culprit.Client.Request(netcode.Request{Kind: 1}); err != nil {

@@ -27,13 +27,14 @@ func TestChurn(t *testing.T) {
 		const players, loners, readings = 20, 2, 10
 		o, closed := match.Defaults(), 0
 		o.Record = t.TempDir()
-		hooks := netcode.ServerHooks{Closed: func(_ *netcode.Room, fault error) {
+		config := netcode.ServerConfig{MaxRooms: 8}
+		nettest.OnClose(&config, func(_ *netcode.Room, fault error) {
 			closed++
 			if fault != nil {
 				t.Error(fault)
 			}
-		}}
-		config, err := match.Host(netcode.ServerConfig{MaxRooms: 8, Hooks: hooks}, o)
+		})
+		config, err := match.Host(config, o)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -15,13 +15,13 @@ import (
 // that replayed a misprediction, which with everyone in view is nearly all.
 func BenchmarkClientFrame(b *testing.B) {
 	const frames = 60 * game.TickRate
-	solo := arenatest.NewSolo(b, netcode.ServerHooks{}, "rtt=200ms")
+	solo := arenatest.NewSolo(b, netcode.ServerConfig{}, "rtt=200ms")
 	var times []time.Duration
 	replayed := 0
 	for b.Loop() {
 		for range frames {
 			took := solo.Frame()
-			if ticks := solo.View.Stats.Replayed; ticks > 0 {
+			if ticks := solo.View.Stats.Resimulated; ticks > 0 {
 				times, replayed = append(times, took), replayed+ticks
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/internal/collector"
 	"github.com/hindsight/hindsight/internal/yardtest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/sim"
 )
@@ -67,28 +68,26 @@ func BenchmarkServer(b *testing.B) {
 // tickCounts sums up all rooms. A turn runs more than one tick when the room is a whole tick late.
 type tickCounts struct{ Run, Turns, Skipped int64 }
 
-// countTicks returns hooks that count from a time on, and a function that reads the counts.
-func countTicks(from time.Time) (netcode.ServerHooks, func() tickCounts) {
+// countTicks has a server count from a time on, and returns a function that reads the counts.
+func countTicks(config *netcode.ServerConfig, from time.Time) func() tickCounts {
 	var mu sync.Mutex
 	var counts tickCounts
 	last := map[*netcode.Room]schema.Tick{}
-	hooks := netcode.ServerHooks{
-		Ticked: func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
-			mu.Lock()
-			defer mu.Unlock()
-			if last[room] != 0 && time.Now().After(from) {
-				counts.Run++
-				counts.Skipped += int64(room.State().Tick - last[room] - 1)
-			}
-			last[room] = room.State().Tick
-		},
-		Worked: func(*netcode.Room, time.Duration) {
-			mu.Lock()
-			defer mu.Unlock()
-			counts.Turns = min(counts.Turns+1, counts.Run)
-		},
+	nettest.OnTick(config, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
+		mu.Lock()
+		defer mu.Unlock()
+		if last[room] != 0 && time.Now().After(from) {
+			counts.Run++
+			counts.Skipped += int64(room.State().Tick - last[room] - 1)
+		}
+		last[room] = room.State().Tick
+	})
+	config.Hooks.Worked = func(*netcode.Room, time.Duration) {
+		mu.Lock()
+		defer mu.Unlock()
+		counts.Turns = min(counts.Turns+1, counts.Run)
 	}
-	return hooks, func() tickCounts {
+	return func() tickCounts {
 		mu.Lock()
 		defer mu.Unlock()
 		return counts
@@ -113,9 +112,9 @@ func (j job) server() (config netcode.ServerConfig, err error) {
 }
 
 func serve(j job) (r result, err error) {
-	hooks, ticks := countTicks(j.Start)
 	config, err := j.server()
-	config.MaxRooms, config.Hooks = j.Rooms, hooks
+	ticks := countTicks(&config, j.Start)
+	config.MaxRooms = j.Rooms
 	if err != nil {
 		return r, err
 	}

@@ -125,11 +125,11 @@ func TestHeldTicksStopTheSpectatorsPictureAndKeepItsNews(t *testing.T) {
 	holding := false
 	configure := func(c *netcode.ServerConfig) {
 		c.SpectatorDelay = 2 * time.Second
-		c.Hooks.Ticked = func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
+		nettest.OnTick(c, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
 			if holding {
 				room.HoldSpectators()
 			}
-		}
+		})
 	}
 	play(t, field{Half: 20}, configure, func(t *testing.T, m *match) {
 		fan, ada := m.spectate("lan"), m.enter("lan", 0, 0)

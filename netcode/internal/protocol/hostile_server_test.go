@@ -88,7 +88,7 @@ func (s *impostor) run(d time.Duration) {
 		s.client.SetInput(now, game.Input{Move: physics.Vec{X: 1}, Fire: s.frames%5 == 0, Target: s.scene.Eye}.Pack())
 		_, _ = s.client.Request(game.Buy()) // for outcomes to refer to, when it can be made
 		view := s.client.Render(now)
-		if match.Read(&s.scene, s.client, view) {
+		if match.Read(&s.scene, view) {
 			s.scene.CacheInReach()
 			s.scene.Neighbour(game.GiveReach)
 		}

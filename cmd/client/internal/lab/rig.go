@@ -99,7 +99,8 @@ func newRig(with setup, places [2]physics.Vec) (*rig, error) {
 		r.rules, r.world = match.RulesOf(rules), room.Model().(*game.World)
 		return rules
 	}
-	config.Hooks.Ticked, config.Hooks.Sent = r.ticked, r.noteSnapshot
+	config.Hooks.Sent = r.noteSnapshot
+	config.Observers = append(config.Observers, func(room *netcode.Room) netcode.Observer { return truthObserver{r, room} })
 	if r.server, err = netcode.NewServer(config, r.start, r.sendDown); err != nil {
 		return nil, err
 	}
@@ -203,3 +204,12 @@ func (r *rig) ticked(room *netcode.Room, events []netcode.Event, verdicts []*net
 		return p.Name
 	})
 }
+
+// truthObserver hands each tick of the server's room to the rig.
+type truthObserver struct {
+	rig  *rig
+	room *netcode.Room
+}
+
+func (o truthObserver) Ticked() { o.rig.ticked(o.room, o.room.Events(), o.room.Verdicts()) }
+func (truthObserver) Closed()   {}

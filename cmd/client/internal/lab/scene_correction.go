@@ -31,7 +31,7 @@ func correctionSteps(r *rig) []step {
 		speed: slow, begin: shutGate, until: hears,
 		caption: func() string {
 			return fmt.Sprintf("The snapshot with the shut gate reaches Ada. She restores it and resimulates %d ticks of her own inputs, which puts the predicted "+
-				"body (blue ring) %.1f m back at once. The disc that she sees has hardly moved yet.", r.stats(Ada).Replayed, before.Dist(predicted()))
+				"body (blue ring) %.1f m back at once. The disc that she sees has hardly moved yet.", r.stats(Ada).Resimulated, before.Dist(predicted()))
 		},
 		contrast: func() string {
 			return fmt.Sprintf("The snapshot with the shut gate reaches Ada, and her predicted body (blue ring) is put back. "+

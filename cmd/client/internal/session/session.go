@@ -48,7 +48,7 @@ type Config struct {
 type Session struct {
 	Venue  Venue
 	Server *netcode.Listener // nil unless it runs in this process
-	Client *netcode.Dialed
+	Client *netcode.Client
 	Link   *link.Link
 	Clock  netcode.Clock // of the client and of Server, so that both can be paused
 	// MayReturn keeps the token of a seat that is quit, which lingers for a moment. Coming back by then takes it again.

@@ -59,14 +59,14 @@ func (r *rig) front() *netcode.Listener {
 	return front
 }
 
-func (r *rig) dial(front *netcode.Listener, name, room string) *netcode.Dialed {
+func (r *rig) dial(front *netcode.Listener, name, room string) *netcode.Client {
 	client := must(netcode.Dial(r.t.Context(), front.Addr().String(), netcode.ClientConfig{Game: game.New(), Name: name, Room: room, Password: "barley"}, nil))
 	r.t.Cleanup(func() { _ = client.Close() })
 	return client
 }
 
 // outcome waits until a client plays, or has been refused.
-func (r *rig) outcome(c *netcode.Dialed) error {
+func (r *rig) outcome(c *netcode.Client) error {
 	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 		if status := c.Status(); status.Phase == netcode.Live || status.Phase == netcode.Closed {
 			return status.Err
@@ -87,7 +87,7 @@ func (r *rig) where(name string) int {
 func TestTwoWhoNameANewRoomAtOnceLandTogetherThroughAnyFront(t *testing.T) {
 	r := newRig(t, 3)
 	one, other := r.front(), r.front()
-	var clients []*netcode.Dialed
+	var clients []*netcode.Client
 	for _, room := range []string{"attic", "cellar"} {
 		clients = append(clients, r.dial(one, room+" a", room), r.dial(other, room+" b", strings.ToUpper(room)))
 	}
@@ -110,7 +110,7 @@ func TestACrowdFillsEverySeatOfTheMembersThatAreUpAndThenIsTold(t *testing.T) {
 	r.members[0].Drain() // the front has yet to hear of either
 	r.webs[1].Close()
 	_ = r.members[1].Close()
-	var clients []*netcode.Dialed
+	var clients []*netcode.Client
 	for range 8 {
 		clients = append(clients, r.dial(front, "", ""))
 	}

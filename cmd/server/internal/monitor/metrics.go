@@ -15,7 +15,7 @@ import (
 var tickBuckets = []float64{0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.1, 0.25, 1}
 
 // countEvents registers the metrics that the rooms feed as things happen.
-func countEvents(registry prometheus.Registerer, hooks *netcode.ServerHooks) {
+func countEvents(registry prometheus.Registerer, config *netcode.ServerConfig) {
 	auto := promauto.With(registry)
 	work := auto.NewHistogram(prometheus.HistogramOpts{
 		Name: "hindsight_tick_seconds", Help: "Time that a room takes to receive, tick and send.", Buckets: tickBuckets,
@@ -29,18 +29,31 @@ func countEvents(registry prometheus.Registerer, hooks *netcode.ServerHooks) {
 		clamped.WithLabelValues(clamp.String()) // a series that starts at 1 would hide that first shot from rate()
 	}
 
-	hooks.Worked = func(_ *netcode.Room, took time.Duration) { work.Observe(took.Seconds()) }
-	hooks.Ticked = func(_ *netcode.Room, _ []netcode.Event, verdicts []*netcode.Verdict) {
-		for _, v := range verdicts {
-			if shots.Inc(); v.Clamp != netcode.NotClamped {
-				clamped.WithLabelValues(v.Clamp.String()).Inc()
-			}
+	config.Hooks.Worked = func(_ *netcode.Room, took time.Duration) { work.Observe(took.Seconds()) }
+	config.Observers = append(config.Observers, func(room *netcode.Room) netcode.Observer {
+		return roomCounter{room: room, shots: shots, clamped: clamped, failures: failures}
+	})
+}
+
+// roomCounter adds what happens in one room to the server's counters.
+type roomCounter struct {
+	room            *netcode.Room
+	shots, failures prometheus.Counter
+	clamped         *prometheus.CounterVec
+}
+
+func (c roomCounter) Ticked() {
+	for _, v := range c.room.Verdicts() {
+		c.shots.Inc()
+		if v.Clamp != netcode.NotClamped {
+			c.clamped.WithLabelValues(v.Clamp.String()).Inc()
 		}
 	}
-	hooks.Closed = func(_ *netcode.Room, fault error) {
-		if fault != nil {
-			failures.Inc()
-		}
+}
+
+func (c roomCounter) Closed() {
+	if c.room.Fault() != nil {
+		c.failures.Inc()
 	}
 }
 

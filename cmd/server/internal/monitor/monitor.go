@@ -24,14 +24,14 @@ type Monitor struct {
 	registry *prometheus.Registry
 }
 
-// New returns a monitor for a server that is yet to start. It takes the config's Worked, Ticked and Closed hooks.
+// New returns a monitor for a server that is yet to start. It takes the config's Worked hook, and adds an observer.
 func New(config *netcode.ServerConfig, version string) *Monitor {
 	m := &Monitor{registry: prometheus.NewRegistry(), about: about{
 		Name: config.Name, Map: config.Title, Version: version, Password: config.Password != "",
 		MaxRooms: config.MaxRooms, MaxPlayers: config.MaxPlayers,
 	}}
 	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	countEvents(m.registry, &config.Hooks)
+	countEvents(m.registry, config)
 	return m
 }
 

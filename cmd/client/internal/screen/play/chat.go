@@ -187,6 +187,6 @@ func (p *Screen) editChat(env *screen.Env, box paint.Rect) {
 	case env.Escaped(), entered && strings.TrimSpace(c.draft.Text) == "":
 		c.close()
 	case entered:
-		c.send(p.session.Client.Client)
+		c.send(p.session.Client)
 	}
 }

@@ -27,7 +27,7 @@ type madeRecording struct {
 // startInspection makes a recording of the frozen frames, in the background.
 func (p *Screen) startInspection() {
 	frames := p.overlay.Kept(p.history)
-	meta := metaOf(p.session.Client.Client, frames.Last())
+	meta := metaOf(frames.Last())
 	made := make(chan madeRecording, 1)
 	p.inspection.made = made
 	go func() {

@@ -90,7 +90,7 @@ func (k *killcam) draw(env *screen.Env, world *game.World, victim schema.Seat, a
 // updateKillcam starts a killcam that has arrived, and ends one that is skipped or no longer fits.
 func (p *Screen) updateKillcam(env *screen.Env, f *netcode.Frame) {
 	k := &p.killcam
-	k.advance(match.TakeKillcam(p.session.Client.Client), f.At)
+	k.advance(match.TakeKillcam(p.session.Client), f.At)
 	if !k.running() {
 		return
 	}

@@ -39,13 +39,13 @@ type Screen struct {
 
 // New returns the match of a live session, which it will close.
 func New(env *screen.Env, s *session.Session) *Screen {
-	p := &Screen{session: s, world: s.Client.Model().(*game.World)}
-	p.recorder = clientRecorder{client: s.Client.Client, store: env.Store(), toasts: env.Toasts}
+	p := &Screen{session: s}
+	p.recorder = clientRecorder{client: s.Client, store: env.Store(), toasts: env.Toasts}
 	p.arena.Keys = &env.Keys
 	p.chat.muted = map[string]bool{}
 	env.Client.Log.Info("keyboard", "thrust", env.Keys.Thrust())
 	config := p.arena.OverlayConfig()
-	config.Client = s.Client.Client
+	config.Client = s.Client
 	config.Link = s.Link
 	config.Zoomable = true
 	if s.Socket != nil {

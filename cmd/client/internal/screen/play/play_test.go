@@ -124,7 +124,7 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 	var scene game.Scene
 	w.Until("the killcam", func() bool {
 		var in schema.Input
-		if match.Read(&scene, killer.Client, killer.Render(time.Now())) && scene.Me() != nil && scene.Me().Reload == 0 {
+		if match.Read(&scene, killer.Render(time.Now())) && scene.Me() != nil && scene.Me().Reload == 0 {
 			if target := scene.Neighbour(100); target != nil && !target.Guarded {
 				in = game.Input{Fire: true, Target: target.At}.Pack()
 			}

@@ -28,15 +28,14 @@ type clientRecorder struct {
 	download *match.Download // nil unless one is under way
 }
 
-// metaOf describes a recording of frames like this one. The client may be on the next map already.
-func metaOf(client *netcode.Client, f *netcode.Frame) replay.Meta {
-	meta, _ := match.Meta(client) // a match has its map
-	meta.Setup = f.Setup
+// metaOf describes a recording of frames like this one.
+func metaOf(f *netcode.Frame) replay.Meta {
+	meta, _ := match.Meta(&f.View) // a match has its map
 	return meta
 }
 
 func (r *clientRecorder) saveClip(h overlay.History) {
-	meta := metaOf(r.client, h.Last())
+	meta := metaOf(h.Last())
 	frames := slices.Clone(h)
 	r.toasts.Background(func() (string, error) {
 		return r.store.Save("clip", "clip", func(w io.Writer) error { return replay.SaveFrames(w, meta, frames) })
@@ -50,7 +49,7 @@ func (r *clientRecorder) toggle(f *netcode.Frame) {
 		r.stop()
 		return
 	}
-	running, err := r.store.Record(metaOf(r.client, f))
+	running, err := r.store.Record(metaOf(f))
 	r.toasts.Tell("", err)
 	r.running = running
 	r.setup = f.Setup

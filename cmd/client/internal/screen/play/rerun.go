@@ -38,7 +38,7 @@ func (r *rerun) stop() { r.clip = nil }
 
 func (p *Screen) updateRerun(env *screen.Env, f *netcode.Frame, attending bool) {
 	r := &p.rerun
-	if clip := match.TakeRerun(p.session.Client.Client); clip != nil {
+	if clip := match.TakeRerun(p.session.Client); clip != nil {
 		r.clip = clip
 		r.arrived = f.At
 	}
