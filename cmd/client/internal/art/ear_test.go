@@ -183,7 +183,7 @@ func TestTheEndOfARoundSoundsOnceAcrossAResume(t *testing.T) {
 
 func TestAGrenadeIsHeardWhenItIsThrownAndWhenItGoesOff(t *testing.T) {
 	inBooth(t, arenatest.Setup{}, nil, func(b *booth) {
-		b.me.Press(game.Input{Throw: true, Target: east})
+		b.me.Press(game.Input{Use: game.Weapons()[1], Target: east})
 		b.hears("a throw", 100*time.Millisecond, counts{"throw": 1})
 		b.hears("its blast", 2*time.Second, counts{"blast": 1, "hit": 1})
 	})

@@ -49,7 +49,7 @@ func grenadeIcon(c *paint.Canvas, middle paint.Point, ink paint.Colour) {
 }
 
 // drawGrenade draws a grenade with its reach, which shows more as its fuse burns down.
-func drawGrenade(p *Pen, g *game.Grenade) {
+func drawGrenade(p *Pen, g *game.Projectile) {
 	at := p.At(g.At)
 	tail := p.At(g.At.Sub(g.Velocity.Scale(0.07)))
 	colour := p.Colour(g.Seat)

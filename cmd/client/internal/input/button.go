@@ -13,11 +13,14 @@ import (
 type Button int
 
 var mouseButtons = [ebiten.MouseButtonMax + 1]struct{ name, label string }{
-	ebiten.MouseButtonLeft: {"MouseLeft", "Left click"}, ebiten.MouseButtonRight: {"MouseRight", "Right click"},
-	ebiten.MouseButtonMiddle: {"MouseMiddle", "Middle click"}, ebiten.MouseButton3: {"Mouse4", "Mouse 4"}, ebiten.MouseButton4: {"Mouse5", "Mouse 5"},
+	ebiten.MouseButtonLeft:   {"MouseLeft", "Left click"},
+	ebiten.MouseButtonRight:  {"MouseRight", "Right click"},
+	ebiten.MouseButtonMiddle: {"MouseMiddle", "Middle click"},
+	ebiten.MouseButton3:      {"Mouse4", "Mouse 4"},
+	ebiten.MouseButton4:      {"Mouse5", "Mouse 5"},
 }
 
-// Mouse returns a mouse button's.
+// Mouse returns the Button for a mouse button.
 func Mouse(b ebiten.MouseButton) Button { return Button(-1 - b) }
 
 func (b Button) mouse() ebiten.MouseButton { return ebiten.MouseButton(-1 - b) }
@@ -36,7 +39,8 @@ func bindable(key ebiten.Key) bool {
 
 // FirstPressed returns a button that went down during a frame and may be given an action, if any did.
 func FirstPressed(in *widget.Input) (Button, bool) {
-	if i := slices.IndexFunc(in.Keys, bindable); i >= 0 {
+	i := slices.IndexFunc(in.Keys, bindable)
+	if i >= 0 {
 		return Button(in.Keys[i]), true
 	}
 	if len(in.Buttons) > 0 {
@@ -64,7 +68,7 @@ func (b Button) name() string {
 	return ebiten.Key(b).String()
 }
 
-// Label returns what is printed on it.
+// Label returns what is printed on the button.
 func (b Button) Label() string {
 	if b < 0 {
 		return mouseButtons[b.mouse()].label
@@ -91,7 +95,8 @@ func (b Button) take(in *widget.Input) bool {
 
 // Label returns what is printed on an action's first key.
 func (k *Keys) Label(a Action) string {
-	if list := k.of(a); len(list) > 0 {
+	list := k.of(a)
+	if len(list) > 0 {
 		return list[0].Label()
 	}
 	return "no key"

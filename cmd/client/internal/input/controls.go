@@ -32,7 +32,10 @@ func (c *Controls) SetDevices(in widget.Input, pad PadState, now time.Time) {
 func (c *Controls) Pressed(a Action) bool { return c.pressed(a, true) }
 
 func (c *Controls) pressed(a Action, mouseToo bool) bool {
-	return !c.Keys.shortcut(c.Input.Alt, c.Input.Meta) && slices.ContainsFunc(c.Keys.of(a), func(b Button) bool { return (mouseToo || b >= 0) && b.take(c.Input) })
+	if c.Keys.shortcut(c.Input.Alt, c.Input.Meta) {
+		return false
+	}
+	return slices.ContainsFunc(c.Keys.of(a), func(b Button) bool { return (mouseToo || b >= 0) && b.take(c.Input) })
 }
 
 // Clicked is Pressed, except that the mouse does not count while it is on a panel.

@@ -16,71 +16,9 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Action is something that a key does.
-type Action uint8
-
-// The actions.
-const (
-	Up Action = iota
-	Left
-	Down
-	Right
-	Fire
-	Throw
-	Dash
-	Claim
-	Buy
-	Give
-	Scores
-	Chat
-	TeamChat
-	Ready
-	Side
-	Help
-	Overlay
-	Unplug
-	Freeze
-	Clip
-	Record
-	FullScreen
-	NumActions
-)
-
-// No letter unplugs, freezes or records, since people type at a game that they take for a chat. The Esc menu has those too.
-var actions = [NumActions]struct {
-	name, title string
-	keys        []Button
-}{
-	Up:         {"up", "Thrust up", keys(ebiten.KeyW, ebiten.KeyArrowUp)},
-	Left:       {"left", "Thrust left", keys(ebiten.KeyA, ebiten.KeyArrowLeft)},
-	Down:       {"down", "Thrust down", keys(ebiten.KeyS, ebiten.KeyArrowDown)},
-	Right:      {"right", "Thrust right", keys(ebiten.KeyD, ebiten.KeyArrowRight)},
-	Fire:       {"fire", "Fire the rail", []Button{Mouse(ebiten.MouseButtonLeft)}},
-	Throw:      {"grenade", "Throw a grenade", []Button{Mouse(ebiten.MouseButtonRight), Button(ebiten.KeyQ)}},
-	Dash:       {"dash", "Dash", keys(ebiten.KeySpace)},
-	Claim:      {"claim", "Claim a cache of coins", keys(ebiten.KeyE)},
-	Buy:        {"buy", "Buy a shield", keys(ebiten.KeyB)},
-	Give:       {"give", "Give a coin to a player nearby", keys(ebiten.KeyG)},
-	Scores:     {"scores", "Scores", keys(ebiten.KeyTab)},
-	Chat:       {"chat", "Chat", keys(ebiten.KeyT, ebiten.KeyEnter)},
-	TeamChat:   {"team_chat", "Chat with your team", keys(ebiten.KeyY)},
-	Ready:      {"ready", "Ready, in the warm-up", keys(ebiten.KeyR)},
-	Side:       {"side", "Change sides, in the warm-up", keys(ebiten.KeyC)},
-	Help:       {"help", "Help", keys(ebiten.KeyF1, ebiten.KeyH)},
-	Overlay:    {"overlay", "Netcode overlay", keys(ebiten.KeyF3, ebiten.KeyO)},
-	Unplug:     {"unplug", "Unplug or replug the network", keys(ebiten.KeyF4)},
-	Freeze:     {"freeze", "Freeze and inspect", keys(ebiten.KeyF5)},
-	Clip:       {"clip", "Save the last 30 s", keys(ebiten.KeyF8)},
-	Record:     {"record", "Start or stop recording", keys(ebiten.KeyF9)},
-	FullScreen: {"full_screen", "Full screen", keys(ebiten.KeyF11, ebiten.KeyM)},
-}
-
-// Title says what the action does.
-func (a Action) Title() string { return actions[a].title }
-
 // Keys holds the keys and mouse buttons of each action. The zero value has the usual ones.
 type Keys struct {
-	changed [NumActions][]Button // nil for the usual ones, and empty for none
+	changed [maxActions][]Button // nil for the usual ones, and empty for none
 }
 
 // of leaves out a usual key that the player has given to another action.
@@ -91,10 +29,10 @@ func (k *Keys) of(a Action) []Button {
 	taken := func(b Button) bool {
 		return slices.ContainsFunc(k.changed[:], func(list []Button) bool { return slices.Contains(list, b) })
 	}
-	if slices.ContainsFunc(actions[a].keys, taken) {
-		return slices.DeleteFunc(slices.Clone(actions[a].keys), taken)
+	if slices.ContainsFunc(bindings[a].keys, taken) {
+		return slices.DeleteFunc(slices.Clone(bindings[a].keys), taken)
 	}
-	return actions[a].keys
+	return bindings[a].keys
 }
 
 // Has reports whether an action has any key.
@@ -102,7 +40,7 @@ func (k *Keys) Has(a Action) bool { return len(k.of(a)) > 0 }
 
 // Displaced returns the titles of the actions whose usual keys have all been given to others.
 func (k *Keys) Displaced() (titles []string) {
-	for a := range NumActions {
+	for _, a := range actions {
 		if k.changed[a] == nil && !k.Has(a) {
 			titles = append(titles, "“"+a.Title()+"”")
 		}
@@ -112,7 +50,7 @@ func (k *Keys) Displaced() (titles []string) {
 
 // Owner returns the action that has a button, if any.
 func (k *Keys) Owner(b Button) (Action, bool) {
-	for a := range NumActions {
+	for _, a := range actions {
 		if slices.Contains(k.of(a), b) {
 			return a, true
 		}
@@ -136,17 +74,20 @@ func (k *Keys) Bind(a Action, b Button) {
 // Clear leaves an action without a key.
 func (k *Keys) Clear(a Action) { k.changed[a] = []Button{} }
 
-const noKey = "None"
+const (
+	noKey         = "None"
+	keyNameAdvice = "keys have names such as W, Digit1, Space, ShiftLeft, ArrowUp and MouseRight"
+)
 
 // Names returns the keys of each action that has been changed, as a settings file has them.
 func (k *Keys) Names() map[string][]string {
 	names := map[string][]string{}
 	for a, list := range k.changed {
 		for _, b := range list {
-			names[actions[a].name] = append(names[actions[a].name], b.name())
+			names[bindings[a].name] = append(names[bindings[a].name], b.name())
 		}
 		if list != nil && len(list) == 0 {
-			names[actions[a].name] = []string{noKey}
+			names[bindings[a].name] = []string{noKey}
 		}
 	}
 	return names
@@ -157,25 +98,25 @@ func (k *Keys) Names() map[string][]string {
 func ParseKeys(names map[string][]string) (k Keys, err error) {
 	given := map[Button]string{}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		a := Action(0)
-		for a < NumActions && !strings.EqualFold(name, actions[a].name) {
-			a++
-		}
-		if a == NumActions {
+		a := slices.IndexFunc(bindings, func(b binding) bool { return strings.EqualFold(name, b.name) })
+		if a < 0 {
 			err = errors.Join(err, fmt.Errorf("there is no action %.20q to have a key, only %s", name, actionNames()))
 			continue
 		}
 		for _, text := range names[name] {
-			switch b, ok := parseButton(text); {
+			b, ok := parseButton(text)
+			switch {
 			case strings.EqualFold(text, noKey):
 				k.changed[a] = append([]Button{}, k.changed[a]...)
 			case !ok:
-				err = errors.Join(err, fmt.Errorf("%.20q cannot be the key for %q; keys have names such as W, Digit1, Space, ShiftLeft, ArrowUp and MouseRight", text, name))
+				err = errors.Join(err, fmt.Errorf("%.20q cannot be the key for %q; %s", text, name, keyNameAdvice))
 			default:
-				if other := given[b]; other != "" && other != name {
+				other := given[b]
+				if other != "" && other != name {
 					err = errors.Join(err, fmt.Errorf("%.20q is the key for both %q and %q", text, other, name))
 				}
-				k.changed[a], given[b] = append(k.changed[a], b), name
+				k.changed[a] = append(k.changed[a], b)
+				given[b] = name
 			}
 		}
 	}
@@ -185,14 +126,17 @@ func ParseKeys(names map[string][]string) (k Keys, err error) {
 func actionNames() string {
 	var names []string
 	for _, a := range actions {
-		names = append(names, a.name)
+		names = append(names, bindings[a].name)
 	}
 	return strings.Join(names, ", ")
 }
 
 // Held reports whether one of an action's keys is down.
 func (k *Keys) Held(a Action) bool {
-	return slices.ContainsFunc(k.of(a), Button.held) && !k.shortcut(ebiten.IsKeyPressed(ebiten.KeyAlt), ebiten.IsKeyPressed(ebiten.KeyMeta))
+	if !slices.ContainsFunc(k.of(a), Button.held) {
+		return false
+	}
+	return !k.shortcut(ebiten.IsKeyPressed(ebiten.KeyAlt), ebiten.IsKeyPressed(ebiten.KeyMeta))
 }
 
 // shortcut reports whether the keys are the system's, as in Alt+F4. A modifier that has an action of its own is a plain key.
@@ -219,15 +163,20 @@ func (k *Keys) Thrust() string {
 	return k.Label(Up) + " " + k.Label(Left) + " " + k.Label(Down) + " " + k.Label(Right)
 }
 
+var arrows = map[ebiten.Key]string{
+	ebiten.KeyArrowUp: "↑", ebiten.KeyArrowLeft: "←", ebiten.KeyArrowDown: "↓", ebiten.KeyArrowRight: "→",
+}
+
 // Label returns what is printed on a key, under the present layout.
 func Label(key ebiten.Key) string {
-	if name := strings.TrimSpace(ebiten.KeyName(key)); utf8.RuneCountInString(name) == 1 {
-		return strings.ToUpper(name)
+	printed := strings.TrimSpace(ebiten.KeyName(key))
+	if utf8.RuneCountInString(printed) == 1 {
+		return strings.ToUpper(printed)
 	}
-	arrows := map[ebiten.Key]string{ebiten.KeyArrowUp: "↑", ebiten.KeyArrowLeft: "←", ebiten.KeyArrowDown: "↓", ebiten.KeyArrowRight: "→"}
 	name := key.String()
 	for _, side := range []string{"Left", "Right"} {
-		if modifier, sided := strings.CutSuffix(name, side); sided {
+		modifier, sided := strings.CutSuffix(name, side)
+		if sided {
 			name = side + " " + modifier
 		}
 	}

@@ -11,6 +11,9 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
+// PadButton is a button of a gamepad.
+type PadButton = ebiten.StandardGamepadButton
+
 // Buttons, by the names that they have on an Xbox pad.
 const (
 	PadA     = ebiten.StandardGamepadButtonRightBottom
@@ -24,6 +27,13 @@ const (
 	PadBack  = ebiten.StandardGamepadButtonCenterLeft
 	PadStart = ebiten.StandardGamepadButtonCenterRight
 )
+
+var padNames = [...]string{
+	PadA: "A", PadB: "B", PadX: "X", PadY: "Y",
+	PadLB: "LB", PadRB: "RB", PadLT: "LT", PadRT: "RT",
+	PadBack: "Back", PadStart: "Start",
+	ebiten.StandardGamepadButtonLeftStick: "LS", ebiten.StandardGamepadButtonRightStick: "RS",
+}
 
 // How far a stick must lean to count.
 const (
@@ -55,7 +65,7 @@ func ReadPads() (s PadState) {
 		s.Left = s.Left.Add(stick(ebiten.StandardGamepadAxisLeftStickHorizontal, ebiten.StandardGamepadAxisLeftStickVertical))
 		s.Right = s.Right.Add(stick(ebiten.StandardGamepadAxisRightStickHorizontal, ebiten.StandardGamepadAxisRightStickVertical))
 		for b := range s.Down {
-			s.Down[b] = s.Down[b] || ebiten.IsStandardGamepadButtonPressed(id, ebiten.StandardGamepadButton(b))
+			s.Down[b] = s.Down[b] || ebiten.IsStandardGamepadButtonPressed(id, PadButton(b))
 		}
 	}
 	return s
@@ -65,7 +75,7 @@ func ReadPads() (s PadState) {
 func (s *PadState) addUnmapped(id ebiten.GamepadID) {
 	s.Unmapped = cmp.Or(ebiten.GamepadName(id), "A gamepad")
 	s.Left = s.Left.Add(physics.Vec{X: ebiten.GamepadAxisValue(id, 0), Y: ebiten.GamepadAxisValue(id, 1)})
-	for i, b := range [...]ebiten.StandardGamepadButton{PadA, PadB, PadX, PadY, PadLB, PadRB, PadLT, PadRT, PadBack, PadStart} {
+	for i, b := range [...]PadButton{PadA, PadB, PadX, PadY, PadLB, PadRB, PadLT, PadRT, PadBack, PadStart} {
 		s.Down[b] = s.Down[b] || ebiten.IsGamepadButtonPressed(id, ebiten.GamepadButton(i))
 	}
 }
@@ -81,20 +91,26 @@ type Pad struct {
 // Update takes this frame's state.
 func (p *Pad) Update(s PadState, now time.Time) {
 	const firstRepeat, nextRepeat = 400 * time.Millisecond, 110 * time.Millisecond
-	p.before, p.now, p.arrows = p.now, s, nil
-	switch key, points := s.arrow(); {
+	p.before = p.now
+	p.now = s
+	p.arrows = nil
+	key, points := s.arrow()
+	switch {
 	case !points:
 		p.repeatAt = time.Time{}
 	case p.repeatAt.IsZero() || key != p.held:
-		p.arrows, p.held, p.repeatAt = []ebiten.Key{key}, key, now.Add(firstRepeat)
+		p.arrows = []ebiten.Key{key}
+		p.held = key
+		p.repeatAt = now.Add(firstRepeat)
 	case now.After(p.repeatAt):
-		p.arrows, p.repeatAt = []ebiten.Key{key}, now.Add(nextRepeat)
+		p.arrows = []ebiten.Key{key}
+		p.repeatAt = now.Add(nextRepeat)
 	}
 }
 
 // cross returns the way that the direction pad points.
 func (s *PadState) cross() physics.Vec {
-	buttons := [...]ebiten.StandardGamepadButton{
+	buttons := [...]PadButton{
 		Up: ebiten.StandardGamepadButtonLeftTop, Left: ebiten.StandardGamepadButtonLeftLeft,
 		Down: ebiten.StandardGamepadButtonLeftBottom, Right: ebiten.StandardGamepadButtonLeftRight,
 	}
@@ -104,17 +120,18 @@ func (s *PadState) cross() physics.Vec {
 func (s *PadState) arrow() (ebiten.Key, bool) {
 	way := s.cross().Add(s.Left)
 	quarter := int(math.Round(way.Angle()/(math.Pi/2))) & 3
-	return [...]ebiten.Key{ebiten.KeyArrowRight, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowUp}[quarter], way.Len() >= menuLean
+	clockwise := [...]ebiten.Key{ebiten.KeyArrowRight, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowUp}
+	return clockwise[quarter], way.Len() >= menuLean
 }
 
 // Held reports whether one of the buttons is down.
-func (p *Pad) Held(buttons ...ebiten.StandardGamepadButton) bool {
-	return slices.ContainsFunc(buttons, func(b ebiten.StandardGamepadButton) bool { return p.now.Down[b] })
+func (p *Pad) Held(buttons ...PadButton) bool {
+	return slices.ContainsFunc(buttons, func(b PadButton) bool { return p.now.Down[b] })
 }
 
 // Pressed reports whether one of the buttons went down on this frame.
-func (p *Pad) Pressed(buttons ...ebiten.StandardGamepadButton) bool {
-	return slices.ContainsFunc(buttons, func(b ebiten.StandardGamepadButton) bool { return p.now.Down[b] && !p.before.Down[b] })
+func (p *Pad) Pressed(buttons ...PadButton) bool {
+	return slices.ContainsFunc(buttons, func(b PadButton) bool { return p.now.Down[b] && !p.before.Down[b] })
 }
 
 // Move returns the way that the left stick or the direction pad points, or zero.

@@ -3,8 +3,6 @@ package input
 import (
 	"time"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/physics"
@@ -31,15 +29,21 @@ type Reader struct {
 // Requests are what the player asks of the server, beside their input.
 type Requests struct{ Claim, Buy, Give bool }
 
-// Read pulls the trigger on each press, and again whenever the rail is ready while it is held.
+// Read uses a weapon on each press, and the main weapon again whenever it is ready while its trigger is held.
 func (r *Reader) Read(c *Controls, seen Picture, now time.Time) (game.Input, Requests) {
-	pressed := func(action Action, buttons ...ebiten.StandardGamepadButton) bool {
-		return c.Clicked(action, seen.Covered) || c.Pad.Pressed(buttons...) && !r.deaf
+	pressed := func(action Action) bool {
+		return c.Clicked(action, seen.Covered) || c.Pad.Pressed(bindings[action].pad...) && !r.deaf
 	}
-	in := game.Input{Move: c.Keys.Direction().Add(c.Pad.Move()), Dash: pressed(Dash, PadA, PadLB), Throw: pressed(Throw, PadLT)}
+	in := game.Input{Move: c.Keys.Direction().Add(c.Pad.Move()), Dash: pressed(Dash)}
+	for _, w := range game.Weapons()[1:] {
+		if pressed(Use(w)) {
+			in.Use = w
+		}
+	}
 	in.Target = r.takeAim(c, seen)
-	in.Aim, in.Fire = r.aim, r.trigger(c, seen, now)
-	asked := Requests{Claim: pressed(Claim, PadX), Buy: pressed(Buy, PadY), Give: pressed(Give, PadB)}
+	in.Aim = r.aim
+	in.Fire = r.trigger(c, seen, now)
+	asked := Requests{Claim: pressed(Claim), Buy: pressed(Buy), Give: pressed(Give)}
 	r.deaf = false
 	return in, asked
 }
@@ -53,7 +57,8 @@ func (r *Reader) IgnorePad() { r.deaf = true }
 // takeAim follows the stick or the mouse, and returns the point aimed at.
 func (r *Reader) takeAim(c *Controls, seen Picture) (target physics.Vec) {
 	if c.ByPad {
-		if angle, aiming := c.Pad.Aim(); aiming {
+		angle, aiming := c.Pad.Aim()
+		if aiming {
 			r.aim = angle
 		} else if c.Pad.now.Unmapped != "" && c.Pad.Move() != (physics.Vec{}) { // its other axes may be anything
 			r.aim = c.Pad.Move().Angle()
@@ -61,7 +66,8 @@ func (r *Reader) takeAim(c *Controls, seen Picture) (target physics.Vec) {
 		return r.StickTarget(seen.Scene)
 	}
 	target.X, target.Y = seen.Camera.ToWorld(c.Input.Mouse)
-	if me := seen.Scene.Me(); me != nil && !seen.Covered {
+	me := seen.Scene.Me()
+	if me != nil && !seen.Covered {
 		r.aim = target.Sub(me.At).Angle()
 	}
 	return target
@@ -70,9 +76,11 @@ func (r *Reader) takeAim(c *Controls, seen Picture) (target physics.Vec) {
 func (r *Reader) trigger(c *Controls, seen Picture, now time.Time) bool {
 	// A pull takes a frame or two to show as a reload.
 	const settle = 100 * time.Millisecond
-	press, held := c.Clicked(Fire, seen.Covered), c.Keys.Held(Fire) && !seen.Covered
+	press := c.Clicked(Fire, seen.Covered)
+	held := c.Keys.Held(Fire) && !seen.Covered
 	if c.ByPad {
-		press, held = c.Pad.Pressed(PadRT, PadRB), c.Pad.Held(PadRT, PadRB)
+		press = c.Pad.Pressed(bindings[Fire].pad...)
+		held = c.Pad.Held(bindings[Fire].pad...)
 	}
 	r.armed = press || r.armed && held
 	me := seen.Scene.Me()

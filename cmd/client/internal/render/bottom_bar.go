@@ -10,21 +10,24 @@ import (
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-// deadPlayer stands in for a player who is waiting to respawn: each gauge is empty.
-var deadPlayer = game.Player{DashWait: 1, ThrowWait: 1}
-
 // drawBottomBar draws the player's health, a gauge for each weapon and for the dash, their coins, and hints.
 func drawBottomBar(v *view, bar *art.Bar) {
 	me := v.Scene.Me()
-	if me == nil {
-		me = &deadPlayer
+	dead := me == nil
+	if dead {
+		me = &game.Player{DashWait: 1}
 	}
 	harms := v.Scene.Round.Mode.Harms()
 	if harms {
 		drawHealth(bar, me)
 	}
-	art.OfWeapon("rail").Gauge(bar, me, me.Reload)
-	art.OfWeapon("grenade").Gauge(bar, me, me.ThrowWait)
+	for _, weapon := range game.Weapons() {
+		wait := 1.0
+		if !dead {
+			wait = me.Wait(weapon)
+		}
+		art.OfWeapon(weapon).Gauge(bar, me, wait)
+	}
 	bar.Cooldown("DASH", me.DashWait, paint.Violet)
 	if !harms {
 		return
@@ -42,7 +45,7 @@ func drawBottomBar(v *view, bar *art.Bar) {
 // drawHealth draws health and shield. In a narrow window their meter shrinks, to leave room for the other gauges.
 func drawHealth(bar *art.Bar, me *game.Player) {
 	const shortest, longest = 30, 130
-	others := 530.0
+	others := 270 + 130*float64(len(game.Weapons()))
 	bar.Caption("HEALTH")
 	meter := bar.Free.CutLeft(min(max(bar.Free.W-others, shortest), longest)).Inset(0, 13)
 	shield := paint.Rect{X: meter.X, Y: meter.Y - 5, W: meter.W * float64(me.Shield) / game.ShieldPoints, H: 3}

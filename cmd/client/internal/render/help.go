@@ -27,18 +27,32 @@ func Help(c *paint.Canvas, area paint.Rect, keys *input.Keys, byPad bool) {
 
 func keyboardHelp(keys *input.Keys) [2][]KeyLine {
 	columns := [2][]KeyLine{{{keys.Thrust(), "Thrust"}, {"Mouse", "Aim"}}, {{"Esc", "Menu"}}}
-	for action := input.Fire; action < input.NumActions; action++ {
-		column := &columns[min(action/input.Ready, 1)]
-		*column = append(*column, KeyLine{keys.Labels(action), action.Title()})
+	column := 0
+	for _, action := range input.Actions() {
+		switch action {
+		case input.Up, input.Left, input.Down, input.Right:
+			continue
+		case input.Ready:
+			column = 1
+		}
+		columns[column] = append(columns[column], KeyLine{keys.Labels(action), action.Title()})
 	}
 	return columns
 }
 
 func padHelp() [2][]KeyLine {
-	return [2][]KeyLine{
-		{{"Left stick", "Thrust"}, {"Right stick", "Aim"}, {"RT or RB", input.Fire.Title()}, {"LT", input.Throw.Title()}, {"A or LB", "Dash"}},
-		{{"X", input.Claim.Title()}, {"Y", input.Buy.Title()}, {"B", input.Give.Title()}, {"Back", input.Scores.Title()}, {"Start", "Menu: ready, sides and votes"}},
+	columns := [2][]KeyLine{{{"Left stick", "Thrust"}, {"Right stick", "Aim"}}}
+	column := 0
+	for _, action := range input.Actions() {
+		if action == input.Claim {
+			column = 1
+		}
+		if action.PadLabels() != "" {
+			columns[column] = append(columns[column], KeyLine{action.PadLabels(), action.Title()})
+		}
 	}
+	columns[1] = append(columns[1], KeyLine{"Start", "Menu: ready, sides and votes"})
+	return columns
 }
 
 // SpectatorHelp is Help for someone who only watches.
@@ -51,7 +65,7 @@ func SpectatorHelp(c *paint.Canvas, area paint.Rect, keys *input.Keys, byPad boo
 	}
 	columns := [2][]KeyLine{{
 		line(keys.Label(input.Fire), "RB", "Follow the next player"),
-		line(keys.Label(input.Throw), "LB", "Follow the one before"),
+		line(keys.Label(input.AltFire), "LB", "Follow the one before"),
 		line(keys.Label(input.Claim), "X", "See only what they see"),
 		line(keys.Thrust(), "Left stick", "Roam"),
 		line(keys.Label(input.Dash), "A", "Let the camera choose"),

@@ -33,11 +33,7 @@ func drawKillFeed(v *view, area paint.Rect) {
 		}
 		at := row.At(0, 0.5).Add(pad, 0)
 		at.X += v.Text(killerName, at, paint.Strong(13, v.Colour(killer).Fade(opacity)))
-		weapon := "rail"
-		if game.ByGrenade(kill.Event) {
-			weapon = "grenade"
-		}
-		art.OfWeapon(weapon).Icon(v.Canvas, at.Add(gap/2, 0), paint.Bright.Fade(opacity))
+		art.OfWeapon(game.WeaponOf(kill.Event)).Icon(v.Canvas, at.Add(gap/2, 0), paint.Bright.Fade(opacity))
 		v.Text(victimName, at.Add(gap, 0), paint.Strong(13, v.Colour(victim).Fade(opacity)))
 	}
 }

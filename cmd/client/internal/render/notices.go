@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
@@ -62,9 +63,11 @@ func (n *notices) pause() {
 }
 
 func (n *notices) noAmmo() {
-	if outOfAmmo(n.view) {
-		n.add("Out of ammunition. Run over a blue box, or throw a grenade with "+n.keys.Labels(input.Throw), paint.Cyan, 1)
+	if !outOfAmmo(n.view) {
+		return
 	}
+	instead := strings.ToLower(input.AltFire.Title()) + " with " + n.keys.Labels(input.AltFire)
+	n.add("Out of ammunition. Run over a blue box, or "+instead, paint.Cyan, 1)
 }
 
 func (n *notices) death() {

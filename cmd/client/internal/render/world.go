@@ -43,8 +43,12 @@ func (w *world) draw(v *view) {
 }
 
 func drawProjectiles(p *art.Pen) {
-	for i := range p.Scene.Grenades {
-		art.OfWeapon("grenade").Projectile(p, &p.Scene.Grenades[i])
+	for i := range p.Scene.Projectiles {
+		projectile := &p.Scene.Projectiles[i]
+		draw := art.OfWeapon(projectile.Weapon).Projectile
+		if draw != nil {
+			draw(p, projectile)
+		}
 	}
 }
 
