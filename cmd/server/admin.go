@@ -12,12 +12,12 @@ import (
 	"github.com/hindsight/hindsight/netcode"
 )
 
-const adminUsage = `Usage: server admin -connect ADDR -password-file FILE VERB...
+var adminUsage = `Usage: server admin -connect ADDR -password-file FILE VERB...
 
 Gives an order to a server that runs with -admin-password-file, over the game's own encrypted connection. It holds for
 every room. Put -- before a word that starts with a dash.
 
-` + match.Orders
+` + match.OrderHelp()
 
 func admin(ctx context.Context, args []string, stdout io.Writer) error {
 	f := cli.NewFlags("server", adminUsage)

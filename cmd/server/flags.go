@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
@@ -108,18 +109,15 @@ func addLogFlag(f *cli.Flags, asJSON *bool) {
 	})
 }
 
-// logMaps says in a line what was read of each.
+// logMaps says in a line what was read of each map.
 func (h *hostFlags) logMaps(log *slog.Logger) {
-	logged := map[*match.Map]bool{}
-	for _, s := range h.match.Rotation {
-		if m := s.Map; !logged[m] {
-			level := slog.LevelInfo
-			if logged[m] = true; len(m.Report.Warnings) > 0 {
-				level = slog.LevelWarn
-			}
-			log.Log(context.Background(), level, "map", "name", m.Level.Name, "read", summary(m.Level),
-				"ignored", strings.Join(m.Report.Ignored, "; "), "warnings", strings.Join(m.Report.Warnings, "; "))
+	for _, m := range rotation.Maps(h.match.Rotation) {
+		level := slog.LevelInfo
+		if len(m.Report.Warnings) > 0 {
+			level = slog.LevelWarn
 		}
+		log.Log(context.Background(), level, "map", "name", m.Level.Name, "read", summary(m.Level),
+			"ignored", strings.Join(m.Report.Ignored, "; "), "warnings", strings.Join(m.Report.Warnings, "; "))
 	}
 }
 

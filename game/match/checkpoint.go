@@ -7,6 +7,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
+	"github.com/hindsight/hindsight/game/rotation"
+	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -18,12 +20,12 @@ type hostMemory struct {
 	Rules   game.Memory
 	Place   int
 	// The stage that an order has chosen for the next tick, and those on the ballot.
-	Next     *stageMemory   `json:",omitempty"`
-	Offered  []stageMemory  `json:",omitempty"`
-	Settings *roundSettings `json:",omitempty"`
+	Next     *rotation.SavedStage  `json:",omitempty"`
+	Offered  []rotation.SavedStage `json:",omitempty"`
+	Settings *roundSettings        `json:",omitempty"`
 	// Ordered is only read. A server now keeps its orders in a file of their own.
 	Ordered *orderedMemory `json:",omitempty"`
-	recordingMemory
+	recorder.Memory
 }
 
 // roundSettings are those that act in the middle of a round.
@@ -35,12 +37,12 @@ type roundSettings struct {
 
 // Checkpoint implements netcode.Checkpointer.
 func (h *host) Checkpoint() ([]byte, error) {
-	m := hostMemory{Version: memoryVersion, Rules: h.Remember(), Place: h.place, Offered: rememberStages(h.offered)}
-	m.Settings = &roundSettings{Bots: h.settings.bots, Most: h.settings.most, Skill: h.settings.skill, Delay: h.settings.delay}
-	if h.ordered != (Stage{}) {
-		m.Next = h.ordered.memory()
+	m := hostMemory{Version: memoryVersion, Rules: h.Remember(), Place: h.place, Offered: rotation.Save(h.offered)}
+	m.Settings = &roundSettings{Bots: h.settings.bots, Most: h.settings.maxPlayers, Skill: h.settings.skill, Delay: h.settings.delay}
+	if h.ordered != (rotation.Stage{}) {
+		m.Next = h.ordered.Save()
 	}
-	m.recordingMemory = h.recorder.remember()
+	m.Memory = h.recorder.Remember()
 	return json.Marshal(m)
 }
 
@@ -49,7 +51,8 @@ func (h *host) Restore(saved []byte, missed schema.Tick) error {
 	var m hostMemory
 	if err := json.Unmarshal(saved, &m); err != nil {
 		return err
-	} else if m.Version != memoryVersion {
+	}
+	if m.Version != memoryVersion {
 		return fmt.Errorf("the arena's part is in version %d, and this server reads %d", m.Version, memoryVersion)
 	}
 	if err := h.Recall(m.Rules, missed); err != nil {
@@ -62,25 +65,29 @@ func (h *host) Restore(saved []byte, missed schema.Tick) error {
 		return err
 	}
 	for _, p := range h.room.Players() {
-		if h.seats++; p.Bot {
-			h.bots = append(h.bots, &seatedBot{Bot: h.newBot(h.stage.Map, p.Seat), seat: p.Seat})
+		h.seats++
+		if p.Bot {
+			h.seatBot(p.Seat)
 		}
 	}
-	h.recorder.recall(m.recordingMemory, h.Round().Number, missed)
+	h.recorder.Recall(m.Memory, h.Round().Number, missed)
 	h.AwaitPlayers()
 	return nil
 }
 
 // restoreSettings keeps the round's own settings. Those of this server hold from the next round on.
 func (h *host) restoreSettings(m *hostMemory) error {
-	if m.Ordered != nil && h.venue.orders() == (orderedSettings{}) {
-		if err := h.venue.restore(*m.Ordered); err != nil {
+	if m.Ordered != nil && h.server.orders() == (orderedSettings{}) {
+		if err := h.server.restore(*m.Ordered); err != nil {
 			return err
 		}
 	}
-	s := h.venue.current()
-	if r := m.Settings; r != nil {
-		s.bots, s.skill, s.delay, s.most = r.Bots, r.Skill, r.Delay, r.Most
+	s := h.server.current()
+	if m.Settings != nil {
+		s.bots = m.Settings.Bots
+		s.skill = m.Settings.Skill
+		s.delay = m.Settings.Delay
+		s.maxPlayers = m.Settings.Most
 	}
 	h.use(s)
 	return s.validate()
@@ -88,17 +95,17 @@ func (h *host) restoreSettings(m *hostMemory) error {
 
 // restoreStages finds what the room is playing, and what it has been ordered or has offered to play next.
 func (h *host) restoreStages(m *hostMemory) error {
-	reader := h.venue.stageReader()
-	h.stage = reader.stage(stageMemory{h.Round().Mode, h.room.Setup()})
-	h.offered = reader.stages(m.Offered)
+	loader := rotation.Loader{Known: h.server.maps()}
+	h.stage = loader.Stage(rotation.SavedStage{Mode: h.Round().Mode, Map: h.room.Setup()})
+	h.offered = loader.Stages(m.Offered)
 	if m.Next != nil {
-		h.ordered = reader.stage(*m.Next)
+		h.ordered = loader.Stage(*m.Next)
 	}
-	if reader.err != nil {
-		return reader.err
+	if loader.Err != nil {
+		return loader.Err
 	}
 	h.room.SetTitle(h.stage.Map.Level.Name)
-	h.place = max(m.Place, 0) % len(h.settings.rotation)
+	h.place = max(m.Place, 0) % len(h.settings.schedule.Stages)
 	h.findPlace(h.stage)
 	if len(h.offered) == 0 && h.Voting() { // the checkpoint has only the titles, which this rotation may not match
 		h.Offer(h.Ballot())

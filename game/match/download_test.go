@@ -12,6 +12,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/nettest"
 )
@@ -34,14 +35,14 @@ func wantRefusal(t *testing.T, s *recordedMatch, p *nettest.Player, want error) 
 func TestOnlyItsPlayersDownloadARoundAndOnlyOnceItIsOver(t *testing.T) {
 	recordMatch(t, shortRounds, func(t *testing.T, s *recordedMatch) {
 		ada := s.enter("Ada", "lan")
-		wantRefusal(t, s, ada, match.RefusedRunning)
+		wantRefusal(t, s, ada, recorder.RefusedRunning)
 		awaitRoundEnd(s)
 		first := s.files()[0]
 		late := s.enter("Late", "lan")
-		wantRefusal(t, s, late, match.RefusedNotPlayed)
+		wantRefusal(t, s, late, recorder.RefusedNotPlayed)
 
 		s.Await("the next round", time.Minute, func() bool { return s.rules.Round().Number == 2 })
-		wantRefusal(t, s, late, match.RefusedNotPlayed)
+		wantRefusal(t, s, late, recorder.RefusedNotPlayed)
 		d := match.AskForRound(ada.Client)
 		s.Await("the download", 2*time.Second, func() bool { return d.Poll(ada.View) })
 		want, _ := match.SharedCopy(first, "", netcode.MaxParcel)
@@ -52,27 +53,27 @@ func TestOnlyItsPlayersDownloadARoundAndOnlyOnceItIsOver(t *testing.T) {
 		if saved, _ := os.ReadFile(path); err != nil || !bytes.Equal(saved, want) {
 			t.Errorf("saved %d bytes: %v", len(saved), err)
 		}
-		wantRefusal(t, s, ada, match.RefusedTooSoon)
+		wantRefusal(t, s, ada, recorder.RefusedTooSoon)
 	})
 }
 
 func TestDownloadIsRefusedWithTheServersReason(t *testing.T) {
-	for want, adjust := range map[match.Refusal]func(*match.Options){
-		match.RefusedNotShared:   func(o *match.Options) { o.ShareReplays = false },
-		match.RefusedNotRecorded: func(o *match.Options) { o.Record = "" },
-		match.RefusedGone:        func(*match.Options) {},
+	for want, adjust := range map[recorder.Refusal]func(*match.Options){
+		recorder.RefusedNotShared:   func(o *match.Options) { o.ShareReplays = false },
+		recorder.RefusedNotRecorded: func(o *match.Options) { o.Record = "" },
+		recorder.RefusedGone:        func(*match.Options) {},
 	} {
 		recordMatch(t, func(o *match.Options) { shortRounds(o); adjust(o) }, func(t *testing.T, s *recordedMatch) {
 			ada := s.enter("Ada", "lan")
 			awaitRoundEnd(s)
 			s.Run(100 * time.Millisecond)
 			var file string
-			if want == match.RefusedGone {
+			if want == recorder.RefusedGone {
 				file = s.files()[0]
 				_ = os.Remove(file) // if this fails, so does the test
 			}
 			wantRefusal(t, s, ada, want)
-			if logged := strings.Contains(s.log.String(), filepath.Base(file)+": "); logged != (want == match.RefusedGone) {
+			if logged := strings.Contains(s.log.String(), filepath.Base(file)+": "); logged != (want == recorder.RefusedGone) {
 				t.Errorf("after %q the log names the file that failed: %t\n%s", want, logged, &s.log)
 			}
 		})
@@ -134,7 +135,7 @@ func TestDownloadEndsWhenTheConnectionIsLost(t *testing.T) {
 		s.Await("the first bytes", time.Second, func() bool { return d.Poll(p.View) || d.Received > 0 })
 		p.ChangeAddress()
 		s.Await("the end", 5*time.Second, func() bool { return d.Poll(p.View) })
-		if !errors.Is(d.Err, match.ErrInterrupted) {
+		if !errors.Is(d.Err, recorder.ErrInterrupted) {
 			t.Errorf("got %v", d.Err)
 		}
 	})

@@ -28,10 +28,12 @@ func Pilot(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
 			return schema.Input{}
 		}
 		if world != scene.World {
-			world, b = scene.World, bot.New(bot.NewGrid(scene.World.Level), seed)
+			world = scene.World
+			b = bot.New(bot.NewGrid(world.Level), seed)
 		}
 		input := b.Think(&scene)
-		if request, ok := b.Ask(&scene); ok {
+		request, asks := b.Ask(&scene)
+		if asks {
 			_, _ = client.Request(request) // if it cannot be sent now, the bot asks again later
 		}
 		return input.Pack()

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -156,24 +154,5 @@ func TestHostExplainsOptionsThatCannotBePlayed(t *testing.T) {
 		spoil(&config, &options)
 		_, err := match.Host(config, options)
 		wantSentence(t, err, cause)
-	}
-}
-
-func TestLoadMapTakesANameOrACheckedFile(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "mine.tmj")
-	_, err := match.LoadMap(path)
-	wantSentence(t, err, "the built-in maps are: foundry")
-	for text, cause := range map[string]string{"<map/>": "mine.tmj: this is not a Tiled map", string(field().Map): ""} {
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if data, err := match.LoadMap(path); cause != "" {
-			wantSentence(t, err, cause)
-		} else if string(data) != text {
-			t.Errorf("a sound file gave %v", err)
-		}
-	}
-	if _, err := match.LoadMap("Foundry"); err != nil {
-		t.Error(err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -183,7 +184,9 @@ func TestBanOfAGuestOnTheServersComputerLeavesTheHostPlaying(t *testing.T) {
 	play(t, field(), func(t *testing.T, a *arena) {
 		host := comeFrom(a, "127.0.0.1", "Host")
 		guest := comeFrom(a, "127.0.0.1", "Guest")
-		a.Order("ban Guest")
+		if answer := a.Order("ban Guest"); !strings.Contains(answer, "127.0.0.1/32. That is the server's own computer") {
+			t.Errorf("the answer is %q, want it to say that the server's own computer is banned", answer)
+		}
 		a.Run(2 * time.Second)
 		expectBanned(t, true, guest)
 		expectBanned(t, false, host)
@@ -378,4 +381,89 @@ func BenchmarkBarWithTenThousandBans(b *testing.B) {
 	for b.Loop() {
 		bar(guest)
 	}
+}
+
+func TestBanTakesEachSpellingThatJoinsAServer(t *testing.T) {
+	setup := withBans(t, "")
+	play(t, setup, func(t *testing.T, a *arena) {
+		for _, typed := range []string{"198.051.100.007", "“198.51.100.7”", "udp://198.51.100.7:7420/", "１９８．５１．１００．７"} {
+			a.Order("ban " + typed)
+			expectBansFile(t, setup.BanFile, "198.51.100.7/32\n")
+			a.Order("unban " + typed)
+			expectBansFile(t, setup.BanFile, "")
+
+			writeBans(t, setup.BanFile, typed+" Pest\n")
+			if got, want := a.Order("bans"), "198.51.100.7/32 Pest"; got != want {
+				t.Errorf("the line %q gives %q, want %q", typed, got, want)
+			}
+			a.Order("unban Pest")
+		}
+		expectRefusal(t, a, "ban 198.51.100.300", "four numbers from 0 to 255")
+		expectRefusal(t, a, "unban 198.51.100.300", "four numbers from 0 to 255")
+		expectRefusal(t, a, "ban 198.51.100.0 /24", "no space beside its slash")
+	})
+}
+
+func TestSpaceInANetworkIsNamedAsAFault(t *testing.T) {
+	play(t, withBans(t, "198.51.100.0 /24\n198.51.100.0 / 24\n198.51.100.0/ 24\n203.0.113.1/32 /24\n"), func(t *testing.T, a *arena) {
+		answer := a.Order("bans")
+		if strings.Count(answer, "slash") != 3 || strings.Contains(answer, "line 4") {
+			t.Errorf("got %q, want a fault about the slash for each of the first three lines", answer)
+		}
+	})
+}
+
+func TestLinesInAnotherEncodingAreNamedAndNeverLost(t *testing.T) {
+	inUTF16 := func(text string, mark unicode.BOMPolicy) string {
+		encoded, _ := unicode.UTF16(unicode.LittleEndian, mark).NewEncoder().String(text)
+		return encoded
+	}
+	const first, appended = "198.51.100.1\r\n", "198.51.100.2 Pest\r\n"
+	for name, parts := range map[string][2]string{
+		"UTF-8 after UTF-16": {inUTF16(first, unicode.UseBOM), appended},
+		"UTF-16 after UTF-8": {first, inUTF16(appended, unicode.IgnoreBOM)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			setup := withBans(t, parts[0]+parts[1])
+			play(t, setup, func(t *testing.T, a *arena) {
+				answer := a.Order("bans")
+				if strings.Count(answer, "Fault") != 1 || !strings.Contains(answer, "line 2:") || !strings.Contains(answer, "UTF-16") {
+					t.Errorf("got %q, want one fault, which names line 2 and the encodings", answer)
+				}
+				a.Order("ban 198.51.100.3")
+				expectBanned(t, true, comeFrom(a, "198.51.100.1", "a"), comeFrom(a, "198.51.100.3", "b"))
+				files, _ := filepath.Glob(setup.BanFile + "*")
+				hasLine := func(file string) bool {
+					data, _ := os.ReadFile(file)
+					return strings.Contains(string(data), parts[1])
+				}
+				if !slices.ContainsFunc(files, hasLine) {
+					t.Errorf("none of %q has the appended line, want one to", files)
+				}
+			})
+		})
+	}
+}
+
+func TestBanWrittenIntoTheFileRemovesSomeoneOnTheServersComputer(t *testing.T) {
+	setup := withBans(t, "")
+	play(t, setup, func(t *testing.T, a *arena) {
+		pest := comeFrom(a, "127.0.0.1", "Pest")
+		a.Run(time.Second)
+		writeBans(t, setup.BanFile, "127.0.0.1 a note\n")
+		a.Run(3 * time.Second)
+		expectBanned(t, true, pest)
+	})
+}
+
+func TestHostWhoIsLetInDespiteABanOnTheirComputerStays(t *testing.T) {
+	setup := withBans(t, "127.0.0.1\n")
+	play(t, setup, func(t *testing.T, a *arena) {
+		config := hostWithBans(t, setup.BanFile)
+		config.Bar = nil
+		a.Restart(config)
+		host := comeFrom(a, "127.0.0.1", "Host")
+		a.Run(3 * time.Second)
+		expectBanned(t, false, host)
+	})
 }

@@ -12,126 +12,142 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/netcode"
 )
 
-// Orders lists what a server from [Host] obeys, for a command's help.
-const Orders = `  status               list the rooms, with their players and spectators
-  map NAME             play only this map from now on, built in or a file on the server; the mode changes if it must
-  mode NAME            play only ffa, teams or football from now on; the map changes if it must
-  rotate MODES [MAPS]  play these in turn from now on, each a list with commas
-  restart              start the round again, or end the warm-up
-  bots N               fill each room with bots up to N players
-  skill NAME           easy, normal or hard
-  round LENGTH         such as 5m, or usual; from the next round on
-  delay LENGTH         hold the spectators' picture back by so long; 0 for a shared screen
-  move NAME            put a player on the other team
-  kick NAME            remove a player or a spectator
-  ban NAME|ADDRESS     keep out someone who is or was lately here, or an address or network, and remove who is here from there
-  unban NAME|ADDRESS   let them in again
-  bans [PAGE]          list those who are kept out, and any bad lines in their file
-  say TEXT             speak to everyone
-`
-
-// console carries out one order.
-type console struct {
-	*venue
-	visit func(func(netcode.Rules))
+// order is one verb that a server obeys.
+type order struct {
+	verb    string
+	operand string // as the help shows it: empty if there is none, and in brackets if it may be left out
+	help    string
+	do      func(c console, operand string) (answer string, err error)
 }
 
-func (c console) each(f func(*host)) { c.visit(func(rules netcode.Rules) { f(hostOf(rules)) }) }
+var orders = []order{
+	{"status", "", "list the rooms, with their players and spectators", console.status},
+	{"map", "NAME", "play only this map from now on, built in or a file on the server; the mode changes if it must", console.setMap},
+	{"mode", "NAME", "play only ffa, teams or football from now on; the map changes if it must", console.setMode},
+	{"rotate", "MODES [MAPS]", "play these in turn from now on, each a list with commas", console.rotate},
+	{"restart", "", "start the round again, or end the warm-up", console.restart},
+	{"bots", "N", "fill each room with bots up to N players", console.setBots},
+	{"skill", "NAME", "easy, normal or hard", console.setSkill},
+	{"round", "LENGTH", "such as 5m, or usual; from the next round on", console.setRound},
+	{"delay", "LENGTH", "hold the spectators' picture back by so long; 0 for a shared screen", console.setDelay},
+	{"move", "NAME", "put a player on the other team", console.move},
+	{"kick", "NAME", "remove a player or a spectator", console.kick},
+	{"ban", "NAME|ADDRESS", "keep out someone who is or was lately here, or an address or network, and remove who is here from there",
+		console.ban},
+	{"unban", "NAME|ADDRESS", "let them in again", console.unban},
+	{"bans", "[PAGE]", "list those who are kept out, and any bad lines in their file", console.bans},
+	{"say", "TEXT", "speak to everyone", console.say},
+}
 
-func (v *venue) obey(order []string, visit func(func(netcode.Rules))) (answer string, err error) {
-	if len(order) == 0 {
-		return "", errors.New("there is no order")
+// OrderHelp lists what a server from [Host] obeys, for a command's help.
+func OrderHelp() string {
+	var text strings.Builder
+	for _, o := range orders {
+		fmt.Fprintf(&text, "  %-20s %s\n", o.verb+" "+o.operand, o.help)
 	}
-	c, verb, rest := console{v, visit}, strings.ToLower(order[0]), strings.TrimSpace(strings.Join(order[1:], " "))
-	bare := map[string]func() string{"status": c.status, "restart": c.restart}[verb]
-	do := map[string]func(string) (string, error){
-		"map": c.setMap, "mode": c.setMode, "rotate": c.rotate, "bots": c.setBots, "skill": c.setSkill, "round": c.setRound, "delay": c.setDelay,
-		"move": c.move, "kick": c.kick, "ban": c.ban, "unban": c.unban, "say": c.say,
-	}[verb]
-	switch {
-	case slices.Contains([]string{"map", "mode", "rotate", "restart"}, verb) && c.draining():
-		return "", errDraining
-	case verb == "bans":
-		return c.banned(rest)
-	case bare != nil && rest == "":
-		return bare(), nil
-	case bare != nil:
-		return "", fmt.Errorf("%s takes nothing after it", verb)
-	case do == nil:
-		return "", fmt.Errorf("there is no order %.40q", verb)
-	case rest == "":
-		return "", fmt.Errorf("%s needs something after it", verb)
-	}
-	return do(rest)
+	return text.String()
 }
 
 var errDraining = errors.New("the server is stopping once the running rounds have finished, so it starts no new one")
+
+// console carries out one order.
+type console struct {
+	*server
+	visit func(func(netcode.Rules))
+}
+
+func (c console) each(f func(*host)) { c.visit(func(rules netcode.Rules) { f(rules.(*host)) }) }
+
+func (s *server) obey(words []string, visit func(func(netcode.Rules))) (answer string, err error) {
+	if len(words) == 0 {
+		return "", errors.New("there is no order")
+	}
+	verb := strings.ToLower(words[0])
+	operand := strings.TrimSpace(strings.Join(words[1:], " "))
+	i := slices.IndexFunc(orders, func(o order) bool { return o.verb == verb })
+	if i < 0 {
+		return "", fmt.Errorf("there is no order %.40q", verb)
+	}
+	o := orders[i]
+	if o.operand == "" && operand != "" {
+		return "", fmt.Errorf("%s takes nothing after it", verb)
+	}
+	if o.operand != "" && operand == "" && !strings.HasPrefix(o.operand, "[") {
+		return "", fmt.Errorf("%s needs something after it", verb)
+	}
+	return o.do(console{s, visit}, operand)
+}
+
+func (c console) kick(name string) (string, error) { return c.moderator.Kick(rostersOf(c.visit), name) }
+
+func (c console) ban(text string) (string, error) { return c.moderator.Ban(rostersOf(c.visit), text) }
+
+func (c console) unban(text string) (string, error) { return c.moderator.Unban(text) }
+
+func (c console) bans(page string) (string, error) { return c.moderator.List(page) }
+
+func (c console) move(name string) (string, error) {
+	who, err := rostersOf(c.visit).Find(name)
+	if err != nil {
+		return "", err
+	}
+	why := "they have just left"
+	c.each(func(h *host) {
+		member, _ := h.room.Member(who.Seat)
+		if h.room.Name() == who.Room && (who.Seat == 0 || member == who.Member) {
+			why = h.Move(who.Seat, game.NoTeam)
+		}
+	})
+	if why != "" {
+		return "", errors.New(why)
+	}
+	return "They have changed sides.", nil
+}
+
+func (c console) say(text string) (string, error) {
+	answer := "Nobody is here to read it."
+	why := ""
+	c.each(func(h *host) {
+		answer = "Said."
+		why = h.Say(text)
+	})
+	if why != "" {
+		return "", errors.New(why)
+	}
+	return answer, nil
+}
 
 func (c console) draining() (draining bool) {
 	c.each(func(h *host) { draining = h.room.Draining() })
 	return draining
 }
 
-func (c console) status() string {
-	var text strings.Builder
-	c.each(func(h *host) {
-		round := h.Round()
-		fmt.Fprintf(&text, "Room %s: %s, round %d, %s\n", h.room.Name(), h.stage.Title(), round.Number, progress(round))
-		var scene game.Scene
-		scene.Read(h.room.Model().(*game.World), 0, netcode.AppendItems(nil, h.meta().Game.Schema, h.room.State(), h.room.State(), 0))
-		for _, p := range h.room.Players() {
-			who, _ := h.room.Member(p.Seat)
-			from, score := fmt.Sprintf("%v, %d ms", who.Addr, p.Ping.Milliseconds()), scene.Score(p.Seat)
-			scored := fmt.Sprint("kills ", score.Kills)
-			if !round.Mode.Harms() {
-				scored = fmt.Sprint("goals ", score.Goals)
-			}
-			if p.Bot {
-				from = "bot"
-			} else if p.Away {
-				from = who.Addr.String() + ", away"
-			}
-			fmt.Fprintf(&text, "- %s (%s): %s\n", p.Name, from, strings.TrimPrefix(score.Team.String()+", "+scored, ", "))
-		}
-		for _, who := range h.room.Spectators() {
-			fmt.Fprintf(&text, "- %s (%v): watching\n", who.Name, who.Addr)
-		}
-	})
-	return cmp.Or(strings.TrimSpace(text.String()), "Nobody is here. The next room opens with "+c.current().first.Title()+".")
-}
-
-func progress(round game.Round) string {
-	switch {
-	case round.Over:
-		return fmt.Sprintf("over, with the next in %d s", round.Seconds)
-	case round.Phase == game.WarmUp:
-		return "warming up"
+func (c console) restart(string) (string, error) {
+	if c.draining() {
+		return "", errDraining
 	}
-	return fmt.Sprintf("%d s left", round.Seconds)
-}
-
-func (c console) restart() string {
 	c.each(func(h *host) { h.Restart() })
-	return "The round starts again."
+	return "The round starts again.", nil
 }
 
 // playing returns the stage of the first room, or else the one that it would open with.
-func (c console) playing() (stage Stage) {
+func (c console) playing() (stage rotation.Stage) {
 	c.each(func(h *host) { stage = cmp.Or(stage, h.ordered, h.stage) })
-	return cmp.Or(stage, c.current().first)
+	return cmp.Or(stage, c.current().schedule.First)
 }
 
 // mapNamed also knows the host's own maps by their titles.
-func (c console) mapNamed(name string) (*Map, error) {
-	for _, m := range slices.Concat(c.current().maps(), c.given.maps()) {
+func (c console) mapNamed(name string) (*rotation.Map, error) {
+	for _, m := range c.maps() {
 		if strings.EqualFold(m.Level.Name, name) {
 			return m, nil
 		}
 	}
-	return OpenMap(name)
+	return rotation.OpenMap(name)
 }
 
 func (c console) setMap(name string) (string, error) {
@@ -139,7 +155,7 @@ func (c console) setMap(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return c.start(c.current().withMap(m, c.playing().Mode)), nil
+	return c.start(c.current().schedule.WithMap(m, c.playing().Mode))
 }
 
 func (c console) setMode(name string) (string, error) {
@@ -147,47 +163,42 @@ func (c console) setMode(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	next, err := c.current().withMode(mode, c.playing().Map)
+	next, err := c.current().schedule.WithMode(mode, c.playing().Map)
 	if err != nil {
 		return "", err
 	}
-	return c.start(next), nil
+	return c.start(next)
 }
 
 var spacedComma = regexp.MustCompile(`\s*,\s*`)
 
 func (c console) rotate(both string) (string, error) {
 	modes, maps, _ := strings.Cut(spacedComma.ReplaceAllString(both, ","), " ")
-	rotation, err := ParseRotation(modes, maps)
+	stages, err := rotation.Parse(modes, maps)
 	if err != nil {
 		return "", err
 	}
-	return c.start(c.current().withRotation(rotation, rotation[0])), nil
+	return c.start(c.current().schedule.WithStages(stages))
 }
 
 // start makes a schedule the server's, and has every room play its first stage now.
-func (c console) start(s schedule) string {
+func (c console) start(s rotation.Schedule) (string, error) {
+	if c.draining() {
+		return "", errDraining
+	}
 	c.change(func(o *orderedSettings) { o.schedule = &s })
 	c.each(func(h *host) {
-		h.ordered, h.place = s.first, 0
+		h.ordered = s.First
+		h.place = 0
 		h.Reset()
 	})
-	return "Now playing " + s.first.Title() + "." + warningsOf(s.rotation)
-}
-
-// warningsOf returns a line for each warning about the maps of some stages, each after a line break.
-func warningsOf(stages []Stage) (text string) {
-	warned := map[*Map]bool{}
-	for _, s := range stages {
-		if warned[s.Map] {
-			continue
-		}
-		warned[s.Map] = true
-		for _, warning := range s.Map.Report.Warnings {
-			text += fmt.Sprintf("\nWarning about %s: %s", s.Map.Level.Name, warning)
+	lines := []string{"Now playing " + s.First.Title() + "."}
+	for _, m := range rotation.Maps(s.Stages) {
+		for _, warning := range m.Report.Warnings {
+			lines = append(lines, fmt.Sprintf("Warning about %s: %s", m.Level.Name, warning))
 		}
 	}
-	return text
+	return strings.Join(lines, "\n"), nil
 }
 
 func (c console) setBots(text string) (string, error) {

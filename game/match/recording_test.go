@@ -17,6 +17,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -325,7 +326,7 @@ func TestMatchGoesOnWhenTheFolderCannotBeMade(t *testing.T) {
 		if len(failures) != 1 || !p.Live() || !strings.Contains(s.log.String(), "cannot make the folder for recordings") {
 			t.Fatalf("live: %t; failures: %v; log:\n%s", p.Live(), failures, &s.log)
 		}
-		wantRefusal(t, s, p, match.RefusedFailed)
+		wantRefusal(t, s, p, recorder.RefusedFailed)
 
 		// The next round tries again.
 		if err := os.Remove(filepath.Dir(s.options.Record)); err != nil {

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/hosts"
@@ -117,7 +117,7 @@ func (s *Site) refuseRound(w http.ResponseWriter, id string, err error) {
 	switch {
 	case errors.Is(err, errBusy) || errors.Is(err, context.Canceled):
 		http.Error(w, errBusy.Error(), http.StatusServiceUnavailable)
-	case errors.Is(err, match.ErrTooLarge):
+	case errors.Is(err, recorder.ErrTooLarge):
 		http.Error(w, err.Error(), http.StatusForbidden)
 	default: // the details hold paths, and are for the host alone
 		s.log.Warn("recording was not shared", "round_id", id, "error", err.Error())

@@ -1,6 +1,7 @@
-package match
+package moderation
 
 import (
+	"errors"
 	"fmt"
 	"net/netip"
 	"regexp"
@@ -26,6 +27,8 @@ func (b Ban) String() string {
 	}
 	return strings.TrimSpace(b.From.String() + " " + b.Name)
 }
+
+func (b Ban) covers(who Person) bool { return b.From.Contains(hosts.Plain(who.Addr.Addr())) }
 
 // isNamed reports whether the ban's note looks like a name, with or without a # before it.
 func (b Ban) isNamed(name string) bool {
@@ -61,7 +64,28 @@ func cutAddress(line string) (address, note string) {
 
 func startsWithAddress(note string) bool {
 	word, _ := cutAddress(strings.TrimLeft(note, "-/ "))
+	if !strings.ContainsFunc(word, unicode.IsDigit) && !strings.Contains(word, ":") {
+		return false // as for most notes, and a list may be long
+	}
 	_, err := hosts.ParseRange(word)
+	return err == nil
+}
+
+var (
+	strayLength = regexp.MustCompile(`^[/／] ?\p{Nd}`)
+	errEncoding = errors.New("it bans nobody, since it cannot be read: if the file mixes UTF-8 and UTF-16, as after appending " +
+		"with >>, write the line again and save the whole file as UTF-8")
+)
+
+// isGarbled reports whether a word is nothing like an address: it has a zero byte, or no ASCII and no full-width digit.
+func isGarbled(word string) bool {
+	readable := func(r rune) bool { return r <= unicode.MaxASCII || '０' <= r && r <= '９' }
+	return strings.ContainsRune(word, 0) || !strings.ContainsFunc(word, readable)
+}
+
+// isOneAddress reports whether a range is written as an address, and not as a network.
+func isOneAddress(text string) bool {
+	_, _, err := netcode.SplitAddress(text)
 	return err == nil
 }
 
@@ -75,17 +99,24 @@ func parseBan(line string) (Ban, error) {
 		}
 	}
 	address, note := cutAddress(line)
-	if address == "" {
+	if strings.Trim(address, "\x00") == "" { // a line of UTF-16 leaves the zero of its last character to the next
 		return Ban{}, nil
 	}
 	from, err := hosts.ParseRange(address)
+	if err != nil && isGarbled(address) {
+		return Ban{}, errEncoding
+	}
 	if err != nil {
-		return Ban{}, fmt.Errorf("%.50q bans nobody: %w", address, err)
+		return Ban{}, fmt.Errorf("it bans nobody: %w", err)
+	}
+	if strayLength.MatchString(note) && isOneAddress(address) {
+		return Ban{from, note}, fmt.Errorf("only %v is banned: write a network without a space before its slash", from)
 	}
 	if startsWithAddress(note) {
 		return Ban{from, note}, fmt.Errorf("only %v is banned: write one address or network on each line", from)
 	}
-	if name := strings.TrimPrefix(note, "# "); startsWithAddress(name) {
+	name := strings.TrimPrefix(note, "# ")
+	if startsWithAddress(name) {
 		note = name
 	}
 	return Ban{from, note}, nil

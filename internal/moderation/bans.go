@@ -1,9 +1,11 @@
-package match
+package moderation
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"log/slog"
 	"net/netip"
@@ -15,7 +17,6 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/textfile"
 )
@@ -139,15 +140,6 @@ func (l *banList) poll() {
 	})
 }
 
-// bar is the server's hook. Unless the file has changed, it takes no lock, and its cost does not grow with the list.
-func (l *banList) bar(who netcode.Applicant) string {
-	l.refresh()
-	if l.keepsOut(who.Addr.Addr()) {
-		return "you are banned from it"
-	}
-	return ""
-}
-
 func (l *banList) keepsOut(addr netip.Addr) bool {
 	table := l.current.Load()
 	for _, length := range table.lengths {
@@ -223,10 +215,32 @@ func (l *banList) save(text string, more []Ban) error {
 	if len(text) > maxBanFile {
 		return fmt.Errorf("%s would be larger than the limit of %d bytes", l.file, maxBanFile)
 	}
+	if err := l.keepOriginal(); err != nil {
+		return err
+	}
 	if err := textfile.Replace(l.file, []byte(text)); err != nil {
 		return err
 	}
 	l.text = text
 	l.unsaved = nil
+	return nil
+}
+
+// keepOriginal copies the file, unless its text is its very bytes. The text of a file in UTF-16 has lost any lines that
+// were appended in another encoding, and saving that text would destroy them.
+func (l *banList) keepOriginal() error {
+	if l.text == "" {
+		return nil
+	}
+	original, err := os.ReadFile(l.file)
+	if err != nil || bytes.Contains(original, []byte(l.text)) {
+		return err
+	}
+	// The name follows from the contents, so that no other copy is replaced.
+	name := fmt.Sprintf("%s.%08x.original", l.file, crc32.ChecksumIEEE(original))
+	if err := textfile.Replace(name, original); err != nil {
+		return err
+	}
+	l.log.Warn("the file of bans is now saved as UTF-8, and a copy has it as it was", "file", l.file, "copy", name)
 	return nil
 }

@@ -1,0 +1,63 @@
+package match
+
+import (
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/bot"
+	"github.com/hindsight/hindsight/game/rotation"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// This file keeps bots in a room's empty places.
+
+var botNames = [game.MaxPlayers]string{
+	"Jitter", "Packet", "Delta", "Lerp", "Nonce", "Tick", "Burst", "Relay",
+	"Socket", "Echo", "Parity", "Drift", "Hop", "Cookie", "Frame", "Rewind",
+}
+
+type seatedBot struct {
+	*bot.Bot
+	seat  schema.Seat
+	scene game.Scene
+}
+
+func (h *host) newBot(on *rotation.Map, seat schema.Seat) *bot.Bot {
+	b := bot.New(on.Grid(), h.server.options.Seed<<8+uint64(seat))
+	b.Skill = h.settings.skill
+	return b
+}
+
+// seatBot has a bot play a seat.
+func (h *host) seatBot(seat schema.Seat) {
+	h.bots = append(h.bots, &seatedBot{Bot: h.newBot(h.stage.Map, seat), seat: seat})
+}
+
+// wanted returns how many players the bots make up.
+func (h *host) wanted() int { return min(h.Fill(h.settings.bots), h.settings.maxPlayers) }
+
+func (h *host) hasSpareBot() bool { return h.seats > h.wanted() && len(h.bots) > 0 }
+
+func (h *host) removeBot() { h.room.RemoveBot(h.bots[len(h.bots)-1].seat) }
+
+// steerBots gives each bot what its seat may see, and takes its next input.
+func (h *host) steerBots() {
+	world := h.room.Model().(*game.World)
+	for _, b := range h.bots {
+		h.items = h.room.AppendView(h.items[:0], b.seat)
+		b.scene.Read(world, b.seat, h.items)
+		h.room.Steer(b.seat, b.Think(&b.scene).Pack())
+		request, asks := b.Ask(&b.scene)
+		if asks {
+			h.Handle(b.seat, request)
+		}
+	}
+}
+
+// fillWithBots adds or removes bots. It adds none to a room where nobody plays or watches.
+func (h *host) fillWithBots() {
+	for h.hasSpareBot() {
+		h.removeBot()
+	}
+	for h.seats < h.wanted() && (h.seats > len(h.bots) || len(h.room.Spectators()) > 0) {
+		h.seatBot(h.room.AddBot(botNames[len(h.bots)]))
+	}
+}

@@ -1,0 +1,118 @@
+package match
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/bot"
+	"github.com/hindsight/hindsight/game/rotation"
+	"github.com/hindsight/hindsight/internal/moderation"
+	"github.com/hindsight/hindsight/internal/recorder"
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// server is what all the rooms of a server share, and orders can change.
+type server struct {
+	options   Options
+	given     settings // that the server started with
+	moderator *moderation.Moderator
+	recording recorder.Config
+
+	mu      sync.Mutex
+	ordered orderedSettings
+}
+
+func newServer(config netcode.ServerConfig, o Options) (*server, error) {
+	stages, err := o.stages()
+	if err != nil {
+		return nil, err
+	}
+	if config.MaxPlayers < 0 || config.MaxPlayers > game.MaxPlayers {
+		return nil, fmt.Errorf("a room holds 1 to %d players, not %d", game.MaxPlayers, config.MaxPlayers)
+	}
+	given := settings{
+		schedule:   rotation.Schedule{}.WithStages(stages),
+		bots:       o.Bots,
+		skill:      o.Skill,
+		round:      o.Round,
+		delay:      o.givenDelay(config.SpectatorDelay),
+		maxPlayers: cmp.Or(config.MaxPlayers, game.MaxPlayers),
+	}
+	if err := given.validate(); err != nil {
+		return nil, err
+	}
+	moderator, err := moderation.New(o.BanFile, config.Log)
+	if err != nil {
+		return nil, err
+	}
+	return &server{options: o, given: given, moderator: moderator, recording: o.recording(config.Password != "")}, nil
+}
+
+// settings are replaced whole, so a room may keep a copy.
+type settings struct {
+	schedule   rotation.Schedule
+	bots       int
+	skill      bot.Skill
+	round      time.Duration
+	delay      time.Duration // of spectators
+	maxPlayers int           // in a room
+}
+
+// orderedSettings has those that orders have set, even to what they were. The rest are nil, and follow the server's flags.
+type orderedSettings struct {
+	schedule     *rotation.Schedule
+	bots         *int
+	skill        *bot.Skill
+	round, delay *time.Duration
+}
+
+// over returns settings with these in the place of their own.
+func (o orderedSettings) over(s settings) settings {
+	override(&s.schedule, o.schedule)
+	override(&s.bots, o.bots)
+	override(&s.skill, o.skill)
+	override(&s.round, o.round)
+	override(&s.delay, o.delay)
+	return s
+}
+
+func override[T any](setting, ordered *T) {
+	if ordered != nil {
+		*setting = *ordered
+	}
+}
+
+func (s *settings) validate() error {
+	switch {
+	case s.bots < 0 || s.bots > game.MaxPlayers:
+		return fmt.Errorf("bots can fill a room to at most %d players, not %d", game.MaxPlayers, s.bots)
+	case s.skill < bot.Easy || s.skill > bot.Hard:
+		return fmt.Errorf("the bots' skill must be easy, normal or hard, not %v", s.skill)
+	case s.round != 0 && s.round < game.MinRound || s.round > game.MaxRound:
+		return fmt.Errorf("a round must last from %v to %v, not %v", game.MinRound, game.MaxRound, s.round)
+	}
+	return nil
+}
+
+func (s *server) orders() orderedSettings {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.ordered
+}
+
+func (s *server) current() settings { return s.orders().over(s.given) }
+
+func (s *server) change(apply func(*orderedSettings)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	apply(&s.ordered)
+}
+
+// maps returns every map that the server was started with or has been ordered to play.
+func (s *server) maps() []*rotation.Map {
+	return slices.Concat(s.current().schedule.Maps(), s.given.schedule.Maps())
+}

@@ -1,0 +1,67 @@
+package match
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// status is the order that lists the rooms.
+func (c console) status(string) (string, error) {
+	var lines []string
+	c.each(func(h *host) { lines = append(lines, h.describe()...) })
+	if len(lines) == 0 {
+		return "Nobody is here. The next room opens with " + c.current().schedule.First.Title() + ".", nil
+	}
+	return strings.Join(lines, "\n"), nil
+}
+
+// describe returns a line for the room, and one for everyone in it.
+func (h *host) describe() []string {
+	round := h.Round()
+	lines := []string{fmt.Sprintf("Room %s: %s, round %d, %s", h.room.Name(), h.stage.Title(), round.Number, progress(round))}
+	state := h.room.State()
+	var scene game.Scene
+	scene.Read(h.room.Model().(*game.World), 0, netcode.AppendItems(nil, arena().Schema, state, state, 0))
+	for _, p := range h.room.Players() {
+		lines = append(lines, fmt.Sprintf("- %s (%s): %s", p.Name, h.connection(p), standing(scene.Score(p.Seat), round.Mode)))
+	}
+	for _, who := range h.room.Spectators() {
+		lines = append(lines, fmt.Sprintf("- %s (%v): watching", who.Name, who.Addr))
+	}
+	return lines
+}
+
+func (h *host) connection(p netcode.Player) string {
+	who, _ := h.room.Member(p.Seat)
+	switch {
+	case p.Bot:
+		return "bot"
+	case p.Away:
+		return who.Addr.String() + ", away"
+	}
+	return fmt.Sprintf("%v, %d ms", who.Addr, p.Ping.Milliseconds())
+}
+
+func standing(score game.Score, mode game.Mode) string {
+	scored := fmt.Sprint("kills ", score.Kills)
+	if !mode.Harms() {
+		scored = fmt.Sprint("goals ", score.Goals)
+	}
+	if score.Team == game.NoTeam {
+		return scored
+	}
+	return score.Team.String() + ", " + scored
+}
+
+func progress(round game.Round) string {
+	switch {
+	case round.Over:
+		return fmt.Sprintf("over, with the next in %d s", round.Seconds)
+	case round.Phase == game.WarmUp:
+		return "warming up"
+	}
+	return fmt.Sprintf("%d s left", round.Seconds)
+}

@@ -1,0 +1,93 @@
+package recorder
+
+import (
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// Memory is the recorder's part of a checkpoint.
+type Memory struct {
+	// The id of the running round's recording, and who has played in that.
+	Recording string       `json:",omitempty"`
+	Played    schema.Group `json:",omitzero"`
+
+	NextRecording string      `json:",omitempty"`
+	LastRecording endedMemory `json:",omitzero"`
+}
+
+// endedMemory is the recording of the round that ended last. Its file may not have been finished yet.
+type endedMemory struct {
+	ID     string
+	Round  int
+	Ended  schema.Tick
+	Played schema.Group
+	// Results are there until the file is finished, since the checkpoint may reach the disk before the round's last tick does.
+	Results []resultMemory `json:",omitempty"`
+}
+
+// resultMemory is one player's result, as a recording holds it.
+type resultMemory struct {
+	To         schema.Seat
+	Args       [6]int32
+	Text, Data string
+}
+
+func (r *Recorder) resultsIn(rec *netcode.Record) (results []resultMemory) {
+	for _, e := range rec.Events {
+		if e.Kind == r.config.Result {
+			results = append(results, resultMemory{e.Among.Only(), e.Args, e.Text, e.Data})
+		}
+	}
+	return results
+}
+
+// withResults returns a tick of the intermission as a round's last: with its results, and no other events.
+func (r *Recorder) withResults(rec *netcode.Record, results []resultMemory) *netcode.Record {
+	last := *rec
+	last.Events = nil
+	for _, saved := range results {
+		result := netcode.Event{
+			Tick: rec.State.Tick, Kind: r.config.Result, Among: schema.GroupOf(saved.To),
+			Args: saved.Args, Text: saved.Text, Data: saved.Data,
+		}
+		last.Events = append(last.Events, result)
+	}
+	return &last
+}
+
+// Remember returns what a checkpoint must hold.
+func (r *Recorder) Remember() Memory {
+	m := Memory{NextRecording: r.nextID}
+	if r.running != nil {
+		m.Recording = r.running.ID
+		m.Played = r.running.played
+	}
+	if r.last != nil {
+		m.LastRecording = endedMemory{r.last.ID, r.last.number, r.last.ended, r.last.played, r.last.results}
+	}
+	return m
+}
+
+// Recall goes on from a checkpoint that was made in a round, so many ticks ago.
+func (r *Recorder) Recall(m Memory, round int, missed schema.Tick) {
+	if r.config.Archive == nil {
+		return
+	}
+	r.nextID = m.NextRecording
+	last := m.LastRecording
+	if last.ID != "" {
+		meta := r.meta()
+		meta.RoundID = last.ID
+		t := r.follow(r.config.Archive.Conclude(meta, r.origin(last.ID), last.Ended), last.Round)
+		t.played |= last.Played
+		t.ended = last.Ended
+		t.results = last.Results
+		t.restored = true
+		r.last = t
+		r.ending = append(r.ending, t)
+	}
+	if m.Recording != "" {
+		r.start(round, m.Recording, r.room.State().Tick-missed)
+		r.running.played |= m.Played
+	}
+}

@@ -1,0 +1,212 @@
+// Package recorder records each round of a room to a file that outlasts a crash, and hands finished rounds to those who
+// played in them. Of a game it knows only what a [Config] tells it.
+package recorder
+
+import (
+	"cmp"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/internal/web/weblink"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// closeTimeout is how long a closing room waits for a disk that does not answer.
+const closeTimeout = 5 * time.Second
+
+// Config is how all the rooms of a server are recorded.
+type Config struct {
+	Archive *replay.Archive // nil records nothing
+	Owner   string          // tells apart servers that share a key and a folder
+	Locked  bool            // the server has a password
+	// Failed, if set, hears of each round that cannot be recorded. It runs on the room's goroutine, and must not block.
+	Failed func(error)
+	// Result is the kind of the events that give a round's results, on its last tick.
+	Result uint8
+
+	Share   bool    // players may download the last finished round, if they played in it
+	Private Private // what their copies lack
+	Page    string  // that serves the finished rounds, if any does
+}
+
+// Round is how far a room's match has come.
+type Round struct {
+	Number int
+	WarmUp bool // which is not recorded
+	Over   bool // from the tick that brings the results, until the next round starts
+}
+
+// Recorder records one room. Its methods are for the room's rules.
+type Recorder struct {
+	config Config
+	room   *netcode.Room
+	meta   func() replay.Meta
+
+	// nextID is that of the round to come. Checkpoints hold it beforehand, so a round that a crash undoes in its first moments
+	// starts again under the same id, and leaves no second file.
+	nextID  string
+	running *roundRecording
+	last    *roundRecording   // that has ended
+	ending  []*roundRecording // those that have ended, and that a crash could still bring back
+	writing []*roundRecording // those whose outcome is not known yet
+
+	waiting []grant
+	allowed [schema.MaxSeat + 1]schema.Tick // when each seat may next ask for a round
+}
+
+// New returns the recorder of a room. meta describes what the room is playing at the time.
+func New(config Config, room *netcode.Room, meta func() replay.Meta) *Recorder {
+	return &Recorder{config: config, room: room, meta: meta}
+}
+
+// On reports whether rounds are recorded.
+func (r *Recorder) On() bool { return r.config.Archive != nil }
+
+// Add takes the tick that the room has just run.
+func (r *Recorder) Add(rec *netcode.Record, round Round) {
+	if r.On() {
+		r.record(rec, round)
+		r.serveDownloads()
+	}
+}
+
+// roundRecording is the recording of one round.
+type roundRecording struct {
+	*replay.Round
+	number   int
+	link     []any // for the log, if a page serves it
+	played   schema.Group
+	ended    schema.Tick    // its last, once it has ended
+	results  []resultMemory // of that tick, until the file is done
+	restored bool           // it ended under an earlier server
+	failed   bool
+	copies   map[string]*roundFile // for those who have asked, by the page that each names
+}
+
+// Close follows the end of the room. It waits a few seconds at most for the files to be written.
+func (r *Recorder) Close() {
+	for _, t := range r.writing {
+		if r.room.Suspended() && (t == r.running || slices.Contains(r.ending, t)) {
+			t.Suspend()
+		} else {
+			t.Finish()
+		}
+	}
+	timeout := time.NewTimer(closeTimeout)
+	defer timeout.Stop()
+	for _, t := range r.writing {
+		select {
+		case <-t.Done():
+			r.report(t)
+		case <-timeout.C:
+			r.room.Log().Error("recording is unfinished, because the disk does not answer", "round", t.number, "round_id", t.ID)
+			return
+		}
+	}
+}
+
+// record adds a tick to its round's recording, which ends with the tick that brings the results.
+func (r *Recorder) record(rec *netcode.Record, round Round) {
+	if r.running != nil && r.running.number != round.Number {
+		r.end(rec.State.Tick - 1)
+	}
+	if r.running == nil && !round.Over && !round.WarmUp {
+		r.start(round.Number, r.nextID, 0)
+		r.nextID = ""
+	}
+	if r.nextID == "" {
+		r.nextID = replay.NewRoundID()
+	}
+	t := r.running
+	if t != nil {
+		t.Add(rec)
+		for i := range rec.Seats {
+			t.played = t.played.With(rec.Seats[i].Seat)
+		}
+		if round.Over {
+			t.results = r.resultsIn(rec)
+			r.end(rec.State.Tick)
+		}
+	}
+	if r.room.Committed() {
+		r.finish(rec, round)
+	}
+	r.writing = slices.DeleteFunc(r.writing, r.report)
+}
+
+// start starts a round's recording, or goes on with it after a tick.
+func (r *Recorder) start(number int, id string, after schema.Tick) {
+	meta := r.meta()
+	meta.Round = number
+	meta.RoundID = cmp.Or(id, replay.NewRoundID())
+	meta.Page = r.config.Page
+	meta.Locked = r.config.Locked
+	r.running = r.follow(r.config.Archive.Continue(meta, r.origin(meta.RoundID), after), number)
+	r.room.Log().Info("recording", "round", number, "round_id", r.running.ID)
+}
+
+func (r *Recorder) origin(id string) replay.Origin {
+	return replay.Origin{Owner: r.room.KeyTag(r.config.Owner), PasswordTag: r.room.PasswordTag(id)}
+}
+
+// end notes that the running round had its last tick. Its file is finished only once a checkpoint holds that, so that
+// nobody is given a round that could be played on.
+func (r *Recorder) end(last schema.Tick) {
+	t := r.running
+	t.ended = last
+	t.Flush()
+	r.room.Commit()
+	r.ending = append(r.ending, t)
+	r.last = t
+	r.running = nil
+}
+
+// finish finishes the files of the rounds that have ended, given the present tick.
+func (r *Recorder) finish(rec *netcode.Record, round Round) {
+	for _, t := range r.ending {
+		if t.restored && round.Over && round.Number == t.number {
+			t.Add(r.withResults(rec, t.results)) // the file takes it only if the crash took its last tick
+		}
+		t.Finish()
+	}
+	r.ending = nil
+}
+
+// report logs what has become of a recording, and reports whether it is done.
+func (r *Recorder) report(t *roundRecording) (done bool) {
+	log := func() *slog.Logger { return r.room.Log().With("round", t.number, "round_id", t.ID) }
+	if !t.Report(log, t.link...) {
+		return false
+	}
+	_, err := t.Wait()
+	t.failed = err != nil
+	t.results = nil
+	if t.failed && r.config.Failed != nil {
+		r.config.Failed(err)
+	}
+	return true
+}
+
+// follow returns a recording that has just been begun, and keeps track of it until it is done.
+func (r *Recorder) follow(round *replay.Round, number int) *roundRecording {
+	t := &roundRecording{Round: round, number: number, played: schema.GroupOf()}
+	if r.config.Page != "" {
+		t.link = []any{"link", weblink.Link{Round: t.ID}.On(r.config.Page)}
+	}
+	r.writing = append(r.writing, t)
+	return t
+}
+
+// Forget keeps what a seat has earned from passing to whoever gets its number next.
+func (r *Recorder) Forget(seat schema.Seat) {
+	for _, t := range [...]*roundRecording{r.running, r.last} {
+		if t != nil {
+			t.played &^= 1 << seat
+		}
+	}
+	r.waiting = slices.DeleteFunc(r.waiting, func(g grant) bool { return g.seat == seat })
+	r.allowed[seat] = 0
+}
