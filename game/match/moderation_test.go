@@ -459,7 +459,7 @@ func TestBanWrittenIntoTheFileRemovesSomeoneOnTheServersComputer(t *testing.T) {
 func TestHostWhoIsLetInDespiteABanOnTheirComputerStays(t *testing.T) {
 	setup := withBans(t, "127.0.0.1\n")
 	play(t, setup, func(t *testing.T, a *arena) {
-		config := hostWithBans(t, setup.BanFile)
+		config := a.Config()
 		config.Bar = nil
 		a.Restart(config)
 		host := comeFrom(a, "127.0.0.1", "Host")

@@ -73,8 +73,8 @@ func startsWithAddress(note string) bool {
 
 var (
 	strayLength = regexp.MustCompile(`^[/／] ?\p{Nd}`)
-	errEncoding = errors.New("it bans nobody, since it cannot be read: if the file mixes UTF-8 and UTF-16, as after appending " +
-		"with >>, write the line again and save the whole file as UTF-8")
+	errEncoding = errors.New("it is garbled: if the file mixes UTF-8 and UTF-16, as after appending with >>, " +
+		"write the line again and save the whole file as UTF-8")
 )
 
 // isGarbled reports whether a word is nothing like an address: it has a zero byte, or no ASCII and no full-width digit.
@@ -103,8 +103,8 @@ func parseBan(line string) (Ban, error) {
 		return Ban{}, nil
 	}
 	from, err := hosts.ParseRange(address)
-	if err != nil && isGarbled(address) {
-		return Ban{}, errEncoding
+	if isGarbled(address) {
+		return Ban{From: from}, errEncoding
 	}
 	if err != nil {
 		return Ban{}, fmt.Errorf("it bans nobody: %w", err)
