@@ -128,7 +128,7 @@ func (h *hostFlags) config() (config netcode.ServerConfig, err error) {
 	} else if strings.Trim(h.maps, ",") == "" {
 		return config, cli.UsageError{Err: errors.New("-map needs a name or a file")}
 	}
-	if h.match.Rotation, err = match.ParseRotation(cmp.Or(h.modes, "ffa"), h.maps); err != nil {
+	if h.match.Rotation, err = rotation.Parse(cmp.Or(h.modes, "ffa"), h.maps); err != nil {
 		return config, err
 	}
 	if h.server.Password, err = h.password(); err != nil {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
-	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -88,7 +88,7 @@ func describeMap(args []string, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
-	m, err := match.OpenMap(files[0])
+	m, err := rotation.OpenMap(files[0])
 	if err != nil {
 		return err
 	}

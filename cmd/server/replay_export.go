@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"io"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/hindsight/hindsight/game"
@@ -40,41 +39,62 @@ type exportedBody struct {
 
 // export prints whatever moves. It goes by the names in the recording's own schema, so older files export too.
 func export(r *replay.Recording, out io.Writer) error {
-	g, encoder := r.Info().Game, json.NewEncoder(out)
+	g := r.Info().Game
+	encoder := json.NewEncoder(out)
+	chat := chatIn(r)
 	var first schema.Tick
-	line := exportedTick{Bodies: []exportedBody{}}
-	var chat []*netcode.Event
-	for _, m := range r.Marks() {
-		if m.Kind == replay.MarkEvent && m.Event.Kind == game.EventChat && strings.HasPrefix(g.Name, "hindsight-arena/") {
-			chat = append(chat, m.Event)
-		}
-	}
 	for state := range r.States() {
-		for line.Chat = nil; len(chat) > 0 && chat[0].Tick <= state.Tick; chat = chat[1:] {
-			line.Chat = append(line.Chat, exportedChat{chat[0].Text, game.ChatOf(chat[0]).Text})
-		}
 		first = cmp.Or(first, state.Tick)
-		line.Tick, line.Seconds, line.Bodies = int64(state.Tick), rounded(float64(state.Tick-first)/float64(g.Rate())), line.Bodies[:0]
-		for _, e := range state.Entities {
-			kind := &g.Schema.Kinds[e.Kind]
-			if kind.Role < schema.Prop {
-				continue
-			}
-			value := func(names ...string) float64 {
-				if i := slices.IndexFunc(kind.Fields, func(f schema.Field) bool { return slices.Contains(names, f.Name) }); i >= 0 {
-					return float64(e.Fields[i]) * kind.Fields[i].Unit()
-				}
-				return 0
-			}
-			line.Bodies = append(line.Bodies, exportedBody{
-				int(e.ID), kind.Name, int(e.Owner), value("x"), value("y"), value("vx"), value("vy"), value("angle", "aim"), value("spin"),
-			})
+		seconds := float64(state.Tick-first) / float64(g.Rate())
+		line := exportedTick{Tick: int64(state.Tick), Seconds: rounded(seconds), Bodies: bodiesIn(g.Schema, state)}
+		for len(chat) > 0 && chat[0].Tick <= state.Tick {
+			line.Chat = append(line.Chat, exportedChat{chat[0].Text, game.ChatOf(chat[0]).Text})
+			chat = chat[1:]
 		}
 		if err := encoder.Encode(line); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// chatIn returns the chat of a recording of the arena. Another game's recording has none.
+func chatIn(r *replay.Recording) []*netcode.Event {
+	if !strings.HasPrefix(r.Info().Game.Name, "hindsight-arena/") {
+		return nil
+	}
+	var chat []*netcode.Event
+	for _, m := range r.Marks() {
+		if m.Kind == replay.MarkEvent && m.Event.Kind == game.EventChat {
+			chat = append(chat, m.Event)
+		}
+	}
+	return chat
+}
+
+func bodiesIn(s *schema.Schema, state *schema.State) []exportedBody {
+	bodies := []exportedBody{}
+	for i := range state.Entities {
+		e := &state.Entities[i]
+		kind := &s.Kinds[e.Kind]
+		if kind.Role < schema.Prop {
+			continue
+		}
+		// A field that the kind lacks is exported as zero.
+		body := exportedBody{ID: int(e.ID), Kind: kind.Name, Seat: int(e.Owner)}
+		body.X, _ = kind.Value(e, "x")
+		body.Y, _ = kind.Value(e, "y")
+		body.VX, _ = kind.Value(e, "vx")
+		body.VY, _ = kind.Value(e, "vy")
+		body.Spin, _ = kind.Value(e, "spin")
+		angle, turns := kind.Value(e, "angle")
+		if !turns {
+			angle, _ = kind.Value(e, "aim")
+		}
+		body.Angle = angle
+		bodies = append(bodies, body)
+	}
+	return bodies
 }
 
 // rounded keeps four decimals.

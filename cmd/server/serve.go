@@ -15,7 +15,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/server/internal/monitor"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/collector"
 	"github.com/hindsight/hindsight/internal/spool"
 	"github.com/hindsight/hindsight/netcode"
 )
@@ -78,7 +77,7 @@ func serve(ctx context.Context, args []string, stdout io.Writer, stderr *spool.W
 	if *checkpoints {
 		config.Checkpoints = filepath.Join(data, "checkpoints")
 	}
-	collector.Tune(config.MaxRooms)
+	cli.TuneCollector(config.MaxRooms)
 	server, stopHTTP, err := watch.listen(page.listen, *listen, config, stderr.Dropped)
 	if err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/internal/floor"
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -18,7 +17,7 @@ const (
 
 // Grid is a level cut into cells, for finding ways. It is immutable, so all bots on a level can share one.
 type Grid struct {
-	layout floor.Grid
+	layout level.Floor
 	cells  []cell
 }
 
@@ -29,7 +28,7 @@ type cell struct {
 
 // NewGrid surveys a level.
 func NewGrid(l *level.Level) *Grid {
-	g := &Grid{layout: floor.New(l.Size, cellSize)}
+	g := &Grid{layout: level.NewFloor(l.Size, cellSize)}
 	for _, free := range g.layout.Free(l.Size, l.Solids(), berth) {
 		g.cells = append(g.cells, cell{free: free})
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindsight/hindsight/game/internal/floor"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -93,7 +92,7 @@ func nearestOn(outline []physics.Vec, to physics.Vec) physics.Vec {
 // unreachable warns of what cannot be reached from where most of the spawns are. A gate that can open is no obstacle.
 func (l *Level) unreachable(r ruler) (warnings []string) {
 	const cell, berth, reach = 0.25, PlayerRadius - 0.13, 0.7 // the berth allows for a way that runs between two rows of cells
-	g := floor.New(l.Size, cell)
+	g := NewFloor(l.Size, cell)
 	free := g.Free(l.Size, l.Solids(), berth)
 	for i, gate := range l.Gates {
 		if !gate.Open && !slices.ContainsFunc(l.Switches, func(s Switch) bool { return s.Gate == i }) {

@@ -22,7 +22,7 @@ func oldRecording(t *testing.T, name string) *replay.Recording {
 		Seats: []netcode.SeatRecord{{Seat: 1}},
 	}
 	var file bytes.Buffer
-	if err := replay.Excerpt(&file, replay.Meta{Game: old, Setup: match.Defaults().Map}, []*netcode.Record{record}, 1, 1); err != nil {
+	if err := replay.Excerpt(&file, replay.Meta{Game: old, Setup: match.Defaults().Rotation[0].Map.Setup()}, []*netcode.Record{record}, 1, 1); err != nil {
 		t.Fatal(err)
 	}
 	r, err := replay.Read(bytes.NewReader(file.Bytes()), int64(file.Len()))

@@ -25,7 +25,7 @@ func awaitRoundEnd(s *recordedMatch) {
 
 func wantRefusal(t *testing.T, s *recordedMatch, p *nettest.Player, want error) {
 	t.Helper()
-	d := match.AskForRound(p.Client)
+	d := recorder.AskForRound(p.Client)
 	s.Await("an answer", 5*time.Second, func() bool { return d.Poll(p.View) })
 	if !errors.Is(d.Err, want) || d.Data != nil {
 		t.Errorf("got %d bytes and %v, want %q", len(d.Data), d.Err, want)
@@ -43,7 +43,7 @@ func TestOnlyItsPlayersDownloadARoundAndOnlyOnceItIsOver(t *testing.T) {
 
 		s.Await("the next round", time.Minute, func() bool { return s.rules.Round().Number == 2 })
 		wantRefusal(t, s, late, recorder.RefusedNotPlayed)
-		d := match.AskForRound(ada.Client)
+		d := recorder.AskForRound(ada.Client)
 		s.Await("the download", 2*time.Second, func() bool { return d.Poll(ada.View) })
 		want, _ := match.SharedCopy(first, "", netcode.MaxParcel)
 		if d.Err != nil || !bytes.Equal(d.Data, want) || d.Info.Round != 1 || d.Info.Truncated {
@@ -110,7 +110,7 @@ func TestDownloadShowsProgressAndLeavesPlayAlone(t *testing.T) {
 			p := s.enter("Ada", over)
 			p.Client.Configure(netcode.Settings{Reliable: reliable})
 			size := bloat(t, s)
-			d, steps, before := match.AskForRound(p.Client), map[int]bool{}, p.View.Stats
+			d, steps, before := recorder.AskForRound(p.Client), map[int]bool{}, p.View.Stats
 			took := s.Await("the download", time.Minute, func() bool {
 				steps[10*d.Received/size] = true
 				if !p.Live() {
@@ -131,7 +131,7 @@ func TestDownloadEndsWhenTheConnectionIsLost(t *testing.T) {
 	recordMatch(t, shortRounds, func(t *testing.T, s *recordedMatch) {
 		p := s.enter("Ada", "lan")
 		bloat(t, s)
-		d := match.AskForRound(p.Client)
+		d := recorder.AskForRound(p.Client)
 		s.Await("the first bytes", time.Second, func() bool { return d.Poll(p.View) || d.Received > 0 })
 		p.ChangeAddress()
 		s.Await("the end", 5*time.Second, func() bool { return d.Poll(p.View) })

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -159,7 +160,7 @@ func TestBotsScoreWithinHalfAMinuteAndNothingIsUnexplained(t *testing.T) {
 			t.Run(fmt.Sprint(stage.Title(), c), func(t *testing.T) {
 				t.Parallel()
 				for seed := uint64(1); seed <= *seeds; seed++ {
-					arenatest.Play(t, arenatest.Setup{Seed: seed, Rotation: []match.Stage{stage}, Bots: c.bots, Fog: true}, func(t *testing.T, a *arenatest.Arena) {
+					arenatest.Play(t, arenatest.Setup{Seed: seed, Rotation: []rotation.Stage{stage}, Bots: c.bots, Fog: true}, func(t *testing.T, a *arenatest.Arena) {
 						p := a.Pilots(c.pilots, netcode.ClientConfig{}, "mobile")[0]
 						began := time.Now()
 						if !a.Until(30*time.Second, func() bool { return p.Scene.Round.Leader() != game.NoTeam }) {

@@ -148,7 +148,7 @@ func TestHostExplainsOptionsThatCannotBePlayed(t *testing.T) {
 		"1 to 16 players":   func(c *netcode.ServerConfig, _ *match.Options) { c.MaxPlayers = 17 },
 		"at most 16":        func(_ *netcode.ServerConfig, o *match.Options) { o.Bots = 17 },
 		"a round must last": func(_ *netcode.ServerConfig, o *match.Options) { o.Round = time.Second },
-		"it is empty":       func(_ *netcode.ServerConfig, o *match.Options) { o.Map = nil },
+		"rotation is empty": func(_ *netcode.ServerConfig, o *match.Options) { o.Rotation = nil },
 	} {
 		config, options := netcode.ServerConfig{}, match.Defaults()
 		spoil(&config, &options)

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/assets"
@@ -13,10 +12,12 @@ import (
 
 // Options are a host's choices. Start from [Defaults].
 type Options struct {
-	game.Options
-	Map []byte // as level.Parse reads it
-	// Rotation, unless empty, is played in turn, in place of Mode on Map. Players vote among its next few stages.
+	// Rotation is what is played, in turn. It needs at least one stage. Players vote among its next few stages.
 	Rotation []rotation.Stage
+	Round    time.Duration // from game.MinRound to game.MaxRound; zero is the mode's usual
+	Fog      bool          // walls hide players
+	WarmUp   bool          // the match opens with one, and each round with a countdown
+	Seed     uint64
 	Bots     int // bots fill each room up to this many players
 	Skill    bot.Skill
 	// DelayByFog takes the place of the config's SpectatorDelay: a room's spectators watch live until it plays a round with
@@ -45,23 +46,9 @@ const (
 
 // Defaults returns the usual match.
 func Defaults() Options {
-	data, _ := assets.Map(assets.DefaultMap)
-	return Options{Options: game.Options{Round: 3 * time.Minute, Fog: true}, Map: data, Bots: 4, ShareReplays: true, Killcams: true}
-}
-
-func (o *Options) stages() ([]rotation.Stage, error) {
-	stages := slices.Clone(o.Rotation)
-	if len(stages) == 0 {
-		m, err := rotation.ParseMap(o.Map)
-		if err != nil {
-			return nil, err
-		}
-		stages = []rotation.Stage{{Mode: o.Mode, Map: m}}
+	usual, _ := rotation.OpenMap(assets.DefaultMap) // it is built in
+	return Options{
+		Rotation: []rotation.Stage{{Mode: game.FreeForAll, Map: usual}},
+		Round:    3 * time.Minute, Fog: true, Bots: 4, ShareReplays: true, Killcams: true,
 	}
-	for _, s := range stages {
-		if err := s.Validate(); err != nil {
-			return nil, err
-		}
-	}
-	return stages, nil
 }

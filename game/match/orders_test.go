@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 )
@@ -39,9 +40,9 @@ func nextStages(a *arena, n int) (titles []string) {
 	return titles
 }
 
-func rotationOf(t *testing.T, modes, maps string) []match.Stage {
+func rotationOf(t *testing.T, modes, maps string) []rotation.Stage {
 	t.Helper()
-	stages, err := match.ParseRotation(modes, maps)
+	stages, err := rotation.Parse(modes, maps)
 	if err != nil {
 		t.Fatal(err)
 	}

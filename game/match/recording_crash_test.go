@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -136,7 +136,7 @@ func TestRecordingEndsOnceAsPlayersWereToldWheneverTheCrashComes(t *testing.T) {
 				if len(recorded) != 1 || len(told) != 1 || game.ResultOf(&recorded[0]) != game.ResultOf(&told[0]) {
 					t.Errorf("the recording has the results %+v, want the one that the player was told: %+v", recorded, told)
 				}
-				d := match.AskForRound(p.Client)
+				d := recorder.AskForRound(p.Client)
 				a.Await("the download", 5*time.Second, func() bool { return d.Poll(p.View) })
 				if d.Err != nil || d.Info.Round != 1 {
 					t.Errorf("after the crash the download gives round %d and %v, want round 1", d.Info.Round, d.Err)

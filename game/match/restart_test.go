@@ -45,9 +45,14 @@ func TestRestartReachesTheRoomOfARunningServer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	match.Restart(server) // with no room open
+	restart := func() {
+		if _, err := server.Obey("restart"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	restart() // with no room open
 	join(t, server.Addr().String())
-	match.Restart(server)
+	restart()
 	// The room outlasts its player by a few seconds, so this ends.
 	for number := 1; number != 2; time.Sleep(5 * ms) {
 		number = 0

@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -27,15 +28,19 @@ type server struct {
 }
 
 func newServer(config netcode.ServerConfig, o Options) (*server, error) {
-	stages, err := o.stages()
-	if err != nil {
-		return nil, err
+	if len(o.Rotation) == 0 {
+		return nil, errors.New("the rotation is empty, so there is nothing to play")
+	}
+	for _, stage := range o.Rotation {
+		if err := stage.Validate(); err != nil {
+			return nil, err
+		}
 	}
 	if config.MaxPlayers < 0 || config.MaxPlayers > game.MaxPlayers {
 		return nil, fmt.Errorf("a room holds 1 to %d players, not %d", game.MaxPlayers, config.MaxPlayers)
 	}
 	given := settings{
-		schedule:   rotation.Schedule{}.WithStages(stages),
+		schedule:   rotation.Schedule{}.WithStages(slices.Clone(o.Rotation)),
 		bots:       o.Bots,
 		skill:      o.Skill,
 		round:      o.Round,

@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -38,7 +39,7 @@ func TestDownloadedRoundLacksChatAndCoinsAndNothingElse(t *testing.T) {
 		ada.Input = game.Input{Fire: true, Target: vec(20, 10)}.Pack()
 		late := a.Enter("Late", "lan")
 		a.Await("the result", time.Minute, func() bool { return a.Truth().Round.Over })
-		d := match.AskForRound(late.Client)
+		d := recorder.AskForRound(late.Client)
 		a.Await("the download", 5*time.Second, func() bool { return d.Poll(late.View) })
 		if d.Err != nil {
 			t.Fatal(d.Err)

@@ -11,9 +11,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hindsight/hindsight/assets"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -26,7 +28,7 @@ type Setup struct {
 	Seed     uint64
 	Map      []byte
 	Mode     game.Mode
-	Rotation []match.Stage
+	Rotation []rotation.Stage
 	WarmUp   bool
 	Fog      bool
 	Bots     int
@@ -35,6 +37,22 @@ type Setup struct {
 	Record   string // the folder for the server's recordings
 	BanFile  string
 	Server   netcode.ServerConfig
+}
+
+// stages returns the rotation, or else the one stage of Mode on Map.
+func (s *Setup) stages(t *testing.T) []rotation.Stage {
+	t.Helper()
+	if len(s.Rotation) > 0 {
+		return s.Rotation
+	}
+	m, err := rotation.OpenMap(assets.DefaultMap)
+	if s.Map != nil {
+		m, err = rotation.ParseMap(s.Map)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return []rotation.Stage{{Mode: s.Mode, Map: m}}
 }
 
 // Arena is a match under audit.
@@ -68,15 +86,11 @@ func Play(t *testing.T, setup Setup, story func(t *testing.T, a *Arena)) {
 		o.Fog = setup.Fog
 		o.Bots = setup.Bots
 		o.Round = cmp.Or(setup.Round, time.Hour)
-		o.Mode = setup.Mode
-		o.Rotation = setup.Rotation
+		o.Rotation = setup.stages(t)
 		o.WarmUp = setup.WarmUp
 		o.BanFile = setup.BanFile
 		o.Skill = setup.Skill
 		o.Record = setup.Record
-		if setup.Map != nil {
-			o.Map = setup.Map
-		}
 		setup.Server.Key = cmp.Or(setup.Server.Key, netcode.NewKey())
 		a.Flags = &setup.Server
 		a.host = func(changes ...func(*match.Options)) netcode.ServerConfig {
@@ -186,9 +200,9 @@ func (a *Arena) Order(line string) string {
 }
 
 // Stages returns the rotation of some modes on the built-in maps.
-func Stages(t testing.TB, modes ...game.Mode) []match.Stage {
+func Stages(t testing.TB, modes ...game.Mode) []rotation.Stage {
 	t.Helper()
-	stages, err := match.Rotation(modes)
+	stages, err := rotation.Of(modes)
 	if err != nil {
 		t.Fatal(err)
 	}

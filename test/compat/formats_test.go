@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 )
@@ -73,7 +73,7 @@ func TestMapsOfTheFirstReleaseAreReadWithoutAWarning(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		m, err := match.OpenMap("testdata/release1/" + name)
+		m, err := rotation.OpenMap("testdata/release1/" + name)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -213,7 +213,7 @@ func TestNobodyPopsInAt150ms(t *testing.T) {
 	}
 	for _, over := range []string{"rtt=150ms", "mobile"} {
 		t.Run(over, func(t *testing.T) {
-			play(t, setup{Seed: 1, Map: match.Defaults().Map, Fog: true, Bots: 8}, func(t *testing.T, a *arena) {
+			play(t, setup{Seed: 1, Map: match.Defaults().Rotation[0].Map.Setup(), Fog: true, Bots: 8}, func(t *testing.T, a *arena) {
 				var count sightings
 				for _, p := range a.Pilots(4, netcode.ClientConfig{}, over) {
 					l := &lookout{sightings: &count, arena: a, player: p}

@@ -12,7 +12,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
-	"github.com/hindsight/hindsight/internal/collector"
+	"github.com/hindsight/hindsight/game/rotation"
+	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/yardtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -105,7 +106,7 @@ func (j job) server() (config netcode.ServerConfig, err error) {
 	if j.Data != "" {
 		o.Record, config.Checkpoints = match.ReplayDir(j.Data), filepath.Join(j.Data, "checkpoints")
 	}
-	if o.Rotation, err = match.ParseRotation(j.Mode, ""); err != nil {
+	if o.Rotation, err = rotation.Parse(j.Mode, ""); err != nil {
 		return config, err
 	}
 	return match.Host(config, o)
@@ -118,7 +119,7 @@ func serve(j job) (r result, err error) {
 	if err != nil {
 		return r, err
 	}
-	collector.Tune(j.Rooms) // as the real program does
+	cli.TuneCollector(j.Rooms) // as the real program does
 	server, err := netcode.Listen("127.0.0.1:0", config)
 	if err != nil {
 		return r, err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -88,7 +89,11 @@ type side struct {
 // newRig returns a rig whose players have joined, and have settled in their places.
 func newRig(with setup, places [2]physics.Vec) (*rig, error) {
 	r := &rig{start: time.Now(), game: game.New()}
-	options := match.Options{Map: labMap, Options: game.Options{Round: game.MaxRound}}
+	yard, err := rotation.ParseMap(labMap)
+	if err != nil {
+		return nil, err
+	}
+	options := match.Options{Rotation: []rotation.Stage{{Mode: game.FreeForAll, Map: yard}}, Round: game.MaxRound}
 	config, err := match.Host(netcode.ServerConfig{Timeout: timeout, Grace: 5 * time.Minute, SnapshotRate: with.snapshotRate}, options)
 	if err != nil {
 		return nil, err

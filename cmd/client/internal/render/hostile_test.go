@@ -34,7 +34,7 @@ func crowd(world *game.World, kind uint8) (items []netcode.Item) {
 }
 
 func TestACrowdThatOnlyAFileCouldClaimDrawsLittle(t *testing.T) {
-	l, err := level.Parse(match.Defaults().Map)
+	l, err := level.Parse(match.Defaults().Rotation[0].Map.Setup())
 	if err != nil {
 		t.Fatal(err)
 	}

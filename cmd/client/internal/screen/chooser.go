@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -21,7 +22,7 @@ import (
 type Chooser struct {
 	settings.Match
 	// First is what the choice starts with, unless Err says why it cannot be played.
-	First match.Stage
+	First rotation.Stage
 	Err   error
 
 	files   []string // in the data folder
@@ -43,7 +44,7 @@ func NewChooser(env *Env, last settings.Match) *Chooser {
 
 // Load reads the map afresh.
 func (c *Chooser) Load() {
-	stages, err := match.ParseRotation(c.Modes, c.Map)
+	stages, err := rotation.Parse(c.Modes, c.Map)
 	c.Err = err
 	if err == nil {
 		c.First = stages[0]
@@ -76,7 +77,7 @@ func (c *Chooser) mapTitle() string {
 // maps returns the built-in maps that suit the modes, and all of the player's own. The empty name means each in turn.
 func (c *Chooser) maps() []string {
 	unfit := func(name string) bool {
-		_, err := match.ParseRotation(c.Modes, name)
+		_, err := rotation.Parse(c.Modes, name)
 		return err != nil
 	}
 	return slices.Concat([]string{""}, slices.DeleteFunc(assets.MapNames(), unfit), c.files)

@@ -15,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/netcode/link"
@@ -125,7 +126,7 @@ func (s *Session) listen(c Config, trouble func(error)) (server *netcode.Listene
 	options.Round = chosen.Round()
 	options.WarmUp = s.Venue.Hosted
 	options.Skill, _ = bot.ParseSkill(chosen.Skill) // the settings have been checked
-	if options.Rotation, err = match.ParseRotation(chosen.Modes, chosen.Map); err != nil {
+	if options.Rotation, err = rotation.Parse(chosen.Modes, chosen.Map); err != nil {
 		return nil, err
 	}
 	if s.Venue.Hosted {

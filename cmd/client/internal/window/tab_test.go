@@ -20,7 +20,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/internal/web/webtest"
 	"github.com/hindsight/hindsight/netcode"
@@ -228,7 +227,9 @@ func finishRound(t *testing.T, s *webtest.Server, password string) (finished, ru
 		return len(ids()) == 1 && slices.ContainsFunc(v.Shots, func(s netcode.Shot) bool { return s.Verdict != nil })
 	})
 	finished = ids()[0]
-	match.Restart(s.Listener)
+	if _, err := s.Listener.Obey("restart"); err != nil {
+		t.Fatal(err)
+	}
 	until(func(*netcode.View) bool {
 		files, _ := filepath.Glob(filepath.Join(s.Replays, "*"+finished+"*"))
 		info, err := replay.Stat(files[0])

@@ -6,7 +6,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -22,7 +22,7 @@ func (p *page) Close() {}
 func (p *page) begin(env *screen.Env) {
 	env.SteerMenus()
 	if p.backdrop.Scene.World == nil {
-		m, err := match.OpenMap(assets.DefaultMap)
+		m, err := rotation.OpenMap(assets.DefaultMap)
 		if err != nil {
 			return // the built-in map is tested, and a menu works without it
 		}

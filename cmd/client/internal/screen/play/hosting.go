@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/moderation"
 	"github.com/hindsight/hindsight/netcode"
 )
 
@@ -78,7 +79,7 @@ func (p *Screen) apply(env *screen.Env, c *screen.Chooser) bool {
 
 // playerList is what the sheet of players shows. Only the host knows addresses, spectators, who has left, and the bans.
 type playerList struct {
-	match.Register
+	moderation.Register
 	readAt time.Time
 }
 
@@ -90,12 +91,12 @@ func (p *Screen) readPlayers(now time.Time) playerList {
 		list.Register = match.ReadRegister(p.session.Server)
 	} else {
 		for _, who := range last.Players {
-			list.Present = append(list.Present, match.Person{Member: netcode.Member{Name: who.Name}, Seat: who.Seat, Bot: who.Bot})
+			list.Present = append(list.Present, moderation.Person{Member: netcode.Member{Name: who.Name}, Seat: who.Seat, Bot: who.Bot})
 		}
 	}
-	list.Present = slices.DeleteFunc(list.Present, func(who match.Person) bool { return who.Bot || who.Seat == last.Status.Seat })
+	list.Present = slices.DeleteFunc(list.Present, func(who moderation.Person) bool { return who.Bot || who.Seat == last.Status.Seat })
 	// Nothing more can be done about someone who has left from the host's own computer.
-	list.Gone = slices.DeleteFunc(list.Gone, func(who match.Person) bool { return list.Computer.Has(who.Addr.Addr()) })
+	list.Gone = slices.DeleteFunc(list.Gone, func(who moderation.Person) bool { return list.Computer.Has(who.Addr.Addr()) })
 	return list
 }
 
@@ -141,7 +142,7 @@ func (p *Screen) showPlayers(env *screen.Env) {
 	})
 }
 
-func (p *Screen) describe(who match.Person) string {
+func (p *Screen) describe(who moderation.Person) string {
 	switch {
 	case p.chat.muted[who.Name]:
 		return "muted"
@@ -158,7 +159,7 @@ func (p *Screen) moderate(env *screen.Env, order ...string) {
 }
 
 // showPerson offers what can be done about one person.
-func (p *Screen) showPerson(env *screen.Env, who match.Person) {
+func (p *Screen) showPerson(env *screen.Env, who moderation.Person) {
 	var entries []menuEntry
 	add := func(label string, do func()) { entries = append(entries, menuEntry{label: label, do: do}) }
 	hosting := p.session.Server != nil

@@ -11,7 +11,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/moderation"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -41,7 +41,7 @@ type playMenu struct {
 	chooser    *screen.Chooser
 	players    playerList
 	invitation invitation
-	person     *match.Person // who has been chosen among the players
+	person     *moderation.Person // who has been chosen among the players
 }
 
 // showSheet shows whatever lies over the match, and returns the next screen.
@@ -157,7 +157,7 @@ func (p *Screen) matchEntries(env *screen.Env, leaveFor func(screen.Screen)) (en
 		if warmUp {
 			label = "Start the match now"
 		}
-		add(label, "", func() { match.Restart(p.session.Server) })
+		add(label, "", func() { p.order(env, "restart") })
 	}
 	if seated && warmUp {
 		label := "I am ready"

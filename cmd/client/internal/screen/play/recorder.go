@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/toast"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
@@ -25,7 +26,7 @@ type clientRecorder struct {
 	running  *recording.Running // nil unless it is recording
 	setup    []byte             // the map of the running recording
 	length   time.Duration
-	download *match.Download // nil unless one is under way
+	download *recorder.Download // nil unless one is under way
 }
 
 // metaOf describes a recording of frames like this one.
@@ -65,7 +66,7 @@ func (r *clientRecorder) stop() {
 
 func (r *clientRecorder) fetch() {
 	if r.download == nil {
-		r.download = match.AskForRound(r.client)
+		r.download = recorder.AskForRound(r.client)
 	}
 }
 
