@@ -137,12 +137,14 @@ type Player struct {
 	Shots       []netcode.Shot       // those that have a verdict
 	// Watch, if set, follows each frame, once Scene shows it.
 	Watch func()
+
+	arena *Arena
 }
 
 // Start starts a client behind a link, written as for the -link flag, and does not wait for it.
 func (a *Arena) Start(config netcode.ClientConfig, over string) *Player {
 	a.t.Helper()
-	p := &Player{}
+	p := &Player{arena: a}
 	config.Game = cmp.Or(config.Game, a.Config().Game)
 	a.audit.WatchClient(&config)
 	a.Tally.Watch(&config)

@@ -10,13 +10,13 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // World is a server and whoever has been connected to it.
 type World struct {
-	Server *netcode.Server
+	Server *server.Server
 	// Each, if set, runs after every millisecond.
 	Each func()
 	// ExpectFaults keeps a room that fails from failing the test. [OnClose] hears of it.
@@ -24,7 +24,7 @@ type World struct {
 
 	t         testing.TB
 	seed      uint64
-	config    netcode.ServerConfig
+	config    server.Config
 	serverDue time.Time
 	disk      disk
 	abandon   func(crash bool) // ends the server without a word
@@ -36,11 +36,11 @@ type World struct {
 var serverAddr = netip.MustParseAddrPort("127.0.0.1:7420")
 
 // New starts a server. A panic in its rules fails the test, unless the world is told to ExpectFaults.
-func New(t testing.TB, seed uint64, config netcode.ServerConfig) *World {
+func New(t testing.TB, seed uint64, config server.Config) *World {
 	t.Helper()
 	w := &World{t: t, seed: seed}
-	if config.Key == (netcode.Key{}) {
-		config.Key = netcode.NewKey()
+	if config.Key == (server.Key{}) {
+		config.Key = server.NewKey()
 	}
 	w.Restart(config)
 	t.Cleanup(func() { w.abandon(false) })
@@ -48,28 +48,28 @@ func New(t testing.TB, seed uint64, config netcode.ServerConfig) *World {
 }
 
 // Config returns the config of the server, with its key.
-func (w *World) Config() netcode.ServerConfig { return w.config }
+func (w *World) Config() server.Config { return w.config }
 
 // Crash ends the server without a word to its clients. Its checkpoints stay as they are, and one that waits for a slow
 // disk is lost. Its Observers are closed, as they are when the test ends, so that whatever they have started can finish.
 func (w *World) Crash() { w.abandon(true) }
 
 // Restart is Crash, unless that has happened, followed by a new server.
-func (w *World) Restart(config netcode.ServerConfig) {
+func (w *World) Restart(config server.Config) {
 	w.t.Helper()
 	if w.abandon != nil {
 		w.Crash()
 	}
 	w.config = config
 	abandoned := false
-	OnClose(&config, func(room *netcode.Room, fault error) {
+	OnClose(&config, func(room *server.Room, fault error) {
 		if fault != nil && !abandoned && !w.ExpectFaults {
 			w.t.Errorf("seed %d: room %s failed: %v", w.seed, room.Name(), fault)
 		}
 	})
 	dead := make(chan struct{})
 	config.Hooks.Disk = func() error { return w.disk.change(dead) }
-	server, err := netcode.NewServer(config, time.Now(), func(to netip.AddrPort, packet []byte) {
+	s, err := server.New(config, time.Now(), func(to netip.AddrPort, packet []byte) {
 		for _, p := range w.ports {
 			if p.addr == to && !abandoned {
 				p.BytesDown += int64(len(packet))
@@ -80,7 +80,8 @@ func (w *World) Restart(config netcode.ServerConfig) {
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	w.Server, w.serverDue = server, time.Time{}
+	w.Server = s
+	w.serverDue = time.Time{}
 	w.abandon = func(crash bool) {
 		if abandoned {
 			return
@@ -91,9 +92,9 @@ func (w *World) Restart(config netcode.ServerConfig) {
 		abandoned = true
 		close(dead)
 		if crash {
-			server.Suspend(time.Now())
+			s.Suspend(time.Now())
 		} else {
-			server.Close(time.Now())
+			s.Close(time.Now())
 		}
 	}
 }
@@ -123,7 +124,8 @@ func (w *World) Await(what string, limit time.Duration, done func() bool) time.D
 
 func (w *World) step() {
 	time.Sleep(time.Millisecond)
-	now, arrived := time.Now(), false
+	now := time.Now()
+	arrived := false
 	for _, p := range w.ports {
 		for packet, ok := p.Link.Receive(now, link.Up); ok; packet, ok = p.Link.Receive(now, link.Up) {
 			w.Server.Receive(now, packet.Addr, packet.Data)
@@ -145,49 +147,3 @@ func (w *World) step() {
 		w.Each()
 	}
 }
-
-// Port is one machine's way to the server.
-type Port struct {
-	Link *link.Link
-	// Tap, if set, sees each packet as it leaves or reaches the machine, and drops it by returning false.
-	Tap func(dir link.Direction, packet []byte) bool
-	// BytesUp and BytesDown count the UDP payload that each side has sent.
-	BytesUp, BytesDown int64
-
-	world   *World
-	addr    netip.AddrPort
-	receive func(now time.Time, packet []byte)
-	step    func(now time.Time)
-}
-
-// Plug adds a machine that runs nothing, for sending packets with [Port.Send].
-func (w *World) Plug(config link.Config) *Port {
-	p := &Port{world: w, receive: func(time.Time, []byte) {}, step: func(time.Time) {}}
-	p.ChangeAddress()
-	p.Link = link.New(config, w.seed<<16+uint64(w.made), time.Now())
-	w.ports = append(w.ports, p)
-	return p
-}
-
-// ChangeAddress moves the machine to another network. What the server sends to the old address is lost.
-func (p *Port) ChangeAddress() {
-	p.world.made++
-	n := p.world.made
-	p.addr = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 1, byte(n >> 8), byte(n)}), 50000)
-}
-
-// ShareAddress moves the machine behind the same router as another, so that the server takes them for one host.
-func (p *Port) ShareAddress(with *Port) {
-	p.world.made++
-	p.addr = netip.AddrPortFrom(with.addr.Addr(), uint16(p.world.made))
-}
-
-// Send sends any bytes to the server from this machine.
-func (p *Port) Send(packet []byte) {
-	if p.Tap == nil || p.Tap(link.Up, packet) {
-		p.BytesUp += int64(len(packet))
-		p.Link.Send(time.Now(), link.Up, link.Packet{Addr: p.addr, Data: packet})
-	}
-}
-
-func (p *Port) send(_ netip.AddrPort, packet []byte) { p.Send(packet) }

@@ -5,7 +5,8 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/client"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -13,34 +14,34 @@ import (
 // Player is a real client with a frame loop. Its fields may be changed between runs.
 type Player struct {
 	*Port
-	Client *netcode.Client
-	View   *netcode.View // of the last frame
+	Client *client.Client
+	View   *core.View // of the last frame
 
 	// Input is what the player holds down. Its pulses and triggers are let go after one frame.
 	Input schema.Input
 	// Pilot, if set, replaces Input before each frame, from the last frame's view.
-	Pilot func(*netcode.Client, *netcode.View) schema.Input
+	Pilot func(*client.Client, *core.View) schema.Input
 	// OnFrame, if set, sees each frame.
-	OnFrame func(*netcode.View)
+	OnFrame func(*core.View)
 
 	FrameRate float64 // default 60
 	Skew      float64 // how much faster than true the player's clock runs: 0.01 is 1%
 
-	config    netcode.ClientConfig
-	clock     time.Time
-	due       time.Time // for Advance
-	frameAt   time.Time
-	frozenTil time.Time
-	backlog   [][]byte // the socket's buffer, while the process is frozen
-	crashed   bool
+	config      client.Config
+	clock       time.Time
+	due         time.Time // for Advance
+	frameAt     time.Time
+	frozenUntil time.Time
+	backlog     [][]byte // the socket's buffer, while the process is frozen
+	crashed     bool
 }
 
 // Join starts a client behind a link. The config's Game defaults to the server's.
-func (w *World) Join(config netcode.ClientConfig, over link.Config) *Player {
+func (w *World) Join(config client.Config, over link.Config) *Player {
 	w.t.Helper()
 	config.Game = cmp.Or(config.Game, w.config.Game)
 	p := &Player{Port: w.Plug(over), FrameRate: 60, config: config}
-	p.receive, p.step = p.onPacket, p.onStep
+	p.Install(p.onStep, p.onPacket)
 	p.launch()
 	return p
 }
@@ -49,10 +50,13 @@ func (p *Player) launch() {
 	w, config := p.world, p.config
 	w.t.Helper()
 	config.Seed = w.seed<<16 + uint64(w.made)
-	p.clock, p.crashed, p.backlog = time.Now(), false, nil
+	p.clock = time.Now()
+	p.crashed = false
+	p.backlog = nil
 	p.due, p.frameAt = p.clock, p.clock
 	var err error
-	if p.Client, err = netcode.NewClient(config, []netip.AddrPort{serverAddr}, p.clock, p.send); err != nil {
+	p.Client, err = client.New(config, []netip.AddrPort{serverAddr}, p.clock, p.send)
+	if err != nil {
 		w.t.Fatal(err)
 	}
 	p.View = p.Client.Render(p.clock)
@@ -65,7 +69,7 @@ func (p *Player) Live() bool { return !p.crashed && !p.View.Status.Stale }
 func (p *Player) Stall(d time.Duration) { p.frameAt = p.clock.Add(d) }
 
 // Freeze stops the whole process for a while, as a debugger does. Packets wait in the socket.
-func (p *Player) Freeze(d time.Duration) { p.frozenTil = time.Now().Add(d) }
+func (p *Player) Freeze(d time.Duration) { p.frozenUntil = time.Now().Add(d) }
 
 // Quit leaves the game in good order.
 func (p *Player) Quit() { _ = p.Client.Close() } // it has no socket that could fail
@@ -88,11 +92,12 @@ func (p *Player) onPacket(_ time.Time, packet []byte) {
 
 func (p *Player) onStep(now time.Time) {
 	p.clock = p.clock.Add(time.Duration((1 + p.Skew) * float64(time.Millisecond)))
-	if p.crashed || now.Before(p.frozenTil) {
+	if p.crashed || now.Before(p.frozenUntil) {
 		return
 	}
 	// A frame falls between two milliseconds, and is drawn for its own exact time.
-	if period := time.Duration(float64(time.Second) / p.FrameRate); !p.clock.Before(p.frameAt) {
+	period := time.Duration(float64(time.Second) / p.FrameRate)
+	if !p.clock.Before(p.frameAt) {
 		if p.clock.Sub(p.frameAt) > period {
 			p.frameAt = p.clock
 		}
@@ -121,7 +126,8 @@ func (p *Player) frame(at time.Time) {
 	before := p.View.Stats.Desyncs
 	p.View = p.Client.Render(at)
 	// Virtual time stands still within a tick, so a Move that reads the clock shows only here.
-	if w, s := p.world, &p.View.Stats; w.config.Strict && before == 0 && s.Desyncs > 0 {
+	w, s := p.world, &p.View.Stats
+	if w.config.Strict && before == 0 && s.Desyncs > 0 {
 		w.t.Errorf("seed %d: the step is not pure: %s", w.seed, s.Desync.Describe(p.config.Game.Schema))
 	}
 	if p.OnFrame != nil {
@@ -130,12 +136,12 @@ func (p *Player) frame(at time.Time) {
 }
 
 // Tokens is a netcode.TokenStore in memory, for one player who may be relaunched.
-type Tokens map[[32]byte]netcode.Token
+type Tokens map[[32]byte]core.Token
 
 // Token implements netcode.TokenStore.
-func (t Tokens) Token(serverKey [32]byte, _ string) (netcode.Token, error) {
+func (t Tokens) Token(serverKey [32]byte, _ string) (core.Token, error) {
 	if _, ok := t[serverKey]; !ok {
-		t[serverKey] = netcode.NewToken()
+		t[serverKey] = core.NewToken()
 	}
 	return t[serverKey], nil
 }

@@ -11,20 +11,20 @@ import (
 
 func TestOthersSeeASilentPlayerMarkedAwayUntilTheyReturn(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada, bob := pair(a)
+		ada, bob := a.Pair()
 		away := func() bool { line, _ := bob.View.Player(ada.Seat()); return line.Away }
 		ada.Link.SetUnplugged(true)
 		if took := a.Await("the mark", 1200*ms, away); took < time.Second {
 			t.Errorf("marked away after only %v", took)
 		}
-		replug(a, ada)
+		ada.Replug()
 		a.Await("the mark to go", 500*ms, func() bool { return !away() })
 	})
 }
 
 func TestUnpluggedBodyStopsCanBeKilledAndWaitsForItsOwner(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada, bob := pair(a)
+		ada, bob := a.Pair()
 		seat := ada.Seat()
 		ada.Press(game.Input{Move: at(0, 1)})
 		a.Run(200 * ms)
@@ -32,7 +32,7 @@ func TestUnpluggedBodyStopsCanBeKilledAndWaitsForItsOwner(t *testing.T) {
 		a.Run(3 * time.Second)
 		equal(t, "velocity", a.Truth().Player(seat).Velocity, at(0, 0))
 		for range 3 {
-			shoot(bob, bob.Scene.Player(seat).At)
+			bob.Shoot(bob.Scene.Player(seat).At)
 			a.Run(1500 * ms)
 		}
 		equal(t, "the killer's kills", a.Truth().Score(bob.Seat()).Kills, 1)
@@ -40,7 +40,7 @@ func TestUnpluggedBodyStopsCanBeKilledAndWaitsForItsOwner(t *testing.T) {
 		if a.Truth().Player(seat) != nil {
 			t.Fatal("a dead player respawned without its owner")
 		}
-		replug(a, ada)
+		ada.Replug()
 		a.Await("the respawn", 500*ms, func() bool { return ada.Scene.Me() != nil && ada.Scene.Score(seat).Deaths == 1 })
 		equal(t, "health", ada.Scene.Me().Health, game.MaxHealth)
 	})
@@ -48,9 +48,9 @@ func TestUnpluggedBodyStopsCanBeKilledAndWaitsForItsOwner(t *testing.T) {
 
 func TestPlayerWhoCannotHearIsAwayAndMissesNeitherRespawnNorResult(t *testing.T) {
 	play(t, setup{Round: 8 * time.Second}, func(t *testing.T, a *arena) {
-		ada, bob := pair(a)
+		ada, bob := a.Pair()
 		seat := ada.Seat()
-		only(ada, link.Up)
+		ada.Only(link.Up)
 		a.Await("the mark", 1200*ms, func() bool { line, _ := bob.View.Player(seat); return line.Away })
 		a.Rules.Kill(seat, bob.Seat())
 		if a.Until(4*time.Second, func() bool { return a.Truth().Player(seat) != nil }) {
@@ -58,25 +58,25 @@ func TestPlayerWhoCannotHearIsAwayAndMissesNeitherRespawnNorResult(t *testing.T)
 		}
 		a.Run(6 * time.Second)
 		ada.ChangeAddress()
-		replug(a, ada)
+		ada.Replug()
 		a.Run(500 * ms)
-		equal(t, "results", len(events(ada, game.EventResult)), 1)
+		equal(t, "results", len(ada.EventsOf(game.EventResult)), 1)
 	})
 }
 
 func TestResultThatCameJustBeforeAnOutageIsNotShownAgain(t *testing.T) {
 	play(t, setup{Round: 5 * time.Second}, func(t *testing.T, a *arena) {
-		ada, _ := pair(a)
-		a.Await("the result", 6*time.Second, func() bool { return len(events(ada, game.EventResult)) > 0 })
-		outage(a, ada, 2*time.Second)
+		ada, _ := a.Pair()
+		a.Await("the result", 6*time.Second, func() bool { return len(ada.EventsOf(game.EventResult)) > 0 })
+		ada.Outage(2 * time.Second)
 		a.Run(time.Second)
-		equal(t, "results", len(events(ada, game.EventResult)), 1)
+		equal(t, "results", len(ada.EventsOf(game.EventResult)), 1)
 	})
 }
 
 func TestReconnectingDoesNotShortenTheWaitToRespawn(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada, bob := pair(a)
+		ada, bob := a.Pair()
 		seat := ada.Seat()
 		a.Rules.Kill(seat, bob.Seat())
 		ada.Crash()
@@ -89,11 +89,11 @@ func TestReconnectingDoesNotShortenTheWaitToRespawn(t *testing.T) {
 
 func TestQuittingLeavesTheBodyOpenToFireForThreeSeconds(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada, bob := pair(a)
+		ada, bob := a.Pair()
 		seat := ada.Seat()
 		ada.Quit()
 		a.Run(2 * time.Second)
-		shoot(bob, at(10, 10))
+		bob.Shoot(at(10, 10))
 		a.Run(900 * ms)
 		if body := a.Truth().Player(seat); body == nil || body.Health == game.MaxHealth {
 			t.Fatalf("after 2.9 s the body is %+v, want it there and hurt", body)
@@ -108,12 +108,12 @@ func TestPlayerWhoReturnsAfterTheRoundGetsItsResultAndJoinsTheNext(t *testing.T)
 	for name, back := range map[string]time.Duration{"in the pause": 9 * time.Second, "in the next round": 14 * time.Second} {
 		t.Run(name, func(t *testing.T) {
 			play(t, setup{Round: 5 * time.Second}, func(t *testing.T, a *arena) {
-				ada, bob := pair(a)
-				earn(t, a, bob.Seat(), ada.Seat(), 2)
-				outage(a, ada, back-1200*ms)
+				ada, bob := a.Pair()
+				a.Earn(bob.Seat(), ada.Seat(), 2)
+				ada.Outage(back - 1200*ms)
 				a.Await("the next round", 6*time.Second, func() bool { return ada.Scene.Round.Number == 2 && ada.Scene.Me() != nil })
 				a.Run(300 * ms)
-				results := events(ada, game.EventResult)
+				results := ada.EventsOf(game.EventResult)
 				if len(results) != 1 {
 					t.Fatalf("%d results, want one", len(results))
 				}
@@ -130,9 +130,9 @@ func TestPlayerIsToldWhenTheGracePeriodHasRunOutAndCanJoinAnew(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			play(t, setup{Server: netcode.ServerConfig{Grace: 3 * time.Second}}, func(t *testing.T, a *arena) {
-				ada, bob := pair(a)
+				ada, bob := a.Pair()
 				seat := ada.Seat()
-				earn(t, a, seat, bob.Seat(), 1)
+				a.Earn(seat, bob.Seat(), 1)
 				mishap(ada)
 				a.Run(2900 * ms)
 				equal(t, "seats inside the grace period", len(a.Room.Players()), 2)
@@ -140,12 +140,12 @@ func TestPlayerIsToldWhenTheGracePeriodHasRunOutAndCanJoinAnew(t *testing.T) {
 				equal(t, "seats after it", len(a.Room.Players()), 1)
 				equal(t, "bodies after it", len(a.Truth().Players), 1)
 				ada.Tap = nil
-				awaitClosed(t, a, ada, 2*time.Second, netcode.ErrSeatExpired)
+				ada.AwaitClosed(2*time.Second, netcode.ErrSeatExpired)
 
 				ada.Relaunch()
-				replug(a, ada)
-				if ada.Seat() == seat || coins(a, ada.Seat()) != 0 {
-					t.Errorf("joined anew in seat %d with %d coins", ada.Seat(), coins(a, ada.Seat()))
+				ada.Replug()
+				if ada.Seat() == seat || a.Coins(ada.Seat()) != 0 {
+					t.Errorf("joined anew in seat %d with %d coins", ada.Seat(), a.Coins(ada.Seat()))
 				}
 			})
 		})
@@ -154,9 +154,9 @@ func TestPlayerIsToldWhenTheGracePeriodHasRunOutAndCanJoinAnew(t *testing.T) {
 
 func TestPlayerIsToldOfARestartAndCanJoinAnew(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada := enter(a, "Ada", at(10, 10))
+		ada := a.EnterAt("Ada", at(10, 10))
 		a.Restart(a.Config())
-		awaitClosed(t, a, ada, 2*time.Second, netcode.ErrRestarted)
+		ada.AwaitClosed(2*time.Second, netcode.ErrRestarted)
 		ada.Relaunch()
 		a.Await("joining anew", time.Second, ada.Live)
 	})
@@ -164,9 +164,9 @@ func TestPlayerIsToldOfARestartAndCanJoinAnew(t *testing.T) {
 
 func TestPlayerIsToldOfAShutdownAtOnce(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada := enter(a, "Ada", at(10, 10))
+		ada := a.EnterAt("Ada", at(10, 10))
 		a.Server.Close(time.Now())
-		awaitClosed(t, a, ada, 60*ms, netcode.ErrShutdown)
+		ada.AwaitClosed(60*ms, netcode.ErrShutdown)
 	})
 }
 
@@ -174,10 +174,10 @@ func TestJoinIsRefusedWithItsReason(t *testing.T) {
 	play(t, setup{Server: netcode.ServerConfig{Password: "sesame"}}, func(t *testing.T, a *arena) {
 		other := game.New()
 		other.Name += " with other rules"
-		awaitClosed(t, a, a.Start(netcode.ClientConfig{Password: "sesame", Game: other}, ordinary), time.Second, netcode.ErrWrongVersion)
-		awaitClosed(t, a, a.Start(netcode.ClientConfig{Password: "barley"}, ordinary), time.Second, netcode.ErrWrongPassword)
-		awaitClosed(t, a, a.Start(netcode.ClientConfig{}, ordinary), time.Second, netcode.ErrWrongPassword)
-		awaitClosed(t, a, a.Start(netcode.ClientConfig{}, "loss=100%"), 5100*ms, netcode.ErrUnreachable)
+		a.Start(netcode.ClientConfig{Password: "sesame", Game: other}, ordinary).AwaitClosed(time.Second, netcode.ErrWrongVersion)
+		a.Start(netcode.ClientConfig{Password: "barley"}, ordinary).AwaitClosed(time.Second, netcode.ErrWrongPassword)
+		a.Start(netcode.ClientConfig{}, ordinary).AwaitClosed(time.Second, netcode.ErrWrongPassword)
+		a.Start(netcode.ClientConfig{}, "loss=100%").AwaitClosed(5100*ms, netcode.ErrUnreachable)
 		if a.Room != nil {
 			t.Error("a refused client opened a room")
 		}
@@ -187,7 +187,7 @@ func TestJoinIsRefusedWithItsReason(t *testing.T) {
 
 func TestPlayerWhoStepsAwayStopsIsMarkedAndKeepsTheSeat(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada, bob := pair(a)
+		ada, bob := a.Pair()
 		away := func() bool { line, _ := bob.View.Player(ada.Seat()); return line.Away }
 		ada.Press(game.Input{Move: at(0, 1)})
 		a.Run(200 * ms)
@@ -197,6 +197,9 @@ func TestPlayerWhoStepsAwayStopsIsMarkedAndKeepsTheSeat(t *testing.T) {
 		}
 		a.Run(40 * time.Second) // beyond the grace period
 		equal(t, "velocity", a.Truth().Player(ada.Seat()).Velocity, at(0, 0))
+		if y := a.Truth().Player(ada.Seat()).At.Y; y > 20 {
+			t.Errorf("the body went from y = 10 to %.1f, want it to stop long before the wall at 40 stops it", y)
+		}
 		equal(t, "the mark", away(), true)
 		ada.Client.SetAway(false)
 		a.Await("the mark to go", 500*ms, func() bool { return !away() })

@@ -40,7 +40,8 @@ func TestBandwidthProfileAddsUpToTheBytesOnTheLink(t *testing.T) {
 					sum := 0.0
 					for _, s := range shares {
 						// These would be a way to add up without accounting for anything.
-						if sum += s.Bytes; s.Bytes < 0 || clean && s.Message == "discarded" {
+						sum += s.Bytes
+						if s.Bytes < 0 || clean && s.Message == "discarded" {
 							t.Errorf("a share of %+v", s)
 						}
 					}

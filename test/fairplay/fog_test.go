@@ -20,7 +20,7 @@ import (
 
 // apart seats two players on either side of the yard's wall, and forgets what they saw on the way there.
 func apart(a *arena) (ada, bob *player) {
-	ada, bob = enter(a, "Ada", at(20, 10)), enter(a, "Bob", at(40, 10))
+	ada, bob = a.EnterAt("Ada", at(20, 10)), a.EnterAt("Bob", at(40, 10))
 	a.Run(time.Second)
 	ada.Events, bob.Events = nil, nil
 	return ada, bob
@@ -29,7 +29,7 @@ func apart(a *arena) (ada, bob *player) {
 func TestWhatAHiddenPlayerDoesLeavesNoTraceOnTheWire(t *testing.T) {
 	t.Parallel()
 	sizes := func(fog bool, hidden game.Input) (sizes []int) {
-		arenatest.Play(t, setup{Map: yard, Fog: fog}, func(t *testing.T, a *arena) {
+		arenatest.Play(t, setup{Map: arenatest.Yard, Fog: fog}, func(t *testing.T, a *arena) {
 			ada, bob := apart(a)
 			ada.Tap = func(dir link.Direction, packet []byte) bool {
 				if dir == link.Down {
@@ -57,9 +57,9 @@ func TestHiddenPlayersEventsAreNotSent(t *testing.T) {
 	play(t, setup{Map: walled, Fog: true}, func(t *testing.T, a *arena) {
 		ada, bob := apart(a)
 		a.Rules.Kill(ada.Seat(), bob.Seat())
-		a.Await("the respawn", 4*time.Second, func() bool { return len(events(ada, game.EventSpawn)) == 1 })
+		a.Await("the respawn", 4*time.Second, func() bool { return len(ada.EventsOf(game.EventSpawn)) == 1 })
 		a.Rules.Shove(ada.Seat(), at(3, 3), at(0, 0))
-		a.Await("the pickup", time.Second, func() bool { return len(events(ada, game.EventPickup)) == 1 })
+		a.Await("the pickup", time.Second, func() bool { return len(ada.EventsOf(game.EventPickup)) == 1 })
 		a.Run(500 * ms)
 		if len(bob.Events) != 1 || bob.Events[0].Kind != game.EventKill {
 			t.Errorf("behind the wall he heard %+v, want only the kill", bob.Events)
@@ -70,7 +70,7 @@ func TestHiddenPlayersEventsAreNotSent(t *testing.T) {
 func TestEventsDoNotCountThoseThatAreHidden(t *testing.T) {
 	t.Parallel()
 	heard := func(hidden int) (heard []netcode.Event) {
-		arenatest.Play(t, setup{Map: yard, Fog: true}, func(_ *testing.T, a *arena) {
+		arenatest.Play(t, setup{Map: arenatest.Yard, Fog: true}, func(_ *testing.T, a *arena) {
 			ada, bob := apart(a)
 			for range hidden {
 				_ = a.Room.Tell(netcode.Event{Kind: game.EventPickup, Subject: bob.Scene.Me().ID})
@@ -88,13 +88,13 @@ func TestEventsDoNotCountThoseThatAreHidden(t *testing.T) {
 
 func TestVerdictLeavesOutHiddenPlayersNearTheRay(t *testing.T) {
 	var verdicts []netcode.Verdict
-	s := judging(&verdicts)
+	s := arenatest.Judging(&verdicts)
 	s.Fog = true
 	play(t, s, func(t *testing.T, a *arena) {
 		ada, bob := apart(a)
 		a.Rules.Place(bob.Seat(), at(31.5, 10))
 		a.Run(time.Second)
-		shoot(ada, at(31.5, 10))
+		ada.Shoot(at(31.5, 10))
 		a.Run(500 * ms)
 		if len(verdicts) != 1 || len(ada.Shots) != 1 || verdicts[0].Trace.Nearest != bob.Scene.Me().ID {
 			t.Fatalf("the server's verdicts are %+v, want one that names the hidden player", verdicts)
@@ -108,10 +108,10 @@ func TestVerdictLeavesOutHiddenPlayersNearTheRay(t *testing.T) {
 func TestVerdictIsTheSameWhetherOrNotAHiddenPlayerWasNearerTheRay(t *testing.T) {
 	t.Parallel()
 	told := func(hiddenAt float64) (trace netcode.Trace) {
-		arenatest.Play(t, setup{Map: yard, Fog: true}, func(t *testing.T, a *arena) {
-			ada, bob, _ := enter(a, "Ada", at(10, 10)), enter(a, "Bob", at(20, 13.5)), enter(a, "Eve", at(hiddenAt, 10))
+		arenatest.Play(t, setup{Map: arenatest.Yard, Fog: true}, func(t *testing.T, a *arena) {
+			ada, bob, _ := a.EnterAt("Ada", at(10, 10)), a.EnterAt("Bob", at(20, 13.5)), a.EnterAt("Eve", at(hiddenAt, 10))
 			a.Run(time.Second)
-			shoot(ada, at(29, 10))
+			ada.Shoot(at(29, 10))
 			a.Await("the verdict", time.Second, func() bool { return len(ada.Shots) == 1 })
 			trace = ada.Shots[0].Verdict.Trace
 			equal(t, "nearest", trace.Nearest, bob.Scene.Me().ID)
@@ -125,9 +125,9 @@ func TestVerdictIsTheSameWhetherOrNotAHiddenPlayerWasNearerTheRay(t *testing.T) 
 
 func TestVictimsVerdictLeavesOutPlayersThatOnlyTheShooterSees(t *testing.T) {
 	play(t, setup{Fog: true}, func(t *testing.T, a *arena) {
-		ada, bob, eve := enter(a, "Ada", at(45, 36)), enter(a, "Bob", at(4, 22.5)), enter(a, "Eve", at(31.6, 28))
+		ada, bob, eve := a.EnterAt("Ada", at(45, 36)), a.EnterAt("Bob", at(4, 22.5)), a.EnterAt("Eve", at(31.6, 28))
 		a.Run(time.Second)
-		shoot(ada, at(4, 22.5))
+		ada.Shoot(at(4, 22.5))
 		a.Run(500 * ms)
 		if len(ada.Shots) != 1 || len(bob.Shots) != 1 {
 			t.Fatalf("the shooter has %d verdicts and the victim %d", len(ada.Shots), len(bob.Shots))
@@ -144,19 +144,19 @@ func TestFiringRevealsAPlayerForAMoment(t *testing.T) {
 		ada, bob := apart(a)
 		shown := func() bool { p := ada.Scene.Player(bob.Seat()); return p != nil && !p.Shadowed }
 		equal(t, "shown at first", shown(), false)
-		shoot(bob, at(50, 10))
+		bob.Shoot(at(50, 10))
 		a.Await("the shooter to show", 300*ms, shown)
 		took := a.Await("the shooter to fade", time.Second, func() bool { return ada.Scene.Player(bob.Seat()) == nil })
 		if took < 700*ms {
 			t.Errorf("shown for only %v", took)
 		}
-		equal(t, "beams seen", len(events(ada, game.EventBeam)), 1)
+		equal(t, "beams seen", len(ada.EventsOf(game.EventBeam)), 1)
 	})
 }
 
 func TestPlayerWhoCouldTouchYouIsSentThoughOutOfSight(t *testing.T) {
 	play(t, setup{Fog: true}, func(t *testing.T, a *arena) {
-		ada, bob := enter(a, "Ada", at(28.5, 10)), enter(a, "Bob", at(31.5, 10))
+		ada, bob := a.EnterAt("Ada", at(28.5, 10)), a.EnterAt("Bob", at(31.5, 10))
 		a.Run(time.Second)
 		if p := ada.Scene.Player(bob.Seat()); p == nil || !p.Shadowed {
 			t.Errorf("the player behind the wall is %+v, want them sent and in shadow", p)
@@ -166,7 +166,7 @@ func TestPlayerWhoCouldTouchYouIsSentThoughOutOfSight(t *testing.T) {
 
 func TestPlayersWhoDashRoundACornerAreSentBeforeTheyCollide(t *testing.T) {
 	play(t, setup{Fog: true}, func(t *testing.T, a *arena) {
-		ada, bob := enter(a, "Ada", at(22, 22.6)), enter(a, "Bob", at(38, 22.6))
+		ada, bob := a.EnterAt("Ada", at(22, 22.6)), a.EnterAt("Bob", at(38, 22.6))
 		a.Run(time.Second)
 		equal(t, "sent at the start", ada.Scene.Player(bob.Seat()) != nil, false)
 		ada.Press(game.Input{Move: at(1, 1), Dash: true})
@@ -181,8 +181,8 @@ func TestPlayersWhoDashRoundACornerAreSentBeforeTheyCollide(t *testing.T) {
 
 func TestAmmunitionAndCoinsGoToTheirOwnerOnly(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada, bob := pair(a)
-		earn(t, a, ada.Seat(), bob.Seat(), 1)
+		ada, bob := a.Pair()
+		a.Earn(ada.Seat(), bob.Seat(), 1)
 		ada.Press(game.Input{Fire: true, Target: at(10, 0), Dash: true, Move: at(-1, 0)})
 		a.Run(400 * ms)
 		if own := ada.Scene.Me(); own.Ammo == 0 || own.Reload == 0 || own.DashWait == 0 || ada.Scene.Score(ada.Seat()).Coins == 0 {
@@ -197,7 +197,7 @@ func TestAmmunitionAndCoinsGoToTheirOwnerOnly(t *testing.T) {
 func TestDeadPlayerSeesOnlyFromWhereTheyFell(t *testing.T) {
 	play(t, setup{Fog: true}, func(t *testing.T, a *arena) {
 		ada, bob := apart(a)
-		eve := enter(a, "Eve", at(10, 10))
+		eve := a.EnterAt("Eve", at(10, 10))
 		a.Rules.Kill(ada.Seat(), eve.Seat())
 		a.Run(time.Second)
 		equal(t, "sees who is on her side", ada.Scene.Player(eve.Seat()) != nil, true)

@@ -197,7 +197,7 @@ func soak(t *testing.T, a *arena, host *unluckyHost, dice *rand.Rand) (victims [
 			}
 		}
 		if v != watcher {
-			a.Await("a player to see the coins that they have", time.Second, func() bool { return v.Scene.Score(v.seat).Coins == coins(a, v.seat) })
+			a.Await("a player to see the coins that they have", time.Second, func() bool { return v.Scene.Score(v.seat).Coins == a.Coins(v.seat) })
 		}
 	}
 	equal(t, "people in the room", len(slices.DeleteFunc(a.Room.Players(), func(p netcode.Player) bool { return p.Bot })), len(victims)-1)

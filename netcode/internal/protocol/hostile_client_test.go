@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/link"
@@ -63,7 +64,7 @@ func FuzzSeatedClient(f *testing.F) {
 		arenatest.Play(t, arenatest.Setup{Map: room, Fog: true}, func(t *testing.T, a *arenatest.Arena) {
 			honest := a.Start(netcode.ClientConfig{}, "")
 			a.Run(50 * ms)
-			liar := a.Lie("Liar", link.Config{})
+			liar := forge.Lie(a.World, "Liar", link.Config{})
 			a.Run(100 * ms)
 			perform(messages, func(message []byte, reliable bool) {
 				if reliable {
@@ -88,7 +89,7 @@ func FuzzJoin(f *testing.F) {
 	f.Add(protocol.Forge(protocol.TypeJoin, join.Code))
 	f.Fuzz(func(t *testing.T, message []byte) {
 		arenatest.Play(t, arenatest.Setup{Map: room}, func(t *testing.T, a *arenatest.Arena) {
-			liar := a.Lie("Liar", link.Config{})
+			liar := forge.Lie(a.World, "Liar", link.Config{})
 			liar.Join = append([]byte{}, message...)
 			a.Run(100 * ms)
 			if err := liar.Closed(); len(message) <= protocol.MaxUp && (liar.Seat == 0) == (err == nil) {

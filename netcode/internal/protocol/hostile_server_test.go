@@ -17,12 +17,12 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/internal/delta"
+	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/internal/message"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/link"
-	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -254,10 +254,10 @@ func FuzzPartialViews(f *testing.F) {
 // overheard returns the rosters, events and verdicts that a real server sends to a player who fires at another.
 func overheard(t *testing.T) (messages [][]byte) {
 	arenatest.Play(t, arenatest.Setup{Map: room, Bots: 2}, func(_ *testing.T, a *arenatest.Arena) {
-		liar := a.Lie("Liar", link.Config{})
+		liar := forge.Lie(a.World, "Liar", link.Config{})
 		a.Run(100 * ms)
 		aim := game.Input{Fire: true, Target: a.Truth().Player(liar.Seat + 1).At}
-		liar.Inputs(nettest.Forged{Tick: liar.Tick + 2, Input: aim.Pack(), Saw: liar.Tick})
+		liar.Inputs(forge.Input{Tick: liar.Tick + 2, Input: aim.Pack(), Saw: liar.Tick})
 		a.Run(100 * ms)
 		messages = liar.Told[1:]
 	})

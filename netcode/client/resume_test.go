@@ -1,4 +1,4 @@
-package fairplay
+package client_test
 
 import (
 	"cmp"
@@ -18,21 +18,26 @@ import (
 )
 
 func TestResumeKeepsIdentityScoreCoinsAndInventory(t *testing.T) {
-	for name, mishap := range map[string]func(*arena, *player){
-		"outage":         func(a *arena, p *player) { outage(a, p, 6*time.Second) },
-		"deaf":           func(a *arena, p *player) { only(p, link.Up); a.Run(3 * time.Second); p.ChangeAddress(); p.Tap = nil },
-		"mute":           func(a *arena, p *player) { only(p, link.Down); a.Run(6 * time.Second); p.Tap = nil },
-		"address change": func(a *arena, p *player) { p.ChangeAddress(); a.Run(time.Second) },
-		"sleep":          func(a *arena, p *player) { p.Freeze(6 * time.Second); a.Run(6 * time.Second) },
-		"crash":          func(a *arena, p *player) { p.Crash(); a.Run(2 * time.Second); p.Relaunch() },
+	for name, mishap := range map[string]func(*arena, *arenatest.Player){
+		"outage": func(a *arena, p *arenatest.Player) { p.Outage(6 * time.Second) },
+		"deaf": func(a *arena, p *arenatest.Player) {
+			p.Only(link.Up)
+			a.Run(3 * time.Second)
+			p.ChangeAddress()
+			p.Tap = nil
+		},
+		"mute":           func(a *arena, p *arenatest.Player) { p.Only(link.Down); a.Run(6 * time.Second); p.Tap = nil },
+		"address change": func(a *arena, p *arenatest.Player) { p.ChangeAddress(); a.Run(time.Second) },
+		"sleep":          func(a *arena, p *arenatest.Player) { p.Freeze(6 * time.Second); a.Run(6 * time.Second) },
+		"crash":          func(a *arena, p *arenatest.Player) { p.Crash(); a.Run(2 * time.Second); p.Relaunch() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			play(t, setup{}, func(t *testing.T, a *arena) {
-				ada, bob := pair(a)
+				ada, bob := a.Pair()
 				seat := ada.Seat()
-				earn(t, a, seat, bob.Seat(), 2)
-				equal(t, "buying", outcome(a, ada, request(t, ada, game.RequestBuy, 0)), "")
-				shoot(ada, at(10, 0))
+				a.Earn(seat, bob.Seat(), 2)
+				equal(t, "buying", ada.Outcome(ada.Ask(game.RequestBuy, 0)), "")
+				ada.Shoot(at(10, 0))
 				a.Run(300 * ms)
 
 				mishap(a, ada)
@@ -47,8 +52,8 @@ func TestResumeKeepsIdentityScoreCoinsAndInventory(t *testing.T) {
 				equal(t, "name", line.Name, "Ada")
 				equal(t, "away", line.Away, false)
 				a.Rules.Place(seat, at(10, 10))
-				equal(t, "the next request", outcome(a, ada, request(t, ada, game.RequestGive, int32(bob.Seat()))), "")
-				equal(t, "coins given", coins(a, bob.Seat()), 1)
+				equal(t, "the next request", ada.Outcome(ada.Ask(game.RequestGive, int32(bob.Seat()))), "")
+				equal(t, "coins given", a.Coins(bob.Seat()), 1)
 			})
 		})
 	}
@@ -56,7 +61,7 @@ func TestResumeKeepsIdentityScoreCoinsAndInventory(t *testing.T) {
 
 func TestStatusTellsEachStageOfAnOutage(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada, _ := pair(a)
+		ada, _ := a.Pair()
 		ada.Link.SetUnplugged(true)
 		a.Run(500 * ms)
 		if s := ada.View.Status; s.Phase != netcode.Live || !s.Stale {
@@ -70,7 +75,7 @@ func TestStatusTellsEachStageOfAnOutage(t *testing.T) {
 			t.Errorf("a request while offline gave %v", err)
 		}
 		snapshots := ada.Client.Stats().Snapshots
-		replug(a, ada)
+		ada.Replug()
 		if s := ada.View.Status; s.Phase != netcode.Live || s.Attempt != 0 || ada.Client.Stats().Snapshots == snapshots {
 			t.Errorf("the picture counts as fresh without a snapshot: %+v", s)
 		}
@@ -79,12 +84,12 @@ func TestStatusTellsEachStageOfAnOutage(t *testing.T) {
 
 func TestMovesMadeOfflineAreNotReplayed(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada, _ := pair(a)
+		ada, _ := a.Pair()
 		ada.Link.SetUnplugged(true)
 		ada.Press(game.Input{Move: at(0, 1)})
 		a.Run(2 * time.Second)
 		ada.Press(game.Input{})
-		replug(a, ada)
+		ada.Replug()
 		a.Run(time.Second)
 		equal(t, "position", a.Truth().Player(ada.Seat()).At, at(10, 10))
 	})
@@ -92,13 +97,13 @@ func TestMovesMadeOfflineAreNotReplayed(t *testing.T) {
 
 func TestResumeSurvivesTheLossOfItsReply(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada, _ := pair(a)
+		ada, _ := a.Pair()
 		seat := ada.Seat()
 		ada.Link.SetUnplugged(true)
 		a.Run(6 * time.Second)
 		ada.Link.SetUnplugged(false)
 		a.Await("the server to take the resume", 2*time.Second, func() bool { return !a.Room.Players()[0].Away })
-		outage(a, ada, 3*time.Second)
+		ada.Outage(3 * time.Second)
 		equal(t, "resumes that the client heard of", ada.Client.Stats().Resumes, 1)
 		equal(t, "seat", ada.Seat(), seat)
 		equal(t, "players", len(a.Room.Players()), 2)
@@ -107,9 +112,9 @@ func TestResumeSurvivesTheLossOfItsReply(t *testing.T) {
 
 func TestJoinWhoseReplyIsLostTakesOneSeat(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada := start(a, "Ada")
+		ada := a.Arrive("Ada")
 		a.Await("the seat", time.Second, func() bool { return a.Room != nil })
-		outage(a, ada, 4*time.Second)
+		ada.Outage(4 * time.Second)
 		equal(t, "players", len(a.Room.Players()), 1)
 	})
 }
@@ -119,7 +124,7 @@ const leastID = 128
 
 func TestClientCarriesOnWhenOldConnectionReturnsDuringResume(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada := enter(a, "Ada", at(10, 10))
+		ada := a.EnterAt("Ada", at(10, 10))
 		var old byte
 		blocked := false
 		ada.Tap = func(_ link.Direction, packet []byte) bool {
@@ -153,7 +158,7 @@ func TestResumeIgnoresLateInputsAndCloseFromOldConnection(t *testing.T) {
 			}
 			return false
 		}
-		request(t, old, game.RequestBuy, 0)
+		old.Ask(game.RequestBuy, 0)
 		old.Press(game.Input{Move: at(1, 0), Fire: true, Target: at(20, 10)})
 		a.Run(300 * ms)
 		old.Quit()
@@ -173,22 +178,22 @@ func TestResumeIgnoresLateInputsAndCloseFromOldConnection(t *testing.T) {
 		equal(t, "seat", ada.Seat(), old.Seat())
 		equal(t, "position", ada.Scene.Me().At, at(10, 10))
 		equal(t, "ammunition", ada.Scene.Me().Ammo, game.MaxAmmo)
-		equal(t, "id of the next request", request(t, ada, game.RequestBuy, 0), 1)
+		equal(t, "id of the next request", ada.Ask(game.RequestBuy, 0), 1)
 	})
 }
 
 func TestRelaunchOnFullServerRegainsSeatBeforeServerNotices(t *testing.T) {
 	play(t, setup{Server: netcode.ServerConfig{MaxPlayers: 2}}, func(t *testing.T, a *arena) {
-		ada, bob := pair(a)
+		ada, bob := a.Pair()
 		seat := ada.Seat()
-		earn(t, a, seat, bob.Seat(), 1)
+		a.Earn(seat, bob.Seat(), 1)
 		ada.Crash()
 		ada.Relaunch()
-		stranger := start(a, "Ada")
+		stranger := a.Arrive("Ada")
 		if took := a.Await("the relaunch", 2*time.Second, ada.Live); took >= time.Second {
 			t.Fatalf("it took %v, so the server had noticed", took)
 		}
-		awaitClosed(t, a, stranger, time.Second, netcode.ErrFull)
+		stranger.AwaitClosed(time.Second, netcode.ErrFull)
 		equal(t, "seat", ada.Seat(), seat)
 		equal(t, "kills", ada.Scene.Score(seat).Kills, 1)
 		equal(t, "bodies", len(a.Truth().Players), 2)
@@ -203,7 +208,8 @@ func TestAnotherServerAtTheSameAddressNeverSeesTheToken(t *testing.T) {
 		var old byte
 		ada.Tap = func(dir link.Direction, packet []byte) bool {
 			if dir == link.Up && packet[0] >= leastID {
-				if old = cmp.Or(old, packet[0]); packet[0] != old {
+				old = cmp.Or(old, packet[0])
+				if packet[0] != old {
 					t.Error("the client sealed something for the other server")
 				}
 			}
@@ -213,7 +219,7 @@ func TestAnotherServerAtTheSameAddressNeverSeesTheToken(t *testing.T) {
 		config := a.Config()
 		config.Key = netcode.NewKey()
 		a.Restart(config)
-		awaitClosed(t, a, ada, 3*time.Second, netcode.ErrServerChanged)
+		ada.AwaitClosed(3*time.Second, netcode.ErrServerChanged)
 		equal(t, "whether any sealed packet was seen", old != 0, true)
 
 		ada.Tap = nil
@@ -231,7 +237,7 @@ func TestSecondHolderOfATokenEndsTheFirst(t *testing.T) {
 		first := a.Start(config, ordinary)
 		a.Await("joining", time.Second, first.Live)
 		second := a.Start(config, ordinary)
-		awaitClosed(t, a, first, time.Second, netcode.ErrReplaced)
+		first.AwaitClosed(time.Second, netcode.ErrReplaced)
 		a.Run(4 * time.Second)
 		equal(t, "the second is live", second.Live(), true)
 	})
@@ -241,7 +247,7 @@ func TestTwoWindowsWithOneFolderAreTwoPlayersAndEachRelaunchFindsItsOwn(t *testi
 	folder := t.TempDir()
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		var dirs [2]*netcode.TokenDir
-		var windows [2]*player
+		var windows [2]*arenatest.Player
 		for i := range windows {
 			dirs[i] = &netcode.TokenDir{Path: folder}
 			defer dirs[i].Close()
@@ -274,18 +280,18 @@ func TestShotUnresolvedAtAnOutageGetsOneVerdict(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			play(t, setup{}, func(t *testing.T, a *arena) {
-				ada, bob := pair(a)
-				only(ada, c.open)
-				shoot(ada, at(13, 10))
+				ada, bob := a.Pair()
+				ada.Only(c.open)
+				ada.Shoot(at(13, 10))
 				a.Run(200 * ms)
 				equal(t, "verdicts before the outage", len(ada.Shots), 0)
-				outage(a, ada, 6*time.Second)
+				ada.Outage(6 * time.Second)
 				a.Run(time.Second)
 				if len(ada.Shots) != 1 {
 					t.Fatalf("%d verdicts, want one", len(ada.Shots))
 				}
 				equal(t, "refusal", ada.Shots[0].Verdict.Refusal, c.refusal)
-				equal(t, "shots heard", len(events(ada, game.EventFired)), 1)
+				equal(t, "shots heard", len(ada.EventsOf(game.EventFired)), 1)
 				equal(t, "ammunition", ada.Scene.Me().Ammo, game.MaxAmmo-c.spent)
 				equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth-40*c.spent)
 			})
@@ -312,7 +318,7 @@ func TestResumeTime(t *testing.T) {
 				var trials []*trial
 				for _, p := range a.Pilots(clients, netcode.ClientConfig{Thin: true}, c.over) {
 					p.Pilot, p.OnFrame = nil, nil
-					trials = append(trials, &trial{player: p, next: time.Now().Add(3 * time.Second), length: 28 * time.Second})
+					trials = append(trials, &trial{Player: p, next: time.Now().Add(3 * time.Second), length: 28 * time.Second})
 				}
 				a.Await("the trials", time.Hour, func() bool {
 					for _, trial := range trials {
@@ -335,7 +341,7 @@ func TestResumeTime(t *testing.T) {
 
 // trial takes one client through outage after outage.
 type trial struct {
-	*player
+	*arenatest.Player
 	length   time.Duration // of the next outage
 	next     time.Time     // when to pull the cable, or put it back
 	returned time.Time     // zero unless the client is on its way back
@@ -371,13 +377,41 @@ func TestInputsThatAnOutageHeldUpInKCPDoNotThrowTheClock(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		ada := a.Start(netcode.ClientConfig{Settings: netcode.Settings{Reliable: true}}, ordinary)
 		a.Run(2 * time.Second)
-		only(ada, link.Down)
+		ada.Only(link.Down)
 		a.Run(3 * time.Second)
 		ada.Tap = nil
 		lead := 0.0
 		a.Each = func() { lead = max(lead, ada.View.Predicted-float64(a.Room.State().Tick)) }
-		if a.Run(3 * time.Second); lead > 20 || !ada.Live() {
+		a.Run(3 * time.Second)
+		if lead > 20 || !ada.Live() {
 			t.Errorf("the client ran %.0f ticks ahead of the server, and is %+v", lead, ada.View.Status)
 		}
 	})
+}
+
+func TestClientHoldsBackRequestsRatherThanFlood(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		ada := a.EnterAt("Ada", at(10, 10))
+		var last uint64
+		busy := 0
+		a.Each = func() {
+			if id, err := ada.Client.Request(game.Buy()); err == nil {
+				last = id
+			} else if errors.Is(err, netcode.ErrBusy) {
+				busy++
+			}
+		}
+		a.Run(5 * time.Second)
+		ada.Outage(900 * ms)
+		a.Run(3 * time.Second)
+		a.Each = nil
+		equal(t, "the last outcome", ada.Outcome(last), "it costs 3 coins")
+		if last < 64 || busy == 0 {
+			t.Errorf("%d requests went out and %d were held back", last, busy)
+		}
+	})
+}
+
+func between(dice *rand.Rand, lo, hi time.Duration) time.Duration {
+	return (lo + time.Duration(dice.Int64N(int64(hi-lo)))).Truncate(ms)
 }

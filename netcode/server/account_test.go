@@ -1,4 +1,4 @@
-package fairplay
+package server_test
 
 import (
 	"fmt"
@@ -8,22 +8,22 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/link"
-	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 func TestMadeUpAccountOfPlayersWhoStandStillIsNotBelieved(t *testing.T) {
 	var verdicts []netcode.Verdict
-	play(t, judging(&verdicts), func(t *testing.T, a *arena) {
+	play(t, arenatest.Judging(&verdicts), func(t *testing.T, a *arena) {
 		liar, bob := lie(t, a)
 		a.Rules.Place(bob.Seat(), at(13, 11))
 		a.Run(time.Second)
 		target := bob.Scene.Me().ID
 		for _, lie := range [][2]netcode.Point{{{X: 10, Y: 10}, {X: 13, Y: 10}}, {{X: 13, Y: 9}, {X: 13, Y: 11}}} {
-			everyTick(a, liar, time.Second, func(now schema.Tick) { liar.Inputs(nettest.Forged{Tick: now + 3}) })
-			liar.Inputs(nettest.Forged{Tick: liar.Tick + 4, Input: fireAtBob, Saw: liar.Tick, Target: target, From: lie[0], At: lie[1]})
-			everyTick(a, liar, time.Second, func(now schema.Tick) { liar.Inputs(nettest.Forged{Tick: now + 3}) })
+			everyTick(a, liar, time.Second, func(now schema.Tick) { liar.Inputs(forge.Input{Tick: now + 3}) })
+			liar.Inputs(forge.Input{Tick: liar.Tick + 4, Input: fireAtBob, Saw: liar.Tick, Target: target, From: lie[0], At: lie[1]})
+			everyTick(a, liar, time.Second, func(now schema.Tick) { liar.Inputs(forge.Input{Tick: now + 3}) })
 		}
 		equal(t, "verdicts", len(verdicts), 2)
 		for _, v := range verdicts {
@@ -36,12 +36,12 @@ func TestMadeUpAccountOfPlayersWhoStandStillIsNotBelieved(t *testing.T) {
 
 func TestMadeUpAccountAfterAKnockHitsNothing(t *testing.T) {
 	var verdicts []netcode.Verdict
-	play(t, judging(&verdicts), func(t *testing.T, a *arena) {
+	play(t, arenatest.Judging(&verdicts), func(t *testing.T, a *arena) {
 		liar, bob := lie(t, a)
 		a.Rules.Shove(liar.Seat, at(0, -2), at(0, 0))
 		a.Run(200 * ms)
 		aim := game.Input{Fire: true, Target: at(11, 10)}.Pack()
-		liar.Inputs(nettest.Forged{Tick: liar.Tick + 3, Input: aim, Saw: liar.Tick, Target: bob.Scene.Me().ID, From: netcode.Point{X: 10, Y: 10}, At: netcode.Point{X: 13, Y: 10}})
+		liar.Inputs(forge.Input{Tick: liar.Tick + 3, Input: aim, Saw: liar.Tick, Target: bob.Scene.Me().ID, From: netcode.Point{X: 10, Y: 10}, At: netcode.Point{X: 13, Y: 10}})
 		a.Run(time.Second)
 		equal(t, "the reason", verdicts[0].Why(), netcode.WhyKnocked)
 		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
@@ -54,10 +54,10 @@ func TestMadeUpAccountTellsNothingOfWhoIsBehindAWall(t *testing.T) {
 		var told []string
 		for _, y := range []float64{10, 20} {
 			var verdicts []netcode.Verdict
-			s := judging(&verdicts)
+			s := arenatest.Judging(&verdicts)
 			s.Fog, s.Map = true, arenatest.Map(60, 40, arenatest.Object{Class: "wall", X: 12, Y: 20, W: 1, H: 39})
 			arenatest.Play(t, s, func(_ *testing.T, a *arena) {
-				bob, liar := enter(a, "Bob", at(5, 30)), a.Lie("Liar", link.Config{})
+				bob, liar := a.EnterAt("Bob", at(5, 30)), forge.Lie(a.World, "Liar", link.Config{})
 				a.Await("the liar to join", time.Second, func() bool { return liar.Seat != 0 })
 				a.Rules.Place(liar.Seat, at(10, 10))
 				a.Run(time.Second)
@@ -68,7 +68,7 @@ func TestMadeUpAccountTellsNothingOfWhoIsBehindAWall(t *testing.T) {
 				a.Rules.Shove(liar.Seat, at(0.1, 0), at(0, 0)) // so that its word on its own place is taken
 				a.Run(50 * ms)
 				fire := game.Input{Fire: true, Target: at(40, 10)}.Pack()
-				liar.Inputs(nettest.Forged{Tick: liar.Tick + 3, Input: fire, Saw: liar.Tick, Target: bob.Scene.Me().ID, From: netcode.Point{X: 14, Y: 10}})
+				liar.Inputs(forge.Input{Tick: liar.Tick + 3, Input: fire, Saw: liar.Tick, Target: bob.Scene.Me().ID, From: netcode.Point{X: 14, Y: 10}})
 				a.Run(time.Second)
 				told = append(told, fmt.Sprint(verdicts[0].SeenHit, verdicts[0].Target, verdicts[0].Upset))
 			})

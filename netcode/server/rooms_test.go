@@ -1,4 +1,4 @@
-package library_test
+package server_test
 
 import (
 	"errors"
@@ -13,69 +13,10 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
-	"github.com/hindsight/hindsight/netcode/schema"
 )
-
-// walkers returns a server of the least game: a dot for each player, which walks while a key is held.
-func walkers() netcode.ServerConfig {
-	fields := []schema.Field{{Name: "x", Max: 1 << 20, Blend: schema.Linear}, {Name: "y", Max: 1}}
-	return netcode.ServerConfig{
-		Game: &netcode.Game{
-			Name: "walkers", NewModel: func([]byte) (netcode.Model, error) { return walk{}, nil },
-			Schema: &schema.Schema{Kinds: []schema.Kind{{Name: "dot", Role: schema.Avatar, Fields: fields}}, Controls: []schema.Control{{Name: "go", Max: 1}}},
-		},
-		NewRules: func(room *netcode.Room) netcode.Rules { return &walkRules{room: room} },
-	}
-}
-
-type walk struct{}
-
-func (walk) Move(step *netcode.Step) {
-	for i := range step.State.Entities {
-		e := &step.State.Entities[i]
-		in, _ := step.Input(e.Owner)
-		e.Fields[0] += 3 * in[0]
-	}
-}
-
-// walkRules break for good at a request of any kind but 0.
-type walkRules struct {
-	netcode.BaseRules
-	room   *netcode.Room
-	broken bool
-}
-
-func (r *walkRules) Join(seat schema.Seat) {
-	r.room.State().Put(schema.Entity{ID: schema.ID(seat), Owner: seat})
-}
-
-func (r *walkRules) Leave(seat schema.Seat) { r.room.State().Remove(schema.ID(seat)) }
-
-func (r *walkRules) Handle(_ schema.Seat, request netcode.Request) string {
-	if request.Kind != 0 {
-		r.broken = true
-		panic("the rules broke")
-	}
-	return ""
-}
-
-func (r *walkRules) Ticked() {}
-
-func (r *walkRules) Closed() {
-	if r.broken {
-		panic("and broke again")
-	}
-}
-
-// knock starts a client, and waits until it plays or has been turned away.
-func knock(w *nettest.World, config netcode.ClientConfig) *nettest.Player {
-	p := w.Join(config, link.Config{})
-	w.Await("an answer", time.Second, func() bool { return p.Live() || p.View.Status.Phase == netcode.Closed })
-	return p
-}
 
 // occupancy lists the rooms with their numbers of players.
 func occupancy(status netcode.ServerStatus) string {
@@ -88,7 +29,7 @@ func occupancy(status netcode.ServerStatus) string {
 
 func TestRoomsOpenByNameOrAsOthersFill(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config := walkers()
+		config := walktest.Server()
 		config.MaxPlayers, config.MaxRooms = 2, 3
 		w := nettest.New(t, 1, config)
 		var last *nettest.Player
@@ -105,7 +46,7 @@ func TestRoomsOpenByNameOrAsOthersFill(t *testing.T) {
 			{"", nil, "1:2 Den:2 2:1"},
 			{"Attic", netcode.ErrFull, "1:2 Den:2 2:1"},
 		} {
-			p := knock(w, netcode.ClientConfig{Room: step.room})
+			p := walktest.Knock(w, netcode.ClientConfig{Room: step.room})
 			if got := occupancy(w.Server.Status(time.Now())); got != step.want || !errors.Is(p.View.Status.Err, step.err) {
 				t.Fatalf("asking for room %q gave %q and %v, want %q and %v", step.room, got, p.View.Status.Err, step.want, step.err)
 			}
@@ -115,7 +56,7 @@ func TestRoomsOpenByNameOrAsOthersFill(t *testing.T) {
 		}
 		last.Quit()
 		w.Run(4 * time.Second)
-		knock(w, netcode.ClientConfig{Room: "Attic"})
+		walktest.Knock(w, netcode.ClientConfig{Room: "Attic"})
 		if got := occupancy(w.Server.Status(time.Now())); got != "1:2 Den:2 Attic:1" {
 			t.Errorf("after a room emptied, the rooms are %q", got)
 		}
@@ -124,11 +65,11 @@ func TestRoomsOpenByNameOrAsOthersFill(t *testing.T) {
 
 func TestNewRoomTakesNoNumberThatLooksLikeAnOpenOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config := walkers()
+		config := walktest.Server()
 		config.MaxPlayers, config.MaxRooms = 1, 2
 		w := nettest.New(t, 1, config)
-		knock(w, netcode.ClientConfig{Room: "l"})
-		knock(w, netcode.ClientConfig{})
+		walktest.Knock(w, netcode.ClientConfig{Room: "l"})
+		walktest.Knock(w, netcode.ClientConfig{})
 		if got := occupancy(w.Server.Status(time.Now())); got != "l:1 2:1" {
 			t.Errorf("the rooms are %q", got)
 		}
@@ -144,11 +85,11 @@ func goroutines() int {
 
 func TestEmptyRoomKeepsNoGoroutineAndDoesNoWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config, ticks := walkers(), make(chan struct{}, 1000)
+		config, ticks := walktest.Server(), make(chan struct{}, 1000)
 		config.MaxRooms = 1024
 		idle := goroutines() + 3 // a server reads, answers its door and sweeps
 		config.Hooks.Worked = func(*netcode.Room, time.Duration) { ticks <- struct{}{} }
-		server, client := listenAndDial(t, config, netcode.ClientConfig{Game: config.Game}, nil)
+		server, client := walktest.ListenAndDial(t, config, netcode.ClientConfig{Game: config.Game}, nil)
 		time.Sleep(time.Second)
 		if got := goroutines() - idle; got != 3 || len(ticks) == 0 {
 			t.Fatalf("a client and its room make for %d goroutines and %d ticks", got, len(ticks))
@@ -165,7 +106,7 @@ func TestEmptyRoomKeepsNoGoroutineAndDoesNoWork(t *testing.T) {
 
 func TestPanicEndsOnlyItsOwnRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config, faults := walkers(), ""
+		config, faults := walktest.Server(), ""
 		config.MaxRooms = 2
 		nettest.OnClose(&config, func(room *netcode.Room, fault error) {
 			faults += fmt.Sprintf("%s: %v", room.Name(), fault)
@@ -173,8 +114,8 @@ func TestPanicEndsOnlyItsOwnRoom(t *testing.T) {
 		})
 		w := nettest.New(t, 1, config)
 		w.ExpectFaults = true
-		culprit, witness := knock(w, netcode.ClientConfig{Room: "a"}), knock(w, netcode.ClientConfig{Room: "a"})
-		neighbour := knock(w, netcode.ClientConfig{Room: "b"})
+		culprit, witness := walktest.Knock(w, netcode.ClientConfig{Room: "a"}), walktest.Knock(w, netcode.ClientConfig{Room: "a"})
+		neighbour := walktest.Knock(w, netcode.ClientConfig{Room: "b"})
 		if _, err := culprit.Client.Request(netcode.Request{Kind: 1}); err != nil {
 			t.Fatal(err)
 		}
@@ -185,7 +126,7 @@ func TestPanicEndsOnlyItsOwnRoom(t *testing.T) {
 		if s := neighbour.View.Stats; !neighbour.Live() || s.Resumes != 0 || s.Inputs < 100 {
 			t.Errorf("the other room's player is %+v, %+v", neighbour.View.Status, s)
 		}
-		if p := knock(w, netcode.ClientConfig{Room: "a"}); !p.Live() || occupancy(w.Server.Status(time.Now())) != "b:1 a:1" {
+		if p := walktest.Knock(w, netcode.ClientConfig{Room: "a"}); !p.Live() || occupancy(w.Server.Status(time.Now())) != "b:1 a:1" {
 			t.Errorf("the room did not open afresh: %+v", p.View.Status)
 		}
 	})
@@ -193,16 +134,16 @@ func TestPanicEndsOnlyItsOwnRoom(t *testing.T) {
 
 func TestOnlyTheExactPasswordOpensARoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config := walkers()
+		config := walktest.Server()
 		config.Password = "Sésame"
 		w := nettest.New(t, 1, config)
 		for _, wrong := range []string{"", "sésame", "Sésam", "Sés ame"} {
-			err := knock(w, netcode.ClientConfig{Password: wrong}).View.Status.Err
+			err := walktest.Knock(w, netcode.ClientConfig{Password: wrong}).View.Status.Err
 			if rooms := occupancy(w.Server.Status(time.Now())); !errors.Is(err, netcode.ErrWrongPassword) || rooms != "" {
 				t.Errorf("%q gave %v, and the rooms %q", wrong, err, rooms)
 			}
 		}
-		if p := knock(w, netcode.ClientConfig{Password: "Sésame"}); !p.Live() {
+		if p := walktest.Knock(w, netcode.ClientConfig{Password: "Sésame"}); !p.Live() {
 			t.Errorf("the right password gave %v", p.View.Status.Err)
 		}
 	})
@@ -211,12 +152,12 @@ func TestOnlyTheExactPasswordOpensARoom(t *testing.T) {
 func TestPlayersWithTheSameLongestNameAreToldApartWithNoBrokenCharacter(t *testing.T) {
 	for _, character := range []string{"名", "𠮷", "😀", "🇯🇵", "👩\u200d👩\u200d👧"} {
 		synctest.Test(t, func(t *testing.T) {
-			w := nettest.New(t, 1, walkers())
+			w := nettest.New(t, 1, walktest.Server())
 			longest := netcode.CleanName(strings.Repeat(character, 99))
 			var p *nettest.Player
 			const players = 11 // so that a suffix has two digits
 			for range players {
-				p = knock(w, netcode.ClientConfig{Name: longest})
+				p = walktest.Knock(w, netcode.ClientConfig{Name: longest})
 			}
 			w.Run(100 * time.Millisecond)
 			var names []string

@@ -1,4 +1,4 @@
-package library_test
+package server_test
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -19,9 +20,9 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// scripted are the walkers' rules, with whatever else a test wants.
+// scripted are the walktest.Server' rules, with whatever else a test wants.
 type scripted struct {
-	walkRules
+	walktest.Rules
 	tick    func(fired []*netcode.Verdict)
 	hidden  func(seat schema.Seat, e *schema.Entity) bool
 	records []*netcode.Record
@@ -34,27 +35,27 @@ func (s *scripted) Tick(fired []*netcode.Verdict) {
 }
 
 func (s *scripted) Sees(seat schema.Seat, e *schema.Entity) bool {
-	e = new(*s.room.State().Find(e.ID)) // rules may count on its being in the state
+	e = new(*s.Room.State().Find(e.ID)) // rules may count on its being in the state
 	return s.hidden == nil || !s.hidden(seat, e)
 }
 
-func (s *scripted) Ticked() { s.records = append(s.records, s.room.Record()) }
+func (s *scripted) Ticked() { s.records = append(s.records, s.Room.Record()) }
 
 // moving is a Model.
 type moving func(*netcode.Step)
 
 func (m moving) Move(step *netcode.Step) { m(step) }
 
-// play starts a server of the walkers with a trigger, under these rules. move, if not nil, follows their step.
+// play starts a server of the walktest.Server with a trigger, under these rules. move, if not nil, follows their step.
 func (s *scripted) play(t *testing.T, move func(*netcode.Step)) (*nettest.World, *bytes.Buffer) {
-	config, log := walkers(), &bytes.Buffer{}
+	config, log := walktest.Server(), &bytes.Buffer{}
 	config.Game.Schema.Controls = append(config.Game.Schema.Controls, schema.Control{Name: "fire", Max: 1, Mode: schema.Trigger})
 	if move != nil {
 		config.Game.NewModel = func([]byte) (netcode.Model, error) { return moving(move), nil }
 	}
 	config.Log = slog.New(slog.NewTextHandler(log, nil))
 	config.NewRules = func(room *netcode.Room) netcode.Rules {
-		s.room = room
+		s.Room = room
 		return s
 	}
 	return nettest.New(t, 1, config), log
@@ -83,7 +84,7 @@ func TestTraceThatCannotBeSentIsMendedAndLogged(t *testing.T) {
 					v.Trace = trace
 				}
 			}}).play(t, nil)
-			p := knock(w, netcode.ClientConfig{})
+			p := walktest.Knock(w, netcode.ClientConfig{})
 			p.Input[1] = 1
 			w.Run(time.Second)
 			if shots := p.View.Shots; !p.Live() || len(shots) != 1 || shots[0].Verdict == nil || !strings.Contains(log.String(), want) {
@@ -96,9 +97,9 @@ func TestTraceThatCannotBeSentIsMendedAndLogged(t *testing.T) {
 func TestEventThatCannotBeSentIsLoggedAndClosesNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rules := &scripted{}
-		rules.tick = func([]*netcode.Verdict) { _ = rules.room.Tell(netcode.Event{Seat: schema.MaxSeat + 2}) }
+		rules.tick = func([]*netcode.Verdict) { _ = rules.Room.Tell(netcode.Event{Seat: schema.MaxSeat + 2}) }
 		w, log := rules.play(t, nil)
-		p := knock(w, netcode.ClientConfig{})
+		p := walktest.Knock(w, netcode.ClientConfig{})
 		events := heard(p)
 		w.Run(5 * time.Second)
 		if lines := strings.Count(log.String(), "the event holds a value that is out of range"); !p.Live() || len(*events) > 0 || lines == 0 || lines > 20 {
@@ -136,8 +137,8 @@ func TestEventWhoseSubjectLivesUnderATickReachesThoseWhoSeeThat(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				rules := &scripted{hidden: func(seat schema.Seat, e *schema.Entity) bool { return seat == 2 && e.ID == spark }}
 				rules.tick = func([]*netcode.Verdict) {
-					if rules.room.State().Tick == at && c.rules != nil {
-						c.rules(rules.room)
+					if rules.Room.State().Tick == at && c.rules != nil {
+						c.rules(rules.Room)
 					}
 				}
 				w, log := rules.play(t, func(s *netcode.Step) {
@@ -147,14 +148,15 @@ func TestEventWhoseSubjectLivesUnderATickReachesThoseWhoSeeThat(t *testing.T) {
 				})
 				var told []schema.Seat
 				for range 3 {
-					knock(w, netcode.ClientConfig{Hooks: netcode.ClientHooks{Event: func(_ string, seat schema.Seat, _ *netcode.Event) { told = append(told, seat) }}})
+					walktest.Knock(w, netcode.ClientConfig{Hooks: netcode.ClientHooks{Event: func(_ string, seat schema.Seat, _ *netcode.Event) { told = append(told, seat) }}})
 				}
-				w.Await("the tick before", 2*time.Second, func() bool { return rules.room.State().Tick == at-1 })
+				w.Await("the tick before", 2*time.Second, func() bool { return rules.Room.State().Tick == at-1 })
 				if name == "between ticks" {
-					put(rules.room.State())
+					put(rules.Room.State())
 				}
 				w.Run(time.Second)
-				if slices.Sort(told); !slices.Equal(told, slices.Sorted(slices.Values(c.want))) {
+				slices.Sort(told)
+				if !slices.Equal(told, slices.Sorted(slices.Values(c.want))) {
 					t.Errorf("seats %v were told, want %v", told, c.want)
 				}
 				if leaked := excerptEvents(t, w, rules.records, 1, 3); len(leaked) > 0 {
@@ -191,15 +193,15 @@ func TestKillcamHasTheKillersPublicEventsAndNoPrivateOne(t *testing.T) {
 		rules := &scripted{hidden: func(schema.Seat, *schema.Entity) bool { return true }}
 		rules.tick = func(fired []*netcode.Verdict) {
 			for _, v := range fired {
-				_ = rules.room.Tell(netcode.Event{Seat: v.Shooter, Subject: schema.ID(v.Shooter), Text: "bang"})
-				_ = rules.room.Tell(netcode.Event{Seat: v.Shooter, Among: schema.GroupOf(v.Shooter), Subject: schema.ID(v.Shooter), Text: "the flag is in the cellar"})
-				_ = rules.room.Tell(netcode.Event{Seat: v.Shooter, Subject: 9, Text: "a mine is laid"})
+				_ = rules.Room.Tell(netcode.Event{Seat: v.Shooter, Subject: schema.ID(v.Shooter), Text: "bang"})
+				_ = rules.Room.Tell(netcode.Event{Seat: v.Shooter, Among: schema.GroupOf(v.Shooter), Subject: schema.ID(v.Shooter), Text: "the flag is in the cellar"})
+				_ = rules.Room.Tell(netcode.Event{Seat: v.Shooter, Subject: 9, Text: "a mine is laid"})
 			}
 		}
 		w, _ := rules.play(t, nil)
-		knock(w, netcode.ClientConfig{})
-		rules.room.State().Put(schema.Entity{ID: 9})
-		knock(w, netcode.ClientConfig{}).Input[1] = 1
+		walktest.Knock(w, netcode.ClientConfig{})
+		rules.Room.State().Put(schema.Entity{ID: 9})
+		walktest.Knock(w, netcode.ClientConfig{}).Input[1] = 1
 		w.Run(time.Second)
 		if events := excerptEvents(t, w, rules.records, 1, 2); len(events) != 1 || events[0].Text != "bang" {
 			t.Errorf("the victim is given %+v, want only the bang", events)
@@ -213,8 +215,8 @@ func TestPartOfAParcelIsForgottenWithItsConnectionAndAWholeOneIsKept(t *testing.
 		w, _ := rules.play(t, nil)
 		p := w.Join(netcode.ClientConfig{}, link.Config{RTT: 100 * time.Millisecond})
 		w.Await("the player", time.Second, p.Live)
-		rules.room.Send(1, netcode.Parcel{Kind: 0, Data: []byte("whole")})
-		rules.room.Send(1, netcode.Parcel{Kind: 1, Data: make([]byte, 8<<20)})
+		rules.Room.Send(1, netcode.Parcel{Kind: 0, Data: []byte("whole")})
+		rules.Room.Send(1, netcode.Parcel{Kind: 1, Data: make([]byte, 8<<20)})
 		w.Await("the first of the parcel", time.Second, func() bool { _, size := p.Client.Collect(1); return size > 0 })
 		p.ChangeAddress()
 		w.Await("a resume", 3*time.Second, func() bool { return p.View.Stats.Resumes == 1 })
@@ -224,7 +226,7 @@ func TestPartOfAParcelIsForgottenWithItsConnectionAndAWholeOneIsKept(t *testing.
 		if whole, _ := p.Client.Collect(0); string(whole.Data) != "whole" {
 			t.Errorf("the parcel that had come is now %q", whole.Data)
 		}
-		rules.room.Send(1, netcode.Parcel{Kind: 1, Data: make([]byte, 8<<20)})
+		rules.Room.Send(1, netcode.Parcel{Kind: 1, Data: make([]byte, 8<<20)})
 		w.Await("the first of another", time.Second, func() bool { _, size := p.Client.Collect(1); return size > 0 })
 		p.Quit()
 		if _, size := p.Client.Collect(1); size != 0 {
@@ -234,13 +236,13 @@ func TestPartOfAParcelIsForgottenWithItsConnectionAndAWholeOneIsKept(t *testing.
 }
 
 func TestListenKeepsTheCauseOfItsError(t *testing.T) {
-	first, err := netcode.Listen("127.0.0.1:0", walkers())
+	first, err := netcode.Listen("127.0.0.1:0", walktest.Server())
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer first.Close()
 	for address, inUse := range map[string]bool{first.Addr().String(): true, "192.0.2.1:7420": false} {
-		_, err := netcode.Listen(address, walkers())
+		_, err := netcode.Listen(address, walktest.Server())
 		if _, hasCause := errors.AsType[syscall.Errno](err); !hasCause || errors.Is(err, netcode.ErrPortInUse) != inUse {
 			t.Errorf("listening at %s gave %#v; want a system error, and that the port is in use: %t", address, err, inUse)
 		}
@@ -252,15 +254,15 @@ func TestKillcamLacksAHiddenEventOnItsFirstTick(t *testing.T) {
 		const mine, at = 9, 60
 		rules := &scripted{hidden: func(_ schema.Seat, e *schema.Entity) bool { return e.ID == mine }}
 		rules.tick = func([]*netcode.Verdict) {
-			if state := rules.room.State(); state.Tick < at {
+			if state := rules.Room.State(); state.Tick < at {
 				state.Put(schema.Entity{ID: mine})
 			} else if state.Tick == at {
 				state.Remove(mine)
-				_ = rules.room.Tell(netcode.Event{Seat: 1, Subject: mine})
+				_ = rules.Room.Tell(netcode.Event{Seat: 1, Subject: mine})
 			}
 		}
 		w, _ := rules.play(t, nil)
-		knock(w, netcode.ClientConfig{})
+		walktest.Knock(w, netcode.ClientConfig{})
 		w.Run(2 * time.Second)
 		first := slices.IndexFunc(rules.records, func(r *netcode.Record) bool { return len(r.Events) > 0 })
 		if events := excerptEvents(t, w, rules.records[first:], 1, 2); len(events) > 0 {

@@ -1,4 +1,4 @@
-package library_test
+package client_test
 
 import (
 	"errors"
@@ -7,27 +7,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
-
-func TestClockLosesExactlyItsPauses(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var clock netcode.Clock
-		start := time.Now()
-		for _, step := range []struct {
-			paused bool
-			want   time.Duration
-		}{{false, 1}, {true, 1}, {true, 1}, {false, 2}, {false, 3}, {true, 3}, {false, 4}} {
-			clock.SetPaused(step.paused)
-			time.Sleep(time.Second)
-			if got := clock.Now().Sub(start); got != step.want*time.Second {
-				t.Fatalf("after %v it reads %v, want %v", time.Since(start), got, step.want*time.Second)
-			}
-		}
-	})
-}
 
 // soloMatch is a server and a client on one clock, with a frame loop that changes direction all the time.
 type soloMatch struct {
@@ -40,10 +24,10 @@ type soloMatch struct {
 }
 
 func newSoloMatch(t *testing.T, over link.Config) *soloMatch {
-	m, config := &soloMatch{link: link.New(over, 1, time.Now())}, walkers()
+	m, config := &soloMatch{link: link.New(over, 1, time.Now())}, walktest.Server()
 	config.Clock = &m.clock
 	config.Hooks.Handled = func(*netcode.Room, schema.Seat, netcode.Request) { m.handled.Add(1) }
-	m.server, m.client = listenAndDial(t, config, netcode.ClientConfig{Game: config.Game, Clock: &m.clock}, m.link)
+	m.server, m.client = walktest.ListenAndDial(t, config, netcode.ClientConfig{Game: config.Game, Clock: &m.clock}, m.link)
 	m.play(4 * time.Second)
 	return m
 }

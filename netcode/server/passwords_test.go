@@ -1,4 +1,4 @@
-package library_test
+package server_test
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -24,10 +25,10 @@ func TestEachEndMustProveThePassword(t *testing.T) {
 		{"", "sesame", netcode.ErrUnproven},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			config := walkers()
+			config := walktest.Server()
 			config.Password, config.AdminPassword = c.server, "root and branch"
 			config.Obey = func([]string, func(func(netcode.Rules))) (string, error) { return "", nil }
-			status := knock(nettest.New(t, 1, config), netcode.ClientConfig{Password: c.client}).Client.Status()
+			status := walktest.Knock(nettest.New(t, 1, config), netcode.ClientConfig{Password: c.client}).Client.Status()
 			if !errors.Is(status.Err, c.want) || (status.Phase == netcode.Live) != (c.want == nil) {
 				t.Errorf("%q at a server with %q: phase %v, error %v, want %v", c.client, c.server, status.Phase, status.Err, c.want)
 			}
@@ -37,7 +38,7 @@ func TestEachEndMustProveThePassword(t *testing.T) {
 
 func TestOrdersNeedTheAdminsPasswordAndGuessingIsSlowed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config, obeyed := walkers(), 0
+		config, obeyed := walktest.Server(), 0
 		config.Password, config.AdminPassword = "sesame", "root and branch"
 		config.Obey = func(order []string, _ func(func(netcode.Rules))) (string, error) {
 			obeyed++
@@ -82,11 +83,11 @@ func TestBlanksAndSpellingMakeNoDifferenceAtEitherEnd(t *testing.T) {
 	spellings := []string{"Sésame 1", " Se\u0301same 1\r\n", "\u3000Ｓéｓａｍｅ\u00a0１\u200b"}
 	for _, servers := range spellings {
 		synctest.Test(t, func(t *testing.T) {
-			config := walkers()
+			config := walktest.Server()
 			config.Password = servers
 			w := nettest.New(t, 1, config)
 			for _, clients := range spellings {
-				if p := knock(w, netcode.ClientConfig{Password: clients}); !p.Live() {
+				if p := walktest.Knock(w, netcode.ClientConfig{Password: clients}); !p.Live() {
 					t.Errorf("%+q at a server with %+q gives %v, want a seat", clients, servers, p.View.Status.Err)
 				}
 			}
@@ -104,7 +105,7 @@ func TestServerRefusesPasswordsThatWouldNotGuardIt(t *testing.T) {
 		{"", "        ", "at least 8 characters"},
 		{strings.Repeat("я", 128), "12345678", ""},
 	} {
-		config := walkers()
+		config := walktest.Server()
 		config.Password, config.AdminPassword = c.players, c.admins
 		err := config.Validate()
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
@@ -115,18 +116,18 @@ func TestServerRefusesPasswordsThatWouldNotGuardIt(t *testing.T) {
 
 func TestTokenTakesItsSeatBackWithoutThePasswordAndGetsNoOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config, tokens := walkers(), nettest.Tokens{}
+		config, tokens := walktest.Server(), nettest.Tokens{}
 		config.Password = "sesame"
 		w := nettest.New(t, 1, config)
-		first := knock(w, netcode.ClientConfig{Password: "sesame", Tokens: tokens})
+		first := walktest.Knock(w, netcode.ClientConfig{Password: "sesame", Tokens: tokens})
 		first.Crash()
-		second := knock(w, netcode.ClientConfig{Tokens: tokens})
+		second := walktest.Knock(w, netcode.ClientConfig{Tokens: tokens})
 		if got, want := second.View.Status, first.View.Status.Seat; !second.Live() || got.Seat != want {
 			t.Fatalf("the token gets seat %d, %v, want seat %d", got.Seat, got.Err, want)
 		}
 		second.Quit()
 		w.Run(5 * time.Second)
-		if err := knock(w, netcode.ClientConfig{Tokens: tokens}).View.Status.Err; !errors.Is(err, netcode.ErrWrongPassword) {
+		if err := walktest.Knock(w, netcode.ClientConfig{Tokens: tokens}).View.Status.Err; !errors.Is(err, netcode.ErrWrongPassword) {
 			t.Errorf("once the seat is gone the token gives %v, want %v", err, netcode.ErrWrongPassword)
 		}
 	})
@@ -134,7 +135,7 @@ func TestTokenTakesItsSeatBackWithoutThePasswordAndGetsNoOther(t *testing.T) {
 
 func TestCrowdFromOneHostWaitsItsTurnAndHoldsUpNobodyElse(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config := walkers()
+		config := walktest.Server()
 		config.Password, config.MaxRooms = "sesame", 5
 		w := nettest.New(t, 1, config)
 		router := w.Plug(link.Config{})
@@ -171,7 +172,7 @@ func TestPasswordIsProvedOverEveryLinkInATimeThatTheSeedDecides(t *testing.T) {
 			var took [2]time.Duration
 			for run := range took {
 				synctest.Test(t, func(t *testing.T) {
-					config := walkers()
+					config := walktest.Server()
 					config.Password = "sesame"
 					w := nettest.New(t, seed, config)
 					took[run] = w.Await("a seat over "+name, limit, w.Join(netcode.ClientConfig{Password: "sesame"}, over).Live)
@@ -188,7 +189,7 @@ func TestPasswordIsProvedOverEveryLinkInATimeThatTheSeedDecides(t *testing.T) {
 func TestProofOutlastsTwoOutagesAtAnyOfItsSteps(t *testing.T) {
 	for between := 20 * time.Millisecond; between < 500*time.Millisecond; between += 30 * time.Millisecond {
 		synctest.Test(t, func(t *testing.T) {
-			config := walkers()
+			config := walktest.Server()
 			config.Password = "sesame"
 			w := nettest.New(t, 1, config)
 			p := w.Join(netcode.ClientConfig{Password: "sesame"}, link.Config{RTT: 60 * time.Millisecond})

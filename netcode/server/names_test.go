@@ -1,4 +1,4 @@
-package library_test
+package server_test
 
 import (
 	"slices"
@@ -6,19 +6,20 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/nettest"
 )
 
 func TestNamesThatLookAlikeShareARoomAndAreNumberedInIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config := walkers()
+		config := walktest.Server()
 		config.MaxRooms = 8
 		w := nettest.New(t, 1, config)
-		first := knock(w, netcode.ClientConfig{Name: "Ada", Room: "Cave"})
-		knock(w, netcode.ClientConfig{Name: "Ad\u0430", Room: "C\u0430ve"})
-		knock(w, netcode.ClientConfig{Name: "Ａｄａ\u2800", Room: "\u2800ｃａｖｅ"})
-		knock(w, netcode.ClientConfig{Name: "\u2800\u0301", Room: "\u2800"})
+		first := walktest.Knock(w, netcode.ClientConfig{Name: "Ada", Room: "Cave"})
+		walktest.Knock(w, netcode.ClientConfig{Name: "Ad\u0430", Room: "C\u0430ve"})
+		walktest.Knock(w, netcode.ClientConfig{Name: "Ａｄａ\u2800", Room: "\u2800ｃａｖｅ"})
+		walktest.Knock(w, netcode.ClientConfig{Name: "\u2800\u0301", Room: "\u2800"})
 		w.Run(100 * time.Millisecond)
 		var names []string
 		for _, p := range first.View.Players {

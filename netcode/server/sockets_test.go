@@ -1,4 +1,4 @@
-package library_test
+package server_test
 
 import (
 	"bytes"
@@ -16,30 +16,13 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/netcode/link"
 )
-
-// brokenSocket fails every read with one error, even after it is closed.
-type brokenSocket struct {
-	err   error
-	reads atomic.Int64
-}
-
-func (s *brokenSocket) ReadFromUDPAddrPort([]byte) (int, netip.AddrPort, error) {
-	s.reads.Add(1)
-	return 0, memoryAddr, s.err
-}
-
-func (s *brokenSocket) WriteToUDPAddrPort([]byte, netip.AddrPort) (int, error) { return 0, s.err }
-
-func (s *brokenSocket) Close() error {
-	return nil
-}
 
 // severable is a socket whose reads fail for good, once it has been given the error.
 type severable struct {
-	*memorySocket
+	*walktest.Socket
 	fail  chan error
 	reads atomic.Int64 // that failed
 }
@@ -49,20 +32,20 @@ func (s *severable) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
 	case err := <-s.fail:
 		s.fail <- err
 		s.reads.Add(1)
-		return 0, s.peer, err
-	case packet := <-s.in:
-		return copy(b, packet), s.peer, nil
+		return 0, s.Peer, err
+	case packet := <-s.In:
+		return copy(b, packet), s.Peer, nil
 	}
 }
 
 func TestSocketThatEndsStopsItsServerWithTheCause(t *testing.T) {
 	for _, cause := range []error{io.EOF, syscall.EBADF} {
 		synctest.Test(t, func(t *testing.T) {
-			config, log := walkers(), &bytes.Buffer{}
+			config, log := walktest.Server(), &bytes.Buffer{}
 			config.Log = slog.New(slog.NewTextHandler(log, nil))
-			serverEnd, clientEnd := memoryWire()
-			socket := &severable{memorySocket: serverEnd, fail: make(chan error, 1)}
-			server, client := serveAndDial(t, socket, clientEnd, config, netcode.ClientConfig{Game: config.Game})
+			serverEnd, clientEnd := walktest.Wire()
+			socket := &severable{Socket: serverEnd, fail: make(chan error, 1)}
+			server, client := walktest.ServeAndDial(t, socket, clientEnd, config, netcode.ClientConfig{Game: config.Game})
 			time.Sleep(time.Second)
 			socket.fail <- cause
 			<-server.Done()
@@ -77,39 +60,16 @@ func TestSocketThatEndsStopsItsServerWithTheCause(t *testing.T) {
 	}
 }
 
-func TestSocketThatEndsStopsItsClientWithTheCause(t *testing.T) {
-	for _, simulated := range []bool{false, true} {
-		synctest.Test(t, func(t *testing.T) {
-			broken := &brokenSocket{err: io.EOF}
-			var socket netcode.Socket = broken
-			if simulated {
-				socket = link.New(link.Config{}, 1, time.Now()).Wrap(socket)
-			}
-			client, err := netcode.DialSocket(socket, []netip.AddrPort{memoryAddr}, netcode.ClientConfig{Game: walkers().Game})
-			if err != nil {
-				t.Fatal(err)
-			}
-			time.Sleep(200 * time.Millisecond)
-			if s := client.Status(); s.Phase != netcode.Closed || !errors.Is(s.Err, io.EOF) || !errors.Is(s.Err, netcode.ErrSocketFailed) || broken.reads.Load() != 1 {
-				t.Errorf("after %d reads the client is %+v", broken.reads.Load(), s)
-			}
-			if err := client.Close(); !errors.Is(err, io.EOF) {
-				t.Errorf("Close gave %v", err)
-			}
-		})
-	}
-}
-
 func TestErrorsAboutOnePacketNeitherEndASocketNorSpin(t *testing.T) {
 	for _, passing := range []error{syscall.ECONNREFUSED, os.ErrDeadlineExceeded} {
 		synctest.Test(t, func(t *testing.T) {
-			socket := &brokenSocket{err: &net.OpError{Op: "read", Err: passing}}
-			server, err := netcode.Serve(socket, walkers())
+			socket := &walktest.BrokenSocket{Err: &net.OpError{Op: "read", Err: passing}}
+			server, err := netcode.Serve(socket, walktest.Server())
 			if err != nil {
 				t.Fatal(err)
 			}
 			time.Sleep(200 * time.Millisecond)
-			if reads := socket.reads.Load(); reads < 200 || reads > 300 || server.Close() != nil {
+			if reads := socket.Reads.Load(); reads < 200 || reads > 300 || server.Close() != nil {
 				t.Errorf("%d reads in 200 ms, want about one a millisecond and no failure", reads)
 			}
 		})
@@ -118,7 +78,7 @@ func TestErrorsAboutOnePacketNeitherEndASocketNorSpin(t *testing.T) {
 
 func TestErrorThatNeverPassesEndsASocketAfterAll(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		server, err := netcode.Serve(&brokenSocket{err: syscall.ECONNRESET}, walkers())
+		server, err := netcode.Serve(&walktest.BrokenSocket{Err: syscall.ECONNRESET}, walktest.Server())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -150,40 +110,40 @@ func (l *stuckLog) Handle(_ context.Context, r slog.Record) error {
 
 // tee is a socket that also sends to a second peer, at another address.
 type tee struct {
-	*memorySocket
-	other *memorySocket
+	*walktest.Socket
+	other *walktest.Socket
 }
 
 func (s tee) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
 	select {
-	case packet := <-s.in:
-		return copy(b, packet), s.peer, nil
-	case packet := <-s.other.in:
-		return copy(b, packet), s.other.peer, nil
-	case <-s.closed:
-		return 0, s.peer, net.ErrClosed
+	case packet := <-s.In:
+		return copy(b, packet), s.Peer, nil
+	case packet := <-s.other.In:
+		return copy(b, packet), s.other.Peer, nil
+	case <-s.Closed:
+		return 0, s.Peer, net.ErrClosed
 	}
 }
 
 func (s tee) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, error) {
-	if to == s.other.peer {
+	if to == s.other.Peer {
 		return s.other.WriteToUDPAddrPort(b, to)
 	}
-	return s.memorySocket.WriteToUDPAddrPort(b, to)
+	return s.Socket.WriteToUDPAddrPort(b, to)
 }
 
 // If a lock spanned the server this would hang, since virtual time stands still for a mutex.
 func TestPlayGoesOnWhileTheDoorIsStuck(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config, log := walkers(), &stuckLog{words: "join refused", release: make(chan struct{})}
+		config, log := walktest.Server(), &stuckLog{words: "join refused", release: make(chan struct{})}
 		defer close(log.release)
 		config.Password, config.Log = "right", slog.New(log)
-		serverEnd, playerEnd := memoryWire()
-		otherEnd, strangerEnd := memoryWire()
-		otherEnd.peer = netip.MustParseAddrPort("127.0.0.2:1")
-		server, player := serveAndDial(t, tee{serverEnd, otherEnd}, playerEnd, config, netcode.ClientConfig{Game: config.Game, Password: "right"})
+		serverEnd, playerEnd := walktest.Wire()
+		otherEnd, strangerEnd := walktest.Wire()
+		otherEnd.Peer = netip.MustParseAddrPort("127.0.0.2:1")
+		server, player := walktest.ServeAndDial(t, tee{serverEnd, otherEnd}, playerEnd, config, netcode.ClientConfig{Game: config.Game, Password: "right"})
 		time.Sleep(time.Second)
-		stranger, err := netcode.DialSocket(strangerEnd, []netip.AddrPort{memoryAddr}, netcode.ClientConfig{Game: config.Game})
+		stranger, err := netcode.DialSocket(strangerEnd, []netip.AddrPort{walktest.Addr}, netcode.ClientConfig{Game: config.Game})
 		if err != nil {
 			t.Fatal(err)
 		}

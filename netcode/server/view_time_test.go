@@ -1,4 +1,4 @@
-package library_test
+package server_test
 
 import (
 	"math"
@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -58,7 +59,7 @@ func (g *gallery) Tick(fired []*netcode.Verdict) {
 }
 
 // fire has a liar, who is sent every other tick, take one shot. It returns the last thing that the liar was told.
-func (g *gallery) fire(t *testing.T, shot nettest.Forged) (told []byte) {
+func (g *gallery) fire(t *testing.T, shot forge.Input) (told []byte) {
 	fields := []schema.Field{{Name: "x", Max: 1 << 20, Blend: schema.Linear}, {Name: "y", Max: 1}, {Name: "stamp", Max: 1 << 20}}
 	game := &netcode.Game{
 		Name: "gallery", NewModel: func([]byte) (netcode.Model, error) { return still{}, nil },
@@ -72,7 +73,7 @@ func (g *gallery) fire(t *testing.T, shot nettest.Forged) (told []byte) {
 			g.room = room
 			return g
 		}})
-		liar := w.Lie("Liar", link.Config{})
+		liar := forge.Lie(w, "Liar", link.Config{})
 		// Sent this early, a shot may claim the whole of the history: 18 ticks before tick -1.
 		w.Await("the time to fire", 2*time.Second, func() bool { return liar.Tick >= shotTick-30 })
 		shot.Tick, shot.Saw, shot.Input = shotTick, shotTick+shot.Saw, schema.Input{1}
@@ -89,23 +90,23 @@ func (g *gallery) fire(t *testing.T, shot nettest.Forged) (told []byte) {
 func TestShotIsJudgedOnlyOnAPictureThatItsShooterCanHaveSeen(t *testing.T) {
 	const past, ahead = netcode.Interpolated, netcode.Predicted
 	for name, c := range map[string]struct {
-		shot     nettest.Forged
+		shot     forge.Input
 		respawn  schema.Tick
 		x, stamp float64
 	}{
-		"an honest blend":         {nettest.Forged{Saw: -18, Span: 12, Fraction: 128, Timeline: past}, 0, (18*18 + 6*6) / 2, -18},
-		"from beyond the limit":   {nettest.Forged{Saw: -24, Span: 12, Fraction: 128, Timeline: past}, 0, 18 * 18, -18},
-		"clamped":                 {nettest.Forged{Saw: -30, Span: 12, Fraction: 128, Timeline: past}, 0, 19 * 19, -19},
-		"too wide a span":         {nettest.Forged{Saw: -18, Span: 14, Fraction: 128, Timeline: past}, 0, 11 * 11, -11},
-		"from a tick never sent":  {nettest.Forged{Saw: -17, Span: 7, Fraction: 128, Timeline: past}, 0, (14*14 + 13*13) / 2.0, -14},
-		"to a tick never sent":    {nettest.Forged{Saw: -18, Span: 7, Fraction: 128, Timeline: past}, 0, (15*15 + 14*14) / 2.0, -15},
-		"to a tick still to come": {nettest.Forged{Saw: -6, Span: 8, Fraction: 64, Timeline: past}, 0, 4 * 4, -4},
-		"extrapolated":            {nettest.Forged{Saw: -18, Span: 2, Fraction: 1024, Timeline: past}, 0, 10 * 10, -10},
-		"in the future":           {nettest.Forged{Saw: -4, Span: 2, Fraction: 2047, Timeline: past}, 0, 1, -1},
+		"an honest blend":         {forge.Input{Saw: -18, Span: 12, Fraction: 128, Timeline: past}, 0, (18*18 + 6*6) / 2, -18},
+		"from beyond the limit":   {forge.Input{Saw: -24, Span: 12, Fraction: 128, Timeline: past}, 0, 18 * 18, -18},
+		"clamped":                 {forge.Input{Saw: -30, Span: 12, Fraction: 128, Timeline: past}, 0, 19 * 19, -19},
+		"too wide a span":         {forge.Input{Saw: -18, Span: 14, Fraction: 128, Timeline: past}, 0, 11 * 11, -11},
+		"from a tick never sent":  {forge.Input{Saw: -17, Span: 7, Fraction: 128, Timeline: past}, 0, (14*14 + 13*13) / 2.0, -14},
+		"to a tick never sent":    {forge.Input{Saw: -18, Span: 7, Fraction: 128, Timeline: past}, 0, (15*15 + 14*14) / 2.0, -15},
+		"to a tick still to come": {forge.Input{Saw: -6, Span: 8, Fraction: 64, Timeline: past}, 0, 4 * 4, -4},
+		"extrapolated":            {forge.Input{Saw: -18, Span: 2, Fraction: 1024, Timeline: past}, 0, 10 * 10, -10},
+		"in the future":           {forge.Input{Saw: -4, Span: 2, Fraction: 2047, Timeline: past}, 0, 1, -1},
 
-		"an honest lead":                {nettest.Forged{Saw: -10, Lead: -768, Timeline: ahead}, 0, 4 * 4, -3},
-		"a lead before the judged time": {nettest.Forged{Saw: -2, Lead: -768, Timeline: ahead}, 0, 2 * 2, -1},
-		"a lead into an earlier life":   {nettest.Forged{Saw: -10, Lead: -768, Timeline: ahead}, -2, 1, -1},
+		"an honest lead":                {forge.Input{Saw: -10, Lead: -768, Timeline: ahead}, 0, 4 * 4, -3},
+		"a lead before the judged time": {forge.Input{Saw: -2, Lead: -768, Timeline: ahead}, 0, 2 * 2, -1},
+		"a lead into an earlier life":   {forge.Input{Saw: -10, Lead: -768, Timeline: ahead}, -2, 1, -1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := &gallery{respawn: c.respawn}
@@ -118,18 +119,18 @@ func TestShotIsJudgedOnlyOnAPictureThatItsShooterCanHaveSeen(t *testing.T) {
 }
 
 func TestVerdictHasNoPoseThatWasBlendedWithAHiddenOne(t *testing.T) {
-	blend := nettest.Forged{Saw: -18, Span: 12, Fraction: 1, Timeline: netcode.Interpolated}
+	blend := forge.Input{Saw: -18, Span: 12, Fraction: 1, Timeline: netcode.Interpolated}
 	for name, c := range map[string]struct {
-		shot   nettest.Forged
+		shot   forge.Input
 		hidden schema.Tick
 		told   bool
 	}{
-		"at the earlier snapshot":   {nettest.Forged{Saw: -18, Span: 12, Fraction: 255, Timeline: netcode.Interpolated}, -18, false},
+		"at the earlier snapshot":   {forge.Input{Saw: -18, Span: 12, Fraction: 255, Timeline: netcode.Interpolated}, -18, false},
 		"at the later snapshot":     {blend, -6, false},
 		"after both":                {blend, -5, true},
-		"at the start of the lead":  {nettest.Forged{Saw: -10, Lead: -700, Timeline: netcode.Predicted}, -4, false},
-		"before the lead":           {nettest.Forged{Saw: -10, Lead: -700, Timeline: netcode.Predicted}, -5, true},
-		"on the tick that it leads": {nettest.Forged{Saw: -10, Lead: 1, Timeline: netcode.Predicted}, 0, false},
+		"at the start of the lead":  {forge.Input{Saw: -10, Lead: -700, Timeline: netcode.Predicted}, -4, false},
+		"before the lead":           {forge.Input{Saw: -10, Lead: -700, Timeline: netcode.Predicted}, -5, true},
+		"on the tick that it leads": {forge.Input{Saw: -10, Lead: 1, Timeline: netcode.Predicted}, 0, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			open := new(gallery).fire(t, c.shot)
@@ -138,25 +139,5 @@ func TestVerdictHasNoPoseThatWasBlendedWithAHiddenOne(t *testing.T) {
 				t.Errorf("the verdict takes %d bytes, and %d with nothing hidden", len(fogged), len(open))
 			}
 		})
-	}
-}
-
-func TestCensorMeasuresTheMissAnewAndLeavesTheOldPosesAlone(t *testing.T) {
-	const crate, radius = 1, 0.5
-	poses := []netcode.Pose{
-		{ID: 1, Kind: crate, At: netcode.Point{X: 10.5}}, {ID: 2, At: netcode.Point{X: 5, Y: 1}},
-		{ID: 3, At: netcode.Point{X: 13, Y: 4}}, {ID: 4, At: netcode.Point{X: 2, Y: -2}},
-	}
-	before := slices.Clone(poses)
-	for _, c := range []struct {
-		hidden  []schema.ID
-		nearest schema.ID
-		miss    float64
-	}{{nil, 2, 1 - radius}, {[]schema.ID{4}, 2, 1 - radius}, {[]schema.ID{2}, 4, 2 - radius}, {[]schema.ID{2, 4}, 3, 5 - radius}, {[]schema.ID{2, 3, 4}, 0, 0}} {
-		trace := netcode.Trace{To: netcode.Point{X: 10}, Hit: 1, Nearest: 2, Miss: 1 - radius, Poses: poses}
-		trace.Censor(func(p *netcode.Pose) bool { return !slices.Contains(c.hidden, p.ID) })
-		if trace.Nearest != c.nearest || trace.Miss != c.miss || len(trace.Poses) != len(poses)-len(c.hidden) || !slices.Equal(poses, before) {
-			t.Errorf("without %v the trace is %+v, and the old poses are %+v", c.hidden, trace, poses)
-		}
 	}
 }

@@ -1,4 +1,4 @@
-package fairplay
+package server_test
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 )
@@ -43,17 +44,17 @@ func (j *journal) line(t *testing.T, pattern string, keys ...string) string {
 var seatKeys = []string{"room", "seat", "conn", "tick", "input"}
 
 func TestServerLogsEachDisconnectWithItsReason(t *testing.T) {
-	for reason, cause := range map[string]func(*arena, *nettest.Liar){
-		"timeout":   func(_ *arena, l *nettest.Liar) { l.Link.SetUnplugged(true) },
-		"malformed": func(_ *arena, l *nettest.Liar) { l.Datagram([]byte{200}) },
-		"replaced":  func(a *arena, l *nettest.Liar) { a.Lie("Liar", link.Config{}).Token = l.Token },
-		"shutdown":  func(a *arena, _ *nettest.Liar) { a.Server.Close(time.Now()) },
-		"flood": func(_ *arena, l *nettest.Liar) {
+	for reason, cause := range map[string]func(*arena, *forge.Liar){
+		"timeout":   func(_ *arena, l *forge.Liar) { l.Link.SetUnplugged(true) },
+		"malformed": func(_ *arena, l *forge.Liar) { l.Datagram([]byte{200}) },
+		"replaced":  func(a *arena, l *forge.Liar) { forge.Lie(a.World, "Liar", link.Config{}).Token = l.Token },
+		"shutdown":  func(a *arena, _ *forge.Liar) { a.Server.Close(time.Now()) },
+		"flood": func(_ *arena, l *forge.Liar) {
 			for range 100 {
 				l.Request(netcode.Request{})
 			}
 		},
-		"backlog": func(a *arena, _ *nettest.Liar) {
+		"backlog": func(a *arena, _ *forge.Liar) {
 			for range 6000 {
 				_ = a.Room.Tell(netcode.Event{Text: strings.Repeat("x", 96)})
 			}
@@ -62,7 +63,7 @@ func TestServerLogsEachDisconnectWithItsReason(t *testing.T) {
 		t.Run(reason, func(t *testing.T) {
 			var log journal
 			play(t, setup{Server: netcode.ServerConfig{Log: log.logger(), Timeout: time.Second}}, func(t *testing.T, a *arena) {
-				liar := a.Lie("Liar", link.Config{})
+				liar := forge.Lie(a.World, "Liar", link.Config{})
 				a.Run(100 * ms)
 				cause(a, liar)
 				a.Run(1200 * ms)
@@ -76,15 +77,15 @@ func TestLogsOfBothEndsTellASeatsStoryWithoutItsSecrets(t *testing.T) {
 	const password = "open-sesame"
 	var server, client journal
 	play(t, setup{Server: netcode.ServerConfig{Log: server.logger(), Password: password, MaxRewind: 50 * ms}}, func(t *testing.T, a *arena) {
-		awaitClosed(t, a, a.Start(netcode.ClientConfig{Password: password + "!", Log: client.logger()}, ""), time.Second, netcode.ErrWrongPassword)
+		a.Start(netcode.ClientConfig{Password: password + "!", Log: client.logger()}, "").AwaitClosed(time.Second, netcode.ErrWrongPassword)
 		tokens := nettest.Tokens{}
 		ada := a.Start(netcode.ClientConfig{Name: "Ada", Password: password, Tokens: tokens, Log: client.logger(), Settings: netcode.Settings{NoLead: true}}, ordinary)
 		a.Run(time.Second)
-		shoot(ada, at(20, 20))
-		outcome(a, ada, request(t, ada, game.RequestBuy, 0))
+		ada.Shoot(at(20, 20))
+		ada.Outcome(ada.Ask(game.RequestBuy, 0))
 		a.Rules.Shove(ada.Seat(), at(1, 1), at(0, 0))
 		a.Run(time.Second)
-		outage(a, ada, 6*time.Second)
+		ada.Outage(6 * time.Second)
 		ada.Quit()
 		a.Run(4 * time.Second)
 
@@ -117,9 +118,9 @@ func TestLogsOfBothEndsTellASeatsStoryWithoutItsSecrets(t *testing.T) {
 func TestNameCannotForgeALogLine(t *testing.T) {
 	var log journal
 	play(t, setup{Server: netcode.ServerConfig{Log: log.logger()}}, func(t *testing.T, a *arena) {
-		bob := enter(a, "Bob", at(10, 10))
+		bob := a.EnterAt("Bob", at(10, 10))
 		for _, name := range []string{"x\nmsg=forged", "x\rmsg=forged", "x\u2028msg=forged", "\x1b[2Jx\u202e\xff", `x" seat=9 y="`} {
-			a.Lie(name, link.Config{})
+			forge.Lie(a.World, name, link.Config{})
 		}
 		a.Run(500 * ms)
 		equal(t, "players", len(bob.View.Players), 6)
@@ -141,9 +142,9 @@ func TestNameCannotForgeALogLine(t *testing.T) {
 
 func TestNameCannotPassForAnothers(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		bob := enter(a, "Bob", at(10, 10))
+		bob := a.EnterAt("Bob", at(10, 10))
 		for _, name := range []string{"bOB", "B\u200dob", "Bob\ufe0f", "Bob\u3164"} {
-			a.Lie(name, link.Config{})
+			forge.Lie(a.World, name, link.Config{})
 		}
 		a.Run(500 * ms)
 		equal(t, "players", len(bob.View.Players), 5)

@@ -1,4 +1,4 @@
-package library_test
+package server_test
 
 import (
 	"cmp"
@@ -103,7 +103,8 @@ func TestShellMadeWithStatePutIsDrawnOnOneTimelineForItsOwner(t *testing.T) {
 		w := nettest.New(t, 1, dotServer(func() moveFunc {
 			return func(step *netcode.Step) {
 				if e := step.State.Find(shell); e != nil {
-					if e.Fields[0] += stride; e.Fields[0] > reach {
+					e.Fields[0] += stride
+					if e.Fields[0] > reach {
 						step.State.Remove(shell)
 					}
 				}

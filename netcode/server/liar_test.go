@@ -1,4 +1,4 @@
-package fairplay
+package server_test
 
 import (
 	"errors"
@@ -12,16 +12,17 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // lie seats a liar on a perfect link, three metres from an honest player who must never notice anything.
-func lie(t *testing.T, a *arena) (*nettest.Liar, *player) {
+func lie(t *testing.T, a *arena) (*forge.Liar, *player) {
 	t.Helper()
-	bob := enter(a, "Bob", at(13, 10))
-	liar := a.Lie("Liar", link.Config{})
+	bob := a.EnterAt("Bob", at(13, 10))
+	liar := forge.Lie(a.World, "Liar", link.Config{})
 	a.Await("the liar to join", time.Second, func() bool { return liar.Seat != 0 })
 	a.Rules.Place(liar.Seat, at(10, 10))
 	a.Run(time.Second)
@@ -40,7 +41,7 @@ func undisturbed(t *testing.T, p *player) {
 }
 
 // ask sends a liar's request, and returns its refusal.
-func ask(a *arena, liar *nettest.Liar, r netcode.Request) string {
+func ask(a *arena, liar *forge.Liar, r netcode.Request) string {
 	delete(liar.Outcomes, r.ID)
 	liar.Request(r)
 	a.Await("an outcome", time.Second, func() bool { _, ok := liar.Outcomes[r.ID]; return ok })
@@ -48,7 +49,7 @@ func ask(a *arena, liar *nettest.Liar, r netcode.Request) string {
 }
 
 // everyTick calls send once for each snapshot that the liar gets, for a while.
-func everyTick(a *arena, liar *nettest.Liar, d time.Duration, send func(now schema.Tick)) {
+func everyTick(a *arena, liar *forge.Liar, d time.Duration, send func(now schema.Tick)) {
 	last := liar.Tick
 	a.Until(d, func() bool {
 		if liar.Tick != last {
@@ -59,17 +60,7 @@ func everyTick(a *arena, liar *nettest.Liar, d time.Duration, send func(now sche
 	})
 }
 
-// judging returns a setup that collects the server's verdicts.
-func judging(verdicts *[]netcode.Verdict) (s setup) {
-	nettest.OnTick(&s.Server, func(_ *netcode.Room, _ []netcode.Event, judged []*netcode.Verdict) {
-		for _, v := range judged {
-			*verdicts = append(*verdicts, *v)
-		}
-	})
-	return s
-}
-
-func closedWith(t *testing.T, a *arena, liar *nettest.Liar, reason netcode.Reason) {
+func closedWith(t *testing.T, a *arena, liar *forge.Liar, reason netcode.Reason) {
 	t.Helper()
 	a.Await("the server to close the connection", time.Second, func() bool { return liar.Closed() != nil })
 	if err := liar.Closed(); !errors.Is(err, reason) {
@@ -85,14 +76,14 @@ var (
 func TestInputsSentTooFastMoveNoFaster(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		liar, _ := lie(t, a)
-		plain := a.Lie("Plain", link.Config{})
+		plain := forge.Lie(a.World, "Plain", link.Config{})
 		a.Await("joining", time.Second, func() bool { return plain.Seat != 0 })
 		a.Rules.Place(plain.Seat, at(20, 10))
 		next := liar.Tick + 3
 		everyTick(a, liar, 1500*ms, func(now schema.Tick) {
-			plain.Inputs(nettest.Forged{Tick: now + 2, Input: south})
+			plain.Inputs(forge.Input{Tick: now + 2, Input: south})
 			for range 5 {
-				liar.Inputs(nettest.Forged{Tick: next, Input: south})
+				liar.Inputs(forge.Input{Tick: next, Input: south})
 				next = min(next+1, now+100)
 			}
 		})
@@ -105,12 +96,12 @@ func TestInputsSentTooFastMoveNoFaster(t *testing.T) {
 
 func TestInputsTooEarlyOrTooLateDoNothing(t *testing.T) {
 	var verdicts []netcode.Verdict
-	play(t, judging(&verdicts), func(t *testing.T, a *arena) {
+	play(t, arenatest.Judging(&verdicts), func(t *testing.T, a *arena) {
 		liar, bob := lie(t, a)
-		liar.Inputs(nettest.Forged{Tick: liar.Tick + 130, Input: south}, nettest.Forged{Tick: liar.Tick + 1<<40, Input: south})
+		liar.Inputs(forge.Input{Tick: liar.Tick + 130, Input: south}, forge.Input{Tick: liar.Tick + 1<<40, Input: south})
 		a.Run(3 * time.Second)
-		liar.Inputs(nettest.Forged{Tick: liar.Tick - 30, Input: south})
-		liar.Inputs(nettest.Forged{Tick: liar.Tick - 5, Input: fireAtBob, Saw: liar.Tick - 6})
+		liar.Inputs(forge.Input{Tick: liar.Tick - 30, Input: south})
+		liar.Inputs(forge.Input{Tick: liar.Tick - 5, Input: fireAtBob, Saw: liar.Tick - 6})
 		a.Run(time.Second)
 		equal(t, "position", a.Truth().Player(liar.Seat).At, at(10, 10))
 		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
@@ -123,8 +114,8 @@ func TestInputsTooEarlyOrTooLateDoNothing(t *testing.T) {
 func TestInputCannotBeRewritten(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		liar, bob := lie(t, a)
-		liar.Inputs(nettest.Forged{Tick: liar.Tick + 10})
-		liar.Inputs(nettest.Forged{Tick: liar.Tick + 10, Input: fireAtBob, Saw: liar.Tick})
+		liar.Inputs(forge.Input{Tick: liar.Tick + 10})
+		liar.Inputs(forge.Input{Tick: liar.Tick + 10, Input: fireAtBob, Saw: liar.Tick})
 		a.Run(time.Second)
 		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
 	})
@@ -132,16 +123,16 @@ func TestInputCannotBeRewritten(t *testing.T) {
 
 func TestNonsenseClosesOnlyItsOwnConnection(t *testing.T) {
 	const snapshot, join, request = 1, 1 << 2, 3 << 2 // first bytes
-	for name, send := range map[string]func(*nettest.Liar){
-		"input out of range":     func(l *nettest.Liar) { l.Inputs(nettest.Forged{Tick: l.Tick + 3, Input: schema.Input{31}}) },
-		"unknown timeline":       func(l *nettest.Liar) { l.Inputs(nettest.Forged{Tick: l.Tick + 3, Input: fireAtBob, Timeline: 3}) },
-		"too many inputs":        func(l *nettest.Liar) { l.Inputs(run(l.Tick+3, 49, south)...) },
-		"unknown message":        func(l *nettest.Liar) { l.Datagram([]byte{200, 1, 2}) },
-		"the server's message":   func(l *nettest.Liar) { l.Write([]byte{snapshot, 0, 0, 0}) },
-		"a second join":          func(l *nettest.Liar) { l.Write(append([]byte{join}, make([]byte, 41)...)) },
-		"request as a datagram":  func(l *nettest.Liar) { l.Datagram([]byte{request, 0x23, 0x81}) },
-		"oversize message":       func(l *nettest.Liar) { l.Write(make([]byte, 100_000)) },
-		"message with no length": func(l *nettest.Liar) { l.Write(nil) },
+	for name, send := range map[string]func(*forge.Liar){
+		"input out of range":     func(l *forge.Liar) { l.Inputs(forge.Input{Tick: l.Tick + 3, Input: schema.Input{31}}) },
+		"unknown timeline":       func(l *forge.Liar) { l.Inputs(forge.Input{Tick: l.Tick + 3, Input: fireAtBob, Timeline: 3}) },
+		"too many inputs":        func(l *forge.Liar) { l.Inputs(run(l.Tick+3, 49, south)...) },
+		"unknown message":        func(l *forge.Liar) { l.Datagram([]byte{200, 1, 2}) },
+		"the server's message":   func(l *forge.Liar) { l.Write([]byte{snapshot, 0, 0, 0}) },
+		"a second join":          func(l *forge.Liar) { l.Write(append([]byte{join}, make([]byte, 41)...)) },
+		"request as a datagram":  func(l *forge.Liar) { l.Datagram([]byte{request, 0x23, 0x81}) },
+		"oversize message":       func(l *forge.Liar) { l.Write(make([]byte, 100_000)) },
+		"message with no length": func(l *forge.Liar) { l.Write(nil) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			play(t, setup{}, func(t *testing.T, a *arena) {
@@ -156,16 +147,16 @@ func TestNonsenseClosesOnlyItsOwnConnection(t *testing.T) {
 }
 
 // run returns one input for each of n ticks.
-func run(first schema.Tick, n int, input schema.Input) (inputs []nettest.Forged) {
+func run(first schema.Tick, n int, input schema.Input) (inputs []forge.Input) {
 	for i := range schema.Tick(n) {
-		inputs = append(inputs, nettest.Forged{Tick: first + i, Input: input, Saw: first + i - 1})
+		inputs = append(inputs, forge.Input{Tick: first + i, Input: input, Saw: first + i - 1})
 	}
 	return inputs
 }
 
 func TestTriggerHeldDownFiresOnlyWhatTheGunAllows(t *testing.T) {
 	var verdicts []netcode.Verdict
-	play(t, judging(&verdicts), func(t *testing.T, a *arena) {
+	play(t, arenatest.Judging(&verdicts), func(t *testing.T, a *arena) {
 		liar, _ := lie(t, a)
 		pulls := 0
 		everyTick(a, liar, 9*time.Second, func(now schema.Tick) {
@@ -185,10 +176,10 @@ func TestTriggerHeldDownFiresOnlyWhatTheGunAllows(t *testing.T) {
 
 func TestDeadPlayerCannotFire(t *testing.T) {
 	var verdicts []netcode.Verdict
-	play(t, judging(&verdicts), func(t *testing.T, a *arena) {
+	play(t, arenatest.Judging(&verdicts), func(t *testing.T, a *arena) {
 		liar, bob := lie(t, a)
 		a.Rules.Kill(liar.Seat, bob.Seat())
-		liar.Inputs(nettest.Forged{Tick: liar.Tick + 2, Input: fireAtBob, Saw: liar.Tick - 3}) // it was alive then
+		liar.Inputs(forge.Input{Tick: liar.Tick + 2, Input: fireAtBob, Saw: liar.Tick - 3}) // it was alive then
 		a.Run(500 * ms)
 		if len(verdicts) != 1 || verdicts[0].Refusal != netcode.RefusedDead {
 			t.Errorf("verdicts %+v, want one that says dead", verdicts)
@@ -210,11 +201,11 @@ func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var verdicts []netcode.Verdict
-			play(t, judging(&verdicts), func(t *testing.T, a *arena) {
+			play(t, arenatest.Judging(&verdicts), func(t *testing.T, a *arena) {
 				liar, bob := lie(t, a)
 				a.Rules.Shove(bob.Seat(), at(0, 3), at(0, 0))
 				a.Run(25 * time.Second / game.TickRate)
-				liar.Inputs(nettest.Forged{Tick: liar.Tick + c.lead, Input: fireAtBob, Saw: liar.Tick + c.saw, Timeline: netcode.Interpolated})
+				liar.Inputs(forge.Input{Tick: liar.Tick + c.lead, Input: fireAtBob, Saw: liar.Tick + c.saw, Timeline: netcode.Interpolated})
 				a.Run(time.Second)
 				if len(verdicts) != 1 {
 					t.Fatalf("%d verdicts", len(verdicts))
@@ -240,7 +231,7 @@ func TestForgedBlendDoesNotReopenAGate(t *testing.T) {
 				a.Run(100 * ms)
 				open := a.Room.State().Tick
 				a.Rules.SetGate(0, false)
-				liar.Inputs(nettest.Forged{Tick: open + 1 + shut, Input: fireAtBob, Saw: open, Span: 12, Fraction: 255, Timeline: netcode.Interpolated})
+				liar.Inputs(forge.Input{Tick: open + 1 + shut, Input: fireAtBob, Saw: open, Span: 12, Fraction: 255, Timeline: netcode.Interpolated})
 				a.Run(time.Second)
 				equal(t, "hit", bob.Scene.Me().Health < game.MaxHealth, hit)
 			})
@@ -251,7 +242,7 @@ func TestForgedBlendDoesNotReopenAGate(t *testing.T) {
 func TestRequestsOutOfTurnOrForgottenDoNothing(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		liar, bob := lie(t, a)
-		earn(t, a, liar.Seat, bob.Seat(), 2)
+		a.Earn(liar.Seat, bob.Seat(), 2)
 		gift := func(id uint64) netcode.Request {
 			return numbered(id, arenatest.Request(game.RequestGive, int32(bob.Seat())))
 		}
@@ -259,13 +250,13 @@ func TestRequestsOutOfTurnOrForgottenDoNothing(t *testing.T) {
 		equal(t, "id 2 first", ask(a, liar, gift(2)), netcode.RefusedOutOfTurn)
 		equal(t, "a huge id", ask(a, liar, gift(1<<54)), netcode.RefusedOutOfTurn)
 		equal(t, "id 1", ask(a, liar, gift(1)), "")
-		theirs := drop(a, bob.Seat(), liar.Seat, at(11, 10))
+		theirs := a.Drop(bob.Seat(), liar.Seat, at(11, 10))
 		for id := uint64(2); id <= 65; id++ {
 			equal(t, "another's cache", ask(a, liar, numbered(id, arenatest.Request(game.RequestClaim, theirs))), "reserved for the killer")
 		}
 		equal(t, "id 1 once it is forgotten", ask(a, liar, gift(1)), netcode.RefusedTooOld)
 		equal(t, "the oldest that is remembered", ask(a, liar, gift(2)), "reserved for the killer")
-		equal(t, "coins", coins(a, liar.Seat), 3)
+		equal(t, "coins", a.Coins(liar.Seat), 3)
 	})
 }
 
@@ -284,9 +275,10 @@ func TestFloodOfResumesIsCutShort(t *testing.T) {
 		liar, _ := lie(t, a)
 		seated := 0
 		for range 40 {
-			again := a.Lie("Liar", link.Config{})
+			again := forge.Lie(a.World, "Liar", link.Config{})
 			again.Token = liar.Token
-			if a.Run(25 * ms); again.Seat != 0 {
+			a.Run(25 * ms)
+			if again.Seat != 0 {
 				seated++
 			} else {
 				closedWith(t, a, again, netcode.ErrFlood)
@@ -310,9 +302,10 @@ func TestGuessedTokenGetsASeatOfItsOwn(t *testing.T) {
 		}
 		taken := []schema.Seat{a.Room.Players()[0].Seat, a.Room.Players()[1].Seat}
 		for _, guess := range []netcode.Token{{}, nearly} { // a bot's seat has no token, which is not the same as zero
-			liar := a.Lie("Ada", link.Config{})
+			liar := forge.Lie(a.World, "Ada", link.Config{})
 			liar.Token = guess
-			if a.Run(500 * ms); liar.Seat == 0 || slices.Contains(taken, liar.Seat) {
+			a.Run(500 * ms)
+			if liar.Seat == 0 || slices.Contains(taken, liar.Seat) {
 				t.Errorf("the guess got seat %d, and %v were taken", liar.Seat, taken)
 			}
 		}
@@ -321,15 +314,15 @@ func TestGuessedTokenGetsASeatOfItsOwn(t *testing.T) {
 
 func TestReplayedTamperedOversizeAndRandomPacketsDoNothing(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		bob := enter(a, "Bob", at(13, 10))
+		bob := a.EnterAt("Bob", at(13, 10))
 		var seen [][]byte // by an eavesdropper who can also forge Ada's address
-		ada := start(a, "Ada")
+		ada := a.Arrive("Ada")
 		ada.Tap = func(_ link.Direction, packet []byte) bool { seen = append(seen, slices.Clone(packet)); return true }
 		a.Await("joining", time.Second, ada.Live)
 		a.Rules.Place(ada.Seat(), at(10, 10))
-		earn(t, a, ada.Seat(), bob.Seat(), 2)
-		outcome(a, ada, request(t, ada, game.RequestGive, int32(bob.Seat())))
-		shoot(ada, at(10, 0))
+		a.Earn(ada.Seat(), bob.Seat(), 2)
+		ada.Outcome(ada.Ask(game.RequestGive, int32(bob.Seat())))
+		ada.Shoot(at(10, 0))
 		a.Run(time.Second)
 		ada.Tap = nil
 		undisturbed(t, ada)
@@ -348,7 +341,7 @@ func TestReplayedTamperedOversizeAndRandomPacketsDoNothing(t *testing.T) {
 			a.Run(2 * ms)
 		}
 		a.Run(6 * time.Second)
-		equal(t, "coins given", coins(a, bob.Seat()), 1)
+		equal(t, "coins given", a.Coins(bob.Seat()), 1)
 		equal(t, "ammunition", ada.Scene.Me().Ammo, game.MaxAmmo-1)
 		equal(t, "seats", len(a.Room.Players()), 2)
 		equal(t, "connections", a.Server.Connections(), 2)
@@ -363,7 +356,7 @@ func TestFloodOfPacketsDisturbsNobody(t *testing.T) {
 		liar, _ := lie(t, a)
 		a.Each = func() {
 			for range 10 {
-				liar.Inputs(nettest.Forged{Tick: liar.Tick + 2})
+				liar.Inputs(forge.Input{Tick: liar.Tick + 2})
 			}
 		}
 		before, up := liar.BytesDown, liar.BytesUp
@@ -379,11 +372,11 @@ func TestFloodOfPacketsDisturbsNobody(t *testing.T) {
 
 func TestFloodOfHandshakesIsBoundedAndLetsPlayersResume(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada, bob := pair(a)
+		ada, bob := a.Pair()
 		a.Run(500 * ms)
 		undisturbed(t, bob)
 		for range 20 {
-			a.Flood(40)
+			forge.Flood(a.World, 40)
 		}
 		most := 0
 		a.Each = func() { most = max(most, a.Server.Connections()) }
@@ -422,7 +415,7 @@ func TestHonestPlayerIsNeverKickedOrFlagged(t *testing.T) {
 	}{"awful": {"awful", nil}, "hitches on a LAN": {"lan", hitches}, "hitches on wifi": {"wifi", hitches}, "hitches on awful": {"awful", hitches}} {
 		t.Run(name, func(t *testing.T) {
 			var verdicts []netcode.Verdict
-			s := judging(&verdicts)
+			s := arenatest.Judging(&verdicts)
 			// With the usual depth of history, the bound on a claim would never be the tighter one on a slow link.
 			s.Seed, s.Server.Hitches, s.Server.MaxRewind = 1, c.hitches, time.Second
 			play(t, s, func(t *testing.T, a *arena) {
@@ -435,7 +428,7 @@ func TestHonestPlayerIsNeverKickedOrFlagged(t *testing.T) {
 					for i, p := range players {
 						if step%7 == 2*i && p.Seat() != 0 {
 							a.Rules.Place(p.Seat(), at(5+5*float64(i), 10))
-							shoot(p, at(5+5*float64(i), 0))
+							p.Shoot(at(5+5*float64(i), 0))
 						}
 					}
 					a.Run(100 * ms)
@@ -460,7 +453,7 @@ func TestNobodyCanShowAsAwayAndPlay(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		liar, bob := lie(t, a)
 		liar.Away = true
-		everyTick(a, liar, 1500*ms, func(now schema.Tick) { liar.Inputs(nettest.Forged{Tick: now + 2, Input: south}) })
+		everyTick(a, liar, 1500*ms, func(now schema.Tick) { liar.Inputs(forge.Input{Tick: now + 2, Input: south}) })
 		line, _ := bob.View.Player(liar.Seat)
 		equal(t, "the mark", line.Away, true)
 		equal(t, "velocity", a.Truth().Player(liar.Seat).Velocity, at(0, 0))
@@ -471,4 +464,26 @@ func TestNobodyCanShowAsAwayAndPlay(t *testing.T) {
 func numbered(id uint64, r netcode.Request) netcode.Request {
 	r.ID = id
 	return r
+}
+
+func TestRepeatedRequestGetsItsFirstOutcomeAndNoSecondEffect(t *testing.T) {
+	play(t, setup{}, func(t *testing.T, a *arena) {
+		liar, bob := lie(t, a)
+		gift := func(id uint64) netcode.Request {
+			return numbered(id, arenatest.Request(game.RequestGive, int32(bob.Seat())))
+		}
+		equal(t, "when poor", ask(a, liar, gift(1)), "you have no coins")
+		a.Earn(liar.Seat, bob.Seat(), 3)
+		equal(t, "the same when rich", ask(a, liar, gift(1)), "you have no coins")
+		equal(t, "a new one", ask(a, liar, gift(2)), "")
+		equal(t, "that again", ask(a, liar, gift(2)), "")
+		equal(t, "its id on a purchase", ask(a, liar, netcode.Request{ID: 2, Kind: game.RequestBuy}), "")
+
+		again := forge.Lie(a.World, "Liar", link.Config{})
+		again.Token = liar.Token
+		a.Await("the resume", time.Second, func() bool { return again.Seat != 0 })
+		equal(t, "on a new connection", ask(a, again, gift(2)), "")
+		equal(t, "coins given", a.Coins(bob.Seat()), 1)
+		equal(t, "coins left", a.Coins(liar.Seat), 5)
+	})
 }

@@ -1,4 +1,4 @@
-package library_test
+package server_test
 
 import (
 	"cmp"
@@ -9,8 +9,10 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/internal/yardtest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/rigid"
@@ -199,7 +201,8 @@ func TestLiarGainsNeitherAnOldTargetNorAWayThroughCover(t *testing.T) {
 				continue
 			}
 			items := room.Rewind(v)
-			if judged++; len(items) != props+2 {
+			judged++
+			if len(items) != props+2 {
 				t.Errorf("shot %d was judged among %d bodies", v.ID, len(items))
 			}
 			if at := items[0].At(); v.Judged > stay+30 && min(at.Dist(place(v.Judged)), at.Dist(place(v.Judged-26))) > 1 {
@@ -210,11 +213,11 @@ func TestLiarGainsNeitherAnOldTargetNorAWayThroughCover(t *testing.T) {
 	inYard(t, config, func(t *testing.T, m *yardtest.Match) {
 		m.Start(netcode.ClientConfig{Thin: true}, "lan")
 		m.Run(time.Second)
-		liar := m.Lie("Liar", link.Config{RTT: 40 * time.Millisecond, Rate: 48_000, Queue: 2 * time.Second})
+		liar := forge.Lie(m.World, "Liar", link.Config{RTT: 40 * time.Millisecond, Rate: 48_000, Queue: 2 * time.Second})
 		for range 24 {
 			seen := liar.Tick
 			m.Await("a snapshot", 5*time.Second, func() bool { return liar.Tick != seen })
-			liar.Inputs(nettest.Forged{Tick: m.Room.State().Tick + 4, Input: schema.Input{2: 1}, Saw: liar.Tick})
+			liar.Inputs(forge.Input{Tick: m.Room.State().Tick + 4, Input: schema.Input{2: 1}, Saw: liar.Tick})
 			m.Run(530 * time.Millisecond)
 		}
 		if judged < 15 {
@@ -225,7 +228,7 @@ func TestLiarGainsNeitherAnOldTargetNorAWayThroughCover(t *testing.T) {
 
 func TestOwnEntityStaysCurrentAmongHundredsOfAbstractOnes(t *testing.T) {
 	const purse = schema.MaxID
-	config := walkers()
+	config := walktest.Server()
 	config.Game.Schema.Kinds = append(config.Game.Schema.Kinds, schema.Kind{Name: "card", Fields: slices.Repeat([]schema.Field{{Name: "n", Max: 1 << 30}}, 8)})
 	nettest.OnTick(&config, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
 		state := room.State()

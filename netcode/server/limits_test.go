@@ -1,4 +1,4 @@
-package library_test
+package server_test
 
 import (
 	"errors"
@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -16,7 +17,7 @@ func TestSnapshotSizeTellsWhichStatesAreSentWhole(t *testing.T) {
 	const headerSlack = 100 // bytes between the fullest header and the emptiest
 	for size, wantWhole := range map[int]bool{netcode.MaxSnapshotSize: true, netcode.MaxSnapshotSize + headerSlack: false} {
 		synctest.Test(t, func(t *testing.T) {
-			config := walkers()
+			config := walktest.Server()
 			config.NewRules = func(room *netcode.Room) netcode.Rules {
 				state := room.State()
 				for config.Game.SnapshotSize(state) <= size {
@@ -26,7 +27,7 @@ func TestSnapshotSizeTellsWhichStatesAreSentWhole(t *testing.T) {
 				return netcode.BaseRules{}
 			}
 			w := nettest.New(t, 1, config)
-			p := knock(w, netcode.ClientConfig{})
+			p := walktest.Knock(w, netcode.ClientConfig{})
 			w.Run(time.Second)
 			if whole := p.View.Stats.Deferred == 0; !p.Live() || whole != wantWhole {
 				t.Errorf("a state of %d bytes gave %+v with %d deferred", size, p.View.Status, p.View.Stats.Deferred)
@@ -37,7 +38,7 @@ func TestSnapshotSizeTellsWhichStatesAreSentWhole(t *testing.T) {
 
 func TestShortestGracePeriodIsEnoughToResumeIn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config := walkers()
+		config := walktest.Server()
 		config.Grace = 2999 * time.Millisecond
 		if config.Validate() == nil {
 			t.Errorf("a grace period of %v is accepted", config.Grace)
@@ -51,40 +52,9 @@ func TestShortestGracePeriodIsEnoughToResumeIn(t *testing.T) {
 	})
 }
 
-// slowDisk is a token store that takes its time.
-type slowDisk struct {
-	takes time.Duration
-	calls int
-}
-
-func (d *slowDisk) Token([32]byte, string) (netcode.Token, error) {
-	d.calls++
-	time.Sleep(d.takes)
-	return netcode.Token{1}, nil
-}
-
-// If the store were called under the client's lock, this would hang: virtual time stands still for a mutex.
-func TestFramesGoOnWhileTheTokenStoreIsSlow(t *testing.T) {
-	for _, takes := range []time.Duration{time.Second, 4 * time.Second} { // the longer outlasts an attempt
-		synctest.Test(t, func(t *testing.T) {
-			config, disk, start := walkers(), &slowDisk{takes: takes}, time.Now()
-			_, client := listenAndDial(t, config, netcode.ClientConfig{Game: config.Game, Tokens: disk}, nil)
-			for client.Render(time.Now()).Status.Phase != netcode.Live {
-				if time.Since(start) > takes+time.Second {
-					t.Fatalf("after a wait of %v the client is %+v", takes, client.Status())
-				}
-				time.Sleep(10 * time.Millisecond)
-			}
-			if disk.calls != 1 {
-				t.Errorf("the store was asked %d times", disk.calls)
-			}
-		})
-	}
-}
-
 func TestSeatCountsAgainstTheHostThatTookItWhereverItResumes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config := walkers()
+		config := walktest.Server()
 		config.MaxPerHost, config.MaxRooms, config.Linger = 2, 3, time.Second
 		w := nettest.New(t, 1, config)
 		router := w.Plug(link.Config{})
@@ -97,11 +67,12 @@ func TestSeatCountsAgainstTheHostThatTookItWhereverItResumes(t *testing.T) {
 		first, second := behind("a"), behind("b")
 		first.ChangeAddress()
 		w.Await("a resume", 3*time.Second, func() bool { return first.Live() && first.View.Stats.Resumes == 1 })
-		if err := behind("c").View.Status.Err; !errors.Is(err, netcode.ErrHostFull) || !second.Live() || !knock(w, netcode.ClientConfig{}).Live() {
+		if err := behind("c").View.Status.Err; !errors.Is(err, netcode.ErrHostFull) || !second.Live() || !walktest.Knock(w, netcode.ClientConfig{}).Live() {
 			t.Errorf("a third from the same host got %v, and nobody else may be affected", err)
 		}
 		second.Quit()
-		if w.Run(2 * time.Second); !behind("c").Live() {
+		w.Run(2 * time.Second)
+		if !behind("c").Live() {
 			t.Error("a seat that was given up still counts")
 		}
 	})

@@ -1,23 +1,26 @@
-package nettest
+// Package forge has modified clients, with which the tests of the library try what a server must withstand.
+package forge
 
 import (
 	"net/netip"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/proof"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // Liar is a modified client. It joins like any other, then sends whatever a test tells it to, and checks nothing.
 type Liar struct {
-	*Port
-	Token netcode.Token // change it before time passes to claim another's seat
-	Join  []byte        // if set before time passes, it goes out in place of a proper join
+	*nettest.Port
+	Token core.Token // change it before time passes to claim another's seat
+	Join  []byte     // if set before time passes, it goes out in place of a proper join
 	// Deaf makes it stop reading, while it goes on sending.
 	Deaf bool
 	// Away makes its inputs say that nobody is at the controls.
@@ -28,14 +31,16 @@ type Liar struct {
 	Outcomes map[uint64]string // the latest answer to each request id: the refusal, or "" for done
 	Told     [][]byte          // every reliable message, as it came
 
+	name   string
+	config server.Config
 	dialer *transport.Dialer
 	conn   *transport.Conn
 	flush  time.Time
 	prover *proof.Prover
 }
 
-// Forged is one tick's input, with what it claims to have had on the screen if it fires.
-type Forged struct {
+// Input is one tick's input, with what it claims to have had on the screen if it fires.
+type Input struct {
 	Tick  schema.Tick
 	Input schema.Input // a value beyond its control's range goes out as far as the wire has bits for it
 
@@ -44,43 +49,65 @@ type Forged struct {
 	Span, Fraction int
 	// The predicted timeline was Lead 256ths of a tick into the input's, or before it if negative.
 	Lead     int
-	Timeline netcode.Timeline
+	Timeline core.Timeline
 
 	// Unless Target is zero, it says that its screen had itself at From and a hit on that entity at At.
 	Target   schema.ID
-	From, At netcode.Point
+	From, At core.Point
 }
 
 // Lie starts a liar behind a link.
-func (w *World) Lie(name string, over link.Config) *Liar {
-	l := &Liar{Port: w.Plug(over), Token: netcode.NewToken(), Outcomes: map[uint64]string{}}
-	l.dialer = transport.NewDialer([]netip.AddrPort{serverAddr}, protocol.MaxDown, l.send)
-	l.step = func(now time.Time) {
-		if l.conn == nil {
-			l.dialer.Advance(now)
-		} else if now.Sub(l.flush) >= 10*time.Millisecond {
-			l.flush = now
-			l.conn.Flush(now, nil)
-		}
-	}
-	l.receive = func(now time.Time, packet []byte) {
-		if l.conn != nil {
-			l.read(now, packet)
-		} else {
-			l.conn, _ = l.dialer.Receive(now, packet)
-			if l.conn != nil && l.Join == nil {
-				l.Join = protocol.Forge(protocol.TypeJoin, (&protocol.Join{Game: w.config.Game.Fingerprint(), Token: l.Token, Name: name}).Code)
-			}
-			if l.conn != nil && w.config.Password != "" {
-				var first string
-				l.prover, first = proof.NewProver(proof.Player, w.config.Password, l.conn.Binding())
-				l.Write(protocol.Forge(protocol.TypeProof, new(protocol.Proof{Text: first}).Code))
-			} else if l.conn != nil {
-				l.Write(l.Join)
-			}
-		}
-	}
+func Lie(w *nettest.World, name string, over link.Config) *Liar {
+	l := &Liar{Port: w.Plug(over), Token: core.NewToken(), Outcomes: map[uint64]string{}, name: name, config: w.Config()}
+	l.dialer = dial(l.Port)
+	l.Install(l.step, l.receive)
 	return l
+}
+
+// dial starts a handshake. Whatever a port sends goes to its world's server, so only the address's family matters.
+func dial(p *nettest.Port) *transport.Dialer {
+	addrs := []netip.AddrPort{netip.MustParseAddrPort("127.0.0.1:7420")}
+	return transport.NewDialer(addrs, protocol.MaxDown, func(_ netip.AddrPort, packet []byte) { p.Send(packet) })
+}
+
+func (l *Liar) step(now time.Time) {
+	if l.conn == nil {
+		l.dialer.Advance(now)
+	} else if now.Sub(l.flush) >= 10*time.Millisecond {
+		l.flush = now
+		l.conn.Flush(now, nil)
+	}
+}
+
+func (l *Liar) receive(now time.Time, packet []byte) {
+	if l.conn != nil {
+		l.read(now, packet)
+		return
+	}
+	l.conn, _ = l.dialer.Receive(now, packet)
+	if l.conn != nil {
+		l.greet()
+	}
+}
+
+// greet sends the join, or first the opening of a proof if the server has a password.
+func (l *Liar) greet() {
+	if l.Join == nil {
+		join := protocol.Join{Game: l.config.Game.Fingerprint(), Token: l.Token, Name: l.name}
+		l.Join = protocol.Forge(protocol.TypeJoin, join.Code)
+	}
+	if l.config.Password == "" {
+		l.Write(l.Join)
+		return
+	}
+	var opening string
+	l.prover, opening = proof.NewProver(proof.Player, l.config.Password, l.conn.Binding())
+	l.prove(opening)
+}
+
+func (l *Liar) prove(text string) {
+	m := protocol.Proof{Text: text}
+	l.Write(protocol.Forge(protocol.TypeProof, m.Code))
 }
 
 func (l *Liar) read(now time.Time, packet []byte) {
@@ -96,7 +123,7 @@ func (l *Liar) read(now time.Time, packet []byte) {
 			var m protocol.Proof
 			m.Code(c)
 			if reply, _ := l.prover.Step(m.Text); reply != "" {
-				l.Write(protocol.Forge(protocol.TypeProof, new(protocol.Proof{Text: reply}).Code))
+				l.prove(reply)
 			} else {
 				l.Write(l.Join)
 			}
@@ -120,26 +147,32 @@ func (l *Liar) read(now time.Time, packet []byte) {
 func (l *Liar) Closed() error {
 	if l.conn != nil {
 		if reason, closed := l.conn.Closed(); closed {
-			return netcode.Reason(reason)
+			return core.Reason(reason)
 		}
 	}
 	return nil
 }
 
 // Inputs sends inputs, in order of tick, in one packet at once.
-func (l *Liar) Inputs(inputs ...Forged) {
+func (l *Liar) Inputs(inputs ...Input) {
 	m := protocol.Inputs{Away: l.Away}
 	for _, f := range inputs {
 		view := protocol.ViewTime{From: f.Saw, Span: f.Span, Fraction: f.Fraction, Lead: f.Lead, Timeline: uint8(f.Timeline)}
 		view.Guessed = f.Target != 0
-		seen := protocol.Account{Given: f.Target != 0, Hit: true, Target: f.Target, From: [2]float64{f.From.X, f.From.Y}, At: [2]float64{f.At.X, f.At.Y}}
+		seen := protocol.Account{
+			Given:  f.Target != 0,
+			Hit:    true,
+			Target: f.Target,
+			From:   [2]float64{f.From.X, f.From.Y},
+			At:     [2]float64{f.At.X, f.At.Y},
+		}
 		m.Commands = append(m.Commands, protocol.Command{Tick: f.Tick, Input: f.Input, View: view, Seen: seen})
 	}
-	l.Datagram(protocol.Forge(protocol.TypeInputs, func(c *wire.Coder) { m.Code(c, l.world.config.Game.Schema, 0) }))
+	l.Datagram(protocol.Forge(protocol.TypeInputs, func(c *wire.Coder) { m.Code(c, l.config.Game.Schema, 0) }))
 }
 
 // Request sends a request with any id.
-func (l *Liar) Request(r netcode.Request) {
+func (l *Liar) Request(r core.Request) {
 	m := protocol.Request(r)
 	l.Write(protocol.Forge(protocol.TypeRequest, m.Code))
 }
@@ -151,20 +184,20 @@ func (l *Liar) Datagram(message []byte) { l.conn.Flush(time.Now(), message) }
 func (l *Liar) Write(message []byte) { l.conn.Write(time.Now(), message) }
 
 // Flood adds a machine that starts so many handshakes a second, proves its address in each, and never joins.
-func (w *World) Flood(rate int) *Port {
+func Flood(w *nettest.World, rate int) {
 	p := w.Plug(link.Config{})
 	var dialer *transport.Dialer
 	var next time.Time
-	p.step = func(now time.Time) {
+	step := func(now time.Time) {
 		if !now.Before(next) {
-			dialer, next = transport.NewDialer([]netip.AddrPort{serverAddr}, protocol.MaxDown, p.send), now.Add(time.Second/time.Duration(rate))
+			next = now.Add(time.Second / time.Duration(rate))
+			dialer = dial(p)
 			dialer.Advance(now)
 		}
 	}
-	p.receive = func(now time.Time, packet []byte) {
+	p.Install(step, func(now time.Time, packet []byte) {
 		if !dialer.Answered() {
 			_, _ = dialer.Receive(now, packet) // only the cookie matters
 		}
-	}
-	return p
+	})
 }
