@@ -44,10 +44,8 @@ func (p *predictor) firstCause(predicted, authoritative *schema.State, h *protoc
 		return contact
 	case withinOneUnit(was, is):
 		return rounding
-	case p.ruledMeanwhile(p.avatar, authoritative, in):
-		return core.CauseServer
 	}
-	return core.CauseUnexplained
+	return p.earlierCause(p.avatar, predicted, authoritative, in)
 }
 
 // propCause is firstCause for the contested prop. Only the rules or a contact can take that off its course.
@@ -67,55 +65,86 @@ func (p *predictor) propCause(predicted, authoritative *schema.State, h *protoco
 		return core.CauseContact
 	case withinOneUnit(was, is):
 		return rounding
-	case p.ruledMeanwhile(p.prop, authoritative, in):
-		return core.CauseServer
 	}
-	return core.CauseUnexplained
+	return p.earlierCause(p.prop, predicted, authoritative, in)
 }
 
-// A step also reads entities that no body touches, such as a countdown that holds everyone still. These are the
-// conditions: scenery and abstract entities. The rules may change one at any time, which is named as a cause only if the
-// step, run again with the other conditions, gives the other result.
+// A step also reads entities that no body touches, such as a countdown that holds everyone still, or the player's own bag.
+// The rules may change one at any time. That is named as a cause only if the step, run again with the other version of
+// those entities, gives the other result.
 
 // bodyOf picks from a state the body whose misprediction is to be explained. It returns nil if that is not there.
 type bodyOf func(*schema.State) *schema.Entity
 
-// ruledMeanwhile reports whether a snapshot's conditions, had they held from some tick since the previous snapshot,
-// would have left a body as the snapshot has it.
-func (p *predictor) ruledMeanwhile(body bodyOf, snapshot *schema.State, in controls) bool {
-	for t := snapshot.Tick - 1; t >= p.base; t-- {
-		trial := p.rerun(&p.ring.At(t).state, snapshot, snapshot.Tick, in)
-		if identical(body(trial), body(snapshot)) {
-			return true
-		}
-	}
-	return false
+// suspects picks the entities that a run of the step is to take from another state.
+type suspects func(schema.Entity) bool
+
+// isCondition picks scenery and abstract entities.
+func (p *predictor) isCondition(e schema.Entity) bool {
+	return p.game.Schema.Kinds[e.Kind].Role < schema.Prop
 }
 
-// laterCause looks for why a resimulation from a snapshot has moved a body on a later tick. It returns CauseServer if
-// the body stays as it was under the conditions that had been predicted, and otherwise noCause.
+// isOwnProp picks the props that belong to the player.
+func (p *predictor) isOwnProp(e schema.Entity) bool {
+	kind := &p.game.Schema.Kinds[e.Kind]
+	return e.Owner == p.seat && p.seat != 0 && kind.Role == schema.Prop && !kind.Contested
+}
+
+// blameUntouched returns the cause for the first suspects that account for an error, or noCause. predicted and snapshot are
+// of one tick.
+func (p *predictor) blameUntouched(predicted, snapshot *schema.State, accountFor func(suspects) bool) core.Cause {
+	if accountFor(p.isCondition) {
+		return core.CauseServer
+	}
+	ownProps := slices.ContainsFunc(predicted.Entities, p.isOwnProp) || slices.ContainsFunc(snapshot.Entities, p.isOwnProp)
+	if !ownProps || !accountFor(func(e schema.Entity) bool { return p.isCondition(e) || p.isOwnProp(e) }) {
+		return noCause
+	}
+	// A prop that is merely elsewhere may have been pushed there by anyone.
+	for _, is := range snapshot.Entities {
+		was := predicted.Find(is.ID)
+		if p.isOwnProp(is) && is.Same(was) && picture.Place(p.game.Schema, was) != picture.Place(p.game.Schema, &is) {
+			return core.CauseContact
+		}
+	}
+	return core.CauseServer
+}
+
+// earlierCause asks whether a snapshot's untouched entities, had they been so from some tick since the previous snapshot,
+// would have left a body as the snapshot has it.
+func (p *predictor) earlierCause(body bodyOf, predicted, snapshot *schema.State, in controls) core.Cause {
+	cause := p.blameUntouched(predicted, snapshot, func(swapped suspects) bool {
+		for t := snapshot.Tick - 1; t >= p.base; t-- {
+			trial := p.rerun(&p.ring.At(t).state, snapshot, swapped, snapshot.Tick, in)
+			if identical(body(trial), body(snapshot)) {
+				return true
+			}
+		}
+		return false
+	})
+	return cmp.Or(cause, core.CauseUnexplained)
+}
+
+// laterCause looks for why a resimulation from a snapshot has moved a body on a later tick. It names a cause if the body
+// stays as it was with the untouched entities that had been predicted, and otherwise returns noCause.
 func (p *predictor) laterCause(body bodyOf, snapshot, old, resimulated *schema.State, in controls) core.Cause {
 	was, is := body(old), body(resimulated)
 	if was == nil || is == nil || picture.Place(p.game.Schema, was) == picture.Place(p.game.Schema, is) {
 		return noCause
 	}
-	if identical(body(p.rerun(snapshot, &p.mistaken, old.Tick, in)), was) {
-		return core.CauseServer
-	}
-	return noCause
+	return p.blameUntouched(&p.mistaken, snapshot, func(swapped suspects) bool {
+		trial := p.rerun(snapshot, &p.mistaken, swapped, old.Tick, in)
+		return identical(body(trial), was)
+	})
 }
 
-// rerun steps the bodies of one state under the conditions of another, up to a tick. Nothing of it is shown. The result
-// is valid until the next call.
-func (p *predictor) rerun(bodies, conditions *schema.State, until schema.Tick, in controls) *schema.State {
-	isCondition := func(e schema.Entity) bool {
-		role := p.game.Schema.Kinds[e.Kind].Role
-		return role == schema.Abstract || role == schema.Scenery
-	}
-	p.trial.CopyFrom(bodies)
-	p.trial.Entities = slices.DeleteFunc(p.trial.Entities, isCondition)
-	for _, e := range conditions.Entities {
-		if isCondition(e) {
+// rerun steps a state up to a tick, with some entities taken from another. Nothing of it is shown. The result is valid
+// until the next call.
+func (p *predictor) rerun(from, other *schema.State, swapped suspects, until schema.Tick, in controls) *schema.State {
+	p.trial.CopyFrom(from)
+	p.trial.Entities = slices.DeleteFunc(p.trial.Entities, swapped)
+	for _, e := range other.Entities {
+		if swapped(e) {
 			p.trial.Put(e)
 		}
 	}
@@ -137,7 +166,8 @@ func islandCause(s *schema.Schema, a, b *schema.State, islandA, islandB []schema
 		if x.Same(y) && !movesDifferently(&s.Kinds[x.Kind], x, y) {
 			continue
 		}
-		if e := cmp.Or(x, y); e != nil && s.Kinds[e.Kind].Role == schema.Scenery {
+		e := cmp.Or(x, y)
+		if e != nil && s.Kinds[e.Kind].Role < schema.Prop {
 			return core.CauseServer
 		}
 		cause = core.CauseContact
@@ -160,7 +190,8 @@ func withinOneUnit(a, b *schema.Entity) bool {
 		return false
 	}
 	for i := range a.Fields {
-		if d := a.Fields[i] - b.Fields[i]; d < -1 || d > 1 {
+		d := a.Fields[i] - b.Fields[i]
+		if d < -1 || d > 1 {
 			return false
 		}
 	}

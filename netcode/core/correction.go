@@ -8,8 +8,8 @@ type Cause uint8
 // The causes.
 const (
 	CauseInput       Cause = iota + 1 // the server lacked the player's input
-	CauseContact                      // a player or prop that the avatar touched was not as predicted
-	CauseServer                       // the rules acted: a hit, a gate, a respawn, or the server stalled
+	CauseContact                      // a body that the avatar touched, or a prop of the player's own, was not as predicted
+	CauseServer                       // the rules acted: a hit, a gate, a gift, a respawn, or the server stalled
 	CauseUnexplained                  // none of those, so the shared step is not the same on both sides
 )
 
@@ -20,8 +20,8 @@ func (c Cause) String() string {
 	return [...]string{"input", "contact", "server", "unexplained"}[c-1]
 }
 
-// Correction is a mistake in the prediction of the player's own avatar, or likewise of a contested prop: where the player was shown for a tick,
-// against where the server had them on that same tick.
+// Correction is a mistake in the prediction of the player's own avatar, or likewise of a contested prop: where the
+// player was shown for a tick, against where the server had them on that same tick.
 //
 // One surprise spoils every prediction made before news of it arrives, about a round trip's worth. They count as
 // one correction, which grows while their snapshots come in and keeps the tick on which the error was largest.

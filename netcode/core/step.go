@@ -28,8 +28,8 @@ type World interface {
 	Spawn(e schema.Entity)
 	// Remove takes an entity away, if it is there.
 	Remove(id schema.ID)
-	// Find returns the entity with an id, or nil if there is none or it is being removed. That may be one which has just been spawned, and then the pointer is
-	// good until the next Spawn or Remove.
+	// Find returns the entity with an id, or nil if there is none or it is being removed. That may be one which has just
+	// been spawned, and then the pointer is good until the next Spawn or Remove.
 	Find(id schema.ID) *schema.Entity
 }
 
@@ -131,18 +131,24 @@ func (s *Stepper) SetInput(seat schema.Seat, input schema.Input) {
 
 // Run makes the next tick of a state, and brings its fields into their ranges.
 func (s *Stepper) Run(state *schema.State) {
-	step, declared := &s.step, s.game.Schema
+	step := &s.step
+	declared := s.game.Schema
 	step.inputs, s.next = s.next, step.inputs[:0]
 	for i := range step.inputs {
-		if in := &step.inputs[i]; declared.Fires(in.input) && declared.Avatar(state, in.seat) == nil {
+		in := &step.inputs[i]
+		if declared.Fires(in.input) && declared.Avatar(state, in.seat) == nil {
 			in.refusal = RefusedDead
 		}
 	}
 	state.Tick++
-	step.State, step.contacts, step.events, step.subjects = state, step.contacts[:0], step.events[:0], step.subjects[:0]
+	step.State = state
+	step.contacts = step.contacts[:0]
+	step.events = step.events[:0]
+	step.subjects = step.subjects[:0]
 	step.hits = step.hits[:0]
 	s.model.Move(step)
-	if step.edits.Apply(state); s.Made != nil {
+	step.edits.Apply(state)
+	if s.Made != nil {
 		s.Made(state)
 	}
 	declared.Clamp(state)
@@ -153,6 +159,9 @@ func (s *Stepper) Run(state *schema.State) {
 func (s *Stepper) Events() (events []Event, subjects []schema.Entity) {
 	return s.step.events, s.step.subjects
 }
+
+// Contacts returns the pairs that touched in the last Run, which are valid until the next.
+func (s *Stepper) Contacts() [][2]schema.ID { return s.step.contacts }
 
 // Hits returns those of the last Run, which are valid until the next.
 func (s *Stepper) Hits() []Hit { return s.step.hits }
@@ -168,20 +177,23 @@ func (s *Stepper) Refusal(seat schema.Seat) string {
 // AppendIsland appends the entities that touched start in the last Run, directly or through moving ones, nearest first.
 func (s *Stepper) AppendIsland(island []schema.ID, start schema.ID) []schema.ID {
 	first := len(island)
-	for id, next := start, first; ; next++ {
-		if e := s.step.State.Find(id); e != nil && s.game.role(e.Kind) != schema.Scenery {
-			for _, c := range s.step.contacts {
-				if c[1] == id {
-					c[0], c[1] = c[1], c[0]
-				}
-				if c[0] == id && c[1] != start && !slices.Contains(island[first:], c[1]) {
-					island = append(island, c[1])
-				}
+	appendNeighbours := func(id schema.ID) {
+		e := s.step.State.Find(id)
+		if e == nil || s.game.role(e.Kind) == schema.Scenery {
+			return
+		}
+		for _, pair := range s.step.contacts {
+			if pair[1] == id {
+				pair[0], pair[1] = pair[1], pair[0]
+			}
+			if pair[0] == id && pair[1] != start && !slices.Contains(island[first:], pair[1]) {
+				island = append(island, pair[1])
 			}
 		}
-		if next == len(island) {
-			return island
-		}
-		id = island[next]
 	}
+	appendNeighbours(start)
+	for i := first; i < len(island); i++ {
+		appendNeighbours(island[i])
+	}
+	return island
 }

@@ -75,8 +75,9 @@ type Config struct {
 	Route func(who Applicant) (netip.AddrPort, error)
 
 	// Strict has a room fail, and name the tick, entity and field, on a mistake of the game's that otherwise passes in
-	// silence or with a warning: a Move that gives two results, whatever [schema.Schema.Check] finds, an avatar of an empty
-	// seat, or text that is too long. It is for tests, and doubles the cost of the step.
+	// silence or with a warning: a Move that gives two results or reads what a client is not sent, whatever
+	// [schema.Schema.Check] finds, an avatar of an empty seat, or text that is too long. It is for tests: it runs each step
+	// twice more, and twice for each person from whom something is hidden.
 	Strict bool
 
 	// MaxPerHost is how many seats one IPv4 address or IPv6 /64 may hold, in all rooms. By default a public address may hold

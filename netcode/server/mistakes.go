@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -35,31 +36,44 @@ func (r *Room) check(state *schema.State) {
 	declared := r.sim.game.Schema
 	r.mistake("the state is not as declared", declared.Check(state))
 	for i := range state.Entities {
-		if e := &state.Entities[i]; declared.Kinds[e.Kind].Role == schema.Avatar && r.seats.find(e.Owner) == nil {
-			r.mistake("an avatar has no player", fmt.Errorf("on tick %d, %s %d is the avatar of seat %d, which is empty", state.Tick, declared.Kinds[e.Kind].Name, e.ID, e.Owner))
+		e := &state.Entities[i]
+		kind := &declared.Kinds[e.Kind]
+		if kind.Role == schema.Avatar && r.seats.find(e.Owner) == nil {
+			err := fmt.Errorf("on tick %d, %s %d is the avatar of seat %d, which is empty", state.Tick, kind.Name, e.ID, e.Owner)
+			r.mistake("an avatar has no player", err)
 		}
 	}
 }
 
-// moveAgain runs the tick that has just been made once more, from before, on a model that has run other things meanwhile.
-func (r *Room) moveAgain(before *schema.State) {
+// checkMove runs the tick that has just been made from before in other ways, none of which may give another result.
+func (r *Room) checkMove(before *schema.State) {
 	trial := r.sim.trialStepper()
 	if trial == nil {
 		return
 	}
 	for range 2 { // a model that counts its calls would keep in step if it had just as many
-		r.view.CopyFrom(before)
-		for _, p := range r.seats.players {
-			trial.SetInput(p.id, p.inputs.applied)
-		}
-		trial.Run(&r.view)
-		for d := range picture.Differences(&r.view, &r.sim.state) {
-			difference := strings.NewReplacer("the client", "one run", "the server", "another", "one side", "one run").Replace(d.Describe(r.sim.game.Schema))
-			r.mistake("the step is not pure", errors.New("two runs of Move differ: "+difference))
-		}
-		again, _ := trial.Events()
-		if first, _ := r.sim.stepper.Events(); !slices.Equal(first, again) {
-			r.mistake("the step is not pure", fmt.Errorf("two runs of Move differ on tick %d: one emits %+v, and another %+v", r.sim.state.Tick, first, again))
-		}
+		r.mistake("the step is not pure", r.moveAgain(before, trial))
 	}
+	r.checkUnseen(before, trial)
+}
+
+// betweenRuns rewords a desync for two runs on the server.
+var betweenRuns = strings.NewReplacer("the client", "one run", "the server", "another", "one side", "one run")
+
+// moveAgain repeats the tick on a model that has run other things meanwhile, and returns the first difference.
+func (r *Room) moveAgain(before *schema.State, trial *core.Stepper) error {
+	r.view.CopyFrom(before)
+	for _, p := range r.seats.players {
+		trial.SetInput(p.id, p.inputs.applied)
+	}
+	trial.Run(&r.view)
+	for d := range picture.Differences(&r.view, &r.sim.state) {
+		return errors.New("two runs of Move differ: " + betweenRuns.Replace(d.Describe(r.sim.game.Schema)))
+	}
+	first, _ := r.sim.stepper.Events()
+	again, _ := trial.Events()
+	if !slices.Equal(first, again) {
+		return fmt.Errorf("two runs of Move differ on tick %d: one emits %+v, and another %+v", r.sim.state.Tick, first, again)
+	}
+	return nil
 }

@@ -44,6 +44,7 @@ type Room struct {
 	shots          lagCompensator
 	events         eventQueue
 	prop           propEvidence
+	belongings     belongings
 	snapshots      snapshotEncoder
 	recorder       recorder
 	keeper         keeper

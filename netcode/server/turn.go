@@ -79,7 +79,9 @@ func (r *Room) tick() {
 	// The half that clients predict.
 	r.events.noteNewcomers(sim)
 	r.prop.look(sim, next)
+	r.belongings.beforeMove(sim, &r.seats)
 	r.move()
+	r.belongings.afterMove(sim)
 	r.prop.afterMove(sim)
 	r.events.takeFromStep(sim)
 	for _, p := range r.seats.players {
@@ -95,6 +97,7 @@ func (r *Room) tick() {
 
 	// Who may know what.
 	r.closeVerdicts()
+	r.belongings.afterRules(sim, &r.seats)
 	r.prop.look(sim, next)
 	for _, p := range r.seats.players {
 		p.evidence.prop = r.prop
@@ -119,7 +122,7 @@ func (r *Room) move() {
 		sim.before.CopyFrom(&sim.state)
 	}
 	if sim.stepper.Run(&sim.state); strict {
-		r.moveAgain(&sim.before)
+		r.checkMove(&sim.before)
 	}
 	if hook != nil {
 		hook(r, &sim.before, func(seat schema.Seat) (schema.Input, bool) {
