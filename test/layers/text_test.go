@@ -83,3 +83,11 @@ func TestOnlyVisibilityDecidesWhoMaySeeWhat(t *testing.T) {
 		"netcode/sim",                    // audits the decision, and so must not share its code
 	)
 }
+
+// Our games are the examples that others copy, so they use the layer that the guide teaches.
+func TestGamesNeverIndexAnEntitysFields(t *testing.T) {
+	t.Parallel()
+	for _, tree := range []string{"game", "cmd", "examples"} {
+		confine(t, `\bFields\[`, tree, "netcode/typed", "declare the state with netcode/typed instead")
+	}
+}
