@@ -26,7 +26,9 @@ func TestSocketThatEndsStopsItsClientWithTheCause(t *testing.T) {
 				t.Fatal(err)
 			}
 			time.Sleep(200 * time.Millisecond)
-			if s := client.Status(); s.Phase != netcode.Closed || !errors.Is(s.Err, io.EOF) || !errors.Is(s.Err, netcode.ErrSocketFailed) || broken.Reads.Load() != 1 {
+			s := client.Status()
+			if s.Phase != netcode.Closed || !errors.Is(s.Err, io.EOF) ||
+				!errors.Is(s.Err, netcode.ErrSocketFailed) || broken.Reads.Load() != 1 {
 				t.Errorf("after %d reads the client is %+v", broken.Reads.Load(), s)
 			}
 			if err := client.Close(); !errors.Is(err, io.EOF) {

@@ -53,8 +53,11 @@ func TestPausedMatchStandsStillAndGoesOnUnharmed(t *testing.T) {
 					stood, drawn := m.server.Status(), m.view.Predicted
 					time.Sleep(pause)
 					m.play(min(pause, time.Second))
-					if s := m.server.Status(); s.Rooms[0].Tick != stood.Rooms[0].Tick || s.BytesOut != stood.BytesOut || m.view.Predicted != drawn || m.view.Status.Stale {
-						t.Fatalf("in a pause of %v the server went from %+v to %+v, and the client from %v to %v, %+v", pause, stood, s, drawn, m.view.Predicted, m.view.Status)
+					s := m.server.Status()
+					if s.Rooms[0].Tick != stood.Rooms[0].Tick || s.BytesOut != stood.BytesOut ||
+						m.view.Predicted != drawn || m.view.Status.Stale {
+						t.Fatalf("in a pause of %v the server went from %+v to %+v, and the client from %v to %v, %+v",
+							pause, stood, s, drawn, m.view.Predicted, m.view.Status)
 					}
 					m.clock.SetPaused(false)
 					m.play(2 * time.Second)
@@ -62,7 +65,8 @@ func TestPausedMatchStandsStillAndGoesOnUnharmed(t *testing.T) {
 						t.Errorf("%d ticks in the 2 s after a pause of %v", ticks, pause)
 					}
 				}
-				if s := m.view.Stats; s.Inputs < before.Inputs+300 || s.Corrections != before.Corrections || s.FramesStarved != before.FramesStarved ||
+				if s := m.view.Stats; s.Inputs < before.Inputs+300 || s.Corrections != before.Corrections ||
+					s.FramesStarved != before.FramesStarved ||
 					s.InputsMissed != before.InputsMissed || s.Resumes != 0 {
 					t.Errorf("the pauses left a mark:\nbefore %+v\nafter  %+v", before, s)
 				}

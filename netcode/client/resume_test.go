@@ -26,10 +26,24 @@ func TestResumeKeepsIdentityScoreCoinsAndInventory(t *testing.T) {
 			p.ChangeAddress()
 			p.Tap = nil
 		},
-		"mute":           func(a *arena, p *arenatest.Player) { p.Only(link.Down); a.Run(6 * time.Second); p.Tap = nil },
-		"address change": func(a *arena, p *arenatest.Player) { p.ChangeAddress(); a.Run(time.Second) },
-		"sleep":          func(a *arena, p *arenatest.Player) { p.Freeze(6 * time.Second); a.Run(6 * time.Second) },
-		"crash":          func(a *arena, p *arenatest.Player) { p.Crash(); a.Run(2 * time.Second); p.Relaunch() },
+		"mute": func(a *arena, p *arenatest.Player) {
+			p.Only(link.Down)
+			a.Run(6 * time.Second)
+			p.Tap = nil
+		},
+		"address change": func(a *arena, p *arenatest.Player) {
+			p.ChangeAddress()
+			a.Run(time.Second)
+		},
+		"sleep": func(a *arena, p *arenatest.Player) {
+			p.Freeze(6 * time.Second)
+			a.Run(6 * time.Second)
+		},
+		"crash": func(a *arena, p *arenatest.Player) {
+			p.Crash()
+			a.Run(2 * time.Second)
+			p.Relaunch()
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			play(t, setup{}, func(t *testing.T, a *arena) {
@@ -68,7 +82,8 @@ func TestStatusTellsEachStageOfAnOutage(t *testing.T) {
 			t.Errorf("after half a second: %+v, want live and stale", s)
 		}
 		a.Run(5500 * ms)
-		if s := ada.View.Status; s.Phase != netcode.Reconnecting || !s.Stale || s.Attempt < 3 || (s.GraceLeft-24*time.Second).Abs() > 100*ms {
+		s := ada.View.Status
+		if s.Phase != netcode.Reconnecting || !s.Stale || s.Attempt < 3 || (s.GraceLeft-24*time.Second).Abs() > 100*ms {
 			t.Errorf("after six seconds: %+v, want reconnecting, with several attempts and 24 s left", s)
 		}
 		if _, err := ada.Client.Request(game.Buy()); !errors.Is(err, netcode.ErrNotLive) {

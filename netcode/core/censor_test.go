@@ -19,10 +19,17 @@ func TestCensorMeasuresTheMissAnewAndLeavesTheOldPosesAlone(t *testing.T) {
 		hidden  []schema.ID
 		nearest schema.ID
 		miss    float64
-	}{{nil, 2, 1 - radius}, {[]schema.ID{4}, 2, 1 - radius}, {[]schema.ID{2}, 4, 2 - radius}, {[]schema.ID{2, 4}, 3, 5 - radius}, {[]schema.ID{2, 3, 4}, 0, 0}} {
+	}{
+		{nil, 2, 1 - radius},
+		{[]schema.ID{4}, 2, 1 - radius},
+		{[]schema.ID{2}, 4, 2 - radius},
+		{[]schema.ID{2, 4}, 3, 5 - radius},
+		{[]schema.ID{2, 3, 4}, 0, 0},
+	} {
 		trace := core.Trace{To: core.Point{X: 10}, Hit: 1, Nearest: 2, Miss: 1 - radius, Poses: poses}
 		trace.Censor(func(p *core.Pose) bool { return !slices.Contains(c.hidden, p.ID) })
-		if trace.Nearest != c.nearest || trace.Miss != c.miss || len(trace.Poses) != len(poses)-len(c.hidden) || !slices.Equal(poses, before) {
+		if trace.Nearest != c.nearest || trace.Miss != c.miss || len(trace.Poses) != len(poses)-len(c.hidden) ||
+			!slices.Equal(poses, before) {
 			t.Errorf("without %v the trace is %+v, and the old poses are %+v", c.hidden, trace, poses)
 		}
 	}

@@ -29,7 +29,10 @@ func testGame(name string) *netcode.Game {
 	fields := []schema.Field{{Name: "x", Max: 1}, {Name: "y", Max: 1}}
 	return &netcode.Game{
 		Name: name, NewModel: func([]byte) (netcode.Model, error) { return still{}, nil },
-		Schema: &schema.Schema{Kinds: []schema.Kind{{Name: "dot", Role: schema.Avatar, Fields: fields}}, Controls: []schema.Control{{Name: "go", Max: 1}}},
+		Schema: &schema.Schema{
+			Kinds:    []schema.Kind{{Name: "dot", Role: schema.Avatar, Fields: fields}},
+			Controls: []schema.Control{{Name: "go", Max: 1}},
+		},
 	}
 }
 
@@ -51,7 +54,8 @@ func newFake(t testing.TB, config netcode.ServerConfig) *fake {
 	t.Helper()
 	f := &fake{}
 	var err error
-	if f.server, err = netcode.NewServer(complete(config), epoch, func(_ netip.AddrPort, p []byte) { f.answer = append(f.answer, p...) }); err != nil {
+	f.server, err = netcode.NewServer(complete(config), epoch, func(_ netip.AddrPort, p []byte) { f.answer = append(f.answer, p...) })
+	if err != nil {
 		t.Fatal(err)
 	}
 	return f
@@ -98,10 +102,20 @@ func wantListed(t *testing.T, got []Server, hosts ...int) {
 }
 
 func TestServersDescribeThemselves(t *testing.T) {
-	ours := newFake(t, netcode.ServerConfig{Name: "Ada's\n\x1b\u202e名", Title: strings.Repeat("図", 40), MaxPlayers: 4, MaxRooms: 3, Password: "word"})
+	ours := newFake(t, netcode.ServerConfig{
+		Name: "Ada's\n\x1b\u202e名", Title: strings.Repeat("図", 40), MaxPlayers: 4, MaxRooms: 3, Password: "word",
+	})
 	theirs := newFake(t, netcode.ServerConfig{Game: testGame("lines")})
 	want := []Server{
-		{Addr: host(1), Name: "Ada's 名", Map: strings.Repeat("図", 32), MaxPlayers: 12, Ping: 5 * time.Millisecond, Password: true, Compatible: true},
+		{
+			Addr:       host(1),
+			Name:       "Ada's 名",
+			Map:        strings.Repeat("図", 32),
+			MaxPlayers: 12,
+			Ping:       5 * time.Millisecond,
+			Password:   true,
+			Compatible: true,
+		},
 		{Addr: host(2), MaxPlayers: 16, Ping: 10 * time.Millisecond},
 	}
 	if got := newSearch().round(reply{ours, 1}, reply{theirs, 2}); !slices.Equal(got, want) {
@@ -201,7 +215,9 @@ func TestQueriesGoToLoopbackAndEachSubnetOnce(t *testing.T) {
 	on := func(prefix string, broadcasts bool) network {
 		return network{netip.MustParsePrefix(prefix), broadcasts}
 	}
-	got := targets([]network{on("192.0.2.5/24", true), on("192.0.2.6/24", true), on("198.18.3.4/15", true), on("203.0.113.1/24", false)})
+	got := targets([]network{
+		on("192.0.2.5/24", true), on("192.0.2.6/24", true), on("198.18.3.4/15", true), on("203.0.113.1/24", false),
+	})
 	if want := []netip.Addr{loopback, netip.MustParseAddr("192.0.2.255"), netip.MustParseAddr("198.19.255.255")}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

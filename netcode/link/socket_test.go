@@ -22,7 +22,10 @@ func loopback(t *testing.T) *net.UDPConn {
 func TestWrappedSocketCarriesBothWaysAndSendsItsLastPacketOnClose(t *testing.T) {
 	peer, l := loopback(t), link.New(link.Config{RTT: 20 * ms}, 1, time.Now())
 	wrapped := l.Wrap(loopback(t))
-	watchdog := time.AfterFunc(30*time.Second, func() { peer.Close(); wrapped.Close() })
+	watchdog := time.AfterFunc(30*time.Second, func() {
+		peer.Close()
+		wrapped.Close()
+	})
 	defer watchdog.Stop()
 	to, buf := peer.LocalAddr().(*net.UDPAddr).AddrPort(), make([]byte, 16)
 	send := func(text string) {
@@ -42,7 +45,8 @@ func TestWrappedSocketCarriesBothWaysAndSendsItsLastPacketOnClose(t *testing.T) 
 	if _, err := peer.WriteToUDPAddrPort([]byte("pong"), from); err != nil {
 		t.Fatal(err)
 	}
-	if n, from, err = wrapped.ReadFromUDPAddrPort(buf); err != nil || string(buf[:n]) != "pong" || from != to {
+	n, from, err = wrapped.ReadFromUDPAddrPort(buf)
+	if err != nil || string(buf[:n]) != "pong" || from != to {
 		t.Fatalf("read %q from %v, %v", buf[:n], from, err)
 	}
 
@@ -50,7 +54,8 @@ func TestWrappedSocketCarriesBothWaysAndSendsItsLastPacketOnClose(t *testing.T) 
 	if err := wrapped.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if n, _, err = peer.ReadFromUDPAddrPort(buf); err != nil || string(buf[:n]) != "goodbye" {
+	n, _, err = peer.ReadFromUDPAddrPort(buf)
+	if err != nil || string(buf[:n]) != "goodbye" {
 		t.Errorf("the peer read %q, %v", buf[:n], err)
 	}
 	if _, _, err := wrapped.ReadFromUDPAddrPort(buf); !errors.Is(err, net.ErrClosed) {

@@ -41,7 +41,14 @@ func TestMadeUpAccountAfterAKnockHitsNothing(t *testing.T) {
 		a.Rules.Shove(liar.Seat, at(0, -2), at(0, 0))
 		a.Run(200 * ms)
 		aim := game.Input{Fire: true, Target: at(11, 10)}.Pack()
-		liar.Inputs(forge.Input{Tick: liar.Tick + 3, Input: aim, Saw: liar.Tick, Target: bob.Scene.Me().ID, From: netcode.Point{X: 10, Y: 10}, At: netcode.Point{X: 13, Y: 10}})
+		liar.Inputs(forge.Input{
+			Tick:   liar.Tick + 3,
+			Input:  aim,
+			Saw:    liar.Tick,
+			Target: bob.Scene.Me().ID,
+			From:   netcode.Point{X: 10, Y: 10},
+			At:     netcode.Point{X: 13, Y: 10},
+		})
 		a.Run(time.Second)
 		equal(t, "the reason", verdicts[0].Why(), netcode.WhyKnocked)
 		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
@@ -68,7 +75,13 @@ func TestMadeUpAccountTellsNothingOfWhoIsBehindAWall(t *testing.T) {
 				a.Rules.Shove(liar.Seat, at(0.1, 0), at(0, 0)) // so that its word on its own place is taken
 				a.Run(50 * ms)
 				fire := game.Input{Fire: true, Target: at(40, 10)}.Pack()
-				liar.Inputs(forge.Input{Tick: liar.Tick + 3, Input: fire, Saw: liar.Tick, Target: bob.Scene.Me().ID, From: netcode.Point{X: 14, Y: 10}})
+				liar.Inputs(forge.Input{
+					Tick:   liar.Tick + 3,
+					Input:  fire,
+					Saw:    liar.Tick,
+					Target: bob.Scene.Me().ID,
+					From:   netcode.Point{X: 14, Y: 10},
+				})
 				a.Run(time.Second)
 				told = append(told, fmt.Sprint(verdicts[0].SeenHit, verdicts[0].Target, verdicts[0].Upset))
 			})

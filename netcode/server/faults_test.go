@@ -102,7 +102,8 @@ func TestEventThatCannotBeSentIsLoggedAndClosesNobody(t *testing.T) {
 		p := walktest.Knock(w, netcode.ClientConfig{})
 		events := heard(p)
 		w.Run(5 * time.Second)
-		if lines := strings.Count(log.String(), "the event holds a value that is out of range"); !p.Live() || len(*events) > 0 || lines == 0 || lines > 20 {
+		lines := strings.Count(log.String(), "the event holds a value that is out of range")
+		if !p.Live() || len(*events) > 0 || lines == 0 || lines > 20 {
 			t.Errorf("the player is %+v and heard %d events, and the log has %d lines on it", p.View.Status, len(*events), lines)
 		}
 	})
@@ -117,10 +118,24 @@ func TestEventWhoseSubjectLivesUnderATickReachesThoseWhoSeeThat(t *testing.T) {
 		rules func(*netcode.Room)
 		want  []schema.Seat
 	}{
-		"in the rules":  {nil, func(r *netcode.Room) { put(r.State()); _ = r.Tell(event); r.State().Remove(spark) }, []schema.Seat{1, 3}},
-		"in the step":   {func(s *netcode.Step) { put(s.State); s.Emit(event); s.State.Remove(spark) }, nil, []schema.Seat{1, 3}},
-		"in both":       {func(s *netcode.Step) { put(s.State) }, func(r *netcode.Room) { r.State().Remove(spark); _ = r.Tell(event) }, []schema.Seat{1, 3}},
-		"between ticks": {func(s *netcode.Step) { s.State.Remove(spark); s.Emit(event) }, nil, []schema.Seat{1, 3}},
+		"in the rules": {nil, func(r *netcode.Room) {
+			put(r.State())
+			_ = r.Tell(event)
+			r.State().Remove(spark)
+		}, []schema.Seat{1, 3}},
+		"in the step": {func(s *netcode.Step) {
+			put(s.State)
+			s.Emit(event)
+			s.State.Remove(spark)
+		}, nil, []schema.Seat{1, 3}},
+		"in both": {func(s *netcode.Step) { put(s.State) }, func(r *netcode.Room) {
+			r.State().Remove(spark)
+			_ = r.Tell(event)
+		}, []schema.Seat{1, 3}},
+		"between ticks": {func(s *netcode.Step) {
+			s.State.Remove(spark)
+			s.Emit(event)
+		}, nil, []schema.Seat{1, 3}},
 		"one id twice": {nil, func(r *netcode.Room) {
 			for _, owner := range []schema.Seat{2, 0} {
 				r.State().Put(schema.Entity{ID: spark, Owner: owner})
@@ -148,7 +163,9 @@ func TestEventWhoseSubjectLivesUnderATickReachesThoseWhoSeeThat(t *testing.T) {
 				})
 				var told []schema.Seat
 				for range 3 {
-					walktest.Knock(w, netcode.ClientConfig{Hooks: netcode.ClientHooks{Event: func(_ string, seat schema.Seat, _ *netcode.Event) { told = append(told, seat) }}})
+					walktest.Knock(w, netcode.ClientConfig{Hooks: netcode.ClientHooks{Event: func(_ string, seat schema.Seat, _ *netcode.Event) {
+						told = append(told, seat)
+					}}})
 				}
 				w.Await("the tick before", 2*time.Second, func() bool { return rules.Room.State().Tick == at-1 })
 				if name == "between ticks" {
@@ -194,7 +211,12 @@ func TestKillcamHasTheKillersPublicEventsAndNoPrivateOne(t *testing.T) {
 		rules.tick = func(fired []*netcode.Verdict) {
 			for _, v := range fired {
 				_ = rules.Room.Tell(netcode.Event{Seat: v.Shooter, Subject: schema.ID(v.Shooter), Text: "bang"})
-				_ = rules.Room.Tell(netcode.Event{Seat: v.Shooter, Among: schema.GroupOf(v.Shooter), Subject: schema.ID(v.Shooter), Text: "the flag is in the cellar"})
+				_ = rules.Room.Tell(netcode.Event{
+					Seat:    v.Shooter,
+					Among:   schema.GroupOf(v.Shooter),
+					Subject: schema.ID(v.Shooter),
+					Text:    "the flag is in the cellar",
+				})
 				_ = rules.Room.Tell(netcode.Event{Seat: v.Shooter, Subject: 9, Text: "a mine is laid"})
 			}
 		}
@@ -217,7 +239,10 @@ func TestPartOfAParcelIsForgottenWithItsConnectionAndAWholeOneIsKept(t *testing.
 		w.Await("the player", time.Second, p.Live)
 		rules.Room.Send(1, netcode.Parcel{Kind: 0, Data: []byte("whole")})
 		rules.Room.Send(1, netcode.Parcel{Kind: 1, Data: make([]byte, 8<<20)})
-		w.Await("the first of the parcel", time.Second, func() bool { _, size := p.Client.Collect(1); return size > 0 })
+		w.Await("the first of the parcel", time.Second, func() bool {
+			_, size := p.Client.Collect(1)
+			return size > 0
+		})
 		p.ChangeAddress()
 		w.Await("a resume", 3*time.Second, func() bool { return p.View.Stats.Resumes == 1 })
 		if part, size := p.Client.Collect(1); size != 0 {
@@ -227,7 +252,10 @@ func TestPartOfAParcelIsForgottenWithItsConnectionAndAWholeOneIsKept(t *testing.
 			t.Errorf("the parcel that had come is now %q", whole.Data)
 		}
 		rules.Room.Send(1, netcode.Parcel{Kind: 1, Data: make([]byte, 8<<20)})
-		w.Await("the first of another", time.Second, func() bool { _, size := p.Client.Collect(1); return size > 0 })
+		w.Await("the first of another", time.Second, func() bool {
+			_, size := p.Client.Collect(1)
+			return size > 0
+		})
 		p.Quit()
 		if _, size := p.Client.Collect(1); size != 0 {
 			t.Error("a closed client still reports part of a parcel")

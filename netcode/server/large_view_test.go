@@ -31,7 +31,10 @@ func prop(m *yardtest.Match, i int) *schema.Entity {
 
 func TestViewThatGrowsPastAPacketAndShrinksAgainClosesNobody(t *testing.T) {
 	inYard(t, yardtest.Yard{Props: 150, Restless: 150}.Server(), func(t *testing.T, m *yardtest.Match) {
-		players := []*nettest.Player{m.Start(netcode.ClientConfig{}, "wifi"), m.Start(netcode.ClientConfig{Settings: netcode.Settings{Reliable: true}}, "lan")}
+		players := []*nettest.Player{
+			m.Start(netcode.ClientConfig{}, "wifi"),
+			m.Start(netcode.ClientConfig{Settings: netcode.Settings{Reliable: true}}, "lan"),
+		}
 		m.Run(time.Second)
 		for _, shown := range []int{10, 60, 78, 100, 150, 78, 10, 150, 0} {
 			for i := range 150 {
@@ -74,7 +77,8 @@ func TestLargeViewIsPredictedExactlyAndJudgedAsDrawn(t *testing.T) {
 		var moving int
 		for _, s := range m.Shots {
 			seen, judged := s.Target()
-			if s.Verdict.Refusal != "" || s.Verdict.Clamp != netcode.NotClamped || seen == nil || seen.Weight > 0 || seen.ID != s.Seen.Hit {
+			if s.Verdict.Refusal != "" || s.Verdict.Clamp != netcode.NotClamped || seen == nil || seen.Weight > 0 ||
+				seen.ID != s.Seen.Hit {
 				continue
 			}
 			if judged == nil || seen.At.Dist(judged.At) > 0.003 {
@@ -111,8 +115,10 @@ func TestRulesSetWhatIsSentFirstAndNothingStarves(t *testing.T) {
 			}
 		}
 		m.Run(20 * time.Second)
-		t.Logf("seconds out of date: vital %.2f, urgent %.2f, near %.2f, far %.2f, idle %.2f", oldest[vital], oldest[urgent], oldest[near], oldest[far], oldest[idle])
-		if oldest[vital] > 0.1 || oldest[urgent] > 0.1 || oldest[near] > oldest[far]/2 || oldest[idle] < 2*oldest[far] || oldest[idle] > 12 {
+		t.Logf("seconds out of date: vital %.2f, urgent %.2f, near %.2f, far %.2f, idle %.2f",
+			oldest[vital], oldest[urgent], oldest[near], oldest[far], oldest[idle])
+		if oldest[vital] > 0.1 || oldest[urgent] > 0.1 || oldest[near] > oldest[far]/2 || oldest[idle] < 2*oldest[far] ||
+			oldest[idle] > 12 {
 			t.Error("want the first two current, the near before the far, and the idle one last but not never")
 		}
 	})
@@ -176,7 +182,10 @@ func TestParcelComesThoughAnUploadHoldsUpTheAcks(t *testing.T) {
 		}
 		m.Run(4 * time.Second)
 		m.Room.Send(p.View.Status.Seat, netcode.Parcel{Data: make([]byte, 200_000)})
-		m.Await("the parcel", 5*time.Second, func() bool { got, _ := p.Client.Collect(0); return len(got.Data) == 200_000 })
+		m.Await("the parcel", 5*time.Second, func() bool {
+			got, _ := p.Client.Collect(0)
+			return len(got.Data) == 200_000
+		})
 		if rtt := p.View.Stats.RTT; rtt < 150*time.Millisecond {
 			t.Errorf("the upload made the round trip only %v", rtt)
 		}
@@ -229,7 +238,9 @@ func TestLiarGainsNeitherAnOldTargetNorAWayThroughCover(t *testing.T) {
 func TestOwnEntityStaysCurrentAmongHundredsOfAbstractOnes(t *testing.T) {
 	const purse = schema.MaxID
 	config := walktest.Server()
-	config.Game.Schema.Kinds = append(config.Game.Schema.Kinds, schema.Kind{Name: "card", Fields: slices.Repeat([]schema.Field{{Name: "n", Max: 1 << 30}}, 8)})
+	config.Game.Schema.Kinds = append(config.Game.Schema.Kinds, schema.Kind{
+		Name: "card", Fields: slices.Repeat([]schema.Field{{Name: "n", Max: 1 << 30}}, 8),
+	})
 	nettest.OnTick(&config, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
 		state := room.State()
 		for id := schema.ID(400); id <= purse; id++ {

@@ -34,7 +34,9 @@ func lie(t *testing.T, a *arena) (*forge.Liar, *player) {
 func undisturbed(t *testing.T, p *player) {
 	before := p.Client.Stats()
 	p.Watch = func() {
-		if s := p.View.Stats; !p.Live() || s.InputsMissed != before.InputsMissed || s.FramesStarved != before.FramesStarved || s.Resumes != before.Resumes {
+		s := p.View.Stats
+		if !p.Live() || s.InputsMissed != before.InputsMissed || s.FramesStarved != before.FramesStarved ||
+			s.Resumes != before.Resumes {
 			t.Fatalf("an honest player was disturbed: %+v, %+v", p.View.Status, s)
 		}
 	}
@@ -44,7 +46,10 @@ func undisturbed(t *testing.T, p *player) {
 func ask(a *arena, liar *forge.Liar, r netcode.Request) string {
 	delete(liar.Outcomes, r.ID)
 	liar.Request(r)
-	a.Await("an outcome", time.Second, func() bool { _, ok := liar.Outcomes[r.ID]; return ok })
+	a.Await("an outcome", time.Second, func() bool {
+		_, ok := liar.Outcomes[r.ID]
+		return ok
+	})
 	return liar.Outcomes[r.ID]
 }
 
@@ -205,7 +210,9 @@ func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
 				liar, bob := lie(t, a)
 				a.Rules.Shove(bob.Seat(), at(0, 3), at(0, 0))
 				a.Run(25 * time.Second / game.TickRate)
-				liar.Inputs(forge.Input{Tick: liar.Tick + c.lead, Input: fireAtBob, Saw: liar.Tick + c.saw, Timeline: netcode.Interpolated})
+				liar.Inputs(forge.Input{
+					Tick: liar.Tick + c.lead, Input: fireAtBob, Saw: liar.Tick + c.saw, Timeline: netcode.Interpolated,
+				})
 				a.Run(time.Second)
 				if len(verdicts) != 1 {
 					t.Fatalf("%d verdicts", len(verdicts))
@@ -222,7 +229,9 @@ func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
 }
 
 func TestForgedBlendDoesNotReopenAGate(t *testing.T) {
-	gated := arenatest.Map(60, 40, arenatest.Object{Class: "gate", X: 20, Y: 10, W: 1, H: 8, Open: true}, arenatest.Object{Class: "switch", X: 50, Y: 30})
+	gated := arenatest.Map(60, 40,
+		arenatest.Object{Class: "gate", X: 20, Y: 10, W: 1, H: 8, Open: true},
+		arenatest.Object{Class: "switch", X: 50, Y: 30})
 	for shut, hit := range map[schema.Tick]bool{16: true, 29: false} { // ticks before the shot; the limit is 18
 		t.Run(fmt.Sprint(shut), func(t *testing.T) {
 			play(t, setup{Map: gated}, func(t *testing.T, a *arena) {
@@ -231,7 +240,14 @@ func TestForgedBlendDoesNotReopenAGate(t *testing.T) {
 				a.Run(100 * ms)
 				open := a.Room.State().Tick
 				a.Rules.SetGate(0, false)
-				liar.Inputs(forge.Input{Tick: open + 1 + shut, Input: fireAtBob, Saw: open, Span: 12, Fraction: 255, Timeline: netcode.Interpolated})
+				liar.Inputs(forge.Input{
+					Tick:     open + 1 + shut,
+					Input:    fireAtBob,
+					Saw:      open,
+					Span:     12,
+					Fraction: 255,
+					Timeline: netcode.Interpolated,
+				})
 				a.Run(time.Second)
 				equal(t, "hit", bob.Scene.Me().Health < game.MaxHealth, hit)
 			})
@@ -317,7 +333,10 @@ func TestReplayedTamperedOversizeAndRandomPacketsDoNothing(t *testing.T) {
 		bob := a.EnterAt("Bob", at(13, 10))
 		var seen [][]byte // by an eavesdropper who can also forge Ada's address
 		ada := a.Arrive("Ada")
-		ada.Tap = func(_ link.Direction, packet []byte) bool { seen = append(seen, slices.Clone(packet)); return true }
+		ada.Tap = func(_ link.Direction, packet []byte) bool {
+			seen = append(seen, slices.Clone(packet))
+			return true
+		}
 		a.Await("joining", time.Second, ada.Live)
 		a.Rules.Place(ada.Seat(), at(10, 10))
 		a.Earn(ada.Seat(), bob.Seat(), 2)
@@ -333,7 +352,14 @@ func TestReplayedTamperedOversizeAndRandomPacketsDoNothing(t *testing.T) {
 			tampered, random := slices.Clone(packet), make([]byte, dice.Uint64()%1300)
 			tampered[dice.Uint64()%uint64(len(packet))] ^= 1 << (i % 8)
 			_, _ = dice.Read(random) // never fails
-			for _, p := range [][]byte{packet, tampered, packet[:i%len(packet)], append(packet, make([]byte, 1500)...), random, append(packet[:5:5], random...)} {
+			for _, p := range [][]byte{
+				packet,
+				tampered,
+				packet[:i%len(packet)],
+				append(packet, make([]byte, 1500)...),
+				random,
+				append(packet[:5:5], random...),
+			} {
 				ada.Send(p)
 				stranger.Send(p)
 				ada.Link.Send(time.Now(), link.Down, link.Packet{Data: p})
@@ -408,11 +434,20 @@ func TestClientThatNeverReadsIsClosedWhenItsBacklogIsFull(t *testing.T) {
 }
 
 func TestHonestPlayerIsNeverKickedOrFlagged(t *testing.T) {
-	hitches := []link.Outage{{Start: 5 * time.Second, Length: 2 * time.Second}, {Start: 12 * time.Second, Length: 2 * time.Second}, {Start: 19 * time.Second, Length: 200 * ms}}
+	hitches := []link.Outage{
+		{Start: 5 * time.Second, Length: 2 * time.Second},
+		{Start: 12 * time.Second, Length: 2 * time.Second},
+		{Start: 19 * time.Second, Length: 200 * ms},
+	}
 	for name, c := range map[string]struct {
 		over    string
 		hitches []link.Outage
-	}{"awful": {"awful", nil}, "hitches on a LAN": {"lan", hitches}, "hitches on wifi": {"wifi", hitches}, "hitches on awful": {"awful", hitches}} {
+	}{
+		"awful":            {"awful", nil},
+		"hitches on a LAN": {"lan", hitches},
+		"hitches on wifi":  {"wifi", hitches},
+		"hitches on awful": {"awful", hitches},
+	} {
 		t.Run(name, func(t *testing.T) {
 			var verdicts []netcode.Verdict
 			s := arenatest.Judging(&verdicts)
@@ -441,7 +476,8 @@ func TestHonestPlayerIsNeverKickedOrFlagged(t *testing.T) {
 				}
 				for _, v := range verdicts {
 					if v.Clamp == netcode.ClampedLag || v.Clamp == netcode.ClampedFuture {
-						t.Errorf("the shot of seat %d on tick %d, which asked for %.1f ticks, was clamped: %v", v.Shooter, v.Tick, v.Asked(), v.Clamp)
+						t.Errorf("the shot of seat %d on tick %d, which asked for %.1f ticks, was clamped: %v",
+							v.Shooter, v.Tick, v.Asked(), v.Clamp)
 					}
 				}
 			})

@@ -67,7 +67,8 @@ func TestSeatCountsAgainstTheHostThatTookItWhereverItResumes(t *testing.T) {
 		first, second := behind("a"), behind("b")
 		first.ChangeAddress()
 		w.Await("a resume", 3*time.Second, func() bool { return first.Live() && first.View.Stats.Resumes == 1 })
-		if err := behind("c").View.Status.Err; !errors.Is(err, netcode.ErrHostFull) || !second.Live() || !walktest.Knock(w, netcode.ClientConfig{}).Live() {
+		err := behind("c").View.Status.Err
+		if !errors.Is(err, netcode.ErrHostFull) || !second.Live() || !walktest.Knock(w, netcode.ClientConfig{}).Live() {
 			t.Errorf("a third from the same host got %v, and nobody else may be affected", err)
 		}
 		second.Quit()

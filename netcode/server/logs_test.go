@@ -76,10 +76,20 @@ func TestServerLogsEachDisconnectWithItsReason(t *testing.T) {
 func TestLogsOfBothEndsTellASeatsStoryWithoutItsSecrets(t *testing.T) {
 	const password = "open-sesame"
 	var server, client journal
-	play(t, setup{Server: netcode.ServerConfig{Log: server.logger(), Password: password, MaxRewind: 50 * ms}}, func(t *testing.T, a *arena) {
-		a.Start(netcode.ClientConfig{Password: password + "!", Log: client.logger()}, "").AwaitClosed(time.Second, netcode.ErrWrongPassword)
+	play(t, setup{
+		Server: netcode.ServerConfig{Log: server.logger(), Password: password, MaxRewind: 50 * ms},
+	}, func(t *testing.T, a *arena) {
+		a.Start(netcode.ClientConfig{
+			Password: password + "!", Log: client.logger(),
+		}, "").AwaitClosed(time.Second, netcode.ErrWrongPassword)
 		tokens := nettest.Tokens{}
-		ada := a.Start(netcode.ClientConfig{Name: "Ada", Password: password, Tokens: tokens, Log: client.logger(), Settings: netcode.Settings{NoLead: true}}, ordinary)
+		ada := a.Start(netcode.ClientConfig{
+			Name:     "Ada",
+			Password: password,
+			Tokens:   tokens,
+			Log:      client.logger(),
+			Settings: netcode.Settings{NoLead: true},
+		}, ordinary)
 		a.Run(time.Second)
 		ada.Shoot(at(20, 20))
 		ada.Outcome(ada.Ask(game.RequestBuy, 0))
@@ -90,7 +100,16 @@ func TestLogsOfBothEndsTellASeatsStoryWithoutItsSecrets(t *testing.T) {
 		a.Run(4 * time.Second)
 
 		server.line(t, `msg="join refused" .* reason=wrong_password`, "conn", "addr")
-		for _, what := range []string{"joined", "request", "away", "resumed", "back", "disconnected .* reason=quit", "left .* reason=quit", `"shot clamped" .* clamp=history`} {
+		for _, what := range []string{
+			"joined",
+			"request",
+			"away",
+			"resumed",
+			"back",
+			"disconnected .* reason=quit",
+			"left .* reason=quit",
+			`"shot clamped" .* clamp=history`,
+		} {
 			server.line(t, "msg="+what, seatKeys...)
 		}
 		client.line(t, "msg=correction .* cause=server", "room", "seat", "conn", "tick", "metres")
@@ -106,7 +125,12 @@ func TestLogsOfBothEndsTellASeatsStoryWithoutItsSecrets(t *testing.T) {
 		}
 		key := a.Config().Key
 		for _, secret := range append(secrets, key[:]) {
-			for _, form := range []string{string(secret), fmt.Sprintf("%x", secret), fmt.Sprintf("%d", secret), base64.RawStdEncoding.EncodeToString(secret)} {
+			for _, form := range []string{
+				string(secret),
+				fmt.Sprintf("%x", secret),
+				fmt.Sprintf("%d", secret),
+				base64.RawStdEncoding.EncodeToString(secret),
+			} {
 				if strings.Contains(server.String()+client.String(), form) {
 					t.Errorf("the secret %q is in a log", form)
 				}

@@ -41,15 +41,22 @@ func (r dotRules) Tick([]*netcode.Verdict) {
 }
 
 func dotServer(newModel func() moveFunc, tick func(*netcode.Room)) netcode.ServerConfig {
-	place := []schema.Field{{Name: "x", Min: -9999, Max: 9999, Scale: 0.01, Blend: schema.Linear}, {Name: "y", Min: -9999, Max: 9999, Scale: 0.01, Blend: schema.Linear}}
+	place := []schema.Field{
+		{Name: "x", Min: -9999, Max: 9999, Scale: 0.01, Blend: schema.Linear},
+		{Name: "y", Min: -9999, Max: 9999, Scale: 0.01, Blend: schema.Linear},
+	}
 	game := &netcode.Game{
 		Name: "dots", Reach: 1, Speed: 5, NewModel: func([]byte) (netcode.Model, error) { return newModel(), nil },
 		Schema: &schema.Schema{
-			Kinds:    []schema.Kind{{Name: "dot", Role: schema.Avatar, Fields: place}, {Name: "shell", Role: schema.Prop, Fields: place}},
+			Kinds: []schema.Kind{
+				{Name: "dot", Role: schema.Avatar, Fields: place}, {Name: "shell", Role: schema.Prop, Fields: place},
+			},
 			Controls: []schema.Control{{Name: "fire", Max: 1, Mode: schema.Trigger}},
 		},
 	}
-	return netcode.ServerConfig{Game: game, NewRules: func(room *netcode.Room) netcode.Rules { return dotRules{room: room, tick: tick} }}
+	return netcode.ServerConfig{Game: game, NewRules: func(room *netcode.Room) netcode.Rules {
+		return dotRules{room: room, tick: tick}
+	}}
 }
 
 func TestStrictServerNamesEachMistake(t *testing.T) {
@@ -63,18 +70,37 @@ func TestStrictServerNamesEachMistake(t *testing.T) {
 		tick   func(*netcode.Room)
 		always bool // it ends a room that is not strict too
 	}{
-		`two runs of Move differ: on tick \d+, y of dot 1 is \S+ on one run and \S+ on another`: {model: moving(func(e *schema.Entity) { e.Fields[1] = rand.Int32N(9999) })},
+		`two runs of Move differ: on tick \d+, y of dot 1 is \S+ on one run and \S+ on another`: {model: moving(func(e *schema.Entity) {
+			e.Fields[1] = rand.Int32N(9999)
+		})},
 		`two runs of Move differ: on tick \d+, x of dot 1`: {model: func() moveFunc {
 			calls := int32(0)
-			return func(step *netcode.Step) { calls++; step.State.Entities[0].Fields[0] = calls }
+			return func(step *netcode.Step) {
+				calls++
+				step.State.Entities[0].Fields[0] = calls
+			}
 		}},
-		`on tick \d+, dot 1 has x = 120, which would be clamped: its range is -99.99 to 99.99`: {model: moving(func(e *schema.Entity) { e.Fields[0] = 12000 })},
-		`dot 1 has y = -120, which would be clamped`:                                           {model: still, tick: func(room *netcode.Room) { room.Find(1).Fields[1] = -12000 }},
-		`dot 1 has 7 in field 2, and only 2 fields are declared`:                               {model: moving(func(e *schema.Entity) { e.Fields[2] = 7 })},
-		`entity 9 is of kind 5, and the last that is declared is 1`:                            {model: still, tick: adding(schema.Entity{ID: 9, Kind: 5}), always: true},
-		`shell 9 is owned by seat 200, and the highest is 63`:                                  {model: still, tick: adding(schema.Entity{ID: 9, Kind: 1, Owner: 200}), always: true},
-		`dot 9 is the avatar of seat 7, which is empty`:                                        {model: still, tick: adding(schema.Entity{ID: 9, Owner: 7})},
-		`dot 9 is a second avatar of seat 1, beside entity 1`:                                  {model: still, tick: adding(schema.Entity{ID: 9, Owner: 1})},
+		`on tick \d+, dot 1 has x = 120, which would be clamped: its range is -99.99 to 99.99`: {model: moving(func(e *schema.Entity) {
+			e.Fields[0] = 12000
+		})},
+		`dot 1 has y = -120, which would be clamped`: {model: still, tick: func(room *netcode.Room) {
+			room.Find(1).Fields[1] = -12000
+		}},
+		`dot 1 has 7 in field 2, and only 2 fields are declared`: {model: moving(func(e *schema.Entity) {
+			e.Fields[2] = 7
+		})},
+		`entity 9 is of kind 5, and the last that is declared is 1`: {
+			model: still, tick: adding(schema.Entity{ID: 9, Kind: 5}), always: true,
+		},
+		`shell 9 is owned by seat 200, and the highest is 63`: {
+			model: still, tick: adding(schema.Entity{ID: 9, Kind: 1, Owner: 200}), always: true,
+		},
+		`dot 9 is the avatar of seat 7, which is empty`: {
+			model: still, tick: adding(schema.Entity{ID: 9, Owner: 7}),
+		},
+		`dot 9 is a second avatar of seat 1, beside entity 1`: {
+			model: still, tick: adding(schema.Entity{ID: 9, Owner: 1}),
+		},
 		`the text of an event of kind 3 is 200 bytes long, and the limit is 192`: {model: func() moveFunc {
 			return func(step *netcode.Step) { step.Emit(netcode.Event{Kind: 3, Text: strings.Repeat("x", 200)}) }
 		}},
@@ -89,7 +115,8 @@ func TestStrictServerNamesEachMistake(t *testing.T) {
 				w.ExpectFaults = true
 				w.Join(netcode.ClientConfig{Thin: true}, link.Config{})
 				w.Run(200 * time.Millisecond)
-				if named := regexp.MustCompile(want).MatchString(fmt.Sprint(fault)); named != (strict || c.always) || !named && fault != nil {
+				named := regexp.MustCompile(want).MatchString(fmt.Sprint(fault))
+				if named != (strict || c.always) || !named && fault != nil {
 					t.Errorf("with Strict %t, got %v for %q", strict, fault, want)
 				}
 			})
@@ -122,7 +149,8 @@ func TestShellMadeWithStatePutIsDrawnOnOneTimelineForItsOwner(t *testing.T) {
 		p.Input[0] = 1
 		w.Run(2 * time.Second)
 		life := slices.IndexFunc(path, math.IsNaN)
-		if life < reach/stride || !slices.IsSorted(path[:life]) || slices.ContainsFunc(path[life:], func(x float64) bool { return !math.IsNaN(x) }) {
+		if life < reach/stride || !slices.IsSorted(path[:life]) ||
+			slices.ContainsFunc(path[life:], func(x float64) bool { return !math.IsNaN(x) }) {
 			t.Errorf("it was drawn at %.1f", path)
 		}
 	})

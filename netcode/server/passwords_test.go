@@ -163,7 +163,9 @@ func TestCrowdFromOneHostWaitsItsTurnAndHoldsUpNobodyElse(t *testing.T) {
 }
 
 func TestPasswordIsProvedOverEveryLinkInATimeThatTheSeedDecides(t *testing.T) {
-	for name, limit := range map[string]time.Duration{"lan": 500 * time.Millisecond, "mobile": 5 * time.Second, "narrow": 5 * time.Second, "awful": 15 * time.Second} {
+	for name, limit := range map[string]time.Duration{
+		"lan": 500 * time.Millisecond, "mobile": 5 * time.Second, "narrow": 5 * time.Second, "awful": 15 * time.Second,
+	} {
 		var over link.Config
 		if err := over.Set(name); err != nil {
 			t.Fatal(err)

@@ -98,8 +98,10 @@ func TestEmptyRoomKeepsNoGoroutineAndDoesNoWork(t *testing.T) {
 		time.Sleep(4 * time.Second)
 		before, worked := server.Status(), len(ticks)
 		time.Sleep(time.Minute)
-		if after := server.Status(); goroutines() != idle || len(after.Rooms) != 0 || len(ticks) != worked || after.BytesOut != before.BytesOut {
-			t.Errorf("an empty server has %d goroutines too many, made %d ticks, and went from %+v to %+v", goroutines()-idle, len(ticks)-worked, before, after)
+		after := server.Status()
+		if goroutines() != idle || len(after.Rooms) != 0 || len(ticks) != worked || after.BytesOut != before.BytesOut {
+			t.Errorf("an empty server has %d goroutines too many, made %d ticks, and went from %+v to %+v",
+				goroutines()-idle, len(ticks)-worked, before, after)
 		}
 	})
 }

@@ -128,7 +128,8 @@ func query(socket timedSocket, to netip.AddrPort) (netip.AddrPort, error) {
 	packet := make([]byte, 320)
 	copy(packet, "\x07HNDS")
 	_, err := socket.WriteToUDPAddrPort(packet, to)
-	if err = errors.Join(err, socket.SetReadDeadline(time.Now().Add(10*time.Second))); err != nil {
+	err = errors.Join(err, socket.SetReadDeadline(time.Now().Add(10*time.Second)))
+	if err != nil {
 		return netip.AddrPort{}, err
 	}
 	_, from, err := socket.ReadFromUDPAddrPort(packet)

@@ -68,7 +68,9 @@ func TestHTTPOpensOnlyTheFamiliesThatWereAskedFor(t *testing.T) {
 	if !strings.Contains(ip(t, "address show lo"), "::1/128") {
 		t.Skip("this system has no IPv6")
 	}
-	for address, want := range map[string][]string{"0.0.0.0:0": {"127.0.0.1"}, "[::]:0": {"127.0.0.1", "::1"}, ":0": {"127.0.0.1", "::1"}} {
+	for address, want := range map[string][]string{
+		"0.0.0.0:0": {"127.0.0.1"}, "[::]:0": {"127.0.0.1", "::1"}, ":0": {"127.0.0.1", "::1"},
+	} {
 		_, port, _ := net.SplitHostPort(serveWatched(t, "-http", address).web)
 		var got []string
 		for _, host := range []string{"127.0.0.1", "::1"} {

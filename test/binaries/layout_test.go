@@ -36,7 +36,8 @@ func TestTheSameKeysWorkUnderEveryLayoutAndAreNamedByIt(t *testing.T) {
 			win.do("keyup " + key.code)
 		}
 		// The log has the labels that the help shows.
-		if log, err := os.ReadFile(filepath.Join(data, "logs", "client1.log")); err != nil || !strings.Contains(string(log), "thrust="+strconv.Quote(labels)) {
+		log, err := os.ReadFile(filepath.Join(data, "logs", "client1.log"))
+		if err != nil || !strings.Contains(string(log), "thrust="+strconv.Quote(labels)) {
 			t.Errorf("under %s the keys are not named %s: %v\n%s", layout, labels, err, log)
 		}
 		if err := win.client.Process.Signal(os.Interrupt); err != nil {

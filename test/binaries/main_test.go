@@ -30,7 +30,8 @@ func TestMain(m *testing.M) {
 		return
 	}
 	var err error
-	if bin, err = os.MkdirTemp("", "hindsight-bin"); err != nil {
+	bin, err = os.MkdirTemp("", "hindsight-bin")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(bin)
@@ -156,7 +157,8 @@ func TestMistakesGetOneSentenceAndTheRightStatus(t *testing.T) {
 		words := strings.Fields(m.line)
 		stdout, stderr, status := finish(t, words[0], append(words[1:], "-data", data)...)
 		if status != m.status || stdout != "" || !strings.Contains(stderr, m.says) || strings.Count(stderr, "\n") != 1 {
-			t.Errorf("%s: status %d, output %q, error %q; want status %d and one line with %q", m.line, status, stdout, stderr, m.status, m.says)
+			t.Errorf("%s: status %d, output %q, error %q; want status %d and one line with %q",
+				m.line, status, stdout, stderr, m.status, m.says)
 		}
 	}
 }

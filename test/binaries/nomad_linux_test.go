@@ -228,7 +228,9 @@ func TestFleetOnNomadSurvivesAKillAndUpgradesBetweenRounds(t *testing.T) {
 
 	var guests []*guest
 	join := func() *guest {
-		client, err := netcode.Dial(t.Context(), c.front(), netcode.ClientConfig{Game: game.New(), Name: fmt.Sprint("bot ", len(guests))}, nil)
+		client, err := netcode.Dial(t.Context(), c.front(), netcode.ClientConfig{
+			Game: game.New(), Name: fmt.Sprint("bot ", len(guests)),
+		}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -257,7 +259,10 @@ func TestFleetOnNomadSurvivesAKillAndUpgradesBetweenRounds(t *testing.T) {
 	if len(pids) != 3 {
 		t.Fatalf("the members are %v", pids)
 	}
-	all("a picture", func(g *guest) bool { before[g] = g.scene.Round; return true })
+	all("a picture", func(g *guest) bool {
+		before[g] = g.scene.Round
+		return true
+	})
 	for _, pid := range pids {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
@@ -275,7 +280,9 @@ func TestFleetOnNomadSurvivesAKillAndUpgradesBetweenRounds(t *testing.T) {
 	upgraded := c.deploy("new")
 	for left := 4; left >= 0; left -= 2 {
 		all("a member to be upgraded", func(*guest) bool {
-			return len(slices.DeleteFunc(slices.Clone(guests), func(g *guest) bool { return g.Status().Phase == netcode.Closed })) <= left
+			return len(slices.DeleteFunc(slices.Clone(guests), func(g *guest) bool {
+				return g.Status().Phase == netcode.Closed
+			})) <= left
 		})
 	}
 	for _, g := range guests {

@@ -61,7 +61,8 @@ func TestHTTPShowsTheRunningServerAndATakenPortIsExplained(t *testing.T) {
 	} {
 		stdout, stderr, status := finish(t, "server", m.flag, m.value, "-listen", "127.0.0.1:0", "-data", t.TempDir())
 		if status != m.status || stdout != "" || !strings.Contains(stderr, m.says) || strings.Count(stderr, "\n") != 1 {
-			t.Errorf("%s: status %d, output %q, error %q; want status %d and one line with %q", m.flag, status, stdout, stderr, m.status, m.says)
+			t.Errorf("%s: status %d, output %q, error %q; want status %d and one line with %q",
+				m.flag, status, stdout, stderr, m.status, m.says)
 		}
 	}
 }

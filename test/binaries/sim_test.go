@@ -25,7 +25,8 @@ func TestSimPrintsEveryPromisedKey(t *testing.T) {
 			}
 			value = object[key]
 		}
-		if want := map[string]string{"players_live": "3", "violations": "[]"}[path]; value == nil || string(value) == "null" || want != "" && string(value) != want {
+		want := map[string]string{"players_live": "3", "violations": "[]"}[path]
+		if value == nil || string(value) == "null" || want != "" && string(value) != want {
 			t.Errorf("%s is %q", path, value)
 		}
 	}
@@ -51,7 +52,8 @@ func TestSimFailsWhenNobodyIsLiveAtTheEndButNotForPullsThatAnOutageSwallowed(t *
 func TestOneAddressGetsNoMoreSeatsThanTheFlagAllows(t *testing.T) {
 	t.Parallel()
 	stdout, stderr, status := finish(t, "server", "sim", "-players", "3", "-duration", "3s", "-max-per-host", "2")
-	if status != 1 || !strings.Contains(stdout, "2 of 3 players live") || !strings.Contains(stderr, "no more players from your address") {
+	if status != 1 || !strings.Contains(stdout, "2 of 3 players live") ||
+		!strings.Contains(stderr, "no more players from your address") {
 		t.Errorf("status %d, output %q, error %q", status, stdout, stderr)
 	}
 }

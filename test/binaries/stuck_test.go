@@ -63,7 +63,8 @@ func TestStuckLogStopsNoRoomAndTellsWhatItDroppedOnceItFlows(t *testing.T) {
 	playIn(t, s.address, "last")
 	for line := ""; !strings.Contains(line, `level=WARN msg="log lines were dropped" lines=`); {
 		var err error
-		if line, err = s.log.ReadString('\n'); err != nil {
+		line, err = s.log.ReadString('\n')
+		if err != nil {
 			t.Fatalf("the log never told of the lines that it dropped: %v", err)
 		}
 	}
@@ -100,7 +101,8 @@ func TestLogThatFlowsAgainDuringShutdownGetsItsLastLines(t *testing.T) {
 	wantGoodbye(t, player)
 	time.Sleep(200 * time.Millisecond) // a server that did not wait for its log would be gone by now
 	_ = s.logIn.Close()                // so that the log ends when the server does
-	if log, err := io.ReadAll(s.log); err != nil || !bytes.Contains(log, []byte("msg=stopping")) || !bytes.Contains(log, []byte("msg=recorded")) {
+	log, err := io.ReadAll(s.log)
+	if err != nil || !bytes.Contains(log, []byte("msg=stopping")) || !bytes.Contains(log, []byte("msg=recorded")) {
 		t.Errorf("the log lacks the stop or the recording: %v\n%s", err, bytes.TrimSpace(log))
 	}
 	wantExit(t, s.Cmd, 0)

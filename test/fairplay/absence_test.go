@@ -12,7 +12,10 @@ import (
 func TestOthersSeeASilentPlayerMarkedAwayUntilTheyReturn(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		ada, bob := a.Pair()
-		away := func() bool { line, _ := bob.View.Player(ada.Seat()); return line.Away }
+		away := func() bool {
+			line, _ := bob.View.Player(ada.Seat())
+			return line.Away
+		}
 		ada.Link.SetUnplugged(true)
 		if took := a.Await("the mark", 1200*ms, away); took < time.Second {
 			t.Errorf("marked away after only %v", took)
@@ -51,7 +54,10 @@ func TestPlayerWhoCannotHearIsAwayAndMissesNeitherRespawnNorResult(t *testing.T)
 		ada, bob := a.Pair()
 		seat := ada.Seat()
 		ada.Only(link.Up)
-		a.Await("the mark", 1200*ms, func() bool { line, _ := bob.View.Player(seat); return line.Away })
+		a.Await("the mark", 1200*ms, func() bool {
+			line, _ := bob.View.Player(seat)
+			return line.Away
+		})
 		a.Rules.Kill(seat, bob.Seat())
 		if a.Until(4*time.Second, func() bool { return a.Truth().Player(seat) != nil }) {
 			t.Error("a dead player respawned without its owner")
@@ -117,7 +123,9 @@ func TestPlayerWhoReturnsAfterTheRoundGetsItsResultAndJoinsTheNext(t *testing.T)
 				if len(results) != 1 {
 					t.Fatalf("%d results, want one", len(results))
 				}
-				equal(t, "result", game.ResultOf(&results[0]), game.Result{Round: 1, Winner: "Bob", WinnerKills: 2, Place: 2, Of: 2, Deaths: 2})
+				equal(t, "result", game.ResultOf(&results[0]), game.Result{
+					Round: 1, Winner: "Bob", WinnerKills: 2, Place: 2, Of: 2, Deaths: 2,
+				})
 			})
 		})
 	}
@@ -126,7 +134,10 @@ func TestPlayerWhoReturnsAfterTheRoundGetsItsResultAndJoinsTheNext(t *testing.T)
 func TestPlayerIsToldWhenTheGracePeriodHasRunOutAndCanJoinAnew(t *testing.T) {
 	for name, mishap := range map[string]func(*player){
 		"still offline": func(p *player) { p.Link.SetUnplugged(true) },
-		"asleep":        func(p *player) { p.Freeze(4 * time.Second); p.Tap = func(link.Direction, []byte) bool { return false } },
+		"asleep": func(p *player) {
+			p.Freeze(4 * time.Second)
+			p.Tap = func(link.Direction, []byte) bool { return false }
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			play(t, setup{Server: netcode.ServerConfig{Grace: 3 * time.Second}}, func(t *testing.T, a *arena) {
@@ -188,7 +199,10 @@ func TestJoinIsRefusedWithItsReason(t *testing.T) {
 func TestPlayerWhoStepsAwayStopsIsMarkedAndKeepsTheSeat(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		ada, bob := a.Pair()
-		away := func() bool { line, _ := bob.View.Player(ada.Seat()); return line.Away }
+		away := func() bool {
+			line, _ := bob.View.Player(ada.Seat())
+			return line.Away
+		}
 		ada.Press(game.Input{Move: at(0, 1)})
 		a.Run(200 * ms)
 		ada.Client.SetAway(true)

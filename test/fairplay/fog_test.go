@@ -142,7 +142,10 @@ func TestVictimsVerdictLeavesOutPlayersThatOnlyTheShooterSees(t *testing.T) {
 func TestFiringRevealsAPlayerForAMoment(t *testing.T) {
 	play(t, setup{Fog: true}, func(t *testing.T, a *arena) {
 		ada, bob := apart(a)
-		shown := func() bool { p := ada.Scene.Player(bob.Seat()); return p != nil && !p.Shadowed }
+		shown := func() bool {
+			p := ada.Scene.Player(bob.Seat())
+			return p != nil && !p.Shadowed
+		}
 		equal(t, "shown at first", shown(), false)
 		bob.Shoot(at(50, 10))
 		a.Await("the shooter to show", 300*ms, shown)
@@ -171,7 +174,10 @@ func TestPlayersWhoDashRoundACornerAreSentBeforeTheyCollide(t *testing.T) {
 		equal(t, "sent at the start", ada.Scene.Player(bob.Seat()) != nil, false)
 		ada.Press(game.Input{Move: at(1, 1), Dash: true})
 		bob.Press(game.Input{Move: at(-1, 1), Dash: true})
-		gap := func() float64 { s := a.Truth(); return s.Player(ada.Seat()).At.Dist(s.Player(bob.Seat()).At) }
+		gap := func() float64 {
+			s := a.Truth()
+			return s.Player(ada.Seat()).At.Dist(s.Player(bob.Seat()).At)
+		}
 		a.Await("the other to be sent", 2*time.Second, func() bool { return ada.Scene.Player(bob.Seat()) != nil })
 		if took := a.Await("the collision", 2*time.Second, func() bool { return gap() < 2*level.PlayerRadius+0.1 }); took < 150*ms {
 			t.Errorf("the collision came only %v after the first sight", took)
@@ -188,7 +194,8 @@ func TestAmmunitionAndCoinsGoToTheirOwnerOnly(t *testing.T) {
 		if own := ada.Scene.Me(); own.Ammo == 0 || own.Reload == 0 || own.DashWait == 0 || ada.Scene.Score(ada.Seat()).Coins == 0 {
 			t.Errorf("the owner sees %+v", own)
 		}
-		if seen := bob.Scene.Player(ada.Seat()); seen.Ammo != 0 || seen.Reload != 0 || seen.DashWait != 0 || bob.Scene.Score(ada.Seat()).Coins != 0 {
+		seen := bob.Scene.Player(ada.Seat())
+		if seen.Ammo != 0 || seen.Reload != 0 || seen.DashWait != 0 || bob.Scene.Score(ada.Seat()).Coins != 0 {
 			t.Errorf("the other sees %+v and %+v", seen, bob.Scene.Score(ada.Seat()))
 		}
 	})

@@ -44,29 +44,50 @@ func TestRefusedRequestSaysWhyAndChangesNothing(t *testing.T) {
 		prepare       func(s stage) netcode.Request
 	}{
 		{"unknown kind", "unknown request", func(stage) netcode.Request { return netcode.Request{Kind: 200} }},
-		{"while dead", "you are dead", func(s stage) netcode.Request { rich(s, s.ada, s.bob, 2); s.Rules.Kill(s.ada, s.bob); return buy }},
+		{"while dead", "you are dead", func(s stage) netcode.Request {
+			rich(s, s.ada, s.bob, 2)
+			s.Rules.Kill(s.ada, s.bob)
+			return buy
+		}},
 		{"between rounds", "the round is over", func(s stage) netcode.Request {
 			rich(s, s.ada, s.bob, 2)
 			s.Await("the end", 10*time.Second, func() bool { return s.Truth().Round.Over })
 			return buy
 		}},
 		{"claim of no cache", "no cache there", func(s stage) netcode.Request { return claim(int32(s.Truth().Player(s.bob).ID)) }},
-		{"claim of an id that wraps", "no cache there", func(s stage) netcode.Request { return claim(s.arena.Drop(s.ada, s.bob, at(11, 10)) + 1<<16) }},
+		{"claim of an id that wraps", "no cache there", func(s stage) netcode.Request {
+			return claim(s.arena.Drop(s.ada, s.bob, at(11, 10)) + 1<<16)
+		}},
 		{"claim from afar", "too far away", func(s stage) netcode.Request { return claim(s.arena.Drop(s.ada, s.bob, at(10, 13))) }},
 		{"claim through a wall", "too far away", func(s stage) netcode.Request {
 			s.Rules.Place(s.ada, at(28.9, 10))
 			return claim(s.arena.Drop(s.ada, s.bob, at(31.1, 10)))
 		}},
-		{"claim of another's", "reserved for the killer", func(s stage) netcode.Request { return claim(s.arena.Drop(s.bob, s.ada, at(11, 10))) }},
+		{"claim of another's", "reserved for the killer", func(s stage) netcode.Request {
+			return claim(s.arena.Drop(s.bob, s.ada, at(11, 10)))
+		}},
 		{"claim beyond the purse", "your purse is full", func(s stage) netcode.Request {
 			rich(s, s.ada, s.bob, fullPurse)
 			return claim(s.arena.Drop(s.ada, s.bob, at(11, 10)))
 		}},
-		{"buying when poor", "it costs 3 coins", func(s stage) netcode.Request { rich(s, s.ada, s.bob, 1); return buy }},
-		{"buying twice", "your shield is whole", func(s stage) netcode.Request { rich(s, s.ada, s.bob, 3); s.Rules.Handle(s.ada, buy); return buy }},
+		{"buying when poor", "it costs 3 coins", func(s stage) netcode.Request {
+			rich(s, s.ada, s.bob, 1)
+			return buy
+		}},
+		{"buying twice", "your shield is whole", func(s stage) netcode.Request {
+			rich(s, s.ada, s.bob, 3)
+			s.Rules.Handle(s.ada, buy)
+			return buy
+		}},
 		{"gift of nothing", "you have no coins", func(s stage) netcode.Request { return give(s.bob) }},
-		{"gift to oneself", "nobody near enough", func(s stage) netcode.Request { rich(s, s.ada, s.bob, 1); return give(s.ada) }},
-		{"gift to an empty seat", "nobody near enough", func(s stage) netcode.Request { rich(s, s.ada, s.bob, 1); return give(40) }},
+		{"gift to oneself", "nobody near enough", func(s stage) netcode.Request {
+			rich(s, s.ada, s.bob, 1)
+			return give(s.ada)
+		}},
+		{"gift to an empty seat", "nobody near enough", func(s stage) netcode.Request {
+			rich(s, s.ada, s.bob, 1)
+			return give(40)
+		}},
 		{"gift to a seat that wraps", "nobody near enough", func(s stage) netcode.Request {
 			rich(s, s.ada, s.bob, 1)
 			return arenatest.Request(game.RequestGive, int32(s.bob)+256)
@@ -160,8 +181,12 @@ func TestRewardGrantedJustBeforeTheLinkDiesIsReportedAndNotRepeated(t *testing.T
 
 func TestGiftInterruptedByAnOutageMovesOneCoin(t *testing.T) {
 	for name, mishap := range map[string]func(a *arena, giver, taker *player){
-		"the request is lost":   func(a *arena, p, _ *player) { p.Outage(6 * time.Second) },
-		"the reply is lost":     func(a *arena, p, _ *player) { p.Only(link.Up); a.Run(200 * ms); p.Outage(6 * time.Second) },
+		"the request is lost": func(a *arena, p, _ *player) { p.Outage(6 * time.Second) },
+		"the reply is lost": func(a *arena, p, _ *player) {
+			p.Only(link.Up)
+			a.Run(200 * ms)
+			p.Outage(6 * time.Second)
+		},
 		"the old link recovers": func(a *arena, p, _ *player) { p.Outage(800 * ms) },
 		"the taker is offline":  func(a *arena, _, p *player) { p.Outage(6 * time.Second) },
 	} {

@@ -145,7 +145,8 @@ func (l *ledger) compareScores(v *victim) {
 	number := v.Scene.Round.Number
 	for _, final := range l.told[number].scores {
 		seen := v.Scene.Score(final.Seat)
-		if seen.Seat != 0 && (seen.Kills != final.Kills || seen.Goals != final.Goals || seen.Wins != final.Wins || seen.Points != final.Points) {
+		if seen.Seat != 0 && (seen.Kills != final.Kills || seen.Goals != final.Goals || seen.Wins != final.Wins ||
+			seen.Points != final.Points) {
 			l.t.Fatalf("round %d ended with %+v, and seat %d is shown %+v", number, final, v.seat, seen)
 		}
 	}

@@ -36,7 +36,9 @@ const (
 )
 
 // cappedLinks have little room, behind queues that are deep or that overflow.
-var cappedLinks = []string{"narrow", "narrow,rate=64kbit", "narrow,queue=100ms,loss=3%,burst=6", "mobile,rate=256kbit,queue=5s,mtu=1000"}
+var cappedLinks = []string{
+	"narrow", "narrow,rate=64kbit", "narrow,queue=100ms,loss=3%,burst=6", "mobile,rate=256kbit,queue=5s,mtu=1000",
+}
 
 // pit is small, so that bots meet, kill and trade within a short run.
 var pit = arenatest.Map(22, 16,
@@ -115,7 +117,9 @@ func soakSetup(t *testing.T, seed uint64, dice *rand.Rand) setup {
 	s.Server.SnapshotRate = []int{60, 60, 30, 20}[dice.IntN(4)]
 	s.Server.Timeout = between(dice, 2*time.Second, 5*time.Second)
 	for range dice.IntN(3) {
-		s.Server.Hitches = append(s.Server.Hitches, link.Outage{Start: between(dice, 0, soakTrouble-3*time.Second), Length: between(dice, 50*ms, 2500*ms)})
+		s.Server.Hitches = append(s.Server.Hitches, link.Outage{
+			Start: between(dice, 0, soakTrouble-3*time.Second), Length: between(dice, 50*ms, 2500*ms),
+		})
 	}
 	return s
 }
@@ -139,7 +143,14 @@ type victim struct {
 }
 
 func newVictim(t *testing.T, p *player, books *ledger) *victim {
-	v := &victim{player: p, books: books, settled: map[uint64]bool{}, judged: map[schema.Tick]bool{}, results: map[int]bool{}, heard: map[string]bool{}}
+	v := &victim{
+		player:  p,
+		books:   books,
+		settled: map[uint64]bool{},
+		judged:  map[schema.Tick]bool{},
+		results: map[int]bool{},
+		heard:   map[string]bool{},
+	}
 	v.Watch = func() { v.observe(t) }
 	return v
 }
@@ -148,7 +159,11 @@ func soak(t *testing.T, a *arena, host *unluckyHost, dice *rand.Rand) (victims [
 	links := []string{"lan", "wifi,dup=5%", "rtt=100ms,jitter=20ms,reorder=10%,dup=10%", "mobile,reorder=3%", "awful,dup=2%"}
 	links = append(links, cappedLinks...)
 	for i := range 3 {
-		config := netcode.ClientConfig{Name: fmt.Sprint("bot ", i), Tokens: nettest.Tokens{}, Settings: netcode.Settings{Reliable: dice.IntN(6) == 0}}
+		config := netcode.ClientConfig{
+			Name:     fmt.Sprint("bot ", i),
+			Tokens:   nettest.Tokens{},
+			Settings: netcode.Settings{Reliable: dice.IntN(6) == 0},
+		}
 		v := newVictim(t, a.Start(config, links[dice.IntN(len(links))]), host.books)
 		v.Pilot = restless(dice.Uint64())
 		v.until = time.Now().Add(between(dice, 0, 4*time.Second))
@@ -197,10 +212,15 @@ func soak(t *testing.T, a *arena, host *unluckyHost, dice *rand.Rand) (victims [
 			}
 		}
 		if v != watcher {
-			a.Await("a player to see the coins that they have", time.Second, func() bool { return v.Scene.Score(v.seat).Coins == a.Coins(v.seat) })
+			a.Await("a player to see the coins that they have", time.Second, func() bool {
+				return v.Scene.Score(v.seat).Coins == a.Coins(v.seat)
+			})
 		}
 	}
-	equal(t, "people in the room", len(slices.DeleteFunc(a.Room.Players(), func(p netcode.Player) bool { return p.Bot })), len(victims)-1)
+	got := len(slices.DeleteFunc(a.Room.Players(), func(p netcode.Player) bool {
+		return p.Bot
+	}))
+	equal(t, "people in the room", got, len(victims)-1)
 	host.books.close(len(victims) - 1)
 	return victims
 }

@@ -35,7 +35,11 @@ func soakYard(t *testing.T, seed uint64) {
 	links := append([]string{"lan", "mobile,reorder=3%", "awful,dup=2%"}, cappedLinks...)
 	var players []*nettest.Player
 	for i := range 3 {
-		client := netcode.ClientConfig{Name: fmt.Sprint("bot ", i), Tokens: nettest.Tokens{}, Settings: netcode.Settings{Reliable: dice.IntN(6) == 0}}
+		client := netcode.ClientConfig{
+			Name:     fmt.Sprint("bot ", i),
+			Tokens:   nettest.Tokens{},
+			Settings: netcode.Settings{Reliable: dice.IntN(6) == 0},
+		}
 		p := m.Start(client, links[dice.IntN(len(links))])
 		m.Await("a player to join", 10*time.Second, p.Live)
 		var join joiner
@@ -76,7 +80,8 @@ func soakYard(t *testing.T, seed uint64) {
 		for _, p := range players {
 			unjudged := slices.IndexFunc(p.View.Shots, func(s netcode.Shot) bool { return s.Verdict == nil })
 			if wrong := m.Mistaken(p); !p.Live() || wrong > 0 || unjudged >= 0 {
-				return fmt.Sprintf("over %v: %d props are wrong, shot %d has no verdict, %+v, %+v", new(p.Link.Config()), wrong, unjudged, p.View.Status, p.View.Stats)
+				return fmt.Sprintf("over %v: %d props are wrong, shot %d has no verdict, %+v, %+v",
+					new(p.Link.Config()), wrong, unjudged, p.View.Status, p.View.Stats)
 			}
 		}
 		return ""

@@ -34,7 +34,9 @@ func TestLargeView(t *testing.T) {
 			}
 			m.Run(10 * time.Second)
 			late := enter()
-			caughtUp := m.Await("the latecomer to have everything", 3*time.Second, func() bool { return len(late.View.Items) == props+players })
+			caughtUp := m.Await("the latecomer to have everything", 3*time.Second, func() bool {
+				return len(late.View.Items) == props+players
+			})
 
 			var received [players]int64
 			var busiest float64
@@ -51,9 +53,11 @@ func TestLargeView(t *testing.T) {
 			r := m.Report()
 			t.Logf("seed %d: %.0f kbit/s on average and %.0f in anyone's busiest second; %.0f snapshots a second; the latecomer had all after %v",
 				seed, r.DownKbps, busiest, r.SnapshotRate, caughtUp)
-			t.Logf("seed %d: corrections %+v; %.2f%% of frames starved; %d of %d shots clamped", seed, r.Corrections, r.InterpStarvedPct, r.Shots.Clamped, r.Shots.Fired)
+			t.Logf("seed %d: corrections %+v; %.2f%% of frames starved; %d of %d shots clamped",
+				seed, r.Corrections, r.InterpStarvedPct, r.Shots.Clamped, r.Shots.Fired)
 			if busiest > 256 || r.PlayersLive != players || len(r.Violations) > 0 {
-				t.Errorf("want at most 256 kbit/s, everyone live and no violation: %d are live, and the violations are %v", r.PlayersLive, r.Violations)
+				t.Errorf("want at most 256 kbit/s, everyone live and no violation: %d are live, and the violations are %v",
+					r.PlayersLive, r.Violations)
 			}
 		})
 	}

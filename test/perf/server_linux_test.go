@@ -52,7 +52,9 @@ func BenchmarkServer(b *testing.B) {
 				if clients.Live != j.players() {
 					b.Fatalf("%d of %d clients are live", clients.Live, j.players())
 				}
-				bare, _ := run(b, "bare server", "bare clients", job{Rooms: j.Rooms, Seats: j.Seats, Start: time.Now().Add(time.Second), Traffic: clients.Traffic})
+				bare, _ := run(b, "bare server", "bare clients", job{
+					Rooms: j.Rooms, Seats: j.Seats, Start: time.Now().Add(time.Second), Traffic: clients.Traffic,
+				})
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(100*server.Cores, "%-core")
 				b.ReportMetric(100*bare.Cores, "bare-%-core")
@@ -106,7 +108,8 @@ func (j job) server() (config netcode.ServerConfig, err error) {
 	if j.Data != "" {
 		o.Record, config.Checkpoints = match.ReplayDir(j.Data), filepath.Join(j.Data, "checkpoints")
 	}
-	if o.Rotation, err = rotation.Parse(j.Mode, ""); err != nil {
+	o.Rotation, err = rotation.Parse(j.Mode, "")
+	if err != nil {
 		return config, err
 	}
 	return match.Host(config, o)

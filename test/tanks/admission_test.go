@@ -66,7 +66,9 @@ func TestSlowLoginHoldsUpNobodyAndGivesTheRulesAnAccount(t *testing.T) {
 func TestRefusalIsReadAndAFailureIsNot(t *testing.T) {
 	const failed = "the server has turned you away: it could not check who you are, so try again later"
 	play(t, field{Half: 20}, slowLogin(new(atomic.Int32)), func(_ *testing.T, m *match) {
-		for credential, text := range map[string]string{"": "the server has turned you away: buy a ticket first", "down": failed, "hang": failed, "panic": failed} {
+		for credential, text := range map[string]string{
+			"": "the server has turned you away: buy a ticket first", "down": failed, "hang": failed, "panic": failed,
+		} {
 			m.awaitEnd(m.start(netcode.ClientConfig{Credential: credential}, "mobile"), netcode.ErrRefused, text)
 		}
 	})

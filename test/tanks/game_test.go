@@ -100,7 +100,9 @@ func newGame() *netcode.Game {
 		}
 		var walls []*physics.Shape
 		wall := func(x0, y0, x1, y1 float64) {
-			shape, _ := physics.Polygon([]physics.Vec{{X: x0, Y: y0}, {X: x1, Y: y0}, {X: x1, Y: y1}, {X: x0, Y: y1}}) // it is a rectangle
+			shape, _ := physics.Polygon([]physics.Vec{
+				{X: x0, Y: y0}, {X: x1, Y: y0}, {X: x1, Y: y1}, {X: x0, Y: y1},
+			}) // it is a rectangle
 			walls = append(walls, shape)
 		}
 		for _, at := range []float64{-f.Half - 1, f.Half} {
@@ -116,12 +118,15 @@ func newGame() *netcode.Game {
 
 func (m model) Move(step *netcode.Step) {
 	for e, s := range shells.All(step.State) {
-		impact := m.Fly(step, e, physics.Flight{Bounce: 1}, func(other *schema.Entity) bool { return other.Owner == e.Owner && !s.Bounced.On() })
+		impact := m.Fly(step, e, physics.Flight{Bounce: 1}, func(other *schema.Entity) bool {
+			return other.Owner == e.Owner && !s.Bounced.On()
+		})
 		if impact.Wall {
 			s.Bounced = typed.FlagOf(true)
 			bounced.Emit(step, netcode.Event{Seat: e.Owner, Subject: e.ID}, bang{impact.At})
 		}
-		if s.Fuse--; impact.Body != nil || s.Fuse == 0 {
+		s.Fuse--
+		if impact.Body != nil || s.Fuse == 0 {
 			step.Remove(e.ID)
 		}
 	}
@@ -156,7 +161,9 @@ func fire(step *netcode.Step, e *schema.Entity, t *tank) {
 		step.Refuse(e.Owner, "reloading")
 		return
 	}
-	id, ok := shells.Spawn(step, e.Owner, shell{Body: typed.Launch(t.At(), physics.Heading(t.Turret.Radians()).Scale(shellSpeed)), Fuse: 120})
+	id, ok := shells.Spawn(step, e.Owner, shell{
+		Body: typed.Launch(t.At(), physics.Heading(t.Turret.Radians()).Scale(shellSpeed)), Fuse: 120,
+	})
 	if !ok {
 		step.Refuse(e.Owner, "too many shells")
 		return

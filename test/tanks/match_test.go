@@ -72,7 +72,8 @@ func (m *match) start(config netcode.ClientConfig, over string) *player {
 	m.tally.Watch(&config)
 	p := &player{Player: m.Join(config, parsed)}
 	p.OnFrame = func(v *netcode.View) {
-		if p.events = append(p.events, v.Events...); p.watch != nil {
+		p.events = append(p.events, v.Events...)
+		if p.watch != nil {
 			p.watch(v)
 		}
 	}
@@ -140,7 +141,8 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 
 func within(t *testing.T, what string, got, lo, hi float64) {
 	t.Helper()
-	if t.Logf("%s: %.4g", what, got); !(got >= lo && got <= hi) {
+	t.Logf("%s: %.4g", what, got)
+	if !(got >= lo && got <= hi) {
 		t.Errorf("%s: got %.4g, want %.4g to %.4g", what, got, lo, hi)
 	}
 }

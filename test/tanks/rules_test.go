@@ -72,7 +72,8 @@ func (r *rules) Tick(fired []*netcode.Verdict) {
 
 func (r *rules) damage(e *schema.Entity, by schema.Seat) {
 	t := tanks.Of(e)
-	if t.Armour = max(t.Armour-1, 0); t.Armour > 0 {
+	t.Armour = max(t.Armour-1, 0)
+	if t.Armour > 0 {
 		return
 	}
 	r.dropFlag(e.Owner)

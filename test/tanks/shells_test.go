@@ -71,7 +71,8 @@ func TestAnothersShellLeavesItsShooterAndArrivesWhereItHits(t *testing.T) {
 		seen, shooter := track(bo), physics.Vec{}
 		watch := bo.watch
 		bo.watch = func(v *netcode.View) {
-			if watch(v); len(*seen) == 1 {
+			watch(v)
+			if len(*seen) == 1 {
 				shooter = bo.sees(ada)
 			}
 		}
@@ -132,7 +133,10 @@ func TestShellBouncesOffAThinWallOnceThoughACorrectionMovesTheMoment(t *testing.
 		tanks.For(m.state(), ada.seat()).SetAt(physics.Vec{X: -1.5})
 		m.Run(1500 * ms)
 		equal(t, "bounces heard", count(bounced.All(ada.events)), 1)
-		within(t, "the furthest x", slices.MaxFunc(*seen, func(a, b sighting) int { return cmp.Compare(a.At().X, b.At().X) }).Values[0], 3.4, 4)
+		got := slices.MaxFunc(*seen, func(a, b sighting) int {
+			return cmp.Compare(a.At().X, b.At().X)
+		}).Values[0]
+		within(t, "the furthest x", got, 3.4, 4)
 		equal(t, "shells in flight", count(shells.All(m.state())), 1)
 		for _, s := range shells.All(m.state()) {
 			within(t, "its heading after the bounce", s.Velocity().Angle(), math.Pi-0.501, math.Pi-0.499)

@@ -60,7 +60,10 @@ func TestDelayHoldsBackAllThatASpectatorLearns(t *testing.T) {
 	play(t, field{Half: 100}, func(c *netcode.ServerConfig) { c.SpectatorDelay = 5 * time.Second }, func(t *testing.T, m *match) {
 		ada := m.enter("lan", 0, 0)
 		fan := m.spectate("lan")
-		within(t, "seconds until there is a picture", m.Await("a picture", 6*time.Second, func() bool { return len(fan.View.Items) > 0 }).Seconds(), 4.9, 5.1)
+		got := m.Await("a picture", 6*time.Second, func() bool {
+			return len(fan.View.Items) > 0
+		}).Seconds()
+		within(t, "seconds until there is a picture", got, 4.9, 5.1)
 		ada.press(input{Fire: true})
 		m.Run(100 * ms)
 		m.visit(func(r *rules) { equal(t, "changing the map", r.changeMap(field{Half: 50}), nil) })
@@ -114,7 +117,10 @@ func TestSpectatorSeesTheLastTickOfARoomThatEnds(t *testing.T) {
 				}
 				m.Await("the close", delay+3*time.Second, func() bool { return fan.View.Status.Phase == netcode.Closed })
 				equal(t, "the reason", errors.Is(fan.View.Status.Err, netcode.ErrShutdown), true)
-				equal(t, "heard the result", slices.ContainsFunc(fan.events, func(e netcode.Event) bool { return e.Text == "the result" }), true)
+				got := slices.ContainsFunc(fan.events, func(e netcode.Event) bool {
+					return e.Text == "the result"
+				})
+				equal(t, "heard the result", got, true)
 				equal(t, "rooms", len(m.Server.Status(time.Now()).Rooms), 0)
 			})
 		})
@@ -144,7 +150,10 @@ func TestHeldTicksStopTheSpectatorsPictureAndKeepItsNews(t *testing.T) {
 		took := m.Await("the new place", 3*time.Second, func() bool { return fan.sees(ada).X == 5 })
 		within(t, "seconds of play until that is seen", took.Seconds(), 1.9, 2.2)
 		m.Run(100 * ms)
-		equal(t, "heard the news", slices.ContainsFunc(fan.events, func(e netcode.Event) bool { return e.Text == "in the pause" }), true)
+		got := slices.ContainsFunc(fan.events, func(e netcode.Event) bool {
+			return e.Text == "in the pause"
+		})
+		equal(t, "heard the news", got, true)
 	})
 }
 

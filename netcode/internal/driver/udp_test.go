@@ -89,10 +89,22 @@ func BenchmarkSocket(b *testing.B) {
 			var reading, sending time.Duration
 			b.ReportAllocs()
 			for b.Loop() {
-				timed(func() error { _, err := client.WriteToUDPAddrPort(packet, serverAddr); return err })
-				reading += timed(func() error { _, _, err := server.ReadFromUDPAddrPort(packet); return err })
-				sending += timed(func() error { _, err := server.WriteToUDPAddrPort(packet, clientAddr); return err })
-				timed(func() error { _, _, err := client.ReadFromUDPAddrPort(packet); return err })
+				timed(func() error {
+					_, err := client.WriteToUDPAddrPort(packet, serverAddr)
+					return err
+				})
+				reading += timed(func() error {
+					_, _, err := server.ReadFromUDPAddrPort(packet)
+					return err
+				})
+				sending += timed(func() error {
+					_, err := server.WriteToUDPAddrPort(packet, clientAddr)
+					return err
+				})
+				timed(func() error {
+					_, _, err := client.ReadFromUDPAddrPort(packet)
+					return err
+				})
 			}
 			b.ReportMetric(float64(reading)/float64(b.N*burst), "ns/read")
 			b.ReportMetric(float64(sending)/float64(b.N*burst), "ns/send")

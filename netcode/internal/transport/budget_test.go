@@ -54,7 +54,8 @@ func TestNeitherRandomLossNorAQueueTheOtherWayShortensTheBudget(t *testing.T) {
 			if i%12 == 0 { // somebody's upload
 				p.link.Send(time.Now(), link.Up, link.Packet{Data: make([]byte, 800)})
 			}
-			if p.step(); p.server.Stats().Budget < 8*trustedRate {
+			p.step()
+			if p.server.Stats().Budget < 8*trustedRate {
 				t.Fatalf("after %d ms: %+v", i, p.server.Stats())
 			}
 		}

@@ -132,7 +132,9 @@ func TestLargeMessageArrivesWholeOverABadLink(t *testing.T) {
 }
 
 func TestStatsEstimateRoundTripJitterAndLoss(t *testing.T) {
-	for _, c := range []link.Config{{RTT: 100 * ms}, {RTT: 150 * ms, Jitter: 15 * ms, Loss: 0.05}, {RTT: 300 * ms, Jitter: 60 * ms, Loss: 0.15}} {
+	for _, c := range []link.Config{
+		{RTT: 100 * ms}, {RTT: 150 * ms, Jitter: 15 * ms, Loss: 0.05}, {RTT: 300 * ms, Jitter: 60 * ms, Loss: 0.15},
+	} {
 		t.Run(c.String(), func(t *testing.T) {
 			over(t, c, func(t *testing.T, p *path) {
 				const samples = 20
@@ -158,7 +160,10 @@ func TestStatsEstimateRoundTripJitterAndLoss(t *testing.T) {
 func TestCloseReasonReachesThePeerEvenIfAllItsPacketsAreLost(t *testing.T) {
 	over(t, link.Config{RTT: 20 * ms}, func(t *testing.T, p *path) {
 		p.hold(func() { p.server.Close(time.Now(), 42) })
-		p.await("the reason", 200*ms, func() bool { reason, _ := p.client.Closed(); return reason == 42 })
+		p.await("the reason", 200*ms, func() bool {
+			reason, _ := p.client.Closed()
+			return reason == 42
+		})
 		p.listener.Sweep(time.Now())
 		p.listener.Sweep(time.Now().Add(closeLinger + ms))
 		if p.listener.Len() != 0 {
@@ -175,7 +180,9 @@ func TestUnreadMessagesAreBoundedAndNoneIsLost(t *testing.T) {
 		}
 		p.datagram = []byte{1}
 		p.run(3 * time.Second)
-		if s := p.server; len(s.messages) > maxMessages || len(s.datagrams) > maxDatagrams || len(s.stream.partial) > 2*segmentSize || !p.client.Allowance(time.Now(), true).Blocked {
+		s := p.server
+		if len(s.messages) > maxMessages || len(s.datagrams) > maxDatagrams ||
+			len(s.stream.partial) > 2*segmentSize || !p.client.Allowance(time.Now(), true).Blocked {
 			t.Errorf("holding %d messages, %d datagrams and %d bytes", len(s.messages), len(s.datagrams), len(s.stream.partial))
 		}
 		p.datagram = nil

@@ -80,7 +80,8 @@ func FuzzSealedPayloads(f *testing.F) {
 				}
 			}
 			s := server.Stats()
-			if len(server.stream.partial) > limit+2*segmentSize || len(d.answers) > 16+closeRepeats || s.RTT < 0 || s.Jitter < 0 || s.LossIn > 1 ||
+			if len(server.stream.partial) > limit+2*segmentSize || len(d.answers) > 16+closeRepeats || s.RTT < 0 ||
+				s.Jitter < 0 || s.LossIn > 1 ||
 				s.Queue < 0 || s.Budget < 8*leastRate {
 				t.Fatalf("%d bytes held, %d packets in answer, %+v", len(server.stream.partial), len(d.answers), s)
 			}

@@ -121,6 +121,9 @@ func (p *path) hold(send func()) (packets [][]byte) {
 // next waits for a connection's next message.
 func (p *path) next(c *Conn, limit time.Duration) (m Message) {
 	p.t.Helper()
-	p.await("a message", limit, func() (ok bool) { m, ok = c.Read(); return ok })
+	p.await("a message", limit, func() (ok bool) {
+		m, ok = c.Read()
+		return ok
+	})
 	return m
 }

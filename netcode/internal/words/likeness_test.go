@@ -72,7 +72,8 @@ func TestEveryLetterIsTheSameInEachOfItsCases(t *testing.T) {
 func TestLikenessesThatAreKeptAreBounded(t *testing.T) {
 	var cache likenessCache
 	for n := range 3 * maxRecent {
-		if cache.likeness(strconv.Itoa(n)); len(cache.byName) > maxRecent {
+		cache.likeness(strconv.Itoa(n))
+		if len(cache.byName) > maxRecent {
 			t.Fatalf("%d are kept, want at most %d", len(cache.byName), maxRecent)
 		}
 	}
