@@ -2,7 +2,9 @@ package game
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -30,7 +32,7 @@ func (b *ballot) replace(titles []string) {
 // offer tells everyone the choices, if there is a vote.
 func (b *ballot) offer() {
 	if b.isOpen() {
-		_ = b.room.Tell(ballotEvent(b.titles)) // so few titles fit
+		tell(b.room, ballotEvent, netcode.Event{}, ballotPaper{[]byte(strings.Join(b.titles, "\n"))})
 	}
 }
 

@@ -45,7 +45,10 @@ func (c Chat) Refusal() string {
 }
 
 // ChatOf reads an EventChat.
-func ChatOf(e *netcode.Event) Chat { return Chat{e.Text, netcode.CleanText(e.Data), e.Among != 0} }
+func ChatOf(e *netcode.Event) Chat {
+	line, _ := chatEvent.Read(e)
+	return Chat{Name: line.Name, Text: netcode.CleanText(string(line.Text)), ToTeam: e.Among != 0}
+}
 
 // Say tells everyone something in the server's name. It returns why not.
 func (r *Rules) Say(text string) (refusal string) { return r.say(0, Chat{Text: text}, 0) }
@@ -59,7 +62,8 @@ func (r *Rules) say(seat schema.Seat, c Chat, among schema.Group) (refusal strin
 	if among == 0 { // a team's words are not for the log either
 		r.room.Log().Info("chat", "seat", seat, "name", c.Name, "text", c.Text)
 	}
-	_ = r.room.Tell(netcode.Event{Kind: EventChat, Seat: seat, Text: c.Name, Data: c.Text, Among: among, OffRecord: among != 0})
+	about := netcode.Event{Seat: seat, Among: among, OffRecord: among != 0}
+	tell(r.room, chatEvent, about, chatLine{Name: c.Name, Text: []byte(c.Text)})
 	return ""
 }
 

@@ -143,7 +143,7 @@ func (r *Rules) recallPlayer(m *playerMemory, who netcode.Player) {
 		r.standings.played[p.seat][p.team.index()] = max(r.length-(r.ends-r.now()), 0)
 	}
 	if m.Result != nil && who.Away && r.over() {
-		_ = r.room.Announce(p.seat, m.Result.event()) // a result that does not fit is not worth the room
+		_ = r.room.Announce(p.seat, m.Result.Event()) // a result that does not fit is not worth the room
 	}
 }
 

@@ -35,6 +35,7 @@ func declare(table ...entry) {
 	numberAwards(all)
 
 	def := typed.New[controls]("hindsight-arena/2")
+	def.Legacy(legacyLayout())
 	declareKinds(def)
 	declareEvents(def)
 	declareRequests(def)

@@ -23,8 +23,8 @@ const (
 	EventScorched              // Seat's grenade, or any weapon without a beam, reached a player: BeamOf
 	EventGoal                  // Seat scored: GoalOf, PlaceOf
 	EventChat                  // Seat, or the server if that is zero, said something: ChatOf
-	EventJoined                // the person whose name is the Text has come
-	EventLeft                  // or gone
+	EventJoined                // a person has come: NameOf
+	EventLeft                  // or gone: NameOf
 	EventBallot                // what can be played next: BallotOf
 )
 
@@ -35,7 +35,6 @@ type (
 	}
 	kill struct {
 		At     physics.Vec `net:"step=0.001953125"`
-		Unused physics.Vec // keeps the others where old recordings have them
 		Victim schema.Seat
 		Weapon int // its place in the table
 	}
@@ -44,6 +43,23 @@ type (
 		For    Team
 		Assist schema.Seat
 		Own    bool
+	}
+	roundResult struct {
+		Round, WinnerKills int
+		Place, Of          int
+		Kills, Deaths      int
+		Winner             string `net:"max=192"`
+		Mode               string `net:"max=64"` // its name, which outlasts a change of the table
+	}
+	chatLine struct {
+		Name string `net:"max=192"`
+		Text []byte `net:"max=1920"` // a string would lose a joiner at its end, which some scripts need
+	}
+	person struct {
+		Name string `net:"max=192"`
+	}
+	ballotPaper struct {
+		Titles []byte `net:"max=1920"` // one on each line
 	}
 )
 
@@ -60,6 +76,10 @@ var (
 	killEvent                                        *typed.Events[kill]
 	spawnEvent, pickupEvent, thrownEvent, blastEvent *typed.Events[place]
 	goalEvent                                        *typed.Events[goalScored]
+	resultEvent                                      *typed.Events[roundResult]
+	chatEvent                                        *typed.Events[chatLine]
+	joinedEvent, leftEvent                           *typed.Events[person]
+	ballotEvent                                      *typed.Events[ballotPaper]
 )
 
 // declareEvents declares the kinds above, in their order.
@@ -70,15 +90,15 @@ func declareEvents(def *definition) {
 	spawnEvent = typed.Event[place](def).Named("spawn")
 	pickupEvent = typed.Event[place](def).Named("pickup")
 	giftEvent = typed.Event[struct{}](def).Named("gift")
-	typed.Event[struct{}](def).Named("result")
+	resultEvent = typed.Event[roundResult](def).Named("result")
 	thrownEvent = typed.Event[place](def).Named("thrown")
 	blastEvent = typed.Event[place](def).Named("blast")
 	scorchedEvent = typed.Event[Beam](def).Named("scorched")
 	goalEvent = typed.Event[goalScored](def).Named("goal")
-	typed.Event[struct{}](def).Named("chat")
-	typed.Event[struct{}](def).Named("joined")
-	typed.Event[struct{}](def).Named("left")
-	typed.Event[struct{}](def).Named("ballot")
+	chatEvent = typed.Event[chatLine](def).Named("chat")
+	joinedEvent = typed.Event[person](def).Named("joined")
+	leftEvent = typed.Event[person](def).Named("left")
+	ballotEvent = typed.Event[ballotPaper](def).Named("ballot")
 }
 
 // tell sends an event whose values cannot be out of range.
@@ -133,16 +153,13 @@ func BeamOf(e *netcode.Event) Beam {
 	return beam
 }
 
-func joinedEvent(p *player) netcode.Event {
-	return netcode.Event{Kind: EventJoined, Seat: p.seat, Text: p.name}
-}
-
-func leftEvent(p *player) netcode.Event {
-	return netcode.Event{Kind: EventLeft, Seat: p.seat, Text: p.name}
-}
-
-func ballotEvent(titles []string) netcode.Event {
-	return netcode.Event{Kind: EventBallot, Data: strings.Join(titles, "\n")}
+// NameOf returns the name in an EventJoined or an EventLeft.
+func NameOf(e *netcode.Event) string {
+	who, ok := joinedEvent.Read(e)
+	if !ok {
+		who, _ = leftEvent.Read(e)
+	}
+	return who.Name
 }
 
 // Result is how a round ended for one player.
@@ -155,17 +172,23 @@ type Result struct {
 	Mode          Mode
 }
 
-func (r Result) event() netcode.Event {
-	return netcode.Event{Kind: EventResult, Text: r.Winner, Data: r.Mode.String(), Args: [6]int32{
-		int32(r.Round), int32(r.WinnerKills), int32(r.Place), int32(r.Of), int32(r.Kills), int32(r.Deaths),
-	}}
+// Event returns the EventResult that tells of it.
+func (r Result) Event() netcode.Event {
+	e, _ := resultEvent.Make(netcode.Event{}, roundResult{ // a name fits, and so does each count
+		Round: r.Round, WinnerKills: r.WinnerKills, Place: r.Place, Of: r.Of, Kills: r.Kills, Deaths: r.Deaths,
+		Winner: r.Winner, Mode: r.Mode.String(),
+	})
+	return e
 }
 
 // ResultOf reads an EventResult.
 func ResultOf(e *netcode.Event) Result {
-	a := e.Args
-	mode, _ := ParseMode(e.Data) // the first release had only one
-	return Result{int(a[0]), e.Text, int(a[1]), int(a[2]), int(a[3]), int(a[4]), int(a[5]), mode}
+	r, _ := resultEvent.Read(e)
+	mode, _ := ParseMode(r.Mode) // the first recordings name none, as there was only one
+	return Result{
+		Round: r.Round, WinnerKills: r.WinnerKills, Place: r.Place, Of: r.Of, Kills: r.Kills, Deaths: r.Deaths,
+		Winner: r.Winner, Mode: mode,
+	}
 }
 
 // Goal is one that has been scored.
@@ -186,7 +209,8 @@ func GoalOf(e *netcode.Event) Goal {
 
 // BallotOf reads an EventBallot. A vote names one of these by its place, from 1.
 func BallotOf(e *netcode.Event) (titles []string) {
-	for title := range strings.SplitSeq(e.Data, "\n") {
+	paper, _ := ballotEvent.Read(e)
+	for title := range strings.SplitSeq(string(paper.Titles), "\n") {
 		if len(titles) < MaxBallot {
 			titles = append(titles, netcode.CleanText(title))
 		}

@@ -208,7 +208,7 @@ func (r *rounds) end() {
 		own.Place = s.Place
 		own.Kills = s.Kills
 		own.Deaths = s.Deaths
-		_ = r.room.Announce(s.Seat, own.event()) // the seat is taken, and a name fits
+		_ = r.room.Announce(s.Seat, own.Event()) // the seat is taken, and a name fits
 	}
 }
 

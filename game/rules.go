@@ -99,7 +99,7 @@ func (r *Rules) Join(seat schema.Seat) {
 	r.teams.admit(p)
 	r.standings.join(p)
 	if !p.bot {
-		_ = r.room.Tell(joinedEvent(p)) // a name fits
+		tell(r.room, joinedEvent, netcode.Event{Seat: p.seat}, person{p.name})
 	}
 }
 
@@ -129,7 +129,7 @@ func (r *Rules) Resume(seat schema.Seat) { r.player(seat).away = false }
 func (r *Rules) Leave(seat schema.Seat) {
 	p := r.player(seat)
 	if !p.bot {
-		_ = r.room.Tell(leftEvent(p)) // a name fits
+		tell(r.room, leftEvent, netcode.Event{Seat: p.seat}, person{p.name})
 	}
 	r.standings.leave(p)
 	r.economy.leave(p)

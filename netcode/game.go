@@ -35,7 +35,7 @@ type (
 // Limits. Package schema has those of the state.
 const (
 	MaxNameLength   = 16       // characters in the name of a player or a room
-	MaxText         = 192      // bytes in the text of an event, or in the refusal of a request
+	MaxText         = 192      // bytes in the refusal of a request
 	MaxData         = 2176     // bytes of data in an event or a request
 	MaxSnapshotSize = 1172     // bytes of a view that is sure to be sent whole
 	ParcelKinds     = 4        // kinds of parcel

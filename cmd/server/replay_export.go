@@ -48,7 +48,8 @@ func export(r *replay.Recording, out io.Writer) error {
 		seconds := float64(state.Tick-first) / float64(g.Rate())
 		line := exportedTick{Tick: int64(state.Tick), Seconds: rounded(seconds), Bodies: bodiesIn(g.Schema, state)}
 		for len(chat) > 0 && chat[0].Tick <= state.Tick {
-			line.Chat = append(line.Chat, exportedChat{chat[0].Text, game.ChatOf(chat[0]).Text})
+			said := game.ChatOf(chat[0])
+			line.Chat = append(line.Chat, exportedChat{said.Name, said.Text})
 			chat = chat[1:]
 		}
 		if err := encoder.Encode(line); err != nil {

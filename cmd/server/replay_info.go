@@ -57,8 +57,7 @@ type teamLine struct {
 
 // modeOf returns that of a recording of the arena, and the teams as it ends.
 func modeOf(r *replay.Recording) (mode string, teams []teamLine) {
-	r, teams = r.Clone(), []teamLine{}
-	match.Adapt(r)
+	teams = []teamLine{}
 	world, err := match.WorldOf(r.Info())
 	frames := r.Frames(r.Info().Duration, 0, 0)
 	if err != nil || len(frames) == 0 {

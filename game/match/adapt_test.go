@@ -29,7 +29,6 @@ func oldRecording(t *testing.T, name string) *replay.Recording {
 	if err != nil {
 		t.Fatal(err)
 	}
-	match.Adapt(r)
 	return r
 }
 

@@ -58,7 +58,7 @@ func recordedChat(t *testing.T, folder string) (lines []string) {
 		}
 		for _, m := range r.Marks() {
 			if m.Kind == replay.MarkEvent && m.Event.Kind == game.EventChat {
-				lines = append(lines, m.Event.Data)
+				lines = append(lines, game.ChatOf(m.Event).Text)
 			}
 		}
 		_ = r.Close()

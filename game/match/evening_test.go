@@ -80,7 +80,7 @@ func TestTeamChatReachesNobodyElseAndNoRecordingOrLog(t *testing.T) {
 		var said []string
 		for _, m := range r.Marks() {
 			if m.Kind == replay.MarkEvent && m.Event.Kind == game.EventChat {
-				said = append(said, m.Event.Data)
+				said = append(said, game.ChatOf(m.Event).Text)
 			}
 		}
 		if _ = r.Close(); !slices.Equal(said, []string{"good[2J luck"}) {
@@ -104,7 +104,7 @@ func TestChatIsLimitedAndTellsWhoCameAndWent(t *testing.T) {
 		}
 		bo.Quit()
 		a.Await("the news", 5*time.Second, func() bool { return len(events(ada, game.EventLeft)) > 0 })
-		if came, went := events(ada, game.EventJoined), events(ada, game.EventLeft); came[len(came)-1].Text != "Bo" || len(went) != 1 || went[0].Text != "Bo" {
+		if came, went := events(ada, game.EventJoined), events(ada, game.EventLeft); game.NameOf(&came[len(came)-1]) != "Bo" || len(went) != 1 || game.NameOf(&went[0]) != "Bo" {
 			t.Errorf("%v came, and %v went", came, went)
 		}
 	})

@@ -25,9 +25,6 @@ func Meta(view *netcode.View) (replay.Meta, bool) {
 	return replay.Meta{Game: game.New(), Setup: view.Setup, Title: world.Level.Name}, true
 }
 
-// Adapt makes a recording from any version of the arena play as this one's. Call it first, and then WorldOf.
-func Adapt(r *replay.Recording) { r.Adapt(game.New().Schema) }
-
 // WorldOf builds the world in which to draw a recording, once it has checked that the arena can read its states.
 func WorldOf(info replay.Info) (*game.World, error) {
 	arena := game.New()

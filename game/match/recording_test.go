@@ -99,7 +99,7 @@ func wantTheServersAccount(t *testing.T, s *recordedMatch, r *replay.Recording) 
 }
 
 func eventText(e netcode.Event) string {
-	return fmt.Sprint(e.ID, e.Tick, e.Kind, e.Seat, e.Subject, e.Among.Only(), e.Args, e.Text)
+	return fmt.Sprint(e.ID, e.Tick, e.Kind, e.Seat, e.Subject, e.Among.Only(), []byte(e.Data))
 }
 
 func wantOnlyWhatWasSent(t *testing.T, s *recordedMatch, r *replay.Recording, seat schema.Seat) {

@@ -27,15 +27,14 @@ type endedMemory struct {
 
 // resultMemory is one player's result, as a recording holds it.
 type resultMemory struct {
-	To         schema.Seat
-	Args       [6]int32
-	Text, Data string
+	To      schema.Seat
+	Payload []byte
 }
 
 func (r *Recorder) resultsIn(rec *netcode.Record) (results []resultMemory) {
 	for _, e := range rec.Events {
 		if e.Kind == r.config.Result {
-			results = append(results, resultMemory{e.Among.Only(), e.Args, e.Text, e.Data})
+			results = append(results, resultMemory{e.Among.Only(), []byte(e.Data)})
 		}
 	}
 	return results
@@ -47,8 +46,7 @@ func (r *Recorder) withResults(rec *netcode.Record, results []resultMemory) *net
 	last.Events = nil
 	for _, saved := range results {
 		result := netcode.Event{
-			Tick: rec.State.Tick, Kind: r.config.Result, Among: schema.GroupOf(saved.To),
-			Args: saved.Args, Text: saved.Text, Data: saved.Data,
+			Tick: rec.State.Tick, Kind: r.config.Result, Among: schema.GroupOf(saved.To), Data: string(saved.Payload),
 		}
 		last.Events = append(last.Events, result)
 	}

@@ -23,22 +23,18 @@ type Event struct {
 	Among schema.Group
 	// OffRecord keeps the event out of every recording, the server's and the clients' alike.
 	OffRecord bool
-	Args      [6]int32
-	Text      string // printable, and at most MaxText bytes
-	Data      string // any bytes, at most MaxData
+	// Data is the game's own: any bytes, at most MaxData. Package typed fills it from a struct.
+	Data string
 }
 
-// Limits of an event, a request and a refusal, in bytes.
+// Limits, in bytes.
 const (
-	MaxText = 192
-	MaxData = 2176
+	MaxText = 192  // of a refusal
+	MaxData = 2176 // of an event or a request
 )
 
-// Validate reports what is too long in the event, if anything.
+// Validate returns an error if the event is too long.
 func (e *Event) Validate() error {
-	if len(e.Text) > MaxText {
-		return fmt.Errorf("the text of an event of kind %d is %d bytes long, and the limit is %d", e.Kind, len(e.Text), MaxText)
-	}
 	if len(e.Data) > MaxData {
 		return fmt.Errorf("the data of an event of kind %d is %d bytes long, and the limit is %d", e.Kind, len(e.Data), MaxData)
 	}

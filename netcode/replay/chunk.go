@@ -28,8 +28,9 @@ func (r *Recording) load(i int, bodies bool) *chunk {
 		r.noteDamagedBlock(r.chunks[i], err)
 		return &chunk{weight: maxWeight / 16} // finding that out was work too
 	}
-	if r.adapter != nil {
-		r.adapter.chunk(ch)
+	if r.migration != nil {
+		r.migration.Records(ch.records)
+		r.migration.Frames(ch.frames)
 	}
 	return ch
 }

@@ -137,11 +137,12 @@ type Info struct {
 	Seat     schema.Seat // that client's
 	Duration time.Duration
 	Ticks    int64         // that a server's recording holds, or a client's spans
-	Players  []core.Player // everyone who took part, in order of appearance
+	Players  []core.Player // everyone who took part, in order of appearance, each with their first seat
+	Seats    []core.Player // likewise, but someone who left and came back is there with each seat that they had
 	Label    *Label        // nil unless an Archive wrote it
 
 	Truncated bool   // it ends before its writer had finished
-	Notice    string // says in plain words what is damaged or missing; empty if nothing is
+	Notice    string // says in plain words what is damaged, missing or no longer in the game; empty if nothing is
 }
 
 // header is the first block.
@@ -283,4 +284,17 @@ next:
 			s.players = append(s.players, core.Player{Seat: p.Seat, Name: p.Name, Bot: p.Bot})
 		}
 	}
+}
+
+// distinct returns each player of a summary once, however many seats they had.
+func distinct(players []core.Player) (list []core.Player) {
+	listed := map[core.Player]bool{}
+	for _, p := range players {
+		who := core.Player{Name: p.Name, Bot: p.Bot}
+		if !listed[who] {
+			listed[who] = true
+			list = append(list, p)
+		}
+	}
+	return list
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/migrate"
 )
 
 // Errors from [Open] and [Read], for a file of which nothing can be played.
@@ -29,18 +30,18 @@ var (
 // Recording is an open recording. Its methods are safe for concurrent use, and what they return must not be changed.
 type Recording struct {
 	header
-	in      io.ReaderAt
-	size    int64
-	version int
-	file    *os.File
-	zstd    *zstd.Decoder
-	chunks  []block // those whose checksums hold
-	summary summary
-	label   *Label // the last
-	labels  int    // how many have been read
-	cut     bool
-	stored  *core.Game // the file's own, once Adapt has replaced Game
-	adapter *adapter   // nil if it plays in its own schema
+	in        io.ReaderAt
+	size      int64
+	version   int
+	file      *os.File
+	zstd      *zstd.Decoder
+	chunks    []block // those whose checksums hold
+	summary   summary
+	label     *Label // the last
+	labels    int    // how many have been read
+	cut       bool
+	stored    *core.Game         // the file's own, once Adapt has replaced Game
+	migration *migrate.Migration // nil if it plays in its own schema
 
 	*damage // shared with clones
 
@@ -61,21 +62,34 @@ type damage struct {
 	findings []string
 }
 
-// Open opens a recording's file.
-func Open(path string) (*Recording, error) { return open(path, (*Recording).scan) }
+// Open opens a recording's file. If the program declares a game of the same title with package typed, the recording plays
+// in that game's schema: see [Recording.Adapt]. The title is the part of the name before a slash, and of several versions
+// the one with the highest number counts.
+func Open(path string) (*Recording, error) { return open(path, (*Recording).scanAndAdapt) }
 
-// Read opens a recording of a size in bytes. It checks every checksum, but unpacks chunks only as they are played.
+// Read is Open for a recording of a size in bytes. It checks every checksum, but unpacks chunks only as they are played.
 // A recording that is cut short or damaged plays as far as it can, and its Info has a Notice.
-func Read(r io.ReaderAt, size int64) (*Recording, error) { return read(r, size, (*Recording).scan) }
+func Read(r io.ReaderAt, size int64) (*Recording, error) {
+	return read(r, size, (*Recording).scanAndAdapt)
+}
+
+func (r *Recording) scanAndAdapt() error {
+	if err := r.scan(); err != nil {
+		return err
+	}
+	r.adaptToProgram()
+	return nil
+}
 
 // Stat describes a recording's file, for a list of them. If the file was finished it reads only its two ends, and so
 // does not notice damage between them.
 func Stat(path string) (Info, error) {
 	r, err := open(path, func(r *Recording) error {
-		if r.readEnds() {
-			return nil
+		if !r.readEnds() {
+			return r.scanAndAdapt()
 		}
-		return r.scan()
+		r.adaptToProgram()
+		return nil
 	})
 	if err != nil {
 		return Info{}, err
@@ -164,7 +178,7 @@ func (r *Recording) Close() error {
 func (r *Recording) Clone() *Recording {
 	return &Recording{
 		header: r.header, in: r.in, size: r.size, version: r.version, zstd: r.zstd, chunks: r.chunks, summary: r.summary,
-		label: r.label, cut: r.cut, stored: r.stored, adapter: r.adapter, damage: r.damage,
+		label: r.label, cut: r.cut, stored: r.stored, migration: r.migration, damage: r.damage,
 	}
 }
 
@@ -405,12 +419,12 @@ func clock(d time.Duration) string {
 	return fmt.Sprintf("%d:%04.1f", d/time.Minute, (d % time.Minute).Seconds())
 }
 
-// Info describes the recording. Its Notice may grow, if a chunk turns out to be malformed when it is played.
+// Info describes the recording. Its Notice may grow, as chunks turn out to be malformed, or not to fit the game, when they are played.
 func (r *Recording) Info() Info {
 	s := &r.summary
 	info := Info{
 		Meta: r.Meta, Version: r.version, Client: r.client, Seat: r.seat,
-		Duration: s.length, Ticks: s.rows, Players: s.players, Label: r.label, Truncated: r.cut,
+		Duration: s.length, Ticks: s.rows, Players: distinct(s.players), Seats: s.players, Label: r.label, Truncated: r.cut,
 	}
 	rows := "ticks"
 	if r.client {
@@ -425,6 +439,9 @@ func (r *Recording) Info() Info {
 	}
 	if r.cut {
 		notices = append(notices, fmt.Sprintf("The recording is cut short, and plays up to %s.", clock(s.length)))
+	}
+	if lost := r.lossNotice(); lost != "" {
+		notices = append(notices, lost)
 	}
 	info.Notice = strings.Join(notices, " ")
 	return info

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/migrate"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -22,7 +23,7 @@ func (w *writer) reopen(path string, after schema.Tick) (*os.File, error) {
 	if w.err != nil {
 		return nil, w.err
 	}
-	r, err := Open(path)
+	r, err := open(path, (*Recording).scan)
 	if errors.Is(err, ErrEmpty) || errors.Is(err, ErrDamaged) {
 		return nil, os.Remove(path) // the crash came before its first chunk
 	}
@@ -30,7 +31,7 @@ func (w *writer) reopen(path string, after schema.Tick) (*os.File, error) {
 		return nil, nil
 	}
 	undone := r.origin > after && r.cut
-	fits := r.Game.Schema.Fingerprint() == w.Game.Schema.Fingerprint() && bytes.Equal(r.Setup, w.Setup)
+	fits := sameLayout(r.Game.Schema, w.Game.Schema) && bytes.Equal(r.Setup, w.Setup)
 	switch {
 	case r.client || r.RoundID != w.RoundID:
 		return nil, r.Close()
@@ -48,7 +49,7 @@ func (w *writer) reopenEnded(path string, ended schema.Tick) (*os.File, error) {
 	if w.err != nil {
 		return nil, w.err
 	}
-	r, err := Open(path)
+	r, err := open(path, (*Recording).scan)
 	if err != nil {
 		return nil, nil // nothing of the round had been written
 	}
@@ -56,10 +57,15 @@ func (w *writer) reopenEnded(path string, ended schema.Tick) (*os.File, error) {
 	if r.client || r.RoundID != w.RoundID || r.version != Version || r.origin > ended {
 		return nil, nil
 	}
-	fits := r.Game.Schema.Fingerprint() == w.Game.Schema.Fingerprint()
+	fits := sameLayout(r.Game.Schema, w.Game.Schema)
 	file, err := w.takeOver(r, path, ended)
 	w.complete = !fits || w.summary.length >= w.timeOf(ended)
 	return file, err
+}
+
+// sameLayout reports whether rows of two schemas can be in one file.
+func sameLayout(a, b *schema.Schema) bool {
+	return a.Fingerprint() == b.Fingerprint() && migrate.Same(a, b)
 }
 
 // takeOver cuts a recording's file off after a tick, and makes the writer as it would be had it written the rest.

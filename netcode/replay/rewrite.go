@@ -9,7 +9,7 @@ import (
 
 // Rewrite writes a copy of a server's recording, with another [Meta.Page] and no label. It passes each tick to edit first,
 // which may change it: to take out what the reader of the copy may not know, for instance. The copy is coded afresh, so
-// nothing that edit takes out is left in it. Do not call [Recording.Adapt] before it.
+// nothing that edit takes out is left in it. It is in the schema that the recording plays in.
 func (r *Recording) Rewrite(w io.Writer, page string, edit func(*core.Record)) error {
 	if r.client {
 		return errors.New("only a server's recording can be rewritten")

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/migrate"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -14,6 +15,8 @@ import (
 const (
 	maxTick  = 1 << 48
 	maxPoses = 128
+	// maxStoredData is more than an event can have, since one from an old file may be copied with its numbers and its text.
+	maxStoredData = 4096
 )
 
 func (c *coder) seat(s *schema.Seat) { ranged(c, s, 0, schema.MaxSeat) }
@@ -83,27 +86,53 @@ func (c *coder) events(rows int, of func(row int) *[]core.Event) {
 			whole(c, &e.Kind)
 			c.seat(&e.Seat)
 			c.id(&e.Subject)
-			// The format has one place for a single seat that is told, and another for a group.
-			only := e.Among.Only()
-			group := e.Among
-			if only != 0 {
-				group = 0
+			if c.since3() {
+				c.audience(&e.Among)
+				c.payload(&e.Data, maxStoredData)
+			} else {
+				c.oldEvent(e)
 			}
-			c.seat(&only)
-			for i := range e.Args {
-				whole(c, &e.Args[i])
-			}
-			c.text(&e.Text)
-			if c.since2() {
-				group = schema.Group(c.number(int64(group)))
-				data := []byte(e.Data)
-				c.bytes(&data, core.MaxData)
-				set(c, &e.Data, string(data))
-			}
-			set(c, &e.Among, narrowed(group, only))
 			last = *e
 		})
 	})
+}
+
+// audience codes who is told of an event: the one seat, or else zero and the group.
+func (c *coder) audience(group *schema.Group) {
+	only := group.Only()
+	c.seat(&only)
+	if only != 0 {
+		set(c, group, schema.GroupOf(only))
+		return
+	}
+	set(c, group, schema.Group(c.number(int64(*group))))
+}
+
+func (c *coder) payload(s *string, limit int) {
+	data := []byte(*s)
+	c.bytes(&data, limit)
+	set(c, s, string(data))
+}
+
+// oldEvent reads the rest of an event of version 1 or 2, whose numbers, text and data become one payload.
+func (c *coder) oldEvent(e *core.Event) {
+	var (
+		only       schema.Seat
+		group      schema.Group
+		args       [6]int32
+		text, data string
+	)
+	c.seat(&only)
+	for i := range args {
+		whole(c, &args[i])
+	}
+	c.text(&text)
+	if c.since2() {
+		group = schema.Group(c.number(0))
+		c.payload(&data, core.MaxData)
+	}
+	e.Among = narrowed(group, only)
+	e.Data = migrate.Fold(args, text, data)
 }
 
 // narrowed returns the part of a group that is one seat, or the whole group if that seat is zero.

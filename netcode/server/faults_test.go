@@ -210,14 +210,14 @@ func TestKillcamHasTheKillersPublicEventsAndNoPrivateOne(t *testing.T) {
 		rules := &scripted{hidden: func(schema.Seat, *schema.Entity) bool { return true }}
 		rules.tick = func(fired []*netcode.Verdict) {
 			for _, v := range fired {
-				_ = rules.Room.Tell(netcode.Event{Seat: v.Shooter, Subject: schema.ID(v.Shooter), Text: "bang"})
+				_ = rules.Room.Tell(netcode.Event{Seat: v.Shooter, Subject: schema.ID(v.Shooter), Data: "bang"})
 				_ = rules.Room.Tell(netcode.Event{
 					Seat:    v.Shooter,
 					Among:   schema.GroupOf(v.Shooter),
 					Subject: schema.ID(v.Shooter),
-					Text:    "the flag is in the cellar",
+					Data:    "the flag is in the cellar",
 				})
-				_ = rules.Room.Tell(netcode.Event{Seat: v.Shooter, Subject: 9, Text: "a mine is laid"})
+				_ = rules.Room.Tell(netcode.Event{Seat: v.Shooter, Subject: 9, Data: "a mine is laid"})
 			}
 		}
 		w, _ := rules.play(t, nil)
@@ -225,7 +225,7 @@ func TestKillcamHasTheKillersPublicEventsAndNoPrivateOne(t *testing.T) {
 		rules.Room.State().Put(schema.Entity{ID: 9})
 		walktest.Knock(w, netcode.ClientConfig{}).Input[1] = 1
 		w.Run(time.Second)
-		if events := excerptEvents(t, w, rules.records, 1, 2); len(events) != 1 || events[0].Text != "bang" {
+		if events := excerptEvents(t, w, rules.records, 1, 2); len(events) != 1 || events[0].Data != "bang" {
 			t.Errorf("the victim is given %+v, want only the bang", events)
 		}
 	})

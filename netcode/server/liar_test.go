@@ -422,7 +422,7 @@ func TestClientThatNeverReadsIsClosedWhenItsBacklogIsFull(t *testing.T) {
 		// Left to the arena's own events, the backlog would take an hour to fill.
 		for queued := 0; queued < 800<<10; queued += 100 * 100 {
 			for range 100 {
-				_ = a.Room.Tell(netcode.Event{Kind: game.EventGift, Among: schema.GroupOf(liar.Seat), Text: strings.Repeat("x", 90)})
+				_ = a.Room.Tell(netcode.Event{Kind: game.EventGift, Among: schema.GroupOf(liar.Seat), Data: strings.Repeat("x", 90)})
 			}
 			a.Run(17 * ms)
 		}

@@ -56,7 +56,7 @@ func TestServerLogsEachDisconnectWithItsReason(t *testing.T) {
 		},
 		"backlog": func(a *arena, _ *forge.Liar) {
 			for range 6000 {
-				_ = a.Room.Tell(netcode.Event{Text: strings.Repeat("x", 96)})
+				_ = a.Room.Tell(netcode.Event{Data: strings.Repeat("x", 96)})
 			}
 		},
 	} {

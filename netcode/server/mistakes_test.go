@@ -101,8 +101,8 @@ func TestStrictServerNamesEachMistake(t *testing.T) {
 		`dot 9 is a second avatar of seat 1, beside entity 1`: {
 			model: still, tick: adding(schema.Entity{ID: 9, Owner: 1}),
 		},
-		`the text of an event of kind 3 is 200 bytes long, and the limit is 192`: {model: func() moveFunc {
-			return func(step *netcode.Step) { step.Emit(netcode.Event{Kind: 3, Text: strings.Repeat("x", 200)}) }
+		`the data of an event of kind 3 is 2200 bytes long, and the limit is 2176`: {model: func() moveFunc {
+			return func(step *netcode.Step) { step.Emit(netcode.Event{Kind: 3, Data: strings.Repeat("x", 2200)}) }
 		}},
 	} {
 		for _, strict := range []bool{true, false} {

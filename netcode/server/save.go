@@ -39,7 +39,7 @@ func (r *Room) startCheckpoint() {
 		}
 		for _, e := range p.announcements {
 			one.Announcements = append(one.Announcements, checkpoint.Announcement{
-				Key: e.Key, Tick: e.Tick, Kind: e.Kind, Seat: e.Seat, OffRecord: e.OffRecord, Args: e.Args, Text: e.Text, Data: []byte(e.Data),
+				Key: e.Key, Tick: e.Tick, Kind: e.Kind, Seat: e.Seat, OffRecord: e.OffRecord, Data: []byte(e.Data),
 			})
 		}
 		one.NextRequest = p.requests.next

@@ -11,7 +11,6 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/ring"
 	"github.com/hindsight/hindsight/netcode/internal/visibility"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
-	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -49,7 +48,7 @@ func (r *Room) sendEvents() {
 	for i := range r.events.events {
 		if e := &r.events.events[i]; e.Validate() != nil {
 			r.mistake("an event was cut short", e.Validate())
-			e.Text, e.Data = words.Printable(e.Text, core.MaxText), e.Data[:min(len(e.Data), core.MaxData)]
+			e.Data = e.Data[:core.MaxData]
 		}
 		e := r.events.events[i]
 		m := r.events.message(i)

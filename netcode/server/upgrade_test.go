@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -43,6 +44,8 @@ type purse struct {
 	Coins int32 `net:"max=100"`
 }
 
+type won struct{ Purse schema.ID }
+
 func questGame(d *typed.Def[questInput], rate int) *netcode.Game {
 	return d.Game(netcode.Game{TickRate: rate, NewModel: func([]byte) (netcode.Model, error) { return stillModel{}, nil }})
 }
@@ -60,6 +63,7 @@ type quest struct {
 	heroes *typed.Entities[hero]
 	arrows *typed.Entities[arrow]
 	purses *typed.Entities[purse]
+	wins   *typed.Events[won]
 
 	room       *netcode.Room
 	remembered schema.ID // the id that the rules keep in their own part of a checkpoint
@@ -93,6 +97,7 @@ func playQuest(t *testing.T, story func(*quest)) {
 		q.heroes = typed.Kind[hero](d, "hero", schema.Avatar)
 		q.arrows = typed.Kind[arrow](d, "arrow", schema.Prop, typed.PerSeat(2))
 		q.purses = typed.Kind[purse](d, "purse", schema.Abstract, typed.PerSeat(1))
+		q.wins = typed.Event[won](d)
 		q.game = questGame(d, 60)
 		config := netcode.ServerConfig{Game: q.game, Checkpoints: folder, Log: slog.New(slog.NewTextHandler(&q.log, nil))}
 		config.NewRules = func(room *netcode.Room) netcode.Rules {
@@ -140,12 +145,13 @@ func (q *quest) wantLogged(text string) {
 	}
 }
 
-// laterQuest has other fields, and a new kind that moves the ids of the rest.
+// laterQuest has other fields, and a new kind and a new event that move the rest.
 type laterQuest struct {
 	game   *netcode.Game
 	heroes *typed.Entities[laterHero]
 	arrows *typed.Entities[arrow]
 	purses *typed.Entities[purse]
+	wins   *typed.Events[won]
 }
 
 func newLaterQuest() (later laterQuest) {
@@ -154,6 +160,8 @@ func newLaterQuest() (later laterQuest) {
 	later.purses = typed.Kind[purse](d, "purse", schema.Abstract, typed.PerSeat(1))
 	later.arrows = typed.Kind[arrow](d, "arrow", schema.Prop, typed.PerSeat(3))
 	later.heroes = typed.Kind[laterHero](d, "hero", schema.Avatar)
+	typed.Event[purse](d)
+	later.wins = typed.Event[won](d)
 	later.game = questGame(d, 60)
 	return later
 }
@@ -192,6 +200,28 @@ func TestCheckpointIsRestoredByNameIntoAChangedGame(t *testing.T) {
 	})
 }
 
+func TestAnnouncementIsReadByNameInAChangedGame(t *testing.T) {
+	playQuest(t, func(q *quest) {
+		q.player.Crash()
+		if err := q.wins.Announce(q.room, 1, won{q.purses.ID(1)}); err != nil {
+			q.t.Fatal(err)
+		}
+		q.Run(time.Second)
+		later := newLaterQuest()
+		q.upgrade(later.game)
+		var got []won
+		q.player.OnFrame = func(view *netcode.View) {
+			for _, news := range later.wins.All(view.Events) {
+				got = append(got, news)
+			}
+		}
+		q.Run(2 * time.Second)
+		if want := []won{{later.purses.ID(1)}}; !slices.Equal(got, want) {
+			q.t.Errorf("the player was told %v, want %v", got, want)
+		}
+	})
+}
+
 func TestRestoreLogsWhatAChangedGameHasNoPlaceFor(t *testing.T) {
 	type frailHero struct {
 		typed.Body
@@ -202,7 +232,7 @@ func TestRestoreLogsWhatAChangedGameHasNoPlaceFor(t *testing.T) {
 		heroes := typed.Kind[frailHero](d, "hero", schema.Avatar)
 		q.upgrade(questGame(d, 60))
 		q.wantLogged(`lost="the field hero.purse is gone; the kind arrow is gone; the kind purse is gone; ` +
-			`the field hero.hp is held to its new range"`)
+			`the event won is gone; the field hero.hp is held to its new range"`)
 		if got := heroes.For(q.room.State(), 1); got == nil || got.HP != 50 || q.remembered != 0 {
 			q.t.Errorf("got the hero %+v and the purse's id %d, want 50 HP and no id", got, q.remembered)
 		}

@@ -7,7 +7,10 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/client"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // message is a kind of request or of event.
@@ -17,12 +20,13 @@ type message struct {
 	name string // of an event
 }
 
-func newMessage[T, I any](d *Def[I], declared, args int) message {
+func newMessage[T, I any](d *Def[I], declared int) message {
 	of := reflect.TypeFor[T]()
 	d.declare(of)
 	m := message{record: newRecord(of, false), kind: uint8(declared)}
-	if size := m.longest(args); size > netcode.MaxData {
-		panic(fmt.Sprintf("typed: %v can take %d bytes, and the limit is %d", of, size, netcode.MaxData))
+	size := m.longest()
+	if size > core.MaxData {
+		panic(fmt.Sprintf("typed: %v can take %d bytes, and the limit is %d", of, size, core.MaxData))
 	}
 	if declared > math.MaxUint8 {
 		panic(fmt.Sprintf("typed: %v: a game has at most 256 kinds of request, and as many of event", of))
@@ -39,13 +43,13 @@ type Requests[T any] struct{ message message }
 //	max=N   the most bytes of a string or []byte, which must be given
 //	min=N, max=N, step=N   as for an input; without a range a number may be anything that fits 32 bits
 func Request[T, I any](d *Def[I], name string) *Requests[T] {
-	r := &Requests[T]{newMessage[T](d, len(d.requests), 0)}
+	r := &Requests[T]{newMessage[T](d, len(d.requests))}
 	d.requests = append(d.requests, name)
 	return r
 }
 
-// Send makes a request, as [netcode.Client.Request] does. It is an error if a value is out of range or too long.
-func (r *Requests[T]) Send(c *netcode.Client, value T) (id uint64, err error) {
+// Send makes a request, as [client.Client.Request] does. It is an error if a value is out of range or too long.
+func (r *Requests[T]) Send(c *client.Client, value T) (id uint64, err error) {
 	request, err := r.Make(value)
 	if err != nil {
 		return 0, err
@@ -54,24 +58,24 @@ func (r *Requests[T]) Send(c *netcode.Client, value T) (id uint64, err error) {
 }
 
 // Make returns the request that Send would make, as for a bot that the rules hand to their own Handle.
-func (r *Requests[T]) Make(value T) (netcode.Request, error) {
-	data, err := r.message.encode(unsafe.Pointer(&value), nil)
-	return netcode.Request{Kind: r.message.kind, Data: data}, err
+func (r *Requests[T]) Make(value T) (core.Request, error) {
+	data, err := r.message.encode(unsafe.Pointer(&value))
+	return core.Request{Kind: r.message.kind, Data: data}, err
 }
 
 // Read returns what a request carries. It reports false if that is of another kind, or is nothing that Send could have made.
-func (r *Requests[T]) Read(request netcode.Request) (value T, ok bool) {
-	ok = request.Kind == r.message.kind && r.message.decode(unsafe.Pointer(&value), nil, request.Data)
+func (r *Requests[T]) Read(request core.Request) (value T, ok bool) {
+	ok = request.Kind == r.message.kind && r.message.decode(unsafe.Pointer(&value), request.Data)
 	return value, ok
 }
 
 // Events is one kind of event, which carries the struct T to the clients.
 type Events[T any] struct{ message message }
 
-// Event declares a kind of event. T is as for a [Request]. One of at most six numbers is sent without allocating.
+// Event declares a kind of event. T is as for a [Request].
 // Recordings and checkpoints know the kind by the name of T, as in goal_scored, unless it is [Events.Named].
 func Event[T, I any](d *Def[I]) *Events[T] {
-	k := &Events[T]{newMessage[T](d, len(d.events), len(netcode.Event{}.Args))}
+	k := &Events[T]{newMessage[T](d, len(d.events))}
 	k.message.name = snakeCase(reflect.TypeFor[T]().Name())
 	d.events = append(d.events, &k.message)
 	return k
@@ -84,38 +88,50 @@ func (k *Events[T]) Named(name string) *Events[T] {
 	return k
 }
 
-func (k *Events[T]) fill(e *netcode.Event, value *T) (err error) {
-	e.Kind = k.message.kind
-	e.Data, err = k.message.encode(unsafe.Pointer(value), e.Args[:])
-	return err
+// Make returns the event that Tell would send. With an error for a number, the event has the nearest one in range.
+func (k *Events[T]) Make(about core.Event, value T) (e core.Event, err error) {
+	about.Kind = k.message.kind
+	about.Data, err = k.message.encode(unsafe.Pointer(&value))
+	return about, err
 }
 
 // Tell sends an event from the rules. about says whose doing it is, and who may know of it: see Seat, Subject and
-// Among in [netcode.Event]. It is an error if a value is out of range or too long, and then nothing is sent.
-func (k *Events[T]) Tell(room *netcode.Room, about netcode.Event, value T) error {
-	if err := k.fill(&about, &value); err != nil {
+// Among in [core.Event]. It is an error if a value is out of range or too long, and then nothing is sent.
+func (k *Events[T]) Tell(room *server.Room, about core.Event, value T) error {
+	e, err := k.Make(about, value)
+	if err != nil {
 		return err
 	}
-	return room.Tell(about)
+	return room.Tell(e)
+}
+
+// Announce is Tell for news that one seat must get exactly once, through an outage or a crash: see [server.Room.Announce].
+func (k *Events[T]) Announce(room *server.Room, to schema.Seat, value T) error {
+	e, err := k.Make(core.Event{}, value)
+	if err != nil {
+		return err
+	}
+	return room.Announce(to, e)
 }
 
 // Emit is Tell for an effect of Move, which a client plays as soon as it predicts it. A number is held to its range.
-func (k *Events[T]) Emit(step *netcode.Step, about netcode.Event, value T) {
-	if err := k.fill(&about, &value); err != nil && about.Data == "" && len(k.message.texts) > 0 {
+func (k *Events[T]) Emit(step *core.Step, about core.Event, value T) {
+	e, err := k.Make(about, value)
+	if err != nil && e.Data == "" { // a text is too long
 		panic("typed: " + err.Error())
 	}
-	step.Emit(about)
+	step.Emit(e)
 }
 
 // Read returns what an event carries, and reports whether it is of this kind.
-func (k *Events[T]) Read(e *netcode.Event) (value T, ok bool) {
-	ok = e.Kind == k.message.kind && k.message.decode(unsafe.Pointer(&value), e.Args[:], e.Data)
+func (k *Events[T]) Read(e *core.Event) (value T, ok bool) {
+	ok = e.Kind == k.message.kind && k.message.decode(unsafe.Pointer(&value), e.Data)
 	return value, ok
 }
 
 // All yields the events of this kind among some, such as a view's.
-func (k *Events[T]) All(events []netcode.Event) iter.Seq2[*netcode.Event, T] {
-	return func(yield func(*netcode.Event, T) bool) {
+func (k *Events[T]) All(events []core.Event) iter.Seq2[*core.Event, T] {
+	return func(yield func(*core.Event, T) bool) {
 		for i := range events {
 			if value, ok := k.Read(&events[i]); ok && !yield(&events[i], value) {
 				return

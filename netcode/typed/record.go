@@ -166,56 +166,50 @@ func (n *number) set(base unsafe.Pointer, units int32) {
 	}
 }
 
-// encode puts the first numbers of the struct at base into args, and returns the rest as data. It does not allocate
-// unless there is a rest. With an error for a number, it has gone on with the nearest in its range.
-func (r *record) encode(base unsafe.Pointer, args []int32) (data string, err error) {
-	var rest []byte
+// encode returns the struct at base as a payload: each number, and then each text, as [schema.Event] has it. With an error
+// for a number, it has gone on with the nearest in its range.
+func (r *record) encode(base unsafe.Pointer) (data string, err error) {
+	payload := make([]byte, 0, 64) // on the stack, so that most payloads allocate only their string
 	for i := range r.numbers {
 		n := &r.numbers[i]
 		units, within := n.get(base)
 		if !within && err == nil {
 			err = fmt.Errorf("%s is not from %g to %g", n.where, float64(n.min)*n.step, float64(n.max)*n.step)
 		}
-		if i < len(args) {
-			args[i] = units
-		} else {
-			rest = binary.AppendVarint(rest, int64(units))
-		}
+		payload = binary.AppendVarint(payload, int64(units))
 	}
 	for _, t := range r.texts {
 		value := *(*string)(unsafe.Add(base, t.offset)) // a slice starts as a string does
 		if len(value) > t.max {
 			return "", fmt.Errorf("%s is %d bytes long, and the limit is %d", t.where, len(value), t.max)
 		}
-		rest = append(binary.AppendUvarint(rest, uint64(len(value))), value...)
+		payload = binary.AppendUvarint(payload, uint64(len(value)))
+		payload = append(payload, value...)
 	}
-	return string(rest), err
+	return string(payload), err
 }
 
 // decode is the inverse of encode. It reports false for what that would not have given.
-func (r *record) decode(base unsafe.Pointer, args []int32, data string) bool {
+func (r *record) decode(base unsafe.Pointer, data string) bool {
 	rest := []byte(data)
 	for i := range r.numbers {
-		var units int64
-		if i < len(args) {
-			units = int64(args[i])
-		} else if v, size := binary.Varint(rest); size > 0 {
-			units, rest = v, rest[size:]
-		} else {
+		n := &r.numbers[i]
+		units, size := binary.Varint(rest)
+		if size <= 0 || units < int64(n.min) || units > int64(n.max) {
 			return false
 		}
-		if n := &r.numbers[i]; units < int64(n.min) || units > int64(n.max) {
-			return false
-		}
-		r.numbers[i].set(base, int32(units))
+		n.set(base, int32(units))
+		rest = rest[size:]
 	}
 	for _, t := range r.texts {
 		length, size := binary.Uvarint(rest)
 		if size <= 0 || length > uint64(min(t.max, len(rest)-size)) {
 			return false
 		}
-		value := string(rest[size:][:length])
-		if rest = rest[size+int(length):]; t.raw {
+		end := size + int(length)
+		value := string(rest[size:end])
+		rest = rest[end:]
+		if t.raw {
 			*(*[]byte)(unsafe.Add(base, t.offset)) = []byte(value)
 		} else {
 			*(*string)(unsafe.Add(base, t.offset)) = words.Printable(value, t.max)
@@ -224,10 +218,12 @@ func (r *record) decode(base unsafe.Pointer, args []int32, data string) bool {
 	return len(rest) == 0
 }
 
-// longest returns the most bytes of data that encode can give.
-func (r *record) longest(args int) (size int) {
-	for _, n := range r.numbers[min(args, len(r.numbers)):] {
-		size += max(len(binary.AppendVarint(nil, int64(n.min))), len(binary.AppendVarint(nil, int64(n.max))))
+// longest returns the most bytes that encode can give.
+func (r *record) longest() (size int) {
+	for _, n := range r.numbers {
+		lowest := binary.AppendVarint(nil, int64(n.min))
+		highest := binary.AppendVarint(nil, int64(n.max))
+		size += max(len(lowest), len(highest))
 	}
 	for _, t := range r.texts {
 		size += len(binary.AppendUvarint(nil, uint64(t.max))) + t.max

@@ -72,7 +72,7 @@ func untypedMove(w *rigid.World) moveFunc {
 				copy(made.Fields[:], f[:fuse])
 				made.Fields[fuse], f[reload], f[next] = 60, 30, (f[next]+1)%4
 				step.Spawn(made)
-				step.Emit(netcode.Event{Seat: e.Owner, Args: [6]int32{60}})
+				step.Emit(netcode.Event{Seat: e.Owner, Data: "\x78"})
 			}
 		}
 		return physics.Vec{X: float64(f[goX]), Y: float64(f[goY])}.Scale(10)

@@ -178,10 +178,10 @@ func FuzzEvent(f *testing.F) {
 	if got, ok := events.Read(&sound); !ok || !reflect.DeepEqual(got, want) {
 		f.Fatalf("%+v comes back as %+v", want, got)
 	}
-	f.Add(sound.Args[1], sound.Data)
-	f.Add(int32(999), "\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01")
-	f.Fuzz(func(t *testing.T, arg int32, data string) {
-		if value, ok := events.Read(&netcode.Event{Args: [6]int32{1: arg}, Data: data}); ok {
+	f.Add(sound.Data)
+	f.Add("\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01")
+	f.Fuzz(func(t *testing.T, data string) {
+		if value, ok := events.Read(&netcode.Event{Data: data}); ok {
 			if again, ok := events.Read(new(send(value))); !ok || !reflect.DeepEqual(again, value) {
 				t.Errorf("%+v comes back as %+v", value, again)
 			}

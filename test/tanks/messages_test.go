@@ -77,7 +77,7 @@ func TestTextThatIsTooLongIsAnError(t *testing.T) {
 			"chat.Text is 201 bytes long, and the limit is 200": sendErr,
 			"2177 bytes long, and the limit is 2176":            submitErr,
 			"chat.Text is 300 bytes long":                       said.Tell(room, netcode.Event{}, chat{Text: strings.Repeat("x", 300)}),
-			"193 bytes long, and the limit is 192":              room.Tell(netcode.Event{Text: strings.Repeat("x", 193)}),
+			"2200 bytes long, and the limit is 2176":            room.Tell(netcode.Event{Data: strings.Repeat("x", 2200)}),
 			"257 bytes long, and the limit is 256":              room.Kick(ada.seat(), strings.Repeat("x", 257)),
 		} {
 			if err == nil || !strings.Contains(err.Error(), want) {

@@ -108,7 +108,7 @@ func TestSpectatorSeesTheLastTickOfARoomThatEnds(t *testing.T) {
 			play(t, field{Half: 20}, func(c *netcode.ServerConfig) { c.SpectatorDelay = delay }, func(t *testing.T, m *match) {
 				fan, ada := m.spectate("mobile"), m.enter("lan", 0, 0)
 				m.visit(func(r *rules) {
-					_ = r.room.Tell(netcode.Event{Kind: 200, Text: "the result"})
+					_ = r.room.Tell(netcode.Event{Kind: 200, Data: "the result"})
 					r.room.End()
 				})
 				m.Await("the player to be sent away", 100*ms, func() bool { return ada.View.Status.Phase == netcode.Closed })
@@ -118,7 +118,7 @@ func TestSpectatorSeesTheLastTickOfARoomThatEnds(t *testing.T) {
 				m.Await("the close", delay+3*time.Second, func() bool { return fan.View.Status.Phase == netcode.Closed })
 				equal(t, "the reason", errors.Is(fan.View.Status.Err, netcode.ErrShutdown), true)
 				got := slices.ContainsFunc(fan.events, func(e netcode.Event) bool {
-					return e.Text == "the result"
+					return e.Data == "the result"
 				})
 				equal(t, "heard the result", got, true)
 				equal(t, "rooms", len(m.Server.Status(time.Now()).Rooms), 0)
@@ -143,7 +143,7 @@ func TestHeldTicksStopTheSpectatorsPictureAndKeepItsNews(t *testing.T) {
 		m.visit(func(r *rules) { r.place(ada.seat(), physics.Vec{X: 5}) })
 		holding = true
 		m.Run(time.Second)
-		m.visit(func(r *rules) { _ = r.room.Tell(netcode.Event{Kind: 200, Text: "in the pause"}) })
+		m.visit(func(r *rules) { _ = r.room.Tell(netcode.Event{Kind: 200, Data: "in the pause"}) })
 		m.Run(20 * time.Second)
 		equal(t, "the place seen in the pause", fan.sees(ada), physics.Vec{})
 		holding = false
@@ -151,7 +151,7 @@ func TestHeldTicksStopTheSpectatorsPictureAndKeepItsNews(t *testing.T) {
 		within(t, "seconds of play until that is seen", took.Seconds(), 1.9, 2.2)
 		m.Run(100 * ms)
 		got := slices.ContainsFunc(fan.events, func(e netcode.Event) bool {
-			return e.Text == "in the pause"
+			return e.Data == "in the pause"
 		})
 		equal(t, "heard the news", got, true)
 	})

@@ -42,16 +42,25 @@ func (r *Room) Adapt(game *core.Game) (*Adapted, error) {
 		return nil, fmt.Errorf("its state does not suit the game as it is now: %w", err)
 	}
 	a.Announcements = map[schema.Seat][]message.Event{}
+	unchanged := migrate.Same(stored.Schema, game.Schema)
 	for _, p := range r.People {
 		for _, old := range p.Announcements {
-			e := core.Event{
-				Tick: old.Tick, Kind: old.Kind, Seat: old.Seat, Among: schema.GroupOf(p.Seat), OffRecord: old.OffRecord,
-				Args: old.Args, Text: old.Text, Data: string(old.Data),
+			e := r.event(&old, p.Seat)
+			if unchanged || a.Migration.Event(&e) {
+				a.Announcements[p.Seat] = append(a.Announcements[p.Seat], message.Event{Event: e, Key: old.Key, Announced: true})
 			}
-			a.Announcements[p.Seat] = append(a.Announcements[p.Seat], message.Event{Event: e, Key: old.Key, Announced: true})
 		}
 	}
 	return a, nil
+}
+
+// event returns an announcement to a seat as it was stored.
+func (r *Room) event(a *Announcement, to schema.Seat) core.Event {
+	e := core.Event{Tick: a.Tick, Kind: a.Kind, Seat: a.Seat, Among: schema.GroupOf(to), OffRecord: a.OffRecord, Data: string(a.Data)}
+	if r.Layout == nil {
+		e.Data = migrate.Fold(a.Args, a.Text, e.Data)
+	}
+	return e
 }
 
 // storedGame returns the game that wrote the checkpoint. Format 1 has only its fingerprint, which must be that of the

@@ -50,9 +50,11 @@ type Announcement struct {
 	Kind      uint8       `json:"kind"`
 	Seat      schema.Seat `json:"seat,omitzero"`
 	OffRecord bool        `json:"off_record,omitzero"`
-	Args      [6]int32    `json:"args"`
-	Text      string      `json:"text,omitzero"`
 	Data      []byte      `json:"data,omitempty"`
+
+	// Only format 1 has these.
+	Args [6]int32 `json:"args,omitzero"`
+	Text string   `json:"text,omitzero"`
 }
 
 // Person is a player, a bot or a spectator.

@@ -28,15 +28,9 @@ func (e *Event) Code(c *wire.Coder) {
 	wire.Uint(c, &e.Kind, 2)
 	wire.Ranged(c, &e.Seat, 0, schema.MaxSeat)
 	wire.Ranged(c, &e.Subject, 0, schema.MaxID)
-	for i := range e.Args {
-		codeArg(c, &e.Args[i])
-	}
-	codeText(c, &e.Text, protocol.MaxText)
 	wire.Bool(c, &e.OffRecord)
 	codeGroup(c, &e.Among)
-	if c.Flag(e.Data != "") {
-		wire.String(c, &e.Data, protocol.MaxData)
-	}
+	wire.String(c, &e.Data, protocol.MaxData)
 	wire.Bool(c, &e.Shared)
 	if c.Flag(e.Key != 0) {
 		wire.Uint64(c, &e.Key)
@@ -56,18 +50,6 @@ func codeGroup(c *wire.Coder, g *schema.Group) {
 	}
 	wire.Ranged(c, &only, 1, schema.MaxSeat)
 	*g = schema.GroupOf(only)
-}
-
-// codeArg codes one of an event's numbers. Most are unused, or a small count, or a coordinate.
-func codeArg(c *wire.Coder, arg *int32) {
-	const small, large = 4, 15 // orders
-	switch {
-	case !c.Flag(*arg != 0):
-	case c.Flag(wire.SignedLen(int64(*arg), small) < wire.SignedLen(int64(*arg), large)):
-		wire.Int(c, arg, small)
-	default:
-		wire.Int(c, arg, large)
-	}
 }
 
 // Roster lists a room's players.

@@ -1,7 +1,7 @@
 package message
 
 import (
-	"math"
+	"strings"
 	"testing"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -9,11 +9,11 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-func TestEventsNumbersOfEverySizeSurviveTheWire(t *testing.T) {
+func TestEventsOfEverySizeSurviveTheWire(t *testing.T) {
 	for _, want := range []Event{
 		{},
-		{Event: core.Event{Among: schema.GroupOf(1), Args: [6]int32{1, -1, 0, 255, -256, 20_000}}},
-		{Event: core.Event{Among: schema.GroupOf(schema.MaxSeat), Args: [6]int32{math.MinInt32, math.MaxInt32, 0, 0, 1 << 15, -1 << 14}}},
+		{Event: core.Event{Among: schema.GroupOf(1), Data: "\x00\xff"}},
+		{Event: core.Event{Among: schema.GroupOf(schema.MaxSeat), Data: strings.Repeat("x", core.MaxData)}},
 	} {
 		sent, err := protocol.Encode(nil, protocol.TypeEvent, want.Code)
 		if err != nil {

@@ -61,7 +61,7 @@ const (
 	MaxSetup      = 256 << 10
 	MaxDown       = MaxSetup + 16<<10 // a reliable message from a server
 	MaxName       = 192
-	MaxText       = 192  // a refusal, or an event's text
+	MaxText       = 192  // a refusal
 	MaxData       = 2176 // of a request or an event
 	MaxCredential = 1024
 	MaxRuling     = 200

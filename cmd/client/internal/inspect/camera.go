@@ -41,7 +41,7 @@ func (v *Inspector) follow(seat schema.Seat) {
 // followNext goes round the players, with the free camera between the last and the first.
 func (v *Inspector) followNext(by int) {
 	seats := []schema.Seat{0}
-	for _, p := range v.info.Players {
+	for _, p := range v.info.Seats {
 		seats = append(seats, p.Seat)
 	}
 	slices.Sort(seats)

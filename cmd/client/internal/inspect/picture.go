@@ -129,8 +129,8 @@ func (p *picture) name(f *netcode.Frame, seat schema.Seat) string {
 	if who, seated := f.Player(seat); seated {
 		return who.Name
 	}
-	if i := slices.IndexFunc(p.info.Players, func(who netcode.Player) bool { return who.Seat == seat }); i >= 0 {
-		return p.info.Players[i].Name
+	if i := slices.IndexFunc(p.info.Seats, func(who netcode.Player) bool { return who.Seat == seat }); i >= 0 {
+		return p.info.Seats[i].Name
 	}
 	return "nobody"
 }

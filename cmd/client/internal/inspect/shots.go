@@ -164,7 +164,7 @@ func (v *Inspector) showList(ui *widget.UI, area paint.Rect) {
 	default:
 		v.shotDetails(ui, details, &l.shots[l.chosen])
 	}
-	if l.filter.show(ui, &area, v.info.Players) {
+	if l.filter.show(ui, &area, v.info.Seats) {
 		l.applyFilter()
 	}
 	count := fmt.Sprintf("%d verdicts", len(l.shots))

@@ -202,7 +202,7 @@ func (v *Inspector) sideSeats(first, second schema.Seat) [2]schema.Seat {
 		spare = append(spare, r.Info().Seat)
 	}
 	if !v.info.Client {
-		for _, p := range v.info.Players {
+		for _, p := range v.info.Seats {
 			spare = append(spare, p.Seat)
 		}
 	}

@@ -103,7 +103,6 @@ func FromFrames(meta replay.Meta, frames []*netcode.Frame) (*Recording, error) {
 }
 
 func (r *Recording) adapt() (err error) {
-	match.Adapt(r.Recording)
 	r.World, err = match.WorldOf(r.Info())
 	return err
 }

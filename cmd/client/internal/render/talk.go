@@ -31,9 +31,9 @@ func (t Talk) Add(e *netcode.Event, at time.Duration, scene *game.Scene) Talk {
 	l := line{at: at, colour: paint.Muted}
 	switch e.Kind {
 	case game.EventJoined:
-		l.text = e.Text + " has joined"
+		l.text = game.NameOf(e) + " has joined"
 	case game.EventLeft:
-		l.text = e.Text + " has left"
+		l.text = game.NameOf(e) + " has left"
 	case game.EventChat:
 		c := game.ChatOf(e)
 		if e.Seat == 0 { // with no name before it, no player can pass for the server

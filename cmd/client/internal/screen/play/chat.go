@@ -94,7 +94,7 @@ func (c *chat) hear(f *netcode.Frame, scene *game.Scene, speaker *sound.Player) 
 	for i := range f.Events {
 		e := &f.Events[i]
 		muted := e.Kind == game.EventChat && c.muted[game.ChatOf(e).Name]
-		ownArrival := e.Kind == game.EventJoined && e.Text == me.Name
+		ownArrival := e.Kind == game.EventJoined && game.NameOf(e) == me.Name
 		if muted || ownArrival {
 			continue
 		}

@@ -47,7 +47,6 @@ func readContents(ctx context.Context, path string) *Contents {
 	if err != nil {
 		return &Contents{}
 	}
-	match.Adapt(r)
 	info := r.Info()
 	world, err := match.WorldOf(info)
 	if err != nil {
