@@ -49,7 +49,7 @@ func TestServersRecordingOfVersion1Plays(t *testing.T) {
 	wantText(t, "a clamped shot", explained(r, 9),
 		`Pilot 2: Stopped by a wall, 3.7 m short of Echo; seen {35.55 6.83}, judged {35.12 6.35}, really {34.76 6.85}`)
 	seat := recordsOf(r)[200].Seat(17)
-	wantText(t, "an input", fmt.Sprint(seat.Input, seat.Lag), `[15 431 0 0 0 0 0 0] 214`)
+	wantText(t, "an input", fmt.Sprint(seat.Input[:8], seat.Lag), `[15 431 0 0 0 0 0 0] 214`)
 }
 
 func TestClientsRecordingOfVersion1Plays(t *testing.T) {
@@ -70,7 +70,7 @@ func TestServersRecordingOfVersion2Plays(t *testing.T) {
 	wantText(t, "as Pilot 1", pictureOf(r.Frames(1900*time.Millisecond, 0, 17)[0]), `59 items, ticks 116.00 and 100.75, Pilot 3 at 29.8002, 17.3574`)
 	wantText(t, "a shot", explained(r, 26), `Pilot 2: Hit Parity, judged 278 ms in the past; seen {36.54 6.31}, judged {36.18 6.97}, really {36.04 7.20}`)
 	seat := recordsOf(r)[200].Seat(17)
-	wantText(t, "an input", fmt.Sprint(seat.Input, seat.Lag), `[11 605 0 0 0 0 0 0] 239`)
+	wantText(t, "an input", fmt.Sprint(seat.Input[:8], seat.Lag), `[11 605 0 0 0 0 0 0] 239`)
 }
 
 func TestClientsRecordingOfVersion2Plays(t *testing.T) {

@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Check names the first thing in a state that the schema does not allow: a kind or a field that is not declared, a value
@@ -40,9 +41,16 @@ func (s *Schema) Check(state *State) error {
 }
 
 func (k *Kind) check(e *Entity) error {
+	for _, w := range k.Wides {
+		bits := w.Bits(e)
+		if w.Clamp(bits) != bits {
+			name := strings.TrimSuffix(k.Fields[w.Low].Name, "_low")
+			return fmt.Errorf("has %s = %s, which would be clamped: its range is %d to %d", name, w.Format(bits), w.Min, w.Max)
+		}
+	}
 	for i := range k.Fields {
 		f, v := &k.Fields[i], e.Fields[i]
-		if f.Blend != Angle && (v < f.Min || v > f.Max) {
+		if f.Blend != Angle && !f.Padding && (v < f.Min || v > f.Max) {
 			unit := f.Unit()
 			return fmt.Errorf("has %s = %.6g, which would be clamped: its range is %.6g to %.6g",
 				f.Name, float64(v)*unit, float64(f.Min)*unit, float64(f.Max)*unit)

@@ -11,8 +11,8 @@ import (
 // Limits of a schema.
 const (
 	MaxKinds    = 32
-	MaxFields   = 16 // of one kind
-	MaxControls = 8
+	MaxFields   = 25 // of one kind: 24 for a game, and one in which package typed can count spawns
+	MaxControls = 16
 )
 
 // Schema lists the kinds of entity in a game and the controls of its input.
@@ -32,6 +32,7 @@ type Kind struct {
 	Role   Role
 	Fields []Field // unless Role is Abstract, the first two are x and y
 
+	Wides    []Wide   // optional: pairs of fields that are one 64-bit number
 	Forecast Forecast // optional: makes snapshots smaller
 	// Carrier, unless zero, is the index of a public field that holds the id of the entity which is carrying this one,
 	// or zero. What is carried is drawn on its carrier, whichever timeline that is on.
@@ -63,6 +64,7 @@ type Field struct {
 	Blend     Blend
 	OwnerOnly bool // everyone else reads zero, and the value is not sent to them
 	Ref       bool // it holds the id of an entity, or zero
+	Padding   bool // it is a gap in a Go struct, which may hold anything until the state is clamped
 }
 
 // Unit returns the worth of one unit of the field.
@@ -142,6 +144,11 @@ func (k *Kind) validate() error {
 			return fmt.Errorf("the range of field %q must hold zero", f.Name)
 		}
 	}
+	for _, w := range k.Wides {
+		if err := w.validate(k.Fields); err != nil {
+			return err
+		}
+	}
 	return k.Forecast.validate(k.Fields)
 }
 
@@ -170,6 +177,9 @@ func (s *Schema) Fingerprint() uint64 {
 		if k.Contested {
 			text = append(text, "contested\n"...)
 		}
+		for _, w := range k.Wides {
+			text = fmt.Appendf(text, "wide %d %t %d %d\n", w.Low, w.Signed, w.Min, w.Max)
+		}
 	}
 	controls := make([]string, len(s.Controls))
 	for i, c := range s.Controls {
@@ -197,7 +207,11 @@ func (s *Schema) Clamp(state *State) {
 		if int(e.Kind) >= len(s.Kinds) || e.Owner > MaxSeat {
 			panic(s.Check(&State{Tick: state.Tick, Entities: []Entity{*e}}))
 		}
-		fields := s.Kinds[e.Kind].Fields
+		kind := &s.Kinds[e.Kind]
+		for _, w := range kind.Wides {
+			w.clamp(e)
+		}
+		fields := kind.Fields
 		for j := range fields {
 			f, v := &fields[j], e.Fields[j]
 			switch {

@@ -1,6 +1,8 @@
 package schema_test
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -27,11 +29,14 @@ func TestValidateNamesWhatIsWrongAndTheFingerprintNoticesIt(t *testing.T) {
 	}
 	for want, spoil := range map[string]func(*schema.Schema){
 		"1 to 32 kinds":       func(s *schema.Schema) { s.Kinds = nil },
-		"at most 8 controls":  func(s *schema.Schema) { s.Controls = make([]schema.Control, schema.MaxControls+1) },
-		"more than 16 fields": func(s *schema.Schema) { s.Kinds[1].Fields = make([]schema.Field, schema.MaxFields+1) },
+		"at most 16 controls": func(s *schema.Schema) { s.Controls = make([]schema.Control, schema.MaxControls+1) },
+		"more than 25 fields": func(s *schema.Schema) { s.Kinds[1].Fields = make([]schema.Field, schema.MaxFields+1) },
 		`kind "score"`:        func(s *schema.Schema) { s.Kinds[1].Role = schema.Prop },
 		"and public":          func(s *schema.Schema) { s.Kinds[0].Fields[1].OwnerOnly = true },
 		`field "y"`:           func(s *schema.Schema) { s.Kinds[0].Fields[1].Min = 1 },
+		"needs two":           func(s *schema.Schema) { s.Kinds[0].Wides = []schema.Wide{{Low: 2}} },
+		"cannot blend":        func(s *schema.Schema) { s.Kinds[0].Wides = []schema.Wide{{Low: 1}} },
+		"fit its sign":        func(s *schema.Schema) { s.Kinds[0].Wides = []schema.Wide{{Min: -1}} },
 		`control "fire"`:      func(s *schema.Schema) { s.Controls[1].Max = -1 },
 	} {
 		s := sample()
@@ -96,5 +101,30 @@ func TestPutRefusesAnIDThatTheWireCannotCarry(t *testing.T) {
 			}()
 			new(schema.State).Put(schema.Entity{ID: id})
 		}()
+	}
+}
+
+func TestAWideNumberIsCheckedAndClampedAsAWholeAndPaddingIsCleared(t *testing.T) {
+	half := func(name string) schema.Field {
+		return schema.Field{Name: name, Min: math.MinInt32, Max: math.MaxInt32}
+	}
+	gold := schema.Wide{Low: 1, Signed: true, Min: -5, Max: 1 << 32}
+	s := &schema.Schema{Kinds: []schema.Kind{{
+		Name:   "purse",
+		Fields: []schema.Field{{Name: "gap", Padding: true}, half("gold_low"), half("gold_high")},
+		Wides:  []schema.Wide{gold},
+	}}}
+	for given, want := range map[int64]int64{-6: -5, -5: -5, 1 << 31: 1 << 31, 1<<32 + 1: 1 << 32, math.MinInt64: -5} {
+		state := &schema.State{}
+		e := state.Put(schema.Entity{ID: 1, Fields: [schema.MaxFields]int32{77, int32(given), int32(given >> 32)}})
+		err := s.Check(state)
+		named := err != nil && strings.Contains(err.Error(), fmt.Sprintf("has gold = %d, ", given))
+		if given == want && err != nil || given != want && !named {
+			t.Errorf("%d: Check gave %v, want an error that names the value if it is not %d", given, err, want)
+		}
+		s.Clamp(state)
+		if got := int64(gold.Bits(e)); got != want || e.Fields[0] != 0 {
+			t.Errorf("%d became %d after a gap of %d, want %d after 0", given, got, e.Fields[0], want)
+		}
 	}
 }

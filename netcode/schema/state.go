@@ -22,6 +22,8 @@ const (
 
 // Entity is one row of the state.
 type Entity struct {
+	_ [0]uint64 // aligns Fields for a 64-bit number
+
 	ID    ID
 	Kind  uint8 // index into Schema.Kinds
 	Owner Seat

@@ -144,7 +144,7 @@ func TestShellMadeWithStatePutIsDrawnOnOneTimelineForItsOwner(t *testing.T) {
 		w.Run(3 * time.Second)
 		var path []float64 // NaN in a frame without it
 		p.OnFrame = func(v *netcode.View) {
-			path = append(path, cmp.Or(v.Item(shell), &netcode.Item{Values: [16]float64{math.NaN()}}).At().X)
+			path = append(path, cmp.Or(v.Item(shell), &netcode.Item{Values: [schema.MaxFields]float64{math.NaN()}}).At().X)
 		}
 		p.Input[0] = 1
 		w.Run(2 * time.Second)

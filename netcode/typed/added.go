@@ -31,14 +31,16 @@ func Field[T, K any](k *Entities[K], name, options string) *AddedField[T] {
 	if k.kind.final {
 		t.fail("it is declared after Game was called")
 	}
+	if f.Type.Size() == 0 {
+		t.fail("it holds nothing")
+	}
+	if f.Type.Align() > fieldSize {
+		k.kind.padTo(len(k.kind.Fields) + len(k.kind.Fields)%2)
+	}
 	first := len(k.kind.Fields)
 	k.kind.addMember(f, t, "")
 	k.kind.declared = len(k.kind.Fields)
-	size := k.kind.declared - first
-	if size == 0 || int(f.Type.Size()) != 4*size {
-		t.fail("it cannot be a struct without fields, or end with one")
-	}
-	return &AddedField[T]{k.kind, first, size}
+	return &AddedField[T]{k.kind, first, k.kind.declared - first}
 }
 
 // Of returns the field of an entity, or nil if that is nil or of another kind.
@@ -85,15 +87,11 @@ func Control[T, I any](d *Def[I], name, options string) *AddedControl[T] {
 
 // Get returns the control's value in an input.
 func (c *AddedControl[T]) Get(packed schema.Input) (value T) {
-	for i := range c.record.numbers {
-		c.record.numbers[i].set(unsafe.Pointer(&value), packed[c.first+i])
-	}
+	c.record.unpack(unsafe.Pointer(&value), packed[c.first:])
 	return value
 }
 
 // Set gives the control a value in an input, held to its range.
 func (c *AddedControl[T]) Set(packed *schema.Input, value T) {
-	for i := range c.record.numbers {
-		packed[c.first+i], _ = c.record.numbers[i].get(unsafe.Pointer(&value))
-	}
+	c.record.pack(unsafe.Pointer(&value), packed[c.first:])
 }

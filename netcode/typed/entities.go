@@ -19,25 +19,35 @@ import (
 type Entities[T any] struct{ kind *kind }
 
 // Kind declares a kind of entity. Unless its role is Abstract, T starts with a [Body], a [Particle] or a [Point].
-// Its other fields are int32s, types of your own that are int32s, the types of this package, and structs of those.
-// Together they are at most sixteen numbers.
+// Its other members are int32s, int64s, uint64s, types of your own that are one of those, the types of this package, and
+// arrays and structs of all these. The options of an array or a struct hold for each of its parts.
 //
-//	min=N, max=N  the range of an int32 or a Real, which must hold zero; max=N alone is from -N for a Real, and else from 0
+// A kind has at most 24 fields. A Body counts as six, a Particle as four, and a Point or a 64-bit number as two. On a
+// 64-bit machine and in a browser, Go starts a 64-bit number after an even count of fields, and a gap that it leaves counts
+// as one. Declare such numbers before the single fields, and there is no gap between them.
+//
+//	min=N, max=N  the range of an integer or a Real, which must hold zero; max=N alone is from -N for a Real, and else
+//	              from 0; a 64-bit number needs no range
 //	owner         nobody but the entity's owner is sent it
-//	smooth        it is drawn changing between ticks, rather than in steps
-//	timer         it usually falls by one on each tick, so only surprises need be sent
+//	smooth        an int32, a Real or a Point is drawn changing between ticks, rather than in steps
+//	timer         an int32 usually falls by one on each tick, so only surprises need be sent
 //	turn=N        an int32 is an angle, in N steps to a full turn; it takes fewer bits than an Angle
 //	extent=N      how many metres a place may be from the origin along each axis; the default is 256
 //	min=N, max=N  of a place, instead of extent: its range along each axis, in metres
 //	speed=N       how many metres a second a Body or Particle may move along each axis; the default is 20, a solid's limit
 func Kind[T, I any](d *Def[I], name string, role schema.Role, options ...Option) *Entities[T] {
-	k := &kind{Kind: schema.Kind{Name: name, Role: role}, goType: reflect.TypeFor[T](), index: uint8(len(d.kinds)), first: d.nextID, count: 32}
-	d.declare(k.goType)
-	fail := func(format string, args ...any) {
-		panic(fmt.Sprintf("typed: %v: ", k.goType) + fmt.Sprintf(format, args...))
+	const defaultCount = 32
+	k := &kind{
+		Kind:   schema.Kind{Name: name, Role: role},
+		goType: reflect.TypeFor[T](),
+		index:  uint8(len(d.kinds)),
+		first:  d.nextID,
+		count:  defaultCount,
 	}
+	d.declare(k.goType)
+	whole := &tag{where: k.goType.String()}
 	if k.goType.Kind() != reflect.Struct {
-		fail("a kind must be a struct")
+		whole.fail("a kind must be a struct")
 	}
 	if role == schema.Avatar {
 		options = append(slices.Clip(options), PerSeat(1))
@@ -45,36 +55,36 @@ func Kind[T, I any](d *Def[I], name string, role schema.Role, options ...Option)
 	for _, apply := range options {
 		apply(k)
 	}
-	k.addStruct(k.goType, "")
+	k.addStruct(k.goType, whole, "")
 	k.size = len(k.Fields)
 	k.declared = k.size
 	d.nextID = max(d.nextID, k.first+k.count)
 	clash := slices.IndexFunc(d.kinds, k.clashesWith)
 	switch {
+	case k.size > maxFields:
+		k.failFull(whole, k.size)
 	case k.count < 1:
-		fail("it needs at least one id")
+		whole.fail("it needs at least one id")
 	case k.first < 1:
-		fail("its first id must be at least 1")
+		whole.fail("its first id must be at least 1")
 	case clash >= 0:
-		fail("its ids overlap those of %s; kinds may share only a whole range that is not PerSeat", d.kinds[clash].Name)
+		whole.fail("its ids overlap those of %s; kinds may share only a whole range that is not PerSeat", d.kinds[clash].Name)
 	case len(k.maxima) > 0:
-		fail("it has no field %s for Max", slices.Sorted(maps.Keys(k.maxima))[0])
+		whole.fail("it has no field %s for Max", slices.Sorted(maps.Keys(k.maxima))[0])
 	case d.nextID-1 > int(schema.MaxID):
-		fail("its %d ids make %d in all, and the limit is %d; PerSeat(n) takes 63 times n", k.count, d.nextID-1, schema.MaxID)
+		whole.fail("its %d ids make %d in all, and the limit is %d; PerSeat(n) takes 63 times n", k.count, d.nextID-1, schema.MaxID)
 	case len(d.kinds) == schema.MaxKinds:
-		fail("a game has at most %d kinds", schema.MaxKinds)
+		whole.fail("a game has at most %d kinds", schema.MaxKinds)
 	case slices.ContainsFunc(d.kinds, func(other *kind) bool { return other.Name == name }):
-		fail("another kind is called %s too", name)
+		whole.fail("another kind is called %s too", name)
 	case role != schema.Abstract && k.size == 0:
-		fail("it must start with a typed.Body or a typed.Point, unless the kind is Abstract")
+		whole.fail("it must start with a typed.Body, a typed.Particle or a typed.Point, unless the kind is Abstract")
 	case k.solid != nil && (!k.moves || k.solid.Shape == nil):
-		fail("to be Solid it needs a typed.Body or a typed.Particle, and a def with a Shape")
+		whole.fail("to be Solid it needs a typed.Body or a typed.Particle, and a def with a Shape")
 	case k.solid != nil && !k.turns && !k.solid.Upright:
-		fail("a Particle never turns, so its def must be Upright")
+		whole.fail("a Particle never turns, so its def must be Upright")
 	case k.solid != nil && float64(k.Fields[2].Max)*physics.VelocityUnit > physics.MaxSpeed:
-		fail("a Solid moves at most %g m/s; fly anything faster with World.Fly", physics.MaxSpeed)
-	case int(k.goType.Size()) != 4*k.size:
-		fail("a struct without fields cannot be its last field")
+		whole.fail("a Solid moves at most %g m/s; fly anything faster with World.Fly", physics.MaxSpeed)
 	}
 	d.kinds = append(d.kinds, k)
 	return &Entities[T]{k}
@@ -96,7 +106,7 @@ func (k *Entities[T]) Of(e *schema.Entity) *T {
 // Get returns the fields of the entity with an id, or nil if the state has none of this kind.
 func (k *Entities[T]) Get(state *schema.State, id schema.ID) *T { return k.Of(state.Find(id)) }
 
-// ID returns that of a seat's entity, of a kind that has one for each seat, such as an avatar. It is zero for seat zero.
+// ID returns the id of a seat's entity, of a kind that has one for each seat, such as an avatar. It is zero for seat zero.
 func (k *Entities[T]) ID(seat schema.Seat) schema.ID {
 	if k.kind.perSeat != 1 {
 		panic("typed: a seat has no single " + k.kind.Name + ", since that is neither an Avatar nor PerSeat(1)")
@@ -122,8 +132,10 @@ func (k *Entities[T]) For(state *schema.State, seat schema.Seat) *T { return k.G
 // All yields each entity of the kind, in order of id.
 func (k *Entities[T]) All(state *schema.State) iter.Seq2[*schema.Entity, *T] {
 	return func(yield func(*schema.Entity, *T) bool) {
-		for i, index := 0, k.kind.index; i < len(state.Entities); i++ {
-			if e := &state.Entities[i]; e.Kind == index && !yield(e, fieldsOf[T](e)) {
+		index := k.kind.index
+		for i := 0; i < len(state.Entities); i++ { // the loop's body may add entities
+			e := &state.Entities[i]
+			if e.Kind == index && !yield(e, fieldsOf[T](e)) {
 				return
 			}
 		}
@@ -136,11 +148,13 @@ func (k *Entities[T]) All(state *schema.State) iter.Seq2[*schema.Entity, *T] {
 func (k *Entities[T]) Spawn(w netcode.World, owner schema.Seat, value T) (id schema.ID, ok bool) {
 	// The life comes from the tick, so that a spawn keeps it when one before it is refused.
 	e := schema.Entity{Kind: k.kind.index, Owner: owner, Life: uint8(w.CurrentTick())}
-	if e.ID = k.kind.pickID(w, owner); e.ID == 0 {
+	e.ID = k.kind.pickID(w, owner)
+	if e.ID == 0 {
 		return 0, false
 	}
 	if old := w.Find(e.ID); old != nil {
-		e.Fields, e.Life = old.Fields, old.Life+1 // with its counters
+		e.Life = old.Life + 1
+		e.Fields = old.Fields // for its counters
 		clear(e.Fields[:k.kind.declared])
 	}
 	*fieldsOf[T](&e) = value
@@ -158,34 +172,6 @@ func (k *Entities[T]) Make(id schema.ID, owner schema.Seat, life uint8, value T)
 	e := schema.Entity{ID: id, Kind: k.kind.index, Owner: owner, Life: life}
 	*fieldsOf[T](&e) = value
 	return e
-}
-
-func (k *kind) pickID(w netcode.World, owner schema.Seat) schema.ID {
-	first, count, start := k.first, k.count, 0
-	var counter *int32
-	if k.perSeat > 0 {
-		if owner == 0 || owner > schema.MaxSeat {
-			panic(fmt.Sprintf("typed: a %s belongs to a seat from 1 to %d, and cannot be spawned for %d", k.Name, schema.MaxSeat, owner))
-		}
-		if first, count = first+(int(owner)-1)*k.perSeat, k.perSeat; count == 1 {
-			return schema.ID(first)
-		}
-	}
-	if k.avatar != nil {
-		if avatar := w.Find(schema.ID(k.avatar.first + int(owner) - 1)); avatar != nil {
-			counter = &avatar.Fields[k.counter]
-			start = int(*counter)
-		}
-	}
-	for n := range count {
-		if slot := (start + n) % count; w.Find(schema.ID(first+slot)) == nil {
-			if counter != nil {
-				*counter = int32((slot + 1) % count)
-			}
-			return schema.ID(first + slot)
-		}
-	}
-	return 0
 }
 
 // Read returns an item's fields as they are drawn, and reports whether it is of this kind. The item may be nil.
@@ -217,7 +203,8 @@ func (k *kind) readItem(it *netcode.Item, first int, into []int32) {
 func (k *Entities[T]) Drawn(items []netcode.Item) iter.Seq2[*netcode.Item, T] {
 	return func(yield func(*netcode.Item, T) bool) {
 		for i := range items {
-			if value, ok := k.Read(&items[i]); ok && !yield(&items[i], value) {
+			value, ok := k.Read(&items[i])
+			if ok && !yield(&items[i], value) {
 				return
 			}
 		}

@@ -30,12 +30,16 @@ type kind struct {
 
 	first, count int // its ids
 	perSeat      int // zero if the ids are not divided among the seats
-
-	avatar  *kind // that holds the counter of its spawns; nil if it needs none
-	counter int   // that field
+	counter      counter
 }
 
-const defaultExtent = 256 // metres
+const (
+	// maxFields is how many fields a game may give a kind. The schema has one more, for the counters of spawns.
+	maxFields = schema.MaxFields - 1
+	fieldSize = 4 // bytes
+
+	defaultExtent = 256 // metres
+)
 
 // clashesWith reports whether two kinds have ids in common, other than a whole range from which both are spawned alike.
 func (k *kind) clashesWith(other *kind) bool {
@@ -44,10 +48,25 @@ func (k *kind) clashesWith(other *kind) bool {
 	return overlap && !shared
 }
 
-// addStruct appends the fields of a struct.
-func (k *kind) addStruct(of reflect.Type, prefix string) {
+// isOwn reports whether a type is one of this package's, such as Point, rather than a game's.
+func isOwn(of reflect.Type) bool { return of.PkgPath() == reflect.TypeFor[Body]().PkgPath() }
+
+// addStruct appends the fields of a struct, each where Go has put it. The tag is that of the whole struct.
+func (k *kind) addStruct(of reflect.Type, whole *tag, prefix string) {
+	start := len(k.Fields)
 	for f := range of.Fields() {
-		k.addMember(f, readTag(of, f), prefix)
+		t := readTag(of, f)
+		t.inherit(whole)
+		k.padTo(start + int(f.Offset/fieldSize))
+		k.addMember(f, t, prefix)
+	}
+	k.padTo(start + int(of.Size()/fieldSize))
+}
+
+// padTo fills the gap that Go leaves in order to align a 64-bit number.
+func (k *kind) padTo(count int) {
+	for len(k.Fields) < count {
+		k.Fields = append(k.Fields, schema.Field{Name: fmt.Sprint("gap ", len(k.Fields)), Padding: true})
 	}
 }
 
@@ -55,37 +74,51 @@ func (k *kind) addStruct(of reflect.Type, prefix string) {
 func (k *kind) addMember(f reflect.StructField, t *tag, prefix string) {
 	t.rename()
 	t.name = prefix + t.name
-	if f.Type.Kind() == reflect.Struct && f.Type.PkgPath() != reflect.TypeFor[Body]().PkgPath() {
-		t.finish(f.Type)
-		if f.Anonymous {
-			k.addStruct(f.Type, prefix)
-		} else {
-			k.addStruct(f.Type, t.name+"_")
+	k.takeMaximum(t)
+	if f.Anonymous && f.Type.Kind() == reflect.Struct && !isOwn(f.Type) {
+		k.addStruct(f.Type, t, prefix)
+	} else {
+		k.addValue(f.Type, t)
+	}
+}
+
+// addValue appends the fields of an array, a struct or a single value.
+func (k *kind) addValue(of reflect.Type, t *tag) {
+	first := len(k.Fields)
+	if count := first + int(of.Size()/fieldSize); count > maxFields {
+		k.failFull(t, count)
+	}
+	isPlace := first == 0 && k.Role != schema.Abstract
+	switch {
+	case of.Kind() == reflect.Struct && !isOwn(of):
+		k.addStruct(of, t, t.name+"_")
+		return
+	case isPlace && of != reflect.TypeFor[Body]() && of != reflect.TypeFor[Particle]() && of != reflect.TypeFor[Point]():
+		t.fail("the first field must be a typed.Body, a typed.Particle or a typed.Point, unless the kind is Abstract")
+	case of.Kind() == reflect.Array:
+		for _, element := range t.elements(of, maxFields) {
+			k.addValue(of.Elem(), element)
 		}
 		return
 	}
-	k.takeMaximum(t)
-	first := len(k.Fields)
-	k.addField(f.Type, t)
-	isPlace := first == 0 && k.Role != schema.Abstract
-	if isPlace && !k.moves && f.Type != reflect.TypeFor[Point]() {
-		t.fail("the first field must be a typed.Body or a typed.Point, unless the kind is Abstract")
-	}
-	if !isPlace && f.Type != reflect.TypeFor[Carrier]() && t.flag("owner") {
-		for i := range k.Fields[first:] {
-			k.Fields[first+i].OwnerOnly = true
-		}
-	}
-	t.finish(f.Type)
-	if len(k.Fields) > schema.MaxFields {
-		t.fail("with it the kind has %d fields, and the limit is %d; a Body counts as six, and a Point as two",
-			len(k.Fields), schema.MaxFields)
-	}
+	k.addField(of, t)
+	ownerOnly := !isPlace && of != reflect.TypeFor[Carrier]() && t.flag("owner")
+	t.finish(of)
 	for i := first; i < len(k.Fields); i++ {
+		k.Fields[i].OwnerOnly = ownerOnly
 		if k.fieldNamed(k.Fields[i].Name) < first {
 			t.fail("another field is called %s too", k.Fields[i].Name)
 		}
 	}
+}
+
+// failFull reports that a member would give the kind more fields than it may have.
+func (k *kind) failFull(t *tag, count int) {
+	advice := "a Body counts as six, a Particle as four, and a Point or a 64-bit number as two"
+	if slices.ContainsFunc(k.Fields, func(f schema.Field) bool { return f.Padding }) {
+		advice = "Go has left a gap to align a 64-bit number, and that counts too: declare those numbers before the single fields"
+	}
+	t.fail("with it the kind has %d fields, and the limit is %d; %s", count, maxFields, advice)
 }
 
 // fieldNamed returns the index of a field, or -1.
@@ -99,7 +132,7 @@ func (k *kind) takeMaximum(t *tag) {
 	if !ok {
 		return
 	}
-	if _, twice := t.options["max"]; twice {
+	if t.has("max") {
 		t.fail("it has a max both in its tag and from Max")
 	}
 	t.options["max"] = fmt.Sprint(most)
@@ -108,7 +141,7 @@ func (k *kind) takeMaximum(t *tag) {
 
 // placeFields returns the fields of a body, with x and y in the range that a tag gives.
 func placeFields(t *tag) []schema.Field {
-	if _, ranged := t.options["max"]; !ranged {
+	if !t.has("max") {
 		return rigid.Fields(positive(t, "extent", defaultExtent, 1e6))
 	}
 	fields := rigid.Fields(defaultExtent)
@@ -120,7 +153,12 @@ func placeFields(t *tag) []schema.Field {
 }
 
 func (k *kind) addField(of reflect.Type, t *tag) {
-	field, first := schema.Field{Name: t.name}, len(k.Fields) == 0
+	if isWide(of) {
+		k.addWide(of, t)
+		return
+	}
+	field := schema.Field{Name: t.name}
+	first := len(k.Fields) == 0
 	switch of {
 	case reflect.TypeFor[Body](), reflect.TypeFor[Particle]():
 		if !first || k.Role == schema.Abstract {
@@ -128,7 +166,7 @@ func (k *kind) addField(of reflect.Type, t *tag) {
 		}
 		k.moves = true
 		k.turns = of == reflect.TypeFor[Body]()
-		k.Fields = placeFields(t)[:of.Size()/4]
+		k.Fields = placeFields(t)[:of.Size()/fieldSize]
 		fastest := int32(positive(t, "speed", physics.MaxSpeed, 4000) / physics.VelocityUnit)
 		for _, v := range [...]*schema.Field{&k.Fields[2], &k.Fields[3]} {
 			v.Min, v.Max = -fastest, fastest
@@ -145,7 +183,7 @@ func (k *kind) addField(of reflect.Type, t *tag) {
 		k.Fields = append(k.Fields, place...)
 		return
 	case reflect.TypeFor[Angle]():
-		field.Max, field.Scale, field.Blend = 65535, physics.AngleUnit, schema.Angle
+		field = angleField(t.name, 65536)
 	case reflect.TypeFor[Flag]():
 		field.Max = 1
 	case reflect.TypeFor[Seat]():
@@ -157,18 +195,18 @@ func (k *kind) addField(of reflect.Type, t *tag) {
 		if k.Role != schema.Prop || k.Carrier != 0 {
 			t.fail("only a Prop can have a Carrier, and only one")
 		}
-		field.Max, k.Carrier = int32(schema.MaxID), len(k.Fields)
+		field.Max = int32(schema.MaxID)
+		k.Carrier = len(k.Fields)
 	case reflect.TypeFor[Real]():
 		field.Scale = realUnit
 		field.Min, field.Max = t.span(realUnit, true, math.NaN())
 		field.Blend = blendOf(t)
 	default:
 		if of.Kind() != reflect.Int32 {
-			t.fail("a %v cannot be in the state: use an int32, or a typed.Flag, Real, Angle, Point, Ref or Seat", of)
+			t.fail("a %v cannot be in the state: use an int32, int64 or uint64, or a typed.Flag, Real, Angle, Point, Ref or Seat", of)
 		}
-		if _, isAngle := t.options["turn"]; isAngle {
-			steps := math.Ceil(positive(t, "turn", 0, 65536))
-			field.Max, field.Scale, field.Blend = int32(steps)-1, 2*math.Pi/steps, schema.Angle
+		if t.has("turn") {
+			field = angleField(t.name, math.Ceil(positive(t, "turn", 0, 65536)))
 			break
 		}
 		field.Min, field.Max = t.span(1, false, math.NaN())
@@ -178,6 +216,11 @@ func (k *kind) addField(of reflect.Type, t *tag) {
 		}
 	}
 	k.Fields = append(k.Fields, field)
+}
+
+// angleField returns the field of an angle that has so many steps to a full turn.
+func angleField(name string, steps float64) schema.Field {
+	return schema.Field{Name: name, Max: int32(steps) - 1, Scale: 2 * math.Pi / steps, Blend: schema.Angle}
 }
 
 func blendOf(t *tag) schema.Blend {
@@ -193,18 +236,4 @@ func positive(t *tag, key string, otherwise, most float64) float64 {
 		t.fail("%s must be above 0 and at most %g, not %g", key, most, v)
 	}
 	return v
-}
-
-// addCounter gives the avatar a field that counts each seat's spawns of the kind. Both sides then pick the same id, even
-// when only the server knows yet that an earlier one is gone.
-func (k *kind) addCounter(kinds []*kind) {
-	i := slices.IndexFunc(kinds, func(other *kind) bool { return other.Role == schema.Avatar })
-	if i < 0 {
-		return
-	}
-	k.avatar, k.counter = kinds[i], len(kinds[i].Fields)
-	if k.counter == schema.MaxFields {
-		panic(fmt.Sprintf("typed: %v needs one field of %v to count its spawns, and that has none to spare", k.goType, k.avatar.goType))
-	}
-	k.avatar.Fields = append(k.avatar.Fields, schema.Field{Name: "next_" + k.Name, Max: int32(k.perSeat - 1), OwnerOnly: true})
 }

@@ -17,6 +17,9 @@ type record struct {
 	texts   []text
 }
 
+// maxElements is the length of the longest array in a record.
+const maxElements = 256
+
 type number struct {
 	where, name string
 	offset      uintptr
@@ -25,7 +28,8 @@ type number struct {
 	min, max    int32
 	mode        schema.Mode
 	unhurried   bool
-	ref         bool // it is the id of an entity
+	ref         bool         // it is the id of an entity
+	wide        *schema.Wide // the range of the whole, if this is one of the two controls of a 64-bit number
 }
 
 type text struct {
@@ -48,54 +52,62 @@ func newRecord(of reflect.Type, isInput bool) (r record) {
 	return r
 }
 
+// add appends what a member of a struct stands for, given its offset from the start of the whole record.
 func (r *record) add(of reflect.Type, offset uintptr, t *tag, isInput bool) {
-	switch kind := of.Kind(); {
-	case kind == reflect.Struct && of.PkgPath() != reflect.TypeFor[Body]().PkgPath():
-		for f := range of.Fields() { // each has the options of the whole, and its own
+	kind := of.Kind()
+	isText := kind == reflect.String || kind == reflect.Slice && of.Elem().Kind() == reflect.Uint8
+	switch {
+	case kind == reflect.Struct && !isOwn(of):
+		for f := range of.Fields() {
 			inner := readTag(of, f)
-			inner.where, inner.name = t.where+"."+f.Name, t.name+"_"+inner.name
-			for key, value := range t.options {
-				if _, own := inner.options[key]; !own {
-					inner.options[key] = value
-				}
-			}
+			inner.where = t.where + "." + f.Name
+			inner.name = t.name + "_" + inner.name
+			inner.inherit(t)
 			r.add(f.Type, offset+f.Offset, inner, isInput)
 		}
 		return
-	case !isInput && (kind == reflect.String || kind == reflect.Slice && of.Elem().Kind() == reflect.Uint8):
+	case kind == reflect.Array:
+		for i, element := range t.elements(of, maxElements) {
+			r.add(of.Elem(), offset+uintptr(i)*of.Elem().Size(), element, isInput)
+		}
+		return
+	case isText && !isInput:
 		_, most := t.span(1, false, math.NaN())
 		r.texts = append(r.texts, text{t.where, t.name, offset, int(most), kind == reflect.Slice})
+	case isWide(of) && isInput:
+		r.addWideControl(of, offset, t)
 	case kind >= reflect.Bool && kind <= reflect.Uint64 || kind == reflect.Float64:
-		r.numbers = append(r.numbers, newNumber(of, offset, t, isInput))
+		n := newNumber(of, offset, t, isInput)
+		n.takeRange(of, t, isInput)
+		r.numbers = append(r.numbers, n)
 	default:
-		t.fail("a %v cannot be sent: use a bool, an integer, a float64 or a struct of those, or in a message a string or []byte", of)
+		t.fail("a %v cannot be sent: use a bool, an integer, a float64, an array or struct of those, or in a message a string or []byte", of)
 	}
 	t.finish(of)
 }
 
+// addWideControl appends an int64 or a uint64 as one control if its range allows, and else as two.
+func (r *record) addWideControl(of reflect.Type, offset uintptr, t *tag) {
+	n := newNumber(of, offset, t, true)
+	w := t.wideSpan(of)
+	if fits32(w) {
+		n.min, n.max = int32(w.Min), int32(w.Max)
+		r.numbers = append(r.numbers, n)
+		return
+	}
+	n.wide = &w
+	low, high := halves(t.name, w)
+	for _, half := range []schema.Field{low, high} {
+		n.name = half.Name
+		n.min, n.max = half.Min, half.Max
+		r.numbers = append(r.numbers, n)
+	}
+}
+
+// newNumber returns a number that has no range yet.
 func newNumber(of reflect.Type, offset uintptr, t *tag, isInput bool) number {
-	n := number{where: t.where, name: t.name, offset: offset, kind: of.Kind(), step: 1, max: 1}
+	n := number{where: t.where, name: t.name, offset: offset, kind: of.Kind(), step: 1}
 	n.ref = of == reflect.TypeFor[Ref]() || of == reflect.TypeFor[Carrier]() || of == reflect.TypeFor[schema.ID]()
-	widest, signed := float64(math.MaxInt32), n.kind == reflect.Float64
-	switch {
-	case signed:
-		n.step = positive(t, "step", 0.001, 1e6)
-		widest = math.Floor(widest * n.step)
-	case n.kind >= reflect.Uint:
-		widest = min(widest, math.Pow(2, float64(of.Bits()))-1)
-	case n.kind != reflect.Bool:
-		_, ranged := t.options["max"]
-		widest, signed = min(widest, math.Pow(2, float64(of.Bits()-1))-1), !ranged
-	}
-	if otherwise := widest; n.kind != reflect.Bool {
-		if isInput {
-			otherwise = math.NaN()
-		}
-		n.min, n.max = t.span(n.step, signed, otherwise)
-		if float64(n.max)*n.step > widest+n.step || float64(n.min)*n.step < -widest-1 || n.min < 0 && n.kind >= reflect.Uint && n.kind != reflect.Float64 {
-			t.fail("its range does not fit a %v", of)
-		}
-	}
 	for mode, option := range [...]string{schema.Sticky: "sticky", schema.Pulse: "pulse", schema.Trigger: "trigger"} {
 		if isInput && t.flag(option) {
 			if n.mode != schema.Held {
@@ -108,9 +120,70 @@ func newNumber(of reflect.Type, offset uintptr, t *tag, isInput bool) number {
 	return n
 }
 
+// takeRange gives the number the range in its tag. In a message the default is all that fits both its type and an int32.
+func (n *number) takeRange(of reflect.Type, t *tag, isInput bool) {
+	widest := float64(math.MaxInt32)
+	signed := false   // whether the range reaches below zero unless it has a min
+	unsigned := false // whether the type cannot
+	switch {
+	case n.kind == reflect.Bool:
+		n.max = 1
+		return
+	case n.kind == reflect.Float64:
+		n.step = positive(t, "step", 0.001, 1e6)
+		widest = math.Floor(widest * n.step)
+		signed = true
+	case n.kind >= reflect.Uint:
+		widest = min(widest, math.Pow(2, float64(of.Bits()))-1)
+		unsigned = true
+	default:
+		widest = min(widest, math.Pow(2, float64(of.Bits()-1))-1)
+		signed = !t.has("max")
+	}
+	defaultMax := widest
+	if isInput {
+		defaultMax = math.NaN() // there is none
+	}
+	n.min, n.max = t.span(n.step, signed, defaultMax)
+	if float64(n.max)*n.step > widest+n.step || float64(n.min)*n.step < -widest-1 || n.min < 0 && unsigned {
+		t.fail("its range does not fit a %v", of)
+	}
+}
+
+// pack copies the input at base to its controls, and holds each value to its range.
+func (r *record) pack(base unsafe.Pointer, controls []int32) {
+	for i := 0; i < len(r.numbers); i++ {
+		n := &r.numbers[i]
+		if n.wide == nil {
+			controls[i], _ = n.get(base)
+			continue
+		}
+		bits := n.wide.Clamp(*(*uint64)(unsafe.Add(base, n.offset)))
+		controls[i] = int32(bits)
+		controls[i+1] = int32(bits >> 32)
+		i++
+	}
+}
+
+// unpack is the inverse of pack.
+func (r *record) unpack(base unsafe.Pointer, controls []int32) {
+	for i := 0; i < len(r.numbers); i++ {
+		n := &r.numbers[i]
+		if n.wide == nil {
+			n.set(base, controls[i])
+			continue
+		}
+		// A client can send two halves that are each in range, and together are not.
+		bits := uint64(controls[i+1])<<32 | uint64(uint32(controls[i]))
+		*(*uint64)(unsafe.Add(base, n.offset)) = n.wide.Clamp(bits)
+		i++
+	}
+}
+
 // saturate returns the whole number in a range that is nearest to v, and whether v was in it. For a NaN that is zero.
 func saturate(v float64, lo, hi int32) (units int32, within bool) {
-	if v = math.Round(v); math.IsNaN(v) {
+	v = math.Round(v)
+	if math.IsNaN(v) {
 		return 0, false
 	}
 	return int32(min(max(v, float64(lo)), float64(hi))), v >= float64(lo) && v <= float64(hi)
@@ -119,7 +192,8 @@ func saturate(v float64, lo, hi int32) (units int32, within bool) {
 // get returns the field of the struct at base, in its units and held to its range, and whether it was in that.
 func (n *number) get(base unsafe.Pointer) (units int32, within bool) {
 	var v float64
-	switch p := unsafe.Add(base, n.offset); n.kind {
+	p := unsafe.Add(base, n.offset)
+	switch n.kind {
 	case reflect.Float64:
 		v = *(*float64)(p) / n.step
 	case reflect.Bool, reflect.Uint8:
@@ -148,7 +222,8 @@ func (n *number) get(base unsafe.Pointer) (units int32, within bool) {
 
 // set is the inverse of get.
 func (n *number) set(base unsafe.Pointer, units int32) {
-	switch p := unsafe.Add(base, n.offset); n.kind {
+	p := unsafe.Add(base, n.offset)
+	switch n.kind {
 	case reflect.Float64:
 		*(*float64)(p) = float64(units) * n.step
 	case reflect.Bool:

@@ -30,13 +30,12 @@ func readTag(of reflect.Type, f reflect.StructField) *tag {
 	}
 	for i, part := range strings.Split(text, ",") {
 		key, value, hasValue := strings.Cut(strings.TrimSpace(part), "=")
-		_, twice := t.options[key]
 		switch {
 		case key == "":
 		case i == 0 && !hasValue && !slices.Contains(flagOptions, key):
 			t.name = key
 			t.checkName(f.Name)
-		case twice:
+		case t.has(key):
 			t.fail("it has %s twice", key)
 		case hasValue == slices.Contains(flagOptions, key):
 			t.fail("%q is no option: %s stand alone, and the others need a value, as in max=9", part, strings.Join(flagOptions, ", "))
@@ -74,6 +73,36 @@ func (t *tag) fail(format string, args ...any) {
 	panic("typed: " + t.where + ": " + fmt.Sprintf(format, args...))
 }
 
+func (t *tag) has(key string) bool {
+	_, ok := t.options[key]
+	return ok
+}
+
+// inherit gives a struct's member those options of the whole that the member does not have itself.
+func (t *tag) inherit(whole *tag) {
+	for key, value := range whole.options {
+		if !t.has(key) {
+			t.options[key] = value
+		}
+	}
+}
+
+// elements returns a tag for each element of an array, which may have at most so many.
+func (t *tag) elements(array reflect.Type, most int) []*tag {
+	if array.Len() < 1 || array.Len() > most {
+		t.fail("an array has from 1 to %d elements here, not %d", most, array.Len())
+	}
+	tags := make([]*tag, array.Len())
+	for i := range tags {
+		tags[i] = &tag{
+			where:   fmt.Sprintf("%s[%d]", t.where, i),
+			name:    fmt.Sprintf("%s_%d", t.name, i),
+			options: maps.Clone(t.options),
+		}
+	}
+	return tags
+}
+
 // take returns an option's value, and whether it was there.
 func (t *tag) take(key string) (string, bool) {
 	value, ok := t.options[key]
@@ -108,7 +137,8 @@ func (t *tag) span(unit float64, signed bool, otherwise float64) (lo, hi int32) 
 	if signed {
 		least = -most
 	}
-	if least = t.number("min", least); least > 0 || most < 0 || least == most {
+	least = t.number("min", least)
+	if least > 0 || most < 0 || least == most {
 		t.fail("its range, %g to %g, must hold zero and something else", least, most)
 	}
 	if least/unit < math.MinInt32 || most/unit > math.MaxInt32 {

@@ -48,7 +48,9 @@ type Def[I any] struct {
 
 // New starts a declaration. Change the name whenever Move or a message changes: a server refuses clients with another.
 //
-// I has at most eight controls. Each is a bool, an integer or a float64, and a struct such as physics.Vec counts as its fields.
+// I has at most 16 controls. Each is a bool, an integer or a float64. An array, or a struct such as physics.Vec, counts as
+// its parts, and its options hold for each of them. An int64 or a uint64 needs no range, and counts as two unless its
+// range fits an int32.
 //
 //	min=N, max=N  the range of a number, which must hold zero; max=N alone is from -N for a float64, and else from 0
 //	step=N        the precision of a float64; the default is 0.001
@@ -135,19 +137,15 @@ func (d *Def[I]) Input(step *netcode.Step, seat schema.Seat) (in I, known bool) 
 
 // Pack returns an input as a client or a bot gives it. Each value is held to its range.
 func (d *Def[I]) Pack(in I) (packed schema.Input) {
-	for i := range d.controls.numbers {
-		packed[i], _ = d.controls.numbers[i].get(unsafe.Pointer(&in))
-	}
+	d.controls.pack(unsafe.Pointer(&in), packed[:])
 	return packed
 }
 
 // Unpack is the inverse of Pack, for the input in a verdict or a trace.
 func (d *Def[I]) Unpack(packed schema.Input) (in I) {
-	for i := range d.controls.numbers {
-		d.controls.numbers[i].set(unsafe.Pointer(&in), packed[i])
-	}
+	d.controls.unpack(unsafe.Pointer(&in), packed[:])
 	return in
 }
 
-// RequestNames returns those of the kinds of request, for the overlay's config.
+// RequestNames returns the names of the kinds of request, for the overlay's config.
 func (d *Def[I]) RequestNames() []string { return slices.Clone(d.requests) }

@@ -49,7 +49,8 @@ func TestWrongDeclarationNamesTheStructAndTheField(t *testing.T) {
 		}
 		crowded struct {
 			typed.Body
-			A, B, C, D, E, F typed.Point
+			A [9]typed.Point
+			F typed.Point
 		}
 		twoModes struct {
 			Fire bool `net:"pulse,trigger"`
@@ -62,10 +63,35 @@ func TestWrongDeclarationNamesTheStructAndTheField(t *testing.T) {
 		long     struct {
 			Text string `net:"max=2200"`
 		}
-		wide struct{ A, B, C, D, E, F, G, H, I bool }
-		fine struct{ typed.Body }
+		wide  struct{ Keys [17]bool }
+		fine  struct{ typed.Body }
+		gappy struct {
+			First typed.Flag
+			Seed  uint64
+			Rest  [21]typed.Flag
+		}
+		longRow     struct{ Cells [1 << 20]typed.Flag }
+		unrangedRow struct{ Ammo [2]int32 }
+		inDebt      struct {
+			Gold uint64 `net:"min=-1"`
+		}
+		inPence struct {
+			Gold int64 `net:"max=1.5"`
+		}
+		gliding struct {
+			Gold int64 `net:"smooth"`
+		}
+		widePads struct{ Seeds [9]uint64 }
 	)
 	for want, declare := range map[string]func(){
+		"gappy.Rest: with it the kind has 25 fields, and the limit is 24; Go has left a gap": kindOf[gappy](schema.Abstract),
+
+		"longRow.Cells: with it the kind has 1048576 fields":    kindOf[longRow](schema.Abstract),
+		"unrangedRow.Ammo[0]: it needs a range":                 kindOf[unrangedRow](schema.Abstract),
+		"inDebt.Gold: its range does not fit a uint64":          kindOf[inDebt](schema.Abstract),
+		"inPence.Gold: max=1.5 is not a whole number":           kindOf[inPence](schema.Abstract),
+		"gliding.Gold: smooth is no option":                     kindOf[gliding](schema.Abstract),
+		"widePads has 18 controls":                              inputOf[widePads](),
 		"unranged.Ammo: it needs a range":                       kindOf[unranged](schema.Abstract),
 		`misspelt.Ammo: "ownr" is neither`:                      kindOf[misspelt](schema.Abstract),
 		`misspeltLater.Ammo: "ownr" is no option`:               kindOf[misspeltLater](schema.Abstract),
@@ -75,13 +101,13 @@ func TestWrongDeclarationNamesTheStructAndTheField(t *testing.T) {
 		"plain.Alive: a bool cannot be in the state":            kindOf[plain](schema.Abstract),
 		"placeless.Alive: the first field must be a typed.Body": kindOf[placeless](schema.Prop),
 		"secretPlace.Body: owner is no option":                  kindOf[secretPlace](schema.Prop),
-		"crowded.F: with it the kind has 18 fields":             kindOf[crowded](schema.Prop),
+		"crowded.F: with it the kind has 26 fields":             kindOf[crowded](schema.Prop),
 		"fine: its 1260 ids make 1260 in all":                   kindOf[fine](schema.Prop, typed.PerSeat(20)),
 		"fine: to be Solid it needs":                            kindOf[fine](schema.Prop, typed.Solid(physics.Def{})),
 		"twoModes.Fire: it can be only one of":                  inputOf[twoModes](),
 		"narrow.Gear: its range does not fit":                   inputOf[narrow](),
 		"chatty.Text: a string cannot be sent":                  inputOf[chatty](),
-		"wide has 9 controls":                                   inputOf[wide](),
+		"wide has 17 controls":                                  inputOf[wide](),
 		"chatty.Text: it needs a range":                         requestOf[chatty](),
 		"pointing.Next: a *int cannot be sent":                  requestOf[pointing](),
 		"long can take 2202 bytes":                              requestOf[long](),
