@@ -142,7 +142,7 @@ func WeaponOf(e *netcode.Event) *Weapon {
 }
 
 // ByGrenade reports whether an EventKill was one's work.
-func ByGrenade(e *netcode.Event) bool { return WeaponOf(e) == grenadeWeapon }
+func ByGrenade(e *netcode.Event) bool { return WeaponOf(e) == Grenade }
 
 // BeamOf reads an EventBeam or an EventScorched.
 func BeamOf(e *netcode.Event) Beam {

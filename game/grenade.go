@@ -8,8 +8,8 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// grenadeWeapon flies, bounces and shoves in the shared step, so all of that is predicted. Only its damage is the rules'.
-var grenadeWeapon = &Weapon{
+// Grenade flies, bounces and shoves in the shared step, so all of that is predicted. Only its damage is the rules'.
+var Grenade = &Weapon{
 	Name:   "grenade",
 	Title:  "Throw a grenade",
 	Keys:   []string{"MouseRight", "Q"},
@@ -51,7 +51,7 @@ var (
 type grenade struct{ plainWeapon }
 
 func (grenade) declare(def *definition) {
-	grenadeKind = declareProjectile[grenadeState](def, grenadeWeapon, "grenade",
+	grenadeKind = declareProjectile[grenadeState](def, Grenade, "grenade",
 		typed.FirstID(idTable+2), typed.Max("fuse", fuseTicks), typed.Coasts(grenadeFlight.Damping, 0))
 }
 
@@ -128,7 +128,7 @@ func (grenade) apply(c *combat, v *netcode.Verdict) {
 		return
 	}
 	damage := blastDamage * blastStrength(physics.Vec(v.Trace.From).Dist(physics.Vec(v.Trace.To)))
-	if c.scorch(v, int(damage), grenadeWeapon) {
+	if c.scorch(v, int(damage), Grenade) {
 		c.player(v.Shooter).feats[blasts]++
 	}
 }

@@ -17,7 +17,7 @@ type Input struct {
 	Dash  bool
 	Fire  bool    // the main weapon
 	Use   *Weapon // another weapon, or nil; it comes before Fire
-	Throw bool    // the same as Use: grenadeWeapon
+	Throw bool    // the same as Use: Grenade
 	// Target is the point that a weapon is aimed at. If the shooter's own position was mispredicted, a point is still on
 	// the target where an angle would not be.
 	Target physics.Vec
@@ -52,7 +52,7 @@ func (in Input) Pack() schema.Input {
 	packed := declared.Pack(c)
 	weapon := in.Use
 	if in.Throw {
-		weapon = grenadeWeapon
+		weapon = Grenade
 	}
 	if weapon == nil && in.Fire {
 		weapon = mainWeapon()

@@ -260,25 +260,3 @@ func (r *rounds) giveUp() {
 	round.Over = typed.FlagOf(true)
 	round.Hold = 0
 }
-
-// rank sorts scores by most goals, assists and kills, then fewest deaths. Equal scores share a place.
-func rank(scores []Score) {
-	compare := func(a, b Score) int {
-		return cmp.Or(b.Goals-a.Goals, b.Assists-a.Assists, b.Kills-a.Kills, a.Deaths-b.Deaths)
-	}
-	slices.SortStableFunc(scores, compare)
-	for i := range scores {
-		scores[i].Place = i + 1
-		if i > 0 && compare(scores[i-1], scores[i]) == 0 {
-			scores[i].Place = scores[i-1].Place
-		}
-	}
-}
-
-// Winner returns the seat that alone holds first place among ranked scores, or zero.
-func Winner(scores []Score) schema.Seat {
-	if len(scores) == 0 || len(scores) > 1 && scores[1].Place == 1 {
-		return 0
-	}
-	return scores[0].Seat
-}

@@ -123,8 +123,8 @@ type Player struct {
 
 	Ammo int
 	// The share of the wait that is left, for the main weapon and for a dash.
-	Reload, DashWait, ThrowWait float64
-	Team                        Team
+	Reload, DashWait float64
+	Team             Team
 
 	revealed bool
 	waits    [MaxWeapons]int32 // ticks
@@ -149,7 +149,6 @@ func playerOf(it *netcode.Item) Player {
 		p.waits[i] = w.wait.Read(it)
 	}
 	p.Reload = p.Wait(mainWeapon())
-	p.ThrowWait = p.Wait(grenadeWeapon)
 	return p
 }
 
@@ -219,7 +218,7 @@ func (s *Scene) hides(p *Player, team Team) bool {
 func (s *Scene) add(it *netcode.Item) {
 	switch it.Kind {
 	case scoreKind.Index():
-		if it.ID == scoreKind.ID(it.Owner) {
+		if it.ID == scoreKind.ID(it.Owner) && len(s.Scores) < int(schema.MaxSeat) {
 			score, _ := scoreKind.Read(it)
 			s.Scores = append(s.Scores, scoreOf(it.Owner, &score))
 		}
@@ -338,6 +337,3 @@ func (s *Scene) nearest(within float64, except Team) (found *Player) {
 	}
 	return found
 }
-
-// Grenade is a projectile.
-type Grenade = Projectile

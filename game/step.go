@@ -79,16 +79,16 @@ func (w *World) drive(step *netcode.Step, player *schema.Entity) {
 	if !known {
 		return
 	}
-	in := unpack(packed)
+	in := declared.Unpack(packed)
 	body.Move = in.Move
 	body.Aim = in.Aim
 	if in.Dash && *dashWait.Of(player) == 0 {
 		w.dash(player)
 	}
-	if in.weapon == nil {
+	if WeaponUsed(packed) == nil {
 		return
 	}
-	if refusal := w.pull(step, player, in); refusal != "" {
+	if refusal := w.pull(step, player, unpack(packed)); refusal != "" {
 		step.Refuse(player.Owner, refusal)
 	}
 }

@@ -7,6 +7,6 @@ func init() {
 		teamsMode,
 		footballMode,
 		Rail,
-		grenadeWeapon,
+		Grenade,
 	)
 }

@@ -56,11 +56,22 @@ type World struct {
 	kinds   [schema.MaxKinds]kind
 	physics *physics.World
 	gates   []gate
+	carries bool // some kind can be carried
 
 	torque float64 // on the body that is being driven
 
 	// Scratch space.
-	driven, bodies, obstacles []physics.Body
+	driven            []driven
+	bodies, obstacles []physics.Body
+	places            []int // of the bodies' entities in the state; -1 for a gate
+}
+
+// driven is a body's entity, and what drives it on this tick.
+type driven struct {
+	id     schema.ID
+	place  int // in the state, before any was driven
+	force  physics.Vec
+	torque float64
 }
 
 // kind is how the entities of one kind take part.
@@ -80,6 +91,7 @@ func NewWorld(g *netcode.Game, walls []*physics.Shape, defs ...*physics.Def) *Wo
 		k, fields := &w.kinds[i], g.Schema.Kinds[i].Fields
 		k.turns = len(fields) > spin && fields[angle].Blend == schema.Angle && fields[spin].Scale == physics.VelocityUnit
 		k.carrier = g.Schema.Kinds[i].Carrier
+		w.carries = w.carries || k.carrier != 0
 		if i < len(defs) && defs[i] != nil {
 			k.def = defs[i]
 			k.asWall = &physics.Def{Shape: k.def.Shape}
@@ -122,19 +134,13 @@ func (w *World) Step(step *netcode.Step, drive func(*netcode.Step, *schema.Entit
 	for _, c := range contacts {
 		step.Touch(schema.ID(c.A), schema.ID(c.B))
 	}
-	moved := w.bodies
-	for i := 0; len(moved) > 0; i++ {
-		if e := &state.Entities[i]; uint16(e.ID) == moved[0].ID {
-			if w.moves(e) {
-				w.setMotion(e, moved[0].Motion)
-			}
-			moved = moved[1:]
+	for i, place := range w.places {
+		if place >= 0 {
+			w.setMotion(&state.Entities[place], w.bodies[i].Motion)
 		}
 	}
-	for i := range state.Entities {
-		if e := &state.Entities[i]; w.carrier(e) != 0 {
-			w.carry(e, state.Find(w.carrier(e)))
-		}
+	if w.carries {
+		w.carryLoads(state)
 	}
 	return contacts
 }
@@ -145,37 +151,50 @@ func (w *World) drive(step *netcode.Step, drive func(*netcode.Step, *schema.Enti
 	w.driven = w.driven[:0]
 	for i := range state.Entities {
 		if e := &state.Entities[i]; w.moves(e) {
-			w.driven = append(w.driven, physics.Body{ID: uint16(e.ID)})
+			w.driven = append(w.driven, driven{id: e.ID, place: i})
 		}
 	}
-	// Each is looked up afresh, since drive may have used State.Put or State.Remove.
 	for i := range w.driven {
-		b := &w.driven[i]
-		if e := state.Find(schema.ID(b.ID)); e != nil {
+		d := &w.driven[i]
+		if e := d.find(state); e != nil {
 			w.torque = 0
-			b.Force = drive(step, e)
-			b.Torque = w.torque
+			d.force = drive(step, e)
+			d.torque = w.torque
 		}
 	}
 }
 
+// find returns the entity, or nil. It has moved only if a drive function has used State.Put or State.Remove.
+func (d *driven) find(state *schema.State) *schema.Entity {
+	if d.place < len(state.Entities) && state.Entities[d.place].ID == d.id {
+		return &state.Entities[d.place]
+	}
+	return state.Find(d.id)
+}
+
 // gatherBodies lists the shut gates, and the bodies that were driven and are still there, in order of id.
 func (w *World) gatherBodies(state *schema.State) {
-	w.bodies = w.bodies[:0]
-	driven := w.driven
+	bodies, places, left := w.bodies[:0], w.places[:0], w.driven
 	for i := range state.Entities {
 		e := &state.Entities[i]
-		for len(driven) > 0 && driven[0].ID < uint16(e.ID) {
-			driven = driven[1:]
+		if !w.moves(e) {
+			if g := w.shutGate(e); g != nil {
+				bodies = append(bodies, g.body)
+				places = append(places, -1)
+			}
+			continue
 		}
-		if len(driven) > 0 && driven[0].ID == uint16(e.ID) && w.moves(e) {
-			b := &driven[0]
-			b.Def, b.Motion = w.Def(e), w.motion(e)
-			w.bodies = append(w.bodies, *b)
-		} else if g := w.shutGate(e); g != nil {
-			w.bodies = append(w.bodies, g.body)
+		for len(left) > 0 && left[0].id < e.ID {
+			left = left[1:]
 		}
+		if len(left) == 0 || left[0].id != e.ID {
+			continue
+		}
+		bodies = append(bodies, physics.Body{ID: uint16(e.ID), Def: w.Def(e), Force: left[0].force, Torque: left[0].torque})
+		bodies[len(bodies)-1].Motion = w.motion(e)
+		places = append(places, i)
 	}
+	w.bodies, w.places = bodies, places
 }
 
 func (w *World) moves(e *schema.Entity) bool { return w.Def(e) != nil && w.carrier(e) == 0 }
@@ -187,10 +206,16 @@ func (w *World) carrier(e *schema.Entity) schema.ID {
 	return 0
 }
 
-// carry leaves a load where it is if its carrier is hidden or gone.
-func (w *World) carry(load, carrier *schema.Entity) {
-	if carrier != nil && w.schema.Kinds[carrier.Kind].Role != schema.Abstract {
-		load.Fields[x], load.Fields[y] = carrier.Fields[x], carrier.Fields[y]
+// carryLoads puts what is carried on its carrier. It leaves a load where it is if the carrier is hidden or gone.
+func (w *World) carryLoads(state *schema.State) {
+	for i := range state.Entities {
+		load := &state.Entities[i]
+		if w.carrier(load) == 0 {
+			continue
+		}
+		if carrier := state.Find(w.carrier(load)); carrier != nil && w.schema.Kinds[carrier.Kind].Role != schema.Abstract {
+			load.Fields[x], load.Fields[y] = carrier.Fields[x], carrier.Fields[y]
+		}
 	}
 }
 
