@@ -48,7 +48,10 @@ func TestSmoothingSwitchTurnsEasingIntoAJump(t *testing.T) {
 
 func TestInterpolationSwitchDrawsTheNewestSnapshot(t *testing.T) {
 	atDesk(t, arenatest.Setup{}, slowLink, func(d *desk) {
-		behind := func() float64 { f := d.history.Last(); return float64(f.Truth.Tick) - f.Interpolated }
+		behind := func() float64 {
+			f := d.history.Last()
+			return float64(f.Truth.Tick) - f.Interpolated
+		}
 		above(d.t, "ticks behind the newest snapshot with interpolation", behind(), 0.5)
 		d.click("Controls", "Interpolation")
 		equal(d.t, "ticks behind it without", behind(), 0)
@@ -57,7 +60,10 @@ func TestInterpolationSwitchDrawsTheNewestSnapshot(t *testing.T) {
 
 func TestDelaySliderFixesTheDelayUntilItIsToldToAdapt(t *testing.T) {
 	atDesk(t, arenatest.Setup{}, slowLink, func(d *desk) {
-		delay := func() float64 { d.Run(3 * time.Second); return d.history.Last().Stats.Delay.Seconds() }
+		delay := func() float64 {
+			d.Run(3 * time.Second)
+			return d.history.Last().Stats.Delay.Seconds()
+		}
 		d.click("Controls")
 		d.slide("Delay", 0.6)
 		near(d.t, "the fixed delay in seconds", delay(), 0.15, 0.003)
@@ -121,7 +127,10 @@ func TestKCPSwitchMovesBothDirectionsOntoKCP(t *testing.T) {
 
 func TestLinkControlsChangeWhatTheClientMeasures(t *testing.T) {
 	atDesk(t, arenatest.Setup{}, "", func(d *desk) {
-		stats := func() netcode.Stats { d.Run(4 * time.Second); return d.history.Last().Stats }
+		stats := func() netcode.Stats {
+			d.Run(4 * time.Second)
+			return d.history.Last().Stats
+		}
 		d.click("Controls", "mobile")
 		s := stats()
 		near(d.t, "the mobile preset's round trip", s.RTT, 150*time.Millisecond, 10*time.Millisecond)

@@ -68,14 +68,17 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		return cli.UsageError{Err: err}
 	}
 	var err error
-	if o.Client.Password, err = password(); err != nil {
+	o.Client.Password, err = password()
+	if err != nil {
 		return err
 	}
-	if o.Data, err = data(); err != nil {
+	o.Data, err = data()
+	if err != nil {
 		return err
 	}
 	if len(replays) > 0 {
-		if o.Replay, err = recording.Open(replays...); err != nil {
+		o.Replay, err = recording.Open(replays...)
+		if err != nil {
 			return err
 		}
 	}

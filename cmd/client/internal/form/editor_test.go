@@ -38,7 +38,10 @@ func TestEditing(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			held := "10.0.0.1\r\n"
 			readClipboard = func() (string, error) { return held, nil }
-			writeClipboard = func(text string) error { held = text; return nil }
+			writeClipboard = func(text string) error {
+				held = text
+				return nil
+			}
 			var ui widget.UI
 			editor, text, shown := Editor{Limit: 10}, "", ""
 			for _, in := range c.steps {

@@ -3,6 +3,7 @@ package inspect
 import (
 	"fmt"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -48,7 +49,8 @@ func (v *Inspector) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Sho
 	verdict := shot.Verdict
 	switch {
 	case verdict != nil && verdict.Ruling != "":
-		d.ruling(shot)
+		mode := v.picture.main.arena.Scene.Round.Mode
+		d.ruling(shot, art.OfMode(mode).Words)
 	case verdict != nil && verdict.Projectile != 0:
 		d.projectile(shot)
 	default:
@@ -56,11 +58,10 @@ func (v *Inspector) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Sho
 	}
 }
 
-func (d *details) ruling(shot *replay.Shot) {
-	d.pair("Last touch", shot.Name(shot.Verdict.Shooter))
+func (d *details) ruling(shot *replay.Shot, words art.RulingWords) {
+	d.pair(words.Player, shot.Name(shot.Verdict.Shooter))
 	d.number("Ruling", shot.Verdict)
-	d.note("The outline is the ball as the server had it, and the line joins the posts. " +
-		"Only the server's ball counts: each screen shows a prediction of it.")
+	d.note(words.Note)
 }
 
 func (d *details) projectile(shot *replay.Shot) {

@@ -128,7 +128,8 @@ func TestKeyGoesToTheShotOfEachKill(t *testing.T) {
 			kills++
 			w.Press(ebiten.KeyX)
 			if shot := v.Shots()[v.Chosen()]; shot.Tick != m.Event.Tick || shot.Verdict.Shooter != m.Event.Seat {
-				t.Errorf("for the kill by %d on tick %d it chose the shot by %d on tick %d", m.Event.Seat, m.Event.Tick, shot.Verdict.Shooter, shot.Tick)
+				t.Errorf("for the kill by %d on tick %d it chose the shot by %d on tick %d",
+					m.Event.Seat, m.Event.Tick, shot.Verdict.Shooter, shot.Tick)
 			}
 		}
 	}

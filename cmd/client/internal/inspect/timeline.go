@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
@@ -44,9 +44,9 @@ func laneOf(m *replay.Mark) (l lane, shown bool) {
 	return disconnectLane, true
 }
 
-// scores reports whether a mark is a kill or a goal.
+// scores reports whether a mark is an event that scores, such as a kill or a goal.
 func scores(m *replay.Mark) bool {
-	return m.Kind == replay.MarkEvent && (m.Event.Kind == game.EventKill || m.Event.Kind == game.EventGoal)
+	return m.Kind == replay.MarkEvent && art.OfEvent(m.Event).Scores
 }
 
 // draw draws a lane's mark around a point.

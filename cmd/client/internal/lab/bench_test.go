@@ -38,8 +38,8 @@ func (b bench) watch(d time.Duration) {
 	}
 }
 
-func (b bench) start(scene int) {
-	b.must(b.Start(Scenes[scene]))
+func (b bench) start(lesson int) {
+	b.must(b.Start(Lessons[lesson]))
 }
 
 func (b bench) must(err error) {
@@ -49,7 +49,7 @@ func (b bench) must(err error) {
 	}
 }
 
-// next plays on to the next caption, checks that the scene waits there, and returns it.
+// next plays on to the next caption, checks that the lesson waits there, and returns it.
 func (b bench) next() string {
 	b.t.Helper()
 	if b.Paused() {
@@ -58,7 +58,7 @@ func (b bench) next() string {
 	for i := 0; !b.Paused(); i++ {
 		b.watch(frame)
 		if i > 2000 {
-			b.t.Fatal("the scene never reached its next caption")
+			b.t.Fatal("the lesson never reached its next caption")
 		}
 	}
 	now := b.now
@@ -79,13 +79,13 @@ func (b bench) ends() {
 	p := b.Progress()
 	b.must(b.Continue())
 	equal(b.t, "the number of the last caption", p.At, p.Total)
-	if got, want := b.Progress().Scene, p.Scene.Next(); got != want {
+	if got, want := b.Progress().Lesson, p.Lesson.Next(); got != want {
 		b.t.Errorf("after the last caption comes %s, want %s", nameOf(got), nameOf(want))
 	}
 	equal(b.t, "paused after the last caption", b.Paused(), false)
 }
 
-func nameOf(s *Scene) string {
+func nameOf(s *Lesson) string {
 	if s == nil {
 		return "free play"
 	}

@@ -18,23 +18,24 @@ func newPair(with setup, t *Technique, places [2]physics.Vec) (*rig, error) {
 	return r, err
 }
 
-// Technique returns the one that a comparison turns off. It is nil in a scene whose subject cannot be turned off.
+// Technique returns the technique that a comparison turns off. It is nil in a lesson whose subject cannot be turned off.
 func (l *Lab) Technique() *Technique {
 	if l.guide != nil {
-		return l.guide.scene.technique
+		return l.guide.lesson.technique
 	}
 	return l.picked
 }
 
-// Comparing reports whether the switch that shows a technique off beside on is thrown.
+// Comparing reports whether a run with the technique off is to be shown beside one with it on.
 func (l *Lab) Comparing() bool { return l.comparing }
 
 // paired reports whether two runs are on show.
 func (l *Lab) paired() bool { return l.comparing && l.Technique() != nil }
 
-// Compare throws the switch. A scene runs both ways all along, so its moment stays; free play starts afresh.
+// Compare starts or ends a comparison. A lesson runs both ways all along, so its moment stays; free play starts afresh.
 func (l *Lab) Compare(on bool) error {
-	l.comparing, l.asked = on, on
+	l.comparing = on
+	l.asked = on
 	if l.guide != nil {
 		return nil
 	}
@@ -43,6 +44,7 @@ func (l *Lab) Compare(on bool) error {
 
 // Pick starts free play afresh, comparing one of Techniques.
 func (l *Lab) Pick(t *Technique) error {
-	l.picked, l.asked = t, true
+	l.picked = t
+	l.asked = true
 	return l.PlayFreely()
 }

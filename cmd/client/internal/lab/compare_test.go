@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-func TestEachSceneComparesOrSaysWhyNot(t *testing.T) {
-	for i, scene := range Scenes {
-		t.Run(scene.Name, func(t *testing.T) {
+func TestEachLessonComparesOrSaysWhyNot(t *testing.T) {
+	for i, lesson := range Lessons {
+		t.Run(lesson.Name, func(t *testing.T) {
 			inLab(t, func(b bench) {
 				b.start(i)
 				plain := b.next()
@@ -15,7 +15,7 @@ func TestEachSceneComparesOrSaysWhyNot(t *testing.T) {
 				b.must(b.Compare(true))
 				panes, caption := b.Panes(), b.Progress().Caption
 				equal(b.t, "the moment after the switch", b.Moment(), moment)
-				if scene.Fixed != "" {
+				if lesson.Fixed != "" {
 					equal(b.t, "the caption", caption, plain)
 					equal(b.t, "the first pane's run", panes[0].Run, Only)
 					differs(b.t, "the second pane's viewpoint", panes[1].From, panes[0].From)

@@ -11,7 +11,8 @@ import (
 // PlayFreely starts free play on a fresh rig, so that the two runs of a comparison begin alike. The players and the
 // gate stay as they were.
 func (l *Lab) PlayFreely() error {
-	with, places, shut := l.free, usualPlaces, false
+	places := usualPlaces
+	shut := false
 	if l.rig != nil {
 		shut = l.GateShut()
 		for _, p := range Players {
@@ -20,9 +21,11 @@ func (l *Lab) PlayFreely() error {
 			}
 		}
 	}
+	with := l.free
 	var t *Technique
 	if l.asked {
-		if t = l.picked; t.needs != nil {
+		t = l.picked
+		if t.needs != nil {
 			t.needs(&with)
 		}
 	}
@@ -31,7 +34,9 @@ func (l *Lab) PlayFreely() error {
 		return err
 	}
 	r.setGate(!shut)
-	l.rig, l.guide, l.comparing = r, nil, l.asked
+	l.rig = r
+	l.guide = nil
+	l.comparing = l.asked
 	l.Freeze(false)
 	return nil
 }
@@ -50,7 +55,8 @@ func (l *Lab) Link(p Player) link.Config {
 // SetRTT changes a player's round trip.
 func (l *Lab) SetRTT(p Player, rtt time.Duration) {
 	config := l.Link(p)
-	config.RTT, l.free.links[p].RTT = rtt, rtt
+	config.RTT = rtt
+	l.free.links[p].RTT = rtt
 	l.setLink(p, config)
 }
 

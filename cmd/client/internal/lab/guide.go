@@ -7,14 +7,14 @@ import (
 	"github.com/hindsight/hindsight/netcode/link"
 )
 
-// step is a stretch of a scene. Its caption is written when it ends, from what the rig has recorded.
+// step is a stretch of a lesson. Its caption is written when it ends, from what the rig has recorded.
 type step struct {
 	speed    float64
 	begin    func()
 	until    func() bool
 	caption  func() string // nil goes straight on
-	contrast func() string // the caption of the comparison, in a scene that has a technique
-	compare  bool          // the scene throws the switch itself
+	contrast func() string // the caption of the comparison, in a lesson that has a technique
+	compare  bool          // the lesson throws the switch itself
 }
 
 // stop is a caption that has been reached, with all that was on show at it.
@@ -25,18 +25,18 @@ type stop struct {
 	links             [2]link.Config
 }
 
-// guide is the progress of a scene.
+// guide is the progress of a lesson.
 type guide struct {
-	scene   *Scene
+	lesson  *Lesson
 	steps   []step
-	begun   int // how many of the steps
-	running bool
+	begun   int  // how many of the steps have begun
+	running bool // the last of those has not ended
 	stops   []stop
 	at      int           // index of the stop on show, or len(stops) on the way to the next
 	unspent time.Duration // real time that was too little for a stride
 }
 
-// stop returns the one on show, or nil between captions and in free play.
+// stop returns the stop on show, or nil between captions and in free play.
 func (g *guide) stop() *stop {
 	if g == nil || g.at == len(g.stops) {
 		return nil
@@ -44,25 +44,26 @@ func (g *guide) stop() *stop {
 	return &g.stops[g.at]
 }
 
-// Progress is how far a scene has come.
+// Progress is how far a lesson has come.
 type Progress struct {
-	Scene     *Scene // nil in free play
-	Caption   string // empty between captions
-	At, Total int    // the caption on show, or the one to come, is number At of Total
+	Lesson    *Lesson // nil in free play
+	Caption   string  // empty between captions
+	At, Total int     // the caption on show, or the one to come, is number At of Total
 }
 
-// Progress returns the scene that is running, and its caption.
+// Progress returns the lesson that is running, and its caption.
 func (l *Lab) Progress() Progress {
 	if l.guide == nil {
 		return Progress{}
 	}
-	p := Progress{Scene: l.guide.scene, At: l.guide.at + 1}
+	p := Progress{Lesson: l.guide.lesson, At: l.guide.at + 1}
 	for _, s := range l.guide.steps {
 		if s.caption != nil {
 			p.Total++
 		}
 	}
-	if s := l.guide.stop(); s != nil && l.paired() {
+	s := l.guide.stop()
+	if s != nil && l.paired() {
 		p.Caption = s.contrast
 	} else if s != nil {
 		p.Caption = s.caption
@@ -70,27 +71,29 @@ func (l *Lab) Progress() Progress {
 	return p
 }
 
-// Start begins a scene, on a fresh rig.
-func (l *Lab) Start(scene *Scene) error {
-	r, err := newPair(scene.setup, scene.technique, usualPlaces)
+// Start begins a lesson, on a fresh rig.
+func (l *Lab) Start(lesson *Lesson) error {
+	r, err := newPair(lesson.setup, lesson.technique, usualPlaces)
 	if err != nil {
 		return err
 	}
-	l.rig, l.guide = r, &guide{scene: scene, steps: scene.steps(r)}
+	l.rig = r
+	l.guide = &guide{lesson: lesson, steps: lesson.steps(r)}
 	l.turnTo(0)
 	return nil
 }
 
 // Continue goes on from a caption: at once to one that has been reached before, and else by playing on. After the last
-// comes the next scene, and after the last scene, free play.
+// comes the next lesson, and after the last lesson, free play.
 func (l *Lab) Continue() error {
-	switch p := l.Progress(); {
+	p := l.Progress()
+	switch {
 	case p.Caption == "":
 		l.Freeze(false)
 	case p.At < p.Total:
 		l.turnTo(l.guide.at + 1)
-	case p.Scene.Next() != nil:
-		return l.Start(p.Scene.Next())
+	case p.Lesson.Next() != nil:
+		return l.Start(p.Lesson.Next())
 	default:
 		return l.PlayFreely()
 	}
@@ -117,20 +120,23 @@ func (l *Lab) turnTo(at int) {
 		g.beginStep()
 	}
 	ahead := g.steps[g.begun-1:]
-	l.comparing = l.asked || ahead[slices.IndexFunc(ahead, func(s step) bool { return s.caption != nil })].compare
+	nextCaption := slices.IndexFunc(ahead, func(s step) bool { return s.caption != nil })
+	l.comparing = l.asked || ahead[nextCaption].compare
 }
 
 func (g *guide) beginStep() {
 	if begin := g.steps[g.begun].begin; begin != nil {
 		begin()
 	}
-	g.begun, g.running = g.begun+1, true
+	g.begun++
+	g.running = true
 }
 
-// perform plays a scene for a stretch of real time, or up to its next caption.
+// perform plays a lesson for a stretch of real time, or up to its next caption.
 func (l *Lab) perform(elapsed time.Duration) {
 	g := l.guide
-	for g.unspent += elapsed; g.running; {
+	g.unspent += elapsed
+	for g.running {
 		s := &g.steps[g.begun-1]
 		cost := time.Duration(float64(stride) / s.speed)
 		if g.unspent < cost {
@@ -138,12 +144,15 @@ func (l *Lab) perform(elapsed time.Duration) {
 		}
 		g.unspent -= cost
 		l.takeStride()
-		switch {
-		case !s.until():
-		case s.caption == nil:
+		if !s.until() {
+			continue
+		}
+		if s.caption == nil {
 			g.beginStep()
-		default:
-			g.stops, g.running, g.unspent = append(g.stops, l.stopAt(s)), false, 0
+		} else {
+			g.stops = append(g.stops, l.stopAt(s))
+			g.running = false
+			g.unspent = 0
 		}
 	}
 }
@@ -151,7 +160,8 @@ func (l *Lab) perform(elapsed time.Duration) {
 func (l *Lab) stopAt(s *step) stop {
 	here := stop{caption: s.caption(), compare: s.compare, on: l.keep(), links: [2]link.Config{l.Link(Ada), l.Link(Bo)}}
 	if l.twin != nil {
-		here.contrast, here.off = s.contrast(), l.twin.keep()
+		here.contrast = s.contrast()
+		here.off = l.twin.keep()
 	}
 	return here
 }

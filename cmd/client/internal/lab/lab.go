@@ -10,10 +10,10 @@ import (
 // longestStep keeps a stalled window from turning into a burst of play.
 const longestStep = 200 * time.Millisecond
 
-// Lab is a rig with a clock that can be slowed, frozen and scrubbed, and that a guided scene can drive.
+// Lab is a rig with a clock that can be slowed, frozen and scrubbed, and that a lesson can drive.
 type Lab struct {
 	Speed    float64  // of free play: 1 is real time
-	Selected *Message // the one that was last stepped to
+	Selected *Message // the message that was last stepped to
 
 	*rig
 	guide  *guide // nil in free play
@@ -23,7 +23,7 @@ type Lab struct {
 	free      setup      // of free play
 	picked    *Technique // for free play to compare
 	asked     bool       // the user wants a comparison
-	comparing bool       // the user or the scene does
+	comparing bool       // the user or the lesson wants one
 }
 
 // New returns a lab in free play.
@@ -36,11 +36,12 @@ func New(config link.Config, settings netcode.Settings) (*Lab, error) {
 // Update lets real time pass.
 func (l *Lab) Update(elapsed time.Duration) {
 	elapsed = min(elapsed, longestStep)
-	switch {
-	case l.Paused():
-	case l.guide == nil:
+	if l.Paused() {
+		return
+	}
+	if l.guide == nil {
 		l.advance(time.Duration(l.Speed * float64(elapsed)))
-	default:
+	} else {
 		l.perform(elapsed)
 	}
 }
@@ -52,7 +53,11 @@ func (l *Lab) Paused() bool { return l.frozen || l.guide.stop() != nil }
 func (l *Lab) Frozen() bool { return l.frozen }
 
 // Freeze stops the clock, or starts it again from where it stopped.
-func (l *Lab) Freeze(frozen bool) { l.frozen, l.back, l.Selected = frozen, 0, nil }
+func (l *Lab) Freeze(frozen bool) {
+	l.frozen = frozen
+	l.back = 0
+	l.Selected = nil
+}
 
 // shown returns the records on show: those of a caption, or else the rig's and its twin's. off is nil without a twin.
 func (l *Lab) shown() (on, off *record) {

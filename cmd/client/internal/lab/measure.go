@@ -10,7 +10,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// drawn returns where a history's last frame has a player, or zero if it has not.
+// drawn returns where a history's last frame has a player, or zero if the frame lacks them.
 func (r *record) drawn(h overlay.History, p Player) physics.Vec {
 	if body := r.read(h).Player(r.seats[p]); body != nil {
 		return body.At
@@ -27,7 +27,7 @@ func (r *record) since(t time.Duration) int64 { return (r.now - t).Milliseconds(
 
 func (r *record) stats(p Player) netcode.Stats { return r.screens[p].Last().Stats }
 
-// corrections returns those that Ada has had since the players were put in their places.
+// corrections returns the corrections that Ada has had since the players were put in their places.
 func (r *record) corrections() []overlay.CorrectionMark {
 	return r.screens[Ada].Corrections(overlay.Span)
 }
@@ -48,9 +48,11 @@ type motion struct {
 
 // motion measures a player on Ada's screen, over the time that a trail covers.
 func (r *record) motion(p Player) (m motion) {
-	for h := r.screens[Ada].Recent(trailSpan); len(h) > 1; h = h[:len(h)-1] {
-		moved := r.drawn(h, p).Dist(r.drawn(h[:len(h)-1], p))
-		m.frames, m.longest = m.frames+1, max(m.longest, moved)
+	h := r.screens[Ada].Recent(trailSpan)
+	for i := 1; i < len(h); i++ {
+		moved := r.drawn(h[:i+1], p).Dist(r.drawn(h[:i], p))
+		m.frames++
+		m.longest = max(m.longest, moved)
 		if moved == 0 {
 			m.still++
 		}
@@ -73,15 +75,20 @@ type traffic struct {
 // traffic measures the packets of a kind on a player's link whose journeys ended in the last second.
 func (r *record) traffic(p Player, kind Kind) (t traffic) {
 	for _, m := range r.messages {
-		switch took := m.Ends - m.Sent; {
-		case m.Player != p || m.Kind != kind || m.Ends <= r.now-time.Second:
-		case m.Fate == Lost:
+		if m.Player != p || m.Kind != kind || m.Ends <= r.now-time.Second {
+			continue
+		}
+		switch m.Fate {
+		case Lost:
 			t.lost++
-		case m.Fate == Arrived:
+		case Arrived:
+			took := m.Ends - m.Sent
 			if t.arrived == 0 || took < t.quickest {
 				t.quickest = took
 			}
-			t.arrived, t.slowest, t.last = t.arrived+1, max(t.slowest, took), took
+			t.arrived++
+			t.slowest = max(t.slowest, took)
+			t.last = took
 		}
 	}
 	return t

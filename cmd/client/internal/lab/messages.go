@@ -38,8 +38,8 @@ type Message struct {
 	Ends time.Duration // when it arrived or, until then, when it is expected
 	Fate Fate
 
-	number  uint16
-	overdue time.Duration
+	number  uint16        // which the link carries as the packet's port
+	overdue time.Duration // when it counts as lost
 }
 
 // Fate is how a message's journey went.
@@ -57,15 +57,30 @@ func (m *Message) String() string {
 	if m.Way == link.Down {
 		from, to = to, from
 	}
-	what := [...]string{Other: "Reliable messages or a heartbeat", Inputs: "Inputs up to tick %d", Snapshot: "Snapshot of tick %d", Handshake: "Handshake"}[m.Kind]
-	if m.Tick != 0 {
-		what = fmt.Sprintf(what, m.Tick)
-	}
+	what := m.contents()
 	if m.News != "" {
 		what += " (" + m.News + ")"
 	}
-	fate := [...]string{"on its way", fmt.Sprintf("arrived after %d ms", (m.Ends - m.Sent).Milliseconds()), "lost"}[m.Fate]
+	fate := "on its way"
+	switch m.Fate {
+	case Arrived:
+		fate = fmt.Sprintf("arrived after %d ms", (m.Ends - m.Sent).Milliseconds())
+	case Lost:
+		fate = "lost"
+	}
 	return fmt.Sprintf("%s, from %s to %s, %d bytes: %s.", what, from, to, m.Bytes, fate)
+}
+
+func (m *Message) contents() string {
+	switch m.Kind {
+	case Inputs:
+		return fmt.Sprintf("Inputs up to tick %d", m.Tick)
+	case Snapshot:
+		return fmt.Sprintf("Snapshot of tick %d", m.Tick)
+	case Handshake:
+		return "Handshake"
+	}
+	return "Reliable messages or a heartbeat"
 }
 
 // inputNews returns what stands out in an input, after the one before.
@@ -92,8 +107,11 @@ func stateNews(before, now *game.Scene, names func(schema.Seat) string) string {
 		return "gate open"
 	}
 	for _, p := range now.Players {
-		switch was := before.Player(p.Seat); {
-		case was == nil:
+		was := before.Player(p.Seat)
+		if was == nil {
+			continue
+		}
+		switch {
 		case p.Health < was.Health:
 			return names(p.Seat) + " is hit"
 		case was.Thrust == physics.Vec{} && p.Thrust != was.Thrust:
@@ -129,7 +147,8 @@ func (r *rig) send(p Player, way link.Direction, packet []byte) {
 	m := &Message{Player: p, Way: way, Bytes: len(packet), Sent: r.now, Ends: r.now + config.RTT/2, number: s.sent}
 	m.overdue = m.Ends + config.Jitter + reordering
 	if config.Rate > 0 {
-		m.Ends, m.overdue = m.Ends+s.waited[way], m.overdue+cmp.Or(config.Queue, usualQueue)
+		m.Ends += s.waited[way]
+		m.overdue += cmp.Or(config.Queue, usualQueue)
 	}
 	switch {
 	case packet[0] < leastID:
@@ -137,12 +156,16 @@ func (r *rig) send(p Player, way link.Direction, packet []byte) {
 	case way == link.Up:
 		s.justSent = append(s.justSent, m)
 	case s.snapshot != 0:
-		m.Kind, m.Tick, m.News, s.snapshot = Snapshot, s.snapshot, r.news, 0
+		m.Kind = Snapshot
+		m.Tick = s.snapshot
+		m.News = r.news
+		s.snapshot = 0
 	}
 	if s.link.Unplugged() {
 		m.Fate = Lost
 	}
-	r.messages, s.flying[m.number] = append(r.messages, m), m
+	r.messages = append(r.messages, m)
+	s.flying[m.number] = m
 	s.link.Send(r.start.Add(r.now), way, link.Packet{Addr: netip.AddrPortFrom(s.addr.Addr(), m.number), Data: packet})
 }
 
@@ -153,7 +176,8 @@ func (r *rig) deliver(s *side, way link.Direction, receive func(packet []byte)) 
 			return
 		}
 		if m := s.flying[p.Addr.Port()]; m != nil && m.Fate == Flying {
-			m.Ends, m.Fate = r.now, Arrived
+			m.Ends = r.now
+			m.Fate = Arrived
 			s.waited[way] = max(m.Ends-m.Sent-s.link.Config().RTT/2, 0)
 		}
 		receive(p.Data)
@@ -173,6 +197,7 @@ func (r *rig) retireMessages() {
 		}
 	}
 	for len(r.messages) > 0 && r.now-r.messages[0].Sent > overlay.Span {
-		r.messages[0], r.messages = nil, r.messages[1:]
+		r.messages[0] = nil
+		r.messages = r.messages[1:]
 	}
 }

@@ -92,7 +92,8 @@ func (r *record) trail(h overlay.History) (t Trail) {
 		if it := f.Item(body.ID); it != nil {
 			t.Drawn = append(t.Drawn, physics.Vec(it.At()))
 		}
-		if i := slices.IndexFunc(f.Bodies, func(b netcode.Body) bool { return b.ID == body.ID }); i >= 0 && f.Bodies[i].Authoritative.Known {
+		i := slices.IndexFunc(f.Bodies, func(b netcode.Body) bool { return b.ID == body.ID })
+		if i >= 0 && f.Bodies[i].Authoritative.Known {
 			t.Snapshots = append(t.Snapshots, physics.Vec(f.Bodies[i].Authoritative.At))
 		}
 	}

@@ -22,7 +22,8 @@ type record struct {
 // keep returns a copy that stays as it is while the rig runs on.
 func (r *record) keep() *record {
 	kept := *r
-	kept.truth, kept.messages = slices.Clone(r.truth), make([]*Message, len(r.messages))
+	kept.truth = slices.Clone(r.truth)
+	kept.messages = make([]*Message, len(r.messages))
 	for p, h := range r.screens {
 		kept.screens[p] = slices.Clone(h)
 	}

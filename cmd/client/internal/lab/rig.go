@@ -44,7 +44,7 @@ const (
 	timeout = 2 * time.Second
 )
 
-// setup is all that one rig may have otherwise than another.
+// setup is all that may differ between two rigs.
 type setup struct {
 	links        [2]link.Config
 	settings     netcode.Settings // of both clients
@@ -64,9 +64,9 @@ type rig struct {
 	start    time.Time
 	server   *netcode.Server
 	rules    *game.Rules
-	news     string // of the last tick
-	frameAt  time.Duration
-	owed     time.Duration // less than a millisecond, from the last advance
+	news     string        // of the last tick
+	frameAt  time.Duration // of the clients' last frame
+	owed     time.Duration // what the last advance left over, which is less than a millisecond
 	circling bool          // Bo is steered round and round
 }
 
@@ -79,11 +79,11 @@ type side struct {
 	addr     netip.AddrPort
 	flying   map[uint16]*Message // by the number that the link carries with each packet
 	waited   [2]time.Duration    // by the last packet to arrive in each direction, in the queue of a capped link
-	sent     uint16
-	snapshot schema.Tick // of the next packet from the server
-	justSent []*Message  // since the last frame
-	given    game.Input  // in the last frame
-	news     string      // for the next packet of inputs
+	sent     uint16              // the number of the last packet
+	snapshot schema.Tick         // of the next packet from the server
+	justSent []*Message          // since the last frame
+	given    game.Input          // in the last frame
+	news     string              // for the next packet of inputs
 }
 
 // newRig returns a rig whose players have joined, and have settled in their places.
@@ -94,19 +94,22 @@ func newRig(with setup, places [2]physics.Vec) (*rig, error) {
 		return nil, err
 	}
 	options := match.Options{Rotation: []rotation.Stage{{Mode: game.FreeForAll, Map: yard}}, Round: game.MaxRound}
-	config, err := match.Host(netcode.ServerConfig{Timeout: timeout, Grace: 5 * time.Minute, SnapshotRate: with.snapshotRate}, options)
+	config := netcode.ServerConfig{Timeout: timeout, Grace: 5 * time.Minute, SnapshotRate: with.snapshotRate}
+	config, err = match.Host(config, options)
 	if err != nil {
 		return nil, err
 	}
 	newRules := config.NewRules
 	config.NewRules = func(room *netcode.Room) netcode.Rules {
 		rules := newRules(room)
-		r.rules, r.world = match.RulesOf(rules), room.Model().(*game.World)
+		r.rules = match.RulesOf(rules)
+		r.world = room.Model().(*game.World)
 		return rules
 	}
 	config.Hooks.Sent = r.noteSnapshot
 	config.Observers = append(config.Observers, func(room *netcode.Room) netcode.Observer { return truthObserver{r, room} })
-	if r.server, err = netcode.NewServer(config, r.start, r.sendDown); err != nil {
+	r.server, err = netcode.NewServer(config, r.start, r.sendDown)
+	if err != nil {
 		return nil, err
 	}
 	// The players join without loss. KCP keeps the wall clock's time, so it could not mend a loss in this hurry.
@@ -115,7 +118,8 @@ func newRig(with setup, places [2]physics.Vec) (*rig, error) {
 		s.addr = netip.AddrPortFrom(netip.IPv6Loopback(), uint16(p+1))
 		client := netcode.ClientConfig{Game: r.game, Name: p.String(), Seed: 1}
 		send := func(_ netip.AddrPort, packet []byte) { r.send(p, link.Up, packet) }
-		if s.client, err = netcode.NewClient(client, []netip.AddrPort{s.addr}, r.start, send); err != nil {
+		s.client, err = netcode.NewClient(client, []netip.AddrPort{s.addr}, r.start, send)
+		if err != nil {
 			return nil, err
 		}
 		r.sides[p] = s
@@ -149,8 +153,10 @@ func (r *rig) advance(d time.Duration) {
 		r.twin.circling = r.circling
 		r.twin.advance(d)
 	}
-	for r.owed += d; r.owed >= time.Millisecond; {
-		r.owed, r.now = r.owed-time.Millisecond, r.now+time.Millisecond
+	r.owed += d
+	for r.owed >= time.Millisecond {
+		r.owed -= time.Millisecond
+		r.now += time.Millisecond
 		now := r.start.Add(r.now)
 		for _, s := range r.sides {
 			r.deliver(s, link.Up, func(packet []byte) { r.server.Receive(now, s.addr, packet) })
@@ -175,32 +181,48 @@ func (r *rig) frame(p Player, now time.Time) {
 	s.client.SetInput(now, s.input.Pack())
 	s.client.Render(now)
 	f := s.client.Capture()
-	// A packet is sealed, so it cannot be read. The last to leave when the client finished an input carries it, and
-	// so does its copy if it was sent twice.
-	if n := len(s.justSent); n > 0 && f.Input != r.screens[p].Last().Input {
-		for _, m := range s.justSent {
-			if last := s.justSent[n-1]; m.Sent == last.Sent && (m == last || s.news != "") {
-				m.Kind, m.Tick = Inputs, f.Input
-			}
-		}
-		s.justSent[n-1].News, s.news = s.news, ""
+	if len(s.justSent) > 0 && f.Input != r.screens[p].Last().Input {
+		s.markInputs(f.Input)
 	}
 	if !r.circling { // to turn is no news in a circle
 		s.news = cmp.Or(inputNews(s.given, s.input), s.news)
 	}
-	s.input.Dash, s.input.Fire = false, false
-	r.screens[p], s.given, s.justSent = r.screens[p].Add(f), s.input, s.justSent[:0]
+	s.input.Dash = false
+	s.input.Fire = false
+	s.given = s.input
+	s.justSent = s.justSent[:0]
+	r.screens[p] = r.screens[p].Add(f)
+}
+
+// markInputs finds the packet that carries the input that the client has just finished. Packets are sealed, so it goes
+// by their order: the last to leave carries the input, and an input with news is sent twice at once.
+func (s *side) markInputs(tick schema.Tick) {
+	last := s.justSent[len(s.justSent)-1]
+	for _, m := range s.justSent {
+		if m == last || m.Sent == last.Sent && s.news != "" {
+			m.Kind = Inputs
+			m.Tick = tick
+		}
+	}
+	last.News = s.news
+	s.news = ""
 }
 
 func (r *rig) ticked(room *netcode.Room, events []netcode.Event, verdicts []*netcode.Verdict) {
-	state, last := room.State(), r.truth.Last()
+	state := room.State()
 	f := &netcode.Frame{At: r.now, View: netcode.View{
-		Status: netcode.Status{Phase: netcode.Live}, Players: room.Players(), Events: slices.Clone(events), Shots: last.Shots,
-		Items: netcode.AppendItems(nil, r.game.Schema, state, state, 0), Predicted: float64(state.Tick), Interpolated: float64(state.Tick),
+		Status:       netcode.Status{Phase: netcode.Live},
+		Players:      room.Players(),
+		Events:       slices.Clone(events),
+		Shots:        r.truth.Last().Shots,
+		Items:        netcode.AppendItems(nil, r.game.Schema, state, state, 0),
+		Predicted:    float64(state.Tick),
+		Interpolated: float64(state.Tick),
 	}}
 	const keptShots = 8
 	for _, v := range verdicts {
-		f.Shots = slices.Concat(f.Shots[max(len(f.Shots)-keptShots, 0):], []netcode.Shot{{Tick: v.Tick, Verdict: new(*v)}})
+		kept := f.Shots[max(len(f.Shots)-keptShots, 0):]
+		f.Shots = slices.Concat(kept, []netcode.Shot{{Tick: v.Tick, Verdict: new(*v)}})
 	}
 	before := r.read(r.truth)
 	r.truth = r.truth.Add(f)

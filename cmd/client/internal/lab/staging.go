@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// stride is how far a scene runs at a time, so that it stops on the same moment at any frame rate.
+// stride is how far a lesson runs at a time, so that it stops on the same moment at any frame rate.
 const stride = 4 * time.Millisecond
 
 // Places on the lab's map.
@@ -44,8 +44,8 @@ func (r *rig) setUnplugged(p Player, unplugged bool) {
 	}
 }
 
-// stage puts the players in their places, at rest, with the gate open. It lets both hear of that, then forgets how it
-// came about.
+// stage puts the players in their places, at rest, with the gate open. It waits until both clients know, and then
+// drops the record of how they got there.
 func (r *rig) stage(places [2]physics.Vec) {
 	r.setGate(true)
 	for _, run := range r.runs() {
@@ -75,14 +75,15 @@ func (r *rig) circle() {
 	}
 }
 
-// takeStride runs a scene on by one stride.
+// takeStride runs a lesson on by one stride.
 func (r *rig) takeStride() {
 	const radius = 1.9 // metres
 	if r.circling {
 		// Half of the thrust holds Bo in the turn, and more of it when he has drifted wide.
 		out := r.onScreen(Bo, Bo).Sub(circleCentre)
 		along := out.Unit().Perp()
-		r.sides[Bo].input = game.Input{Move: along.Sub(out.Unit().Scale(1 + out.Len() - radius)).Unit(), Aim: along.Angle()}
+		inward := out.Unit().Scale(radius - out.Len() - 1)
+		r.sides[Bo].input = game.Input{Move: along.Add(inward).Unit(), Aim: along.Angle()}
 	}
 	r.advance(stride)
 }

@@ -22,26 +22,35 @@ const fewSnapshots = 10
 
 var (
 	prediction = &Technique{
-		Name: "Prediction", Try: "Move Ada. Without prediction she answers her keys a round trip late.",
-		set: func(s *setup, off bool) { s.settings.NoPrediction = off },
+		Name: "Prediction",
+		Try:  "Move Ada. Without prediction she answers her keys a round trip late.",
+		set:  func(s *setup, off bool) { s.settings.NoPrediction = off },
 	}
 	smoothing = &Technique{
-		Name: "Smoothing", Try: "Run Ada at the gate, and shut it just as she gets there. Without smoothing she jumps back.",
-		set: func(s *setup, off bool) { s.settings.NoSmoothing = off },
+		Name: "Smoothing",
+		Try:  "Run Ada at the gate, and shut it just as she gets there. Without smoothing she jumps back.",
+		set:  func(s *setup, off bool) { s.settings.NoSmoothing = off },
 	}
 	compensation = &Technique{
-		Name: "Lag compensation", Try: "Run Bo with the arrows, and click on him in Ada's screen. Without a rewind the shot passes behind him.",
+		Name:     "Lag compensation",
+		Try:      "Run Bo with the arrows, and click on him in Ada's screen. Without a rewind the shot passes behind him.",
 		seenFrom: Server,
 		set:      func(s *setup, off bool) { s.settings.NoRewind = off },
 	}
 	interpolation = &Technique{
-		Name: "Interpolation", Try: "Run Bo with the arrows. The server sends few snapshots here, and without interpolation he hops from each to the next.",
+		Name:  "Interpolation",
+		Try:   "Run Bo with the arrows. The server sends few snapshots here, and without interpolation he hops from each to the next.",
 		trail: true,
 		set:   func(s *setup, off bool) { s.settings.NoInterpolation = off },
-		needs: func(s *setup) { s.snapshotRate, s.settings.Timeline = fewSnapshots, netcode.Interpolated },
+		needs: func(s *setup) {
+			s.snapshotRate = fewSnapshots
+			s.settings.Timeline = netcode.Interpolated
+		},
 	}
 	jitterBuffer = &Technique{
-		Name: "Jitter buffer", Try: "Run Bo with the arrows. Both links have loss and jitter here, and with no snapshots in hand Ada sees him stall and leap.",
+		Name: "Jitter buffer",
+		Try: "Run Bo with the arrows. Both links have loss and jitter here, and with no snapshots in hand Ada sees him " +
+			"stall and leap.",
 		trail: true,
 		set: func(s *setup, off bool) {
 			s.settings.Delay = 0

@@ -126,7 +126,8 @@ func (s *Session) listen(c Config, trouble func(error)) (server *netcode.Listene
 	options.Round = chosen.Round()
 	options.WarmUp = s.Venue.Hosted
 	options.Skill, _ = bot.ParseSkill(chosen.Skill) // the settings have been checked
-	if options.Rotation, err = rotation.Parse(chosen.Modes, chosen.Map); err != nil {
+	options.Rotation, err = rotation.Parse(chosen.Modes, chosen.Map)
+	if err != nil {
 		return nil, err
 	}
 	if s.Venue.Hosted {
@@ -147,11 +148,13 @@ func (s *Session) listen(c Config, trouble func(error)) (server *netcode.Listene
 	options.RecordFailed = func(err error) { trouble(fmt.Errorf("this round is not being recorded: %w", err)) }
 	listen := netcode.Listen
 	if s.Venue.Hosted && chosen.Web {
-		if listen, err = s.openWeb(c, &options); err != nil {
+		listen, err = s.openWeb(c, &options)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if config, err = match.Host(config, options); err != nil {
+	config, err = match.Host(config, options)
+	if err != nil {
 		return nil, err
 	}
 	bar := config.Bar

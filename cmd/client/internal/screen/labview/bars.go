@@ -12,7 +12,7 @@ import (
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
-// titleBar has the switches that hold in any scene. It reports whether the user wants to leave.
+// titleBar has the switches that hold in any lesson. It reports whether the user wants to leave.
 func (s *labScreen) titleBar(ui *widget.UI, bar paint.Rect) (leave bool) {
 	ui.TextIn("Netcode lab", bar, paint.Strong(18, paint.Bright))
 	leave = ui.Button(bar.CutRight(90), "Menu (Esc)", false) || ui.Key(ebiten.KeyEscape)
@@ -21,8 +21,9 @@ func (s *labScreen) titleBar(ui *widget.UI, bar paint.Rect) (leave bool) {
 		s.help = true
 	}
 	bar.CutRight(6)
-	compare := bar.CutRight(210)
-	if ui.Button(compare, "Compare: off beside on ("+input.Label(ebiten.KeyC)+")", s.lab.Comparing()) || ui.Key(ebiten.KeyC) || s.controls.Pad.Pressed(input.PadY) {
+	label := "Compare: off beside on (" + input.Label(ebiten.KeyC) + ")"
+	clicked := ui.Button(bar.CutRight(210), label, s.lab.Comparing())
+	if clicked || ui.Key(ebiten.KeyC) || s.controls.Pad.Pressed(input.PadY) {
 		s.try(s.lab.Compare(!s.lab.Comparing()))
 	}
 	bar.CutRight(12)
@@ -33,26 +34,28 @@ func (s *labScreen) titleBar(ui *widget.UI, bar paint.Rect) (leave bool) {
 	return leave
 }
 
-// sceneBar chooses between free play, which is number 0, and the scenes.
-func (s *labScreen) sceneBar(ui *widget.UI, bar paint.Rect) {
+// lessonBar chooses between free play, which is number 0, and the lessons.
+func (s *labScreen) lessonBar(ui *widget.UI, bar paint.Rect) {
 	labels := []string{"0  Free play"}
-	for i, scene := range lab.Scenes {
-		labels = append(labels, fmt.Sprintf("%d  %s", i+1, scene.Name))
+	for i, lesson := range lab.Lessons {
+		labels = append(labels, fmt.Sprintf("%d  %s", i+1, lesson.Name))
 	}
-	number := slices.Index(lab.Scenes, s.lab.Progress().Scene) + 1
+	number := slices.Index(lab.Lessons, s.lab.Progress().Lesson) + 1
 	chosen := ui.Choice(bar, &number, labels...)
 	for i := range labels {
 		if ui.Key(ebiten.KeyDigit0 + ebiten.Key(i)) {
-			number, chosen = i, true
+			number = i
+			chosen = true
 		}
 	}
 	if s.controls.Pad.Pressed(input.PadX) {
-		number, chosen = number%len(lab.Scenes)+1, true
+		number = number%len(lab.Lessons) + 1
+		chosen = true
 	}
 	switch {
 	case chosen && number == 0:
 		s.try(s.lab.PlayFreely())
 	case chosen:
-		s.try(s.lab.Start(lab.Scenes[number-1]))
+		s.try(s.lab.Start(lab.Lessons[number-1]))
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/lab"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
@@ -25,7 +24,8 @@ func captionHeight(width float64) float64 {
 
 func (s *labScreen) captionBox(ui *widget.UI, box paint.Rect) {
 	ui.Panel(box, 8)
-	wide, style := box.W >= wideCaption, paint.Plain(14, paint.Bright)
+	wide := box.W >= wideCaption
+	style := paint.Plain(14, paint.Bright)
 	if wide {
 		style.Size = 15
 	}
@@ -37,16 +37,22 @@ func (s *labScreen) captionBox(ui *widget.UI, box paint.Rect) {
 	var back, next paint.Rect
 	if wide {
 		buttons := box.CutRight(256).Inset(0, 11)
-		back, next = buttons.CutLeft(116), buttons.CutRight(134)
+		back = buttons.CutLeft(116)
+		next = buttons.CutRight(134)
 	} else {
 		buttons := box.CutRight(134).Inset(0, 3)
-		next, back = buttons.CutTop(40), buttons.CutBottom(26)
+		next = buttons.CutTop(40)
+		back = buttons.CutBottom(26)
 	}
 	box.CutRight(14)
 	p := s.lab.Progress()
 	text := p.Caption
 	if text == "" {
-		text, style.Colour = p.Scene.Name+words.Either(s.lab.Frozen(), ": frozen.", ": playing…"), paint.Muted
+		style.Colour = paint.Muted
+		text = p.Lesson.Name + ": playing…"
+		if s.lab.Frozen() {
+			text = p.Lesson.Name + ": frozen."
+		}
 	}
 	centred(ui, text, box, style)
 	s.turnButtons(ui, back, next, p)
@@ -58,21 +64,26 @@ func centred(ui *widget.UI, text string, area paint.Rect, style paint.Style) {
 	ui.Paragraph(text, &area, style)
 }
 
-// turnButtons go back and forward through a scene's captions.
+// turnButtons go back and forward through a lesson's captions.
 func (s *labScreen) turnButtons(ui *widget.UI, back, next paint.Rect, p lab.Progress) {
 	const backLabel = "‹ Back"
 	if p.At == 1 {
 		idleButton(ui, back, backLabel)
-	} else if ui.Tip(back, "The caption before, and its picture: Backspace."); ui.Button(back, backLabel, false) || ui.Key(ebiten.KeyBackspace) || s.controls.Pad.Pressed(input.PadLB) {
-		s.lab.Back()
+	} else {
+		ui.Tip(back, "The caption before, and its picture: Backspace.")
+		if ui.Button(back, backLabel, false) || ui.Key(ebiten.KeyBackspace) || s.controls.Pad.Pressed(input.PadLB) {
+			s.lab.Back()
+		}
 	}
 	label := fmt.Sprintf("Next (%d of %d)", p.At, p.Total)
 	if p.Caption == "" {
 		idleButton(ui, next, label)
 		return
 	}
-	if p.At == p.Total {
-		label = words.Either(p.Scene.Next() != nil, "Next scene", "Free play")
+	if p.At == p.Total && p.Lesson.Next() != nil {
+		label = "Next lesson"
+	} else if p.At == p.Total {
+		label = "Free play"
 	}
 	if ui.Button(next, label, true) || ui.Key(ebiten.KeyEnter, ebiten.KeySpace) {
 		s.try(s.lab.Continue())
@@ -89,15 +100,19 @@ func idleButton(ui *widget.UI, area paint.Rect, label string) {
 	ui.TextIn(label, area, style)
 }
 
-// sceneNote describes the links of a scene, or says why the scene has nothing to compare.
-func (s *labScreen) sceneNote(ui *widget.UI, row paint.Rect) {
-	if fixed := s.lab.Progress().Scene.Fixed; s.lab.Comparing() && fixed != "" {
+// lessonNote describes the links of a lesson, or says why the lesson has nothing to compare.
+func (s *labScreen) lessonNote(ui *widget.UI, row paint.Rect) {
+	if fixed := s.lab.Progress().Lesson.Fixed; s.lab.Comparing() && fixed != "" {
 		ui.Fill(row.Inset(0, 1), 5, paint.Amber.Fade(0.15))
 		ui.TextIn(fixed, row, paint.Strong(12, paint.Amber).Aligned(paint.Middle))
 		return
 	}
 	ada, bo := describe(s.lab.Link(lab.Ada)), describe(s.lab.Link(lab.Bo))
-	text := "The scene is steering both players. " + words.Either(ada == bo, "Each link has "+ada, "Ada's link has "+ada+"; Bo's has "+bo) + "."
+	links := "Each link has " + ada
+	if ada != bo {
+		links = "Ada's link has " + ada + "; Bo's has " + bo
+	}
+	text := "The lesson is steering both players. " + links + "."
 	ui.TextIn(text, row, paint.Plain(12, paint.Muted).Aligned(paint.Middle))
 }
 

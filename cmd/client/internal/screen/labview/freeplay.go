@@ -9,7 +9,6 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/lab"
-	"github.com/hindsight/hindsight/cmd/client/internal/words"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
@@ -27,14 +26,21 @@ func (s *labScreen) steer() {
 		if !ok || !arena.Camera.Area.Holds(devices.Mouse) {
 			continue
 		}
-		if me, in := arena.Scene.Me(), s.lab.Input(p); me != nil && !in.Fire {
+		me := arena.Scene.Me()
+		in := s.lab.Input(p)
+		if me != nil && !in.Fire {
 			x, y := arena.Camera.ToWorld(devices.Mouse)
 			in.Target = physics.Vec{X: x, Y: y}
-			in.Aim, in.Fire = in.Target.Sub(me.At).Angle(), devices.Pressed
+			in.Aim = in.Target.Sub(me.At).Angle()
+			in.Fire = devices.Pressed
 		}
 	}
-	ada, bo := s.lab.Input(lab.Ada), s.lab.Input(lab.Bo)
-	ada.Dash, bo.Dash = ada.Dash || s.controls.Pressed(input.Dash), bo.Dash || devices.Take(ebiten.KeyEnter)
+	if s.controls.Pressed(input.Dash) {
+		s.lab.Input(lab.Ada).Dash = true
+	}
+	if devices.Take(ebiten.KeyEnter) {
+		s.lab.Input(lab.Bo).Dash = true
+	}
 }
 
 // freeControls is the row for each player's link, and for the gate between them.
@@ -44,14 +50,23 @@ func (s *labScreen) freeControls(ui *widget.UI, row paint.Rect) {
 	s.linkControls(ui, row.CutLeft(width), lab.Ada)
 	s.linkControls(ui, row.CutRight(width), lab.Bo)
 	shut := s.lab.GateShut()
-	if ui.Button(paint.Around(row.Centre(), gate, row.H), words.Either(shut, "Open", "Shut")+" the gate ("+input.Label(ebiten.KeyG)+")", shut) || ui.Key(ebiten.KeyG) {
+	verb := "Shut"
+	if shut {
+		verb = "Open"
+	}
+	label := verb + " the gate (" + input.Label(ebiten.KeyG) + ")"
+	if ui.Button(paint.Around(row.Centre(), gate, row.H), label, shut) || ui.Key(ebiten.KeyG) {
 		s.lab.SetGate(shut)
 	}
 }
 
 func (s *labScreen) linkControls(ui *widget.UI, row paint.Rect, p lab.Player) {
 	out := s.lab.Unplugged(p)
-	if ui.Button(row.CutRight(90), words.Either(out, "Replug ", "Unplug ")+p.String(), out) {
+	verb := "Unplug "
+	if out {
+		verb = "Replug "
+	}
+	if ui.Button(row.CutRight(90), verb+p.String(), out) {
 		s.lab.SetUnplugged(p, !out)
 	}
 	row.CutRight(6)
@@ -72,8 +87,10 @@ func (s *labScreen) freeHints(ui *widget.UI, box paint.Rect, style paint.Style) 
 	}
 	if !s.lab.Comparing() {
 		style.Colour = paint.Muted
-		centred(ui, fmt.Sprintf("Pick a scene above, or play: %s moves Ada and %s dashes; the arrows move Bo and Enter dashes; a click in a player's pane fires. "+
-			"Three hits kill. Freeze at any time to step through what just happened.", s.controls.Keys.Thrust(), s.controls.Keys.Label(input.Dash)), box, style)
+		text := fmt.Sprintf("Pick a lesson above, or play: %s moves Ada and %s dashes; the arrows move Bo and Enter dashes; a "+
+			"click in a player's pane fires. Three hits kill. Freeze at any time to step through what just happened.",
+			s.controls.Keys.Thrust(), s.controls.Keys.Label(input.Dash))
+		centred(ui, text, box, style)
 		return
 	}
 	var names []string

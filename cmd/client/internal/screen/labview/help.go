@@ -19,7 +19,7 @@ var terms = [...]struct{ word, meaning string }{
 	{"A snapshot", " is the server's message to a player of where everything is on one tick."},
 }
 
-// glossary defines the terms. It stands above all that uses them, in every scene, since a user may start with any.
+// glossary defines the terms. It stands above all that uses them, in every lesson, since a user may start with any.
 func glossary(ui *widget.UI, row paint.Rect) {
 	for _, t := range terms {
 		row.CutLeft(ui.TextIn(t.word, row, paint.Strong(13, paint.Amber)))
@@ -28,17 +28,31 @@ func glossary(ui *widget.UI, row paint.Rect) {
 }
 
 func (s *labScreen) showHelp(ui *widget.UI) {
-	k, line := &s.controls.Keys, func(keys, does string) render.KeyLine { return render.KeyLine{Keys: keys, Does: does} }
-	note := "A real server and two real clients run in this window. The server's pane is what is so; the others are what each player sees."
+	keys := &s.controls.Keys
+	freePlay := []render.KeyLine{
+		{Keys: "0", Does: "Free play"},
+		{Keys: keys.Thrust(), Does: "Move Ada"},
+		{Keys: keys.Label(input.Dash), Does: "Ada dashes"},
+		{Keys: "Arrows", Does: "Move Bo"},
+		{Keys: "Enter", Does: "Bo dashes"},
+		{Keys: "Click", Does: "Fire, in a player's pane"},
+		{Keys: input.Label(ebiten.KeyG), Does: "Shut or open the gate"},
+		{Keys: input.Label(ebiten.KeyV), Does: "Compare the next technique"},
+	}
+	lessons := []render.KeyLine{
+		{Keys: fmt.Sprintf("1 to %d, or pad X", len(lab.Lessons)), Does: "Start a lesson"},
+		{Keys: "Enter, or pad A", Does: "The next caption"},
+		{Keys: "Backspace, or LB", Does: "The caption before"},
+		{Keys: input.Label(ebiten.KeyC) + ", or pad Y", Does: "Compare: off beside on"},
+		{Keys: keys.Labels(input.Freeze), Does: "Freeze"},
+		{Keys: "← →", Does: "Step a tick"},
+		{Keys: "Shift ← →", Does: "Step a message"},
+		{Keys: keys.Labels(input.Overlay), Does: "Layers"},
+	}
+	note := "A real server and two real clients run in this window. " +
+		"The server's pane is what is so; the others are what each player sees."
 	for _, t := range terms {
 		note += " " + t.word + t.meaning
 	}
-	render.KeySheet(&ui.Canvas, ui.Bounds(), "The lab", [2][]render.KeyLine{{
-		line("0", "Free play"), line(k.Thrust(), "Move Ada"), line(k.Label(input.Dash), "Ada dashes"), line("Arrows", "Move Bo"), line("Enter", "Bo dashes"),
-		line("Click", "Fire, in a player's pane"), line(input.Label(ebiten.KeyG), "Shut or open the gate"), line(input.Label(ebiten.KeyV), "Compare the next technique"),
-	}, {
-		line(fmt.Sprintf("1 to %d, or pad X", len(lab.Scenes)), "Start a guided scene"), line("Enter, or pad A", "The next caption"),
-		line("Backspace, or LB", "The caption before"), line(input.Label(ebiten.KeyC)+", or pad Y", "Compare: off beside on"),
-		line(k.Labels(input.Freeze), "Freeze"), line("← →", "Step a tick"), line("Shift ← →", "Step a message"), line(k.Labels(input.Overlay), "Layers"),
-	}}, note)
+	render.KeySheet(&ui.Canvas, ui.Bounds(), "The lab", [2][]render.KeyLine{freePlay, lessons}, note)
 }

@@ -1,4 +1,4 @@
-// Package labview is the screen of the lab. The server, the clients and the guided scenes that it shows are in package lab.
+// Package labview is the screen of the lab. The server, the clients and the lessons that it shows are in package lab.
 package labview
 
 import (
@@ -49,10 +49,14 @@ func (s *labScreen) Close() {}
 
 func (s *labScreen) Update(env *screen.Env) screen.Screen {
 	env.Dense = true
-	ui, area := &env.UI, env.UI.Bounds().Inset(10, 8)
+	ui := &env.UI
+	area := ui.Bounds().Inset(10, 8)
 	env.SteerMenus()
 	if s.help && (len(ui.Input.Keys) > 0 || ui.Input.Pressed) {
-		s.help, ui.Input.Keys, ui.Input.Pressed = false, nil, false
+		// Any key or click closes the help, and does nothing else.
+		s.help = false
+		ui.Input.Keys = nil
+		ui.Input.Pressed = false
 	}
 	s.help = s.help || s.controls.Pressed(input.Help)
 	if s.help {
@@ -63,7 +67,7 @@ func (s *labScreen) Update(env *screen.Env) screen.Screen {
 		return env.Go.Menu()
 	}
 	area.CutTop(5)
-	s.sceneBar(ui, area.CutTop(26))
+	s.lessonBar(ui, area.CutTop(26))
 	if s.free() && !s.lab.Paused() {
 		s.steer()
 	}
@@ -78,7 +82,11 @@ func (s *labScreen) Update(env *screen.Env) screen.Screen {
 
 // body lays out all that lies under the bars. The panes take the height that they can use, and the timeline the rest.
 func (s *labScreen) body(ui *widget.UI, area paint.Rect) {
-	const gap, leastTimeline, mostTimeline, under = 6, 118, 220, 22 + 26
+	const (
+		gap                         = 6
+		leastTimeline, mostTimeline = 118, 220
+		under                       = 22 + 26 // the legend and the row under the panes
+	)
 	glossary(ui, area.CutTop(24))
 	s.transport(ui, area.CutBottom(26))
 	area.CutBottom(gap)
@@ -88,10 +96,11 @@ func (s *labScreen) body(ui *widget.UI, area paint.Rect) {
 	area.CutBottom(gap)
 	s.captionBox(ui, area.CutBottom(caption))
 	area.CutBottom(gap)
-	if row := area.CutBottom(26); s.free() {
+	row := area.CutBottom(26)
+	if s.free() {
 		s.freeControls(ui, row)
 	} else {
-		s.sceneNote(ui, row)
+		s.lessonNote(ui, row)
 	}
 	s.legend(ui, area.CutBottom(22))
 	for i, shown := range s.lab.Panes() {
@@ -99,8 +108,8 @@ func (s *labScreen) body(ui *widget.UI, area paint.Rect) {
 	}
 }
 
-// free reports whether the user is steering, and not a scene.
-func (s *labScreen) free() bool { return s.lab.Progress().Scene == nil }
+// free reports whether the user is steering, and not a lesson.
+func (s *labScreen) free() bool { return s.lab.Progress().Lesson == nil }
 
 // try takes the result of something that may start a rig.
 func (s *labScreen) try(err error) { s.err = errors.Join(s.err, err) }

@@ -18,7 +18,7 @@ func openLab(t *testing.T) *windowtest.Window {
 	return windowtest.Open(t, func(o *window.Options) { o.Lab = true })
 }
 
-// playOn lets a scene play until it waits at a caption.
+// playOn lets a lesson play until it waits at a caption.
 func playOn(w *windowtest.Window) {
 	w.Until("a caption", func() bool {
 		w.Pass(time.Second)
@@ -33,7 +33,7 @@ func TestTheLabOpensFromTheMenuHearsItsKeysAndLeadsBack(t *testing.T) {
 	w.Press(ebiten.KeyF5)
 	w.See("Go on (F5)")
 	w.Press(ebiten.KeyDigit1)
-	w.See("The scene is steering both players")
+	w.See("The lesson is steering both players")
 	w.Press(ebiten.KeyEscape)
 	w.See("Host a LAN game")
 }
@@ -125,7 +125,7 @@ func TestEveryCaptionIsLegibleAtBothSizes(t *testing.T) {
 				}
 				w.Press(ebiten.KeyEnter)
 			}
-			if least := 3 * len(lab.Scenes); captions < least {
+			if least := 3 * len(lab.Lessons); captions < least {
 				t.Errorf("Enter led through %d captions to free play, want at least %d", captions, least)
 			}
 		})

@@ -31,8 +31,10 @@ type pane struct {
 func paneHeight(width float64) float64 { return paneHeader + 0.8*width }
 
 func (s *labScreen) drawPane(ui *widget.UI, p *pane, area paint.Rect, shown lab.Pane) {
-	f, header := shown.History.Last(), area.CutTop(paneHeader).Inset(2, 0)
-	p.from, p.arena.Focus = shown.From, nil
+	f := shown.History.Last()
+	header := area.CutTop(paneHeader).Inset(2, 0)
+	p.from = shown.From
+	p.arena.Focus = nil
 	if at, ok := s.lab.CloseUp(); ok {
 		p.arena.Focus = &render.Focus{Centre: at, Zoom: closeUp}
 	}
@@ -48,12 +50,14 @@ func (s *labScreen) drawPane(ui *widget.UI, p *pane, area paint.Rect, shown lab.
 	if f.Status.Phase == netcode.Closed {
 		alert = render.Alert{Title: "Disconnected", Detail: "The seat has expired. Press 0 to start afresh.", Colour: paint.Red}
 	}
-	if strip := area.Inset(4, 4); alert.Title != "" {
+	if alert.Title != "" {
+		strip := area.Inset(4, 4)
 		ui.Layer()
 		alert.Draw(&ui.Canvas, strip.CutBottom(66))
 	}
 
-	title, colour, ticks := "The server's truth", paint.Bright, fmt.Sprintf("tick %.0f", f.Predicted)
+	title, colour := "The server's truth", paint.Bright
+	ticks := fmt.Sprintf("tick %.0f", f.Predicted)
 	if player, ok := shown.From.Player(); ok {
 		title, colour = player.String()+"'s screen", p.arena.Colour(f.Status.Seat)
 		ticks = fmt.Sprintf("self at tick %.0f, others at %.0f", f.Predicted, f.Interpolated)
@@ -68,7 +72,8 @@ func (s *labScreen) drawPane(ui *widget.UI, p *pane, area paint.Rect, shown lab.
 
 // runBadge says, at the right of a pane's header, whether the pane's run has the technique on.
 func runBadge(ui *widget.UI, header paint.Rect, technique string, run lab.Run) {
-	text, colour, style := technique+" ON", paint.Green, paint.Strong(12, paint.Night).Aligned(paint.Middle)
+	style := paint.Strong(12, paint.Night).Aligned(paint.Middle)
+	text, colour := technique+" ON", paint.Green
 	if run == lab.Off {
 		text, colour = technique+" OFF", paint.Red
 	}
@@ -98,7 +103,11 @@ func (s *labScreen) legend(ui *widget.UI, row paint.Rect) {
 		}
 		return
 	}
-	const sample, drawn, snapshots = 34, "Where Bo was, in each frame of the last second", "Where each snapshot had him"
+	const (
+		sample    = 34 // the width of a mark
+		drawn     = "Where Bo was, in each frame of the last second"
+		snapshots = "Where each snapshot had him"
+	)
 	style := paint.Plain(12, paint.Muted)
 	row.CutLeft((row.W - 2*sample - 22 - style.Width(drawn+snapshots)) / 2)
 	at := row.CutLeft(sample).Centre()

@@ -14,7 +14,12 @@ import (
 
 var (
 	timelineSpans  = []time.Duration{time.Second, 3 * time.Second}
-	messageColours = [...]paint.Colour{lab.Other: paint.Bright, lab.Inputs: paint.Cyan, lab.Snapshot: paint.Amber, lab.Handshake: paint.Violet}
+	messageColours = [...]paint.Colour{
+		lab.Other:     paint.Bright,
+		lab.Inputs:    paint.Cyan,
+		lab.Snapshot:  paint.Amber,
+		lab.Handshake: paint.Violet,
+	}
 )
 
 // How far along its leg a message is drawn to end.
@@ -35,65 +40,22 @@ func (s *labScreen) timeline(ui *widget.UI, area paint.Rect) {
 	}
 
 	names := area.CutLeft(52)
-	graph, span, now := area.Inset(4, 10), timelineSpans[s.zoom], s.lab.Moment()
+	g := graph{Rect: area.Inset(4, 10), now: s.lab.Moment(), span: timelineSpans[s.zoom]}
 	for i, name := range []string{lab.Ada.String(), "Server", lab.Bo.String()} {
-		y := graph.At(0, float64(i)/2).Y
+		y := g.At(0, float64(i)/2).Y
 		ui.Text(name, paint.Pt(names.X, y), paint.Strong(12, paint.Bright))
-		ui.Fill(paint.Rect{X: graph.X, Y: y - 1, W: graph.W, H: 2}, 0, paint.Edge)
+		ui.Fill(paint.Rect{X: g.X, Y: y - 1, W: g.W, H: 2}, 0, paint.Edge)
 	}
-	// along returns the point a share of the way along a message's journey.
-	along := func(m *lab.Message, share float64) paint.Point {
-		at, toServer := float64(m.Sent-now)+share*float64(m.Ends-m.Sent), share
-		if m.Way == link.Down {
-			toServer = 1 - share
+	lines := g.lines(s.lab.Messages())
+	ui.Clip(g.Inset(-4, -6), func() {
+		for _, l := range lines {
+			l.draw(&ui.Canvas, l.Message == s.lab.Selected)
 		}
-		return graph.At(1+at/float64(span), float64(m.Player)+(0.5-float64(m.Player))*toServer)
-	}
-	var pointed *lab.Message
-	type label struct {
-		*lab.Message
-		at paint.Point
-	}
-	var labels []label
-	nearest := 5.0
-	ui.Clip(graph.Inset(-4, -6), func() {
-		for _, m := range s.lab.Messages() {
-			if m.Sent > now || m.Ends < now-span {
-				continue
-			}
-			share := min(float64(now-m.Sent)/float64(max(m.Ends-m.Sent, 1)), 1)
-			if m.Fate == lab.Flying {
-				share = min(share, lateAt)
-			}
-			lost := m.Fate == lab.Lost && share >= lostAt
-			if lost {
-				share = lostAt
-			}
-			from, to := along(m, 0), along(m, share)
-			drawMessage(&ui.Canvas, m, from, to, lost, m == s.lab.Selected)
-			if m.News != "" {
-				labels = append(labels, label{m, along(m, share/2)})
-			}
-			if d := distanceToLine(ui.Input.Mouse, from, to); d < nearest && s.lab.Paused() {
-				pointed, nearest = m, d
-			}
-		}
-		// A label sits on the middle of its line, unless a later one is in the way.
-		right := [2]float64{math.Inf(1), math.Inf(1)}
-		for _, l := range slices.Backward(labels) {
-			style := paint.Strong(12, messageColours[l.Kind]).Aligned(paint.Middle)
-			box := paint.Around(l.at, style.Width(l.News)+10, 16)
-			box.X, box.Y = min(box.X, graph.X+graph.W-box.W), min(max(box.Y, graph.Y), graph.Y+graph.H-box.H)
-			if box.X+box.W < right[l.Player] && box.X > graph.X {
-				right[l.Player] = box.X
-				ui.Fill(box, 4, paint.Night)
-				ui.Text(l.News, box.Centre(), style)
-			}
-		}
+		g.drawNews(&ui.Canvas, lines)
 	})
-	if pointed != nil {
-		ui.Tip(graph, pointed.String())
-		if ui.Clicked(graph) {
+	if pointed := nearestMessage(lines, ui.Input.Mouse); pointed != nil && s.lab.Paused() {
+		ui.Tip(g.Rect, pointed.String())
+		if ui.Clicked(g.Rect) {
 			s.lab.Select(pointed)
 		}
 	}
@@ -104,9 +66,109 @@ func (s *labScreen) timeline(ui *widget.UI, area paint.Rect) {
 	}
 }
 
+// graph is where the timeline's lines go. Ada's lane is at its top, the server's in its middle and Bo's at its bottom.
+type graph struct {
+	paint.Rect
+	now, span time.Duration
+}
+
+// line is as much of a message's journey as has happened by the moment on show.
+type line struct {
+	*lab.Message
+	from, to paint.Point
+	lost     bool
+}
+
+// along returns the point a share of the way along a message's journey.
+func (g graph) along(m *lab.Message, share float64) paint.Point {
+	const serverLane = 0.5
+	playerLane := float64(m.Player)
+	from, to := playerLane, serverLane
+	if m.Way == link.Down {
+		from, to = to, from
+	}
+	sinceNow := float64(m.Sent-g.now) + share*float64(m.Ends-m.Sent)
+	return g.At(1+sinceNow/float64(g.span), from+(to-from)*share)
+}
+
+// lines returns a line for each message that is in sight.
+func (g graph) lines(messages []*lab.Message) (lines []line) {
+	for _, m := range messages {
+		if m.Sent > g.now || m.Ends < g.now-g.span {
+			continue
+		}
+		share := min(float64(g.now-m.Sent)/float64(max(m.Ends-m.Sent, 1)), 1)
+		if m.Fate == lab.Flying {
+			share = min(share, lateAt)
+		}
+		lost := m.Fate == lab.Lost && share >= lostAt
+		if lost {
+			share = lostAt
+		}
+		lines = append(lines, line{m, g.along(m, 0), g.along(m, share), lost})
+	}
+	return lines
+}
+
+// drawNews writes a message's news on the middle of its line, unless the label of a later message is in the way.
+func (g graph) drawNews(c *paint.Canvas, lines []line) {
+	freeUntil := [2]float64{math.Inf(1), math.Inf(1)} // on each player's side
+	for _, l := range slices.Backward(lines) {
+		if l.News == "" {
+			continue
+		}
+		style := paint.Strong(12, messageColours[l.Kind]).Aligned(paint.Middle)
+		middle := paint.Pt((l.from.X+l.to.X)/2, (l.from.Y+l.to.Y)/2)
+		box := paint.Around(middle, style.Width(l.News)+10, 16)
+		box.X = min(box.X, g.X+g.W-box.W)
+		box.Y = min(max(box.Y, g.Y), g.Y+g.H-box.H)
+		if box.X > g.X && box.X+box.W < freeUntil[l.Player] {
+			freeUntil[l.Player] = box.X
+			c.Fill(box, 4, paint.Night)
+			c.Text(l.News, box.Centre(), style)
+		}
+	}
+}
+
+// nearestMessage returns the message whose line is under a point, or nil.
+func nearestMessage(lines []line, p paint.Point) (nearest *lab.Message) {
+	reach := 5.0
+	for _, l := range lines {
+		distance := physics.Vec(p).DistToSegment(physics.Vec(l.from), physics.Vec(l.to))
+		if distance < reach {
+			nearest = l.Message
+			reach = distance
+		}
+	}
+	return nearest
+}
+
+func (l line) draw(c *paint.Canvas, selected bool) {
+	colour := messageColours[l.Kind]
+	opacity, width := 1.0, 1.0
+	switch {
+	case selected:
+		c.Line(l.from, l.to, 5, paint.Bright)
+		width = 2.5
+	case l.News != "":
+		width = 2.4
+	case l.Kind == lab.Handshake:
+		width = 1.6
+	default: // the longer the journey, the more are in flight, so the fainter each
+		opacity = 0.024 / max((l.Ends-l.Sent).Seconds(), 0.08)
+	}
+	c.Line(l.from, l.to, width, colour.Fade(opacity))
+	if l.lost {
+		lostMark(c, l.to)
+	} else {
+		c.Disc(l.to, width+0.8, colour)
+	}
+}
+
 // timelineHint explains the timeline, in as many sentences as fit.
 func (s *labScreen) timelineHint(ui *widget.UI, row paint.Rect) {
-	style, first := paint.Plain(12, paint.Muted), "Each line is a packet, and its slant is its delay. "
+	style := paint.Plain(12, paint.Muted)
+	first := "Each line is a packet, and its slant is its delay. "
 	if s.lab.Comparing() && s.lab.Technique() != nil {
 		first = "Each line is a packet of the run that is marked ON. "
 	}
@@ -115,26 +177,6 @@ func (s *labScreen) timelineHint(ui *widget.UI, row paint.Rect) {
 			return
 		}
 		row.CutLeft(ui.TextIn(sentence, row, style))
-	}
-}
-
-func drawMessage(c *paint.Canvas, m *lab.Message, from, to paint.Point, lost, selected bool) {
-	colour, width := messageColours[m.Kind], 1.6
-	switch {
-	case m.News != "":
-		width = 2.4
-	case m.Kind != lab.Handshake:
-		colour, width = colour.Fade(0.024/max((m.Ends-m.Sent).Seconds(), 0.08)), 1 // the more are in flight, the fainter each
-	}
-	if selected {
-		c.Line(from, to, 5, paint.Bright)
-		colour, width = messageColours[m.Kind], 2.5
-	}
-	c.Line(from, to, width, colour)
-	if lost {
-		lostMark(c, to)
-	} else {
-		c.Disc(to, width+0.8, messageColours[m.Kind])
 	}
 }
 
@@ -156,8 +198,4 @@ func messageLegend(ui *widget.UI, row *paint.Rect) {
 		at := entry(e.name)
 		ui.Line(at.Add(-5, 4), at.Add(5, -4), 1.6, messageColours[e.kind])
 	}
-}
-
-func distanceToLine(p, a, b paint.Point) float64 {
-	return physics.Vec(p).DistToSegment(physics.Vec(a), physics.Vec(b))
 }

@@ -46,7 +46,8 @@ func (s *labScreen) transport(ui *widget.UI, row paint.Rect) {
 	}
 	if s.free() {
 		row.CutLeft(8)
-		area, chosen := row.CutLeft(126), slices.Index(speeds, s.lab.Speed)
+		area := row.CutLeft(126)
+		chosen := slices.Index(speeds, s.lab.Speed)
 		ui.Tip(area, "The speed of the lab's clock.")
 		ui.Choice(area, &chosen, "1×", "0.25×", "0.1×")
 		s.lab.Speed = speeds[chosen]

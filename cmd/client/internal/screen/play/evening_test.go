@@ -104,5 +104,8 @@ func TestASpectatorFollowsAPlayerAndThenJoins(t *testing.T) {
 	w.Press(ebiten.KeyE)
 	w.See("Following Bo, as they see it")
 	w.Press(ebiten.KeyR)
-	w.Until("a seat", func() bool { p, ok := w.Screen().(*play.Screen); return ok && p.Status().Seat != 0 })
+	w.Until("a seat", func() bool {
+		p, ok := w.Screen().(*play.Screen)
+		return ok && p.Status().Seat != 0
+	})
 }

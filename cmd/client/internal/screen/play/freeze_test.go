@@ -25,7 +25,10 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 	w.Wait(200 * time.Millisecond)
 	w.Pad.Right = physics.Vec{X: 1}
 	w.Tap(input.PadRT)
-	w.Until("a verdict", func() bool { shots := p.Last().Shots; return len(shots) == 1 && shots[0].Verdict != nil })
+	w.Until("a verdict", func() bool {
+		shots := p.Last().Shots
+		return len(shots) == 1 && shots[0].Verdict != nil
+	})
 	w.Tap(input.PadY)
 	w.See("Cannot buy a shield")
 
@@ -34,7 +37,10 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 	if text := w.Text(); strings.Contains(text, "Cannot buy a shield") {
 		t.Errorf("the screen says %q, want no message of the game's in a freeze", text)
 	}
-	w.Until("the shot", func() bool { w.Press(ebiten.KeyB); return strings.Contains(w.Text(), "Rewind asked for") })
+	w.Until("the shot", func() bool {
+		w.Press(ebiten.KeyB)
+		return strings.Contains(w.Text(), "Rewind asked for")
+	})
 	w.See("It missed on your screen too", "1 verdict")
 
 	w.Press(ebiten.KeyF4)

@@ -58,9 +58,15 @@ func TestTwinSticksMoveAimFireAndDash(t *testing.T) {
 	p := w.Playing()
 	way := physics.Heading(math.Pi / 8) // between two of the keyboard's directions
 	w.Pad.Left, w.Pad.Right = way.Scale(0.8), physics.Vec{X: -1}
-	w.Until("thrust and aim", func() bool { me := p.Live().Me(); return me.Thrust.Dist(way) < 0.01 && math.Cos(me.Aim) < -0.99 })
+	w.Until("thrust and aim", func() bool {
+		me := p.Live().Me()
+		return me.Thrust.Dist(way) < 0.01 && math.Cos(me.Aim) < -0.99
+	})
 	w.Tap(input.PadRT)
-	w.Until("a verdict", func() bool { shots := p.Last().Shots; return len(shots) == 1 && shots[0].Verdict != nil })
+	w.Until("a verdict", func() bool {
+		shots := p.Last().Shots
+		return len(shots) == 1 && shots[0].Verdict != nil
+	})
 	ray := p.Last().Shots[0].Seen
 	if left := ray.To.X < ray.From.X && math.Abs(ray.To.Y-ray.From.Y) < 0.1; !left {
 		t.Errorf("the shot goes from %v to %v, want it straight to the left", ray.From, ray.To)
@@ -140,7 +146,10 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 	if got := p.Killcam().Shot.Explain(game.New()); !strings.HasPrefix(got, "Hit Victim") {
 		t.Errorf("the killcam's shot is %q, want a hit on Victim", got)
 	}
-	w.Until("a skip to work", func() bool { w.Press(ebiten.KeySpace); return p.Killcam() == nil })
+	w.Until("a skip to work", func() bool {
+		w.Press(ebiten.KeySpace)
+		return p.Killcam() == nil
+	})
 
 	w.Press(ebiten.KeyF8)
 	w.See("Saved the clip")
@@ -150,7 +159,10 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 	w.Click("Your screen")
 	w.See("What Victim really saw")
 	w.Press(ebiten.KeyEnd)
-	w.Until("the shot that killed", func() bool { w.Press(ebiten.KeyB); return strings.Contains(w.Text(), "Hit Victim") })
+	w.Until("the shot that killed", func() bool {
+		w.Press(ebiten.KeyB)
+		return strings.Contains(w.Text(), "Hit Victim")
+	})
 }
 
 func TestAnUnwritableFolderIsReportedAndTheMatchGoesOn(t *testing.T) {

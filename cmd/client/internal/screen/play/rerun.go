@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
@@ -24,7 +25,7 @@ const (
 	rerunTime  = 3500 * time.Millisecond
 )
 
-// rerun shows a goal again, or the last kill of a round.
+// rerun shows a moment that scored again, such as a goal or the last kill of a round.
 type rerun struct {
 	clip    *match.Rerun // nil unless one is waiting or playing
 	arrived time.Duration
@@ -63,9 +64,11 @@ func (r *rerun) draw(env *screen.Env, world *game.World, area paint.Rect, headli
 	r.arena.Show(world, frames)
 	focus := render.Focus{Centre: game.PlaceOf(&clip.Event), Span: physics.Vec{X: 24, Y: 13}}
 	what := "The last kill"
-	if ball := r.arena.Scene.Football; clip.Event.Kind == game.EventGoal && ball != nil {
-		focus.Centre = ball.Pose.At.Lerp(focus.Centre, 0.4)
-		what = render.Credit(frames.Last(), game.GoalOf(&clip.Event))
+	if clip.Event.Kind != game.EventKill {
+		what = art.Describe(frames.Last(), &clip.Event)
+	}
+	if subject, found := art.Subject(&r.arena.Scene); found {
+		focus.Centre = subject.Lerp(focus.Centre, 0.4)
 	} else if clip.Shot.Verdict != nil {
 		focus = render.Framing(&clip.Shot, killcamMargin)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen"
@@ -58,8 +59,8 @@ func (s *spectator) update(env *screen.Env, p *Screen, attending bool) (join boo
 		s.direct(p.history, scene)
 	}
 	target, known := p.arena.LastSeen(s.seat)
-	if s.camera == directed && scene.Football != nil {
-		target, known = scene.Football.Pose.At, true
+	if subject, found := art.Subject(scene); found && s.camera == directed {
+		target, known = subject, true
 	}
 	if known && s.camera != roaming {
 		s.focus.Centre = s.focus.Centre.Lerp(target, 1-math.Exp(-3*f.Took.Seconds()))

@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// verdict returns the server's on the first shot, or nil.
+// verdict returns the server's verdict on the first shot, or nil.
 func (r *record) verdict() *netcode.Verdict {
 	if shots := r.truth.Last().Shots; len(shots) > 0 {
 		return shots[0].Verdict
@@ -34,42 +34,56 @@ func compensationSteps(r *rig) []step {
 	rewound := func() int64 { return r.game.Duration(r.verdict().Rewind()).Milliseconds() }
 	health := func(run *rig) int { return run.read(run.screens[Bo]).Me().Health }
 	return []step{{
-		speed: medium, until: func() bool { return r.onScreen(Ada, Bo).Y <= fireAt },
+		speed: medium,
+		until: func() bool { return r.onScreen(Ada, Bo).Y <= fireAt },
 		begin: func() {
 			r.stage([2]physics.Vec{usualPlaces[Ada], {X: 11.5, Y: 10.3}})
-			ada.input.Aim, bo.input = -0.24, game.Input{Move: up, Aim: up.Angle()}
+			ada.input.Aim = -0.24
+			bo.input = game.Input{Move: up, Aim: up.Angle()}
 		},
 	}, {
-		speed: slow, begin: func() { ada.input.Fire, ada.input.Target = true, r.onScreen(Ada, Bo) }, until: func() bool { return !ada.input.Fire },
+		speed: slow,
+		begin: func() {
+			ada.input.Fire = true
+			ada.input.Target = r.onScreen(Ada, Bo)
+		},
+		until: func() bool { return !ada.input.Fire },
 		caption: func() string {
-			return fmt.Sprintf("Ada fires at Bo, who on her screen is still in the open. But she sees him in the past: the server has him %.1f m further on, "+
-				"and on his own screen he is %.1f m further, behind the wall.", behind(), r.onScreen(Ada, Bo).Dist(r.onScreen(Bo, Bo)))
+			return fmt.Sprintf("Ada fires at Bo, who on her screen is still in the open. But she sees him in the past: "+
+				"the server has him %.1f m further on, and on his own screen he is %.1f m further, behind the wall.",
+				behind(), r.onScreen(Ada, Bo).Dist(r.onScreen(Bo, Bo)))
 		},
 		contrast: func() string {
 			return fmt.Sprintf("Ada fires straight at Bo as she sees him, on the right. The two servers agree so far: "+
 				"each has him %.1f m further on, and the shot has yet to reach them.", behind())
 		},
 	}, {
-		speed: slow, begin: func() { bo.input.Move = physics.Vec{} }, until: func() bool { return r.verdict() != nil && r.twin.verdict() != nil },
+		speed: slow,
+		begin: func() { bo.input.Move = physics.Vec{} },
+		until: func() bool { return r.verdict() != nil && r.twin.verdict() != nil },
 		caption: func() string {
 			t := &r.verdict().Trace
 			target := t.Pose(t.Nearest)
 			if target == nil || !t.HitAvatar() {
 				return "The server rewound the world to what Ada saw, and the shot missed."
 			}
-			return fmt.Sprintf("The input arrives, naming what Ada had on her screen. The server rewinds Bo by %d ms to the pink disc, %.1f m from where he is now, "+
-				"casts the ray there, and finds a hit.", rewound(), target.At.Dist(target.Now))
+			return fmt.Sprintf("The input arrives, naming what Ada had on her screen. The server rewinds Bo by %d ms to the pink "+
+				"disc, %.1f m from where he is now, casts the ray there, and finds a hit.",
+				rewound(), target.At.Dist(target.Now))
 		},
 		contrast: func() string {
-			return fmt.Sprintf("The same shot arrives at both. Without lag compensation it is judged against where Bo is now, and %s. "+
-				"With it, Bo is rewound by %d ms to where Ada saw him, and the shot %s.", outcome(&r.twin.verdict().Trace), rewound(), outcome(&r.verdict().Trace))
+			return fmt.Sprintf("The same shot arrives at both. Without lag compensation it is judged against where Bo is now, "+
+				"and %s. With it, Bo is rewound by %d ms to where Ada saw him, and the shot %s.",
+				outcome(&r.twin.verdict().Trace), rewound(), outcome(&r.verdict().Trace))
 		},
 	}, {
-		speed: slow, until: func() bool { return len(r.screens[Bo].Last().Shots) > 0 && health(r) < game.MaxHealth },
+		speed: slow,
+		until: func() bool { return len(r.screens[Bo].Last().Shots) > 0 && health(r) < game.MaxHealth },
 		caption: func() string {
-			return fmt.Sprintf("Bo learns of it %.1f m past the spot, well behind the wall, and is down to %d health. That is the price of letting Ada hit what she sees; "+
-				"the server's limit of %d ms on rewinding bounds it.", r.onScreen(Bo, Bo).Dist(physics.Vec(r.verdict().Trace.To)),
-				health(r), r.screens[Bo].Last().Status.MaxRewind.Milliseconds())
+			return fmt.Sprintf("Bo learns of it %.1f m past the spot, well behind the wall, and is down to %d health. "+
+				"That is the price of letting Ada hit what she sees; the server's limit of %d ms on rewinding bounds it.",
+				r.onScreen(Bo, Bo).Dist(physics.Vec(r.verdict().Trace.To)), health(r),
+				r.screens[Bo].Last().Status.MaxRewind.Milliseconds())
 		},
 		contrast: func() string {
 			return fmt.Sprintf("Bo has %d health without lag compensation, and %d with it. Somebody must lose by the delay: "+

@@ -9,10 +9,10 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Scene is a guided scene.
-type Scene struct {
+// Lesson steers both players to show one idea, and stops at captions that quote what was measured.
+type Lesson struct {
 	Name string
-	// Fixed says why the scene has nothing to compare, if its subject cannot be turned off.
+	// Fixed says why the lesson has nothing to compare, if its subject cannot be turned off.
 	Fixed string
 
 	technique *Technique
@@ -20,8 +20,8 @@ type Scene struct {
 	steps     func(*rig) []step
 }
 
-// Scenes are the guided scenes, in the order in which they teach.
-var Scenes = []*Scene{
+// Lessons lists them all, in the order in which they teach.
+var Lessons = []*Lesson{
 	{Name: "Prediction", technique: prediction, setup: delayed(300), steps: predictionSteps},
 	{Name: "Authority", setup: delayed(300), steps: authoritySteps,
 		Fixed: "Authority cannot be turned off: a client sends only its keys, and has no way to tell the server where it is."},
@@ -32,13 +32,14 @@ var Scenes = []*Scene{
 	{Name: "Interpolation", technique: interpolation, setup: watching(100, fewSnapshots), steps: interpolationSteps},
 	{Name: "Loss and jitter", technique: jitterBuffer, setup: watching(150, 0), steps: lossSteps},
 	{Name: "Full link", setup: watching(100, 0), steps: fullLinkSteps,
-		Fixed: "The budget cannot be turned off: every connection keeps to one. The second caption shows the queue that grows before it acts."},
+		Fixed: "The budget cannot be turned off: every connection keeps to one. The second caption shows the queue that " +
+			"grows before it acts."},
 }
 
-// Next returns the scene that follows, or nil after the last.
-func (s *Scene) Next() *Scene {
-	if i := slices.Index(Scenes, s) + 1; i < len(Scenes) {
-		return Scenes[i]
+// Next returns the lesson that follows, or nil after the last.
+func (s *Lesson) Next() *Lesson {
+	if i := slices.Index(Lessons, s) + 1; i < len(Lessons) {
+		return Lessons[i]
 	}
 	return nil
 }
@@ -49,11 +50,13 @@ func delayed(rtt time.Duration) setup { return over(link.Config{RTT: rtt * time.
 // watching returns a setup in which each player draws the other from snapshots alone, however near.
 func watching(rtt time.Duration, snapshotRate int) setup {
 	s := delayed(rtt)
-	s.settings.Timeline, s.settings.NoLead, s.snapshotRate = netcode.Interpolated, true, snapshotRate
+	s.settings.Timeline = netcode.Interpolated
+	s.settings.NoLead = true
+	s.snapshotRate = snapshotRate
 	return s
 }
 
-// Speeds of a scene's steps.
+// Speeds of a lesson's steps.
 const (
 	slow   = 0.15
 	medium = 0.4

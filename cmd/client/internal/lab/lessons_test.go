@@ -12,7 +12,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-func TestPredictionSceneShowsAdaThenTheServerThenBo(t *testing.T) {
+func TestPredictionLessonShowsAdaThenTheServerThenBo(t *testing.T) {
 	inLab(t, func(b bench) {
 		b.start(0)
 		start := b.onServer(Ada)
@@ -41,7 +41,7 @@ func TestPredictionSceneShowsAdaThenTheServerThenBo(t *testing.T) {
 	})
 }
 
-func TestAuthoritySceneStopsAdaAtAGateThatShePredictedPassing(t *testing.T) {
+func TestAuthorityLessonStopsAdaAtAGateThatShePredictedPassing(t *testing.T) {
 	inLab(t, func(b bench) {
 		b.start(1)
 		b.next()
@@ -63,7 +63,7 @@ func TestAuthoritySceneStopsAdaAtAGateThatShePredictedPassing(t *testing.T) {
 	})
 }
 
-func TestCorrectionSceneEasesThenJumpsThenOnlyConfirms(t *testing.T) {
+func TestCorrectionLessonEasesThenJumpsThenOnlyConfirms(t *testing.T) {
 	inLab(t, func(b bench) {
 		b.start(2)
 		b.next()
@@ -96,7 +96,7 @@ func TestCorrectionSceneEasesThenJumpsThenOnlyConfirms(t *testing.T) {
 	})
 }
 
-func TestRecoverySceneStaysStaleUntilTheSnapshot(t *testing.T) {
+func TestRecoveryLessonStaysStaleUntilTheSnapshot(t *testing.T) {
 	inLab(t, func(b bench) {
 		b.start(3)
 		seat, status := b.seats[Ada], func() netcode.Status { return b.screens[Ada].Last().Status }
@@ -129,12 +129,13 @@ func TestRecoverySceneStaysStaleUntilTheSnapshot(t *testing.T) {
 	})
 }
 
-func TestCompensationSceneHitsBoBehindCover(t *testing.T) {
+func TestCompensationLessonHitsBoBehindCover(t *testing.T) {
 	inLab(t, func(b bench) {
 		b.start(4)
 		exposed := func(where string, at physics.Vec, want bool) {
 			b.t.Helper()
-			equal(b.t, fmt.Sprintf("Bo %s, at %v, is in the open", where, at), b.world.InSight(physics.Vec{X: 2, Y: 8.5}, at, level.PlayerRadius, 0), want)
+			equal(b.t, fmt.Sprintf("Bo %s, at %v, is in the open",
+				where, at), b.world.InSight(physics.Vec{X: 2, Y: 8.5}, at, level.PlayerRadius, 0), want)
 		}
 		b.next()
 		exposed("on Ada's screen", b.onScreen(Ada, Bo), true)
@@ -151,7 +152,7 @@ func TestCompensationSceneHitsBoBehindCover(t *testing.T) {
 	})
 }
 
-func TestInterpolationSceneDrawsBoBetweenSnapshots(t *testing.T) {
+func TestInterpolationLessonDrawsBoBetweenSnapshots(t *testing.T) {
 	inLab(t, func(b bench) {
 		b.start(5)
 		caption := b.next()
@@ -192,7 +193,7 @@ func widestBreak(trail []physics.Vec) (metres float64) {
 	return metres
 }
 
-func TestLossSceneBridgesTheGapsWithABuffer(t *testing.T) {
+func TestLossLessonBridgesTheGapsWithABuffer(t *testing.T) {
 	inLab(t, func(b bench) {
 		crosses := func(p Player, kind Kind) (n int) {
 			for _, m := range b.Messages() {
@@ -226,7 +227,7 @@ func TestLossSceneBridgesTheGapsWithABuffer(t *testing.T) {
 	})
 }
 
-func TestFullLinkSceneQueuesThenSendsLessThenRecovers(t *testing.T) {
+func TestFullLinkLessonQueuesThenSendsLessThenRecovers(t *testing.T) {
 	inLab(t, func(b bench) {
 		snapshots := func(p Player) traffic { return b.traffic(p, Snapshot) }
 		b.start(7)
