@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
@@ -51,14 +52,19 @@ type Event struct {
 func (e Event) Late() bool { return e.Came.Interpolated-float64(e.Tick) > game.TickRate }
 
 var (
-	effects  [math.MaxUint8 + 1]*Effect
-	noEffect Effect
+	eventKinds = game.New().Schema.Events
+	effects    [math.MaxUint8 + 1]*Effect // by kind
+	noEffect   Effect
 )
 
-func addEffects(byKind map[uint8]Effect) {
-	for kind, effect := range byKind {
-		if effects[kind] != nil {
-			panic(fmt.Sprintf("art: two files give an effect to the event of kind %d", kind))
+func addEffects(byName map[string]Effect) {
+	for name, effect := range byName {
+		kind := slices.IndexFunc(eventKinds, func(e schema.Event) bool { return e.Name == name })
+		switch {
+		case kind < 0:
+			panic(fmt.Sprintf("art: the game declares no event named %q", name))
+		case effects[kind] != nil:
+			panic(fmt.Sprintf("art: two files give an effect to the event %q", name))
 		}
 		effects[kind] = &effect
 	}

@@ -8,13 +8,13 @@ import (
 
 // These are the events that belong to no one weapon or mode.
 func init() {
-	addEffects(map[uint8]Effect{
-		game.EventScorched: {Draw: drawScorched, Hear: hearScorched},
-		game.EventKill:     {Draw: drawKill, Mark: markKill, Shake: shakeVictim, Hear: hearKill, Describe: describeKill, Scores: true},
-		game.EventSpawn:    {Draw: drawSpawn, Hear: hearSpawn, Describe: says(" spawned")},
-		game.EventPickup:   {Draw: drawPickup, Hear: hearPickup, Describe: says(" took a pickup")},
-		game.EventGift:     {Hear: hearGift, Describe: says(" gave a coin")},
-		game.EventResult:   {Hear: hearResult, Describe: describeResult},
+	addEffects(map[string]Effect{
+		"scorched": {Draw: drawScorched, Hear: hearScorched},
+		"kill":     {Draw: drawKill, Mark: markKill, Shake: shakeVictim, Hear: hearKill, Describe: describeKill, Scores: true},
+		"spawn":    {Draw: drawSpawn, Hear: hearSpawn, Describe: says(" spawned")},
+		"pickup":   {Draw: drawPickup, Hear: hearPickup, Describe: says(" took a pickup")},
+		"gift":     {Hear: hearGift, Describe: says(" gave a coin")},
+		"result":   {Hear: hearResult, Describe: describeResult},
 	})
 }
 

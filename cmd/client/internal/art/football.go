@@ -24,8 +24,8 @@ func init() {
 		Pieces:  drawFootball,
 		Preview: previewFootball,
 		Subject: findFootball,
-		Effects: map[uint8]Effect{
-			game.EventGoal: {
+		Effects: map[string]Effect{
+			"goal": {
 				Draw: drawGoal, Shake: shakeGoal, Banner: goalBanner, Hear: hearGoal,
 				Describe: creditGoal, Scores: true,
 			},

@@ -13,9 +13,9 @@ func init() {
 		Gauge:      grenadeGauge,
 		Icon:       grenadeIcon,
 		Projectile: drawGrenade,
-		Effects: map[uint8]Effect{
-			game.EventThrown: {Hear: hearThrow},
-			game.EventBlast: {
+		Effects: map[string]Effect{
+			"thrown": {Hear: hearThrow},
+			"blast": {
 				Draw: drawBlast, Mark: markBlast, Shake: shakeBlast, Hear: hearBlast,
 				Describe: says("'s grenade went off"),
 			},

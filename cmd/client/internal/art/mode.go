@@ -28,8 +28,8 @@ type Mode struct {
 	// Subject returns the place that a spectator's camera should watch, if that is not a player.
 	Subject func(scene *game.Scene) (at physics.Vec, found bool)
 
-	// Effects has the look and the sound of the mode's own events, by kind.
-	Effects map[uint8]Effect
+	// Effects has the look and the sound of the mode's own events, by the names that the game declares them with.
+	Effects map[string]Effect
 	// NewListener is for sounds that have no event. The function that it returns is called for each frame of the mode.
 	NewListener func() func(ear *Ear)
 	// FieldNotes explains the mode's fields in the overlay, by name.

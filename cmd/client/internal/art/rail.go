@@ -11,9 +11,9 @@ func init() {
 	addWeapon("rail", Weapon{
 		Gauge: railGauge,
 		Icon:  railIcon,
-		Effects: map[uint8]Effect{
-			game.EventFired: {Draw: drawOwnBeam, Hear: hearOwnBeam},
-			game.EventBeam:  {Draw: drawBeam, Mark: markBeam, MarkIf: beamWounded, Shake: shakeVictim, Hear: hearBeam},
+		Effects: map[string]Effect{
+			"fired": {Draw: drawOwnBeam, Hear: hearOwnBeam},
+			"beam":  {Draw: drawBeam, Mark: markBeam, MarkIf: beamWounded, Shake: shakeVictim, Hear: hearBeam},
 		},
 		FieldNotes: map[string]string{
 			"ammo":   "Shots left.",

@@ -18,8 +18,8 @@ type Weapon struct {
 	Icon func(c *paint.Canvas, middle paint.Point, ink paint.Colour)
 	// Projectile draws one in flight. It is nil for a weapon that has none.
 	Projectile func(p *Pen, projectile *game.Projectile)
-	// Effects has the look and the sound of the weapon's own events, by kind.
-	Effects map[uint8]Effect
+	// Effects has the look and the sound of the weapon's own events, by the names that the game declares them with.
+	Effects map[string]Effect
 	// FieldNotes explains the weapon's fields in the overlay, by name.
 	FieldNotes map[string]string
 	// Words are for a weapon that has a projectile. Without them the inspector uses plain ones.
