@@ -34,7 +34,14 @@ func fullestHeader() protocol.Snapshot {
 	h := protocol.Snapshot{
 		Tick: tick, Input: tick - longAgo, Arrival: protocol.Arrival{Input: tick - longAgo, Early: -longAgo / protocol.EarlyUnit},
 		Missed: oldest, Ruled: oldest,
-		HasHealth: true, Health: protocol.Health{Inputs: math.MaxInt32, Missed: math.MaxInt32, WorkMicros: 1e7, LateMillis: 1e7, BudgetKbits: 1e7, QueueMillis: 1e4},
+		HasHealth: true, Health: protocol.Health{
+			Inputs:      math.MaxInt32,
+			Missed:      math.MaxInt32,
+			WorkMicros:  1e7,
+			LateMillis:  1e7,
+			BudgetKbits: 1e7,
+			QueueMillis: 1e4,
+		},
 	}
 	for range protocol.MaxTouches {
 		h.Touches = append(h.Touches, protocol.Touch{Tick: oldest})

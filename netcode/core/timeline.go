@@ -64,7 +64,8 @@ func (b *blender) carry(picture, past, ahead []Item) {
 				*it, it.Weight = *load, drawn.Weight
 				it.Values[0], it.Values[1] = drawn.Values[0], drawn.Values[1]
 				if load.At().Dist(carrier.At()) <= b.game.Reach { // or else its carrier has just jumped
-					it.Values[0], it.Values[1] = load.Values[0]+drawn.Values[0]-carrier.Values[0], load.Values[1]+drawn.Values[1]-carrier.Values[1]
+					it.Values[0] = load.Values[0] + drawn.Values[0] - carrier.Values[0]
+					it.Values[1] = load.Values[1] + drawn.Values[1] - carrier.Values[1]
 				}
 				break
 			}
@@ -133,7 +134,9 @@ func (b *blender) blend(past, ahead *Item) Item {
 	w := b.weight(ahead)
 	it, toward, t := *past, ahead, w
 	if w >= 0.5 {
-		it, toward, t = *ahead, past, 1-w
+		it = *ahead
+		toward = past
+		t = 1 - w
 	}
 	it.Weight = w
 	fields := b.game.Schema.Kinds[it.Kind].Fields

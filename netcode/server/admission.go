@@ -74,7 +74,9 @@ func (l *lobby) add(w *application) bool {
 func (l *lobby) answer(w *application, account string, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	w.account, w.err, w.done = account, err, true
+	w.account = account
+	w.err = err
+	w.done = true
 }
 
 func (l *lobby) reply(w *application, message []byte) {
@@ -127,18 +129,31 @@ func (a *arrival) applicant() Applicant {
 	}
 }
 
-// vet asks Config.Admit about an arrival.
+// vet decides whether an arrival may join. It asks Config.Bar, which answers at once, and then Config.Admit, which may
+// take a while.
 func (s *Server) vet(now time.Time, a arrival) {
-	ctx, cancel := context.WithTimeout(context.Background(), admitTimeout)
 	a.vetted = true // by the time that it is placed
-	w, who := &application{arrival: a, since: now, cancel: cancel}, a.applicant()
+	who := a.applicant()
+	if s.config.Bar != nil {
+		if why := s.config.Bar(who); why != "" {
+			s.refuse(now, a.conn, refusal{core.ErrRefused, s.farewell(why)})
+			return
+		}
+	}
+	if s.config.Admit == nil {
+		s.place(now, a)
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), admitTimeout)
+	w := &application{arrival: a, since: now, cancel: cancel}
 	if !s.wait(now, w) {
 		return
 	}
 	go func() {
 		defer cancel()
 		account, err := s.ask(ctx, who)
-		if s.lobby.answer(w, account, err); s.now != nil {
+		s.lobby.answer(w, account, err)
+		if s.now != nil {
 			s.serveLobby(s.now())
 		}
 	}()
@@ -165,7 +180,8 @@ func (s *Server) serveLobby(now time.Time) {
 		case isRefusal:
 			s.refuse(now, w.conn, refusal{core.ErrRefused, s.farewell(string(told))})
 		case w.err != nil || !w.done && now.Sub(w.since) > admitTimeout:
-			s.config.Log.Error("the admission hook failed", "conn", w.conn.Serial(), "error", cmp.Or(w.err, context.DeadlineExceeded).Error())
+			cause := cmp.Or(w.err, context.DeadlineExceeded)
+			s.config.Log.Error("the admission hook failed", "conn", w.conn.Serial(), "error", cause.Error())
 			s.refuse(now, w.conn, refusal{core.ErrRefused, "it could not check who you are, so try again later"})
 		case w.done:
 			s.place(now, w.arrival)

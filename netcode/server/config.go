@@ -161,7 +161,8 @@ func (c Config) withDefaults() (Config, error) {
 	case c.MaxRooms < 1 || c.MaxRooms > 1024:
 		return c, fmt.Errorf("a server holds 1 to 1024 rooms, not %d", c.MaxRooms)
 	case c.SnapshotRate < 10 || c.Game.Rate()%c.SnapshotRate != 0:
-		return c, fmt.Errorf("the snapshot rate must be 10 or more and divide the tick rate of %d, and %d does not", c.Game.Rate(), c.SnapshotRate)
+		return c, fmt.Errorf("the snapshot rate must be 10 or more and divide the tick rate of %d, and %d does not",
+			c.Game.Rate(), c.SnapshotRate)
 	case c.LargeViewRate < 32_000:
 		return c, fmt.Errorf("the rate for large views must be at least 32000 bits a second, not %d", c.LargeViewRate)
 	case c.MaxRewind > time.Second:

@@ -93,7 +93,9 @@ func (r *replicator) rank(x *snapshotEncoder, o *snapshotOrder) []rank {
 
 // choose lets the claims of the deferred entities grow, and appends updates for the largest, up to so many bits. It
 // appends the first in any case, so that nothing can starve.
-func (d *deferrer) choose(updates []delta.Update, x *snapshotEncoder, w visibility.Witness, tick schema.Tick, deferred []rank, bits int) []delta.Update {
+func (d *deferrer) choose(
+	updates []delta.Update, x *snapshotEncoder, w visibility.Witness, tick schema.Tick, deferred []rank, bits int,
+) []delta.Update {
 	deferred = slices.DeleteFunc(deferred, func(r rank) bool {
 		id, masked := r.entity.ID, w.Mask(r.entity)
 		urgency := d.urgency(x.game, &masked, tick)

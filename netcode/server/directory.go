@@ -110,7 +110,7 @@ func (d *directory) assign(now time.Time, a arrival) (p placement, no refusal) {
 	switch {
 	case d.closed != 0:
 		return p, refusal{reason: d.closed}
-	case d.site.config.Admit != nil && !a.vetted && a.join.Instance == 0 && (l == nil || held.credential != a.credential):
+	case !a.vetted && a.join.Instance == 0 && (l == nil || held.credential != a.credential):
 		return placement{unvetted: true}, no
 	case l != nil && a.vetted && a.account != held.account:
 		return p, refusal{core.ErrRefused, "a seat is being kept for someone else who played here under this name, so take another name"}

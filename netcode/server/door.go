@@ -32,7 +32,8 @@ func (d *door) describe(now time.Time, to netip.AddrPort, nonce beacon.Nonce, pe
 
 // check reads a join, and returns why that is refused, or zero.
 func (d *door) check(c *wire.Coder, join *protocol.Join) core.Reason {
-	switch join.Code(c); {
+	join.Code(c)
+	switch {
 	case c.Finish() != nil:
 		return core.ErrMalformed
 	case join.Game != d.fingerprint:

@@ -73,7 +73,8 @@ func (q *eventQueue) fleeting(i int, sim *simulation) (subject *schema.Entity, i
 	if id == 0 || sim.state.Find(id) != nil || sim.history.at(sim.state.Tick-1).Find(id) != nil {
 		return nil, false
 	}
-	if subject = &q.notes[i].subject; subject.ID != 0 {
+	subject = &q.notes[i].subject
+	if subject.ID != 0 {
 		return subject, true
 	}
 	for j, e := range slices.Backward(q.newcomers) {
@@ -85,5 +86,7 @@ func (q *eventQueue) fleeting(i int, sim *simulation) (subject *schema.Entity, i
 }
 
 func (q *eventQueue) clear() {
-	q.events, q.notes, q.newcomers = q.events[:0], q.notes[:0], q.newcomers[:0]
+	q.events = q.events[:0]
+	q.notes = q.notes[:0]
+	q.newcomers = q.newcomers[:0]
 }

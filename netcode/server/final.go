@@ -20,7 +20,7 @@ const maxAnnouncements = 32
 
 // Commit makes this tick final: no client is sent anything more until a checkpoint holds the room as it is at the end of
 // the tick, so a crash cannot undo what they then see. That takes one write to the disk, and the room plays on
-// meanwhile. Call it when a round is decided. Without checkpoints it does nothing.
+// meanwhile. Call it when a round is decided, and never on every tick. Without checkpoints it does nothing.
 func (r *Room) Commit() {
 	if r.keeper.folder != nil {
 		r.keeper.commits++
@@ -92,6 +92,15 @@ func (r *Room) release() {
 	if !k.waits(r.now) {
 		k.released = k.commits
 	}
+}
+
+// placeIsFinal reports whether a person may be sent their welcome, and all that follows it. Until a checkpoint has their
+// place, a crash would take that back.
+func (r *Room) placeIsFinal(p *presence) bool {
+	if r.keeper.landed >= p.savedBy || !r.keeper.waits(r.now) {
+		p.savedBy = 0
+	}
+	return p.savedBy == 0
 }
 
 // confirm sends the outcomes that can no longer be undone, in order.

@@ -127,7 +127,15 @@ func (g *gallery) nextMoment(sim *simulation) *moment {
 	if n := len(g.spare); n > 0 {
 		m, g.spare = g.spare[n-1], g.spare[:n-1]
 	}
-	*m = moment{played: g.played, held: held, setup: sim.setup, state: m.state, views: m.views, events: m.events[:0], verdicts: m.verdicts[:0]}
+	*m = moment{
+		played:   g.played,
+		held:     held,
+		setup:    sim.setup,
+		state:    m.state,
+		views:    m.views,
+		events:   m.events[:0],
+		verdicts: m.verdicts[:0],
+	}
 	g.waiting = append(g.waiting, m)
 	return m
 }
@@ -215,7 +223,9 @@ func (r *Room) tellGallery(m *moment, later schema.Tick) {
 			}
 		}
 		for _, v := range m.verdicts {
-			v.Tick, v.Claimed, v.Judged = v.Tick+later, v.Claimed+float64(later), v.Judged+float64(later)
+			v.Tick = v.Tick + later
+			v.Claimed = v.Claimed + float64(later)
+			v.Judged = v.Judged + float64(later)
 			for _, span := range [...]*visibility.Span{&v.sources.Past, &v.sources.Ahead} {
 				span.From, span.To = span.From+later, span.To+later
 			}

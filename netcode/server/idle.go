@@ -84,7 +84,9 @@ func (d *directory) makeWay(room string) *listing {
 		for token, since := range l.idleSince {
 			earlier := cmp.Or(since.Compare(longest), bytes.Compare(token[:], idler[:])) < 0
 			if (found == nil || earlier) && l.suits(room) {
-				found, idler, longest = l, token, since
+				found = l
+				idler = token
+				longest = since
 			}
 		}
 	}

@@ -50,7 +50,12 @@ type queuedCommand struct {
 }
 
 func newInputBuffer(game *core.Game, tick schema.Tick) inputBuffer {
-	return inputBuffer{game: game, newest: tick, history: make(ring.Ticks[schema.Input], 2*game.Rate()), late: rate.NewLimiter(lateVerdictRate, lateVerdictRate)}
+	return inputBuffer{
+		game:    game,
+		newest:  tick,
+		history: make(ring.Ticks[schema.Input], 2*game.Rate()),
+		late:    rate.NewLimiter(lateVerdictRate, lateVerdictRate),
+	}
 }
 
 // reconnect stops the count of misses until an input has come over a new connection.
@@ -82,7 +87,8 @@ func (b *inputBuffer) receive(m *protocol.Inputs, arrived float64, done schema.T
 		// The oldest news in a packet had the narrowest escape.
 		if !reported && !rested && c.Tick >= commands[len(commands)-1].Tick-protocol.LossCover {
 			reported = true
-			if a := (protocol.Arrival{Input: c.Tick, Early: int(math.Floor(early / protocol.EarlyUnit))}); b.arrival.Input == 0 || a.Early < b.arrival.Early {
+			a := protocol.Arrival{Input: c.Tick, Early: int(math.Floor(early / protocol.EarlyUnit))}
+			if b.arrival.Input == 0 || a.Early < b.arrival.Early {
 				b.arrival = a
 			}
 			b.liveFrom = cmp.Or(b.liveFrom, c.Tick)
@@ -94,7 +100,8 @@ func (b *inputBuffer) receive(m *protocol.Inputs, arrived float64, done schema.T
 // steer sets a bot's input for a tick, aimed at the present.
 func (b *inputBuffer) steer(tick schema.Tick, input schema.Input) {
 	view := protocol.ViewTime{From: tick - 1, Timeline: uint8(core.Predicted)}
-	b.queue = append(b.queue[:0], queuedCommand{Command: protocol.Command{Tick: tick, Input: protocol.ClampInput(b.game.Schema, input), View: view}})
+	command := protocol.Command{Tick: tick, Input: protocol.ClampInput(b.game.Schema, input), View: view}
+	b.queue = append(b.queue[:0], queuedCommand{Command: command})
 }
 
 func (b *inputBuffer) remember(c *protocol.Command) {
@@ -130,7 +137,8 @@ func (b *inputBuffer) take(tick schema.Tick, present bool) (input schema.Input, 
 		b.applied = protocol.FallbackInput(b.game.Schema, b.last, float64(tick-b.lastTick) <= b.game.Ticks(protocol.HoldInput))
 	}
 	missed = missed && b.rest != restingTick{tick, b.applied}
-	if *b.history.At(tick) = b.applied; b.applied != protocol.FallbackInput(b.game.Schema, b.applied, true) {
+	*b.history.At(tick) = b.applied
+	if b.applied != protocol.FallbackInput(b.game.Schema, b.applied, true) {
 		for i, value := range b.applied {
 			b.pulse[i] = cmp.Or(value, b.pulse[i])
 		}
@@ -147,7 +155,8 @@ func (b *inputBuffer) take(tick schema.Tick, present bool) (input schema.Input, 
 // takeSample returns an input to check a step with: by turns the latest, and one with every pulse that the player
 // has used. Just after a pulse the rules often forbid another, so the latest input alone would seldom try one.
 func (b *inputBuffer) takeSample() schema.Input {
-	if b.samples++; b.samples%2 == 0 {
+	b.samples++
+	if b.samples%2 == 0 {
 		return b.applied
 	}
 	return cmp.Or(b.pulse, b.applied)

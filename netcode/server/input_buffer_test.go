@@ -81,7 +81,8 @@ func TestReportNamesTheNarrowestEscapeOnce(t *testing.T) {
 	b.receive(&protocol.Inputs{Commands: []protocol.Command{command(17)}}, 13.6, 13, time.Now())
 	for _, want := range []protocol.Arrival{{Input: 15, Early: 1.5 / protocol.EarlyUnit}, {}} {
 		var h protocol.Snapshot
-		if b.report(&h); h.Arrival != want || h.Input != 17 {
+		b.report(&h)
+		if h.Arrival != want || h.Input != 17 {
 			t.Errorf("reported %+v and the newest input %d, want %+v and 17", h.Arrival, h.Input, want)
 		}
 	}

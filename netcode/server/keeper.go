@@ -35,6 +35,9 @@ type keeper struct {
 	// commits counts the calls of Room.Commit. The players may be told of the first released of them.
 	commits, released uint64
 
+	// started counts the writes that have begun, and landed is the number of the last that has reached the disk.
+	started, landed uint64
+
 	restores  int
 	restored  time.Time
 	lost      []checkpoint.Span  // the ticks that restores have passed over
@@ -66,6 +69,12 @@ func (w *checkpointWrite) wait() error {
 	}
 }
 
+// hurry asks for a write soon, and returns the number that it will have.
+func (k *keeper) hurry() uint64 {
+	k.urgent = true
+	return k.started + 1
+}
+
 // troubled reports whether there should be checkpoints, and the disk fails or does not answer.
 func (k *keeper) troubled(now time.Time) bool {
 	silent := k.writing != nil && now.Sub(k.began) >= diskPatience
@@ -93,6 +102,7 @@ func (k *keeper) due(now time.Time) bool {
 
 // start writes a checkpoint on a goroutine of its own. With a fault, it removes the last one and reports the fault.
 func (k *keeper) start(now time.Time, saved *checkpoint.Room, fault error, players []*player) {
+	k.started++
 	w := &checkpointWrite{commits: k.commits, done: make(chan struct{})}
 	for _, p := range players {
 		w.requests = append(w.requests, requestAt{&p.requests, p.requests.next})
@@ -101,7 +111,9 @@ func (k *keeper) start(now time.Time, saved *checkpoint.Room, fault error, playe
 		saved.Restores = k.restores
 	}
 	folder, binding := k.folder, k.urgent
-	k.writing, k.began, k.urgent = w, now, false
+	k.writing = w
+	k.began = now
+	k.urgent = false
 	go func() {
 		defer close(w.done)
 		if fault != nil {
@@ -131,6 +143,7 @@ func (k *keeper) collect(log func() *slog.Logger) {
 	}
 	k.writing, k.failing = nil, w.err != nil
 	if w.err == nil {
+		k.landed = k.started
 		k.released = max(k.released, w.commits)
 		for _, at := range w.requests {
 			at.log.kept = at.next

@@ -147,7 +147,9 @@ func (r *Room) close(now time.Time, reason core.Reason, fault error) {
 	if r.closed {
 		return
 	}
-	r.closed, r.now, r.fault = true, now, fault
+	r.closed = true
+	r.now = now
+	r.fault = fault
 	if fault == nil {
 		r.dropCheckpoint(nil)
 	} else {

@@ -54,7 +54,8 @@ func Serve(socket link.Socket, config Config) (*Listener, error) {
 		l.addr, _ = netip.ParseAddrPort(bound.LocalAddr().String()) // any other kind of address stays zero
 	}
 	s, err := newAt(l.addr, config, d.Now(), d.Send)
-	if l.server = s; err != nil {
+	l.server = s
+	if err != nil {
 		return nil, errors.Join(err, socket.Close())
 	}
 	s.now = d.Now

@@ -44,7 +44,8 @@ func (r *Room) expel(p *player) (expelled bool) {
 	if why == nil {
 		return false
 	}
-	if r.directory.evict(p.token, *why); p.viewer != nil {
+	r.directory.evict(p.token, *why)
+	if p.viewer != nil {
 		p.viewer.conn.CloseSaying(r.now, byte(core.ErrRemoved), *why)
 	}
 	r.leave(p, core.ErrRemoved)

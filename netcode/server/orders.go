@@ -53,7 +53,8 @@ func (s *Server) obey(from string, order []string) (answer string, err error) {
 // takeOrder starts on the order of a connection that has proved the admin's password.
 func (s *Server) takeOrder(now time.Time, conn *transport.Conn, c *wire.Coder) {
 	var order protocol.Order
-	if order.Code(c); c.Finish() != nil {
+	order.Code(c)
+	if c.Finish() != nil {
 		s.refuse(now, conn, refusal{reason: core.ErrMalformed})
 		return
 	}
@@ -64,11 +65,13 @@ func (s *Server) takeOrder(now time.Time, conn *transport.Conn, c *wire.Coder) {
 	go func() {
 		var m protocol.Answer
 		text, err := s.obey(conn.Addr().String(), order)
-		if m.Failed = err != nil; m.Failed {
+		m.Failed = err != nil
+		if m.Failed {
 			text = err.Error()
 		}
 		m.Text = fitAnswer(text)
-		if s.lobby.reply(w, encoded(protocol.TypeAnswer, m.Code)); s.now != nil {
+		s.lobby.reply(w, encoded(protocol.TypeAnswer, m.Code))
+		if s.now != nil {
 			s.serveLobby(s.now())
 		}
 	}()
@@ -92,7 +95,8 @@ func (s *Server) serveOrder(now time.Time, w *application) {
 	if w.reply != nil {
 		w.conn.Write(now, w.reply)
 	}
-	if w.conn.Flush(now, nil); now.Sub(w.since) > admitTimeout {
+	w.conn.Flush(now, nil)
+	if now.Sub(w.since) > admitTimeout {
 		w.conn.Close(now, byte(core.ErrTimeout))
 	}
 }

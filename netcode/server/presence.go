@@ -29,6 +29,7 @@ type presence struct {
 	away    bool
 	absent  time.Time // since when the client has said that nobody is at its controls; zero if it does not
 	quitted time.Time // zero unless the player has quit
+	savedBy uint64    // the write of the checkpoint that first has their place, or zero if a restore gave them that
 	resumes *rate.Limiter
 	kicked  *string // why; nil unless the rules have asked for that
 }
@@ -52,7 +53,10 @@ func (p *presence) attend(now time.Time, present bool) {
 
 // connect notes a new connection.
 func (p *presence) connect(now time.Time, conn *transport.Conn) {
-	p.serial, p.addr, p.contact, p.quitted = conn.Serial(), conn.Addr(), now, time.Time{}
+	p.serial = conn.Serial()
+	p.addr = conn.Addr()
+	p.contact = now
+	p.quitted = time.Time{}
 	p.attend(now, true)
 }
 
@@ -78,11 +82,13 @@ func (p *presence) follow(now time.Time, v *viewer, last *stall, config *Config)
 			p.contact = contact
 		}
 		code, _ := v.conn.Closed()
-		if reason = core.Reason(code); reason == core.ErrQuit {
+		reason = core.Reason(code)
+		if reason == core.ErrQuit {
 			p.quitted = now
 		}
 	}
-	if silence = p.silence(now, last); reason == 0 && silence > config.Timeout {
+	silence = p.silence(now, last)
+	if reason == 0 && silence > config.Timeout {
 		reason = core.ErrTimeout
 	}
 	return reason, silence
@@ -142,8 +148,8 @@ func (r *Room) join(a *arrival) {
 		r.directory.release(a.token)
 		return
 	}
+	p.presence.savedBy = r.keeper.hurry()
 	r.connect(p, a, false)
-	r.keeper.urgent = true
 	r.playerLog(p).Info("joined", "addr", a.conn.Addr())
 	r.rule(func() { r.rules.Join(p.id) })
 }

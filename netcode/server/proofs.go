@@ -124,7 +124,9 @@ func (p *proofs) work(x *proving) {
 	challenge, err := x.exchange.Challenge()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	x.stage, x.challenge, x.err = proofWorked, challenge, err
+	x.stage = proofWorked
+	x.challenge = challenge
+	x.err = err
 }
 
 // confirm judges a connection's answer to its challenge.

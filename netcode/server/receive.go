@@ -83,7 +83,8 @@ func (r *Room) receiveRequest(p *player, c *wire.Coder) core.Reason {
 		r.setAway(p, false)
 		refusal := r.handle(p, core.Request(m))
 		if len(refusal) > core.MaxText {
-			r.mistake("a refusal was cut short", fmt.Errorf("the refusal of a request of kind %d is %d bytes long, and the limit is %d", m.Kind, len(refusal), core.MaxText))
+			cause := fmt.Errorf("the refusal of a request of kind %d is %d bytes long, and the limit is %d", m.Kind, len(refusal), core.MaxText)
+			r.mistake("a refusal was cut short", cause)
 		}
 		outcome = p.requests.settle(refusal)
 		r.keeper.urgent = r.keeper.urgent || refusal == ""

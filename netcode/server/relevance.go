@@ -114,7 +114,13 @@ func (s *surroundings) rank(e *schema.Entity, own, radius float64) rank {
 
 // wantCurrent returns how many of the ranks should be current, if all of those fit.
 func wantCurrent(s *schema.Schema, ranks []rank) (n int) {
-	for placed := 0; n < min(len(ranks), protocol.MaxCurrent) && (ranks[n].slack <= 0 || placed < leastCurrent && !math.IsInf(ranks[n].slack, 1)); n++ {
+	placed := 0
+	for ; n < min(len(ranks), protocol.MaxCurrent); n++ {
+		couldTouch := ranks[n].slack <= 0
+		fillsUp := placed < leastCurrent && !math.IsInf(ranks[n].slack, 1)
+		if !couldTouch && !fillsUp {
+			break
+		}
 		if s.Kinds[ranks[n].entity.Kind].Role != schema.Abstract {
 			placed++
 		}

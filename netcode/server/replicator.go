@@ -59,7 +59,12 @@ type snapshotEncoder struct {
 
 func newSnapshotEncoder(config *Config) snapshotEncoder {
 	s := config.Game.Schema
-	return snapshotEncoder{game: config.Game, largeRate: float64(config.LargeViewRate) / 8, leastBits: delta.LeastBits(s), deltas: delta.Encoder{Schema: s}}
+	return snapshotEncoder{
+		game:      config.Game,
+		largeRate: float64(config.LargeViewRate) / 8,
+		leastBits: delta.LeastBits(s),
+		deltas:    delta.Encoder{Schema: s},
+	}
 }
 
 // large reports whether a view could not be sent whole in one packet, whatever its values.
@@ -144,7 +149,9 @@ func (r *replicator) addProbe(x *snapshotEncoder, o *snapshotOrder, base, s *sen
 // partial snapshot, unless that is nil.
 func (r *replicator) write(x *snapshotEncoder, o *snapshotOrder, base *sentSnapshot, ids *delta.Set, part *sentPart) (err error) {
 	h, from := &o.header, delta.View{State: &x.nothing, Seen: ids}
-	h.Baseline, h.Touches, h.Partial = 0, x.touches[:0], part != nil
+	h.Baseline = 0
+	h.Touches = x.touches[:0]
+	h.Partial = part != nil
 	if base != nil {
 		h.Baseline, from = base.tick, delta.View{State: r.viewpoint.State(base.tick), Seen: r.current(base)}
 	}

@@ -22,7 +22,9 @@ type requestLog struct {
 // recall returns the outcome of a request that must not be carried out. It reports false for the one that is next.
 func (l *requestLog) recall(id uint64) (outcome protocol.Outcome, known bool) {
 	if l.restored && id > l.next && id-l.next < 1<<20 {
-		l.next, l.kept, l.outcomes = id, id, nil
+		l.next = id
+		l.kept = id
+		l.outcomes = nil
 	}
 	switch age := l.next - id; {
 	case id > l.next:

@@ -66,9 +66,18 @@ type Room struct {
 }
 
 func newRoom(s *site, d *directory, name string, arrivals *mailbox, now time.Time) *Room {
-	r := &Room{site: s, directory: d, name: name, mailbox: arrivals, now: now, keeper: keeper{folder: s.checkpoints}, warnings: rate.NewLimiter(1, 10)}
+	r := &Room{
+		site:      s,
+		directory: d,
+		name:      name,
+		mailbox:   arrivals,
+		now:       now,
+		keeper:    keeper{folder: s.checkpoints},
+		warnings:  rate.NewLimiter(1, 10),
+	}
 	r.sim = simulation{game: s.config.Game, setup: s.setup, state: schema.State{Tick: max(schema.Tick(s.epoch.tickAt(now))-1, 1)}}
-	if r.spectatorDelay = s.config.SpectatorDelay; s.config.Strict {
+	r.spectatorDelay = s.config.SpectatorDelay
+	if s.config.Strict {
 		r.sim.made = r.check
 	}
 	r.shots = lagCompensator{config: &s.config}
@@ -116,13 +125,15 @@ func (r *Room) Find(id schema.ID) *schema.Entity { return r.edits.Find(&r.sim.st
 func (r *Room) rule(call func()) {
 	r.depth++
 	call()
-	if r.depth--; r.depth == 0 {
+	r.depth--
+	if r.depth == 0 {
 		r.settle()
 	}
 }
 
 func (r *Room) settle() {
-	if r.edits.Apply(&r.sim.state); r.site.config.Strict {
+	r.edits.Apply(&r.sim.state)
+	if r.site.config.Strict {
 		r.check(&r.sim.state)
 	}
 	if r.newMap {

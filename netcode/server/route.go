@@ -23,7 +23,8 @@ func (s *Server) route(now time.Time, conn *transport.Conn, kind protocol.Type, 
 	}
 	var to netip.AddrPort
 	var err error
-	switch m.Credential = ""; {
+	m.Credential = ""
+	switch {
 	case c.Finish() != nil:
 		err = core.ErrMalformed
 	case m.Game != s.fingerprint:

@@ -83,7 +83,8 @@ func (r *Room) show(v *viewer, s scene) bool {
 	const mostWaiting = 16 << 10 // bytes
 	if v.scene != s && v.conn.Allowance(r.now, v.reliable).Unsent <= mostWaiting {
 		told, lacking := v.enter(s)
-		if r.write(v, protocol.TypeScene, told.Code); lacking {
+		r.write(v, protocol.TypeScene, told.Code)
+		if lacking {
 			r.write(v, protocol.TypeSetup, (*protocol.Setup)(&s.setup.packed).Code)
 		}
 	}
@@ -93,9 +94,15 @@ func (r *Room) show(v *viewer, s scene) bool {
 // welcome greets a new viewer with its first scene.
 func (r *Room) welcome(v *viewer, s scene, w protocol.Welcome) {
 	config := &r.site.config
-	w.Instance, w.Conn, w.Room, w.Tick = r.site.instance, v.conn.Serial(), r.name, r.sim.state.Tick
-	w.SnapshotEvery, w.Grace, w.MaxRewind = int(config.snapshotEvery()), config.Grace, config.MaxRewind
-	if w.Scene, w.HasSetup = v.enter(s); w.HasSetup {
+	w.Instance = r.site.instance
+	w.Conn = v.conn.Serial()
+	w.Room = r.name
+	w.Tick = r.sim.state.Tick
+	w.SnapshotEvery = int(config.snapshotEvery())
+	w.Grace = config.Grace
+	w.MaxRewind = config.MaxRewind
+	w.Scene, w.HasSetup = v.enter(s)
+	if w.HasSetup {
 		w.Setup = s.setup.packed
 	}
 	r.write(v, protocol.TypeWelcome, w.Code)

@@ -47,7 +47,9 @@ func (p *player) status() PlayerStatus {
 	status.Idle = p.activity.idle
 	if p.viewer != nil {
 		path := p.viewer.conn.Stats()
-		status.Ping, status.LossIn, status.LossOut = path.RTT, path.LossIn, path.LossOut
+		status.Ping = path.RTT
+		status.LossIn = path.LossIn
+		status.LossOut = path.LossOut
 	}
 	return status
 }
@@ -69,7 +71,16 @@ func (p *player) takeInput(tick schema.Tick, totals *totals) schema.Input {
 
 // shooter returns what the lag compensator must know of the player.
 func (p *player) shooter(now time.Time, last *stall) shooter {
-	s := shooter{seat: p.id, bot: p.bot, viewpoint: &p.viewpoint, inputs: p.inputs.history, surprised: p.evidence.latest(), missed: p.evidence.missed, trials: p.trials, now: now}
+	s := shooter{
+		seat:      p.id,
+		bot:       p.bot,
+		viewpoint: &p.viewpoint,
+		inputs:    p.inputs.history,
+		surprised: p.evidence.latest(),
+		missed:    p.evidence.missed,
+		trials:    p.trials,
+		now:       now,
+	}
 	if p.viewer == nil {
 		return s
 	}
@@ -135,7 +146,12 @@ func (t *seatTable) add(s seat, sim *simulation) *player {
 		t.last = t.last%schema.MaxSeat + 1
 	}
 	s.id, s.requests = t.last, requestLog{next: 1}
-	p := &player{seat: s, inputs: newInputBuffer(sim.game, sim.state.Tick), viewpoint: newViewpoint(sim, s.id), trials: rate.NewLimiter(trialRate, trialRate)}
+	p := &player{
+		seat:      s,
+		inputs:    newInputBuffer(sim.game, sim.state.Tick),
+		viewpoint: newViewpoint(sim, s.id),
+		trials:    rate.NewLimiter(trialRate, trialRate),
+	}
 	t.players, t.changed = append(t.players, p), true
 	return p
 }
@@ -180,6 +196,8 @@ func (t *seatTable) dueRoster(now time.Time) (roster message.Roster, whole bool)
 	}
 	roster = t.roster()
 	whole = t.changed || !slices.EqualFunc(roster, t.sent, func(a, b core.Player) bool { a.Ping = b.Ping; return a == b })
-	t.changed, t.rosterDue, t.sent = false, now.Add(rosterInterval), roster
+	t.changed = false
+	t.rosterDue = now.Add(rosterInterval)
+	t.sent = roster
 	return roster, whole
 }

@@ -26,7 +26,8 @@ func TestNumberThatIsStillHeldIsPassedOver(t *testing.T) {
 	seats.add(seat{}, sim)
 	for range 2 * schema.MaxSeat {
 		p := seats.add(seat{}, sim)
-		if seats.remove(p); p.id == 1 {
+		seats.remove(p)
+		if p.id == 1 {
 			t.Fatal("a newcomer got the first player's number")
 		}
 	}

@@ -25,7 +25,8 @@ const (
 // encode returns a message that is valid until the next call, or nil if the game has put something unsendable in it.
 func (r *Room) encode(t protocol.Type, code func(*wire.Coder)) []byte {
 	var err error
-	if r.message, err = protocol.Encode(r.message, t, code); err != nil {
+	r.message, err = protocol.Encode(r.message, t, code)
+	if err != nil {
 		r.warn("a message was not sent", err)
 		return nil
 	}
@@ -55,7 +56,8 @@ func (r *Room) sendEvents() {
 		subject, fleeting := r.events.fleeting(i, &r.sim)
 		if subject == nil {
 			if fleeting {
-				r.warn("an event reaches only the seats that it names", fmt.Errorf("its kind is %d, and its subject, entity %d, was not there when it was emitted", e.Kind, e.Subject))
+				cause := fmt.Errorf("its kind is %d, and its subject, entity %d, was not there when it was emitted", e.Kind, e.Subject)
+				r.warn("an event reaches only the seats that it names", cause)
 			}
 			r.sendEvent(m, func(w visibility.Witness) bool { return w.Hears(&e, state.Tick) })
 			continue
@@ -132,13 +134,18 @@ func (r *Room) broadcast(before schema.Tick) {
 		}
 		v.flush(r.now, snapshot)
 	}
-	for _, v := range r.viewers {
-		v.write(r.now, roster)
-		send(v, scene{setup: r.sim.setup, reader: v.seat}, &r.snapshots)
+	for _, p := range r.seats.players {
+		if p.viewer == nil {
+			continue
+		}
+		p.viewer.write(r.now, roster)
+		if r.placeIsFinal(&p.presence) {
+			send(p.viewer, scene{setup: r.sim.setup, reader: p.id}, &r.snapshots)
+		}
 	}
 	r.showGallery(roster)
 	for _, s := range r.gallery.list() {
-		if s.viewer != nil {
+		if s.viewer != nil && r.placeIsFinal(&s.presence) {
 			send(s.viewer, r.sceneOf(s), &r.gallery.snapshots)
 		}
 	}

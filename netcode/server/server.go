@@ -162,11 +162,6 @@ func (s *Server) takeJoin(now time.Time, conn *transport.Conn, c *wire.Coder, pr
 	if needsSeat && s.directory.credential(a.token) != a.credential {
 		no.reason = core.ErrWrongPassword
 	}
-	if bar := s.config.Bar; no.reason == 0 && bar != nil && a.join.Instance == 0 {
-		if why := bar(a.applicant()); why != "" {
-			no = refusal{core.ErrRefused, s.farewell(why)}
-		}
-	}
 	if no.reason != 0 {
 		s.refuse(now, conn, no)
 		return

@@ -58,7 +58,10 @@ func (s *simulation) start(model core.Model, maxRewind time.Duration) {
 }
 
 func (s *simulation) setModel(of *setup, model core.Model) {
-	s.setup, s.model, s.stepper, s.trial = of, model, core.NewStepper(s.game, model), nil
+	s.setup = of
+	s.model = model
+	s.stepper = core.NewStepper(s.game, model)
+	s.trial = nil
 	s.stepper.Made = s.made
 }
 

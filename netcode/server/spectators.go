@@ -77,8 +77,8 @@ func (r *Room) admitSpectator(a *arrival) {
 	i := slices.IndexFunc(r.gallery.list(), func(s *spectator) bool { return s.token == a.token })
 	resumed := i >= 0
 	if !resumed {
-		i, r.keeper.urgent = len(r.gallery.list()), true
-		r.addSpectator(a.token, a.join.Name, a.account)
+		i = len(r.gallery.list())
+		r.addSpectator(a.token, a.join.Name, a.account).presence.savedBy = r.keeper.hurry()
 	}
 	g := r.gallery
 	s := g.spectators[i]
@@ -121,7 +121,8 @@ func (r *Room) attendSpectators() {
 	}
 	g.spectators = slices.DeleteFunc(g.spectators, func(s *spectator) bool {
 		if why := s.presence.kicked; why != nil {
-			if r.directory.evict(s.token, *why); s.viewer != nil {
+			r.directory.evict(s.token, *why)
+			if s.viewer != nil {
 				s.viewer.conn.CloseSaying(r.now, byte(core.ErrRemoved), *why)
 			}
 			r.Log().Info("stopped watching", "name", s.name, "conn", s.presence.serial, "reason", core.ErrRemoved.Name())
@@ -157,7 +158,8 @@ func (r *Room) listenToSpectator(s *spectator) {
 			reason = r.receiveAcks(s.viewer, c)
 		case kind == protocol.TypeWatch && m.Reliable:
 			var seat protocol.Watch
-			if seat.Code(c); !s.viewer.requests.allow(r.now, 0) {
+			seat.Code(c)
+			if !s.viewer.requests.allow(r.now, 0) {
 				reason = core.ErrFlood
 			} else if c.Finish() == nil {
 				reason = 0

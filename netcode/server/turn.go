@@ -33,7 +33,8 @@ func (r *Room) turn(due schema.Tick) {
 		r.admit(&a)
 	}
 	for _, p := range r.seats.people() {
-		if r.listen(p); !r.expel(p) {
+		r.listen(p)
+		if !r.expel(p) {
 			r.watch(p)
 		}
 	}

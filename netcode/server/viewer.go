@@ -75,7 +75,9 @@ func (v *viewer) header(tick schema.Tick) protocol.Snapshot {
 	h := protocol.Snapshot{Tick: tick, Scene: v.serial, HasHealth: v.healthDue, Health: v.health}
 	if v.healthDue {
 		path := v.conn.Stats()
-		h.Health.BudgetKbits, h.Health.QueueMillis, h.Health.Full = path.Budget/1000, path.Queue.Milliseconds(), path.Full
+		h.Health.BudgetKbits = path.Budget / 1000
+		h.Health.QueueMillis = path.Queue.Milliseconds()
+		h.Health.Full = path.Full
 		v.health, v.healthDue = protocol.Health{}, false
 	}
 	return h

@@ -165,7 +165,11 @@ func FuzzWelcome(f *testing.F) {
 	for _, change := range []func(*protocol.Welcome){
 		func(*protocol.Welcome) {},
 		func(w *protocol.Welcome) { w.Tick = 1<<54 + 10 },
-		func(w *protocol.Welcome) { w.Tick, w.Grace, w.NextRequest = 1<<39+10, 0, 1<<55 },
+		func(w *protocol.Welcome) {
+			w.Tick = 1<<39 + 10
+			w.Grace = 0
+			w.NextRequest = 1 << 55
+		},
 		func(w *protocol.Welcome) {
 			w.Setup, w.Scene.Hash = protocol.PackSetup([]byte("{")), protocol.SetupHash([]byte("{"))
 		},

@@ -60,12 +60,14 @@ type Account struct {
 }
 
 func (a *Account) code(c *wire.Coder) {
-	if wire.Bool(c, &a.Given); !a.Given {
+	wire.Bool(c, &a.Given)
+	if !a.Given {
 		return
 	}
 	wire.Float(c, &a.From[0])
 	wire.Float(c, &a.From[1])
-	if wire.Ranged(c, &a.Target, 0, schema.MaxID); a.Target != 0 {
+	wire.Ranged(c, &a.Target, 0, schema.MaxID)
+	if a.Target != 0 {
 		wire.Float(c, &a.At[0])
 		wire.Float(c, &a.At[1])
 		wire.Bool(c, &a.Hit)

@@ -39,7 +39,29 @@ func (t Type) String() string {
 	if t == 0 || t >= NumTypes {
 		return "unknown"
 	}
-	return [...]string{"join", "inputs", "request", "welcome", "snapshot", "roster", "event", "verdict", "outcome", "parcel", "scene", "setup", "watch", "proof", "order", "answer", "pings", "unsaved", "receipt"}[t-1]
+	return typeNames[t]
+}
+
+var typeNames = [NumTypes]string{
+	TypeJoin:     "join",
+	TypeInputs:   "inputs",
+	TypeRequest:  "request",
+	TypeWelcome:  "welcome",
+	TypeSnapshot: "snapshot",
+	TypeRoster:   "roster",
+	TypeEvent:    "event",
+	TypeVerdict:  "verdict",
+	TypeOutcome:  "outcome",
+	TypeParcel:   "parcel",
+	TypeScene:    "scene",
+	TypeSetup:    "setup",
+	TypeWatch:    "watch",
+	TypeProof:    "proof",
+	TypeOrder:    "order",
+	TypeAnswer:   "answer",
+	TypePings:    "pings",
+	TypeUnsaved:  "unsaved",
+	TypeReceipt:  "receipt",
 }
 
 // GoesUp reports whether a client sends messages of the type.

@@ -87,7 +87,12 @@ func (m *Snapshot) Code(c *wire.Coder, near schema.Tick) {
 		m.codeEvidence(c)
 		wire.Bool(c, &m.Partial)
 	} else {
-		m.Missed, m.Ruled, m.Touches, m.PropRuled, m.PropTouched, m.Partial = 0, 0, m.Touches[:0], 0, 0, false
+		m.Missed = 0
+		m.Ruled = 0
+		m.Touches = m.Touches[:0]
+		m.PropRuled = 0
+		m.PropTouched = 0
+		m.Partial = false
 	}
 	wire.Bool(c, &m.Probed)
 	wire.Bool(c, &m.HasHealth)

@@ -15,7 +15,8 @@ func TestSnapshotsTicksAreReadRightWhileTheReadersGuessIsNear(t *testing.T) {
 			for _, near := range []schema.Tick{tick - reach, tick, tick + reach} {
 				var got protocol.Snapshot
 				_, r := protocol.Open(sent)
-				if got.Code(r, near); r.Finish() != nil || got.Tick != tick || got.Baseline != baseline {
+				got.Code(r, near)
+				if r.Finish() != nil || got.Tick != tick || got.Baseline != baseline {
 					t.Errorf("tick %d against %d was read near %d as %d against %d", tick, baseline, near, got.Tick, got.Baseline)
 				}
 			}
