@@ -6,12 +6,20 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/ring"
 )
 
 // This file is what an input sender learns from snapshots.
 
 // acknowledge takes the server's word on which inputs it has.
 func (in *inputSender) acknowledge(h *protocol.Snapshot) {
+	for _, c := range in.unacked {
+		if c.Tick <= h.Input && in.game.Schema.Fires(c.Input) {
+			c.Seen = protocol.Account{} // a message holds only a few
+			in.queuedPulls = ring.Append(in.queuedPulls, protocol.MaxCommands, c)
+		}
+	}
+	in.queuedPulls = slices.DeleteFunc(in.queuedPulls, func(c protocol.Command) bool { return c.Tick <= h.Tick })
 	in.unacked = slices.DeleteFunc(in.unacked, func(c protocol.Command) bool { return c.Tick <= h.Input })
 	// Only a message from after the reset can have named such a baseline, so the server has by now had those before it.
 	if in.resetBy != 0 && h.Baseline >= in.resetBy {

@@ -30,8 +30,10 @@ type inputSender struct {
 	unacked []protocol.Command
 	written schema.Tick // the newest input given to KCP, when everything goes over it
 	filled  schema.Tick // the newest input that has been in a message
-	pacer   transport.Pacer
-	rest    rest
+	// queuedPulls are trigger pulls that the server has acknowledged, and whose ticks it has yet to run.
+	queuedPulls []protocol.Command
+	pacer       transport.Pacer
+	rest        rest
 }
 
 func (in *inputSender) running() bool { return in.committed != 0 }
@@ -162,8 +164,13 @@ func (in *inputSender) copies() int {
 	return 1
 }
 
-// reconnect has what KCP held for the old connection written again.
-func (in *inputSender) reconnect() { in.written = 0 }
+// reconnect has what KCP held for the old connection written again. So are the queued pulls, which a server that has been
+// restored never had.
+func (in *inputSender) reconnect() {
+	in.written = 0
+	in.unacked = slices.Concat(in.queuedPulls, in.unacked)
+	in.queuedPulls = nil
+}
 
 // untilNext returns how many ticks of local time will pass before the next input is due.
 func (in *inputSender) untilNext() float64 {

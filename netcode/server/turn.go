@@ -122,7 +122,8 @@ func (r *Room) move() {
 	if hook != nil || strict {
 		sim.before.CopyFrom(&sim.state)
 	}
-	if sim.stepper.Run(&sim.state); strict {
+	sim.stepper.Run(&sim.state)
+	if strict {
 		r.checkMove(&sim.before)
 	}
 	if hook != nil {
