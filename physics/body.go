@@ -77,7 +77,7 @@ func quantise(pose Pose, velocity Vec, spin float64) Motion {
 	}
 }
 
-// truncate rounds a speed toward zero: rounding to nearest would undo damping, and a ball would coast forever.
+// truncate rounds a speed toward zero: rounding to nearest would undo damping, and a body would coast forever.
 // The bias keeps a whole number of units from losing one to floating-point error.
 func truncate(speed float64) int32 {
 	return int32(speed/VelocityUnit + math.Copysign(1e-4, speed))

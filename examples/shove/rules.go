@@ -48,7 +48,7 @@ func (r *rules) puck(seat schema.Seat) *puck { return pucks.For(r.room.State(), 
 
 func (r *rules) Tick(fired []*netcode.Verdict) {
 	for _, v := range fired {
-		if !v.Impact {
+		if v.Kind() == netcode.VerdictRay {
 			seen := r.room.Rewind(v)
 			v.Trace = r.model.Trace(seen, v.Shooter, v.Input)
 		}

@@ -37,7 +37,7 @@ type Kind struct {
 	// Carrier, unless zero, is the index of a public field that holds the id of the entity which is carrying this one,
 	// or zero. What is carried is drawn on its carrier, whichever timeline that is on.
 	Carrier int
-	// Contested marks a Prop that players play against each other through, such as a ball. It is far faster than they are,
+	// Contested marks a Prop through which the players compete. It is far faster than they are,
 	// and everyone touches it, so no blend of two timelines shows it truly: while one is in the picture, all is drawn
 	// predicted. The corrections of the first are reported as the player's own are.
 	Contested bool

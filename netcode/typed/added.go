@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -52,7 +52,7 @@ func (f *AddedField[T]) Of(e *schema.Entity) *T {
 }
 
 // Read returns the field of an item as it is drawn, which is zero if that is nil or of another kind.
-func (f *AddedField[T]) Read(it *netcode.Item) (value T) {
+func (f *AddedField[T]) Read(it *core.Item) (value T) {
 	if it != nil && it.Kind == f.kind.index {
 		f.kind.readItem(it, f.first, unsafe.Slice((*int32)(unsafe.Pointer(&value)), f.size))
 	}

@@ -54,7 +54,8 @@ func (d *Def[I]) describe(s *schema.Schema) {
 // eventFields describes what encode writes.
 func (r *record) eventFields() (fields []schema.EventField) {
 	for _, n := range r.numbers {
-		field := schema.EventField{Name: n.name, Min: int64(n.min), Max: int64(n.max), Scale: n.step}
+		field := schema.EventField{Name: n.name, Scale: n.step}
+		field.Min, field.Max = n.sentRange()
 		if n.ref {
 			field.Type = schema.RefValue
 		}

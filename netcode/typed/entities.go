@@ -9,7 +9,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -145,7 +145,7 @@ func (k *Entities[T]) All(state *schema.State) iter.Seq2[*schema.Entity, *T] {
 // Spawn makes an entity for an owner, in a step or a room, and returns its id. It is there once Move, or the method of
 // the rules, has returned. If a seat can have only one, this takes its place, and nothing is drawn or judged between the
 // two. Otherwise it reports false if every id is in use.
-func (k *Entities[T]) Spawn(w netcode.World, owner schema.Seat, value T) (id schema.ID, ok bool) {
+func (k *Entities[T]) Spawn(w core.World, owner schema.Seat, value T) (id schema.ID, ok bool) {
 	// The life comes from the tick, so that a spawn keeps it when one before it is refused.
 	e := schema.Entity{Kind: k.kind.index, Owner: owner, Life: uint8(w.CurrentTick())}
 	e.ID = k.kind.pickID(w, owner)
@@ -175,7 +175,7 @@ func (k *Entities[T]) Make(id schema.ID, owner schema.Seat, life uint8, value T)
 }
 
 // Read returns an item's fields as they are drawn, and reports whether it is of this kind. The item may be nil.
-func (k *Entities[T]) Read(it *netcode.Item) (value T, ok bool) {
+func (k *Entities[T]) Read(it *core.Item) (value T, ok bool) {
 	if it == nil || it.Kind != k.kind.index {
 		return value, false
 	}
@@ -184,7 +184,7 @@ func (k *Entities[T]) Read(it *netcode.Item) (value T, ok bool) {
 }
 
 // readItem rounds some of an item's values, from the first on, to the units of their fields.
-func (k *kind) readItem(it *netcode.Item, first int, into []int32) {
+func (k *kind) readItem(it *core.Item, first int, into []int32) {
 	fields, values := k.Fields[first:][:len(into)], it.Values[first:][:len(into)]
 	for i := range into {
 		f, v := &fields[i], values[i]
@@ -200,8 +200,8 @@ func (k *kind) readItem(it *netcode.Item, first int, into []int32) {
 }
 
 // Drawn yields each item of the kind in a picture, with its fields.
-func (k *Entities[T]) Drawn(items []netcode.Item) iter.Seq2[*netcode.Item, T] {
-	return func(yield func(*netcode.Item, T) bool) {
+func (k *Entities[T]) Drawn(items []core.Item) iter.Seq2[*core.Item, T] {
+	return func(yield func(*core.Item, T) bool) {
 		for i := range items {
 			value, ok := k.Read(&items[i])
 			if ok && !yield(&items[i], value) {

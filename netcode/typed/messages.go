@@ -37,11 +37,12 @@ func newMessage[T, I any](d *Def[I], declared int) message {
 // Requests is one kind of request, which carries the struct T from a client to the rules exactly once.
 type Requests[T any] struct{ message message }
 
-// Request declares a kind of request. The fields of T are bools, integers, float64s, strings, []byte and structs of those,
-// in at most 2,176 bytes. A string arrives as printable text on one line.
+// Request declares a kind of request. The fields of T are bools, integers, float64s, strings, []byte, and arrays and
+// structs of those, in at most 2,176 bytes. A string arrives as printable text on one line.
 //
 //	max=N   the most bytes of a string or []byte, which must be given
-//	min=N, max=N, step=N   as for an input; without a range a number may be anything that fits 32 bits
+//	min=N, max=N, step=N   as for an input; without a range an int64 or a uint64 may be anything, and another number
+//	        anything that fits an int32
 func Request[T, I any](d *Def[I], name string) *Requests[T] {
 	r := &Requests[T]{newMessage[T](d, len(d.requests))}
 	d.requests = append(d.requests, name)

@@ -30,7 +30,7 @@ func Max(field string, most int32) Option {
 	}
 }
 
-// Contested marks a ball, or the like: see [schema.Kind].
+// Contested marks a fast prop through which the players compete: see [schema.Kind].
 func Contested() Option { return func(k *kind) { k.Contested = true } }
 
 // Solid makes a kind with a [Body] or a [Particle] one that collides, in the world of [Def.Physics].

@@ -29,7 +29,7 @@ type number struct {
 	mode        schema.Mode
 	unhurried   bool
 	ref         bool         // it is the id of an entity
-	wide        *schema.Wide // the range of the whole, if this is one of the two controls of a 64-bit number
+	wide        *schema.Wide // the range of a 64-bit number: in an input this is one of its two halves, in a message all of it
 }
 
 type text struct {
@@ -76,6 +76,10 @@ func (r *record) add(of reflect.Type, offset uintptr, t *tag, isInput bool) {
 		r.texts = append(r.texts, text{t.where, t.name, offset, int(most), kind == reflect.Slice})
 	case isWide(of) && isInput:
 		r.addWideControl(of, offset, t)
+	case isWide(of):
+		n := newNumber(of, offset, t, false)
+		n.wide = new(t.wideSpan(of))
+		r.numbers = append(r.numbers, n)
 	case kind >= reflect.Bool && kind <= reflect.Uint64 || kind == reflect.Float64:
 		n := newNumber(of, offset, t, isInput)
 		n.takeRange(of, t, isInput)
@@ -241,17 +245,59 @@ func (n *number) set(base unsafe.Pointer, units int32) {
 	}
 }
 
+// sent is get for a message, which carries a 64-bit number whole. A uint64 goes as the int64 with its bits.
+func (n *number) sent(base unsafe.Pointer) (units int64, within bool) {
+	if n.wide == nil {
+		narrow, within := n.get(base)
+		return int64(narrow), within
+	}
+	bits := *(*uint64)(unsafe.Add(base, n.offset))
+	held := n.wide.Clamp(bits)
+	return int64(held), held == bits
+}
+
+// receive is the inverse of sent. It reports false for a value out of range.
+func (n *number) receive(base unsafe.Pointer, units int64) bool {
+	switch {
+	case n.wide == nil && units >= int64(n.min) && units <= int64(n.max):
+		n.set(base, int32(units))
+	case n.wide != nil && n.wide.Clamp(uint64(units)) == uint64(units):
+		*(*int64)(unsafe.Add(base, n.offset)) = units
+	default:
+		return false
+	}
+	return true
+}
+
+// sentRange returns the bounds of what sent gives.
+func (n *number) sentRange() (least, most int64) {
+	switch {
+	case n.wide == nil:
+		return int64(n.min), int64(n.max)
+	case n.wide.Max > math.MaxInt64:
+		return math.MinInt64, math.MaxInt64
+	}
+	return n.wide.Min, int64(n.wide.Max)
+}
+
+func (n *number) outOfRange() error {
+	if n.wide != nil {
+		return fmt.Errorf("%s is not from %d to %d", n.where, n.wide.Min, n.wide.Max)
+	}
+	return fmt.Errorf("%s is not from %g to %g", n.where, float64(n.min)*n.step, float64(n.max)*n.step)
+}
+
 // encode returns the struct at base as a payload: each number, and then each text, as [schema.Event] has it. With an error
 // for a number, it has gone on with the nearest in its range.
 func (r *record) encode(base unsafe.Pointer) (data string, err error) {
 	payload := make([]byte, 0, 64) // on the stack, so that most payloads allocate only their string
 	for i := range r.numbers {
 		n := &r.numbers[i]
-		units, within := n.get(base)
+		units, within := n.sent(base)
 		if !within && err == nil {
-			err = fmt.Errorf("%s is not from %g to %g", n.where, float64(n.min)*n.step, float64(n.max)*n.step)
+			err = n.outOfRange()
 		}
-		payload = binary.AppendVarint(payload, int64(units))
+		payload = binary.AppendVarint(payload, units)
 	}
 	for _, t := range r.texts {
 		value := *(*string)(unsafe.Add(base, t.offset)) // a slice starts as a string does
@@ -270,10 +316,9 @@ func (r *record) decode(base unsafe.Pointer, data string) bool {
 	for i := range r.numbers {
 		n := &r.numbers[i]
 		units, size := binary.Varint(rest)
-		if size <= 0 || units < int64(n.min) || units > int64(n.max) {
+		if size <= 0 || !n.receive(base, units) {
 			return false
 		}
-		n.set(base, int32(units))
 		rest = rest[size:]
 	}
 	for _, t := range r.texts {
@@ -296,8 +341,9 @@ func (r *record) decode(base unsafe.Pointer, data string) bool {
 // longest returns the most bytes that encode can give.
 func (r *record) longest() (size int) {
 	for _, n := range r.numbers {
-		lowest := binary.AppendVarint(nil, int64(n.min))
-		highest := binary.AppendVarint(nil, int64(n.max))
+		least, most := n.sentRange()
+		lowest := binary.AppendVarint(nil, least)
+		highest := binary.AppendVarint(nil, most)
 		size += max(len(lowest), len(highest))
 	}
 	for _, t := range r.texts {

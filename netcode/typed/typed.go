@@ -25,7 +25,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/rigid"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
@@ -43,7 +43,7 @@ type Def[I any] struct {
 	legacy   *schema.Legacy
 
 	mu   sync.Mutex
-	game *netcode.Game // with the name, the schema and the tick rate; nil until they are final
+	game *core.Game // with the name, the schema and the tick rate; nil until they are final
 }
 
 // New starts a declaration. Change the name whenever Move or a message changes: a server refuses clients with another.
@@ -55,7 +55,7 @@ type Def[I any] struct {
 //	min=N, max=N  the range of a number, which must hold zero; max=N alone is from -N for a float64, and else from 0
 //	step=N        the precision of a float64; the default is 0.001
 //	sticky        while inputs are lost it is repeated for ever, like an aim; by default only briefly, like a key
-//	unhurried     a change of a sticky one may wait a tick, which saves packets: see [netcode.Game]
+//	unhurried     a change of a sticky one may wait a tick, which saves packets: see [core.Game]
 //	pulse         it acts on one tick, and is never repeated
 //	trigger       a pulse that gets a verdict
 func New[I any](name string) *Def[I] {
@@ -75,11 +75,11 @@ func (d *Def[I]) declare(t reflect.Type) {
 }
 
 // Game returns g with its Name and Schema filled in. Declare everything before the first call.
-func (d *Def[I]) Game(g netcode.Game) *netcode.Game {
+func (d *Def[I]) Game(g core.Game) *core.Game {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.game == nil {
-		d.game = &netcode.Game{Schema: d.compile(g.Rate()), TickRate: g.Rate()}
+		d.game = &core.Game{Schema: d.compile(g.Rate()), TickRate: g.Rate()}
 	}
 	if g.Rate() != d.game.TickRate {
 		panic(fmt.Sprintf("typed: %s has a tick rate of %d already", d.name, d.game.TickRate))
@@ -127,7 +127,7 @@ func (d *Def[I]) Physics(walls ...*physics.Shape) *rigid.World {
 
 // Input returns a seat's input for a step. A client knows only its own, so keep whatever should go on without one, such
 // as the direction of thrust, in the state.
-func (d *Def[I]) Input(step *netcode.Step, seat schema.Seat) (in I, known bool) {
+func (d *Def[I]) Input(step *core.Step, seat schema.Seat) (in I, known bool) {
 	packed, known := step.Input(seat)
 	if known {
 		in = d.Unpack(packed)

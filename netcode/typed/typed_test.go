@@ -1,6 +1,7 @@
 package typed_test
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"reflect"
@@ -177,11 +178,26 @@ func TestRealIsTheNearestThatFits(t *testing.T) {
 	}
 }
 
+func TestAWideNumberInARequestIsHeldToItsRangeAtBothEnds(t *testing.T) {
+	type bid struct {
+		Gold uint64 `net:"max=1e12"`
+	}
+	bids := typed.Request[bid](typed.New[noInput]("test"), "bid")
+	for gold, want := range map[uint64]bool{1e12: true, 1e12 + 1: false, math.MaxUint64: false} {
+		_, err := bids.Make(bid{gold})
+		got, ok := bids.Read(netcode.Request{Data: string(binary.AppendVarint(nil, int64(gold)))})
+		if (err == nil) != want || ok != want || ok && got.Gold != gold {
+			t.Errorf("%d is sent with the error %v, and read as %d, %v; want it accepted: %v", gold, err, got.Gold, ok, want)
+		}
+	}
+}
+
 type everything struct {
 	Flag    bool
 	Small   int8
 	Seat    schema.Seat
 	Wide    int64
+	Seeds   [2]uint64
 	At      physics.Vec
 	Count   uint32 `net:"max=1000"`
 	Text    string `net:"max=40"`
@@ -199,7 +215,7 @@ func FuzzEvent(f *testing.F) {
 		sent, _ := stepper.Events()
 		return sent[0]
 	}
-	want := everything{true, -7, 63, -1 << 30, physics.Vec{X: 1.5, Y: -2000}, 1000, "héllo", []byte{0, 255}}
+	want := everything{true, -7, 63, -1 << 60, [2]uint64{math.MaxUint64, 1<<53 + 1}, physics.Vec{X: 1.5, Y: -2000}, 1000, "héllo", []byte{0, 255}}
 	sound := send(want)
 	if got, ok := events.Read(&sound); !ok || !reflect.DeepEqual(got, want) {
 		f.Fatalf("%+v comes back as %+v", want, got)
