@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,23 +23,11 @@ import (
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
-// kept is a setup with checkpoints, and a log to read.
-func kept(t *testing.T, setup arenatest.Setup) (arenatest.Setup, *bytes.Buffer) {
-	var log bytes.Buffer
-	setup.Server.Checkpoints, setup.Server.Log, setup.Server.MaxSpectators = t.TempDir(), slog.New(slog.NewTextHandler(&log, nil)), 1
-	return setup, &log
-}
-
-func checkpoints(setup arenatest.Setup, pattern string) []string {
-	paths, _ := filepath.Glob(filepath.Join(setup.Server.Checkpoints, "*", pattern))
-	return paths
-}
-
 func TestMatchGoesOnAfterACrashInEveryMode(t *testing.T) {
 	for _, mode := range game.Modes() {
 		t.Run(mode.String(), func(t *testing.T) {
-			setup, _ := kept(t, arenatest.Setup{Seed: 3, Bots: 8, Fog: true, Round: 30 * time.Second, Record: t.TempDir()})
-			play(t, setup, func(t *testing.T, a *arena) {
+			setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Seed: 3, Bots: 8, Fog: true, Round: 30 * time.Second, Record: t.TempDir()})
+			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 				a.Order("mode " + mode.String())
 				players := a.Pilots(3, netcode.ClientConfig{}, "mobile")
 				watcher := a.Start(netcode.ClientConfig{Spectate: true}, "lan")
@@ -70,7 +57,7 @@ func TestMatchGoesOnAfterACrashInEveryMode(t *testing.T) {
 				if a.Run(2 * time.Second); players[0].Seat() != seat || !slices.Equal(a.Truth().Props, after.Props) || a.Truth().Round.Seconds != after.Round.Seconds {
 					t.Errorf("play has gone on during the countdown: %+v", a.Truth())
 				}
-				a.Await("the result", 2*time.Minute, func() bool { return len(events(players[0], game.EventResult)) > 0 })
+				a.Await("the result", 2*time.Minute, func() bool { return len(players[0].EventsOf(game.EventResult)) > 0 })
 				if r := a.Report(); len(r.Violations) > 0 {
 					t.Error(r.Violations)
 				}
@@ -89,25 +76,13 @@ func TestMatchGoesOnAfterACrashInEveryMode(t *testing.T) {
 	}
 }
 
-// rich gives a player the coins of two kills.
-func rich(t *testing.T, a *arena, p, victim *player) {
-	for range 2 {
-		place(a, p, vec(10, 10))
-		place(a, victim, vec(11, 10))
-		a.Rules.Kill(victim.Seat(), p.Seat())
-		ask(t, a, p, game.Claim(a.Truth().Caches[0].ID))
-	}
-	place(a, victim, vec(11, 10))
-	a.Run(time.Second)
-}
-
 func TestRequestIsNeitherLostNorDoubledWheneverTheCrashComes(t *testing.T) {
 	for delay := time.Duration(0); delay < 300*ms; delay += 13 * ms {
 		t.Run(fmt.Sprint(delay), func(t *testing.T) {
-			setup, _ := kept(t, field())
-			play(t, setup, func(t *testing.T, a *arena) {
+			setup, _ := arenatest.WithCheckpoints(t, arenatest.Field())
+			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 				ada, bo := a.Enter("Ada", "rtt=40ms"), a.Enter("Bo", "lan")
-				rich(t, a, ada, bo)
+				arenatest.Rich(t, a, ada, bo)
 				for _, kind := range []uint8{game.RequestGive, game.RequestReady, game.RequestGive, game.RequestReady} { // being ready is refused
 					if _, err := ada.Client.Request(arenatest.Request(kind, int32(bo.Seat()))); err != nil {
 						t.Fatal(err)
@@ -118,7 +93,7 @@ func TestRequestIsNeitherLostNorDoubledWheneverTheCrashComes(t *testing.T) {
 				a.Run(time.Second)
 				a.Revive()
 				a.Run(3 * time.Second)
-				refusal := ask(t, a, ada, game.Give(bo.Seat()))
+				refusal := a.AwaitAnswer(ada, game.Give(bo.Seat()))
 				if mine, theirs := a.Truth().Score(ada.Seat()).Coins, a.Truth().Score(bo.Seat()).Coins; mine != 1 || theirs != 3 || refusal != "" {
 					t.Errorf("the coins are %d and %d after three gifts: %+v", mine, theirs, ada.View.Tickets)
 				}
@@ -128,15 +103,15 @@ func TestRequestIsNeitherLostNorDoubledWheneverTheCrashComes(t *testing.T) {
 }
 
 func TestSuspendingLosesNothingAndStoresNoSecret(t *testing.T) {
-	setup, _ := kept(t, arenatest.Setup{Seed: 1, Bots: 6})
+	setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Seed: 1, Bots: 6})
 	setup.Server.Password = "barley sugar"
-	play(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		tokens := nettest.Tokens{}
 		p := a.Start(netcode.ClientConfig{Password: "barley sugar", Credential: "a ticket", Tokens: tokens}, "mobile")
 		a.Run(9500 * ms)
 		before := a.Truth()
 		a.Server.Suspend(time.Now())
-		file, _ := os.ReadFile(checkpoints(setup, "*.checkpoint")[0])
+		file, _ := os.ReadFile(arenatest.Checkpoints(setup, "*.checkpoint")[0])
 		for _, token := range tokens {
 			for _, secret := range [][]byte{token[:], []byte("barley sugar"), []byte("a ticket")} {
 				for _, form := range []string{string(secret), hex.EncodeToString(secret), base64.RawStdEncoding.EncodeToString(secret[:6])} {
@@ -153,7 +128,7 @@ func TestSuspendingLosesNothingAndStoresNoSecret(t *testing.T) {
 			!slices.EqualFunc(after.Players, before.Players, func(a, b game.Player) bool { return a.At == b.At && a.Health == b.Health }) {
 			t.Errorf("it was %+v, and is %+v", before, after)
 		}
-		if a.Server.Close(time.Now()); len(checkpoints(setup, "*.checkpoint")) > 0 {
+		if a.Server.Close(time.Now()); len(arenatest.Checkpoints(setup, "*.checkpoint")) > 0 {
 			t.Error("a match that was ended would come back")
 		}
 	})
@@ -177,12 +152,12 @@ func TestUnfitCheckpointIsSetAsideAndTheServerStartsClean(t *testing.T) {
 		"crashed soon after":    rewrite(`"restores":0`, `"restores":8`),
 	} {
 		t.Run(cause, func(t *testing.T) {
-			setup, log := kept(t, field())
-			play(t, setup, func(t *testing.T, a *arena) {
+			setup, log := arenatest.WithCheckpoints(t, arenatest.Field())
+			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 				a.ExpectFaults = true
 				p := a.Enter("Ada", "lan")
 				a.Crash()
-				path := checkpoints(setup, "*.checkpoint")[0]
+				path := arenatest.Checkpoints(setup, "*.checkpoint")[0]
 				file, _ := os.ReadFile(path)
 				if err := os.WriteFile(path, spoil(a, file), 0o600); err != nil {
 					t.Fatal(err)
@@ -190,7 +165,7 @@ func TestUnfitCheckpointIsSetAsideAndTheServerStartsClean(t *testing.T) {
 				a.Revive()
 				a.Run(3 * time.Second)
 				err := p.View.Status.Err
-				if !strings.Contains(log.String(), cause) || len(checkpoints(setup, "*.set-aside")) != 1 || !errors.Is(err, netcode.ErrRestarted) && !errors.Is(err, netcode.ErrSeatExpired) {
+				if !strings.Contains(log.String(), cause) || len(arenatest.Checkpoints(setup, "*.set-aside")) != 1 || !errors.Is(err, netcode.ErrRestarted) && !errors.Is(err, netcode.ErrSeatExpired) {
 					t.Errorf("the player is told %v, and the log is\n%s", err, log)
 				}
 				if failed := a.TakeViolations(); (len(failed) > 0) != (cause == "its room has failed") {
@@ -204,8 +179,8 @@ func TestUnfitCheckpointIsSetAsideAndTheServerStartsClean(t *testing.T) {
 }
 
 func TestRoomThatKeepsCrashingItsServerIsGivenUp(t *testing.T) {
-	setup, log := kept(t, field())
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, log := arenatest.WithCheckpoints(t, arenatest.Field())
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		a.Enter("Ada", "lan")
 		for range 9 {
 			a.Revive()
@@ -218,15 +193,15 @@ func TestRoomThatKeepsCrashingItsServerIsGivenUp(t *testing.T) {
 }
 
 func TestDiskThatFailsCostsOnlyTheCheckpoint(t *testing.T) {
-	setup, log := kept(t, field())
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, log := arenatest.WithCheckpoints(t, arenatest.Field())
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		p := a.Enter("Ada", "lan")
-		blocked := checkpoints(setup, "*.checkpoint")[0] + ".new"
+		blocked := arenatest.Checkpoints(setup, "*.checkpoint")[0] + ".new"
 		if err := os.MkdirAll(filepath.Join(blocked, "in the way"), 0o700); err != nil {
 			t.Fatal(err)
 		}
-		ask(t, a, p, game.Chat{Text: "still here"}.Request())
-		if a.Run(5 * time.Second); strings.Count(log.String(), "checkpoints are failing") != 1 || len(checkpoints(setup, "*.checkpoint")) > 0 || !p.Live() {
+		a.AwaitAnswer(p, game.Chat{Text: "still here"}.Request())
+		if a.Run(5 * time.Second); strings.Count(log.String(), "checkpoints are failing") != 1 || len(arenatest.Checkpoints(setup, "*.checkpoint")) > 0 || !p.Live() {
 			t.Errorf("an old checkpoint would undo what was confirmed, or the log is wrong:\n%s", log)
 		}
 		_ = os.RemoveAll(blocked)
@@ -235,15 +210,15 @@ func TestDiskThatFailsCostsOnlyTheCheckpoint(t *testing.T) {
 }
 
 func TestDrainingFinishesTheRoundAndTakesNobodyNew(t *testing.T) {
-	setup := field()
+	setup := arenatest.Field()
 	setup.Round = 20 * time.Second
-	play(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		p := a.Enter("Ada", "lan")
 		a.Server.Drain()
 		late := a.Start(netcode.ClientConfig{}, "lan")
 		p.Relaunch()
 		took := a.Await("the room to close", time.Minute, func() bool { return len(a.Server.Status(time.Now()).Rooms) == 0 })
-		if a.Run(time.Second); took < 20*time.Second || len(events(p, game.EventResult)) != 1 || !errors.Is(p.View.Status.Err, netcode.ErrShutdown) || !errors.Is(late.View.Status.Err, netcode.ErrShutdown) {
+		if a.Run(time.Second); took < 20*time.Second || len(p.EventsOf(game.EventResult)) != 1 || !errors.Is(p.View.Status.Err, netcode.ErrShutdown) || !errors.Is(late.View.Status.Err, netcode.ErrShutdown) {
 			t.Errorf("after %v the player has %v, and the latecomer %v", took, p.View.Status.Err, late.View.Status.Err)
 		}
 	})
@@ -252,14 +227,14 @@ func TestDrainingFinishesTheRoundAndTakesNobodyNew(t *testing.T) {
 // The fixture is from 20 s into a match of football, on the clock of a test. It is never written again.
 func TestCheckpointOfVersion1IsRestored(t *testing.T) {
 	const fixture = "testdata/football-v1.checkpoint"
-	setup, log := kept(t, arenatest.Setup{Seed: 1, Bots: 4})
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, log := arenatest.WithCheckpoints(t, arenatest.Setup{Seed: 1, Bots: 4})
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		a.Order("mode football")
 		a.Pilots(1, netcode.ClientConfig{}, "lan")
 		a.Run(20 * time.Second)
 		a.Server.Suspend(time.Now())
 		file, err := os.ReadFile(fixture)
-		if err := cmp.Or(err, os.WriteFile(checkpoints(setup, "*.checkpoint")[0], file, 0o600)); err != nil {
+		if err := cmp.Or(err, os.WriteFile(arenatest.Checkpoints(setup, "*.checkpoint")[0], file, 0o600)); err != nil {
 			t.Fatal(err)
 		}
 		a.Revive()
@@ -271,8 +246,8 @@ func TestCheckpointOfVersion1IsRestored(t *testing.T) {
 }
 
 func TestOnlyTheSettingsThatOrdersChangedOutlastAnUpgrade(t *testing.T) {
-	setup, _ := kept(t, arenatest.Setup{Seed: 1, Bots: 2, Rotation: arenatest.Stages(t, game.FreeForAll, game.Teams)})
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Seed: 1, Bots: 2, Rotation: arenatest.Stages(t, game.FreeForAll, game.Teams)})
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		p := a.Enter("Ada", "lan")
 		a.Order("bots 4")
 		a.Order("mode football")

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 )
 
@@ -27,15 +28,15 @@ func TestCheckpointOlderThanWhatAPlayerWasToldIsNotPlayedOn(t *testing.T) {
 		"silent":                 {delay: time.Hour},
 	} {
 		t.Run(name, func(t *testing.T) {
-			setup, log := kept(t, field())
-			play(t, setup, func(t *testing.T, a *arena) {
+			setup, log := arenatest.WithCheckpoints(t, arenatest.Field())
+			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 				ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "lan")
-				rich(t, a, ada, bo)
+				arenatest.Rich(t, a, ada, bo)
 				if checkpointFailing(a) {
 					t.Error("the status says that checkpoints fail, before they do")
 				}
 				a.SetDisk(c.delay, c.fault)
-				ask(t, a, ada, game.Give(bo.Seat()))
+				a.AwaitAnswer(ada, game.Give(bo.Seat()))
 				a.Run(c.lasts)
 				if !checkpointFailing(a) {
 					t.Error("the status does not say that checkpoints fail")
@@ -49,7 +50,7 @@ func TestCheckpointOlderThanWhatAPlayerWasToldIsNotPlayedOn(t *testing.T) {
 						t.Errorf("a player is told %v, want that the server has restarted", err)
 					}
 				}
-				if aside := checkpoints(setup, "*.set-aside"); len(aside) != 1 || !strings.Contains(log.String(), "older than what a player was told") {
+				if aside := arenatest.Checkpoints(setup, "*.set-aside"); len(aside) != 1 || !strings.Contains(log.String(), "older than what a player was told") {
 					t.Errorf("got the files %q set aside, want one with its cause in the log:\n%s", aside, log)
 				}
 			})
@@ -58,8 +59,8 @@ func TestCheckpointOlderThanWhatAPlayerWasToldIsNotPlayedOn(t *testing.T) {
 }
 
 func TestMatchSurvivesACrashOnceTheDiskHasRecovered(t *testing.T) {
-	setup, log := kept(t, field())
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, log := arenatest.WithCheckpoints(t, arenatest.Field())
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		p := a.Enter("Ada", "lan")
 		a.SetDisk(0, syscall.ENOSPC)
 		if answer := a.Order("bots 2"); !strings.Contains(answer, "a crash would undo") {
@@ -79,8 +80,8 @@ func TestMatchSurvivesACrashOnceTheDiskHasRecovered(t *testing.T) {
 func TestChatIsHeardOnceWheneverTheCrashComes(t *testing.T) {
 	for after := time.Duration(0); after < 400*ms; after += 40 * ms {
 		t.Run(fmt.Sprint(after), func(t *testing.T) {
-			setup, _ := kept(t, field())
-			play(t, setup, func(t *testing.T, a *arena) {
+			setup, _ := arenatest.WithCheckpoints(t, arenatest.Field())
+			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 				ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "lan")
 				a.SetDisk(100*ms, nil)
 				for _, line := range []string{"gg", "gg"} {
@@ -96,7 +97,7 @@ func TestChatIsHeardOnceWheneverTheCrashComes(t *testing.T) {
 				a.Run(time.Second)
 				ada.Link.SetUnplugged(false)
 				a.Run(3 * time.Second)
-				if got, want := heard(bo), []string{"gg", "gg"}; !slices.Equal(got, want) {
+				if got, want := bo.Heard(), []string{"gg", "gg"}; !slices.Equal(got, want) {
 					t.Errorf("Bo has heard %q, want %q", got, want)
 				}
 			})

@@ -19,49 +19,21 @@ import (
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
-// ask makes a request, and returns the refusal.
-func ask(t *testing.T, a *arena, p *player, r netcode.Request) (refusal string) {
-	t.Helper()
-	id, err := p.Client.Request(r)
-	if err != nil {
-		t.Fatal(err)
-	}
-	a.Await("an answer", 2*time.Second, func() bool {
-		return slices.ContainsFunc(p.View.Tickets, func(ticket netcode.Ticket) bool {
-			refusal = ticket.Refusal
-			return ticket.ID == id && ticket.Settled
-		})
-	})
-	a.Run(200 * ms)
-	return refusal
-}
-
-func heard(p *player) (lines []string) {
-	for _, e := range events(p, game.EventChat) {
-		lines = append(lines, game.ChatOf(&e).Text)
-	}
-	return lines
-}
-
-func onTeams(t *testing.T) arenatest.Setup {
-	return arenatest.Setup{Seed: 1, Rotation: arenatest.Stages(t, game.Teams)[:1], Fog: true}
-}
-
 func TestTeamChatReachesNobodyElseAndNoRecordingOrLog(t *testing.T) {
 	var log bytes.Buffer
-	setup := onTeams(t)
+	setup := arenatest.OnTeams(t)
 	setup.Record, setup.Round = t.TempDir(), 12*time.Second
 	setup.Server = netcode.ServerConfig{MaxSpectators: 1, Log: slog.New(slog.NewTextHandler(&log, nil))}
-	play(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		ada, foe, mate := a.Enter("Ada", "lan"), a.Enter("Bo", "lan"), a.Enter("Cy", "lan")
 		watcher := a.Start(netcode.ClientConfig{Spectate: true}, "lan")
 		var frames []*netcode.Frame
 		mate.Watch = func() { frames = append(frames, mate.Client.Capture()) }
 		a.Run(time.Second)
-		ask(t, a, ada, game.Chat{Text: "go left", ToTeam: true}.Request())
-		ask(t, a, ada, game.Chat{Text: "good\x1b[2J\nluck"}.Request())
+		a.AwaitAnswer(ada, game.Chat{Text: "go left", ToTeam: true}.Request())
+		a.AwaitAnswer(ada, game.Chat{Text: "good\x1b[2J\nluck"}.Request())
 		for p, want := range map[*player]string{mate: "go left|good[2J luck", foe: "good[2J luck", watcher: "good[2J luck"} {
-			if got := strings.Join(heard(p), "|"); got != want {
+			if got := strings.Join(p.Heard(), "|"); got != want {
 				t.Errorf("seat %d heard %q, want %q", p.Seat(), got, want)
 			}
 		}
@@ -93,37 +65,38 @@ func TestTeamChatReachesNobodyElseAndNoRecordingOrLog(t *testing.T) {
 }
 
 func TestChatIsLimitedAndTellsWhoCameAndWent(t *testing.T) {
-	play(t, field(), func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, arenatest.Field(), func(t *testing.T, a *arena) {
 		ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "lan")
 		var refusals []string
 		for _, text := range []string{strings.Repeat("é", game.MaxChat+1), "a", "b", "c", "d"} {
-			refusals = append(refusals, ask(t, a, bo, game.Chat{Text: text}.Request()))
+			refusals = append(refusals, a.AwaitAnswer(bo, game.Chat{Text: text}.Request()))
 		}
-		if !strings.Contains(refusals[0], "at most") || !strings.Contains(refusals[4], "too fast") || len(heard(ada)) != 3 {
-			t.Errorf("the refusals are %q, and %q was heard", refusals, heard(ada))
+		if !strings.Contains(refusals[0], "at most") || !strings.Contains(refusals[4], "too fast") || len(ada.Heard()) != 3 {
+			t.Errorf("the refusals are %q, and %q was heard", refusals, ada.Heard())
 		}
 		bo.Quit()
-		a.Await("the news", 5*time.Second, func() bool { return len(events(ada, game.EventLeft)) > 0 })
-		if came, went := events(ada, game.EventJoined), events(ada, game.EventLeft); game.NameOf(&came[len(came)-1]) != "Bo" || len(went) != 1 || game.NameOf(&went[0]) != "Bo" {
+		a.Await("the news", 5*time.Second, func() bool { return len(ada.EventsOf(game.EventLeft)) > 0 })
+		came, went := ada.EventsOf(game.EventJoined), ada.EventsOf(game.EventLeft)
+		if game.NameOf(&came[len(came)-1]) != "Bo" || len(went) != 1 || game.NameOf(&went[0]) != "Bo" {
 			t.Errorf("%v came, and %v went", came, went)
 		}
 	})
 }
 
 func TestTeamMatesShareSightAndDoNoHarm(t *testing.T) {
-	play(t, onTeams(t), func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, arenatest.OnTeams(t), func(t *testing.T, a *arena) {
 		ada, foe, mate := a.Enter("Ada", "lan"), a.Enter("Bo", "lan"), a.Enter("Cy", "lan")
-		place(a, ada, vec(1.5, 19.5))
-		place(a, mate, vec(3, 19.5))
-		place(a, foe, vec(38.5, 1.5))
+		a.Place(ada, vec(1.5, 19.5))
+		a.Place(mate, vec(3, 19.5))
+		a.Place(foe, vec(38.5, 1.5))
 		a.Run(2 * time.Second)
 		if ada.Scene.Player(foe.Seat()) != nil {
 			t.Fatal("the foe is in sight to begin with")
 		}
-		if shot := shoot(a, ada, vec(3, 19.5)); !shot.Verdict.Trace.HitAvatar() || truth(t, a, mate).Health != game.MaxHealth {
-			t.Errorf("the shot was %+v, and left %d", shot.Verdict, truth(t, a, mate).Health)
+		if shot := a.Fire(ada, vec(3, 19.5)); !shot.Verdict.Trace.HitAvatar() || a.Body(mate).Health != game.MaxHealth {
+			t.Errorf("the shot was %+v, and left %d", shot.Verdict, a.Body(mate).Health)
 		}
-		place(a, mate, vec(36.5, 1.5))
+		a.Place(mate, vec(36.5, 1.5))
 		if seen := ada.Scene.Player(foe.Seat()); seen == nil || seen.Shadowed {
 			t.Error("a team-mate's sight is not shared")
 		}
@@ -135,16 +108,16 @@ func TestTeamMatesShareSightAndDoNoHarm(t *testing.T) {
 }
 
 func TestWarmUpLetsPeoplePickSidesAndWaitsForThemAll(t *testing.T) {
-	setup := onTeams(t)
+	setup := arenatest.OnTeams(t)
 	setup.WarmUp, setup.Bots, setup.Round = true, 2, time.Minute
-	play(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "mobile")
-		ask(t, a, bo, game.ChooseSide(game.NoTeam))
-		ask(t, a, ada, game.Ready(true))
+		a.AwaitAnswer(bo, game.ChooseSide(game.NoTeam))
+		a.AwaitAnswer(ada, game.Ready(true))
 		if a.Run(70 * time.Second); ada.Scene.Round.Phase != game.WarmUp {
 			t.Fatalf("the round is %+v", ada.Scene.Round)
 		}
-		ask(t, a, bo, game.Ready(true))
+		a.AwaitAnswer(bo, game.Ready(true))
 		s := &ada.Scene
 		var sizes [3]int
 		for _, score := range s.Scores {
@@ -160,15 +133,15 @@ func TestWarmUpLetsPeoplePickSidesAndWaitsForThemAll(t *testing.T) {
 
 func TestVoteChoosesTheNextStageAndTheEveningIsCounted(t *testing.T) {
 	stages := arenatest.Stages(t, game.FreeForAll, game.Teams, game.Football)
-	play(t, arenatest.Setup{Rotation: stages, Round: 8 * time.Second}, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, arenatest.Setup{Rotation: stages, Round: 8 * time.Second}, func(t *testing.T, a *arena) {
 		ada, bo := a.Enter("Ada", "mobile"), a.Enter("Bo", "narrow")
 		a.Rules.Kill(bo.Seat(), ada.Seat())
-		a.Await("the ballot", 10*time.Second, func() bool { return len(events(bo, game.EventBallot)) > 0 })
+		a.Await("the ballot", 10*time.Second, func() bool { return len(bo.EventsOf(game.EventBallot)) > 0 })
 		a.Await("the last kill again", 3*time.Second, func() bool { return match.TakeRerun(ada.Client) != nil })
-		if ballot := game.BallotOf(&events(bo, game.EventBallot)[0]); len(ballot) != 3 || ballot[1] != stages[2].Title() {
+		if ballot := game.BallotOf(&bo.EventsOf(game.EventBallot)[0]); len(ballot) != 3 || ballot[1] != stages[2].Title() {
 			t.Fatalf("the ballot is %q", ballot)
 		}
-		ask(t, a, bo, game.Vote(2))
+		a.AwaitAnswer(bo, game.Vote(2))
 		a.Await("football", 20*time.Second, func() bool { return ada.Scene.Football != nil && bo.Scene.Football != nil })
 		if s := bo.Scene.Score(ada.Seat()); s.Wins != 1 || s.Points != 3 || s.Kills != 0 || bo.Scene.World.Level.Name != stages[2].Map.Level.Name || a.Report().Resumes > 0 {
 			t.Errorf("the score is %+v, on %s", s, bo.Scene.World.Level.Name)
@@ -177,9 +150,9 @@ func TestVoteChoosesTheNextStageAndTheEveningIsCounted(t *testing.T) {
 }
 
 func TestOrdersChangeTheMatchAndABanOutlastsTheServer(t *testing.T) {
-	setup := field()
+	setup := arenatest.Field()
 	setup.BanFile = filepath.Join(t.TempDir(), "bans.txt")
-	play(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo Peep", "lan")
 		if err := os.WriteFile(setup.BanFile, []byte("# mine"), 0o600); err != nil {
 			t.Fatal(err)
@@ -201,7 +174,7 @@ func TestOrdersChangeTheMatchAndABanOutlastsTheServer(t *testing.T) {
 		a.Order("move ada")
 		a.Order("ban bo peep")
 		a.Run(time.Second)
-		if s := &ada.Scene; s.Football == nil || len(s.Scores) != 6 || s.Score(s.Seat).Team == team || len(heard(ada)) != 1 || !strings.Contains(a.Order("status"), "Football on Stadium") {
+		if s := &ada.Scene; s.Football == nil || len(s.Scores) != 6 || s.Score(s.Seat).Team == team || len(ada.Heard()) != 1 || !strings.Contains(a.Order("status"), "Football on Stadium") {
 			t.Errorf("the round is %+v, with %+v", s.Round, s.Scores)
 		}
 		if err := bo.View.Status.Err; !errors.Is(err, netcode.ErrRemoved) || !strings.Contains(err.Error(), "banned") {
@@ -225,25 +198,25 @@ func TestOrdersChangeTheMatchAndABanOutlastsTheServer(t *testing.T) {
 }
 
 func TestTeamMateWithoutABodyShowsNobody(t *testing.T) {
-	play(t, onTeams(t), func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, arenatest.OnTeams(t), func(t *testing.T, a *arena) {
 		ada, foe, turncoat := a.Enter("Ada", "lan"), a.Enter("Bo", "lan"), a.Enter("Cy", "lan")
-		place(a, ada, vec(1.5, 19.5))
-		place(a, turncoat, vec(3, 19.5))
-		place(a, foe, vec(38.5, 1.5))
+		a.Place(ada, vec(1.5, 19.5))
+		a.Place(turncoat, vec(3, 19.5))
+		a.Place(foe, vec(38.5, 1.5))
 		a.Run(2 * time.Second)
-		if refusal := ask(t, a, turncoat, game.ChooseSide(game.NoTeam)); refusal != "" || foe.Scene.Player(ada.Seat()) != nil {
+		if refusal := a.AwaitAnswer(turncoat, game.ChooseSide(game.NoTeam)); refusal != "" || foe.Scene.Player(ada.Seat()) != nil {
 			t.Errorf("a change of sides was refused (%q), or scouts for the new side", refusal)
 		}
 		turncoat.Link.SetUnplugged(true)
 		a.Run(2 * time.Second)
 		a.Order("restart")
 		a.Run(100 * ms)
-		place(a, ada, a.Truth().World.Level.Spawns[0].Add(vec(1, 0)))
-		place(a, foe, vec(38.5, 19.5))
+		a.Place(ada, a.Truth().World.Level.Spawns[0].Add(vec(1, 0)))
+		a.Place(foe, vec(38.5, 19.5))
 		if a.Run(2 * time.Second); foe.Scene.Player(ada.Seat()) != nil {
 			t.Error("someone who is away looks from the first spawn")
 		}
-		place(a, foe, a.Truth().Player(ada.Seat()).At.Add(vec(1.5, 0)))
+		a.Place(foe, a.Truth().Player(ada.Seat()).At.Add(vec(1.5, 0)))
 		if a.Run(time.Second); foe.Scene.Player(ada.Seat()) == nil {
 			t.Errorf("from beside Ada the foe sees %+v, want her among them", foe.Scene.Players)
 		}
@@ -251,9 +224,9 @@ func TestTeamMateWithoutABodyShowsNobody(t *testing.T) {
 }
 
 func TestKickFindsTheOneWhoIsNamed(t *testing.T) {
-	setup := field()
+	setup := arenatest.Field()
 	setup.Server.MaxSpectators = 1
-	play(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		ada, slash := a.Enter("Ada", "lan"), a.Enter("1/Ada", "lan")
 		double := a.Start(netcode.ClientConfig{Name: "Ada", Spectate: true}, "lan")
 		a.Run(time.Second)

@@ -52,7 +52,7 @@ func rotationOf(t *testing.T, modes, maps string) []rotation.Stage {
 func TestModeOrderHoldsFromNowOn(t *testing.T) {
 	for _, modes := range []string{"ffa", "ffa,teams,football"} {
 		t.Run(modes, func(t *testing.T) {
-			play(t, arenatest.Setup{Rotation: rotationOf(t, modes, ""), Round: 5 * time.Second}, func(t *testing.T, a *arena) {
+			arenatest.PlayParallel(t, arenatest.Setup{Rotation: rotationOf(t, modes, ""), Round: 5 * time.Second}, func(t *testing.T, a *arena) {
 				a.Enter("Ada", "lan")
 				a.Order("mode teams")
 				a.Run(200 * ms)
@@ -67,7 +67,7 @@ func TestModeOrderHoldsFromNowOn(t *testing.T) {
 
 func TestMapOrderHoldsFromNowOnInEachModeThatItCanHost(t *testing.T) {
 	setup := arenatest.Setup{Rotation: rotationOf(t, "ffa,teams,football", ""), Round: 5 * time.Second}
-	play(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		a.Enter("Ada", "lan")
 		a.Order("map temple")
 		a.Run(200 * ms)
@@ -89,9 +89,9 @@ func ownMap(t *testing.T, name string) string {
 }
 
 func TestOwnMapComesBackAfterFootball(t *testing.T) {
-	setup, _ := kept(t, arenatest.Setup{Rotation: rotationOf(t, "ffa", ownMap(t, "attic"))})
+	setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Rotation: rotationOf(t, "ffa", ownMap(t, "attic"))})
 	loft := ownMap(t, "loft")
-	play(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		a.Enter("Ada", "lan")
 		for _, step := range [][2]string{
 			{"mode football", "Football on Stadium"}, {"mode ffa", "Free-for-all on attic"},
@@ -115,8 +115,8 @@ func TestAnsweredOrderSurvivesACrash(t *testing.T) {
 		"kick Bo":    func(_ *arena, bo *player) bool { return errors.Is(bo.View.Status.Err, netcode.ErrRemoved) },
 	} {
 		t.Run(order, func(t *testing.T) {
-			setup, _ := kept(t, onTeams(t))
-			play(t, setup, func(t *testing.T, a *arena) {
+			setup, _ := arenatest.WithCheckpoints(t, arenatest.OnTeams(t))
+			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 				a.Enter("Ada", "lan")
 				bo := a.Enter("Bo", "lan")
 				if holds(a, bo) {
@@ -135,8 +135,8 @@ func TestAnsweredOrderSurvivesACrash(t *testing.T) {
 }
 
 func TestOrdersSurviveACrashOfAnEmptyServer(t *testing.T) {
-	setup, _ := kept(t, arenatest.Setup{Bots: 4})
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Bots: 4})
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		a.Order("mode football")
 		a.Order("bots 8")
 		for _, down := range []time.Duration{2 * time.Second, time.Minute} {
@@ -158,8 +158,8 @@ func TestOrdersSurviveACrashOfAnEmptyServer(t *testing.T) {
 }
 
 func TestOrderHoldsOverANewFlagEvenIfItChangedNothing(t *testing.T) {
-	setup, _ := kept(t, arenatest.Setup{Bots: 4})
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Bots: 4})
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		a.Order("bots 4")
 		a.Revive(func(o *match.Options) { o.Bots = 10 })
 		a.Enter("Ada", "lan")
@@ -170,17 +170,17 @@ func TestOrderHoldsOverANewFlagEvenIfItChangedNothing(t *testing.T) {
 }
 
 func TestDamagedOrdersAreSetAside(t *testing.T) {
-	setup, log := kept(t, arenatest.Setup{})
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, log := arenatest.WithCheckpoints(t, arenatest.Setup{})
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		a.Order("mode football")
 		a.Crash()
-		if err := os.Truncate(checkpoints(setup, "orders")[0], 100); err != nil {
+		if err := os.Truncate(arenatest.Checkpoints(setup, "orders")[0], 100); err != nil {
 			t.Fatal(err)
 		}
 		a.Revive()
 		a.Enter("Ada", "lan")
 		wantStage(t, a, "Free-for-all on Foundry")
-		if aside := checkpoints(setup, "*orders.set-aside"); len(aside) != 1 || !strings.Contains(log.String(), "checksum is wrong") {
+		if aside := arenatest.Checkpoints(setup, "*orders.set-aside"); len(aside) != 1 || !strings.Contains(log.String(), "checksum is wrong") {
 			t.Errorf("got the files %q set aside, want one with its cause in the log:\n%s", aside, log)
 		}
 	})
@@ -188,15 +188,15 @@ func TestDamagedOrdersAreSetAside(t *testing.T) {
 
 // The fixture is what a server kept of "map rink", "mode football", "bots 6" and "round 90s". It is never written again.
 func TestOrdersOfVersion1AreRestored(t *testing.T) {
-	setup, _ := kept(t, arenatest.Setup{})
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{})
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		a.Order("bots 2")
 		a.Crash()
 		fixture, err := os.ReadFile("testdata/football-v1.orders")
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := os.WriteFile(checkpoints(setup, "orders")[0], fixture, 0o600); err != nil {
+		if err := os.WriteFile(arenatest.Checkpoints(setup, "orders")[0], fixture, 0o600); err != nil {
 			t.Fatal(err)
 		}
 		a.Revive()
@@ -209,12 +209,12 @@ func TestOrdersOfVersion1AreRestored(t *testing.T) {
 }
 
 func TestVoteMeansWhatItSaysAfterARestart(t *testing.T) {
-	setup, _ := kept(t, arenatest.Setup{Seed: 1, Bots: 4, Round: 5 * time.Second, Rotation: arenatest.Stages(t, game.Modes()...)})
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Seed: 1, Bots: 4, Round: 5 * time.Second, Rotation: arenatest.Stages(t, game.Modes()...)})
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		p := a.Enter("Ada", "lan")
-		a.Await("a ballot", time.Minute, func() bool { return len(events(p, game.EventBallot)) > 0 })
-		ballot := game.BallotOf(&events(p, game.EventBallot)[0])
-		ask(t, a, p, game.Vote(2))
+		a.Await("a ballot", time.Minute, func() bool { return len(p.EventsOf(game.EventBallot)) > 0 })
+		ballot := game.BallotOf(&p.EventsOf(game.EventBallot)[0])
+		a.AwaitAnswer(p, game.Vote(2))
 		a.Revive(func(o *match.Options) { o.Rotation = rotationOf(t, "teams", "temple") })
 		want := []string{ballot[1], "Teams on Temple"}
 		if got := nextStages(a, 2); !slices.Equal(got, want) || !strings.HasPrefix(ballot[1], "Football") {
@@ -226,8 +226,8 @@ func TestVoteMeansWhatItSaysAfterARestart(t *testing.T) {
 func TestFogFlagWaitsForTheNextRound(t *testing.T) {
 	for name, fog := range map[string]bool{"turned off": true, "turned on": false} {
 		t.Run(name, func(t *testing.T) {
-			setup, _ := kept(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: fog})
-			play(t, setup, func(t *testing.T, a *arena) {
+			setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: fog})
+			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 				p := a.Enter("Ada", "lan")
 				check := func(when string, want bool) {
 					hides := a.Until(10*time.Second, func() bool { return len(a.Truth().Players) > len(p.Scene.Players)+2 })
@@ -247,8 +247,8 @@ func TestFogFlagWaitsForTheNextRound(t *testing.T) {
 }
 
 func TestBotsFlagWaitsForTheNextRound(t *testing.T) {
-	setup, _ := kept(t, arenatest.Setup{Seed: 1, Bots: 8})
-	play(t, setup, func(t *testing.T, a *arena) {
+	setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Seed: 1, Bots: 8})
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		a.Enter("Ada", "lan")
 		a.Revive(func(o *match.Options) { o.Bots = 2 })
 		a.Order("skill hard")
@@ -263,14 +263,14 @@ func TestBotsFlagWaitsForTheNextRound(t *testing.T) {
 }
 
 func TestNoOrderReplacesTheLastRoundOfADrain(t *testing.T) {
-	play(t, arenatest.Setup{Round: 5 * time.Second}, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, arenatest.Setup{Round: 5 * time.Second}, func(t *testing.T, a *arena) {
 		p := a.Enter("Ada", "lan")
 		a.Server.Drain()
 		for _, order := range []string{"mode teams", "map temple", "rotate ffa,teams", "restart"} {
-			expectRefusal(t, a, order, "the server is stopping")
+			a.ExpectRefusal(order, "the server is stopping")
 		}
 		a.Order("say Goodbye")
-		a.Await("the result", 5*time.Second, func() bool { return len(events(p, game.EventResult)) > 0 })
+		a.Await("the result", 5*time.Second, func() bool { return len(p.EventsOf(game.EventResult)) > 0 })
 		wantStage(t, a, "Free-for-all on Foundry")
 	})
 }

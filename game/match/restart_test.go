@@ -5,15 +5,14 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/match"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/internal/arenatest"
 )
 
 func TestRestartBeginsAFreshRoundAtOnceFromPlayOrFromTheResults(t *testing.T) {
-	setup := field(object{Class: "spawn", X: 10, Y: 2})
+	setup := arenatest.Field(object{Class: "spawn", X: 10, Y: 2})
 	setup.Round = 10 * time.Second
-	play(t, setup, func(t *testing.T, a *arena) {
-		host, friend := enter(a, "", vec(50, 20)), enter(a, "rtt=100ms", vec(60, 20))
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
+		host, friend := a.EnterBehind("", vec(50, 20)), a.EnterBehind("rtt=100ms", vec(60, 20))
 		restart := func(number int) {
 			t.Helper()
 			a.Rules.Restart()
@@ -38,27 +37,4 @@ func TestRestartBeginsAFreshRoundAtOnceFromPlayOrFromTheResults(t *testing.T) {
 		a.Await("the results", 10*time.Second, func() bool { return a.Rules.Round().Over })
 		restart(3)
 	})
-}
-
-func TestRestartReachesTheRoomOfARunningServer(t *testing.T) {
-	server, err := listen(t, "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	restart := func() {
-		if _, err := server.Obey("restart"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	restart() // with no room open
-	join(t, server.Addr().String())
-	restart()
-	// The room outlasts its player by a few seconds, so this ends.
-	for number := 1; number != 2; time.Sleep(5 * ms) {
-		number = 0
-		server.Visit(func(rules netcode.Rules) { number = match.RulesOf(rules).Round().Number })
-		if number == 0 {
-			t.Fatal("the room closed without a second round")
-		}
-	}
 }

@@ -57,7 +57,7 @@ func awaitPlay(a *arena, spectator *player) {
 func TestSpectatorsDoNotSeeLivePositionsAfterARestore(t *testing.T) {
 	for restores := 1; restores <= 2; restores++ {
 		t.Run(fmt.Sprint(restores), func(t *testing.T) {
-			play(t, watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true}), func(t *testing.T, a *arena) {
+			arenatest.PlayParallel(t, watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true}), func(t *testing.T, a *arena) {
 				a.Enter("Ada", "lan")
 				bo := a.Enter("Bo", "lan")
 				spy := spectate(a, "lan")
@@ -72,7 +72,7 @@ func TestSpectatorsDoNotSeeLivePositionsAfterARestore(t *testing.T) {
 				}
 				a.Await("play to go on", 10*time.Second, func() bool { return !a.Truth().Round.Paused })
 				took := a.Await("a picture", 10*time.Second, func() bool { return len(spy.View.Items) > 0 })
-				within(t, "seconds of play before there is a picture", took.Seconds(), 7.9, 8.3)
+				arenatest.Within(t, "seconds of play before there is a picture", took.Seconds(), 7.9, 8.3)
 				awaitPlay(a, spy)
 			})
 		})
@@ -82,13 +82,13 @@ func TestSpectatorsDoNotSeeLivePositionsAfterARestore(t *testing.T) {
 func TestSpectatorsDoNotCatchUpInAStall(t *testing.T) {
 	setup := watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true})
 	setup.Server.Hitches = []link.Outage{{Start: 15 * time.Second, Length: 9 * time.Second}}
-	play(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		spy := spectate(a, "lan")
 		spyOn(t, a, spy)
 		a.Run(15 * time.Second)
 		clockAtStall := a.Truth().Round.Seconds
 		a.Run(9*time.Second + 3*time.Second)
-		within(t, "seconds still to be shown before the stall, 3 s after it", float64(spy.Scene.Round.Seconds-clockAtStall), 4, 6)
+		arenatest.Within(t, "seconds still to be shown before the stall, 3 s after it", float64(spy.Scene.Round.Seconds-clockAtStall), 4, 6)
 	})
 }
 
@@ -96,7 +96,7 @@ func TestSpectatorsWatchLiveOnlyUntilARoomHasFog(t *testing.T) {
 	for name, bringFog := range map[string]func(*testing.T, *arena, *player){
 		"an order": func(_ *testing.T, a *arena, _ *player) { a.Order("mode " + game.Teams.String()) },
 		"a vote": func(t *testing.T, a *arena, ada *player) {
-			a.Await("a ballot", time.Minute, func() bool { return len(events(ada, game.EventBallot)) > 0 })
+			a.Await("a ballot", time.Minute, func() bool { return len(ada.EventsOf(game.EventBallot)) > 0 })
 			if _, err := ada.Client.Request(game.Vote(1)); err != nil {
 				t.Fatal(err)
 			}
@@ -105,7 +105,7 @@ func TestSpectatorsWatchLiveOnlyUntilARoomHasFog(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			rotation := slices.Concat(arenatest.Stages(t, game.Football)[:1], arenatest.Stages(t, game.Teams)[:1])
-			play(t, watched(t, arenatest.Setup{Seed: 1, Bots: 6, Fog: true, Round: 12 * time.Second, Rotation: rotation}), func(t *testing.T, a *arena) {
+			arenatest.PlayParallel(t, watched(t, arenatest.Setup{Seed: 1, Bots: 6, Fog: true, Round: 12 * time.Second, Rotation: rotation}), func(t *testing.T, a *arena) {
 				a.Revive(func(o *match.Options) { o.DelayByFog = true })
 				ada, spy := a.Enter("Ada", "lan"), spectate(a, "lan")
 				spyOn(t, a, spy)
@@ -121,7 +121,7 @@ func TestSpectatorsWatchLiveOnlyUntilARoomHasFog(t *testing.T) {
 }
 
 func TestRestoredRoundKeepsItsDelayUnderAServerWithoutFog(t *testing.T) {
-	play(t, watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true}), func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true}), func(t *testing.T, a *arena) {
 		a.Enter("Ada", "lan")
 		spy := spectate(a, "lan")
 		spyOn(t, a, spy)
@@ -136,28 +136,28 @@ func TestRestoredRoundKeepsItsDelayUnderAServerWithoutFog(t *testing.T) {
 func TestHostCanChooseALivePictureOrADelayWhateverTheFog(t *testing.T) {
 	for fog, delay := range map[bool]time.Duration{true: 0, false: match.UsualDelay} {
 		t.Run(delay.String(), func(t *testing.T) {
-			play(t, watched(t, arenatest.Setup{Seed: 1, Bots: 4, Fog: fog}), func(t *testing.T, a *arena) {
+			arenatest.PlayParallel(t, watched(t, arenatest.Setup{Seed: 1, Bots: 4, Fog: fog}), func(t *testing.T, a *arena) {
 				a.Revive(func(o *match.Options) { o.DelayByFog = true })
 				spectator := spectate(a, "lan")
 				a.Run(time.Second)
 				a.Order("delay " + delay.String())
 				a.Run(10 * time.Second)
 				behind := spectator.Scene.Round.Seconds - a.Truth().Round.Seconds
-				within(t, "seconds behind", float64(behind), delay.Seconds(), delay.Seconds()+1)
+				arenatest.Within(t, "seconds behind", float64(behind), delay.Seconds(), delay.Seconds()+1)
 			})
 		})
 	}
 }
 
 func TestPlayerWhoGivesUpTheirSeatToWatchWaitsOutTheDelay(t *testing.T) {
-	play(t, watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true}), func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true}), func(t *testing.T, a *arena) {
 		a.Enter("Ada", "lan")
 		a.Enter("Bo", "lan").Quit()
 		spy := a.Start(netcode.ClientConfig{Name: "Bo", Spectate: true}, "lan")
 		spyOn(t, a, spy)
 		began := time.Now()
 		awaitPlay(a, spy)
-		within(t, "seconds until there is a picture", time.Since(began).Seconds(), 8, 8.3)
+		arenatest.Within(t, "seconds until there is a picture", time.Since(began).Seconds(), 8, 8.3)
 	})
 }
 
@@ -167,7 +167,7 @@ func TestCountdownHidesItsPlacesButDoesNotStopTheLastRoundsEnd(t *testing.T) {
 		t.Run(delay.String(), func(t *testing.T) {
 			setup := watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true, WarmUp: true, Round: 10 * time.Second})
 			setup.Server.SpectatorDelay = delay
-			play(t, setup, func(t *testing.T, a *arena) {
+			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 				a.Enter("Ada", "lan")
 				spy := spectate(a, "lan")
 				a.Run(time.Second)
@@ -175,7 +175,7 @@ func TestCountdownHidesItsPlacesButDoesNotStopTheLastRoundsEnd(t *testing.T) {
 				a.Order("restart")
 				a.Await("the end of a round", time.Minute, func() bool { return a.Truth().Round.Over && a.Truth().Round.Seconds > 1 })
 				took := a.Await("the spectator to see that", time.Minute, func() bool { return spy.Scene.Round.Over && spy.Scene.Round.Seconds > 1 })
-				within(t, "seconds until then", took.Seconds(), delay.Seconds(), delay.Seconds()+0.2)
+				arenatest.Within(t, "seconds until then", took.Seconds(), delay.Seconds(), delay.Seconds()+0.2)
 				awaitPlay(a, spy)
 			})
 		})
@@ -183,18 +183,18 @@ func TestCountdownHidesItsPlacesButDoesNotStopTheLastRoundsEnd(t *testing.T) {
 }
 
 func TestSpectatorIsToldNothingThatIsAPlayersOwn(t *testing.T) {
-	setup := field()
+	setup := arenatest.Field()
 	setup.Server.MaxSpectators = 1
-	play(t, setup, func(t *testing.T, a *arena) {
-		ada, spy := enter(a, "lan", vec(10, 10)), spectate(a, "lan")
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
+		ada, spy := a.EnterBehind("lan", vec(10, 10)), spectate(a, "lan")
 		a.Await("the spectator to join", time.Second, spy.Live)
 		for _, seat := range []schema.Seat{0, ada.Seat()} {
 			if err := spy.Client.Watch(seat); err != nil {
 				t.Fatal(err)
 			}
 			a.Run(time.Second)
-			shoot(a, ada, vec(20, 10))
-			if refusal := shoot(a, ada, vec(20, 10)).Verdict.Refusal; refusal != game.RefusedCooldown {
+			a.Fire(ada, vec(20, 10))
+			if refusal := a.Fire(ada, vec(20, 10)).Verdict.Refusal; refusal != game.RefusedCooldown {
 				t.Fatalf("the second pull was refused as %q, want a cooldown", refusal)
 			}
 			a.Run(200 * ms)
@@ -217,7 +217,7 @@ func TestDrainLetsSpectatorsSeeTheEnd(t *testing.T) {
 		t.Run(delay.String(), func(t *testing.T) {
 			setup := watched(t, arenatest.Setup{Seed: 1, Bots: 4, Fog: true, Round: 30 * time.Second})
 			setup.Server.SpectatorDelay = delay
-			play(t, setup, func(t *testing.T, a *arena) {
+			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 				ada, spectator := a.Enter("Ada", "lan"), spectate(a, "mobile")
 				a.Run(12 * time.Second)
 				a.Server.Drain()
@@ -228,7 +228,7 @@ func TestDrainLetsSpectatorsSeeTheEnd(t *testing.T) {
 				}
 
 				took := a.Await("the close", time.Minute, func() bool { return spectator.View.Status.Phase == netcode.Closed })
-				within(t, "seconds that the spectator stays on", took.Seconds(), delay.Seconds(), delay.Seconds()+2.5)
+				arenatest.Within(t, "seconds that the spectator stays on", took.Seconds(), delay.Seconds(), delay.Seconds()+2.5)
 				if seen := &spectator.Scene; !seen.Round.Over || !slices.Equal(seen.Scores, result) {
 					t.Errorf("the spectator was left with %+v and %+v, want the result %+v", seen.Round, seen.Scores, result)
 				}

@@ -1,0 +1,18 @@
+package killcam
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/replay"
+)
+
+func TestKillcamThatPanicsSaysWhy(t *testing.T) {
+	c := &clip{victim: 1, killer: 2}
+	data, err := c.encode(replay.Meta{Game: game.New()}, []*netcode.Record{nil})
+	if err == nil || !strings.Contains(err.Error(), "replay.Excerpt") {
+		t.Errorf("got %d bytes and the error %v, want one with its stack", len(data), err)
+	}
+}

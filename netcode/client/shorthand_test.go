@@ -1,0 +1,24 @@
+package client_test
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/physics"
+)
+
+const tick = time.Second / game.TickRate
+
+// topSpeed is where thrust balances damping and rounding, in metres a second.
+const topSpeed = 7.86
+
+var east = physics.Vec{X: 1}
+
+var west = physics.Vec{X: -1}
+
+var south = physics.Vec{Y: 1}
+
+type object = arenatest.Object
+
+func vec(x, y float64) physics.Vec { return physics.Vec{X: x, Y: y} }

@@ -1,0 +1,116 @@
+package server_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/replay"
+)
+
+// seenKick returns the football as the shooter's screen had it, if the shot hit it there. Otherwise it returns nil.
+func seenKick(shot *netcode.Shot) *netcode.Pose {
+	hit := shot.Seen.Pose(shot.Seen.Hit)
+	if hit == nil || !game.New().Schema.Kinds[hit.Kind].Contested {
+		return nil
+	}
+	return hit
+}
+
+// trueOfLostKick reports whether the reason holds for a shot that hit the football on its shooter's screen, and hit
+// neither that nor a player on the server. It goes by what the shooter's client really drew.
+func trueOfLostKick(w *game.World, shot *netcode.Shot, avatarKind uint8) bool {
+	v, seen := shot.Verdict, seenKick(shot)
+	judged := v.Trace.Pose(seen.ID)
+	// hits casts the shot from a point, with nothing on the pitch but the ball.
+	hits := func(from netcode.Point, ball *netcode.Pose) bool {
+		items := []netcode.Item{{ID: 1, Kind: avatarKind, Owner: v.Shooter}, {ID: ball.ID, Kind: ball.Kind}}
+		copy(items[0].Values[:], []float64{from.X, from.Y})
+		copy(items[1].Values[:], []float64{ball.At.X, ball.At.Y})
+		return w.Trace(items, v.Shooter, v.Input).Hit == ball.ID
+	}
+	if judged == nil {
+		return false
+	}
+	// For a dodge or a knock, either the shot hits without the cause, or the cause alone is enough to make it miss.
+	switch v.Why() {
+	case netcode.WhyDodged:
+		return judged.At.Dist(seen.At) > 0.005 && (hits(v.Trace.From, seen) || !hits(shot.Seen.From, judged))
+	case netcode.WhyKnocked:
+		return shot.Seen.From.Dist(v.Trace.From) > 0.005 && (hits(shot.Seen.From, judged) || !hits(v.Trace.From, seen))
+	case netcode.WhyBlocked:
+		return v.Trace.Hit != 0
+	case netcode.WhyRewindLimit:
+		return v.Judged != v.Claimed
+	case netcode.WhyGone:
+		return judged.Gone || judged.Life != seen.Life
+	}
+	return false
+}
+
+func TestFootballWideIsTrue(t *testing.T) {
+	t.Parallel()
+	var avatarKind uint8
+	for game.New().Schema.Kinds[avatarKind].Name != "player" {
+		avatarKind++
+	}
+	for _, over := range []string{"mobile", "rtt=400ms"} {
+		for seed := uint64(77); seed < 77+*seeds; seed++ {
+			t.Run(fmt.Sprint(over, " with seed ", seed), func(t *testing.T) {
+				arenatest.PlayFootball(t, arenatest.Setup{Seed: seed}, func(t *testing.T, a *arena) {
+					players := a.Pilots(8, netcode.ClientConfig{}, over)
+					a.Run(30 * time.Second)
+					world, lost := a.Room.Model().(*game.World), map[string]int{}
+					for _, p := range players {
+						for _, shot := range p.Shots {
+							v := shot.Verdict
+							if seenKick(&shot) == nil || v.Refusal != "" || v.Trace.HitAvatar() || v.Why() == netcode.WhyPropHit {
+								continue
+							}
+							lost[v.Why().String()]++
+							if !trueOfLostKick(world, &shot, avatarKind) {
+								told := (&replay.Shot{Shot: shot}).Explain(game.New())
+								t.Errorf("shot %d hit the ball on its shooter's screen, who is told %q: %+v, seen %+v", v.ID, told, *v, shot.Seen)
+							}
+						}
+					}
+					t.Log(lost)
+					arenatest.Within(t, "lost kicks whose ball was elsewhere", float64(lost["dodged"]), 1, math.Inf(1))
+				})
+			})
+		}
+	}
+}
+
+func TestLostKickIsToldItsCause(t *testing.T) {
+	for want, upset := range map[string]func(a *arena, ada, bo *player){
+		"It hit on your screen, but the football was not where that screen had predicted it": func(_ *arena, _, bo *player) {
+			bo.Press(game.Input{Fire: true, Target: vec(20, 10.5)})
+		},
+		"It hit on your screen, but something not yet seen had moved you": func(a *arena, ada, _ *player) {
+			a.Rules.Place(ada.Seat(), vec(17, 7.5))
+		},
+		"Hit Bo, though on your screen it hit the football": func(a *arena, _, bo *player) {
+			a.Rules.Place(bo.Seat(), vec(17, 10.5))
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			arenatest.PlayFootball(t, arenatest.Setup{}, func(t *testing.T, a *arena) {
+				ada, bo := a.Enter("Ada", "rtt=250ms"), a.Enter("Bo", "lan")
+				a.Place(bo, vec(20, 7))
+				a.Place(ada, vec(14, 10.5))
+				upset(a, ada, bo)
+				a.Run(80 * ms)
+				shot := a.Fire(ada, vec(17, 10.5))
+				got := shot.Verdict.Explain(game.New(), "", func(*netcode.Pose) string { return "Bo" })
+				if seenKick(&shot) == nil || got != want {
+					t.Errorf("got %q of a shot seen as %+v, want %q", got, shot.Seen, want)
+				}
+			})
+		})
+	}
+}

@@ -1,0 +1,144 @@
+package server_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/level"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/testlength"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/nettest"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// untrue returns what is false in the reason given for a shot, or "". It goes by what the shooter's client really drew,
+// which the server never has, and by the server's state just before the shot.
+func untrue(w *game.World, shot *netcode.Shot, before *schema.State) string {
+	v, seen := shot.Verdict, shot.SeenHit()
+	if v.Projectile != 0 {
+		return untrueOfGrenade(w, v)
+	}
+	if why := v.Why(); why != netcode.WhyHit && why != netcode.WhyRefused && !v.Trace.HitAvatar() && v.SeenHit != (seen != nil) {
+		return "what the shooter saw"
+	}
+	// hits casts the shot from a point, with nobody in the arena but the player who was seen hit.
+	hits := func(from netcode.Point, target *netcode.Pose) bool {
+		if target == nil {
+			return false
+		}
+		items := []netcode.Item{{ID: 1, Kind: target.Kind, Owner: v.Shooter}, {ID: target.ID, Kind: target.Kind, Owner: target.Owner}}
+		copy(items[0].Values[:], []float64{from.X, from.Y})
+		copy(items[1].Values[:], []float64{target.At.X, target.At.Y})
+		return w.Trace(items, v.Shooter, v.Input).Hit == target.ID
+	}
+	var judged *netcode.Pose
+	if seen != nil {
+		judged = v.Trace.Pose(seen.ID)
+	}
+	from, to := physics.Vec(v.Trace.From), physics.Vec(v.Trace.To)
+	onward := to.Sub(from).Unit()
+	someoneBeyond := seen != nil || slices.ContainsFunc(v.Trace.Poses, func(p netcode.Pose) bool {
+		off := physics.Vec(p.At).Sub(to)
+		return p.Owner != 0 && off.Dot(onward) > 0 && math.Abs(off.Cross(onward)) < 1+level.PlayerRadius
+	})
+
+	holds := false
+	switch v.Why() {
+	case netcode.WhyHit:
+		target := v.Trace.Pose(v.Trace.Hit)
+		holds = hits(v.Trace.From, target) && before.Find(target.ID) != nil
+	case netcode.WhyRefused:
+		holds = from == to
+	case netcode.WhyWide:
+		nearest := v.Trace.Pose(v.Trace.Nearest)
+		holds = !v.Trace.HitAvatar() && seen == nil && !hits(v.Trace.From, nearest)
+	case netcode.WhyWall:
+		holds = v.Trace.Hit == 0 && w.Reach(from, to.Add(onward.Scale(0.05)), 0) < 1 && someoneBeyond
+	case netcode.WhyBlocked:
+		holds = v.Trace.Hit != 0 && !v.Trace.HitAvatar() && someoneBeyond
+	case netcode.WhyGone:
+		if v.Trace.HitAvatar() {
+			seen = v.Trace.Pose(v.Trace.Hit)
+		}
+		holds = seen != nil && (before.Find(seen.ID) == nil || before.Find(seen.ID).Life != seen.Life)
+	case netcode.WhyRewindLimit:
+		holds = v.Judged != v.Claimed && (seen.Weight > 0 || hits(v.Trace.From, seen))
+	// For these two, either the shot hits without the cause, or the cause alone is enough to make it miss.
+	case netcode.WhyDodged:
+		holds = (judged == nil || judged.At.Dist(seen.At) > 0.005) && (hits(v.Trace.From, seen) || !hits(shot.Seen.From, judged))
+	case netcode.WhyKnocked:
+		holds = shot.Seen.From.Dist(v.Trace.From) > 0.005 && (hits(shot.Seen.From, judged) || !hits(v.Trace.From, seen))
+	}
+	if !holds {
+		return "the cause"
+	}
+	return ""
+}
+
+func untrueOfGrenade(w *game.World, v *netcode.Verdict) string {
+	from, to := physics.Vec(v.Trace.From), physics.Vec(v.Trace.To)
+	holds := map[netcode.Why]bool{
+		netcode.WhyLaunched: !v.Impact && v.Trace.Pose(v.Projectile) != nil,
+		netcode.WhySpent:    v.Impact && v.Trace.Hit == 0,
+		netcode.WhyHit:      v.Impact && from.Dist(to) <= game.BlastRadius && w.Reach(from, to, 0) == 1,
+		netcode.WhyGone:     v.Impact && v.Trace.HitAvatar() && v.Trace.Pose(v.Trace.Hit).Gone,
+	}
+	if !holds[v.Why()] {
+		return "the grenade"
+	}
+	return ""
+}
+
+func TestEveryReasonInSeededMatchesIsTrue(t *testing.T) {
+	testlength.SkipUnlessLong(t)
+	t.Parallel()
+	for name, c := range map[string]struct {
+		over     string
+		settings netcode.Settings
+		common   netcode.Why
+	}{
+		"mobile":          {"mobile", netcode.Settings{}, netcode.WhyWall},
+		"awful":           {"awful", netcode.Settings{}, netcode.WhyRefused},
+		"no prediction":   {"mobile", netcode.Settings{NoPrediction: true}, netcode.WhyWide},
+		"400 ms":          {"rtt=400ms", netcode.Settings{}, netcode.WhyDodged},
+		"500 ms, clamped": {"rtt=500ms", netcode.Settings{NoLead: true}, netcode.WhyRewindLimit},
+	} {
+		for seed := uint64(1); seed <= *seeds; seed++ {
+			t.Run(fmt.Sprint(name, " with seed ", seed), func(t *testing.T) {
+				t.Parallel()
+				before := map[uint64]*schema.State{}
+				var last schema.State
+				setup := arenatest.Setup{Seed: seed, Fog: true}
+				nettest.OnTick(&setup.Server, func(room *netcode.Room, _ []netcode.Event, verdicts []*netcode.Verdict) {
+					for _, v := range verdicts {
+						before[v.ID] = &schema.State{Entities: slices.Clone(last.Entities)}
+					}
+					last.CopyFrom(room.State())
+				})
+				arenatest.Play(t, setup, func(t *testing.T, a *arena) {
+					players := a.Pilots(8, netcode.ClientConfig{Settings: c.settings}, c.over)
+					a.Run(40 * time.Second)
+					for _, p := range players {
+						for _, shot := range p.Shots {
+							if !shot.Own {
+								continue
+							}
+							if claim := untrue(a.Room.Model().(*game.World), &shot, before[shot.Verdict.ID]); claim != "" {
+								t.Errorf("%q is wrong about %s: %+v, seen %+v", shot.Verdict.Why(), claim, *shot.Verdict, shot.Seen)
+							}
+						}
+					}
+					reasons := a.Report().Shots.Why
+					t.Log(reasons)
+					arenatest.Within(t, "verdicts that say "+c.common.String(), float64(reasons[c.common.String()]), 1, math.Inf(1))
+				})
+			})
+		}
+	}
+}
