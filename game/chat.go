@@ -27,7 +27,7 @@ type Chat struct {
 
 // Request returns the request that says it. The server refuses that if [Chat.Refusal] does.
 func (c Chat) Request() netcode.Request {
-	return made(chatLines.Make(chatRequest{ToTeam: c.ToTeam, Text: netcode.CleanText(c.Text)}))
+	return made(chatLines.Make(chatRequest{ToTeam: c.ToTeam, Text: []byte(netcode.CleanText(c.Text))}))
 }
 
 // Refusal returns why no server would pass the line on, or "" if one would.
@@ -81,5 +81,5 @@ func (r *Rules) chat(p *player, line chatRequest) (refusal string) {
 		}
 	}
 	p.quietAt = max(p.quietAt, now) + chatTicks
-	return r.say(p.seat, Chat{Name: p.name, Text: line.Text}, among)
+	return r.say(p.seat, Chat{Name: p.name, Text: string(line.Text)}, among)
 }

@@ -26,7 +26,7 @@ type (
 	giveRequest  struct{ To int32 }
 	chatRequest  struct {
 		ToTeam bool
-		Text   string `net:"max=1920"` // maxChatBytes
+		Text   []byte `net:"max=1920"` // maxChatBytes; a string would arrive without a final joiner
 	}
 	sideRequest  struct{ Team int32 }
 	readyRequest struct{ Ready bool }
