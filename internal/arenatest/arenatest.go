@@ -149,9 +149,11 @@ func (a *Arena) Start(config netcode.ClientConfig, over string) *Player {
 	a.audit.WatchClient(&config)
 	a.Tally.Watch(&config)
 	tally := config.Hooks
-	config.Hooks.Corrected = func(c netcode.Correction) {
-		tally.Corrected(c)
-		p.Corrections = append(p.Corrections, c)
+	config.Hooks.Corrected = func(of schema.Role, c netcode.Correction) {
+		tally.Corrected(of, c)
+		if of == schema.Avatar {
+			p.Corrections = append(p.Corrections, c)
+		}
 	}
 	config.Hooks.Judged = func(s netcode.Shot) {
 		tally.Judged(s)

@@ -15,11 +15,14 @@ const profileInterval = 250 * time.Millisecond
 func (c *Client) Capture() *core.Frame {
 	f := c.capturer.copyView(&c.presenter, c.start)
 	if f.Profile == nil || f.At-f.ProfileAt >= profileInterval {
-		f.Profile, f.ProfileAt = new(c.Profile()), f.At
+		f.Profile = new(c.Profile())
+		f.ProfileAt = f.At
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	f.Settings, f.Input, f.InputAcked = c.settings, c.inputs.committed, c.snapshots.header.Input
+	f.Settings = c.settings
+	f.Input = c.inputs.committed
+	f.InputAcked = c.snapshots.header.Input
 	if len(f.Items) > 0 {
 		c.capturer.addStates(f, c.predictor)
 		c.capturer.addBodies(f, &c.presenter)
@@ -38,12 +41,15 @@ type capturer struct {
 func (x *capturer) copyView(p *presenter, start time.Time) *core.Frame {
 	last := &x.last
 	f := &core.Frame{View: p.view, At: p.at.Sub(start), Took: p.took, Profile: last.Profile, ProfileAt: last.ProfileAt}
-	f.Items, f.Events = slices.Clone(f.Items), slices.Clone(f.Events)
-	f.Tickets, f.Corrections = share(last.Tickets, f.Tickets), share(last.Corrections, f.Corrections)
+	f.Items = slices.Clone(f.Items)
+	f.Events = slices.Clone(f.Events)
+	f.Tickets = share(last.Tickets, f.Tickets)
+	f.Corrections = share(last.Corrections, f.Corrections)
 	f.PropCorrections = share(last.PropCorrections, f.PropCorrections)
-	if slices.EqualFunc(last.Shots, f.Shots, func(a, b core.Shot) bool {
+	sameShot := func(a, b core.Shot) bool {
 		return a.Tick == b.Tick && a.Verdict == b.Verdict && a.Expected == b.Expected
-	}) {
+	}
+	if slices.EqualFunc(last.Shots, f.Shots, sameShot) {
 		f.Shots = last.Shots
 	} else {
 		f.Shots = slices.Clone(f.Shots)
@@ -70,7 +76,8 @@ func (x *capturer) addStates(f *core.Frame, p *predictor) {
 		if t > p.base && (len(x.shown) == 0 || t > x.shown[len(x.shown)-1].Tick) {
 			first := picture.Clone(state)
 			// Between two frames a resimulation may already have changed it. For the avatar, the very first is on record.
-			if shown := p.tracker.shown.At(t); shown.tick == t && shown.avatar.ID != 0 {
+			shown := p.tracker.shown.At(t)
+			if shown.tick == t && shown.avatar.ID != 0 {
 				first.Put(shown.avatar)
 			}
 			x.shown = append(x.shown, first)
@@ -81,7 +88,8 @@ func (x *capturer) addStates(f *core.Frame, p *predictor) {
 	}
 	if n := len(x.shown); n > 0 {
 		f.Head = x.shown[n-1]
-		if head := &p.ring.At(p.head).state; !f.Head.Equal(head) {
+		head := &p.ring.At(p.head).state
+		if !f.Head.Equal(head) {
 			f.Head = picture.Clone(head) // a resimulation has changed it since
 		}
 		if x.shown[0].Tick == p.base {
@@ -93,7 +101,9 @@ func (x *capturer) addStates(f *core.Frame, p *predictor) {
 func (x *capturer) addBodies(f *core.Frame, p *presenter) {
 	s := p.game.Schema
 	x.items = picture.At(f.Truth).AppendItems(x.items[:0], s)
-	past, ahead, authoritative := p.past, p.unsmoothed, x.items
+	past := p.past
+	ahead := p.unsmoothed
+	authoritative := x.items
 	spot := func(list *[]core.Item, it *core.Item) core.Spot {
 		if found := picture.Seek(list, it); found != nil {
 			return found.Spot(s)
@@ -102,7 +112,8 @@ func (x *capturer) addBodies(f *core.Frame, p *presenter) {
 	}
 	f.Bodies = make([]core.Body, 0, len(x.last.Bodies))
 	for i := range f.Items {
-		if it := &f.Items[i]; s.Kinds[it.Kind].Role >= schema.Prop {
+		it := &f.Items[i]
+		if s.Kinds[it.Kind].Role >= schema.Prop {
 			f.Bodies = append(f.Bodies, core.Body{
 				ID: it.ID, Kind: it.Kind, Owner: it.Owner,
 				Predicted: spot(&ahead, it), Interpolated: spot(&past, it), Authoritative: spot(&authoritative, it),

@@ -41,7 +41,7 @@ type Client struct {
 	inputs       inputSender
 	snapshots    snapshotBuffer
 	interpolator interpolator
-	scenes       scenes
+	levels       levels
 	predictor    *predictor // nil before the first snapshot
 	checker      stepChecker
 	presenter    presenter
@@ -60,9 +60,14 @@ func New(config Config, addrs []netip.AddrPort, now time.Time, send core.Send) (
 		return nil, errors.New("a client needs the server's address")
 	}
 	c := &Client{
-		config: config, game: config.Game, start: now, now: now,
-		session: newSession(&config, addrs, now, send), inputs: inputSender{game: config.Game},
-		snapshots: newSnapshotBuffer(config.Game), presenter: presenter{game: config.Game},
+		config:    config,
+		game:      config.Game,
+		start:     now,
+		now:       now,
+		session:   newSession(&config, addrs, now, send),
+		inputs:    inputSender{game: config.Game},
+		snapshots: newSnapshotBuffer(config.Game),
+		presenter: presenter{game: config.Game},
 	}
 	c.Configure(config.Settings)
 	return c, nil
@@ -83,7 +88,8 @@ func (c *Client) local() float64 { return c.game.Ticks(c.now.Sub(c.start)) }
 func (c *Client) Configure(s core.Settings) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s.Delay, s.Timeline = min(max(s.Delay, 0), maxDelay), min(s.Timeline, core.Predicted)
+	s.Delay = min(max(s.Delay, 0), maxDelay)
+	s.Timeline = min(s.Timeline, core.Predicted)
 	c.settings = s
 	c.session.askReliable(s.Reliable)
 }
@@ -151,11 +157,16 @@ func (c *Client) Stats() core.Stats {
 func (c *Client) currentStats() core.Stats {
 	if conn := c.session.conn; conn != nil {
 		path := conn.Stats()
-		c.stats.RTT, c.stats.Jitter, c.stats.LossUp, c.stats.LossDown = path.RTT, path.Jitter, path.LossOut, path.LossIn
+		c.stats.RTT = path.RTT
+		c.stats.Jitter = path.Jitter
+		c.stats.LossUp = path.LossOut
+		c.stats.LossDown = path.LossIn
 		c.stats.LinkFull = c.fullDown || path.Full
 	}
 	overdue := c.inbox.shots.overdue(c.now)
-	c.stats.SnapshotRate, c.stats.Unanswered, c.stats.UnansweredInOutage = c.arrivals.rate(c.now), overdue.all, overdue.inOutage
+	c.stats.SnapshotRate = c.arrivals.rate(c.now)
+	c.stats.Unanswered = overdue.all
+	c.stats.UnansweredInOutage = overdue.inOutage
 	return c.stats
 }
 
@@ -166,12 +177,12 @@ func (c *Client) Profile() core.Profile {
 	return c.session.profile(c.game.Schema, &c.snapshots.tally)
 }
 
-// scene returns the one on show or, before the first snapshot, the one that is about to be.
-func (c *Client) scene() *scene {
-	if c.scenes.current.model == nil && c.scenes.next != nil {
-		return c.scenes.next
+// shownLevel returns the level on show or, before the first snapshot, the one that is about to be.
+func (c *Client) shownLevel() *level {
+	if c.levels.current.model == nil && c.levels.next != nil {
+		return c.levels.next
 	}
-	return &c.scenes.current
+	return &c.levels.current
 }
 
 // Watch has a spectator follow one player's view, or see everything if the seat is zero. Status.Watching changes
@@ -179,7 +190,8 @@ func (c *Client) scene() *scene {
 func (c *Client) Watch(seat schema.Seat) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch s := c.session; {
+	s := c.session
+	switch {
 	case !c.config.Spectate:
 		return errors.New("only a spectator can choose a view")
 	case seat > schema.MaxSeat:
@@ -188,7 +200,8 @@ func (c *Client) Watch(seat schema.Seat) error {
 	case !c.inbox.tickets.allow(c.now, 0):
 		return ErrBusy
 	default:
-		if s.join.Watch = seat; s.conn != nil {
+		s.join.Watch = seat
+		if s.conn != nil {
 			s.write(c.now, protocol.TypeWatch, new(protocol.Watch(seat)).Code)
 		}
 	}

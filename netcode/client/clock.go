@@ -18,9 +18,10 @@ type clock struct {
 
 // read returns the clock's time at a local time that is no earlier than the last.
 func (c *clock) read(local float64) float64 {
-	err := c.target - c.offset
-	step := min(c.stretch()*(local-c.at), math.Abs(err))
-	c.offset, c.at = c.offset+math.Copysign(step, err), local
+	gap := c.target - c.offset
+	step := min(c.stretch()*(local-c.at), math.Abs(gap))
+	c.offset = c.offset + math.Copysign(step, gap)
+	c.at = local
 	return local + c.offset
 }
 
@@ -54,10 +55,12 @@ const (
 func (n *offsetEstimator) add(sample float64) {
 	if len(n.samples) == estimatorWindow {
 		i, _ := slices.BinarySearch(n.sorted, n.samples[0])
-		n.sorted, n.samples = slices.Delete(n.sorted, i, i+1), slices.Delete(n.samples, 0, 1)
+		n.sorted = slices.Delete(n.sorted, i, i+1)
+		n.samples = slices.Delete(n.samples, 0, 1)
 	}
 	i, _ := slices.BinarySearch(n.sorted, sample)
-	n.sorted, n.samples = slices.Insert(n.sorted, i, sample), append(n.samples, sample)
+	n.sorted = slices.Insert(n.sorted, i, sample)
+	n.samples = append(n.samples, sample)
 }
 
 func (n *offsetEstimator) quantile(q float64) float64 {

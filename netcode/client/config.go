@@ -54,10 +54,9 @@ type Hooks struct {
 	// Event and Verdict get each that the server sends, as it comes.
 	Event   func(room string, seat schema.Seat, e *core.Event)
 	Verdict func(room string, seat schema.Seat, v *core.Verdict)
-	// Corrected gets each correction once it has stopped growing.
-	Corrected func(core.Correction)
-	// PropCorrected is the same for the contested prop.
-	PropCorrected func(core.Correction)
+	// Corrected gets each correction once it has stopped growing. of is schema.Avatar for the player's own body, and
+	// schema.Prop for the contested prop.
+	Corrected func(of schema.Role, c core.Correction)
 	// Judged gets each shot by the player, or that hit the player, when its verdict comes. View.Shots also has
 	// those that nearly did.
 	Judged func(core.Shot)
@@ -65,13 +64,16 @@ type Hooks struct {
 
 // withDefaults fills in defaults, and reports the first setting that is out of range.
 func (c Config) withDefaults() (Config, error) {
-	c.MaxResimulation, c.Thin = cmp.Or(c.MaxResimulation, 60), c.Thin || c.Spectate
-	c.Name, c.Room = words.CutName(c.Name, core.MaxNameLength), words.CutName(c.Room, core.MaxNameLength)
+	c.MaxResimulation = cmp.Or(c.MaxResimulation, 60)
+	c.Thin = c.Thin || c.Spectate
+	c.Name = words.CutName(c.Name, core.MaxNameLength)
+	c.Room = words.CutName(c.Room, core.MaxNameLength)
 	c.Password = proof.Normalize(c.Password)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
-	switch err := c.Game.Validate(); {
-	case err != nil:
+	if err := c.Game.Validate(); err != nil {
 		return c, err
+	}
+	switch {
 	case proof.Length(c.Password) > proof.MaxLength:
 		return c, proof.ErrTooLong
 	case len(c.Credential) > protocol.MaxCredential:

@@ -52,7 +52,8 @@ func (q *eventQueue) predict(e predictedEvent) {
 	old, known := q.match(&e.Event, func(old *playedEvent) bool {
 		return old.epoch < e.epoch && (old.tick > e.base || !old.confirmed && old.subject == e.Subject && e.Subject != 0)
 	})
-	if old.epoch = e.epoch; !known {
+	old.epoch = e.epoch
+	if !known {
 		q.queue = ring.Append(q.queue, maxQueuedEvents, queuedEvent{e.Event, true})
 	}
 }
@@ -85,16 +86,21 @@ func (q *eventQueue) hear(e *message.Event) {
 func (q *eventQueue) match(e *core.Event, loose func(*playedEvent) bool) (found *playedEvent, known bool) {
 	apart := func(old *playedEvent) schema.Tick { return max(old.tick-e.Tick, e.Tick-old.tick) }
 	for i := range q.played {
-		switch old := &q.played[i]; {
-		case old.kind != e.Kind || old.seat != e.Seat:
-		case old.tick == e.Tick && old.subject == e.Subject:
+		old := &q.played[i]
+		if old.kind != e.Kind || old.seat != e.Seat {
+			continue
+		}
+		if old.tick == e.Tick && old.subject == e.Subject {
 			return old, true
-		case (old.tick == e.Tick || old.subject == e.Subject) && apart(old) <= eventDrift && loose(old) && (found == nil || apart(old) < apart(found)):
+		}
+		similar := (old.tick == e.Tick || old.subject == e.Subject) && apart(old) <= eventDrift
+		if similar && loose(old) && (found == nil || apart(old) < apart(found)) {
 			found = old
 		}
 	}
 	if found != nil {
-		found.tick, found.subject = e.Tick, e.Subject
+		found.tick = e.Tick
+		found.subject = e.Subject
 		return found, true
 	}
 	q.played = ring.Append(q.played, playedMemory, playedEvent{tick: e.Tick, kind: e.Kind, seat: e.Seat, subject: e.Subject})
@@ -104,7 +110,8 @@ func (q *eventQueue) match(e *core.Event, loose func(*playedEvent) bool) (found 
 // appendDue takes the events up to the interpolated tick, and at once those that were predicted or are the seat's own.
 func (q *eventQueue) appendDue(events []core.Event, tick float64, seat schema.Seat) []core.Event {
 	q.queue = slices.DeleteFunc(q.queue, func(e queuedEvent) bool {
-		due := float64(e.Tick) <= tick+1 || e.predicted || seat != 0 && (e.Seat == seat || e.Among.Only() == seat)
+		own := seat != 0 && (e.Seat == seat || e.Among.Only() == seat)
+		due := float64(e.Tick) <= tick+1 || e.predicted || own
 		if due {
 			events = append(events, e.Event)
 		}

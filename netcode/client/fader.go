@@ -33,49 +33,63 @@ type ghost struct {
 	back  float64 // for how many the prediction has had it again
 }
 
-// kin reports whether two items are one thing. When a spawn is refused, the next takes its id, and keeps its own life.
-func kin(a, b *core.Item) bool { return a.Kind == b.Kind && a.Owner == b.Owner && a.Life == b.Life }
+// sameSpawn reports whether two items are one thing. When a spawn is refused, the next takes its id, and keeps its own life.
+func sameSpawn(a, b *core.Item) bool {
+	return a.Kind == b.Kind && a.Owner == b.Owner && a.Life == b.Life
+}
 
 func (f *fader) confirm(snapshot *schema.State, seat schema.Seat) {
 	for i := range f.own {
 		it := &f.own[i]
-		it.confirmed = it.confirmed || picture.Body(snapshot, &core.Pose{ID: it.ID, Kind: it.Kind, Owner: seat, Life: it.Life}) != nil
+		who := core.Pose{ID: it.ID, Kind: it.Kind, Owner: seat, Life: it.Life}
+		if picture.Body(snapshot, &who) != nil {
+			it.confirmed = true
+		}
 	}
 }
 
 func (f *fader) noteHit(s *schema.Schema, hit *core.Hit) {
+	if hit.Target.ID == 0 || s.Kinds[hit.Target.Kind].Role != schema.Avatar {
+		return
+	}
 	for i := range f.own {
-		if it := &f.own[i]; it.ID == hit.Projectile.ID && hit.Target.ID != 0 && s.Kinds[hit.Target.Kind].Role == schema.Avatar && hit.Target.Owner != it.Owner {
+		it := &f.own[i]
+		if it.ID == hit.Projectile.ID && hit.Target.Owner != it.Owner {
 			it.hit = true
 		}
 	}
 }
 
-// noteRevision takes the present as it is predicted after a resimulation. What the server has had, and that has lost, has
-// met something.
+// noteRevision takes the present as it is predicted after a resimulation. An item that the new prediction lacks was refused
+// if no snapshot ever had it, and has otherwise met something.
 func (f *fader) noteRevision(after []core.Item) {
 	for i := range f.own {
 		it := &f.own[i]
-		lost := !slices.ContainsFunc(after, func(other core.Item) bool { return kin(&other, &it.Item) })
-		it.refused, it.hit = lost && !it.confirmed, it.hit || lost && it.confirmed
+		lost := !slices.ContainsFunc(after, func(other core.Item) bool { return sameSpawn(&other, &it.Item) })
+		it.refused = lost && !it.confirmed
+		it.hit = it.hit || lost && it.confirmed
 	}
 }
 
 // draw returns a view's items with the ghosts among them.
 func (f *fader) draw(g *core.Game, seat schema.Seat, v *core.View) []core.Item {
 	const quickest, slowest = 150 * time.Millisecond, 500 * time.Millisecond
-	elapsed, items := max(v.Predicted-f.at, 0), v.Items
+	elapsed := max(v.Predicted-f.at, 0)
+	items := v.Items
 	f.at = v.Predicted
 	f.own = slices.DeleteFunc(f.own, func(it ownItem) bool {
 		gone := !slices.ContainsFunc(items, func(other core.Item) bool { return other.Same(&it.Item) })
 		if gone && (it.refused || it.hit) {
-			f.ghosts = append(f.ghosts, ghost{ownItem: it, ticks: min(max(v.Predicted-v.Interpolated, g.Ticks(quickest)), g.Ticks(slowest))})
+			ticks := min(max(v.Predicted-v.Interpolated, g.Ticks(quickest)), g.Ticks(slowest))
+			f.ghosts = append(f.ghosts, ghost{ownItem: it, ticks: ticks})
 		}
 		return gone
 	})
-	items = f.haunt(items, elapsed)
+	items = f.moveGhosts(items, elapsed)
 	for i := range items {
-		if it, role := &items[i], g.Schema.Kinds[items[i].Kind].Role; it.Owner == seat && (role == schema.Prop || role == schema.Scenery) {
+		it := &items[i]
+		role := g.Schema.Kinds[it.Kind].Role
+		if it.Owner == seat && (role == schema.Prop || role == schema.Scenery) {
 			f.follow(it, elapsed)
 		}
 	}
@@ -87,17 +101,20 @@ func (f *fader) draw(g *core.Game, seat schema.Seat, v *core.View) []core.Item {
 	return items
 }
 
-// haunt moves the ghosts on. Beside a moving target each snapshot may turn a hit into a miss and back, so the ghost of a
+// moveGhosts moves the ghosts on. Beside a moving target each snapshot may turn a hit into a miss and back, so the ghost of a
 // hit stands in for its item until that has been back for a few ticks.
-func (f *fader) haunt(items []core.Item, elapsed float64) []core.Item {
+func (f *fader) moveGhosts(items []core.Item, elapsed float64) []core.Item {
 	const sure = 4 // ticks
 	kept := f.ghosts[:0]
 	for _, it := range f.ghosts {
-		if it.Fade += max(elapsed, 1e-3) / it.ticks; !it.hit {
-			it.Values[0], it.Values[1] = it.Values[0]+elapsed*it.step.X, it.Values[1]+elapsed*it.step.Y
+		it.Fade += max(elapsed, 1e-3) / it.ticks
+		if !it.hit {
+			it.Values[0] += elapsed * it.step.X
+			it.Values[1] += elapsed * it.step.Y
 		}
-		i := slices.IndexFunc(items, func(other core.Item) bool { return other.Same(&it.Item) || !it.hit && kin(&other, &it.Item) })
-		if it.back += elapsed; i < 0 {
+		i := slices.IndexFunc(items, func(other core.Item) bool { return other.Same(&it.Item) || !it.hit && sameSpawn(&other, &it.Item) })
+		it.back += elapsed
+		if i < 0 {
 			it.back = 0
 		}
 		switch {
@@ -105,7 +122,8 @@ func (f *fader) haunt(items []core.Item, elapsed float64) []core.Item {
 			it.behind = core.Point{X: it.Values[0] - items[i].Values[0], Y: it.Values[1] - items[i].Values[1]}
 			f.own = append(f.own, it.ownItem)
 		case i >= 0 && it.hit:
-			items, kept = slices.Delete(items, i, i+1), append(kept, it)
+			items = slices.Delete(items, i, i+1)
+			kept = append(kept, it)
 		case i < 0 && it.Fade < 1:
 			kept = append(kept, it)
 		}
@@ -116,7 +134,8 @@ func (f *fader) haunt(items []core.Item, elapsed float64) []core.Item {
 
 // freeID returns id or, if a picture has that, the highest that it does not have.
 func freeID(items []core.Item, id schema.ID) schema.ID {
-	for next := schema.MaxID; next > 0 && slices.ContainsFunc(items, func(it core.Item) bool { return it.ID == id }); next-- {
+	hasID := func(it core.Item) bool { return it.ID == id }
+	for next := schema.MaxID; next > 0 && slices.ContainsFunc(items, hasID); next-- {
 		id = next
 	}
 	return id
@@ -129,11 +148,15 @@ func (f *fader) follow(it *core.Item, elapsed float64) {
 		return
 	}
 	const catchUp = 12 // ticks
-	old, keep := &f.own[i], math.Exp(-elapsed/catchUp)
+	old := &f.own[i]
+	keep := math.Exp(-elapsed / catchUp)
 	old.behind = core.Point{X: keep * old.behind.X, Y: keep * old.behind.Y}
-	it.Values[0], it.Values[1] = it.Values[0]+old.behind.X, it.Values[1]+old.behind.Y
+	it.Values[0] += old.behind.X
+	it.Values[1] += old.behind.Y
 	if elapsed > 0 {
 		old.step = core.Point{X: (it.Values[0] - old.Values[0]) / elapsed, Y: (it.Values[1] - old.Values[1]) / elapsed}
 	}
-	old.Item, old.refused, old.hit = *it, false, false
+	old.Item = *it
+	old.refused = false
+	old.hit = false
 }

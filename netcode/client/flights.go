@@ -38,7 +38,8 @@ func flies(s *schema.Schema, seat schema.Seat, e *schema.Entity) bool {
 
 // draw puts the projectiles into a picture, in place of what the blend has made of them.
 func (fs *flights) draw(p *presenter, t *timelines, seat schema.Seat, items []core.Item) []core.Item {
-	s, present := p.game.Schema, p.view.Predicted
+	s := p.game.Schema
+	present := p.view.Predicted
 	elapsed := max(present-fs.at, 0)
 	fs.at = present
 	known := [...]*schema.State{t.past.From, t.newest, t.ahead.To}
@@ -52,7 +53,10 @@ func (fs *flights) draw(p *presenter, t *timelines, seat schema.Seat, items []co
 		}
 	}
 	fs.list = slices.DeleteFunc(fs.list, func(f flight) bool {
-		return t.deferred != nil && t.deferred.Has(f.ID) || !slices.ContainsFunc(known[:], func(state *schema.State) bool {
+		if t.deferred != nil && t.deferred.Has(f.ID) {
+			return true
+		}
+		return !slices.ContainsFunc(known[:], func(state *schema.State) bool {
 			e := picture.Body(state, &core.Pose{ID: f.ID, Kind: f.Kind, Owner: f.Owner, Life: f.Life})
 			return e != nil && flies(s, seat, e)
 		})
@@ -67,7 +71,8 @@ func (fs *flights) draw(p *presenter, t *timelines, seat schema.Seat, items []co
 		} else {
 			f.advance(p, t, elapsed)
 		}
-		if it, there := f.item(p, t, f.tick); f.tick != 0 && there {
+		it, there := f.item(p, t, f.tick)
+		if f.tick != 0 && there {
 			items = insertItem(items, f.ease(p, t, it))
 		}
 	}
@@ -97,8 +102,11 @@ func (f *flight) item(p *presenter, t *timelines, tick float64) (core.Item, bool
 
 // start sets the clock, once the time at which the shooter is drawn has reached the projectile's beginning.
 func (f *flight) start(p *presenter, t *timelines, items []core.Item) {
-	s, until := p.game.Schema, t.interpolated
-	shooter := slices.IndexFunc(items, func(it core.Item) bool { return it.Owner == f.Owner && s.Kinds[it.Kind].Role == schema.Avatar })
+	s := p.game.Schema
+	until := t.interpolated
+	shooter := slices.IndexFunc(items, func(it core.Item) bool {
+		return it.Owner == f.Owner && s.Kinds[it.Kind].Role == schema.Avatar
+	})
 	if shooter >= 0 {
 		until += items[shooter].Weight * (p.view.Predicted - t.interpolated)
 	}
@@ -109,7 +117,8 @@ func (f *flight) start(p *presenter, t *timelines, items []core.Item) {
 		f.tick = tick
 		if shooter >= 0 && tick > t.interpolated {
 			then, there := t.moment(tick).Item(s, items[shooter].ID)
-			if now := &items[shooter]; there && then.Same(now) {
+			now := &items[shooter]
+			if there && then.Same(now) {
 				f.muzzle = core.Point{X: now.Values[0] - then.Values[0], Y: now.Values[1] - then.Values[1]}
 			}
 		}
@@ -118,10 +127,12 @@ func (f *flight) start(p *presenter, t *timelines, items []core.Item) {
 }
 
 func (f *flight) advance(p *presenter, t *timelines, elapsed float64) {
-	rate, behind := fastestCatchUp, p.view.Predicted-f.tick
+	rate := fastestCatchUp
+	behind := p.view.Predicted - f.tick
 	here, _ := f.item(p, t, f.tick)
 	if next, there := f.item(p, t, f.tick+1); there {
-		if ticks := here.At().Dist(p.centre) / here.At().Dist(next.At()); ticks > behind {
+		ticks := here.At().Dist(p.centre) / here.At().Dist(next.At()) // until it reaches the player
+		if ticks > behind {
 			rate = min(max(1/(1-behind/ticks), slowestCatchUp), fastestCatchUp)
 		}
 	}
@@ -133,10 +144,15 @@ func (f *flight) advance(p *presenter, t *timelines, elapsed float64) {
 // ease gives an item the muzzle's offset, and its share of any correction that is being eased.
 func (f *flight) ease(p *presenter, t *timelines, it core.Item) core.Item {
 	it.Weight = min(max((f.tick-t.interpolated)/max(p.view.Predicted-t.interpolated, 1e-9), 0), 1)
-	it.Values[0], it.Values[1] = it.Values[0]+f.muzzle.X, it.Values[1]+f.muzzle.Y
-	eased, raw := p.ahead, p.unsmoothed
-	if a, b := picture.Seek(&eased, &it), picture.Seek(&raw, &it); a != nil && b != nil {
-		it.Values[0], it.Values[1] = it.Values[0]+it.Weight*(a.Values[0]-b.Values[0]), it.Values[1]+it.Weight*(a.Values[1]-b.Values[1])
+	it.Values[0] += f.muzzle.X
+	it.Values[1] += f.muzzle.Y
+	eased := p.ahead
+	raw := p.unsmoothed
+	a := picture.Seek(&eased, &it)
+	b := picture.Seek(&raw, &it)
+	if a != nil && b != nil {
+		it.Values[0] += it.Weight * (a.Values[0] - b.Values[0])
+		it.Values[1] += it.Weight * (a.Values[1] - b.Values[1])
 	}
 	return it
 }

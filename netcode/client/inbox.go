@@ -24,7 +24,8 @@ type parcels [core.ParcelKinds]struct {
 func (ps *parcels) add(f *protocol.Fragment) bool {
 	p := &ps[f.Kind]
 	if f.Offset == 0 {
-		p.Parcel, p.size = core.Parcel{Kind: f.Kind, Tag: f.Tag}, f.Size
+		p.Parcel = core.Parcel{Kind: f.Kind, Tag: f.Tag}
+		p.size = f.Size
 	}
 	if f.Tag != p.Tag || f.Size != p.size || f.Offset != len(p.Data) {
 		return false

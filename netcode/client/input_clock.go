@@ -32,7 +32,8 @@ func (c *inputClock) time() float64 { return c.clock.at + c.clock.offset }
 
 // advance moves the clock to a local time, and returns the newest tick that it has passed.
 func (c *inputClock) advance(local float64, snapshot schema.Tick, rtt time.Duration) schema.Tick {
-	if behind := float64(snapshot) - c.clock.read(local); behind > 0 {
+	behind := float64(snapshot) - c.clock.read(local)
+	if behind > 0 {
 		// The server is ahead of this clock, as after a sleep that it did not count.
 		c.estimator = offsetEstimator{}
 		c.clock.target = c.clock.offset + behind + c.game.Ticks(min(rtt, maxGuessedRTT)) + 2

@@ -39,7 +39,8 @@ func (in *inputSender) noteArrival(a protocol.Arrival, rtt time.Duration, reliab
 		return 0, false
 	}
 	offset := float64(a.Input) - in.sent[a.Input%inputMemory].local - early
-	if in.need(offset); in.sent[(a.Input-1)%inputMemory].rested {
+	in.need(offset)
+	if in.sent[(a.Input-1)%inputMemory].rested {
 		in.need(offset) // it stands for two ticks, or the clock would follow the path half as quickly
 	}
 	return early, true

@@ -35,7 +35,8 @@ func (in *inputSender) unchanged(tick schema.Tick, input schema.Input) (standIn 
 
 // settled returns the input that a tick gets, given the player's.
 func (in *inputSender) settled(tick schema.Tick, input schema.Input) schema.Input {
-	if standIn, same := in.unchanged(tick, input); same && tick == in.rest.tick {
+	standIn, same := in.unchanged(tick, input)
+	if same && tick == in.rest.tick {
 		return standIn
 	}
 	return input
@@ -55,14 +56,17 @@ func (in *inputSender) announceRest(m *protocol.Inputs, now time.Time, path tran
 	if path.LossOut > 0 || path.LossIn > 0 {
 		in.rest.from = now.Add(cleanFor)
 	}
-	if _, same := in.unchanged(in.committed, in.sent.at(in.committed)); same && !in.resting() && !m.Reliable && now.After(in.rest.from) {
-		m.Rests, in.rest.tick = true, in.committed+1
+	_, same := in.unchanged(in.committed, in.sent.at(in.committed))
+	if same && !in.resting() && !m.Reliable && now.After(in.rest.from) {
+		m.Rests = true
+		in.rest.tick = in.committed + 1
 	}
 }
 
 // unrested returns a tick that the server may have taken for a resting one, as of a snapshot, although it was none; or zero.
 func (in controls) unrested(s *schema.Schema, h *protocol.Snapshot) schema.Tick {
-	if next := h.Input + 1; next <= h.Tick && in.history.at(next) != protocol.FallbackInput(s, in.history.at(h.Input), true) {
+	next := h.Input + 1
+	if next <= h.Tick && in.history.at(next) != protocol.FallbackInput(s, in.history.at(h.Input), true) {
 		return next
 	}
 	return 0

@@ -80,15 +80,22 @@ func (in *inputSender) set(now time.Time, input schema.Input, view protocol.View
 func (in *inputSender) account(seen *core.Trace, items []core.Item, seat schema.Seat) {
 	var a protocol.Account
 	for i := range items {
-		if it := &items[i]; it.Owner == seat && in.game.Schema.Kinds[it.Kind].Role == schema.Avatar {
-			a.Given, a.From = seen.From != seen.To || seen.Hit != 0, [2]float64(it.Values[:2])
+		it := &items[i]
+		if it.Owner == seat && in.game.Schema.Kinds[it.Kind].Role == schema.Avatar {
+			a.Given = seen.From != seen.To || seen.Hit != 0
+			a.From = [2]float64(it.Values[:2])
 		}
 	}
 	if target := seen.Pose(seen.Nearest); target != nil {
-		a.Target, a.At, a.Hit = target.ID, [2]float64{target.At.X, target.At.Y}, seen.HitAvatar()
+		a.Target = target.ID
+		a.At = [2]float64{target.At.X, target.At.Y}
+		a.Hit = seen.HitAvatar()
 	}
-	if prop := seen.Pose(seen.Hit); prop != nil && in.game.Schema.Kinds[prop.Kind].Contested {
-		a.Target, a.At, a.Hit = prop.ID, [2]float64{prop.At.X, prop.At.Y}, true
+	prop := seen.Pose(seen.Hit)
+	if prop != nil && in.game.Schema.Kinds[prop.Kind].Contested {
+		a.Target = prop.ID
+		a.At = [2]float64{prop.At.X, prop.At.Y}
+		a.Hit = true
 	}
 	in.pending.Seen = a
 	accounts := 1
@@ -102,7 +109,8 @@ func (in *inputSender) account(seen *core.Trace, items []core.Item, seat schema.
 
 // commit makes the input of each tick that the clock has passed final, and reports whether there was one.
 func (in *inputSender) commit(now time.Time, local float64, snapshot schema.Tick, rtt time.Duration, live bool) bool {
-	s, due := in.game.Schema, in.advance(local, snapshot, rtt)
+	s := in.game.Schema
+	due := in.advance(local, snapshot, rtt)
 	if due <= in.committed {
 		return false
 	}
@@ -116,9 +124,11 @@ func (in *inputSender) commit(now time.Time, local float64, snapshot schema.Tick
 	for in.committed < due {
 		in.committed++
 		final := in.pending
-		final.Tick, final.Input = in.committed, in.settled(in.committed, final.Input)
-		in.sent[in.committed%inputMemory] = sentInput{tick: in.committed, input: final.Input, local: local}
-		in.sent[in.committed%inputMemory].rested = in.resting()
+		final.Tick = in.committed
+		final.Input = in.settled(in.committed, final.Input)
+		sent := &in.sent[in.committed%inputMemory]
+		*sent = sentInput{tick: in.committed, input: final.Input, local: local}
+		sent.rested = in.resting()
 		in.unacked = append(in.unacked, final)
 		in.pending = protocol.Command{Input: protocol.FallbackInput(s, in.pending.Input, true)}
 		in.committed = max(in.committed, due-repeatInputs) // after a stall, the ticks between are long gone
@@ -128,7 +138,11 @@ func (in *inputSender) commit(now time.Time, local float64, snapshot schema.Tick
 	})
 	// When trigger pulls or wide controls crowd the packet, the plain inputs give way, oldest first.
 	for !protocol.CommandsFit(s, in.unacked) {
-		i := max(slices.IndexFunc(in.unacked[:len(in.unacked)-1], func(c protocol.Command) bool { return !s.Fires(c.Input) }), 0)
+		older := in.unacked[:len(in.unacked)-1]
+		i := slices.IndexFunc(older, func(c protocol.Command) bool { return !s.Fires(c.Input) })
+		if i < 0 {
+			i = 0 // they are all pulls
+		}
 		in.unacked = slices.Delete(in.unacked, i, i+1)
 	}
 	return true
@@ -143,7 +157,8 @@ func (in *inputSender) fill(m *protocol.Inputs, now time.Time, blocked bool) (co
 	if blocked || !urgent && !in.pacer.Due(now) {
 		return 0
 	}
-	m.Commands, in.filled = in.unacked, in.committed
+	m.Commands = in.unacked
+	in.filled = in.committed
 	if !m.Reliable {
 		in.written = 0
 		return copies
@@ -158,7 +173,8 @@ func (in *inputSender) fill(m *protocol.Inputs, now time.Time, blocked bool) (co
 // copies returns how many times to send the packet that first carries the newest input. The server stands in for a
 // held control that misses its tick, but a pulse or a trigger pull is gone for good, and they are rare enough to insure.
 func (in *inputSender) copies() int {
-	if input := in.sent.at(in.committed); input != protocol.FallbackInput(in.game.Schema, input, true) {
+	input := in.sent.at(in.committed)
+	if input != protocol.FallbackInput(in.game.Schema, input, true) {
 		return 2
 	}
 	return 1
@@ -178,5 +194,12 @@ func (in *inputSender) untilNext() float64 {
 }
 
 func (in *inputSender) controls() controls {
-	return controls{&in.sent, in.committed, in.preempted, in.settled(in.committed+1, in.pending.Input), min(max(in.time()-float64(in.committed), 0), 1)}
+	passed := in.time() - float64(in.committed)
+	return controls{
+		history:   &in.sent,
+		committed: in.committed,
+		preempted: in.preempted,
+		pending:   in.settled(in.committed+1, in.pending.Input),
+		fraction:  min(max(passed, 0), 1),
+	}
 }

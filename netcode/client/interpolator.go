@@ -48,7 +48,8 @@ func (in *interpolator) noteFull(local float64) { in.fullUntil = local + fullMem
 // read returns the moment to draw at a local time, and how many ticks the newest snapshot is beyond the clock. A delay
 // above zero overrides the one that suits the link, and raw asks for the newest snapshot as it is.
 func (in *interpolator) read(snapshots snapshots, local, delay float64, raw bool) (m picture.Moment, margin float64) {
-	t, newest := in.time(local, delay), snapshots.newest()
+	t := in.time(local, delay)
+	newest := snapshots.newest()
 	margin = float64(newest.tick()) - t
 	if raw {
 		in.shown = max(in.shown, float64(newest.tick()))

@@ -46,12 +46,13 @@ func (j *joinProgress) hear(at time.Time, arrived int) {
 
 // failure returns why a join that started at a time has failed by now, or zero.
 func (j *joinProgress) failure(now, start time.Time, server netip.AddrPort) (core.Reason, error) {
-	switch age := now.Sub(start); {
+	age := now.Sub(start)
+	switch {
 	case j.done || age < answerTimeout:
 		return 0, nil
 	case j.heard.IsZero():
-		return core.ErrUnreachable, fmt.Errorf("%w at %v: check the address, that the server is running, and that a firewall lets UDP through",
-			core.ErrUnreachable, server)
+		const advice = "check the address, that the server is running, and that a firewall lets UDP through"
+		return core.ErrUnreachable, fmt.Errorf("%w at %v: %s", core.ErrUnreachable, server, advice)
 	case age < joinTimeout || float64(j.arrived) > playableRate*age.Seconds():
 		return 0, nil
 	case now.Sub(j.heard) > 2*answerTimeout:
@@ -59,6 +60,6 @@ func (j *joinProgress) failure(now, start time.Time, server netip.AddrPort) (cor
 	case j.prompt >= promptAnswers && !j.shook: // the first packets of a handshake are its smallest
 		return core.ErrLargePackets, nil
 	}
-	return core.ErrTooSlow, fmt.Errorf("%w: joining had not finished after %.0f s, and play needs about 64 kbit/s and most packets to arrive",
-		core.ErrTooSlow, now.Sub(start).Seconds())
+	const needs = "play needs about 64 kbit/s and most packets to arrive"
+	return core.ErrTooSlow, fmt.Errorf("%w: joining had not finished after %.0f s, and %s", core.ErrTooSlow, age.Seconds(), needs)
 }

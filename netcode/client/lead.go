@@ -11,12 +11,15 @@ import (
 // lead returns the tick at which to draw others for a shot at them to be judged on that tick. It never falls.
 func (c *Client) lead() float64 {
 	const age = 2 // ticks, of the picture by the time that a trigger is pulled at it
-	s, limit, led := &c.settings, c.game.Ticks(c.session.status.MaxRewind), c.presenter.view.Interpolated
+	s := &c.settings
+	limit := c.game.Ticks(c.session.status.MaxRewind)
+	led := c.presenter.view.Interpolated
 	if c.stats.Lead == 0 {
 		led = 0
 	}
-	// Nobody predicts the far entities of a partial view.
-	if limit == 0 || c.config.Thin || s.NoLead || s.NoPrediction || s.NoInterpolation || s.NoRewind || s.Delay > 0 || c.snapshots.snapshots.newest().isPartial {
+	switchedOff := s.NoLead || s.NoPrediction || s.NoInterpolation || s.NoRewind || s.Delay > 0
+	partial := c.snapshots.snapshots.newest().isPartial // nobody predicts the far entities of a partial view
+	if limit == 0 || c.config.Thin || switchedOff || partial {
 		return led
 	}
 	// Going by the clocks, and not by the newest snapshot, lets the picture hold during an outage as it otherwise would.
@@ -25,16 +28,18 @@ func (c *Client) lead() float64 {
 
 // ledMoment returns the world at a tick, and whether that is predicted because no snapshot of it has come.
 func (c *Client) ledMoment(tick float64) (m picture.Moment, guessed bool) {
-	snapshots, p := c.snapshots.snapshots, c.predictor
+	snapshots := c.snapshots.snapshots
+	p := c.predictor
 	if tick <= float64(p.base) || p.head == p.base || snapshots.newest().isPartial {
 		return snapshots.moment(tick), false
 	}
 	from := min(schema.Tick(tick), p.head-1)
-	return picture.Moment{From: &p.ring.At(from).state, To: &p.ring.At(from + 1).state, Fraction: min(tick-float64(from), 1)}, true
+	fraction := min(tick-float64(from), 1)
+	return picture.Moment{From: &p.ring.At(from).state, To: &p.ring.At(from + 1).state, Fraction: fraction}, true
 }
 
-// easeLead notes how others are drawn before a new snapshot is taken in, and returns what eases the change afterwards.
-func (c *Client) easeLead() func() {
+// noteLead notes how others are drawn before a new snapshot is taken in, and returns what eases the change afterwards.
+func (c *Client) noteLead() func() {
 	shown := &c.presenter
 	if c.stats.Lead == 0 || c.predictor.base == c.snapshots.header.Tick || shown.view.Interpolated <= float64(c.predictor.base) {
 		return func() {}

@@ -69,10 +69,13 @@ func (m *mispredictionTracker) moved(t schema.Tick, was, is *schema.Entity) {
 	if distance == 0 {
 		return
 	}
-	m.cause, m.diverged = cmp.Or(m.cause, core.CauseUnexplained), true
+	m.cause = cmp.Or(m.cause, core.CauseUnexplained)
+	m.diverged = true
 	// An unexplained error is a bug, and must not hide behind a larger one that has a cause.
-	if s := m.shown.At(t); s.cause != core.CauseUnexplained && (distance > s.furthest || m.cause == core.CauseUnexplained) {
-		s.cause, s.furthest = m.cause, distance
+	s := m.shown.At(t)
+	if s.cause != core.CauseUnexplained && (distance > s.furthest || m.cause == core.CauseUnexplained) {
+		s.cause = m.cause
+		s.furthest = distance
 	}
 }
 
@@ -91,7 +94,8 @@ func (m *mispredictionTracker) confirm(t schema.Tick, avatar *schema.Entity) {
 		m.close()
 		return
 	}
-	if dx, dy := s.avatar.Fields[0]-avatar.Fields[0], s.avatar.Fields[1]-avatar.Fields[1]; max(dx, -dx, dy, -dy) <= 1 {
+	dx, dy := s.avatar.Fields[0]-avatar.Fields[0], s.avatar.Fields[1]-avatar.Fields[1]
+	if -1 <= dx && dx <= 1 && -1 <= dy && dy <= 1 {
 		m.close()
 		return
 	}
@@ -100,10 +104,13 @@ func (m *mispredictionTracker) confirm(t schema.Tick, avatar *schema.Entity) {
 		Cause: s.cause, Snapped: s.snapped || !s.avatar.Same(avatar),
 	}
 	if m.open {
-		if c := &m.recent[len(m.recent)-1]; c.Cause == now.Cause && s.base < c.First {
+		c := &m.recent[len(m.recent)-1]
+		if c.Cause == now.Cause && s.base < c.First {
 			c.Snapped = c.Snapped || now.Snapped
 			if now.Size() > c.Size() {
-				c.Tick, c.Predicted, c.Authoritative = t, now.Predicted, now.Authoritative
+				c.Tick = t
+				c.Predicted = now.Predicted
+				c.Authoritative = now.Authoritative
 			}
 			return
 		}
@@ -111,13 +118,15 @@ func (m *mispredictionTracker) confirm(t schema.Tick, avatar *schema.Entity) {
 	m.close()
 	m.count++
 	now.ID = m.count
-	m.recent, m.open = ring.Append(m.recent, keptCorrections, now), true
+	m.recent = ring.Append(m.recent, keptCorrections, now)
+	m.open = true
 }
 
 // close ends the correction that was growing, if any.
 func (m *mispredictionTracker) close() {
 	if m.open {
-		m.open, m.closed = false, append(m.closed, m.recent[len(m.recent)-1])
+		m.open = false
+		m.closed = append(m.closed, m.recent[len(m.recent)-1])
 	}
 }
 

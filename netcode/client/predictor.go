@@ -61,9 +61,13 @@ type revision struct {
 
 func newPredictor(game *core.Game, model core.Model, seat schema.Seat, window int) *predictor {
 	return &predictor{
-		game: game, stepper: core.NewStepper(game, model), seat: seat, window: schema.Tick(window),
-		ring: make(ring.Ticks[prediction], window+2), tracker: newMispredictionTracker(game.Schema, window+2),
-		props: newMispredictionTracker(game.Schema, window+2),
+		game:    game,
+		stepper: core.NewStepper(game, model),
+		seat:    seat,
+		window:  schema.Tick(window),
+		ring:    make(ring.Ticks[prediction], window+2),
+		tracker: newMispredictionTracker(game.Schema, window+2),
+		props:   newMispredictionTracker(game.Schema, window+2),
 	}
 }
 
@@ -77,8 +81,10 @@ func (p *predictor) update(snapshot *schema.State, header protocol.Snapshot, in 
 		r.restarted = true
 	default:
 		p.extend(in)
-		r.reconciled, r.head = true, p.head
-		if predicted := &p.ring.At(snapshot.Tick).state; !predicted.Equal(snapshot) {
+		r.reconciled = true
+		r.head = p.head
+		predicted := &p.ring.At(snapshot.Tick).state
+		if !predicted.Equal(snapshot) {
 			header.Missed = max(header.Missed, min(in.preempted, snapshot.Tick), in.unrested(p.game.Schema, &header))
 			p.before = p.course(in.fraction).AppendItems(p.before[:0], p.game.Schema)
 			p.resimulate(snapshot, &header, in)
@@ -89,7 +95,8 @@ func (p *predictor) update(snapshot *schema.State, header protocol.Snapshot, in 
 		p.base = snapshot.Tick
 		if r.resimulated > 0 {
 			p.after = p.course(in.fraction).AppendItems(p.after[:0], p.game.Schema)
-			r.before, r.after = p.before, p.after
+			r.before = p.before
+			r.after = p.after
 		}
 	}
 	p.extend(in)
@@ -99,8 +106,10 @@ func (p *predictor) update(snapshot *schema.State, header protocol.Snapshot, in 
 // restart forgets every prediction and starts again from a snapshot.
 func (p *predictor) restart(snapshot *schema.State) {
 	p.stop()
-	p.epoch, p.epochBase = p.epoch+1, snapshot.Tick
-	p.base, p.head = snapshot.Tick, snapshot.Tick
+	p.epoch = p.epoch + 1
+	p.epochBase = snapshot.Tick
+	p.base = snapshot.Tick
+	p.head = snapshot.Tick
 	p.ring.At(p.base).state.CopyFrom(snapshot)
 }
 
@@ -125,7 +134,8 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 	p.props.moved(snapshot.Tick, p.prop(predicted), p.prop(snapshot))
 	p.mistaken, *predicted = *predicted, p.mistaken
 	predicted.CopyFrom(snapshot)
-	p.epoch, p.epochBase = p.epoch+1, snapshot.Tick
+	p.epoch = p.epoch + 1
+	p.epochBase = snapshot.Tick
 	for t := snapshot.Tick + 1; t <= p.head; t++ {
 		old := p.ring.At(t)
 		p.predict(&p.spare, t, in.history.at(t))
@@ -195,8 +205,11 @@ func (p *predictor) course(fraction float64) picture.Moment {
 // takeFindings returns those since the last call. They are valid until the predictor is used again.
 func (p *predictor) takeFindings() findings {
 	found := p.findings
-	found.corrections, found.propCorrections = p.tracker.takeClosed(), p.props.takeClosed()
-	p.findings.events, p.findings.pulls, p.findings.hits = found.events[:0], found.pulls[:0], found.hits[:0]
+	found.corrections = p.tracker.takeClosed()
+	found.propCorrections = p.props.takeClosed()
+	p.findings.events = found.events[:0]
+	p.findings.pulls = found.pulls[:0]
+	p.findings.hits = found.hits[:0]
 	return found
 }
 
@@ -216,8 +229,11 @@ func (p *predictor) stop() {
 // following has the predictor carry on the record of corrections of another, which may be nil.
 func (p *predictor) following(old *predictor) *predictor {
 	if old != nil {
-		p.tracker.recent, p.tracker.count, p.epoch = old.tracker.recent, old.tracker.count, old.epoch
-		p.props.recent, p.props.count = old.props.recent, old.props.count
+		p.tracker.recent = old.tracker.recent
+		p.tracker.count = old.tracker.count
+		p.epoch = old.epoch
+		p.props.recent = old.props.recent
+		p.props.count = old.props.count
 	}
 	return p
 }

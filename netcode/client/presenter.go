@@ -49,12 +49,17 @@ func (p *presenter) begin(now time.Time) *core.View {
 	if !p.at.IsZero() {
 		p.took = now.Sub(p.at)
 	}
-	p.at, p.view.Events = now, p.view.Events[:0]
+	p.at = now
+	p.view.Events = p.view.Events[:0]
 	return &p.view
 }
 
 // forgetTime lets the next frame be earlier than the last.
-func (p *presenter) forgetTime() { p.predicted, p.flights, p.fader = 0, flights{}, fader{} }
+func (p *presenter) forgetTime() {
+	p.predicted = 0
+	p.flights = flights{}
+	p.fader = fader{}
+}
 
 // restart drops what is left to ease, when prediction has started afresh.
 func (p *presenter) restart() { p.smoother.reset() }
@@ -81,9 +86,11 @@ func (p *presenter) absorbLead(now time.Time, after picture.Moment) {
 // present gives the view its items, and notes the view time that a shot at them would claim. A thin client draws only
 // the past.
 func (p *presenter) present(t timelines, seat schema.Seat, settings *core.Settings, thin bool) {
-	v, s := &p.view, p.game.Schema
+	v := &p.view
+	s := p.game.Schema
 	p.predicted = max(p.predicted, t.predicted)
-	v.Predicted, v.Interpolated = p.predicted, t.interpolated
+	v.Predicted = p.predicted
+	v.Interpolated = t.interpolated
 	p.past = t.past.AppendItems(p.past[:0], s)
 	if !thin {
 		p.ahead = t.ahead.AppendItems(p.ahead[:0], s)
@@ -96,10 +103,13 @@ func (p *presenter) present(t timelines, seat schema.Seat, settings *core.Settin
 		p.leadSmoother.apply(p.past)
 	}
 	p.viewTime = protocol.ViewTime{
-		From: t.past.From.Tick, Span: int(t.past.To.Tick - t.past.From.Tick),
+		From:     t.past.From.Tick,
+		Span:     int(t.past.To.Tick - t.past.From.Tick),
 		Fraction: min(max(int(math.Round(t.past.Fraction/protocol.FractionUnit)), 0), protocol.MaxFraction),
 		Lead:     min(int(t.ahead.Fraction/protocol.FractionUnit), 255),
-		Timeline: uint8(settings.Timeline), NoRewind: settings.NoRewind, Guessed: t.guessed || len(p.leadSmoother.offsets) > 0,
+		Timeline: uint8(settings.Timeline),
+		NoRewind: settings.NoRewind,
+		Guessed:  t.guessed || len(p.leadSmoother.offsets) > 0,
 	}
 	if settings.NoPrediction || thin {
 		p.viewTime.Timeline = uint8(core.Interpolated)
@@ -108,7 +118,8 @@ func (p *presenter) present(t timelines, seat schema.Seat, settings *core.Settin
 	}
 	// While the player is dead the centre stays where they were, so that nothing near jumps to the other timeline.
 	for i := range p.ahead {
-		if it := &p.ahead[i]; it.Owner == seat && s.Kinds[it.Kind].Role == schema.Avatar {
+		it := &p.ahead[i]
+		if it.Owner == seat && s.Kinds[it.Kind].Role == schema.Avatar {
 			p.centre = it.At()
 		}
 	}

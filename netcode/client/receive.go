@@ -38,7 +38,11 @@ func (c *Client) receive(now time.Time, packet []byte) (tokenless *transport.Con
 	if welcome != nil {
 		c.takeSeat(welcome)
 	}
-	for m, ok := s.read(); ok; m, ok = s.read() {
+	for {
+		m, ok := s.read()
+		if !ok {
+			break
+		}
 		if !c.handle(m) {
 			s.end(c.now, core.ErrMalformed, nil)
 		}
@@ -50,17 +54,18 @@ func (c *Client) receive(now time.Time, packet []byte) (tokenless *transport.Con
 
 // takeSeat starts to play over the connection that a welcome has come on.
 func (c *Client) takeSeat(w *protocol.Welcome) {
-	current := &c.scenes.current
-	err := c.scenes.announce(c.game, w.Scene)
+	current := &c.levels.current
+	err := c.levels.announce(c.game, w.Scene)
 	if err == nil && w.HasSetup {
-		err = c.scenes.supply(c.game, w.Setup)
-	} else if err == nil && c.scenes.next.model == nil {
-		err = errBadScene
+		err = c.levels.supply(c.game, w.Setup)
+	} else if err == nil && c.levels.next.model == nil {
+		err = errBadLevel
 	}
-	if c.noteScene(err); err != nil {
+	c.noteLevel(err)
+	if err != nil {
 		return
 	}
-	c.scenes.next.continues = current.model != nil && current.Hash == w.Scene.Hash && current.Reader == w.Scene.Reader
+	c.levels.next.continues = current.model != nil && current.Hash == w.Scene.Hash && current.Reader == w.Scene.Reader
 	if w.Resumed {
 		c.stats.Resumes++
 	}
@@ -68,7 +73,8 @@ func (c *Client) takeSeat(w *protocol.Welcome) {
 	c.snapshots.reconnect(w.Tick, c.now)
 	c.inputs.reconnect()
 	c.inbox.parcels.dropPartial()
-	if watch := c.session.join.Watch; c.config.Spectate && watch != w.Scene.Reader { // it has changed since the join left
+	watch := c.session.join.Watch
+	if c.config.Spectate && watch != w.Scene.Reader { // it has changed since the join left
 		c.session.write(c.now, protocol.TypeWatch, new(protocol.Watch(watch)).Code)
 	}
 
@@ -105,9 +111,9 @@ func (c *Client) handle(m transport.Message) bool {
 	case kind == protocol.TypeUnsaved:
 		return decode(r, (*protocol.Unsaved).Code, func(u *protocol.Unsaved) { c.session.join.Unsaved = *u })
 	case kind == protocol.TypeScene:
-		return decode(r, (*protocol.Scene).Code, func(s *protocol.Scene) { c.noteScene(c.scenes.announce(c.game, *s)) })
+		return decode(r, (*protocol.Scene).Code, func(s *protocol.Scene) { c.noteLevel(c.levels.announce(c.game, *s)) })
 	case kind == protocol.TypeSetup:
-		return decode(r, (*protocol.Setup).Code, func(packed *protocol.Setup) { c.noteScene(c.scenes.supply(c.game, *packed)) })
+		return decode(r, (*protocol.Setup).Code, func(packed *protocol.Setup) { c.noteLevel(c.levels.supply(c.game, *packed)) })
 	case kind == protocol.TypeParcel:
 		return decode(r, (*protocol.Fragment).Code, func(f *protocol.Fragment) { r.Require(c.inbox.parcels.add(f)) })
 	}
@@ -125,19 +131,21 @@ func decode[M any](r *wire.Coder, code func(*M, *wire.Coder), take func(*M)) boo
 }
 
 func (c *Client) receiveSnapshot(r *wire.Coder, m transport.Message) (sound bool) {
-	s, in := c.session, &c.inputs
-	h, of := c.snapshots.readHeader(r, c.now), &c.scenes.current
-	if c.scenes.begins(&h) {
-		of = c.scenes.next
-	} else if c.scenes.next != nil || h.Baseline == 0 && h.Scene != of.Serial {
-		return r.Require(true) // it is of a scene that is over, or has overtaken the word of its own
+	s := c.session
+	in := &c.inputs
+	h := c.snapshots.readHeader(r, c.now)
+	of := &c.levels.current
+	if c.levels.begins(&h) {
+		of = c.levels.next
+	} else if c.levels.next != nil || h.Baseline == 0 && h.Scene != of.Serial {
+		return r.Require(true) // it is of a level that is over, or has overtaken the word of its own
 	}
 	snapshot, sound := c.snapshots.decode(r, &h, of.Reader)
-	if snapshot == nil || of == c.scenes.next && h.Tick < c.snapshots.header.Tick {
+	if snapshot == nil || of == c.levels.next && h.Tick < c.snapshots.header.Tick {
 		return sound
 	}
-	if of == c.scenes.next {
-		c.enterScene()
+	if of == c.levels.next {
+		c.enterLevel()
 	}
 	c.stats.Snapshots++
 	c.arrivals.add(c.now)
@@ -167,18 +175,25 @@ func (c *Client) receiveSnapshot(r *wire.Coder, m transport.Message) (sound bool
 		s.noteInput(in.committed)
 	}
 	if h.HasHealth {
-		c.stats.Inputs, c.stats.InputsMissed = h.Health.Inputs, h.Health.Missed
-		c.stats.ServerWork = time.Duration(min(h.Health.WorkMicros, 1e9)) * time.Microsecond
-		c.stats.ServerLate = time.Duration(min(h.Health.LateMillis, 1e6)) * time.Millisecond
-		c.stats.Budget, c.fullDown = 1000*min(h.Health.BudgetKbits, 1e9), h.Health.Full
-		c.stats.Queue = time.Duration(min(h.Health.QueueMillis, 1e6)) * time.Millisecond
-		if h.Health.Full {
-			c.interpolator.noteFull(c.local())
-		}
+		c.noteHealth(&h.Health)
 	}
 	c.stats.Deferred = snapshot.Deferred.Len()
 	s.synced()
 	return true
+}
+
+// noteHealth takes the server's figures from a snapshot.
+func (c *Client) noteHealth(h *protocol.Health) {
+	c.stats.Inputs = h.Inputs
+	c.stats.InputsMissed = h.Missed
+	c.stats.ServerWork = time.Duration(min(h.WorkMicros, 1e9)) * time.Microsecond
+	c.stats.ServerLate = time.Duration(min(h.LateMillis, 1e6)) * time.Millisecond
+	c.stats.Budget = 1000 * min(h.BudgetKbits, 1e9)
+	c.fullDown = h.Full
+	c.stats.Queue = time.Duration(min(h.QueueMillis, 1e6)) * time.Millisecond
+	if h.Full {
+		c.interpolator.noteFull(c.local())
+	}
 }
 
 // checkStep compares the client's step with the server's, on a snapshot that has come with a probe.
@@ -190,7 +205,8 @@ func (c *Client) checkStep(from *schema.State) {
 	if d.Tick == 0 {
 		return
 	}
-	if c.stats.Desyncs++; c.stats.Desyncs == 1 {
+	c.stats.Desyncs++
+	if c.stats.Desyncs == 1 {
 		c.stats.Desync = d
 		c.session.log.Error("the step is not the server's", "detail", d.Describe(c.game.Schema))
 	}
@@ -221,7 +237,9 @@ func (c *Client) receiveVerdict(v *core.Verdict) {
 	if s.Own && (v.Clamp != core.NotClamped || v.Refusal != "" && s.Expected) {
 		c.session.log.Info("shot not judged as seen", "shot", v.ID, "input", v.Tick, "clamp", v.Clamp.String(), "refusal", v.Refusal)
 	}
-	if hook, hit := c.config.Hooks.Judged, v.Trace.Pose(v.Trace.Hit); hook != nil && seat != 0 && (s.Own || hit != nil && hit.Owner == seat) {
+	hit := v.Trace.Pose(v.Trace.Hit)
+	involved := seat != 0 && (s.Own || hit != nil && hit.Owner == seat)
+	if hook := c.config.Hooks.Judged; hook != nil && involved {
 		hook(*s)
 	}
 }

@@ -54,9 +54,20 @@ type session struct {
 }
 
 func newSession(config *Config, addrs []netip.AddrPort, now time.Time, send core.Send) *session {
+	seed := cmp.Or(config.Seed, rand.Uint64())
 	s := &session{
-		addrs: addrs, start: now, baseLog: config.Log, log: config.Log, rand: rand.New(rand.NewPCG(cmp.Or(config.Seed, rand.Uint64()), 0)),
-		join:     protocol.Join{Game: config.Game.Fingerprint(), Name: config.Name, Room: config.Room, Credential: config.Credential, Spectate: config.Spectate},
+		addrs:   addrs,
+		start:   now,
+		baseLog: config.Log,
+		log:     config.Log,
+		rand:    rand.New(rand.NewPCG(seed, 0)),
+		join: protocol.Join{
+			Game:       config.Game.Fingerprint(),
+			Name:       config.Name,
+			Room:       config.Room,
+			Credential: config.Credential,
+			Spectate:   config.Spectate,
+		},
 		password: config.Password,
 		trust:    trust{key: config.ServerKey},
 		status:   core.Status{Spectator: config.Spectate},
@@ -92,7 +103,8 @@ func (s *session) setPhase(p core.Phase) {
 	}
 	s.status.Phase = p
 	if p == core.Live {
-		s.status.Attempt, s.joined.done = 0, true
+		s.status.Attempt = 0
+		s.joined.done = true
 	}
 	s.log.Info(p.String(), "input", s.newestInput)
 }
@@ -100,11 +112,17 @@ func (s *session) setPhase(p core.Phase) {
 // takeSeat makes the attempt's connection the session's own.
 func (s *session) takeSeat(now time.Time, w *protocol.Welcome) {
 	s.dropConn()
-	s.conn, s.attempt, s.joining, s.contact = s.attempt.conn, nil, false, now
-	s.welcome, s.join.Instance = *w, w.Instance
+	s.conn = s.attempt.conn
+	s.attempt = nil
+	s.joining = false
+	s.contact = now
+	s.welcome = *w
+	s.join.Instance = w.Instance
 	s.welcome.Setup = nil
 	s.join.Credential = "" // a resume needs only the token
-	s.status.Room, s.status.Seat, s.status.MaxRewind = words.CutName(w.Room, core.MaxNameLength), w.Seat, w.MaxRewind
+	s.status.Room = words.CutName(w.Room, core.MaxNameLength)
+	s.status.Seat = w.Seat
+	s.status.MaxRewind = w.MaxRewind
 	s.log = s.baseLog.With("room", s.status.Room, "seat", w.Seat, "conn", w.Conn)
 	s.log.Info("seated", "addr", s.conn.Addr(), "resumed", w.Resumed, "tick", w.Tick)
 	s.setPhase(core.Syncing)
@@ -122,7 +140,8 @@ func (s *session) end(now time.Time, reason core.Reason, detail error) {
 	if s.status.Phase == core.Closed {
 		return
 	}
-	s.status.Phase, s.status.Err = core.Closed, cmp.Or(detail, error(reason))
+	s.status.Phase = core.Closed
+	s.status.Err = cmp.Or(detail, error(reason))
 	level := slog.LevelInfo
 	if reason == core.ErrSocketFailed {
 		level = slog.LevelError
@@ -167,11 +186,13 @@ func (s *session) superviseConn(now time.Time) {
 	if s.conn != nil {
 		path := s.conn.Stats()
 		code, closed := s.conn.Closed()
-		switch reason := core.Reason(code); {
+		reason := core.Reason(code)
+		switch {
 		case !closed: // word that the connection has timed out is no contact: the grace period runs on
-			s.contact, s.rtt = path.Contact(), path.RTT
+			s.contact = path.Contact()
+			s.rtt = path.RTT
 			s.joined.hear(path.Heard, 0)
-		case reason == core.ErrTimeout || reason == core.ErrSuspended || reason == core.ErrBacklog || reason == core.ErrLargePackets || reason == core.ErrReplaced && s.joining:
+		case s.mayResumeAfter(reason):
 			s.log.Info("disconnected", "reason", reason.Name())
 			s.dropConn()
 		default:
@@ -182,10 +203,10 @@ func (s *session) superviseConn(now time.Time) {
 		return
 	}
 	silence := now.Sub(s.contact)
+	// A client that was itself asleep tries once before it gives up: the server may have slept too.
+	tried := s.status.Attempt > 0 && (s.attempt == nil || s.status.Attempt > 1 && !s.attempt.dialer.Answered())
 	switch {
-	case silence > s.welcome.Grace+s.rtt && (s.attempt == nil || s.status.Attempt > 1 && !s.attempt.dialer.Answered()) &&
-		s.status.Attempt > 0:
-		// A client that was itself asleep tries once before it gives up: the server may have slept too.
+	case tried && silence > s.welcome.Grace+s.rtt:
 		s.end(now, core.ErrSeatExpired, nil)
 	case s.conn == nil || silence >= protocol.AwayAfter+s.rtt/2:
 		s.troubledAt = now
@@ -195,6 +216,18 @@ func (s *session) superviseConn(now time.Time) {
 		if s.attempt != nil && s.attempt.conn == nil {
 			s.dropAttempt()
 		}
+	}
+}
+
+// mayResumeAfter reports whether the seat outlasts a connection that has closed for a reason.
+func (s *session) mayResumeAfter(reason core.Reason) bool {
+	switch reason {
+	case core.ErrTimeout, core.ErrSuspended, core.ErrBacklog, core.ErrLargePackets:
+		return true
+	case core.ErrReplaced:
+		return s.joining // by this client's own new connection
+	default:
+		return false
 	}
 }
 

@@ -36,7 +36,8 @@ func (s *session) dropAttempt() {
 
 // superviseAttempt starts, repeats and gives up attempts to connect.
 func (s *session) superviseAttempt(now time.Time) {
-	phase, patience := s.status.Phase, time.Second+s.rtt
+	phase := s.status.Phase
+	patience := time.Second + s.rtt
 	if phase == core.Connecting {
 		patience = answerTimeout / 2
 	}
@@ -52,12 +53,14 @@ func (s *session) superviseAttempt(now time.Time) {
 	}
 	if s.attempt != nil && now.Sub(s.attempt.progress) >= patience {
 		if s.attempt.ordered { // it must not be given twice
-			s.end(now, core.ErrTimeout, fmt.Errorf("%w before the answer came, so the order may or may not have been carried out", core.ErrTimeout))
+			err := fmt.Errorf("%w before the answer came, so the order may or may not have been carried out", core.ErrTimeout)
+			s.end(now, core.ErrTimeout, err)
 			return
 		}
 		s.dropAttempt()
 		// The count is zero if the old connection has come back while this attempt was under way.
-		pause := min(firstBackoff<<min(max(s.status.Attempt-1, 0), 8), maxBackoff)
+		doublings := min(max(s.status.Attempt-1, 0), 8)
+		pause := min(firstBackoff<<doublings, maxBackoff)
 		s.retryAt = now.Add(pause - time.Duration(s.rand.Int64N(int64(pause/2))))
 	}
 	if s.attempt == nil && (phase == core.Connecting || phase == core.Reconnecting) && !now.Before(s.retryAt) {
@@ -68,7 +71,8 @@ func (s *session) superviseAttempt(now time.Time) {
 		s.attempt = &attempt{dialer: transport.NewDialer(s.addrs, protocol.MaxDown, s.send), progress: now}
 		s.status.Attempt++
 	}
-	switch a := s.attempt; {
+	a := s.attempt
+	switch {
 	case a == nil:
 	case a.conn == nil:
 		a.dialer.Advance(now)
@@ -88,7 +92,9 @@ func (s *session) receiveHandshake(now time.Time, packet []byte) (tokenless *tra
 	case conn != nil && conn.ServerKey() != s.serverKey && s.seated():
 		s.end(now, core.ErrServerChanged, nil) // a token goes only to the server key that it was made for
 	case conn != nil:
-		a.conn, a.progress, s.joined.shook = conn, now, true
+		a.conn = conn
+		a.progress = now
+		s.joined.shook = true
 		s.joined.hear(now, 0)
 		if reason, detail := s.distrust(conn); reason != 0 {
 			s.end(now, reason, detail)
@@ -111,7 +117,8 @@ func (s *session) joinFirst(now time.Time, conn *transport.Conn, token core.Toke
 	if s.seated() {
 		return
 	}
-	s.serverKey, s.join.Token = conn.ServerKey(), token
+	s.serverKey = conn.ServerKey()
+	s.join.Token = token
 	if s.attempt != nil && s.attempt.conn == conn {
 		s.sendJoin(now, conn)
 	}

@@ -27,7 +27,8 @@ func (s *session) follow(now time.Time, front *transport.Conn) {
 	case err != nil || s.seated() || s.detour.front != nil || len(s.order) > 0:
 		s.end(now, core.ErrMalformed, nil)
 	case !member.IsGlobalUnicast() && (!member.IsLoopback() || !front.Addr().Addr().IsLoopback()):
-		s.end(now, core.ErrUnreachable, fmt.Errorf("%w: the front has named %v, which is no address to join from here", core.ErrUnreachable, to))
+		detail := fmt.Errorf("%w: the front has named %v, which is no address to join from here", core.ErrUnreachable, to)
+		s.end(now, core.ErrUnreachable, detail)
 	default:
 		s.log.Info("sent on", "addr", to)
 		s.detour.front = s.addrs
@@ -35,17 +36,21 @@ func (s *session) follow(now time.Time, front *transport.Conn) {
 	}
 }
 
-// backToFront reports whether there is one to ask again.
+// backToFront asks the front again, and reports whether there is one to ask.
 func (s *session) backToFront(now time.Time) bool {
 	if s.detour.front == nil || s.seated() || s.detour.count == maxDetours {
 		return false
 	}
 	s.startOver(now, s.detour.front)
-	s.detour, s.retryAt = detour{count: s.detour.count + 1}, now.Add(maxBackoff)
+	s.detour = detour{count: s.detour.count + 1}
+	s.retryAt = now.Add(maxBackoff)
 	return true
 }
 
 func (s *session) startOver(now time.Time, addrs []netip.AddrPort) {
 	s.dropAttempt()
-	s.addrs, s.start, s.joined, s.retryAt = addrs, now, joinProgress{}, now
+	s.addrs = addrs
+	s.start = now
+	s.joined = joinProgress{}
+	s.retryAt = now
 }

@@ -27,7 +27,8 @@ func (s *session) sendJoin(now time.Time, conn *transport.Conn) {
 	}
 	var first string
 	s.attempt.prover, first = proof.NewProver(role, s.password, conn.Binding())
-	s.sendProof(now, protocol.Proof{Text: first, Name: s.join.Name, Room: s.join.Room, Spectate: s.join.Spectate, Admin: role == proof.Admin})
+	m := protocol.Proof{Text: first, Name: s.join.Name, Room: s.join.Room, Spectate: s.join.Spectate, Admin: role == proof.Admin}
+	s.sendProof(now, m)
 }
 
 func (s *session) sendProof(now time.Time, m protocol.Proof) {
@@ -38,7 +39,11 @@ func (s *session) sendProof(now time.Time, m protocol.Proof) {
 // sendProved sends what no impostor may have.
 func (s *session) sendProved(now time.Time) {
 	a := s.attempt
-	if a.prover, a.asked, a.ordered, s.joining = nil, true, len(s.order) > 0, true; a.ordered {
+	a.prover = nil
+	a.asked = true
+	a.ordered = len(s.order) > 0
+	s.joining = true
+	if a.ordered {
 		s.writeTo(now, a.conn, protocol.TypeOrder, s.order.Code)
 	} else {
 		s.writeTo(now, a.conn, protocol.TypeJoin, s.join.Code)
@@ -70,7 +75,8 @@ func (s *session) readAnswer(now time.Time, kind protocol.Type, r *wire.Coder) {
 	for i := range lines {
 		lines[i] = words.Printable(lines[i], protocol.MaxAnswer)
 	}
-	switch text := strings.Join(lines, "\n"); {
+	text := strings.Join(lines, "\n")
+	switch {
 	case kind != protocol.TypeAnswer || r.Finish() != nil:
 		s.end(now, core.ErrMalformed, nil)
 	case m.Failed:
@@ -85,22 +91,21 @@ func (s *session) readAnswer(now time.Time, kind protocol.Type, r *wire.Coder) {
 func (s *session) readWelcome(now time.Time) *protocol.Welcome {
 	conn := s.attempt.conn
 	if code, closed := conn.Closed(); closed {
-		if reason := core.Reason(code); reason == core.ErrTimeout || reason == core.ErrSuspended || reason == core.ErrReplaced || reason == core.ErrLargePackets && s.seated() {
-			s.attempt.progress = time.Time{}
-		} else if code == protocol.ReasonRedirect {
-			s.follow(now, conn)
-		} else if reason != core.ErrFull && reason != core.ErrShutdown || !s.backToFront(now) {
-			s.end(now, reason, farewell(conn, reason))
-		}
+		s.attemptClosed(now, conn, code)
 		return nil
 	}
-	for m, ok := conn.Read(); ok && s.attempt != nil; m, ok = conn.Read() {
+	for s.attempt != nil {
+		m, ok := conn.Read()
+		if !ok {
+			break
+		}
 		s.traffic.message(down, m)
 		if !m.Reliable {
 			continue // a snapshot has overtaken the welcome
 		}
 		kind, r := protocol.Open(m.Data)
-		switch a := s.attempt; {
+		a := s.attempt
+		switch {
 		case a.prover != nil:
 			s.readProof(now, kind, r)
 			continue
@@ -113,12 +118,41 @@ func (s *session) readWelcome(now time.Time) *protocol.Welcome {
 		}
 		var w protocol.Welcome
 		w.Code(r)
-		if kind != protocol.TypeWelcome || r.Finish() != nil || w.Instance == 0 || s.seated() && w.Seat != s.welcome.Seat ||
-			s.join.Spectate != (w.Seat == 0) || w.Seat != 0 && w.Scene.Reader != w.Seat {
+		if kind != protocol.TypeWelcome || r.Finish() != nil || !s.fits(&w) {
 			s.end(now, core.ErrMalformed, nil)
 			return nil
 		}
 		return &w
 	}
 	return nil
+}
+
+// attemptClosed takes the server's closing of a new connection, before any welcome.
+func (s *session) attemptClosed(now time.Time, conn *transport.Conn, code byte) {
+	reason := core.Reason(code)
+	passing := reason == core.ErrTimeout || reason == core.ErrSuspended || reason == core.ErrReplaced
+	if passing || reason == core.ErrLargePackets && s.seated() {
+		s.attempt.progress = time.Time{} // so the next attempt starts at once
+		return
+	}
+	if code == protocol.ReasonRedirect {
+		s.follow(now, conn)
+		return
+	}
+	noRoom := reason == core.ErrFull || reason == core.ErrShutdown
+	if noRoom && s.backToFront(now) {
+		return
+	}
+	s.end(now, reason, farewell(conn, reason))
+}
+
+// fits reports whether a welcome answers the join that was sent.
+func (s *session) fits(w *protocol.Welcome) bool {
+	if w.Instance == 0 || s.seated() && w.Seat != s.welcome.Seat {
+		return false
+	}
+	if s.join.Spectate {
+		return w.Seat == 0
+	}
+	return w.Seat != 0 && w.Scene.Reader == w.Seat
 }

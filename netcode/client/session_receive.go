@@ -17,16 +17,20 @@ func (s *session) receive(now time.Time, packet []byte) (tokenless *transport.Co
 		addr = s.conn.Addr()
 	}
 	s.traffic.packet(down, addr, packet)
-	switch a := s.attempt; {
-	case s.conn != nil && s.conn.Receive(now, packet) || a == nil:
-	case a.conn == nil:
-		tokenless = s.receiveHandshake(now, packet)
-	case a.conn.Receive(now, packet):
-		a.progress = now
-		s.joined.hear(now, a.conn.Arrived())
-		welcome = s.readWelcome(now)
+	taken := s.conn != nil && s.conn.Receive(now, packet)
+	a := s.attempt
+	if taken || a == nil {
+		return nil, nil
 	}
-	return tokenless, welcome
+	if a.conn == nil {
+		return s.receiveHandshake(now, packet), nil
+	}
+	if !a.conn.Receive(now, packet) {
+		return nil, nil
+	}
+	a.progress = now
+	s.joined.hear(now, a.conn.Arrived())
+	return nil, s.readWelcome(now)
 }
 
 // read returns the connection's next message.
@@ -34,7 +38,8 @@ func (s *session) read() (m transport.Message, ok bool) {
 	if s.conn == nil {
 		return m, false
 	}
-	if m, ok = s.conn.Read(); !ok {
+	m, ok = s.conn.Read()
+	if !ok {
 		m, ok = s.conn.ReadBulk()
 	}
 	if ok {

@@ -13,7 +13,8 @@ import (
 // encode returns a message that is valid until the next call, or nil if it cannot be sent.
 func (s *session) encode(t protocol.Type, code func(*wire.Coder)) []byte {
 	var err error
-	if s.message, err = protocol.Encode(s.message, t, code); err != nil {
+	s.message, err = protocol.Encode(s.message, t, code)
+	if err != nil {
 		s.log.Error("a message was not sent", "error", err.Error())
 		return nil
 	}

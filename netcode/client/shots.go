@@ -28,7 +28,7 @@ type trackedShot struct {
 	predicted bool
 }
 
-// pull notes one, with the ray in the picture that was aimed at.
+// pull notes a trigger pull, with the ray in the picture that was aimed at.
 func (l *shotList) pull(now time.Time, tick schema.Tick, seen core.Trace) {
 	l.add(core.Shot{Tick: tick, Own: true, Seen: seen}).pulledAt = now
 }
@@ -42,16 +42,21 @@ func (l *shotList) add(s core.Shot) *trackedShot {
 }
 
 func (l *shotList) own(tick schema.Tick) *trackedShot {
-	if i := slices.IndexFunc(l.shots, func(s trackedShot) bool { return s.Own && s.Tick == tick && !s.pulledAt.IsZero() }); i >= 0 {
-		return &l.shots[i]
+	for i := range l.shots {
+		s := &l.shots[i]
+		if s.Own && s.Tick == tick && !s.pulledAt.IsZero() {
+			return s
+		}
 	}
 	return nil
 }
 
 // expect notes what the first prediction of a trigger pull, which is what the player saw, made of it.
 func (l *shotList) expect(tick schema.Tick, fired bool) {
-	if s := l.own(tick); s != nil && !s.predicted {
-		s.predicted, s.Expected = true, fired
+	s := l.own(tick)
+	if s != nil && !s.predicted {
+		s.predicted = true
+		s.Expected = fired
 	}
 }
 
@@ -68,7 +73,8 @@ func (l *shotList) judge(v *core.Verdict, seat schema.Seat, before *schema.State
 	if s == nil || s.Verdict != nil {
 		return nil
 	}
-	s.Verdict, s.Lapsed = v, v.Refusal == core.RefusedDead || targetLapsed(s.SeenHit(), v, before)
+	s.Verdict = v
+	s.Lapsed = v.Refusal == core.RefusedDead || targetLapsed(s.SeenHit(), v, before)
 	return &s.Shot
 }
 
@@ -103,7 +109,8 @@ func (l *shotList) overdue(now time.Time) unanswered {
 	const patience = 2 * time.Second
 	n := l.dropped
 	for i := range l.shots {
-		if s := &l.shots[i]; s.Verdict == nil && now.Sub(s.pulledAt) > patience {
+		s := &l.shots[i]
+		if s.Verdict == nil && now.Sub(s.pulledAt) > patience {
 			l.count(&n, s)
 		}
 	}

@@ -40,7 +40,8 @@ func (s *smoother) fade(now time.Time) {
 // absorb takes one moment as predicted before and after a resimulation. It reports whether the avatar of seat moved too
 // far to be eased.
 func (s *smoother) absorb(g *core.Game, seat schema.Seat, limit float64, before, after []core.Item) (snapped bool) {
-	old, next := s.offsets, s.spare[:0]
+	old := s.offsets
+	next := s.spare[:0]
 	for i := range after {
 		is := &after[i]
 		was := picture.Seek(&before, is)

@@ -90,12 +90,18 @@ func newSnapshotBuffer(game *core.Game) snapshotBuffer {
 
 // reconnect starts on a new connection, whose server is at a tick now and knows nothing of what the client has.
 func (b *snapshotBuffer) reconnect(tick schema.Tick, now time.Time) {
-	b.near, b.nearAt, b.previous, b.taken, b.table, b.lastPartial = tick, now, nil, 0, nil, 0
+	b.near = tick
+	b.nearAt = now
+	b.previous = nil
+	b.taken = 0
+	b.table = nil
+	b.lastPartial = 0
 }
 
-// forget drops every snapshot, before the first of a new scene is added.
+// forget drops every snapshot, before the first of a new level is added.
 func (b *snapshotBuffer) forget() {
-	b.free, b.snapshots = append(b.free, b.snapshots...), b.snapshots[:0]
+	b.free = append(b.free, b.snapshots...)
+	b.snapshots = b.snapshots[:0]
 	b.reconnect(b.near, b.nearAt)
 }
 
@@ -119,7 +125,10 @@ func (b *snapshotBuffer) decode(r *wire.Coder, h *protocol.Snapshot, reader sche
 		return nil, true
 	}
 	s = b.blank()
-	s.Current.Tick, s.Deferred, s.Updates, s.isPartial = h.Tick, delta.Set{}, s.Updates[:0], h.Partial
+	s.Current.Tick = h.Tick
+	s.Deferred = delta.Set{}
+	s.Updates = s.Updates[:0]
+	s.isPartial = h.Partial
 	codec := delta.Codec{Schema: b.game.Schema, Reader: reader, Tally: &b.tally}
 	codec.Read(r, &base.Current, &s.Current)
 	if h.Partial {
@@ -169,7 +178,10 @@ func (b *snapshotBuffer) exact(s *snapshot) *schema.State {
 func (b *snapshotBuffer) add(s *snapshot, h *protocol.Snapshot, now time.Time) {
 	if h.Tick > b.header.Tick {
 		b.advance(s)
-		b.header, b.receivedAt, b.near, b.nearAt = *h, now, h.Tick, now
+		b.header = *h
+		b.receivedAt = now
+		b.near = h.Tick
+		b.nearAt = now
 	}
 	i, _ := b.snapshots.search(h.Tick)
 	b.snapshots = slices.Insert(b.snapshots, i, s)

@@ -43,7 +43,8 @@ func (k *stepChecker) check(now time.Time, seat schema.Seat, from *schema.State,
 	if now.Sub(k.last) < leastInterval {
 		return d, false
 	}
-	k.last, k.slight = now, k.slight<<1
+	k.last = now
+	k.slight = k.slight << 1
 	k.state.CopyFrom(from)
 	k.stepper.SetInput(seat, p.input)
 	k.stepper.Run(&k.state)

@@ -42,27 +42,43 @@ type tickets struct {
 // allow reports whether a request of a kind is within the rates, and counts it if so.
 func (t *tickets) allow(now time.Time, kind uint8) bool {
 	if t.kinds == nil {
-		t.kinds, t.all, t.reserve = map[uint8]*rate.Limiter{}, rate.NewLimiter(3*kindRate, pendingInAll), rate.NewLimiter(kindRate, pendingOfKind)
+		t.kinds = map[uint8]*rate.Limiter{}
+		t.all = rate.NewLimiter(3*kindRate, pendingInAll)
+		t.reserve = rate.NewLimiter(kindRate, pendingOfKind)
 	}
 	if t.kinds[kind] == nil {
 		t.kinds[kind] = rate.NewLimiter(kindRate, pendingOfKind)
 	}
-	own := t.kinds[kind].TokensAt(now)
-	return own >= 1 && (t.all.AllowN(now, 1) || own >= pendingOfKind-1 && t.reserve.AllowN(now, 1)) && t.kinds[kind].AllowN(now, 1)
+	own := t.kinds[kind]
+	tokens := own.TokensAt(now)
+	if tokens < 1 {
+		return false
+	}
+	quiet := tokens >= pendingOfKind-1
+	allowed := t.all.AllowN(now, 1)
+	if !allowed && quiet {
+		allowed = t.reserve.AllowN(now, 1)
+	}
+	return allowed && own.AllowN(now, 1)
 }
 
 // open returns the next request, to be sent.
 func (t *tickets) open(now time.Time, r core.Request, tick schema.Tick) (protocol.Request, error) {
-	pending, ofKind, bytes := 0, 0, len(r.Data)
+	pending := 0
+	ofKind := 0
+	bytes := len(r.Data)
 	for _, old := range t.recent {
 		if !old.Settled {
 			pending++
 		}
 		if !old.Settled && old.Kind == r.Kind {
-			ofKind, bytes = ofKind+1, bytes+len(old.Data)
+			ofKind++
+			bytes += len(old.Data)
 		}
 	}
-	if ofKind >= pendingOfKind || bytes > bytesOfKind || pending >= pendingInAll && ofKind > 0 || pending >= pendingAtMost || !t.allow(now, r.Kind) {
+	kindFull := ofKind >= pendingOfKind || bytes > bytesOfKind
+	allFull := pending >= pendingInAll && ofKind > 0 || pending >= pendingAtMost
+	if kindFull || allFull || !t.allow(now, r.Kind) {
 		return protocol.Request{}, ErrBusy
 	}
 	r.ID = t.next
@@ -80,7 +96,8 @@ func (t *tickets) forgetOne() {
 	var most uint8
 	for _, old := range t.recent {
 		if old.Settled {
-			if settled[old.Kind]++; settled[old.Kind] > settled[most] {
+			settled[old.Kind]++
+			if settled[old.Kind] > settled[most] {
 				most = old.Kind
 			}
 		}
@@ -92,8 +109,11 @@ func (t *tickets) forgetOne() {
 // settle returns the ticket that an outcome is for, or nil if none waits for it.
 func (t *tickets) settle(o protocol.Outcome, tick schema.Tick) *core.Ticket {
 	for i := range t.recent {
-		if ticket := &t.recent[i]; ticket.ID == o.ID && !ticket.Settled {
-			ticket.Settled, ticket.Refusal, ticket.Tick = true, words.Printable(o.Refusal, protocol.MaxText), tick
+		ticket := &t.recent[i]
+		if ticket.ID == o.ID && !ticket.Settled {
+			ticket.Settled = true
+			ticket.Refusal = words.Printable(o.Refusal, protocol.MaxText)
+			ticket.Tick = tick
 			return ticket
 		}
 	}

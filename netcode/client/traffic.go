@@ -30,7 +30,8 @@ type traffic struct {
 }
 
 func (t *traffic) packet(way int, addr netip.AddrPort, packet []byte) {
-	w, headers := &t.ways[way], int64(transport.HeaderBytes(addr))
+	w := &t.ways[way]
+	headers := int64(transport.HeaderBytes(addr))
 	w.total += headers + int64(len(packet))
 	w.headers += headers
 	if transport.IsHandshake(packet) {
@@ -57,7 +58,9 @@ func (t *traffic) collect(conn *transport.Conn) {
 	in, out := conn.TakeUsage()
 	for way, more := range [2]transport.Usage{up: out, down: in} {
 		u := &t.ways[way].usage
-		u.Framing, u.Datagram, u.KCP = u.Framing+more.Framing, u.Datagram+more.Datagram, u.KCP+more.KCP
+		u.Framing += more.Framing
+		u.Datagram += more.Datagram
+		u.KCP += more.KCP
 	}
 }
 

@@ -25,7 +25,8 @@ func (c *Client) update() {
 // exchange keeps the connection up, and sends the input of each tick that has ended. It reports whether the client has
 // begun to play, and not stopped.
 func (c *Client) exchange() (playing bool) {
-	s, in := c.session, &c.inputs
+	s := c.session
+	in := &c.inputs
 	s.supervise(c.now)
 	c.followSession()
 	if s.status.Phase != core.Live || c.now.Sub(s.contact) > protocol.AwayAfter*2/3 {
@@ -38,7 +39,9 @@ func (c *Client) exchange() (playing bool) {
 		s.flush(c.now)
 		return false
 	}
-	if in.commit(c.now, c.local(), c.snapshots.header.Tick, s.rtt, s.status.Phase == core.Live && !c.away) {
+	live := s.status.Phase == core.Live && !c.away
+	committed := in.commit(c.now, c.local(), c.snapshots.header.Tick, s.rtt, live)
+	if committed {
 		s.noteInput(in.committed)
 		c.sendInputs()
 	}
@@ -60,19 +63,23 @@ func (c *Client) sendInputs() {
 		return
 	}
 	c.inputs.announceRest(&m, c.now, c.session.conn.Stats())
-	if c.snapshots.acknowledge(&m); c.config.Spectate {
+	c.snapshots.acknowledge(&m)
+	if c.config.Spectate {
 		m.Commands = nil
 	}
-	size := c.session.sendUpdate(c.now, protocol.TypeInputs, func(w *wire.Coder) { m.Code(w, c.game.Schema, 0) }, m.Reliable, copies)
+	code := func(w *wire.Coder) { m.Code(w, c.game.Schema, 0) }
+	size := c.session.sendUpdate(c.now, protocol.TypeInputs, code, m.Reliable, copies)
 	c.inputs.pacer.Spend(c.now, copies*(allowed.Overhead+size), allowed.Rate)
 }
 
 // predict brings the prediction in line with the newest snapshot and the newest input, and passes on what came of it.
 func (c *Client) predict() {
 	p := c.predictor
-	c.presenter.fader.confirm(&c.snapshots.snapshots.newest().Current, p.seat)
-	defer c.easeLead()()
-	switch u := p.update(&c.snapshots.snapshots.newest().Current, c.snapshots.header, c.inputs.controls()); {
+	newest := &c.snapshots.snapshots.newest().Current
+	c.presenter.fader.confirm(newest, p.seat)
+	easeLead := c.noteLead()
+	u := p.update(newest, c.snapshots.header, c.inputs.controls())
+	switch {
 	case u.restarted:
 		c.presenter.restart()
 	case u.reconciled:
@@ -82,13 +89,14 @@ func (c *Client) predict() {
 		}
 	}
 	c.passOnPredictions()
+	easeLead()
 }
 
 // passOnPredictions takes what the predictor has found since the last call.
 func (c *Client) passOnPredictions() {
 	found := c.predictor.takeFindings()
 	for _, e := range found.events {
-		if seat := c.predictor.seat; e.Among.Has(seat) {
+		if e.Among.Has(c.predictor.seat) {
 			c.inbox.events.predict(e)
 		}
 	}
@@ -98,14 +106,18 @@ func (c *Client) passOnPredictions() {
 	for _, pull := range found.pulls {
 		c.inbox.shots.expect(pull.tick, pull.fired)
 	}
-	for i := 0; i < len(found.propCorrections) && c.config.Hooks.PropCorrected != nil; i++ {
-		c.config.Hooks.PropCorrected(found.propCorrections[i])
+	hook := c.config.Hooks.Corrected
+	for _, k := range found.propCorrections {
+		if hook != nil {
+			hook(schema.Prop, k)
+		}
 	}
 	for _, k := range found.corrections {
 		c.stats.Corrections++
-		c.session.log.Info("correction", "tick", k.Tick, "metres", math.Round(1000*k.Size())/1000, "cause", k.Cause.String(), "snapped", k.Snapped)
-		if hook := c.config.Hooks.Corrected; hook != nil {
-			hook(k)
+		metres := math.Round(1000*k.Size()) / 1000
+		c.session.log.Info("correction", "tick", k.Tick, "metres", metres, "cause", k.Cause.String(), "snapped", k.Snapped)
+		if hook != nil {
+			hook(schema.Avatar, k)
 		}
 	}
 }
@@ -144,8 +156,10 @@ func (c *Client) SetInput(now time.Time, input schema.Input) {
 	if c.session.status.Phase != core.Live || c.config.Spectate || c.away {
 		return
 	}
-	input, shown := protocol.ClampInput(c.game.Schema, input), &c.presenter
-	if tick, pulled := c.inputs.set(c.now, input, shown.viewTime, shown.view.Predicted); pulled {
+	input = protocol.ClampInput(c.game.Schema, input)
+	shown := &c.presenter
+	tick, pulled := c.inputs.set(c.now, input, shown.viewTime, shown.view.Predicted)
+	if pulled {
 		var seen core.Trace
 		if tracer, ok := shown.view.Model.(core.Tracer); ok {
 			seen = tracer.Trace(shown.view.Items, c.session.status.Seat, input)
@@ -161,7 +175,8 @@ func (c *Client) SetInput(now time.Time, input schema.Input) {
 func (c *Client) SetAway(away bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.away = away; away {
+	c.away = away
+	if away {
 		c.inputs.pending.Input = protocol.FallbackInput(c.game.Schema, c.inputs.pending.Input, false)
 	}
 }
@@ -172,19 +187,25 @@ func (c *Client) Render(now time.Time) *core.View {
 	c.lockAt(now)
 	defer c.mu.Unlock()
 	c.update()
-	v, status := c.presenter.begin(c.now), c.session.currentStatus(c.now, c.snapshots.receivedAt)
+	v := c.presenter.begin(c.now)
+	status := c.session.currentStatus(c.now, c.snapshots.receivedAt)
 	if c.inputs.running() && c.predictor.base != 0 && status.Phase != core.Closed {
 		t := c.interpolate(status.Phase == core.Live)
 		t.ahead, t.predicted = c.predictor.peek(c.inputs.controls())
 		c.passOnPredictions()
-		t.at, t.newest = c.between, &c.snapshots.snapshots.newest().Current
+		t.at = c.between
+		t.newest = &c.snapshots.snapshots.newest().Current
 		c.presenter.present(t, status.Seat, &c.settings, c.config.Thin)
 		v.Events = c.inbox.events.appendDue(v.Events, v.Interpolated, status.Seat)
 		v.Corrections = append(v.Corrections[:0], c.predictor.tracker.recent...)
 		v.PropCorrections = append(v.PropCorrections[:0], c.predictor.props.recent...)
 	}
-	v.Setup, v.Model = c.scene().setup, c.scene().model
-	v.Status, v.Players, v.Stats = status, c.inbox.roster, c.currentStats()
+	shown := c.shownLevel()
+	v.Setup = shown.setup
+	v.Model = shown.model
+	v.Status = status
+	v.Players = c.inbox.roster
+	v.Stats = c.currentStats()
 	v.Tickets = append(v.Tickets[:0], c.inbox.tickets.recent...)
 	v.Shots = c.inbox.shots.appendTo(v.Shots[:0])
 	return v
@@ -199,7 +220,8 @@ func (c *Client) between(tick float64) picture.Moment {
 // interpolate reads the interpolated timeline, and keeps the figures on it.
 func (c *Client) interpolate(live bool) timelines {
 	past, margin := c.interpolator.read(c.snapshots.snapshots, c.local(), c.game.Ticks(c.settings.Delay), c.settings.NoInterpolation)
-	c.stats.Delay, c.stats.DelayMargin = c.game.Duration(c.interpolator.delay()), c.game.Duration(margin)
+	c.stats.Delay = c.game.Duration(c.interpolator.delay())
+	c.stats.DelayMargin = c.game.Duration(margin)
 	if live {
 		c.stats.Frames++
 		if margin < 0 {
@@ -220,7 +242,8 @@ func (c *Client) interpolate(live bool) timelines {
 
 // deferred returns the entities that are drawn only as a moment of the past has them, or nil if there are none.
 func (c *Client) deferred(past picture.Moment) *delta.Set {
-	drawn, newest := c.snapshots.snapshots.find(past.To.Tick), c.snapshots.snapshots.newest()
+	drawn := c.snapshots.snapshots.find(past.To.Tick)
+	newest := c.snapshots.snapshots.newest()
 	if !drawn.isPartial && !newest.isPartial {
 		return nil
 	}

@@ -66,7 +66,10 @@ func valueOf(e *schema.Entity) schema.Entity {
 // appendTo adds to a snapshot the evidence since its baseline. A body that the reader cannot see stays nameless.
 func (ev *evidence) appendTo(h *protocol.Snapshot, visible *delta.Set) {
 	since := max(h.Baseline, h.Tick-2*protocol.MaxBaselineAge)
-	h.Missed, h.Ruled, h.PropRuled, h.PropTouched = 0, 0, 0, 0
+	h.Missed = 0
+	h.Ruled = 0
+	h.PropRuled = 0
+	h.PropTouched = 0
 	if ev.prop.ruled > since && visible.Has(ev.prop.moved.ID) {
 		h.PropRuled = ev.prop.ruled
 	}
@@ -102,14 +105,17 @@ type propEvidence struct {
 
 // look notices what the rules have done to the prop since it was last seen, and puts that down to a tick.
 func (ev *propEvidence) look(sim *simulation, tick schema.Tick) {
-	if now := valueOf(sim.game.Schema.Contested(&sim.state)); now != ev.moved {
-		ev.ruled, ev.moved = tick, now
+	now := valueOf(sim.game.Schema.Contested(&sim.state))
+	if now != ev.moved {
+		ev.ruled = tick
+		ev.moved = now
 	}
 }
 
 func (ev *propEvidence) afterMove(sim *simulation) {
 	var island [8]schema.ID
-	if ev.moved = valueOf(sim.game.Schema.Contested(&sim.state)); ev.moved.ID != 0 && len(sim.stepper.AppendIsland(island[:0], ev.moved.ID)) > 0 {
+	ev.moved = valueOf(sim.game.Schema.Contested(&sim.state))
+	if ev.moved.ID != 0 && len(sim.stepper.AppendIsland(island[:0], ev.moved.ID)) > 0 {
 		ev.touched = sim.state.Tick
 	}
 }

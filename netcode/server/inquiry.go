@@ -49,19 +49,31 @@ func (l *lagCompensator) inquire(sim *simulation, prop *propEvidence) {
 		asked := l.judged
 		if v.Judged != v.Claimed {
 			free := *v
-			free.Judged, free.predicted, free.prediction = min(v.Claimed, float64(v.Tick-1)), false, nil
+			free.Judged = min(v.Claimed, float64(v.Tick-1))
+			free.predicted = false
+			free.prediction = nil
 			free.sources.Past = aroundJudged(&free.Verdict)
 			asked = l.picture(&free.Verdict, &free, sim)
 		}
 		l.asked = append(l.asked[:0], asked...)
-		judged, asked := q.inView(l.judged), q.inView(l.asked)
+		judged := q.inView(l.judged)
+		asked = q.inView(l.asked)
 		q.look(asked)
 		if hitTarget(q.schema, &v.seen) {
 			q.blame(judged, asked)
 		} else {
-			v.lucky = v.Judged != v.Claimed && !new(q.cast(asked)).HitAvatar()
+			v.lucky = q.missesUnclamped(asked)
 		}
 	}
+}
+
+// missesUnclamped reports whether the shot was clamped, and would have hit no player at the time that it claimed.
+func (q inquiry) missesUnclamped(asked []core.Item) bool {
+	if q.Judged == q.Claimed {
+		return false
+	}
+	trace := q.cast(asked)
+	return !trace.HitAvatar()
 }
 
 // isTarget reports whether a kind of body is one that shots are meant for.
@@ -85,7 +97,9 @@ next:
 	for _, it := range items {
 		altered = append(altered, it)
 		for _, change := range changes {
-			if last := len(altered) - 1; !change(&altered[last]) {
+			last := len(altered) - 1
+			keep := change(&altered[last])
+			if !keep {
 				altered = altered[:last]
 				continue next
 			}
@@ -100,7 +114,8 @@ next:
 // guessed reports whether the shooter's client had to predict a body, so that it may have drawn it elsewhere. Of one that
 // has gone since, the server cannot tell.
 func (q inquiry) guessed(it *core.Item) bool {
-	gone := picture.Body(q.sim.history.at(q.Tick-1), &core.Pose{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life}) == nil
+	who := core.Pose{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life}
+	gone := picture.Body(q.sim.history.at(q.Tick-1), &who) == nil
 	return it.Weight > 0 || gone || q.view.Guessed || q.Judged != q.Claimed || q.sources.Past != q.namedSpan()
 }
 
@@ -111,21 +126,32 @@ const easing = 30
 func (q inquiry) move(it *core.Item, to [2]float64, doubt float64) {
 	const slight = 0.05
 	if it.At().Dist(core.Point{X: to[0], Y: to[1]}) <= min(slight+doubt, 2*cmp.Or(q.sim.game.SnapDistance, 4)) {
-		it.Values[0], it.Values[1] = to[0], to[1]
+		it.Values[0] = to[0]
+		it.Values[1] = to[1]
 	}
 }
 
 // since returns the first tick on which something may have happened that the shooter's screen did not show in full.
 func (q inquiry) since() schema.Tick {
-	oldest := max(q.sim.history.first, q.sim.state.Tick-schema.Tick(len(q.sim.history.states)-2))
-	return max(schema.Tick(min(q.Claimed, float64(q.Tick-1)))-easing, oldest)
+	return max(q.claimedTick()-easing, q.oldest())
+}
+
+// claimedTick returns the whole tick at or before the time that the shot claims, and not after the state that it acted on.
+func (q inquiry) claimedTick() schema.Tick { return schema.Tick(min(q.Claimed, float64(q.Tick-1))) }
+
+// oldest returns the earliest tick that the room's history is sure to hold.
+func (q inquiry) oldest() schema.Tick {
+	history := &q.sim.history
+	return max(history.first, q.sim.state.Tick-schema.Tick(len(history.states)-2))
 }
 
 // travel returns how far a body has gone since then.
 func (q inquiry) travel(it *core.Item) (way float64) {
 	pose := core.Pose{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life}
 	for t := q.since(); t < q.Tick-1; t++ {
-		if from, to := picture.Body(q.sim.history.at(t), &pose), picture.Body(q.sim.history.at(t+1), &pose); from != nil && to != nil {
+		from := picture.Body(q.sim.history.at(t), &pose)
+		to := picture.Body(q.sim.history.at(t+1), &pose)
+		if from != nil && to != nil {
 			way += picture.Place(q.schema, from).Dist(picture.Place(q.schema, to))
 		}
 	}
@@ -138,7 +164,7 @@ func (q inquiry) surprised() bool { return max(q.by.surprised, q.by.missed) >= q
 // inView takes out of a picture the targets that the shooter had not been sent. With those in, a made-up account would
 // be a way to ask who stands behind a wall.
 func (q inquiry) inView(items []core.Item) []core.Item {
-	claimed := schema.Tick(min(q.Claimed, float64(q.Tick-1)))
+	claimed := q.claimedTick()
 	return slices.DeleteFunc(items, func(it core.Item) bool {
 		sent := func(t schema.Tick) bool { return q.by.viewpoint.at(min(t, q.Tick-1)).ids.Has(it.ID) }
 		return isTarget(q.schema, it.Kind) && it.Owner != q.Shooter && !sent(claimed) && !sent(claimed+1)
@@ -148,8 +174,9 @@ func (q inquiry) inView(items []core.Item) []core.Item {
 // lastSent returns a target as the shooter was last sent it before the shot, or nil if that was too long ago for their
 // client to be drawing it still.
 func (q inquiry) lastSent(id schema.ID) *schema.State {
-	for t := q.Tick - 1; t > q.sim.state.Tick-schema.Tick(len(q.sim.history.states)-2) && t > q.sim.history.first; t-- {
-		if e := q.sim.history.at(t).Find(id); e != nil && isTarget(q.schema, e.Kind) && q.by.viewpoint.at(t).ids.Has(id) {
+	for t := q.Tick - 1; t > q.oldest(); t-- {
+		e := q.sim.history.at(t).Find(id)
+		if e != nil && isTarget(q.schema, e.Kind) && q.by.viewpoint.at(t).ids.Has(id) {
 			return &schema.State{Tick: t, Entities: []schema.Entity{*e}}
 		}
 	}
@@ -188,7 +215,8 @@ func (q inquiry) targetAsSeen(it *core.Item) bool {
 // disturbed reports whether the contested prop has lately been struck, or the shooter's client may have predicted that it
 // was. It can then have gone off at any speed in one account, and stayed where it was in the other.
 func (q inquiry) disturbed(prop *core.Item) bool {
-	since, game := q.since(), q.sim.game
+	since := q.since()
+	game := q.sim.game
 	if max(q.prop.touched, q.prop.ruled) >= since || q.surprised() {
 		return true
 	}
@@ -206,7 +234,8 @@ func (q inquiry) withoutGuessed(it *core.Item) bool {
 
 // look rebuilds the shooter's own view, from the picture at the time that they claim and their account of it.
 func (q inquiry) look(asked []core.Item) {
-	i, there := slices.BinarySearchFunc(asked, q.account.Target, func(it core.Item, id schema.ID) int { return cmp.Compare(it.ID, id) })
+	byID := func(it core.Item, id schema.ID) int { return cmp.Compare(it.ID, id) }
+	i, there := slices.BinarySearchFunc(asked, q.account.Target, byID)
 	if q.account.Hit && !there { // their client had not heard yet that the target was gone, or hidden
 		if last := q.lastSent(q.account.Target); last != nil {
 			ghost := picture.At(last).AppendItems(nil, q.schema)[0]
@@ -222,7 +251,8 @@ func (q inquiry) look(asked []core.Item) {
 		}
 	}
 	q.seenMiss = q.account.Given && !q.account.Hit
-	switch hit := hitTarget(q.schema, &q.seen); {
+	hit := hitTarget(q.schema, &q.seen)
+	switch {
 	case q.seenMiss && hit:
 		q.seen = core.Trace{} // something that they predicted was in the way
 	case q.account.Hit && !hit && there && q.schema.Kinds[asked[i].Kind].Contested && q.disturbed(&asked[i]):
@@ -242,7 +272,8 @@ func (q inquiry) blame(judged, asked []core.Item) {
 	actual := q.cast(judged)
 	if i := slices.IndexFunc(judged, func(it core.Item) bool { return it.ID == seen.ID && it.Life == seen.Life }); i >= 0 {
 		q.target = new(*seen)
-		q.target.At, q.target.Weight = judged[i].At(), judged[i].Weight
+		q.target.At = judged[i].At()
+		q.target.Weight = judged[i].Weight
 	}
 	switch {
 	case picture.Body(q.sim.history.at(q.Tick-1), seen) == nil:
@@ -268,7 +299,8 @@ func (q inquiry) blame(judged, asked []core.Item) {
 // the shooter's own view.
 func (q inquiry) larger(unclamped core.Trace, seen *core.Pose, asked []core.Item) core.Why {
 	const slight = 0.01
-	knock, dodge := unclamped.From.Dist(q.seen.From), 0.0
+	knock := unclamped.From.Dist(q.seen.From)
+	dodge := 0.0
 	if i := slices.IndexFunc(asked, func(it core.Item) bool { return it.ID == seen.ID }); i >= 0 {
 		dodge = asked[i].At().Dist(seen.At)
 	}
@@ -296,10 +328,12 @@ func (v *pull) conclude(sim *simulation) {
 		return
 	}
 	v.Projectile = 0 // the rules have cast a ray, whatever else was spawned
-	if _, traced := sim.model.(core.Tracer); v.by.bot && traced {
+	_, traced := sim.model.(core.Tracer)
+	if v.by.bot && traced {
 		v.seen = *t // it aims at the present
 	}
-	v.ViewKnown, v.SeenHit = v.Refusal == "" && (v.seenMiss || v.seen.From != v.seen.To || v.seen.Hit != 0), v.seen.HitAvatar()
+	v.ViewKnown = v.Refusal == "" && (v.seenMiss || v.seen.From != v.seen.To || v.seen.Hit != 0)
+	v.SeenHit = v.seen.HitAvatar()
 	counted := t.HitAvatar() || t.Hit == v.seen.Hit
 	switch {
 	case hitTarget(sim.game.Schema, &v.seen):
@@ -322,16 +356,23 @@ func (v *pull) conclude(sim *simulation) {
 // cause has been found for its loss.
 func (v *pull) noteContested(sim *simulation) {
 	const near = 2.5 // from the ray to its middle
-	t, kinds, before := &v.Trace, sim.game.Schema.Kinds, sim.history.at(v.Tick-1).Entities
+	t := &v.Trace
+	kinds := sim.game.Schema.Kinds
+	before := sim.history.at(v.Tick - 1).Entities
 	i := slices.IndexFunc(before, func(e schema.Entity) bool { return kinds[e.Kind].Contested })
 	if i < 0 || v.Refusal != "" || t.HitAvatar() || v.Upset != core.WhyUnknown {
 		return
 	}
-	switch pose := cmp.Or(t.Pose(before[i].ID), new(poseOf(sim.game.Schema, &before[i]))); {
+	pose := t.Pose(before[i].ID)
+	if pose == nil {
+		pose = new(poseOf(sim.game.Schema, &before[i]))
+	}
+	switch {
 	case t.Hit == pose.ID:
 		v.Upset = core.WhyPropHit
 	case t.Gap(pose.At) < near && !v.SeenHit:
-		if v.Upset = core.WhyPropMissed; t.Pose(pose.ID) == nil {
+		v.Upset = core.WhyPropMissed
+		if t.Pose(pose.ID) == nil {
 			t.Poses = append(t.Poses, *pose)
 		}
 	}

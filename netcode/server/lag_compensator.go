@@ -76,7 +76,8 @@ func (l *lagCompensator) open(c queuedCommand, tick schema.Tick, by shooter, ski
 		Shooter: by.seat, Tick: c.Tick, Input: c.Input,
 		Claimed: c.View.Time(), Judged: float64(present), Timeline: core.Timeline(c.View.Timeline),
 	}}
-	v.sources = visibility.Sources{Past: visibility.Span{From: present, To: present}, Ahead: visibility.Span{From: present, To: c.Tick}}
+	v.sources.Past = visibility.Span{From: present, To: present}
+	v.sources.Ahead = visibility.Span{From: present, To: c.Tick}
 	l.pulls = append(l.pulls, v)
 	switch {
 	case c.Tick >= skipped.from && c.Tick <= skipped.to:
@@ -87,13 +88,17 @@ func (l *lagCompensator) open(c queuedCommand, tick schema.Tick, by shooter, ski
 	case v.Asked() < 0:
 		v.Clamp = core.ClampedFuture
 	default:
-		limit, clamp := l.config.Game.Ticks(l.config.MaxRewind), core.ClampedHistory
-		if honest := l.honestRewind(by, c.early); honest < limit {
-			limit, clamp = honest, core.ClampedLag
+		limit := l.config.Game.Ticks(l.config.MaxRewind)
+		clamp := core.ClampedHistory
+		honest := l.honestRewind(by, c.early)
+		if honest < limit {
+			limit = honest
+			clamp = core.ClampedLag
 		}
 		v.Judged = v.Claimed
 		if v.Asked() > limit {
-			v.Judged, v.Clamp = float64(present)-limit, clamp
+			v.Judged = float64(present) - limit
+			v.Clamp = clamp
 		}
 		v.choosePast(by.replicator, float64(present)-limit)
 	}

@@ -42,21 +42,26 @@ func (l *lagCompensator) picture(v *core.Verdict, open *pull, sim *simulation) [
 	}
 
 	var deferred *delta.Set
-	if of := open.named; of != nil && of.deferrer != nil {
+	of := open.named
+	if of != nil && of.deferrer != nil {
 		if l.table == nil {
 			l.table = &partial.Table{}
 		}
-		if deferred = of.drawn(sim.game, open.namedSpan(), ticks, l.table, &l.drawn); deferred != nil {
-			past.From, past.To = &l.drawn[0], &l.drawn[1]
+		deferred = of.drawn(sim.game, open.namedSpan(), ticks, l.table, &l.drawn)
+		if deferred != nil {
+			past.From = &l.drawn[0]
+			past.To = &l.drawn[1]
 		}
 	}
 
-	l.past, l.ahead = past.AppendItems(l.past[:0], sim.game.Schema), ahead.AppendItems(l.ahead[:0], sim.game.Schema)
+	l.past = past.AppendItems(l.past[:0], sim.game.Schema)
+	l.ahead = ahead.AppendItems(l.ahead[:0], sim.game.Schema)
 	l.favourShooter(open, ahead, sim)
 	if deferred != nil {
 		l.ahead, l.items = partial.AppendAhead(l.items[:0], l.ahead, l.past, deferred), l.ahead
 	}
-	l.items = sim.game.AppendPicture(l.items[:0], l.past, l.ahead, &core.SeatRecord{Seat: v.Shooter, Timeline: v.Timeline}, v.Rewind()+lead)
+	screen := core.SeatRecord{Seat: v.Shooter, Timeline: v.Timeline}
+	l.items = sim.game.AppendPicture(l.items[:0], l.past, l.ahead, &screen, v.Rewind()+lead)
 	return l.items
 }
 
@@ -83,11 +88,14 @@ func shootersPresent(v *core.Verdict, view protocol.ViewTime, sim *simulation) (
 // that length would have given it.
 func (l *lagCompensator) favourShooter(v *pull, at picture.Moment, sim *simulation) {
 	if !v.predicted {
-		v.predicted, v.prediction = true, l.predict(v, at, sim)
+		v.prediction = l.predict(v, at, sim)
+		v.predicted = true
 	}
-	predicted, leeway := v.prediction, leewayShare*cmp.Or(sim.game.AvatarReach, sim.game.Reach)
+	predicted := v.prediction
+	leeway := leewayShare * cmp.Or(sim.game.AvatarReach, sim.game.Reach)
 	for i := range l.ahead {
-		it, share := &l.ahead[i], 1.0
+		it := &l.ahead[i]
+		share := 1.0
 		guess := picture.Seek(&predicted, it)
 		if guess == nil || sim.game.Schema.Kinds[it.Kind].Role < schema.Prop {
 			continue
@@ -109,15 +117,25 @@ func (l *lagCompensator) favourShooter(v *pull, at picture.Moment, sim *simulati
 // predict runs the shared step from the snapshot that a shot is judged on, with the shooter's inputs alone, up to a
 // moment. It returns nil if that would change nothing that matters, or cannot be done.
 func (l *lagCompensator) predict(v *pull, at picture.Moment, sim *simulation) []core.Item {
-	base, steps, own := v.sources.Past.To, int(at.To.Tick-v.sources.Past.To), sim.avatar(v.Shooter)
-	if v.by.viewpoint == nil || at.From.Tick < base || steps < 2 || base < sim.stall.to || !own.Same(sim.game.Schema.Avatar(sim.history.at(base), v.Shooter)) {
+	base := v.sources.Past.To
+	steps := int(at.To.Tick - v.sources.Past.To)
+	own := sim.avatar(v.Shooter)
+	if v.by.viewpoint == nil || at.From.Tick < base || steps < 2 || base < sim.stall.to {
+		return nil
+	}
+	declared := sim.game.Schema
+	if !own.Same(declared.Avatar(sim.history.at(base), v.Shooter)) {
 		return nil
 	}
 	near := cmp.Or(sim.game.AvatarReach, sim.game.Reach) + 1.25*sim.game.Speed*v.Rewind()/float64(sim.game.Rate())
 	company := slices.ContainsFunc(l.ahead, func(it core.Item) bool {
-		return it.ID != own.ID && sim.game.Schema.Kinds[it.Kind].Role == schema.Avatar && it.At().Dist(picture.Place(sim.game.Schema, own)) < near
+		isOther := it.ID != own.ID && declared.Kinds[it.Kind].Role == schema.Avatar
+		return isOther && it.At().Dist(picture.Place(declared, own)) < near
 	})
-	if !company && v.by.surprised <= base || !v.by.trials.AllowN(v.by.now, steps) || sim.trialStepper() == nil {
+	if !company && v.by.surprised <= base {
+		return nil
+	}
+	if !v.by.trials.AllowN(v.by.now, steps) || sim.trialStepper() == nil {
 		return nil
 	}
 	from, to := &l.predicted[0], &l.predicted[1]
@@ -127,13 +145,15 @@ func (l *lagCompensator) predict(v *pull, at picture.Moment, sim *simulation) []
 		sim.trial.SetInput(v.Shooter, *v.by.inputs.At(to.Tick + 1))
 		sim.trial.Run(to)
 	}
-	at.From, at.To = from, to
+	at.From = from
+	at.To = to
 	return at.AppendItems(nil, sim.game.Schema)
 }
 
 // currentAt returns the entities that the shooter's client predicted from, at about a tick.
 func (s *shooter) currentAt(tick schema.Tick) *delta.Set {
-	if r := s.replicator; r != nil && len(r.sent) > 0 && r.sent[len(r.sent)-1].part != nil {
+	r := s.replicator
+	if r != nil && len(r.sent) > 0 && r.sent[len(r.sent)-1].part != nil {
 		return r.current(&r.sent[len(r.sent)-1])
 	}
 	return &s.viewpoint.at(tick).ids

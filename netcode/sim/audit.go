@@ -7,9 +7,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/client"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // Auditable is rules that can check invariants of their own. An Audit calls it after every tick.
@@ -26,9 +27,9 @@ const (
 // ready to use, and safe for concurrent use.
 type Audit struct {
 	mu         sync.Mutex
-	game       *netcode.Game
+	game       *core.Game
 	schema     *schema.Schema
-	rules      map[*netcode.Room]netcode.Rules
+	rules      map[*server.Room]server.Rules
 	seats      map[seatKey]*seatRecord
 	steps      stepAudit
 	violations []string
@@ -40,7 +41,7 @@ type seatKey struct {
 }
 
 type seatRecord struct {
-	room        *netcode.Room
+	room        *server.Room
 	sent        [sentMemory]sentView // by remainder of the tick
 	fog         [sentMemory]fog      // likewise
 	newest      schema.Tick
@@ -66,27 +67,34 @@ func (a *Audit) note(room string, tick schema.Tick, what string) {
 }
 
 // WatchServer adds the audit to a server's config. It takes the hooks Moved, Sent and Handled.
-func (a *Audit) WatchServer(config *netcode.ServerConfig) {
-	if a.schema, a.rules = config.Game.Schema, (map[*netcode.Room]netcode.Rules{}); a.seats == nil {
+func (a *Audit) WatchServer(config *server.Config) {
+	a.schema = config.Game.Schema
+	a.rules = map[*server.Room]server.Rules{}
+	if a.seats == nil {
 		a.seats = map[seatKey]*seatRecord{}
 	}
-	a.steps.setups, a.steps.models, a.game = map[*netcode.Room][]byte{}, map[*netcode.Room][]*core.Stepper{}, config.Game
+	a.steps.setups = map[*server.Room][]byte{}
+	a.steps.models = map[*server.Room][]*core.Stepper{}
+	a.game = config.Game
 	newRules := config.NewRules
-	config.NewRules = func(room *netcode.Room) netcode.Rules {
+	config.NewRules = func(room *server.Room) server.Rules {
 		rules := newRules(room)
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		a.rules[room] = rules
 		return rules
 	}
-	config.Hooks.Moved, config.Hooks.Sent, config.Hooks.Handled = a.moved, a.sent, a.handled
-	config.Observers = append(slices.Clip(config.Observers), func(room *netcode.Room) netcode.Observer { return roomAudit{a, room} })
+	config.Hooks.Moved = a.moved
+	config.Hooks.Sent = a.sent
+	config.Hooks.Handled = a.handled
+	observe := func(room *server.Room) server.Observer { return roomAudit{a, room} }
+	config.Observers = append(slices.Clip(config.Observers), observe)
 }
 
 // roomAudit is the audit as the observer of one room.
 type roomAudit struct {
 	audit *Audit
-	room  *netcode.Room
+	room  *server.Room
 }
 
 func (r roomAudit) Ticked() { r.audit.ticked(r.room) }
@@ -94,31 +102,38 @@ func (r roomAudit) Closed() { r.audit.closed(r.room, r.room.Fault()) }
 
 // WatchClient adds the audit to the config of a client of the watched server. It takes the Snapshot, Event and Verdict
 // hooks. From then on, every tick of the server is run again with a model of the client's Game, and must come out the same.
-func (a *Audit) WatchClient(config *netcode.ClientConfig) {
-	if config.Hooks.Event = a.heard; config.Spectate { // who may see anything but what is private
+func (a *Audit) WatchClient(config *client.Config) {
+	config.Hooks.Event = a.heard
+	if config.Spectate { // who may see anything but what is private
 		return
 	}
-	config.Hooks.Snapshot, config.Hooks.Verdict = a.decoded, a.told
+	config.Hooks.Snapshot = a.decoded
+	config.Hooks.Verdict = a.told
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	// A client of another game is turned away, and its model may not even run on the server's state.
 	game := cmp.Or(config.Game, a.game)
-	if game.Validate() == nil && !slices.Contains(a.steps.games, game) && (a.game == nil || game.Fingerprint() == a.game.Fingerprint()) {
+	if game.Validate() != nil || a.game != nil && game.Fingerprint() != a.game.Fingerprint() {
+		return
+	}
+	if !slices.Contains(a.steps.games, game) {
 		a.steps.games = append(a.steps.games, game)
 	}
 }
 
-func (a *Audit) record(room *netcode.Room, seat schema.Seat) *seatRecord {
+func (a *Audit) record(room *server.Room, seat schema.Seat) *seatRecord {
 	key := seatKey{room.Name(), seat}
-	if r := a.seats[key]; r == nil || r.room != room && r.newest >= room.CurrentTick() {
+	r := a.seats[key]
+	if r == nil || r.room != room && r.newest >= room.CurrentTick() {
 		a.seats[key] = &seatRecord{room: room}
 	} else if r.room != room { // it has been restored, and what the old one sent may still be on its way
-		r.room, r.lastRequest = room, 0
+		r.room = room
+		r.lastRequest = 0
 	}
 	return a.seats[key]
 }
 
-func (a *Audit) ticked(room *netcode.Room) {
+func (a *Audit) ticked(room *server.Room) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	state := room.State()
@@ -140,7 +155,8 @@ func (a *Audit) ticked(room *netcode.Room) {
 		}
 	}
 	for i := range state.Entities {
-		if e := &state.Entities[i]; a.schema.Kinds[e.Kind].Role == schema.Avatar {
+		e := &state.Entities[i]
+		if a.schema.Kinds[e.Kind].Role == schema.Avatar {
 			allowed[e.Owner]--
 			if allowed[e.Owner] < 0 {
 				a.note(room.Name(), state.Tick, fmt.Sprintf("seat %d has a body too many", e.Owner))
@@ -149,7 +165,7 @@ func (a *Audit) ticked(room *netcode.Room) {
 	}
 }
 
-func (a *Audit) handled(room *netcode.Room, seat schema.Seat, request netcode.Request) {
+func (a *Audit) handled(room *server.Room, seat schema.Seat, request core.Request) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	r := a.record(room, seat)
@@ -159,11 +175,12 @@ func (a *Audit) handled(room *netcode.Room, seat schema.Seat, request netcode.Re
 	r.lastRequest = max(r.lastRequest, request.ID)
 }
 
-func (a *Audit) sent(room *netcode.Room, seat schema.Seat, view *schema.State) {
+func (a *Audit) sent(room *server.Room, seat schema.Seat, view *schema.State) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	r := a.record(room, seat)
-	r.newest, r.sent[view.Tick%sentMemory] = view.Tick, sentView{view.Tick, checksum(view)}
+	r.newest = view.Tick
+	r.sent[view.Tick%sentMemory] = sentView{view.Tick, checksum(view)}
 }
 
 func (a *Audit) decoded(room string, seat schema.Seat, view *schema.State) {
@@ -187,15 +204,15 @@ func (a *Audit) decoded(room string, seat schema.Seat, view *schema.State) {
 		if r.hidden(view.Tick, e.ID) != nil {
 			a.note(room, view.Tick, fmt.Sprintf("hidden %s %d reached seat %d", kind.Name, e.ID, seat))
 		}
-		for j := 0; e.Owner != seat && j < len(kind.Fields); j++ {
-			if kind.Fields[j].OwnerOnly && e.Fields[j] != 0 {
-				a.note(room, view.Tick, fmt.Sprintf("hidden field %s of %s %d reached seat %d", kind.Fields[j].Name, kind.Name, e.ID, seat))
+		for j, field := range kind.Fields {
+			if e.Owner != seat && field.OwnerOnly && e.Fields[j] != 0 {
+				a.note(room, view.Tick, fmt.Sprintf("hidden field %s of %s %d reached seat %d", field.Name, kind.Name, e.ID, seat))
 			}
 		}
 	}
 }
 
-func (a *Audit) closed(room *netcode.Room, fault error) {
+func (a *Audit) closed(room *server.Room, fault error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	delete(a.rules, room)

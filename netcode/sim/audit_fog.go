@@ -5,8 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // fog is what the rules hid from a seat on one tick.
@@ -23,11 +24,13 @@ type hiddenBody struct {
 }
 
 // noteFog asks the rules afresh what is hidden, rather than trusting the room's own filter.
-func (r *seatRecord) noteFog(s *schema.Schema, rules netcode.Rules, seat schema.Seat, state *schema.State) {
+func (r *seatRecord) noteFog(s *schema.Schema, rules server.Rules, seat schema.Seat, state *schema.State) {
 	f := &r.fog[state.Tick%sentMemory]
-	f.tick, f.bodies = state.Tick, f.bodies[:0]
+	f.tick = state.Tick
+	f.bodies = f.bodies[:0]
 	for i := range state.Entities {
-		if e := &state.Entities[i]; e.Owner != seat && !rules.Sees(seat, e) {
+		e := &state.Entities[i]
+		if e.Owner != seat && !rules.Sees(seat, e) {
 			b := hiddenBody{id: e.ID, life: e.Life}
 			if s.Kinds[e.Kind].Role == schema.Avatar {
 				b.avatarOf = e.Owner
@@ -62,7 +65,7 @@ func (r *seatRecord) hidden(tick schema.Tick, id schema.ID) *hiddenBody {
 }
 
 // heard checks an event that a client has received.
-func (a *Audit) heard(room string, seat schema.Seat, e *netcode.Event) {
+func (a *Audit) heard(room string, seat schema.Seat, e *core.Event) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if !e.Among.Has(seat) {
@@ -71,29 +74,31 @@ func (a *Audit) heard(room string, seat schema.Seat, e *netcode.Event) {
 	r := a.seats[seatKey{room, seat}]
 	b := r.hidden(e.Tick, e.Subject)
 	// What is emitted between two ticks has the number of the earlier, and goes to those who see it on the later.
-	if next := e.Tick + 1; b != nil && (b.removed || r.fog[next%sentMemory].tick != next || r.hidden(next, e.Subject) != nil) {
+	next := e.Tick + 1
+	if b != nil && (b.removed || r.fog[next%sentMemory].tick != next || r.hidden(next, e.Subject) != nil) {
 		a.note(room, e.Tick, fmt.Sprintf("an event of hidden entity %d reached seat %d", e.Subject, seat))
 	}
 }
 
 // told checks a verdict that a client has received. It may show what the shot hit, and else only what the seat saw.
-func (a *Audit) told(room string, seat schema.Seat, v *netcode.Verdict) {
+func (a *Audit) told(room string, seat schema.Seat, v *core.Verdict) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if seat == 0 {
 		return // a spectator may know everything
 	}
-	r, t := a.seats[seatKey{room, seat}], &v.Trace
+	r := a.seats[seatKey{room, seat}]
+	t := &v.Trace
 	fault := func(what string, id schema.ID) {
 		a.note(room, v.Tick, fmt.Sprintf("a verdict told seat %d %s hidden entity %d", seat, what, id))
 	}
-	if v.Kind() == netcode.VerdictRuling {
+	if v.Kind() == core.VerdictRuling {
 		if r.hidden(v.Tick, t.Hit) != nil {
 			fault("of a ruling on", t.Hit)
 		}
 		return
 	}
-	if v.Shooter != seat && !slices.ContainsFunc(t.Poses, func(p netcode.Pose) bool { return p.Owner == seat }) {
+	if v.Shooter != seat && !slices.ContainsFunc(t.Poses, func(p core.Pose) bool { return p.Owner == seat }) {
 		a.note(room, v.Tick, fmt.Sprintf("the verdict of a shot between others reached seat %d", seat))
 	}
 	hit := t.Pose(t.Hit)

@@ -4,17 +4,17 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // stepAudit runs each client's model on the server's states and inputs.
 type stepAudit struct {
-	setups map[*netcode.Room][]byte // that the models are of
-	games  []*netcode.Game          // of the clients
-	models map[*netcode.Room][]*core.Stepper
+	setups map[*server.Room][]byte // that the models are of
+	games  []*core.Game            // of the clients
+	models map[*server.Room][]*core.Stepper
 	state  schema.State
 
 	desyncs int
@@ -27,12 +27,14 @@ func (a *Audit) Desyncs() int {
 	return a.steps.desyncs
 }
 
-func (a *Audit) moved(room *netcode.Room, before *schema.State, input func(schema.Seat) (schema.Input, bool)) {
+func (a *Audit) moved(room *server.Room, before *schema.State, input func(schema.Seat) (schema.Input, bool)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	s := &a.steps
-	if setup := room.Setup(); !bytes.Equal(setup, s.setups[room]) {
-		s.setups[room], s.models[room] = setup, nil
+	setup := room.Setup()
+	if !bytes.Equal(setup, s.setups[room]) {
+		s.setups[room] = setup
+		s.models[room] = nil
 	}
 	for _, game := range s.games[len(s.models[room]):] {
 		var stepper *core.Stepper
@@ -47,12 +49,15 @@ func (a *Audit) moved(room *netcode.Room, before *schema.State, input func(schem
 		}
 		// A client runs a tick many times. A model that remembers anything would keep in step if it ran each once.
 		const repeatEvery = 8
-		if s.step(stepper, before, input); before.Tick%repeatEvery == 0 {
+		s.step(stepper, before, input)
+		if before.Tick%repeatEvery == 0 {
 			s.step(stepper, before, input)
 		}
 		for d := range picture.Differences(&s.state, room.State()) {
-			if s.desyncs++; s.desyncs == 1 {
-				a.violations = append(a.violations, fmt.Sprintf("room %s: a client's step is not the server's: %s", room.Name(), d.Describe(a.schema)))
+			s.desyncs++
+			if s.desyncs == 1 {
+				what := fmt.Sprintf("room %s: a client's step is not the server's: %s", room.Name(), d.Describe(a.schema))
+				a.violations = append(a.violations, what)
 			}
 			return
 		}

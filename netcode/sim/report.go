@@ -86,7 +86,7 @@ type Bandwidth struct {
 	Up        []Share `json:"up"`
 }
 
-// Share is a line of a netcode.Profile.
+// Share is a line of a [core.Profile].
 type Share struct {
 	Message string  `json:"message"`
 	Kind    string  `json:"kind,omitempty"`
@@ -111,10 +111,12 @@ func (r *Report) String() string {
 	corrections := func(k *Corrections) {
 		row("corrections", fmt.Sprintf("%d, of which %d snapped", k.Count, k.Snaps))
 		row("size", fmt.Sprintf("median %.3f m, 99th percentile %.3f m", k.P50, k.P99))
-		row("causes", fmt.Sprintf("input %d, contact %d, server %d, unexplained %d", k.ByCause.Input, k.ByCause.Contact, k.ByCause.Server, k.ByCause.Unexplained))
+		by := &k.ByCause
+		row("causes", fmt.Sprintf("input %d, contact %d, server %d, unexplained %d", by.Input, by.Contact, by.Server, by.Unexplained))
 	}
 	s := &r.Shots
-	fmt.Fprintf(&b, "%d of %d players live after %.0f s, round trip %.0f ms, %d resumes\n", r.PlayersLive, r.Players, r.Seconds, r.RTTMillis, r.Resumes)
+	fmt.Fprintf(&b, "%d of %d players live after %.0f s, round trip %.0f ms, %d resumes\n",
+		r.PlayersLive, r.Players, r.Seconds, r.RTTMillis, r.Resumes)
 	if r.Spectators > 0 {
 		fmt.Fprintf(&b, "%d of %d spectators live\n", r.SpectatorsLive, r.Spectators)
 	}
@@ -176,9 +178,11 @@ func (r *Report) writeShares(b *strings.Builder, shares []Share, depth int, tota
 	if len(sums) == 1 && sums["the rest"] != 0 {
 		return
 	}
-	for _, n := range slices.SortedFunc(maps.Keys(sums), func(x, y string) int { return cmp.Or(cmp.Compare(sums[y], sums[x]), cmp.Compare(x, y)) }) {
+	bySize := func(x, y string) int { return cmp.Or(cmp.Compare(sums[y], sums[x]), cmp.Compare(x, y)) }
+	for _, n := range slices.SortedFunc(maps.Keys(sums), bySize) {
 		fmt.Fprintf(b, "  %-22s %7.2f kbit/s %5.1f%%\n", strings.Repeat("  ", depth)+n, r.kbps(sums[n]), 100*sums[n]/total)
-		r.writeShares(b, slices.DeleteFunc(slices.Clone(shares), func(s Share) bool { return name(s) != n }), depth+1, total)
+		parts := slices.DeleteFunc(slices.Clone(shares), func(s Share) bool { return name(s) != n })
+		r.writeShares(b, parts, depth+1, total)
 	}
 }
 

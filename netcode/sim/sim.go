@@ -11,9 +11,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/client"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // MaxPlayers is the most clients that a run may have.
@@ -22,12 +24,12 @@ const MaxPlayers = 2048
 // Config describes a run.
 type Config struct {
 	// Client is the config of every client, but for its name, seed and hooks.
-	Client netcode.ClientConfig
+	Client client.Config
 	// NewPilot returns a bot: a function from each frame's view to the next input.
-	NewPilot func(seed uint64) func(*netcode.Client, *netcode.View) schema.Input
+	NewPilot func(seed uint64) func(*client.Client, *core.View) schema.Input
 
 	// Server is started on loopback and audited, unless Connect names the address of one that is running.
-	Server  netcode.ServerConfig
+	Server  server.Config
 	Connect string
 
 	Players    int
@@ -51,55 +53,60 @@ func Run(ctx context.Context, c Config) (*Report, error) {
 	if c.Connect == "" {
 		audit.WatchServer(&c.Server)
 		audit.WatchClient(&c.Client)
-		server, err := netcode.Listen("127.0.0.1:0", c.Server)
+		listener, err := server.Listen("127.0.0.1:0", c.Server)
 		if err != nil {
 			return nil, err
 		}
-		defer server.Close()
-		c.Connect = server.Addr().String()
+		defer listener.Close()
+		c.Connect = listener.Addr().String()
 	}
 
 	playing, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var pilots sync.WaitGroup
 	defer pilots.Wait()
 	defer stop()
-	var clients []*netcode.Client
+	var clients []*client.Client
 	start := time.Now()
 	for i := range c.Players + c.Spectators {
-		config, seed := c.Client, c.Seed<<16+uint64(i)+1
-		config.Name, config.Seed = fmt.Sprintf("sim %d", i+1), seed
+		config := c.Client
+		seed := c.Seed<<16 + uint64(i) + 1
+		config.Name = fmt.Sprintf("sim %d", i+1)
+		config.Seed = seed
 		config.Spectate = config.Spectate || i >= c.Players
 		var over *link.Link
 		if c.Link.String() != "" {
 			over = link.New(c.Link, seed, start)
 		}
-		client, err := netcode.Dial(ctx, c.Connect, config, over)
+		player, err := client.Dial(ctx, c.Connect, config, over)
 		if err != nil {
 			return nil, err
 		}
-		clients = append(clients, client)
-		pilots.Go(func() { play(playing, client, config.Game, c.NewPilot(seed)) })
+		clients = append(clients, player)
+		pilots.Go(func() { play(playing, player, config.Game, c.NewPilot(seed)) })
 	}
 
 	watch(ctx, &c, start, &tally, clients)
 	report := tally.Report(clients, time.Since(start))
-	report.Violations, report.Desyncs = append(audit.Violations(), report.Violations...), max(report.Desyncs, audit.Desyncs())
+	report.Violations = append(audit.Violations(), report.Violations...)
+	report.Desyncs = max(report.Desyncs, audit.Desyncs())
 	return report, noteDropouts(report, clients, c.Connect)
 }
 
 // watch reports progress until it is time to stop, or no client is left.
-func watch(ctx context.Context, c *Config, start time.Time, tally *Tally, clients []*netcode.Client) {
+func watch(ctx context.Context, c *Config, start time.Time, tally *Tally, clients []*client.Client) {
 	ctx, cancel := context.WithDeadline(ctx, start.Add(c.Duration))
 	defer cancel()
-	poll, reportAt := time.NewTicker(100*time.Millisecond), progressInterval
+	poll := time.NewTicker(100 * time.Millisecond)
+	reportAt := progressInterval
 	defer poll.Stop()
-	for slices.ContainsFunc(clients, func(c *netcode.Client) bool { return c.Status().Phase != netcode.Closed }) {
+	for slices.ContainsFunc(clients, func(c *client.Client) bool { return c.Status().Phase != core.Closed }) {
 		select {
 		case <-ctx.Done():
 			return
 		case <-poll.C:
 		}
-		if played := time.Since(start); c.Progress != nil && played >= reportAt {
+		played := time.Since(start)
+		if c.Progress != nil && played >= reportAt {
 			reportAt += progressInterval
 			r := tally.Report(clients, played)
 			_, _ = fmt.Fprintf(c.Progress, "%3.0f s of %.0f: %d of %d live, %d corrections, %d shots, %d resumes\n",
@@ -110,15 +117,17 @@ func watch(ctx context.Context, c *Config, start time.Time, tally *Tally, client
 
 // noteDropouts adds the clients that were turned away or lost their seats, and that none is live. If none ever had
 // a seat, that is an error.
-func noteDropouts(r *Report, clients []*netcode.Client, address string) error {
-	if !slices.ContainsFunc(clients, func(c *netcode.Client) bool { return c.Status().Seat != 0 }) {
+func noteDropouts(r *Report, clients []*client.Client, address string) error {
+	if !slices.ContainsFunc(clients, func(c *client.Client) bool { return c.Status().Seat != 0 }) {
 		if err := clients[0].Status().Err; err != nil {
 			return err
 		}
 		if r.Bandwidth.DownBytes > 0 {
-			return fmt.Errorf("%s answered, but no client had finished joining when the time ran out: the link is slow, or drops large packets", address)
+			const advice = "the link is slow, or drops large packets"
+			return fmt.Errorf("%s answered, but no client had finished joining when the time ran out: %s", address, advice)
 		}
-		return fmt.Errorf("no client had joined %s when the time ran out: check the address, and that a server is running there", address)
+		const advice = "check the address, and that a server is running there"
+		return fmt.Errorf("no client had joined %s when the time ran out: %s", address, advice)
 	}
 	counts := map[string]int{}
 	var reasons []string
@@ -139,18 +148,22 @@ func noteDropouts(r *Report, clients []*netcode.Client, address string) error {
 	return nil
 }
 
+// pilot chooses the next input from a frame's view.
+type pilot = func(*client.Client, *core.View) schema.Input
+
 // play runs one client's frame loop, at one frame a tick.
-func play(ctx context.Context, client *netcode.Client, game *netcode.Game, pilot func(*netcode.Client, *netcode.View) schema.Input) {
-	defer client.Close()
+func play(ctx context.Context, player *client.Client, game *core.Game, steer pilot) {
+	defer player.Close()
 	frames := time.NewTicker(game.Duration(1))
 	defer frames.Stop()
-	for view := client.Render(time.Now()); ; {
+	view := player.Render(time.Now())
+	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-frames.C:
 		}
-		client.SetInput(time.Now(), pilot(client, view))
-		view = client.Render(time.Now())
+		player.SetInput(time.Now(), steer(player, view))
+		view = player.Render(time.Now())
 	}
 }

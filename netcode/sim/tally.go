@@ -9,7 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/client"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -23,17 +24,16 @@ type Tally struct {
 	rewinds    histogram // milliseconds
 }
 
-// Watch adds the tally to a client's config, whose Game must be set. It takes the Corrected, PropCorrected and Judged hooks.
-func (t *Tally) Watch(config *netcode.ClientConfig) {
+// Watch adds the tally to a client's config, whose Game must be set. It takes the Corrected and Judged hooks.
+func (t *Tally) Watch(config *client.Config) {
 	game := config.Game
 	if game != nil {
 		t.mu.Lock()
 		t.schema = game.Schema
 		t.mu.Unlock()
 	}
-	config.Hooks.Corrected = func(c netcode.Correction) { t.corrected(&t.own, c) }
-	config.Hooks.PropCorrected = func(c netcode.Correction) { t.corrected(&t.props, c) }
-	config.Hooks.Judged = func(s netcode.Shot) { t.judged(game, &s) }
+	config.Hooks.Corrected = t.corrected
+	config.Hooks.Judged = func(s core.Shot) { t.judged(game, &s) }
 }
 
 type correctionTally struct {
@@ -43,58 +43,67 @@ type correctionTally struct {
 
 func (k *correctionTally) sum() Corrections {
 	sum := k.Corrections
-	sum.P50, sum.P99 = k.sizes.quantile(0.5)/1000, k.sizes.quantile(0.99)/1000
+	sum.P50 = k.sizes.quantile(0.5) / 1000
+	sum.P99 = k.sizes.quantile(0.99) / 1000
 	return sum
 }
 
-func (t *Tally) corrected(k *correctionTally, c netcode.Correction) {
+func (t *Tally) corrected(of schema.Role, c core.Correction) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	k := &t.own
+	if of == schema.Prop {
+		k = &t.props
+	}
 	k.Count++
 	k.sizes.add(1000 * c.Size())
 	if c.Snapped {
 		k.Snaps++
 	}
 	switch c.Cause {
-	case netcode.CauseInput:
+	case core.CauseInput:
 		k.ByCause.Input++
-	case netcode.CauseContact:
+	case core.CauseContact:
 		k.ByCause.Contact++
-	case netcode.CauseServer:
+	case core.CauseServer:
 		k.ByCause.Server++
 	default:
 		k.ByCause.Unexplained++
 	}
 }
 
-func (t *Tally) judged(game *netcode.Game, shot *netcode.Shot) {
+func (t *Tally) judged(game *core.Game, shot *core.Shot) {
 	if !shot.Own {
 		return
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	s, v := &t.shots, shot.Verdict
+	s := &t.shots
+	v := shot.Verdict
 	if s.Why == nil {
-		s.Refused, s.Why = map[string]int{}, map[string]int{}
+		s.Refused = map[string]int{}
+		s.Why = map[string]int{}
 	}
 	s.Why[cmp.Or(v.Why().String(), "unknown")]++
 	switch v.Kind() {
-	case netcode.VerdictImpact, netcode.VerdictRuling:
+	case core.VerdictImpact, core.VerdictRuling:
 		return
-	case netcode.VerdictRefusal:
+	case core.VerdictRefusal:
 		s.Refused[v.Refusal]++
-	case netcode.VerdictLaunch:
+	case core.VerdictLaunch:
 		s.Fired++
 		s.Launched++
-	case netcode.VerdictRay:
+	case core.VerdictRay:
 		s.Fired++
 		t.rewinds.add(1000 * game.Duration(v.Rewind()).Seconds())
-		s.Clamped += count(v.Clamp != netcode.NotClamped)
+		s.Clamped += count(v.Clamp != core.NotClamped)
 	}
-	if target := shot.SeenHit(); target != nil && shot.Lapsed {
+	target := shot.SeenHit()
+	if target != nil && shot.Lapsed {
 		s.Lapsed++
 	} else if target != nil {
-		confirmed, interpolated := v.Trace.Hit == target.ID, target.Weight == 0
+		confirmed := v.Trace.Hit == target.ID
+		interpolated := target.Weight == 0
 		s.SeenHits++
 		s.Confirmed += count(confirmed)
 		s.SeenHitsInterpolated += count(interpolated)
@@ -111,60 +120,106 @@ func count(b bool) int {
 
 // Report sums up clients that have played for a time. An unexplained correction or a desync is a violation, and so is a trigger
 // pull that has gone without a verdict outside an outage.
-func (t *Tally) Report(clients []*netcode.Client, played time.Duration) *Report {
-	spectators := slices.DeleteFunc(slices.Clone(clients), func(c *netcode.Client) bool { return !c.Status().Spectator })
-	clients = slices.DeleteFunc(slices.Clone(clients), func(c *netcode.Client) bool { return c.Status().Spectator })
-	r := &Report{Players: len(clients), Spectators: len(spectators), Seconds: played.Seconds(), Violations: []string{}}
-	for _, c := range spectators {
-		r.SpectatorsLive += count(c.Status().Phase == netcode.Live)
-	}
-	var sum netcode.Stats
-	var down, up []netcode.Share
+func (t *Tally) Report(clients []*client.Client, played time.Duration) *Report {
+	r := &Report{Seconds: played.Seconds(), Violations: []string{}}
+	var players []*client.Client
 	for _, c := range clients {
-		s, p := c.Stats(), c.Profile()
-		r.PlayersLive += count(c.Status().Phase == netcode.Live)
-		sum.Inputs, sum.InputsMissed = sum.Inputs+s.Inputs, sum.InputsMissed+s.InputsMissed
-		sum.Frames, sum.FramesStarved = sum.Frames+s.Frames, sum.FramesStarved+s.FramesStarved
-		sum.Snapshots, sum.SnapshotBytes = sum.Snapshots+s.Snapshots, sum.SnapshotBytes+s.SnapshotBytes
-		sum.RTT, sum.Queue, sum.Budget = sum.RTT+s.RTT, sum.Queue+s.Queue, sum.Budget+s.Budget
-		sum.Unanswered, sum.UnansweredInOutage = sum.Unanswered+s.Unanswered, sum.UnansweredInOutage+s.UnansweredInOutage
-		r.Desyncs, sum.Desync = max(r.Desyncs, int(s.Desyncs)), cmp.Or(sum.Desync, s.Desync)
-		r.LinksFull += count(s.LinkFull)
-		r.Resumes += s.Resumes
-		r.Bandwidth.DownBytes, r.Bandwidth.UpBytes = r.Bandwidth.DownBytes+p.DownBytes, r.Bandwidth.UpBytes+p.UpBytes
-		down, up = addShares(down, p.Down), addShares(up, p.Up)
+		status := c.Status()
+		live := count(status.Phase == core.Live)
+		if status.Spectator {
+			r.Spectators++
+			r.SpectatorsLive += live
+		} else {
+			r.Players++
+			r.PlayersLive += live
+			players = append(players, c)
+		}
 	}
-	r.Bandwidth.Down, r.Bandwidth.Up = largestFirst(down), largestFirst(up)
-	r.InputsMissedPct = 100 * ratio(float64(sum.InputsMissed), float64(sum.Inputs))
-	r.InterpStarvedPct = 100 * ratio(float64(sum.FramesStarved), float64(sum.Frames))
-	r.SnapshotBytesMean = ratio(float64(sum.SnapshotBytes), float64(sum.Snapshots))
-	r.RTTMillis = ratio(1000*sum.RTT.Seconds(), float64(len(clients)))
-	r.BudgetKbps = ratio(float64(sum.Budget)/1000, float64(len(clients)))
-	r.QueueMillis = ratio(1000*sum.Queue.Seconds(), float64(len(clients)))
-	r.SnapshotRate = ratio(float64(sum.Snapshots), r.Seconds*float64(len(clients)))
-	r.DownKbps, r.UpKbps = r.kbps(float64(r.Bandwidth.DownBytes)), r.kbps(float64(r.Bandwidth.UpBytes))
 
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	r.Corrections, r.PropCorrections, r.Shots = t.own.sum(), t.props.sum(), t.shots
-	if t.schema != nil && r.PropCorrections.Count > 0 {
-		r.Prop = t.schema.Kinds[slices.IndexFunc(t.schema.Kinds, func(k schema.Kind) bool { return k.Contested })].Name
+	declared := t.schema
+	t.fill(r)
+	t.mu.Unlock()
+
+	r.addBandwidth(players)
+	desync := r.addStats(players)
+	if desync.Tick != 0 && declared != nil {
+		r.violate("a client found that its step is not the server's: %s", desync.Describe(declared))
 	}
-	r.Shots.RewindP50, r.Shots.Refused = t.rewinds.quantile(0.5), map[string]int{}
+	if n := r.Shots.Unanswered - r.Shots.UnansweredInOutage; n > 0 {
+		r.violate("%d trigger pulls had no verdict after 2 s, and no outage accounts for that", n)
+	}
+	if n := r.Corrections.ByCause.Unexplained + r.PropCorrections.ByCause.Unexplained; n > 0 {
+		r.violate("%d corrections are unexplained: the client's step is not the server's, or reads what a client is not sent", n)
+	}
+	return r
+}
+
+// fill gives a report the corrections and the shots. The lock must be held.
+func (t *Tally) fill(r *Report) {
+	r.Corrections = t.own.sum()
+	r.PropCorrections = t.props.sum()
+	if t.schema != nil && r.PropCorrections.Count > 0 {
+		contested := slices.IndexFunc(t.schema.Kinds, func(k schema.Kind) bool { return k.Contested })
+		r.Prop = t.schema.Kinds[contested].Name
+	}
+	r.Shots = t.shots
+	r.Shots.RewindP50 = t.rewinds.quantile(0.5)
+	r.Shots.Refused = map[string]int{}
 	maps.Copy(r.Shots.Refused, t.shots.Refused)
 	r.Shots.Why = map[string]int{}
 	maps.Copy(r.Shots.Why, t.shots.Why)
-	if sum.Desync.Tick != 0 && t.schema != nil {
-		r.Violations = append(r.Violations, "a client found that its step is not the server's: "+sum.Desync.Describe(t.schema))
+}
+
+func (r *Report) violate(format string, args ...any) {
+	r.Violations = append(r.Violations, fmt.Sprintf(format, args...))
+}
+
+// addStats sums up the players' own figures, and returns the first desync that any of them has found.
+func (r *Report) addStats(players []*client.Client) core.Desync {
+	var sum core.Stats
+	for _, c := range players {
+		s := c.Stats()
+		sum.Inputs += s.Inputs
+		sum.InputsMissed += s.InputsMissed
+		sum.Frames += s.Frames
+		sum.FramesStarved += s.FramesStarved
+		sum.Snapshots += s.Snapshots
+		sum.SnapshotBytes += s.SnapshotBytes
+		sum.RTT += s.RTT
+		sum.Queue += s.Queue
+		sum.Budget += s.Budget
+		sum.Desync = cmp.Or(sum.Desync, s.Desync)
+		r.Shots.Unanswered += int(s.Unanswered)
+		r.Shots.UnansweredInOutage += int(s.UnansweredInOutage)
+		r.Desyncs = max(r.Desyncs, int(s.Desyncs))
+		r.LinksFull += count(s.LinkFull)
+		r.Resumes += s.Resumes
 	}
-	r.Shots.Unanswered, r.Shots.UnansweredInOutage = int(sum.Unanswered), int(sum.UnansweredInOutage)
-	if n := sum.Unanswered - sum.UnansweredInOutage; n > 0 {
-		r.Violations = append(r.Violations, fmt.Sprintf("%d trigger pulls had no verdict after 2 s, and no outage accounts for that", n))
+	n := float64(len(players))
+	r.InputsMissedPct = 100 * ratio(float64(sum.InputsMissed), float64(sum.Inputs))
+	r.InterpStarvedPct = 100 * ratio(float64(sum.FramesStarved), float64(sum.Frames))
+	r.SnapshotBytesMean = ratio(float64(sum.SnapshotBytes), float64(sum.Snapshots))
+	r.RTTMillis = ratio(1000*sum.RTT.Seconds(), n)
+	r.BudgetKbps = ratio(float64(sum.Budget)/1000, n)
+	r.QueueMillis = ratio(1000*sum.Queue.Seconds(), n)
+	r.SnapshotRate = ratio(float64(sum.Snapshots), r.Seconds*n)
+	return sum.Desync
+}
+
+func (r *Report) addBandwidth(players []*client.Client) {
+	var down, up []core.Share
+	for _, c := range players {
+		profile := c.Profile()
+		r.Bandwidth.DownBytes += profile.DownBytes
+		r.Bandwidth.UpBytes += profile.UpBytes
+		down = addShares(down, profile.Down)
+		up = addShares(up, profile.Up)
 	}
-	if n := r.Corrections.ByCause.Unexplained + r.PropCorrections.ByCause.Unexplained; n > 0 {
-		r.Violations = append(r.Violations, fmt.Sprintf("%d corrections are unexplained: the client's step is not the server's", n))
-	}
-	return r
+	r.Bandwidth.Down = largestFirst(down)
+	r.Bandwidth.Up = largestFirst(up)
+	r.DownKbps = r.kbps(float64(r.Bandwidth.DownBytes))
+	r.UpKbps = r.kbps(float64(r.Bandwidth.UpBytes))
 }
 
 func ratio(a, b float64) float64 {
@@ -174,7 +229,7 @@ func ratio(a, b float64) float64 {
 	return a / b
 }
 
-func addShares(sum, more []netcode.Share) []netcode.Share {
+func addShares(sum, more []core.Share) []core.Share {
 	if sum == nil {
 		return more
 	}
@@ -184,7 +239,7 @@ func addShares(sum, more []netcode.Share) []netcode.Share {
 	return sum
 }
 
-func largestFirst(shares []netcode.Share) []Share {
+func largestFirst(shares []core.Share) []Share {
 	out := []Share{}
 	for _, s := range shares {
 		if s.Bytes != 0 {
