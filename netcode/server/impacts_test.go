@@ -95,7 +95,11 @@ func TestRulesAndShooterAreToldTheKindOfEachVerdict(t *testing.T) {
 		})
 		w.Run(300 * time.Millisecond)
 
-		want := []netcode.VerdictKind{netcode.VerdictRay, netcode.VerdictLaunch, netcode.VerdictImpact, netcode.VerdictRay, netcode.VerdictImpact}
+		want := []netcode.VerdictKind{
+			netcode.VerdictRay,
+			netcode.VerdictLaunch, netcode.VerdictImpact,
+			netcode.VerdictRay, netcode.VerdictImpact,
+		}
 		if !slices.Equal(rules.given, want) {
 			t.Errorf("the rules were given %v, want %v", rules.given, want)
 		}

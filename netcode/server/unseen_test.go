@@ -202,6 +202,7 @@ func dragBy(id schema.ID, touch bool) hopping {
 func faultWith(t *testing.T, model hopping, blind bool) (fault string) {
 	synctest.Test(t, func(t *testing.T) {
 		m := newHopMatch(t, schema.Abstract, model, model)
+		m.ExpectFaults = true
 		m.blind = blind
 		m.Run(100 * time.Millisecond)
 		m.Server.Visit(func(netcode.Rules) {
@@ -226,7 +227,8 @@ func TestReadingAPrivateFieldIsNamed(t *testing.T) {
 }
 
 func TestReadingAHiddenEntityIsNamed(t *testing.T) {
-	want := regexp.MustCompile(`the step reads hidden hopper 2, which seat 1 is not sent: on tick \d+, x of hopper 1 is 0 on the client`)
+	want := regexp.MustCompile(`the step reads hidden hopper 2, which seat 1 is not sent: ` +
+		`on tick \d+, x of hopper 1 is 0 on the client`)
 	got := faultWith(t, dragBy(2, false), true)
 	if !want.MatchString(got) {
 		t.Errorf("the fault is %q, want %q", got, want)

@@ -75,8 +75,9 @@ func TestAuditReportsEachPlantedFault(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				found := audited(t, plant)
-				if want == "" && len(found) > 0 || want != "" && !slices.ContainsFunc(found, func(v string) bool { return strings.Contains(v, want) }) {
-					t.Errorf("the audit found %q", found)
+				named := slices.ContainsFunc(found, func(v string) bool { return strings.Contains(v, want) })
+				if named != (want != "") {
+					t.Errorf("the audit found %q, want %q", found, want)
 				}
 			})
 		})
@@ -98,6 +99,7 @@ func audited(t *testing.T, plant func(*bench)) []string {
 		audited(room).Ticked()
 		b.blind = blind
 	})
+	nettest.OnClose(&server, func(room *netcode.Room, _ error) { audited(room).Closed() })
 	server.Hooks.Sent = func(room *netcode.Room, seat schema.Seat, view *schema.State) {
 		b.hooks.Sent(room, seat, changed(view, b.sent))
 	}
@@ -105,6 +107,7 @@ func audited(t *testing.T, plant func(*bench)) []string {
 	client.Hooks.Snapshot = func(room string, seat schema.Seat, view *schema.State) { decoded(room, seat, changed(view, b.decoded)) }
 
 	w := nettest.New(t, 1, server)
+	w.ExpectFaults = true
 	b.run = w.Run
 	first := w.Join(client, link.Config{})
 	w.Join(client, link.Config{})

@@ -20,10 +20,17 @@ func (l line) Move(step *netcode.Step) {
 }
 
 func dots(speed int32) *netcode.Game {
-	fields := []schema.Field{{Name: "x", Max: 1 << 20, Blend: schema.Linear}, {Name: "y", Max: 1}, {Name: "secret", Max: 9, OwnerOnly: true}}
+	fields := []schema.Field{
+		{Name: "x", Max: 1 << 20, Blend: schema.Linear},
+		{Name: "y", Max: 1},
+		{Name: "secret", Max: 9, OwnerOnly: true},
+	}
 	return &netcode.Game{
 		Name: "dots", NewModel: func([]byte) (netcode.Model, error) { return line{speed}, nil },
-		Schema: &schema.Schema{Kinds: []schema.Kind{{Name: "dot", Role: schema.Avatar, Fields: fields}}, Controls: []schema.Control{{Name: "go", Max: 1}}},
+		Schema: &schema.Schema{
+			Kinds:    []schema.Kind{{Name: "dot", Role: schema.Avatar, Fields: fields}},
+			Controls: []schema.Control{{Name: "go", Max: 1}},
+		},
 	}
 }
 
@@ -45,7 +52,10 @@ func (r *rules) Sees(schema.Seat, *schema.Entity) bool { return !r.blind }
 func (r *rules) Audit() error { return r.fault }
 
 func (r *rules) server() netcode.ServerConfig {
-	return netcode.ServerConfig{Game: dots(1), NewRules: func(room *netcode.Room) netcode.Rules { r.room = room; return r }}
+	return netcode.ServerConfig{Game: dots(1), NewRules: func(room *netcode.Room) netcode.Rules {
+		r.room = room
+		return r
+	}}
 }
 
 func runner(uint64) func(*netcode.Client, *netcode.View) schema.Input {

@@ -64,8 +64,13 @@ func TestRunReportsItsAuditAndClientsThatWereTurnedAway(t *testing.T) {
 	config.Server = (&rules{fault: errors.New("planted")}).server()
 	config.Server.MaxPlayers = 1
 	r, err := sim.Run(ctx, config)
-	if err != nil || !strings.Contains(r.String(), "planted") || !strings.Contains(r.String(), "1 of the clients stopped early: the server is full") {
-		t.Errorf("got %v and:\n%v", err, r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"planted", "1 of the clients stopped early: the server is full"} {
+		if !strings.Contains(r.String(), want) {
+			t.Errorf("no %q in:\n%s", want, r)
+		}
 	}
 }
 
