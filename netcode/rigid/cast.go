@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -14,8 +14,8 @@ const nearRay, nearLine = 4.0, 1.0
 
 // Cast sends a ray from a seat's avatar through a picture, as far as way is long or until a wall, a gate or a body
 // stops it. The trace is empty if the avatar is not in the picture.
-func (w *World) Cast(items []netcode.Item, shooter schema.Seat, way physics.Vec) (t netcode.Trace) {
-	own := slices.IndexFunc(items, func(it netcode.Item) bool { return it.Owner == shooter && w.isAvatar(it.Kind) })
+func (w *World) Cast(items []core.Item, shooter schema.Seat, way physics.Vec) (t core.Trace) {
+	own := slices.IndexFunc(items, func(it core.Item) bool { return it.Owner == shooter && w.isAvatar(it.Kind) })
 	if own < 0 {
 		return t
 	}
@@ -28,14 +28,14 @@ func (w *World) Cast(items []netcode.Item, shooter schema.Seat, way physics.Vec)
 			}
 		}
 	}
-	t.From, t.To = netcode.Point(from), netcode.Point(from.Add(way.Scale(reach)))
+	t.From, t.To = core.Point(from), core.Point(from.Add(way.Scale(reach)))
 	t.Walled = walled && t.Hit == 0
 	w.rank(&t, items, own, way)
 	return t
 }
 
 // Solid returns the shape with which an item stops rays, and its pose. The shape is nil if the item has none.
-func (w *World) Solid(it *netcode.Item) (*physics.Shape, physics.Pose) {
+func (w *World) Solid(it *core.Item) (*physics.Shape, physics.Pose) {
 	k, pose := &w.kinds[it.Kind], physics.Pose{At: physics.Vec(it.At())}
 	if g := w.gate(it.Kind, it.ID); g != nil && it.Values[g.open] == 0 {
 		return g.Def.Shape, g.Pose
@@ -51,7 +51,7 @@ func (w *World) Solid(it *netcode.Item) (*physics.Shape, physics.Pose) {
 
 // rank gives a trace the poses of what it hit and of the avatars that it nearly did, nearest first. That includes
 // those that it would have come close to had it gone its whole way.
-func (w *World) rank(t *netcode.Trace, items []netcode.Item, own int, whole physics.Vec) {
+func (w *World) rank(t *core.Trace, items []core.Item, own int, whole physics.Vec) {
 	from, way := physics.Vec(t.From), physics.Vec(t.To).Sub(physics.Vec(t.From))
 	miss := func(shape *physics.Shape, pose physics.Pose, way physics.Vec) float64 {
 		along := min(max(pose.At.Sub(from).Dot(way.Unit()), 0), way.Len())
@@ -68,14 +68,14 @@ func (w *World) rank(t *netcode.Trace, items []netcode.Item, own int, whole phys
 			misses[it.ID] = miss(shape, pose, way)
 		}
 		if misses[it.ID] < nearRay || miss(shape, pose, whole) < nearLine {
-			t.Poses = append(t.Poses, netcode.Pose{
+			t.Poses = append(t.Poses, core.Pose{
 				ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life,
 				At: it.At(), Angle: pose.Angle, Weight: it.Weight,
 			})
 		}
 	}
-	slices.SortFunc(t.Poses, func(a, b netcode.Pose) int { return cmp.Compare(misses[a.ID], misses[b.ID]) })
-	if i := slices.IndexFunc(t.Poses, func(p netcode.Pose) bool { return w.isAvatar(p.Kind) }); i >= 0 {
+	slices.SortFunc(t.Poses, func(a, b core.Pose) int { return cmp.Compare(misses[a.ID], misses[b.ID]) })
+	if i := slices.IndexFunc(t.Poses, func(p core.Pose) bool { return w.isAvatar(p.Kind) }); i >= 0 {
 		t.Nearest, t.Miss = t.Poses[i].ID, misses[t.Poses[i].ID]
 	}
 }
@@ -83,7 +83,7 @@ func (w *World) rank(t *netcode.Trace, items []netcode.Item, own int, whole phys
 func (w *World) isAvatar(kind uint8) bool { return w.schema.Kinds[kind].Role == schema.Avatar }
 
 // Struck returns the body that a trace hit, as it is in a state. It is nil if there was none, or if that life is over.
-func Struck(state *schema.State, t *netcode.Trace) *schema.Entity {
+func Struck(state *schema.State, t *core.Trace) *schema.Entity {
 	p, e := t.Pose(t.Hit), state.Find(t.Hit)
 	if p == nil || !e.Same(&schema.Entity{ID: p.ID, Kind: p.Kind, Owner: p.Owner, Life: p.Life}) {
 		return nil

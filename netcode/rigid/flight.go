@@ -1,7 +1,7 @@
 package rigid
 
 import (
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -18,8 +18,8 @@ const (
 
 // Fly moves a projectile by one tick, and returns what it met. Its kind starts with the fields of a body, and has no def.
 // It passes through the bodies for which passes reports true; that may be nil. If it reaches a body, that is reported
-// with [netcode.Step.Hit], and the projectile should be removed.
-func (w *World) Fly(step *netcode.Step, e *schema.Entity, flight physics.Flight, passes func(*schema.Entity) bool) physics.Impact {
+// with [core.Step.Hit], and the projectile should be removed.
+func (w *World) Fly(step *core.Step, e *schema.Entity, flight physics.Flight, passes func(*schema.Entity) bool) physics.Impact {
 	impact := w.Sweep(step.State, e, flight, func(body *schema.Entity) Response {
 		if passes != nil && passes(body) {
 			return Pass
@@ -27,7 +27,7 @@ func (w *World) Fly(step *netcode.Step, e *schema.Entity, flight physics.Flight,
 		return Stop
 	})
 	if impact.Body != nil {
-		step.Hit(e.ID, schema.ID(impact.Body.ID), netcode.Point(impact.From), netcode.Point(impact.At))
+		step.Hit(e.ID, schema.ID(impact.Body.ID), core.Point(impact.From), core.Point(impact.At))
 	}
 	return impact
 }

@@ -3,7 +3,7 @@
 package rigid
 
 import (
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -50,7 +50,7 @@ func Place(e *schema.Entity, at physics.Vec) {
 	e.Life++
 }
 
-// World is the physical part of a netcode.Model. Each model needs its own.
+// World is the physical part of a core.Model. Each model needs its own.
 type World struct {
 	schema  *schema.Schema
 	kinds   [schema.MaxKinds]kind
@@ -85,7 +85,7 @@ type kind struct {
 
 // NewWorld returns a game's world among walls. The defs go by kind of entity: a kind that has one is a body, and must
 // be declared with [Fields]. If its def is Upright, it may have just the first four of those.
-func NewWorld(g *netcode.Game, walls []*physics.Shape, defs ...*physics.Def) *World {
+func NewWorld(g *core.Game, walls []*physics.Shape, defs ...*physics.Def) *World {
 	w := &World{schema: g.Schema, physics: physics.NewWorld(g.Rate(), walls)}
 	for i := range g.Schema.Kinds {
 		k, fields := &w.kinds[i], g.Schema.Kinds[i].Fields
@@ -126,7 +126,7 @@ func (w *World) setMotion(e *schema.Entity, m physics.Motion) {
 // Step moves every body by one tick, and tells the step which ones touched. It first calls drive for each, which returns
 // the force on it in newtons, and may change any entity, make one or remove one. What is being carried is left out, and
 // ends where its carrier does. The contacts that it returns are valid until the next step.
-func (w *World) Step(step *netcode.Step, drive func(*netcode.Step, *schema.Entity) physics.Vec) []physics.Contact {
+func (w *World) Step(step *core.Step, drive func(*core.Step, *schema.Entity) physics.Vec) []physics.Contact {
 	state := step.State
 	w.drive(step, drive)
 	w.gatherBodies(state)
@@ -146,7 +146,7 @@ func (w *World) Step(step *netcode.Step, drive func(*netcode.Step, *schema.Entit
 }
 
 // drive finds the force and the torque on each body.
-func (w *World) drive(step *netcode.Step, drive func(*netcode.Step, *schema.Entity) physics.Vec) {
+func (w *World) drive(step *core.Step, drive func(*core.Step, *schema.Entity) physics.Vec) {
 	state := step.State
 	w.driven = w.driven[:0]
 	for i := range state.Entities {
