@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/testlength"
 )
 
 // send has a bot play until it stands on a place. The bot believes that it has no ammunition, and that all there is
@@ -38,7 +39,7 @@ func TestABotReachesEveryPickupAndLeavesEverySpawn(t *testing.T) {
 				for _, pickup := range l.Pickups {
 					send(a, p, grid, "the pickup", pickup)
 				}
-				for i := 0; i < len(l.Spawns) && !testing.Short(); i++ {
+				for i := 0; i < len(l.Spawns); i += testlength.Choose(8, 1) {
 					a.Rules.Place(p.Seat(), l.Spawns[i])
 					a.Run(100 * time.Millisecond)
 					send(a, p, grid, fmt.Sprint("from spawn ", i, " the pickup"), l.Pickups[0])

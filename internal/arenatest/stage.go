@@ -20,14 +20,13 @@ const Ordinary = "rtt=100ms"
 // Yard is 60 by 40 metres, and empty but for a wall along x = 30 from the top edge down to y = 30.
 var Yard = Map(60, 40, Object{Class: "wall", X: 30, Y: 15, W: 1, H: 30})
 
-// PlayInYard is Play beside the other tests, in the Yard unless the setup has a map.
+// PlayInYard is PlayParallel in the Yard, unless the setup has a map.
 func PlayInYard(t *testing.T, setup Setup, story func(t *testing.T, a *Arena)) {
 	t.Helper()
-	t.Parallel()
 	if setup.Map == nil {
 		setup.Map = Yard
 	}
-	Play(t, setup, story)
+	PlayParallel(t, setup, story)
 }
 
 // Arrive starts a client on an ordinary link, and does not wait for it.

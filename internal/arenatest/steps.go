@@ -2,11 +2,11 @@ package arenatest
 
 import (
 	"bytes"
+	"fmt"
 	"log/slog"
 	"math"
 	"net/netip"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -161,16 +161,7 @@ func OnlyCorrection(t *testing.T, p *Player, cause netcode.Cause) netcode.Correc
 // AwaitAnswer makes a request, and returns the refusal.
 func (a *Arena) AwaitAnswer(p *Player, r netcode.Request) (refusal string) {
 	a.t.Helper()
-	id, err := p.Client.Request(r)
-	if err != nil {
-		a.t.Fatal(err)
-	}
-	a.Await("an answer", 2*time.Second, func() bool {
-		return slices.ContainsFunc(p.View.Tickets, func(ticket netcode.Ticket) bool {
-			refusal = ticket.Refusal
-			return ticket.ID == id && ticket.Settled
-		})
-	})
+	refusal = p.Outcome(p.Request(r))
 	a.Run(200 * time.Millisecond)
 	return refusal
 }
@@ -199,7 +190,8 @@ func PlayFootball(t *testing.T, setup Setup, story func(t *testing.T, a *Arena))
 func WantSentence(t *testing.T, err error, cause string) {
 	t.Helper()
 	t.Log(err)
-	if err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "\n") || strings.Contains(err.Error(), "bind:") {
+	text := fmt.Sprint(err)
+	if err == nil || !strings.Contains(text, cause) || strings.Contains(text, "\n") || strings.Contains(text, "bind:") {
 		t.Errorf("want one plain sentence with %q", cause)
 	}
 }
@@ -237,7 +229,8 @@ func JoinOnce(t *testing.T, address string) {
 
 // Crossing stages a target that runs past a shooter at full speed, 10 m away.
 func (a *Arena) Crossing(over string) (shooter, target *Player) {
-	shooter, target = a.EnterBehind(over, physics.Vec{X: 25, Y: 10}), a.EnterBehind("rtt=20ms", physics.Vec{X: 10, Y: 20})
+	shooter = a.EnterBehind(over, physics.Vec{X: 25, Y: 10})
+	target = a.EnterBehind("rtt=20ms", physics.Vec{X: 10, Y: 20})
 	target.Press(game.Input{Move: physics.Vec{X: 1}})
 	a.Run(2 * time.Second)
 	return shooter, target

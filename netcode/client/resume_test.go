@@ -51,7 +51,7 @@ func TestResumeKeepsIdentityScoreCoinsAndInventory(t *testing.T) {
 				seat := ada.Seat()
 				a.Earn(seat, bob.Seat(), 2)
 				equal(t, "buying", ada.Outcome(ada.Ask(game.RequestBuy, 0)), "")
-				ada.Shoot(at(10, 0))
+				ada.Shoot(vec(10, 0))
 				a.Run(300 * ms)
 
 				mishap(a, ada)
@@ -65,7 +65,7 @@ func TestResumeKeepsIdentityScoreCoinsAndInventory(t *testing.T) {
 				line, _ := bob.View.Player(seat)
 				equal(t, "name", line.Name, "Ada")
 				equal(t, "away", line.Away, false)
-				a.Rules.Place(seat, at(10, 10))
+				a.Rules.Place(seat, vec(10, 10))
 				equal(t, "the next request", ada.Outcome(ada.Ask(game.RequestGive, int32(bob.Seat()))), "")
 				equal(t, "coins given", a.Coins(bob.Seat()), 1)
 			})
@@ -101,12 +101,12 @@ func TestMovesMadeOfflineAreNotReplayed(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
 		ada, _ := a.Pair()
 		ada.Link.SetUnplugged(true)
-		ada.Press(game.Input{Move: at(0, 1)})
+		ada.Press(game.Input{Move: vec(0, 1)})
 		a.Run(2 * time.Second)
 		ada.Press(game.Input{})
 		ada.Replug()
 		a.Run(time.Second)
-		equal(t, "position", a.Truth().Player(ada.Seat()).At, at(10, 10))
+		equal(t, "position", a.Truth().Player(ada.Seat()).At, vec(10, 10))
 	})
 }
 
@@ -139,7 +139,7 @@ const leastID = 128
 
 func TestClientCarriesOnWhenOldConnectionReturnsDuringResume(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada := a.EnterAt("Ada", at(10, 10))
+		ada := a.EnterAt("Ada", vec(10, 10))
 		var old byte
 		blocked := false
 		ada.Tap = func(_ link.Direction, packet []byte) bool {
@@ -165,7 +165,7 @@ func TestResumeIgnoresLateInputsAndCloseFromOldConnection(t *testing.T) {
 		config := netcode.ClientConfig{Name: "Ada", Tokens: nettest.Tokens{}}
 		old := a.Start(config, "")
 		a.Await("joining", time.Second, old.Live)
-		a.Rules.Place(old.Seat(), at(10, 10))
+		a.Rules.Place(old.Seat(), vec(10, 10))
 		var held [][]byte
 		old.Tap = func(dir link.Direction, packet []byte) bool {
 			if dir == link.Up {
@@ -174,7 +174,7 @@ func TestResumeIgnoresLateInputsAndCloseFromOldConnection(t *testing.T) {
 			return false
 		}
 		old.Ask(game.RequestBuy, 0)
-		old.Press(game.Input{Move: at(1, 0), Fire: true, Target: at(20, 10)})
+		old.Press(game.Input{Move: vec(1, 0), Fire: true, Target: vec(20, 10)})
 		a.Run(300 * ms)
 		old.Quit()
 
@@ -191,7 +191,7 @@ func TestResumeIgnoresLateInputsAndCloseFromOldConnection(t *testing.T) {
 		}
 		a.Run(4 * time.Second) // longer than a seat outlasts quitting
 		equal(t, "seat", ada.Seat(), old.Seat())
-		equal(t, "position", ada.Scene.Me().At, at(10, 10))
+		equal(t, "position", ada.Scene.Me().At, vec(10, 10))
 		equal(t, "ammunition", ada.Scene.Me().Ammo, game.MaxAmmo)
 		equal(t, "id of the next request", ada.Ask(game.RequestBuy, 0), 1)
 	})
@@ -297,7 +297,7 @@ func TestShotUnresolvedAtAnOutageGetsOneVerdict(t *testing.T) {
 			play(t, setup{}, func(t *testing.T, a *arena) {
 				ada, bob := a.Pair()
 				ada.Only(c.open)
-				ada.Shoot(at(13, 10))
+				ada.Shoot(vec(13, 10))
 				a.Run(200 * ms)
 				equal(t, "verdicts before the outage", len(ada.Shots), 0)
 				ada.Outage(6 * time.Second)
@@ -406,7 +406,7 @@ func TestInputsThatAnOutageHeldUpInKCPDoNotThrowTheClock(t *testing.T) {
 
 func TestClientHoldsBackRequestsRatherThanFlood(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		ada := a.EnterAt("Ada", at(10, 10))
+		ada := a.EnterAt("Ada", vec(10, 10))
 		var last uint64
 		busy := 0
 		a.Each = func() {

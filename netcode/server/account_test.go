@@ -17,7 +17,7 @@ func TestMadeUpAccountOfPlayersWhoStandStillIsNotBelieved(t *testing.T) {
 	var verdicts []netcode.Verdict
 	play(t, arenatest.Judging(&verdicts), func(t *testing.T, a *arena) {
 		liar, bob := lie(t, a)
-		a.Rules.Place(bob.Seat(), at(13, 11))
+		a.Rules.Place(bob.Seat(), vec(13, 11))
 		a.Run(time.Second)
 		target := bob.Scene.Me().ID
 		for _, lie := range [][2]netcode.Point{{{X: 10, Y: 10}, {X: 13, Y: 10}}, {{X: 13, Y: 9}, {X: 13, Y: 11}}} {
@@ -38,9 +38,9 @@ func TestMadeUpAccountAfterAKnockHitsNothing(t *testing.T) {
 	var verdicts []netcode.Verdict
 	play(t, arenatest.Judging(&verdicts), func(t *testing.T, a *arena) {
 		liar, bob := lie(t, a)
-		a.Rules.Shove(liar.Seat, at(0, -2), at(0, 0))
+		a.Rules.Shove(liar.Seat, vec(0, -2), vec(0, 0))
 		a.Run(200 * ms)
-		aim := game.Input{Fire: true, Target: at(11, 10)}.Pack()
+		aim := game.Input{Fire: true, Target: vec(11, 10)}.Pack()
 		liar.Inputs(forge.Input{
 			Tick:   liar.Tick + 3,
 			Input:  aim,
@@ -64,17 +64,17 @@ func TestMadeUpAccountTellsNothingOfWhoIsBehindAWall(t *testing.T) {
 			s := arenatest.Judging(&verdicts)
 			s.Fog, s.Map = true, arenatest.Map(60, 40, arenatest.Object{Class: "wall", X: 12, Y: 20, W: 1, H: 39})
 			arenatest.Play(t, s, func(_ *testing.T, a *arena) {
-				bob, liar := a.EnterAt("Bob", at(5, 30)), forge.Lie(a.World, "Liar", link.Config{})
+				bob, liar := a.EnterAt("Bob", vec(5, 30)), forge.Lie(a.World, "Liar", link.Config{})
 				a.Await("the liar to join", time.Second, func() bool { return liar.Seat != 0 })
-				a.Rules.Place(liar.Seat, at(10, 10))
+				a.Rules.Place(liar.Seat, vec(10, 10))
 				a.Run(time.Second)
-				a.Rules.Shove(bob.Seat(), at(35, 0), at(0, 0))
+				a.Rules.Shove(bob.Seat(), vec(35, 0), vec(0, 0))
 				a.Run(hiddenFor / 2)
-				a.Rules.Shove(bob.Seat(), at(0, y-30), at(0, 0))
+				a.Rules.Shove(bob.Seat(), vec(0, y-30), vec(0, 0))
 				a.Run(hiddenFor / 2)
-				a.Rules.Shove(liar.Seat, at(0.1, 0), at(0, 0)) // so that its word on its own place is taken
+				a.Rules.Shove(liar.Seat, vec(0.1, 0), vec(0, 0)) // so that its word on its own place is taken
 				a.Run(50 * ms)
-				fire := game.Input{Fire: true, Target: at(40, 10)}.Pack()
+				fire := game.Input{Fire: true, Target: vec(40, 10)}.Pack()
 				liar.Inputs(forge.Input{
 					Tick:   liar.Tick + 3,
 					Input:  fire,

@@ -1,9 +1,11 @@
 package server_test
 
 import (
+	"flag"
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -12,6 +14,7 @@ import (
 type (
 	arena  = arenatest.Arena
 	player = arenatest.Player
+	object = arenatest.Object
 	setup  = arenatest.Setup
 )
 
@@ -20,9 +23,18 @@ const (
 	ordinary = arenatest.Ordinary
 )
 
+const tick = time.Second / game.TickRate
+
+// topSpeed is where thrust balances damping and rounding, in metres a second.
+const topSpeed = 7.86
+
+var seeds = flag.Uint64("seeds", 1, "play the seeded matches with each seed from 1 to this")
+
+var east = physics.Vec{X: 1}
+
 var play = arenatest.PlayInYard
 
-func at(x, y float64) physics.Vec { return physics.Vec{X: x, Y: y} }
+func vec(x, y float64) physics.Vec { return physics.Vec{X: x, Y: y} }
 
 func equal[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()

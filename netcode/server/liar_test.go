@@ -21,10 +21,10 @@ import (
 // lie seats a liar on a perfect link, three metres from an honest player who must never notice anything.
 func lie(t *testing.T, a *arena) (*forge.Liar, *player) {
 	t.Helper()
-	bob := a.EnterAt("Bob", at(13, 10))
+	bob := a.EnterAt("Bob", vec(13, 10))
 	liar := forge.Lie(a.World, "Liar", link.Config{})
 	a.Await("the liar to join", time.Second, func() bool { return liar.Seat != 0 })
-	a.Rules.Place(liar.Seat, at(10, 10))
+	a.Rules.Place(liar.Seat, vec(10, 10))
 	a.Run(time.Second)
 	undisturbed(t, bob)
 	return liar, bob
@@ -74,8 +74,8 @@ func closedWith(t *testing.T, a *arena, liar *forge.Liar, reason netcode.Reason)
 }
 
 var (
-	south     = game.Input{Move: at(0, 1)}.Pack()
-	fireAtBob = game.Input{Fire: true, Target: at(13, 10)}.Pack()
+	south     = game.Input{Move: vec(0, 1)}.Pack()
+	fireAtBob = game.Input{Fire: true, Target: vec(13, 10)}.Pack()
 )
 
 func TestInputsSentTooFastMoveNoFaster(t *testing.T) {
@@ -83,7 +83,7 @@ func TestInputsSentTooFastMoveNoFaster(t *testing.T) {
 		liar, _ := lie(t, a)
 		plain := forge.Lie(a.World, "Plain", link.Config{})
 		a.Await("joining", time.Second, func() bool { return plain.Seat != 0 })
-		a.Rules.Place(plain.Seat, at(20, 10))
+		a.Rules.Place(plain.Seat, vec(20, 10))
 		next := liar.Tick + 3
 		everyTick(a, liar, 1500*ms, func(now schema.Tick) {
 			plain.Inputs(forge.Input{Tick: now + 2, Input: south})
@@ -108,7 +108,7 @@ func TestInputsTooEarlyOrTooLateDoNothing(t *testing.T) {
 		liar.Inputs(forge.Input{Tick: liar.Tick - 30, Input: south})
 		liar.Inputs(forge.Input{Tick: liar.Tick - 5, Input: fireAtBob, Saw: liar.Tick - 6})
 		a.Run(time.Second)
-		equal(t, "position", a.Truth().Player(liar.Seat).At, at(10, 10))
+		equal(t, "position", a.Truth().Player(liar.Seat).At, vec(10, 10))
 		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
 		if len(verdicts) != 1 || verdicts[0].Refusal != netcode.RefusedLate {
 			t.Errorf("verdicts %+v, want one that says late", verdicts)
@@ -145,7 +145,7 @@ func TestNonsenseClosesOnlyItsOwnConnection(t *testing.T) {
 				send(liar)
 				closedWith(t, a, liar, netcode.ErrMalformed)
 				a.Run(500 * ms)
-				equal(t, "position", a.Truth().Player(liar.Seat).At, at(10, 10))
+				equal(t, "position", a.Truth().Player(liar.Seat).At, vec(10, 10))
 			})
 		})
 	}
@@ -165,7 +165,7 @@ func TestTriggerHeldDownFiresOnlyWhatTheGunAllows(t *testing.T) {
 		liar, _ := lie(t, a)
 		pulls := 0
 		everyTick(a, liar, 9*time.Second, func(now schema.Tick) {
-			liar.Inputs(run(now+2, 1, game.Input{Fire: true, Target: at(10, -5)}.Pack())...)
+			liar.Inputs(run(now+2, 1, game.Input{Fire: true, Target: vec(10, -5)}.Pack())...)
 			pulls++
 		})
 		a.Run(100 * ms)
@@ -208,7 +208,7 @@ func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
 			var verdicts []netcode.Verdict
 			play(t, arenatest.Judging(&verdicts), func(t *testing.T, a *arena) {
 				liar, bob := lie(t, a)
-				a.Rules.Shove(bob.Seat(), at(0, 3), at(0, 0))
+				a.Rules.Shove(bob.Seat(), vec(0, 3), vec(0, 0))
 				a.Run(25 * time.Second / game.TickRate)
 				liar.Inputs(forge.Input{
 					Tick: liar.Tick + c.lead, Input: fireAtBob, Saw: liar.Tick + c.saw, Timeline: netcode.Interpolated,
@@ -236,7 +236,7 @@ func TestForgedBlendDoesNotReopenAGate(t *testing.T) {
 		t.Run(fmt.Sprint(shut), func(t *testing.T) {
 			play(t, setup{Map: gated}, func(t *testing.T, a *arena) {
 				liar, bob := lie(t, a)
-				a.Rules.Place(bob.Seat(), at(30, 10))
+				a.Rules.Place(bob.Seat(), vec(30, 10))
 				a.Run(100 * ms)
 				open := a.Room.State().Tick
 				a.Rules.SetGate(0, false)
@@ -266,7 +266,7 @@ func TestRequestsOutOfTurnOrForgottenDoNothing(t *testing.T) {
 		equal(t, "id 2 first", ask(a, liar, gift(2)), netcode.RefusedOutOfTurn)
 		equal(t, "a huge id", ask(a, liar, gift(1<<54)), netcode.RefusedOutOfTurn)
 		equal(t, "id 1", ask(a, liar, gift(1)), "")
-		theirs := a.Drop(bob.Seat(), liar.Seat, at(11, 10))
+		theirs := a.Drop(bob.Seat(), liar.Seat, vec(11, 10))
 		for id := uint64(2); id <= 65; id++ {
 			equal(t, "another's cache", ask(a, liar, numbered(id, arenatest.Request(game.RequestClaim, theirs))), "reserved for the killer")
 		}
@@ -330,7 +330,7 @@ func TestGuessedTokenGetsASeatOfItsOwn(t *testing.T) {
 
 func TestReplayedTamperedOversizeAndRandomPacketsDoNothing(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		bob := a.EnterAt("Bob", at(13, 10))
+		bob := a.EnterAt("Bob", vec(13, 10))
 		var seen [][]byte // by an eavesdropper who can also forge Ada's address
 		ada := a.Arrive("Ada")
 		ada.Tap = func(_ link.Direction, packet []byte) bool {
@@ -338,10 +338,10 @@ func TestReplayedTamperedOversizeAndRandomPacketsDoNothing(t *testing.T) {
 			return true
 		}
 		a.Await("joining", time.Second, ada.Live)
-		a.Rules.Place(ada.Seat(), at(10, 10))
+		a.Rules.Place(ada.Seat(), vec(10, 10))
 		a.Earn(ada.Seat(), bob.Seat(), 2)
 		ada.Outcome(ada.Ask(game.RequestGive, int32(bob.Seat())))
-		ada.Shoot(at(10, 0))
+		ada.Shoot(vec(10, 0))
 		a.Run(time.Second)
 		ada.Tap = nil
 		undisturbed(t, ada)
@@ -462,8 +462,8 @@ func TestHonestPlayerIsNeverKickedOrFlagged(t *testing.T) {
 				for step := range 250 {
 					for i, p := range players {
 						if step%7 == 2*i && p.Seat() != 0 {
-							a.Rules.Place(p.Seat(), at(5+5*float64(i), 10))
-							p.Shoot(at(5+5*float64(i), 0))
+							a.Rules.Place(p.Seat(), vec(5+5*float64(i), 10))
+							p.Shoot(vec(5+5*float64(i), 0))
 						}
 					}
 					a.Run(100 * ms)
@@ -492,7 +492,7 @@ func TestNobodyCanShowAsAwayAndPlay(t *testing.T) {
 		everyTick(a, liar, 1500*ms, func(now schema.Tick) { liar.Inputs(forge.Input{Tick: now + 2, Input: south}) })
 		line, _ := bob.View.Player(liar.Seat)
 		equal(t, "the mark", line.Away, true)
-		equal(t, "velocity", a.Truth().Player(liar.Seat).Velocity, at(0, 0))
+		equal(t, "velocity", a.Truth().Player(liar.Seat).Velocity, vec(0, 0))
 	})
 }
 

@@ -91,9 +91,9 @@ func TestLogsOfBothEndsTellASeatsStoryWithoutItsSecrets(t *testing.T) {
 			Settings: netcode.Settings{NoLead: true},
 		}, ordinary)
 		a.Run(time.Second)
-		ada.Shoot(at(20, 20))
+		ada.Shoot(vec(20, 20))
 		ada.Outcome(ada.Ask(game.RequestBuy, 0))
-		a.Rules.Shove(ada.Seat(), at(1, 1), at(0, 0))
+		a.Rules.Shove(ada.Seat(), vec(1, 1), vec(0, 0))
 		a.Run(time.Second)
 		ada.Outage(6 * time.Second)
 		ada.Quit()
@@ -142,7 +142,7 @@ func TestLogsOfBothEndsTellASeatsStoryWithoutItsSecrets(t *testing.T) {
 func TestNameCannotForgeALogLine(t *testing.T) {
 	var log journal
 	play(t, setup{Server: netcode.ServerConfig{Log: log.logger()}}, func(t *testing.T, a *arena) {
-		bob := a.EnterAt("Bob", at(10, 10))
+		bob := a.EnterAt("Bob", vec(10, 10))
 		for _, name := range []string{"x\nmsg=forged", "x\rmsg=forged", "x\u2028msg=forged", "\x1b[2Jx\u202e\xff", `x" seat=9 y="`} {
 			forge.Lie(a.World, name, link.Config{})
 		}
@@ -166,7 +166,7 @@ func TestNameCannotForgeALogLine(t *testing.T) {
 
 func TestNameCannotPassForAnothers(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
-		bob := a.EnterAt("Bob", at(10, 10))
+		bob := a.EnterAt("Bob", vec(10, 10))
 		for _, name := range []string{"bOB", "B\u200dob", "Bob\ufe0f", "Bob\u3164"} {
 			forge.Lie(a.World, name, link.Config{})
 		}
