@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -97,10 +98,7 @@ func (c *crowd) stir() {
 func TestContinuousRestoredAndFreshWorldsAgreeBitForBit(t *testing.T) {
 	t.Parallel()
 	const replayTicks = 12
-	ticks := 20_000
-	if testing.Short() {
-		ticks = 600
-	}
+	ticks := testlength.Choose(1000, 20_000)
 	type record struct{ before, after []physics.Body }
 	c, walls := newCrowd(1, 0, 1), pen(0)
 	continuous, restored := physics.NewWorld(tickRate, walls), physics.NewWorld(tickRate, walls)
@@ -137,10 +135,7 @@ func TestContinuousRestoredAndFreshWorldsAgreeBitForBit(t *testing.T) {
 
 func TestRemovingDistantBodiesChangesNothing(t *testing.T) {
 	t.Parallel()
-	ticks := 5000
-	if testing.Short() {
-		ticks = 300
-	}
+	ticks := testlength.Choose(500, 5000)
 	near, far, walls := newCrowd(2, 0, 1), newCrowd(3, 30, 2), append(pen(0), pen(30)...)
 	whole, part := physics.NewWorld(tickRate, walls), physics.NewWorld(tickRate, walls)
 	for tick := range ticks {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -66,10 +67,7 @@ func locate(outline []physics.Vec, p physics.Vec) (inside bool, distance float64
 }
 
 func TestAnySoundPolygonIsSplitIntoPiecesThatCoverItOnce(t *testing.T) {
-	runs := uint64(200)
-	if testing.Short() {
-		runs = 20
-	}
+	runs := testlength.Choose[uint64](20, 200)
 	for name, draw := range map[string]func(*rand.Rand) []physics.Vec{"skyline": skyline, "star": star, "scribble": scribble} {
 		var thin uint64
 		for seed := range runs {
