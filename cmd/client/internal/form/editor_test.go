@@ -43,7 +43,8 @@ func TestEditing(t *testing.T) {
 				return nil
 			}
 			var ui widget.UI
-			editor, text, shown := Editor{Limit: 10}, "", ""
+			editor := Editor{Limit: 10}
+			var text, shown string
 			for _, in := range c.steps {
 				ui.Begin(in, 300, 30, 1)
 				editor.Edit(&ui, ui.Bounds(), &text, "", paint.Plain(16, paint.Bright))
@@ -53,7 +54,7 @@ func TestEditing(t *testing.T) {
 				shown += l.Text
 			}
 			if text != c.want || !strings.Contains(shown, c.showing) {
-				t.Errorf("%s: got %q, shown as %q", name, text, shown)
+				t.Errorf("%s: got %q, shown as %q; want %q, with %q on show", name, text, shown, c.want, c.showing)
 			}
 		})
 	}

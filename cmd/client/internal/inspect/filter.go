@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -20,7 +21,7 @@ const (
 	missed
 	disputed // a miss that hit on the shooter's screen
 	notFired
-	ruling // on the ball and a goal line
+	ruling // a mode's call, such as whether a goal counts
 )
 
 var (
@@ -48,11 +49,11 @@ var (
 func resultOf(shot *replay.Shot) result {
 	v := shot.Verdict
 	switch {
-	case v == nil || v.Why() == netcode.WhyLaunched:
+	case v == nil || v.Kind() == netcode.VerdictLaunch:
 		return anyResult
-	case v.Why() == netcode.WhyRuling:
+	case v.Kind() == netcode.VerdictRuling:
 		return ruling
-	case v.Refusal != "":
+	case v.Kind() == netcode.VerdictRefusal:
 		return notFired
 	case v.Why() == netcode.WhyHit || v.Why() == netcode.WhyPropHit:
 		return hit
@@ -74,12 +75,12 @@ func outcome(shot *replay.Shot) (string, paint.Colour) {
 	case r == ruling:
 		call, _, _ := strings.Cut(v.Ruling, ":")
 		return call, paint.Cyan
-	case v.Why() == netcode.WhyLaunched:
-		return "grenade thrown", paint.Muted
-	case v.Impact && r == hit:
-		return "blast hit", paint.Green
-	case v.Impact:
-		return "blast missed", paint.Muted
+	case v.Kind() == netcode.VerdictLaunch:
+		return art.WordsFor(v).Launched, paint.Muted
+	case v.Kind() == netcode.VerdictImpact && r == hit:
+		return art.WordsFor(v).Hit, paint.Green
+	case v.Kind() == netcode.VerdictImpact:
+		return art.WordsFor(v).Missed, paint.Muted
 	case v.Why() == netcode.WhyUnknown:
 		return "miss", resultColours[r]
 	}

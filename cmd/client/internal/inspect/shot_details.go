@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
-	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -46,12 +45,15 @@ func (v *Inspector) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Sho
 	ui.Paragraph(shot.Explain(v.info.Game)+".", &area, paint.Strong(14, paint.Pink))
 	area.CutTop(6)
 	d := &details{ui, area}
-	verdict := shot.Verdict
-	switch {
-	case verdict != nil && verdict.Ruling != "":
+	kind := netcode.VerdictRay // for a shot whose verdict has not come
+	if shot.Verdict != nil {
+		kind = shot.Verdict.Kind()
+	}
+	switch kind {
+	case netcode.VerdictRuling:
 		mode := v.picture.main.arena.Scene.Round.Mode
 		d.ruling(shot, art.OfMode(mode).Words)
-	case verdict != nil && verdict.Projectile != 0:
+	case netcode.VerdictLaunch, netcode.VerdictImpact:
 		d.projectile(shot)
 	default:
 		d.ray(shot, &v.info)
@@ -66,17 +68,21 @@ func (d *details) ruling(shot *replay.Shot, words art.RulingWords) {
 
 func (d *details) projectile(shot *replay.Shot) {
 	v := shot.Verdict
-	d.pair("Thrower", shot.Name(v.Shooter))
-	if victim := victimOf(shot); victim != 0 && v.Impact {
-		d.pair("Caught", shot.Name(victim))
-		d.pair("From the blast", fmt.Sprintf("%.2f m of %.1f m", v.Trace.From.Dist(v.Trace.To), game.BlastRadius))
+	words := art.WordsFor(v)
+	d.pair(words.Shooter, shot.Name(v.Shooter))
+	if v.Kind() == netcode.VerdictLaunch {
+		d.number(words.Launch, v)
+		d.note(words.Note)
+		return
 	}
-	if v.Impact {
-		d.number("Blast", v)
-	} else {
-		d.number("Throw", v)
+	if victim := victimOf(shot); victim != 0 {
+		d.pair(words.Victim, shot.Name(victim))
+		if words.Reach > 0 {
+			d.pair(words.Distance, fmt.Sprintf("%.2f m of %.1f m", v.Trace.From.Dist(v.Trace.To), words.Reach))
+		}
 	}
-	d.note("A grenade is never rewound. It flies in the server's present, and reaches whoever is really there.")
+	d.number(words.Impact, v)
+	d.note(words.Note)
 }
 
 // ray explains a shot that the server judges in the past. Its verdict may not have come.

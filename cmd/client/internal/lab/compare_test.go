@@ -6,10 +6,10 @@ import (
 )
 
 func TestEachLessonComparesOrSaysWhyNot(t *testing.T) {
-	for i, lesson := range Lessons {
+	for _, lesson := range Lessons {
 		t.Run(lesson.Name, func(t *testing.T) {
 			inLab(t, func(b bench) {
-				b.start(i)
+				b.start(lesson.Name)
 				plain := b.next()
 				moment := b.Moment()
 				b.must(b.Compare(true))
@@ -36,7 +36,7 @@ func TestEachLessonComparesOrSaysWhyNot(t *testing.T) {
 func TestWithoutPredictionAdaMovesLateToTheSamePlace(t *testing.T) {
 	inLab(t, func(b bench) {
 		b.must(b.Compare(true))
-		b.start(0)
+		b.start("Prediction")
 		start := usualPlaces[Ada]
 		b.quotes(b.next(), b.in(onPane, Ada).Dist(start))
 		below(b.t, "metres moved without prediction", b.in(offPane, Ada).Dist(start), 0.01)
@@ -52,10 +52,11 @@ func TestWithoutPredictionAdaMovesLateToTheSamePlace(t *testing.T) {
 func TestWithoutCompensationTheSameShotMisses(t *testing.T) {
 	inLab(t, func(b bench) {
 		b.must(b.Compare(true))
-		b.start(4)
+		b.start("Lag compensation")
 		b.next()
 		caption := b.next()
-		off, on := b.Panes()[offPane].History.Last().Shots[0].Verdict, b.Panes()[onPane].History.Last().Shots[0].Verdict
+		off := b.Panes()[offPane].History.Last().Shots[0].Verdict
+		on := b.Panes()[onPane].History.Last().Shots[0].Verdict
 		equal(b.t, "the shot's input without compensation", off.Input, on.Input)
 		equal(b.t, "its tick", off.Tick, on.Tick)
 		if !on.Trace.HitAvatar() || off.Trace.HitAvatar() {

@@ -80,7 +80,7 @@ func TestGoingBackShowsEachCaptionWithItsPictureAgain(t *testing.T) {
 				t.Errorf("got %+v, want %+v", got, want)
 			}
 		}
-		b.start(2) // it restages the players, which clears the rig's histories
+		b.start("Correction") // it restages the players, which clears the rig's histories
 		var pages []page
 		for range 4 {
 			b.next()
@@ -103,9 +103,9 @@ func TestGoingBackShowsEachCaptionWithItsPictureAgain(t *testing.T) {
 
 func TestGoingBackBetweenCaptionsChangesNothingThatFollows(t *testing.T) {
 	inLab(t, func(b bench) {
-		b.start(2)
+		b.start("Correction")
 		want := []string{b.next(), b.next(), b.next()}
-		b.start(2)
+		b.start("Correction")
 		b.next()
 		b.next()
 		b.must(b.Continue())

@@ -14,7 +14,7 @@ import (
 
 func TestPredictionLessonShowsAdaThenTheServerThenBo(t *testing.T) {
 	inLab(t, func(b bench) {
-		b.start(0)
+		b.start("Prediction")
 		start := b.onServer(Ada)
 		moved := func() (own, server, other float64) {
 			return b.onScreen(Ada, Ada).Dist(start), b.onServer(Ada).Dist(start), b.onScreen(Bo, Ada).Dist(start)
@@ -43,7 +43,7 @@ func TestPredictionLessonShowsAdaThenTheServerThenBo(t *testing.T) {
 
 func TestAuthorityLessonStopsAdaAtAGateThatShePredictedPassing(t *testing.T) {
 	inLab(t, func(b bench) {
-		b.start(1)
+		b.start("Authority")
 		b.next()
 		equal(b.t, "the gate is shut on the server", b.read(b.truth).Gates.Shut(0), true)
 		equal(b.t, "Ada knows it at once", b.adaKnowsGateShut(), false)
@@ -65,7 +65,7 @@ func TestAuthorityLessonStopsAdaAtAGateThatShePredictedPassing(t *testing.T) {
 
 func TestCorrectionLessonEasesThenJumpsThenOnlyConfirms(t *testing.T) {
 	inLab(t, func(b bench) {
-		b.start(2)
+		b.start("Correction")
 		b.next()
 		path := b.screens[Ada].Last().Path
 		above(b.t, "Ada's x in the picture, not yet corrected", b.onScreen(Ada, Ada).X, gateX+1)
@@ -98,8 +98,9 @@ func TestCorrectionLessonEasesThenJumpsThenOnlyConfirms(t *testing.T) {
 
 func TestRecoveryLessonStaysStaleUntilTheSnapshot(t *testing.T) {
 	inLab(t, func(b bench) {
-		b.start(3)
-		seat, status := b.seats[Ada], func() netcode.Status { return b.screens[Ada].Last().Status }
+		b.start("Recovery")
+		seat := b.seats[Ada]
+		status := func() netcode.Status { return b.screens[Ada].Last().Status }
 		wrong := func() float64 { return b.onScreen(Ada, Bo).Dist(b.onServer(Bo)) }
 		lost := func(p Player) (n int) {
 			for _, m := range b.Messages() {
@@ -131,11 +132,11 @@ func TestRecoveryLessonStaysStaleUntilTheSnapshot(t *testing.T) {
 
 func TestCompensationLessonHitsBoBehindCover(t *testing.T) {
 	inLab(t, func(b bench) {
-		b.start(4)
+		b.start("Lag compensation")
 		exposed := func(where string, at physics.Vec, want bool) {
 			b.t.Helper()
-			equal(b.t, fmt.Sprintf("Bo %s, at %v, is in the open",
-				where, at), b.world.InSight(physics.Vec{X: 2, Y: 8.5}, at, level.PlayerRadius, 0), want)
+			got := b.world.InSight(usualPlaces[Ada], at, level.PlayerRadius, 0)
+			equal(b.t, fmt.Sprintf("Bo %s, at %v, is in the open", where, at), got, want)
 		}
 		b.next()
 		exposed("on Ada's screen", b.onScreen(Ada, Bo), true)
@@ -154,7 +155,7 @@ func TestCompensationLessonHitsBoBehindCover(t *testing.T) {
 
 func TestInterpolationLessonDrawsBoBetweenSnapshots(t *testing.T) {
 	inLab(t, func(b bench) {
-		b.start(5)
+		b.start("Interpolation")
 		caption := b.next()
 		trail := b.Panes()[0].Trail
 		n := len(trail.Snapshots)
@@ -203,7 +204,7 @@ func TestLossLessonBridgesTheGapsWithABuffer(t *testing.T) {
 			}
 			return n
 		}
-		b.start(6)
+		b.start("Loss and jitter")
 		calm := b.stats(Ada).Delay
 		b.says(b.next(), "%d of Ada's snapshots were lost", crosses(Ada, Snapshot))
 		seen := b.traffic(Ada, Snapshot)
@@ -230,7 +231,7 @@ func TestLossLessonBridgesTheGapsWithABuffer(t *testing.T) {
 func TestFullLinkLessonQueuesThenSendsLessThenRecovers(t *testing.T) {
 	inLab(t, func(b bench) {
 		snapshots := func(p Player) traffic { return b.traffic(p, Snapshot) }
-		b.start(7)
+		b.start("Full link")
 		b.says(b.next(), "%d snapshots came", snapshots(Ada).arrived)
 		above(b.t, "Ada's traffic, against the narrow link's rate", b.sentDown(Ada), narrowRate)
 		equal(b.t, "her link is full at first", b.stats(Ada).LinkFull, false)

@@ -62,6 +62,14 @@ func turn[T string | int](value *T, by int, list ...T) (changed bool) {
 	return true
 }
 
+// modeChoices returns each of the game's modes by itself, and then all of them in turn.
+func modeChoices() (choices []string) {
+	for _, mode := range game.Modes() {
+		choices = append(choices, mode.String())
+	}
+	return append(choices, strings.Join(choices, ","))
+}
+
 // mapTitle returns a built-in map's title, or the name of a player's file.
 func (c *Chooser) mapTitle() string {
 	file := filepath.Base(c.Map)
@@ -89,7 +97,7 @@ func (c *Chooser) Rows(f *form.Form) {
 	if mode, err := game.ParseMode(c.Modes); err == nil {
 		title = mode.Title()
 	}
-	if turn(&c.Modes, f.Step("Mode", title), "ffa", "teams", "football", "ffa,teams,football") {
+	if turn(&c.Modes, f.Step("Mode", title), modeChoices()...) {
 		if !slices.Contains(c.maps(), c.Map) {
 			c.Map = ""
 		}

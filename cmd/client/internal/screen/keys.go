@@ -23,7 +23,12 @@ func saveKeys(env *Env) { env.Change(func(s *settings.Settings) { s.Keys = env.K
 
 func (k *keysSheet) update(env *Env) (done bool) {
 	ui := &env.UI
-	action := input.Action(k.Focus)
+	actions := input.Actions()
+	onAction := k.Focus < len(actions) // and not on one of the buttons below them
+	var action input.Action
+	if onAction {
+		action = actions[k.Focus]
+	}
 	if k.waiting {
 		k.listen(env, action)
 		ui.Input = widget.NoInput() // this frame's keys are spoken for
@@ -32,15 +37,15 @@ func (k *keysSheet) update(env *Env) (done bool) {
 		k.settleClash(env, action)
 		return false
 	}
-	if action < input.NumActions && (ui.Key(ebiten.KeyDelete, ebiten.KeyBackspace) || env.Pad.Pressed(input.PadY)) {
+	if onAction && (ui.Key(ebiten.KeyDelete, ebiten.KeyBackspace) || env.Pad.Pressed(input.PadY)) {
 		env.Keys.Clear(action)
 		saveKeys(env)
 	}
 	note := "Choose an action, then press its new key or mouse button. Delete leaves it with none. The list scrolls."
-	Sheet(env, &k.Form, "Keys", note, 520, int(input.NumActions)+2, func() {
-		for action := range input.NumActions {
+	Sheet(env, &k.Form, "Keys", note, 520, len(actions)+2, func() {
+		for row, action := range actions {
 			keys := env.Keys.Labels(action)
-			if k.waiting && int(action) == k.Focus {
+			if k.waiting && row == k.Focus {
 				keys = "press a key, or Esc to keep it"
 			}
 			if k.Command(action.Title(), keys) {

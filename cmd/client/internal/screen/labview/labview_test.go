@@ -109,25 +109,28 @@ func legible(t *testing.T, w *windowtest.Window) {
 func overlap(a, b paint.Rect) bool { return a.Inset(1-b.W/2, 1-b.H/2).Holds(b.Centre()) }
 
 func TestEveryCaptionIsLegibleAtBothSizes(t *testing.T) {
-	for name, size := range map[string]paint.Point{"least": {X: 800, Y: 600}, "usual": {X: 1280, Y: 720}} {
-		t.Run(name, func(t *testing.T) {
-			w := openLab(t)
+	w := openLab(t)
+	legibleAtBothSizes := func() {
+		t.Helper()
+		for _, size := range []paint.Point{{X: 800, Y: 600}, {X: 1280, Y: 720}} {
 			w.LayoutF(size.X, size.Y)
 			w.Step(widget.Input{})
 			legible(t, w)
-			w.Press(ebiten.KeyDigit1)
-			captions := 0
-			for ; !strings.Contains(w.Text(), "Unplug Ada"); captions++ {
-				playOn(w)
-				for range 2 {
-					legible(t, w)
-					w.Press(ebiten.KeyC)
-				}
-				w.Press(ebiten.KeyEnter)
-			}
-			if least := 3 * len(lab.Lessons); captions < least {
-				t.Errorf("Enter led through %d captions to free play, want at least %d", captions, least)
-			}
-		})
+		}
+	}
+	legibleAtBothSizes()
+	w.Press(ebiten.KeyDigit1)
+	captions := 0
+	for !strings.Contains(w.Text(), "Unplug Ada") {
+		playOn(w)
+		captions++
+		for range 2 { // with the comparison and without
+			legibleAtBothSizes()
+			w.Press(ebiten.KeyC)
+		}
+		w.Press(ebiten.KeyEnter)
+	}
+	if least := 3 * len(lab.Lessons); captions < least {
+		t.Errorf("Enter led through %d captions to free play, want at least %d", captions, least)
 	}
 }

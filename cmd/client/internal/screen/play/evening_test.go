@@ -21,7 +21,10 @@ import (
 )
 
 func TestTypingAtTheGameChatsAndDoesNothingElse(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) { o.Play, o.Settings.Name = true, "Ada" })
+	w := windowtest.Open(t, func(o *window.Options) {
+		o.Play = true
+		o.Settings.Name = "Ada"
+	})
 	p := w.Playing()
 	for _, letter := range "thi you up, mob" {
 		key := ebiten.KeyA + ebiten.Key(letter-'a')

@@ -15,6 +15,8 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -98,7 +100,8 @@ func TestMessagesStayOutOfTheArena(t *testing.T) {
 
 func TestOverlayFollowsThePlayerClosely(t *testing.T) {
 	w := windowtest.Open(t, func(o *window.Options) {
-		o.Connect, o.Overlay = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String(), true
+		o.Connect = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String()
+		o.Overlay = true
 	})
 	p := w.Playing()
 	w.Click("Follow me closely")
@@ -106,5 +109,30 @@ func TestOverlayFollowsThePlayerClosely(t *testing.T) {
 	me, camera := p.Live().Me().At, p.Camera()
 	if 0.2*camera.Zoom < 15 || !camera.Area.Holds(camera.ToCanvas(me.X, me.Y)) {
 		t.Errorf("the camera is %+v, and the player at %v", camera, me)
+	}
+}
+
+// The overlay holds the only freeze, so its own way of starting one leads to the inspector too.
+func TestAClickOnAPlotOpensTheInspectorAndEscReturnsToPlay(t *testing.T) {
+	w := windowtest.Open(t, func(o *window.Options) {
+		o.Connect = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String()
+		o.Overlay = true
+	})
+	p := w.Playing()
+	w.Wait(300 * time.Millisecond)
+	w.See("Round trip, ms")
+	var title paint.Rect
+	for _, l := range w.Env().UI.Labels() {
+		if l.Text == "Round trip, ms" {
+			title = l.Box
+		}
+	}
+	present := title.At(0, 0).Add(230, 40) // the right end of that plot
+	w.Frame(time.Now(), widget.Input{Mouse: present, Down: true, Pressed: true}, w.Pad)
+	w.See("The match goes on behind this picture", "Shot inspector")
+
+	w.Press(ebiten.KeyEscape)
+	if text := w.Text(); strings.Contains(text, "Back to play") || p.UnderSheet() {
+		t.Errorf("after Esc the screen says %q, want the match with no freeze and no menu", text)
 	}
 }

@@ -83,7 +83,7 @@ func (s *spectator) steer(env *screen.Env, f *netcode.Frame, shown paint.Camera)
 	if env.Clicked(input.Fire, covered) || env.Pad.Pressed(input.PadRB) || s.nextTapped {
 		step++
 	}
-	if env.Clicked(input.Throw, covered) || env.Pad.Pressed(input.PadLB) {
+	if env.Clicked(input.AltFire, covered) || env.Pad.Pressed(input.PadLB) {
 		step--
 	}
 	s.nextTapped = false

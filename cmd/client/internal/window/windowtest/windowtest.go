@@ -57,11 +57,12 @@ func (w *Window) Step(in widget.Input) {
 	}
 }
 
-// Pass lets time go by in a replay.
+// Pass lets time go by in a replay or the lab, in frames of 100 ms.
 func (w *Window) Pass(d time.Duration) {
-	for ; d > 0; d -= 100 * time.Millisecond {
-		w.offset += 100 * time.Millisecond
-		w.Step(widget.Input{})
+	const frame = 100 * time.Millisecond
+	for ; d > 0 && w.Screen() != nil; d -= frame {
+		w.offset += frame
+		w.Frame(time.Now().Add(w.offset), widget.Input{Mouse: w.mouse}, w.Pad)
 	}
 }
 

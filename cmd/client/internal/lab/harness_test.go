@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -38,8 +39,13 @@ func (b bench) watch(d time.Duration) {
 	}
 }
 
-func (b bench) start(lesson int) {
-	b.must(b.Start(Lessons[lesson]))
+func (b bench) start(name string) {
+	b.t.Helper()
+	i := slices.IndexFunc(Lessons, func(l *Lesson) bool { return l.Name == name })
+	if i < 0 {
+		b.t.Fatalf("there is no lesson called %q", name)
+	}
+	b.must(b.Start(Lessons[i]))
 }
 
 func (b bench) must(err error) {
