@@ -69,8 +69,8 @@ func (g Gates) Shut(i int) bool { return g>>i&1 != 0 }
 // Reach returns how far along the way from one point to another the first wall or shut gate stands: 1 if none does.
 // It is safe to call while the world is being stepped.
 func (w *World) Reach(from, to physics.Vec, gates Gates) float64 {
-	reach, _ := w.bodies.Walls().Cast(from, to)
-	return min(reach, w.gateReach(from, to, gates))
+	wall, _ := w.bodies.Walls().Ray(from, to)
+	return min(wall.Fraction, w.gateReach(from, to, gates))
 }
 
 func (w *World) gateReach(from, to physics.Vec, gates Gates) float64 {
@@ -84,8 +84,8 @@ func (w *World) gateReach(from, to physics.Vec, gates Gates) float64 {
 		if !gates.Shut(i) || off.Dot(off) > 2*(length2+radius2) || side*side > radius2*length2 {
 			continue
 		}
-		if f, hit := g.Shape.Cast(g.Pose, from, to); hit {
-			reach = min(reach, f)
+		if h, hit := g.Shape.Ray(g.Pose, from, to); hit {
+			reach = min(reach, h.Fraction)
 		}
 	}
 	return reach

@@ -30,7 +30,7 @@ func TestProjectileNeverLeavesARoomOfThinWallsAtAnySpeed(t *testing.T) {
 			if m, impact = w.Fly(m, physics.Flight{Bounce: 1}, nil); impact.Wall {
 				bounces++
 			}
-			if _, outside := w.Cast(physics.Vec{}, m.Pose().At); outside {
+			if _, outside := w.Ray(physics.Vec{}, m.Pose().At); outside {
 				t.Fatalf("at %.0f m/s it is at %v on tick %d", speed, m.Pose().At, tick)
 			}
 		}

@@ -33,28 +33,15 @@ func (w *World) addWall(shape *Shape) {
 	w.walls = append(w.walls, added)
 }
 
-// Cast reports whether the segment from one point to another meets a wall, and at what fraction of its length first.
-// A segment that starts inside one meets it at 0, and one without a finite length meets nothing.
-func (w *World) Cast(from, to Vec) (fraction float64, hit bool) {
-	fraction = 1
-	along, s := to.Sub(from), w.index.span(from, to)
-	for g := range w.index.groups {
-		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
-			f, ok := w.walls[64*g+bits.TrailingZeros64(near)].cast(from, along)
-			if ok {
-				fraction, hit = min(fraction, f), true
-			}
-		}
-	}
-	return fraction, hit
-}
-
-// Ray is [World.Cast] with the normal of the wall.
+// Ray reports whether the segment from one point to another meets a wall, and where first. A segment that starts inside
+// a wall meets it at once, and one without a finite length meets nothing. If it meets nothing, the Fraction is 1.
 func (w *World) Ray(from, to Vec) (first Hit, hit bool) {
+	first.Fraction = 1
+	along := to.Sub(from)
 	s := w.index.span(from, to)
 	for g := range w.index.groups {
 		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
-			h, ok := w.walls[64*g+bits.TrailingZeros64(near)].proxy.def.Shape.Ray(Pose{}, from, to)
+			h, ok := w.walls[64*g+bits.TrailingZeros64(near)].ray(from, along)
 			if ok && (!hit || h.Fraction < first.Fraction) {
 				first, hit = h, true
 			}
@@ -89,8 +76,8 @@ func (w *World) findCover(from, to Vec, found *Cover) bool {
 					return true
 				}
 			}
-			f, hit := wall.cast(from, along)
-			if hit && f < 1 {
+			h, hit := wall.ray(from, along)
+			if hit && h.Fraction < 1 {
 				return true
 			}
 		}
@@ -105,24 +92,32 @@ func (c *chord) crosses(from, along Vec) bool {
 	return t*(turn-t) > 0 && u*(turn-u) > 0
 }
 
-// cast clips a segment to the wall. Box2D's ray cast gives the same, but copies and transforms the polygon each time.
-func (w *wall) cast(from, along Vec) (fraction float64, hit bool) {
+// ray clips a segment to the wall. Box2D's ray cast gives the same, but copies and transforms the polygon each time.
+func (w *wall) ray(from, along Vec) (h Hit, hit bool) {
 	if w.faces == nil {
-		return w.proxy.def.Shape.Cast(Pose{}, from, from.Add(along))
+		return w.proxy.def.Shape.Ray(Pose{}, from, from.Add(along))
 	}
-	enter, leave := 0.0, 1.0
+	leave := 1.0
 	for _, f := range w.faces {
 		depth, rate := f.offset-f.normal.Dot(from), f.normal.Dot(along)
 		switch {
 		case depth < 0 && depth < rate: // both ends are outside this face
-			return 0, false
+			return Hit{}, false
 		case depth < 0:
-			enter = max(enter, depth/rate)
+			if depth/rate > h.Fraction {
+				h = Hit{depth / rate, f.normal}
+			}
 		case depth < rate:
 			leave = min(leave, depth/rate)
 		}
 	}
-	return enter, enter <= leave && along.finite() && along != Vec{}
+	if h.Fraction > leave || !along.finite() || !from.finite() || along == (Vec{}) {
+		return Hit{}, false
+	}
+	if h.Fraction == 0 { // the segment starts inside
+		h.Normal = along.Scale(-1).Unit()
+	}
+	return h, true
 }
 
 // straddles reports whether the box has points on both sides of a line.

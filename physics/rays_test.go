@@ -33,17 +33,18 @@ func TestRaysAgreeWithBox2DWallByWall(t *testing.T) {
 		to := from.Add(somewhere(60))
 		for range 10 {
 			from, to = from.Add(somewhere(1)), to.Add(somewhere(1))
-			want := 1.0
+			want := physics.Hit{Fraction: 1}
 			for _, wall := range walls {
-				f, hit := wall.Cast(physics.Pose{}, from, to)
-				if hit {
-					want = min(want, f)
+				h, hit := wall.Ray(physics.Pose{}, from, to)
+				if hit && h.Fraction < want.Fraction {
+					want = h
 				}
 			}
-			got, hit := world.Cast(from, to)
+			got, hit := world.Ray(from, to)
 			blocked := world.Blocked(from, to, &cover)
-			if math.Abs(got-want) > 1e-9 || hit != (want < 1) || blocked != hit {
-				t.Fatalf("from %v to %v: reach %v, hit %v, blocked %v; want a reach of %v", from, to, got, hit, blocked, want)
+			same := math.Abs(got.Fraction-want.Fraction) < 1e-9 && got.Normal.Dist(want.Normal) < 1e-9
+			if !same || hit != (want.Fraction < 1) || blocked != hit {
+				t.Fatalf("from %v to %v: got %v, hit %v, blocked %v; want %v", from, to, got, hit, blocked, want)
 			}
 		}
 	}
@@ -53,13 +54,13 @@ func TestLineWithoutAFiniteLengthIsNeverBlocked(t *testing.T) {
 	world, inside := physics.NewWorld(tickRate, pen(0)), physics.Vec{X: -1, Y: -1}
 	for _, to := range []physics.Vec{inside, {X: math.NaN()}, {X: math.Inf(1)}, {Y: math.Inf(-1)}} {
 		cover := physics.Cover(math.MaxUint16)
-		_, hit := world.Cast(inside, to)
+		_, hit := world.Ray(inside, to)
 		if hit || world.Blocked(inside, to, &cover) || world.Blocked(to, inside, &cover) {
 			t.Errorf("the line to %v met a wall", to)
 		}
 	}
 	far := physics.Vec{X: 1000}
-	if _, hit := world.Cast(inside, far); !hit {
+	if _, hit := world.Ray(inside, far); !hit {
 		t.Errorf("the line to %v met no wall, want a finite one stopped", far)
 	}
 }

@@ -120,12 +120,6 @@ type Hit struct {
 	Normal   Vec     // out of the shape, of length 1; straight back along a segment that starts inside
 }
 
-// Cast is [Shape.Ray] without the normal.
-func (s *Shape) Cast(pose Pose, from, to Vec) (fraction float64, hit bool) {
-	h, hit := s.Ray(pose, from, to)
-	return h.Fraction, hit
-}
-
 // Ray reports whether the segment from one point to another meets the shape at pose, and where. A segment that starts
 // inside meets it at 0. One without a finite length meets nothing.
 func (s *Shape) Ray(pose Pose, from, to Vec) (h Hit, hit bool) {

@@ -64,21 +64,21 @@ func TestCast(t *testing.T) {
 		"is not a number":        {circle, 0, corners(0, 0, math.NaN(), 0), miss},
 		"is infinite":            {box, 0, corners(0, 0, math.Inf(1), 0), miss},
 	} {
-		got, hit := c.shape.Cast(physics.Pose{At: physics.Vec{X: 5}, Angle: c.angle}, c.ray[0], c.ray[1])
-		if hit != (c.want != miss) || hit && math.Abs(got-c.want) > 1e-9 {
-			t.Errorf("a ray that %s: got %g, %t; want %g", name, got, hit, c.want)
+		got, hit := c.shape.Ray(physics.Pose{At: physics.Vec{X: 5}, Angle: c.angle}, c.ray[0], c.ray[1])
+		if hit != (c.want != miss) || hit && math.Abs(got.Fraction-c.want) > 1e-9 {
+			t.Errorf("a ray that %s: got %g, %t; want %g", name, got.Fraction, hit, c.want)
 		}
 	}
 }
 
-func TestWorldCastFindsTheNearestWall(t *testing.T) {
+func TestWorldRayFindsTheNearestWall(t *testing.T) {
 	world := physics.NewWorld(tickRate, []*physics.Shape{slab(8, -1, 9, 1), slab(3, -1, 4, 1)})
-	if f, hit := world.Cast(physics.Vec{}, physics.Vec{X: 10}); !hit || math.Abs(f-0.3) > 1e-9 {
-		t.Errorf("got %g, %t; want 0.3", f, hit)
+	if h, hit := world.Ray(physics.Vec{}, physics.Vec{X: 10}); !hit || math.Abs(h.Fraction-0.3) > 1e-9 {
+		t.Errorf("got %g, %t; want 0.3", h.Fraction, hit)
 	}
 	for _, to := range corners(10, 4, 0, 0, math.NaN(), 0) {
-		if f, hit := world.Cast(physics.Vec{}, to); hit || f != 1 {
-			t.Errorf("to %v: got %g, %t; want a clear way", to, f, hit)
+		if h, hit := world.Ray(physics.Vec{}, to); hit || h.Fraction != 1 {
+			t.Errorf("to %v: got %g, %t; want a clear way", to, h.Fraction, hit)
 		}
 	}
 }

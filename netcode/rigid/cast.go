@@ -20,11 +20,14 @@ func (w *World) Cast(items []core.Item, shooter schema.Seat, way physics.Vec) (t
 		return t
 	}
 	from := physics.Vec(items[own].At())
-	reach, walled := w.physics.Cast(from, from.Add(way))
+	wall, walled := w.physics.Ray(from, from.Add(way))
+	reach := wall.Fraction
 	for i := range items {
 		if shape, pose := w.Solid(&items[i]); shape != nil && i != own {
-			if f, hit := shape.Cast(pose, from, from.Add(way)); hit && f < reach {
-				reach, t.Hit = f, items[i].ID
+			h, hit := shape.Ray(pose, from, from.Add(way))
+			if hit && h.Fraction < reach {
+				reach = h.Fraction
+				t.Hit = items[i].ID
 			}
 		}
 	}
