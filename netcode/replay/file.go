@@ -203,7 +203,15 @@ func (c *coder) kind(k *schema.Kind) {
 		c.id(&k.IDs.First)
 		ranged(c, &k.IDs.Count, 0, int(schema.MaxID))
 		ranged(c, &k.IDs.PerSeat, 0, int(schema.MaxID))
+		list(c, &k.Wides, schema.MaxFields, c.wide)
 	}
+}
+
+func (c *coder) wide(w *schema.Wide) {
+	whole(c, &w.Low)
+	c.flag(&w.Signed)
+	whole(c, &w.Min)
+	whole(c, &w.Max)
 }
 
 func (c *coder) field(f *schema.Field) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -184,6 +185,13 @@ func TestWideValuesAreRecorded(t *testing.T) {
 			}
 		}
 		wantMiner(t, "the recording", last, want)
+		info, err := replay.Stat(files[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := info.Game.Schema.Kinds[0].Wides, s.Config().Game.Schema.Kinds[0].Wides; !slices.Equal(got, want) {
+			t.Errorf("the file has the 64-bit numbers %v, want %v", got, want)
+		}
 	})
 }
 

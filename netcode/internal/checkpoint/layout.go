@@ -23,6 +23,14 @@ type kindLayout struct {
 	IDs     int           `json:"ids,omitzero"`
 	PerSeat int           `json:"per_seat,omitzero"`
 	Fields  []fieldLayout `json:"fields"`
+	Wides   []wideLayout  `json:"wides,omitempty"`
+}
+
+type wideLayout struct {
+	Low    int    `json:"low"`
+	Signed bool   `json:"signed,omitzero"`
+	Min    int64  `json:"min,omitzero"`
+	Max    uint64 `json:"max,omitzero"`
 }
 
 type eventLayout struct {
@@ -45,6 +53,9 @@ func Describe(game *core.Game) (json.RawMessage, error) {
 		kind := kindLayout{Name: k.Name, FirstID: k.IDs.First, IDs: k.IDs.Count, PerSeat: k.IDs.PerSeat}
 		for _, f := range k.Fields {
 			kind.Fields = append(kind.Fields, fieldLayout{Name: f.Name, Min: int64(f.Min), Max: int64(f.Max), Scale: f.Scale})
+		}
+		for _, w := range k.Wides {
+			kind.Wides = append(kind.Wides, wideLayout(w))
 		}
 		l.Kinds = append(l.Kinds, kind)
 	}
@@ -73,6 +84,9 @@ func described(text json.RawMessage) (*core.Game, error) {
 		kind := schema.Kind{Name: k.Name, IDs: schema.IDRange{First: k.FirstID, Count: k.IDs, PerSeat: k.PerSeat}}
 		for _, f := range k.Fields {
 			kind.Fields = append(kind.Fields, schema.Field{Name: f.Name, Min: int32(f.Min), Max: int32(f.Max), Scale: f.Scale})
+		}
+		for _, w := range k.Wides {
+			kind.Wides = append(kind.Wides, schema.Wide(w))
 		}
 		s.Kinds = append(s.Kinds, kind)
 	}

@@ -17,7 +17,7 @@ func (m *Migration) matchEvents() {
 			continue
 		}
 		fields := pair(m.to.Events[index].Fields, old.Fields, fieldKey)
-		m.events = append(m.events, match{index, fields})
+		m.events = append(m.events, match{index: index, fields: fields})
 		for j, f := range old.Fields {
 			if f.Name != "" && !slices.Contains(fields, j) {
 				m.lose("the field %s of the event %s is gone", f.Name, old.Name)

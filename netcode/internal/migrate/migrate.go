@@ -36,8 +36,9 @@ type Migration struct {
 
 // match is what has become of a stored kind or event.
 type match struct {
-	index  int   // in the present schema
-	fields []int // for each present field, the stored one
+	index  int         // in the present schema
+	fields []int       // for each present field, the stored one
+	wides  []wideMatch // of a kind; their fields count as gone in the list above
 }
 
 // New returns the migration between two versions of a game, of which it needs the names and the schemas.
@@ -89,9 +90,16 @@ func (m *Migration) matchKinds() {
 			continue
 		}
 		fields := pair(m.to.Kinds[index].Fields, old.Fields, func(f schema.Field) string { return f.Name })
-		m.kinds = append(m.kinds, match{index, fields})
+		wides := matchWides(old, &m.to.Kinds[index])
+		for j := range fields {
+			if slices.ContainsFunc(wides, func(w wideMatch) bool { return w.to.holds(j) }) {
+				fields[j] = gone
+			}
+		}
+		m.kinds = append(m.kinds, match{index, fields, wides})
 		for j, f := range old.Fields {
-			if !slices.Contains(fields, j) && !m.isBookkeeping(f) {
+			inWide := slices.ContainsFunc(wides, func(w wideMatch) bool { return w.from.holds(j) })
+			if !slices.Contains(fields, j) && !inWide && !m.isBookkeeping(f) {
 				m.lose("the field %s.%s is gone", old.Name, f.Name)
 			}
 		}
@@ -160,6 +168,7 @@ func (m *Migration) entity(old *schema.Entity) schema.Entity {
 			e.Fields[i] = m.field(e.Kind, i, float64(old.Fields[from])*m.from.Kinds[old.Kind].Fields[from].Unit())
 		}
 	}
+	convertWides(m, &match, &old.Fields, &e.Fields)
 	return e
 }
 

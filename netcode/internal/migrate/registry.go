@@ -90,7 +90,7 @@ func Same(a, b *schema.Schema) bool {
 		return a.Name == b.Name && a.Min == b.Min && a.Max == b.Max && a.Unit() == b.Unit()
 	}
 	sameKind := func(a, b schema.Kind) bool {
-		return a.Name == b.Name && a.IDs == b.IDs && slices.EqualFunc(a.Fields, b.Fields, sameField)
+		return a.Name == b.Name && a.IDs == b.IDs && slices.Equal(a.Wides, b.Wides) && slices.EqualFunc(a.Fields, b.Fields, sameField)
 	}
 	sameEvent := func(a, b schema.Event) bool { return a.Name == b.Name && slices.Equal(a.Fields, b.Fields) }
 	return slices.EqualFunc(a.Kinds, b.Kinds, sameKind) &&

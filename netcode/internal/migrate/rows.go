@@ -105,6 +105,7 @@ func (m *Migration) item(it *core.Item) bool {
 			it.Values[i] = old.Values[from]
 		}
 	}
+	convertWides(m, &m.kinds[old.Kind], &old.Values, &it.Values)
 	return true
 }
 
