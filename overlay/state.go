@@ -90,7 +90,7 @@ func (o *Overlay) entityChooser(ui *widget.UI, row paint.Rect, f *core.Frame, vi
 func (o *Overlay) fieldTable(ui *widget.UI, r *paint.Rect, f *core.Frame, authoritative *schema.Entity) {
 	ticks := [3]string{"–", "–", "–"}
 	var entities [3]*schema.Entity
-	for column, state := range [3]*schema.State{f.Guess, f.Truth, f.Head} {
+	for column, state := range [3]*schema.State{f.Guess.Unpack(), f.Truth, f.Head.Unpack()} {
 		if state == nil {
 			continue
 		}

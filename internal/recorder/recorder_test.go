@@ -285,7 +285,7 @@ func frameDifference(got, want *netcode.Frame) string {
 				(a.Verdict == nil || a.Verdict.ID == b.Verdict.ID && a.Verdict.Trace.Hit == b.Verdict.Trace.Hit)
 		}),
 		"events":      slices.EqualFunc(got.Events, want.Events, func(a, b netcode.Event) bool { return eventText(a) == eventText(b) }),
-		"states":      reflect.DeepEqual([]*schema.State{got.Truth, got.Guess, got.Head}, []*schema.State{want.Truth, want.Guess, want.Head}),
+		"states":      reflect.DeepEqual([]any{got.Truth, got.Guess, got.Head}, []any{want.Truth, want.Guess, want.Head}),
 		"path":        slices.Equal(got.Path, want.Path),
 		"corrections": slices.Equal(got.Corrections, want.Corrections),
 		"tickets":     slices.Equal(got.Tickets, want.Tickets),

@@ -34,8 +34,9 @@ func (c *Client) Capture() *core.Frame {
 // capturer holds what frames share, so that they are cheap to keep.
 type capturer struct {
 	last  core.Frame
-	shown []*schema.State // first predictions, from the newest snapshot on
-	items []core.Item     // scratch
+	shown []*core.PackedState // first predictions, from the newest snapshot on
+	items []core.Item         // scratch
+	first schema.State        // scratch
 }
 
 func (x *capturer) copyView(p *presenter, start time.Time) *core.Frame {
@@ -70,17 +71,17 @@ func (x *capturer) addStates(f *core.Frame, p *predictor) {
 	if f.Truth == nil || f.Truth.Tick != p.base {
 		f.Truth = picture.Clone(&p.ring.At(p.base).state)
 	}
-	x.shown = slices.DeleteFunc(x.shown, func(s *schema.State) bool { return s.Tick < p.base || s.Tick > p.head })
+	x.shown = slices.DeleteFunc(x.shown, func(s *core.PackedState) bool { return s.Tick < p.base || s.Tick > p.head })
 	for t := p.base; t <= p.head; t++ {
 		state := &p.ring.At(t).state
 		if t > p.base && (len(x.shown) == 0 || t > x.shown[len(x.shown)-1].Tick) {
-			first := picture.Clone(state)
+			x.first.CopyFrom(state)
 			// Between two frames a resimulation may already have changed it. For the avatar, the very first is on record.
 			shown := p.tracker.shown.At(t)
 			if shown.tick == t && shown.avatar.ID != 0 {
-				first.Put(shown.avatar)
+				x.first.Put(shown.avatar)
 			}
-			x.shown = append(x.shown, first)
+			x.shown = append(x.shown, core.Pack(&x.first))
 		}
 		if avatar := p.avatar(state); avatar != nil {
 			f.Path = append(f.Path, picture.Place(p.game.Schema, avatar))
@@ -88,9 +89,9 @@ func (x *capturer) addStates(f *core.Frame, p *predictor) {
 	}
 	if n := len(x.shown); n > 0 {
 		f.Head = x.shown[n-1]
-		head := &p.ring.At(p.head).state
+		head := core.Pack(&p.ring.At(p.head).state)
 		if !f.Head.Equal(head) {
-			f.Head = picture.Clone(head) // a resimulation has changed it since
+			f.Head = head // a resimulation has changed it since
 		}
 		if x.shown[0].Tick == p.base {
 			f.Guess = x.shown[0]

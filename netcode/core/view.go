@@ -81,9 +81,10 @@ type Frame struct {
 
 	// Truth is the newest snapshot, Guess what the player was first shown for that tick, and Head the newest
 	// prediction. Each is nil if there is none.
-	Truth, Guess, Head *schema.State
-	Input              schema.Tick // the newest that was sent
-	InputAcked         schema.Tick // the newest that the server has
+	Truth       *schema.State
+	Guess, Head *PackedState
+	Input       schema.Tick // the newest that was sent
+	InputAcked  schema.Tick // the newest that the server has
 
 	// Profile is a recent reading, taken at ProfileAt.
 	Profile   *Profile

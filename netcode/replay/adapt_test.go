@@ -42,7 +42,7 @@ func byName(s *schema.Schema, f *core.Frame) (values []namedValue) {
 		}
 	}
 	items := slices.Clone(f.Items)
-	for _, state := range []*schema.State{f.Truth, f.Guess, f.Head} {
+	for _, state := range []*schema.State{f.Truth, f.Guess.Unpack(), f.Head.Unpack()} {
 		if state != nil {
 			items = picture.Moment{From: state, To: state}.AppendItems(items, s)
 		}

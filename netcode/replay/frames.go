@@ -220,21 +220,40 @@ func (c *coder) frameTables(g *core.Game, rows []*core.Frame) {
 			last = *p
 		})
 	}
-	for _, of := range [...]func(row int) **schema.State{
-		func(row int) **schema.State { return &rows[row].Truth },
-		func(row int) **schema.State { return &rows[row].Guess },
-		func(row int) **schema.State { return &rows[row].Head },
-	} {
-		var states []*schema.State
-		var tick schema.Tick
-		shared(c, len(rows), of, func(state *schema.State) {
-			relative(c, &state.Tick, tick)
-			states = append(states, state)
-			tick = state.Tick
-		})
-		c.states(s, states, nil)
-	}
+	c.truths(s, rows)
+	c.predictions(s, len(rows), func(row int) **core.PackedState { return &rows[row].Guess })
+	c.predictions(s, len(rows), func(row int) **core.PackedState { return &rows[row].Head })
 	shared(c, len(rows), func(row int) **core.Profile { return &rows[row].Profile }, c.profile)
+}
+
+func (c *coder) truths(s *schema.Schema, rows []*core.Frame) {
+	var states []*schema.State
+	var tick schema.Tick
+	shared(c, len(rows), func(row int) **schema.State { return &rows[row].Truth }, func(state *schema.State) {
+		relative(c, &state.Tick, tick)
+		states = append(states, state)
+		tick = state.Tick
+	})
+	c.states(s, states, nil)
+}
+
+// predictions is truths for states that are packed.
+func (c *coder) predictions(s *schema.Schema, rows int, of func(row int) **core.PackedState) {
+	var packed []*core.PackedState
+	var states []*schema.State
+	var tick schema.Tick
+	shared(c, rows, of, func(p *core.PackedState) {
+		relative(c, &p.Tick, tick)
+		packed = append(packed, p)
+		states = append(states, p.Unpack())
+		tick = p.Tick
+	})
+	c.states(s, states, nil)
+	if c.reading {
+		for i, state := range states {
+			*packed[i] = *core.Pack(state)
+		}
+	}
 }
 
 func frameTable[T any](c *coder, frames []*core.Frame, of func(*core.Frame) *[]T, l layout[T]) {
@@ -313,10 +332,14 @@ func frameWeight(f, before *core.Frame) int {
 	weight := 4 + 2*(len(f.Items)+len(f.Bodies)) + len(f.Path) + len(f.Events)
 	weight += fresh(before.Players, f.Players) + fresh(before.Tickets, f.Tickets)
 	weight += fresh(before.Corrections, f.Corrections) + 4*fresh(before.Shots, f.Shots)
-	for _, pair := range [...][2]*schema.State{{before.Truth, f.Truth}, {before.Guess, f.Guess}, {before.Head, f.Head}} {
-		if pair[1] != nil && pair[1] != pair[0] {
-			weight += len(pair[1].Entities)
-		}
+	if f.Truth != nil && f.Truth != before.Truth {
+		weight += len(f.Truth.Entities)
+	}
+	if f.Guess != nil && f.Guess != before.Guess {
+		weight += f.Guess.Len()
+	}
+	if f.Head != nil && f.Head != before.Head {
+		weight += f.Head.Len()
 	}
 	if f.Profile != nil && f.Profile != before.Profile {
 		weight += len(f.Profile.Down) + len(f.Profile.Up)

@@ -31,6 +31,11 @@ func (m *Migration) Records(records []*core.Record) {
 // change twice.
 func (m *Migration) Frames(frames []*core.Frame) {
 	state := once(func(s *schema.State) { _ = m.State(s) }) // it is among the losses
+	packed := once(func(p *core.PackedState) {
+		s := p.Unpack()
+		_ = m.State(s) // likewise
+		*p = *core.Pack(s)
+	})
 	verdict := once(m.verdict)
 	trace := once(m.trace)
 	var storedTickets, tickets []core.Ticket
@@ -41,8 +46,8 @@ func (m *Migration) Frames(frames []*core.Frame) {
 		slices.SortFunc(f.Bodies, func(a, b core.Body) int { return cmp.Compare(a.ID, b.ID) })
 		f.Events = converted(f.Events, m.Event)
 		state(f.Truth)
-		state(f.Guess)
-		state(f.Head)
+		packed(f.Guess)
+		packed(f.Head)
 		for i := range f.Shots {
 			trace(&f.Shots[i].Seen)
 			verdict(f.Shots[i].Verdict)
