@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/internal/blend"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -56,7 +55,7 @@ func (s *smoother) absorb(g *core.Game, seat schema.Seat, limit float64, before,
 		}
 		kind := &g.Schema.Kinds[is.Kind]
 		for k := range kind.Fields {
-			offset.Values[k] += blend.Difference(&kind.Fields[k], is.Values[k], was.Values[k])
+			offset.Values[k] += kind.Fields[k].Difference(is.Values[k], was.Values[k])
 		}
 		if kind.Role == schema.Abstract || offset.At().Dist(core.Point{}) <= limit {
 			next = append(next, offset)

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/internal/blend"
 	"github.com/hindsight/hindsight/netcode/internal/delta"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
@@ -73,6 +72,6 @@ func (k *stepChecker) rounding(d core.Desync) bool {
 		return false
 	}
 	f := &fields[d.Field]
-	off := blend.Difference(f, float64(d.Client)*f.Unit(), float64(d.Server)*f.Unit())
+	off := f.Difference(float64(d.Client)*f.Unit(), float64(d.Server)*f.Unit())
 	return math.Abs(off) < 1.5*f.Unit()
 }

@@ -3,7 +3,6 @@ package core
 import (
 	"cmp"
 
-	"github.com/hindsight/hindsight/netcode/internal/blend"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -141,7 +140,7 @@ func (b *blender) blend(past, ahead *Item) Item {
 	it.Weight = w
 	fields := b.game.Schema.Kinds[it.Kind].Fields
 	for k := 0; t > 0 && k < len(fields); k++ {
-		it.Values[k] += t * blend.Difference(&fields[k], it.Values[k], toward.Values[k])
+		it.Values[k] += t * fields[k].Difference(it.Values[k], toward.Values[k])
 	}
 	return it
 }

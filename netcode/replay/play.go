@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/internal/blend"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -211,7 +210,7 @@ func blendItems(s *schema.Schema, from, to []core.Item, fraction float64) []core
 		it.Weight = lerp(it.Weight, next.Weight, fraction)
 		it.Fade = lerp(it.Fade, next.Fade, fraction)
 		for k, fields := 0, s.Kinds[it.Kind].Fields; k < len(fields); k++ {
-			it.Values[k] += fraction * blend.Difference(&fields[k], it.Values[k], next.Values[k])
+			it.Values[k] += fraction * fields[k].Difference(it.Values[k], next.Values[k])
 		}
 	}
 	return items

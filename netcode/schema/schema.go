@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"math"
 )
 
 // Limits of a schema.
@@ -73,6 +74,20 @@ func (f *Field) Unit() float64 {
 		return 1
 	}
 	return f.Scale
+}
+
+// Difference returns how far the field is drawn to move from one worth to another: not at all if it steps, and the short
+// way if it is an angle.
+func (f *Field) Difference(from, to float64) float64 {
+	switch f.Blend {
+	case Linear:
+		return to - from
+	case Angle:
+		turn := (float64(f.Max) - float64(f.Min) + 1) * f.Unit()
+		return math.Remainder(to-from, turn)
+	default:
+		return 0
+	}
 }
 
 // Blend says how a field is drawn between two ticks.

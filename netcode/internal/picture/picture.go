@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/internal/blend"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -43,7 +42,7 @@ func (m Moment) AppendItems(items []core.Item, s *schema.Schema) []core.Item {
 			unit := fields[k].Unit()
 			values[k] = float64(e.Fields[k]) * unit
 			if toward.Fields[k] != e.Fields[k] {
-				values[k] += t * blend.Difference(&fields[k], values[k], float64(toward.Fields[k])*unit)
+				values[k] += t * fields[k].Difference(values[k], float64(toward.Fields[k])*unit)
 			}
 		}
 	}
