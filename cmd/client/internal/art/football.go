@@ -157,10 +157,9 @@ func goalBanner(e *netcode.Event) (title string, colour paint.Colour) {
 
 func hearGoal(ear *Ear, _ *netcode.Event) { ear.play(goalSound) }
 
-func creditGoal(f *netcode.Frame, e *netcode.Event) string { return Credit(f, game.GoalOf(e)) }
-
-// Credit says whose goal it was.
-func Credit(f *netcode.Frame, goal game.Goal) string {
+// creditGoal says whose goal it was.
+func creditGoal(f *netcode.Frame, e *netcode.Event) string {
+	goal := game.GoalOf(e)
 	scorer := NameIn(f, goal.Scorer)
 	switch {
 	case goal.Scorer == 0:

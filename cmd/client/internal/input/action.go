@@ -13,7 +13,7 @@ import (
 // Action is something that a key does.
 type Action uint8
 
-// The actions. Each weapon in the game's table has one, which Use returns.
+// The actions. Each weapon in the game's table has one, which actionOf returns.
 const (
 	Up Action = iota
 	Left
@@ -38,12 +38,11 @@ const (
 	Fire    // the main weapon
 	AltFire // the second weapon
 
-	Throw      = AltFire
 	maxActions = Fire + game.MaxWeapons
 )
 
-// Use returns the action that uses a weapon.
-func Use(w *game.Weapon) Action { return Fire + Action(w.Index()) }
+// actionOf returns the action that uses a weapon.
+func actionOf(w *game.Weapon) Action { return Fire + Action(w.Index()) }
 
 // binding is what an action is called, and what does it unless the player has chosen otherwise.
 type binding struct {
@@ -113,16 +112,13 @@ var actions = func() []Action {
 	for a := range Fire {
 		if a == Dash {
 			for _, w := range game.Weapons() {
-				list = append(list, Use(w))
+				list = append(list, actionOf(w))
 			}
 		}
 		list = append(list, a)
 	}
 	return list
 }()
-
-// NumActions is how many there are.
-var NumActions = Action(len(bindings))
 
 // Actions returns them all, in the order in which to list them. The caller must not change the slice.
 func Actions() []Action { return actions }

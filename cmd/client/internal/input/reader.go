@@ -36,7 +36,7 @@ func (r *Reader) Read(c *Controls, seen Picture, now time.Time) (game.Input, Req
 	}
 	in := game.Input{Move: c.Keys.Direction().Add(c.Pad.Move()), Dash: pressed(Dash)}
 	for _, w := range game.Weapons()[1:] {
-		if pressed(Use(w)) {
+		if pressed(actionOf(w)) {
 			in.Use = w
 		}
 	}

@@ -98,6 +98,3 @@ func warmUpAdvice(v *view) string {
 	}
 	return advice + " The match starts when everyone is ready."
 }
-
-// Credit says whose goal it was.
-func Credit(f *netcode.Frame, g game.Goal) string { return art.Credit(f, g) }
