@@ -38,6 +38,14 @@ func TestSharedVocabularyNeverReachesTheNetwork(t *testing.T) {
 	forbidPackage(t, "./netcode/core", "net")
 }
 
+// The front door only gives games one import for the names of core, client and server, so it lies above them all.
+func TestNoLibraryPackageReachesTheFrontDoor(t *testing.T) {
+	t.Parallel()
+	for _, pattern := range []string{"./netcode/...", "./physics/...", "./overlay/..."} {
+		forbidPackage(t, pattern, module+"/netcode")
+	}
+}
+
 func TestFrontDoorStaysSmall(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(root, "netcode", "*.go")) // the pattern is sound
 	if len(files) == 0 || len(files) > 12 {
