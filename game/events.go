@@ -1,6 +1,7 @@
 package game
 
 import (
+	"math"
 	"strings"
 
 	"github.com/hindsight/hindsight/netcode"
@@ -9,19 +10,14 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Kinds of event. Each names what reads its details.
+// Kinds of event, beside those that the weapons and modes declare. Each names what reads its details.
 const (
-	EventFired    uint8 = iota // the player's own gun went off, as predicted or else as the server found
-	EventBeam                  // Seat's shot was judged: BeamOf
-	EventKill                  // Seat killed: VictimOf, PlaceOf, WeaponOf
+	EventKill     uint8 = iota // Seat killed: VictimOf, PlaceOf, WeaponOf
 	EventSpawn                 // Seat appeared: PlaceOf
 	EventPickup                // Seat collected health or ammunition: PlaceOf
 	EventGift                  // Seat gave the player a coin
 	EventResult                // a round is over: ResultOf
-	EventThrown                // Seat threw a grenade: PlaceOf
-	EventBlast                 // Seat's grenade went off: PlaceOf
-	EventScorched              // Seat's grenade, or any weapon without a beam, reached a player: BeamOf
-	EventGoal                  // Seat scored: GoalOf, PlaceOf
+	EventScorched              // Seat's weapon, if that has no beam, reached a player: BeamOf
 	EventChat                  // Seat, or the server if that is zero, said something: ChatOf
 	EventJoined                // a person has come: NameOf
 	EventLeft                  // or gone: NameOf
@@ -37,12 +33,6 @@ type (
 		At     physics.Vec `net:"step=0.001953125"`
 		Victim schema.Seat
 		Weapon int // its place in the table
-	}
-	goalScored struct {
-		At     physics.Vec `net:"step=0.001953125"`
-		For    Team
-		Assist schema.Seat
-		Own    bool
 	}
 	roundResult struct {
 		Round, WinnerKills int
@@ -71,38 +61,69 @@ type Beam struct {
 }
 
 var (
-	firedEvent, giftEvent                            *typed.Events[struct{}]
-	beamEvent, scorchedEvent                         *typed.Events[Beam]
-	killEvent                                        *typed.Events[kill]
-	spawnEvent, pickupEvent, thrownEvent, blastEvent *typed.Events[place]
-	goalEvent                                        *typed.Events[goalScored]
-	resultEvent                                      *typed.Events[roundResult]
-	chatEvent                                        *typed.Events[chatLine]
-	joinedEvent, leftEvent                           *typed.Events[person]
-	ballotEvent                                      *typed.Events[ballotPaper]
+	giftEvent               eventKind[struct{}]
+	scorchedEvent           eventKind[Beam]
+	killEvent               eventKind[kill]
+	spawnEvent, pickupEvent eventKind[place]
+	resultEvent             eventKind[roundResult]
+	chatEvent               eventKind[chatLine]
+	joinedEvent, leftEvent  eventKind[person]
+	ballotEvent             eventKind[ballotPaper]
 )
 
 // declareEvents declares the kinds above, in their order.
 func declareEvents(def *definition) {
-	firedEvent = typed.Event[struct{}](def).Named("fired")
-	beamEvent = typed.Event[Beam](def).Named("beam")
-	killEvent = typed.Event[kill](def).Named("kill")
-	spawnEvent = typed.Event[place](def).Named("spawn")
-	pickupEvent = typed.Event[place](def).Named("pickup")
-	giftEvent = typed.Event[struct{}](def).Named("gift")
-	resultEvent = typed.Event[roundResult](def).Named("result")
-	thrownEvent = typed.Event[place](def).Named("thrown")
-	blastEvent = typed.Event[place](def).Named("blast")
-	scorchedEvent = typed.Event[Beam](def).Named("scorched")
-	goalEvent = typed.Event[goalScored](def).Named("goal")
-	chatEvent = typed.Event[chatLine](def).Named("chat")
-	joinedEvent = typed.Event[person](def).Named("joined")
-	leftEvent = typed.Event[person](def).Named("left")
-	ballotEvent = typed.Event[ballotPaper](def).Named("ballot")
+	killEvent = declareEvent[kill](def, "kill")
+	killEvent.locate(func(k kill) physics.Vec { return k.At })
+	spawnEvent = declareEvent[place](def, "spawn")
+	pickupEvent = declareEvent[place](def, "pickup")
+	giftEvent = declareEvent[struct{}](def, "gift")
+	resultEvent = declareEvent[roundResult](def, "result")
+	scorchedEvent = declareEvent[Beam](def, "scorched")
+	chatEvent = declareEvent[chatLine](def, "chat")
+	joinedEvent = declareEvent[person](def, "joined")
+	leftEvent = declareEvent[person](def, "left")
+	ballotEvent = declareEvent[ballotPaper](def, "ballot")
+}
+
+// eventKind is a kind of event that carries a T.
+type eventKind[T any] struct {
+	*typed.Events[T]
+	number uint8
+}
+
+// How to read the place, and the beam, of each kind of event that has one.
+var (
+	placeReaders [math.MaxUint8 + 1]func(*netcode.Event) physics.Vec
+	beamEvents   [math.MaxUint8 + 1]*typed.Events[Beam]
+)
+
+// declareEvent declares a kind of event. If T is a place or a Beam, PlaceOf reads it.
+func declareEvent[T any](def *definition, name string) eventKind[T] {
+	var nothing T
+	events := typed.Event[T](def).Named(name)
+	sample, _ := events.Make(netcode.Event{}, nothing) // every range holds zero
+	kind := eventKind[T]{events, sample.Kind}
+	switch known := any(kind).(type) {
+	case eventKind[place]:
+		known.locate(func(p place) physics.Vec { return p.At })
+	case eventKind[Beam]:
+		known.locate(func(b Beam) physics.Vec { return b.To })
+		beamEvents[kind.number] = known.Events
+	}
+	return kind
+}
+
+// locate tells PlaceOf where an event of the kind happened.
+func (k eventKind[T]) locate(where func(T) physics.Vec) {
+	placeReaders[k.number] = func(e *netcode.Event) physics.Vec {
+		value, _ := k.Read(e)
+		return where(value)
+	}
 }
 
 // tell sends an event whose values cannot be out of range.
-func tell[T any](room *netcode.Room, kind *typed.Events[T], about netcode.Event, value T) {
+func tell[T any](room *netcode.Room, kind eventKind[T], about netcode.Event, value T) {
 	if err := kind.Tell(room, about, value); err != nil {
 		room.Log().Error("an event was not sent", "error", err)
 	}
@@ -110,18 +131,10 @@ func tell[T any](room *netcode.Room, kind *typed.Events[T], about netcode.Event,
 
 // PlaceOf returns where an event happened. For a beam, that is where it ended.
 func PlaceOf(e *netcode.Event) physics.Vec {
-	for _, kind := range [...]*typed.Events[place]{spawnEvent, pickupEvent, thrownEvent, blastEvent} {
-		if p, ok := kind.Read(e); ok {
-			return p.At
-		}
+	if read := placeReaders[e.Kind]; read != nil {
+		return read(e)
 	}
-	if k, ok := killEvent.Read(e); ok {
-		return k.At
-	}
-	if g, ok := goalEvent.Read(e); ok {
-		return g.At
-	}
-	return BeamOf(e).To
+	return physics.Vec{}
 }
 
 // VictimOf returns who was hit or killed, or zero.
@@ -144,11 +157,10 @@ func WeaponOf(e *netcode.Event) *Weapon {
 // ByGrenade reports whether an EventKill was one's work.
 func ByGrenade(e *netcode.Event) bool { return WeaponOf(e) == Grenade }
 
-// BeamOf reads an EventBeam or an EventScorched.
-func BeamOf(e *netcode.Event) Beam {
-	beam, ok := beamEvent.Read(e)
-	if !ok {
-		beam, _ = scorchedEvent.Read(e)
+// BeamOf reads an event that carries one, such as an EventScorched.
+func BeamOf(e *netcode.Event) (beam Beam) {
+	if kind := beamEvents[e.Kind]; kind != nil {
+		beam, _ = kind.Read(e)
 	}
 	return beam
 }
@@ -189,22 +201,6 @@ func ResultOf(e *netcode.Event) Result {
 		Round: r.Round, WinnerKills: r.WinnerKills, Place: r.Place, Of: r.Of, Kills: r.Kills, Deaths: r.Deaths,
 		Winner: r.Winner, Mode: mode,
 	}
-}
-
-// Goal is one that has been scored.
-type Goal struct {
-	For            Team
-	Scorer, Assist schema.Seat // either may be zero
-	Own            bool        // the scorer is of the other team
-}
-
-// GoalOf reads an EventGoal.
-func GoalOf(e *netcode.Event) Goal {
-	g, _ := goalEvent.Read(e)
-	if g.For != Blue {
-		g.For = Orange
-	}
-	return Goal{For: g.For, Scorer: e.Seat, Assist: g.Assist, Own: g.Own}
 }
 
 // BallotOf reads an EventBallot. A vote names one of these by its place, from 1.

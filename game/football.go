@@ -59,6 +59,35 @@ var (
 	}
 )
 
+// EventGoal is the kind of event which says that Seat scored: see GoalOf and PlaceOf. It has its number once the program
+// has started.
+var EventGoal uint8
+
+var goalEvent eventKind[goalScored]
+
+type goalScored struct {
+	At     physics.Vec `net:"step=0.001953125"`
+	For    Team
+	Assist schema.Seat
+	Own    bool
+}
+
+// Goal is one that has been scored.
+type Goal struct {
+	For            Team
+	Scorer, Assist schema.Seat // either may be zero
+	Own            bool        // the scorer is of the other team
+}
+
+// GoalOf reads an EventGoal.
+func GoalOf(e *netcode.Event) Goal {
+	g, _ := goalEvent.Read(e)
+	if g.For != Blue {
+		g.For = Orange
+	}
+	return Goal{For: g.For, Scorer: e.Seat, Assist: g.Assist, Own: g.Own}
+}
+
 // Ball is the football in a scene.
 type Ball struct {
 	Pose     physics.Pose
@@ -91,6 +120,9 @@ type touch struct {
 func (*football) declare(def *definition) {
 	options := solid(footballDef, typed.FirstID(idFootball), typed.Count(1), typed.Contested())
 	footballKind = typed.Kind[rolling](def, "football", schema.Prop, options...)
+	goalEvent = declareEvent[goalScored](def, "goal")
+	goalEvent.locate(func(g goalScored) physics.Vec { return g.At })
+	EventGoal = goalEvent.number
 }
 
 func (*football) fits(l *level.Level) error {

@@ -43,7 +43,15 @@ type grenadeState struct {
 	Fuse int32 `net:"timer"`
 }
 
+// The grenade's kinds of event. They have their numbers once the program has started.
 var (
+	EventThrown uint8 // Seat threw a grenade: PlaceOf
+	EventBlast  uint8 // Seat's grenade went off: PlaceOf
+)
+
+var (
+	thrownEvent, blastEvent eventKind[place]
+
 	grenadeKind   *typed.Entities[grenadeState]
 	grenadeFlight = physics.Flight{Damping: 1, Bounce: 0.75}
 )
@@ -53,6 +61,10 @@ type grenade struct{ plainWeapon }
 func (grenade) declare(def *definition) {
 	grenadeKind = declareProjectile[grenadeState](def, Grenade, "grenade",
 		typed.FirstID(idTable+2), typed.Max("fuse", fuseTicks), typed.Coasts(grenadeFlight.Damping, 0))
+	thrownEvent = declareEvent[place](def, "thrown")
+	blastEvent = declareEvent[place](def, "blast")
+	EventThrown = thrownEvent.number
+	EventBlast = blastEvent.number
 }
 
 func (grenade) use(_ *World, step *netcode.Step, player *schema.Entity, in command) (refusal string) {

@@ -48,7 +48,25 @@ func railAccuracy(done feats, _ *scoreState) int32 {
 	return 100 * done[railHits] / done[railShots]
 }
 
+// The rail's kinds of event. They have their numbers once the program has started.
+var (
+	EventFired uint8 // the player's own gun went off, as predicted or else as the server found
+	EventBeam  uint8 // Seat's shot was judged: BeamOf
+)
+
+var (
+	firedEvent eventKind[struct{}]
+	beamEvent  eventKind[Beam]
+)
+
 type rail struct{ plainWeapon }
+
+func (rail) declare(def *definition) {
+	firedEvent = declareEvent[struct{}](def, "fired")
+	beamEvent = declareEvent[Beam](def, "beam")
+	EventFired = firedEvent.number
+	EventBeam = beamEvent.number
+}
 
 func (r rail) use(w *World, step *netcode.Step, player *schema.Entity, in command) (refusal string) {
 	body := PlayerKind.Of(player)

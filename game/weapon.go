@@ -41,7 +41,7 @@ type Weapon struct {
 
 // weaponRules is what a weapon does. Embed plainWeapon, and write use and whichever others it needs.
 type weaponRules interface {
-	// declare adds the weapon's own kinds of entity, with declareProjectile, and its own events.
+	// declare adds the weapon's own kinds of entity, with declareProjectile, and its own events, with declareEvent.
 	declare(def *definition)
 
 	// use is a pull of the trigger in the shared step, once the cooldown is over. It returns why nothing was fired, if so.
