@@ -154,9 +154,6 @@ func WeaponOf(e *netcode.Event) *Weapon {
 	return weapons[k.Weapon]
 }
 
-// ByGrenade reports whether an EventKill was one's work.
-func ByGrenade(e *netcode.Event) bool { return WeaponOf(e) == Grenade }
-
 // BeamOf reads an event that carries one, such as an EventScorched.
 func BeamOf(e *netcode.Event) (beam Beam) {
 	if kind := beamEvents[e.Kind]; kind != nil {

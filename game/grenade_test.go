@@ -15,12 +15,13 @@ func TestGrenadeLeavesAtOnceBouncesAndIsNeverCorrected(t *testing.T) {
 		p := a.EnterBehind("rtt=150ms", vec(20, 20))
 		var path arenatest.Trail
 		p.Watch = func() {
-			for _, g := range p.Scene.Grenades {
+			for _, g := range p.Scene.Projectiles {
 				path = append(path, g.At)
 			}
 		}
-		p.Press(game.Input{Throw: true, Target: vec(29, 20)})
-		if a.Run(50 * ms); len(path) == 0 || len(a.Truth().Grenades) > 0 {
+		p.Press(game.Input{Use: game.Grenade, Target: vec(29, 20)})
+		a.Run(50 * ms)
+		if len(path) == 0 || len(a.Truth().Projectiles) > 0 {
 			t.Fatalf("the thrower has seen it in %d frames, before the server has it", len(path))
 		}
 		a.Run(2 * time.Second)
@@ -44,7 +45,7 @@ func TestKillcamOfAGrenadeShowsNoThrowerWhoIsStillHidden(t *testing.T) {
 			a.Rules.Shove(bo.Seat(), vec(30, 21.5).Sub(a.Body(bo).At), vec(0, 0))
 			a.Rules.Place(ada.Seat(), vec(18, 20))
 			a.Run(time.Second)
-			ada.Press(game.Input{Throw: true, Target: vec(30, 20)})
+			ada.Press(game.Input{Use: game.Grenade, Target: vec(30, 20)})
 			a.Run(100 * ms)
 			a.Rules.Shove(ada.Seat(), vec(-6, 7), vec(0, 0))
 			a.Await("the thrower to be hidden", time.Second, func() bool { return bo.Scene.Player(ada.Seat()) == nil })
@@ -61,7 +62,7 @@ func TestKillcamOfAGrenadeShowsNoThrowerWhoIsStillHidden(t *testing.T) {
 func TestBlastWoundsAndShovesAllButWhatAWallShields(t *testing.T) {
 	arenatest.PlayParallel(t, arenatest.Field(object{Class: "wall", X: 30, Y: 18.8, W: 6, H: 0.8}, object{Class: "crate", X: 32, Y: 21}), func(t *testing.T, a *arena) {
 		ada, open, hidden := a.EnterBehind("rtt=100ms", vec(22, 20)), a.EnterBehind("lan", vec(30, 21.5)), a.EnterBehind("lan", vec(30, 17.5))
-		ada.Press(game.Input{Throw: true, Target: vec(30, 20)})
+		ada.Press(game.Input{Use: game.Grenade, Target: vec(30, 20)})
 		a.Run(2 * time.Second)
 		if len(ada.Shots) != 2 || ada.Shots[0].Verdict.Why() != netcode.WhyLaunched || ada.Shots[1].Verdict.Why() != netcode.WhyHit {
 			t.Fatalf("the verdicts are %+v", ada.Shots)
@@ -73,11 +74,11 @@ func TestBlastWoundsAndShovesAllButWhatAWallShields(t *testing.T) {
 		for killcam == nil && a.Truth().Player(open.Seat()) != nil {
 			a.Rules.Shove(open.Seat(), vec(30, 21.5).Sub(a.Body(open).At), vec(0, 0))
 			a.Run(3 * time.Second)
-			ada.Press(game.Input{Throw: true, Target: vec(30, 20)})
+			ada.Press(game.Input{Use: game.Grenade, Target: vec(30, 20)})
 			a.Run(2 * time.Second)
 			killcam = match.TakeKillcam(open.Client)
 		}
-		if killcam == nil || !killcam.Shot.Verdict.Impact || !game.ByGrenade(&ada.EventsOf(game.EventKill)[0]) {
+		if killcam == nil || !killcam.Shot.Verdict.Impact || game.WeaponOf(&ada.EventsOf(game.EventKill)[0]) != game.Grenade {
 			t.Errorf("the killcam is %+v", killcam)
 		}
 	})

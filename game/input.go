@@ -12,12 +12,11 @@ import (
 
 // Input is what a player intends for one tick. It is all that a client may say about the world.
 type Input struct {
-	Move  physics.Vec // only its direction counts, to the nearest of 16
-	Aim   float64     // radians
-	Dash  bool
-	Fire  bool    // the main weapon
-	Use   *Weapon // another weapon, or nil; it comes before Fire
-	Throw bool    // the same as Use: Grenade
+	Move physics.Vec // only its direction counts, to the nearest of 16
+	Aim  float64     // radians
+	Dash bool
+	Fire bool    // the main weapon
+	Use  *Weapon // another weapon, or nil; it comes before Fire
 	// Target is the point that a weapon is aimed at. If the shooter's own position was mispredicted, a point is still on
 	// the target where an angle would not be.
 	Target physics.Vec
@@ -51,9 +50,6 @@ func (in Input) Pack() schema.Input {
 	}
 	packed := declared.Pack(c)
 	weapon := in.Use
-	if in.Throw {
-		weapon = Grenade
-	}
 	if weapon == nil && in.Fire {
 		weapon = mainWeapon()
 	}

@@ -22,7 +22,6 @@ type Scene struct {
 	Waits       [level.MaxPickups]int // seconds until each pickup is back
 	Caches      []Cache
 	Projectiles []Projectile // of every weapon
-	Grenades    []Projectile // the same
 	Football    *Ball        // nil in other modes
 	// Pieces are the items of any other kind that a mode has declared. They point into the picture.
 	Pieces []*netcode.Item
@@ -176,7 +175,6 @@ func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
 	for i := range items {
 		s.add(&items[i])
 	}
-	s.Grenades = s.Projectiles
 	if me := s.Me(); me != nil {
 		s.Eye = me.At
 	}
