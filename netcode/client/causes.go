@@ -167,10 +167,14 @@ func islandCause(s *schema.Schema, a, b *schema.State, islandA, islandB []schema
 			continue
 		}
 		e := cmp.Or(x, y)
-		if e != nil && s.Kinds[e.Kind].Role < schema.Prop {
+		switch {
+		case e != nil && s.Kinds[e.Kind].Role == schema.Scenery:
 			return core.CauseServer
+		case e != nil && s.Kinds[e.Kind].Role == schema.Abstract:
+			cause = cmp.Or(cause, core.CauseServer) // a score may differ on every tick, so a body that differs comes first
+		default:
+			cause = core.CauseContact
 		}
-		cause = core.CauseContact
 	}
 	return cause
 }

@@ -65,3 +65,17 @@ func TestChangeToWhatNoBodyTouchesIsNamedOnlyIfItAccountsForTheError(t *testing.
 		}
 	}
 }
+
+func TestTouchedAbstractEntityIsBlamedOnlyIfNoTouchedBodyDiffers(t *testing.T) {
+	predicted := raceAt(100, 0, 1000)
+	island := []schema.ID{signal, puck}
+	for want, actual := range map[core.Cause]*schema.State{
+		core.CauseServer:  raceAt(100, 0, 999),
+		core.CauseContact: raceAt(100, 5, 999),
+	} {
+		got := islandCause(raceGame.Schema, predicted, actual, island, island)
+		if got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}

@@ -26,9 +26,10 @@ type belongings struct {
 // maxRuledChanges bounds the changes that a room follows at once. Beyond it the oldest is forgotten.
 const maxRuledChanges = 256
 
-// ruledChange is an entity before and after the rules changed it. The id of was is zero for a spawn, and that of is for a removal.
+// ruledChange is an entity before and after the rules changed it. Where it did not exist, its id is zero.
 type ruledChange struct {
 	was, is schema.Entity
+	field   int // the index of the one that changed, or wholeEntity for a spawn or a removal
 	id      schema.ID
 	owner   schema.Seat
 	tick    schema.Tick // the first whose snapshot could show it
@@ -83,13 +84,20 @@ func (b *belongings) look(sim *simulation, seats *seatTable, tick schema.Tick) {
 	}
 	for _, is := range now.Entities {
 		was := valueOf(before.Find(is.ID))
-		if was != is {
-			note(ruledChange{was: was, is: is, id: is.ID, owner: is.Owner, tick: tick})
+		if !was.Same(&is) {
+			note(ruledChange{was: was, is: is, field: wholeEntity, id: is.ID, owner: is.Owner, tick: tick})
+			continue
+		}
+		// Each field counts alone: a score may change on every tick, while the item beside it waits to be used.
+		for field := range is.Fields {
+			if was.Fields[field] != is.Fields[field] {
+				note(ruledChange{was: was, is: is, field: field, id: is.ID, owner: is.Owner, tick: tick})
+			}
 		}
 	}
 	for _, was := range before.Entities {
 		if now.Find(was.ID) == nil {
-			note(ruledChange{was: was, id: was.ID, owner: was.Owner, tick: tick})
+			note(ruledChange{was: was, field: wholeEntity, id: was.ID, owner: was.Owner, tick: tick})
 		}
 	}
 }
@@ -136,32 +144,23 @@ func (c *ruledChange) isNewsTo(p *player, now schema.Tick) bool {
 	return p.viewer.replicator.acked < c.tick && p.evidence.ruled < c.tick
 }
 
-// overwrittenIn reports whether a state no longer shows the whole change.
+// overwrittenIn reports whether a state no longer shows the change.
 func (c *ruledChange) overwrittenIn(state *schema.State) bool {
 	now := valueOf(state.Find(c.id))
-	if !c.was.Same(&c.is) || !c.is.Same(&now) {
+	if c.field == wholeEntity {
 		return now != c.is
 	}
-	for i, value := range c.is.Fields {
-		if value != c.was.Fields[i] && value != now.Fields[i] {
-			return true
-		}
-	}
-	return false
+	return !now.Same(&c.is) || now.Fields[c.field] != c.is.Fields[c.field]
 }
 
 func (c *ruledChange) undoIn(state *schema.State) {
 	e := state.Find(c.id)
 	switch {
+	case c.field != wholeEntity && c.is.Same(e):
+		e.Fields[c.field] = c.was.Fields[c.field]
 	case c.was.ID == 0:
 		state.Remove(c.id)
-	case !c.was.Same(&c.is) || !c.is.Same(e):
-		state.Put(c.was)
 	default:
-		for i, old := range c.was.Fields {
-			if old != c.is.Fields[i] {
-				e.Fields[i] = old
-			}
-		}
+		state.Put(c.was)
 	}
 }

@@ -165,6 +165,36 @@ func TestRulesChangeOwnBagIsNotUnexplained(t *testing.T) {
 	}
 }
 
+func TestItemThatNoSnapshotShowedIsNamedWhileAScoreRunsBesideIt(t *testing.T) {
+	const period, given, used, reconnected = 30, 0, 3, 6 // ticks
+	model := hopping{extra: func(step *netcode.Step, hopper *schema.Entity) {
+		bag := step.State.Find(bagID(hopper.Owner))
+		if step.State.Tick%period == used && bag.Fields[fieldItem] > 0 {
+			bag.Fields[fieldItem] = 0
+			hopper.Fields[fieldX] += leap
+		}
+	}}
+	synctest.Test(t, func(t *testing.T) {
+		m := newHopMatch(t, schema.Abstract, model, model)
+		m.tick = func() {
+			bag := m.entity(bagID(1))
+			bag.Fields[fieldX]++ // the score
+			switch m.room.CurrentTick() % period {
+			case given:
+				bag.Fields[fieldItem] = 1
+				m.players[0].Link.SetUnplugged(true)
+			case reconnected:
+				m.players[0].Link.SetUnplugged(false)
+			}
+		}
+		m.Run(4 * time.Second)
+		got := m.corrections()
+		if got.Count < 5 || got.ByCause.Server != got.Count {
+			t.Errorf("got corrections %+v, want at least 5, all by the server", got.ByCause)
+		}
+	})
+}
+
 func TestChangeToOwnBagThatMovesNothingExplainsNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		// The client's step is wrong on one tick in a hundred.
