@@ -31,11 +31,13 @@ func admin(ctx context.Context, args []string, stdout io.Writer) error {
 		return cli.UsageError{Err: errors.New("-password-file is missing")}
 	}
 	config := netcode.ClientConfig{Game: game.New()}
-	if config.Password, err = password(); err != nil {
+	config.Password, err = password()
+	if err != nil {
 		return err
 	}
 	answer, err := netcode.Order(ctx, *address, config, order...)
-	if why, refused := errors.AsType[netcode.Refusal](err); refused {
+	why, refused := errors.AsType[netcode.Refusal](err)
+	if refused {
 		return fmt.Errorf("the server refused: %w", why)
 	}
 	if err != nil {

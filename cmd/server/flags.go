@@ -35,12 +35,14 @@ func addHostFlags(f *cli.Flags, bots int) *hostFlags {
 	h := &hostFlags{match: match.Defaults(), flags: f, data: f.Data("the server's key and its recordings")}
 	f.IntVar(&h.match.Bots, "bots", bots, "fill each room with bots up to `N` players")
 	f.Func("skill", "the bots' `skill`: easy, normal or hard (default normal)", func(text string) (err error) {
-		if h.match.Skill, err = bot.ParseSkill(text); err != nil {
+		h.match.Skill, err = bot.ParseSkill(text)
+		if err != nil {
 			return errors.New("want easy, normal or hard")
 		}
 		return nil
 	})
-	f.Func("mode", "the `modes` to play in turn, with commas between: ffa, teams, football (default ffa)", func(text string) error {
+	const modeUsage = "the `modes` to play in turn, with commas between: ffa, teams, football (default ffa)"
+	f.Func("mode", modeUsage, func(text string) error {
 		h.modes = text
 		for name := range strings.SplitSeq(text, ",") {
 			if _, err := game.ParseMode(name); err != nil {
@@ -49,28 +51,44 @@ func addHostFlags(f *cli.Flags, bots int) *hostFlags {
 		}
 		return nil
 	})
-	f.StringVar(&h.maps, "map", assets.DefaultMap, "the `maps` to play in turn, with commas between: built-in names, or Tiled's .tmx and .tmj files;\n"+
-		"with -mode alone, the built-in maps that suit it")
+	f.StringVar(&h.maps, "map", assets.DefaultMap,
+		"the `maps` to play in turn, with commas between: built-in names, or Tiled's .tmx and .tmj files;\n"+
+			"with -mode alone, the built-in maps that suit it")
 	f.DurationVar(&h.match.Round, "round", h.match.Round, "the length of a round; unless it is given, football lasts 2m")
 	f.BoolVar(&h.match.Fog, "fog", h.match.Fog, "walls hide players; -fog=false shows everyone")
-	f.Func("record", "record every round in this `folder`, or off (default: replays in the data folder; off for sim)", func(dir string) error {
-		if h.match.Record = dir; dir == "off" {
+	h.addRecordingFlags()
+	h.addServerFlags()
+	return h
+}
+
+func (h *hostFlags) addRecordingFlags() {
+	f := h.flags
+	const recordUsage = "record every round in this `folder`, or off (default: replays in the data folder; off for sim)"
+	f.Func("record", recordUsage, func(dir string) error {
+		h.match.Record = dir
+		if dir == "off" {
 			h.match.Record = ""
 		} else if dir == "" {
 			return errors.New("want a folder, or off")
 		}
 		return nil
 	})
-	f.Func("record-budget", "`megabytes` of automatic recordings to keep; the oldest are removed (default 500)", func(text string) error {
+	const budgetUsage = "`megabytes` of automatic recordings to keep; the oldest are removed (default 500)"
+	f.Func("record-budget", budgetUsage, func(text string) error {
 		megabytes, err := strconv.ParseUint(text, 10, 32)
-		if h.match.RecordBudget = int64(megabytes) * 1e6; err != nil || megabytes == 0 {
+		h.match.RecordBudget = int64(megabytes) * 1e6
+		if err != nil || megabytes == 0 {
 			return errors.New("want a whole number of megabytes, 1 or more")
 		}
 		return nil
 	})
-	f.BoolVar(&h.match.ShareReplays, "share-replays", h.match.ShareReplays, "let players download a finished round that they played in")
+	f.BoolVar(&h.match.ShareReplays, "share-replays", h.match.ShareReplays,
+		"let players download a finished round that they played in")
 	f.BoolVar(&h.match.Killcams, "killcams", h.match.Killcams, "show victims their last moments from the killer's side")
+}
 
+func (h *hostFlags) addServerFlags() {
+	f := h.flags
 	s := &h.server
 	f.IntVar(&s.MaxPlayers, "max-players", game.MaxPlayers, "people in a room")
 	f.Func("max-per-host", "let one address hold at most `N` seats; 0 is no limit\n"+
@@ -84,11 +102,14 @@ func addHostFlags(f *cli.Flags, bots int) *hostFlags {
 	})
 	f.IntVar(&s.MaxRooms, "rooms", 1, "the most rooms at once")
 	h.password = f.Password("that players must give")
-	h.adminPassword = f.PasswordFile("admin-password-file", "take orders from server admin, with the password in this `file`, of at least 8 characters")
+	h.adminPassword = f.PasswordFile("admin-password-file",
+		"take orders from server admin, with the password in this `file`, of at least 8 characters")
 	f.IntVar(&s.MaxSpectators, "spectators", match.UsualSpectators, "spectators in a room, beside the players")
-	f.DurationVar(&s.SpectatorDelay, "spectator-delay", match.UsualDelay, "by which spectators' picture is held back; unless it is given, they watch live until their room plays a round with fog")
+	f.DurationVar(&s.SpectatorDelay, "spectator-delay", match.UsualDelay,
+		"by which spectators' picture is held back; unless it is given, they watch live until their room plays a round with fog")
 	f.IntVar(&s.SnapshotRate, "snapshot-rate", game.TickRate, "snapshots a second: 10, 12, 15, 20, 30 or 60")
-	f.DurationVar(&s.MaxRewind, "max-rewind", 300*time.Millisecond, "how far back a shot may be judged; 0 turns lag compensation off")
+	f.DurationVar(&s.MaxRewind, "max-rewind", 300*time.Millisecond,
+		"how far back a shot may be judged; 0 turns lag compensation off")
 	f.DurationVar(&s.Timeout, "timeout", 5*time.Second, "silence that ends a connection")
 	f.DurationVar(&s.Grace, "grace", 30*time.Second, "silence that ends a seat")
 	f.Func("hitch", "stall the rooms once, for a `length@start` such as 500ms@10s", func(text string) error {
@@ -97,12 +118,17 @@ func addHostFlags(f *cli.Flags, bots int) *hostFlags {
 		return err
 	})
 	addLogFlag(f, &h.jsonLog)
-	return h
+}
+
+func addListenFlag(f *cli.Flags) *string {
+	const usage = "the UDP `address` to listen at; without a host, every interface"
+	return f.Address("listen", fmt.Sprintf(":%d", netcode.DefaultPort), usage)
 }
 
 func addLogFlag(f *cli.Flags, asJSON *bool) {
 	f.Func("log", "log `format`: text or json (default text)", func(format string) error {
-		if *asJSON = format == "json"; format != "json" && format != "text" {
+		*asJSON = format == "json"
+		if format != "json" && format != "text" {
 			return errors.New("want text or json")
 		}
 		return nil
@@ -128,13 +154,16 @@ func (h *hostFlags) config() (config netcode.ServerConfig, err error) {
 	} else if strings.Trim(h.maps, ",") == "" {
 		return config, cli.UsageError{Err: errors.New("-map needs a name or a file")}
 	}
-	if h.match.Rotation, err = rotation.Parse(cmp.Or(h.modes, "ffa"), h.maps); err != nil {
+	h.match.Rotation, err = rotation.Parse(cmp.Or(h.modes, "ffa"), h.maps)
+	if err != nil {
 		return config, err
 	}
-	if h.server.Password, err = h.password(); err != nil {
+	h.server.Password, err = h.password()
+	if err != nil {
 		return config, err
 	}
-	if h.server.AdminPassword, err = h.adminPassword(); err != nil {
+	h.server.AdminPassword, err = h.adminPassword()
+	if err != nil {
 		return config, err
 	}
 	if !h.flags.Given("round") {
@@ -154,7 +183,8 @@ func (h *hostFlags) config() (config netcode.ServerConfig, err error) {
 	if s.MaxRewind == 0 {
 		s.MaxRewind = -1
 	}
-	if config, err = match.Host(s, h.match); err != nil {
+	config, err = match.Host(s, h.match)
+	if err != nil {
 		return config, cli.UsageError{Err: err}
 	}
 	return config, nil

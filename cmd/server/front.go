@@ -23,7 +23,7 @@ members' /status are read twice a second.
 
 func front(ctx context.Context, args []string, stdout io.Writer, stderr *spool.Writer) error {
 	f := cli.NewFlags("server", frontUsage)
-	listen := f.Address("listen", fmt.Sprintf(":%d", netcode.DefaultPort), "the UDP `address` to listen at; without a host, every interface")
+	listen := addListenFlag(f)
 	file := f.String("fleet", "", "the `file` that lists the members")
 	var asJSON bool
 	addLogFlag(f, &asJSON)

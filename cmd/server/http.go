@@ -24,7 +24,8 @@ type tcpFlag struct {
 func (t *tcpFlag) parser(host string) func(string) error {
 	return func(text string) (err error) {
 		text = strings.TrimSpace(text)
-		if _, err := strconv.Atoi(text); err == nil {
+		_, err = strconv.Atoi(text)
+		if err == nil {
 			return errors.New("a port needs a colon before it, as in " + host + ":" + text)
 		}
 		t.on = text != ""
@@ -46,7 +47,9 @@ func addHTTPFlag(f *cli.Flags) *httpFlag {
 type listenFunc func(address string, config netcode.ServerConfig) (*netcode.Listener, error)
 
 // listen starts a server, and its monitor if one was asked for. Call stop once the server is closed.
-func (h *httpFlag) listen(start listenFunc, address string, config netcode.ServerConfig, droppedLines func() int64) (server *netcode.Listener, stop func(), err error) {
+func (h *httpFlag) listen(
+	start listenFunc, address string, config netcode.ServerConfig, droppedLines func() int64,
+) (server *netcode.Listener, stop func(), err error) {
 	if !h.on {
 		server, err = start(address, config)
 		return server, func() {}, err
@@ -57,7 +60,8 @@ func (h *httpFlag) listen(start listenFunc, address string, config netcode.Serve
 	}
 	m := monitor.New(&config, cli.Version())
 	m.CountDroppedLines(droppedLines)
-	if server, err = start(address, config); err != nil {
+	server, err = start(address, config)
+	if err != nil {
 		_ = socket.Close()
 		return nil, nil, err
 	}

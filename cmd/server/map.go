@@ -45,17 +45,26 @@ type mapObject struct {
 
 func objectsOf(l *level.Level) (objects []mapObject) {
 	add := func(class string, at physics.Vec, team int) *mapObject {
-		objects = append(objects, mapObject{Class: class, X: rounded(at.X), Y: rounded(at.Y), Team: strings.ToLower(game.Team(team + 1).String())})
+		name := strings.ToLower(game.Team(team + 1).String())
+		objects = append(objects, mapObject{Class: class, X: rounded(at.X), Y: rounded(at.Y), Team: name})
 		return &objects[len(objects)-1]
 	}
 	for _, at := range l.Spawns {
 		add("spawn", at, slices.IndexFunc(l.TeamSpawns[:], func(list []physics.Vec) bool { return slices.Contains(list, at) }))
 	}
 	for _, p := range l.Props {
-		add(map[bool]string{true: "ball", false: "crate"}[p.Ball], p.Pose.At, -1)
+		class := "crate"
+		if p.Ball {
+			class = "ball"
+		}
+		add(class, p.Pose.At, -1)
 	}
 	for _, p := range l.Pickups {
-		add(map[bool]string{true: "health", false: "ammo"}[p.Health], p.At, -1)
+		class := "ammo"
+		if p.Health {
+			class = "health"
+		}
+		add(class, p.At, -1)
 	}
 	for _, g := range l.Gates {
 		add("gate", g.Pose.At, -1).Open = &g.Open
@@ -71,10 +80,14 @@ func objectsOf(l *level.Level) (objects []mapObject) {
 
 // summary says on one line what a map has.
 func summary(l *level.Level) string {
-	text, objects := fmt.Sprintf("%g by %g m, %.1f m² of wall", l.Size.X, l.Size.Y, l.SolidArea()), objectsOf(l)
+	text := fmt.Sprintf("%g by %g m, %.1f m² of wall", l.Size.X, l.Size.Y, l.SolidArea())
+	counts := map[string]int{}
+	for _, o := range objectsOf(l) {
+		counts[o.Class]++
+	}
 	for _, class := range []string{"spawn", "crate", "ball", "health", "ammo", "gate", "switch", "goal"} {
-		if n := len(slices.DeleteFunc(slices.Clone(objects), func(o mapObject) bool { return o.Class != class })); n > 0 {
-			text += fmt.Sprintf(", %s: %d", class, n)
+		if counts[class] > 0 {
+			text += fmt.Sprintf(", %s: %d", class, counts[class])
 		}
 	}
 	return text
@@ -94,8 +107,9 @@ func describeMap(args []string, stdout io.Writer) error {
 	}
 	l := m.Level
 	r := mapReport{
-		Name: l.Name, Width: l.Size.X, Height: l.Size.Y, Solid: math.Round(100*l.SolidArea()) / 100, Walls: len(l.Walls), Objects: objectsOf(l),
-		Unfit: map[string]string{}, Bytes: len(l.Compact()), Ignored: append([]string{}, m.Report.Ignored...), Warnings: append([]string{}, m.Report.Warnings...),
+		Name: l.Name, Width: l.Size.X, Height: l.Size.Y, Solid: math.Round(100*l.SolidArea()) / 100,
+		Walls: len(l.Walls), Objects: objectsOf(l), Unfit: map[string]string{}, Bytes: len(l.Compact()),
+		Ignored: append([]string{}, m.Report.Ignored...), Warnings: append([]string{}, m.Report.Warnings...),
 	}
 	var text strings.Builder
 	line := func(label, value string) { fmt.Fprintf(&text, "%-9s %s\n", label, value) }

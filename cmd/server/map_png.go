@@ -30,7 +30,8 @@ func (p *plan) fill(rgb uint32, corners ...physics.Vec) {
 		x, y := int(math.Floor(v.X*p.scale)), int(math.Floor(v.Y*p.scale))
 		box = box.Union(image.Rect(x, y, x+1, y+1))
 	}
-	if box = box.Intersect(p.Rect); box.Empty() {
+	box = box.Intersect(p.Rect)
+	if box.Empty() {
 		return
 	}
 	p.raster.Reset(box.Dx(), box.Dy())
@@ -66,7 +67,16 @@ func savePlan(path string, l *level.Level) error {
 	if err := checkOverwrite(path); err != nil {
 		return err
 	}
-	const floor, grid, wall, gate, white, crate, health, ammo = 0xece7dc, 0xd9d3c5, 0x39445e, 0x9068e8, 0xffffff, 0xb9854a, 0x2fa85c, 0x1f9fc9
+	const (
+		floor  = 0xece7dc
+		grid   = 0xd9d3c5
+		wall   = 0x39445e
+		gate   = 0x9068e8
+		white  = 0xffffff
+		crate  = 0xb9854a
+		health = 0x2fa85c
+		ammo   = 0x1f9fc9
+	)
 	teams := [...]uint32{0xf08a24, 0x2f7fe0}
 	p := &plan{scale: min(32, 1920/max(l.Size.X, l.Size.Y))}
 	p.RGBA = image.NewRGBA(image.Rect(0, 0, int(l.Size.X*p.scale), int(l.Size.Y*p.scale)))
@@ -87,12 +97,14 @@ func savePlan(path string, l *level.Level) error {
 		p.fill(wall, w.Outline...)
 	}
 	for _, g := range l.Gates {
-		if p.box(gate, g.Pose, g.Size.X, g.Size.Y); g.Open {
+		p.box(gate, g.Pose, g.Size.X, g.Size.Y)
+		if g.Open {
 			p.box(floor, g.Pose, g.Size.X-0.2, g.Size.Y-0.2)
 		}
 	}
 	for _, x := range l.Pickups {
-		if at := (physics.Pose{At: x.At}); x.Health {
+		at := physics.Pose{At: x.At}
+		if x.Health {
 			p.box(health, at, 0.9, 0.3)
 			p.box(health, at, 0.3, 0.9)
 		} else {
@@ -124,7 +136,8 @@ func savePlan(path string, l *level.Level) error {
 
 // checkOverwrite refuses a path that holds anything but a picture, such as the map itself.
 func checkOverwrite(path string) error {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return nil //nolint:nilerr // there is nothing to lose, and writing tells of any other trouble
 	}
 	old, err := os.Open(path)

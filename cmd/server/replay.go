@@ -69,7 +69,8 @@ func inspect(args []string, stdout, stderr io.Writer) error {
 }
 
 func printNotice(stderr io.Writer, path string, r *replay.Recording) {
-	if notice := r.Info().Notice; notice != "" {
+	notice := r.Info().Notice
+	if notice != "" {
 		_, _ = fmt.Fprintf(stderr, "%s: %s\n", path, notice)
 	}
 }

@@ -42,7 +42,8 @@ func (c *clipFlags) check() error {
 }
 
 func (c *clipFlags) write(r *replay.Recording, out io.Writer) error {
-	if length := r.Info().Duration; c.from > length {
+	length := r.Info().Duration
+	if c.from > length {
 		return fmt.Errorf("-from is %v, and the recording is only %v long", c.from, length.Round(time.Millisecond))
 	}
 	f, err := os.OpenFile(c.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)

@@ -45,7 +45,8 @@ func compare(f *cli.Flags, args []string, stdout, stderr io.Writer) error {
 	}
 	shots := []comparedShot{}
 	for _, c := range replay.Compare(recordings...) {
-		if shot := compareShot(c, files, recordings); len(shot.Views) > 1 || *all {
+		shot := compareShot(c, files, recordings)
+		if len(shot.Views) > 1 || *all {
 			shots = append(shots, shot)
 		}
 	}
@@ -68,9 +69,12 @@ func compareShot(c replay.Comparison, files []string, recordings []*replay.Recor
 		r, info := recordings[i], recordings[i].Info()
 		view := shotView{File: files[i], RecordedBy: "server", shotReport: reportShot(&info, known)}
 		if info.Client {
-			view.RecordedBy, view.Seat, view.Name = "client", int(info.Seat), known.Name(info.Seat)
+			view.RecordedBy = "client"
+			view.Seat = int(info.Seat)
+			view.Name = known.Name(info.Seat)
 		}
-		if at, within := r.TimeOf(float64(c.Tick - 1)); info.Client && !known.Own && within {
+		at, within := r.TimeOf(float64(c.Tick - 1))
+		if info.Client && !known.Own && within {
 			for _, it := range r.Frames(at, 0, 0)[0].Items {
 				if it.Owner == c.Shooter && info.Game.Schema.Kinds[it.Kind].Role == schema.Avatar {
 					view.DrawnShooter = placeOf(it.At())
@@ -79,7 +83,9 @@ func compareShot(c replay.Comparison, files []string, recordings []*replay.Recor
 				}
 			}
 		}
-		shot.ID, shot.ShooterName, shot.Views = cmp.Or(shot.ID, view.ID), view.ShooterName, append(shot.Views, view)
+		shot.ID = cmp.Or(shot.ID, view.ID)
+		shot.ShooterName = view.ShooterName
+		shot.Views = append(shot.Views, view)
 	}
 	return shot
 }
@@ -95,7 +101,8 @@ func printComparison(out io.Writer, shots []comparedShot) error {
 				who = v.Name + "'s screen"
 			}
 			fmt.Fprintf(&b, "  %s, at %.2f s", who, v.Seconds)
-			if first := &s.Views[0]; i == 0 || v.Why != first.Why {
+			first := &s.Views[0]
+			if i == 0 || v.Why != first.Why {
 				fmt.Fprintf(&b, ": %s.\n%s", v.Explanation, v.places())
 			} else if v.places() != first.places() && v.SeenRay != nil {
 				fmt.Fprintf(&b, ", has the same verdict, and its own view:\n%s", v.places())

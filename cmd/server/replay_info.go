@@ -77,8 +77,10 @@ func printInfo(r *replay.Recording, out io.Writer, asJSON bool) error {
 	report := infoReport{
 		FormatVersion: info.Version, RecordedBy: "server", Seat: int(info.Seat), Game: info.Game.Name, Map: info.Title,
 		Date: info.Date, Room: info.Room, Round: info.Round, RoundID: info.RoundID,
-		Seconds: rounded(info.Duration.Seconds()), Ticks: info.Ticks, TickRate: info.Game.Rate(), MaxRewind: 1000 * info.MaxRewind.Seconds(),
-		Players: len(info.Players), Roster: []rosterLine{}, Gaps: []gapLine{}, Shots: shots, Truncated: info.Truncated, Notice: info.Notice,
+		Seconds: rounded(info.Duration.Seconds()), Ticks: info.Ticks, TickRate: info.Game.Rate(),
+		MaxRewind: 1000 * info.MaxRewind.Seconds(),
+		Players:   len(info.Players), Roster: []rosterLine{}, Gaps: []gapLine{}, Shots: shots,
+		Truncated: info.Truncated, Notice: info.Notice,
 	}
 	report.Mode, report.Teams = modeOf(r)
 	mode := report.Mode
@@ -92,7 +94,8 @@ func printInfo(r *replay.Recording, out io.Writer, asJSON bool) error {
 	var names []string
 	for _, p := range info.Players {
 		report.Roster = append(report.Roster, rosterLine{int(p.Seat), p.Name, p.Bot})
-		if names = append(names, p.Name); p.Bot {
+		names = append(names, p.Name)
+		if p.Bot {
 			names[len(names)-1] += " (bot)"
 		}
 	}
@@ -104,14 +107,16 @@ func printInfo(r *replay.Recording, out io.Writer, asJSON bool) error {
 	for _, m := range r.Marks() {
 		if m.Kind == replay.MarkGap {
 			report.Gaps = append(report.Gaps, gapLine{rounded(m.At.Seconds()), rounded(m.Until.Seconds())})
-			more += fmt.Sprintf("Gap          from %.1f s to %.1f s, when the server had stalled or was down\n", m.At.Seconds(), m.Until.Seconds())
+			more += fmt.Sprintf("Gap          from %.1f s to %.1f s, when the server had stalled or was down\n",
+				m.At.Seconds(), m.Until.Seconds())
 		}
 	}
 	if asJSON {
 		return json.NewEncoder(out).Encode(report)
 	}
-	_, err := fmt.Fprintf(out, "Recorded by  %s\nDate         %s\nGame         %s on %s\nMode         %s\nLength       %.1f s, %d ticks\n"+
-		"Players      %d: %s\nShots        %d\nFormat       version %d\nTruncated    %t\n%s",
+	_, err := fmt.Fprintf(out,
+		"Recorded by  %s\nDate         %s\nGame         %s on %s\nMode         %s\nLength       %.1f s, %d ticks\n"+
+			"Players      %d: %s\nShots        %d\nFormat       version %d\nTruncated    %t\n%s",
 		by, info.Date.Format("2006-01-02 15:04:05 MST"), info.Game.Name, info.Title, mode, report.Seconds, info.Ticks,
 		len(names), strings.Join(names, ", "), shots, info.Version, info.Truncated, more)
 	return err

@@ -119,9 +119,15 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 	if v != nil {
 		ms := func(ticks float64) float64 { return rounded(1000 * ticks / float64(g.Rate())) }
 		judged := &v.Trace
-		s.ID, s.Shooter, s.Refusal, s.Clamp = v.ID, int(v.Shooter), v.Refusal, v.Clamp.String()
-		s.Asked, s.Rewind, s.Ray = ms(v.Asked()), ms(v.Rewind()), rayOf(judged)
-		s.Why, s.SeenHit = v.Why().String(), s.SeenHit || v.SeenHit
+		s.ID = v.ID
+		s.Shooter = int(v.Shooter)
+		s.Refusal = v.Refusal
+		s.Clamp = v.Clamp.String()
+		s.Asked = ms(v.Asked())
+		s.Rewind = ms(v.Rewind())
+		s.Ray = rayOf(judged)
+		s.Why = v.Why().String()
+		s.SeenHit = s.SeenHit || v.SeenHit
 		s.Kind = v.Kind().String()
 		switch {
 		case v.Kind() == netcode.VerdictRefusal:
@@ -136,7 +142,8 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 			s.Result = "miss"
 		}
 	}
-	s.ShooterName, s.Target = shot.Name(schema.Seat(s.Shooter)), targetOf(g, shot)
+	s.ShooterName = shot.Name(schema.Seat(s.Shooter))
+	s.Target = targetOf(g, shot)
 	return s
 }
 
@@ -153,7 +160,8 @@ func targetOf(g *netcode.Game, shot *replay.Shot) *target {
 	if asJudged != nil {
 		t.Judged = placeOf(asJudged.At)
 	}
-	if v := shot.Verdict; v != nil && p.ID == v.Trace.Nearest {
+	v := shot.Verdict
+	if v != nil && p.ID == v.Trace.Nearest {
 		t.Miss = rounded(v.Trace.Miss)
 	}
 	if p.Now != (netcode.Point{}) && !p.Gone { // a client's own trace does not know

@@ -30,13 +30,18 @@ const serveUsage = `Usage:
 
 func serve(ctx context.Context, args []string, stdout io.Writer, stderr *spool.Writer) error {
 	f := cli.NewFlags("server", serveUsage)
-	listen := f.Address("listen", fmt.Sprintf(":%d", netcode.DefaultPort), "the UDP `address` to listen at; without a host, every interface")
-	host, watch, web := addHostFlags(f, 4), addHTTPFlag(f), addWebFlags(f)
+	listen := addListenFlag(f)
+	host := addHostFlags(f, 4)
+	watch := addHTTPFlag(f)
+	web := addWebFlags(f)
 	f.StringVar(&host.server.Name, "name", "", "the `name` under which players find the server (default: the computer's)")
 	checkpoints := f.Bool("checkpoint", true, "save each room to the data folder every second, so that its match survives a crash")
 	onStop := "end"
-	f.Func("on-stop", "`what` a signal to stop does to the matches: end them, keep them for the next server, or drain them by finishing their rounds (default end)", func(text string) error {
-		if onStop = text; text != "end" && text != "keep" && text != "drain" {
+	const stopUsage = "`what` a signal to stop does to the matches: end them, keep them for the next server, " +
+		"or drain them by finishing their rounds (default end)"
+	f.Func("on-stop", stopUsage, func(text string) error {
+		onStop = text
+		if text != "end" && text != "keep" && text != "drain" {
 			return errors.New("want end, keep or drain")
 		}
 		return nil
@@ -71,7 +76,8 @@ func serve(ctx context.Context, args []string, stdout io.Writer, stderr *spool.W
 	if err != nil {
 		return err
 	}
-	if config.Key, err = netcode.LoadKey(filepath.Join(data, "server.key")); err != nil {
+	config.Key, err = netcode.LoadKey(filepath.Join(data, "server.key"))
+	if err != nil {
 		return err
 	}
 	if *checkpoints {
@@ -83,7 +89,8 @@ func serve(ctx context.Context, args []string, stdout io.Writer, stderr *spool.W
 		return err
 	}
 	defer stopHTTP()
-	config.Log.Info("listening", "addr", server.Addr(), "map", strings.ToLower(config.Title), "mode", host.match.Rotation[0].Mode.String(), "record", cmp.Or(host.match.Record, "off"), "version", cli.Version())
+	config.Log.Info("listening", "addr", server.Addr(), "map", strings.ToLower(config.Title),
+		"mode", host.match.Rotation[0].Mode.String(), "record", cmp.Or(host.match.Record, "off"), "version", cli.Version())
 	host.logMaps(config.Log)
 	command := "client"
 	if config.Password != "" {
@@ -108,10 +115,12 @@ func serve(ctx context.Context, args []string, stdout io.Writer, stderr *spool.W
 
 // drain returns once the running rounds have finished, or one never will. The server must then be left as a crash would.
 func drain(server *netcode.Listener) error {
-	for server.Drain(); len(server.Status().Rooms) > 0; time.Sleep(50 * time.Millisecond) {
+	server.Drain()
+	for len(server.Status().Rooms) > 0 {
 		if err := monitor.Health(server.Status()); err != nil {
 			return fmt.Errorf("%w, so the matches are left to the next server", err)
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 	return nil
 }

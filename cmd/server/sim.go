@@ -48,7 +48,8 @@ func simulate(ctx context.Context, args []string, stdout io.Writer, stderr *spoo
 	if c.Connect != "" && host.match.Record != "" {
 		return cli.UsageError{Err: errors.New("-record is for sim's own server: with -connect, the other server does the recording")}
 	}
-	if perRoom := host.server.MaxPlayers; !f.Given("rooms") && perRoom > 0 {
+	perRoom := host.server.MaxPlayers
+	if !f.Given("rooms") && perRoom > 0 {
 		host.server.MaxRooms = (c.Players + perRoom - 1) / perRoom
 	}
 	host.match.Seed = c.Seed
@@ -56,13 +57,17 @@ func simulate(ctx context.Context, args []string, stdout io.Writer, stderr *spoo
 		c.Spectators = host.server.MaxSpectators
 	}
 	if !f.Given("log") {
-		host.match.RecordFailed = func(err error) { _, _ = fmt.Fprintf(stderr, "recording failed, and the match goes on: %v\n", err) }
+		host.match.RecordFailed = func(err error) {
+			_, _ = fmt.Fprintf(stderr, "recording failed, and the match goes on: %v\n", err)
+		}
 	}
 	var err error
-	if c.Server, err = host.config(); err != nil {
+	c.Server, err = host.config()
+	if err != nil {
 		return err
 	}
-	if c.Client.Password = c.Server.Password; f.Given("log") {
+	c.Client.Password = c.Server.Password
+	if f.Given("log") {
 		c.Server.Log = stderr.Logger(host.jsonLog)
 		host.logMaps(c.Server.Log)
 	}

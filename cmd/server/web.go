@@ -18,7 +18,8 @@ type webFlags struct {
 func addWebFlags(f *cli.Flags) *webFlags {
 	w := &webFlags{}
 	f.Func("web", "serve the game as a page at this TCP `address`, such as :8080", w.parser(""))
-	f.Func("web-url", "the page's `address` as guests know it, if it has a DNS name, or a proxy or a router is in front", func(text string) (err error) {
+	const urlUsage = "the page's `address` as guests know it, if it has a DNS name, or a proxy or a router is in front"
+	f.Func("web-url", urlUsage, func(text string) (err error) {
 		w.config.URL, err = web.CleanURL(text)
 		return err
 	})
@@ -43,14 +44,15 @@ type page struct {
 func (w *webFlags) open(options *match.Options) (page, error) {
 	if !w.on && (w.config.URL != "" || w.config.Proxies != nil) {
 		return page{}, cli.UsageError{Err: errors.New("-web-url and -web-proxy need -web")}
-	} else if !w.on {
+	}
+	if !w.on {
 		return page{listen: netcode.Listen, close: func() {}}, nil
 	}
 	w.config.Host, w.config.Port = w.host, w.port
-	site, err := web.Open(w.config)
+	server, err := web.Open(w.config)
 	if err != nil {
 		return page{}, err
 	}
-	options.Publish = site.Publish
-	return page{site.Listen, site.Links(), site.Close}, nil
+	options.Publish = server.Publish
+	return page{server.Listen, server.Links(), server.Close}, nil
 }

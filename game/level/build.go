@@ -50,7 +50,8 @@ type thing struct {
 }
 
 func (t thing) String() string {
-	switch class := cmp.Or(t.class, "object"); {
+	class := cmp.Or(t.class, "object")
+	switch {
 	case t.painted && t.class == "":
 		return fmt.Sprintf("a tile painted on layer %.40q", t.layer.Name)
 	case t.painted:
@@ -112,7 +113,8 @@ func checkSize(size physics.Vec) error {
 }
 
 func build(m *tiled.Map, manner manner) (*Level, Report, error) {
-	b := &builder{Level: Level{Name: title(m.Properties["name"]), Theme: strings.ToLower(title(m.Properties["theme"])), Size: m.Size}}
+	theme := strings.ToLower(title(m.Properties["theme"]))
+	b := &builder{Level: Level{Name: title(m.Properties["name"]), Theme: theme, Size: m.Size}}
 	b.manner = manner
 	b.warned = map[string]bool{}
 	b.Report = Report{Warnings: slices.Clone(m.Warnings), ruler: ruler{m.Origin}}
@@ -123,7 +125,8 @@ func build(m *tiled.Map, manner manner) (*Level, Report, error) {
 		return nil, b.Report, err
 	}
 	if b.Theme != "" && !slices.Contains(Themes(), b.Theme) {
-		note(&b.Warnings, fmt.Sprintf("there is no theme %q, so the usual one is used; there are %s", b.Theme, strings.Join(Themes(), ", ")))
+		themes := strings.Join(Themes(), ", ")
+		b.warnf("there is no theme %q, so the usual one is used; there are %s", b.Theme, themes)
 	}
 	for _, fault := range m.Faults[:min(len(m.Faults), mostLines)] {
 		if manner == forgiving {
@@ -136,11 +139,13 @@ func build(m *tiled.Map, manner manner) (*Level, Report, error) {
 		b.readLayer(m, l)
 	}
 	if b.painted > maxPainted {
-		return nil, b.Report, fmt.Errorf("%w: over %d of its painted tiles are walls or have properties", tiled.ErrTooLarge, int(maxPainted))
+		err := fmt.Errorf("%w: over %d of its painted tiles are walls or have properties", tiled.ErrTooLarge, int(maxPainted))
+		return nil, b.Report, err
 	}
 	b.mergeBlocks()
 	if b.pieces > maxPieces {
-		return nil, b.Report, fmt.Errorf("the walls of a map may split into at most %d convex pieces: use fewer curves and steps", maxPieces)
+		err := fmt.Errorf("the walls of a map may split into at most %d convex pieces: use fewer curves and steps", maxPieces)
+		return nil, b.Report, err
 	}
 	// Whatever stands on the floor is checked against the gates, and a goal faces the ball.
 	rank := func(t thing) int { return map[string]int{"gate": -1, "goal": 1}[t.class] }
@@ -185,8 +190,12 @@ func Themes() []string { return []string{"foundry", "sluice", "temple", "stadium
 func frameOf(f *tiled.Figure) (pose physics.Pose, size physics.Vec, ok bool) {
 	across, down := f.Box[1].Sub(f.Box[0]), f.Box[3].Sub(f.Box[0])
 	square := math.Abs(across.Unit().Dot(down.Unit())) < 1e-6
-	return physics.Pose{At: f.Centre, Angle: across.Angle()}, physics.Vec{X: across.Len(), Y: down.Len()}, square && (f.Shape == tiled.Rectangle || f.Shape == tiled.Tile)
+	isBox := square && (f.Shape == tiled.Rectangle || f.Shape == tiled.Tile)
+	return physics.Pose{At: f.Centre, Angle: across.Angle()}, physics.Vec{X: across.Len(), Y: down.Len()}, isBox
 }
+
+// warnf adds a warning about the map as a whole.
+func (b *builder) warnf(format string, args ...any) { note(&b.Warnings, fmt.Sprintf(format, args...)) }
 
 func (b *builder) add(t thing) error {
 	at, gateName := t.Centre, b.gateName
@@ -221,7 +230,8 @@ func (b *builder) addGate(t thing) error {
 	if !ok {
 		return errors.New("a gate must be a rectangle, which can be turned only on a map whose tiles are square")
 	}
-	if thickness := min(size.X, size.Y); thickness < physics.MinThickness-slack {
+	thickness := min(size.X, size.Y)
+	if thickness < physics.MinThickness-slack {
 		b.warn(t, thickened(thickness))
 		size = physics.Vec{X: max(size.X, physics.MinThickness), Y: max(size.Y, physics.MinThickness)}
 	}
@@ -239,7 +249,8 @@ func (b *builder) addGate(t thing) error {
 // gateNamed returns the index of the gate that a switch names, by id or by name.
 func (b *builder) gateNamed(want string) (int, error) {
 	named := func(g thing) bool { return strings.EqualFold(strings.TrimSpace(g.Name), want) }
-	byID, byName := slices.IndexFunc(b.gates, func(g thing) bool { return strconv.Itoa(g.ID) == want }), slices.IndexFunc(b.gates, named)
+	byID := slices.IndexFunc(b.gates, func(g thing) bool { return strconv.Itoa(g.ID) == want })
+	byName := slices.IndexFunc(b.gates, named)
 	switch {
 	case want == "" || want == "0":
 		return 0, errors.New(`it works no gate: give it a property "gate" that points at one`)
@@ -256,14 +267,17 @@ func (b *builder) gateNamed(want string) (int, error) {
 // addGoal leaves out one that is not fit for football, since other games have other goals.
 func (b *builder) addGoal(t thing) {
 	team, err := teamOf(&t.Object, t.layer)
-	if _, _, ok := frameOf(&t.Figure); !ok {
+	_, _, isRectangle := frameOf(&t.Figure)
+	if !isRectangle {
 		err = errors.New("a goal must be a rectangle")
 	}
 	var goal Goal
 	for i, facing := 0, math.Inf(-1); i < len(t.Box); i++ {
 		back := corner(t.Box[:], i-1).Sub(t.Box[i])
-		if f := back.Unit().Dot(t.Centre.Sub(b.KickOff())); f > facing {
-			goal, facing = Goal{team, [2]physics.Vec{t.Box[i], corner(t.Box[:], i+1)}, back}, f
+		f := back.Unit().Dot(t.Centre.Sub(b.KickOff()))
+		if f > facing {
+			goal = Goal{team, [2]physics.Vec{t.Box[i], corner(t.Box[:], i+1)}, back}
+			facing = f
 		}
 	}
 	if team < 0 { // orange plays from the left, or from the top

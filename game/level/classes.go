@@ -29,7 +29,8 @@ func wordsOf(name string) []string {
 		spaced.WriteRune(unicode.ToLower(r))
 		last = r
 	}
-	return slices.DeleteFunc(strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) }), func(word string) bool {
+	words := strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.DeleteFunc(words, func(word string) bool {
 		return slices.Contains([]string{"copy", "of", "layer", "point", "points", "tiles", "objects"}, word)
 	})
 }
@@ -42,7 +43,8 @@ func classOfWord(word string) string {
 	if slices.ContainsFunc(wallWords, func(w string) bool { return isWord(word, w) }) {
 		return "wall"
 	}
-	if i := slices.IndexFunc(classes, func(class string) bool { return isWord(word, class) }); i >= 0 {
+	i := slices.IndexFunc(classes, func(class string) bool { return isWord(word, class) })
+	if i >= 0 {
 		return classes[i]
 	}
 	return ""
@@ -50,10 +52,12 @@ func classOfWord(word string) string {
 
 // classNamed returns the class that a name stands for, perhaps after a team's, or "".
 func classNamed(name string) string {
-	if class := classOfWord(strings.ToLower(strings.TrimSpace(name))); class != "" { // whatever its case
+	class := classOfWord(strings.ToLower(strings.TrimSpace(name)))
+	if class != "" { // whatever its case
 		return class
 	}
-	if words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return teamNamed(word) >= 0 }); len(words) == 1 {
+	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return teamNamed(word) >= 0 })
+	if len(words) == 1 {
 		return classOfWord(words[0])
 	}
 	return ""
@@ -124,16 +128,20 @@ func (b *builder) doubtOfSolid(p tiled.Properties) string {
 
 // teamNamed returns 0 for orange, 1 for blue, or else -1.
 func teamNamed(word string) int {
-	if i := slices.Index([]string{"orange", "blue", "red", "2", "1"}, strings.ToLower(word)); i >= 0 {
+	i := slices.Index([]string{"orange", "blue", "red", "2", "1"}, strings.ToLower(word))
+	if i >= 0 {
 		return i % 2
 	}
 	return -1
 }
 
-// teamOf returns the team of an object, by a property or else by a word in its class, or in its own, its layer's or a group's name.
+// teamOf returns the team of an object, by a property or else by a word in its class, or in its own, its layer's or a
+// group's name.
 func teamOf(o *tiled.Object, l *tiled.Layer) (team int, err error) {
-	if given := cmp.Or(o.Properties["team"], l.Properties["team"]); given != "" {
-		if team = teamNamed(given); team < 0 {
+	given := cmp.Or(o.Properties["team"], l.Properties["team"])
+	if given != "" {
+		team = teamNamed(given)
+		if team < 0 {
 			err = fmt.Errorf("its team is %.20q, and must be orange or blue", given)
 		}
 		return team, err
@@ -143,7 +151,8 @@ func teamOf(o *tiled.Object, l *tiled.Layer) (team int, err error) {
 		names += " " + l.Class + " " + l.Name
 	}
 	for _, word := range wordsOf(names) {
-		if team := teamNamed(word); team >= 0 {
+		team := teamNamed(word)
+		if team >= 0 {
 			return team, nil
 		}
 	}

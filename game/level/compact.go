@@ -123,12 +123,16 @@ func (u *unpacker) angle() float64 {
 func (u *unpacker) point(from physics.Vec) physics.Vec {
 	const most = 3 * MaxSide * unitsPerMetre
 	x, y := float64(u.number(-most, most)), float64(u.number(-most, most))
-	return physics.Vec{X: (math.Round(from.X*unitsPerMetre) + x) / unitsPerMetre, Y: (math.Round(from.Y*unitsPerMetre) + y) / unitsPerMetre}
+	return physics.Vec{
+		X: (math.Round(from.X*unitsPerMetre) + x) / unitsPerMetre,
+		Y: (math.Round(from.Y*unitsPerMetre) + y) / unitsPerMetre,
+	}
 }
 
 func (u *unpacker) list(what string, most int, one func() error) {
 	for i, n := 0, u.number(0, most); i < n && u.err == nil; i++ {
-		if err := one(); err != nil && u.err == nil {
+		err := one()
+		if err != nil && u.err == nil {
 			u.err = fmt.Errorf("%s %d: %w", what, i+1, err)
 		}
 	}
@@ -140,7 +144,8 @@ func expand(data []byte) (*Level, error) {
 		return nil, fmt.Errorf("the map is larger than %d KiB", MaxBytes>>10)
 	}
 	u := &unpacker{rest: data[len(compactMagic):]}
-	if format := u.number(1, math.MaxInt32); format > compactFormat {
+	format := u.number(1, math.MaxInt32)
+	if format > compactFormat {
 		return nil, fmt.Errorf("the map is in format %d, from a later version of the game", format)
 	}
 	var origin physics.Vec
@@ -176,7 +181,8 @@ func (l *Level) expandWalls(u *unpacker) {
 		var corners []physics.Vec
 		u.list("corner", maxOutline, func() error {
 			last = u.point(last)
-			if corners = append(corners, last); !l.holds(last, MaxSide) {
+			corners = append(corners, last)
+			if !l.holds(last, MaxSide) {
 				return errors.New("it is nowhere near the map")
 			}
 			return nil
@@ -186,7 +192,9 @@ func (l *Level) expandWalls(u *unpacker) {
 			return err
 		}
 		wall, err := split(outline)
-		if l.Walls, pieces = append(l.Walls, wall), pieces+len(wall.Pieces); pieces > maxPieces {
+		l.Walls = append(l.Walls, wall)
+		pieces += len(wall.Pieces)
+		if pieces > maxPieces {
 			return fmt.Errorf("the walls split into more than %d convex pieces", maxPieces)
 		}
 		return err

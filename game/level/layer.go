@@ -10,7 +10,8 @@ import (
 // This file sorts what is on a layer into walls, other things, and what is left out.
 
 func (b *builder) readLayer(m *tiled.Map, l *tiled.Layer) {
-	layerClass, used, unused := classOfLayer(l), 0, 0
+	layerClass := classOfLayer(l)
+	used, unused := 0, 0
 	solid := b.collides(l.Properties) || holdsObstacles(l)
 	take := func(t thing, class string) {
 		if class == "" && (solid || b.collides(t.Properties) || len(t.Collisions) > 0) && t.Shape != tiled.Point {
@@ -19,7 +20,8 @@ func (b *builder) readLayer(m *tiled.Map, l *tiled.Layer) {
 		if class == "wall" && classNamed(t.Class) == "" && b.saysOfSolid(t.Properties, falseWords) {
 			class = ""
 		}
-		switch t.class = class; {
+		t.class = class
+		switch {
 		case t.Shape == tiled.Text:
 			unused++
 			return
@@ -38,7 +40,10 @@ func (b *builder) readLayer(m *tiled.Map, l *tiled.Layer) {
 		if c.Plain() && layerClass == "" && !solid {
 			b.unusedShapes++
 			unused++
-		} else if b.painted++; b.painted <= maxPainted && len(b.things) < 1000 {
+			continue
+		}
+		b.painted++
+		if b.painted <= maxPainted && len(b.things) < 1000 {
 			t := thing{Object: m.Paint(l, c), layer: l, painted: true}
 			take(t, cmp.Or(classNamed(t.Class), layerClass))
 		}
@@ -50,10 +55,12 @@ func (b *builder) readLayer(m *tiled.Map, l *tiled.Layer) {
 			class = cmp.Or(layerClass, classNamed(o.Name))
 		}
 		solidByLayer := solid && b.goesByPlace(t, "wall")
-		switch named := classNamed(o.Name); {
+		named := classNamed(o.Name)
+		switch {
 		case o.Shape == tiled.Text:
 		case unknown && (class != "" || solidByLayer):
-			note(&b.Warnings, fmt.Sprintf("layer %.40q: there is no class %.40q, so an object that has it counts as a %s", l.Name, o.Class, cmp.Or(class, "wall")))
+			b.warnf("layer %.40q: there is no class %.40q, so an object that has it counts as a %s",
+				l.Name, o.Class, cmp.Or(class, "wall"))
 		case unknown && len(o.Collisions) == 0 && !b.collides(o.Properties):
 			b.warn(t, fmt.Sprintf("there is no class %.40q, so it is left out", o.Class))
 			b.passOver(t)
@@ -85,7 +92,8 @@ func (b *builder) passOver(t thing) {
 	}
 	b.unusedShapes++
 	if len(b.Warnings) < mostLines {
-		if doubt := b.doubtOfSolid(t.Properties); doubt != "" {
+		doubt := b.doubtOfSolid(t.Properties)
+		if doubt != "" {
 			b.warn(t, doubt)
 		}
 	}
@@ -101,13 +109,16 @@ func (b *builder) sumUp(l *tiled.Layer, used, unused int) {
 	} else if unused > 0 {
 		note(&b.Ignored, fmt.Sprintf("%s: %d of %d %s", name, unused, used+unused, kind))
 	}
-	if class := hintIn(l.Name); class != "" && used == 0 && unused > 0 {
-		note(&b.Warnings, fmt.Sprintf("%s is left out; if it is for the class %s, give it that", name, class))
+	class := hintIn(l.Name)
+	if class != "" && used == 0 && unused > 0 {
+		b.warnf("%s is left out; if it is for the class %s, give it that", name, class)
 	}
-	if class := classOfLayer(l); l.Class != "" && classNamed(l.Class) == "" && class != "" && used > 0 {
-		note(&b.Warnings, fmt.Sprintf("%s: there is no class %.40q, so it goes by its name, as a layer for the class %s", name, l.Class, class))
+	class = classOfLayer(l)
+	if l.Class != "" && classNamed(l.Class) == "" && class != "" && used > 0 {
+		b.warnf("%s: there is no class %.40q, so it goes by its name, as a layer for the class %s", name, l.Class, class)
 	}
-	if doubt := b.doubtOfSolid(l.Properties); doubt != "" && used == 0 && len(l.Cells) > 0 {
+	doubt := b.doubtOfSolid(l.Properties)
+	if doubt != "" && used == 0 && len(l.Cells) > 0 {
 		note(&b.Warnings, name+": "+doubt)
 	}
 	if l.Parallax && used > 0 {

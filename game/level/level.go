@@ -1,4 +1,5 @@
-// Package level reads arena maps: as the Tiled editor saves them, and in the compact form that a server sends. One tile is one metre, and y points down.
+// Package level reads arena maps: as the Tiled editor saves them, and in the compact form that a server sends.
+// One tile is one metre, and y points down.
 package level
 
 import (
@@ -71,7 +72,8 @@ func (g Goal) Over(ball physics.Vec) (metres float64, inLine bool) {
 
 // KickOff returns where a football starts: at the first ball, or else in the middle of the map.
 func (l *Level) KickOff() physics.Vec {
-	if i := slices.IndexFunc(l.Props, func(p Prop) bool { return p.Ball }); i >= 0 {
+	i := slices.IndexFunc(l.Props, func(p Prop) bool { return p.Ball })
+	if i >= 0 {
 		return l.Props[i].Pose.At
 	}
 	return l.Size.Scale(0.5)
@@ -86,7 +88,8 @@ func (l *Level) SolidArea() (area float64) {
 		for _, w := range l.Walls {
 			var crossings []float64
 			for i, a := range w.Outline {
-				if b := corner(w.Outline, i+1); a.Y < y != (b.Y < y) {
+				b := corner(w.Outline, i+1)
+				if a.Y < y != (b.Y < y) {
 					crossings = append(crossings, min(max(a.X+(b.X-a.X)*(y-a.Y)/(b.Y-a.Y), 0), l.Size.X))
 				}
 			}
@@ -98,7 +101,8 @@ func (l *Level) SolidArea() (area float64) {
 		slices.SortFunc(spans, func(a, b [2]float64) int { return cmp.Compare(a[0], b[0]) })
 		covered := 0.0
 		for _, s := range spans {
-			area, covered = area+step*max(s[1]-max(s[0], covered), 0), max(covered, s[1])
+			area = area + step*max(s[1]-max(s[0], covered), 0)
+			covered = max(covered, s[1])
 		}
 	}
 	return area
@@ -148,7 +152,10 @@ func (l *Level) Solids() []*physics.Shape {
 	const thick = 4
 	w, h := l.Size.X, l.Size.Y
 	var solids []*physics.Shape
-	for _, r := range [][4]float64{{-thick, -thick, w + thick, 0}, {-thick, h, w + thick, h + thick}, {-thick, 0, 0, h}, {w, 0, w + thick, h}} {
+	for _, r := range [][4]float64{
+		{-thick, -thick, w + thick, 0}, {-thick, h, w + thick, h + thick}, // above and below
+		{-thick, 0, 0, h}, {w, 0, w + thick, h}, // left and right
+	} {
 		// The sides of a checked level are long enough for this never to fail.
 		s, _ := physics.Polygon([]physics.Vec{{X: r[0], Y: r[1]}, {X: r[2], Y: r[1]}, {X: r[2], Y: r[3]}, {X: r[0], Y: r[3]}})
 		solids = append(solids, s)
@@ -208,5 +215,6 @@ func (l *Level) holds(p physics.Vec, margin float64) bool {
 }
 
 func thinError(thickness float64) error {
-	return fmt.Errorf("it is %.2f m thick, and a fast player would pass through anything under %g m", thickness, physics.MinThickness)
+	return fmt.Errorf("it is %.2f m thick, and a fast player would pass through anything under %g m",
+		thickness, physics.MinThickness)
 }

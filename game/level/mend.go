@@ -19,7 +19,8 @@ const (
 )
 
 func thickened(thickness float64) string {
-	return fmt.Sprintf("it was %.2f m thick, and has been made %g m, or a fast player would pass through it", thickness, physics.MinThickness)
+	return fmt.Sprintf("it was %.2f m thick, and has been made %g m, or a fast player would pass through it",
+		thickness, physics.MinThickness)
 }
 
 func (b *builder) addWall(t thing) {
@@ -63,12 +64,16 @@ func (b *builder) addFigure(t thing, f *tiled.Figure) error {
 		return b.addPolygon(t, f.Outline)
 	}
 	across, down, outline := f.Box[1].Sub(f.Box[0]), f.Box[3].Sub(f.Box[0]), f.Outline
-	if thickness := min(across.Len(), down.Len()); thickness < physics.MinThickness-slack {
+	thickness := min(across.Len(), down.Len())
+	if thickness < physics.MinThickness-slack {
 		b.warn(t, thickened(thickness))
 		x, y := cmp.Or(across.Unit(), down.Unit().Perp()), cmp.Or(down.Unit(), across.Unit().Perp())
-		outline = rectangle(f.Centre, x.Scale(max(across.Len(), physics.MinThickness)/2), y.Scale(max(down.Len(), physics.MinThickness)/2))
+		width := max(across.Len(), physics.MinThickness)
+		height := max(down.Len(), physics.MinThickness)
+		outline = rectangle(f.Centre, x.Scale(width/2), y.Scale(height/2))
 	}
-	if upright, ok := blockOf(outline); ok && t.painted {
+	upright, ok := blockOf(outline)
+	if ok && t.painted {
 		b.blocks = append(b.blocks, upright)
 		return nil
 	}
@@ -82,10 +87,12 @@ func rectangle(middle, x, y physics.Vec) []physics.Vec {
 
 // stroke adds a wall of the least thickness along a line, and beyond each end of it.
 func (b *builder) stroke(t thing, from, to physics.Vec, beyond float64) {
-	if way := to.Sub(from); way.Len() > slack {
+	way := to.Sub(from)
+	if way.Len() > slack {
 		half := way.Unit().Scale(max(way.Len()/2+beyond, physics.MinThickness/2))
 		outline := rectangle(from.Lerp(to, 0.5), half, way.Unit().Perp().Scale(physics.MinThickness/2))
-		if upright, ok := blockOf(outline); ok && b.mergesThin(t) {
+		upright, ok := blockOf(outline)
+		if ok && b.mergesThin(t) {
 			b.blocks = append(b.blocks, upright)
 			return
 		}
@@ -98,7 +105,8 @@ func (b *builder) addPolygon(t thing, corners []physics.Vec) error {
 	if err != nil {
 		return err
 	}
-	if upright, ok := blockOf(outline); ok && t.painted && len(thinPlaces(outline)) == 0 {
+	upright, ok := blockOf(outline)
+	if ok && t.painted && len(thinPlaces(outline)) == 0 {
 		b.blocks = append(b.blocks, upright)
 		return nil
 	}
@@ -151,7 +159,8 @@ func (b *builder) addOutline(corners []physics.Vec) error {
 		return err
 	}
 	if !slices.ContainsFunc(outline, func(p physics.Vec) bool { return !b.holds(p, overhang+slack) }) {
-		b.Walls, b.pieces = append(b.Walls, wall), b.pieces+len(wall.Pieces)
+		b.Walls = append(b.Walls, wall)
+		b.pieces = b.pieces + len(wall.Pieces)
 		return nil
 	}
 	for _, piece := range wall.Pieces {

@@ -26,7 +26,8 @@ func blockOf(outline []physics.Vec) (b block, ok bool) {
 	p, q := outline[0], outline[2]
 	b = block{{round(min(p.X, q.X)), round(max(p.X, q.X))}, {round(min(p.Y, q.Y)), round(max(p.Y, q.Y))}}
 	for i, p := range outline {
-		if side := corner(outline, i+1).Sub(p); min(math.Abs(side.X), math.Abs(side.Y)) > 1e-3 {
+		side := corner(outline, i+1).Sub(p)
+		if min(math.Abs(side.X), math.Abs(side.Y)) > 1e-3 {
 			return b, false
 		}
 	}
@@ -94,7 +95,8 @@ func (g *lattice) deepest(axis, from, to, across int) (b block) {
 	for g.filled(axis, from, to, last) {
 		last++
 	}
-	b[axis], b[1-axis] = [2]float64{g.lines[axis][from], g.lines[axis][to]}, [2]float64{g.lines[1-axis][first], g.lines[1-axis][last]}
+	b[axis] = [2]float64{g.lines[axis][from], g.lines[axis][to]}
+	b[1-axis] = [2]float64{g.lines[1-axis][first], g.lines[1-axis][last]}
 	return b
 }
 
@@ -109,13 +111,18 @@ func (b *builder) mergeBlocks() {
 		g.lines[axis] = slices.Compact(g.lines[axis])
 	}
 	if len(g.lines[0])*len(g.lines[1]) > maxCells {
-		b.faults = append(b.faults, fmt.Errorf("the collision shapes of the painted tiles are too intricate: they cut the map into over %d parts", maxCells))
+		const intricate = "the collision shapes of the painted tiles are too intricate: they cut the map into over %d parts"
+		b.faults = append(b.faults, fmt.Errorf(intricate, maxCells))
 		return
 	}
 	g.solid = make([]bool, len(g.lines[0])*len(g.lines[1]))
 	work := 0
 	for _, k := range b.blocks {
-		if g.cells(k, func(i int) { g.solid[i], work = true, work+1 }); work > 32*maxCells {
+		g.cells(k, func(i int) {
+			g.solid[i] = true
+			work++
+		})
+		if work > 32*maxCells {
 			b.faults = append(b.faults, errors.New("the collision shapes of the painted tiles lie too many deep"))
 			return
 		}
@@ -126,7 +133,8 @@ func (b *builder) mergeBlocks() {
 		if len(merged) > maxPieces {
 			return
 		}
-		if k := g.deepest(axis, from, to, across); !slices.Contains(merged, k) {
+		k := g.deepest(axis, from, to, across)
+		if !slices.Contains(merged, k) {
 			merged = append(merged, k)
 			g.cells(k, func(i int) { covered[i] = true })
 		}
@@ -139,7 +147,8 @@ func (b *builder) mergeBlocks() {
 		})
 	}
 	g.runs(0, func(from, to, across int) {
-		if row := across * len(g.lines[0]); slices.Contains(covered[row+from:row+to], false) {
+		row := across * len(g.lines[0])
+		if slices.Contains(covered[row+from:row+to], false) {
 			keep(0, from, to, across)
 		}
 	})
@@ -157,7 +166,8 @@ func (b block) sunk(others []block) (outline []physics.Vec) {
 		for axis, end := range ends {
 			along := 1 - axis
 			if slices.ContainsFunc(others, func(o block) bool {
-				return o[axis][end] == p[axis] && o[along][0] < p[along] && p[along] < o[along][1] && o[along][0] <= b[along][0] && b[along][1] <= o[along][1]
+				touches := o[axis][end] == p[axis] && o[along][0] < p[along] && p[along] < o[along][1]
+				return touches && o[along][0] <= b[along][0] && b[along][1] <= o[along][1]
 			}) {
 				moved[axis] += float64(1-2*end) * min(depth, (b[axis][1]-b[axis][0])/4)
 			}

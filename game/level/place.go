@@ -47,7 +47,10 @@ func (l *Level) freePlaceNear(at physics.Vec, gateName func(int) string) (physic
 
 func (l *Level) placeProp(p Prop, gateName func(int) string) error {
 	at := p.Pose.At
-	if err := cmp.Or(l.fits(at, p.radius(), len(l.Props)+1, MaxProps, "crates and balls"), l.clearOfGates(at, p.radius(), gateName)); err != nil {
+	if err := l.fits(at, p.radius(), len(l.Props)+1, MaxProps, "crates and balls"); err != nil {
+		return err
+	}
+	if err := l.clearOfGates(at, p.radius(), gateName); err != nil {
 		return err
 	}
 	// Those that overlap a little are pushed apart, but two in one place never are.
@@ -89,7 +92,8 @@ func (l *Level) placeGate(pose physics.Pose, size physics.Vec, open bool) error 
 
 func (l *Level) placeGoal(g Goal) error {
 	const least = 2*FootballRadius + 0.25
-	switch inside := g.Mouth().Add(g.Back.Unit().Scale(FootballRadius + 0.1)); {
+	inside := g.Mouth().Add(g.Back.Unit().Scale(FootballRadius + 0.1))
+	switch {
 	case len(l.Goals) == maxGoals:
 		return fmt.Errorf("a map holds at most %d goals", maxGoals)
 	case !l.holds(g.Posts[0], 1) || !l.holds(g.Posts[1], 1) || !l.holds(g.Mouth().Add(g.Back), 4):

@@ -75,7 +75,8 @@ func read(data []byte, dir string) (*Level, Report, error) {
 		return nil, report, err
 	}
 	if m != nil {
-		if l, report, err := build(m, forgiving); err == nil {
+		l, report, err := build(m, forgiving)
+		if err == nil {
 			return l, report, nil
 		}
 	}
@@ -83,12 +84,15 @@ func read(data []byte, dir string) (*Level, Report, error) {
 	return earlier, earlierReport, nil
 }
 
-// readAsEarlier returns what the latest earlier release to open a map made of it, or nil. m is nil if the file is not one of Tiled's.
+// readAsEarlier returns what the latest earlier release to open a map made of it, or nil. m is nil
+// if the file is not one of Tiled's.
 func readAsEarlier(data []byte, m *tiled.Map) (*Level, Report) {
 	const until = ", until the following are mended"
 	if m != nil {
-		if l, report, err := build(m, literal); err == nil {
-			report.Warnings = append(report.Warnings, `objects of an unknown class are left out, and only "true" makes a property true`+until)
+		l, report, err := build(m, literal)
+		if err == nil {
+			const literally = `objects of an unknown class are left out, and only "true" makes a property true`
+			report.Warnings = append(report.Warnings, literally+until)
 			return l, report
 		}
 	}
@@ -96,5 +100,6 @@ func readAsEarlier(data []byte, m *tiled.Map) (*Level, Report) {
 	if err != nil {
 		return nil, Report{}
 	}
-	return l, Report{Warnings: []string{"it is read as the first release did, without painted walls, templates, goals or teams" + until}}
+	const asAtFirst = "it is read as the first release did, without painted walls, templates, goals or teams"
+	return l, Report{Warnings: []string{asAtFirst + until}}
 }

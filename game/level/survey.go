@@ -49,8 +49,8 @@ func (l *Level) narrowPassages(r ruler) []string {
 		named = append(named, at)
 		places = append(places, r.tile(at))
 	}
-	return []string{fmt.Sprintf("a ship is 1 m wide and jams in a passage under %g m, which bots cannot pass at all; widen those at %s",
-		narrowestPassage, strings.Join(places, "; "))}
+	const jams = "a ship is 1 m wide and jams in a passage under %g m, which bots cannot pass at all; widen those at %s"
+	return []string{fmt.Sprintf(jams, narrowestPassage, strings.Join(places, "; "))}
 }
 
 // narrowGaps returns the middles of such gaps. The shortest way between two convex pieces starts at a corner of one.
@@ -82,7 +82,8 @@ func nearestOn(outline []physics.Vec, to physics.Vec) physics.Vec {
 	for i, a := range outline {
 		side := corner(outline, i+1).Sub(a)
 		share := min(max(to.Sub(a).Dot(side)/side.Dot(side), 0), 1)
-		if p := a.Add(side.Scale(share)); p.Dist(to) < nearest.Dist(to) {
+		p := a.Add(side.Scale(share))
+		if p.Dist(to) < nearest.Dist(to) {
 			nearest = p
 		}
 	}
@@ -106,8 +107,10 @@ func (l *Level) unreachable(r ruler) (warnings []string) {
 			region[start] = n + 1
 			for queue := []int{start}; len(queue) > 0; queue = queue[1:] {
 				for _, step := range g.Around() {
-					if next := queue[0] + step; free[next] && region[next] == 0 {
-						region[next], queue = n+1, append(queue, next)
+					next := queue[0] + step
+					if free[next] && region[next] == 0 {
+						region[next] = n + 1
+						queue = append(queue, next)
 					}
 				}
 			}
@@ -119,7 +122,8 @@ func (l *Level) unreachable(r ruler) (warnings []string) {
 		reached := false
 		g.Near(physics.Box(cell, cell), physics.Pose{At: at}, within, func(i int) { reached = reached || region[i] == main })
 		if !reached {
-			warnings = append(warnings, fmt.Sprintf("the %s at %s cannot be reached from the spawn at %s", what, r.tile(at), r.tile(l.Spawns[main-1])))
+			spawn := r.tile(l.Spawns[main-1])
+			warnings = append(warnings, fmt.Sprintf("the %s at %s cannot be reached from the spawn at %s", what, r.tile(at), spawn))
 		}
 	}
 	for _, at := range l.Spawns {

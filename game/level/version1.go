@@ -124,7 +124,8 @@ func newWallVersion1(outline []physics.Vec) (Wall, error) {
 	if err != nil {
 		return Wall{}, err
 	}
-	if places := thinPlaces(outline); len(places) > 0 {
+	places := thinPlaces(outline)
+	if len(places) > 0 {
 		thin := slices.MinFunc(places, func(a, b thinPlace) int { return cmp.Compare(a.through, b.through) })
 		return Wall{}, fmt.Errorf("near tile %.0f, %.0f %w", math.Floor(thin.at.X), math.Floor(thin.at.Y), thinError(thin.through))
 	}

@@ -84,10 +84,12 @@ func decode(data []byte) (*tiledMap, error) {
 	}
 	var m tiledMap
 	if err := json.Unmarshal(data, &m); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		syntax, ok := errors.AsType[*json.SyntaxError](err)
+		if ok {
 			return nil, fmt.Errorf("the map is not JSON, at line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
 		}
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+		if ok {
 			return nil, fmt.Errorf("this is not a Tiled map: %s cannot be %s", cmp.Or(wrong.Field, "the whole"), wrong.Value)
 		}
 		return nil, err
@@ -128,7 +130,8 @@ func (m *tiledMap) objects() (all []object, err error) {
 			}
 			for _, o := range l.Objects {
 				o.offset, o.tile = offset, physics.Vec{X: m.TileWidth, Y: m.TileHeight}
-				if fault := m.classify(&o, class); fault != nil {
+				fault := m.classify(&o, class)
+				if fault != nil {
 					err = cmp.Or(err, fmt.Errorf("%v: %w", o, fault))
 				} else if o.class != "" {
 					all = append(all, o)
@@ -148,7 +151,8 @@ func (m *tiledMap) objects() (all []object, err error) {
 func (m *tiledMap) classify(o *object, layerClass string) error {
 	own, set := cmp.Or(o.Type, o.Class), m.tilesetOf(o.GID)
 	if o.GID != 0 {
-		own, o.anchor = cmp.Or(own, set.classOf(o.GID)), set.anchor()
+		own = cmp.Or(own, set.classOf(o.GID))
+		o.anchor = set.anchor()
 	}
 	if o.Text == nil {
 		o.class = classOf(cmp.Or(own, layerClass))
@@ -211,11 +215,12 @@ func (o object) gateAmong(gates []object) (int, error) {
 	if want == "" || want == "0" {
 		return 0, errors.New(`it works no gate: give it a property "gate" that points at one`)
 	}
-	if i := slices.IndexFunc(gates, func(g object) bool { return strconv.Itoa(g.ID) == want }); i >= 0 {
+	i := slices.IndexFunc(gates, func(g object) bool { return strconv.Itoa(g.ID) == want })
+	if i >= 0 {
 		return i, nil
 	}
 	named := func(g object) bool { return strings.EqualFold(strings.TrimSpace(g.Name), want) }
-	i := slices.IndexFunc(gates, named)
+	i = slices.IndexFunc(gates, named)
 	switch {
 	case i < 0:
 		return 0, fmt.Errorf("there is no gate %.40q", want)

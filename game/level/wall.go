@@ -10,7 +10,8 @@ import (
 
 // soundOutline tidies an outline of either winding, or says why it is no polygon.
 func soundOutline(outline []physics.Vec) ([]physics.Vec, error) {
-	switch outline = tidy(outline, slack/2); {
+	outline = tidy(outline, slack/2)
+	switch {
 	case len(outline) < 3:
 		return nil, thinError(0)
 	case crossesItself(outline):
@@ -30,7 +31,8 @@ func split(outline []physics.Vec) (Wall, error) {
 		}
 		shape, _ := physics.Polygon(piece) // cutConvex has tried this
 		// Straightening the rest by any real amount would leave a crack for shots to pass through.
-		wall.Pieces, rest = append(wall.Pieces, shape), tidy(rest, 1e-5)
+		wall.Pieces = append(wall.Pieces, shape)
+		rest = tidy(rest, 1e-5)
 	}
 	return wall, nil
 }
@@ -43,7 +45,8 @@ func tidy(outline []physics.Vec, tolerance float64) []physics.Vec {
 	outline = slices.Clone(outline)
 	for i := 0; i < len(outline) && len(outline) >= 3; i++ {
 		if outline[i].DistToSegment(corner(outline, i-1), corner(outline, i+1)) < tolerance {
-			outline, i = slices.Delete(outline, i, i+1), -1
+			outline = slices.Delete(outline, i, i+1)
+			i = -1
 		}
 	}
 	area := 0.0
@@ -101,7 +104,8 @@ func thinPlaces(outline []physics.Vec) (places []thinPlace) {
 		for _, share := range shares {
 			from, through, exit := a.Lerp(corner(outline, i+1), share), math.Inf(1), i
 			for j := range outline {
-				if d := meet(from, side(i).Perp(), outline[j], corner(outline, j+1)); j != i && d < through {
+				d := meet(from, side(i).Perp(), outline[j], corner(outline, j+1))
+				if j != i && d < through {
 					through, exit = d, j
 				}
 			}

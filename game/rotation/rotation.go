@@ -106,7 +106,8 @@ func Parse(modes, maps string) ([]Stage, error) {
 		parsed = append(parsed, mode)
 	}
 	names := strings.FieldsFunc(maps, func(r rune) bool { return r == ',' })
-	if _, err := os.Stat(maps); err == nil { // the name of a file may have a comma
+	_, err := os.Stat(maps)
+	if err == nil { // the name of a file may have a comma
 		names = []string{maps}
 	}
 	var opened []*Map

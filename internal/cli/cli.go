@@ -30,7 +30,8 @@ func Exit(command string, err error) {
 		os.Exit(0)
 	}
 	status, hint := 1, ""
-	if _, wrong := errors.AsType[UsageError](err); wrong {
+	_, wrong := errors.AsType[UsageError](err)
+	if wrong {
 		status, hint = 2, " (see -h)"
 	}
 	stderr := spool.New(os.Stderr)
@@ -60,7 +61,8 @@ func NewFlags(command, usage string) *Flags {
 // After it has printed the help or the version, it returns flag.ErrHelp.
 func (f *Flags) Read(args []string, stdout io.Writer, operands ...string) (values []string, err error) {
 	for err = f.Parse(args); err == nil && f.NArg() > 0; err = f.Parse(f.Args()[1:]) {
-		if rest := f.Args(); len(args) > len(rest) && args[len(args)-len(rest)-1] == "--" {
+		rest := f.Args()
+		if len(args) > len(rest) && args[len(args)-len(rest)-1] == "--" {
 			values = append(values, rest...)
 			break
 		}
@@ -139,7 +141,8 @@ func (f *Flags) Network(over *link.Config, reliable *bool) {
 	f.Var(over, "link", "simulate a bad `link`: lan, wifi, mobile, awful, narrow, or settings such as\n"+
 		"rtt=100ms,jitter=10ms,loss=5%,burst=3,dup=1%,reorder=1%,outage=8s@5s,\n"+
 		"rate=128kbit,queue=2s,mtu=1200")
-	f.Func("transport", "`mixed` sends inputs and snapshots as datagrams; kcp sends everything over KCP (default mixed)", func(s string) error {
+	const transportUsage = "`mixed` sends inputs and snapshots as datagrams; kcp sends everything over KCP (default mixed)"
+	f.Func("transport", transportUsage, func(s string) error {
 		*reliable = s == "kcp"
 		if s != "kcp" && s != "mixed" {
 			return errors.New("want mixed or kcp")
@@ -156,7 +159,8 @@ func Version() string {
 	if version != "" {
 		return version
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+	info, ok := debug.ReadBuildInfo()
+	if ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
 	return "development build"

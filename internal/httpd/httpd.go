@@ -59,7 +59,8 @@ func Serve(socket net.Listener, handler http.Handler, maxConnections int, log *s
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		if err := server.Serve(newEvictingListener(socket, maxConnections)); !errors.Is(err, http.ErrServerClosed) {
+		err := server.Serve(newEvictingListener(socket, maxConnections))
+		if !errors.Is(err, http.ErrServerClosed) {
 			log.Error("HTTP has stopped", "error", err.Error())
 		}
 	}()

@@ -28,7 +28,8 @@ func (l *evictingListener) Accept() (net.Conn, error) {
 	}
 	conn := &watchedConn{Conn: accepted, listener: l}
 	conn.touch()
-	if evicted := l.add(conn); evicted != nil {
+	evicted := l.add(conn)
+	if evicted != nil {
 		_ = evicted.Close() // its client can connect again
 	}
 	return conn, nil

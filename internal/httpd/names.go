@@ -32,7 +32,8 @@ func NewNames(given ...string) Names {
 
 // plainName spells a name as a browser sends it.
 func plainName(name string) string {
-	if ascii, err := idna.Lookup.ToASCII(name); err == nil {
+	ascii, err := idna.Lookup.ToASCII(name)
+	if err == nil {
 		name = ascii
 	}
 	return strings.ToLower(strings.TrimSuffix(name, "."))
@@ -41,7 +42,8 @@ func plainName(name string) string {
 // Match reports whether a request is for an IP address, for one of the names, or for a name that no stranger can own.
 func (n Names) Match(r *http.Request) bool {
 	name := HostOf(r)
-	if _, err := netip.ParseAddr(name); err == nil {
+	_, err := netip.ParseAddr(name)
+	if err == nil {
 		return true
 	}
 	name = plainName(name)

@@ -20,7 +20,7 @@ const (
 )
 
 // admit reports whether a request may have any route, and answers it if not.
-func (s *Site) admit(w http.ResponseWriter, r *http.Request) bool {
+func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 	if !s.allow(w, r, request) {
 		return false
 	}
@@ -32,7 +32,7 @@ func (s *Site) admit(w http.ResponseWriter, r *http.Request) bool {
 }
 
 // objection returns why a request is refused, in words for the guest, or "".
-func (s *Site) objection(r *http.Request) string {
+func (s *Server) objection(r *http.Request) string {
 	peer, guest := httpd.PeerOf(r), s.addrOf(r)
 	switch {
 	case isForwarded(r) && !s.isProxy(peer):
@@ -48,13 +48,15 @@ func (s *Site) objection(r *http.Request) string {
 	case s.computer.IsLocal(guest) && !s.names.Match(r):
 		// A guest on the internet may use any name that leads here: a stranger's page gains nothing by their browser.
 		s.nameWarnings.Do(func() {
-			s.log.Warn("a request for another name was refused: if the name is yours, give it to -web-url", "name", fmt.Sprintf("%.100s", r.Host))
+			s.log.Warn("a request for another name was refused: if the name is yours, give it to -web-url",
+				"name", fmt.Sprintf("%.100s", r.Host))
 		})
 		return unknownName
 	case s.bar == nil:
 		return ""
 	}
-	if why := s.bar(netcode.Applicant{Addr: netip.AddrPortFrom(guest, 0)}); why != "" {
+	why := s.bar(netcode.Applicant{Addr: netip.AddrPortFrom(guest, 0)})
+	if why != "" {
 		return "The server has turned you away: " + why + "."
 	}
 	return ""
@@ -62,7 +64,7 @@ func (s *Site) objection(r *http.Request) string {
 
 // isOnInternet reports whether a request's guest must not learn the server's private addresses. Some routers and container
 // engines put their own address in place of the guest's, and then only the address that the guest has asked for shows it.
-func (s *Site) isOnInternet(r *http.Request) bool {
+func (s *Server) isOnInternet(r *http.Request) bool {
 	guest := s.addrOf(r)
 	askedFor, _ := netip.ParseAddr(httpd.HostOf(r)) // a name shows nothing
 	return !s.computer.IsLocal(guest) || hosts.IsPublic(askedFor) || s.mayStandForAnyone(guest)
@@ -70,6 +72,6 @@ func (s *Site) isOnInternet(r *http.Request) bool {
 
 // mayStandForAnyone reports whether a guest's address may be that of whatever is in front of the server: a proxy that has
 // named nobody, or a tunnel that ends on this computer.
-func (s *Site) mayStandForAnyone(guest netip.Addr) bool {
+func (s *Server) mayStandForAnyone(guest netip.Addr) bool {
 	return s.isProxy(guest) || s.config.URL != "" && s.computer.Has(guest)
 }

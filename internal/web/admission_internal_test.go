@@ -23,7 +23,7 @@ func TestAGuestWhomATunnelOrASilentProxyHidesCountsAsOnTheInternet(t *testing.T)
 		"a proxy that names nobody":    {proxied, "192.168.1.2", true},
 		"a neighbour beside the proxy": {proxied, "192.168.1.9", false},
 	} {
-		s := &Site{config: c.config, computer: hosts.Computer{netip.MustParsePrefix("192.168.1.20/24")}}
+		s := &Server{config: c.config, computer: hosts.Computer{netip.MustParsePrefix("192.168.1.20/24")}}
 		r := httptest.NewRequest("POST", "/rtc", nil)
 		r.Host, r.RemoteAddr = "192.168.1.20:8080", c.peer+":50000"
 		if got := s.isOnInternet(r); got != c.want {

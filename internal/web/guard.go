@@ -75,7 +75,7 @@ func (g *guard) finish(step weblink.Step, path string) error {
 }
 
 // guarded serves what only those may see who could join, on a server that shares its rounds.
-func (s *Site) guarded(serve http.HandlerFunc) http.HandlerFunc {
+func (s *Server) guarded(serve http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		if s.archive == nil {
@@ -87,7 +87,7 @@ func (s *Site) guarded(serve http.HandlerFunc) http.HandlerFunc {
 }
 
 // proved reports whether a request completes a proof, and answers it if not.
-func (s *Site) proved(w http.ResponseWriter, r *http.Request) bool {
+func (s *Server) proved(w http.ResponseWriter, r *http.Request) bool {
 	step, ok := weblink.ParseStep(r.Header.Get("Authorization"))
 	if !ok {
 		askForProof(w, weblink.Scheme)

@@ -81,7 +81,7 @@ func (t *hostLimits) with(addr netip.Addr, use func(*host) bool) bool {
 }
 
 // allow charges a request's host, or answers that it must wait.
-func (s *Site) allow(w http.ResponseWriter, r *http.Request, c cost) bool {
+func (s *Server) allow(w http.ResponseWriter, r *http.Request, c cost) bool {
 	allowed := s.hosts.with(s.addrOf(r), func(h *host) bool { return h.limits[c].Allow() })
 	if !allowed {
 		tooMany(w)
@@ -97,7 +97,7 @@ func tooMany(w http.ResponseWriter) {
 // limitedListener keeps one host from holding every connection.
 type limitedListener struct {
 	net.Listener
-	site *Site
+	server *Server
 }
 
 func (l limitedListener) Accept() (net.Conn, error) {
@@ -108,12 +108,15 @@ func (l limitedListener) Accept() (net.Conn, error) {
 		}
 		addr := conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr().Unmap()
 		count := func(change int) bool {
-			return l.site.hosts.with(addr, func(h *host) bool {
-				total := &l.site.hosts.connections
-				if full := h.connections >= maxConnectionsPerHost || h.connections >= crowdedPerHost && *total >= maxConnections/2; full && change > 0 && !l.site.isProxy(addr) {
+			return l.server.hosts.with(addr, func(h *host) bool {
+				total := &l.server.hosts.connections
+				crowded := h.connections >= crowdedPerHost && *total >= maxConnections/2
+				full := crowded || h.connections >= maxConnectionsPerHost
+				if full && change > 0 && !l.server.isProxy(addr) {
 					return false
 				}
-				h.connections, *total = h.connections+change, *total+change
+				h.connections += change
+				*total += change
 				return true
 			})
 		}

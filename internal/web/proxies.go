@@ -36,7 +36,7 @@ func ParseProxies(list string) (proxies []netip.Prefix, err error) {
 	return proxies, nil
 }
 
-func (s *Site) isProxy(addr netip.Addr) bool {
+func (s *Server) isProxy(addr netip.Addr) bool {
 	return slices.ContainsFunc(s.config.Proxies, func(p netip.Prefix) bool { return p.Contains(addr.WithZone("")) })
 }
 
@@ -58,7 +58,7 @@ func forwardedFor(r *http.Request) (chain []netip.Addr) {
 }
 
 // addrOf returns a guest's real address: the last in the chain that is not a proxy's. Anyone can write what is before that.
-func (s *Site) addrOf(r *http.Request) netip.Addr {
+func (s *Server) addrOf(r *http.Request) netip.Addr {
 	addr := httpd.PeerOf(r)
 	for _, next := range forwardedFor(r) {
 		if !s.isProxy(addr) {

@@ -36,7 +36,7 @@ type roundList struct {
 
 // shared is Archive.Finished, without the rounds that are not this page's to give. Other servers, and solo games, record
 // into the same folder.
-func (s *Site) shared(id string) iter.Seq2[string, replay.Info] {
+func (s *Server) shared(id string) iter.Seq2[string, replay.Info] {
 	return func(yield func(string, replay.Info) bool) {
 		for path, info := range s.archive.Finished(id) {
 			if info.Page != "" && opens(s.list.server, info) && !yield(path, info) {
@@ -60,9 +60,9 @@ func opens(server netcode.ServerConfig, info replay.Info) bool {
 	return len(tags) > 0 && !slices.ContainsFunc(tags, func(tag string) bool { return tag != present && tag != none })
 }
 
-func (s *Site) serveRounds(w http.ResponseWriter, _ *http.Request) { writeJSON(w, s.rounds()) }
+func (s *Server) serveRounds(w http.ResponseWriter, _ *http.Request) { writeJSON(w, s.rounds()) }
 
-func (s *Site) rounds() []weblink.Round {
+func (s *Server) rounds() []weblink.Round {
 	l := &s.list
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -71,13 +71,17 @@ func (s *Site) rounds() []weblink.Round {
 	}
 	l.rounds = []weblink.Round{}
 	for _, info := range s.shared("") {
-		round := weblink.Round{ID: info.RoundID, Date: info.Date, Room: info.Room, Map: info.Title, Seconds: info.Duration.Seconds(), People: []string{}}
+		round := weblink.Round{
+			ID: info.RoundID, Date: info.Date, Room: info.Room, Map: info.Title,
+			Seconds: info.Duration.Seconds(), People: []string{},
+		}
 		for _, p := range info.Players {
 			if !p.Bot {
 				round.People = append(round.People, p.Name)
 			}
 		}
-		if l.rounds = append(l.rounds, round); len(l.rounds) == maxListed {
+		l.rounds = append(l.rounds, round)
+		if len(l.rounds) == maxListed {
 			break
 		}
 	}
@@ -85,7 +89,7 @@ func (s *Site) rounds() []weblink.Round {
 	return l.rounds
 }
 
-func (s *Site) serveRound(w http.ResponseWriter, r *http.Request) {
+func (s *Server) serveRound(w http.ResponseWriter, r *http.Request) {
 	if !s.allow(w, r, download) {
 		return
 	}
@@ -113,7 +117,7 @@ func (s *Site) serveRound(w http.ResponseWriter, r *http.Request) {
 		"or have been removed to make room", http.StatusNotFound)
 }
 
-func (s *Site) refuseRound(w http.ResponseWriter, id string, err error) {
+func (s *Server) refuseRound(w http.ResponseWriter, id string, err error) {
 	switch {
 	case errors.Is(err, errBusy) || errors.Is(err, context.Canceled):
 		http.Error(w, errBusy.Error(), http.StatusServiceUnavailable)

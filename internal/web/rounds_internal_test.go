@@ -61,7 +61,7 @@ func playUnder(t *testing.T, dir string, key netcode.Key, passwords ...string) {
 
 // served returns how many rounds of a folder a server's page gives to its guests.
 func served(dir string, server netcode.ServerConfig) (count int) {
-	s := &Site{archive: &replay.Archive{Dir: dir}}
+	s := &Server{archive: &replay.Archive{Dir: dir}}
 	s.list.server = server
 	for range s.shared("") {
 		count++

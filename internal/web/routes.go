@@ -23,10 +23,11 @@ const (
 	// downloadTime lets the game arrive at 200 kbit/s.
 	downloadTime = 7 * time.Minute
 	// The page loads nothing from elsewhere. Ebitengine's sound needs eval and a blob.
-	policy = "default-src 'none'; script-src 'self' 'unsafe-eval' blob:; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+	policy = "default-src 'none'; script-src 'self' 'unsafe-eval' blob:; style-src 'self'; img-src 'self'; " +
+		"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
-func (s *Site) routes() http.Handler {
+func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	route := func(pattern string, costs cost, handle func(http.ResponseWriter, *http.Request)) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -49,7 +50,8 @@ func (s *Site) routes() http.Handler {
 	route("GET /hindsight.wasm", download, s.withClient(serveWasm))
 	route("POST /rtc", dial, s.serveOffer)
 	route("GET /socket", dial, func(w http.ResponseWriter, r *http.Request) {
-		if who, ok := s.guest(w, r); ok {
+		who, ok := s.guest(w, r)
+		if ok {
 			refuse(w, s.gateway.ServeWebSocket(w, r, who))
 		}
 	})
@@ -75,13 +77,14 @@ func writeJSON[T weblink.Site | []weblink.Round](w http.ResponseWriter, answer T
 	_ = json.NewEncoder(w).Encode(answer) // the guest has gone
 }
 
-func (s *Site) serveSite(w http.ResponseWriter, r *http.Request) {
+func (s *Server) serveSite(w http.ResponseWriter, r *http.Request) {
 	server := s.server
 	if s.isOnInternet(r) && isComputersName(server.Name) {
 		server.Name = ""
 	}
 	site := weblink.Site{Server: &server}
-	switch b := s.built.Load(); {
+	b := s.built.Load()
+	switch {
 	case b == nil:
 		site.Building = true
 	case b.err != nil:
@@ -105,9 +108,10 @@ func isComputersName(name string) bool {
 	return name == computer
 }
 
-func (s *Site) withClient(serve func(http.ResponseWriter, *http.Request, *bundle.Client)) http.HandlerFunc {
+func (s *Server) withClient(serve func(http.ResponseWriter, *http.Request, *bundle.Client)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if b := s.built.Load(); b != nil && b.err == nil {
+		b := s.built.Load()
+		if b != nil && b.err == nil {
 			serve(w, r, b.client)
 		} else {
 			http.Error(w, "the game is not built: see /site.json", http.StatusServiceUnavailable)
@@ -131,28 +135,33 @@ func serveWasm(w http.ResponseWriter, r *http.Request, c *bundle.Client) {
 		h.Set("Content-Encoding", "gzip")
 		h.Set("ETag", strconv.Quote(c.Version))
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(c.Pack))
-	} else if plain, err := gzip.NewReader(bytes.NewReader(c.Pack)); err == nil && r.Method != http.MethodHead {
+		return
+	}
+	plain, err := gzip.NewReader(bytes.NewReader(c.Pack))
+	if err == nil && r.Method != http.MethodHead {
 		h.Set("Content-Length", strconv.Itoa(c.Size))
 		_, _ = io.CopyN(w, plain, int64(c.Size)) // the guest has gone
 	}
 }
 
 // guest returns who asks for a carrier, or answers that they have not said.
-func (s *Site) guest(w http.ResponseWriter, r *http.Request) (who gateway.Guest, ok bool) {
+func (s *Server) guest(w http.ResponseWriter, r *http.Request) (who gateway.Guest, ok bool) {
 	who = gateway.Guest{Addr: s.addrOf(r), ID: r.URL.Query().Get("id")}
-	if ok = len(who.ID) >= 16 && len(who.ID) <= 64; !ok {
+	ok = len(who.ID) >= 16 && len(who.ID) <= 64
+	if !ok {
 		http.Error(w, "id must be 16 to 64 random characters", http.StatusBadRequest)
 	}
 	return who, ok
 }
 
-func (s *Site) serveOffer(w http.ResponseWriter, r *http.Request) {
+func (s *Server) serveOffer(w http.ResponseWriter, r *http.Request) {
 	who, ok := s.guest(w, r)
 	if !ok {
 		return
 	}
 	offer, err := io.ReadAll(r.Body)
-	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+	_, large := errors.AsType[*http.MaxBytesError](err)
+	if large {
 		http.Error(w, "the offer is too large", http.StatusRequestEntityTooLarge)
 		return
 	}

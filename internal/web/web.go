@@ -58,8 +58,9 @@ func CleanURL(text string) (string, error) {
 	return strings.TrimSuffix(u.String(), "/") + "/", nil
 }
 
-// Site is the page of one server. Open it, give its Publish to match.Host, and then start the server with its Listen.
-type Site struct {
+// Server is the web server of one game server. Open it, give its Publish to match.Host, and then start the game server
+// with its Listen.
+type Server struct {
 	config   Config
 	socket   net.Listener
 	links    []string
@@ -89,7 +90,7 @@ type built struct {
 }
 
 // Open takes the TCP port. See [httpd.ErrPortInUse].
-func Open(c Config) (*Site, error) {
+func Open(c Config) (*Server, error) {
 	public, err := url.Parse(c.URL)
 	if err != nil {
 		return nil, err
@@ -98,14 +99,15 @@ func Open(c Config) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Site{config: c, socket: socket, names: httpd.NewNames(c.Host, public.Hostname()), stop: func() {}}
+	s := &Server{config: c, socket: socket, names: httpd.NewNames(c.Host, public.Hostname()), stop: func() {}}
 	s.computer = hosts.ThisComputer()
 	s.proxyWarnings.Interval = time.Minute
 	s.nameWarnings.Interval = time.Minute
 	if c.Load == nil {
 		s.config.Load = bundle.Load
 	}
-	if s.links = []string{c.URL}; c.URL == "" {
+	s.links = []string{c.URL}
+	if c.URL == "" {
 		s.links = nil
 		for _, addr := range discovery.Addresses(socket.Addr().(*net.TCPAddr).AddrPort()) {
 			s.links = append(s.links, (&url.URL{Scheme: "http", Host: addr.String(), Path: "/"}).String())
@@ -115,19 +117,20 @@ func Open(c Config) (*Site, error) {
 }
 
 // Links returns the addresses of the page, the likeliest to reach guests first.
-func (s *Site) Links() []string { return s.links }
+func (s *Server) Links() []string { return s.links }
 
 // Publish is for match.Options.
-func (s *Site) Publish(archive *replay.Archive) (page string) {
+func (s *Server) Publish(archive *replay.Archive) (page string) {
 	s.archive = archive
 	return s.links[0]
 }
 
 // Listen is netcode.Listen, for a server that pages can join too. It may be tried again if it fails.
-func (s *Site) Listen(address string, config netcode.ServerConfig) (server *netcode.Listener, err error) {
+func (s *Server) Listen(address string, config netcode.ServerConfig) (server *netcode.Listener, err error) {
 	config.Key = cmp.Or(config.Key, netcode.NewKey()) // the page and the rooms need the same one
 	s.list.server = config
-	if s.guard, err = newGuard(config.Password); err != nil {
+	s.guard, err = newGuard(config.Password)
+	if err != nil {
 		return nil, fmt.Errorf("the password cannot guard the rounds: %w", err)
 	}
 	udp, err := netcode.Bind(address, config.Log)
@@ -135,7 +138,8 @@ func (s *Site) Listen(address string, config netcode.ServerConfig) (server *netc
 		return nil, err
 	}
 	s.gateway = gateway.New(udp)
-	if server, err = netcode.Serve(s.gateway, config); err != nil {
+	server, err = netcode.Serve(s.gateway, config)
+	if err != nil {
 		return nil, err
 	}
 	s.bar = config.Bar
@@ -153,7 +157,7 @@ func (s *Site) Listen(address string, config netcode.ServerConfig) (server *netc
 	return server, nil
 }
 
-func (s *Site) build(ctx context.Context) {
+func (s *Server) build(ctx context.Context) {
 	slow := time.AfterFunc(time.Second, func() { s.log.Info("building the page, once; guests see that it is under way") })
 	defer slow.Stop()
 	client, err := s.config.Load(ctx)
@@ -166,7 +170,7 @@ func (s *Site) build(ctx context.Context) {
 }
 
 // Ready reports whether guests can load the game yet, or else why they never will.
-func (s *Site) Ready() (bool, error) {
+func (s *Server) Ready() (bool, error) {
 	b := s.built.Load()
 	if b == nil {
 		return false, nil
@@ -175,7 +179,7 @@ func (s *Site) Ready() (bool, error) {
 }
 
 // Close stops answering requests. Those who are playing go on until the server is closed.
-func (s *Site) Close() {
+func (s *Server) Close() {
 	s.stop()
 	_ = s.socket.Close() // it may be closed already
 }

@@ -116,8 +116,12 @@ func TestSixtyFourKilobitsArePlayable(t *testing.T) {
 		arenatest.Within(t, "longest round trip in ms", float64(s.worstRTT/ms), 40, 350)
 		arenatest.Within(t, "stale frames", float64(s.stale), 0, 0)
 		arenatest.Within(t, "snapshots a second", r.SnapshotRate, 15, 58)
-		arenatest.Within(t, "% of frames starved", r.InterpStarvedPct, 0, 5)
-		arenatest.Within(t, "% of inputs missed", r.InputsMissedPct, 0, 3)
+		starved, missed := 4.0, 2.5
+		if reliable { // KCP has larger headers, and resends what is already stale
+			starved, missed = 8, 4.5
+		}
+		arenatest.Within(t, "% of frames starved", r.InterpStarvedPct, 0, starved)
+		arenatest.Within(t, "% of inputs missed", r.InputsMissedPct, 0, missed)
 	})
 }
 

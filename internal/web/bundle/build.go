@@ -20,10 +20,12 @@ import (
 
 // Why there is no client. Each may be shown to a guest, without what is wrapped around it.
 var (
-	ErrNoGo     = errors.New("this program must build its page, and finds no go command: install Go from go.dev, or use a release archive, which has the page inside")
-	ErrNoSource = errors.New("this program must build its page, and the source that it was built from is gone: run it from a checkout, or use a release archive, which has the page inside")
-	ErrBuild    = errors.New("the page could not be built")
-	ErrCache    = errors.New("the page could not be kept in the user's cache folder")
+	ErrNoGo = errors.New("this program must build its page, and finds no go command: " +
+		"install Go from go.dev, or use a release archive, which has the page inside")
+	ErrNoSource = errors.New("this program must build its page, and the source that it was built from is gone: " +
+		"run it from a checkout, or use a release archive, which has the page inside")
+	ErrBuild = errors.New("the page could not be built")
+	ErrCache = errors.New("the page could not be kept in the user's cache folder")
 )
 
 // keepBuilds is how long a build of other source stays in the cache.
@@ -32,7 +34,9 @@ const keepBuilds = 7 * 24 * time.Hour
 func goCommand(ctx context.Context, dir string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	var complaint bytes.Buffer
-	cmd.Dir, cmd.Stderr, cmd.Env = dir, &complaint, append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off")
+	cmd.Dir = dir
+	cmd.Stderr = &complaint
+	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off")
 	hideWindow(cmd)
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
@@ -47,18 +51,21 @@ func goCommand(ctx context.Context, dir string, args ...string) (string, error) 
 func source(ctx context.Context) (string, error) {
 	_, file, _, _ := runtime.Caller(0)
 	root := strings.TrimSuffix(file, "/internal/web/bundle/build.go")
-	if info, ok := debug.ReadBuildInfo(); ok && !filepath.IsAbs(root) { // built with -trimpath
+	info, ok := debug.ReadBuildInfo()
+	if ok && !filepath.IsAbs(root) { // built with -trimpath
 		// One from go install has a checksum, and lies in the module cache. Any other can only be run in its checkout.
 		module := info.Main.Path
 		if info.Main.Sum != "" {
 			module += "@" + info.Main.Version
 		}
 		var err error
-		if root, err = goCommand(ctx, "", "list", "-m", "-f", "{{.Dir}}", module); errors.Is(err, ErrNoGo) {
+		root, err = goCommand(ctx, "", "list", "-m", "-f", "{{.Dir}}", module)
+		if errors.Is(err, ErrNoGo) {
 			return "", err
 		}
 	}
-	if _, err := os.Stat(filepath.Join(root, "cmd", "client")); err != nil || root == "" {
+	_, err := os.Stat(filepath.Join(root, "cmd", "client"))
+	if err != nil || root == "" {
 		return "", ErrNoSource
 	}
 	return root, nil
@@ -97,14 +104,16 @@ func cached(ctx context.Context) (string, error) {
 		return "", err
 	}
 	cache, err := os.UserCacheDir()
-	if cache = filepath.Join(cache, "hindsight", "page"); err == nil {
+	cache = filepath.Join(cache, "hindsight", "page")
+	if err == nil {
 		err = os.MkdirAll(cache, 0o700)
 	}
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", ErrCache, err)
 	}
 	dir := filepath.Join(cache, name)
-	if _, err := read(os.DirFS(dir)); err == nil {
+	_, err = read(os.DirFS(dir))
+	if err == nil {
 		return dir, nil
 	}
 	prune(cache)
@@ -127,7 +136,8 @@ func prune(cache string) {
 	entries, _ := os.ReadDir(cache) // then there is nothing to remove
 	var builds []fs.FileInfo
 	for _, e := range entries {
-		if info, err := e.Info(); err == nil {
+		info, err := e.Info()
+		if err == nil {
 			builds = append(builds, info)
 		}
 	}
@@ -148,7 +158,8 @@ func build(ctx context.Context, root, dir string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := goCommand(ctx, root, "build", "-modfile", modfile, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "./cmd/client"); err != nil {
+	args := []string{"build", "-modfile", modfile, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "./cmd/client"}
+	if _, err := goCommand(ctx, root, args...); err != nil {
 		return err
 	}
 	goroot, err := goCommand(ctx, root, "env", "GOROOT")
@@ -165,7 +176,9 @@ func build(ctx context.Context, root, dir string) error {
 	var pack bytes.Buffer
 	z, _ := gzip.NewWriterLevel(&pack, gzip.BestCompression) // the level is sound
 	_, _ = z.Write(code)                                     // to memory
-	err = errors.Join(err, z.Close(), os.WriteFile(filepath.Join(dir, PackName), pack.Bytes(), 0o644), os.WriteFile(filepath.Join(dir, RuntimeName), script, 0o644))
+	err = errors.Join(err, z.Close(),
+		os.WriteFile(filepath.Join(dir, PackName), pack.Bytes(), 0o644),
+		os.WriteFile(filepath.Join(dir, RuntimeName), script, 0o644))
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrCache, err)
 	}

@@ -55,11 +55,13 @@ func read(files fs.FS) (*Client, error) {
 	const trailer = 8 // of gzip: a checksum, and the size
 	pack, err := fs.ReadFile(files, PackName)
 	runtime, err2 := fs.ReadFile(files, RuntimeName)
-	if err = errors.Join(err, err2); err != nil {
+	err = errors.Join(err, err2)
+	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCache, err)
 	} else if len(pack) < trailer {
 		return nil, fmt.Errorf("%w: %s is cut short", ErrCache, PackName)
 	}
 	sum := sha256.Sum256(pack)
-	return &Client{Pack: pack, Runtime: runtime, Size: int(binary.LittleEndian.Uint32(pack[len(pack)-4:])), Version: fmt.Sprintf("%x", sum[:8])}, nil
+	size := int(binary.LittleEndian.Uint32(pack[len(pack)-4:])) // gzip ends with the unpacked size
+	return &Client{Pack: pack, Runtime: runtime, Size: size, Version: fmt.Sprintf("%x", sum[:8])}, nil
 }

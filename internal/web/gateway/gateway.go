@@ -63,7 +63,8 @@ func (g *Gateway) pump() {
 	for {
 		n, from, err := g.udp.ReadFromUDPAddrPort(buf)
 		if err == nil {
-			if from = netip.AddrPortFrom(from.Addr().Unmap(), from.Port()); isWebRTC(buf[:n]) {
+			from = netip.AddrPortFrom(from.Addr().Unmap(), from.Port())
+			if isWebRTC(buf[:n]) {
 				g.port.put(buf[:n], from)
 				continue
 			}
@@ -103,7 +104,8 @@ func (g *Gateway) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
 
 // WriteToUDPAddrPort implements link.Socket.
 func (g *Gateway) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, error) {
-	if guest := g.guests.at(to); guest != nil {
+	guest := g.guests.at(to)
+	if guest != nil {
 		guest.send(b)
 		return len(b), nil
 	}

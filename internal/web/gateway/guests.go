@@ -47,7 +47,8 @@ type guest struct {
 }
 
 func (g *guest) send(packet []byte) {
-	if out := g.out.Load(); out != nil {
+	out := g.out.Load()
+	if out != nil {
 		select {
 		case *out <- bytes.Clone(packet):
 		default:
@@ -80,7 +81,9 @@ func (t *guests) at(addr netip.AddrPort) *guest {
 func (t *guests) enter(who Guest) (*guest, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if held := t.perHost[hosts.Of(who.Addr)]; t.closed || t.total >= maxCarriers || held >= maxCarriersPerHost || t.total >= maxCarriers/2 && held >= crowdedPerHost {
+	held := t.perHost[hosts.Of(who.Addr)]
+	hasItsShare := held >= maxCarriersPerHost || t.total >= maxCarriers/2 && held >= crowdedPerHost
+	if t.closed || t.total >= maxCarriers || hasItsShare {
 		return nil, ErrFull
 	}
 	if t.byName == nil {
@@ -89,7 +92,8 @@ func (t *guests) enter(who Guest) (*guest, error) {
 	g := t.byName[who]
 	for g == nil {
 		t.port = t.port%(portLimit-1) + 1
-		if addr := netip.AddrPortFrom(who.Addr, t.port); t.byAddr[addr] == nil {
+		addr := netip.AddrPortFrom(who.Addr, t.port)
+		if t.byAddr[addr] == nil {
 			g = &guest{Guest: who, addr: addr, packets: rate.NewLimiter(packetRate, packetRate)}
 			t.byName[who], t.byAddr[addr] = g, g
 		}
@@ -104,12 +108,14 @@ func (t *guests) enter(who Guest) (*guest, error) {
 func (t *guests) leave(g *guest) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if g.carriers--; g.carriers == 0 {
+	g.carriers--
+	if g.carriers == 0 {
 		delete(t.byName, g.Guest)
 		delete(t.byAddr, g.addr)
 	}
 	host := hosts.Of(g.Addr)
-	if t.perHost[host]--; t.perHost[host] == 0 {
+	t.perHost[host]--
+	if t.perHost[host] == 0 {
 		delete(t.perHost, host)
 	}
 	t.total--

@@ -68,7 +68,8 @@ func (p *sharedPort) ReadFrom(b []byte) (int, net.Addr, error) {
 }
 
 func (p *sharedPort) WriteTo(b []byte, to net.Addr) (int, error) {
-	if udp, ok := to.(*net.UDPAddr); ok {
+	udp, ok := to.(*net.UDPAddr)
+	if ok {
 		addr := udp.AddrPort()
 		_, _ = p.udp.WriteToUDPAddrPort(b, netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port())) // a failure is one lost packet
 	}

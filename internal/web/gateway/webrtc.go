@@ -50,7 +50,10 @@ func (g *Gateway) newPeer() (*webrtc.PeerConnection, error) {
 	var addresses atomic.Int64
 	e := g.engine
 	e.SetRemoteIPFilter(func(net.IP) bool { return addresses.Add(1) <= maxAddresses })
-	api := webrtc.NewAPI(webrtc.WithSettingEngine(e), webrtc.WithMediaEngine(&webrtc.MediaEngine{}), webrtc.WithInterceptorRegistry(&interceptor.Registry{}))
+	api := webrtc.NewAPI(
+		webrtc.WithSettingEngine(e),
+		webrtc.WithMediaEngine(&webrtc.MediaEngine{}),
+		webrtc.WithInterceptorRegistry(&interceptor.Registry{}))
 	return api.NewPeerConnection(webrtc.Configuration{})
 }
 
@@ -69,8 +72,10 @@ func pin(peer *webrtc.PeerConnection, hangUp func()) {
 // Answer takes a page's offer of one data channel, negotiated with the id 0, and carries its packets once that opens.
 func (g *Gateway) Answer(ctx context.Context, who Guest, offer string) (answer string, err error) {
 	// The page's addresses are learnt from its packets. One that it names could be anyone's.
-	lines := slices.DeleteFunc(slices.Collect(strings.Lines(offer)), func(line string) bool { return strings.Contains(line, "candidate") })
-	if offer = strings.Join(lines, ""); strings.Count(offer, "\nm=") != 1 || !strings.Contains(offer, "\nm=application ") {
+	lines := slices.Collect(strings.Lines(offer))
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, "candidate") })
+	offer = strings.Join(lines, "")
+	if strings.Count(offer, "\nm=") != 1 || !strings.Contains(offer, "\nm=application ") {
 		return "", errors.New("the offer must be of one data channel")
 	}
 	guest, err := g.guests.enter(who)
@@ -84,7 +89,9 @@ func (g *Gateway) Answer(ctx context.Context, who Guest, offer string) (answer s
 	}
 	hangUp := func() { _ = peer.Close() } // nothing is owed to the page
 	opened := make(chan struct{})
-	channel, err := peer.CreateDataChannel("", &webrtc.DataChannelInit{Ordered: new(false), MaxRetransmits: new(uint16(0)), Negotiated: new(true), ID: new(uint16(0))})
+	channel, err := peer.CreateDataChannel("", &webrtc.DataChannelInit{
+		Ordered: new(false), MaxRetransmits: new(uint16(0)), Negotiated: new(true), ID: new(uint16(0)),
+	})
 	if err == nil {
 		channel.OnOpen(func() { close(opened) })
 		peer.OnDataChannel(func(*webrtc.DataChannel) { go hangUp() })

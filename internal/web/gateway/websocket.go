@@ -16,7 +16,8 @@ func (g *Gateway) ServeWebSocket(w http.ResponseWriter, r *http.Request, who Gue
 	}
 	defer g.guests.leave(guest)
 	ping := func(ctx context.Context, _ []byte) bool { return guest.packets.Wait(ctx) == nil }
-	if conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{OnPingReceived: ping}); err == nil { // else it has said why, as to a page of another site
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{OnPingReceived: ping})
+	if err == nil { // else it has said why, as to a page of another site
 		conn.SetReadLimit(maxPacket)
 		g.carry(guest, carrier{
 			read: func() ([]byte, error) {

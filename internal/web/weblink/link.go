@@ -38,16 +38,19 @@ func Parse(query string) (Link, error) {
 	if q.Has("round") && !roundID.MatchString(l.Round) {
 		return Link{}, fmt.Errorf("the link is damaged: a round's id has 8 hexadecimal digits, and %.20q is none", l.Round)
 	}
-	if text := q.Get("at"); text != "" {
+	text := q.Get("at")
+	if text != "" {
 		seconds, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsNaN(seconds) || seconds < 0 || seconds > 1e6 {
 			return Link{}, fmt.Errorf("the link is damaged: at must be a number of seconds, not %.20q", text)
 		}
 		l.At = time.Duration(math.Round(seconds*1000)) * time.Millisecond
 	}
-	if text := q.Get("shot"); text != "" {
+	text = q.Get("shot")
+	if text != "" {
 		var err error
-		if l.Shot, err = strconv.ParseUint(text, 10, 64); err != nil {
+		l.Shot, err = strconv.ParseUint(text, 10, 64)
+		if err != nil {
 			return Link{}, fmt.Errorf("the link is damaged: shot must be a shot's number, not %.20q", text)
 		}
 	}

@@ -62,18 +62,18 @@ func Serve(t *testing.T, change func(*Setup)) *Server {
 			t.Fatal(err)
 		}
 	}
-	site, err := web.Open(s.Web)
+	page, err := web.Open(s.Web)
 	must(err)
-	s.Match.Publish = site.Publish
+	s.Match.Publish = page.Publish
 	config, err := match.Host(s.Server, s.Match)
 	must(err)
-	server, err := site.Listen("127.0.0.1:0", config)
+	server, err := page.Listen("127.0.0.1:0", config)
 	must(err)
 	t.Cleanup(func() {
-		site.Close()
+		page.Close()
 		must(server.Close())
 	})
-	return &Server{server, site.Links()[0], s.Match.Record}
+	return &Server{server, page.Links()[0], s.Match.Record}
 }
 
 // Prove returns the Authorization header with which one request for a path, such as "rounds", proves a password.

@@ -82,7 +82,8 @@ func spell(address string, split func(string) (string, uint16, error)) (string, 
 	if host == "" || port == 0 {
 		return "", fmt.Errorf("%q needs a host and a port above 0", address)
 	}
-	if addr, err := netip.ParseAddr(host); err == nil {
+	addr, err := netip.ParseAddr(host)
+	if err == nil {
 		return netip.AddrPortFrom(addr.Unmap(), port).String(), nil
 	}
 	return net.JoinHostPort(strings.ToLower(host), strconv.Itoa(int(port))), nil

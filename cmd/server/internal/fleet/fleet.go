@@ -149,7 +149,8 @@ func (f *Fleet) follow(ctx context.Context, l listing, m *member, asked func()) 
 		} else if s.Draining {
 			state = "draining"
 		}
-		if asked(); state != was && ctx.Err() == nil {
+		asked()
+		if state != was && ctx.Err() == nil {
 			log := f.log
 			if err != nil {
 				log = log.With("error", err.Error())
@@ -177,7 +178,8 @@ func (f *Fleet) ask(ctx context.Context, l listing) (addr netip.AddrPort, s *sta
 	}
 	defer response.Body.Close()
 	s = &status{}
-	if err := json.NewDecoder(io.LimitReader(response.Body, maxStatus)).Decode(s); err != nil || s.MaxRooms < 1 {
+	err = json.NewDecoder(io.LimitReader(response.Body, maxStatus)).Decode(s)
+	if err != nil || s.MaxRooms < 1 {
 		return addr, nil, fmt.Errorf("its answer, %s, is not the status of a server", response.Status)
 	}
 	return addrs[0], s, nil

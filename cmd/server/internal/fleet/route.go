@@ -40,7 +40,9 @@ func (m *member) settle(now time.Time) {
 func (s *status) count(name string) (n int) {
 	for _, r := range s.Rooms {
 		for _, p := range r.Players {
-			if number, like := strings.CutPrefix(p.Name, name); !p.Bot && like && (number == "" || number[0] == ' ' && strings.Trim(number[1:], "0123456789") == "") {
+			rest, like := strings.CutPrefix(p.Name, name)
+			onlyANumber := rest == "" || rest[0] == ' ' && strings.Trim(rest[1:], "0123456789") == ""
+			if !p.Bot && like && onlyANumber {
 				n++
 			}
 		}
@@ -71,10 +73,12 @@ func (m *member) outlook() outlook {
 		}
 	}
 	for _, b := range m.sent {
-		if i := o.find(b.room); i >= 0 {
+		i := o.find(b.room)
+		if i >= 0 {
 			o.people[i]++
 		} else {
-			o.names, o.people = append(o.names, b.room), append(o.people, 1)
+			o.names = append(o.names, b.room)
+			o.people = append(o.people, 1)
 		}
 	}
 	return o
@@ -109,10 +113,12 @@ func (m *member) offer(who netcode.Applicant) offer {
 		return offer{}
 	}
 	// Someone who is back so soon was only a namesake, and the member has had no place for them.
-	refused := slices.ContainsFunc(m.claims, func(b booking) bool { return b.name == who.Name && b.host == hosts.Of(who.Addr.Addr()) })
+	host := hosts.Of(who.Addr.Addr())
+	refused := slices.ContainsFunc(m.claims, func(b booking) bool { return b.name == who.Name && b.host == host })
 	for _, r := range m.status.Rooms {
 		waits := func(p player) bool { return p.Away && p.Name == who.Name }
-		if !refused && !who.Spectator && (who.Room == "" || netcode.SameName(r.Name, who.Room)) && slices.ContainsFunc(r.Players, waits) {
+		inRoom := who.Room == "" || netcode.SameName(r.Name, who.Room)
+		if !refused && !who.Spectator && inRoom && slices.ContainsFunc(r.Players, waits) {
 			return offer{rank: ownSeat}
 		}
 	}
@@ -163,11 +169,18 @@ func (f *Fleet) Route(who netcode.Applicant) (netip.AddrPort, error) {
 			continue
 		}
 		up = up || m.status != nil && !m.status.Draining
-		if o := m.offer(who); o.rank != nothing && (chosen == nil || cmp.Or(o.rank-best.rank, cmp.Compare(o.weight, best.weight), chosen.addr.Compare(m.addr)) > 0) {
+		o := m.offer(who)
+		if o.rank == nothing {
+			continue
+		}
+		if chosen == nil || cmp.Or(o.rank-best.rank, cmp.Compare(o.weight, best.weight), chosen.addr.Compare(m.addr)) > 0 {
 			best, chosen = o, m
 		}
 	}
-	b := booking{name: who.Name, room: who.Room, host: hosts.Of(who.Addr.Addr()), opens: best.rank == newRoom, until: time.Now().Add(bookingTime)}
+	b := booking{
+		name: who.Name, room: who.Room, host: hosts.Of(who.Addr.Addr()),
+		opens: best.rank == newRoom, until: time.Now().Add(bookingTime),
+	}
 	switch {
 	case chosen == nil && !up && hidden:
 		f.privateWarnings.Do(func() {
@@ -180,7 +193,8 @@ func (f *Fleet) Route(who netcode.Applicant) (netip.AddrPort, error) {
 		return netip.AddrPort{}, netcode.ErrFull
 	case best.rank == idleSeat || best.rank == namedIdleSeat: // it takes no free seat, so there is nothing to book
 	case best.rank == ownSeat:
-		if rank := chosen.offerNew(who).rank; rank == nothing || rank == fullRoom {
+		rank := chosen.offerNew(who).rank
+		if rank == nothing || rank == fullRoom {
 			chosen.claims = append(chosen.claims, b)
 		}
 	case (b.opens || !who.Spectator) && f.mayBook(b):
@@ -200,7 +214,8 @@ func (f *Fleet) mayBook(b booking) bool {
 	for _, m := range f.members {
 		for _, other := range m.sent {
 			if other.host == b.host {
-				if bookings++; other.opens {
+				bookings++
+				if other.opens {
 					openings++
 				}
 			}

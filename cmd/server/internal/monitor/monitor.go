@@ -43,7 +43,9 @@ func (m *Monitor) Handler(read func() netcode.ServerStatus, names ...string) htt
 	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { writeHealth(w, read()) })
 	mux.HandleFunc("GET /status", func(w http.ResponseWriter, _ *http.Request) { writeStatus(w, m.about, read()) })
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "/metrics\n/healthz\n/status") })
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintln(w, "/metrics\n/healthz\n/status")
+	})
 	return guard(mux, httpd.NewNames(names...))
 }
 
@@ -57,7 +59,8 @@ func guard(routes http.Handler, names httpd.Names) http.Handler {
 		fromElsewhere := !peer.IsLoopback() && peer != httpd.LocalOf(r)
 		anyName := fromElsewhere && (r.URL.Path == "/metrics" || r.URL.Path == "/healthz")
 		if !anyName && !names.Match(r) {
-			http.Error(w, "the server does not know itself by this name: use its IP address, or give the name to -http", http.StatusForbidden)
+			const unknown = "the server does not know itself by this name: use its IP address, or give the name to -http"
+			http.Error(w, unknown, http.StatusForbidden)
 			return
 		}
 		routes.ServeHTTP(w, r)

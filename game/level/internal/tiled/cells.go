@@ -33,11 +33,14 @@ func (r *reader) readCells(l *layer) (painted []Cell, err error) {
 		chunks = []chunk{l.chunk}
 	}
 	for _, c := range chunks {
-		if r.cells += max(c.Width, 1) * max(c.Height, 1); !(r.cells <= maxCells) {
+		r.cells += max(c.Width, 1) * max(c.Height, 1)
+		if !(r.cells <= maxCells) {
 			return nil, fmt.Errorf("%w: its layers have more than %d tiles", ErrTooLarge, maxCells)
 		}
-		width, count := int(max(c.Width, 0)), int(max(c.Width, 0))*int(max(c.Height, 0))
-		gids, err := c.Data.unpack(cmp.Or(c.Data.Encoding, l.Data.Encoding, l.Encoding), cmp.Or(l.Data.Compression, l.Compression), count)
+		width := int(max(c.Width, 0))
+		count := width * int(max(c.Height, 0))
+		encoding := cmp.Or(c.Data.Encoding, l.Data.Encoding, l.Encoding)
+		gids, err := c.Data.unpack(encoding, cmp.Or(l.Data.Compression, l.Compression), count)
 		if err != nil {
 			return nil, err
 		}
@@ -90,7 +93,10 @@ var errBomb = fmt.Errorf("%w: they unpack to more than the layer holds", ErrTooL
 
 // zstdDecoder unpacks into a buffer that it is given, and so takes no memory that a file asks for.
 var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
-	z, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxBytes), zstd.WithDecodeAllCapLimit(true)) // each option is in range
+	z, _ := zstd.NewReader(nil, // each option is in range
+		zstd.WithDecoderConcurrency(1),
+		zstd.WithDecoderMaxMemory(MaxBytes),
+		zstd.WithDecodeAllCapLimit(true))
 	return z
 })
 
@@ -103,7 +109,8 @@ func inflate(packed []byte, compression string, size int) (_ []byte, err error) 
 	case "gzip":
 		from, err = gzip.NewReader(from)
 	case "zstd":
-		if packed, err = zstdDecoder().DecodeAll(packed, make([]byte, 0, size+1)); errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, zstd.ErrWindowSizeExceeded) {
+		packed, err = zstdDecoder().DecodeAll(packed, make([]byte, 0, size+1))
+		if errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, zstd.ErrWindowSizeExceeded) {
 			return nil, errBomb
 		}
 		from = bytes.NewReader(packed)

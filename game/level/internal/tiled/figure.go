@@ -135,9 +135,11 @@ func (r *reader) place(o object, l *Layer) Object {
 		size = physics.Vec{X: cmp.Or(size.X, own.X), Y: cmp.Or(size.Y, own.Y)}
 		outer, corner := in, times(set.anchor(), size).Scale(-1).Add(set.shift(own, size))
 		in = func(p physics.Vec) physics.Vec { return outer(p.Add(corner)) }
-		placed.Class, placed.Collisions = cmp.Or(placed.Class, t.Type, t.Class), set.collisions(t, o.GID, own, size, in)
+		placed.Class = cmp.Or(placed.Class, t.Type, t.Class)
+		placed.Collisions = set.collisions(t, o.GID, own, size, in)
 	}
-	placed.Figure, placed.Properties = o.figure(size, in), r.inherit(r.inherit(o.Properties, t.Properties), l.Properties)
+	placed.Figure = o.figure(size, in)
+	placed.Properties = r.inherit(r.inherit(o.Properties, t.Properties), l.Properties)
 	r.spend(16 + len(placed.Outline) + t.weight())
 	return placed
 }
@@ -174,7 +176,10 @@ func (t *tile) weight() (n int) {
 func times(a, b physics.Vec) physics.Vec { return physics.Vec{X: a.X * b.X, Y: a.Y * b.Y} }
 
 func (s *tileset) sizeOf(t *tile, grid physics.Vec) physics.Vec {
-	return physics.Vec{X: cmp.Or(t.Width, t.ImageWidth, t.Image.Width, s.TileWidth, grid.X), Y: cmp.Or(t.Height, t.ImageHeight, t.Image.Height, s.TileHeight, grid.Y)}
+	return physics.Vec{
+		X: cmp.Or(t.Width, t.ImageWidth, t.Image.Width, s.TileWidth, grid.X),
+		Y: cmp.Or(t.Height, t.ImageHeight, t.Image.Height, s.TileHeight, grid.Y),
+	}
 }
 
 // shift returns the tileset's drawing offset, for a tile of one size that is drawn at another.
@@ -230,7 +235,8 @@ func (s *tileset) collisions(t *tile, gid uint32, own, drawn physics.Vec, in fra
 	}
 	for i := range t.ObjectGroup.Objects {
 		o := &t.ObjectGroup.Objects[i]
-		if f := o.figure(o.size(), o.within(onTile)); f.Shape != Point && f.Shape != Text {
+		f := o.figure(o.size(), o.within(onTile))
+		if f.Shape != Point && f.Shape != Text {
 			figures = append(figures, f)
 		}
 	}

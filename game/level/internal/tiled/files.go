@@ -25,9 +25,14 @@ func ReadFile(path string) ([]byte, error) {
 	return text, err
 }
 
+func (r *reader) warnf(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
 // beside returns the path of a file that another names, relative to the map's folder.
 func beside(file, name string) string {
-	if name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")); filepath.IsAbs(name) {
+	name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(filepath.Dir(file), name)
@@ -35,7 +40,8 @@ func beside(file, name string) string {
 
 // load reads a tileset or a template once. It returns nil for one that cannot be had, after saying why.
 func load[T tileset | templateFile](r *reader, cache map[string]*T, what, path string) *T {
-	if loaded, tried := cache[path]; tried || r.err != nil {
+	loaded, tried := cache[path]
+	if tried || r.err != nil {
 		return loaded
 	}
 	text, err := []byte(nil), errors.New("only a map that is read from a file can have others beside it")
@@ -48,18 +54,21 @@ func load[T tileset | templateFile](r *reader, cache map[string]*T, what, path s
 		text, err = ReadFile(filepath.Join(r.dir, path))
 	}
 	r.spend(8 * (bytes.Count(text, []byte("{")) + bytes.Count(text, []byte("<"))))
-	if r.bytes += len(text); r.bytes > MaxBytes || errors.Is(err, ErrTooLarge) || len(cache) == maxFiles {
-		r.fail(fmt.Errorf("%w: with its tilesets and templates it is over %d MiB, or over %d files", ErrTooLarge, MaxBytes>>20, maxFiles))
+	r.bytes += len(text)
+	if r.bytes > MaxBytes || errors.Is(err, ErrTooLarge) || len(cache) == maxFiles {
+		const over = "%w: with its tilesets and templates it is over %d MiB, or over %d files"
+		r.fail(fmt.Errorf(over, ErrTooLarge, MaxBytes>>20, maxFiles))
 		return nil
 	}
-	if cache[path] = nil; err == nil {
+	cache[path] = nil
+	if err == nil {
 		cache[path], err = decode[T](text)
 	}
 	if errors.Is(err, os.ErrNotExist) {
 		err = errors.New("there is no such file")
 	}
 	if err != nil {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("the %s %.80q cannot be read, so whatever it says is left out: %v", what, filepath.ToSlash(path), err))
+		r.warnf("the %s %.80q cannot be read, so whatever it says is left out: %v", what, filepath.ToSlash(path), err)
 	}
 	return cache[path]
 }
@@ -74,8 +83,10 @@ func (r *reader) openTileset(set tileset, file string) *tileset {
 		shared.byID = map[uint32]*tile{}
 		for i := range shared.Tiles {
 			t := &shared.Tiles[i]
-			if shared.byID[t.ID] = t; slices.ContainsFunc(t.ObjectGroup.Objects, func(o object) bool { return o.Template != "" }) && len(r.Warnings) < maxFiles {
-				r.Warnings = append(r.Warnings, fmt.Sprintf("a collision shape of tile %d comes from a template, and is left out: detach it", t.ID))
+			shared.byID[t.ID] = t
+			hasTemplate := slices.ContainsFunc(t.ObjectGroup.Objects, func(o object) bool { return o.Template != "" })
+			if hasTemplate && len(r.Warnings) < maxFiles {
+				r.warnf("a collision shape of tile %d comes from a template, and is left out: detach it", t.ID)
 			}
 		}
 		for id, properties := range shared.TileProperties {
@@ -120,11 +131,20 @@ func (r *reader) resolve(o *object, set *tileset, within []string) (_ *tileset, 
 		baseSet = r.openTileset(*file.Tileset, path)
 	}
 	baseSet, ok = r.resolve(&base, baseSet, append(within, path))
-	o.Name, o.Type, o.Properties = cmp.Or(o.Name, base.Name), cmp.Or(o.Type, o.Class, base.Type, base.Class), o.Properties.over(base.Properties)
-	o.Width, o.Height, o.Rotation = cmp.Or(o.Width, base.Width), cmp.Or(o.Height, base.Height), cmp.Or(o.Rotation, base.Rotation)
+	o.Name = cmp.Or(o.Name, base.Name)
+	o.Type = cmp.Or(o.Type, o.Class, base.Type, base.Class)
+	o.Properties = o.Properties.over(base.Properties)
+	o.Width = cmp.Or(o.Width, base.Width)
+	o.Height = cmp.Or(o.Height, base.Height)
+	o.Rotation = cmp.Or(o.Rotation, base.Rotation)
 	if o.shape() == Rectangle {
 		o.GID, set = base.GID, baseSet
-		o.Point, o.Ellipse, o.Capsule, o.Text, o.Polygon, o.Polyline = base.Point, base.Ellipse, base.Capsule, base.Text, base.Polygon, base.Polyline
+		o.Point = base.Point
+		o.Ellipse = base.Ellipse
+		o.Capsule = base.Capsule
+		o.Text = base.Text
+		o.Polygon = base.Polygon
+		o.Polyline = base.Polyline
 	}
 	return set, ok
 }

@@ -277,10 +277,12 @@ func decode[T mapFile | tileset | templateFile](text []byte) (*T, error) {
 		return into, nil
 	}
 	err = json.Unmarshal(text, into)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if ok {
 		return nil, fmt.Errorf("it is not JSON, at line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
 	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if ok {
 		return nil, fmt.Errorf("it is not Tiled's: %s cannot be %s", cmp.Or(wrong.Field, "the whole"), wrong.Value)
 	}
 	return into, err

@@ -111,13 +111,22 @@ func Read(text []byte, dir string) (*Map, error) {
 	case f.Orientation != "" && !strings.EqualFold(f.Orientation, "orthogonal"):
 		return nil, fmt.Errorf("the map is %.20q, and must be orthogonal", f.Orientation)
 	}
-	r := &reader{file: f, dir: dir, bytes: len(text), tilesets: []*tileset{{}}, tilesetFiles: map[string]*tileset{}, templateFiles: map[string]*templateFile{}}
-	r.Map = Map{Size: physics.Vec{X: f.Width, Y: f.Height}, Infinite: f.Infinite, Properties: f.Properties, grid: physics.Vec{X: f.TileWidth, Y: f.TileHeight}}
+	r := &reader{
+		file: f, dir: dir, bytes: len(text), tilesets: []*tileset{{}},
+		tilesetFiles: map[string]*tileset{}, templateFiles: map[string]*templateFile{},
+	}
+	r.Map = Map{
+		Size:       physics.Vec{X: f.Width, Y: f.Height},
+		Infinite:   f.Infinite,
+		Properties: f.Properties,
+		grid:       physics.Vec{X: f.TileWidth, Y: f.TileHeight},
+	}
 	for _, set := range f.Tilesets {
 		r.tilesets = append(r.tilesets, r.openTileset(set, ""))
 	}
 	slices.SortStableFunc(r.tilesets, func(a, b *tileset) int { return cmp.Compare(a.FirstGID, b.FirstGID) })
-	if r.walk(f.Layers, nil, 0); r.err != nil {
+	r.walk(f.Layers, nil, 0)
+	if r.err != nil {
 		return nil, r.err
 	}
 	if f.Infinite {
@@ -152,7 +161,8 @@ func (r *reader) walk(layers []layer, group *Layer, depth int) {
 		case "imagelayer":
 			l.Image = true
 		default:
-			if r.walk(from.Layers, l, depth+1); len(from.Objects) == 0 {
+			r.walk(from.Layers, l, depth+1)
+			if len(from.Objects) == 0 {
 				continue
 			}
 		}
@@ -165,7 +175,8 @@ func (r *reader) walk(layers []layer, group *Layer, depth int) {
 
 // spend counts work that a small file can multiply, by using a large tile or template many times.
 func (r *reader) spend(n int) {
-	if r.work += n; r.work > maxWork {
+	r.work += n
+	if r.work > maxWork {
 		r.fail(fmt.Errorf("%w: it has too many objects, corners or properties", ErrTooLarge))
 	}
 }
@@ -186,7 +197,8 @@ func valueOr[T float64 | string](p *T, otherwise T) T {
 func (m *Map) crop() {
 	lo, hi := physics.Vec{X: math.Inf(1), Y: math.Inf(1)}, physics.Vec{X: math.Inf(-1), Y: math.Inf(-1)}
 	include := func(p physics.Vec, margin float64) {
-		lo, hi = physics.Vec{X: min(lo.X, p.X-margin), Y: min(lo.Y, p.Y-margin)}, physics.Vec{X: max(hi.X, p.X+margin), Y: max(hi.Y, p.Y+margin)}
+		lo = physics.Vec{X: min(lo.X, p.X-margin), Y: min(lo.Y, p.Y-margin)}
+		hi = physics.Vec{X: max(hi.X, p.X+margin), Y: max(hi.Y, p.Y+margin)}
 	}
 	for _, l := range m.Layers {
 		for _, c := range l.Cells {
@@ -201,7 +213,8 @@ func (m *Map) crop() {
 			}
 		}
 	}
-	if m.Size = (physics.Vec{}); lo.X > hi.X {
+	m.Size = physics.Vec{}
+	if lo.X > hi.X {
 		return
 	}
 	const hair = 1e-6
