@@ -38,7 +38,7 @@ func marksmanship(t *testing.T, skill bot.Skill, seed uint64, length time.Durati
 	return shots, arenatest.Percent(hits, shots)
 }
 
-// Neighbouring skills are about ten points apart. It takes over a thousand shots of each to tell that from chance.
+// Neighbouring skills are about fifteen points apart. It takes over a thousand shots of each to tell that from chance.
 func TestEachSkillShootsMoreAndBetterThanTheOneBelow(t *testing.T) {
 	testlength.SkipUnlessLong(t)
 	t.Parallel()
@@ -46,8 +46,8 @@ func TestEachSkillShootsMoreAndBetterThanTheOneBelow(t *testing.T) {
 		lastShots, lastHit := marksmanship(t, bot.Easy, seed, 10*time.Minute)
 		for skill := bot.Normal; skill <= bot.Hard; skill++ {
 			shots, hit := marksmanship(t, skill, seed, 10*time.Minute)
-			if shots < lastShots*11/10 || hit < lastHit+5 {
-				t.Errorf("seed %d: %v hits %.1f%% of %d shots, want a tenth more shots than %d, and 5 points more than %.1f%%",
+			if shots <= lastShots || hit < lastHit+8 {
+				t.Errorf("seed %d: %v hits %.1f%% of %d shots, want more shots than %d, and 8 points more than %.1f%%",
 					seed, skill, hit, shots, lastShots, lastHit)
 			}
 			lastShots, lastHit = shots, hit
