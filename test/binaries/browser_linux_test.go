@@ -86,10 +86,9 @@ func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	guest.enter(t)
 	tab := screen.browse("http://198.18.0.1:8080/")
 	console := tab.console
-	console.await(t, "msg=arrived")
-	tab.do("search --sync --onlyvisible --name Hindsight windowfocus --sync mousemove 20 300")
-	tab.awaitGame()
+	tab.focus()
 	tab.press("t w i n Tab b a r l e y Return")
+	tab.awaitLive(1)
 	eventually(t, "the guest", func() bool { return len(w.twins()) == 2 })
 	log.await(t, `msg=joined .*name=twin .*addr=198.18.0.9:`)
 	seat := w.twins()[1].Seat
@@ -129,7 +128,7 @@ func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	lives := len(console.find("msg=live"))
 	tab.do("key ctrl+r")
 	eventually(t, "a reload", func() bool { return len(console.find("msg=arrived")) == 2 })
-	eventually(t, "a resume", func() bool { return len(console.find("msg=live")) > lives })
+	tab.awaitLive(lives + 1)
 	moves("after a reload")
 
 	tab.do("key ctrl+t")

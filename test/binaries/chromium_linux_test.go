@@ -14,6 +14,7 @@ import (
 type browser struct {
 	*window
 	console logFile
+	retries int // of joins that had no answer
 
 	commands, answers *os.File // the debugger's pipes
 	decoder           *json.Decoder
@@ -130,6 +131,29 @@ func (b *browser) await(condition string) {
 func (b *browser) awaitGame() {
 	b.t.Helper()
 	b.await(`document.getElementById("cover").hidden && document.hasFocus()`)
+}
+
+// focus waits for the game to start, and gives it the keyboard.
+func (b *browser) focus() {
+	b.t.Helper()
+	b.console.await(b.t, "msg=arrived")
+	b.do("search --sync --onlyvisible --name Hindsight windowfocus --sync mousemove 20 300")
+	b.awaitGame()
+}
+
+// awaitLive waits until the page has gone live so many times. A starved browser may take longer to open a carrier than
+// a join waits for its first answer, and the player then tries again, a few times in all.
+func (b *browser) awaitLive(times int) {
+	b.t.Helper()
+	const mostRetries = 4
+	eventually(b.t, "the page to go live", func() bool {
+		if len(b.console.find("reason=unreachable")) > b.retries && b.retries < mostRetries {
+			b.retries++
+			b.awaitGame()
+			b.press("Return")
+		}
+		return len(b.console.find("msg=live")) >= times
+	})
 }
 
 // press presses keys, as xdotool names them. Each gets a frame of its own, however slow the machine is.

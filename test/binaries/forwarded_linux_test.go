@@ -92,18 +92,7 @@ func TestBrowserBehindAForwardedPortGetsWebRTC(t *testing.T) {
 
 	guest.enter(t)
 	tab := screen.browse("http://198.18.0.1:8080/?watch")
-	tab.console.await(t, "msg=arrived")
-	// A starved browser may take longer to open a carrier than a join waits for its first answer. A person would reload.
-	for attempt := 1; ; attempt++ {
-		eventually(t, "WebRTC or a failed join", func() bool {
-			return tab.console.find("carrier=WebRTC") != nil || len(tab.console.find("reason=unreachable")) == attempt
-		})
-		if tab.console.find("carrier=WebRTC") != nil {
-			return
-		}
-		if attempt == 3 {
-			t.Fatal("three joins have had no answer")
-		}
-		tab.run("setTimeout(() => location.reload())")
-	}
+	tab.focus()
+	tab.awaitLive(1)
+	tab.console.await(t, "carrier=WebRTC")
 }
