@@ -16,11 +16,14 @@ import (
 func later(old *schema.Schema) *schema.Schema {
 	s := &schema.Schema{Kinds: []schema.Kind{{Name: "weather"}}, Controls: slices.Clone(old.Controls)}
 	slices.Reverse(s.Controls)
+	s.Events = slices.Clone(old.Events)
+	slices.Reverse(s.Events)
 	for _, k := range slices.Backward(old.Kinds) {
 		k.Fields = slices.Insert(slices.Clone(k.Fields), 2, schema.Field{Name: "new", Max: 9})
 		if x := &k.Fields[0]; k.Role != schema.Abstract {
 			x.Min, x.Max, x.Scale = 2*x.Min, 2*x.Max, x.Scale/2
 		}
+		k.IDs.First++
 		if k.Name != "crate" {
 			s.Kinds = append(s.Kinds, k)
 		}

@@ -217,7 +217,7 @@ func FuzzContents(f *testing.F) {
 		file := block{kind: blockHeader}.append(binary.LittleEndian.AppendUint16([]byte(magic), Version), packed(head))
 		return block{kind: blockChunk, rows: rows, end: time.Duration(end)}.append(file, packed(notes, tables))
 	}
-	for _, path := range []string{serverFixture, clientFixture} {
+	for _, path := range []string{serverFixture, "testdata/server-v3.replay", "testdata/client-v3.replay"} {
 		var file bytes.Buffer
 		whole := fixture(f, path)
 		whole.Setup = nil
@@ -233,8 +233,11 @@ func FuzzContents(f *testing.F) {
 		mustRead(f, assemble(head.buf, notes.buf, tables.buf, b.rows, int64(b.end))) // or no mutation would get far
 		f.Add(head.buf, notes.buf, tables.buf, b.rows, int64(b.end))
 	}
+	changed := later(fixture(f, "testdata/server-v3.replay").Game.Schema)
 	f.Fuzz(func(t *testing.T, head, notes, tables []byte, rows uint32, end int64) {
 		if r, err := readBytes(assemble(head, notes, tables, rows, end)); err == nil {
+			exercise(t, r.Clone())
+			r.Adapt(changed)
 			exercise(t, r)
 		}
 	})

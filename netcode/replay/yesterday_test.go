@@ -286,6 +286,42 @@ func TestIDsControlsAndEventsFollowTheirNames(t *testing.T) {
 	}
 }
 
+func TestWideNumbersAreReadExactlyAndANumberMayWiden(t *testing.T) {
+	type (
+		oldBank struct {
+			Seed uint64
+			Debt int32 `net:"min=-99,max=99"`
+		}
+		newBank struct {
+			Open typed.Flag
+			Debt int64
+			Seed uint64
+		}
+	)
+	const seed = 1<<64 - 12345
+	old := typed.New[noInput]("wide/1")
+	oldBanks := typed.Kind[oldBank](old, "bank", schema.Abstract, typed.PerSeat(1))
+	game := stillGame(old)
+	path := record(t, game, story{join: func(room *netcode.Room, seat schema.Seat) {
+		oldBanks.Spawn(room, seat, oldBank{Seed: seed, Debt: -7})
+	}})
+	stored, err := replay.OpenUnadapted(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stored.Close()
+	if got, want := stored.Info().Game.Schema.Fingerprint(), game.Schema.Fingerprint(); got != want {
+		t.Errorf("the file's schema has the fingerprint %#x, want the game's %#x", got, want)
+	}
+
+	banks := typed.Kind[newBank](typed.New[noInput]("wide/2"), "bank", schema.Abstract, typed.PerSeat(1))
+	r := open(t, path)
+	if got, want := *banks.For(frameOf(r, 0).Truth, 1), (newBank{Debt: -7, Seed: seed}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	wantNotice(t, r, "")
+}
+
 func TestNoticeNamesWhatTheGameNoLongerHas(t *testing.T) {
 	type (
 		oldInput  struct{ Duck bool }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -107,12 +108,18 @@ func (r *Room) state() schema.State {
 
 // Encode returns the file. A checkpoint that was read in format 1 stays in that.
 func (r *Room) Encode() ([]byte, error) {
-	version := Version
-	if r.Layout == nil {
-		version = 1
+	rest := *r
+	rest.Layout = nil
+	body, err := json.Marshal(&rest)
+	if err != nil {
+		return nil, err
 	}
-	body, err := json.Marshal(r)
-	return frame("checkpoint", version, body), err
+	if r.Layout == nil {
+		return frame("checkpoint", 1, body), nil
+	}
+	// Marshal would parse the layout again, which takes longer than all the rest.
+	body = slices.Concat([]byte(`{"layout":`), r.Layout, []byte(","), body[1:])
+	return frame("checkpoint", Version, body), nil
 }
 
 // frame returns a file whose first line names its kind and version, and has the checksum of the body that follows.
