@@ -97,7 +97,17 @@ func grownArena() *netcode.Game {
 }
 
 func TestCheckpointOfVersion1IsRestoredAfterTheArenaHasGrown(t *testing.T) {
-	file, err := os.ReadFile("match/testdata/football-v1.checkpoint")
+	wantFootballRestored(t, "match/testdata/football-v1.checkpoint", 2, 0)
+}
+
+func TestCheckpointOfVersion2IsRestoredAfterTheArenaHasGrown(t *testing.T) {
+	wantFootballRestored(t, "testdata/football-v2.checkpoint", 0, 1)
+}
+
+// wantFootballRestored restores a fixture of four players into the grown arena, and checks its score.
+func wantFootballRestored(t *testing.T, fixture string, orange, blue int) {
+	t.Helper()
+	file, err := os.ReadFile(fixture)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,8 +130,9 @@ func TestCheckpointOfVersion1IsRestoredAfterTheArenaHasGrown(t *testing.T) {
 			t.Fatalf("got the log\n%s\nwant the room restored whole", &log)
 		}
 		scene := a.Truth()
-		if scene.Football == nil || len(scene.Scores) != 4 || scene.Round.Score(game.Orange) != 2 {
-			t.Errorf("got the round %+v with %d scores, want football with four players and two goals", scene.Round, len(scene.Scores))
+		round := scene.Round
+		if scene.Football == nil || len(scene.Scores) != 4 || round.Score(game.Orange) != orange || round.Score(game.Blue) != blue {
+			t.Errorf("got the round %+v with %d scores, want football with four players at %d to %d", round, len(scene.Scores), orange, blue)
 		}
 	})
 }

@@ -83,3 +83,36 @@ func TestClientsRecordingOfVersion2Plays(t *testing.T) {
 	wantText(t, "a frame", fmt.Sprintf("at %.4f, snapshot %d, budget %v, %d steps checked, corrected by %.3f m for %v", me, f.Truth.Tick, f.Stats.Budget, f.Stats.StepsChecked, k.Size(), k.Cause),
 		`at {31.4405 18.0950}, snapshot 470, budget 384000, 24 steps checked, corrected by 0.522 m for server`)
 }
+
+func firstEvent(r *Recording, name string) string {
+	kinds := r.Info().Game.Schema.Events
+	for _, m := range r.Marks() {
+		if m.Event != nil && kinds[m.Event.Kind].Name == name {
+			return fmt.Sprintf("tick %d, seat %d, %x", m.Event.Tick, m.Event.Seat, m.Event.Data)
+		}
+	}
+	return "none"
+}
+
+func TestServersRecordingOfVersion3Plays(t *testing.T) {
+	r := fixture(t, "testdata/server-v3.replay")
+	wantText(t, "info", describe(r),
+		`version 3, seat 0, hindsight-arena/2 on Foundry, 7.967s, 479 ticks, 18 players, marks [189 79 0 1], notice ""`)
+	asPilot := r.Frames(1900*time.Millisecond, 0, 17)[0]
+	wantText(t, "as Pilot 1", pictureOf(asPilot), `59 items, ticks 116.00 and 100.75, Pilot 3 at 29.8002, 17.3574`)
+	wantText(t, "a kill", firstEvent(r, "kill"), `tick 146, seat 5, 882df2381c00`)
+	s := r.Info().Game.Schema
+	wantText(t, "the players' ids", fmt.Sprint(s.Kinds[2].IDs), `{79 63 1}`)
+	wantText(t, "an event's field", fmt.Sprint(s.Events[2].Fields[0]), `{at_x 0 -2147483136 2147483136 0.001953125}`)
+	wantText(t, "a control's scale", fmt.Sprint(s.Controls[4].Scale), `0.0078125`)
+	wantText(t, "the requests", fmt.Sprint(s.Requests), `[claim buy give chat side ready vote]`)
+}
+
+func TestClientsRecordingOfVersion3Plays(t *testing.T) {
+	r := fixture(t, "testdata/client-v3.replay")
+	wantText(t, "info", describe(r),
+		`version 3, seat 17, hindsight-arena/2 on Foundry, 3.983s, 239 ticks, 16 players, marks [55 1 0 1], notice ""`)
+	frame := r.Frames(1900*time.Millisecond, 0, 0)[0]
+	wantText(t, "a frame", pictureOf(frame), `59 items, ticks 362.30 and 348.49, Pilot 3 at 24.3634, 20.4064`)
+	wantText(t, "a kill", firstEvent(r, "kill"), `tick 247, seat 10, c8fd018c3d0c00`)
+}

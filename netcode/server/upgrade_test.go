@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/internal/checkpoint"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -297,5 +298,27 @@ func TestCheckpointOfVersion1IsSetAsideIfItsLayoutIsUnknown(t *testing.T) {
 		q.replaceCheckpoint(questVersion1)
 		q.upgrade(newLaterQuest().game)
 		q.wantLogged("in format 1, which does not say how that was laid out")
+	})
+}
+
+// The fixture holds an announcement. It is never written again.
+func TestCheckpointOfVersion2IsRestoredIntoAChangedGame(t *testing.T) {
+	playQuest(t, func(q *quest) {
+		q.replaceCheckpoint("testdata/quest-v2.checkpoint")
+		later := newLaterQuest()
+		q.upgrade(later.game)
+		later.wantRestored(q)
+		saved, err := checkpoint.Read("testdata/quest-v2.checkpoint")
+		if err != nil {
+			q.t.Fatal(err)
+		}
+		adapted, err := saved.Adapt(later.game)
+		if err != nil {
+			q.t.Fatal(err)
+		}
+		got, _ := later.wins.Read(&adapted.Announcements[1][0].Event)
+		if want := (won{later.purses.ID(1)}); got != want {
+			q.t.Errorf("got the announcement %v, want %v", got, want)
+		}
 	})
 }
