@@ -6,8 +6,10 @@ import "github.com/ebitengine/purego"
 func hushDriver() {
 	// ALSA's handler is variadic, so it cannot be written in Go. This C function reads no argument and has no effect.
 	harmless := symbol("libasound.so.2", "snd_asoundlib_version")
-	for library, name := range map[string]string{"libasound.so.2": "snd_lib_error_set_handler", "libjack.so.0": "jack_set_error_function"} {
-		if setHandler := symbol(library, name); setHandler != 0 && harmless != 0 {
+	setters := map[string]string{"libasound.so.2": "snd_lib_error_set_handler", "libjack.so.0": "jack_set_error_function"}
+	for library, name := range setters {
+		setHandler := symbol(library, name)
+		if setHandler != 0 && harmless != 0 {
 			purego.SyscallN(setHandler, harmless)
 		}
 	}
