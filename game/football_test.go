@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -69,7 +69,7 @@ func TestAnothersTouchIsACorrectionOfTheBall(t *testing.T) {
 		ada, bo := a.Enter("Ada", "rtt=150ms"), a.Enter("Bo", "rtt=150ms")
 		bo.Press(game.Input{Fire: true, Target: physics.Vec{X: 20, Y: 10.5}})
 		a.Run(time.Second)
-		if k := ada.View.PropCorrections; len(k) != 1 || k[0].Cause != netcode.CauseContact || k[0].Size() < 0.5 || !strings.Contains(a.Report().String(), "Prediction of the football") {
+		if k := ada.View.PropCorrections; len(k) != 1 || k[0].Cause != core.CauseContact || k[0].Size() < 0.5 || !strings.Contains(a.Report().String(), "Prediction of the football") {
 			t.Errorf("the corrections are %+v", k)
 		}
 	})

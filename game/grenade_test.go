@@ -7,7 +7,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 func TestGrenadeLeavesAtOnceBouncesAndIsNeverCorrected(t *testing.T) {
@@ -64,7 +64,7 @@ func TestBlastWoundsAndShovesAllButWhatAWallShields(t *testing.T) {
 		ada, open, hidden := a.EnterBehind("rtt=100ms", vec(22, 20)), a.EnterBehind("lan", vec(30, 21.5)), a.EnterBehind("lan", vec(30, 17.5))
 		ada.Press(game.Input{Use: game.Grenade, Target: vec(30, 20)})
 		a.Run(2 * time.Second)
-		if len(ada.Shots) != 2 || ada.Shots[0].Verdict.Why() != netcode.WhyLaunched || ada.Shots[1].Verdict.Why() != netcode.WhyHit {
+		if len(ada.Shots) != 2 || ada.Shots[0].Verdict.Why() != core.WhyLaunched || ada.Shots[1].Verdict.Why() != core.WhyHit {
 			t.Fatalf("the verdicts are %+v", ada.Shots)
 		}
 		if o, h := a.Body(open), a.Body(hidden); o.Health > 65 || o.At.Y < 23 || h.Health != game.MaxHealth || h.At != vec(30, 17.5) || a.Truth().Props[0].Pose.At.X < 32.3 {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 func TestDashWaitsForItsCooldown(t *testing.T) {
@@ -153,7 +153,7 @@ func TestGateThatShutsOnAPlayerPutsThemBesideIt(t *testing.T) {
 		a.Rules.SetGate(0, false)
 		a.Run(time.Second)
 		arenatest.Within(t, "metres from the middle of the gate", p.Scene.Me().At.Dist(vec(50, 20)), 0.79, 0.85)
-		arenatest.OnlyCorrection(t, p, netcode.CauseServer)
+		arenatest.OnlyCorrection(t, p, core.CauseServer)
 	})
 }
 

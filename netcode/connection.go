@@ -28,24 +28,17 @@ const (
 	Closed       = core.Closed
 )
 
-// The reasons. [core.Reason] says what each means.
+// The reasons that a game may want to tell apart. [core.Reason] says what each means, and has the rest.
 const (
-	ErrMalformed     = core.ErrMalformed
-	ErrBacklog       = core.ErrBacklog
-	ErrQuit          = core.ErrQuit
 	ErrTimeout       = core.ErrTimeout
-	ErrReplaced      = core.ErrReplaced
 	ErrFull          = core.ErrFull
 	ErrWrongVersion  = core.ErrWrongVersion
 	ErrWrongPassword = core.ErrWrongPassword
 	ErrSeatExpired   = core.ErrSeatExpired
 	ErrRestarted     = core.ErrRestarted
 	ErrShutdown      = core.ErrShutdown
-	ErrRoomFailed    = core.ErrRoomFailed
-	ErrFlood         = core.ErrFlood
 	ErrUnreachable   = core.ErrUnreachable
 	ErrServerChanged = core.ErrServerChanged
-	ErrBadSetup      = core.ErrBadSetup
 	ErrHostFull      = core.ErrHostFull
 	ErrTooSlow       = core.ErrTooSlow
 	ErrLargePackets  = core.ErrLargePackets

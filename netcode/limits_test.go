@@ -12,12 +12,11 @@ import (
 func TestLimitsAreTheSameInEveryPackage(t *testing.T) {
 	for name, values := range map[string][]int{
 		"MaxNameLength":   {MaxNameLength, core.MaxNameLength},
-		"MaxText":         {MaxText, core.MaxText, protocol.MaxText},
+		"MaxText":         {core.MaxText, protocol.MaxText},
 		"MaxData":         {MaxData, core.MaxData, protocol.MaxData},
 		"MaxSnapshotSize": {MaxSnapshotSize, core.MaxSnapshotSize},
-		"ParcelKinds":     {ParcelKinds, core.ParcelKinds, protocol.ParcelKinds},
-		"MaxParcel":       {MaxParcel, core.MaxParcel, protocol.MaxParcel},
-		"MaxPoses":        {MaxPoses, core.MaxPoses},
+		"TransferKinds":   {core.TransferKinds, protocol.TransferKinds},
+		"MaxTransfer":     {core.MaxTransfer, protocol.MaxTransfer},
 	} {
 		if slices.Min(values) != slices.Max(values) {
 			t.Errorf("%s is %v", name, values)

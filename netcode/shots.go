@@ -13,10 +13,6 @@ type (
 	Verdict = core.Verdict
 	// VerdictKind says what a verdict is about. See [core.VerdictKind].
 	VerdictKind = core.VerdictKind
-	// Clamp says why a shot was not judged at the time that it claimed. See [core.Clamp].
-	Clamp = core.Clamp
-	// Why is the reason for the result of a trigger pull. See [core.Why].
-	Why = core.Why
 	// Shot is a trigger pull as a client knows it. See [core.Shot].
 	Shot = core.Shot
 )
@@ -28,38 +24,4 @@ const (
 	VerdictRefusal = core.VerdictRefusal
 	VerdictImpact  = core.VerdictImpact
 	VerdictRuling  = core.VerdictRuling
-)
-
-// The clamps. [core.Clamp] says what each means.
-const (
-	NotClamped     = core.NotClamped
-	ClampedHistory = core.ClampedHistory
-	ClampedLag     = core.ClampedLag
-	ClampedFuture  = core.ClampedFuture
-)
-
-// Reasons that the netcode gives for a trigger pull that fired nothing. A game adds its own with Step.Refuse.
-const (
-	RefusedDead    = core.RefusedDead
-	RefusedLate    = core.RefusedLate
-	RefusedStalled = core.RefusedStalled
-)
-
-// The reasons for a result. [core.Why] says what each means.
-const (
-	WhyUnknown     = core.WhyUnknown
-	WhyHit         = core.WhyHit
-	WhyWide        = core.WhyWide
-	WhyWall        = core.WhyWall
-	WhyBlocked     = core.WhyBlocked
-	WhyRewindLimit = core.WhyRewindLimit
-	WhyDodged      = core.WhyDodged
-	WhyKnocked     = core.WhyKnocked
-	WhyGone        = core.WhyGone
-	WhyRefused     = core.WhyRefused
-	WhyLaunched    = core.WhyLaunched
-	WhySpent       = core.WhySpent
-	WhyRuling      = core.WhyRuling
-	WhyPropHit     = core.WhyPropHit
-	WhyPropMissed  = core.WhyPropMissed
 )

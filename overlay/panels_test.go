@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -32,7 +33,7 @@ func TestAKnownPushGivesOneArrowOfThatSizeAndCauseWhichFades(t *testing.T) {
 		m := marks[0]
 		equal(d.t, "the arrow's tail", m.Predicted, netcode.Point(home))
 		equal(d.t, "its head", m.Authoritative, netcode.Point{X: 10.75, Y: 9})
-		equal(d.t, "its cause", m.Cause, netcode.CauseServer)
+		equal(d.t, "its cause", m.Cause, core.CauseServer)
 		d.shows("1.25 m server", "server 1") // its label, and its count on the plot
 		d.click("Corrections")
 		d.lacks("1.25 m server")

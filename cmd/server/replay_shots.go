@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -114,7 +115,7 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 	g, v := info.Game, shot.Verdict
 	s := shotReport{
 		Seconds: rounded(shot.At.Seconds()), Tick: int64(shot.Tick), Shooter: int(info.Seat), SeenRay: rayOf(&shot.Seen),
-		SeenHit: shot.Seen.HitAvatar(), Result: "unanswered", Clamp: netcode.NotClamped.String(), Explanation: shot.Explain(g),
+		SeenHit: shot.Seen.HitAvatar(), Result: "unanswered", Clamp: core.NotClamped.String(), Explanation: shot.Explain(g),
 	}
 	if v != nil {
 		ms := func(ticks float64) float64 { return rounded(1000 * ticks / float64(g.Rate())) }

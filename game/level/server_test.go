@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 )
@@ -26,7 +27,7 @@ func TestAClientRefusesABadMapFromItsServerForTheSameReason(t *testing.T) {
 			})
 			p := w.Join(netcode.ClientConfig{Game: game.New()}, link.Config{})
 			w.Await("a refusal with "+r.want, 5*time.Second, func() bool { return p.Client.Status().Phase == netcode.Closed })
-			if err := p.Client.Status().Err; !errors.Is(err, netcode.ErrBadSetup) || !strings.Contains(err.Error(), r.want) {
+			if err := p.Client.Status().Err; !errors.Is(err, core.ErrBadSetup) || !strings.Contains(err.Error(), r.want) {
 				t.Errorf("got %v, want an error with %q", err, r.want)
 			}
 		})

@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -17,12 +18,12 @@ func oldRecording(t *testing.T, name string) *replay.Recording {
 	t.Helper()
 	fields := []schema.Field{{Name: "x", Max: 999, Scale: 0.5}, {Name: "y", Max: 999, Scale: 0.5}, {Name: "mood", Max: 9}, {Name: "health", Max: 200}}
 	old := &netcode.Game{Name: name, Schema: &schema.Schema{Kinds: []schema.Kind{{Name: "player", Role: schema.Avatar, Fields: fields}}}}
-	record := &netcode.Record{
+	record := &core.Record{
 		State: schema.State{Tick: 1, Entities: []schema.Entity{{ID: 79, Owner: 1, Fields: [schema.MaxFields]int32{21, 8, 7, 60}}}},
-		Seats: []netcode.SeatRecord{{Seat: 1}},
+		Seats: []core.SeatRecord{{Seat: 1}},
 	}
 	var file bytes.Buffer
-	if err := replay.Excerpt(&file, replay.Meta{Game: old, Setup: match.Defaults().Rotation[0].Map.Setup()}, []*netcode.Record{record}, 1, 1); err != nil {
+	if err := replay.Excerpt(&file, replay.Meta{Game: old, Setup: match.Defaults().Rotation[0].Map.Setup()}, []*core.Record{record}, 1, 1); err != nil {
 		t.Fatal(err)
 	}
 	r, err := replay.Read(bytes.NewReader(file.Bytes()), int64(file.Len()))

@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/killcam"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -87,7 +88,7 @@ func TakeRerun(client *netcode.Client) *Rerun {
 	}
 	for _, shot := range r.Shots() {
 		why := shot.Verdict.Why()
-		if shot.Tick == rerun.Event.Tick && (why == netcode.WhyRuling || why == netcode.WhyHit) {
+		if shot.Tick == rerun.Event.Tick && (why == core.WhyRuling || why == core.WhyHit) {
 			rerun.Shot = shot
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -83,7 +84,7 @@ func isHighlight(e *netcode.Event) bool { return e.Kind == game.EventKill || e.K
 func isChat(e netcode.Event) bool { return e.Kind == game.EventChat }
 
 // withoutChat returns a record for killcams and reruns, which go to people who may have come since, or been away.
-func withoutChat(rec *netcode.Record) *netcode.Record {
+func withoutChat(rec *core.Record) *core.Record {
 	if !slices.ContainsFunc(rec.Events, isChat) {
 		return rec
 	}

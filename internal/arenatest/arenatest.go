@@ -17,6 +17,7 @@ import (
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -133,8 +134,8 @@ type Player struct {
 	*nettest.Player
 	Scene       game.Scene // of the last frame
 	Events      []netcode.Event
-	Corrections []netcode.Correction // those that have stopped growing
-	Shots       []netcode.Shot       // those that have a verdict
+	Corrections []core.Correction // those that have stopped growing
+	Shots       []netcode.Shot    // those that have a verdict
 	// Watch, if set, follows each frame, once Scene shows it.
 	Watch func()
 
@@ -149,7 +150,7 @@ func (a *Arena) Start(config netcode.ClientConfig, over string) *Player {
 	a.audit.WatchClient(&config)
 	a.Tally.Watch(&config)
 	tally := config.Hooks
-	config.Hooks.Corrected = func(of schema.Role, c netcode.Correction) {
+	config.Hooks.Corrected = func(of schema.Role, c core.Correction) {
 		tally.Corrected(of, c)
 		if of == schema.Avatar {
 			p.Corrections = append(p.Corrections, c)

@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -150,7 +151,7 @@ func Rich(t *testing.T, a *Arena, p, victim *Player) {
 }
 
 // OnlyCorrection returns the player's one correction, which must have a cause.
-func OnlyCorrection(t *testing.T, p *Player, cause netcode.Cause) netcode.Correction {
+func OnlyCorrection(t *testing.T, p *Player, cause core.Cause) core.Correction {
 	t.Helper()
 	if len(p.Corrections) != 1 || p.Corrections[0].Cause != cause {
 		t.Fatalf("got %+v, want one correction by %v", p.Corrections, cause)

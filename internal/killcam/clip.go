@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -23,7 +24,7 @@ type encoding struct {
 }
 
 // start encodes the clip on a goroutine of its own.
-func (c *clip) start(meta replay.Meta, records []*netcode.Record) {
+func (c *clip) start(meta replay.Meta, records []*core.Record) {
 	encoded := make(chan encoding, 1)
 	c.encoded = encoded
 	go func() {
@@ -32,7 +33,7 @@ func (c *clip) start(meta replay.Meta, records []*netcode.Record) {
 	}()
 }
 
-func (c *clip) encode(meta replay.Meta, records []*netcode.Record) (_ []byte, err error) {
+func (c *clip) encode(meta replay.Meta, records []*core.Record) (_ []byte, err error) {
 	// This goroutine is outside the room's protection, and a clip is not worth every match on the server.
 	defer func() {
 		p := recover()

@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
 func TestKillcamThatPanicsSaysWhy(t *testing.T) {
 	c := &clip{victim: 1, killer: 2}
-	data, err := c.encode(replay.Meta{Game: game.New()}, []*netcode.Record{nil})
+	data, err := c.encode(replay.Meta{Game: game.New()}, []*core.Record{nil})
 	if err == nil || !strings.Contains(err.Error(), "replay.Excerpt") {
 		t.Errorf("got %d bytes and the error %v, want one with its stack", len(data), err)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -30,8 +31,8 @@ type Sender struct {
 	room *netcode.Room
 	meta func() replay.Meta
 
-	recent []*netcode.Record // the same that a round's recording is made of
-	due    []*clip           // killcams that have not been sent
+	recent []*core.Record // the same that a round's recording is made of
+	due    []*clip        // killcams that have not been sent
 	rerun  rerun
 }
 
@@ -49,7 +50,7 @@ func (s *Sender) Kill(victim, killer schema.Seat) {
 }
 
 // Add takes the tick that the room has just run, and sends the clips that are ready. over says whether the round is over.
-func (s *Sender) Add(rec *netcode.Record, over bool) {
+func (s *Sender) Add(rec *core.Record, over bool) {
 	s.recent = append(s.recent, rec)
 	if len(s.recent) > s.ticks(length) {
 		s.recent = slices.Delete(s.recent, 0, 1)
@@ -88,7 +89,7 @@ func (s *Sender) sendKillcam(c *clip) (done bool) {
 		if result.err != nil {
 			s.room.Log().Error("killcam failed; the match goes on", "seat", c.victim, "error", result.err.Error())
 		} else {
-			s.room.Send(c.victim, netcode.Parcel{Kind: transferKillcam, Tag: uint64(c.killer), Data: result.data})
+			s.room.Send(c.victim, netcode.Transfer{Kind: transferKillcam, Tag: uint64(c.killer), Data: result.data})
 		}
 		return true
 	default:

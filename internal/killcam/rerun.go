@@ -4,15 +4,16 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // rerun is the latest highlight of a round. A rerun hides nothing from anyone.
 type rerun struct {
-	clip    *clip             // nil until there is a highlight
-	records []*netcode.Record // nil until the aftermath has passed
-	wanted  bool              // it is to be sent, and has not been
-	over    bool              // the round is
+	clip    *clip          // nil until there is a highlight
+	records []*core.Record // nil until the aftermath has passed
+	wanted  bool           // it is to be sent, and has not been
+	over    bool           // the round is
 }
 
 // Highlight notes that a seat did something notable on this tick. Everyone is shown the last highlight at the end of the
@@ -50,7 +51,7 @@ func (s *Sender) sendRerun(over bool) {
 		if result.err != nil {
 			s.room.Log().Error("rerun failed; the match goes on", "error", result.err.Error())
 		} else {
-			s.room.SendAll(netcode.Parcel{Kind: transferRerun, Data: result.data})
+			s.room.SendAll(netcode.Transfer{Kind: transferRerun, Data: result.data})
 		}
 	default:
 	}

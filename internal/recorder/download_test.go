@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/nettest"
 )
 
@@ -45,7 +46,7 @@ func TestOnlyItsPlayersDownloadARoundAndOnlyOnceItIsOver(t *testing.T) {
 		wantRefusal(t, s, late, recorder.RefusedNotPlayed)
 		d := recorder.AskForRound(ada.Client)
 		s.Await("the download", 2*time.Second, func() bool { return d.Poll(ada.View) })
-		want, _ := match.SharedCopy(first, "", netcode.MaxParcel)
+		want, _ := match.SharedCopy(first, "", core.MaxTransfer)
 		if d.Err != nil || !bytes.Equal(d.Data, want) || d.Info.Round != 1 || d.Info.Truncated {
 			t.Fatalf("during round 2, got %d bytes of round %d and %v, want the %d of round 1", len(d.Data), d.Info.Round, d.Err, len(want))
 		}
@@ -87,7 +88,7 @@ func bloat(t *testing.T, s *recordedMatch) (size int) {
 	s.Run(100 * time.Millisecond)
 	noise := rand.NewChaCha8([32]byte{})
 	var large bytes.Buffer
-	err := s.recording().Rewrite(&large, "", func(rec *netcode.Record) {
+	err := s.recording().Rewrite(&large, "", func(rec *core.Record) {
 		for range 7 {
 			data := make([]byte, 500)
 			_, _ = noise.Read(data) // it never fails
@@ -97,7 +98,7 @@ func bloat(t *testing.T, s *recordedMatch) (size int) {
 	if err := errors.Join(err, os.WriteFile(s.files()[0], large.Bytes(), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	shared, err := match.SharedCopy(s.files()[0], "", netcode.MaxParcel)
+	shared, err := match.SharedCopy(s.files()[0], "", core.MaxTransfer)
 	if err != nil || len(shared) < 1e6 {
 		t.Fatalf("the shared copy has %d bytes, want a million: %v", len(shared), err)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -78,13 +79,13 @@ func (f *roundFile) load(round *replay.Round, page string, private Private) {
 	var data []byte
 	path, err := round.Wait()
 	if err == nil {
-		data, err = private.SharedCopy(path, page, netcode.MaxParcel)
+		data, err = private.SharedCopy(path, page, core.MaxTransfer)
 	}
 	f.cause = err
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		f.refusal = RefusedGone
-	case errors.Is(err, ErrTooLarge) || len(data) > netcode.MaxParcel:
+	case errors.Is(err, ErrTooLarge) || len(data) > core.MaxTransfer:
 		f.refusal = RefusedTooLarge
 	case err != nil:
 		f.refusal = RefusedFailed
@@ -100,7 +101,7 @@ func (r *Recorder) serveDownloads() {
 		default:
 			return false
 		}
-		p := netcode.Parcel{Kind: transferRound, Tag: g.request, Data: g.file.data}
+		p := netcode.Transfer{Kind: transferRound, Tag: g.request, Data: g.file.data}
 		if g.file.refusal != "" {
 			p.Kind = transferRefusal
 			p.Data = []byte(g.file.refusal)

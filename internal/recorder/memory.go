@@ -2,6 +2,7 @@ package recorder
 
 import (
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -31,7 +32,7 @@ type resultMemory struct {
 	Payload []byte
 }
 
-func (r *Recorder) resultsIn(rec *netcode.Record) (results []resultMemory) {
+func (r *Recorder) resultsIn(rec *core.Record) (results []resultMemory) {
 	for _, e := range rec.Events {
 		if e.Kind == r.config.Result {
 			results = append(results, resultMemory{e.Among.Only(), []byte(e.Data)})
@@ -41,7 +42,7 @@ func (r *Recorder) resultsIn(rec *netcode.Record) (results []resultMemory) {
 }
 
 // withResults returns a tick of the intermission as a round's last: with its results, and no other events.
-func (r *Recorder) withResults(rec *netcode.Record, results []resultMemory) *netcode.Record {
+func (r *Recorder) withResults(rec *core.Record, results []resultMemory) *core.Record {
 	last := *rec
 	last.Events = nil
 	for _, saved := range results {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -66,7 +67,7 @@ func New(config Config, room *netcode.Room, meta func() replay.Meta) *Recorder {
 func (r *Recorder) On() bool { return r.config.Archive != nil }
 
 // Add takes the tick that the room has just run.
-func (r *Recorder) Add(rec *netcode.Record, round Round) {
+func (r *Recorder) Add(rec *core.Record, round Round) {
 	if r.On() {
 		r.record(rec, round)
 		r.serveDownloads()
@@ -109,7 +110,7 @@ func (r *Recorder) Close() {
 }
 
 // record adds a tick to its round's recording, which ends with the tick that brings the results.
-func (r *Recorder) record(rec *netcode.Record, round Round) {
+func (r *Recorder) record(rec *core.Record, round Round) {
 	if r.running != nil && r.running.number != round.Number {
 		r.end(rec.State.Tick - 1)
 	}
@@ -165,7 +166,7 @@ func (r *Recorder) end(last schema.Tick) {
 }
 
 // finish finishes the files of the rounds that have ended, given the present tick.
-func (r *Recorder) finish(rec *netcode.Record, round Round) {
+func (r *Recorder) finish(rec *core.Record, round Round) {
 	for _, t := range r.ending {
 		if t.restored && round.Over && round.Number == t.number {
 			t.Add(r.withResults(rec, t.results)) // the file takes it only if the crash took its last tick

@@ -21,6 +21,7 @@ import (
 	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -149,7 +150,7 @@ func wantTheShootersPicture(t *testing.T, r *replay.Recording) {
 	rewound, worst := 0, 0.0
 	for _, shot := range r.Shots() {
 		v := shot.Verdict
-		if v.Refusal != "" || v.Clamp != netcode.NotClamped || v.Rewind() == 0 || v.SeenHit && !v.Trace.HitAvatar() {
+		if v.Refusal != "" || v.Clamp != core.NotClamped || v.Rewind() == 0 || v.SeenHit && !v.Trace.HitAvatar() {
 			continue
 		}
 		f := frameAt(r, shot.At, v.Shooter)
@@ -191,7 +192,7 @@ func wantClampedShotsAsSeen(t *testing.T, r *replay.Recording, shooter *netcode.
 	for _, shot := range r.Shots() {
 		v := shot.Verdict
 		i := slices.IndexFunc(shooter.Shots, func(s netcode.Shot) bool { return s.Own && s.Tick == v.Tick })
-		if v.Shooter != shooter.Status.Seat || v.Clamp == netcode.NotClamped || i < 0 {
+		if v.Shooter != shooter.Status.Seat || v.Clamp == core.NotClamped || i < 0 {
 			continue
 		}
 		for _, judged := range v.Trace.Poses {
@@ -277,7 +278,7 @@ func frameDifference(got, want *netcode.Frame) string {
 			return a.ID == b.ID && a.Life == b.Life && a.At().Dist(b.At()) < 25e-6 &&
 				slices.EqualFunc(a.Values[:], b.Values[:], func(a, b float64) bool { return math.Abs(a-b) < 1e-4 })
 		}),
-		"bodies": slices.EqualFunc(got.Bodies, want.Bodies, func(a, b netcode.Body) bool {
+		"bodies": slices.EqualFunc(got.Bodies, want.Bodies, func(a, b core.Body) bool {
 			return a.ID == b.ID && near(a.Predicted.At, b.Predicted.At) && near(a.Interpolated.At, b.Interpolated.At) && a.Authoritative.At == b.Authoritative.At
 		}),
 		"shots": slices.EqualFunc(got.Shots, want.Shots, func(a, b netcode.Shot) bool {

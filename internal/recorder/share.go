@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -47,7 +48,7 @@ func (p Private) SharedCopy(path, page string, limit int64) ([]byte, error) {
 		}
 	}
 	var shared bytes.Buffer
-	err = r.Rewrite(&shared, page, func(rec *netcode.Record) {
+	err = r.Rewrite(&shared, page, func(rec *core.Record) {
 		rec.Events = slices.DeleteFunc(rec.Events, func(e netcode.Event) bool { return slices.Contains(p.Events, e.Kind) })
 		for i := range rec.State.Entities {
 			e := &rec.State.Entities[i]

@@ -114,13 +114,13 @@ func (c *Client) Request(r core.Request) (id uint64, err error) {
 	return request.ID, err
 }
 
-// Collect returns the newest parcel of a kind as far as it has come, and its full size, which is zero if there is
-// none. Once Data is that long the parcel is whole, and the client forgets it. It also forgets a part whose connection
+// Collect returns the newest transfer of a kind as far as it has come, and its full size, which is zero if there is
+// none. Once Data is that long the transfer is whole, and the client forgets it. It also forgets a part whose connection
 // has been lost, since the rest will never come.
-func (c *Client) Collect(kind uint8) (p core.Parcel, size int) {
+func (c *Client) Collect(kind uint8) (p core.Transfer, size int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.inbox.parcels.collect(kind)
+	return c.inbox.transfers.collect(kind)
 }
 
 // Close quits the game and tells the server. A client with a socket then closes that, and returns why if it had failed.

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 )
 
@@ -30,7 +31,7 @@ func TestSmallErrorIsEasedAndLargeOneSnaps(t *testing.T) {
 				a.Rules.Shove(p.Seat(), east.Scale(c.metres), vec(0, 0))
 				a.Run(time.Second)
 
-				k := arenatest.OnlyCorrection(t, p, netcode.CauseServer)
+				k := arenatest.OnlyCorrection(t, p, core.CauseServer)
 				arenatest.Within(t, "size", k.Size(), c.metres, c.metres)
 				arenatest.Within(t, "metres from the truth at the end", p.Scene.Me().At.Dist(vec(20+c.metres, 20)), 0, 0.001)
 				least, most := path.Steps(east)
@@ -48,7 +49,7 @@ func TestNewLifeSnapsHoweverNear(t *testing.T) {
 		path := p.Follow(p)
 		a.Rules.Place(p.Seat(), vec(21, 20))
 		a.Run(time.Second)
-		if _, most := path.Steps(east); most != 1 || !arenatest.OnlyCorrection(t, p, netcode.CauseServer).Snapped {
+		if _, most := path.Steps(east); most != 1 || !arenatest.OnlyCorrection(t, p, core.CauseServer).Snapped {
 			t.Errorf("the picture moved by at most %.3f m a frame, with %+v", most, p.Corrections)
 		}
 	})
@@ -65,7 +66,7 @@ func TestLostDashIsBlamedOnInput(t *testing.T) {
 		a.Run(time.Second)
 
 		// The server never dashed, so the error is as far as the player had been drawn when the news came.
-		k := arenatest.OnlyCorrection(t, p, netcode.CauseInput)
+		k := arenatest.OnlyCorrection(t, p, core.CauseInput)
 		if k.Authoritative != (netcode.Point{X: 20, Y: 20}) {
 			t.Errorf("the server had the player at %v", k.Authoritative)
 		}
@@ -83,7 +84,7 @@ func TestUnforeseenShoveIsBlamedOnContact(t *testing.T) {
 		a.Run(time.Second)
 
 		// The player was drawn at rest, so the error is as far as the server had moved them on that tick.
-		k := arenatest.OnlyCorrection(t, p, netcode.CauseContact)
+		k := arenatest.OnlyCorrection(t, p, core.CauseContact)
 		arenatest.Within(t, "size", k.Size(), max(went[int64(k.Tick)], 0.5), went[int64(k.Tick)])
 	})
 }
@@ -95,7 +96,7 @@ func TestKnockbackIsBlamedOnTheServer(t *testing.T) {
 		a.Run(time.Second)
 		// 6 m/s, damped by 2.5 a second, for the round trip and the input margin.
 		after := func(seconds float64) float64 { return 6 * (1 - math.Exp(-2.5*seconds)) / 2.5 }
-		k := arenatest.OnlyCorrection(t, p, netcode.CauseServer)
+		k := arenatest.OnlyCorrection(t, p, core.CauseServer)
 		arenatest.Within(t, "size", k.Size(), after(0.13), after(0.19))
 	})
 }
@@ -117,7 +118,7 @@ func TestGateThatShutsAheadStopsAPredictingPlayer(t *testing.T) {
 		arenatest.Within(t, "metres past it as drawn at the end", p.Scene.Me().At.X-stop, -0.05, 0.01)
 		back, _ := own.Steps(east)
 		arenatest.Within(t, "largest step back", -back, 0.01, 0.45)
-		if k := arenatest.OnlyCorrection(t, p, netcode.CauseServer); k.Snapped {
+		if k := arenatest.OnlyCorrection(t, p, core.CauseServer); k.Snapped {
 			t.Error("the picture snapped")
 		}
 	})

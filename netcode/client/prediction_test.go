@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -60,9 +61,9 @@ func TestPushingCratesAloneNeedsNoCorrection(t *testing.T) {
 
 func TestPlayerIsDrawnTouchingTheDiscThatTheyBump(t *testing.T) {
 	for name, c := range map[string]struct {
-		timeline netcode.Timeline
+		timeline core.Timeline
 		lo, hi   float64
-	}{"by distance": {netcode.ByDistance, -2 * topSpeed / game.TickRate, 0.03}, "not if all is interpolated": {netcode.Interpolated, 0.5, 3}} {
+	}{"by distance": {core.ByDistance, -2 * topSpeed / game.TickRate, 0.03}, "not if all is interpolated": {core.Interpolated, 0.5, 3}} {
 		t.Run(name, func(t *testing.T) {
 			arenatest.PlayParallel(t, arenatest.Field(), func(t *testing.T, a *arena) {
 				p, other := a.EnterBehind("rtt=150ms", vec(10, 20)), a.EnterBehind("rtt=150ms", vec(30, 20))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 )
 
@@ -68,6 +68,6 @@ func TestDashThatIsLostOnARestingTickIsStillBlamedOnInput(t *testing.T) {
 		a.Run(80 * ms)
 		p.Tap = nil
 		a.Run(time.Second)
-		arenatest.OnlyCorrection(t, p, netcode.CauseInput)
+		arenatest.OnlyCorrection(t, p, core.CauseInput)
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 )
@@ -252,7 +253,7 @@ func TestSecondHolderOfATokenEndsTheFirst(t *testing.T) {
 		first := a.Start(config, ordinary)
 		a.Await("joining", time.Second, first.Live)
 		second := a.Start(config, ordinary)
-		first.AwaitClosed(time.Second, netcode.ErrReplaced)
+		first.AwaitClosed(time.Second, core.ErrReplaced)
 		a.Run(4 * time.Second)
 		equal(t, "the second is live", second.Live(), true)
 	})
@@ -291,7 +292,7 @@ func TestShotUnresolvedAtAnOutageGetsOneVerdict(t *testing.T) {
 		spent   int
 	}{
 		"the verdict is lost": {link.Up, "", 1},
-		"the input is lost":   {link.Down, netcode.RefusedLate, 0},
+		"the input is lost":   {link.Down, core.RefusedLate, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			play(t, setup{}, func(t *testing.T, a *arena) {

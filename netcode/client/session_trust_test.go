@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/proof"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
@@ -258,7 +259,7 @@ func TestImpostorGetsOneGuessHoweverItInvitesAnotherAttempt(t *testing.T) {
 	for name, then := range map[string]func(time.Time, *transport.Conn){
 		"silence":   func(time.Time, *transport.Conn) {},
 		"a timeout": func(now time.Time, conn *transport.Conn) { conn.Close(now, byte(netcode.ErrTimeout)) },
-		"replaced":  func(now time.Time, conn *transport.Conn) { conn.Close(now, byte(netcode.ErrReplaced)) },
+		"replaced":  func(now time.Time, conn *transport.Conn) { conn.Close(now, byte(core.ErrReplaced)) },
 		"full":      func(now time.Time, conn *transport.Conn) { conn.Close(now, byte(netcode.ErrFull)) },
 		"a redirect": func(now time.Time, conn *transport.Conn) {
 			conn.CloseSaying(now, protocol.ReasonRedirect, faraway.String())

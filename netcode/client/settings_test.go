@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 func TestWithoutPredictionAnInputTakesARoundTripToShow(t *testing.T) {
@@ -47,8 +48,8 @@ func TestEachSettingDrawsOthersAtItsOwnTimeAndShotsFollow(t *testing.T) {
 	}{
 		"usual":            {lag: 70},
 		"fixed delay":      {settings: netcode.Settings{Delay: 120 * ms}, lag: 162},
-		"predicted":        {settings: netcode.Settings{Timeline: netcode.Predicted}, lag: -70},
-		"interpolated":     {settings: netcode.Settings{Timeline: netcode.Interpolated}, lag: 70},
+		"predicted":        {settings: netcode.Settings{Timeline: core.Predicted}, lag: -70},
+		"interpolated":     {settings: netcode.Settings{Timeline: core.Interpolated}, lag: 70},
 		"no interpolation": {settings: netcode.Settings{NoInterpolation: true}, lag: 55},
 		"no prediction":    {settings: netcode.Settings{NoPrediction: true}, lag: 70},
 		"reliable":         {settings: netcode.Settings{Reliable: true}, lag: 70},
@@ -62,7 +63,7 @@ func TestEachSettingDrawsOthersAtItsOwnTimeAndShotsFollow(t *testing.T) {
 				a.Run(2 * time.Second)
 				arenatest.Within(t, "ms behind the server", lag(t, a, shooter, target), c.lag-arenatest.Millis(1), c.lag+arenatest.Millis(1))
 				shot := a.Fire(shooter, shooter.Drawn(target))
-				if v := shot.Verdict; shot.SeenHit() == nil || (v.Trace.Hit == 0) != c.misses || v.Clamp != netcode.NotClamped {
+				if v := shot.Verdict; shot.SeenHit() == nil || (v.Trace.Hit == 0) != c.misses || v.Clamp != core.NotClamped {
 					t.Errorf("the verdict is %+v", *v)
 				}
 			})

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -114,7 +115,7 @@ func TestInputsFromBeforeTheClockWasSetBackAreBlamedOnInput(t *testing.T) {
 			t.Error("the older inputs caused no correction")
 		}
 		for _, k := range p.Corrections {
-			if k.Cause != netcode.CauseInput {
+			if k.Cause != core.CauseInput {
 				t.Errorf("got %+v, want it blamed on input", k)
 			}
 		}
@@ -243,7 +244,7 @@ func TestServerHitchIsBlamedOnNobody(t *testing.T) {
 			t.Error("skipped ticks caused no correction")
 		}
 		for _, k := range p.Corrections {
-			if k.Cause != netcode.CauseServer {
+			if k.Cause != core.CauseServer {
 				t.Errorf("%+v", k)
 			}
 		}
@@ -258,6 +259,6 @@ func TestServerHitchLateInACountdownIsBlamedOnTheServer(t *testing.T) {
 		p := a.Start(netcode.ClientConfig{}, "rtt=100ms")
 		p.Press(game.Input{Move: south})
 		a.Run(4 * time.Second)
-		arenatest.OnlyCorrection(t, p, netcode.CauseServer)
+		arenatest.OnlyCorrection(t, p, core.CauseServer)
 	})
 }

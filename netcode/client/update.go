@@ -125,7 +125,7 @@ func (c *Client) passOnPredictions() {
 // followSession lets the other parts know that the session has lost its connection, or ended.
 func (c *Client) followSession() {
 	if c.session.conn == nil {
-		c.inbox.parcels.dropPartial()
+		c.inbox.transfers.dropPartial()
 	}
 	if c.session.status.Phase == core.Closed && c.predictor != nil {
 		c.predictor.stop()

@@ -1,5 +1,5 @@
 // Package core is the vocabulary that a game's server and its clients share: the [Game] and its [Step], what they tell
-// each other ([Event], [Verdict], [Request], [Parcel]), and what a client shows ([View], [Frame]). It does no networking.
+// each other ([Event], [Verdict], [Request], [Transfer]), and what a client shows ([View], [Frame]). It does no networking.
 //
 // Programs import package netcode, which has each of these under the same name.
 package core

@@ -26,16 +26,16 @@ type Ticket struct {
 	Tick    schema.Tick // the client's, when it was made or settled
 }
 
-// Limits of a Parcel.
+// Limits of a Transfer.
 const (
-	ParcelKinds = 4
-	MaxParcel   = 64 << 20 // bytes
+	TransferKinds = 4
+	MaxTransfer   = 64 << 20 // bytes
 )
 
-// Parcel is bulk data from the rules to one client, such as a recording. It travels reliably, in what room the
+// Transfer is bulk data from the rules to one client, such as a recording. It travels reliably, in what room the
 // connection has to spare after snapshots and events, and is lost if the connection is.
-type Parcel struct {
-	Kind uint8  // the game's own, below ParcelKinds; a lower kind goes first
+type Transfer struct {
+	Kind uint8  // the game's own, below TransferKinds; a lower kind goes first
 	Tag  uint64 // the game's own, such as the id of the request that it answers
-	Data []byte // 1 to MaxParcel bytes, which must not change
+	Data []byte // 1 to MaxTransfer bytes, which must not change
 }

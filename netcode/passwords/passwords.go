@@ -47,7 +47,7 @@ func NewChecker(password string) (Checker, error) {
 }
 
 // Begin takes an opening from a host, which is an address that stands for all of that machine's. The error may be
-// [ErrBusy], netcode.ErrGuessing or netcode.ErrMalformed.
+// [ErrBusy], netcode.ErrGuessing or core.ErrMalformed.
 func (c Checker) Begin(now time.Time, host netip.Addr, opening string) (*Exchange, error) {
 	return c.checker.Begin(now, host, proof.Player, opening)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -27,7 +28,7 @@ func TestMadeUpAccountOfPlayersWhoStandStillIsNotBelieved(t *testing.T) {
 		}
 		equal(t, "verdicts", len(verdicts), 2)
 		for _, v := range verdicts {
-			equal(t, "the reason", v.Why(), netcode.WhyWide)
+			equal(t, "the reason", v.Why(), core.WhyWide)
 			equal(t, "what was hit", v.Trace.Hit, 0)
 		}
 		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
@@ -50,7 +51,7 @@ func TestMadeUpAccountAfterAKnockHitsNothing(t *testing.T) {
 			At:     netcode.Point{X: 13, Y: 10},
 		})
 		a.Run(time.Second)
-		equal(t, "the reason", verdicts[0].Why(), netcode.WhyKnocked)
+		equal(t, "the reason", verdicts[0].Why(), core.WhyKnocked)
 		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
 	})
 }

@@ -192,7 +192,7 @@ func (s *Server) serveLobby(now time.Time) {
 }
 
 // farewell makes words fit a close, and complains if they did not.
-func (s *site) farewell(text string) string {
+func (s *shared) farewell(text string) string {
 	if len(text) > protocol.MaxFarewell {
 		s.config.Log.Error("words for a player are too long, and were cut", "bytes", len(text), "limit", protocol.MaxFarewell)
 	}

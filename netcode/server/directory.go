@@ -22,7 +22,7 @@ import (
 // directory knows the open rooms, and which of them each person has a place in. Its lock is taken when someone comes
 // or goes, and never by an ordinary packet or tick. Nothing is sent or logged under it.
 type directory struct {
-	site     *site
+	shared   *shared
 	computer hosts.Computer // that the server runs on
 
 	mu      sync.Mutex
@@ -80,7 +80,7 @@ func (a *arrival) hashSecrets() {
 	clear(a.join.Token[:])
 }
 
-// arrival is a connection on its way from the door to a room.
+// arrival is a connection on its way from its handshake to a room.
 type arrival struct {
 	conn       *transport.Conn
 	join       protocol.Join // without its token
@@ -97,8 +97,8 @@ type placement struct {
 	unvetted bool            // Config.Admit must be asked first
 }
 
-func newDirectory(s *site) *directory {
-	return &directory{site: s, computer: hosts.ThisComputer(), places: map[tokenHash]place{}}
+func newDirectory(s *shared) *directory {
+	return &directory{shared: s, computer: hosts.ThisComputer(), places: map[tokenHash]place{}}
 }
 
 // assign puts an arrival in the mailbox of the room that it has or gets a place in, or returns why there is none.
@@ -145,15 +145,15 @@ func (d *directory) placeNewcomer(now time.Time, a *arrival) (*listing, refusal)
 		return l, refusal{}
 	}
 	switch {
-	case d.site.draining.Load():
+	case d.shared.draining.Load():
 		return nil, refusal{core.ErrShutdown, "it is finishing its rounds, and takes nobody new"}
-	case spectator && d.site.config.MaxSpectators == 0:
+	case spectator && d.shared.config.MaxSpectators == 0:
 		return nil, refusal{core.ErrRefused, "it takes no spectators"}
 	case d.hostIsFull(a.conn.Addr(), spectator):
 		return nil, refusal{reason: core.ErrHostFull}
 	}
 	l := d.find(name, spectator)
-	if l == nil && len(d.rooms) < d.site.config.MaxRooms {
+	if l == nil && len(d.rooms) < d.shared.config.MaxRooms {
 		if name != "" && d.hostHasItsRooms(a.conn.Addr()) {
 			return nil, refusal{core.ErrRefused, "it allows no more rooms for your address, so join one that is open"}
 		}
@@ -184,7 +184,7 @@ func (d *directory) occupy(l *listing, a *arrival, host netip.Addr) {
 
 func (d *directory) open(now time.Time, name string) *listing {
 	l := &listing{name: name, conns: map[tokenHash]*transport.Conn{}, idleSince: map[tokenHash]time.Time{}}
-	l.room = newRoom(d.site, d, name, &l.mailbox, now)
+	l.room = newRoom(d.shared, d, name, &l.mailbox, now)
 	d.rooms = append(d.rooms, l)
 	return l
 }
@@ -206,7 +206,7 @@ func (d *directory) whyGone(now time.Time, token tokenHash) refusal {
 			return refusal{core.ErrRemoved, r.why}
 		}
 	}
-	if d.site.restored && now.Sub(d.site.started) < d.site.config.Grace { // no seat has had the time to expire
+	if d.shared.restored && now.Sub(d.shared.started) < d.shared.config.Grace { // no seat has had the time to expire
 		return refusal{reason: core.ErrRestarted}
 	}
 	return refusal{reason: core.ErrSeatExpired}
@@ -217,9 +217,9 @@ func (d *directory) hasSpace(l *listing, spectator bool) bool {
 		return false
 	}
 	if spectator {
-		return l.spectators < d.site.config.MaxSpectators
+		return l.spectators < d.shared.config.MaxSpectators
 	}
-	return l.people < d.site.config.MaxPlayers
+	return l.people < d.shared.config.MaxPlayers
 }
 
 // lost returns why a token has no place, or nothing if it has one.
@@ -274,7 +274,7 @@ func (d *directory) nameFor(wanted string) string {
 	return wanted
 }
 
-// release gives up a person's place, unless they are at the door again. It reports whether it did. Only their room calls it.
+// release gives up a person's place, unless they are arriving again. It reports whether it did. Only their room calls it.
 func (d *directory) release(token tokenHash) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -286,7 +286,7 @@ func (d *directory) release(token tokenHash) bool {
 		return false
 	}
 	if p.spectator && hasQuit(p.conns[token]) { // they may be on their way to a seat
-		p.openUntil = p.room.now.Add(d.site.config.Linger)
+		p.openUntil = p.room.now.Add(d.shared.config.Linger)
 	}
 	d.vacate(token)
 	return true
@@ -326,7 +326,7 @@ func (d *directory) people() (n int, open bool) {
 	for _, l := range d.rooms {
 		n += l.people
 	}
-	return n, d.closed == 0 && !d.site.draining.Load()
+	return n, d.closed == 0 && !d.shared.draining.Load()
 }
 
 func (d *directory) isClosed() bool {

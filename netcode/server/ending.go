@@ -24,16 +24,16 @@ func (r *Room) mayFinish() bool {
 
 // finish ends the match. Unless someone is watching, that closes the room.
 func (r *Room) finish() {
-	if r.gallery == nil {
+	if r.spectatorBuffer == nil {
 		r.close(r.now, core.ErrShutdown, nil)
 		return
 	}
 	r.dropCheckpoint(nil)
-	r.keeper.folder = nil
+	r.writer.folder = nil
 	r.finished.Store(true)
 	for _, p := range r.seats.players {
 		r.disconnect(p, core.ErrShutdown)
-		r.directory.release(p.token) // whoever is at the door again is released there
+		r.directory.release(p.token) // whoever is arriving again is released there
 	}
 	r.Log().Info("the match has ended, and its spectators have yet to see that")
 }
@@ -45,11 +45,11 @@ func (r *Room) playOut(due schema.Tick) {
 			r.admit(&a)
 			continue
 		}
-		r.site.refuse(r.now, a.conn, refusal{core.ErrShutdown, "the match has ended"})
+		r.shared.refuse(r.now, a.conn, refusal{core.ErrShutdown, "the match has ended"})
 		r.directory.release(a.token)
 	}
 	r.attendSpectators()
-	g, game, before := r.gallery, r.sim.game, r.sim.state.Tick
+	g, game, before := r.spectatorBuffer, r.sim.game, r.sim.state.Tick
 	if g == nil || game.Duration(float64(g.played-g.newest().played)) > r.spectatorDelay+lastLook {
 		r.close(r.now, core.ErrShutdown, nil)
 		return

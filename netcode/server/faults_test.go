@@ -14,6 +14,7 @@ import (
 
 	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -25,7 +26,7 @@ type scripted struct {
 	walktest.Rules
 	tick    func(fired []*netcode.Verdict)
 	hidden  func(seat schema.Seat, e *schema.Entity) bool
-	records []*netcode.Record
+	records []*core.Record
 }
 
 func (s *scripted) Tick(fired []*netcode.Verdict) {
@@ -187,7 +188,7 @@ func TestEventWhoseSubjectLivesUnderATickReachesThoseWhoSeeThat(t *testing.T) {
 	}
 }
 
-func excerptEvents(t *testing.T, w *nettest.World, records []*netcode.Record, reader, star schema.Seat) (events []netcode.Event) {
+func excerptEvents(t *testing.T, w *nettest.World, records []*core.Record, reader, star schema.Seat) (events []netcode.Event) {
 	t.Helper()
 	var file bytes.Buffer
 	if err := replay.Excerpt(&file, replay.Meta{Game: w.Config().Game}, records, reader, star); err != nil {
@@ -231,14 +232,14 @@ func TestKillcamHasTheKillersPublicEventsAndNoPrivateOne(t *testing.T) {
 	})
 }
 
-func TestPartOfAParcelIsForgottenWithItsConnectionAndAWholeOneIsKept(t *testing.T) {
+func TestPartOfATransferIsForgottenWithItsConnectionAndAWholeOneIsKept(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rules := &scripted{}
 		w, _ := rules.play(t, nil)
 		p := w.Join(netcode.ClientConfig{}, link.Config{RTT: 100 * time.Millisecond})
 		w.Await("the player", time.Second, p.Live)
-		rules.Room.Send(1, netcode.Parcel{Kind: 0, Data: []byte("whole")})
-		rules.Room.Send(1, netcode.Parcel{Kind: 1, Data: make([]byte, 8<<20)})
+		rules.Room.Send(1, netcode.Transfer{Kind: 0, Data: []byte("whole")})
+		rules.Room.Send(1, netcode.Transfer{Kind: 1, Data: make([]byte, 8<<20)})
 		w.Await("the first of the parcel", time.Second, func() bool {
 			_, size := p.Client.Collect(1)
 			return size > 0
@@ -251,7 +252,7 @@ func TestPartOfAParcelIsForgottenWithItsConnectionAndAWholeOneIsKept(t *testing.
 		if whole, _ := p.Client.Collect(0); string(whole.Data) != "whole" {
 			t.Errorf("the parcel that had come is now %q", whole.Data)
 		}
-		rules.Room.Send(1, netcode.Parcel{Kind: 1, Data: make([]byte, 8<<20)})
+		rules.Room.Send(1, netcode.Transfer{Kind: 1, Data: make([]byte, 8<<20)})
 		w.Await("the first of another", time.Second, func() bool {
 			_, size := p.Client.Collect(1)
 			return size > 0
@@ -292,7 +293,7 @@ func TestKillcamLacksAHiddenEventOnItsFirstTick(t *testing.T) {
 		w, _ := rules.play(t, nil)
 		walktest.Knock(w, netcode.ClientConfig{})
 		w.Run(2 * time.Second)
-		first := slices.IndexFunc(rules.records, func(r *netcode.Record) bool { return len(r.Events) > 0 })
+		first := slices.IndexFunc(rules.records, func(r *core.Record) bool { return len(r.Events) > 0 })
 		if events := excerptEvents(t, w, rules.records[first:], 1, 2); len(events) > 0 {
 			t.Errorf("the reader is given %+v", events)
 		}

@@ -22,14 +22,14 @@ const maxAnnouncements = 32
 // the tick, so a crash cannot undo what they then see. That takes one write to the disk, and the room plays on
 // meanwhile. Call it when a round is decided, and never on every tick. Without checkpoints it does nothing.
 func (r *Room) Commit() {
-	if r.keeper.folder != nil {
-		r.keeper.commits++
-		r.keeper.urgent = true
+	if r.writer.folder != nil {
+		r.writer.commits++
+		r.writer.urgent = true
 	}
 }
 
 // Committed reports whether the room has stopped waiting for the disk on behalf of every [Room.Commit] so far.
-func (r *Room) Committed() bool { return r.keeper.released == r.keeper.commits }
+func (r *Room) Committed() bool { return r.writer.released == r.writer.commits }
 
 // Announce tells one seat something for good, such as a round's result. It calls [Room.Commit], and the seat keeps
 // the event until its client has it. So the player gets it exactly once, through an outage or a crash of the server. It
@@ -72,13 +72,13 @@ func (r *Room) takeReceipt(p *player, receipt protocol.Receipt) {
 	i := slices.IndexFunc(p.announcements, func(e message.Event) bool { return e.Key == uint64(receipt) })
 	if i >= 0 {
 		p.announcements = slices.Delete(p.announcements, i, i+1)
-		r.keeper.urgent = true
+		r.writer.urgent = true
 	}
 }
 
 // release lets go of what has waited for the disk: because that has it, or because it is no use waiting.
 func (r *Room) release() {
-	k := &r.keeper
+	k := &r.writer
 	troubled := k.troubled(r.now)
 	for _, p := range r.seats.players {
 		if p.viewer == nil {
@@ -97,7 +97,7 @@ func (r *Room) release() {
 // placeIsFinal reports whether a person may be sent their welcome, and all that follows it. Until a checkpoint has their
 // place, a crash would take that back.
 func (r *Room) placeIsFinal(p *presence) bool {
-	if r.keeper.landed >= p.savedBy || !r.keeper.waits(r.now) {
+	if r.writer.landed >= p.savedBy || !r.writer.waits(r.now) {
 		p.savedBy = 0
 	}
 	return p.savedBy == 0
@@ -105,7 +105,7 @@ func (r *Room) placeIsFinal(p *presence) bool {
 
 // confirm sends the outcomes that can no longer be undone, in order.
 func (r *Room) confirm(p *player) {
-	for len(p.viewer.outcomes) > 0 && (r.safe(p, p.viewer.outcomes[0]) || r.keeper.troubled(r.now)) {
+	for len(p.viewer.outcomes) > 0 && (r.safe(p, p.viewer.outcomes[0]) || r.writer.troubled(r.now)) {
 		r.write(p.viewer, protocol.TypeOutcome, p.viewer.outcomes[0].Code)
 		p.viewer.outcomes = p.viewer.outcomes[1:]
 	}
@@ -113,7 +113,7 @@ func (r *Room) confirm(p *player) {
 
 // safe reports whether no restore could undo an outcome. A refusal has done nothing that could be undone.
 func (r *Room) safe(p *player, o protocol.Outcome) bool {
-	return o.ID < p.requests.kept || o.Refusal != "" || r.keeper.folder == nil
+	return o.ID < p.requests.kept || o.Refusal != "" || r.writer.folder == nil
 }
 
 // confirmed returns the outcomes that a welcome may tell. The client asks for the rest again.

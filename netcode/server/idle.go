@@ -49,7 +49,7 @@ func (r *Room) watchActivity(p *player) {
 		a.presses = p.inputs.presses
 		a.requests = p.requests.next
 	}
-	limit := r.site.config.MaxIdle
+	limit := r.shared.config.MaxIdle
 	// Whoever plays on the server's own computer may be its host, and the match would end with their leaving.
 	idle := limit > 0 && r.now.Sub(a.last) >= limit && !r.directory.computer.Has(p.presence.addr.Addr())
 	if idle != a.idle {
@@ -78,7 +78,7 @@ func (d *directory) makeWay(room string) *listing {
 	var idler tokenHash
 	var longest time.Time
 	for _, l := range d.rooms {
-		if l.people > d.site.config.MaxPlayers { // it was restored under a lower limit, so one fewer frees no seat
+		if l.people > d.shared.config.MaxPlayers { // it was restored under a lower limit, so one fewer frees no seat
 			continue
 		}
 		for token, since := range l.idleSince {

@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/internal/yardtest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -77,7 +78,7 @@ func TestLargeViewIsPredictedExactlyAndJudgedAsDrawn(t *testing.T) {
 		var moving int
 		for _, s := range m.Shots {
 			seen, judged := s.Target()
-			if s.Verdict.Refusal != "" || s.Verdict.Clamp != netcode.NotClamped || seen == nil || seen.Weight > 0 ||
+			if s.Verdict.Refusal != "" || s.Verdict.Clamp != core.NotClamped || seen == nil || seen.Weight > 0 ||
 				seen.ID != s.Seen.Hit {
 				continue
 			}
@@ -168,7 +169,7 @@ func TestSnapshotsFindTheirWayThroughAnyMTU(t *testing.T) {
 	})
 }
 
-func TestParcelComesThoughAnUploadHoldsUpTheAcks(t *testing.T) {
+func TestTransferComesThoughAnUploadHoldsUpTheAcks(t *testing.T) {
 	inYard(t, yardtest.Yard{Props: 20, Restless: 20}.Server(), func(t *testing.T, m *yardtest.Match) {
 		p := m.Start(netcode.ClientConfig{}, "rtt=20ms,rate=2mbit,queue=200ms")
 		m.Run(3 * time.Second)
@@ -181,7 +182,7 @@ func TestParcelComesThoughAnUploadHoldsUpTheAcks(t *testing.T) {
 			}
 		}
 		m.Run(4 * time.Second)
-		m.Room.Send(p.View.Status.Seat, netcode.Parcel{Data: make([]byte, 200_000)})
+		m.Room.Send(p.View.Status.Seat, netcode.Transfer{Data: make([]byte, 200_000)})
 		m.Await("the parcel", 5*time.Second, func() bool {
 			got, _ := p.Client.Collect(0)
 			return len(got.Data) == 200_000
@@ -206,7 +207,7 @@ func TestLiarGainsNeitherAnOldTargetNorAWayThroughCover(t *testing.T) {
 			victim.Life = life
 		}
 		for _, v := range verdicts {
-			if v.Refusal != "" || v.Clamp != netcode.NotClamped {
+			if v.Refusal != "" || v.Clamp != core.NotClamped {
 				continue
 			}
 			items := room.Rewind(v)

@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -110,7 +111,7 @@ func TestInputsTooEarlyOrTooLateDoNothing(t *testing.T) {
 		a.Run(time.Second)
 		equal(t, "position", a.Truth().Player(liar.Seat).At, vec(10, 10))
 		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
-		if len(verdicts) != 1 || verdicts[0].Refusal != netcode.RefusedLate {
+		if len(verdicts) != 1 || verdicts[0].Refusal != core.RefusedLate {
 			t.Errorf("verdicts %+v, want one that says late", verdicts)
 		}
 	})
@@ -143,7 +144,7 @@ func TestNonsenseClosesOnlyItsOwnConnection(t *testing.T) {
 			play(t, setup{}, func(t *testing.T, a *arena) {
 				liar, _ := lie(t, a)
 				send(liar)
-				closedWith(t, a, liar, netcode.ErrMalformed)
+				closedWith(t, a, liar, core.ErrMalformed)
 				a.Run(500 * ms)
 				equal(t, "position", a.Truth().Player(liar.Seat).At, vec(10, 10))
 			})
@@ -186,7 +187,7 @@ func TestDeadPlayerCannotFire(t *testing.T) {
 		a.Rules.Kill(liar.Seat, bob.Seat())
 		liar.Inputs(forge.Input{Tick: liar.Tick + 2, Input: fireAtBob, Saw: liar.Tick - 3}) // it was alive then
 		a.Run(500 * ms)
-		if len(verdicts) != 1 || verdicts[0].Refusal != netcode.RefusedDead {
+		if len(verdicts) != 1 || verdicts[0].Refusal != core.RefusedDead {
 			t.Errorf("verdicts %+v, want one that says dead", verdicts)
 		}
 		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
@@ -196,13 +197,13 @@ func TestDeadPlayerCannotFire(t *testing.T) {
 func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
 	for name, c := range map[string]struct {
 		lead, saw schema.Tick // from the newest snapshot, 25 ticks after the target left the line of fire
-		clamp     netcode.Clamp
+		clamp     core.Clamp
 	}{
-		"older than the link explains": {2, -30, netcode.ClampedLag},
-		"before the server started":    {2, -1 << 50, netcode.ClampedLag},
-		"sent early to widen the span": {30, -30, netcode.ClampedHistory},
-		"in the future":                {2, 20, netcode.ClampedFuture},
-		"in the far future":            {2, 1 << 50, netcode.ClampedFuture},
+		"older than the link explains": {2, -30, core.ClampedLag},
+		"before the server started":    {2, -1 << 50, core.ClampedLag},
+		"sent early to widen the span": {30, -30, core.ClampedHistory},
+		"in the future":                {2, 20, core.ClampedFuture},
+		"in the far future":            {2, 1 << 50, core.ClampedFuture},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var verdicts []netcode.Verdict
@@ -211,7 +212,7 @@ func TestForgedViewTimeIsClampedAndHitsNothing(t *testing.T) {
 				a.Rules.Shove(bob.Seat(), vec(0, 3), vec(0, 0))
 				a.Run(25 * time.Second / game.TickRate)
 				liar.Inputs(forge.Input{
-					Tick: liar.Tick + c.lead, Input: fireAtBob, Saw: liar.Tick + c.saw, Timeline: netcode.Interpolated,
+					Tick: liar.Tick + c.lead, Input: fireAtBob, Saw: liar.Tick + c.saw, Timeline: core.Interpolated,
 				})
 				a.Run(time.Second)
 				if len(verdicts) != 1 {
@@ -246,7 +247,7 @@ func TestForgedBlendDoesNotReopenAGate(t *testing.T) {
 					Saw:      open,
 					Span:     12,
 					Fraction: 255,
-					Timeline: netcode.Interpolated,
+					Timeline: core.Interpolated,
 				})
 				a.Run(time.Second)
 				equal(t, "hit", bob.Scene.Me().Health < game.MaxHealth, hit)
@@ -262,15 +263,15 @@ func TestRequestsOutOfTurnOrForgottenDoNothing(t *testing.T) {
 		gift := func(id uint64) netcode.Request {
 			return numbered(id, arenatest.Request(game.RequestGive, int32(bob.Seat())))
 		}
-		equal(t, "id 0", ask(a, liar, gift(0)), netcode.RefusedTooOld)
-		equal(t, "id 2 first", ask(a, liar, gift(2)), netcode.RefusedOutOfTurn)
-		equal(t, "a huge id", ask(a, liar, gift(1<<54)), netcode.RefusedOutOfTurn)
+		equal(t, "id 0", ask(a, liar, gift(0)), core.RefusedTooOld)
+		equal(t, "id 2 first", ask(a, liar, gift(2)), core.RefusedOutOfTurn)
+		equal(t, "a huge id", ask(a, liar, gift(1<<54)), core.RefusedOutOfTurn)
 		equal(t, "id 1", ask(a, liar, gift(1)), "")
 		theirs := a.Drop(bob.Seat(), liar.Seat, vec(11, 10))
 		for id := uint64(2); id <= 65; id++ {
 			equal(t, "another's cache", ask(a, liar, numbered(id, arenatest.Request(game.RequestClaim, theirs))), "reserved for the killer")
 		}
-		equal(t, "id 1 once it is forgotten", ask(a, liar, gift(1)), netcode.RefusedTooOld)
+		equal(t, "id 1 once it is forgotten", ask(a, liar, gift(1)), core.RefusedTooOld)
 		equal(t, "the oldest that is remembered", ask(a, liar, gift(2)), "reserved for the killer")
 		equal(t, "coins", a.Coins(liar.Seat), 3)
 	})
@@ -282,7 +283,7 @@ func TestFloodOfRequestsClosesTheConnection(t *testing.T) {
 		for id := range uint64(5000) {
 			liar.Request(netcode.Request{ID: id + 1, Kind: game.RequestBuy})
 		}
-		closedWith(t, a, liar, netcode.ErrFlood)
+		closedWith(t, a, liar, core.ErrFlood)
 	})
 }
 
@@ -297,7 +298,7 @@ func TestFloodOfResumesIsCutShort(t *testing.T) {
 			if again.Seat != 0 {
 				seated++
 			} else {
-				closedWith(t, a, again, netcode.ErrFlood)
+				closedWith(t, a, again, core.ErrFlood)
 			}
 		}
 		if seated < 10 || seated > 13 {
@@ -427,7 +428,7 @@ func TestClientThatNeverReadsIsClosedWhenItsBacklogIsFull(t *testing.T) {
 			a.Run(17 * ms)
 		}
 		liar.Deaf = false
-		closedWith(t, a, liar, netcode.ErrBacklog)
+		closedWith(t, a, liar, core.ErrBacklog)
 		a.Run(3 * time.Second)
 		equal(t, "connections", a.Server.Connections(), 1)
 	})
@@ -475,7 +476,7 @@ func TestHonestPlayerIsNeverKickedOrFlagged(t *testing.T) {
 					t.Errorf("only %d verdicts", len(verdicts))
 				}
 				for _, v := range verdicts {
-					if v.Clamp == netcode.ClampedLag || v.Clamp == netcode.ClampedFuture {
+					if v.Clamp == core.ClampedLag || v.Clamp == core.ClampedFuture {
 						t.Errorf("the shot of seat %d on tick %d, which asked for %.1f ticks, was clamped: %v",
 							v.Shooter, v.Tick, v.Asked(), v.Clamp)
 					}

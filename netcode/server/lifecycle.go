@@ -19,9 +19,9 @@ import (
 func (r *Room) advance(now time.Time) (next time.Time, open bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	epoch := &r.site.epoch
-	due, age := schema.Tick(epoch.tickAt(now)), now.Sub(r.site.started)
-	stalled := slices.ContainsFunc(r.site.config.Hitches, func(h link.Outage) bool { return age >= h.Start && age-h.Start < h.Length })
+	epoch := &r.shared.epoch
+	due, age := schema.Tick(epoch.tickAt(now)), now.Sub(r.shared.started)
+	stalled := slices.ContainsFunc(r.shared.config.Hitches, func(h link.Outage) bool { return age >= h.Start && age-h.Start < h.Length })
 	if !r.closed && !stalled && due > r.sim.state.Tick {
 		r.now = now
 		r.guard(now, func() {
@@ -32,7 +32,7 @@ func (r *Room) advance(now time.Time) (next time.Time, open bool) {
 			r.turn(due)
 			if r.mayFinish() {
 				r.finish()
-			} else if r.seats.bots() == len(r.seats.players) && r.gallery == nil && r.vacant() {
+			} else if r.seats.bots() == len(r.seats.players) && r.spectatorBuffer == nil && r.vacant() {
 				r.close(now, core.ErrShutdown, nil)
 			}
 		})
@@ -76,14 +76,14 @@ func (r *Room) fail(now time.Time, p any) {
 	}
 }
 
-// vacant takes a room that has no people off the server, unless someone is at its door. Its checkpoint goes first, since a
+// vacant takes a room that has no people off the server, unless someone is arriving. Its checkpoint goes first, since a
 // new room may take its name at once.
 func (r *Room) vacant() bool {
 	r.dropCheckpoint(nil)
 	if !r.directory.retire(r, false) {
 		return false
 	}
-	r.keeper.folder = nil
+	r.writer.folder = nil
 	return true
 }
 
@@ -93,23 +93,23 @@ func (r *Room) shutDown(now time.Time, reason core.Reason) {
 	defer r.mu.Unlock()
 	switch {
 	case r.closed || reason != core.ErrSuspended:
-	case r.keeper.folder == nil:
+	case r.writer.folder == nil:
 		reason = core.ErrShutdown
 	default:
 		if r.rules != nil {
 			r.now = now
 			r.contain(r.lastCheckpoint)
 		}
-		r.keeper.folder, r.keeper.suspended = nil, true
+		r.writer.folder, r.writer.suspended = nil, true
 	}
 	r.close(now, reason, nil)
 }
 
 // Draining reports whether the server is waiting to stop: see [Server.Drain].
-func (r *Room) Draining() bool { return r.site.draining.Load() }
+func (r *Room) Draining() bool { return r.shared.draining.Load() }
 
 // Suspended reports whether the room is closing only to go on under the next server: see [Server.Suspend].
-func (r *Room) Suspended() bool { return r.keeper.suspended }
+func (r *Room) Suspended() bool { return r.writer.suspended }
 
 // End ends the match after this tick. Its players are told that the server has shut down, once they have what was announced
 // to them or two seconds have passed. The room closes then, or once its spectators have seen that tick; meanwhile it takes
@@ -118,7 +118,7 @@ func (r *Room) End() { r.ending = true }
 
 // open starts the game in the room: afresh, or from a checkpoint unless that is nil.
 func (r *Room) open(saved *checkpoint.Room) {
-	for _, observe := range r.site.config.Observers {
+	for _, observe := range r.shared.config.Observers {
 		r.observers = append(r.observers, observe(r))
 	}
 	r.Log().Info("room opened")
@@ -130,7 +130,7 @@ func (r *Room) open(saved *checkpoint.Room) {
 }
 
 func (r *Room) makeRules() {
-	config := &r.site.config
+	config := &r.shared.config
 	model, err := config.Game.NewModel(config.Setup)
 	if err != nil {
 		panic(err) // New has built a model from this very setup
@@ -168,8 +168,8 @@ func (r *Room) close(now time.Time, reason core.Reason, fault error) {
 
 // dismiss takes the room off the server, and tells its people.
 func (r *Room) dismiss(now time.Time, reason core.Reason) {
-	r.site.dismissing.RLock()
-	defer r.site.dismissing.RUnlock()
+	r.shared.dismissing.RLock()
+	defer r.shared.dismissing.RUnlock()
 	r.directory.retire(r, true)
 	for _, a := range r.mailbox.take() {
 		a.conn.Close(now, byte(reason))
@@ -177,7 +177,7 @@ func (r *Room) dismiss(now time.Time, reason core.Reason) {
 	for _, p := range r.seats.players {
 		r.disconnect(p, reason)
 	}
-	for _, s := range r.gallery.list() {
+	for _, s := range r.spectatorBuffer.list() {
 		s.disconnect(now, reason)
 	}
 }

@@ -63,10 +63,10 @@ func Serve(socket link.Socket, config Config) (*Listener, error) {
 	for _, restored := range s.directory.list() {
 		s.drive(restored)
 	}
-	door := d.Queue(s.answerDoor)
+	handshakes := d.Queue(s.answerStranger)
 	receive := func(now time.Time, from netip.AddrPort, packet []byte) {
 		if !s.deliver(now, from, packet) {
-			door(now, from, packet)
+			handshakes(now, from, packet)
 		}
 	}
 	d.Read(receive, func(now time.Time, err error) {

@@ -33,7 +33,7 @@ func (r *Room) Kick(seat schema.Seat, why string) error {
 	case len(why) > protocol.MaxFarewell:
 		return fmt.Errorf("the reason is %d bytes long, and the limit is %d", len(why), protocol.MaxFarewell)
 	default:
-		p.presence.kicked = new(r.site.farewell(why))
+		p.presence.kicked = new(r.shared.farewell(why))
 		return nil
 	}
 }

@@ -22,7 +22,7 @@ func (r *Room) warn(what string, err error) {
 
 // mistake is warn, unless the server is strict: then it ends the room.
 func (r *Room) mistake(what string, err error) {
-	if err != nil && r.site.config.Strict {
+	if err != nil && r.shared.config.Strict {
 		panic(mistake{err})
 	}
 	r.warn(what, err)

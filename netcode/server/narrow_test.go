@@ -41,15 +41,15 @@ func suffer(a *arena, reliable bool, over string) *sufferer {
 	return s
 }
 
-const parcelKind = 3 // the arena has no use for it
+const transferKind = 3 // the arena has no use for it
 
-// download starts a parcel, and returns a function that tells how much of it has come.
+// download starts a transfer, and returns a function that tells how much of it has come.
 func download(a *arena, p *player, size int) (received func() int) {
-	a.Room.Send(p.Seat(), netcode.Parcel{Kind: parcelKind, Data: make([]byte, size)})
+	a.Room.Send(p.Seat(), netcode.Transfer{Kind: transferKind, Data: make([]byte, size)})
 	most := 0
 	return func() int {
-		parcel, _ := p.Client.Collect(parcelKind)
-		most = max(most, len(parcel.Data))
+		transfer, _ := p.Client.Collect(transferKind)
+		most = max(most, len(transfer.Data))
 		return most
 	}
 }
@@ -168,7 +168,7 @@ func TestJoinThroughAShortQueueSendsLittleTwice(t *testing.T) {
 	})
 }
 
-func TestPlayAndParcelsPassASmallMTU(t *testing.T) {
+func TestPlayAndTransfersPassASmallMTU(t *testing.T) {
 	arenatest.PlayParallel(t, crowd(1), func(t *testing.T, a *arena) {
 		for _, over := range []string{"wifi,mtu=1200", "wifi,mtu=576"} {
 			s := suffer(a, false, over)

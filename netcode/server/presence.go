@@ -113,8 +113,8 @@ func (r *Room) playerLog(p *player) *slog.Logger {
 func (r *Room) admit(a *arrival) {
 	r.handOverSeats()
 	switch p, no := r.seats.holder(a.token), r.directory.lost(r.now, a.token); {
-	case no.reason != 0: // the rules have removed them while they were at the door
-		r.site.refuse(r.now, a.conn, no)
+	case no.reason != 0: // the rules have removed them while they were arriving
+		r.shared.refuse(r.now, a.conn, no)
 	case a.join.Spectate:
 		r.admitSpectator(a)
 	case p != nil:
@@ -136,7 +136,7 @@ func (r *Room) handOverSeats() {
 		default:
 			p.token = h.to
 			p.activity = activity{}
-			r.keeper.urgent = true
+			r.writer.urgent = true
 		}
 	}
 }
@@ -144,11 +144,11 @@ func (r *Room) handOverSeats() {
 func (r *Room) join(a *arrival) {
 	p := r.seats.add(seat{name: r.uniqueName(a.join.Name, "Player"), token: a.token, account: a.account}, &r.sim)
 	if p == nil {
-		r.site.refuse(r.now, a.conn, refusal{reason: core.ErrFull})
+		r.shared.refuse(r.now, a.conn, refusal{reason: core.ErrFull})
 		r.directory.release(a.token)
 		return
 	}
-	p.presence.savedBy = r.keeper.hurry()
+	p.presence.savedBy = r.writer.hurry()
 	r.connect(p, a, false)
 	r.playerLog(p).Info("joined", "addr", a.conn.Addr())
 	r.rule(func() { r.rules.Join(p.id) })
@@ -156,7 +156,7 @@ func (r *Room) join(a *arrival) {
 
 func (r *Room) resume(p *player, a *arrival) {
 	if reason := p.presence.mayResume(r.now, a.conn); reason != 0 {
-		r.site.refuse(r.now, a.conn, refusal{reason: reason})
+		r.shared.refuse(r.now, a.conn, refusal{reason: reason})
 		return
 	}
 	r.disconnect(p, core.ErrReplaced)
@@ -166,7 +166,7 @@ func (r *Room) resume(p *player, a *arrival) {
 		r.writeVerdict(p.viewer, &p.verdicts[i])
 	}
 	r.repeatAnnouncements(p)
-	r.site.totals.resumes.Add(1)
+	r.shared.totals.resumes.Add(1)
 	r.playerLog(p).Info("resumed", "addr", a.conn.Addr())
 	r.setAway(p, false)
 }
@@ -178,13 +178,13 @@ func (r *Room) connect(p *player, a *arrival, resumed bool) {
 	p.presence.connect(r.now, a.conn)
 	p.inputs.reconnect()
 	r.seats.changed = true
-	r.welcome(p.viewer, scene{setup: r.sim.setup, reader: p.id},
+	r.welcome(p.viewer, stream{setup: r.sim.setup, reader: p.id},
 		protocol.Welcome{Seat: p.id, Resumed: resumed, NextRequest: p.requests.next, Outcomes: r.confirmed(p)})
 }
 
 // watch notices that a person has fallen silent, come back, or gone.
 func (r *Room) watch(p *player) {
-	reason, silence := p.presence.follow(r.now, p.viewer, &r.sim.stall, &r.site.config)
+	reason, silence := p.presence.follow(r.now, p.viewer, &r.sim.stall, &r.shared.config)
 	if reason != 0 {
 		r.disconnect(p, reason)
 	}
@@ -193,7 +193,7 @@ func (r *Room) watch(p *player) {
 	r.setAway(p, p.viewer == nil || silence >= protocol.AwayAfter || absent)
 	r.watchActivity(p)
 
-	if reason := p.presence.lapsed(r.now, silence, &r.site.config); reason != 0 && r.directory.release(p.token) {
+	if reason := p.presence.lapsed(r.now, silence, &r.shared.config); reason != 0 && r.directory.release(p.token) {
 		r.leave(p, reason)
 	}
 }
@@ -202,7 +202,7 @@ func (r *Room) leave(p *player, reason core.Reason) {
 	r.disconnect(p, reason)
 	r.playerLog(p).Info("left", "reason", reason.Name())
 	r.seats.remove(p)
-	r.keeper.urgent = true
+	r.writer.urgent = true
 	r.rule(func() { r.rules.Leave(p.id) })
 }
 

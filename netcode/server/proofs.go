@@ -164,12 +164,12 @@ func (s *Server) takeProof(now time.Time, conn *transport.Conn, c *wire.Coder) {
 		s.refuse(now, conn, refusal{reason: core.ErrMalformed})
 		return
 	}
-	if !s.door.proofs.has(conn) {
-		s.door.proofs.open(now, conn, m)
+	if !s.handshaker.proofs.has(conn) {
+		s.handshaker.proofs.open(now, conn, m)
 		s.serveProofs(now)
 		return
 	}
-	role, confirmation, err := s.door.proofs.confirm(now, conn, m.Text)
+	role, confirmation, err := s.handshaker.proofs.confirm(now, conn, m.Text)
 	if role == proof.Admin && errors.Is(err, core.ErrWrongPassword) && s.refusals.AllowN(now, 1) {
 		s.config.Log.Warn("wrong admin password", "addr", conn.Addr())
 	}
@@ -179,10 +179,10 @@ func (s *Server) takeProof(now time.Time, conn *transport.Conn, c *wire.Coder) {
 // serveProofs starts the work that the limits allow, and sends what is ready. It reports whether any proof still waits for
 // the server.
 func (s *Server) serveProofs(now time.Time) (pending bool) {
-	begun, answered, pending := s.door.proofs.advance(now)
+	begun, answered, pending := s.handshaker.proofs.advance(now)
 	for _, x := range begun {
 		go func() {
-			s.door.proofs.work(x)
+			s.handshaker.proofs.work(x)
 			if s.now != nil {
 				s.serveProofs(s.now())
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -38,15 +39,15 @@ func trueOfLostKick(w *game.World, shot *netcode.Shot, avatarKind uint8) bool {
 	}
 	// For a dodge or a knock, either the shot hits without the cause, or the cause alone is enough to make it miss.
 	switch v.Why() {
-	case netcode.WhyDodged:
+	case core.WhyDodged:
 		return judged.At.Dist(seen.At) > 0.005 && (hits(v.Trace.From, seen) || !hits(shot.Seen.From, judged))
-	case netcode.WhyKnocked:
+	case core.WhyKnocked:
 		return shot.Seen.From.Dist(v.Trace.From) > 0.005 && (hits(shot.Seen.From, judged) || !hits(v.Trace.From, seen))
-	case netcode.WhyBlocked:
+	case core.WhyBlocked:
 		return v.Trace.Hit != 0
-	case netcode.WhyRewindLimit:
+	case core.WhyRewindLimit:
 		return v.Judged != v.Claimed
-	case netcode.WhyGone:
+	case core.WhyGone:
 		return judged.Gone || judged.Life != seen.Life
 	}
 	return false
@@ -68,7 +69,7 @@ func TestFootballWideIsTrue(t *testing.T) {
 					for _, p := range players {
 						for _, shot := range p.Shots {
 							v := shot.Verdict
-							if seenKick(&shot) == nil || v.Refusal != "" || v.Trace.HitAvatar() || v.Why() == netcode.WhyPropHit {
+							if seenKick(&shot) == nil || v.Refusal != "" || v.Trace.HitAvatar() || v.Why() == core.WhyPropHit {
 								continue
 							}
 							lost[v.Why().String()]++

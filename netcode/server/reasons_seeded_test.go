@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
@@ -24,7 +25,7 @@ func untrue(w *game.World, shot *netcode.Shot, before *schema.State) string {
 	if v.Projectile != 0 {
 		return untrueOfGrenade(w, v)
 	}
-	if why := v.Why(); why != netcode.WhyHit && why != netcode.WhyRefused && !v.Trace.HitAvatar() && v.SeenHit != (seen != nil) {
+	if why := v.Why(); why != core.WhyHit && why != core.WhyRefused && !v.Trace.HitAvatar() && v.SeenHit != (seen != nil) {
 		return "what the shooter saw"
 	}
 	// hits casts the shot from a point, with nobody in the arena but the player who was seen hit.
@@ -50,29 +51,29 @@ func untrue(w *game.World, shot *netcode.Shot, before *schema.State) string {
 
 	holds := false
 	switch v.Why() {
-	case netcode.WhyHit:
+	case core.WhyHit:
 		target := v.Trace.Pose(v.Trace.Hit)
 		holds = hits(v.Trace.From, target) && before.Find(target.ID) != nil
-	case netcode.WhyRefused:
+	case core.WhyRefused:
 		holds = from == to
-	case netcode.WhyWide:
+	case core.WhyWide:
 		nearest := v.Trace.Pose(v.Trace.Nearest)
 		holds = !v.Trace.HitAvatar() && seen == nil && !hits(v.Trace.From, nearest)
-	case netcode.WhyWall:
+	case core.WhyWall:
 		holds = v.Trace.Hit == 0 && w.Reach(from, to.Add(onward.Scale(0.05)), 0) < 1 && someoneBeyond
-	case netcode.WhyBlocked:
+	case core.WhyBlocked:
 		holds = v.Trace.Hit != 0 && !v.Trace.HitAvatar() && someoneBeyond
-	case netcode.WhyGone:
+	case core.WhyGone:
 		if v.Trace.HitAvatar() {
 			seen = v.Trace.Pose(v.Trace.Hit)
 		}
 		holds = seen != nil && (before.Find(seen.ID) == nil || before.Find(seen.ID).Life != seen.Life)
-	case netcode.WhyRewindLimit:
+	case core.WhyRewindLimit:
 		holds = v.Judged != v.Claimed && (seen.Weight > 0 || hits(v.Trace.From, seen))
 	// For these two, either the shot hits without the cause, or the cause alone is enough to make it miss.
-	case netcode.WhyDodged:
+	case core.WhyDodged:
 		holds = (judged == nil || judged.At.Dist(seen.At) > 0.005) && (hits(v.Trace.From, seen) || !hits(shot.Seen.From, judged))
-	case netcode.WhyKnocked:
+	case core.WhyKnocked:
 		holds = shot.Seen.From.Dist(v.Trace.From) > 0.005 && (hits(shot.Seen.From, judged) || !hits(v.Trace.From, seen))
 	}
 	if !holds {
@@ -83,11 +84,11 @@ func untrue(w *game.World, shot *netcode.Shot, before *schema.State) string {
 
 func untrueOfGrenade(w *game.World, v *netcode.Verdict) string {
 	from, to := physics.Vec(v.Trace.From), physics.Vec(v.Trace.To)
-	holds := map[netcode.Why]bool{
-		netcode.WhyLaunched: !v.Impact && v.Trace.Pose(v.Projectile) != nil,
-		netcode.WhySpent:    v.Impact && v.Trace.Hit == 0,
-		netcode.WhyHit:      v.Impact && from.Dist(to) <= game.BlastRadius && w.Reach(from, to, 0) == 1,
-		netcode.WhyGone:     v.Impact && v.Trace.HitAvatar() && v.Trace.Pose(v.Trace.Hit).Gone,
+	holds := map[core.Why]bool{
+		core.WhyLaunched: !v.Impact && v.Trace.Pose(v.Projectile) != nil,
+		core.WhySpent:    v.Impact && v.Trace.Hit == 0,
+		core.WhyHit:      v.Impact && from.Dist(to) <= game.BlastRadius && w.Reach(from, to, 0) == 1,
+		core.WhyGone:     v.Impact && v.Trace.HitAvatar() && v.Trace.Pose(v.Trace.Hit).Gone,
 	}
 	if !holds[v.Why()] {
 		return "the grenade"
@@ -101,13 +102,13 @@ func TestEveryReasonInSeededMatchesIsTrue(t *testing.T) {
 	for name, c := range map[string]struct {
 		over     string
 		settings netcode.Settings
-		common   netcode.Why
+		common   core.Why
 	}{
-		"mobile":          {"mobile", netcode.Settings{}, netcode.WhyWall},
-		"awful":           {"awful", netcode.Settings{}, netcode.WhyRefused},
-		"no prediction":   {"mobile", netcode.Settings{NoPrediction: true}, netcode.WhyWide},
-		"400 ms":          {"rtt=400ms", netcode.Settings{}, netcode.WhyDodged},
-		"500 ms, clamped": {"rtt=500ms", netcode.Settings{NoLead: true}, netcode.WhyRewindLimit},
+		"mobile":          {"mobile", netcode.Settings{}, core.WhyWall},
+		"awful":           {"awful", netcode.Settings{}, core.WhyRefused},
+		"no prediction":   {"mobile", netcode.Settings{NoPrediction: true}, core.WhyWide},
+		"400 ms":          {"rtt=400ms", netcode.Settings{}, core.WhyDodged},
+		"500 ms, clamped": {"rtt=500ms", netcode.Settings{NoLead: true}, core.WhyRewindLimit},
 	} {
 		for seed := uint64(1); seed <= *seeds; seed++ {
 			t.Run(fmt.Sprint(name, " with seed ", seed), func(t *testing.T) {

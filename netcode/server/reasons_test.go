@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -34,33 +35,33 @@ func TestEachReasonIsGivenWhenItIsStaged(t *testing.T) {
 	for name, c := range map[string]struct {
 		objects  []object
 		stage    func(*arena) netcode.Shot
-		why      netcode.Why
+		why      core.Why
 		sentence string
 	}{
-		"hit":             {nil, aimAt(0), netcode.WhyHit, `^Hit player, judged \d+ ms in the past$`},
-		"wide":            {nil, aimAt(1), netcode.WhyWide, `^It missed on your screen too, and went 50 cm wide of player$`},
-		"wall":            {between("wall"), aimAt(0), netcode.WhyWall, `^Stopped by a wall, 5.0 m short of player$`},
-		"a wall's corner": {[]object{{Class: "wall", X: 23, Y: 19.5, W: 1, H: 1.1}}, aimAt(0), netcode.WhyWall, `^Stopped by a wall`},
-		"gate":            {between("gate"), aimAt(0), netcode.WhyBlocked, `^Stopped by a gate`},
-		"crate":           {between("crate"), aimAt(0), netcode.WhyBlocked, `^Stopped by a crate`},
-		"ball":            {between("ball"), aimAt(0), netcode.WhyBlocked, `^Stopped by a ball`},
-		"a wall behind":   {[]object{{Class: "wall", X: 28, Y: 20, W: 1, H: 8}}, aimAt(1), netcode.WhyWide, `wide of player$`},
+		"hit":             {nil, aimAt(0), core.WhyHit, `^Hit player, judged \d+ ms in the past$`},
+		"wide":            {nil, aimAt(1), core.WhyWide, `^It missed on your screen too, and went 50 cm wide of player$`},
+		"wall":            {between("wall"), aimAt(0), core.WhyWall, `^Stopped by a wall, 5.0 m short of player$`},
+		"a wall's corner": {[]object{{Class: "wall", X: 23, Y: 19.5, W: 1, H: 1.1}}, aimAt(0), core.WhyWall, `^Stopped by a wall`},
+		"gate":            {between("gate"), aimAt(0), core.WhyBlocked, `^Stopped by a gate`},
+		"crate":           {between("crate"), aimAt(0), core.WhyBlocked, `^Stopped by a crate`},
+		"ball":            {between("ball"), aimAt(0), core.WhyBlocked, `^Stopped by a ball`},
+		"a wall behind":   {[]object{{Class: "wall", X: 28, Y: 20, W: 1, H: 8}}, aimAt(1), core.WhyWide, `wide of player$`},
 		"the limit": {nil, func(a *arena) netcode.Shot { return beyondTheLimit(a, 0) },
-			netcode.WhyRewindLimit, `^It hit on your screen, and the rewind limit cost you it: the shot asked for 5\d\d ms of rewind and the limit is 300 ms$`},
-		"a clamp that changed nothing": {nil, func(a *arena) netcode.Shot { return beyondTheLimit(a, -1.5) }, netcode.WhyWide, `^It missed on your screen too[^:]*$`},
+			core.WhyRewindLimit, `^It hit on your screen, and the rewind limit cost you it: the shot asked for 5\d\d ms of rewind and the limit is 300 ms$`},
+		"a clamp that changed nothing": {nil, func(a *arena) netcode.Shot { return beyondTheLimit(a, -1.5) }, core.WhyWide, `^It missed on your screen too[^:]*$`},
 		"a clamp and a wall": {between("wall"), func(a *arena) netcode.Shot {
 			shooter, _ := shooterAndTarget(a, "rtt=500ms")
 			shooter.Client.Configure(netcode.Settings{NoLead: true})
 			a.Run(400 * ms)
 			return a.Fire(shooter, vec(25, 20))
-		}, netcode.WhyWall, `^Stopped by a wall[^:]*$`},
-		"a clamp that made a hit": {nil, func(a *arena) netcode.Shot { return beyondTheLimit(a, 1.7) }, netcode.WhyHit, `^Hit player, though it missed on your screen: `},
+		}, core.WhyWall, `^Stopped by a wall[^:]*$`},
+		"a clamp that made a hit": {nil, func(a *arena) netcode.Shot { return beyondTheLimit(a, 1.7) }, core.WhyHit, `^Hit player, though it missed on your screen: `},
 		"dodged": {nil, func(a *arena) netcode.Shot {
 			shooter, target := a.EnterBehind("rtt=200ms", vec(15, 20)), a.EnterBehind("rtt=20ms", vec(16.3, 20))
 			target.Press(game.Input{Move: vec(0, 1), Dash: true})
 			a.Run(60 * ms)
 			return a.Fire(shooter, shooter.Drawn(target))
-		}, netcode.WhyDodged, `^It hit on your screen, but player had changed course, which that screen could not know yet$`},
+		}, core.WhyDodged, `^It hit on your screen, but player had changed course, which that screen could not know yet$`},
 		// The news of the shove has come, and the picture is still easing toward it.
 		"knocked": {nil, func(a *arena) netcode.Shot {
 			shooter, _ := shooterAndTarget(a, "rtt=150ms")
@@ -68,22 +69,22 @@ func TestEachReasonIsGivenWhenItIsStaged(t *testing.T) {
 			a.Await("the picture to move", time.Second, func() bool { return shooter.Scene.Me().At.Y > 20.5 })
 			me := shooter.Scene.Me().At
 			return a.Fire(shooter, me.Lerp(vec(25, 20), 0.3))
-		}, netcode.WhyKnocked, `^It hit on your screen, but something not yet seen had moved you$`},
+		}, core.WhyKnocked, `^It hit on your screen, but something not yet seen had moved you$`},
 		"gone": {nil, func(a *arena) netcode.Shot {
 			shooter, target := shooterAndTarget(a, "rtt=150ms")
 			a.Rules.Kill(target.Seat(), shooter.Seat())
 			return a.Fire(shooter, vec(25, 20))
-		}, netcode.WhyGone, `already gone$`},
+		}, core.WhyGone, `already gone$`},
 		"gone while drawn predicted": {nil, func(a *arena) netcode.Shot {
 			shooter, target := a.EnterBehind("rtt=150ms", vec(15, 20)), a.EnterBehind("rtt=20ms", vec(16.2, 20))
 			a.Rules.Kill(target.Seat(), shooter.Seat())
 			return a.Fire(shooter, vec(25, 20))
-		}, netcode.WhyGone, `^It hit on your screen, but .* was already gone$`},
+		}, core.WhyGone, `^It hit on your screen, but .* was already gone$`},
 		"refused": {nil, func(a *arena) netcode.Shot {
 			shooter, _ := shooterAndTarget(a, "rtt=150ms")
 			a.Fire(shooter, vec(0, 0))
 			return a.Fire(shooter, vec(25, 20))
-		}, netcode.WhyRefused, `^Not fired: cooldown$`},
+		}, core.WhyRefused, `^Not fired: cooldown$`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			arenatest.PlayParallel(t, arenatest.Field(c.objects...), func(t *testing.T, a *arena) {
@@ -105,7 +106,7 @@ func TestKnockThatTheShooterHasNotSeenCostsNoHit(t *testing.T) {
 		a.Rules.Shove(shooter.Seat(), vec(0, 0), vec(0, 8))
 		a.Run(20 * ms)
 		shot := a.Fire(shooter, vec(17, 20)) // from where the knock had taken them, that is far wide
-		if shot.Verdict.Why() != netcode.WhyHit {
+		if shot.Verdict.Why() != core.WhyHit {
 			t.Errorf("got %+v", *shot.Verdict)
 		}
 		arenatest.Within(t, "metres between the two muzzles", shot.Seen.From.Dist(shot.Verdict.Trace.From), 0, 0.045)
@@ -115,7 +116,7 @@ func TestKnockThatTheShooterHasNotSeenCostsNoHit(t *testing.T) {
 func TestBeyondTheRewindLimitAimingAtWhatIsDrawnHits(t *testing.T) {
 	arenatest.PlayParallel(t, arenatest.Field(), func(t *testing.T, a *arena) {
 		shooter, target := a.Crossing("rtt=450ms")
-		if v := a.Fire(shooter, shooter.Drawn(target)).Verdict; v.Why() != netcode.WhyHit || v.Clamp != netcode.NotClamped {
+		if v := a.Fire(shooter, shooter.Drawn(target)).Verdict; v.Why() != core.WhyHit || v.Clamp != core.NotClamped {
 			t.Errorf("got %+v", *v)
 		}
 		arenatest.Within(t, "ms by which others are drawn later", float64(shooter.View.Stats.Lead/ms), 150, 280)
@@ -123,18 +124,18 @@ func TestBeyondTheRewindLimitAimingAtWhatIsDrawnHits(t *testing.T) {
 }
 
 func TestNearMissReachesItsTargetAsFarAsTheFogAllows(t *testing.T) {
-	const untold = netcode.WhyUnknown
+	const untold = core.WhyUnknown
 	for name, c := range map[string]struct {
 		aim             physics.Vec
 		objects         []object
-		shooter, target netcode.Why
+		shooter, target core.Why
 	}{
-		"near":           {vec(35, 21), nil, netcode.WhyWide, netcode.WhyWide},
-		"far":            {vec(35, 24), nil, netcode.WhyWide, untold},
-		"behind a crate": {vec(35, 20), []object{{Class: "crate", X: 33, Y: 20}}, netcode.WhyBlocked, netcode.WhyBlocked},
+		"near":           {vec(35, 21), nil, core.WhyWide, core.WhyWide},
+		"far":            {vec(35, 24), nil, core.WhyWide, untold},
+		"behind a crate": {vec(35, 20), []object{{Class: "crate", X: 33, Y: 20}}, core.WhyBlocked, core.WhyBlocked},
 		// Firing gives the shooter away, but the shooter must not learn who was behind the wall.
-		"out of sight":      {vec(35, 20), []object{{Class: "wall", X: 32, Y: 20, W: 1, H: 38}}, netcode.WhyWide, netcode.WhyWall},
-		"stopped far short": {vec(35, 20), []object{{Class: "crate", X: 20, Y: 20}}, netcode.WhyBlocked, untold},
+		"out of sight":      {vec(35, 20), []object{{Class: "wall", X: 32, Y: 20, W: 1, H: 38}}, core.WhyWide, core.WhyWall},
+		"stopped far short": {vec(35, 20), []object{{Class: "crate", X: 20, Y: 20}}, core.WhyBlocked, untold},
 	} {
 		t.Run(name, func(t *testing.T) {
 			setup := arenatest.Field(c.objects...)

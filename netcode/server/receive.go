@@ -59,9 +59,9 @@ func (r *Room) receiveInputs(p *player, c *wire.Coder, at time.Time) core.Reason
 	for i := 0; m.Away && i < len(m.Commands); i++ { // nobody may be away and play too
 		m.Commands[i].Input = protocol.FallbackInput(r.sim.game.Schema, m.Commands[i].Input, false)
 	}
-	if missed := p.inputs.receive(m, r.site.epoch.tickAt(at), r.sim.state.Tick, r.now); missed != 0 {
+	if missed := p.inputs.receive(m, r.shared.epoch.tickAt(at), r.sim.state.Tick, r.now); missed != 0 {
 		p.evidence.missed = max(p.evidence.missed, missed)
-		r.site.totals.missedInputs.Add(1)
+		r.shared.totals.missedInputs.Add(1)
 	}
 	return 0
 }
@@ -87,9 +87,9 @@ func (r *Room) receiveRequest(p *player, c *wire.Coder) core.Reason {
 			r.mistake("a refusal was cut short", cause)
 		}
 		outcome = p.requests.settle(refusal)
-		r.keeper.urgent = r.keeper.urgent || refusal == ""
+		r.writer.urgent = r.writer.urgent || refusal == ""
 		r.playerLog(p).Debug("request", "id", m.ID, "kind", m.Kind, "refusal", outcome.Refusal)
-		if hook := r.site.config.Hooks.Handled; hook != nil {
+		if hook := r.shared.config.Hooks.Handled; hook != nil {
 			hook(r, p.id, core.Request(m))
 		}
 	}
@@ -102,7 +102,7 @@ func (r *Room) receiveRequest(p *player, c *wire.Coder) core.Reason {
 func (r *Room) handle(p *player, request core.Request) (refusal string) {
 	first := len(r.events.notes)
 	r.rule(func() { refusal = r.rules.Handle(p.id, request) })
-	if r.keeper.folder == nil {
+	if r.writer.folder == nil {
 		return refusal
 	}
 	for i := first; i < len(r.events.notes); i++ {

@@ -86,7 +86,7 @@ func (s *Server) restore(now time.Time, addr netip.AddrPort) {
 // checkRules returns an error unless the game's rules can be saved. Only rules that have been made can say, so it makes
 // some for a room that is never listed.
 func (s *Server) checkRules(now time.Time) (err error) {
-	r := newRoom(s.site, s.directory, "", &mailbox{}, now)
+	r := newRoom(s.shared, s.directory, "", &mailbox{}, now)
 	r.log = slog.New(slog.DiscardHandler)
 	r.contain(func() {
 		r.makeRules()
@@ -115,7 +115,7 @@ func (s *Server) unfit(saved *checkpoint.Room, now time.Time) error {
 	return cmp.Or(err, checkSetup(saved.Setup))
 }
 
-func (s *site) setAside(path string, why error) {
+func (s *shared) setAside(path string, why error) {
 	s.config.Log.Warn("a checkpoint was set aside", "why", why.Error(), "file", s.checkpoints.SetAside(path))
 }
 
@@ -152,11 +152,11 @@ func (r *Room) restore(stored *checkpoint.Room) {
 	r.sim.state.Entities = saved.State.Entities
 	r.events.last = saved.LastEvent + spentIDs
 	r.shots.last = saved.LastShot + spentIDs
-	r.keeper.restores = saved.Restores
-	r.keeper.restored = r.now
-	r.keeper.migration = saved.Migration
+	r.writer.restores = saved.Restores
+	r.writer.restored = r.now
+	r.writer.migration = saved.Migration
 	// The old server may have been a tick ahead of where this one starts.
-	r.keeper.lost = ring.Append(saved.Lost, maxRestores, checkpoint.Span{After: saved.Tick, Until: r.sim.state.Tick + 1})
+	r.writer.lost = ring.Append(saved.Lost, maxRestores, checkpoint.Span{After: saved.Tick, Until: r.sim.state.Tick + 1})
 	present := r.restorePeople(saved)
 	missed := r.sim.state.Tick - saved.Tick
 	r.rule(func() {
@@ -202,10 +202,10 @@ func (r *Room) restorePeople(saved *checkpoint.Adapted) (present []*player) {
 // RestoredID is for a [Checkpointer] that has saved the id of an entity. It returns the id that the entity has now, which
 // differs if the game's kinds have changed since, and is zero if the entity's kind is gone.
 func (r *Room) RestoredID(saved schema.ID) schema.ID {
-	if r.keeper.migration == nil {
+	if r.writer.migration == nil {
 		return saved
 	}
-	return r.keeper.migration.ID(saved)
+	return r.writer.migration.ID(saved)
 }
 
 func restoredLog(next uint64, refusals []string) requestLog {

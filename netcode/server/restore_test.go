@@ -32,8 +32,8 @@ func TestStartFailsIfCheckpointsAreAskedOfRulesThatHaveNone(t *testing.T) {
 }
 
 func TestOnlyTheServersOwnWordShowsACheckpointStale(t *testing.T) {
-	r := &Room{name: "attic", site: &site{instance: 7, config: Config{Key: NewKey()}}}
-	r.keeper.lost = []checkpoint.Span{{After: 100, Until: 200}}
+	r := &Room{name: "attic", shared: &shared{instance: 7, config: Config{Key: NewKey()}}}
+	r.writer.lost = []checkpoint.Span{{After: 100, Until: 200}}
 	for tick, want := range map[schema.Tick]bool{100: false, 101: true, 200: true, 201: false} {
 		if got := r.stale(r.unsaved(tick)); got != want {
 			t.Errorf("word of tick %d: got stale %v, want %v", tick, got, want)

@@ -19,7 +19,7 @@ import (
 // Room is one match on a server. Use its methods only from its [Rules] and the server's hooks; another goroutine gets
 // there through [Server.Visit].
 type Room struct {
-	site      *site
+	shared    *shared
 	directory *directory
 	name      string
 
@@ -38,21 +38,21 @@ type Room struct {
 	observers []Observer
 	fault     error // that has ended it
 
-	sim            simulation
-	seats          seatTable
-	viewers        []*viewer
-	shots          lagCompensator
-	events         eventQueue
-	prop           propEvidence
-	belongings     belongings
-	snapshots      snapshotEncoder
-	recorder       recorder
-	keeper         keeper
-	sent           schema.Tick     // the newest tick that has been broadcast
-	health         protocol.Health // the worst since the last report
-	gallery        *gallery        // nil while nobody watches
-	spectatorDelay time.Duration
-	warnings       *rate.Limiter // of log lines about the game's mistakes
+	sim             simulation
+	seats           seatTable
+	viewers         []*viewer
+	shots           lagCompensator
+	events          eventQueue
+	prop            propEvidence
+	belongings      belongings
+	snapshots       snapshotEncoder
+	recorder        recorder
+	writer          checkpointWriter
+	sent            schema.Tick      // the newest tick that has been broadcast
+	health          protocol.Health  // the worst since the last report
+	spectatorBuffer *spectatorBuffer // nil while nobody watches
+	spectatorDelay  time.Duration
+	warnings        *rate.Limiter // of log lines about the game's mistakes
 
 	// What waits for the rules to return.
 	depth  int // of calls into them
@@ -65,14 +65,14 @@ type Room struct {
 	message []byte
 }
 
-func newRoom(s *site, d *directory, name string, arrivals *mailbox, now time.Time) *Room {
+func newRoom(s *shared, d *directory, name string, arrivals *mailbox, now time.Time) *Room {
 	r := &Room{
-		site:      s,
+		shared:    s,
 		directory: d,
 		name:      name,
 		mailbox:   arrivals,
 		now:       now,
-		keeper:    keeper{folder: s.checkpoints},
+		writer:    checkpointWriter{folder: s.checkpoints},
 		warnings:  rate.NewLimiter(1, 10),
 	}
 	r.sim = simulation{game: s.config.Game, setup: s.setup, state: schema.State{Tick: max(schema.Tick(s.epoch.tickAt(now))-1, 1)}}
@@ -96,12 +96,12 @@ func (r *Room) State() *schema.State { return &r.sim.state }
 func (r *Room) Model() core.Model { return r.sim.model }
 
 // MaxRewind returns the oldest that a shot's view may be.
-func (r *Room) MaxRewind() time.Duration { return r.site.config.MaxRewind }
+func (r *Room) MaxRewind() time.Duration { return r.shared.config.MaxRewind }
 
 // Log returns a logger whose lines name the room and the tick.
 func (r *Room) Log() *slog.Logger {
 	if r.log == nil {
-		r.log = r.site.config.Log.With("room", r.name)
+		r.log = r.shared.config.Log.With("room", r.name)
 	}
 	return r.log.With("tick", r.sim.state.Tick)
 }
@@ -133,7 +133,7 @@ func (r *Room) rule(call func()) {
 
 func (r *Room) settle() {
 	r.edits.Apply(&r.sim.state)
-	if r.site.config.Strict {
+	if r.shared.config.Strict {
 		r.check(&r.sim.state)
 	}
 	if r.newMap {
@@ -152,20 +152,20 @@ func (r *Room) Tell(e core.Event) error {
 	return nil
 }
 
-// Send starts a parcel on its way to a seat, in place of any of its kind that has not arrived. It reports false if
-// the seat is not connected, or the parcel is beyond the limits.
-func (r *Room) Send(to schema.Seat, p core.Parcel) bool {
+// Send starts a transfer on its way to a seat, in place of any of its kind that has not arrived. It reports false if
+// the seat is not connected, or the transfer is beyond the limits.
+func (r *Room) Send(to schema.Seat, p core.Transfer) bool {
 	receiver := r.seats.find(to)
 	return receiver != nil && receiver.viewer != nil && receiver.viewer.transfers.start(p)
 }
 
 // SendAll is Send for every player, and for the spectators once their delay has passed.
-func (r *Room) SendAll(p core.Parcel) {
+func (r *Room) SendAll(p core.Transfer) {
 	for _, v := range r.viewers {
 		v.transfers.start(p)
 	}
-	if r.gallery != nil && p.Kind < core.ParcelKinds {
-		r.gallery.parcels[p.Kind] = &p
+	if r.spectatorBuffer != nil && p.Kind < core.TransferKinds {
+		r.spectatorBuffer.transfers[p.Kind] = &p
 	}
 }
 
@@ -190,7 +190,7 @@ func (r *Room) AppendView(items []core.Item, seat schema.Seat) []core.Item {
 
 // Record returns the tick that has just ended. Call it from Observer.Ticked, once on every tick.
 func (r *Room) Record() *core.Record {
-	return r.recorder.record(&r.site.config, &r.sim, &r.seats, &r.events, r.shots.pulls)
+	return r.recorder.record(&r.shared.config, &r.sim, &r.seats, &r.events, r.shots.pulls)
 }
 
 // maxBots leaves a seat number for every person.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/nettest"
 )
 
@@ -122,7 +123,7 @@ func TestPanicEndsOnlyItsOwnRoom(t *testing.T) {
 			t.Fatal(err)
 		}
 		w.Run(2 * time.Second)
-		if err := witness.View.Status.Err; !errors.Is(err, netcode.ErrRoomFailed) || !strings.HasPrefix(faults, "a: the rules broke") {
+		if err := witness.View.Status.Err; !errors.Is(err, core.ErrRoomFailed) || !strings.HasPrefix(faults, "a: the rules broke") {
 			t.Errorf("the room's players are told %v, and the server %q", err, faults)
 		}
 		if s := neighbour.View.Stats; !neighbour.Live() || s.Resumes != 0 || s.Inputs < 100 {

@@ -9,16 +9,16 @@ import (
 func (r *Room) startCheckpoint() {
 	state := &r.sim.state
 	saved := &checkpoint.Room{
-		Layout:    r.site.checkpoints.Layout,
-		Instance:  r.site.instance,
-		Time:      r.site.epoch.wallTimeOf(state.Tick, r.now),
+		Layout:    r.shared.checkpoints.Layout,
+		Instance:  r.shared.instance,
+		Time:      r.shared.epoch.wallTimeOf(state.Tick, r.now),
 		Name:      r.name,
 		Tick:      state.Tick,
 		Setup:     r.sim.setup.data,
 		LastSeat:  r.seats.last,
 		LastEvent: r.events.last,
 		LastShot:  r.shots.last,
-		Lost:      r.keeper.lost,
+		Lost:      r.writer.lost,
 	}
 	r.sim.game.Schema.Clamp(state)
 	saved.SetEntities(state.Entities)
@@ -45,10 +45,10 @@ func (r *Room) startCheckpoint() {
 		one.NextRequest = p.requests.next
 		saved.People = append(saved.People, one)
 	}
-	for _, s := range r.gallery.list() {
+	for _, s := range r.spectatorBuffer.list() {
 		saved.People = append(saved.People, person(0, s.name, s.account, s.token, &s.presence))
 	}
 	var fault error
 	saved.Rules, fault = r.rules.(Checkpointer).Checkpoint()
-	r.keeper.start(r.now, saved, fault, r.seats.players)
+	r.writer.start(r.now, saved, fault, r.seats.players)
 }

@@ -116,7 +116,7 @@ func (r *Room) sendVerdicts() {
 // broadcast sends each connection what has come of the ticks after before.
 func (r *Room) broadcast(before schema.Tick) {
 	passed := func(every schema.Tick) bool { return r.sim.state.Tick/every > before/every }
-	every := r.site.config.snapshotEvery()
+	every := r.shared.config.snapshotEvery()
 	snapshots, health := passed(every), passed(every*((healthEvery+every-1)/every))
 	var roster []byte
 	if players, whole := r.seats.dueRoster(r.now); whole {
@@ -124,7 +124,7 @@ func (r *Room) broadcast(before schema.Tick) {
 	} else if players != nil {
 		roster = slices.Clone(r.encode(protocol.TypePings, players.CodePings))
 	}
-	send := func(v *viewer, s scene, x *snapshotEncoder) {
+	send := func(v *viewer, s stream, x *snapshotEncoder) {
 		if health {
 			v.noteHealth(r.health)
 		}
@@ -140,13 +140,13 @@ func (r *Room) broadcast(before schema.Tick) {
 		}
 		p.viewer.write(r.now, roster)
 		if r.placeIsFinal(&p.presence) {
-			send(p.viewer, scene{setup: r.sim.setup, reader: p.id}, &r.snapshots)
+			send(p.viewer, stream{setup: r.sim.setup, reader: p.id}, &r.snapshots)
 		}
 	}
-	r.showGallery(roster)
-	for _, s := range r.gallery.list() {
+	r.advanceSpectators(roster)
+	for _, s := range r.spectatorBuffer.list() {
 		if s.viewer != nil && r.placeIsFinal(&s.presence) {
-			send(s.viewer, r.sceneOf(s), &r.gallery.snapshots)
+			send(s.viewer, r.streamOf(s), &r.spectatorBuffer.snapshots)
 		}
 	}
 	if health {
@@ -174,7 +174,7 @@ func (r *Room) snapshot(v *viewer, x *snapshotEncoder) []byte {
 		panic(err) // nobody can play on
 	}
 	v.pacer.Spend(r.now, allowed.Overhead+len(snapshot), rate)
-	if hook := r.site.config.Hooks.Sent; hook != nil && v.seat != 0 {
+	if hook := r.shared.config.Hooks.Sent; hook != nil && v.seat != 0 {
 		v.replicator.told(&r.view)
 		hook(r, v.seat, &r.view)
 	}

@@ -28,20 +28,20 @@ const sweepInterval = 250 * time.Millisecond
 // last. It takes the time as an argument, and owns no socket, nor any goroutine but those of Config.Admit, Config.Obey,
 // passwords and checkpoints. The methods are safe for concurrent use.
 type Server struct {
-	*site
-	listener  *transport.Listener
-	door      door
-	directory *directory
-	lobby     lobby
-	orders    savedOrders
-	now       func() time.Time // set if it runs by itself
-	drive     func(*Room)      // gives a room its own goroutine; if nil, Advance runs the rooms
-	stopped   atomic.Bool      // it has let go of the folder of checkpoints
-	sweepAt   atomic.Int64     // a time.Duration since the start
+	*shared
+	listener   *transport.Listener
+	handshaker handshaker
+	directory  *directory
+	lobby      lobby
+	orders     savedOrders
+	now        func() time.Time // set if it runs by itself
+	drive      func(*Room)      // gives a room its own goroutine; if nil, Advance runs the rooms
+	stopped    atomic.Bool      // it has let go of the folder of checkpoints
+	sweepAt    atomic.Int64     // a time.Duration since the start
 }
 
-// site is what the rooms of a server have in common. Once it runs, only its counters and flags change.
-type site struct {
+// shared is what the rooms of a server have in common. Once it runs, only its counters and flags change.
+type shared struct {
 	config      Config
 	started     time.Time
 	epoch       epoch
@@ -72,7 +72,7 @@ func newAt(addr netip.AddrPort, config Config, now time.Time, send core.Send) (*
 	if _, err := config.Game.NewModel(config.Setup); err != nil && config.Route == nil {
 		return nil, err
 	}
-	shared := &site{
+	shared := &shared{
 		config: config, started: now, fingerprint: config.Game.Fingerprint(), epoch: epoch{config.Game, now}, instance: rand.Uint64() | 1,
 		setup: newSetup(config.Setup), refusals: rate.NewLimiter(5, 20),
 	}
@@ -82,9 +82,9 @@ func newAt(addr netip.AddrPort, config Config, now time.Time, send core.Send) (*
 	}
 	send = shared.totals.countSent(send)
 	s := &Server{
-		site: shared, directory: newDirectory(shared),
-		listener: transport.NewListener(transport.Key(config.Key), protocol.MaxUp, transport.Send(send)),
-		door:     door{site: shared, send: send, proofs: proofs{checker: checker}},
+		shared: shared, directory: newDirectory(shared),
+		listener:   transport.NewListener(transport.Key(config.Key), protocol.MaxUp, transport.Send(send)),
+		handshaker: handshaker{shared: shared, send: send, proofs: proofs{checker: checker}},
 	}
 	if config.Checkpoints != "" && config.Route == nil {
 		if err := s.checkRules(now); err != nil {
@@ -99,7 +99,7 @@ func newAt(addr netip.AddrPort, config Config, now time.Time, send core.Send) (*
 // connection, for the room's next turn, and waits for no other connection or room.
 func (s *Server) Receive(now time.Time, from netip.AddrPort, packet []byte) {
 	if !s.deliver(now, from, packet) {
-		s.answerDoor(now, from, packet)
+		s.answerStranger(now, from, packet)
 	}
 }
 
@@ -109,15 +109,15 @@ func (s *Server) deliver(now time.Time, from netip.AddrPort, packet []byte) bool
 	return s.listener.Deliver(now, from, packet)
 }
 
-// answerDoor takes such a packet. That may be slow: it shakes hands, and logs.
-func (s *Server) answerDoor(now time.Time, from netip.AddrPort, packet []byte) {
+// answerStranger takes such a packet. That may be slow: it shakes hands, and logs.
+func (s *Server) answerStranger(now time.Time, from netip.AddrPort, packet []byte) {
 	if nonce, ok := beacon.ReadQuery(packet); ok {
 		if people, open := s.directory.people(); open && s.config.Route == nil {
 			title := s.config.Title
 			if rooms := s.directory.list(); len(rooms) > 0 {
 				title = rooms[0].board.read().Title
 			}
-			s.door.describe(now, from, nonce, people, title)
+			s.handshaker.describe(now, from, nonce, people, title)
 		}
 	} else if conn := s.listener.Receive(now, from, packet); conn != nil {
 		s.greet(now, conn)
@@ -126,7 +126,7 @@ func (s *Server) answerDoor(now time.Time, from netip.AddrPort, packet []byte) {
 
 // greet takes the messages of a connection that has no place yet: the proof of a password, and then a join or an order.
 func (s *Server) greet(now time.Time, conn *transport.Conn) {
-	proofs := &s.door.proofs
+	proofs := &s.handshaker.proofs
 	m, ok := conn.ReadFirst()
 	if !ok {
 		if proofs.has(conn) {
@@ -155,7 +155,7 @@ func (s *Server) greet(now time.Time, conn *transport.Conn) {
 
 func (s *Server) takeJoin(now time.Time, conn *transport.Conn, c *wire.Coder, proved bool) {
 	a := arrival{conn: conn}
-	no := refusal{reason: s.door.check(c, &a.join)}
+	no := refusal{reason: s.handshaker.check(c, &a.join)}
 	a.hashSecrets()
 	// A resume needs no password, since only a token that holds a seat gets it anywhere. Nor does a relaunch that has one.
 	needsSeat := no.reason == 0 && s.config.Password != "" && !proved && a.join.Instance == 0
@@ -202,7 +202,7 @@ type refusal struct {
 var busy = refusal{core.ErrRefused, "it is busy, so try again in a moment"}
 
 // refuse turns a connection away, and notes that unless there are too many to be worth reading.
-func (s *site) refuse(now time.Time, conn *transport.Conn, no refusal) {
+func (s *shared) refuse(now time.Time, conn *transport.Conn, no refusal) {
 	conn.CloseSaying(now, byte(no.reason), no.words)
 	if s.refusals.AllowN(now, 1) {
 		s.config.Log.Info("join refused", "conn", conn.Serial(), "addr", conn.Addr(), "reason", no.reason.Name())
@@ -214,7 +214,7 @@ func (s *Server) Advance(now time.Time) time.Time {
 	if age := now.Sub(s.started); age >= time.Duration(s.sweepAt.Load()) {
 		s.sweepAt.Store(int64(age + sweepInterval))
 		s.listener.Sweep(now)
-		s.door.proofs.sweep(s.listener)
+		s.handshaker.proofs.sweep(s.listener)
 	}
 	s.serveLobby(now)
 	next := s.started.Add(time.Duration(s.sweepAt.Load()))

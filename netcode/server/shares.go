@@ -13,7 +13,7 @@ const leastShare = 8
 
 // hostIsFull reports whether an address holds all the seats that it may, or all the places for spectators.
 func (d *directory) hostIsFull(from netip.AddrPort, spectator bool) bool {
-	config := &d.site.config
+	config := &d.shared.config
 	limit := config.MaxPerHost
 	if d.hasDefaultShare(from) {
 		perRoom := config.MaxPlayers
@@ -52,9 +52,9 @@ func (d *directory) hostHasItsRooms(from netip.AddrPort) bool {
 			held++
 		}
 	}
-	return held >= max(d.site.config.MaxRooms/2, 1)
+	return held >= max(d.shared.config.MaxRooms/2, 1)
 }
 
 func (d *directory) hasDefaultShare(from netip.AddrPort) bool {
-	return d.site.config.MaxPerHost == 0 && !d.computer.IsLocal(from.Addr())
+	return d.shared.config.MaxPerHost == 0 && !d.computer.IsLocal(from.Addr())
 }

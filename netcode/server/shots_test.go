@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 )
 
@@ -44,7 +45,7 @@ func TestDashingTargetIsHitAndBothGetTheVerdict(t *testing.T) {
 		a.Await("the dash to show", time.Second, func() bool { return shooter.Scene.Player(target.Seat()).Velocity.X > 15 })
 		v := a.Fire(shooter, shooter.Drawn(target)).Verdict
 		pose := v.Trace.Pose(v.Trace.Hit)
-		if pose == nil || pose.Owner != target.Seat() || v.Clamp != netcode.NotClamped || a.Body(target).Health == game.MaxHealth {
+		if pose == nil || pose.Owner != target.Seat() || v.Clamp != core.NotClamped || a.Body(target).Health == game.MaxHealth {
 			t.Fatalf("no hit: %+v", *v)
 		}
 		arenatest.Within(t, "rewind in ms", arenatest.Millis(v.Rewind()), 150, 250)
@@ -111,19 +112,19 @@ func TestTriggerPullThatFiresNothingGetsItsReason(t *testing.T) {
 				a.Run(600 * ms)
 			}
 		},
-		netcode.RefusedDead: func(a *arena, p *player) { a.Rules.Kill(p.Seat(), p.Seat()) },
-		netcode.RefusedLate: func(_ *arena, p *player) {
+		core.RefusedDead: func(a *arena, p *player) { a.Rules.Kill(p.Seat(), p.Seat()) },
+		core.RefusedLate: func(_ *arena, p *player) {
 			back := time.Now().Add(800 * ms)
 			p.Tap = func(dir link.Direction, _ []byte) bool { return dir == link.Down || time.Now().After(back) }
 		},
-		netcode.RefusedStalled: func(a *arena, _ *player) {
+		core.RefusedStalled: func(a *arena, _ *player) {
 			a.Await("the hitch", hitch, func() bool { return a.Room.State().Tick >= game.TickRate*10-1 })
 			a.Run(100 * ms)
 		},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			setup := arenatest.Field()
-			if reason == netcode.RefusedStalled {
+			if reason == core.RefusedStalled {
 				setup.Server.Hitches = []link.Outage{{Start: hitch, Length: 600 * ms}}
 			}
 			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
@@ -161,7 +162,7 @@ func TestShotOlderThanTheHistoryIsClampedAndFlagged(t *testing.T) {
 		a.Run(400 * ms)
 		shot := a.Fire(shooter, shooter.Drawn(target))
 		v := shot.Verdict
-		if v.Clamp != netcode.ClampedHistory || shot.SeenHit() == nil || v.Trace.Hit != 0 {
+		if v.Clamp != core.ClampedHistory || shot.SeenHit() == nil || v.Trace.Hit != 0 {
 			t.Errorf("want a seen hit that is clamped and misses, got %+v", *v)
 		}
 		arenatest.Within(t, "ms asked", arenatest.Millis(v.Asked()), 450, 550)

@@ -133,7 +133,7 @@ func (s tee) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, error) {
 }
 
 // If a lock spanned the server this would hang, since virtual time stands still for a mutex.
-func TestPlayGoesOnWhileTheDoorIsStuck(t *testing.T) {
+func TestPlayGoesOnWhileHandshakesAreStuck(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		config, log := walktest.Server(), &stuckLog{words: "join refused", release: make(chan struct{})}
 		defer close(log.release)

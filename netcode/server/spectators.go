@@ -16,13 +16,13 @@ type spectator struct {
 	token         tokenHash
 	name, account string
 	presence      presence
-	viewpoint     viewpoint // on the gallery's history, for the seat whose view they have
+	viewpoint     viewpoint // on the spectator buffer's history, for the seat whose view they have
 	viewer        *viewer   // nil between connections
 }
 
 // Spectators returns who is watching, in order of joining.
 func (r *Room) Spectators() (members []Member) {
-	for _, s := range r.gallery.list() {
+	for _, s := range r.spectatorBuffer.list() {
 		members = append(members, Member{s.name, s.account, s.presence.addr})
 	}
 	return members
@@ -30,9 +30,9 @@ func (r *Room) Spectators() (members []Member) {
 
 // KickSpectators is [Room.Kick] for each spectator of whom which reports true. It returns how many those are.
 func (r *Room) KickSpectators(which func(Member) bool, why string) (n int) {
-	for _, s := range r.gallery.list() {
+	for _, s := range r.spectatorBuffer.list() {
 		if which(Member{s.name, s.account, s.presence.addr}) {
-			s.presence.kicked, n = new(r.site.farewell(why)), n+1
+			s.presence.kicked, n = new(r.shared.farewell(why)), n+1
 		}
 	}
 	return n
@@ -47,50 +47,50 @@ func (r *Room) SetSpectatorDelay(delay time.Duration) {
 // the world stands still with something hidden, as in a pause. Their picture then stands still too, and cannot catch up.
 // The room does that itself for a stall.
 func (r *Room) HoldSpectators() {
-	if r.gallery != nil {
-		r.gallery.held = true
+	if r.spectatorBuffer != nil {
+		r.spectatorBuffer.held = true
 	}
 }
 
 // Disclose says that nothing which has happened so far is a secret any longer, as when a round is over. The spectators
 // still get it late, but [Room.HoldSpectators] does not stop them from watching it.
 func (r *Room) Disclose() {
-	if r.gallery != nil {
-		r.gallery.disclosed = r.gallery.played
+	if r.spectatorBuffer != nil {
+		r.spectatorBuffer.disclosed = r.spectatorBuffer.played
 	}
 }
 
-func (r *Room) sceneOf(s *spectator) scene {
-	return scene{r.gallery.shown.setup, s.viewpoint.seat, r.spectatorDelay}
+func (r *Room) streamOf(s *spectator) stream {
+	return stream{r.spectatorBuffer.shown.setup, s.viewpoint.seat, r.spectatorDelay}
 }
 
 func (r *Room) addSpectator(token tokenHash, name, account string) *spectator {
-	if r.gallery == nil {
-		r.gallery, r.seats.changed = newGallery(&r.site.config, &r.sim), true
+	if r.spectatorBuffer == nil {
+		r.spectatorBuffer, r.seats.changed = newSpectatorBuffer(&r.shared.config, &r.sim), true
 	}
 	s := &spectator{token: token, name: r.uniqueName(name, "Spectator"), account: account, viewpoint: newViewpoint(&r.sim, 0)}
-	s.viewpoint.history, r.gallery.spectators = &r.gallery.history, append(r.gallery.spectators, s)
+	s.viewpoint.history, r.spectatorBuffer.spectators = &r.spectatorBuffer.history, append(r.spectatorBuffer.spectators, s)
 	return s
 }
 
 func (r *Room) admitSpectator(a *arrival) {
-	i := slices.IndexFunc(r.gallery.list(), func(s *spectator) bool { return s.token == a.token })
+	i := slices.IndexFunc(r.spectatorBuffer.list(), func(s *spectator) bool { return s.token == a.token })
 	resumed := i >= 0
 	if !resumed {
-		i = len(r.gallery.list())
-		r.addSpectator(a.token, a.join.Name, a.account).presence.savedBy = r.keeper.hurry()
+		i = len(r.spectatorBuffer.list())
+		r.addSpectator(a.token, a.join.Name, a.account).presence.savedBy = r.writer.hurry()
 	}
-	g := r.gallery
+	g := r.spectatorBuffer
 	s := g.spectators[i]
 	if reason := s.presence.mayResume(r.now, a.conn); reason != 0 {
-		r.site.refuse(r.now, a.conn, refusal{reason: reason})
+		r.shared.refuse(r.now, a.conn, refusal{reason: reason})
 		return
 	}
 	s.disconnect(r.now, core.ErrReplaced)
 	s.follow(a.join.Watch)
 	s.viewer = newViewer(a, 0, &s.viewpoint)
 	s.presence.connect(r.now, a.conn)
-	r.welcome(s.viewer, r.sceneOf(s), protocol.Welcome{Resumed: resumed})
+	r.welcome(s.viewer, r.streamOf(s), protocol.Welcome{Resumed: resumed})
 	s.viewer.write(r.now, g.roster.whole)
 	s.viewer.write(r.now, g.roster.pings)
 	r.Log().Info("watching", "name", s.name, "conn", a.conn.Serial(), "addr", a.conn.Addr(), "resumed", resumed)
@@ -101,7 +101,7 @@ func (s *spectator) follow(seat schema.Seat) {
 		s.viewpoint.seat = seat
 		clear(s.viewpoint.sets)
 		if s.viewer != nil {
-			s.viewer.scene = scene{} // its baselines are gone, even if it changes back at once
+			s.viewer.stream = stream{} // its baselines are gone, even if it changes back at once
 		}
 	}
 }
@@ -115,7 +115,7 @@ func (s *spectator) disconnect(now time.Time, reason core.Reason) {
 
 // attendSpectators handles what they have sent, and notices who has gone.
 func (r *Room) attendSpectators() {
-	g, config := r.gallery, &r.site.config
+	g, config := r.spectatorBuffer, &r.shared.config
 	if g == nil {
 		return
 	}
@@ -142,7 +142,7 @@ func (r *Room) attendSpectators() {
 		return gone
 	})
 	if len(g.spectators) == 0 {
-		r.gallery = nil
+		r.spectatorBuffer = nil
 	}
 }
 

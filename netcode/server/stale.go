@@ -24,8 +24,8 @@ func (r *Room) warnUnsaved(v *viewer) {
 
 // unsaved returns that word for a tick. It is sealed, or any player could end a restored match by inventing it.
 func (r *Room) unsaved(tick schema.Tick) protocol.Unsaved {
-	mac := hmac.New(sha256.New, r.site.config.Key[:])
-	fmt.Fprintln(mac, "hindsight unsaved", r.site.instance, tick, r.name)
+	mac := hmac.New(sha256.New, r.shared.config.Key[:])
+	fmt.Fprintln(mac, "hindsight unsaved", r.shared.instance, tick, r.name)
 	word := protocol.Unsaved{Tick: tick}
 	copy(word.Seal[:], mac.Sum(nil))
 	return word
@@ -33,7 +33,7 @@ func (r *Room) unsaved(tick schema.Tick) protocol.Unsaved {
 
 // stale reports whether what a resuming client says shows that the room was restored to before what that client was told.
 func (r *Room) stale(word protocol.Unsaved) bool {
-	lost := slices.ContainsFunc(r.keeper.lost, func(s checkpoint.Span) bool { return s.After < word.Tick && word.Tick <= s.Until })
+	lost := slices.ContainsFunc(r.writer.lost, func(s checkpoint.Span) bool { return s.After < word.Tick && word.Tick <= s.Until })
 	if !lost {
 		return false
 	}
@@ -44,9 +44,9 @@ func (r *Room) stale(word protocol.Unsaved) bool {
 // abandon gives up a room that was restored from a stale checkpoint. Its players are told that their seats are gone.
 func (r *Room) abandon(arrivals []arrival) {
 	for _, a := range arrivals {
-		r.site.refuse(r.now, a.conn, refusal{reason: core.ErrRestarted})
+		r.shared.refuse(r.now, a.conn, refusal{reason: core.ErrRestarted})
 	}
 	r.dropCheckpoint(errors.New("it is older than what a player was told, so playing on would undo that"))
-	r.keeper.folder = nil
+	r.writer.folder = nil
 	r.close(r.now, core.ErrRestarted, nil)
 }

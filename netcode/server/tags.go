@@ -20,11 +20,11 @@ func (c Config) PasswordTag(subject string) string {
 }
 
 // PasswordTag is [Config.PasswordTag] for the room's server.
-func (r *Room) PasswordTag(subject string) string { return r.site.config.PasswordTag(subject) }
+func (r *Room) PasswordTag(subject string) string { return r.shared.config.PasswordTag(subject) }
 
 // KeyTag returns the tag of a subject under the server's Key alone. It stays the same when the password changes.
 func (r *Room) KeyTag(subject string) string {
-	return tag(r.site.config.Key, fmt.Sprintf("hindsight key tag %q", subject))
+	return tag(r.shared.config.Key, fmt.Sprintf("hindsight key tag %q", subject))
 }
 
 func tag(key Key, info string) string {

@@ -5,31 +5,31 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 )
 
-// transfers are the parcels on their way over one connection: at most one of each kind.
+// transfers are the transfers on their way over one connection: at most one of each kind.
 type transfers struct {
-	parcels [core.ParcelKinds]transfer
-	message []byte
+	transfers [core.TransferKinds]transfer
+	message   []byte
 }
 
 type transfer struct {
-	core.Parcel
+	core.Transfer
 	sent int
 }
 
-// start reports false if the parcel is beyond the limits.
-func (ts *transfers) start(p core.Parcel) bool {
-	if p.Kind >= core.ParcelKinds || len(p.Data) == 0 || len(p.Data) > core.MaxParcel {
+// start reports false if the transfer is beyond the limits.
+func (ts *transfers) start(p core.Transfer) bool {
+	if p.Kind >= core.TransferKinds || len(p.Data) == 0 || len(p.Data) > core.MaxTransfer {
 		return false
 	}
-	ts.parcels[p.Kind] = transfer{Parcel: p}
+	ts.transfers[p.Kind] = transfer{Transfer: p}
 	return true
 }
 
 // first returns the most urgent, or nil.
 func (ts *transfers) first() *transfer {
-	for kind := range ts.parcels {
-		if ts.parcels[kind].Data != nil {
-			return &ts.parcels[kind]
+	for kind := range ts.transfers {
+		if ts.transfers[kind].Data != nil {
+			return &ts.transfers[kind]
 		}
 	}
 	return nil
@@ -42,7 +42,7 @@ func (ts *transfers) next() []byte {
 	t := ts.first()
 	end := min(t.sent+protocol.MaxFragment, len(t.Data))
 	fragment := protocol.Fragment{Kind: t.Kind, Tag: t.Tag, Size: len(t.Data), Offset: t.sent, Data: t.Data[t.sent:end]}
-	ts.message, _ = protocol.Encode(ts.message, protocol.TypeParcel, fragment.Code) // start has checked the limits
+	ts.message, _ = protocol.Encode(ts.message, protocol.TypeTransfer, fragment.Code) // start has checked the limits
 	t.sent = end
 	if end == len(t.Data) {
 		*t = transfer{}

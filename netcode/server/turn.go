@@ -16,7 +16,7 @@ const maxCatchUp = 250 * time.Millisecond
 // turn receives, runs the ticks up to the one that is due, and sends.
 func (r *Room) turn(due schema.Tick) {
 	began := time.Now() // to measure work, which takes no virtual time
-	late := r.now.Sub(r.site.epoch.timeOf(r.sim.state.Tick + 1))
+	late := r.now.Sub(r.shared.epoch.timeOf(r.sim.state.Tick + 1))
 	if r.rules == nil {
 		r.open(nil)
 	}
@@ -54,11 +54,11 @@ func (r *Room) turn(due schema.Tick) {
 		r.broadcast(r.sent)
 		r.sent = r.sim.state.Tick
 	}
-	r.board.post(due, r.seats.players, len(r.gallery.list()), r.checkpointsFail())
+	r.board.post(due, r.seats.players, len(r.spectatorBuffer.list()), r.checkpointsFail())
 
 	took := time.Since(began)
 	r.health.WorkMicros = max(r.health.WorkMicros, took.Microseconds())
-	if hook := r.site.config.Hooks.Worked; hook != nil {
+	if hook := r.shared.config.Hooks.Worked; hook != nil {
 		hook(r, took)
 	}
 }
@@ -73,7 +73,7 @@ func (r *Room) tick() {
 		for _, command := range p.inputs.takePulls(next) {
 			r.shots.open(command, next, p.shooter(r.now, &sim.stall), &sim.stall)
 		}
-		sim.stepper.SetInput(p.id, p.takeInput(next, &r.site.totals))
+		sim.stepper.SetInput(p.id, p.takeInput(next, &r.shared.totals))
 		p.evidence.beforeMove(sim, p.id)
 	}
 
@@ -107,7 +107,7 @@ func (r *Room) tick() {
 	}
 	r.sendEvents()
 	r.sendVerdicts()
-	r.gallery.add(sim, &r.seats, &r.events, r.shots.pulls)
+	r.spectatorBuffer.add(sim, &r.seats, &r.events, r.shots.pulls)
 
 	for _, o := range r.observers {
 		o.Ticked()
@@ -117,8 +117,8 @@ func (r *Room) tick() {
 }
 
 func (r *Room) move() {
-	sim, hook := &r.sim, r.site.config.Hooks.Moved
-	strict := r.site.config.Strict
+	sim, hook := &r.sim, r.shared.config.Hooks.Moved
+	strict := r.shared.config.Strict
 	if hook != nil || strict {
 		sim.before.CopyFrom(&sim.state)
 	}

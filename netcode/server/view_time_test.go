@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -88,7 +89,7 @@ func (g *gallery) fire(t *testing.T, shot forge.Input) (told []byte) {
 }
 
 func TestShotIsJudgedOnlyOnAPictureThatItsShooterCanHaveSeen(t *testing.T) {
-	const past, ahead = netcode.Interpolated, netcode.Predicted
+	const past, ahead = core.Interpolated, core.Predicted
 	for name, c := range map[string]struct {
 		shot     forge.Input
 		respawn  schema.Tick
@@ -119,18 +120,18 @@ func TestShotIsJudgedOnlyOnAPictureThatItsShooterCanHaveSeen(t *testing.T) {
 }
 
 func TestVerdictHasNoPoseThatWasBlendedWithAHiddenOne(t *testing.T) {
-	blend := forge.Input{Saw: -18, Span: 12, Fraction: 1, Timeline: netcode.Interpolated}
+	blend := forge.Input{Saw: -18, Span: 12, Fraction: 1, Timeline: core.Interpolated}
 	for name, c := range map[string]struct {
 		shot   forge.Input
 		hidden schema.Tick
 		told   bool
 	}{
-		"at the earlier snapshot":   {forge.Input{Saw: -18, Span: 12, Fraction: 255, Timeline: netcode.Interpolated}, -18, false},
+		"at the earlier snapshot":   {forge.Input{Saw: -18, Span: 12, Fraction: 255, Timeline: core.Interpolated}, -18, false},
 		"at the later snapshot":     {blend, -6, false},
 		"after both":                {blend, -5, true},
-		"at the start of the lead":  {forge.Input{Saw: -10, Lead: -700, Timeline: netcode.Predicted}, -4, false},
-		"before the lead":           {forge.Input{Saw: -10, Lead: -700, Timeline: netcode.Predicted}, -5, true},
-		"on the tick that it leads": {forge.Input{Saw: -10, Lead: 1, Timeline: netcode.Predicted}, 0, false},
+		"at the start of the lead":  {forge.Input{Saw: -10, Lead: -700, Timeline: core.Predicted}, -4, false},
+		"before the lead":           {forge.Input{Saw: -10, Lead: -700, Timeline: core.Predicted}, -5, true},
+		"on the tick that it leads": {forge.Input{Saw: -10, Lead: 1, Timeline: core.Predicted}, 0, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			open := new(gallery).fire(t, c.shot)

@@ -24,7 +24,7 @@ type viewer struct {
 	outcomes   []protocol.Outcome // that wait for a checkpoint
 	warnedAt   time.Time          // when it was last told that checkpoints are failing
 
-	scene  scene
+	stream stream
 	serial uint8    // of that
 	cached []uint64 // the setups that its client has, the last used first
 
@@ -83,7 +83,7 @@ func (v *viewer) header(tick schema.Tick) protocol.Snapshot {
 	return h
 }
 
-// flush sends a snapshot, unless it is nil, then the reliable messages that are due, and parcels in what room is left.
+// flush sends a snapshot, unless it is nil, then the reliable messages that are due, and transfers in what room is left.
 func (v *viewer) flush(now time.Time, snapshot []byte) {
 	if v.reliable {
 		v.write(now, snapshot)

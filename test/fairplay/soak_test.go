@@ -18,6 +18,7 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -202,7 +203,7 @@ func soak(t *testing.T, a *arena, host *unluckyHost, dice *rand.Rand) (victims [
 			t.Errorf("seat %d: %s", v.seat, what)
 		}
 		for _, c := range v.Corrections {
-			if c.Cause == netcode.CauseUnexplained {
+			if c.Cause == core.CauseUnexplained {
 				t.Errorf("seat %d: unexplained correction %+v", v.seat, c)
 			}
 		}
@@ -253,7 +254,7 @@ func (v *victim) observe(t *testing.T) {
 		if ticket.Settled && ticket.Refusal == "" {
 			v.confirmed = max(v.confirmed, ticket.ID)
 		}
-		if ticket.Refusal == netcode.RefusedOutOfTurn || ticket.Refusal == netcode.RefusedTooOld {
+		if ticket.Refusal == core.RefusedOutOfTurn || ticket.Refusal == core.RefusedTooOld {
 			t.Fatalf("seat %d: an honest request was refused as %s", v.seat, ticket.Refusal)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/yardtest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/sim"
@@ -173,7 +174,7 @@ func (c *census) newPilot(seed uint64) func(*netcode.Client, *netcode.View) sche
 	if c.Props > 0 {
 		pilot = yardtest.Pilot(seed)
 	}
-	var profiles []netcode.Profile
+	var profiles []core.Profile
 	return func(client *netcode.Client, view *netcode.View) schema.Input {
 		if len(due) > 0 && time.Now().After(due[0]) {
 			due = due[1:]
@@ -188,7 +189,7 @@ func (c *census) newPilot(seed uint64) func(*netcode.Client, *netcode.View) sche
 	}
 }
 
-func (c *census) count(before, after *netcode.Profile) {
+func (c *census) count(before, after *core.Profile) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.live++
@@ -200,7 +201,7 @@ func (c *census) count(before, after *netcode.Profile) {
 }
 
 // add counts the packets and the UDP payload in one direction of a profile.
-func (f *flow) add(shares []netcode.Share, total int64, weight float64) {
+func (f *flow) add(shares []core.Share, total int64, weight float64) {
 	const headerBytes = 20 + 8
 	for _, s := range shares {
 		if s.Message == "IP and UDP" {

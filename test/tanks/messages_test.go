@@ -9,12 +9,13 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 func TestTeamChatReachesOnlyTheTeamLiveInRecordingsAndInKillcams(t *testing.T) {
-	var records []*netcode.Record
+	var records []*core.Record
 	play(t, field{Half: 20}, nil, func(t *testing.T, m *match) {
 		ada, bo, mate := m.enter("mobile", 0, 0), m.enter("mobile", 5, 0), m.enter("mobile", 0, 5)
 		fan := m.start(netcode.ClientConfig{Spectate: true}, "lan")
@@ -60,7 +61,7 @@ func TestTeamChatReachesOnlyTheTeamLiveInRecordingsAndInKillcams(t *testing.T) {
 type keeper struct {
 	netcode.Observer
 	room    *netcode.Room
-	records *[]*netcode.Record
+	records *[]*core.Record
 }
 
 func (k keeper) Ticked() {

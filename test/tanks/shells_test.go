@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -57,7 +58,7 @@ func TestOwnShellIsDrawnAtOnceAndInEveryFrameOfItsLife(t *testing.T) {
 				within(t, "the least stride", least, 0, 1)
 				within(t, "the greatest stride", most, 0.99, 1.1)
 				equal(t, "sounds", count(fired.All(ada.events)), 1)
-				equal(t, "the verdict", ada.View.Shots[0].Verdict.Why(), netcode.WhyLaunched)
+				equal(t, "the verdict", ada.View.Shots[0].Verdict.Why(), core.WhyLaunched)
 			})
 		})
 	}
@@ -170,7 +171,7 @@ func TestFramesAndClipsHaveAShellPredictedAndAuthoritative(t *testing.T) {
 		r, err := replay.Read(bytes.NewReader(clip.Bytes()), int64(clip.Len()))
 		equal(t, "reading", err, nil)
 		bodies := r.Frames(800*ms, 0, 0)[0].Bodies
-		b := bodies[slices.IndexFunc(bodies, func(b netcode.Body) bool { return b.Kind == shells.Index() })]
+		b := bodies[slices.IndexFunc(bodies, func(b core.Body) bool { return b.Kind == shells.Index() })]
 		within(t, "metres that the prediction is ahead", b.Predicted.At.X-b.Authoritative.At.X, 4, 7)
 	})
 }

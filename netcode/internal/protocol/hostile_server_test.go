@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/delta"
 	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/internal/message"
@@ -313,7 +314,7 @@ func TestClientRefusesAWorldTooCrowdedToSimulate(t *testing.T) {
 			base.CopyFrom(&pile)
 		}
 		s.run(16 * ms)
-		if err := s.client.Status().Err; !errors.Is(err, netcode.ErrMalformed) {
+		if err := s.client.Status().Err; !errors.Is(err, core.ErrMalformed) {
 			t.Errorf("the client took %d bodies, and its error is %v", len(s.scene.Props), err)
 		}
 	})

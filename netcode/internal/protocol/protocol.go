@@ -22,7 +22,7 @@ const (
 	TypeEvent
 	TypeVerdict
 	TypeOutcome
-	TypeParcel // a Fragment
+	TypeTransfer // a Fragment
 	TypeScene
 	TypeSetup
 	TypeWatch // spectator to server
@@ -52,7 +52,7 @@ var typeNames = [NumTypes]string{
 	TypeEvent:    "event",
 	TypeVerdict:  "verdict",
 	TypeOutcome:  "outcome",
-	TypeParcel:   "parcel",
+	TypeTransfer: "parcel",
 	TypeScene:    "scene",
 	TypeSetup:    "setup",
 	TypeWatch:    "watch",

@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/link"
 )
 
-// flood keeps the server's parcels coming for a time, and returns the rate at which they arrived in kbit/s and the
+// flood keeps the server's transfers coming for a time, and returns the rate at which they arrived in kbit/s and the
 // longest round trip.
 func (p *path) flood(d time.Duration) (kbits float64, rtt time.Duration) {
 	received := 0
@@ -25,7 +25,7 @@ func (p *path) flood(d time.Duration) (kbits float64, rtt time.Duration) {
 	return float64(received) / kbit / d.Seconds(), rtt
 }
 
-func TestParcelsUseMostOfAPathAndBuildLittleQueue(t *testing.T) {
+func TestTransfersUseMostOfAPathAndBuildLittleQueue(t *testing.T) {
 	for _, c := range []link.Config{
 		{RTT: 40 * ms, Rate: 256_000, Queue: 2 * time.Second},
 		{RTT: 40 * ms, Rate: 256_000},
@@ -65,7 +65,7 @@ func TestNeitherRandomLossNorAQueueTheOtherWayShortensTheBudget(t *testing.T) {
 	})
 }
 
-func TestReliableMessageDoesNotWaitBehindAParcel(t *testing.T) {
+func TestReliableMessageDoesNotWaitBehindATransfer(t *testing.T) {
 	over(t, link.Config{RTT: 40 * ms, Rate: 128_000, Queue: 2 * time.Second}, func(_ *testing.T, p *path) {
 		p.flood(5 * time.Second)
 		p.server.Write(time.Now(), []byte("verdict"))
@@ -98,7 +98,7 @@ func TestSegmentThatWaitsInADeepQueueIsNotTakenForTooLarge(t *testing.T) {
 	})
 }
 
-func TestClientMayNotSendParcels(t *testing.T) {
+func TestClientMayNotSendTransfers(t *testing.T) {
 	over(t, link.Config{}, func(t *testing.T, p *path) {
 		p.client.WriteBulk([]byte("a stream that nobody would read"))
 		p.run(time.Second)

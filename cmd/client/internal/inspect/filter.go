@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -28,21 +29,21 @@ var (
 	resultNames   = [...]string{"any result", "hits", "misses", "misses seen as hits", "not fired", "was it in?"}
 	resultColours = [...]paint.Colour{hit: paint.Green, missed: paint.Muted, disputed: paint.Amber}
 	reasonNames   = [...]string{
-		netcode.WhyUnknown:     "any reason",
-		netcode.WhyHit:         "hit",
-		netcode.WhyWide:        "wide",
-		netcode.WhyWall:        "wall",
-		netcode.WhyBlocked:     "blocked",
-		netcode.WhyRewindLimit: "rewind limit",
-		netcode.WhyDodged:      "dodged",
-		netcode.WhyKnocked:     "knocked",
-		netcode.WhyGone:        "gone",
-		netcode.WhyRefused:     "refused",
-		netcode.WhyLaunched:    "launched",
-		netcode.WhySpent:       "spent",
-		netcode.WhyRuling:      "ruling",
-		netcode.WhyPropHit:     "kicked",
-		netcode.WhyPropMissed:  "past the ball",
+		core.WhyUnknown:     "any reason",
+		core.WhyHit:         "hit",
+		core.WhyWide:        "wide",
+		core.WhyWall:        "wall",
+		core.WhyBlocked:     "blocked",
+		core.WhyRewindLimit: "rewind limit",
+		core.WhyDodged:      "dodged",
+		core.WhyKnocked:     "knocked",
+		core.WhyGone:        "gone",
+		core.WhyRefused:     "refused",
+		core.WhyLaunched:    "launched",
+		core.WhySpent:       "spent",
+		core.WhyRuling:      "ruling",
+		core.WhyPropHit:     "kicked",
+		core.WhyPropMissed:  "past the ball",
 	}
 )
 
@@ -55,7 +56,7 @@ func resultOf(shot *replay.Shot) result {
 		return ruling
 	case v.Kind() == netcode.VerdictRefusal:
 		return notFired
-	case v.Why() == netcode.WhyHit || v.Why() == netcode.WhyPropHit:
+	case v.Why() == core.WhyHit || v.Why() == core.WhyPropHit:
 		return hit
 	case v.SeenHit || v.Target != 0 || shot.SeenHit() != nil:
 		return disputed
@@ -81,7 +82,7 @@ func outcome(shot *replay.Shot) (string, paint.Colour) {
 		return art.WordsFor(v).Hit, paint.Green
 	case v.Kind() == netcode.VerdictImpact:
 		return art.WordsFor(v).Missed, paint.Muted
-	case v.Why() == netcode.WhyUnknown:
+	case v.Why() == core.WhyUnknown:
 		return "miss", resultColours[r]
 	}
 	return reasonNames[v.Why()], resultColours[r]
@@ -93,7 +94,7 @@ type filter struct {
 	seat   schema.Seat
 	name   string // of that player, since a seat may have had several holders
 	result result
-	why    netcode.Why
+	why    core.Why
 }
 
 func (f *filter) passes(shot *replay.Shot, own schema.Seat) bool {
@@ -101,7 +102,7 @@ func (f *filter) passes(shot *replay.Shot, own schema.Seat) bool {
 	if f.player != 0 && !involved {
 		return false
 	}
-	if f.why != netcode.WhyUnknown && (shot.Verdict == nil || shot.Verdict.Why() != f.why) {
+	if f.why != core.WhyUnknown && (shot.Verdict == nil || shot.Verdict.Why() != f.why) {
 		return false
 	}
 	r := resultOf(shot)
@@ -118,7 +119,7 @@ func (f *filter) show(ui *widget.UI, area *paint.Rect, players []netcode.Player)
 	}
 	f.seat, f.name = who.Seat, who.Name
 	f.result = result(filterRow(ui, area, "Result", resultNames[f.result], int(f.result), len(resultNames)))
-	f.why = netcode.Why(filterRow(ui, area, "Reason", reasonNames[f.why], int(f.why), len(reasonNames)))
+	f.why = core.Why(filterRow(ui, area, "Reason", reasonNames[f.why], int(f.why), len(reasonNames)))
 	return *f != before
 }
 

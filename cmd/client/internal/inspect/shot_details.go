@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
@@ -12,11 +13,11 @@ import (
 
 const detailsHeight = 236
 
-var limitWords = map[netcode.Clamp]string{
-	netcode.NotClamped:     "nothing",
-	netcode.ClampedHistory: "the server's rewind limit",
-	netcode.ClampedLag:     "what the link accounts for",
-	netcode.ClampedFuture:  "the present",
+var limitWords = map[core.Clamp]string{
+	core.NotClamped:     "nothing",
+	core.ClampedHistory: "the server's rewind limit",
+	core.ClampedLag:     "what the link accounts for",
+	core.ClampedFuture:  "the present",
 }
 
 // details is what is left of the panel that explains a verdict, which is filled from the top.

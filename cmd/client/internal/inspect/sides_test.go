@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -86,9 +87,9 @@ func TestListFiltersByPlayerResultAndReason(t *testing.T) {
 		w.See(fmt.Sprintf("%d of %d verdicts", len(want), len(v.Shots())))
 	}
 	w.Click("any result")
-	listed("hits", func(s *replay.Shot) bool { return s.Verdict.Why() == netcode.WhyHit })
+	listed("hits", func(s *replay.Shot) bool { return s.Verdict.Why() == core.WhyHit })
 	w.Click("hits", "any reason", "hit", "wide")
-	listed("misses at a wall", func(s *replay.Shot) bool { return s.Verdict.Why() == netcode.WhyWall })
+	listed("misses at a wall", func(s *replay.Shot) bool { return s.Verdict.Why() == core.WhyWall })
 	w.Click("misses", "misses seen as hits", "not fired", "was it in?")
 	w.Click("wall", "blocked", "rewind limit", "dodged", "knocked", "gone", "refused")
 	w.Click("launched", "spent", "ruling", "kicked", "past the ball")

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -50,7 +50,7 @@ func delayed(rtt time.Duration) setup { return over(link.Config{RTT: rtt * time.
 // watching returns a setup in which each player draws the other from snapshots alone, however near.
 func watching(rtt time.Duration, snapshotRate int) setup {
 	s := delayed(rtt)
-	s.settings.Timeline = netcode.Interpolated
+	s.settings.Timeline = core.Interpolated
 	s.settings.NoLead = true
 	s.snapshotRate = snapshotRate
 	return s

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -75,7 +76,7 @@ func TestCorrectionLessonEasesThenJumpsThenOnlyConfirms(t *testing.T) {
 		if len(c) != 1 {
 			b.t.Fatalf("got the corrections %+v, want one", c)
 		}
-		equal(b.t, "the correction's cause", c[0].Cause, netcode.CauseServer)
+		equal(b.t, "the correction's cause", c[0].Cause, core.CauseServer)
 		above(b.t, "its size", c[0].Size(), 1.5)
 		equal(b.t, "it snapped", c[0].Snapped, false)
 		below(b.t, "Ada's x in the corrected picture", b.onScreen(Ada, Ada).X, gateX)
@@ -144,7 +145,7 @@ func TestCompensationLessonHitsBoBehindCover(t *testing.T) {
 		b.next()
 		v := b.truth.Last().Shots[0].Verdict
 		differs(b.t, "the entity hit", v.Trace.Hit, 0)
-		equal(b.t, "the clamp", v.Clamp, netcode.NotClamped)
+		equal(b.t, "the clamp", v.Clamp, core.NotClamped)
 		exposed("on the server", b.onServer(Bo), false)
 		b.next()
 		below(b.t, "Bo's health", b.read(b.screens[Bo]).Me().Health, game.MaxHealth)

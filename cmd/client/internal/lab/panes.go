@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -92,7 +92,7 @@ func (r *record) trail(h overlay.History) (t Trail) {
 		if it := f.Item(body.ID); it != nil {
 			t.Drawn = append(t.Drawn, physics.Vec(it.At()))
 		}
-		i := slices.IndexFunc(f.Bodies, func(b netcode.Body) bool { return b.ID == body.ID })
+		i := slices.IndexFunc(f.Bodies, func(b core.Body) bool { return b.ID == body.ID })
 		if i >= 0 && f.Bodies[i].Authoritative.Known {
 			t.Snapshots = append(t.Snapshots, physics.Vec(f.Bodies[i].Authoritative.At))
 		}

@@ -3,7 +3,7 @@ package lab
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 // Technique is a part of the netcode that can be turned off.
@@ -44,7 +44,7 @@ var (
 		set:   func(s *setup, off bool) { s.settings.NoInterpolation = off },
 		needs: func(s *setup) {
 			s.snapshotRate = fewSnapshots
-			s.settings.Timeline = netcode.Interpolated
+			s.settings.Timeline = core.Interpolated
 		},
 	}
 	jitterBuffer = &Technique{
@@ -59,7 +59,7 @@ var (
 			}
 		},
 		needs: func(s *setup) {
-			s.settings.Timeline = netcode.Interpolated
+			s.settings.Timeline = core.Interpolated
 			for p := range s.links {
 				s.links[p] = roughened(s.links[p])
 			}

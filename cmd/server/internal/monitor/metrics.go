@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 // Every label has a fixed set of values. Players name themselves and their rooms, so neither is one.
@@ -25,7 +26,7 @@ func countEvents(registry prometheus.Registerer, config *netcode.ServerConfig) {
 		Name: "hindsight_shots_clamped_total", Help: "Shots that were not judged at the time that they claimed.",
 	}, []string{"clamp"})
 	failures := auto.NewCounter(prometheus.CounterOpts{Name: "hindsight_room_failures_total", Help: "Rooms that a panic has ended."})
-	for _, clamp := range []netcode.Clamp{netcode.ClampedHistory, netcode.ClampedLag, netcode.ClampedFuture} {
+	for _, clamp := range []core.Clamp{core.ClampedHistory, core.ClampedLag, core.ClampedFuture} {
 		clamped.WithLabelValues(clamp.String()) // a series that starts at 1 would hide that first shot from rate()
 	}
 
@@ -45,7 +46,7 @@ type roomCounter struct {
 func (c roomCounter) Ticked() {
 	for _, v := range c.room.Verdicts() {
 		c.shots.Inc()
-		if v.Clamp != netcode.NotClamped {
+		if v.Clamp != core.NotClamped {
 			c.clamped.WithLabelValues(v.Clamp.String()).Inc()
 		}
 	}

@@ -11,16 +11,16 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 )
 
-// door answers those who have no place yet: it describes the server, and checks what a join claims.
-type door struct {
-	*site
+// handshaker answers those who have no place yet: it describes the server, and checks what a join claims.
+type handshaker struct {
+	*shared
 	send    core.Send
 	answers beacon.Quota
 	proofs  proofs
 }
 
 // describe answers someone who is looking for games.
-func (d *door) describe(now time.Time, to netip.AddrPort, nonce beacon.Nonce, people int, title string) {
+func (d *handshaker) describe(now time.Time, to netip.AddrPort, nonce beacon.Nonce, people int, title string) {
 	if c := &d.config; d.answers.Allow(now, to.Addr()) {
 		d.send(to, beacon.Answer{
 			Nonce: nonce, Version: transport.Version, Game: d.fingerprint, Server: d.instance,
@@ -31,7 +31,7 @@ func (d *door) describe(now time.Time, to netip.AddrPort, nonce beacon.Nonce, pe
 }
 
 // check reads a join, and returns why that is refused, or zero.
-func (d *door) check(c *wire.Coder, join *protocol.Join) core.Reason {
+func (d *handshaker) check(c *wire.Coder, join *protocol.Join) core.Reason {
 	join.Code(c)
 	switch {
 	case c.Finish() != nil:

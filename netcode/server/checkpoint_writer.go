@@ -24,8 +24,8 @@ const (
 
 var errDiskSilent = errors.New("the disk does not answer")
 
-// keeper keeps a room's checkpoint fresh. The zero value keeps none.
-type keeper struct {
+// checkpointWriter keeps a room's checkpoint fresh. The zero value keeps none.
+type checkpointWriter struct {
 	folder  *checkpoint.Folder
 	writing *checkpointWrite // nil unless one is under way
 	began   time.Time        // the latest write
@@ -70,22 +70,22 @@ func (w *checkpointWrite) wait() error {
 }
 
 // hurry asks for a write soon, and returns the number that it will have.
-func (k *keeper) hurry() uint64 {
+func (k *checkpointWriter) hurry() uint64 {
 	k.urgent = true
 	return k.started + 1
 }
 
 // troubled reports whether there should be checkpoints, and the disk fails or does not answer.
-func (k *keeper) troubled(now time.Time) bool {
+func (k *checkpointWriter) troubled(now time.Time) bool {
 	silent := k.writing != nil && now.Sub(k.began) >= diskPatience
 	return k.folder != nil && (k.failing || silent)
 }
 
 // waits reports whether it is worth waiting for the disk.
-func (k *keeper) waits(now time.Time) bool { return k.folder != nil && !k.troubled(now) }
+func (k *checkpointWriter) waits(now time.Time) bool { return k.folder != nil && !k.troubled(now) }
 
 // due reports whether to start the next write.
-func (k *keeper) due(now time.Time) bool {
+func (k *checkpointWriter) due(now time.Time) bool {
 	age := now.Sub(k.began)
 	switch {
 	case k.folder == nil || k.writing != nil:
@@ -101,7 +101,7 @@ func (k *keeper) due(now time.Time) bool {
 }
 
 // start writes a checkpoint on a goroutine of its own. With a fault, it removes the last one and reports the fault.
-func (k *keeper) start(now time.Time, saved *checkpoint.Room, fault error, players []*player) {
+func (k *checkpointWriter) start(now time.Time, saved *checkpoint.Room, fault error, players []*player) {
 	k.started++
 	w := &checkpointWrite{commits: k.commits, done: make(chan struct{})}
 	for _, p := range players {
@@ -126,7 +126,7 @@ func (k *keeper) start(now time.Time, saved *checkpoint.Room, fault error, playe
 }
 
 // collect takes the end of the write that is under way, if that has come.
-func (k *keeper) collect(log func() *slog.Logger) {
+func (k *checkpointWriter) collect(log func() *slog.Logger) {
 	w := k.writing
 	if w == nil {
 		return
@@ -152,7 +152,7 @@ func (k *keeper) collect(log func() *slog.Logger) {
 }
 
 // await returns once no write is under way, with how the last came out.
-func (k *keeper) await() error {
+func (k *checkpointWriter) await() error {
 	if k.writing == nil {
 		return nil
 	}
@@ -165,14 +165,14 @@ func (k *keeper) await() error {
 
 // checkpointsFail reports whether the room is meant to survive a crash, and would not.
 func (r *Room) checkpointsFail() bool {
-	noFolder := r.site.config.Checkpoints != "" && r.site.checkpoints == nil
-	return noFolder || r.keeper.troubled(r.now)
+	noFolder := r.shared.config.Checkpoints != "" && r.shared.checkpoints == nil
+	return noFolder || r.writer.troubled(r.now)
 }
 
 // keep does what is due at the end of a turn.
 func (r *Room) keep() {
-	r.keeper.collect(r.Log)
-	if r.keeper.due(r.now) {
+	r.writer.collect(r.Log)
+	if r.writer.due(r.now) {
 		r.startCheckpoint()
 	}
 	r.release()
@@ -199,7 +199,7 @@ func (r *Room) checkpointNow() error {
 func (r *Room) nextWrite() (w *checkpointWrite, started bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	k := &r.keeper
+	k := &r.writer
 	if r.closed || r.rules == nil || k.folder == nil {
 		return nil, false
 	}
@@ -214,7 +214,7 @@ func (r *Room) nextWrite() (w *checkpointWrite, started bool) {
 
 // lastCheckpoint writes one of the room as it stands, for the next server.
 func (r *Room) lastCheckpoint() {
-	k := &r.keeper
+	k := &r.writer
 	err := k.await()
 	if k.writing == nil {
 		k.restores, k.urgent = 0, true // it has not crashed
@@ -228,7 +228,7 @@ func (r *Room) lastCheckpoint() {
 
 // dropCheckpoint keeps a room that has ended from coming back. If something was wrong with it, the file is set aside.
 func (r *Room) dropCheckpoint(why error) {
-	k := &r.keeper
+	k := &r.writer
 	if k.folder == nil {
 		return
 	}
@@ -237,6 +237,6 @@ func (r *Room) dropCheckpoint(why error) {
 	if why == nil {
 		k.folder.Remove(r.name)
 	} else if _, err := os.Stat(path); err == nil {
-		r.site.setAside(path, why)
+		r.shared.setAside(path, why)
 	}
 }

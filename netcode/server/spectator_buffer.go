@@ -18,12 +18,12 @@ import (
 // maxHeldEvents is how many events, and how many verdicts, are kept of a time in which the world stands still.
 const maxHeldEvents = 256
 
-// gallery is the match as spectators get it: each tick is held back for the delay, and then shown under the number of the
-// present one. So a spectator's clocks need not know of the delay. A nil gallery has nobody in it.
+// spectatorBuffer is the match as spectators get it: each tick is held back for the delay, and then shown under the number of the
+// present one. So a spectator's clocks need not know of the delay. A nil spectator buffer has nobody in it.
 //
 // The delay counts only ticks of play. While the world stands still, as in a stall or a pause, the picture does too:
 // otherwise it would catch up, and show where everyone is.
-type gallery struct {
+type spectatorBuffer struct {
 	spectators []*spectator
 	played     schema.Tick // ticks of play so far
 	held       bool        // the tick in progress is not one: see Room.HoldSpectators
@@ -32,8 +32,8 @@ type gallery struct {
 	waiting    []*moment   // oldest first
 	spare      []*moment
 	shown      *moment
-	roster     rosterMessages                 // up to shown
-	parcels    [core.ParcelKinds]*core.Parcel // for the next moment
+	roster     rosterMessages                     // up to shown
+	transfers  [core.TransferKinds]*core.Transfer // for the next moment
 	history    history
 	snapshots  snapshotEncoder
 }
@@ -41,15 +41,15 @@ type gallery struct {
 // moment is one tick, with all that a spectator may be told of it. A run of held ticks is one moment, with the last
 // state and all of the news.
 type moment struct {
-	played   schema.Tick // the gallery's, with this moment
-	held     bool
-	setup    *setup
-	state    schema.State
-	views    []seatView
-	events   []message.Event
-	verdicts []pull
-	parcels  [core.ParcelKinds]*core.Parcel
-	roster   rosterMessages
+	played    schema.Tick // the spectator buffer's, with this moment
+	held      bool
+	setup     *setup
+	state     schema.State
+	views     []seatView
+	events    []message.Event
+	verdicts  []pull
+	transfers [core.TransferKinds]*core.Transfer
+	roster    rosterMessages
 }
 
 // rosterMessages are the last whole roster, and the last pings since then. Either may be nil.
@@ -70,14 +70,14 @@ type seatView struct {
 	ids  delta.Set
 }
 
-func newGallery(config *Config, sim *simulation) *gallery {
-	return &gallery{
+func newSpectatorBuffer(config *Config, sim *simulation) *spectatorBuffer {
+	return &spectatorBuffer{
 		shown: &moment{setup: sim.setup}, snapshots: newSnapshotEncoder(config),
 		history: history{states: make(ring.Ticks[schema.State], len(sim.history.states))},
 	}
 }
 
-func (g *gallery) list() []*spectator {
+func (g *spectatorBuffer) list() []*spectator {
 	if g == nil {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (g *gallery) list() []*spectator {
 }
 
 // add takes the tick that has just ended.
-func (g *gallery) add(sim *simulation, seats *seatTable, events *eventQueue, pulls []*pull) {
+func (g *spectatorBuffer) add(sim *simulation, seats *seatTable, events *eventQueue, pulls []*pull) {
 	if g == nil {
 		return
 	}
@@ -96,10 +96,10 @@ func (g *gallery) add(sim *simulation, seats *seatTable, events *eventQueue, pul
 	for _, p := range seats.players {
 		m.views = append(m.views, seatView{p.id, p.viewpoint.at(sim.state.Tick).ids})
 	}
-	for kind, p := range g.parcels {
-		m.parcels[kind] = cmp.Or(p, m.parcels[kind])
+	for kind, p := range g.transfers {
+		m.transfers[kind] = cmp.Or(p, m.transfers[kind])
 	}
-	clear(g.parcels[:])
+	clear(g.transfers[:])
 	for i, e := range events.events {
 		m.events = append(m.events, message.Event{Event: e, Key: events.message(i).Key})
 	}
@@ -109,7 +109,7 @@ func (g *gallery) add(sim *simulation, seats *seatTable, events *eventQueue, pul
 }
 
 // nextMoment returns the waiting moment to which the tick that has just ended belongs.
-func (g *gallery) nextMoment(sim *simulation) *moment {
+func (g *spectatorBuffer) nextMoment(sim *simulation) *moment {
 	held := g.held
 	g.held = false
 	if held {
@@ -141,7 +141,7 @@ func (g *gallery) nextMoment(sim *simulation) *moment {
 }
 
 // newest returns the last moment that has been added, whether it is waiting or on show.
-func (g *gallery) newest() *moment {
+func (g *spectatorBuffer) newest() *moment {
 	if n := len(g.waiting); n > 0 {
 		return g.waiting[n-1]
 	}
@@ -157,7 +157,7 @@ func (m *moment) visible(seat schema.Seat) delta.Set {
 }
 
 // reach returns the newest tick of play that may be shown under a delay.
-func (g *gallery) reach(delay schema.Tick) schema.Tick {
+func (g *spectatorBuffer) reach(delay schema.Tick) schema.Tick {
 	reached, lastOpen := g.played-delay, g.disclosed-1
 	if reached >= lastOpen {
 		g.gained = 0
@@ -166,10 +166,10 @@ func (g *gallery) reach(delay schema.Tick) schema.Tick {
 	return min(reached+g.gained, lastOpen)
 }
 
-// showGallery moves the spectators on to the newest moment that has waited long enough. roster is the message that the
+// advanceSpectators moves the spectators on to the newest moment that has waited long enough. roster is the message that the
 // players have just been sent, or nil.
-func (r *Room) showGallery(roster []byte) {
-	g, now := r.gallery, r.sim.state.Tick
+func (r *Room) advanceSpectators(roster []byte) {
+	g, now := r.spectatorBuffer, r.sim.state.Tick
 	if g == nil {
 		return
 	}
@@ -187,7 +187,7 @@ func (r *Room) showGallery(roster []byte) {
 		*s.viewpoint.sets.At(now) = visibleSet{now, g.shown.visible(s.viewpoint.seat)}
 	}
 	for _, m := range due {
-		r.tellGallery(m, now-m.state.Tick)
+		r.tellSpectators(m, now-m.state.Tick)
 	}
 	if n > 0 {
 		g.spare = append(append(g.spare, last), due[:n-1]...)
@@ -195,9 +195,9 @@ func (r *Room) showGallery(roster []byte) {
 	g.waiting = g.waiting[n:]
 }
 
-// tellGallery sends what happened in a moment, so many ticks later than it did.
-func (r *Room) tellGallery(m *moment, later schema.Tick) {
-	g, now := r.gallery, r.sim.state.Tick
+// tellSpectators sends what happened in a moment, so many ticks later than it did.
+func (r *Room) tellSpectators(m *moment, later schema.Tick) {
+	g, now := r.spectatorBuffer, r.sim.state.Tick
 	g.roster.add(m.roster.whole)
 	g.roster.add(m.roster.pings)
 	passedOver := g.shown.played-m.played > schema.Tick(r.sim.game.Rate()) // the delay has been shortened
@@ -210,7 +210,7 @@ func (r *Room) tellGallery(m *moment, later schema.Tick) {
 		if passedOver {
 			continue
 		}
-		for _, p := range m.parcels {
+		for _, p := range m.transfers {
 			if p != nil {
 				s.viewer.transfers.start(*p)
 			}

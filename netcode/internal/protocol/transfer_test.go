@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 )
 
@@ -25,11 +25,11 @@ func TestClientTakesPiecesOnlyInOrder(t *testing.T) {
 		impose(t, func(t *testing.T, s *impostor) {
 			s.welcome(welcome())
 			for _, fragment := range []protocol.Fragment{first, c.next} {
-				s.send(protocol.Forge(protocol.TypeParcel, fragment.Code), true)
+				s.send(protocol.Forge(protocol.TypeTransfer, fragment.Code), true)
 			}
 			s.run(48 * ms)
 			p, size := s.client.Collect(1)
-			closed := errors.Is(s.client.Status().Err, netcode.ErrMalformed)
+			closed := errors.Is(s.client.Status().Err, core.ErrMalformed)
 			if closed != (c.want == "") || !closed && (string(p.Data) != c.want || size != len(c.want)) {
 				t.Errorf("%s: got %q of %d bytes; closed: %t", name, p.Data, size, closed)
 			}

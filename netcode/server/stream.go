@@ -59,16 +59,16 @@ func (r *Room) forgetOldMap() {
 	}
 }
 
-// scene is what a connection's snapshots are of.
-type scene struct {
+// stream is what a connection's snapshots are of.
+type stream struct {
 	setup  *setup
 	reader schema.Seat
 	delay  time.Duration
 }
 
 // enter starts a viewer's snapshots afresh. It returns what to tell its client, and whether that lacks the map.
-func (v *viewer) enter(s scene) (told protocol.Scene, lacking bool) {
-	v.scene, v.replicator = s, replicator{viewpoint: v.viewpoint}
+func (v *viewer) enter(s stream) (told protocol.Scene, lacking bool) {
+	v.stream, v.replicator = s, replicator{viewpoint: v.viewpoint}
 	v.serial++
 	had := len(v.cached)
 	v.cached = slices.DeleteFunc(v.cached, func(hash uint64) bool { return hash == s.setup.hash })
@@ -77,24 +77,24 @@ func (v *viewer) enter(s scene) (told protocol.Scene, lacking bool) {
 	return protocol.Scene{Serial: v.serial, Reader: s.reader, Delay: s.delay, Hash: s.setup.hash}, lacking
 }
 
-// show moves a viewer on to a scene, and reports whether it is there. While one map is still on its way the next must
+// show moves a viewer on to a stream, and reports whether it is there. While one map is still on its way the next must
 // wait, or a slow link's backlog would overflow.
-func (r *Room) show(v *viewer, s scene) bool {
+func (r *Room) show(v *viewer, s stream) bool {
 	const mostWaiting = 16 << 10 // bytes
-	if v.scene != s && v.conn.Allowance(r.now, v.reliable).Unsent <= mostWaiting {
+	if v.stream != s && v.conn.Allowance(r.now, v.reliable).Unsent <= mostWaiting {
 		told, lacking := v.enter(s)
 		r.write(v, protocol.TypeScene, told.Code)
 		if lacking {
 			r.write(v, protocol.TypeSetup, (*protocol.Setup)(&s.setup.packed).Code)
 		}
 	}
-	return v.scene == s
+	return v.stream == s
 }
 
-// welcome greets a new viewer with its first scene.
-func (r *Room) welcome(v *viewer, s scene, w protocol.Welcome) {
-	config := &r.site.config
-	w.Instance = r.site.instance
+// welcome greets a new viewer with its first stream.
+func (r *Room) welcome(v *viewer, s stream, w protocol.Welcome) {
+	config := &r.shared.config
+	w.Instance = r.shared.instance
 	w.Conn = v.conn.Serial()
 	w.Room = r.name
 	w.Tick = r.sim.state.Tick
