@@ -85,7 +85,8 @@ func (r *record) add(of reflect.Type, offset uintptr, t *tag, isInput bool) {
 		n.takeRange(of, t, isInput)
 		r.numbers = append(r.numbers, n)
 	default:
-		t.fail("a %v cannot be sent: use a bool, an integer, a float64, an array or struct of those, or in a message a string or []byte", of)
+		const allowed = "a bool, an integer, a float64, an array or struct of those, or in a message a string or []byte"
+		t.fail("a %v cannot be sent: use %s", of, allowed)
 	}
 	t.finish(of)
 }
