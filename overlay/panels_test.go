@@ -273,7 +273,9 @@ func TestNoTextIsCutOffOrOverlapsInABusyMatch(t *testing.T) {
 
 func TestAFastScreenKeepsEveryEventInBoundedMemory(t *testing.T) {
 	atDesk(t, arenatest.Setup{Bots: 6}, "lan", func(d *desk) {
-		d.me.FrameRate, d.me.Events, d.history = 500, nil, nil
+		d.me.FrameRate = 500
+		d.me.Events = nil
+		d.history = nil
 		d.Run(6 * time.Second)
 		events := 0
 		for range d.history.Events(overlay.Span) {

@@ -15,7 +15,11 @@ func TestSettingsOfTheFirstReleaseAreRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := settings.Defaults()
-	want.Name, want.Volume, want.FullScreen, want.Delay, want.Address = "Zoë", 35, true, 120, "cellar.example:7421"
+	want.Name = "Zoë"
+	want.Volume = 35
+	want.FullScreen = true
+	want.Delay = 120
+	want.Address = "cellar.example:7421"
 	want.Keys = map[string][]string{"dash": {"ShiftLeft", "Q"}, "full_screen": {"F10"}}
 	if got, err := settings.Load(data); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)

@@ -34,38 +34,54 @@ func (b *bucket) mean() color.RGBA {
 
 // Add takes the next picture, which must start at the origin and not change afterwards.
 func (g *GIF) Add(picture *image.RGBA) {
+	// changed takes the offset of a pixel's bytes.
 	changed := func(i int) bool { return g.last == nil || [3]uint8(picture.Pix[i:]) != [3]uint8(g.last.Pix[i:]) }
 	buckets := make([]bucket, 1<<15)
 	var used []*bucket
 	for i := 0; i < len(picture.Pix); i += 4 {
-		if p := picture.Pix[i:]; changed(i) {
-			b := &buckets[bucketOf(p)]
-			if b.count == 0 {
-				used = append(used, b)
-			}
-			b.count, b.r, b.g, b.b = b.count+1, b.r+int(p[0]), b.g+int(p[1]), b.b+int(p[2])
+		if !changed(i) {
+			continue
 		}
-	}
-	// The commonest colours make the palette. Entry 0 is clear, and lets the picture before show through.
-	slices.SortStableFunc(used, func(a, b *bucket) int { return cmp.Compare(b.count, a.count) })
-	palette := color.Palette{color.RGBA{}}
-	for _, b := range used {
-		if len(palette) < 256 {
-			b.index, palette = uint8(len(palette)), append(palette, b.mean())
-		} else {
-			b.index = uint8(1 + palette[1:].Index(b.mean()))
+		b := &buckets[bucketOf(picture.Pix[i:])]
+		if b.count == 0 {
+			used = append(used, b)
 		}
+		b.add(picture.Pix[i:])
 	}
-	frame := image.NewPaletted(picture.Rect, palette)
+	frame := image.NewPaletted(picture.Rect, choosePalette(used))
 	for i := range frame.Pix {
 		if changed(4 * i) {
 			frame.Pix[i] = buckets[bucketOf(picture.Pix[4*i:])].index
 		}
 	}
-	g.gif.Image, g.last = append(g.gif.Image, frame), picture
+	g.last = picture
+	g.gif.Image = append(g.gif.Image, frame)
 	g.gif.Delay = append(g.gif.Delay, int(Interval/(10*time.Millisecond)))
 	g.gif.Disposal = append(g.gif.Disposal, gif.DisposalNone)
 }
 
+// choosePalette makes a palette of the commonest colours, and gives each bucket the index of its nearest. Entry 0 is
+// clear, and lets the picture before show through.
+func choosePalette(used []*bucket) color.Palette {
+	slices.SortStableFunc(used, func(a, b *bucket) int { return cmp.Compare(b.count, a.count) })
+	palette := color.Palette{color.RGBA{}}
+	for _, b := range used {
+		if len(palette) < 256 {
+			b.index = uint8(len(palette))
+			palette = append(palette, b.mean())
+		} else {
+			b.index = uint8(1 + palette[1:].Index(b.mean()))
+		}
+	}
+	return palette
+}
+
 // Encode writes the GIF, which loops.
 func (g *GIF) Encode(w io.Writer) error { return gif.EncodeAll(w, &g.gif) }
+
+func (b *bucket) add(pixel []uint8) {
+	b.count++
+	b.r += int(pixel[0])
+	b.g += int(pixel[1])
+	b.b += int(pixel[2])
+}

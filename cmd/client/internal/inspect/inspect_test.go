@@ -38,7 +38,8 @@ func watch(t *testing.T, name string) (*windowtest.Window, *inspect.Inspector) {
 func open(t *testing.T, paths ...string) (*windowtest.Window, *inspect.Inspector) {
 	w := windowtest.Open(t, func(o *window.Options) {
 		var err error
-		if o.Replay, err = recording.Open(paths...); err != nil {
+		o.Replay, err = recording.Open(paths...)
+		if err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -92,7 +92,8 @@ func (b *browser) PickFiles()                        {}
 func (b *browser) Download(name string, data []byte) { b.Keep(filepath.Ext(name), string(data)) }
 
 func (b *browser) page(password bool) *tab.Page {
-	if b.values = map[string]string{}; b.server == nil {
+	b.values = map[string]string{}
+	if b.server == nil {
 		return &tab.Page{Browser: b}
 	}
 	return &tab.Page{Browser: b, Server: &weblink.Server{Name: "Cellar", Password: password, Rounds: true}}
@@ -168,7 +169,8 @@ func TestOneTabCanFollowTheLinkToWatchAndThenTheLinkToPlay(t *testing.T) {
 		}
 		defer s.Close()
 		for status := s.Client.Status(); status.Phase != netcode.Live; status = s.Client.Status() {
-			if time.Sleep(time.Millisecond); status.Err != nil {
+			time.Sleep(time.Millisecond)
+			if status.Err != nil {
 				t.Fatalf("watching: %t: %v", watch, status.Err)
 			}
 		}
@@ -218,7 +220,8 @@ func finishRound(t *testing.T, s *webtest.Server, password string) (finished, ru
 	}
 	until := func(done func(*netcode.View) bool) {
 		for deadline := time.Now().Add(time.Minute); !done(client.Render(time.Now())); time.Sleep(10 * time.Millisecond) {
-			if client.SetInput(time.Now(), game.Input{Fire: true}.Pack()); time.Now().After(deadline) {
+			client.SetInput(time.Now(), game.Input{Fire: true}.Pack())
+			if time.Now().After(deadline) {
 				t.Fatalf("the recordings are %v", ids())
 			}
 		}

@@ -47,7 +47,9 @@ func recordRound(t *testing.T, stopAfter time.Duration) stored {
 // recordRoundIn is recordRound, into a folder that has no files yet.
 func recordRoundIn(t *testing.T, dir string, stopAfter time.Duration) stored {
 	options := match.Defaults()
-	options.Bots, options.Round, options.Record = 0, game.MinRound, dir
+	options.Bots = 0
+	options.Round = game.MinRound
+	options.Record = dir
 	synctest.Test(t, func(t *testing.T) {
 		world := nettest.New(t, 1, must(match.Host(netcode.ServerConfig{Log: slog.New(slog.DiscardHandler)}, options)))
 		for _, name := range []string{"Ada", "Bob"} {

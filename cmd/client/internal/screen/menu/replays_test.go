@@ -111,7 +111,9 @@ func TestRoundsThatNoBudgetRemovesAreNotMarked(t *testing.T) {
 }
 
 func TestARefusedNameSaysWhyAndChangesNothing(t *testing.T) {
-	mine, other, late := stored{"mine.replay", formatOne("server-v1.replay")}, stored{"other.replay", []byte("1")}, stored{"late.replay", []byte("2")}
+	mine := stored{"mine.replay", formatOne("server-v1.replay")}
+	other := stored{"other.replay", []byte("1")}
+	late := stored{"late.replay", []byte("2")}
 	f := openList(t, mine, other)
 	f.put(late, time.Now())
 	for typed, why := range map[string]string{
