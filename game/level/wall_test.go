@@ -114,7 +114,7 @@ func checkCover(t *testing.T, dice *rand.Rand, outline []physics.Vec, wall Wall)
 		t.Errorf("the pieces lack %g m²", missing)
 	}
 	pick := func() physics.Vec { return outline[dice.IntN(len(outline))] }
-	for range 100 {
+	for range testlength.Choose(20, 100) {
 		p, covers := pick().Lerp(pick(), dice.Float64()).Add(physics.Heading(7*dice.Float64()).Scale(0.2)), 0
 		for _, piece := range wall.Pieces {
 			if piece.Distance(physics.Pose{}, p) == 0 {

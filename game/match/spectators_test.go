@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -163,7 +164,8 @@ func TestPlayerWhoGivesUpTheirSeatToWatchWaitsOutTheDelay(t *testing.T) {
 
 // The countdown of a fogged round is as long as a short delay, and nobody moves in it.
 func TestCountdownHidesItsPlacesButDoesNotStopTheLastRoundsEnd(t *testing.T) {
-	for _, delay := range []time.Duration{2 * time.Second, match.UsualDelay} {
+	both := []time.Duration{match.UsualDelay, 2 * time.Second}
+	for _, delay := range testlength.Choose(both[:1], both) {
 		t.Run(delay.String(), func(t *testing.T) {
 			setup := watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true, WarmUp: true, Round: 10 * time.Second})
 			setup.Server.SpectatorDelay = delay
@@ -213,7 +215,8 @@ func TestSpectatorIsToldNothingThatIsAPlayersOwn(t *testing.T) {
 }
 
 func TestDrainLetsSpectatorsSeeTheEnd(t *testing.T) {
-	for _, delay := range []time.Duration{0, match.UsualDelay, 25 * time.Second} {
+	every := []time.Duration{match.UsualDelay, 0, 25 * time.Second}
+	for _, delay := range testlength.Choose(every[:1], every) {
 		t.Run(delay.String(), func(t *testing.T) {
 			setup := watched(t, arenatest.Setup{Seed: 1, Bots: 4, Fog: true, Round: 30 * time.Second})
 			setup.Server.SpectatorDelay = delay

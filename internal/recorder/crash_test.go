@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/recorder"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -110,7 +111,8 @@ func TestRoundStaysOneFileThroughAnyNumberOfCrashes(t *testing.T) {
 }
 
 func TestRecordingEndsOnceAsPlayersWereToldWheneverTheCrashComes(t *testing.T) {
-	for _, after := range []time.Duration{0, 5 * ms, 20 * ms, 100 * ms, 1500 * ms} {
+	every := []time.Duration{0, 5 * ms, 20 * ms, 100 * ms, 1500 * ms}
+	for _, after := range testlength.Choose([]time.Duration{0, 100 * ms}, every) {
 		t.Run(fmt.Sprint(after), func(t *testing.T) {
 			setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Seed: 2, Bots: 6, Round: 10500 * ms, Record: t.TempDir()})
 			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
