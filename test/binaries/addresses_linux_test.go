@@ -125,14 +125,24 @@ type timedSocket interface {
 
 // query sends a discovery query, and returns where the answer came from.
 func query(socket timedSocket, to netip.AddrPort) (netip.AddrPort, error) {
+	if err := sendQuery(socket, to); err != nil {
+		return netip.AddrPort{}, err
+	}
+	return awaitAnswer(socket, patience)
+}
+
+func sendQuery(socket timedSocket, to netip.AddrPort) error {
 	packet := make([]byte, 320)
 	copy(packet, "\x07HNDS")
 	_, err := socket.WriteToUDPAddrPort(packet, to)
-	err = errors.Join(err, socket.SetReadDeadline(time.Now().Add(10*time.Second)))
-	if err != nil {
-		return netip.AddrPort{}, err
+	return err
+}
+
+func awaitAnswer(socket timedSocket, limit time.Duration) (from netip.AddrPort, err error) {
+	if err := socket.SetReadDeadline(time.Now().Add(limit)); err != nil {
+		return from, err
 	}
-	_, from, err := socket.ReadFromUDPAddrPort(packet)
+	_, from, err = socket.ReadFromUDPAddrPort(make([]byte, 320))
 	return from, err
 }
 
@@ -183,10 +193,12 @@ func TestAQueryFromBeyondARouterGetsNoAnswerThoughItsSenderCanPlay(t *testing.T)
 	ip(t, "route add 198.19.0.0/24 via 198.18.0.9")
 
 	playThrough(t, player, server)
+	// The server takes queries in turn, so it has dealt with the first by the time that it answers the second.
+	check(t, sendQuery(asker, server))
 	if _, err := query(neighbour, server); err != nil {
 		t.Errorf("a neighbour's query gives %v, want an answer", err)
 	}
-	if _, err := query(asker, server); !errors.Is(err, os.ErrDeadlineExceeded) {
+	if _, err := awaitAnswer(asker, 500*time.Millisecond); !errors.Is(err, os.ErrDeadlineExceeded) {
 		t.Errorf("a query from another subnet gives %v, want no answer", err)
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/hindsight/hindsight/internal/testlength"
 )
 
 // clog fills a pipe with empty lines, so that the next write to it blocks.
@@ -48,6 +50,7 @@ func (s *watched) droppedLines(t *testing.T) string {
 }
 
 func TestStuckLogStopsNoRoomAndTellsWhatItDroppedOnceItFlows(t *testing.T) {
+	testlength.SkipUnlessLong(t) // it takes hundreds of joins to fill the queue
 	t.Parallel()
 	s := serveWatched(t, "-bots", "0", "-rooms", "1024")
 	clog(t, s.logIn)
