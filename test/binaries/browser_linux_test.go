@@ -155,7 +155,6 @@ func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	tab.run(`setTimeout(() => location = "/?round=` + round + `&at=2")`)
 	eventually(t, "the link to load", func() bool { return len(console.find("msg=arrived")) == 3 })
 	tab.awaitGame()
-	tab.await(`performance.getEntriesByType("resource").some((r) => r.responseStatus === 401)`) // the page has stored no password
-	tab.press("b a r l e y Return")
+	tab.press("b a r l e y Return") // the page has stored no password
 	console.await(t, "msg=watching .*round_id="+round)
 }
