@@ -11,7 +11,7 @@ import (
 )
 
 func TestAWarningAboutTheSettingsLiesAboveTheTitle(t *testing.T) {
-	trouble := errors.New(strings.Repeat("the volume is wrong; ", 8))
+	trouble := errors.New(strings.Repeat("the volume is wrong; ", 16))
 	w := windowtest.Open(t, func(o *window.Options) { o.Trouble = trouble })
 	w.See("the volume is wrong", "Hindsight")
 	var title paint.Rect
