@@ -18,13 +18,14 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
 func TestMatchGoesOnAfterACrashInEveryMode(t *testing.T) {
-	for _, mode := range game.Modes() {
+	for _, mode := range testlength.Choose([]game.Mode{game.Football}, game.Modes()) {
 		t.Run(mode.String(), func(t *testing.T) {
 			setup, _ := arenatest.WithCheckpoints(t, arenatest.Setup{Seed: 3, Bots: 8, Fog: true, Round: 30 * time.Second, Record: t.TempDir()})
 			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
@@ -77,7 +78,8 @@ func TestMatchGoesOnAfterACrashInEveryMode(t *testing.T) {
 }
 
 func TestRequestIsNeitherLostNorDoubledWheneverTheCrashComes(t *testing.T) {
-	for delay := time.Duration(0); delay < 300*ms; delay += 13 * ms {
+	step := testlength.Choose(39*ms, 13*ms)
+	for delay := time.Duration(0); delay < 300*ms; delay += step {
 		t.Run(fmt.Sprint(delay), func(t *testing.T) {
 			setup, _ := arenatest.WithCheckpoints(t, arenatest.Field())
 			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {

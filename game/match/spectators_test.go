@@ -56,7 +56,7 @@ func awaitPlay(a *arena, spectator *player) {
 
 // After a restore the world stands still for up to 10 s, which is longer than the spectators' delay.
 func TestSpectatorsDoNotSeeLivePositionsAfterARestore(t *testing.T) {
-	for restores := 1; restores <= 2; restores++ {
+	for restores := 1; restores <= testlength.Choose(1, 2); restores++ {
 		t.Run(fmt.Sprint(restores), func(t *testing.T) {
 			arenatest.PlayParallel(t, watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true}), func(t *testing.T, a *arena) {
 				a.Enter("Ada", "lan")
