@@ -3,6 +3,7 @@ package game
 import (
 	"cmp"
 
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -31,3 +32,10 @@ func (w *World) Bodies(before, after *schema.State) (bodies []physics.Body) {
 	}
 	return bodies
 }
+
+// A weapon needs no method but use: plainWeapon has the rest.
+var _ weaponRules = bareWeapon{}
+
+type bareWeapon struct{ plainWeapon }
+
+func (bareWeapon) use(*World, *netcode.Step, *schema.Entity, command) (refusal string) { return "" }

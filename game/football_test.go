@@ -41,7 +41,8 @@ func TestATouchOrAShotMovesTheBallBeforeTheServerKnows(t *testing.T) {
 					}
 					last = p.Scene.Football.Pose.At.X
 				}
-				if a.Run(time.Second); a.Report().PropCorrections.Count > 0 {
+				a.Run(time.Second)
+				if a.Report().PropCorrections.Count > 0 {
 					t.Errorf("it was corrected: %+v", p.View.PropCorrections)
 				}
 			})
@@ -107,7 +108,8 @@ func TestGoalHasItsScorerAssistRulingRerunAndKickOff(t *testing.T) {
 			t.Errorf("at the kick-off: %+v, %+v, %+v", s.Round, s.Me(), s.Scores)
 		}
 		corrections := len(ada.Corrections)
-		if a.Run(1300 * time.Millisecond); s.Me().At.X < 14.3 || len(ada.View.Corrections) > corrections {
+		a.Run(1300 * time.Millisecond)
+		if s.Me().At.X < 14.3 || len(ada.View.Corrections) > corrections {
 			t.Errorf("after it the player is at %v, with corrections %+v", s.Me().At, ada.View.Corrections)
 		}
 	})

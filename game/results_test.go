@@ -22,8 +22,8 @@ func results(p *player) (all []game.Result) {
 	return all
 }
 
-func awaitRound(a *arena, p *player, number int) {
-	a.Await(fmt.Sprint("round ", number), time.Minute, func() bool { return p.Scene.Round.Number == number })
+func awaitSecondRound(a *arena, p *player) {
+	a.Await("the second round", time.Minute, func() bool { return p.Scene.Round.Number == 2 })
 }
 
 func awaitLastSecond(a *arena) {
@@ -157,7 +157,7 @@ func TestResultSurvivesACrashAtTheWhistle(t *testing.T) {
 					a.Run(down)
 					p.Tap = nil
 					a.Revive()
-					awaitRound(a, p, 2)
+					awaitSecondRound(a, p)
 					if got := results(p); len(got) != 1 {
 						t.Errorf("got the results %+v, want one", got)
 					}
@@ -192,7 +192,7 @@ func TestResultIsNotGivenTwice(t *testing.T) {
 						t.Errorf("the player was shown %+v, and it has become %+v", score, final)
 					}
 				}
-				awaitRound(a, p, 2)
+				awaitSecondRound(a, p)
 				if got, logged := results(p), strings.Count(log.String(), "round over"); len(got) != 1 || logged > 1 {
 					t.Errorf("got the results %+v and %d lines in the log, want one of each", got, logged)
 				}
@@ -212,7 +212,7 @@ func TestGoldenGoalStaysWon(t *testing.T) {
 		a.Crash()
 		a.Run(2 * time.Second)
 		a.Revive()
-		awaitRound(a, p, 2)
+		awaitSecondRound(a, p)
 		if got := results(p); len(got) != 1 || got[0].WinnerKills != 1 {
 			t.Errorf("got the results %+v, want one win by a goal", got)
 		}
@@ -227,7 +227,7 @@ func TestResultIsNotGivenAgainToARelaunchedClient(t *testing.T) {
 		a.Run(500 * ms)
 		a.Revive()
 		p.Relaunch()
-		awaitRound(a, p, 2)
+		awaitSecondRound(a, p)
 		if got := results(p); len(got) != 1 {
 			t.Errorf("got the results %+v, want one", got)
 		}

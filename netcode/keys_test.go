@@ -23,7 +23,8 @@ func TestLoadKeyMakesOnePrivateKeyHoweverManyAskAtOnce(t *testing.T) {
 	for i := range keys {
 		loaders.Go(func() {
 			var err error
-			if keys[i], err = netcode.LoadKey(path); err != nil {
+			keys[i], err = netcode.LoadKey(path)
+			if err != nil {
 				t.Error(err)
 			}
 		})
@@ -134,7 +135,8 @@ func TestWindowsThatStartAtOnceGetDifferentTokens(t *testing.T) {
 		defer dir.Close()
 		windows.Go(func() {
 			var err error
-			if tokens[i], err = dir.Token([32]byte{}, "Ada"); err != nil {
+			tokens[i], err = dir.Token([32]byte{}, "Ada")
+			if err != nil {
 				t.Error(err)
 			}
 		})

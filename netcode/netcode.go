@@ -4,7 +4,7 @@
 // A game supplies a [Game], shared by both sides, and [Rules], which run on the server alone. [Listen] and [Dial] run
 // them in real time, [Serve] and [DialSocket] do so over a [Socket] of your own, and package nettest does in virtual time.
 //
-// This is the only package that a game needs to import, beside schema. Its types are declared in three others, and
+// A game declares its state with package typed, and takes the rest from here. These types are declared in three others, and
 // their fields and methods are documented there:
 //
 //   - [core]: what both sides speak of, such as [core.Game], [core.Step], [core.Event] and [core.View]

@@ -27,7 +27,8 @@ func TestProjectileNeverLeavesARoomOfThinWallsAtAnySpeed(t *testing.T) {
 		m, bounces := physics.Motion{}.WithVelocity(physics.Heading(7*dice.Float64()).Scale(speed)), 0
 		for tick := range 300 {
 			var impact physics.Impact
-			if m, impact = w.Fly(m, physics.Flight{Bounce: 1}, nil); impact.Wall {
+			m, impact = w.Fly(m, physics.Flight{Bounce: 1}, nil)
+			if impact.Wall {
 				bounces++
 			}
 			if _, outside := w.Ray(physics.Vec{}, m.Pose().At); outside {

@@ -65,11 +65,13 @@ func (h *hostFlags) addRecordingFlags() {
 	f := h.flags
 	const recordUsage = "record every round in this `folder`, or off (default: replays in the data folder; off for sim)"
 	f.Func("record", recordUsage, func(dir string) error {
-		h.match.Record = dir
-		if dir == "off" {
-			h.match.Record = ""
-		} else if dir == "" {
+		switch dir {
+		case "":
 			return errors.New("want a folder, or off")
+		case "off":
+			h.match.Record = ""
+		default:
+			h.match.Record = dir
 		}
 		return nil
 	})

@@ -37,7 +37,8 @@ func visit(t *testing.T, args ...string) {
 	for client.Status().Phase < netcode.Live {
 		time.Sleep(5 * time.Millisecond)
 	}
-	if interrupt(); <-ended != nil {
+	interrupt()
+	if <-ended != nil {
 		t.Fatal("the server failed")
 	}
 }

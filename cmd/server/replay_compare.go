@@ -102,11 +102,12 @@ func printComparison(out io.Writer, shots []comparedShot) error {
 			}
 			fmt.Fprintf(&b, "  %s, at %.2f s", who, v.Seconds)
 			first := &s.Views[0]
-			if i == 0 || v.Why != first.Why {
+			switch {
+			case i == 0 || v.Why != first.Why:
 				fmt.Fprintf(&b, ": %s.\n%s", v.Explanation, v.places())
-			} else if v.places() != first.places() && v.SeenRay != nil {
+			case v.places() != first.places() && v.SeenRay != nil:
 				fmt.Fprintf(&b, ", has the same verdict, and its own view:\n%s", v.places())
-			} else {
+			default:
 				b.WriteString(", has the same verdict.\n")
 			}
 			if v.DrawnShooter != nil {

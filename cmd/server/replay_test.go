@@ -27,7 +27,8 @@ func command(t *testing.T, args ...string) (stdout, stderr string, err error) {
 func parsed[T any](t *testing.T, args ...string) (result T) {
 	t.Helper()
 	out, _, err := command(t, args...)
-	if err = errors.Join(err, json.Unmarshal([]byte(out), &result)); err != nil {
+	err = errors.Join(err, json.Unmarshal([]byte(out), &result))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return result
@@ -91,7 +92,8 @@ func TestReplayExportsAClipAsItsOriginal(t *testing.T) {
 func TestReplayReadsACutFileWithANotice(t *testing.T) {
 	data, err := os.ReadFile(serverFixture)
 	cut := filepath.Join(t.TempDir(), "cut.replay")
-	if err = errors.Join(err, os.WriteFile(cut, data[:len(data)/2], 0o600)); err != nil {
+	err = errors.Join(err, os.WriteFile(cut, data[:len(data)/2], 0o600))
+	if err != nil {
 		t.Fatal(err)
 	}
 	if out, log, err := command(t, "replay", "info", cut, "-json"); err != nil || !strings.Contains(out, `"truncated":true`) || !strings.Contains(log, "cut short") {

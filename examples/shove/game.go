@@ -62,7 +62,7 @@ func newGame() *netcode.Game {
 
 type model struct{ *rigid.World }
 
-func newModel(setup []byte) (netcode.Model, error) {
+func newModel(_ []byte) (netcode.Model, error) {
 	wall := physics.Box(pillar, pillar)
 	return model{def.Physics(wall)}, nil
 }

@@ -101,7 +101,7 @@ func (l *Level) SolidArea() (area float64) {
 		slices.SortFunc(spans, func(a, b [2]float64) int { return cmp.Compare(a[0], b[0]) })
 		covered := 0.0
 		for _, s := range spans {
-			area = area + step*max(s[1]-max(s[0], covered), 0)
+			area += step * max(s[1]-max(s[0], covered), 0)
 			covered = max(covered, s[1])
 		}
 	}

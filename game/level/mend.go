@@ -160,7 +160,7 @@ func (b *builder) addOutline(corners []physics.Vec) error {
 	}
 	if !slices.ContainsFunc(outline, func(p physics.Vec) bool { return !b.holds(p, overhang+slack) }) {
 		b.Walls = append(b.Walls, wall)
-		b.pieces = b.pieces + len(wall.Pieces)
+		b.pieces += len(wall.Pieces)
 		return nil
 	}
 	for _, piece := range wall.Pieces {

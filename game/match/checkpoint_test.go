@@ -55,7 +55,8 @@ func TestMatchGoesOnAfterACrashInEveryMode(t *testing.T) {
 				a.Await("everyone's countdown", 2*time.Second, func() bool {
 					return watcher.Live() && !slices.ContainsFunc(players, func(p *player) bool { return !p.Live() || !p.Scene.Round.Paused || p.Scene.Round.Hold != 3 })
 				})
-				if a.Run(2 * time.Second); players[0].Seat() != seat || !slices.Equal(a.Truth().Props, after.Props) || a.Truth().Round.Seconds != after.Round.Seconds {
+				a.Run(2 * time.Second)
+				if players[0].Seat() != seat || !slices.Equal(a.Truth().Props, after.Props) || a.Truth().Round.Seconds != after.Round.Seconds {
 					t.Errorf("play has gone on during the countdown: %+v", a.Truth())
 				}
 				a.Await("the result", 2*time.Minute, func() bool { return len(players[0].EventsOf(game.EventResult)) > 0 })
@@ -130,7 +131,8 @@ func TestSuspendingLosesNothingAndStoresNoSecret(t *testing.T) {
 			!slices.EqualFunc(after.Players, before.Players, func(a, b game.Player) bool { return a.At == b.At && a.Health == b.Health }) {
 			t.Errorf("it was %+v, and is %+v", before, after)
 		}
-		if a.Server.Close(time.Now()); len(arenatest.Checkpoints(setup, "*.checkpoint")) > 0 {
+		a.Server.Close(time.Now())
+		if len(arenatest.Checkpoints(setup, "*.checkpoint")) > 0 {
 			t.Error("a match that was ended would come back")
 		}
 	})
@@ -203,7 +205,8 @@ func TestDiskThatFailsCostsOnlyTheCheckpoint(t *testing.T) {
 			t.Fatal(err)
 		}
 		a.AwaitAnswer(p, game.Chat{Text: "still here"}.Request())
-		if a.Run(5 * time.Second); strings.Count(log.String(), "checkpoints are failing") != 1 || len(arenatest.Checkpoints(setup, "*.checkpoint")) > 0 || !p.Live() {
+		a.Run(5 * time.Second)
+		if strings.Count(log.String(), "checkpoints are failing") != 1 || len(arenatest.Checkpoints(setup, "*.checkpoint")) > 0 || !p.Live() {
 			t.Errorf("an old checkpoint would undo what was confirmed, or the log is wrong:\n%s", log)
 		}
 		_ = os.RemoveAll(blocked)
@@ -220,7 +223,8 @@ func TestDrainingFinishesTheRoundAndTakesNobodyNew(t *testing.T) {
 		late := a.Start(netcode.ClientConfig{}, "lan")
 		p.Relaunch()
 		took := a.Await("the room to close", time.Minute, func() bool { return len(a.Server.Status(time.Now()).Rooms) == 0 })
-		if a.Run(time.Second); took < 20*time.Second || len(p.EventsOf(game.EventResult)) != 1 || !errors.Is(p.View.Status.Err, netcode.ErrShutdown) || !errors.Is(late.View.Status.Err, netcode.ErrShutdown) {
+		a.Run(time.Second)
+		if took < 20*time.Second || len(p.EventsOf(game.EventResult)) != 1 || !errors.Is(p.View.Status.Err, netcode.ErrShutdown) || !errors.Is(late.View.Status.Err, netcode.ErrShutdown) {
 			t.Errorf("after %v the player has %v, and the latecomer %v", took, p.View.Status.Err, late.View.Status.Err)
 		}
 	})

@@ -55,7 +55,8 @@ func TestTeamChatReachesNobodyElseAndNoRecordingOrLog(t *testing.T) {
 				said = append(said, game.ChatOf(m.Event).Text)
 			}
 		}
-		if _ = r.Close(); !slices.Equal(said, []string{"good[2J luck"}) {
+		_ = r.Close()
+		if !slices.Equal(said, []string{"good[2J luck"}) {
 			t.Errorf("%s holds %q", file, said)
 		}
 	}
@@ -101,7 +102,8 @@ func TestTeamMatesShareSightAndDoNoHarm(t *testing.T) {
 			t.Error("a team-mate's sight is not shared")
 		}
 		a.Rules.Kill(foe.Seat(), mate.Seat())
-		if a.Run(200 * ms); foe.Scene.Round.Score(game.Orange) != 1 {
+		a.Run(200 * ms)
+		if foe.Scene.Round.Score(game.Orange) != 1 {
 			t.Errorf("the round is %+v", foe.Scene.Round)
 		}
 	})
@@ -109,19 +111,23 @@ func TestTeamMatesShareSightAndDoNoHarm(t *testing.T) {
 
 func TestWarmUpLetsPeoplePickSidesAndWaitsForThemAll(t *testing.T) {
 	setup := arenatest.OnTeams(t)
-	setup.WarmUp, setup.Bots, setup.Round = true, 2, time.Minute
+	setup.WarmUp = true
+	setup.Bots = 2
+	setup.Round = time.Minute
 	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "mobile")
 		a.AwaitAnswer(bo, game.ChooseSide(game.NoTeam))
 		a.AwaitAnswer(ada, game.Ready(true))
-		if a.Run(70 * time.Second); ada.Scene.Round.Phase != game.WarmUp {
+		a.Run(70 * time.Second)
+		if ada.Scene.Round.Phase != game.WarmUp {
 			t.Fatalf("the round is %+v", ada.Scene.Round)
 		}
 		a.AwaitAnswer(bo, game.Ready(true))
 		s := &ada.Scene
 		var sizes [3]int
 		for _, score := range s.Scores {
-			if sizes[score.Team]++; score.Kills+score.Deaths > 0 {
+			sizes[score.Team]++
+			if score.Kills+score.Deaths > 0 {
 				t.Errorf("the warm-up counts: %+v", score)
 			}
 		}
@@ -213,11 +219,13 @@ func TestTeamMateWithoutABodyShowsNobody(t *testing.T) {
 		a.Run(100 * ms)
 		a.Place(ada, a.Truth().World.Level.Spawns[0].Add(vec(1, 0)))
 		a.Place(foe, vec(38.5, 19.5))
-		if a.Run(2 * time.Second); foe.Scene.Player(ada.Seat()) != nil {
+		a.Run(2 * time.Second)
+		if foe.Scene.Player(ada.Seat()) != nil {
 			t.Error("someone who is away looks from the first spawn")
 		}
 		a.Place(foe, a.Truth().Player(ada.Seat()).At.Add(vec(1.5, 0)))
-		if a.Run(time.Second); foe.Scene.Player(ada.Seat()) == nil {
+		a.Run(time.Second)
+		if foe.Scene.Player(ada.Seat()) == nil {
 			t.Errorf("from beside Ada the foe sees %+v, want her among them", foe.Scene.Players)
 		}
 	})
@@ -232,7 +240,8 @@ func TestKickFindsTheOneWhoIsNamed(t *testing.T) {
 		a.Run(time.Second)
 		a.Order("kick Ada 2")
 		a.Order("kick 1/Ada")
-		if a.Run(time.Second); !ada.Live() || slash.Live() || double.Live() {
+		a.Run(time.Second)
+		if !ada.Live() || slash.Live() || double.Live() {
 			t.Error(a.Order("status"))
 		}
 	})

@@ -139,7 +139,7 @@ func Checkpoints(setup Setup, pattern string) []string {
 }
 
 // Rich gives a player the coins of two kills.
-func Rich(t *testing.T, a *Arena, p, victim *Player) {
+func Rich(_ *testing.T, a *Arena, p, victim *Player) {
 	for range 2 {
 		a.Place(p, physics.Vec{X: 10, Y: 10})
 		a.Place(victim, physics.Vec{X: 11, Y: 10})

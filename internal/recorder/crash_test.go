@@ -162,7 +162,7 @@ func TestRoundIsNotHandedOutBeforeACheckpointHoldsItsEnd(t *testing.T) {
 		nettest.OnTick(&setup.Server, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
 			early = early || !room.Committed() && finished()
 		})
-		arenatest.Play(t, setup, func(t *testing.T, a *arena) {
+		arenatest.Play(t, setup, func(_ *testing.T, a *arena) {
 			a.Enter("Ada", "lan")
 			a.Run(4500 * ms)
 			if restarted {

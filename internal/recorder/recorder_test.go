@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -102,7 +103,7 @@ func wantTheServersAccount(t *testing.T, s *recordedMatch, r *replay.Recording) 
 }
 
 func eventText(e netcode.Event) string {
-	return fmt.Sprint(e.ID, e.Tick, e.Kind, e.Seat, e.Subject, e.Among.Only(), []byte(e.Data))
+	return fmt.Sprint(e.ID, e.Tick, e.Kind, e.Seat, e.Subject, e.Among.Only(), strconv.Quote(e.Data))
 }
 
 func wantOnlyWhatWasSent(t *testing.T, s *recordedMatch, r *replay.Recording, seat schema.Seat) {
@@ -176,7 +177,9 @@ func wantOthersAsDrawn(t *testing.T, s *recordedMatch, r *replay.Recording, draw
 		f := frameAt(r, at, actual.Status.Seat)
 		for _, b := range f.Bodies {
 			if seen := itemOf(actual, b.ID); seen != nil && seen.Owner != 0 && seen.Weight == 0 && seen.Life == itemOf(f, b.ID).Life && b.Authoritative.Known {
-				rebuilt, naive, n = rebuilt+itemOf(f, b.ID).At().Dist(seen.At()), naive+b.Authoritative.At.Dist(seen.At()), n+1
+				rebuilt = rebuilt + itemOf(f, b.ID).At().Dist(seen.At())
+				naive = naive + b.Authoritative.At.Dist(seen.At())
+				n = n + 1
 			}
 		}
 	}
@@ -360,7 +363,8 @@ func TestWriteFixtures(t *testing.T) {
 		var client bytes.Buffer
 		meta, _ := match.Meta(players[0].View)
 		server, err := os.ReadFile(s.files()[0])
-		if err = errors.Join(err, replay.SaveFrames(&client, meta, *drawn)); err != nil {
+		err = errors.Join(err, replay.SaveFrames(&client, meta, *drawn))
+		if err != nil {
 			t.Fatal(err)
 		}
 		for name, data := range map[string][]byte{"server": server, "client": client.Bytes()} {

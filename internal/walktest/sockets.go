@@ -18,6 +18,7 @@ type Socket struct {
 	Closed  chan struct{}
 }
 
+// ReadFromUDPAddrPort implements link.Socket.
 func (s *Socket) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
 	select {
 	case packet := <-s.In:
@@ -27,6 +28,7 @@ func (s *Socket) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
 	}
 }
 
+// WriteToUDPAddrPort implements link.Socket.
 func (s *Socket) WriteToUDPAddrPort(b []byte, _ netip.AddrPort) (int, error) {
 	select {
 	case s.Out <- slices.Clone(b):
@@ -35,6 +37,7 @@ func (s *Socket) WriteToUDPAddrPort(b []byte, _ netip.AddrPort) (int, error) {
 	return len(b), nil
 }
 
+// Close implements link.Socket.
 func (s *Socket) Close() error {
 	close(s.Closed)
 	return nil
@@ -86,13 +89,16 @@ type BrokenSocket struct {
 	Reads atomic.Int64
 }
 
+// ReadFromUDPAddrPort implements link.Socket.
 func (s *BrokenSocket) ReadFromUDPAddrPort([]byte) (int, netip.AddrPort, error) {
 	s.Reads.Add(1)
 	return 0, Addr, s.Err
 }
 
+// WriteToUDPAddrPort implements link.Socket.
 func (s *BrokenSocket) WriteToUDPAddrPort([]byte, netip.AddrPort) (int, error) { return 0, s.Err }
 
+// Close implements link.Socket.
 func (s *BrokenSocket) Close() error {
 	return nil
 }

@@ -42,12 +42,15 @@ type Rules struct {
 	broken bool
 }
 
+// Join implements netcode.Rules.
 func (r *Rules) Join(seat schema.Seat) {
 	r.Room.State().Put(schema.Entity{ID: schema.ID(seat), Owner: seat})
 }
 
+// Leave implements netcode.Rules.
 func (r *Rules) Leave(seat schema.Seat) { r.Room.State().Remove(schema.ID(seat)) }
 
+// Handle implements netcode.Rules.
 func (r *Rules) Handle(_ schema.Seat, request netcode.Request) string {
 	if request.Kind != 0 {
 		r.broken = true
@@ -56,8 +59,10 @@ func (r *Rules) Handle(_ schema.Seat, request netcode.Request) string {
 	return ""
 }
 
+// Ticked implements netcode.Observer.
 func (r *Rules) Ticked() {}
 
+// Closed implements netcode.Observer.
 func (r *Rules) Closed() {
 	if r.broken {
 		panic("and broke again")

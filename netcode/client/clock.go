@@ -20,7 +20,7 @@ type clock struct {
 func (c *clock) read(local float64) float64 {
 	gap := c.target - c.offset
 	step := min(c.stretch()*(local-c.at), math.Abs(gap))
-	c.offset = c.offset + math.Copysign(step, gap)
+	c.offset += math.Copysign(step, gap)
 	c.at = local
 	return local + c.offset
 }

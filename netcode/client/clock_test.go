@@ -67,7 +67,8 @@ func TestInputClockHasStrayedOnlyIfOldSnapshotsKeepComing(t *testing.T) {
 		c, now, strayed := newInputClock(testGame, 0, 100, 0), time.Now(), false
 		for i := range 30 {
 			now = now.Add(gap)
-			if strayed = c.strayed(now, 200, now.Add(-gap), 0); strayed && i < 18 {
+			strayed = c.strayed(now, 200, now.Add(-gap), 0)
+			if strayed && i < 18 {
 				t.Fatalf("it gave up after %d snapshots", i)
 			}
 		}

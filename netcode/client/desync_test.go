@@ -14,7 +14,6 @@ import (
 	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
-	"github.com/hindsight/hindsight/physics"
 )
 
 // wrongModel is the arena's step as a careless client might have it.
@@ -99,7 +98,7 @@ func (w windy) Move(step *netcode.Step) {
 		_, own := step.Input(e.Owner)
 		if own && e.Kind == game.PlayerKind.Index() {
 			p := game.PlayerKind.Of(e)
-			p.SetVelocity(physics.Vec(p.Velocity()).Add(gust))
+			p.SetVelocity(p.Velocity().Add(gust))
 		}
 	}
 	w.World.Move(step)

@@ -106,7 +106,7 @@ func (p *predictor) update(snapshot *schema.State, header protocol.Snapshot, in 
 // restart forgets every prediction and starts again from a snapshot.
 func (p *predictor) restart(snapshot *schema.State) {
 	p.stop()
-	p.epoch = p.epoch + 1
+	p.epoch++
 	p.epochBase = snapshot.Tick
 	p.base = snapshot.Tick
 	p.head = snapshot.Tick
@@ -134,7 +134,7 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 	p.props.moved(snapshot.Tick, p.prop(predicted), p.prop(snapshot))
 	p.mistaken, *predicted = *predicted, p.mistaken
 	predicted.CopyFrom(snapshot)
-	p.epoch = p.epoch + 1
+	p.epoch++
 	p.epochBase = snapshot.Tick
 	for t := snapshot.Tick + 1; t <= p.head; t++ {
 		old := p.ring.At(t)

@@ -128,7 +128,8 @@ func TestEachTickIsPredictedAndResimulatedWithItsOwnInput(t *testing.T) {
 		snapshot *schema.State
 		want     int32
 	}{{stateAt(100, 0), 57}, {stateAt(111, 100), 106}} {
-		if p.update(c.snapshot, protocol.Snapshot{}, in); headPlace(p) != c.want {
+		p.update(c.snapshot, protocol.Snapshot{}, in)
+		if headPlace(p) != c.want {
 			t.Errorf("from tick %d it gets to %d, want %d", c.snapshot.Tick, headPlace(p), c.want)
 		}
 	}

@@ -20,7 +20,7 @@ import (
 
 func TestResumeKeepsIdentityScoreCoinsAndInventory(t *testing.T) {
 	for name, mishap := range map[string]func(*arena, *arenatest.Player){
-		"outage": func(a *arena, p *arenatest.Player) { p.Outage(6 * time.Second) },
+		"outage": func(_ *arena, p *arenatest.Player) { p.Outage(6 * time.Second) },
 		"deaf": func(a *arena, p *arenatest.Player) {
 			p.Only(link.Up)
 			a.Run(3 * time.Second)

@@ -35,7 +35,7 @@ func TestWithoutInterpolationOthersMoveInJerks(t *testing.T) {
 }
 
 // lag returns how many milliseconds behind the server a runner at full speed is drawn.
-func lag(t *testing.T, a *arena, viewer, runner *arenatest.Player) float64 {
+func lag(_ *testing.T, a *arena, viewer, runner *arenatest.Player) float64 {
 	a.AwaitFrame(viewer)
 	return 1000 * (a.Body(runner).At.X - viewer.Drawn(runner).X) / topSpeed
 }

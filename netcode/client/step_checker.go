@@ -43,7 +43,7 @@ func (k *stepChecker) check(now time.Time, seat schema.Seat, from *schema.State,
 		return d, false
 	}
 	k.last = now
-	k.slight = k.slight << 1
+	k.slight <<= 1
 	k.state.CopyFrom(from)
 	k.stepper.SetInput(seat, p.input)
 	k.stepper.Run(&k.state)

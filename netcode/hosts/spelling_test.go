@@ -10,7 +10,7 @@ import (
 func TestRangeIsReadInEachSpellingThatJoinsAServer(t *testing.T) {
 	for text, want := range map[string]string{
 		"192.000.002.008":       "192.0.2.8/32",
-		" “192.0.2.8” ":         "192.0.2.8/32",
+		"\t“192.0.2.8”\r\n":     "192.0.2.8/32",
 		"udp://192.0.2.8:7420/": "192.0.2.8/32",
 		"１９２．０．２．８":             "192.0.2.8/32",
 		"192.0.2.8.":            "192.0.2.8/32",

@@ -90,7 +90,7 @@ func (c *coder) number(v int64) int64 {
 		return c.varint()
 	case c.require(c.cell < len(c.cells)):
 		v = c.cells[c.cell]
-		c.cell = c.cell + 1
+		c.cell++
 	default:
 		return 0
 	}
@@ -203,7 +203,7 @@ func (c *coder) bytes(v *[]byte, limit int) {
 		c.buf = append(c.buf, (*v)[:n]...)
 	case c.require(c.pos+n <= len(c.buf)) && n > 0:
 		*v = c.buf[c.pos : c.pos+n : c.pos+n]
-		c.pos = c.pos + n
+		c.pos += n
 	}
 }
 

@@ -153,8 +153,8 @@ func (t *track) fit(column, predictor int) int64 {
 		before := t.cells[i-t.width] - t.cells[i-2*t.width]
 		if max(step-before, before-step) <= max(before, -before)/4+2 {
 			lead := float64(t.predict(i, predictor, gainOne) - t.cells[i-t.width])
-			cross = cross + lead*float64(step)
-			square = square + lead*lead
+			cross += lead * float64(step)
+			square += lead * lead
 		}
 	}
 	return steps(gainOne * cross / square)

@@ -65,7 +65,7 @@ func looped(t testing.TB, ticks int) []byte {
 	for i := range ticks {
 		rec := *records[i%len(records)]
 		shift := schema.Tick(i - i%len(records))
-		rec.State.Tick = rec.State.Tick + shift
+		rec.State.Tick += shift
 		rec.Events = slices.Clone(rec.Events)
 		rec.Shots = slices.Clone(rec.Shots)
 		for k := range rec.Events {
@@ -73,9 +73,9 @@ func looped(t testing.TB, ticks int) []byte {
 		}
 		for k := range rec.Shots {
 			v := *rec.Shots[k].Verdict
-			v.Tick = v.Tick + shift
-			v.Claimed = v.Claimed + float64(shift)
-			v.Judged = v.Judged + float64(shift)
+			v.Tick += shift
+			v.Claimed += float64(shift)
+			v.Judged += float64(shift)
 			rec.Shots[k].Verdict = &v
 		}
 		w.add(row{record: &rec})

@@ -69,8 +69,8 @@ func (s *reconstruction) nudge(f *core.Frame, shots []*firedShot) {
 		share := 1 - math.Abs(f.Predicted-shot.tick)/s.Game.Ticks(nudgeReach)
 		for _, n := range shot.nudges {
 			if it := findItem(f.Items, n.id); it != nil {
-				it.Values[0] = it.Values[0] + share*n.by.X
-				it.Values[1] = it.Values[1] + share*n.by.Y
+				it.Values[0] += share * n.by.X
+				it.Values[1] += share * n.by.Y
 			}
 		}
 	}

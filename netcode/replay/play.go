@@ -60,8 +60,8 @@ func (r *Recording) Frames(at, back time.Duration, as schema.Seat) []*core.Frame
 	count := 0
 	for first > 0 && here-first < maxShownChunks && weight < maxShownWeight && (count == 0 || r.chunks[first-1].end >= since) {
 		first--
-		weight = weight + r.chunk(first).weight
-		count = count + len(r.framesOf(first))
+		weight += r.chunk(first).weight
+		count += len(r.framesOf(first))
 	}
 	frames := make([]*core.Frame, 0, count+1)
 	shown := here // the chunk of the last frame by then

@@ -141,8 +141,8 @@ func TestClipHoldsExactlyItsPart(t *testing.T) {
 	want := slices.DeleteFunc(framesOf(client), func(f *core.Frame) bool { return f.At < from || f.At > to })
 	zero := want[0].At
 	for _, f := range want {
-		f.At = f.At - zero
-		f.ProfileAt = f.ProfileAt - zero
+		f.At -= zero
+		f.ProfileAt -= zero
 	}
 	if !reflect.DeepEqual(framesOf(clip(client)), want) {
 		t.Error("the clip's frames are not the original's")

@@ -75,7 +75,7 @@ func writeTable[T any](c *coder, rows [][]T, l layout[T]) {
 				t.width = len(c.cells)
 			}
 			t.cells = c.cells
-			t.rows = t.rows + 1
+			t.rows++
 		}
 	}
 	c.inRow, c.cells = false, nil
@@ -106,7 +106,7 @@ func readTable[T any](c *coder, rows [][]T, l layout[T]) {
 		for row := t.first; row < t.first+t.rows; row++ {
 			counts[row]++
 		}
-		total = total + t.rows
+		total += t.rows
 		widest = max(widest, t.rows*t.width)
 	}
 	things := make([]T, total)
@@ -130,7 +130,7 @@ func readTable[T any](c *coder, rows [][]T, l layout[T]) {
 		c.cell = 0
 		for row := t.first; row < t.first+t.rows && c.require(lastID[row] < t.id); row++ {
 			thing := &rows[row][counts[row]]
-			counts[row] = counts[row] + 1
+			counts[row]++
 			lastID[row] = t.id
 			l.named(thing, t.key)
 			l.values(thing)

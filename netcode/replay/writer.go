@@ -175,13 +175,13 @@ func (w *writer) add(r row) {
 			w.summary.meet(r.frame.Players)
 		}
 		w.frames = append(w.frames, r.frame)
-		w.weight = w.weight + frameWeight(r.frame, w.last.frame)
+		w.weight += frameWeight(r.frame, w.last.frame)
 	} else {
 		if w.last.record == nil || fresh(w.last.record.Players, r.record.Players) > 0 {
 			w.summary.meet(r.record.Players)
 		}
 		w.records = append(w.records, r.record)
-		w.weight = w.weight + recordWeight(r.record, w.last.record)
+		w.weight += recordWeight(r.record, w.last.record)
 	}
 	w.chunk.rows++
 	w.summary.rows++

@@ -40,7 +40,8 @@ func TestServerThatClosesAsItsLastRoomEndsLetsThatSayGoodbye(t *testing.T) {
 	options.WarmUp = true // which a drain ends at once
 	config, err := match.Host(netcode.ServerConfig{Grace: 3 * time.Second, Timeout: 2 * time.Second}, options)
 	udp, unbound := netcode.Bind("127.0.0.1:0", nil)
-	if err = errors.Join(err, unbound); err != nil {
+	err = errors.Join(err, unbound)
+	if err != nil {
 		t.Fatal(err)
 	}
 	socket := &dawdling{Socket: udp}
@@ -59,7 +60,8 @@ func TestServerThatClosesAsItsLastRoomEndsLetsThatSayGoodbye(t *testing.T) {
 	server.Drain()
 	until("the room to end", func() bool { return len(server.Status().Rooms) == 0 })
 	_ = server.Close()
-	if until("the client to end", func() bool { return client.Status().Err != nil }); !errors.Is(client.Status().Err, netcode.ErrShutdown) {
+	until("the client to end", func() bool { return client.Status().Err != nil })
+	if !errors.Is(client.Status().Err, netcode.ErrShutdown) {
 		t.Errorf("the client has ended with %v", client.Status().Err)
 	}
 }

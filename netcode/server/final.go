@@ -32,8 +32,8 @@ func (r *Room) Commit() {
 func (r *Room) Committed() bool { return r.writer.released == r.writer.commits }
 
 // Announce tells one seat something for good, such as a round's result. It calls [Room.Commit], and the seat keeps
-// the event until its client has it. So the player gets it exactly once, through an outage or a crash of the server. It
-// fails if the event is too long, or the seat is empty.
+// the event until its client has it. So the player gets it exactly once, through an outage or a crash of the server,
+// unless 32 later ones pile up behind it. It fails if the event is too long, or the seat is empty.
 func (r *Room) Announce(to schema.Seat, e core.Event) error {
 	p := r.seats.find(to)
 	if p == nil {

@@ -55,7 +55,9 @@ func TestShortestGracePeriodIsEnoughToResumeIn(t *testing.T) {
 func TestSeatCountsAgainstTheHostThatTookItWhereverItResumes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		config := walktest.Server()
-		config.MaxPerHost, config.MaxRooms, config.Linger = 2, 3, time.Second
+		config.MaxPerHost = 2
+		config.MaxRooms = 3
+		config.Linger = time.Second
 		w := nettest.New(t, 1, config)
 		router := w.Plug(link.Config{})
 		behind := func(room string) *nettest.Player {

@@ -223,9 +223,9 @@ func (r *Room) tellSpectators(m *moment, later schema.Tick) {
 			}
 		}
 		for _, v := range m.verdicts {
-			v.Tick = v.Tick + later
-			v.Claimed = v.Claimed + float64(later)
-			v.Judged = v.Judged + float64(later)
+			v.Tick += later
+			v.Claimed += float64(later)
+			v.Judged += float64(later)
 			for _, span := range [...]*visibility.Span{&v.sources.Past, &v.sources.Ahead} {
 				span.From, span.To = span.From+later, span.To+later
 			}

@@ -106,7 +106,7 @@ func playQuest(t *testing.T, story func(*quest)) {
 			return questRules{quest: q}
 		}
 		q.World = nettest.New(t, 1, config)
-		q.player = q.World.Join(netcode.ClientConfig{Tokens: q.tokens}, link.Config{})
+		q.player = q.Join(netcode.ClientConfig{Tokens: q.tokens}, link.Config{})
 		q.Run(3 * time.Second)
 		story(q)
 	})
@@ -118,7 +118,7 @@ func (q *quest) upgrade(game *netcode.Game) {
 	config := q.Config()
 	config.Game = game
 	q.Restart(config)
-	q.player = q.World.Join(netcode.ClientConfig{Tokens: q.tokens}, link.Config{})
+	q.player = q.Join(netcode.ClientConfig{Tokens: q.tokens}, link.Config{})
 }
 
 // replaceCheckpoint crashes the server, and puts a fixture in the place of its checkpoint.

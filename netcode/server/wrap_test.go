@@ -24,7 +24,7 @@ type outcome struct {
 
 // duelAfter plays the same few seconds on a server that has been up for a time. Packet counters wrap in any match.
 func duelAfter(t *testing.T, uptime time.Duration) (o outcome, first, last schema.Tick) {
-	arenatest.Play(t, arenatest.Field(), func(t *testing.T, a *arena) {
+	arenatest.Play(t, arenatest.Field(), func(_ *testing.T, a *arena) {
 		time.Sleep(uptime)
 		shooter, target := a.EnterBehind("rtt=150ms,jitter=10ms", vec(20, 10)), a.EnterBehind("rtt=150ms,jitter=10ms", vec(10, 20))
 		first = a.Room.State().Tick

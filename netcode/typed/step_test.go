@@ -43,7 +43,8 @@ func typedMove(w *rigid.World) moveFunc {
 		p := pucks.Of(e)
 		p.Reload = max(p.Reload-1, 0)
 		if in, known := def.Input(step, e.Owner); known {
-			if p.GoX, p.GoY = in.GoX, in.GoY; in.Fire && p.Reload == 0 {
+			p.GoX, p.GoY = in.GoX, in.GoY
+			if in.Fire && p.Reload == 0 {
 				p.Reload = 30
 				bolts.Spawn(step, e.Owner, bolt{p.Body, 60})
 				thrown.Emit(step, netcode.Event{Seat: e.Owner}, struct{ Fuse int32 }{60})
@@ -53,7 +54,8 @@ func typedMove(w *rigid.World) moveFunc {
 	}
 	return func(step *netcode.Step) {
 		for e, b := range bolts.All(step.State) {
-			if b.Fuse--; b.Fuse == 0 {
+			b.Fuse--
+			if b.Fuse == 0 {
 				step.Remove(e.ID)
 			}
 		}
@@ -67,10 +69,13 @@ func untypedMove(w *rigid.World) moveFunc {
 		f := &e.Fields
 		f[reload] = max(f[reload]-1, 0)
 		if in, known := step.Input(e.Owner); known {
-			if f[goX], f[goY] = in[0], in[1]; in[2] != 0 && f[reload] == 0 {
+			f[goX], f[goY] = in[0], in[1]
+			if in[2] != 0 && f[reload] == 0 {
 				made := schema.Entity{ID: schema.ID(64 + 4*int32(e.Owner-1) + f[next]), Kind: 1, Owner: e.Owner, Life: uint8(step.State.Tick)}
 				copy(made.Fields[:], f[:fuse])
-				made.Fields[fuse], f[reload], f[next] = 60, 30, (f[next]+1)%4
+				made.Fields[fuse] = 60
+				f[reload] = 30
+				f[next] = (f[next] + 1) % 4
 				step.Spawn(made)
 				step.Emit(netcode.Event{Seat: e.Owner, Data: "\x78"})
 			}
@@ -80,7 +85,8 @@ func untypedMove(w *rigid.World) moveFunc {
 	return func(step *netcode.Step) {
 		for i := range step.State.Entities {
 			if e := &step.State.Entities[i]; e.Kind == 1 {
-				if e.Fields[fuse]--; e.Fields[fuse] == 0 {
+				e.Fields[fuse]--
+				if e.Fields[fuse] == 0 {
 					step.Remove(e.ID)
 				}
 			}
@@ -143,7 +149,8 @@ func BenchmarkStep(b *testing.B) {
 	median := func(d []time.Duration) float64 { return float64(slices.Sorted(slices.Values(d))[len(d)/2]) / ticks }
 	ratio := median(took[0]) / median(took[1])
 	b.ReportMetric(median(took[0]), "typed-ns/tick")
-	if b.ReportMetric(ratio, "x-untyped"); ratio > 1.2 {
+	b.ReportMetric(ratio, "x-untyped")
+	if ratio > 1.2 {
 		b.Errorf("the typed step takes %.2f times as long", ratio)
 	}
 }

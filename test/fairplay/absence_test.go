@@ -164,7 +164,7 @@ func TestPlayerIsToldWhenTheGracePeriodHasRunOutAndCanJoinAnew(t *testing.T) {
 }
 
 func TestPlayerIsToldOfARestartAndCanJoinAnew(t *testing.T) {
-	play(t, setup{}, func(t *testing.T, a *arena) {
+	play(t, setup{}, func(_ *testing.T, a *arena) {
 		ada := a.EnterAt("Ada", at(10, 10))
 		a.Restart(a.Config())
 		ada.AwaitClosed(2*time.Second, netcode.ErrRestarted)
@@ -174,7 +174,7 @@ func TestPlayerIsToldOfARestartAndCanJoinAnew(t *testing.T) {
 }
 
 func TestPlayerIsToldOfAShutdownAtOnce(t *testing.T) {
-	play(t, setup{}, func(t *testing.T, a *arena) {
+	play(t, setup{}, func(_ *testing.T, a *arena) {
 		ada := a.EnterAt("Ada", at(10, 10))
 		a.Server.Close(time.Now())
 		ada.AwaitClosed(60*ms, netcode.ErrShutdown)

@@ -32,11 +32,9 @@ func TestRefusedRequestSaysWhyAndChangesNothing(t *testing.T) {
 		ada, bob schema.Seat
 	}
 	claim := func(cache int32) netcode.Request { return arenatest.Request(game.RequestClaim, cache) }
-	give := func(seat schema.Seat) netcode.Request {
-		return game.Give(seat)
-	}
+	give := game.Give
 	buy := game.Buy()
-	rich := func(s stage, seat, other schema.Seat, kills int) { s.arena.Earn(seat, other, kills) }
+	rich := func(s stage, seat, other schema.Seat, kills int) { s.Earn(seat, other, kills) }
 	const fullPurse = 998 / game.CacheWorth // kills; one coin short of full
 
 	for _, c := range []struct {
@@ -56,19 +54,19 @@ func TestRefusedRequestSaysWhyAndChangesNothing(t *testing.T) {
 		}},
 		{"claim of no cache", "no cache there", func(s stage) netcode.Request { return claim(int32(s.Truth().Player(s.bob).ID)) }},
 		{"claim of an id that wraps", "no cache there", func(s stage) netcode.Request {
-			return claim(s.arena.Drop(s.ada, s.bob, at(11, 10)) + 1<<16)
+			return claim(s.Drop(s.ada, s.bob, at(11, 10)) + 1<<16)
 		}},
-		{"claim from afar", "too far away", func(s stage) netcode.Request { return claim(s.arena.Drop(s.ada, s.bob, at(10, 13))) }},
+		{"claim from afar", "too far away", func(s stage) netcode.Request { return claim(s.Drop(s.ada, s.bob, at(10, 13))) }},
 		{"claim through a wall", "too far away", func(s stage) netcode.Request {
 			s.Rules.Place(s.ada, at(28.9, 10))
-			return claim(s.arena.Drop(s.ada, s.bob, at(31.1, 10)))
+			return claim(s.Drop(s.ada, s.bob, at(31.1, 10)))
 		}},
 		{"claim of another's", "reserved for the killer", func(s stage) netcode.Request {
-			return claim(s.arena.Drop(s.bob, s.ada, at(11, 10)))
+			return claim(s.Drop(s.bob, s.ada, at(11, 10)))
 		}},
 		{"claim beyond the purse", "your purse is full", func(s stage) netcode.Request {
 			rich(s, s.ada, s.bob, fullPurse)
-			return claim(s.arena.Drop(s.ada, s.bob, at(11, 10)))
+			return claim(s.Drop(s.ada, s.bob, at(11, 10)))
 		}},
 		{"buying when poor", "it costs 3 coins", func(s stage) netcode.Request {
 			rich(s, s.ada, s.bob, 1)
@@ -181,14 +179,14 @@ func TestRewardGrantedJustBeforeTheLinkDiesIsReportedAndNotRepeated(t *testing.T
 
 func TestGiftInterruptedByAnOutageMovesOneCoin(t *testing.T) {
 	for name, mishap := range map[string]func(a *arena, giver, taker *player){
-		"the request is lost": func(a *arena, p, _ *player) { p.Outage(6 * time.Second) },
+		"the request is lost": func(_ *arena, p, _ *player) { p.Outage(6 * time.Second) },
 		"the reply is lost": func(a *arena, p, _ *player) {
 			p.Only(link.Up)
 			a.Run(200 * ms)
 			p.Outage(6 * time.Second)
 		},
-		"the old link recovers": func(a *arena, p, _ *player) { p.Outage(800 * ms) },
-		"the taker is offline":  func(a *arena, _, p *player) { p.Outage(6 * time.Second) },
+		"the old link recovers": func(_ *arena, p, _ *player) { p.Outage(800 * ms) },
+		"the taker is offline":  func(_ *arena, _, p *player) { p.Outage(6 * time.Second) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			play(t, setup{}, func(t *testing.T, a *arena) {

@@ -24,7 +24,8 @@ func TestSetComesBackFromItsDifference(t *testing.T) {
 		base, want, w := drawSet(t), drawSet(t), wire.Writer(nil)
 		want.Code(w, &base)
 		got, r := drawSet(t), wire.Reader(w.Bytes())
-		if got.Code(r, &base); r.Finish() != nil || got != want {
+		got.Code(r, &base)
+		if r.Finish() != nil || got != want {
 			t.Fatalf("got %v and %v, want %v", got, r.Finish(), want)
 		}
 	})
@@ -38,12 +39,14 @@ func TestUpdateComesBackAndIsReckonedWithinTheSchema(t *testing.T) {
 			want, w := delta.NewUpdate(kinds, 7, &e, before.Find(e.ID)), wire.Writer(nil)
 			codec.Update(w, &want)
 			got, r := delta.Update{Tick: 7}, wire.Reader(w.Bytes())
-			if codec.Update(r, &got); r.Finish() != nil || got != want || got.At(kinds, 7) != e {
+			codec.Update(r, &got)
+			if r.Finish() != nil || got != want || got.At(kinds, 7) != e {
 				t.Fatalf("got %v and %v, want %v", got, r.Finish(), want)
 			}
 			later := got.At(kinds, 7+schema.Tick(rapid.IntRange(0, 1e6).Draw(t, "age")))
 			clamped := schema.State{Entities: []schema.Entity{later}}
-			if kinds.Clamp(&clamped); clamped.Entities[0] != later {
+			kinds.Clamp(&clamped)
+			if clamped.Entities[0] != later {
 				t.Fatalf("%v is reckoned to become %v", got, later)
 			}
 		}

@@ -21,7 +21,8 @@ func TestEventsOfEverySizeSurviveTheWire(t *testing.T) {
 		}
 		var got Event
 		kind, r := protocol.Open(sent)
-		if got.Code(r); kind != protocol.TypeEvent || r.Finish() != nil || got != want {
+		got.Code(r)
+		if kind != protocol.TypeEvent || r.Finish() != nil || got != want {
 			t.Errorf("%+v came back as the %v %+v", want, kind, got)
 		}
 	}

@@ -230,7 +230,7 @@ func finishRound(t *testing.T, s *webtest.Server, password string) (finished, ru
 		return len(ids()) == 1 && slices.ContainsFunc(v.Shots, func(s netcode.Shot) bool { return s.Verdict != nil })
 	})
 	finished = ids()[0]
-	if _, err := s.Listener.Obey("restart"); err != nil {
+	if _, err := s.Obey("restart"); err != nil {
 		t.Fatal(err)
 	}
 	until(func(*netcode.View) bool {
