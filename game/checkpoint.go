@@ -83,7 +83,8 @@ func (r *Rules) Recall(m Memory, missed schema.Tick) error {
 	same := func(p playerMemory, who netcode.Player) bool {
 		return p.Seat == who.Seat && (p.Team == Orange || p.Team == Blue) && r.score(p.Seat) != nil
 	}
-	if r.round() == nil || r.dice.UnmarshalBinary(m.Dice) != nil || !slices.EqualFunc(m.Players, roster, same) || m.LastCache < 0 {
+	fits := r.round() != nil && slices.EqualFunc(m.Players, roster, same)
+	if !fits || r.dice.UnmarshalBinary(m.Dice) != nil || !r.economy.recall(&m.memory) {
 		return errors.New("what the rules remember does not fit the room")
 	}
 	if err := r.rounds.recall(&m.memory, missed); err != nil {
@@ -93,11 +94,24 @@ func (r *Rules) Recall(m Memory, missed schema.Tick) error {
 	r.standings.departed = m.Departed
 	r.fog.on = r.round().Fog.On()
 	*r.fixtures = fixtures{r.arena, m.GateRests, m.PickupBack}
-	*r.economy = economy{r.arena, m.Caches, m.LastCache, m.Minted, m.Burnt}
 	for i := range m.Players {
 		r.recallPlayer(&m.Players[i], roster[i])
 	}
 	return r.mode.Fits(r.world.Level)
+}
+
+// recall restores the books, and reports whether each cache in them is in the state, under the id that it has now.
+func (e *economy) recall(m *memory) (fits bool) {
+	*e = economy{arena: e.arena, lastCache: m.LastCache, minted: m.Minted, burnt: m.Burnt}
+	for _, saved := range m.Caches {
+		id := e.room.RestoredID(saved.ID)
+		twice := slices.ContainsFunc(e.caches, func(c cache) bool { return c.ID == id })
+		if twice || cacheKind.Get(e.state, id) == nil {
+			return false
+		}
+		e.caches = append(e.caches, cache{id, saved.Dropped})
+	}
+	return m.LastCache >= 0
 }
 
 func (r *rounds) recall(m *memory, missed schema.Tick) error {
