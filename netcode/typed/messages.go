@@ -83,7 +83,8 @@ func Event[T, I any](d *Def[I]) *Events[T] {
 }
 
 // Named gives the kind the name by which recordings and checkpoints know it, and returns the kind. Call it in the
-// declaration, if several kinds carry one struct or the struct has been renamed.
+// declaration, if several kinds carry one struct or the struct has been renamed. Kinds that share a name are matched in
+// order: stored ones are left out if their number has changed, and a swap of two cannot be detected.
 func (k *Events[T]) Named(name string) *Events[T] {
 	k.message.name = name
 	return k

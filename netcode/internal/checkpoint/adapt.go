@@ -42,7 +42,7 @@ func (r *Room) Adapt(game *core.Game) (*Adapted, error) {
 		return nil, fmt.Errorf("its state does not suit the game as it is now: %w", err)
 	}
 	a.Announcements = map[schema.Seat][]message.Event{}
-	unchanged := migrate.Same(stored.Schema, game.Schema)
+	unchanged := migrate.Same(stored.Schema, r.storedPart(game.Schema))
 	for _, p := range r.People {
 		for _, old := range p.Announcements {
 			e := r.event(&old, p.Seat)
@@ -52,6 +52,14 @@ func (r *Room) Adapt(game *core.Game) (*Adapted, error) {
 		}
 	}
 	return a, nil
+}
+
+// storedPart returns a schema without what the checkpoint's layout does not hold.
+func (r *Room) storedPart(s *schema.Schema) *schema.Schema {
+	if r.Layout == nil {
+		return s
+	}
+	return &schema.Schema{Kinds: s.Kinds, Events: s.Events}
 }
 
 // event returns an announcement to a seat as it was stored.

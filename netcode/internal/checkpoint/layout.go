@@ -91,6 +91,9 @@ func described(text json.RawMessage) (*core.Game, error) {
 		s.Kinds = append(s.Kinds, kind)
 	}
 	for _, e := range l.Events {
+		if len(e.Fields) > core.MaxData {
+			return nil, errors.New("it is damaged: a kind of event has too many fields")
+		}
 		event := schema.Event{Name: e.Name}
 		for _, f := range e.Fields {
 			event.Fields = append(event.Fields, schema.EventField{Name: f.Name, Type: f.Type, Min: f.Min, Max: f.Max, Scale: f.Scale})

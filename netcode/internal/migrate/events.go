@@ -9,8 +9,15 @@ import (
 )
 
 func (m *Migration) matchEvents() {
+	stored, present := countNames(m.from.Events), countNames(m.to.Events)
 	for i, index := range pair(m.from.Events, m.to.Events, func(e schema.Event) string { return e.Name }) {
 		old := &m.from.Events[i]
+		if present[old.Name] > 0 && present[old.Name] != stored[old.Name] {
+			m.events = append(m.events, match{index: gone})
+			m.lose("the events called %q are left out, since there were %d kinds of that name and are now %d (Named tells them apart)",
+				old.Name, stored[old.Name], present[old.Name])
+			continue
+		}
 		if index == gone {
 			m.events = append(m.events, match{index: gone})
 			m.lose("the event %s is gone", old.Name)
@@ -24,6 +31,15 @@ func (m *Migration) matchEvents() {
 			}
 		}
 	}
+}
+
+// countNames returns how many kinds of event have each name.
+func countNames(events []schema.Event) map[string]int {
+	counts := map[string]int{}
+	for _, e := range events {
+		counts[e.Name]++
+	}
+	return counts
 }
 
 // fieldKey keeps a number from being paired with bytes of the same name.
@@ -57,7 +73,7 @@ func (m *Migration) Event(e *core.Event) bool {
 		payload = unfold(payload)
 	}
 	values, ok := readPayload(old.Fields, payload)
-	if !ok {
+	if !ok || m.guessed && hasStrayNumber(old.Fields, values) {
 		m.lose("events that were not laid out as %s are left out", old.Name)
 		return false
 	}
@@ -93,7 +109,7 @@ func (m *Migration) value(event string, v value, from, to schema.EventField) val
 		v.number, within = hold(float64(v.number)*unit(from.Scale)/unit(to.Scale), to.Min, to.Max)
 	}
 	if !within {
-		m.lose("the field %s of the event %s is held to its new range", to.Name, event)
+		m.lose(heldEventField, to.Name, event)
 	}
 	return v
 }
@@ -111,6 +127,10 @@ func (v value) append(data []byte, as schema.ValueType) []byte {
 
 // readPayload returns the value of each field, and reports whether the payload is just those.
 func readPayload(fields []schema.EventField, payload string) (values []value, ok bool) {
+	// Each field but a last RestValue takes a byte or more. So the work is bounded by the payload, whatever a file declares.
+	if len(fields) > len(payload)+1 {
+		return nil, false
+	}
 	rest := []byte(payload)
 	values = make([]value, len(fields))
 	for i, f := range fields {

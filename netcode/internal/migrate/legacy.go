@@ -55,7 +55,7 @@ func Bare(s *schema.Schema) *schema.Schema {
 }
 
 // complete gives the stored schema the ids, events, requests and scales of controls that it does not name. They are those
-// of the game's legacy layout. Without one they are taken to be the present ones, and if the game has changed, that is said.
+// of the game's legacy layout. Without one they are taken to be the present ones, which is said if the game's name or schema has changed.
 func (m *Migration) complete(renamed bool) {
 	stored := &schema.Schema{Kinds: slices.Clone(m.from.Kinds), Controls: slices.Clone(m.from.Controls)}
 	known := m.to
@@ -64,6 +64,7 @@ func (m *Migration) complete(renamed bool) {
 		stored.Events = known.Events
 	} else {
 		stored.Events = inArgs(known.Events)
+		m.guessed = true
 		if describesItself(known) && (renamed || stored.Fingerprint() != known.Fingerprint()) {
 			m.lose("the file is in a format that names neither events nor ids, so its events are read by their numbers")
 		}
@@ -97,6 +98,16 @@ func inArgs(events []schema.Event) (old []schema.Event) {
 		old = append(old, schema.Event{Name: e.Name, Fields: slices.Concat(e.Fields[:numbers], unused, e.Fields[numbers:])})
 	}
 	return old
+}
+
+// hasStrayNumber reports whether an event that was read by a layout from inArgs has a number for which that has no field.
+func hasStrayNumber(fields []schema.EventField, values []value) bool {
+	for i, f := range fields[:argCount] {
+		if f.Name == "" && values[i].number != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // isPacked reports whether each kind's ids follow those of the kind before it, from 1.

@@ -22,6 +22,7 @@ const gone = -1
 type Migration struct {
 	from, to *schema.Schema
 	folded   bool // the payloads of the stored events are from Fold
+	guessed  bool // the stored events are taken to be laid out as the present ones
 
 	kinds    []match // for each stored kind
 	events   []match // for each stored event
@@ -57,6 +58,7 @@ func New(from, to *core.Game) *Migration {
 			m.lose("the control %s is gone", c.Name)
 		}
 	}
+	m.noteShrunk()
 	return m
 }
 
@@ -187,7 +189,7 @@ func (m *Migration) field(kind uint8, index int, worth float64) int32 {
 	}
 	held, within := hold(units, int64(f.Min), int64(f.Max))
 	if !within {
-		m.lose("the field %s.%s is held to its new range", k.Name, f.Name)
+		m.lose(heldField, k.Name, f.Name)
 	}
 	return int32(held)
 }
@@ -223,7 +225,7 @@ func (m *Migration) Input(old schema.Input) (in schema.Input) {
 		}
 		held, within := hold(units, int64(c.Min), int64(c.Max))
 		if !within {
-			m.lose("the control %s is held to its new range", c.Name)
+			m.lose(heldControl, c.Name)
 		}
 		in[i] = int32(held)
 	}

@@ -71,7 +71,7 @@ func convertWides[V int32 | float64](m *Migration, kind *match, old, now *[schem
 		}
 		bits, within := w.convert(bits)
 		if !within {
-			m.lose("the field %s.%s is held to its new range", m.to.Kinds[kind.index].Name, w.to.name)
+			m.lose(heldField, m.to.Kinds[kind.index].Name, w.to.name)
 		}
 		now[w.to.Low] = V(int32(bits))
 		if w.to.isWide {

@@ -46,9 +46,9 @@ func TestA64BitNumberIsReadByNameAndHeldToItsNewRangeAsAWhole(t *testing.T) {
 	)
 	const held = "the field purse.gold is held to its new range"
 	restore(t, narrow{-7}, signed{-7}, "")
-	restore(t, signed{-7}, narrow{-7}, "")
+	restore(t, signed{-7}, narrow{-7}, held)
 	restore(t, signed{1<<32 + 5}, narrow{1000}, held)
-	restore(t, signed{3e9}, capped{Gold: 3e9}, "")
+	restore(t, signed{3e9}, capped{Gold: 3e9}, held)
 	restore(t, signed{1 << 40}, capped{Gold: 5e9}, held)
 	restore(t, signed{-1}, unsigned{0}, held)
 	restore(t, unsigned{math.MaxUint64}, signed{math.MaxInt64}, held)
