@@ -86,7 +86,8 @@ func moveCache(t *testing.T, path string, id, by, remembered int32) {
 	check(err)
 	const firstID = `"name":"cache","first_id":%d`
 	var first int32
-	_, err = fmt.Sscanf(string(room["layout"][bytes.Index(room["layout"], []byte(`"name":"cache"`)):]), firstID, &first)
+	_, rest, _ := strings.Cut(string(room["layout"]), `"name":"cache","first_id":`)
+	_, err = fmt.Sscanf(rest, "%d", &first)
 	check(err)
 	room["layout"] = bytes.Replace(room["layout"], fmt.Appendf(nil, firstID, first), fmt.Appendf(nil, firstID, first+by), 1)
 
