@@ -12,6 +12,10 @@ import (
 // How close, in metres, an avatar must be for a trace to list it: to the ray, or to its line beyond where it was stopped.
 const nearRay, nearLine = 4.0, 1.0
 
+// shortestTrace is the length, in metres, of a ray that is stopped where it starts. It keeps the direction, which says at
+// whom the ray was aimed.
+const shortestTrace = 0.01
+
 // Cast sends a ray from a seat's avatar through a picture, as far as way is long or until a wall, a gate or a body
 // stops it. The trace is empty if the avatar is not in the picture.
 func (w *World) Cast(items []core.Item, shooter schema.Seat, way physics.Vec) (t core.Trace) {
@@ -31,6 +35,7 @@ func (w *World) Cast(items []core.Item, shooter schema.Seat, way physics.Vec) (t
 			}
 		}
 	}
+	reach = min(max(reach, shortestTrace/way.Len()), 1)
 	t.From, t.To = core.Point(from), core.Point(from.Add(way.Scale(reach)))
 	t.Walled = walled && t.Hit == 0
 	w.rank(&t, items, own, way)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/rigid"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
@@ -55,5 +56,14 @@ func TestAHitDoesNotFollowABodyIntoItsNextLife(t *testing.T) {
 	rigid.Place(target, physics.Vec{X: 5})
 	if rigid.Struck(state, &trace) != nil {
 		t.Error("the target was struck after it had been placed anew")
+	}
+}
+
+func TestARayFromInsideACrateIsBlockedOnItsWayToThePlayerInLine(t *testing.T) {
+	w, _, items := rifleRange()
+	items[2].Values[1] = 0.5 // the crate is drawn over the shooter
+	v := netcode.Verdict{Trace: w.Cast(items, 1, physics.Vec{Y: 9}), ViewKnown: true}
+	if v.Trace.Hit != 3 || v.Why() != core.WhyBlocked {
+		t.Errorf("the reason is %v, for %+v", v.Why(), v.Trace)
 	}
 }
