@@ -18,40 +18,43 @@ func (a *Archive) Follow(room *server.Room, meta Meta) server.Observer {
 	if meta.Setup == nil {
 		meta.Setup = room.Setup()
 	}
-	f := &follower{archive: a, room: room, meta: meta, setup: room.Setup()}
-	f.start()
-	return f
+	return &follower{archive: a, room: room, meta: meta, setup: room.Setup()}
 }
 
 type follower struct {
 	archive *Archive
 	room    *server.Room
 	meta    Meta
-	setup   []byte // the room's, as the running round began
-	running *Round
+	setup   []byte   // the room's, as the running round began
+	running *Round   // nil until the first tick, so that a room that never ticks records nothing
 	writing []*Round // those whose outcome is not logged yet
-}
-
-func (f *follower) start() {
-	f.running = f.archive.Start(f.meta)
-	f.writing = append(f.writing, f.running)
 }
 
 func (f *follower) Ticked() {
 	setup := f.room.Setup()
 	if !bytes.Equal(setup, f.setup) {
-		f.running.Finish()
+		f.finish()
 		f.setup = setup
 		f.meta.Setup = setup
-		f.start()
+	}
+	if f.running == nil {
+		f.running = f.archive.Start(f.meta)
+		f.writing = append(f.writing, f.running)
 	}
 	f.running.Add(f.room.Record())
 	f.writing = slices.DeleteFunc(f.writing, func(r *Round) bool { return r.Report(f.room.Log) })
 }
 
+func (f *follower) finish() {
+	if f.running != nil {
+		f.running.Finish()
+		f.running = nil
+	}
+}
+
 func (f *follower) Closed() {
 	patience := time.After(5 * time.Second)
-	f.running.Finish()
+	f.finish()
 	for _, round := range f.writing {
 		select {
 		case <-round.Done():
