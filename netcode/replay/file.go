@@ -241,7 +241,7 @@ func (c *coder) eventKind(e *schema.Event) {
 	c.text(&e.Name)
 	list(c, &e.Fields, core.MaxData, func(f *schema.EventField) {
 		c.text(&f.Name)
-		ranged(c, &f.Type, schema.NumberValue, schema.RestValue)
+		ranged(c, &f.Type, schema.NumberValue, schema.UnsignedValue)
 		whole(c, &f.Min)
 		whole(c, &f.Max)
 		c.exact(&f.Scale)

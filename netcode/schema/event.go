@@ -20,8 +20,9 @@ type ValueType uint8
 
 // The types of value.
 const (
-	NumberValue ValueType = iota // a varint, as binary.AppendVarint writes it
-	RefValue                     // likewise, and it is the id of an entity, or zero
-	BytesValue                   // a length, as binary.AppendUvarint writes it, and then so many bytes
-	RestValue                    // all the bytes that are left
+	NumberValue   ValueType = iota // a varint, as binary.AppendVarint writes it
+	RefValue                       // likewise, and it is the id of an entity, or zero
+	BytesValue                     // a length, as binary.AppendUvarint writes it, and then so many bytes
+	RestValue                      // all the bytes that are left
+	UnsignedValue                  // a varint of the bits of a uint64, as the field's Min and Max are too
 )

@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/internal/migrate"
@@ -56,8 +57,12 @@ func (r *record) eventFields() (fields []schema.EventField) {
 	for _, n := range r.numbers {
 		field := schema.EventField{Name: n.name, Scale: n.step}
 		field.Min, field.Max = n.sentRange()
-		if n.ref {
+		switch {
+		case n.ref:
 			field.Type = schema.RefValue
+		case n.wide != nil && n.wide.Max > math.MaxInt64:
+			field.Type = schema.UnsignedValue
+			field.Min, field.Max = n.wide.Min, int64(n.wide.Max)
 		}
 		fields = append(fields, field)
 	}

@@ -2,6 +2,8 @@ package migrate
 
 import (
 	"encoding/binary"
+	"math"
+	"math/big"
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -51,7 +53,7 @@ func fieldKey(f schema.EventField) string {
 }
 
 func isNumber(f schema.EventField) bool {
-	return f.Type == schema.NumberValue || f.Type == schema.RefValue
+	return f.Type == schema.NumberValue || f.Type == schema.UnsignedValue || f.Type == schema.RefValue
 }
 
 // Event converts an event, and reports whether the present schema has a place for it.
@@ -105,13 +107,45 @@ func (m *Migration) value(event string, v value, from, to schema.EventField) val
 		v.bytes = v.bytes[:min(int64(len(v.bytes)), max(to.Max, 0))]
 	case to.Type == schema.RefValue:
 		v.number = int64(m.ref(float64(v.number)))
-	case unit(from.Scale) != unit(to.Scale) || v.number < to.Min || v.number > to.Max:
-		v.number, within = hold(float64(v.number)*unit(from.Scale)/unit(to.Scale), to.Min, to.Max)
+	default:
+		v.number, within = convertNumber(v.number, from, to)
 	}
 	if !within {
 		m.lose(heldEventField, to.Name, event)
 	}
 	return v
+}
+
+// convertNumber returns the nearest that one field has to a number of another, and whether that was in its range.
+func convertNumber(bits int64, from, to schema.EventField) (converted int64, within bool) {
+	n := exact(bits, from.Type)
+	if unit(from.Scale) != unit(to.Scale) {
+		units, _ := n.Float64()
+		units = math.Round(units * unit(from.Scale) / unit(to.Scale))
+		if math.IsNaN(units) { // a scale is damaged
+			return 0, false
+		}
+		n = big.NewFloat(units)
+	}
+	switch {
+	case n.Cmp(exact(to.Min, to.Type)) < 0:
+		return to.Min, false
+	case n.Cmp(exact(to.Max, to.Type)) > 0:
+		return to.Max, false
+	case to.Type == schema.UnsignedValue:
+		unsigned, _ := n.Uint64()
+		return int64(unsigned), true
+	}
+	converted, _ = n.Int64()
+	return converted, true
+}
+
+// exact returns the number that some bits stand for in a field of a type.
+func exact(bits int64, of schema.ValueType) *big.Float {
+	if of == schema.UnsignedValue {
+		return new(big.Float).SetUint64(uint64(bits))
+	}
+	return new(big.Float).SetInt64(bits)
 }
 
 func (v value) append(data []byte, as schema.ValueType) []byte {

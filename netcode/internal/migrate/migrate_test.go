@@ -1,6 +1,8 @@
 package migrate_test
 
 import (
+	"encoding/binary"
+	"math"
 	"runtime"
 	"strings"
 	"testing"
@@ -169,5 +171,34 @@ func TestUnchangedGameKeepsItsAnnouncementsAsTheyWere(t *testing.T) {
 	}
 	if got := adapted.Announcements[1]; len(got) != 1 || got[0].Data != raw {
 		t.Errorf("got the announcements %+v, want one of %q", got, raw)
+	}
+}
+
+// withCount returns a game whose one event carries a number of type N.
+func withCount[N any]() *core.Game {
+	d := declare[none, coins]()
+	typed.Event[struct{ Count N }](d).Named("counted")
+	return gameOf(d)
+}
+
+func TestAnEventsNumberIsHeldWhenItsSignHasNoPlace(t *testing.T) {
+	const allBits = -1 // the largest uint64
+	for name, c := range map[string]struct {
+		from, to     *core.Game
+		stored, want int64
+	}{
+		"uint64 to uint64":        {withCount[uint64](), withCount[uint64](), allBits, allBits},
+		"uint64 to int64":         {withCount[uint64](), withCount[int64](), allBits, math.MaxInt64},
+		"uint64 to int32":         {withCount[uint64](), withCount[int32](), allBits, math.MaxInt32},
+		"int64 to uint64":         {withCount[int64](), withCount[uint64](), -1, 0},
+		"a large int64 to uint64": {withCount[int64](), withCount[uint64](), math.MaxInt64 - 1, math.MaxInt64 - 1},
+	} {
+		m := migrate.New(c.from, c.to)
+		e := core.Event{Data: string(binary.AppendVarint(nil, c.stored))}
+		read := m.Event(&e)
+		got, _ := binary.Varint([]byte(e.Data))
+		if !read || got != c.want || got != c.stored && !strings.Contains(m.Losses(), "count") {
+			t.Errorf("%s: read: %t, as %d, with the losses %q; want %d, and word of any change", name, read, got, m.Losses(), c.want)
+		}
 	}
 }
