@@ -103,11 +103,11 @@ func (rail) trace(w *World, items []netcode.Item, shooter schema.Seat, in comman
 }
 
 func (r rail) judge(c *combat, v *netcode.Verdict) {
-	trace, kicked := c.world.settled[v.Shooter]
-	if !kicked {
-		trace = r.trace(c.world, c.room.Rewind(v), v.Shooter, unpack(v.Input))
+	if trace, kicked := c.world.settled[v.Shooter]; kicked {
+		v.Trace = trace
+		return
 	}
-	v.Trace = trace
+	r.plainWeapon.judge(c, v)
 }
 
 func (r rail) apply(c *combat, v *netcode.Verdict) {

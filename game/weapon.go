@@ -73,7 +73,12 @@ func (plainWeapon) trace(*World, []netcode.Item, schema.Seat, command) netcode.T
 	return netcode.Trace{}
 }
 
-func (plainWeapon) judge(*combat, *netcode.Verdict) {}
+// judge casts the weapon's trace through the rewind of what the shooter saw. A launch is judged where it lands.
+func (plainWeapon) judge(c *combat, v *netcode.Verdict) {
+	if v.Kind() == netcode.VerdictRay {
+		v.Trace = c.world.Trace(c.room.Rewind(v), v.Shooter, v.Input)
+	}
+}
 
 func (plainWeapon) apply(*combat, *netcode.Verdict) {}
 
