@@ -36,10 +36,6 @@ func admin(ctx context.Context, args []string, stdout io.Writer) error {
 		return err
 	}
 	answer, err := netcode.Order(ctx, *address, config, order...)
-	why, refused := errors.AsType[netcode.Refusal](err)
-	if refused {
-		return fmt.Errorf("the server refused: %w", why)
-	}
 	if err != nil {
 		return err
 	}

@@ -80,7 +80,7 @@ func (s *session) readAnswer(now time.Time, kind protocol.Type, r *wire.Coder) {
 	case kind != protocol.TypeAnswer || r.Finish() != nil:
 		s.end(now, core.ErrMalformed, nil)
 	case m.Failed:
-		s.end(now, core.ErrRefused, fmt.Errorf("%w: %w", core.ErrRefused, core.Refusal(text)))
+		s.end(now, core.ErrRefused, fmt.Errorf("the server refused: %w", core.Refusal(text)))
 	default:
 		s.answer = &text
 		s.end(now, core.ErrQuit, nil)
