@@ -177,9 +177,9 @@ func wantOthersAsDrawn(t *testing.T, s *recordedMatch, r *replay.Recording, draw
 		f := frameAt(r, at, actual.Status.Seat)
 		for _, b := range f.Bodies {
 			if seen := itemOf(actual, b.ID); seen != nil && seen.Owner != 0 && seen.Weight == 0 && seen.Life == itemOf(f, b.ID).Life && b.Authoritative.Known {
-				rebuilt = rebuilt + itemOf(f, b.ID).At().Dist(seen.At())
-				naive = naive + b.Authoritative.At.Dist(seen.At())
-				n = n + 1
+				rebuilt += itemOf(f, b.ID).At().Dist(seen.At())
+				naive += b.Authoritative.At.Dist(seen.At())
+				n++
 			}
 		}
 	}
