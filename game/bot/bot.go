@@ -37,6 +37,7 @@ type Bot struct {
 	roamEnds int
 	move     physics.Vec
 	moveAt   int
+	jam      jam
 
 	foe      schema.Seat
 	aim      float64
@@ -75,7 +76,7 @@ func (b *Bot) Think(s *game.Scene) game.Input {
 	if b.now >= b.planAt {
 		b.plan(s, me, foe)
 	}
-	in := game.Input{Move: b.steer(s, me)}
+	in := game.Input{Move: b.unjam(me.At, b.steer(s, me))}
 	in.Dash = b.wantsDash(s, me, in.Move)
 	b.health = me.Health
 	b.takeAim(s, me, foe, &in)
