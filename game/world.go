@@ -35,6 +35,9 @@ func NewWorld(l *level.Level) *World {
 // Solid returns the shape with which an item stops bodies and shots, and its pose. The shape is nil if it has none.
 func (w *World) Solid(it *netcode.Item) (*physics.Shape, physics.Pose) { return w.bodies.Solid(it) }
 
+// Geometry implements netcode.Shaped.
+func (w *World) Geometry() *netcode.Geometry { return w.bodies.Geometry() }
+
 // picture returns a state as items, which are valid until the next call.
 func (w *World) picture(state *schema.State) []netcode.Item {
 	w.items = netcode.AppendItems(w.items[:0], arenaSchema, state, state, 0)

@@ -13,6 +13,15 @@ type (
 	// World is where entities are made and removed: a Step or a Room. See [core.World].
 	World = core.World
 
+	// Geometry is the outline of a world, which recordings hold. See [core.Geometry].
+	Geometry = core.Geometry
+	// Shaped is a Model that can give its Geometry. See [core.Shaped].
+	Shaped = core.Shaped
+	// Shape is a polygon or a circle. See [core.Shape].
+	Shape = core.Shape
+	// Wall is a Shape that never moves. See [core.Wall].
+	Wall = core.Wall
+
 	// Event is something that happened on one tick. See [core.Event].
 	Event = core.Event
 	// Request asks the rules for something that must happen at most once. See [core.Request].

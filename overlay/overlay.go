@@ -48,10 +48,7 @@ type Config struct {
 }
 
 // Shape is a polygon if it has corners, and else a circle.
-type Shape struct {
-	Corners []core.Point
-	Radius  float64
-}
+type Shape = core.Shape
 
 // Overlay is the state of the layers and panels.
 type Overlay struct {

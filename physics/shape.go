@@ -76,6 +76,9 @@ func Polygon(corners []Vec) (*Shape, error) {
 // Corners returns a polygon's corners in order of rising angle, or nil for a circle. Do not change them.
 func (s *Shape) Corners() []Vec { return s.corners }
 
+// Radius returns a circle's radius. For a polygon it is the distance from the origin to the farthest corner.
+func (s *Shape) Radius() float64 { return s.reach }
+
 // Pose places a shape. The zero Pose leaves it where it was defined.
 type Pose struct {
 	At    Vec

@@ -43,6 +43,9 @@ type Game struct {
 	// Unhurried lists sticky controls, by index, of which a change may wait one tick: an aim that only shots act on, for
 	// instance. On a link without loss, a client sends nothing on every other tick unless some other control has changed.
 	Unhurried []int
+
+	// YUp says that Y grows upward, as in a side view. It tells only how to draw the game, and recordings hold it.
+	YUp bool
 }
 
 // Validate reports the first thing that is missing or out of range.

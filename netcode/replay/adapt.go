@@ -19,6 +19,20 @@ func (r *Recording) Adapt(to *schema.Schema) {
 	r.adapt(&core.Game{Name: present.Name, Schema: to})
 }
 
+// AsRecorded returns a [Recording.Clone] that plays in the file's own schema, whatever games the program declares.
+func (r *Recording) AsRecorded() *Recording {
+	clone := r.Clone()
+	clone.Game = r.storedGame()
+	clone.stored = nil
+	clone.migration = nil
+	return clone
+}
+
+// IsOf reports whether the recording is of a game, in any version: whether their names agree up to the first slash.
+func (m Meta) IsOf(game *core.Game) bool {
+	return game != nil && m.Game != nil && migrate.Title(m.Game.Name) == migrate.Title(game.Name)
+}
+
 // adaptToProgram makes the recording play in the program's own version of its game, if there is one.
 func (r *Recording) adaptToProgram() {
 	if present := migrate.Current(r.Game); present != nil {

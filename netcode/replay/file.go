@@ -119,6 +119,10 @@ type Meta struct {
 	Title string     // the map's name, for instance
 	Date  time.Time  // of its start; the default is when it is written, less the length of a saved history
 
+	// Geometry is by default that of the model which Game.NewModel makes of Setup. Once read from a file, it is nil if the
+	// model was not [core.Shaped], or the file is a killcam or older than format 4.
+	Geometry *core.Geometry
+
 	// A client's recording takes these two from its frames.
 	Room      string
 	MaxRewind time.Duration

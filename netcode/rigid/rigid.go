@@ -55,6 +55,7 @@ type World struct {
 	schema  *schema.Schema
 	kinds   [schema.MaxKinds]kind
 	physics *physics.World
+	walls   []*physics.Shape
 	gates   []gate
 	carries bool // some kind can be carried
 
@@ -86,7 +87,7 @@ type kind struct {
 // NewWorld returns a game's world among walls. The defs go by kind of entity: a kind that has one is a body, and must
 // be declared with [Fields]. If its def is Upright, it may have just the first four of those.
 func NewWorld(g *core.Game, walls []*physics.Shape, defs ...*physics.Def) *World {
-	w := &World{schema: g.Schema, physics: physics.NewWorld(g.Rate(), walls)}
+	w := &World{schema: g.Schema, physics: physics.NewWorld(g.Rate(), walls), walls: walls}
 	for i := range g.Schema.Kinds {
 		k, fields := &w.kinds[i], g.Schema.Kinds[i].Fields
 		k.turns = len(fields) > spin && fields[angle].Blend == schema.Angle && fields[spin].Scale == physics.VelocityUnit

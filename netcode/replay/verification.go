@@ -1,0 +1,62 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// ErrUnverifiable is in every error by which [Recording.Verify] says that it cannot compare a recording with a game.
+var ErrUnverifiable = errors.New("the recording cannot be verified")
+
+// The usual reasons for [ErrUnverifiable].
+var (
+	ErrOtherGame = fmt.Errorf("%w: it is of another game", ErrUnverifiable)
+	ErrClient    = fmt.Errorf("%w: it holds what one client drew, and only a server's has every input and state", ErrUnverifiable)
+	ErrOldFormat = fmt.Errorf("%w: it is in an older format, which holds each state only after the rules have acted", ErrUnverifiable)
+	ErrNoSteps   = fmt.Errorf("%w: it holds no inputs and steps, as a killcam or a copy of an older recording does not", ErrUnverifiable)
+)
+
+// Verification is the result of [Recording.Verify].
+type Verification struct {
+	Ticks  int64       // how many were compared, that of the first difference included
+	First  *Difference // nil if there is none
+	Notice string      // says in plain words what could not be compared; empty if everything was
+}
+
+// FieldExists is the Field of a [Difference] in which only one side has the entity.
+const FieldExists = "exists"
+
+// Difference is a value that today's Move makes otherwise than the recorded one did.
+type Difference struct {
+	Tick   schema.Tick
+	At     time.Duration // of that tick in the recording
+	Entity schema.ID
+	Kind   string
+	Owner  schema.Seat
+	// Field is the name of a declared field. Otherwise it is [FieldExists], "kind", "owner" or "life".
+	Field string
+	// Recorded and Today are the two values as text. A number is in its field's unit, and has every digit.
+	Recorded, Today string
+	// RecordedItem and TodayItem are the whole entity as each Move left it, in the schema of the game that was given to
+	// Verify. One is nil if that side lacks the entity.
+	RecordedItem, TodayItem *core.Item
+}
+
+// String puts the difference into one sentence, without a full stop.
+func (d *Difference) String() string {
+	where := fmt.Sprintf("On tick %d, at %s, %s %d", d.Tick, clock(d.At), d.Kind, d.Entity)
+	if d.Owner != 0 {
+		where += fmt.Sprintf(" of seat %d", d.Owner)
+	}
+	switch {
+	case d.TodayItem == nil:
+		return where + " is in the recording, and missing today"
+	case d.RecordedItem == nil:
+		return where + " is there today, and not in the recording"
+	}
+	return fmt.Sprintf("%s has %s = %s in the recording, and %s today", where, d.Field, d.Recorded, d.Today)
+}
