@@ -42,6 +42,12 @@ type Kind struct {
 	// and everyone touches it, so no blend of two timelines shows it truly: while one is in the picture, all is drawn
 	// predicted. The corrections of the first are reported as the player's own are.
 	Contested bool
+	// Joint marks an Abstract kind that starts with the fields of a joint, from [JointA] on. A joint is sent, drawn and
+	// removed with the bodies that it ties.
+	Joint bool
+	// Width and Height, unless zero, give a box around an entity's place that holds it, and turns with it. Entities whose
+	// boxes touch are drawn on one timeline, as a rider and a lift must be.
+	Width, Height float64
 
 	IDs IDRange // optional: lets a stored id be read after the range has moved
 }
@@ -154,6 +160,12 @@ func (k *Kind) validate() error {
 	if k.Carrier != 0 && !k.canBeCarried() {
 		return errors.New("only a Prop can have a Carrier, and that must be a public field after x and y that is not blended")
 	}
+	if k.Joint && !k.canBeJoint() {
+		return errors.New("only an Abstract kind can be a Joint, and it must start with the public fields of one")
+	}
+	if !k.hasSoundSize() {
+		return errors.New("only a Prop or an Avatar can have a Width and a Height, and they must be finite and not negative")
+	}
 	for _, f := range k.Fields {
 		if f.Min > 0 || f.Max < 0 {
 			return fmt.Errorf("the range of field %q must hold zero", f.Name)
@@ -175,6 +187,13 @@ func (k *Kind) canBeCarried() bool {
 	return !carrier.OwnerOnly && carrier.Blend == Step
 }
 
+func (k *Kind) hasSoundSize() bool {
+	if k.Role < Prop {
+		return k.Width == 0 && k.Height == 0
+	}
+	return k.Width >= 0 && k.Height >= 0 && !math.IsInf(k.Width+k.Height, 0)
+}
+
 // Fingerprint sums up the schema, so that two programs can tell whether they would understand each other's states.
 // It leaves out the forecasts, which concern only the wire, and what concerns only stored files.
 func (s *Schema) Fingerprint() uint64 {
@@ -191,6 +210,12 @@ func (s *Schema) Fingerprint() uint64 {
 		}
 		if k.Contested {
 			text = append(text, "contested\n"...)
+		}
+		if k.Joint {
+			text = append(text, "joint\n"...)
+		}
+		if k.Width != 0 || k.Height != 0 {
+			text = fmt.Appendf(text, "size %.3f %.3f\n", k.Width, k.Height)
 		}
 		for _, w := range k.Wides {
 			text = fmt.Appendf(text, "wide %d %t %d %d\n", w.Low, w.Signed, w.Min, w.Max)
