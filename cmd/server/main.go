@@ -6,7 +6,9 @@ import (
 	"io"
 	"os"
 
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/replaycmd"
 	"github.com/hindsight/hindsight/internal/spool"
 )
 
@@ -14,7 +16,8 @@ func main() { cli.Exit("server", run(context.Background(), os.Args[1:], os.Stdou
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if len(args) > 0 && args[0] == "replay" {
-		return inspect(args[1:], stdout, stderr) // it has nothing to finish, so a signal simply ends it
+		arena := replaycmd.Game{Game: game.New(), Mode: modeOf, Chat: chatOf}
+		return replaycmd.Run(arena, args[1:], stdout, stderr) // it has nothing to finish, so a signal simply ends it
 	}
 	if len(args) > 0 && args[0] == "map" {
 		return describeMap(args[1:], stdout)

@@ -142,3 +142,6 @@ func describeMap(args []string, stdout io.Writer) error {
 	_, err = io.WriteString(stdout, text.String())
 	return err
 }
+
+// rounded keeps four decimals.
+func rounded(v float64) float64 { return math.Round(v*1e4) / 1e4 }

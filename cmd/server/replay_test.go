@@ -4,18 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hindsight/hindsight/internal/cli"
-)
-
-const (
-	serverFixture = "../../netcode/replay/testdata/server-v1.replay"
-	clientFixture = "../../netcode/replay/testdata/client-v1.replay"
 )
 
 func command(t *testing.T, args ...string) (stdout, stderr string, err error) {
@@ -34,97 +26,24 @@ func parsed[T any](t *testing.T, args ...string) (result T) {
 	return result
 }
 
-func TestReplayInfoHasItsKeys(t *testing.T) {
-	info := parsed[map[string]json.RawMessage](t, "replay", "info", "-json", serverFixture)
-	for key, want := range map[string]string{"format_version": "1", "seconds": "7.9667", "ticks": "479", "players": "18", "shots": "72", "truncated": "false"} {
-		if string(info[key]) != want {
-			t.Errorf("%s is %s, want %s", key, info[key], want)
+func TestReplayInfoNamesTheModeOnlyOfTheArena(t *testing.T) {
+	for file, want := range map[string]any{"server-v3.replay": "ffa", "quest-v2.replay": nil} {
+		info := parsed[map[string]any](t, "replay", "info", "-json", "../../netcode/replay/testdata/"+file)
+		if info["mode"] != want {
+			t.Errorf("the mode of %s is %v, want %v", file, info["mode"], want)
 		}
 	}
-	if out, _, err := command(t, "replay", "info", clientFixture); err != nil || !strings.Contains(out, "the client in seat 17") {
-		t.Errorf("got %q and %v", out, err)
-	}
 }
 
-func TestReplayShotsExplainsEveryPull(t *testing.T) {
-	const sentence = "Stopped by a wall, 3.7 m short of Echo" // it was clamped too, which changed nothing
-	shots := parsed[[]shotReport](t, "replay", "shots", serverFixture, "-json")
-	s := shots[slices.IndexFunc(shots, func(s shotReport) bool { return s.ID == 9 })]
-	if len(shots) != 72 || s.Explanation != sentence || s.Clamp != "history" || s.Rewind != 300 || s.Result != "miss" || s.Why != "wall" || s.SeenHit || s.ShooterName != "Pilot 2" {
-		t.Errorf("of %d shots, one is %+v", len(shots), s)
-	}
-	out, _, err := command(t, "replay", "shots", serverFixture)
-	if !strings.Contains(out, sentence) || !strings.Contains(out, "Echo: seen at (34.35, 3.37), judged at (35.11, 1.90), really at (34.97, 1.24)") {
-		t.Errorf("got %v and:\n%s", err, out)
-	}
-}
-
-func TestReplayExportsAClipAsItsOriginal(t *testing.T) {
-	lines := func(path string) (ticks []exportedTick) {
-		out, _, err := command(t, "replay", "export", path)
-		for line := range strings.Lines(out) {
-			ticks = append(ticks, exportedTick{})
-			err = errors.Join(err, json.Unmarshal([]byte(line), &ticks[len(ticks)-1]))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		return ticks
-	}
-	clip := filepath.Join(t.TempDir(), "clip.replay")
-	args := []string{"replay", "clip", serverFixture, "-from", "3s", "-to", "4s", "-o", clip}
-	if _, _, err := command(t, args...); err != nil {
-		t.Fatal(err)
-	}
-	whole := lines(serverFixture)
-	if !slices.EqualFunc(lines(clip), whole[180:241], func(a, b exportedTick) bool { return a.Tick == b.Tick && slices.Equal(a.Bodies, b.Bodies) }) {
-		t.Error("the clip is not ticks 180 to 240 of the original")
-	}
-	want := exportedBody{ID: 79, Kind: "player", Seat: 1, X: 32.78125, Y: 18.232421875, VX: 2.4140625, VY: -0.32421875, Angle: 3.6754179677739964}
-	if len(whole) != 479 || !slices.Contains(whole[199].Bodies, want) {
-		t.Errorf("of %d lines, one is %+v", len(whole), whole[199])
-	}
-	if _, _, err := command(t, args...); err == nil || !strings.Contains(err.Error(), "never overwritten") {
-		t.Errorf("writing the clip again gave %v", err)
-	}
-}
-
-func TestReplayReadsACutFileWithANotice(t *testing.T) {
-	data, err := os.ReadFile(serverFixture)
-	cut := filepath.Join(t.TempDir(), "cut.replay")
-	err = errors.Join(err, os.WriteFile(cut, data[:len(data)/2], 0o600))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if out, log, err := command(t, "replay", "info", cut, "-json"); err != nil || !strings.Contains(out, `"truncated":true`) || !strings.Contains(log, "cut short") {
-		t.Errorf("got %q, %q and %v", out, log, err)
-	}
-}
-
-func TestReplayMistakesAreNamed(t *testing.T) {
-	out := filepath.Join(t.TempDir(), "out")
-	for _, c := range []struct {
-		args  []string
-		words string
-		usage bool
-	}{
-		{[]string{"replay"}, "needs a command", true},
-		{[]string{"replay", "play", serverFixture}, `no command "play"`, true},
-		{[]string{"replay", "info"}, "FILE is missing", true},
-		{[]string{"replay", "clip", serverFixture}, "needs -o", true},
-		{[]string{"replay", "clip", serverFixture, "-from", "2s", "-to", "1s", "-o", out}, "later than -from", true},
-		{[]string{"replay", "clip", serverFixture, "-from", "1m", "-o", out}, "only 7.967s long", false},
-		{[]string{"replay", "clip", serverFixture, "-from", "1ms", "-to", "2ms", "-o", out}, "holds nothing", false},
-		{[]string{"replay", "export", "main.go"}, "not a recording", false},
-		{[]string{"sim", "-record-budget", "0"}, "megabytes", true},
-		{[]string{"sim", "-record", ""}, "a folder, or off", true},
+func TestRecordingFlagMistakesAreNamed(t *testing.T) {
+	for words, args := range map[string][]string{
+		"megabytes":        {"sim", "-record-budget", "0"},
+		"a folder, or off": {"sim", "-record", ""},
 	} {
-		_, _, err := command(t, c.args...)
-		if _, usage := errors.AsType[cli.UsageError](err); err == nil || !strings.Contains(err.Error(), c.words) || usage != c.usage {
-			t.Errorf("%v: got %v, want %q", c.args, err, c.words)
+		_, _, err := command(t, args...)
+		_, usage := errors.AsType[cli.UsageError](err)
+		if !usage || !strings.Contains(err.Error(), words) {
+			t.Errorf("%v: got %v, want %q", args, err, words)
 		}
-	}
-	if _, err := os.Stat(out); err == nil {
-		t.Error("a clip that failed left a file")
 	}
 }

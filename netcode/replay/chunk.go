@@ -116,6 +116,17 @@ func (r *Recording) rows(from, to time.Duration) iter.Seq2[time.Duration, row] {
 	}
 }
 
+// Records yields every tick of a server's recording, in order. A client's has none.
+func (r *Recording) Records() iter.Seq[*core.Record] {
+	return func(yield func(*core.Record) bool) {
+		for _, next := range r.rows(0, maxLength) {
+			if r.client || !yield(next.record) {
+				return
+			}
+		}
+	}
+}
+
 // States yields the authoritative states in order: every tick of a server's recording, or each snapshot that a
 // client's frames were made from.
 func (r *Recording) States() iter.Seq[*schema.State] {

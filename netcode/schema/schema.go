@@ -24,7 +24,9 @@ type Schema struct {
 	// The rest is optional, and only for reading what another version of the game has stored.
 	Events   []Event  // by kind
 	Requests []string // the name of each kind
-	Legacy   *Legacy
+	// WideControls are the pairs of controls that are one 64-bit number.
+	WideControls []Wide
+	Legacy       *Legacy
 }
 
 // Kind describes one kind of entity.
@@ -142,6 +144,11 @@ func (s *Schema) Validate() error {
 	for _, c := range s.Controls {
 		if c.Min > 0 || c.Max < 0 {
 			return fmt.Errorf("control %q: its range must hold zero", c.Name)
+		}
+	}
+	for _, w := range s.WideControls {
+		if err := w.validate(s.controlFields()); err != nil {
+			return fmt.Errorf("controls: %w", err)
 		}
 	}
 	return nil

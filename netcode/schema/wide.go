@@ -16,8 +16,10 @@ type Wide struct {
 }
 
 // Bits returns the number in an entity. Convert the result to an int64 if the number is signed.
-func (w Wide) Bits(e *Entity) uint64 {
-	return uint64(e.Fields[w.Low+1])<<32 | uint64(uint32(e.Fields[w.Low]))
+func (w Wide) Bits(e *Entity) uint64 { return w.bitsIn(e.Fields[:]) }
+
+func (w Wide) bitsIn(units []int32) uint64 {
+	return uint64(units[w.Low+1])<<32 | uint64(uint32(units[w.Low]))
 }
 
 // Clamp returns the number in the range that is nearest to the one with these bits.

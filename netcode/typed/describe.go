@@ -44,6 +44,10 @@ func (d *Def[I]) describe(s *schema.Schema) {
 	for i, n := range slices.Concat(d.controls.numbers, d.added) {
 		s.Controls[i].Scale = n.step
 		s.Controls[i].Ref = n.ref
+		highHalf := len(s.WideControls) > 0 && s.WideControls[len(s.WideControls)-1].Low == i-1
+		if n.wide != nil && !highHalf {
+			s.WideControls = append(s.WideControls, schema.Wide{Low: i, Signed: n.wide.Signed, Min: n.wide.Min, Max: n.wide.Max})
+		}
 	}
 	for _, m := range d.events {
 		s.Events = append(s.Events, schema.Event{Name: m.name, Fields: m.eventFields()})

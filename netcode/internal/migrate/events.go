@@ -74,7 +74,7 @@ func (m *Migration) Event(e *core.Event) bool {
 	if m.folded {
 		payload = unfold(payload)
 	}
-	values, ok := readPayload(old.Fields, payload)
+	values, ok := old.Read(payload)
 	if !ok || m.guessed && hasStrayNumber(old.Fields, values) {
 		m.lose("events that were not laid out as %s are left out", old.Name)
 		return false
@@ -82,33 +82,27 @@ func (m *Migration) Event(e *core.Event) bool {
 	now := &m.to.Events[match.index]
 	var data []byte
 	for i, f := range now.Fields {
-		var v value
+		var v schema.Stored
 		if from := match.fields[i]; from != gone {
 			v = m.value(now.Name, values[from], old.Fields[from], f)
 		}
-		data = v.append(data, f.Type)
+		data = appendValue(data, v, f.Type)
 	}
 	e.Kind = uint8(match.index)
 	e.Data = string(data)
 	return true
 }
 
-// value is that of one field of an event.
-type value struct {
-	number int64
-	bytes  string
-}
-
-func (m *Migration) value(event string, v value, from, to schema.EventField) value {
+func (m *Migration) value(event string, v schema.Stored, from, to schema.EventField) schema.Stored {
 	within := true
 	switch {
 	case !isNumber(to):
-		within = int64(len(v.bytes)) <= to.Max
-		v.bytes = v.bytes[:min(int64(len(v.bytes)), max(to.Max, 0))]
+		within = int64(len(v.Bytes)) <= to.Max
+		v.Bytes = v.Bytes[:min(int64(len(v.Bytes)), max(to.Max, 0))]
 	case to.Type == schema.RefValue:
-		v.number = int64(m.ref(float64(v.number)))
+		v.Number = int64(m.ref(float64(v.Number)))
 	default:
-		v.number, within = convertNumber(v.number, from, to)
+		v.Number, within = convertNumber(v.Number, from, to)
 	}
 	if !within {
 		m.lose(heldEventField, to.Name, event)
@@ -148,46 +142,13 @@ func exact(bits int64, of schema.ValueType) *big.Float {
 	return new(big.Float).SetInt64(bits)
 }
 
-func (v value) append(data []byte, as schema.ValueType) []byte {
+func appendValue(data []byte, v schema.Stored, as schema.ValueType) []byte {
 	switch as {
 	case schema.BytesValue:
-		data = binary.AppendUvarint(data, uint64(len(v.bytes)))
-		return append(data, v.bytes...)
+		data = binary.AppendUvarint(data, uint64(len(v.Bytes)))
+		return append(data, v.Bytes...)
 	case schema.RestValue:
-		return append(data, v.bytes...)
+		return append(data, v.Bytes...)
 	}
-	return binary.AppendVarint(data, v.number)
-}
-
-// readPayload returns the value of each field, and reports whether the payload is just those.
-func readPayload(fields []schema.EventField, payload string) (values []value, ok bool) {
-	// Each field but a last RestValue takes a byte or more. So the work is bounded by the payload, whatever a file declares.
-	if len(fields) > len(payload)+1 {
-		return nil, false
-	}
-	rest := []byte(payload)
-	values = make([]value, len(fields))
-	for i, f := range fields {
-		switch f.Type {
-		case schema.RestValue:
-			values[i].bytes = string(rest)
-			rest = nil
-		case schema.BytesValue:
-			length, size := binary.Uvarint(rest)
-			if size <= 0 || length > uint64(len(rest)-size) {
-				return nil, false
-			}
-			end := size + int(length)
-			values[i].bytes = string(rest[size:end])
-			rest = rest[end:]
-		default:
-			number, size := binary.Varint(rest)
-			if size <= 0 {
-				return nil, false
-			}
-			values[i].number = number
-			rest = rest[size:]
-		}
-	}
-	return values, len(rest) == 0
+	return binary.AppendVarint(data, v.Number)
 }

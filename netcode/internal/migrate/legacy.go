@@ -101,9 +101,9 @@ func inArgs(events []schema.Event) (old []schema.Event) {
 }
 
 // hasStrayNumber reports whether an event that was read by a layout from inArgs has a number for which that has no field.
-func hasStrayNumber(fields []schema.EventField, values []value) bool {
+func hasStrayNumber(fields []schema.EventField, values []schema.Stored) bool {
 	for i, f := range fields[:argCount] {
-		if f.Name == "" && values[i].number != 0 {
+		if f.Name == "" && values[i].Number != 0 {
 			return true
 		}
 	}

@@ -1,4 +1,4 @@
-package main
+package replaycmd
 
 import (
 	"cmp"
@@ -7,7 +7,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -40,7 +39,7 @@ type place struct {
 	Y float64 `json:"y"`
 }
 
-func placeOf(p netcode.Point) *place { return &place{rounded(p.X), rounded(p.Y)} }
+func placeOf(p core.Point) *place { return &place{rounded(p.X), rounded(p.Y)} }
 
 func (p *place) String() string { return fmt.Sprintf("(%.2f, %.2f)", p.X, p.Y) }
 
@@ -49,7 +48,7 @@ type ray struct {
 	To   *place `json:"to"`
 }
 
-func rayOf(t *netcode.Trace) *ray {
+func rayOf(t *core.Trace) *ray {
 	if t.From == t.To {
 		return nil
 	}
@@ -131,11 +130,11 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 		s.SeenHit = s.SeenHit || v.SeenHit
 		s.Kind = v.Kind().String()
 		switch {
-		case v.Kind() == netcode.VerdictRefusal:
+		case v.Kind() == core.VerdictRefusal:
 			s.Result = "refused"
-		case v.Kind() == netcode.VerdictLaunch:
+		case v.Kind() == core.VerdictLaunch:
 			s.Result = "launched"
-		case v.Kind() == netcode.VerdictRuling:
+		case v.Kind() == core.VerdictRuling:
 			s.Result = "ruling"
 		case judged.HitAvatar():
 			s.Result = "hit"
@@ -148,7 +147,7 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 	return s
 }
 
-func targetOf(g *netcode.Game, shot *replay.Shot) *target {
+func targetOf(g *core.Game, shot *replay.Shot) *target {
 	asSeen, asJudged := shot.Target()
 	p := cmp.Or(asJudged, asSeen)
 	if p == nil {
@@ -165,7 +164,7 @@ func targetOf(g *netcode.Game, shot *replay.Shot) *target {
 	if v != nil && p.ID == v.Trace.Nearest {
 		t.Miss = rounded(v.Trace.Miss)
 	}
-	if p.Now != (netcode.Point{}) && !p.Gone { // a client's own trace does not know
+	if p.Now != (core.Point{}) && !p.Gone { // a client's own trace does not know
 		t.Really = placeOf(p.Now)
 	}
 	return t

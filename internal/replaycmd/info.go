@@ -1,4 +1,4 @@
-package main
+package replaycmd
 
 import (
 	"encoding/json"
@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
@@ -20,7 +18,7 @@ type infoReport struct {
 	Game          string       `json:"game"`
 	Map           string       `json:"map"`
 	Mode          string       `json:"mode,omitempty"`
-	Teams         []teamLine   `json:"teams"`
+	Teams         []Team       `json:"teams"`
 	Date          time.Time    `json:"date"`
 	Room          string       `json:"room"`
 	Round         int          `json:"round,omitempty"`
@@ -50,28 +48,7 @@ type gapLine struct {
 	To   float64 `json:"to"`
 }
 
-type teamLine struct {
-	Name  string `json:"name"`
-	Score int    `json:"score"`
-}
-
-// modeOf returns that of a recording of the arena, and the teams as it ends.
-func modeOf(r *replay.Recording) (mode string, teams []teamLine) {
-	teams = []teamLine{}
-	world, err := match.WorldOf(r.Info())
-	frames := r.Frames(r.Info().Duration, 0, 0)
-	if err != nil || len(frames) == 0 {
-		return "", teams
-	}
-	var scene game.Scene
-	scene.Read(world, 0, frames[len(frames)-1].Items)
-	for team := game.Orange; team <= game.Blue && scene.Round.Mode.HasTeams(); team++ {
-		teams = append(teams, teamLine{team.String(), scene.Round.Score(team)})
-	}
-	return scene.Round.Mode.String(), teams
-}
-
-func printInfo(r *replay.Recording, out io.Writer, asJSON bool) error {
+func printInfo(game Game, r *replay.Recording, out io.Writer, asJSON bool) error {
 	shots := len(r.Shots()) // first, since reading through may add to the notice
 	info := r.Info()
 	report := infoReport{
@@ -79,13 +56,13 @@ func printInfo(r *replay.Recording, out io.Writer, asJSON bool) error {
 		Date: info.Date, Room: info.Room, Round: info.Round, RoundID: info.RoundID,
 		Seconds: rounded(info.Duration.Seconds()), Ticks: info.Ticks, TickRate: info.Game.Rate(),
 		MaxRewind: 1000 * info.MaxRewind.Seconds(),
-		Players:   len(info.Players), Roster: []rosterLine{}, Gaps: []gapLine{}, Shots: shots,
+		Players:   len(info.Players), Roster: []rosterLine{}, Gaps: []gapLine{}, Teams: []Team{}, Shots: shots,
 		Truncated: info.Truncated, Notice: info.Notice,
 	}
-	report.Mode, report.Teams = modeOf(r)
-	mode := report.Mode
-	for _, team := range report.Teams {
-		mode += fmt.Sprintf(", %s %d", team.Name, team.Score)
+	if game.Mode != nil {
+		mode, teams := game.Mode(r)
+		report.Mode = mode
+		report.Teams = append(report.Teams, teams...)
 	}
 	by := fmt.Sprintf("the server: room %s, round %d, round_id %s", info.Room, info.Round, info.RoundID)
 	if info.Client {
@@ -114,10 +91,29 @@ func printInfo(r *replay.Recording, out io.Writer, asJSON bool) error {
 	if asJSON {
 		return json.NewEncoder(out).Encode(report)
 	}
+	played := info.Game.Name
+	if info.Title != "" {
+		played += " on " + info.Title
+	}
 	_, err := fmt.Fprintf(out,
-		"Recorded by  %s\nDate         %s\nGame         %s on %s\nMode         %s\nLength       %.1f s, %d ticks\n"+
+		"Recorded by  %s\nDate         %s\nGame         %s\n%sLength       %.1f s, %d ticks\n"+
 			"Players      %d: %s\nShots        %d\nFormat       version %d\nTruncated    %t\n%s",
-		by, info.Date.Format("2006-01-02 15:04:05 MST"), info.Game.Name, info.Title, mode, report.Seconds, info.Ticks,
+		by, info.Date.Format("2006-01-02 15:04:05 MST"), played, report.modeLine(), report.Seconds, info.Ticks,
 		len(names), strings.Join(names, ", "), shots, info.Version, info.Truncated, more)
 	return err
+}
+
+// modeLine returns the line on the mode and the teams, which is empty for a game that has neither.
+func (r *infoReport) modeLine() string {
+	var parts []string
+	if r.Mode != "" {
+		parts = append(parts, r.Mode)
+	}
+	for _, team := range r.Teams {
+		parts = append(parts, fmt.Sprintf("%s %d", team.Name, team.Score))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "Mode         " + strings.Join(parts, ", ") + "\n"
 }

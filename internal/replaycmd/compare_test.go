@@ -1,4 +1,4 @@
-package main
+package replaycmd
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 
 func TestCompareGivesEachSidesAccountOfAShot(t *testing.T) {
 	d := arenatest.RecordDispute(t, 8)
-	shots := parsed[[]comparedShot](t, "replay", "compare", d.Ada, "-json", d.Server, d.Bo)
+	shots := parsed[[]comparedShot](t, "compare", d.Ada, "-json", d.Server, d.Bo)
 	var got []string
 	for _, s := range shots {
 		line := fmt.Sprint(s.ID, " ", s.ShooterName)
@@ -32,7 +32,7 @@ func TestCompareGivesEachSidesAccountOfAShot(t *testing.T) {
 	if ada, bo := shots[2].Views[0].Target.Seen, shots[2].Views[2].DrawnTarget; bo.Y-ada.Y < 1 {
 		t.Errorf("Ada saw Bo at %v, and Bo saw himself at %v: want them over 1 m apart", ada, bo)
 	}
-	if out, _, err := command(t, "replay", "compare", d.Ada, d.Bo); err != nil || !strings.Contains(out, "Bo's screen, at") {
+	if out, _, err := command(t, "compare", d.Ada, d.Bo); err != nil || !strings.Contains(out, "Bo's screen, at") {
 		t.Errorf("got %v and:\n%s", err, out)
 	}
 }
@@ -40,7 +40,7 @@ func TestCompareGivesEachSidesAccountOfAShot(t *testing.T) {
 func TestCompareRefusesWhatIsNotOneRound(t *testing.T) {
 	d, other := arenatest.RecordDispute(t, 8), arenatest.RecordDispute(t, 9)
 	early := filepath.Join(t.TempDir(), "early.replay")
-	if _, _, err := command(t, "replay", "clip", d.Server, "-to", "1s", "-o", early); err != nil {
+	if _, _, err := command(t, "clip", d.Server, "-to", "1s", "-o", early); err != nil {
 		t.Fatal(err)
 	}
 	for want, files := range map[string][]string{
@@ -50,11 +50,11 @@ func TestCompareRefusesWhatIsNotOneRound(t *testing.T) {
 		"is given twice":           {d.Ada, d.Ada},
 		"a second FILE is missing": {d.Server},
 	} {
-		if _, _, err := command(t, append([]string{"replay", "compare"}, files...)...); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := command(t, append([]string{"compare"}, files...)...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if shots := parsed[[]comparedShot](t, "replay", "compare", serverFixture, clientFixture, "-json"); len(shots) != 7 {
+	if shots := parsed[[]comparedShot](t, "compare", serverFixture, clientFixture, "-json"); len(shots) != 7 {
 		t.Errorf("recordings of version 1 have %d shots in common, want 7", len(shots))
 	}
 }
