@@ -12,12 +12,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/spool"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/settings"
 )
 
 const usage = `Usage:
@@ -64,7 +65,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err := checkMode(f, &o, replays); err != nil {
 		return cli.UsageError{Err: err}
 	}
-	if err := override(new(settings.Defaults())); err != nil { // only to check the flags' values
+	if err := override(new(prefs.Format().Defaults())); err != nil { // only to check the flags' values
 		return cli.UsageError{Err: err}
 	}
 	var err error
@@ -85,7 +86,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err := window.CheckDisplay(); err != nil {
 		return err
 	}
-	o.Settings, o.Trouble = settings.Load(o.Data)
+	o.Settings, o.Trouble = prefs.Format().Load(o.Data)
 	if err := override(&o.Settings); err != nil {
 		return err
 	}
@@ -131,7 +132,7 @@ func settingsFlags(f *cli.Flags) func(*settings.Settings) error {
 			s.Name = netcode.CleanName(*name)
 		}
 		if f.Given("volume") {
-			s.Volume = *volume
+			prefs.Edit(s, func(p *prefs.Prefs) { p.Volume = *volume })
 		}
 		if f.Given("fullscreen") {
 			s.FullScreen = *full

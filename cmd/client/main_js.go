@@ -7,9 +7,9 @@ import (
 	"log/slog"
 	"os"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
-	"github.com/hindsight/hindsight/cmd/client/internal/tab"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
+	"github.com/hindsight/hindsight/internal/tab"
 )
 
 // main runs the client in a page, whose link takes the place of the flags.
@@ -24,7 +24,7 @@ func main() {
 			unknown = fmt.Errorf("the link is damaged: %w", err)
 		}
 	}
-	o.Settings, o.Trouble = settings.Parse(o.Page.ReadSettings())
+	o.Settings, o.Trouble = prefs.Format().Parse(o.Page.ReadSettings())
 	o.Settings.FullScreen = false // a browser allows it only on a key or a click
 	o.Trouble = errors.Join(unread, unknown, o.Trouble)
 	o.Client.Log = slog.New(slog.NewTextHandler(os.Stdout, nil)) // the browser's console

@@ -86,15 +86,27 @@ type Camera struct {
 	Area   Rect
 	Centre Point   // the place in the world that is in the middle of Area
 	Zoom   float64 // canvas units for each of the world's
+	FlipY  bool    // the world's Y grows upward, as in a side view
 }
+
+// down returns how the world's Y changes down the canvas.
+func (c Camera) down() float64 {
+	if c.FlipY {
+		return -1
+	}
+	return 1
+}
+
+// Turn returns the angle on the canvas of an angle in the world.
+func (c Camera) Turn(angle float64) float64 { return angle * c.down() }
 
 // ToCanvas returns where a place in the world is drawn.
 func (c Camera) ToCanvas(x, y float64) Point {
-	return c.Area.Centre().Add((x-c.Centre.X)*c.Zoom, (y-c.Centre.Y)*c.Zoom)
+	return c.Area.Centre().Add((x-c.Centre.X)*c.Zoom, (y-c.Centre.Y)*c.Zoom*c.down())
 }
 
 // ToWorld returns the place in the world that is drawn at p.
 func (c Camera) ToWorld(p Point) (x, y float64) {
 	mid := c.Area.Centre()
-	return c.Centre.X + (p.X-mid.X)/c.Zoom, c.Centre.Y + (p.Y-mid.Y)/c.Zoom
+	return c.Centre.X + (p.X-mid.X)/c.Zoom, c.Centre.Y + (p.Y-mid.Y)/c.Zoom*c.down()
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -30,11 +31,11 @@ type Reader struct {
 type Requests struct{ Claim, Buy, Give bool }
 
 // Read uses a weapon on each press, and the main weapon again whenever it is ready while its trigger is held.
-func (r *Reader) Read(c *Controls, seen Picture, now time.Time) (game.Input, Requests) {
-	pressed := func(action Action) bool {
-		return c.Clicked(action, seen.Covered) || c.Pad.Pressed(bindings[action].pad...) && !r.deaf
+func (r *Reader) Read(c *controls.Controls, seen Picture, now time.Time) (game.Input, Requests) {
+	pressed := func(action *controls.Action) bool {
+		return c.Clicked(action, seen.Covered) || c.Pad.Pressed(action.Pad...) && !r.deaf
 	}
-	in := game.Input{Move: c.Keys.Direction().Add(c.Pad.Move()), Dash: pressed(Dash)}
+	in := game.Input{Move: c.Direction().Add(c.Pad.Move()), Dash: pressed(Dash)}
 	for _, w := range game.Weapons()[1:] {
 		if pressed(actionOf(w)) {
 			in.Use = w
@@ -55,12 +56,12 @@ func (r *Reader) Idle() game.Input { return game.Input{Aim: r.aim} }
 func (r *Reader) IgnorePad() { r.deaf = true }
 
 // takeAim follows the stick or the mouse, and returns the point aimed at.
-func (r *Reader) takeAim(c *Controls, seen Picture) (target physics.Vec) {
+func (r *Reader) takeAim(c *controls.Controls, seen Picture) (target physics.Vec) {
 	if c.ByPad {
 		angle, aiming := c.Pad.Aim()
 		if aiming {
 			r.aim = angle
-		} else if c.Pad.now.Unmapped != "" && c.Pad.Move() != (physics.Vec{}) { // its other axes may be anything
+		} else if c.Pad.Guessed() && c.Pad.Move() != (physics.Vec{}) { // its other axes may be anything
 			r.aim = c.Pad.Move().Angle()
 		}
 		return r.StickTarget(seen.Scene)
@@ -73,14 +74,14 @@ func (r *Reader) takeAim(c *Controls, seen Picture) (target physics.Vec) {
 	return target
 }
 
-func (r *Reader) trigger(c *Controls, seen Picture, now time.Time) bool {
+func (r *Reader) trigger(c *controls.Controls, seen Picture, now time.Time) bool {
 	// A pull takes a frame or two to show as a reload.
 	const settle = 100 * time.Millisecond
 	press := c.Clicked(Fire, seen.Covered)
-	held := c.Keys.Held(Fire) && !seen.Covered
+	held := c.Held(Fire) && !seen.Covered
 	if c.ByPad {
-		press = c.Pad.Pressed(bindings[Fire].pad...)
-		held = c.Pad.Held(bindings[Fire].pad...)
+		press = c.Pad.Pressed(Fire.Pad...)
+		held = c.Pad.Held(Fire.Pad...)
 	}
 	r.armed = press || r.armed && held
 	me := seen.Scene.Me()

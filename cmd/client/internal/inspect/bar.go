@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
@@ -17,14 +18,14 @@ const (
 	maxZoom    = 12
 )
 
-var wholeMap = render.Focus{Zoom: 1}
+var wholeMap = overlay.Focus{Zoom: 1}
 
 // angle is how a recording is looked at.
 type angle struct {
 	follow schema.Seat // zero is a free camera
 	asSeen bool        // show a server's recording as the followed player saw it
 	loose  bool        // the camera has been dragged off the followed player
-	render.Focus
+	overlay.Focus
 }
 
 func (v *Inspector) follow(seat schema.Seat) {
@@ -64,7 +65,7 @@ func (v *Inspector) steerCamera(ui *widget.UI, arena *render.Arena, pane int) {
 	const slop = 4 // how far the mouse may move in a click
 	camera, mouse := arena.Camera, ui.Input.Mouse
 	if ui.Hovered(camera.Area) && ui.Input.Wheel != 0 {
-		zoom := v.view.ZoomIn(camera.Area, arena.Scene.World.Level) * math.Pow(1.2, ui.Input.Wheel)
+		zoom := v.view.ZoomIn(camera.Area, render.Bounds(arena.Scene.World.Level)) * math.Pow(1.2, ui.Input.Wheel)
 		v.view.Zoom = min(max(zoom, 1), maxZoom)
 		v.view.Span = physics.Vec{}
 	}

@@ -10,9 +10,10 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/clip"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -65,7 +66,7 @@ func (v *Inspector) exportGIF(env *screen.Env) {
 		}
 	}
 	e.picture = newPicture(&env.Keys, v.recording, v.frozen)
-	e.view.alert = render.Alert{}
+	e.view.alert = overlay.Alert{}
 	if o := v.overlay(); o.Open {
 		e.view.layers = new(o.Layers)
 	}
@@ -111,7 +112,7 @@ func (e *export) update(ui *widget.UI) bool {
 			e.stop()
 		}
 	}
-	card := render.Card(&ui.Canvas, ui.Bounds(), 380, 96, "Exporting a GIF", paint.Bright)
+	card := form.Card(&ui.Canvas, ui.Bounds(), 380, 96, "Exporting a GIF", paint.Bright)
 	progress := fmt.Sprintf("Picture %d of %d", e.done, len(e.moments))
 	if e.pictures == nil {
 		progress = "Writing the file…"

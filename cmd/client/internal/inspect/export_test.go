@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/overlay"
 )
 
 // The tests stand outside this package because they drive the real window, and that imports it.
@@ -28,4 +29,4 @@ func (v *Inspector) Arena() *render.Arena { return &v.picture.main.arena }
 
 func (v *Inspector) Side(i int) *render.Arena { return &v.picture.sides[i].arena }
 
-func (v *Inspector) Focus() render.Focus { return v.view.Focus }
+func (v *Inspector) Focus() overlay.Focus { return v.view.Focus }

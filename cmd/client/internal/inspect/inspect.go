@@ -9,14 +9,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -26,7 +25,7 @@ const memory = 10 * time.Second
 // Inspector shows a recording through the game's own renderer.
 type Inspector struct {
 	// Live, in a freeze, is what to say of the match that goes on behind it.
-	Live render.Alert
+	Live overlay.Alert
 	// Over says that the player is no longer in that match.
 	Over bool
 
@@ -88,7 +87,7 @@ func watch(env *screen.Env, r *recording.Recording) *Inspector {
 type Moment struct {
 	At     time.Duration
 	Layers overlay.Layers
-	Focus  *render.Focus // nil for the whole map
+	Focus  *overlay.Focus // nil for the whole map
 	// Solo says that there are only bots to spy on, so that the server's recording of the running round may be shown.
 	Solo bool
 }
@@ -186,7 +185,7 @@ func (v *Inspector) showPicture(env *screen.Env, area paint.Rect) {
 		v.steerCamera(ui, &p.arena, i)
 	}
 	arena := &v.picture.main.arena
-	asked := env.Keys.Held(input.Scores) || env.Pad.Held(input.PadBack)
+	asked := env.Held(controls.Scores) || env.Pad.Held(controls.PadBack)
 	inspecting := v.frozen || v.list.open || v.view.sides
 	if asked || arena.Scene.Round.Over && !inspecting {
 		arena.Scoreboard(&ui.Canvas, room)

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -85,7 +85,7 @@ func (v *Inspector) jumpToCorrection(env *screen.Env, direction int) {
 	v.transport.stopAt(m.At)
 	v.list.open = false
 	v.overlay().Open = true
-	v.view.angle = angle{follow: m.Seat, Focus: render.Focus{Span: physics.Vec{X: 8, Y: 5}}}
+	v.view.angle = angle{follow: m.Seat, Focus: overlay.Focus{Span: physics.Vec{X: 8, Y: 5}}}
 	if m.Seat != v.info.Seat { // the correction is in another player's clip
 		v.view.sides = true
 	}

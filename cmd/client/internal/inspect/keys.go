@@ -2,9 +2,10 @@ package inspect
 
 import (
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
+
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 const sidesKey = ebiten.KeyS
@@ -20,7 +21,7 @@ func (v *Inspector) readKeys(env *screen.Env) (leave bool) {
 		}
 		return false
 	case v.help:
-		v.help = !escaped && !env.Pressed(input.Help)
+		v.help = !escaped && !env.Pressed(controls.Help)
 		return false
 	case escaped:
 		return true
@@ -30,17 +31,17 @@ func (v *Inspector) readKeys(env *screen.Env) (leave bool) {
 		direction = -1
 	}
 	v.transport.readKeys(ui)
-	on(env.Pressed(input.Help), func() { v.help = true })
-	on(env.Pressed(input.Overlay), v.toggleOverlay)
-	on(ui.Key(ebiten.KeyF) || pad.Pressed(input.PadX), func() { v.followNext(direction) })
-	on(ui.Key(ebiten.KeyV) || pad.Pressed(input.PadY), v.toggleAsSeen)
+	on(env.Pressed(controls.Help), func() { v.help = true })
+	on(env.Pressed(controls.Overlay), v.toggleOverlay)
+	on(ui.Key(ebiten.KeyF) || pad.Pressed(controls.PadX), func() { v.followNext(direction) })
+	on(ui.Key(ebiten.KeyV) || pad.Pressed(controls.PadY), v.toggleAsSeen)
 	on(ui.Key(ebiten.KeyI), func() { v.openList(!v.list.open) })
-	on(ui.Key(ebiten.KeyN) || pad.Pressed(input.PadRB), func() { v.chooseNext(1) })
-	on(ui.Key(ebiten.KeyB) || pad.Pressed(input.PadLB), func() { v.chooseNext(-1) })
+	on(ui.Key(ebiten.KeyN) || pad.Pressed(controls.PadRB), func() { v.chooseNext(1) })
+	on(ui.Key(ebiten.KeyB) || pad.Pressed(controls.PadLB), func() { v.chooseNext(-1) })
 	on(ui.Key(ebiten.KeyX), func() { v.jumpToKill(env, direction) })
 	on(ui.Key(ebiten.KeyC), func() { v.jumpToCorrection(env, direction) })
 	on(ui.Key(sidesKey), func() { v.toggleSides(env) })
-	on(env.Pressed(input.Clip), func() { v.saveClip(env) })
+	on(env.Pressed(controls.Clip), func() { v.saveClip(env) })
 	on(ui.Key(ebiten.KeyZ), func() { v.view.Focus = wholeMap })
 	on(ui.Key(ebiten.KeyG), func() { v.exportGIF(env) })
 	return false
@@ -53,14 +54,14 @@ func (v *Inspector) showHelp(env *screen.Env) {
 		title, escape = "In a freeze", "Back to play"
 	}
 	ui := &env.UI
-	render.KeySheet(&ui.Canvas, ui.Bounds(), title, keyLines(&env.Keys, escape), note)
+	form.KeySheet(&ui.Canvas, ui.Bounds(), title, keyLines(&env.Keys, escape), note)
 	v.help = !ui.Clicked(ui.Bounds())
 }
 
 // keyLines returns the two columns of the help. escape is what Esc does.
-func keyLines(keys *input.Keys, escape string) [2][]render.KeyLine {
-	l := input.Label
-	return [2][]render.KeyLine{{
+func keyLines(keys *controls.Keys, escape string) [2][]form.KeyLine {
+	l := controls.Label
+	return [2][]form.KeyLine{{
 		{Keys: "Space or " + l(ebiten.KeyK), Does: "Play or pause"},
 		{Keys: "← →", Does: "5 s back or on"},
 		{Keys: l(ebiten.KeyJ) + " " + l(ebiten.KeyL), Does: "10 s back or on"},
@@ -70,7 +71,7 @@ func keyLines(keys *input.Keys, escape string) [2][]render.KeyLine {
 		{Keys: "Home, End, 0 to 9", Does: "Jump"},
 		{Keys: l(ebiten.KeyX), Does: "Next kill or goal; Shift goes back"},
 		{Keys: l(ebiten.KeyC), Does: "Next correction, likewise"},
-		{Keys: keys.Labels(input.Scores), Does: "Scores"},
+		{Keys: keys.Labels(controls.Scores), Does: "Scores"},
 		{Keys: "Esc", Does: escape},
 	}, {
 		{Keys: l(ebiten.KeyF), Does: "Follow the next player"},
@@ -80,9 +81,9 @@ func keyLines(keys *input.Keys, escape string) [2][]render.KeyLine {
 		{Keys: l(ebiten.KeyI), Does: "Shot inspector"},
 		{Keys: l(ebiten.KeyB) + " " + l(ebiten.KeyN), Does: "The shot before, or the next"},
 		{Keys: l(ebiten.KeyBracketLeft) + " " + l(ebiten.KeyBracketRight), Does: "Mark a clip's start or end"},
-		{Keys: keys.Labels(input.Clip), Does: "Save the clip"},
+		{Keys: keys.Labels(controls.Clip), Does: "Save the clip"},
 		{Keys: l(ebiten.KeyG), Does: "Export the clip as a GIF"},
-		{Keys: keys.Labels(input.Overlay), Does: "Netcode overlay"},
+		{Keys: keys.Labels(controls.Overlay), Does: "Netcode overlay"},
 	}}
 }
 

@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/toast"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // linkable reports whether the round has a link: it names the page that shares it, or was fetched from one.
@@ -29,7 +28,7 @@ func (v *Inspector) copyLink(env *screen.Env) {
 }
 
 // seekShot goes to the shot that a link has named, once the shots are known.
-func (v *Inspector) seekShot(toasts *toast.Queue) {
+func (v *Inspector) seekShot(toasts *screen.Toasts) {
 	id := v.recording.Start.Shot
 	if id == 0 || toasts == nil {
 		return

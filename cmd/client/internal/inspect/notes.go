@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/toast"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // notes holds what is known only once the whole of each recording has been read.
@@ -44,7 +43,7 @@ func (v *Inspector) readNotes(env *screen.Env, search bool) {
 }
 
 // takeNotes takes in what has been read, if anything. toasts may be nil.
-func (v *Inspector) takeNotes(toasts *toast.Queue) {
+func (v *Inspector) takeNotes(toasts *screen.Toasts) {
 	select {
 	case n, more := <-v.notes:
 		if !more {
@@ -69,7 +68,7 @@ func offerSides(found int) string {
 	if found > 1 {
 		news = fmt.Sprintf("%d more recordings of this round are here too.", found)
 	}
-	return fmt.Sprintf("%s Choose Both sides, or press %s, to watch side by side.", news, input.Label(sidesKey))
+	return fmt.Sprintf("%s Choose Both sides, or press %s, to watch side by side.", news, controls.Label(sidesKey))
 }
 
 // notesOf puts the marks and shots of recordings on the timeline of the one that leads them.

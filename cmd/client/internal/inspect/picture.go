@@ -4,13 +4,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -22,7 +22,7 @@ type view struct {
 	angle
 	shot   *replay.Shot    // the chosen one, or nil
 	layers *overlay.Layers // to draw without the overlay's panels, or nil
-	alert  render.Alert
+	alert  overlay.Alert
 
 	sides  bool
 	seats  [2]schema.Seat // whose screens are beside the server's truth; zero leaves a side out
@@ -45,7 +45,7 @@ type pane struct {
 	handles map[*recording.Recording]*replay.Recording
 }
 
-func newPicture(keys *input.Keys, lead *recording.Recording, frozen bool) *picture {
+func newPicture(keys *controls.Keys, lead *recording.Recording, frozen bool) *picture {
 	newPane := func() *pane {
 		p := &pane{handles: map[*recording.Recording]*replay.Recording{}}
 		p.arena.Keys = keys
@@ -112,16 +112,16 @@ func (p *picture) caption(v *view, f *netcode.Frame) string {
 	return "All that the server knew"
 }
 
-func (p *picture) alert(v *view, status netcode.Status) render.Alert {
+func (p *picture) alert(v *view, status netcode.Status) overlay.Alert {
 	switch {
 	case v.alert.Title != "" || p.info.Client || !status.Stale:
 		return v.alert
 	case status.Seat == 0:
 		const detail = "The server had stalled or was down, or this part of the file is damaged."
-		return render.Alert{Title: "Nothing was recorded here", Detail: detail, Colour: paint.Amber}
+		return overlay.Alert{Title: "Nothing was recorded here", Detail: detail, Colour: paint.Amber}
 	}
 	const detail = "This player was away or not in the match, or nothing was recorded here."
-	return render.Alert{Title: "No picture", Detail: detail, Colour: paint.Amber}
+	return overlay.Alert{Title: "No picture", Detail: detail, Colour: paint.Amber}
 }
 
 // name returns who holds a seat in a frame, or else who first did.

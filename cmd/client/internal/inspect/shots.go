@@ -9,10 +9,11 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -95,7 +96,7 @@ func (v *Inspector) choose(i int) {
 	l.at = shot.At
 	l.reveal = true
 	v.transport.stopAt(l.at)
-	v.view.angle = angle{Focus: render.Framing(shot, margin)}
+	v.view.angle = angle{Focus: overlay.Framing(&shot.Shot, margin)}
 
 	shooter, victim := shooterOf(shot, l.own), victimOf(shot)
 	all := v.view.all(v.recording)

@@ -2,7 +2,7 @@ package inspect
 
 import (
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // Viewer is the screen that plays recordings from files.

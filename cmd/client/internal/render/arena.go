@@ -7,28 +7,28 @@ import (
 	"cmp"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/physics"
 )
 
 // Arena draws one view of a match. Call Show, and then any of the methods that draw.
 type Arena struct {
-	Focus *Focus // nil shows the whole map, or follows the player on a large one
+	Focus *overlay.Focus // nil shows the whole map, or follows the player on a large one
 
 	Shake bool // events may jolt the picture
 
 	// For Screen.
-	Keys     *input.Keys
+	Keys     *controls.Keys
 	Note     string // for the top bar
 	Recorded bool   // nobody is playing, so keys are not hinted at
 	Quiet    bool   // the game's own messages are left out
 	// Alert takes the place of all other messages. That of a connection which is not well is the default.
-	Alert Alert
+	Alert overlay.Alert
 
 	Scene  game.Scene   // as last shown
 	Camera paint.Camera // as last drawn
@@ -75,7 +75,7 @@ func (a *Arena) on(c *paint.Canvas) *view {
 // Draw draws the world in an area.
 func (a *Arena) Draw(c *paint.Canvas, area paint.Rect) {
 	v := a.on(c)
-	a.Camera = aimCamera(&a.Scene, a.Focus, area)
+	a.Camera = overlay.AimCamera(area, Bounds(a.Scene.World.Level), a.Scene.Eye, a.Focus)
 	if a.Shake {
 		a.Camera.Centre = a.Camera.Centre.Add(shake(v))
 	}
@@ -96,7 +96,7 @@ func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
 		recordedTalk(v).Draw(c, area, v.Frame.At, false)
 	}
 	a.Strip = a.hud.strip
-	alert := cmp.Or(a.Alert, ConnectionAlert(v.Frame.Status, ""))
+	alert := cmp.Or(a.Alert, overlay.ConnectionAlert(v.Frame.Status, ""))
 	switch {
 	case alert.Title != "":
 		alert.Draw(c, a.hud.strip)

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -32,7 +33,7 @@ func drawChoice(v *view, box paint.Rect, number int, title string) {
 	}
 	box = box.Inset(10, 0)
 	if v.playing() {
-		box.CutLeft(KeyCap(v.Canvas, strconv.Itoa(number), box.At(0, 0.5), paint.Left) + 8)
+		box.CutLeft(form.KeyCap(v.Canvas, strconv.Itoa(number), box.At(0, 0.5), paint.Left) + 8)
 	}
 	votes := countVotes(v.Scene.Scores, number)
 	style := paint.Strong(16, paint.Faint).Aligned(paint.Right)

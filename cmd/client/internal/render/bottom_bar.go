@@ -7,6 +7,8 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -57,7 +59,7 @@ func drawHealth(bar *art.Bar, me *game.Player) {
 // drawHints names as many of the keys for requests as fit in an area, and lights those that would work.
 func drawHints(v *view, area paint.Rect, me *game.Player, coins int) {
 	right := area.At(1, 0.5)
-	hint := func(action input.Action, text string, usable bool) {
+	hint := func(action *controls.Action, text string, usable bool) {
 		style := paint.Plain(13, paint.Faint).Aligned(paint.Right)
 		if right.X-style.Width(text)-30 < area.X {
 			return
@@ -66,7 +68,7 @@ func drawHints(v *view, area paint.Rect, me *game.Player, coins int) {
 			style.Colour = paint.Amber
 		}
 		right.X -= v.Text(text, right, style) + 6
-		right.X -= KeyCap(v.Canvas, v.keys.Label(action), right, paint.Right) + 14
+		right.X -= form.KeyCap(v.Canvas, v.keys.Label(action), right, paint.Right) + 14
 	}
 	cache := v.Scene.CacheInReach()
 	canGive := coins > 0 && v.Scene.Neighbour(game.GiveReach) != nil
@@ -76,6 +78,6 @@ func drawHints(v *view, area paint.Rect, me *game.Player, coins int) {
 	hint(input.Claim, "claim", cache != nil)
 	if cache != nil && me.Health > 0 && (cache.Keeper == 0 || cache.Keeper == me.Seat) {
 		below := v.At(cache.At).Add(0, v.Metres(0.6)+11)
-		KeyCap(v.Canvas, v.keys.Label(input.Claim), below, paint.Middle)
+		form.KeyCap(v.Canvas, v.keys.Label(input.Claim), below, paint.Middle)
 	}
 }

@@ -6,11 +6,13 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
 // Help draws the controls, for the keyboard or for a gamepad, and the rules.
-func Help(c *paint.Canvas, area paint.Rect, keys *input.Keys, byPad bool) {
+func Help(c *paint.Canvas, area paint.Rect, keys *controls.Keys, byPad bool) {
 	columns := keyboardHelp(keys)
 	if byPad {
 		columns = padHelp()
@@ -22,59 +24,59 @@ func Help(c *paint.Canvas, area paint.Rect, keys *input.Keys, byPad bool) {
 			rules = append(rules, help)
 		}
 	}
-	KeySheet(c, area, "How to play", columns, strings.Join(rules, " "))
+	form.KeySheet(c, area, "How to play", columns, strings.Join(rules, " "))
 }
 
-func keyboardHelp(keys *input.Keys) [2][]KeyLine {
-	columns := [2][]KeyLine{{{keys.Thrust(), "Thrust"}, {"Mouse", "Aim"}}, {{"Esc", "Menu"}}}
+func keyboardHelp(keys *controls.Keys) [2][]form.KeyLine {
+	columns := [2][]form.KeyLine{{{keys.MoveLabels(), "Thrust"}, {"Mouse", "Aim"}}, {{"Esc", "Menu"}}}
 	column := 0
 	for _, action := range input.Actions() {
 		switch action {
-		case input.Up, input.Left, input.Down, input.Right:
+		case controls.Up, controls.Left, controls.Down, controls.Right:
 			continue
 		case input.Ready:
 			column = 1
 		}
-		columns[column] = append(columns[column], KeyLine{keys.Labels(action), action.Title()})
+		columns[column] = append(columns[column], form.KeyLine{keys.Labels(action), action.Title})
 	}
 	return columns
 }
 
-func padHelp() [2][]KeyLine {
-	columns := [2][]KeyLine{{{"Left stick", "Thrust"}, {"Right stick", "Aim"}}}
+func padHelp() [2][]form.KeyLine {
+	columns := [2][]form.KeyLine{{{"Left stick", "Thrust"}, {"Right stick", "Aim"}}}
 	column := 0
 	for _, action := range input.Actions() {
 		if action == input.Claim {
 			column = 1
 		}
 		if action.PadLabels() != "" {
-			columns[column] = append(columns[column], KeyLine{action.PadLabels(), action.Title()})
+			columns[column] = append(columns[column], form.KeyLine{action.PadLabels(), action.Title})
 		}
 	}
-	columns[1] = append(columns[1], KeyLine{"Start", "Menu: ready, sides and votes"})
+	columns[1] = append(columns[1], form.KeyLine{"Start", "Menu: ready, sides and votes"})
 	return columns
 }
 
 // SpectatorHelp is Help for someone who only watches.
-func SpectatorHelp(c *paint.Canvas, area paint.Rect, keys *input.Keys, byPad bool) {
-	line := func(key, button, does string) KeyLine {
+func SpectatorHelp(c *paint.Canvas, area paint.Rect, keys *controls.Keys, byPad bool) {
+	line := func(key, button, does string) form.KeyLine {
 		if byPad {
-			return KeyLine{button, does}
+			return form.KeyLine{button, does}
 		}
-		return KeyLine{key, does}
+		return form.KeyLine{key, does}
 	}
-	columns := [2][]KeyLine{{
+	columns := [2][]form.KeyLine{{
 		line(keys.Label(input.Fire), "RB", "Follow the next player"),
 		line(keys.Label(input.AltFire), "LB", "Follow the one before"),
 		line(keys.Label(input.Claim), "X", "See only what they see"),
-		line(keys.Thrust(), "Left stick", "Roam"),
+		line(keys.MoveLabels(), "Left stick", "Roam"),
 		line(keys.Label(input.Dash), "A", "Let the camera choose"),
 	}, {
 		line(keys.Label(input.Ready), "Y", "Join the match"),
-		line(keys.Label(input.Scores), "Back", "Scores"),
+		line(keys.Label(controls.Scores), "Back", "Scores"),
 		line("Esc", "Start", "Menu"),
 		{"Wheel", "Zoom"},
-		{keys.Label(input.Overlay), input.Overlay.Title()},
+		{keys.Label(controls.Overlay), controls.Overlay.Title},
 	}}
-	KeySheet(c, area, "Watching", columns, "Spectators take no player's place. They can read the chat, but not write in it.")
+	form.KeySheet(c, area, "Watching", columns, "Spectators take no player's place. They can read the chat, but not write in it.")
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
@@ -12,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -46,7 +46,7 @@ func TestACrowdThatOnlyAFileCouldClaimDrawsLittle(t *testing.T) {
 		f.Events = events
 		var c paint.Canvas
 		c.Reset(1280, 720, 1)
-		arena := render.Arena{Keys: &input.Keys{}}
+		arena := render.Arena{Keys: &controls.Keys{}}
 		arena.Show(world, overlay.History{f})
 		arena.Screen(&c, c.Bounds())
 		arena.Scoreboard(&c, c.Bounds())

@@ -66,7 +66,7 @@ func (n *notices) noAmmo() {
 	if !outOfAmmo(n.view) {
 		return
 	}
-	instead := strings.ToLower(input.AltFire.Title()) + " with " + n.keys.Labels(input.AltFire)
+	instead := strings.ToLower(input.AltFire.Title) + " with " + n.keys.Labels(input.AltFire)
 	n.add("Out of ammunition. Run over a blue box, or "+instead, paint.Cyan, 1)
 }
 

@@ -5,17 +5,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
 func TestAPauseBetweenRoundsIsToldWhereTheScoreboardDoesNotCoverIt(t *testing.T) {
 	var c paint.Canvas
 	c.Reset(800, 450, 1)
-	arena := render.Arena{Keys: &input.Keys{}}
+	arena := render.Arena{Keys: &controls.Keys{}}
 	arena.ShowEmpty(arenatest.Stages(t, game.FreeForAll)[0].Map.Level, game.FreeForAll)
 	arena.Scene.Round = game.Round{Number: 4, Over: true, Paused: true, Hold: 2}
 	arena.Screen(&c, c.Bounds())

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -75,19 +76,19 @@ func drawScoreboard(v *view, area paint.Rect) (choices []paint.Rect) {
 			ballot = game.BallotOf(offer.Event)
 			below = ballotHeight
 		}
-		if CardRoom(area).X < width {
+		if form.CardRoom(area).X < width {
 			area = v.Bounds()
 		}
 	}
 	area = area.Inset(0, 22) // with the card's own margin, this clears the bars above and below the picture
-	room := CardRoom(area)
+	room := form.CardRoom(area)
 	rows := float64(len(v.Scene.Scores) + len(teams))
 
 	board := scoreboard{view: v, columns: art.OfMode(round.Mode).Columns}
 	board.rowHeight = min(28, max((room.Y-below)/rows, 16)) // any less, and the lines would touch
 	width = min(width, max(room.X, 420))
 	height := max(rows*board.rowHeight, leastHeight) + below
-	board.free = Card(v.Canvas, area, width, height, title, colour)
+	board.free = form.Card(v.Canvas, area, width, height, title, colour)
 	choices = drawBallot(v, board.free.CutBottom(below), ballot)
 	if round.Over {
 		drawHonours(v, board.free.CutRight(honoursWidth-20))

@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -32,7 +33,7 @@ func drawTopBar(v *view, bar paint.Rect, note string) {
 	}
 	if !v.recorded && bar.W > 700 {
 		right.X -= v.Text("help", right, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6
-		right.X -= KeyCap(v.Canvas, v.keys.Label(input.Help), right, paint.Right) + 18
+		right.X -= form.KeyCap(v.Canvas, v.keys.Label(controls.Help), right, paint.Right) + 18
 	}
 	from := middle.X + half + 12
 	v.TextIn(note, paint.Rect{X: from, Y: bar.Y, W: right.X - from, H: bar.H}, paint.Strong(13, paint.Amber).Aligned(paint.Right))

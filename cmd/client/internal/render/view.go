@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -17,7 +17,7 @@ import (
 type view struct {
 	art.Pen
 	history  overlay.History
-	keys     *input.Keys
+	keys     *controls.Keys
 	recorded bool
 
 	// The answer that sceneOf gave last.

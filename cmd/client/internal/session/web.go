@@ -11,10 +11,11 @@ import (
 	"github.com/hindsight/hindsight/internal/web"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // openWeb starts the web server on a TCP port with a number like the game's, and returns what starts the game's server.
-func (s *Session) openWeb(c Config, options *match.Options) (listenFunc, error) {
+func openWeb(s *screen.Session, c screen.Config, options *match.Options) (listenFunc, error) {
 	const first, last = netcode.DefaultPort, discovery.LastPort
 	for port := uint16(first); port <= last; port++ {
 		server, err := web.Open(web.Config{Host: c.HostAt, Port: port})

@@ -6,8 +6,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // takeDropped opens a recording that has been dropped on the window.
@@ -23,7 +22,7 @@ func (w *Window) takeDropped(files fs.FS) {
 		}
 	}
 	if len(paths) > 0 {
-		w.watch(func() (*recording.Recording, error) { return recording.Open(paths...) })
+		w.watch(screen.Recordings{Paths: paths})
 	}
 }
 
@@ -33,19 +32,19 @@ func (w *Window) takeGiven() {
 		return
 	}
 	if files := w.env.Page.Files(); len(files) > 0 {
-		w.watch(func() (*recording.Recording, error) { return recording.Read(files...) })
+		w.watch(screen.Recordings{Files: files})
 	}
 }
 
-func (w *Window) watch(open func() (*recording.Recording, error)) {
+func (w *Window) watch(which screen.Recordings) {
 	if _, playing := w.screen.(screen.Match); playing {
 		w.env.Toasts.Tell("", errors.New("leave the match first, then drop the recording again"))
 		return
 	}
-	r, err := open()
+	viewer, err := w.env.Go.Watch(which)
 	if err != nil {
 		w.env.Toasts.Tell("", err)
 		return
 	}
-	w.Show(w.env.Go.Watch(r))
+	w.Show(viewer)
 }

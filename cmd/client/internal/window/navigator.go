@@ -2,12 +2,12 @@ package window
 
 import (
 	"github.com/hindsight/hindsight/cmd/client/internal/inspect"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/labview"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // navigator leads from any screen to any other, so that they need not know each other.
@@ -19,11 +19,22 @@ func (n navigator) Failed(f screen.Failure) screen.Screen { return menu.Failed(n
 
 func (n navigator) Replays() screen.Screen { return menu.Replays(n.env) }
 
-func (n navigator) Join(v session.Venue) screen.Screen { return menu.Join(n.env, v) }
+func (n navigator) Join(v screen.Venue) screen.Screen { return menu.Join(n.env, v) }
 
-func (n navigator) Play(s *session.Session) screen.Screen { return play.New(n.env, s) }
+func (n navigator) Play(s *screen.Session) screen.Screen { return play.New(n.env, s) }
 
-func (n navigator) Watch(r *recording.Recording) screen.Screen { return inspect.NewViewer(n.env, r) }
+func (n navigator) Watch(which screen.Recordings) (screen.Screen, error) {
+	open := func() (*recording.Recording, error) { return recording.Open(which.Paths...) }
+	if len(which.Files) > 0 {
+		open = func() (*recording.Recording, error) { return recording.Read(which.Files...) }
+	}
+	r, err := open()
+	if err != nil {
+		return nil, err
+	}
+	r.Start = which.Start
+	return inspect.NewViewer(n.env, r), nil
+}
 
 func (n navigator) Lab() screen.Screen { return labview.New(n.env) }
 
@@ -31,18 +42,18 @@ func (n navigator) Lab() screen.Screen { return labview.New(n.env) }
 func (n navigator) first(o Options) screen.Screen {
 	switch {
 	case o.Replay != nil:
-		return n.Watch(o.Replay)
+		return inspect.NewViewer(n.env, o.Replay)
 	case o.Lab:
 		return n.Lab()
 	case o.Page != nil:
 		return menu.Arrive(n.env)
 	case o.Play || o.Connect != "":
-		return n.Join(session.Venue{
+		return n.Join(screen.Venue{
 			Address:  o.Connect,
 			Password: o.Client.Password,
 			Room:     o.Client.Room,
 			Spectate: o.Client.Spectate,
-			Match:    o.Settings.Solo,
+			Match:    prefs.Of(o.Settings).Solo,
 		})
 	}
 	return n.Menu()

@@ -22,8 +22,8 @@ func CheckDisplay() error {
 // Run shows the window until the player quits or ctx is done.
 func Run(ctx context.Context, o Options) error {
 	w := New(ctx, o)
-	w.env.Sound = sound.New()
-	defer w.env.Sound.Close()
+	sound.Open()
+	defer sound.Speaker.Close()
 	ebiten.SetWindowTitle("Hindsight")
 	ebiten.SetWindowSize(designWidth, designHeight)
 	ebiten.SetWindowSizeLimits(designWidth/2, designHeight/2, -1, -1)

@@ -14,16 +14,16 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
-	"github.com/hindsight/hindsight/cmd/client/internal/tab"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/tab"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/internal/web/webtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -117,7 +117,7 @@ func TestGuestGivesANameAndThePasswordAndAHiddenTabIsAway(t *testing.T) {
 	w.Playing()
 	w.Press(ebiten.KeyF3)
 	w.See("over WebSocket")
-	if saved, err := settings.Parse(b.ReadSettings()); saved.Name != "<b>Ada" || err != nil || b.Kept("query") != "?room=attic" {
+	if saved, err := prefs.Format().Parse(b.ReadSettings()); saved.Name != "<b>Ada" || err != nil || b.Kept("query") != "?room=attic" {
 		t.Errorf("the name that lasts is %q (%v), and the address ends in %q", saved.Name, err, b.Kept("query"))
 	}
 	for _, hidden := range []bool{true, false} {
@@ -131,8 +131,8 @@ func TestGuestGivesANameAndThePasswordAndAHiddenTabIsAway(t *testing.T) {
 
 func TestReloadGetsTheSeatBackThoughThePasswordIsNeverStored(t *testing.T) {
 	b := &browser{t: t, server: webtest.Serve(t, func(s *webtest.Setup) { s.Server.Password = "open sesame" })}
-	join := func(page *tab.Page, venue session.Venue) netcode.Status {
-		s, err := session.Dial(t.Context(), session.Config{Page: page}, venue, nil)
+	join := func(page *tab.Page, venue screen.Venue) netcode.Status {
+		s, err := screen.Dial(t.Context(), screen.Config{Game: screen.Game{Net: game.New()}, Page: page}, venue, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -143,14 +143,14 @@ func TestReloadGetsTheSeatBackThoughThePasswordIsNeverStored(t *testing.T) {
 		return s.Client.Status()
 	}
 	page := b.page(true)
-	before := join(page, session.Venue{Address: page.Host(), Room: "attic", Password: "open sesame"})
+	before := join(page, screen.Venue{Address: page.Host(), Room: "attic", Password: "open sesame"})
 	for name, value := range b.values {
 		if strings.Contains(value, "sesame") {
 			t.Errorf("the browser keeps %q as %q, want no password", value, name)
 		}
 	}
 	reloaded := &tab.Page{Browser: b, Server: page.Server, Link: weblink.Link{Room: "attic"}}
-	venue, playing := session.Reloaded(reloaded)
+	venue, playing := screen.Reloaded(reloaded)
 	if !playing || venue.Password != "" {
 		t.Fatalf("the reloaded page has %+v, %t, want its match without a password", venue, playing)
 	}
@@ -163,7 +163,7 @@ func TestOneTabCanFollowTheLinkToWatchAndThenTheLinkToPlay(t *testing.T) {
 	b := &browser{t: t, server: webtest.Serve(t, func(s *webtest.Setup) { s.Server.MaxSpectators = 1 })}
 	page := b.page(false)
 	for _, watch := range []bool{true, false} {
-		s, err := session.Dial(t.Context(), session.Config{Page: page}, session.Venue{Address: "cellar.example", Spectate: watch}, nil)
+		s, err := screen.Dial(t.Context(), screen.Config{Game: screen.Game{Net: game.New()}, Page: page}, screen.Venue{Address: "cellar.example", Spectate: watch}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

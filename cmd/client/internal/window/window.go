@@ -9,14 +9,16 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
-	"github.com/hindsight/hindsight/cmd/client/internal/toast"
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/settings"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -27,7 +29,7 @@ type Options struct {
 	Connect   string
 	Replay    *recording.Recording
 
-	session.Config
+	screen.Config
 	Settings settings.Settings // with the flags applied
 	Trouble  error             // with the settings file, to tell the player
 	Overlay  bool
@@ -48,6 +50,7 @@ type Window struct {
 func New(ctx context.Context, o Options) *Window {
 	w := &Window{size: paint.Pt(designWidth, designHeight)}
 	env := &w.env
+	o.Game = screen.Game{Title: "Hindsight", Net: game.New(), Settings: prefs.Format(), NewRenderer: render.NewRenderer, Listen: session.Listen}
 	nav := navigator{env}
 	*env = screen.Env{
 		Config:      o.Config,
@@ -55,10 +58,10 @@ func New(ctx context.Context, o Options) *Window {
 		OpenOverlay: o.Overlay,
 		Settings:    o.Settings,
 		Go:          nav,
-		Toasts:      toast.NewQueue(o.Stderr),
+		Toasts:      screen.NewToasts("client", o.Stderr),
 		Now:         time.Now(),
 	}
-	env.Keys, _ = input.ParseKeys(o.Settings.Keys) // loading has told of any that are wrong
+	env.Keys, _ = controls.ParseKeys(o.Game.Settings.Actions, o.Settings.Keys) // loading has told of any that are wrong
 	// The controls and the widgets share one input, so that a letter that is typed into a form does nothing else.
 	env.Input = &env.UI.Input
 	w.screen = nav.first(o)
@@ -74,10 +77,9 @@ func (w *Window) Update() error {
 	env := &w.env
 	now := time.Now()
 	env.Closing = ebiten.IsWindowBeingClosed()
-	env.Sound.SetVolume(float64(env.Settings.Volume) / 100)
 	w.followFullScreen()
 	w.poller.Caret = env.UI.Caret
-	w.Frame(now, w.poller.Poll(now, w.scale()), input.ReadPads())
+	w.Frame(now, w.poller.Poll(now, w.scale()), controls.ReadPads())
 	w.takeDropped(ebiten.DroppedFiles())
 	if env.Aiming || env.ByPad {
 		ebiten.SetCursorMode(ebiten.CursorModeHidden)
@@ -100,7 +102,7 @@ func (w *Window) followFullScreen() {
 }
 
 // Frame is all of an Update that needs no display.
-func (w *Window) Frame(now time.Time, in widget.Input, pad input.PadState) {
+func (w *Window) Frame(now time.Time, in widget.Input, pad controls.PadState) {
 	env := &w.env
 	env.Now = now
 	env.Aiming = false
@@ -117,7 +119,7 @@ func (w *Window) Frame(now time.Time, in widget.Input, pad input.PadState) {
 	env.UI.Begin(*env.Input, w.size.X, w.size.Y, w.scale())
 	w.Show(w.screen.Update(env))
 	w.takeGiven()
-	if env.Pressed(input.FullScreen) {
+	if env.Pressed(controls.FullScreen) {
 		env.ToggleFullScreen()
 	}
 	env.Toasts.Draw(&env.UI.Canvas, now, env.Strip)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/lab"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -17,18 +17,18 @@ func (s *labScreen) titleBar(ui *widget.UI, bar paint.Rect) (leave bool) {
 	ui.TextIn("Netcode lab", bar, paint.Strong(18, paint.Bright))
 	leave = ui.Button(bar.CutRight(90), "Menu (Esc)", false) || ui.Key(ebiten.KeyEscape)
 	bar.CutRight(6)
-	if ui.Button(bar.CutRight(90), "Help ("+s.controls.Keys.Label(input.Help)+")", false) {
+	if ui.Button(bar.CutRight(90), "Help ("+s.controls.Keys.Label(controls.Help)+")", false) {
 		s.help = true
 	}
 	bar.CutRight(6)
-	label := "Compare: off beside on (" + input.Label(ebiten.KeyC) + ")"
+	label := "Compare: off beside on (" + controls.Label(ebiten.KeyC) + ")"
 	clicked := ui.Button(bar.CutRight(210), label, s.lab.Comparing())
-	if clicked || ui.Key(ebiten.KeyC) || s.controls.Pad.Pressed(input.PadY) {
+	if clicked || ui.Key(ebiten.KeyC) || s.controls.Pad.Pressed(controls.PadY) {
 		s.try(s.lab.Compare(!s.lab.Comparing()))
 	}
 	bar.CutRight(12)
 	ui.Switch(bar.CutRight(70), "Layers", &s.layers)
-	if s.controls.Pressed(input.Overlay) {
+	if s.controls.Pressed(controls.Overlay) {
 		s.layers = !s.layers
 	}
 	return leave
@@ -48,7 +48,7 @@ func (s *labScreen) lessonBar(ui *widget.UI, bar paint.Rect) {
 			chosen = true
 		}
 	}
-	if s.controls.Pad.Pressed(input.PadX) {
+	if s.controls.Pad.Pressed(controls.PadX) {
 		number = number%len(lab.Lessons) + 1
 		chosen = true
 	}

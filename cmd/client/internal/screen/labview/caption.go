@@ -5,9 +5,9 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/lab"
 	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -71,7 +71,7 @@ func (s *labScreen) turnButtons(ui *widget.UI, back, next paint.Rect, p lab.Prog
 		idleButton(ui, back, backLabel)
 	} else {
 		ui.Tip(back, "The caption before, and its picture: Backspace.")
-		if ui.Button(back, backLabel, false) || ui.Key(ebiten.KeyBackspace) || s.controls.Pad.Pressed(input.PadLB) {
+		if ui.Button(back, backLabel, false) || ui.Key(ebiten.KeyBackspace) || s.controls.Pad.Pressed(controls.PadLB) {
 			s.lab.Back()
 		}
 	}

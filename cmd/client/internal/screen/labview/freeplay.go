@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/lab"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
@@ -18,7 +19,8 @@ import (
 func (s *labScreen) steer() {
 	devices := s.controls.Input
 	for _, p := range lab.Players {
-		s.lab.Input(p).Move = s.controls.Keys.DirectionOf(int(p))
+		player := controls.Player{Controls: s.controls, Share: controls.FirstKeys + controls.Share(p)}
+		s.lab.Input(p).Move = player.Direction()
 	}
 	for i := range s.panes {
 		arena := &s.panes[i].arena
@@ -54,7 +56,7 @@ func (s *labScreen) freeControls(ui *widget.UI, row paint.Rect) {
 	if shut {
 		verb = "Open"
 	}
-	label := verb + " the gate (" + input.Label(ebiten.KeyG) + ")"
+	label := verb + " the gate (" + controls.Label(ebiten.KeyG) + ")"
 	if ui.Button(paint.Around(row.Centre(), gate, row.H), label, shut) || ui.Key(ebiten.KeyG) {
 		s.lab.SetGate(shut)
 	}
@@ -89,7 +91,7 @@ func (s *labScreen) freeHints(ui *widget.UI, box paint.Rect, style paint.Style) 
 		style.Colour = paint.Muted
 		text := fmt.Sprintf("Pick a lesson above, or play: %s moves Ada and %s dashes; the arrows move Bo and Enter dashes; a "+
 			"click in a player's pane fires. Three hits kill. Freeze at any time to step through what just happened.",
-			s.controls.Keys.Thrust(), s.controls.Keys.Label(input.Dash))
+			s.controls.Keys.MoveLabels(), s.controls.Keys.Label(input.Dash))
 		centred(ui, text, box, style)
 		return
 	}

@@ -7,8 +7,9 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/lab"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -29,30 +30,30 @@ func glossary(ui *widget.UI, row paint.Rect) {
 
 func (s *labScreen) showHelp(ui *widget.UI) {
 	keys := &s.controls.Keys
-	freePlay := []render.KeyLine{
+	freePlay := []form.KeyLine{
 		{Keys: "0", Does: "Free play"},
-		{Keys: keys.Thrust(), Does: "Move Ada"},
+		{Keys: keys.MoveLabels(), Does: "Move Ada"},
 		{Keys: keys.Label(input.Dash), Does: "Ada dashes"},
 		{Keys: "Arrows", Does: "Move Bo"},
 		{Keys: "Enter", Does: "Bo dashes"},
 		{Keys: "Click", Does: "Fire, in a player's pane"},
-		{Keys: input.Label(ebiten.KeyG), Does: "Shut or open the gate"},
-		{Keys: input.Label(ebiten.KeyV), Does: "Compare the next technique"},
+		{Keys: controls.Label(ebiten.KeyG), Does: "Shut or open the gate"},
+		{Keys: controls.Label(ebiten.KeyV), Does: "Compare the next technique"},
 	}
-	lessons := []render.KeyLine{
+	lessons := []form.KeyLine{
 		{Keys: fmt.Sprintf("1 to %d, or pad X", len(lab.Lessons)), Does: "Start a lesson"},
 		{Keys: "Enter, or pad A", Does: "The next caption"},
 		{Keys: "Backspace, or LB", Does: "The caption before"},
-		{Keys: input.Label(ebiten.KeyC) + ", or pad Y", Does: "Compare: off beside on"},
-		{Keys: keys.Labels(input.Freeze), Does: "Freeze"},
+		{Keys: controls.Label(ebiten.KeyC) + ", or pad Y", Does: "Compare: off beside on"},
+		{Keys: keys.Labels(controls.Freeze), Does: "Freeze"},
 		{Keys: "← →", Does: "Step a tick"},
 		{Keys: "Shift ← →", Does: "Step a message"},
-		{Keys: keys.Labels(input.Overlay), Does: "Layers"},
+		{Keys: keys.Labels(controls.Overlay), Does: "Layers"},
 	}
 	note := "A real server and two real clients run in this window. " +
 		"The server's pane is what is so; the others are what each player sees."
 	for _, t := range terms {
 		note += " " + t.word + t.meaning
 	}
-	render.KeySheet(&ui.Canvas, ui.Bounds(), "The lab", [2][]render.KeyLine{freePlay, lessons}, note)
+	form.KeySheet(&ui.Canvas, ui.Bounds(), "The lab", [2][]form.KeyLine{freePlay, lessons}, note)
 }

@@ -5,18 +5,18 @@ import (
 	"errors"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/lab"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 // labScreen shows Ada's screen, the server's truth and Bo's screen, over a timeline of their messages.
 type labScreen struct {
 	lab      *lab.Lab
-	controls *input.Controls
+	controls *controls.Controls
 	panes    [3]pane
 	last     time.Time
 	layers   bool
@@ -58,7 +58,7 @@ func (s *labScreen) Update(env *screen.Env) screen.Screen {
 		ui.Input.Keys = nil
 		ui.Input.Pressed = false
 	}
-	s.help = s.help || s.controls.Pressed(input.Help)
+	s.help = s.help || s.controls.Pressed(controls.Help)
 	if s.help {
 		defer s.showHelp(ui)
 		s.last = env.Now

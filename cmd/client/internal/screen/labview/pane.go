@@ -36,7 +36,7 @@ func (s *labScreen) drawPane(ui *widget.UI, p *pane, area paint.Rect, shown lab.
 	p.from = shown.From
 	p.arena.Focus = nil
 	if at, ok := s.lab.CloseUp(); ok {
-		p.arena.Focus = &render.Focus{Centre: at, Zoom: closeUp}
+		p.arena.Focus = &overlay.Focus{Centre: at, Zoom: closeUp}
 	}
 	p.arena.Show(shown.World, shown.History)
 	p.arena.Draw(&ui.Canvas, area)
@@ -46,9 +46,9 @@ func (s *labScreen) drawPane(ui *widget.UI, p *pane, area paint.Rect, shown lab.
 		p.overlay.Layers.Predicted = !s.lab.Trails()
 		p.overlay.DrawLayers(&ui.Canvas, p.arena.Camera, shown.History)
 	}
-	alert := render.ConnectionAlert(f.Status, "")
+	alert := overlay.ConnectionAlert(f.Status, "")
 	if f.Status.Phase == netcode.Closed {
-		alert = render.Alert{Title: "Disconnected", Detail: "The seat has expired. Press 0 to start afresh.", Colour: paint.Red}
+		alert = overlay.Alert{Title: "Disconnected", Detail: "The seat has expired. Press 0 to start afresh.", Colour: paint.Red}
 	}
 	if alert.Title != "" {
 		strip := area.Inset(4, 4)

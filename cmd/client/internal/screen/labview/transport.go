@@ -7,8 +7,8 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -18,11 +18,11 @@ var speeds = []float64{1, 0.25, 0.1}
 
 // transport is the row for freezing, stepping and scrubbing.
 func (s *labScreen) transport(ui *widget.UI, row paint.Rect) {
-	label := "Freeze (" + s.controls.Keys.Label(input.Freeze) + ")"
+	label := "Freeze (" + s.controls.Keys.Label(controls.Freeze) + ")"
 	if s.lab.Frozen() {
-		label = "Go on (" + s.controls.Keys.Label(input.Freeze) + ")"
+		label = "Go on (" + s.controls.Keys.Label(controls.Freeze) + ")"
 	}
-	if ui.Button(row.CutLeft(100), label, s.lab.Frozen()) || s.controls.Pressed(input.Freeze) {
+	if ui.Button(row.CutLeft(100), label, s.lab.Frozen()) || s.controls.Pressed(controls.Freeze) {
 		s.lab.Freeze(!s.lab.Frozen())
 	}
 	row.CutLeft(8)

@@ -3,7 +3,7 @@ package menu
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // The tests drive the real window, which imports this package, so they stand outside it.

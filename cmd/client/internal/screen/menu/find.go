@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // browser is what the finder needs of a discovery.Browser.
@@ -83,7 +82,7 @@ func (f *finder) Update(env *screen.Env) screen.Screen {
 }
 
 func (f *finder) join(env *screen.Env, s discovery.Server) screen.Screen {
-	venue := session.Venue{Address: s.Addr.String(), Spectate: f.watch}
+	venue := screen.Venue{Address: s.Addr.String(), Spectate: f.watch}
 	if s.Password && s.Compatible {
 		return askPassword(venue)
 	}

@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
-	"github.com/hindsight/hindsight/cmd/client/internal/tab"
+	"github.com/hindsight/hindsight/internal/tab"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/passwords"
+	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/settings"
 )
 
 // Arrive returns the first screen of a page.
@@ -18,7 +17,7 @@ func Arrive(env *screen.Env) screen.Screen {
 	p := env.Page
 	env.Client.Log.Info("arrived", "link", p.Link.On(p.Address()))
 	link := p.Link
-	venue, wasPlaying := session.Reloaded(p)
+	venue, wasPlaying := screen.Reloaded(p)
 	switch {
 	case link.Round != "" || link.Rounds:
 		return newRoundsPage(env, link)
@@ -39,14 +38,14 @@ func serverName(p *tab.Page) string {
 // guestPage asks a page's player who they are, before they join its server.
 type guestPage struct {
 	page
-	venue       session.Venue
+	venue       screen.Venue
 	name, fault string
 	locked      bool
 }
 
 func guestForm(env *screen.Env) *guestPage {
 	p := env.Page
-	venue := session.Venue{Address: p.Host(), Room: p.Link.Room, Spectate: p.Link.Watch || p.Phone, Password: p.Password()}
+	venue := screen.Venue{Address: p.Host(), Room: p.Link.Room, Spectate: p.Link.Watch || p.Phone, Password: p.Password()}
 	g := &guestPage{venue: venue, name: env.Settings.Name, locked: p.Server.Password}
 	if g.locked && venue.Spectate {
 		g.Focus = passwordRow
@@ -55,7 +54,7 @@ func guestForm(env *screen.Env) *guestPage {
 }
 
 // guestPassword returns the form after a password has not worked.
-func guestPassword(env *screen.Env, v session.Venue, fault string) *guestPage {
+func guestPassword(env *screen.Env, v screen.Venue, fault string) *guestPage {
 	g := guestForm(env)
 	g.venue = v
 	g.fault = fault

@@ -3,22 +3,22 @@ package menu
 import (
 	"cmp"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
+	"github.com/hindsight/hindsight/cmd/client/internal/chooser"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/netcode/passwords"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // hostForm asks what kind of match to host.
 type hostForm struct {
 	page
-	chooser  *screen.Chooser
+	chooser  *chooser.Chooser
 	password string
 	fault    string // with the password
 }
 
 func newHostForm(env *screen.Env) screen.Screen {
-	return &hostForm{chooser: screen.NewChooser(env, env.Settings.Host)}
+	return &hostForm{chooser: chooser.New(env, prefs.Of(env.Settings).Host)}
 }
 
 func (f *hostForm) Update(env *screen.Env) screen.Screen {
@@ -61,7 +61,7 @@ func (f *hostForm) start(env *screen.Env) screen.Screen {
 	if c.Err != nil {
 		return f
 	}
-	env.Change(func(s *settings.Settings) { s.Host = c.Match })
+	prefs.Change(env, func(p *prefs.Prefs) { p.Host = c.Match })
 	title := cmp.Or(env.Settings.Name, screen.DefaultName) + "'s game"
-	return Join(env, session.Venue{Hosted: true, Match: c.Match, Password: f.password, Title: title})
+	return Join(env, screen.Venue{Hosted: true, Match: c.Match, Password: f.password, Title: title})
 }

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/passwords"
+	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/settings"
 )
 
 // passwordRow is the password's row in each form for joining.
@@ -56,24 +55,24 @@ func (p *namePage) Update(env *screen.Env) screen.Screen {
 // joinForm asks where to play.
 type joinForm struct {
 	page
-	venue  session.Venue
+	venue  screen.Venue
 	locked bool   // the game is known to want a password
 	fault  string // with the last try
 }
 
 func newJoinForm(env *screen.Env) screen.Screen {
-	return &joinForm{venue: session.Venue{Address: env.Settings.Address}}
+	return &joinForm{venue: screen.Venue{Address: env.Settings.Address}}
 }
 
 // askPassword returns the form for a game that is known to want a password.
-func askPassword(v session.Venue) *joinForm {
+func askPassword(v screen.Venue) *joinForm {
 	f := &joinForm{venue: v, locked: true}
 	f.Focus = passwordRow
 	return f
 }
 
 // retryPassword returns the form to try again after a password has not worked. locked says that the server wants one.
-func retryPassword(env *screen.Env, v session.Venue, fault string, locked bool) screen.Screen {
+func retryPassword(env *screen.Env, v screen.Venue, fault string, locked bool) screen.Screen {
 	if env.Page != nil {
 		return guestPassword(env, v, fault)
 	}

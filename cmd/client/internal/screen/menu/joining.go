@@ -6,35 +6,34 @@ import (
 	"math"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // joining is the screen between asking for a match and its first picture.
 type joining struct {
 	page
-	venue   session.Venue
+	venue   screen.Venue
 	cancel  context.CancelFunc
 	dialed  chan dialed // nil once it has been read
-	session *session.Session
+	session *screen.Session
 }
 
 type dialed struct {
-	session *session.Session
+	session *screen.Session
 	err     error
 }
 
 // Join returns the screen that connects to a venue, and goes on to the match.
-func Join(env *screen.Env, v session.Venue) screen.Screen {
+func Join(env *screen.Env, v screen.Venue) screen.Screen {
 	ctx, cancel := context.WithCancel(env.Context)
 	result := make(chan dialed, 1)
 	config, toasts := env.Config, env.Toasts
 	config.Client.Name = cmp.Or(env.Settings.Name, screen.DefaultName)
 	config.Client.Settings.Delay = time.Duration(env.Settings.Delay) * time.Millisecond
 	go func() {
-		s, err := session.Dial(ctx, config, v, func(err error) { toasts.Tell("", err) })
+		s, err := screen.Dial(ctx, config, v, func(err error) { toasts.Tell("", err) })
 		result <- dialed{s, err}
 	}()
 	return &joining{venue: v, cancel: cancel, dialed: result}

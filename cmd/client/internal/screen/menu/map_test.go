@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 )
@@ -18,7 +19,10 @@ func TestHostSeesTheWarningsOfTheirMap(t *testing.T) {
 	if err := os.WriteFile(path, []byte(buriedPickups), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name, o.Settings.Host.Map = "Ada", path })
+	w := windowtest.Open(t, func(o *window.Options) {
+		o.Settings.Name = "Ada"
+		prefs.Edit(&o.Settings, func(p *prefs.Prefs) { p.Host.Map = path })
+	})
 	w.Click("Host a LAN game")
 	w.See("3 things to look at", "it is inside a wall", "(at tile 5, 5)")
 }

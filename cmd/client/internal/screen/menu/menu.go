@@ -6,27 +6,27 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/form"
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/chooser"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // menu is the first screen, and where every failure comes back to.
 type menu struct {
 	page
 	help     bool
-	solo     *screen.Chooser
+	solo     *chooser.Chooser
 	soloForm form.Form
 
 	failure, reason string
-	retry           *session.Venue // if joining again may work
-	full            bool           // that venue had no free seat
+	retry           *screen.Venue // if joining again may work
+	full            bool          // that venue had no free seat
 }
 
 // New returns the main menu.
@@ -66,7 +66,7 @@ var reasonStyle = paint.Plain(15, paint.Bright).Aligned(paint.Middle)
 func (m *menu) Update(env *screen.Env) screen.Screen {
 	ui := &env.UI
 	if m.solo == nil {
-		m.solo = screen.NewChooser(env, env.Settings.Solo)
+		m.solo = chooser.New(env, prefs.Of(env.Settings).Solo)
 		m.soloForm.Idle = true
 		if env.Page != nil {
 			env.Page.Show(weblink.Link{Room: env.Page.Link.Room})
@@ -119,8 +119,8 @@ func (m *menu) showMain(env *screen.Env, card paint.Rect) (next screen.Screen) {
 		ui.Paragraph(m.reason, &card, reasonStyle)
 	}
 	card.CutTop(14)
-	ui.TextIn(env.Keys.Label(input.Help)+" shows how to play", card.CutBottom(20), hintStyle)
-	m.help = env.Pressed(input.Help) || env.Pad.Pressed(input.PadY)
+	ui.TextIn(env.Keys.Label(controls.Help)+" shows how to play", card.CutBottom(20), hintStyle)
+	m.help = env.Pressed(controls.Help) || env.Pad.Pressed(controls.PadY)
 	m.Run(ui, card, env.ByPad, func() { next = m.choices(env) })
 	if !m.Idle {
 		m.soloForm.Idle = true
@@ -158,10 +158,10 @@ func (m *menu) play(env *screen.Env) screen.Screen {
 	if m.solo.Err != nil {
 		return m
 	}
-	if m.solo.Match != env.Settings.Solo {
-		env.Change(func(s *settings.Settings) { s.Solo = m.solo.Match })
+	if m.solo.Match != prefs.Of(env.Settings).Solo {
+		prefs.Change(env, func(p *prefs.Prefs) { p.Solo = m.solo.Match })
 	}
-	return Join(env, session.Venue{Match: m.solo.Match})
+	return Join(env, screen.Venue{Match: m.solo.Match})
 }
 
 func (m *menu) choices(env *screen.Env) (next screen.Screen) {

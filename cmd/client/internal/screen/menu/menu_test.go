@@ -11,12 +11,13 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -56,26 +57,28 @@ func TestJoiningAsksForANameOnceAndEveryFailureComesBackWithItsReason(t *testing
 func TestAGamepadAloneWorksTheMenusAndTypes(t *testing.T) {
 	w := windowtest.Open(t, nil)
 	w.Lean(0, -1, 2)
-	w.Tap(input.PadA)
+	w.Tap(controls.PadA)
 	w.See("Interpolation delay")
-	w.Tap(input.PadA)
+	w.Tap(controls.PadA)
 	w.Lean(0, 1, 1)
-	w.Tap(input.PadA)
+	w.Tap(controls.PadA)
 	w.Lean(1, 0, 3)
-	w.Tap(input.PadA, input.PadB)
+	w.Tap(controls.PadA, controls.PadB)
 	w.Lean(0, 1, 1)
 	w.Lean(-1, 0, 2)
-	w.Lean(0, 1, 2)
+	w.Lean(0, 1, 3)
 	w.Lean(1, 0, 3)
-	w.Tap(input.PadB)
+	w.Tap(controls.PadB)
 	w.See("Host a LAN game")
-	if s := w.Saved(); s.Name != "ad" || s.Volume != 50 || s.Delay != 75 {
+	if s := w.Saved(); s.Name != "ad" || prefs.Of(s).Volume != 50 || s.Delay != 75 {
 		t.Errorf("saved %+v", s)
 	}
 }
 
 func TestAReboundKeyIsSavedAndShownAndAFlagIsNotSaved(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Volume = 10 })
+	w := windowtest.Open(t, func(o *window.Options) {
+		prefs.Edit(&o.Settings, func(p *prefs.Prefs) { p.Volume = 10 })
+	})
 	w.Click("Settings", "Keys", "Dash")
 	w.See("press a key")
 	w.Press(ebiten.KeyZ, ebiten.KeyArrowUp, ebiten.KeyArrowUp, ebiten.KeyArrowUp, ebiten.KeyEnter, ebiten.KeyL)
@@ -91,8 +94,8 @@ func TestAReboundKeyIsSavedAndShownAndAFlagIsNotSaved(t *testing.T) {
 	if want := map[string][]string{"dash": {"Z"}, "right": {"L", "ArrowRight"}, "give": {"MouseMiddle"}, "scores": {"None"}}; !reflect.DeepEqual(s.Keys, want) {
 		t.Errorf("saved %v, want %v", s.Keys, want)
 	}
-	if s.Volume != 70 {
-		t.Errorf("saved the volume %v, want the file's own 70", s.Volume)
+	if prefs.Of(s).Volume != 70 {
+		t.Errorf("saved the volume %v, want the file's own 70", prefs.Of(s).Volume)
 	}
 	w.Press(ebiten.KeyEscape, ebiten.KeyEscape, ebiten.KeyF1)
 	w.See("Z Dash")

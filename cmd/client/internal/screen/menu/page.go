@@ -2,12 +2,12 @@ package menu
 
 import (
 	"github.com/hindsight/hindsight/assets"
-	"github.com/hindsight/hindsight/cmd/client/internal/form"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/rotation"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // page is what the screens outside a match have in common: a form on a card, over the default map.

@@ -3,11 +3,10 @@ package menu
 import (
 	"errors"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/form"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu/internal/shelf"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // questionCard is a form under the row of the recording that it is about.
@@ -23,7 +22,7 @@ func (q *questionCard) show(env *screen.Env, f *shelf.File, title, note string, 
 		note = q.refusal
 		style.Colour = paint.Amber
 	}
-	area := render.Card(&ui.Canvas, ui.Bounds(), width, rowHeight+noteHeight+float64(count)*form.Pitch, title, paint.Bright)
+	area := form.Card(&ui.Canvas, ui.Bounds(), width, rowHeight+noteHeight+float64(count)*form.Pitch, title, paint.Bright)
 	row := area.CutTop(rowHeight)
 	ui.Frame(row, 5, 1, paint.Edge)
 	drawRecording(&ui.Canvas, row.Inset(12, 4), f, false)

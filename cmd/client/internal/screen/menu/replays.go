@@ -6,15 +6,13 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/form"
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu/internal/shelf"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/web/weblink"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // replayList lists the recordings in the data folder, newest first.
@@ -110,7 +108,7 @@ func (l *replayList) Update(env *screen.Env) screen.Screen {
 func (l *replayList) show(env *screen.Env) (form.Cell, bool) {
 	const widest, narrow, gap, hintHeight = 1040, 620, 12, 30
 	ui, files, style := &env.UI, l.shelf.Files, screen.NoteStyle
-	room := render.CardRoom(ui.Bounds())
+	room := form.CardRoom(ui.Bounds())
 	note := l.note()
 	width := min(room.X, widest)
 	if len(files) == 0 {
@@ -118,7 +116,7 @@ func (l *replayList) show(env *screen.Env) (form.Cell, bool) {
 	}
 	around := float64(len(style.Wrap(note, width))+1)*style.LineHeight() + gap + form.FooterHeight + hintHeight
 	rows := min(float64(len(files)), math.Floor((room.Y-around)/form.ItemPitch))
-	area := render.Card(&ui.Canvas, ui.Bounds(), width, around+rows*form.ItemPitch, "Replays", paint.Bright)
+	area := form.Card(&ui.Canvas, ui.Bounds(), width, around+rows*form.ItemPitch, "Replays", paint.Bright)
 	ui.Paragraph(note, &area, style)
 	line := area.CutTop(style.LineHeight())
 	if env.Now.Before(l.news.until) {
@@ -155,13 +153,13 @@ func (l *replayList) shortcut(env *screen.Env) (form.Cell, bool) {
 	row := l.list.Row()
 	footer := len(l.shelf.Files)
 	switch {
-	case ui.Key(ebiten.KeyO) || env.Pad.Pressed(input.PadBack):
+	case ui.Key(ebiten.KeyO) || env.Pad.Pressed(controls.PadBack):
 		return form.Cell{Row: footer, Column: folderColumn}, true
-	case ui.Key(ebiten.KeyF2, ebiten.KeyR) || env.Pad.Pressed(input.PadX):
+	case ui.Key(ebiten.KeyF2, ebiten.KeyR) || env.Pad.Pressed(controls.PadX):
 		return form.Cell{Row: row, Column: renameColumn}, row < footer
-	case ui.Key(ebiten.KeyK) || env.Pad.Pressed(input.PadRB):
+	case ui.Key(ebiten.KeyK) || env.Pad.Pressed(controls.PadRB):
 		return form.Cell{Row: row, Column: keepColumn}, row < footer
-	case ui.Key(ebiten.KeyDelete, ebiten.KeyBackspace) || env.Pad.Pressed(input.PadY):
+	case ui.Key(ebiten.KeyDelete, ebiten.KeyBackspace) || env.Pad.Pressed(controls.PadY):
 		return form.Cell{Row: row, Column: deleteColumn}, row < footer
 	}
 	return form.Cell{}, false
@@ -170,12 +168,12 @@ func (l *replayList) shortcut(env *screen.Env) (form.Cell, bool) {
 // drawHints names the shortcuts, for whichever device is in use, along the bottom of an area.
 func (l *replayList) drawHints(env *screen.Env, area paint.Rect) {
 	type hint struct{ key, button, does string }
-	hints := []hint{{input.Label(ebiten.KeyO), "Back", "open the folder"}, {"Esc", "B", "leave"}}
+	hints := []hint{{controls.Label(ebiten.KeyO), "Back", "open the folder"}, {"Esc", "B", "leave"}}
 	if len(l.shelf.Files) > 0 {
 		hints = append([]hint{
 			{"Enter", "A", "watch"},
-			{"F2 or " + input.Label(ebiten.KeyR), "X", "rename"},
-			{input.Label(ebiten.KeyK), "RB", "keep"},
+			{"F2 or " + controls.Label(ebiten.KeyR), "X", "rename"},
+			{controls.Label(ebiten.KeyK), "RB", "keep"},
 			{"Del", "Y", "delete"},
 		}, hints...)
 	}
@@ -184,17 +182,17 @@ func (l *replayList) drawHints(env *screen.Env, area paint.Rect) {
 		if env.ByPad {
 			h.key = h.button
 		}
-		at.X += render.KeyCap(&env.UI.Canvas, h.key, at, paint.Left) + 6
+		at.X += form.KeyCap(&env.UI.Canvas, h.key, at, paint.Left) + 6
 		at.X += env.UI.Text(h.does, at, paint.Plain(13, paint.Muted)) + 20
 	}
 }
 
 func (l *replayList) watch(env *screen.Env, f *shelf.File) screen.Screen {
-	r, err := recording.Open(l.shelf.Path(f))
+	viewer, err := env.Go.Watch(screen.Recordings{Paths: []string{l.shelf.Path(f)}})
 	if err != nil {
 		return Failed(env, screen.Failure{What: "That recording cannot be played", Err: err})
 	}
-	return env.Go.Watch(r)
+	return viewer
 }
 
 func (l *replayList) keep(env *screen.Env, f *shelf.File) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -72,7 +72,7 @@ func TestRenamingAnAutomaticRoundKeepsIt(t *testing.T) {
 func TestOneKeyButtonOrClickKeepsATemporaryRound(t *testing.T) {
 	for name, keep := range map[string]func(folder){
 		"key":     func(f folder) { f.Press(ebiten.KeyK) },
-		"gamepad": func(f folder) { f.Tap(input.PadRB) },
+		"gamepad": func(f folder) { f.Tap(controls.PadRB) },
 		"mouse":   func(f folder) { f.Click("Keep") },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -189,16 +189,16 @@ func TestTheFocusFollowsTheWheelSoThatAKeyActsOnARowInSight(t *testing.T) {
 
 func TestAGamepadAloneRenamesAndDeletes(t *testing.T) {
 	f := openList(t, stored{"first.replay", nil}, stored{"second.replay", nil})
-	f.Tap(input.PadX, input.PadA)
+	f.Tap(controls.PadX, controls.PadA)
 	f.Lean(0, 1, 1)
-	f.Tap(input.PadA, input.PadB)
+	f.Tap(controls.PadA, controls.PadB)
 	f.Lean(0, 1, 1)
-	f.Tap(input.PadA)
+	f.Tap(controls.PadA)
 	f.See("X rename RB keep Y delete")
 	f.Lean(0, 1, 1)
-	f.Tap(input.PadY)
+	f.Tap(controls.PadY)
 	f.Lean(0, 1, 1)
-	f.Tap(input.PadA)
+	f.Tap(controls.PadA)
 	f.holds(stored{"a.replay", nil})
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/overlay/controls"
 )
 
 // fakeOpener notes beside a folder that it was opened. Like some real ones, it then stays until its window is closed,
@@ -40,7 +40,7 @@ func TestTheFolderIsMadeAndOpenedWhileTheWindowGoesOn(t *testing.T) {
 	for name, choose := range map[string]func(folder){
 		"mouse":    func(f folder) { f.Click("Open the folder") },
 		"keyboard": func(f folder) { f.Press(ebiten.KeyO) },
-		"gamepad":  func(f folder) { f.Tap(input.PadBack) },
+		"gamepad":  func(f folder) { f.Tap(controls.PadBack) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := openList(t)

@@ -8,13 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/tab"
+	"github.com/hindsight/hindsight/internal/tab"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/passwords"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // roundsPage is a page's Replays: the finished rounds of its server, and files of the player's own.
@@ -31,9 +30,9 @@ type roundsPage struct {
 }
 
 type fetched struct {
-	rounds    []weblink.Round
-	recording *recording.Recording
-	err       error
+	rounds []weblink.Round
+	files  []tab.File
+	err    error
 }
 
 func newRoundsPage(env *screen.Env, wanted weblink.Link) *roundsPage {
@@ -73,8 +72,7 @@ func download(ctx context.Context, home *tab.Page, id, password string) fetched 
 	if err != nil {
 		return fetched{err: err}
 	}
-	r, err := recording.Read(tab.File{Name: "round " + id, Data: data})
-	return fetched{recording: r, err: err}
+	return fetched{files: []tab.File{{Name: "round " + id, Data: data}}}
 }
 
 func (p *roundsPage) Update(env *screen.Env) screen.Screen {
@@ -117,9 +115,12 @@ func (p *roundsPage) take(env *screen.Env, f fetched) screen.Screen {
 		return Failed(env, screen.Failure{What: "Could not list the rounds", Err: f.err})
 	case f.err != nil:
 		return Failed(env, screen.Failure{What: "Could not open the round", Err: f.err})
-	case f.recording != nil:
-		f.recording.Start = p.wanted
-		return env.Go.Watch(f.recording)
+	case f.files != nil:
+		viewer, err := env.Go.Watch(screen.Recordings{Files: f.files, Start: p.wanted})
+		if err != nil {
+			return Failed(env, screen.Failure{What: "Could not open the round", Err: err})
+		}
+		return viewer
 	default:
 		p.rounds = f.rounds
 	}

@@ -3,8 +3,8 @@ package play
 import (
 	"cmp"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 func pathOf(carrier string) overlay.Path {

@@ -8,17 +8,17 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 func joinToChat(t *testing.T) *windowtest.Window {
 	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Ada" })
 	server := windowtest.Serve(t, netcode.ServerConfig{})
-	w.Show(menu.Join(w.Env(), session.Venue{Address: server.Addr().String()}))
+	w.Show(menu.Join(w.Env(), screen.Venue{Address: server.Addr().String()}))
 	w.Playing()
 	return w
 }

@@ -1,8 +1,8 @@
 package play
 
 import (
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // readCommands handles the keys that work the window rather than the player.
@@ -16,9 +16,9 @@ func (p *Screen) readCommands(env *screen.Env) {
 	if p.sheet == noSheet && !p.overlay.Frozen() && p.openChat(env) {
 		return
 	}
-	actions := []input.Action{input.Unplug, input.Freeze, input.Record}
+	actions := []*controls.Action{controls.Unplug, controls.Freeze, controls.Record}
 	if p.inspection.inspector == nil { // the inspector has its own use for these
-		actions = append(actions, input.Help, input.Overlay, input.Clip)
+		actions = append(actions, controls.Help, controls.Overlay, controls.Clip)
 	}
 	for _, action := range actions {
 		if env.Pressed(action) {
@@ -27,7 +27,7 @@ func (p *Screen) readCommands(env *screen.Env) {
 	}
 	if env.Closing && p.friends() > 0 && p.sheet != leaveSheet {
 		p.askBeforeClosing(env)
-	} else if !p.overlay.Frozen() && (env.Escaped() || env.Pad.Pressed(input.PadStart)) {
+	} else if !p.overlay.Frozen() && (env.Escaped() || env.Pad.Pressed(controls.PadStart)) {
 		p.escape()
 	}
 }
@@ -53,25 +53,25 @@ func (p *Screen) escape() {
 }
 
 // do carries out what a function key, or its entry in the menu, asks for.
-func (p *Screen) do(env *screen.Env, action input.Action) {
+func (p *Screen) do(env *screen.Env, action *controls.Action) {
 	was := p.sheet
 	p.sheet = noSheet
 	switch action {
-	case input.Help:
+	case controls.Help:
 		if was != helpSheet {
 			p.sheet = helpSheet
 		}
-	case input.Overlay:
+	case controls.Overlay:
 		p.overlay.Open = !p.overlay.Open
-	case input.Unplug:
+	case controls.Unplug:
 		p.session.Link.SetUnplugged(!p.session.Link.Unplugged())
-	case input.Clip:
+	case controls.Clip:
 		p.recorder.saveClip(p.history)
-	case input.Record:
+	case controls.Record:
 		p.recorder.toggle(p.history.Last())
-	case input.FullScreen:
+	case controls.FullScreen:
 		env.ToggleFullScreen()
-	case input.Freeze:
+	case controls.Freeze:
 		if p.overlay.Frozen() {
 			p.thaw()
 		} else {

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -25,13 +26,13 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 		me.Aim = p.aim // the netcode may hold the aim back for a tick
 	}
 	arena.Note = p.note()
-	arena.Alert = render.ConnectionAlert(live, p.replugHint(env))
-	arena.Shake = env.Settings.Shake
+	arena.Alert = overlay.ConnectionAlert(live, p.replugHint(env))
+	arena.Shake = prefs.Of(env.Settings).Shake
 	arena.Focus = nil
 	if live.Spectator {
 		p.frameForSpectator(env, &area, shown.Last(), live)
 	} else if p.overlay.Open && p.overlay.Zoom > 0 {
-		arena.Focus = &render.Focus{Centre: arena.Scene.Eye, Span: physics.Vec{X: area.W / p.overlay.Zoom, Y: 1}}
+		arena.Focus = &overlay.Focus{Centre: arena.Scene.Eye, Span: physics.Vec{X: area.W / p.overlay.Zoom, Y: 1}}
 	}
 
 	env.Strip = p.drawPicture(env, area, live)
@@ -67,7 +68,7 @@ func (p *Screen) frameForSpectator(env *screen.Env, area *paint.Rect, f *netcode
 	}
 	if len(f.Items) == 0 && p.arena.Alert.Title == "" {
 		detail := fmt.Sprintf("Spectators are held back by %.0f s, so that they cannot call out hidden players.", live.Delay.Seconds())
-		p.arena.Alert = render.Alert{Title: "The picture is on its way", Detail: detail, Colour: paint.Cyan}
+		p.arena.Alert = overlay.Alert{Title: "The picture is on its way", Detail: detail, Colour: paint.Cyan}
 	}
 }
 
@@ -88,7 +89,7 @@ func (p *Screen) drawPicture(env *screen.Env, area paint.Rect, live netcode.Stat
 
 // showScores draws the scoreboard while it is asked for and between rounds, and takes the player's vote on it.
 func (p *Screen) showScores(env *screen.Env, area paint.Rect, live netcode.Status) {
-	asked := env.Keys.Held(input.Scores) && !p.chat.open || env.Pad.Held(input.PadBack) || p.spectator.scores
+	asked := env.Held(controls.Scores) && !p.chat.open || env.Pad.Held(controls.PadBack) || p.spectator.scores
 	betweenRounds := p.arena.Scene.Round.Over && p.rerun.clip == nil
 	if p.sheet != noSheet || !asked && !betweenRounds {
 		return
@@ -103,7 +104,7 @@ func (p *Screen) replugHint(env *screen.Env) string {
 	if !p.session.Link.Unplugged() {
 		return ""
 	}
-	return env.Keys.Label(input.Unplug) + " plugs the network back in."
+	return env.Keys.Label(controls.Unplug) + " plugs the network back in."
 }
 
 // drawAim draws the crosshair at the mouse, or at the end of a line from the player to where the stick aims.

@@ -9,14 +9,14 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -48,7 +48,7 @@ func TestTypingAtTheGameChatsAndDoesNothingElse(t *testing.T) {
 
 func TestAHostChangesTheModeMutesAndKicksAndFindsTheChoiceAgain(t *testing.T) {
 	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Host" })
-	w.Show(menu.Join(w.Env(), session.Venue{Hosted: true, Match: settings.Defaults().Host}))
+	w.Show(menu.Join(w.Env(), screen.Venue{Hosted: true, Match: prefs.Defaults().Host}))
 	p := w.Playing()
 	friend, err := netcode.Dial(t.Context(), p.Invite(), netcode.ClientConfig{Game: game.New(), Name: "Bo"}, nil)
 	if err != nil {
@@ -60,7 +60,7 @@ func TestAHostChangesTheModeMutesAndKicksAndFindsTheChoiceAgain(t *testing.T) {
 	w.Click("Mode, map and bots", "Free-for-all", "Teams", "Apply")
 	w.Until("football", func() bool { return p.Live().Football != nil && friend.Status().Phase == netcode.Live })
 	w.See("Saved the recording", "● Recording", "Bo has joined")
-	if modes, resumes := w.Saved().Host.Modes, friend.Stats().Resumes; modes != "football" || resumes != 0 {
+	if modes, resumes := prefs.Of(w.Saved()).Host.Modes, friend.Stats().Resumes; modes != "football" || resumes != 0 {
 		t.Errorf("saved the modes %q, and the friend resumed %d times; want football and 0", modes, resumes)
 	}
 
@@ -101,7 +101,7 @@ func TestASpectatorFollowsAPlayerAndThenJoins(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer player.Close()
-	w.Show(menu.Join(w.Env(), session.Venue{Address: server.Addr().String(), Spectate: true}))
+	w.Show(menu.Join(w.Env(), screen.Venue{Address: server.Addr().String(), Spectate: true}))
 	w.See("The camera chooses", "Bo")
 	w.Step(widget.Input{Pressed: true})
 	w.Press(ebiten.KeyE)

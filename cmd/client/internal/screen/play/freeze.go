@@ -3,13 +3,13 @@ package play
 import (
 	"fmt"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/inspect"
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // inspection shows the overlay's freeze in the inspector, while the match goes on behind it. The recording that the
@@ -88,18 +88,18 @@ func (p *Screen) openInspector(env *screen.Env, made madeRecording) {
 }
 
 // behindTheFreeze says how the live connection is.
-func (p *Screen) behindTheFreeze(env *screen.Env, live netcode.Status) render.Alert {
+func (p *Screen) behindTheFreeze(env *screen.Env, live netcode.Status) overlay.Alert {
 	switch {
 	case live.Phase == netcode.Closed:
 		detail := "This freeze stays until you leave it, and then you are told why."
-		return render.Alert{Title: "Disconnected", Detail: detail, Colour: paint.Red}
+		return overlay.Alert{Title: "Disconnected", Detail: detail, Colour: paint.Red}
 	case live.Phase == netcode.Reconnecting:
 		detail := fmt.Sprintf("Your seat is kept for %.0f s more. %s", live.GraceLeft.Seconds(), p.replugHint(env))
-		return render.Alert{Title: "The link is down", Detail: detail, Colour: paint.Amber}
+		return overlay.Alert{Title: "The link is down", Detail: detail, Colour: paint.Amber}
 	case live.Stale:
 		detail := "Nothing is coming from the server. " + p.replugHint(env)
-		return render.Alert{Title: "The link is down", Detail: detail, Colour: paint.Amber}
+		return overlay.Alert{Title: "The link is down", Detail: detail, Colour: paint.Amber}
 	}
-	detail := "The match goes on behind this picture. " + env.Keys.Label(input.Freeze) + " or Esc returns to it."
-	return render.Alert{Title: "Frozen", Detail: detail, Colour: paint.Cyan}
+	detail := "The match goes on behind this picture. " + env.Keys.Label(controls.Freeze) + " or Esc returns to it."
+	return overlay.Alert{Title: "Frozen", Detail: detail, Colour: paint.Cyan}
 }

@@ -7,15 +7,15 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -26,12 +26,12 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 	p := w.Playing()
 	w.Wait(200 * time.Millisecond)
 	w.Pad.Right = physics.Vec{X: 1}
-	w.Tap(input.PadRT)
+	w.Tap(controls.PadRT)
 	w.Until("a verdict", func() bool {
 		shots := p.Last().Shots
 		return len(shots) == 1 && shots[0].Verdict != nil
 	})
-	w.Tap(input.PadY)
+	w.Tap(controls.PadY)
 	w.See("Cannot buy a shield")
 
 	w.Press(ebiten.KeyF5)
@@ -62,7 +62,7 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 func TestSpectatorsFreezeOutlastsTheFramesThatWereOnShow(t *testing.T) {
 	server := windowtest.Serve(t, netcode.ServerConfig{MaxSpectators: 1})
 	w := windowtest.Open(t, nil)
-	w.Show(menu.Join(w.Env(), session.Venue{Address: server.Addr().String(), Spectate: true}))
+	w.Show(menu.Join(w.Env(), screen.Venue{Address: server.Addr().String(), Spectate: true}))
 	w.See("The camera chooses")
 	p := w.Screen().(*play.Screen)
 	w.Wait(200 * time.Millisecond)
@@ -90,7 +90,7 @@ func TestMessagesStayOutOfTheArena(t *testing.T) {
 			}
 		}
 	}
-	w.Tap(input.PadY)
+	w.Tap(controls.PadY)
 	outside("Cannot buy a shield")
 	w.Press(ebiten.KeyF4)
 	outside("F4 plugs the network back in")

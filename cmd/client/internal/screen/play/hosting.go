@@ -8,12 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
+	"github.com/hindsight/hindsight/cmd/client/internal/chooser"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/moderation"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // order has the server in this process do something, and reports whether it did.
@@ -27,7 +28,7 @@ func (p *Screen) order(env *screen.Env, order ...string) bool {
 func (p *Screen) showMatch(env *screen.Env) {
 	venue, f := &p.session.Venue, &p.menu.Form
 	if p.menu.chooser == nil {
-		p.menu.chooser = screen.NewChooser(env, venue.Match)
+		p.menu.chooser = chooser.New(env, venue.Match.(prefs.Match))
 	}
 	c := p.menu.chooser
 	const note = "Another mode or map starts at once, with everyone still here. A round's length holds from the next one on."
@@ -44,7 +45,7 @@ func (p *Screen) showMatch(env *screen.Env) {
 }
 
 // apply gives the orders for what has been chosen, and saves that for the next match.
-func (p *Screen) apply(env *screen.Env, c *screen.Chooser) bool {
+func (p *Screen) apply(env *screen.Env, c *chooser.Chooser) bool {
 	c.Load()
 	if c.Err != nil {
 		return false
@@ -58,7 +59,8 @@ func (p *Screen) apply(env *screen.Env, c *screen.Chooser) bool {
 	if venue.Hosted {
 		orders = append(orders, []string{"delay", session.SpectatorDelay(c.Match).String()})
 	}
-	if c.Modes != venue.Match.Modes || c.Map != venue.Match.Map {
+	playing := venue.Match.(prefs.Match)
+	if c.Modes != playing.Modes || c.Map != playing.Map {
 		orders = append(orders, []string{"rotate", c.Modes, c.Map})
 	}
 	for _, order := range orders {
@@ -67,7 +69,7 @@ func (p *Screen) apply(env *screen.Env, c *screen.Chooser) bool {
 		}
 	}
 	venue.Match = c.Match
-	env.Change(func(s *settings.Settings) {
+	prefs.Change(env, func(s *prefs.Prefs) {
 		if venue.Hosted {
 			s.Host = c.Match
 		} else {

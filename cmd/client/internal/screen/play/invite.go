@@ -6,11 +6,10 @@ import (
 
 	"github.com/skip2/go-qrcode"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/form"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/internal/web/weblink"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // invitation is the state of the sheet that shows guests their link.
@@ -54,7 +53,7 @@ func (p *Screen) showInvitation(env *screen.Env) {
 	}
 	in.set(link.On(pages[in.address]))
 
-	area := render.Card(&ui.Canvas, ui.Bounds(), 780, side, "Invite guests", paint.Bright)
+	area := form.Card(&ui.Canvas, ui.Bounds(), 780, side, "Invite guests", paint.Bright)
 	in.draw(&ui.Canvas, area.CutLeft(side))
 	area.CutLeft(24)
 	rowCount := 3.0

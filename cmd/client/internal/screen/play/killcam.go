@@ -4,13 +4,13 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // A killcam plays at full speed until just before the shot, and slowly from there to its end.
@@ -64,7 +64,7 @@ func (k *killcam) draw(env *screen.Env, world *game.World, victim schema.Seat, a
 	at := k.moment()
 	frames := overlay.History(k.clip.Frames(at, time.Second, k.clip.Killer))
 	k.arena.Show(world, frames)
-	k.arena.Focus = new(render.Framing(shot, killcamMargin))
+	k.arena.Focus = new(overlay.Framing(&shot.Shot, killcamMargin))
 	// Others who were sent early, and never left the victim's shadows, stay in them.
 	k.own.Read(world, victim, frames.Last().Items)
 	for i := range k.own.Players {

@@ -6,15 +6,19 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/form"
+	"github.com/hindsight/hindsight/cmd/client/internal/chooser"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/moderation"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
+	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // sheet is what lies over the match.
@@ -37,8 +41,8 @@ type playMenu struct {
 	tools    form.Form
 	quitting bool // the window was closed, rather than the match left
 
-	settings   screen.SettingsSheet
-	chooser    *screen.Chooser
+	settings   menu.SettingsSheet
+	chooser    *chooser.Chooser
 	players    playerList
 	invitation invitation
 	person     *moderation.Person // who has been chosen among the players
@@ -83,7 +87,7 @@ func (p *Screen) showSheet(env *screen.Env, area paint.Rect) screen.Screen {
 
 func (p *Screen) open(s sheet) {
 	p.sheet = s
-	p.menu = &playMenu{}
+	p.menu = &playMenu{settings: menu.SettingsSheet{Own: prefs.Rows()}}
 }
 
 // showMenu has the match's entries on the left, and the netcode's tools on the right. It returns the next screen.
@@ -186,7 +190,7 @@ func (p *Screen) matchEntries(env *screen.Env, leaveFor func(screen.Screen)) (en
 	}
 	add("Players", playersNote, func() { p.open(playersSheet) })
 	add("Settings", "", func() { p.open(settingsSheet) })
-	add("How to play", env.Keys.Labels(input.Help), func() { p.sheet = helpSheet })
+	add("How to play", env.Keys.Labels(controls.Help), func() { p.sheet = helpSheet })
 	add("Leave the match", "", func() {
 		p.open(leaveSheet)
 		if p.friends() == 0 {
@@ -197,24 +201,24 @@ func (p *Screen) matchEntries(env *screen.Env, leaveFor func(screen.Screen)) (en
 }
 
 func (p *Screen) toolEntries(env *screen.Env, f *form.Form) {
-	entry := func(action input.Action, label string) {
+	entry := func(action *controls.Action, label string) {
 		if f.Command(label, env.Keys.Labels(action)) {
 			p.do(env, action)
 		}
 	}
-	toggle := func(action input.Action, on bool, turnOn, turnOff string) {
+	toggle := func(action *controls.Action, on bool, turnOn, turnOff string) {
 		if on {
 			entry(action, turnOff)
 		} else {
 			entry(action, turnOn)
 		}
 	}
-	toggle(input.Overlay, p.overlay.Open, "Show the netcode overlay", "Hide the netcode overlay")
-	toggle(input.Unplug, p.session.Link.Unplugged(), "Unplug the network", "Replug the network")
-	entry(input.Freeze, "Freeze and inspect")
-	entry(input.Clip, "Save the last 30 s as a clip")
-	toggle(input.Record, p.recorder.recording(), "Start recording", "Stop recording")
-	toggle(input.FullScreen, env.Settings.FullScreen, "Full screen", "Leave full screen")
+	toggle(controls.Overlay, p.overlay.Open, "Show the netcode overlay", "Hide the netcode overlay")
+	toggle(controls.Unplug, p.session.Link.Unplugged(), "Unplug the network", "Replug the network")
+	entry(controls.Freeze, "Freeze and inspect")
+	entry(controls.Clip, "Save the last 30 s as a clip")
+	toggle(controls.Record, p.recorder.recording(), "Start recording", "Stop recording")
+	toggle(controls.FullScreen, env.Settings.FullScreen, "Full screen", "Leave full screen")
 }
 
 func (p *Screen) confirmLeaving(env *screen.Env) (next screen.Screen) {

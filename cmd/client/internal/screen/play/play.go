@@ -5,18 +5,19 @@ import (
 	"fmt"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
+	"github.com/hindsight/hindsight/cmd/client/internal/sound"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // Screen is a match.
 type Screen struct {
-	session    *session.Session
+	session    *screen.Session
 	world      *game.World
 	history    overlay.History
 	live       game.Scene
@@ -38,12 +39,12 @@ type Screen struct {
 }
 
 // New returns the match of a live session, which it will close.
-func New(env *screen.Env, s *session.Session) *Screen {
+func New(env *screen.Env, s *screen.Session) *Screen {
 	p := &Screen{session: s}
 	p.recorder = clientRecorder{client: s.Client, store: env.Store(), toasts: env.Toasts}
 	p.arena.Keys = &env.Keys
 	p.chat.muted = map[string]bool{}
-	env.Client.Log.Info("keyboard", "thrust", env.Keys.Thrust())
+	env.Client.Log.Info("keyboard", "thrust", env.Keys.MoveLabels())
 	config := p.arena.OverlayConfig()
 	config.Client = s.Client
 	config.Link = s.Link
@@ -81,7 +82,10 @@ func (p *Screen) Update(env *screen.Env) screen.Screen {
 	attending := p.sheet == noSheet && !p.overlay.Frozen() && !p.chat.open // nothing else has the keys
 	playing := attending && !p.killcam.running() && !p.rerun.running() && !p.session.Venue.Spectate
 	p.sendInput(env, now, playing)
-	f := p.capture(env.Sound, now)
+	if sound.Speaker != nil {
+		sound.Speaker.SetVolume(float64(prefs.Of(env.Settings).Volume) / 100)
+	}
+	f := p.capture(sound.Speaker, now)
 	p.noteCarrier(env)
 	p.updateKillcam(env, f)
 	p.updateRerun(env, f, attending)

@@ -10,11 +10,9 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
-	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/game"
@@ -22,6 +20,8 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -62,7 +62,7 @@ func TestTwinSticksMoveAimFireAndDash(t *testing.T) {
 		me := p.Live().Me()
 		return me.Thrust.Dist(way) < 0.01 && math.Cos(me.Aim) < -0.99
 	})
-	w.Tap(input.PadRT)
+	w.Tap(controls.PadRT)
 	w.Until("a verdict", func() bool {
 		shots := p.Last().Shots
 		return len(shots) == 1 && shots[0].Verdict != nil
@@ -71,13 +71,13 @@ func TestTwinSticksMoveAimFireAndDash(t *testing.T) {
 	if left := ray.To.X < ray.From.X && math.Abs(ray.To.Y-ray.From.Y) < 0.1; !left {
 		t.Errorf("the shot goes from %v to %v, want it straight to the left", ray.From, ray.To)
 	}
-	w.Tap(input.PadLB)
+	w.Tap(controls.PadLB)
 	w.Until("a dash", func() bool { return p.Live().Me().DashWait > 0 })
-	w.Tap(input.PadY)
+	w.Tap(controls.PadY)
 	w.See("Cannot buy a shield: it costs 3 coins")
-	w.Tap(input.PadStart)
+	w.Tap(controls.PadStart)
 	w.See("The match goes on behind this menu.")
-	w.Tap(input.PadB)
+	w.Tap(controls.PadB)
 	if sheet, requests := p.UnderSheet(), len(p.Last().Tickets); sheet || requests != 1 {
 		t.Errorf("a sheet is open: %t, with %d requests made; want B to close the menu and add none to the one", sheet, requests)
 	}
@@ -113,12 +113,12 @@ func TestAHostRestartsTheRoundAndIsWarnedBeforeLeavingFriends(t *testing.T) {
 }
 
 func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
-	chosen := settings.Match{Modes: "ffa", Skill: "normal", Map: filepath.Join(t.TempDir(), "open.tmj")}
+	chosen := prefs.Match{Modes: "ffa", Skill: "normal", Map: filepath.Join(t.TempDir(), "open.tmj")}
 	if err := os.WriteFile(chosen.Map, arenatest.Map(40, 12, arenatest.Object{Class: "spawn", X: 5, Y: 2}), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Victim" })
-	w.Show(menu.Join(w.Env(), session.Venue{Hosted: true, Match: chosen}))
+	w.Show(menu.Join(w.Env(), screen.Venue{Hosted: true, Match: chosen}))
 	p := w.Playing()
 	w.Press(ebiten.KeyR)
 	w.Until("the round", func() bool { return p.Live().Round.Phase == game.Playing && p.Live().Round.Hold == 0 })

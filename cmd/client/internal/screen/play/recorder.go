@@ -7,24 +7,23 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/toast"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // clientRecorder makes a match's recordings on the client: clips, a running recording, and rounds from the server.
 type clientRecorder struct {
 	client *netcode.Client
-	store  recording.Store
-	toasts *toast.Queue
+	store  screen.Store
+	toasts *screen.Toasts
 
-	running  *recording.Running // nil unless it is recording
-	setup    []byte             // the map of the running recording
+	running  *screen.Running // nil unless it is recording
+	setup    []byte          // the map of the running recording
 	length   time.Duration
 	download *recorder.Download // nil unless one is under way
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -62,7 +63,7 @@ func (r *rerun) draw(env *screen.Env, world *game.World, area paint.Rect, headli
 	at := slowedAfter(start+r.played, brake, rerunSlow)
 	frames := overlay.History(clip.Frames(at, 2*time.Second, 0))
 	r.arena.Show(world, frames)
-	focus := render.Focus{Centre: game.PlaceOf(&clip.Event), Span: physics.Vec{X: 24, Y: 13}}
+	focus := overlay.Focus{Centre: game.PlaceOf(&clip.Event), Span: physics.Vec{X: 24, Y: 13}}
 	what := "The last kill"
 	if clip.Event.Kind != game.EventKill {
 		what = art.Describe(frames.Last(), &clip.Event)
@@ -70,7 +71,7 @@ func (r *rerun) draw(env *screen.Env, world *game.World, area paint.Rect, headli
 	if subject, found := art.Subject(&r.arena.Scene); found {
 		focus.Centre = subject.Lerp(focus.Centre, 0.4)
 	} else if clip.Shot.Verdict != nil {
-		focus = render.Framing(&clip.Shot, killcamMargin)
+		focus = overlay.Framing(&clip.Shot.Shot, killcamMargin)
 	}
 	r.arena.Focus = &focus
 	bottom := drawClip(env, &r.arena, area, cmp.Or(headline, "Replay"), what, colour)
@@ -99,5 +100,5 @@ func drawClip(env *screen.Env, arena *render.Arena, area paint.Rect, title, deta
 }
 
 func skips(env *screen.Env) bool {
-	return env.Pressed(input.Dash) || env.Input.Pressed && !env.UI.Captured() || env.Pad.Pressed(input.PadA)
+	return env.Pressed(input.Dash) || env.Input.Pressed && !env.UI.Captured() || env.Pad.Pressed(controls.PadA)
 }

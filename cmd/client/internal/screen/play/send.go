@@ -7,12 +7,11 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
-	"github.com/hindsight/hindsight/cmd/client/internal/toast"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // sendInput gives the netcode this frame's input. The player has aimed by the picture on the screen, which is the last frame's.
@@ -35,7 +34,7 @@ func (p *Screen) sendInput(env *screen.Env, now time.Time, playing bool) {
 }
 
 // sendRequests sends what the player asks for even when it looks hopeless: the server decides, and says why not.
-func (p *Screen) sendRequests(asked input.Requests, toasts *toast.Queue) {
+func (p *Screen) sendRequests(asked input.Requests, toasts *screen.Toasts) {
 	if !p.live.Round.Mode.Harms() {
 		return // there are no coins
 	}
@@ -59,14 +58,14 @@ func (p *Screen) sendRequests(asked input.Requests, toasts *toast.Queue) {
 }
 
 // submit sends a request, or tells the player why it cannot.
-func (p *Screen) submit(r netcode.Request, toasts *toast.Queue) {
+func (p *Screen) submit(r netcode.Request, toasts *screen.Toasts) {
 	_, err := p.session.Client.Request(r)
 	if err != nil {
 		toasts.Tell("Not sent: "+err.Error()+".", nil)
 	}
 }
 
-func (p *Screen) toggleReady(toasts *toast.Queue) {
+func (p *Screen) toggleReady(toasts *screen.Toasts) {
 	p.submit(game.Ready(!p.live.Score(p.live.Seat).Ready), toasts)
 }
 

@@ -8,13 +8,14 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -31,7 +32,7 @@ const (
 // spectator is the camera and the controls of someone who watches without a seat.
 type spectator struct {
 	camera  camera
-	focus   render.Focus
+	focus   overlay.Focus
 	seat    schema.Seat   // who is followed, by choice or by the director
 	since   time.Duration // when the director chose them
 	asSeen  bool          // the followed player's own view is wanted
@@ -46,11 +47,11 @@ type spectator struct {
 func (s *spectator) update(env *screen.Env, p *Screen, attending bool) (join bool) {
 	f, scene := p.history.Last(), &p.live
 	if s.focus.Zoom == 0 {
-		s.focus = render.Focus{Centre: scene.World.Level.Size.Scale(0.5), Zoom: 1.35}
+		s.focus = overlay.Focus{Centre: scene.World.Level.Size.Scale(0.5), Zoom: 1.35}
 	}
 	if attending && !p.rerun.running() {
 		s.steer(env, f, p.arena.Camera)
-		join = env.Pressed(input.Ready) || env.Pad.Pressed(input.PadY)
+		join = env.Pressed(input.Ready) || env.Pad.Pressed(controls.PadY)
 	}
 	if _, seated := f.Player(s.seat); !seated && s.camera == following {
 		s.camera = directed
@@ -80,23 +81,23 @@ func (s *spectator) steer(env *screen.Env, f *netcode.Frame, shown paint.Camera)
 	const speed = 22 // metres a second
 	covered := env.UI.Captured()
 	step := 0
-	if env.Clicked(input.Fire, covered) || env.Pad.Pressed(input.PadRB) || s.nextTapped {
+	if env.Clicked(input.Fire, covered) || env.Pad.Pressed(controls.PadRB) || s.nextTapped {
 		step++
 	}
-	if env.Clicked(input.AltFire, covered) || env.Pad.Pressed(input.PadLB) {
+	if env.Clicked(input.AltFire, covered) || env.Pad.Pressed(controls.PadLB) {
 		step--
 	}
 	s.nextTapped = false
-	way := env.Keys.Direction().Add(env.Pad.Move())
+	way := env.Direction().Add(env.Pad.Move())
 	switch {
 	case way != physics.Vec{}:
 		s.camera = roaming
 		s.focus.Centre = physics.Vec(shown.Centre).Add(way.Unit().Scale(speed * f.Took.Seconds()))
 	case step != 0 && len(f.Players) > 0:
 		s.followNext(f.Players, step)
-	case env.Pressed(input.Dash) || env.Pad.Pressed(input.PadA):
+	case env.Pressed(input.Dash) || env.Pad.Pressed(controls.PadA):
 		s.camera = directed
-	case env.Pressed(input.Claim) || env.Pad.Pressed(input.PadX):
+	case env.Pressed(input.Claim) || env.Pad.Pressed(controls.PadX):
 		s.asSeen = !s.asSeen
 	}
 	if !covered {
@@ -178,7 +179,7 @@ func (s *spectator) drawHints(env *screen.Env, bar paint.Rect, f *netcode.Frame)
 		}
 		if style.Width(key+does)+30 < bar.W {
 			bar.CutRight(c.TextIn(does, bar, style) + 6)
-			bar.CutRight(render.KeyCap(c, key, bar.At(1, 0.5), paint.Right) + 16)
+			bar.CutRight(form.KeyCap(c, key, bar.At(1, 0.5), paint.Right) + 16)
 		}
 	}
 	people := slices.DeleteFunc(slices.Clone(f.Players), func(p netcode.Player) bool { return p.Bot })
@@ -186,7 +187,7 @@ func (s *spectator) drawHints(env *screen.Env, bar paint.Rect, f *netcode.Frame)
 		hint(env.Keys.Label(input.Ready), "Y", "join the match")
 	}
 	hint(env.Keys.Label(input.Fire), "RB", "next player")
-	hint(env.Keys.Thrust(), "Left stick", "roam")
+	hint(env.Keys.MoveLabels(), "Left stick", "roam")
 	if s.camera != directed {
 		hint(env.Keys.Label(input.Dash), "A", "let the camera choose")
 	}

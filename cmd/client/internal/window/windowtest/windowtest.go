@@ -10,13 +10,14 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
-	"github.com/hindsight/hindsight/cmd/client/internal/settings"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/settings"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -24,7 +25,7 @@ import (
 // Window is the real screens without a display. No test may choose Find games in it, which would broadcast.
 type Window struct {
 	*window.Window
-	Pad input.PadState // held from frame to frame
+	Pad controls.PadState // held from frame to frame
 
 	t      *testing.T
 	mouse  paint.Point
@@ -34,7 +35,7 @@ type Window struct {
 // Open marks a test as parallel, and gives it a window that hosts on loopback only. change may be nil.
 func Open(t *testing.T, change func(*window.Options)) *Window {
 	t.Parallel()
-	o := window.Options{Settings: settings.Defaults(), Stderr: t.Output()}
+	o := window.Options{Settings: prefs.Format().Defaults(), Stderr: t.Output()}
 	o.Data = t.TempDir()
 	o.HostAt = "127.0.0.1"
 	o.Client.Log = slog.New(slog.DiscardHandler)
@@ -154,7 +155,7 @@ func (w *Window) Playing() *play.Screen {
 // Saved returns what the settings file holds.
 func (w *Window) Saved() settings.Settings {
 	w.t.Helper()
-	s, err := settings.Load(w.Env().Data)
+	s, err := prefs.Format().Load(w.Env().Data)
 	if err != nil {
 		w.t.Fatal(err)
 	}

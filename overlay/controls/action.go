@@ -1,0 +1,86 @@
+// Package controls names what the keys, the mouse and a gamepad do. A game declares each [Action] once, and players may
+// then give it other keys. Keys are physical positions, so they are the same under any layout; only their labels follow it.
+package controls
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+// Action is something that a key does. It is known by its address, so declare it once, and do not change it afterwards.
+type Action struct {
+	Name  string      // in the settings file
+	Title string      // in the help and the list of keys
+	Keys  []Button    // that do it unless the player has chosen others
+	Pad   []PadButton // that do it in play
+}
+
+// The actions that [Keys.Direction] reads. A game that moves this way lists them among its own.
+var (
+	Up    = &Action{Name: "up", Title: "Move up", Keys: Keyboard(ebiten.KeyW, ebiten.KeyArrowUp)}
+	Left  = &Action{Name: "left", Title: "Move left", Keys: Keyboard(ebiten.KeyA, ebiten.KeyArrowLeft)}
+	Down  = &Action{Name: "down", Title: "Move down", Keys: Keyboard(ebiten.KeyS, ebiten.KeyArrowDown)}
+	Right = &Action{Name: "right", Title: "Move right", Keys: Keyboard(ebiten.KeyD, ebiten.KeyArrowRight)}
+)
+
+// The actions of the tools, which every game has. No letter unplugs, freezes or records, since people type at a game
+// that they take for a chat. The menu of a match has those too.
+var (
+	Scores     = &Action{Name: "scores", Title: "Scores", Keys: Keyboard(ebiten.KeyTab), Pad: []PadButton{PadBack}}
+	Help       = &Action{Name: "help", Title: "Help", Keys: Keyboard(ebiten.KeyF1, ebiten.KeyH)}
+	Overlay    = &Action{Name: "overlay", Title: "Netcode overlay", Keys: Keyboard(ebiten.KeyF3, ebiten.KeyO)}
+	Unplug     = &Action{Name: "unplug", Title: "Unplug or replug the network", Keys: Keyboard(ebiten.KeyF4)}
+	Freeze     = &Action{Name: "freeze", Title: "Freeze and inspect", Keys: Keyboard(ebiten.KeyF5)}
+	Clip       = &Action{Name: "clip", Title: "Save the last 30 s", Keys: Keyboard(ebiten.KeyF8)}
+	Record     = &Action{Name: "record", Title: "Start or stop recording", Keys: Keyboard(ebiten.KeyF9)}
+	FullScreen = &Action{Name: "full_screen", Title: "Full screen", Keys: Keyboard(ebiten.KeyF11, ebiten.KeyM)}
+)
+
+var tools = []*Action{Scores, Help, Overlay, Unplug, Freeze, Clip, Record, FullScreen}
+
+// withTools returns a game's actions, followed by the tools that they do not list.
+func withTools(own []*Action) []*Action {
+	all := slices.Clone(own)
+	for _, tool := range tools {
+		if !slices.Contains(all, tool) {
+			all = append(all, tool)
+		}
+	}
+	return all
+}
+
+// IsTool reports whether the action is one that every game has.
+func (a *Action) IsTool() bool { return slices.Contains(tools, a) }
+
+// PadLabels returns what is printed on the gamepad's buttons for the action, or "" if it has none.
+func (a *Action) PadLabels() string {
+	var labels []string
+	for _, b := range a.Pad {
+		labels = append(labels, padNames[b])
+	}
+	return strings.Join(labels, " or ")
+}
+
+// ParseAction returns an action whose keys and gamepad buttons are given by name, for a table that a server links too
+// and that so cannot name Ebitengine's keys.
+func ParseAction(name, title string, keys, pad []string) (*Action, error) {
+	a := &Action{Name: name, Title: title}
+	for _, text := range keys {
+		key, ok := parseButton(text)
+		if !ok {
+			return nil, fmt.Errorf("there is no key %q; %s", text, keyNameAdvice)
+		}
+		a.Keys = append(a.Keys, key)
+	}
+	for _, text := range pad {
+		button := slices.Index(padNames[:], text)
+		if text == "" || button < 0 {
+			return nil, fmt.Errorf("there is no gamepad button %q; buttons have names such as A, LT and RS", text)
+		}
+		a.Pad = append(a.Pad, PadButton(button))
+	}
+	return a, nil
+}

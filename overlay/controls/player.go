@@ -1,0 +1,110 @@
+package controls
+
+import (
+	"github.com/hindsight/hindsight/netcode/client"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Share says which part of the controls is one player's.
+type Share uint8
+
+// The shares. With two players at one keyboard, the first has each action's first key and the gamepad, and the second
+// has each action's second key. The mouse belongs to whoever's picture it is on.
+const (
+	Whole Share = iota
+	FirstKeys
+	SecondKeys
+)
+
+// Player is what a game reads to make one player's input for one frame.
+type Player struct {
+	// Frame is the picture that the player was looking at when they acted, and Camera is how it was drawn.
+	Frame  *core.Frame
+	Camera paint.Camera
+	// Client is theirs, for sending requests.
+	Client *client.Client
+
+	Controls *Controls
+	Share    Share
+	// Covered says that the mouse is on a panel or off their picture, so that its buttons are not theirs.
+	Covered bool
+}
+
+// buttons returns those of an action's keys and mouse buttons that are this player's.
+func (p *Player) buttons(a *Action) (own []Button) {
+	keysBefore := 0
+	for _, b := range p.Controls.Keys.of(a) {
+		if b.isMouse() {
+			if !p.Covered {
+				own = append(own, b)
+			}
+			continue
+		}
+		if p.Share == Whole || keysBefore == int(p.Share-FirstKeys) {
+			own = append(own, b)
+		}
+		keysBefore++
+	}
+	return own
+}
+
+func (p *Player) hasPad() bool { return p.Share != SecondKeys }
+
+// Pressed reports whether a key or button of an action went down during this frame, and uses that up.
+func (p *Player) Pressed(a *Action) bool {
+	return p.Controls.take(p.buttons(a)) || p.hasPad() && p.Controls.Pad.Pressed(a.Pad...)
+}
+
+// Held reports whether a key or button of an action is down.
+func (p *Player) Held(a *Action) bool {
+	return p.Controls.held(p.buttons(a)) || p.hasPad() && p.Controls.Pad.Held(a.Pad...)
+}
+
+// Direction returns the way in the world that [Up], [Left], [Down] and [Right], or the left stick, point. Each of its
+// parts is from -1 to 1.
+func (p *Player) Direction() physics.Vec {
+	way := direction(p.Held)
+	if p.hasPad() && way == (physics.Vec{}) {
+		way = p.Controls.Pad.Move()
+	}
+	return p.toWorld(way)
+}
+
+// Pointer returns the place in the world that the mouse is on.
+func (p *Player) Pointer() (at physics.Vec) {
+	at.X, at.Y = p.Camera.ToWorld(p.Controls.Input.Mouse)
+	return at
+}
+
+// Aim returns the angle from a place in the world to the mouse. On a gamepad it is that of the right stick, or else of
+// the left one.
+func (p *Player) Aim(from physics.Vec) float64 {
+	if !p.Controls.ByPad || !p.hasPad() {
+		return p.Pointer().Sub(from).Angle()
+	}
+	angle, aiming := p.Controls.Pad.Aim()
+	if !aiming {
+		return p.Direction().Angle()
+	}
+	return p.toWorld(physics.Heading(angle)).Angle()
+}
+
+// toWorld turns a way on the screen into one in the world.
+func (p *Player) toWorld(way physics.Vec) physics.Vec {
+	if p.Camera.FlipY {
+		way.Y = -way.Y
+	}
+	return way
+}
+
+func direction(held func(*Action) bool) (way physics.Vec) {
+	ways := [...]physics.Vec{{Y: -1}, {X: -1}, {Y: 1}, {X: 1}}
+	for i, a := range []*Action{Up, Left, Down, Right} {
+		if held(a) {
+			way = way.Add(ways[i])
+		}
+	}
+	return way
+}

@@ -1,0 +1,68 @@
+package overlay
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Focus points a camera.
+type Focus struct {
+	Centre physics.Vec
+	Zoom   float64 // 1 is the whole world
+	// Span, unless zero, takes the place of Zoom: the camera is as close as it can be and still show so many metres.
+	Span physics.Vec
+}
+
+// ZoomIn returns the Zoom that the focus comes to when a world is shown in an area.
+func (f *Focus) ZoomIn(area, world paint.Rect) float64 {
+	if f.Span == (physics.Vec{}) {
+		return f.Zoom
+	}
+	whole := min(area.W/world.W, area.H/world.H)
+	return max(min(area.W/f.Span.X, area.H/f.Span.Y)/whole, 1)
+}
+
+// Framing returns a view of a shot's shooter and target, with a margin of so many metres.
+func Framing(shot *core.Shot, margin float64) Focus {
+	ray := shot.Seen
+	if shot.Verdict != nil && shot.Verdict.Refusal == "" {
+		ray = shot.Verdict.Trace
+	}
+	from, to := physics.Vec(ray.From), physics.Vec(ray.To)
+	if from == (physics.Vec{}) && to == (physics.Vec{}) {
+		return Focus{Zoom: 1} // the shooter was dead, and there is no ray
+	}
+	target := cmp.Or(shot.Target())
+	isRuling := shot.Verdict != nil && shot.Verdict.Ruling != "" // its ray is the line that was ruled on
+	if target != nil && !isRuling {
+		to = physics.Vec(target.At)
+	}
+	span := to.Sub(from)
+	span = physics.Vec{X: math.Abs(span.X) + 2*margin, Y: math.Abs(span.Y) + 2*margin}
+	return Focus{Centre: from.Lerp(to, 0.5), Span: span}
+}
+
+// AimCamera returns the camera that shows a world in an area, as a focus asks. Without a focus it shows the whole world,
+// unless that is so large that following the player's eye is better.
+func AimCamera(area, world paint.Rect, eye physics.Vec, focus *Focus) paint.Camera {
+	const widest, tallest = 46.0, 26.0 // metres
+	zoom := min(area.W/min(world.W, widest), area.H/min(world.H, tallest))
+	if focus != nil {
+		zoom = focus.ZoomIn(area, world) * min(area.W/world.W, area.H/world.H)
+		eye = focus.Centre
+	}
+	centre := paint.Pt(follow(eye.X, world.X, world.W, area.W/zoom), follow(eye.Y, world.Y, world.H, area.H/zoom))
+	return paint.Camera{Area: area, Centre: centre, Zoom: zoom}
+}
+
+// follow returns the camera's centre on one axis: as near to the eye as it can be without showing what is off the world.
+func follow(eye, start, length, shown float64) float64 {
+	if shown >= length-0.01 {
+		return start + length/2
+	}
+	return min(max(eye, start+shown/2), start+length-shown/2)
+}

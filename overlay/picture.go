@@ -1,0 +1,56 @@
+package overlay
+
+import (
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// Renderer draws one view of a game. Play, freezes, replays, GIFs and the lab each draw through one, and each pane has
+// its own. What it draws must follow from the picture alone, so that seeking and scrubbing work.
+//
+// Most games give a [Look], which makes their renderers. A game with a camera and a HUD of its own writes one.
+type Renderer interface {
+	// Draw fills a picture's area, and sets the fields that say how it did.
+	Draw(p *Picture)
+	// Colour returns a seat's colour, in the picture that was last drawn.
+	Colour(seat schema.Seat) paint.Colour
+	// OverlayConfig describes the game to an overlay that is drawn over this renderer's pictures.
+	OverlayConfig() Config
+}
+
+// Picture is one moment of a match, and where to draw it.
+type Picture struct {
+	*paint.Canvas
+	Area paint.Rect
+	// History ends with the frame to draw. The frames before it have the events that effects follow from.
+	History History
+	// Model is the world that the frames are in. It is nil for a recording of a game that this program does not know.
+	Model core.Model
+	// Focus points the camera. Without one, the renderer chooses.
+	Focus *Focus
+	// HUD, unless it is nil, asks for what a player sees around the world too.
+	HUD *HUD
+
+	// A renderer sets these.
+	Camera paint.Camera
+	World  paint.Rect // all that there is to see, in the world's units
+	Strip  paint.Rect // where messages can go without hiding the world, if there is a HUD
+}
+
+// HUD is what a picture has to say beside the world.
+type HUD struct {
+	Note string // for the top bar
+	// Alert takes the place of the game's messages. That of a connection which is not well is the default.
+	Alert    Alert
+	Recorded bool // nobody is playing, so keys are not hinted at
+	Quiet    bool // the game's own messages are left out
+	Scores   bool // the scores are asked for
+	Results  bool // the scores may cover the world while a round is over
+}
+
+// Frame returns the frame to draw.
+func (p *Picture) Frame() *core.Frame { return p.History.Last() }
+
+// At returns where a place in the world is drawn.
+func (p *Picture) At(place core.Point) paint.Point { return p.Camera.ToCanvas(place.X, place.Y) }

@@ -1,0 +1,97 @@
+package screen
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/settings"
+	"github.com/hindsight/hindsight/overlay/widget"
+)
+
+// Game is what the screens know of the game that they show.
+type Game struct {
+	Listen   func(*Session, Config, func(error)) (*server.Listener, error)
+	Title    string
+	Net      *core.Game
+	Settings settings.Format
+	// NewRenderer returns a renderer for one pane.
+	NewRenderer func(*controls.Keys) overlay.Renderer
+	// Input makes a player's input for one frame, from their controls.
+	Input func(*controls.Player) schema.Input
+	// Help is a few sentences on how to play, for the sheet that lists the keys.
+	Help string
+}
+
+// Env is what a screen gets on each frame. It stays at one address for as long as the window is open, and belongs
+// to the frame loop.
+type Env struct {
+	Config
+	Context     context.Context // done when the program is to end
+	OpenOverlay bool            // a match or a replay starts with the overlay open
+	Settings    settings.Settings
+	Go          Navigator
+	Toasts      *Toasts
+
+	// The window sets these before each Update.
+	controls.Controls
+	UI      widget.UI
+	Now     time.Time
+	Closing bool // the window has been asked to close; a screen that first wants a word clears it
+
+	// A screen may set these to say something of itself. They last for the frame.
+	Dense  bool       // it needs the room, so a large text size must yield
+	Narrow bool       // it is one card, so an upright phone can show it larger
+	Aiming bool       // it draws a crosshair in place of the pointer
+	Strip  paint.Rect // where messages go, so that they hide nothing of the world
+}
+
+// Change applies a change to the settings in force, and to the file.
+func (e *Env) Change(apply func(*settings.Settings)) {
+	apply(&e.Settings)
+	if e.Page != nil {
+		e.Toasts.Tell("", e.Game.Settings.Edit(e.Page.ReadSettings(), apply, e.Page.WriteSettings))
+	} else {
+		e.Toasts.Tell("", e.Game.Settings.Update(e.Data, apply))
+	}
+}
+
+// OnPhone reports whether this is a page that only fingers can work.
+func (e *Env) OnPhone() bool { return e.Page != nil && e.Page.Phone }
+
+// Store returns where new recordings and GIFs go.
+func (e *Env) Store() Store {
+	if e.Page != nil {
+		return Store{Download: e.Page.Download}
+	}
+	return Store{Dir: filepath.Join(e.Data, "replays")}
+}
+
+// CopyLink puts a link on the clipboard. If that fails, it shows the link.
+func (e *Env) CopyLink(link string) {
+	e.Toasts.Background(func() (string, error) {
+		if form.Copy(link) != nil {
+			return "There is no clipboard to copy to. The link is " + link, nil
+		}
+		return "Copied " + link, nil
+	})
+}
+
+// ToggleFullScreen changes the window, and saves the choice.
+func (e *Env) ToggleFullScreen() {
+	full := !e.Settings.FullScreen
+	ebiten.SetFullscreen(full)
+	e.Change(func(s *settings.Settings) { s.FullScreen = full })
+}
+
+// DefaultName is that of a player who has given none.
+const DefaultName = "Player"

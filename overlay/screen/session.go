@@ -1,0 +1,143 @@
+package screen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/internal/tab"
+	"github.com/hindsight/hindsight/netcode/client"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/server"
+)
+
+// Venue is where to play: at an address, on a server that this process hosts for the LAN, or else in a private match.
+type Venue struct {
+	Address  string
+	Password string
+	Room     string
+	Spectate bool
+	// Match is what to play, unless there is an address. It is private unless Hosted is set.
+	Match  any
+	Hosted bool
+	Title  string // of a hosted game
+}
+
+// Solo reports whether the match is private.
+func (v Venue) Solo() bool { return v.Address == "" && !v.Hosted }
+
+// Config is how to connect, whatever the venue.
+type Config struct {
+	Game   Game
+	Client client.Config // Dial sets its game, clock, password, room and tokens
+	Link   link.Config
+	Data   string    // the folder for tokens, the server's key and replays
+	HostAt string    // where a LAN game listens; empty is every interface
+	Page   *tab.Page // nil on the desktop; in a browser, any address means its server
+}
+
+// Session is a connection to a server, which may run in this process.
+type Session struct {
+	Venue  Venue
+	Server *server.Listener // nil unless it runs in this process
+	Client *client.Client
+	Link   *link.Link
+	Clock  core.Clock // of the client and of Server, so that both can be paused
+	// MayReturn keeps the token of a seat that is quit, which lingers for a moment. Coming back by then takes it again.
+	MayReturn bool
+
+	Web    WebServer  // nil unless a hosted match is served as a page
+	Socket tab.Socket // nil unless a page has joined its server
+
+	tokens tokenStore
+	leave  func() // stops following the tab; nil on the desktop
+}
+
+type tokenStore interface {
+	client.TokenStore
+	Forget() error
+	Close() error
+}
+
+// WebServer serves a hosted match as a page.
+type WebServer interface {
+	Links() []string
+	// Ready reports whether guests can load the game yet, or else why they never will.
+	Ready() (bool, error)
+	Close()
+}
+
+// Dial connects to a venue. It may take a while, to look a name up. Failures that the match survives are given to
+// trouble, on any goroutine.
+func Dial(ctx context.Context, c Config, v Venue, trouble func(error)) (s *Session, err error) {
+	s = &Session{Venue: v, Link: link.New(c.Link, rand.Uint64(), time.Now())}
+	config := c.Client
+	config.Game = c.Game.Net
+	config.Clock = &s.Clock
+	config.Password = v.Password
+	config.Room = v.Room
+	config.Spectate = v.Spectate
+	switch {
+	case v.Address != "" && c.Page != nil:
+		err = s.dialFromPage(c.Page, config)
+	case v.Address != "":
+		s.tokens = &client.TokenDir{Path: filepath.Join(c.Data, "tokens")}
+		config.Tokens = s.tokens
+		s.Client, err = client.Dial(ctx, v.Address, config, s.Link)
+	default:
+		s.Server, err = c.Game.Listen(s, c, trouble)
+		if err == nil {
+			s.Client, err = client.Dial(ctx, fmt.Sprint("127.0.0.1:", s.Server.Addr().Port()), config, s.Link)
+		}
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	if c.Page != nil {
+		s.followPage(c.Page)
+	}
+	return s, nil
+}
+
+// Close quits the match. Nothing that fails here could be mended, or would matter to the player.
+func (s *Session) Close() {
+	if s.leave != nil {
+		s.leave()
+	}
+	s.Clock.SetPaused(false)
+	if s.Client != nil {
+		status := s.Client.Status()
+		// The simulated link must not swallow the goodbye. If that link alone was down, the goodbye will arrive.
+		if s.Link.Unplugged() && status.Phase == core.Live {
+			status.Stale = false
+		}
+		s.Link.SetUnplugged(false)
+		s.Link.Configure(link.Config{})
+		_ = s.Client.Close()
+		if s.tokens != nil && !s.MayReturn && seatIsGone(status) {
+			_ = s.tokens.Forget()
+		}
+	}
+	if s.tokens != nil {
+		_ = s.tokens.Close()
+	}
+	if s.Web != nil {
+		s.Web.Close()
+	}
+	if s.Server != nil {
+		_ = s.Server.Close()
+	}
+}
+
+// seatIsGone reports whether quitting in this state leaves no seat for a relaunch to take. A goodbye over a dead link
+// does not arrive, and a join that was refused says nothing of the seat that a crash left behind.
+func seatIsGone(status core.Status) bool {
+	ended := []error{core.ErrSeatExpired, core.ErrRestarted, core.ErrServerChanged, core.ErrShutdown}
+	return !status.Stale || slices.ContainsFunc(ended, func(reason error) bool { return errors.Is(status.Err, reason) })
+}

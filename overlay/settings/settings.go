@@ -1,0 +1,70 @@
+// Package settings keeps a player's choices in a file in the data folder. The file is theirs too: it may have comments
+// and trailing commas, and saving changes only what has changed.
+package settings
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hindsight/hindsight/overlay/controls"
+)
+
+const version = 1
+
+// Limits.
+const (
+	MaxDelay    = 250 // the longest fixed interpolation delay, in milliseconds
+	MaxTextSize = 150 // percent
+)
+
+// Settings is the content of the file.
+type Settings struct {
+	Version    int                 `json:"version"`
+	Name       string              `json:"name"` // empty until the player has been asked
+	FullScreen bool                `json:"full_screen"`
+	TextSize   int                 `json:"text_size"`              // percent
+	Delay      int                 `json:"interpolation_delay_ms"` // zero adapts it to the link
+	Address    string              `json:"last_address"`
+	Keys       map[string][]string `json:"keys,omitempty"`
+
+	// Own is nil unless the game has settings of its own. The file has its members beside the others.
+	Own Own `json:"-"`
+}
+
+// Own is a game's own settings: a struct, by value, that encoding/json can read and write. It holds no map, slice or
+// pointer, so that a copy shares nothing.
+type Own interface {
+	// Validate reports the values that are out of range.
+	Validate() error
+}
+
+// Format says what one game's settings file may hold. The zero value has only what every game has.
+type Format struct {
+	Actions []*controls.Action // the game's, which may be given other keys
+	Own     Own                // as a new player has them
+}
+
+// Defaults returns the settings of a new player.
+func (format Format) Defaults() Settings {
+	return Settings{Version: version, TextSize: 100, Own: format.Own}
+}
+
+// Within returns an error that names a setting, unless its value is within a range.
+func Within(what string, value, least, most int, unit string) error {
+	if value < least || value > most {
+		return fmt.Errorf("%s must be from %d to %d%s, not %d", what, least, most, unit, value)
+	}
+	return nil
+}
+
+// Validate reports the values that are out of range. Keys are checked one by one as they are read.
+func (s Settings) Validate() error {
+	err := errors.Join(
+		Within("the interpolation delay", s.Delay, 0, MaxDelay, " ms"),
+		Within("the text size", s.TextSize, 100, MaxTextSize, "%"),
+	)
+	if s.Own != nil {
+		err = errors.Join(err, s.Own.Validate())
+	}
+	return err
+}
