@@ -16,15 +16,14 @@ import (
 	"context"
 	"net/netip"
 
-	"github.com/hindsight/hindsight/netcode/internal/driver"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
-	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // DefaultPort is the UDP port of an address that names none.
-const DefaultPort = driver.DefaultPort
+const DefaultPort = server.DefaultPort
 
 // Socket carries packets. [link.Socket] has its contract.
 type Socket = link.Socket
@@ -32,19 +31,19 @@ type Socket = link.Socket
 // SplitAddress reads an address as people type it: a host name, IPv4 or IPv6, with or without brackets and a port.
 // The host is empty for an address such as ":7420".
 func SplitAddress(address string) (host string, port uint16, err error) {
-	return driver.SplitAddress(address)
+	return server.SplitAddress(address)
 }
 
 // Resolve returns the places where the server at an address may be. See [SplitAddress].
 func Resolve(ctx context.Context, address string) ([]netip.AddrPort, error) {
-	return driver.Resolve(ctx, address)
+	return server.Resolve(ctx, address)
 }
 
 // CleanName returns name as a server would accept it: printable, on one line, and cut to length between characters.
-func CleanName(name string) string { return words.CutName(name, MaxNameLength) }
+func CleanName(name string) string { return server.CleanName(name) }
 
 // SameName reports whether a server takes two names, of rooms or of players, for one: a reader could mistake them.
-func SameName(a, b string) bool { return words.SameName(CleanName(a), CleanName(b)) }
+func SameName(a, b string) bool { return server.SameName(a, b) }
 
 // AppendItems appends the world as it is a fraction of the way from one state to another. An entity that is not in
 // both, in one life, is not blended.

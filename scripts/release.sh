@@ -58,7 +58,7 @@ check_physics() {
 check_physics
 # Both programs carry the page. Its built files are laid over the source, and so never lie in it.
 echo "building the page" >&2
-go run ./internal/web/bundle/mksite "$tmp/page"
+go run ./internal/web/bundle/mksite "$tmp/page" Hindsight "$(go list ./cmd/client)"
 bundle=$root/internal/web/bundle
 printf '{"Replace": {"%s": "%s", "%s": "%s"}}' "$bundle/hindsight.pack" "$tmp/page/hindsight.pack" \
 	"$bundle/wasm_exec.js" "$tmp/page/wasm_exec.js" >"$tmp/overlay.json"

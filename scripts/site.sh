@@ -18,7 +18,7 @@ cd "$root"
 unset GOOS GOARCH
 . scripts/licences.sh
 
-go run ./internal/web/bundle/mksite "$out"
+go run ./internal/web/bundle/mksite "$out" Hindsight "$(go list ./cmd/client)"
 GOOS=js GOARCH=wasm licences "$out/licences" ./cmd/client
 licence LICENSE "$out/LICENSE"
 echo "$out"

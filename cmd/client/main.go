@@ -58,7 +58,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	f.BoolVar(&o.Overlay, "overlay", false, "start with the netcode overlay open")
 	f.Network(&o.Link, &o.Client.Settings.Reliable)
 	override := settingsFlags(f)
-	data := f.Data("settings, replays, resume tokens and the log")
+	data := f.Data("hindsight", "settings, replays, resume tokens and the log")
 	if _, err := f.Read(args, stdout); err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func TestEmptyValueAsFromAnUnsetVariableIsRefused(t *testing.T) {
 		{"map", "nowhere.tmj", "-png"},
 	} {
 		for _, value := range []string{"", " "} {
-			err := run(ctx, append(args, value), io.Discard, io.Discard)
+			err := program().Run(ctx, append(args, value), io.Discard, io.Discard)
 			_, isUsage := errors.AsType[cli.UsageError](err)
 			want := args[len(args)-1] + " is empty"
 			if !isUsage || !strings.Contains(err.Error(), want) {

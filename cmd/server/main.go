@@ -2,36 +2,23 @@
 package main
 
 import (
-	"context"
-	"io"
-	"os"
-
-	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/replaycmd"
-	"github.com/hindsight/hindsight/internal/spool"
+	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/netcode/host"
 )
 
-func main() { cli.Exit("server", run(context.Background(), os.Args[1:], os.Stdout, os.Stderr)) }
+func main() { program().Main() }
 
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
-	if len(args) > 0 && args[0] == "replay" {
-		arena := replaycmd.Game{Game: game.New(), Mode: modeOf, Chat: chatOf}
-		return replaycmd.Run(arena, args[1:], stdout, stderr) // it has nothing to finish, so a signal simply ends it
+func program() host.Program {
+	flags := &arenaFlags{match: match.Defaults()}
+	return host.Program{
+		Game:      match.UsualGame(),
+		Client:    "client",
+		Flags:     flags.add,
+		Configure: flags.configure,
+		LogArgs:   flags.logArgs,
+		Started:   flags.logMaps,
+		Verbs:     []host.Verb{{Name: "map", Operands: "FILE", Help: "say what the game reads of a Tiled map, and draw it", Run: describeMap}},
+		Mode:      modeOf,
+		Chat:      chatOf,
 	}
-	if len(args) > 0 && args[0] == "map" {
-		return describeMap(args[1:], stdout)
-	}
-	if len(args) > 0 && args[0] == "admin" {
-		return admin(ctx, args[1:], stdout)
-	}
-	ctx, log := cli.StopOnSignal(ctx), spool.New(stderr)
-	defer log.Close()
-	if len(args) > 0 && args[0] == "sim" {
-		return simulate(ctx, args[1:], stdout, log)
-	}
-	if len(args) > 0 && args[0] == "front" {
-		return front(ctx, args[1:], stdout, log)
-	}
-	return serve(ctx, args, stdout, log)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -93,7 +94,7 @@ func summary(l *level.Level) string {
 	return text
 }
 
-func describeMap(args []string, stdout io.Writer) error {
+func describeMap(_ context.Context, args []string, stdout, _ io.Writer) error {
 	f := cli.NewFlags("server", mapUsage)
 	asJSON := f.Bool("json", false, "print one JSON object")
 	picture := f.NonEmpty("png", "", "draw the map in this `file`")

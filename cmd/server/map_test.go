@@ -25,7 +25,7 @@ func TestMapCommandShowsWarnings(t *testing.T) {
 	const want = "so it is left out (at tile 5, 5)"
 	for _, args := range [][]string{{writeMap(t)}, {writeMap(t), "-json"}} {
 		var out strings.Builder
-		if err := describeMap(args, &out); err != nil || !strings.Contains(out.String(), want) {
+		if err := describeMap(t.Context(), args, &out, io.Discard); err != nil || !strings.Contains(out.String(), want) {
 			t.Errorf("got %q (%v), want %q", &out, err, want)
 		}
 	}
@@ -34,11 +34,11 @@ func TestMapCommandShowsWarnings(t *testing.T) {
 func TestPictureOfAMapReplacesOnlyAPicture(t *testing.T) {
 	path := writeMap(t)
 	for range 2 {
-		if err := describeMap([]string{path, "-png", path + ".png"}, io.Discard); err != nil {
+		if err := describeMap(t.Context(), []string{path, "-png", path + ".png"}, io.Discard, io.Discard); err != nil {
 			t.Fatal(err)
 		}
 	}
-	err := describeMap([]string{path, "-png", path}, io.Discard)
+	err := describeMap(t.Context(), []string{path, "-png", path}, io.Discard, io.Discard)
 	if kept, _ := os.ReadFile(path); err == nil || string(kept) != mapWithABuriedPickup {
 		t.Errorf("got %v, and the map holds %.20q; want a refusal, and the map as it was", err, kept)
 	}

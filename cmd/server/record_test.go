@@ -22,7 +22,7 @@ func visit(t *testing.T, args ...string) {
 	said, stdout := io.Pipe()
 	ended := make(chan error, 1)
 	go func() {
-		ended <- run(ctx, append(args, "-listen", "127.0.0.1:0"), stdout, io.Discard)
+		ended <- program().Run(ctx, append(args, "-listen", "127.0.0.1:0"), stdout, io.Discard)
 		stdout.Close()
 	}()
 	line, err := bufio.NewReader(said).ReadString('\n')

@@ -3,15 +3,15 @@ package main
 import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
-	"github.com/hindsight/hindsight/internal/replaycmd"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
 // This file is what the replay command is told of the arena.
 
 // modeOf returns that of a recording, and the teams as it ends.
-func modeOf(r *replay.Recording) (mode string, teams []replaycmd.Team) {
+func modeOf(r *replay.Recording) (mode string, teams []host.Team) {
 	world, err := match.WorldOf(r.Info())
 	frames := r.Frames(r.Info().Duration, 0, 0)
 	if err != nil || len(frames) == 0 {
@@ -20,7 +20,7 @@ func modeOf(r *replay.Recording) (mode string, teams []replaycmd.Team) {
 	var scene game.Scene
 	scene.Read(world, 0, frames[len(frames)-1].Items)
 	for team := game.Orange; team <= game.Blue && scene.Round.Mode.HasTeams(); team++ {
-		teams = append(teams, replaycmd.Team{Name: team.String(), Score: scene.Round.Score(team)})
+		teams = append(teams, host.Team{Name: team.String(), Score: scene.Round.Score(team)})
 	}
 	return scene.Round.Mode.String(), teams
 }

@@ -12,7 +12,7 @@ import (
 
 func command(t *testing.T, args ...string) (stdout, stderr string, err error) {
 	var out, log bytes.Buffer
-	err = run(t.Context(), args, &out, &log)
+	err = program().Run(t.Context(), args, &out, &log)
 	return out.String(), log.String(), err
 }
 

@@ -12,7 +12,8 @@ func TestTheGuideQuotesThisCode(t *testing.T) {
 	read := func(path string) string { return indents.ReplaceAllString(readFile(t, path), "") }
 	var code strings.Builder
 	files, _ := filepath.Glob("*.go") // the pattern is sound
-	for _, file := range files {
+	more, _ := filepath.Glob("*/*.go")
+	for _, file := range append(files, more...) {
 		code.WriteString(read(file))
 	}
 	quotes := regexp.MustCompile("(?s)```go(\n.*?)```").FindAllStringSubmatch(read("../../docs/netcode.md"), -1)

@@ -10,7 +10,9 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/hindsight/hindsight/examples/shove/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/sim"
 )
@@ -35,11 +37,15 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	config := newServer(*data)
+	shove := game.Definition()
+	config, err := host.Config(shove, host.Options{Record: *data})
+	if err != nil {
+		return err
+	}
 	bots := sim.Config{
 		Server:   config,
-		Client:   netcode.ClientConfig{Game: newGame()},
-		NewPilot: newBot,
+		Client:   netcode.ClientConfig{Game: shove.Game},
+		NewPilot: shove.Pilot,
 		Players:  3,
 		Link:     over,
 	}

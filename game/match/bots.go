@@ -20,26 +20,26 @@ type seatedBot struct {
 	scene game.Scene
 }
 
-func (h *host) newBot(on *rotation.Map, seat schema.Seat) *bot.Bot {
+func (h *hosted) newBot(on *rotation.Map, seat schema.Seat) *bot.Bot {
 	b := bot.New(on.Grid(), h.server.options.Seed<<8+uint64(seat))
 	b.Skill = h.settings.skill
 	return b
 }
 
 // seatBot has a bot play a seat.
-func (h *host) seatBot(seat schema.Seat) {
+func (h *hosted) seatBot(seat schema.Seat) {
 	h.bots = append(h.bots, &seatedBot{Bot: h.newBot(h.stage.Map, seat), seat: seat})
 }
 
 // wanted returns how many players the bots make up.
-func (h *host) wanted() int { return min(h.Fill(h.settings.bots), h.settings.maxPlayers) }
+func (h *hosted) wanted() int { return min(h.Fill(h.settings.bots), h.settings.maxPlayers) }
 
-func (h *host) hasSpareBot() bool { return h.seats > h.wanted() && len(h.bots) > 0 }
+func (h *hosted) hasSpareBot() bool { return h.seats > h.wanted() && len(h.bots) > 0 }
 
-func (h *host) removeBot() { h.room.RemoveBot(h.bots[len(h.bots)-1].seat) }
+func (h *hosted) removeBot() { h.room.RemoveBot(h.bots[len(h.bots)-1].seat) }
 
 // steerBots gives each bot what its seat may see, and takes its next input.
-func (h *host) steerBots() {
+func (h *hosted) steerBots() {
 	world := h.room.Model().(*game.World)
 	for _, b := range h.bots {
 		h.items = h.room.AppendView(h.items[:0], b.seat)
@@ -53,7 +53,7 @@ func (h *host) steerBots() {
 }
 
 // fillWithBots adds or removes bots. It adds none to a room where nobody plays or watches.
-func (h *host) fillWithBots() {
+func (h *hosted) fillWithBots() {
 	for h.hasSpareBot() {
 		h.removeBot()
 	}

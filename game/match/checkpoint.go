@@ -8,7 +8,6 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/rotation"
-	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -25,7 +24,6 @@ type hostMemory struct {
 	Settings *roundSettings        `json:",omitempty"`
 	// Ordered is only read. A server now keeps its orders in a file of their own.
 	Ordered *orderedMemory `json:",omitempty"`
-	recorder.Memory
 }
 
 // roundSettings are those that act in the middle of a round.
@@ -36,18 +34,17 @@ type roundSettings struct {
 }
 
 // Checkpoint implements netcode.Checkpointer.
-func (h *host) Checkpoint() ([]byte, error) {
+func (h *hosted) Checkpoint() ([]byte, error) {
 	m := hostMemory{Version: memoryVersion, Rules: h.Remember(), Place: h.place, Offered: rotation.Save(h.offered)}
 	m.Settings = &roundSettings{Bots: h.settings.bots, Most: h.settings.maxPlayers, Skill: h.settings.skill, Delay: h.settings.delay}
 	if h.ordered != (rotation.Stage{}) {
 		m.Next = h.ordered.Save()
 	}
-	m.Memory = h.recorder.Remember()
 	return json.Marshal(m)
 }
 
 // Restore implements netcode.Checkpointer.
-func (h *host) Restore(saved []byte, missed schema.Tick) error {
+func (h *hosted) Restore(saved []byte, missed schema.Tick) error {
 	var m hostMemory
 	if err := json.Unmarshal(saved, &m); err != nil {
 		return err
@@ -70,13 +67,12 @@ func (h *host) Restore(saved []byte, missed schema.Tick) error {
 			h.seatBot(p.Seat)
 		}
 	}
-	h.recorder.Recall(m.Memory, h.Round().Number, missed)
 	h.AwaitPlayers()
 	return nil
 }
 
 // restoreSettings keeps the round's own settings. Those of this server hold from the next round on.
-func (h *host) restoreSettings(m *hostMemory) error {
+func (h *hosted) restoreSettings(m *hostMemory) error {
 	if m.Ordered != nil && h.server.orders() == (orderedSettings{}) {
 		if err := h.server.restore(*m.Ordered); err != nil {
 			return err
@@ -94,7 +90,7 @@ func (h *host) restoreSettings(m *hostMemory) error {
 }
 
 // restoreStages finds what the room is playing, and what it has been ordered or has offered to play next.
-func (h *host) restoreStages(m *hostMemory) error {
+func (h *hosted) restoreStages(m *hostMemory) error {
 	loader := rotation.Loader{Known: h.server.maps()}
 	h.stage = loader.Stage(rotation.SavedStage{Mode: h.Round().Mode, Map: h.room.Setup()})
 	h.offered = loader.Stages(m.Offered)

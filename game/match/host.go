@@ -1,47 +1,67 @@
-// Package match binds the arena to netcode: a hosted match with its bots and orders, and a joined one. Packages rotation,
-// moderation, recorder and killcam do the work that their names say, and match tells them what they need of the arena.
+// Package match binds the arena to netcode: a hosted match with its programme, bots, killcams and orders, and a joined one.
+// Package host adds what any game's server has.
 package match
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/rotation"
-	"github.com/hindsight/hindsight/internal/killcam"
-	"github.com/hindsight/hindsight/internal/moderation"
-	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
+	"github.com/hindsight/hindsight/netcode/killcam"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // arena returns the game, for those that only read it.
 var arena = sync.OnceValue(game.New)
 
-// Host returns config, completed so that it serves the arena.
+// Game returns the arena as a game for one server, which is to be started with the options' own [host.Options].
+func Game(o Options) (host.Game, error) {
+	s, err := newServer(o)
+	if err != nil {
+		return host.Game{}, err
+	}
+	first := s.given.schedule.First.Map
+	return host.Game{
+		Title:       "Hindsight",
+		Game:        game.New(),
+		Setup:       first.Setup(),
+		Map:         first.Level.Name,
+		NewRules:    s.openRoom,
+		NewBot:      NewBot,
+		OwnBots:     true,
+		Bots:        usualBots,
+		MaxPlayers:  game.MaxPlayers,
+		Spectators:  UsualSpectators,
+		Sharing:     Sharing,
+		ResultEvent: new(game.EventResult),
+		Orders:      s.orderTable(),
+		OrderMemory: s,
+		Folder:      "hindsight",
+		Window:      "github.com/hindsight/hindsight/cmd/client",
+	}, nil
+}
+
+// UsualGame is [Game] for the [Defaults].
+func UsualGame() host.Game {
+	usual, _ := Game(Defaults()) // they are sound
+	return usual
+}
+
+// Host returns config, completed so that it serves the arena: it is [host.Config] for [Game].
 func Host(config netcode.ServerConfig, o Options) (netcode.ServerConfig, error) {
-	s, err := newServer(config, o)
+	o.Server = config
+	arena, err := Game(o)
 	if err != nil {
 		return config, err
 	}
-	first := s.given.schedule.First.Map
-	config.Game = game.New()
-	config.Setup = first.Setup()
-	config.Title = first.Level.Name
-	config.NewRules = s.openRoom
-	config.Obey = s.obey
-	config.Orders = s
-	own := config.Bar
-	config.Bar = s.moderator.Bar
-	if own != nil {
-		config.Bar = func(who netcode.Applicant) string { return cmp.Or(own(who), s.moderator.Bar(who)) }
-	}
-	return config, config.Validate()
+	return host.Config(arena, o.Options)
 }
 
-// host is the arena's rules in one room, with a programme, bots in the empty places, and recordings.
-type host struct {
+// hosted is the arena's rules in one room, with a programme, bots in the empty places, and killcams.
+type hosted struct {
 	*game.Rules
 	room     *netcode.Room
 	server   *server
@@ -56,8 +76,6 @@ type host struct {
 	bots  []*seatedBot
 	items []netcode.Item // a bot's view
 
-	roster   *moderation.Roster
-	recorder *recorder.Recorder
 	killcams *killcam.Sender
 
 	warned bool // that the server is draining
@@ -65,10 +83,8 @@ type host struct {
 }
 
 func (s *server) openRoom(room *netcode.Room) netcode.Rules {
-	h := &host{room: room, server: s, ordered: s.current().schedule.First}
-	h.roster = s.moderator.NewRoster(room)
-	h.recorder = recorder.New(s.recording, room, h.meta)
-	h.killcams = killcam.NewSender(room, h.meta)
+	h := &hosted{room: room, server: s, ordered: s.current().schedule.First}
+	h.killcams = killcam.NewSender(room, arena())
 	first := game.Options{Seed: s.options.Seed, Fog: s.options.Fog, WarmUp: s.options.WarmUp}
 	first.Mode, first.Round = h.Next(-1)
 	h.Rules = game.NewRules(room, first)
@@ -77,7 +93,7 @@ func (s *server) openRoom(room *netcode.Room) netcode.Rules {
 }
 
 // use makes some settings the room's.
-func (h *host) use(s settings) {
+func (h *hosted) use(s settings) {
 	h.settings = s
 	for _, b := range h.bots {
 		b.Skill = s.skill
@@ -85,7 +101,7 @@ func (h *host) use(s settings) {
 }
 
 // Join implements netcode.Rules.
-func (h *host) Join(seat schema.Seat) {
+func (h *hosted) Join(seat schema.Seat) {
 	// Only a person can take the count past the bots' limit, and a bot makes way first so that its colour is free.
 	h.seats++
 	if h.hasSpareBot() {
@@ -95,20 +111,17 @@ func (h *host) Join(seat schema.Seat) {
 }
 
 // Leave implements netcode.Rules.
-func (h *host) Leave(seat schema.Seat) {
+func (h *hosted) Leave(seat schema.Seat) {
 	h.seats--
 	h.bots = slices.DeleteFunc(h.bots, func(b *seatedBot) bool { return b.seat == seat })
-	h.roster.Note()
-	h.recorder.Forget(seat)
 	h.killcams.Forget(seat)
 	h.Rules.Leave(seat)
 }
 
 // Tick implements netcode.Rules.
-func (h *host) Tick(fired []*netcode.Verdict) {
+func (h *hosted) Tick(fired []*netcode.Verdict) {
 	h.Rules.Tick(fired)
 	h.delaySpectators()
-	h.roster.Tick()
 	if h.room.Draining() {
 		h.drain()
 	}
@@ -117,7 +130,7 @@ func (h *host) Tick(fired []*netcode.Verdict) {
 }
 
 // drain ends the room after this round, whose result stays on show until just before the next would begin.
-func (h *host) drain() {
+func (h *hosted) drain() {
 	if !h.warned {
 		h.warned = true
 		h.Say("This server will stop after this round.")
@@ -128,16 +141,5 @@ func (h *host) drain() {
 	}
 }
 
-// RulesOf returns the arena's own rules, given those that a config from Host has made for a room.
-func RulesOf(rules netcode.Rules) *game.Rules { return rules.(*host).Rules }
-
-// ReadRegister returns whom the host of a server from [Host] can act on.
-func ReadRegister(server *netcode.Listener) moderation.Register {
-	return rostersOf(server.Visit).Register()
-}
-
-func rostersOf(visitRules func(func(netcode.Rules))) moderation.Rooms {
-	return func(visit func(*moderation.Roster)) {
-		visitRules(func(rules netcode.Rules) { visit(rules.(*host).roster) })
-	}
-}
+// RulesOf returns the arena's own rules, given those that its server has for a room.
+func RulesOf(rules netcode.Rules) *game.Rules { return host.RulesOf(rules).(*hosted).Rules }

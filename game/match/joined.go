@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -20,10 +21,15 @@ func Read(scene *game.Scene, view *netcode.View) bool {
 
 // Pilot returns a bot that plays through a real client: given each frame's view, it returns the next input.
 func Pilot(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
+	return host.Game{NewBot: NewBot}.Pilot(seed)
+}
+
+// NewBot returns a bot that knows only what a client's view shows.
+func NewBot(seed uint64) host.Bot {
 	var scene game.Scene
 	var b *bot.Bot
 	var world *game.World // that it knows the way around
-	return func(client *netcode.Client, view *netcode.View) schema.Input {
+	return func(view *netcode.View, ask func(netcode.Request)) schema.Input {
 		if view.Status.Spectator || !Read(&scene, view) {
 			return schema.Input{}
 		}
@@ -34,7 +40,7 @@ func Pilot(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
 		input := b.Think(&scene)
 		request, asks := b.Ask(&scene)
 		if asks {
-			_, _ = client.Request(request) // if it cannot be sent now, the bot asks again later
+			ask(request)
 		}
 		return input.Pack()
 	}

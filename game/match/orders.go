@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,9 +13,10 @@ import (
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
 )
 
-// order is one verb that a server obeys.
+// order is one verb that the arena adds to those of any server.
 type order struct {
 	verb    string
 	operand string // as the help shows it: empty if there is none, and in brackets if it may be left out
@@ -35,21 +35,16 @@ var orders = []order{
 	{"round", "LENGTH", "such as 5m, or usual; from the next round on", console.setRound},
 	{"delay", "LENGTH", "hold the spectators' picture back by so long; 0 for a shared screen", console.setDelay},
 	{"move", "NAME", "put a player on the other team", console.move},
-	{"kick", "NAME", "remove a player or a spectator", console.kick},
-	{"ban", "NAME|ADDRESS", "keep out someone who is or was lately here, or an address or network, and remove who is here from there",
-		console.ban},
-	{"unban", "NAME|ADDRESS", "let them in again", console.unban},
-	{"bans", "[PAGE]", "list those who are kept out, and any bad lines in their file", console.bans},
 	{"say", "TEXT", "speak to everyone", console.say},
 }
 
-// OrderHelp lists what a server from [Host] obeys, for a command's help.
-func OrderHelp() string {
-	var text strings.Builder
+// orderTable returns the orders, for this server to carry out.
+func (s *server) orderTable() (table []host.Order) {
 	for _, o := range orders {
-		fmt.Fprintf(&text, "  %-20s %s\n", o.verb+" "+o.operand, o.help)
+		do := func(c host.Console, operand string) (string, error) { return o.do(console{s, c}, operand) }
+		table = append(table, host.Order{Verb: o.verb, Operand: o.operand, Help: o.help, Do: do})
 	}
-	return text.String()
+	return table
 }
 
 var errDraining = errors.New("the server is stopping once the running rounds have finished, so it starts no new one")
@@ -57,46 +52,20 @@ var errDraining = errors.New("the server is stopping once the running rounds hav
 // console carries out one order.
 type console struct {
 	*server
-	visit func(func(netcode.Rules))
+	host.Console
 }
 
-func (c console) each(f func(*host)) { c.visit(func(rules netcode.Rules) { f(rules.(*host)) }) }
-
-func (s *server) obey(words []string, visit func(func(netcode.Rules))) (answer string, err error) {
-	if len(words) == 0 {
-		return "", errors.New("there is no order")
-	}
-	verb := strings.ToLower(words[0])
-	operand := strings.TrimSpace(strings.Join(words[1:], " "))
-	i := slices.IndexFunc(orders, func(o order) bool { return o.verb == verb })
-	if i < 0 {
-		return "", fmt.Errorf("there is no order %.40q", verb)
-	}
-	o := orders[i]
-	if o.operand == "" && operand != "" {
-		return "", fmt.Errorf("%s takes nothing after it", verb)
-	}
-	if o.operand != "" && operand == "" && !strings.HasPrefix(o.operand, "[") {
-		return "", fmt.Errorf("%s needs something after it", verb)
-	}
-	return o.do(console{s, visit}, operand)
+func (c console) each(f func(*hosted)) {
+	c.Visit(func(_ *netcode.Room, rules netcode.Rules) { f(rules.(*hosted)) })
 }
-
-func (c console) kick(name string) (string, error) { return c.moderator.Kick(rostersOf(c.visit), name) }
-
-func (c console) ban(text string) (string, error) { return c.moderator.Ban(rostersOf(c.visit), text) }
-
-func (c console) unban(text string) (string, error) { return c.moderator.Unban(text) }
-
-func (c console) bans(page string) (string, error) { return c.moderator.List(page) }
 
 func (c console) move(name string) (string, error) {
-	who, err := rostersOf(c.visit).Find(name)
+	who, err := c.Find(name)
 	if err != nil {
 		return "", err
 	}
 	why := "they have just left"
-	c.each(func(h *host) {
+	c.each(func(h *hosted) {
 		member, _ := h.room.Member(who.Seat)
 		if h.room.Name() == who.Room && (who.Seat == 0 || member == who.Member) {
 			why = h.Move(who.Seat, game.NoTeam)
@@ -111,7 +80,7 @@ func (c console) move(name string) (string, error) {
 func (c console) say(text string) (string, error) {
 	answer := "Nobody is here to read it."
 	why := ""
-	c.each(func(h *host) {
+	c.each(func(h *hosted) {
 		answer = "Said."
 		why = h.Say(text)
 	})
@@ -122,7 +91,7 @@ func (c console) say(text string) (string, error) {
 }
 
 func (c console) draining() (draining bool) {
-	c.each(func(h *host) { draining = h.room.Draining() })
+	c.each(func(h *hosted) { draining = h.room.Draining() })
 	return draining
 }
 
@@ -130,13 +99,13 @@ func (c console) restart(string) (string, error) {
 	if c.draining() {
 		return "", errDraining
 	}
-	c.each(func(h *host) { h.Restart() })
+	c.each(func(h *hosted) { h.Restart() })
 	return "The round starts again.", nil
 }
 
 // playing returns the stage of the first room, or else the one that it would open with.
 func (c console) playing() (stage rotation.Stage) {
-	c.each(func(h *host) { stage = cmp.Or(stage, h.ordered, h.stage) })
+	c.each(func(h *hosted) { stage = cmp.Or(stage, h.ordered, h.stage) })
 	return cmp.Or(stage, c.current().schedule.First)
 }
 
@@ -187,7 +156,7 @@ func (c console) start(s rotation.Schedule) (string, error) {
 		return "", errDraining
 	}
 	c.change(func(o *orderedSettings) { o.schedule = &s })
-	c.each(func(h *host) {
+	c.each(func(h *hosted) {
 		h.ordered = s.First
 		h.place = 0
 		h.Reset()
@@ -238,6 +207,6 @@ func (c console) set(apply func(*orderedSettings), answer string) (string, error
 	var only orderedSettings
 	apply(&only)
 	c.change(apply)
-	c.each(func(h *host) { h.use(only.over(h.settings)) })
+	c.each(func(h *hosted) { h.use(only.over(h.settings)) })
 	return answer, nil
 }

@@ -2,7 +2,6 @@ package match
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/hindsight/hindsight/game"
@@ -12,9 +11,6 @@ import (
 )
 
 // This file lets a client make and show recordings of the arena.
-
-// ReplayDir returns the folder for recordings within a data folder.
-func ReplayDir(data string) string { return filepath.Join(data, "replays") }
 
 // Meta describes a client's recording of frames like a view. It reports false until the map has come.
 func Meta(view *netcode.View) (replay.Meta, bool) {

@@ -13,7 +13,7 @@ import (
 // This file takes a room through the rotation.
 
 // Ballot implements game.Programme.
-func (h *host) Ballot() (titles []string) {
+func (h *hosted) Ballot() (titles []string) {
 	if h.room.Draining() {
 		h.Say("This server is stopping for now. Join again to play on.")
 		return nil
@@ -26,7 +26,7 @@ func (h *host) Ballot() (titles []string) {
 }
 
 // upcoming returns the next few stages of the rotation.
-func (h *host) upcoming() (stages []rotation.Stage) {
+func (h *hosted) upcoming() (stages []rotation.Stage) {
 	all := h.settings.schedule.Stages
 	for i := range min(len(all), game.MaxBallot) {
 		stages = append(stages, all[(h.place+1+i)%len(all)])
@@ -42,7 +42,7 @@ func ballotOf(stages []rotation.Stage) (titles []string) {
 }
 
 // Next implements game.Programme.
-func (h *host) Next(choice int) (game.Mode, time.Duration) {
+func (h *hosted) Next(choice int) (game.Mode, time.Duration) {
 	h.use(h.server.current())
 	next := cmp.Or(h.ordered, h.stage)
 	if choice >= 0 && choice < len(h.offered) {
@@ -60,7 +60,7 @@ func (h *host) Next(choice int) (game.Mode, time.Duration) {
 }
 
 // findPlace moves on to the first place in the rotation that has a stage. If none has, the rotation starts over after it.
-func (h *host) findPlace(stage rotation.Stage) {
+func (h *hosted) findPlace(stage rotation.Stage) {
 	all := h.settings.schedule.Stages
 	for i := range all {
 		place := (h.place + i) % len(all)
@@ -73,7 +73,7 @@ func (h *host) findPlace(stage rotation.Stage) {
 }
 
 // enter makes a stage the room's.
-func (h *host) enter(stage rotation.Stage) {
+func (h *hosted) enter(stage rotation.Stage) {
 	if !bytes.Equal(h.room.Setup(), stage.Map.Setup()) {
 		if err := h.room.ChangeSetup(stage.Map.Setup()); err != nil {
 			panic(err) // a Map has been checked

@@ -11,23 +11,19 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/rotation"
-	"github.com/hindsight/hindsight/internal/moderation"
-	"github.com/hindsight/hindsight/internal/recorder"
-	"github.com/hindsight/hindsight/netcode"
 )
 
 // server is what all the rooms of a server share, and orders can change.
 type server struct {
-	options   Options
-	given     settings // that the server started with
-	moderator *moderation.Moderator
-	recording recorder.Config
+	options Options
+	given   settings // that the server started with
 
 	mu      sync.Mutex
 	ordered orderedSettings
 }
 
-func newServer(config netcode.ServerConfig, o Options) (*server, error) {
+func newServer(o Options) (*server, error) {
+	config := o.Server
 	if len(o.Rotation) == 0 {
 		return nil, errors.New("the rotation is empty, so there is nothing to play")
 	}
@@ -50,11 +46,7 @@ func newServer(config netcode.ServerConfig, o Options) (*server, error) {
 	if err := given.validate(); err != nil {
 		return nil, err
 	}
-	moderator, err := moderation.New(o.BanFile, config.Log)
-	if err != nil {
-		return nil, err
-	}
-	return &server{options: o, given: given, moderator: moderator, recording: o.recording(config.Password != "")}, nil
+	return &server{options: o, given: given}, nil
 }
 
 // settings are replaced whole, so a room may keep a copy.

@@ -1,6 +1,10 @@
 package match
 
-import "time"
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/netcode/host"
+)
 
 // delayByFog stands for the spectators' delay while nobody has chosen one: see Options.DelayByFog.
 const delayByFog time.Duration = -1
@@ -14,7 +18,7 @@ func (o *Options) givenDelay(configured time.Duration) time.Duration {
 }
 
 // delaySpectators keeps the spectators behind the tick that the rules have just run.
-func (h *host) delaySpectators() {
+func (h *hosted) delaySpectators() {
 	round := h.Round()
 	// Once a room has had fog it keeps the delay. Giving that up would skip the end of the fogged round.
 	h.hadFog = h.hadFog || round.Fog
@@ -22,7 +26,7 @@ func (h *host) delaySpectators() {
 	case h.settings.delay != delayByFog:
 		h.room.SetSpectatorDelay(h.settings.delay)
 	case h.hadFog:
-		h.room.SetSpectatorDelay(UsualDelay)
+		h.room.SetSpectatorDelay(host.UsualDelay)
 	default:
 		h.room.SetSpectatorDelay(0)
 	}

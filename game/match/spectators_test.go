@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -20,7 +21,7 @@ import (
 func watched(t *testing.T, setup arenatest.Setup) arenatest.Setup {
 	setup.Server.Checkpoints = t.TempDir()
 	setup.Server.MaxSpectators = match.UsualSpectators
-	setup.Server.SpectatorDelay = match.UsualDelay
+	setup.Server.SpectatorDelay = host.UsualDelay
 	return setup
 }
 
@@ -113,8 +114,8 @@ func TestSpectatorsWatchLiveOnlyUntilARoomHasFog(t *testing.T) {
 				a.Await("a live picture of football", time.Second, func() bool { return spy.Scene.Football != nil })
 				bringFog(t, a, ada)
 				awaitPlay(a, spy)
-				if got := spy.View.Status.Delay; got != match.UsualDelay {
-					t.Errorf("the delay is %v, want %v", got, match.UsualDelay)
+				if got := spy.View.Status.Delay; got != host.UsualDelay {
+					t.Errorf("the delay is %v, want %v", got, host.UsualDelay)
 				}
 			})
 		})
@@ -135,7 +136,7 @@ func TestRestoredRoundKeepsItsDelayUnderAServerWithoutFog(t *testing.T) {
 }
 
 func TestHostCanChooseALivePictureOrADelayWhateverTheFog(t *testing.T) {
-	for fog, delay := range map[bool]time.Duration{true: 0, false: match.UsualDelay} {
+	for fog, delay := range map[bool]time.Duration{true: 0, false: host.UsualDelay} {
 		t.Run(delay.String(), func(t *testing.T) {
 			arenatest.PlayParallel(t, watched(t, arenatest.Setup{Seed: 1, Bots: 4, Fog: fog}), func(t *testing.T, a *arena) {
 				a.Revive(func(o *match.Options) { o.DelayByFog = true })
@@ -164,7 +165,7 @@ func TestPlayerWhoGivesUpTheirSeatToWatchWaitsOutTheDelay(t *testing.T) {
 
 // The countdown of a fogged round is as long as a short delay, and nobody moves in it.
 func TestCountdownHidesItsPlacesButDoesNotStopTheLastRoundsEnd(t *testing.T) {
-	both := []time.Duration{match.UsualDelay, 2 * time.Second}
+	both := []time.Duration{host.UsualDelay, 2 * time.Second}
 	for _, delay := range testlength.Choose(both[:1], both) {
 		t.Run(delay.String(), func(t *testing.T) {
 			setup := watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true, WarmUp: true, Round: 10 * time.Second})
@@ -215,7 +216,7 @@ func TestSpectatorIsToldNothingThatIsAPlayersOwn(t *testing.T) {
 }
 
 func TestDrainLetsSpectatorsSeeTheEnd(t *testing.T) {
-	every := []time.Duration{match.UsualDelay, 0, 25 * time.Second}
+	every := []time.Duration{host.UsualDelay, 0, 25 * time.Second}
 	for _, delay := range testlength.Choose(every[:1], every) {
 		t.Run(delay.String(), func(t *testing.T) {
 			setup := watched(t, arenatest.Setup{Seed: 1, Bots: 4, Fog: true, Round: 30 * time.Second})

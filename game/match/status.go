@@ -11,7 +11,7 @@ import (
 // status is the order that lists the rooms.
 func (c console) status(string) (string, error) {
 	var lines []string
-	c.each(func(h *host) { lines = append(lines, h.describe()...) })
+	c.each(func(h *hosted) { lines = append(lines, h.describe()...) })
 	if len(lines) == 0 {
 		return "Nobody is here. The next room opens with " + c.current().schedule.First.Title() + ".", nil
 	}
@@ -19,7 +19,7 @@ func (c console) status(string) (string, error) {
 }
 
 // describe returns a line for the room, and one for everyone in it.
-func (h *host) describe() []string {
+func (h *hosted) describe() []string {
 	round := h.Round()
 	lines := []string{fmt.Sprintf("Room %s: %s, round %d, %s", h.room.Name(), h.stage.Title(), round.Number, progress(round))}
 	state := h.room.State()
@@ -34,7 +34,7 @@ func (h *host) describe() []string {
 	return lines
 }
 
-func (h *host) connection(p netcode.Player) string {
+func (h *hosted) connection(p netcode.Player) string {
 	who, _ := h.room.Member(p.Seat)
 	switch {
 	case p.Bot:

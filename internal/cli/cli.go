@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/spool"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // UsageError is a mistake on the command line.
@@ -43,6 +43,9 @@ func Exit(command string, err error) {
 // Flags is a command's flag set, with -h and -version.
 type Flags struct {
 	*flag.FlagSet
+	// Product is the word that -version prints before the command's name. The default is "hindsight".
+	Product string
+
 	usage   string
 	version *bool
 	checks  []func() error // of the values, once all are read
@@ -50,7 +53,7 @@ type Flags struct {
 
 // NewFlags returns a flag set whose help starts with usage.
 func NewFlags(command, usage string) *Flags {
-	f := &Flags{FlagSet: flag.NewFlagSet(command, flag.ContinueOnError), usage: usage}
+	f := &Flags{FlagSet: flag.NewFlagSet(command, flag.ContinueOnError), Product: "hindsight", usage: usage}
 	f.SetOutput(io.Discard)
 	f.version = f.Bool("version", false, "print the version and exit")
 	return f
@@ -78,7 +81,7 @@ func (f *Flags) Read(args []string, stdout io.Writer, operands ...string) (value
 	case err != nil:
 		return nil, UsageError{err}
 	case *f.version:
-		_, _ = fmt.Fprintf(stdout, "hindsight %s %s\n", f.Name(), Version())
+		_, _ = fmt.Fprintf(stdout, "%s %s %s\n", f.Product, f.Name(), Version())
 		return nil, flag.ErrHelp
 	case len(values) > len(operands) && (len(operands) == 0 || !strings.HasSuffix(operands[len(operands)-1], "...")):
 		return nil, UsageError{fmt.Errorf("unexpected argument %q", values[len(operands)])}
@@ -109,7 +112,7 @@ func (f *Flags) NonEmpty(name, value, usage string) *string {
 func (f *Flags) Address(name, value, usage string) *string {
 	address := f.NonEmpty(name, value, usage)
 	f.checks = append(f.checks, func() error {
-		_, _, err := netcode.SplitAddress(*address)
+		_, _, err := server.SplitAddress(*address)
 		return err
 	})
 	return address
@@ -121,9 +124,10 @@ func (f *Flags) Given(name string) (given bool) {
 	return given
 }
 
-// Data adds -data. The function gives the folder, once the flags are read.
-func (f *Flags) Data(holds string) func() (string, error) {
-	dir := f.NonEmpty("data", "", "`folder` for "+holds+` (default: "hindsight" in the user's config folder)`)
+// Data adds -data, whose default is a folder of this name in the user's config folder. The function gives the folder, once
+// the flags are read.
+func (f *Flags) Data(name, holds string) func() (string, error) {
+	dir := f.NonEmpty("data", "", fmt.Sprintf("`folder` for %s (default: %q in the user's config folder)", holds, name))
 	return func() (string, error) {
 		if *dir != "" {
 			return *dir, nil
@@ -132,7 +136,7 @@ func (f *Flags) Data(holds string) func() (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("there is no config folder (%w): name a folder with -data", err)
 		}
-		return filepath.Join(config, "hindsight"), nil
+		return filepath.Join(config, name), nil
 	}
 }
 

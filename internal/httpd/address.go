@@ -7,15 +7,15 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
-// SplitAddress reads the address of an HTTP server: as [netcode.SplitAddress] does, or as a URL that is copied from a
+// SplitAddress reads the address of an HTTP server: as [server.SplitAddress] does, or as a URL that is copied from a
 // browser or a curl command, whose path is ignored.
 func SplitAddress(text string) (host string, port uint16, err error) {
 	text = strings.TrimSpace(text)
 	if !strings.Contains(text, "://") {
-		return netcode.SplitAddress(strings.TrimSuffix(text, "/"))
+		return server.SplitAddress(strings.TrimSuffix(text, "/"))
 	}
 	link, err := url.Parse(text)
 	switch {
@@ -24,7 +24,7 @@ func SplitAddress(text string) (host string, port uint16, err error) {
 	case err != nil || link.Scheme != "http" || link.Host == "" || link.User != nil:
 		return "", 0, fmt.Errorf("%q is not an address: write a host and a port, such as 127.0.0.1:9420", text)
 	case link.Port() == "":
-		return netcode.SplitAddress(net.JoinHostPort(link.Hostname(), "80"))
+		return server.SplitAddress(net.JoinHostPort(link.Hostname(), "80"))
 	}
-	return netcode.SplitAddress(link.Host)
+	return server.SplitAddress(link.Host)
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/hosts"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // This file is the format of bans.txt.
@@ -32,10 +32,10 @@ func (b Ban) covers(who Person) bool { return b.From.Contains(hosts.Plain(who.Ad
 
 // isNamed reports whether the ban's note looks like a name, with or without a # before it.
 func (b Ban) isNamed(name string) bool {
-	if netcode.CleanName(name) == "" {
+	if server.CleanName(name) == "" {
 		return false
 	}
-	return netcode.SameName(b.Name, name) || netcode.SameName(strings.TrimPrefix(b.Name, "#"), name)
+	return server.SameName(b.Name, name) || server.SameName(strings.TrimPrefix(b.Name, "#"), name)
 }
 
 var linePattern = regexp.MustCompile(`[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+`)
@@ -85,7 +85,7 @@ func isGarbled(word string) bool {
 
 // isOneAddress reports whether a range is written as an address, and not as a network.
 func isOneAddress(text string) bool {
-	_, _, err := netcode.SplitAddress(text)
+	_, _, err := server.SplitAddress(text)
 	return err == nil
 }
 

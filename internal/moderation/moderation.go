@@ -6,8 +6,8 @@ import (
 	"log/slog"
 	"slices"
 
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/hosts"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // Moderator is the moderation of one server. It is safe for concurrent use.
@@ -28,7 +28,7 @@ func New(banFile string, log *slog.Logger) (*Moderator, error) {
 
 // Bar returns why someone may not join, or "". Unless the file has changed, Bar takes no lock, and its cost does not grow
 // with the list.
-func (m *Moderator) Bar(who netcode.Applicant) string {
+func (m *Moderator) Bar(who server.Applicant) string {
 	m.bans.refresh()
 	if m.bans.keepsOut(who.Addr.Addr()) {
 		return "you are banned from it"

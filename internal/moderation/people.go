@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // This file remembers who was lately on a server, and finds people by name.
@@ -16,7 +16,7 @@ const maxVisitors = 256
 
 // Person is a player, a bot or a spectator.
 type Person struct {
-	netcode.Member
+	server.Member
 	Room string
 	Seat schema.Seat // zero for a spectator
 	Bot  bool
@@ -53,7 +53,7 @@ func (p Person) sharesNameAndAddress(other Person) bool {
 
 // named returns the people whom NAME or ROOM/NAME means. A name that is spelt as typed comes before one that only looks so.
 func named(people []Person, text string) []Person {
-	for _, same := range []func(a, b string) bool{strings.EqualFold, netcode.SameName} {
+	for _, same := range []func(a, b string) bool{strings.EqualFold, server.SameName} {
 		var plain, inRoom []Person
 		for _, who := range people {
 			if same(who.Name, text) {

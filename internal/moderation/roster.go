@@ -3,7 +3,7 @@ package moderation
 import (
 	"slices"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // rollCallTicks is how often a roster looks at who is in its room.
@@ -12,7 +12,7 @@ const rollCallTicks = 30
 // Roster follows who is in one room. Its methods are for the room's rules.
 type Roster struct {
 	moderator *Moderator
-	room      *netcode.Room
+	room      *server.Room
 	present   []Person // as of the last Note, without the bots
 	// spared are people on the server's own computer who stay although its address is banned. The ban was on another person
 	// there, or they were let in regardless, as a host who plays is.
@@ -20,7 +20,7 @@ type Roster struct {
 }
 
 // NewRoster returns the roster of a room that has just opened.
-func (m *Moderator) NewRoster(room *netcode.Room) *Roster { return &Roster{moderator: m, room: room} }
+func (m *Moderator) NewRoster(room *server.Room) *Roster { return &Roster{moderator: m, room: room} }
 
 // Tick follows each tick. It removes whoever is here in spite of a ban: one that was written into the file, or came
 // during their handshake, or is on an address that they have resumed from.
@@ -84,7 +84,7 @@ func (r *Roster) people() []Person {
 // remove kicks a person out, if they are still in the room.
 func (r *Roster) remove(who Person, why string) {
 	if who.Seat == 0 {
-		r.room.KickSpectators(func(other netcode.Member) bool { return other == who.Member }, why)
+		r.room.KickSpectators(func(other server.Member) bool { return other == who.Member }, why)
 	} else {
 		_ = r.room.Kick(who.Seat, why) // it fails only if they have left
 	}

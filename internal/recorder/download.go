@@ -8,7 +8,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/client"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -52,20 +53,20 @@ type Download struct {
 	Info replay.Info
 	Err  error
 
-	client  *netcode.Client
+	client  *client.Client
 	request uint64
 	resumes int64
 }
 
 // AskForRound starts a download, in place of any earlier one.
-func AskForRound(client *netcode.Client) *Download {
+func AskForRound(client *client.Client) *Download {
 	d := &Download{client: client, resumes: client.Stats().Resumes}
-	d.request, d.Err = client.Request(netcode.Request{Kind: RequestKind})
+	d.request, d.Err = client.Request(core.Request{Kind: RequestKind})
 	return d
 }
 
 // Poll brings the download up to date, and reports whether it is done. Call it once a frame, with that frame's view.
-func (d *Download) Poll(view *netcode.View) (done bool) {
+func (d *Download) Poll(view *core.View) (done bool) {
 	if d.Data != nil || d.Err != nil {
 		return true
 	}
@@ -91,7 +92,7 @@ func (d *Download) Poll(view *netcode.View) (done bool) {
 			d.Err = Refusal(t.Refusal)
 		}
 	}
-	if view.Stats.Resumes > d.resumes || view.Status.Phase == netcode.Closed {
+	if view.Stats.Resumes > d.resumes || view.Status.Phase == core.Closed {
 		d.Err = cmp.Or(d.Err, ErrInterrupted)
 	}
 	return d.Err != nil

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -38,6 +37,10 @@ type roundFile struct {
 func (r *Recorder) Grant(seat schema.Seat, request uint64) Refusal {
 	now := r.room.State().Tick
 	t := r.last
+	endless := r.part > 0
+	if endless {
+		t = r.running // what has just happened is what a player wants to look at
+	}
 	switch {
 	case r.config.Archive == nil:
 		return RefusedNotRecorded
@@ -53,33 +56,39 @@ func (r *Recorder) Grant(seat schema.Seat, request uint64) Refusal {
 		return RefusedTooSoon
 	}
 	member, _ := r.room.Member(seat)
-	file := t.copyNaming(hosts.LinkFor(member.Addr.Addr(), r.config.Page), r.config.Private)
-	r.allowed[seat] = now + schema.Tick(downloadPause.Seconds()*float64(r.meta().Game.Rate()))
+	reader := Reader{Page: hosts.LinkFor(member.Addr.Addr(), r.config.Page)}
+	if r.config.Personal {
+		reader.Seat = seat
+		reader.After = r.vacated[seat]
+	}
+	file := t.copyFor(reader, &r.config)
+	t.wanted = endless
+	r.allowed[seat] = now + r.ticks(downloadPause)
 	r.waiting = slices.DeleteFunc(r.waiting, func(g grant) bool { return g.seat == seat })
 	r.waiting = append(r.waiting, grant{seat, request, file})
 	r.room.Log().Info("sharing recording", "seat", seat, "round", t.number, "round_id", t.ID)
 	return ""
 }
 
-// copyNaming returns the round's shared copy that names a page, and starts to make it if need be.
-func (t *roundRecording) copyNaming(page string, private Private) *roundFile {
+// copyFor returns the round's shared copy for a reader, and starts to make it if need be.
+func (t *roundRecording) copyFor(reader Reader, config *Config) *roundFile {
 	if t.copies == nil {
-		t.copies = map[string]*roundFile{}
+		t.copies = map[Reader]*roundFile{}
 	}
-	if t.copies[page] == nil {
-		t.copies[page] = &roundFile{read: make(chan struct{})}
-		go t.copies[page].load(t.Round, page, private)
+	if t.copies[reader] == nil {
+		t.copies[reader] = &roundFile{read: make(chan struct{})}
+		go t.copies[reader].load(t.Round, reader, config)
 	}
-	return t.copies[page]
+	return t.copies[reader]
 }
 
 // load waits for the round's file to be finished, which it is only once the round can never be played on.
-func (f *roundFile) load(round *replay.Round, page string, private Private) {
+func (f *roundFile) load(round *replay.Round, reader Reader, config *Config) {
 	defer close(f.read)
 	var data []byte
 	path, err := round.Wait()
 	if err == nil {
-		data, err = private.SharedCopy(path, page, core.MaxTransfer)
+		data, err = config.Copy(path, reader, core.MaxTransfer)
 	}
 	f.cause = err
 	switch {
@@ -101,7 +110,7 @@ func (r *Recorder) serveDownloads() {
 		default:
 			return false
 		}
-		p := netcode.Transfer{Kind: transferRound, Tag: g.request, Data: g.file.data}
+		p := core.Transfer{Kind: transferRound, Tag: g.request, Data: g.file.data}
 		if g.file.refusal != "" {
 			p.Kind = transferRefusal
 			p.Data = []byte(g.file.refusal)

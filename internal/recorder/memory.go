@@ -1,7 +1,8 @@
 package recorder
 
 import (
-	"github.com/hindsight/hindsight/netcode"
+	"maps"
+
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -14,6 +15,12 @@ type Memory struct {
 
 	NextRecording string      `json:",omitempty"`
 	LastRecording endedMemory `json:",omitzero"`
+
+	// Of an endless match: the number of the running part, and its first tick.
+	Part  int         `json:",omitempty"`
+	Began schema.Tick `json:",omitempty"`
+
+	Vacated map[schema.Seat]schema.Tick `json:",omitempty"`
 }
 
 // endedMemory is the recording of the round that ended last. Its file may not have been finished yet.
@@ -34,7 +41,7 @@ type resultMemory struct {
 
 func (r *Recorder) resultsIn(rec *core.Record) (results []resultMemory) {
 	for _, e := range rec.Events {
-		if e.Kind == r.config.Result {
+		if r.config.Result != nil && e.Kind == *r.config.Result {
 			results = append(results, resultMemory{e.Among.Only(), []byte(e.Data)})
 		}
 	}
@@ -45,9 +52,12 @@ func (r *Recorder) resultsIn(rec *core.Record) (results []resultMemory) {
 func (r *Recorder) withResults(rec *core.Record, results []resultMemory) *core.Record {
 	last := *rec
 	last.Events = nil
+	if r.config.Result == nil {
+		return &last
+	}
 	for _, saved := range results {
-		result := netcode.Event{
-			Tick: rec.State.Tick, Kind: r.config.Result, Among: schema.GroupOf(saved.To), Data: string(saved.Payload),
+		result := core.Event{
+			Tick: rec.State.Tick, Kind: *r.config.Result, Among: schema.GroupOf(saved.To), Data: string(saved.Payload),
 		}
 		last.Events = append(last.Events, result)
 	}
@@ -56,10 +66,11 @@ func (r *Recorder) withResults(rec *core.Record, results []resultMemory) *core.R
 
 // Remember returns what a checkpoint must hold.
 func (r *Recorder) Remember() Memory {
-	m := Memory{NextRecording: r.nextID}
+	m := Memory{NextRecording: r.nextID, Part: r.part, Vacated: maps.Clone(r.vacated)}
 	if r.running != nil {
 		m.Recording = r.running.ID
 		m.Played = r.running.played
+		m.Began = r.running.began
 	}
 	if r.last != nil {
 		m.LastRecording = endedMemory{r.last.ID, r.last.number, r.last.ended, r.last.played, r.last.results}
@@ -68,11 +79,16 @@ func (r *Recorder) Remember() Memory {
 }
 
 // Recall goes on from a checkpoint that was made in a round, so many ticks ago.
-func (r *Recorder) Recall(m Memory, round int, missed schema.Tick) {
+func (r *Recorder) Recall(m Memory, round Round, missed schema.Tick) {
 	if r.config.Archive == nil {
 		return
 	}
 	r.nextID = m.NextRecording
+	maps.Copy(r.vacated, m.Vacated)
+	if round.Endless {
+		r.part = max(m.Part, 1)
+		round.Number = r.part
+	}
 	last := m.LastRecording
 	if last.ID != "" {
 		meta := r.meta()
@@ -86,7 +102,8 @@ func (r *Recorder) Recall(m Memory, round int, missed schema.Tick) {
 		r.ending = append(r.ending, t)
 	}
 	if m.Recording != "" {
-		r.start(round, m.Recording, r.room.State().Tick-missed)
+		r.start(round.Number, m.Recording, r.room.State().Tick-missed)
 		r.running.played |= m.Played
+		r.running.began = m.Began
 	}
 }

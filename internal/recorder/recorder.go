@@ -3,20 +3,28 @@
 package recorder
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"log/slog"
 	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/internal/web/weblink"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // closeTimeout is how long a closing room waits for a disk that does not answer.
 const closeTimeout = 5 * time.Second
+
+// A part of an endless match lasts for longestPart, unless a player asks for it. It then ends once it is shortestPart long.
+const (
+	longestPart  = 3 * time.Minute
+	shortestPart = 10 * time.Second
+)
 
 // Config is how all the rooms of a server are recorded.
 type Config struct {
@@ -25,26 +33,44 @@ type Config struct {
 	Locked  bool            // the server has a password
 	// Failed, if set, hears of each round that cannot be recorded. It runs on the room's goroutine, and must not block.
 	Failed func(error)
-	// Result is the kind of the events that give a round's results, on its last tick.
-	Result uint8
+	// Result, if set, is the kind of the events that give a round's results, on its last tick.
+	Result *uint8
 
-	Share   bool    // players may download the last finished round, if they played in it
-	Private Private // what their copies lack
-	Page    string  // that serves the finished rounds, if any does
+	Share bool   // players may download the last finished round, if they played in it
+	Page  string // that serves the finished rounds, if any does
+	// Copy makes what leaves the server of a round's file.
+	Copy func(path string, reader Reader, limit int64) ([]byte, error)
+	// Personal says that each seat's copy may differ.
+	Personal bool
+	// Embargo is for how long the file of a round that has ended stays unfinished, and so is given to nobody, unless the room
+	// closes first.
+	Embargo time.Duration
 }
+
+// Reader is who a shared copy is for.
+type Reader struct {
+	Page  string      // that the copy names, if any
+	Seat  schema.Seat // zero for someone who has none
+	After schema.Tick // up to which the seat was somebody else's
+}
+
+// ErrTooLarge is the error of a Config's Copy for a file beyond its limit.
+var ErrTooLarge = errors.New("the recording is too large to share")
 
 // Round is how far a room's match has come.
 type Round struct {
 	Number int
 	WarmUp bool // which is not recorded
 	Over   bool // from the tick that brings the results, until the next round starts
+	// Endless says that the game has no rounds. Number is then ignored, and the recorder cuts the match into parts.
+	Endless bool
 }
 
 // Recorder records one room. Its methods are for the room's rules.
 type Recorder struct {
 	config Config
-	room   *netcode.Room
-	meta   func() replay.Meta
+	room   *server.Room
+	game   *core.Game
 
 	// nextID is that of the round to come. Checkpoints hold it beforehand, so a round that a crash undoes in its first moments
 	// starts again under the same id, and leaves no second file.
@@ -54,13 +80,21 @@ type Recorder struct {
 	ending  []*roundRecording // those that have ended, and that a crash could still bring back
 	writing []*roundRecording // those whose outcome is not known yet
 
+	part int // the number of the latest part of an endless match; zero for a game with rounds
+
+	vacated map[schema.Seat]schema.Tick // when each seat was last given up
 	waiting []grant
 	allowed [schema.MaxSeat + 1]schema.Tick // when each seat may next ask for a round
 }
 
-// New returns the recorder of a room. meta describes what the room is playing at the time.
-func New(config Config, room *netcode.Room, meta func() replay.Meta) *Recorder {
-	return &Recorder{config: config, room: room, meta: meta}
+// New returns the recorder of a room.
+func New(config Config, room *server.Room, game *core.Game) *Recorder {
+	return &Recorder{config: config, room: room, game: game, vacated: map[schema.Seat]schema.Tick{}}
+}
+
+// meta describes what the room is playing now.
+func (r *Recorder) meta() replay.Meta {
+	return replay.Meta{Game: r.game, Setup: r.room.Setup(), Title: r.room.Title(), Room: r.room.Name(), MaxRewind: r.room.MaxRewind()}
 }
 
 // On reports whether rounds are recorded.
@@ -79,12 +113,15 @@ type roundRecording struct {
 	*replay.Round
 	number   int
 	link     []any // for the log, if a page serves it
+	setup    []byte
 	played   schema.Group
+	began    schema.Tick
+	wanted   bool           // a player waits for this part of an endless match
 	ended    schema.Tick    // its last, once it has ended
 	results  []resultMemory // of that tick, until the file is done
 	restored bool           // it ended under an earlier server
 	failed   bool
-	copies   map[string]*roundFile // for those who have asked, by the page that each names
+	copies   map[Reader]*roundFile // for those who have asked
 }
 
 // Close follows the end of the room. It waits a few seconds at most for the files to be written.
@@ -111,7 +148,10 @@ func (r *Recorder) Close() {
 
 // record adds a tick to its round's recording, which ends with the tick that brings the results.
 func (r *Recorder) record(rec *core.Record, round Round) {
-	if r.running != nil && r.running.number != round.Number {
+	if round.Endless {
+		round.Number = r.partOf(rec.State.Tick)
+	}
+	if r.running != nil && (r.running.number != round.Number || !bytes.Equal(r.running.setup, r.room.Setup())) {
 		r.end(rec.State.Tick - 1)
 	}
 	if r.running == nil && !round.Over && !round.WarmUp {
@@ -138,6 +178,23 @@ func (r *Recorder) record(rec *core.Record, round Round) {
 	r.writing = slices.DeleteFunc(r.writing, r.report)
 }
 
+// partOf returns the number of the part of an endless match that a tick belongs to.
+func (r *Recorder) partOf(tick schema.Tick) int {
+	t := r.running
+	if t == nil {
+		r.part++
+		return r.part
+	}
+	length := tick - t.began
+	due := length >= r.ticks(longestPart) || t.wanted && length >= r.ticks(shortestPart)
+	if due || !bytes.Equal(t.setup, r.room.Setup()) {
+		r.part++
+	}
+	return r.part
+}
+
+func (r *Recorder) ticks(d time.Duration) schema.Tick { return schema.Tick(r.game.Ticks(d)) }
+
 // start starts a round's recording, or goes on with it after a tick.
 func (r *Recorder) start(number int, id string, after schema.Tick) {
 	meta := r.meta()
@@ -146,6 +203,8 @@ func (r *Recorder) start(number int, id string, after schema.Tick) {
 	meta.Page = r.config.Page
 	meta.Locked = r.config.Locked
 	r.running = r.follow(r.config.Archive.Continue(meta, r.origin(meta.RoundID), after), number)
+	r.running.setup = meta.Setup
+	r.running.began = r.room.CurrentTick()
 	r.room.Log().Info("recording", "round", number, "round_id", r.running.ID)
 }
 
@@ -167,13 +226,17 @@ func (r *Recorder) end(last schema.Tick) {
 
 // finish finishes the files of the rounds that have ended, given the present tick.
 func (r *Recorder) finish(rec *core.Record, round Round) {
-	for _, t := range r.ending {
+	r.ending = slices.DeleteFunc(r.ending, func(t *roundRecording) bool {
 		if t.restored && round.Over && round.Number == t.number {
 			t.Add(r.withResults(rec, t.results)) // the file takes it only if the crash took its last tick
 		}
+		t.restored = false
+		if rec.State.Tick-t.ended < r.ticks(r.config.Embargo) {
+			return false
+		}
 		t.Finish()
-	}
-	r.ending = nil
+		return true
+	})
 }
 
 // report logs what has become of a recording, and reports whether it is done.
@@ -210,4 +273,7 @@ func (r *Recorder) Forget(seat schema.Seat) {
 	}
 	r.waiting = slices.DeleteFunc(r.waiting, func(g grant) bool { return g.seat == seat })
 	r.allowed[seat] = 0
+	if r.config.Personal && r.On() {
+		r.vacated[seat] = r.room.CurrentTick()
+	}
 }

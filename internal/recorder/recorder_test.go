@@ -322,7 +322,7 @@ func TestMatchGoesOnWhenTheFolderCannotBeMade(t *testing.T) {
 	var failures []error
 	recordMatch(t, func(o *match.Options) {
 		o.Record, o.Round = filepath.Join(o.Record, "file", "replays"), game.MinRound
-		o.RecordFailed = func(err error) { failures = append(failures, err) }
+		o.Trouble = func(err error) { failures = append(failures, err) }
 		if err := os.WriteFile(filepath.Dir(o.Record), nil, 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -1,4 +1,4 @@
-package replaycmd
+package replaycmd_test
 
 import (
 	"fmt"
@@ -8,11 +8,12 @@ import (
 	"testing"
 
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/replaycmd"
 )
 
 func TestCompareGivesEachSidesAccountOfAShot(t *testing.T) {
 	d := arenatest.RecordDispute(t, 8)
-	shots := parsed[[]comparedShot](t, "compare", d.Ada, "-json", d.Server, d.Bo)
+	shots := parsed[[]replaycmd.ComparedShot](t, "compare", d.Ada, "-json", d.Server, d.Bo)
 	var got []string
 	for _, s := range shots {
 		line := fmt.Sprint(s.ID, " ", s.ShooterName)
@@ -54,7 +55,7 @@ func TestCompareRefusesWhatIsNotOneRound(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if shots := parsed[[]comparedShot](t, "compare", serverFixture, clientFixture, "-json"); len(shots) != 7 {
+	if shots := parsed[[]replaycmd.ComparedShot](t, "compare", serverFixture, clientFixture, "-json"); len(shots) != 7 {
 		t.Errorf("recordings of version 1 have %d shots in common, want 7", len(shots))
 	}
 }

@@ -18,6 +18,7 @@ import (
 type Game struct {
 	Game    *core.Game
 	Program string // the program's name in the help; the default is "server"
+	Product string // what -version prints before that; the default is "hindsight"
 
 	// Mode returns, for info, the name of what was played and the teams as the recording ends.
 	Mode func(r *replay.Recording) (mode string, teams []Team)
@@ -57,6 +58,7 @@ const verbs = "info, shots, compare, clip, export or verify"
 func Run(game Game, args []string, stdout, stderr io.Writer) error {
 	program := cmp.Or(game.Program, "server")
 	f := cli.NewFlags(program, strings.ReplaceAll(usage, "PROGRAM", program))
+	f.Product = cmp.Or(game.Product, f.Product)
 	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
 		if _, err := f.Read(args[:min(len(args), 1)], stdout); err != nil {
 			return err

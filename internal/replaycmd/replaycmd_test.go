@@ -1,4 +1,4 @@
-package replaycmd
+package replaycmd_test
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/replaycmd"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 func command(t *testing.T, args ...string) (stdout, stderr string, err error) {
 	t.Helper()
 	var out, log bytes.Buffer
-	err = Run(Game{Game: game.New()}, args, &out, &log)
+	err = replaycmd.Run(replaycmd.Game{Game: game.New()}, args, &out, &log)
 	return out.String(), log.String(), err
 }
 
@@ -50,8 +51,8 @@ func TestReplayInfoHasItsKeys(t *testing.T) {
 
 func TestReplayShotsExplainsEveryPull(t *testing.T) {
 	const sentence = "Stopped by a wall, 3.7 m short of Echo" // it was clamped too, which changed nothing
-	shots := parsed[[]shotReport](t, "shots", serverFixture, "-json")
-	s := shots[slices.IndexFunc(shots, func(s shotReport) bool { return s.ID == 9 })]
+	shots := parsed[[]replaycmd.ShotReport](t, "shots", serverFixture, "-json")
+	s := shots[slices.IndexFunc(shots, func(s replaycmd.ShotReport) bool { return s.ID == 9 })]
 	if len(shots) != 72 || s.Explanation != sentence || s.Clamp != "history" || s.Rewind != 300 || s.Result != "miss" || s.Why != "wall" || s.SeenHit || s.ShooterName != "Pilot 2" {
 		t.Errorf("of %d shots, one is %+v", len(shots), s)
 	}
@@ -62,10 +63,10 @@ func TestReplayShotsExplainsEveryPull(t *testing.T) {
 }
 
 func TestReplayExportsAClipAsItsOriginal(t *testing.T) {
-	lines := func(path string) (ticks []exportedTick) {
+	lines := func(path string) (ticks []replaycmd.ExportedTick) {
 		out, _, err := command(t, "export", path)
 		for line := range strings.Lines(out) {
-			ticks = append(ticks, exportedTick{})
+			ticks = append(ticks, replaycmd.ExportedTick{})
 			err = errors.Join(err, json.Unmarshal([]byte(line), &ticks[len(ticks)-1]))
 		}
 		if err != nil {
@@ -79,10 +80,10 @@ func TestReplayExportsAClipAsItsOriginal(t *testing.T) {
 		t.Fatal(err)
 	}
 	whole := lines(serverFixture)
-	if !slices.EqualFunc(lines(clip), whole[180:241], func(a, b exportedTick) bool { return a.Tick == b.Tick && slices.Equal(a.Bodies, b.Bodies) }) {
+	if !slices.EqualFunc(lines(clip), whole[180:241], func(a, b replaycmd.ExportedTick) bool { return a.Tick == b.Tick && slices.Equal(a.Bodies, b.Bodies) }) {
 		t.Error("the clip is not ticks 180 to 240 of the original")
 	}
-	want := exportedBody{ID: 79, Kind: "player", Seat: 1, X: 32.78125, Y: 18.232421875, VX: 2.4140625, VY: -0.32421875, Angle: 3.6754179677739964}
+	want := replaycmd.ExportedBody{ID: 79, Kind: "player", Seat: 1, X: 32.78125, Y: 18.232421875, VX: 2.4140625, VY: -0.32421875, Angle: 3.6754179677739964}
 	if len(whole) != 479 || !slices.Contains(whole[199].Bodies, want) {
 		t.Errorf("of %d lines, one is %+v", len(whole), whole[199])
 	}

@@ -6,8 +6,8 @@ import (
 	"net/netip"
 
 	"github.com/hindsight/hindsight/internal/httpd"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/hosts"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 const (
@@ -55,7 +55,7 @@ func (s *Server) objection(r *http.Request) string {
 	case s.bar == nil:
 		return ""
 	}
-	why := s.bar(netcode.Applicant{Addr: netip.AddrPortFrom(guest, 0)})
+	why := s.bar(server.Applicant{Addr: netip.AddrPortFrom(guest, 0)})
 	if why != "" {
 		return "The server has turned you away: " + why + "."
 	}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/hindsight/hindsight/game/match"
 )
 
 const (
@@ -20,8 +18,10 @@ const (
 var errBusy = errors.New("the server is busy with other downloads: try again in a minute")
 
 // copyCache holds the shared copies of rounds, and bounds what guests can make the server spend on them. It makes one at a
-// time, and rests for as long as each took, so they take at most half of one processor. The zero value is ready.
+// time, and rests for as long as each took, so they take at most half of one processor.
 type copyCache struct {
+	share func(path, page string, limit int64) ([]byte, error)
+
 	mu     sync.Mutex
 	copies []*roundCopy  // the least recently asked for first
 	busy   chan struct{} // nil unless a copy is being made, or rested from; closed when that ends
@@ -79,7 +79,7 @@ func (c *copyCache) findOrClaim(path, page string) (found *roundCopy, busy <-cha
 func (c *copyCache) make(path, page string) (*roundCopy, error) {
 	began := time.Now()
 	defer func() { time.AfterFunc(time.Since(began), c.endRest) }()
-	data, err := match.SharedCopy(path, page, maxRoundSize)
+	data, err := c.share(path, page, maxRoundSize)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/internal/web/weblink"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/passwords"
 )
@@ -67,7 +67,7 @@ func (g *guard) finish(step weblink.Step, path string) error {
 	c, begun := g.challenges[step.Session]
 	delete(g.challenges, step.Session)
 	if !begun || time.Since(c.at) > proofTime {
-		return netcode.ErrTimeout
+		return core.ErrTimeout
 	}
 	// The confirmation is of no use to a page, whose code has come from this server.
 	_, err := c.exchange.Confirm(time.Now(), weblink.Binding(path), step.Message)
@@ -103,7 +103,7 @@ func (s *Server) proved(w http.ResponseWriter, r *http.Request) bool {
 	} else {
 		err = s.guard.finish(step, strings.TrimPrefix(r.URL.Path, "/"))
 	}
-	if errors.Is(err, passwords.ErrBusy) || errors.Is(err, netcode.ErrGuessing) {
+	if errors.Is(err, passwords.ErrBusy) || errors.Is(err, core.ErrGuessing) {
 		tooMany(w)
 	} else if err != nil {
 		askForProof(w, weblink.Scheme)

@@ -14,9 +14,9 @@ import (
 
 	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/internal/web/weblink"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 
 // roundList keeps guests from causing more than one reading of the folder at a time, or often.
 type roundList struct {
-	server netcode.ServerConfig // whose key and password say which rounds open
+	server server.Config // whose key and password say which rounds open
 	copies copyCache
 
 	mu     sync.Mutex
@@ -48,14 +48,14 @@ func (s *Server) shared(id string) iter.Seq2[string, replay.Info] {
 
 // opens reports whether a server's guests may have a round: whether each part of it was played under the server's key, and
 // under its present password or none.
-func opens(server netcode.ServerConfig, info replay.Info) bool {
+func opens(config server.Config, info replay.Info) bool {
 	if info.Label == nil {
 		// An earlier release noted only whether the round began under a password, and a restart may have added one.
 		unbroken := math.Round(info.Game.Ticks(info.Duration)) < float64(info.Ticks)
 		return !info.Locked && unbroken
 	}
-	present := server.PasswordTag(info.RoundID)
-	none := netcode.ServerConfig{Key: server.Key}.PasswordTag(info.RoundID)
+	present := config.PasswordTag(info.RoundID)
+	none := server.Config{Key: config.Key}.PasswordTag(info.RoundID)
 	tags := info.Label.PasswordTags
 	return len(tags) > 0 && !slices.ContainsFunc(tags, func(tag string) bool { return tag != present && tag != none })
 }

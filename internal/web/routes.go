@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"io/fs"
 	"net/http"
 	"os"
 	"strconv"
@@ -36,9 +35,7 @@ func (s *Server) routes() http.Handler {
 			}
 		})
 	}
-	names, _ := fs.Glob(bundle.Page(), "*") // they are inside the program
-	for _, name := range names {
-		data, _ := fs.ReadFile(bundle.Page(), name)
+	for name, data := range bundle.Page(s.config.Title) {
 		route("GET /"+strings.Replace(name, "index.html", "{$}", 1), free, func(w http.ResponseWriter, r *http.Request) {
 			http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
 		})
@@ -89,7 +86,7 @@ func (s *Server) serveSite(w http.ResponseWriter, r *http.Request) {
 		site.Building = true
 	case b.err != nil:
 		site.Error = bundle.ErrBuild.Error() // the details may hold paths, and are for the host alone
-		for _, known := range []error{bundle.ErrNoGo, bundle.ErrNoSource, bundle.ErrCache} {
+		for _, known := range []error{bundle.ErrNoGo, bundle.ErrNoSource, bundle.ErrNoWindow, bundle.ErrCache} {
 			if errors.Is(b.err, known) {
 				site.Error = known.Error()
 			}

@@ -21,10 +21,10 @@ import (
 	"github.com/hindsight/hindsight/internal/web/bundle"
 	"github.com/hindsight/hindsight/internal/web/gateway"
 	"github.com/hindsight/hindsight/internal/web/weblink"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // maxConnections counts WebSockets too.
@@ -38,8 +38,12 @@ type Config struct {
 	URL string
 	// Proxies are believed about whose request they pass on. A request that any other has forwarded is refused.
 	Proxies []netip.Prefix
-	// Load is bundle.Load, unless set.
+	// Title is the game's, for the page to show.
+	Title string
+	// Load returns the game, built for a browser.
 	Load func(context.Context) (*bundle.Client, error)
+	// Copy makes what leaves the server of a round's file: a copy that names a page, unless the file is over the limit.
+	Copy func(path, page string, limit int64) ([]byte, error)
 }
 
 // CleanURL checks the address of a page, and ends it in a slash.
@@ -58,7 +62,7 @@ func CleanURL(text string) (string, error) {
 	return strings.TrimSuffix(u.String(), "/") + "/", nil
 }
 
-// Server is the web server of one game server. Open it, give its Publish to match.Host, and then start the game server
+// Server is the web server of one game server. Open it, give its Publish to host.Config, and then start the game server
 // with its Listen.
 type Server struct {
 	config   Config
@@ -75,8 +79,8 @@ type Server struct {
 	// Set by Listen.
 	server  weblink.Server
 	gateway *gateway.Gateway
-	guard   *guard                         // nil without a password
-	bar     func(netcode.Applicant) string // the server's, or nil
+	guard   *guard                        // nil without a password
+	bar     func(server.Applicant) string // the server's, or nil
 	log     *slog.Logger
 	stop    func()
 
@@ -103,9 +107,7 @@ func Open(c Config) (*Server, error) {
 	s.computer = hosts.ThisComputer()
 	s.proxyWarnings.Interval = time.Minute
 	s.nameWarnings.Interval = time.Minute
-	if c.Load == nil {
-		s.config.Load = bundle.Load
-	}
+	s.list.copies.share = c.Copy
 	s.links = []string{c.URL}
 	if c.URL == "" {
 		s.links = nil
@@ -119,26 +121,26 @@ func Open(c Config) (*Server, error) {
 // Links returns the addresses of the page, the likeliest to reach guests first.
 func (s *Server) Links() []string { return s.links }
 
-// Publish is for match.Options.
+// Publish is for host.Options.
 func (s *Server) Publish(archive *replay.Archive) (page string) {
 	s.archive = archive
 	return s.links[0]
 }
 
-// Listen is netcode.Listen, for a server that pages can join too. It may be tried again if it fails.
-func (s *Server) Listen(address string, config netcode.ServerConfig) (server *netcode.Listener, err error) {
-	config.Key = cmp.Or(config.Key, netcode.NewKey()) // the page and the rooms need the same one
+// Listen is server.Listen, for a server that pages can join too. It may be tried again if it fails.
+func (s *Server) Listen(address string, config server.Config) (listener *server.Listener, err error) {
+	config.Key = cmp.Or(config.Key, server.NewKey()) // the page and the rooms need the same one
 	s.list.server = config
 	s.guard, err = newGuard(config.Password)
 	if err != nil {
 		return nil, fmt.Errorf("the password cannot guard the rounds: %w", err)
 	}
-	udp, err := netcode.Bind(address, config.Log)
+	udp, err := server.Bind(address, config.Log)
 	if err != nil {
 		return nil, err
 	}
 	s.gateway = gateway.New(udp)
-	server, err = netcode.Serve(s.gateway, config)
+	listener, err = server.Serve(s.gateway, config)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +156,7 @@ func (s *Server) Listen(address string, config netcode.ServerConfig) (server *ne
 		stopHTTP()
 		building.Wait()
 	})
-	return server, nil
+	return listener, nil
 }
 
 func (s *Server) build(ctx context.Context) {

@@ -24,6 +24,9 @@ import (
 // maxRestores ends a loop of crashes that a checkpoint may be causing.
 const maxRestores = 8
 
+// ErrNoCheckpointer is what [errors.Is] finds in the error of a server that has Config.Checkpoints, and rules that cannot be saved.
+var ErrNoCheckpointer = errors.New("checkpoints are asked for, but the rules lack the methods of a Checkpointer")
+
 // folderName returns that of the checkpoints of a server at an address, which is where its clients will look for it.
 func folderName(addr netip.AddrPort) string {
 	port := strconv.Itoa(int(addr.Port()))
@@ -91,7 +94,7 @@ func (s *Server) checkRules(now time.Time) (err error) {
 	r.contain(func() {
 		r.makeRules()
 		if _, able := r.rules.(Checkpointer); !able {
-			err = fmt.Errorf("checkpoints are asked for, but the rules, of type %T, lack the methods of a Checkpointer", r.rules)
+			err = fmt.Errorf("%w; they are of type %T", ErrNoCheckpointer, r.rules)
 		}
 		if o, ok := r.rules.(Observer); ok {
 			o.Closed()

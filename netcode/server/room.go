@@ -47,6 +47,7 @@ type Room struct {
 	belongings      belongings
 	snapshots       snapshotEncoder
 	recorder        recorder
+	lastRecord      *core.Record // nil until one is asked for
 	writer          checkpointWriter
 	sent            schema.Tick      // the newest tick that has been broadcast
 	health          protocol.Health  // the worst since the last report
@@ -169,6 +170,9 @@ func (r *Room) SendAll(p core.Transfer) {
 	}
 }
 
+// Title returns Config.Title, or what [Room.SetTitle] has put in its place.
+func (r *Room) Title() string { return r.board.title() }
+
 // SetTitle takes the place of Config.Title for this room: in its status and, if it is the first, for those who look for games.
 func (r *Room) SetTitle(title string) { r.board.retitle(words.Printable(title, protocol.MaxName)) }
 
@@ -188,9 +192,12 @@ func (r *Room) AppendView(items []core.Item, seat schema.Seat) []core.Item {
 	return picture.At(&r.view).AppendItems(items, r.sim.game.Schema)
 }
 
-// Record returns the tick that has just ended. Call it from Observer.Ticked, once on every tick.
+// Record returns the tick that has just ended. Call it from Observer.Ticked, on every tick. All who do get the same record.
 func (r *Room) Record() *core.Record {
-	return r.recorder.record(&r.shared.config, &r.sim, &r.seats, &r.events, r.shots.pulls)
+	if r.lastRecord == nil || r.lastRecord.State.Tick != r.sim.state.Tick {
+		r.lastRecord = r.recorder.record(&r.shared.config, &r.sim, &r.seats, &r.events, r.shots.pulls)
+	}
+	return r.lastRecord
 }
 
 // maxBots leaves a seat number for every person.

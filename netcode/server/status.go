@@ -86,6 +86,12 @@ func (b *statusBoard) post(tick schema.Tick, players []*player, spectators int, 
 	b.status.CheckpointFailing = checkpointFailing
 }
 
+func (b *statusBoard) title() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.status.Title
+}
+
 func (b *statusBoard) retitle(title string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -2,14 +2,13 @@ package screen
 
 import (
 	"context"
-	"path/filepath"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/schema"
-	"github.com/hindsight/hindsight/netcode/server"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
@@ -20,7 +19,7 @@ import (
 
 // Game is what the screens know of the game that they show.
 type Game struct {
-	Listen   func(*Session, Config, func(error)) (*server.Listener, error)
+	Listen   func(*Session, Config, func(error)) (*host.Server, error)
 	Title    string
 	Net      *core.Game
 	Settings settings.Format
@@ -73,7 +72,7 @@ func (e *Env) Store() Store {
 	if e.Page != nil {
 		return Store{Download: e.Page.Download}
 	}
-	return Store{Dir: filepath.Join(e.Data, "replays")}
+	return Store{Dir: host.ReplayDir(e.Data)}
 }
 
 // CopyLink puts a link on the clipboard. If that fails, it shows the link.

@@ -12,8 +12,8 @@ import (
 	"github.com/hindsight/hindsight/internal/tab"
 	"github.com/hindsight/hindsight/netcode/client"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/link"
-	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // Venue is where to play: at an address, on a server that this process hosts for the LAN, or else in a private match.
@@ -44,14 +44,13 @@ type Config struct {
 // Session is a connection to a server, which may run in this process.
 type Session struct {
 	Venue  Venue
-	Server *server.Listener // nil unless it runs in this process
+	Server *host.Server // nil unless it runs in this process
 	Client *client.Client
 	Link   *link.Link
 	Clock  core.Clock // of the client and of Server, so that both can be paused
 	// MayReturn keeps the token of a seat that is quit, which lingers for a moment. Coming back by then takes it again.
 	MayReturn bool
 
-	Web    WebServer  // nil unless a hosted match is served as a page
 	Socket tab.Socket // nil unless a page has joined its server
 
 	tokens tokenStore
@@ -64,13 +63,8 @@ type tokenStore interface {
 	Close() error
 }
 
-// WebServer serves a hosted match as a page.
-type WebServer interface {
-	Links() []string
-	// Ready reports whether guests can load the game yet, or else why they never will.
-	Ready() (bool, error)
-	Close()
-}
+// Paged reports whether this process hosts the match, and serves it as a page.
+func (s *Session) Paged() bool { return s.Server != nil && len(s.Server.Links()) > 0 }
 
 // Dial connects to a venue. It may take a while, to look a name up. Failures that the match survives are given to
 // trouble, on any goroutine.
@@ -126,9 +120,6 @@ func (s *Session) Close() {
 	}
 	if s.tokens != nil {
 		_ = s.tokens.Close()
-	}
-	if s.Web != nil {
-		s.Web.Close()
 	}
 	if s.Server != nil {
 		_ = s.Server.Close()

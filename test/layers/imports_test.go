@@ -112,3 +112,25 @@ func checkImports(t *testing.T, pattern, name string, forbidden func(path string
 		}
 	}
 }
+
+// forbidImport fails if a package that matches pattern itself imports one in a tree.
+func forbidImport(t *testing.T, pattern, tree string) {
+	t.Helper()
+	all, err := graphs()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for system, g := range all {
+		from := g.matching(pattern)
+		if len(from) == 0 {
+			t.Errorf("on %s, no package matches %s", system, pattern)
+		}
+		for _, path := range from {
+			for _, imported := range g[path] {
+				if within(imported, tree) {
+					t.Errorf("on %s, %s imports %s", system, path, imported)
+				}
+			}
+		}
+	}
+}

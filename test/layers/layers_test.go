@@ -8,7 +8,9 @@ import (
 
 func TestServerNeverReachesEbitengine(t *testing.T) {
 	t.Parallel()
-	forbid(t, "./cmd/server", "github.com/hajimehoshi/ebiten")
+	for _, pattern := range []string{"./cmd/server", "./netcode/host/...", "./examples/shove/server"} {
+		forbid(t, pattern, "github.com/hajimehoshi/ebiten")
+	}
 }
 
 func TestReusablePackagesNeverReachTheGame(t *testing.T) {
@@ -20,7 +22,14 @@ func TestReusablePackagesNeverReachTheGame(t *testing.T) {
 
 func TestExamplesUseOnlyWhatAnotherModuleCould(t *testing.T) {
 	t.Parallel()
-	forbid(t, "./examples/...", module+"/game", module+"/assets", module+"/cmd", module+"/internal")
+	forbid(t, "./examples/...", module+"/game", module+"/assets", module+"/cmd")
+	forbidImport(t, "./examples/...", module+"/internal")
+}
+
+// The arena is a game like any other.
+func TestArenasRulesUseOnlyWhatAnotherModuleCould(t *testing.T) {
+	t.Parallel()
+	forbidImport(t, "./game/...", module+"/internal")
 }
 
 func TestClientAndServerNeverReachEachOther(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"github.com/hindsight/hindsight/internal/yardtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/sim"
@@ -107,7 +108,7 @@ func (j job) server() (config netcode.ServerConfig, err error) {
 	o := match.Defaults()
 	o.Fog, o.Killcams = !j.Plain, !j.Plain
 	if j.Data != "" {
-		o.Record, config.Checkpoints = match.ReplayDir(j.Data), filepath.Join(j.Data, "checkpoints")
+		o.Record, config.Checkpoints = host.ReplayDir(j.Data), filepath.Join(j.Data, "checkpoints")
 	}
 	o.Rotation, err = rotation.Parse(j.Mode, "")
 	if err != nil {

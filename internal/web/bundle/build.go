@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +20,9 @@ var (
 	ErrNoGo = errors.New("this program must build its page, and finds no go command: " +
 		"install Go from go.dev, or use a release archive, which has the page inside")
 	ErrNoSource = errors.New("this program must build its page, and the source that it was built from is gone: " +
-		"run it from a checkout, or use a release archive, which has the page inside")
+		"run it from the folder of its source, or use a release archive, which has the page inside")
+	ErrNoWindow = errors.New("this program must build its page from the game's window, and finds no such program: " +
+		"put the server's folder inside the window's, or name the window's package in host.Game.Window")
 	ErrBuild = errors.New("the page could not be built")
 	ErrCache = errors.New("the page could not be kept in the user's cache folder")
 )
@@ -36,7 +35,7 @@ func goCommand(ctx context.Context, dir string, args ...string) (string, error) 
 	var complaint bytes.Buffer
 	cmd.Dir = dir
 	cmd.Stderr = &complaint
-	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off")
+	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0")
 	hideWindow(cmd)
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
@@ -47,59 +46,13 @@ func goCommand(ctx context.Context, dir string, args ...string) (string, error) 
 	return strings.TrimSpace(string(out)), nil
 }
 
-// source returns the folder of the module that this program was built from.
-func source(ctx context.Context) (string, error) {
-	_, file, _, _ := runtime.Caller(0)
-	root := strings.TrimSuffix(file, "/internal/web/bundle/build.go")
-	info, ok := debug.ReadBuildInfo()
-	if ok && !filepath.IsAbs(root) { // built with -trimpath
-		// One from go install has a checksum, and lies in the module cache. Any other can only be run in its checkout.
-		module := info.Main.Path
-		if info.Main.Sum != "" {
-			module += "@" + info.Main.Version
-		}
-		var err error
-		root, err = goCommand(ctx, "", "list", "-m", "-f", "{{.Dir}}", module)
-		if errors.Is(err, ErrNoGo) {
-			return "", err
-		}
-	}
-	_, err := os.Stat(filepath.Join(root, "cmd", "client"))
-	if err != nil || root == "" {
-		return "", ErrNoSource
-	}
-	return root, nil
-}
-
-// fingerprint changes when a file does that the client might be built from.
-func fingerprint(root string) (string, error) {
-	sum := sha256.New()
-	_, _ = fmt.Fprintln(sum, runtime.Version(), root)
-	for _, part := range []string{"go.mod", "assets", "cmd/client", "game", "internal", "netcode", "overlay", "physics"} {
-		err := fs.WalkDir(os.DirFS(root), part, func(path string, e fs.DirEntry, err error) error {
-			if err != nil || e.IsDir() || strings.HasSuffix(path, "_test.go") {
-				return err
-			}
-			info, err := e.Info()
-			if err == nil {
-				_, _ = fmt.Fprintln(sum, path, info.Size(), info.ModTime().UnixNano())
-			}
-			return err
-		})
-		if err != nil {
-			return "", fmt.Errorf("%w (%w)", ErrNoSource, err)
-		}
-	}
-	return fmt.Sprintf("%x", sum.Sum(nil)[:8]), nil
-}
-
 // cached returns a folder with a build of the source as it is now.
-func cached(ctx context.Context) (string, error) {
-	root, err := source(ctx)
+func cached(ctx context.Context, window string) (string, error) {
+	src, err := findSource(ctx, window)
 	if err != nil {
 		return "", err
 	}
-	name, err := fingerprint(root)
+	name, err := src.fingerprint(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -123,8 +76,15 @@ func cached(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("%w: %w", ErrCache, err)
 	}
 	defer os.RemoveAll(work)
-	if err := build(ctx, root, work); err != nil {
+	if err := build(ctx, src, work); err != nil {
 		return "", err
+	}
+	after, err := src.fingerprint(ctx)
+	if err != nil {
+		return "", err
+	}
+	if after != name { // the build may be of either source, or of a mixture
+		return cached(ctx, window)
 	}
 	_ = os.Rename(work, dir) // another program may have been quicker, and reading will tell if not
 	return dir, nil
@@ -132,7 +92,7 @@ func cached(ctx context.Context) (string, error) {
 
 // prune removes builds that are old, or are not among the few newest.
 func prune(cache string) {
-	const most = 3
+	const most = 6
 	entries, _ := os.ReadDir(cache) // then there is nothing to remove
 	var builds []fs.FileInfo
 	for _, e := range entries {
@@ -149,20 +109,20 @@ func prune(cache string) {
 	}
 }
 
-func build(ctx context.Context, root, dir string) error {
+func build(ctx context.Context, src source, dir string) error {
 	wasm := filepath.Join(dir, "hindsight.wasm")
 	defer os.Remove(wasm)
 	scratch := filepath.Join(dir, "scratch")
 	defer os.RemoveAll(scratch)
-	modfile, err := withOneFace(ctx, root, scratch)
+	flags, err := withOneFace(ctx, src, scratch)
 	if err != nil {
 		return err
 	}
-	args := []string{"build", "-modfile", modfile, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "./cmd/client"}
-	if _, err := goCommand(ctx, root, args...); err != nil {
+	args := slices.Concat([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm}, flags, []string{src.path})
+	if _, err := goCommand(ctx, src.root, args...); err != nil {
 		return err
 	}
-	goroot, err := goCommand(ctx, root, "env", "GOROOT")
+	goroot, err := goCommand(ctx, src.root, "env", "GOROOT")
 	if err != nil {
 		return err
 	}

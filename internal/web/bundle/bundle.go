@@ -3,12 +3,14 @@
 package bundle
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"embed"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"html"
 	"io/fs"
 	"os"
 )
@@ -22,9 +24,14 @@ const (
 //go:embed page
 var page embed.FS
 
-// Page returns the small files.
-func Page() fs.FS {
-	files, _ := fs.Sub(page, "page") // the name is sound
+// Page returns the small files by name, for a game with a title.
+func Page(title string) map[string][]byte {
+	files := map[string][]byte{}
+	entries, _ := page.ReadDir("page") // they are inside the program
+	for _, e := range entries {
+		files[e.Name()], _ = page.ReadFile("page/" + e.Name())
+	}
+	files["index.html"] = bytes.ReplaceAll(files["index.html"], []byte("{{title}}"), []byte(html.EscapeString(title)))
 	return files
 }
 
@@ -39,12 +46,14 @@ type Client struct {
 	Version string // changes with the content
 }
 
-// Load returns the client, after building it into the user's cache if need be. That takes about a minute.
-func Load(ctx context.Context) (*Client, error) {
+// Load returns the client, after building it into the user's cache if need be. That takes about a minute. window is the
+// import path of the client's main package. If it is empty, that is this program if it has a window, and else the package in
+// the folder above this program's.
+func Load(ctx context.Context, window string) (*Client, error) {
 	if carried != nil {
 		return read(carried)
 	}
-	dir, err := cached(ctx)
+	dir, err := cached(ctx, window)
 	if err != nil {
 		return nil, err
 	}

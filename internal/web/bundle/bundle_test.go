@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,18 +12,18 @@ func TestWithoutGoTheErrorSaysSo(t *testing.T) {
 	for _, name := range []string{"PATH", "XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, t.TempDir())
 	}
-	if _, err := Load(t.Context()); !errors.Is(err, ErrNoGo) {
+	if _, err := Load(t.Context(), ""); !errors.Is(err, ErrNoGo) {
 		t.Errorf("the error is %v", err)
 	}
 }
 
 func TestPageNamesNoOtherHost(t *testing.T) {
-	names, _ := fs.Glob(Page(), "*.[chj]*")
-	if len(names) < 3 {
-		t.Fatalf("the page is only %v", names)
+	files := Page("Game")
+	delete(files, "icon.svg") // its namespace looks like an address
+	if len(files) < 3 {
+		t.Fatalf("the page has only %d files", len(files))
 	}
-	for _, name := range names {
-		data, _ := fs.ReadFile(Page(), name)
+	for name, data := range files {
 		if found := regexp.MustCompile(`\w+://\S*|stun:\S*|innerHTML`).Find(data); found != nil {
 			t.Errorf("%s has %s", name, found)
 		}
@@ -33,10 +32,7 @@ func TestPageNamesNoOtherHost(t *testing.T) {
 
 // The page would lose every script but Latin, Greek and Cyrillic.
 func TestTheFaceThatIsKeptIsTheOneThatIsDrawnWith(t *testing.T) {
-	root, err := source(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
+	const root = "../../.."
 	drawing, _ := os.ReadFile(filepath.Join(root, "overlay", "paint", "text.go"))
 	library, err := goCommand(t.Context(), root, "list", "-f", "{{.Dir}}", fontModule)
 	declared, _ := os.ReadFile(filepath.Join(library, "font.go"))

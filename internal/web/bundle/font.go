@@ -12,11 +12,21 @@ import (
 // the page.
 const fontModule, usedFace = "github.com/hajimehoshi/bitmapfont/v4", "face_ja_ea.bin"
 
-// withOneFace returns a go.mod that is the source's, but for a copy of that module without them.
-func withOneFace(ctx context.Context, root, scratch string) (modfile string, err error) {
-	original, err := goCommand(ctx, root, "list", "-f", "{{.Dir}}", fontModule)
+// withOneFace returns the flags of a build whose go.mod is the source's, but for a copy of that module without them. It returns
+// none for a source that does not use the module, or whose modules are not chosen by its go.mod alone.
+func withOneFace(ctx context.Context, src source, scratch string) (flags []string, err error) {
+	workspace, err := goCommand(ctx, src.root, "env", "GOWORK")
 	if err != nil {
-		return "", err
+		return nil, err
+	}
+	_, err = os.Stat(filepath.Join(src.root, "vendor"))
+	if err == nil || workspace != "" && workspace != "off" {
+		return nil, nil
+	}
+	const folderOfFont = `{{if eq .ImportPath "` + fontModule + `"}}{{.Dir}}{{end}}`
+	original, err := goCommand(ctx, src.root, "list", "-buildvcs=false", "-deps", "-f", folderOfFont, src.path)
+	if err != nil || original == "" {
+		return nil, err
 	}
 	font, modfile := filepath.Join(scratch, "font"), filepath.Join(scratch, "go.mod")
 	err = os.CopyFS(font, os.DirFS(original))
@@ -27,12 +37,12 @@ func withOneFace(ctx context.Context, root, scratch string) (modfile string, err
 		}
 	}
 	for _, name := range []string{"go.mod", "go.sum"} {
-		data, unread := os.ReadFile(filepath.Join(root, name))
+		data, unread := os.ReadFile(filepath.Join(src.root, name))
 		err = errors.Join(err, unread, os.WriteFile(filepath.Join(scratch, name), data, 0o600))
 	}
 	if err != nil {
-		return "", fmt.Errorf("%w: %w", ErrCache, err)
+		return nil, fmt.Errorf("%w: %w", ErrCache, err)
 	}
-	_, err = goCommand(ctx, root, "mod", "edit", "-replace", fontModule+"="+font, modfile)
-	return modfile, err
+	_, err = goCommand(ctx, src.root, "mod", "edit", "-replace", fontModule+"="+font, modfile)
+	return []string{"-modfile", modfile}, err
 }

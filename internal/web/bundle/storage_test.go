@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,10 +29,7 @@ func TestTabKeepsItsSeatAndDropsAPasswordThatWasLeftThere(t *testing.T) {
 	if _, err := exec.LookPath("node"); err != nil {
 		t.Skip("the page's script needs node to run")
 	}
-	script, err := fs.ReadFile(Page(), "browser.js")
-	if err != nil {
-		t.Fatal(err)
-	}
+	script := Page("Game")["browser.js"]
 	dir := t.TempDir()
 	for name, text := range map[string]string{
 		"package.json": `{"type": "module"}`,

@@ -13,8 +13,8 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/game/rotation"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -138,7 +138,7 @@ func (c *Chooser) HostRows(f *form.Form, spectators bool) {
 	if !spectators {
 		return
 	}
-	delay := fmt.Sprintf("held back by %.0f s", match.UsualDelay.Seconds())
+	delay := fmt.Sprintf("held back by %.0f s", host.UsualDelay.Seconds())
 	if c.Live {
 		delay = "live, for a shared screen"
 	}

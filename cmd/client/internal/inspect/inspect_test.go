@@ -15,7 +15,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
-	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
@@ -157,7 +157,7 @@ func TestAMarkedClipIsSavedAndADamagedFileSaysWhy(t *testing.T) {
 	w, v := watch(t, "server-v1.replay")
 	w.Press(ebiten.KeyDigit2, ebiten.KeyBracketLeft, ebiten.KeyDigit7, ebiten.KeyBracketRight, ebiten.KeyF8)
 	w.See("Saved the clip")
-	dir := match.ReplayDir(w.Env().Data)
+	dir := host.ReplayDir(w.Env().Data)
 	files, err := filepath.Glob(filepath.Join(dir, "*"+replay.Extension))
 	if err != nil || len(files) != 1 {
 		t.Fatalf("saved %v, %v; want one clip", files, err)

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -27,7 +27,7 @@ func (v *Inspector) readNotes(env *screen.Env, search bool) {
 	v.notes = read
 	v.stop = stop
 	r := *v.recording // a copy, since the frame loop adds to With
-	dir := match.ReplayDir(env.Data)
+	dir := host.ReplayDir(env.Data)
 	v.readers.Go(func() {
 		defer close(read)
 		read <- notesOf(r.Recording, r.With)

@@ -284,7 +284,7 @@ func TestLinkOpensAFinishedRoundAtItsShotForThoseWithThePassword(t *testing.T) {
 
 func TestRoundsAreNotServedUnlessTheyAreShared(t *testing.T) {
 	t.Parallel()
-	b := &browser{t: t, server: webtest.Serve(t, func(s *webtest.Setup) { s.Match.ShareReplays = false })}
+	b := &browser{t: t, server: webtest.Serve(t, func(s *webtest.Setup) { s.Match.NoSharing = true })}
 	finished, _ := finishRound(t, b.server, "")
 	if _, err := b.page(false).Round(t.Context(), finished, ""); err == nil || !strings.Contains(err.Error(), "does not share") {
 		t.Errorf("the round gives %v", err)
@@ -294,7 +294,7 @@ func TestRoundsAreNotServedUnlessTheyAreShared(t *testing.T) {
 func TestRoundsThatWerePrivateStaySoUnderAnotherServerOnTheFolder(t *testing.T) {
 	t.Parallel()
 	for name, was := range map[string]func(*webtest.Setup){
-		"unshared": func(s *webtest.Setup) { s.Match.ShareReplays = false },
+		"unshared": func(s *webtest.Setup) { s.Match.NoSharing = true },
 		"locked":   func(s *webtest.Setup) { s.Server.Password = "word" },
 		"kept":     func(s *webtest.Setup) { s.Server.Checkpoints = t.TempDir() },
 	} {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -17,19 +16,17 @@ import (
 func main() { cli.Exit("mksite", run(os.Args[1:])) }
 
 func run(args []string) error {
-	if len(args) != 1 {
-		return cli.UsageError{Err: errors.New("give one folder")}
+	if len(args) != 3 {
+		return cli.UsageError{Err: errors.New("give the folder, the game's title, and the import path of its window")}
 	}
-	client, err := bundle.Load(context.Background())
+	client, err := bundle.Load(context.Background(), args[2])
 	if err != nil {
 		return err
 	}
-	files := map[string][]byte{bundle.PackName: client.Pack, bundle.RuntimeName: client.Runtime}
+	files := bundle.Page(args[1])
+	files[bundle.PackName] = client.Pack
+	files[bundle.RuntimeName] = client.Runtime
 	files["site.json"], err = json.Marshal(weblink.Site{Wasm: bundle.PackName + "?v=" + client.Version, Packed: true, Size: client.Size})
-	names, _ := fs.Glob(bundle.Page(), "*") // they are inside the program
-	for _, name := range names {
-		files[name], _ = fs.ReadFile(bundle.Page(), name)
-	}
 	err = errors.Join(err, os.MkdirAll(args[0], 0o755))
 	for name, data := range files {
 		if err == nil {

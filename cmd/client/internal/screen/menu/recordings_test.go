@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
@@ -80,7 +81,7 @@ type folder struct {
 // openList lists files in the order given, and waits until those on the screen have been read.
 func openList(t *testing.T, files ...stored) folder {
 	w := windowtest.Open(t, nil)
-	f := folder{w, t, match.ReplayDir(w.Env().Data)}
+	f := folder{w, t, host.ReplayDir(w.Env().Data)}
 	for i, file := range files {
 		f.put(file, time.Date(2026, 1, 1, 0, -i, 0, 0, time.UTC))
 	}
@@ -91,7 +92,7 @@ func openList(t *testing.T, files ...stored) folder {
 // openOwnRound lists a round that was recorded into the window's own folder.
 func openOwnRound(t *testing.T) (folder, stored) {
 	w := windowtest.Open(t, nil)
-	f := folder{w, t, match.ReplayDir(w.Env().Data)}
+	f := folder{w, t, host.ReplayDir(w.Env().Data)}
 	round := recordRoundIn(t, f.dir, time.Second)
 	f.open()
 	return f, round

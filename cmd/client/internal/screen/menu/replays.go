@@ -7,8 +7,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu/internal/shelf"
-	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/web/weblink"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -60,7 +60,7 @@ func Replays(env *screen.Env) screen.Screen {
 	if env.Page != nil {
 		return newRoundsPage(env, weblink.Link{})
 	}
-	return &replayList{shelf: shelf.Shelf{Dir: match.ReplayDir(env.Data)}}
+	return &replayList{shelf: shelf.Shelf{Dir: host.ReplayDir(env.Data)}}
 }
 
 func (l *replayList) Close() { l.shelf.Stop() }

@@ -11,9 +11,8 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/chooser"
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
-	"github.com/hindsight/hindsight/game/match"
-	"github.com/hindsight/hindsight/internal/moderation"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
 
@@ -81,7 +80,7 @@ func (p *Screen) apply(env *screen.Env, c *chooser.Chooser) bool {
 
 // playerList is what the sheet of players shows. Only the host knows addresses, spectators, who has left, and the bans.
 type playerList struct {
-	moderation.Register
+	host.Register
 	readAt time.Time
 }
 
@@ -90,15 +89,15 @@ func (p *Screen) readPlayers(now time.Time) playerList {
 	list := playerList{readAt: now}
 	last := p.history.Last()
 	if p.session.Server != nil {
-		list.Register = match.ReadRegister(p.session.Server)
+		list.Register = p.session.Server.Register()
 	} else {
 		for _, who := range last.Players {
-			list.Present = append(list.Present, moderation.Person{Member: netcode.Member{Name: who.Name}, Seat: who.Seat, Bot: who.Bot})
+			list.Present = append(list.Present, host.Person{Member: netcode.Member{Name: who.Name}, Seat: who.Seat, Bot: who.Bot})
 		}
 	}
-	list.Present = slices.DeleteFunc(list.Present, func(who moderation.Person) bool { return who.Bot || who.Seat == last.Status.Seat })
+	list.Present = slices.DeleteFunc(list.Present, func(who host.Person) bool { return who.Bot || who.Seat == last.Status.Seat })
 	// Nothing more can be done about someone who has left from the host's own computer.
-	list.Gone = slices.DeleteFunc(list.Gone, func(who moderation.Person) bool { return list.Computer.Has(who.Addr.Addr()) })
+	list.Gone = slices.DeleteFunc(list.Gone, func(who host.Person) bool { return list.Computer.Has(who.Addr.Addr()) })
 	return list
 }
 
@@ -144,7 +143,7 @@ func (p *Screen) showPlayers(env *screen.Env) {
 	})
 }
 
-func (p *Screen) describe(who moderation.Person) string {
+func (p *Screen) describe(who host.Person) string {
 	switch {
 	case p.chat.muted[who.Name]:
 		return "muted"
@@ -161,7 +160,7 @@ func (p *Screen) moderate(env *screen.Env, order ...string) {
 }
 
 // showPerson offers what can be done about one person.
-func (p *Screen) showPerson(env *screen.Env, who moderation.Person) {
+func (p *Screen) showPerson(env *screen.Env, who host.Person) {
 	var entries []menuEntry
 	add := func(label string, do func()) { entries = append(entries, menuEntry{label: label, do: do}) }
 	hosting := p.session.Server != nil

@@ -31,8 +31,8 @@ var purposeNames = []string{toPlay: "play", toWatch: "watch", toRounds: "finishe
 
 // page returns the address at which browsers can join this match, or nothing.
 func (p *Screen) page(env *screen.Env) string {
-	if p.session.Web != nil {
-		return p.session.Web.Links()[0]
+	if p.session.Paged() {
+		return p.session.Server.Links()[0]
 	}
 	if p.session.Socket != nil {
 		return env.Page.Address()
@@ -44,11 +44,11 @@ func (p *Screen) showInvitation(env *screen.Env) {
 	const side = 300
 	ui, f, in := &env.UI, &p.menu.Form, &p.menu.invitation
 	pages := []string{p.page(env)}
-	if p.session.Web != nil {
-		pages = withoutLoopback(p.session.Web.Links())
+	if p.session.Paged() {
+		pages = withoutLoopback(p.session.Server.Links())
 	}
 	link := weblink.Link{Watch: in.purpose == toWatch, Rounds: in.purpose == toRounds}
-	if !link.Rounds && p.session.Web == nil { // another's server may have several rooms
+	if !link.Rounds && !p.session.Paged() { // another's server may have several rooms
 		link.Room = p.history.Last().Status.Room
 	}
 	in.set(link.On(pages[in.address]))
@@ -83,8 +83,8 @@ func (p *Screen) showInvitation(env *screen.Env) {
 
 // invitationNote says how guests use the link, or why it does not work yet.
 func (p *Screen) invitationNote(env *screen.Env) (string, paint.Colour) {
-	if p.session.Web != nil {
-		ready, err := p.session.Web.Ready()
+	if p.session.Paged() {
+		ready, err := p.session.Server.PageReady()
 		if err != nil {
 			return "There is no page: " + err.Error(), paint.Amber
 		}

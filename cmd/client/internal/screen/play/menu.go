@@ -11,9 +11,9 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/moderation"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/menu"
@@ -45,7 +45,7 @@ type playMenu struct {
 	chooser    *chooser.Chooser
 	players    playerList
 	invitation invitation
-	person     *moderation.Person // who has been chosen among the players
+	person     *host.Person // who has been chosen among the players
 }
 
 // showSheet shows whatever lies over the match, and returns the next screen.

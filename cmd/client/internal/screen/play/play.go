@@ -58,7 +58,7 @@ func New(env *screen.Env, s *screen.Session) *Screen {
 		p.invite = discovery.Addresses(s.Server.Addr())[0].String()
 		env.Toasts.Tell(fmt.Sprintf("Friends can choose Find games, or join %s.", p.invite), nil)
 	}
-	if s.Web != nil {
+	if s.Paged() {
 		p.open(inviteSheet)
 	}
 	return p

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game/match"
-	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -25,7 +25,7 @@ type clientRecorder struct {
 	running  *screen.Running // nil unless it is recording
 	setup    []byte          // the map of the running recording
 	length   time.Duration
-	download *recorder.Download // nil unless one is under way
+	download *host.Download // nil unless one is under way
 }
 
 // metaOf describes a recording of frames like this one.
@@ -65,7 +65,7 @@ func (r *clientRecorder) stop() {
 
 func (r *clientRecorder) fetch() {
 	if r.download == nil {
-		r.download = recorder.AskForRound(r.client)
+		r.download = host.AskForRound(r.client)
 	}
 }
 

@@ -1,0 +1,44 @@
+//go:build !js
+
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hindsight/hindsight/internal/httpd"
+	"github.com/hindsight/hindsight/internal/web"
+	"github.com/hindsight/hindsight/internal/web/bundle"
+	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/netcode/server"
+)
+
+// openPage takes the page's TCP port.
+func openPage(game *Game, o *Options) (webServer, error) {
+	config := web.Config{
+		Host:    o.Page.Host,
+		Port:    o.Page.Port,
+		URL:     o.Page.URL,
+		Proxies: o.Page.Proxies,
+		Title:   game.Title,
+		Load:    func(ctx context.Context) (*bundle.Client, error) { return bundle.Load(ctx, game.Window) },
+		Copy:    game.Sharing.Copy,
+	}
+	if o.Venue != LAN {
+		return web.Open(config)
+	}
+	var err error
+	config.Host, _, err = server.SplitAddress(o.address())
+	if err != nil {
+		return nil, err
+	}
+	const first, last = server.DefaultPort, discovery.LastPort
+	for config.Port = first; config.Port <= last; config.Port++ {
+		page, err := web.Open(config)
+		if !errors.Is(err, httpd.ErrPortInUse) {
+			return page, err
+		}
+	}
+	return nil, fmt.Errorf("the page cannot be served, because TCP ports %d to %d are all in use", first, last)
+}

@@ -1,0 +1,147 @@
+//go:build !js
+
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/spool"
+	"github.com/hindsight/hindsight/netcode/host/internal/monitor"
+	"github.com/hindsight/hindsight/netcode/server"
+)
+
+func (p *Program) serve(ctx context.Context, args []string, stdout io.Writer, stderr *spool.Writer) error {
+	f := p.newFlags(p.usage())
+	listen := addListenFlag(f)
+	watch := addHTTPFlag(f)
+	web := addWebFlags(f)
+	name := f.String("name", "", "the `name` under which players find the server (default: the computer's)")
+	checkpoints := f.Bool("checkpoint", true, "save each room to the data folder every second, so that its match survives a crash")
+	onStop := "end"
+	const stopUsage = "`what` a signal to stop does to the matches: end them, keep them for the next server, " +
+		"or drain them by finishing their rounds (default end)"
+	f.Func("on-stop", stopUsage, func(text string) error {
+		onStop = text
+		if text != "end" && text != "keep" && text != "drain" {
+			return errors.New("want end, keep or drain")
+		}
+		return nil
+	})
+	host := p.addHostFlags(f, p.Game.Bots)
+	if _, err := f.Read(args, stdout); err != nil {
+		return err
+	}
+	if onStop == "keep" && !*checkpoints {
+		return UsageError{Err: errors.New("-on-stop keep needs checkpoints")}
+	}
+	o := &host.options
+	o.Listen = *listen
+	o.Seed = rand.Uint64()
+	o.Server.Log = stderr.Logger(host.jsonLog)
+	o.Server.Name = *name
+	if !f.Given("name") {
+		computer, _ := os.Hostname() // a server can do without a name
+		o.Server.Name, _, _ = strings.Cut(computer, ".")
+	}
+	var err error
+	o.Data, err = host.data()
+	if err != nil {
+		return err
+	}
+	if *checkpoints {
+		o.Server.Checkpoints = filepath.Join(o.Data, "checkpoints")
+	}
+	o.Page, err = web.chosen()
+	if err != nil {
+		return err
+	}
+	game, err := host.read()
+	if err != nil {
+		return err
+	}
+
+	cli.TuneCollector(o.Server.MaxRooms)
+	needed := f.Given("checkpoint") || onStop == "keep"
+	start := func(o Options) (*Server, error) { return startWithCheckpoints(game, o, needed) }
+	s, stopHTTP, err := watch.start(start, *o, stderr.Dropped)
+	if err != nil {
+		return err
+	}
+	defer stopHTTP()
+	p.logStart(s, o)
+	client := p.Client
+	if o.Server.Password != "" {
+		client += " -password-file FILE"
+	}
+	defer invite(stdout, client, s.Listener, s.Links()...).Close()
+	select {
+	case <-ctx.Done():
+	case <-s.Done(): // its socket has failed, and Close says how
+	}
+	o.Server.Log.Info("stopping", "on_stop", onStop)
+	return s.stop(onStop)
+}
+
+// startWithCheckpoints is Start. If the game's rules cannot be saved, it goes on without checkpoints, unless they are needed.
+func startWithCheckpoints(game Game, o Options, needed bool) (*Server, error) {
+	const advice = "give the rules the methods of a netcode.Checkpointer, or set Stateless in the host.Game " +
+		"if they remember nothing outside the room's state"
+	s, err := Start(game, o)
+	if !errors.Is(err, server.ErrNoCheckpointer) {
+		return s, err
+	}
+	if needed {
+		return nil, fmt.Errorf("the matches of %s cannot be kept in checkpoints: %s", game.Title, advice)
+	}
+	o.Server.Log.Warn("there will be no checkpoints, so no match would survive a crash", "advice", advice)
+	o.Server.Checkpoints = ""
+	return Start(game, o)
+}
+
+func (p *Program) logStart(s *Server, o *Options) {
+	args := []any{"addr", s.Addr(), "map", strings.ToLower(s.shared.game.Map)}
+	if p.LogArgs != nil {
+		args = append(args, p.LogArgs()...)
+	}
+	args = append(args, "record", cmp.Or(o.recordDir(), "off"), "version", cli.Version())
+	o.Server.Log.Info("listening", args...)
+	if p.Started != nil {
+		p.Started(o.Server.Log)
+	}
+}
+
+// stop stops the server in the way that -on-stop names.
+func (s *Server) stop(how string) error {
+	switch how {
+	case "keep":
+		return s.Suspend()
+	case "drain":
+		if err := drain(s.Listener); err != nil {
+			s.closePage()
+			return err
+		}
+	}
+	return s.Close()
+}
+
+// drain returns once the running rounds have finished, or one never will. The server must then be left as a crash would.
+func drain(listener *server.Listener) error {
+	listener.Drain()
+	for len(listener.Status().Rooms) > 0 {
+		if err := monitor.Health(listener.Status()); err != nil {
+			return fmt.Errorf("%w, so the matches are left to the next server", err)
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	return nil
+}

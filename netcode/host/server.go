@@ -1,0 +1,119 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"net"
+	"strconv"
+
+	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/server"
+)
+
+// Server is a game's server that is running in this process. It is safe for concurrent use.
+type Server struct {
+	// Listener has its address and its status, and takes orders such as kick and ban. Its Visit gives rules for [RulesOf].
+	*server.Listener
+	shared *shared
+	page   webServer // nil without one
+}
+
+// webServer is package web's, which a page is built without.
+type webServer interface {
+	Publish(*replay.Archive) (page string)
+	Listen(address string, config server.Config) (*server.Listener, error)
+	Links() []string
+	Ready() (bool, error)
+	Close()
+}
+
+// Start starts a game's server. In a browser it can start only one without a Page, which only that tab reaches.
+func Start(game Game, o Options) (*Server, error) {
+	game, err := game.WithDefaults()
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{}
+	listen := server.Listen
+	if o.Page != nil {
+		s.page, err = openPage(&game, &o)
+		if err != nil {
+			return nil, err
+		}
+		o.Publish = s.page.Publish
+		listen = s.page.Listen
+	}
+	var config server.Config
+	config, s.shared, err = configure(game, o)
+	if err == nil {
+		s.Listener, err = o.listen(func(address string) (*server.Listener, error) { return listen(address, config) })
+	}
+	if err != nil {
+		s.closePage()
+		return nil, err
+	}
+	return s, nil
+}
+
+// listen tries the addresses of the venue in turn.
+func (o *Options) listen(try func(address string) (*server.Listener, error)) (*server.Listener, error) {
+	switch o.Venue {
+	case Solo:
+		return try("127.0.0.1:0")
+	case LAN:
+		host, _, err := server.SplitAddress(o.address())
+		if err != nil {
+			return nil, err
+		}
+		for port := server.DefaultPort; ; port++ {
+			listener, err := try(net.JoinHostPort(host, strconv.Itoa(port)))
+			if port == discovery.LastPort || !errors.Is(err, server.ErrPortInUse) {
+				return listener, err
+			}
+		}
+	default:
+		return try(o.address())
+	}
+}
+
+var defaultAddress = ":" + strconv.Itoa(server.DefaultPort)
+
+func (o *Options) address() string { return cmp.Or(o.Listen, defaultAddress) }
+
+// Links returns the addresses of the page, the likeliest to reach guests first. Without a page there are none.
+func (s *Server) Links() []string {
+	if s.page == nil {
+		return nil
+	}
+	return s.page.Links()
+}
+
+// PageReady reports whether guests can load the page yet, or else why they never will. The first build takes a minute or two.
+func (s *Server) PageReady() (bool, error) {
+	if s.page == nil {
+		return false, errors.New("the server has no page")
+	}
+	return s.page.Ready()
+}
+
+// Register returns whom the host can act on. It is empty unless a room is open.
+func (s *Server) Register() Register { return Console{s.shared, s.Visit}.rosters().Register() }
+
+// Close stops the page, tells the players that the server is stopping, and waits until it has.
+func (s *Server) Close() error {
+	s.closePage()
+	return s.Listener.Close()
+}
+
+// Suspend is Close, but keeps the matches for the next server: see [server.Server.Suspend].
+func (s *Server) Suspend() error {
+	s.closePage()
+	return s.Listener.Suspend()
+}
+
+func (s *Server) closePage() {
+	if s.page != nil {
+		s.page.Close()
+	}
+}

@@ -1,0 +1,79 @@
+package killcam
+
+import (
+	"bytes"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/hindsight/hindsight/netcode/client"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// clip is a moment that is to be shown. A rerun has no victim, since it is for all.
+type clip struct {
+	victim, killer schema.Seat
+	tick           schema.Tick
+	encoded        chan encoding // nil until the clip is being encoded
+}
+
+type encoding struct {
+	data []byte
+	err  error
+}
+
+// start encodes the clip on a goroutine of its own.
+func (c *clip) start(meta replay.Meta, records []*core.Record) {
+	encoded := make(chan encoding, 1)
+	c.encoded = encoded
+	go func() {
+		data, err := c.encode(meta, records)
+		encoded <- encoding{data, err}
+	}()
+}
+
+func (c *clip) encode(meta replay.Meta, records []*core.Record) (_ []byte, err error) {
+	// This goroutine is outside the room's protection, and a clip is not worth every match on the server.
+	defer func() {
+		p := recover()
+		if p != nil {
+			err = fmt.Errorf("%v\n%s", p, debug.Stack())
+		}
+	}()
+	var data bytes.Buffer
+	err = replay.Excerpt(&data, meta, records, c.victim, c.killer)
+	if err == nil && data.Len() > maxBytes {
+		err = fmt.Errorf("it takes %d bytes, and a client plays at most %d", data.Len(), maxBytes)
+	}
+	return data.Bytes(), err
+}
+
+// Take returns a killcam of a game that has arrived since the last call, or nil, and the killer's seat. Like a rerun, it
+// comes without the room's setup.
+func Take(client *client.Client, game *core.Game) (*replay.Recording, schema.Seat) {
+	r, killer := take(client, game, transferKillcam)
+	if killer == 0 {
+		return nil, 0
+	}
+	return r, killer
+}
+
+// TakeRerun returns a rerun of a game that has arrived since the last call, or nil.
+func TakeRerun(client *client.Client, game *core.Game) *replay.Recording {
+	r, _ := take(client, game, transferRerun)
+	return r
+}
+
+// take returns a recording that has arrived whole, or nil, and the seat that it is to be played as.
+func take(client *client.Client, game *core.Game, kind uint8) (*replay.Recording, schema.Seat) {
+	p, size := client.Collect(kind)
+	if size == 0 || size > maxBytes || len(p.Data) < size || p.Tag > uint64(schema.MaxSeat) {
+		return nil, 0
+	}
+	r, err := replay.Read(bytes.NewReader(p.Data), int64(size))
+	if err != nil || r.Info().Client || r.Info().Game.Schema.Fingerprint() != game.Schema.Fingerprint() {
+		return nil, 0
+	}
+	return r, schema.Seat(p.Tag)
+}
