@@ -46,7 +46,7 @@ func TestOnlyItsPlayersDownloadARoundAndOnlyOnceItIsOver(t *testing.T) {
 		wantRefusal(t, s, late, recorder.RefusedNotPlayed)
 		d := recorder.AskForRound(ada.Client)
 		s.Await("the download", 2*time.Second, func() bool { return d.Poll(ada.View) })
-		want, _ := match.Sharing.Copy(first, "", core.MaxTransfer)
+		want, _ := match.UsualGame().SharedCopy(first, "", core.MaxTransfer)
 		if d.Err != nil || !bytes.Equal(d.Data, want) || d.Info.Round != 1 || d.Info.Truncated {
 			t.Fatalf("during round 2, got %d bytes of round %d and %v, want the %d of round 1", len(d.Data), d.Info.Round, d.Err, len(want))
 		}
@@ -98,7 +98,7 @@ func bloat(t *testing.T, s *recordedMatch) (size int) {
 	if err := errors.Join(err, os.WriteFile(s.files()[0], large.Bytes(), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	shared, err := match.Sharing.Copy(s.files()[0], "", core.MaxTransfer)
+	shared, err := match.UsualGame().SharedCopy(s.files()[0], "", core.MaxTransfer)
 	if err != nil || len(shared) < 1e6 {
 		t.Fatalf("the shared copy has %d bytes, want a million: %v", len(shared), err)
 	}

@@ -92,7 +92,7 @@ func TestRoundOpensOnlyWithThePasswordUnderWhichItWasPlayed(t *testing.T) {
 func withoutLabel(t *testing.T, dir string) string {
 	older := t.TempDir()
 	for path := range (&replay.Archive{Dir: dir}).Finished("") {
-		data, err := match.Sharing.Copy(path, somePage, 1<<30)
+		data, err := match.UsualGame().SharedCopy(path, somePage, 1<<30)
 		orFail(t, errors.Join(err, os.WriteFile(filepath.Join(older, filepath.Base(path)), data, 0o600)))
 	}
 	return older

@@ -11,6 +11,9 @@ import (
 type Shape struct {
 	Corners []Point
 	Radius  float64
+
+	Sensor bool // it only notices bodies, which pass through it
+	OneWay bool // it stops only bodies that land on it
 }
 
 // Empty reports whether the shape is none.
@@ -78,24 +81,25 @@ func (g *Geometry) Shape(id schema.ID, kind uint8) Shape {
 	return g.Kinds[kind]
 }
 
-// Place returns an item's shape and where that stands, and reports whether it is solid: an open door is not, and nor is an
-// item without a shape. The spot is not Known for an item that has no place.
+// Place returns an item's shape and where that stands, and reports whether it is solid: an open door is not, and nor is a
+// sensor or an item without a shape. The spot is not Known for an item that has no place.
 func (g *Geometry) Place(s *schema.Schema, it *Item) (shape Shape, spot Spot, solid bool) {
 	kind := &s.Kinds[it.Kind]
 	shape = g.Shape(it.ID, it.Kind)
+	solid = !shape.Empty() && !shape.Sensor
 	if kind.Role != schema.Abstract {
 		spot = it.Spot(s)
 	}
 	own := g.Entity(it.ID, it.Kind)
 	if own == nil {
-		return shape, spot, !shape.Empty()
+		return shape, spot, solid
 	}
 	if own.Fixed.Known {
 		spot = own.Fixed
 	}
 	field := slices.IndexFunc(kind.Fields, func(f schema.Field) bool { return f.Name == own.Open })
 	open := field >= 0 && it.Values[field] != 0
-	return shape, spot, !shape.Empty() && !open
+	return shape, spot, solid && !open
 }
 
 // Bounds returns the corners of the smallest upright rectangle around the walls. It reports false if there are none.

@@ -12,6 +12,23 @@ type Record struct {
 	Seats   []SeatRecord // in order of seat
 	Events  []Event
 	Shots   []ShotRecord
+	// Step is the run of Move on this tick. It is nil in a killcam, and in a recording that is older than format 4.
+	Step *StepRecord
+}
+
+// StepRecord is all that one run of [Model.Move] was given, and what it made of that. The state that a tick ends with is not
+// enough, since the rules act after Move, and joins, leaves, requests and orders come between two ticks.
+type StepRecord struct {
+	Setup  []byte          // of the model
+	Before []schema.Entity // in order of id
+	Inputs []SeatInput     // in order of seat
+	After  []schema.Entity // in order of id, before the rules acted
+}
+
+// SeatInput is one seat's input for a tick.
+type SeatInput struct {
+	Seat  schema.Seat
+	Input schema.Input
 }
 
 // Seat returns the record of a seat, or nil.

@@ -195,7 +195,7 @@ func (o *Options) recording(game *Game) recorder.Config {
 		Failed:   func(err error) { o.trouble(fmt.Errorf("this round is not being recorded: %w", err)) },
 		Result:   game.ResultEvent,
 		Share:    !o.NoSharing,
-		Copy:     game.Sharing.copyFor,
+		Copy:     game.copyFor,
 		Personal: !game.Sharing.Reveal,
 		Embargo:  game.Sharing.Delay,
 	}

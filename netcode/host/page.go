@@ -23,7 +23,7 @@ func openPage(game *Game, o *Options) (webServer, error) {
 		Proxies: o.Page.Proxies,
 		Title:   game.Title,
 		Load:    func(ctx context.Context) (*bundle.Client, error) { return bundle.Load(ctx, game.Window) },
-		Copy:    game.Sharing.Copy,
+		Copy:    game.SharedCopy,
 	}
 	if o.Venue != LAN {
 		return web.Open(config)

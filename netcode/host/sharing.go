@@ -46,13 +46,13 @@ func (s *Sharing) validate() error {
 	return nil
 }
 
-// Copy returns a finished recording as anyone may have it, naming a page or none. Making the copy takes about as long as
-// playing the file through, so a file of more than limit bytes is refused.
-func (s Sharing) Copy(path, page string, limit int64) ([]byte, error) {
-	return s.copyFor(path, recorder.Reader{Page: page}, limit)
+// SharedCopy returns a finished recording as anyone may have it, naming a page or none. Making the copy takes about as long
+// as verifying the file, so a file of more than limit bytes is refused.
+func (g Game) SharedCopy(path, page string, limit int64) ([]byte, error) {
+	return g.copyFor(path, recorder.Reader{Page: page}, limit)
 }
 
-func (s Sharing) copyFor(path string, reader recorder.Reader, limit int64) ([]byte, error) {
+func (g Game) copyFor(path string, reader recorder.Reader, limit int64) ([]byte, error) {
 	stat, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -66,17 +66,14 @@ func (s Sharing) copyFor(path string, reader recorder.Reader, limit int64) ([]by
 	}
 	defer r.Close()
 
-	game := r.Info().Game
-	strip := s.stripper(game.Schema)
-	secret := false
+	recorded := r.Info().Game
+	private := g.Sharing.private(recorded.Schema)
 	var shared bytes.Buffer
-	err = r.Rewrite(&shared, reader.Page, func(rec *core.Record) {
-		secret = secret || !s.Reveal && visibility.HasSecrets(game.Schema, rec)
-		strip(rec)
-	})
-	if err == nil && secret {
-		view := readersView{game: game, reader: reader}
-		shared.Reset()
+	if g.Sharing.Reveal || !hasSecrets(r) {
+		err = r.Share(&shared, reader.Page, g.Game, private)
+	} else {
+		view := readersView{game: recorded, reader: reader}
+		strip := private.Stripper(recorded.Schema)
 		err = r.Rewrite(&shared, reader.Page, func(rec *core.Record) {
 			view.cut(rec)
 			strip(rec)
@@ -88,30 +85,25 @@ func (s Sharing) copyFor(path string, reader recorder.Reader, limit int64) ([]by
 	return bytes.Clone(shared.Bytes()), nil // callers keep it, and so not its spare capacity
 }
 
-// stripper returns a function that takes the private events and fields out of a record. Those are found in the recording's own
-// schema, since the file may be from another version of the game.
-func (s Sharing) stripper(recorded *schema.Schema) func(*core.Record) {
-	private := make([][]int, len(recorded.Kinds))
-	for i, kind := range recorded.Kinds {
-		for place, field := range kind.Fields {
-			if slices.Contains(s.PrivateFields, field.Name) {
-				private[i] = append(private[i], place)
-			}
+// hasSecrets reports whether anything in a recording was hidden from anyone.
+func hasSecrets(r *replay.Recording) bool {
+	recorded := r.Info().Game.Schema
+	for rec := range r.Records() {
+		if visibility.HasSecrets(recorded, rec) {
+			return true
 		}
 	}
-	shares := s.Event
-	if shares == nil {
-		shares = func(e *core.Event) bool { return e.Among == 0 && !mayHoldText(recorded, e) }
+	return false
+}
+
+// private returns what every copy lacks. Events are judged in the recording's schema, since the file may be from another
+// version of the game.
+func (s Sharing) private(recorded *schema.Schema) replay.Private {
+	isPrivate := func(e *core.Event) bool { return e.Among != 0 || mayHoldText(recorded, e) }
+	if s.Event != nil {
+		isPrivate = func(e *core.Event) bool { return !s.Event(e) }
 	}
-	return func(rec *core.Record) {
-		rec.Events = slices.DeleteFunc(rec.Events, func(e core.Event) bool { return !shares(&e) })
-		for i := range rec.State.Entities {
-			e := &rec.State.Entities[i]
-			for _, place := range private[e.Kind] {
-				e.Fields[place] = 0
-			}
-		}
-	}
+	return replay.Private{Fields: s.PrivateFields, Event: isPrivate}
 }
 
 // mayHoldText reports false only for an event that has no data, or whose kind is declared to hold nothing but numbers.

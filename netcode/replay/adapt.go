@@ -13,7 +13,7 @@ import (
 //
 // Kinds, fields, controls, events and their fields are matched by name, and ids follow their kinds. Values keep their worth
 // when a scale has changed, and are held to the new range. What the recording lacks reads zero. What the schema lacks is left
-// out, of clips too, and [Info.Notice] names it. Call Adapt before any other method.
+// out, and [Info.Notice] names it. Call Adapt before any other method.
 func (r *Recording) Adapt(to *schema.Schema) {
 	present := cmp.Or(migrate.Current(r.storedGame()), r.storedGame())
 	r.adapt(&core.Game{Name: present.Name, Schema: to})
@@ -22,7 +22,7 @@ func (r *Recording) Adapt(to *schema.Schema) {
 // AsRecorded returns a [Recording.Clone] that plays in the file's own schema, whatever games the program declares.
 func (r *Recording) AsRecorded() *Recording {
 	clone := r.Clone()
-	clone.Game = r.storedGame()
+	clone.header = *r.storedHeader()
 	clone.stored = nil
 	clone.migration = nil
 	return clone
@@ -41,18 +41,23 @@ func (r *Recording) adaptToProgram() {
 }
 
 func (r *Recording) adapt(present *core.Game) {
-	r.stored = r.storedGame()
-	adapted := *r.stored
+	r.stored = new(*r.storedHeader())
+	adapted := *r.stored.Game
 	adapted.Schema = present.Schema
 	r.Game = &adapted
+	r.Geometry = r.stored.Geometry
 	r.migration = nil
-	if !migrate.Same(r.stored.Schema, present.Schema) {
-		r.migration = migrate.New(r.stored, present)
+	if !migrate.Same(r.stored.Game.Schema, present.Schema) {
+		r.migration = migrate.New(r.stored.Game, present)
+		r.Geometry = r.migration.Geometry(r.stored.Geometry)
 	}
 }
 
+// storedHeader returns the header as the file has it.
+func (r *Recording) storedHeader() *header { return cmp.Or(r.stored, &r.header) }
+
 // storedGame returns the game in whose schema, and by whose forecasts, the chunks are written.
-func (r *Recording) storedGame() *core.Game { return cmp.Or(r.stored, r.Game) }
+func (r *Recording) storedGame() *core.Game { return r.storedHeader().Game }
 
 // lossNotice says what the present game cannot read of the recording, or is empty.
 func (r *Recording) lossNotice() string {

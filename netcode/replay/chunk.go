@@ -21,9 +21,18 @@ type chunk struct {
 	shots []rowShot // a server's, as that viewer knows them; nil until they are needed
 }
 
-// load reads a chunk: its notes, and its tables if the bodies are wanted.
-func (r *Recording) load(i int, bodies bool) *chunk {
-	ch, err := r.decodeChunk(r.chunks[i], bodies)
+// detail is how many of a chunk's parts are read.
+type detail int
+
+const (
+	notesOnly detail = iota
+	withBodies
+	withSteps
+)
+
+// load reads a chunk.
+func (r *Recording) load(i int, read detail) *chunk {
+	ch, err := r.decodeChunk(r.chunks[i], read)
 	if err != nil {
 		r.noteDamagedBlock(r.chunks[i], err)
 		return &chunk{weight: maxWeight / 16} // finding that out was work too
@@ -35,7 +44,7 @@ func (r *Recording) load(i int, bodies bool) *chunk {
 	return ch
 }
 
-func (r *Recording) decodeChunk(b block, bodies bool) (*chunk, error) {
+func (r *Recording) decodeChunk(b block, read detail) (*chunk, error) {
 	payload, err := r.payload(nil, b)
 	if err != nil {
 		return nil, err
@@ -60,10 +69,10 @@ func (r *Recording) decodeChunk(b block, bodies bool) (*chunk, error) {
 		notes.require(float64(first) == r.tickOf(b.start) && float64(last) == r.tickOf(b.end))
 	}
 	ch.weight = notes.weight + int(b.rows)
-	if notes.finish() != nil || !bodies {
+	if notes.finish() != nil || read == notesOnly {
 		return ch, notes.finish()
 	}
-	tables, _, err := unpack(payload, r.zstd, r.version)
+	tables, payload, err := unpack(payload, r.zstd, r.version)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +83,16 @@ func (r *Recording) decodeChunk(b block, bodies bool) (*chunk, error) {
 		tables.recordTables(r.storedGame(), ch.records)
 	}
 	ch.weight = tables.weight + int(b.rows)
-	return ch, tables.finish()
+	if tables.finish() != nil || read == withBodies || r.client || !tables.since4() || len(payload) == 0 {
+		return ch, tables.finish()
+	}
+	steps, _, err := unpack(payload, r.zstd, r.version)
+	if err != nil {
+		return nil, err
+	}
+	steps.weight = tables.weight
+	steps.recordSteps(r.storedGame().Schema, r.Setup, ch.records)
+	return ch, steps.finish()
 }
 
 func blanks[T any](n int) []*T {
@@ -97,10 +115,10 @@ func (r *Recording) chunkAfter(at time.Duration) int {
 }
 
 // rows yields those from one time to another.
-func (r *Recording) rows(from, to time.Duration) iter.Seq2[time.Duration, row] {
+func (r *Recording) rows(from, to time.Duration, read detail) iter.Seq2[time.Duration, row] {
 	return func(yield func(time.Duration, row) bool) {
 		for i := r.chunkAfter(from); i < len(r.chunks) && r.chunks[i].start <= to; i++ {
-			ch := r.load(i, true)
+			ch := r.load(i, read)
 			for _, f := range ch.frames {
 				if f.At >= from && f.At <= to && !yield(f.At, row{frame: f}) {
 					return
@@ -119,7 +137,7 @@ func (r *Recording) rows(from, to time.Duration) iter.Seq2[time.Duration, row] {
 // Records yields every tick of a server's recording, in order. A client's has none.
 func (r *Recording) Records() iter.Seq[*core.Record] {
 	return func(yield func(*core.Record) bool) {
-		for _, next := range r.rows(0, maxLength) {
+		for _, next := range r.rows(0, maxLength, withSteps) {
 			if r.client || !yield(next.record) {
 				return
 			}
@@ -132,7 +150,7 @@ func (r *Recording) Records() iter.Seq[*core.Record] {
 func (r *Recording) States() iter.Seq[*schema.State] {
 	return func(yield func(*schema.State) bool) {
 		var last schema.Tick
-		for _, next := range r.rows(0, maxLength) {
+		for _, next := range r.rows(0, maxLength, withBodies) {
 			var state *schema.State
 			if r.client {
 				state = next.frame.Truth
@@ -149,16 +167,20 @@ func (r *Recording) States() iter.Seq[*schema.State] {
 	}
 }
 
-// Clip writes the part from one time to another as a recording of its own.
+// Clip writes the part from one time to another as a recording of its own. That is in the file's own schema, so that it
+// verifies as the file does. A file that is older than format 4 gives a clip in the schema that it plays in.
 func (r *Recording) Clip(w io.Writer, from, to time.Duration) error {
 	if from < 0 || to <= from {
 		return errors.New("a clip must start at zero or later, and end after it starts")
 	}
+	if r.version >= 4 {
+		r = r.AsRecorded()
+	}
 	var out *writer
 	verdicts := verdictSet{}
-	for at, next := range r.rows(from, to) {
+	for at, next := range r.rows(from, to, withSteps) {
 		if out == nil {
-			out = newWriter(w, r.Meta)
+			out = r.newCopy(w)
 			out.Date = r.Date.Add(at)
 			out.Page = "" // its times are not those of the shared round
 		}

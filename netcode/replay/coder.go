@@ -45,6 +45,9 @@ func (c *coder) since2() bool { return Version-c.behind >= 2 }
 // since3 reports whether the file has what version 3 of the format added.
 func (c *coder) since3() bool { return Version-c.behind >= 3 }
 
+// since4 reports whether the file has what version 4 of the format added.
+func (c *coder) since4() bool { return Version-c.behind >= 4 }
+
 // maxFields returns how many fields a kind may have in the file's version of the format.
 func (c *coder) maxFields() int {
 	if c.since3() {

@@ -23,7 +23,7 @@ import (
 //	block:    "HSB" | type (1) | payload size (4) | rows (4) | start (8) | end (8) | payload CRC (4) | head CRC (4) | payload
 
 // Version is the format version that this package writes, and the newest that it reads.
-const Version = 3
+const Version = 4
 
 // Extension ends the name of a recording's file.
 const Extension = ".replay"
@@ -155,6 +155,9 @@ type header struct {
 	client bool
 	seat   schema.Seat
 	origin schema.Tick // a server's first
+	// brief marks a killcam, which is sent rather than kept. It is written quickly, in few chunks, and without the second
+	// header or a geometry.
+	brief bool
 }
 
 func (c *coder) header(h *header) {
@@ -183,6 +186,11 @@ func (c *coder) header(h *header) {
 	}
 	c.schema(g.Schema)
 	c.require(g.Rate() >= 10 && g.Schema.Validate() == nil)
+	if c.since4() {
+		c.flag(&h.brief)
+		c.flag(&g.YUp)
+		c.geometry(g.Schema, &h.Geometry)
+	}
 }
 
 func (c *coder) schema(s *schema.Schema) {
@@ -191,6 +199,9 @@ func (c *coder) schema(s *schema.Schema) {
 	if c.since3() {
 		list(c, &s.Events, maxMessageKinds, c.eventKind)
 		list(c, &s.Requests, maxMessageKinds, c.text)
+	}
+	if c.since4() {
+		list(c, &s.WideControls, schema.MaxControls, c.wide)
 	}
 }
 
@@ -208,6 +219,11 @@ func (c *coder) kind(k *schema.Kind) {
 		ranged(c, &k.IDs.Count, 0, int(schema.MaxID))
 		ranged(c, &k.IDs.PerSeat, 0, int(schema.MaxID))
 		list(c, &k.Wides, schema.MaxFields, c.wide)
+	}
+	if c.since4() {
+		c.flag(&k.Joint)
+		c.exact(&k.Width)
+		c.exact(&k.Height)
 	}
 }
 

@@ -42,14 +42,14 @@ func fixture(t testing.TB, path string) *Recording {
 }
 
 func recordsOf(r *Recording) (records []*core.Record) {
-	for _, next := range r.rows(0, maxLength) {
+	for _, next := range r.rows(0, maxLength, withSteps) {
 		records = append(records, next.record)
 	}
 	return records
 }
 
 func framesOf(r *Recording) (frames []*core.Frame) {
-	for _, next := range r.rows(0, maxLength) {
+	for _, next := range r.rows(0, maxLength, withSteps) {
 		frames = append(frames, next.frame)
 	}
 	return frames

@@ -77,7 +77,7 @@ func (r *Recording) scanNotes() {
 			r.noteDamage(fmt.Sprintf("It holds too much to list beyond %s.", clock(r.chunks[i].start)))
 			break
 		}
-		ch := r.load(i, false)
+		ch := r.load(i, notesOnly)
 		work -= int64(ch.weight)
 		for _, rec := range ch.records {
 			s.record(rec)

@@ -106,7 +106,7 @@ func (r *Recording) prepare(first, last int) {
 	var loaded [maxPrepared + 3]*chunk
 	for i := max(first-1, 0); i <= min(last+1, len(r.chunks)-1); i++ {
 		if r.cache.chunks[i] == nil && (i >= first || !r.client) {
-			workers.Go(func() { loaded[i-first+1] = r.load(i, true) })
+			workers.Go(func() { loaded[i-first+1] = r.load(i, withBodies) })
 		}
 	}
 	workers.Wait()
@@ -135,7 +135,7 @@ func (r *Recording) chunk(i int) *chunk {
 		return &chunk{}
 	}
 	if r.cache.chunks[i] == nil {
-		r.keep(i, r.load(i, true))
+		r.keep(i, r.load(i, withBodies))
 	}
 	return r.cache.chunks[i]
 }

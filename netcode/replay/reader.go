@@ -15,7 +15,6 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/migrate"
 )
 
@@ -40,7 +39,7 @@ type Recording struct {
 	label     *Label // the last
 	labels    int    // how many have been read
 	cut       bool
-	stored    *core.Game         // the file's own, once Adapt has replaced Game
+	stored    *header            // the file's own, once Adapt has replaced Game and Geometry
 	migration *migrate.Migration // nil if it plays in its own schema
 
 	*damage // shared with clones
@@ -333,7 +332,7 @@ func (r *Recording) sumUp(written *summary) {
 	}
 	const samples = 32 // rosters, spread over the recording
 	for i := range min(samples, len(r.chunks)) {
-		ch := r.load(i*(len(r.chunks)-1)/max(min(samples, len(r.chunks))-1, 1), false)
+		ch := r.load(i*(len(r.chunks)-1)/max(min(samples, len(r.chunks))-1, 1), notesOnly)
 		for _, f := range ch.frames {
 			s.meet(f.Players)
 		}

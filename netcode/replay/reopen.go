@@ -76,7 +76,7 @@ func (w *writer) takeOver(r *Recording, path string, after schema.Tick) (*os.Fil
 	var rest []*core.Record // of the first chunk that is cut off
 	if len(whole) < len(r.chunks) {
 		end = r.chunks[len(whole)].offset - headSize
-		rest = r.load(len(whole), true).records
+		rest = r.load(len(whole), withSteps).records
 	} else {
 		last := whole[len(whole)-1]
 		end = last.offset + int64(last.size)
@@ -92,6 +92,7 @@ func (w *writer) takeOver(r *Recording, path string, after schema.Tick) (*os.Fil
 	w.out, w.begun = file, true
 	w.origin = r.origin
 	w.Game = r.Game // the file's own forecasts hold
+	w.Setup = r.Setup
 	w.label = cmp.Or(r.label, &Label{})
 	if r.label == nil && r.Locked {
 		w.label.addPasswordTag(unknownPassword)

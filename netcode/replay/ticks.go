@@ -45,7 +45,7 @@ func (r *Recording) firstTick() float64 {
 		const searched = 64 // chunks, which is longer than a seat is kept
 		r.anchor = float64(r.origin)
 		for i := 0; r.client && i < min(len(r.chunks), searched); i++ {
-			for _, f := range r.load(i, false).frames {
+			for _, f := range r.load(i, notesOnly).frames {
 				if !f.Status.Stale && f.Predicted > 0 {
 					r.anchor = f.Predicted - r.Game.Ticks(f.At)
 					return

@@ -17,7 +17,9 @@ var (
 	ErrOtherGame = fmt.Errorf("%w: it is of another game", ErrUnverifiable)
 	ErrClient    = fmt.Errorf("%w: it holds what one client drew, and only a server's has every input and state", ErrUnverifiable)
 	ErrOldFormat = fmt.Errorf("%w: it is in an older format, which holds each state only after the rules have acted", ErrUnverifiable)
-	ErrNoSteps   = fmt.Errorf("%w: it holds no inputs and steps, as a killcam or a copy of an older recording does not", ErrUnverifiable)
+	ErrKillcam   = fmt.Errorf("%w: it is a killcam, which holds no inputs and only what one player may see", ErrUnverifiable)
+	ErrNoSteps   = fmt.Errorf("%w: it holds no steps, so it is a copy of an older recording or of what one player may see, "+
+		"or was recorded without the room's setup", ErrUnverifiable)
 )
 
 // Verification is the result of [Recording.Verify].

@@ -2,17 +2,115 @@ package replay
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/hindsight/hindsight/netcode/core"
 )
 
-// Verify runs a game's Move over a server's recording, and stops at the first difference.
-func (r *Recording) Verify(_ context.Context, game *core.Game) (Verification, error) {
+// Verify runs a game's Move over a server's recording, and stops at the first difference. Each tick starts from the state
+// and the inputs that the recorded Move had, and is compared with what that left, before the rules acted. So the rules
+// are not tested, and one difference never causes another.
+//
+// The game may be another version than the recording's, and is read by name. The error is the context's, or else it wraps
+// [ErrUnverifiable]. Without an error, at least one tick has been compared.
+func (r *Recording) Verify(ctx context.Context, game *core.Game) (Verification, error) {
+	if err := r.checkVerifiable(game); err != nil {
+		return Verification{}, err
+	}
+	today, err := newRerun(game, r.Setup)
+	if err != nil {
+		return Verification{}, fmt.Errorf("%w: today's game refuses its map: %w", ErrUnverifiable, err)
+	}
+	v := verifier{Recording: r.Clone(), today: today}
+	v.adapt(game)
+	v.comparison = newComparison(game.Schema, v.migration)
+	if err := v.run(ctx); err != nil {
+		return Verification{}, err
+	}
+	switch {
+	case v.result.Ticks > 0:
+		v.result.Notice = v.notice()
+		return v.result, nil
+	case v.stepless > 0:
+		return Verification{}, ErrNoSteps
+	}
+	return Verification{}, fmt.Errorf("%w: none of its ticks can be read. %s", ErrUnverifiable, v.Info().Notice)
+}
+
+func (r *Recording) checkVerifiable(game *core.Game) error {
+	if err := game.Validate(); err != nil {
+		return fmt.Errorf("%w: %w", ErrUnverifiable, err)
+	}
 	switch {
 	case !r.IsOf(game):
-		return Verification{}, ErrOtherGame
+		return fmt.Errorf("%w, %q, and this one is %q", ErrOtherGame, r.Game.Name, game.Name)
 	case r.client:
-		return Verification{}, ErrClient
+		return ErrClient
+	case r.version < 4:
+		return ErrOldFormat
+	case r.brief:
+		return ErrKillcam
 	}
-	return Verification{}, ErrOldFormat
+	return nil
+}
+
+// verifier is one run of Verify, over a clone that plays in today's schema.
+type verifier struct {
+	*Recording
+	today      *rerun
+	comparison *comparison
+	result     Verification
+	stepless   int64 // ticks that were passed over
+}
+
+func (v *verifier) run(ctx context.Context) error {
+	for i := range v.chunks {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for _, rec := range v.load(i, withSteps).records {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := v.compare(rec); err != nil || v.result.First != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (v *verifier) compare(rec *core.Record) error {
+	step, tick := rec.Step, rec.State.Tick
+	if step == nil {
+		v.stepless++
+		return nil
+	}
+	after, err := v.today.move(tick, step.Before, step.Inputs)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrUnverifiable, err)
+	}
+	v.result.Ticks++
+	if d := v.comparison.first(step.After, after); d != nil {
+		d.Tick = tick
+		d.At = v.timeOf(tick)
+		v.result.First = d
+	}
+	return nil
+}
+
+// notice says what was not compared, and what may explain a difference.
+func (v *verifier) notice() string {
+	var notices []string
+	if damage := v.Info().Notice; damage != "" {
+		notices = append(notices, damage)
+	}
+	if v.stepless > 0 {
+		notices = append(notices, fmt.Sprintf("Ticks skipped because the file holds no step for them: %d.", v.stepless))
+	}
+	if then, now := v.Game.Rate(), v.today.game.Rate(); then != now {
+		notices = append(notices, fmt.Sprintf("The tick rate was %d, and is now %d.", then, now))
+	}
+	return strings.Join(append(notices, v.comparison.notices()...), " ")
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -47,8 +48,6 @@ type row struct {
 type writer struct {
 	out io.Writer
 	header
-	// brief makes a recording that is sent rather than kept: quickly, in few chunks, and without the second header.
-	brief bool
 
 	// label is nil unless the file is an Archive's. It is written before this writer's first chunk, and before the summary.
 	label    *Label
@@ -105,6 +104,11 @@ func (w *writer) begin(first row) {
 		w.MaxRewind = f.Status.MaxRewind
 	} else {
 		w.origin = first.record.State.Tick
+	}
+	if w.brief {
+		w.Geometry = nil
+	} else {
+		w.Geometry = withinLimits(w.Game.Schema, w.findGeometry(first))
 	}
 	w.begun = true
 	c := &coder{}
@@ -180,8 +184,8 @@ func (w *writer) add(r row) {
 		if w.last.record == nil || fresh(w.last.record.Players, r.record.Players) > 0 {
 			w.summary.meet(r.record.Players)
 		}
-		w.records = append(w.records, r.record)
-		w.weight += recordWeight(r.record, w.last.record)
+		w.records = append(w.records, onSetup(r.record, w.Setup))
+		w.weight += recordWeight(r.record, w.last.record) + stepWeight(r.record, w.last.record)
 	}
 	w.chunk.rows++
 	w.summary.rows++
@@ -209,8 +213,14 @@ func (w *writer) flush() {
 		tables.weight = notes.weight
 		tables.recordTables(w.Game, w.records)
 	}
+	payload := w.part(w.part(nil, notes), tables)
+	if slices.ContainsFunc(w.records, func(r *core.Record) bool { return r.Step != nil }) {
+		steps := &coder{weight: tables.weight}
+		steps.recordSteps(w.Game.Schema, w.Setup, w.records)
+		payload = w.part(payload, steps)
+	}
 	w.chunk.kind = blockChunk
-	w.write(w.chunk.append(nil, w.part(w.part(nil, notes), tables)))
+	w.write(w.chunk.append(nil, payload))
 	w.summary.chunks++
 	w.records = nil
 	w.frames = nil

@@ -305,12 +305,12 @@ func TestWideNumbersAreReadExactlyAndANumberMayWiden(t *testing.T) {
 	path := record(t, game, story{join: func(room *netcode.Room, seat schema.Seat) {
 		oldBanks.Spawn(room, seat, oldBank{Seed: seed, Debt: -7})
 	}})
-	stored, err := replay.OpenUnadapted(path)
+	stored, err := replay.Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer stored.Close()
-	if got, want := stored.Info().Game.Schema.Fingerprint(), game.Schema.Fingerprint(); got != want {
+	if got, want := stored.AsRecorded().Info().Game.Schema.Fingerprint(), game.Schema.Fingerprint(); got != want {
 		t.Errorf("the file's schema has the fingerprint %#x, want the game's %#x", got, want)
 	}
 

@@ -16,6 +16,7 @@ import (
 
 // recorder makes a Record of each tick of a room.
 type recorder struct {
+	steps       stepRecorder
 	roster      []core.Player
 	screens     map[*player]*screen
 	past, ahead []core.Item // scratch
@@ -34,6 +35,7 @@ type screen struct {
 func (r *recorder) record(config *Config, sim *simulation, seats *seatTable, events *eventQueue, pulls []*pull) *core.Record {
 	r.refreshRoster(sim, seats)
 	rec := &core.Record{State: sim.history.lend(&sim.state), Players: r.roster, Seats: make([]core.SeatRecord, len(seats.players))}
+	rec.Step = r.steps.record(&rec.State)
 	rec.Events = append(rec.Events, events.events...)
 	for _, v := range pulls {
 		rec.Shots = append(rec.Shots, r.shot(sim, v))

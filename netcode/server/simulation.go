@@ -39,10 +39,9 @@ type simulation struct {
 	history history
 	stall   stall
 
-	setup  *setup
-	made   func(*schema.State) // for the stepper
-	trial  *core.Stepper       // nil until it is needed
-	before schema.State        // scratch
+	setup *setup
+	made  func(*schema.State) // for the stepper
+	trial *core.Stepper       // nil until it is needed
 }
 
 // stall is the last run of ticks that a room skipped.

@@ -118,16 +118,15 @@ func (r *Room) tick() {
 
 func (r *Room) move() {
 	sim, hook := &r.sim, r.shared.config.Hooks.Moved
-	strict := r.shared.config.Strict
-	if hook != nil || strict {
-		sim.before.CopyFrom(&sim.state)
-	}
+	steps := &r.recorder.steps
+	steps.beforeMove(sim, &r.seats)
 	sim.stepper.Run(&sim.state)
-	if strict {
-		r.checkMove(&sim.before)
+	steps.afterMove(sim)
+	if r.shared.config.Strict {
+		r.checkMove(&steps.before)
 	}
 	if hook != nil {
-		hook(r, &sim.before, func(seat schema.Seat) (schema.Input, bool) {
+		hook(r, &steps.before, func(seat schema.Seat) (schema.Input, bool) {
 			if p := r.seats.find(seat); p != nil {
 				return p.inputs.applied, true
 			}

@@ -12,8 +12,12 @@ import (
 
 // Records converts a server's rows, which have just been read.
 func (m *Migration) Records(records []*core.Record) {
+	lists := entityLists{m, map[*schema.Entity][]schema.Entity{}}
 	for _, rec := range records {
-		_ = m.State(&rec.State) // it is among the losses
+		rec.State.Entities = lists.convert(rec.State.Entities)
+		if rec.Step != nil {
+			lists.step(rec.Step)
+		}
 		rec.Events = converted(rec.Events, m.Event)
 		for i := range rec.Seats {
 			seat := &rec.Seats[i]
