@@ -13,6 +13,9 @@ import (
 type Renderer interface {
 	// Draw fills a picture's area, and sets the fields that say how it did.
 	Draw(p *Picture)
+	// DrawScores draws the scores over a picture's area, if its HUD asks for them. Call it last, so that they lie above
+	// the overlay's layers.
+	DrawScores(p *Picture)
 	// Colour returns a seat's colour, in the picture that was last drawn.
 	Colour(seat schema.Seat) paint.Colour
 	// OverlayConfig describes the game to an overlay that is drawn over this renderer's pictures.
@@ -45,8 +48,8 @@ type HUD struct {
 	Alert    Alert
 	Recorded bool // nobody is playing, so keys are not hinted at
 	Quiet    bool // the game's own messages are left out
-	Scores   bool // the scores are asked for
-	Results  bool // the scores may cover the world while a round is over
+	Scores   bool // DrawScores is to draw them
+	Results  bool // DrawScores may draw them while a round is over
 }
 
 // Frame returns the frame to draw.

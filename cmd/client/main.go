@@ -13,12 +13,15 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
+	"github.com/hindsight/hindsight/cmd/client/internal/viewing"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/spool"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/settings"
+	"github.com/hindsight/hindsight/overlay/viewer"
 )
 
 const usage = `Usage:
@@ -78,7 +81,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		return err
 	}
 	if len(replays) > 0 {
-		o.Replay, err = recording.Open(replays...)
+		o.Replay, err = viewer.Open(game.New(), viewing.Config(), screen.Recordings{Paths: replays})
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/viewer"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -31,7 +32,7 @@ func init() {
 			},
 		},
 		NewListener: func() func(*Ear) { return new(kickListener).listen },
-		Words: RulingWords{
+		Words: viewer.RulingWords{
 			Player: "Last touch",
 			Note: "The outline is the ball as the server had it, and the line joins the posts. " +
 				"Only the server's ball counts: each screen shows a prediction of it.",

@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/viewer"
 )
 
 func init() {
@@ -24,7 +25,7 @@ func init() {
 			"fuse":       "Ticks until the grenade goes off.",
 			"throw_wait": "Ticks until the next grenade.",
 		},
-		Words: ProjectileWords{
+		Words: viewer.ProjectileWords{
 			Launched: "grenade thrown", Hit: "blast hit", Missed: "blast missed",
 			Shooter: "Thrower", Victim: "Caught", Launch: "Throw", Impact: "Blast", Distance: "From the blast",
 			Reach: game.BlastRadius,

@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/viewer"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -35,19 +36,13 @@ type Mode struct {
 	// FieldNotes explains the mode's fields in the overlay, by name.
 	FieldNotes map[string]string
 	// Words are needed only by a mode that makes rulings.
-	Words RulingWords
+	Words viewer.RulingWords
 }
 
 // Column is one of the scoreboard.
 type Column struct {
 	Title string
 	Value func(game.Score) int
-}
-
-// RulingWords is what the inspector says of a ruling.
-type RulingWords struct {
-	Player string // the name of the row for the player whom it concerns
-	Note   string // goes under the details
 }
 
 var modes = map[string]*Mode{}

@@ -1,12 +1,12 @@
 package art
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/viewer"
 )
 
 // Weapon is all that the client has of a weapon. Its keys and its row in the help follow from the game's table.
@@ -23,18 +23,7 @@ type Weapon struct {
 	// FieldNotes explains the weapon's fields in the overlay, by name.
 	FieldNotes map[string]string
 	// Words are for a weapon that has a projectile. Without them the inspector uses plain ones.
-	Words ProjectileWords
-}
-
-// ProjectileWords is what the inspector calls the launch and the end of a projectile.
-type ProjectileWords struct {
-	Launched, Hit, Missed string // outcomes in the list of shots
-
-	// The names of rows in the details of a shot.
-	Shooter, Victim, Launch, Impact, Distance string
-
-	Reach float64 // the metres that a victim's distance is compared with; zero leaves that row out
-	Note  string  // goes under the details
+	Words viewer.ProjectileWords
 }
 
 var weapons = map[string]*Weapon{}
@@ -64,17 +53,11 @@ func OfWeapon(w *game.Weapon) *Weapon {
 	}
 }
 
-var plainWords = ProjectileWords{
-	Launched: "launched", Hit: "hit", Missed: "missed",
-	Shooter: "Shooter", Victim: "Target", Launch: "Launch", Impact: "Impact",
-	Note: "A projectile is never rewound. It flies in the server's present, and reaches whoever is really there.",
-}
-
-// WordsFor returns the words for a verdict on the launch or the end of a projectile.
-func WordsFor(v *netcode.Verdict) ProjectileWords {
+// WordsFor returns the words for a verdict on the launch or the end of a projectile, or zero if it has none.
+func WordsFor(v *netcode.Verdict) viewer.ProjectileWords {
 	w := game.WeaponJudged(v)
 	if w == nil {
-		return plainWords
+		return viewer.ProjectileWords{}
 	}
-	return cmp.Or(OfWeapon(w).Words, plainWords)
+	return OfWeapon(w).Words
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // renderer is an Arena as the library's tools draw through it.
@@ -14,9 +15,22 @@ type renderer struct{ Arena }
 // NewRenderer returns the arena's [overlay.Renderer].
 func NewRenderer(keys *controls.Keys) overlay.Renderer { return &renderer{Arena{Keys: keys}} }
 
-func (r *renderer) Draw(p *overlay.Picture) {
-	world := p.Model.(*game.World)
+// show makes a picture's frame the one to draw. It reports false for a picture that is not of the arena's world.
+func (r *renderer) show(p *overlay.Picture) bool {
+	world, _ := p.Model.(*game.World)
+	if world == nil {
+		return false
+	}
 	r.Show(world, p.History)
+	return true
+}
+
+func (r *renderer) Draw(p *overlay.Picture) {
+	if !r.show(p) {
+		p.World = paint.Rect{W: 1, H: 1}
+		p.Camera = overlay.AimCamera(p.Area, p.World, physics.Vec{}, nil)
+		return
+	}
 	r.Focus = p.Focus
 	if hud := p.HUD; hud == nil {
 		r.Arena.Draw(p.Canvas, p.Area)
@@ -27,12 +41,19 @@ func (r *renderer) Draw(p *overlay.Picture) {
 		r.Quiet = hud.Quiet
 		r.Screen(p.Canvas, p.Area)
 		p.Strip = r.Strip
-		if hud.Scores || hud.Results && r.Scene.Round.Over {
-			r.Scoreboard(p.Canvas, p.Area)
-		}
 	}
 	p.Camera = r.Camera
-	p.World = Bounds(world.Level)
+	p.World = Bounds(r.Scene.World.Level)
+}
+
+func (r *renderer) DrawScores(p *overlay.Picture) {
+	if p.HUD == nil || !r.show(p) {
+		return
+	}
+	r.Recorded = p.HUD.Recorded
+	if p.HUD.Scores || p.HUD.Results && r.Scene.Round.Over {
+		r.Scoreboard(p.Canvas, p.Area)
+	}
 }
 
 // mapMargin is how many metres are shown around a map.

@@ -1,13 +1,13 @@
 package window
 
 import (
-	"github.com/hindsight/hindsight/cmd/client/internal/inspect"
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/labview"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
+	"github.com/hindsight/hindsight/cmd/client/internal/viewing"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/viewer"
 )
 
 // navigator leads from any screen to any other, so that they need not know each other.
@@ -24,16 +24,11 @@ func (n navigator) Join(v screen.Venue) screen.Screen { return menu.Join(n.env, 
 func (n navigator) Play(s *screen.Session) screen.Screen { return play.New(n.env, s) }
 
 func (n navigator) Watch(which screen.Recordings) (screen.Screen, error) {
-	open := func() (*recording.Recording, error) { return recording.Open(which.Paths...) }
-	if len(which.Files) > 0 {
-		open = func() (*recording.Recording, error) { return recording.Read(which.Files...) }
-	}
-	r, err := open()
+	r, err := viewer.Open(n.env.Game.Net, viewing.Config(), which)
 	if err != nil {
 		return nil, err
 	}
-	r.Start = which.Start
-	return inspect.NewViewer(n.env, r), nil
+	return viewer.New(n.env, r), nil
 }
 
 func (n navigator) Lab() screen.Screen { return labview.New(n.env) }
@@ -42,7 +37,7 @@ func (n navigator) Lab() screen.Screen { return labview.New(n.env) }
 func (n navigator) first(o Options) screen.Screen {
 	switch {
 	case o.Replay != nil:
-		return inspect.NewViewer(n.env, o.Replay)
+		return viewer.New(n.env, o.Replay)
 	case o.Lab:
 		return n.Lab()
 	case o.Page != nil:

@@ -10,7 +10,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/game"
@@ -19,6 +18,7 @@ import (
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/settings"
+	"github.com/hindsight/hindsight/overlay/viewer"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -27,7 +27,7 @@ type Options struct {
 	// At most one of these skips the menu.
 	Play, Lab bool
 	Connect   string
-	Replay    *recording.Recording
+	Replay    *viewer.Recording
 
 	screen.Config
 	Settings settings.Settings // with the flags applied

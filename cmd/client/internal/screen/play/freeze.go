@@ -3,24 +3,24 @@ package play
 import (
 	"fmt"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/inspect"
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
+	"github.com/hindsight/hindsight/cmd/client/internal/viewing"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/viewer"
 )
 
 // inspection shows the overlay's freeze in the inspector, while the match goes on behind it. The recording that the
 // inspector plays takes a few frames to make, and until then the frozen picture stands alone.
 type inspection struct {
 	made      chan madeRecording // nil outside a freeze
-	inspector *inspect.Inspector // nil until the recording is made
+	inspector *viewer.Inspector  // nil until the recording is made
 }
 
 type madeRecording struct {
-	recording *recording.Recording
+	recording *viewer.Recording
 	err       error
 }
 
@@ -31,7 +31,7 @@ func (p *Screen) startInspection() {
 	made := make(chan madeRecording, 1)
 	p.inspection.made = made
 	go func() {
-		r, err := recording.FromFrames(meta, frames)
+		r, err := viewer.FromFrames(meta, viewing.Config(), frames)
 		made <- madeRecording{r, err}
 	}()
 }
@@ -79,7 +79,7 @@ func (p *Screen) openInspector(env *screen.Env, made madeRecording) {
 		return
 	}
 	shown := p.overlay.Shown(p.history)
-	p.inspection.inspector = inspect.Freeze(env, made.recording, inspect.Moment{
+	p.inspection.inspector = viewer.Freeze(env, made.recording, viewer.Moment{
 		At:     shown.Last().At - shown[0].At,
 		Layers: p.overlay.Layers,
 		Focus:  p.arena.Focus,

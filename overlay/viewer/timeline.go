@@ -1,10 +1,10 @@
-package inspect
+package viewer
 
 import (
+	"cmp"
 	"math"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
@@ -14,7 +14,7 @@ import (
 type lane int
 
 const (
-	scoreLane lane = iota
+	eventLane lane = iota
 	shotLane
 	correctionLane
 	disconnectLane
@@ -25,35 +25,30 @@ var lanes = [...]struct {
 	colour paint.Colour
 	y      float64 // from the middle of the track
 }{
-	scoreLane:      {"score", paint.Red, -6},
+	eventLane:      {"", paint.Red, -6},
 	shotLane:       {"shot", paint.Pink, 1},
 	correctionLane: {"correction", paint.Orange, 8},
 	disconnectLane: {"disconnect", paint.Bright, 0},
 }
 
-// laneOf returns a mark's lane, and whether the timeline shows the mark.
-func laneOf(m *replay.Mark) (l lane, shown bool) {
+func laneOf(m *replay.Mark) lane {
 	switch m.Kind {
 	case replay.MarkEvent:
-		return scoreLane, scores(m)
+		return eventLane
 	case replay.MarkShot:
-		return shotLane, true
+		return shotLane
 	case replay.MarkCorrection:
-		return correctionLane, true
+		return correctionLane
+	default:
+		return disconnectLane
 	}
-	return disconnectLane, true
-}
-
-// scores reports whether a mark is an event that scores, such as a kill or a goal.
-func scores(m *replay.Mark) bool {
-	return m.Kind == replay.MarkEvent && art.OfEvent(m.Event).Scores
 }
 
 // draw draws a lane's mark around a point.
 func (l lane) draw(c *paint.Canvas, at paint.Point) {
 	colour := lanes[l].colour
 	switch l {
-	case scoreLane:
+	case eventLane:
 		c.Disc(at, 3, colour)
 	case shotLane:
 		c.Fill(paint.Around(at, 1, 6), 0, colour)
@@ -84,10 +79,10 @@ func (t *transport) timeline(ui *widget.UI, track paint.Rect) {
 		if m.Kind == replay.MarkGap {
 			ui.Fill(span(m.At, m.Until), 0, paint.Amber.Fade(0.45))
 		}
-		l, shown := laneOf(m)
+		l := laneOf(m)
 		at := place(m.At)
 		// In a long recording many marks share a pixel, and one stands for them.
-		if shown && at.X >= lastX[l]+2 {
+		if at.X >= lastX[l]+2 {
 			lastX[l] = at.X
 			l.draw(&ui.Canvas, at.Add(0, lanes[l].y))
 		}
@@ -95,12 +90,12 @@ func (t *transport) timeline(ui *widget.UI, track paint.Rect) {
 	ui.Line(place(t.at).Add(0, -13), place(t.at).Add(0, 13), 3, paint.Cyan)
 }
 
-// markLegend names the lanes, in two columns of two.
-func markLegend(ui *widget.UI, area paint.Rect) {
+// markLegend names the lanes, in two columns of two. The game names that of its events.
+func markLegend(ui *widget.UI, area paint.Rect, events string) {
 	for i, l := range lanes {
 		column, row := float64(i/2), float64(i%2)
 		cell := paint.Rect{X: area.X + column*46, Y: area.Y + row*area.H/2, W: 80, H: area.H / 2}
 		ui.Clip(cell.Inset(0, 2), func() { lane(i).draw(&ui.Canvas, cell.At(0, 0.5).Add(4, 0)) })
-		ui.Text(l.name, cell.At(0, 0.5).Add(12, 0), paint.Plain(11, paint.Muted))
+		ui.Text(cmp.Or(l.name, events), cell.At(0, 0.5).Add(12, 0), paint.Plain(11, paint.Muted))
 	}
 }

@@ -1,11 +1,10 @@
-package inspect
+package viewer
 
 import (
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -61,22 +60,22 @@ func (v *Inspector) toggleAsSeen() {
 }
 
 // steerCamera lets a drag move the camera, the wheel zoom it, and a click follow a player.
-func (v *Inspector) steerCamera(ui *widget.UI, arena *render.Arena, pane int) {
+func (v *Inspector) steerCamera(ui *widget.UI, p *pane, index int) {
 	const slop = 4 // how far the mouse may move in a click
-	camera, mouse := arena.Camera, ui.Input.Mouse
+	camera, mouse := p.drawn.Camera, ui.Input.Mouse
 	if ui.Hovered(camera.Area) && ui.Input.Wheel != 0 {
-		zoom := v.view.ZoomIn(camera.Area, render.Bounds(arena.Scene.World.Level)) * math.Pow(1.2, ui.Input.Wheel)
+		zoom := v.view.ZoomIn(camera.Area, p.drawn.World) * math.Pow(1.2, ui.Input.Wheel)
 		v.view.Zoom = min(max(zoom, 1), maxZoom)
 		v.view.Span = physics.Vec{}
 	}
 	pressed := ui.Input.Pressed
-	if _, held := ui.Drag(fmt.Sprint("picture ", pane), camera.Area); !held {
+	if _, held := ui.Drag(fmt.Sprint("picture ", index), camera.Area); !held {
 		return
 	}
 	if pressed {
 		v.grab = mouse
 		v.dragged = 0
-		v.followPlayerAt(arena, mouse)
+		v.followPlayerAt(p, mouse)
 	}
 	_, moved := v.grab.Toward(mouse)
 	v.dragged += moved
@@ -85,19 +84,31 @@ func (v *Inspector) steerCamera(ui *widget.UI, arena *render.Arena, pane int) {
 			v.view.follow = 0
 		}
 		v.view.loose = true
-		shift := physics.Vec(v.grab).Sub(physics.Vec(mouse)).Scale(1 / camera.Zoom)
+		shift := inWorld(camera, v.grab).Sub(inWorld(camera, mouse))
 		v.view.Centre = physics.Vec(camera.Centre).Add(shift)
 	}
 	v.grab = mouse
 }
 
-// followPlayerAt follows the player who is drawn at a point, if there is one.
-func (v *Inspector) followPlayerAt(arena *render.Arena, point paint.Point) {
-	var at physics.Vec
-	at.X, at.Y = arena.Camera.ToWorld(point)
-	for _, p := range arena.Scene.Players {
-		if p.At.Dist(at) < 1 && !p.Shadowed {
-			v.follow(p.Seat)
+func inWorld(camera paint.Camera, point paint.Point) physics.Vec {
+	x, y := camera.ToWorld(point)
+	return physics.Vec{X: x, Y: y}
+}
+
+// followPlayerAt follows the player who is drawn nearest to a point of a pane, if one is near it.
+func (v *Inspector) followPlayerAt(p *pane, point paint.Point) {
+	const leastReach = 10 // canvas units
+	camera, f := p.drawn.Camera, p.drawn.Frame()
+	at := inWorld(camera, point)
+	nearest := max(1, leastReach/camera.Zoom)
+	for i := range f.Items {
+		it := &f.Items[i]
+		if v.info.Game.Schema.Kinds[it.Kind].Role != schema.Avatar || p.hidden != nil && p.hidden(f, it.ID) {
+			continue
+		}
+		if distance := at.Dist(physics.Vec(it.At())); distance < nearest {
+			nearest = distance
+			v.follow(it.Owner)
 		}
 	}
 }

@@ -1,10 +1,10 @@
-package inspect
+package viewer
 
 import (
 	"fmt"
 	"io"
+	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/widget"
@@ -33,9 +33,9 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	bar = bar.Inset(10, 6)
 	top := bar.CutTop(32).Inset(0, 3)
 	hundredths := t.at.Milliseconds() % 1000 / 10
-	clock := fmt.Sprintf("%s.%02d / %s", render.Clock(t.at), hundredths, render.Clock(t.length))
-	ui.TextIn(clock, top.CutLeft(112), paint.Plain(13, paint.Bright))
-	markLegend(ui, top.CutRight(118))
+	reading := fmt.Sprintf("%s.%02d / %s", clock(t.at), hundredths, clock(t.length))
+	ui.TextIn(reading, top.CutLeft(112), paint.Plain(13, paint.Bright))
+	markLegend(ui, top.CutRight(118), v.config.HighlightLegend)
 	t.timeline(ui, top.Inset(10, 1))
 
 	row := &buttonRow{ui, bar.CutTop(28).Inset(0, 1.5)}
@@ -58,6 +58,11 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	}
 	row.button(88, back, v.frozen, func() { leave = true })
 	return leave
+}
+
+// clock returns a duration in minutes and whole seconds, such as "3:07".
+func clock(d time.Duration) string {
+	return fmt.Sprintf("%d:%02d", int(d.Minutes()), int(d.Seconds())%60)
 }
 
 // buttonRow is what is left of a row of buttons, which is filled from the left.

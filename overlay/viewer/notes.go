@@ -1,4 +1,4 @@
-package inspect
+package viewer
 
 import (
 	"cmp"
@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/viewer/internal/recording"
 )
 
 // notes holds what is known only once the whole of each recording has been read.
@@ -27,15 +26,15 @@ func (v *Inspector) readNotes(env *screen.Env, search bool) {
 	v.notes = read
 	v.stop = stop
 	r := *v.recording // a copy, since the frame loop adds to With
-	dir := host.ReplayDir(env.Data)
+	dir := env.Store().Dir
 	v.readers.Go(func() {
 		defer close(read)
-		read <- notesOf(r.Recording, r.With)
+		read <- v.config.notesOf(r.Recording, r.With)
 		if !search {
 			return
 		}
 		if found := r.Related(ctx, dir); len(found) > 0 {
-			n := notesOf(r.Recording, slices.Concat(r.With, found))
+			n := v.config.notesOf(r.Recording, slices.Concat(r.With, found))
 			n.found = found
 			read <- n
 		}
@@ -72,12 +71,15 @@ func offerSides(found int) string {
 }
 
 // notesOf puts the marks and shots of recordings on the timeline of the one that leads them.
-func notesOf(lead *replay.Recording, others []*recording.Recording) (n notes) {
+func (c *Config) notesOf(lead *replay.Recording, others []*recording.Recording) (n notes) {
 	all := []*replay.Recording{lead}
 	timeline := lead.Clone()
 	n.marks = slices.DeleteFunc(slices.Clone(lead.Marks()), func(m replay.Mark) bool {
-		_, shown := laneOf(&m)
-		return !shown
+		if m.Kind != replay.MarkEvent {
+			return false
+		}
+		_, marked := c.highlight(m.Event)
+		return !marked
 	})
 	for _, other := range others {
 		all = append(all, other.Recording)
@@ -91,19 +93,19 @@ func notesOf(lead *replay.Recording, others []*recording.Recording) (n notes) {
 			}
 		}
 	}
-	for _, c := range replay.Compare(all...) {
-		shot := *cmp.Or(c.Views...)
-		inLead := c.Views[0] != nil
+	for _, pull := range replay.Compare(all...) {
+		shot := *cmp.Or(pull.Views...)
+		inLead := pull.Views[0] != nil
 		// A client records another's shot when it hears of it, so such a shot too is placed by its tick.
 		if !inLead || lead.Info().Client && !shot.Own {
-			at, within := timeline.TimeOf(float64(c.Tick - 1))
+			at, within := timeline.TimeOf(float64(pull.Tick - 1))
 			if shot.Verdict == nil || !within && !inLead {
 				continue
 			}
 			shot.At = at
 		}
 		shot.Own = shot.Own && len(others) == 0 // among several screens, none is "yours"
-		for _, view := range c.Views {
+		for _, view := range pull.Views {
 			if view != nil && view.Own { // the shooter's clip has what they really saw
 				shot.Seen = view.Seen
 			}

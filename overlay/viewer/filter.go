@@ -1,11 +1,9 @@
-package inspect
+package viewer
 
 import (
 	"cmp"
 	"strings"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/art"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -22,11 +20,11 @@ const (
 	missed
 	disputed // a miss that hit on the shooter's screen
 	notFired
-	ruling // a mode's call, such as whether a goal counts
+	ruling // a call by the rules, such as whether a line was crossed
 )
 
 var (
-	resultNames   = [...]string{"any result", "hits", "misses", "misses seen as hits", "not fired", "was it in?"}
+	resultNames   = [...]string{"any result", "hits", "misses", "misses seen as hits", "not fired"}
 	resultColours = [...]paint.Colour{hit: paint.Green, missed: paint.Muted, disputed: paint.Amber}
 	reasonNames   = [...]string{
 		core.WhyUnknown:     "any reason",
@@ -42,19 +40,35 @@ var (
 		core.WhyLaunched:    "launched",
 		core.WhySpent:       "spent",
 		core.WhyRuling:      "ruling",
-		core.WhyPropHit:     "kicked",
-		core.WhyPropMissed:  "past the ball",
 	}
 )
+
+func (c *Config) resultName(r result) string {
+	if r == ruling {
+		return c.Rulings
+	}
+	return resultNames[r]
+}
+
+func (c *Config) reasonName(why core.Why) string {
+	switch why {
+	case core.WhyPropHit:
+		return c.PropHit
+	case core.WhyPropMissed:
+		return c.PropMissed
+	default:
+		return reasonNames[why]
+	}
+}
 
 func resultOf(shot *replay.Shot) result {
 	v := shot.Verdict
 	switch {
-	case v == nil || v.Kind() == netcode.VerdictLaunch:
+	case v == nil || v.Kind() == core.VerdictLaunch:
 		return anyResult
-	case v.Kind() == netcode.VerdictRuling:
+	case v.Kind() == core.VerdictRuling:
 		return ruling
-	case v.Kind() == netcode.VerdictRefusal:
+	case v.Kind() == core.VerdictRefusal:
 		return notFired
 	case v.Why() == core.WhyHit || v.Why() == core.WhyPropHit:
 		return hit
@@ -65,7 +79,7 @@ func resultOf(shot *replay.Shot) result {
 }
 
 // outcome sums a shot up in a word or two.
-func outcome(shot *replay.Shot) (string, paint.Colour) {
+func (c *Config) outcome(shot *replay.Shot) (string, paint.Colour) {
 	v := shot.Verdict
 	r := resultOf(shot)
 	switch {
@@ -76,16 +90,16 @@ func outcome(shot *replay.Shot) (string, paint.Colour) {
 	case r == ruling:
 		call, _, _ := strings.Cut(v.Ruling, ":")
 		return call, paint.Cyan
-	case v.Kind() == netcode.VerdictLaunch:
-		return art.WordsFor(v).Launched, paint.Muted
-	case v.Kind() == netcode.VerdictImpact && r == hit:
-		return art.WordsFor(v).Hit, paint.Green
-	case v.Kind() == netcode.VerdictImpact:
-		return art.WordsFor(v).Missed, paint.Muted
+	case v.Kind() == core.VerdictLaunch:
+		return c.projectile(v).Launched, paint.Muted
+	case v.Kind() == core.VerdictImpact && r == hit:
+		return c.projectile(v).Hit, paint.Green
+	case v.Kind() == core.VerdictImpact:
+		return c.projectile(v).Missed, paint.Muted
 	case v.Why() == core.WhyUnknown:
 		return "miss", resultColours[r]
 	}
-	return reasonNames[v.Why()], resultColours[r]
+	return c.reasonName(v.Why()), resultColours[r]
 }
 
 // filter picks shots. Its zero value passes all.
@@ -110,16 +124,16 @@ func (f *filter) passes(shot *replay.Shot, own schema.Seat) bool {
 }
 
 // show cuts the filter's rows off the top of an area, and reports whether the filter has changed.
-func (f *filter) show(ui *widget.UI, area *paint.Rect, players []netcode.Player) bool {
+func (f *filter) show(ui *widget.UI, area *paint.Rect, players []core.Player, words *Config) bool {
 	before := *f
 	f.player = filterRow(ui, area, "Player", cmp.Or(f.name, "anyone"), f.player, len(players)+1)
-	var who netcode.Player
+	var who core.Player
 	if f.player > 0 {
 		who = players[f.player-1]
 	}
 	f.seat, f.name = who.Seat, who.Name
-	f.result = result(filterRow(ui, area, "Result", resultNames[f.result], int(f.result), len(resultNames)))
-	f.why = core.Why(filterRow(ui, area, "Reason", reasonNames[f.why], int(f.why), len(reasonNames)))
+	f.result = result(filterRow(ui, area, "Result", words.resultName(f.result), int(f.result), int(ruling)+1))
+	f.why = core.Why(filterRow(ui, area, "Reason", words.reasonName(f.why), int(f.why), int(core.WhyPropMissed)+1))
 	return *f != before
 }
 

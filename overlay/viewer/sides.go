@@ -1,4 +1,4 @@
-package inspect
+package viewer
 
 import (
 	"cmp"
@@ -6,12 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/viewer/internal/recording"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -21,6 +21,7 @@ import (
 const (
 	sentenceHeight = 40
 	paneHeader     = 24
+	paneLabel      = 16
 	paneGap        = 6
 	narrowPane     = 290 // has its label on a second line
 )
@@ -77,20 +78,22 @@ func (p *picture) drawSides(c *paint.Canvas, area paint.Rect, v *view, at time.D
 
 	tick := p.main.handle(p.lead).TickAt(at)
 	sides := p.sidesOf(v, lead.Last())
-	cells := arrange(area.Inset(paneGap, paneGap/2), len(sides), cmp.Or(v.Span, p.lead.World.Level.Size))
+	world := p.world(lead)
+	cells := arrange(area.Inset(paneGap, paneGap/2), len(sides), cmp.Or(v.Span, physics.Vec{X: world.W, Y: world.H}))
 	for i, s := range sides {
 		cell := cells[i]
+		header := cell
+		cell.CutTop(headerHeight(cell))
 		from := s.sourceOf(v.all(p.lead), s.seat, tick)
-		p.drawHeader(c, &cell, s, from)
 		if from.recording == nil {
+			drawHeader(c, header, s, from, p.main.renderer)
 			c.Fill(cell, 4, paint.Panel)
 			c.TextIn("No recording of this moment", cell, screen.NoteStyle.Aligned(paint.Middle))
 			continue
 		}
 		h := overlay.History(s.handle(from.recording).Frames(from.at, memory, from.as))
-		s.arena.Show(p.lead.World, h)
-		s.arena.Focus = &v.Focus
-		s.arena.Draw(c, cell)
+		s.draw(overlay.Picture{Canvas: c, Area: cell, History: h, Model: p.lead.Model, Focus: &v.Focus})
+		drawHeader(c, header, s, from, s.renderer)
 		s.explain(c, v, at, h)
 		c.Frame(cell, 0, 1, from.colour.Fade(0.5))
 		drawn = append(drawn, s.pane)
@@ -99,7 +102,7 @@ func (p *picture) drawSides(c *paint.Canvas, area paint.Rect, v *view, at time.D
 }
 
 // sidesOf returns a view's two players, with the server's truth between them if it was recorded.
-func (p *picture) sidesOf(v *view, f *netcode.Frame) (sides []side) {
+func (p *picture) sidesOf(v *view, f *core.Frame) (sides []side) {
 	first := side{p.sides[0], v.seats[0], p.name(f, v.seats[0]) + "'s screen"}
 	second := side{p.sides[1], v.seats[1], p.name(f, v.seats[1]) + "'s screen"}
 	if v.shot != nil && first.seat == shooterOf(v.shot, p.info.Seat) {
@@ -120,23 +123,30 @@ func (p *picture) sidesOf(v *view, f *netcode.Frame) (sides []side) {
 	return sides
 }
 
-// drawHeader cuts a side's title, and the label of its source, off the top of its cell.
-func (p *picture) drawHeader(c *paint.Canvas, cell *paint.Rect, s side, from source) {
+func headerHeight(cell paint.Rect) float64 {
+	if cell.W < narrowPane {
+		return paneHeader + paneLabel
+	}
+	return paneHeader
+}
+
+// drawHeader draws a side's title, and the label of its source, at the top of its cell.
+func drawHeader(c *paint.Canvas, cell paint.Rect, s side, from source, colours overlay.Renderer) {
 	colour := paint.Bright
 	if s.seat != 0 {
-		colour = p.main.arena.Colour(s.seat)
+		colour = colours.Colour(s.seat)
 	}
 	header := cell.CutTop(paneHeader).Inset(4, 0)
 	header.CutLeft(c.TextIn(s.title, header, paint.Strong(13, colour)) + 8)
 	style := paint.Plain(12, from.colour)
 	if cell.W < narrowPane {
-		c.TextIn(from.label, cell.CutTop(16).Inset(4, 0), style)
+		c.TextIn(from.label, cell.CutTop(paneLabel).Inset(4, 0), style)
 	} else {
 		c.TextIn(from.label, header, style.Aligned(paint.Right))
 	}
 }
 
-func (p *picture) drawSentence(c *paint.Canvas, area paint.Rect, v *view, f *netcode.Frame) {
+func (p *picture) drawSentence(c *paint.Canvas, area paint.Rect, v *view, f *core.Frame) {
 	text := fmt.Sprintf("Tick %.0f on every side. Choose a shot, to see the screens of its shooter and its target.", f.Predicted)
 	style := screen.NoteStyle
 	if v.shot != nil {

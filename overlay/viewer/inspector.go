@@ -1,6 +1,4 @@
-// Package inspect plays a recording, explains its shots, sets it beside others of the same round, and cuts clips from it.
-// It is the whole of the replay viewer, and of a freeze in a match.
-package inspect
+package viewer
 
 import (
 	"context"
@@ -9,20 +7,20 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/viewer/internal/recording"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 // memory is how far back the frames on show reach: as far as the overlay's plots.
 const memory = 10 * time.Second
 
-// Inspector shows a recording through the game's own renderer.
+// Inspector shows a recording through the game's own renderer. It belongs to the frame loop.
 type Inspector struct {
 	// Live, in a freeze, is what to say of the match that goes on behind it.
 	Live overlay.Alert
@@ -30,9 +28,10 @@ type Inspector struct {
 	Over bool
 
 	recording *recording.Recording
+	config    *Config
 	info      replay.Info
 	frozen    bool
-	shown     *netcode.Frame
+	shown     *core.Frame
 	transport transport
 	view      view
 	picture   *picture
@@ -44,27 +43,29 @@ type Inspector struct {
 	dragged float64     // how far that drag has gone
 	help    bool
 
-	kill        *replay.Mark // the kill or goal that was last jumped to
-	killShownAt time.Duration
+	highlight        *replay.Mark // the one that was last jumped to
+	highlightShownAt time.Duration
 
 	notes   chan notes // nil once the last has been read
 	stop    context.CancelFunc
 	readers sync.WaitGroup // of the recordings, which must stay open for them
 }
 
-func newInspector(env *screen.Env, r *recording.Recording, frozen bool) *Inspector {
-	v := &Inspector{recording: r, info: r.Info(), frozen: frozen, shown: &netcode.Frame{}, last: env.Now}
+func newInspector(env *screen.Env, opened *Recording, frozen bool) *Inspector {
+	r := opened.lead
+	v := &Inspector{recording: r, config: opened.config, info: r.Info(), frozen: frozen, shown: &core.Frame{}, last: env.Now}
 	v.transport = transport{length: v.info.Duration, tick: v.info.Game.Duration(1), speed: normalSpeed, playing: !frozen}
 	v.view.Focus = wholeMap
 	v.view.others = r.With
-	v.picture = newPicture(&env.Keys, r, frozen)
+	v.picture = v.newPicture(env)
 	v.list.chosen = -1
 	return v
 }
 
 // watch plays a recording from its start, beside those that were opened with it. It will close them.
-func watch(env *screen.Env, r *recording.Recording) *Inspector {
-	v := newInspector(env, r, false)
+func watch(env *screen.Env, opened *Recording) *Inspector {
+	v := newInspector(env, opened, false)
+	r := v.recording
 	v.readNotes(env, true)
 	v.overlay().Open = env.OpenOverlay
 	if r.Start.At > 0 || r.Start.Shot != 0 {
@@ -92,8 +93,9 @@ type Moment struct {
 	Solo bool
 }
 
-// Freeze stops on a moment of a recording of the match that is being played, with the overlay open.
-func Freeze(env *screen.Env, r *recording.Recording, m Moment) *Inspector {
+// Freeze stops on a moment of a recording of the match that is being played, with the overlay open. The inspector
+// will close the recording.
+func Freeze(env *screen.Env, r *Recording, m Moment) *Inspector {
 	v := newInspector(env, r, true)
 	v.readNotes(env, m.Solo)
 	v.transport.stopAt(m.At)
@@ -175,19 +177,17 @@ func (v *Inspector) showPicture(env *screen.Env, area paint.Rect) {
 	v.shown = h.Last()
 	env.Strip = v.picture.strip
 	if !v.view.sides {
-		o.Update(ui, area, v.picture.main.arena.Camera, h)
+		o.Update(ui, area, v.picture.main.drawn.Camera, h)
 	}
 	if o.Frozen() { // by a click on a plot's spike, which in a recording is only a seek
 		v.transport.stopAt(o.Shown(h).Last().At)
 		o.Thaw()
 	}
 	for i, p := range panes {
-		v.steerCamera(ui, &p.arena, i)
+		v.steerCamera(ui, p, i)
 	}
-	arena := &v.picture.main.arena
 	asked := env.Held(controls.Scores) || env.Pad.Held(controls.PadBack)
 	inspecting := v.frozen || v.list.open || v.view.sides
-	if asked || arena.Scene.Round.Over && !inspecting {
-		arena.Scoreboard(&ui.Canvas, room)
-	}
+	hud := &overlay.HUD{Recorded: true, Scores: asked, Results: !inspecting}
+	v.picture.main.renderer.DrawScores(&overlay.Picture{Canvas: &ui.Canvas, Area: room, History: h, Model: v.recording.Model, HUD: hud})
 }

@@ -1,4 +1,4 @@
-package inspect_test
+package viewing_test
 
 import (
 	"os"
@@ -11,19 +11,22 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/inspect"
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
+	"github.com/hindsight/hindsight/cmd/client/internal/viewing"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/viewer"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 // watch opens one of the recordings that every version must play, and pauses it at its start. It is a copy in a folder of
 // its own, since the news of a related one would come at any moment.
-func watch(t *testing.T, name string) (*windowtest.Window, *inspect.Inspector) {
+func watch(t *testing.T, name string) (*windowtest.Window, *viewer.Inspector) {
 	alone := filepath.Join(t.TempDir(), name)
 	data, err := os.ReadFile(filepath.Join("../../../../netcode/replay/testdata", name))
 	if err != nil {
@@ -35,16 +38,16 @@ func watch(t *testing.T, name string) (*windowtest.Window, *inspect.Inspector) {
 	return open(t, alone)
 }
 
-func open(t *testing.T, paths ...string) (*windowtest.Window, *inspect.Inspector) {
+func open(t *testing.T, paths ...string) (*windowtest.Window, *viewer.Inspector) {
 	w := windowtest.Open(t, func(o *window.Options) {
 		var err error
-		o.Replay, err = recording.Open(paths...)
+		o.Replay, err = viewer.Open(game.New(), viewing.Config(), screen.Recordings{Paths: paths})
 		if err != nil {
 			t.Fatal(err)
 		}
 	})
-	v := w.Screen().(*inspect.Viewer).Inspector
-	w.Until("the marks", v.Loaded)
+	v := w.Screen().(*viewer.Viewer).Inspector
+	w.Until("the marks", func() bool { return v.State().Loaded })
 	w.Press(ebiten.KeySpace, ebiten.KeyHome)
 	return w, v
 }
@@ -53,9 +56,9 @@ func TestKeysPlayAtEverySpeedBothWaysAndStepByOneTick(t *testing.T) {
 	w, v := watch(t, "server-v1.replay")
 	plays := func(how string, d time.Duration, want float64) {
 		t.Helper()
-		from, start := v.At(), w.Env().Now
+		from, start := v.State().At, w.Env().Now
 		w.Pass(d)
-		got := float64(v.At()-from) / float64(w.Env().Now.Sub(start))
+		got := float64(v.State().At-from) / float64(w.Env().Now.Sub(start))
 		if about := got/want > 0.9 && got/want < 1.01; !about {
 			t.Errorf("the speed %s is %g, want about %g", how, got, want)
 		}
@@ -67,13 +70,13 @@ func TestKeysPlayAtEverySpeedBothWaysAndStepByOneTick(t *testing.T) {
 	w.Press(ebiten.KeyR)
 	plays("backwards", 100*time.Millisecond, -8)
 
-	tick := func() float64 { return v.Recording().Frames(v.At(), 0, 0)[0].Predicted }
+	tick := func() float64 { return v.State().Recording.Frames(v.State().At, 0, 0)[0].Predicted }
 	w.Press(ebiten.KeyPeriod)
 	from := tick()
 	w.Press(ebiten.KeyPeriod, ebiten.KeyPeriod, ebiten.KeyComma)
 	moved := tick() - from
-	if oneTick := moved > 0.99 && moved < 1.01; v.Playing() || !oneTick {
-		t.Errorf("moved by %g ticks, and playing is %t; want one tick and a pause", moved, v.Playing())
+	if oneTick := moved > 0.99 && moved < 1.01; v.State().Playing || !oneTick {
+		t.Errorf("moved by %g ticks, and playing is %t; want one tick and a pause", moved, v.State().Playing)
 	}
 }
 
@@ -86,14 +89,14 @@ func TestSeekingGivesThePictureOfStraightPlaybackEffectsIncluded(t *testing.T) {
 				triangles int
 			}
 			at := func(moment time.Duration) picture {
-				v.SeekTo(moment)
+				v.Seek(moment)
 				w.Step(widget.Input{})
 				return picture{slices.Clone(w.Env().UI.Labels()), w.Env().UI.Triangles()}
 			}
 			w.Press(ebiten.KeyF3, ebiten.KeyV)
 			const stride = 70 * time.Millisecond
 			var straight []picture
-			for moment := time.Duration(0); moment < v.Recording().Info().Duration; moment += stride {
+			for moment := time.Duration(0); moment < v.State().Recording.Info().Duration; moment += stride {
 				straight = append(straight, at(moment))
 			}
 			if len(straight) < 2 {
@@ -114,16 +117,16 @@ func TestSeekingGivesThePictureOfStraightPlaybackEffectsIncluded(t *testing.T) {
 
 func TestTheInspectorGoesThroughEveryTriggerPull(t *testing.T) {
 	w, v := watch(t, "server-v1.replay")
-	if n := len(v.Shots()); n <= 3 {
+	if n := len(v.State().Shots); n <= 3 {
 		t.Errorf("got %d shots, want more than 3", n)
 	}
-	for i := range v.Shots() {
+	for i := range v.State().Shots {
 		w.Press(ebiten.KeyN)
-		shot := &v.Shots()[i]
-		if v.Chosen() != i || v.At() != shot.At {
-			t.Errorf("got shot %d at %v, want shot %d at %v", v.Chosen(), v.At(), i, shot.At)
+		shot := &v.State().Shots[i]
+		if v.State().Chosen != i || v.State().At != shot.At {
+			t.Errorf("got shot %d at %v, want shot %d at %v", v.State().Chosen, v.State().At, i, shot.At)
 		}
-		w.See(shot.Explain(v.Recording().Info().Game), "Rewind asked for")
+		w.See(shot.Explain(v.State().Recording.Info().Game), "Rewind asked for")
 		if _, judged := shot.Target(); judged != nil {
 			w.See("judged", "Really, by then")
 		}
@@ -135,20 +138,20 @@ func TestFollowingAsSeenIsCalledAReconstructionAndADragMovesOnlyTheCamera(t *tes
 	w.Press(ebiten.KeyDigit2)
 	w.See("All that the server knew")
 	w.Click("As they saw it")
-	first := v.Recording().Info().Players[0]
+	first := v.State().Recording.Info().Players[0]
 	w.See("A reconstruction of what " + first.Name + " saw")
-	if got := v.Arena().Scene.Seat; got != first.Seat {
+	if got := sceneOf(v.State().Main).Seat; got != first.Seat {
 		t.Fatalf("the picture is seat %d's, want seat %d's", got, first.Seat)
 	}
-	if got, want := v.Focus().Centre, v.Arena().Scene.Me().At; got != want {
+	if got, want := v.State().Focus.Centre, sceneOf(v.State().Main).Me().At; got != want {
 		t.Errorf("the camera is at %v, want it on the player at %v", got, want)
 	}
-	from := v.Arena().Camera.Centre
+	from := v.State().Main.Camera.Centre
 	for i, x := range []float64{600, 630, 660} {
 		w.Frame(w.Env().Now, widget.Input{Mouse: paint.Pt(x, 90), Down: true, Pressed: i == 0}, w.Pad)
 	}
 	w.See("A reconstruction")
-	if x := v.Focus().Centre.X; !(x < from.X) {
+	if x := v.State().Focus.Centre.X; !(x < from.X) {
 		t.Errorf("the camera's x is %g after a drag, want less than %g", x, from.X)
 	}
 }
@@ -163,7 +166,7 @@ func TestAMarkedClipIsSavedAndADamagedFileSaysWhy(t *testing.T) {
 		t.Fatalf("saved %v, %v; want one clip", files, err)
 	}
 	saved, err := replay.Stat(files[0])
-	if want := v.Recording().Info().Duration / 2; err != nil || (saved.Duration-want).Abs() >= 40*time.Millisecond {
+	if want := v.State().Recording.Info().Duration / 2; err != nil || (saved.Duration-want).Abs() >= 40*time.Millisecond {
 		t.Errorf("the clip lasts %v, with the error %v; want half of the recording, %v", saved.Duration, err, want)
 	}
 	if err := os.WriteFile(filepath.Join(dir, "empty.replay"), nil, 0o600); err != nil {
@@ -174,4 +177,11 @@ func TestAMarkedClipIsSavedAndADamagedFileSaysWhy(t *testing.T) {
 	w.See(strings.TrimSuffix(filepath.Base(files[0]), ".replay"))
 	w.Click("empty.replay cannot be played: choose it to see why")
 	w.See("That recording cannot be played", "is empty")
+}
+
+// sceneOf reads a picture as the arena draws it.
+func sceneOf(p overlay.Picture) *game.Scene {
+	var scene game.Scene
+	scene.Read(p.Model.(*game.World), p.Frame().Status.Seat, p.Frame().Items)
+	return &scene
 }

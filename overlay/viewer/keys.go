@@ -1,4 +1,4 @@
-package inspect
+package viewer
 
 import (
 	"github.com/hajimehoshi/ebiten/v2"
@@ -38,7 +38,7 @@ func (v *Inspector) readKeys(env *screen.Env) (leave bool) {
 	on(ui.Key(ebiten.KeyI), func() { v.openList(!v.list.open) })
 	on(ui.Key(ebiten.KeyN) || pad.Pressed(controls.PadRB), func() { v.chooseNext(1) })
 	on(ui.Key(ebiten.KeyB) || pad.Pressed(controls.PadLB), func() { v.chooseNext(-1) })
-	on(ui.Key(ebiten.KeyX), func() { v.jumpToKill(env, direction) })
+	on(ui.Key(ebiten.KeyX), func() { v.jumpToHighlight(env, direction) })
 	on(ui.Key(ebiten.KeyC), func() { v.jumpToCorrection(env, direction) })
 	on(ui.Key(sidesKey), func() { v.toggleSides(env) })
 	on(env.Pressed(controls.Clip), func() { v.saveClip(env) })
@@ -54,12 +54,12 @@ func (v *Inspector) showHelp(env *screen.Env) {
 		title, escape = "In a freeze", "Back to play"
 	}
 	ui := &env.UI
-	form.KeySheet(&ui.Canvas, ui.Bounds(), title, keyLines(&env.Keys, escape), note)
+	form.KeySheet(&ui.Canvas, ui.Bounds(), title, v.keyLines(&env.Keys, escape), note)
 	v.help = !ui.Clicked(ui.Bounds())
 }
 
 // keyLines returns the two columns of the help. escape is what Esc does.
-func keyLines(keys *controls.Keys, escape string) [2][]form.KeyLine {
+func (v *Inspector) keyLines(keys *controls.Keys, escape string) [2][]form.KeyLine {
 	l := controls.Label
 	return [2][]form.KeyLine{{
 		{Keys: "Space or " + l(ebiten.KeyK), Does: "Play or pause"},
@@ -69,7 +69,7 @@ func keyLines(keys *controls.Keys, escape string) [2][]form.KeyLine {
 		{Keys: "↓ ↑", Does: "Slower or faster"},
 		{Keys: l(ebiten.KeyR), Does: "Play backwards"},
 		{Keys: "Home, End, 0 to 9", Does: "Jump"},
-		{Keys: l(ebiten.KeyX), Does: "Next kill or goal; Shift goes back"},
+		{Keys: l(ebiten.KeyX), Does: "Next " + v.config.HighlightName + "; Shift goes back"},
 		{Keys: l(ebiten.KeyC), Does: "Next correction, likewise"},
 		{Keys: keys.Labels(controls.Scores), Does: "Scores"},
 		{Keys: "Esc", Does: escape},

@@ -1,4 +1,4 @@
-// Package recording opens replays of the arena for the screens, and stores new ones.
+// Package recording opens the recordings of one round together, and finds more of them.
 package recording
 
 import (
@@ -6,21 +6,19 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/tab"
 	"github.com/hindsight/hindsight/internal/web/weblink"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
-// mostTogether is how many recordings may be open side by side: a server's, and a clip of each player's.
-const mostTogether = 1 + game.MaxPlayers
+// mostTogether is how many recordings may be open side by side: a server's, and the clips of 16 players.
+const mostTogether = 17
 
-// Recording is a replay that the arena can show.
+// Recording is an open recording, with the others of its round.
 type Recording struct {
 	*replay.Recording
-	World *game.World
+	Model core.Model   // to draw it in; only the one that leads has it
 	Path  string       // empty if it is only in memory
 	With  []*Recording // others of the same round, which were opened with it
 	Start weblink.Link // its At and Shot say where the viewer is to begin
@@ -36,7 +34,7 @@ func Open(paths ...string) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gather(opened, paths)
+	return gather(opened, paths), nil
 }
 
 // Read is Open, for files that a page has been given.
@@ -60,7 +58,7 @@ func Read(files ...tab.File) (*Recording, error) {
 	if err := replay.Together(opened, names); err != nil {
 		return nil, err
 	}
-	return gather(opened, names)
+	return gather(opened, names), nil
 }
 
 func checkCount(files int) error {
@@ -70,8 +68,8 @@ func checkCount(files int) error {
 	return nil
 }
 
-// gather returns the recording that leads, with the others. If one cannot be shown, it closes them all.
-func gather(opened []*replay.Recording, paths []string) (*Recording, error) {
+// gather returns the recording that leads, with the others.
+func gather(opened []*replay.Recording, paths []string) *Recording {
 	var all []*Recording
 	for i, r := range opened {
 		all = append(all, &Recording{Recording: r, Path: paths[i]})
@@ -79,17 +77,11 @@ func gather(opened []*replay.Recording, paths []string) (*Recording, error) {
 	first := max(slices.IndexFunc(all, func(r *Recording) bool { return !r.Info().Client }), 0)
 	lead := all[first]
 	lead.With = slices.Concat(all[:first], all[first+1:])
-	for _, r := range all {
-		if err := r.adapt(); err != nil {
-			lead.Close()
-			return nil, fmt.Errorf("%s: %w", r.Path, err)
-		}
-	}
-	return lead, nil
+	return lead
 }
 
 // FromFrames makes a recording in memory of what a client drew. It holds just what a saved clip of them would.
-func FromFrames(meta replay.Meta, frames []*netcode.Frame) (*Recording, error) {
+func FromFrames(meta replay.Meta, frames []*core.Frame) (*Recording, error) {
 	var file bytes.Buffer
 	if err := replay.SaveFrames(&file, meta, frames); err != nil {
 		return nil, err
@@ -98,13 +90,7 @@ func FromFrames(meta replay.Meta, frames []*netcode.Frame) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recording{Recording: read}
-	return r, r.adapt()
-}
-
-func (r *Recording) adapt() (err error) {
-	r.World, err = match.WorldOf(r.Info())
-	return err
+	return &Recording{Recording: read}, nil
 }
 
 // Close closes the recording, and those with it.

@@ -1,11 +1,10 @@
-package inspect
+package viewer
 
 import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
@@ -37,37 +36,39 @@ func tellNoMore(env *screen.Env, direction int, what string) {
 	}
 }
 
-// jumpToKill goes to the next kill or goal in a direction, and chooses the shot or the ruling behind it if there is one.
-func (v *Inspector) jumpToKill(env *screen.Env, direction int) {
+// jumpToHighlight goes to the next marked event in a direction, and chooses the shot or the ruling behind it if there is one.
+func (v *Inspector) jumpToHighlight(env *screen.Env, direction int) {
 	from := v.transport.at
-	if v.kill != nil && v.killShownAt == from {
-		from = v.kill.At
+	if v.highlight != nil && v.highlightShownAt == from {
+		from = v.highlight.At
 	}
-	m := v.transport.nextMark(from, direction, scores)
+	isEvent := func(m *replay.Mark) bool { return m.Kind == replay.MarkEvent }
+	m := v.transport.nextMark(from, direction, isEvent)
 	if m == nil {
-		tellNoMore(env, direction, "kill or goal")
+		tellNoMore(env, direction, v.config.HighlightName)
 		return
 	}
-	shot := slices.IndexFunc(v.list.shots, func(s replay.Shot) bool { return caused(&s, m.Event) })
+	about, _ := v.config.highlight(m.Event)
+	shot := slices.IndexFunc(v.list.shots, func(s replay.Shot) bool { return caused(&s, m.Event, about.Subject) })
 	if shot >= 0 {
 		v.choose(shot)
 	} else {
 		v.transport.stopAt(m.At)
 		v.list.chosen = -1
 		v.view.Focus = wholeMap
-		v.follow(game.VictimOf(m.Event))
+		v.follow(about.Subject)
 	}
-	v.kill = m
-	v.killShownAt = v.transport.at
+	v.highlight = m
+	v.highlightShownAt = v.transport.at
 }
 
-// caused reports whether a shot made a kill, or is the ruling on a goal.
-func caused(shot *replay.Shot, e *netcode.Event) bool {
+// caused reports whether a shot by which the seat of an event hit its subject, or a ruling, is of the same tick.
+func caused(shot *replay.Shot, e *core.Event, subject schema.Seat) bool {
 	if shot.Tick != e.Tick {
 		return false
 	}
 	r := resultOf(shot)
-	return r == ruling || r == hit && shot.Verdict.Shooter == e.Seat && victimOf(shot) == game.VictimOf(e)
+	return r == ruling || r == hit && shot.Verdict.Shooter == e.Seat && victimOf(shot) == subject
 }
 
 // jumpToCorrection goes to the next correction in a direction, and looks closely at the player who was corrected.

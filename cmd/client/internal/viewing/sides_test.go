@@ -1,4 +1,4 @@
-package inspect_test
+package viewing_test
 
 import (
 	"cmp"
@@ -10,12 +10,13 @@ import (
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
+
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -27,13 +28,13 @@ func TestBothSidesAndTheServerAreInStepOnOneShot(t *testing.T) {
 	if n := strings.Count(w.Text(), "really seen"); n != 2 {
 		t.Errorf("%d panes are called really seen, want 2: %s", n, w.Text())
 	}
-	shot := v.Shots()[v.Chosen()]
+	shot := v.State().Shots[v.State().Chosen]
 	seen := shot.SeenHit()
-	bo := func(a *render.Arena) physics.Vec { return a.Scene.Player(seen.Owner).At }
-	if off := bo(v.Side(0)).Dist(physics.Vec(seen.At)); off > 0.02 {
+	bo := func(p overlay.Picture) physics.Vec { return sceneOf(p).Player(seen.Owner).At }
+	if off := bo(v.State().Sides[0]).Dist(physics.Vec(seen.At)); off > 0.02 {
 		t.Errorf("the shooter's pane has Bo %.3f m from where Ada aimed at him", off)
 	}
-	if off, dodge := bo(v.Side(1)).Dist(bo(v.Arena())), bo(v.Side(0)).Dist(bo(v.Arena())); off > 0.02 || dodge < 1 {
+	if off, dodge := bo(v.State().Sides[1]).Dist(bo(v.State().Main)), bo(v.State().Sides[0]).Dist(bo(v.State().Main)); off > 0.02 || dodge < 1 {
 		t.Errorf("from the server's truth, Bo's own screen is %.3f m off and Ada's %.3f m; want none, and over 1 m", off, dodge)
 	}
 
@@ -71,20 +72,20 @@ func TestListFiltersByPlayerResultAndReason(t *testing.T) {
 	listed := func(what string, fits func(*replay.Shot) bool) {
 		t.Helper()
 		var want, got []int
-		for i := range v.Shots() {
-			if fits(&v.Shots()[i]) {
+		for i := range v.State().Shots {
+			if fits(&v.State().Shots[i]) {
 				want = append(want, i)
 			}
 		}
 		w.Press(ebiten.KeyHome)
 		for range len(want) + 1 {
 			w.Press(ebiten.KeyN)
-			got = append(got, v.Chosen())
+			got = append(got, v.State().Chosen)
 		}
 		if len(want) == 0 || !slices.Equal(slices.Compact(got), want) {
 			t.Errorf("for %s the keys go through %v, want %v", what, got, want)
 		}
-		w.See(fmt.Sprintf("%d of %d verdicts", len(want), len(v.Shots())))
+		w.See(fmt.Sprintf("%d of %d verdicts", len(want), len(v.State().Shots)))
 	}
 	w.Click("any result")
 	listed("hits", func(s *replay.Shot) bool { return s.Verdict.Why() == core.WhyHit })
@@ -94,7 +95,7 @@ func TestListFiltersByPlayerResultAndReason(t *testing.T) {
 	w.Click("wall", "blocked", "rewind limit", "dodged", "knocked", "gone", "refused")
 	w.Click("launched", "spent", "ruling", "kicked", "past the ball")
 	w.Click("anyone")
-	first := v.Recording().Info().Players[0]
+	first := v.State().Recording.Info().Players[0]
 	listed(first.Name, func(s *replay.Shot) bool {
 		target := cmp.Or(cmp.Or(s.Target()), &netcode.Pose{})
 		return s.Verdict.Shooter == first.Seat || target.Owner == first.Seat
@@ -105,30 +106,30 @@ func TestListFiltersByPlayerResultAndReason(t *testing.T) {
 func TestKeysGoToEachKillAndEachCorrection(t *testing.T) {
 	w, v := watch(t, "client-v1.replay")
 	corrections := 0
-	for _, m := range v.Recording().Marks() {
+	for _, m := range v.State().Recording.Marks() {
 		if m.Kind == replay.MarkCorrection {
 			corrections++
 			w.Press(ebiten.KeyC)
-			if zoom := v.Arena().Camera.Zoom; v.At() != m.At || !(zoom > 60) {
-				t.Errorf("got %v at a zoom of %g, want the correction at %v and a zoom over 60", v.At(), zoom, m.At)
+			if zoom := v.State().Main.Camera.Zoom; v.State().At != m.At || !(zoom > 60) {
+				t.Errorf("got %v at a zoom of %g, want the correction at %v and a zoom over 60", v.State().At, zoom, m.At)
 			}
 		}
 	}
 	w.Press(ebiten.KeyC)
 	w.See("There is no later correction.")
 	if corrections == 0 {
-		t.Errorf("got no correction among %d marks, want some", len(v.Recording().Marks()))
+		t.Errorf("got no correction among %d marks, want some", len(v.State().Recording.Marks()))
 	}
 }
 
 func TestKeyGoesToTheShotOfEachKill(t *testing.T) {
 	w, v := watch(t, "server-v1.replay")
 	kills := 0
-	for _, m := range v.Recording().Marks() {
+	for _, m := range v.State().Recording.Marks() {
 		if m.Kind == replay.MarkEvent && m.Event.Kind == game.EventKill {
 			kills++
 			w.Press(ebiten.KeyX)
-			if shot := v.Shots()[v.Chosen()]; shot.Tick != m.Event.Tick || shot.Verdict.Shooter != m.Event.Seat {
+			if shot := v.State().Shots[v.State().Chosen]; shot.Tick != m.Event.Tick || shot.Verdict.Shooter != m.Event.Seat {
 				t.Errorf("for the kill by %d on tick %d it chose the shot by %d on tick %d",
 					m.Event.Seat, m.Event.Tick, shot.Verdict.Shooter, shot.Tick)
 			}

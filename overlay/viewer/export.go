@@ -1,4 +1,4 @@
-package inspect
+package viewer
 
 import (
 	"fmt"
@@ -9,11 +9,11 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/clip"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/viewer/internal/clip"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -65,7 +65,7 @@ func (v *Inspector) exportGIF(env *screen.Env) {
 			e.moments = append(e.moments, slices.Repeat([]time.Duration{shot.At}, int(shotHold/clip.Interval))...)
 		}
 	}
-	e.picture = newPicture(&env.Keys, v.recording, v.frozen)
+	e.picture = v.newPicture(env)
 	e.view.alert = overlay.Alert{}
 	if o := v.overlay(); o.Open {
 		e.view.layers = new(o.Layers)

@@ -8,7 +8,7 @@ import (
 	"image/gif"
 	"testing"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/clip"
+	"github.com/hindsight/hindsight/overlay/viewer/internal/clip"
 )
 
 func TestAGIFPlaysBackItsPicturesInTime(t *testing.T) {

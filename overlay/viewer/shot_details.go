@@ -1,10 +1,8 @@
-package inspect
+package viewer
 
 import (
 	"fmt"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/art"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -33,7 +31,7 @@ func (d *details) pair(name, value string) {
 }
 
 // number is the row that identifies a verdict.
-func (d *details) number(name string, v *netcode.Verdict) {
+func (d *details) number(name string, v *core.Verdict) {
 	d.pair(name, fmt.Sprintf("number %d, on tick %d", v.ID, v.Tick))
 }
 
@@ -46,32 +44,30 @@ func (v *Inspector) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Sho
 	ui.Paragraph(shot.Explain(v.info.Game)+".", &area, paint.Strong(14, paint.Pink))
 	area.CutTop(6)
 	d := &details{ui, area}
-	kind := netcode.VerdictRay // for a shot whose verdict has not come
+	kind := core.VerdictRay // for a shot whose verdict has not come
 	if shot.Verdict != nil {
 		kind = shot.Verdict.Kind()
 	}
 	switch kind {
-	case netcode.VerdictRuling:
-		mode := v.picture.main.arena.Scene.Round.Mode
-		d.ruling(shot, art.OfMode(mode).Words)
-	case netcode.VerdictLaunch, netcode.VerdictImpact:
-		d.projectile(shot)
+	case core.VerdictRuling:
+		d.ruling(shot, v.config.ruling(v.recording.Model, v.shown))
+	case core.VerdictLaunch, core.VerdictImpact:
+		d.projectile(shot, v.config.projectile(shot.Verdict))
 	default:
 		d.ray(shot, &v.info)
 	}
 }
 
-func (d *details) ruling(shot *replay.Shot, words art.RulingWords) {
+func (d *details) ruling(shot *replay.Shot, words RulingWords) {
 	d.pair(words.Player, shot.Name(shot.Verdict.Shooter))
 	d.number("Ruling", shot.Verdict)
 	d.note(words.Note)
 }
 
-func (d *details) projectile(shot *replay.Shot) {
+func (d *details) projectile(shot *replay.Shot, words ProjectileWords) {
 	v := shot.Verdict
-	words := art.WordsFor(v)
 	d.pair(words.Shooter, shot.Name(v.Shooter))
-	if v.Kind() == netcode.VerdictLaunch {
+	if v.Kind() == core.VerdictLaunch {
 		d.number(words.Launch, v)
 		d.note(words.Note)
 		return
@@ -108,7 +104,7 @@ func (d *details) ray(shot *replay.Shot, info *replay.Info) {
 		d.pair("Limited by", limitWords[v.Clamp])
 	}
 
-	place := func(p netcode.Point) string { return fmt.Sprintf("x %.2f m, y %.2f m", p.X, p.Y) }
+	place := func(p core.Point) string { return fmt.Sprintf("x %.2f m, y %.2f m", p.X, p.Y) }
 	seen, judged := shot.Target()
 	if seen != nil {
 		d.pair("Target as seen", place(seen.At))

@@ -1,4 +1,4 @@
-package inspect
+package viewer
 
 import (
 	"cmp"
@@ -7,13 +7,12 @@ import (
 	"sort"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/recording"
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/viewer/internal/recording"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -165,7 +164,7 @@ func (v *Inspector) showList(ui *widget.UI, area paint.Rect) {
 	default:
 		v.shotDetails(ui, details, &l.shots[l.chosen])
 	}
-	if l.filter.show(ui, &area, v.info.Seats) {
+	if l.filter.show(ui, &area, v.info.Seats, v.config) {
 		l.applyFilter()
 	}
 	count := fmt.Sprintf("%d verdicts", len(l.shots))
@@ -209,10 +208,10 @@ func (v *Inspector) showRow(ui *widget.UI, row paint.Rect, i int) {
 	if ui.Clicked(row) {
 		v.choose(i)
 	}
-	text, colour := outcome(shot)
+	text, colour := v.config.outcome(shot)
 	row = row.Inset(6, 0)
 	tenths := shot.At.Milliseconds() % 1000 / 100
-	ui.TextIn(fmt.Sprintf("%s.%d", render.Clock(shot.At), tenths), row.CutLeft(48), paint.Plain(12, paint.Muted))
+	ui.TextIn(fmt.Sprintf("%s.%d", clock(shot.At), tenths), row.CutLeft(48), paint.Plain(12, paint.Muted))
 	row.CutRight(ui.TextIn(text, row, paint.Plain(12, colour).Aligned(paint.Right)) + 6)
 	who := shot.Name(shooterOf(shot, v.list.own))
 	if victim := victimOf(shot); victim != 0 {

@@ -1,0 +1,40 @@
+package viewer
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/overlay"
+)
+
+// State is what an [Inspector] shows, for a game's tests. Nothing that it refers to may be changed.
+type State struct {
+	Recording *replay.Recording // the one that leads
+	Loaded    bool              // the recordings have been read through, so the marks and shots are complete
+	At        time.Duration
+	Playing   bool
+	Shots     []replay.Shot
+	Chosen    int // index into Shots, or -1
+	Focus     overlay.Focus
+	// Main is the only picture or the server's truth, and Sides are the players' screens, each as last drawn.
+	Main  overlay.Picture
+	Sides [2]overlay.Picture
+}
+
+// State returns what is on show.
+func (v *Inspector) State() State {
+	return State{
+		Recording: v.recording.Recording,
+		Loaded:    v.notes == nil,
+		At:        v.transport.at,
+		Playing:   v.transport.playing,
+		Shots:     v.list.shots,
+		Chosen:    v.list.chosen,
+		Focus:     v.view.Focus,
+		Main:      v.picture.main.drawn,
+		Sides:     [2]overlay.Picture{v.picture.sides[0].drawn, v.picture.sides[1].drawn},
+	}
+}
+
+// Seek goes to a time in the recording.
+func (v *Inspector) Seek(at time.Duration) { v.transport.seek(at) }
