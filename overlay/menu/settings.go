@@ -1,4 +1,3 @@
-// Package menu has the screens outside a match, for any game.
 package menu
 
 import (
@@ -83,4 +82,22 @@ func delayRow(env *screen.Env, f *form.Form) {
 		ms := min(max(env.Settings.Delay+25*by, 0), settings.MaxDelay)
 		env.Change(func(s *settings.Settings) { s.Delay = ms })
 	}
+}
+
+// settingsPage is the sheet as a screen of its own.
+type settingsPage struct {
+	page
+	sheet SettingsSheet
+}
+
+func (m *Menus) settingsPage() screen.Screen {
+	return &settingsPage{page: m.page(), sheet: SettingsSheet{Own: m.config.SettingsRows}}
+}
+
+func (p *settingsPage) Update(env *screen.Env) screen.Screen {
+	p.begin(env)
+	if p.sheet.Update(env) {
+		return env.Go.Menu()
+	}
+	return p
 }

@@ -26,6 +26,8 @@ type Venue struct {
 	Match  any
 	Hosted bool
 	Title  string // of a hosted game
+	Bots   int    // they fill the room up to so many players, so 1 is no bots; zero is the game's usual
+	Web    bool   // a hosted match is served as a page too
 }
 
 // Solo reports whether the match is private.

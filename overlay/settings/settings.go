@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/controls"
 )
 
@@ -25,10 +26,17 @@ type Settings struct {
 	TextSize   int                 `json:"text_size"`              // percent
 	Delay      int                 `json:"interpolation_delay_ms"` // zero adapts it to the link
 	Address    string              `json:"last_address"`
+	Hosting    Hosting             `json:"hosting,omitzero"`
 	Keys       map[string][]string `json:"keys,omitempty"`
 
 	// Own is nil unless the game has settings of its own. The file has its members beside the others.
 	Own Own `json:"-"`
+}
+
+// Hosting is what the player last chose on the host's form, in a game that has no choice of match of its own.
+type Hosting struct {
+	Bots int  `json:"bots"` // they fill the room up to so many players; zero is the game's usual
+	Web  bool `json:"web"`  // guests may join in a browser
 }
 
 // Own is a game's own settings: a struct, by value, that encoding/json can read and write. It holds no map, slice or
@@ -61,6 +69,7 @@ func Within(what string, value, least, most int, unit string) error {
 func (s Settings) Validate() error {
 	err := errors.Join(
 		Within("the interpolation delay", s.Delay, 0, MaxDelay, " ms"),
+		Within("the number of bots", s.Hosting.Bots, 0, int(schema.MaxSeat), ""),
 		Within("the text size", s.TextSize, 100, MaxTextSize, "%"),
 	)
 	if s.Own != nil {

@@ -3,7 +3,6 @@ package chooser
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/form"
+	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
@@ -116,18 +116,7 @@ func (c *Chooser) Rows(f *form.Form) {
 
 // HostRows adds the rows for the number of bots, the round's length and any spectators.
 func (c *Chooser) HostRows(f *form.Form, spectators bool) {
-	bots := "none"
-	if c.Bots > 1 {
-		bots = fmt.Sprintf("fill up to %d players", c.Bots)
-	}
-	if by := f.Step("Bots", bots); by != 0 {
-		c.Bots = max(c.Bots, 1) + by
-		if c.Bots < 1 {
-			c.Bots = game.MaxPlayers
-		} else if c.Bots > game.MaxPlayers {
-			c.Bots = 1
-		}
-	}
+	menu.BotsRow(f, &c.Bots, game.MaxPlayers)
 
 	length := "usual for the mode"
 	if c.Minutes > 0 {
@@ -178,14 +167,5 @@ func drawFindings(canvas *paint.Canvas, area paint.Rect, lines []string, colour 
 
 // Sheet shows count rows on a card, with the preview beside them.
 func (c *Chooser) Sheet(env *screen.Env, f *form.Form, title, note string, count int, rows func()) {
-	const width, rowsShare = 840, 0.56
-	room := form.CardRoom(env.UI.Bounds())
-	shown := min(float64(count), math.Floor(room.Y/form.Pitch))
-	area := form.Card(&env.UI.Canvas, env.UI.Bounds(), min(width, room.X), shown*form.Pitch, title, paint.Bright)
-	left := area.CutLeft(rowsShare * area.W)
-	area.CutLeft(22)
-	noteArea := area.CutBottom(float64(len(screen.NoteStyle.Wrap(note, area.W)))*screen.NoteStyle.LineHeight() + 6)
-	env.UI.Paragraph(note, &noteArea, screen.NoteStyle)
-	c.Preview(&env.UI.Canvas, area)
-	f.Run(&env.UI, left, env.ByPad, rows)
+	menu.PreviewSheet(env, f, title, note, c.Preview, count, rows)
 }

@@ -3,23 +3,18 @@ package window
 import (
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/labview"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
 	"github.com/hindsight/hindsight/cmd/client/internal/viewing"
+	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/viewer"
 )
 
 // navigator leads from any screen to any other, so that they need not know each other.
-type navigator struct{ env *screen.Env }
-
-func (navigator) Menu() screen.Screen { return menu.New() }
-
-func (n navigator) Failed(f screen.Failure) screen.Screen { return menu.Failed(n.env, f) }
-
-func (n navigator) Replays() screen.Screen { return menu.Replays(n.env) }
-
-func (n navigator) Join(v screen.Venue) screen.Screen { return menu.Join(n.env, v) }
+type navigator struct {
+	*menu.Menus
+	env *screen.Env
+}
 
 func (n navigator) Play(s *screen.Session) screen.Screen { return play.New(n.env, s) }
 
@@ -41,7 +36,7 @@ func (n navigator) first(o Options) screen.Screen {
 	case o.Lab:
 		return n.Lab()
 	case o.Page != nil:
-		return menu.Arrive(n.env)
+		return n.Arrive()
 	case o.Play || o.Connect != "":
 		return n.Join(screen.Venue{
 			Address:  o.Connect,

@@ -9,12 +9,14 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/menus"
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/session"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/settings"
@@ -51,7 +53,7 @@ func New(ctx context.Context, o Options) *Window {
 	w := &Window{size: paint.Pt(designWidth, designHeight)}
 	env := &w.env
 	o.Game = screen.Game{Title: "Hindsight", Net: game.New(), Settings: prefs.Format(), NewRenderer: render.NewRenderer, Listen: session.Listen}
-	nav := navigator{env}
+	nav := navigator{menu.New(env, menus.Config()), env}
 	*env = screen.Env{
 		Config:      o.Config,
 		Context:     ctx,

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/game"
@@ -18,7 +17,7 @@ import (
 func joinToChat(t *testing.T) *windowtest.Window {
 	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Ada" })
 	server := windowtest.Serve(t, netcode.ServerConfig{})
-	w.Show(menu.Join(w.Env(), screen.Venue{Address: server.Addr().String()}))
+	w.Show(w.Env().Go.Join(screen.Venue{Address: server.Addr().String()}))
 	w.Playing()
 	return w
 }

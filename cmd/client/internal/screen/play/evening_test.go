@@ -10,7 +10,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
@@ -48,7 +47,7 @@ func TestTypingAtTheGameChatsAndDoesNothingElse(t *testing.T) {
 
 func TestAHostChangesTheModeMutesAndKicksAndFindsTheChoiceAgain(t *testing.T) {
 	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Host" })
-	w.Show(menu.Join(w.Env(), screen.Venue{Hosted: true, Match: prefs.Defaults().Host}))
+	w.Show(w.Env().Go.Join(screen.Venue{Hosted: true, Match: prefs.Defaults().Host}))
 	p := w.Playing()
 	friend, err := netcode.Dial(t.Context(), p.Invite(), netcode.ClientConfig{Game: game.New(), Name: "Bo"}, nil)
 	if err != nil {
@@ -101,7 +100,7 @@ func TestASpectatorFollowsAPlayerAndThenJoins(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer player.Close()
-	w.Show(menu.Join(w.Env(), screen.Venue{Address: server.Addr().String(), Spectate: true}))
+	w.Show(w.Env().Go.Join(screen.Venue{Address: server.Addr().String(), Spectate: true}))
 	w.See("The camera chooses", "Bo")
 	w.Step(widget.Input{Pressed: true})
 	w.Press(ebiten.KeyE)

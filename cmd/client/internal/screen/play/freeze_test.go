@@ -7,7 +7,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
@@ -62,7 +61,7 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 func TestSpectatorsFreezeOutlastsTheFramesThatWereOnShow(t *testing.T) {
 	server := windowtest.Serve(t, netcode.ServerConfig{MaxSpectators: 1})
 	w := windowtest.Open(t, nil)
-	w.Show(menu.Join(w.Env(), screen.Venue{Address: server.Addr().String(), Spectate: true}))
+	w.Show(w.Env().Go.Join(screen.Venue{Address: server.Addr().String(), Spectate: true}))
 	w.See("The camera chooses")
 	p := w.Screen().(*play.Screen)
 	w.Wait(200 * time.Millisecond)

@@ -11,7 +11,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
@@ -118,7 +117,7 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 		t.Fatal(err)
 	}
 	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Victim" })
-	w.Show(menu.Join(w.Env(), screen.Venue{Hosted: true, Match: chosen}))
+	w.Show(w.Env().Go.Join(screen.Venue{Hosted: true, Match: chosen}))
 	p := w.Playing()
 	w.Press(ebiten.KeyR)
 	w.Until("the round", func() bool { return p.Live().Round.Phase == game.Playing && p.Live().Round.Hold == 0 })

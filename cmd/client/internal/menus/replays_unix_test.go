@@ -1,6 +1,6 @@
 //go:build unix
 
-package menu_test
+package menus_test
 
 import (
 	"os"

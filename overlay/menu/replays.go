@@ -6,11 +6,10 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu/internal/shelf"
 	"github.com/hindsight/hindsight/internal/web/weblink"
-	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
+	"github.com/hindsight/hindsight/overlay/menu/internal/shelf"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
@@ -56,11 +55,11 @@ const (
 )
 
 // Replays returns the list of recordings, which it reads in the background.
-func Replays(env *screen.Env) screen.Screen {
-	if env.Page != nil {
-		return newRoundsPage(env, weblink.Link{})
+func (m *Menus) Replays() screen.Screen {
+	if m.env.Page != nil {
+		return m.roundsPage(weblink.Link{})
 	}
-	return &replayList{shelf: shelf.Shelf{Dir: host.ReplayDir(env.Data)}}
+	return &replayList{page: m.page(), shelf: shelf.Shelf{Dir: m.env.Store().Dir, Game: m.env.Game.Net, Judge: m.judge()}}
 }
 
 func (l *replayList) Close() { l.shelf.Stop() }
@@ -83,7 +82,7 @@ func (l *replayList) Update(env *screen.Env) screen.Screen {
 	onFile := cell.Row < len(l.shelf.Files)
 	switch {
 	case env.Escaped() || chosen && !onFile && cell.Column == backColumn:
-		return &menu{}
+		return env.Go.Menu()
 	case !chosen:
 		listed := l.shelf.Listed
 		l.shelf.Poll(l.list.Shown())
@@ -190,7 +189,7 @@ func (l *replayList) drawHints(env *screen.Env, area paint.Rect) {
 func (l *replayList) watch(env *screen.Env, f *shelf.File) screen.Screen {
 	viewer, err := env.Go.Watch(screen.Recordings{Paths: []string{l.shelf.Path(f)}})
 	if err != nil {
-		return Failed(env, screen.Failure{What: "That recording cannot be played", Err: err})
+		return env.Go.Failed(screen.Failure{What: "That recording cannot be played", Err: err})
 	}
 	return viewer
 }

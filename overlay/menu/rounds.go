@@ -8,10 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/internal/tab"
 	"github.com/hindsight/hindsight/internal/web/weblink"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/passwords"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
@@ -35,9 +34,9 @@ type fetched struct {
 	err    error
 }
 
-func newRoundsPage(env *screen.Env, wanted weblink.Link) *roundsPage {
-	p := &roundsPage{password: env.Page.Password(), cancel: func() {}}
-	p.fetch(env, wanted)
+func (m *Menus) roundsPage(wanted weblink.Link) *roundsPage {
+	p := &roundsPage{page: m.page(), password: m.env.Page.Password(), cancel: func() {}}
+	p.fetch(m.env, wanted)
 	return p
 }
 
@@ -98,7 +97,7 @@ func (p *roundsPage) Update(env *screen.Env) screen.Screen {
 		back = p.list(env)
 	}
 	if back || env.Escaped() {
-		return &menu{}
+		return env.Go.Menu()
 	}
 	return p
 }
@@ -107,18 +106,18 @@ func (p *roundsPage) Update(env *screen.Env) screen.Screen {
 func (p *roundsPage) take(env *screen.Env, f fetched) screen.Screen {
 	p.Focus = 0
 	switch {
-	case errors.Is(f.err, netcode.ErrWrongPassword):
+	case errors.Is(f.err, core.ErrWrongPassword):
 		p.locked = true
 		p.fault = wrongPassword(p.password)
 		p.Selected = true
 	case f.err != nil && p.wanted.Rounds:
-		return Failed(env, screen.Failure{What: "Could not list the rounds", Err: f.err})
+		return env.Go.Failed(screen.Failure{What: "Could not list the rounds", Err: f.err})
 	case f.err != nil:
-		return Failed(env, screen.Failure{What: "Could not open the round", Err: f.err})
+		return env.Go.Failed(screen.Failure{What: "Could not open the round", Err: f.err})
 	case f.files != nil:
 		viewer, err := env.Go.Watch(screen.Recordings{Files: f.files, Start: p.wanted})
 		if err != nil {
-			return Failed(env, screen.Failure{What: "Could not open the round", Err: err})
+			return env.Go.Failed(screen.Failure{What: "Could not open the round", Err: err})
 		}
 		return viewer
 	default:
@@ -158,7 +157,11 @@ func (p *roundsPage) list(env *screen.Env) (back bool) {
 	p.card(env, "Replays", note, 720, len(p.rounds)+2, func() {
 		for _, r := range p.rounds {
 			length := time.Duration(r.Seconds * float64(time.Second))
-			label := fmt.Sprintf("%s  %.24s, %s", r.Date.Local().Format("Jan 2 15:04"), r.Map, render.Clock(length))
+			what := clock(length)
+			if r.Map != "" {
+				what = fmt.Sprintf("%.24s, %s", r.Map, what)
+			}
+			label := r.Date.Local().Format("Jan 2 15:04") + "  " + what
 			people := cmp.Or(strings.Join(r.People, ", "), "bots")
 			if p.Command(label, fmt.Sprintf("%.50s", people)) {
 				p.fetch(env, weblink.Link{Round: r.ID})

@@ -12,12 +12,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
 // Shelf is a folder of recordings. It belongs to the frame loop, and reads files on one other goroutine at a time.
 type Shelf struct {
-	Dir    string
+	// These must not change once it has been polled.
+	Dir   string
+	Game  *core.Game                      // the program's own
+	Judge func(*replay.Recording) Outcome // for that game's recordings; it may be nil
+
 	Files  []*File // newest first
 	Listed bool    // Files and Err are known
 	Err    error   // why the folder could not be read
@@ -99,7 +104,7 @@ func (s *Shelf) read(files []*File) {
 	s.start(func(ctx context.Context) func() {
 		contents := make([]*Contents, len(paths))
 		for i := 0; i < len(paths) && ctx.Err() == nil; i++ {
-			contents[i] = readContents(ctx, paths[i])
+			contents[i] = s.readContents(ctx, paths[i])
 		}
 		return func() {
 			for i, f := range files {

@@ -1,22 +1,18 @@
-package menu_test
+package menus_test
 
 import (
 	"errors"
-	"net/netip"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu"
 	"github.com/hindsight/hindsight/cmd/client/internal/window"
 	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -112,38 +108,4 @@ func TestALetterThatIsTypedDoesNotAlsoDoWhatItsKeyIsBoundTo(t *testing.T) {
 
 func TestTroubleWithTheSettingsIsShown(t *testing.T) {
 	windowtest.Open(t, func(o *window.Options) { o.Trouble = errors.New("the settings were damaged") }).See("The settings were damaged.")
-}
-
-type knownServers struct {
-	servers []discovery.Server
-	closed  bool
-}
-
-func (k *knownServers) Servers() []discovery.Server { return k.servers }
-
-func (k *knownServers) Close() { k.closed = true }
-
-func TestFindGamesSuggestsCausesThenListsAndJoinsAndStopsAsking(t *testing.T) {
-	w, found := windowtest.Open(t, nil), &knownServers{}
-	w.Show(menu.NewFinder(found, w.Env().Now.Add(-3*time.Second)))
-	w.See("firewall", "same network")
-	found.servers = []discovery.Server{
-		{Addr: windowtest.Serve(t, netcode.ServerConfig{}).Addr(), Name: "Attic", Map: "Foundry", Players: 3, MaxPlayers: 16, Ping: 4 * time.Millisecond, Compatible: true},
-		{Addr: netip.MustParseAddrPort("127.0.0.1:9"), Name: "Cellar", Password: true, Compatible: true},
-	}
-	w.See("open 4 ms 3 of 16 players Foundry Attic", "password")
-	w.Press(ebiten.KeyEnter)
-	if !found.closed {
-		t.Errorf("the search is still open on the screen %T, want it closed", w.Screen())
-	}
-	w.Playing()
-}
-
-func TestEnterAndEscInOneFrameLeaveNoPlayerBehind(t *testing.T) {
-	w := windowtest.Open(t, nil)
-	w.Show(menu.NewFinder(&knownServers{servers: []discovery.Server{{Addr: windowtest.Serve(t, netcode.ServerConfig{}).Addr(), Compatible: true}}}, time.Time{}))
-	w.Step(widget.Input{Keys: []ebiten.Key{ebiten.KeyEnter, ebiten.KeyEscape}})
-	if _, inMenu := w.Screen().(*menu.Main); inMenu {
-		t.Errorf("the screen says %q, want the join that was started and not the main menu", w.Text())
-	}
 }

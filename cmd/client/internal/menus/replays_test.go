@@ -1,4 +1,4 @@
-package menu_test
+package menus_test
 
 import (
 	"fmt"

@@ -1,30 +1,28 @@
-package shelf
+package menus
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/overlay/menu"
 )
 
-// Contents is what a recording holds.
-type Contents struct {
-	Playable bool // if not, nothing else is known
-	Info     replay.Info
-	Outcome  Outcome
-
-	temporaryName string // under which a budget may remove it; empty if none would
+// outcome says how a recording of the arena ended.
+func outcome(r *replay.Recording) menu.Outcome {
+	world, err := match.WorldOf(r.Info())
+	if err != nil {
+		return menu.Outcome{}
+	}
+	ended := resultOf(r, world)
+	return menu.Outcome{Text: resultText(ended), Final: ended.Final}
 }
 
-// Outcome is how things stood when a recording ended.
-type Outcome struct {
+// result is how things stood when a recording ended.
+type result struct {
 	// Final says that the recording is a server's, and holds a round from its start to its result. Only then has Best
 	// won, rather than led.
 	Final bool
@@ -33,63 +31,56 @@ type Outcome struct {
 	Score string // in place of Kills if there were teams, such as "3–1"
 }
 
-func readContents(ctx context.Context, path string) *Contents {
-	stat, err := os.Stat(path)
-	if err != nil || !stat.Mode().IsRegular() { // opening a pipe would block
-		return &Contents{}
+func resultText(o result) string {
+	if o.Score != "" {
+		return teamResultText(o)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return &Contents{}
+	tally := fmt.Sprintf("%d kills", o.Kills)
+	if o.Kills == 1 {
+		tally = "1 kill"
 	}
-	defer file.Close()
-	r, err := replay.Read(interruptible{ctx, file}, stat.Size())
-	if err != nil {
-		return &Contents{}
+	switch {
+	case o.Final && o.Best == "":
+		return "A draw at " + tally
+	case o.Final:
+		return o.Best + " won with " + tally
+	case o.Best != "":
+		return o.Best + " led with " + tally
+	case o.Kills > 0:
+		return "Tied at " + tally
 	}
-	info := r.Info()
-	world, err := match.WorldOf(info)
-	if err != nil {
-		return &Contents{}
-	}
-	info.Setup, info.Game = nil, nil // a long list must not keep a map and a schema for each row
-	contents := &Contents{Playable: true, Info: info, Outcome: outcomeOf(r, world)}
-	if l := info.Label; l != nil && l.Expendable(filepath.Join(filepath.Dir(path), l.Name)) {
-		contents.temporaryName = l.Name
-	}
-	return contents
+	return "No kills"
 }
 
-// interruptible fails once its context is done, which ends the reading of a long recording at once.
-type interruptible struct {
-	ctx  context.Context
-	file io.ReaderAt
-}
-
-func (i interruptible) ReadAt(p []byte, offset int64) (int, error) {
-	if err := i.ctx.Err(); err != nil {
-		return 0, err
+func teamResultText(o result) string {
+	switch {
+	case o.Final && o.Best == "":
+		return "A draw at " + o.Score
+	case o.Final:
+		return o.Best + " won " + o.Score
+	case o.Best != "":
+		return o.Best + " led " + o.Score
 	}
-	return i.file.ReadAt(p, offset)
+	return "Level at " + o.Score
 }
 
-// outcomeOf unpacks only a recording's two ends. A server ends a round's recording on the tick that brings the result.
-func outcomeOf(r *replay.Recording, world *game.World) Outcome {
+// resultOf unpacks only a recording's two ends. A server ends a round's recording on the tick that brings the result.
+func resultOf(r *replay.Recording, world *game.World) result {
 	info := r.Info()
 	last := r.Frames(info.Duration, 0, 0)[0]
 	var scene game.Scene
 	scene.Read(world, 0, last.Items)
-	var standing Outcome
+	var standing result
 	if round := scene.Round; round.Mode.HasTeams() {
 		orange, blue := round.Score(game.Orange), round.Score(game.Blue)
-		standing = Outcome{Best: round.Leader().String(), Score: fmt.Sprintf("%d–%d", max(orange, blue), min(orange, blue))}
+		standing = result{Best: round.Leader().String(), Score: fmt.Sprintf("%d–%d", max(orange, blue), min(orange, blue))}
 	}
 	for i := range last.Events {
 		e := &last.Events[i]
 		// A player who comes back is told again of the round before, while the next is running.
 		if e.Kind == game.EventResult && scene.Round.Over && !info.Client && opensRound(r, world) {
-			result := game.ResultOf(e)
-			return Outcome{Final: true, Best: result.Winner, Kills: result.WinnerKills, Score: standing.Score}
+			told := game.ResultOf(e)
+			return result{Final: true, Best: told.Winner, Kills: told.WinnerKills, Score: standing.Score}
 		}
 	}
 	if standing.Score != "" {

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/render"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu/internal/shelf"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/overlay/menu/internal/shelf"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -30,12 +30,17 @@ func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool) {
 		return
 	default:
 		info, outcome := &f.Contents.Info, f.Contents.Outcome
+		if f.Contents.OtherGame != "" {
+			outcome.Text = "Another game: " + f.Contents.OtherGame
+		}
 		style := paint.Plain(14, faint)
 		if outcome.Final {
 			style = paint.Strong(14, won)
 		}
-		top.CutRight(c.TextIn(outcomeText(outcome), top, style.Aligned(paint.Right)) + 16)
-		c.TextIn(render.Clock(info.Duration), area.CutLeft(44), small.Aligned(paint.Right))
+		right := top
+		right.CutLeft(top.W / 3) // the name keeps some room, however long the outcome is
+		top.CutRight(c.TextIn(outcome.Text, right, style.Aligned(paint.Right)) + 16)
+		c.TextIn(clock(info.Duration), area.CutLeft(44), small.Aligned(paint.Right))
 		area.CutLeft(16)
 		c.TextIn(kindText(f.Contents), area.CutLeft(140), small)
 		c.TextIn(info.Title, area.CutLeft(area.W/4), small)
@@ -56,55 +61,32 @@ func drawTag(c *paint.Canvas, line *paint.Rect, word string, colour paint.Colour
 	line.CutLeft(8)
 }
 
-func outcomeText(o shelf.Outcome) string {
-	if o.Score != "" {
-		return teamOutcomeText(o)
-	}
-	tally := fmt.Sprintf("%d kills", o.Kills)
-	if o.Kills == 1 {
-		tally = "1 kill"
-	}
-	switch {
-	case o.Final && o.Best == "":
-		return "A draw at " + tally
-	case o.Final:
-		return o.Best + " won with " + tally
-	case o.Best != "":
-		return o.Best + " led with " + tally
-	case o.Kills > 0:
-		return "Tied at " + tally
-	}
-	return "No kills"
-}
-
-func teamOutcomeText(o shelf.Outcome) string {
-	switch {
-	case o.Final && o.Best == "":
-		return "A draw at " + o.Score
-	case o.Final:
-		return o.Best + " won " + o.Score
-	case o.Best != "":
-		return o.Best + " led " + o.Score
-	}
-	return "Level at " + o.Score
-}
-
 func kindText(c *shelf.Contents) string {
 	kind := fmt.Sprintf("Round %d", c.Info.Round)
-	if c.Info.Client {
+	switch {
+	case c.Info.Client && c.OtherGame != "":
+		kind = "One screen"
+	case c.Info.Client:
 		kind = "Your screen"
+	case c.Info.Round == 0 && c.Outcome.Text == "": // the game has no rounds
+		kind = "The server's"
 	}
 	switch {
 	case c.Info.Truncated:
 		return kind + ", cut short"
-	case !c.Info.Client && !c.Outcome.Final:
+	case !c.Info.Client && c.Outcome.Text != "" && !c.Outcome.Final:
 		return kind + ", in part"
 	}
 	return kind
 }
 
+// clock returns a duration in minutes and whole seconds, such as "3:07".
+func clock(d time.Duration) string {
+	return fmt.Sprintf("%d:%02d", int(d.Minutes()), int(d.Seconds())%60)
+}
+
 // rosterText puts people before bots, for those are the names that tell matches apart.
-func rosterText(players []netcode.Player) string {
+func rosterText(players []core.Player) string {
 	var people, bots []string
 	for _, p := range players {
 		if p.Bot {

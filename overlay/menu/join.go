@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/passwords"
+	"github.com/hindsight/hindsight/netcode/server"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/settings"
 )
@@ -23,31 +24,31 @@ type namePage struct {
 }
 
 // askingName opens a screen, after asking for a name if the player has none yet.
-func askingName(then opener) opener {
-	return func(env *screen.Env) screen.Screen {
-		if env.Settings.Name != "" {
-			return then(env)
+func (m *Menus) askingName(then opener) opener {
+	return func() screen.Screen {
+		if m.env.Settings.Name != "" {
+			return then()
 		}
-		return &namePage{then: then}
+		return &namePage{page: m.page(), then: then}
 	}
 }
 
 // opener makes a screen.
-type opener func(*screen.Env) screen.Screen
+type opener func() screen.Screen
 
 func (p *namePage) Update(env *screen.Env) screen.Screen {
 	var done, back bool
 	p.card(env, "What should others call you?", "You can change it later, under Settings.", 480, 3, func() {
-		done = p.Text("Name", &p.name, screen.DefaultName, netcode.MaxNameLength)
+		done = p.Text("Name", &p.name, screen.DefaultName, core.MaxNameLength)
 		done = p.Button("Continue") || done
 		back = p.Button("Back")
 	})
 	switch {
 	case done:
-		env.Change(func(s *settings.Settings) { s.Name = cmp.Or(netcode.CleanName(p.name), screen.DefaultName) })
-		return p.then(env)
+		env.Change(func(s *settings.Settings) { s.Name = cmp.Or(core.CleanName(p.name), screen.DefaultName) })
+		return p.then()
 	case back || env.Escaped():
-		return &menu{}
+		return env.Go.Menu()
 	}
 	return p
 }
@@ -60,23 +61,23 @@ type joinForm struct {
 	fault  string // with the last try
 }
 
-func newJoinForm(env *screen.Env) screen.Screen {
-	return &joinForm{venue: screen.Venue{Address: env.Settings.Address}}
+func (m *Menus) joinForm() screen.Screen {
+	return &joinForm{page: m.page(), venue: screen.Venue{Address: m.env.Settings.Address}}
 }
 
 // askPassword returns the form for a game that is known to want a password.
-func askPassword(v screen.Venue) *joinForm {
-	f := &joinForm{venue: v, locked: true}
+func (m *Menus) askPassword(v screen.Venue) *joinForm {
+	f := &joinForm{page: m.page(), venue: v, locked: true}
 	f.Focus = passwordRow
 	return f
 }
 
 // retryPassword returns the form to try again after a password has not worked. locked says that the server wants one.
-func retryPassword(env *screen.Env, v screen.Venue, fault string, locked bool) screen.Screen {
-	if env.Page != nil {
-		return guestPassword(env, v, fault)
+func (m *Menus) retryPassword(v screen.Venue, fault string, locked bool) screen.Screen {
+	if m.env.Page != nil {
+		return m.guestPassword(v, fault)
 	}
-	f := askPassword(v)
+	f := m.askPassword(v)
 	f.Selected = true
 	f.fault = fault
 	f.locked = locked
@@ -93,7 +94,7 @@ func wrongPassword(tried string) string {
 
 func (f *joinForm) Update(env *screen.Env) screen.Screen {
 	title := "Join by address"
-	note := fmt.Sprintf("A host name or an IP address, with :port unless that is %d. The host's screen shows it.", netcode.DefaultPort)
+	note := fmt.Sprintf("A host name or an IP address, with :port unless that is %d. The host's screen shows it.", server.DefaultPort)
 	passwordHint := "if the server has one"
 	if f.locked {
 		title = "This game needs a password"
@@ -109,14 +110,14 @@ func (f *joinForm) Update(env *screen.Env) screen.Screen {
 		join = f.Text("Address", &f.venue.Address, "192.168.1.20", 260)
 		join = f.Secret("Password", &f.venue.Password, passwordHint, passwords.MaxLength) || join
 		f.Fault(f.fault)
-		join = f.Text("Room", &f.venue.Room, "any with a free seat", netcode.MaxNameLength) || join
+		join = f.Text("Room", &f.venue.Room, "any with a free seat", core.MaxNameLength) || join
 		join = f.Button(joinLabel) || join
 		other = f.Button(otherLabel)
 		back = f.Button("Back")
 	})
 	switch {
 	case back || env.Escaped():
-		return &menu{}
+		return env.Go.Menu()
 	case other:
 		f.venue.Spectate = !f.venue.Spectate
 		return f.join(env)
@@ -132,10 +133,10 @@ func (f *joinForm) join(env *screen.Env) screen.Screen {
 		env.Toasts.Tell("", errors.New("type the address first"))
 		return f
 	}
-	if _, _, err := netcode.SplitAddress(f.venue.Address); err != nil {
+	if _, _, err := server.SplitAddress(f.venue.Address); err != nil {
 		env.Toasts.Tell("", err)
 		return f
 	}
 	env.Change(func(s *settings.Settings) { s.Address = f.venue.Address })
-	return Join(env, f.venue)
+	return env.Go.Join(f.venue)
 }

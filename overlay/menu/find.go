@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -26,12 +25,13 @@ type finder struct {
 	watch   bool
 }
 
-func newFinder(env *screen.Env) screen.Screen {
-	b, err := discovery.Browse(game.New())
+func (m *Menus) finder() screen.Screen {
+	env := m.env
+	b, err := discovery.Browse(env.Game.Net)
 	if err != nil {
-		return Failed(env, screen.Failure{What: "Could not look for games", Err: err})
+		return env.Go.Failed(screen.Failure{What: "Could not look for games", Err: err})
 	}
-	return &finder{browser: b, opened: env.Now}
+	return &finder{page: m.page(), browser: b, opened: env.Now}
 }
 
 func (f *finder) Close() { f.browser.Close() }
@@ -69,14 +69,14 @@ func (f *finder) Update(env *screen.Env) screen.Screen {
 			f.watch = !f.watch
 		}
 		if f.Button("Join by address") {
-			next = newJoinForm(env)
+			next = f.menus.joinForm()
 		}
 		if f.Button("Back") {
-			next = &menu{}
+			next = env.Go.Menu()
 		}
 	})
 	if next == f && env.Escaped() { // a join that has been started must be returned, or nothing would close it
-		return &menu{}
+		return env.Go.Menu()
 	}
 	return next
 }
@@ -84,9 +84,9 @@ func (f *finder) Update(env *screen.Env) screen.Screen {
 func (f *finder) join(env *screen.Env, s discovery.Server) screen.Screen {
 	venue := screen.Venue{Address: s.Addr.String(), Spectate: f.watch}
 	if s.Password && s.Compatible {
-		return askPassword(venue)
+		return f.menus.askPassword(venue)
 	}
-	return Join(env, venue)
+	return env.Go.Join(venue)
 }
 
 func drawServer(c *paint.Canvas, area paint.Rect, s discovery.Server, ink, faint paint.Colour) {

@@ -6,29 +6,30 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/tab"
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/passwords"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/settings"
 )
 
-// Arrive returns the first screen of a page.
-func Arrive(env *screen.Env) screen.Screen {
+// Arrive returns the first screen of a page, which follows from its link. The env must have a Page.
+func (m *Menus) Arrive() screen.Screen {
+	env := m.env
 	p := env.Page
 	env.Client.Log.Info("arrived", "link", p.Link.On(p.Address()))
 	link := p.Link
 	venue, wasPlaying := screen.Reloaded(p)
 	switch {
 	case link.Round != "" || link.Rounds:
-		return newRoundsPage(env, link)
+		return m.roundsPage(link)
 	case p.Server == nil:
-		return New()
+		return env.Go.Menu()
 	case wasPlaying:
-		return Join(env, venue)
+		return env.Go.Join(venue)
 	case link.Watch && !p.Server.Password:
-		return Join(env, guestForm(env).venue)
+		return env.Go.Join(m.guestForm().venue)
 	}
-	return guestForm(env)
+	return m.guestForm()
 }
 
 func serverName(p *tab.Page) string {
@@ -43,10 +44,11 @@ type guestPage struct {
 	locked      bool
 }
 
-func guestForm(env *screen.Env) *guestPage {
+func (m *Menus) guestForm() *guestPage {
+	env := m.env
 	p := env.Page
 	venue := screen.Venue{Address: p.Host(), Room: p.Link.Room, Spectate: p.Link.Watch || p.Phone, Password: p.Password()}
-	g := &guestPage{venue: venue, name: env.Settings.Name, locked: p.Server.Password}
+	g := &guestPage{page: m.page(), venue: venue, name: env.Settings.Name, locked: p.Server.Password}
 	if g.locked && venue.Spectate {
 		g.Focus = passwordRow
 	}
@@ -54,8 +56,8 @@ func guestForm(env *screen.Env) *guestPage {
 }
 
 // guestPassword returns the form after a password has not worked.
-func guestPassword(env *screen.Env, v screen.Venue, fault string) *guestPage {
-	g := guestForm(env)
+func (m *Menus) guestPassword(v screen.Venue, fault string) *guestPage {
+	g := m.guestForm()
 	g.venue = v
 	g.fault = fault
 	g.locked = true
@@ -78,7 +80,7 @@ func (g *guestPage) Update(env *screen.Env) screen.Screen {
 	}
 	var join, other, back bool
 	g.card(env, "Join "+serverName(env.Page), g.note(), 520, rows, func() {
-		join = g.Text("Name", &g.name, screen.DefaultName, netcode.MaxNameLength)
+		join = g.Text("Name", &g.name, screen.DefaultName, core.MaxNameLength)
 		if g.locked {
 			join = g.Secret("Password", &g.venue.Password, "ask the host", passwords.MaxLength) || join
 		}
@@ -89,7 +91,7 @@ func (g *guestPage) Update(env *screen.Env) screen.Screen {
 	})
 	switch {
 	case back || env.Escaped():
-		return &menu{}
+		return env.Go.Menu()
 	case !join && !other:
 		return g
 	case passwords.Normalize(g.venue.Password) == "" && env.Page.Server.Password:
@@ -100,14 +102,14 @@ func (g *guestPage) Update(env *screen.Env) screen.Screen {
 	if other {
 		g.venue.Spectate = !g.venue.Spectate
 	}
-	env.Change(func(s *settings.Settings) { s.Name = netcode.CleanName(g.name) })
-	return Join(env, g.venue)
+	env.Change(func(s *settings.Settings) { s.Name = core.CleanName(g.name) })
+	return env.Go.Join(g.venue)
 }
 
 func (g *guestPage) note() string {
 	switch {
 	case g.venue.Room != "":
-		return "This link leads to the room " + netcode.CleanName(g.venue.Room) + "."
+		return "This link leads to the room " + core.CleanName(g.venue.Room) + "."
 	case g.venue.Spectate:
 		return "You are about to watch the match in this browser."
 	}

@@ -6,7 +6,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
@@ -26,7 +26,8 @@ type dialed struct {
 }
 
 // Join returns the screen that connects to a venue, and goes on to the match.
-func Join(env *screen.Env, v screen.Venue) screen.Screen {
+func (m *Menus) Join(v screen.Venue) screen.Screen {
+	env := m.env
 	ctx, cancel := context.WithCancel(env.Context)
 	result := make(chan dialed, 1)
 	config, toasts := env.Config, env.Toasts
@@ -36,7 +37,7 @@ func Join(env *screen.Env, v screen.Venue) screen.Screen {
 		s, err := screen.Dial(ctx, config, v, func(err error) { toasts.Tell("", err) })
 		result <- dialed{s, err}
 	}()
-	return &joining{venue: v, cancel: cancel, dialed: result}
+	return &joining{page: m.page(), venue: v, cancel: cancel, dialed: result}
 }
 
 func (j *joining) Close() {
@@ -54,11 +55,11 @@ func (j *joining) Update(env *screen.Env) screen.Screen {
 	if j.venue.Address == "" {
 		title, failure = "Starting the match", "Could not start the match"
 	}
-	var status netcode.Status
+	var status core.Status
 	if j.session != nil {
 		status = j.session.Client.Status()
 	}
-	if status.Phase == netcode.Syncing {
+	if status.Phase == core.Syncing {
 		title = "Syncing"
 	}
 	cancelled := false
@@ -75,10 +76,10 @@ func (j *joining) Update(env *screen.Env) screen.Screen {
 	}
 	switch {
 	case status.Err != nil:
-		return Failed(env, screen.Failure{What: failure, Err: status.Err, Retry: &j.venue})
+		return env.Go.Failed(screen.Failure{What: failure, Err: status.Err, Retry: &j.venue})
 	case cancelled || env.Escaped():
-		return &menu{}
-	case status.Phase == netcode.Live:
+		return env.Go.Menu()
+	case status.Phase == core.Live:
 		match := env.Go.Play(j.session)
 		j.session = nil // the match will close it
 		return match

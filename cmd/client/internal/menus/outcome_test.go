@@ -1,13 +1,11 @@
-package menu
+package menus
 
 import (
 	"testing"
-
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu/internal/shelf"
 )
 
 func TestAFinishedRoundReadsDifferentlyFromAnUnfinishedOne(t *testing.T) {
-	for want, outcome := range map[string]shelf.Outcome{
+	for want, outcome := range map[string]result{
 		"A draw at 0–0":        {Final: true, Score: "0–0"},
 		"Level at 0–0":         {Score: "0–0"},
 		"Blue won 3–1":         {Final: true, Best: "Blue", Score: "3–1"},
@@ -17,7 +15,7 @@ func TestAFinishedRoundReadsDifferentlyFromAnUnfinishedOne(t *testing.T) {
 		"Ada won with 1 kill":  {Final: true, Best: "Ada", Kills: 1},
 		"Ada led with 3 kills": {Best: "Ada", Kills: 3},
 	} {
-		if got := outcomeText(outcome); got != want {
+		if got := resultText(outcome); got != want {
 			t.Errorf("%+v: got %q, want %q", outcome, got, want)
 		}
 	}

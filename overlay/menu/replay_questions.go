@@ -3,8 +3,8 @@ package menu
 import (
 	"errors"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/menu/internal/shelf"
 	"github.com/hindsight/hindsight/overlay/form"
+	"github.com/hindsight/hindsight/overlay/menu/internal/shelf"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 )

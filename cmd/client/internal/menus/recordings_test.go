@@ -1,4 +1,4 @@
-package menu_test
+package menus_test
 
 import (
 	"bytes"
@@ -36,7 +36,7 @@ func must[T any](value T, err error) T {
 
 // formatOne returns one of the recordings that every version must play.
 func formatOne(name string) []byte {
-	return must(os.ReadFile(filepath.Join("../../../../../netcode/replay/testdata", name)))
+	return must(os.ReadFile(filepath.Join("../../../../netcode/replay/testdata", name)))
 }
 
 // recordRound returns the file that a server makes of a round between Ada and Bob, who stand still. The server stops

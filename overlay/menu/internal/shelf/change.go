@@ -57,7 +57,7 @@ func (s *Shelf) Keep(f *File) (renamed bool, err error) {
 func (s *Shelf) contentsOf(f *File) *Contents {
 	if f.Contents == nil {
 		s.release()
-		f.Contents = readContents(context.Background(), s.Path(f))
+		f.Contents = s.readContents(context.Background(), s.Path(f))
 	}
 	return f.Contents
 }
