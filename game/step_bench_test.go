@@ -16,18 +16,27 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// BenchmarkStepAgainstStock steps a minute of a 16-bot match, tick by tick, in our world and in a stock one by turns.
+// BenchmarkStepAgainstStock steps a minute of a 16-bot match, tick by tick, in our world, in one with the Fine solver
+// and in a stock one by turns.
 func BenchmarkStepAgainstStock(b *testing.B) {
 	walls, ticks := recordMatch(b, 60*game.TickRate)
-	var ours, theirs []time.Duration
+	var ours, finer, theirs []time.Duration
 	var bodies []physics.Body
 	world, stock := physics.NewWorld(game.TickRate, walls), newStockWorld(walls)
+	config := physics.TopDown(walls)
+	config.Solver = physics.Fine
+	fine, err := physics.New(game.TickRate, config)
+	if err != nil {
+		b.Fatal(err)
+	}
 	for b.Loop() {
 		for _, tick := range ticks {
 			bodies = append(bodies[:0], tick...)
 			stock.load(tick)
 			ours = append(ours, timed(func() { world.Step(bodies) }))
 			theirs = append(theirs, timed(stock.step))
+			bodies = append(bodies[:0], tick...)
+			finer = append(finer, timed(func() { fine.Step(bodies) }))
 		}
 	}
 	var ourAllocs, theirAllocs []uint64
@@ -41,6 +50,8 @@ func BenchmarkStepAgainstStock(b *testing.B) {
 	b.ReportMetric(median(ours), "ns/step")
 	b.ReportMetric(median(theirs), "stock-ns/step")
 	b.ReportMetric(median(ours)/median(theirs), "x-stock")
+	b.ReportMetric(median(finer), "fine-ns/step")
+	b.ReportMetric(median(finer)/median(ours), "fine-x-quick")
 	b.ReportMetric(median(ourAllocs), "allocs/step")
 	b.ReportMetric(float64(slices.Max(ourAllocs)), "most-allocs/step")
 	b.ReportMetric(median(theirAllocs), "stock-allocs/step")

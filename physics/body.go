@@ -1,6 +1,10 @@
 package physics
 
-import "math"
+import (
+	"errors"
+	"fmt"
+	"math"
+)
 
 // The size of one unit of a Motion.
 const (
@@ -9,7 +13,7 @@ const (
 	AngleUnit    = 2 * math.Pi / 65536 // radians
 )
 
-// Speed limits. There is no continuous collision, so MaxSpeed and MinThickness together keep bodies out of walls.
+// Speed limits. The Quick solver has no continuous collision, so there MaxSpeed and MinThickness together keep bodies out of walls.
 const (
 	MaxSpeed     = 20.0 // metres a second
 	MaxSpin      = 24.0 // radians a second
@@ -99,6 +103,64 @@ type Def struct {
 	Friction    float64
 	Bounce      float64 // restitution, 0 to 1
 	Upright     bool    // the body never turns
+	Weightless  bool    // gravity does not act on it
+
+	// Kinematic makes a body without Mass move at its own velocity, whatever is in its way, as a lift does. It carries its
+	// riders by friction, so a Friction of zero stands for 0.6.
+	Kinematic bool
+	// Sensor makes a body that stops nothing, not even a ray, and that nothing stops. [World.AppendTouches] finds what is in it.
+	Sensor bool
+	// OneWay makes a body that stops only what comes from above. It needs a world with gravity.
+	OneWay bool
+	// Groups are those that the body is in. It passes through whatever is in a group that it Ignores, and whatever ignores
+	// one of its own. So the zero values collide with everything.
+	Groups, Ignores Groups
+}
+
+// Groups is a set of up to 16 collision groups, one for each bit.
+type Groups uint16
+
+// filter says what something collides with.
+type filter struct{ groups, ignores Groups }
+
+func (f filter) meets(other filter) bool {
+	return f.ignores&other.groups == 0 && other.ignores&f.groups == 0
+}
+
+// Validate reports the first thing that is wrong with the def.
+func (d *Def) Validate() error {
+	const lightest, largest = 1e-6, 1e12
+	if err := d.Shape.validate(); err != nil {
+		return err
+	}
+	numbers := [...]struct {
+		name  string
+		value float64
+	}{{"Mass", d.Mass}, {"Damping", d.Damping}, {"SpinDamping", d.SpinDamping}, {"Friction", d.Friction}, {"Bounce", d.Bounce}}
+	for _, n := range numbers {
+		if !within(n.value, 0, largest) {
+			return fmt.Errorf("its %s must be from 0 to %g, not %g", n.name, largest, n.value)
+		}
+	}
+	switch {
+	case d.Mass == 0:
+		return nil
+	case d.Kinematic:
+		return errors.New("it is Kinematic, and so can have no Mass")
+	case d.Mass < lightest:
+		return fmt.Errorf("its Mass must be zero or at least %g, not %g", lightest, d.Mass)
+	case d.Shape.corners != nil && d.Shape.area() < 1e-6*d.Shape.reach*d.Shape.reach:
+		return errors.New("its shape is a sliver, or far from the origin; a body that moves must be centred there")
+	}
+	return d.Shape.validateThickness()
+}
+
+// friction returns that of the body's surface.
+func (d *Def) friction() float64 {
+	if d.Kinematic && d.Friction == 0 {
+		return defaultFriction
+	}
+	return d.Friction
 }
 
 // inertia returns the moment of inertia about the origin, or 0 for a body that never turns.
@@ -125,12 +187,22 @@ func (d *Def) Push(m Motion, impulse, point Vec) Motion {
 
 // Body is one body's part in a step.
 type Body struct {
-	ID     uint16 // stable for as long as the body exists
+	ID uint16 // stable for as long as the body exists; to a Joint and a Touch, zero means the world
+	// Groups and Ignores are added to those of the Def, as for a player's team.
+	Groups, Ignores Groups
+
 	Def    *Def
 	Motion Motion
 	Force  Vec     // newtons, through the centre, for this step; ignored unless finite
 	Torque float64 // newton-metres, likewise; it does nothing to an upright body
 }
 
-// Contact says that two bodies touched during a step. A has the lower id. Walls are not reported.
+func (b *Body) filter() filter { return filter{b.Groups | b.Def.Groups, b.Ignores | b.Def.Ignores} }
+
+// collidesWith reports whether the body stops another, as far as groups and sensors go.
+func (b *Body) collidesWith(other *Body) bool {
+	return !b.Def.Sensor && !other.Def.Sensor && b.filter().meets(other.filter())
+}
+
+// Contact says that two bodies touched during a step. A has the lower id. Walls and sensors are not reported.
 type Contact struct{ A, B uint16 }

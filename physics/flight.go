@@ -4,6 +4,7 @@ package physics
 type Flight struct {
 	Damping float64 // per second
 	Bounce  float64 // how much of its speed into a wall it keeps, from 0 to 1; at zero it stops there
+	Falls   bool    // the world's gravity acts on it
 }
 
 // Impact is the last thing that a projectile met in a step, if anything.
@@ -19,7 +20,11 @@ type Impact struct {
 func (w *World) Fly(m Motion, f Flight, bodies []Body) (Motion, Impact) {
 	const mostBounces, clearance = 4, 4 * PositionUnit // so that rounding never puts it inside a wall
 	pose := m.Pose()
-	velocity := m.Velocity().Scale(1 / (1 + w.dt*f.Damping))
+	velocity := m.Velocity()
+	if f.Falls {
+		velocity = velocity.Add(w.gravity.Scale(w.dt))
+	}
+	velocity = velocity.Scale(1 / (1 + w.dt*f.Damping))
 	impact := Impact{From: pose.At}
 	left := w.dt // seconds
 	for range mostBounces {
@@ -30,7 +35,7 @@ func (w *World) Fly(m Motion, f Flight, bodies []Body) (Motion, Impact) {
 		var body *Body
 		for i := range bodies {
 			h, ok := bodies[i].Def.Shape.Ray(bodies[i].Motion.Pose(), pose.At, beyond)
-			if ok && (!hit || h.Fraction < first.Fraction) {
+			if ok && (!hit || h.Fraction < first.Fraction) && w.Stops(bodies[i].Def, h) {
 				first, hit, body = h, true, &bodies[i]
 			}
 		}

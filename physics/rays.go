@@ -17,12 +17,16 @@ type face struct {
 type chord struct{ start, along Vec }
 
 // addWall appends a wall, with its faces and chords if it is a polygon.
-func (w *World) addWall(shape *Shape) {
-	added := wall{box: shape.bounds(Vec{}, false), proxy: w.solver.newProxy(&Def{Shape: shape, Friction: wallFriction})}
+func (w *World) addWall(given *Wall, def *Def) {
+	shape := def.Shape
+	added := wall{box: shape.bounds(shape.centre, false), proxy: w.solver.newProxy(def), given: given, def: def}
 	added.firstChord = len(w.chords)
 	for i, a := range shape.corners {
 		normal := a.Sub(shape.corners[(i+1)%len(shape.corners)]).Perp().Unit()
 		added.faces = append(added.faces, face{normal, normal.Dot(a)})
+		if !added.opaque() {
+			continue
+		}
 		for _, b := range shape.corners[:i] {
 			w.chords = append(w.chords, chord{a, b.Sub(a)})
 		}
@@ -35,14 +39,16 @@ func (w *World) addWall(shape *Shape) {
 
 // Ray reports whether the segment from one point to another meets a wall, and where first. A segment that starts inside
 // a wall meets it at once, and one without a finite length meets nothing. If it meets nothing, the Fraction is 1.
+// It passes through sensors, and through a one-way wall unless it comes from above. Groups make no difference to it.
 func (w *World) Ray(from, to Vec) (first Hit, hit bool) {
 	first.Fraction = 1
 	along := to.Sub(from)
 	s := w.index.span(from, to)
 	for g := range w.index.groups {
 		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
-			h, ok := w.walls[64*g+bits.TrailingZeros64(near)].ray(from, along)
-			if ok && (!hit || h.Fraction < first.Fraction) {
+			wall := &w.walls[64*g+bits.TrailingZeros64(near)]
+			h, ok := wall.ray(from, along)
+			if ok && (!hit || h.Fraction < first.Fraction) && w.Stops(wall.def, h) {
 				first, hit = h, true
 			}
 		}
@@ -50,11 +56,20 @@ func (w *World) Ray(from, to Vec) (first Hit, hit bool) {
 	return first, hit
 }
 
+// Stops reports whether a body stops a ray that has met its shape. A sensor never does, and a one-way body only from above.
+func (w *World) Stops(def *Def, h Hit) bool {
+	return !def.Sensor && (!def.OneWay || h.Fraction > 0 && w.facesUp(h.Normal))
+}
+
+// opaque reports whether the wall blocks a line from every side.
+func (w *wall) opaque() bool { return !w.def.Sensor && !w.def.OneWay }
+
 // Cover remembers where a wall blocked a line. Any value is safe, and the zero value is the one to start with.
 type Cover uint16
 
 // Blocked reports whether a wall stands between two points. Give it the same Cover for a line that moves a little
-// from call to call: it tries that place first, which is many times quicker than a search.
+// from call to call: it tries that place first, which is many times quicker than a search. Sensors and one-way
+// walls block nothing.
 func (w *World) Blocked(from, to Vec, last *Cover) bool {
 	if int(*last) < len(w.chords) && w.chords[*last].crosses(from, to.Sub(from)) {
 		return true
@@ -77,7 +92,7 @@ func (w *World) findCover(from, to Vec, found *Cover) bool {
 				}
 			}
 			h, hit := wall.ray(from, along)
-			if hit && h.Fraction < 1 {
+			if hit && h.Fraction < 1 && wall.opaque() {
 				return true
 			}
 		}
@@ -95,7 +110,7 @@ func (c *chord) crosses(from, along Vec) bool {
 // ray clips a segment to the wall. Box2D's ray cast gives the same, but copies and transforms the polygon each time.
 func (w *wall) ray(from, along Vec) (h Hit, hit bool) {
 	if w.faces == nil {
-		return w.proxy.def.Shape.Ray(Pose{}, from, from.Add(along))
+		return w.def.Shape.Ray(Pose{}, from, from.Add(along))
 	}
 	leave := 1.0
 	for _, f := range w.faces {

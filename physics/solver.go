@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"fmt"
 	"sync"
 
 	"github.com/ByteArena/box2d"
@@ -20,6 +21,14 @@ type solver struct {
 	proxies map[uint16]*proxy
 	pools   [3]contactPool // by the number of circles in the pair
 	touches []touch
+	shared  []sharedBody
+}
+
+// sharedBody is a moving body without mass, which may be in several islands, as it was at the start of the step.
+type sharedBody struct {
+	body  *box2d.B2Body
+	xf    box2d.B2Transform
+	sweep box2d.B2Sweep
 }
 
 // proxy is a Box2D body with one fixture, outside the broad phase.
@@ -64,7 +73,7 @@ func (s *solver) newProxy(def *Def) *proxy {
 	bd.AngularDamping = def.SpinDamping
 	fd := box2d.MakeB2FixtureDef()
 	fd.Shape = def.Shape.b2
-	fd.Friction = def.Friction
+	fd.Friction = def.friction()
 	fd.Restitution = def.Bounce
 	if def.Mass > 0 {
 		bd.Type = box2d.B2BodyType.B2_dynamicBody
@@ -85,8 +94,7 @@ func (s *solver) reset() {
 func (s *solver) load(b *Body) *proxy {
 	p := s.proxies[b.ID]
 	if p == nil || p.def != b.Def {
-		p = s.newProxy(b.Def)
-		s.proxies[b.ID] = p
+		p = s.addProxy(b)
 	}
 	p.solved = false
 	p.place(b.Motion.Pose())
@@ -94,6 +102,15 @@ func (s *solver) load(b *Body) *proxy {
 	p.body.M_angularVelocity = b.Motion.SpinRate()
 	p.body.M_force = b.Force.b2()
 	p.body.M_torque = b.Torque
+	return p
+}
+
+func (s *solver) addProxy(b *Body) *proxy {
+	if err := b.Def.Validate(); err != nil {
+		panic(fmt.Sprintf("physics: body %d: %v", b.ID, err))
+	}
+	p := s.newProxy(b.Def)
+	s.proxies[b.ID] = p
 	return p
 }
 
@@ -168,6 +185,9 @@ func (s *solver) solve(touches []touch) {
 				s.island.AddBody(p.body)
 				if !p.atRest() {
 					step.VelocityIterations = velocityIterations
+					if p.def.Mass == 0 {
+						s.shared = append(s.shared, sharedBody{p.body, p.body.M_xf, p.body.M_sweep})
+					}
 				}
 			}
 		}
@@ -179,4 +199,9 @@ func (s *solver) solve(touches []touch) {
 		// An immovable body may be part of the next island too.
 		t.a.solved, t.b.solved = t.a.def.Mass > 0, t.b.def.Mass > 0
 	}
+	// Box2D has advanced those bodies with the island, and would do so again with the next.
+	for _, c := range s.shared {
+		c.body.M_xf, c.body.M_sweep = c.xf, c.sweep
+	}
+	s.shared = s.shared[:0]
 }

@@ -71,6 +71,13 @@ func (v Vec) DistToSegment(a, b Vec) float64 {
 
 func (v Vec) finite() bool { return v.X-v.X == 0 && v.Y-v.Y == 0 }
 
+func (v Vec) inRange() bool { return math.Abs(v.X) <= farthest && math.Abs(v.Y) <= farthest }
+
+func isFinite(x float64) bool { return x-x == 0 }
+
+// within reports whether x is from least to most, which a NaN never is.
+func within(x, least, most float64) bool { return x >= least && x <= most }
+
 func (v Vec) b2() box2d.B2Vec2 { return box2d.B2Vec2{X: v.X, Y: v.Y} }
 
 // bounds is an axis-aligned box.
@@ -78,6 +85,11 @@ type bounds struct{ lo, hi Vec }
 
 func boundsOf(a, b Vec) bounds {
 	return bounds{Vec{min(a.X, b.X), min(a.Y, b.Y)}, Vec{max(a.X, b.X), max(a.Y, b.Y)}}
+}
+
+// grown returns the box with a margin on every side.
+func (b bounds) grown(margin float64) bounds {
+	return bounds{b.lo.Sub(Vec{margin, margin}), b.hi.Add(Vec{margin, margin})}
 }
 
 func (b *bounds) overlaps(c *bounds) bool {

@@ -3,9 +3,14 @@
 // Stock Box2D remembers contacts, impulses and broad-phase order from step to step, so a restored world drifts away
 // from the original. Here a [World] keeps only its walls. Each step receives every body as integers, finds contacts
 // in id order, has Box2D solve each island from cold, and returns integers.
+//
+// There are two solvers. [Quick] suits a game that is seen from above. [Fine] takes several sub-steps in each tick, and
+// holds stacks and joints under gravity.
 package physics
 
 import (
+	"iter"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -20,6 +25,10 @@ type World struct {
 	chords []chord
 	solver solver
 
+	gravity Vec
+	up      Vec         // of length 1, or zero without gravity
+	fine    *fineSolver // nil in a Quick world
+
 	// Scratch space, with one element for each body of the current step.
 	boxes   []bounds
 	proxies []*proxy
@@ -31,29 +40,29 @@ type World struct {
 type wall struct {
 	box   bounds
 	proxy *proxy
+	given *Wall
+	def   *Def // with the shape in world coordinates
+
+	covers [][]stretch // for each face, where other walls lie against it; nil in a Quick world
 
 	faces                []face // nil for a circle
 	firstChord, endChord int    // in World.chords
 }
 
-// wallFriction is low, so that a body slides along a wall.
-const wallFriction = 0.1
-
-// NewWorld returns a world that takes tickRate steps a second among walls, given in world coordinates.
-func NewWorld(tickRate int, walls []*Shape) *World {
-	w := &World{dt: 1 / float64(tickRate)}
-	w.solver.init(w.dt)
-	for _, shape := range walls {
-		w.addWall(shape)
-	}
-	w.index = newWallIndex(w.walls)
-	return w
-}
-
-// Step advances bodies by one tick, in place. They must be in order of rising id. A body's result depends only on
-// the bodies that it touches, directly or through others. The contacts are valid until the next step.
-func (w *World) Step(bodies []Body) []Contact {
+// Step advances bodies by one tick, in place. They must be in order of rising id, and have defs that [World.Check] accepts.
+// A body's result depends only on the bodies that it touches or is joined to, directly or through others. The contacts are
+// valid until the next step.
+//
+// Only a Fine world takes joints. One that is not valid, or names a body that is not there, does nothing.
+func (w *World) Step(bodies []Body, joints ...Joint) []Contact {
 	w.begin(bodies)
+	if w.fine != nil {
+		w.fine.step(bodies, joints)
+		return w.contacts
+	}
+	if len(joints) > 0 {
+		panic("physics: joints need the Fine solver")
+	}
 	w.findContacts(bodies)
 	w.solveIslands(bodies)
 	return w.contacts
@@ -105,7 +114,7 @@ func (w *World) findContacts(bodies []Body) {
 			if !moves {
 				mover = j
 			}
-			if bodies[mover].Def.Mass == 0 || !w.solver.touch(w.load(bodies, i), w.load(bodies, j), mover) {
+			if bodies[mover].Def.Mass == 0 || !a.collidesWith(b) || !w.solver.touch(w.load(bodies, i), w.load(bodies, j), mover) {
 				continue
 			}
 			w.contacts = append(w.contacts, Contact{a.ID, b.ID})
@@ -123,8 +132,30 @@ func (w *World) touchWalls(bodies []Body, i int) {
 	for g := range w.index.groups {
 		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
 			wall := &w.walls[64*g+bits.TrailingZeros64(near)]
-			if box.overlaps(&wall.box) {
+			if box.overlaps(&wall.box) && wall.stops(&bodies[i]) {
 				w.solver.touch(wall.proxy, w.load(bodies, i), i)
+			}
+		}
+	}
+}
+
+func (w *wall) filter() filter { return filter{w.def.Groups, w.def.Ignores} }
+
+// stops reports whether the wall stops a body, as far as groups and sensors go.
+func (w *wall) stops(b *Body) bool {
+	return !w.def.Sensor && !b.Def.Sensor && w.filter().meets(b.filter())
+}
+
+// wallsNear yields the walls whose boxes overlap a box, in their order.
+func (w *World) wallsNear(box bounds) iter.Seq[*wall] {
+	return func(yield func(*wall) bool) {
+		s := w.index.span(box.lo, box.hi)
+		for g := range w.index.groups {
+			for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
+				wall := &w.walls[64*g+bits.TrailingZeros64(near)]
+				if box.overlaps(&wall.box) && !yield(wall) {
+					return
+				}
 			}
 		}
 	}
@@ -158,12 +189,33 @@ func (w *World) solveIslands(bodies []Body) {
 		b, p := &bodies[i], w.proxies[i]
 		switch {
 		case b.Def.Mass == 0:
+			w.glide(b)
 		case p != nil && p.solved:
 			b.Motion = p.motion()
 		default:
 			w.coast(b)
 		}
 	}
+}
+
+// glide moves a body without mass by one tick, if it is kinematic.
+func (w *World) glide(b *Body) {
+	if !b.Def.Kinematic {
+		return
+	}
+	pose := b.Motion.Pose()
+	pose.At = pose.At.Add(capped(b.Motion.Velocity()).Scale(w.dt))
+	pose.Angle += b.Motion.SpinRate() * w.dt
+	b.Motion = b.Motion.WithPose(pose)
+}
+
+// Toward returns m with the velocity and spin that take it to a pose in one tick, as far as MaxSpeed and MaxSpin allow.
+// It is how a kinematic body follows a path.
+func (w *World) Toward(m Motion, to Pose) Motion {
+	from := m.Pose()
+	velocity := capped(to.At.Sub(from.At).Scale(1 / w.dt))
+	spin := math.Remainder(to.Angle-from.Angle, 2*math.Pi) / w.dt
+	return m.WithVelocity(velocity).WithSpin(spin)
 }
 
 // coast moves a body that touches nothing, by Box2D's formulas but without its overhead.
