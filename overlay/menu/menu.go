@@ -27,8 +27,8 @@ type Config struct {
 	SettingsRows []func(*screen.Env, *form.Form)
 	// Help draws how to play, over an area. The default is [HowToPlay].
 	Help func(env *screen.Env, area paint.Rect)
-	// Outcome says how one of this game's recordings ended, for its row in the list. It runs in the background, on files from
-	// anywhere and of any version of the game. It returns the zero value if it cannot tell.
+	// Outcome says how one of this game's recordings ended, for its row in the list, which then has the round's number too. It
+	// runs in the background, on files from anywhere and of any version of the game. It returns the zero value if it cannot tell.
 	Outcome func(*replay.Recording) Outcome
 }
 

@@ -68,7 +68,7 @@ func kindText(c *shelf.Contents) string {
 		kind = "One screen"
 	case c.Info.Client:
 		kind = "Your screen"
-	case c.Info.Round == 0 && c.Outcome.Text == "": // the game has no rounds
+	case c.Outcome.Text == "": // the game may have no rounds, and the number then only counts its recordings
 		kind = "The server's"
 	}
 	switch {
