@@ -30,7 +30,7 @@ func Help(c *paint.Canvas, area paint.Rect, keys *controls.Keys, byPad bool) {
 func keyboardHelp(keys *controls.Keys) [2][]form.KeyLine {
 	columns := [2][]form.KeyLine{{{keys.MoveLabels(), "Thrust"}, {"Mouse", "Aim"}}, {{"Esc", "Menu"}}}
 	column := 0
-	for _, action := range input.Actions() {
+	for _, action := range keys.Actions() {
 		switch action {
 		case controls.Up, controls.Left, controls.Down, controls.Right:
 			continue
