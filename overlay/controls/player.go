@@ -28,26 +28,46 @@ type Player struct {
 
 	Controls *Controls
 	Share    Share
+	// LoneKeys says which of two players has the key of an action that has only one. The default is the first.
+	LoneKeys Share
 	// Covered says that the mouse is on a panel or off their picture, so that its buttons are not theirs.
 	Covered bool
 }
 
 // buttons returns those of an action's keys and mouse buttons that are this player's.
 func (p *Player) buttons(a *Action) (own []Button) {
-	keysBefore := 0
-	for _, b := range p.Controls.Keys.of(a) {
+	all := p.Controls.Keys.of(a)
+	keys := 0
+	for _, b := range all {
+		if !b.isMouse() {
+			keys++
+		}
+	}
+	owner := FirstKeys // of the next key
+	if keys == 1 {
+		owner = max(p.LoneKeys, FirstKeys)
+	}
+	for _, b := range all {
 		if b.isMouse() {
 			if !p.Covered {
 				own = append(own, b)
 			}
 			continue
 		}
-		if p.Share == Whole || keysBefore == int(p.Share-FirstKeys) {
+		if p.Share == Whole || p.Share == owner {
 			own = append(own, b)
 		}
-		keysBefore++
+		owner++
 	}
 	return own
+}
+
+// Labels returns what is printed on those of an action's keys and mouse buttons that are this player's.
+func (p *Player) Labels(a *Action) (labels []string) {
+	for _, b := range p.buttons(a) {
+		labels = append(labels, b.Label())
+	}
+	return labels
 }
 
 func (p *Player) hasPad() bool { return p.Share != SecondKeys }
