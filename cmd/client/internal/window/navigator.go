@@ -1,10 +1,11 @@
 package window
 
 import (
+	"github.com/hindsight/hindsight/cmd/client/internal/lessons"
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/labview"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
 	"github.com/hindsight/hindsight/cmd/client/internal/viewing"
+	"github.com/hindsight/hindsight/overlay/lab"
 	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/viewer"
@@ -26,7 +27,7 @@ func (n navigator) Watch(which screen.Recordings) (screen.Screen, error) {
 	return viewer.New(n.env, r), nil
 }
 
-func (n navigator) Lab() screen.Screen { return labview.New(n.env) }
+func (n navigator) Lab() screen.Screen { return lab.New(n.env, lessons.Config()) }
 
 // first returns the screen that the command line, or the link, asks for.
 func (n navigator) first(o Options) screen.Screen {

@@ -1,0 +1,59 @@
+package lessons
+
+import (
+	"testing"
+)
+
+func TestEachLessonComparesOrSaysWhyNot(t *testing.T) {
+	for _, lesson := range all {
+		t.Run(lesson.Name, func(t *testing.T) {
+			inLab(t, func(b *bench) {
+				b.start(lesson.Name)
+				for range b.stops {
+					b.next()
+					equal(b.t, "there is a second run", b.off.Record != nil, lesson.Fixed == "")
+					if lesson.Fixed != "" {
+						continue
+					}
+					differs(b.t, "the comparison's caption", b.stop().Contrast, b.stop().Caption)
+					differs(b.t, "the comparison's caption", b.stop().Contrast, "")
+					equal(b.t, "the second run's moment", b.off.Now, b.Now)
+					differs(b.t, "the second run's settings", b.off.Screens[ada].Last().Settings, b.Screens[ada].Last().Settings)
+				}
+			})
+		})
+	}
+}
+
+func TestWithoutPredictionAdaMovesLateToTheSamePlace(t *testing.T) {
+	inLab(t, func(b *bench) {
+		b.comparing = true
+		b.start("Prediction")
+		start := usualPlaces[ada]
+		b.quotes(b.next(), b.OnScreen(ada, ada).Dist(start))
+		below(b.t, "metres moved without prediction", b.off.OnScreen(ada, ada).Dist(start), 0.01)
+		above(b.t, "metres moved with it", b.OnScreen(ada, ada).Dist(start), 1)
+		b.next()
+		b.next()
+		b.next()
+		above(b.t, "metres moved in the end without prediction", b.off.OnScreen(ada, ada).Dist(start), 5)
+		below(b.t, "metres between the two ends", b.off.OnScreen(ada, ada).Dist(b.OnScreen(ada, ada)), 0.01)
+	})
+}
+
+func TestWithoutCompensationTheSameShotMisses(t *testing.T) {
+	inLab(t, func(b *bench) {
+		b.comparing = true
+		b.start("Lag compensation")
+		b.next()
+		caption := b.next()
+		off := b.off.Truth.Last().Shots[0].Verdict
+		on := b.Truth.Last().Shots[0].Verdict
+		equal(b.t, "the shot's input without compensation", off.Input, on.Input)
+		equal(b.t, "its tick", off.Tick, on.Tick)
+		if !on.Trace.HitAvatar() || off.Trace.HitAvatar() {
+			b.t.Errorf("got %+v with compensation and %+v without, want a hit only with it", on.Trace, off.Trace)
+		}
+		b.says(caption, "misses by %.1f m", off.Trace.Miss)
+	})
+}

@@ -1,0 +1,87 @@
+package lab
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// Technique is a part of the netcode that can be turned off. Zero is none.
+type Technique uint8
+
+// The techniques.
+const (
+	Prediction Technique = iota + 1
+	Smoothing
+	LagCompensation
+	Interpolation
+	JitterBuffer
+)
+
+// techniques has the name of each, and what to do in free play to see the difference.
+var techniques = map[Technique]struct{ name, tip string }{
+	Prediction: {"Prediction", "Move Ada. Without prediction she answers her keys a round trip late."},
+	Smoothing: {"Smoothing", "Have Bo get in Ada's way, or do anything else that she cannot foresee. " +
+		"Without smoothing she jumps to where the server has her."},
+	LagCompensation: {"Lag compensation", "Keep Bo moving, and have Ada attack him where her screen shows him. " +
+		"Without a rewind she is judged against where he has got to."},
+	Interpolation: {"Interpolation", "Move Bo. The server sends few snapshots here, and without interpolation he hops from " +
+		"each to the next."},
+	JitterBuffer: {"Jitter buffer", "Move Bo. Both links have loss and jitter here, and with no snapshots in hand Ada sees " +
+		"him stall and leap."},
+}
+
+// String returns the technique's name.
+func (t Technique) String() string { return techniques[t].name }
+
+// techniquesOf returns those that make a difference to a game. Without a trigger there is nothing to rewind for.
+func techniquesOf(game *core.Game) []Technique {
+	if slices.ContainsFunc(game.Schema.Controls, func(c schema.Control) bool { return c.Mode == schema.Trigger }) {
+		return []Technique{Prediction, Smoothing, LagCompensation, Interpolation, JitterBuffer}
+	}
+	return []Technique{Prediction, Smoothing, Interpolation, JitterBuffer}
+}
+
+// set turns the technique on or off in a client's settings.
+func (t Technique) set(s *core.Settings, off bool) {
+	switch t {
+	case Prediction:
+		s.NoPrediction = off
+	case Smoothing:
+		s.NoSmoothing = off
+	case LagCompensation:
+		s.NoRewind = off
+	case Interpolation:
+		s.NoInterpolation = off
+	case JitterBuffer:
+		s.Delay = 0
+		if off {
+			s.Delay = time.Millisecond // the least, since zero adapts to the link
+		}
+	}
+}
+
+// showsInTrail reports whether the technique's difference is seen in the trail that Bo leaves.
+func (t Technique) showsInTrail() bool { return t == Interpolation || t == JitterBuffer }
+
+// bringOut changes a setup to the conditions under which the technique matters.
+func (t Technique) bringOut(s *setup, game *core.Game) {
+	if t.showsInTrail() {
+		s.settings.Timeline = core.Interpolated
+	}
+	switch t {
+	case Interpolation:
+		s.snapshotRate = 10 // the least that a server may send, at which each snapshot can be told from the next
+		for game.Rate()%s.snapshotRate != 0 {
+			s.snapshotRate++
+		}
+	case JitterBuffer:
+		for p := range s.links {
+			s.links[p].Jitter = 50 * time.Millisecond
+			s.links[p].Loss = 0.2
+			s.links[p].Burst = 3
+		}
+	}
+}
