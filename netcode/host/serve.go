@@ -94,16 +94,11 @@ func (p *Program) serve(ctx context.Context, args []string, stdout io.Writer, st
 
 // startWithCheckpoints is Start. If the game's rules cannot be saved, it goes on without checkpoints, unless they are needed.
 func startWithCheckpoints(game Game, o Options, needed bool) (*Server, error) {
-	const advice = "give the rules the methods of a netcode.Checkpointer, or set Stateless in the host.Game " +
-		"if they remember nothing outside the room's state"
 	s, err := Start(game, o)
-	if !errors.Is(err, server.ErrNoCheckpointer) {
+	if needed || !errors.Is(err, server.ErrNoCheckpointer) {
 		return s, err
 	}
-	if needed {
-		return nil, fmt.Errorf("the matches of %s cannot be kept in checkpoints: %s", game.Title, advice)
-	}
-	o.Server.Log.Warn("there will be no checkpoints, so no match would survive a crash", "advice", advice)
+	o.Server.Log.Warn("there will be no checkpoints, so no match would survive a crash", "advice", checkpointAdvice)
 	o.Server.Checkpoints = ""
 	return Start(game, o)
 }

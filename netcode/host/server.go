@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"net"
 	"strconv"
 
@@ -28,6 +29,9 @@ type webServer interface {
 	Close()
 }
 
+const checkpointAdvice = "make the rules a netcode.Checkpointer, or set Stateless in the host.Game " +
+	"if they remember nothing outside the room's state"
+
 // Start starts a game's server. In a browser it can start only one without a Page, which only that tab reaches.
 func Start(game Game, o Options) (*Server, error) {
 	game, err := game.WithDefaults()
@@ -48,6 +52,9 @@ func Start(game Game, o Options) (*Server, error) {
 	config, s.shared, err = configure(game, o)
 	if err == nil {
 		s.Listener, err = o.listen(func(address string) (*server.Listener, error) { return listen(address, config) })
+	}
+	if errors.Is(err, server.ErrNoCheckpointer) { // its text would name this package's type, and not the game's
+		err = fmt.Errorf("%w: %s", server.ErrNoCheckpointer, checkpointAdvice)
 	}
 	if err != nil {
 		s.closePage()

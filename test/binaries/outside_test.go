@@ -140,12 +140,13 @@ func coinsOf(client *netcode.Client) int32 {
 
 // earnACoin has one player shoot at another, and then waits until a checkpoint must have that.
 func earnACoin(t *testing.T, shooter, target *netcode.Client) {
+	before := coinsOf(shooter)
 	eventually(t, "a hit", func() bool {
 		view := shooter.Render(time.Now())
 		me, _ := shove.Pucks.Read(view.Item(shove.Pucks.ID(view.Status.Seat)))
 		foe, seen := shove.Pucks.Read(view.Item(shove.Pucks.ID(target.Status().Seat)))
 		shooter.SetInput(time.Now(), shove.Def.Pack(shove.Input{Fire: seen, Aim: foe.At().Sub(me.At()).Angle()}))
-		return me.Coins > 0
+		return me.Coins > before
 	})
 	shooter.SetInput(time.Now(), schema.Input{})
 	// The outcome of a request waits for a checkpoint.
@@ -198,18 +199,19 @@ func TestCopiedExampleHasTheWholeServer(t *testing.T) {
 		t.Error("after the crash Ada has no coins, want those that she had earned")
 	}
 
+	earnACoin(t, bo, ada) // a crash may cost a recording its last seconds
 	download := host.AskForRound(ada)
 	eventually(t, "the download", func() bool { return download.Poll(ada.Render(time.Now())) })
 	round, err := download.Save(s.home)
 	check(t, err)
 	s.expect("Ada", "replay", "info", round)
-	s.expect("Ada", "replay", "shots", round)
+	s.expect("Bo", "replay", "shots", round)
 	s.expect(`"coins"`, "replay", "export", round, "-fields")
 	s.expect(`"first_difference":null`, "replay", "verify", round, "-json")
 	s.output("replay", "clip", round, "-from", "0s", "-to", "1s", "-o", "clip.replay")
 	s.expect("shove", "replay", "info", "clip.replay")
 	if strings.Contains(s.output("replay", "export", round, "-fields"), "between ourselves") {
-		t.Error("the download has what Ada said")
+		t.Error("the download has what the players said")
 	}
 
 	order("Bo has been removed", "kick", "Bo")
