@@ -1,76 +1,21 @@
-// Shove is a tiny game on netcode and physics, which docs/netcode.md builds step by step. Pucks slide on a ring and
-// shoot each other off it. A hit earns a coin, and a fall costs all of them.
+// Shove is a small networked game, which docs/netcode.md builds step by step. Pucks slide on a ring and shoot each
+// other off it. Copy this folder to start a game of your own.
 package main
 
 import (
-	"context"
-	"flag"
-	"fmt"
-	"log"
-	"log/slog"
-	"time"
-
 	"github.com/hindsight/hindsight/examples/shove/game"
-	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/netcode/host"
-	"github.com/hindsight/hindsight/netcode/link"
-	"github.com/hindsight/hindsight/netcode/sim"
+	"github.com/hindsight/hindsight/overlay/shell"
 )
 
-var (
-	listen  = flag.String("listen", "127.0.0.1:7430", "host a game with three bots at this `address`")
-	connect = flag.String("connect", "", "join the game at this `address` instead")
-	measure = flag.Duration("sim", 0, "have bots play for this `long` without a window, and print a report")
-	network = flag.String("link", "wifi", "the simulated `link`: lan, wifi, mobile, awful, narrow, or settings such as rtt=100ms")
-	data    = flag.String("data", "shove-replays", "the `folder` for recordings")
-)
+func main() { shell.Main(shove()) }
 
-func main() {
-	flag.Parse()
-	if err := run(context.Background()); err != nil {
-		log.Fatal(err)
+func shove() shell.Game {
+	return shell.Game{
+		Server:  game.Definition(),
+		Actions: actions,
+		Input:   readInput,
+		Look:    look,
+		Help:    "Shove the others off the ring. A hit earns a coin, and a fall costs all of them.",
+		Listen:  "127.0.0.1:7430",
 	}
-}
-
-func run(ctx context.Context) error {
-	over, err := link.Parse(*network)
-	if err != nil {
-		return err
-	}
-	shove := game.Definition()
-	config, err := host.Config(shove, host.Options{Record: *data})
-	if err != nil {
-		return err
-	}
-	bots := sim.Config{
-		Server:   config,
-		Client:   netcode.ClientConfig{Game: shove.Game},
-		NewPilot: shove.Pilot,
-		Players:  3,
-		Link:     over,
-	}
-	if *measure > 0 {
-		bots.Duration = *measure
-		report, err := sim.Run(ctx, bots)
-		if err != nil {
-			return err
-		}
-		fmt.Print(report)
-		return nil
-	}
-
-	address := *connect
-	if address == "" {
-		config.Log = slog.Default()
-		server, err := netcode.Listen(*listen, config)
-		if err != nil {
-			return err
-		}
-		defer server.Close()
-		address = server.Addr().String()
-		bots.Connect = address
-		bots.Duration = 24 * time.Hour
-		go func() { log.Println(sim.Run(ctx, bots)) }()
-	}
-	return play(ctx, config.Game, address, link.New(over, 1, time.Now()))
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strings"
+	"unicode"
 
 	"github.com/hindsight/hindsight/internal/spool"
 	"github.com/hindsight/hindsight/netcode/link"
@@ -168,4 +169,14 @@ func Version() string {
 		return info.Main.Version
 	}
 	return "development build"
+}
+
+// OneWord returns a name in small letters, with a hyphen for whatever is no letter or digit.
+func OneWord(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return '-'
+	}, name)
 }

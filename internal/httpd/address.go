@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/hindsight/hindsight/netcode/server"
@@ -27,4 +28,13 @@ func SplitAddress(text string) (host string, port uint16, err error) {
 		return server.SplitAddress(net.JoinHostPort(link.Hostname(), "80"))
 	}
 	return server.SplitAddress(link.Host)
+}
+
+// ParseFlag is [SplitAddress] for the value of a flag. Given a bare port, its error shows how to write that on a host.
+func ParseFlag(text, exampleHost string) (host string, port uint16, err error) {
+	text = strings.TrimSpace(text)
+	if _, err := strconv.Atoi(text); err == nil {
+		return "", 0, errors.New("a port needs a colon before it, as in " + exampleHost + ":" + text)
+	}
+	return SplitAddress(text)
 }

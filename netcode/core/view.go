@@ -101,3 +101,14 @@ type Body struct {
 	Interpolated  Spot
 	Authoritative Spot // in the newest snapshot
 }
+
+// Avatar returns the item that a seat steers, or nil if it is not in the view.
+func (v *View) Avatar(s *schema.Schema, seat schema.Seat) *Item {
+	for i := range v.Items {
+		it := &v.Items[i]
+		if it.Owner == seat && s.Kinds[it.Kind].Role == schema.Avatar {
+			return it
+		}
+	}
+	return nil
+}

@@ -13,8 +13,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 
+	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/server"
@@ -78,22 +78,12 @@ func (g Game) WithDefaults() (Game, error) {
 	name, _, _ := strings.Cut(g.Game.Name, "/") // a version may follow
 	name = cmp.Or(name, "game")
 	g.Title = cmp.Or(g.Title, name)
-	g.Folder = cmp.Or(g.Folder, "hindsight-"+oneWord(name))
+	g.Folder = cmp.Or(g.Folder, "hindsight-"+cli.OneWord(name))
 	g.MaxPlayers = cmp.Or(g.MaxPlayers, 16)
 	if g.NewBot == nil {
 		g.NewBot = randomBots(g.Game.Schema)
 	}
 	return g, g.Sharing.validate()
-}
-
-// oneWord returns a name in small letters, with a hyphen for whatever is no letter or digit.
-func oneWord(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return '-'
-	}, name)
 }
 
 // RoundKeeper is Rules that play in rounds. Each round gets a recording, which its players can download once it is over, and a

@@ -3,8 +3,6 @@
 package host
 
 import (
-	"errors"
-	"strconv"
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/cli"
@@ -24,13 +22,8 @@ type tcpFlag struct {
 // parser returns the function that sets it. An error shows how to write a port on a host.
 func (t *tcpFlag) parser(host string) func(string) error {
 	return func(text string) (err error) {
-		text = strings.TrimSpace(text)
-		_, err = strconv.Atoi(text)
-		if err == nil {
-			return errors.New("a port needs a colon before it, as in " + host + ":" + text)
-		}
-		t.on = text != ""
-		t.host, t.port, err = httpd.SplitAddress(text)
+		t.on = strings.TrimSpace(text) != ""
+		t.host, t.port, err = httpd.ParseFlag(text, host)
 		return err
 	}
 }

@@ -73,7 +73,7 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 	if err != nil {
 		return err
 	}
-	p.Client = cmp.Or(p.Client, oneWord(p.Game.Title))
+	p.Client = cmp.Or(p.Client, cli.OneWord(p.Game.Title))
 	verb := ""
 	if len(args) > 0 {
 		verb = args[0]
@@ -86,7 +86,7 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 	}
 	switch verb {
 	case "replay":
-		game := replaycmd.Game{Game: p.Game.Game, Product: oneWord(p.Game.Title), Mode: p.Mode, Chat: p.Chat}
+		game := replaycmd.Game{Game: p.Game.Game, Product: cli.OneWord(p.Game.Title), Mode: p.Mode, Chat: p.Chat}
 		return replaycmd.Run(game, args[1:], stdout, stderr)
 	case "admin":
 		return p.admin(ctx, args[1:], stdout)
@@ -106,7 +106,7 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 
 func (p *Program) newFlags(usage string) *cli.Flags {
 	f := cli.NewFlags(command, usage)
-	f.Product = oneWord(p.Game.Title)
+	f.Product = cli.OneWord(p.Game.Title)
 	return f
 }
 

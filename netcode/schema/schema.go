@@ -292,3 +292,13 @@ func (s *Schema) Fires(in Input) bool {
 	}
 	return false
 }
+
+// Idle returns what is left of an input when the player lets go of everything: only its Sticky controls.
+func (s *Schema) Idle(last Input) (in Input) {
+	for i, c := range s.Controls {
+		if c.Mode == Sticky {
+			in[i] = last[i]
+		}
+	}
+	return in
+}

@@ -3,6 +3,7 @@
 package controls
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,4 +84,23 @@ func ParseAction(name, title string, keys, pad []string) (*Action, error) {
 		a.Pad = append(a.Pad, PadButton(button))
 	}
 	return a, nil
+}
+
+// Validate reports the first of a game's actions that could not be told from another in the settings file.
+func Validate(actions []*Action) error {
+	if slices.Contains(actions, nil) {
+		return errors.New("one of the game's actions is nil")
+	}
+	named := map[string]bool{}
+	for _, a := range withTools(actions) {
+		name := strings.ToLower(a.Name)
+		if name == "" || a.Title == "" {
+			return fmt.Errorf("an action needs a Name and a Title, and one has %q and %q", a.Name, a.Title)
+		}
+		if named[name] {
+			return fmt.Errorf("two actions are named %q, counting those of the tools", name)
+		}
+		named[name] = true
+	}
+	return nil
 }

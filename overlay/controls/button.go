@@ -89,7 +89,7 @@ func (b Button) held() bool {
 // take reports whether the button went down during a frame, and uses that up.
 func (b Button) take(in *widget.Input) bool {
 	if b >= 0 {
-		return in.Take(ebiten.Key(b))
+		return in.Take(ebiten.Key(b)) && !slices.Contains(in.Repeats, ebiten.Key(b))
 	}
 	n := len(in.Buttons)
 	in.Buttons = slices.DeleteFunc(in.Buttons, func(m ebiten.MouseButton) bool { return m == b.mouse() })

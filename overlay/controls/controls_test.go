@@ -2,6 +2,7 @@ package controls_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -71,6 +72,27 @@ func TestUpAndThePointerFollowACameraThatFlipsY(t *testing.T) {
 		want := physics.Vec{Y: wantY}
 		if player.Direction() != want || player.Pointer() != want {
 			t.Errorf("flipped %t: up is %v and the pointer at %v, want %v", flipped, player.Direction(), player.Pointer(), want)
+		}
+	}
+}
+
+func TestAKeyThatIsHeldIsPressedOnlyOnce(t *testing.T) {
+	held := []ebiten.Key{ebiten.KeyArrowUp}
+	devices := &controls.Controls{Input: &widget.Input{Keys: slices.Clone(held), Repeats: held}}
+	player := controls.Player{Controls: devices}
+	if player.Pressed(controls.Up) {
+		t.Error("a key that only repeats counts as a new press")
+	}
+}
+
+func TestActionsThatTheSettingsCouldNotTellApartAreRefused(t *testing.T) {
+	for cause, actions := range map[string][]*controls.Action{
+		`two actions are named "freeze"`: {{Name: "Freeze", Title: "Freeze a foe"}},
+		"needs a Name and a Title":       {{Title: "Jump"}},
+		"is nil":                         {nil},
+	} {
+		if err := controls.Validate(actions); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want an error with %s", err, cause)
 		}
 	}
 }

@@ -134,6 +134,9 @@ func (p *Pad) Pressed(buttons ...PadButton) bool {
 	return slices.ContainsFunc(buttons, func(b PadButton) bool { return p.now.Down[b] && !p.before.Down[b] })
 }
 
+// Swallow has the buttons that went down on this frame count as held already.
+func (p *Pad) Swallow() { p.before = p.now }
+
 // Move returns the way that the left stick or the direction pad points, or zero.
 func (p *Pad) Move() physics.Vec {
 	if p.now.Left.Len() < moveDeadZone {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/lab/internal/packets"
@@ -30,7 +29,7 @@ type labScreen struct {
 
 // New returns the lab of the window's game, in free play. If it cannot start, it returns the menu with the reason.
 func New(env *screen.Env, config Config) screen.Screen {
-	b, err := newBench(host.Game{Game: env.Game.Net}, config)
+	b, err := newBench(env.Game.Server, config)
 	if err == nil {
 		b.free = over(env.Link)
 		b.free.settings = env.Client.Settings

@@ -50,8 +50,8 @@ func (w *emptyWorld) try(window paint.Rect) (err error) {
 			err = fmt.Errorf("the game cannot draw a world without entities: %v", cause)
 		}
 	}()
-	game, setup := &w.env.Game, hosted(w.env).Setup
-	model, err := game.Net.NewModel(setup)
+	game, setup := &w.env.Game, w.env.Game.Server.Setup
+	model, err := game.Server.Game.NewModel(setup)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ type finder struct {
 
 func (m *Menus) finder() screen.Screen {
 	env := m.env
-	b, err := discovery.Browse(env.Game.Net)
+	b, err := discovery.Browse(env.Game.Server.Game)
 	if err != nil {
 		return env.Go.Failed(screen.Failure{What: "Could not look for games", Err: err})
 	}

@@ -26,7 +26,7 @@ func (m *Menus) hostForm() screen.Screen {
 		f.chooser = m.config.NewChooser(m.env, &f.venue)
 		return f
 	}
-	game, last := hosted(m.env), m.env.Settings.Hosting
+	game, last := m.env.Game.Server, m.env.Settings.Hosting
 	f.venue.Bots = min(cmp.Or(last.Bots, game.Bots, 1), game.MaxPlayers)
 	f.venue.Web = last.Web
 	return f
@@ -39,7 +39,7 @@ func (f *hostForm) Update(env *screen.Env) screen.Screen {
 	var start, back bool
 	count := 4 + faultRows(f.fault)
 	rows := func() { start, back = f.commonRows() }
-	switch game := hosted(env); {
+	switch game := env.Game.Server; {
 	case f.chooser != nil:
 		f.begin(env)
 		PreviewSheet(env, &f.Form, title, note, f.chooser.Preview, f.chooser.RowCount()+count, func() {

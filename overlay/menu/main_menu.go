@@ -123,7 +123,7 @@ func (m *mainMenu) showMain(env *screen.Env, card paint.Rect) (next screen.Scree
 	ui.Panel(card, 14)
 	card = card.Inset(mainPad, 18)
 
-	drawTitle(&ui.Canvas, env.Game.Title, card.CutTop(66))
+	drawTitle(&ui.Canvas, env.Game.Server.Title, card.CutTop(66))
 	switch tagline := m.menus.config.Tagline; {
 	case m.reason != "":
 		ui.TextIn(m.failure, card.CutTop(taglineHeight), paint.Strong(17, paint.Amber).Aligned(paint.Middle))

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/menu/internal/shelf"
@@ -40,7 +39,7 @@ func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool) {
 		right := top
 		right.CutLeft(top.W / 3) // the name keeps some room, however long the outcome is
 		top.CutRight(c.TextIn(outcome.Text, right, style.Aligned(paint.Right)) + 16)
-		c.TextIn(clock(info.Duration), area.CutLeft(44), small.Aligned(paint.Right))
+		c.TextIn(paint.Clock(info.Duration), area.CutLeft(44), small.Aligned(paint.Right))
 		area.CutLeft(16)
 		c.TextIn(kindText(f.Contents), area.CutLeft(140), small)
 		c.TextIn(info.Title, area.CutLeft(area.W/4), small)
@@ -78,11 +77,6 @@ func kindText(c *shelf.Contents) string {
 		return kind + ", in part"
 	}
 	return kind
-}
-
-// clock returns a duration in minutes and whole seconds, such as "3:07".
-func clock(d time.Duration) string {
-	return fmt.Sprintf("%d:%02d", int(d.Minutes()), int(d.Seconds())%60)
 }
 
 // rosterText puts people before bots, for those are the names that tell matches apart.

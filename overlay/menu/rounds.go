@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/passwords"
+	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
 
@@ -157,7 +158,7 @@ func (p *roundsPage) list(env *screen.Env) (back bool) {
 	p.card(env, "Replays", note, 720, len(p.rounds)+2, func() {
 		for _, r := range p.rounds {
 			length := time.Duration(r.Seconds * float64(time.Second))
-			what := clock(length)
+			what := paint.Clock(length)
 			if r.Map != "" {
 				what = fmt.Sprintf("%.24s, %s", r.Map, what)
 			}

@@ -6,30 +6,13 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/host"
-	"github.com/hindsight/hindsight/netcode/schema"
-	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/settings"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
-
-// Game is what the screens know of the game that they show.
-type Game struct {
-	Listen   func(*Session, Config, func(error)) (*host.Server, error)
-	Title    string
-	Net      *core.Game
-	Settings settings.Format
-	// NewRenderer returns a renderer for one pane.
-	NewRenderer func(*controls.Keys) overlay.Renderer
-	// Input makes a player's input for one frame, from their controls.
-	Input func(*controls.Player) schema.Input
-	// Help is a few sentences on how to play, for the sheet that lists the keys.
-	Help string
-}
 
 // Env is what a screen gets on each frame. It stays at one address for as long as the window is open, and belongs
 // to the frame loop.

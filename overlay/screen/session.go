@@ -3,7 +3,6 @@ package screen
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -28,6 +27,10 @@ type Venue struct {
 	Title  string // of a hosted game
 	Bots   int    // they fill the room up to so many players, so 1 is no bots; zero is the game's usual
 	Web    bool   // a hosted match is served as a page too
+	// A hosted match takes the first free port at which others look for games, and so does its page. These two choose
+	// other addresses.
+	Listen string
+	PageAt host.Page
 }
 
 // Solo reports whether the match is private.
@@ -73,7 +76,7 @@ func (s *Session) Paged() bool { return s.Server != nil && len(s.Server.Links())
 func Dial(ctx context.Context, c Config, v Venue, trouble func(error)) (s *Session, err error) {
 	s = &Session{Venue: v, Link: link.New(c.Link, rand.Uint64(), time.Now())}
 	config := c.Client
-	config.Game = c.Game.Net
+	config.Game = c.Game.Server.Game
 	config.Clock = &s.Clock
 	config.Password = v.Password
 	config.Room = v.Room
@@ -86,9 +89,9 @@ func Dial(ctx context.Context, c Config, v Venue, trouble func(error)) (s *Sessi
 		config.Tokens = s.tokens
 		s.Client, err = client.Dial(ctx, v.Address, config, s.Link)
 	default:
-		s.Server, err = c.Game.Listen(s, c, trouble)
+		s.Server, err = s.serve(c, trouble)
 		if err == nil {
-			s.Client, err = client.Dial(ctx, fmt.Sprint("127.0.0.1:", s.Server.Addr().Port()), config, s.Link)
+			s.Client, err = client.Dial(ctx, ownAddress(s.Server.Addr()), config, s.Link)
 		}
 	}
 	if err != nil {

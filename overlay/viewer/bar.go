@@ -3,7 +3,6 @@ package viewer
 import (
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -33,7 +32,7 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	bar = bar.Inset(10, 6)
 	top := bar.CutTop(32).Inset(0, 3)
 	hundredths := t.at.Milliseconds() % 1000 / 10
-	reading := fmt.Sprintf("%s.%02d / %s", clock(t.at), hundredths, clock(t.length))
+	reading := fmt.Sprintf("%s.%02d / %s", paint.Clock(t.at), hundredths, paint.Clock(t.length))
 	ui.TextIn(reading, top.CutLeft(112), paint.Plain(13, paint.Bright))
 	markLegend(ui, top.CutRight(118), v.config.HighlightLegend)
 	t.timeline(ui, top.Inset(10, 1))
@@ -58,11 +57,6 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	}
 	row.button(88, back, v.frozen, func() { leave = true })
 	return leave
-}
-
-// clock returns a duration in minutes and whole seconds, such as "3:07".
-func clock(d time.Duration) string {
-	return fmt.Sprintf("%d:%02d", int(d.Minutes()), int(d.Seconds())%60)
 }
 
 // buttonRow is what is left of a row of buttons, which is filled from the left.

@@ -211,7 +211,7 @@ func (v *Inspector) showRow(ui *widget.UI, row paint.Rect, i int) {
 	text, colour := v.config.outcome(shot)
 	row = row.Inset(6, 0)
 	tenths := shot.At.Milliseconds() % 1000 / 100
-	ui.TextIn(fmt.Sprintf("%s.%d", clock(shot.At), tenths), row.CutLeft(48), paint.Plain(12, paint.Muted))
+	ui.TextIn(fmt.Sprintf("%s.%d", paint.Clock(shot.At), tenths), row.CutLeft(48), paint.Plain(12, paint.Muted))
 	row.CutRight(ui.TextIn(text, row, paint.Plain(12, colour).Aligned(paint.Right)) + 6)
 	who := shot.Name(shooterOf(shot, v.list.own))
 	if victim := victimOf(shot); victim != 0 {

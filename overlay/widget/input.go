@@ -15,6 +15,7 @@ type Input struct {
 	Pressed bool // it went down during this frame
 	Wheel   float64
 	Keys    []ebiten.Key // those that went down, or repeated
+	Repeats []ebiten.Key // those of the Keys that only repeated
 	Chars   []rune
 	Shift   bool
 

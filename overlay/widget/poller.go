@@ -72,6 +72,7 @@ func (p *Poller) repeat(in *Input, now time.Time) {
 		p.repeatAt = time.Time{}
 	} else if !p.repeatAt.IsZero() && now.After(p.repeatAt) {
 		in.Keys = append(in.Keys, p.held)
+		in.Repeats = append(in.Repeats, p.held)
 		p.repeatAt = now.Add(nextRepeat)
 	}
 }

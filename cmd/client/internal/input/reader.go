@@ -23,7 +23,6 @@ type Picture struct {
 type Reader struct {
 	aim    float64
 	armed  bool // the trigger went down in play, and is still down
-	deaf   bool // to the pad's buttons for a frame: one has just closed a menu
 	pulled time.Time
 }
 
@@ -33,7 +32,7 @@ type Requests struct{ Claim, Buy, Give bool }
 // Read uses a weapon on each press, and the main weapon again whenever it is ready while its trigger is held.
 func (r *Reader) Read(c *controls.Controls, seen Picture, now time.Time) (game.Input, Requests) {
 	pressed := func(action *controls.Action) bool {
-		return c.Clicked(action, seen.Covered) || c.Pad.Pressed(action.Pad...) && !r.deaf
+		return c.Clicked(action, seen.Covered) || c.Pad.Pressed(action.Pad...)
 	}
 	in := game.Input{Move: c.Direction().Add(c.Pad.Move()), Dash: pressed(Dash)}
 	for _, w := range game.Weapons()[1:] {
@@ -45,15 +44,11 @@ func (r *Reader) Read(c *controls.Controls, seen Picture, now time.Time) (game.I
 	in.Aim = r.aim
 	in.Fire = r.trigger(c, seen, now)
 	asked := Requests{Claim: pressed(Claim), Buy: pressed(Buy), Give: pressed(Give)}
-	r.deaf = false
 	return in, asked
 }
 
 // Idle returns the input of a player who is not at the controls. They keep facing the same way.
 func (r *Reader) Idle() game.Input { return game.Input{Aim: r.aim} }
-
-// IgnorePad keeps the button that has just closed a menu from dashing, or asking for anything, in the next Read.
-func (r *Reader) IgnorePad() { r.deaf = true }
 
 // takeAim follows the stick or the mouse, and returns the point aimed at.
 func (r *Reader) takeAim(c *controls.Controls, seen Picture) (target physics.Vec) {

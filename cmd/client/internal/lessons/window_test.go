@@ -8,14 +8,14 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/lessons"
-	"github.com/hindsight/hindsight/cmd/client/internal/window"
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/shell"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 func openLab(t *testing.T) *windowtest.Window {
-	return windowtest.Open(t, func(o *window.Options) { o.Lab = true })
+	return windowtest.Open(t, func(o *shell.Options) { o.Lab = true })
 }
 
 // playOn lets a lesson play until it waits at a caption.

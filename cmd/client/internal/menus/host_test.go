@@ -5,12 +5,12 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/window"
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
+	"github.com/hindsight/hindsight/overlay/shell"
 )
 
 func TestHostIsToldThatBlanksAreNoPassword(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Ada" })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.Name = "Ada" })
 	w.Click("Host a LAN game", "Password")
 	w.TypeText("   ")
 	w.Press(ebiten.KeyEnter)

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
-	"github.com/hindsight/hindsight/cmd/client/internal/window"
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
+	"github.com/hindsight/hindsight/overlay/shell"
 )
 
 func TestHostSeesTheWarningsOfTheirMap(t *testing.T) {
@@ -19,7 +19,7 @@ func TestHostSeesTheWarningsOfTheirMap(t *testing.T) {
 	if err := os.WriteFile(path, []byte(buriedPickups), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	w := windowtest.Open(t, func(o *window.Options) {
+	w := windowtest.Open(t, func(o *shell.Options) {
 		o.Settings.Name = "Ada"
 		prefs.Edit(&o.Settings, func(p *prefs.Prefs) { p.Host.Map = path })
 	})

@@ -10,10 +10,10 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
-	"github.com/hindsight/hindsight/cmd/client/internal/window"
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/shell"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -72,7 +72,7 @@ func TestAGamepadAloneWorksTheMenusAndTypes(t *testing.T) {
 }
 
 func TestAReboundKeyIsSavedAndShownAndAFlagIsNotSaved(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) {
+	w := windowtest.Open(t, func(o *shell.Options) {
 		prefs.Edit(&o.Settings, func(p *prefs.Prefs) { p.Volume = 10 })
 	})
 	w.Click("Settings", "Keys", "Dash")
@@ -107,5 +107,5 @@ func TestALetterThatIsTypedDoesNotAlsoDoWhatItsKeyIsBoundTo(t *testing.T) {
 }
 
 func TestTroubleWithTheSettingsIsShown(t *testing.T) {
-	windowtest.Open(t, func(o *window.Options) { o.Trouble = errors.New("the settings were damaged") }).See("The settings were damaged.")
+	windowtest.Open(t, func(o *shell.Options) { o.Trouble = errors.New("the settings were damaged") }).See("The settings were damaged.")
 }

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/window"
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/shell"
 )
 
 func TestAWarningAboutTheSettingsLiesAboveTheTitle(t *testing.T) {
 	trouble := errors.New(strings.Repeat("the volume is wrong; ", 16))
-	w := windowtest.Open(t, func(o *window.Options) { o.Trouble = trouble })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Trouble = trouble })
 	w.See("the volume is wrong", "Hindsight")
 	var title paint.Rect
 	for _, l := range w.Env().UI.Labels() {

@@ -11,7 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/settings"
 )
@@ -34,6 +35,14 @@ type Match struct {
 
 // Round returns the length of one.
 func (m Match) Round() time.Duration { return time.Duration(m.Minutes) * time.Minute }
+
+// SpectatorDelay returns how far the spectators of a hosted match are held back.
+func (m Match) SpectatorDelay() time.Duration {
+	if m.Live {
+		return 0
+	}
+	return host.UsualDelay
+}
 
 // Defaults returns those of a new player.
 func Defaults() Prefs {

@@ -56,7 +56,7 @@ func drawStanding(v *view, at paint.Point) (end float64) {
 
 // drawClock draws the time between the teams' scores, and returns half the width of it all.
 func drawClock(c *paint.Canvas, round game.Round, at paint.Point) (half float64) {
-	clock := Clock(time.Duration(round.Seconds) * time.Second)
+	clock := paint.Clock(time.Duration(round.Seconds) * time.Second)
 	style := paint.Strong(22, paint.Bright)
 	switch {
 	case round.Number == 0:

@@ -12,14 +12,14 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/viewing"
-	"github.com/hindsight/hindsight/cmd/client/internal/window"
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/shell"
 	"github.com/hindsight/hindsight/overlay/viewer"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -39,7 +39,7 @@ func watch(t *testing.T, name string) (*windowtest.Window, *viewer.Inspector) {
 }
 
 func open(t *testing.T, paths ...string) (*windowtest.Window, *viewer.Inspector) {
-	w := windowtest.Open(t, func(o *window.Options) {
+	w := windowtest.Open(t, func(o *shell.Options) {
 		var err error
 		o.Replay, err = viewer.Open(game.New(), viewing.Config(), screen.Recordings{Paths: paths})
 		if err != nil {

@@ -112,7 +112,7 @@ func (p *Screen) openChat(env *screen.Env) bool {
 	if !toTeam && !env.Pressed(input.Chat) {
 		return false
 	}
-	if p.session.Venue.Spectate {
+	if p.Session.Venue.Spectate {
 		env.Toasts.Tell("Spectators can read the chat, but not write in it.", nil)
 		return true
 	}
@@ -140,7 +140,7 @@ func (p *Screen) showChat(env *screen.Env, area paint.Rect) {
 		ui.TextIn(c.refused[0].Text, box, paint.Plain(14, paint.Muted))
 		showUnsent(ui, &area, c.refused[0].reason)
 	}
-	c.talk.Draw(&ui.Canvas, area, p.history.Last().At, c.open)
+	c.talk.Draw(&ui.Canvas, area, p.History.Last().At, c.open)
 }
 
 // chatBox draws an empty box at the bottom of an area, and returns the room in it.
@@ -187,6 +187,6 @@ func (p *Screen) editChat(env *screen.Env, box paint.Rect) {
 	case env.Escaped(), entered && strings.TrimSpace(c.draft.Text) == "":
 		c.close()
 	case entered:
-		c.send(p.session.Client)
+		c.send(p.Session.Client)
 	}
 }

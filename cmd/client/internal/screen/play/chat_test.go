@@ -7,15 +7,15 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/window"
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/shell"
 )
 
 func joinToChat(t *testing.T) *windowtest.Window {
-	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Ada" })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.Name = "Ada" })
 	server := windowtest.Serve(t, netcode.ServerConfig{})
 	w.Show(w.Env().Go.Join(screen.Venue{Address: server.Addr().String()}))
 	w.Playing()

@@ -11,16 +11,16 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
-	"github.com/hindsight/hindsight/cmd/client/internal/window"
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/shell"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 func TestTypingAtTheGameChatsAndDoesNothingElse(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) {
+	w := windowtest.Open(t, func(o *shell.Options) {
 		o.Play = true
 		o.Settings.Name = "Ada"
 	})
@@ -34,7 +34,7 @@ func TestTypingAtTheGameChatsAndDoesNothingElse(t *testing.T) {
 	}
 	w.Press(ebiten.KeyEnter)
 	w.See("hi you up, mob Ada:")
-	if sheet, requests := p.UnderSheet(), len(p.Last().Tickets); sheet || requests != 1 {
+	if sheet, requests := p.Covered(), len(p.Last().Tickets); sheet || requests != 1 {
 		t.Errorf("a sheet is open: %t, with %d requests made; want no sheet and one request", sheet, requests)
 	}
 	if w.Saved().FullScreen {
@@ -46,10 +46,10 @@ func TestTypingAtTheGameChatsAndDoesNothingElse(t *testing.T) {
 }
 
 func TestAHostChangesTheModeMutesAndKicksAndFindsTheChoiceAgain(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Host" })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.Name = "Host" })
 	w.Show(w.Env().Go.Join(screen.Venue{Hosted: true, Match: prefs.Defaults().Host}))
 	p := w.Playing()
-	friend, err := netcode.Dial(t.Context(), p.Invite(), netcode.ClientConfig{Game: game.New(), Name: "Bo"}, nil)
+	friend, err := netcode.Dial(t.Context(), p.Session.Server.Addr().String(), netcode.ClientConfig{Game: game.New(), Name: "Bo"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +93,7 @@ func TestAHostChangesTheModeMutesAndKicksAndFindsTheChoiceAgain(t *testing.T) {
 }
 
 func TestASpectatorFollowsAPlayerAndThenJoins(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Cy" })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.Name = "Cy" })
 	server := windowtest.Serve(t, netcode.ServerConfig{MaxSpectators: 1})
 	player, err := netcode.Dial(t.Context(), server.Addr().String(), netcode.ClientConfig{Game: game.New(), Name: "Bo"}, nil)
 	if err != nil {

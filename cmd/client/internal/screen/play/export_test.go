@@ -12,15 +12,9 @@ import (
 
 const KillcamLead = killcamLead
 
-func (p *Screen) Last() *netcode.Frame { return p.history.Last() }
+func (p *Screen) Last() *netcode.Frame { return p.History.Last() }
 
-func (p *Screen) Status() netcode.Status { return p.session.Client.Status() }
-
-func (p *Screen) Invite() string { return p.invite }
-
-func (p *Screen) Friends() int { return p.friends() }
-
-func (p *Screen) UnderSheet() bool { return p.sheet != noSheet }
+func (p *Screen) Status() netcode.Status { return p.Session.Client.Status() }
 
 // Killcam returns the clip that is playing, or nil.
 func (p *Screen) Killcam() *match.Killcam { return p.killcam.clip }
@@ -31,18 +25,3 @@ func (p *Screen) KillcamMoment(played time.Duration) time.Duration {
 }
 
 func (p *Screen) Camera() paint.Camera { return p.arena.Camera }
-
-// AgeHistory makes every frame so far older by a time.
-func (p *Screen) AgeHistory(by time.Duration) {
-	for _, f := range p.history {
-		f.At -= by
-	}
-}
-
-// FreezeAtOnce freezes as a fast machine does, on which the inspector is ready before another frame is drawn.
-func (p *Screen) FreezeAtOnce() {
-	p.overlay.Freeze(p.history)
-	p.startInspection()
-	made := <-p.inspection.made
-	p.inspection.made <- made
-}

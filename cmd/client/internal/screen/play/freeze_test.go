@@ -7,21 +7,18 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
-	"github.com/hindsight/hindsight/cmd/client/internal/window"
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
-	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/shell"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
 
 func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 	server := windowtest.Serve(t, netcode.ServerConfig{})
-	w := windowtest.Open(t, func(o *window.Options) { o.Connect = server.Addr().String() })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Connect = server.Addr().String() })
 	p := w.Playing()
 	w.Wait(200 * time.Millisecond)
 	w.Pad.Right = physics.Vec{X: 1}
@@ -58,27 +55,8 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 	w.Until("the menu", func() bool { return w.Screen() != p })
 }
 
-func TestSpectatorsFreezeOutlastsTheFramesThatWereOnShow(t *testing.T) {
-	server := windowtest.Serve(t, netcode.ServerConfig{MaxSpectators: 1})
-	w := windowtest.Open(t, nil)
-	w.Show(w.Env().Go.Join(screen.Venue{Address: server.Addr().String(), Spectate: true}))
-	w.See("The camera chooses")
-	p := w.Screen().(*play.Screen)
-	w.Wait(200 * time.Millisecond)
-
-	w.Press(ebiten.KeyF5)
-	w.See("The match goes on behind this picture")
-	w.Press(ebiten.KeyF5)
-	w.See("The camera chooses")
-
-	p.FreezeAtOnce()
-	p.AgeHistory(overlay.Span)
-	w.Wait(100 * time.Millisecond)
-	w.See("The match goes on behind this picture")
-}
-
 func TestMessagesStayOutOfTheArena(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) { o.Connect = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String() })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Connect = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String() })
 	p := w.Playing()
 	outside := func(text string) {
 		t.Helper()
@@ -98,7 +76,7 @@ func TestMessagesStayOutOfTheArena(t *testing.T) {
 }
 
 func TestOverlayFollowsThePlayerClosely(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) {
+	w := windowtest.Open(t, func(o *shell.Options) {
 		o.Connect = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String()
 		o.Overlay = true
 	})
@@ -113,7 +91,7 @@ func TestOverlayFollowsThePlayerClosely(t *testing.T) {
 
 // The overlay holds the only freeze, so its own way of starting one leads to the inspector too.
 func TestAClickOnAPlotOpensTheInspectorAndEscReturnsToPlay(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) {
+	w := windowtest.Open(t, func(o *shell.Options) {
 		o.Connect = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String()
 		o.Overlay = true
 	})
@@ -131,7 +109,7 @@ func TestAClickOnAPlotOpensTheInspectorAndEscReturnsToPlay(t *testing.T) {
 	w.See("The match goes on behind this picture", "Shot inspector")
 
 	w.Press(ebiten.KeyEscape)
-	if text := w.Text(); strings.Contains(text, "Back to play") || p.UnderSheet() {
+	if text := w.Text(); strings.Contains(text, "Back to play") || p.Covered() {
 		t.Errorf("after Esc the screen says %q, want the match with no freeze and no menu", text)
 	}
 }

@@ -90,13 +90,13 @@ func (k *killcam) draw(env *screen.Env, world *game.World, victim schema.Seat, a
 // updateKillcam starts a killcam that has arrived, and ends one that is skipped or no longer fits.
 func (p *Screen) updateKillcam(env *screen.Env, f *netcode.Frame) {
 	k := &p.killcam
-	k.advance(match.TakeKillcam(p.session.Client), f.At)
+	k.advance(match.TakeKillcam(p.Session.Client), f.At)
 	if !k.running() {
 		return
 	}
-	skipped := p.sheet == noSheet && !p.chat.open && k.played > killcamGuard && skips(env)
+	skipped := !p.Covered() && !p.chat.open && k.played > killcamGuard && skips(env)
 	respawned := p.live.Me() != nil
-	if skipped || respawned || p.live.Round.Over || f.Status.Stale || p.overlay.Frozen() {
+	if skipped || respawned || p.live.Round.Over || f.Status.Stale || p.Overlay.Frozen() {
 		k.stop()
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,8 +13,7 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
-	"github.com/hindsight/hindsight/cmd/client/internal/window"
-	"github.com/hindsight/hindsight/cmd/client/internal/window/windowtest"
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
@@ -21,6 +21,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/shell"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -43,7 +44,7 @@ func TestEnterStartsASoloGameThatEscPauses(t *testing.T) {
 }
 
 func TestSpaceDashes(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) { o.Connect = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String() })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Connect = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String() })
 	p := w.Playing()
 	if got := p.Live().Me().DashWait; got != 0 {
 		t.Errorf("the dash's wait is %g before the press, want 0", got)
@@ -53,7 +54,7 @@ func TestSpaceDashes(t *testing.T) {
 }
 
 func TestTwinSticksMoveAimFireAndDash(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) { o.Connect = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String() })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Connect = windowtest.Serve(t, netcode.ServerConfig{}).Addr().String() })
 	p := w.Playing()
 	way := physics.Heading(math.Pi / 8) // between two of the keyboard's directions
 	w.Pad.Left, w.Pad.Right = way.Scale(0.8), physics.Vec{X: -1}
@@ -77,24 +78,25 @@ func TestTwinSticksMoveAimFireAndDash(t *testing.T) {
 	w.Tap(controls.PadStart)
 	w.See("The match goes on behind this menu.")
 	w.Tap(controls.PadB)
-	if sheet, requests := p.UnderSheet(), len(p.Last().Tickets); sheet || requests != 1 {
+	if sheet, requests := p.Covered(), len(p.Last().Tickets); sheet || requests != 1 {
 		t.Errorf("a sheet is open: %t, with %d requests made; want B to close the menu and add none to the one", sheet, requests)
 	}
 }
 
 func TestAHostRestartsTheRoundAndIsWarnedBeforeLeavingFriends(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Host" })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.Name = "Host" })
 	w.Click("Host a LAN game", "Each in turn", "Foundry", "usual for the mode", "Start")
 	p := w.Playing()
 	w.See("Hosting at 127.0.0.1:74", "Rink", "Warm-up: 0 of 1 ready")
 	w.Press(ebiten.KeyR)
 	w.Until("the minute that was chosen", func() bool { return p.Live().Round.Seconds == 60 })
-	friend, err := netcode.Dial(t.Context(), p.Invite(), netcode.ClientConfig{Game: game.New()}, nil)
+	friend, err := netcode.Dial(t.Context(), p.Session.Server.Addr().String(), netcode.ClientConfig{Game: game.New()}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer friend.Close()
-	w.Until("the friend", func() bool { return p.Friends() == 1 })
+	isFriend := func(who netcode.Player) bool { return !who.Bot && who.Seat != p.Status().Seat }
+	w.Until("the friend", func() bool { return slices.ContainsFunc(p.Last().Players, isFriend) })
 	w.Press(ebiten.KeyEscape)
 	w.Click("Restart the round")
 	w.See("Round 2")
@@ -116,12 +118,12 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 	if err := os.WriteFile(chosen.Map, arenatest.Map(40, 12, arenatest.Object{Class: "spawn", X: 5, Y: 2}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	w := windowtest.Open(t, func(o *window.Options) { o.Settings.Name = "Victim" })
+	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.Name = "Victim" })
 	w.Show(w.Env().Go.Join(screen.Venue{Hosted: true, Match: chosen}))
 	p := w.Playing()
 	w.Press(ebiten.KeyR)
 	w.Until("the round", func() bool { return p.Live().Round.Phase == game.Playing && p.Live().Round.Hold == 0 })
-	killer, err := netcode.Dial(t.Context(), p.Invite(), netcode.ClientConfig{Game: game.New(), Name: "Sharp"}, nil)
+	killer, err := netcode.Dial(t.Context(), p.Session.Server.Addr().String(), netcode.ClientConfig{Game: game.New(), Name: "Sharp"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -165,7 +167,7 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 }
 
 func TestAnUnwritableFolderIsReportedAndTheMatchGoesOn(t *testing.T) {
-	w := windowtest.Open(t, func(o *window.Options) {
+	w := windowtest.Open(t, func(o *shell.Options) {
 		o.Play = true
 		if err := os.WriteFile(filepath.Join(o.Data, "replays"), nil, 0o600); err != nil {
 			t.Fatal(err)

@@ -40,7 +40,7 @@ func (r *rerun) stop() { r.clip = nil }
 
 func (p *Screen) updateRerun(env *screen.Env, f *netcode.Frame, attending bool) {
 	r := &p.rerun
-	if clip := match.TakeRerun(p.session.Client); clip != nil {
+	if clip := match.TakeRerun(p.Session.Client); clip != nil {
 		r.clip = clip
 		r.arrived = f.At
 	}
@@ -50,7 +50,7 @@ func (p *Screen) updateRerun(env *screen.Env, f *netcode.Frame, attending bool) 
 	}
 	skipped := attending && r.played > killcamGuard && skips(env)
 	playResumed := !p.live.Round.Over && p.live.Round.Phase != game.Celebrating
-	if skipped || r.played > rerunTime || playResumed || f.Status.Stale || p.overlay.Frozen() {
+	if skipped || r.played > rerunTime || playResumed || f.Status.Stale || p.Overlay.Frozen() {
 		r.stop()
 	}
 }

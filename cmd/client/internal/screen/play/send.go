@@ -8,7 +8,6 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -17,24 +16,24 @@ import (
 // sendInput gives the netcode this frame's input. The player has aimed by the picture on the screen, which is the last frame's.
 func (p *Screen) sendInput(env *screen.Env, now time.Time, playing bool) {
 	in := p.reader.Idle()
-	if playing && len(p.history) > 0 {
+	if playing && len(p.History) > 0 {
 		var asked input.Requests
 		picture := input.Picture{Scene: &p.arena.Scene, Camera: p.arena.Camera, Covered: env.UI.Captured()}
 		in, asked = p.reader.Read(&env.Controls, picture, now)
-		p.sendRequests(asked, env.Toasts)
+		p.sendRequests(env, asked)
 	}
 	if playing && p.live.Round.Phase == game.WarmUp && env.Pressed(input.Ready) {
-		p.toggleReady(env.Toasts)
+		p.toggleReady(env)
 	}
 	if playing && p.live.Round.Phase == game.WarmUp && p.live.Round.Mode.HasTeams() && env.Pressed(input.Side) {
-		p.submit(game.ChooseSide(game.NoTeam), env.Toasts)
+		p.Request(env, game.ChooseSide(game.NoTeam))
 	}
 	p.aim = in.Aim
-	p.session.Client.SetInput(now, in.Pack())
+	p.Session.Client.SetInput(now, in.Pack())
 }
 
 // sendRequests sends what the player asks for even when it looks hopeless: the server decides, and says why not.
-func (p *Screen) sendRequests(asked input.Requests, toasts *screen.Toasts) {
+func (p *Screen) sendRequests(env *screen.Env, asked input.Requests) {
 	if !p.live.Round.Mode.Harms() {
 		return // there are no coins
 	}
@@ -43,30 +42,22 @@ func (p *Screen) sendRequests(asked input.Requests, toasts *screen.Toasts) {
 		if c := p.live.CacheInReach(); c != nil {
 			cache = c.ID
 		}
-		p.submit(game.Claim(cache), toasts)
+		p.Request(env, game.Claim(cache))
 	}
 	if asked.Buy {
-		p.submit(game.Buy(), toasts)
+		p.Request(env, game.Buy())
 	}
 	if asked.Give {
 		var neighbour schema.Seat
 		if other := p.live.Neighbour(game.GiveReach); other != nil {
 			neighbour = other.Seat
 		}
-		p.submit(game.Give(neighbour), toasts)
+		p.Request(env, game.Give(neighbour))
 	}
 }
 
-// submit sends a request, or tells the player why it cannot.
-func (p *Screen) submit(r netcode.Request, toasts *screen.Toasts) {
-	_, err := p.session.Client.Request(r)
-	if err != nil {
-		toasts.Tell("Not sent: "+err.Error()+".", nil)
-	}
-}
-
-func (p *Screen) toggleReady(toasts *screen.Toasts) {
-	p.submit(game.Ready(!p.live.Score(p.live.Seat).Ready), toasts)
+func (p *Screen) toggleReady(env *screen.Env) {
+	p.Request(env, game.Ready(!p.live.Score(p.live.Seat).Ready))
 }
 
 // vote takes a choice of the next round: by its digit, by a click, or by the gamepad's left and right.
@@ -85,7 +76,7 @@ func (p *Screen) vote(env *screen.Env, choices []paint.Rect) {
 	for i, box := range choices {
 		typed := env.UI.Key(ebiten.KeyDigit1+ebiten.Key(i), ebiten.KeyNumpad1+ebiten.Key(i))
 		if env.UI.Clicked(box) || typed || i == stepped {
-			p.submit(game.Vote(i+1), env.Toasts)
+			p.Request(env, game.Vote(i+1))
 		}
 	}
 }

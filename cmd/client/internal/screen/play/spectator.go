@@ -45,7 +45,7 @@ type spectator struct {
 
 // update steers the camera, and reports whether the spectator asks for a seat.
 func (s *spectator) update(env *screen.Env, p *Screen, attending bool) (join bool) {
-	f, scene := p.history.Last(), &p.live
+	f, scene := p.History.Last(), &p.live
 	if s.focus.Zoom == 0 {
 		s.focus = overlay.Focus{Centre: scene.World.Level.Size.Scale(0.5), Zoom: 1.35}
 	}
@@ -57,7 +57,7 @@ func (s *spectator) update(env *screen.Env, p *Screen, attending bool) (join boo
 		s.camera = directed
 	}
 	if s.camera == directed {
-		s.direct(p.history, scene)
+		s.direct(p.History, scene)
 	}
 	target, known := p.arena.LastSeen(s.seat)
 	if subject, found := art.Subject(scene); found && s.camera == directed {
@@ -71,7 +71,7 @@ func (s *spectator) update(env *screen.Env, p *Screen, attending bool) (join boo
 	if s.camera == following && s.asSeen {
 		wanted = s.seat
 	}
-	if wanted != s.watched && p.session.Client.Watch(wanted) == nil {
+	if wanted != s.watched && p.Session.Client.Watch(wanted) == nil {
 		s.watched = wanted
 	}
 	return join

@@ -1,0 +1,72 @@
+package play
+
+import (
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/screen"
+)
+
+// ReadKeys handles the keys that work the tools and the menu, and a request to close the window. A game that is taking
+// text, as for a chat, calls it only if env.Closing is set.
+func (m *Match) ReadKeys(env *screen.Env) {
+	if m.Covered() {
+		env.SteerMenus()
+	}
+	if _, typing := m.sheet.(*settingsSheet); typing && !env.Closing {
+		return // it takes any key
+	}
+	actions := []*controls.Action{controls.Unplug, controls.Freeze, controls.Record}
+	if m.inspection.inspector == nil { // the inspector has its own use for these
+		actions = append(actions, controls.Help, controls.Overlay, controls.Clip)
+	}
+	for _, action := range actions {
+		if env.Pressed(action) {
+			m.do(env, action)
+		}
+	}
+	_, asking := m.sheet.(*leaveSheet)
+	if env.Closing && m.friends() > 0 && !asking {
+		env.Closing = false
+		m.thaw()
+		m.sheet = &leaveSheet{quitting: true}
+	} else if !m.Overlay.Frozen() && (env.Escaped() || env.Pad.Pressed(controls.PadStart)) {
+		m.escape(env)
+	}
+}
+
+// escape opens the menu, goes back to it from one of its lists, or returns to play.
+func (m *Match) escape(env *screen.Env) {
+	switch m.sheet.(type) {
+	case nil, ownSheet, *peopleSheet:
+		m.OpenMenu()
+	default:
+		m.Resume(env)
+	}
+}
+
+// do carries out what a function key, or its entry in the menu, asks for.
+func (m *Match) do(env *screen.Env, action *controls.Action) {
+	_, helping := m.sheet.(helpSheet)
+	m.sheet = nil
+	switch action {
+	case controls.Help:
+		if !helping {
+			m.sheet = helpSheet{}
+		}
+	case controls.Overlay:
+		m.Overlay.Open = !m.Overlay.Open
+	case controls.Unplug:
+		m.Session.Link.SetUnplugged(!m.Session.Link.Unplugged())
+	case controls.Clip:
+		m.recorder.saveClip(m.History)
+	case controls.Record:
+		m.recorder.toggle(m.History.Last())
+	case controls.FullScreen:
+		env.ToggleFullScreen()
+	case controls.Freeze:
+		if m.Overlay.Frozen() {
+			m.thaw()
+		} else {
+			m.Overlay.Freeze(m.History)
+		}
+	}
+}

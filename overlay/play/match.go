@@ -1,0 +1,156 @@
+// Package play is the screen of a match, for any game: the connection, the overlay, the freeze, clips and the menu.
+//
+// [New] returns the whole screen. A game that wants more than a picture and an input function, such as chat or killcams,
+// writes a screen of its own around a [Match], in the order that the stock one has in screen.go.
+package play
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/form"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/viewer"
+)
+
+// Config is what a game adds to a [Match]. Only Overlay is required.
+type Config struct {
+	// Overlay describes the game. The match adds the client, the link and the path.
+	Overlay overlay.Config
+	// Entries returns the game's own rows for the menu.
+	Entries func(env *screen.Env) []Entry
+	// People is what the game adds to the sheet of players.
+	People People
+	// Viewer is for freezes, and SettingsRows for the sheet of settings. The shell fills both in.
+	Viewer       viewer.Config
+	SettingsRows []func(*screen.Env, *form.Form)
+	// Help, if set, draws the sheet of keys over an area, in the place of the one that is made from the game's actions.
+	Help func(env *screen.Env, area paint.Rect)
+}
+
+// Match is a connection to a running match, with the tools and the menu that every game has. It belongs to the frame loop.
+type Match struct {
+	Session *screen.Session
+	Overlay *overlay.Overlay
+	// History has the last 30 s of frames. Draw from what Overlay.Shown makes of it.
+	History overlay.History
+
+	config     Config
+	inspection inspection
+	recorder   clientRecorder
+	carrier    string // of a page's packets, as the log last named it
+	address    string // to tell friends, when hosting
+
+	sheet sheet // nil while nothing lies over the match
+	// exit, unless it is nil, returns the screen to leave for.
+	exit func() screen.Screen
+}
+
+// NewMatch returns the match of a live session, which it will close.
+func NewMatch(env *screen.Env, s *screen.Session, config Config) *Match {
+	m := &Match{Session: s, config: config}
+	m.recorder = clientRecorder{game: &env.Game, client: s.Client, store: env.Store(), toasts: env.Toasts}
+	described := config.Overlay
+	described.Client = s.Client
+	described.Link = s.Link
+	described.Zoomable = true
+	if s.Socket != nil {
+		described.Path = func() overlay.Path { return pathOf(s.Socket.Carrier()) }
+	}
+	m.Overlay = overlay.New(described)
+	m.Overlay.Open = env.OpenOverlay
+	if s.Venue.Hosted {
+		m.welcomeHost(env)
+	}
+	return m
+}
+
+func (m *Match) welcomeHost(env *screen.Env) {
+	listening := m.Session.Server.Addr()
+	m.address = discovery.Addresses(listening)[0].String()
+	if listening.Addr().IsLoopback() || m.Session.Venue.Listen != "" {
+		env.Toasts.Tell(fmt.Sprintf("Another window can join %s.", m.address), nil)
+	} else {
+		env.Toasts.Tell(fmt.Sprintf("Friends can choose Find games, or join %s.", m.address), nil)
+	}
+	if m.Session.Paged() {
+		m.sheet = &inviteSheet{}
+	}
+}
+
+// Close ends any recording, and leaves the match.
+func (m *Match) Close() {
+	m.thaw()
+	m.recorder.stop()
+	m.Session.Close()
+}
+
+// HoldsSeat implements screen.Match.
+func (*Match) HoldsSeat() {}
+
+// Now returns the time for this frame's input and picture. A private match stands still under a sheet.
+func (m *Match) Now() time.Time {
+	m.Session.Clock.SetPaused(m.Session.Venue.Solo() && m.Covered())
+	return m.Session.Clock.Now()
+}
+
+// Covered reports whether a sheet, such as the menu, lies over the match.
+func (m *Match) Covered() bool { return m.sheet != nil }
+
+// Attending reports whether the keys are the game's: neither a sheet nor a freeze has them.
+func (m *Match) Attending() bool { return !m.Covered() && !m.Overlay.Frozen() }
+
+// Capture renders a frame, and adds it to the history and to any recording. It reports false, and adds nothing, if the
+// match stands still.
+func (m *Match) Capture(env *screen.Env, now time.Time) (f *core.Frame, isNew bool) {
+	view := m.Session.Client.Render(now)
+	f = m.Session.Client.Capture()
+	m.noteCarrier(env)
+	if len(m.History) > 0 && f.At == m.History.Last().At && len(f.Events) == 0 {
+		return f, false
+	}
+	m.History = m.History.Add(f)
+	m.recorder.update(f, view)
+	return f, true
+}
+
+// Request sends a request, or tells the player why it cannot.
+func (m *Match) Request(env *screen.Env, r core.Request) {
+	if _, err := m.Session.Client.Request(r); err != nil {
+		env.Toasts.Tell("Not sent: "+err.Error()+".", nil)
+	}
+}
+
+// Rejoin leaves at the end of this frame, and comes back to the same room: a player as a spectator, and a spectator as
+// a player.
+func (m *Match) Rejoin(env *screen.Env) {
+	venue := m.Session.Venue
+	venue.Room = m.History.Last().Status.Room
+	venue.Spectate = !venue.Spectate
+	m.Session.MayReturn = venue.Spectate
+	m.exit = func() screen.Screen { return env.Go.Join(venue) }
+}
+
+// Finish ends a frame: it shows any sheet over an area, and returns the next screen. That is self, unless the player
+// leaves or has lost the connection.
+func (m *Match) Finish(env *screen.Env, self screen.Screen, area paint.Rect) screen.Screen {
+	status := m.History.Last().Status
+	if status.Phase == core.Closed && !m.Overlay.Frozen() {
+		return env.Go.Failed(screen.Failure{What: "Disconnected", Err: status.Err, Retry: &m.Session.Venue})
+	}
+	if m.Covered() {
+		ui := &env.UI
+		ui.Claim(ui.Bounds())
+		ui.Layer()
+		ui.Fill(ui.Bounds(), 0, paint.Night.Fade(0.5))
+		m.sheet.show(env, m, area)
+	}
+	if m.exit != nil {
+		return m.exit()
+	}
+	return self
+}

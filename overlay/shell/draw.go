@@ -1,0 +1,87 @@
+package shell
+
+import (
+	_ "embed" // the shader
+	"math"
+	"sync"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// The canvas is scaled with the window from the design size. Below leastScale text would be hard to read, so screens
+// are laid out on a smaller canvas instead, down to the least size.
+const (
+	designWidth, designHeight = 1280, 720
+	leastWidth, leastHeight   = 880, 660
+	roomyWidth, roomyHeight   = 840, 480
+	cardWidth                 = 560
+	leastScale                = 0.9
+)
+
+// scale returns the length of a canvas unit in pixels.
+func (w *Window) scale() float64 {
+	// The screen on show needs a canvas of at least this size.
+	width, height := float64(roomyWidth), float64(roomyHeight)
+	if w.dense {
+		width, height = leastWidth, leastHeight
+	}
+	if w.env.OnPhone() { // as large as will fit
+		if w.narrow {
+			width = cardWidth
+		}
+		return w.scaleToFit(width, height)
+	}
+	usual := max(w.scaleToFit(designWidth, designHeight), leastScale)
+	usual = min(usual, w.scaleToFit(leastWidth, leastHeight))
+	// A larger text size scales everything, as far as the screen still fits.
+	wanted := usual * float64(w.env.Settings.TextSize) / 100
+	return max(min(wanted, w.scaleToFit(width, height)), usual)
+}
+
+// scaleToFit returns the largest scale at which the window holds a canvas of a size.
+func (w *Window) scaleToFit(width, height float64) float64 {
+	return min(w.size.X/width, w.size.Y/height)
+}
+
+//go:embed flat.kage
+var flatSource []byte
+
+var flatShader = sync.OnceValue(func() *ebiten.Shader {
+	s, err := ebiten.NewShader(flatSource)
+	if err != nil {
+		panic(err) // the source is a constant
+	}
+	return s
+})
+
+// Draw paints what the last frame put on the canvas.
+func (w *Window) Draw(target *ebiten.Image) {
+	op := ebiten.DrawRectShaderOptions{Blend: ebiten.BlendCopy}
+	op.ColorScale.ScaleWithColor(paint.Night)
+	target.DrawRectShader(target.Bounds().Dx(), target.Bounds().Dy(), flatShader(), &op)
+	w.env.UI.Present(target)
+}
+
+// DrawFinalScreen copies the picture where it can, since nothing shows through it.
+func (*Window) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, placed ebiten.GeoM) {
+	if placed == (ebiten.GeoM{}) {
+		screen.DrawImage(picture, &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy})
+	} else {
+		ebiten.DefaultDrawFinalScreen(screen, picture, placed)
+	}
+}
+
+// LayoutF asks for one pixel for each of the monitor's, so that nothing is stretched.
+func (w *Window) LayoutF(width, height float64) (float64, float64) {
+	density := 1.0
+	if m := ebiten.Monitor(); m != nil {
+		density = m.DeviceScaleFactor()
+	}
+	w.size = paint.Pt(max(math.Ceil(width*density), 1), max(math.Ceil(height*density), 1))
+	return w.size.X, w.size.Y
+}
+
+// Layout is never called, since there is LayoutF.
+func (w *Window) Layout(width, height int) (int, int) { return width, height }

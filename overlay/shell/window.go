@@ -1,0 +1,153 @@
+package shell
+
+import (
+	"context"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/host"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/menu"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/settings"
+	"github.com/hindsight/hindsight/overlay/viewer"
+	"github.com/hindsight/hindsight/overlay/widget"
+)
+
+// Options are what the command line and the settings file ask for.
+type Options struct {
+	// At most one of these skips the menu.
+	Play, Lab bool
+	Connect   string
+	Listen    string     // where to host
+	Web       *host.Page // with Listen: where to serve the page
+	Replay    *viewer.Recording
+
+	screen.Config
+	Settings settings.Settings // with the flags applied
+	Trouble  error             // with the settings file, to tell the player
+	Overlay  bool
+	Stderr   io.Writer
+}
+
+// Window is an ebiten.Game.
+type Window struct {
+	env                 screen.Env
+	screen              screen.Screen // nil once the player has quit
+	poller              widget.Poller
+	size                paint.Point // in pixels
+	dense, narrow, full bool        // as of the last frame
+	unmapped            string      // the gamepad that the player has been told of
+}
+
+// NewWindow returns a game's window, on its first screen. It needs no display until Ebitengine runs it. [Main] makes one
+// from the command line, and package shelltest makes one for a test.
+func NewWindow(ctx context.Context, game Game, o Options) (*Window, error) {
+	game, err := game.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	w := &Window{size: paint.Pt(designWidth, designHeight)}
+	env := &w.env
+	o.Game = game.forScreens()
+	*env = screen.Env{
+		Config:      o.Config,
+		Context:     ctx,
+		OpenOverlay: o.Overlay,
+		Settings:    o.Settings,
+		Toasts:      screen.NewToasts(game.Command, o.Stderr),
+		Now:         time.Now(),
+	}
+	env.Keys, _ = controls.ParseKeys(o.Game.Settings.Actions, o.Settings.Keys) // loading has told of any that are wrong
+	// The controls and the widgets share one input, so that a letter that is typed into a form does nothing else.
+	env.Input = &env.UI.Input
+	nav := navigator{Menus: menu.New(env, game.Menu), env: env, game: &game}
+	env.Go = nav
+	w.screen = nav.first(o)
+	env.Toasts.Tell("", o.Trouble)
+	if titles := env.Keys.Displaced(); len(titles) > 0 {
+		env.Toasts.Tell("Your own keys leave none for "+strings.Join(titles, ", ")+". Choose one under Settings, Keys.", nil)
+	}
+	return w, nil
+}
+
+// Update reads the devices, and runs a frame with them.
+func (w *Window) Update() error {
+	env := &w.env
+	now := time.Now()
+	env.Closing = ebiten.IsWindowBeingClosed()
+	w.followFullScreen()
+	w.poller.Caret = env.UI.Caret
+	w.Frame(now, w.poller.Poll(now, w.scale()), controls.ReadPads())
+	w.takeDropped(ebiten.DroppedFiles())
+	if env.Aiming || env.ByPad {
+		ebiten.SetCursorMode(ebiten.CursorModeHidden)
+	} else {
+		ebiten.SetCursorMode(ebiten.CursorModeVisible)
+	}
+	if w.screen == nil || env.Closing || env.Context.Err() != nil {
+		return ebiten.Termination
+	}
+	return nil
+}
+
+// followFullScreen takes up a change that the system has made, as the green button of macOS does.
+func (w *Window) followFullScreen() {
+	full := ebiten.IsFullscreen()
+	if full != w.full && full != w.env.Settings.FullScreen {
+		w.env.Change(func(s *settings.Settings) { s.FullScreen = full })
+	}
+	w.full = full
+}
+
+// Frame is all of an Update that needs no display.
+func (w *Window) Frame(now time.Time, in widget.Input, pad controls.PadState) {
+	env := &w.env
+	env.Now = now
+	env.Aiming = false
+	env.Dense = false
+	env.Narrow = false
+	env.Strip = paint.Rect{}
+	if pad.Unmapped != "" && pad.Unmapped != w.unmapped {
+		w.unmapped = pad.Unmapped
+		const advice = " has no known layout, so its buttons are guessed and its stick also aims. " +
+			"SDL_GAMECONTROLLERCONFIG can give it one."
+		env.Toasts.Tell(core.CleanName(pad.Unmapped)+advice, nil)
+	}
+	env.SetDevices(in, pad, now)
+	env.UI.Begin(*env.Input, w.size.X, w.size.Y, w.scale())
+	w.Show(w.screen.Update(env))
+	w.takeGiven()
+	if env.Pressed(controls.FullScreen) {
+		env.ToggleFullScreen()
+	}
+	env.Toasts.Draw(&env.UI.Canvas, now, env.Strip)
+	env.UI.End()
+	w.dense = env.Dense
+	w.narrow = env.Narrow
+}
+
+// Env returns what the screens are given.
+func (w *Window) Env() *screen.Env { return &w.env }
+
+// Screen returns the screen on show, or nil once the player has quit.
+func (w *Window) Screen() screen.Screen { return w.screen }
+
+// Show puts a screen in the place of the present one, which it closes.
+func (w *Window) Show(next screen.Screen) {
+	if next != w.screen {
+		w.screen.Close()
+		w.screen = next
+	}
+}
+
+// Close closes the screen, and waits for the files that are still being written.
+func (w *Window) Close() {
+	w.Show(nil)
+	w.env.Toasts.Wait()
+}
