@@ -47,8 +47,8 @@ func TestRecordingOfSixteenPlayers(t *testing.T) {
 		stat, _ := os.Stat(s.files()[0])
 		perMinute := float64(stat.Size()) / 1000 / info.Duration.Minutes()
 		t.Logf("%.0f kB a minute", perMinute)
-		if perMinute > 400 {
-			t.Errorf("the recording takes %.0f kB a minute, and may take 400", perMinute)
+		if limit := testlength.Choose(300.0, 220); perMinute > limit { // the header weighs more in a short one
+			t.Errorf("the recording takes %.0f kB a minute, and may take %.0f", perMinute, limit)
 		}
 		if info.Truncated || info.Notice != "" || info.Title != "Foundry" || len(info.Players) < game.MaxPlayers || info.Round != 1 {
 			t.Errorf("after a shutdown, the recording is %+v", info)

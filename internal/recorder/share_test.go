@@ -55,6 +55,12 @@ func TestDownloadedRoundLacksChatAndCoinsAndNothingElse(t *testing.T) {
 		if got := secrets(shared); slices.Max(got) > 0 || shared.Info().Label != nil {
 			t.Errorf("the download has the chat, gifts and coins %v and the label %v, want none", got, shared.Info().Label)
 		}
+		if got, all := mostCoinsInSteps(shared), mostCoinsInSteps(own); got != 0 || all == 0 {
+			t.Errorf("the download's steps have %v coins and the server's %v, want none and some", got, all)
+		}
+		if got, err := shared.Verify(t.Context(), game.New()); err != nil || got != (replay.Verification{Ticks: own.Info().Ticks}) {
+			t.Errorf("verifying the download gives %+v and %v, want every tick and no difference", got, err)
+		}
 		if got, want := len(shared.Marks()), len(own.Marks())-2; got != want || len(shared.Shots()) == 0 {
 			t.Errorf("the download has %d marks and %d shots, want %d marks and some shots", got, len(shared.Shots()), want)
 		}

@@ -18,6 +18,7 @@ type comparison struct {
 	// slack is by how many units each field may differ: zero, unless it is new or its scale has changed.
 	slack           [schema.MaxKinds][schema.MaxFields]float64
 	added, rescaled []string
+	rounding        bool
 }
 
 // newComparison returns one in today's schema, for a recording that is read through a migration or nil.
@@ -41,7 +42,23 @@ func newComparison(today *schema.Schema, migration *migrate.Migration) *comparis
 	return c
 }
 
+// allowRounding lets each blended field differ by one unit, as it may between two kinds of processor.
+func (c *comparison) allowRounding() {
+	c.rounding = true
+	for k, kind := range c.schema.Kinds {
+		for i, f := range kind.Fields {
+			if f.Blend != schema.Step {
+				c.slack[k][i] = max(c.slack[k][i], 1)
+			}
+		}
+	}
+}
+
 func (c *comparison) notices() (notices []string) {
+	if c.rounding {
+		notices = append(notices, "It was recorded on a kind of processor that rounds otherwise, "+
+			"so places, speeds and other blended fields may differ by one step.")
+	}
 	if len(c.added) > 0 {
 		notices = append(notices, "These fields are new, so each tick starts with them at zero and they are not compared: "+
 			strings.Join(c.added, ", ")+".")

@@ -157,7 +157,8 @@ type header struct {
 	origin schema.Tick // a server's first
 	// brief marks a killcam, which is sent rather than kept. It is written quickly, in few chunks, and without the second
 	// header or a geometry.
-	brief bool
+	brief      bool
+	arithmetic string // of the program that ran the steps: see ownArithmetic
 }
 
 func (c *coder) header(h *header) {
@@ -188,6 +189,7 @@ func (c *coder) header(h *header) {
 	c.require(g.Rate() >= 10 && g.Schema.Validate() == nil)
 	if c.since4() {
 		c.flag(&h.brief)
+		c.text(&h.arithmetic)
 		c.flag(&g.YUp)
 		c.geometry(g.Schema, &h.Geometry)
 	}

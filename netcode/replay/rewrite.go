@@ -38,5 +38,6 @@ func (r *Recording) rewrite(w io.Writer, page string, read detail, edit func(*co
 func (r *Recording) newCopy(w io.Writer) *writer {
 	out := newWriter(w, r.Meta)
 	out.brief = r.brief
+	out.arithmetic = r.arithmetic
 	return out
 }

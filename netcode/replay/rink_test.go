@@ -2,7 +2,10 @@ package replay_test
 
 import (
 	"cmp"
+	"flag"
+	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"testing"
 	"testing/synctest"
@@ -261,4 +264,19 @@ func playRink(t *testing.T, game *netcode.Game, seed uint64, each ...func(*netco
 	})
 	match.paths, _ = filepath.Glob(filepath.Join(archive.Dir, "*")) // the pattern is sound
 	return match
+}
+
+var fixtures = flag.String("fixtures", "", "write a recording of the rink to this `folder`, for a new format version's tests")
+
+func TestWriteFixtures(t *testing.T) {
+	if *fixtures == "" {
+		t.Skip("only with -fixtures")
+	}
+	data, err := os.ReadFile(playRink(t, rinkGame(tuning{}), 1).paths[0])
+	if err == nil {
+		err = os.WriteFile(filepath.Join(*fixtures, fmt.Sprintf("rink-v%d.replay", replay.Version)), data, 0o644)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 }

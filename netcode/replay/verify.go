@@ -25,6 +25,9 @@ func (r *Recording) Verify(ctx context.Context, game *core.Game) (Verification, 
 	v := verifier{Recording: r.Clone(), today: today}
 	v.adapt(game)
 	v.comparison = newComparison(game.Schema, v.migration)
+	if r.arithmetic != ownArithmetic() {
+		v.comparison.allowRounding()
+	}
 	if err := v.run(ctx); err != nil {
 		return Verification{}, err
 	}

@@ -67,7 +67,7 @@ type writer struct {
 }
 
 func newWriter(out io.Writer, meta Meta) *writer {
-	w := &writer{out: out, header: header{Meta: meta}}
+	w := &writer{out: out, header: header{Meta: meta, arithmetic: ownArithmetic()}}
 	if meta.Game == nil || meta.Game.Schema == nil {
 		w.err = errors.New("a recording needs a Game with a Schema")
 	}
