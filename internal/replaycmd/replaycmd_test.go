@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	serverFixture = "../../netcode/replay/testdata/server-v1.replay"
-	clientFixture = "../../netcode/replay/testdata/client-v1.replay"
+	testdata      = "../../netcode/replay/testdata/"
+	serverFixture = testdata + "server-v1.replay"
+	clientFixture = testdata + "client-v1.replay"
 )
 
 func command(t *testing.T, args ...string) (stdout, stderr string, err error) {

@@ -32,8 +32,8 @@ func BenchmarkWriteMinute(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(file.Len())/1000, "kB/min")
-	if file.Len() > 400_000 {
-		b.Error("a minute may take 400 kB")
+	if file.Len() > 300_000 {
+		b.Error("a minute may take 300 kB")
 	}
 }
 

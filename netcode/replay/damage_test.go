@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -191,12 +193,29 @@ func exercise(t *testing.T, r *Recording) {
 	}
 	r.Marks()
 	_ = r.Clip(&bytes.Buffer{}, 0, time.Second) // it may fail, but not crash
+	for range r.Records() {
+	}
+	game := *info.Game
+	game.NewModel = func([]byte) (core.Model, error) { return idle{}, nil }
+	if result, err := r.Verify(t.Context(), &game); err == nil && result.Ticks == 0 {
+		t.Fatal("no difference was reported over no ticks")
+	}
+	_ = r.Share(io.Discard, "", &game, Private{Fields: []string{"coins"}}) // likewise
+	info.Geometry.Bounds()
+	for _, it := range r.Frames(0, 0, 0)[0].Items {
+		info.Geometry.Place(game.Schema, &it)
+	}
 }
+
+type idle struct{}
+
+func (idle) Move(*core.Step) {}
 
 func FuzzRead(f *testing.F) {
 	seed := small(f)
 	mustRead(f, seed)
 	f.Add(seed)
+	f.Add(contents(f, "testdata/rink-v4.replay"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if r, err := readBytes(data); err == nil {
 			exercise(t, r)
@@ -207,7 +226,7 @@ func FuzzRead(f *testing.F) {
 // FuzzContents gets past the checksums and the compression, which stop nearly all that FuzzRead tries.
 func FuzzContents(f *testing.F) {
 	z, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1)) // the options are sound
-	assemble := func(head, notes, tables []byte, rows uint32, end int64) []byte {
+	assemble := func(head, notes, tables, steps []byte, rows uint32, end int64) []byte {
 		packed := func(parts ...[]byte) (payload []byte) {
 			for _, part := range parts {
 				payload, _ = pack(payload, z, &coder{buf: part}) // if it is too long, the file is damaged another way
@@ -215,12 +234,17 @@ func FuzzContents(f *testing.F) {
 			return payload
 		}
 		file := block{kind: blockHeader}.append(binary.LittleEndian.AppendUint16([]byte(magic), Version), packed(head))
-		return block{kind: blockChunk, rows: rows, end: time.Duration(end)}.append(file, packed(notes, tables))
+		payload := packed(notes, tables)
+		if len(steps) > 0 {
+			payload = packed(notes, tables, steps)
+		}
+		return block{kind: blockChunk, rows: rows, end: time.Duration(end)}.append(file, payload)
 	}
-	for _, path := range []string{serverFixture, "testdata/server-v3.replay", "testdata/client-v3.replay"} {
+	for _, path := range []string{serverFixture, steppedFixture, "testdata/rink-v4.replay", "testdata/client-v4.replay"} {
 		var file bytes.Buffer
 		whole := fixture(f, path)
 		whole.Setup = nil
+		whole.stored = nil // or its clip would have the file's own header
 		if err := whole.Clip(&file, 3300*time.Millisecond, 3350*time.Millisecond); err != nil {
 			f.Fatal(err)
 		}
@@ -228,17 +252,55 @@ func FuzzContents(f *testing.F) {
 		head := &coder{}
 		head.header(&r.header)
 		b := r.chunks[0]
-		notes, rest, _ := unpack(file.Bytes()[b.offset:], r.zstd, Version) // it has just been written
-		tables, _, _ := unpack(rest, r.zstd, r.version)
-		mustRead(f, assemble(head.buf, notes.buf, tables.buf, b.rows, int64(b.end))) // or no mutation would get far
-		f.Add(head.buf, notes.buf, tables.buf, b.rows, int64(b.end))
+		notes, rest, _ := unpack(file.Bytes()[b.offset:][:b.size], r.zstd, Version) // it has just been written
+		tables, rest, _ := unpack(rest, r.zstd, r.version)
+		steps := &coder{}
+		if len(rest) > 0 {
+			steps, _, _ = unpack(rest, r.zstd, r.version)
+		}
+		mustRead(f, assemble(head.buf, notes.buf, tables.buf, steps.buf, b.rows, int64(b.end))) // or no mutation would get far
+		f.Add(head.buf, notes.buf, tables.buf, steps.buf, b.rows, int64(b.end))
 	}
 	changed := later(fixture(f, "testdata/server-v3.replay").Game.Schema)
-	f.Fuzz(func(t *testing.T, head, notes, tables []byte, rows uint32, end int64) {
-		if r, err := readBytes(assemble(head, notes, tables, rows, end)); err == nil {
+	f.Fuzz(func(t *testing.T, head, notes, tables, steps []byte, rows uint32, end int64) {
+		if r, err := readBytes(assemble(head, notes, tables, steps, rows, end)); err == nil {
 			exercise(t, r.Clone())
 			r.Adapt(changed)
 			exercise(t, r)
 		}
 	})
+}
+
+func TestStepsThatMakeNoSenseAreNotTakenForAgreement(t *testing.T) {
+	whole := fixture(t, steppedFixture)
+	game := *whole.Game
+	game.NewModel = func([]byte) (core.Model, error) { return idle{}, nil }
+	b := whole.chunks[0]
+	data := contents(t, steppedFixture)
+	payload := data[b.offset:][:b.size]
+	_, rest, _ := unpack(payload, whole.zstd, whole.version) // the fixture is sound
+	_, rest, _ = unpack(rest, whole.zstd, whole.version)
+	rows := int64(b.rows)
+	for name, numbers := range map[string][]int64{
+		"an id out of range":         {rows, 0, int64(schema.MaxID) + 1},
+		"the removal of nothing":     {rows, 0, int64(schema.MaxID), patchRemove, 0, rows - 1, rows, rows},
+		"an unknown kind":            {rows, 0, 1, patchReplace, 31, 0, 0, 0, 0, rows - 1, rows, rows},
+		"a field that is not there":  {rows, 0, 1, patchFields, 1 << 24, 1, 0, rows - 1, rows, rows},
+		"a seat with two inputs":     {rows, rows, 0, 2, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, rows - 1, rows},
+		"a change to a missing step": {0, rows - 1, 0, 0, rows - 1, rows, rows},
+	} {
+		steps := &coder{}
+		for _, n := range numbers {
+			steps.number(n)
+		}
+		forged, err := pack(slices.Clone(payload[:len(payload)-len(rest)]), fileEncoder(), steps)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := mustRead(t, b.append(slices.Clone(data[:b.offset-headSize]), forged))
+		_, err = r.Verify(t.Context(), &game)
+		if !errors.Is(err, ErrUnverifiable) || !strings.Contains(err.Error(), "none of its ticks can be read") {
+			t.Errorf("%s: got %v, want word that nothing can be read", name, err)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"testing"
 	"time"
@@ -115,4 +116,69 @@ func TestClientsRecordingOfVersion3Plays(t *testing.T) {
 	frame := r.Frames(1900*time.Millisecond, 0, 0)[0]
 	wantText(t, "a frame", pictureOf(frame), `59 items, ticks 362.30 and 348.49, Pilot 3 at 24.3634, 20.4064`)
 	wantText(t, "a kill", firstEvent(r, "kill"), `tick 247, seat 10, c8fd018c3d0c00`)
+}
+
+// describeSteps counts the ticks whose steps differ from their rows, and sums up every number in the steps.
+func describeSteps(r *Recording) string {
+	var before, inputs, after int
+	var last *core.Record
+	sum := crc32.NewIEEE()
+	for rec := range r.Records() {
+		step := rec.Step
+		if last != nil && !sameEntities(step.Before, last.State.Entities) {
+			before++
+		}
+		if !sameInputs(step.Inputs, rec.Seats) {
+			inputs++
+		}
+		if !sameEntities(step.After, rec.State.Entities) {
+			after++
+		}
+		for _, e := range slices.Concat(step.Before, step.After) {
+			_, _ = fmt.Fprint(sum, e.ID, e.Kind, e.Owner, e.Life, e.Fields[:16]) // a hash never fails to write
+		}
+		for _, in := range step.Inputs {
+			_, _ = fmt.Fprint(sum, in.Seat, in.Input[:8])
+		}
+		last = rec
+	}
+	return fmt.Sprintf("%d before, %d inputs, %d after, sum %08x", before, inputs, after, sum.Sum32())
+}
+
+func describeGeometry(r *Recording) string {
+	g := r.Info().Geometry
+	least, most, _ := g.Bounds()
+	return fmt.Sprintf("%d walls from %v to %v, %d kinds, %d entities, Y up %t", len(g.Walls), least, most, len(g.Kinds), len(g.Entities), r.Game.YUp)
+}
+
+func TestServersRecordingOfVersion4Plays(t *testing.T) {
+	r := fixture(t, steppedFixture)
+	wantText(t, "info", describe(r),
+		`version 4, seat 0, hindsight-arena/2 on Foundry, 7.967s, 479 ticks, 18 players, marks [189 79 0 1], notice ""`)
+	asPilot := r.Frames(1900*time.Millisecond, 0, 17)[0]
+	wantText(t, "as Pilot 1", pictureOf(asPilot), `59 items, ticks 116.00 and 100.75, Pilot 3 at 29.8002, 17.3574`)
+	wantText(t, "the steps", describeSteps(r), `3 before, 1 inputs, 90 after, sum 89be7d47`)
+	wantText(t, "the geometry", describeGeometry(r), `30 walls from {-4 -4} to {44 25}, 11 kinds, 2 entities, Y up false`)
+	wantText(t, "a player's shape", fmt.Sprint(r.Geometry.Shape(79, 2).Radius), `0.5`)
+	gate := r.Geometry.Entities[0]
+	wantText(t, "a gate", fmt.Sprint(gate.ID, gate.Corners, gate.Fixed.At, " ", gate.Open), `2 [{-0.3 -1.5} {0.3 -1.5} {0.3 1.5} {-0.3 1.5}] {15.4 10.5} open`)
+}
+
+func TestClientsRecordingOfVersion4Plays(t *testing.T) {
+	r := fixture(t, "testdata/client-v4.replay")
+	wantText(t, "info", describe(r),
+		`version 4, seat 17, hindsight-arena/2 on Foundry, 3.983s, 239 ticks, 16 players, marks [55 1 0 1], notice ""`)
+	frame := r.Frames(1900*time.Millisecond, 0, 0)[0]
+	wantText(t, "a frame", pictureOf(frame), `59 items, ticks 362.30 and 348.49, Pilot 3 at 24.3634, 20.4064`)
+	wantText(t, "the geometry", describeGeometry(r), `30 walls from {-4 -4} to {44 25}, 11 kinds, 2 entities, Y up false`)
+}
+
+func TestTypedGamesRecordingOfVersion4Plays(t *testing.T) {
+	r := fixture(t, "testdata/rink-v4.replay").AsRecorded()
+	info := r.Info()
+	wantText(t, "info", fmt.Sprint(info.Version, " ", info.Game.Name, " ", info.Ticks, " ", len(r.Marks()), info.Notice), `4 rink/1 390 7`)
+	wantText(t, "the steps", describeSteps(r), `2 before, 8 inputs, 16 after, sum a4fddcc0`)
+	wantText(t, "the geometry", describeGeometry(r), `1 walls from {-1 -1} to {1 1}, 2 kinds, 0 entities, Y up true`)
+	s := r.Game.Schema
+	wantText(t, "its wide controls and requests", fmt.Sprint(s.WideControls, s.Requests), `[{4 false 0 18446744073709551615}] [beg]`)
 }

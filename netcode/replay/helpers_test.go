@@ -12,8 +12,9 @@ import (
 
 // The fixtures are of one arena match of 16 players, and every later version must play them. Never write them again.
 const (
-	serverFixture = "testdata/server-v1.replay"
-	clientFixture = "testdata/client-v1.replay"
+	serverFixture  = "testdata/server-v1.replay"
+	clientFixture  = "testdata/client-v1.replay"
+	steppedFixture = "testdata/server-v4.replay"
 )
 
 func contents(t testing.TB, path string) []byte {
@@ -55,10 +56,10 @@ func framesOf(r *Recording) (frames []*core.Frame) {
 	return frames
 }
 
-// looped returns a recording that plays the server's fixture again and again, for a number of ticks.
+// looped returns a recording that plays a server's fixture again and again, for a number of ticks.
 func looped(t testing.TB, ticks int) []byte {
 	t.Helper()
-	r := fixture(t, serverFixture)
+	r := fixture(t, steppedFixture)
 	records := recordsOf(r)
 	var file bytes.Buffer
 	w := newWriter(&file, r.Meta)

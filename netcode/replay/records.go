@@ -140,6 +140,7 @@ func (c *coder) hidden(rows []*core.Record) {
 	}
 	var last [schema.MaxSeat + 1]core.IDSet
 	var ids []schema.ID
+	var first schema.ID // of the last list
 	filled := 0
 	fill := func(to int) {
 		for ; c.reading && filled < to; filled++ {
@@ -155,7 +156,7 @@ func (c *coder) hidden(rows []*core.Record) {
 				ids = append(ids, schema.ID(64*w+bits.TrailingZeros64(changed)))
 			}
 		}
-		var before schema.ID
+		before := first
 		list(c, &ids, int(schema.MaxID), func(id *schema.ID) {
 			relative(c, id, before)
 			if c.require(*id <= schema.MaxID) {
@@ -163,6 +164,9 @@ func (c *coder) hidden(rows []*core.Record) {
 			}
 			before = *id
 		})
+		if c.since4() && len(ids) > 0 {
+			first = ids[0]
+		}
 	})
 	fill(len(seats))
 }

@@ -16,7 +16,7 @@ import (
 
 // recordSteps codes the steps of rows whose tables are known. Those that are read ran on a setup.
 func (c *coder) recordSteps(s *schema.Schema, setup []byte, rows []*core.Record) {
-	stateBefore := func(row int) []schema.Entity { return rows[max(row-1, 0)].State.Entities }
+	stateBefore := func(row int) []schema.Entity { return guessBefore(s, rows, row) }
 	for row := 0; c.reading && row < len(rows); row++ {
 		r := rows[row]
 		r.Step = &core.StepRecord{Setup: setup, Before: stateBefore(row), Inputs: inputsOf(r.Seats), After: r.State.Entities}
@@ -37,9 +37,29 @@ func (c *coder) recordSteps(s *schema.Schema, setup []byte, rows []*core.Record)
 	exceptions(
 		func(row int, step *core.StepRecord) bool { return !sameInputs(step.Inputs, rows[row].Seats) },
 		func(_ int, step *core.StepRecord) { c.inputs(s, &step.Inputs) })
+	byRules := c.ruled(s, rows)
 	exceptions(
 		func(row int, step *core.StepRecord) bool { return !sameEntities(step.After, rows[row].State.Entities) },
-		func(row int, step *core.StepRecord) { c.patch(s, &step.After, rows[row].State.Entities) })
+		func(row int, step *core.StepRecord) {
+			c.patch(s, &step.After, byRules.guessAfter(step.Before, rows[row].State.Entities))
+		})
+}
+
+func (c *coder) ruled(s *schema.Schema, rows []*core.Record) *ruled {
+	r := &ruled{}
+	if !c.reading {
+		r = findRuled(rows)
+	}
+	for kind := range s.Kinds {
+		fields := 1<<len(s.Kinds[kind].Fields) - 1
+		existence := r[kind]&ruledExistence != 0
+		c.flag(&existence)
+		r[kind] = c.count(r[kind]&fields, fields)
+		if existence {
+			r[kind] |= ruledExistence
+		}
+	}
+	return r
 }
 
 func sameEntities(a, b []schema.Entity) bool {
@@ -160,15 +180,9 @@ func (c *coder) changedFields(s *schema.Schema, e, old *schema.Entity) {
 	if old != nil && old.Kind == e.Kind {
 		from = old.Fields
 	}
-	fields := len(s.Kinds[e.Kind].Fields)
-	changed := 0
-	for i := 0; !c.reading && i < fields; i++ {
-		if e.Fields[i] != from[i] {
-			changed |= 1 << i
-		}
-	}
 	set(c, &e.Fields, from)
-	for changed = c.count(changed, 1<<fields-1); changed != 0; changed &= changed - 1 {
+	declared := 1<<len(s.Kinds[e.Kind].Fields) - 1
+	for changed := c.count(differingFields(&e.Fields, &from)&declared, declared); changed != 0; changed &= changed - 1 {
 		i := bits.TrailingZeros(uint(changed))
 		relative(c, &e.Fields[i], from[i])
 	}
