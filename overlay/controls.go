@@ -17,13 +17,13 @@ const (
 	spikeTime  = 300 * time.Millisecond
 )
 
-// controls holds the simulated link as the player has set it, without the delay of a spike.
-type controls struct {
+// linkControls holds the simulated link as the player has set it, without the delay of a spike.
+type linkControls struct {
 	link      link.Config
 	spikeEnds time.Duration // zero without a spike
 }
 
-func (c *controls) apply(l *link.Link) {
+func (c *linkControls) apply(l *link.Link) {
 	config := c.link
 	if c.spikeEnds != 0 {
 		config.RTT += spikeDelay
@@ -31,7 +31,7 @@ func (c *controls) apply(l *link.Link) {
 	l.Configure(config)
 }
 
-func (c *controls) endSpike(l *link.Link, now time.Duration) {
+func (c *linkControls) endSpike(l *link.Link, now time.Duration) {
 	if c.spikeEnds != 0 && now >= c.spikeEnds {
 		c.spikeEnds = 0
 		c.apply(l)

@@ -11,12 +11,8 @@ import (
 )
 
 // reserve keeps labels off a shape at a place.
-func (p pen) reserve(s Shape, at core.Point) {
-	radius := s.Radius
-	for _, corner := range s.Corners {
-		radius = max(radius, corner.Dist(core.Point{}))
-	}
-	side := 2*radius*p.camera.Zoom + 4
+func (p pen) reserve(s core.Shape, at core.Point) {
+	side := 2*reachOf(s)*p.camera.Zoom + 4
 	p.reserved = append(p.reserved, paint.Around(p.at(at), side, side))
 }
 
@@ -30,6 +26,7 @@ func (p pen) reserveBodies() {
 		case schema.Avatar:
 			if !p.hidden(p.frame, it.ID) {
 				p.reservePlayer(it.At())
+				p.reserve(p.shape(it.ID, it.Kind), it.At())
 			}
 		}
 	}

@@ -34,15 +34,17 @@ const (
 // pen draws in world coordinates.
 type pen struct {
 	*Overlay
-	c      *paint.Canvas
-	camera paint.Camera
-	frame  *core.Frame
+	c        *paint.Canvas
+	camera   paint.Camera
+	frame    *core.Frame
+	world    *core.Geometry // may be nil
+	shapePen *shapePen
 }
 
 // newPen starts on a picture in which no place is reserved yet.
 func (o *Overlay) newPen(c *paint.Canvas, camera paint.Camera, f *core.Frame) pen {
 	o.reserved = o.reserved[:0]
-	return pen{Overlay: o, c: c, camera: camera, frame: f}
+	return pen{Overlay: o, c: c, camera: camera, frame: f, world: o.geometryOf(f), shapePen: newShapePen(c, camera)}
 }
 
 // DrawLayers draws the layers that are switched on, for the last frame of a history. Update calls it; call it
@@ -86,45 +88,24 @@ func (o *Overlay) DrawLayers(c *paint.Canvas, camera paint.Camera, h History) {
 
 func (p pen) at(v core.Point) paint.Point { return p.camera.ToCanvas(v.X, v.Y) }
 
-func (p pen) shape(id schema.ID, kind uint8) Shape {
-	if p.config.Shape == nil {
-		return Shape{Radius: 0.5}
+// geometryOf returns that of the world which a frame is in, or nil.
+func (o *Overlay) geometryOf(f *core.Frame) *core.Geometry {
+	if o.config.Geometry != nil {
+		return o.config.Geometry()
 	}
-	return p.config.Shape(id, kind)
+	return o.geometry.of(f.Model)
+}
+
+func (p pen) shape(id schema.ID, kind uint8) core.Shape {
+	if p.world == nil {
+		return core.Shape{Radius: 0.5}
+	}
+	return p.world.Shape(id, kind)
 }
 
 // outline draws a shape at a spot, in a solid or a dashed line.
-func (p pen) outline(s Shape, spot core.Spot, dashed bool, colour paint.Colour) {
-	mid := p.at(spot.At)
-	if s.Corners == nil {
-		circle(p.c, mid, s.Radius*p.camera.Zoom, dashed, colour)
-		return
-	}
-	sin, cos := math.Sincos(spot.Angle)
-	sin *= p.camera.Zoom
-	cos *= p.camera.Zoom
-	p.points = p.points[:0]
-	for _, v := range s.Corners {
-		p.points = append(p.points, mid.Add(v.X*cos-v.Y*sin, v.X*sin+v.Y*cos))
-	}
-	if !dashed {
-		p.c.Outline(p.points, 1.5, colour)
-		return
-	}
-	for i, corner := range p.points {
-		p.c.Dashes(corner, p.points[(i+1)%len(p.points)], 1.5, 4, colour)
-	}
-}
-
-func circle(c *paint.Canvas, mid paint.Point, radius float64, dashed bool, colour paint.Colour) {
-	if !dashed {
-		c.Ring(mid, radius+0.75, 1.5, colour)
-		return
-	}
-	n := clamp(math.Round(radius*0.7), 6, 24)
-	for i := 0.0; i < n; i++ {
-		c.Line(mid.Polar(2*math.Pi*i/n, radius), mid.Polar(2*math.Pi*(i+0.4)/n, radius), 1.6, colour)
-	}
+func (p pen) outline(s core.Shape, spot core.Spot, dashed bool, colour paint.Colour) {
+	p.shapePen.draw(s, spot, shapeStyle{line: colour, dashed: dashed})
 }
 
 func diamond(c *paint.Canvas, at paint.Point) {
@@ -132,17 +113,26 @@ func diamond(c *paint.Canvas, at paint.Point) {
 	c.Box(at, 6.5, 6.5, math.Pi/4, 0, 0, interpolatedColour)
 }
 
+// shapes outlines all that is solid. A sensor is dashed.
 func (p pen) shapes() {
-	if p.config.Scenery != nil {
-		for _, outline := range p.config.Scenery(p.frame) {
-			p.outline(Shape{Corners: outline}, core.Spot{}, false, shapeColour.Fade(0.7))
-		}
+	pen := newShapePen(p.c, p.camera) // so that no number of walls leaves out the other layers
+	draw := func(shape core.Shape, spot core.Spot) {
+		pen.draw(shape, spot, shapeStyle{line: shapeColour.Fade(0.7), dashed: shape.Sensor})
 	}
 	s := p.config.Game.Schema
 	for i := range p.frame.Items {
 		it := &p.frame.Items[i]
-		if s.Kinds[it.Kind].Role >= schema.Prop && !p.hidden(p.frame, it.ID) {
-			p.outline(p.shape(it.ID, it.Kind), it.Spot(s), false, shapeColour.Fade(0.7))
+		shape, spot, solid := p.world.Place(s, it)
+		if p.world == nil {
+			shape, solid = p.shape(it.ID, it.Kind), s.Kinds[it.Kind].Role >= schema.Prop
+		}
+		if solid && spot.Known && !p.hidden(p.frame, it.ID) {
+			draw(shape, spot)
+		}
+	}
+	if p.world != nil {
+		for _, wall := range p.world.Walls {
+			draw(wall.Shape, core.Spot{At: wall.At})
 		}
 	}
 }
@@ -235,10 +225,11 @@ func (p pen) trace(t *core.Trace, seen bool, colour paint.Colour) {
 	}
 	for _, pose := range t.Poses {
 		shape := p.shape(pose.ID, pose.Kind)
-		p.outline(shape, core.Spot{At: pose.At, Angle: pose.Angle}, seen, colour)
-		p.reserve(shape, pose.At)
+		style := shapeStyle{line: colour, dashed: seen}
 		if !seen {
-			p.c.Disc(p.at(pose.At), shape.Radius*p.camera.Zoom, colour.Fade(0.25))
+			style.fill = colour.Fade(0.25)
 		}
+		p.shapePen.draw(shape, core.Spot{At: pose.At, Angle: pose.Angle}, style)
+		p.reserve(shape, pose.At)
 	}
 }

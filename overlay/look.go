@@ -5,36 +5,47 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/physics"
 )
 
 // Look is how a game is drawn, if it leaves the camera, the top bar and the list of players to the library.
-// The zero value draws the game's walls and shapes, as for a recording of a game that the program does not know.
+// The zero value draws the game's walls, shapes, shots and events, as for a recording of a game that the program does
+// not know.
 type Look struct {
 	// Draw draws the world of a picture. The camera is aimed, and the canvas is clipped to the camera's area.
 	Draw func(p *Picture)
-	// World is all that there is to see, in the world's units. The default is what the walls enclose.
+	// World is all that there is to see, in the world's units. The default is the model's own if it is [Bounded], and
+	// otherwise a view of the walls that widens to keep the player in it.
 	World paint.Rect
-	// Score, if set, returns what to show beside a player's name in the list of players.
+	// NoNames leaves out the name that is otherwise drawn over each avatar.
+	NoNames bool
+	// Score, if set, returns what to show beside a player's name, in the top bar and in the list of players.
 	Score func(f *core.Frame, seat schema.Seat) string
-	// Describe puts an event into words for the overlay, or returns "" to leave it out.
+	// Describe puts an event into words for the overlay, or returns "" to leave it out. The default gives the event's
+	// name and fields.
 	Describe func(f *core.Frame, e *core.Event) string
 }
 
-// NewRenderer returns a renderer that draws a game with this look.
-func (l Look) NewRenderer(game *core.Game) Renderer { return &lookRenderer{look: l, game: game} }
+// NewRenderer returns a renderer that draws a game with this look. The keys are for the hint at the help, and may be nil.
+func (l Look) NewRenderer(game *core.Game, keys *controls.Keys) Renderer {
+	return &lookRenderer{look: l, game: game, keys: keys}
+}
 
 type lookRenderer struct {
 	look     Look
 	game     *core.Game
-	model    core.Model // as last drawn
-	geometry *core.Geometry
+	keys     *controls.Keys
+	geometry geometryCache // of the model that was last drawn
 }
 
-var seatColours = [...]paint.Colour{paint.Cyan, paint.Orange, paint.Green, paint.Pink, paint.Amber, paint.Violet, paint.Red}
+var seatColours = [...]paint.Colour{
+	paint.Cyan, paint.Orange, paint.Green, paint.Pink, 0xf4e85aff, paint.Violet, paint.Red, 0x3ee6c4ff,
+	0x6b8dffff, 0xffc2a1ff, 0xb6e33dff, 0xd45cf0ff, 0xe6e6f0ff, 0xd0a12eff, 0x2fa7b8ff, 0xd9638cff,
+}
 
-// SeatColour returns a colour for a seat. Neighbouring seats have different ones.
+// SeatColour returns a colour for a seat. Each of the first 16 has its own, and seat zero is grey.
 func SeatColour(seat schema.Seat) paint.Colour {
 	if seat == 0 {
 		return paint.Muted
@@ -45,59 +56,61 @@ func SeatColour(seat schema.Seat) paint.Colour {
 func (*lookRenderer) Colour(seat schema.Seat) paint.Colour { return SeatColour(seat) }
 
 func (r *lookRenderer) OverlayConfig() Config {
-	shape := func(id schema.ID, kind uint8) Shape { return r.geometry.Shape(id, kind) }
-	return Config{Game: r.game, Shape: shape, Describe: r.look.Describe}
+	return Config{Game: r.game, Geometry: func() *core.Geometry { return r.geometry.last }, Describe: r.look.Describe}
 }
 
 func (r *lookRenderer) Draw(p *Picture) {
-	if p.Model != r.model {
-		r.model = p.Model
-		r.geometry = core.GeometryOf(p.Model)
-	}
+	p.game = r.game
+	p.geometry = r.geometry.of(p.Model)
 	area := p.Area
 	if p.HUD != nil {
 		area = r.drawBars(p)
 	}
-	p.World = r.world()
-	p.Camera = AimCamera(area, p.World, r.eye(p.Frame()), p.Focus)
+	p.World = r.world(p)
+	eye := physics.Vec(p.World.Centre())
+	if own := r.ownAvatar(p.Frame()); own != nil {
+		eye = physics.Vec(own.At())
+	}
+	p.Camera = AimCamera(area, p.World, eye, p.Focus)
 	p.Camera.FlipY = r.game.YUp
+	p.shapes = newShapePen(p.Canvas, p.Camera)
+	p.Clip(area, func() { r.drawWorld(p) })
+}
+
+func (r *lookRenderer) drawWorld(p *Picture) {
 	if r.look.Draw != nil {
-		p.Clip(area, func() { r.look.Draw(p) })
+		r.look.Draw(p)
+	} else {
+		p.DrawGrid()
+		p.DrawWalls()
+		p.DrawBodies()
+		p.DrawShots()
+		p.labelMarks()
+	}
+	p.Layer()
+	if !r.look.NoNames {
+		p.drawNames()
+	}
+	if r.look.Draw == nil && p.HUD != nil {
+		r.drawEvents(p)
+	}
+	if p.Frame().Status.Stale { // the picture is out of date
+		p.Layer()
+		p.Fill(p.Camera.Area, 0, paint.Night.Fade(0.5))
 	}
 }
 
-func (r *lookRenderer) world() paint.Rect {
-	if r.look.World != (paint.Rect{}) {
-		return r.look.World
-	}
-	least, most, _ := r.geometry.Bounds()
-	return paint.Rect{X: least.X, Y: least.Y, W: most.X - least.X, H: most.Y - least.Y}.Inset(-1, -1)
-}
+// viewerOf returns the seat whose picture a frame is, or zero if the frame has everything.
+func viewerOf(f *core.Frame) schema.Seat { return cmp.Or(f.Status.Seat, f.Status.Watching) }
 
-// eye returns where the player whose picture a frame is has their avatar.
-func (r *lookRenderer) eye(f *core.Frame) physics.Vec {
-	seat := cmp.Or(f.Status.Seat, f.Status.Watching)
+// ownAvatar returns that of the player whose picture a frame is, or nil.
+func (r *lookRenderer) ownAvatar(f *core.Frame) *core.Item {
+	seat := viewerOf(f)
 	for i := range f.Items {
 		it := &f.Items[i]
-		if it.Owner == seat && r.game.Schema.Kinds[it.Kind].Role == schema.Avatar {
-			return physics.Vec(it.At())
+		if seat != 0 && it.Owner == seat && r.game.Schema.Kinds[it.Kind].Role == schema.Avatar {
+			return it
 		}
 	}
-	return physics.Vec(r.world().Centre())
+	return nil
 }
-
-// drawBars draws the HUD, and returns the area that it leaves for the world.
-func (r *lookRenderer) drawBars(p *Picture) paint.Rect {
-	area := p.Area
-	top := area.CutTop(36).Inset(14, 0)
-	p.TextIn(p.HUD.Note, top, paint.Plain(13, paint.Muted).Aligned(paint.Right))
-	p.Strip = area.CutTop(30).Inset(8, 0)
-	alert := cmp.Or(p.HUD.Alert, ConnectionAlert(p.Frame().Status, ""))
-	if alert.Title != "" {
-		alert.Draw(p.Canvas, p.Strip)
-		p.Strip = top.Inset(-6, 3) // nothing may hide an alert
-	}
-	return area
-}
-
-func (*lookRenderer) DrawScores(*Picture) {}

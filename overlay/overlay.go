@@ -22,17 +22,17 @@ import (
 // Config tells an overlay about a game. Only Game is required.
 type Config struct {
 	Game *core.Game
-	// Shape returns a body's collision shape, around its origin. The default is a circle of radius 0.5.
-	Shape func(id schema.ID, kind uint8) Shape
-	// Scenery returns the outlines of whatever is solid and does not move, in world coordinates.
-	Scenery func(f *core.Frame) [][]core.Point
+	// Geometry returns the walls and shapes of the world on show. The default gives those of the frame's model, which a
+	// recording's frames lack. Where there is no geometry, each body is taken for a circle of radius 0.5.
+	Geometry func() *core.Geometry
 	// Hidden reports whether the game keeps a body out of the player's sight in a frame, although the client has been
 	// sent it. The overlay shows nothing of it either.
 	Hidden func(f *core.Frame, id schema.ID) bool
-	// Describe puts an event into words for the list of recent ones, or returns "" to leave it out.
+	// Describe puts an event into words for the list of recent ones, or returns "" to leave it out. The default
+	// gives the event's name and fields.
 	Describe func(f *core.Frame, e *core.Event) string
-	// RequestNames names the game's kinds of request.
-	RequestNames []string
+	// Seats, if set, returns each seat's input on the tick of a frame, as a server's recording has them.
+	Seats func(f *core.Frame) []core.SeatRecord
 	// FieldNotes explains fields, by name, when they are pointed at: their units, for instance.
 	FieldNotes map[string]string
 
@@ -46,9 +46,6 @@ type Config struct {
 	Client *client.Client
 	Link   *link.Link
 }
-
-// Shape is a polygon if it has corners, and else a circle.
-type Shape = core.Shape
 
 // Overlay is the state of the layers and panels.
 type Overlay struct {
@@ -66,14 +63,14 @@ type Overlay struct {
 	scroll      [len(tabNames)]float64
 	sideFolded  bool
 	plotsFolded bool
+	unmeasured  bool // there is nothing to plot, as before the first snapshot or in a server's recording
+	geometry    geometryCache
 
-	controls controls
+	controls linkControls
 	grouping int       // of the traffic panel
 	selected schema.ID // in the state panel; zero is the player's avatar
 
-	// Buffers that are reused on each frame.
-	reserved []paint.Rect // where no label may go
-	points   []paint.Point
+	reserved []paint.Rect // where no label may go; reused on each frame
 }
 
 // New returns a closed overlay.
@@ -108,7 +105,7 @@ func (o *Overlay) layout(area paint.Rect) (play, side, bottom paint.Rect) {
 		return area, side, bottom
 	}
 	height += diagnosisLine
-	if !o.plotsFolded {
+	if !o.plotsFolded && !o.unmeasured {
 		height += 2*plotRowHeight + 4
 	}
 	width := float64(sideWidth)
@@ -194,23 +191,22 @@ func (o *Overlay) sidePanel(ui *widget.UI, area paint.Rect, shown, live History)
 
 func (o *Overlay) bottomPanel(ui *widget.UI, area paint.Rect, live History) {
 	ui.Panel(area, 0)
-	folded := o.plotsFolded // as it was when the area was laid out
+	folded := o.plotsFolded || o.unmeasured // as it was when the area was laid out
 	if o.Frozen() {
 		o.timeline(ui, area.CutBottom(timelineHeight))
 	}
 	line := area.CutTop(diagnosisLine).Inset(8, 3)
-	if folded {
-		o.plotsFolded = !chevron(ui, line.CutRight(20), 0, -1, "Show the plots")
-	} else {
+	if !folded {
 		o.plotsFolded = chevron(ui, line.CutRight(20), 0, 1, "Fold the plots away")
+	} else if chevron(ui, line.CutRight(20), 0, -1, "Show the plots") {
+		o.plotsFolded = false
 	}
 	line.CutRight(6)
 	o.pathCaution(ui, &line)
 	linkFigures(ui, &line, o.Shown(live).Last())
 	diagnose(o.config.Game, o.Shown(live)).draw(ui, line)
-	if !measured(live.Last()) {
-		o.plotsFolded = true
-	} else if !folded {
+	o.unmeasured = !measured(live.Last())
+	if !folded && !o.unmeasured {
 		o.plots(ui, area.Inset(8, 0), live)
 	}
 }

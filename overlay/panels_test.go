@@ -162,10 +162,10 @@ func TestStatusPanelFollowsARequestFromPendingToRefused(t *testing.T) {
 			d.t.Fatal(err)
 		}
 		d.Run(100 * time.Millisecond)
-		d.shows("#1 request")
+		d.shows("#1 buy")
 		d.Run(300 * time.Millisecond)
-		d.lacks("#1 request")
-		d.shows("Request #1 request of kind 1: it costs 3")
+		d.lacks("#1 buy")
+		d.shows("Request #1 buy: it costs 3")
 	})
 }
 

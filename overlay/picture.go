@@ -28,7 +28,7 @@ type Picture struct {
 	Area paint.Rect
 	// History ends with the frame to draw. The frames before it have the events that effects follow from.
 	History History
-	// Model is the world that the frames are in. It is nil for a recording of a game that this program does not know.
+	// Model is the world that the frames are in. It is nil until a client has been sent one.
 	Model core.Model
 	// Focus points the camera. Without one, the renderer chooses.
 	Focus *Focus
@@ -39,6 +39,11 @@ type Picture struct {
 	Camera paint.Camera
 	World  paint.Rect // all that there is to see, in the world's units
 	Strip  paint.Rect // where messages can go without hiding the world, if there is a HUD
+
+	// A Look's renderer sets these, for the methods that draw the world.
+	game     *core.Game
+	geometry *core.Geometry
+	shapes   *shapePen
 }
 
 // HUD is what a picture has to say beside the world.

@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -18,7 +19,7 @@ func (o *Overlay) pickBody(ui *widget.UI, camera paint.Camera, f *core.Frame) {
 	if o.Frozen() { // only then is the click used up: otherwise the game may want it too
 		ui.Clicked(camera.Area)
 	}
-	nearest := reach * camera.Zoom
+	nearest := max(reach*camera.Zoom, 2*markRadius)
 	for i := range f.Items {
 		it := &f.Items[i]
 		if o.config.Game.Schema.Kinds[it.Kind].Role == schema.Abstract || o.hidden(f, it.ID) {
@@ -28,9 +29,7 @@ func (o *Overlay) pickBody(ui *widget.UI, camera paint.Camera, f *core.Frame) {
 		_, distance := at.Toward(ui.Input.Mouse)
 		if clicked && distance < nearest {
 			nearest = distance
-			o.selected = it.ID
-			o.tab = stateTab
-			o.sideFolded = false
+			o.ShowFields(it.ID)
 		}
 		if it.ID == o.selected && o.tab == stateTab && camera.Area.Holds(at) {
 			ui.Box(at, 2*camera.Zoom, 2*camera.Zoom, 0, 4, 1, paint.Bright.Fade(0.7))
@@ -57,6 +56,58 @@ func (o *Overlay) statePanel(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 		"Rows that differ are shaded. The third is the newest prediction. " +
 		"Point at a row for its meaning. In a freeze, click a body to read its fields."
 	ui.Paragraph(note, r, tinyText)
+	o.inputRows(ui, r, f)
+	o.entityList(ui, r, f, visible, entity.ID)
+}
+
+// inputRows lists each seat's input, if the inputs are known.
+func (o *Overlay) inputRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
+	if o.config.Seats == nil {
+		return
+	}
+	for i, seat := range o.config.Seats(f) {
+		if i == 0 {
+			heading(ui, r, "Inputs on this tick")
+		}
+		ui.TextIn(seatName(f, seat.Seat), r.CutTop(17), smallText)
+		indented(ui, r, 10, valueWords(o.config.Game.Schema.InputValues(seat.Input)), tinyText)
+	}
+}
+
+// entityList has a row for each entity, with or without a place. A click selects it.
+func (o *Overlay) entityList(ui *widget.UI, r *paint.Rect, f *core.Frame, visible []schema.Entity, selected schema.ID) {
+	heading(ui, r, "Every entity")
+	for i := range visible {
+		e := &visible[i]
+		row := r.CutTop(18)
+		if row.Intersect(ui.Clipped()).H < row.H-0.5 {
+			continue
+		}
+		if e.ID == selected || ui.Hovered(row) {
+			ui.Fill(row.Inset(-4, 0), 3, paint.Raised)
+		}
+		if ui.Clicked(row) {
+			o.selected = e.ID
+			o.scroll[stateTab] = 0
+		}
+		ui.TextIn(o.entityName(f, e), row, smallText)
+	}
+}
+
+func (o *Overlay) entityName(f *core.Frame, e *schema.Entity) string {
+	name := fmt.Sprintf("%s %d", o.config.Game.Schema.Kinds[e.Kind].Name, e.ID)
+	if e.Owner != 0 {
+		name += ", " + seatName(f, e.Owner)
+	}
+	return name
+}
+
+// ShowFields opens the overlay on the fields of an entity.
+func (o *Overlay) ShowFields(id schema.ID) {
+	o.Open = true
+	o.selected = id
+	o.tab = stateTab
+	o.sideFolded = false
 }
 
 // entityChooser is a row that steps through the visible entities. It returns the selected one or, if that is not
@@ -78,17 +129,13 @@ func (o *Overlay) entityChooser(ui *widget.UI, row paint.Rect, f *core.Frame, vi
 		o.selected = visible[(i+1)%len(visible)].ID
 	}
 	entity := &visible[i]
-	title := fmt.Sprintf("%s %d", s.Kinds[entity.Kind].Name, entity.ID)
-	if entity.Owner != 0 {
-		title += ", " + seatName(f, entity.Owner)
-	}
-	ui.TextIn(title, row.Inset(4, 0), paint.Strong(13, paint.Bright).Aligned(paint.Middle))
+	ui.TextIn(o.entityName(f, entity), row.Inset(4, 0), paint.Strong(13, paint.Bright).Aligned(paint.Middle))
 	return entity
 }
 
 // fieldTable has a row for each field of an entity: as first predicted, as the server had it, and as now predicted.
 func (o *Overlay) fieldTable(ui *widget.UI, r *paint.Rect, f *core.Frame, authoritative *schema.Entity) {
-	ticks := [3]string{"–", "–", "–"}
+	ticks := [3]string{absent, absent, absent}
 	var entities [3]*schema.Entity
 	for column, state := range [3]*schema.State{f.Guess.Unpack(), f.Truth, f.Head.Unpack()} {
 		if state == nil {
@@ -99,44 +146,102 @@ func (o *Overlay) fieldTable(ui *widget.UI, r *paint.Rect, f *core.Frame, author
 			entities[column] = e
 		}
 	}
-	tableRow(ui, r.CutTop(19), "", paint.Strong(12, 0), [3]string{"predicted", "server", "now"})
+	tableRow(ui, r.CutTop(19), "", paint.Strong(12, 0), columnNames)
 	tableRow(ui, r.CutTop(19), "tick", smallText, ticks)
 
-	predicted := entities[0]
 	kind := &o.config.Game.Schema.Kinds[authoritative.Kind]
-	for j := range kind.Fields {
-		field := &kind.Fields[j]
-		var cells [3]string
-		for column, e := range entities {
-			cells[column] = fieldText(field, e, j, f.Status.Seat)
+	var values [3][]schema.Value
+	for column, e := range entities {
+		if e != nil {
+			values[column] = kind.Values(e)
 		}
-		row := r.CutTop(19)
-		tableRow(ui, row, field.Name, smallText, cells)
-		if note := o.config.FieldNotes[field.Name]; note != "" {
+	}
+	knowsAll := f.Status.Seat == 0 && !f.Status.Spectator // as only a server's recording does
+	for j, value := range kind.Values(authoritative) {
+		field := fieldOf(kind, value.Name)
+		secret := field.OwnerOnly && authoritative.Owner != f.Status.Seat && !knowsAll
+		cells := [3]string{absent, absent, absent}
+		for column := range cells {
+			switch {
+			case values[column] == nil:
+			case secret:
+				cells[column] = "hidden"
+			default:
+				cells[column] = fieldText(field, values[column][j].Text)
+			}
+		}
+		row := fieldRow(ui, r, value.Name, cells)
+		if note := o.config.FieldNotes[value.Name]; note != "" {
 			ui.Tip(row, note)
+		} else if !secret {
+			ui.Tip(row, value.Name+" is exactly "+value.Text+" on the server.")
 		}
-		if predicted != nil && predicted.Fields[j] != authoritative.Fields[j] {
+		if values[0] != nil && values[0][j] != value {
 			ui.Fill(row.Inset(-4, 1), 3, paint.Red.Fade(0.2))
 		}
 	}
 }
 
+const (
+	absent         = "–" // a cell that has no value
+	fieldNameWidth = 72
+)
+
+var (
+	columnNames   = [3]string{"predicted", "server", "now"}
+	columnColours = [3]paint.Colour{predictedColour, authoritativeColour, paint.Muted}
+)
+
+// fieldRow cuts a field's row off an area, and returns it. If the cells are too long for their columns, as 64-bit
+// numbers are, each gets a line of its own.
+func fieldRow(ui *widget.UI, r *paint.Rect, name string, cells [3]string) paint.Rect {
+	const height = 19
+	row := r.CutTop(height)
+	tooLong := func(cell string) bool { return smallText.Width(cell) > (row.W-fieldNameWidth-4)/3 }
+	switch {
+	case slices.ContainsFunc(cells[:], tooLong):
+		ui.TextIn(name, row, noteText)
+		for column, cell := range cells {
+			if cell != absent {
+				line := r.CutTop(height)
+				line.CutLeft(10)
+				ui.TextIn(columnNames[column], line.CutLeft(fieldNameWidth-10), tinyText)
+				ui.TextIn(cell, line, paint.Plain(12, columnColours[column]).Aligned(paint.Right))
+			}
+		}
+	case noteText.Width(name) > fieldNameWidth:
+		ui.TextIn(name, row, noteText)
+		tableRow(ui, r.CutTop(height), "", smallText, cells)
+	default:
+		tableRow(ui, row, name, smallText, cells)
+	}
+	row.H = r.Y - row.Y
+	return row
+}
+
 func tableRow(ui *widget.UI, row paint.Rect, name string, style paint.Style, cells [3]string) {
-	ui.TextIn(name, row.CutLeft(72), noteText)
-	for column, colour := range [3]paint.Colour{predictedColour, authoritativeColour, paint.Muted} {
+	ui.TextIn(name, row.CutLeft(fieldNameWidth), noteText)
+	for column, colour := range columnColours {
 		style.Colour = colour
 		ui.TextIn(cells[column], row.Column(column, 3, 2), style.Aligned(paint.Right))
 	}
 }
 
-func fieldText(f *schema.Field, e *schema.Entity, j int, reader schema.Seat) string {
-	switch {
-	case e == nil:
-		return "–"
-	case f.OwnerOnly && e.Owner != reader:
-		return "hidden"
-	case f.Unit() == 1:
-		return strconv.Itoa(int(e.Fields[j]))
+// fieldOf returns the field that one of a kind's values is named after. For a 64-bit number that is its low half.
+func fieldOf(kind *schema.Kind, name string) schema.Field {
+	for _, f := range kind.Fields {
+		if f.Name == name || f.Name == name+"_low" {
+			return f
+		}
 	}
-	return strconv.FormatFloat(float64(e.Fields[j])*f.Unit(), 'f', 3, 64)
+	return schema.Field{}
+}
+
+// fieldText gives a value with a scale to three places, and any other whole.
+func fieldText(f schema.Field, exact string) string {
+	number, err := strconv.ParseFloat(exact, 64)
+	if f.Unit() == 1 || err != nil || math.Abs(number) > 1e15 {
+		return exact
+	}
+	return strconv.FormatFloat(number, 'f', 3, 64)
 }

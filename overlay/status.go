@@ -49,6 +49,9 @@ func (o *Overlay) statusPanel(ui *widget.UI, r *paint.Rect, h History) {
 	for _, entry := range o.eventLog(h) {
 		age := fmt.Sprintf("%.1f s", (f.At - entry.at).Seconds())
 		ui.TextIn(age, paint.Rect{X: r.X, Y: r.Y, W: 34, H: 15}, tinyText.Aligned(paint.Right))
+		if entry.tip != "" {
+			ui.Tip(paint.Rect{X: r.X, Y: r.Y, W: r.W, H: 15}, entry.tip)
+		}
 		indented(ui, r, 42, entry.text, paint.Plain(11, entry.colour))
 		r.CutTop(2)
 	}
@@ -112,6 +115,7 @@ type logEntry struct {
 	at     time.Duration
 	colour paint.Colour
 	text   string
+	tip    string
 }
 
 // eventLog returns the latest things that happened to the client, newest first.
@@ -121,11 +125,11 @@ func (o *Overlay) eventLog(h History) (entries []logEntry) {
 		entries = o.logChanges(entries, before, f)
 	}
 	for _, m := range lastOf(o.allCorrections(h, span), most) {
-		entries = append(entries, logEntry{m.At, causeColour(m.Cause), "Correction: " + m.label()})
+		entries = append(entries, logEntry{at: m.At, colour: causeColour(m.Cause), text: "Correction: " + m.label()})
 	}
 	for _, m := range o.visibleShots(h, span, most) {
 		if m.Verdict != nil {
-			entries = append(entries, logEntry{m.At, judgedColour, o.explain(h.Last(), m.Verdict)})
+			entries = append(entries, logEntry{at: m.At, colour: judgedColour, text: o.explain(h.Last(), m.Verdict)})
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b logEntry) int { return cmp.Compare(b.at, a.at) })
@@ -135,13 +139,13 @@ func (o *Overlay) eventLog(h History) (entries []logEntry) {
 // logChanges appends what a frame brought: a new phase, the answers to requests, and the game's events.
 func (o *Overlay) logChanges(entries []logEntry, before, f *core.Frame) []logEntry {
 	if phaseOf(f.Status) != phaseOf(before.Status) {
-		entries = append(entries, logEntry{f.At, paint.Amber, "Connection " + phaseOf(f.Status)})
+		entries = append(entries, logEntry{at: f.At, colour: paint.Amber, text: "Connection " + phaseOf(f.Status)})
 	}
 	if !sameList(f.Tickets, before.Tickets) {
 		for _, t := range f.Tickets {
 			if t.Settled && !slices.Contains(before.Tickets, t) {
 				text := "Request " + o.requestName(t) + ": " + cmp.Or(t.Refusal, "done")
-				entries = append(entries, logEntry{f.At, paint.Cyan, text})
+				entries = append(entries, logEntry{at: f.At, colour: paint.Cyan, text: text})
 			}
 		}
 	}
@@ -150,23 +154,17 @@ func (o *Overlay) logChanges(entries []logEntry, before, f *core.Frame) []logEnt
 		if e.Subject != 0 && e.Seat != f.Status.Seat {
 			continue // other players' events would crowd out the player's own, and might give away someone hidden
 		}
-		if text := o.describe(f, e); text != "" {
-			entries = append(entries, logEntry{f.At, paint.Muted, text})
+		text, fields := o.config.describe(f, e)
+		if text != "" {
+			entries = append(entries, logEntry{at: f.At, colour: paint.Muted, text: text, tip: fields})
 		}
 	}
 	return entries
 }
 
 func (o *Overlay) requestName(t core.Ticket) string {
-	if int(t.Kind) < len(o.config.RequestNames) {
-		return fmt.Sprintf("#%d %s", t.ID, o.config.RequestNames[t.Kind])
+	if names := o.config.Game.Schema.Requests; int(t.Kind) < len(names) {
+		return fmt.Sprintf("#%d %s", t.ID, names[t.Kind])
 	}
 	return fmt.Sprintf("#%d request of kind %d", t.ID, t.Kind)
-}
-
-func (o *Overlay) describe(f *core.Frame, e *core.Event) string {
-	if o.config.Describe == nil {
-		return fmt.Sprintf("Event of kind %d", e.Kind)
-	}
-	return o.config.Describe(f, e)
 }

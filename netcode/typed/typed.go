@@ -146,6 +146,3 @@ func (d *Def[I]) Unpack(packed schema.Input) (in I) {
 	d.controls.unpack(unsafe.Pointer(&in), packed[:])
 	return in
 }
-
-// RequestNames returns the names of the kinds of request, for the overlay's config.
-func (d *Def[I]) RequestNames() []string { return slices.Clone(d.requests) }

@@ -154,8 +154,8 @@ func TestDeclarationsReachTheSchemaAndTheOverlay(t *testing.T) {
 	typed.Kind[struct{ typed.Body }](def, "ball", schema.Prop, typed.Contested())
 	typed.Request[noInput](def, "buy")
 	typed.Request[noInput](def, "sell")
-	kinds := def.Game(netcode.Game{}).Schema.Kinds
-	if got, want := fmt.Sprint(kinds[0].Contested, kinds[1].Contested, def.RequestNames()), "false true [buy sell]"; got != want {
+	s := def.Game(netcode.Game{}).Schema
+	if got, want := fmt.Sprint(s.Kinds[0].Contested, s.Kinds[1].Contested, s.Requests), "false true [buy sell]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -9,12 +9,14 @@ import (
 	_ "embed" // the shader
 	"image"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
 // Canvas collects one frame's drawing. Within a layer, text lies above shapes. The zero value needs a Reset.
+// Whatever has a place or a size that is not finite is left out.
 type Canvas struct {
 	size  Point
 	scale float64
@@ -64,7 +66,7 @@ func (c *Canvas) Direct(draw func(dst *ebiten.Image)) {
 func (c *Canvas) Clip(area Rect, draw func()) {
 	c.Layer()
 	outer := c.clip
-	c.clip = area.intersect(outer)
+	c.clip = area.Intersect(outer)
 	draw()
 	c.Layer()
 	c.clip = outer
@@ -130,9 +132,20 @@ func (c *Canvas) vertex(x, y, u, v float64, colour Colour, shape [4]float32) {
 	})
 }
 
+// drawable reports whether numbers are finite, and small enough to hand to the graphics card.
+func drawable(numbers ...float64) bool {
+	const largest = 1e9
+	for _, v := range numbers {
+		if !(math.Abs(v) < largest) {
+			return false
+		}
+	}
+	return true
+}
+
 // quad adds a rounded box whose width lies along the unit vector (cos, sin). See the shader for style.
 func (c *Canvas) quad(mid Point, w, h, cos, sin, radius, style float64, colour Colour) {
-	if colour&0xff == 0 || !(w > 0 && h > 0) {
+	if colour&0xff == 0 || !(w > 0 && h > 0) || !drawable(mid.X, mid.Y, w, h, cos) {
 		return
 	}
 	x, y := mid.X*c.scale, mid.Y*c.scale
@@ -187,6 +200,9 @@ func (c *Canvas) Disc(mid Point, radius float64, colour Colour) { c.Ring(mid, ra
 // Ring outlines a circle on its inside.
 func (c *Canvas) Ring(mid Point, radius, width float64, colour Colour) {
 	const worthwhile = 16 // pixels of a hole's radius
+	if !drawable(mid.X, mid.Y, radius, width) {
+		return
+	}
 	if width > 0 && (radius-width)*c.scale > worthwhile && colour&0xff != 0 {
 		c.band(mid, radius*c.scale, width*c.scale, colour)
 	} else {
@@ -258,6 +274,9 @@ func (c *Canvas) Arc(mid Point, radius, width, from, through float64, colour Col
 
 // Polygon fills a convex polygon. Its edges are not smoothed: draw an Outline over them.
 func (c *Canvas) Polygon(points []Point, colour Colour) {
+	if slices.ContainsFunc(points, func(p Point) bool { return !drawable(p.X, p.Y) }) {
+		return
+	}
 	first := uint32(len(c.vertices) - c.start)
 	for i, p := range points {
 		c.vertex(p.X*c.scale, p.Y*c.scale, 0, 0, colour, [4]float32{1, 1})

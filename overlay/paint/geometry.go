@@ -40,8 +40,8 @@ func (r Rect) Holds(p Point) bool { return p.X >= r.X && p.Y >= r.Y && p.X < r.X
 // Inset returns r with a margin taken from each side.
 func (r Rect) Inset(dx, dy float64) Rect { return Rect{r.X + dx, r.Y + dy, r.W - 2*dx, r.H - 2*dy} }
 
-// intersect returns the part of r that lies in another rectangle, which may have no size.
-func (r Rect) intersect(other Rect) Rect {
+// Intersect returns the part of r that lies in another rectangle, which may have no size.
+func (r Rect) Intersect(other Rect) Rect {
 	left := max(r.X, other.X)
 	top := max(r.Y, other.Y)
 	right := min(r.X+r.W, other.X+other.W)

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -65,7 +66,7 @@ type Label struct {
 // Text draws one line, vertically centred on its anchor, and returns its width.
 func (c *Canvas) Text(s string, anchor Point, style Style) float64 {
 	w := style.Width(s)
-	if s != "" && style.Colour&0xff != 0 {
+	if s != "" && style.Colour&0xff != 0 && drawable(anchor.X, anchor.Y) {
 		box := Rect{anchor.X - w*style.Align.share(), anchor.Y - style.Size/2, w, style.Size}
 		c.labels = append(c.labels, Label{s, box, style})
 	}
@@ -75,11 +76,9 @@ func (c *Canvas) Text(s string, anchor Point, style Style) float64 {
 // TextIn draws one line in an area, cut short with an ellipsis if it is too long, and returns its width.
 func (c *Canvas) TextIn(s string, area Rect, style Style) float64 {
 	if style.Width(s) > area.W+0.01 {
-		for s != "" && style.Width(s+"…") > area.W {
-			_, n := utf8.DecodeLastRuneInString(s)
-			s = s[:len(s)-n]
-		}
-		s += "…"
+		letters := []rune(s)
+		tooMany := sort.Search(len(letters), func(n int) bool { return style.Width(string(letters[:n])+"…") > area.W })
+		s = string(letters[:max(tooMany-1, 0)]) + "…"
 	}
 	return c.Text(s, area.At(style.Align.share(), 0.5), style)
 }

@@ -35,7 +35,8 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	reading := fmt.Sprintf("%s.%02d / %s", paint.Clock(t.at), hundredths, paint.Clock(t.length))
 	ui.TextIn(reading, top.CutLeft(112), paint.Plain(13, paint.Bright))
 	markLegend(ui, top.CutRight(118), v.config.HighlightLegend)
-	t.timeline(ui, top.Inset(10, 1))
+	v.showBadge(env, &top)
+	t.timeline(ui, top.Inset(10, 1), v.verification.First)
 
 	row := &buttonRow{ui, bar.CutTop(28).Inset(0, 1.5)}
 	t.buttons(row)

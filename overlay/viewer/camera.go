@@ -14,7 +14,6 @@ import (
 
 const (
 	followZoom = 1.7
-	maxZoom    = 12
 )
 
 var wholeMap = overlay.Focus{Zoom: 1}
@@ -65,7 +64,7 @@ func (v *Inspector) steerCamera(ui *widget.UI, p *pane, index int) {
 	camera, mouse := p.drawn.Camera, ui.Input.Mouse
 	if ui.Hovered(camera.Area) && ui.Input.Wheel != 0 {
 		zoom := v.view.ZoomIn(camera.Area, p.drawn.World) * math.Pow(1.2, ui.Input.Wheel)
-		v.view.Zoom = min(max(zoom, 1), maxZoom)
+		v.view.Zoom = min(max(zoom, 1), mostZoom(p.drawn.World))
 		v.view.Span = physics.Vec{}
 	}
 	pressed := ui.Input.Pressed
@@ -88,6 +87,12 @@ func (v *Inspector) steerCamera(ui *widget.UI, p *pane, index int) {
 		v.view.Centre = physics.Vec(camera.Centre).Add(shift)
 	}
 	v.grab = mouse
+}
+
+// mostZoom returns how far the wheel may zoom in. In a large world that is until a few metres fill the view.
+func mostZoom(world paint.Rect) float64 {
+	const usual, narrowest = 12, 10
+	return max(usual, max(world.W, world.H)/narrowest)
 }
 
 func inWorld(camera paint.Camera, point paint.Point) physics.Vec {

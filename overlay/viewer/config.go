@@ -10,7 +10,7 @@ import (
 )
 
 // Config holds a game's own words and marks for the viewer. The zero value has plain words, and marks every event.
-// None of it is used for a recording of another game. Its functions may be called from any goroutine.
+// None of it is used for a recording that the game cannot draw. Its functions may be called from any goroutine.
 type Config struct {
 	// Model builds the world in which to draw a recording of the game, or says why it cannot. The default gives the
 	// recording's setup to the game's NewModel. Set it if older files have a setup that NewModel no longer reads.
@@ -78,16 +78,25 @@ func (c Config) withDefaults() *Config {
 }
 
 // model builds the world of a recording that a game can draw, and otherwise says why it cannot.
-func (c *Config) model(game *core.Game, info replay.Info) (core.Model, error) {
+func (c *Config) model(game *core.Game, info replay.Info) (model core.Model, err error) {
+	defer func() {
+		if p := recover(); p != nil { // the game's code may not have been written for whatever a file holds
+			err = fmt.Errorf("building its map panicked: %v", p)
+		}
+	}()
 	switch {
 	case !info.IsOf(game):
-		return nil, fmt.Errorf("the recording is of %q, and this game is %q", info.Game.Name, game.Name)
+		return nil, errOtherGame
 	case info.Game.Schema.Fingerprint() != game.Schema.Fingerprint():
-		return nil, fmt.Errorf("the recording is of %q, whose states are not those of this game, %q", info.Game.Name, game.Name)
+		return nil, fmt.Errorf("its states are not those of this version, %s", game.Name)
 	case c.Model != nil:
 		return c.Model(info)
 	}
-	return game.NewModel(info.Setup)
+	model, err = game.NewModel(info.Setup)
+	if err != nil {
+		return nil, fmt.Errorf("this version refuses its map: %w", err)
+	}
+	return model, nil
 }
 
 func (c *Config) highlight(e *core.Event) (h Highlight, marked bool) {

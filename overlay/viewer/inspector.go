@@ -29,6 +29,7 @@ type Inspector struct {
 
 	recording *recording.Recording
 	config    *Config
+	foreign   error // why the game cannot draw the recording, or nil if it can
 	info      replay.Info
 	frozen    bool
 	shown     *core.Frame
@@ -46,14 +47,15 @@ type Inspector struct {
 	highlight        *replay.Mark // the one that was last jumped to
 	highlightShownAt time.Duration
 
-	notes   chan notes // nil once the last has been read
-	stop    context.CancelFunc
-	readers sync.WaitGroup // of the recordings, which must stay open for them
+	verification verification
+	notes        chan notes // nil once the last has been read
+	stop         context.CancelFunc
+	readers      sync.WaitGroup // of the recordings, which must stay open for them
 }
 
 func newInspector(env *screen.Env, opened *Recording, frozen bool) *Inspector {
 	r := opened.lead
-	v := &Inspector{recording: r, config: opened.config, info: r.Info(), frozen: frozen, shown: &core.Frame{}, last: env.Now}
+	v := &Inspector{recording: r, config: opened.config, foreign: opened.foreign, info: r.Info(), frozen: frozen, shown: &core.Frame{}, last: env.Now}
 	v.transport = transport{length: v.info.Duration, tick: v.info.Game.Duration(1), speed: normalSpeed, playing: !frozen}
 	v.view.Focus = wholeMap
 	v.view.others = r.With
@@ -128,6 +130,7 @@ func (v *Inspector) Update(env *screen.Env) (leave bool) {
 	ui, area := &env.UI, env.UI.Bounds()
 	env.Dense = true
 	v.takeNotes(env.Toasts)
+	v.takeVerification(env.Toasts)
 	env.SteerMenus()
 	leave = v.readKeys(env)
 	held := ui.Input

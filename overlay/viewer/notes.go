@@ -14,6 +14,7 @@ import (
 
 // notes holds what is known only once the whole of each recording has been read.
 type notes struct {
+	world *outlineWorld // of a foreign recording; notes that have it have nothing else
 	marks []replay.Mark
 	shots []replay.Shot
 	found []*recording.Recording // of the same round, and not open before
@@ -22,13 +23,17 @@ type notes struct {
 // readNotes starts on the recordings that are open, and then may search for others of the same round.
 func (v *Inspector) readNotes(env *screen.Env, search bool) {
 	ctx, stop := context.WithCancel(env.Context)
-	read := make(chan notes, 2)
+	read := make(chan notes, 3)
 	v.notes = read
 	v.stop = stop
+	v.startVerifying(ctx, env.Game.Net)
 	r := *v.recording // a copy, since the frame loop adds to With
 	dir := env.Store().Dir
 	v.readers.Go(func() {
 		defer close(read)
+		if v.foreign != nil {
+			read <- notes{world: survey(paced(ctx), r.Clone())}
+		}
 		read <- v.config.notesOf(r.Recording, r.With)
 		if !search {
 			return
@@ -47,6 +52,10 @@ func (v *Inspector) takeNotes(toasts *screen.Toasts) {
 	case n, more := <-v.notes:
 		if !more {
 			v.notes = nil
+			return
+		}
+		if n.world != nil {
+			v.recording.Model = n.world
 			return
 		}
 		v.transport.marks = n.marks

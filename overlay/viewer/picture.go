@@ -20,9 +20,10 @@ const shotLead, shotLinger = 100 * time.Millisecond, 750 * time.Millisecond
 // view is all that decides what is drawn of a moment.
 type view struct {
 	angle
-	shot   *replay.Shot    // the chosen one, or nil
-	layers *overlay.Layers // to draw without the overlay's panels, or nil
-	alert  overlay.Alert
+	shot       *replay.Shot    // the chosen one, or nil
+	layers     *overlay.Layers // to draw without the overlay's panels, or nil
+	alert      overlay.Alert
+	difference *difference // to draw on its tick, once the player has asked for it
 
 	sides  bool
 	seats  [2]schema.Seat // whose screens are beside the server's truth; zero leaves a side out
@@ -31,13 +32,14 @@ type view struct {
 
 // picture draws moments of a recording, for the window or for a GIF.
 type picture struct {
-	lead   *recording.Recording
-	info   replay.Info
-	config *Config
-	quiet  bool // the game's own messages are left out
-	main   *pane
-	sides  [2]*pane
-	strip  paint.Rect // for messages, as last drawn
+	lead    *recording.Recording
+	info    replay.Info
+	foreign error // why the game cannot draw the recording, or nil if it can
+	config  *Config
+	quiet   bool // the game's own messages are left out
+	main    *pane
+	sides   [2]*pane
+	strip   paint.Rect // for messages, as last drawn
 }
 
 // pane draws one view of the match.
@@ -51,21 +53,30 @@ type pane struct {
 
 func (v *Inspector) newPicture(env *screen.Env) *picture {
 	newPane := func() *pane {
-		p := &pane{renderer: env.Game.NewRenderer(&env.Keys), handles: map[*recording.Recording]*replay.Recording{}}
+		p := &pane{renderer: v.newRenderer(env), handles: map[*recording.Recording]*replay.Recording{}}
 		config := p.renderer.OverlayConfig()
+		config.Seats = func(f *core.Frame) []core.SeatRecord { return p.handle(v.recording).SeatsAt(f.At) }
 		p.hidden = config.Hidden
 		p.overlay = overlay.New(config)
 		p.overlay.Picking = true
 		return p
 	}
 	return &picture{
-		lead:   v.recording,
-		info:   v.info,
-		config: v.config,
-		quiet:  v.frozen,
-		main:   newPane(),
-		sides:  [2]*pane{newPane(), newPane()},
+		lead:    v.recording,
+		info:    v.info,
+		config:  v.config,
+		foreign: v.foreign,
+		quiet:   v.frozen,
+		main:    newPane(),
+		sides:   [2]*pane{newPane(), newPane()},
 	}
+}
+
+func (v *Inspector) newRenderer(env *screen.Env) overlay.Renderer {
+	if v.foreign != nil {
+		return overlay.Look{}.NewRenderer(v.info.Game, &env.Keys)
+	}
+	return env.Game.NewRenderer(&env.Keys)
 }
 
 // draw has the renderer draw a picture, and keeps what it says of it.
@@ -92,13 +103,21 @@ func (p *picture) draw(c *paint.Canvas, area paint.Rect, v *view, at time.Durati
 	if place, known := p.lastSeen(h, v.follow); known && !v.loose {
 		v.Centre = physics.Vec(place)
 	}
+	if p.foreign != nil {
+		p.drawForeignNote(c, &area)
+	}
 	if v.sides {
 		return h, p.drawSides(c, area, v, at, h)
 	}
 	hud := &overlay.HUD{Note: p.caption(v, h.Last()), Alert: p.alert(v, h.Last().Status), Recorded: true, Quiet: p.quiet}
 	p.main.draw(overlay.Picture{Canvas: c, Area: area, History: h, Model: p.lead.Model, Focus: &v.Focus, HUD: hud})
 	p.strip = p.main.drawn.Strip
-	p.main.explain(c, v, at, h)
+	if d := v.difference; d != nil && (at-d.At).Abs() < p.info.Game.Duration(0.5) {
+		p.main.overlay.DrawCallouts(c, p.main.drawn.Camera, h.Last(), d.places...)
+		d.drawCard(c, p.main.drawn.Camera.Area, p.name(h.Last(), d.Owner))
+	} else {
+		p.main.explain(c, v, at, h)
+	}
 	return h, []*pane{p.main}
 }
 

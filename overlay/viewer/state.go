@@ -10,7 +10,7 @@ import (
 // State is what an [Inspector] shows, for a game's tests. Nothing that it refers to may be changed.
 type State struct {
 	Recording *replay.Recording // the one that leads
-	Loaded    bool              // the recordings have been read through, so the marks and shots are complete
+	Loaded    bool              // the marks, the shots and the verification are complete
 	At        time.Duration
 	Playing   bool
 	Shots     []replay.Shot
@@ -25,7 +25,7 @@ type State struct {
 func (v *Inspector) State() State {
 	return State{
 		Recording: v.recording.Recording,
-		Loaded:    v.notes == nil,
+		Loaded:    v.notes == nil && v.verification.pending == nil,
 		At:        v.transport.at,
 		Playing:   v.transport.playing,
 		Shots:     v.list.shots,

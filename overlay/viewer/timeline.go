@@ -59,7 +59,8 @@ func (l lane) draw(c *paint.Canvas, at paint.Point) {
 	}
 }
 
-func (t *transport) timeline(ui *widget.UI, track paint.Rect) {
+// timeline draws the marks, with the first difference from today's step unless that is nil, and lets a drag seek.
+func (t *transport) timeline(ui *widget.UI, track paint.Rect, first *replay.Difference) {
 	if across, held := ui.Drag("timeline", track); held {
 		t.seek(time.Duration(across * float64(t.length)))
 	}
@@ -86,6 +87,11 @@ func (t *transport) timeline(ui *widget.UI, track paint.Rect) {
 			lastX[l] = at.X
 			l.draw(&ui.Canvas, at.Add(0, lanes[l].y))
 		}
+	}
+	if first != nil {
+		at := place(first.At)
+		ui.Line(at.Add(0, -13), at.Add(0, 13), 2, todayColour)
+		ui.Box(at.Add(0, -13), 8, 8, math.Pi/4, 0, 0, todayColour)
 	}
 	ui.Line(place(t.at).Add(0, -13), place(t.at).Add(0, 13), 3, paint.Cyan)
 }

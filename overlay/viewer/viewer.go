@@ -5,8 +5,6 @@
 package viewer
 
 import (
-	"fmt"
-
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -15,12 +13,13 @@ import (
 
 // Recording is one or more recordings of a round, ready to be shown. Give it to [New] or [Freeze], or else close it.
 type Recording struct {
-	lead   *recording.Recording
-	config *Config
+	lead    *recording.Recording
+	config  *Config
+	foreign error // why the game cannot draw it, or nil if it can
 }
 
-// Open opens the recordings of one round, for the window of a game. It needs no display. An error names the file and
-// the cause.
+// Open opens the recordings of one round, for the window of a game. It needs no display. Those of another game, or
+// of a version that this one cannot draw, are drawn from what they hold alone. An error names the file and the cause.
 func Open(game *core.Game, config Config, which screen.Recordings) (*Recording, error) {
 	open := func() (*recording.Recording, error) { return recording.Open(which.Paths...) }
 	if len(which.Files) > 0 {
@@ -31,7 +30,7 @@ func Open(game *core.Game, config Config, which screen.Recordings) (*Recording, 
 		return nil, err
 	}
 	lead.Start = which.Start
-	return prepare(game, config, lead)
+	return prepare(game, config, lead), nil
 }
 
 // FromFrames makes a recording in memory of what a client of meta's game drew, for [Freeze]. It takes some tenths of a
@@ -41,18 +40,19 @@ func FromFrames(meta replay.Meta, config Config, frames []*core.Frame) (*Recordi
 	if err != nil {
 		return nil, err
 	}
-	return prepare(meta.Game, config, lead)
+	return prepare(meta.Game, config, lead), nil
 }
 
 // prepare finds out how a recording is to be drawn.
-func prepare(game *core.Game, config Config, lead *recording.Recording) (*Recording, error) {
+func prepare(game *core.Game, config Config, lead *recording.Recording) *Recording {
 	model, err := config.model(game, lead.Info())
 	if err != nil {
-		lead.Close()
-		return nil, fmt.Errorf("%s: %w", lead.Path, err)
+		lead.KeepAsRecorded()
+		model = glanceAt(lead.Recording)
+		config = Config{}
 	}
 	lead.Model = model
-	return &Recording{lead: lead, config: config.withDefaults()}, nil
+	return &Recording{lead: lead, config: config.withDefaults(), foreign: err}
 }
 
 // Close closes the files.

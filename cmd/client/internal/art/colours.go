@@ -5,20 +5,15 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
 // DropShadow is the colour of the shadow under whatever stands on the floor.
 const DropShadow paint.Colour = 0x00000055
 
-var (
-	playerColours = [game.MaxPlayers]paint.Colour{
-		paint.Cyan, paint.Orange, paint.Green, paint.Pink, 0xf4e85aff, paint.Violet, paint.Red, 0x3ee6c4ff,
-		0x6b8dffff, 0xffc2a1ff, 0xb6e33dff, 0xd45cf0ff, 0xe6e6f0ff, 0xd0a12eff, 0x2fa7b8ff, 0xd9638cff,
-	}
-	// These two stay apart with every common kind of colour blindness. Each team has a mark as well.
-	teamColours = [...]paint.Colour{game.NoTeam: paint.Muted, game.Orange: 0xffa21fff, game.Blue: 0x4aa8ffff}
-)
+// teamColours stay apart with every common kind of colour blindness. Each team has a mark as well.
+var teamColours = [...]paint.Colour{game.NoTeam: paint.Muted, game.Orange: 0xffa21fff, game.Blue: 0x4aa8ffff}
 
 // SeatColour returns a seat's colour, which is its team's if it has one.
 func SeatColour(scene *game.Scene, seat schema.Seat) paint.Colour {
@@ -26,7 +21,7 @@ func SeatColour(scene *game.Scene, seat schema.Seat) paint.Colour {
 	if s.Seat == 0 || s.Team != game.NoTeam {
 		return TeamColour(s.Team)
 	}
-	return playerColours[s.Colour]
+	return overlay.SeatColour(schema.Seat(s.Colour + 1))
 }
 
 // TeamColour returns a team's colour.

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -29,7 +30,7 @@ func drawTopBar(v *view, bar paint.Rect, note string) {
 
 	right := bar.At(1, 0.5)
 	if scene.Seat != 0 || v.Frame.Status.Spectator {
-		right.X -= drawPing(v.Canvas, v.Frame, right) + 22
+		right.X -= overlay.DrawPing(v.Canvas, v.Frame, right) + 22
 	}
 	if !v.recorded && bar.W > 700 {
 		right.X -= v.Text("help", right, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6
@@ -86,38 +87,4 @@ func drawClock(c *paint.Canvas, round game.Round, at paint.Point) (half float64)
 		c.Text(score, box.Centre().Add(-side*8, 0), paint.Strong(20, paint.Night).Aligned(paint.Middle))
 	}
 	return half + 72
-}
-
-// drawPing draws the round trip and signal bars leftward from a point, and returns their width.
-func drawPing(c *paint.Canvas, f *netcode.Frame, right paint.Point) float64 {
-	text, bars, colour := linkQuality(f)
-	width := max(c.Text(text, right, paint.Plain(13, colour).Aligned(paint.Right))+26, 72)
-	for i := range 4 {
-		ink := paint.Edge
-		if i < bars {
-			ink = colour
-		}
-		height := 4 + 3*float64(i)
-		c.Fill(paint.Rect{X: right.X - width + 5*float64(i), Y: right.Y + 6 - height, W: 3, H: height}, 1, ink)
-	}
-	return width
-}
-
-func linkQuality(f *netcode.Frame) (text string, bars int, colour paint.Colour) {
-	rtt := f.Stats.RTT
-	loss := max(f.Stats.LossUp, f.Stats.LossDown)
-	text = fmt.Sprintf("%d ms", rtt.Round(time.Millisecond).Milliseconds())
-	switch {
-	case f.Status.Stale:
-		return "offline", 0, paint.Red
-	case loss > 0.1:
-		return fmt.Sprintf("%s, %.0f%% lost", text, 100*loss), 1, paint.Red
-	case rtt > 250*time.Millisecond:
-		return text, 1, paint.Red
-	case rtt > 120*time.Millisecond || loss > 0.03:
-		return text, 2, paint.Amber
-	case rtt > 60*time.Millisecond:
-		return text, 3, paint.Green
-	}
-	return text, 4, paint.Green
 }

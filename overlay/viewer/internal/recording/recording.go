@@ -3,6 +3,7 @@ package recording
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,6 +23,8 @@ type Recording struct {
 	Path  string       // empty if it is only in memory
 	With  []*Recording // others of the same round, which were opened with it
 	Start weblink.Link // its At and Shot say where the viewer is to begin
+
+	opened *replay.Recording // which holds the file, if Recording is a clone
 }
 
 // Open opens the files of one round. It returns the server's recording if one is among them, and else the first, with
@@ -93,9 +96,18 @@ func FromFrames(meta replay.Meta, frames []*core.Frame) (*Recording, error) {
 	return &Recording{Recording: read}, nil
 }
 
+// KeepAsRecorded makes the recording, and those with it, play in the schema of its file rather than this program's.
+func (r *Recording) KeepAsRecorded() {
+	r.opened = r.Recording
+	r.Recording = r.opened.AsRecorded()
+	for _, other := range r.With {
+		other.KeepAsRecorded()
+	}
+}
+
 // Close closes the recording, and those with it.
 func (r *Recording) Close() {
-	_ = r.Recording.Close() // it was only read
+	_ = cmp.Or(r.opened, r.Recording).Close() // it was only read
 	for _, other := range r.With {
 		other.Close()
 	}

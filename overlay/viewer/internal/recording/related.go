@@ -67,6 +67,9 @@ func (r *Recording) openIfRelated(path string) *Recording {
 	if err != nil {
 		return nil
 	}
+	if r.opened != nil {
+		other.KeepAsRecorded()
+	}
 	if replay.Related(r.Recording, other.Recording) != nil {
 		other.Close()
 		return nil

@@ -1,0 +1,149 @@
+package overlay
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/form"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// drawBars draws the top bar and any alert, and returns the area that they leave for the world.
+func (r *lookRenderer) drawBars(p *Picture) paint.Rect {
+	const barHeight, stripHeight = 36, 30
+	area := p.Area
+	top := area.CutTop(barHeight).Inset(14, 0)
+	r.drawTopBar(p, top)
+	p.Strip = area.CutTop(stripHeight).Inset(8, 0)
+	alert := cmp.Or(p.HUD.Alert, ConnectionAlert(p.Frame().Status, ""))
+	if alert.Title != "" {
+		alert.Draw(p.Canvas, p.Strip)
+		p.Strip = top.Inset(-6, 3) // nothing may hide an alert
+	}
+	return area
+}
+
+// drawTopBar draws whose picture it is on the left, and the note, the help's key and the link on the right.
+func (r *lookRenderer) drawTopBar(p *Picture, bar paint.Rect) {
+	const gap, roomForHint = 18, 520
+	f := p.Frame()
+	if f.Status.Seat != 0 || f.Status.Spectator {
+		bar.CutRight(DrawPing(p.Canvas, f, bar.At(1, 0.5)) + gap)
+	}
+	if !p.HUD.Recorded && r.keys != nil && bar.W > roomForHint {
+		bar.CutRight(p.Text("help", bar.At(1, 0.5), paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6)
+		bar.CutRight(form.KeyCap(p.Canvas, r.keys.Label(controls.Help), bar.At(1, 0.5), paint.Right) + gap)
+	}
+	bar.CutRight(p.TextIn(p.HUD.Note, bar, paint.Strong(13, paint.Amber).Aligned(paint.Right)) + gap)
+
+	put := func(text string, style paint.Style) {
+		if text != "" && bar.W > 3*style.Size {
+			bar.CutLeft(p.TextIn(text, bar, style) + gap)
+		}
+	}
+	if f.Status.Spectator {
+		put("Watching", paint.Plain(15, paint.Muted))
+	}
+	if seat := viewerOf(f); seat != 0 && bar.W > 2*gap {
+		p.Disc(bar.CutLeft(gap).At(0, 0.5).Add(6, 0), 5.5, SeatColour(seat))
+		put(seatName(f, seat), paint.Strong(15, paint.Bright))
+		put(r.score(f, seat), paint.Plain(15, paint.Bright))
+	}
+	switch n := len(f.Players); {
+	case n == 1:
+		put("1 player", paint.Plain(13, paint.Muted))
+	case n > 1:
+		put(fmt.Sprintf("%d players", n), paint.Plain(13, paint.Muted))
+	}
+}
+
+func (r *lookRenderer) score(f *core.Frame, seat schema.Seat) string {
+	if r.look.Score == nil {
+		return ""
+	}
+	return r.look.Score(f, seat)
+}
+
+// DrawScores draws the list of players, in as many columns as it needs.
+func (r *lookRenderer) DrawScores(p *Picture) {
+	const rowHeight, columnWidth, gap = 26, 380, 16
+	if p.HUD == nil || !p.HUD.Scores {
+		return
+	}
+	f := p.Frame()
+	players := f.Players[:min(len(f.Players), int(schema.MaxSeat))]
+	room := form.CardRoom(p.Area)
+	fit := max(int(room.Y/rowHeight), 1)
+	columns := max((len(players)+fit-1)/fit, 1)
+	rows := max((len(players)+columns-1)/columns, 1)
+	width := min(float64(columns)*columnWidth, room.X)
+	card := form.Card(p.Canvas, p.Area, width, float64(rows)*rowHeight, "Players", paint.Bright)
+	if len(players) == 0 {
+		p.TextIn("Nobody is playing.", card, paint.Plain(14, paint.Muted).Aligned(paint.Middle))
+	}
+	for i, who := range players {
+		row := card.Column(i/rows, columns, gap)
+		row.Y += float64(i%rows) * rowHeight
+		row.H = rowHeight
+		r.drawPlayerRow(p, row, who)
+	}
+}
+
+func (r *lookRenderer) drawPlayerRow(p *Picture, row paint.Rect, who core.Player) {
+	const roomForLink = 220
+	f := p.Frame()
+	if who.Seat == viewerOf(f) {
+		p.Fill(row.Inset(0, 1), 5, paint.Raised)
+	}
+	row = row.Inset(8, 0)
+	p.Disc(row.CutLeft(20).At(0, 0.5).Add(5, 0), 5, SeatColour(who.Seat))
+	link, colour := millisText(who.Ping), paint.Muted
+	switch {
+	case who.Away:
+		link, colour = "away", paint.Amber
+	case who.Bot:
+		link = "bot"
+	}
+	if row.W > roomForLink {
+		p.TextIn(link, row.CutRight(64), paint.Plain(12, colour).Aligned(paint.Right))
+	}
+	scoreArea := row.Column(1, 2, 0)
+	row.CutRight(p.TextIn(r.score(f, who.Seat), scoreArea, paint.Strong(14, paint.Bright).Aligned(paint.Right)) + 8)
+	p.TextIn(seatName(f, who.Seat), row, paint.Plain(14, paint.Bright))
+}
+
+// drawEvents lists the latest events in words, in a corner of the world.
+func (r *lookRenderer) drawEvents(p *Picture) {
+	const shownFor, most, widest = 4 * time.Second, 6, 460
+	type arrival struct {
+		event *core.Event
+		frame *core.Frame
+	}
+	var latest []arrival
+	for e, f := range p.History.Events(shownFor) {
+		latest = lastOf(append(latest, arrival{e, f}), most)
+	}
+	p.Layer()
+	area := p.Camera.Area.Inset(10, 6)
+	config := r.OverlayConfig()
+	for _, a := range latest {
+		text, fields := config.describe(a.frame, a.event)
+		if fields != "" {
+			text += " (" + fields + ")"
+		}
+		if text == "" {
+			continue
+		}
+		opacity := 2 * (shownFor - (p.Frame().At - a.frame.At)).Seconds()
+		style := paint.Plain(12, paint.Bright.Fade(opacity))
+		row := area.CutTop(22).Inset(0, 1)
+		box := row.CutRight(min(style.Width(text)+26, widest, row.W))
+		p.Fill(box, 4, paint.Night.Fade(0.8*min(opacity, 1)))
+		p.Disc(box.CutLeft(18).Centre(), 3, SeatColour(a.event.Seat).Fade(opacity))
+		p.TextIn(text, box, style)
+	}
+}
