@@ -68,7 +68,7 @@ func (r *lookRenderer) Draw(p *Picture) {
 	}
 	p.World = r.world(p)
 	eye := physics.Vec(p.World.Centre())
-	if own := r.ownAvatar(p.Frame()); own != nil {
+	if own := p.Frame().Avatar(r.game.Schema, viewerOf(p.Frame())); own != nil {
 		eye = physics.Vec(own.At())
 	}
 	p.Camera = AimCamera(area, p.World, eye, p.Focus)
@@ -102,15 +102,3 @@ func (r *lookRenderer) drawWorld(p *Picture) {
 
 // viewerOf returns the seat whose picture a frame is, or zero if the frame has everything.
 func viewerOf(f *core.Frame) schema.Seat { return cmp.Or(f.Status.Seat, f.Status.Watching) }
-
-// ownAvatar returns that of the player whose picture a frame is, or nil.
-func (r *lookRenderer) ownAvatar(f *core.Frame) *core.Item {
-	seat := viewerOf(f)
-	for i := range f.Items {
-		it := &f.Items[i]
-		if seat != 0 && it.Owner == seat && r.game.Schema.Kinds[it.Kind].Role == schema.Avatar {
-			return it
-		}
-	}
-	return nil
-}

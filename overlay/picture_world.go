@@ -65,7 +65,7 @@ func (p *Picture) DrawGrid() {
 }
 
 // DrawWalls draws the model's walls. One that stops bodies from one side only is paler, and a sensor is dashed. Like
-// DrawBody and DrawBodies, it draws only within a [Look]'s Draw.
+// DrawBody, DrawBodies and DrawShots, it draws only within a [Look]'s Draw.
 func (p *Picture) DrawWalls() {
 	if p.geometry == nil {
 		return
@@ -127,27 +127,32 @@ func (p *Picture) DrawBody(it *core.Item, colour paint.Colour) {
 	}
 }
 
-// DrawShots draws the rays of the last moments, fading, in their shooters' colours.
+// DrawShots draws the rays of the last moments, fading, in their shooters' colours. The player's own is drawn at once,
+// as they saw it, and another's when its verdict comes.
 func (p *Picture) DrawShots() {
 	const shownFor, most = 400 * time.Millisecond, 32
+	if p.game == nil {
+		return
+	}
 	f := p.Frame()
-	for _, m := range lastOf(p.History.shots(shownFor), most) {
-		ray, shooter := &m.Seen, f.Status.Seat
-		if v := m.Verdict; v != nil {
-			if v.Kind() != core.VerdictRay {
-				continue
-			}
-			ray, shooter = &v.Trace, v.Shooter
-		} else if !m.Expected {
-			continue
+	draw := func(ray *core.Trace, shooter schema.Seat, age time.Duration) {
+		if ray.From == ray.To || age >= shownFor {
+			return
 		}
-		if ray.From == ray.To {
-			continue
-		}
-		colour := SeatColour(shooter).Fade(1 - float64(f.At-m.At)/float64(shownFor))
+		colour := SeatColour(shooter).Fade(1 - float64(age)/float64(shownFor))
 		p.Line(p.At(ray.From), p.At(ray.To), 2, colour)
 		if ray.Hit != 0 {
 			p.Glow(p.At(ray.To), 14, colour)
+		}
+	}
+	for _, m := range lastOf(p.History.shots(shownFor), most) {
+		if v := m.Verdict; !m.Own && v != nil && v.Kind() == core.VerdictRay {
+			draw(&v.Trace, v.Shooter, f.At-m.At)
+		}
+	}
+	for _, shot := range lastOf(f.Shots, most) {
+		if shot.Own && shot.Expected {
+			draw(&shot.Seen, viewerOf(f), p.game.Duration(f.Predicted-float64(shot.Tick)))
 		}
 	}
 }

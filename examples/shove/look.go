@@ -18,24 +18,19 @@ var look = overlay.Look{
 }
 
 func draw(p *overlay.Picture) {
-	const beamTicks = 15
 	frame := p.Frame()
-	metre := p.Camera.Zoom
-	p.Disc(p.At(netcode.Point{}), game.Ring*metre, paint.Raised)
-	p.Box(p.At(netcode.Point{}), game.Pillar*metre, game.Pillar*metre, 0, 0, 0, paint.Faint)
-	for _, shot := range frame.Shots {
-		age := frame.Predicted - float64(shot.Tick)
-		p.Line(p.At(shot.Seen.From), p.At(shot.Seen.To), 2, paint.Bright.Fade(1-age/beamTicks))
-	}
+	p.DiscAt(netcode.Point{}, game.Ring, paint.Raised)
+	p.DrawWalls()
+	p.DrawShots()
 	for it := range game.Bolts.Drawn(frame.Items) {
-		p.Disc(p.At(it.At()), 0.15*metre, paint.Amber.Fade(1-it.Fade))
+		p.DiscAt(it.At(), 0.15, paint.Amber.Fade(1-it.Fade))
 	}
 	for it, puck := range game.Pucks.Drawn(frame.Items) {
 		colour := overlay.SeatColour(it.Owner)
 		if puck.Cloaked.On() || puck.Away.On() {
 			colour = colour.Fade(0.4)
 		}
-		p.Disc(p.At(it.At()), game.Radius*metre, colour)
+		p.DiscAt(it.At(), game.Radius, colour)
 		p.Text(fmt.Sprint(puck.Coins), p.At(it.At()), paint.Strong(13, paint.Night).Aligned(paint.Middle))
 	}
 	drawTaunts(p)

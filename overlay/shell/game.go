@@ -83,7 +83,7 @@ func (g Game) withDefaults() (Game, error) {
 	}
 	g.Command = cmp.Or(g.Command, cli.OneWord(g.Server.Title))
 	if g.NewRenderer == nil {
-		g.NewRenderer = func(*controls.Keys) overlay.Renderer { return g.Look.NewRenderer(g.Server.Game) }
+		g.NewRenderer = func(keys *controls.Keys) overlay.Renderer { return g.Look.NewRenderer(g.Server.Game, keys) }
 	}
 	if g.MapName == nil {
 		g.MapName = func(*core.Frame) string { return g.Server.Map }

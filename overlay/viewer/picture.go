@@ -127,11 +127,8 @@ func (p *picture) lastSeen(h overlay.History, seat schema.Seat) (place core.Poin
 		return place, false
 	}
 	for _, f := range slices.Backward(h) {
-		for i := range f.Items {
-			it := &f.Items[i]
-			if it.Owner == seat && p.info.Game.Schema.Kinds[it.Kind].Role == schema.Avatar {
-				return it.At(), true
-			}
+		if avatar := f.Avatar(p.info.Game.Schema, seat); avatar != nil {
+			return avatar.At(), true
 		}
 		for i := range f.Events {
 			about, marked := p.config.highlight(&f.Events[i])

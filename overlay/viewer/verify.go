@@ -50,7 +50,7 @@ func (v *Inspector) takeVerification(toasts *screen.Toasts) {
 	case v.verification = <-v.verification.pending:
 		if d := v.verification.First; d != nil {
 			const news = "Today's step differs from this recording at %s. Press %s to see where."
-			toasts.Tell(fmt.Sprintf(news, clock(d.At), controls.Label(verifyKey)), nil)
+			toasts.Tell(fmt.Sprintf(news, paint.Clock(d.At), controls.Label(verifyKey)), nil)
 		}
 	default:
 	}
@@ -89,7 +89,7 @@ func (r *verification) badge() (string, paint.Colour) {
 // showBadge cuts the state of the verification off the right of an area. A click on it does what the key does.
 func (v *Inspector) showBadge(env *screen.Env, area *paint.Rect) {
 	const width = 104
-	mayBeVerified := !v.info.Client && v.info.Version >= 4 && v.info.IsOf(env.Game.Net)
+	mayBeVerified := !v.info.Client && v.info.Version >= 4 && v.info.IsOf(env.Game.Server.Game)
 	text, colour := v.verification.badge()
 	if !mayBeVerified || text == "" {
 		return
@@ -120,7 +120,7 @@ func (v *Inspector) jumpToDifference(env *screen.Env) {
 		env.Toasts.Tell(v.verification.sentence(), nil)
 		return
 	}
-	shown := newDifference(d, env.Game.Net, v.info.Game)
+	shown := newDifference(d, env.Game.Server.Game, v.info.Game)
 	v.transport.stopAt(d.At)
 	v.list.open = false
 	v.view.sides = false

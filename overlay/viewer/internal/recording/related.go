@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io/fs"
@@ -60,7 +61,7 @@ func recordingsIn(folder string) (files []file) {
 // openIfRelated returns the recording in a file if it is of the same round, and else nil.
 func (r *Recording) openIfRelated(path string) *Recording {
 	head, err := replay.Stat(path)
-	if err != nil || head.Room != r.Info().Room || head.Title != r.Info().Title {
+	if err != nil || head.Room != r.Info().Room || !bytes.Equal(head.Setup, r.Info().Setup) {
 		return nil
 	}
 	other, err := Open(path)
