@@ -1,54 +1,17 @@
 package menus_test
 
 import (
-	"errors"
 	"reflect"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/shell"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
-
-func TestJoiningAsksForANameOnceAndEveryFailureComesBackWithItsReason(t *testing.T) {
-	w := windowtest.Open(t, nil)
-	server := windowtest.Serve(t, netcode.ServerConfig{Password: "sesame"})
-	w.Click("Join by address")
-	w.TypeText("Mira")
-	w.Press(ebiten.KeyEnter)
-	w.TypeText("10.0.300")
-	w.Press(ebiten.KeyEnter)
-	w.See("is not an address")
-	w.Press(slices.Repeat([]ebiten.Key{ebiten.KeyBackspace}, 8)...)
-	w.TypeText(server.Addr().String())
-	w.Press(ebiten.KeyEnter)
-	w.See("This game needs a password")
-	w.TypeText("barley")
-	w.Press(ebiten.KeyEnter)
-	w.See("That password is wrong.", "Password")
-	w.TypeText("sesame")
-	if text := w.Text(); strings.Contains(text, "sesame") {
-		t.Errorf("the screen says %q, want the password hidden", text)
-	}
-	w.Press(ebiten.KeyEnter)
-	w.Playing()
-	w.See("Mira")
-	_ = server.Close()
-	w.See("Disconnected", "The server has shut down.")
-
-	w.Click("Join by address")
-	w.See(server.Addr().String())
-	if got := w.Saved().Name; got != "Mira" {
-		t.Errorf("saved the name %q, want Mira", got)
-	}
-}
 
 func TestAGamepadAloneWorksTheMenusAndTypes(t *testing.T) {
 	w := windowtest.Open(t, nil)
@@ -95,17 +58,4 @@ func TestAReboundKeyIsSavedAndShownAndAFlagIsNotSaved(t *testing.T) {
 	}
 	w.Press(ebiten.KeyEscape, ebiten.KeyEscape, ebiten.KeyF1)
 	w.See("Z Dash")
-}
-
-func TestALetterThatIsTypedDoesNotAlsoDoWhatItsKeyIsBoundTo(t *testing.T) {
-	w := windowtest.Open(t, nil)
-	w.Click("Settings")
-	w.Step(widget.Input{Keys: []ebiten.Key{ebiten.KeyM}, Chars: []rune("m")})
-	if s := w.Saved(); s.Name != "m" || s.FullScreen {
-		t.Errorf("saved the name %q and full screen %v, want \"m\" and false", s.Name, s.FullScreen)
-	}
-}
-
-func TestTroubleWithTheSettingsIsShown(t *testing.T) {
-	windowtest.Open(t, func(o *shell.Options) { o.Trouble = errors.New("the settings were damaged") }).See("The settings were damaged.")
 }

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -21,12 +20,6 @@ import (
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
-// stored is a file for the folder of recordings.
-type stored struct {
-	name string
-	data []byte
-}
-
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -41,16 +34,11 @@ func formatOne(name string) []byte {
 
 // recordRound returns the file that a server makes of a round between Ada and Bob, who stand still. The server stops
 // after a time, unless the round has ended before.
-func recordRound(t *testing.T, stopAfter time.Duration) stored {
-	return recordRoundIn(t, t.TempDir(), stopAfter)
-}
-
-// recordRoundIn is recordRound, into a folder that has no files yet.
-func recordRoundIn(t *testing.T, dir string, stopAfter time.Duration) stored {
+func recordRound(t *testing.T, stopAfter time.Duration) []byte {
 	options := match.Defaults()
 	options.Bots = 0
 	options.Round = game.MinRound
-	options.Record = dir
+	options.Record = t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
 		world := nettest.New(t, 1, must(match.Host(netcode.ServerConfig{Log: slog.New(slog.DiscardHandler)}, options)))
 		for _, name := range []string{"Ada", "Bob"} {
@@ -60,7 +48,7 @@ func recordRoundIn(t *testing.T, dir string, stopAfter time.Duration) stored {
 		world.Server.Close(time.Now())
 	})
 	name := must(os.ReadDir(options.Record))[0].Name()
-	return stored{name, must(os.ReadFile(filepath.Join(options.Record, name)))}
+	return must(os.ReadFile(filepath.Join(options.Record, name)))
 }
 
 func clipOf(t *testing.T, data []byte, from, to time.Duration) []byte {
@@ -71,70 +59,38 @@ func clipOf(t *testing.T, data []byte, from, to time.Duration) []byte {
 	return clip.Bytes()
 }
 
-// folder is the window on its list of recordings.
-type folder struct {
-	*windowtest.Window
-	t   *testing.T
-	dir string
-}
-
-// openList lists files in the order given, and waits until those on the screen have been read.
-func openList(t *testing.T, files ...stored) folder {
+// openList opens the list of recordings on one file, and waits until that has been read.
+func openList(t *testing.T, data []byte) *windowtest.Window {
 	w := windowtest.Open(t, nil)
-	f := folder{w, t, host.ReplayDir(w.Env().Data)}
-	for i, file := range files {
-		f.put(file, time.Date(2026, 1, 1, 0, -i, 0, 0, time.UTC))
-	}
-	f.open()
-	return f
+	dir := host.ReplayDir(w.Env().Data)
+	must(0, os.MkdirAll(dir, 0o700))
+	must(0, os.WriteFile(filepath.Join(dir, "one.replay"), data, 0o600))
+	w.Click("Replays")
+	w.Until("the row to be read", func() bool { return !strings.Contains(w.Text(), "Reading…") })
+	return w
 }
 
-// openOwnRound lists a round that was recorded into the window's own folder.
-func openOwnRound(t *testing.T) (folder, stored) {
-	w := windowtest.Open(t, nil)
-	f := folder{w, t, host.ReplayDir(w.Env().Data)}
-	round := recordRoundIn(t, f.dir, time.Second)
-	f.open()
-	return f, round
-}
-
-func (f folder) open() {
-	f.Click("Replays")
-	f.See("drop a recording")
-	f.Until("the rows to be read", func() bool { return !f.shows("Reading…") })
-}
-
-// marked returns how many rows are marked as temporary. The note above them has the word too.
-func (f folder) marked() int { return strings.Count(f.Text(), "temporary") - 1 }
-
-func (f folder) put(file stored, saved time.Time) {
-	f.t.Helper()
-	path := filepath.Join(f.dir, file.name)
-	for _, err := range []error{os.MkdirAll(f.dir, 0o700), os.WriteFile(path, file.data, 0o600), os.Chtimes(path, saved, saved)} {
-		if err != nil {
-			f.t.Fatal(err)
-		}
-	}
-}
-
-func (f folder) shows(text string) bool { return strings.Contains(f.Text(), text) }
-
-// holds fails the test unless the folder has exactly these files, in the order of their names.
-func (f folder) holds(want ...stored) {
-	f.t.Helper()
-	var names, wantNames []string
-	for _, e := range must(os.ReadDir(f.dir)) {
-		names = append(names, e.Name())
-	}
-	for _, file := range want {
-		wantNames = append(wantNames, file.name)
-	}
-	if !slices.Equal(names, wantNames) {
-		f.t.Fatalf("the folder holds %q, want %q", names, wantNames)
-	}
-	for _, file := range want {
-		if got := must(os.ReadFile(filepath.Join(f.dir, file.name))); !bytes.Equal(got, file.data) {
-			f.t.Fatalf("%s has %d bytes, want the %d that were stored", file.name, len(got), len(file.data))
-		}
+func TestOnlyAWholeRoundFromAServerHasAWinnerOrIsADraw(t *testing.T) {
+	t.Parallel()
+	// The server that recorded this round, in format 1, logged Packet as its winner.
+	old := must(os.ReadFile("testdata/won-v1.replay"))
+	for name, c := range map[string]struct {
+		data          []byte
+		outcome, kind string
+	}{
+		"a round of format 1":      {old, "Packet won with 2 kills", "Round 1 Foundry"},
+		"a draw":                   {recordRound(t, 7*time.Second), "A draw at 0 kills", "Round 1 Foundry"},
+		"a round that was stopped": {recordRound(t, 3*time.Second), "No kills", "Round 1, in part"},
+		"a clip of the start":      {clipOf(t, old, 0, 14900*time.Millisecond), "Packet led with 2 kills", "Round 1, in part"},
+		"a clip with the result":   {clipOf(t, old, 2*time.Second, time.Minute), "Packet led with 2 kills", "Round 1, in part"},
+		"a file that is cut short": {old[:len(old)/2], "No kills", "Round 1, cut short"},
+		"a player's screen":        {formatOne("client-v1.replay"), "Tied at 1 kill", "Your screen"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := openList(t, c.data).Text()
+			if !strings.Contains(text, c.outcome) || !strings.Contains(text, c.kind) {
+				t.Errorf("the list says %q, want %q and %q", text, c.outcome, c.kind)
+			}
+		})
 	}
 }

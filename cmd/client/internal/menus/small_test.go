@@ -10,7 +10,7 @@ import (
 )
 
 func TestPagesKeepTheirMarginsInASmallWindow(t *testing.T) {
-	f := openList(t, stored{"one.replay", formatOne("server-v1.replay")})
+	f := openList(t, formatOne("server-v1.replay"))
 	f.LayoutF(800, 600)
 	// inside checks a page's labels, down to one below which the rest may have scrolled out of sight.
 	inside := func(last string) {

@@ -1,6 +1,6 @@
 //go:build unix
 
-package menus_test
+package menu_test
 
 import (
 	"os"

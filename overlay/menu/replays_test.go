@@ -1,4 +1,4 @@
-package menus_test
+package menu_test
 
 import (
 	"fmt"
@@ -13,31 +13,6 @@ import (
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
-
-func TestOnlyAWholeRoundFromAServerHasAWinnerOrIsADraw(t *testing.T) {
-	t.Parallel()
-	// The server that recorded this round, in format 1, logged Packet as its winner.
-	old := must(os.ReadFile("testdata/won-v1.replay"))
-	for name, c := range map[string]struct {
-		data          []byte
-		outcome, kind string
-	}{
-		"a round of format 1":      {old, "Packet won with 2 kills", "Round 1 Foundry"},
-		"a draw":                   {recordRound(t, 7*time.Second).data, "A draw at 0 kills", "Round 1 Foundry"},
-		"a round that was stopped": {recordRound(t, 3*time.Second).data, "No kills", "Round 1, in part"},
-		"a clip of the start":      {clipOf(t, old, 0, 14900*time.Millisecond), "Packet led with 2 kills", "Round 1, in part"},
-		"a clip with the result":   {clipOf(t, old, 2*time.Second, time.Minute), "Packet led with 2 kills", "Round 1, in part"},
-		"a file that is cut short": {old[:len(old)/2], "No kills", "Round 1, cut short"},
-		"a player's screen":        {formatOne("client-v1.replay"), "Tied at 1 kill", "Your screen"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			f := openList(t, stored{"one.replay", c.data})
-			if !f.shows(c.outcome) || !f.shows(c.kind) {
-				t.Errorf("the list says %q, want %q and %q", f.Text(), c.outcome, c.kind)
-			}
-		})
-	}
-}
 
 func TestTheRowsOnTheScreenAreReadBeforeThoseAboveThem(t *testing.T) {
 	const count = 200
@@ -99,7 +74,7 @@ func TestKeepingOverwritesNothing(t *testing.T) {
 }
 
 func TestRoundsThatNoBudgetRemovesAreNotMarked(t *testing.T) {
-	copied := recordRound(t, time.Second)
+	copied := recordRound(t)
 	older := stored{"local-20260101-120000-0badf00d.replay", formatOne("server-v2.replay")}
 	f := openList(t, copied, older)
 	if got := f.marked(); got != 0 {

@@ -1,0 +1,70 @@
+package menu_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/netcode/host"
+	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/settings"
+	"github.com/hindsight/hindsight/overlay/shell/shelltest"
+	"github.com/hindsight/hindsight/overlay/widget"
+)
+
+func TestHostIsToldThatBlanksAreNoPassword(t *testing.T) {
+	w := open(t, named)
+	w.Click("Host a LAN game", "Password")
+	w.TypeText("   ")
+	w.Press(ebiten.KeyEnter)
+	w.See("Host a LAN game", "nothing but blanks")
+}
+
+func TestTheHostsChoicesReachTheServerAndAllButThePasswordAreRemembered(t *testing.T) {
+	game := newGame()
+	started := make(chan host.Options, 1)
+	game.Configure = func(_ screen.Venue, _ *host.Game, o *host.Options) error {
+		started <- *o
+		o.Page = nil // building a page takes a minute
+		return nil
+	}
+	w := shelltest.Open(t, game, named)
+	w.Click("Host a LAN game")
+	w.See("fill up to 3 players", "need the game")
+	w.Press(ebiten.KeyArrowRight, ebiten.KeyArrowDown, ebiten.KeyArrowRight, ebiten.KeyArrowDown)
+	w.TypeText("sesame")
+	w.Press(ebiten.KeyEnter)
+	seeRoom(w, 1, 3)
+	if o := <-started; o.Page == nil || o.Server.Password != "sesame" || o.Server.Name != "Ada's game" {
+		t.Errorf("started with the page %v, the password %q and the name %q", o.Page, o.Server.Password, o.Server.Name)
+	}
+	if got, want := w.Saved().Hosting, (settings.Hosting{Bots: 4, Web: true}); got != want {
+		t.Errorf("saved %+v, want %+v", got, want)
+	}
+	w.Show(w.Env().Go.Menu())
+	w.Step(widget.Input{})
+	w.Click("Host a LAN game")
+	w.See("fill up to 4 players", "may join in a browser", "Password none")
+}
+
+func TestBotsGoRoundFromTheGamesMostPlayersToNone(t *testing.T) {
+	w := open(t, named)
+	w.Click("Host a LAN game")
+	w.Press(ebiten.KeyArrowRight, ebiten.KeyArrowRight)
+	w.See("fill up to 5 players")
+	w.Press(ebiten.KeyArrowRight)
+	w.See("Bots none")
+	w.Click("Start")
+	seeRoom(w, 1, 0)
+}
+
+func TestAGameWithItsOwnBotsIsNotAskedForThem(t *testing.T) {
+	game := newGame()
+	game.Server.OwnBots = true
+	w := shelltest.Open(t, game, named)
+	w.Click("Host a LAN game")
+	if text := w.Text(); strings.Contains(text, "Bots") || !strings.Contains(text, "Guests") {
+		t.Errorf("the form says %q, want a row for guests and none for bots", text)
+	}
+}

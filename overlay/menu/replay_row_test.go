@@ -1,0 +1,40 @@
+package menu_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/overlay/menu"
+	"github.com/hindsight/hindsight/overlay/shell/shelltest"
+)
+
+func TestARowSaysNoMoreOfARoundThanTheGameDoes(t *testing.T) {
+	f := openList(t, recordRound(t))
+	f.See("The server's", "the shallows", "2: Ada, Bob")
+	for _, claim := range []string{"Round 1", "in part", "Another game"} {
+		if f.shows(claim) {
+			t.Errorf("the list says %q, want no %q", f.Text(), claim)
+		}
+	}
+}
+
+func TestAGameJudgesOnlyItsOwnRecordings(t *testing.T) {
+	game := newGame()
+	game.Menu.Outcome = func(r *replay.Recording) menu.Outcome {
+		return menu.Outcome{Text: r.Info().Players[0].Name + " sat longest", Final: true}
+	}
+	f := listIn(t, shelltest.Open(t, game, nil), recordRound(t), stored{"theirs.replay", formatOne("server-v1.replay")})
+	f.See("Ada sat longest", "Round 1 the shallows")
+	if got := strings.Count(f.Text(), "sat longest"); got != 1 {
+		t.Errorf("%d rows have an outcome in %q, want 1", got, f.Text())
+	}
+}
+
+func TestAnotherGamesRecordingIsNamed(t *testing.T) {
+	other, renamed := newGame().Server, *pondGame
+	renamed.Name = "marsh/7"
+	other.Game = &renamed
+	f := openList(t, recordRoundIn(t, t.TempDir(), other), stored{"clip.replay", formatOne("client-v1.replay")})
+	f.See("Another game: marsh ", "One screen")
+}
