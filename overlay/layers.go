@@ -62,6 +62,7 @@ func (o *Overlay) DrawLayers(c *paint.Canvas, camera paint.Camera, h History) {
 	c.Clip(camera.Area, func() {
 		if o.Layers.Shapes {
 			p.shapes()
+			p.joints()
 		}
 		p.timelines()
 		if o.Open && o.Layers != (Layers{}) {

@@ -30,9 +30,9 @@ func (k JointKind) String() string {
 
 // The limits of a joint.
 const (
-	MinLength     = 0.02 // metres, of a rope or a rod
-	MaxLength     = 1000 // metres, also of a slider's travel each way
-	MaxMotorForce = 1e7  // newtons, or newton-metres
+	MinLength     = 1.0 / 32 // metres, of a rope or a rod
+	MaxLength     = 1000     // metres, also of a slider's travel each way
+	MaxMotorForce = 1e7      // newtons, or newton-metres
 )
 
 // Joint is one joint's part in a step. It remembers nothing, so it may be made or dropped on any tick.

@@ -34,7 +34,7 @@ func (p *predictor) firstCause(predicted, authoritative *schema.State, h *protoc
 			actual = append(actual, t.ID)
 		}
 	}
-	contact := islandCause(p.game.Schema, predicted, authoritative, expected, actual)
+	contact := islandCause(p.game.Schema, p.seat, predicted, authoritative, expected, actual)
 	switch {
 	case h.Ruled > p.base:
 		return core.CauseServer
@@ -158,8 +158,8 @@ func (p *predictor) rerun(from, other *schema.State, swapped suspects, until sch
 func identical(a, b *schema.Entity) bool { return a != nil && b != nil && *a == *b }
 
 // islandCause compares two accounts of one tick, and of what the avatar touched on the way to it. A contact counts
-// only if something about it differed.
-func islandCause(s *schema.Schema, a, b *schema.State, islandA, islandB []schema.ID) core.Cause {
+// only if something about it differed. Another player's joint counts as a contact, as their body does.
+func islandCause(s *schema.Schema, seat schema.Seat, a, b *schema.State, islandA, islandB []schema.ID) core.Cause {
 	cause := noCause
 	for _, id := range slices.Concat(islandA, islandB) {
 		x, y := a.Find(id), b.Find(id)
@@ -170,6 +170,8 @@ func islandCause(s *schema.Schema, a, b *schema.State, islandA, islandB []schema
 		switch {
 		case e != nil && s.Kinds[e.Kind].Role == schema.Scenery:
 			return core.CauseServer
+		case e != nil && s.Kinds[e.Kind].Joint && e.Owner != 0 && e.Owner != seat:
+			cause = core.CauseContact
 		case e != nil && s.Kinds[e.Kind].Role == schema.Abstract:
 			cause = cmp.Or(cause, core.CauseServer) // a score may differ on every tick, so a body that differs comes first
 		default:

@@ -140,7 +140,7 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 		old := p.ring.At(t)
 		p.predict(&p.spare, t, in.history.at(t))
 		if !p.tracker.settled() {
-			p.tracker.suspect(islandCause(p.game.Schema, &old.state, &p.spare.state, old.island, p.spare.island))
+			p.tracker.suspect(islandCause(p.game.Schema, p.seat, &old.state, &p.spare.state, old.island, p.spare.island))
 		}
 		if !p.tracker.settled() {
 			p.tracker.suspect(p.laterCause(p.avatar, snapshot, &old.state, &p.spare.state, in))

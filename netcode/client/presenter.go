@@ -20,6 +20,7 @@ type presenter struct {
 	leadSmoother smoother // of the past, while that is predicted
 	flights      flights
 	fader        fader
+	handovers    handovers
 
 	view      core.View         // handed out, so only Render may write to it
 	viewTime  protocol.ViewTime // of view
@@ -114,6 +115,7 @@ func (p *presenter) present(t timelines, seat schema.Seat, settings *core.Settin
 	if settings.NoPrediction || thin {
 		p.viewTime.Timeline = uint8(core.Interpolated)
 		v.Items = append(v.Items[:0], p.past...)
+		picture.KeepOutOfWalls(v.Model, v.Items)
 		return
 	}
 	// While the player is dead the centre stays where they were, so that nothing near jumps to the other timeline.
@@ -128,8 +130,12 @@ func (p *presenter) present(t timelines, seat schema.Seat, settings *core.Settin
 	}
 	screen := core.SeatRecord{Seat: seat, Timeline: settings.Timeline, LastAt: p.centre}
 	v.Items = p.game.AppendPicture(v.Items[:0], p.past, p.ahead, &screen, v.Predicted-p.viewTime.Time())
+	if !settings.NoSmoothing {
+		p.handovers.ease(p.game, p.at, v.Items, p.past, p.ahead)
+	}
 	if settings.Timeline == core.ByDistance {
 		v.Items = p.flights.draw(p, &t, seat, v.Items)
 	}
 	v.Items = p.fader.draw(p.game, seat, v)
+	picture.KeepOutOfWalls(v.Model, v.Items)
 }

@@ -189,6 +189,9 @@ func (c *Client) Render(now time.Time) *core.View {
 	c.update()
 	v := c.presenter.begin(c.now)
 	status := c.session.currentStatus(c.now, c.snapshots.receivedAt)
+	shown := c.shownLevel()
+	v.Setup = shown.setup
+	v.Model = shown.model
 	if c.inputs.running() && c.predictor.base != 0 && status.Phase != core.Closed {
 		t := c.interpolate(status.Phase == core.Live)
 		t.ahead, t.predicted = c.predictor.peek(c.inputs.controls())
@@ -200,9 +203,6 @@ func (c *Client) Render(now time.Time) *core.View {
 		v.Corrections = append(v.Corrections[:0], c.predictor.tracker.recent...)
 		v.PropCorrections = append(v.PropCorrections[:0], c.predictor.props.recent...)
 	}
-	shown := c.shownLevel()
-	v.Setup = shown.setup
-	v.Model = shown.model
 	v.Status = status
 	v.Players = c.inbox.roster
 	v.Stats = c.currentStats()

@@ -101,6 +101,14 @@ type Model interface {
 	Move(step *Step)
 }
 
+// Walled is a Model that can keep what is drawn out of its walls. A picture blends two timelines and eases errors away, so
+// it may put a body where no step did, as through the corner of a ledge. A model that embeds a *rigid.World is one.
+type Walled interface {
+	// KeepOutOfWalls moves each item that is inside a wall to the outside. A client calls it for each frame, and the server
+	// for each picture that it judges a shot on.
+	KeepOutOfWalls(items []Item)
+}
+
 // Tracer is a Model that can tell where a shot goes. A client calls it with the picture that the player aimed at, so
 // that the result can be shown beside the server's. The rules should call it too, with what the server's Room.Rewind gives.
 type Tracer interface {

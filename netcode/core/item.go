@@ -30,6 +30,40 @@ type Item struct {
 // At returns the place of an item whose kind has one.
 func (it *Item) At() Point { return Point{it.Values[0], it.Values[1]} }
 
+// Ends returns where a joint meets its Body and what that is tied To, as the picture has those two. It reports false if the
+// item is no joint, or if one of its bodies is not in the picture.
+func (it *Item) Ends(s *schema.Schema, picture []Item) (onBody, onOther Point, ok bool) {
+	if !s.Kinds[it.Kind].Joint {
+		return Point{}, Point{}, false
+	}
+	var ends [2]Point
+	for i := range ends {
+		anchor := Point{it.Values[schema.JointAX+2*i], it.Values[schema.JointAY+2*i]}
+		ends[i] = anchor
+		id := schema.ID(it.Values[schema.JointA+i])
+		if id == 0 {
+			continue
+		}
+		body := findItem(picture, id)
+		if body == nil || body.Life != uint8(int(it.Values[schema.JointLives])>>(8*i)) {
+			return Point{}, Point{}, false
+		}
+		sin, cos := math.Sincos(body.turn(&s.Kinds[body.Kind]))
+		ends[i].X = body.Values[0] + cos*anchor.X - sin*anchor.Y
+		ends[i].Y = body.Values[1] + sin*anchor.X + cos*anchor.Y
+	}
+	return ends[1], ends[0], true
+}
+
+// turn returns the angle of a rigid body. It is zero for one that never turns, whatever other angles that has, such as an aim.
+func (it *Item) turn(kind *schema.Kind) float64 {
+	const angle, spin = 4, 5
+	if len(kind.Fields) > spin && kind.Fields[angle].Blend == schema.Angle && kind.Fields[spin].Name == "spin" {
+		return it.Values[angle]
+	}
+	return 0
+}
+
 // Spot is a place and an angle, if Known.
 type Spot struct {
 	At    Point

@@ -46,6 +46,9 @@ func (s *Step) Remove(id schema.ID) { s.edits.Remove(id) }
 // Find implements [World].
 func (s *Step) Find(id schema.ID) *schema.Entity { return s.edits.Find(s.State, id) }
 
+// Spawned returns the entities that are to be added once Move returns. They are valid until the next Spawn or Remove.
+func (s *Step) Spawned() []schema.Entity { return s.edits.Made() }
+
 // Hit is a projectile meeting a body, with both as they were then.
 type Hit struct {
 	Projectile, Target schema.Entity

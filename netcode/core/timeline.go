@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -26,8 +27,9 @@ type blender struct {
 	game     *Game
 	seat     schema.Seat
 	timeline Timeline
-	centre   Point   // where the player is, predicted
-	gap      float64 // ticks from the interpolated timeline to the predicted one
+	centre   Point    // where the player is, predicted
+	gap      float64  // ticks from the interpolated timeline to the predicted one
+	company  *company // nil unless some kind has a size
 }
 
 // AppendPicture appends what a seat's screen makes of two timelines that are gap ticks apart: the picture that its
@@ -35,6 +37,14 @@ type blender struct {
 func (g *Game) AppendPicture(items, past, ahead []Item, seat *SeatRecord, gap float64) []Item {
 	b := blender{game: g, seat: seat.Seat, timeline: seat.Timeline, centre: seat.LastAt, gap: gap}
 	b.focus(ahead)
+	if slices.ContainsFunc(g.Schema.Kinds, hasSize) {
+		b.company = companies.Get().(*company)
+		defer companies.Put(b.company)
+		b.company.gather(&b, past, ahead)
+		if b.timeline == ByDistance {
+			b.company.spread(b.band())
+		}
+	}
 	first := len(items)
 	items = b.merge(items, past, ahead)
 	b.carry(items[first:], past, ahead)
@@ -88,7 +98,28 @@ func (b *blender) owns(it *Item) bool {
 	return it.Owner == b.seat && b.game.role(it.Kind) == schema.Avatar
 }
 
+// isOthersProjectile reports whether an item is one that a client draws on a clock of its own.
+func (b *blender) isOthersProjectile(it *Item) bool {
+	return it.Owner != 0 && it.Owner != b.seat && b.game.role(it.Kind) == schema.Prop
+}
+
+// band returns the distance over which a body passes from one timeline to the other.
+func (b *blender) band() float64 {
+	return max(bandFactor*b.game.Speed*b.gap/float64(b.game.Rate()), 1e-6)
+}
+
 func (b *blender) weight(it *Item) float64 {
+	if b.company != nil {
+		weight, ok := b.company.weight(&b.game.Schema.Kinds[it.Kind], it)
+		if ok {
+			return weight
+		}
+	}
+	return b.ownWeight(it)
+}
+
+// ownWeight returns the weight that an item has if it touches nothing.
+func (b *blender) ownWeight(it *Item) float64 {
 	switch {
 	case it.Owner == b.seat && b.seat != 0 || b.game.role(it.Kind) == schema.Abstract || b.timeline == Predicted:
 		return 1
@@ -97,12 +128,11 @@ func (b *blender) weight(it *Item) float64 {
 	case it.Owner != 0 && b.game.role(it.Kind) == schema.Prop: // a projectile, which must be where it can hit
 		return 1
 	}
-	band := max(bandFactor*b.game.Speed*b.gap/float64(b.game.Rate()), 1e-6)
 	reach := b.game.Reach
 	if b.game.role(it.Kind) == schema.Avatar {
 		reach = cmp.Or(b.game.AvatarReach, reach)
 	}
-	return min(max(1-(it.At().Dist(b.centre)-reach)/band, 0), 1)
+	return min(max(1-(it.At().Dist(b.centre)-reach)/b.band(), 0), 1)
 }
 
 // merge appends one picture, in id order, made from the items of both timelines.

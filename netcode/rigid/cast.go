@@ -29,7 +29,7 @@ func (w *World) Cast(items []core.Item, shooter schema.Seat, way physics.Vec) (t
 	for i := range items {
 		if shape, pose := w.Solid(&items[i]); shape != nil && i != own {
 			h, hit := shape.Ray(pose, from, from.Add(way))
-			if hit && h.Fraction < reach {
+			if hit && h.Fraction < reach && w.stops(&items[i], h) {
 				reach = h.Fraction
 				t.Hit = items[i].ID
 			}
@@ -44,17 +44,22 @@ func (w *World) Cast(items []core.Item, shooter schema.Seat, way physics.Vec) (t
 
 // Solid returns the shape with which an item stops rays, and its pose. The shape is nil if the item has none.
 func (w *World) Solid(it *core.Item) (*physics.Shape, physics.Pose) {
-	k, pose := &w.kinds[it.Kind], physics.Pose{At: physics.Vec(it.At())}
-	if g := w.gate(it.Kind, it.ID); g != nil && it.Values[g.open] == 0 {
+	k := &w.kinds[it.Kind]
+	if g := w.gate(it.Kind, it.ID); g != nil && it.Values[g.open] == 0 && !g.Def.Sensor {
 		return g.Def.Shape, g.Pose
 	}
-	if k.def == nil || it.Fade > 0 || k.carrier != 0 && it.Values[k.carrier] != 0 {
-		return nil, pose
+	if k.def == nil || k.def.Sensor || it.Fade > 0 || k.carrier != 0 && it.Values[k.carrier] != 0 {
+		return nil, physics.Pose{At: physics.Vec(it.At())}
 	}
-	if k.turns {
-		pose.Angle = it.Values[angle]
+	return k.def.Shape, w.poseOf(it)
+}
+
+// stops reports whether an item that is solid stops a ray that has met it, which a one-way platform may not.
+func (w *World) stops(it *core.Item, h physics.Hit) bool {
+	if g := w.gate(it.Kind, it.ID); g != nil {
+		return w.physics.Stops(g.Def, h)
 	}
-	return k.def.Shape, pose
+	return w.physics.Stops(w.kinds[it.Kind].def, h)
 }
 
 // rank gives a trace the poses of what it hit and of the avatars that it nearly did, nearest first. That includes

@@ -34,6 +34,9 @@ func (w *World) AddGate(g Gate) {
 	if w.kinds[g.Kind].def != nil || g.Def == nil || g.Def.Shape == nil || g.Def.Mass != 0 {
 		panic(fmt.Sprintf("rigid: gate %d needs a kind that is no body, and a def with a Shape and no Mass", g.ID))
 	}
+	if err := w.physics.Check(g.Def); err != nil {
+		panic(fmt.Sprintf("rigid: gate %d: %v", g.ID, err))
+	}
 	w.kinds[g.Kind].gates = true
 	w.gates = append(w.gates, gate{g, open, physics.Body{ID: uint16(g.ID), Def: g.Def, Motion: physics.Place(g.Pose)}})
 }

@@ -1,8 +1,12 @@
-// Package rigid binds package physics to netcode: it keeps rigid bodies in a game's state, steps them, and casts rays
+// Package rigid binds package physics to netcode: it keeps rigid bodies and joints in a game's state, steps them, and casts rays
 // at pictures of them.
 package rigid
 
 import (
+	"errors"
+	"fmt"
+	"slices"
+
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
@@ -55,16 +59,23 @@ type World struct {
 	schema  *schema.Schema
 	kinds   [schema.MaxKinds]kind
 	physics *physics.World
-	walls   []*physics.Shape
+	config  physics.Config
 	gates   []gate
 	carries bool // some kind can be carried
+	jointed bool // some kind is a joint
+
+	groupsOf func(*schema.Entity) (groups, ignores physics.Groups) // or nil
 
 	torque float64 // on the body that is being driven
 
 	// Scratch space.
 	driven            []driven
 	bodies, obstacles []physics.Body
-	places            []int // of the bodies' entities in the state; -1 for a gate
+	places            []int            // of the bodies' entities in the state; -1 for a gate
+	ties              []*schema.Entity // the joints that hold
+	joints            []physics.Joint
+	around            []physics.Body
+	touches           []physics.Touch
 }
 
 // driven is a body's entity, and what drives it on this tick.
@@ -82,23 +93,64 @@ type kind struct {
 	turns   bool         // they have an angle and a spin
 	carrier int          // that field, or zero
 	gates   bool         // some are gates
+	joint   bool
 }
 
-// NewWorld returns a game's world among walls. The defs go by kind of entity: a kind that has one is a body, and must
-// be declared with [Fields]. If its def is Upright, it may have just the first four of those.
-func NewWorld(g *core.Game, walls []*physics.Shape, defs ...*physics.Def) *World {
-	w := &World{schema: g.Schema, physics: physics.NewWorld(g.Rate(), walls), walls: walls}
+// New returns a game's world. The defs go by kind of entity: a kind that has one is a body, and must be declared with
+// [Fields]. If its def is Upright, it may have just the first four of those. An error names the wall or the kind that is wrong.
+func New(g *core.Game, config physics.Config, defs ...*physics.Def) (*World, error) {
+	world, err := physics.New(g.Rate(), config)
+	if err != nil {
+		return nil, err
+	}
+	config.Walls = slices.Clone(config.Walls)
+	w := &World{schema: g.Schema, physics: world, config: config}
 	for i := range g.Schema.Kinds {
-		k, fields := &w.kinds[i], g.Schema.Kinds[i].Fields
-		k.turns = len(fields) > spin && fields[angle].Blend == schema.Angle && fields[spin].Scale == physics.VelocityUnit
-		k.carrier = g.Schema.Kinds[i].Carrier
-		w.carries = w.carries || k.carrier != 0
-		if i < len(defs) && defs[i] != nil {
-			k.def = defs[i]
-			k.asWall = &physics.Def{Shape: k.def.Shape}
+		var def *physics.Def
+		if i < len(defs) {
+			def = defs[i]
+		}
+		err = w.addKind(&w.kinds[i], &g.Schema.Kinds[i], def)
+		if err != nil {
+			return nil, fmt.Errorf("kind %s: %w", g.Schema.Kinds[i].Name, err)
 		}
 	}
+	return w, nil
+}
+
+func (w *World) addKind(k *kind, declared *schema.Kind, def *physics.Def) error {
+	fields := declared.Fields
+	k.turns = len(fields) > spin && fields[angle].Blend == schema.Angle && fields[spin].Scale == physics.VelocityUnit
+	k.carrier = declared.Carrier
+	k.joint = declared.Joint
+	w.carries = w.carries || k.carrier != 0
+	w.jointed = w.jointed || k.joint
+	switch {
+	case k.joint && w.config.Solver != physics.Fine:
+		return errors.New("a joint needs the Fine solver")
+	case k.joint && (len(fields) < jointSize || !slices.Equal(fields[:jointSize], jointFields[:])):
+		return errors.New("a joint must start with JointFields")
+	case def == nil:
+		return nil
+	}
+	k.def = def
+	k.asWall = &physics.Def{Shape: def.Shape, Sensor: def.Sensor, OneWay: def.OneWay}
+	return w.physics.Check(def)
+}
+
+// NewWorld is [New] for a game that is seen from above: see [physics.TopDown]. It panics where New gives an error.
+func NewWorld(g *core.Game, walls []*physics.Shape, defs ...*physics.Def) *World {
+	w, err := New(g, physics.TopDown(walls), defs...)
+	if err != nil {
+		panic("rigid: " + err.Error())
+	}
 	return w
+}
+
+// GroupBy puts each body in more collision groups than its kind's def does, and has it ignore more: by its team, for
+// instance. Call it from Game.NewModel. The function must go by nothing but the entity's public fields and its owner.
+func (w *World) GroupBy(groupsOf func(*schema.Entity) (groups, ignores physics.Groups)) {
+	w.groupsOf = groupsOf
 }
 
 // Walls returns the world of the fixed walls, for rays and lines of sight. It knows nothing of gates.
@@ -116,6 +168,15 @@ func (w *World) motion(e *schema.Entity) physics.Motion {
 	return m
 }
 
+// body returns an entity that is one as the physics has it, with no force on it.
+func (w *World) body(e *schema.Entity) physics.Body {
+	b := physics.Body{ID: uint16(e.ID), Def: w.Def(e), Motion: w.motion(e)}
+	if w.groupsOf != nil {
+		b.Groups, b.Ignores = w.groupsOf(e)
+	}
+	return b
+}
+
 func (w *World) setMotion(e *schema.Entity, m physics.Motion) {
 	f := &e.Fields
 	f[x], f[y], f[vx], f[vy] = m.X, m.Y, m.VX, m.VY
@@ -125,13 +186,17 @@ func (w *World) setMotion(e *schema.Entity, m physics.Motion) {
 }
 
 // Step moves every body by one tick, and tells the step which ones touched. It first calls drive for each, which returns
-// the force on it in newtons, and may change any entity, make one or remove one. What is being carried is left out, and
-// ends where its carrier does. The contacts that it returns are valid until the next step.
+// the force on it in newtons, and may change any entity, make one or remove one. Gravity needs no force. What is being
+// carried is left out, and ends where its carrier does. The contacts that it returns are valid until the next step.
 func (w *World) Step(step *core.Step, drive func(*core.Step, *schema.Entity) physics.Vec) []physics.Contact {
 	state := step.State
 	w.drive(step, drive)
 	w.gatherBodies(state)
-	contacts := w.physics.Step(w.bodies)
+	var joints []physics.Joint
+	if w.jointed {
+		joints = w.loadJoints(step)
+	}
+	contacts := w.physics.Step(w.bodies, joints...)
 	for _, c := range contacts {
 		step.Touch(schema.ID(c.A), schema.ID(c.B))
 	}
@@ -192,7 +257,11 @@ func (w *World) gatherBodies(state *schema.State) {
 			continue
 		}
 		bodies = append(bodies, physics.Body{ID: uint16(e.ID), Def: w.Def(e), Force: left[0].force, Torque: left[0].torque})
-		bodies[len(bodies)-1].Motion = w.motion(e)
+		b := &bodies[len(bodies)-1]
+		b.Motion = w.motion(e)
+		if w.groupsOf != nil {
+			b.Groups, b.Ignores = w.groupsOf(e)
+		}
 		places = append(places, i)
 	}
 	w.bodies, w.places = bodies, places
@@ -222,6 +291,12 @@ func (w *World) carryLoads(state *schema.State) {
 
 // Turn puts a torque, in newton-metres, on the body that is being driven. Call it from the drive function of [World.Step].
 func (w *World) Turn(torque float64) { w.torque += torque }
+
+// MoveTo gives a body the velocity and spin that take it to a pose in the next step. Call it on every tick, and a kinematic
+// body follows a path. What rides on it keeps up only as well as friction and gravity allow, so make the path smooth.
+func (w *World) MoveTo(e *schema.Entity, pose physics.Pose) {
+	w.setMotion(e, w.physics.Toward(w.motion(e), pose))
+}
 
 // Ray reports whether a wall stands between two points, and where, with its normal.
 func (w *World) Ray(from, to physics.Vec) (physics.Hit, bool) { return w.physics.Ray(from, to) }

@@ -120,6 +120,7 @@ func (r *recorder) claimed(sim *simulation, v *core.Verdict, present float64) co
 	past := min(v.Claimed, present)
 	r.past, r.ahead = at(r.past, past), at(r.ahead, present)
 	items := sim.game.AppendPicture(nil, r.past, r.ahead, &core.SeatRecord{Seat: v.Shooter, Timeline: v.Timeline}, present-past)
+	picture.KeepOutOfWalls(sim.model, items)
 	trace := tracer.Trace(items, v.Shooter, v.Input)
 	_ = message.Mend(sim.game.Schema, &trace) // the room tells of such faults in the traces that count
 	// Whoever the verdict names belongs beside it, however far from this ray.

@@ -63,7 +63,12 @@ func (s *surroundings) appendRanks(ranks []rank, visible *delta.Set) []rank {
 	}
 	radius := cmp.Or(s.game.Reach+(own+s.game.Speed)*s.horizon, 1)
 	for i := range s.state.Entities {
-		if e := &s.state.Entities[i]; visible.Has(e.ID) {
+		e := &s.state.Entities[i]
+		switch {
+		case !visible.Has(e.ID):
+		case s.game.Schema.Kinds[e.Kind].Joint:
+			ranks = append(ranks, s.rankJoint(e, own, radius))
+		default:
 			ranks = append(ranks, s.rank(e, own, radius))
 		}
 	}
@@ -71,6 +76,21 @@ func (s *surroundings) appendRanks(ranks []rank, visible *delta.Set) []rank {
 		return cmp.Or(cmp.Compare(a.slack, b.slack), cmp.Compare(a.entity.ID, b.entity.ID))
 	})
 	return ranks
+}
+
+// rankJoint gives a joint the claim of the more pressing of its bodies.
+func (s *surroundings) rankJoint(joint *schema.Entity, own, radius float64) rank {
+	r := rank{entity: joint, slack: math.Inf(1), priority: 1}
+	if joint.Owner == s.seat && s.seat != 0 {
+		r.slack = -math.MaxFloat64
+	}
+	bodies, _ := s.game.Schema.Tied(s.state, joint)
+	for _, body := range bodies {
+		if body != nil {
+			r.slack = min(r.slack, max(s.rank(body, own, radius).slack, -math.MaxFloat64)) // the avatar stays first
+		}
+	}
+	return r
 }
 
 // rank takes the player's own speed, and the distance within which a body of the usual speed could touch them.

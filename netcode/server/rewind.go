@@ -62,6 +62,7 @@ func (l *lagCompensator) picture(v *core.Verdict, open *pull, sim *simulation) [
 	}
 	screen := core.SeatRecord{Seat: v.Shooter, Timeline: v.Timeline}
 	l.items = sim.game.AppendPicture(l.items[:0], l.past, l.ahead, &screen, v.Rewind()+lead)
+	picture.KeepOutOfWalls(sim.model, l.items)
 	return l.items
 }
 

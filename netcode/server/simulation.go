@@ -75,10 +75,25 @@ func (s *simulation) trialStepper() *core.Stepper {
 	return s.trial
 }
 
-// commit ends a tick: the state is brought into range, and goes on record.
+// commit ends a tick: the state is brought into range, loses the joints whose bodies are gone, and goes on record.
 func (s *simulation) commit() {
 	s.game.Schema.Clamp(&s.state)
+	s.removeLooseJoints()
 	s.history.record(&s.state)
+}
+
+// removeLooseJoints is the server's job and not Move's, since a client cannot tell a body that is gone from one that is hidden.
+func (s *simulation) removeLooseJoints() {
+	for i := len(s.state.Entities) - 1; i >= 0; i-- {
+		e := &s.state.Entities[i]
+		if !s.game.Schema.Kinds[e.Kind].Joint {
+			continue
+		}
+		_, tied := s.game.Schema.Tied(&s.state, e)
+		if !tied {
+			s.state.Remove(e.ID)
+		}
+	}
 }
 
 func (s *simulation) skipTo(tick schema.Tick, now time.Time) {

@@ -39,7 +39,7 @@ func (v *viewpoint) at(t schema.Tick) *visibleSet {
 func (v *viewpoint) update(state *schema.State, fog visibility.Fog) {
 	set := v.sets.At(state.Tick)
 	*set = visibleSet{tick: state.Tick}
-	visibility.Update(&set.ids, v.seat, state.Entities, fog)
+	visibility.Update(&set.ids, v.schema, v.seat, state, fog)
 }
 
 func (v *viewpoint) witness() visibility.Witness {

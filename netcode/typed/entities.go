@@ -19,6 +19,7 @@ import (
 type Entities[T any] struct{ kind *kind }
 
 // Kind declares a kind of entity. Unless its role is Abstract, T starts with a [Body], a [Particle] or a [Point].
+// An Abstract kind may be a [Joint], or start with one.
 // Its other members are int32s, int64s, uint64s, types of your own that are one of those, the types of this package, and
 // arrays and structs of all these. The options of an array or a struct hold for each of its parts.
 //
@@ -43,6 +44,8 @@ func Kind[T, I any](d *Def[I], name string, role schema.Role, options ...Option)
 		index:  uint8(len(d.kinds)),
 		first:  d.nextID,
 		count:  defaultCount,
+
+		siblings: &d.kinds,
 	}
 	d.declare(k.goType)
 	whole := &tag{where: k.goType.String()}
@@ -55,7 +58,11 @@ func Kind[T, I any](d *Def[I], name string, role schema.Role, options ...Option)
 	for _, apply := range options {
 		apply(k)
 	}
-	k.addStruct(k.goType, whole, "")
+	if k.goType == reflect.TypeFor[Joint]() {
+		k.addJoint(whole)
+	} else {
+		k.addStruct(k.goType, whole, "")
+	}
 	k.size = len(k.Fields)
 	k.declared = k.size
 	d.nextID = max(d.nextID, k.first+k.count)
@@ -81,6 +88,8 @@ func Kind[T, I any](d *Def[I], name string, role schema.Role, options ...Option)
 		whole.fail("it must start with a typed.Body, a typed.Particle or a typed.Point, unless the kind is Abstract")
 	case k.solid != nil && (!k.moves || k.solid.Shape == nil):
 		whole.fail("to be Solid it needs a typed.Body or a typed.Particle, and a def with a Shape")
+	case k.solid != nil && k.solid.Validate() != nil:
+		whole.fail("its def is wrong: %v", k.solid.Validate())
 	case k.solid != nil && !k.turns && !k.solid.Upright:
 		whole.fail("a Particle never turns, so its def must be Upright")
 	case k.solid != nil && float64(k.Fields[2].Max)*physics.VelocityUnit > physics.MaxSpeed:

@@ -22,6 +22,7 @@ type kind struct {
 	turns    bool // with a Body
 	final    bool // it is in a schema
 
+	siblings      *[]*kind // all the kinds of its game
 	solid         *physics.Def
 	maxima        map[string]int32 // that Max has given, and no field has taken yet
 	coasting      *coasting
@@ -90,6 +91,10 @@ func (k *kind) addValue(of reflect.Type, t *tag) {
 	}
 	isPlace := first == 0 && k.Role != schema.Abstract
 	switch {
+	case of == reflect.TypeFor[Joint]():
+		k.addJoint(t)
+		t.finish(of)
+		return
 	case of.Kind() == reflect.Struct && !isOwn(of):
 		k.addStruct(of, t, t.name+"_")
 		return

@@ -33,7 +33,7 @@ func Max(field string, most int32) Option {
 // Contested marks a fast prop through which the players compete: see [schema.Kind].
 func Contested() Option { return func(k *kind) { k.Contested = true } }
 
-// Solid makes a kind with a [Body] or a [Particle] one that collides, in the world of [Def.Physics].
+// Solid makes a kind with a [Body] or a [Particle] one that collides, in the world of [Def.Physics] or [Def.World].
 func Solid(def physics.Def) Option { return func(k *kind) { k.solid = &def } }
 
 // Coasts tells the wire how a kind slows down while it touches nothing, so that snapshots are smaller. Give it the damping

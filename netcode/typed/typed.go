@@ -103,6 +103,7 @@ func (d *Def[I]) compile(rate int) *schema.Schema {
 			k.addCounter(d.kinds)
 		}
 	}
+	addSizes(d.kinds)
 	for _, k := range d.kinds {
 		k.addForecast(rate)
 		k.final = true
@@ -115,14 +116,25 @@ func (d *Def[I]) compile(rate int) *schema.Schema {
 	return s
 }
 
-// Physics returns a world among walls, in which each kind that was declared [Solid] is a body. Call it from
-// Game.NewModel, since each model needs its own.
+// World returns a world in which each kind that was declared [Solid] is a body. Call it from Game.NewModel, since each model
+// needs its own. An error names the wall or the kind that is wrong.
+func (d *Def[I]) World(config physics.Config) (*rigid.World, error) {
+	return rigid.New(d.game, config, d.solids()...)
+}
+
+// Physics is [Def.World] for a game that is seen from above, and has no joints: see [physics.TopDown]. It panics where World
+// gives an error.
 func (d *Def[I]) Physics(walls ...*physics.Shape) *rigid.World {
+	return rigid.NewWorld(d.game, walls, d.solids()...)
+}
+
+// solids returns the def of each kind, or nil for one that is not solid.
+func (d *Def[I]) solids() []*physics.Def {
 	defs := make([]*physics.Def, len(d.kinds))
 	for i, k := range d.kinds {
 		defs[i] = k.solid
 	}
-	return rigid.NewWorld(d.game, walls, defs...)
+	return defs
 }
 
 // Input returns a seat's input for a step. A client knows only its own, so keep whatever should go on without one, such

@@ -23,6 +23,9 @@ func (l *List) Remove(id schema.ID) {
 	l.removed = append(l.removed, id)
 }
 
+// Made returns the entities that are yet to be added, in the order in which they were noted.
+func (l *List) Made() []schema.Entity { return l.made }
+
 // Find returns the entity with an id that is yet to be made, or else the one in a state that is to stay, or nil.
 func (l *List) Find(state *schema.State, id schema.ID) *schema.Entity {
 	for i := range slices.Backward(l.made) {

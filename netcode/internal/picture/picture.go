@@ -49,6 +49,14 @@ func (m Moment) AppendItems(items []core.Item, s *schema.Schema) []core.Item {
 	return items
 }
 
+// KeepOutOfWalls has a model do that to a picture, if it can.
+func KeepOutOfWalls(model core.Model, items []core.Item) {
+	walled, ok := model.(core.Walled)
+	if ok {
+		walled.KeepOutOfWalls(items)
+	}
+}
+
 // Place returns where an entity is, if its kind has a place.
 func Place(s *schema.Schema, e *schema.Entity) core.Point {
 	fields := s.Kinds[e.Kind].Fields

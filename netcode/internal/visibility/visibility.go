@@ -20,11 +20,26 @@ func sees(fog Fog, seat schema.Seat, e *schema.Entity) bool {
 	return e.Owner == seat || fog.Sees(seat, e)
 }
 
-// Update adds to a seat's visible set those of the entities that it may know of.
-func Update(visible *delta.Set, seat schema.Seat, entities []schema.Entity, fog Fog) {
-	for i := range entities {
-		if sees(fog, seat, &entities[i]) {
-			visible.Add(entities[i].ID)
+// Update adds to a seat's visible set those of the entities that it may know of. The fog is not asked about a joint,
+// which would give away its bodies: that is seen by its owner, and by whoever sees them.
+func Update(visible *delta.Set, s *schema.Schema, seat schema.Seat, state *schema.State, fog Fog) {
+	joints := false
+	for i := range state.Entities {
+		e := &state.Entities[i]
+		if s.Kinds[e.Kind].Joint {
+			joints = true
+		} else if sees(fog, seat, e) {
+			visible.Add(e.ID)
+		}
+	}
+	if !joints {
+		return
+	}
+	shown := func(body int32) bool { return body == 0 || visible.Has(schema.ID(body)) }
+	for i := range state.Entities {
+		e := &state.Entities[i]
+		if s.Kinds[e.Kind].Joint && (e.Owner == seat || shown(e.Fields[schema.JointA]) && shown(e.Fields[schema.JointB])) {
+			visible.Add(e.ID)
 		}
 	}
 }
