@@ -24,18 +24,30 @@ func anchors(page string) (all []string) {
 	return all
 }
 
-func TestEveryLinkAndPictureLeadsSomewhere(t *testing.T) {
-	pages, err := filepath.Glob("../../docs/*.md")
-	if err != nil || len(pages) == 0 {
+// pages returns the paths of the README and of the docs.
+func pages(t *testing.T) []string {
+	t.Helper()
+	docs, err := filepath.Glob(root + "/docs/*.md")
+	if err != nil || len(docs) == 0 {
 		t.Fatal("no pages:", err)
 	}
+	return append(docs, root+"/README.md")
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestEveryLinkAndPictureLeadsSomewhere(t *testing.T) {
 	links := 0
-	for _, page := range append(pages, "../../README.md") {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, l := range link.FindAllStringSubmatch(code.ReplaceAllString(string(text), ""), -1) {
+	for _, page := range pages(t) {
+		text := readFile(t, page)
+		for _, l := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
 			links++
 			file, anchor, _ := strings.Cut(l[1], "#")
 			target := page
@@ -48,7 +60,7 @@ func TestEveryLinkAndPictureLeadsSomewhere(t *testing.T) {
 			}
 		}
 	}
-	if links < len(pages) {
-		t.Errorf("found %d links, want at least one to each of the %d pages", links, len(pages))
+	if links < len(pages(t)) {
+		t.Errorf("found %d links, want at least one to each of the %d pages", links, len(pages(t)))
 	}
 }

@@ -107,15 +107,17 @@ func (w *Window) Text() string {
 	return strings.Join(lines, " ")
 }
 
-// Click clicks on labels, one after another.
-func (w *Window) Click(labels ...string) {
+// Click clicks on labels, one after another. Of several with one text it takes the last drawn, which is on top.
+func (w *Window) Click(texts ...string) {
 	w.t.Helper()
-	for _, label := range labels {
-		i := slices.IndexFunc(w.Env().UI.Labels(), func(l paint.Label) bool { return l.Text == label })
+	for _, text := range texts {
+		labels := slices.Clone(w.Env().UI.Labels())
+		slices.Reverse(labels)
+		i := slices.IndexFunc(labels, func(l paint.Label) bool { return l.Text == text })
 		if i < 0 {
-			w.t.Fatalf("%q is not on the screen: %s", label, w.Text())
+			w.t.Fatalf("%q is not on the screen: %s", text, w.Text())
 		}
-		w.mouse = w.Env().UI.Labels()[i].Box.Centre()
+		w.mouse = labels[i].Box.Centre()
 		w.Step(widget.Input{})
 		w.Step(widget.Input{Pressed: true, Down: true})
 	}

@@ -1,4 +1,4 @@
-package main
+package compat_test
 
 import (
 	"os"
@@ -14,7 +14,7 @@ import (
 
 const library = "github.com/hindsight/hindsight"
 
-// testdata/release1 is this example as the first release had it. It stands for every game that followed that guide, so
+// testdata/release1/shove is the example as the first release had it. It stands for every game that followed that guide, so
 // it is never edited.
 func TestTheFirstReleasesExampleStillBuildsAndPlays(t *testing.T) {
 	testlength.SkipUnlessLong(t)
@@ -23,7 +23,7 @@ func TestTheFirstReleasesExampleStillBuildsAndPlays(t *testing.T) {
 		t.Fatal(err)
 	}
 	module := t.TempDir()
-	if err := os.CopyFS(module, os.DirFS("testdata/release1")); err != nil {
+	if err := os.CopyFS(module, os.DirFS("testdata/release1/shove")); err != nil {
 		t.Fatal(err)
 	}
 	// With the library's own requirements and sums, the build needs no network.
