@@ -32,6 +32,8 @@ func (s *labScreen) glossary(ui *widget.UI, row paint.Rect) {
 	}
 }
 
+const loneKeys = "An action with only one key is Ada's, or Bo's while the mouse is on his screen."
+
 // freeHint is the caption of free play.
 func (s *labScreen) freeHint() string {
 	hint, _ := s.howToPlay()
@@ -66,7 +68,7 @@ func (s *labScreen) howToPlay() (hint string, lines []form.KeyLine) {
 		hint = strings.Join(movers, ", and ") + ". "
 	}
 	if len(lines) > moveLines {
-		hint += "The mouse, and a key that the two share, serve Ada, or Bo while the mouse is on his screen. "
+		hint += loneKeys + " "
 	}
 	return hint + s.env.Keys.Label(controls.Help) + " lists all the keys.", lines
 }
@@ -161,7 +163,7 @@ func (s *labScreen) showHelp(ui *widget.UI) {
 		note += " " + t.word + t.meaning
 	}
 	if s.config.Keys == nil {
-		note += " A key that names no player serves Ada, or Bo while the mouse is on his screen."
+		note += " " + loneKeys
 	}
 	left, right := s.freePlayKeys(), s.toolKeys()
 	if over := (len(left) - len(right)) / 2; over > 1 { // a game with many actions

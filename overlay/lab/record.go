@@ -41,13 +41,7 @@ func (r *Record) keep() *Record {
 
 // avatar returns a player's in a frame, or nil.
 func (r *Record) avatar(f *core.Frame, p Player) *core.Item {
-	for i := range f.Items {
-		it := &f.Items[i]
-		if it.Owner == r.Seats[p] && r.game.Schema.Kinds[it.Kind].Role == schema.Avatar {
-			return it
-		}
-	}
-	return nil
+	return f.Avatar(r.game.Schema, r.Seats[p])
 }
 
 // InFrame returns where a frame has a player's avatar, or zero if the frame lacks it.

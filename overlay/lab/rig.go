@@ -116,7 +116,8 @@ func (r *rig) join(with setup) (err error) {
 	const longestSync = time.Minute // a large map takes many round trips
 	for _, p := range players {
 		c := r.sides[p].client
-		for c.Status().Phase == core.Syncing && r.Now < longestSync {
+		for isJoining(c.Status().Phase) && r.Now < longestSync {
+			time.Sleep(time.Millisecond) // KCP sends nothing more until the process's clock has moved
 			r.advance(frameEvery)
 		}
 		status := c.Status()
@@ -129,6 +130,8 @@ func (r *rig) join(with setup) (err error) {
 	}
 	return nil
 }
+
+func isJoining(p core.Phase) bool { return p != core.Live && p != core.Closed }
 
 // fault returns what has ended the room, such as a panic in its rules.
 func (r *rig) fault() error {

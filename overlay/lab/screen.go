@@ -2,6 +2,9 @@ package lab
 
 import (
 	"errors"
+	"fmt"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -36,7 +39,7 @@ func New(env *screen.Env, config Config) screen.Screen {
 		err = b.playFreely()
 	}
 	if err != nil {
-		return env.Go.Failed(screen.Failure{What: "The lab could not start", Err: err})
+		return failed(env, "The lab could not start", err)
 	}
 	s := &labScreen{bench: b, env: env, last: time.Now(), layers: true}
 	for i := range s.panes {
@@ -45,6 +48,16 @@ func New(env *screen.Env, config Config) screen.Screen {
 		p.overlay = overlay.New(p.renderer.OverlayConfig())
 	}
 	return s
+}
+
+// failed returns the menu with a reason. The stack of a panic in the game's code is too long for that, and goes to stderr.
+func failed(env *screen.Env, what string, err error) screen.Screen {
+	cause, stack, panicked := strings.Cut(err.Error(), "\ngoroutine ")
+	if panicked {
+		fmt.Fprintln(os.Stderr, "goroutine", stack)
+		err = fmt.Errorf("the game's code has panicked: %s", cause)
+	}
+	return env.Go.Failed(screen.Failure{What: what, Err: err})
 }
 
 func (s *labScreen) Close() { s.close() }
@@ -84,7 +97,7 @@ func (s *labScreen) Update(env *screen.Env) screen.Screen {
 	s.last = env.Now
 	s.body(ui, area)
 	if s.err != nil {
-		return env.Go.Failed(screen.Failure{What: "The lab could not go on", Err: s.err})
+		return failed(env, "The lab could not go on", s.err)
 	}
 	return s
 }

@@ -43,6 +43,10 @@ func (b *bench) newStage(with setup, t Technique, before *Record) (*Stage, error
 		}
 		s.runs = append(s.runs, r)
 	}
+	joined := max(s.runs[0].Now, s.runs[len(s.runs)-1].Now) // a large map may have taken one run longer
+	for _, run := range s.runs {
+		run.advance(joined - run.Now)
+	}
 	s.Record = &s.runs[0].Record
 	if t != 0 {
 		s.Off = &s.runs[1].Record

@@ -2,6 +2,8 @@ package lessons
 
 import (
 	"testing"
+
+	"github.com/hindsight/hindsight/internal/expect"
 )
 
 func TestEachLessonComparesOrSaysWhyNot(t *testing.T) {
@@ -11,14 +13,14 @@ func TestEachLessonComparesOrSaysWhyNot(t *testing.T) {
 				b.start(lesson.Name)
 				for range b.stops {
 					b.next()
-					equal(b.t, "there is a second run", b.off.Record != nil, lesson.Fixed == "")
+					expect.Equal(b.t, "there is a second run", b.off.Record != nil, lesson.Fixed == "")
 					if lesson.Fixed != "" {
 						continue
 					}
-					differs(b.t, "the comparison's caption", b.stop().Contrast, b.stop().Caption)
-					differs(b.t, "the comparison's caption", b.stop().Contrast, "")
-					equal(b.t, "the second run's moment", b.off.Now, b.Now)
-					differs(b.t, "the second run's settings", b.off.Screens[ada].Last().Settings, b.Screens[ada].Last().Settings)
+					expect.Differs(b.t, "the comparison's caption", b.stop().Contrast, b.stop().Caption)
+					expect.Differs(b.t, "the comparison's caption", b.stop().Contrast, "")
+					expect.Equal(b.t, "the second run's moment", b.off.Now, b.Now)
+					expect.Differs(b.t, "the second run's settings", b.off.Screens[ada].Last().Settings, b.Screens[ada].Last().Settings)
 				}
 			})
 		})
@@ -31,13 +33,13 @@ func TestWithoutPredictionAdaMovesLateToTheSamePlace(t *testing.T) {
 		b.start("Prediction")
 		start := usualPlaces[ada]
 		b.quotes(b.next(), b.OnScreen(ada, ada).Dist(start))
-		below(b.t, "metres moved without prediction", b.off.OnScreen(ada, ada).Dist(start), 0.01)
-		above(b.t, "metres moved with it", b.OnScreen(ada, ada).Dist(start), 1)
+		expect.Below(b.t, "metres moved without prediction", b.off.OnScreen(ada, ada).Dist(start), 0.01)
+		expect.Above(b.t, "metres moved with it", b.OnScreen(ada, ada).Dist(start), 1)
 		b.next()
 		b.next()
 		b.next()
-		above(b.t, "metres moved in the end without prediction", b.off.OnScreen(ada, ada).Dist(start), 5)
-		below(b.t, "metres between the two ends", b.off.OnScreen(ada, ada).Dist(b.OnScreen(ada, ada)), 0.01)
+		expect.Above(b.t, "metres moved in the end without prediction", b.off.OnScreen(ada, ada).Dist(start), 5)
+		expect.Below(b.t, "metres between the two ends", b.off.OnScreen(ada, ada).Dist(b.OnScreen(ada, ada)), 0.01)
 	})
 }
 
@@ -49,8 +51,8 @@ func TestWithoutCompensationTheSameShotMisses(t *testing.T) {
 		caption := b.next()
 		off := b.off.Truth.Last().Shots[0].Verdict
 		on := b.Truth.Last().Shots[0].Verdict
-		equal(b.t, "the shot's input without compensation", off.Input, on.Input)
-		equal(b.t, "its tick", off.Tick, on.Tick)
+		expect.Equal(b.t, "the shot's input without compensation", off.Input, on.Input)
+		expect.Equal(b.t, "its tick", off.Tick, on.Tick)
 		if !on.Trace.HitAvatar() || off.Trace.HitAvatar() {
 			b.t.Errorf("got %+v with compensation and %+v without, want a hit only with it", on.Trace, off.Trace)
 		}

@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay/lab"
 	"github.com/hindsight/hindsight/physics"
@@ -67,7 +68,7 @@ func (b *bench) next() string {
 
 func (b *bench) ends() {
 	b.t.Helper()
-	equal(b.t, "the number of captions", len(b.stops), b.seen)
+	expect.Equal(b.t, "the number of captions", len(b.stops), b.seen)
 }
 
 func (b *bench) quotes(caption string, metres float64) {

@@ -7,10 +7,15 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/arena"
 	"github.com/hindsight/hindsight/cmd/client/internal/lessons"
 	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/expect"
+	"github.com/hindsight/hindsight/overlay/lab"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/shell"
+	"github.com/hindsight/hindsight/overlay/shell/shelltest"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -81,6 +86,34 @@ func TestTheSwitchLabelsBothRunsOrSaysWhyThereIsOne(t *testing.T) {
 	w.Click("Compare: off beside on (C)")
 	if text := w.Text(); strings.Contains(text, "cannot be turned off") {
 		t.Errorf("the screen says %q, want the comparison ended", text)
+	}
+}
+
+func TestFreePlayKeepsTheGateAndThePlayersThroughAComparison(t *testing.T) {
+	var stage *lab.Stage
+	arenas := arena.Game()
+	prepare := arenas.Lab.Prepare
+	arenas.Lab.Prepare = func(s *lab.Stage, before *lab.Record) {
+		stage = s
+		prepare(s, before)
+	}
+	w := shelltest.Open(t, arenas, func(o *shell.Options) { o.Lab = true })
+	ada, bo := stage.OnServer(lab.Ada), stage.OnServer(lab.Bo)
+	w.Press(ebiten.KeyEnter, ebiten.KeyG)
+	w.Pass(4 * time.Second)
+	w.See("Open the gate (G)")
+	expect.Equal(t, "Ada's place after Bo's dash", stage.OnServer(lab.Ada), ada)
+	expect.Above(t, "metres that Bo has dashed", stage.OnServer(lab.Bo).Dist(bo), 0.5)
+	bo = stage.OnServer(lab.Bo)
+	w.Press(ebiten.KeyC)
+	w.Pass(time.Second)
+	w.See("Prediction OFF", "Open the gate (G)")
+	for _, run := range []*lab.Record{stage.Record, stage.Off} {
+		expect.Below(t, "metres that Bo moved as the comparison began", run.OnServer(lab.Bo).Dist(bo), 0.02)
+		truth := run.Truth.Last()
+		var scene game.Scene
+		scene.Read(truth.Model.(*game.World), 0, truth.Items)
+		expect.Equal(t, "the gate is shut", scene.Gates.Shut(0), true)
 	}
 }
 
