@@ -39,7 +39,8 @@ func (f *hostForm) Update(env *screen.Env) screen.Screen {
 	var start, back bool
 	count := 4 + faultRows(f.fault)
 	rows := func() { start, back = f.commonRows() }
-	switch game := env.Game.Server; {
+	game := &env.Game.Server
+	switch {
 	case f.chooser != nil:
 		f.begin(env)
 		PreviewSheet(env, &f.Form, title, note, f.chooser.Preview, f.chooser.RowCount()+count, func() {

@@ -121,10 +121,14 @@ func (m *mainMenu) height(env *screen.Env) float64 {
 func (m *mainMenu) showMain(env *screen.Env, card paint.Rect) (next screen.Screen) {
 	ui := &env.UI
 	ui.Panel(card, 14)
+	if m.solo == nil { // a lone card has an edge, like the pages that it leads to
+		ui.Frame(card, 14, 1, paint.Edge)
+	}
 	card = card.Inset(mainPad, 18)
 
 	drawTitle(&ui.Canvas, env.Game.Server.Title, card.CutTop(66))
-	switch tagline := m.menus.config.Tagline; {
+	tagline := m.menus.config.Tagline
+	switch {
 	case m.reason != "":
 		ui.TextIn(m.failure, card.CutTop(taglineHeight), paint.Strong(17, paint.Amber).Aligned(paint.Middle))
 		ui.Paragraph(m.reason, &card, reasonStyle)

@@ -64,11 +64,11 @@ func kindText(c *shelf.Contents) string {
 	kind := fmt.Sprintf("Round %d", c.Info.Round)
 	switch {
 	case c.Info.Client && c.OtherGame != "":
-		kind = "One screen"
+		kind = "Player's view"
 	case c.Info.Client:
 		kind = "Your screen"
 	case c.Outcome.Text == "": // the game may have no rounds, and the number then only counts its recordings
-		kind = "The server's"
+		kind = "Server's view"
 	}
 	switch {
 	case c.Info.Truncated:

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hajimehoshi/ebiten/v2"
+
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/shell/shelltest"
@@ -11,7 +13,7 @@ import (
 
 func TestARowSaysNoMoreOfARoundThanTheGameDoes(t *testing.T) {
 	f := openList(t, recordRound(t))
-	f.See("The server's", "the shallows", "2: Ada, Bob")
+	f.See("Server's view", "the shallows", "2: Ada, Bob")
 	for _, claim := range []string{"Round 1", "in part", "Another game"} {
 		if f.shows(claim) {
 			t.Errorf("the list says %q, want no %q", f.Text(), claim)
@@ -31,10 +33,12 @@ func TestAGameJudgesOnlyItsOwnRecordings(t *testing.T) {
 	}
 }
 
-func TestAnotherGamesRecordingIsNamed(t *testing.T) {
+func TestAnotherGamesRecordingIsNamedAndOpens(t *testing.T) {
 	other, renamed := newGame().Server, *pondGame
 	renamed.Name = "marsh/7"
 	other.Game = &renamed
 	f := openList(t, recordRoundIn(t, t.TempDir(), other), stored{"clip.replay", formatOne("client-v1.replay")})
-	f.See("Another game: marsh ", "One screen")
+	f.See("Another game: marsh ", "Player's view")
+	f.Press(ebiten.KeyEnter)
+	f.See("All that the server knew")
 }
