@@ -83,7 +83,7 @@ func (p *Picture) DrawWalls() {
 	}
 }
 
-// DrawBodies draws each item that has a place, in its owner's colour, with the avatars on top.
+// DrawBodies draws each item that has a place, in its owner's colour, with the avatars on top, and then the joints.
 func (p *Picture) DrawBodies() {
 	if p.game == nil {
 		return
@@ -96,6 +96,7 @@ func (p *Picture) DrawBodies() {
 			}
 		}
 	}
+	p.DrawJoints()
 }
 
 // DrawBody draws an item's shape at its place and angle. An item without a shape is a small mark, an open door or a
