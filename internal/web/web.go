@@ -160,7 +160,7 @@ func (s *Server) Listen(address string, config server.Config) (listener *server.
 }
 
 func (s *Server) build(ctx context.Context) {
-	slow := time.AfterFunc(time.Second, func() { s.log.Info("building the page, once; guests see that it is under way") })
+	slow := time.AfterFunc(3*time.Second, func() { s.log.Info("building the page, once; guests see that it is under way") })
 	defer slow.Stop()
 	client, err := s.config.Load(ctx)
 	s.built.Store(&built{client, err})

@@ -21,7 +21,7 @@ type graph map[string][]string
 var graphs = sync.OnceValues(func() (map[string]graph, error) {
 	all := map[string]graph{}
 	for _, system := range []string{"linux", "windows", "darwin"} {
-		g, err := listImports(system)
+		g, err := listImports(system, "./...")
 		if err != nil {
 			return nil, err
 		}
@@ -30,15 +30,18 @@ var graphs = sync.OnceValues(func() (map[string]graph, error) {
 	return all, nil
 })
 
-func listImports(system string) (graph, error) {
+func listImports(system, pattern string) (graph, error) {
 	// The test cache does not see what go list reads, and would repeat an old pass after an import has changed.
 	if _, err := sources(); err != nil {
 		return nil, err
 	}
 	var complaint strings.Builder
-	list := exec.Command("go", "list", "-buildvcs=false", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
+	list := exec.Command("go", "list", "-buildvcs=false", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, pattern)
 	list.Dir = root
 	list.Env = append(list.Environ(), "GOOS="+system, "CGO_ENABLED=0")
+	if system == "js" {
+		list.Env = append(list.Env, "GOARCH=wasm")
+	}
 	list.Stderr = &complaint
 	out, err := list.Output()
 	if err != nil {

@@ -13,6 +13,20 @@ func TestServerNeverReachesEbitengine(t *testing.T) {
 	}
 }
 
+// A page hosts solo matches, and every guest downloads whatever that links.
+func TestHostInABrowserLeavesOutWhatOnlyAServerNeeds(t *testing.T) {
+	t.Parallel()
+	g, err := listImports("js", "./netcode/host")
+	if err != nil || len(g.matching("./netcode/host")) == 0 {
+		t.Fatalf("the package is not listed: %v", err)
+	}
+	for _, tree := range []string{"github.com/pion/webrtc", "github.com/prometheus", "net/http", "os/exec", module + "/netcode/sim"} {
+		for _, way := range g.waysInto(func(path string) bool { return within(path, tree) }, g.matching("./netcode/host")) {
+			t.Errorf("in a browser, the host reaches %s", way)
+		}
+	}
+}
+
 func TestReusablePackagesNeverReachTheGame(t *testing.T) {
 	t.Parallel()
 	for _, pattern := range []string{"./netcode/...", "./physics/...", "./overlay/..."} {
