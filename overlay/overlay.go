@@ -222,7 +222,7 @@ func chevron(ui *widget.UI, area paint.Rect, dx, dy float64, tip string) bool {
 }
 
 // visibleShots returns at most the last few shots within an age. It leaves out of their traces the bodies that were
-// hidden when each was fired, unless the shot hit them.
+// hidden when each was fired, unless a ray ended on them.
 func (o *Overlay) visibleShots(h History, age time.Duration, most int) []shotMark {
 	marks := lastOf(h.shots(age), most)
 	for i, m := range marks {
@@ -230,7 +230,8 @@ func (o *Overlay) visibleShots(h History, age time.Duration, most int) []shotMar
 		firedIn := h[max(after-1, 0)]
 		censor := func(t *core.Trace) {
 			hit := t.Hit
-			t.Censor(func(p *core.Pose) bool { return p.ID == hit || !o.hidden(firedIn, p.ID) })
+			isRay := t.Form == core.FormRay
+			t.Censor(func(p *core.Pose) bool { return p.ID == hit && isRay || !o.hidden(firedIn, p.ID) })
 		}
 		shot := *m.Shot
 		censor(&shot.Seen)

@@ -40,7 +40,10 @@ func (w *World) addWall(given *Wall, def *Def) {
 // Ray reports whether the segment from one point to another meets a wall, and where first. A segment that starts inside
 // a wall meets it at once, and one without a finite length meets nothing. If it meets nothing, the Fraction is 1.
 // It passes through sensors, and through a one-way wall unless it comes from above. Groups make no difference to it.
-func (w *World) Ray(from, to Vec) (first Hit, hit bool) {
+func (w *World) Ray(from, to Vec) (first Hit, hit bool) { return w.RayThrough(from, to, 0) }
+
+// RayThrough is [World.Ray] for a segment that also passes through the walls of some groups.
+func (w *World) RayThrough(from, to Vec, ignores Groups) (first Hit, hit bool) {
 	first.Fraction = 1
 	along := to.Sub(from)
 	s := w.index.span(from, to)
@@ -48,7 +51,7 @@ func (w *World) Ray(from, to Vec) (first Hit, hit bool) {
 		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
 			wall := &w.walls[64*g+bits.TrailingZeros64(near)]
 			h, ok := wall.ray(from, along)
-			if ok && (!hit || h.Fraction < first.Fraction) && w.Stops(wall.def, h) {
+			if ok && (!hit || h.Fraction < first.Fraction) && wall.def.Groups&ignores == 0 && w.Stops(wall.def, h) {
 				first, hit = h, true
 			}
 		}

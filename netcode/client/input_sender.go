@@ -76,7 +76,7 @@ func (in *inputSender) set(now time.Time, input schema.Input, view protocol.View
 	return in.committed + 1, true
 }
 
-// account adds to the trigger pull that has just been set what its ray met on the screen.
+// account adds to the trigger pull that has just been set what it met on the screen.
 func (in *inputSender) account(seen *core.Trace, items []core.Item, seat schema.Seat) {
 	var a protocol.Account
 	for i := range items {
@@ -86,16 +86,10 @@ func (in *inputSender) account(seen *core.Trace, items []core.Item, seat schema.
 			a.From = [2]float64(it.Values[:2])
 		}
 	}
-	if target := seen.Pose(seen.Nearest); target != nil {
-		a.Target = target.ID
-		a.At = [2]float64{target.At.X, target.At.Y}
-		a.Hit = seen.HitAvatar()
-	}
-	prop := seen.Pose(seen.Hit)
-	if prop != nil && in.game.Schema.Kinds[prop.Kind].Contested {
-		a.Target = prop.ID
-		a.At = [2]float64{prop.At.X, prop.At.Y}
-		a.Hit = true
+	if seen.Form == core.FormRay {
+		noteTarget(&a, in.game.Schema, seen)
+	} else {
+		noteSightings(&a, in.game.Schema, seen)
 	}
 	in.pending.Seen = a
 	accounts := 1
@@ -103,6 +97,33 @@ func (in *inputSender) account(seen *core.Trace, items []core.Item, seat schema.
 		if seen := &in.unacked[i].Seen; seen.Given {
 			accounts++
 			seen.Given = accounts <= protocol.MaxAccounts
+		}
+	}
+}
+
+// noteTarget gives an account the target of a ray.
+func noteTarget(a *protocol.Account, s *schema.Schema, seen *core.Trace) {
+	if target := seen.Pose(seen.Nearest); target != nil {
+		a.Target = target.ID
+		a.At = [2]float64{target.At.X, target.At.Y}
+		a.Hit = seen.HitAvatar()
+	}
+	prop := seen.Pose(seen.Hit)
+	if prop != nil && s.Kinds[prop.Kind].Contested {
+		a.Target = prop.ID
+		a.At = [2]float64{prop.At.X, prop.At.Y}
+		a.Hit = true
+	}
+}
+
+// noteSightings gives an account the targets of any other form: those that it struck, and then those that it came closest to.
+func noteSightings(a *protocol.Account, s *schema.Schema, seen *core.Trace) {
+	a.Shaped = true
+	n := 0
+	for _, p := range seen.Poses {
+		if n < len(a.Sightings) && (p.Avatar || s.Kinds[p.Kind].Contested) {
+			a.Sightings[n] = protocol.Sighting{ID: p.ID, Hit: p.Hits > 0, At: [2]float32{float32(p.At.X), float32(p.At.Y)}}
+			n++
 		}
 	}
 }

@@ -237,8 +237,7 @@ func (c *Client) receiveVerdict(v *core.Verdict) {
 	if s.Own && (v.Clamp != core.NotClamped || v.Refusal != "" && s.Expected) {
 		c.session.log.Info("shot not judged as seen", "shot", v.ID, "input", v.Tick, "clamp", v.Clamp.String(), "refusal", v.Refusal)
 	}
-	hit := v.Trace.Pose(v.Trace.Hit)
-	involved := seat != 0 && (s.Own || hit != nil && hit.Owner == seat)
+	involved := seat != 0 && (s.Own || v.Trace.StrikesSeat(seat))
 	if hook := c.config.Hooks.Judged; hook != nil && involved {
 		hook(*s)
 	}

@@ -74,8 +74,25 @@ func (l *shotList) judge(v *core.Verdict, seat schema.Seat, before *schema.State
 		return nil
 	}
 	s.Verdict = v
-	s.Lapsed = v.Refusal == core.RefusedDead || targetLapsed(s.SeenHit(), v, before)
+	if s.Seen.Form == core.FormRay {
+		s.Lapsed = v.Refusal == core.RefusedDead || targetLapsed(s.SeenHit(), v, before)
+	} else {
+		s.noteLapses(before)
+	}
 	return &s.Shot
+}
+
+// noteLapses finds what had lapsed of a judged shot that is no ray, target by target.
+func (s *trackedShot) noteLapses(before *schema.State) {
+	s.Seen.Poses = slices.Clone(s.Seen.Poses) // earlier frames share them
+	allGone := s.SeenHit() != nil
+	for target := range s.SeenHits() {
+		target.Gone = targetLapsed(target, s.Verdict, before)
+		allGone = allGone && target.Gone
+	}
+	refusal := s.Verdict.Refusal
+	forestalled := s.Expected && refusal != "" && refusal != core.RefusedLate && refusal != core.RefusedStalled
+	s.Lapsed = refusal == core.RefusedDead || forestalled || allGone
 }
 
 // targetLapsed goes by the verdict if that names the target, and else by the snapshot.

@@ -26,9 +26,11 @@ func (v *Verdict) Explain(g *Game, shooter string, name func(*Pose) string) stri
 		return "Fired " + s.projectile()
 	case VerdictImpact:
 		return s.impact()
-	default:
-		return s.ray()
 	}
+	if v.Trace.Form != FormRay {
+		return s.form()
+	}
+	return s.ray()
 }
 
 var refusalWords = map[string]string{
@@ -142,13 +144,13 @@ func (s sentence) limit() string {
 	given := s.millis(s.Rewind())
 	switch {
 	case s.Clamp == ClampedFuture:
-		return "the shot claimed a time still to come"
+		return "the " + s.noun() + " claimed a time still to come"
 	case given < 0.5:
 		return "lag compensation was off"
 	case s.Clamp == ClampedLag:
-		return fmt.Sprintf("the shot asked for %.0f ms of rewind and its link accounts for %.0f ms", asked, given)
+		return fmt.Sprintf("the %s asked for %.0f ms of rewind and its link accounts for %.0f ms", s.noun(), asked, given)
 	default:
-		return fmt.Sprintf("the shot asked for %.0f ms of rewind and the limit is %.0f ms", asked, given)
+		return fmt.Sprintf("the %s asked for %.0f ms of rewind and the limit is %.0f ms", s.noun(), asked, given)
 	}
 }
 

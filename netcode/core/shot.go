@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -19,7 +20,9 @@ type Shot struct {
 	Expected bool
 
 	Verdict *Verdict // nil until it comes; it never changes
-	// Lapsed says that the shooter, or the avatar that they saw hit, was dead by the time the shot was judged.
+	// Lapsed says that the shooter, or the avatar that they saw hit, was dead by the time the shot was judged. Of several
+	// targets, each that was dead is Gone in Seen, and the shot lapses only if all were. A hit that is no ray also lapses if
+	// the game refuses it where the client had not expected that, as when a blow that the shooter had yet to see stunned them.
 	Lapsed bool
 }
 
@@ -31,13 +34,66 @@ func (s *Shot) SeenHit() *Pose {
 	return s.Seen.Pose(s.Seen.Hit)
 }
 
+// SeenHits yields the pose of each avatar that the shooter saw the shot hit. The first is [Shot.SeenHit].
+func (s *Shot) SeenHits() iter.Seq[*Pose] {
+	return func(yield func(*Pose) bool) {
+		if s.SeenHit() == nil {
+			return
+		}
+		for p := range s.Seen.Victims() {
+			isAvatar := p.Avatar || s.Seen.Form == FormRay
+			if isAvatar && !yield(p) {
+				return
+			}
+		}
+	}
+}
+
+// Form returns the shape of the shot, as it was judged or else as it was seen.
+func (s *Shot) Form() Form {
+	if s.Verdict != nil && s.Verdict.Refusal == "" {
+		return s.Verdict.Trace.Form
+	}
+	return s.Seen.Form
+}
+
+// Targets yields each body that a shot is about, as the shooter saw it and as the server judged it. One of the two may be nil.
+// The first is [Shot.Target]. A ray has no other, and any other form has each body that it struck in either view.
+func (s *Shot) Targets() iter.Seq2[*Pose, *Pose] {
+	return func(yield func(seen, judged *Pose) bool) {
+		seen, judged := s.Target()
+		first := cmp.Or(judged, seen)
+		if first == nil || !yield(seen, judged) || s.Form() == FormRay {
+			return
+		}
+		t := s.judged()
+		for i := range t.Poses {
+			p := &t.Poses[i]
+			struck := p.Hits > 0 || p.SeenHit || s.Seen.Strikes(p.ID)
+			if struck && p.ID != first.ID && !yield(s.Seen.Pose(p.ID), p) {
+				return
+			}
+		}
+		for p := range s.Seen.Victims() {
+			if p.ID != first.ID && t.Pose(p.ID) == nil && !yield(p, nil) {
+				return
+			}
+		}
+	}
+}
+
+// judged returns the verdict's trace, which is empty until that has come.
+func (s *Shot) judged() *Trace {
+	if s.Verdict == nil {
+		return &Trace{}
+	}
+	return &s.Verdict.Trace
+}
+
 // Target returns the body that a shot is about, as the shooter saw it and as the server judged it. Either may be nil.
 // That is what it hit or came closest to; but a player who was seen hit, or whom it was stopped short of, comes first.
 func (s *Shot) Target() (seen, judged *Pose) {
-	t := &Trace{}
-	if s.Verdict != nil {
-		t = &s.Verdict.Trace
-	}
+	t := s.judged()
 	id := cmp.Or(t.Hit, t.Nearest, s.Seen.Hit, s.Seen.Nearest)
 	if cutOff, _ := t.cutOff(); cutOff != nil {
 		id = cutOff.ID

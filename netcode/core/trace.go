@@ -9,7 +9,7 @@ import (
 // MaxPoses is how many poses of a Trace reach a client.
 const MaxPoses = 12
 
-// Pose is where a body was when a ray was cast at it.
+// Pose is where a body was when a shot was cast at it.
 type Pose struct {
 	ID     schema.ID
 	Kind   uint8
@@ -22,16 +22,29 @@ type Pose struct {
 	// In a verdict, the room fills in what had become of the body by the tick of the shot.
 	Now  Point
 	Gone bool // it had died or been removed
+
+	// The rest is only for a trace that is no ray, where each body has an outcome of its own. [Verdict.WhyFor] sums it up.
+	Avatar  bool      // its kind has that role
+	Hits    uint8     // 1 for a victim, or how many rays of a spread struck it; zero if it was not struck
+	Spared  Why       // why it was not: WhyShort, WhyWide, WhyWall or WhyBlocked
+	SeenHit bool      // in a verdict: it was struck in the shooter's own view
+	Upset   Why       // in a verdict: why that hit did not count, if it did not
+	Blocker schema.ID // for WhyBlocked, the body that was in the way
+	Miss    float64   // for WhyShort and WhyWide, the distance between the two outlines
 }
 
-// Trace is a ray and what it met.
+// Trace is a ray, or a hit of another [Form], and what it met.
 type Trace struct {
-	From, To Point     // it ends where it was stopped
-	Hit      schema.ID // what stopped it; zero for a wall or nothing
+	From, To Point     // a ray ends where it was stopped
+	Hit      schema.ID // what stopped a ray, or the first of the Victims; zero for a wall or nothing
 	Nearest  schema.ID // the avatar that it hit, or came closest to; zero if none was near
 	Miss     float64   // by how much it missed Nearest
 	Poses    []Pose    // the bodies that matter, most important first; that includes a player in line beyond To
 	Walled   bool      // a wall stopped it, rather than a body or the end of its range
+
+	Form  Form
+	Width float64 // an angle or a length, as the Form says
+	Rays  []Ray   // of a spread
 }
 
 // Pose returns the pose of the body with that id, or nil.
@@ -44,12 +57,12 @@ func (t *Trace) Pose(id schema.ID) *Pose {
 	return nil
 }
 
-// HitAvatar reports whether the ray ended on a player, rather than on a prop, a wall or nothing.
+// HitAvatar reports whether a player was struck, rather than only a prop, a wall or nothing.
 func (t *Trace) HitAvatar() bool { return t.Hit != 0 && t.Hit == t.Nearest }
 
 // Censor leaves out the poses that keep rejects, and makes Nearest and Miss what they would be had those bodies not
-// been there: a gap in their place would give a hidden player away. It takes the avatars to be the poses of Nearest's
-// kind, and to be round and of one size. The trace gets a new slice of poses, and the old one is not changed.
+// been there: a gap in their place would give a hidden player away. For a ray, it takes the avatars to be the poses of
+// Nearest's kind, and to be round and of one size. The trace gets new slices, and the old ones are not changed.
 func (t *Trace) Censor(keep func(*Pose) bool) {
 	whole := *t
 	t.Poses = nil
@@ -57,6 +70,10 @@ func (t *Trace) Censor(keep func(*Pose) bool) {
 		if keep(&whole.Poses[i]) {
 			t.Poses = append(t.Poses, whole.Poses[i])
 		}
+	}
+	if t.Form != FormRay {
+		t.Rank()
+		return
 	}
 	if t.Pose(t.Nearest) != nil {
 		return
@@ -105,7 +122,7 @@ func (t *Trace) along(p Point) float64 {
 func (t *Trace) cutOff() (target *Pose, wide float64) {
 	nearest := t.Pose(t.Nearest)
 	stopped := t.Hit != 0 || t.Walled
-	if nearest == nil || !stopped || t.HitAvatar() {
+	if t.Form != FormRay || nearest == nil || !stopped || t.HitAvatar() {
 		return nil, 0
 	}
 	length := t.From.Dist(t.To)
@@ -126,11 +143,14 @@ func (t *Trace) cutOff() (target *Pose, wide float64) {
 	return target, wide
 }
 
-// Threatens reports whether the ray hit a body, passed close by it, or was stopped just short of it.
+// Threatens reports whether the shot hit a body, passed close by it, or was stopped just short of it.
 func (t *Trace) Threatens(p *Pose) bool {
 	const justShort = 4 // metres
-	if p.ID == t.Hit {
+	if t.Strikes(p.ID) {
 		return true
+	}
+	if t.Form != FormRay {
+		return p.SeenHit || p.Spared != WhyUnknown && p.Miss < nearMiss
 	}
 	cutOff, _ := t.cutOff()
 	if cutOff != nil && cutOff.ID == p.ID && t.To.Dist(p.At) < justShort {

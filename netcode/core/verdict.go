@@ -30,7 +30,7 @@ type VerdictKind uint8
 
 // The kinds of verdict. The first three answer a trigger pull.
 const (
-	VerdictRay     VerdictKind = iota // a shot that takes effect at once; the rules set its Trace
+	VerdictRay     VerdictKind = iota // a shot of any Form that takes effect at once; the rules set its Trace
 	VerdictLaunch                     // a projectile was fired or thrown
 	VerdictRefusal                    // nothing was fired
 	VerdictImpact                     // a projectile reached a body, or ended without one: see [Step.Hit]
@@ -68,6 +68,7 @@ type Verdict struct {
 	Ruling     string    // the sentence of a ruling, in the game's own words
 
 	// What the room found by casting the shot through other pictures, if the model is a Tracer. [Verdict.Why] sums it up.
+	// A trace that is no ray has these in each pose, and Target and Upset are those of its first lost hit, if it has one.
 	ViewKnown bool      // the result in the shooter's own view is known
 	SeenHit   bool      // that was a hit on a player
 	Target    schema.ID // the player or contested prop that it hit there; zero if none, or the reader may not know of it

@@ -20,6 +20,7 @@ const (
 	WhyRuling                 // it is no shot, but a ruling
 	WhyPropHit                // it hit the contested prop
 	WhyPropMissed             // it passed close by the contested prop, and hit no player
+	WhyShort                  // a hit that is no ray was aimed at a player, who was out of its reach
 )
 
 var whyWords = [...]string{
@@ -37,6 +38,7 @@ var whyWords = [...]string{
 	WhyRuling:      "ruling",
 	WhyPropHit:     "kicked",
 	WhyPropMissed:  "past",
+	WhyShort:       "short",
 }
 
 // String returns the fixed word that JSON reports use, which is empty for WhyUnknown.
@@ -59,6 +61,8 @@ func (v *Verdict) Why() Why {
 		return WhyRuling
 	case kind == VerdictLaunch:
 		return WhyLaunched
+	case t.Form != FormRay:
+		return v.whyOfForm()
 	case t.HitAvatar() && t.Pose(t.Hit) != nil && t.Pose(t.Hit).Gone:
 		return WhyGone
 	case t.HitAvatar():
@@ -69,6 +73,42 @@ func (v *Verdict) Why() Why {
 		return WhySpent
 	}
 	return v.whyRayMissed()
+}
+
+// WhyFor returns the reason for what the shot did to one of the bodies in its trace. For a ray that is [Verdict.Why].
+func (v *Verdict) WhyFor(p *Pose) Why {
+	switch {
+	case v.Trace.Form == FormRay:
+		return v.Why()
+	case p.Hits > 0 && p.Gone:
+		return WhyGone
+	case p.Hits > 0:
+		return WhyHit
+	case p.SeenHit:
+		return p.Upset
+	}
+	return p.Spared
+}
+
+// whyOfForm returns the reason for a hit that is no ray. It is a hit if any player was hit, and else what became of the
+// target that matters most.
+func (v *Verdict) whyOfForm() Why {
+	t := &v.Trace
+	for p := range t.Victims() {
+		if p.Avatar && !p.Gone {
+			return WhyHit
+		}
+	}
+	if v.Upset == WhyPropHit {
+		return WhyPropHit
+	}
+	for i := range t.Poses {
+		p := &t.Poses[i]
+		if p.Avatar || p.Hits == 0 && (p.SeenHit || p.Spared != WhyUnknown) {
+			return v.WhyFor(p)
+		}
+	}
+	return WhyWide
 }
 
 // whyRayMissed returns the reason for a ray that hit no player.

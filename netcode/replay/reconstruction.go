@@ -111,8 +111,11 @@ func (r *Recording) shotsOf(i int) []rowShot {
 func shotOf(record core.ShotRecord) core.Shot {
 	v := record.Verdict
 	shot := core.Shot{Tick: v.Tick, Seen: record.Seen, Expected: v.Refusal == "", Verdict: v}
-	target := shot.SeenHit()
-	shot.Lapsed = v.Refusal == core.RefusedDead || target != nil && target.Gone
+	allGone := shot.SeenHit() != nil
+	for target := range shot.SeenHits() {
+		allGone = allGone && target.Gone
+	}
+	shot.Lapsed = v.Refusal == core.RefusedDead || allGone
 	return shot
 }
 

@@ -178,7 +178,7 @@ func flip(s *core.IDSet, id schema.ID) { s[id/64] ^= 1 << (id % 64) }
 func recordWeight(r, before *core.Record) int {
 	weight := 2*(len(r.State.Entities)+len(r.Seats)) + len(r.Players) + len(r.Events)
 	for _, s := range r.Shots {
-		weight += 1 + len(s.Seen.Poses) + len(s.Verdict.Trace.Poses)
+		weight += 1 + len(s.Seen.Poses) + len(s.Verdict.Trace.Poses) + len(s.Seen.Rays) + len(s.Verdict.Trace.Rays)
 	}
 	for i := range r.Seats {
 		var old core.IDSet

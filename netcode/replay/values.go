@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -188,11 +187,7 @@ func (c *coder) trace(s *schema.Schema, t, like *core.Trace) {
 	}
 	c.id(&t.Hit)
 	c.id(&t.Nearest)
-	// A miss is told in centimetres, rounded up, so it keeps more digits than a place.
-	miss := float64(math.Float32frombits(uint32(c.number(int64(math.Float32bits(float32(t.Miss)))))))
-	if c.reading && c.require(miss-miss == 0) {
-		t.Miss = miss
-	}
+	c.distance(&t.Miss)
 	poses := t.Poses[:min(len(t.Poses), maxPoses)]
 	list(c, &poses, maxPoses, func(p *core.Pose) {
 		c.id(&p.ID)
@@ -216,9 +211,12 @@ func (c *coder) trace(s *schema.Schema, t, like *core.Trace) {
 		c.flag(&p.Gone)
 	})
 	set(c, &t.Poses, poses)
-	if c.since2() {
+	switch {
+	case c.since4():
+		c.ending(s, t, poses)
+	case c.since2():
 		c.flag(&t.Walled)
-	} else {
+	default:
 		t.Walled = inferWalled(t)
 	}
 }
@@ -233,5 +231,5 @@ func twin(t *core.Trace, id schema.ID) int {
 
 func sameTrace(a, b *core.Trace) bool {
 	return a.From == b.From && a.To == b.To && a.Hit == b.Hit && a.Nearest == b.Nearest && a.Miss == b.Miss && a.Walled == b.Walled &&
-		slices.Equal(a.Poses, b.Poses)
+		a.Form == b.Form && a.Width == b.Width && slices.Equal(a.Rays, b.Rays) && slices.Equal(a.Poses, b.Poses)
 }

@@ -96,9 +96,19 @@ func (w *World) rank(t *core.Trace, items []core.Item, own int, whole physics.Ve
 func (w *World) isAvatar(kind uint8) bool { return w.schema.Kinds[kind].Role == schema.Avatar }
 
 // Struck returns the body that a trace hit, as it is in a state. It is nil if there was none, or if that life is over.
+// Of several victims it is the first: see [Victims].
 func Struck(state *schema.State, t *core.Trace) *schema.Entity {
-	p, e := t.Pose(t.Hit), state.Find(t.Hit)
-	if p == nil || !e.Same(&schema.Entity{ID: p.ID, Kind: p.Kind, Owner: p.Owner, Life: p.Life}) {
+	p := t.Pose(t.Hit)
+	if p == nil {
+		return nil
+	}
+	return living(state, p)
+}
+
+// living returns the body of a pose as it is in a state, or nil if that life is over.
+func living(state *schema.State, p *core.Pose) *schema.Entity {
+	e := state.Find(p.ID)
+	if !e.Same(&schema.Entity{ID: p.ID, Kind: p.Kind, Owner: p.Owner, Life: p.Life}) {
 		return nil
 	}
 	return e

@@ -20,10 +20,11 @@ type finding struct {
 	seen core.Trace // in the shooter's own view; empty if that is not known
 	// seenMiss says that it missed there, by the shooter's word, even if the ray is not known.
 	seenMiss bool
-	lost     core.Why // why the picture that is judged gives no hit on the target that was seen hit
-	// target is that body in the judged picture, which the verdict may leave out.
-	target *core.Pose
-	lucky  bool // it would have missed had it not been clamped
+	lost     loss // of the target that a ray was seen to hit
+	lucky    bool // it would have missed had it not been clamped
+
+	inquired bool   // into a hit that is no ray
+	losses   []loss // of each of the victims in seen
 }
 
 // inquiry casts one shot through pictures.
@@ -45,26 +46,41 @@ func (l *lagCompensator) inquire(sim *simulation, prop *propEvidence) {
 			continue
 		}
 		q := inquiry{v, tracer, sim.game.Schema, sim, prop, &l.altered}
-		l.judged = append(l.judged[:0], l.picture(&v.Verdict, v, sim)...)
-		asked := l.judged
+		l.judged = q.inView(append(l.judged[:0], l.picture(&v.Verdict, v, sim)...))
+		v.inquired = q.isForm(l.judged)
+		l.judged = l.asSeen(q, v, l.judged)
+		l.asked = append(l.asked[:0], l.judged...)
 		if v.Judged != v.Claimed {
 			free := *v
 			free.Judged = min(v.Claimed, float64(v.Tick-1))
 			free.predicted = false
 			free.prediction = nil
 			free.sources.Past = aroundJudged(&free.Verdict)
-			asked = l.picture(&free.Verdict, &free, sim)
+			free.sightings = nil
+			l.asked = q.inView(append(l.asked[:0], l.picture(&free.Verdict, &free, sim)...))
+			l.asked = l.asSeen(q, &free, l.asked)
 		}
-		l.asked = append(l.asked[:0], asked...)
-		judged := q.inView(l.judged)
-		asked = q.inView(l.asked)
-		q.look(asked)
-		if hitTarget(q.schema, &v.seen) {
-			q.blame(judged, asked)
-		} else {
-			v.lucky = q.missesUnclamped(asked)
+		if v.inquired {
+			q.lookAtForm(l.asked)
+			q.blameEach(l.judged, l.asked)
+			continue
+		}
+		q.look(l.asked)
+		if !hitTarget(q.schema, &v.seen) {
+			v.lucky = q.missesUnclamped(l.asked)
+		} else if seen := v.seen.Pose(v.seen.Hit); seen != nil {
+			v.lost = q.blame(seen, l.judged, l.asked)
 		}
 	}
+}
+
+// asSeen brings the picture of a hit that is no ray toward its shooter's account, if their results differ. It reuses the items.
+func (l *lagCompensator) asSeen(q inquiry, v *pull, items []core.Item) []core.Item {
+	if !v.inquired || !q.disputed(items) {
+		return items
+	}
+	l.grantSightings(v, items, q.sim)
+	return q.inView(append(items[:0], l.picture(&v.Verdict, v, q.sim)...))
 }
 
 // missesUnclamped reports whether the shot was clamped, and would have hit no player at the time that it claimed.
@@ -133,16 +149,15 @@ func (q inquiry) move(it *core.Item, to [2]float64, doubt float64) {
 
 // since returns the first tick on which something may have happened that the shooter's screen did not show in full.
 func (q inquiry) since() schema.Tick {
-	return max(q.claimedTick()-easing, q.oldest())
+	return max(q.claimedTick()-easing, q.sim.oldest())
 }
 
 // claimedTick returns the whole tick at or before the time that the shot claims, and not after the state that it acted on.
 func (q inquiry) claimedTick() schema.Tick { return schema.Tick(min(q.Claimed, float64(q.Tick-1))) }
 
 // oldest returns the earliest tick that the room's history is sure to hold.
-func (q inquiry) oldest() schema.Tick {
-	history := &q.sim.history
-	return max(history.first, q.sim.state.Tick-schema.Tick(len(history.states)-2))
+func (s *simulation) oldest() schema.Tick {
+	return max(s.history.first, s.state.Tick-schema.Tick(len(s.history.states)-2))
 }
 
 // travel returns how far a body has gone since then.
@@ -174,7 +189,7 @@ func (q inquiry) inView(items []core.Item) []core.Item {
 // lastSent returns a target as the shooter was last sent it before the shot, or nil if that was too long ago for their
 // client to be drawing it still.
 func (q inquiry) lastSent(id schema.ID) *schema.State {
-	for t := q.Tick - 1; t > q.oldest(); t-- {
+	for t := q.Tick - 1; t > q.sim.oldest(); t-- {
 		e := q.sim.history.at(t).Find(id)
 		if e != nil && isTarget(q.schema, e.Kind) && q.by.viewpoint.at(t).ids.Has(id) {
 			return &schema.State{Tick: t, Entities: []schema.Entity{*e}}
@@ -198,7 +213,8 @@ func (q inquiry) shooterAsSeen(it *core.Item) bool {
 
 // targetAsSeen takes the shooter's word only where the server cannot know better.
 func (q inquiry) targetAsSeen(it *core.Item) bool {
-	if it.ID == q.account.Target && it.Owner != q.Shooter && isTarget(q.schema, it.Kind) && q.guessed(it) {
+	seenAt, named := q.account.Place(it.ID)
+	if named && it.Owner != q.Shooter && isTarget(q.schema, it.Kind) && q.guessed(it) {
 		const overshoot = 3 // a prediction goes on at the old speed, while the body turns back
 		doubt := overshoot * q.travel(it)
 		if q.by.surprised >= q.since() { // the shooter's client may have had the two collide
@@ -207,7 +223,7 @@ func (q inquiry) targetAsSeen(it *core.Item) bool {
 		if q.schema.Kinds[it.Kind].Contested && q.disturbed(it) {
 			doubt = math.Inf(1)
 		}
-		q.move(it, q.account.At, doubt)
+		q.move(it, seenAt, doubt)
 	}
 	return true
 }
@@ -229,19 +245,31 @@ func (q inquiry) disturbed(prop *core.Item) bool {
 
 // withoutGuessed takes away the bodies that are not players and that the shooter may have seen elsewhere.
 func (q inquiry) withoutGuessed(it *core.Item) bool {
-	return it.ID == q.account.Target || it.Owner == q.Shooter || !q.guessed(it)
+	_, named := q.account.Place(it.ID)
+	return named || it.Owner == q.Shooter || !q.guessed(it)
+}
+
+// withGhost adds a target to a picture that lacks it, if the shooter's client had not heard yet that it was gone, or hidden.
+func (q inquiry) withGhost(items []core.Item, id schema.ID) []core.Item {
+	i, there := slices.BinarySearchFunc(items, id, func(it core.Item, id schema.ID) int { return cmp.Compare(it.ID, id) })
+	if there {
+		return items
+	}
+	last := q.lastSent(id)
+	if last == nil {
+		return items
+	}
+	ghost := picture.At(last).AppendItems(nil, q.schema)[0]
+	ghost.Weight = 1
+	return slices.Insert(slices.Clone(items), i, ghost)
 }
 
 // look rebuilds the shooter's own view, from the picture at the time that they claim and their account of it.
 func (q inquiry) look(asked []core.Item) {
-	byID := func(it core.Item, id schema.ID) int { return cmp.Compare(it.ID, id) }
-	i, there := slices.BinarySearchFunc(asked, q.account.Target, byID)
-	if q.account.Hit && !there { // their client had not heard yet that the target was gone, or hidden
-		if last := q.lastSent(q.account.Target); last != nil {
-			ghost := picture.At(last).AppendItems(nil, q.schema)[0]
-			ghost.Weight = 1
-			asked = slices.Insert(slices.Clone(asked), i, ghost)
-		}
+	i := slices.IndexFunc(asked, func(it core.Item) bool { return it.ID == q.account.Target })
+	there := i >= 0
+	if q.account.Hit {
+		asked = q.withGhost(asked, q.account.Target)
 	}
 	q.seen = q.cast(asked, q.shooterAsSeen, q.targetAsSeen)
 	if q.account.Hit && q.seen.Hit != q.account.Target {
@@ -260,39 +288,50 @@ func (q inquiry) look(asked []core.Item) {
 	}
 }
 
-// blame finds why the judged picture gives no hit, if it does not.
-func (q inquiry) blame(judged, asked []core.Item) {
-	seen := q.seen.Pose(q.seen.Hit)
-	if seen == nil {
-		return
-	}
+// blame finds why the judged picture gives no hit on a target that the shooter saw struck, if it does not.
+func (q inquiry) blame(seen *core.Pose, judged, asked []core.Item) (found loss) {
 	hits := func(items []core.Item, changes ...func(*core.Item) bool) bool {
-		return q.cast(items, changes...).Hit == seen.ID
+		trace := q.cast(items, changes...)
+		return trace.Strikes(seen.ID)
 	}
+	targetAsSeen := func(it *core.Item) bool { return it.ID != seen.ID || q.targetAsSeen(it) }
 	actual := q.cast(judged)
+	blocker := blockerOf(&actual, seen.ID)
 	if i := slices.IndexFunc(judged, func(it core.Item) bool { return it.ID == seen.ID && it.Life == seen.Life }); i >= 0 {
-		q.target = new(*seen)
-		q.target.At = judged[i].At()
-		q.target.Weight = judged[i].Weight
+		found.judged = new(*seen)
+		found.judged.At = judged[i].At()
+		found.judged.Weight = judged[i].Weight
 	}
 	switch {
 	case picture.Body(q.sim.history.at(q.Tick-1), seen) == nil:
-		q.lost = core.WhyGone
+		found.why = core.WhyGone
 	case !slices.ContainsFunc(asked, func(it core.Item) bool { return it.ID == seen.ID }):
-		q.lost = core.WhyDodged // out of sight, and any more would tell where to
-	case actual.Hit == seen.ID:
-		q.lost = core.WhyUnknown // if it misses all the same, the rules have gone by another picture
+		found.why = core.WhyDodged // out of sight, and any more would tell where to
+	case actual.Strikes(seen.ID):
+		found.why = core.WhyUnknown // if it misses all the same, the rules have gone by another picture
 	case q.Judged != q.Claimed && hits(asked):
-		q.lost = core.WhyRewindLimit
+		found.why = core.WhyRewindLimit
 	case hits(judged, q.shooterAsSeen):
-		q.lost = core.WhyKnocked
-	case hits(asked, q.targetAsSeen):
-		q.lost = core.WhyDodged
-	case actual.Hit != 0 && hits(judged, func(it *core.Item) bool { return it.ID != actual.Hit }):
-		q.lost = core.WhyBlocked
+		found.why = core.WhyKnocked
+	case hits(asked, targetAsSeen):
+		found.why = core.WhyDodged
+	case blocker != 0 && hits(judged, func(it *core.Item) bool { return it.ID != blocker }):
+		found.why = core.WhyBlocked
 	default:
-		q.lost = q.larger(q.cast(asked), seen, asked)
+		found.why = q.larger(q.cast(asked), seen, asked)
 	}
+	return found
+}
+
+// blockerOf returns the body that may have kept a shot from a target, or zero.
+func blockerOf(t *core.Trace, target schema.ID) schema.ID {
+	if t.Form == core.FormRay {
+		return t.Hit
+	}
+	if p := t.Pose(target); p != nil {
+		return p.Blocker
+	}
+	return 0
 }
 
 // larger names the greater of two causes that each would have been enough. With both taken away the shot hits: that is
@@ -305,7 +344,7 @@ func (q inquiry) larger(unclamped core.Trace, seen *core.Pose, asked []core.Item
 		dodge = asked[i].At().Dist(seen.At)
 	}
 	switch {
-	case max(knock, dodge) < slight && unclamped.Hit != 0:
+	case max(knock, dodge) < slight && blockerOf(&unclamped, seen.ID) != 0:
 		return core.WhyBlocked
 	case max(knock, dodge) < slight:
 		return core.WhyUnknown
@@ -332,6 +371,10 @@ func (v *pull) conclude(sim *simulation) {
 	if v.by.bot && traced {
 		v.seen = *t // it aims at the present
 	}
+	if t.Form != core.FormRay {
+		v.concludeForm(sim)
+		return
+	}
 	v.ViewKnown = v.Refusal == "" && (v.seenMiss || v.seen.From != v.seen.To || v.seen.Hit != 0)
 	v.SeenHit = v.seen.HitAvatar()
 	counted := t.HitAvatar() || t.Hit == v.seen.Hit
@@ -339,13 +382,13 @@ func (v *pull) conclude(sim *simulation) {
 	case hitTarget(sim.game.Schema, &v.seen):
 		v.Target = v.seen.Hit
 		if !counted {
-			v.Upset = v.lost
+			v.Upset = v.lost.why
 		}
 	case t.HitAvatar() && v.lucky:
 		v.Upset = core.WhyRewindLimit
 	}
-	if v.target != nil && !t.HitAvatar() && t.Pose(v.target.ID) == nil {
-		t.Poses = append(t.Poses, *v.target)
+	if target := v.lost.judged; target != nil && !t.HitAvatar() && t.Pose(target.ID) == nil {
+		t.Poses = append(t.Poses, *target)
 	}
 	v.noteContested(sim)
 	sim.followPoses(t.Poses, v.Tick-1)

@@ -49,6 +49,7 @@ type pull struct {
 	predicted  bool        // prediction has been worked out
 	prediction []core.Item // see favourShooter
 	drift      core.Point  // how far that moved the shooter
+	sightings  []sighting  // see grantSightings
 	launched   core.Pose   // what Move made for the shooter on that tick; its id is zero if nothing
 	finding
 }

@@ -128,6 +128,7 @@ func (r *recorder) claimed(sim *simulation, v *core.Verdict, present float64) co
 		i := slices.IndexFunc(items, func(it core.Item) bool { return it.ID == p.ID && it.Life == p.Life })
 		if i >= 0 && trace.Pose(p.ID) == nil {
 			p.At, p.Weight = items[i].At(), items[i].Weight
+			p.Hits = 0
 			trace.Poses = append(trace.Poses, p)
 		}
 	}
@@ -138,6 +139,11 @@ func (r *recorder) claimed(sim *simulation, v *core.Verdict, present float64) co
 // alike reports whether two traces are too close to be worth keeping both.
 func alike(a, b *core.Trace) bool {
 	const slight = 0.01
+	if a.Form != core.FormRay {
+		return a.From.Dist(b.From) < slight && slices.EqualFunc(a.Poses, b.Poses, func(p, q core.Pose) bool {
+			return p.ID == q.ID && p.Hits == q.Hits && p.At.Dist(q.At) < slight
+		})
+	}
 	nearestA, nearestB := a.Pose(a.Nearest), b.Pose(b.Nearest)
 	return a.Hit == b.Hit && a.Nearest == b.Nearest && a.From.Dist(b.From) < slight &&
 		(nearestA == nil || nearestB == nil || nearestA.At.Dist(nearestB.At) < slight)

@@ -62,6 +62,7 @@ func (l *lagCompensator) picture(v *core.Verdict, open *pull, sim *simulation) [
 	}
 	screen := core.SeatRecord{Seat: v.Shooter, Timeline: v.Timeline}
 	l.items = sim.game.AppendPicture(l.items[:0], l.past, l.ahead, &screen, v.Rewind()+lead)
+	open.placeSightings(l.items)
 	picture.KeepOutOfWalls(sim.model, l.items)
 	return l.items
 }
@@ -115,25 +116,33 @@ func (l *lagCompensator) favourShooter(v *pull, at picture.Moment, sim *simulati
 	}
 }
 
-// predict runs the shared step from the snapshot that a shot is judged on, with the shooter's inputs alone, up to a
-// moment. It returns nil if that would change nothing that matters, or cannot be done.
+// predict is predictFrom the snapshot that a shot is judged on. It also returns nil if that would change nothing that matters.
 func (l *lagCompensator) predict(v *pull, at picture.Moment, sim *simulation) []core.Item {
 	base := v.sources.Past.To
-	steps := int(at.To.Tick - v.sources.Past.To)
 	own := sim.avatar(v.Shooter)
-	if v.by.viewpoint == nil || at.From.Tick < base || steps < 2 || base < sim.stall.to {
+	if own == nil {
 		return nil
 	}
 	declared := sim.game.Schema
-	if !own.Same(declared.Avatar(sim.history.at(base), v.Shooter)) {
-		return nil
-	}
 	near := cmp.Or(sim.game.AvatarReach, sim.game.Reach) + 1.25*sim.game.Speed*v.Rewind()/float64(sim.game.Rate())
 	company := slices.ContainsFunc(l.ahead, func(it core.Item) bool {
 		isOther := it.ID != own.ID && declared.Kinds[it.Kind].Role == schema.Avatar
 		return isOther && it.At().Dist(picture.Place(declared, own)) < near
 	})
 	if !company && v.by.surprised <= base {
+		return nil
+	}
+	return l.predictFrom(v, base, at, sim)
+}
+
+// predictFrom runs the shared step from a tick, with the shooter's inputs alone, up to a moment. It returns nil if that cannot
+// be done.
+func (l *lagCompensator) predictFrom(v *pull, base schema.Tick, at picture.Moment, sim *simulation) []core.Item {
+	steps := int(at.To.Tick - base)
+	if v.by.viewpoint == nil || at.From.Tick < base || steps < 2 || base < sim.stall.to {
+		return nil
+	}
+	if !sim.avatar(v.Shooter).Same(sim.game.Schema.Avatar(sim.history.at(base), v.Shooter)) {
 		return nil
 	}
 	if !v.by.trials.AllowN(v.by.now, steps) || sim.trialStepper() == nil {

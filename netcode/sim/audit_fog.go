@@ -80,7 +80,7 @@ func (a *Audit) heard(room string, seat schema.Seat, e *core.Event) {
 	}
 }
 
-// told checks a verdict that a client has received. It may show what the shot hit, and else only what the seat saw.
+// told checks a verdict that a client has received. It may show what a ray hit, and else only what the seat saw.
 func (a *Audit) told(room string, seat schema.Seat, v *core.Verdict) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -102,14 +102,23 @@ func (a *Audit) told(room string, seat schema.Seat, v *core.Verdict) {
 		a.note(room, v.Tick, fmt.Sprintf("the verdict of a shot between others reached seat %d", seat))
 	}
 	hit := t.Pose(t.Hit)
-	involved := v.Shooter == seat || hit != nil && hit.Owner == seat
+	involved := v.Shooter == seat || t.StrikesSeat(seat)
 	for _, b := range r.fogAt(v.Tick) {
 		if !involved && b.avatarOf == v.Shooter && !b.removed {
 			fault("of a shot by", b.id)
 		}
 	}
-	if !involved && hit == nil && t.Hit != 0 {
+	isRay := t.Form == core.FormRay
+	if (!involved || !isRay) && hit == nil && t.Hit != 0 {
 		fault("of a hit on", t.Hit)
+	}
+	if !isRay && v.Target != 0 && t.Pose(v.Target) == nil {
+		fault("of a seen hit on", v.Target)
+	}
+	for _, ray := range t.Rays {
+		if ray.Hit != 0 && t.Pose(ray.Hit) == nil {
+			fault("of a ray that ended on", ray.Hit)
+		}
 	}
 	if t.Nearest != 0 && t.Pose(t.Nearest) == nil {
 		fault("of a near miss of", t.Nearest)
@@ -120,8 +129,11 @@ func (a *Audit) told(room string, seat schema.Seat, v *core.Verdict) {
 			return b != nil && b.life == p.Life && !b.removed
 		}
 		then := hidden(schema.Tick(math.Floor(v.Judged))) || hidden(schema.Tick(math.Ceil(v.Judged)))
-		if p.ID != t.Hit && (p.Weight < 1 && then || p.Weight > 0 && hidden(v.Tick-1)) {
+		if (p.ID != t.Hit || !isRay) && (p.Weight < 1 && then || p.Weight > 0 && hidden(v.Tick-1)) {
 			fault("the pose of", p.ID)
+		}
+		if p.Blocker != 0 && t.Pose(p.Blocker) == nil {
+			fault("of cover given by", p.Blocker)
 		}
 		if p.Now != p.At && hidden(v.Tick-1) && hidden(v.Tick) {
 			fault("the present place of", p.ID)

@@ -98,11 +98,12 @@ func (t *Tally) judged(game *core.Game, shot *core.Shot) {
 		t.rewinds.add(1000 * game.Duration(v.Rewind()).Seconds())
 		s.Clamped += count(v.Clamp != core.NotClamped)
 	}
-	target := shot.SeenHit()
-	if target != nil && shot.Lapsed {
-		s.Lapsed++
-	} else if target != nil {
-		confirmed := v.Trace.Hit == target.ID
+	for target := range shot.SeenHits() {
+		if shot.Lapsed || target.Gone {
+			s.Lapsed++
+			continue
+		}
+		confirmed := v.Trace.Strikes(target.ID)
 		interpolated := target.Weight == 0
 		s.SeenHits++
 		s.Confirmed += count(confirmed)

@@ -30,6 +30,7 @@ var (
 		core.WhyUnknown:     "any reason",
 		core.WhyHit:         "hit",
 		core.WhyWide:        "wide",
+		core.WhyShort:       "short",
 		core.WhyWall:        "wall",
 		core.WhyBlocked:     "blocked",
 		core.WhyRewindLimit: "rewind limit",
@@ -133,7 +134,7 @@ func (f *filter) show(ui *widget.UI, area *paint.Rect, players []core.Player, wo
 	}
 	f.seat, f.name = who.Seat, who.Name
 	f.result = result(filterRow(ui, area, "Result", words.resultName(f.result), int(f.result), int(ruling)+1))
-	f.why = core.Why(filterRow(ui, area, "Reason", words.reasonName(f.why), int(f.why), int(core.WhyPropMissed)+1))
+	f.why = core.Why(filterRow(ui, area, "Reason", words.reasonName(f.why), int(f.why), int(core.WhyShort)+1))
 	return *f != before
 }
 

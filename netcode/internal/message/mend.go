@@ -50,5 +50,38 @@ func Mend(s *schema.Schema, t *core.Trace) (first error) {
 		numbers("pose's Angle", &p.Angle)
 		numbers("pose's Weight", &p.Weight)
 	}
+	if !within("Form", int(t.Form), 0, int(core.FormSpread)) {
+		t.Form = core.FormRay
+	}
+	if t.Form == core.FormRay {
+		return first
+	}
+
+	numbers("Width", &t.Width)
+	if t.Width < 0 {
+		wrong("Width", t.Width)
+		t.Width = 0
+	}
+	if !within("number of Rays", len(t.Rays), 0, core.MaxRays) {
+		t.Rays = t.Rays[:core.MaxRays]
+	}
+	for i := range t.Rays {
+		r := &t.Rays[i]
+		numbers("ray's end", &r.To.X, &r.To.Y, &r.Clear.X, &r.Clear.Y)
+	}
+	for i := range t.Poses {
+		p := &t.Poses[i]
+		p.Avatar = s.Kinds[p.Kind].Role == schema.Avatar
+		p.SeenHit = false // this and the upset are for the room to say
+		p.Upset = core.WhyUnknown
+		numbers("pose's Miss", &p.Miss)
+		if !within("pose's Hits", int(p.Hits), 0, core.MaxRays) {
+			p.Hits = core.MaxRays
+		}
+		if !within("pose's Spared", int(p.Spared), 0, int(core.WhyShort)) {
+			p.Spared = core.WhyUnknown
+		}
+	}
+	t.Rank()
 	return first
 }

@@ -104,9 +104,12 @@ func (v Verdict) Code(c *wire.Coder) {
 		}
 	}
 	wire.Ranged(c, &v.Clamp, core.NotClamped, core.ClampedFuture)
-	wire.Ranged(c, &v.Timeline, core.ByDistance, core.Predicted)
+	shaped := protocol.CodeTimeline(c, &v.Timeline, v.Refusal == "" && v.Trace.Form != core.FormRay)
 	if v.Refusal == "" {
 		codeTrace(c, v.Schema, &v.Trace)
+		if shaped {
+			codeForm(c, v.Schema, &v.Trace)
+		}
 		wire.Bool(c, &v.ViewKnown)
 		wire.Bool(c, &v.SeenHit)
 		wire.Ranged(c, &v.Target, 0, schema.MaxID)

@@ -129,6 +129,17 @@ func (m *Migration) trace(t *core.Trace) {
 	t.Hit = m.ID(t.Hit)
 	t.Nearest = m.ID(t.Nearest)
 	t.Poses = converted(t.Poses, func(p *core.Pose) bool { return m.key(&p.ID, &p.Kind) })
+	if t.Form == core.FormRay {
+		return
+	}
+	for i := range t.Poses {
+		t.Poses[i].Blocker = m.ID(t.Poses[i].Blocker)
+	}
+	t.Rays = converted(t.Rays, func(r *core.Ray) bool {
+		r.Hit = m.ID(r.Hit)
+		return true
+	})
+	t.Rank()
 }
 
 func (m *Migration) ticket(t *core.Ticket) bool {

@@ -50,13 +50,63 @@ type Command struct {
 const MaxAccounts = 8
 
 // Account is a shooter's word on what the server cannot know of their screen: where it had the bodies that it predicts.
-// It goes into the explanation of a shot, and never into its judgement.
+// It goes into the explanation of a shot. It has no part in the judgement of a ray, and for any other shape it only chooses
+// among places that the server has worked out itself.
 type Account struct {
 	Given  bool
 	From   [2]float64 // where it had the shooter
 	Target schema.ID  // the contested prop if it hit that; else the player whom it hit or came closest to, or zero
 	At     [2]float64
 	Hit    bool
+
+	// Shaped says that the shot is no ray. Its Sightings then take the place of Target, At and Hit.
+	Shaped    bool
+	Sightings [MaxSightings]Sighting // up to the first whose ID is zero
+}
+
+// MaxSightings is how many targets an account may name.
+const MaxSightings = 8
+
+// Sighting is where a shooter's screen had one target.
+type Sighting struct {
+	ID  schema.ID
+	Hit bool
+	At  [2]float32
+}
+
+// Sighted returns the sightings that are in use.
+func (a *Account) Sighted() []Sighting {
+	n := 0
+	for a.Given && a.Shaped && n < MaxSightings && a.Sightings[n].ID != 0 {
+		n++
+	}
+	return a.Sightings[:n]
+}
+
+// Place returns where the screen had a target, and whether the account says.
+func (a *Account) Place(id schema.ID) (at [2]float64, ok bool) {
+	for _, s := range a.Sighted() {
+		if s.ID == id {
+			return [2]float64{float64(s.At[0]), float64(s.At[1])}, true
+		}
+	}
+	return a.At, id == a.Target
+}
+
+func (a *Account) codeSightings(c *wire.Coder) {
+	for i := range a.Sightings {
+		s := &a.Sightings[i]
+		if !c.Flag(s.ID != 0) {
+			return
+		}
+		wire.Ranged(c, &s.ID, 1, schema.MaxID)
+		wire.Bool(c, &s.Hit)
+		for axis := range s.At {
+			place := float64(s.At[axis])
+			wire.Float(c, &place)
+			s.At[axis] = float32(place)
+		}
+	}
 }
 
 func (a *Account) code(c *wire.Coder) {
@@ -66,6 +116,10 @@ func (a *Account) code(c *wire.Coder) {
 	}
 	wire.Float(c, &a.From[0])
 	wire.Float(c, &a.From[1])
+	if a.Shaped {
+		a.codeSightings(c)
+		return
+	}
 	wire.Ranged(c, &a.Target, 0, schema.MaxID)
 	if a.Target != 0 {
 		wire.Float(c, &a.At[0])
@@ -141,10 +195,28 @@ func (f *Command) codeView(c *wire.Coder) {
 	wire.Ranged(c, &s.Span, 0, 63)
 	wire.Ranged(c, &s.Fraction, 0, MaxFraction)
 	wire.Ranged(c, &s.Lead, MinLead, 255)
-	wire.Ranged(c, &s.Timeline, 0, 2)
+	f.Seen.Shaped = CodeTimeline(c, &s.Timeline, f.Seen.Given && f.Seen.Shaped)
 	wire.Bool(c, &s.NoRewind)
 	wire.Bool(c, &s.Guessed)
 	f.Seen.code(c)
+}
+
+// CodeTimeline reads or writes the timeline of a shot, and whether the shot has a shape other than a ray, which it returns.
+// The one value that names no timeline says so, and the timeline then follows. That way a ray pays nothing.
+func CodeTimeline[T ~uint8](c *wire.Coder, timeline *T, shaped bool) bool {
+	const last, escape = 2, 3
+	code := *timeline
+	c.Require(c.Reading() || code <= last)
+	if shaped {
+		code = escape
+	}
+	wire.Ranged(c, &code, 0, escape)
+	if code == escape {
+		wire.Ranged(c, timeline, 0, last)
+	} else if c.Reading() {
+		*timeline = code
+	}
+	return code == escape
 }
 
 // How many of a tick's low bits travel. A delta needs fewer: if its tick is misread, so is its baseline's, which the

@@ -8,10 +8,11 @@ import (
 // CommandsFit reports whether one message of inputs can hold these commands, and still be a datagram.
 func CommandsFit(s *schema.Schema, commands []Command) bool {
 	const (
-		headerBits  = 8 + 4 + tickBits + 1 + 32 // the type, and all that may come before Rests
-		accountBits = 160
-		otherBits   = 160 // more than a command's tick and view time take
-		room        = 8*MaxDatagram - headerBits
+		headerBits   = 8 + 4 + tickBits + 1 + 32 // the type, and all that may come before Rests
+		accountBits  = 160
+		sightingBits = 76
+		otherBits    = 160 // more than a command's tick and view time take
+		room         = 8*MaxDatagram - headerBits
 	)
 	if len(commands) > MaxCommands {
 		return false
@@ -20,7 +21,11 @@ func CommandsFit(s *schema.Schema, commands []Command) bool {
 	for i := range s.Controls {
 		longest += 1 + wire.Width(s.Controls[i].Min, s.Controls[i].Max)
 	}
-	if len(commands)*longest+MaxAccounts*accountBits <= room {
+	sightings := 0
+	for i := range commands {
+		sightings += len(commands[i].Seen.Sighted())
+	}
+	if len(commands)*longest+MaxAccounts*accountBits+sightings*sightingBits <= room {
 		return true
 	}
 	c := wire.Writer(make([]byte, 0, MaxDatagram))

@@ -166,8 +166,7 @@ func (w Witness) Verdict(v *core.Verdict, from Sources, judged schema.Tick) (tol
 	if v.Kind() == core.VerdictRuling {
 		return *v, w.saw(judged, v.Trace.Hit)
 	}
-	hit := v.Trace.Pose(v.Trace.Hit)
-	involved := w.Seat == v.Shooter || hit != nil && hit.Owner == w.Seat
+	involved := w.Seat == v.Shooter || v.Trace.StrikesSeat(w.Seat)
 	if !involved && !w.nearlyHit(v, judged) {
 		return told, false
 	}
@@ -191,6 +190,10 @@ func (w Witness) nearlyHit(v *core.Verdict, judged schema.Tick) bool {
 func (w Witness) censor(v *core.Verdict, from Sources, judged schema.Tick) (told core.Verdict, ok bool) {
 	told = *v
 	told.Trace, ok = w.Trace(v.Trace, v, from, judged)
+	if told.Trace.Form != core.FormRay {
+		SumUp(w.Schema, &told)
+		return told, ok
+	}
 	if told.Target != 0 && told.Trace.Pose(told.Target) == nil && w.Seat != v.Shooter {
 		told.Target = 0
 		if !told.SeenHit { // nothing would be left to say that the shooter saw a hit on the contested prop
@@ -204,6 +207,27 @@ func (w Witness) censor(v *core.Verdict, from Sources, judged schema.Tick) (told
 	return told, ok
 }
 
+// SumUp sets the SeenHit, Target and Upset of a verdict that is no ray. It goes by the poses alone, so that they tell
+// nothing of a body that has been left out.
+func SumUp(s *schema.Schema, v *core.Verdict) {
+	poses := v.Trace.Poses
+	v.SeenHit = slices.ContainsFunc(poses, func(p core.Pose) bool { return p.SeenHit && p.Avatar })
+	v.Target = 0
+	v.Upset = core.WhyUnknown
+	i := slices.IndexFunc(poses, func(p core.Pose) bool { return p.SeenHit && p.Hits == 0 })
+	if i < 0 {
+		i = slices.IndexFunc(poses, func(p core.Pose) bool { return p.SeenHit })
+	}
+	if i >= 0 {
+		v.Target = poses[i].ID
+		v.Upset = poses[i].Upset
+	}
+	kicked := slices.ContainsFunc(poses, func(p core.Pose) bool { return p.Hits > 0 && s.Kinds[p.Kind].Contested })
+	if kicked && v.Upset == core.WhyUnknown && !v.Trace.HitAvatar() {
+		v.Upset = core.WhyPropHit
+	}
+}
+
 // Span is the ticks from one to another, both included.
 type Span struct{ From, To schema.Tick }
 
@@ -214,9 +238,10 @@ type Sources struct{ Past, Ahead Span }
 // false if the ray ends on one of those, since the ray would then give that away.
 func (w Witness) Trace(trace core.Trace, v *core.Verdict, from Sources, judged schema.Tick) (core.Trace, bool) {
 	kept := 0
+	// What a ray hits is no secret to its shooter, since it ends there. No other form gives a victim away.
+	endsOnHit := trace.Form == core.FormRay && w.Seat == v.Shooter
 	trace.Censor(func(p *core.Pose) bool {
-		// What a shot hits is no secret to its shooter: the ray ends on it.
-		known := p.Owner == w.Seat || p.ID == trace.Hit && w.Seat == v.Shooter ||
+		known := p.Owner == w.Seat || p.ID == trace.Hit && endsOnHit ||
 			(p.Weight == 1 || w.sawThroughout(p, from.Past)) && (p.Weight == 0 || w.sawThroughout(p, from.Ahead))
 		if known {
 			kept++
