@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -27,6 +28,13 @@ func TestPageNamesNoOtherHost(t *testing.T) {
 		if found := regexp.MustCompile(`\w+://\S*|stun:\S*|innerHTML`).Find(data); found != nil {
 			t.Errorf("%s has %s", name, found)
 		}
+	}
+}
+
+func TestPageHasTheGamesTitleAsText(t *testing.T) {
+	index := string(Page("Cops & <b>Robbers")["index.html"])
+	if strings.Count(index, ">Cops &amp; &lt;b&gt;Robbers<") != 2 || strings.Contains(index, "Hindsight") {
+		t.Errorf("got %s, want the escaped title in the tab and on the cover, and no other game's", index)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 const reload = `
 const listeners = {};
 const stored = new Map([["hindsight / tab", JSON.stringify({ password: "barley", venue: '{"Password":"barley"}', "token 01 false": "ab" })]]);
+globalThis.document = { title: "Hindsight" };
 globalThis.location = { pathname: "/" };
 globalThis.addEventListener = (name, listener) => (listeners[name] = listener);
 globalThis.sessionStorage = {

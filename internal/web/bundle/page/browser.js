@@ -1,8 +1,10 @@
-// This file is what the game asks of the browser. cmd/client/internal/tab/browser_js.go is the other side.
+// This file is what the game asks of the browser. internal/tab/browser_js.go is the other side.
 import { dial } from "./link.js";
 
 const maxFile = 256e6;
-const key = (name) => `hindsight ${location.pathname} ${name}`;
+// One address may serve different games in turn, so what is stored is named by the game's title.
+const game = document.title.toLowerCase();
+const key = (name) => `${game} ${location.pathname} ${name}`;
 
 // What holds a seat is in the tab's storage only between a page and its reload. A duplicate of a tab gets a copy of that
 // storage, and must not get the seat with it.
@@ -59,7 +61,7 @@ export const browser = {
   kept: (name) => kept[name] ?? "",
   readSettings() {
     try {
-      return localStorage.getItem("hindsight settings") ?? "";
+      return localStorage.getItem(`${game} settings`) ?? "";
     } catch {
       return "";
     }
@@ -67,7 +69,7 @@ export const browser = {
   // writeSettings returns why it has failed, or nothing.
   writeSettings(text) {
     try {
-      localStorage.setItem("hindsight settings", text);
+      localStorage.setItem(`${game} settings`, text);
       return "";
     } catch (error) {
       return error.message;
