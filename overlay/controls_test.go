@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -22,9 +23,9 @@ func TestPredictionSwitchMakesThePlayerWaitForTheServer(t *testing.T) {
 			d.Run(3 * time.Second)
 			return took
 		}
-		below(d.t, "the wait for movement with prediction", delay(), 40*time.Millisecond)
+		expect.Below(d.t, "the wait for movement with prediction", delay(), 40*time.Millisecond)
 		d.click("Controls", "Prediction")
-		above(d.t, "the wait without it", delay(), 200*time.Millisecond)
+		expect.Above(d.t, "the wait without it", delay(), 200*time.Millisecond)
 	})
 }
 
@@ -39,9 +40,9 @@ func TestSmoothingSwitchTurnsEasingIntoAJump(t *testing.T) {
 			}
 			return longest
 		}
-		below(d.t, "the longest step with smoothing", longestStep(), 0.3)
+		expect.Below(d.t, "the longest step with smoothing", longestStep(), 0.3)
 		d.click("Controls", "Smoothing")
-		above(d.t, "the longest step without it", longestStep(), 0.99)
+		expect.Above(d.t, "the longest step without it", longestStep(), 0.99)
 		d.shows("1.00 m server, snapped")
 	})
 }
@@ -52,9 +53,9 @@ func TestInterpolationSwitchDrawsTheNewestSnapshot(t *testing.T) {
 			f := d.history.Last()
 			return float64(f.Truth.Tick) - f.Interpolated
 		}
-		above(d.t, "ticks behind the newest snapshot with interpolation", behind(), 0.5)
+		expect.Above(d.t, "ticks behind the newest snapshot with interpolation", behind(), 0.5)
 		d.click("Controls", "Interpolation")
-		equal(d.t, "ticks behind it without", behind(), 0)
+		expect.Equal(d.t, "ticks behind it without", behind(), 0)
 	})
 }
 
@@ -66,20 +67,20 @@ func TestDelaySliderFixesTheDelayUntilItIsToldToAdapt(t *testing.T) {
 		}
 		d.click("Controls")
 		d.slide("Delay", 0.6)
-		near(d.t, "the fixed delay in seconds", delay(), 0.15, 0.003)
+		expect.Near(d.t, "the fixed delay in seconds", delay(), 0.15, 0.003)
 		d.click("Adapt its delay")
-		below(d.t, "the delay in seconds that a steady link needs", delay(), 0.04)
+		expect.Below(d.t, "the delay in seconds that a steady link needs", delay(), 0.04)
 	})
 }
 
 func TestTimelineChoiceMovesOthersBetweenPastAndFuture(t *testing.T) {
 	atDesk(t, arenatest.Setup{}, slowLink, func(d *desk) {
 		_, lead := d.runner()
-		below(d.t, "a distant player's lead in metres", lead(), -0.6)
+		expect.Below(d.t, "a distant player's lead in metres", lead(), -0.6)
 		d.click("Controls", "predicted")
-		above(d.t, "their lead when predicted", lead(), 0.6)
+		expect.Above(d.t, "their lead when predicted", lead(), 0.6)
 		d.click("interpolated")
-		below(d.t, "their lead when interpolated again", lead(), -0.6)
+		expect.Below(d.t, "their lead when interpolated again", lead(), -0.6)
 	})
 }
 
@@ -93,10 +94,10 @@ func TestLagCompensationSwitchDecidesWhetherAnAimedShotHits(t *testing.T) {
 			d.Run(400 * time.Millisecond)
 			return d.me.Shots[len(d.me.Shots)-1].Verdict
 		}
-		differs(d.t, "the entity hit with compensation", shoot().Trace.Hit, 0)
+		expect.Differs(d.t, "the entity hit with compensation", shoot().Trace.Hit, 0)
 		d.shows("Hit runner, judged 2")
 		d.click("Controls", "Lag compensation")
-		equal(d.t, "the entity hit without it", shoot().Trace.Hit, 0)
+		expect.Equal(d.t, "the entity hit without it", shoot().Trace.Hit, 0)
 		d.shows("It hit on your screen, and missed")
 	})
 }
@@ -115,13 +116,13 @@ func TestKCPSwitchMovesBothDirectionsOntoKCP(t *testing.T) {
 			return 0, 0
 		}
 		down, up := overhead()
-		below(d.t, "bytes of KCP down at first", down, 200)
-		below(d.t, "bytes of KCP up at first", up, 200)
+		expect.Below(d.t, "bytes of KCP down at first", down, 200)
+		expect.Below(d.t, "bytes of KCP up at first", up, 200)
 		d.click("Controls", "Everything over KCP")
 		down, up = overhead()
-		above(d.t, "bytes of KCP down with a header on every message", down, 60*8)
-		above(d.t, "bytes of KCP up with a header on every message", up, 60*8)
-		equal(d.t, "live over KCP", d.me.Live(), true)
+		expect.Above(d.t, "bytes of KCP down with a header on every message", down, 60*8)
+		expect.Above(d.t, "bytes of KCP up with a header on every message", up, 60*8)
+		expect.Equal(d.t, "live over KCP", d.me.Live(), true)
 	})
 }
 
@@ -133,20 +134,20 @@ func TestLinkControlsChangeWhatTheClientMeasures(t *testing.T) {
 		}
 		d.click("Controls", "mobile")
 		s := stats()
-		near(d.t, "the mobile preset's round trip", s.RTT, 150*time.Millisecond, 10*time.Millisecond)
-		above(d.t, "the mobile preset's loss", s.LossDown, 0)
+		expect.Near(d.t, "the mobile preset's round trip", s.RTT, 150*time.Millisecond, 10*time.Millisecond)
+		expect.Above(d.t, "the mobile preset's loss", s.LossDown, 0)
 		d.click("none")
 		d.slide("Round trip", 0.5)
 		s = stats()
-		near(d.t, "the round trip at half its slider", s.RTT, 300*time.Millisecond, 5*time.Millisecond)
-		below(d.t, "jitter with only a round trip set", s.Jitter, 2*time.Millisecond)
-		equal(d.t, "loss with only a round trip set", s.LossDown, 0)
+		expect.Near(d.t, "the round trip at half its slider", s.RTT, 300*time.Millisecond, 5*time.Millisecond)
+		expect.Below(d.t, "jitter with only a round trip set", s.Jitter, 2*time.Millisecond)
+		expect.Equal(d.t, "loss with only a round trip set", s.LossDown, 0)
 		d.slide("Jitter", 0.5)
-		above(d.t, "jitter at half its slider", stats().Jitter, 20*time.Millisecond)
+		expect.Above(d.t, "jitter at half its slider", stats().Jitter, 20*time.Millisecond)
 		d.slide("Loss", 0.5)
-		above(d.t, "loss at half its slider", stats().LossUp, 0.1)
+		expect.Above(d.t, "loss at half its slider", stats().LossUp, 0.1)
 		d.slide("Burst", 0.5)
-		equal(d.t, "the burst at half its slider", d.me.Link.Config().Burst, 4)
+		expect.Equal(d.t, "the burst at half its slider", d.me.Link.Config().Burst, 4)
 	})
 }
 
@@ -154,7 +155,7 @@ func TestUnplugAndLagSpikeComeAndGo(t *testing.T) {
 	atDesk(t, arenatest.Setup{}, "lan", func(d *desk) {
 		d.click("Controls", "Unplug")
 		d.Run(2 * time.Second)
-		equal(d.t, "the phase while unplugged", d.me.View.Status.Phase, netcode.Reconnecting)
+		expect.Equal(d.t, "the phase while unplugged", d.me.View.Status.Phase, netcode.Reconnecting)
 		d.shows("No snapshots are coming")
 		d.click("Replug")
 		d.Await("play to go on", time.Second, d.me.Live)
@@ -167,7 +168,7 @@ func TestUnplugAndLagSpikeComeAndGo(t *testing.T) {
 			d.Run(20 * time.Millisecond)
 			d.press()
 		}
-		above(d.t, "inputs missed in the spike", d.me.View.Stats.InputsMissed-missed, 5)
-		equal(d.t, "the round trip after it", d.me.Link.Config().RTT, 2*time.Millisecond)
+		expect.Above(d.t, "inputs missed in the spike", d.me.View.Stats.InputsMissed-missed, 5)
+		expect.Equal(d.t, "the round trip after it", d.me.Link.Config().RTT, 2*time.Millisecond)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/hindsight/hindsight/internal/brawltest"
+	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
@@ -27,8 +28,8 @@ func TestCollisionLayerDrawsEachJointWhoseBodiesAreShown(t *testing.T) {
 		}
 		const nothing = schema.MaxID
 		pivot := brawltest.Hinges.IDAt(0)
-		above(t, "triangles with the see-saw's hinge, against those without", drawn(nothing, nothing), drawn(pivot, nothing))
-		equal(t, "triangles of the hinge of a hidden see-saw", drawn(nothing, seesaw)-drawn(pivot, seesaw), 0)
-		equal(t, "triangles of the hinge of a missing see-saw", drawn(seesaw, nothing)-drawn(pivot, seesaw), 0)
+		expect.Above(t, "triangles with the see-saw's hinge, against those without", drawn(nothing, nothing), drawn(pivot, nothing))
+		expect.Equal(t, "triangles of the hinge of a hidden see-saw", drawn(nothing, seesaw)-drawn(pivot, seesaw), 0)
+		expect.Equal(t, "triangles of the hinge of a missing see-saw", drawn(seesaw, nothing)-drawn(pivot, seesaw), 0)
 	})
 }

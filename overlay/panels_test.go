@@ -13,6 +13,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -31,9 +32,9 @@ func TestAKnownPushGivesOneArrowOfThatSizeAndCauseWhichFades(t *testing.T) {
 			d.t.Fatalf("got %d corrections, want 1", len(marks))
 		}
 		m := marks[0]
-		equal(d.t, "the arrow's tail", m.Predicted, netcode.Point(home))
-		equal(d.t, "its head", m.Authoritative, netcode.Point{X: 10.75, Y: 9})
-		equal(d.t, "its cause", m.Cause, core.CauseServer)
+		expect.Equal(d.t, "the arrow's tail", m.Predicted, netcode.Point(home))
+		expect.Equal(d.t, "its head", m.Authoritative, netcode.Point{X: 10.75, Y: 9})
+		expect.Equal(d.t, "its cause", m.Cause, core.CauseServer)
 		d.shows("1.25 m server", "server 1") // its label, and its count on the plot
 		d.click("Corrections")
 		d.lacks("1.25 m server")
@@ -57,14 +58,14 @@ func TestEachLayerSwitchChangesItsOwnLayerOnly(t *testing.T) {
 			d.overlay.DrawLayers(&c, camera(c.Bounds()), d.history)
 			return c.Triangles()
 		}
-		equal(d.t, "triangles with every layer off", drawn(), 0)
+		expect.Equal(d.t, "triangles with every layer off", drawn(), 0)
 		for name, want := range map[string]overlay.Layers{
 			"Predicted body": {Predicted: true}, "Authoritative ghost": {Authoritative: true}, "Interpolated position": {Interpolated: true},
 			"Resimulated path": {Path: true}, "Shots": {Shots: true}, "Corrections": {Corrections: true}, "Collision shapes": {Shapes: true},
 		} {
 			d.click(name)
-			equal(d.t, "the layers after a click on "+name, *l, want)
-			above(d.t, "triangles of "+name, drawn(), 0)
+			expect.Equal(d.t, "the layers after a click on "+name, *l, want)
+			expect.Above(d.t, "triangles of "+name, drawn(), 0)
 			d.click(name)
 		}
 	})
@@ -76,11 +77,11 @@ func TestTheGhostTrailsThePredictionAlongTheResimulatedPath(t *testing.T) {
 		d.Run(2 * time.Second)
 		f := d.history.Last()
 		b, speed := f.Bodies[0], d.me.Scene.Me().Velocity.X
-		near(d.t, "metres that the ghost trails, a round trip and a margin", b.Predicted.At.X-b.Authoritative.At.X, 0.22*speed, 0.2)
-		below(d.t, "the interpolated x, behind the ghost's", b.Interpolated.At.X, b.Authoritative.At.X)
-		equal(d.t, "the predicted place", b.Predicted.At, netcode.Point(d.me.Scene.Me().At))
-		equal(d.t, "the path's start", f.Path[0], b.Authoritative.At)
-		equal(d.t, "its dots, one more than the unconfirmed inputs", len(f.Path), int(f.Input-f.Truth.Tick)+1)
+		expect.Near(d.t, "metres that the ghost trails, a round trip and a margin", b.Predicted.At.X-b.Authoritative.At.X, 0.22*speed, 0.2)
+		expect.Below(d.t, "the interpolated x, behind the ghost's", b.Interpolated.At.X, b.Authoritative.At.X)
+		expect.Equal(d.t, "the predicted place", b.Predicted.At, netcode.Point(d.me.Scene.Me().At))
+		expect.Equal(d.t, "the path's start", f.Path[0], b.Authoritative.At)
+		expect.Equal(d.t, "its dots, one more than the unconfirmed inputs", len(f.Path), int(f.Input-f.Truth.Tick)+1)
 	})
 }
 
@@ -116,11 +117,11 @@ func TestNothingIsShownOfAPlayerThatTheGameHides(t *testing.T) {
 			return c.Triangles(), named
 		}
 		seen, named := traces()
-		equal(d.t, "the lurker is named while in sight", named, true)
+		expect.Equal(d.t, "the lurker is named while in sight", named, true)
 		d.hidden = d.me.Scene.Player(other.Seat()).ID
 		unseen, named := traces()
-		equal(d.t, "the lurker is named once hidden", named, false)
-		below(d.t, "triangles without their outline", unseen, seen)
+		expect.Equal(d.t, "the lurker is named once hidden", named, false)
+		expect.Below(d.t, "triangles without their outline", unseen, seen)
 	})
 }
 
@@ -137,7 +138,7 @@ func TestTrafficPanelAddsUpToWhatCrossedTheLinkLargestFirst(t *testing.T) {
 		crossed := float64(d.me.BytesDown-before)/2 + headers
 		var shown float64
 		_, _ = fmt.Sscanf(d.label("Received").Text, "Received: %f", &shown)
-		near(d.t, "bytes a second shown as received", shown, crossed, 0.03*crossed)
+		expect.Near(d.t, "bytes a second shown as received", shown, crossed, 0.03*crossed)
 
 		d.click("by field")
 		var rates []int
@@ -150,7 +151,7 @@ func TestTrafficPanelAddsUpToWhatCrossedTheLinkLargestFirst(t *testing.T) {
 		if len(rates) <= 3 || !slices.IsSortedFunc(rates, func(a, b int) int { return b - a }) {
 			d.t.Errorf("the rates are %v, want more than three, the largest first", rates)
 		}
-		below(d.t, "the y of a random field of ten bits, over one of four", d.label("player.aim").Box.Y, d.label("player.move").Box.Y)
+		expect.Below(d.t, "the y of a random field of ten bits, over one of four", d.label("player.aim").Box.Y, d.label("player.move").Box.Y)
 	})
 }
 
@@ -184,21 +185,21 @@ func TestFreezeScrubsThirtySecondsWhileTheConnectionLives(t *testing.T) {
 		}
 		d.Run(40 * time.Second)
 		showing("forty seconds into a freeze", end)
-		equal(d.t, "live behind the picture", d.me.Live(), true)
-		equal(d.t, "resumes", d.me.View.Stats.Resumes, 0)
+		expect.Equal(d.t, "live behind the picture", d.me.Live(), true)
+		expect.Equal(d.t, "resumes", d.me.View.Stats.Resumes, 0)
 		d.press(ebiten.KeyArrowLeft)
-		near(d.t, "the way back by one frame", end.At-shown().At, time.Second/60, time.Millisecond)
+		expect.Near(d.t, "the way back by one frame", end.At-shown().At, time.Second/60, time.Millisecond)
 		d.press(ebiten.KeyHome)
-		near(d.t, "the way back to the start", end.At-shown().At, overlay.Span, 20*time.Millisecond)
+		expect.Near(d.t, "the way back to the start", end.At-shown().At, overlay.Span, 20*time.Millisecond)
 		track := d.label("Back to play").Box.Centre()
 		d.frame(widget.Input{Mouse: track.Add(200, 0), Down: true, Pressed: true})
 		pressed := shown().At
 		d.frame(widget.Input{Mouse: track.Add(668, -200), Down: true})
-		near(d.t, "the time moved by a drag of half the bar", shown().At-pressed, 15*time.Second, time.Second)
-		equal(d.t, "the drag captures the mouse", d.ui.Captured(), true)
+		expect.Near(d.t, "the time moved by a drag of half the bar", shown().At-pressed, 15*time.Second, time.Second)
+		expect.Equal(d.t, "the drag captures the mouse", d.ui.Captured(), true)
 		d.click("Back to play")
 		showing("back in play", d.history.Last())
-		equal(d.t, "the overlay is open", d.overlay.Open, false)
+		expect.Equal(d.t, "the overlay is open", d.overlay.Open, false)
 	})
 }
 
@@ -214,13 +215,13 @@ func TestClickingASpikeFreezesOnItAndBothStatesCanBeRead(t *testing.T) {
 			d.t.Errorf("the screen has %q, want a read-out of the 2.00 m under the mouse", d.texts())
 		}
 		d.clickAt(spike)
-		equal(d.t, "frozen by the click", d.overlay.Frozen(), true)
+		expect.Equal(d.t, "frozen by the click", d.overlay.Frozen(), true)
 		d.shows("2.00 m server")
 		d.click("State")
 		d.rowIs("x", "10.000", "12.000", "12.000")
 		ticks := d.row("tick")
-		equal(d.t, "the second column's tick", ticks[1], ticks[0])
-		differs(d.t, "the third column's tick", ticks[2], ticks[1])
+		expect.Equal(d.t, "the second column's tick", ticks[1], ticks[0])
+		expect.Differs(d.t, "the third column's tick", ticks[2], ticks[1])
 	})
 }
 
@@ -234,17 +235,17 @@ func TestPanelsCaptureTheMouseAndThePlayAreaDoesNot(t *testing.T) {
 		for x := 5.0; x < 1280; x += 90 {
 			for y := 5.0; y < 720; y += 70 {
 				d.frame(widget.Input{Mouse: paint.Pt(x, y)})
-				equal(d.t, fmt.Sprintf("the mouse is captured at %g, %g", x, y), d.ui.Captured(), !play.Holds(paint.Pt(x, y)))
+				expect.Equal(d.t, fmt.Sprintf("the mouse is captured at %g, %g", x, y), d.ui.Captured(), !play.Holds(paint.Pt(x, y)))
 			}
 		}
 		d.frame(widget.Input{Mouse: paint.Pt(1100, 700), Down: true, Pressed: true})
 		d.frame(widget.Input{Mouse: play.Centre(), Down: true})
-		equal(d.t, "a press on a panel stays captured", d.ui.Captured(), true)
+		expect.Equal(d.t, "a press on a panel stays captured", d.ui.Captured(), true)
 		d.clickAt(paint.Pt(play.W-18, play.H+13))
 		d.clickAt(paint.Pt(1265, 16))
 		play = d.overlay.PlayArea(d.ui.Bounds())
-		above(d.t, "the play area's width with the panels folded", play.W, 1250)
-		above(d.t, "its height", play.H, 690)
+		expect.Above(d.t, "the play area's width with the panels folded", play.W, 1250)
+		expect.Above(d.t, "its height", play.H, 690)
 	})
 }
 
@@ -256,7 +257,7 @@ func TestNoTextIsCutOffOrOverlapsInABusyMatch(t *testing.T) {
 			d.click(tab)
 			d.frame(widget.Input{})
 			labels := d.ui.Labels()
-			above(d.t, "texts under "+tab, len(labels), 20)
+			expect.Above(d.t, "texts under "+tab, len(labels), 20)
 			for i, a := range labels {
 				if strings.HasSuffix(a.Text, "…") || !d.ui.Bounds().Holds(a.Box.At(1, 1)) {
 					d.t.Errorf("under %s, %q is at %v, want it whole and within %v", tab, a.Text, a.Box, d.ui.Bounds())
@@ -281,8 +282,8 @@ func TestAFastScreenKeepsEveryEventInBoundedMemory(t *testing.T) {
 		for range d.history.Events(overlay.Span) {
 			events++
 		}
-		equal(d.t, "events kept", events, len(d.me.Events))
-		above(d.t, "events in the match", events, 10)
-		below(d.t, "frames kept", len(d.history), 611)
+		expect.Equal(d.t, "events kept", events, len(d.me.Events))
+		expect.Above(d.t, "events in the match", events, 10)
+		expect.Below(d.t, "frames kept", len(d.history), 611)
 	})
 }

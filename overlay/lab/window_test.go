@@ -99,7 +99,8 @@ func TestAnyGameGetsFreePlayInItsOwnWordsAndLeavesNoFile(t *testing.T) {
 	before := files()
 	w.Click("Lab")
 	l := &labWindow{Window: w, t: t}
-	w.See("Ada's screen", "The server's truth", "Bo's screen", "there are 25 a second", "W A S D moves Ada, and ↑ ← ↓ → moves Bo")
+	w.See("Ada's screen", "The server's truth", "Bo's screen", "there are 25 a second")
+	w.See("W A S D moves Ada, and ↑ ← ↓ → moves Bo")
 	l.lacks(arenasWords)
 	w.Press(ebiten.KeyF1)
 	w.See("Space Ada: Hop", "Enter Bo: Hop", "Left click Spit", "C Croak")

@@ -20,7 +20,8 @@ func TestEachLessonComparesOrSaysWhyNot(t *testing.T) {
 					expect.Differs(b.t, "the comparison's caption", b.stop().Contrast, b.stop().Caption)
 					expect.Differs(b.t, "the comparison's caption", b.stop().Contrast, "")
 					expect.Equal(b.t, "the second run's moment", b.off.Now, b.Now)
-					expect.Differs(b.t, "the second run's settings", b.off.Screens[ada].Last().Settings, b.Screens[ada].Last().Settings)
+					off, on := b.off.Screens[ada].Last(), b.Screens[ada].Last()
+					expect.Differs(b.t, "the second run's settings", off.Settings, on.Settings)
 				}
 			})
 		})

@@ -42,7 +42,8 @@ func correctionSteps(r *director) []lab.Step {
 		},
 		Contrast: func() string {
 			return fmt.Sprintf("The snapshot with the shut gate reaches Ada, and her predicted body (blue ring) is put back. "+
-				"Without smoothing the disc goes with it, %.1f m at once. With smoothing it has moved %.1f m.", moved(r.off), moved(r.record))
+				"Without smoothing the disc goes with it, %.1f m at once. With smoothing it has moved %.1f m.",
+				moved(r.off), moved(r.record))
 		},
 	}, {
 		Speed: slow,

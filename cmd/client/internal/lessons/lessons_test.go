@@ -165,7 +165,8 @@ func TestInterpolationLessonDrawsBoBetweenSnapshots(t *testing.T) {
 		caption = b.next()
 		trail = b.trail()
 		from, to := trail.snapshots[len(trail.snapshots)-2], trail.snapshots[len(trail.snapshots)-1]
-		expect.Below(b.t, "metres from Bo to halfway between the newest two snapshots", b.OnScreen(ada, bo).Dist(from.Lerp(to, 0.5)), 0.1*from.Dist(to))
+		offHalfway := b.OnScreen(ada, bo).Dist(from.Lerp(to, 0.5))
+		expect.Below(b.t, "metres from Bo to halfway between the newest two snapshots", offHalfway, 0.1*from.Dist(to))
 		b.says(caption, "and %d, and draws", b.Screens[ada].Last().Truth.Tick)
 
 		caption = b.next()
