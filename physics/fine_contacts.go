@@ -19,6 +19,10 @@ const (
 	restingGap   = 0.003
 	landingGap   = (restingGap - restingDepth) / 2
 
+	// crushed is how far a kinematic body may get into another before it passes through. It would otherwise press that
+	// one through a wall, and out of the level.
+	crushed = 0.1
+
 	// crowded is how many contacts each of two bodies may have before they get none with each other. No heap comes near it.
 	// It bounds the work for a state that has put hundreds of bodies in one place.
 	crowded = 12
@@ -143,7 +147,10 @@ func (f *fineSolver) findContact(c *contact, p *pair) bool {
 	*c = contact{a: int(p.a), b: int(p.b), defA: a.def, defB: b.def}
 	shift := Vec(f.velocities[c.b].V).Sub(Vec(f.velocities[c.a].V)).Scale(f.h)
 	travel := shift.Len() + f.h*(f.rimSpeed(c.a)+f.rimSpeed(c.b))
-	return c.find(&a, b, contactGap+travel) && f.closes(c) && f.world.holds(&c.meeting, &a, b, shift)
+	if !c.find(&a, b, contactGap+travel) || c.gaps[0] < -crushed && (a.def.Kinematic || b.def.Kinematic) {
+		return false
+	}
+	return f.closes(c) && f.world.holds(&c.meeting, &a, b, shift)
 }
 
 // closes reports whether some point of a contact is within contactGap, now or at the end of the sub-step.

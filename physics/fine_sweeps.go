@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	mostSweeps = 32
-	// settled is the change of speed, in metres or radians a second, below which another sweep is not worth its cost.
+	mostSweeps = 48
+	// settled is the change of speed, in metres or radians a second, below which another sweep is not worth its cost. It is
+	// divided among an island's bodies, since in a tall stack a small change is the sign of a much larger error.
 	settled = 1e-4
 )
 
@@ -37,7 +38,7 @@ func (w *sweeper) solve(s *island, data box2d.B2SolverData) {
 			l.solver.SolveVelocityConstraints(data)
 		}
 		s.solver.SolveVelocityConstraints()
-		if sweep == mostSweeps || w.hasSettled() {
+		if sweep == mostSweeps || w.hasSettled(settled/float64(len(s.bodies))) {
 			return
 		}
 		change := w.change()
@@ -74,9 +75,9 @@ func (w *sweeper) gather(s *island, velocities []box2d.B2Velocity) {
 }
 
 // hasSettled reports whether the last sweep left every velocity as it was, or made one no number.
-func (w *sweeper) hasSettled() bool {
+func (w *sweeper) hasSettled(tolerance float64) bool {
 	for i := w.impulses; i < len(w.values); i++ {
-		if math.Abs(*w.values[i]-w.before[i]) > settled {
+		if math.Abs(*w.values[i]-w.before[i]) > tolerance {
 			return false
 		}
 	}

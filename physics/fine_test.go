@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -58,10 +59,10 @@ func stack(n int, gap float64, aside func() float64) (bodies []physics.Body) {
 func TestStackOfCrates(t *testing.T) {
 	t.Parallel()
 	worstPlace, worstSpeed := 0.0, 0.0
-	for seed, n := range []int{2, 3, 4, 6, 10, 10, 10, 10, 10} {
+	heights := append([]int{2, 3, 4, 6}, slices.Repeat([]int{10}, testlength.Choose(2, 20))...)
+	for seed, n := range heights {
 		dice := rand.New(rand.NewPCG(uint64(seed), 0))
-		spread := 0.02 * float64(seed%5)
-		bodies := stack(n, 0.01*float64(seed%2), func() float64 { return spread * (dice.Float64() - 0.5) })
+		bodies := stack(n, 0.01*float64(seed%2), func() float64 { return 0.1 * (dice.Float64() - 0.5) })
 		began := slices.Clone(bodies)
 		run(sideView(t, floor), bodies, 30*tickRate)
 		for i, b := range bodies {
@@ -283,6 +284,36 @@ func TestLiftFollowsItsPathAndCarriesEachRider(t *testing.T) {
 			got := place(bodies[i]).Sub(place(bodies[1]))
 			if tick > first+30 && (math.Abs(got.Y-want.Y) > 0.006 || math.Abs(got.X-want.X) > 0.05) {
 				t.Fatalf("on tick %d rider %d is at %.3f on the lift, want %.3f", tick, bodies[i].ID, got, want)
+			}
+		}
+	}
+}
+
+func TestLiftDoesNotPressABodyThroughTheFloor(t *testing.T) {
+	for _, speed := range []float64{0.5, 3, 15} {
+		w := sideView(t, physics.Wall{Shape: slab(-5, 0, 5, 0.5)})
+		bodies := []physics.Body{{ID: 1, Def: man, Motion: at(0, -0.7)}, {ID: 2, Def: lift, Motion: at(0, -2).WithVelocity(vec(0, speed))}}
+		deepest := 0.0
+		for range int(4/speed*tickRate) + tickRate {
+			w.Step(bodies)
+			deepest = max(deepest, bottom(bodies[0]))
+		}
+		t.Logf("at %g m/s it is pressed %.2f m into the floor", speed, deepest)
+		if math.Abs(bottom(bodies[0])) > 0.005 || deepest > 0.4 {
+			t.Errorf("at %g m/s the body was pressed %.2f m down and ends at %.3f, want it on the floor", speed, deepest, place(bodies[0]))
+		}
+	}
+}
+
+func TestNothingAtFullSpeedPassesAThinWallOfAFineWorld(t *testing.T) {
+	w := sideView(t, physics.Wall{Shape: slab(-50, 0, 50, 0.02)})
+	for _, shape := range []*physics.Shape{physics.Circle(0.02), physics.Box(0.04, 0.04), box.Shape} {
+		def := &physics.Def{Shape: shape, Mass: 1}
+		for start := 0.0; start < physics.MaxSpeed/tickRate; start += 0.01 {
+			bodies := []physics.Body{{ID: 1, Def: def, Motion: at(0, -2-start).WithVelocity(vec(3, 19.7)).WithSpin(10 * start)}}
+			run(w, bodies, 30)
+			if place(bodies[0]).Y > 0 {
+				t.Fatalf("a body that reaches %.2f m, from %.2f m, ends at %.2f", shape.Radius(), 2+start, place(bodies[0]))
 			}
 		}
 	}
