@@ -218,9 +218,11 @@ func (p pen) labelShot(m shotMark) {
 
 // trace draws a ray and its bodies: dashed if they are as the shooter saw them, and else solid.
 func (p pen) trace(t *core.Trace, seen bool, colour paint.Colour) {
-	if seen {
+	switch {
+	case t.From == core.Point{} && t.To == core.Point{}: // there is no ray, as at a launch
+	case seen:
 		p.c.Dashes(p.at(t.From), p.at(t.To), 1.2, 6, colour)
-	} else {
+	default:
 		p.c.Line(p.at(t.From), p.at(t.To), 1.5, colour)
 		cross(p.c, p.at(t.To), 3.5, colour)
 	}

@@ -75,6 +75,9 @@ func (r *lookRenderer) Draw(p *Picture) {
 	p.Camera.FlipY = r.game.YUp
 	p.shapes = newShapePen(p.Canvas, p.Camera)
 	p.Clip(area, func() { r.drawWorld(p) })
+	if r.look.Draw == nil && p.HUD != nil {
+		p.Clip(p.Area, func() { r.drawEvents(p) })
+	}
 }
 
 func (r *lookRenderer) drawWorld(p *Picture) {
@@ -90,9 +93,6 @@ func (r *lookRenderer) drawWorld(p *Picture) {
 	p.Layer()
 	if !r.look.NoNames {
 		p.drawNames()
-	}
-	if r.look.Draw == nil && p.HUD != nil {
-		r.drawEvents(p)
 	}
 	if p.Frame().Status.Stale { // the picture is out of date
 		p.Layer()

@@ -19,13 +19,15 @@ func (r *lookRenderer) drawBars(p *Picture) paint.Rect {
 	top := area.CutTop(barHeight).Inset(14, 0)
 	r.drawTopBar(p, top)
 	p.Strip = area.CutTop(stripHeight).Inset(8, 0)
-	alert := cmp.Or(p.HUD.Alert, ConnectionAlert(p.Frame().Status, ""))
+	alert := alertOf(p)
 	if alert.Title != "" {
 		alert.Draw(p.Canvas, p.Strip)
 		p.Strip = top.Inset(-6, 3) // nothing may hide an alert
 	}
 	return area
 }
+
+func alertOf(p *Picture) Alert { return cmp.Or(p.HUD.Alert, ConnectionAlert(p.Frame().Status, "")) }
 
 // drawTopBar draws whose picture it is on the left, and the note, the help's key and the link on the right.
 func (r *lookRenderer) drawTopBar(p *Picture, bar paint.Rect) {
@@ -116,34 +118,62 @@ func (r *lookRenderer) drawPlayerRow(p *Picture, row paint.Rect, who core.Player
 	p.TextIn(seatName(f, who.Seat), row, paint.Plain(14, paint.Bright))
 }
 
-// drawEvents lists the latest events in words, in a corner of the world.
-func (r *lookRenderer) drawEvents(p *Picture) {
-	const shownFor, most, widest = 4 * time.Second, 6, 460
-	type arrival struct {
-		event *core.Event
-		frame *core.Frame
+// arrival is an event in words, with how it is to be drawn.
+type arrival struct {
+	text, fields string
+	colour       paint.Colour
+	opacity      float64
+}
+
+// whole returns the event with its fields.
+func (a arrival) whole() string {
+	if a.fields == "" {
+		return a.text
 	}
-	var latest []arrival
+	return a.text + " (" + a.fields + ")"
+}
+
+// arrivals returns the last few events, oldest first.
+func (r *lookRenderer) arrivals(p *Picture) (list []arrival) {
+	const shownFor, most = 4 * time.Second, 6
+	var events []*core.Event
+	var frames []*core.Frame
 	for e, f := range p.History.Events(shownFor) {
-		latest = lastOf(append(latest, arrival{e, f}), most)
+		events = lastOf(append(events, e), most)
+		frames = lastOf(append(frames, f), most)
 	}
+	config := r.OverlayConfig()
+	for i, e := range events {
+		a := arrival{colour: SeatColour(e.Seat)}
+		a.text, a.fields = config.describe(frames[i], e)
+		a.opacity = min(2*(shownFor-(p.Frame().At-frames[i].At)).Seconds(), 1)
+		if a.text != "" {
+			list = append(list, a)
+		}
+	}
+	return list
+}
+
+// drawEvents lists the latest events in a corner of the world. Fields that would cover much of the world are left out,
+// and those of the newest event go in the strip instead, unless an alert has that.
+func (r *lookRenderer) drawEvents(p *Picture) {
+	const widest, padding = 240, 26
 	p.Layer()
 	area := p.Camera.Area.Inset(10, 6)
-	config := r.OverlayConfig()
-	for _, a := range latest {
-		text, fields := config.describe(a.frame, a.event)
-		if fields != "" {
-			text += " (" + fields + ")"
+	list := r.arrivals(p)
+	for i, a := range list {
+		style := paint.Plain(12, paint.Bright.Fade(a.opacity))
+		text := a.whole()
+		if style.Width(text)+padding > widest {
+			text = a.text
 		}
-		if text == "" {
-			continue
+		if text != a.whole() && i == len(list)-1 && alertOf(p).Title == "" {
+			p.TextIn(a.whole(), p.Strip.Inset(6, 0), paint.Plain(12, paint.Muted.Fade(a.opacity)).Aligned(paint.Right))
 		}
-		opacity := 2 * (shownFor - (p.Frame().At - a.frame.At)).Seconds()
-		style := paint.Plain(12, paint.Bright.Fade(opacity))
 		row := area.CutTop(22).Inset(0, 1)
-		box := row.CutRight(min(style.Width(text)+26, widest, row.W))
-		p.Fill(box, 4, paint.Night.Fade(0.8*min(opacity, 1)))
-		p.Disc(box.CutLeft(18).Centre(), 3, SeatColour(a.event.Seat).Fade(opacity))
+		box := row.CutRight(min(style.Width(text)+padding, widest, row.W))
+		p.Fill(box, 4, paint.Night.Fade(0.8*a.opacity))
+		p.Disc(box.CutLeft(18).Centre(), 3, a.colour.Fade(a.opacity))
 		p.TextIn(text, box, style)
 	}
 }

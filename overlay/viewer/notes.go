@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/controls"
@@ -79,6 +80,9 @@ func offerSides(found int) string {
 	return fmt.Sprintf("%s Choose Both sides, or press %s, to watch side by side.", news, controls.Label(sidesKey))
 }
 
+// roundingSlack keeps a time that is carried from one recording to another, and back, from falling just before its frame.
+const roundingSlack = time.Millisecond
+
 // notesOf puts the marks and shots of recordings on the timeline of the one that leads them.
 func (c *Config) notesOf(lead *replay.Recording, others []*recording.Recording) (n notes) {
 	all := []*replay.Recording{lead}
@@ -98,7 +102,7 @@ func (c *Config) notesOf(lead *replay.Recording, others []*recording.Recording) 
 				continue
 			}
 			if at, within := timeline.TimeOf(clock.TickAt(m.At)); within {
-				n.marks = append(n.marks, replay.Mark{At: at, Kind: m.Kind, Seat: m.Seat})
+				n.marks = append(n.marks, replay.Mark{At: at + roundingSlack, Kind: m.Kind, Seat: m.Seat})
 			}
 		}
 	}

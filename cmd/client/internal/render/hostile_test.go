@@ -77,3 +77,20 @@ func TestACrowdThatOnlyAFileCouldClaimDrawsLittle(t *testing.T) {
 		}
 	}
 }
+
+func TestAPictureWithoutTheArenasWorldDrawsNothing(t *testing.T) {
+	for _, model := range []netcode.Model{nil, (*game.World)(nil), struct{ netcode.Model }{}} {
+		var c paint.Canvas
+		c.Reset(1280, 720, 1)
+		r := render.NewRenderer(&controls.Keys{})
+		p := overlay.Picture{Canvas: &c, Area: c.Bounds(), Model: model, HUD: &overlay.HUD{Scores: true}}
+		r.Draw(&p)
+		o := overlay.New(r.OverlayConfig())
+		o.Layers.Shapes = true
+		o.DrawLayers(&c, p.Camera, nil)
+		r.DrawScores(&p)
+		if c.Triangles() != 0 || !(p.Camera.Zoom > 0) || r.Colour(1) != paint.Muted {
+			t.Errorf("the model %T gives %d triangles and the camera %+v, want none and a zoom", model, c.Triangles(), p.Camera)
+		}
+	}
+}
