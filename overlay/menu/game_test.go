@@ -80,14 +80,14 @@ func serve(t *testing.T, config server.Config) *host.Server {
 	return s
 }
 
-// seeRoom waits until the player is in a match with so many people and bots.
-func seeRoom(w *shelltest.Window, people, bots int) {
+// seeRoom waits until the player is in a match with nobody but so many bots.
+func seeRoom(w *shelltest.Window, bots int) {
 	match := w.Match()
 	w.Until("the room to fill", func() bool {
 		count := map[bool]int{}
 		for _, p := range match.History.Last().Players {
 			count[p.Bot]++
 		}
-		return count[false] == people && count[true] == bots
+		return count[false] == 1 && count[true] == bots
 	})
 }

@@ -35,7 +35,7 @@ func TestTheHostsChoicesReachTheServerAndAllButThePasswordAreRemembered(t *testi
 	w.Press(ebiten.KeyArrowRight, ebiten.KeyArrowDown, ebiten.KeyArrowRight, ebiten.KeyArrowDown)
 	w.TypeText("sesame")
 	w.Press(ebiten.KeyEnter)
-	seeRoom(w, 1, 3)
+	seeRoom(w, 3)
 	if o := <-started; o.Page == nil || o.Server.Password != "sesame" || o.Server.Name != "Ada's game" {
 		t.Errorf("started with the page %v, the password %q and the name %q", o.Page, o.Server.Password, o.Server.Name)
 	}
@@ -56,7 +56,7 @@ func TestBotsGoRoundFromTheGamesMostPlayersToNone(t *testing.T) {
 	w.Press(ebiten.KeyArrowRight)
 	w.See("Bots none")
 	w.Click("Start")
-	seeRoom(w, 1, 0)
+	seeRoom(w, 0)
 }
 
 func TestAGameWithItsOwnBotsIsNotAskedForThem(t *testing.T) {

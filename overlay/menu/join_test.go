@@ -31,7 +31,7 @@ func TestJoiningAsksForANameOnceAndEveryFailureComesBackWithItsReason(t *testing
 		t.Errorf("the screen says %q, want the password hidden", text)
 	}
 	w.Press(ebiten.KeyEnter)
-	seeRoom(w, 1, 0)
+	seeRoom(w, 0)
 	if got := w.Match().History.Last().Players[0].Name; got != "Mira" {
 		t.Errorf("joined as %q, want Mira", got)
 	}

@@ -36,7 +36,7 @@ func TestAGameThatAddsNothingHasEveryPageUnderItsOwnName(t *testing.T) {
 func TestPlayStartsAMatchWithTheGamesBots(t *testing.T) {
 	w := open(t, nil)
 	w.Press(ebiten.KeyEnter)
-	seeRoom(w, 1, 2)
+	seeRoom(w, 2)
 }
 
 func TestALongTitleIsWrittenWhole(t *testing.T) {

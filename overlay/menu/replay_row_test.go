@@ -42,3 +42,17 @@ func TestAnotherGamesRecordingIsNamedAndOpens(t *testing.T) {
 	f.Press(ebiten.KeyEnter)
 	f.See("All that the server knew")
 }
+
+func TestAFileThatIsCutShortSaysSo(t *testing.T) {
+	var files []stored
+	for _, name := range []string{"server-v1.replay", "client-v1.replay"} {
+		whole := formatOne(name)
+		files = append(files, stored{name, whole[:len(whole)-8]})
+	}
+	f := openList(t, files...)
+	for _, want := range []string{"Server's view, cut short", "Player's view, cut short"} {
+		if !f.shows(want) {
+			t.Errorf("the list says %q, want %q", f.Text(), want)
+		}
+	}
+}
