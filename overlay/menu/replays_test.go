@@ -137,8 +137,9 @@ func TestDeletingAsksFirstAndTakesOnlyTheChosenFile(t *testing.T) {
 	f.holds(a, b, c)
 	f.Press(ebiten.KeyDelete, ebiten.KeyArrowDown, ebiten.KeyEnter)
 	f.holds(a, c)
-	f.Click("Delete", "Delete it")
-	f.holds(c)
+	f.Press(ebiten.KeyHome)
+	f.Click("Delete", "Delete it") // in the last row, which lacks the focus
+	f.holds(a)
 	f.Click("Delete", "Delete it")
 	f.See("Nothing here yet")
 	f.Press(ebiten.KeyDelete, ebiten.KeyF2)
