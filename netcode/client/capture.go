@@ -28,6 +28,9 @@ func (c *Client) Capture() *core.Frame {
 		c.capturer.addBodies(f, &c.presenter)
 	}
 	c.capturer.last = *f
+	if c.second {
+		return f.AsPartner()
+	}
 	return f
 }
 
@@ -45,10 +48,11 @@ func (x *capturer) copyView(p *presenter, start time.Time) *core.Frame {
 	f.Items = slices.Clone(f.Items)
 	f.Events = slices.Clone(f.Events)
 	f.Tickets = share(last.Tickets, f.Tickets)
+	f.PartnerTickets = share(last.PartnerTickets, f.PartnerTickets)
 	f.Corrections = share(last.Corrections, f.Corrections)
 	f.PropCorrections = share(last.PropCorrections, f.PropCorrections)
 	sameShot := func(a, b core.Shot) bool {
-		return a.Tick == b.Tick && a.Verdict == b.Verdict && a.Expected == b.Expected
+		return a.Tick == b.Tick && a.Verdict == b.Verdict && a.Expected == b.Expected && a.Partner == b.Partner
 	}
 	if slices.EqualFunc(last.Shots, f.Shots, sameShot) {
 		f.Shots = last.Shots
@@ -77,9 +81,11 @@ func (x *capturer) addStates(f *core.Frame, p *predictor) {
 		if t > p.base && (len(x.shown) == 0 || t > x.shown[len(x.shown)-1].Tick) {
 			x.first.CopyFrom(state)
 			// Between two frames a resimulation may already have changed it. For the avatar, the very first is on record.
-			shown := p.tracker.shown.At(t)
-			if shown.tick == t && shown.avatar.ID != 0 {
-				x.first.Put(shown.avatar)
+			for _, who := range p.seats {
+				shown := who.tracker.shown.At(t)
+				if shown.tick == t && shown.avatar.ID != 0 {
+					x.first.Put(shown.avatar)
+				}
 			}
 			x.shown = append(x.shown, core.Pack(&x.first))
 		}

@@ -18,23 +18,24 @@ const (
 	rounding core.Cause = 255 // one unit, from a processor that fuses multiplications: mended, not counted
 )
 
-// firstCause looks for evidence, between the previous snapshot and this one, of why the player's own avatar is not
-// as predicted. It returns noCause if it is as predicted.
-func (p *predictor) firstCause(predicted, authoritative *schema.State, h *protocol.Snapshot, in controls) core.Cause {
-	was, is := p.avatar(predicted), p.avatar(authoritative)
+// firstCause looks for evidence, between the previous snapshot and this one, of why the avatar of the nth local seat
+// is not as predicted. It returns noCause if it is as predicted.
+func (p *predictor) firstCause(n int, predicted, authoritative *schema.State, h *protocol.Snapshot, in controls) core.Cause {
+	who := p.seats[n]
+	was, is := who.avatar(predicted), who.avatar(authoritative)
 	if was == nil && is == nil || was != nil && is != nil && *was == *is {
 		return noCause
 	}
 	var expected, actual []schema.ID
 	for t := p.base + 1; t <= authoritative.Tick; t++ {
-		expected = append(expected, p.ring.At(t).island...)
+		expected = append(expected, p.ring.At(t).islands[n]...)
 	}
 	for _, t := range h.Touches {
 		if t.Tick > p.base {
 			actual = append(actual, t.ID)
 		}
 	}
-	contact := islandCause(p.game.Schema, p.seat, predicted, authoritative, expected, actual)
+	contact := islandCause(p.game.Schema, who.seat, predicted, authoritative, expected, actual)
 	switch {
 	case h.Ruled > p.base:
 		return core.CauseServer
@@ -45,7 +46,7 @@ func (p *predictor) firstCause(predicted, authoritative *schema.State, h *protoc
 	case withinOneUnit(was, is):
 		return rounding
 	}
-	return p.earlierCause(p.avatar, predicted, authoritative, in)
+	return p.earlierCause(who.avatar, predicted, authoritative, in)
 }
 
 // propCause is firstCause for the contested prop. Only the rules or a contact can take that off its course.
@@ -84,10 +85,11 @@ func (p *predictor) isCondition(e schema.Entity) bool {
 	return p.game.Schema.Kinds[e.Kind].Role < schema.Prop
 }
 
-// isOwnProp picks the props that belong to the player.
+// isOwnProp picks the props that belong to a local seat.
 func (p *predictor) isOwnProp(e schema.Entity) bool {
 	kind := &p.game.Schema.Kinds[e.Kind]
-	return e.Owner == p.seat && p.seat != 0 && kind.Role == schema.Prop && !kind.Contested
+	local := e.Owner != 0 && (e.Owner == p.seat || e.Owner == p.partner)
+	return local && kind.Role == schema.Prop && !kind.Contested
 }
 
 // blameUntouched returns the cause for the first suspects that account for an error, or noCause. predicted and snapshot are
@@ -149,8 +151,7 @@ func (p *predictor) rerun(from, other *schema.State, swapped suspects, until sch
 		}
 	}
 	for p.trial.Tick < until {
-		p.stepper.SetInput(p.seat, in.history.at(p.trial.Tick+1))
-		p.stepper.Run(&p.trial)
+		p.run(&p.trial, in.at(p.trial.Tick+1))
 	}
 	return &p.trial
 }

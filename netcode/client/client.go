@@ -24,6 +24,12 @@ const maxDelay = 500 * time.Millisecond
 // sends and resumes by itself, in real time. One from [New] owns no socket or goroutine, and its owner calls Receive and
 // Advance. Its methods are safe for concurrent use, so the network can be served while the frame loop is stalled.
 type Client struct {
+	*connection
+	second bool // it stands for the partner: see [Client.Partner]
+}
+
+// connection is all that a Client has, and shares with its partner's.
+type connection struct {
 	config Config
 	game   *core.Game
 	start  time.Time
@@ -47,6 +53,8 @@ type Client struct {
 	presenter    presenter
 	inbox        inbox
 	capturer     capturer
+	partner      *partner // nil unless the connection has a second seat
+	wish         partnerWish
 }
 
 // New returns a client that starts to join at now, at whichever of addrs answers first, and sends through send.
@@ -59,7 +67,7 @@ func New(config Config, addrs []netip.AddrPort, now time.Time, send core.Send) (
 	if len(addrs) == 0 {
 		return nil, errors.New("a client needs the server's address")
 	}
-	c := &Client{
+	c := &Client{connection: &connection{
 		config:    config,
 		game:      config.Game,
 		start:     now,
@@ -68,7 +76,7 @@ func New(config Config, addrs []netip.AddrPort, now time.Time, send core.Send) (
 		inputs:    inputSender{game: config.Game},
 		snapshots: newSnapshotBuffer(config.Game),
 		presenter: presenter{game: config.Game},
-	}
+	}}
 	c.Configure(config.Settings)
 	return c, nil
 }
@@ -106,6 +114,8 @@ func (c *Client) Request(r core.Request) (id uint64, err error) {
 		return 0, errors.New("a spectator cannot make requests")
 	case c.session.status.Phase != core.Live && c.session.status.Phase != core.Syncing:
 		return 0, ErrNotLive
+	case c.second:
+		return c.requestForPartner(r)
 	}
 	request, err := c.inbox.tickets.open(c.now, r, c.inputs.committed)
 	if err == nil {
@@ -125,6 +135,10 @@ func (c *Client) Collect(kind uint8) (p core.Transfer, size int) {
 
 // Close quits the game and tells the server. A client with a socket then closes that, and returns why if it had failed.
 func (c *Client) Close() error {
+	if c.second {
+		c.removePartner()
+		return nil
+	}
 	quit := func(now time.Time) { c.end(now, core.ErrQuit, nil) }
 	if c.driver != nil {
 		return c.driver.Close(quit)
@@ -144,7 +158,11 @@ func (c *Client) end(now time.Time, reason core.Reason, detail error) {
 func (c *Client) Status() core.Status {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.session.currentStatus(c.now, c.snapshots.receivedAt)
+	status := c.session.currentStatus(c.now, c.snapshots.receivedAt)
+	if c.second {
+		return status.AsPartner()
+	}
+	return status
 }
 
 // Stats returns the client's figures.

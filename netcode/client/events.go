@@ -107,10 +107,10 @@ func (q *eventQueue) match(e *core.Event, loose func(*playedEvent) bool) (found 
 	return &q.played[len(q.played)-1], false
 }
 
-// appendDue takes the events up to the interpolated tick, and at once those that were predicted or are the seat's own.
-func (q *eventQueue) appendDue(events []core.Event, tick float64, seat schema.Seat) []core.Event {
+// appendDue takes the events up to the interpolated tick, and at once those that were predicted or are a local seat's own.
+func (q *eventQueue) appendDue(events []core.Event, tick float64, status *core.Status) []core.Event {
 	q.queue = slices.DeleteFunc(q.queue, func(e queuedEvent) bool {
-		own := seat != 0 && (e.Seat == seat || e.Among.Only() == seat)
+		own := status.IsLocal(e.Seat) || status.IsLocal(e.Among.Only())
 		due := float64(e.Tick) <= tick+1 || e.predicted || own
 		if due {
 			events = append(events, e.Event)

@@ -38,10 +38,10 @@ func sameSpawn(a, b *core.Item) bool {
 	return a.Kind == b.Kind && a.Owner == b.Owner && a.Life == b.Life
 }
 
-func (f *fader) confirm(snapshot *schema.State, seat schema.Seat) {
+func (f *fader) confirm(snapshot *schema.State) {
 	for i := range f.own {
 		it := &f.own[i]
-		who := core.Pose{ID: it.ID, Kind: it.Kind, Owner: seat, Life: it.Life}
+		who := core.Pose{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life}
 		if picture.Body(snapshot, &who) != nil {
 			it.confirmed = true
 		}
@@ -72,7 +72,7 @@ func (f *fader) noteRevision(after []core.Item) {
 }
 
 // draw returns a view's items with the ghosts among them.
-func (f *fader) draw(g *core.Game, seat schema.Seat, v *core.View) []core.Item {
+func (f *fader) draw(g *core.Game, local schema.Group, v *core.View) []core.Item {
 	const quickest, slowest = 150 * time.Millisecond, 500 * time.Millisecond
 	elapsed := max(v.Predicted-f.at, 0)
 	items := v.Items
@@ -89,7 +89,7 @@ func (f *fader) draw(g *core.Game, seat schema.Seat, v *core.View) []core.Item {
 	for i := range items {
 		it := &items[i]
 		role := g.Schema.Kinds[it.Kind].Role
-		if it.Owner == seat && (role == schema.Prop || role == schema.Scenery) {
+		if local.Has(it.Owner) && (role == schema.Prop || role == schema.Scenery) {
 			f.follow(it, elapsed)
 		}
 	}

@@ -31,13 +31,13 @@ const (
 )
 
 // flies reports whether an entity is another's projectile, and not being carried.
-func flies(s *schema.Schema, seat schema.Seat, e *schema.Entity) bool {
+func flies(s *schema.Schema, local schema.Group, e *schema.Entity) bool {
 	kind := &s.Kinds[e.Kind]
-	return kind.Role == schema.Prop && e.Owner != 0 && e.Owner != seat && (kind.Carrier == 0 || e.Fields[kind.Carrier] == 0)
+	return kind.Role == schema.Prop && e.Owner != 0 && !local.Has(e.Owner) && (kind.Carrier == 0 || e.Fields[kind.Carrier] == 0)
 }
 
 // draw puts the projectiles into a picture, in place of what the blend has made of them.
-func (fs *flights) draw(p *presenter, t *timelines, seat schema.Seat, items []core.Item) []core.Item {
+func (fs *flights) draw(p *presenter, t *timelines, local schema.Group, items []core.Item) []core.Item {
 	s := p.game.Schema
 	present := p.view.Predicted
 	elapsed := max(present-fs.at, 0)
@@ -47,7 +47,7 @@ func (fs *flights) draw(p *presenter, t *timelines, seat schema.Seat, items []co
 		for i := range state.Entities {
 			e := &state.Entities[i]
 			who := core.Item{ID: e.ID, Kind: e.Kind, Owner: e.Owner, Life: e.Life}
-			if flies(s, seat, e) && !slices.ContainsFunc(fs.list, func(f flight) bool { return f.Same(&who) }) {
+			if flies(s, local, e) && !slices.ContainsFunc(fs.list, func(f flight) bool { return f.Same(&who) }) {
 				fs.list = append(fs.list, flight{Item: who})
 			}
 		}
@@ -58,7 +58,7 @@ func (fs *flights) draw(p *presenter, t *timelines, seat schema.Seat, items []co
 		}
 		return !slices.ContainsFunc(known[:], func(state *schema.State) bool {
 			e := picture.Body(state, &core.Pose{ID: f.ID, Kind: f.Kind, Owner: f.Owner, Life: f.Life})
-			return e != nil && flies(s, seat, e)
+			return e != nil && flies(s, local, e)
 		})
 	})
 	items = slices.DeleteFunc(items, func(it core.Item) bool {
@@ -131,7 +131,7 @@ func (f *flight) advance(p *presenter, t *timelines, elapsed float64) {
 	behind := p.view.Predicted - f.tick
 	here, _ := f.item(p, t, f.tick)
 	if next, there := f.item(p, t, f.tick+1); there {
-		ticks := here.At().Dist(p.centre) / here.At().Dist(next.At()) // until it reaches the player
+		ticks := p.distanceToPlayers(here.At()) / here.At().Dist(next.At()) // until it reaches the player
 		if ticks > behind {
 			rate = min(max(1/(1-behind/ticks), slowestCatchUp), fastestCatchUp)
 		}

@@ -48,6 +48,6 @@ func (h *handovers) ease(g *core.Game, now time.Time, items, past, ahead []core.
 		}
 	}
 	h.smoother.fade(now)
-	h.smoother.absorb(g, 0, cmp.Or(g.SnapDistance, 4), h.before, h.after)
+	h.smoother.absorb(g, cmp.Or(g.SnapDistance, 4), h.before, h.after)
 	h.smoother.apply(items)
 }

@@ -1,6 +1,9 @@
 package client
 
-import "github.com/hindsight/hindsight/netcode/schema"
+import (
+	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
 
 // inputMemory is how many ticks of input are kept, for resimulating and for timing their arrival.
 const inputMemory = 256
@@ -30,4 +33,31 @@ type controls struct {
 	preempted schema.Tick  // up to here the server ignores the history, since it holds older inputs
 	pending   schema.Input // for the tick after committed
 	fraction  float64      // of that tick, which has passed
+
+	partner *partnerControls // nil unless there is one
+}
+
+// partnerControls are what a predictor needs for the second seat.
+type partnerControls struct {
+	controls
+	header protocol.Snapshot // their part of the newest
+}
+
+// screenInputs are those of the first player and of any partner, for one tick.
+type screenInputs [2]schema.Input
+
+// at returns the final inputs of a tick.
+func (in controls) at(t schema.Tick) screenInputs {
+	if in.partner == nil {
+		return screenInputs{in.history.at(t)}
+	}
+	return screenInputs{in.history.at(t), in.partner.history.at(t)}
+}
+
+// unfinished returns the inputs of the tick after committed, as they are so far.
+func (in controls) unfinished() screenInputs {
+	if in.partner == nil {
+		return screenInputs{in.pending}
+	}
+	return screenInputs{in.pending, in.partner.pending}
 }

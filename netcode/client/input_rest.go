@@ -57,7 +57,7 @@ func (in *inputSender) announceRest(m *protocol.Inputs, now time.Time, path tran
 		in.rest.from = now.Add(cleanFor)
 	}
 	_, same := in.unchanged(in.committed, in.sent.at(in.committed))
-	if same && !in.resting() && !m.Reliable && now.After(in.rest.from) {
+	if same && !in.resting() && !m.Reliable && !in.shared && now.After(in.rest.from) {
 		m.Rests = true
 		in.rest.tick = in.committed + 1
 	}

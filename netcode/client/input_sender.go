@@ -34,6 +34,7 @@ type inputSender struct {
 	queuedPulls []protocol.Command
 	pacer       transport.Pacer
 	rest        rest
+	shared      bool // each message holds another seat's inputs too
 }
 
 func (in *inputSender) running() bool { return in.committed != 0 }
@@ -47,7 +48,7 @@ func (in *inputSender) start(local float64, first *protocol.Snapshot, rtt time.D
 
 // reset stops the sender until it is started on a snapshot. The inputs that it has sent may still reach the server.
 func (in *inputSender) reset(snapshot schema.Tick) {
-	*in = inputSender{game: in.game, preempted: max(in.preempted, in.committed), resetBy: snapshot}
+	*in = inputSender{game: in.game, shared: in.shared, preempted: max(in.preempted, in.committed), resetBy: snapshot}
 }
 
 // set takes the controls for the next tick. If they pull its trigger, it notes what was on the screen, whose predicted
@@ -130,11 +131,17 @@ func noteSightings(a *protocol.Account, s *schema.Schema, seen *core.Trace) {
 
 // commit makes the input of each tick that the clock has passed final, and reports whether there was one.
 func (in *inputSender) commit(now time.Time, local float64, snapshot schema.Tick, rtt time.Duration, live bool) bool {
-	s := in.game.Schema
 	due := in.advance(local, snapshot, rtt)
 	if due <= in.committed {
 		return false
 	}
+	in.commitUpTo(due, now, local, live)
+	return true
+}
+
+// commitUpTo makes the input of each tick final, as far as one that is due.
+func (in *inputSender) commitUpTo(due schema.Tick, now time.Time, local float64, live bool) {
+	s := in.game.Schema
 	if !live || now.Sub(in.setAt) > protocol.HoldInput {
 		for i, control := range s.Controls {
 			if control.Mode == schema.Held {
@@ -158,7 +165,11 @@ func (in *inputSender) commit(now time.Time, local float64, snapshot schema.Tick
 		return c.Tick <= due-repeatInputs && !s.Fires(c.Input) || c.Tick < due-math.MaxInt16/2
 	})
 	// When trigger pulls or wide controls crowd the packet, the plain inputs give way, oldest first.
-	for !protocol.CommandsFit(s, in.unacked) {
+	seats := 1
+	if in.shared {
+		seats = 2
+	}
+	for !protocol.CommandsFit(s, in.unacked, seats) {
 		older := in.unacked[:len(in.unacked)-1]
 		i := slices.IndexFunc(older, func(c protocol.Command) bool { return !s.Fires(c.Input) })
 		if i < 0 {
@@ -166,29 +177,29 @@ func (in *inputSender) commit(now time.Time, local float64, snapshot schema.Tick
 		}
 		in.unacked = slices.Delete(in.unacked, i, i+1)
 	}
-	return true
 }
 
-// fill gives a message the inputs that are due to go, and returns how many times to send it: not at all if it would be
-// blocked, or the budget is short and nothing in it is urgent.
-func (in *inputSender) fill(m *protocol.Inputs, now time.Time, blocked bool) (copies int) {
-	copies = in.copies()
+// due reports whether to send a message of which so many copies are wanted: not if it would be blocked, or the budget is
+// short and nothing in it is urgent.
+func (in *inputSender) due(copies int, now time.Time, blocked bool) bool {
 	// The server times only the last few inputs of a message, so the clock could not allow for a longer wait.
 	urgent := copies > 1 || in.committed-in.filled >= protocol.LossCover
-	if blocked || !urgent && !in.pacer.Due(now) {
-		return 0
-	}
-	m.Commands = in.unacked
+	return !blocked && (urgent || in.pacer.Due(now))
+}
+
+// fill returns the inputs for a message that is about to go.
+func (in *inputSender) fill(reliable bool) []protocol.Command {
+	commands := in.unacked
 	in.filled = in.committed
-	if !m.Reliable {
+	if !reliable {
 		in.written = 0
-		return copies
+		return commands
 	}
-	for len(m.Commands) > 0 && m.Commands[0].Tick <= in.written {
-		m.Commands = m.Commands[1:]
+	for len(commands) > 0 && commands[0].Tick <= in.written {
+		commands = commands[1:]
 	}
 	in.written = in.committed
-	return 1
+	return commands
 }
 
 // copies returns how many times to send the packet that first carries the newest input. The server stands in for a

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/words"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // levels follows what the snapshots are of. A level is one map, as one seat or a spectator is shown it.
@@ -22,8 +24,10 @@ type level struct {
 	protocol.Scene
 	setup []byte
 	model core.Model // nil until the setup has come
-	// continues says that it is the last level again, on a new connection.
+	// continues says that it is the last level again, on a new connection or with another partner.
 	continues bool
+	// since is the tick of its first snapshot, if it continues. An earlier one may be coded for other seats.
+	since schema.Tick
 }
 
 type cachedSetup struct {
@@ -82,6 +86,19 @@ func (s *levels) begins(h *protocol.Snapshot) bool {
 	return h.Baseline == 0 && s.next != nil && s.next.model != nil && h.Scene == s.next.Serial
 }
 
+// receiveScene takes word of the next level. The picture goes on through a partner's coming or going.
+func (c *Client) receiveScene(told *protocol.Scene) {
+	current := &c.levels.current
+	last := cmp.Or(c.levels.next, current)
+	unbroken := current.model != nil && (last == current || last.continues)
+	continues := unbroken && told.Hash == current.Hash && told.Partner != last.Partner
+	c.noteLevel(c.levels.announce(c.game, *told))
+	c.levels.next.continues = continues
+	if continues {
+		c.snapshots.reconnect(c.snapshots.near, c.snapshots.nearAt)
+	}
+}
+
 // noteLevel ends the session if a level cannot be had, and else waits for its first snapshot.
 func (c *Client) noteLevel(err error) {
 	s := c.session
@@ -96,9 +113,12 @@ func (c *Client) noteLevel(err error) {
 	c.session.join.Setups = c.levels.hashes()
 }
 
-// enterLevel makes the next level the present one. Unless it goes on from the last, the picture starts afresh.
-func (c *Client) enterLevel() {
+// enterLevel makes the next level the present one, from a tick. Unless it goes on from the last, the picture starts afresh.
+func (c *Client) enterLevel(tick schema.Tick) {
 	s := *c.levels.next
+	if s.continues {
+		s.since = tick
+	}
 	c.levels.current = s
 	c.levels.next = nil
 	if status := &c.session.status; status.Spectator {
@@ -113,6 +133,7 @@ func (c *Client) enterLevel() {
 		c.passOnPredictions()
 	}
 	fresh := newPredictor(c.game, s.model, c.session.status.Seat, c.config.window())
+	fresh.setPartner(c.session.status.Partner)
 	c.predictor = fresh.following(c.predictor)
 	c.checker = stepChecker{schema: c.game.Schema, stepper: core.NewStepper(c.game, s.model)}
 	c.snapshots.forget()

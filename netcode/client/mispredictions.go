@@ -17,6 +17,8 @@ const keptCorrections = 32
 type mispredictionTracker struct {
 	schema *schema.Schema
 	shown  ring.Ticks[shown]
+	// partner says that it follows the second seat's avatar.
+	partner bool
 
 	cause    core.Cause // of the resimulation in progress
 	diverged bool       // it has moved the avatar
@@ -101,7 +103,7 @@ func (m *mispredictionTracker) confirm(t schema.Tick, avatar *schema.Entity) {
 	}
 	now := core.Correction{
 		First: t, Tick: t, Predicted: picture.Place(m.schema, &s.avatar), Authoritative: picture.Place(m.schema, avatar),
-		Cause: s.cause, Snapped: s.snapped || !s.avatar.Same(avatar),
+		Cause: s.cause, Snapped: s.snapped || !s.avatar.Same(avatar), Partner: m.partner,
 	}
 	if m.open {
 		c := &m.recent[len(m.recent)-1]

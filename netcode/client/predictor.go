@@ -1,6 +1,9 @@
 package client
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
@@ -13,11 +16,13 @@ type predictor struct {
 	game    *core.Game
 	stepper *core.Stepper
 	seat    schema.Seat
+	partner schema.Seat // zero unless it has a second seat's inputs too
 	window  schema.Tick // how far past a snapshot it goes
 
 	base, head schema.Tick // the newest snapshot, and the newest prediction; zero before the first snapshot
 	ring       ring.Ticks[prediction]
 	tracker    mispredictionTracker
+	seats      []localSeat          // the first player, whose tracker is the one above, and any partner
 	props      mispredictionTracker // of the contested prop
 	findings   findings
 	epoch      int // see predictedEvent
@@ -31,11 +36,18 @@ type predictor struct {
 	before, after []core.Item
 }
 
+// localSeat is a player whose inputs a predictor has.
+type localSeat struct {
+	seat    schema.Seat
+	tracker *mispredictionTracker
+	avatar  bodyOf
+}
+
 // prediction is the best guess at one tick.
 type prediction struct {
 	state       schema.State
-	island      []schema.ID // what the player's avatar touched
-	propTouched bool        // the contested prop met another body
+	islands     [2][]schema.ID // what the avatar of each local seat touched
+	propTouched bool           // the contested prop met another body
 }
 
 // findings are what a predictor has for the other parts. A tick that is run again gives its events and pull again.
@@ -47,8 +59,8 @@ type findings struct {
 }
 
 type predictedPull struct {
-	tick  schema.Tick
-	fired bool
+	tick           schema.Tick
+	partner, fired bool
 }
 
 // revision is what a new snapshot did to the prediction.
@@ -60,7 +72,7 @@ type revision struct {
 }
 
 func newPredictor(game *core.Game, model core.Model, seat schema.Seat, window int) *predictor {
-	return &predictor{
+	p := &predictor{
 		game:    game,
 		stepper: core.NewStepper(game, model),
 		seat:    seat,
@@ -69,6 +81,25 @@ func newPredictor(game *core.Game, model core.Model, seat schema.Seat, window in
 		tracker: newMispredictionTracker(game.Schema, window+2),
 		props:   newMispredictionTracker(game.Schema, window+2),
 	}
+	p.seats = []localSeat{{seat: seat, tracker: &p.tracker, avatar: p.avatar}}
+	return p
+}
+
+// setPartner has the predictor start or stop playing a second seat.
+func (p *predictor) setPartner(seat schema.Seat) {
+	for _, old := range p.seats[1:] {
+		old.tracker.close()
+		p.findings.corrections = append(p.findings.corrections, old.tracker.takeClosed()...)
+	}
+	p.partner = seat
+	p.seats = p.seats[:1]
+	if seat == 0 {
+		return
+	}
+	tracker := newMispredictionTracker(p.game.Schema, len(p.ring))
+	tracker.partner = true
+	avatar := func(s *schema.State) *schema.Entity { return p.game.Schema.Avatar(s, seat) }
+	p.seats = append(p.seats, localSeat{seat: seat, tracker: &tracker, avatar: avatar})
 }
 
 // update is prediction from top to bottom: run ahead, compare with the newest snapshot, resimulate if that differs.
@@ -90,7 +121,11 @@ func (p *predictor) update(snapshot *schema.State, header protocol.Snapshot, in 
 			p.resimulate(snapshot, &header, in)
 			r.resimulated = int(p.head - snapshot.Tick)
 		}
-		p.tracker.confirm(snapshot.Tick, p.avatar(snapshot))
+		for _, who := range p.seats {
+			who.tracker.count = p.tracker.count // the corrections of both are numbered together
+			who.tracker.confirm(snapshot.Tick, who.avatar(snapshot))
+			p.tracker.count = who.tracker.count
+		}
 		p.props.confirm(snapshot.Tick, p.prop(snapshot))
 		p.base = snapshot.Tick
 		if r.resimulated > 0 {
@@ -118,8 +153,10 @@ func (p *predictor) extend(in controls) {
 	for p.head < min(in.committed, p.base+p.window) {
 		p.head++
 		next := p.ring.At(p.head)
-		p.predict(next, p.head, in.history.at(p.head))
-		p.tracker.show(p.head, p.base, p.avatar(&next.state))
+		p.predict(next, p.head, in.at(p.head))
+		for _, who := range p.seats {
+			who.tracker.show(p.head, p.base, who.avatar(&next.state))
+		}
 		p.props.show(p.head, p.base, p.prop(&next.state))
 	}
 }
@@ -128,8 +165,15 @@ func (p *predictor) extend(in controls) {
 // it tells the tracker how far the avatar moves on each tick, and why.
 func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot, in controls) {
 	predicted := &p.ring.At(snapshot.Tick).state
-	p.tracker.begin(p.firstCause(predicted, snapshot, header, in))
-	p.tracker.moved(snapshot.Tick, p.avatar(predicted), p.avatar(snapshot))
+	for n, who := range p.seats {
+		evidence := header
+		if n > 0 {
+			evidence = &in.partner.header
+			evidence.Missed = max(evidence.Missed, min(in.partner.preempted, snapshot.Tick))
+		}
+		who.tracker.begin(p.firstCause(n, predicted, snapshot, evidence, in))
+		who.tracker.moved(snapshot.Tick, who.avatar(predicted), who.avatar(snapshot))
+	}
 	p.props.begin(p.propCause(predicted, snapshot, header, in))
 	p.props.moved(snapshot.Tick, p.prop(predicted), p.prop(snapshot))
 	p.mistaken, *predicted = *predicted, p.mistaken
@@ -138,14 +182,16 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 	p.epochBase = snapshot.Tick
 	for t := snapshot.Tick + 1; t <= p.head; t++ {
 		old := p.ring.At(t)
-		p.predict(&p.spare, t, in.history.at(t))
-		if !p.tracker.settled() {
-			p.tracker.suspect(islandCause(p.game.Schema, p.seat, &old.state, &p.spare.state, old.island, p.spare.island))
+		p.predict(&p.spare, t, in.at(t))
+		for n, who := range p.seats {
+			if !who.tracker.settled() {
+				who.tracker.suspect(islandCause(p.game.Schema, who.seat, &old.state, &p.spare.state, old.islands[n], p.spare.islands[n]))
+			}
+			if !who.tracker.settled() {
+				who.tracker.suspect(p.laterCause(who.avatar, snapshot, &old.state, &p.spare.state, in))
+			}
+			who.tracker.moved(t, who.avatar(&old.state), who.avatar(&p.spare.state))
 		}
-		if !p.tracker.settled() {
-			p.tracker.suspect(p.laterCause(p.avatar, snapshot, &old.state, &p.spare.state, in))
-		}
-		p.tracker.moved(t, p.avatar(&old.state), p.avatar(&p.spare.state))
 		if !p.props.settled() && (old.propTouched || p.spare.propTouched) {
 			p.props.suspect(core.CauseContact)
 		}
@@ -158,30 +204,42 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 }
 
 // predict makes into the prediction of tick t, from that of the tick before.
-func (p *predictor) predict(into *prediction, t schema.Tick, input schema.Input) {
-	p.step(&into.state, &p.ring.At(t-1).state, input)
+func (p *predictor) predict(into *prediction, t schema.Tick, inputs screenInputs) {
+	p.step(&into.state, &p.ring.At(t-1).state, inputs)
 	if prop := p.prop(&into.state); prop != nil {
-		into.island = p.stepper.AppendIsland(into.island[:0], prop.ID)
-		into.propTouched = len(into.island) > 0
+		into.islands[0] = p.stepper.AppendIsland(into.islands[0][:0], prop.ID)
+		into.propTouched = len(into.islands[0]) > 0
 	}
-	into.island = into.island[:0]
-	if avatar := p.avatar(&into.state); avatar != nil {
-		into.island = p.stepper.AppendIsland(into.island, avatar.ID)
+	for n, who := range p.seats {
+		into.islands[n] = into.islands[n][:0]
+		if avatar := who.avatar(&into.state); avatar != nil {
+			into.islands[n] = p.stepper.AppendIsland(into.islands[n], avatar.ID)
+		}
 	}
 }
 
+// run steps a state with the inputs of the local seats.
+func (p *predictor) run(state *schema.State, inputs screenInputs) {
+	for n, who := range p.seats {
+		p.stepper.SetInput(who.seat, inputs[n])
+	}
+	p.stepper.Run(state)
+}
+
 // step makes next the state that follows from.
-func (p *predictor) step(next, from *schema.State, input schema.Input) {
+func (p *predictor) step(next, from *schema.State, inputs screenInputs) {
 	next.CopyFrom(from)
-	p.stepper.SetInput(p.seat, input)
-	p.stepper.Run(next)
+	p.run(next, inputs)
 	events, _ := p.stepper.Events()
 	for _, e := range events {
 		p.findings.events = append(p.findings.events, predictedEvent{e, p.epoch, p.epochBase})
 	}
 	p.findings.hits = append(p.findings.hits, p.stepper.Hits()...)
-	if p.game.Schema.Fires(input) {
-		p.findings.pulls = append(p.findings.pulls, predictedPull{next.Tick, p.stepper.Refusal(p.seat) == ""})
+	for n, who := range p.seats {
+		if p.game.Schema.Fires(inputs[n]) {
+			pull := predictedPull{tick: next.Tick, partner: n > 0, fired: p.stepper.Refusal(who.seat) == ""}
+			p.findings.pulls = append(p.findings.pulls, pull)
+		}
 	}
 }
 
@@ -193,7 +251,7 @@ func (p *predictor) peek(in controls) (m picture.Moment, tick float64) {
 	if p.head != in.committed || p.head == p.base+p.window {
 		return picture.At(head), float64(p.head)
 	}
-	p.step(&p.ahead, head, in.pending)
+	p.step(&p.ahead, head, in.unfinished())
 	return picture.Moment{From: head, To: &p.ahead, Fraction: in.fraction, Eager: true}, float64(p.head) + in.fraction
 }
 
@@ -205,7 +263,10 @@ func (p *predictor) course(fraction float64) picture.Moment {
 // takeFindings returns those since the last call. They are valid until the predictor is used again.
 func (p *predictor) takeFindings() findings {
 	found := p.findings
-	found.corrections = p.tracker.takeClosed()
+	for _, who := range p.seats {
+		found.corrections = append(found.corrections, who.tracker.takeClosed()...)
+	}
+	p.findings.corrections = found.corrections[:0]
 	found.propCorrections = p.props.takeClosed()
 	p.findings.events = found.events[:0]
 	p.findings.pulls = found.pulls[:0]
@@ -217,19 +278,40 @@ func (p *predictor) avatar(s *schema.State) *schema.Entity { return p.game.Schem
 
 func (p *predictor) prop(s *schema.State) *schema.Entity { return p.game.Schema.Contested(s) }
 
-// noteSnap takes word that the picture has jumped over the errors up to a tick.
-func (p *predictor) noteSnap(until schema.Tick) { p.tracker.snap(p.base, until) }
+// noteSnap takes word that the picture has jumped over the errors of some seats' avatars, up to a tick.
+func (p *predictor) noteSnap(seats schema.Group, until schema.Tick) {
+	for _, who := range p.seats {
+		if seats.Has(who.seat) {
+			who.tracker.snap(p.base, until)
+		}
+	}
+}
+
+// appendCorrections appends the recent ones of the local seats, oldest first.
+func (p *predictor) appendCorrections(list []core.Correction) []core.Correction {
+	for _, who := range p.seats {
+		list = append(list, who.tracker.recent...)
+	}
+	if p.partner != 0 {
+		slices.SortFunc(list, func(a, b core.Correction) int { return cmp.Compare(a.ID, b.ID) })
+	}
+	return list
+}
 
 // stop ends the correction that is growing, if any.
 func (p *predictor) stop() {
-	p.tracker.close()
+	for _, who := range p.seats {
+		who.tracker.close()
+	}
 	p.props.close()
 }
 
 // following has the predictor carry on the record of corrections of another, which may be nil.
 func (p *predictor) following(old *predictor) *predictor {
 	if old != nil {
-		p.tracker.recent = old.tracker.recent
+		for n := range min(len(p.seats), len(old.seats)) {
+			p.seats[n].tracker.recent = old.seats[n].tracker.recent
+		}
 		p.tracker.count = old.tracker.count
 		p.epoch = old.epoch
 		p.props.recent = old.props.recent

@@ -26,6 +26,8 @@ type presenter struct {
 	viewTime  protocol.ViewTime // of view
 	predicted float64           // the tick that was last shown, which never falls
 	centre    core.Point        // where the player is or, while they are dead, last was
+	partner   schema.Seat       // zero unless the screen has a second player
+	beside    core.Point        // the same as centre, for them
 	at        time.Time
 	took      time.Duration // since the frame before
 
@@ -65,23 +67,23 @@ func (p *presenter) forgetTime() {
 // restart drops what is left to ease, when prediction has started afresh.
 func (p *presenter) restart() { p.smoother.reset() }
 
-// absorb eases the picture from the present as it was predicted to how it is now. It reports whether the player's own
-// avatar has moved too far for that.
-func (p *presenter) absorb(now time.Time, seat schema.Seat, settings *core.Settings, before, after []core.Item) (snapped bool) {
+// absorb eases the picture from the present as it was predicted to how it is now. It returns the seats whose
+// avatars have moved too far for that.
+func (p *presenter) absorb(now time.Time, settings *core.Settings, before, after []core.Item) (snapped schema.Group) {
 	limit := cmp.Or(p.game.SnapDistance, 4)
 	if settings.NoSmoothing {
 		limit = 0
 	}
 	p.smoother.fade(now)
 	p.fader.noteRevision(after)
-	return p.smoother.absorb(p.game, seat, limit, before, after)
+	return p.smoother.absorb(p.game, limit, before, after)
 }
 
 // absorbLead eases the past from how it was predicted, in beforeLead, to how it is now.
 func (p *presenter) absorbLead(now time.Time, after picture.Moment) {
 	p.spare = after.AppendItems(p.spare[:0], p.game.Schema)
 	p.leadSmoother.fade(now)
-	p.leadSmoother.absorb(p.game, 0, cmp.Or(p.game.SnapDistance, 4), p.beforeLead, p.spare)
+	p.leadSmoother.absorb(p.game, cmp.Or(p.game.SnapDistance, 4), p.beforeLead, p.spare)
 }
 
 // present gives the view its items, and notes the view time that a shot at them would claim. A thin client draws only
@@ -124,18 +126,30 @@ func (p *presenter) present(t timelines, seat schema.Seat, settings *core.Settin
 		if it.Owner == seat && s.Kinds[it.Kind].Role == schema.Avatar {
 			p.centre = it.At()
 		}
+		if p.partner != 0 && it.Owner == p.partner && s.Kinds[it.Kind].Role == schema.Avatar {
+			p.beside = it.At()
+		}
 	}
 	if t.deferred != nil {
 		p.ahead, p.spare = partial.AppendAhead(p.spare[:0], p.ahead, p.past, t.deferred), p.ahead
 	}
-	screen := core.SeatRecord{Seat: seat, Timeline: settings.Timeline, LastAt: p.centre}
+	screen := core.SeatRecord{Seat: seat, Timeline: settings.Timeline, LastAt: p.centre, Partner: p.partner, PartnerLastAt: p.beside}
+	local := schema.GroupOf(seat, p.partner)
 	v.Items = p.game.AppendPicture(v.Items[:0], p.past, p.ahead, &screen, v.Predicted-p.viewTime.Time())
 	if !settings.NoSmoothing {
 		p.handovers.ease(p.game, p.at, v.Items, p.past, p.ahead)
 	}
 	if settings.Timeline == core.ByDistance {
-		v.Items = p.flights.draw(p, &t, seat, v.Items)
+		v.Items = p.flights.draw(p, &t, local, v.Items)
 	}
-	v.Items = p.fader.draw(p.game, seat, v)
+	v.Items = p.fader.draw(p.game, local, v)
 	picture.KeepOutOfWalls(v.Model, v.Items)
+}
+
+// distanceToPlayers returns how far a place is from the nearer player at this screen.
+func (p *presenter) distanceToPlayers(at core.Point) float64 {
+	if p.partner != 0 {
+		return min(at.Dist(p.centre), at.Dist(p.beside))
+	}
+	return at.Dist(p.centre)
 }

@@ -80,11 +80,12 @@ func (c *Client) takeSeat(w *protocol.Welcome) {
 
 	// What the server completed while the client could not hear is settled, and the rest is asked again.
 	for _, outcome := range w.Outcomes {
-		c.settle(outcome)
+		c.settle(&c.inbox.tickets, outcome)
 	}
 	for _, request := range c.inbox.tickets.resume(w.NextRequest) {
 		c.session.write(c.now, protocol.TypeRequest, request.Code)
 	}
+	c.resumePartner(w.Partner)
 }
 
 // handle takes one message, and reports whether it made sense.
@@ -107,11 +108,15 @@ func (c *Client) handle(m transport.Message) bool {
 		code := func(v *core.Verdict, r *wire.Coder) { message.Verdict{Verdict: v, Schema: c.game.Schema}.Code(r) }
 		return decode(r, code, c.receiveVerdict)
 	case kind == protocol.TypeOutcome:
-		return decode(r, (*protocol.Outcome).Code, func(o *protocol.Outcome) { c.settle(*o) })
+		return decode(r, (*protocol.Outcome).Code, func(o *protocol.Outcome) { c.settle(&c.inbox.tickets, *o) })
+	case kind == protocol.TypePartnerOutcome:
+		return c.receivePartnerOutcome(r)
+	case kind == protocol.TypePartner:
+		return c.receivePartner(r)
 	case kind == protocol.TypeUnsaved:
 		return decode(r, (*protocol.Unsaved).Code, func(u *protocol.Unsaved) { c.session.join.Unsaved = *u })
 	case kind == protocol.TypeScene:
-		return decode(r, (*protocol.Scene).Code, func(s *protocol.Scene) { c.noteLevel(c.levels.announce(c.game, *s)) })
+		return decode(r, (*protocol.Scene).Code, c.receiveScene)
 	case kind == protocol.TypeSetup:
 		return decode(r, (*protocol.Setup).Code, func(packed *protocol.Setup) { c.noteLevel(c.levels.supply(c.game, *packed)) })
 	case kind == protocol.TypeTransfer:
@@ -137,15 +142,19 @@ func (c *Client) receiveSnapshot(r *wire.Coder, m transport.Message) (sound bool
 	of := &c.levels.current
 	if c.levels.begins(&h) {
 		of = c.levels.next
-	} else if c.levels.next != nil || h.Baseline == 0 && h.Scene != of.Serial {
+	} else if c.levels.next != nil || h.Baseline == 0 && h.Scene != of.Serial || h.Tick < of.since {
 		return r.Require(true) // it is of a level that is over, or has overtaken the word of its own
 	}
-	snapshot, sound := c.snapshots.decode(r, &h, of.Reader)
+	var partners protocol.Snapshot
+	if of.Partner != 0 {
+		h.CodePartner(r, &partners)
+	}
+	snapshot, sound := c.snapshots.decode(r, &h, &of.Scene)
 	if snapshot == nil || of == c.levels.next && h.Tick < c.snapshots.header.Tick {
 		return sound
 	}
 	if of == c.levels.next {
-		c.enterLevel()
+		c.enterLevel(h.Tick)
 	}
 	c.stats.Snapshots++
 	c.arrivals.add(c.now)
@@ -173,6 +182,12 @@ func (c *Client) receiveSnapshot(r *wire.Coder, m transport.Message) (sound bool
 		path := s.conn.Stats()
 		in.start(c.local(), &h, path.RTT+2*path.Jitter)
 		s.noteInput(in.committed)
+		if c.partner != nil {
+			c.partner.inputs.committed = in.committed
+		}
+	}
+	if c.partner != nil && c.partner.seat == of.Partner {
+		c.partner.takeHeader(&partners)
 	}
 	if h.HasHealth {
 		c.noteHealth(&h.Health)
@@ -198,7 +213,7 @@ func (c *Client) noteHealth(h *protocol.Health) {
 
 // checkStep compares the client's step with the server's, on a snapshot that has come with a probe.
 func (c *Client) checkStep(from *schema.State) {
-	d, checked := c.checker.check(c.now, c.session.status.Seat, from, &c.snapshots.probe)
+	d, checked := c.checker.check(c.now, c.session.status.Seat, c.levels.current.Partner, from, &c.snapshots.probe)
 	if checked {
 		c.stats.StepsChecked++
 	}
@@ -230,21 +245,22 @@ func (c *Client) receiveVerdict(v *core.Verdict) {
 	if hook := c.config.Hooks.Verdict; hook != nil {
 		hook(c.session.status.Room, seat, v)
 	}
-	s := c.inbox.shots.judge(v, seat, c.snapshots.snapshots.before(v.Tick))
+	s := c.inbox.shots.judge(v, &c.session.status, c.snapshots.snapshots.before(v.Tick))
 	if s == nil {
 		return
 	}
 	if s.Own && (v.Clamp != core.NotClamped || v.Refusal != "" && s.Expected) {
 		c.session.log.Info("shot not judged as seen", "shot", v.ID, "input", v.Tick, "clamp", v.Clamp.String(), "refusal", v.Refusal)
 	}
-	involved := seat != 0 && (s.Own || v.Trace.StrikesSeat(seat))
+	partner := c.session.status.Partner
+	involved := seat != 0 && (s.Own || v.Trace.StrikesSeat(seat)) || partner != 0 && v.Trace.StrikesSeat(partner)
 	if hook := c.config.Hooks.Judged; hook != nil && involved {
 		hook(*s)
 	}
 }
 
-func (c *Client) settle(o protocol.Outcome) {
-	if t := c.inbox.tickets.settle(o, c.inputs.committed); t != nil {
+func (c *Client) settle(of *tickets, o protocol.Outcome) {
+	if t := of.settle(o, c.inputs.committed); t != nil {
 		c.session.log.Info("request settled", "id", t.ID, "kind", t.Kind, "refusal", t.Refusal)
 	}
 }

@@ -160,12 +160,18 @@ func (s *session) end(now time.Time, reason core.Reason, detail error) {
 	s.dropAttempt()
 }
 
-// farewell returns the reason for a close with the server's words on it, or nil if it had none.
+// farewell returns the reason for a close with the server's words on it.
 func farewell(conn *transport.Conn, reason core.Reason) error {
-	if said := words.Printable(conn.Farewell(), protocol.MaxFarewell); said != "" {
-		return fmt.Errorf("%w: %w", reason, core.Refusal(said))
+	return withWords(reason, conn.Farewell())
+}
+
+// withWords returns a reason, with the server's words on it if it had any.
+func withWords(reason core.Reason, text string) error {
+	said := words.Printable(text, protocol.MaxFarewell)
+	if said == "" {
+		return reason
 	}
-	return nil
+	return fmt.Errorf("%w: %w", reason, core.Refusal(said))
 }
 
 func (s *session) dropConn() {

@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/transport"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/internal/words"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // This file is what is said over a new connection, up to the welcome.
@@ -151,8 +152,16 @@ func (s *session) fits(w *protocol.Welcome) bool {
 	if w.Instance == 0 || s.seated() && w.Seat != s.welcome.Seat {
 		return false
 	}
+	if !s.mayHavePartner(w.Seat, w.Partner.Seat) {
+		return false
+	}
 	if s.join.Spectate {
 		return w.Seat == 0
 	}
 	return w.Seat != 0 && w.Scene.Reader == w.Seat
+}
+
+// mayHavePartner reports whether a server could give the holder of a seat that partner, who may be zero.
+func (s *session) mayHavePartner(seat, partner schema.Seat) bool {
+	return partner == 0 || partner != seat && !s.join.Spectate
 }

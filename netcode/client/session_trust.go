@@ -18,16 +18,22 @@ type trust struct {
 	unconfirmed bool
 }
 
+// proven reports whether a credential may go over a connection: its key or the password vouches for the server, or it is
+// on this computer.
+func (s *session) proven(conn *transport.Conn) bool {
+	loopback := conn.Addr().Addr().IsLoopback() && !s.trust.relayed
+	return s.trust.key != core.PublicKey{} || s.password != "" || loopback
+}
+
 // distrust returns why nothing may be said over a new connection, or zero. With a password, no secret is sent in any case
 // until the server has proved that it knows it.
 func (s *session) distrust(conn *transport.Conn) (core.Reason, error) {
 	hasKey := s.trust.key != core.PublicKey{}
 	serverKey := core.PublicKey(conn.ServerKey())
-	loopback := conn.Addr().Addr().IsLoopback() && !s.trust.relayed
 	switch {
 	case hasKey && serverKey != s.trust.key:
 		return core.ErrWrongKey, fmt.Errorf("%w: its key is %v, and not %v", core.ErrWrongKey, serverKey, s.trust.key)
-	case s.join.Credential != "" && !hasKey && s.password == "" && !loopback:
+	case s.join.Credential != "" && !s.proven(conn):
 		return core.ErrUntrusted, fmt.Errorf("%w: set ClientConfig.ServerKey to the server's Key.Public(), or give both ends a Password",
 			core.ErrUntrusted)
 	}

@@ -29,8 +29,8 @@ type trackedShot struct {
 }
 
 // pull notes a trigger pull, with the ray in the picture that was aimed at.
-func (l *shotList) pull(now time.Time, tick schema.Tick, seen core.Trace) {
-	l.add(core.Shot{Tick: tick, Own: true, Seen: seen}).pulledAt = now
+func (l *shotList) pull(now time.Time, tick schema.Tick, partner bool, seen core.Trace) {
+	l.add(core.Shot{Tick: tick, Own: true, Partner: partner, Seen: seen}).pulledAt = now
 }
 
 func (l *shotList) add(s core.Shot) *trackedShot {
@@ -41,10 +41,10 @@ func (l *shotList) add(s core.Shot) *trackedShot {
 	return &l.shots[len(l.shots)-1]
 }
 
-func (l *shotList) own(tick schema.Tick) *trackedShot {
+func (l *shotList) own(tick schema.Tick, partner bool) *trackedShot {
 	for i := range l.shots {
 		s := &l.shots[i]
-		if s.Own && s.Tick == tick && !s.pulledAt.IsZero() {
+		if s.Own && s.Tick == tick && s.Partner == partner && !s.pulledAt.IsZero() {
 			return s
 		}
 	}
@@ -52,8 +52,8 @@ func (l *shotList) own(tick schema.Tick) *trackedShot {
 }
 
 // expect notes what the first prediction of a trigger pull, which is what the player saw, made of it.
-func (l *shotList) expect(tick schema.Tick, fired bool) {
-	s := l.own(tick)
+func (l *shotList) expect(tick schema.Tick, partner, fired bool) {
+	s := l.own(tick, partner)
 	if s != nil && !s.predicted {
 		s.predicted = true
 		s.Expected = fired
@@ -62,13 +62,15 @@ func (l *shotList) expect(tick schema.Tick, fired bool) {
 
 // judge gives a shot its verdict, and returns it. before is the last snapshot before the shot, or nil. It returns nil for
 // a verdict that is repeated after a resume, or of a pull from before a relaunch.
-func (l *shotList) judge(v *core.Verdict, seat schema.Seat, before *schema.State) *core.Shot {
-	s := l.own(v.Tick)
-	if v.Shooter != seat || !v.AnswersPull() {
+func (l *shotList) judge(v *core.Verdict, status *core.Status, before *schema.State) *core.Shot {
+	own := status.IsLocal(v.Shooter)
+	partner := own && v.Shooter == status.Partner
+	s := l.own(v.Tick, partner)
+	if !own || !v.AnswersPull() {
 		if slices.ContainsFunc(l.shots, func(s trackedShot) bool { return s.Verdict != nil && s.Verdict.ID == v.ID }) {
 			return nil
 		}
-		s = l.add(core.Shot{Tick: v.Tick, Own: v.Shooter == seat})
+		s = l.add(core.Shot{Tick: v.Tick, Own: own, Partner: partner})
 	}
 	if s == nil || s.Verdict != nil {
 		return nil
@@ -112,6 +114,11 @@ func targetLapsed(target *core.Pose, v *core.Verdict, before *schema.State) bool
 
 func (l *shotList) dropAfter(tick schema.Tick) {
 	l.shots = slices.DeleteFunc(l.shots, func(s trackedShot) bool { return s.Tick > tick })
+}
+
+// dropPartners forgets the shots of a partner who has gone, since no verdict on them will come.
+func (l *shotList) dropPartners() {
+	l.shots = slices.DeleteFunc(l.shots, func(s trackedShot) bool { return s.Partner })
 }
 
 func (l *shotList) appendTo(shots []core.Shot) []core.Shot {

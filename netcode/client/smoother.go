@@ -36,9 +36,10 @@ func (s *smoother) fade(now time.Time) {
 	})
 }
 
-// absorb takes one moment as predicted before and after a resimulation. It reports whether the avatar of seat moved too
+// absorb takes one moment as predicted before and after a resimulation. It returns the seats whose avatars moved too
 // far to be eased.
-func (s *smoother) absorb(g *core.Game, seat schema.Seat, limit float64, before, after []core.Item) (snapped bool) {
+func (s *smoother) absorb(g *core.Game, limit float64, before, after []core.Item) (snapped schema.Group) {
+	snapped = schema.GroupOf()
 	old := s.offsets
 	next := s.spare[:0]
 	for i := range after {
@@ -59,8 +60,8 @@ func (s *smoother) absorb(g *core.Game, seat schema.Seat, limit float64, before,
 		}
 		if kind.Role == schema.Abstract || offset.At().Dist(core.Point{}) <= limit {
 			next = append(next, offset)
-		} else if kind.Role == schema.Avatar && is.Owner == seat {
-			snapped = true
+		} else if kind.Role == schema.Avatar {
+			snapped = snapped.With(is.Owner)
 		}
 	}
 	s.offsets, s.spare = next, s.offsets

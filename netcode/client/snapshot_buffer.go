@@ -111,7 +111,7 @@ func (b *snapshotBuffer) readHeader(r *wire.Coder, now time.Time) (h protocol.Sn
 }
 
 // decode reads the rest of a snapshot for add. That is nil if it is not sound, or too late to be of use.
-func (b *snapshotBuffer) decode(r *wire.Coder, h *protocol.Snapshot, reader schema.Seat) (s *snapshot, sound bool) {
+func (b *snapshotBuffer) decode(r *wire.Coder, h *protocol.Snapshot, of *protocol.Scene) (s *snapshot, sound bool) {
 	if !r.Require(true) {
 		return nil, false
 	}
@@ -129,13 +129,13 @@ func (b *snapshotBuffer) decode(r *wire.Coder, h *protocol.Snapshot, reader sche
 	s.Deferred = delta.Set{}
 	s.Updates = s.Updates[:0]
 	s.isPartial = h.Partial
-	codec := delta.Codec{Schema: b.game.Schema, Reader: reader, Tally: &b.tally}
+	codec := delta.Codec{Schema: b.game.Schema, Reader: of.Reader, Partner: of.Partner, Tally: &b.tally}
 	codec.Read(r, &base.Current, &s.Current)
 	if h.Partial {
 		s.Read(r, codec, &base.Deferred)
 	}
 	if h.Probed {
-		b.probe.read(r, b.game.Schema, reader, &s.Current)
+		b.probe.read(r, codec, &s.Current)
 	}
 	if r.Finish() != nil || b.overfull(&s.Current) {
 		return nil, false

@@ -15,16 +15,20 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// probe is what the server's step made of a snapshot with one input.
+// probe is what the server's step made of a snapshot with the inputs of one screen.
 type probe struct {
-	input  schema.Input
+	inputs screenInputs
 	result schema.State
 }
 
-func (p *probe) read(r *wire.Coder, s *schema.Schema, reader schema.Seat, from *schema.State) {
-	protocol.CodeInput(r, s, &p.input)
+func (p *probe) read(r *wire.Coder, codec delta.Codec, from *schema.State) {
+	protocol.CodeInput(r, codec.Schema, &p.inputs[0])
+	if codec.Partner != 0 {
+		protocol.CodeInput(r, codec.Schema, &p.inputs[1])
+	}
+	codec.Tally = nil // a probe is not among the fields of a profile
 	p.result.Tick = from.Tick + 1
-	delta.Codec{Schema: s, Reader: reader}.Read(r, from, &p.result)
+	codec.Read(r, from, &p.result)
 }
 
 // stepChecker runs the client's own step on each probe, and compares.
@@ -37,7 +41,7 @@ type stepChecker struct {
 }
 
 // check reports whether it ran the step, and returns the first difference that counts, if there is one.
-func (k *stepChecker) check(now time.Time, seat schema.Seat, from *schema.State, p *probe) (d core.Desync, checked bool) {
+func (k *stepChecker) check(now time.Time, seat, partner schema.Seat, from *schema.State, p *probe) (d core.Desync, checked bool) {
 	const leastInterval, tolerated = 100 * time.Millisecond, 2
 	if now.Sub(k.last) < leastInterval {
 		return d, false
@@ -45,10 +49,13 @@ func (k *stepChecker) check(now time.Time, seat schema.Seat, from *schema.State,
 	k.last = now
 	k.slight <<= 1
 	k.state.CopyFrom(from)
-	k.stepper.SetInput(seat, p.input)
+	k.stepper.SetInput(seat, p.inputs[0])
+	if partner != 0 {
+		k.stepper.SetInput(partner, p.inputs[1])
+	}
 	k.stepper.Run(&k.state)
 	for i := range k.state.Entities {
-		k.state.Entities[i] = visibility.Witness{Schema: k.schema, Seat: seat}.Mask(&k.state.Entities[i])
+		k.state.Entities[i] = visibility.Witness{Schema: k.schema, Seat: seat, Partner: partner}.Mask(&k.state.Entities[i])
 	}
 	for found := range picture.Differences(&k.state, &p.result) {
 		if !k.rounding(found) {

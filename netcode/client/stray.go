@@ -22,6 +22,9 @@ func (c *Client) forgetTime(snapshot schema.Tick) {
 	newest := &c.snapshots.snapshots.newest().Current
 	c.session.log.Warn("the server's clock has fallen behind", "input", c.inputs.committed, "tick", newest.Tick)
 	c.inputs.reset(snapshot)
+	if c.partner != nil {
+		c.partner.inputs.reset(snapshot)
+	}
 	c.interpolator = interpolator{}
 	c.presenter.forgetTime()
 	c.stats.Lead = 0

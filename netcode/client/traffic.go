@@ -39,10 +39,22 @@ func (t *traffic) packet(way int, addr netip.AddrPort, packet []byte) {
 	}
 }
 
+// countedAs gives the line of a profile for each message about a partner, so that one player's has no empty lines for them.
+var countedAs = [protocol.NumTypes]protocol.Type{
+	protocol.TypePartnerWish:    protocol.TypeJoin,
+	protocol.TypePartner:        protocol.TypeWelcome,
+	protocol.TypePartnerInputs:  protocol.TypeInputs,
+	protocol.TypePartnerRequest: protocol.TypeRequest,
+	protocol.TypePartnerOutcome: protocol.TypeOutcome,
+}
+
 func (t *traffic) message(way int, m transport.Message) {
 	kind, _ := protocol.Open(m.Data)
-	if kind >= protocol.NumTypes {
+	switch {
+	case kind >= protocol.NumTypes:
 		kind = 0
+	case kind.OfPartner():
+		kind = countedAs[kind]
 	}
 	size := int64(len(m.Data))
 	t.ways[way].messages[kind] += size
@@ -88,7 +100,7 @@ func (t *traffic) shares(way int, travels func(protocol.Type) bool) []core.Share
 		{Message: "discarded", Bytes: float64(w.total - w.headers - w.handshake - w.usage.Framing - w.usage.Datagram - w.usage.KCP)},
 	}
 	for kind := protocol.TypeJoin; kind < protocol.NumTypes; kind++ {
-		if travels(kind) {
+		if travels(kind) && !kind.OfPartner() {
 			shares = append(shares, core.Share{Message: kind.String(), Bytes: float64(w.messages[kind])})
 		}
 	}

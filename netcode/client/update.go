@@ -42,6 +42,9 @@ func (c *Client) exchange() (playing bool) {
 	live := s.status.Phase == core.Live && !c.away
 	committed := in.commit(c.now, c.local(), c.snapshots.header.Tick, s.rtt, live)
 	if committed {
+		if c.partner != nil {
+			c.partner.inputs.commitUpTo(in.committed, c.now, c.local(), live)
+		}
 		s.noteInput(in.committed)
 		c.sendInputs()
 	}
@@ -55,37 +58,65 @@ func (c *Client) sendInputs() {
 	if !connected || allowed.Unsent == 0 && c.inputs.resting() {
 		return
 	}
-	copies := c.inputs.fill(&m, c.now, allowed.Blocked)
-	if copies == 0 {
+	copies := c.inputs.copies()
+	if c.partner != nil {
+		copies = max(copies, c.partner.inputs.copies())
+	}
+	if !c.inputs.due(copies, c.now, allowed.Blocked) {
 		if allowed.Blocked {
 			c.session.flush(c.now)
 		}
 		return
+	}
+	m.Commands = c.inputs.fill(m.Reliable)
+	if m.Reliable {
+		copies = 1
 	}
 	c.inputs.announceRest(&m, c.now, c.session.conn.Stats())
 	c.snapshots.acknowledge(&m)
 	if c.config.Spectate {
 		m.Commands = nil
 	}
-	code := func(w *wire.Coder) { m.Code(w, c.game.Schema, 0) }
-	size := c.session.sendUpdate(c.now, protocol.TypeInputs, code, m.Reliable, copies)
+	kind := protocol.TypeInputs
+	var partners protocol.PartnerInputs
+	if c.partner != nil {
+		kind = protocol.TypePartnerInputs
+		partners = protocol.PartnerInputs{Seat: c.partner.seat, Commands: c.partner.inputs.fill(m.Reliable)}
+	}
+	code := func(w *wire.Coder) {
+		m.Code(w, c.game.Schema, 0)
+		if partners.Seat != 0 {
+			partners.Code(w, c.game.Schema, 0)
+		}
+	}
+	size := c.session.sendUpdate(c.now, kind, code, m.Reliable, copies)
 	c.inputs.pacer.Spend(c.now, copies*(allowed.Overhead+size), allowed.Rate)
+}
+
+// controls returns what the predictor needs of the inputs at this screen.
+func (c *Client) controls() controls {
+	in := c.inputs.controls()
+	if c.partner != nil {
+		in.partner = &partnerControls{controls: c.partner.inputs.controls(), header: c.partner.header}
+	}
+	return in
 }
 
 // predict brings the prediction in line with the newest snapshot and the newest input, and passes on what came of it.
 func (c *Client) predict() {
 	p := c.predictor
 	newest := &c.snapshots.snapshots.newest().Current
-	c.presenter.fader.confirm(newest, p.seat)
+	c.presenter.fader.confirm(newest)
 	easeLead := c.noteLead()
-	u := p.update(newest, c.snapshots.header, c.inputs.controls())
+	u := p.update(newest, c.snapshots.header, c.controls())
 	switch {
 	case u.restarted:
 		c.presenter.restart()
 	case u.reconciled:
 		c.stats.Resimulated = u.resimulated
-		if u.resimulated > 0 && c.presenter.absorb(c.now, p.seat, &c.settings, u.before, u.after) {
-			p.noteSnap(u.head)
+		if u.resimulated > 0 {
+			snapped := c.presenter.absorb(c.now, &c.settings, u.before, u.after)
+			p.noteSnap(snapped, u.head)
 		}
 	}
 	c.passOnPredictions()
@@ -96,7 +127,7 @@ func (c *Client) predict() {
 func (c *Client) passOnPredictions() {
 	found := c.predictor.takeFindings()
 	for _, e := range found.events {
-		if e.Among.Has(c.predictor.seat) {
+		if e.Among.Has(c.predictor.seat) || e.Among.Has(c.predictor.partner) {
 			c.inbox.events.predict(e)
 		}
 	}
@@ -104,7 +135,7 @@ func (c *Client) passOnPredictions() {
 		c.presenter.fader.noteHit(c.game.Schema, &found.hits[i])
 	}
 	for _, pull := range found.pulls {
-		c.inbox.shots.expect(pull.tick, pull.fired)
+		c.inbox.shots.expect(pull.tick, pull.partner, pull.fired)
 	}
 	hook := c.config.Hooks.Corrected
 	for _, k := range found.propCorrections {
@@ -115,7 +146,11 @@ func (c *Client) passOnPredictions() {
 	for _, k := range found.corrections {
 		c.stats.Corrections++
 		metres := math.Round(1000*k.Size()) / 1000
-		c.session.log.Info("correction", "tick", k.Tick, "metres", metres, "cause", k.Cause.String(), "snapped", k.Snapped)
+		log := c.session.log
+		if k.Partner {
+			log = log.With("partner", true)
+		}
+		log.Info("correction", "tick", k.Tick, "metres", metres, "cause", k.Cause.String(), "snapped", k.Snapped)
 		if hook != nil {
 			hook(schema.Avatar, k)
 		}
@@ -156,17 +191,24 @@ func (c *Client) SetInput(now time.Time, input schema.Input) {
 	if c.session.status.Phase != core.Live || c.config.Spectate || c.away {
 		return
 	}
+	in, seat := &c.inputs, c.session.status.Seat
+	if c.second {
+		if c.partner == nil {
+			return
+		}
+		in, seat = &c.partner.inputs, c.partner.seat
+	}
 	input = protocol.ClampInput(c.game.Schema, input)
 	shown := &c.presenter
-	tick, pulled := c.inputs.set(c.now, input, shown.viewTime, shown.view.Predicted)
+	tick, pulled := in.set(c.now, input, shown.viewTime, shown.view.Predicted)
 	if pulled {
 		var seen core.Trace
 		if tracer, ok := shown.view.Model.(core.Tracer); ok {
-			seen = tracer.Trace(shown.view.Items, c.session.status.Seat, input)
+			seen = tracer.Trace(shown.view.Items, seat, input)
 			_ = message.Mend(c.game.Schema, &seen) // the server logs such a fault
 		}
-		c.inputs.account(&seen, shown.view.Items, c.session.status.Seat)
-		c.inbox.shots.pull(c.now, tick, seen)
+		in.account(&seen, shown.view.Items, seat)
+		c.inbox.shots.pull(c.now, tick, c.second, seen)
 	}
 }
 
@@ -179,6 +221,10 @@ func (c *Client) SetAway(away bool) {
 	if away {
 		c.inputs.pending.Input = protocol.FallbackInput(c.game.Schema, c.inputs.pending.Input, false)
 	}
+	if away && c.partner != nil {
+		pending := &c.partner.inputs.pending
+		pending.Input = protocol.FallbackInput(c.game.Schema, pending.Input, false)
+	}
 }
 
 // Render returns the picture for now. Call it once for each frame, at any rate, from one goroutine. The view is valid
@@ -186,6 +232,9 @@ func (c *Client) SetAway(away bool) {
 func (c *Client) Render(now time.Time) *core.View {
 	c.lockAt(now)
 	defer c.mu.Unlock()
+	if c.second {
+		return c.presenter.view.AsPartner()
+	}
 	c.update()
 	v := c.presenter.begin(c.now)
 	status := c.session.currentStatus(c.now, c.snapshots.receivedAt)
@@ -194,19 +243,23 @@ func (c *Client) Render(now time.Time) *core.View {
 	v.Model = shown.model
 	if c.inputs.running() && c.predictor.base != 0 && status.Phase != core.Closed {
 		t := c.interpolate(status.Phase == core.Live)
-		t.ahead, t.predicted = c.predictor.peek(c.inputs.controls())
+		t.ahead, t.predicted = c.predictor.peek(c.controls())
 		c.passOnPredictions()
 		t.at = c.between
 		t.newest = &c.snapshots.snapshots.newest().Current
 		c.presenter.present(t, status.Seat, &c.settings, c.config.Thin)
-		v.Events = c.inbox.events.appendDue(v.Events, v.Interpolated, status.Seat)
-		v.Corrections = append(v.Corrections[:0], c.predictor.tracker.recent...)
+		v.Events = c.inbox.events.appendDue(v.Events, v.Interpolated, &status)
+		v.Corrections = c.predictor.appendCorrections(v.Corrections[:0])
 		v.PropCorrections = append(v.PropCorrections[:0], c.predictor.props.recent...)
 	}
 	v.Status = status
 	v.Players = c.inbox.roster
 	v.Stats = c.currentStats()
 	v.Tickets = append(v.Tickets[:0], c.inbox.tickets.recent...)
+	v.PartnerTickets = v.PartnerTickets[:0]
+	if c.partner != nil {
+		v.PartnerTickets = append(v.PartnerTickets, c.partner.tickets.recent...)
+	}
 	v.Shots = c.inbox.shots.appendTo(v.Shots[:0])
 	return v
 }

@@ -32,6 +32,7 @@ type Correction struct {
 	Predicted, Authoritative Point
 	Cause                    Cause
 	Snapped                  bool // the picture jumped rather than eased
+	Partner                  bool // it is of the avatar of Status.Partner
 }
 
 // Size returns the distance between the predicted and the authoritative position.

@@ -44,6 +44,11 @@ type Game struct {
 	// instance. On a link without loss, a client sends nothing on every other tick unless some other control has changed.
 	Unhurried []int
 
+	// AllowPartner lets a connection hold a second seat, for two players at one screen: see the client's AddPartner.
+	// That connection is sent what either seat may see. So in a game that hides things, one person could take both
+	// seats to see more.
+	AllowPartner bool
+
 	// YUp says that Y grows upward, as in a side view. It tells only how to draw the game, and recordings hold it.
 	YUp bool
 }

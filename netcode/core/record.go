@@ -51,6 +51,11 @@ type SeatRecord struct {
 	Lag      int32
 	Timeline Timeline
 	LastAt   Point // while it has no avatar: where that last was
+
+	// Partner, unless zero, is a second seat at the same screen, and PartnerLastAt is its LastAt. A room's records
+	// have neither.
+	Partner       schema.Seat
+	PartnerLastAt Point
 }
 
 // ShotRecord is one trigger pull.

@@ -13,6 +13,8 @@ import (
 type Shot struct {
 	Tick schema.Tick // of the input
 	Own  bool
+	// Partner says of an own shot that it is by Status.Partner, who aims at the same picture.
+	Partner bool
 
 	// For the player's own: the ray in the picture that they aimed at, if the model is a Tracer, and whether the
 	// client expected it to fire.

@@ -35,6 +35,11 @@ type Status struct {
 	Seat      schema.Seat   // zero for a spectator
 	MaxRewind time.Duration // the server's limit
 
+	// Partner is the seat of the other player at this screen, or zero.
+	Partner        schema.Seat
+	PartnerJoining bool  // the server has been asked for a second seat, and has not answered yet
+	PartnerErr     error // why the last partner was refused or removed: a Reason, perhaps wrapped with details
+
 	Spectator bool
 	Watching  schema.Seat   // whose view a spectator has; zero is everything
 	Delay     time.Duration // by which a spectator's picture is held back; there are no items until that has first passed

@@ -26,6 +26,8 @@ const bandFactor = 1.25
 type blender struct {
 	game     *Game
 	seat     schema.Seat
+	partner  schema.Seat // zero if the screen has one player
+	beside   Point       // where the partner is, predicted
 	timeline Timeline
 	centre   Point    // where the player is, predicted
 	gap      float64  // ticks from the interpolated timeline to the predicted one
@@ -36,6 +38,8 @@ type blender struct {
 // client draws, and that the server's Room.Rewind judges it by.
 func (g *Game) AppendPicture(items, past, ahead []Item, seat *SeatRecord, gap float64) []Item {
 	b := blender{game: g, seat: seat.Seat, timeline: seat.Timeline, centre: seat.LastAt, gap: gap}
+	b.partner = seat.Partner
+	b.beside = seat.PartnerLastAt
 	b.focus(ahead)
 	if slices.ContainsFunc(g.Schema.Kinds, hasSize) {
 		b.company = companies.Get().(*company)
@@ -88,10 +92,27 @@ func (b *blender) focus(ahead []Item) {
 		if b.owns(&ahead[i]) {
 			b.centre = ahead[i].At()
 		}
+		if b.partner != 0 && ahead[i].Owner == b.partner && b.game.role(ahead[i].Kind) == schema.Avatar {
+			b.beside = ahead[i].At()
+		}
 		if b.timeline == ByDistance && b.game.Schema.Kinds[ahead[i].Kind].Contested {
 			b.timeline = Predicted
 		}
 	}
+}
+
+// isLocal reports whether a seat is played at this screen.
+func (b *blender) isLocal(seat schema.Seat) bool {
+	return seat != 0 && (seat == b.seat || seat == b.partner)
+}
+
+// distance returns how far an item is from the nearer player at this screen.
+func (b *blender) distance(it *Item) float64 {
+	distance := it.At().Dist(b.centre)
+	if b.partner != 0 {
+		return min(distance, it.At().Dist(b.beside))
+	}
+	return distance
 }
 
 func (b *blender) owns(it *Item) bool {
@@ -100,7 +121,7 @@ func (b *blender) owns(it *Item) bool {
 
 // isOthersProjectile reports whether an item is one that a client draws on a clock of its own.
 func (b *blender) isOthersProjectile(it *Item) bool {
-	return it.Owner != 0 && it.Owner != b.seat && b.game.role(it.Kind) == schema.Prop
+	return it.Owner != 0 && !b.isLocal(it.Owner) && b.game.role(it.Kind) == schema.Prop
 }
 
 // band returns the distance over which a body passes from one timeline to the other.
@@ -121,7 +142,7 @@ func (b *blender) weight(it *Item) float64 {
 // ownWeight returns the weight that an item has if it touches nothing.
 func (b *blender) ownWeight(it *Item) float64 {
 	switch {
-	case it.Owner == b.seat && b.seat != 0 || b.game.role(it.Kind) == schema.Abstract || b.timeline == Predicted:
+	case b.isLocal(it.Owner) || b.game.role(it.Kind) == schema.Abstract || b.timeline == Predicted:
 		return 1
 	case b.timeline == Interpolated:
 		return 0
@@ -132,7 +153,7 @@ func (b *blender) ownWeight(it *Item) float64 {
 	if b.game.role(it.Kind) == schema.Avatar {
 		reach = cmp.Or(b.game.AvatarReach, reach)
 	}
-	return min(max(1-(it.At().Dist(b.centre)-reach)/b.band(), 0), 1)
+	return min(max(1-(b.distance(it)-reach)/b.band(), 0), 1)
 }
 
 // merge appends one picture, in id order, made from the items of both timelines.

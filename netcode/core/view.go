@@ -26,9 +26,11 @@ type View struct {
 	// The latest of each, oldest first.
 	Tickets     []Ticket
 	Shots       []Shot
-	Corrections []Correction // the last may still grow
+	Corrections []Correction // the last of each player may still grow
 	// PropCorrections are those of the contested prop, if there is one: see [schema.Kind].
 	PropCorrections []Correction
+	// PartnerTickets are the Tickets of Status.Partner. Their shots and corrections are in the lists above.
+	PartnerTickets []Ticket
 
 	Stats Stats
 }

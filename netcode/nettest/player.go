@@ -21,6 +21,10 @@ type Player struct {
 	Input schema.Input
 	// Pilot, if set, replaces Input before each frame, from the last frame's view.
 	Pilot func(*client.Client, *core.View) schema.Input
+	// PartnerInput and PartnerPilot are the same for a second player, while there is one: see [client.Client.AddPartner].
+	// The pilot gets that player's client, and the view as theirs.
+	PartnerInput schema.Input
+	PartnerPilot func(*client.Client, *core.View) schema.Input
 	// OnFrame, if set, sees each frame.
 	OnFrame func(*core.View)
 
@@ -113,15 +117,27 @@ func (p *Player) onStep(now time.Time) {
 	}
 }
 
+// press gives a client an input, and lets go of its pulses and triggers.
+func (p *Player) press(c *client.Client, at time.Time, input *schema.Input) {
+	c.SetInput(at, *input)
+	for i, control := range p.config.Game.Schema.Controls {
+		if control.Mode == schema.Pulse || control.Mode == schema.Trigger {
+			input[i] = 0
+		}
+	}
+}
+
 func (p *Player) frame(at time.Time) {
 	if p.Pilot != nil {
 		p.Input = p.Pilot(p.Client, p.View)
 	}
-	p.Client.SetInput(at, p.Input)
-	for i, c := range p.config.Game.Schema.Controls {
-		if c.Mode == schema.Pulse || c.Mode == schema.Trigger {
-			p.Input[i] = 0
+	p.press(p.Client, at, &p.Input)
+	if p.View.Status.Partner != 0 {
+		partner := p.Client.Partner()
+		if p.PartnerPilot != nil {
+			p.PartnerInput = p.PartnerPilot(partner, p.View.AsPartner())
 		}
+		p.press(partner, at, &p.PartnerInput)
 	}
 	before := p.View.Stats.Desyncs
 	p.View = p.Client.Render(at)

@@ -42,10 +42,16 @@ func (c *coder) frameNotes(g *core.Game, rows []*core.Frame, origin time.Duratio
 	if c.since2() {
 		changing(c, len(rows), maxKept, func(row int) *[]core.Correction { return &rows[row].PropCorrections }, same, c.correction)
 	}
+	if c.since4() {
+		changing(c, len(rows), maxKept, func(row int) *[]core.Ticket { return &rows[row].PartnerTickets }, same, c.ticket)
+	}
 	var last core.Verdict
 	changing(c, len(rows), maxKept, func(row int) *[]core.Shot { return &rows[row].Shots }, sameShot, func(s *core.Shot) {
 		relative(c, &s.Tick, last.Tick)
 		c.flag(&s.Own)
+		if c.since4() {
+			c.flag(&s.Partner)
+		}
 		c.flag(&s.Expected)
 		c.flag(&s.Lapsed)
 		c.trace(g.Schema, &s.Seen, nil)
@@ -62,7 +68,8 @@ func (c *coder) frameNotes(g *core.Game, rows []*core.Frame, origin time.Duratio
 }
 
 func sameShot(a, b *core.Shot) bool {
-	return a.Tick == b.Tick && a.Own == b.Own && a.Verdict == b.Verdict && a.Expected == b.Expected && a.Lapsed == b.Lapsed
+	return a.Tick == b.Tick && a.Own == b.Own && a.Partner == b.Partner &&
+		a.Verdict == b.Verdict && a.Expected == b.Expected && a.Lapsed == b.Lapsed
 }
 
 func (c *coder) figures(f *core.Frame, origin time.Duration) {
@@ -123,6 +130,9 @@ func (c *coder) figures(f *core.Frame, origin time.Duration) {
 		c.seat(&status.Watching)
 		whole(c, &status.Delay)
 	}
+	if c.since4() {
+		c.seat(&status.Partner)
+	}
 }
 
 // statusWords are the parts of a status that are not numbers.
@@ -182,6 +192,9 @@ func (c *coder) correction(k *core.Correction) {
 	c.point(&k.Authoritative, k.Predicted)
 	ranged(c, &k.Cause, 0, core.CauseUnexplained)
 	c.flag(&k.Snapped)
+	if c.since4() {
+		c.flag(&k.Partner)
+	}
 }
 
 func (c *coder) frameTables(g *core.Game, rows []*core.Frame) {
@@ -331,6 +344,7 @@ func frameWeight(f, before *core.Frame) int {
 	}
 	weight := 4 + 2*(len(f.Items)+len(f.Bodies)) + len(f.Path) + len(f.Events)
 	weight += fresh(before.Players, f.Players) + fresh(before.Tickets, f.Tickets)
+	weight += fresh(before.PartnerTickets, f.PartnerTickets)
 	weight += fresh(before.Corrections, f.Corrections) + 4*fresh(before.Shots, f.Shots)
 	if f.Truth != nil && f.Truth != before.Truth {
 		weight += len(f.Truth.Entities)

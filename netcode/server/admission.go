@@ -26,6 +26,10 @@ type Applicant struct {
 	Credential string // from the client's config, such as a ticket from your login service
 	Addr       netip.AddrPort
 	Spectator  bool
+
+	// Partner says that they would share the connection of someone who has a seat. Beside is that player's account.
+	Partner bool
+	Beside  string
 }
 
 // Refusal is an error for a player to read. See [core.Refusal].
@@ -36,6 +40,9 @@ const (
 	// How many joins may wait at once: in all, and from one host.
 	maxWaiting, maxWaitingPerHost = 256, 16
 )
+
+// unchecked is the refusal of someone about whom Config.Admit has failed to answer.
+var unchecked = refusal{core.ErrRefused, "it could not check who you are, so try again later"}
 
 // lobby is the connections that wait for Config.Admit or Config.Obey. Nothing is sent or logged under its lock.
 type lobby struct {
@@ -159,7 +166,7 @@ func (s *Server) vet(now time.Time, a arrival) {
 	}()
 }
 
-func (s *Server) ask(ctx context.Context, who Applicant) (account string, err error) {
+func (s *shared) ask(ctx context.Context, who Applicant) (account string, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("%v\n%s", p, debug.Stack())
@@ -182,7 +189,7 @@ func (s *Server) serveLobby(now time.Time) {
 		case w.err != nil || !w.done && now.Sub(w.since) > admitTimeout:
 			cause := cmp.Or(w.err, context.DeadlineExceeded)
 			s.config.Log.Error("the admission hook failed", "conn", w.conn.Serial(), "error", cause.Error())
-			s.refuse(now, w.conn, refusal{core.ErrRefused, "it could not check who you are, so try again later"})
+			s.refuse(now, w.conn, unchecked)
 		case w.done:
 			s.place(now, w.arrival)
 		default:

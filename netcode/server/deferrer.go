@@ -24,6 +24,7 @@ const ackGrace = 400 * time.Millisecond
 // deferrer remembers what one client has of the entities that are not kept current for it.
 type deferrer struct {
 	centre core.Point // where the player is or, while they are dead, last was
+	beside core.Point // likewise for their partner
 
 	// The latest update that was sent of each entity, and the ids whose update the client is taken to have.
 	latest [schema.MaxID + 1]delta.Update
@@ -86,8 +87,16 @@ func (r *replicator) rank(x *snapshotEncoder, o *snapshotOrder) []rank {
 	if n := len(r.sent); n > 0 && r.sent[n-1].part != nil {
 		s.wasCurrent = &r.sent[n-1].part.current
 	}
+	partners := s
 	x.ranks = s.appendRanks(x.ranks[:0], &r.viewpoint.at(tick).ids)
 	r.deferrer.centre = s.centre
+	if o.partner != nil {
+		partners.seat = r.viewpoint.partner
+		partners.centre = r.deferrer.beside
+		partners.touches = o.partner.evidence.touches
+		x.ranks = mergeRanks(partners.appendRanks(x.ranks, &r.viewpoint.at(tick).ids))
+		r.deferrer.beside = partners.centre
+	}
 	return x.ranks
 }
 
@@ -106,7 +115,7 @@ func (d *deferrer) choose(
 		return urgency == 0
 	})
 	slices.SortStableFunc(deferred, func(a, b rank) int { return cmp.Compare(d.claims[b.entity.ID], d.claims[a.entity.ID]) })
-	codec, trial := delta.Codec{Schema: x.game.Schema, Reader: w.Seat}, wire.Writer(x.update)
+	codec, trial := w.Codec(), wire.Writer(x.update)
 	for _, r := range deferred {
 		id := r.entity.ID
 		before, _ := w.Entity(tick-1, id)

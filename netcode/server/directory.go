@@ -137,6 +137,8 @@ func (d *directory) assign(now time.Time, a arrival) (p placement, no refusal) {
 	return p, no
 }
 
+var drainingRefusal = refusal{core.ErrShutdown, "it is finishing its rounds, and takes nobody new"}
+
 // placeNewcomer gives a place to a token that has none. It returns the room, or why there is no place.
 func (d *directory) placeNewcomer(now time.Time, a *arrival) (*listing, refusal) {
 	name := words.CutName(a.join.Room, core.MaxNameLength)
@@ -146,7 +148,7 @@ func (d *directory) placeNewcomer(now time.Time, a *arrival) (*listing, refusal)
 	}
 	switch {
 	case d.shared.draining.Load():
-		return nil, refusal{core.ErrShutdown, "it is finishing its rounds, and takes nobody new"}
+		return nil, drainingRefusal
 	case spectator && d.shared.config.MaxSpectators == 0:
 		return nil, refusal{core.ErrRefused, "it takes no spectators"}
 	case d.hostIsFull(a.conn.Addr(), spectator):

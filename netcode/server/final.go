@@ -84,7 +84,7 @@ func (r *Room) release() {
 		if p.viewer == nil {
 			continue
 		}
-		if troubled && (!r.Committed() || len(p.viewer.outcomes) > 0 || r.now.Sub(p.viewer.warnedAt) >= checkpointInterval) {
+		if troubled && (!r.Committed() || len(p.desk().outcomes) > 0 || r.now.Sub(p.viewer.warnedAt) >= checkpointInterval) {
 			r.warnUnsaved(p.viewer)
 		}
 		r.confirm(p)
@@ -105,9 +105,14 @@ func (r *Room) placeIsFinal(p *presence) bool {
 
 // confirm sends the outcomes that can no longer be undone, in order.
 func (r *Room) confirm(p *player) {
-	for len(p.viewer.outcomes) > 0 && (r.safe(p, p.viewer.outcomes[0]) || r.writer.troubled(r.now)) {
-		r.write(p.viewer, protocol.TypeOutcome, p.viewer.outcomes[0].Code)
-		p.viewer.outcomes = p.viewer.outcomes[1:]
+	desk := p.desk()
+	for len(desk.outcomes) > 0 && (r.safe(p, desk.outcomes[0]) || r.writer.troubled(r.now)) {
+		if p.isPartner() {
+			r.write(p.viewer, protocol.TypePartnerOutcome, protocol.ForSeat(&p.id, desk.outcomes[0].Code))
+		} else {
+			r.write(p.viewer, protocol.TypeOutcome, desk.outcomes[0].Code)
+		}
+		desk.outcomes = desk.outcomes[1:]
 	}
 }
 

@@ -49,6 +49,10 @@ func (r *Room) watchActivity(p *player) {
 		a.presses = p.inputs.presses
 		a.requests = p.requests.next
 	}
+	// A first player takes their partner with them, so they are idle only if both are.
+	if p.pair != nil && p.pair.partner.activity.last.After(a.last) {
+		a.last = p.pair.partner.activity.last
+	}
 	limit := r.shared.config.MaxIdle
 	// Whoever plays on the server's own computer may be its host, and the match would end with their leaving.
 	idle := limit > 0 && r.now.Sub(a.last) >= limit && !r.directory.computer.Has(p.presence.addr.Addr())

@@ -68,6 +68,19 @@ type shooter struct {
 	missed    schema.Tick
 	trials    *rate.Limiter
 	now       time.Time
+	partner   shootersPartner
+}
+
+// shootersPartner is the other player at a shooter's screen. Its seat is zero if there is none.
+type shootersPartner struct {
+	seat   schema.Seat
+	inputs ring.Ticks[schema.Input]
+	lastAt core.Point
+}
+
+// screen returns what the blend of the two timelines must know of the screen on which a shot was aimed.
+func (s *shooter) screen(v *core.Verdict) *core.SeatRecord {
+	return &core.SeatRecord{Seat: v.Shooter, Timeline: v.Timeline, Partner: s.partner.seat, PartnerLastAt: s.partner.lastAt}
 }
 
 // open starts the account of a trigger pull that is taken up on a tick, and settles the time at which it is judged.

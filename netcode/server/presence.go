@@ -162,13 +162,21 @@ func (r *Room) resume(p *player, a *arrival) {
 	r.disconnect(p, core.ErrReplaced)
 	r.setAway(p, true)
 	r.connect(p, a, true)
+	r.repeatNews(p)
+	if p.pair != nil {
+		r.repeatNews(p.partner)
+	}
+	r.shared.totals.resumes.Add(1)
+	r.playerLog(p).Info("resumed", "addr", a.conn.Addr())
+	r.setAway(p, false)
+}
+
+// repeatNews gives a new connection what the last may have lost of a seat's.
+func (r *Room) repeatNews(p *player) {
 	for i := range p.verdicts {
 		r.writeVerdict(p.viewer, &p.verdicts[i])
 	}
 	r.repeatAnnouncements(p)
-	r.shared.totals.resumes.Add(1)
-	r.playerLog(p).Info("resumed", "addr", a.conn.Addr())
-	r.setAway(p, false)
 }
 
 // connect gives a player a new viewer, and welcomes that.
@@ -177,9 +185,13 @@ func (r *Room) connect(p *player, a *arrival, resumed bool) {
 	r.viewers = append(r.viewers, p.viewer)
 	p.presence.connect(r.now, a.conn)
 	p.inputs.reconnect()
+	if p.partner != nil {
+		p.shareViewer()
+	}
 	r.seats.changed = true
-	r.welcome(p.viewer, stream{setup: r.sim.setup, reader: p.id},
-		protocol.Welcome{Seat: p.id, Resumed: resumed, NextRequest: p.requests.next, Outcomes: r.confirmed(p)})
+	r.welcome(p.viewer, stream{setup: r.sim.setup, reader: p.id}, protocol.Welcome{
+		Seat: p.id, Resumed: resumed, NextRequest: p.requests.next, Outcomes: r.confirmed(p), Partner: p.partnerNews(0),
+	})
 }
 
 // watch notices that a person has fallen silent, come back, or gone.
@@ -191,6 +203,9 @@ func (r *Room) watch(p *player) {
 	// Saying so is no quicker than pulling the cable, or it would be a way to dodge.
 	absent := !p.presence.absent.IsZero() && r.now.Sub(p.presence.absent) >= protocol.AwayAfter
 	r.setAway(p, p.viewer == nil || silence >= protocol.AwayAfter || absent)
+	if p.partner != nil {
+		r.watchPartner(p)
+	}
 	r.watchActivity(p)
 
 	if reason := p.presence.lapsed(r.now, silence, &r.shared.config); reason != 0 && r.directory.release(p.token) {
@@ -200,6 +215,9 @@ func (r *Room) watch(p *player) {
 
 func (r *Room) leave(p *player, reason core.Reason) {
 	r.disconnect(p, reason)
+	if p.partner != nil {
+		r.leavePartner(p.partner, refusal{reason: reason})
+	}
 	r.playerLog(p).Info("left", "reason", reason.Name())
 	r.seats.remove(p)
 	r.writer.urgent = true
@@ -220,12 +238,15 @@ func (r *Room) setAway(p *player, away bool) {
 	}
 }
 
-// disconnect ends a player's connection, if they have one. The seat stays.
+// disconnect ends a player's connection, if they have one. The seat stays. A partner has none of their own.
 func (r *Room) disconnect(p *player, reason core.Reason) {
-	if p.viewer != nil {
+	if p.viewer != nil && !p.isPartner() {
 		p.viewer.conn.Close(r.now, byte(reason))
 		r.viewers = slices.DeleteFunc(r.viewers, func(v *viewer) bool { return v == p.viewer })
 		p.viewer = nil
+		if p.partner != nil {
+			p.shareViewer()
+		}
 		r.playerLog(p).Info("disconnected", "reason", reason.Name())
 	}
 }

@@ -15,6 +15,8 @@ import (
 type probe struct {
 	stepper *core.Stepper
 	input   schema.Input
+	// partnerInput is for a view that has a partner.
+	partnerInput schema.Input
 }
 
 // write steps some entities of a tick, and encodes the input and what became of them.
@@ -23,7 +25,11 @@ func (p *probe) write(c *wire.Coder, x *snapshotEncoder, w visibility.Witness, t
 	w.Part(before, tick, ids)
 	after.CopyFrom(before)
 	p.stepper.SetInput(w.Seat, p.input)
-	p.stepper.Run(after)
 	protocol.CodeInput(c, w.Schema, &p.input)
-	delta.Codec{Schema: w.Schema, Reader: w.Seat}.Write(c, before, after)
+	if w.Partner != 0 {
+		p.stepper.SetInput(w.Partner, p.partnerInput)
+		protocol.CodeInput(c, w.Schema, &p.partnerInput)
+	}
+	p.stepper.Run(after)
+	w.Codec().Write(c, before, after)
 }

@@ -1,12 +1,14 @@
 package server
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // This file hands each message from a player to the part that it is for.
@@ -23,10 +25,14 @@ func (r *Room) listen(p *player) {
 		}
 		reason := core.ErrMalformed
 		switch kind, c := protocol.Open(m.Data); {
-		case kind == protocol.TypeInputs:
-			reason = r.receiveInputs(p, c, m.At)
+		case kind == protocol.TypeInputs || kind == protocol.TypePartnerInputs:
+			reason = r.receiveInputs(p, c, m.At, kind.OfPartner())
 		case kind == protocol.TypeRequest && m.Reliable:
 			reason = r.receiveRequest(p, c)
+		case kind == protocol.TypePartnerRequest && m.Reliable:
+			reason = r.receivePartnerRequest(p, c)
+		case kind == protocol.TypePartnerWish && m.Reliable:
+			reason = r.receiveWish(p, c)
 		case kind == protocol.TypeReceipt && m.Reliable:
 			reason = r.receiveReceipt(p, c)
 		}
@@ -38,9 +44,12 @@ func (r *Room) listen(p *player) {
 
 // receiveAcks reads a message of inputs, and takes what it says of snapshots. It returns why the connection is to be
 // closed, or zero.
-func (r *Room) receiveAcks(v *viewer, c *wire.Coder) core.Reason {
+func (r *Room) receiveAcks(v *viewer, c *wire.Coder, withPartner bool) core.Reason {
 	m := &r.inputs
 	m.Code(c, r.sim.game.Schema, r.sim.state.Tick)
+	if withPartner {
+		r.partner.Code(c, r.sim.game.Schema, r.sim.state.Tick)
+	}
 	if c.Finish() != nil {
 		return core.ErrMalformed
 	}
@@ -50,12 +59,20 @@ func (r *Room) receiveAcks(v *viewer, c *wire.Coder) core.Reason {
 }
 
 // receiveInputs returns why the connection is to be closed, or zero.
-func (r *Room) receiveInputs(p *player, c *wire.Coder, at time.Time) core.Reason {
-	if reason := r.receiveAcks(p.viewer, c); reason != 0 {
+func (r *Room) receiveInputs(p *player, c *wire.Coder, at time.Time, withPartner bool) core.Reason {
+	if reason := r.receiveAcks(p.viewer, c, withPartner); reason != 0 {
 		return reason
 	}
 	m := &r.inputs
 	p.presence.attend(r.now, !m.Away)
+	r.queueInputs(p, m, at)
+	if withPartner && r.partner.Seat == p.besideSeat() { // or else that partner has just gone
+		r.queueInputs(p.partner, &protocol.Inputs{Away: m.Away, Commands: r.partner.Commands}, at)
+	}
+	return 0
+}
+
+func (r *Room) queueInputs(p *player, m *protocol.Inputs, at time.Time) {
 	for i := 0; m.Away && i < len(m.Commands); i++ { // nobody may be away and play too
 		m.Commands[i].Input = protocol.FallbackInput(r.sim.game.Schema, m.Commands[i].Input, false)
 	}
@@ -63,7 +80,6 @@ func (r *Room) receiveInputs(p *player, c *wire.Coder, at time.Time) core.Reason
 		p.evidence.missed = max(p.evidence.missed, missed)
 		r.shared.totals.missedInputs.Add(1)
 	}
-	return 0
 }
 
 // receiveRequest returns why the connection is to be closed, or zero.
@@ -73,13 +89,34 @@ func (r *Room) receiveRequest(p *player, c *wire.Coder) core.Reason {
 	if c.Finish() != nil {
 		return core.ErrMalformed
 	}
-	if !p.viewer.requests.allow(r.now, m.Kind) {
+	return r.takeRequest(p, m)
+}
+
+// receivePartnerRequest returns why the connection is to be closed, or zero.
+func (r *Room) receivePartnerRequest(first *player, c *wire.Coder) core.Reason {
+	var seat schema.Seat
+	var m protocol.Request
+	protocol.ForSeat(&seat, m.Code)(c)
+	switch {
+	case c.Finish() != nil:
+		return core.ErrMalformed
+	case seat != first.besideSeat() || first.partner.presence.kicked != nil:
+		return 0 // that partner has just gone
+	}
+	return r.takeRequest(first.partner, m)
+}
+
+// takeRequest returns why the connection is to be closed, or zero.
+func (r *Room) takeRequest(p *player, m protocol.Request) core.Reason {
+	desk := p.desk()
+	if !desk.limits.allow(r.now, m.Kind) {
 		return core.ErrFlood
 	}
 	outcome, known := p.requests.recall(m.ID)
 	if !known {
-		p.presence.contact = r.now // a request may be the first word after a silence
-		p.presence.attend(r.now, true)
+		first := cmp.Or(p.first, p)
+		first.presence.contact = r.now // a request may be the first word after a silence
+		first.presence.attend(r.now, true)
 		r.setAway(p, false)
 		refusal := r.handle(p, core.Request(m))
 		if len(refusal) > core.MaxText {
@@ -93,7 +130,7 @@ func (r *Room) receiveRequest(p *player, c *wire.Coder) core.Reason {
 			hook(r, p.id, core.Request(m))
 		}
 	}
-	p.viewer.outcomes = append(p.viewer.outcomes, outcome)
+	desk.outcomes = append(desk.outcomes, outcome)
 	return 0
 }
 
@@ -121,5 +158,8 @@ func (r *Room) receiveReceipt(p *player, c *wire.Coder) core.Reason {
 		return core.ErrMalformed
 	}
 	r.takeReceipt(p, m)
+	if p.partner != nil {
+		r.takeReceipt(p.partner, m)
+	}
 	return 0
 }

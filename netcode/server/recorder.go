@@ -98,7 +98,7 @@ func (r *recorder) shot(sim *simulation, v *pull) core.ShotRecord {
 	switch {
 	case v.Kind() == core.VerdictLaunch || !v.AnswersPull():
 	case v.Refusal != "" || !v.ViewKnown && v.Judged != v.Claimed:
-		shot.Seen = r.claimed(sim, &v.Verdict, float64(v.Tick-1)+shot.Lead)
+		shot.Seen = r.claimed(sim, v, float64(v.Tick-1)+shot.Lead)
 	case v.ViewKnown && (v.Judged != v.Claimed || !alike(&v.seen, &v.Trace)):
 		shot.Seen = v.seen
 	}
@@ -106,7 +106,7 @@ func (r *recorder) shot(sim *simulation, v *pull) core.ShotRecord {
 }
 
 // claimed casts a shot through the picture that its shooter says they saw, when their predicted timeline was at a tick.
-func (r *recorder) claimed(sim *simulation, v *core.Verdict, present float64) core.Trace {
+func (r *recorder) claimed(sim *simulation, v *pull, present float64) core.Trace {
 	tracer, ok := sim.model.(core.Tracer)
 	oldest := float64(sim.state.Tick) - float64(len(sim.history.states)-1)
 	if !ok || min(v.Claimed, present) < oldest {
@@ -119,7 +119,7 @@ func (r *recorder) claimed(sim *simulation, v *core.Verdict, present float64) co
 	}
 	past := min(v.Claimed, present)
 	r.past, r.ahead = at(r.past, past), at(r.ahead, present)
-	items := sim.game.AppendPicture(nil, r.past, r.ahead, &core.SeatRecord{Seat: v.Shooter, Timeline: v.Timeline}, present-past)
+	items := sim.game.AppendPicture(nil, r.past, r.ahead, v.by.screen(&v.Verdict), present-past)
 	picture.KeepOutOfWalls(sim.model, items)
 	trace := tracer.Trace(items, v.Shooter, v.Input)
 	_ = message.Mend(sim.game.Schema, &trace) // the room tells of such faults in the traces that count

@@ -132,6 +132,24 @@ func (s *surroundings) rank(e *schema.Entity, own, radius float64) rank {
 	return r
 }
 
+// mergeRanks takes the sorted ranks of two players, and leaves each entity the better of its claims.
+func mergeRanks(ranks []rank) []rank {
+	var priorities [schema.MaxID + 1]float64
+	for _, r := range ranks {
+		priorities[r.entity.ID] = max(priorities[r.entity.ID], r.priority)
+	}
+	var taken delta.Set
+	merged := ranks[:0]
+	for _, r := range ranks {
+		if !taken.Has(r.entity.ID) {
+			taken.Add(r.entity.ID)
+			r.priority = priorities[r.entity.ID]
+			merged = append(merged, r)
+		}
+	}
+	return merged
+}
+
 // wantCurrent returns how many of the ranks should be current, if all of those fit.
 func wantCurrent(s *schema.Schema, ranks []rank) (n int) {
 	placed := 0

@@ -37,8 +37,31 @@ type snapshotOrder struct {
 	evidence   *evidence
 	allowed    transport.Allowance
 	conn       *transport.Conn
-	priorities Prioritizer // nil if the rules set none
-	probe      *probe      // nil unless one is due
+	priorities Prioritizer   // nil if the rules set none
+	probe      *probe        // nil unless one is due
+	partner    *partnerOrder // nil unless the view has one
+}
+
+// partnerOrder is a partner's part in a snapshotOrder.
+type partnerOrder struct {
+	header   protocol.Snapshot
+	evidence *evidence
+}
+
+func (o *snapshotOrder) addPartner(p *player) {
+	o.partner = &partnerOrder{header: protocol.Snapshot{Tick: o.header.Tick}, evidence: &p.evidence}
+	p.inputs.report(&o.partner.header)
+	if o.probe != nil {
+		o.probe.partnerInput = p.inputs.takeSample()
+	}
+}
+
+// write encodes it, after the header of the snapshot.
+func (o *partnerOrder) write(c *wire.Coder, h *protocol.Snapshot, visible *delta.Set) {
+	o.header.Baseline = h.Baseline
+	o.header.Touches = o.header.Touches[:0]
+	o.evidence.appendTo(&o.header, visible)
+	h.CodePartner(c, &o.header)
 }
 
 // snapshotEncoder is what the replicators of a room share, so that an entity is coded once for many of them.
@@ -159,9 +182,12 @@ func (r *replicator) write(x *snapshotEncoder, o *snapshotOrder, base *sentSnaps
 	x.touches = h.Touches
 	x.message, err = protocol.Encode(x.message, protocol.TypeSnapshot, func(c *wire.Coder) {
 		h.Code(c, h.Tick)
-		x.deltas.Write(c, r.viewpoint.seat, from, delta.View{State: r.viewpoint.State(h.Tick), Seen: ids})
+		if o.partner != nil {
+			o.partner.write(c, h, &r.viewpoint.at(h.Tick).ids)
+		}
+		x.deltas.Write(c, r.viewpoint.seat, r.viewpoint.partner, from, delta.View{State: r.viewpoint.State(h.Tick), Seen: ids})
 		if part != nil {
-			part.Write(c, delta.Codec{Schema: x.game.Schema, Reader: r.viewpoint.seat}, base.deferred())
+			part.Write(c, r.viewpoint.witness().Codec(), base.deferred())
 		}
 		if h.Probed {
 			o.probe.write(c, x, r.viewpoint.witness(), h.Tick, ids)

@@ -197,6 +197,9 @@ func (r *Room) restorePeople(saved *checkpoint.Adapted) (present []*player) {
 			back.token = tokenHash(p.TokenHash)
 			present = append(present, back)
 		}
+		if p.PartnerOf != 0 {
+			r.restorePartner(back, r.seats.find(p.PartnerOf))
+		}
 	}
 	r.seats.last = saved.LastSeat
 	return present

@@ -60,8 +60,7 @@ func (l *lagCompensator) picture(v *core.Verdict, open *pull, sim *simulation) [
 	if deferred != nil {
 		l.ahead, l.items = partial.AppendAhead(l.items[:0], l.ahead, l.past, deferred), l.ahead
 	}
-	screen := core.SeatRecord{Seat: v.Shooter, Timeline: v.Timeline}
-	l.items = sim.game.AppendPicture(l.items[:0], l.past, l.ahead, &screen, v.Rewind()+lead)
+	l.items = sim.game.AppendPicture(l.items[:0], l.past, l.ahead, open.by.screen(v), v.Rewind()+lead)
 	open.placeSightings(l.items)
 	picture.KeepOutOfWalls(sim.model, l.items)
 	return l.items
@@ -102,13 +101,15 @@ func (l *lagCompensator) favourShooter(v *pull, at picture.Moment, sim *simulati
 		if guess == nil || sim.game.Schema.Kinds[it.Kind].Role < schema.Prop {
 			continue
 		}
-		if it.Owner != v.Shooter || sim.game.Schema.Kinds[it.Kind].Role != schema.Avatar {
-			if v.Timeline != core.ByDistance { // or a client could choose between two places for anyone
-				continue
-			}
-			share = min(leeway/max(it.At().Dist(guess.At()), 1e-9), 1)
-		} else {
+		isAvatar := sim.game.Schema.Kinds[it.Kind].Role == schema.Avatar
+		switch {
+		case isAvatar && it.Owner == v.Shooter:
 			v.drift = core.Point{X: guess.Values[0] - it.Values[0], Y: guess.Values[1] - it.Values[1]}
+		case isAvatar && it.Owner == v.by.partner.seat: // they saw the same picture, so they go all the way too
+		case v.Timeline != core.ByDistance: // or a client could choose between two places for anyone
+			continue
+		default:
+			share = min(leeway/max(it.At().Dist(guess.At()), 1e-9), 1)
 		}
 		for axis := range 2 {
 			it.Values[axis] += share * (guess.Values[axis] - it.Values[axis])
@@ -129,14 +130,14 @@ func (l *lagCompensator) predict(v *pull, at picture.Moment, sim *simulation) []
 		isOther := it.ID != own.ID && declared.Kinds[it.Kind].Role == schema.Avatar
 		return isOther && it.At().Dist(picture.Place(declared, own)) < near
 	})
-	if !company && v.by.surprised <= base {
+	if !company && v.by.surprised <= base && v.by.partner.seat == 0 {
 		return nil
 	}
 	return l.predictFrom(v, base, at, sim)
 }
 
-// predictFrom runs the shared step from a tick, with the shooter's inputs alone, up to a moment. It returns nil if that cannot
-// be done.
+// predictFrom runs the shared step from a tick, with only the inputs of the shooter's screen, up to a moment. It returns
+// nil if that cannot be done.
 func (l *lagCompensator) predictFrom(v *pull, base schema.Tick, at picture.Moment, sim *simulation) []core.Item {
 	steps := int(at.To.Tick - base)
 	if v.by.viewpoint == nil || at.From.Tick < base || steps < 2 || base < sim.stall.to {
@@ -153,6 +154,9 @@ func (l *lagCompensator) predictFrom(v *pull, base schema.Tick, at picture.Momen
 	for to.Tick < at.To.Tick {
 		from.CopyFrom(to)
 		sim.trial.SetInput(v.Shooter, *v.by.inputs.At(to.Tick + 1))
+		if v.by.partner.seat != 0 {
+			sim.trial.SetInput(v.by.partner.seat, *v.by.partner.inputs.At(to.Tick + 1))
+		}
 		sim.trial.Run(to)
 	}
 	at.From = from

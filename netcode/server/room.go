@@ -41,6 +41,7 @@ type Room struct {
 	sim             simulation
 	seats           seatTable
 	viewers         []*viewer
+	applications    []*partnerApplication
 	shots           lagCompensator
 	events          eventQueue
 	prop            propEvidence
@@ -63,6 +64,7 @@ type Room struct {
 	// Scratch.
 	view    schema.State
 	inputs  protocol.Inputs
+	partner protocol.PartnerInputs
 	message []byte
 }
 
@@ -154,7 +156,7 @@ func (r *Room) Tell(e core.Event) error {
 }
 
 // Send starts a transfer on its way to a seat, in place of any of its kind that has not arrived. It reports false if
-// the seat is not connected, or the transfer is beyond the limits.
+// the seat is not connected, or the transfer is beyond the limits. Two seats on one connection share their transfers.
 func (r *Room) Send(to schema.Seat, p core.Transfer) bool {
 	receiver := r.seats.find(to)
 	return receiver != nil && receiver.viewer != nil && receiver.viewer.transfers.start(p)

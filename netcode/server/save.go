@@ -34,6 +34,9 @@ func (r *Room) startCheckpoint() {
 		if !p.bot {
 			one = person(p.id, p.name, p.account, p.token, &p.presence)
 		}
+		if p.isPartner() {
+			one.PartnerOf = p.first.id
+		}
 		for _, o := range p.requests.outcomes {
 			one.Refusals = append(one.Refusals, o.Refusal)
 		}

@@ -40,6 +40,12 @@ type player struct {
 	verdicts  []core.Verdict // its own latest, as it may see them, to repeat after a resume
 	trials    *rate.Limiter  // of the steps that are run for its shots
 	viewer    *viewer        // nil for a bot, and between connections
+
+	// For two players on one connection: see partner.go.
+	first       *player // of a partner: whose connection they came on
+	partner     *player // of a first player: their partner, even one who has quit and whose seat lingers
+	pair        *pair   // of either; nil unless both are at the screen
+	partnerGone refusal // of a first player: why their last partner was refused or removed
 }
 
 func (p *player) status() PlayerStatus {
@@ -74,12 +80,16 @@ func (p *player) shooter(now time.Time, last *stall) shooter {
 	s := shooter{
 		seat:      p.id,
 		bot:       p.bot,
-		viewpoint: &p.viewpoint,
+		viewpoint: p.screenViewpoint(),
 		inputs:    p.inputs.history,
 		surprised: p.evidence.latest(),
 		missed:    p.evidence.missed,
 		trials:    p.trials,
 		now:       now,
+	}
+	if p.pair != nil {
+		other := p.beside()
+		s.partner = shootersPartner{seat: other.id, inputs: other.inputs.history, lastAt: p.pair.placeOf(other)}
 	}
 	if p.viewer == nil {
 		return s
@@ -121,9 +131,9 @@ func (t *seatTable) holder(token tokenHash) *player {
 	return nil
 }
 
-// people returns those who are not bots, in a list that stays as it is while seats come and go.
+// people returns those who are neither bots nor partners, in a list that stays as it is while seats come and go.
 func (t *seatTable) people() []*player {
-	t.scratch = slices.DeleteFunc(append(t.scratch[:0], t.players...), func(p *player) bool { return p.bot })
+	t.scratch = slices.DeleteFunc(append(t.scratch[:0], t.players...), func(p *player) bool { return p.bot || p.isPartner() })
 	return t.scratch
 }
 

@@ -72,9 +72,12 @@ func (r *Room) sendEvents() {
 
 func (r *Room) sendEvent(e message.Event, hears func(visibility.Witness) bool) {
 	encoded := r.encode(protocol.TypeEvent, e.Code)
-	for _, v := range r.viewers {
-		if hears(v.viewpoint.witness()) {
-			v.write(r.now, encoded)
+	for _, p := range r.seats.players {
+		if p.viewer == nil || p.isPartner() {
+			continue
+		}
+		if hears(p.viewpoint.witness()) || p.pair != nil && hears(p.partner.viewpoint.witness()) {
+			p.viewer.write(r.now, encoded)
 		}
 	}
 }
@@ -101,6 +104,9 @@ func (r *Room) sendVerdicts() {
 			if p.bot {
 				continue
 			}
+			if p.pair != nil && !p.isPartner() {
+				r.sendPairVerdict(p.pair, v)
+			}
 			told, ok := p.viewpoint.witness().Verdict(&v.Verdict, v.sources, r.sim.state.Tick)
 			if !ok {
 				continue
@@ -108,8 +114,17 @@ func (r *Room) sendVerdicts() {
 			if p.id == v.Shooter {
 				p.verdicts = ring.Append(p.verdicts, keptVerdicts, told)
 			}
-			r.writeVerdict(p.viewer, &told)
+			if p.pair == nil {
+				r.writeVerdict(p.viewer, &told)
+			}
 		}
+	}
+}
+
+func (r *Room) sendPairVerdict(to *pair, v *pull) {
+	told, ok := to.verdictFor(v, r.sim.state.Tick)
+	if ok {
+		r.writeVerdict(to.first.viewer, &told)
 	}
 }
 
@@ -135,7 +150,7 @@ func (r *Room) broadcast(before schema.Tick) {
 		v.flush(r.now, snapshot)
 	}
 	for _, p := range r.seats.players {
-		if p.viewer == nil {
+		if p.viewer == nil || p.isPartner() {
 			continue
 		}
 		p.viewer.write(r.now, roster)
@@ -167,6 +182,9 @@ func (r *Room) snapshot(v *viewer, x *snapshotEncoder) []byte {
 		order.evidence = &p.evidence
 		if v.probeDue(r.sim.state.Tick, r.sim.game) {
 			order.probe = &probe{stepper: r.sim.trialStepper(), input: p.inputs.takeSample()}
+		}
+		if p.pair != nil {
+			order.addPartner(p.partner)
 		}
 	}
 	snapshot, rate, err := v.replicator.snapshot(x, &order)

@@ -13,9 +13,13 @@ const leastShare = 8
 
 // hostIsFull reports whether an address holds all the seats that it may, or all the places for spectators.
 func (d *directory) hostIsFull(from netip.AddrPort, spectator bool) bool {
+	return d.holdsItsShare(transport.Host(from), d.hasDefaultShare(from), spectator)
+}
+
+func (d *directory) holdsItsShare(host netip.Addr, hasDefaultShare, spectator bool) bool {
 	config := &d.shared.config
 	limit := config.MaxPerHost
-	if d.hasDefaultShare(from) {
+	if hasDefaultShare {
 		perRoom := config.MaxPlayers
 		if spectator {
 			perRoom = config.MaxSpectators
@@ -25,7 +29,6 @@ func (d *directory) hostIsFull(from netip.AddrPort, spectator bool) bool {
 	if limit <= 0 {
 		return false
 	}
-	host := transport.Host(from)
 	held := 0
 	for _, p := range d.places {
 		if p.host == host && p.spectator == spectator {

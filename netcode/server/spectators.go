@@ -20,10 +20,14 @@ type spectator struct {
 	viewer        *viewer   // nil between connections
 }
 
+func (s *spectator) member() Member {
+	return Member{Name: s.name, Account: s.account, Addr: s.presence.addr}
+}
+
 // Spectators returns who is watching, in order of joining.
 func (r *Room) Spectators() (members []Member) {
 	for _, s := range r.spectatorBuffer.list() {
-		members = append(members, Member{s.name, s.account, s.presence.addr})
+		members = append(members, s.member())
 	}
 	return members
 }
@@ -31,7 +35,7 @@ func (r *Room) Spectators() (members []Member) {
 // KickSpectators is [Room.Kick] for each spectator of whom which reports true. It returns how many those are.
 func (r *Room) KickSpectators(which func(Member) bool, why string) (n int) {
 	for _, s := range r.spectatorBuffer.list() {
-		if which(Member{s.name, s.account, s.presence.addr}) {
+		if which(s.member()) {
 			s.presence.kicked, n = new(r.shared.farewell(why)), n+1
 		}
 	}
@@ -155,11 +159,11 @@ func (r *Room) listenToSpectator(s *spectator) {
 		reason := core.ErrMalformed
 		switch kind, c := protocol.Open(m.Data); {
 		case kind == protocol.TypeInputs:
-			reason = r.receiveAcks(s.viewer, c)
+			reason = r.receiveAcks(s.viewer, c, false)
 		case kind == protocol.TypeWatch && m.Reliable:
 			var seat protocol.Watch
 			seat.Code(c)
-			if !s.viewer.requests.allow(r.now, 0) {
+			if !s.viewer.desk.limits.allow(r.now, 0) {
 				reason = core.ErrFlood
 			} else if c.Finish() == nil {
 				reason = 0

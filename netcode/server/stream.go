@@ -55,6 +55,9 @@ func (r *Room) forgetOldMap() {
 	r.sim.history.overwrite(&r.sim.state)
 	for _, p := range r.seats.players {
 		clear(p.viewpoint.sets)
+		if p.pair != nil {
+			clear(p.pair.viewpoint.sets)
+		}
 		p.evidence.ruled = r.sim.state.Tick + 1
 	}
 }
@@ -74,7 +77,7 @@ func (v *viewer) enter(s stream) (told protocol.Scene, lacking bool) {
 	v.cached = slices.DeleteFunc(v.cached, func(hash uint64) bool { return hash == s.setup.hash })
 	lacking = len(v.cached) == had
 	v.cached = slices.Insert(v.cached[:min(len(v.cached), protocol.CachedSetups-1)], 0, s.setup.hash)
-	return protocol.Scene{Serial: v.serial, Reader: s.reader, Delay: s.delay, Hash: s.setup.hash}, lacking
+	return protocol.Scene{Serial: v.serial, Reader: s.reader, Partner: v.viewpoint.partner, Delay: s.delay, Hash: s.setup.hash}, lacking
 }
 
 // show moves a viewer on to a stream, and reports whether it is there. While one map is still on its way the next must

@@ -32,6 +32,7 @@ func (r *Room) turn(due schema.Tick) {
 	for _, a := range arrivals {
 		r.admit(&a)
 	}
+	r.admitPartners()
 	for _, p := range r.seats.people() {
 		r.listen(p)
 		if !r.expel(p) {
@@ -104,6 +105,9 @@ func (r *Room) tick() {
 		p.evidence.prop = r.prop
 		p.evidence.afterRules(sim, p.id)
 		p.viewpoint.update(&sim.state, r.rules)
+		if p.pair != nil && p.isPartner() { // they come after the first player
+			p.pair.update(sim)
+		}
 	}
 	r.sendEvents()
 	r.sendVerdicts()

@@ -3,6 +3,8 @@ package server
 import (
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
@@ -20,9 +22,10 @@ type viewer struct {
 	replicator replicator
 	pacer      transport.Pacer
 	transfers  transfers
-	requests   requestLimits
-	outcomes   []protocol.Outcome // that wait for a checkpoint
-	warnedAt   time.Time          // when it was last told that checkpoints are failing
+	warnedAt   time.Time // when it was last told that checkpoints are failing
+
+	desk, partnerDesk requestDesk
+	wishes            *rate.Limiter // for a partner; nil before the first
 
 	stream stream
 	serial uint8    // of that
@@ -30,6 +33,20 @@ type viewer struct {
 
 	health    protocol.Health // the room's worst since this viewer was last told
 	healthDue bool
+}
+
+// requestDesk is where one seat's requests are taken on a connection.
+type requestDesk struct {
+	limits   requestLimits
+	outcomes []protocol.Outcome // that wait for a checkpoint
+}
+
+// desk returns that of a player who has a viewer.
+func (p *player) desk() *requestDesk {
+	if p.isPartner() {
+		return &p.viewer.partnerDesk
+	}
+	return &p.viewer.desk
 }
 
 func newViewer(a *arrival, seat schema.Seat, from *viewpoint) *viewer {

@@ -13,6 +13,7 @@ type viewpoint struct {
 	schema  *schema.Schema
 	history *history
 	seat    schema.Seat
+	partner schema.Seat // unless zero, the sets have what this seat could see too
 	sets    ring.Ticks[visibleSet]
 }
 
@@ -25,7 +26,8 @@ type visibleSet struct {
 var nothingVisible visibleSet
 
 func newViewpoint(sim *simulation, seat schema.Seat) viewpoint {
-	return viewpoint{sim.game.Schema, &sim.history, seat, make(ring.Ticks[visibleSet], len(sim.history.states))}
+	sets := make(ring.Ticks[visibleSet], len(sim.history.states))
+	return viewpoint{schema: sim.game.Schema, history: &sim.history, seat: seat, sets: sets}
 }
 
 func (v *viewpoint) at(t schema.Tick) *visibleSet {
@@ -43,7 +45,7 @@ func (v *viewpoint) update(state *schema.State, fog visibility.Fog) {
 }
 
 func (v *viewpoint) witness() visibility.Witness {
-	return visibility.Witness{Schema: v.schema, Seat: v.seat, Past: v}
+	return visibility.Witness{Schema: v.schema, Seat: v.seat, Past: v, Partner: v.partner}
 }
 
 func (v *viewpoint) State(t schema.Tick) *schema.State {

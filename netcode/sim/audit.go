@@ -46,6 +46,7 @@ type seatRecord struct {
 	fog         [sentMemory]fog      // likewise
 	newest      schema.Tick
 	lastRequest uint64
+	partners    schema.Group // all who have shared its connection; zero if nobody has
 }
 
 type sentView struct {
@@ -146,7 +147,8 @@ func (a *Audit) ticked(room *server.Room) {
 	for _, p := range room.Players() {
 		allowed[p.Seat] = 1
 		if !p.Bot {
-			a.record(room, p.Seat).noteFog(a.schema, a.rules[room], p.Seat, state)
+			who, _ := room.Member(p.Seat)
+			a.record(room, p.Seat).noteFog(a.schema, a.rules[room], p.Seat, who.Partner, state)
 		}
 	}
 	for key, r := range a.seats {
@@ -204,8 +206,9 @@ func (a *Audit) decoded(room string, seat schema.Seat, view *schema.State) {
 		if r.hidden(view.Tick, e.ID) != nil {
 			a.note(room, view.Tick, fmt.Sprintf("hidden %s %d reached seat %d", kind.Name, e.ID, seat))
 		}
+		owned := e.Owner == seat || e.Owner != 0 && e.Owner == r.fog[view.Tick%sentMemory].partner
 		for j, field := range kind.Fields {
-			if e.Owner != seat && field.OwnerOnly && e.Fields[j] != 0 {
+			if !owned && field.OwnerOnly && e.Fields[j] != 0 {
 				a.note(room, view.Tick, fmt.Sprintf("hidden field %s of %s %d reached seat %d", field.Name, kind.Name, e.ID, seat))
 			}
 		}

@@ -10,10 +10,11 @@ import (
 	"github.com/hindsight/hindsight/netcode/server"
 )
 
-// fog is what the rules hid from a seat on one tick.
+// fog is what the rules hid from a seat, and from any partner of it, on one tick.
 type fog struct {
-	tick   schema.Tick
-	bodies []hiddenBody
+	tick    schema.Tick
+	partner schema.Seat
+	bodies  []hiddenBody
 }
 
 type hiddenBody struct {
@@ -24,13 +25,20 @@ type hiddenBody struct {
 }
 
 // noteFog asks the rules afresh what is hidden, rather than trusting the room's own filter.
-func (r *seatRecord) noteFog(s *schema.Schema, rules server.Rules, seat schema.Seat, state *schema.State) {
+func (r *seatRecord) noteFog(s *schema.Schema, rules server.Rules, seat, partner schema.Seat, state *schema.State) {
 	f := &r.fog[state.Tick%sentMemory]
 	f.tick = state.Tick
+	f.partner = partner
+	if partner != 0 {
+		r.partners = r.partners.With(partner)
+	}
+	sees := func(seat schema.Seat, e *schema.Entity) bool {
+		return seat != 0 && (e.Owner == seat || rules.Sees(seat, e))
+	}
 	f.bodies = f.bodies[:0]
 	for i := range state.Entities {
 		e := &state.Entities[i]
-		if e.Owner != seat && !rules.Sees(seat, e) {
+		if !sees(seat, e) && !sees(partner, e) {
 			b := hiddenBody{id: e.ID, life: e.Life}
 			if s.Kinds[e.Kind].Role == schema.Avatar {
 				b.avatarOf = e.Owner
@@ -64,14 +72,23 @@ func (r *seatRecord) hidden(tick schema.Tick, id schema.ID) *hiddenBody {
 	return nil
 }
 
+// local returns a seat, with those that have shared its connection.
+func (r *seatRecord) local(seat schema.Seat) schema.Group {
+	if r == nil {
+		return schema.GroupOf(seat)
+	}
+	return r.partners.With(seat)
+}
+
 // heard checks an event that a client has received.
 func (a *Audit) heard(room string, seat schema.Seat, e *core.Event) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if !e.Among.Has(seat) {
+	r := a.seats[seatKey{room, seat}]
+	addressed := e.Among & r.local(seat) &^ schema.GroupOf()
+	if e.Among != 0 && addressed == 0 {
 		a.note(room, e.Tick, fmt.Sprintf("an event for a group reached seat %d, which is not in it", seat))
 	}
-	r := a.seats[seatKey{room, seat}]
 	b := r.hidden(e.Tick, e.Subject)
 	// What is emitted between two ticks has the number of the earlier, and goes to those who see it on the later.
 	next := e.Tick + 1
@@ -98,11 +115,13 @@ func (a *Audit) told(room string, seat schema.Seat, v *core.Verdict) {
 		}
 		return
 	}
-	if v.Shooter != seat && !slices.ContainsFunc(t.Poses, func(p core.Pose) bool { return p.Owner == seat }) {
+	local := r.local(seat)
+	if !local.Has(v.Shooter) && !slices.ContainsFunc(t.Poses, func(p core.Pose) bool { return local.Has(p.Owner) }) {
 		a.note(room, v.Tick, fmt.Sprintf("the verdict of a shot between others reached seat %d", seat))
 	}
 	hit := t.Pose(t.Hit)
-	involved := v.Shooter == seat || t.StrikesSeat(seat)
+	strikesLocal := func(p core.Pose) bool { return local.Has(p.Owner) && t.StrikesSeat(p.Owner) }
+	involved := local.Has(v.Shooter) || slices.ContainsFunc(t.Poses, strikesLocal)
 	for _, b := range r.fogAt(v.Tick) {
 		if !involved && b.avatarOf == v.Shooter && !b.removed {
 			fault("of a shot by", b.id)

@@ -72,7 +72,8 @@ type Person struct {
 	NextRequest uint64         `json:"next_request,omitzero"`
 	Refusals    []string       `json:"refusals,omitempty"` // of the requests just before that; empty for one that was done
 
-	Kicked        *string        `json:"kicked,omitempty"` // why, if they are about to be removed
+	PartnerOf     schema.Seat    `json:"partner_of,omitzero"` // the earlier seat whose connection they share
+	Kicked        *string        `json:"kicked,omitempty"`    // why, if they are about to be removed
 	Announcements []Announcement `json:"announcements,omitempty"`
 }
 
@@ -171,7 +172,14 @@ func (r *Room) check() error {
 	}
 	seats := schema.GroupOf()
 	tokens := map[string]bool{}
+	single := map[schema.Seat]bool{} // the players who could have a partner
 	for _, p := range r.People {
+		isPlayer := p.Seat != 0 && !p.Bot
+		if p.PartnerOf != 0 && (!isPlayer || !single[p.PartnerOf]) {
+			return errRange
+		}
+		single[p.PartnerOf] = false
+		single[p.Seat] = isPlayer && p.PartnerOf == 0
 		if !p.sound() || seats.Has(p.Seat) || !p.Bot && tokens[string(p.TokenHash)] {
 			return errRange
 		}

@@ -23,7 +23,9 @@ const Presence = schema.MaxFields
 type Codec struct {
 	Schema *schema.Schema
 	Reader schema.Seat
-	Tally  *Tally // optional; only reading counts
+	// Partner, unless zero, is a second seat whose owner-only fields the reader gets too.
+	Partner schema.Seat
+	Tally   *Tally // optional; only reading counts
 }
 
 // Write codes state against base. To write one state for many readers, an [Encoder] is faster.
@@ -33,7 +35,7 @@ func (d Codec) Write(c *wire.Coder, base, state *schema.State) {
 		all[i] = ^uint64(0)
 	}
 	e := Encoder{Schema: d.Schema}
-	e.Write(c, d.Reader, View{base, &all}, View{state, &all})
+	e.Write(c, d.Reader, d.Partner, View{base, &all}, View{state, &all})
 }
 
 // Read decodes into state, which must not be base, and must have its tick already.

@@ -34,9 +34,9 @@ type fate struct {
 	start, end int // its public fields in plan.bits; none if they are as forecast
 }
 
-// Write codes a view against an earlier one, for a reader.
-func (e *Encoder) Write(c *wire.Coder, reader schema.Seat, base, view View) {
-	d := Codec{Schema: e.Schema, Reader: reader}
+// Write codes a view against an earlier one, for a reader and their partner, who may be zero.
+func (e *Encoder) Write(c *wire.Coder, reader, partner schema.Seat, base, view View) {
+	d := Codec{Schema: e.Schema, Reader: reader, Partner: partner}
 	p := e.plan(base.State, view.State)
 	age := ageOf(base.State, view.State)
 	var kept Set
@@ -59,7 +59,8 @@ func (e *Encoder) Write(c *wire.Coder, reader schema.Seat, base, view View) {
 		}
 		kept.Add(old.ID)
 		start, end := fate.start, fate.end
-		if owned := Owns(reader, old.Owner); owned || !fate.coded {
+		owned := d.owns(old.Owner)
+		if owned || !fate.coded {
 			start, end = p.code(d.fields(old, age), &fate.now.Fields)
 			if !owned {
 				fate.coded = true

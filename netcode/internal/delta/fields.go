@@ -38,7 +38,7 @@ type fields struct {
 }
 
 func (d Codec) fields(old *schema.Entity, age int) fields {
-	f := fields{kind: &d.Schema.Kinds[old.Kind], old: &old.Fields, age: age, owned: Owns(d.Reader, old.Owner)}
+	f := fields{kind: &d.Schema.Kinds[old.Kind], old: &old.Fields, age: age, owned: d.owns(old.Owner)}
 	if d.Tally != nil {
 		f.tally = &d.Tally[old.Kind]
 	}

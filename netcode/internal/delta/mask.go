@@ -7,6 +7,8 @@ import "github.com/hindsight/hindsight/netcode/schema"
 // Owns reports whether a reader is an entity's owner. A spectator, whose seat is zero, owns nothing.
 func Owns(reader, owner schema.Seat) bool { return reader != 0 && reader == owner }
 
+func (d Codec) owns(owner schema.Seat) bool { return Owns(d.Reader, owner) || Owns(d.Partner, owner) }
+
 // shows reports whether a field of an entity may be read by its owner, or else by anyone.
 func shows(f *schema.Field, owned bool) bool { return owned || !f.OwnerOnly }
 

@@ -158,10 +158,14 @@ func (m *Inputs) Code(c *wire.Coder, s *schema.Schema, near schema.Tick) {
 		m.Taken = 0
 	}
 	wire.Bool(c, &m.Rests)
-	wire.Len(c, &m.Commands, MaxCommands)
+	codeCommands(c, s, &m.Commands, near)
+}
+
+func codeCommands(c *wire.Coder, s *schema.Schema, commands *[]Command, near schema.Tick) {
+	wire.Len(c, commands, MaxCommands)
 	previous := &Command{}
-	for i := range m.Commands {
-		f := &m.Commands[i]
+	for i := range *commands {
+		f := &(*commands)[i]
 		if i == 0 {
 			shortTick(c, &f.Tick, near, tickBits)
 		} else {

@@ -5,15 +5,16 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// CommandsFit reports whether one message of inputs can hold these commands, and still be a datagram.
-func CommandsFit(s *schema.Schema, commands []Command) bool {
+// CommandsFit reports whether one message of inputs can hold these commands, and still be a datagram. The seats of
+// a connection have equal shares of it.
+func CommandsFit(s *schema.Schema, commands []Command, seats int) bool {
 	const (
 		headerBits   = 8 + 4 + tickBits + 1 + 32 // the type, and all that may come before Rests
 		accountBits  = 160
 		sightingBits = 76
 		otherBits    = 160 // more than a command's tick and view time take
-		room         = 8*MaxDatagram - headerBits
 	)
+	room := 8*MaxDatagram/seats - headerBits
 	if len(commands) > MaxCommands {
 		return false
 	}

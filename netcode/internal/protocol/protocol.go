@@ -32,6 +32,13 @@ const (
 	TypePings // in place of a roster in which nothing else has changed
 	TypeUnsaved
 	TypeReceipt // player to server
+
+	// Only a connection with two players has these.
+	TypePartnerWish    // player to server
+	TypePartner        // the answer to that, or word that the partner has gone
+	TypePartnerInputs  // a PartnerInputs, in place of TypeInputs
+	TypePartnerRequest // player to server: a seat, then a Request
+	TypePartnerOutcome // a seat, then an Outcome
 	NumTypes
 )
 
@@ -62,6 +69,12 @@ var typeNames = [NumTypes]string{
 	TypePings:    "pings",
 	TypeUnsaved:  "unsaved",
 	TypeReceipt:  "receipt",
+
+	TypePartnerWish:    "partner wish",
+	TypePartner:        "partner",
+	TypePartnerInputs:  "partner inputs",
+	TypePartnerRequest: "partner request",
+	TypePartnerOutcome: "partner outcome",
 }
 
 // GoesUp reports whether a client sends messages of the type.
@@ -69,9 +82,14 @@ func (t Type) GoesUp() bool {
 	switch t {
 	case TypeJoin, TypeInputs, TypeRequest, TypeWatch, TypeProof, TypeOrder, TypeReceipt:
 		return true
+	case TypePartnerWish, TypePartnerInputs, TypePartnerRequest:
+		return true
 	}
 	return false
 }
+
+// OfPartner reports whether only a connection with two players has messages of the type.
+func (t Type) OfPartner() bool { return t >= TypePartnerWish && t <= TypePartnerOutcome }
 
 // GoesDown reports whether a server does.
 func (t Type) GoesDown() bool { return t == TypeProof || !t.GoesUp() }

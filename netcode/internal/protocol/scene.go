@@ -22,14 +22,19 @@ const MaxDelay = time.Minute
 type Scene struct {
 	Serial uint8       // counts a connection's scenes, and is in each snapshot that has no baseline
 	Reader schema.Seat // whose view it is; zero for a spectator who sees everything
-	Delay  time.Duration
-	Hash   uint64 // of the setup; unless the client has that, it comes next
+	// Partner, unless zero, is a second seat whose view it is too.
+	Partner schema.Seat
+	Delay   time.Duration
+	Hash    uint64 // of the setup; unless the client has that, it comes next
 }
 
 // Code reads or writes the message.
 func (m *Scene) Code(c *wire.Coder) {
 	wire.Ranged(c, &m.Serial, 0, 255)
 	wire.Ranged(c, &m.Reader, 0, schema.MaxSeat)
+	if c.Flag(m.Partner != 0) {
+		wire.Ranged(c, &m.Partner, 1, schema.MaxSeat)
+	}
 	wire.Uint(c, &m.Delay, 0)
 	c.Require(m.Delay >= 0 && m.Delay <= MaxDelay)
 	wire.Uint64(c, &m.Hash)

@@ -63,6 +63,7 @@ type Welcome struct {
 	MaxRewind     time.Duration
 	NextRequest   uint64
 	Outcomes      []Outcome // of the requests before NextRequest
+	Partner       Partner   // zero if the seat has none, and has lost none
 	HasSetup      bool
 	Setup         []byte // from PackSetup
 }
@@ -84,6 +85,9 @@ func (m *Welcome) Code(c *wire.Coder) {
 	wire.Len(c, &m.Outcomes, RequestWindow)
 	for i := range m.Outcomes {
 		m.Outcomes[i].Code(c)
+	}
+	if c.Flag(m.Partner != Partner{}) {
+		m.Partner.Code(c)
 	}
 	wire.Bool(c, &m.HasSetup)
 	(*Setup)(&m.Setup).Code(c)

@@ -107,7 +107,7 @@ func (m *Snapshot) Code(c *wire.Coder, near schema.Tick) {
 	}
 }
 
-func (m *Snapshot) codeEvidence(c *wire.Coder) {
+func (m *Snapshot) codeAvatarEvidence(c *wire.Coder) {
 	m.relative(c, &m.Missed, 3)
 	m.relative(c, &m.Ruled, 3)
 	wire.Len(c, &m.Touches, MaxTouches)
@@ -115,6 +115,10 @@ func (m *Snapshot) codeEvidence(c *wire.Coder) {
 		wire.Ranged(c, &m.Touches[i].ID, 0, schema.MaxID)
 		m.relative(c, &m.Touches[i].Tick, 2)
 	}
+}
+
+func (m *Snapshot) codeEvidence(c *wire.Coder) {
+	m.codeAvatarEvidence(c)
 	if c.Flag(m.PropRuled != 0 || m.PropTouched != 0) {
 		m.relative(c, &m.PropRuled, 3)
 		m.relative(c, &m.PropTouched, 3)

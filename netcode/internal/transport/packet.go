@@ -33,7 +33,7 @@ import (
 )
 
 // Version is the version of the wire protocol. The hello and version packets are the same in every one.
-const Version = 3
+const Version = 4
 
 const (
 	typeHello byte = iota + 1

@@ -66,6 +66,18 @@ type Witness struct {
 	Schema *schema.Schema
 	Seat   schema.Seat
 	Past   Past
+	// Partner, unless zero, is a second seat whose owner-only fields are in the witness's views too. Events and verdicts
+	// are decided for each seat alone.
+	Partner schema.Seat
+}
+
+func (w Witness) owns(owner schema.Seat) bool {
+	return delta.Owns(w.Seat, owner) || delta.Owns(w.Partner, owner)
+}
+
+// Codec returns the one for the witness's snapshots.
+func (w Witness) Codec() delta.Codec {
+	return delta.Codec{Schema: w.Schema, Reader: w.Seat, Partner: w.Partner}
 }
 
 // find returns an entity as it was on a tick, or nil.
@@ -93,7 +105,7 @@ func (w Witness) view(view *schema.State, t schema.Tick, visible delta.Set) {
 		if visible.Has(whole[i].ID) {
 			view.Entities = append(view.Entities, whole[i])
 			e := &view.Entities[len(view.Entities)-1]
-			delta.Mask(&e.Fields, &w.Schema.Kinds[e.Kind], delta.Owns(w.Seat, e.Owner))
+			delta.Mask(&e.Fields, &w.Schema.Kinds[e.Kind], w.owns(e.Owner))
 		}
 	}
 }
@@ -118,7 +130,7 @@ func (w Witness) Entity(t schema.Tick, id schema.ID) (schema.Entity, bool) {
 // Mask returns a visible entity without the fields that the seat may not read.
 func (w Witness) Mask(e *schema.Entity) schema.Entity {
 	masked := *e
-	delta.Mask(&masked.Fields, &w.Schema.Kinds[e.Kind], delta.Owns(w.Seat, e.Owner))
+	delta.Mask(&masked.Fields, &w.Schema.Kinds[e.Kind], w.owns(e.Owner))
 	return masked
 }
 
@@ -128,7 +140,7 @@ func (w Witness) Items(items []core.Item, t schema.Tick) []core.Item {
 	kept := 0
 	for i := range items {
 		if it := &items[i]; visible.Has(it.ID) {
-			delta.Mask(&it.Values, &w.Schema.Kinds[it.Kind], delta.Owns(w.Seat, it.Owner))
+			delta.Mask(&it.Values, &w.Schema.Kinds[it.Kind], w.owns(it.Owner))
 			if kept != i {
 				items[kept] = *it
 			}
