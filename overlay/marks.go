@@ -48,9 +48,7 @@ func (h History) corrections(age time.Duration, prop string, listOf func(*core.F
 			if slices.Contains(listOf(before), c) {
 				continue
 			}
-			if n := len(marks); n > 0 && marks[n-1].ID == c.ID {
-				marks = marks[:n-1]
-			}
+			marks = slices.DeleteFunc(marks, func(m CorrectionMark) bool { return m.ID == c.ID })
 			marks = append(marks, CorrectionMark{c, f.At, prop})
 		}
 	}
@@ -71,12 +69,16 @@ func (h History) shots(age time.Duration) (marks []shotMark) {
 		}
 		for i := range f.Shots {
 			s := &f.Shots[i]
-			unchanged := func(old core.Shot) bool { return old.Tick == s.Tick && old.Verdict == s.Verdict }
+			unchanged := func(old core.Shot) bool {
+				return old.Tick == s.Tick && old.Verdict == s.Verdict && old.Partner == s.Partner
+			}
 			if slices.ContainsFunc(before.Shots, unchanged) {
 				continue
 			}
 			if s.Own { // its verdict replaces the mark that awaited it
-				marks = slices.DeleteFunc(marks, func(m shotMark) bool { return m.Own && m.Tick == s.Tick && m.Verdict == nil })
+				marks = slices.DeleteFunc(marks, func(m shotMark) bool {
+					return m.Own && m.Partner == s.Partner && m.Tick == s.Tick && m.Verdict == nil
+				})
 			}
 			marks = append(marks, shotMark{s, f.At})
 		}

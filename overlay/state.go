@@ -159,7 +159,7 @@ func (o *Overlay) fieldTable(ui *widget.UI, r *paint.Rect, f *core.Frame, author
 	knowsAll := f.Status.Seat == 0 && !f.Status.Spectator // as only a server's recording does
 	for j, value := range kind.Values(authoritative) {
 		field := fieldOf(kind, value.Name)
-		secret := field.OwnerOnly && authoritative.Owner != f.Status.Seat && !knowsAll
+		secret := field.OwnerOnly && !f.Status.IsLocal(authoritative.Owner) && !knowsAll
 		cells := [3]string{absent, absent, absent}
 		for column := range cells {
 			switch {

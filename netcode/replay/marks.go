@@ -159,14 +159,20 @@ func (s *scanner) frame(f *core.Frame) {
 	if f.Status.Phase >= core.Reconnecting && s.last.Status.Phase < core.Reconnecting && !opening {
 		s.mark(f.At, MarkDisconnect, s.seat)
 	}
+	whose := func(partner bool) schema.Seat {
+		if partner {
+			return f.Status.Partner
+		}
+		return s.seat
+	}
 	for _, k := range f.Corrections[:fresh(s.last.Corrections, f.Corrections)] {
 		if k.ID > s.correction && !opening {
-			s.mark(f.At, MarkCorrection, s.seat)
+			s.mark(f.At, MarkCorrection, whose(k.Partner))
 		}
 		s.correction = max(s.correction, k.ID)
 	}
 	for _, shot := range f.Shots[:fresh(s.last.Shots, f.Shots)] {
-		k := keyOf(&shot, s.seat)
+		k := keyOf(&shot, whose(shot.Partner))
 		i, known := s.places[k]
 		switch {
 		case known && i >= 0:

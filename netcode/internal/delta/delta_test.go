@@ -114,7 +114,7 @@ func TestSharedEncoderWritesNoTraceOfWhatIsHiddenOrOfOtherReaders(t *testing.T) 
 				base, baseSeen := drawView(r, rapid.SampledFrom(states).Draw(r, "base"))
 				view, seen := drawView(r, state)
 				got, want := wire.Writer(nil), wire.Writer(nil)
-				shared.Write(got, seat, base, view)
+				shared.Write(got, seat, 0, base, view)
 				delta.Codec{Schema: kinds, Reader: reader}.Write(want, known(baseSeen), known(seen))
 				if seat == reader && !slices.Equal(got.Bytes(), want.Bytes()) {
 					t.Fatalf("%v against %v was written as %x, want %x", seen, baseSeen, got.Bytes(), want.Bytes())
