@@ -171,17 +171,27 @@ func (r *Room) restorePartner(p, first *player) {
 	}
 }
 
-// verdictFor returns the one account of a shot that a pair's connection is sent. That is the shooter's, or else the
-// fuller of those that the two may be told. It reports false if neither is told.
+// verdictFor returns the one account of a shot that the pair's connection is sent, and reports whether either is told.
+// It is the shooter's if one of them is that. If both are told, it has the bodies of both.
 func (pr *pair) verdictFor(v *pull, tick schema.Tick) (told core.Verdict, ok bool) {
-	for _, p := range [...]*player{pr.first, pr.partner} {
-		theirs, isTold := p.viewpoint.witness().Verdict(&v.Verdict, v.sources, tick)
-		if isTold && p.id == v.Shooter {
-			return theirs, true
-		}
-		if isTold && (!ok || len(theirs.Trace.Poses) > len(told.Trace.Poses)) {
-			told, ok = theirs, true
+	one, other := pr.first, pr.partner
+	if other.id == v.Shooter {
+		one, other = other, one
+	}
+	told, ok = one.viewpoint.witness().Verdict(&v.Verdict, v.sources, tick)
+	others, otherIsTold := other.viewpoint.witness().Verdict(&v.Verdict, v.sources, tick)
+	if !otherIsTold {
+		return told, ok
+	}
+	if !ok {
+		return others, true
+	}
+	trace := &told.Trace
+	for _, p := range others.Trace.Poses {
+		if p.Owner == other.id && trace.Pose(p.ID) == nil && len(trace.Poses) < core.MaxPoses {
+			trace.Poses = append(slices.Clip(trace.Poses), p)
+			trace.Rank()
 		}
 	}
-	return told, ok
+	return told, true
 }
