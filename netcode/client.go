@@ -24,8 +24,9 @@ type (
 
 // Errors from [client.Client.Request].
 var (
-	ErrNotLive = client.ErrNotLive
-	ErrBusy    = client.ErrBusy
+	ErrNotLive   = client.ErrNotLive
+	ErrBusy      = client.ErrBusy
+	ErrNoPartner = client.ErrNoPartner
 )
 
 // Dial starts a client that joins the server at an address (see [SplitAddress]), over a simulated link unless that

@@ -59,6 +59,17 @@ func AimCamera(area, world paint.Rect, eye physics.Vec, focus *Focus) paint.Came
 	return paint.Camera{Area: area, Centre: centre, Zoom: zoom}
 }
 
+// aimAtTwo is AimCamera without a focus, for two players. It draws back as far as it takes to show both.
+func aimAtTwo(area, world paint.Rect, one, other physics.Vec) paint.Camera {
+	const margin = 4 // metres
+	middle, apart := one.Lerp(other, 0.5), other.Sub(one)
+	width := min(math.Abs(apart.X)+2*margin, world.W)
+	height := min(math.Abs(apart.Y)+2*margin, world.H)
+	zoom := min(AimCamera(area, world, middle, nil).Zoom, area.W/width, area.H/height)
+	centre := paint.Pt(follow(middle.X, world.X, world.W, area.W/zoom), follow(middle.Y, world.Y, world.H, area.H/zoom))
+	return paint.Camera{Area: area, Centre: centre, Zoom: zoom}
+}
+
 // follow returns the camera's centre on one axis: as near to the eye as it can be without showing what is off the world.
 func follow(eye, start, length, shown float64) float64 {
 	if shown >= length-0.01 {

@@ -67,17 +67,32 @@ func (r *lookRenderer) Draw(p *Picture) {
 		area = r.drawBars(p)
 	}
 	p.World = r.world(p)
-	eye := physics.Vec(p.World.Centre())
-	if own := p.Frame().Avatar(r.game.Schema, viewerOf(p.Frame())); own != nil {
-		eye = physics.Vec(own.At())
-	}
-	p.Camera = AimCamera(area, p.World, eye, p.Focus)
+	p.Camera = r.aim(p, area)
 	p.Camera.FlipY = r.game.YUp
 	p.shapes = newShapePen(p.Canvas, p.Camera)
 	p.Clip(area, func() { r.drawWorld(p) })
 	if r.look.Draw == nil && p.HUD != nil {
 		p.Clip(p.Area, func() { r.drawEvents(p) })
 	}
+}
+
+// aim returns a camera that has the players at this screen in view, unless the picture has a focus.
+func (r *lookRenderer) aim(p *Picture, area paint.Rect) paint.Camera {
+	var eyes []physics.Vec
+	f := p.Frame()
+	for _, seat := range [...]schema.Seat{viewerOf(f), f.Status.Partner} {
+		avatar := f.Avatar(r.game.Schema, seat)
+		if seat != 0 && avatar != nil {
+			eyes = append(eyes, physics.Vec(avatar.At()))
+		}
+	}
+	switch {
+	case len(eyes) == 0:
+		return AimCamera(area, p.World, physics.Vec(p.World.Centre()), p.Focus)
+	case len(eyes) == 1 || p.Focus != nil:
+		return AimCamera(area, p.World, eyes[0], p.Focus)
+	}
+	return aimAtTwo(area, p.World, eyes[0], eyes[1])
 }
 
 func (r *lookRenderer) drawWorld(p *Picture) {

@@ -40,6 +40,11 @@ func (r *lookRenderer) drawTopBar(p *Picture, bar paint.Rect) {
 		bar.CutRight(p.Text("help", bar.At(1, 0.5), paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6)
 		bar.CutRight(form.KeyCap(p.Canvas, r.keys.Label(controls.Help), bar.At(1, 0.5), paint.Right) + gap)
 	}
+	seatIsFree := r.game.AllowPartner && f.Status.Seat != 0 && f.Status.Partner == 0
+	if seatIsFree && !p.HUD.Recorded && r.keys != nil && bar.W > roomForHint {
+		bar.CutRight(p.Text("second player", bar.At(1, 0.5), paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6)
+		bar.CutRight(form.KeyCap(p.Canvas, r.keys.Label(controls.Partner), bar.At(1, 0.5), paint.Right) + gap)
+	}
 	bar.CutRight(p.TextIn(p.HUD.Note, bar, paint.Strong(13, paint.Amber).Aligned(paint.Right)) + gap)
 
 	put := func(text string, style paint.Style) {
@@ -50,7 +55,10 @@ func (r *lookRenderer) drawTopBar(p *Picture, bar paint.Rect) {
 	if f.Status.Spectator {
 		put("Watching", paint.Plain(15, paint.Muted))
 	}
-	if seat := viewerOf(f); seat != 0 && bar.W > 2*gap {
+	for _, seat := range [...]schema.Seat{viewerOf(f), f.Status.Partner} {
+		if seat == 0 || bar.W <= 2*gap {
+			continue
+		}
 		p.Disc(bar.CutLeft(gap).At(0, 0.5).Add(6, 0), 5.5, SeatColour(seat))
 		put(seatName(f, seat), paint.Strong(15, paint.Bright))
 		put(r.score(f, seat), paint.Plain(15, paint.Bright))
@@ -98,7 +106,7 @@ func (r *lookRenderer) DrawScores(p *Picture) {
 func (r *lookRenderer) drawPlayerRow(p *Picture, row paint.Rect, who core.Player) {
 	const roomForLink = 220
 	f := p.Frame()
-	if who.Seat == viewerOf(f) {
+	if who.Seat == viewerOf(f) || f.Status.IsLocal(who.Seat) {
 		p.Fill(row.Inset(0, 1), 5, paint.Raised)
 	}
 	row = row.Inset(8, 0)

@@ -40,6 +40,9 @@ var (
 	FullScreen = &Action{Name: "full_screen", Title: "Full screen", Keys: Keyboard(ebiten.KeyF11, ebiten.KeyM)}
 )
 
+// Partner is a tool of the games that allow two players at one screen. The shell adds it to their actions.
+var Partner = &Action{Name: "second_player", Title: "Add or remove a second player", Keys: Keyboard(ebiten.KeyF2)}
+
 var tools = []*Action{Scores, Help, Overlay, Unplug, Freeze, Clip, Record, FullScreen}
 
 // withTools returns a game's actions, followed by the tools that they do not list.
@@ -53,8 +56,8 @@ func withTools(own []*Action) []*Action {
 	return all
 }
 
-// IsTool reports whether the action is one that every game has.
-func (a *Action) IsTool() bool { return slices.Contains(tools, a) }
+// IsTool reports whether the action is the library's, and not a game's own.
+func (a *Action) IsTool() bool { return a == Partner || slices.Contains(tools, a) }
 
 // PadLabels returns what is printed on the gamepad's buttons for the action, or "" if it has none.
 func (a *Action) PadLabels() string {

@@ -13,20 +13,46 @@ import (
 // Controls is the keyboard, the mouse and the gamepad on this frame, and what their keys are bound to.
 type Controls struct {
 	Keys  Keys
-	Pad   Pad
+	Pad   Pad  // all the gamepads, as one
 	ByPad bool // the gamepad was touched more lately than the mouse or the keyboard
 	// Input is the keyboard and the mouse. Whatever else reads them must share it, so that a press is used only once.
 	Input *widget.Input
+
+	pads []*Pad // each by itself
 }
 
 // SetDevices takes a new frame's state.
-func (c *Controls) SetDevices(in widget.Input, pad PadState, now time.Time) {
-	c.Pad.Update(pad, now)
+func (c *Controls) SetDevices(in widget.Input, pads []PadState, now time.Time) {
+	c.Pad.Update(MergePads(pads), now)
+	c.updatePads(pads, now, in.Mouse != c.Input.Mouse || in.Pressed)
 	c.ByPad = c.Pad.InUse() || c.ByPad && in.Mouse == c.Input.Mouse && len(in.Keys) == 0 && !in.Pressed
 	if in.Pressed && len(in.Buttons) == 0 {
 		in.Buttons = []ebiten.MouseButton{ebiten.MouseButtonLeft}
 	}
 	*c.Input = in
+}
+
+func (c *Controls) updatePads(states []PadState, now time.Time, mouseUsed bool) {
+	var pads []*Pad
+	for _, s := range states {
+		pad := &Pad{pluggedIn: true}
+		known := slices.IndexFunc(c.pads, func(p *Pad) bool { return p.now.ID == s.ID })
+		if known >= 0 {
+			pad = c.pads[known]
+		}
+		pad.Update(s, now)
+		pad.lately = pad.InUse() || pad.lately && !mouseUsed
+		pads = append(pads, pad)
+	}
+	c.pads = pads
+}
+
+// SwallowPads is [Pad.Swallow] for every gamepad.
+func (c *Controls) SwallowPads() {
+	c.Pad.Swallow()
+	for _, pad := range c.pads {
+		pad.Swallow()
+	}
 }
 
 // Pressed reports whether one of an action's keys went down during this frame, and uses that up.

@@ -44,40 +44,66 @@ const (
 
 // PadState is the sticks and buttons of a gamepad at one moment.
 type PadState struct {
+	ID          ebiten.GamepadID // tells it from the others that are plugged in
 	Left, Right physics.Vec
 	Down        [ebiten.StandardGamepadButtonMax + 1]bool
 	Unmapped    string // the name of a pad whose layout is only guessed
 }
 
-// ReadPads returns the state of every gamepad that is plugged in, as one. Only the window that has the focus gets any.
-func ReadPads() (s PadState) {
+// ReadPads returns the state of each gamepad that is plugged in. Only the window that has the focus gets any.
+func ReadPads() (pads []PadState) {
 	if !ebiten.IsFocused() {
-		return s
+		return nil
 	}
 	for _, id := range ebiten.AppendGamepadIDs(nil) {
-		if !ebiten.IsStandardGamepadLayoutAvailable(id) {
-			s.addUnmapped(id)
-			continue
+		if ebiten.IsStandardGamepadLayoutAvailable(id) {
+			pads = append(pads, readStandard(id))
+		} else {
+			pads = append(pads, readUnmapped(id))
 		}
-		stick := func(x, y ebiten.StandardGamepadAxis) physics.Vec {
-			return physics.Vec{X: ebiten.StandardGamepadAxisValue(id, x), Y: ebiten.StandardGamepadAxisValue(id, y)}
-		}
-		s.Left = s.Left.Add(stick(ebiten.StandardGamepadAxisLeftStickHorizontal, ebiten.StandardGamepadAxisLeftStickVertical))
-		s.Right = s.Right.Add(stick(ebiten.StandardGamepadAxisRightStickHorizontal, ebiten.StandardGamepadAxisRightStickVertical))
-		for b := range s.Down {
-			s.Down[b] = s.Down[b] || ebiten.IsStandardGamepadButtonPressed(id, PadButton(b))
-		}
+	}
+	return pads
+}
+
+func readStandard(id ebiten.GamepadID) PadState {
+	stick := func(x, y ebiten.StandardGamepadAxis) physics.Vec {
+		return physics.Vec{X: ebiten.StandardGamepadAxisValue(id, x), Y: ebiten.StandardGamepadAxisValue(id, y)}
+	}
+	s := PadState{
+		ID:    id,
+		Left:  stick(ebiten.StandardGamepadAxisLeftStickHorizontal, ebiten.StandardGamepadAxisLeftStickVertical),
+		Right: stick(ebiten.StandardGamepadAxisRightStickHorizontal, ebiten.StandardGamepadAxisRightStickVertical),
+	}
+	for b := range s.Down {
+		s.Down[b] = ebiten.IsStandardGamepadButtonPressed(id, PadButton(b))
 	}
 	return s
 }
 
-// addUnmapped guesses at a pad that nobody has described. Most have their left stick and first buttons in the same places.
-func (s *PadState) addUnmapped(id ebiten.GamepadID) {
-	s.Unmapped = cmp.Or(ebiten.GamepadName(id), "A gamepad")
-	s.Left = s.Left.Add(physics.Vec{X: ebiten.GamepadAxisValue(id, 0), Y: ebiten.GamepadAxisValue(id, 1)})
-	for i, b := range [...]PadButton{PadA, PadB, PadX, PadY, PadLB, PadRB, PadLT, PadRT, PadBack, PadStart} {
-		s.Down[b] = s.Down[b] || ebiten.IsGamepadButtonPressed(id, ebiten.GamepadButton(i))
+// readUnmapped guesses at a pad that nobody has described. Most have their left stick and first buttons in the same places.
+func readUnmapped(id ebiten.GamepadID) PadState {
+	s := PadState{
+		ID:       id,
+		Left:     physics.Vec{X: ebiten.GamepadAxisValue(id, 0), Y: ebiten.GamepadAxisValue(id, 1)},
+		Unmapped: cmp.Or(ebiten.GamepadName(id), "A gamepad"),
 	}
+	for i, b := range [...]PadButton{PadA, PadB, PadX, PadY, PadLB, PadRB, PadLT, PadRT, PadBack, PadStart} {
+		s.Down[b] = ebiten.IsGamepadButtonPressed(id, ebiten.GamepadButton(i))
+	}
+	return s
+}
+
+// MergePads returns several gamepads as one.
+func MergePads(pads []PadState) (all PadState) {
+	for _, s := range pads {
+		all.Left = all.Left.Add(s.Left)
+		all.Right = all.Right.Add(s.Right)
+		all.Unmapped = cmp.Or(s.Unmapped, all.Unmapped)
+		for b, down := range s.Down {
+			all.Down[b] = all.Down[b] || down
+		}
+	}
+	return all
 }
 
 // Pad follows a gamepad from frame to frame.
@@ -86,6 +112,8 @@ type Pad struct {
 	arrows      []ebiten.Key // that the pad gives a menu on this frame
 	held        ebiten.Key
 	repeatAt    time.Time // zero while it points nowhere
+	pluggedIn   bool      // it is one gamepad, and is there
+	lately      bool      // it was touched more lately than the mouse; kept only for a single pad
 }
 
 // Update takes this frame's state.
@@ -149,6 +177,9 @@ func (p *Pad) Move() physics.Vec {
 func (p *Pad) Aim() (angle float64, aiming bool) {
 	return p.now.Right.Angle(), p.now.Right.Len() >= aimDeadZone
 }
+
+// PluggedIn reports whether this is one gamepad that is there, as a [Seating] gives a player.
+func (p *Pad) PluggedIn() bool { return p.pluggedIn }
 
 // Guessed reports whether the pad's layout is only guessed, so that its right stick may be anything.
 func (p *Pad) Guessed() bool { return p.now.Unmapped != "" }

@@ -11,7 +11,8 @@ import (
 type Share uint8
 
 // The shares. With two players at one keyboard, the first has each action's first key and the gamepad, and the second
-// has each action's second key. The mouse belongs to whoever's picture it is on.
+// has each action's second key. The mouse belongs to whoever's picture it is on. A [Seating] shares the gamepads
+// and the mouse in another way.
 const (
 	Whole Share = iota
 	FirstKeys
@@ -32,6 +33,10 @@ type Player struct {
 	LoneKeys Share
 	// Covered says that the mouse is on a panel or off their picture, so that its buttons are not theirs.
 	Covered bool
+
+	// A Seating sets these.
+	ownPad    *Pad
+	mouseless bool
 }
 
 // buttons returns those of an action's keys and mouse buttons that are this player's.
@@ -70,24 +75,40 @@ func (p *Player) Labels(a *Action) (labels []string) {
 	return labels
 }
 
-func (p *Player) hasPad() bool { return p.Share != SecondKeys }
+// Pad returns the player's gamepad. If they have none, it is one that nobody touches.
+func (p *Player) Pad() *Pad {
+	switch {
+	case p.ownPad != nil:
+		return p.ownPad
+	case p.Share == SecondKeys:
+		return &Pad{}
+	}
+	return &p.Controls.Pad
+}
+
+func (p *Player) aimsByMouse() bool {
+	if p.ownPad != nil {
+		return !p.mouseless && !p.ownPad.lately
+	}
+	return !p.Controls.ByPad || p.Share == SecondKeys
+}
 
 // Pressed reports whether a key or button of an action went down during this frame, and uses that up.
 func (p *Player) Pressed(a *Action) bool {
-	return p.Controls.take(p.buttons(a)) || p.hasPad() && p.Controls.Pad.Pressed(a.Pad...)
+	return p.Controls.take(p.buttons(a)) || p.Pad().Pressed(a.Pad...)
 }
 
 // Held reports whether a key or button of an action is down.
 func (p *Player) Held(a *Action) bool {
-	return p.Controls.held(p.buttons(a)) || p.hasPad() && p.Controls.Pad.Held(a.Pad...)
+	return p.Controls.held(p.buttons(a)) || p.Pad().Held(a.Pad...)
 }
 
 // Direction returns the way in the world that [Up], [Left], [Down] and [Right], or the left stick, point. Each of its
 // parts is from -1 to 1.
 func (p *Player) Direction() physics.Vec {
 	way := direction(p.Held)
-	if p.hasPad() && way == (physics.Vec{}) {
-		way = p.Controls.Pad.Move()
+	if way == (physics.Vec{}) {
+		way = p.Pad().Move()
 	}
 	return p.toWorld(way)
 }
@@ -99,12 +120,12 @@ func (p *Player) Pointer() (at physics.Vec) {
 }
 
 // Aim returns the angle from a place in the world to the mouse. On a gamepad it is that of the right stick, or else of
-// the left one.
+// the left one. A player who has no mouse aims the way that they move.
 func (p *Player) Aim(from physics.Vec) float64 {
-	if !p.Controls.ByPad || !p.hasPad() {
+	if p.aimsByMouse() {
 		return p.Pointer().Sub(from).Angle()
 	}
-	angle, aiming := p.Controls.Pad.Aim()
+	angle, aiming := p.Pad().Aim()
 	if !aiming {
 		return p.Direction().Angle()
 	}

@@ -1,7 +1,9 @@
 package menu
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
@@ -21,8 +23,15 @@ func HowToPlay(env *screen.Env, area paint.Rect) {
 	if len(own) == 0 {
 		split = (len(lines) + 1) / 2
 	}
-	form.KeySheet(&env.UI.Canvas, area, "How to play", [2][]form.KeyLine{lines[:split], lines[split:]}, env.Game.Help)
+	help := env.Game.Help
+	if slices.Contains(env.Keys.Actions(), controls.Partner) {
+		help = strings.TrimSpace(help + " " + partnerHelp)
+	}
+	form.KeySheet(&env.UI.Canvas, area, "How to play", [2][]form.KeyLine{lines[:split], lines[split:]}, help)
 }
+
+const partnerHelp = "Two can play at this screen: where an action has two keys, the second is the second player's, " +
+	"and Start on a second gamepad joins with that."
 
 var moves = []*controls.Action{controls.Up, controls.Left, controls.Down, controls.Right}
 
@@ -31,6 +40,9 @@ func keyLines(keys *controls.Keys) (own, tools []form.KeyLine) {
 	movesFourWays := !slices.ContainsFunc(moves, lacks)
 	if movesFourWays {
 		own = append(own, form.KeyLine{Keys: keys.MoveLabels(), Does: "Move"})
+	}
+	if movesFourWays && slices.Contains(keys.Actions(), controls.Partner) {
+		own = append(own, secondMoveLine(keys))
 	}
 	tools = append(tools, form.KeyLine{Keys: "Esc", Does: "Menu"})
 	for _, a := range keys.Actions() {
@@ -43,6 +55,15 @@ func keyLines(keys *controls.Keys) (own, tools []form.KeyLine) {
 		}
 	}
 	return own, tools
+}
+
+func secondMoveLine(keys *controls.Keys) form.KeyLine {
+	second := controls.Player{Controls: &controls.Controls{Keys: *keys}, Share: controls.SecondKeys}
+	var labels []string
+	for _, a := range moves {
+		labels = append(labels, second.Labels(a)...)
+	}
+	return form.KeyLine{Keys: cmp.Or(strings.Join(labels, " "), "no keys"), Does: "Move the second player"}
 }
 
 func padLines(keys *controls.Keys) (own, tools []form.KeyLine) {

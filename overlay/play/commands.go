@@ -14,6 +14,7 @@ func (m *Match) ReadKeys(env *screen.Env) {
 	if _, typing := m.sheet.(*settingsSheet); typing && !env.Closing {
 		return // it takes any key
 	}
+	m.readPartnerKeys(env)
 	actions := []*controls.Action{controls.Unplug, controls.Freeze, controls.Record}
 	if m.inspection.inspector == nil { // the inspector has its own use for these
 		actions = append(actions, controls.Help, controls.Overlay, controls.Clip)

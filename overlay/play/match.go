@@ -42,6 +42,7 @@ type Match struct {
 	config     Config
 	inspection inspection
 	recorder   clientRecorder
+	partner    partner
 	carrier    string // of a page's packets, as the log last named it
 	address    string // to tell friends, when hosting
 
@@ -115,6 +116,7 @@ func (m *Match) Capture(env *screen.Env, now time.Time) (f *core.Frame, isNew bo
 	}
 	m.History = m.History.Add(f)
 	m.recorder.update(f, view)
+	m.followPartner(env, f)
 	return f, true
 }
 

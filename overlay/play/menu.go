@@ -80,6 +80,9 @@ func (m *Match) matchEntries(env *screen.Env) (entries []Entry) {
 	if m.config.Entries != nil {
 		entries = append(entries, m.config.Entries(env)...)
 	}
+	if m.mayHavePartner(env) {
+		entries = append(entries, m.partnerEntry(env))
+	}
 	if !hosting {
 		label := "Give up my seat, and watch"
 		if m.Session.Venue.Spectate {

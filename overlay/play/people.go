@@ -45,7 +45,7 @@ type peopleSheet struct {
 	chosen   *host.Person
 }
 
-// others returns everyone but this player and the bots.
+// others returns everyone but those at this screen and the bots.
 func (m *Match) others() (r host.Register) {
 	last := m.History.Last()
 	if m.Session.Server != nil {
@@ -55,7 +55,9 @@ func (m *Match) others() (r host.Register) {
 			r.Present = append(r.Present, host.Person{Member: server.Member{Name: who.Name}, Seat: who.Seat, Bot: who.Bot})
 		}
 	}
-	r.Present = slices.DeleteFunc(r.Present, func(who host.Person) bool { return who.Bot || who.Seat == last.Status.Seat })
+	r.Present = slices.DeleteFunc(r.Present, func(who host.Person) bool {
+		return who.Bot || who.Seat == last.Status.Seat || last.Status.IsLocal(who.Seat)
+	})
 	// Nothing more can be done about someone who has left from the host's own computer.
 	r.Gone = slices.DeleteFunc(r.Gone, func(who host.Person) bool { return r.Computer.Has(who.Addr.Addr()) })
 	return r

@@ -18,7 +18,7 @@ type Screen struct {
 	*Match
 	renderer overlay.Renderer
 	picture  overlay.Picture // as last drawn
-	input    schema.Input    // as last sent
+	inputs   [2]schema.Input // as last sent, for the player and any partner
 	followed schema.Seat     // by a spectator; zero shows the whole world
 }
 
@@ -46,19 +46,20 @@ func (s *Screen) Update(env *screen.Env) screen.Screen {
 	return s.Finish(env, s, area)
 }
 
-// sendInput gives the netcode this frame's input. The player has aimed by the picture on the screen, which is the last frame's.
+// sendInput gives the netcode this frame's inputs. The players have aimed by the picture on the screen, which is the last frame's.
 func (s *Screen) sendInput(env *screen.Env, now time.Time) {
-	s.input = env.Game.Server.Game.Schema.Idle(s.input)
-	if s.Attending() && !s.Session.Venue.Spectate && s.picture.Camera.Zoom > 0 {
-		s.input = env.Game.Input(&controls.Player{
-			Frame:    s.History.Last(),
-			Camera:   s.picture.Camera,
-			Client:   s.Session.Client,
-			Controls: &env.Controls,
-			Covered:  env.UI.Captured(),
-		})
+	for i := range s.inputs {
+		s.inputs[i] = env.Game.Server.Game.Schema.Idle(s.inputs[i])
 	}
-	s.Session.Client.SetInput(now, s.input)
+	if s.Attending() && !s.Session.Venue.Spectate && s.picture.Camera.Zoom > 0 {
+		for i, player := range s.Players(env, s.picture.Camera) {
+			s.inputs[i] = env.Game.Input(&player)
+		}
+	}
+	s.Session.Client.SetInput(now, s.inputs[0])
+	if s.mayHavePartner(env) {
+		s.Session.Client.Partner().SetInput(now, s.inputs[1])
+	}
 }
 
 func (s *Screen) draw(env *screen.Env, area paint.Rect) {

@@ -25,7 +25,7 @@ func (m *Match) Open(show func(env *screen.Env)) { m.sheet = ownSheet(show) }
 // Resume takes any sheet away. The gamepad's button that did so does nothing in the game.
 func (m *Match) Resume(env *screen.Env) {
 	m.sheet = nil
-	env.Pad.Swallow()
+	env.SwallowPads()
 }
 
 type ownSheet func(env *screen.Env)
@@ -82,7 +82,7 @@ func (s *leaveSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 func (m *Match) friends() (n int) {
 	f := m.History.Last()
 	for _, who := range f.Players {
-		if m.Session.Venue.Hosted && !who.Bot && who.Seat != f.Status.Seat {
+		if m.Session.Venue.Hosted && !who.Bot && !f.Status.IsLocal(who.Seat) {
 			n++
 		}
 	}

@@ -21,6 +21,7 @@ type Venue struct {
 	Password string
 	Room     string
 	Spectate bool
+	Partner  bool // a second player at this screen takes a seat too, if the game allows that
 	// Match is what to play, unless there is an address. It is private unless Hosted is set.
 	Match  any
 	Hosted bool

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"flag"
+	"slices"
 
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/netcode/core"
@@ -28,7 +29,8 @@ type Game struct {
 	Server host.Game
 	// Actions are what the game's keys do. The help lists them, and players can give them other keys.
 	Actions []*controls.Action
-	// Input makes a player's input for one frame. It is not called while a menu or a freeze has the keys.
+	// Input makes a player's input for one frame. It is not called while a menu or a freeze has the keys. With two
+	// players at the screen it is called for each, so it must keep no state of one.
 	Input func(*controls.Player) schema.Input
 	// Look draws the game. Without its Draw, the game is shown as its walls and shapes.
 	Look overlay.Look
@@ -78,7 +80,7 @@ func (g Game) withDefaults() (Game, error) {
 	if g.Input == nil && g.Play == nil {
 		return g, errors.New("a game in a window needs Input")
 	}
-	if err := controls.Validate(g.Actions); err != nil {
+	if err := controls.Validate(g.actions()); err != nil {
 		return g, err
 	}
 	g.Command = cmp.Or(g.Command, cli.OneWord(g.Server.Title))
@@ -93,7 +95,7 @@ func (g Game) withDefaults() (Game, error) {
 
 // SettingsFormat describes the game's settings file.
 func (g *Game) SettingsFormat() settings.Format {
-	return settings.Format{Actions: g.Actions, Own: g.Settings}
+	return settings.Format{Actions: g.actions(), Own: g.Settings}
 }
 
 // forScreens returns what the screens know of the game.
@@ -107,4 +109,13 @@ func (g *Game) forScreens() screen.Game {
 		MapName:     g.MapName,
 		Configure:   g.Configure,
 	}
+}
+
+// actions returns the game's own, and the one that adds a second player if the game allows that.
+func (g Game) actions() []*controls.Action {
+	shared := g.Server.Game
+	if shared == nil || !shared.AllowPartner || slices.Contains(g.Actions, controls.Partner) {
+		return g.Actions
+	}
+	return append(slices.Clip(g.Actions), controls.Partner)
 }

@@ -83,7 +83,7 @@ func (w *Window) Update() error {
 	env.Closing = ebiten.IsWindowBeingClosed()
 	w.followFullScreen()
 	w.poller.Caret = env.UI.Caret
-	w.Frame(now, w.poller.Poll(now, w.scale()), controls.ReadPads())
+	w.Frame(now, w.poller.Poll(now, w.scale()), controls.ReadPads()...)
 	w.takeDropped(ebiten.DroppedFiles())
 	if env.Aiming || env.ByPad {
 		ebiten.SetCursorMode(ebiten.CursorModeHidden)
@@ -106,20 +106,21 @@ func (w *Window) followFullScreen() {
 }
 
 // Frame is all of an Update that needs no display.
-func (w *Window) Frame(now time.Time, in widget.Input, pad controls.PadState) {
+func (w *Window) Frame(now time.Time, in widget.Input, pads ...controls.PadState) {
 	env := &w.env
 	env.Now = now
 	env.Aiming = false
 	env.Dense = false
 	env.Narrow = false
 	env.Strip = paint.Rect{}
+	pad := controls.MergePads(pads)
 	if pad.Unmapped != "" && pad.Unmapped != w.unmapped {
 		w.unmapped = pad.Unmapped
 		const advice = " has no known layout, so its buttons are guessed and its stick also aims. " +
 			"SDL_GAMECONTROLLERCONFIG can give it one."
 		env.Toasts.Tell(core.CleanName(pad.Unmapped)+advice, nil)
 	}
-	env.SetDevices(in, pad, now)
+	env.SetDevices(in, pads, now)
 	env.UI.Begin(*env.Input, w.size.X, w.size.Y, w.scale())
 	w.Show(w.screen.Update(env))
 	w.takeGiven()

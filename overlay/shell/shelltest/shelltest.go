@@ -23,6 +23,8 @@ import (
 type Window struct {
 	*shell.Window
 	Pad controls.PadState // held from frame to frame
+	// SecondPad, unless it is nil, is another gamepad.
+	SecondPad *controls.PadState
 
 	t      *testing.T
 	mouse  paint.Point
@@ -54,9 +56,18 @@ func (w *Window) Step(in widget.Input) {
 	for _, in := range []widget.Input{in, {}} {
 		in.Mouse = w.mouse
 		if w.Screen() != nil {
-			w.Frame(time.Now().Add(w.offset), in, w.Pad)
+			w.Frame(time.Now().Add(w.offset), in, w.pads()...)
 		}
 	}
+}
+
+func (w *Window) pads() []controls.PadState {
+	pads := []controls.PadState{w.Pad}
+	if w.SecondPad != nil {
+		pads = append(pads, *w.SecondPad)
+		pads[1].ID = w.Pad.ID + 1
+	}
+	return pads
 }
 
 // Pass lets time go by in a replay or the lab, in frames of 100 ms.
@@ -64,7 +75,7 @@ func (w *Window) Pass(d time.Duration) {
 	const frame = 100 * time.Millisecond
 	for ; d > 0 && w.Screen() != nil; d -= frame {
 		w.offset += frame
-		w.Frame(time.Now().Add(w.offset), widget.Input{Mouse: w.mouse}, w.Pad)
+		w.Frame(time.Now().Add(w.offset), widget.Input{Mouse: w.mouse}, w.pads()...)
 	}
 }
 
