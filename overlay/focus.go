@@ -36,6 +36,10 @@ func Framing(shot *core.Shot, margin float64) Focus {
 	if from == (physics.Vec{}) && to == (physics.Vec{}) {
 		return Focus{Zoom: 1} // the shooter was dead, and there is no ray
 	}
+	if ray.Form != core.FormRay {
+		side := 2 * (from.Dist(to) + margin)
+		return Focus{Centre: from, Span: physics.Vec{X: side, Y: side}}
+	}
 	target := cmp.Or(shot.Target())
 	isRuling := shot.Verdict != nil && shot.Verdict.Ruling != "" // its ray is the line that was ruled on
 	if target != nil && !isRuling {

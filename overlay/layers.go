@@ -216,10 +216,15 @@ func (p pen) labelShot(m shotMark) {
 	p.label(p.explain(p.frame, v), p.at(at), judgedColour, p.opacity(m.At))
 }
 
-// trace draws a ray and its bodies: dashed if they are as the shooter saw them, and else solid.
+// trace draws a shot and its bodies: dashed if they are as the shooter saw them, and else solid.
 func (p pen) trace(t *core.Trace, seen bool, colour paint.Colour) {
+	isRay := t.Form == core.FormRay
 	switch {
 	case t.From == core.Point{} && t.To == core.Point{}: // there is no ray, as at a launch
+	case !isRay && seen:
+		p.shapePen.form(t, shapeStyle{line: colour, dashed: true})
+	case !isRay:
+		p.shapePen.form(t, shapeStyle{line: colour, fill: colour.Fade(0.1)})
 	case seen:
 		p.c.Dashes(p.at(t.From), p.at(t.To), 1.2, 6, colour)
 	default:
@@ -229,7 +234,7 @@ func (p pen) trace(t *core.Trace, seen bool, colour paint.Colour) {
 	for _, pose := range t.Poses {
 		shape := p.shape(pose.ID, pose.Kind)
 		style := shapeStyle{line: colour, dashed: seen}
-		if !seen {
+		if !seen && (isRay || pose.Hits > 0) { // of several bodies, the victims stand out
 			style.fill = colour.Fade(0.25)
 		}
 		p.shapePen.draw(shape, core.Spot{At: pose.At, Angle: pose.Angle}, style)

@@ -141,6 +141,13 @@ func (p *Picture) DrawShots() {
 			return
 		}
 		colour := SeatColour(shooter).Fade(1 - float64(age)/float64(shownFor))
+		if ray.Form != core.FormRay {
+			newShapePen(p.Canvas, p.Camera).form(ray, shapeStyle{line: colour, fill: colour.Fade(0.2)})
+			for victim := range ray.Victims() {
+				p.Glow(p.At(victim.At), 14, colour)
+			}
+			return
+		}
 		p.Line(p.At(ray.From), p.At(ray.To), 2, colour)
 		if ray.Hit != 0 {
 			p.Glow(p.At(ray.To), 14, colour)

@@ -7,22 +7,32 @@ import (
 
 const reallyColour = paint.Amber
 
-// DrawShot explains one shot over the picture of a frame: its ray, and its target where the shooter saw it, where the
-// server judged it, and where it really was by then. The labels keep clear of the frame's bodies.
+// DrawShot explains one shot over the picture of a frame: its ray or other shape, and each target where the shooter saw it,
+// where the server judged it, and where it really was by then. The labels keep clear of the frame's bodies.
 func (o *Overlay) DrawShot(c *paint.Canvas, camera paint.Camera, f *core.Frame, shot *core.Shot) {
 	p := o.newPen(c, camera, f)
-	seen, judged := shot.Target()
+	var asSeen, asJudged []core.Pose
+	for seen, judged := range shot.Targets() {
+		if seen != nil {
+			asSeen = append(asSeen, *seen)
+		}
+		if judged != nil {
+			asJudged = append(asJudged, *judged)
+		}
+	}
 	c.Clip(camera.Area, func() {
 		if fired(shot.Verdict) {
-			p.trace(withOnly(shot.Verdict.Trace, judged), false, judgedColour)
+			p.trace(withOnly(shot.Verdict.Trace, asJudged), false, judgedColour)
 		}
 		if shot.Seen.From != shot.Seen.To {
-			p.trace(withOnly(shot.Seen, seen), true, seenColour)
+			p.trace(withOnly(shot.Seen, asSeen), true, seenColour)
 		}
-		if movedOn(judged) {
-			really := core.Spot{At: judged.Now, Angle: judged.Angle}
-			p.outline(p.shape(judged.ID, judged.Kind), really, false, reallyColour)
-			c.Arrow(p.at(judged.At), p.at(judged.Now), 1.5, reallyColour)
+		for _, judged := range asJudged {
+			if movedOn(&judged) {
+				really := core.Spot{At: judged.Now, Angle: judged.Angle}
+				p.outline(p.shape(judged.ID, judged.Kind), really, false, reallyColour)
+				c.Arrow(p.at(judged.At), p.at(judged.Now), 1.5, reallyColour)
+			}
 		}
 		p.scaleBar()
 		p.reserveBodies()
@@ -31,7 +41,9 @@ func (o *Overlay) DrawShot(c *paint.Canvas, camera paint.Camera, f *core.Frame, 
 			p.reserveTrace(&shot.Verdict.Trace)
 		}
 		c.Layer()
-		p.labelTarget(seen, judged)
+		for seen, judged := range shot.Targets() {
+			p.labelTarget(seen, judged)
+		}
 	})
 }
 
@@ -62,11 +74,8 @@ func (p pen) labelTarget(seen, judged *core.Pose) {
 	}
 }
 
-// withOnly returns a copy of a trace that has one pose, or none for nil.
-func withOnly(t core.Trace, pose *core.Pose) *core.Trace {
-	t.Poses = nil
-	if pose != nil {
-		t.Poses = []core.Pose{*pose}
-	}
+// withOnly returns a copy of a trace that has other poses.
+func withOnly(t core.Trace, poses []core.Pose) *core.Trace {
+	t.Poses = poses
 	return &t
 }

@@ -20,6 +20,7 @@ type Setting struct {
 	Players int
 	Link    link.Config
 	Tweak   func(*server.Config) // optional
+	Audit   *sim.Audit           // optional
 }
 
 // Bout is a match of real clients in virtual time. Player i has seat i+1.
@@ -42,10 +43,16 @@ func Play(t *testing.T, s Setting, story func(*testing.T, *Bout)) {
 		if s.Tweak != nil {
 			s.Tweak(&config)
 		}
+		if s.Audit != nil {
+			s.Audit.WatchServer(&config)
+		}
 		b.World = nettest.New(t, s.Seed, config)
 		for i := range s.Players {
-			joining := client.Config{Name: fmt.Sprint("P", i+1)}
+			joining := client.Config{Name: fmt.Sprint("P", i+1), Game: config.Game}
 			b.tally.Watch(&joining)
+			if s.Audit != nil {
+				s.Audit.WatchClient(&joining)
+			}
 			p := b.Join(joining, s.Link)
 			b.Await("a join", 20*time.Second, p.Live)
 			b.Players = append(b.Players, p)

@@ -1,5 +1,5 @@
-// Package brawltest is a small side-view game for tests, with a lift, a see-saw, a chain, crates, one-way platforms and
-// ropes. Y points down.
+// Package brawltest is a small side-view game for tests, with a lift, a see-saw, a chain, crates, one-way platforms,
+// ropes and weapons. Y points down.
 package brawltest
 
 import (
@@ -17,6 +17,10 @@ type Fighter struct {
 	typed.Particle
 	GoX  int32 `net:"min=-1,max=1"`
 	Left typed.Flag
+
+	Swing  int32 `net:"max=24,timer"`
+	Stun   int32 `net:"max=15,timer"`
+	Wounds int32 `net:"max=999"`
 }
 
 // Thing is any other body.
@@ -27,6 +31,8 @@ type Input struct {
 	GoX        int32 `net:"min=-1,max=1"`
 	Jump, Drop bool  `net:"pulse"`
 	Rope       bool
+	Attack     bool  `net:"trigger"`
+	Weapon     int32 `net:"max=3"`
 }
 
 // Sizes, in metres.
@@ -108,6 +114,10 @@ func (m Model) drive(step *core.Step, e *schema.Entity) physics.Vec {
 			f.Left = typed.FlagOf(in.GoX < 0)
 		}
 		m.holdRope(step, e, in.Rope)
+	}
+	attack(step, e.Owner, f, in.Attack)
+	if f.Stun > 0 {
+		return physics.Vec{}
 	}
 	if in.Drop {
 		m.DropThrough(step, e)

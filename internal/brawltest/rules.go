@@ -67,8 +67,9 @@ func (r *Rules) Sees(seat schema.Seat, e *schema.Entity) bool {
 }
 
 // Tick implements [server.Rules].
-func (r *Rules) Tick([]*core.Verdict) {
+func (r *Rules) Tick(fired []*core.Verdict) {
 	const pit = 9
+	r.judge(fired)
 	for e, f := range Fighters.All(r.Room.State()) {
 		if f.At().Y > pit {
 			r.Join(e.Owner)

@@ -31,6 +31,11 @@ type shotReport struct {
 	SeenRay *ray    `json:"seen_ray,omitempty"`
 	Target  *target `json:"target,omitempty"`
 
+	// Only for a hit that is no ray. Its Ray is then its middle line, and its Target the first of its Targets.
+	Form    string    `json:"form,omitempty"` // arc, circle, box or spread
+	Shape   string    `json:"shape,omitempty"`
+	Targets []*target `json:"targets,omitempty"`
+
 	Explanation string `json:"explanation"`
 }
 
@@ -65,10 +70,16 @@ type target struct {
 	Judged *place  `json:"judged,omitempty"`
 	Really *place  `json:"really,omitempty"`
 	Gone   bool    `json:"gone,omitempty"`
+
+	Hits int    `json:"hits,omitempty"` // of a hit that is no ray: 1, or how many rays of a spread
+	Why  string `json:"why,omitempty"`  // likewise
 }
 
 func (t *target) String() string {
 	var parts []string
+	if t.Why != "" {
+		parts = append(parts, t.Why)
+	}
 	for i, p := range [...]*place{t.Seen, t.Judged, t.Really} {
 		if p != nil {
 			parts = append(parts, fmt.Sprint([...]string{"seen", "judged", "really"}[i], " at ", p))
@@ -97,8 +108,15 @@ func printShots(r *replay.Recording, out io.Writer, asJSON bool) error {
 	return nil
 }
 
-// places returns indented lines on where the ray and its target were.
+// places returns indented lines on where the shot and its targets were.
 func (s *shotReport) places() (text string) {
+	if start := cmp.Or(s.Ray, s.SeenRay); s.Form != "" && start != nil {
+		text = fmt.Sprintf("%12s%s, from %v\n", "", s.Shape, start.From)
+		for _, t := range s.Targets {
+			text += fmt.Sprintf("%12s%s\n", "", t)
+		}
+		return text
+	}
 	if s.Ray != nil {
 		text += fmt.Sprintf("%12sray from %v to %v\n", "", s.Ray.From, s.Ray.To)
 	} else if s.SeenRay != nil {
@@ -143,16 +161,22 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 		}
 	}
 	s.ShooterName = shot.Name(schema.Seat(s.Shooter))
-	s.Target = targetOf(g, shot)
+	var targets []*target
+	for seen, judged := range shot.Targets() {
+		targets = append(targets, targetOf(g, shot, seen, judged))
+	}
+	s.Target = cmp.Or(targets...)
+	if shot.Form() != core.FormRay {
+		s.Form = shot.Form().String()
+		s.Shape = shot.Shape()
+		s.Targets = targets
+	}
 	return s
 }
 
-func targetOf(g *core.Game, shot *replay.Shot) *target {
-	asSeen, asJudged := shot.Target()
+// targetOf reports on one body of a shot. One of its poses may be nil.
+func targetOf(g *core.Game, shot *replay.Shot, asSeen, asJudged *core.Pose) *target {
 	p := cmp.Or(asJudged, asSeen)
-	if p == nil {
-		return nil
-	}
 	t := &target{ID: int(p.ID), Name: shot.BodyName(g, p), Seat: int(p.Owner), Gone: p.Gone}
 	if asSeen != nil {
 		t.Seen = placeOf(asSeen.At)
@@ -163,6 +187,11 @@ func targetOf(g *core.Game, shot *replay.Shot) *target {
 	v := shot.Verdict
 	if v != nil && p.ID == v.Trace.Nearest {
 		t.Miss = rounded(v.Trace.Miss)
+	}
+	if asJudged != nil && shot.Form() != core.FormRay {
+		t.Miss = rounded(asJudged.Miss)
+		t.Hits = int(asJudged.Hits)
+		t.Why = v.WhyFor(asJudged).String()
 	}
 	if p.Now != (core.Point{}) && !p.Gone { // a client's own trace does not know
 		t.Really = placeOf(p.Now)

@@ -2,7 +2,9 @@ package core
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -52,11 +54,32 @@ func (s *Shot) SeenHits() iter.Seq[*Pose] {
 }
 
 // Form returns the shape of the shot, as it was judged or else as it was seen.
-func (s *Shot) Form() Form {
+func (s *Shot) Form() Form { return s.trace().Form }
+
+// trace returns the shot as it was judged, or else as it was seen.
+func (s *Shot) trace() *Trace {
 	if s.Verdict != nil && s.Verdict.Refusal == "" {
-		return s.Verdict.Trace.Form
+		return &s.Verdict.Trace
 	}
-	return s.Seen.Form
+	return &s.Seen
+}
+
+// Shape describes the shape of the shot, such as "arc of 126°, reaching 1.7 m".
+func (s *Shot) Shape() string {
+	t := s.trace()
+	reach := t.From.Dist(t.To)
+	degrees := t.Width * 180 / math.Pi
+	switch t.Form {
+	case FormArc:
+		return fmt.Sprintf("arc of %.0f°, reaching %.1f m", degrees, reach)
+	case FormCircle:
+		return fmt.Sprintf("circle with a radius of %.1f m", reach)
+	case FormBox:
+		return fmt.Sprintf("box %.1f m long and %.1f m wide", reach, t.Width)
+	case FormSpread:
+		return fmt.Sprintf("%d rays over %.0f°, reaching %.1f m", len(t.Rays), degrees, reach)
+	}
+	return fmt.Sprintf("ray %.1f m long", reach)
 }
 
 // Targets yields each body that a shot is about, as the shooter saw it and as the server judged it. One of the two may be nil.

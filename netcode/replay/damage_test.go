@@ -192,6 +192,11 @@ func exercise(t *testing.T, r *Recording) {
 		}
 	}
 	r.Marks()
+	for _, shot := range r.Shots() {
+		if shot.Explain(info.Game) == "" || shot.Shape() == "" {
+			t.Fatalf("a shot has no words: %+v", shot)
+		}
+	}
 	_ = r.Clip(&bytes.Buffer{}, 0, time.Second) // it may fail, but not crash
 	for range r.Records() {
 	}

@@ -47,7 +47,8 @@ func (s *reconstruction) nudgesOf(shot *firedShot) []nudge {
 	f := &core.Frame{}
 	trace := &shot.Verdict.Trace
 	nudges := []nudge{}
-	if shot.Verdict.SeenHit && !trace.HitAvatar() {
+	lostOne := trace.Form != core.FormRay && shot.Verdict.Target != 0 && !trace.Strikes(shot.Verdict.Target)
+	if shot.Verdict.SeenHit && (!trace.HitAvatar() || lostOne) {
 		trace = &shot.Seen
 	}
 	s.describe(f, shot.tick)

@@ -105,7 +105,8 @@ func (s *strike) begin(form core.Form, way physics.Vec, width float64, ignores p
 	}
 	s.ignores = ignores
 	s.trace = core.Trace{Form: form, From: core.Point(s.from), To: core.Point(s.from.Add(way)), Width: width}
-	return way.Unit() != physics.Vec{} && width >= 0 && width <= math.MaxFloat32
+	isPlace := !math.IsNaN(s.from.Len())
+	return isPlace && way.Unit() != physics.Vec{} && width >= 0 && width <= math.MaxFloat32
 }
 
 // meets returns the share of the way to a point at which a body stops a ray, and whether it does.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -69,6 +70,16 @@ func TestAuditReportsEachPlantedFault(t *testing.T) {
 		"the pose of hidden entity 2":           func(b *bench) { b.tell(b.hide(), 1, netcode.Trace{Poses: []netcode.Pose{{ID: 2, Weight: 1}}}) },
 		"the present place of hidden entity 2": func(b *bench) {
 			b.tell(b.hide(), 1, netcode.Trace{Hit: 2, Poses: []netcode.Pose{{ID: 2, Now: netcode.Point{X: 1}}}})
+		},
+		"seat 1 the pose of hidden entity 2": func(b *bench) {
+			b.tell(b.hide(), 1, netcode.Trace{Form: core.FormArc, Hit: 2, Poses: []netcode.Pose{{ID: 2, Hits: 1}}})
+		},
+		"of a hit on hidden entity 2": func(b *bench) { b.tell(b.hide(), 1, netcode.Trace{Form: core.FormArc, Hit: 2}) },
+		"of a ray that ended on hidden entity 2": func(b *bench) {
+			b.tell(b.hide(), 1, netcode.Trace{Form: core.FormSpread, Rays: []core.Ray{{Hit: 2}}})
+		},
+		"of cover given by hidden entity 2": func(b *bench) {
+			b.tell(b.hide(), 1, netcode.Trace{Form: core.FormSpread, Poses: []netcode.Pose{{ID: 1, Owner: 1, Blocker: 2}}})
 		},
 		"the room failed": func(b *bench) { b.room.State().Put(schema.Entity{ID: 9, Kind: 3}) },
 	} {

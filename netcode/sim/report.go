@@ -61,13 +61,13 @@ type Corrections struct {
 type Shots struct {
 	Fired     int `json:"fired"`     // trigger pulls that were not refused
 	Launched  int `json:"launched"`  // those of them that launched a projectile, and cast no ray
-	SeenHits  int `json:"seen_hits"` // hits in the shooter's own view, with both still alive when judged
+	SeenHits  int `json:"seen_hits"` // hits in the shooter's own view, one for each victim, with both still alive when judged
 	Confirmed int `json:"confirmed"` // those that the server also judged a hit
 	// The same two, for targets that were drawn wholly on the interpolated timeline.
 	SeenHitsInterpolated  int `json:"seen_hits_interpolated"`
 	ConfirmedInterpolated int `json:"confirmed_interpolated"`
 
-	Lapsed int `json:"lapsed"` // seen hits that SeenHits leaves out, because shooter or target was dead
+	Lapsed int `json:"lapsed"` // seen hits that SeenHits leaves out, because shooter or target was out of action: see core.Shot
 	// Trigger pulls over 2 s old with no verdict, and those of them that an outage accounts for.
 	Unanswered         int `json:"unanswered"`
 	UnansweredInOutage int `json:"unanswered_in_outage"`
@@ -144,7 +144,7 @@ func (r *Report) String() string {
 	row("fired", fmt.Sprintf("%d, of which %d projectiles and %d clamped", s.Fired, s.Launched, s.Clamped))
 	row("seen hits confirmed", part(s.Confirmed, s.SeenHits))
 	row("  drawn interpolated", part(s.ConfirmedInterpolated, s.SeenHitsInterpolated))
-	row("  with the lapsed", part(s.Confirmed, s.SeenHits+s.Lapsed)+": there shooter or target was dead by then")
+	row("  with the lapsed", part(s.Confirmed, s.SeenHits+s.Lapsed)+": there shooter or target was out of action by then")
 	row("without a verdict", fmt.Sprintf("%d, of which %d in an outage", s.Unanswered, s.UnansweredInOutage))
 	row("median rewind", fmt.Sprintf("%.0f ms", s.RewindP50))
 	row("reasons", listCounts(s.Why))

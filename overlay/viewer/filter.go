@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -113,7 +114,7 @@ type filter struct {
 }
 
 func (f *filter) passes(shot *replay.Shot, own schema.Seat) bool {
-	involved := (f.seat == shooterOf(shot, own) || f.seat == victimOf(shot)) && shot.Name(f.seat) == f.name
+	involved := (f.seat == shooterOf(shot, own) || slices.Contains(victimsOf(shot), f.seat)) && shot.Name(f.seat) == f.name
 	if f.player != 0 && !involved {
 		return false
 	}

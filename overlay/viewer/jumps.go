@@ -62,13 +62,18 @@ func (v *Inspector) jumpToHighlight(env *screen.Env, direction int) {
 	v.highlightShownAt = v.transport.at
 }
 
+// hits reports whether a seat is the victim of a shot that hit, or one of them.
+func hits(shot *replay.Shot, seat schema.Seat) bool {
+	return victimOf(shot) == seat || shot.Verdict.Trace.StrikesSeat(seat)
+}
+
 // caused reports whether a shot by which the seat of an event hit its subject, or a ruling, is of the same tick.
 func caused(shot *replay.Shot, e *core.Event, subject schema.Seat) bool {
 	if shot.Tick != e.Tick {
 		return false
 	}
 	r := resultOf(shot)
-	return r == ruling || r == hit && shot.Verdict.Shooter == e.Seat && victimOf(shot) == subject
+	return r == ruling || r == hit && shot.Verdict.Shooter == e.Seat && hits(shot, subject)
 }
 
 // jumpToCorrection goes to the next correction in a direction, and looks closely at the player who was corrected.

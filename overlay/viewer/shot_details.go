@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -25,7 +26,11 @@ type details struct {
 }
 
 func (d *details) pair(name, value string) {
-	row := d.area.CutTop(17)
+	const height = 17
+	if d.area.H < height {
+		return
+	}
+	row := d.area.CutTop(height)
 	row.CutLeft(d.ui.TextIn(name, row, paint.Plain(12, paint.Muted)) + 8)
 	d.ui.TextIn(value, row, paint.Plain(12, paint.Bright).Aligned(paint.Right))
 }
@@ -82,10 +87,35 @@ func (d *details) projectile(shot *replay.Shot, words ProjectileWords) {
 	d.note(words.Note)
 }
 
+// targets gives a row to each target of a hit that is no ray, as far as there is room. The sentence above names them all.
+func (d *details) targets(shot *replay.Shot, g *core.Game) {
+	for seen, judged := range shot.Targets() {
+		outcome := "hit only on the shooter's screen"
+		if judged != nil {
+			outcome = cmp.Or(reasonOf(shot.Verdict.WhyFor(judged)), "missed")
+		}
+		if judged != nil && judged.Miss > 0 {
+			outcome += fmt.Sprintf(", by %.2f m", judged.Miss)
+		}
+		d.pair(shot.BodyName(g, cmp.Or(judged, seen)), outcome)
+	}
+}
+
+// reasonOf returns the word for what became of one target, which is empty if that is not known.
+func reasonOf(why core.Why) string {
+	if why == core.WhyUnknown {
+		return ""
+	}
+	return reasonNames[why]
+}
+
 // ray explains a shot that the server judges in the past. Its verdict may not have come.
 func (d *details) ray(shot *replay.Shot, info *replay.Info) {
 	d.pair("Shooter", shot.Name(shooterOf(shot, info.Seat)))
-	if victim := victimOf(shot); victim != 0 {
+	isRay := shot.Form() == core.FormRay
+	if !isRay {
+		d.pair("Shape", shot.Shape())
+	} else if victim := victimOf(shot); victim != 0 {
 		d.pair("Target", shot.Name(victim))
 	}
 	v := shot.Verdict
@@ -104,6 +134,10 @@ func (d *details) ray(shot *replay.Shot, info *replay.Info) {
 		d.pair("Limited by", limitWords[v.Clamp])
 	}
 
+	if !isRay {
+		d.targets(shot, info.Game)
+		return
+	}
 	place := func(p core.Point) string { return fmt.Sprintf("x %.2f m, y %.2f m", p.X, p.Y) }
 	seen, judged := shot.Target()
 	if seen != nil {

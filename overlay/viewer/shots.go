@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -138,12 +139,32 @@ func shooterOf(shot *replay.Shot, own schema.Seat) schema.Seat {
 	return shot.Verdict.Shooter
 }
 
-// victimOf returns the player whom a shot hit or was meant for, or zero.
+// victimOf returns the first player whom a shot hit or was meant for, or zero.
 func victimOf(shot *replay.Shot) schema.Seat {
 	if target := cmp.Or(shot.Target()); target != nil {
 		return target.Owner
 	}
 	return 0
+}
+
+// victimsOf returns every player whom a shot hit or was meant for.
+func victimsOf(shot *replay.Shot) (seats []schema.Seat) {
+	for seen, judged := range shot.Targets() {
+		owner := cmp.Or(seen, judged).Owner
+		if owner != 0 && !slices.Contains(seats, owner) {
+			seats = append(seats, owner)
+		}
+	}
+	return seats
+}
+
+// victimNames lists them, and is empty if there are none.
+func victimNames(shot *replay.Shot) string {
+	var names []string
+	for _, seat := range victimsOf(shot) {
+		names = append(names, shot.Name(seat))
+	}
+	return strings.Join(names, ", ")
 }
 
 func (v *Inspector) showList(ui *widget.UI, area paint.Rect) {
@@ -214,8 +235,8 @@ func (v *Inspector) showRow(ui *widget.UI, row paint.Rect, i int) {
 	ui.TextIn(fmt.Sprintf("%s.%d", paint.Clock(shot.At), tenths), row.CutLeft(48), paint.Plain(12, paint.Muted))
 	row.CutRight(ui.TextIn(text, row, paint.Plain(12, colour).Aligned(paint.Right)) + 6)
 	who := shot.Name(shooterOf(shot, v.list.own))
-	if victim := victimOf(shot); victim != 0 {
-		who += " → " + shot.Name(victim)
+	if victims := victimNames(shot); victims != "" {
+		who += " → " + victims
 	}
 	ui.TextIn(who, row, paint.Plain(12, paint.Bright))
 }

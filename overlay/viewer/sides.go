@@ -108,7 +108,7 @@ func (p *picture) sidesOf(v *view, f *core.Frame) (sides []side) {
 	if v.shot != nil && first.seat == shooterOf(v.shot, p.info.Seat) {
 		first.title = "Shooter: " + v.shot.Name(first.seat)
 	}
-	if v.shot != nil && second.seat == victimOf(v.shot) {
+	if v.shot != nil && slices.Contains(victimsOf(v.shot), second.seat) {
 		second.title = "Target: " + v.shot.Name(second.seat)
 	}
 	if first.seat != 0 {

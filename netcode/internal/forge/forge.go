@@ -54,6 +54,7 @@ type Input struct {
 	// Unless Target is zero, it says that its screen had itself at From and a hit on that entity at At.
 	Target   schema.ID
 	From, At core.Point
+	Shaped   bool // it says so of a hit that is no ray
 }
 
 // Lie starts a liar behind a link.
@@ -165,6 +166,10 @@ func (l *Liar) Inputs(inputs ...Input) {
 			Target: f.Target,
 			From:   [2]float64{f.From.X, f.From.Y},
 			At:     [2]float64{f.At.X, f.At.Y},
+		}
+		if f.Shaped {
+			seen.Shaped = true
+			seen.Sightings[0] = protocol.Sighting{ID: f.Target, Hit: true, At: [2]float32{float32(f.At.X), float32(f.At.Y)}}
 		}
 		m.Commands = append(m.Commands, protocol.Command{Tick: f.Tick, Input: f.Input, View: view, Seen: seen})
 	}

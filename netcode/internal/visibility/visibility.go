@@ -253,7 +253,7 @@ func (w Witness) Trace(trace core.Trace, v *core.Verdict, from Sources, judged s
 	// What a ray hits is no secret to its shooter, since it ends there. No other form gives a victim away.
 	endsOnHit := trace.Form == core.FormRay && w.Seat == v.Shooter
 	trace.Censor(func(p *core.Pose) bool {
-		known := p.Owner == w.Seat || p.ID == trace.Hit && endsOnHit ||
+		known := p.Owner == w.Seat || p.ID == trace.Hit && endsOnHit || w.Seat == v.Shooter && w.sawLapse(p, v.Tick-1) ||
 			(p.Weight == 1 || w.sawThroughout(p, from.Past)) && (p.Weight == 0 || w.sawThroughout(p, from.Ahead))
 		if known {
 			kept++
@@ -266,6 +266,20 @@ func (w Witness) Trace(trace core.Trace, v *core.Verdict, from Sources, judged s
 		}
 	}
 	return trace, trace.Hit == 0 || trace.Pose(trace.Hit) != nil
+}
+
+// sawLapse reports whether a pose is that of a seen hit on a body that had gone by a tick, and was in sight until it went.
+func (w Witness) sawLapse(p *core.Pose, by schema.Tick) bool {
+	const longest = 120 // ticks for which a screen may go on drawing it
+	if !p.SeenHit || !p.Gone || p.Hits > 0 {
+		return false
+	}
+	for t := by; t > by-longest && w.Past.State(t) != nil; t-- {
+		if picture.Body(w.Past.State(t), p) != nil {
+			return w.saw(t, p.ID)
+		}
+	}
+	return false
 }
 
 // sawThroughout reports whether the seat saw a body on every tick of a span on which that lived. From a blend and one

@@ -1,0 +1,278 @@
+package server_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/internal/brawltest"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/forge"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/nettest"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/sim"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// standing is the height of a fighter's middle on the floor.
+const standing = brawltest.FloorY - brawltest.FighterHeight/2 - 0.01
+
+var slowLink = link.Config{RTT: 150 * time.Millisecond}
+
+// lineUp stands the fighters on the floor, in order of seat, and lets every screen catch up.
+func lineUp(b *brawltest.Bout, places ...float64) {
+	b.Arrange(func() {
+		for i, x := range places {
+			b.Rules.Put(schema.Seat(i+1), physics.Vec{X: x, Y: standing})
+		}
+	})
+	b.Run(time.Second)
+}
+
+// swing has the first player attack to the right, and waits for the verdict.
+func swing(b *brawltest.Bout, weapon int32) {
+	b.Players[0].Input = brawltest.Def.Pack(brawltest.Input{Attack: true, Weapon: weapon})
+	b.Run(700 * time.Millisecond)
+}
+
+func wounds(b *brawltest.Bout, seat schema.Seat) int32 {
+	return brawltest.Fighters.For(b.State(), seat).Wounds
+}
+
+// lastVerdict returns the last that a player was told, and its sentence.
+func lastVerdict(t *testing.T, p *nettest.Player) (*core.Verdict, string) {
+	t.Helper()
+	shots := p.View.Shots
+	if len(shots) == 0 || shots[len(shots)-1].Verdict == nil {
+		t.Fatalf("seat %d was told of no verdict", p.View.Status.Seat)
+	}
+	shot := shots[len(shots)-1]
+	shooter := fmt.Sprint("P", shot.Verdict.Shooter)
+	if shot.Own {
+		shooter = ""
+	}
+	return shot.Verdict, shot.Verdict.Explain(brawltest.NewGame(), shooter, func(p *core.Pose) string { return fmt.Sprint("P", p.Owner) })
+}
+
+func TestSecondVictimOfAnArc(t *testing.T) {
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 4, Link: slowLink}, func(t *testing.T, b *brawltest.Bout) {
+		lineUp(b, -4, -3.1, -2.2, 1)
+		swing(b, brawltest.Sword)
+		if got := [...]int32{wounds(b, 1), wounds(b, 2), wounds(b, 3), wounds(b, 4)}; got != [...]int32{0, 1, 1, 0} {
+			t.Errorf("the wounds are %v, want one each for P2 and P3", got)
+		}
+		for _, p := range b.Players[:3] {
+			v, sentence := lastVerdict(t, p)
+			if want := "The swing hit P2 and P3"; sentence != want || v.Trace.Hit != brawltest.Fighters.ID(2) {
+				t.Errorf("seat %d is told %q with Hit %d, want %q and the nearer victim", p.View.Status.Seat, sentence, v.Trace.Hit, want)
+			}
+		}
+		if n := len(b.Players[3].View.Shots); n != 0 {
+			t.Errorf("a bystander was told of %d shots", n)
+		}
+		if got := b.Report().Shots; got.SeenHits != 2 || got.Confirmed != 2 {
+			t.Errorf("the tally has %d of %d seen hits confirmed, want 2 of 2", got.Confirmed, got.SeenHits)
+		}
+	})
+}
+
+func TestEachFormIsExplainedTargetByTarget(t *testing.T) {
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 3, Link: slowLink}, func(t *testing.T, b *brawltest.Bout) {
+		for _, c := range []struct {
+			weapon        int32
+			second, third float64 // metres ahead of the first
+			why           core.Why
+			want          string
+		}{
+			{brawltest.Sword, 2.215, 5, core.WhyShort, "The swing fell 12 cm short of P2"},
+			{brawltest.Sword, 1, 2.405, core.WhyHit, "The swing hit P2; it fell 31 cm short of P3"},
+			{brawltest.Sword, -0.905, 5, core.WhyWide, "The swing went 51 cm wide of P2"},
+			{brawltest.Bomb, 2.8, -0.85, core.WhyHit, "The blast hit P2 and P3"},
+			{brawltest.Spear, 2.5, 5, core.WhyHit, "The thrust hit P2"},
+			{brawltest.Scattergun, 3, 4.5, core.WhyHit, "The spread hit P2 with 3 of its 7 rays; it was kept from P3 by P2"},
+		} {
+			lineUp(b, -4, -4+c.second, -4+c.third)
+			swing(b, c.weapon)
+			v, sentence := lastVerdict(t, b.Players[0])
+			if sentence != c.want || v.Why() != c.why {
+				t.Errorf("got %q (%v), want %q (%v)", sentence, v.Why(), c.want, c.why)
+			}
+		}
+	})
+}
+
+func TestOneVictimOfASwingLapsesWithoutTheOther(t *testing.T) {
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 3, Link: slowLink}, func(t *testing.T, b *brawltest.Bout) {
+		lineUp(b, -4, -3.1, -2.2)
+		b.Arrange(func() { b.Rules.Room.Remove(brawltest.Fighters.ID(3)) })
+		swing(b, brawltest.Sword)
+		v, sentence := lastVerdict(t, b.Players[0])
+		if want := "The swing hit P2; it hit P3 on your screen, but P3 was already gone"; sentence != want {
+			t.Errorf("got %q, want %q: %+v", sentence, want, v)
+		}
+		if got := b.Report().Shots; got.Confirmed != 1 || got.SeenHits != 1 || got.Lapsed != 1 {
+			t.Errorf("the tally is %+v, want one hit confirmed and one lapsed", got)
+		}
+	})
+}
+
+func TestSwingThatIsLostToLagIsGivenACheckedReason(t *testing.T) {
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 2, Link: slowLink}, func(t *testing.T, b *brawltest.Bout) {
+		swinger := b.Players[0].Client
+		for _, compensated := range []bool{true, false} {
+			swinger.Configure(core.Settings{NoRewind: !compensated})
+			lineUp(b, -5, -3.05)
+			b.Players[1].Input = brawltest.Def.Pack(brawltest.Input{GoX: 1})
+			b.Run(120 * time.Millisecond)
+			swing(b, brawltest.Sword)
+			b.Players[1].Input = schema.Input{}
+			v, sentence := lastVerdict(t, b.Players[0])
+			why, ending := core.WhyHit, "The swing hit P2"
+			if !compensated {
+				why, ending = core.WhyRewindLimit, " short of P2, though it hit on your screen: lag compensation was off"
+			}
+			if v.Why() != why || !strings.HasSuffix(sentence, ending) {
+				t.Errorf("got %q (%v), want %v and a sentence that ends %q", sentence, v.Why(), why, ending)
+			}
+		}
+	})
+}
+
+func TestNobodyLearnsOfAHiddenVictim(t *testing.T) {
+	for _, weapon := range []int32{brawltest.Sword, brawltest.Scattergun} {
+		var audit sim.Audit
+		setting := brawltest.Setting{Seed: 1, Players: 3, Link: slowLink, Audit: &audit}
+		brawltest.Play(t, setting, func(t *testing.T, b *brawltest.Bout) {
+			hidden := brawltest.Fighters.ID(2)
+			b.Rules.Hides = func(_ schema.Seat, e *schema.Entity) bool { return e.ID == hidden }
+			lineUp(b, -4, -3.1, -2.2)
+			swing(b, weapon)
+			own, _ := lastVerdict(t, b.Players[1])
+			if wounds(b, 2) != 1 || !own.Trace.Strikes(hidden) {
+				t.Errorf("the hidden player has %d wounds, and is told %+v", wounds(b, 2), own.Trace)
+			}
+			for _, p := range []*nettest.Player{b.Players[0], b.Players[2]} {
+				v, sentence := lastVerdict(t, p)
+				stopped := slices.ContainsFunc(v.Trace.Rays, func(r core.Ray) bool { return r.To != r.Clear })
+				if v.Trace.Pose(hidden) != nil || v.Trace.Hit == hidden || stopped || strings.Contains(sentence, "P2") {
+					t.Errorf("seat %d is told %q: %+v", p.View.Status.Seat, sentence, v.Trace)
+				}
+			}
+			if found := audit.Violations(); len(found) > 0 {
+				t.Errorf("the audit found %q", found)
+			}
+		})
+	}
+}
+
+func TestBrawlInFogPassesTheAudit(t *testing.T) {
+	var audit sim.Audit
+	brawltest.Play(t, brawltest.Setting{Seed: 2, Players: 4, Link: slowLink, Audit: &audit}, func(t *testing.T, b *brawltest.Bout) {
+		b.Rules.Hides = func(seat schema.Seat, e *schema.Entity) bool {
+			phase := int(b.State().Tick)/20 + int(seat) + 2*int(e.Owner)
+			return e.Owner != 0 && phase%4 == 0
+		}
+		for i, p := range b.Players {
+			p.Pilot = brawltest.NewFighter(uint64(i), int32(i))
+		}
+		b.Run(15 * time.Second)
+		if found, hits := audit.Violations(), b.Report().Shots.Confirmed; len(found) > 0 || hits < 5 {
+			t.Errorf("after %d hits the audit found %q", hits, found)
+		}
+	})
+}
+
+func TestFalseSightingsGiveNoExtraReach(t *testing.T) {
+	const edge = brawltest.SwordReach + brawltest.FighterWidth/2
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 1}, func(t *testing.T, b *brawltest.Bout) {
+		liar := forge.Lie(b.World, "Liar", link.Config{})
+		b.Await("the liar to join", time.Second, func() bool { return liar.Seat != 0 })
+		// strike has the liar claim that the two stood a metre apart, while the target ran away at a speed.
+		strike := func(gap float64, goX int32, head time.Duration) (hit bool) {
+			lineUp(b, -5+gap, -5)
+			b.Players[0].Input = brawltest.Def.Pack(brawltest.Input{GoX: goX})
+			b.Run(head)
+			liar.Inputs(forge.Input{
+				Tick: liar.Tick + 3, Saw: liar.Tick - 6, Input: brawltest.Def.Pack(brawltest.Input{Attack: true}),
+				Shaped: true, Target: brawltest.Fighters.ID(1),
+				From: core.Point{X: -4.7, Y: standing}, At: core.Point{X: -3.7, Y: standing},
+			})
+			b.Run(200 * time.Millisecond)
+			b.Players[0].Input = schema.Input{}
+			return wounds(b, 1) > 0
+		}
+		if !strike(edge-0.02, 0, 0) {
+			t.Error("a target that stood 2 cm within reach was not hit")
+		}
+		if strike(edge+0.02, 0, 0) {
+			t.Error("a target that stood 2 cm out of reach was hit")
+		}
+		if !strike(edge-0.1, 1, 100*time.Millisecond) {
+			t.Error("a target that was within reach at the time claimed was not hit")
+		}
+		if strike(edge-0.1, 1, 350*time.Millisecond) {
+			t.Error("a target that had left before the time claimed was hit")
+		}
+	})
+}
+
+func TestSeenSwingsCountOnAMobileLink(t *testing.T) {
+	seeds, length := uint64(2), 30*time.Second
+	if os.Getenv("HINDSIGHT_LONG") != "" {
+		seeds = 20
+	}
+	mobile, err := link.Parse("mobile")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var sum sim.Shots
+	lost := map[string]int{}
+	worst := 1.0
+	for seed := range seeds {
+		brawltest.Play(t, brawltest.Setting{Seed: seed, Players: 4, Link: mobile}, func(t *testing.T, b *brawltest.Bout) {
+			for i, p := range b.Players {
+				p.Pilot = brawltest.NewFighter(4*seed+uint64(i), brawltest.Sword)
+			}
+			b.Run(length)
+			report := b.Report()
+			if len(report.Violations) > 0 {
+				t.Errorf("seed %d: %q", seed, report.Violations)
+			}
+			sum.SeenHits += report.Shots.SeenHits
+			sum.Confirmed += report.Shots.Confirmed
+			sum.Lapsed += report.Shots.Lapsed
+			worst = math.Min(worst, float64(report.Shots.Confirmed)/float64(report.Shots.SeenHits))
+			for _, p := range b.Players {
+				countLosses(lost, p.View.Shots)
+			}
+		})
+	}
+	share := float64(sum.Confirmed) / float64(sum.SeenHits)
+	t.Logf("%d of %d seen hits counted: %.1f%%, and %.1f%% on the worst seed; %.1f%% with the %d lapsed; lost to %v",
+		sum.Confirmed, sum.SeenHits, 100*share, 100*worst, 100*float64(sum.Confirmed)/float64(sum.SeenHits+sum.Lapsed), sum.Lapsed, lost)
+	if !(share >= 0.95) || sum.SeenHits < 30*int(seeds) {
+		t.Errorf("%d of %d seen hits counted, want 95%% of at least %d", sum.Confirmed, sum.SeenHits, 30*seeds)
+	}
+}
+
+// countLosses adds the seen hits that did not count, by their reason.
+func countLosses(lost map[string]int, shots []core.Shot) {
+	for _, shot := range shots {
+		for seen := range shot.SeenHits() {
+			v := shot.Verdict
+			if v == nil || v.Trace.Strikes(seen.ID) {
+				continue
+			}
+			reason := v.Refusal
+			if judged := v.Trace.Pose(seen.ID); judged != nil {
+				reason = v.WhyFor(judged).String()
+			}
+			lost[reason]++
+		}
+	}
+}
