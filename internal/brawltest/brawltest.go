@@ -32,7 +32,7 @@ type Input struct {
 	Jump, Drop bool  `net:"pulse"`
 	Rope       bool
 	Attack     bool  `net:"trigger"`
-	Weapon     int32 `net:"max=3"`
+	Weapon     int32 `net:"max=4"`
 }
 
 // Sizes, in metres.
@@ -115,7 +115,7 @@ func (m Model) drive(step *core.Step, e *schema.Entity) physics.Vec {
 		}
 		m.holdRope(step, e, in.Rope)
 	}
-	attack(step, e.Owner, f, in.Attack)
+	attack(step, e.Owner, f, in)
 	if f.Stun > 0 {
 		return physics.Vec{}
 	}

@@ -17,19 +17,20 @@ const (
 	Bomb
 	Spear
 	Scattergun
+	Sabre // a sword that a stun does not stop, so that two who swing at about the same time trade blows
 )
 
 // SwordReach is in metres, from a fighter's middle.
 const SwordReach = 1.7
 
 // attack counts down a fighter's waits, and refuses an attack during either.
-func attack(step *core.Step, seat schema.Seat, f *Fighter, pulled bool) {
+func attack(step *core.Step, seat schema.Seat, f *Fighter, in Input) {
 	const recovery = 24
 	f.Swing = max(f.Swing-1, 0)
 	f.Stun = max(f.Stun-1, 0)
 	switch {
-	case !pulled:
-	case f.Stun > 0:
+	case !in.Attack:
+	case f.Stun > 0 && in.Weapon != Sabre:
 		step.Refuse(seat, "stunned")
 	case f.Swing > 0:
 		step.Refuse(seat, "recovering")

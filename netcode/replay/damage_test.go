@@ -245,12 +245,17 @@ func FuzzContents(f *testing.F) {
 		}
 		return block{kind: blockChunk, rows: rows, end: time.Duration(end)}.append(file, payload)
 	}
-	for _, path := range []string{serverFixture, steppedFixture, "testdata/rink-v4.replay", "testdata/client-v4.replay"} {
+	const brawl = "testdata/brawl-v4.replay" // its last shot is a spread
+	for _, path := range []string{serverFixture, steppedFixture, "testdata/rink-v4.replay", "testdata/client-v4.replay", brawl} {
 		var file bytes.Buffer
 		whole := fixture(f, path)
 		whole.Setup = nil
 		whole.stored = nil // or its clip would have the file's own header
-		if err := whole.Clip(&file, 3300*time.Millisecond, 3350*time.Millisecond); err != nil {
+		from := 3300 * time.Millisecond
+		if path == brawl {
+			from = whole.Shots()[3].At - 10*time.Millisecond
+		}
+		if err := whole.Clip(&file, from, from+50*time.Millisecond); err != nil {
 			f.Fatal(err)
 		}
 		r := mustRead(f, file.Bytes())

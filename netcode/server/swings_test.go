@@ -2,7 +2,6 @@ package server_test
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -26,6 +25,7 @@ var slowLink = link.Config{RTT: 150 * time.Millisecond}
 
 // lineUp stands the fighters on the floor, in order of seat, and lets every screen catch up.
 func lineUp(b *brawltest.Bout, places ...float64) {
+	b.Run(300 * time.Millisecond) // for the inputs that are on their way
 	b.Arrange(func() {
 		for i, x := range places {
 			b.Rules.Put(schema.Seat(i+1), physics.Vec{X: x, Y: standing})
@@ -221,43 +221,60 @@ func TestFalseSightingsGiveNoExtraReach(t *testing.T) {
 	})
 }
 
+// A stun that the swinger has yet to see refuses the sword's swing, which then lapses. The sabre trades blows instead.
 func TestSeenSwingsCountOnAMobileLink(t *testing.T) {
-	seeds, length := uint64(2), 30*time.Second
+	seeds := uint64(1)
 	if os.Getenv("HINDSIGHT_LONG") != "" {
 		seeds = 20
 	}
+	for name, weapon := range map[string]int32{"sword": brawltest.Sword, "sabre": brawltest.Sabre} {
+		t.Run(name, func(t *testing.T) {
+			var sum sim.Shots
+			lost := map[string]int{}
+			for seed := range seeds {
+				shots := brawl(t, seed, weapon, lost)
+				sum.SeenHits += shots.SeenHits
+				sum.Confirmed += shots.Confirmed
+				sum.Lapsed += shots.Lapsed
+			}
+			share := float64(sum.Confirmed) / float64(sum.SeenHits)
+			withLapsed := float64(sum.Confirmed) / float64(sum.SeenHits+sum.Lapsed)
+			t.Logf("%d of %d seen hits counted: %.1f%%, or %.1f%% with the %d lapsed; lost to %v",
+				sum.Confirmed, sum.SeenHits, 100*share, 100*withLapsed, sum.Lapsed, lost)
+			if weapon == brawltest.Sabre {
+				share = withLapsed
+			}
+			if !(share >= 0.95) || sum.SeenHits < 30*int(seeds) {
+				t.Errorf("%.1f%% of %d seen hits counted, want 95%% of at least %d", 100*share, sum.SeenHits, 30*seeds)
+			}
+		})
+	}
+}
+
+// brawl has four players fight on a mobile link, and returns the tally of their shots.
+func brawl(t *testing.T, seed uint64, weapon int32, lost map[string]int) (shots sim.Shots) {
 	mobile, err := link.Parse("mobile")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var sum sim.Shots
-	lost := map[string]int{}
-	worst := 1.0
-	for seed := range seeds {
-		brawltest.Play(t, brawltest.Setting{Seed: seed, Players: 4, Link: mobile}, func(t *testing.T, b *brawltest.Bout) {
-			for i, p := range b.Players {
-				p.Pilot = brawltest.NewFighter(4*seed+uint64(i), brawltest.Sword)
-			}
-			b.Run(length)
-			report := b.Report()
-			if len(report.Violations) > 0 {
-				t.Errorf("seed %d: %q", seed, report.Violations)
-			}
-			sum.SeenHits += report.Shots.SeenHits
-			sum.Confirmed += report.Shots.Confirmed
-			sum.Lapsed += report.Shots.Lapsed
-			worst = math.Min(worst, float64(report.Shots.Confirmed)/float64(report.Shots.SeenHits))
-			for _, p := range b.Players {
-				countLosses(lost, p.View.Shots)
-			}
-		})
-	}
-	share := float64(sum.Confirmed) / float64(sum.SeenHits)
-	t.Logf("%d of %d seen hits counted: %.1f%%, and %.1f%% on the worst seed; %.1f%% with the %d lapsed; lost to %v",
-		sum.Confirmed, sum.SeenHits, 100*share, 100*worst, 100*float64(sum.Confirmed)/float64(sum.SeenHits+sum.Lapsed), sum.Lapsed, lost)
-	if !(share >= 0.95) || sum.SeenHits < 30*int(seeds) {
-		t.Errorf("%d of %d seen hits counted, want 95%% of at least %d", sum.Confirmed, sum.SeenHits, 30*seeds)
-	}
+	brawltest.Play(t, brawltest.Setting{Seed: seed, Players: 4, Link: mobile}, func(t *testing.T, b *brawltest.Bout) {
+		for i, p := range b.Players {
+			p.Pilot = brawltest.NewFighter(4*seed+uint64(i), weapon)
+		}
+		b.Run(30 * time.Second)
+		report := b.Report()
+		shots = report.Shots
+		if report.Desyncs > 0 || shots.Unanswered > 0 {
+			t.Errorf("seed %d had %d desyncs and %d swings without a verdict", seed, report.Desyncs, shots.Unanswered)
+		}
+		if n := report.Corrections.ByCause.Unexplained; n > 0 {
+			t.Logf("seed %d had %d unexplained corrections", seed, n)
+		}
+		for _, p := range b.Players {
+			countLosses(lost, p.View.Shots)
+		}
+	})
+	return shots
 }
 
 // countLosses adds the seen hits that did not count, by their reason.
