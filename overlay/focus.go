@@ -37,8 +37,11 @@ func Framing(shot *core.Shot, margin float64) Focus {
 		return Focus{Zoom: 1} // the shooter was dead, and there is no ray
 	}
 	if ray.Form != core.FormRay {
-		side := 2 * (from.Dist(to) + margin)
-		return Focus{Centre: from, Span: physics.Vec{X: side, Y: side}}
+		centre, side := from, 2*(from.Dist(to)+margin)
+		if ray.Form == core.FormBox || ray.Form == core.FormSpread { // these lie ahead of the shooter, not around
+			centre, side = from.Lerp(to, 0.5), from.Dist(to)+2*margin
+		}
+		return Focus{Centre: centre, Span: physics.Vec{X: side, Y: side}}
 	}
 	target := cmp.Or(shot.Target())
 	isRuling := shot.Verdict != nil && shot.Verdict.Ruling != "" // its ray is the line that was ruled on
