@@ -81,6 +81,7 @@ func (f *fineSolver) step(bodies []Body, joints []Joint) {
 		}
 	}
 	f.store(bodies)
+	f.roundJoints(bodies)
 }
 
 func (f *fineSolver) load(bodies []Body) {

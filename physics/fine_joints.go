@@ -145,3 +145,42 @@ func (f *fineSolver) reel(l *link) {
 	l.rope.M_maxLength = max(l.Length, now-reelSpeed*f.h)
 	l.rod.M_length = min(l.rope.M_maxLength, now+reelSpeed*f.h)
 }
+
+// roundJoints mends what rounding has done to the joints. Each body is rounded by itself, so two may go opposite ways and
+// leave their joint over a unit off. Then one of them takes the other neighbouring place.
+func (f *fineSolver) roundJoints(bodies []Body) {
+	for _, l := range f.links {
+		if l.a == f.worldIndex() || l.b == f.worldIndex() {
+			continue
+		}
+		a, b := &bodies[l.a], &bodies[l.b]
+		off := l.offset(a.Motion.Pose(), b.Motion.Pose())
+		if !within(off.Len(), PositionUnit, 2*PositionUnit) { // any more is strain, and not rounding
+			continue
+		}
+		moved := &a.Motion
+		if b.Def.Mass > 0 {
+			moved, off = &b.Motion, off.Scale(-1)
+		}
+		if math.Abs(off.X) > math.Abs(off.Y) {
+			moved.X += int32(math.Copysign(1, off.X))
+		} else {
+			moved.Y += int32(math.Copysign(1, off.Y))
+		}
+	}
+}
+
+// offset returns the way to B's anchor from the nearest place where the joint allows that to be, leaving aside any limits.
+func (j *Joint) offset(a, b Pose) Vec {
+	apart := b.ToWorld(j.AnchorB).Sub(a.ToWorld(j.AnchorA))
+	switch j.Kind {
+	case Rope:
+		return apart.Unit().Scale(max(apart.Len()-j.Length, 0))
+	case Rod:
+		return apart.Unit().Scale(apart.Len() - j.Length)
+	case Slider:
+		across := Heading(a.Angle + j.Axis).Perp()
+		return across.Scale(apart.Dot(across))
+	}
+	return apart
+}

@@ -80,7 +80,7 @@ func (p *playground) stir(w *physics.World) {
 // A change of this hash means that old clients will mispredict a new server: give the game a new name with it.
 func TestJointedSceneEndsInThePinnedStateHoweverItIsRestored(t *testing.T) {
 	t.Parallel()
-	const want uint64 = 0x53d0b77213ce032d
+	const want uint64 = 0x5f6336efffdcbfd
 	type record struct {
 		before, after []physics.Body
 		joints        []physics.Joint

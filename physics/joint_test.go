@@ -66,8 +66,7 @@ func TestJointHoldsWithinTwoMillimetres(t *testing.T) {
 	}
 }
 
-// Each of the two bodies is rounded to 2 mm along each axis, which alone can put them 2.8 mm off.
-func TestJointBetweenTumblingBodiesHoldsAsWellAsRoundingAllows(t *testing.T) {
+func TestJointBetweenTumblingBodiesHoldsWithinTwoMillimetres(t *testing.T) {
 	t.Parallel()
 	hub := &physics.Def{Shape: physics.Circle(0.2), Mass: 2, Groups: 1, Ignores: 1}
 	for _, j := range eachJoint {
@@ -82,8 +81,8 @@ func TestJointBetweenTumblingBodiesHoldsAsWellAsRoundingAllows(t *testing.T) {
 			turned += bodies[1].Motion.SpinRate() / tickRate
 		}
 		t.Logf("a %v between two bodies is at most %.2f mm off", j.Kind, 1000*worst)
-		if worst > 0.003 || math.Abs(turned) < 2*math.Pi {
-			t.Errorf("a %v is %.2f mm off after turning %.1f rad, want at most 3 after a full turn", j.Kind, 1000*worst, turned)
+		if worst > 0.002 || math.Abs(turned) < 2*math.Pi {
+			t.Errorf("a %v is %.2f mm off after turning %.1f rad, want at most 2 after a full turn", j.Kind, 1000*worst, turned)
 		}
 	}
 }
@@ -192,6 +191,24 @@ func TestShortenedRopeReelsInAndCannotPullABodyThroughAWall(t *testing.T) {
 	}
 	if got := place(bodies[0]); got.Dist(vec(0, 3.2)) > 0.06 {
 		t.Errorf("the body is at %.3f, want it held under the wall at y = 3.2", got)
+	}
+}
+
+func TestWeldedBodiesComeToRestOnTheFloorAndStayThere(t *testing.T) {
+	for angle := 0.1; angle < 3; angle += 0.4 {
+		arm := physics.Heading(angle).Scale(1.3)
+		weld := physics.Joint{Kind: physics.Weld, A: 1, B: 2, AnchorA: arm}
+		w, bodies := sideView(t, floor), []physics.Body{{ID: 1, Def: box, Motion: at(0, -3)}, {ID: 2, Def: box, Motion: at(arm.X, arm.Y-3)}}
+		var rested physics.Vec
+		for tick := range 8 * tickRate {
+			w.Step(bodies, weld)
+			if tick == 4*tickRate {
+				rested = place(bodies[0])
+			}
+		}
+		if crept := place(bodies[0]).Dist(rested); crept > 0.005 {
+			t.Errorf("a pair that is welded at %.1f rad crept by %.3f m in four seconds", angle, crept)
+		}
 	}
 }
 
