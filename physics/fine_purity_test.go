@@ -240,3 +240,17 @@ func FuzzStepSurvivesAnyState(f *testing.F) {
 		}
 	})
 }
+
+func TestAbsurdJointLeavesItsBodyInRangeAndOthersAlone(t *testing.T) {
+	w := sideView(t, floor)
+	bystander := physics.Body{ID: 3, Def: box, Motion: at(50, -0.5).WithVelocity(vec(3, 0))}
+	alone := []physics.Body{bystander}
+	w.Step(alone)
+	// The anchors would put the body twice as far from the origin as a Motion reaches.
+	absurd := physics.Joint{Kind: physics.Weld, B: 1, AnchorA: vec(4e6, 0), AnchorB: vec(-4e6, 0)}
+	bodies := []physics.Body{{ID: 1, Def: man, Motion: at(0, -0.7)}, bystander}
+	w.Step(bodies, absurd)
+	if bodies[0].Motion != at(0, -0.7) || bodies[1] != alone[0] {
+		t.Errorf("they end as %+v and %+v, want the first where it was, and %+v", bodies[0].Motion, bodies[1].Motion, alone[0].Motion)
+	}
+}

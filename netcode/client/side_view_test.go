@@ -158,8 +158,8 @@ func TestOthersAreDrawnAboveTheFloor(t *testing.T) {
 				}
 				b.Run(testlength.Choose(20*time.Second, time.Minute))
 				t.Logf("of %d fighters drawn, the deepest was %.3f m inside a wall", drawn, worst)
-				if worst > 0.02 || drawn < 10_000 {
-					t.Errorf("of %d fighters drawn, one was %.2f m inside a wall, want at most 0.02", drawn, worst)
+				if worst > 0.01 || drawn < 10_000 {
+					t.Errorf("of %d fighters drawn, one was %.3f m inside a wall, want at most 0.01", drawn, worst)
 				}
 			})
 		})
