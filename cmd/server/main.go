@@ -8,6 +8,8 @@ import (
 
 func main() { program().Main() }
 
+var mapVerb = host.Verb{Name: "map", Operands: "FILE", Help: "say what the game reads of a Tiled map, and draw it", Run: describeMap}
+
 func program() host.Program {
 	flags := &arenaFlags{match: match.Defaults()}
 	return host.Program{
@@ -17,7 +19,7 @@ func program() host.Program {
 		Configure: flags.configure,
 		LogArgs:   flags.logArgs,
 		Started:   flags.logMaps,
-		Verbs:     []host.Verb{{Name: "map", Operands: "FILE", Help: "say what the game reads of a Tiled map, and draw it", Run: describeMap}},
+		Verbs:     []host.Verb{mapVerb},
 		Mode:      modeOf,
 		Chat:      chatOf,
 	}

@@ -49,7 +49,7 @@ func TestServerRecordsUnlessToldNotTo(t *testing.T) {
 	visit(t, "-data", "default")
 	visit(t, "-data", "elsewhere", "-record", "here")
 	visit(t, "-data", "none", "-record", "off")
-	if _, _, err := command(t, "sim", "-data", "sim", "-players", "1", "-duration", "200ms"); err != nil {
+	if _, err := command(t, "sim", "-data", "sim", "-players", "1", "-duration", "200ms"); err != nil {
 		t.Log(err) // a busy machine may not have seated it yet, which is not the point here
 	}
 	shallow, _ := filepath.Glob("*/*.replay") // the patterns are sound

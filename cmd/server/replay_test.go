@@ -4,21 +4,22 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"strings"
 	"testing"
 
 	"github.com/hindsight/hindsight/internal/cli"
 )
 
-func command(t *testing.T, args ...string) (stdout, stderr string, err error) {
-	var out, log bytes.Buffer
-	err = program().Run(t.Context(), args, &out, &log)
-	return out.String(), log.String(), err
+func command(t *testing.T, args ...string) (stdout string, err error) {
+	var out bytes.Buffer
+	err = program().Run(t.Context(), args, &out, io.Discard)
+	return out.String(), err
 }
 
 func parsed[T any](t *testing.T, args ...string) (result T) {
 	t.Helper()
-	out, _, err := command(t, args...)
+	out, err := command(t, args...)
 	err = errors.Join(err, json.Unmarshal([]byte(out), &result))
 	if err != nil {
 		t.Fatal(err)
@@ -40,7 +41,7 @@ func TestRecordingFlagMistakesAreNamed(t *testing.T) {
 		"megabytes":        {"sim", "-record-budget", "0"},
 		"a folder, or off": {"sim", "-record", ""},
 	} {
-		_, _, err := command(t, args...)
+		_, err := command(t, args...)
 		_, usage := errors.AsType[cli.UsageError](err)
 		if !usage || !strings.Contains(err.Error(), words) {
 			t.Errorf("%v: got %v, want %q", args, err, words)

@@ -76,7 +76,8 @@ func splitMemory(saved []byte) (roomMemory, []byte, error) {
 		return roomMemory{}, nil, fmt.Errorf("the host's part is damaged: %w", err)
 	}
 	if memory.Version != memoryVersion {
-		return roomMemory{}, nil, fmt.Errorf("the host's part is in version %d, and this server reads %d", memory.Version, memoryVersion)
+		const later = "the host's part is in version %d, and this server reads %d"
+		return roomMemory{}, nil, fmt.Errorf(later, memory.Version, memoryVersion)
 	}
 	return memory, own, nil
 }

@@ -80,7 +80,8 @@ func TestDataFolderIsTheGamesOwn(t *testing.T) {
 	config, err := os.UserConfigDir()
 	check(t, err)
 	keys := glob(t, config, "*", "server.key")
-	if len(keys) != 1 || !strings.Contains(keys[0], "hindsight-card-walk") || !strings.HasPrefix(out, "Join with: card-walk -connect") {
+	invites := strings.HasPrefix(out, "Join with: card-walk -connect")
+	if len(keys) != 1 || !strings.Contains(keys[0], "hindsight-card-walk") || !invites {
 		t.Errorf("the keys are %q and the invitation is %q, want both under the game's name", keys, out)
 	}
 }

@@ -64,11 +64,13 @@ func findSource(ctx context.Context, window string) (source, error) {
 		own = "."
 	}
 	hasWindow := slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == windowModule })
-	if window == "" && hasWindow {
+	switch {
+	case window != "":
+	case hasWindow:
 		window = own
-	} else if window == "" && own == "." {
+	case own == ".":
 		window = ".."
-	} else if window == "" {
+	default:
 		window = path.Dir(own)
 	}
 	return search(ctx, folders(ctx, mainDir, info), own, window)
@@ -118,8 +120,8 @@ func folders(ctx context.Context, mainDir string, info *debug.BuildInfo) (dirs [
 
 // mainFolder returns the folder of the function main, as the compiler noted it, or "".
 func mainFolder() string {
-	const depth = 1 << 20 // bytes of the stacks; the main goroutine's is the first after the caller's
-	stacks := make([]byte, depth)
+	const maxBytes = 1 << 20 // the main goroutine's stack is the first after the caller's
+	stacks := make([]byte, maxBytes)
 	stacks = stacks[:runtime.Stack(stacks, true)]
 	_, rest, found := strings.Cut(string(stacks), "\nmain.main()\n\t")
 	line, _, _ := strings.Cut(rest, "\n")
