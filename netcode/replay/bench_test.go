@@ -17,9 +17,14 @@ import (
 const ticksAMinute = 60 * 60
 
 // BenchmarkWriteMinute writes a minute of 16 players, and reports its size.
-func BenchmarkWriteMinute(b *testing.B) {
+func BenchmarkWriteMinute(b *testing.B) { benchmarkWrite(b, func(*core.Record) {}) }
+
+func benchmarkWrite(b *testing.B, edit func(*core.Record)) {
 	r := mustRead(b, looped(b, ticksAMinute))
 	records := recordsOf(r)
+	for _, rec := range records {
+		edit(rec)
+	}
 	var file bytes.Buffer
 	for b.Loop() {
 		file.Reset()
@@ -117,4 +122,9 @@ func BenchmarkRewriteMinute(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+// BenchmarkWriteMinuteWithoutSteps is BenchmarkWriteMinute without what verifying needs, to show what that costs.
+func BenchmarkWriteMinuteWithoutSteps(b *testing.B) {
+	benchmarkWrite(b, func(rec *core.Record) { rec.Step = nil })
 }

@@ -148,7 +148,8 @@ func describeSteps(r *Recording) string {
 func describeGeometry(r *Recording) string {
 	g := r.Info().Geometry
 	least, most, _ := g.Bounds()
-	return fmt.Sprintf("%d walls from %v to %v, %d kinds, %d entities, Y up %t", len(g.Walls), least, most, len(g.Kinds), len(g.Entities), r.Game.YUp)
+	return fmt.Sprintf("%d walls from %v to %v, %d kinds, %d entities, Y up %t",
+		len(g.Walls), least, most, len(g.Kinds), len(g.Entities), r.Game.YUp)
 }
 
 func TestServersRecordingOfVersion4Plays(t *testing.T) {

@@ -195,7 +195,7 @@ func (r *rinkRules) Tick([]*netcode.Verdict) {
 			s.Hits++
 			e.Life++
 		}
-		cheers.Tell(r.room, netcode.Event{}, cheer{Loudness: 0.3, Text: "go on"})
+		_ = cheers.Tell(r.room, netcode.Event{}, cheer{Loudness: 0.3, Text: "go on"}) // it is short enough
 	case 70:
 		for e := range darts.All(r.room.State()) {
 			r.room.Remove(e.ID)
@@ -250,7 +250,9 @@ func playRink(t *testing.T, game *netcode.Game, seed uint64, each ...func(*netco
 		ada := join("Ada")
 		w.Run(time.Second)
 		bo := join("Bo")
-		beg.Send(ada.Client, struct{}{})
+		if _, err := beg.Send(ada.Client, struct{}{}); err != nil {
+			t.Fatal(err)
+		}
 		ada.OnFrame = func(*netcode.View) { match.frames = append(match.frames, ada.Client.Capture()) }
 		w.Run(time.Second)
 		ada.OnFrame = nil

@@ -75,7 +75,9 @@ func inputsOf(seats []core.SeatRecord) []core.SeatInput {
 }
 
 func sameInputs(inputs []core.SeatInput, seats []core.SeatRecord) bool {
-	return slices.EqualFunc(inputs, seats, func(in core.SeatInput, s core.SeatRecord) bool { return in.Seat == s.Seat && in.Input == s.Input })
+	return slices.EqualFunc(inputs, seats, func(in core.SeatInput, s core.SeatRecord) bool {
+		return in.Seat == s.Seat && in.Input == s.Input
+	})
 }
 
 func (c *coder) inputs(s *schema.Schema, inputs *[]core.SeatInput) {

@@ -227,12 +227,13 @@ func TestSharedCopyVerifiesAlthoughMoveReadsAndWritesWhatItLacks(t *testing.T) {
 				t.Fatalf("tick %d has %d coins and an odometer of %d, want neither", rec.State.Tick, s.Coins, s.Odometer)
 			}
 		}
-		real := schema.State{Entities: originals[i].Step.After}
+		played := schema.State{Entities: originals[i].Step.After}
 		for e, s := range skaters.All(&schema.State{Entities: rec.Step.After}) {
 			if s.Coins != 0 || s.Odometer != defaultStride {
-				t.Fatalf("after Move, tick %d has %d coins and an odometer of %d, want what follows from zeros", rec.State.Tick, s.Coins, s.Odometer)
+				t.Fatalf("after Move, tick %d has %d coins and an odometer of %d, want what follows from zeros",
+					rec.State.Tick, s.Coins, s.Odometer)
 			}
-			if s.Body != skaters.Get(&real, e.ID).Body {
+			if s.Body != skaters.Get(&played, e.ID).Body {
 				boosted++
 			}
 		}
