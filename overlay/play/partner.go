@@ -81,7 +81,8 @@ func (m *Match) togglePartner(env *screen.Env) {
 		return
 	}
 	m.partner.told = nil
-	err := c.AddPartner(env.Client.Name, "") // the server tells the two names apart by a number
+	first, _ := m.History.Last().Player(c.Status().Seat)
+	err := c.AddPartner(first.Name, "") // the server tells the two names apart by a number
 	if err != nil {
 		env.Toasts.Tell("", fmt.Errorf("cannot add a second player: %w", err))
 	}
@@ -90,7 +91,8 @@ func (m *Match) togglePartner(env *screen.Env) {
 // followPartner tells the players what has become of the second seat.
 func (m *Match) followPartner(env *screen.Env, f *core.Frame) {
 	p, status := &m.partner, &f.Status
-	if !m.mayHavePartner(env) || status.Phase != core.Live {
+	_, onRoster := f.Player(status.Seat)
+	if !m.mayHavePartner(env) || status.Phase != core.Live || !onRoster {
 		return
 	}
 	if !p.asked && m.Session.Venue.Partner && !m.hasPartner() {

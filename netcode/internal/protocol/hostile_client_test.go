@@ -6,8 +6,10 @@ import (
 	"testing"
 	"time"
 
+	shove "github.com/hindsight/hindsight/examples/shove/game"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/pairtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
@@ -77,6 +79,39 @@ func FuzzSeatedClient(f *testing.F) {
 			if !honest.Live() {
 				t.Errorf("the honest player is %+v", honest.View.Status)
 			}
+		})
+	})
+}
+
+// FuzzPartner is FuzzSeatedClient for a game that allows partners, and a client that has one.
+func FuzzPartner(f *testing.F) {
+	const seat = 4 // of the liar's partner
+	wish := func(m protocol.PartnerWish) []byte { return step(asReliable, protocol.TypePartnerWish, m.Code) }
+	fire := shove.Def.Pack(shove.Input{Fire: true})
+	inputs := protocol.PartnerInputs{Seat: seat, Commands: []protocol.Command{{Tick: 110, Input: fire}}}
+	request := protocol.Request{ID: 1}
+	f.Add(script(wish(protocol.PartnerWish{Serial: 2}), wish(protocol.PartnerWish{Serial: 3, Wanted: true, Name: "Di\n"})))
+	f.Add(step(asReliable, protocol.TypePartnerRequest, protocol.ForSeat(new(schema.Seat(seat)), request.Code)))
+	f.Add(step(asDatagram, protocol.TypePartnerInputs, func(c *wire.Coder) {
+		declared := shove.Definition().Game.Schema
+		new(protocol.Inputs).Code(c, declared, 0)
+		inputs.Code(c, declared, 0)
+	}))
+	f.Fuzz(func(t *testing.T, messages []byte) {
+		pairtest.Play(t, pairtest.Setting{Link: "rtt=2ms"}, func(t *testing.T, m *pairtest.Match) {
+			liar := forge.Lie(m.World, "Liar", link.Config{})
+			m.Run(100 * ms)
+			liar.Write(protocol.Forge(protocol.TypePartnerWish, new(protocol.PartnerWish{Serial: 1, Wanted: true}).Code))
+			m.Await("the liar's partner", time.Second, func() bool { return m.Puck(seat) != nil })
+			perform(messages, func(message []byte, reliable bool) {
+				if reliable {
+					liar.Write(message)
+				} else {
+					liar.Datagram(message)
+				}
+			}, m.Run)
+			m.Run(200 * ms)
+			m.AwaitBoth()
 		})
 	})
 }

@@ -202,6 +202,11 @@ func FuzzSeatingServer(f *testing.F) {
 	pings := step(asReliable, protocol.TypePings, roster.CodePings)
 	f.Add(script(step(asReliable, protocol.TypeRoster, roster.Code), pings), byte(0), []byte{})
 	f.Add(script(pings), byte(0), []byte{})
+	partner := step(asReliable, protocol.TypePartner, new(protocol.Partner{Seat: 2, NextRequest: 1}).Code)
+	paired := step(asReliable, protocol.TypeScene, new(protocol.Scene{Reader: 1, Partner: 2, Hash: protocol.SetupHash(room)}).Code)
+	outcome := step(asReliable, protocol.TypePartnerOutcome, protocol.ForSeat(new(schema.Seat(2)), new(protocol.Outcome).Code))
+	f.Add(script(partner, outcome, opening()), byte(0), []byte{})
+	f.Add(script(partner, paired, opening()), byte(0), []byte{})
 	var genuine [][]byte
 	f.Fuzz(func(t *testing.T, messages []byte, which byte, flips []byte) {
 		if genuine == nil {
