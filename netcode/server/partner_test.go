@@ -398,6 +398,64 @@ func TestAPairGetsEachEventOnce(t *testing.T) {
 	})
 }
 
+// blasting has every shot strike all the other pucks, and lets nobody see another's.
+type blasting struct {
+	server.Rules
+	room *server.Room
+}
+
+func (blasting) Sees(schema.Seat, *schema.Entity) bool { return false }
+
+func (b blasting) Tick(fired []*core.Verdict) {
+	for _, v := range fired {
+		v.Trace = core.Trace{Form: core.FormCircle, To: core.Point{X: shove.Ring}}
+		for e, puck := range shove.Pucks.All(b.room.State()) {
+			at := core.Point(puck.At())
+			if e.Owner != v.Shooter {
+				pose := core.Pose{ID: e.ID, Kind: e.Kind, Owner: e.Owner, Life: e.Life, At: at, Now: at, Avatar: true, Hits: 1}
+				v.Trace.Poses = append(v.Trace.Poses, pose)
+			}
+		}
+		v.Trace.Rank()
+	}
+}
+
+func TestOneHitOnBothPlayersTellsBothInOneVerdict(t *testing.T) {
+	blast := func(c *server.Config) {
+		newRules := c.NewRules
+		c.NewRules = func(room *server.Room) server.Rules { return blasting{newRules(room), room} }
+	}
+	pairtest.Play(t, pairtest.Setting{Server: blast}, func(t *testing.T, m *pairtest.Match) {
+		cy := m.Stranger("Cy")
+		di := m.Stranger("Di").View.Status.Seat
+		m.Run(time.Second)
+		cy.Input = shove.Def.Pack(shove.Input{Fire: true})
+		m.Run(time.Second)
+		if len(m.Verdicts) != 1 {
+			t.Fatalf("the couch was sent %d verdicts, want 1", len(m.Verdicts))
+		}
+		trace := &m.Verdicts[0].Trace
+		if !trace.StrikesSeat(m.Ann) || !trace.StrikesSeat(m.Bob) || trace.StrikesSeat(di) {
+			t.Errorf("the verdict has %+v, want the two at the couch and nobody hidden", trace.Poses)
+		}
+	})
+}
+
+func TestAPartnerWhomNoCheckpointHadIsToldOfTheRestart(t *testing.T) {
+	saved := func(c *server.Config) { c.Checkpoints = t.TempDir() }
+	pairtest.Play(t, pairtest.Setting{Alone: true, Server: saved}, func(t *testing.T, m *pairtest.Match) {
+		m.SetDisk(900*time.Millisecond, nil)
+		m.MustAddBob()
+		m.Crash()
+		m.SetDisk(0, nil)
+		m.Restart(m.Config())
+		m.Run(4 * time.Second)
+		wantReason(t, m.Couch.View.Status.PartnerErr, core.ErrRestarted, "")
+		m.MustAddBob()
+		wantBothSteer(t, m)
+	})
+}
+
 func TestAClientCannotPlayASeatThatIsNotItsPartner(t *testing.T) {
 	pairtest.Play(t, pairtest.Setting{}, func(t *testing.T, m *pairtest.Match) {
 		liar := forge.Lie(m.World, "Liar", link.Config{})
