@@ -17,6 +17,8 @@ import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -87,14 +89,28 @@ func TestListFiltersByPlayerResultAndReason(t *testing.T) {
 		}
 		w.See(fmt.Sprintf("%d of %d verdicts", len(want), len(v.State().Shots)))
 	}
-	w.Click("any result")
+	// The rows of the list have the same words, and come after the filter.
+	stepFrom := func(values ...string) {
+		t.Helper()
+		for _, value := range values {
+			labels := w.Env().UI.Labels()
+			i := slices.IndexFunc(labels, func(l paint.Label) bool { return l.Text == value })
+			if i < 0 {
+				t.Fatalf("the screen says %q, want the filter to be on %q", w.Text(), value)
+			}
+			at := labels[i].Box.Centre()
+			w.Frame(w.Env().Now, widget.Input{Mouse: at, Pressed: true, Down: true}, w.Pad)
+			w.Step(widget.Input{})
+		}
+	}
+	stepFrom("any result")
 	listed("hits", func(s *replay.Shot) bool { return s.Verdict.Why() == core.WhyHit })
-	w.Click("hits", "any reason", "hit", "wide")
+	stepFrom("hits", "any reason", "hit", "wide")
 	listed("misses at a wall", func(s *replay.Shot) bool { return s.Verdict.Why() == core.WhyWall })
-	w.Click("misses", "misses seen as hits", "not fired", "was it in?")
-	w.Click("wall", "blocked", "rewind limit", "dodged", "knocked", "gone", "refused")
-	w.Click("launched", "spent", "ruling", "kicked", "past the ball")
-	w.Click("anyone")
+	stepFrom("misses", "misses seen as hits", "not fired", "was it in?")
+	stepFrom("wall", "blocked", "rewind limit", "dodged", "knocked", "gone", "refused")
+	stepFrom("launched", "spent", "ruling", "kicked", "past the ball")
+	stepFrom("anyone")
 	first := v.State().Recording.Info().Players[0]
 	listed(first.Name, func(s *replay.Shot) bool {
 		target := cmp.Or(cmp.Or(s.Target()), &netcode.Pose{})
