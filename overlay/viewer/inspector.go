@@ -55,7 +55,9 @@ type Inspector struct {
 
 func newInspector(env *screen.Env, opened *Recording, frozen bool) *Inspector {
 	r := opened.lead
-	v := &Inspector{recording: r, config: opened.config, foreign: opened.foreign, info: r.Info(), frozen: frozen, shown: &core.Frame{}, last: env.Now}
+	v := &Inspector{recording: r, config: opened.config, foreign: opened.foreign, info: r.Info(), frozen: frozen}
+	v.shown = &core.Frame{}
+	v.last = env.Now
 	v.transport = transport{length: v.info.Duration, tick: v.info.Game.Duration(1), speed: normalSpeed, playing: !frozen}
 	v.view.Focus = wholeMap
 	v.view.others = r.With

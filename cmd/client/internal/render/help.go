@@ -28,7 +28,7 @@ func Help(c *paint.Canvas, area paint.Rect, keys *controls.Keys, byPad bool) {
 }
 
 func keyboardHelp(keys *controls.Keys) [2][]form.KeyLine {
-	columns := [2][]form.KeyLine{{{keys.MoveLabels(), "Thrust"}, {"Mouse", "Aim"}}, {{"Esc", "Menu"}}}
+	columns := [2][]form.KeyLine{{{Keys: keys.MoveLabels(), Does: "Thrust"}, {Keys: "Mouse", Does: "Aim"}}, {{Keys: "Esc", Does: "Menu"}}}
 	column := 0
 	for _, action := range keys.Actions() {
 		switch action {
@@ -37,23 +37,23 @@ func keyboardHelp(keys *controls.Keys) [2][]form.KeyLine {
 		case input.Ready:
 			column = 1
 		}
-		columns[column] = append(columns[column], form.KeyLine{keys.Labels(action), action.Title})
+		columns[column] = append(columns[column], form.KeyLine{Keys: keys.Labels(action), Does: action.Title})
 	}
 	return columns
 }
 
 func padHelp() [2][]form.KeyLine {
-	columns := [2][]form.KeyLine{{{"Left stick", "Thrust"}, {"Right stick", "Aim"}}}
+	columns := [2][]form.KeyLine{{{Keys: "Left stick", Does: "Thrust"}, {Keys: "Right stick", Does: "Aim"}}}
 	column := 0
 	for _, action := range input.Actions() {
 		if action == input.Claim {
 			column = 1
 		}
 		if action.PadLabels() != "" {
-			columns[column] = append(columns[column], form.KeyLine{action.PadLabels(), action.Title})
+			columns[column] = append(columns[column], form.KeyLine{Keys: action.PadLabels(), Does: action.Title})
 		}
 	}
-	columns[1] = append(columns[1], form.KeyLine{"Start", "Menu: ready, sides and votes"})
+	columns[1] = append(columns[1], form.KeyLine{Keys: "Start", Does: "Menu: ready, sides and votes"})
 	return columns
 }
 
@@ -61,9 +61,9 @@ func padHelp() [2][]form.KeyLine {
 func SpectatorHelp(c *paint.Canvas, area paint.Rect, keys *controls.Keys, byPad bool) {
 	line := func(key, button, does string) form.KeyLine {
 		if byPad {
-			return form.KeyLine{button, does}
+			return form.KeyLine{Keys: button, Does: does}
 		}
-		return form.KeyLine{key, does}
+		return form.KeyLine{Keys: key, Does: does}
 	}
 	columns := [2][]form.KeyLine{{
 		line(keys.Label(input.Fire), "RB", "Follow the next player"),
@@ -75,8 +75,8 @@ func SpectatorHelp(c *paint.Canvas, area paint.Rect, keys *controls.Keys, byPad 
 		line(keys.Label(input.Ready), "Y", "Join the match"),
 		line(keys.Label(controls.Scores), "Back", "Scores"),
 		line("Esc", "Start", "Menu"),
-		{"Wheel", "Zoom"},
-		{keys.Label(controls.Overlay), controls.Overlay.Title},
+		{Keys: "Wheel", Does: "Zoom"},
+		{Keys: keys.Label(controls.Overlay), Does: controls.Overlay.Title},
 	}}
 	form.KeySheet(c, area, "Watching", columns, "Spectators take no player's place. They can read the chat, but not write in it.")
 }

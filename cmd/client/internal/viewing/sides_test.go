@@ -109,7 +109,7 @@ func TestListFiltersByPlayerResultAndReason(t *testing.T) {
 	listed("misses at a wall", func(s *replay.Shot) bool { return s.Verdict.Why() == core.WhyWall })
 	stepFrom("misses", "misses seen as hits", "not fired", "was it in?")
 	stepFrom("wall", "blocked", "rewind limit", "dodged", "knocked", "gone", "refused")
-	stepFrom("launched", "spent", "ruling", "kicked", "past the ball")
+	stepFrom("launched", "spent", "ruling", "kicked", "past the ball", "short")
 	stepFrom("anyone")
 	first := v.State().Recording.Info().Players[0]
 	listed(first.Name, func(s *replay.Shot) bool {
