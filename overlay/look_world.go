@@ -36,8 +36,8 @@ func (r *lookRenderer) world(p *Picture) paint.Rect {
 	for i := range f.Items {
 		it := &f.Items[i]
 		kind := &r.game.Schema.Kinds[it.Kind]
-		// With walls to frame the view, only the viewer's own avatar widens it: others may be falling out of the world.
-		if kind.Role == schema.Avatar && (it.Owner == seat || !walled) {
+		// With walls to frame the view, only the avatars at this screen widen it: others may be falling out of the world.
+		if kind.Role == schema.Avatar && (it.Owner == seat || f.Status.IsLocal(it.Owner) || !walled) {
 			world = including(world, it.At())
 		}
 	}

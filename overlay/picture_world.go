@@ -160,7 +160,11 @@ func (p *Picture) DrawShots() {
 	}
 	for _, shot := range lastOf(f.Shots, most) {
 		if shot.Own && shot.Expected {
-			draw(&shot.Seen, viewerOf(f), p.game.Duration(f.Predicted-float64(shot.Tick)))
+			shooter := viewerOf(f)
+			if shot.Partner {
+				shooter = f.Status.Partner
+			}
+			draw(&shot.Seen, shooter, p.game.Duration(f.Predicted-float64(shot.Tick)))
 		}
 	}
 }
@@ -205,7 +209,7 @@ func (p *Picture) drawNames() {
 			name += " (away)"
 			style.Colour = paint.Amber
 		}
-		if it.Owner == viewerOf(f) {
+		if it.Owner == viewerOf(f) || f.Status.IsLocal(it.Owner) {
 			style = paint.Strong(12, paint.Night).Aligned(paint.Middle)
 			back = paint.Bright
 		}

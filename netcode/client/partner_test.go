@@ -11,6 +11,7 @@ import (
 	shove "github.com/hindsight/hindsight/examples/shove/game"
 	"github.com/hindsight/hindsight/internal/brawltest"
 	"github.com/hindsight/hindsight/internal/pairtest"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode/client"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
@@ -126,8 +127,8 @@ func TestBothShootOnOneTickAndEachGetsAVerdict(t *testing.T) {
 }
 
 func TestAPairsBrawlIsExplainedAndAnsweredOnAPoorLink(t *testing.T) {
-	for seed := range uint64(3) {
-		overKCP := func(c *client.Config) { c.Settings.Reliable = seed == 2 }
+	for seed := range testlength.Choose[uint64](3, 20) {
+		overKCP := func(c *client.Config) { c.Settings.Reliable = seed%3 == 2 }
 		pairtest.Play(t, pairtest.Setting{Seed: seed, Link: "mobile", Client: overKCP}, func(t *testing.T, m *pairtest.Match) {
 			m.Couch.Pilot = brawling(3 * seed)
 			m.Couch.PartnerPilot = brawling(3*seed + 1)
@@ -155,19 +156,28 @@ func TestAPairsBrawlIsExplainedAndAnsweredOnAPoorLink(t *testing.T) {
 }
 
 func TestThePictureGoesOnWhileAPartnerComesAndGoes(t *testing.T) {
-	pairtest.Play(t, pairtest.Setting{Alone: true}, func(t *testing.T, m *pairtest.Match) {
+	slow := func(c *client.Config) {
+		c.Settings = core.Settings{Delay: 100 * time.Millisecond, Timeline: core.Interpolated}
+	}
+	pairtest.Play(t, pairtest.Setting{Alone: true, Client: slow}, func(t *testing.T, m *pairtest.Match) {
+		cy := m.Stranger("Cy")
 		m.Put(m.Ann, -7, -3)
+		m.Put(cy.View.Status.Seat, -7, -4.5)
 		m.Run(time.Second)
 		m.Corrections = nil
 		m.Couch.Input = shove.Def.Pack(shove.Input{GoX: 1})
-		m.Run(300 * time.Millisecond)
-		last := m.Drawn(m.Ann).At().X
+		cy.Input = m.Couch.Input
+		m.Run(500 * time.Millisecond)
+		last := map[schema.Seat]float64{}
 		m.Couch.OnFrame = func(v *core.View) {
-			x := m.Drawn(m.Ann).At().X
-			if v.Status.Stale || x <= last || x > last+0.15 {
-				t.Fatalf("Ann went from %.3f to %.3f in a frame that is %+v, want a steady run", last, x, v.Status)
+			for _, seat := range []schema.Seat{m.Ann, cy.View.Status.Seat} { // one is predicted, and one interpolated
+				x := m.Drawn(seat).At().X
+				before, known := last[seat]
+				if v.Status.Stale || known && (x <= before || x > before+0.15) {
+					t.Fatalf("seat %d went from %.3f to %.3f in a frame that is %+v, want a steady run", seat, before, x, v.Status)
+				}
+				last[seat] = x
 			}
-			last = x
 		}
 		m.MustAddBob()
 		m.Run(500 * time.Millisecond)

@@ -78,14 +78,14 @@ func (c *Client) sendInputs() {
 		m.Commands = nil
 	}
 	kind := protocol.TypeInputs
-	var partners protocol.PartnerInputs
+	var partners *protocol.PartnerInputs
 	if c.partner != nil {
 		kind = protocol.TypePartnerInputs
-		partners = protocol.PartnerInputs{Seat: c.partner.seat, Commands: c.partner.inputs.fill(m.Reliable)}
+		partners = &protocol.PartnerInputs{Seat: c.partner.seat, Commands: c.partner.inputs.fill(m.Reliable)}
 	}
 	code := func(w *wire.Coder) {
 		m.Code(w, c.game.Schema, 0)
-		if partners.Seat != 0 {
+		if partners != nil {
 			partners.Code(w, c.game.Schema, 0)
 		}
 	}
