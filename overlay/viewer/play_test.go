@@ -21,7 +21,7 @@ func TestAGameWithTheZeroLookPlaysListsItsPlayersAndFreezes(t *testing.T) {
 	}
 	w := shelltest.Open(t, game, func(o *shell.Options) {
 		o.Play = true
-		o.Overlay = true // before the first snapshot
+		o.Overlay = true
 		o.Settings.Name = "Ada"
 	})
 	w.Match()
