@@ -1,0 +1,22 @@
+// Ledge is a small side-view brawler. It shows gravity, one-way platforms, joints, a sword that strikes several, rounds,
+// and two players at one screen. Start with examples/shove, which is smaller.
+package main
+
+import (
+	"github.com/hindsight/hindsight/examples/ledge/game"
+	"github.com/hindsight/hindsight/overlay/shell"
+)
+
+func main() { shell.Main(ledge()) }
+
+func ledge() shell.Game {
+	return shell.Game{
+		Server:  game.Definition(),
+		Actions: actions,
+		Input:   readInput,
+		Look:    look,
+		Help: "Knock the others off the towers: five falls win the round, and a slip of your own costs a point. " +
+			"The more damage a fighter has, the further they fly. The heart at the top of the lift mends it all.",
+		Listen: "127.0.0.1:7440",
+	}
+}
