@@ -33,12 +33,12 @@ var (
 )
 
 func readInput(player *controls.Player) schema.Input {
-	way := player.Direction()
+	stickIsDown := player.Pad().Move().Y > 0.7
 	return game.Def.Pack(game.Input{
-		GoX:      int32(math.Round(way.X)),
+		GoX:      int32(math.Round(player.Direction().X)),
 		Jump:     player.Pressed(jump),
 		HoldJump: player.Held(jump),
-		Drop:     player.Held(drop) || way.Y < -0.7, // the stick, pushed well down
+		Drop:     player.Held(drop) || stickIsDown,
 		Swing:    player.Pressed(sword),
 		Grab:     player.Held(grab),
 	})

@@ -8,7 +8,7 @@ import (
 
 func TestServerNeverReachesEbitengine(t *testing.T) {
 	t.Parallel()
-	for _, pattern := range []string{"./cmd/server", "./netcode/host/...", "./examples/shove/server"} {
+	for _, pattern := range []string{"./cmd/server", "./netcode/host/...", "./examples/shove/server", "./examples/ledge/server"} {
 		forbid(t, pattern, "github.com/hajimehoshi/ebiten")
 	}
 }

@@ -1,0 +1,147 @@
+package game
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
+	"github.com/hindsight/hindsight/netcode/nettest"
+)
+
+func TestASwingStrikesEveryoneAheadAndNobodyBehind(t *testing.T) {
+	play(t, setting{players: 4}, func(b *bout) {
+		for i, x := range []float64{-6, -5, -4.2, -7.5} {
+			b.put(b.players[i], x, 0)
+		}
+		b.hold(b.players[0], Input{Swing: true}, 400*ms)
+		var damage []int32
+		for _, p := range b.players {
+			damage = append(damage, b.fighter(p).Damage)
+		}
+		if want := []int32{0, blowDamage, blowDamage, 0}; !slices.Equal(damage, want) {
+			b.t.Errorf("the damage is %v, want %v", damage, want)
+		}
+	})
+}
+
+// strikeLeft has the first player strike the second, who has some damage, toward the left edge.
+func (b *bout) strikeLeft(damage int32) {
+	b.put(b.players[0], -4.8, 2.8)
+	b.put(b.players[1], -6.2, 2.8)
+	b.fighter(b.players[1]).Damage = damage
+	b.hold(b.players[0], Input{GoX: -1, Swing: true}, 20*ms)
+	b.Run(2500 * ms)
+}
+
+func TestDamageTurnsANudgeIntoAFallThatScores(t *testing.T) {
+	play(t, setting{players: 2}, func(b *bout) {
+		b.strikeLeft(0)
+		b.between("where a fresh fighter lands", b.fighter(b.players[1]).At().X, -11, -7.5)
+		b.strikeLeft(100)
+		victim := b.fighter(b.players[1])
+		if score := b.fighter(b.players[0]).Score; score != 1 || victim.Damage != 0 || victim.Shield == 0 {
+			b.t.Errorf("the score is %d and the victim is %+v, want 1 and a new life behind a shield", score, victim)
+		}
+	})
+}
+
+func TestAShieldTakesABlowAndEndsWithItsOwnersSwing(t *testing.T) {
+	play(t, setting{players: 2}, func(b *bout) {
+		attacker, shielded := b.players[0], b.players[1]
+		b.put(attacker, -6, 0)
+		b.put(shielded, -5, 0)
+		b.fighter(shielded).Shield = shieldTicks - enterTicks
+		b.hold(attacker, Input{Swing: true}, 500*ms)
+		b.between("the damage behind a shield", float64(b.fighter(shielded).Damage), 0, 0)
+		b.hold(shielded, Input{Swing: true}, 200*ms)
+		b.hold(attacker, Input{Swing: true}, 500*ms)
+		b.between("the damage after a swing", float64(b.fighter(shielded).Damage), blowDamage, blowDamage)
+	})
+}
+
+func TestASlipCostsAPoint(t *testing.T) {
+	play(t, setting{players: 1}, func(b *bout) {
+		p := b.players[0]
+		b.put(p, 0, 0)
+		b.fighter(p).Score = 2
+		b.hold(p, Input{Drop: true}, 1500*ms)
+		b.between("the score", float64(b.fighter(p).Score), 1, 1)
+	})
+}
+
+func TestTheHeartMendsOnce(t *testing.T) {
+	play(t, setting{players: 1}, func(b *bout) {
+		p := b.players[0]
+		Hearts.Get(b.state, Hearts.IDAt(0)).Wait = 0
+		b.put(p, heartHome.X, nest.Top)
+		for _, want := range []float64{0, 70} {
+			b.fighter(p).Damage = 70
+			b.Run(100 * ms)
+			b.between("the damage", float64(b.fighter(p).Damage), want, want)
+		}
+	})
+}
+
+func TestCratesStandInAStackUntilTheyAreKnockedOffAndThenComeBack(t *testing.T) {
+	play(t, setting{players: 1}, func(b *bout) {
+		top := func() *Thing { return Crates.Get(b.state, Crates.IDAt(1)) }
+		b.put(b.players[0], -8.4, 0)
+		b.between("how far the top crate has moved", top().At().Dist(crateHomes[1]), 0, 0.03)
+		b.hold(b.players[0], Input{GoX: -1, Swing: true}, 20*ms)
+		b.Await("the crate's fall", 3*time.Second, func() bool { return top().At().Y < -5 })
+		b.Await("its return", 3*time.Second, func() bool { return top().At().Y > 0 })
+	})
+}
+
+func TestAWinEndsTheRoundAndItsDownloadVerifies(t *testing.T) {
+	play(t, setting{players: 2, recorded: true}, func(b *bout) {
+		winner := b.players[0]
+		b.put(winner, -4.8, 2.8)
+		b.put(b.players[1], -6.2, 2.8)
+		b.fighter(winner).Score = WinningScore - 1
+		b.fighter(b.players[1]).Damage = 100
+		b.hold(winner, Input{GoX: -1, Swing: true}, 20*ms)
+		b.Await("the result", 4*time.Second, func() bool { return b.round().Over.On() })
+		b.between("the winner's seat", float64(b.round().Winner), float64(seatOf(winner)), float64(seatOf(winner)))
+
+		download := host.AskForRound(winner.Client)
+		downloaded := false
+		winner.OnFrame = func(view *netcode.View) { downloaded = downloaded || download.Poll(view) }
+		b.Await("the next round", 6*time.Second, func() bool { return b.round().Number == 2 })
+		b.between("the winner's new score", float64(b.fighter(winner).Score), 0, 0)
+
+		b.Await("the download", 10*time.Second, func() bool { return downloaded })
+		b.must(download.Err)
+		path := filepath.Join(b.t.TempDir(), "round.replay")
+		b.must(os.WriteFile(path, download.Data, 0o600))
+		nettest.Verify(b.t, newGame(), path)
+	})
+}
+
+func TestARoundThatRunsOutWithNoLeaderIsADraw(t *testing.T) {
+	play(t, setting{players: 2}, func(b *bout) {
+		b.fighter(b.players[0]).Score = 2
+		b.fighter(b.players[1]).Score = 2
+		b.round().Left = 10
+		b.Run(time.Second)
+		if round := b.round(); !round.Over.On() || round.Winner != 0 {
+			b.t.Errorf("the round is %+v, want it over with no winner", round)
+		}
+	})
+}
+
+func TestTwoPlayersAtOneScreenFightEachOther(t *testing.T) {
+	play(t, setting{players: 1}, func(b *bout) {
+		p := b.players[0]
+		b.must(p.Client.AddPartner("Second", ""))
+		b.Run(4 * time.Second)
+		b.put(p, 6.5, 2.8)
+		p.PartnerInput = Def.Pack(Input{GoX: 1, Swing: true})
+		b.Run(400 * ms)
+		b.between("the first player's damage", float64(b.fighter(p).Damage), blowDamage, blowDamage)
+	})
+}

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/examples/ledge/game"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/shell/shelltest"
+)
+
+func TestAKeySwingsTheSwordAndASecondPlayerHasTheirOwn(t *testing.T) {
+	w := shelltest.Open(t, ledge(), nil)
+	w.Click("Play")
+	match := w.Match()
+	w.See("Round 1", "First to 5")
+	w.Press(ebiten.KeyF2)
+	w.Until("a second player", func() bool { return match.History.Last().Status.Partner != 0 })
+	status := match.History.Last().Status
+	for key, seat := range map[ebiten.Key]schema.Seat{ebiten.KeyF: status.Seat, ebiten.KeyK: status.Partner} {
+		w.Until("a swing by "+key.String(), func() bool {
+			w.Press(key)
+			f, _ := game.Fighters.Read(match.History.Last().Item(game.Fighters.ID(seat)))
+			return f.Recover > 0
+		})
+	}
+}
