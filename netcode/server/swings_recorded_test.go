@@ -21,7 +21,7 @@ func TestRecordingHoldsEachFormAsItsShooterWasToldIt(t *testing.T) {
 		})
 	}
 	var told []core.Shot
-	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 3, Link: slowLink, Tweak: record}, func(t *testing.T, b *brawltest.Bout) {
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 3, Link: slowLink, Tweak: record}, func(_ *testing.T, b *brawltest.Bout) {
 		for weapon, places := range [][]float64{{-4, -3.1, -2.2}, {-4, -2, -0.895}, {-4, -1.295, 1}, {-4, -1, 0.5}} {
 			lineUp(b, places...)
 			swing(b, int32(weapon))
