@@ -46,7 +46,11 @@ func (p *predictor) firstCause(n int, predicted, authoritative *schema.State, h 
 	case withinOneUnit(was, is):
 		return rounding
 	}
-	return p.earlierCause(who.avatar, predicted, authoritative, in)
+	cause := p.earlierCause(who.avatar, predicted, authoritative, in)
+	if cause == core.CauseUnexplained && p.steeredOtherwise(who.avatar, authoritative, slices.Concat(expected, actual), in) {
+		return core.CauseContact
+	}
+	return cause
 }
 
 // propCause is firstCause for the contested prop. Only the rules or a contact can take that off its course.
@@ -131,13 +135,59 @@ func (p *predictor) earlierCause(body bodyOf, predicted, snapshot *schema.State,
 // stays as it was with the untouched entities that had been predicted, and otherwise returns noCause.
 func (p *predictor) laterCause(body bodyOf, snapshot, old, resimulated *schema.State, in controls) core.Cause {
 	was, is := body(old), body(resimulated)
-	if was == nil || is == nil || picture.Place(p.game.Schema, was) == picture.Place(p.game.Schema, is) {
+	if !p.hasMoved(was, is) {
 		return noCause
 	}
 	return p.blameUntouched(&p.mistaken, snapshot, func(swapped suspects) bool {
 		trial := p.rerun(snapshot, &p.mistaken, swapped, old.Tick, in)
 		return identical(body(trial), was)
 	})
+}
+
+// A body may differ in a way that moves the player, and yet end the tick as it was predicted to: another player turns round
+// against a wall, or a see-saw is struck against its stop. That too is named only if the step, run again, bears it out.
+
+// steeredOtherwise asks whether the avatars among some touched entities, had they been steered from some tick since the
+// previous snapshot as this one has them, would have left a body as the snapshot has it.
+func (p *predictor) steeredOtherwise(body bodyOf, snapshot *schema.State, touched []schema.ID, in controls) bool {
+	for t := snapshot.Tick - 1; t >= p.base && len(touched) > 0; t-- {
+		p.trial.CopyFrom(&p.ring.At(t).state)
+		for _, id := range touched {
+			was, is := p.trial.Find(id), snapshot.Find(id)
+			if was.Same(is) {
+				takeSteering(&p.game.Schema.Kinds[is.Kind], was, is)
+			}
+		}
+		if identical(body(p.runTrial(snapshot.Tick, in)), body(snapshot)) {
+			return true
+		}
+	}
+	return false
+}
+
+// takeSteering copies those fields of an avatar that movesDifferently ignores.
+func takeSteering(kind *schema.Kind, to, from *schema.Entity) {
+	for i := range kind.Fields {
+		if kind.Role == schema.Avatar && kind.Fields[i].Blend != schema.Linear {
+			to.Fields[i] = from.Fields[i]
+		}
+	}
+}
+
+// touchedCause is laterCause for the entities that a body has touched since the snapshot.
+func (p *predictor) touchedCause(body bodyOf, touched []schema.ID, snapshot, old, resimulated *schema.State, in controls) core.Cause {
+	if len(touched) == 0 || !p.hasMoved(body(old), body(resimulated)) {
+		return noCause
+	}
+	isTouched := func(e schema.Entity) bool { return slices.Contains(touched, e.ID) }
+	if identical(body(p.rerun(snapshot, &p.mistaken, isTouched, old.Tick, in)), body(old)) {
+		return core.CauseContact
+	}
+	return noCause
+}
+
+func (p *predictor) hasMoved(was, is *schema.Entity) bool {
+	return was != nil && is != nil && picture.Place(p.game.Schema, was) != picture.Place(p.game.Schema, is)
 }
 
 // rerun steps a state up to a tick, with some entities taken from another. Nothing of it is shown. The result is valid
@@ -150,6 +200,10 @@ func (p *predictor) rerun(from, other *schema.State, swapped suspects, until sch
 			p.trial.Put(e)
 		}
 	}
+	return p.runTrial(until, in)
+}
+
+func (p *predictor) runTrial(until schema.Tick, in controls) *schema.State {
 	for p.trial.Tick < until {
 		p.run(&p.trial, in.at(p.trial.Tick+1))
 	}

@@ -30,9 +30,10 @@ type predictor struct {
 
 	// Scratch.
 	spare         prediction
-	mistaken      schema.State // what had been predicted for the tick of the snapshot that is being resimulated from
-	trial         schema.State // see rerun
-	ahead         schema.State // the tick after head, as it would be with the input so far
+	mistaken      schema.State   // what had been predicted for the tick of the snapshot that is being resimulated from
+	trial         schema.State   // see rerun
+	ahead         schema.State   // the tick after head, as it would be with the input so far
+	touched       [2][]schema.ID // by each local seat's avatar, so far in a resimulation
 	before, after []core.Item
 }
 
@@ -166,6 +167,7 @@ func (p *predictor) extend(in controls) {
 func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot, in controls) {
 	predicted := &p.ring.At(snapshot.Tick).state
 	for n, who := range p.seats {
+		p.touched[n] = p.touched[n][:0]
 		evidence := header
 		if n > 0 {
 			evidence = &in.partner.header
@@ -189,6 +191,10 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 			}
 			if !who.tracker.settled() {
 				who.tracker.suspect(p.laterCause(who.avatar, snapshot, &old.state, &p.spare.state, in))
+			}
+			if !who.tracker.settled() {
+				p.touched[n] = append(append(p.touched[n], old.islands[n]...), p.spare.islands[n]...)
+				who.tracker.suspect(p.touchedCause(who.avatar, p.touched[n], snapshot, &old.state, &p.spare.state, in))
 			}
 			who.tracker.moved(t, who.avatar(&old.state), who.avatar(&p.spare.state))
 		}

@@ -64,6 +64,43 @@ func TestBrawlWithJointsHasNoUnexplainedCorrectionOrDesync(t *testing.T) {
 	}
 }
 
+// A blow may push a see-saw against its stop, and a player may turn round against a wall. Neither shows in where they end up.
+func TestFightHasNoUnexplainedCorrection(t *testing.T) {
+	for seed := range uint64(testlength.Choose(1, 20)) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			brawltest.Play(t, brawltest.Setting{Seed: seed, Players: 4, Link: mobile}, func(t *testing.T, b *brawltest.Bout) {
+				for i, p := range b.Players {
+					p.Pilot = brawltest.NewFighter(4*seed+uint64(i), []int32{brawltest.Sword, brawltest.Sabre}[seed%2])
+				}
+				b.Run(30 * time.Second)
+				wantAllExplained(t, b)
+			})
+		})
+	}
+}
+
+func TestPushThatASeesawPassesOnAndLosesIsAContact(t *testing.T) {
+	t.Parallel()
+	brawltest.Play(t, brawltest.Setting{Players: 1, Link: distant}, func(t *testing.T, b *brawltest.Bout) {
+		b.Arrange(func() { b.Rules.Put(1, physics.Vec{X: -9, Y: 2}) })
+		b.Run(2 * time.Second)
+		// The player paces on the low end, and takes their speed from the plank's as it is before the hinge stops that.
+		for i := range 24 {
+			b.Players[0].Input = brawltest.Def.Pack(brawltest.Input{GoX: int32(i%2 - 1)})
+			b.Run(50*time.Millisecond + time.Duration(i)*time.Millisecond)
+			b.Arrange(func() { brawltest.Seesaws.Get(b.State(), brawltest.Seesaws.IDAt(0)).SetVelocity(physics.Vec{X: 3}) })
+			b.Players[0].Input = brawltest.Def.Pack(brawltest.Input{GoX: int32(1 - i%2)})
+			b.Run(60 * time.Millisecond)
+		}
+		b.Run(time.Second)
+		wantAllExplained(t, b)
+		if b.Report().Corrections.ByCause.Contact == 0 {
+			t.Error("no push moved the player")
+		}
+	})
+}
+
 func TestPlayerAloneAmongJointsIsNeverCorrected(t *testing.T) {
 	t.Parallel()
 	brawltest.Play(t, brawltest.Setting{Players: 1, Link: distant}, func(t *testing.T, b *brawltest.Bout) {

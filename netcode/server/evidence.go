@@ -32,21 +32,28 @@ func (ev *evidence) beforeMove(sim *simulation, seat schema.Seat) {
 }
 
 // afterMove notes where the shared step has left the avatar, and what that touched. A bot predicts nothing.
-func (ev *evidence) afterMove(sim *simulation, seat schema.Seat, bot bool) {
+func (ev *evidence) afterMove(sim *simulation, seat schema.Seat, bot bool, shoves *shoves) {
 	ev.moved = valueOf(sim.avatar(seat))
 	if ev.moved.ID == 0 || bot {
 		return
 	}
 	ev.island = sim.stepper.AppendIsland(ev.island[:0], ev.moved.ID)
+	if shoved := shoves.latestAmong(ev.island); shoved != 0 {
+		ev.touch(0, shoved) // a client takes a nameless body to have differed, as this one did
+	}
 	for _, id := range slices.Backward(ev.island) { // the nearest last
-		ev.touches = slices.DeleteFunc(ev.touches, func(t protocol.Touch) bool { return t.ID == id })
-		ev.touches = append(ev.touches, protocol.Touch{ID: id, Tick: sim.state.Tick})
+		ev.touch(id, sim.state.Tick)
 	}
 	if extra := len(ev.touches) - protocol.MaxTouches; extra > 0 {
 		// The first that is kept stands, nameless, for those that are not.
 		ev.touches = slices.Delete(ev.touches, 0, extra)
 		ev.touches[0].ID = 0
 	}
+}
+
+func (ev *evidence) touch(id schema.ID, tick schema.Tick) {
+	ev.touches = slices.DeleteFunc(ev.touches, func(t protocol.Touch) bool { return t.ID == id })
+	ev.touches = append(ev.touches, protocol.Touch{ID: id, Tick: tick})
 }
 
 // afterRules notices what the rules have done to the avatar on this tick.

@@ -45,6 +45,7 @@ type Room struct {
 	shots           lagCompensator
 	events          eventQueue
 	prop            propEvidence
+	shoves          shoves
 	belongings      belongings
 	snapshots       snapshotEncoder
 	recorder        recorder

@@ -82,12 +82,14 @@ func (r *Room) tick() {
 	r.events.noteNewcomers(sim)
 	r.prop.look(sim, next)
 	r.belongings.beforeMove(sim, &r.seats)
+	r.shoves.beforeMove(sim)
 	r.move()
+	r.shoves.afterMove(sim)
 	r.belongings.afterMove(sim)
 	r.prop.afterMove(sim)
 	r.events.takeFromStep(sim)
 	for _, p := range r.seats.players {
-		p.evidence.afterMove(sim, p.id, p.bot)
+		p.evidence.afterMove(sim, p.id, p.bot, &r.shoves)
 	}
 
 	// The half that only the server runs.
