@@ -28,7 +28,7 @@ type Look struct {
 	Describe func(f *core.Frame, e *core.Event) string
 }
 
-// NewRenderer returns a renderer that draws a game with this look. The keys are for the hint at the help, and may be nil.
+// NewRenderer returns a renderer that draws a game with this look. The keys are for hints, and may be nil.
 func (l Look) NewRenderer(game *core.Game, keys *controls.Keys) Renderer {
 	return &lookRenderer{look: l, game: game, keys: keys}
 }
@@ -62,6 +62,10 @@ func (r *lookRenderer) OverlayConfig() Config {
 func (r *lookRenderer) Draw(p *Picture) {
 	p.game = r.game
 	p.geometry = r.geometry.of(p.Model)
+	p.Keys = nil
+	if p.HUD != nil && !p.HUD.Recorded && p.Frame().Status.Seat != 0 {
+		p.Keys = r.keys
+	}
 	area := p.Area
 	if p.HUD != nil {
 		area = r.drawBars(p)

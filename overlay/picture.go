@@ -3,6 +3,7 @@ package overlay
 import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -39,6 +40,9 @@ type Picture struct {
 	Camera paint.Camera
 	World  paint.Rect // all that there is to see, in the world's units
 	Strip  paint.Rect // where messages can go without hiding the world, if there is a HUD
+
+	// Keys are the player's, for hints in a [Look]'s Draw. They are nil unless somebody is playing in this picture.
+	Keys *controls.Keys
 
 	// A Look's renderer sets these, for the methods that draw the world.
 	game     *core.Game

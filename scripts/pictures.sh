@@ -65,6 +65,16 @@ picture "$out/inspector.png"
 xdotool key s sleep 0.5
 picture "$out/sides.png"
 
+# Ledge, some seconds into a round, just after a swing.
+go build -o "$tmp/ledge" ./examples/ledge
+kill "$client" && wait "$client"
+"$tmp/ledge" -data "$tmp/ledge-data" -name Blue &
+client=$!
+xdotool search --sync --onlyvisible --name Ledge windowmove 0 0 windowfocus --sync mousemove 1279 719 sleep 5
+xdotool keydown d keydown w sleep 0.25 key f sleep 0.08
+import -window root -strip "$out/ledge.png"
+xdotool keyup d keyup w
+
 # The README's: five seconds of a match as one player saw it, exported by the viewer.
 "$tmp/server" sim -players 12 -duration 20s -link mobile -map temple -record "$tmp/temple" >/dev/null 2>&1
 launch -replay "$tmp"/temple/*.replay

@@ -36,9 +36,9 @@ func drawStage(p *overlay.Picture) {
 	}
 	world.peak(game.Pivot.X, game.Pivot.Y-game.TowerHeight, 3, game.TowerHeight, stone.Mix(mist, 0.4))
 	for _, side := range []float64{-1, 1} {
-		world.box(game.LiftX+side*(game.LiftWidth/2-0.3), game.LiftTop/2-5, 0.1, game.LiftTop+12, 0, stone.Fade(0.6))
+		world.box(game.LiftX+side*(game.LiftWidth/2-0.3), game.LiftTop/2-5, 0.1, game.LiftTop+12, 0, paving.Fade(0.8))
 	}
-	world.box(game.LiftX, game.LiftTop+1, game.LiftWidth-0.2, 0.2, 0.1, stone)
+	world.box(game.LiftX, game.LiftTop+1, game.LiftWidth-0.2, 0.2, 0.1, paving)
 	for i, hook := range game.Hooks {
 		drawBalloon(pen{picture: p, origin: hook}, []paint.Colour{0xc9566bff, 0x4f9aa8ff}[i%2])
 	}

@@ -14,7 +14,7 @@ func TestAKeySwingsTheSwordAndASecondPlayerHasTheirOwn(t *testing.T) {
 	w := shelltest.Open(t, ledge(), nil)
 	w.Click("Play")
 	match := w.Match()
-	w.See("Round 1", "First to 5")
+	w.See("Round 1", "First to 5", "sword")
 	w.Press(ebiten.KeyF2)
 	w.Until("a second player", func() bool { return match.History.Last().Status.Partner != 0 })
 	status := match.History.Last().Status

@@ -117,7 +117,7 @@ func (b *bot) chase() Input {
 func (b *bot) attack(in *Input) {
 	to := b.foe.At().Sub(b.me.At())
 	if !b.hasFoe || to.Len() > SwordReach+0.6 || b.me.Recover > 0 || b.me.Stun > 0 {
-		b.windUp = 10 + b.dice.Int32N(22)
+		b.windUp = 14 + b.dice.Int32N(28)
 		return
 	}
 	countDown(&b.windUp)

@@ -2,6 +2,7 @@ package game
 
 import (
 	"math"
+	"math/rand/v2"
 	"os"
 	"testing"
 	"time"
@@ -93,4 +94,37 @@ func TestBotsUseTheWholeStageAndSeldomSlip(t *testing.T) {
 			count(Swings, b.events), count(Blows, b.events), falls, slips, count(Mends, b.events), b.round().Number)
 		b.between("the share of falls that are slips", float64(slips)/float64(falls), 0, 0.25)
 	})
+}
+
+// sharpPilot gets about as a bot does, and swings a fifth of a second after a foe has come in reach, as a person can.
+func sharpPilot(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
+	const reaction = TickRate / 5
+	b := &bot{dice: rand.New(rand.NewPCG(seed, 1))}
+	return func(_ *netcode.Client, view *netcode.View) schema.Input {
+		b.windUp = min(b.windUp, reaction)
+		b.nextLook = min(b.nextLook, 3)
+		return Def.Pack(b.play(view))
+	}
+}
+
+func TestAQuickerPlayerBeatsABot(t *testing.T) {
+	seeds := 1
+	if os.Getenv("HINDSIGHT_LONG") != "" {
+		seeds = 20
+	}
+	for seed := range uint64(seeds) {
+		play(t, setting{seed: seed, players: 1, bots: 1, link: "lan"}, func(b *bout) {
+			p := b.players[0]
+			p.Pilot = sharpPilot(seed)
+			b.Await("the result", 3*time.Minute, func() bool { return b.round().Over.On() })
+			var scores []int32
+			for _, f := range Fighters.All(b.state) {
+				scores = append(scores, f.Score)
+			}
+			b.t.Logf("seat %d is the player's, and the scores are %v", seatOf(p), scores)
+			if b.round().Winner.Seat() != seatOf(p) {
+				b.t.Errorf("seed %d: seat %d won, want the player", seed, b.round().Winner)
+			}
+		})
+	}
 }

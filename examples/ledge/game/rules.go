@@ -83,6 +83,7 @@ func (r *rules) fall(seat schema.Seat, f *Fighter) {
 	fall := Fall{At: f.At()}
 	switch {
 	case r.round().Over.On() || f.Away.On():
+		// It does not count.
 	case f.Blame > 0:
 		fall.Scorer = int32(f.StruckBy)
 		r.fighter(f.StruckBy.Seat()).Score++

@@ -42,16 +42,23 @@ var (
 	entrances  = [...]physics.Vec{{X: -5.2, Y: 7}, {X: 5.2, Y: 7}, {X: -9, Y: 9}, {X: 9.5, Y: 6}}
 )
 
-const fighterGroup physics.Groups = 1
+// Collision groups.
+const (
+	fighterGroup physics.Groups = 1 << iota
+	machineGroup                // the lift and the see-saw, which swords pass through
+)
 
 var (
 	// Fighters pass through each other. They have no friction, since Move sets their speed.
 	fighterBody = physics.Def{
 		Shape: physics.Box(FighterWidth, FighterHeight), Mass: 1, Upright: true, Groups: fighterGroup, Ignores: fighterGroup,
 	}
-	liftBody   = physics.Def{Shape: physics.Box(LiftWidth, PlankThickness), Kinematic: true, OneWay: true}
-	seesawBody = physics.Def{Shape: physics.Box(SeesawWidth, PlankThickness), Mass: 8, SpinDamping: 2, Friction: 0.8, OneWay: true}
-	crateBody  = physics.Def{Shape: physics.Box(CrateSize, CrateSize), Mass: 0.8, Friction: 0.6}
+	liftBody   = physics.Def{Shape: physics.Box(LiftWidth, PlankThickness), Kinematic: true, OneWay: true, Groups: machineGroup}
+	seesawBody = physics.Def{
+		Shape: physics.Box(SeesawWidth, PlankThickness), Mass: 8, SpinDamping: 2, Friction: 0.8,
+		OneWay: true, Groups: machineGroup,
+	}
+	crateBody = physics.Def{Shape: physics.Box(CrateSize, CrateSize), Mass: 0.8, Friction: 0.6}
 	// A handle is the end of a rope. Whoever is inside its circle can grab it.
 	handleBody = physics.Def{Shape: physics.Circle(1), Mass: 0.4, Damping: 0.5, Upright: true, Sensor: true}
 )

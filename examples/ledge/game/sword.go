@@ -20,7 +20,15 @@ const (
 	blowDamage   = 14
 	maxDamage    = 999
 	knockAngle   = 0.66 // radians above the level
-	crateSpeed   = 11.0 // metres a second
+)
+
+// How hard a blow is. Speeds are in metres a second.
+const (
+	leastKnock     = 6.5
+	knockPerDamage = 0.115
+	crateSpeed     = 11.0
+	leastStunTicks = 12
+	mostStunTicks  = 60
 )
 
 // swing starts a swing in Move, if the input has one. A stunned fighter may swing too: its player may not have seen the
@@ -44,13 +52,14 @@ func (m model) Trace(items []netcode.Item, swinger schema.Seat, packed schema.In
 	for it, f := range Fighters.Drawn(items) {
 		if it.Owner == swinger {
 			f.turn(Def.Unpack(packed).GoX)
-			return m.Strike(items, swinger, rigid.Arc{Way: physics.Vec{X: f.Facing() * SwordReach}, Angle: SwordAngle})
+			way := physics.Vec{X: f.Facing() * SwordReach}
+			return m.Strike(items, swinger, rigid.Arc{Way: way, Angle: SwordAngle, Ignores: machineGroup})
 		}
 	}
 	return netcode.Trace{}
 }
 
-// land applies a swing that the server has traced to everything that it struck.
+// land applies a swing that the server has traced to each fighter and crate that it struck.
 func (r *rules) land(v *netcode.Verdict) {
 	way := physics.Heading(knockAngle)
 	if v.Trace.To.X < v.Trace.From.X {
@@ -58,15 +67,12 @@ func (r *rules) land(v *netcode.Verdict) {
 	}
 	for e := range rigid.Victims(r.room.State(), &v.Trace) {
 		blow := Blow{At: rigid.At(e)}
-		switch e.Kind {
-		case Fighters.Index():
-			blow.Velocity = Fighters.Of(e).takeBlow(v.Shooter, way)
-		case Crates.Index():
+		if f := Fighters.Of(e); f != nil {
+			blow.Velocity = f.takeBlow(v.Shooter, way)
+		} else {
 			blow.Velocity = way.Scale(crateSpeed)
 			aboveMiddle := blow.At.Add(physics.Vec{Y: CrateSize / 8}) // so that it tumbles
 			r.model.PushAt(e, blow.Velocity.Scale(crateBody.Mass), aboveMiddle)
-		default:
-			continue
 		}
 		r.check(Blows.Tell(r.room, netcode.Event{Seat: v.Shooter, Subject: e.ID}, blow))
 	}
@@ -78,13 +84,13 @@ func (f *Fighter) takeBlow(by schema.Seat, way physics.Vec) physics.Vec {
 		return physics.Vec{}
 	}
 	f.Damage = min(f.Damage+blowDamage, maxDamage)
-	f.Stun = min(12+f.Damage/4, 60)
+	f.Stun = min(leastStunTicks+f.Damage/4, mostStunTicks)
 	f.StruckBy = typed.Seat(by)
 	f.Blame = blameTicks
 	f.Grace = 0
 	f.Rising = typed.FlagOf(false)
 	f.HasAirJump = typed.FlagOf(true)
-	speed := min(6.5+0.115*float64(f.Damage), physics.MaxSpeed)
+	speed := min(leastKnock+knockPerDamage*float64(f.Damage), physics.MaxSpeed)
 	f.SetVelocity(way.Scale(speed))
-	return way.Scale(speed)
+	return f.Velocity()
 }
