@@ -109,7 +109,7 @@ func (c *Client) resumePartner(m protocol.Partner) {
 	}
 	c.partner.inputs.reconnect()
 	for _, request := range c.partner.tickets.resume(m.NextRequest) {
-		c.session.write(c.now, protocol.TypePartnerRequest, protocol.ForSeat(&c.partner.seat, request.Code))
+		c.writePartnerRequest(request)
 	}
 }
 
@@ -161,9 +161,14 @@ func (c *Client) requestForPartner(r core.Request) (id uint64, err error) {
 	}
 	request, err := p.tickets.open(c.now, r, c.inputs.committed)
 	if err == nil {
-		c.session.write(c.now, protocol.TypePartnerRequest, protocol.ForSeat(&p.seat, request.Code))
+		c.writePartnerRequest(request)
 	}
 	return request.ID, err
+}
+
+func (c *Client) writePartnerRequest(request protocol.Request) {
+	m := protocol.PartnerRequest{Seat: c.partner.seat, Request: request}
+	c.session.write(c.now, protocol.TypePartnerRequest, m.Code)
 }
 
 // receivePartner reports whether the message made sense.
@@ -179,14 +184,13 @@ func (c *Client) receivePartner(r *wire.Coder) bool {
 
 // receivePartnerOutcome reports whether the message made sense.
 func (c *Client) receivePartnerOutcome(r *wire.Coder) bool {
-	var seat schema.Seat
-	var o protocol.Outcome
-	protocol.ForSeat(&seat, o.Code)(r)
+	var m protocol.PartnerOutcome
+	m.Code(r)
 	if r.Finish() != nil {
 		return false
 	}
-	if seat == c.session.status.Partner {
-		c.settle(&c.partner.tickets, o)
+	if m.Seat == c.session.status.Partner {
+		c.settle(&c.partner.tickets, m.Outcome)
 	}
 	return true
 }

@@ -108,7 +108,8 @@ func (r *Room) confirm(p *player) {
 	desk := p.desk()
 	for len(desk.outcomes) > 0 && (r.safe(p, desk.outcomes[0]) || r.writer.troubled(r.now)) {
 		if p.isPartner() {
-			r.write(p.viewer, protocol.TypePartnerOutcome, protocol.ForSeat(&p.id, desk.outcomes[0].Code))
+			m := protocol.PartnerOutcome{Seat: p.id, Outcome: desk.outcomes[0]}
+			r.write(p.viewer, protocol.TypePartnerOutcome, m.Code)
 		} else {
 			r.write(p.viewer, protocol.TypeOutcome, desk.outcomes[0].Code)
 		}

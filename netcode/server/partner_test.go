@@ -461,8 +461,8 @@ func TestAClientCannotPlayASeatThatIsNotItsPartner(t *testing.T) {
 		liar := forge.Lie(m.World, "Liar", link.Config{})
 		m.Run(200 * time.Millisecond)
 		m.Calls = nil
-		request := protocol.Request{ID: 1}
-		liar.Write(protocol.Forge(protocol.TypePartnerRequest, protocol.ForSeat(&m.Bob, request.Code)))
+		request := protocol.PartnerRequest{Seat: m.Bob, Request: protocol.Request{ID: 1}}
+		liar.Write(protocol.Forge(protocol.TypePartnerRequest, request.Code))
 		m.Run(200 * time.Millisecond)
 		wantCalls(t, m, "")
 

@@ -8,7 +8,6 @@ import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
-	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // This file hands each message from a player to the part that it is for.
@@ -94,16 +93,15 @@ func (r *Room) receiveRequest(p *player, c *wire.Coder) core.Reason {
 
 // receivePartnerRequest returns why the connection is to be closed, or zero.
 func (r *Room) receivePartnerRequest(first *player, c *wire.Coder) core.Reason {
-	var seat schema.Seat
-	var m protocol.Request
-	protocol.ForSeat(&seat, m.Code)(c)
+	var m protocol.PartnerRequest
+	m.Code(c)
 	switch {
 	case c.Finish() != nil:
 		return core.ErrMalformed
-	case seat != first.besideSeat() || first.partner.presence.kicked != nil:
+	case m.Seat != first.besideSeat() || first.partner.presence.kicked != nil:
 		return 0 // that partner has just gone
 	}
-	return r.takeRequest(first.partner, m)
+	return r.takeRequest(first.partner, m.Request)
 }
 
 // takeRequest returns why the connection is to be closed, or zero.

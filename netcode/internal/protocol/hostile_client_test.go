@@ -89,16 +89,16 @@ func FuzzPartner(f *testing.F) {
 	wish := func(m protocol.PartnerWish) []byte { return step(asReliable, protocol.TypePartnerWish, m.Code) }
 	fire := shove.Def.Pack(shove.Input{Fire: true})
 	inputs := protocol.PartnerInputs{Seat: seat, Commands: []protocol.Command{{Tick: 110, Input: fire}}}
-	request := protocol.Request{ID: 1}
+	request := protocol.PartnerRequest{Seat: seat, Request: protocol.Request{ID: 1}}
 	f.Add(script(wish(protocol.PartnerWish{Serial: 2}), wish(protocol.PartnerWish{Serial: 3, Wanted: true, Name: "Di\n"})))
-	f.Add(step(asReliable, protocol.TypePartnerRequest, protocol.ForSeat(new(schema.Seat(seat)), request.Code)))
+	f.Add(step(asReliable, protocol.TypePartnerRequest, request.Code))
 	f.Add(step(asDatagram, protocol.TypePartnerInputs, func(c *wire.Coder) {
 		declared := shove.Definition().Game.Schema
 		new(protocol.Inputs).Code(c, declared, 0)
 		inputs.Code(c, declared, 0)
 	}))
 	f.Fuzz(func(t *testing.T, messages []byte) {
-		pairtest.Play(t, pairtest.Setting{Link: "rtt=2ms"}, func(t *testing.T, m *pairtest.Match) {
+		pairtest.Play(t, pairtest.Setting{Link: "rtt=2ms"}, func(_ *testing.T, m *pairtest.Match) {
 			liar := forge.Lie(m.World, "Liar", link.Config{})
 			m.Run(100 * ms)
 			liar.Write(protocol.Forge(protocol.TypePartnerWish, new(protocol.PartnerWish{Serial: 1, Wanted: true}).Code))

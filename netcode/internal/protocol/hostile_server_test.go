@@ -204,7 +204,7 @@ func FuzzSeatingServer(f *testing.F) {
 	f.Add(script(pings), byte(0), []byte{})
 	partner := step(asReliable, protocol.TypePartner, new(protocol.Partner{Seat: 2, NextRequest: 1}).Code)
 	paired := step(asReliable, protocol.TypeScene, new(protocol.Scene{Reader: 1, Partner: 2, Hash: protocol.SetupHash(room)}).Code)
-	outcome := step(asReliable, protocol.TypePartnerOutcome, protocol.ForSeat(new(schema.Seat(2)), new(protocol.Outcome).Code))
+	outcome := step(asReliable, protocol.TypePartnerOutcome, new(protocol.PartnerOutcome{Seat: 2}).Code)
 	f.Add(script(partner, outcome, opening()), byte(0), []byte{})
 	f.Add(script(partner, paired, opening()), byte(0), []byte{})
 	var genuine [][]byte

@@ -8,7 +8,10 @@ import (
 // This file has the messages of a connection that holds a second seat: the partner's.
 
 // A server takes WishRate wishes a second from one connection, in bursts of WishBurst.
-const WishRate, WishBurst = 4, 20
+const (
+	WishRate  = 4
+	WishBurst = 20
+)
 
 // PartnerWish says whether a client wants a second seat. Saying so twice changes nothing.
 type PartnerWish struct {
@@ -57,12 +60,28 @@ func (m *PartnerInputs) Code(c *wire.Coder, s *schema.Schema, near schema.Tick) 
 	codeCommands(c, s, &m.Commands, near)
 }
 
-// ForSeat returns the code of a partner's request or outcome, given that of the first player's.
-func ForSeat(seat *schema.Seat, code func(*wire.Coder)) func(*wire.Coder) {
-	return func(c *wire.Coder) {
-		wire.Ranged(c, seat, 1, schema.MaxSeat)
-		code(c)
-	}
+// PartnerRequest is a request of the partner in a seat.
+type PartnerRequest struct {
+	Seat    schema.Seat
+	Request Request
+}
+
+// Code reads or writes the message.
+func (m *PartnerRequest) Code(c *wire.Coder) {
+	wire.Ranged(c, &m.Seat, 1, schema.MaxSeat)
+	m.Request.Code(c)
+}
+
+// PartnerOutcome answers a PartnerRequest.
+type PartnerOutcome struct {
+	Seat    schema.Seat
+	Outcome Outcome
+}
+
+// Code reads or writes the message.
+func (m *PartnerOutcome) Code(c *wire.Coder) {
+	wire.Ranged(c, &m.Seat, 1, schema.MaxSeat)
+	m.Outcome.Code(c)
 }
 
 // CodePartner reads or writes what follows the header in a scene that has a partner: their newest input, and the

@@ -37,8 +37,8 @@ const (
 	TypePartnerWish    // player to server
 	TypePartner        // the answer to that, or word that the partner has gone
 	TypePartnerInputs  // a PartnerInputs, in place of TypeInputs
-	TypePartnerRequest // player to server: a seat, then a Request
-	TypePartnerOutcome // a seat, then an Outcome
+	TypePartnerRequest // player to server
+	TypePartnerOutcome
 	NumTypes
 )
 
