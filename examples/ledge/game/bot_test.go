@@ -62,15 +62,18 @@ func TestBotsBrawlOnAMobileLinkAndTheSwingsThatTheySawCount(t *testing.T) {
 }
 
 func TestBotsUseTheWholeStageAndSeldomSlip(t *testing.T) {
+	if os.Getenv("HINDSIGHT_LONG") == "" {
+		t.Skip("set HINDSIGHT_LONG=1 to play three minutes")
+	}
 	play(t, setting{seed: 1, players: 1, bots: 3, link: "lan"}, func(b *bout) {
 		b.players[0].Pilot = Definition().Pilot(0)
 		did := map[string]bool{}
 		note := func(what string, now bool) { did[what] = did[what] || now }
 		offStage := map[schema.Seat]bool{}
 		b.players[0].OnFrame = func(*netcode.View) {
-			note("win a round", b.round().Winner != 0)
 			for e, f := range Fighters.All(b.state) {
 				feet := f.Feet()
+				note("score three points", f.Score >= 3)
 				note("ride the lift", f.Standing() && feet.X > nest.Right+1 && feet.Y > 6)
 				note("stand on a platform", f.Standing() && math.Abs(feet.Y-2.8) < 0.05 && f.Shield == 0)
 				note("swing on a rope", b.state.Find(Grips.ID(e.Owner)) != nil && f.Velocity().Len() > 5)

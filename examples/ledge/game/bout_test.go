@@ -114,8 +114,9 @@ func (b *bout) report(played time.Duration) *sim.Report {
 	}
 	r := b.tally.Report(clients, played)
 	violations := slices.Concat(r.Violations, b.audit.Violations())
-	if r.Corrections.ByCause.Unexplained > 0 || r.Desyncs > 0 || len(violations) > 0 {
-		b.t.Errorf("got %d unexplained corrections, %d desyncs and %q, want none", r.Corrections.ByCause.Unexplained, r.Desyncs, violations)
+	unexplained := r.Corrections.ByCause.Unexplained
+	if unexplained > 0 || r.Desyncs > 0 || len(violations) > 0 {
+		b.t.Errorf("got %d unexplained corrections, %d desyncs and %q, want none", unexplained, r.Desyncs, violations)
 	}
 	return r
 }

@@ -49,7 +49,7 @@ func TestAJumpJustAfterAnEdgeKeepsTheAirJump(t *testing.T) {
 		b.Await("the edge", time.Second, func() bool { return p.View.Item(Fighters.ID(seatOf(p))).At().X > 11.6 })
 		b.hold(p, Input{Jump: true, HoldJump: true}, 300*ms)
 		if f := b.fighter(p); f.Velocity().Y < 5 || !f.HasAirJump.On() {
-			b.t.Errorf("the fighter rises at %.1f m/s and its air jump is %v, want a jump that keeps it", f.Velocity().Y, f.HasAirJump.On())
+			b.t.Errorf("rising at %.1f m/s with an air jump: %v; want a jump that keeps it", f.Velocity().Y, f.HasAirJump.On())
 		}
 	})
 }
