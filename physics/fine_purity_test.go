@@ -179,9 +179,11 @@ func TestThousandBodiesInOnePlaceMakeFewContacts(t *testing.T) {
 		bodies = append(bodies, physics.Body{ID: id + 1, Def: box, Motion: at(0, -0.5)})
 	}
 	// Each pair would be half a million, and take many seconds.
-	if n := len(sideView(t, floor).Step(bodies)); n == 0 || n > 50_000 {
-		t.Errorf("%d contacts, want some and at most 50,000", n)
-	}
+	eachSolver(t, nil, func(t *testing.T, w *physics.World) {
+		if n := len(w.Step(slices.Clone(bodies))); n == 0 || n > 50_000 {
+			t.Errorf("%d contacts, want some and at most 50,000", n)
+		}
+	})
 }
 
 // wild returns a number of any size, for a state that is not to be trusted.

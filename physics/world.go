@@ -99,6 +99,10 @@ func (w *World) load(bodies []Body, i int) *proxy {
 	return w.proxies[i]
 }
 
+// mostContacts bounds the Quick solver's work for a state that has put hundreds of bodies in one place. A thousand bodies
+// that are packed tight have a fifth as many.
+const mostContacts = 1 << 14
+
 func (w *World) findContacts(bodies []Body) {
 	for i := range bodies {
 		a, box := &bodies[i], &w.boxes[i]
@@ -114,7 +118,10 @@ func (w *World) findContacts(bodies []Body) {
 			if !moves {
 				mover = j
 			}
-			if bodies[mover].Def.Mass == 0 || !a.collidesWith(b) || !w.solver.touch(w.load(bodies, i), w.load(bodies, j), mover) {
+			if bodies[mover].Def.Mass == 0 || !a.collidesWith(b) || len(w.contacts) == mostContacts {
+				continue
+			}
+			if !w.solver.touch(w.load(bodies, i), w.load(bodies, j), mover) {
 				continue
 			}
 			w.contacts = append(w.contacts, Contact{a.ID, b.ID})

@@ -37,9 +37,11 @@ type Input struct {
 
 // Sizes, in metres.
 const (
-	FighterWidth, FighterHeight = 0.8, 1.4
-	LiftWidth, LiftHeight       = 4.0, 0.5
-	FloorY                      = 4.0
+	FighterWidth  = 0.8
+	FighterHeight = 1.4
+	LiftWidth     = 4.0
+	LiftHeight    = 0.5
+	FloorY        = 4.0
 )
 
 // The game's declarations.

@@ -226,7 +226,8 @@ func TestRopeIsDrawnOnTheTimelineOfItsPlayer(t *testing.T) {
 				roped[i]++
 				hand, _, ok := rope.Ends(brawltest.NewGame().Schema, v.Items)
 				if !ok || hand != swinger.At() || math.Round(rope.Weight) != math.Round(swinger.Weight) {
-					t.Fatalf("seat %d has the rope at %v with weight %g, and its player at %v with %g", i+1, hand, rope.Weight, swinger.At(), swinger.Weight)
+					t.Fatalf("seat %d has the rope at %v with weight %g, and its player at %v with %g",
+						i+1, hand, rope.Weight, swinger.At(), swinger.Weight)
 				}
 			}
 		}
@@ -279,7 +280,8 @@ func TestJointToAHiddenBodyIsAContactAndGivesNothingAway(t *testing.T) {
 		var rod schema.ID
 		b.Arrange(func() {
 			var err error
-			rod, err = brawltest.Hinges.Join(b.Rules.Room, 1, typed.Rod{Body: brawltest.Fighters.ID(1), To: lift, Hook: brawltest.LiftAt(b.State().Tick)})
+			def := typed.Rod{Body: brawltest.Fighters.ID(1), To: lift, Hook: brawltest.LiftAt(b.State().Tick)}
+			rod, err = brawltest.Hinges.Join(b.Rules.Room, 1, def)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -317,7 +319,8 @@ func TestJointsNearAPlayerAreKeptCurrentInAViewTooLargeForAPacket(t *testing.T) 
 		head := b.Players[0].Client.Capture().Truth
 		near, far := brawltest.Hinges.IDAt(6+55), brawltest.Hinges.IDAt(6+54)
 		if head.Find(near) == nil || b.Players[0].View.Stats.Deferred == 0 || b.Players[0].View.Item(far) == nil {
-			t.Errorf("the near joint is %v, and %d entities are deferred; want it current in a partial view", head.Find(near), b.Players[0].View.Stats.Deferred)
+			t.Errorf("the near joint is %v, and %d entities are deferred; want it current in a partial view",
+				head.Find(near), b.Players[0].View.Stats.Deferred)
 		}
 	})
 }

@@ -83,9 +83,11 @@ func TestEachJointHoldsABodyAsItLay(t *testing.T) {
 		def  func(w *workshop) typed.JointDef
 		want physics.Vec
 	}{
-		"hinge": {func(w *workshop) typed.JointDef { return typed.Hinge{Body: w.first, To: w.post, At: physics.Vec{Y: -1}} }, physics.Vec{}},
-		"weld":  {func(w *workshop) typed.JointDef { return typed.Weld{Body: w.first, To: w.post} }, physics.Vec{}},
-		"rod":   {func(w *workshop) typed.JointDef { return typed.Rod{Body: w.first, Hook: physics.Vec{Y: -4}, Length: 3} }, physics.Vec{Y: -1}},
+		"hinge": {func(w *workshop) typed.JointDef {
+			return typed.Hinge{Body: w.first, To: w.post, At: physics.Vec{Y: -1}}
+		}, physics.Vec{}},
+		"weld": {func(w *workshop) typed.JointDef { return typed.Weld{Body: w.first, To: w.post} }, physics.Vec{}},
+		"rod":  {func(w *workshop) typed.JointDef { return typed.Rod{Body: w.first, Hook: physics.Vec{Y: -4}, Length: 3} }, physics.Vec{Y: -1}},
 		"rope": {func(w *workshop) typed.JointDef {
 			return typed.Rope{Body: w.first, To: w.post, Hook: physics.Vec{Y: -4}, Offset: physics.Vec{Y: -1}}
 		}, physics.Vec{}},
