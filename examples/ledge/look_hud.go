@@ -117,6 +117,6 @@ func drawResult(p *overlay.Picture, round game.Round) {
 	p.Canvas.Frame(banner, 14, 2, overlay.SeatColour(winner))
 	banner = banner.Inset(12, 10)
 	p.TextIn(title, banner.CutTop(50), paint.Strong(34, overlay.SeatColour(winner)).Aligned(paint.Middle))
-	next := fmt.Sprintf("Next round in %d", round.Left/game.TickRate+1)
+	next := fmt.Sprintf("Next round in %d", (round.Left-1)/game.TickRate+1)
 	p.TextIn(next, banner, paint.Plain(14, paint.Muted).Aligned(paint.Middle))
 }

@@ -4,7 +4,9 @@ package main
 
 import (
 	"github.com/hindsight/hindsight/examples/ledge/game"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/shell"
+	"github.com/hindsight/hindsight/overlay/viewer"
 )
 
 func main() { shell.Main(ledge()) }
@@ -15,8 +17,15 @@ func ledge() shell.Game {
 		Actions: actions,
 		Input:   readInput,
 		Look:    look,
-		Help: "Knock the others off the towers: five falls win the round, and a slip of your own costs a point. " +
+		Viewer:  viewer.Config{Highlight: highlightFall, HighlightName: "fall", HighlightLegend: "fall"},
+		Help: "Knock the others off the towers: five points win the round, and a slip of your own costs a point. " +
 			"The more damage a fighter has, the further they fly. The heart at the top of the lift mends it all.",
 		Listen: "127.0.0.1:7440",
 	}
+}
+
+// highlightFall marks the falls on a replay's timeline, which would otherwise mark every jump and swing too.
+func highlightFall(e *netcode.Event) (viewer.Highlight, bool) {
+	_, fell := game.Falls.Read(e)
+	return viewer.Highlight{Subject: e.Seat}, fell
 }
