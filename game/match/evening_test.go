@@ -38,7 +38,7 @@ func TestTeamChatReachesNobodyElseAndNoRecordingOrLog(t *testing.T) {
 			}
 		}
 		a.Run(8 * time.Second)
-		meta, _ := match.Meta(mate.View)
+		meta, _ := arenatest.Meta(mate.View)
 		if _, err := replay.Save(setup.Record, "clip", func(w io.Writer) error { return replay.SaveFrames(w, meta, frames) }); err != nil {
 			t.Fatal(err)
 		}

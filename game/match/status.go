@@ -6,6 +6,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/host"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // status is the order that lists the rooms.
@@ -21,28 +23,11 @@ func (c console) status(string) (string, error) {
 // describe returns a line for the room, and one for everyone in it.
 func (h *hosted) describe() []string {
 	round := h.Round()
-	lines := []string{fmt.Sprintf("Room %s: %s, round %d, %s", h.room.Name(), h.stage.Title(), round.Number, progress(round))}
+	summary := fmt.Sprintf("%s, round %d, %s", h.stage.Title(), round.Number, progress(round))
 	state := h.room.State()
 	var scene game.Scene
 	scene.Read(h.room.Model().(*game.World), 0, netcode.AppendItems(nil, arena().Schema, state, state, 0))
-	for _, p := range h.room.Players() {
-		lines = append(lines, fmt.Sprintf("- %s (%s): %s", p.Name, h.connection(p), standing(scene.Score(p.Seat), round.Mode)))
-	}
-	for _, who := range h.room.Spectators() {
-		lines = append(lines, fmt.Sprintf("- %s (%v): watching", who.Name, who.Addr))
-	}
-	return lines
-}
-
-func (h *hosted) connection(p netcode.Player) string {
-	who, _ := h.room.Member(p.Seat)
-	switch {
-	case p.Bot:
-		return "bot"
-	case p.Away:
-		return who.Addr.String() + ", away"
-	}
-	return fmt.Sprintf("%v, %d ms", who.Addr, p.Ping.Milliseconds())
+	return host.RoomStatus(h.room, summary, func(seat schema.Seat) string { return standing(scene.Score(seat), round.Mode) })
 }
 
 func standing(score game.Score, mode game.Mode) string {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/physics"
@@ -52,7 +51,7 @@ func RecordDispute(t *testing.T, gap float64) (d Dispute) {
 			t.Fatalf("the server recorded %v", rounds)
 		}
 		save := func(p *Player) string {
-			meta, _ := match.Meta(p.View)
+			meta, _ := Meta(p.View)
 			path, err := replay.Save(dir, "clip", func(w io.Writer) error { return replay.SaveFrames(w, meta, frames[p]) })
 			if err != nil {
 				t.Fatal(err)
@@ -62,4 +61,13 @@ func RecordDispute(t *testing.T, gap float64) (d Dispute) {
 		d = Dispute{rounds[0], save(ada), save(bo)}
 	})
 	return d
+}
+
+// Meta describes a client's recording of frames like a view. It reports false until the map has come.
+func Meta(view *netcode.View) (replay.Meta, bool) {
+	world, ok := view.Model.(*game.World)
+	if !ok {
+		return replay.Meta{}, false
+	}
+	return replay.Meta{Game: game.New(), Setup: view.Setup, Title: world.Level.Name}, true
 }

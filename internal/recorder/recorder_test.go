@@ -242,7 +242,7 @@ func TestClientsRecordingReproducesWhatItDrew(t *testing.T) {
 		s.Run(testlength.Choose(3*time.Second, 7*time.Second))
 		p.Link.SetUnplugged(true)
 		s.Run(1500 * time.Millisecond)
-		meta, _ := match.Meta(p.View)
+		meta, _ := arenatest.Meta(p.View)
 		var file bytes.Buffer
 		if err := replay.SaveFrames(&file, meta, *drawn); err != nil {
 			t.Fatal(err)
@@ -361,7 +361,7 @@ func TestWriteFixtures(t *testing.T) {
 		s.Run(time.Second)
 		s.stop()
 		var client bytes.Buffer
-		meta, _ := match.Meta(players[0].View)
+		meta, _ := arenatest.Meta(players[0].View)
 		server, err := os.ReadFile(s.files()[0])
 		err = errors.Join(err, replay.SaveFrames(&client, meta, *drawn))
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/moderation"
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/server"
 )
 
@@ -117,18 +118,28 @@ func (h *hostedRules) describe() []string {
 	case !round.Endless:
 		facts = append(facts, fmt.Sprint("round ", round.Number))
 	}
-	lines := []string{fmt.Sprintf("Room %s: %s", h.room.Name(), strings.Join(facts, ", "))}
-	for _, p := range h.room.Players() {
-		who, _ := h.room.Member(p.Seat)
+	return RoomStatus(h.room, strings.Join(facts, ", "), nil)
+}
+
+// RoomStatus returns what the order status says of a room: a line with a summary, and one for everyone in it. Each player's
+// line ends in their standing, unless that is nil. It is for a game's own status, within [Console.Visit].
+func RoomStatus(room *server.Room, summary string, standing func(schema.Seat) string) []string {
+	lines := []string{fmt.Sprintf("Room %s: %s", room.Name(), summary)}
+	for _, p := range room.Players() {
+		who, _ := room.Member(p.Seat)
 		connection := fmt.Sprintf("%v, %d ms", who.Addr, p.Ping.Milliseconds())
 		if p.Bot {
 			connection = "bot"
 		} else if p.Away {
 			connection = who.Addr.String() + ", away"
 		}
-		lines = append(lines, fmt.Sprintf("- %s (%s)", p.Name, connection))
+		line := fmt.Sprintf("- %s (%s)", p.Name, connection)
+		if standing != nil {
+			line += ": " + standing(p.Seat)
+		}
+		lines = append(lines, line)
 	}
-	for _, who := range h.room.Spectators() {
+	for _, who := range room.Spectators() {
 		lines = append(lines, fmt.Sprintf("- %s (%v): watching", who.Name, who.Addr))
 	}
 	return lines
