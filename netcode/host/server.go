@@ -65,10 +65,10 @@ func Start(game Game, o Options) (*Server, error) {
 
 // listen tries the addresses of the venue in turn.
 func (o *Options) listen(try func(address string) (*server.Listener, error)) (*server.Listener, error) {
-	switch o.Venue {
-	case Solo:
+	switch {
+	case o.Venue == Solo:
 		return try("127.0.0.1:0")
-	case LAN:
+	case o.Venue == LAN && !namesPort(o.Listen):
 		host, _, err := server.SplitAddress(o.address())
 		if err != nil {
 			return nil, err
@@ -82,6 +82,11 @@ func (o *Options) listen(try func(address string) (*server.Listener, error)) (*s
 	default:
 		return try(o.address())
 	}
+}
+
+func namesPort(address string) bool {
+	_, port, err := net.SplitHostPort(address)
+	return err == nil && port != ""
 }
 
 var defaultAddress = ":" + strconv.Itoa(server.DefaultPort)

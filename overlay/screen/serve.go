@@ -20,16 +20,12 @@ func (s *Session) serve(c Config, trouble func(error)) (*host.Server, error) {
 	}
 	if v.Hosted {
 		o.Venue = host.LAN
-		o.Listen = c.HostAt
+		o.Listen = cmp.Or(v.Listen, c.HostAt)
 		o.Server.MaxSpectators = game.Spectators
 		o.Server.SpectatorDelay = host.UsualDelay
 	}
 	if v.Hosted && v.Web {
 		o.Page = &v.PageAt
-	}
-	if v.Hosted && v.Listen != "" {
-		o.Venue = host.Dedicated
-		o.Listen = v.Listen
 	}
 	if c.Game.Configure != nil {
 		if err := c.Game.Configure(v, &game, &o); err != nil {
