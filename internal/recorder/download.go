@@ -44,7 +44,7 @@ func (r Refusal) Error() string { return string(r) }
 // ErrInterrupted ends a download whose connection was lost.
 var ErrInterrupted = errors.New("the connection was lost during the download: ask again")
 
-// Download follows a request for the recording of the last finished round.
+// Download follows a request for the recording of the last finished round, or the latest part of an endless match.
 type Download struct {
 	Received, Size int // bytes; Size is zero until the first have come
 

@@ -39,7 +39,7 @@ func (r *Recorder) Grant(seat schema.Seat, request uint64) Refusal {
 	t := r.last
 	endless := r.part > 0
 	if endless {
-		t = r.running // what has just happened is what a player wants to look at
+		t = r.latestPart(seat, now)
 	}
 	switch {
 	case r.config.Archive == nil:
@@ -63,11 +63,25 @@ func (r *Recorder) Grant(seat schema.Seat, request uint64) Refusal {
 	}
 	file := t.copyFor(reader, &r.config)
 	t.wanted = endless
+	t.granted = t.granted.With(seat)
 	r.allowed[seat] = now + r.ticks(downloadPause)
 	r.waiting = slices.DeleteFunc(r.waiting, func(g grant) bool { return g.seat == seat })
 	r.waiting = append(r.waiting, grant{seat, request, file})
 	r.room.Log().Info("sharing recording", "seat", seat, "round", t.number, "round_id", t.ID)
 	return ""
+}
+
+// latestPart returns the part of an endless match that is likeliest to hold what a player has just seen. That is the part
+// before the running one while the running one is only seconds old, unless the player has had it.
+func (r *Recorder) latestPart(seat schema.Seat, now schema.Tick) *roundRecording {
+	last := r.last
+	if last == nil || last.failed || !last.played.Has(seat) || last.granted.Has(seat) {
+		return r.running
+	}
+	if r.running != nil && now-r.running.began >= r.ticks(shortestPart) {
+		return r.running
+	}
+	return last
 }
 
 // copyFor returns the round's shared copy for a reader, and starts to make it if need be.

@@ -36,7 +36,7 @@ type Config struct {
 	// Result, if set, is the kind of the events that give a round's results, on its last tick.
 	Result *uint8
 
-	Share bool   // players may download the last finished round, if they played in it
+	Share bool   // players may download the last finished round, or the latest part, if they played in it
 	Page  string // that serves the finished rounds, if any does
 	// Copy makes what leaves the server of a round's file.
 	Copy func(path string, reader Reader, limit int64) ([]byte, error)
@@ -115,6 +115,7 @@ type roundRecording struct {
 	link     []any // for the log, if a page serves it
 	setup    []byte
 	played   schema.Group
+	granted  schema.Group // those who have asked for it, and were not refused
 	began    schema.Tick
 	wanted   bool           // a player waits for this part of an endless match
 	ended    schema.Tick    // its last, once it has ended
@@ -256,7 +257,7 @@ func (r *Recorder) report(t *roundRecording) (done bool) {
 
 // follow returns a recording that has just been begun, and keeps track of it until it is done.
 func (r *Recorder) follow(round *replay.Round, number int) *roundRecording {
-	t := &roundRecording{Round: round, number: number, played: schema.GroupOf()}
+	t := &roundRecording{Round: round, number: number, played: schema.GroupOf(), granted: schema.GroupOf()}
 	if r.config.Page != "" {
 		t.link = []any{"link", weblink.Link{Round: t.ID}.On(r.config.Page)}
 	}
@@ -269,6 +270,7 @@ func (r *Recorder) Forget(seat schema.Seat) {
 	for _, t := range [...]*roundRecording{r.running, r.last} {
 		if t != nil {
 			t.played &^= 1 << seat
+			t.granted &^= 1 << seat
 		}
 	}
 	r.waiting = slices.DeleteFunc(r.waiting, func(g grant) bool { return g.seat == seat })

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"maps"
@@ -79,7 +80,7 @@ func (s *Server) guarded(serve http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		if s.archive == nil {
-			http.Error(w, "this server does not share its recordings", http.StatusForbidden)
+			http.Error(w, cmp.Or(s.config.Withheld, "this server does not share its recordings"), http.StatusForbidden)
 		} else if s.guard == nil || s.proved(w, r) {
 			serve(w, r)
 		}

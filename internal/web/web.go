@@ -44,6 +44,8 @@ type Config struct {
 	Load func(context.Context) (*bundle.Client, error)
 	// Copy makes what leaves the server of a round's file: a copy that names a page, unless the file is over the limit.
 	Copy func(path, page string, limit int64) ([]byte, error)
+	// Withheld, unless empty, tells guests and the log why no archive is published.
+	Withheld string
 }
 
 // CleanURL checks the address of a page, and ends it in a slash.
@@ -147,6 +149,9 @@ func (s *Server) Listen(address string, config server.Config) (listener *server.
 	s.bar = config.Bar
 	s.log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	s.server = weblink.Server{Name: config.Name, Password: config.Password != "", Rounds: s.archive != nil}
+	if s.config.Withheld != "" {
+		s.log.Info("the page serves no recordings", "why", s.config.Withheld)
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var building sync.WaitGroup
 	building.Go(func() { s.build(ctx) })

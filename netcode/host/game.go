@@ -12,11 +12,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/migrate"
 	"github.com/hindsight/hindsight/netcode/server"
 )
 
@@ -75,22 +75,21 @@ func (g Game) WithDefaults() (Game, error) {
 	if g.NewRules == nil {
 		return g, errors.New("a hosted game needs NewRules")
 	}
-	name, _, _ := strings.Cut(g.Game.Name, "/") // a version may follow
-	name = cmp.Or(name, "game")
+	name := cmp.Or(migrate.Title(g.Game.Name), "game")
 	g.Title = cmp.Or(g.Title, name)
 	g.Folder = cmp.Or(g.Folder, "hindsight-"+cli.OneWord(name))
 	g.MaxPlayers = cmp.Or(g.MaxPlayers, 16)
 	if g.NewBot == nil {
 		g.NewBot = randomBots(g.Game.Schema)
 	}
-	return g, g.Sharing.validate()
+	return g, g.Sharing.validate(g.Game.Schema)
 }
 
 // RoundKeeper is Rules that play in rounds. Each round gets a recording, which its players can download once it is over, and a
 // server that is draining waits for its end.
 //
-// Without it a match is recorded in parts of three minutes. A player who asks for a download ends the running part, and gets
-// that. A server that is draining ends such a match after ten seconds.
+// Without it a match is recorded in parts of three minutes. A player who asks for a download gets the latest: see
+// [AskForRound]. A server that is draining ends such a match after ten seconds.
 type RoundKeeper interface {
 	// CurrentRound is called after each tick.
 	CurrentRound() Round

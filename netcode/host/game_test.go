@@ -16,7 +16,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/typed"
 )
 
-// The game of these tests has walkers who each hold a card that only they may read, and who can hide.
+// The game of these tests has walkers who each hold a card that only they may read, and who can hide and shoot.
 
 type walker struct {
 	typed.Body
@@ -25,7 +25,10 @@ type walker struct {
 	Hiding typed.Flag
 }
 
-type controls struct{ Walk, Hide bool }
+type controls struct {
+	Walk, Hide bool
+	Fire       bool `net:"trigger"`
+}
 
 type (
 	line struct {
@@ -40,7 +43,7 @@ var (
 	say     = typed.Request[line](def, "say")
 	said    = typed.Event[line](def)
 	rang    = typed.Event[bell](def)
-	shared  = def.Game(netcode.Game{NewModel: func([]byte) (netcode.Model, error) { return model{}, nil }})
+	shared  = def.Game(netcode.Game{AllowPartner: true, NewModel: func([]byte) (netcode.Model, error) { return model{}, nil }})
 )
 
 type model struct{}
@@ -66,6 +69,12 @@ func cardOf(seat schema.Seat) int32 { return 40 + int32(seat) }
 
 func (r *rules) Join(seat schema.Seat)  { walkers.Spawn(r.room, seat, walker{Card: cardOf(seat)}) }
 func (r *rules) Leave(seat schema.Seat) { r.room.Remove(walkers.ID(seat)) }
+
+func (r *rules) Tick(fired []*netcode.Verdict) {
+	for _, v := range fired {
+		v.Trace.To.X = 1
+	}
+}
 
 func (r *rules) Sees(_ schema.Seat, e *schema.Entity) bool { return !walkers.Of(e).Hiding.On() }
 

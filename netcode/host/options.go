@@ -22,8 +22,8 @@ type Venue uint8
 const (
 	// Dedicated is a server that nobody plays at. It listens at Options.Listen, or fails.
 	Dedicated Venue = iota
-	// LAN is a game that a player hosts. It takes the first free port at which others look for games, and so does its page.
-	// No ban keeps out this computer's loopback address, so that hosts cannot lock themselves out.
+	// LAN is a game that a player hosts. Unless the options name a port, it takes the first free one at which others look for
+	// games, and so does its page. No ban keeps out this computer's loopback address, so that hosts cannot lock themselves out.
 	LAN
 	// Solo is a private match, at any free port of the loopback address. It has no file of bans.
 	Solo
@@ -39,7 +39,7 @@ type Options struct {
 	Server server.Config
 
 	Venue Venue
-	// Listen is the UDP address for [Start]. The default is port 7420 of every interface. On a LAN only its host counts.
+	// Listen is the UDP address for [Start]. The default is port 7420 of every interface.
 	Listen string
 	// Page, if set, has [Start] serve the game as a page.
 	Page *Page
@@ -55,8 +55,8 @@ type Options struct {
 	NoRecording  bool
 	RecordBudget int64 // bytes of this server's recordings to keep there; the default is replay.DefaultBudget
 	NoSharing    bool  // nobody may download a round
-	// Publish, if set, is given the archive of a server that records and shares its rounds. It returns the address of the
-	// page that will serve them. Start sets it for a Page.
+	// Publish, if set, is given the archive of a server that records and shares its rounds, if the game's Sharing has
+	// Reveal. It returns the address of the page that will serve them. Start sets it for a Page.
 	Publish func(*replay.Archive) (page string)
 
 	// Trouble, if set, hears of each failure that the match survives, such as a round that cannot be recorded. It runs on any
@@ -66,7 +66,8 @@ type Options struct {
 
 // Page says where to serve the game as a page.
 type Page struct {
-	// Host and Port are its TCP address. An empty host is every interface. On a LAN both are ignored, and follow the game's.
+	// Host and Port are its TCP address. An empty host is every interface. On a LAN, a page that has neither is
+	// served on the game's host, at the first free port from 7420 on.
 	Host string
 	Port uint16
 	// URL, unless empty, is the page's address as guests know it, with a slash at the end.
@@ -209,7 +210,7 @@ func (o *Options) recording(game *Game) recorder.Config {
 	} else {
 		config.Archive.Series = "local" // a dedicated server may keep its own in the same folder
 	}
-	if config.Share && o.Publish != nil {
+	if config.Share && game.Sharing.Reveal && o.Publish != nil {
 		config.Page = o.Publish(config.Archive)
 	}
 	return config

@@ -25,7 +25,10 @@ func openPage(game *Game, o *Options) (webServer, error) {
 		Load:    func(ctx context.Context) (*bundle.Client, error) { return bundle.Load(ctx, game.Window) },
 		Copy:    game.SharedCopy,
 	}
-	if o.Venue != LAN {
+	if !game.Sharing.Reveal && !o.NoSharing && o.recordDir() != "" {
+		config.Withheld = errPlayersOnly.Error()
+	}
+	if o.Venue != LAN || o.Page.Host != "" || o.Page.Port != 0 {
 		return web.Open(config)
 	}
 	var err error

@@ -1,9 +1,15 @@
 package host_test
 
 import (
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
 	"net/netip"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -25,6 +31,44 @@ func TestLANGamesTakeTheFreePortsAtWhichOthersLook(t *testing.T) {
 	first, second := start(t, options).Addr().Port(), start(t, options).Addr().Port()
 	if first == second || min(first, second) < netcode.DefaultPort || max(first, second) > discovery.LastPort {
 		t.Errorf("the ports are %d and %d, want two from %d to %d", first, second, netcode.DefaultPort, discovery.LastPort)
+	}
+}
+
+// freePort returns a port of the loopback address that was free for UDP a moment ago.
+func freePort(t *testing.T) uint16 {
+	t.Helper()
+	socket, err := net.ListenPacket("udp", "127.0.0.1:0")
+	check(t, err)
+	defer socket.Close()
+	return socket.LocalAddr().(*net.UDPAddr).AddrPort().Port()
+}
+
+// startWithPage serves a page that cannot be built, which spares the test the build.
+func startWithPage(t *testing.T, options host.Options) *host.Server {
+	t.Helper()
+	t.Setenv("PATH", "")
+	return start(t, options)
+}
+
+func TestLANGameAndItsPageTakeThePortsThatAreNamed(t *testing.T) {
+	port := freePort(t)
+	address := fmt.Sprint("127.0.0.1:", port)
+	server := startWithPage(t, host.Options{Venue: host.LAN, Listen: address, Page: &host.Page{Host: "127.0.0.1", Port: port}})
+	if server.Addr().String() != address || server.Links()[0] != "http://"+address+"/" {
+		t.Errorf("the game is at %v and its page at %q, want both at %s", server.Addr(), server.Links(), address)
+	}
+}
+
+func TestPageSaysWhyItServesNoRecordings(t *testing.T) {
+	server := startWithPage(t, host.Options{Listen: "127.0.0.1:0", Page: &host.Page{Host: "127.0.0.1"}, Data: t.TempDir()})
+	for _, path := range []string{"rounds", "rounds/any"} {
+		response, err := http.Get(server.Links()[0] + path)
+		check(t, err)
+		body, err := io.ReadAll(response.Body)
+		check(t, errors.Join(err, response.Body.Close()))
+		if response.StatusCode != http.StatusForbidden || !strings.Contains(string(body), "only to those who played") {
+			t.Errorf("/%s answers %s: %s; want a refusal with its reason", path, response.Status, body)
+		}
 	}
 }
 

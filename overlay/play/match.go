@@ -23,6 +23,8 @@ type Config struct {
 	Overlay overlay.Config
 	// Entries returns the game's own rows for the menu.
 	Entries func(env *screen.Env) []Entry
+	// DownloadLabel is the menu's row for [host.AskForRound]. The default is "Download a recording".
+	DownloadLabel string
 	// People is what the game adds to the sheet of players.
 	People People
 	// Viewer is for freezes, and SettingsRows for the sheet of settings. The shell fills both in.

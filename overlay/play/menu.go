@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -89,7 +90,7 @@ func (m *Match) matchEntries(env *screen.Env) (entries []Entry) {
 			label = "Join the match"
 		}
 		add(label, "", func() { m.Rejoin(env) })
-		add("Download the last finished round", "", m.recorder.fetch)
+		add(cmp.Or(m.config.DownloadLabel, "Download a recording"), "", m.recorder.fetch)
 	}
 	if m.page(env) != "" {
 		add("Invite guests", "link and QR code", func() { m.sheet = &inviteSheet{} })

@@ -9,6 +9,7 @@ import (
 // Killcam returns a record as the witness may be given it, to be played as another seat, the star. It holds what the
 // witness was sent, and of the rest only the star's avatar and shots, with the star's public events on those ticks. It
 // has no owner-only field or private event but the witness's own, and no input.
+// A witness of seat zero is a spectator, who sees everything: it never stands for someone who knows less than a player.
 // It makes that in out, whose memory it uses again.
 func (w Witness) Killcam(out, rec *core.Record, star schema.Seat) {
 	tick := rec.State.Tick
@@ -55,10 +56,18 @@ func (w Witness) starsShot(shot core.ShotRecord, star schema.Seat, judged schema
 	if v.Shooter != star && w.Seat != 0 || v.Refusal != "" {
 		return shot, false
 	}
+	own := w.Seat != 0 && w.Seat == v.Shooter
+	if own && v.Kind() == core.VerdictRuling && !w.saw(judged, v.Trace.Hit) {
+		return shot, false
+	}
 	// A record does not say which snapshots the star blended, so a body must have been in sight all along.
 	since := Span{around(min(v.Claimed, v.Judged)).From, judged}
 	v, ok = w.censor(&v, Sources{since, since}, judged)
-	seen, endsInView := w.Trace(shot.Seen, &v, Sources{since, since}, judged)
+	claimed := v
+	if own {
+		claimed.Shooter = 0 // a shooter is told what the judged ray hit, but not what the claimed one would have
+	}
+	seen, endsInView := w.Trace(shot.Seen, &claimed, Sources{since, since}, judged)
 	if !endsInView {
 		seen = v.Trace
 	}
