@@ -120,7 +120,7 @@ func TestClipsAndRecordingsHoldTheGamesWallsAndOpenInTheViewer(t *testing.T) {
 	}
 	for _, path := range paths {
 		info, err := replay.Stat(path)
-		if err != nil || info.Title != "the ring" || info.Geometry == nil || len(info.Geometry.Walls) != 1 {
+		if err != nil || info.Title != "the ring" || info.Geometry == nil || len(info.Geometry.Walls) != 2 {
 			t.Errorf("%s is of %q, with the geometry %+v (%v); want the ring and its pillar", path, info.Title, info.Geometry, err)
 		}
 	}

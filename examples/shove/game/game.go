@@ -74,6 +74,13 @@ func newModel(_ []byte) (netcode.Model, error) {
 	return model{Def.Physics(wall)}, nil
 }
 
+// Geometry adds the ring to the walls and shapes that recordings hold. As a sensor it is drawn, but stops nothing.
+func (m model) Geometry() *netcode.Geometry {
+	geometry := m.World.Geometry()
+	geometry.Walls = append(geometry.Walls, netcode.Wall{Shape: netcode.Shape{Radius: Ring, Sensor: true}})
+	return geometry
+}
+
 func (m model) Move(step *netcode.Step) {
 	for e, b := range Bolts.All(step.State) {
 		isThrower := func(other *schema.Entity) bool { return other.Owner == e.Owner }
