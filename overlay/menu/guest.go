@@ -18,7 +18,7 @@ func (m *Menus) Arrive() screen.Screen {
 	p := env.Page
 	env.Client.Log.Info("arrived", "link", p.Link.On(p.Address()))
 	link := p.Link
-	venue, wasPlaying := screen.Reloaded(p)
+	venue, wasPlaying := env.Reloaded()
 	switch {
 	case link.Round != "" || link.Rounds:
 		return m.roundsPage(link)

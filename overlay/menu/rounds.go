@@ -116,7 +116,8 @@ func (p *roundsPage) take(env *screen.Env, f fetched) screen.Screen {
 	case f.err != nil:
 		return env.Go.Failed(screen.Failure{What: "Could not open the round", Err: f.err})
 	case f.files != nil:
-		viewer, err := env.Go.Watch(screen.Recordings{Files: f.files, Start: p.wanted})
+		round := screen.Recordings{Files: f.files, At: p.wanted.At, Shot: p.wanted.Shot, Round: p.wanted.Round}
+		viewer, err := env.Go.Watch(round)
 		if err != nil {
 			return env.Go.Failed(screen.Failure{What: "Could not open the round", Err: err})
 		}

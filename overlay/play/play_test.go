@@ -171,11 +171,13 @@ func TestAHostKicksAGuestAndIsAskedBeforeLeavingAnother(t *testing.T) {
 func TestASpectatorFollowsAPlayerAndThenJoins(t *testing.T) {
 	o := host.Options{Bots: 2, Server: server.Config{MaxSpectators: 1}}
 	w := openAt(t, screen.Venue{Address: serve(t, o).Addr().String(), Spectate: true})
-	w.See("Watching")
+	w.See("The camera chooses")
 	w.Until("the bots", func() bool { return len(w.Screen().(*play.Screen).History.Last().Players) == 2 })
-	w.Click("Next player")
+	w.Tap(controls.PadRB)
 	w.See("Following")
-	w.Click("Join the match")
+	w.Press(ebiten.KeyE)
+	w.See("as they see it")
+	w.Press(ebiten.KeyR)
 	if status := w.Match().History.Last().Status; status.Spectator {
 		t.Errorf("joined as %+v, want a player", status)
 	}
@@ -184,14 +186,14 @@ func TestASpectatorFollowsAPlayerAndThenJoins(t *testing.T) {
 func TestSpectatorsFreezeOutlastsTheFramesThatWereOnShow(t *testing.T) {
 	o := host.Options{Server: server.Config{MaxSpectators: 1}}
 	w := openAt(t, screen.Venue{Address: serve(t, o).Addr().String(), Spectate: true})
-	w.See("Next player")
+	w.See("The camera chooses")
 	match := w.Screen().(*play.Screen)
 	w.Wait(200 * time.Millisecond)
 
 	w.Press(ebiten.KeyF5)
 	w.See("The match goes on behind this picture")
 	w.Press(ebiten.KeyF5)
-	w.See("Next player")
+	w.See("The camera chooses")
 
 	match.FreezeAtOnce()
 	for _, frame := range match.History {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
@@ -16,17 +15,24 @@ import (
 // Screen is the match of a game that gives only an input function and a renderer.
 type Screen struct {
 	*Match
-	renderer overlay.Renderer
-	picture  overlay.Picture // as last drawn
-	inputs   [2]schema.Input // as last sent, for the player and any partner
-	followed schema.Seat     // by a spectator; zero shows the whole world
+	renderer  overlay.Renderer
+	picture   overlay.Picture // as last drawn
+	inputs    [2]schema.Input // as last sent, for the player and any partner
+	spectator Spectator
 }
 
 // New returns the screen of a live session, which it will close.
 func New(env *screen.Env, s *screen.Session, config Config) *Screen {
 	renderer := env.Game.NewRenderer(&env.Keys)
 	config.Overlay = renderer.OverlayConfig()
-	return &Screen{Match: NewMatch(env, s, config), renderer: renderer}
+	match := &Screen{renderer: renderer}
+	match.spectator = Spectator{Keys: usualSpectatorKeys, Focus: overlay.Focus{Zoom: 1.7}}
+	match.spectator.Locate = func(seat schema.Seat) (physics.Vec, bool) { return match.locate(env, seat) }
+	if s.Venue.Spectate {
+		config.Help = func(env *screen.Env, area paint.Rect) { match.spectator.Help(env, area, env.Game.Help) }
+	}
+	match.Match = NewMatch(env, s, config)
+	return match
 }
 
 // Update runs a frame: it sends the input, captures a frame and draws it.
@@ -40,7 +46,11 @@ func (s *Screen) Update(env *screen.Env) screen.Screen {
 	}
 	area := s.Overlay.PlayArea(env.UI.Bounds())
 	if s.Session.Venue.Spectate {
-		s.showSpectatorBar(env, area.CutBottom(spectatorBarHeight))
+		if s.Attending() {
+			s.spectator.Steer(env, s.Match, s.picture.Camera)
+		}
+		s.spectator.Follow(s.Match)
+		s.spectator.ShowBar(env, s.Match, &area)
 	}
 	s.draw(env, area)
 	return s.Finish(env, s, area)
@@ -66,14 +76,14 @@ func (s *Screen) draw(env *screen.Env, area paint.Rect) {
 	shown := s.Overlay.Shown(s.History)
 	frame := shown.Last()
 	hud := s.HUD(env)
-	hud.Scores = !s.Covered() && (env.Held(controls.Scores) || env.Pad.Held(controls.Scores.Pad...))
+	hud.Scores = !s.Covered() && (env.Held(controls.Scores) || env.Pad.Held(controls.Scores.Pad...) || s.spectator.Scores)
 	hud.Results = !s.Covered()
 	s.picture = overlay.Picture{
 		Canvas:  &env.UI.Canvas,
 		Area:    area,
 		History: shown,
 		Model:   cmp.Or(frame.Model, s.picture.Model), // a frame has none while the next map is on its way
-		Focus:   s.focus(env, area, frame),
+		Focus:   s.focus(env, area),
 		HUD:     &hud,
 	}
 	s.renderer.Draw(&s.picture)
@@ -82,15 +92,23 @@ func (s *Screen) draw(env *screen.Env, area paint.Rect) {
 	s.renderer.DrawScores(&s.picture)
 }
 
-// focus returns the camera for the player whom a spectator follows, or for the overlay's close-up.
-func (s *Screen) focus(env *screen.Env, area paint.Rect, f *core.Frame) *overlay.Focus {
-	const followZoom = 1.7
-	avatar := f.Avatar(env.Game.Server.Game.Schema, cmp.Or(f.Status.Seat, s.followed))
-	switch {
-	case avatar == nil:
-		return nil
-	case f.Status.Spectator:
-		return &overlay.Focus{Centre: physics.Vec(avatar.At()), Zoom: followZoom}
+// focus returns the camera of a spectator, or of the overlay's close-up.
+func (s *Screen) focus(env *screen.Env, area paint.Rect) *overlay.Focus {
+	if s.Session.Venue.Spectate {
+		return s.spectator.View()
 	}
-	return s.CloseUp(area, physics.Vec(avatar.At()))
+	eye, known := s.locate(env, s.History.Last().Status.Seat)
+	if !known {
+		return nil
+	}
+	return s.CloseUp(area, eye)
+}
+
+// locate returns where a seat's avatar is in the frame on show.
+func (s *Screen) locate(env *screen.Env, seat schema.Seat) (place physics.Vec, known bool) {
+	avatar := s.Overlay.Shown(s.History).Last().Avatar(env.Game.Server.Game.Schema, seat)
+	if avatar == nil {
+		return physics.Vec{}, false
+	}
+	return physics.Vec(avatar.At()), true
 }

@@ -3,8 +3,9 @@
 package screen
 
 import (
+	"time"
+
 	"github.com/hindsight/hindsight/internal/tab"
-	"github.com/hindsight/hindsight/internal/web/weblink"
 )
 
 // Screen is one thing that the window can show.
@@ -35,10 +36,16 @@ type Navigator interface {
 // Recordings are those of one round, to be watched together.
 type Recordings struct {
 	Paths []string
-	Files []tab.File // in a page, in the place of Paths
-	// The viewer begins at a time, or at a shot, unless they are zero.
-	Start weblink.Link
+	Files []File // in a page, in the place of Paths
+	// The viewer begins at a time, or at the shot with an id, unless they are zero.
+	At   time.Duration
+	Shot uint64
+	// Round is the id under which the page's server gave the recording, if it did.
+	Round string
 }
+
+// File is a file that a page has been given. It has a Name, and its Data, which is nil if it is too large.
+type File = tab.File
 
 // Failure is something that did not work.
 type Failure struct {

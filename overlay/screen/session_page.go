@@ -14,9 +14,10 @@ const keptPlaying = "playing"
 // playing returns what is kept for a link. It is never empty.
 func playing(room string, watch bool) string { return weblink.Link{Room: room, Watch: watch}.On("/") }
 
-// Reloaded returns the venue that a page's link leads to, and reports whether the tab was playing there before a
+// Reloaded returns the venue that the page's link leads to, and reports whether the tab was playing there before a
 // reload. The venue has no password, since the seat's token is enough.
-func Reloaded(p *tab.Page) (v Venue, wasPlaying bool) {
+func (c *Config) Reloaded() (v Venue, wasPlaying bool) {
+	p := c.Page
 	v = Venue{Address: p.Host(), Room: p.Link.Room, Spectate: p.Link.Watch}
 	return v, p.Kept(keptPlaying) == playing(v.Room, v.Spectate)
 }

@@ -5,6 +5,7 @@
 package viewer
 
 import (
+	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -29,7 +30,7 @@ func Open(game *core.Game, config Config, which screen.Recordings) (*Recording, 
 	if err != nil {
 		return nil, err
 	}
-	lead.Start = which.Start
+	lead.Start = weblink.Link{Round: which.Round, At: which.At, Shot: which.Shot}
 	return prepare(game, config, lead), nil
 }
 

@@ -32,18 +32,32 @@ func namesIn(page string, source *index) (names []string) {
 	for _, span := range codeSpan.FindAllStringSubmatch(code.ReplaceAllString(page, ""), -1) {
 		name := goName.FindStringSubmatch(span[1])
 		if name != nil && capital.MatchString(name[1]) && !shouted.MatchString(name[1]) {
-			names = append(names, name[1])
+			names = append(names, withoutVariable(name[1], page))
 		}
 	}
 	for _, block := range goBlock.FindAllStringSubmatch(page, -1) {
 		for _, name := range qualified.FindAllStringSubmatch(block[1], -1) {
 			pkg, _, _ := strings.Cut(name[1], ".")
-			if source.hasPackage(pkg) && !regexp.MustCompile(`\b`+pkg+`(, \w+)? :=|\b`+pkg+` \*?\w+\.`).MatchString(block[1]) {
+			if source.hasPackage(pkg) && !isVariable(pkg, block[1]) {
 				names = append(names, name[1])
 			}
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(otherWords, name) })
+}
+
+// isVariable reports whether some code declares a variable or a parameter of a name.
+func isVariable(name, code string) bool {
+	return regexp.MustCompile(`\b` + name + `(, \w+)? :=|[(,] ?` + name + ` \*?\w+\.`).MatchString(code)
+}
+
+// withoutVariable returns a name without its first part, if that is a variable in a page's Go code.
+func withoutVariable(name, page string) string {
+	first, rest, found := strings.Cut(name, ".")
+	if found && isVariable(first, strings.Join(goBlock.FindAllString(page, -1), "")) {
+		return rest
+	}
+	return name
 }
 
 func TestEveryGoNameInTheDocsExists(t *testing.T) {

@@ -151,7 +151,7 @@ func TestReloadGetsTheSeatBackThoughThePasswordIsNeverStored(t *testing.T) {
 		}
 	}
 	reloaded := &tab.Page{Browser: b, Server: page.Server, Link: weblink.Link{Room: "attic"}}
-	venue, playing := screen.Reloaded(reloaded)
+	venue, playing := (&screen.Config{Page: reloaded}).Reloaded()
 	if !playing || venue.Password != "" {
 		t.Fatalf("the reloaded page has %+v, %t, want its match without a password", venue, playing)
 	}

@@ -56,27 +56,3 @@ func padHelp() [2][]form.KeyLine {
 	columns[1] = append(columns[1], form.KeyLine{Keys: "Start", Does: "Menu: ready, sides and votes"})
 	return columns
 }
-
-// SpectatorHelp is Help for someone who only watches.
-func SpectatorHelp(c *paint.Canvas, area paint.Rect, keys *controls.Keys, byPad bool) {
-	line := func(key, button, does string) form.KeyLine {
-		if byPad {
-			return form.KeyLine{Keys: button, Does: does}
-		}
-		return form.KeyLine{Keys: key, Does: does}
-	}
-	columns := [2][]form.KeyLine{{
-		line(keys.Label(input.Fire), "RB", "Follow the next player"),
-		line(keys.Label(input.AltFire), "LB", "Follow the one before"),
-		line(keys.Label(input.Claim), "X", "See only what they see"),
-		line(keys.MoveLabels(), "Left stick", "Roam"),
-		line(keys.Label(input.Dash), "A", "Let the camera choose"),
-	}, {
-		line(keys.Label(input.Ready), "Y", "Join the match"),
-		line(keys.Label(controls.Scores), "Back", "Scores"),
-		line("Esc", "Start", "Menu"),
-		{Keys: "Wheel", Does: "Zoom"},
-		{Keys: keys.Label(controls.Overlay), Does: controls.Overlay.Title},
-	}}
-	form.KeySheet(c, area, "Watching", columns, "Spectators take no player's place. They can read the chat, but not write in it.")
-}

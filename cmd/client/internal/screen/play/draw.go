@@ -26,7 +26,8 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 	arena.Alert = hud.Alert
 	arena.Shake = prefs.Of(env.Settings).Shake
 	if live.Spectator {
-		p.frameForSpectator(env, &area, shown.Last())
+		p.spectator.ShowBar(env, p.Match, &area)
+		arena.Focus = p.spectator.View()
 	} else {
 		arena.Focus = p.CloseUp(area, arena.Scene.Eye)
 	}
@@ -50,24 +51,6 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 	return area
 }
 
-// frameForSpectator cuts the spectator's bar off an area, and gives the arena their camera.
-func (p *Screen) frameForSpectator(env *screen.Env, area *paint.Rect, f *netcode.Frame) {
-	barHeight := 36.0
-	if env.OnPhone() {
-		barHeight = 48
-	}
-	menuTapped := p.spectator.drawBar(env, area.CutBottom(barHeight), f)
-	if menuTapped && !p.Covered() {
-		p.OpenMenu()
-		env.UI.Input.Pressed = false
-	}
-	p.arena.Focus = &p.spectator.focus
-	if env.OnPhone() && area.H > area.W {
-		style := paint.Strong(32, paint.Amber).Aligned(paint.Middle)
-		env.UI.TextIn("Turn the phone sideways for a larger picture.", area.CutBottom(60), style)
-	}
-}
-
 // drawPicture draws the match, or the killcam or rerun that takes its place. It returns the strip for messages.
 func (p *Screen) drawPicture(env *screen.Env, area paint.Rect, live netcode.Status) (strip paint.Rect) {
 	switch {
@@ -85,7 +68,7 @@ func (p *Screen) drawPicture(env *screen.Env, area paint.Rect, live netcode.Stat
 
 // showScores draws the scoreboard while it is asked for and between rounds, and takes the player's vote on it.
 func (p *Screen) showScores(env *screen.Env, area paint.Rect, live netcode.Status) {
-	asked := env.Held(controls.Scores) && !p.chat.open || env.Pad.Held(controls.PadBack) || p.spectator.scores
+	asked := env.Held(controls.Scores) && !p.chat.open || env.Pad.Held(controls.PadBack) || p.spectator.Scores
 	betweenRounds := p.arena.Scene.Round.Over && p.rerun.clip == nil
 	if p.Covered() || !asked && !betweenRounds {
 		return

@@ -45,7 +45,7 @@ func (p *Screen) menuEntries(env *screen.Env) (entries []play.Entry) {
 
 func (p *Screen) showHelp(env *screen.Env, area paint.Rect) {
 	if p.Session.Venue.Spectate {
-		render.SpectatorHelp(&env.UI.Canvas, area, &env.Keys, env.ByPad)
+		p.spectator.Help(env, area, "Spectators take no player's place. They can read the chat, but not write in it.")
 	} else {
 		render.Help(&env.UI.Canvas, area, &env.Keys, env.ByPad)
 	}

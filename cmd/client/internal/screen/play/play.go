@@ -27,13 +27,15 @@ type Screen struct {
 	killcam   killcam
 	rerun     rerun
 	chat      chat
-	spectator spectator
+	spectator play.Spectator
+	chosenAt  time.Duration // when the director chose whom a spectator follows
 }
 
 // New returns the match of a live session, which it will close.
 func New(env *screen.Env, s *screen.Session, config play.Config) screen.Screen {
 	p := &Screen{}
 	p.arena.Keys = &env.Keys
+	p.spectator = p.newSpectator()
 	p.chat.muted = map[string]bool{}
 	env.Client.Log.Info("keyboard", "thrust", env.Keys.MoveLabels())
 	config.Overlay = p.arena.OverlayConfig()
@@ -58,8 +60,8 @@ func (p *Screen) Update(env *screen.Env) screen.Screen {
 	f := p.capture(env, now)
 	p.updateKillcam(env, f)
 	p.updateRerun(env, f, attending)
-	if f.Status.Spectator && p.spectator.update(env, p, attending) {
-		p.Rejoin(env)
+	if f.Status.Spectator {
+		p.spectate(env, attending)
 	}
 	if p.ShowFreeze(env, p.arena.Focus) {
 		return p
