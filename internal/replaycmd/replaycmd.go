@@ -4,6 +4,7 @@ package replaycmd
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,8 +18,7 @@ import (
 // Game is the program's own game. Only Game is required. The hooks are called only for recordings of that game.
 type Game struct {
 	Game    *core.Game
-	Program string // the program's name in the help; the default is "server"
-	Product string // what -version prints before that; the default is "hindsight"
+	Product string // what -version prints before "server"; the default is "hindsight"
 
 	// Mode returns, for info, the name of what was played and the teams as the recording ends.
 	Mode func(r *replay.Recording) (mode string, teams []Team)
@@ -41,12 +41,12 @@ func (g Game) hooksFor(r *replay.Recording) Game {
 }
 
 const usage = `Usage:
-  PROGRAM replay info FILE [-json]                      describe a recording
-  PROGRAM replay shots FILE [-json]                     explain every trigger pull, refused ones too
-  PROGRAM replay compare FILE FILE... [-json]           set side by side what recordings of one round know of each shot
-  PROGRAM replay clip FILE -from 10s -to 25s -o FILE    save a part as a recording of its own
-  PROGRAM replay export FILE [-fields]                  print JSON Lines, one for each tick, in metres, seconds and radians
-  PROGRAM replay verify FILE [-json]                    run today's step over a server's recording; fail at the first difference
+  server replay info FILE [-json]                      describe a recording
+  server replay shots FILE [-json]                     explain every trigger pull, refused ones too
+  server replay compare FILE FILE... [-json]           set side by side what recordings of one round know of each shot
+  server replay clip FILE -from 10s -to 25s -o FILE    save a part as a recording of its own
+  server replay export FILE [-fields]                  print JSON Lines, one for each tick, in metres, seconds and radians
+  server replay verify FILE [-json]                    run today's step over a server's recording; fail at the first difference
 
 All but verify read a recording of any game, a server's or a client's. A damaged one is read as far as it can be, with a notice.
 `
@@ -55,9 +55,8 @@ const verbs = "info, shots, compare, clip, export or verify"
 
 // Run carries out the arguments that follow "replay". A mistake in them is a [cli.UsageError]. A difference that verify
 // has found is an error too, which follows its report.
-func Run(game Game, args []string, stdout, stderr io.Writer) error {
-	program := cmp.Or(game.Program, "server")
-	f := cli.NewFlags(program, strings.ReplaceAll(usage, "PROGRAM", program))
+func Run(ctx context.Context, game Game, args []string, stdout, stderr io.Writer) error {
+	f := cli.NewFlags("server", usage)
 	f.Product = cmp.Or(game.Product, f.Product)
 	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
 		if _, err := f.Read(args[:min(len(args), 1)], stdout); err != nil {
@@ -83,7 +82,7 @@ func Run(game Game, args []string, stdout, stderr io.Writer) error {
 		fields := f.Bool("fields", false, "add every entity's fields, each seat's input and the events, all by name")
 		act = func(r *replay.Recording, out io.Writer) error { return export(game.hooksFor(r), r, out, *fields) }
 	case "verify":
-		return verify(game.Game, f, args[1:], stdout)
+		return verify(ctx, game.Game, f, args[1:], stdout)
 	default:
 		return cli.UsageError{Err: fmt.Errorf("replay has no command %q: choose %s", args[0], verbs)}
 	}

@@ -24,7 +24,7 @@ const (
 func command(t *testing.T, args ...string) (stdout, stderr string, err error) {
 	t.Helper()
 	var out, log bytes.Buffer
-	err = replaycmd.Run(replaycmd.Game{Game: game.New()}, args, &out, &log)
+	err = replaycmd.Run(t.Context(), replaycmd.Game{Game: game.New()}, args, &out, &log)
 	return out.String(), log.String(), err
 }
 

@@ -14,6 +14,7 @@ import (
 type verifyReport struct {
 	Ticks           int64             `json:"ticks"`
 	FirstDifference *differenceReport `json:"first_difference"`
+	Partial         bool              `json:"partial,omitempty"`
 	Notice          string            `json:"notice,omitempty"`
 }
 
@@ -28,23 +29,28 @@ type differenceReport struct {
 	Today    any     `json:"today"`
 }
 
-func verify(game *core.Game, f *cli.Flags, args []string, stdout io.Writer) error {
+func verify(ctx context.Context, game *core.Game, f *cli.Flags, args []string, stdout io.Writer) error {
 	asJSON := f.Bool("json", false, "print one JSON object")
 	files, err := f.Read(args, stdout, "FILE")
 	if err != nil {
 		return err
 	}
-	path := files[0]
+	return Verify(ctx, game, files[0], *asJSON, stdout)
+}
+
+// Verify runs a game's step over a recording until ctx is done, and prints how that came out, as text or as JSON. A difference
+// is an error, which follows the report.
+func Verify(ctx context.Context, game *core.Game, path string, asJSON bool, stdout io.Writer) error {
 	r, err := replay.Open(path)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	result, err := r.Verify(context.Background(), game)
+	result, err := r.Verify(ctx, game)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if *asJSON {
+	if asJSON {
 		err = json.NewEncoder(stdout).Encode(reportVerification(result))
 	} else {
 		_, err = io.WriteString(stdout, describeVerification(result))
@@ -56,7 +62,7 @@ func verify(game *core.Game, f *cli.Flags, args []string, stdout io.Writer) erro
 }
 
 func reportVerification(result replay.Verification) verifyReport {
-	report := verifyReport{Ticks: result.Ticks, Notice: result.Notice}
+	report := verifyReport{Ticks: result.Ticks, Partial: result.Partial, Notice: result.Notice}
 	if d := result.First; d != nil {
 		report.FirstDifference = &differenceReport{
 			Tick: int64(d.Tick), Seconds: rounded(d.At.Seconds()), Entity: int(d.Entity), Kind: d.Kind, Seat: int(d.Owner),
@@ -76,8 +82,11 @@ func literal(text string) any {
 
 func describeVerification(result replay.Verification) string {
 	text := fmt.Sprintf("No difference. Ticks compared: %d.\n", result.Ticks)
-	if result.First != nil {
+	switch {
+	case result.First != nil:
 		text = fmt.Sprintf("%s.\nTicks compared: %d.\n", result.First, result.Ticks)
+	case result.Partial:
+		text = fmt.Sprintf("Partly verified: no difference in what could be compared. Ticks compared: %d.\n", result.Ticks)
 	}
 	if result.Notice != "" {
 		text += result.Notice + "\n"

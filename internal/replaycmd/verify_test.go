@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -49,7 +51,7 @@ func TestVerifyPassesAnUnchangedGameAndFailsAChangedOne(t *testing.T) {
 		"--":    fmt.Sprintf("player %d of seat 1 has health = %d in the recording, and %d today.", id, health, health-1),
 	} {
 		var out bytes.Buffer
-		err := replaycmd.Run(replaycmd.Game{Game: changed}, []string{"verify", flag, path}, &out, io.Discard)
+		err := replaycmd.Run(t.Context(), replaycmd.Game{Game: changed}, []string{"verify", flag, path}, &out, io.Discard)
 		_, usage := errors.AsType[cli.UsageError](err)
 		if err == nil || usage || !strings.HasSuffix(err.Error(), fmt.Sprint("on tick ", woundedTick)) {
 			t.Errorf("with %s, got the error %v, want one that names tick %d", flag, err, woundedTick)
@@ -67,6 +69,23 @@ func TestVerifyFailsWithTheReasonIfItCannotCompare(t *testing.T) {
 		out, _, err := command(t, "verify", testdata+file, "-json")
 		if err == nil || !strings.Contains(err.Error(), want) || out != "" {
 			t.Errorf("%s: got %q and %v, want no report and %q", file, out, err, want)
+		}
+	}
+}
+
+func TestVerifySaysThatAFileWhichIsCutShortIsPartlyVerified(t *testing.T) {
+	data, err := os.ReadFile(arenatest.RecordDispute(t, 8).Server)
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "cut.replay")
+	if err := os.WriteFile(path, data[:len(data)-1], 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for flag, want := range map[string]string{"--": "Partly verified", "-json": `"first_difference":null,"partial":true`} {
+		out, _, err := command(t, "verify", flag, path)
+		if err != nil || !strings.Contains(out, want) || !strings.Contains(out, "cut short") {
+			t.Errorf("with %s, got %q and %v, want %q and the reason", flag, out, err, want)
 		}
 	}
 }

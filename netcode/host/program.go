@@ -87,7 +87,7 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 	switch verb {
 	case "replay":
 		game := replaycmd.Game{Game: p.Game.Game, Product: cli.OneWord(p.Game.Title), Mode: p.Mode, Chat: p.Chat}
-		return replaycmd.Run(game, args[1:], stdout, stderr)
+		return replaycmd.Run(ctx, game, args[1:], stdout, stderr)
 	case "admin":
 		return p.admin(ctx, args[1:], stdout)
 	}
@@ -128,8 +128,7 @@ func (p *Program) usage() string {
 }
 
 // Verify runs a game's step over a server's recording, and prints how that came out, as text or as JSON. It is the verb replay
-// verify, for a program with a window. A difference is an error.
-func Verify(game Game, path string, asJSON bool, stdout, stderr io.Writer) error {
-	args := []string{"verify", fmt.Sprint("-json=", asJSON), "--", path}
-	return replaycmd.Run(replaycmd.Game{Game: game.Game}, args, stdout, stderr)
+// verify, for a program with a window. A difference is an error. It stops when ctx is done.
+func Verify(ctx context.Context, game Game, path string, asJSON bool, stdout io.Writer) error {
+	return replaycmd.Verify(ctx, game.Game, path, asJSON, stdout)
 }

@@ -29,6 +29,7 @@ type rerun struct {
 	model   core.Model
 	stepper *core.Stepper // nil after a panic, which may have left it with half of a step
 	state   schema.State
+	gauge   heapGauge
 }
 
 func newRerun(game *core.Game, setup []byte) (*rerun, error) {
@@ -36,10 +37,11 @@ func newRerun(game *core.Game, setup []byte) (*rerun, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &rerun{game: game, model: model}, nil
+	return &rerun{game: game, model: model, gauge: heapGauge{game: game, geometry: core.GeometryOf(model)}}, nil
 }
 
-// move returns what Move makes of some entities on a tick. The result is valid until the next call.
+// move returns what Move makes of some entities on a tick. The result is valid until the next call. It refuses a heap of
+// bodies, since nothing can interrupt Move.
 func (r *rerun) move(tick schema.Tick, before []schema.Entity, inputs []core.SeatInput) (after []schema.Entity, err error) {
 	defer func() {
 		if p := recover(); p != nil {
@@ -51,6 +53,9 @@ func (r *rerun) move(tick schema.Tick, before []schema.Entity, inputs []core.Sea
 		r.stepper = core.NewStepper(r.game, r.model)
 	}
 	r.state.CopyFrom(&schema.State{Tick: tick - 1, Entities: before})
+	if r.gauge.heaped(&r.state) {
+		return nil, fmt.Errorf("on tick %d, more bodies are heaped on one another than in any real match", tick)
+	}
 	for _, in := range inputs {
 		r.stepper.SetInput(in.Seat, in.Input)
 	}

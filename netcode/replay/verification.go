@@ -18,6 +18,7 @@ var (
 	ErrClient    = fmt.Errorf("%w: it holds what one client drew, and only a server's has every input and state", ErrUnverifiable)
 	ErrOldFormat = fmt.Errorf("%w: it is in an older format, which holds each state only after the rules have acted", ErrUnverifiable)
 	ErrKillcam   = fmt.Errorf("%w: it is a killcam, which holds no inputs and only what one player may see", ErrUnverifiable)
+	ErrKindsGone = fmt.Errorf("%w: today's game has none of its entities", ErrUnverifiable)
 	ErrNoSteps   = fmt.Errorf("%w: it holds no steps, so it is a copy of an older recording or of what one player may see, "+
 		"or was recorded without the room's setup", ErrUnverifiable)
 )
@@ -26,7 +27,15 @@ var (
 type Verification struct {
 	Ticks  int64       // how many were compared, that of the first difference included
 	First  *Difference // nil if there is none
-	Notice string      // says in plain words what could not be compared; empty if everything was
+	Notice string      // says in plain words what could not be compared, or may explain a difference; it may be empty
+
+	// Partial says that something which was recorded could not be compared: the file is Damaged, the game has Lost something,
+	// or a copy has left out the steps of some ticks. A change of map, a crash's gap and a new field do not count.
+	Partial bool
+	// Damaged says that a part of the file cannot be read, or that it is cut short.
+	Damaged bool
+	// Lost names the recorded kinds, fields and controls that today's game lacks or has no room for, or is empty.
+	Lost string
 }
 
 // FieldExists is the Field of a [Difference] in which only one side has the entity.

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -93,5 +94,11 @@ func TestSimRecordsUnderTheDataFolderAndThatVerifies(t *testing.T) {
 	err := run(t.Context(), game, []string{"-verify", recordings[0], "-json"}, &out, t.Output())
 	if err != nil || !strings.Contains(out.String(), `"first_difference":null`) {
 		t.Errorf("verifying gave %s (%v), want no difference", &out, err)
+	}
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	err = run(interrupted, game, []string{"-verify", recordings[0]}, io.Discard, t.Output())
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("after an interrupt, verifying gave %v, want it cancelled", err)
 	}
 }

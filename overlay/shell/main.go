@@ -43,7 +43,7 @@ func run(ctx context.Context, game *Game, args []string, stdout, stderr io.Write
 	case err != nil:
 		return err
 	case c.verify != "":
-		return host.Verify(game.Server, c.verify, c.asJSON, stdout, stderr)
+		return host.Verify(ctx, game.Server, c.verify, c.asJSON, stdout)
 	case c.sim > 0:
 		return simulate(ctx, game.Server, c, stdout, stderr)
 	}

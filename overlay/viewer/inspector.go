@@ -118,6 +118,7 @@ func (v *Inspector) overlay() *overlay.Overlay { return v.picture.main.overlay }
 func (v *Inspector) Close() {
 	v.export.cancel()
 	v.stop()
+	v.verification.cancel()
 	go func() {
 		v.readers.Wait()
 		for v.notes != nil {
@@ -132,7 +133,7 @@ func (v *Inspector) Update(env *screen.Env) (leave bool) {
 	ui, area := &env.UI, env.UI.Bounds()
 	env.Dense = true
 	v.takeNotes(env.Toasts)
-	v.takeVerification(env.Toasts)
+	v.takeVerification(env)
 	env.SteerMenus()
 	leave = v.readKeys(env)
 	held := ui.Input

@@ -40,7 +40,7 @@ func (v *Inspector) readKeys(env *screen.Env) (leave bool) {
 	on(ui.Key(ebiten.KeyB) || pad.Pressed(controls.PadLB), func() { v.chooseNext(-1) })
 	on(ui.Key(ebiten.KeyX), func() { v.jumpToHighlight(env, direction) })
 	on(ui.Key(ebiten.KeyC), func() { v.jumpToCorrection(env, direction) })
-	on(ui.Key(verifyKey), func() { v.jumpToDifference(env) })
+	on(ui.Key(verifyKey), func() { v.verify(env) })
 	on(ui.Key(sidesKey), func() { v.toggleSides(env) })
 	on(env.Pressed(controls.Clip), func() { v.saveClip(env) })
 	on(ui.Key(ebiten.KeyZ), func() { v.view.Focus = wholeMap })

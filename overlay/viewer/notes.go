@@ -27,7 +27,6 @@ func (v *Inspector) readNotes(env *screen.Env, search bool) {
 	read := make(chan notes, 3)
 	v.notes = read
 	v.stop = stop
-	v.startVerifying(ctx, env.Game.Server.Game)
 	r := *v.recording // a copy, since the frame loop adds to With
 	dir := env.Store().Dir
 	v.readers.Go(func() {

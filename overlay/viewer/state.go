@@ -10,7 +10,7 @@ import (
 // State is what an [Inspector] shows, for a game's tests. Nothing that it refers to may be changed.
 type State struct {
 	Recording *replay.Recording // the one that leads
-	Loaded    bool              // the marks, the shots and the verification are complete
+	Loaded    bool              // the marks and the shots are complete, and no verification is running
 	At        time.Duration
 	Playing   bool
 	Shots     []replay.Shot

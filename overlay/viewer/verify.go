@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -26,32 +25,44 @@ const (
 	todayColour    = paint.Violet
 )
 
-// verification is what comes of running today's step over the recording.
+// verification is what comes of running today's step over the recording. The zero value has not been asked for.
 type verification struct {
 	replay.Verification
 	err     error
-	pending chan verification // nil once the result has come
+	done    bool
+	pending chan verification  // nil unless it is running
+	stop    context.CancelFunc // likewise
 }
 
-// startVerifying compares the recording with today's step, in the background.
-func (v *Inspector) startVerifying(ctx context.Context, game *core.Game) {
-	done := make(chan verification, 1)
-	v.verification.pending = done
-	r := v.recording.Recording
+func (r *verification) cancel() {
+	if r.stop != nil {
+		r.stop()
+	}
+}
+
+// verify answers the key and the badge. The first time, it compares the recording with today's step in the background. Nothing
+// else starts that, so that merely opening a file never runs the game's step on what the file holds.
+func (v *Inspector) verify(env *screen.Env) {
+	if v.verification.done || v.verification.pending != nil {
+		v.jumpToDifference(env)
+		return
+	}
+	ctx, stop := context.WithCancel(env.Context)
+	pending := make(chan verification, 1)
+	v.verification = verification{pending: pending, stop: stop}
+	r, game := v.recording.Recording, env.Game.Server.Game
 	v.readers.Go(func() {
+		defer stop()
 		result, err := r.Verify(paced(ctx), game)
-		done <- verification{Verification: result, err: err}
+		pending <- verification{Verification: result, err: err, done: true}
 	})
 }
 
-// takeVerification takes in the result if it has come. Only a difference is news.
-func (v *Inspector) takeVerification(toasts *screen.Toasts) {
+// takeVerification shows the result if it has just come.
+func (v *Inspector) takeVerification(env *screen.Env) {
 	select {
 	case v.verification = <-v.verification.pending:
-		if d := v.verification.First; d != nil {
-			const news = "Today's step differs from this recording at %s. Press %s to see where."
-			toasts.Tell(fmt.Sprintf(news, paint.Clock(d.At), controls.Label(verifyKey)), nil)
-		}
+		v.jumpToDifference(env)
 	default:
 	}
 }
@@ -61,54 +72,62 @@ func (r *verification) sentence() string {
 	switch {
 	case r.pending != nil:
 		return "Today's step is still being compared with this recording."
+	case !r.done:
+		return fmt.Sprintf("Compare this recording with today's step (%s)", controls.Label(verifyKey))
 	case r.err != nil:
 		reason := strings.TrimSuffix(r.err.Error(), ".")
 		return strings.ToUpper(reason[:1]) + reason[1:] + "."
 	case r.First != nil:
 		return strings.TrimSpace(r.First.String() + ". " + r.Notice)
+	case r.Partial:
+		return fmt.Sprintf("Partly verified: no difference in what could be compared, on %d ticks. %s", r.Ticks, r.Notice)
 	}
 	return strings.TrimSpace(fmt.Sprintf("Today's step gives the same as this recording, on all %d ticks. %s", r.Ticks, r.Notice))
 }
 
-// badge returns a word or two for the bar, or none for a recording that nobody would expect to be verified.
+// badge returns a word or two for the bar.
 func (r *verification) badge() (string, paint.Colour) {
-	ordinary := []error{replay.ErrOtherGame, replay.ErrClient, replay.ErrOldFormat, replay.ErrKillcam, replay.ErrNoSteps}
 	switch {
 	case r.pending != nil:
 		return "Verifying…", paint.Faint
-	case slices.ContainsFunc(ordinary, func(reason error) bool { return errors.Is(r.err, reason) }):
-		return "", 0
+	case !r.done:
+		return "Verify", paint.Bright
 	case r.err != nil:
 		return "Not verified", paint.Amber
 	case r.First != nil:
 		return "First difference", todayColour
+	case r.Partial:
+		return "Partly verified", paint.Amber
 	}
 	return "Verified", paint.Muted
 }
 
-// showBadge cuts the state of the verification off the right of an area. A click on it does what the key does.
+// showBadge cuts the state of the verification off the right of an area, unless nobody would expect the recording to be
+// verified. A click on it does what the key does.
 func (v *Inspector) showBadge(env *screen.Env, area *paint.Rect) {
 	const width = 104
-	mayBeVerified := !v.info.Client && v.info.Version >= 4 && v.info.IsOf(env.Game.Server.Game)
-	text, colour := v.verification.badge()
-	if !mayBeVerified || text == "" {
+	if v.info.Client || v.info.Version < 4 || !v.info.IsOf(env.Game.Server.Game) {
 		return
 	}
-	ui := &env.UI
+	ui, r := &env.UI, &v.verification
+	text, colour := r.badge()
 	box := area.CutRight(width)
 	area.CutRight(2)
 	box.CutRight(10)
 	var clicked bool
-	if v.verification.First != nil {
+	switch {
+	case r.First != nil:
 		clicked = ui.Button(box, "", false)
 		ui.Frame(box, 5, 1, colour)
-	} else {
+	case !r.done && r.pending == nil:
+		clicked = ui.Button(box, "", false)
+	default:
 		clicked = ui.Clicked(box)
 	}
 	ui.TextIn(text, box, paint.Plain(12, colour).Aligned(paint.Middle))
-	ui.Tip(box, v.verification.sentence())
+	ui.Tip(box, r.sentence())
 	if clicked {
-		v.jumpToDifference(env)
+		v.verify(env)
 	}
 }
 

@@ -1,8 +1,10 @@
 package viewer_test
 
 import (
+	"os"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -14,10 +16,41 @@ import (
 func TestAnUnchangedGameIsSaidToGiveTheSame(t *testing.T) {
 	round, _ := recordClimb(t)
 	w, _ := watch(t, climbGame(nil), round)
-	w.See("Verified")
-	lacks(t, w, "Today's step", "recording alone")
+	lacks(t, w, "Verified", "Today's step", "recording alone")
+	w.Click("Verify")
+	w.See("Verified", "Today's step gives the same as this recording")
+}
+
+func TestOpeningARecordingRunsNoStep(t *testing.T) {
+	round, _ := recordClimb(t)
+	var steps atomic.Int64
+	game := climbGame(func(*core.Step) { steps.Add(1) })
+	w, _ := watch(t, game, round)
+	w.Press(ebiten.KeyEnd, ebiten.KeyV, ebiten.KeyI)
+	if got := steps.Load(); got != 0 {
+		t.Errorf("Move ran %d times before anyone asked, want 0", got)
+	}
 	w.Press(ebiten.KeyD)
-	w.See("Today's step gives the same as this recording")
+	w.See("Verified")
+	if steps.Load() == 0 {
+		t.Error("Move has not run after D")
+	}
+}
+
+func TestARecordingThatIsCutShortIsPartlyVerified(t *testing.T) {
+	round, _ := recordClimb(t)
+	stat, err := os.Stat(round)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Truncate(round, stat.Size()-1); err != nil {
+		t.Fatal(err)
+	}
+	w, _ := watch(t, climbGame(nil), round)
+	w.Press(ebiten.KeyD)
+	w.See("Partly verified: no difference")
+	w.Click("Partly verified")
+	lacks(t, w, "Verified")
 }
 
 func TestTheFirstDifferenceIsShownInBothPlacesWithBothValues(t *testing.T) {
@@ -28,8 +61,8 @@ func TestTheFirstDifferenceIsShownInBothPlacesWithBothValues(t *testing.T) {
 	if err != nil || result.First == nil {
 		t.Fatalf("got %+v, %v; want a difference", result, err)
 	}
-	w.See("Today's step differs from this recording at 0:02")
-	w.Click("First difference")
+	w.Press(ebiten.KeyD)
+	w.See("First difference")
 	main := v.State().Main
 	if tick := main.Frame().Truth.Tick; tick != plantTick {
 		t.Errorf("the picture is of tick %d, want %d", tick, plantTick)
@@ -47,7 +80,7 @@ func TestTheFirstDifferenceIsShownInBothPlacesWithBothValues(t *testing.T) {
 	}
 	w.Press(ebiten.KeyPeriod)
 	lacks(t, w, "first differs")
-	w.Press(ebiten.KeyD)
+	w.Click("First difference")
 	w.See("first differs on tick 150")
 }
 
@@ -61,8 +94,8 @@ func TestADifferenceWithoutAPlaceOpensTheEntitysFields(t *testing.T) {
 func TestAStepThatPanicsIsSaidNotToBeVerified(t *testing.T) {
 	round, _ := recordClimb(t)
 	w, _ := watch(t, climbGame(func(*core.Step) { panic("a loose rock") }), round)
-	w.Click("Not verified")
-	w.See("a loose rock")
+	w.Click("Verify")
+	w.See("Not verified", "a loose rock")
 }
 
 func TestAClipSaysWhyItCannotBeVerifiedOnlyWhenAsked(t *testing.T) {
