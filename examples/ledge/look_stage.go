@@ -34,7 +34,7 @@ func drawStage(p *overlay.Picture) {
 	for _, tower := range game.Towers {
 		drawTower(world, tower)
 	}
-	world.peak(game.Pivot.X, game.Pivot.Y-game.TowerHeight, 1.8, game.TowerHeight, stone.Mix(mist, 0.4))
+	world.peak(game.Pivot.X, game.Pivot.Y-game.TowerHeight, 3, game.TowerHeight, stone.Mix(mist, 0.4))
 	for _, side := range []float64{-1, 1} {
 		world.box(game.LiftX+side*(game.LiftWidth/2-0.3), game.LiftTop/2-5, 0.1, game.LiftTop+12, 0, paving.Fade(0.8))
 	}

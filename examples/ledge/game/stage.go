@@ -13,8 +13,8 @@ import (
 const (
 	FighterWidth, FighterHeight = 0.9, 1.4
 	TileWidth, TileHeight       = 2.0, 0.8
-	TowerHeight                 = 7.0
-	PlankThickness              = 0.3 // of the platforms, the lift and the see-saw
+	TowerHeight                 = 12.0 // a client predicts a fall well past where the server ends it
+	PlankThickness              = 0.3  // of the platforms, the lift and the see-saw
 	LiftWidth                   = 3.0
 	SeesawWidth                 = 5.8
 	CrateSize                   = 1.0
