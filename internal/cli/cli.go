@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -82,7 +83,8 @@ func (f *Flags) Read(args []string, stdout io.Writer, operands ...string) (value
 	case err != nil:
 		return nil, UsageError{err}
 	case *f.version:
-		_, _ = fmt.Fprintf(stdout, "%s %s %s\n", f.Product, f.Name(), Version())
+		names := slices.Compact([]string{f.Product, f.Name()})
+		_, _ = fmt.Fprintf(stdout, "%s %s\n", strings.Join(names, " "), Version())
 		return nil, flag.ErrHelp
 	case len(values) > len(operands) && (len(operands) == 0 || !strings.HasSuffix(operands[len(operands)-1], "...")):
 		return nil, UsageError{fmt.Errorf("unexpected argument %q", values[len(operands)])}
@@ -146,7 +148,7 @@ func (f *Flags) Network(over *link.Config, reliable *bool) {
 	f.Var(over, "link", "simulate a bad `link`: lan, wifi, mobile, awful, narrow, or settings such as\n"+
 		"rtt=100ms,jitter=10ms,loss=5%,burst=3,dup=1%,reorder=1%,outage=8s@5s,\n"+
 		"rate=128kbit,queue=2s,mtu=1200")
-	const transportUsage = "`mixed` sends inputs and snapshots as datagrams; kcp sends everything over KCP (default mixed)"
+	const transportUsage = "a `kind`: mixed sends inputs and snapshots as datagrams, and kcp everything over KCP (default mixed)"
 	f.Func("transport", transportUsage, func(s string) error {
 		*reliable = s == "kcp"
 		if s != "kcp" && s != "mixed" {

@@ -51,7 +51,7 @@ var reasons = map[Reason]struct{ name, sentence string }{
 	ErrTimeout:       {"timeout", "the connection timed out"},
 	ErrReplaced:      {"replaced", "your seat was taken over by a newer connection"},
 	ErrFull:          {"full", "the server is full"},
-	ErrWrongVersion:  {"wrong_version", "the server runs a different version of the game"},
+	ErrWrongVersion:  {"wrong_version", "the server runs another game, or a different version of this one"},
 	ErrWrongPassword: {"wrong_password", "the server wants a different password"},
 	ErrSeatExpired:   {"seat_expired", "the connection was down for too long, so your seat was given up"},
 	ErrRestarted:     {"restarted", "the server has restarted, so your seat is gone"},

@@ -93,11 +93,11 @@ func drawServer(c *paint.Canvas, area paint.Rect, s discovery.Server, ink, faint
 	plain := paint.Plain(14, ink)
 	access := "open"
 	if !s.Compatible {
-		access = "other version"
+		access = "other game or version"
 	} else if s.Password {
 		access = "password"
 	}
-	c.TextIn(access, area.CutRight(110), paint.Plain(14, faint).Aligned(paint.Right))
+	c.TextIn(access, area.CutRight(156), paint.Plain(14, faint).Aligned(paint.Right))
 	c.TextIn(fmt.Sprintf("%d ms", s.Ping.Round(time.Millisecond).Milliseconds()), area.CutRight(70), plain.Aligned(paint.Right))
 	c.TextIn(fmt.Sprintf("%d of %d players", s.Players, s.MaxPlayers), area.CutRight(130), plain.Aligned(paint.Right))
 	c.TextIn(s.Map, area.CutRight(130), plain)

@@ -32,7 +32,7 @@ func TestFindGamesSuggestsCausesThenListsAndJoinsAndStopsAsking(t *testing.T) {
 		{Addr: netip.MustParseAddrPort("127.0.0.1:8"), Name: "Garage"},
 		{Addr: netip.MustParseAddrPort("127.0.0.1:9"), Name: "Cellar", Password: true, Compatible: true},
 	}
-	w.See("open 4 ms 3 of 16 players Reeds Attic", "other version", "password")
+	w.See("open 4 ms 3 of 16 players Reeds Attic", "other game or version", "password")
 	w.Press(ebiten.KeyEnter)
 	if !found.closed {
 		t.Errorf("the search is still open on the screen %T, want it closed", w.Screen())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/server"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -23,7 +24,8 @@ type mainMenu struct {
 
 	failure, reason string
 	retry           *screen.Venue // if joining again may work
-	full            bool          // that venue had no free seat
+	retryLabel      string
+	full            bool // that venue had no free seat
 }
 
 // Menu returns the main menu.
@@ -45,6 +47,13 @@ func (m *Menus) Failed(f screen.Failure) screen.Screen {
 		return m.retryPassword(venue, main.reason, false)
 	case errors.Is(f.Err, core.ErrRemoved):
 		main.Focus = 1 // the player may join again, but that is not their likeliest wish
+	}
+	main.retryLabel = "Join again"
+	if errors.Is(f.Err, server.ErrPortInUse) && venue.Listen != "" { // most likely by another window of this game
+		main.retryLabel = "Join the match at that address"
+		venue = screen.Venue{Address: venue.Listen, Password: venue.Password}
+	} else if venue.Address == "" {
+		main.retryLabel = "Try again"
 	}
 	main.retry = &venue
 	main.full = errors.Is(f.Err, core.ErrFull) && !venue.Spectate
@@ -207,7 +216,7 @@ func (m *mainMenu) choices(env *screen.Env) (next screen.Screen) {
 			return env.Go.Join(*m.retry)
 		})
 	} else if m.retry != nil {
-		offer("Join again", func() screen.Screen { return env.Go.Join(*m.retry) })
+		offer(m.retryLabel, func() screen.Screen { return env.Go.Join(*m.retry) })
 	}
 	inPage := env.Page != nil
 	if inPage && env.Page.Server != nil && m.retry == nil {

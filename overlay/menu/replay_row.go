@@ -41,7 +41,7 @@ func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool) {
 		top.CutRight(c.TextIn(outcome.Text, right, style.Aligned(paint.Right)) + 16)
 		c.TextIn(paint.Clock(info.Duration), area.CutLeft(44), small.Aligned(paint.Right))
 		area.CutLeft(16)
-		c.TextIn(kindText(f.Contents), area.CutLeft(140), small)
+		c.TextIn(kindText(f.Contents), area.CutLeft(168), small)
 		c.TextIn(info.Title, area.CutLeft(area.W/4), small)
 		c.TextIn(rosterText(info.Players), area, small)
 	}

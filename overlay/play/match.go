@@ -10,6 +10,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/netcode/server"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -75,8 +76,10 @@ func NewMatch(env *screen.Env, s *screen.Session, config Config) *Match {
 func (m *Match) welcomeHost(env *screen.Env) {
 	listening := m.Session.Server.Addr()
 	m.address = discovery.Addresses(listening)[0].String()
-	if listening.Addr().IsLoopback() || m.Session.Venue.Listen != "" {
+	if listening.Addr().IsLoopback() {
 		env.Toasts.Tell(fmt.Sprintf("Another window can join %s.", m.address), nil)
+	} else if listening.Port() < server.DefaultPort || listening.Port() > discovery.LastPort {
+		env.Toasts.Tell(fmt.Sprintf("Friends can join %s.", m.address), nil)
 	} else {
 		env.Toasts.Tell(fmt.Sprintf("Friends can choose Find games, or join %s.", m.address), nil)
 	}

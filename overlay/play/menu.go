@@ -54,7 +54,9 @@ func (m *Match) menuHeading() (title, note string) {
 		return "Paused", ""
 	}
 	note = "The match goes on behind this menu."
-	if m.Session.Venue.Hosted {
+	if m.Session.Venue.Hosted && m.Session.Server.Addr().Addr().IsLoopback() {
+		note += " Only this computer can join, at " + m.address + ". For friends, leave and choose Host a LAN game."
+	} else if m.Session.Venue.Hosted {
 		var addresses []string
 		for _, addr := range discovery.Addresses(m.Session.Server.Addr()) {
 			addresses = append(addresses, addr.String())

@@ -202,3 +202,13 @@ func TestSpectatorsFreezeOutlastsTheFramesThatWereOnShow(t *testing.T) {
 	w.Wait(100 * time.Millisecond)
 	w.See("The match goes on behind this picture")
 }
+
+func TestASecondWindowThatFindsItsPortTakenCanJoinTheMatchThere(t *testing.T) {
+	address := serve(t, host.Options{}).Addr().String()
+	w := openAt(t, screen.Venue{Hosted: true, Listen: address})
+	w.See("Could not start the match")
+	w.Click("Join the match at that address")
+	if session := w.Match().Session; session.Server != nil || session.Venue.Address != address {
+		t.Errorf("plays at %+v, want the match at %s", session.Venue, address)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/internal/tab"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/client"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // keptPlaying names what a tab keeps while it is in a match: the query of the link that leads there.
@@ -26,7 +27,7 @@ func (s *Session) dialFromPage(p *tab.Page, config client.Config) (err error) {
 	s.Socket = p.Dial()
 	s.tokens = &tab.Tokens{Browser: p, Watching: config.Spectate}
 	config.Tokens = s.tokens
-	anywhere := netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), 1) // the socket heeds no address
+	anywhere := netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), server.DefaultPort) // the socket heeds no address
 	s.Client, err = client.DialSocket(s.Link.Wrap(s.Socket), []netip.AddrPort{anywhere}, config)
 	return err
 }

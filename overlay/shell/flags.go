@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -65,7 +63,13 @@ func readFlags(g *Game, args []string, stdout io.Writer) (c *commandLine, err er
 		return nil
 	})
 	f.BoolVar(&c.Lab, "lab", false, "open the lab")
-	f.DurationVar(&c.sim, "sim", 0, "have bots play for this `long` without a window, and print a report")
+	f.Func("sim", "have bots play for this `length` of time without a window, and print a report", func(text string) (err error) {
+		c.sim, err = time.ParseDuration(text)
+		if err != nil || c.sim <= 0 {
+			return errors.New("want a length of more than zero, such as 10s")
+		}
+		return nil
+	})
 	verify := f.NonEmpty("verify", "", "run this program's step over the server's recording in this `file`")
 	f.BoolVar(&c.asJSON, "json", false, "with -sim or -verify: print the result as one JSON object")
 	f.StringVar(&c.Client.Room, "room", "", "the `name` of the room to join (default: any with a free seat)")
@@ -135,8 +139,6 @@ func (c *commandLine) checkMode() error {
 		return errors.New("-spectate needs -connect")
 	case slices.Contains(c.replays, ""):
 		return errors.New("-replay needs a file")
-	case given("sim") && c.sim <= 0:
-		return errors.New("-sim needs a length of more than zero, such as 10s")
 	case c.asJSON && !given("sim") && !given("verify"):
 		return errors.New("-json needs -sim or -verify")
 	}
@@ -159,8 +161,7 @@ func (c *commandLine) chooseHosting(listen string) error {
 	}
 	c.Web = &host.Page{Host: pageHost, Port: pagePort}
 	if !c.flags.Given("listen") { // the game is reached from wherever its page is
-		_, port, _ := server.SplitAddress(listen) // the flag has checked it
-		c.Listen = net.JoinHostPort(pageHost, strconv.Itoa(int(port)))
+		c.Listen = pageHost
 	}
 	return nil
 }

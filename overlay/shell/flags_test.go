@@ -32,12 +32,12 @@ func TestAGameHostsWhereItsFlagsOrItsDefinitionSay(t *testing.T) {
 	for _, c := range []struct{ usual, flags, want string }{
 		{"", "", ""},
 		{"", "-listen :9000", ":9000"},
-		{"", "-web 127.0.0.1:8080", "127.0.0.1:7420"},
+		{"", "-web 127.0.0.1:8080", "127.0.0.1"},
 		{own, "-link mobile", own},
 		{own, "-connect example.org", ""},
 		{own, "-lab", ""},
 		{own, "-play", ""},
-		{own, "-web :8080", ":7430"},
+		{own, "-web :8080", ""},
 		{own, "-web :8080 -listen 127.0.0.1:9000", "127.0.0.1:9000"},
 	} {
 		got, err := readFlags(testGame(t, c.usual), strings.Fields(c.flags+" -data here"), io.Discard)
@@ -54,7 +54,8 @@ func TestAMistakeInTheFlagsIsNamed(t *testing.T) {
 		"-play -lab":               "choose one of -play and -lab",
 		"-connect host -web :8080": "choose one of -connect and -web",
 		"-sim 1s -verify file":     "choose one of -sim and -verify",
-		"-sim 0s":                  "-sim needs a length",
+		"-sim 0s":                  "more than zero",
+		"-sim 10":                  "such as 10s",
 		"-json":                    "-json needs -sim or -verify",
 		"-web 8080":                "a port needs a colon",
 		"-spectate":                "-spectate needs -connect",
@@ -68,7 +69,7 @@ func TestAMistakeInTheFlagsIsNamed(t *testing.T) {
 }
 
 func TestAGameThatLacksSomethingIsToldWhat(t *testing.T) {
-	for cause, game := range map[string]Game{"Schema": {}, "needs Input": {Server: shove.Definition()}} {
+	for cause, game := range map[string]Game{"needs Server.Game": {}, "needs Input": {Server: shove.Definition()}} {
 		if _, err := game.withDefaults(); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want an error with %q", err, cause)
 		}

@@ -72,6 +72,9 @@ type Game struct {
 
 // withDefaults returns the game with what it left out filled in, or else what it lacks.
 func (g Game) withDefaults() (Game, error) {
+	if g.Server.Game == nil {
+		return g, errors.New("a game in a window needs Server.Game")
+	}
 	var err error
 	g.Server, err = g.Server.WithDefaults()
 	if err != nil {

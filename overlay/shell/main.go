@@ -57,6 +57,7 @@ func simulate(ctx context.Context, game host.Game, c *commandLine, stdout, stder
 	o.Trouble = func(err error) { _, _ = fmt.Fprintln(stderr, err) }
 	bots := sim.Config{Players: min(players, game.MaxPlayers), Duration: c.sim, Link: c.Link, Seed: 1}
 	bots.Client.Settings = c.Client.Settings
+	_, _ = fmt.Fprintln(stderr, "The match is recorded in", host.ReplayDir(c.Data))
 	return host.Simulate(ctx, game, o, bots, c.asJSON, stdout)
 }
 

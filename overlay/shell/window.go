@@ -25,7 +25,7 @@ type Options struct {
 	Play, Lab bool
 	Connect   string
 	Listen    string     // where to host
-	Web       *host.Page // with Listen: where to serve the page
+	Web       *host.Page // where to serve a hosted match as a page
 	Replay    *viewer.Recording
 
 	screen.Config

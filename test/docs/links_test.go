@@ -11,10 +11,10 @@ import (
 )
 
 var (
-	link     = regexp.MustCompile(`\]\(([^):]*)\)`)
-	code     = regexp.MustCompile("(?s)```.*?```")
-	heading  = regexp.MustCompile(`(?m)^#+ (.*)$`)
-	unwanted = regexp.MustCompile(`[^a-z0-9 -]`)
+	markdownLink = regexp.MustCompile(`\]\(([^):]*)\)`)
+	code         = regexp.MustCompile("(?s)```.*?```")
+	heading      = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	unwanted     = regexp.MustCompile(`[^a-z0-9 -]`)
 )
 
 func anchors(page string) (all []string) {
@@ -47,7 +47,7 @@ func TestEveryLinkAndPictureLeadsSomewhere(t *testing.T) {
 	links := 0
 	for _, page := range pages(t) {
 		text := readFile(t, page)
-		for _, l := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
+		for _, l := range markdownLink.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
 			links++
 			file, anchor, _ := strings.Cut(l[1], "#")
 			target := page

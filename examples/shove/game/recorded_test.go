@@ -6,7 +6,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/nettest"
 )
 
-// To record the file afresh, run the game with -sim 10s -data DIR, and take it from DIR/replays.
+// After renaming the game or changing Move, record the file afresh: -sim 10s says where it has saved a new one.
 func TestTheStepStillMakesTheRecordedRound(t *testing.T) {
 	nettest.Verify(t, newGame(), "testdata/round.replay")
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/sim"
-	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -188,34 +187,4 @@ func TestWordsReachEveryone(t *testing.T) {
 			t.Errorf("heard %q, want hello", heard)
 		}
 	})
-}
-
-// crates are what a reader of the guide is likely to add first. They come last, and exist only in these tests.
-var crates = typed.Kind[struct{ typed.Body }](Def, "crate", schema.Prop, typed.Solid(puckBody))
-
-func TestASecondSolidKindStopsAShotAndEarnsNoCoin(t *testing.T) {
-	inDuel(t, func(t *testing.T, d *duel) {
-		const crateID = 1 + 5*schema.ID(schema.MaxSeat) // after the pucks and the bolts
-		crate := d.state.Put(schema.Entity{ID: crateID, Kind: crates.Index()})
-		crates.Of(crate).Body = typed.BodyAt(physics.Vec{X: 0, Y: -4}, 0)
-		d.Run(time.Second)
-		if d.shoot() {
-			t.Error("the shot earned a coin")
-		}
-		if got := d.a.View.Shots[0].Verdict.Trace.Hit; got != crateID {
-			t.Errorf("the shot hit entity %d, want the crate, %d", got, crateID)
-		}
-	})
-}
-
-// The first release's checkpoints do not say how their entities are laid out, so the same declarations must give the same.
-func TestTheGameHasTheFingerprintOfTheFirstRelease(t *testing.T) {
-	const want uint64 = 0x1440bdf97cea6a3
-	game := newGame()
-	withoutCrates := *game.Schema
-	withoutCrates.Kinds = withoutCrates.Kinds[:crates.Index()]
-	game.Schema = &withoutCrates
-	if got := game.Fingerprint(); got != want {
-		t.Errorf("got %#x, want %#x", got, want)
-	}
 }
