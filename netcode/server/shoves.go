@@ -6,13 +6,14 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// shoves notices the bodies that the rules have moved or pushed since the last Move.
+// shoves notices the bodies that are pushed in a way which no other player's client can predict: by the rules since the last
+// Move, or by a pulse of their own player's, such as a jump.
 //
-// The next Move may pass such a push on to a player and leave no trace of it in the body, as when a see-saw is struck against
-// its stop. No snapshot then shows that player why they were wrong, so the room has to say.
+// Move may pass such a push on to a player and leave no trace of it in the body, as when a see-saw is struck against its stop,
+// or someone jumps under one. No snapshot then shows that player why they were wrong, so the room has to say.
 type shoves struct {
 	left   []motion // each body as the last Move left it, in id order
-	shoved []shove  // those that this Move finds otherwise
+	shoved []shove  // those of this Move
 }
 
 // motion is the start of an entity's fields, which for a rigid body is its place, velocity, angle and spin.
@@ -39,8 +40,16 @@ func (m *motion) differs(kind *schema.Kind, e *schema.Entity) bool {
 	return false
 }
 
-func (s *shoves) beforeMove(sim *simulation) {
+func (s *shoves) beforeMove(sim *simulation, seats *seatTable) {
 	s.shoved = s.shoved[:0]
+	for _, p := range seats.players {
+		if !pulses(sim.game.Schema, &p.inputs.applied) {
+			continue
+		}
+		if avatar := sim.avatar(p.id); avatar != nil {
+			s.shoved = append(s.shoved, shove{avatar.ID, sim.state.Tick + 1})
+		}
+	}
 	left := s.left
 	for i := range sim.state.Entities {
 		e := &sim.state.Entities[i]
@@ -56,6 +65,16 @@ func (s *shoves) beforeMove(sim *simulation) {
 		}
 		s.shoved = append(s.shoved, shove{e.ID, tick})
 	}
+}
+
+// pulses reports whether an input has a pulse. Triggers are left out, since nobody else may learn of one that was refused.
+func pulses(s *schema.Schema, in *schema.Input) bool {
+	for i := range s.Controls {
+		if in[i] != 0 && s.Controls[i].Mode == schema.Pulse {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *shoves) afterMove(sim *simulation) {

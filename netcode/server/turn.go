@@ -82,7 +82,7 @@ func (r *Room) tick() {
 	r.events.noteNewcomers(sim)
 	r.prop.look(sim, next)
 	r.belongings.beforeMove(sim, &r.seats)
-	r.shoves.beforeMove(sim)
+	r.shoves.beforeMove(sim, &r.seats)
 	r.move()
 	r.shoves.afterMove(sim)
 	r.belongings.afterMove(sim)
