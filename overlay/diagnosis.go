@@ -133,9 +133,21 @@ func (d diagnosis) draw(ui *widget.UI, line paint.Rect) {
 		colour = paint.Amber
 	}
 	ui.Disc(line.CutLeft(16).At(0.3, 0.5), 4, colour)
-	width := ui.TextIn(d.text, line, paint.Plain(13, paint.Bright))
-	if width > line.W-20 {
-		ui.Tip(line, d.text)
+	style := paint.Plain(13, paint.Bright)
+	if style.Width(d.text) <= line.W {
+		ui.TextIn(d.text, line, style)
+		return
+	}
+	ui.Tip(line, d.text) // in a narrow window, even two small lines may not hold it
+	const smallLine = 12
+	style.Size = 11
+	lines := style.Wrap(d.text, line.W)
+	if len(lines) > 2 {
+		lines = []string{lines[0], strings.Join(lines[1:], " ")}
+	}
+	line = line.Inset(0, (line.H-float64(len(lines))*smallLine)/2)
+	for _, text := range lines {
+		ui.TextIn(text, line.CutTop(smallLine), style)
 	}
 }
 

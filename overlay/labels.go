@@ -51,11 +51,41 @@ func (p pen) reserveTrace(t *core.Trace) {
 	}
 }
 
+// reserveRay keeps labels off a shot's ray, where they would seem to name a place on it.
+func (p pen) reserveRay(t *core.Trace) {
+	const pieces = 48
+	if t.Form != core.FormRay || t.From == t.To {
+		return
+	}
+	from, to := p.at(t.From), p.at(t.To)
+	dx, dy := (to.X-from.X)/pieces, (to.Y-from.Y)/pieces
+	for i := range pieces {
+		along := float64(i) + 0.5
+		p.reserved = append(p.reserved, paint.Around(from.Add(along*dx, along*dy), math.Abs(dx)+2, math.Abs(dy)+2))
+	}
+}
+
 // label draws text as near to a point as it can without leaving the view or covering another label or a body. A line
 // joins a label that is further away to the point. If there is no free place, it draws nothing.
 func (p pen) label(text string, near paint.Point, colour paint.Colour, opacity float64) {
+	edge, drawn := p.placeLabel(text, near, colour, opacity)
+	if drawn && math.Hypot(edge.X-near.X, edge.Y-near.Y) > p.labelGap()+4 {
+		p.c.Line(near, edge, 1, colour.Fade(0.45*opacity))
+	}
+}
+
+// pointAt is label for a text that names one body. A line always joins it to a circle of some radius around the point.
+func (p pen) pointAt(text string, at paint.Point, radius float64, colour paint.Colour) {
+	edge, drawn := p.placeLabel(text, at, colour, 1)
+	if drawn {
+		p.c.Line(at.Polar(math.Atan2(edge.Y-at.Y, edge.X-at.X), radius), edge, 1.5, colour)
+	}
+}
+
+// placeLabel draws a label if there is room, and returns the point of its edge that is nearest to what it names.
+func (p pen) placeLabel(text string, near paint.Point, colour paint.Colour, opacity float64) (edge paint.Point, drawn bool) {
 	if !p.camera.Area.Inset(-20, -20).Holds(near) {
-		return
+		return edge, false
 	}
 	area := p.camera.Area.Inset(10, 10)
 	style := paint.Strong(12, colour.Fade(opacity))
@@ -66,18 +96,16 @@ func (p pen) label(text string, near paint.Point, colour paint.Colour, opacity f
 	}
 	box, found := p.freePlace(area, near, width+12, float64(len(lines))*style.LineHeight()+4)
 	if !found {
-		return
+		return edge, false
 	}
 	p.reserved = append(p.reserved, box)
-	edge := paint.Pt(clamp(near.X, box.X, box.X+box.W), clamp(near.Y, box.Y, box.Y+box.H))
-	if math.Hypot(edge.X-near.X, edge.Y-near.Y) > p.labelGap()+4 {
-		p.c.Line(near, edge, 1, colour.Fade(0.45*opacity))
-	}
+	edge = paint.Pt(clamp(near.X, box.X, box.X+box.W), clamp(near.Y, box.Y, box.Y+box.H))
 	p.c.Fill(box, 4, paint.Night.Fade(0.85*opacity))
 	box = box.Inset(6, 2)
 	for _, line := range lines {
 		p.c.Text(line, box.CutTop(style.LineHeight()).At(0, 0.5), style)
 	}
+	return edge, true
 }
 
 // labelGap is the least distance from a label to its point, which leaves room for a body there.

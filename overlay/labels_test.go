@@ -1,14 +1,18 @@
 package overlay_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/widget"
 )
 
 func TestLabelsCoverNeitherEachOtherNorAPlayer(t *testing.T) {
@@ -56,5 +60,32 @@ func TestPlotsShowAnOutageAndNotTheLastHealthyValues(t *testing.T) {
 		d.me.Link.SetUnplugged(true)
 		d.Run(time.Second)
 		d.shows("down 100", "jitter –", "server tick –")
+	})
+}
+
+func TestATargetsLabelKeepsOffTheRay(t *testing.T) {
+	var c paint.Canvas
+	c.Reset(800, 600, 1)
+	camera := paint.Camera{Area: c.Bounds(), Zoom: 40}
+	const rayY = 1.3 // just below the target, where a label would go first
+	ray := core.Trace{From: core.Point{X: -8, Y: rayY}, To: core.Point{X: 8, Y: rayY}, Nearest: 1, Poses: []core.Pose{{ID: 1}}}
+	shot := &core.Shot{Seen: ray, Verdict: &core.Verdict{Trace: ray}}
+	overlay.New(overlay.Config{Game: game.New()}).DrawShot(&c, camera, &core.Frame{}, shot)
+	i := slices.IndexFunc(c.Labels(), func(l paint.Label) bool { return l.Text == "seen, judged and really here" })
+	if i < 0 || c.Labels()[i].Box.Holds(camera.ToCanvas(0, rayY)) {
+		t.Errorf("got the labels %+v, want the target's, and clear of the ray", c.Labels())
+	}
+}
+
+func TestALongDiagnosisIsShownWhole(t *testing.T) {
+	atDesk(t, arenatest.Setup{}, slowLink, func(d *desk) {
+		f := d.history.Last()
+		f.Stats.Desyncs = 1
+		f.Stats.Desync = core.Desync{Tick: 7984, ID: 81, Kind: game.PlayerKind.Index(), Field: 2, Client: -5111, Server: -3577}
+		want := f.Stats.Desync.Describe(game.New().Schema)
+		d.frame(widget.Input{})
+		if got := strings.Join(d.texts(), " "); !strings.Contains(got, want) {
+			d.t.Errorf("the screen says %q, want %q in it", got, want)
+		}
 	})
 }

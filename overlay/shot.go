@@ -37,8 +37,10 @@ func (o *Overlay) DrawShot(c *paint.Canvas, camera paint.Camera, f *core.Frame, 
 		p.scaleBar()
 		p.reserveBodies()
 		p.reserveTrace(&shot.Seen)
+		p.reserveRay(&shot.Seen)
 		if shot.Verdict != nil {
 			p.reserveTrace(&shot.Verdict.Trace)
+			p.reserveRay(&shot.Verdict.Trace)
 		}
 		c.Layer()
 		for seen, judged := range shot.Targets() {
@@ -57,20 +59,24 @@ func movedOn(judged *core.Pose) bool {
 
 // labelTarget names the places of a shot's target. Either pose may be nil.
 func (p pen) labelTarget(seen, judged *core.Pose) {
+	point := func(text string, body *core.Pose, at core.Point, colour paint.Colour) {
+		radius := min(reachOf(p.shape(body.ID, body.Kind))*p.camera.Zoom, p.labelGap())
+		p.pointAt(text, p.at(at), radius, colour)
+	}
 	same := seen != nil && judged != nil && seen.At.Dist(judged.At) <= apart
 	switch {
 	case same && !movedOn(judged) && !judged.Gone:
-		p.label("seen, judged and really here", p.at(judged.At), judgedColour, 1)
+		point("seen, judged and really here", judged, judged.At, judgedColour)
 	case same:
-		p.label("seen and judged", p.at(judged.At), judgedColour, 1)
+		point("seen and judged", judged, judged.At, judgedColour)
 	case judged != nil:
-		p.label("judged", p.at(judged.At), judgedColour, 1)
+		point("judged", judged, judged.At, judgedColour)
 	}
 	if seen != nil && !same {
-		p.label("seen", p.at(seen.At), seenColour, 1)
+		point("seen", seen, seen.At, seenColour)
 	}
 	if movedOn(judged) {
-		p.label("really, by then", p.at(judged.Now), reallyColour, 1)
+		point("really, by then", judged, judged.Now, reallyColour)
 	}
 }
 

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -312,5 +314,22 @@ func TestStepsThatMakeNoSenseAreNotTakenForAgreement(t *testing.T) {
 		if !errors.Is(err, ErrUnverifiable) || !strings.Contains(err.Error(), "none of its ticks can be read") {
 			t.Errorf("%s: got %v, want word that nothing can be read", name, err)
 		}
+	}
+}
+
+func TestMissingFileIsNamedInPlainWords(t *testing.T) {
+	_, err := Open("nope")
+	if !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), "cannot open the recording nope: ") {
+		t.Errorf("got %v, want word that the recording nope cannot be opened", err)
+	}
+}
+
+func TestDamagedHeadIsSaidToCostOnlyItsOwnBlock(t *testing.T) {
+	data := contents(t, steppedFixture)
+	b := mustRead(t, data).chunks[0]
+	data[b.offset-headSize] ^= 1
+	want := fmt.Sprintf("The %d bytes from byte %d are damaged", int64(b.size)+headSize, b.offset-headSize)
+	if got := mustRead(t, data).Info().Notice; !strings.Contains(got, want) {
+		t.Errorf("got the notice %q, want %q in it", got, want)
 	}
 }

@@ -115,14 +115,14 @@ func statFinished(path string) (Info, bool) {
 func open(path string, load func(*Recording) error) (*Recording, error) {
 	stat, err := os.Stat(path)
 	if err != nil {
-		return nil, err
+		return nil, cannotOpen(path, err)
 	}
 	if !stat.Mode().IsRegular() { // opening a pipe would block
 		return nil, fmt.Errorf("%s: %w", path, ErrNotReplay)
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, cannotOpen(path, err)
 	}
 	r, err := read(f, stat.Size(), load)
 	if err != nil {
@@ -131,6 +131,14 @@ func open(path string, load func(*Recording) error) (*Recording, error) {
 	}
 	r.file = f
 	return r, nil
+}
+
+// cannotOpen words an error of package os without the name of the system call.
+func cannotOpen(path string, err error) error {
+	if failed, ok := errors.AsType[*os.PathError](err); ok {
+		err = failed.Err
+	}
+	return fmt.Errorf("cannot open the recording %s: %w", path, err)
 }
 
 func read(in io.ReaderAt, size int64, load func(*Recording) error) (*Recording, error) {
@@ -215,11 +223,12 @@ func (r *Recording) scan() error {
 		}
 		b, ok := parseHead(head, offset)
 		if !ok {
-			r.noteDamage(fmt.Sprintf("The bytes from %d on are damaged, and are skipped.", offset))
+			from := offset
 			offset, err = r.nextHead(offset + 1)
 			if err != nil {
 				return err
 			}
+			r.noteDamage(fmt.Sprintf("The %d bytes from byte %d are damaged, and are skipped.", offset-from, from))
 			continue
 		}
 		offset = b.offset + int64(b.size)

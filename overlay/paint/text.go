@@ -110,7 +110,7 @@ func (s Style) Wrap(text string, width float64) (lines []string) {
 func (s Style) lineEnd(text string, width float64) (end int) {
 	used := 0.0
 	for end < len(text) {
-		word, _, _ := strings.Cut(text[end:], " ")
+		word := firstWord(text[end:])
 		used += s.Width(word)
 		if used > width && end == 0 {
 			return s.fit(word, width)
@@ -122,6 +122,20 @@ func (s Style) lineEnd(text string, width float64) (end int) {
 		end = min(end+len(word)+1, len(text))
 	}
 	return end
+}
+
+// units stay on the line of the number before them.
+var units = []string{"mm", "cm", "m", "m/s", "ms", "s", "kB", "MB", "kbit/s", "Mbit/s"}
+
+// firstWord returns a text up to the first space at which a line may end.
+func firstWord(text string) string {
+	word, rest, _ := strings.Cut(text, " ")
+	next, _, _ := strings.Cut(rest, " ")
+	last, _ := utf8.DecodeLastRuneInString(word)
+	if unicode.IsDigit(last) && slices.Contains(units, strings.TrimRight(next, ".,;:)")) {
+		return text[:len(word)+1+len(next)]
+	}
+	return word
 }
 
 // fit returns how many bytes of a word fit a width, which is at least one character.

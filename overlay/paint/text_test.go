@@ -1,6 +1,9 @@
 package paint
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestRightToLeftTextIsOrderedAndJoined(t *testing.T) {
 	for text, want := range map[string]string{
@@ -12,5 +15,13 @@ func TestRightToLeftTextIsOrderedAndJoined(t *testing.T) {
 		if got := visual(text); got != want {
 			t.Errorf("%+q is drawn as %+q, want %+q", text, got, want)
 		}
+	}
+}
+
+func TestANumberStaysOnTheLineOfItsUnit(t *testing.T) {
+	style := Plain(13, Bright)
+	got := style.Wrap("It went 1.3 m, wide", style.Width("It went 1.3 "))
+	if want := []string{"It went", "1.3 m, wide"}; len(got) < 2 || got[0] != want[0] || !strings.HasPrefix(got[1], "1.3 m,") {
+		t.Errorf("got the lines %q, want %q", got, want)
 	}
 }

@@ -32,6 +32,7 @@ type toast struct {
 	text   string
 	colour paint.Colour
 	until  time.Time // zero until it has been drawn
+	waits  bool      // while it is covered, its time does not run
 }
 
 // NewToasts returns an empty queue, which writes each error to stderr as well, after the name of the program.
@@ -43,7 +44,7 @@ func NewToasts(program string, stderr io.Writer) *Toasts {
 func (q *Toasts) Tell(text string, err error) {
 	next := toast{text: text, colour: paint.Bright}
 	if err != nil {
-		next = toast{text: q.Report(err), colour: paint.Amber}
+		next = toast{text: q.Report(err), colour: paint.Amber, waits: true}
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -54,6 +55,15 @@ func (q *Toasts) Tell(text string, err error) {
 	q.list = append(q.list, next)
 	if len(q.list) > maxToasts {
 		q.list = q.list[1:]
+	}
+}
+
+// Hint shows a text that nobody has asked for. It covers no other message, but waits for its turn.
+func (q *Toasts) Hint(text string) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.list) < maxToasts {
+		q.list = slices.Insert(q.list, 0, toast{text: text, colour: paint.Bright, waits: true})
 	}
 }
 
@@ -89,8 +99,8 @@ func (q *Toasts) Draw(c *paint.Canvas, now time.Time, strip paint.Rect) {
 func (q *Toasts) drawNewest(c *paint.Canvas, strip paint.Rect) {
 	last := len(q.list) - 1
 	for i := range q.list[:last] {
-		if covered := &q.list[i]; covered.isError() {
-			covered.until = time.Time{} // an error gets its time once it is uncovered
+		if covered := &q.list[i]; covered.waits {
+			covered.until = time.Time{} // it gets its time once it is uncovered
 		}
 	}
 	t := &q.list[last]
@@ -118,8 +128,6 @@ func (q *Toasts) drawStack(c *paint.Canvas) {
 		t.draw(c, box, lines, style)
 	}
 }
-
-func (t *toast) isError() bool { return t.colour != paint.Bright }
 
 // startClock starts the time that it takes to read the message, unless that time is running already.
 func (t *toast) startClock(now time.Time) {

@@ -3,6 +3,7 @@ package viewer
 import (
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -31,9 +32,7 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	ui.Panel(bar, 0)
 	bar = bar.Inset(10, 6)
 	top := bar.CutTop(32).Inset(0, 3)
-	hundredths := t.at.Milliseconds() % 1000 / 10
-	reading := fmt.Sprintf("%s.%02d / %s", paint.Clock(t.at), hundredths, paint.Clock(t.length))
-	ui.TextIn(reading, top.CutLeft(112), paint.Plain(13, paint.Bright))
+	ui.TextIn(fineClock(t.at)+" / "+fineClock(t.length), top.CutLeft(128), paint.Plain(13, paint.Bright))
 	markLegend(ui, top.CutRight(118), v.config.HighlightLegend)
 	v.showBadge(env, &top)
 	t.timeline(ui, top.Inset(10, 1), v.verification.First)
@@ -126,4 +125,9 @@ func (v *Inspector) saveClip(env *screen.Env) {
 		what := fmt.Sprintf("clip of %.1f s", (to - from).Seconds())
 		return store.Save(what, "clip", func(w io.Writer) error { return v.recording.Clip(w, from, to) })
 	})
+}
+
+// fineClock is [paint.Clock] with hundredths of a second.
+func fineClock(d time.Duration) string {
+	return fmt.Sprintf("%s.%02d", paint.Clock(d), d.Milliseconds()%1000/10)
 }

@@ -64,7 +64,7 @@ func (v *Inspector) takeNotes(toasts *screen.Toasts) {
 		v.recording.With = slices.Concat(v.recording.With, n.found)
 		v.view.others = v.recording.With
 		if len(n.found) > 0 && toasts != nil && !v.view.sides && !v.frozen {
-			toasts.Tell(offerSides(len(n.found)), nil)
+			toasts.Hint(offerSides(len(n.found)))
 		}
 	default:
 	}

@@ -115,6 +115,9 @@ func (p *picture) draw(c *paint.Canvas, area paint.Rect, v *view, at time.Durati
 	if d := v.difference; d != nil && (at-d.At).Abs() < p.info.Game.Duration(0.5) {
 		p.main.overlay.DrawCallouts(c, p.main.drawn.Camera, h.Last(), d.places...)
 		d.drawCard(c, p.main.drawn.Camera.Area, p.name(h.Last(), d.Owner))
+		if hud.Alert.Title == "" {
+			d.drawHeadline(c, p.strip)
+		}
 	} else {
 		p.main.explain(c, v, at, h)
 	}

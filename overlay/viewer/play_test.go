@@ -2,6 +2,7 @@ package viewer_test
 
 import (
 	"fmt"
+	"regexp"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -32,4 +33,14 @@ func TestAGameWithTheZeroLookPlaysListsItsPlayersAndFreezes(t *testing.T) {
 	w.Press(ebiten.KeyF5)
 	w.See("Frozen", "Shot inspector", "What Ada really saw")
 	lacks(t, w, "help", "recording alone", "Players")
+}
+
+func TestTheClockEndsOnTheLength(t *testing.T) {
+	round, _ := recordClimb(t)
+	w, _ := watch(t, climbGame(nil), round)
+	w.Press(ebiten.KeyEnd)
+	reading := regexp.MustCompile(`(\d+:[\d.]+) / (\d+:[\d.]+)`).FindStringSubmatch(w.Text())
+	if reading == nil || reading[1] != reading[2] {
+		t.Errorf("at the end the clock reads %q, want the same time twice", reading)
+	}
 }

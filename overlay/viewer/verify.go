@@ -177,7 +177,23 @@ func newDifference(d *replay.Difference, today, drawn *core.Game) *difference {
 	}
 	add(d.RecordedItem, "recorded", recordedColour, false)
 	add(d.TodayItem, "today", todayColour, true)
+	const apart = 0.05 // metres; any closer, and two outlines look like one
+	if len(shown.places) == 2 && shown.places[0].Spot.At.Dist(shown.places[1].Spot.At) < apart {
+		shown.places[0].Label = fmt.Sprintf("recorded: %s = %s", d.Field, d.Recorded)
+		shown.places[1].Label = fmt.Sprintf("today: %s = %s", d.Field, d.Today)
+	}
 	return shown
+}
+
+// drawHeadline puts the difference into words, in the strip that the picture leaves for messages. That may be empty.
+func (d *difference) drawHeadline(c *paint.Canvas, strip paint.Rect) {
+	if strip.W <= 0 {
+		return
+	}
+	c.Layer()
+	c.Fill(strip, 6, paint.Panel)
+	c.Frame(strip, 6, 1, todayColour.Fade(0.7))
+	c.TextIn(d.String()+".", strip.Inset(10, 0), paint.Plain(13, paint.Bright))
 }
 
 // drawCard names the entity and the field in a corner of an area, and gives both values.

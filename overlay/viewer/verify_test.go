@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -68,11 +69,11 @@ func TestTheFirstDifferenceIsShownInBothPlacesWithBothValues(t *testing.T) {
 		t.Errorf("the picture is of tick %d, want %d", tick, plantTick)
 	}
 	d := result.First
-	w.See("first differs on tick 150", "climber 1, Ada", d.Recorded, d.Today)
+	w.See("first differs on tick 150", "climber 1, Ada", d.Recorded, d.Today, d.String())
 	for label, it := range map[string]*core.Item{"recorded": d.RecordedItem, "today": d.TodayItem} {
 		near := func(l paint.Label) bool {
 			_, distance := l.Box.Centre().Toward(main.At(it.At()))
-			return l.Text == label && distance < 3*main.Camera.Zoom
+			return strings.HasPrefix(l.Text, label) && distance < 3*main.Camera.Zoom
 		}
 		if !slices.ContainsFunc(w.Env().UI.Labels(), near) {
 			t.Errorf("got the labels %v, want %q near %v", w.Env().UI.Labels(), label, main.At(it.At()))
@@ -104,4 +105,11 @@ func TestAClipSaysWhyItCannotBeVerifiedOnlyWhenAsked(t *testing.T) {
 	lacks(t, w, "erif", "differ")
 	w.Press(ebiten.KeyD)
 	w.See("The recording cannot be verified")
+}
+
+func TestOutlinesThatCoincideAreLabelledWithTheirValues(t *testing.T) {
+	round, _ := recordClimb(t)
+	w, _ := watch(t, climbGame(func(step *core.Step) { step.State.Find(1).Fields[2]++ }), round)
+	w.Press(ebiten.KeyD)
+	w.See("recorded: vx = ", "today: vx = ")
 }
