@@ -16,6 +16,7 @@ import (
 	"context"
 	"net/netip"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -40,7 +41,7 @@ func Resolve(ctx context.Context, address string) ([]netip.AddrPort, error) {
 }
 
 // CleanName returns name as a server would accept it: printable, on one line, and cut to length between characters.
-func CleanName(name string) string { return server.CleanName(name) }
+func CleanName(name string) string { return core.CleanName(name) }
 
 // SameName reports whether a server takes two names, of rooms or of players, for one: a reader could mistake them.
 func SameName(a, b string) bool { return server.SameName(a, b) }

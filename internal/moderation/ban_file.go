@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/server"
 )
@@ -32,7 +33,7 @@ func (b Ban) covers(who Person) bool { return b.From.Contains(hosts.Plain(who.Ad
 
 // isNamed reports whether the ban's note looks like a name, with or without a # before it.
 func (b Ban) isNamed(name string) bool {
-	if server.CleanName(name) == "" {
+	if core.CleanName(name) == "" {
 		return false
 	}
 	return server.SameName(b.Name, name) || server.SameName(strings.TrimPrefix(b.Name, "#"), name)

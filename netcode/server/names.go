@@ -25,8 +25,5 @@ func Resolve(ctx context.Context, address string) ([]netip.AddrPort, error) {
 	return driver.Resolve(ctx, address)
 }
 
-// CleanName returns name as a server would accept it: printable, on one line, and cut to length between characters.
-func CleanName(name string) string { return words.CutName(name, core.MaxNameLength) }
-
 // SameName reports whether a server takes two names, of rooms or of players, for one: a reader could mistake them.
-func SameName(a, b string) bool { return words.SameName(CleanName(a), CleanName(b)) }
+func SameName(a, b string) bool { return words.SameName(core.CleanName(a), core.CleanName(b)) }

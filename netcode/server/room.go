@@ -195,6 +195,11 @@ func (r *Room) AppendView(items []core.Item, seat schema.Seat) []core.Item {
 	return picture.At(&r.view).AppendItems(items, r.sim.game.Schema)
 }
 
+// AppendItems appends every entity of [Room.State] as an item.
+func (r *Room) AppendItems(items []core.Item) []core.Item {
+	return picture.At(r.State()).AppendItems(items, r.sim.game.Schema)
+}
+
 // Record returns the tick that has just ended. Call it from Observer.Ticked, on every tick. All who do get the same record.
 func (r *Room) Record() *core.Record {
 	if r.lastRecord == nil || r.lastRecord.State.Tick != r.sim.state.Tick {

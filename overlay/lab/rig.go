@@ -219,7 +219,7 @@ func (r *rig) ticked() {
 		Players:      r.room.Players(),
 		Events:       slices.Clone(r.room.Events()),
 		Shots:        before.Shots,
-		Items:        itemsOf(r.game.Schema, state),
+		Items:        r.room.AppendItems(nil),
 		Predicted:    float64(state.Tick),
 		Interpolated: float64(state.Tick),
 	}}
@@ -239,17 +239,3 @@ type truthObserver struct{ rig *rig }
 
 func (o truthObserver) Ticked() { o.rig.ticked() }
 func (truthObserver) Closed()   {}
-
-// itemsOf returns each entity of a state, as it is on that very tick.
-func itemsOf(s *schema.Schema, state *schema.State) []core.Item {
-	items := make([]core.Item, len(state.Entities))
-	for i := range state.Entities {
-		e := &state.Entities[i]
-		items[i] = core.Item{ID: e.ID, Kind: e.Kind, Owner: e.Owner, Life: e.Life}
-		fields := s.Kinds[e.Kind].Fields
-		for k := range fields {
-			items[i].Values[k] = float64(e.Fields[k]) * fields[k].Unit()
-		}
-	}
-	return items
-}

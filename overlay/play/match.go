@@ -76,11 +76,12 @@ func NewMatch(env *screen.Env, s *screen.Session, config Config) *Match {
 func (m *Match) welcomeHost(env *screen.Env) {
 	listening := m.Session.Server.Addr()
 	m.address = discovery.Addresses(listening)[0].String()
-	if listening.Addr().IsLoopback() {
+	switch {
+	case listening.Addr().IsLoopback():
 		env.Toasts.Tell(fmt.Sprintf("Another window can join %s.", m.address), nil)
-	} else if listening.Port() < server.DefaultPort || listening.Port() > discovery.LastPort {
+	case listening.Port() < server.DefaultPort || listening.Port() > discovery.LastPort:
 		env.Toasts.Tell(fmt.Sprintf("Friends can join %s.", m.address), nil)
-	} else {
+	default:
 		env.Toasts.Tell(fmt.Sprintf("Friends can choose Find games, or join %s.", m.address), nil)
 	}
 	if m.Session.Paged() {

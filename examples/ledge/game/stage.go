@@ -11,14 +11,16 @@ import (
 
 // Sizes, in metres.
 const (
-	FighterWidth, FighterHeight = 0.9, 1.4
-	TileWidth, TileHeight       = 2.0, 0.8
-	TowerHeight                 = 12.0 // a client predicts a fall well past where the server ends it
-	PlankThickness              = 0.3  // of the platforms, the lift and the see-saw
-	LiftWidth                   = 3.0
-	SeesawWidth                 = 5.8
-	CrateSize                   = 1.0
-	RopeLength                  = 6.0
+	FighterWidth   = 0.9
+	FighterHeight  = 1.4
+	TileWidth      = 2.0
+	TileHeight     = 0.8
+	TowerHeight    = 12.0 // a client predicts a fall well past where the server ends it
+	PlankThickness = 0.3  // of the platforms, the lift and the see-saw
+	LiftWidth      = 3.0
+	SeesawWidth    = 5.8
+	CrateSize      = 1.0
+	RopeLength     = 6.0
 
 	LiftX   = 13.4
 	LiftTop = 8.8 // the highest that its deck goes, from level with the floor
