@@ -37,8 +37,12 @@ func (m model) drive(step *netcode.Step, e *schema.Entity) physics.Vec {
 	if f == nil {
 		return physics.Vec{}
 	}
-	countDown(&f.Grace, &f.JumpWish, &f.Regrab, &f.Recover, &f.Stun, &f.Shield, &f.Blame)
+	waiting := f.Entering() && f.Away.On() // a new life does not start without its player
+	if !waiting {
+		countDown(&f.Grace, &f.JumpWish, &f.Regrab, &f.Recover, &f.Stun, &f.Shield, &f.Blame)
+	}
 	if f.Entering() {
+		step.Refuse(e.Owner, "entering") // a swing that is not refused lands
 		return physics.Vec{Y: gravity * fighterBody.Mass} // it floats
 	}
 

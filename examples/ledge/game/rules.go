@@ -78,11 +78,12 @@ func (r *rules) Tick(swings []*netcode.Verdict) {
 	r.keepRound()
 }
 
-// fall gives a point to whoever struck the fighter last, or else takes one from the fighter.
+// fall gives a point to whoever struck the fighter last, or else takes one from the fighter. It counts for a player who is
+// away too. Their next life waits for them behind its shield, so an outage costs one fall at most.
 func (r *rules) fall(seat schema.Seat, f *Fighter) {
 	fall := Fall{At: f.At()}
 	switch {
-	case r.round().Over.On() || f.Away.On():
+	case r.round().Over.On():
 		// It does not count.
 	case f.Blame > 0:
 		fall.Scorer = int32(f.StruckBy)

@@ -10,6 +10,8 @@ import (
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/nettest"
+	"github.com/hindsight/hindsight/netcode/typed"
+	"github.com/hindsight/hindsight/physics"
 )
 
 func TestASwingStrikesEveryoneAheadAndNobodyBehind(t *testing.T) {
@@ -143,5 +145,51 @@ func TestTwoPlayersAtOneScreenFightEachOther(t *testing.T) {
 		p.PartnerInput = Def.Pack(Input{GoX: 1, Swing: true})
 		b.Run(400 * ms)
 		b.between("the first player's damage", float64(b.fighter(p).Damage), blowDamage, blowDamage)
+	})
+}
+
+func TestAFighterWhoIsStillEnteringCannotStrike(t *testing.T) {
+	play(t, setting{players: 2}, func(b *bout) {
+		attacker, victim := b.players[0], b.players[1]
+		b.put(attacker, -6, 0)
+		b.put(victim, -5, 0)
+		b.fighter(attacker).Shield = shieldTicks
+		for range 4 {
+			b.hold(attacker, Input{Swing: true}, 100*ms)
+		}
+		b.Run(300 * ms)
+		b.between("the damage", float64(b.fighter(victim).Damage), 0, 0)
+		b.between("the refused swings", float64(b.report(time.Second).Shots.Refused["entering"]), 4, 4)
+	})
+}
+
+func TestASecondPlayerWhoQuitsEscapesNeitherABlowNorAFall(t *testing.T) {
+	play(t, setting{players: 1}, func(b *bout) {
+		p := b.players[0]
+		b.must(p.Client.AddPartner("Second", ""))
+		b.Run(4 * time.Second)
+		seat := p.View.Status.Partner
+		second := func() *Fighter { return Fighters.For(b.state, seat) }
+		*second() = Fighter{Particle: typed.ParticleAt(physics.Vec{X: -6.2, Y: 2.8 + FighterHeight/2}), Damage: 150}
+		b.put(p, -4.8, 2.8)
+		b.must(p.Client.Partner().Close())
+		b.Await("the second player to be away", time.Second, func() bool { return second().Away.On() })
+		b.hold(p, Input{GoX: -1, Swing: true}, 20*ms)
+		b.Await("the fall", 2*time.Second, func() bool { return count(Falls, b.events) == 1 })
+		b.between("the first player's score", float64(b.fighter(p).Score), 1, 1)
+	})
+}
+
+func TestAPlayerWhoIsAwayFallsOnceAndThenWaitsBehindAShield(t *testing.T) {
+	play(t, setting{players: 1}, func(b *bout) {
+		p := b.players[0]
+		*b.fighter(p) = Fighter{Particle: typed.ParticleAt(physics.Vec{Y: -3}), Score: 2, Away: typed.FlagOf(true)}
+		b.Run(5 * time.Second)
+		if f := b.fighter(p); f.Score != 1 || !f.Entering() {
+			b.t.Errorf("the fighter is %+v, want a score of 1 and a life that has not started", f)
+		}
+		b.fighter(p).Away = typed.FlagOf(false)
+		b.Run(3 * time.Second)
+		b.between("the shield, once the player is back", float64(b.fighter(p).Shield), 0, 0)
 	})
 }

@@ -79,8 +79,9 @@ func (r *rules) land(v *netcode.Verdict) {
 }
 
 // takeBlow hurts the fighter and sends it flying, the faster the more it has been hurt. It returns that velocity.
+// Being away is no protection, since a player can bring that about.
 func (f *Fighter) takeBlow(by schema.Seat, way physics.Vec) physics.Vec {
-	if f.Shield > 0 || f.Away.On() {
+	if f.Shield > 0 {
 		return physics.Vec{}
 	}
 	f.Damage = min(f.Damage+blowDamage, maxDamage)
