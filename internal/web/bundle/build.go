@@ -118,7 +118,8 @@ func build(ctx context.Context, src source, dir string) error {
 	if err != nil {
 		return err
 	}
-	args := slices.Concat([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm}, flags, []string{src.path})
+	usual := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm}
+	args := slices.Concat(usual, compactFlags, flags, []string{src.path})
 	if _, err := goCommand(ctx, src.root, args...); err != nil {
 		return err
 	}
@@ -143,4 +144,14 @@ func build(ctx context.Context, src source, dir string) error {
 		return fmt.Errorf("%w: %w", ErrCache, err)
 	}
 	return nil
+}
+
+// compactFlags turn inlining off in code that does little in a frame: menus and panels, and what reads fonts and shaders at the
+// start. That makes the page smaller. The step, the netcode and the canvas keep their inlining.
+var compactFlags = []string{
+	"-gcflags=github.com/hindsight/hindsight/overlay/...=-l",
+	"-gcflags=github.com/hindsight/hindsight/overlay/paint=",
+	"-gcflags=github.com/go-text/typesetting/font/...=-l",
+	"-gcflags=github.com/hajimehoshi/ebiten/v2/internal/shader...=-l",
+	"-gcflags=go/...=-l",
 }
