@@ -41,6 +41,8 @@ func describe(frame *netcode.Frame, e *netcode.Event) string {
 	fall, fell := game.Falls.Read(e)
 	_, mended := game.Mends.Read(e)
 	switch {
+	case fell && fall.AfterRound:
+		return ""
 	case fell && fall.Scorer != 0:
 		return nameOf(frame, schema.Seat(fall.Scorer)) + " knocked " + who + " off"
 	case fell:

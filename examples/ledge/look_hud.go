@@ -2,13 +2,12 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/hindsight/hindsight/examples/ledge/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay"
-	"github.com/hindsight/hindsight/overlay/controls"
-	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -31,25 +30,18 @@ func drawHUD(p *overlay.Picture) {
 	goal := fmt.Sprintf("First to %d", game.WinningScore)
 	p.TextIn(goal, area.CutTop(18), paint.Plain(12, paint.Muted))
 	drawHints(p)
+	drawCountdown(p, round.Countdown())
 }
 
-// drawHints shows a new player their keys, whichever they have chosen.
-func drawHints(p *overlay.Picture) {
-	const shownFor, width = 30 * time.Second, 440
-	if p.Keys == nil || p.Frame().At > shownFor || p.Camera.Area.W < width {
+// drawCountdown counts from three to the start of a round.
+func drawCountdown(p *overlay.Picture, ticks int32) {
+	const beat = game.CountdownTicks / 3
+	if ticks == 0 {
 		return
 	}
-	hints := []struct {
-		action *controls.Action
-		word   string
-	}{{controls.Left, "left"}, {controls.Right, "right"}, {jump, "jump"}, {drop, "drop"}, {sword, "sword"}, {grab, "rope"}}
-	row := paint.Around(p.Camera.Area.At(0.5, 1).Add(0, -76), width, 28)
-	p.Fill(row, 8, paint.Night.Fade(0.8))
-	for i, hint := range hints {
-		cell := row.Inset(10, 0).Column(i, len(hints), 0)
-		cell.CutLeft(form.KeyCap(p.Canvas, p.Keys.Label(hint.action), cell.At(0, 0.5), paint.Left) + 5)
-		p.TextIn(hint.word, cell, paint.Plain(13, paint.Bright))
-	}
+	middle := p.Camera.Area.At(0.5, 0.42)
+	p.Disc(middle, 42, paint.Night.Fade(0.85))
+	p.Text(strconv.Itoa(int(ticks-1)/beat+1), middle, paint.Strong(48, paint.Bright).Aligned(paint.Middle))
 }
 
 // drawCards draws a card for each fighter in a row.

@@ -35,15 +35,16 @@ func drawSky(p *overlay.Picture) {
 		twinkle := 0.7 + 0.3*math.Sin(2*seconds(p)+float64(i))
 		world.disc(44*scatter(2*i+1)-22, y, 0.03+0.025*scatter(i+500), paint.Bright.Fade(twinkle*(y-6)/8))
 	}
-	world.glow(-1, 1.2, 10, sun.Fade(0.3))
-	world.disc(-1, 1.2, 2.3, sun.Mix(horizon, 0.25))
-	for i := range 6 {
+	for i := range 6 { // the clouds pass above the sun, and its glow lights them
 		drift := seconds(p) * (0.12 + 0.2*scatter(i+300))
 		x := math.Mod(11*float64(i)+drift, 60) - 30
-		colour := skyColour(3+1.5*float64(i)).Mix(sun, 0.09)
-		world.box(x, 3+1.5*float64(i), 6, 0.6, 0.3, colour)
-		world.box(x+0.7, 3.4+1.5*float64(i), 3, 0.8, 0.4, colour)
+		y := 4.6 + 1.3*float64(i)
+		colour := skyColour(y).Mix(sun, 0.09)
+		world.box(x, y, 6, 0.6, 0.3, colour)
+		world.box(x+0.7, y+0.4, 3, 0.8, 0.4, colour)
 	}
+	world.glow(-1, 1.2, 10, sun.Fade(0.3))
+	world.disc(-1, 1.2, 2.3, sun.Mix(horizon, 0.25))
 	for row, colour := range []paint.Colour{horizon.Mix(dusk, 0.42), horizon.Mix(dusk, 0.7)} {
 		for i := range 13 {
 			n := 40*row + i

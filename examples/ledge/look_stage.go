@@ -80,27 +80,23 @@ func drawBalloon(p pen, colour paint.Colour) {
 // drawProps draws what moves, other than the fighters.
 func drawProps(p *overlay.Picture) {
 	items := p.Frame().Items
+	if len(items) == 0 {
+		drawPropsAtRest(p)
+		return
+	}
 	penOf := func(thing game.Thing) pen { return pen{picture: p, origin: thing.At(), angle: thing.Angle()} }
 	for _, lift := range game.Lifts.Drawn(items) {
-		deck := penOf(lift)
-		deck.box(0, -0.3, 0.9, 0.4, 0.12, paving)
-		deck.box(0, -0.62, 0.2+1.5*math.Abs(math.Sin(14*seconds(p))), 0.09, 0.04, hemp)
-		drawPlank(deck, game.LiftWidth)
+		drawLift(penOf(lift))
 	}
 	for _, seesaw := range game.Seesaws.Drawn(items) {
-		plank := penOf(seesaw)
-		plank.peak(0, 0, 1.4, game.Pivot.Y+game.PlankThickness, darkWood)
-		drawPlank(plank, game.SeesawWidth)
-		pen{picture: p, origin: game.Pivot}.disc(0, 0, 0.12, hemp)
+		drawSeesaw(penOf(seesaw))
 	}
 	for _, crate := range game.Crates.Drawn(items) {
 		drawCrate(penOf(crate))
 	}
 	for it, handle := range game.Handles.Drawn(items) {
 		slot, _ := game.Handles.Slot(it.ID)
-		p.LineAt(netcode.Point(game.Hooks[slot]), it.At(), 0.07, hemp)
-		penOf(handle).glow(0, 0, 0.8, paint.Amber.Fade(0.3))
-		penOf(handle).ring(0, -0.1, 0.26, 0.09, paint.Amber)
+		drawRope(penOf(handle), game.Hooks[slot])
 	}
 	for _, heart := range game.Hearts.Drawn(items) {
 		if heart.Wait == 0 {
@@ -108,6 +104,33 @@ func drawProps(p *overlay.Picture) {
 			drawHeart(pen{picture: p, origin: heart.At().Add(bob), angle: math.Pi / 4})
 		}
 	}
+}
+
+// drawPropsAtRest furnishes a picture that has no entities, such as the one behind the menus.
+func drawPropsAtRest(p *overlay.Picture) {
+	drawLift(pen{picture: p, origin: physics.Vec{X: game.LiftX, Y: game.LiftTop / 2}})
+	drawSeesaw(pen{picture: p, origin: physics.Vec{Y: -game.PlankThickness / 2}})
+	for _, hook := range game.Hooks {
+		drawRope(pen{picture: p, origin: hook.Sub(physics.Vec{Y: game.RopeLength})}, hook)
+	}
+}
+
+func drawLift(deck pen) {
+	deck.box(0, -0.3, 0.9, 0.4, 0.12, paving)
+	deck.box(0, -0.62, 0.2+1.5*math.Abs(math.Cos(14*seconds(deck.picture))), 0.09, 0.04, hemp)
+	drawPlank(deck, game.LiftWidth)
+}
+
+func drawSeesaw(plank pen) {
+	plank.peak(0, 0, 1.4, game.Pivot.Y+game.PlankThickness, darkWood)
+	drawPlank(plank, game.SeesawWidth)
+	pen{picture: plank.picture, origin: game.Pivot}.disc(0, 0, 0.12, hemp)
+}
+
+func drawRope(handle pen, hook physics.Vec) {
+	handle.picture.LineAt(netcode.Point(hook), netcode.Point(handle.origin), 0.07, hemp)
+	handle.glow(0, 0, 0.8, paint.Amber.Fade(0.3))
+	handle.ring(0, -0.1, 0.26, 0.09, paint.Amber)
 }
 
 func drawCrate(p pen) {

@@ -26,6 +26,6 @@ func ledge() shell.Game {
 
 // highlightFall marks the falls on a replay's timeline, which would otherwise mark every jump and swing too.
 func highlightFall(e *netcode.Event) (viewer.Highlight, bool) {
-	_, fell := game.Falls.Read(e)
-	return viewer.Highlight{Subject: e.Seat}, fell
+	fall, fell := game.Falls.Read(e)
+	return viewer.Highlight{Subject: e.Seat}, fell && !fall.AfterRound
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/examples/ledge/game"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/shell/shelltest"
 )
@@ -17,6 +18,7 @@ func TestAKeySwingsTheSwordAndASecondPlayerHasTheirOwn(t *testing.T) {
 	w.See("Round 1", "First to 5", "sword")
 	w.Press(ebiten.KeyF2)
 	w.Until("a second player", func() bool { return match.History.Last().Status.Partner != 0 })
+	w.See("←", "K", "L")
 	status := match.History.Last().Status
 	for key, seat := range map[ebiten.Key]schema.Seat{ebiten.KeyF: status.Seat, ebiten.KeyK: status.Partner} {
 		w.Until("a swing by "+key.String(), func() bool {
@@ -24,5 +26,17 @@ func TestAKeySwingsTheSwordAndASecondPlayerHasTheirOwn(t *testing.T) {
 			f, _ := game.Fighters.Read(match.History.Last().Item(game.Fighters.ID(seat)))
 			return f.Recover > 0
 		})
+	}
+}
+
+func TestAFallAfterTheRoundIsNotInTheNews(t *testing.T) {
+	for fall, want := range map[game.Fall]string{{}: "Somebody slipped", {AfterRound: true}: ""} {
+		e, err := game.Falls.Make(netcode.Event{Seat: 1}, fall)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := describe(&netcode.Frame{}, &e); got != want {
+			t.Errorf("%+v is told as %q, want %q", fall, got, want)
+		}
 	}
 }

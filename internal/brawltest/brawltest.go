@@ -30,7 +30,7 @@ type Thing struct{ typed.Body }
 type Input struct {
 	GoX        int32 `net:"min=-1,max=1"`
 	Jump, Drop bool  `net:"pulse"`
-	Rope       bool
+	Rope       bool  `net:"sticky"` // so that an outage does not let go of it
 	Attack     bool  `net:"trigger"`
 	Weapon     int32 `net:"max=4"`
 }

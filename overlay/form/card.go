@@ -55,13 +55,17 @@ func KeySheet(c *paint.Canvas, area paint.Rect, title string, columns [2][]KeyLi
 	c.Paragraph(note, &sheet, style)
 }
 
+func keyCapStyle() paint.Style { return paint.Strong(11, paint.Bright).Aligned(paint.Middle) }
+
+// KeyCapWidth returns how wide [KeyCap] draws a key.
+func KeyCapWidth(label string) float64 { return max(keyCapStyle().Width(label)+10, 19) }
+
 // KeyCap draws a key, and returns its width.
 func KeyCap(c *paint.Canvas, label string, anchor paint.Point, align paint.Align) float64 {
-	style := paint.Strong(11, paint.Bright).Aligned(paint.Middle)
-	w := max(style.Width(label)+10, 19)
+	w := KeyCapWidth(label)
 	box := paint.Around(anchor.Add(w*(1-float64(align))/2, 0), w, 19)
 	c.Fill(box, 4, paint.Raised)
 	c.Frame(box, 4, 1, paint.Faint)
-	c.Text(label, box.Centre(), style)
+	c.Text(label, box.Centre(), keyCapStyle())
 	return w
 }

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/hindsight/hindsight/netcode"
@@ -71,12 +72,12 @@ func (b *bot) play(view *netcode.View) Input {
 	return in
 }
 
-// lookForFoe notes the nearest fighter who can be hurt.
+// lookForFoe notes the nearest fighter who can be hurt. It leaves a newcomer alone until they have moved.
 func (b *bot) lookForFoe() {
 	b.nextLook = 6 + b.dice.Int32N(10)
 	b.hasFoe = false
 	for it, other := range Fighters.Drawn(b.view.Items) {
-		if it.Owner == b.view.Status.Seat || other.Shield > 0 || other.Away.On() {
+		if it.Owner == b.view.Status.Seat || other.Shield > 0 || other.Away.On() || !other.HasMoved() {
 			continue
 		}
 		if !b.hasFoe || b.me.At().Dist(other.At()) < b.me.At().Dist(b.foe.At()) {
@@ -104,7 +105,12 @@ func (b *bot) chooseErrand() {
 }
 
 // chase goes after the foe as far as the edge of the stage, and stops a sword's length away.
+// It takes a fight that is near a newcomer to the other tower.
 func (b *bot) chase() Input {
+	newcomer, near := b.nearNewcomer()
+	if near {
+		return b.walkTo(physics.Vec{X: math.Copysign(Towers[1].Left+1, -newcomer.X)}, 1)
+	}
 	if !b.hasFoe {
 		return b.walkTo(physics.Vec{X: Towers[0].Right - 2}, 1)
 	}
@@ -121,10 +127,22 @@ func (b *bot) attack(in *Input) {
 		return
 	}
 	countDown(&b.windUp)
-	if b.windUp == 0 {
+	_, nearNewcomer := b.nearNewcomer()
+	if b.windUp == 0 && !nearNewcomer {
 		in.Swing = true
 		in.GoX = direction(to.X, 0)
 	}
+}
+
+// nearNewcomer returns the place of somebody who has yet to move, if a swing could catch them.
+func (b *bot) nearNewcomer() (at physics.Vec, near bool) {
+	const margin = 1.5 // metres, for the size of a body and for the bot's own motion
+	for _, other := range Fighters.Drawn(b.view.Items) {
+		if !other.HasMoved() && b.me.At().Dist(other.At()) < SwordReach+margin {
+			return other.At(), true
+		}
+	}
+	return physics.Vec{}, false
 }
 
 // direction returns the sign of an offset, or zero if that is within a slack.

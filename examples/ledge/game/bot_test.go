@@ -131,3 +131,22 @@ func TestAQuickerPlayerBeatsABot(t *testing.T) {
 		})
 	}
 }
+
+func TestBotsLeaveANewcomerAloneUntilTheyMove(t *testing.T) {
+	seeds := 1
+	if os.Getenv("HINDSIGHT_LONG") != "" {
+		seeds = 20
+	}
+	for seed := range uint64(seeds) {
+		play(t, setting{seed: seed, players: 1, bots: 3, link: "lan"}, func(b *bout) {
+			p := b.players[0]
+			isHurt := func() bool { return b.fighter(p).Damage > 0 }
+			if b.Until(15*time.Second, isHurt) || count(Blows, b.events) == 0 {
+				b.t.Errorf("seed %d: the newcomer has %d%% after %d blows, want the bots to fight only each other",
+					seed, b.fighter(p).Damage, count(Blows, b.events))
+			}
+			b.hold(p, Input{Jump: true}, 100*ms)
+			b.Await("a blow on the player", time.Minute, isHurt)
+		})
+	}
+}

@@ -5,6 +5,8 @@ import (
 	"github.com/hindsight/hindsight/netcode/host"
 )
 
+const maxPlayers = 8
+
 // Definition returns the game, for its window and its server.
 func Definition() host.Game {
 	return host.Game{
@@ -15,7 +17,7 @@ func Definition() host.Game {
 		Stateless:  true, // the scores and the round are in the state, so a match survives a crash
 		NewBot:     newBot,
 		Bots:       4,
-		MaxPlayers: 8,
+		MaxPlayers: maxPlayers,
 		Spectators: 16,
 		Sharing:    host.Sharing{Reveal: true}, // nothing is secret, so a download has all that it takes to verify it
 	}

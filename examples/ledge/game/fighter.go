@@ -29,7 +29,11 @@ const (
 	jumpWishTicks = 7
 	enterTicks    = 50  // of floating, at the start of a life
 	shieldTicks   = 160 // from the start of a life
+	noviceTicks   = 20 * TickRate
 )
+
+// HasMoved reports whether the fighter's player has pressed anything since they joined.
+func (f *Fighter) HasMoved() bool { return f.Novice < noviceTicks }
 
 // Entering reports whether the fighter still floats where it came in.
 func (f *Fighter) Entering() bool { return f.Shield > shieldTicks-enterTicks }

@@ -42,12 +42,15 @@ func (m model) drive(step *netcode.Step, e *schema.Entity) physics.Vec {
 		countDown(&f.Grace, &f.JumpWish, &f.Regrab, &f.Recover, &f.Stun, &f.Shield, &f.Blame)
 	}
 	if f.Entering() {
-		step.Refuse(e.Owner, "entering") // a swing that is not refused lands
+		step.Refuse(e.Owner, "entering")                  // a swing that is not refused lands
 		return physics.Vec{Y: gravity * fighterBody.Mass} // it floats
 	}
 
 	// A client knows only its own input. It predicts that the others keep to their GoX, and keep hold of their ropes.
 	in, known := Def.Input(step, e.Owner)
+	if f.HasMoved() || in != (Input{}) {
+		countDown(&f.Novice)
+	}
 	if known {
 		f.turn(in.GoX)
 		swing(step, e, in)

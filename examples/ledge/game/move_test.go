@@ -120,3 +120,19 @@ func TestARiderIsDrawnOnTheLiftOnEveryScreen(t *testing.T) {
 		b.between("the top of the ride", highest, LiftTop-0.05, LiftTop+0.05)
 	})
 }
+
+func TestAFighterKeepsHoldOfARopeThroughAnOutage(t *testing.T) {
+	play(t, setting{players: 1}, func(b *bout) {
+		p := b.players[0]
+		holds := func() bool { return b.state.Find(Grips.ID(seatOf(p))) != nil }
+		b.put(p, 0, 0)
+		p.Input = Def.Pack(Input{Jump: true, HoldJump: true, Grab: true})
+		b.Await("the grip", time.Second, holds)
+		for _, unplugged := range []bool{true, false} {
+			p.Link.SetUnplugged(unplugged)
+			if b.Until(3*time.Second, func() bool { return !holds() }) {
+				b.t.Fatalf("the fighter let go with the link unplugged: %v; want them to hold on", unplugged)
+			}
+		}
+	})
+}

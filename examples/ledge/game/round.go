@@ -12,10 +12,16 @@ const (
 	RoundTicks   = 150 * TickRate
 )
 
+// CountdownTicks is how long every fighter floats at the start of a round.
+const CountdownTicks = 2 * TickRate
+
 const (
 	resultTicks = 5 * TickRate
 	lastNumber  = 9999 // after which rounds count from 1 again
 )
+
+// Countdown returns the ticks until the fighting starts, or zero once it has.
+func (r *Round) Countdown() int32 { return max(r.Left-(RoundTicks-CountdownTicks), 0) }
 
 func (r *rules) round() *Round { return Rounds.Get(r.room.State(), Rounds.IDAt(0)) }
 
@@ -45,7 +51,7 @@ func (r *rules) keepRound() {
 func (r *rules) startRound(number int32) {
 	*r.round() = Round{Number: number, Left: RoundTicks}
 	for e, f := range Fighters.All(r.room.State()) {
-		r.enter(e.Owner, Fighter{Away: f.Away})
+		r.enter(e.Owner, Fighter{Away: f.Away, Novice: f.Novice})
 	}
 	for crate := range Crates.All(r.room.State()) {
 		r.restock(crate, 0)

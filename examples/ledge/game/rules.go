@@ -1,6 +1,8 @@
 package game
 
 import (
+	"math"
+
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/typed"
@@ -10,6 +12,7 @@ import (
 const (
 	heartTicks = 15 * TickRate
 	heartReach = 1.1 // metres
+	elbowRoom  = 1.5 // metres, along either axis, from a new life to the nearest fighter
 )
 
 // rules decide what a client cannot: who was struck, who has fallen, and who has won. They run only on the server.
@@ -29,7 +32,7 @@ func newRules(room *netcode.Room) netcode.Rules {
 	return r
 }
 
-func (r *rules) Join(seat schema.Seat)   { r.enter(seat, Fighter{}) }
+func (r *rules) Join(seat schema.Seat)   { r.enter(seat, Fighter{Novice: noviceTicks}) }
 func (r *rules) Away(seat schema.Seat)   { r.fighter(seat).Away = typed.FlagOf(true) }
 func (r *rules) Resume(seat schema.Seat) { r.fighter(seat).Away = typed.FlagOf(false) }
 
@@ -47,13 +50,39 @@ func (r *rules) fighter(seat schema.Seat) *Fighter {
 	return Fighters.Of(r.room.Find(Fighters.ID(seat)))
 }
 
-// enter starts a new life above the stage, behind a shield.
+// enter starts a new life above the stage, behind a shield. It floats there until any countdown is over.
 func (r *rules) enter(seat schema.Seat, f Fighter) {
-	at := entrances[int(seat-1)%len(entrances)]
+	at := r.freeEntrance(seat)
 	f.Particle = typed.ParticleAt(at)
 	f.FacesLeft = typed.FlagOf(at.X > 0)
-	f.Shield = shieldTicks
+	f.Shield = shieldTicks + max(r.round().Countdown()-enterTicks, 0)
 	Fighters.Spawn(r.room, seat, f)
+}
+
+// freeEntrance returns a seat's own entrance, or the next that nobody is in the way of.
+func (r *rules) freeEntrance(seat schema.Seat) (at physics.Vec) {
+	for i := range entrances {
+		at = entrances[(int(seat-1)+i)%len(entrances)]
+		if r.isClear(at, seat) {
+			break
+		}
+	}
+	return at
+}
+
+// isClear reports whether every fighter but one seat's is away from a place.
+func (r *rules) isClear(at physics.Vec, but schema.Seat) bool {
+	for _, player := range r.room.Players() {
+		other := r.fighter(player.Seat)
+		if other == nil || player.Seat == but {
+			continue
+		}
+		apart := other.At().Sub(at)
+		if math.Abs(apart.X) < elbowRoom && math.Abs(apart.Y) < elbowRoom {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *rules) Tick(swings []*netcode.Verdict) {
@@ -84,7 +113,7 @@ func (r *rules) fall(seat schema.Seat, f *Fighter) {
 	fall := Fall{At: f.At()}
 	switch {
 	case r.round().Over.On():
-		// It does not count.
+		fall.AfterRound = true
 	case f.Blame > 0:
 		fall.Scorer = int32(f.StruckBy)
 		r.fighter(f.StruckBy.Seat()).Score++
@@ -92,7 +121,7 @@ func (r *rules) fall(seat schema.Seat, f *Fighter) {
 		f.Score = max(f.Score-1, 0)
 	}
 	r.check(Falls.Tell(r.room, netcode.Event{Seat: seat}, fall))
-	r.enter(seat, Fighter{Score: f.Score, Away: f.Away})
+	r.enter(seat, Fighter{Score: f.Score, Away: f.Away, Novice: f.Novice})
 }
 
 func (r *rules) offerHeart(seat schema.Seat, f *Fighter) {

@@ -193,3 +193,55 @@ func TestAPlayerWhoIsAwayFallsOnceAndThenWaitsBehindAShield(t *testing.T) {
 		b.between("the shield, once the player is back", float64(b.fighter(p).Shield), 0, 0)
 	})
 }
+
+func TestNoFighterEntersInsideAnother(t *testing.T) {
+	play(t, setting{players: maxPlayers}, func(b *bout) {
+		wantApart := func(when string) {
+			for e, f := range Fighters.All(b.state) {
+				for other, g := range Fighters.All(b.state) {
+					if e.ID < other.ID && f.At().Dist(g.At()) < elbowRoom {
+						b.t.Errorf("%s, seats %d and %d are at %v and %v, want them apart", when, e.Owner, other.Owner, f.At(), g.At())
+					}
+				}
+			}
+		}
+		*b.round() = Round{Number: 1, Over: typed.FlagOf(true)}
+		b.Run(100 * ms)
+		wantApart("at the start of a round")
+
+		faller, squatter := b.fighter(b.players[0]), b.fighter(b.players[1])
+		squatter.Particle = faller.Particle
+		faller.Particle = typed.ParticleAt(physics.Vec{Y: -8})
+		b.Run(100 * ms)
+		wantApart("after a fall")
+	})
+}
+
+func TestARoundOpensWithACountdownDuringWhichNobodyMoves(t *testing.T) {
+	play(t, setting{players: 1, bots: 3}, func(b *bout) {
+		*b.round() = Round{Number: 1, Over: typed.FlagOf(true)}
+		b.Await("the last of the countdown", 3*time.Second, func() bool { return b.round().Countdown() == 5 })
+		for e, f := range Fighters.All(b.state) {
+			if !f.Entering() || f.Velocity().Len() > 0.1 {
+				b.t.Errorf("seat %d is %+v, want it to float", e.Owner, f)
+			}
+		}
+		b.Run(200 * ms)
+		if b.fighter(b.players[0]).Entering() {
+			b.t.Error("the player still floats after the countdown, want them free")
+		}
+	})
+}
+
+func TestAFallAfterTheRoundIsNoSlip(t *testing.T) {
+	play(t, setting{players: 1}, func(b *bout) {
+		*b.round() = Round{Number: 1, Left: resultTicks, Over: typed.FlagOf(true)}
+		b.put(b.players[0], 0, -8)
+		b.between("the number of falls", float64(count(Falls, b.events)), 1, 1)
+		for _, fall := range Falls.All(b.events) {
+			if !fall.AfterRound {
+				b.t.Errorf("the fall is %+v, want it marked as after the round", fall)
+			}
+		}
+	})
+}

@@ -41,7 +41,11 @@ var (
 	nest       = Ledge{7.5, 11.5, 8.8}
 	heartHome  = physics.Vec{X: 9, Y: nest.Top + 0.9}
 	crateHomes = [...]physics.Vec{{X: -9.8, Y: 0.5}, {X: -9.8, Y: 1.5}, {X: 5.9, Y: 0.5}, {X: 7.1, Y: 0.5}, {X: 6.5, Y: 1.5}}
-	entrances  = [...]physics.Vec{{X: -5.2, Y: 7}, {X: 5.2, Y: 7}, {X: -9, Y: 9}, {X: 9.5, Y: 6}}
+	// Any two entrances are at least twice elbowRoom apart along one axis, so a fighter is in the way of one at most.
+	entrances = [maxPlayers]physics.Vec{
+		{X: -5.2, Y: 7}, {X: 5.2, Y: 7}, {X: -9, Y: 9}, {X: 9.5, Y: 6},
+		{X: -3.6, Y: 4}, {X: 3.6, Y: 4}, {X: -9.8, Y: 4}, {X: 9.8, Y: 3},
+	}
 )
 
 // Collision groups.

@@ -31,6 +31,7 @@ type Fighter struct {
 	Stun     int32 `net:"max=63,timer"`
 	Shield   int32 `net:"max=255,timer"`
 	Blame    int32 `net:"max=511,timer"`
+	Novice   int32 `net:"max=2047,timer"` // the player is shown their keys; it starts to count at their first move
 }
 
 // Thing is a body with no state but its motion.
@@ -56,7 +57,7 @@ type Input struct {
 	Jump     bool  `net:"pulse"`
 	HoldJump bool
 	Drop     bool
-	Grab     bool
+	Grab     bool `net:"sticky"` // so that an outage does not let go of a rope, as it does of the other keys
 	Swing    bool `net:"trigger"`
 }
 
@@ -77,8 +78,9 @@ type Blow struct {
 
 // Fall is the event of a fighter leaving the stage.
 type Fall struct {
-	At     physics.Vec `net:"max=64,step=0.05"`
-	Scorer int32       `net:"max=63"` // a seat, or zero if nobody is to blame
+	At         physics.Vec `net:"max=64,step=0.05"`
+	Scorer     int32       `net:"max=63"` // a seat, or zero if nobody is to blame
+	AfterRound bool        // the round was over, so it does not count
 }
 
 // Mend is the event of a fighter taking the heart.
