@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"sort"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/client"
@@ -282,8 +283,18 @@ func (o *Overlay) hidden(f *core.Frame, id schema.ID) bool {
 
 func (o *Overlay) explain(f *core.Frame, v *core.Verdict) string {
 	name := func(p *core.Pose) string { return o.bodyName(f, p.Kind, p.Owner) }
-	if shooter := seatName(f, v.Shooter); v.Shooter != f.Status.Seat {
-		return shooter + "'s shot. " + v.Explain(o.config.Game, shooter, name)
+	if v.Shooter == f.Status.Seat {
+		return v.Explain(o.config.Game, "", name)
 	}
-	return v.Explain(o.config.Game, "", name)
+	shooter := seatName(f, v.Shooter)
+	return attribute(v.Explain(o.config.Game, shooter, name), shooter, v.Trace.Form)
+}
+
+// attribute puts a shooter's name to the sentence on their shot, as in "Ada's swing hit Bo".
+func attribute(sentence, shooter string, form core.Form) string {
+	rest, namesForm := strings.CutPrefix(sentence, "The "+form.Noun()+" ")
+	if namesForm {
+		return shooter + "'s " + form.Noun() + " " + rest
+	}
+	return shooter + ": " + sentence
 }

@@ -28,7 +28,7 @@ func (s sentence) form() string {
 		}
 	}
 	if len(clauses) == 0 {
-		return "The " + s.noun() + " hit no one, with no one in sight near it"
+		return "The " + s.noun() + " missed: no one was seen nearby"
 	}
 	return "The " + s.noun() + " " + strings.Join(clauses, "; it ")
 }

@@ -59,6 +59,17 @@ func lastVerdict(t *testing.T, p *nettest.Player) (*core.Verdict, string) {
 	return shot.Verdict, shot.Verdict.Explain(brawltest.NewGame(), shooter, func(p *core.Pose) string { return fmt.Sprint("P", p.Owner) })
 }
 
+func TestASwingAtNobodySaysSo(t *testing.T) {
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 1, Link: slowLink}, func(t *testing.T, b *brawltest.Bout) {
+		lineUp(b, -4)
+		swing(b, brawltest.Sword)
+		_, got := lastVerdict(t, b.Players[0])
+		if want := "The swing missed: no one was seen nearby"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}
+
 func TestSecondVictimOfAnArc(t *testing.T) {
 	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 4, Link: slowLink}, func(t *testing.T, b *brawltest.Bout) {
 		lineUp(b, -4, -3.1, -2.2, 1)
