@@ -130,6 +130,9 @@ func (f filter) meets(other filter) bool {
 // Validate reports the first thing that is wrong with the def.
 func (d *Def) Validate() error {
 	const lightest, largest = 1e-6, 1e12
+	if d == nil {
+		return errors.New("its def is nil")
+	}
 	if err := d.Shape.validate(); err != nil {
 		return err
 	}

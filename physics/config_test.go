@@ -32,6 +32,8 @@ func TestBadConfigIsAnErrorThatNamesIt(t *testing.T) {
 		"there is no solver 7":                   {Solver: 7},
 		"wall 1: it has no Shape":                withWall(physics.Wall{}),
 		`wall 1, "ledge": a box of 4 by 0.001 m`: withWall(physics.Wall{Name: "ledge", Shape: physics.Box(4, 0.001)}),
+		"a box of -1 by 1 m: a side is negative": withWall(physics.Wall{Shape: physics.Box(-1, 1)}),
+		"a box of -1 by -2 m":                    withWall(physics.Wall{Shape: physics.Box(-1, -2)}),
 		"a box of NaN by 1 m":                    withWall(physics.Wall{Shape: physics.Box(nan, 1)}),
 		"a circle needs a radius":                withWall(physics.Wall{Shape: physics.Circle(-1)}),
 		"its shape is a sliver":                  withWall(physics.Wall{Shape: sliver(t)}),
@@ -58,6 +60,7 @@ func TestBadDefIsAnErrorThatNamesIt(t *testing.T) {
 	} {
 		wantError(t, def.Validate(), want)
 	}
+	wantError(t, (*physics.Def)(nil).Validate(), "its def is nil")
 }
 
 func TestBadJointIsAnErrorThatNamesIt(t *testing.T) {

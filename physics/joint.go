@@ -53,6 +53,7 @@ type Joint struct {
 }
 
 // Motor drives a hinge or a slider. One with a Force and no Speed is a brake, and the zero value does nothing.
+// A positive Speed turns B from the X axis toward the Y axis, or moves it along the slider's axis.
 type Motor struct {
 	Speed float64 // radians, or metres, a second
 	Force float64 // the most that it may use: newton-metres, or newtons

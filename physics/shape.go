@@ -52,8 +52,11 @@ func faulty(err error) *Shape {
 	return s
 }
 
-// Box returns a rectangle around the origin. If a side is under a centimetre, [Def.Validate] and [New] refuse it.
+// Box returns a rectangle around the origin. If a side is negative or under a centimetre, [Def.Validate] and [New] refuse it.
 func Box(width, height float64) *Shape {
+	if width < 0 || height < 0 {
+		return faulty(fmt.Errorf("a box of %g by %g m: a side is negative", width, height))
+	}
 	x, y := width/2, height/2
 	s, err := Polygon([]Vec{{-x, -y}, {x, -y}, {x, y}, {-x, y}})
 	if err != nil {

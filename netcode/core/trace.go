@@ -45,6 +45,9 @@ type Trace struct {
 	Form  Form
 	Width float64 // an angle or a length, as the Form says
 	Rays  []Ray   // of a spread
+
+	// Fault says why nothing was traced, if the shape made no sense. The room reports it as a mistake, and does not send it.
+	Fault error
 }
 
 // Pose returns the pose of the body with that id, or nil.

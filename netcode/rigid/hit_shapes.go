@@ -10,6 +10,7 @@ import (
 // HitShape is an [Arc], a [Circle], a [Box] or a [Spread], for [World.Strike]. Each is laid out from the middle of the
 // shooter's avatar, and passes through the bodies and walls of the collision groups that it Ignores.
 type HitShape interface {
+	check() error
 	strike(s *strike)
 }
 
@@ -43,7 +44,7 @@ type Spread struct {
 }
 
 func (a Arc) strike(s *strike) {
-	if s.begin(core.FormArc, a.Way, min(a.Angle, 2*math.Pi), a.Ignores) {
+	if s.begin(core.FormArc, a.Way, a.Angle, a.Ignores) {
 		s.fill(sector{s.from, a.Way, s.trace.Width / 2})
 	}
 }
@@ -56,7 +57,7 @@ func (c Circle) strike(s *strike) {
 		reach = max(reach-clearance/c.Offset.Len(), 0)
 	}
 	s.from = s.from.Add(c.Offset.Scale(reach))
-	way := physics.Vec{X: max(c.Radius, 0)}
+	way := physics.Vec{X: c.Radius}
 	if s.begin(core.FormCircle, way, 0, c.Ignores) {
 		s.fill(sector{s.from, way, math.Pi})
 	}
@@ -69,10 +70,10 @@ func (b Box) strike(s *strike) {
 }
 
 func (f Spread) strike(s *strike) {
-	if !s.begin(core.FormSpread, f.Way, min(f.Angle, 2*math.Pi), f.Ignores) {
+	if !s.begin(core.FormSpread, f.Way, f.Angle, f.Ignores) {
 		return
 	}
-	ends := make([]physics.Vec, min(max(f.Rays, 1), core.MaxRays))
+	ends := make([]physics.Vec, f.Rays)
 	last := float64(len(ends) - 1)
 	for i := range ends {
 		turn := s.trace.Width * (float64(i) - last/2) / max(last, 1)

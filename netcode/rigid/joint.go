@@ -2,6 +2,7 @@ package rigid
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -108,6 +109,10 @@ func (f *Joint) Set(j physics.Joint) error {
 	rounded := next.Get()
 	if err := rounded.Validate(); err != nil {
 		return err
+	}
+	if j.Motor.Speed != 0 && rounded.Motor.Force == 0 {
+		least := jointFields[motorForce].Scale
+		return fmt.Errorf("its motor has a Speed, and so needs a Force of at least %g, not %g", least, j.Motor.Force)
 	}
 	*f = next
 	return nil

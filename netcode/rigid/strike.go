@@ -15,7 +15,12 @@ import (
 // An arc, a circle or a box strikes each body of which some part is inside it and in the open, as seen from where it starts.
 // Cover is a wall, a shut gate, or a body without mass such as a lift. A one-way platform is cover only from above, and a
 // sensor is neither cover nor a victim. The trace is empty if the avatar is not in the picture, or the shape has no length.
+// A shape that makes no sense strikes nothing either, and the trace's Fault says why.
 func (w *World) Strike(items []core.Item, shooter schema.Seat, shape HitShape) core.Trace {
+	fault := checkShape(shape)
+	if fault != nil {
+		return core.Trace{Fault: fault}
+	}
 	own := slices.IndexFunc(items, func(it core.Item) bool { return it.Owner == shooter && w.isAvatar(it.Kind) })
 	if own < 0 {
 		return core.Trace{}
@@ -97,8 +102,7 @@ type strike struct {
 	trace   core.Trace
 }
 
-// begin lays out the trace, and reports whether it can strike anything. A size that makes no sense stays in the trace,
-// where the room finds and reports it.
+// begin lays out the trace, and reports whether it can strike anything.
 func (s *strike) begin(form core.Form, way physics.Vec, width float64, ignores physics.Groups) bool {
 	if way == (physics.Vec{}) {
 		return false
@@ -106,7 +110,7 @@ func (s *strike) begin(form core.Form, way physics.Vec, width float64, ignores p
 	s.ignores = ignores
 	s.trace = core.Trace{Form: form, From: core.Point(s.from), To: core.Point(s.from.Add(way)), Width: width}
 	isPlace := !math.IsNaN(s.from.Len())
-	return isPlace && way.Unit() != physics.Vec{} && width >= 0 && width <= math.MaxFloat32
+	return isPlace && way.Unit() != physics.Vec{}
 }
 
 // meets returns the share of the way to a point at which a body stops a ray, and whether it does.

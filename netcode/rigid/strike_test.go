@@ -1,9 +1,11 @@
 package rigid_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -136,6 +138,33 @@ func TestStrikeOfASenselessShapeHitsNoOne(t *testing.T) {
 		if trace.Hit != 0 {
 			t.Errorf("%+v hit: %+v", shape, trace)
 		}
+	}
+}
+
+func TestStrikeOfASenselessShapeNamesTheFault(t *testing.T) {
+	right, nowhere := physics.Vec{X: 4}, physics.Vec{X: math.NaN()}
+	for want, shape := range map[string]rigid.HitShape{
+		"its shape is nil":                  nil,
+		"Arc.Way":                           rigid.Arc{Way: nowhere, Angle: 1},
+		"Arc.Angle must be in radians":      rigid.Arc{Way: right, Angle: 90},
+		"2π, not -1":                        rigid.Arc{Way: right, Angle: -1},
+		"Circle.Offset":                     rigid.Circle{Offset: nowhere, Radius: 3},
+		"Circle.Radius":                     rigid.Circle{Radius: -3},
+		"Box.Way":                           rigid.Box{Way: nowhere, Width: 1},
+		"Box.Width":                         rigid.Box{Way: right, Width: -1},
+		"Spread.Way":                        rigid.Spread{Way: nowhere, Rays: 3},
+		"Spread.Angle":                      rigid.Spread{Way: right, Angle: 30, Rays: 3},
+		"Rays must be from 1 to 16, not 0":  rigid.Spread{Way: right},
+		"Rays must be from 1 to 16, not 17": rigid.Spread{Way: right, Rays: 17},
+	} {
+		trace := strikeIn(t, shape, nil, dojoBody{dojoFighter, 1, 0})
+		if len(trace.Poses) > 0 || !strings.Contains(fmt.Sprint(trace.Fault), want) {
+			t.Errorf("%+v gave %+v, want nothing but a fault that says %q", shape, trace, want)
+		}
+	}
+	whole := strikeIn(t, rigid.Arc{Way: right, Angle: 2 * math.Pi}, nil, dojoBody{dojoFighter, -2, 0})
+	if whole.Hit != 2 {
+		t.Errorf("an arc of a full turn gave %+v, want a hit on the body behind", whole)
 	}
 }
 

@@ -26,7 +26,7 @@ func Launch(from, velocity physics.Vec) Body {
 // At returns the place, in metres.
 func (b *Body) At() physics.Vec { return b.motion.Pose().At }
 
-// Angle returns the way that it faces, in radians.
+// Angle returns the way that it faces, in radians from the X axis toward the Y axis. It is from 0 up to 2π.
 func (b *Body) Angle() float64 { return b.motion.Pose().Angle }
 
 // Velocity returns metres a second.

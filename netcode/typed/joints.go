@@ -1,9 +1,11 @@
 package typed
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -51,6 +53,16 @@ func (j *Joint) SetMotor(motor physics.Motor) error {
 type JointDef interface {
 	bodies() (body, to schema.ID)
 	joint(body, to physics.Pose) physics.Joint
+	// check reports a fault that the physics could not name, or could not see.
+	check(body, to jointEnd) error
+}
+
+// checkPoint names a member of a def that is no place.
+func checkPoint(member string, point physics.Vec) error {
+	if math.IsNaN(point.Len()) || math.IsInf(point.Len(), 0) {
+		return fmt.Errorf("its %s, %v, is not finite", member, point)
+	}
+	return nil
 }
 
 // Hinge lets a body turn about a point. The two bodies do not collide with each other.
@@ -67,6 +79,13 @@ func (h Hinge) joint(body, to physics.Pose) physics.Joint {
 	j := pinned(physics.Hinge, body, to, h.At)
 	j.Min, j.Max, j.Motor = h.Min, h.Max, h.Motor
 	return j
+}
+
+func (h Hinge) check(body, to jointEnd) error {
+	if h.Motor != (physics.Motor{}) && !body.canTurn && !to.canTurn {
+		return errors.New("its motor has nothing to turn: that takes a body which has a Mass and is not Upright")
+	}
+	return checkPoint("At", h.At)
 }
 
 // pinned returns a joint whose anchors are both at one point.
@@ -93,6 +112,10 @@ func (r Rope) joint(body, to physics.Pose) physics.Joint {
 	return j
 }
 
+func (r Rope) check(_, _ jointEnd) error {
+	return cmp.Or(checkPoint("Hook", r.Hook), checkPoint("Offset", r.Offset))
+}
+
 // Rod is a [Rope] that cannot go slack.
 type Rod Rope
 
@@ -103,6 +126,8 @@ func (r Rod) joint(body, to physics.Pose) physics.Joint {
 	j.Kind = physics.Rod
 	return j
 }
+
+func (r Rod) check(body, to jointEnd) error { return Rope(r).check(body, to) }
 
 // Slider lets a body move along a line without turning. The two bodies do not collide with each other.
 type Slider struct {
@@ -121,6 +146,13 @@ func (s Slider) joint(body, to physics.Pose) physics.Joint {
 	return j
 }
 
+func (s Slider) check(_, _ jointEnd) error {
+	if s.Axis.Unit() == (physics.Vec{}) {
+		return fmt.Errorf("its Axis, %v, has no direction", s.Axis)
+	}
+	return nil
+}
+
 // Weld makes two bodies move as one. They do not collide with each other.
 type Weld struct{ Body, To schema.ID }
 
@@ -129,6 +161,8 @@ func (w Weld) bodies() (body, to schema.ID) { return w.Body, w.To }
 func (w Weld) joint(body, to physics.Pose) physics.Joint {
 	return pinned(physics.Weld, body, to, body.At)
 }
+
+func (Weld) check(_, _ jointEnd) error { return nil }
 
 // Join makes a joint for an owner, in a step or a room, as [Entities.Spawn] would. Any other fields of the kind start at
 // zero. In Move it holds from the next call of rigid.World.Step on, and its bodies may have just been spawned.
@@ -152,9 +186,8 @@ func (k *kind) newJoint(w core.World, def JointDef) (rigid.Joint, error) {
 	if !k.Joint {
 		return rigid.Joint{}, errors.New("the kind does not start with a typed.Joint")
 	}
-	slider, isSlider := def.(Slider)
-	if isSlider && slider.Axis.Unit() == (physics.Vec{}) {
-		return rigid.Joint{}, fmt.Errorf("its Axis, %v, has no direction", slider.Axis)
+	if !reflect.Indirect(reflect.ValueOf(def)).IsValid() {
+		return rigid.Joint{}, errors.New("its def is nil")
 	}
 	bodyID, toID := def.bodies()
 	body, err := k.findEnd(w, bodyID)
@@ -162,6 +195,10 @@ func (k *kind) newJoint(w core.World, def JointDef) (rigid.Joint, error) {
 		return rigid.Joint{}, err
 	}
 	to, err := k.findEnd(w, toID)
+	if err != nil {
+		return rigid.Joint{}, err
+	}
+	err = def.check(body, to)
 	if err != nil {
 		return rigid.Joint{}, err
 	}
@@ -174,9 +211,10 @@ func (k *kind) newJoint(w core.World, def JointDef) (rigid.Joint, error) {
 
 // jointEnd is what a joint is tied to. The zero value is the world.
 type jointEnd struct {
-	entity *schema.Entity
-	pose   physics.Pose
-	mass   float64
+	entity  *schema.Entity
+	pose    physics.Pose
+	mass    float64
+	canTurn bool // a motor can turn it
 }
 
 func (k *kind) findEnd(w core.World, id schema.ID) (jointEnd, error) {
@@ -192,6 +230,7 @@ func (k *kind) findEnd(w core.World, id schema.ID) (jointEnd, error) {
 		return jointEnd{}, fmt.Errorf("%s %d is not Solid", of.Name, id)
 	}
 	end := jointEnd{entity: e, pose: physics.Pose{At: rigid.At(e)}, mass: of.solid.Mass}
+	end.canTurn = of.solid.Mass > 0 && !of.solid.Upright
 	if of.turns {
 		end.pose.Angle = fieldsOf[Body](e).Angle()
 	}

@@ -24,7 +24,7 @@ type frayingJoint struct {
 // workshop is a side view with a beam at (0, 0) that is turned by a quarter, another at (3, 0), a post and a mark.
 type workshop struct {
 	def                 *typed.Def[struct{}]
-	beams               *typed.Entities[beam]
+	beams, walkers      *typed.Entities[beam]
 	joints              *typed.Entities[frayingJoint]
 	world               *rigid.World
 	stepper             *core.Stepper
@@ -39,6 +39,7 @@ func newWorkshop(t testing.TB) *workshop {
 	w.beams = typed.Kind[beam](w.def, "beam", schema.Prop, typed.Solid(physics.Def{Shape: physics.Box(2, 0.2), Mass: 1}))
 	posts := typed.Kind[beam](w.def, "post", schema.Prop, typed.Solid(physics.Def{Shape: physics.Box(1, 1)}))
 	marks := typed.Kind[beam](w.def, "mark", schema.Prop)
+	w.walkers = typed.Kind[beam](w.def, "walker", schema.Prop, typed.Solid(physics.Def{Shape: physics.Box(1, 1), Mass: 1, Upright: true}))
 	w.joints = typed.Kind[frayingJoint](w.def, "tie", schema.Abstract, typed.Count(2))
 	game := w.def.Game(core.Game{})
 	var err error
@@ -166,7 +167,14 @@ func TestBadJointIsAnErrorThatNamesItAndMakesNothing(t *testing.T) {
 		"tie: there is no entity 9 to join":   typed.Weld{Body: w.first, To: 9},
 		"tie: mark 65 is not Solid":           typed.Weld{Body: w.mark},
 		"tie: neither of its bodies has a Ma": typed.Weld{Body: w.post},
-		"tie: its anchors":                    typed.Rope{Body: w.first, Hook: physics.Vec{X: nan}},
+		"tie: its anchors":                    typed.Rope{Body: w.first, Hook: physics.Vec{X: 1e9}},
+		"tie: its Hook, {NaN 0}":              typed.Rope{Body: w.first, Hook: physics.Vec{X: nan}},
+		"tie: its Offset, {NaN 0}":            typed.Rod{Body: w.first, Offset: physics.Vec{X: nan}},
+		"tie: its At, {NaN 0}":                typed.Hinge{Body: w.first, At: physics.Vec{X: nan}},
+		"tie: its def is nil":                 nil,
+		"tie: its def is":                     (*typed.Weld)(nil),
+		"tie: its motor has a Speed, and so":  typed.Hinge{Body: w.first, Motor: physics.Motor{Speed: 1}},
+		"tie: its motor has a Speed":          typed.Slider{Body: w.first, Axis: physics.Vec{X: 1}, Motor: physics.Motor{Speed: 1, Force: 1e-3}},
 		"tie: its Length must be":             typed.Rod{Body: w.first, Length: -1},
 		"tie: its Axis, {0 0}, has no direc":  typed.Slider{Body: w.first},
 		"tie: its limits are equal, at 1":     typed.Slider{Body: w.first, Axis: physics.Vec{X: 1}, Min: 1, Max: 1},
@@ -181,6 +189,35 @@ func TestBadJointIsAnErrorThatNamesItAndMakesNothing(t *testing.T) {
 		_, err := w.join(typed.Weld{Body: w.first})
 		if got := fmt.Sprint(err); (got == "tie: every id is in use") != (i == 2) {
 			t.Errorf("joint %d of a kind with two ids gave %v", i+1, err)
+		}
+	}
+}
+
+func TestMotorNeedsABodyThatCanTurn(t *testing.T) {
+	w := newWorkshop(t)
+	walker, motor := w.walkers.IDAt(0), physics.Motor{Speed: 1, Force: 10}
+	w.state.Put(w.walkers.Make(walker, 0, 0, beam{}))
+	_, err := w.join(typed.Hinge{Body: walker, Motor: motor})
+	if !strings.Contains(fmt.Sprint(err), "Upright") {
+		t.Errorf("a motor between an upright body and the world gave %v, want an error that says Upright", err)
+	}
+	_, err = w.join(typed.Hinge{Body: walker, To: w.first, Motor: motor})
+	if err != nil {
+		t.Errorf("a motor between an upright body and a wheel gave %v, want no error", err)
+	}
+}
+
+func TestSliderPullsABodyThatStartsOutsideItsLimitsToTheNearerOne(t *testing.T) {
+	w := newWorkshop(t)
+	_, err := w.join(typed.Slider{Body: w.second, Axis: physics.Vec{X: 1}, Min: 2, Max: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, ticks := range []int{0, 30} {
+		w.run(ticks)
+		got := w.at(w.second)
+		if math.Abs(got.X-5) > 0.02 {
+			t.Errorf("%d ticks later the beam is at %v, want it at rest at x = 5", ticks, got)
 		}
 	}
 }

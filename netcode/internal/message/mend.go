@@ -12,6 +12,8 @@ import (
 // Mend makes a trace from a game fit to be sent and recorded: what is no number becomes zero, and a pose of no
 // possible body is left out. It returns the first thing that was wrong, or nil.
 func Mend(s *schema.Schema, t *core.Trace) (first error) {
+	first = t.Fault
+	t.Fault = nil
 	wrong := func(field string, value float64) {
 		if first == nil {
 			first = fmt.Errorf("its %s is %v", field, value)
