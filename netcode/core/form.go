@@ -130,7 +130,7 @@ func (t *Trace) forgetMissing() {
 	t.Rays = slices.Clone(t.Rays) // copies of the trace share them
 	for i := range t.Rays {
 		r := &t.Rays[i]
-		if !t.Strikes(r.Hit) {
+		if t.Pose(r.Hit) == nil {
 			r.Hit = 0
 			r.To = r.Clear
 		}

@@ -69,3 +69,32 @@ func TestProjectileStopsPassesOrBouncesAsItIsTold(t *testing.T) {
 		}
 	}
 }
+
+func TestShutGateStopsAHitOfAnyShapeAndIsNoVictim(t *testing.T) {
+	way := physics.Vec{X: 9}
+	for _, shape := range []rigid.HitShape{
+		rigid.Arc{Way: way, Angle: 1}, rigid.Circle{Radius: 9}, rigid.Box{Way: way, Width: 1}, rigid.Spread{Way: way, Angle: 0.2, Rays: 3},
+	} {
+		w, declared, state := corridor(0)
+		trace := w.Strike(netcode.AppendItems(nil, declared, state, state, 0), 1, shape)
+		for e := range rigid.Victims(state, &trace) {
+			t.Errorf("%T: entity %d is a victim, want none", shape, e.ID)
+		}
+		for _, ray := range trace.Rays {
+			if ray.To.X > 0 {
+				t.Errorf("a ray ends at %v, want it stopped by the gate", ray.To)
+			}
+		}
+	}
+}
+
+func TestPushDoesNothingToWhatHasNoBody(t *testing.T) {
+	w, _, state := corridor(0)
+	door := state.Find(doorID)
+	want := *door
+	w.Push(door, physics.Vec{X: 5})
+	w.PushAt(door, physics.Vec{X: 5}, physics.Vec{Y: 1})
+	if *door != want {
+		t.Errorf("the door is %+v, want %+v", *door, want)
+	}
+}

@@ -301,10 +301,14 @@ func (w *World) MoveTo(e *schema.Entity, pose physics.Pose) {
 // Ray reports whether a wall stands between two points, and where, with its normal.
 func (w *World) Ray(from, to physics.Vec) (physics.Hit, bool) { return w.physics.Ray(from, to) }
 
-// PushAt gives a body an impulse at a point in the world, which may set it turning.
+// PushAt gives a body an impulse at a point in the world, which may set it turning. It does nothing to an entity that has no
+// body or no mass, such as a gate or a lift.
 func (w *World) PushAt(e *schema.Entity, impulse, point physics.Vec) {
+	if w.Def(e) == nil {
+		return
+	}
 	w.setMotion(e, w.Def(e).Push(w.motion(e), impulse, point))
 }
 
-// Push gives a body an impulse through its centre, in newton-seconds.
+// Push gives a body an impulse through its centre, in newton-seconds. See [World.PushAt].
 func (w *World) Push(e *schema.Entity, impulse physics.Vec) { w.PushAt(e, impulse, At(e)) }

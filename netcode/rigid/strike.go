@@ -13,9 +13,9 @@ import (
 // Strike is [World.Cast] for a hit of another shape, which may have up to core.MaxVictims victims: see [Victims].
 //
 // An arc, a circle or a box strikes each body of which some part is inside it and in the open, as seen from where it starts.
-// Cover is a wall, a shut gate, or a body without mass such as a lift. A one-way platform is cover only from above, and a
-// sensor is neither cover nor a victim. The trace is empty if the avatar is not in the picture, or the shape has no length.
-// A shape that makes no sense strikes nothing either, and the trace's Fault says why.
+// Cover is a wall, a shut gate, or a body without mass such as a lift. Cover is never a victim. A one-way platform is cover
+// only from above, and a sensor is neither cover nor a victim. The trace is empty if the avatar is not in the picture, or the
+// shape has no length. A shape that makes no sense strikes nothing either, and the trace's Fault says why.
 func (w *World) Strike(items []core.Item, shooter schema.Seat, shape HitShape) core.Trace {
 	fault := checkShape(shape)
 	if fault != nil {
@@ -143,7 +143,7 @@ func (s *strike) cover(to physics.Vec, target *body) (open float64, by *body) {
 
 // isTarget reports whether a trace tells of a body that it has missed.
 func (s *strike) isTarget(b *body) bool {
-	return b.avatar || s.world.schema.Kinds[b.item.Kind].Contested
+	return b.avatar || s.world.schema.Kinds[b.item.Kind].Contested && !b.isCover()
 }
 
 // list returns a body's pose in the trace, which it adds if need be. The result is valid until the next call.
@@ -187,7 +187,7 @@ func (s *strike) listCovered(b, by *body) {
 func (s *strike) fill(a area) {
 	for i := range s.bodies {
 		b := &s.bodies[i]
-		if b.groups&s.ignores != 0 {
+		if b.isCover() || b.groups&s.ignores != 0 {
 			continue
 		}
 		gap := a.gap(b)
@@ -273,7 +273,10 @@ func (s *strike) shoot(end physics.Vec) (stopper *body) {
 	ray := core.Ray{To: core.Point(s.from.Lerp(end, reach)), Clear: core.Point(s.from.Lerp(end, wall.Fraction))}
 	if stopper != nil {
 		ray.Hit = stopper.item.ID
-		s.list(stopper).Hits++
+		pose := s.list(stopper)
+		if !stopper.isCover() {
+			pose.Hits++
+		}
 	}
 	s.trace.Rays = append(s.trace.Rays, ray)
 	return stopper

@@ -86,7 +86,7 @@ func TestStrikeIsStoppedByCoverAndByNothingElse(t *testing.T) {
 		"only the part that is out of the shape shows": {
 			rigid.Box{Way: right, Width: 0.2}, wall(2, 0.8, 0.2, 2, physics.Wall{}), []dojoBody{foe}, nil, core.WhyWall,
 		},
-		"a lift":  {sword, nil, []dojoBody{foe, {dojoLift, 1.5, 0}}, []schema.ID{3}, core.WhyBlocked},
+		"a lift":  {sword, nil, []dojoBody{foe, {dojoLift, 1.5, 0}}, nil, core.WhyBlocked},
 		"sensors": {sword, wall(1, 0, 0.2, 4, physics.Wall{Sensor: true}), []dojoBody{foe, {dojoZone, 2, 0}}, []schema.ID{2}, 0},
 		"up a platform": {
 			rigid.Arc{Way: up, Angle: 1}, wall(0, -1.5, 6, 0.2, oneWay), []dojoBody{{dojoFighter, 0, -3}}, []schema.ID{2}, 0,

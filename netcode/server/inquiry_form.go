@@ -50,10 +50,21 @@ func (q inquiry) lookAtForm(asked []core.Item) {
 		p := &q.seen.Poses[i]
 		claimed := slices.ContainsFunc(sighted, func(s protocol.Sighting) bool { return s.ID == p.ID && s.Hit })
 		if isTarget(q.schema, p.Kind) && !claimed {
-			p.Hits = 0
+			spare(&q.seen, p)
 		}
 	}
 	q.seen.Rank()
+}
+
+// spare makes a body of a trace no victim. The rays that ended on it go on.
+func spare(t *core.Trace, p *core.Pose) {
+	p.Hits = 0
+	t.Rays = slices.Clone(t.Rays) // copies of the trace share them
+	for i, ray := range t.Rays {
+		if ray.Hit == p.ID {
+			t.Rays[i] = core.Ray{To: ray.Clear, Clear: ray.Clear}
+		}
+	}
 }
 
 // blameEach finds, for each target that the shooter saw struck, why the judged picture spares it, if it does.
