@@ -44,11 +44,12 @@ const (
 // unchecked is the refusal of someone about whom Config.Admit has failed to answer.
 var unchecked = refusal{core.ErrRefused, "it could not check who you are, so try again later"}
 
-// lobby is the connections that wait for Config.Admit or Config.Obey. Nothing is sent or logged under its lock.
+// lobby is the connections and the partners that wait for Config.Admit or Config.Obey. Nothing is sent or logged under its lock.
 type lobby struct {
-	mu      sync.Mutex
-	waiting []*application
-	closed  bool
+	mu       sync.Mutex
+	waiting  []*application
+	partners []*partnerApplication // it reads only their addr and cancel, which never change
+	closed   bool
 }
 
 type application struct {
@@ -62,20 +63,48 @@ type application struct {
 	reply []byte // the answer to them, until that has been written
 }
 
-func (l *lobby) add(w *application) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+// hasSpace reports whether one more may wait who comes from an address. The lock must be held.
+func (l *lobby) hasSpace(addr netip.AddrPort) bool {
+	host := transport.Host(addr)
 	fromHost := 0
 	for _, other := range l.waiting {
-		if transport.Host(other.conn.Addr()) == transport.Host(w.conn.Addr()) {
+		if transport.Host(other.conn.Addr()) == host {
 			fromHost++
 		}
 	}
-	if l.closed || len(l.waiting) >= maxWaiting || fromHost >= maxWaitingPerHost {
+	for _, other := range l.partners {
+		if transport.Host(other.addr) == host {
+			fromHost++
+		}
+	}
+	return !l.closed && len(l.waiting)+len(l.partners) < maxWaiting && fromHost < maxWaitingPerHost
+}
+
+func (l *lobby) add(w *application) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.hasSpace(w.conn.Addr()) {
 		return false
 	}
 	l.waiting = append(l.waiting, w)
 	return true
+}
+
+// addPartner takes a place, which is kept until the hooks have returned, whatever becomes of the player or the room.
+func (l *lobby) addPartner(a *partnerApplication) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.hasSpace(a.addr) {
+		return false
+	}
+	l.partners = append(l.partners, a)
+	return true
+}
+
+func (l *lobby) removePartner(a *partnerApplication) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.partners = slices.DeleteFunc(l.partners, func(other *partnerApplication) bool { return other == a })
 }
 
 func (l *lobby) answer(w *application, account string, err error) {
@@ -110,6 +139,9 @@ func (l *lobby) take() (all []application) {
 func (l *lobby) close() []application {
 	l.mu.Lock()
 	l.closed = true
+	for _, a := range l.partners {
+		a.cancel()
+	}
 	l.mu.Unlock()
 	all := l.take()
 	for _, w := range all {
@@ -141,11 +173,10 @@ func (a *arrival) applicant() Applicant {
 func (s *Server) vet(now time.Time, a arrival) {
 	a.vetted = true // by the time that it is placed
 	who := a.applicant()
-	if s.config.Bar != nil {
-		if why := s.config.Bar(who); why != "" {
-			s.refuse(now, a.conn, refusal{core.ErrRefused, s.farewell(why)})
-			return
-		}
+	err := s.askBar(who)
+	if err != nil {
+		s.turnAway(now, a.conn, err)
+		return
 	}
 	if s.config.Admit == nil {
 		s.place(now, a)
@@ -166,30 +197,53 @@ func (s *Server) vet(now time.Time, a arrival) {
 	}()
 }
 
+// askBar returns a Refusal for someone whom Config.Bar keeps out, or another error if it panics.
+func (s *shared) askBar(who Applicant) (err error) {
+	defer recoverHook(&err)
+	if s.config.Bar == nil {
+		return nil
+	}
+	why := s.config.Bar(who)
+	if why != "" {
+		return Refusal(why)
+	}
+	return nil
+}
+
 func (s *shared) ask(ctx context.Context, who Applicant) (account string, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("%v\n%s", p, debug.Stack())
-		}
-	}()
+	defer recoverHook(&err)
 	return s.config.Admit(ctx, who)
+}
+
+// recoverHook, when deferred, turns a panic into an error.
+func recoverHook(err *error) {
+	p := recover()
+	if p != nil {
+		*err = fmt.Errorf("%v\n%s", p, debug.Stack())
+	}
+}
+
+// turnAway refuses someone for a hook's error. They read a Refusal, and any other is logged.
+func (s *Server) turnAway(now time.Time, conn *transport.Conn, err error) {
+	told, isRefusal := errors.AsType[Refusal](err)
+	if isRefusal {
+		s.refuse(now, conn, refusal{core.ErrRefused, s.farewell(string(told))})
+		return
+	}
+	s.config.Log.Error("the admission hook failed", "conn", conn.Serial(), "error", err.Error())
+	s.refuse(now, conn, unchecked)
 }
 
 // serveLobby acts on the answers that have come, and lets the others' clients hear that the server is still there.
 func (s *Server) serveLobby(now time.Time) {
 	for _, w := range s.lobby.take() {
-		told, isRefusal := errors.AsType[Refusal](w.err)
 		switch _, gone := w.conn.Closed(); {
 		case gone:
 			w.cancel()
 		case w.order:
 			s.serveOrder(now, &w)
-		case isRefusal:
-			s.refuse(now, w.conn, refusal{core.ErrRefused, s.farewell(string(told))})
 		case w.err != nil || !w.done && now.Sub(w.since) > admitTimeout:
-			cause := cmp.Or(w.err, context.DeadlineExceeded)
-			s.config.Log.Error("the admission hook failed", "conn", w.conn.Serial(), "error", cause.Error())
-			s.refuse(now, w.conn, unchecked)
+			s.turnAway(now, w.conn, cmp.Or(w.err, context.DeadlineExceeded))
 		case w.done:
 			s.place(now, w.arrival)
 		default:

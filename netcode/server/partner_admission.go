@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -23,11 +24,13 @@ var noPartners = refusal{core.ErrRefused, "this game takes one player for each c
 type partnerApplication struct {
 	first *player
 	name  string
+	addr  netip.AddrPort
 	since time.Time
 	// viewer is the connection that waits for the answer to a wish. It is nil once that is withdrawn or answered.
 	viewer *viewer
 	wish   uint64
 
+	cancel context.CancelFunc
 	answer chan admission // it has room for the one answer
 }
 
@@ -51,14 +54,11 @@ func (r *Room) receiveWish(p *player, c *wire.Coder) core.Reason {
 	if !v.wishes.AllowN(r.now, 1) {
 		return core.ErrFlood
 	}
-	waiting := 0
 	for _, a := range r.applications {
 		if a.first == p {
 			a.viewer = nil // the newer wish stands
-			waiting++
 		}
 	}
-	const mostWaiting = 4 // so that a hook which never returns cannot pile up goroutines
 	switch {
 	case !m.Wanted:
 		r.quitPartner(p)
@@ -67,10 +67,8 @@ func (r *Room) receiveWish(p *player, c *wire.Coder) core.Reason {
 		r.answerWish(p, m.Serial, refusal{})
 	case !r.sim.game.AllowPartner:
 		r.answerWish(p, m.Serial, noPartners)
-	case waiting >= mostWaiting:
-		r.answerWish(p, m.Serial, busy)
 	default:
-		r.applications = append(r.applications, r.apply(p, &m))
+		r.apply(p, &m)
 	}
 	return 0
 }
@@ -84,8 +82,9 @@ func (r *Room) answerWish(p *player, wish uint64, no refusal) {
 	}
 }
 
-// apply asks the hooks about a wish. They run on a goroutine of their own, since they are not written for a room's.
-func (r *Room) apply(p *player, m *protocol.PartnerWish) *partnerApplication {
+// apply asks the hooks about a wish, if the lobby has space for it. They run on a goroutine of their own, since they are not
+// written for a room's.
+func (r *Room) apply(p *player, m *protocol.PartnerWish) {
 	who := Applicant{
 		Name:       words.CutName(m.Name, core.MaxNameLength),
 		Room:       r.name,
@@ -94,24 +93,30 @@ func (r *Room) apply(p *player, m *protocol.PartnerWish) *partnerApplication {
 		Partner:    true,
 		Beside:     p.account,
 	}
-	a := &partnerApplication{first: p, name: who.Name, since: r.now, viewer: p.viewer, wish: m.Serial}
-	a.answer = make(chan admission, 1)
-	go func() { a.answer <- r.shared.vetPartner(who) }()
-	return a
+	ctx, cancel := context.WithTimeout(context.Background(), admitTimeout)
+	a := &partnerApplication{
+		first: p, name: who.Name, addr: who.Addr, since: r.now, viewer: p.viewer, wish: m.Serial,
+		cancel: cancel, answer: make(chan admission, 1),
+	}
+	if !r.shared.lobby.addPartner(a) {
+		cancel()
+		r.answerWish(p, m.Serial, busy)
+		return
+	}
+	r.applications = append(r.applications, a)
+	go func() {
+		defer cancel()
+		answer := r.shared.vetPartner(ctx, who)
+		r.shared.lobby.removePartner(a)
+		a.answer <- answer
+	}()
 }
 
-func (s *shared) vetPartner(who Applicant) admission {
-	if s.config.Bar != nil {
-		why := s.config.Bar(who)
-		if why != "" {
-			return admission{err: Refusal(why)}
-		}
+func (s *shared) vetPartner(ctx context.Context, who Applicant) admission {
+	err := s.askBar(who)
+	if err != nil || s.config.Admit == nil {
+		return admission{err: err}
 	}
-	if s.config.Admit == nil {
-		return admission{}
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), admitTimeout)
-	defer cancel()
 	account, err := s.ask(ctx, who)
 	return admission{account, err}
 }
@@ -126,6 +131,9 @@ func (r *Room) admitPartners() {
 		default:
 		}
 		awaited := a.viewer != nil && a.viewer == a.first.viewer
+		if !awaited {
+			a.cancel()
+		}
 		if awaited && (done || r.now.Sub(a.since) > admitTimeout) {
 			a.viewer = nil
 			r.admitPartner(a, answer)

@@ -32,7 +32,6 @@ type Server struct {
 	listener   *transport.Listener
 	handshaker handshaker
 	directory  *directory
-	lobby      lobby
 	orders     savedOrders
 	now        func() time.Time // set if it runs by itself
 	drive      func(*Room)      // gives a room its own goroutine; if nil, Advance runs the rooms
@@ -40,7 +39,7 @@ type Server struct {
 	sweepAt    atomic.Int64     // a time.Duration since the start
 }
 
-// shared is what the rooms of a server have in common. Once it runs, only its counters and flags change.
+// shared is what the rooms of a server have in common. Once it runs, only its counters, its flags and its lobby change.
 type shared struct {
 	config      Config
 	started     time.Time
@@ -55,6 +54,7 @@ type shared struct {
 	dismissing sync.RWMutex
 	setup      *setup // that rooms open with
 	totals     totals
+	lobby      lobby
 	refusals   *rate.Limiter // of log lines
 }
 
