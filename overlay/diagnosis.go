@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -82,8 +83,11 @@ func summarise(frames History) (s summary) {
 // link before the loss that it can cause.
 func diagnose(game *core.Game, h History) (d diagnosis) {
 	now := h.Last()
+	if len(h) == 0 {
+		return diagnosis{text: "Nothing has been measured yet."}
+	}
 	if !measured(now) {
-		return diagnosis{text: "A server's recording has no figures of any player's link. A client's recording does."}
+		return diagnoseUnmeasured(&now.Status)
 	}
 	s := summarise(h.Recent(diagnosisSpan))
 	if now.Status.Stale {
@@ -126,6 +130,21 @@ func diagnose(game *core.Game, h History) (d diagnosis) {
 	return d
 }
 
+// diagnoseUnmeasured says why a frame has had no snapshot.
+func diagnoseUnmeasured(status *core.Status) (d diagnosis) {
+	switch status.Phase {
+	case core.Live:
+		d.text = "A server's recording has no figures of any player's link. A client's recording does."
+	case core.Connecting:
+		d.add(offline, "Still connecting: the server has not let this client in yet. If that lasts, check the address and any firewall.")
+	case core.Syncing, core.Reconnecting:
+		d.add(offline, "The server has let this client in, but no snapshot has come yet.")
+	case core.Closed:
+		d.add(offline, "This client could not join: %v.", cmp.Or(status.Err, error(core.ErrQuit)))
+	}
+	return d
+}
+
 // draw writes the diagnosis on a line, with a tip if it may not fit.
 func (d diagnosis) draw(ui *widget.UI, line paint.Rect) {
 	colour := paint.Green
@@ -151,5 +170,5 @@ func (d diagnosis) draw(ui *widget.UI, line paint.Rect) {
 	}
 }
 
-// measured reports whether a frame comes from a client, rather than being made from a server's recording.
+// measured reports whether a frame comes from a client that has had a snapshot. One that is made from a server's recording does not.
 func measured(f *core.Frame) bool { return f.Stats.Snapshots > 0 }

@@ -45,3 +45,18 @@ func TestEachKindOfLagIsDiagnosedAloneAndByName(t *testing.T) {
 		})
 	}
 }
+
+func TestDiagnosisOfAClientThatCannotJoin(t *testing.T) {
+	arenatest.Play(t, arenatest.Field(), func(t *testing.T, a *arenatest.Arena) {
+		p := a.World.Join(netcode.ClientConfig{Game: game.New()}, link.Config{Loss: 1})
+		var history overlay.History
+		p.OnFrame = func(*netcode.View) { history = history.Add(p.Client.Capture()) }
+		for range 4 {
+			a.Run(4 * time.Second)
+			got := overlay.Problems(game.New(), history)
+			if want := []string{"no connection"}; !slices.Equal(got, want) {
+				t.Errorf("a client that is %v has the problems %q, want %q", p.View.Status.Phase, got, want)
+			}
+		}
+	})
+}

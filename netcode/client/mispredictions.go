@@ -105,6 +105,9 @@ func (m *mispredictionTracker) confirm(t schema.Tick, avatar *schema.Entity) {
 		First: t, Tick: t, Predicted: picture.Place(m.schema, &s.avatar), Authoritative: picture.Place(m.schema, avatar),
 		Cause: s.cause, Snapped: s.snapped || !s.avatar.Same(avatar), Partner: m.partner,
 	}
+	if !s.avatar.Same(avatar) {
+		now.Predicted = now.Authoritative // the way from one life to the next is no error
+	}
 	if m.open {
 		c := &m.recent[len(m.recent)-1]
 		if c.Cause == now.Cause && s.base < c.First {

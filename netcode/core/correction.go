@@ -35,5 +35,9 @@ type Correction struct {
 	Partner                  bool // it is of the avatar of Status.Partner
 }
 
+// NewLife reports whether the correction is only the jump to a life that the client had not heard of, as after a respawn. That
+// has no size: both of its places are in the new life.
+func (c Correction) NewLife() bool { return c.Snapped && c.Predicted == c.Authoritative }
+
 // Size returns the distance between the predicted and the authoritative position.
 func (c Correction) Size() float64 { return c.Predicted.Dist(c.Authoritative) }

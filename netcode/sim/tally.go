@@ -56,7 +56,9 @@ func (t *Tally) corrected(of schema.Role, c core.Correction) {
 		k = &t.props
 	}
 	k.Count++
-	k.sizes.add(1000 * c.Size())
+	if !c.NewLife() {
+		k.sizes.add(1000 * c.Size())
+	}
 	if c.Snapped {
 		k.Snaps++
 	}
