@@ -2,10 +2,13 @@ package game
 
 import (
 	"math"
+	"math/rand/v2"
+	"os"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 const ms = time.Millisecond
@@ -135,4 +138,67 @@ func TestAFighterKeepsHoldOfARopeThroughAnOutage(t *testing.T) {
 			}
 		}
 	})
+}
+
+// pacer returns a pilot who runs to and fro on a ledge, stops at its very edges, and now and then jumps.
+func pacer(seed uint64, on Ledge) func(*netcode.Client, *netcode.View) schema.Input {
+	dice := rand.New(rand.NewPCG(seed, 1))
+	var goX int32
+	return func(_ *netcode.Client, view *netcode.View) schema.Input {
+		const braking = 0.3 // metres
+		x := view.Item(Fighters.ID(view.Status.Seat)).At().X
+		if dice.IntN(20) == 0 {
+			goX = dice.Int32N(3) - 1
+		}
+		if goX < 0 && x < on.Left+braking || goX > 0 && x > on.Right-braking {
+			goX = 0
+		}
+		return Def.Pack(Input{GoX: goX, Jump: dice.IntN(90) == 0})
+	}
+}
+
+// A picture is not moved out of one-way platforms, so this bounds what the blend and the easing leave there.
+func TestAFighterWhoStandsOnAPlatformIsDrawnOnIt(t *testing.T) {
+	const bothTimelines = 18 // ticks of standing, which reach back past the interpolated timeline
+	platform := Platforms[0]
+	var drawn, sunk int
+	deepest := 0.0
+	seeds := 1
+	if os.Getenv("HINDSIGHT_LONG") != "" {
+		seeds = 10
+	}
+	for seed := range uint64(seeds) {
+		play(t, setting{seed: seed, players: 3, link: "mobile"}, func(b *bout) {
+			lastOff := map[schema.Seat]schema.Tick{}
+			for _, p := range b.players {
+				b.put(p, -6.5, platform.Top)
+			}
+			for i, p := range b.players {
+				p.Pilot = pacer(3*seed+uint64(i), platform)
+				p.OnFrame = func(view *netcode.View) {
+					for it := range Fighters.Drawn(view.Items) {
+						truth := Fighters.For(b.state, it.Owner)
+						if math.Abs(truth.Feet().Y-platform.Top) > 0.02 {
+							lastOff[it.Owner] = b.state.Tick
+						}
+						over := it.At().X > platform.Left && it.At().X < platform.Right
+						if !over || b.state.Tick-lastOff[it.Owner] < bothTimelines {
+							continue
+						}
+						depth := platform.Top - (it.At().Y - FighterHeight/2)
+						drawn++
+						deepest = max(deepest, depth)
+						if depth > 0.05 {
+							sunk++
+						}
+					}
+				}
+			}
+			b.Run(20 * time.Second)
+		})
+	}
+	t.Logf("of %d fighters drawn standing, %d were over 5 cm into the platform, and the deepest %.1f cm", drawn, sunk, 100*deepest)
+	if drawn < 1000 || sunk > drawn/50 {
+		t.Errorf("%d of %d fighters were drawn over 5 cm deep, want at most 2%% of at least 1,000", sunk, drawn)
+	}
 }
