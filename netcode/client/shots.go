@@ -92,9 +92,7 @@ func (s *trackedShot) noteLapses(before *schema.State) {
 		target.Gone = targetLapsed(target, s.Verdict, before)
 		allGone = allGone && target.Gone
 	}
-	refusal := s.Verdict.Refusal
-	forestalled := s.Expected && refusal != "" && refusal != core.RefusedLate && refusal != core.RefusedStalled
-	s.Lapsed = refusal == core.RefusedDead || forestalled || allGone
+	s.Lapsed = s.Verdict.Refusal == core.RefusedDead || allGone
 }
 
 // targetLapsed goes by the verdict if that names the target, and else by the snapshot.

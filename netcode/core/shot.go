@@ -25,8 +25,7 @@ type Shot struct {
 
 	Verdict *Verdict // nil until it comes; it never changes
 	// Lapsed says that the shooter, or the avatar that they saw hit, was dead by the time the shot was judged. Of several
-	// targets, each that was dead is Gone in Seen, and the shot lapses only if all were. A hit that is no ray also lapses if
-	// the game refuses it where the client had not expected that, as when a blow that the shooter had yet to see stunned them.
+	// targets, each that was dead is Gone in Seen, and the shot lapses only if all were.
 	Lapsed bool
 }
 

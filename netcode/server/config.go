@@ -38,10 +38,13 @@ type Config struct {
 	MaxPlayers   int           // people in one room, at most 32; default 16
 	MaxRooms     int           // default 1
 	SnapshotRate int           // a second; it must divide the tick rate, which is the default
-	MaxRewind    time.Duration // the oldest that a shot's view may be, at most 1 s; default 300 ms, none if negative
 	Timeout      time.Duration // silence that ends a connection, from 1 s to 1 min; default 5 s
 	Grace        time.Duration // silence that ends a seat, from 3 s to 5 min; default 30 s
 	Linger       time.Duration // how long a seat outlasts its player's quitting; default 3 s
+	// MaxRewind is the oldest that a shot's view may be, at most 1 s. The default is 300 ms. A hit that is no ray may also be
+	// judged on what its shooter's screen predicted from a snapshot up to 100 ms older. If it is negative, nothing is rewound
+	// or predicted, and every hit is judged in the present.
+	MaxRewind time.Duration
 	// MaxIdle is how long a player may go without a key press or a request and still be sure of their seat. After that, the
 	// seat goes to a newcomer who finds no other. The default is 3 min; if it is negative, nobody makes way.
 	MaxIdle time.Duration
@@ -51,6 +54,8 @@ type Config struct {
 	Admit func(ctx context.Context, who Applicant) (account string, err error)
 
 	// Bar, if set, is asked first, and returns why someone may not join, or "". It is for a list of bans, and must not block.
+	// It must be safe for concurrent use: a partner is asked about on a goroutine of their own, while others join. If it
+	// panics, that is logged and the applicant is told to try later.
 	Bar func(who Applicant) (why string)
 
 	// Obey, if set, carries out an order from someone who has proved AdminPassword, or from [Server.Obey]. It runs on a

@@ -45,7 +45,8 @@ func (s *sighting) find(items []core.Item) *core.Item {
 // grantSightings settles where a pull is judged to have met each body of its account. The items are its picture without
 // that, less the targets that the shooter had not been sent.
 func (l *lagCompensator) grantSightings(v *pull, items []core.Item, sim *simulation) {
-	if v.view.NoRewind || v.Clamp == core.ClampedFuture || v.by.viewpoint == nil {
+	compensated := l.config.MaxRewind > 0 && !v.view.NoRewind
+	if !compensated || v.Clamp == core.ClampedFuture || v.by.viewpoint == nil {
 		return
 	}
 	v.sightings = v.claims(items, sim)

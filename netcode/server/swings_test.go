@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 	"github.com/hindsight/hindsight/netcode/sim"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -232,7 +233,62 @@ func TestFalseSightingsGiveNoExtraReach(t *testing.T) {
 	})
 }
 
-// A stun that the swinger has yet to see refuses the sword's swing, which then lapses. The sabre trades blows instead.
+func TestNoSightingIsGrantedWithLagCompensationOff(t *testing.T) {
+	target := brawltest.Fighters.ID(1)
+	var was float64 // where the target stood after the last tick
+	judged := 0
+	off := func(c *server.Config) {
+		c.MaxRewind = -1
+		nettest.OnTick(c, func(room *server.Room, _ []core.Event, verdicts []*core.Verdict) {
+			for _, v := range verdicts {
+				pose := v.Trace.Pose(target)
+				if pose == nil {
+					continue
+				}
+				judged++
+				if pose.At.X < was-0.01 {
+					t.Errorf("the target was judged at x = %.2f, and had already run to %.2f", pose.At.X, was)
+				}
+			}
+			if f := brawltest.Fighters.For(room.State(), 1); f != nil {
+				was = f.At().X
+			}
+		})
+	}
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 1, Tweak: off}, func(t *testing.T, b *brawltest.Bout) {
+		liar := forge.Lie(b.World, "Liar", link.Config{})
+		b.Await("the liar to join", time.Second, func() bool { return liar.Seat != 0 })
+		for head := time.Duration(0); head <= 120*time.Millisecond; head += 30 * time.Millisecond {
+			lineUp(b, -3.2, -5)
+			b.Players[0].Input = brawltest.Def.Pack(brawltest.Input{GoX: 1})
+			b.Run(head)
+			liar.Inputs(forge.Input{
+				Tick: liar.Tick + 3, Saw: liar.Tick - 6, Input: brawltest.Def.Pack(brawltest.Input{Attack: true}),
+				Shaped: true, Target: target,
+				From: core.Point{X: -5, Y: standing}, At: core.Point{X: -3.2, Y: standing},
+			})
+			b.Run(200 * time.Millisecond)
+			b.Players[0].Input = schema.Input{}
+		}
+	})
+	if judged != 5 {
+		t.Errorf("%d swings were judged, want 5", judged)
+	}
+}
+
+func TestSwingThatAnUnseenStunRefusesIsLostAndHasNotLapsed(t *testing.T) {
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 2, Link: slowLink}, func(t *testing.T, b *brawltest.Bout) {
+		lineUp(b, -4, -3)
+		b.Arrange(func() { brawltest.Fighters.For(b.State(), 1).Stun = 15 })
+		swing(b, brawltest.Sword)
+		if got := b.Report().Shots; got.Refused["stunned"] != 1 || got.SeenHits != 1 || got.Confirmed != 0 || got.Lapsed != 0 {
+			t.Errorf("the tally is %+v, want one seen hit that was refused, and none lapsed", got)
+		}
+	})
+}
+
+// The target of 95% is for a game in which a stun does not refuse a swing, as with the sabre. The sword's swing is lost to a
+// stun that the swinger has yet to see, so its figure is far lower, and only has to stay near what the docs state.
 func TestSeenSwingsCountOnAMobileLink(t *testing.T) {
 	seeds := uint64(1)
 	if os.Getenv("HINDSIGHT_LONG") != "" {
@@ -252,11 +308,12 @@ func TestSeenSwingsCountOnAMobileLink(t *testing.T) {
 			withLapsed := float64(sum.Confirmed) / float64(sum.SeenHits+sum.Lapsed)
 			t.Logf("%d of %d seen hits counted: %.1f%%, or %.1f%% with the %d lapsed; lost to %v",
 				sum.Confirmed, sum.SeenHits, 100*share, 100*withLapsed, sum.Lapsed, lost)
-			if weapon == brawltest.Sabre {
-				share = withLapsed
+			least := 0.95
+			if weapon == brawltest.Sword {
+				least = 0.6
 			}
-			if !(share >= 0.95) || sum.SeenHits < 30*int(seeds) {
-				t.Errorf("%.1f%% of %d seen hits counted, want 95%% of at least %d", 100*share, sum.SeenHits, 30*seeds)
+			if !(withLapsed >= least) || sum.SeenHits < 30*int(seeds) {
+				t.Errorf("%.1f%% of %d seen hits counted, want %.0f%% of at least %d", 100*withLapsed, sum.SeenHits, 100*least, 30*seeds)
 			}
 		})
 	}
@@ -279,7 +336,7 @@ func brawl(t *testing.T, seed uint64, weapon int32, lost map[string]int) (shots 
 			t.Errorf("seed %d had %d desyncs and %d swings without a verdict", seed, report.Desyncs, shots.Unanswered)
 		}
 		if n := report.Corrections.ByCause.Unexplained; n > 0 {
-			t.Logf("seed %d had %d unexplained corrections", seed, n)
+			t.Errorf("seed %d had %d unexplained corrections, want none", seed, n)
 		}
 		for _, p := range b.Players {
 			countLosses(lost, p.View.Shots)

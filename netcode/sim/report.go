@@ -43,7 +43,7 @@ type Report struct {
 	Violations []string `json:"violations"` // empty when all is well
 }
 
-// Corrections sums up the corrections of each client's own avatar.
+// Corrections sums up the corrections of each client's own avatar. A new life counts as a snap, and not toward the sizes.
 type Corrections struct {
 	Count   int     `json:"count"`
 	P50     float64 `json:"p50_m"`
@@ -67,7 +67,7 @@ type Shots struct {
 	SeenHitsInterpolated  int `json:"seen_hits_interpolated"`
 	ConfirmedInterpolated int `json:"confirmed_interpolated"`
 
-	Lapsed int `json:"lapsed"` // seen hits that SeenHits leaves out, because shooter or target was out of action: see core.Shot
+	Lapsed int `json:"lapsed"` // seen hits that SeenHits leaves out, because shooter or target was dead by then: see core.Shot
 	// Trigger pulls over 2 s old with no verdict, and those of them that an outage accounts for.
 	Unanswered         int `json:"unanswered"`
 	UnansweredInOutage int `json:"unanswered_in_outage"`
@@ -145,7 +145,7 @@ func (r *Report) String() string {
 	row("seen hits confirmed", part(s.Confirmed, s.SeenHits))
 	row("  drawn interpolated", part(s.ConfirmedInterpolated, s.SeenHitsInterpolated))
 	row("  with the lapsed", part(s.Confirmed, s.SeenHits+s.Lapsed))
-	row("  lapsed", fmt.Sprintf("%d, which came when the shooter or the target was out of action", s.Lapsed))
+	row("  lapsed", fmt.Sprintf("%d, which came when the shooter or the target was dead", s.Lapsed))
 	row("without a verdict", fmt.Sprintf("%d, of which %d in an outage", s.Unanswered, s.UnansweredInOutage))
 	row("median rewind", fmt.Sprintf("%.0f ms", s.RewindP50))
 	row("reasons", listCounts(s.Why))
