@@ -53,6 +53,35 @@ func SeatColour(seat schema.Seat) paint.Colour {
 	return seatColours[int(seat-1)%len(seatColours)]
 }
 
+// SeatColour is the function [SeatColour], but for the second player at this screen: if their colour is like the first player's,
+// they get a spare one that is not.
+func (p *Picture) SeatColour(seat schema.Seat) paint.Colour { return seatColourIn(p.Frame(), seat) }
+
+func seatColourIn(f *core.Frame, seat schema.Seat) paint.Colour {
+	first := SeatColour(f.Status.Seat)
+	if seat == 0 || seat != f.Status.Partner || !areAlike(first, SeatColour(seat)) {
+		return SeatColour(seat)
+	}
+	for spare := schema.Seat(len(seatColours)); spare > 0; spare-- { // the last seats are the last to be taken
+		_, taken := f.Player(spare)
+		if !taken && !areAlike(first, SeatColour(spare)) {
+			return SeatColour(spare)
+		}
+	}
+	return SeatColour(seat)
+}
+
+// areAlike reports whether two colours are hard to tell apart at a glance.
+func areAlike(a, b paint.Colour) bool {
+	const apart = 130 // in a space where each of red, green and blue runs to 255
+	squared := 0
+	for _, shift := range [...]int{8, 16, 24} {
+		difference := int(uint8(a>>shift)) - int(uint8(b>>shift))
+		squared += difference * difference
+	}
+	return squared < apart*apart
+}
+
 func (*lookRenderer) Colour(seat schema.Seat) paint.Colour { return SeatColour(seat) }
 
 func (r *lookRenderer) OverlayConfig() Config {

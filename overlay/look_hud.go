@@ -59,7 +59,7 @@ func (r *lookRenderer) drawTopBar(p *Picture, bar paint.Rect) {
 		if seat == 0 || bar.W <= 2*gap {
 			continue
 		}
-		p.Disc(bar.CutLeft(gap).At(0, 0.5).Add(6, 0), 5.5, SeatColour(seat))
+		p.Disc(bar.CutLeft(gap).At(0, 0.5).Add(6, 0), 5.5, p.SeatColour(seat))
 		put(seatName(f, seat), paint.Strong(15, paint.Bright))
 		put(r.score(f, seat), paint.Plain(15, paint.Bright))
 	}
@@ -110,7 +110,7 @@ func (r *lookRenderer) drawPlayerRow(p *Picture, row paint.Rect, who core.Player
 		p.Fill(row.Inset(0, 1), 5, paint.Raised)
 	}
 	row = row.Inset(8, 0)
-	p.Disc(row.CutLeft(20).At(0, 0.5).Add(5, 0), 5, SeatColour(who.Seat))
+	p.Disc(row.CutLeft(20).At(0, 0.5).Add(5, 0), 5, p.SeatColour(who.Seat))
 	link, colour := millisText(who.Ping), paint.Muted
 	switch {
 	case who.Away:
@@ -152,7 +152,7 @@ func (r *lookRenderer) arrivals(p *Picture) (list []arrival) {
 	}
 	config := r.OverlayConfig()
 	for i, e := range events {
-		a := arrival{colour: SeatColour(e.Seat)}
+		a := arrival{colour: p.SeatColour(e.Seat)}
 		a.text, a.fields = config.describe(frames[i], e)
 		a.opacity = min(2*(shownFor-(p.Frame().At-frames[i].At)).Seconds(), 1)
 		if a.text != "" {

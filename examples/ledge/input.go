@@ -41,5 +41,6 @@ func readInput(player *controls.Player) schema.Input {
 		Drop:     player.Held(drop) || stickIsDown,
 		Swing:    player.Pressed(sword),
 		Grab:     player.Held(grab),
+		LetGo:    !player.Held(grab),
 	})
 }

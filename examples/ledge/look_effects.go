@@ -24,7 +24,7 @@ func drawEffects(p *overlay.Picture) {
 			drawSparks(pen{picture: p, origin: blow.At, angle: blow.Velocity.Angle()}, blow.Velocity.Len(), age/0.35)
 		}
 		if fall, ok := game.Falls.Read(e); ok {
-			drawBlast(p, fall.At, overlay.SeatColour(e.Seat), age/effectTime.Seconds())
+			drawBlast(p, fall.At, p.SeatColour(e.Seat), age/effectTime.Seconds())
 		}
 		if _, ok := game.Mends.Read(e); ok {
 			if mended := frame.Item(game.Fighters.ID(e.Seat)); mended != nil {

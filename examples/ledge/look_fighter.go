@@ -31,7 +31,7 @@ func drawFighters(p *overlay.Picture) {
 }
 
 func drawFighter(p *overlay.Picture, it *netcode.Item, f *game.Fighter) {
-	colour := overlay.SeatColour(it.Owner)
+	colour := p.SeatColour(it.Owner)
 	upright := pen{picture: p, origin: f.At()}
 	body := pen{picture: p, origin: f.At(), angle: -0.022 * f.Velocity().X, mirrored: f.FacesLeft.On()}
 	if f.Stun > 0 {
@@ -110,7 +110,7 @@ func drawSword(p pen, seat schema.Seat) {
 		back := max(float64(age-slashTime)/float64(swingTime-slashTime), 0)
 		p.angle = 0
 		p.mirrored = swing.Leftward
-		drawSlash(p, crossed, overlay.SeatColour(seat).Mix(paint.Bright, 0.6).Fade(0.8*(1-back)))
+		drawSlash(p, crossed, p.picture.SeatColour(seat).Mix(paint.Bright, 0.6).Fade(0.8*(1-back)))
 		angle = start - game.SwordAngle*crossed + (rest+start)*back*back
 		length += (game.SwordReach - length) * (1 - back)
 	}

@@ -42,7 +42,7 @@ func drawKeys(p *overlay.Picture, middle paint.Point, seat schema.Seat, share co
 	const margin, gap, keyToWord = 12, 16, 5
 	player := controls.Player{Controls: &controls.Controls{Keys: *p.Keys}, Share: share}
 	name := nameOf(p.Frame(), seat)
-	nameStyle := paint.Strong(13, overlay.SeatColour(seat))
+	nameStyle := paint.Strong(13, p.SeatColour(seat))
 	wordStyle := paint.Plain(13, paint.Bright)
 
 	var keys, words []string

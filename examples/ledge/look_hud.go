@@ -61,7 +61,7 @@ func drawCards(p *overlay.Picture, row paint.Rect) {
 // drawCard draws a fighter's name, points and damage.
 func drawCard(p *overlay.Picture, card paint.Rect, player netcode.Player, f *game.Fighter) {
 	const roomy = 140 // canvas units
-	colour := overlay.SeatColour(player.Seat)
+	colour := p.SeatColour(player.Seat)
 	p.Fill(card, 8, paint.Night.Fade(0.8))
 	if p.Frame().Status.IsLocal(player.Seat) {
 		p.Canvas.Frame(card, 8, 2, colour)
@@ -106,9 +106,9 @@ func drawResult(p *overlay.Picture, round game.Round) {
 	area := p.Camera.Area
 	banner := paint.Around(area.At(0.5, 0.25), min(460, area.W-16), 96)
 	p.Fill(banner, 14, paint.Night.Fade(0.85))
-	p.Canvas.Frame(banner, 14, 2, overlay.SeatColour(winner))
+	p.Canvas.Frame(banner, 14, 2, p.SeatColour(winner))
 	banner = banner.Inset(12, 10)
-	p.TextIn(title, banner.CutTop(50), paint.Strong(34, overlay.SeatColour(winner)).Aligned(paint.Middle))
+	p.TextIn(title, banner.CutTop(50), paint.Strong(34, p.SeatColour(winner)).Aligned(paint.Middle))
 	next := fmt.Sprintf("Next round in %d", (round.Left-1)/game.TickRate+1)
 	p.TextIn(next, banner, paint.Plain(14, paint.Muted).Aligned(paint.Middle))
 }

@@ -169,6 +169,9 @@ func (Weld) check(_, _ jointEnd) error { return nil }
 //
 // An error names what is wrong with the joint, or says that every id is in use. Then nothing is made.
 func (k *Entities[T]) Join(w core.World, owner schema.Seat, def JointDef) (schema.ID, error) {
+	if k.kind.perSeat > 0 && (owner == 0 || owner > schema.MaxSeat) {
+		return 0, fmt.Errorf("%s: it is PerSeat, so its owner must be from 1 to %d, not %d", k.kind.Name, schema.MaxSeat, owner)
+	}
 	fields, err := k.kind.newJoint(w, def)
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", k.kind.Name, err)

@@ -193,6 +193,17 @@ func TestBadJointIsAnErrorThatNamesItAndMakesNothing(t *testing.T) {
 	}
 }
 
+func TestJointOfASeatWithNoOwnerIsAnError(t *testing.T) {
+	grips := typed.Kind[typed.Joint](typed.New[struct{}]("grips/1"), "grip", schema.Abstract, typed.PerSeat(1))
+	w := newWorkshop(t)
+	var err error
+	w.before = func(step *core.Step) { _, err = grips.Join(step, 0, typed.Weld{}) }
+	w.run(1)
+	if want := "grip: it is PerSeat"; !strings.HasPrefix(fmt.Sprint(err), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}
+
 func TestMotorNeedsABodyThatCanTurn(t *testing.T) {
 	w := newWorkshop(t)
 	walker, motor := w.walkers.IDAt(0), physics.Motor{Speed: 1, Force: 10}

@@ -68,6 +68,7 @@ func (b *bot) play(view *netcode.View) Input {
 		in = b.chase()
 	}
 	in.HoldJump = true
+	in.LetGo = !in.Grab
 	b.attack(&in)
 	return in
 }

@@ -140,6 +140,7 @@ func TestBotsLeaveANewcomerAloneUntilTheyMove(t *testing.T) {
 	for seed := range uint64(seeds) {
 		play(t, setting{seed: seed, players: 1, bots: 3, link: "lan"}, func(b *bout) {
 			p := b.players[0]
+			p.Input = Def.Pack(Input{LetGo: true}) // as with no key down
 			isHurt := func() bool { return b.fighter(p).Damage > 0 }
 			if b.Until(15*time.Second, isHurt) || count(Blows, b.events) == 0 {
 				b.t.Errorf("seed %d: the newcomer has %d%% after %d blows, want the bots to fight only each other",

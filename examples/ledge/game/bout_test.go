@@ -34,6 +34,7 @@ type setting struct {
 	players, bots int
 	link          string
 	recorded      bool
+	checkpoints   string // where the server keeps them, if anywhere
 }
 
 // play seats the players, waits until their shields are gone, and tells a story.
@@ -46,6 +47,7 @@ func play(t *testing.T, s setting, story func(b *bout)) {
 		config, err := host.Config(Definition(), host.Options{Bots: s.players + s.bots, Seed: s.seed, Record: b.recordings})
 		b.must(err)
 		config.Strict = true
+		config.Checkpoints = s.checkpoints
 		b.audit.WatchServer(&config)
 		nettest.OnTick(&config, func(room *netcode.Room, events []netcode.Event, _ []*netcode.Verdict) {
 			b.state = room.State()

@@ -48,7 +48,8 @@ func (m model) drive(step *netcode.Step, e *schema.Entity) physics.Vec {
 
 	// A client knows only its own input. It predicts that the others keep to their GoX, and keep hold of their ropes.
 	in, known := Def.Input(step, e.Owner)
-	if f.HasMoved() || in != (Input{}) {
+	pressed := in != Input{LetGo: in.LetGo} // LetGo is set while its key is up
+	if f.HasMoved() || pressed {
 		countDown(&f.Novice)
 	}
 	if known {

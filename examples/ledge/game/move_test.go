@@ -94,7 +94,7 @@ func TestAFighterSwingsOnARopeUntilTheyLetGo(t *testing.T) {
 		b.hold(p, Input{GoX: 1, Grab: true}, 1400*ms)
 		b.between("the swing to the right", b.fighter(p).At().X, 2.5, 6)
 		b.between("the distance from the hook", b.fighter(p).At().Dist(Hooks[1]), 6.7, RopeLength+armLength+0.02)
-		b.Run(2 * time.Second)
+		b.hold(p, Input{LetGo: true}, 2*time.Second)
 		if b.state.Find(grip) != nil || !b.fighter(p).Standing() {
 			b.t.Errorf("the fighter is at %v with the grip %v, want them standing free", b.fighter(p).At(), b.state.Find(grip))
 		}
@@ -201,4 +201,21 @@ func TestAFighterWhoStandsOnAPlatformIsDrawnOnIt(t *testing.T) {
 	if drawn < 1000 || sunk > drawn/50 {
 		t.Errorf("%d of %d fighters were drawn over 5 cm deep, want at most 2%% of at least 1,000", sunk, drawn)
 	}
+}
+
+func TestAFighterKeepsHoldOfARopeThroughARestart(t *testing.T) {
+	play(t, setting{players: 1, checkpoints: t.TempDir()}, func(b *bout) {
+		p := b.players[0]
+		b.put(p, 0, 0)
+		p.Input = Def.Pack(Input{Jump: true, HoldJump: true, Grab: true})
+		b.Run(6 * time.Second)
+		b.Crash()
+		b.Run(time.Second)
+		b.Restart(b.Config())
+		b.Await("the player to resume", 20*time.Second, func() bool { return p.View.Stats.Resumes > 0 && p.Live() })
+		b.Run(2 * time.Second)
+		if b.state.Find(Grips.ID(seatOf(p))) == nil {
+			b.t.Errorf("the fighter is at %v with no grip, want them on the rope", b.fighter(p).At())
+		}
+	})
 }

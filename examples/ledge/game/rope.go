@@ -16,9 +16,9 @@ const (
 func (m model) useRope(step *netcode.Step, e *schema.Entity, in Input) {
 	f := Fighters.Of(e)
 	grip := Grips.ID(e.Owner)
-	holds := in.Grab && f.Stun == 0 && f.Regrab == 0
+	canHold := f.Stun == 0 && f.Regrab == 0
 	if step.Find(grip) == nil {
-		if holds {
+		if in.Grab && canHold {
 			m.grab(step, e)
 		}
 		return
@@ -27,7 +27,7 @@ func (m model) useRope(step *netcode.Step, e *schema.Entity, in Input) {
 	if in.Jump {
 		f.Grace = graceTicks // a rope is as good as the ground to jump from
 	}
-	if !holds || in.Jump {
+	if in.LetGo || in.Jump || !canHold {
 		step.Remove(grip)
 		f.Regrab = regrabTicks
 	}

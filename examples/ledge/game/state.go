@@ -57,8 +57,10 @@ type Input struct {
 	Jump     bool  `net:"pulse"`
 	HoldJump bool
 	Drop     bool
-	Grab     bool `net:"sticky"` // so that an outage does not let go of a rope, as it does of the other keys
 	Swing    bool `net:"trigger"`
+	// Letting go of a rope has a control of its own. During an outage, and after a restart, the server has an input of
+	// zeros for the player, and that must not drop them.
+	Grab, LetGo bool
 }
 
 // Swing is the event of a sword being swung.
