@@ -21,7 +21,7 @@ const (
 )
 
 // standard lists the packages of the standard library whose names the docs may use.
-var standard = []string{"encoding/binary", "net", "testing/synctest"}
+var standard = []string{"encoding/binary", "math", "net", "testing/synctest"}
 
 // index has the declarations of the module's packages, their tests included, and of those in standard.
 type index struct {

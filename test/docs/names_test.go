@@ -48,7 +48,7 @@ func namesIn(page string, source *index) (names []string) {
 
 // isVariable reports whether some code declares a variable or a parameter of a name.
 func isVariable(name, code string) bool {
-	return regexp.MustCompile(`\b` + name + `(, \w+)? :=|[(,] ?` + name + ` \*?\w+\.`).MatchString(code)
+	return regexp.MustCompile(`\b` + name + `(, \w+)? +:?= |[(,] ?` + name + ` \*?\w+\.`).MatchString(code)
 }
 
 // withoutVariable returns a name without its first part, if that is a variable in a page's Go code.
