@@ -48,7 +48,7 @@ func TestEachKindOfLagIsDiagnosedAloneAndByName(t *testing.T) {
 
 func TestDiagnosisOfAClientThatCannotJoin(t *testing.T) {
 	arenatest.Play(t, arenatest.Field(), func(t *testing.T, a *arenatest.Arena) {
-		p := a.World.Join(netcode.ClientConfig{Game: game.New()}, link.Config{Loss: 1})
+		p := a.Join(netcode.ClientConfig{Game: game.New()}, link.Config{Loss: 1})
 		var history overlay.History
 		p.OnFrame = func(*netcode.View) { history = history.Add(p.Client.Capture()) }
 		for range 4 {

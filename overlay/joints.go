@@ -15,7 +15,7 @@ func (p *Picture) DrawJoints() {
 	}
 	pen, f := newShapePen(p.Canvas, p.Camera), p.Frame()
 	for i := range f.Items {
-		pen.joint(p.game.Schema, f, &f.Items[i], SeatColour(f.Items[i].Owner))
+		pen.joint(p.game.Schema, f, &f.Items[i], p.SeatColour(f.Items[i].Owner))
 	}
 }
 

@@ -92,7 +92,7 @@ func (p *Picture) DrawBodies() {
 	for role := schema.Abstract; role <= schema.Avatar; role++ {
 		for i := range items {
 			if it := &items[i]; p.game.Schema.Kinds[it.Kind].Role == role {
-				p.DrawBody(it, SeatColour(it.Owner))
+				p.DrawBody(it, p.SeatColour(it.Owner))
 			}
 		}
 	}
@@ -140,7 +140,7 @@ func (p *Picture) DrawShots() {
 		if ray.From == ray.To || age >= shownFor {
 			return
 		}
-		colour := SeatColour(shooter).Fade(1 - float64(age)/float64(shownFor))
+		colour := p.SeatColour(shooter).Fade(1 - float64(age)/float64(shownFor))
 		if ray.Form != core.FormRay {
 			newShapePen(p.Canvas, p.Camera).form(ray, shapeStyle{line: colour, fill: colour.Fade(0.2)})
 			for victim := range ray.Victims() {

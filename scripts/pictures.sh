@@ -65,6 +65,16 @@ picture "$out/inspector.png"
 xdotool key s sleep 0.5
 picture "$out/sides.png"
 
+# Shove, with the overlay open, just after a shot.
+go build -o "$tmp/shove" ./examples/shove
+kill "$client" && wait "$client"
+"$tmp/shove" -data "$tmp/shove-data" -name Ada -link mobile -overlay &
+client=$!
+xdotool search --sync --onlyvisible --name Shove windowmove 0 0 windowfocus --sync mousemove 620 220 sleep 11
+xdotool keydown d sleep 0.3 click 1 sleep 0.4
+import -window root -strip "$out/shove.png"
+xdotool keyup d
+
 # Ledge, some seconds into a round, just after a swing.
 go build -o "$tmp/ledge" ./examples/ledge
 kill "$client" && wait "$client"

@@ -108,6 +108,8 @@ func (f *roundFile) load(round *replay.Round, reader Reader, config *Config) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		f.refusal = RefusedGone
+	case errors.Is(err, RefusedNotPlayed):
+		f.refusal = RefusedNotPlayed
 	case errors.Is(err, ErrTooLarge) || len(data) > core.MaxTransfer:
 		f.refusal = RefusedTooLarge
 	case err != nil:

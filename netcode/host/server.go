@@ -84,7 +84,11 @@ func (o *Options) listen(try func(address string) (*server.Listener, error)) (*s
 	}
 }
 
+// namesPort reports whether an address, in any spelling that a server takes, has a port.
 func namesPort(address string) bool {
+	if _, port, err := server.SplitAddress(address); err == nil && port != server.DefaultPort {
+		return true
+	}
 	_, port, err := net.SplitHostPort(address)
 	return err == nil && port != ""
 }

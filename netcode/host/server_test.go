@@ -53,7 +53,8 @@ func startWithPage(t *testing.T, options host.Options) *host.Server {
 func TestLANGameAndItsPageTakeThePortsThatAreNamed(t *testing.T) {
 	port := freePort(t)
 	address := fmt.Sprint("127.0.0.1:", port)
-	server := startWithPage(t, host.Options{Venue: host.LAN, Listen: address, Page: &host.Page{Host: "127.0.0.1", Port: port}})
+	asTyped := "udp://" + address + "/"
+	server := startWithPage(t, host.Options{Venue: host.LAN, Listen: asTyped, Page: &host.Page{Host: "127.0.0.1", Port: port}})
 	if server.Addr().String() != address || server.Links()[0] != "http://"+address+"/" {
 		t.Errorf("the game is at %v and its page at %q, want both at %s", server.Addr(), server.Links(), address)
 	}

@@ -255,7 +255,7 @@ func TestNoSightingIsGrantedWithLagCompensationOff(t *testing.T) {
 			}
 		})
 	}
-	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 1, Tweak: off}, func(t *testing.T, b *brawltest.Bout) {
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 1, Tweak: off}, func(_ *testing.T, b *brawltest.Bout) {
 		liar := forge.Lie(b.World, "Liar", link.Config{})
 		b.Await("the liar to join", time.Second, func() bool { return liar.Seat != 0 })
 		for head := time.Duration(0); head <= 120*time.Millisecond; head += 30 * time.Millisecond {

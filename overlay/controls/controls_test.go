@@ -96,3 +96,11 @@ func TestActionsThatTheSettingsCouldNotTellApartAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAnActionThatCannotBeReboundKeepsItsKey(t *testing.T) {
+	fixed := &controls.Action{Keys: controls.Keyboard(ebiten.KeySpace)}
+	keys, err := controls.ParseKeys([]*controls.Action{controls.Up}, map[string][]string{"up": {"Space"}})
+	if got := keys.Label(fixed); err != nil || got != "Space" {
+		t.Errorf("it has %s (%v), want Space", got, err)
+	}
+}

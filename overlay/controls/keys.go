@@ -26,6 +26,9 @@ func (k *Keys) of(a *Action) []Button {
 	if list, changed := k.changed[a]; changed {
 		return list
 	}
+	if a.Name == "" { // it is in no settings file, and is never read beside those that are: a spectator's, for instance
+		return a.Keys
+	}
 	taken := func(b Button) bool { return k.chosen(b) || a.IsTool() && k.usedByGame(b) }
 	if slices.ContainsFunc(a.Keys, taken) {
 		return slices.DeleteFunc(slices.Clone(a.Keys), taken)
