@@ -44,7 +44,7 @@ func (n navigator) first(o Options) screen.Screen {
 		return n.Lab()
 	case o.Page != nil:
 		return n.Arrive()
-	case o.Play || o.Connect != "" || o.Listen != "" || o.Web != nil:
+	case o.Play || o.Connect != "" || o.hosts():
 		return n.Join(n.venue(o))
 	}
 	return n.Menu()
@@ -53,7 +53,7 @@ func (n navigator) first(o Options) screen.Screen {
 // venue returns where the command line asks to play.
 func (n navigator) venue(o Options) screen.Venue {
 	v := screen.Venue{Address: o.Connect, Password: o.Client.Password, Room: o.Client.Room, Spectate: o.Client.Spectate}
-	if o.Listen != "" || o.Web != nil {
+	if o.hosts() {
 		v.Hosted = true
 		v.Listen = o.Listen
 		v.Title = cmp.Or(o.Settings.Name, screen.DefaultName) + "'s game"

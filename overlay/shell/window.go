@@ -35,6 +35,9 @@ type Options struct {
 	Stderr   io.Writer
 }
 
+// hosts reports whether the window is to open on a match that it hosts.
+func (o *Options) hosts() bool { return o.Listen != "" || o.Web != nil }
+
 // Window is an ebiten.Game.
 type Window struct {
 	env                 screen.Env

@@ -22,9 +22,10 @@ const (
 )
 
 // FallbackInput returns what is left of an input on later ticks, which stands in for one that is missing.
-func FallbackInput(s *schema.Schema, last schema.Input, holding bool) (in schema.Input) {
+func FallbackInput(s *schema.Schema, last schema.Input, holding bool) schema.Input {
+	in := s.Idle(last)
 	for i, c := range s.Controls {
-		if c.Mode == schema.Sticky || c.Mode == schema.Held && holding {
+		if c.Mode == schema.Held && holding {
 			in[i] = last[i]
 		}
 	}
