@@ -40,7 +40,10 @@ func parsed[T any](t *testing.T, args ...string) (result T) {
 
 func TestReplayInfoHasItsKeys(t *testing.T) {
 	info := parsed[map[string]json.RawMessage](t, "info", "-json", serverFixture)
-	for key, want := range map[string]string{"format_version": "1", "seconds": "7.9667", "ticks": "479", "players": "18", "shots": "72", "truncated": "false"} {
+	wanted := map[string]string{
+		"format_version": "1", "seconds": "7.9667", "ticks": "479", "players": "18", "shots": "72", "truncated": "false",
+	}
+	for key, want := range wanted {
 		if string(info[key]) != want {
 			t.Errorf("%s is %s, want %s", key, info[key], want)
 		}
@@ -54,11 +57,14 @@ func TestReplayShotsExplainsEveryPull(t *testing.T) {
 	const sentence = "Stopped by a wall, 3.7 m short of Echo" // it was clamped too, which changed nothing
 	shots := parsed[[]replaycmd.ShotReport](t, "shots", serverFixture, "-json")
 	s := shots[slices.IndexFunc(shots, func(s replaycmd.ShotReport) bool { return s.ID == 9 })]
-	if len(shots) != 72 || s.Explanation != sentence || s.Clamp != "history" || s.Rewind != 300 || s.Result != "miss" || s.Why != "wall" || s.SeenHit || s.ShooterName != "Pilot 2" {
+	clamped := s.Clamp == "history" && s.Rewind == 300
+	missed := s.Result == "miss" && s.Why == "wall" && !s.SeenHit
+	if len(shots) != 72 || s.Explanation != sentence || !clamped || !missed || s.ShooterName != "Pilot 2" {
 		t.Errorf("of %d shots, one is %+v", len(shots), s)
 	}
 	out, _, err := command(t, "shots", serverFixture)
-	if !strings.Contains(out, sentence) || !strings.Contains(out, "Echo: seen at (34.35, 3.37), judged at (35.11, 1.90), really at (34.97, 1.24)") {
+	const places = "Echo: seen at (34.35, 3.37), judged at (35.11, 1.90), really at (34.97, 1.24)"
+	if !strings.Contains(out, sentence) || !strings.Contains(out, places) {
 		t.Errorf("got %v and:\n%s", err, out)
 	}
 }
@@ -81,10 +87,14 @@ func TestReplayExportsAClipAsItsOriginal(t *testing.T) {
 		t.Fatal(err)
 	}
 	whole := lines(serverFixture)
-	if !slices.EqualFunc(lines(clip), whole[180:241], func(a, b replaycmd.ExportedTick) bool { return a.Tick == b.Tick && slices.Equal(a.Bodies, b.Bodies) }) {
+	sameTick := func(a, b replaycmd.ExportedTick) bool { return a.Tick == b.Tick && slices.Equal(a.Bodies, b.Bodies) }
+	if !slices.EqualFunc(lines(clip), whole[180:241], sameTick) {
 		t.Error("the clip is not ticks 180 to 240 of the original")
 	}
-	want := replaycmd.ExportedBody{ID: 79, Kind: "player", Seat: 1, X: 32.78125, Y: 18.232421875, VX: 2.4140625, VY: -0.32421875, Angle: 3.6754179677739964}
+	want := replaycmd.ExportedBody{
+		ID: 79, Kind: "player", Seat: 1,
+		X: 32.78125, Y: 18.232421875, VX: 2.4140625, VY: -0.32421875, Angle: 3.6754179677739964,
+	}
 	if len(whole) != 479 || !slices.Contains(whole[199].Bodies, want) {
 		t.Errorf("of %d lines, one is %+v", len(whole), whole[199])
 	}
@@ -100,8 +110,9 @@ func TestReplayReadsACutFileWithANotice(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if out, log, err := command(t, "info", cut, "-json"); err != nil || !strings.Contains(out, `"truncated":true`) || !strings.Contains(log, "cut short") {
-		t.Errorf("got %q, %q and %v", out, log, err)
+	cutInfo, warning, cutErr := command(t, "info", cut, "-json")
+	if cutErr != nil || !strings.Contains(cutInfo, `"truncated":true`) || !strings.Contains(warning, "cut short") {
+		t.Errorf("got %q, %q and %v", cutInfo, warning, cutErr)
 	}
 }
 

@@ -51,7 +51,11 @@ type Server struct {
 // Serve starts a server without bots that records its rounds, until the test ends. change may be nil.
 func Serve(t *testing.T, change func(*Setup)) *Server {
 	t.Helper()
-	s := Setup{Web: web.Config{Host: "127.0.0.1", Title: "Hindsight", Load: Load, Copy: match.UsualGame().SharedCopy}, Server: netcode.ServerConfig{Name: "Cellar"}, Match: match.Defaults()}
+	s := Setup{
+		Web:    web.Config{Host: "127.0.0.1", Title: "Hindsight", Load: Load, Copy: match.UsualGame().SharedCopy},
+		Server: netcode.ServerConfig{Name: "Cellar"},
+		Match:  match.Defaults(),
+	}
 	s.Match.Bots, s.Match.Record = 0, t.TempDir()
 	if change != nil {
 		change(&s)

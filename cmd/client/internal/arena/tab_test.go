@@ -164,7 +164,9 @@ func TestOneTabCanFollowTheLinkToWatchAndThenTheLinkToPlay(t *testing.T) {
 	b := &browser{t: t, server: webtest.Serve(t, func(s *webtest.Setup) { s.Server.MaxSpectators = 1 })}
 	page := b.page(false)
 	for _, watch := range []bool{true, false} {
-		s, err := screen.Dial(t.Context(), screen.Config{Game: screen.Game{Server: match.UsualGame()}, Page: page}, screen.Venue{Address: "cellar.example", Spectate: watch}, nil)
+		config := screen.Config{Game: screen.Game{Server: match.UsualGame()}, Page: page}
+		venue := screen.Venue{Address: "cellar.example", Spectate: watch}
+		s, err := screen.Dial(t.Context(), config, venue, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -50,7 +50,8 @@ func TestAReboundKeyIsSavedAndShownAndAFlagIsNotSaved(t *testing.T) {
 	w.Step(widget.Input{Buttons: []ebiten.MouseButton{ebiten.MouseButtonMiddle}})
 	w.Press(ebiten.KeyArrowDown, ebiten.KeyDelete)
 	s := w.Saved()
-	if want := map[string][]string{"dash": {"Z"}, "right": {"L", "ArrowRight"}, "give": {"MouseMiddle"}, "scores": {"None"}}; !reflect.DeepEqual(s.Keys, want) {
+	want := map[string][]string{"dash": {"Z"}, "right": {"L", "ArrowRight"}, "give": {"MouseMiddle"}, "scores": {"None"}}
+	if !reflect.DeepEqual(s.Keys, want) {
 		t.Errorf("saved %v, want %v", s.Keys, want)
 	}
 	if prefs.Of(s).Volume != 70 {
