@@ -7,6 +7,8 @@ type (
 	Status = core.Status
 	// Phase is a stage in the life of a client. See [core.Phase].
 	Phase = core.Phase
+	// Path says whether a relay carries a client's packets. See [core.Path].
+	Path = core.Path
 	// Reason is an error that says why a connection ended. See [core.Reason].
 	Reason = core.Reason
 	// Token is the secret that a seat belongs to. See [core.Token].
@@ -26,6 +28,13 @@ const (
 	Live         = core.Live
 	Reconnecting = core.Reconnecting
 	Closed       = core.Closed
+)
+
+// The paths. [core.Path] says what each means.
+const (
+	Direct     = core.Direct
+	Relayed    = core.Relayed
+	RelayedTCP = core.RelayedTCP
 )
 
 // The reasons that a game may want to tell apart. [core.Reason] says what each means, and has the rest.

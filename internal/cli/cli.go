@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/hindsight/hindsight/internal/spool"
+	"github.com/hindsight/hindsight/netcode/invite"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/server"
 )
@@ -119,6 +120,19 @@ func (f *Flags) Address(name, value, usage string) *string {
 		return err
 	})
 	return address
+}
+
+// Destination adds a flag that says which server to join: its UDP address, or an invite.
+func (f *Flags) Destination(name, value, usage string) *string {
+	text := f.NonEmpty(name, value, usage)
+	f.checks = append(f.checks, func() error {
+		_, err := invite.Parse(*text)
+		if errors.Is(err, invite.ErrNone) {
+			_, _, err = server.SplitAddress(*text)
+		}
+		return err
+	})
+	return text
 }
 
 // Given reports whether a flag was on the command line.

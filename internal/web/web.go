@@ -23,6 +23,7 @@ import (
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/netcode/hosts"
+	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/server"
 )
@@ -65,7 +66,7 @@ func CleanURL(text string) (string, error) {
 }
 
 // Server is the web server of one game server. Open it, give its Publish to host.Config, and then start the game server
-// with its Listen.
+// with its Serve.
 type Server struct {
 	config   Config
 	socket   net.Listener
@@ -78,7 +79,7 @@ type Server struct {
 	// Any stranger can cause these.
 	proxyWarnings, nameWarnings rate.Sometimes
 
-	// Set by Listen.
+	// Set by Serve.
 	server  weblink.Server
 	gateway *gateway.Gateway
 	guard   *guard                        // nil without a password
@@ -129,17 +130,13 @@ func (s *Server) Publish(archive *replay.Archive) (page string) {
 	return s.links[0]
 }
 
-// Listen is server.Listen, for a server that pages can join too. It may be tried again if it fails.
-func (s *Server) Listen(address string, config server.Config) (listener *server.Listener, err error) {
+// Serve is server.Serve, for a server that pages can join too. The socket is from server.Bind.
+func (s *Server) Serve(udp link.Socket, config server.Config) (listener *server.Listener, err error) {
 	config.Key = cmp.Or(config.Key, server.NewKey()) // the page and the rooms need the same one
 	s.list.server = config
 	s.guard, err = newGuard(config.Password)
 	if err != nil {
-		return nil, fmt.Errorf("the password cannot guard the rounds: %w", err)
-	}
-	udp, err := server.Bind(address, config.Log)
-	if err != nil {
-		return nil, err
+		return nil, errors.Join(fmt.Errorf("the password cannot guard the rounds: %w", err), udp.Close())
 	}
 	s.gateway = gateway.New(udp)
 	listener, err = server.Serve(s.gateway, config)

@@ -22,6 +22,20 @@ func (p Phase) String() string {
 	return [...]string{"connecting", "syncing", "live", "reconnecting", "closed"}[min(p, Closed)]
 }
 
+// Path is the way that a client's packets take to the server.
+type Path uint8
+
+// The paths.
+const (
+	Direct     Path = iota
+	Relayed         // a relay carries them over UDP
+	RelayedTCP      // a relay carries them, over TCP for a part of the way, where a lost packet holds up those behind it
+)
+
+func (p Path) String() string {
+	return [...]string{"direct", "relayed", "relayed over TCP"}[min(p, RelayedTCP)]
+}
+
 // Status is the state of a client's connection.
 type Status struct {
 	Phase Phase
@@ -30,6 +44,7 @@ type Status struct {
 	Attempt   int           // counts the tries of this reconnection
 	GraceLeft time.Duration // while reconnecting: until the server gives up the seat
 	Err       error         // once closed: a Reason, perhaps wrapped with details
+	Path      Path          // of the latest connection that had the seat
 
 	Room      string
 	Seat      schema.Seat   // zero for a spectator

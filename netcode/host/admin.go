@@ -24,7 +24,7 @@ func (p *Program) admin(ctx context.Context, args []string, stdout io.Writer) er
 		usage += fmt.Sprintf("  %-20s %s\n", o.Verb+" "+o.Operand, o.Help)
 	}
 	f := p.newFlags(usage)
-	address := f.Address("connect", "127.0.0.1", "the server's `address`")
+	address := f.Destination("connect", "127.0.0.1", "the server's `address`, or an invite")
 	password := f.PasswordFile("password-file", "a `file` whose one line is the admin's password")
 	order, err := f.Read(args, stdout, "VERB...")
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/moderation"
 	"github.com/hindsight/hindsight/internal/recorder"
+	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/server"
@@ -43,6 +44,8 @@ type Options struct {
 	Listen string
 	// Page, if set, has [Start] serve the game as a page.
 	Page *Page
+	// Relay, if set, has [Start] register with a relay, and keep trying for as long as that fails.
+	Relay *Relay
 
 	Bots int    // bots fill each room up to this many players, and make way for people
 	Seed uint64 // of the bots
@@ -155,7 +158,8 @@ func (o *Options) bar(moderator *moderation.Moderator) func(server.Applicant) st
 		if own != nil {
 			why = own(who)
 		}
-		if why != "" || hostPlays && who.Addr.Addr().IsLoopback() {
+		isHost := hostPlays && who.Addr.Addr().IsLoopback() && !hosts.Introduced(who.Addr)
+		if why != "" || isHost {
 			return why
 		}
 		return moderator.Bar(who)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/server"
 )
@@ -16,14 +17,15 @@ import (
 type Server struct {
 	// Listener has its address and its status, and takes orders such as kick and ban. Its Visit gives rules for [RulesOf].
 	*server.Listener
-	shared *shared
-	page   webServer // nil without one
+	shared      *shared
+	page        webServer          // nil without one
+	relayStatus func() RelayStatus // likewise
 }
 
 // webServer is package web's, which a page is built without.
 type webServer interface {
 	Publish(*replay.Archive) (page string)
-	Listen(address string, config server.Config) (*server.Listener, error)
+	Serve(udp link.Socket, config server.Config) (*server.Listener, error)
 	Links() []string
 	Ready() (bool, error)
 	Close()
@@ -39,19 +41,26 @@ func Start(game Game, o Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{}
-	listen := server.Listen
+	serve := server.Serve
 	if o.Page != nil {
 		s.page, err = openPage(&game, &o)
 		if err != nil {
 			return nil, err
 		}
 		o.Publish = s.page.Publish
-		listen = s.page.Listen
+		serve = s.page.Serve
 	}
 	var config server.Config
 	config, s.shared, err = configure(game, o)
 	if err == nil {
-		s.Listener, err = o.listen(func(address string) (*server.Listener, error) { return listen(address, config) })
+		config.Key = cmp.Or(config.Key, server.NewKey()) // the page, the relay and the rooms need the same one
+		s.Listener, err = o.listen(func(address string) (*server.Listener, error) {
+			socket, err := server.Bind(address, config.Log)
+			if err != nil {
+				return nil, err
+			}
+			return serve(socket, config)
+		})
 	}
 	if errors.Is(err, server.ErrNoCheckpointer) { // its text would name this package's type, and not the game's
 		err = fmt.Errorf("%w: %s", server.ErrNoCheckpointer, checkpointAdvice)

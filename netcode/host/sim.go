@@ -28,7 +28,7 @@ func (p *Program) simulate(ctx context.Context, args []string, stdout io.Writer,
 	f.IntVar(&c.Players, "players", 8, "the number of clients")
 	f.DurationVar(&c.Duration, "duration", 20*time.Second, "how long to play")
 	f.Uint64Var(&c.Seed, "seed", 1, "seeds the bots and the links")
-	connect := f.Address("connect", "", "play on the running server at this `address`")
+	connect := f.Destination("connect", "", "play on the running server at this `address`, or of this invite")
 	f.BoolVar(&c.Client.Thin, "thin", false, "skip prediction, to put load on a server cheaply")
 	f.Network(&c.Link, &c.Client.Settings.Reliable)
 	asJSON := f.Bool("json", false, "print the report as one JSON object")

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/internal/beacon"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
@@ -21,7 +22,8 @@ type handshaker struct {
 
 // describe answers someone who is looking for games.
 func (d *handshaker) describe(now time.Time, to netip.AddrPort, nonce beacon.Nonce, people int, title string) {
-	if c := &d.config; d.answers.Allow(now, to.Addr()) {
+	c := &d.config
+	if !hosts.Introduced(to) && d.answers.Allow(now, to.Addr()) {
 		d.send(to, beacon.Answer{
 			Nonce: nonce, Version: transport.Version, Game: d.fingerprint, Server: d.instance,
 			Players: uint16(people), Seats: uint16(c.MaxPlayers * c.MaxRooms), Password: c.Password != "",

@@ -3,6 +3,7 @@ package server
 import (
 	"net/netip"
 
+	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
 )
 
@@ -59,5 +60,5 @@ func (d *directory) hostHasItsRooms(from netip.AddrPort) bool {
 }
 
 func (d *directory) hasDefaultShare(from netip.AddrPort) bool {
-	return d.shared.config.MaxPerHost == 0 && !d.computer.IsLocal(from.Addr())
+	return d.shared.config.MaxPerHost == 0 && (hosts.Introduced(from) || !d.computer.IsLocal(from.Addr()))
 }

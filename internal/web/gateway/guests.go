@@ -21,7 +21,7 @@ const (
 	// crowdedPerHost holds once half of those are taken, since holding one takes no password.
 	crowdedPerHost = 2
 	// A guest's address is their real IP address with a port below this, which no system gives to a client.
-	portLimit = 1024
+	portLimit = hosts.FirstIntroducedPagePort
 
 	packetRate  = 500 // a second, from one guest: four times what a client sends at the most
 	queueLength = 64  // packets on their way to one guest

@@ -71,7 +71,9 @@ func Serve(t *testing.T, change func(*Setup)) *Server {
 	s.Match.Publish = page.Publish
 	config, err := match.Host(s.Server, s.Match)
 	must(err)
-	server, err := page.Listen("127.0.0.1:0", config)
+	socket, err := netcode.Bind("127.0.0.1:0", nil)
+	must(err)
+	server, err := page.Serve(socket, config)
 	must(err)
 	t.Cleanup(func() {
 		page.Close()
