@@ -45,8 +45,7 @@ func (d *TokenDir) Token(serverKey [32]byte, name string) (core.Token, error) {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	sum := sha256.Sum256(append(serverKey[:], name...)) // whatever the name holds, it cannot steer the path
-	stem := func(n int) string { return filepath.Join(d.Path, fmt.Sprintf("%x-%d", sum[:12], n)) }
+	stem := func(n int) string { return d.stem(serverKey, name, n) }
 	// A token that is still there belongs to a client that did not quit, so it comes before a new one.
 	for _, wantOld := range []bool{true, false} {
 		for n := range maxTokensPerName {
@@ -79,6 +78,23 @@ func (d *TokenDir) Token(serverKey [32]byte, name string) (core.Token, error) {
 		}
 	}
 	return core.Token{}, fmt.Errorf("%d clients are already running under this name", maxTokensPerName)
+}
+
+// stem returns the path of a token's files, without their endings. Whatever the name holds, it cannot steer the path.
+func (d *TokenDir) stem(serverKey [32]byte, name string, n int) string {
+	sum := sha256.Sum256(append(serverKey[:], name...))
+	return filepath.Join(d.Path, fmt.Sprintf("%x-%d", sum[:12], n))
+}
+
+// Has reports whether a client of that name has left a token for that server, and so may still have a seat there. Such a
+// player may use an invite that has expired.
+func (d *TokenDir) Has(serverKey [32]byte, name string) bool {
+	for n := range maxTokensPerName {
+		if _, err := os.Stat(d.stem(serverKey, name, n) + ".token"); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // prune removes what is left of seats long gone, as far as it can.
