@@ -1,0 +1,76 @@
+package rig
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const daemonConfig = `ext_ifname=wan
+listening_ip=lan
+ipv6_disable=yes
+enable_upnp=%s
+enable_natpmp=%s
+secure_mode=yes
+lease_file=%s
+uuid=7b1e3c52-64d0-4a8e-9f31-0c5d2e8a7f10
+upnp_table_name=filter
+upnp_nat_table_name=filter
+upnp_forward_chain=miniupnpd
+upnp_nat_chain=prerouting_miniupnpd
+upnp_nat_postrouting_chain=postrouting_miniupnpd
+allow 1024-65535 192.168.0.0/16 1024-65535
+deny 0-65535 0.0.0.0/0 0-65535
+`
+
+func yesOrNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}
+
+func (r *Router) startDaemon() {
+	r.t.Helper()
+	cache, noCache := os.UserCacheDir()
+	program := filepath.Join(cache, "hindsight", "miniupnpd", "usr", "sbin", "miniupnpd")
+	_, missing := os.Stat(program)
+	need(r.t, "the miniupnpd that .ci/run unpacks", errors.Join(noCache, missing))
+
+	dir := r.t.TempDir()
+	r.leases = filepath.Join(dir, "leases")
+	config := filepath.Join(dir, "config")
+	text := fmt.Sprintf(daemonConfig, yesOrNo(r.setup.UPnP), yesOrNo(r.setup.NATPMP), r.leases)
+	if err := os.WriteFile(config, []byte(text), 0o600); err != nil {
+		r.t.Fatal(err)
+	}
+	args := []string{"-d", "-f", config, "-P", filepath.Join(dir, "pid")}
+	if r.setup.OldUPnP {
+		args = append(args, "-1")
+	}
+	r.daemon = r.Start(program, args...)
+	if r.setup.NATPMP {
+		r.daemon.Await("Listening for NAT-PMP")
+	} else {
+		r.daemon.Await("HTTP listening")
+	}
+}
+
+// Forwards returns the rules by which the router's kernel forwards ports, as nft lists them.
+func (r *Router) Forwards() (rules []string) {
+	r.t.Helper()
+	for line := range strings.Lines(r.Nft("list chain inet filter prerouting_miniupnpd")) {
+		if strings.Contains(line, "dnat") {
+			rules = append(rules, strings.TrimSpace(line))
+		}
+	}
+	return rules
+}
+
+// Leases returns miniupnpd's own list of mappings. It has the time at which each ends, so a renewal changes it.
+func (r *Router) Leases() string {
+	text, _ := os.ReadFile(r.leases) // there is no file before the first mapping
+	return string(text)
+}
