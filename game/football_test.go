@@ -56,7 +56,7 @@ func TestShotAtTheBallIsJudgedAsOne(t *testing.T) {
 		for _, c := range []struct {
 			y    float64
 			want string
-		}{{12, "Missed the football: where the server had that, its middle was 1.5 m from"}, {10.5, "Hit the football"}} {
+		}{{12, "Your shot missed the football, and passed 1.5 m from its middle"}, {10.5, "Your shot hit the football"}} {
 			a.Run(time.Second)
 			if shot := (replay.Shot{Shot: a.Fire(p, vec(20, c.y))}); !strings.HasPrefix(shot.Explain(game.New()), c.want) {
 				t.Errorf("got %q, want %q", shot.Explain(game.New()), c.want)

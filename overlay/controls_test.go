@@ -95,10 +95,10 @@ func TestLagCompensationSwitchDecidesWhetherAnAimedShotHits(t *testing.T) {
 			return d.me.Shots[len(d.me.Shots)-1].Verdict
 		}
 		expect.Differs(d.t, "the entity hit with compensation", shoot().Trace.Hit, 0)
-		d.shows("Hit runner, judged 2")
+		d.shows("Your shot hit runner, as it did")
 		d.click("Controls", "Lag compensation")
 		expect.Equal(d.t, "the entity hit without it", shoot().Trace.Hit, 0)
-		d.shows("It hit on your screen, and missed")
+		d.shows("Your shot hit runner on your screen")
 	})
 }
 

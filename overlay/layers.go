@@ -206,14 +206,14 @@ func (p pen) labelShot(m shotMark) {
 		return
 	}
 	if v.Refusal != "" {
-		p.label(p.explain(p.frame, v), p.at(m.Seen.From), paint.Red, p.opacity(m.At))
+		p.label(p.narrator(p.frame).Explain(m.Shot), p.at(m.Seen.From), paint.Red, p.opacity(m.At))
 		return
 	}
 	at := v.Trace.To
 	if missed := v.Trace.Pose(v.Trace.Nearest); missed != nil && v.Trace.Hit == 0 {
 		at = missed.At
 	}
-	p.label(p.explain(p.frame, v), p.at(at), judgedColour, p.opacity(m.At))
+	p.label(p.narrator(p.frame).Explain(m.Shot), p.at(at), judgedColour, p.opacity(m.At))
 }
 
 // trace draws a shot and its bodies: dashed if they are as the shooter saw them, and else solid.

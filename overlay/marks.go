@@ -130,9 +130,6 @@ func cross(c *paint.Canvas, at paint.Point, size float64, colour paint.Colour) {
 }
 
 func (m *CorrectionMark) label() string {
-	if m.NewLife() {
-		return "a new life"
-	}
 	text := length(m.Size()) + " " + m.Cause.String()
 	if m.prop != "" {
 		text = m.prop + ": " + text

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"sort"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/client"
@@ -56,6 +55,11 @@ type Overlay struct {
 	Zoom float64
 	// Picking lets a click on a body show its fields, as in a freeze. Set it when the history is not live.
 	Picking bool
+	// ByName has sentences call the frame's own player by name and not "you", as in a recording that anyone may watch.
+	ByName bool
+	// Later holds the frames that follow the history on show, if they are known, as in a recording. A correction is then
+	// labelled from its first frame on, and otherwise once it has stopped growing. A second's worth is enough.
+	Later History
 
 	config      Config
 	frozen      History // nil during play
@@ -263,15 +267,6 @@ func pair(ui *widget.UI, r *paint.Rect, name, value string) {
 	ui.TextIn(value, row, smallText.Aligned(paint.Right))
 }
 
-// bodyName returns the words for a body in a sentence.
-func (o *Overlay) bodyName(f *core.Frame, kind uint8, owner schema.Seat) string {
-	k := &o.config.Game.Schema.Kinds[kind]
-	if k.Role != schema.Avatar {
-		return "a " + k.Name
-	}
-	return seatName(f, owner)
-}
-
 func seatName(f *core.Frame, seat schema.Seat) string {
 	p, _ := f.Player(seat)
 	return cmp.Or(p.Name, "seat "+strconv.Itoa(int(seat)))
@@ -281,20 +276,11 @@ func (o *Overlay) hidden(f *core.Frame, id schema.ID) bool {
 	return o.config.Hidden != nil && o.config.Hidden(f, id)
 }
 
-func (o *Overlay) explain(f *core.Frame, v *core.Verdict) string {
-	name := func(p *core.Pose) string { return o.bodyName(f, p.Kind, p.Owner) }
-	if v.Shooter == f.Status.Seat {
-		return v.Explain(o.config.Game, "", name)
+// narrator has the words for what happens in a frame.
+func (o *Overlay) narrator(f *core.Frame) core.Narrator {
+	n := core.Narrator{Game: o.config.Game, World: o.geometryOf(f), Name: func(seat schema.Seat) string { return seatName(f, seat) }}
+	if !o.ByName && f.Status.Partner == 0 {
+		n.Reader = f.Status.Seat
 	}
-	shooter := seatName(f, v.Shooter)
-	return attribute(v.Explain(o.config.Game, shooter, name), shooter, v.Trace.Form)
-}
-
-// attribute puts a shooter's name to the sentence on their shot, as in "Ada's swing hit Bo".
-func attribute(sentence, shooter string, form core.Form) string {
-	rest, namesForm := strings.CutPrefix(sentence, "The "+form.Noun()+" ")
-	if namesForm {
-		return shooter + "'s " + form.Noun() + " " + rest
-	}
-	return shooter + ": " + sentence
+	return n
 }

@@ -92,7 +92,7 @@ func TestARefusedShotSaysWhy(t *testing.T) {
 			d.Run(200 * time.Millisecond)
 		}
 		d.Run(300 * time.Millisecond)
-		d.shows("Not fired: cooldown")
+		d.shows("You tried to shoot, but it was too soon")
 	})
 }
 

@@ -129,7 +129,7 @@ func (o *Overlay) eventLog(h History) (entries []logEntry) {
 	}
 	for _, m := range o.visibleShots(h, span, most) {
 		if m.Verdict != nil {
-			entries = append(entries, logEntry{at: m.At, colour: judgedColour, text: o.explain(h.Last(), m.Verdict)})
+			entries = append(entries, logEntry{at: m.At, colour: judgedColour, text: o.narrator(h.Last()).Explain(m.Shot)})
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b logEntry) int { return cmp.Compare(b.at, a.at) })

@@ -89,7 +89,7 @@ func wantTheServersAccount(t *testing.T, s *recordedMatch, r *replay.Recording) 
 	for _, shot := range r.Shots() {
 		shots[key(shot.Verdict)] = shot.Verdict
 	}
-	lengths := regexp.MustCompile(`[\d.]+ c?m\b`) // a recording rounds places, which can tip one of these over
+	lengths := regexp.MustCompile(`[\d.]+ [cm]?m\b`) // a recording rounds places, which can tip one of these over
 	wording := func(v *netcode.Verdict) string {
 		return lengths.ReplaceAllString(v.Explain(g, "", func(p *netcode.Pose) string { return fmt.Sprint(p.ID) }), "")
 	}

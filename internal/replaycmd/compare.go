@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/cli"
@@ -93,8 +94,9 @@ func compareShot(c replay.Comparison, files []string, recordings []*replay.Recor
 func printComparison(out io.Writer, shots []comparedShot) error {
 	var b strings.Builder
 	for _, s := range shots {
-		name := shotName(s.ID)
-		fmt.Fprintf(&b, "%s by %s on tick %d\n", strings.ToUpper(name[:1])+name[1:], s.ShooterName, s.Tick)
+		named := max(slices.IndexFunc(s.Views, func(v shotView) bool { return v.ID == s.ID }), 0)
+		heading := s.Views[named].heading()
+		fmt.Fprintln(&b, strings.ToUpper(heading[:1])+heading[1:])
 		for i, v := range s.Views {
 			who := "the server"
 			if v.Seat != 0 {

@@ -54,7 +54,7 @@ func TestReplayInfoHasItsKeys(t *testing.T) {
 }
 
 func TestReplayShotsExplainsEveryPull(t *testing.T) {
-	const sentence = "Stopped by a wall, 3.7 m short of Echo" // it was clamped too, which changed nothing
+	const sentence = "Pilot 2's shot was on target, but a wall stopped it 3.7 m short of Echo" // it was clamped too, which changed nothing
 	shots := parsed[[]replaycmd.ShotReport](t, "shots", serverFixture, "-json")
 	s := shots[slices.IndexFunc(shots, func(s replaycmd.ShotReport) bool { return s.ID == 9 })]
 	clamped := s.Clamp == "history" && s.Rewind == 300

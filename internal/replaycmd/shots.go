@@ -100,7 +100,7 @@ func printShots(r *replay.Recording, out io.Writer, asJSON bool) error {
 		return json.NewEncoder(out).Encode(reports)
 	}
 	for _, s := range reports {
-		text := fmt.Sprintf("%8.2f s  %s by %s on tick %d. %s.\n", s.Seconds, shotName(s.ID), s.ShooterName, s.Tick, s.Explanation)
+		text := fmt.Sprintf("%8.2f s  %s. %s.\n", s.Seconds, s.heading(), s.Explanation)
 		if _, err := io.WriteString(out, text+s.places()); err != nil {
 			return err
 		}
@@ -117,7 +117,9 @@ func (s *shotReport) places() (text string) {
 		}
 		return text
 	}
-	if s.Ray != nil {
+	if s.Ray != nil && s.Kind == core.VerdictRuling.String() {
+		text += fmt.Sprintf("%12sline from %v to %v\n", "", s.Ray.From, s.Ray.To)
+	} else if s.Ray != nil {
 		text += fmt.Sprintf("%12sray from %v to %v\n", "", s.Ray.From, s.Ray.To)
 	} else if s.SeenRay != nil {
 		text += fmt.Sprintf("%12saimed from %v to %v\n", "", s.SeenRay.From, s.SeenRay.To)
@@ -132,8 +134,9 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 	g, v := info.Game, shot.Verdict
 	s := shotReport{
 		Seconds: rounded(shot.At.Seconds()), Tick: int64(shot.Tick), Shooter: int(info.Seat), SeenRay: rayOf(&shot.Seen),
-		SeenHit: shot.Seen.HitAvatar(), Result: "unanswered", Clamp: core.NotClamped.String(), Explanation: shot.Explain(g),
+		SeenHit: shot.Seen.HitAvatar(), Result: "unanswered", Clamp: core.NotClamped.String(),
 	}
+	s.Explanation = shot.Narrator(g, 0).Explain(&shot.Shot)
 	if v != nil {
 		ms := func(ticks float64) float64 { return rounded(1000 * ticks / float64(g.Rate())) }
 		judged := &v.Trace
@@ -177,7 +180,7 @@ func reportShot(info *replay.Info, shot *replay.Shot) shotReport {
 // targetOf reports on one body of a shot. One of its poses may be nil.
 func targetOf(g *core.Game, shot *replay.Shot, asSeen, asJudged *core.Pose) *target {
 	p := cmp.Or(asJudged, asSeen)
-	t := &target{ID: int(p.ID), Name: shot.BodyName(g, p), Seat: int(p.Owner), Gone: p.Gone}
+	t := &target{ID: int(p.ID), Name: shot.Narrator(g, 0).Body(p), Seat: int(p.Owner), Gone: p.Gone}
 	if asSeen != nil {
 		t.Seen = placeOf(asSeen.At)
 	}
@@ -199,10 +202,13 @@ func targetOf(g *core.Game, shot *replay.Shot, asSeen, asJudged *core.Pose) *tar
 	return t
 }
 
-// shotName names a shot by its id. A trigger pull that fired nothing has none.
-func shotName(id uint64) string {
-	if id == 0 {
-		return "pull"
+// heading names a verdict by its id. A trigger pull that fired nothing has none, and a ruling is nobody's shot.
+func (s *shotReport) heading() string {
+	switch {
+	case s.Kind == core.VerdictRuling.String():
+		return fmt.Sprintf("ruling %d on tick %d", s.ID, s.Tick)
+	case s.ID == 0:
+		return fmt.Sprintf("pull by %s on tick %d", s.ShooterName, s.Tick)
 	}
-	return fmt.Sprint("shot ", id)
+	return fmt.Sprintf("shot %d by %s on tick %d", s.ID, s.ShooterName, s.Tick)
 }

@@ -43,13 +43,13 @@ func TestSmallErrorIsEasedAndLargeOneSnaps(t *testing.T) {
 	}
 }
 
-func TestNewLifeSnapsHoweverNear(t *testing.T) {
+func TestNewLifeSnapsHoweverNearAndIsNoCorrection(t *testing.T) {
 	arenatest.PlayParallel(t, arenatest.Field(), func(t *testing.T, a *arena) {
 		p := a.EnterBehind("rtt=150ms", vec(20, 20))
 		path := p.Follow(p)
 		a.Rules.Place(p.Seat(), vec(21, 20))
 		a.Run(time.Second)
-		if _, most := path.Steps(east); most != 1 || !arenatest.OnlyCorrection(t, p, core.CauseServer).Snapped {
+		if _, most := path.Steps(east); most != 1 || len(p.Corrections) > 0 || p.View.Stats.Corrections > 0 {
 			t.Errorf("the picture moved by at most %.3f m a frame, with %+v", most, p.Corrections)
 		}
 	})

@@ -91,8 +91,8 @@ func (m *mispredictionTracker) snap(from, to schema.Tick) {
 // confirm compares the server's avatar for a tick with what the player was shown for it.
 func (m *mispredictionTracker) confirm(t schema.Tick, avatar *schema.Entity) {
 	s := m.shown.At(t)
-	replaced := avatar != nil && avatar.Owner == 0 && !s.avatar.Same(avatar) // a prop that is put back was not mispredicted
-	if avatar == nil || replaced || s.tick != t || s.avatar.ID == 0 || s.cause == noCause || s.cause == rounding {
+	sameLife := avatar != nil && s.avatar.Same(avatar) // the way from one life to the next is no error
+	if !sameLife || s.tick != t || s.cause == noCause || s.cause == rounding {
 		m.close()
 		return
 	}
@@ -103,10 +103,7 @@ func (m *mispredictionTracker) confirm(t schema.Tick, avatar *schema.Entity) {
 	}
 	now := core.Correction{
 		First: t, Tick: t, Predicted: picture.Place(m.schema, &s.avatar), Authoritative: picture.Place(m.schema, avatar),
-		Cause: s.cause, Snapped: s.snapped || !s.avatar.Same(avatar), Partner: m.partner,
-	}
-	if !s.avatar.Same(avatar) {
-		now.Predicted = now.Authoritative // the way from one life to the next is no error
+		Cause: s.cause, Snapped: s.snapped, Partner: m.partner,
 	}
 	if m.open {
 		c := &m.recent[len(m.recent)-1]

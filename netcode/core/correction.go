@@ -1,6 +1,10 @@
 package core
 
-import "github.com/hindsight/hindsight/netcode/schema"
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/netcode/schema"
+)
 
 // Cause says why a prediction was wrong. Each but CauseUnexplained rests on evidence.
 type Cause uint8
@@ -9,7 +13,7 @@ type Cause uint8
 const (
 	CauseInput       Cause = iota + 1 // the server lacked the player's input
 	CauseContact                      // a body that the avatar touched, or a prop of the player's own, was not as predicted
-	CauseServer                       // the rules acted: a hit, a gate, a gift, a respawn, or the server stalled
+	CauseServer                       // the rules acted: a hit, a gate, a gift, or the server stalled
 	CauseUnexplained                  // none of those, so the shared step is not the same on both sides
 )
 
@@ -25,6 +29,8 @@ func (c Cause) String() string {
 //
 // One surprise spoils every prediction made before news of it arrives, about a round trip's worth. They count as
 // one correction, which grows while their snapshots come in and keeps the tick on which the error was largest.
+//
+// The way from one life to the next, as at a respawn or a kick-off, is a move and no correction.
 type Correction struct {
 	ID                       uint64 // counts a client's corrections
 	First                    schema.Tick
@@ -35,9 +41,21 @@ type Correction struct {
 	Partner                  bool // it is of the avatar of Status.Partner
 }
 
-// NewLife reports whether the correction is only the jump to a life that the client had not heard of, as after a respawn. That
-// has no size: both of its places are in the new life.
-func (c Correction) NewLife() bool { return c.Snapped && c.Predicted == c.Authoritative }
-
 // Size returns the distance between the predicted and the authoritative position.
 func (c Correction) Size() float64 { return c.Predicted.Dist(c.Authoritative) }
+
+// IsMove reports whether a correction that the frame has brought is only the jump to a new life, which older recordings
+// list. owner is the seat of the corrected avatar, or zero for the contested prop.
+func (f *Frame) IsMove(c Correction, owner schema.Seat) bool {
+	if !c.Snapped || c.Size() == 0 {
+		return c.Snapped
+	}
+	guess := f.Guess.Unpack()
+	if guess == nil || f.Truth == nil {
+		return false
+	}
+	return slices.ContainsFunc(f.Truth.Entities, func(is schema.Entity) bool {
+		was := guess.Find(is.ID)
+		return is.Owner == owner && was != nil && was.Kind == is.Kind && was.Life != is.Life
+	})
+}

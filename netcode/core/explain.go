@@ -1,57 +1,123 @@
 package core
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// Explain says in one sentence why the verdict is as it is. shooter is the shooter's name, or empty if the shooter is the
-// reader. name gives the game's words for a body, such as a player's name or "a crate". The contested prop goes by the
-// name of its kind, and a ruling is the sentence that the rules gave.
+// Explain is [Narrator.Explain] with a game's own words for each body. shooter is the shooter's name, or empty if the
+// shooter is the reader.
 func (v *Verdict) Explain(g *Game, shooter string, name func(*Pose) string) string {
-	s := sentence{Verdict: v, game: g, name: name, you: "you", your: "your"}
-	if shooter != "" {
+	return newSentence(v, g, shooter, shooter == "", name).String()
+}
+
+// sentence words a verdict. A name may be "you", so the verbs that follow one are those that do not change with it.
+type sentence struct {
+	*Verdict
+	game      *Game
+	world     *Geometry // may be nil
+	seen      *Trace    // the shot on its shooter's screen; may be empty
+	name      func(*Pose) string
+	own       bool   // the shooter is the reader
+	you, your string // the shooter
+}
+
+func newSentence(v *Verdict, g *Game, shooter string, own bool, name func(*Pose) string) sentence {
+	s := sentence{Verdict: v, game: g, seen: &Trace{}, name: name, own: own, you: "you", your: "your"}
+	if !own {
 		s.you = shooter
 		s.your = shooter + "'s"
 	}
-	switch v.Kind() {
+	return s
+}
+
+func (s sentence) String() string {
+	switch s.Kind() {
 	case VerdictRefusal:
-		return "Not fired: " + cmp.Or(refusalWords[v.Refusal], v.Refusal)
+		return s.refusal()
 	case VerdictRuling:
-		return v.Ruling
+		return s.Ruling
 	case VerdictLaunch:
-		return "Fired " + s.projectile()
+		return s.either("You", s.you) + " launched " + s.body(s.Projectile, "a projectile")
 	case VerdictImpact:
 		return s.impact()
 	}
-	if v.Trace.Form != FormRay {
+	if s.Trace.Form != FormRay {
 		return s.form()
 	}
 	return s.ray()
 }
 
-var refusalWords = map[string]string{
-	RefusedDead:    "the shooter was already dead",
-	RefusedLate:    "the input reached the server after its tick",
-	RefusedStalled: "the server had stalled, and skipped that tick",
+// either picks the words for a shooter who is the reader, or those for another.
+func (s sentence) either(own, other string) string {
+	if s.own {
+		return own
+	}
+	return other
 }
 
-// sentence words a verdict.
-type sentence struct {
-	*Verdict
-	game      *Game
-	name      func(*Pose) string
-	you, your string
-}
+// subject starts a sentence, as "Your shot" or "Ada's swing" does.
+func (s sentence) subject(noun string) string { return s.either("Your", s.your) + " " + noun }
+
+// noun returns what the shot is called.
+func (s sentence) noun() string { return s.Trace.Form.Noun() }
+
+func (s sentence) screen() string { return s.your + " screen" }
 
 func (s sentence) body(id schema.ID, otherwise string) string {
 	if p := s.Trace.Pose(id); p != nil {
 		return s.name(p)
 	}
 	return otherwise
+}
+
+func (s sentence) millis(ticks float64) float64 { return 1000 * ticks / float64(s.game.Rate()) }
+
+// lagged reports whether the shooter saw the past. A bot does not.
+func (s sentence) lagged() bool { return math.Abs(s.millis(s.Asked())) >= 0.5 }
+
+// refusal words a trigger pull that fired nothing. It knows the reasons that many games give, and quotes any other.
+func (s sentence) refusal() string {
+	verb := "attack"
+	switch {
+	case s.seen.From == s.seen.To:
+	case s.seen.Form == FormRay || s.seen.Form == FormSpread:
+		verb = "shoot"
+	case s.seen.Form == FormArc:
+		verb = "swing"
+	}
+	were := s.either("were", "was")
+	because := "the game refused: " + s.Refusal
+	switch s.Refusal {
+	case RefusedDead:
+		because = were + " already dead"
+	case RefusedLate:
+		because = "the press reached the server too late"
+	case RefusedStalled:
+		because = "the server had stalled at that moment"
+	case "cooldown":
+		because = "it was too soon after the last time"
+	case "empty":
+		because = "had no ammunition left"
+	case "stunned":
+		because = were + " stunned"
+	case "reloading", "recovering", "entering", "waiting":
+		because = were + " still " + s.Refusal
+	}
+	return s.either("You", s.you) + " tried to " + verb + ", but " + because
+}
+
+func (s sentence) impact() string {
+	noun := "projectile"
+	if p := s.Trace.Pose(s.Projectile); p != nil {
+		noun = s.game.Schema.Kinds[p.Kind].Name
+	}
+	if s.Why() == WhySpent {
+		return s.subject(noun) + " hit no one"
+	}
+	return s.subject(noun) + " hit " + s.body(s.Trace.Hit, "something")
 }
 
 // sawPropHit reports whether the shot hit the contested prop in the shooter's view.
@@ -64,150 +130,190 @@ func (s sentence) target() string {
 			return "the " + kind.Name
 		}
 	}
-	return s.body(s.Target, "the target")
-}
-
-func (s sentence) millis(ticks float64) float64 { return 1000 * ticks / float64(s.game.Rate()) }
-
-func length(metres float64) string {
-	if metres < 0.99 {
-		return fmt.Sprintf("%.0f cm", max(math.Ceil(100*metres), 1))
+	if p := s.seen.Pose(s.seen.Hit); p != nil && s.Target == 0 {
+		return s.name(p)
 	}
-	return fmt.Sprintf("%.1f m", metres)
+	return s.body(s.Target, "its target")
 }
+
+const alreadyGone = " had already died, respawned or left"
 
 func (s sentence) ray() string {
 	why := s.Why()
+	start := s.subject(s.noun())
 	switch {
 	case why == WhyPropHit || why == WhyPropMissed:
 		return s.contested(why)
 	case why == WhyHit:
-		return s.hit()
+		return start + s.hit()
 	case why == WhyGone && s.Trace.HitAvatar():
-		return "It reached " + s.body(s.Trace.Hit, "") + ", who was already gone"
+		victim := s.body(s.Trace.Hit, "its target")
+		return start + " was on target, but " + victim + alreadyGone
 	case s.SeenHit || s.Target != 0:
-		return s.lost()
+		return start + s.lost()
 	case why == WhyWall || why == WhyBlocked:
-		return s.stopped()
+		return start + s.stopped()
 	}
-	return s.wide()
+	return start + s.wide()
+}
+
+// DecidedByLag reports whether the delay between a shooter and the server decided a ray: its result is not the one on
+// the shooter's screen, or it hit a player who had left its path by then. It takes that player to be round.
+func (v *Verdict) DecidedByLag() bool {
+	t := &v.Trace
+	if v.Kind() != VerdictRay || t.Form != FormRay {
+		return false
+	}
+	if v.ViewKnown && v.SeenHit != t.HitAvatar() {
+		return true
+	}
+	victim := t.Pose(t.Hit)
+	if !t.HitAvatar() || victim == nil || victim.Gone || victim.Now == (Point{}) || v.Rewind() <= 0 {
+		return false
+	}
+	return t.aside(victim.Now) > t.To.Dist(victim.At) && victim.Now != victim.At
 }
 
 func (s sentence) hit() string {
-	result := "Hit " + s.body(s.Trace.Hit, "a player")
-	asked := s.millis(s.Asked())
-	given := s.millis(s.Rewind())
+	victim := s.body(s.Trace.Hit, "a player")
 	switch {
 	case s.sawPropHit():
-		return fmt.Sprintf("%s, though on %s screen it hit %s", result, s.your, s.target())
+		return fmt.Sprintf(" hit %s, though on %s it hit %s", victim, s.screen(), s.target())
 	case s.Upset == WhyRewindLimit:
-		return fmt.Sprintf("%s, though it missed on %s screen: %s", result, s.your, s.limit())
+		return fmt.Sprintf(" hit %s, though it missed on %s: %s", victim, s.screen(), s.limit())
 	case s.ViewKnown && !s.SeenHit:
-		return fmt.Sprintf("%s, though it missed on %s screen, which had to predict some of the picture", result, s.your)
-	case given < 0.5 && math.Abs(asked) < 0.5:
-		return result + ", judged in the present, as the shooter had no lag"
-	case given < 0.5:
-		return result + ", judged in the present"
-	default:
-		return fmt.Sprintf("%s, judged %.0f ms in the past", result, given)
+		return fmt.Sprintf(" hit %s, though it missed on %s: what counts is the server's picture", victim, s.screen())
+	case !s.DecidedByLag():
+		return fmt.Sprintf(" hit %s from %s away", victim, Length(s.Trace.From.Dist(s.Trace.To)))
 	}
-}
-
-func (s sentence) projectile() string { return s.body(s.Projectile, "a projectile") }
-
-func (s sentence) impact() string {
-	if s.Why() == WhySpent {
-		return "Hit no one with " + s.projectile()
+	pose := s.Trace.Pose(s.Trace.Hit)
+	how := fmt.Sprintf("judged %.0f ms in the past", s.millis(s.Rewind()))
+	if s.ViewKnown && s.Clamp == NotClamped {
+		how = fmt.Sprintf("as it did on %s, which was %.0f ms behind", s.screen(), s.millis(s.Rewind()))
 	}
-	return "Hit " + s.body(s.Trace.Hit, "something") + " with " + s.projectile() + ", where the server had them both"
+	return fmt.Sprintf(" hit %s, %s. By then %s had moved %s, out of its path", victim, how, victim, Length(pose.Now.Dist(pose.At)))
 }
 
 // contested words a ray that hit the contested prop, or passed close by it.
 func (s sentence) contested(why Why) string {
+	start := s.subject(s.noun())
 	for _, pose := range s.Trace.Poses {
 		kind := &s.game.Schema.Kinds[pose.Kind]
 		if !kind.Contested {
 			continue
 		}
 		if why == WhyPropHit {
-			return "Hit the " + kind.Name
+			return start + " hit the " + kind.Name
 		}
-		gap := length(s.Trace.Gap(pose.At))
-		return fmt.Sprintf("Missed the %s: where the server had that, its middle was %s from the shot", kind.Name, gap)
+		return fmt.Sprintf("%s missed the %s, and passed %s from its middle", start, kind.Name, Length(s.Trace.Gap(pose.At)))
 	}
-	return s.wide()
+	return start + s.wide()
 }
 
 // limit says why the shot was not judged at the time that it claimed.
 func (s sentence) limit() string {
-	asked := s.millis(s.Asked())
+	behind := fmt.Sprintf("%s was %.0f ms behind", s.either("your screen", "that screen"), s.millis(s.Asked()))
 	given := s.millis(s.Rewind())
 	switch {
 	case s.Clamp == ClampedFuture:
-		return "the " + s.noun() + " claimed a time still to come"
+		return s.your + " game named a moment that was still to come"
 	case given < 0.5:
 		return "lag compensation was off"
 	case s.Clamp == ClampedLag:
-		return fmt.Sprintf("the %s asked for %.0f ms of rewind and its link accounts for %.0f ms", s.noun(), asked, given)
-	default:
-		return fmt.Sprintf("the %s asked for %.0f ms of rewind and the limit is %.0f ms", s.noun(), asked, given)
+		return fmt.Sprintf("%s, and %s connection accounts for only %.0f ms", behind, s.your, given)
 	}
+	return fmt.Sprintf("%s, and the server looks back %.0f ms at most", behind, given)
 }
 
-// lost words a shot that hit in the shooter's view, and not in the server's.
+// lost words a ray that hit in the shooter's view, and not in the server's.
 func (s sentence) lost() string {
-	start := "It hit on " + s.your + " screen, "
 	target := s.target()
-	switch s.Upset {
-	case WhyRewindLimit:
-		switch {
-		case s.Clamp == NotClamped:
-			return start + "and missed because " + s.limit()
-		case s.you != "you":
-			return start + "and was lost to the rewind limit: " + s.limit()
-		}
-		return start + "and the rewind limit cost you it: " + s.limit()
-	case WhyDodged:
-		if s.sawPropHit() {
-			return start + "but " + target + " was not where that screen had predicted it"
-		}
-		return start + "but " + target + " had changed course, which that screen could not know yet"
-	case WhyKnocked:
-		return start + "but something not yet seen had moved " + s.you
-	case WhyGone:
-		return start + "but " + target + " was already gone"
-	case WhyBlocked:
-		return "Stopped by " + s.body(s.Trace.Hit, "something") + ", which on " + s.your + " screen was not in the way of " + target
+	start := " hit " + target + " on " + s.screen() + ", but "
+	if s.Upset == WhyGone {
+		return start + s.gone(target, !s.sawPropHit())
 	}
-	return start + "and missed as the server judged it; too little was recorded to tell why"
+	return start + s.fate() + s.cause(s.Upset, target, !s.sawPropHit())
 }
 
+func (s sentence) gone(target string, isPlayer bool) string {
+	if isPlayer {
+		return target + alreadyGone
+	}
+	return target + " had already left that place"
+}
+
+// fate says what became of a lost ray on the server.
+func (s sentence) fate() string {
+	t := &s.Trace
+	target := t.Pose(s.Target)
+	stopped := t.Hit != 0 || t.Walled
+	switch {
+	case s.Upset == WhyBlocked || target != nil && stopped && t.along(target.At) > t.From.Dist(t.To):
+		return "on the server " + s.obstacle() + " stopped it"
+	case target != nil && target.ID == t.Nearest:
+		return "missed by " + Length(t.Miss) + " on the server"
+	}
+	return "missed on the server"
+}
+
+// cause ends the sentence on a hit that the shooter saw, and that did not count. Only for the rewind limit has it been
+// checked that this alone stood in the way.
+func (s sentence) cause(why Why, target string, isPlayer bool) string {
+	screen := s.either("your screen", "that screen")
+	switch {
+	case why == WhyRewindLimit:
+		return ": " + s.limit() + ". Otherwise it would have hit"
+	case why == WhyDodged && isPlayer:
+		return ": " + target + " had changed course, and " + screen + " did not show it yet"
+	case why == WhyDodged:
+		return ": " + target + " was not where " + screen + " showed it"
+	case why == WhyKnocked:
+		return ": " + s.you + s.either(" were", " was") + " not where " + screen + " showed, as happens just after a knock"
+	case why == WhyBlocked:
+		return ": " + screen + " did not show that in the way"
+	}
+	return ". Too little was recorded to tell why"
+}
+
+// obstacle names what stopped a ray.
+func (s sentence) obstacle() string {
+	if s.Trace.Hit != 0 {
+		return s.body(s.Trace.Hit, "something")
+	}
+	return s.world.wallBetween(s.Trace.To, s.Trace.To)
+}
+
+// stopped words a ray that was aimed at a player, and did not get so far.
 func (s sentence) stopped() string {
 	t := &s.Trace
 	target, wide := t.cutOff()
-	short := length(t.Gap(target.At) - t.radius())
-	result := fmt.Sprintf("Stopped by %s, %s short of %s", s.body(t.Hit, "a wall"), short, s.name(target))
+	short := Length(max(t.Gap(target.At)-t.radius(), 0)) + " short of " + s.name(target)
 	if wide > 0 {
-		result += ", whom it would have missed by " + length(wide)
+		return " hit " + s.obstacle() + " " + short + ", and was aimed " + Length(wide) + " wide anyway"
 	}
-	return result
+	return " was on target, but " + s.obstacle() + " stopped it " + short
 }
 
+// wide words any other miss. It names a player only if [Shot.Target] does.
 func (s sentence) wide() string {
 	t := &s.Trace
-	result := "It missed"
-	if s.ViewKnown {
-		result += " on " + s.your + " screen too"
+	nearest := t.missed()
+	result := " hit nothing"
+	if t.Hit != 0 || t.Walled {
+		result = " hit " + s.obstacle()
 	}
-	nearest := t.Pose(t.Nearest)
-	if nearest != nil && t.along(nearest.At) <= t.From.Dist(t.To) {
-		return result + ", and went " + length(t.Miss) + " wide of " + s.name(nearest)
+	switch {
+	case nearest == nil:
+		return result
+	case t.along(nearest.At) < 0:
+		return " went the other way from " + s.name(nearest)
+	case t.along(nearest.At) > t.From.Dist(t.To):
+		result += ", and ended " + Length(t.Miss) + " from " + s.name(nearest)
+	default:
+		result = " missed " + s.name(nearest) + " by " + Length(t.Miss)
 	}
-	if prop := t.Pose(t.Hit); prop != nil {
-		return result + ", and hit " + s.name(prop)
+	if s.ViewKnown && s.lagged() {
+		result += ". It missed on " + s.screen() + " too"
 	}
-	if nearest != nil {
-		return result + ", and ended " + length(t.Miss) + " from " + s.name(nearest)
-	}
-	return result + ", with no one near its path"
+	return result
 }

@@ -7,9 +7,6 @@ import (
 
 // This file words the verdict on a swing, a blast, a thrust or a spread, which may have several targets.
 
-// noun returns what the shot is called.
-func (s sentence) noun() string { return s.Trace.Form.Noun() }
-
 // form says whom the shot hit, and then why it spared each player who could have expected otherwise.
 func (s sentence) form() string {
 	var clauses []string
@@ -20,7 +17,7 @@ func (s sentence) form() string {
 		p := &s.Trace.Poses[i]
 		switch {
 		case p.Hits > 0 && p.Gone:
-			clauses = append(clauses, "reached "+s.name(p)+", who was already gone")
+			clauses = append(clauses, "was on target, but "+s.gone(s.name(p), p.Avatar))
 		case p.Hits == 0 && p.SeenHit:
 			clauses = append(clauses, s.lostTarget(p))
 		case p.Hits == 0 && (p.Avatar || p.Spared != WhyUnknown) && (p.Miss < nearMiss || len(clauses) == 0):
@@ -28,9 +25,9 @@ func (s sentence) form() string {
 		}
 	}
 	if len(clauses) == 0 {
-		return "The " + s.noun() + " missed: no one was seen nearby"
+		return s.subject(s.noun()) + " hit nothing"
 	}
-	return "The " + s.noun() + " " + strings.Join(clauses, "; it ")
+	return s.subject(s.noun()) + " " + strings.Join(clauses, ". It ")
 }
 
 // victims lists those who were still there to be hit. It is empty if there are none.
@@ -45,7 +42,7 @@ func (s sentence) victims() string {
 			name += fmt.Sprintf(" with %d of its %d rays", p.Hits, len(s.Trace.Rays))
 		}
 		if p.Avatar && s.ViewKnown && !p.SeenHit {
-			name += " (a miss on " + s.your + " screen)"
+			name += " (a miss on " + s.screen() + ")"
 		}
 		names = append(names, name)
 	}
@@ -61,35 +58,45 @@ func (s sentence) victims() string {
 
 // spared says how a body escaped, as the server had it.
 func (s sentence) spared(p *Pose) string {
-	switch p.Spared {
-	case WhyShort:
-		return "fell " + length(p.Miss) + " short of " + s.name(p)
-	case WhyWide:
-		return "went " + length(p.Miss) + " wide of " + s.name(p)
-	case WhyWall:
-		return "was kept from " + s.name(p) + " by a wall"
-	case WhyBlocked:
-		return "was kept from " + s.name(p) + " by " + s.body(p.Blocker, "something")
+	t := &s.Trace
+	switch {
+	case p.Spared == WhyWide && t.along(p.At) < 0:
+		return "faced away from " + s.name(p) + ", and missed by " + Length(p.Miss)
+	case p.Spared == WhyShort:
+		return "fell " + Length(p.Miss) + " short of " + s.name(p)
+	case p.Spared == WhyWide:
+		return "missed " + s.name(p) + " by " + Length(p.Miss)
+	case p.Spared == WhyWall:
+		return "would have reached " + s.name(p) + ", but " + s.world.wallBetween(t.From, p.At) + " was in the way"
+	case p.Spared == WhyBlocked:
+		return "would have reached " + s.name(p) + ", but " + s.blocker(p)
 	}
 	return "missed " + s.name(p)
+}
+
+func (s sentence) blocker(p *Pose) string {
+	if by := s.Trace.Pose(p.Blocker); by != nil && by.Avatar {
+		return s.name(by) + " stood in the way"
+	}
+	return s.body(p.Blocker, "something") + " was in the way"
 }
 
 // lostTarget words a hit that the shooter saw, and that did not count.
 func (s sentence) lostTarget(p *Pose) string {
 	name := s.name(p)
-	if p.Upset == WhyGone {
-		return "hit " + name + " on " + s.your + " screen, but " + name + " was already gone"
+	start := "hit " + name + " on " + s.screen() + ", but "
+	fate := "missed on the server"
+	switch {
+	case p.Upset == WhyGone:
+		return start + s.gone(name, p.Avatar)
+	case p.Spared == WhyShort:
+		fate = "fell " + Length(p.Miss) + " short on the server"
+	case p.Spared == WhyWide:
+		fate = "missed by " + Length(p.Miss) + " on the server"
+	case p.Spared == WhyWall:
+		fate = "on the server " + s.world.wallBetween(s.Trace.From, p.At) + " was in the way"
+	case p.Spared == WhyBlocked:
+		fate = "on the server " + s.blocker(p)
 	}
-	start := s.spared(p) + ", though it hit on " + s.your + " screen"
-	switch p.Upset {
-	case WhyRewindLimit:
-		return start + ": " + s.limit()
-	case WhyDodged:
-		return start + ": " + name + " was not where that screen had predicted"
-	case WhyKnocked:
-		return start + ": something not yet seen had moved " + s.you
-	case WhyBlocked:
-		return start + ", where nothing was in the way"
-	}
-	return start
+	return start + fate + s.cause(p.Upset, name, p.Avatar)
 }

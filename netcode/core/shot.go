@@ -115,10 +115,17 @@ func (s *Shot) judged() *Trace {
 }
 
 // Target returns the body that a shot is about, as the shooter saw it and as the server judged it. Either may be nil.
-// That is what it hit or came closest to; but a player who was seen hit, or whom it was stopped short of, comes first.
+// That is what it hit or came closest to; but a player who was seen hit, whom it was stopped short of, or whom it nearly
+// hit, comes before a prop. It is the body that the verdict's sentence names.
 func (s *Shot) Target() (seen, judged *Pose) {
 	t := s.judged()
-	id := cmp.Or(t.Hit, t.Nearest, s.Seen.Hit, s.Seen.Nearest)
+	id := cmp.Or(t.Hit, t.Nearest)
+	switch {
+	case s.Verdict == nil || s.Verdict.Refusal != "" || s.Verdict.Kind() == VerdictLaunch:
+		id = cmp.Or(id, s.Seen.Hit, s.Seen.Nearest)
+	case s.Verdict.Kind() == VerdictRay && t.Form == FormRay && t.missed() != nil:
+		id = t.Nearest
+	}
 	if cutOff, _ := t.cutOff(); cutOff != nil {
 		id = cutOff.ID
 	}

@@ -120,6 +120,23 @@ func (t *Trace) along(p Point) float64 {
 	return ((p.X-t.From.X)*(t.To.X-t.From.X) + (p.Y-t.From.Y)*(t.To.Y-t.From.Y)) / max(t.From.Dist(t.To), 1e-9)
 }
 
+// across returns how far to one side of the ray's line a point lies. It is negative on the other side.
+func (t *Trace) across(p Point) float64 {
+	return ((p.Y-t.From.Y)*(t.To.X-t.From.X) - (p.X-t.From.X)*(t.To.Y-t.From.Y)) / max(t.From.Dist(t.To), 1e-9)
+}
+
+// aside returns how far a point is from the ray's line.
+func (t *Trace) aside(p Point) float64 { return math.Abs(t.across(p)) }
+
+// missed returns the player whom a ray that hit none is taken to be about, or nil. If it hit a prop, that is only one
+// whom it nearly hit.
+func (t *Trace) missed() *Pose {
+	if t.Hit != 0 && t.Miss >= nearMiss {
+		return nil
+	}
+	return t.Pose(t.Nearest)
+}
+
 // cutOff returns the player whom the ray was aimed at and was stopped short of, or nil, and by how much it would have
 // missed them had it gone on, which is zero for a hit.
 func (t *Trace) cutOff() (target *Pose, wide float64) {
@@ -135,11 +152,8 @@ func (t *Trace) cutOff() (target *Pose, wide float64) {
 	wide = nearMiss
 	for i := range t.Poses {
 		p := &t.Poses[i]
-		along := t.along(p.At)
-		away := t.From.Dist(p.At)
-		aside := math.Sqrt(max(away*away-along*along, 0))
-		miss := max(aside-t.radius(), 0)
-		if p.Kind == nearest.Kind && along > length && miss < wide {
+		miss := max(t.aside(p.At)-t.radius(), 0)
+		if p.Kind == nearest.Kind && t.along(p.At) > length && miss < wide {
 			target, wide = p, miss
 		}
 	}

@@ -5,23 +5,16 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// Explain says in one sentence why the shot was judged as it was, with the names that its players had then.
+// Explain says why the shot was judged as it was, with the names that its players had then. A client's own shot is "yours".
 func (s *Shot) Explain(g *core.Game) string {
-	if s.Verdict == nil {
-		return "No verdict had come when the recording ended"
+	var reader schema.Seat
+	if s.Own && s.Verdict != nil {
+		reader = s.Verdict.Shooter
 	}
-	shooter := ""
-	if !s.Own {
-		shooter = s.Name(s.Verdict.Shooter)
-	}
-	return s.Verdict.Explain(g, shooter, func(p *core.Pose) string { return s.BodyName(g, p) })
+	return s.Narrator(g, reader).Explain(&s.Shot)
 }
 
-// BodyName returns the words for a body in the shot: the name that its player had then, or "a crate" for instance.
-func (s *Shot) BodyName(g *core.Game, p *core.Pose) string {
-	kind := &g.Schema.Kinds[p.Kind]
-	if kind.Role != schema.Avatar {
-		return "a " + kind.Name
-	}
-	return s.Name(p.Owner)
+// Narrator has the words for the shot and its bodies, for a reader who holds a seat. With zero, everyone goes by their name.
+func (s *Shot) Narrator(g *core.Game, reader schema.Seat) core.Narrator {
+	return core.Narrator{Game: g, World: s.world, Reader: reader, Name: s.Name}
 }

@@ -48,7 +48,8 @@ func TestServersRecordingOfVersion1Plays(t *testing.T) {
 	wantText(t, "everything", pictureOf(r.Frames(1900*time.Millisecond, 0, 0)[0]), `62 items, ticks 116.00 and 116.00, Pilot 3 at 29.3398, 17.9102`)
 	wantText(t, "as Pilot 1", pictureOf(r.Frames(1900*time.Millisecond, 0, 17)[0]), `60 items, ticks 116.00 and 101.64, Pilot 3 at 29.3724, 17.9285`)
 	wantText(t, "a clamped shot", explained(r, 9),
-		`Pilot 2: Stopped by a wall, 3.7 m short of Echo; seen {35.55 6.83}, judged {35.12 6.35}, really {34.76 6.85}`)
+		`Pilot 2: Your shot was on target, but a wall stopped it 3.7 m short of Echo; `+
+			`seen {35.55 6.83}, judged {35.12 6.35}, really {34.76 6.85}`)
 	seat := recordsOf(r)[200].Seat(17)
 	wantText(t, "an input", fmt.Sprint(seat.Input[:8], seat.Lag), `[15 431 0 0 0 0 0 0] 214`)
 }
@@ -56,7 +57,8 @@ func TestServersRecordingOfVersion1Plays(t *testing.T) {
 func TestClientsRecordingOfVersion1Plays(t *testing.T) {
 	r := fixture(t, clientFixture)
 	wantText(t, "info", describe(r), `version 1, seat 17, hindsight-arena/1 on Foundry, 3.983s, 239 ticks, 16 players, marks [51 7 3 1], notice ""`)
-	wantText(t, "a shot", explained(r, 48), `Pilot 1: Hit Drift, judged 240 ms in the past; seen {35.23 10.04}, judged {35.23 10.04}, really {34.87 10.74}`)
+	wantText(t, "a shot", explained(r, 48), `Pilot 1: Your shot hit Drift, as it did on your screen, which was 240 ms behind. `+
+		`By then Drift had moved 78 cm, out of its path; seen {35.23 10.04}, judged {35.23 10.04}, really {34.87 10.74}`)
 	f := r.Frames(2*time.Second, 0, 0)[0]
 	k := f.Corrections[len(f.Corrections)-1]
 	me := findItem(f.Items, 95).At()
@@ -69,7 +71,8 @@ func TestServersRecordingOfVersion2Plays(t *testing.T) {
 	wantText(t, "info", describe(r), `version 2, seat 0, hindsight-arena/2 on Foundry, 7.967s, 479 ticks, 18 players, marks [189 79 0 1], notice ""`)
 	wantText(t, "everything", pictureOf(r.Frames(1900*time.Millisecond, 0, 0)[0]), `62 items, ticks 116.00 and 116.00, Pilot 3 at 28.6348, 16.3340`)
 	wantText(t, "as Pilot 1", pictureOf(r.Frames(1900*time.Millisecond, 0, 17)[0]), `59 items, ticks 116.00 and 100.75, Pilot 3 at 29.8002, 17.3574`)
-	wantText(t, "a shot", explained(r, 26), `Pilot 2: Hit Parity, judged 278 ms in the past; seen {36.54 6.31}, judged {36.18 6.97}, really {36.04 7.20}`)
+	wantText(t, "a shot", explained(r, 26), `Pilot 2: Your shot hit Parity, as it did on your screen, which was 278 ms behind. `+
+		`By then Parity had moved 27 cm, out of its path; seen {36.54 6.31}, judged {36.18 6.97}, really {36.04 7.20}`)
 	seat := recordsOf(r)[200].Seat(17)
 	wantText(t, "an input", fmt.Sprint(seat.Input[:8], seat.Lag), `[11 605 0 0 0 0 0 0] 239`)
 }
@@ -77,7 +80,8 @@ func TestServersRecordingOfVersion2Plays(t *testing.T) {
 func TestClientsRecordingOfVersion2Plays(t *testing.T) {
 	r := fixture(t, "testdata/client-v2.replay")
 	wantText(t, "info", describe(r), `version 2, seat 17, hindsight-arena/2 on Foundry, 3.983s, 239 ticks, 16 players, marks [55 1 0 1], notice ""`)
-	wantText(t, "a shot", explained(r, 74), `Pilot 1: It missed on your screen too, and went 17 cm wide of Echo; seen {26.41 8.48}, judged {26.41 8.48}, really {26.28 8.05}`)
+	wantText(t, "a shot", explained(r, 74), `Pilot 1: Your shot missed Echo by 16 cm. It missed on your screen too; `+
+		`seen {26.41 8.48}, judged {26.41 8.48}, really {26.28 8.05}`)
 	f := r.Frames(3900*time.Millisecond, 0, 0)[0]
 	k := f.Corrections[len(f.Corrections)-1]
 	me := findItem(f.Items, 95).At()

@@ -43,6 +43,7 @@ type Shot struct {
 	core.Shot
 
 	players []core.Player
+	world   *core.Geometry // may be nil
 }
 
 // Name returns who had a seat at the time of the shot.
@@ -78,6 +79,9 @@ func (r *Recording) scanNotes() {
 			break
 		}
 		ch := r.load(i, notesOnly)
+		if slices.ContainsFunc(ch.frames, s.bringsSnap) { // only the bodies tell a respawn from a correction
+			ch = r.load(i, withBodies)
+		}
 		work -= int64(ch.weight)
 		for _, rec := range ch.records {
 			s.record(rec)
@@ -145,9 +149,14 @@ func (s *scanner) record(rec *core.Record) {
 	for _, shot := range rec.Shots {
 		v := shot.Verdict
 		at := min(max(s.Game.Duration(float64(v.Tick-1-s.origin)+shot.Lead), 0), s.summary.length)
-		s.shots = append(s.shots, Shot{at, shotOf(shot), rec.Players})
+		s.shots = append(s.shots, Shot{at, shotOf(shot), rec.Players, s.Geometry})
 		s.mark(at, MarkShot, v.Shooter)
 	}
+}
+
+// bringsSnap reports whether a frame has a correction that snapped, and that the scanner has not come to yet.
+func (s *scanner) bringsSnap(f *core.Frame) bool {
+	return slices.ContainsFunc(f.Corrections, func(k core.Correction) bool { return k.Snapped && k.ID > s.correction })
 }
 
 func (s *scanner) frame(f *core.Frame) {
@@ -166,7 +175,7 @@ func (s *scanner) frame(f *core.Frame) {
 		return s.seat
 	}
 	for _, k := range f.Corrections[:fresh(s.last.Corrections, f.Corrections)] {
-		if k.ID > s.correction && !opening {
+		if k.ID > s.correction && !opening && !f.IsMove(k, whose(k.Partner)) {
 			s.mark(f.At, MarkCorrection, whose(k.Partner))
 		}
 		s.correction = max(s.correction, k.ID)
@@ -182,7 +191,7 @@ func (s *scanner) frame(f *core.Frame) {
 			s.places[k] = -1
 		default:
 			s.places[k] = len(s.shots)
-			s.shots = append(s.shots, Shot{f.At, shot, f.Players})
+			s.shots = append(s.shots, Shot{f.At, shot, f.Players, s.Geometry})
 			s.mark(f.At, MarkShot, k.shooter)
 		}
 	}

@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -89,13 +90,13 @@ func TestFootballWideIsTrue(t *testing.T) {
 
 func TestLostKickIsToldItsCause(t *testing.T) {
 	for want, upset := range map[string]func(a *arena, ada, bo *player){
-		"It hit on your screen, but the football was not where that screen had predicted it": func(_ *arena, _, bo *player) {
+		"the football was not where your screen showed it": func(_ *arena, _, bo *player) {
 			bo.Press(game.Input{Fire: true, Target: vec(20, 10.5)})
 		},
-		"It hit on your screen, but something not yet seen had moved you": func(a *arena, ada, _ *player) {
+		"you were not where your screen showed, as happens just after a knock": func(a *arena, ada, _ *player) {
 			a.Rules.Place(ada.Seat(), vec(17, 7.5))
 		},
-		"Hit Bo, though on your screen it hit the football": func(a *arena, _, bo *player) {
+		"Your shot hit Bo, though on your screen it hit the football": func(a *arena, _, bo *player) {
 			a.Rules.Place(bo.Seat(), vec(17, 10.5))
 		},
 	} {
@@ -108,7 +109,7 @@ func TestLostKickIsToldItsCause(t *testing.T) {
 				a.Run(80 * ms)
 				shot := a.Fire(ada, vec(17, 10.5))
 				got := shot.Verdict.Explain(game.New(), "", func(*netcode.Pose) string { return "Bo" })
-				if seenKick(&shot) == nil || got != want {
+				if seenKick(&shot) == nil || !strings.HasSuffix(got, want) {
 					t.Errorf("got %q of a shot seen as %+v, want %q", got, shot.Seen, want)
 				}
 			})

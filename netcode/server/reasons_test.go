@@ -38,30 +38,37 @@ func TestEachReasonIsGivenWhenItIsStaged(t *testing.T) {
 		why      core.Why
 		sentence string
 	}{
-		"hit":             {nil, aimAt(0), core.WhyHit, `^Hit player, judged \d+ ms in the past$`},
-		"wide":            {nil, aimAt(1), core.WhyWide, `^It missed on your screen too, and went 50 cm wide of player$`},
-		"wall":            {between("wall"), aimAt(0), core.WhyWall, `^Stopped by a wall, 5.0 m short of player$`},
-		"a wall's corner": {[]object{{Class: "wall", X: 23, Y: 19.5, W: 1, H: 1.1}}, aimAt(0), core.WhyWall, `^Stopped by a wall`},
-		"gate":            {between("gate"), aimAt(0), core.WhyBlocked, `^Stopped by a gate`},
-		"crate":           {between("crate"), aimAt(0), core.WhyBlocked, `^Stopped by a crate`},
-		"ball":            {between("ball"), aimAt(0), core.WhyBlocked, `^Stopped by a ball`},
-		"a wall behind":   {[]object{{Class: "wall", X: 28, Y: 20, W: 1, H: 8}}, aimAt(1), core.WhyWide, `wide of player$`},
+		"hit":             {nil, aimAt(0), core.WhyHit, `^Your shot hit player from 9.5 m away$`},
+		"wide":            {nil, aimAt(1), core.WhyWide, `^Your shot missed player by 50 cm. It missed on your screen too$`},
+		"wall":            {between("wall"), aimAt(0), core.WhyWall, `^Your shot was on target, but a wall stopped it 5.0 m short of player$`},
+		"a wall's corner": {[]object{{Class: "wall", X: 23, Y: 19.5, W: 1, H: 1.1}}, aimAt(0), core.WhyWall, `but a wall stopped it`},
+		"gate":            {between("gate"), aimAt(0), core.WhyBlocked, `but a gate stopped it`},
+		"crate":           {between("crate"), aimAt(0), core.WhyBlocked, `but a crate stopped it`},
+		"ball":            {between("ball"), aimAt(0), core.WhyBlocked, `but a ball stopped it`},
+		"a wall behind":   {[]object{{Class: "wall", X: 28, Y: 20, W: 1, H: 8}}, aimAt(1), core.WhyWide, `^Your shot missed player by`},
 		"the limit": {nil, func(a *arena) netcode.Shot { return beyondTheLimit(a, 0) },
-			core.WhyRewindLimit, `^It hit on your screen, and the rewind limit cost you it: the shot asked for 5\d\d ms of rewind and the limit is 300 ms$`},
-		"a clamp that changed nothing": {nil, func(a *arena) netcode.Shot { return beyondTheLimit(a, -1.5) }, core.WhyWide, `^It missed on your screen too[^:]*$`},
+			core.WhyRewindLimit, `^Your shot hit player on your screen, but missed by [\d.]+ c?m on the server: ` +
+				`your screen was 5\d\d ms behind, and the server looks back 300 ms at most. Otherwise it would have hit$`},
+		"a hit that the rewind made": {nil, func(a *arena) netcode.Shot {
+			shooter, target := a.Crossing("rtt=200ms")
+			return a.Fire(shooter, shooter.Drawn(target))
+		}, core.WhyHit, `^Your shot hit player, as it did on your screen, which was 2\d\d ms behind. ` +
+			`By then player had moved [\d.]+ m, out of its path$`},
+		"a clamp that changed nothing": {nil, func(a *arena) netcode.Shot { return beyondTheLimit(a, -1.5) }, core.WhyWide, `^Your shot [^:]*$`},
 		"a clamp and a wall": {between("wall"), func(a *arena) netcode.Shot {
 			shooter, _ := shooterAndTarget(a, "rtt=500ms")
 			shooter.Client.Configure(netcode.Settings{NoLead: true})
 			a.Run(400 * ms)
 			return a.Fire(shooter, vec(25, 20))
-		}, core.WhyWall, `^Stopped by a wall[^:]*$`},
-		"a clamp that made a hit": {nil, func(a *arena) netcode.Shot { return beyondTheLimit(a, 1.7) }, core.WhyHit, `^Hit player, though it missed on your screen: `},
+		}, core.WhyWall, `but a wall stopped it[^:]*$`},
+		"a clamp that made a hit": {nil, func(a *arena) netcode.Shot { return beyondTheLimit(a, 1.7) }, core.WhyHit, `^Your shot hit player, though it missed on your screen: `},
 		"dodged": {nil, func(a *arena) netcode.Shot {
 			shooter, target := a.EnterBehind("rtt=200ms", vec(15, 20)), a.EnterBehind("rtt=20ms", vec(16.3, 20))
 			target.Press(game.Input{Move: vec(0, 1), Dash: true})
 			a.Run(60 * ms)
 			return a.Fire(shooter, shooter.Drawn(target))
-		}, core.WhyDodged, `^It hit on your screen, but player had changed course, which that screen could not know yet$`},
+		}, core.WhyDodged, `^Your shot hit player on your screen, but missed by [\d.]+ c?m on the server: ` +
+			`player had changed course, and your screen did not show it yet$`},
 		// The news of the shove has come, and the picture is still easing toward it.
 		"knocked": {nil, func(a *arena) netcode.Shot {
 			shooter, _ := shooterAndTarget(a, "rtt=150ms")
@@ -69,22 +76,22 @@ func TestEachReasonIsGivenWhenItIsStaged(t *testing.T) {
 			a.Await("the picture to move", time.Second, func() bool { return shooter.Scene.Me().At.Y > 20.5 })
 			me := shooter.Scene.Me().At
 			return a.Fire(shooter, me.Lerp(vec(25, 20), 0.3))
-		}, core.WhyKnocked, `^It hit on your screen, but something not yet seen had moved you$`},
+		}, core.WhyKnocked, `on the server: you were not where your screen showed, as happens just after a knock$`},
 		"gone": {nil, func(a *arena) netcode.Shot {
 			shooter, target := shooterAndTarget(a, "rtt=150ms")
 			a.Rules.Kill(target.Seat(), shooter.Seat())
 			return a.Fire(shooter, vec(25, 20))
-		}, core.WhyGone, `already gone$`},
+		}, core.WhyGone, `had already died, respawned or left$`},
 		"gone while drawn predicted": {nil, func(a *arena) netcode.Shot {
 			shooter, target := a.EnterBehind("rtt=150ms", vec(15, 20)), a.EnterBehind("rtt=20ms", vec(16.2, 20))
 			a.Rules.Kill(target.Seat(), shooter.Seat())
 			return a.Fire(shooter, vec(25, 20))
-		}, core.WhyGone, `^It hit on your screen, but .* was already gone$`},
+		}, core.WhyGone, `^Your shot hit .* on your screen, but .* had already died, respawned or left$`},
 		"refused": {nil, func(a *arena) netcode.Shot {
 			shooter, _ := shooterAndTarget(a, "rtt=150ms")
 			a.Fire(shooter, vec(0, 0))
 			return a.Fire(shooter, vec(25, 20))
-		}, core.WhyRefused, `^Not fired: cooldown$`},
+		}, core.WhyRefused, `^You tried to attack, but it was too soon after the last time$`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			arenatest.PlayParallel(t, arenatest.Field(c.objects...), func(t *testing.T, a *arena) {

@@ -65,7 +65,7 @@ func TestASwingAtNobodySaysSo(t *testing.T) {
 		lineUp(b, -4)
 		swing(b, brawltest.Sword)
 		_, got := lastVerdict(t, b.Players[0])
-		if want := "The swing missed: no one was seen nearby"; got != want {
+		if want := "Your swing hit nothing"; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
@@ -80,7 +80,7 @@ func TestSecondVictimOfAnArc(t *testing.T) {
 		}
 		for _, p := range b.Players[:3] {
 			v, sentence := lastVerdict(t, p)
-			if want := "The swing hit P2 and P3"; sentence != want || v.Trace.Hit != brawltest.Fighters.ID(2) {
+			if want := " swing hit P2 and P3"; !strings.HasSuffix(sentence, want) || v.Trace.Hit != brawltest.Fighters.ID(2) {
 				t.Errorf("seat %d is told %q with Hit %d, want %q and the nearer victim", p.View.Status.Seat, sentence, v.Trace.Hit, want)
 			}
 		}
@@ -101,12 +101,12 @@ func TestEachFormIsExplainedTargetByTarget(t *testing.T) {
 			why           core.Why
 			want          string
 		}{
-			{brawltest.Sword, 2.215, 5, core.WhyShort, "The swing fell 12 cm short of P2"},
-			{brawltest.Sword, 1, 2.405, core.WhyHit, "The swing hit P2; it fell 31 cm short of P3"},
-			{brawltest.Sword, -0.905, 5, core.WhyWide, "The swing went 51 cm wide of P2"},
-			{brawltest.Bomb, 2.8, -0.85, core.WhyHit, "The blast hit P2 and P3"},
-			{brawltest.Spear, 2.5, 5, core.WhyHit, "The thrust hit P2"},
-			{brawltest.Scattergun, 3, 4.5, core.WhyHit, "The spread hit P2 with 3 of its 7 rays; it was kept from P3 by P2"},
+			{brawltest.Sword, 2.215, 5, core.WhyShort, "Your swing fell 11 cm short of P2"},
+			{brawltest.Sword, 1, 2.405, core.WhyHit, "Your swing hit P2. It fell 30 cm short of P3"},
+			{brawltest.Sword, -0.905, 5, core.WhyWide, "Your swing faced away from P2, and missed by 50 cm"},
+			{brawltest.Bomb, 2.8, -0.85, core.WhyHit, "Your blast hit P2 and P3"},
+			{brawltest.Spear, 2.5, 5, core.WhyHit, "Your thrust hit P2"},
+			{brawltest.Scattergun, 3, 4.5, core.WhyHit, "Your spread hit P2 with 3 of its 7 rays. It would have reached P3, but P2 stood in the way"},
 		} {
 			lineUp(b, -4, -4+c.second, -4+c.third)
 			swing(b, c.weapon)
@@ -124,7 +124,7 @@ func TestOneVictimOfASwingLapsesWithoutTheOther(t *testing.T) {
 		b.Arrange(func() { b.Rules.Room.Remove(brawltest.Fighters.ID(3)) })
 		swing(b, brawltest.Sword)
 		v, sentence := lastVerdict(t, b.Players[0])
-		if want := "The swing hit P2; it hit P3 on your screen, but P3 was already gone"; sentence != want {
+		if want := "Your swing hit P2. It hit P3 on your screen, but P3 had already died, respawned or left"; sentence != want {
 			t.Errorf("got %q, want %q: %+v", sentence, want, v)
 		}
 		if got := b.Report().Shots; got.Confirmed != 1 || got.SeenHits != 1 || got.Lapsed != 1 {
@@ -144,9 +144,9 @@ func TestSwingThatIsLostToLagIsGivenACheckedReason(t *testing.T) {
 			swing(b, brawltest.Sword)
 			b.Players[1].Input = schema.Input{}
 			v, sentence := lastVerdict(t, b.Players[0])
-			why, ending := core.WhyHit, "The swing hit P2"
+			why, ending := core.WhyHit, "Your swing hit P2"
 			if !compensated {
-				why, ending = core.WhyRewindLimit, " short of P2, though it hit on your screen: lag compensation was off"
+				why, ending = core.WhyRewindLimit, " short on the server: lag compensation was off. Otherwise it would have hit"
 			}
 			if v.Why() != why || !strings.HasSuffix(sentence, ending) {
 				t.Errorf("got %q (%v), want %v and a sentence that ends %q", sentence, v.Why(), why, ending)

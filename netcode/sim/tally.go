@@ -56,9 +56,7 @@ func (t *Tally) corrected(of schema.Role, c core.Correction) {
 		k = &t.props
 	}
 	k.Count++
-	if !c.NewLife() {
-		k.sizes.add(1000 * c.Size())
-	}
+	k.sizes.add(1000 * c.Size())
 	if c.Snapped {
 		k.Snaps++
 	}

@@ -35,7 +35,7 @@ func TestARecordingOfAnotherGameIsDrawnFromTheFileAlone(t *testing.T) {
 	w.Press(ebiten.KeyX)
 	w.See("bell_rang (times 3)")
 	w.Press(ebiten.KeyHome, ebiten.KeyN)
-	w.See("Hit Bo", "Ada → Bo", "judged")
+	w.See("Ada's shot hit Bo", "Ada → Bo", "judged")
 }
 
 func TestNoWordOfTheProgramsGameReachesAnothersRecording(t *testing.T) {

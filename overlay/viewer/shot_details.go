@@ -97,7 +97,7 @@ func (d *details) targets(shot *replay.Shot, g *core.Game) {
 		if judged != nil && judged.Miss > 0 {
 			outcome += fmt.Sprintf(", by %.2f m", judged.Miss)
 		}
-		d.pair(shot.BodyName(g, cmp.Or(judged, seen)), outcome)
+		d.pair(shot.Narrator(g, 0).Body(cmp.Or(judged, seen)), outcome)
 	}
 }
 

@@ -92,7 +92,7 @@ func TestAnothersShellLeavesItsShooterAndArrivesWhereItHits(t *testing.T) {
 		within(t, "ticks from its last frame to the hit", float64(hit.Tick)-last.predicted, 0, 2)
 		equal(t, "the shooter's verdict", ada.View.Shots[1].Verdict.ID, hit.ID)
 		recorded := m.stop()[0]
-		equal(t, "the recorded verdict", recorded.Shots()[1].Explain(recorded.Game), "Hit Player 2 with a shell, where the server had them both")
+		equal(t, "the recorded verdict", recorded.Shots()[1].Explain(recorded.Game), "Player's shell hit Player 2")
 	})
 }
 

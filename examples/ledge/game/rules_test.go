@@ -251,13 +251,9 @@ func TestRespawnIsNotA16MetreError(t *testing.T) {
 		p := b.players[0]
 		b.hold(p, Input{GoX: -1}, 1500*ms) // off the stage
 		b.Run(2 * time.Second)
-		if got := b.report(time.Second).Corrections; got.P99 > 0.5 || got.Snaps != 1 {
-			b.t.Errorf("one fall gave the corrections %+v, want one snap and none over 0.5 m", got)
+		if got := b.report(time.Second).Corrections; got.P99 > 0.5 || got.Snaps != 0 {
+			b.t.Errorf("one fall gave the corrections %+v, want no snap and none over 0.5 m", got)
 		}
 		b.between("the falls", float64(count(Falls, b.events)), 1, 1)
-		last := p.View.Corrections[len(p.View.Corrections)-1]
-		if !last.NewLife() || last.Size() != 0 {
-			b.t.Errorf("the last correction is %+v, want a new life of no size", last)
-		}
 	})
 }

@@ -26,7 +26,7 @@ func TestBothSidesAndTheServerAreInStepOnOneShot(t *testing.T) {
 	d := arenatest.RecordDispute(t, 8)
 	w, v := open(t, d.Bo, d.Server, d.Ada)
 	w.Press(ebiten.KeyN, ebiten.KeyN, ebiten.KeyN)
-	w.See("Shooter: Ada", "The server's truth", "Target: Bo", "It hit on Ada's screen, but Bo had changed course")
+	w.See("Shooter: Ada", "The server's truth", "Target: Bo", "Ada's shot hit Bo on Ada's screen, but missed by")
 	if n := strings.Count(w.Text(), "really seen"); n != 2 {
 		t.Errorf("%d panes are called really seen, want 2: %s", n, w.Text())
 	}

@@ -39,7 +39,7 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 		w.Press(ebiten.KeyB)
 		return strings.Contains(w.Text(), "Rewind asked for")
 	})
-	w.See("It missed on your screen too", "1 verdict")
+	w.See("Your shot ", "1 verdict")
 
 	w.Press(ebiten.KeyF4)
 	w.See("The link is down")

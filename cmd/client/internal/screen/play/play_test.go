@@ -144,7 +144,7 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 	if slowed != 100*time.Millisecond {
 		t.Errorf("400 ms of the killcam show %v, want 100ms", slowed)
 	}
-	if got := p.Killcam().Shot.Explain(game.New()); !strings.HasPrefix(got, "Hit Victim") {
+	if got := p.Killcam().Shot.Explain(game.New()); !strings.HasPrefix(got, "Sharp's shot hit Victim") {
 		t.Errorf("the killcam's shot is %q, want a hit on Victim", got)
 	}
 	w.Until("a skip to work", func() bool {
@@ -162,7 +162,7 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 	w.Press(ebiten.KeyEnd)
 	w.Until("the shot that killed", func() bool {
 		w.Press(ebiten.KeyB)
-		return strings.Contains(w.Text(), "Hit Victim")
+		return strings.Contains(w.Text(), "Sharp's shot hit Victim")
 	})
 }
 
