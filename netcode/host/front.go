@@ -44,7 +44,7 @@ func (p *Program) front(ctx context.Context, args []string, stdout io.Writer, st
 		return err
 	}
 	log.Info("listening", "addr", listener.Addr(), "fleet", *file, "version", cli.Version())
-	defer invite(stdout, p.Client, listener).Close()
+	defer printAddresses(stdout, p.Client, listener).Close()
 	select {
 	case <-ctx.Done():
 	case <-listener.Done():
@@ -52,8 +52,8 @@ func (p *Program) front(ctx context.Context, args []string, stdout io.Writer, st
 	return listener.Close()
 }
 
-// invite prints how to join, without waiting for anyone to read that.
-func invite(stdout io.Writer, client string, listener *server.Listener, links ...string) *spool.Writer {
+// printAddresses prints how to join, without waiting for anyone to read that.
+func printAddresses(stdout io.Writer, client string, listener *server.Listener, links ...string) *spool.Writer {
 	invitation := spool.New(stdout)
 	for _, addr := range discovery.Addresses(listener.Addr()) {
 		_, _ = fmt.Fprintf(invitation, "Join with: %s -connect %v\n", client, addr)

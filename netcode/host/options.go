@@ -46,6 +46,11 @@ type Options struct {
 	Page *Page
 	// Relay, if set, has [Start] register with a relay, and keep trying for as long as that fails.
 	Relay *Relay
+	// MapPort has [Start] ask the router to forward the game's port, by NAT-PMP or UPnP, until the server is closed.
+	// [Server.Reach] says how that goes. Without it, nothing is sent to the router.
+	MapPort bool
+	// InviteFile, unless empty, is where [Server.Invite] is written once there is one, and again whenever it changes.
+	InviteFile string
 
 	Bots int    // bots fill each room up to this many players, and make way for people
 	Seed uint64 // of the bots

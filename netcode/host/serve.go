@@ -38,6 +38,8 @@ func (p *Program) serve(ctx context.Context, args []string, stdout io.Writer, st
 		return nil
 	})
 	host := p.addHostFlags(f, p.Game.Bots)
+	f.BoolVar(&host.options.MapPort, "map-port", false, "ask the router to forward the game's port, by UPnP or NAT-PMP")
+	inviteFile := f.NonEmpty("invite-file", "", "write an invite to this `file` once it works, and keep it valid")
 	if _, err := f.Read(args, stdout); err != nil {
 		return err
 	}
@@ -46,6 +48,7 @@ func (p *Program) serve(ctx context.Context, args []string, stdout io.Writer, st
 	}
 	o := &host.options
 	o.Listen = *listen
+	o.InviteFile = *inviteFile
 	o.Seed = rand.Uint64()
 	o.Server.Log = stderr.Logger(host.jsonLog)
 	o.Server.Name = *name
@@ -83,13 +86,25 @@ func (p *Program) serve(ctx context.Context, args []string, stdout io.Writer, st
 	if o.Server.Password != "" {
 		client += " -password-file FILE"
 	}
-	defer invite(stdout, client, s.Listener, s.Links()...).Close()
-	select {
-	case <-ctx.Done():
-	case <-s.Done(): // its socket has failed, and Close says how
-	}
+	printed := printAddresses(stdout, client, s.Listener, s.Links()...)
+	defer printed.Close()
+	s.printInvites(ctx, printed, client)
 	o.Server.Log.Info("stopping", "on_stop", onStop)
 	return s.stop(onStop)
+}
+
+// printInvites prints each new one, until ctx is done or the server's socket has failed.
+func (s *Server) printInvites(ctx context.Context, out io.Writer, client string) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.Done(): // Close says how
+			return
+		case <-s.invites():
+			_, _ = fmt.Fprintf(out, "Or with this invite: %s -connect %s\n", client, s.Invite())
+		}
+	}
 }
 
 // startWithCheckpoints is Start. If the game's rules cannot be saved, it goes on without checkpoints, unless they are needed.
@@ -123,6 +138,7 @@ func (s *Server) stop(how string) error {
 	case "drain":
 		if err := drain(s.Listener); err != nil {
 			s.closePage()
+			s.closeReacher()
 			return err
 		}
 	}

@@ -20,6 +20,7 @@ type Server struct {
 	shared      *shared
 	page        webServer          // nil without one
 	relayStatus func() RelayStatus // likewise
+	reacher     reacher            // nil unless the server makes invites
 }
 
 // webServer is package web's, which a page is built without.
@@ -52,8 +53,12 @@ func Start(game Game, o Options) (*Server, error) {
 	}
 	var config server.Config
 	config, s.shared, err = configure(game, o)
+	var startReach func(*Server)
 	if err == nil {
 		config.Key = cmp.Or(config.Key, server.NewKey()) // the page, the relay and the rooms need the same one
+		startReach, err = prepareReach(&o, &config)
+	}
+	if err == nil {
 		s.Listener, err = o.listen(func(address string) (*server.Listener, error) {
 			socket, err := server.Bind(address, config.Log)
 			if err != nil {
@@ -69,6 +74,7 @@ func Start(game Game, o Options) (*Server, error) {
 		s.closePage()
 		return nil, err
 	}
+	startReach(s)
 	return s, nil
 }
 
@@ -127,12 +133,14 @@ func (s *Server) Register() Register { return Console{s.shared, s.Visit}.rosters
 
 // Close stops the page, tells the players that the server is stopping, and waits until it has.
 func (s *Server) Close() error {
+	defer s.closeReacher() // the goodbyes may need the forwarded port
 	s.closePage()
 	return s.Listener.Close()
 }
 
 // Suspend is Close, but keeps the matches for the next server: see [server.Server.Suspend].
 func (s *Server) Suspend() error {
+	s.closeReacher() // before the next server can take the port, and ask for the same mapping
 	s.closePage()
 	return s.Listener.Suspend()
 }

@@ -20,7 +20,8 @@ func TestHostInABrowserLeavesOutWhatOnlyAServerNeeds(t *testing.T) {
 	if err != nil || len(g.matching("./netcode/host")) == 0 {
 		t.Fatalf("the package is not listed: %v", err)
 	}
-	for _, tree := range []string{"github.com/pion/webrtc", "github.com/prometheus", "net/http", "os/exec", module + "/netcode/sim"} {
+	for _, tree := range []string{"github.com/pion/webrtc", "github.com/prometheus", "net/http", "os/exec", module + "/netcode/sim",
+		"github.com/huin/goupnp", "github.com/jackpal"} {
 		for _, way := range g.waysInto(func(path string) bool { return within(path, tree) }, g.matching("./netcode/host")) {
 			t.Errorf("in a browser, the host reaches %s", way)
 		}
