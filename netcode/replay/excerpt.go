@@ -18,9 +18,6 @@ import (
 func Excerpt(w io.Writer, meta Meta, records []*core.Record, reader, star schema.Seat) error {
 	out := newWriter(w, meta)
 	out.brief = true
-	if out.err == nil && fitsVersion3(meta.Game, records) {
-		out.behind = Version - 3
-	}
 	past := visibility.Recorded{Seat: reader, At: ticks(records).at}
 	witness := visibility.Witness{Schema: meta.Game.Schema, Seat: reader, Past: past}
 	scratch := excerpts.Get().(*[]core.Record)
@@ -35,29 +32,6 @@ func Excerpt(w io.Writer, meta Meta, records []*core.Record, reader, star schema
 		}
 	}
 	return out.close()
-}
-
-// fitsVersion3 reports whether an excerpt has nothing that version 4 added. It is then written in version 3, so that a game
-// without those things sends the same bytes for a killcam as it would have without version 4.
-func fitsVersion3(game *core.Game, records []*core.Record) bool {
-	isNew := func(k schema.Kind) bool { return k.Joint || k.Width != 0 || k.Height != 0 }
-	if game.YUp || len(game.Schema.WideControls) > 0 || slices.ContainsFunc(game.Schema.Kinds, isNew) {
-		return false
-	}
-	isShaped := func(s core.ShotRecord) bool {
-		return s.Seen.Form != core.FormRay || s.Verdict.Trace.Form != core.FormRay
-	}
-	return !slices.ContainsFunc(records, func(r *core.Record) bool { return slices.ContainsFunc(r.Shots, isShaped) })
-}
-
-// isExcerpt reports whether Excerpt wrote the recording. In version 3 that shows only by the lack of a spare header.
-func (r *Recording) isExcerpt() bool {
-	if r.version != 3 {
-		return r.brief
-	}
-	first, _ := r.headAt(int64(preambleSize))
-	second, sound := r.headAt(first.offset + int64(first.size))
-	return sound && first.kind == blockHeader && second.kind == blockChunk
 }
 
 // excerpts holds the records of those that have been written. A server makes one for each kill.

@@ -57,10 +57,10 @@ func (r *Recording) checkVerifiable(game *core.Game) error {
 		return fmt.Errorf("%w, %q, and this one is %q", ErrOtherGame, r.Game.Name, game.Name)
 	case r.client:
 		return ErrClient
-	case r.isExcerpt():
-		return ErrKillcam
 	case r.version < 4:
 		return ErrOldFormat
+	case r.brief:
+		return ErrKillcam
 	}
 	return nil
 }

@@ -54,7 +54,6 @@ type writer struct {
 	labelled bool // the first of those has been
 	complete bool // it takes no more rows
 
-	behind  int  // by how many versions the format that it writes is older than Version
 	begun   bool // the header is written
 	err     error
 	zero    time.Duration // a client's time at its first frame
@@ -112,10 +111,10 @@ func (w *writer) begin(first row) {
 		w.Geometry = withinLimits(w.Game.Schema, w.findGeometry(first))
 	}
 	w.begun = true
-	c := &coder{behind: w.behind}
+	c := &coder{}
 	c.header(&w.header)
 	payload := w.part(nil, c)
-	out := block{kind: blockHeader}.append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(Version-w.behind)), payload)
+	out := block{kind: blockHeader}.append(binary.LittleEndian.AppendUint16([]byte(magic), Version), payload)
 	if !w.brief {
 		out = block{kind: blockHeader}.append(out, payload)
 	}
@@ -125,7 +124,7 @@ func (w *writer) begin(first row) {
 
 func (w *writer) writeLabel() {
 	if w.label != nil {
-		c := &coder{behind: w.behind}
+		c := &coder{}
 		c.label(w.label)
 		w.writeSized(blockLabel, c)
 	}
@@ -203,8 +202,8 @@ func (w *writer) flush() {
 	if !w.labelled {
 		w.writeLabel()
 	}
-	notes := &coder{behind: w.behind}
-	tables := &coder{behind: w.behind}
+	notes := &coder{}
+	tables := &coder{}
 	if w.client {
 		notes.frameNotes(w.Game, w.frames, w.zero)
 		tables.weight = notes.weight
@@ -236,7 +235,7 @@ func (w *writer) close() error {
 	}
 	w.flush()
 	w.writeLabel()
-	c := &coder{behind: w.behind}
+	c := &coder{}
 	c.summary(&w.summary)
 	w.writeSized(blockSummary, c)
 	return w.err
