@@ -1,6 +1,8 @@
 package game
 
 import (
+	"time"
+
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/rigid"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -12,6 +14,9 @@ const (
 	MaxHealth = 100
 	MaxAmmo   = 12
 )
+
+// tradeWindow is for how long after a player's death a shot counts that they fired before they could know of it.
+const tradeWindow = 100 * time.Millisecond
 
 // combat is the part of the rules that carries out verdicts: it wounds and kills.
 type combat struct {

@@ -130,7 +130,11 @@ func (r rail) apply(c *combat, v *netcode.Verdict) {
 	if beam.Damage > 0 {
 		done[railHits]++
 	}
-	tell(c.room, beamEvent, netcode.Event{Seat: v.Shooter, Subject: PlayerKind.ID(v.Shooter)}, beam)
+	event := netcode.Event{Seat: v.Shooter}
+	if c.body(v.Shooter) != nil { // else it is a trade, and nobody could see its subject
+		event.Subject = PlayerKind.ID(v.Shooter)
+	}
+	tell(c.room, beamEvent, event, beam)
 	if victim != nil && victim.Health == 0 {
 		c.kill(target.Owner, v.Shooter, Rail)
 	}

@@ -35,6 +35,7 @@ type Rules struct {
 func NewRules(room *netcode.Room, options Options) *Rules {
 	a := &arena{room: room, state: room.State(), dice: rand.NewPCG(options.Seed, 0)}
 	a.rand = rand.New(a.dice)
+	room.AllowTrades(tradeWindow)
 	r := &Rules{
 		arena:     a,
 		ballot:    &ballot{arena: a},

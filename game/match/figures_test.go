@@ -3,13 +3,17 @@ package match_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/nettest"
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/sim"
 )
 
@@ -25,65 +29,143 @@ func brawl(t *testing.T, setup arenatest.Setup, config netcode.ClientConfig, ove
 	return report
 }
 
-// meetsTheFigures plays a match for each seed up to a number, and returns the shots of them all.
-func meetsTheFigures(t *testing.T, config netcode.ClientConfig, over string, seeds uint64) (all sim.Shots) {
-	const d = 2 * time.Minute
+// landings measures how far from the truth the hits that shooters saw have landed, in metres.
+type landings struct {
+	offPath []float64 // from the nearest ground that the victim had covered within the rewind limit
+	behind  []float64 // from where the victim was by then
+}
+
+func (l *landings) watch(config *netcode.ServerConfig) {
+	const remembered = 21 // ticks: the rewind limit, the snapshot before it, and the tick of the shot
+	paths := map[schema.Seat][]netcode.Point{}
+	nettest.OnTick(config, func(room *netcode.Room, _ []netcode.Event, verdicts []*netcode.Verdict) {
+		for e, body := range game.PlayerKind.All(room.State()) {
+			path := append(paths[e.Owner], netcode.Point(body.At()))
+			paths[e.Owner] = path[max(len(path)-remembered, 0):]
+		}
+		for _, v := range verdicts {
+			victim := v.Trace.Pose(v.Trace.Hit)
+			if v.Kind() != netcode.VerdictRay || !v.SeenHit || !v.Trace.HitAvatar() || victim.Gone {
+				continue
+			}
+			path := paths[victim.Owner]
+			nearest := victim.At.Dist(path[0])
+			for i := range path[1:] {
+				stride := netcode.Trace{From: path[i], To: path[i+1]}
+				nearest = min(nearest, stride.Gap(victim.At))
+			}
+			l.offPath = append(l.offPath, nearest)
+			l.behind = append(l.behind, victim.At.Dist(victim.Now))
+		}
+	})
+}
+
+func quantile(values []float64, q float64) float64 {
+	return slices.Sorted(slices.Values(values))[int(q*float64(len(values)-1))]
+}
+
+// series is eight bots' matches, one for each seed up to a number.
+type series struct {
+	config netcode.ClientConfig
+	over   string
+	length time.Duration
+	seeds  uint64
+	check  func(t *testing.T, r *sim.Report) // of each match; optional
+}
+
+// play returns the percentage of all the matches' seen hits that were confirmed, without the lapsed and with them.
+func (s series) play(t *testing.T) (confirmed, withLapsed float64) {
 	var mu sync.Mutex
+	var all sim.Shots
+	var landed landings
 	t.Run("seeds", func(t *testing.T) {
-		for seed := uint64(1); seed <= seeds; seed++ {
+		for seed := uint64(1); seed <= s.seeds; seed++ {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
-				r := brawl(t, arenatest.Setup{Seed: seed}, config, over, d)
-				s := &r.Shots
-				t.Logf("%+v; %+v; %.0f kbit/s down, %.0f up", r.Corrections, *s, r.DownKbps, r.UpKbps)
-				arenatest.Within(t, "players live", float64(r.PlayersLive), 8, 8)
-				arenatest.Within(t, "unexplained corrections", float64(r.Corrections.ByCause.Unexplained), 0, 0)
-				arenatest.Within(t, "desyncs", float64(r.Desyncs), 0, 0)
-				arenatest.Within(t, "% of inputs missed", r.InputsMissedPct, 0, 0.5)
-				arenatest.Within(t, "% of frames starved", r.InterpStarvedPct, 0, 1)
-				arenatest.Within(t, "median rewind in ms", s.RewindP50, 1, 250)
-				arenatest.Within(t, "seen hits a second", float64(s.SeenHits)/d.Seconds(), 1, math.Inf(1))
-				arenatest.Within(t, "% of seen hits confirmed, drawn interpolated", arenatest.Percent(s.ConfirmedInterpolated, s.SeenHitsInterpolated), 98, 100)
-				arenatest.Within(t, "% of all seen hits confirmed", arenatest.Percent(s.Confirmed, s.SeenHits), 97.5, 100)
+				setup := arenatest.Setup{Seed: seed}
+				var here landings
+				here.watch(&setup.Server)
+				r := brawl(t, setup, s.config, s.over, s.length)
+				t.Logf("%+v; %+v; %.1f kbit/s down, %.1f up", r.Corrections, r.Shots, r.DownKbps, r.UpKbps)
+				if s.check != nil {
+					s.check(t, r)
+				}
 				mu.Lock()
 				defer mu.Unlock()
-				all.Confirmed, all.SeenHits, all.Lapsed = all.Confirmed+s.Confirmed, all.SeenHits+s.SeenHits, all.Lapsed+s.Lapsed
+				all.Confirmed += r.Shots.Confirmed
+				all.SeenHits += r.Shots.SeenHits
+				all.Lapsed += r.Shots.Lapsed
+				landed.offPath = append(landed.offPath, here.offPath...)
+				landed.behind = append(landed.behind, here.behind...)
 			})
 		}
 	})
-	return all
+	if all.Confirmed == 0 {
+		t.Fatal("no hit was confirmed")
+	}
+	confirmed = arenatest.Percent(all.Confirmed, all.SeenHits)
+	withLapsed = arenatest.Percent(all.Confirmed, all.SeenHits+all.Lapsed)
+	t.Logf("in all, %d of %d seen hits were confirmed, and %d more lapsed: %.2f%%, and %.2f%% with the lapsed",
+		all.Confirmed, all.SeenHits, all.Lapsed, confirmed, withLapsed)
+	t.Logf("metres from where the victim was by then: median %.2f, 99th percentile %.2f, most %.2f",
+		quantile(landed.behind, 0.5), quantile(landed.behind, 0.99), quantile(landed.behind, 1))
+	t.Logf("metres off the victim's path, at most: %.2f", quantile(landed.offPath, 1))
+	arenatest.Within(t, "metres off the victim's path, 99th percentile", quantile(landed.offPath, 0.99), 0, 0.27)
+	return confirmed, withLapsed
+}
+
+// meetsTheFigures checks one match on a link that is within the rewind limit.
+func meetsTheFigures(t *testing.T, r *sim.Report) {
+	s := &r.Shots
+	arenatest.Within(t, "players live", float64(r.PlayersLive), 8, 8)
+	arenatest.Within(t, "unexplained corrections", float64(r.Corrections.ByCause.Unexplained), 0, 0)
+	arenatest.Within(t, "desyncs", float64(r.Desyncs), 0, 0)
+	arenatest.Within(t, "% of inputs missed", r.InputsMissedPct, 0, 0.5)
+	arenatest.Within(t, "% of frames starved", r.InterpStarvedPct, 0, 1)
+	arenatest.Within(t, "median rewind in ms", s.RewindP50, 1, 250)
+	arenatest.Within(t, "seen hits a second", float64(s.SeenHits)/r.Seconds, 1, math.Inf(1))
+	interpolated := arenatest.Percent(s.ConfirmedInterpolated, s.SeenHitsInterpolated)
+	arenatest.Within(t, "% of seen hits confirmed, drawn interpolated", interpolated, 98, 100)
+	arenatest.Within(t, "% of all seen hits confirmed", arenatest.Percent(s.Confirmed, s.SeenHits), 97.5, 100)
 }
 
 func TestEightBotsOnMobileMeetTheFigures(t *testing.T) {
 	testlength.SkipUnlessLong(t)
 	t.Parallel()
-	s := meetsTheFigures(t, netcode.ClientConfig{}, "mobile", *seeds)
+	confirmed, withLapsed := series{over: "mobile", length: 2 * time.Minute, seeds: *seeds, check: meetsTheFigures}.play(t)
 	if *seeds >= 10 { // one match has too few shots for these
-		arenatest.Within(t, "% of all matches' seen hits confirmed", arenatest.Percent(s.Confirmed, s.SeenHits), 99, 100)
-		arenatest.Within(t, "% with those in which shooter or target was dead", arenatest.Percent(s.Confirmed, s.SeenHits+s.Lapsed), 95, 100)
+		arenatest.Within(t, "% of all matches' seen hits confirmed", confirmed, 99, 100)
+		arenatest.Within(t, "% with those in which shooter or target was dead", withLapsed, 95, 100)
+	}
+	if *seeds >= 50 {
+		arenatest.Within(t, "% of seen hits confirmed, against the target", confirmed, 99.5, 100)
 	}
 }
 
 func TestEightBotsOverKCPOnALANMeetTheFigures(t *testing.T) {
 	testlength.SkipUnlessLong(t)
 	t.Parallel()
-	meetsTheFigures(t, netcode.ClientConfig{Settings: netcode.Settings{Reliable: true}}, "lan", *seeds)
+	reliable := netcode.ClientConfig{Settings: netcode.Settings{Reliable: true}}
+	series{config: reliable, over: "lan", length: 2 * time.Minute, seeds: *seeds, check: meetsTheFigures}.play(t)
 }
 
 func TestBeyondTheRewindLimitMostSeenHitsStillCount(t *testing.T) {
 	testlength.SkipUnlessLong(t)
 	t.Parallel()
-	for _, c := range []struct {
-		noLead bool
-		lo, hi float64
-	}{{false, 80, 100}, {true, 0, 75}} {
-		var confirmed, seen int
-		for seed := uint64(1); seed <= *seeds; seed++ {
-			s := brawl(t, arenatest.Setup{Seed: seed}, netcode.ClientConfig{Settings: netcode.Settings{NoLead: c.noLead}}, "rtt=400ms", time.Minute).Shots
-			confirmed, seen = confirmed+s.Confirmed, seen+s.SeenHits
-		}
-		arenatest.Within(t, fmt.Sprintf("%% of seen hits confirmed with NoLead %t", c.noLead), arenatest.Percent(confirmed, seen), c.lo, c.hi)
+	const fewestSeeds = 4 // some 400 seen hits
+	confirmed, _ := series{over: "rtt=400ms", length: time.Minute, seeds: max(*seeds, fewestSeeds)}.play(t)
+	arenatest.Within(t, "% of seen hits confirmed", confirmed, 88, 100)
+	if *seeds >= 20 {
+		arenatest.Within(t, "% of seen hits confirmed, against the target", confirmed, 90, 100)
 	}
+}
+
+func TestBeyondTheRewindLimitFarFewerHitsCountWithoutTheLead(t *testing.T) {
+	testlength.SkipUnlessLong(t)
+	t.Parallel()
+	noLead := netcode.ClientConfig{Settings: netcode.Settings{NoLead: true}}
+	confirmed, _ := series{config: noLead, over: "rtt=400ms", length: time.Minute, seeds: *seeds}.play(t)
+	arenatest.Within(t, "% of seen hits confirmed", confirmed, 0, 75)
 }
 
 func TestWithoutRewindingFarFewerHitsAreConfirmed(t *testing.T) {

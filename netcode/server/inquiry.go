@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/message"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
+	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -48,7 +49,9 @@ func (l *lagCompensator) inquire(sim *simulation, prop *propEvidence) {
 		q := inquiry{v, tracer, sim.game.Schema, sim, prop, &l.altered}
 		l.judged = q.inView(append(l.judged[:0], l.picture(&v.Verdict, v, sim)...))
 		v.inquired = q.isForm(l.judged)
-		l.judged = l.asSeen(q, v, l.judged)
+		if l.config.MaxRewind > 0 && !v.view.NoRewind {
+			l.judged = l.asSeen(q, v, l.judged)
+		}
 		l.asked = append(l.asked[:0], l.judged...)
 		if v.Judged != v.Claimed {
 			free := *v
@@ -74,13 +77,26 @@ func (l *lagCompensator) inquire(sim *simulation, prop *propEvidence) {
 	}
 }
 
-// asSeen brings the picture of a hit that is no ray toward its shooter's account, if their results differ. It reuses the items.
+// asSeen brings the picture of a shot toward its shooter's account, if their results differ. It reuses the items.
 func (l *lagCompensator) asSeen(q inquiry, v *pull, items []core.Item) []core.Item {
-	if !v.inquired || !q.disputed(items) {
+	if !q.disputed(items) {
 		return items
 	}
 	l.grantSightings(v, items, q.sim)
 	return q.inView(append(items[:0], l.picture(&v.Verdict, v, q.sim)...))
+}
+
+// disputed reports whether a picture gives any target another result than the shooter says that their screen did.
+func (q inquiry) disputed(items []core.Item) bool {
+	said := &q.account
+	if !said.Given || said.Shaped != q.inquired {
+		return false
+	}
+	trace := q.cast(items)
+	if q.inquired {
+		return slices.ContainsFunc(said.Sighted(), func(s protocol.Sighting) bool { return s.Hit != trace.Strikes(s.ID) })
+	}
+	return trace.Form == core.FormRay && said.Target != 0 && said.Hit != trace.Strikes(said.Target)
 }
 
 // missesUnclamped reports whether the shot was clamped, and would have hit no player at the time that it claimed.

@@ -21,12 +21,6 @@ func (q inquiry) isForm(items []core.Item) bool {
 	return q.account.Given && q.account.Shaped && q.cast(items).Form != core.FormRay
 }
 
-// disputed reports whether a picture gives any target another result than the shooter says that their screen did.
-func (q inquiry) disputed(items []core.Item) bool {
-	trace := q.cast(items)
-	return slices.ContainsFunc(q.account.Sighted(), func(s protocol.Sighting) bool { return s.Hit != trace.Strikes(s.ID) })
-}
-
 // lookAtForm rebuilds the shooter's own view, from the picture at the time that they claim and their account of it.
 func (q inquiry) lookAtForm(asked []core.Item) {
 	sighted := q.account.Sighted()

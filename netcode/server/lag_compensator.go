@@ -29,6 +29,8 @@ type lagCompensator struct {
 	pulls  []*pull
 	last   uint64 // id
 
+	tradeWindow time.Duration // see Room.AllowTrades
+
 	// Scratch.
 	list                   []*core.Verdict
 	past, ahead, items     []core.Item
@@ -42,9 +44,12 @@ type pull struct {
 	core.Verdict
 	view    protocol.ViewTime
 	account protocol.Account
+	arrived float64 // the time at which it reached the server, in ticks
 	by      shooter
 	sources visibility.Sources
 	named   *replicator // that sent the snapshots which it names; nil if none did, or it is clamped
+
+	fallen *schema.Entity // in a trade, the shooter's avatar as it would have been had they lived; else nil
 
 	predicted  bool        // prediction has been worked out
 	prediction []core.Item // see favourShooter
@@ -90,6 +95,7 @@ func (l *lagCompensator) open(c queuedCommand, tick schema.Tick, by shooter, ski
 		Shooter: by.seat, Tick: c.Tick, Input: c.Input,
 		Claimed: c.View.Time(), Judged: float64(present), Timeline: core.Timeline(c.View.Timeline),
 	}}
+	v.arrived = float64(c.Tick) - c.early
 	v.sources.Past = visibility.Span{From: present, To: present}
 	v.sources.Ahead = visibility.Span{From: present, To: c.Tick}
 	l.pulls = append(l.pulls, v)
@@ -127,6 +133,14 @@ func (l *lagCompensator) honestRewind(by shooter, early float64) float64 {
 	return l.config.Game.Ticks(by.path.RTT+4*by.path.Jitter+viewAllowance) + max(early, 0) + interval
 }
 
+// heardUntil returns the time of the newest news that can have reached the shooter when they pulled the trigger, in ticks.
+func (v *pull) heardUntil(game *core.Game) float64 {
+	if v.by.path == nil {
+		return v.arrived
+	}
+	return v.arrived - game.Ticks(v.by.path.RTT)
+}
+
 // choosePast settles the ticks between which a shot is judged: the snapshots that it names, if its shooter can have
 // blended those, and else the two around the judged time. A blend has the gates and the lives of its earlier tick, so
 // that too must be no older than the oldest time that the seat may claim.
@@ -153,7 +167,7 @@ func aroundJudged(v *core.Verdict) visibility.Span {
 
 // fired numbers and returns the rays, launches and impacts of this tick: all that neither the room nor the model has refused.
 // A refused pull gets no number: the gap would tell other players of it, and so of an empty gun.
-func (l *lagCompensator) fired(step *core.Stepper) []*core.Verdict {
+func (l *lagCompensator) fired(sim *simulation) []*core.Verdict {
 	l.list = l.list[:0]
 	for _, v := range l.pulls {
 		kind := v.Kind()
@@ -161,7 +175,10 @@ func (l *lagCompensator) fired(step *core.Stepper) []*core.Verdict {
 			continue
 		}
 		if v.AnswersPull() {
-			v.Refusal = step.Refusal(v.Shooter)
+			v.Refusal = sim.stepper.Refusal(v.Shooter)
+		}
+		if v.Refusal == core.RefusedDead {
+			l.trade(v, sim)
 		}
 		if v.Refusal == "" {
 			l.last++

@@ -19,8 +19,8 @@ import (
 // trialRate is how many steps a second may be run to find where one seat's shots began. It is some twenty shots' worth.
 const trialRate = 400
 
-// leewayShare is how much of the reach for avatars a target close by may be moved toward where the shooter had it.
-const leewayShare = 0.25
+// leeway returns how many metres a ray's target, or a prop, may be moved toward where the shooter's screen predicted it.
+func leeway(game *core.Game) float64 { return cmp.Or(game.AvatarReach, game.Reach) / 4 }
 
 // rewind implements Room.Rewind.
 func (l *lagCompensator) rewind(v *core.Verdict, sim *simulation) []core.Item {
@@ -56,6 +56,7 @@ func (l *lagCompensator) picture(v *core.Verdict, open *pull, sim *simulation) [
 
 	l.past = past.AppendItems(l.past[:0], sim.game.Schema)
 	l.ahead = ahead.AppendItems(l.ahead[:0], sim.game.Schema)
+	l.ahead = open.withFallen(l.ahead, sim)
 	l.favourShooter(open, ahead, sim)
 	if deferred != nil {
 		l.ahead, l.items = partial.AppendAhead(l.items[:0], l.ahead, l.past, deferred), l.ahead
@@ -73,7 +74,8 @@ func shootersPresent(v *core.Verdict, view protocol.ViewTime, sim *simulation) (
 	if whole := math.Floor(lead); whole < 0 {
 		from := v.Tick - 1 + schema.Tick(whole)
 		m = picture.Moment{From: sim.history.at(from), To: sim.history.at(from + 1), Fraction: lead - whole, Eager: true}
-		if sim.game.Schema.Avatar(m.To, v.Shooter).Same(sim.avatar(v.Shooter)) {
+		own := sim.avatar(v.Shooter) // nil in a trade
+		if own == nil || own.Same(sim.game.Schema.Avatar(m.To, v.Shooter)) {
 			return m, lead
 		}
 		lead = 0 // nobody fires from an earlier life
@@ -82,8 +84,8 @@ func shootersPresent(v *core.Verdict, view protocol.ViewTime, sim *simulation) (
 }
 
 // favourShooter moves the predicted timeline toward what the shooter's client must have made of it. The shooter goes all
-// the way, since a player who has just been knocked aside aims from where they still see themselves. A body close by goes
-// only a little, so that a turn which nobody could have seen does not undo a hit, while a real dodge still does.
+// the way, since a player who has just been knocked aside aims from where they still see themselves. A prop goes only a
+// little. The other players stay where they really were: see grantSightings.
 //
 // The client has no say in this beyond the view time, which it could already choose, and gets the picture that real lag of
 // that length would have given it.
@@ -93,34 +95,34 @@ func (l *lagCompensator) favourShooter(v *pull, at picture.Moment, sim *simulati
 		v.predicted = true
 	}
 	predicted := v.prediction
-	leeway := leewayShare * cmp.Or(sim.game.AvatarReach, sim.game.Reach)
 	for i := range l.ahead {
 		it := &l.ahead[i]
-		share := 1.0
 		guess := picture.Seek(&predicted, it)
 		if guess == nil || sim.game.Schema.Kinds[it.Kind].Role < schema.Prop {
 			continue
 		}
+		place := guess.At()
 		isAvatar := sim.game.Schema.Kinds[it.Kind].Role == schema.Avatar
 		switch {
 		case isAvatar && it.Owner == v.Shooter:
-			v.drift = core.Point{X: guess.Values[0] - it.Values[0], Y: guess.Values[1] - it.Values[1]}
+			v.drift = core.Point{X: place.X - it.Values[0], Y: place.Y - it.Values[1]}
 		case isAvatar && it.Owner == v.by.partner.seat: // they saw the same picture, so they go all the way too
-		case v.Timeline != core.ByDistance: // or a client could choose between two places for anyone
+		case isAvatar:
+			continue
+		case v.Timeline != core.ByDistance: // or a client could choose between two places for anything
 			continue
 		default:
-			share = min(leeway/max(it.At().Dist(guess.At()), 1e-9), 1)
+			place = moveToward(it.At(), place, leeway(sim.game))
 		}
-		for axis := range 2 {
-			it.Values[axis] += share * (guess.Values[axis] - it.Values[axis])
-		}
+		it.Values[0] = place.X
+		it.Values[1] = place.Y
 	}
 }
 
 // predict is predictFrom the snapshot that a shot is judged on. It also returns nil if that would change nothing that matters.
 func (l *lagCompensator) predict(v *pull, at picture.Moment, sim *simulation) []core.Item {
 	base := v.sources.Past.To
-	own := sim.avatar(v.Shooter)
+	own := v.avatar(sim)
 	if own == nil {
 		return nil
 	}
@@ -143,7 +145,7 @@ func (l *lagCompensator) predictFrom(v *pull, base schema.Tick, at picture.Momen
 	if v.by.viewpoint == nil || at.From.Tick < base || steps < 2 || base < sim.stall.to {
 		return nil
 	}
-	if !sim.avatar(v.Shooter).Same(sim.game.Schema.Avatar(sim.history.at(base), v.Shooter)) {
+	if !v.avatar(sim).Same(sim.game.Schema.Avatar(sim.history.at(base), v.Shooter)) {
 		return nil
 	}
 	if !v.by.trials.AllowN(v.by.now, steps) || sim.trialStepper() == nil {

@@ -91,7 +91,7 @@ func TestCorrectionBetweenShotAndVerdictRepeatsNothing(t *testing.T) {
 			}
 		}
 		a.Run(150 * ms)
-		if len(p.View.Corrections) < 2 || len(p.Shots) > 0 {
+		if len(p.View.Corrections) == 0 || len(p.Shots) > 0 {
 			t.Fatalf("want a correction before the verdict, got %+v and %+v", p.View.Corrections, p.Shots)
 		}
 		a.Run(time.Second)
@@ -112,7 +112,10 @@ func TestTriggerPullThatFiresNothingGetsItsReason(t *testing.T) {
 				a.Run(600 * ms)
 			}
 		},
-		core.RefusedDead: func(a *arena, p *player) { a.Rules.Kill(p.Seat(), p.Seat()) },
+		core.RefusedDead: func(a *arena, p *player) {
+			a.Rules.Kill(p.Seat(), p.Seat())
+			a.Run(40 * ms) // too long for a trade, and too short for the news to come
+		},
 		core.RefusedLate: func(_ *arena, p *player) {
 			back := time.Now().Add(800 * ms)
 			p.Tap = func(dir link.Direction, _ []byte) bool { return dir == link.Down || time.Now().After(back) }

@@ -94,7 +94,7 @@ func (r *Room) tick() {
 
 	// The half that only the server runs.
 	r.shots.followProjectiles(sim)
-	fired := r.shots.fired(sim.stepper)
+	fired := r.shots.fired(sim)
 	r.shots.inquire(sim, &r.prop)
 	r.rule(func() { r.rules.Tick(fired) })
 	sim.commit()

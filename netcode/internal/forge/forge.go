@@ -55,6 +55,7 @@ type Input struct {
 	Target   schema.ID
 	From, At core.Point
 	Shaped   bool // it says so of a hit that is no ray
+	Missed   bool // it says that its ray missed that entity
 }
 
 // Lie starts a liar behind a link.
@@ -162,7 +163,7 @@ func (l *Liar) Inputs(inputs ...Input) {
 		view.Guessed = f.Target != 0
 		seen := protocol.Account{
 			Given:  f.Target != 0,
-			Hit:    true,
+			Hit:    !f.Missed,
 			Target: f.Target,
 			From:   [2]float64{f.From.X, f.From.Y},
 			At:     [2]float64{f.At.X, f.At.Y},

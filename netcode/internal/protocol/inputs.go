@@ -50,8 +50,8 @@ type Command struct {
 const MaxAccounts = 8
 
 // Account is a shooter's word on what the server cannot know of their screen: where it had the bodies that it predicts.
-// It goes into the explanation of a shot. It has no part in the judgement of a ray, and for any other shape it only chooses
-// among places that the server has worked out itself.
+// It goes into the explanation of a shot. In the judgement it only chooses among places that the server has worked out
+// itself, and for a ray only close to the true one.
 type Account struct {
 	Given  bool
 	From   [2]float64 // where it had the shooter
