@@ -33,14 +33,14 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 
 // objection returns why a request is refused, in words for the guest, or "".
 func (s *Server) objection(r *http.Request) string {
-	peer, guest := httpd.PeerOf(r), s.addrOf(r)
+	peer, guest := httpd.PeerOf(r), s.config.Proxies.AddrOf(r)
 	switch {
-	case isForwarded(r) && !s.isProxy(peer):
+	case httpd.IsForwarded(r) && !s.config.Proxies.Has(peer):
 		s.proxyWarnings.Do(func() {
 			s.log.Warn("a forwarded request was refused: if the proxy is yours, give its address to -web-proxy", "proxy", peer)
 		})
 		return unnamedProxy
-	case isForwarded(r) && len(forwardedFor(r)) == 0:
+	case httpd.IsForwarded(r) && len(httpd.ForwardedFor(r)) == 0:
 		s.proxyWarnings.Do(func() {
 			s.log.Warn("a forwarded request was refused: a proxy of -web-proxy must send X-Forwarded-For", "proxy", peer)
 		})
@@ -65,7 +65,7 @@ func (s *Server) objection(r *http.Request) string {
 // isOnInternet reports whether a request's guest must not learn the server's private addresses. Some routers and container
 // engines put their own address in place of the guest's, and then only the address that the guest has asked for shows it.
 func (s *Server) isOnInternet(r *http.Request) bool {
-	guest := s.addrOf(r)
+	guest := s.config.Proxies.AddrOf(r)
 	askedFor, _ := netip.ParseAddr(httpd.HostOf(r)) // a name shows nothing
 	return !s.computer.IsLocal(guest) || hosts.IsPublic(askedFor) || s.mayStandForAnyone(guest)
 }
@@ -73,5 +73,5 @@ func (s *Server) isOnInternet(r *http.Request) bool {
 // mayStandForAnyone reports whether a guest's address may be that of whatever is in front of the server: a proxy that has
 // named nobody, or a tunnel that ends on this computer.
 func (s *Server) mayStandForAnyone(guest netip.Addr) bool {
-	return s.isProxy(guest) || s.config.URL != "" && s.computer.Has(guest)
+	return s.config.Proxies.Has(guest) || s.config.URL != "" && s.computer.Has(guest)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hindsight/hindsight/internal/httpd"
 	"github.com/hindsight/hindsight/internal/web"
 )
 
@@ -18,12 +19,12 @@ func TestProxiesMeanTheSameInEachSpelling(t *testing.T) {
 		"10.1.2.3/8, FE80::1%eth0":   "[10.0.0.0/8 fe80::1/128]",
 		"10.0.0.0/8\n192.168.0.0/16": "[10.0.0.0/8 192.168.0.0/16]",
 	} {
-		if got, err := web.ParseProxies(list); fmt.Sprint(got) != want {
+		if got, err := httpd.ParseProxies(list); fmt.Sprint(got) != want {
 			t.Errorf("%q gives %v (%v), want %s", list, got, err, want)
 		}
 	}
 	for list, says := range map[string]string{"": "want IP addresses", "::1,caddy": `not "caddy"`, "10.0.0.0/33": `not "10.0.0.0/33"`} {
-		if got, err := web.ParseProxies(list); err == nil || !strings.Contains(err.Error(), says) {
+		if got, err := httpd.ParseProxies(list); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%q gives %v (%v), want an error with %q", list, got, err, says)
 		}
 	}
@@ -49,9 +50,9 @@ func TestThePagesAddressMeansTheSameInEachSpelling(t *testing.T) {
 func FuzzParseProxies(f *testing.F) {
 	f.Add("localhost, [::1]:80 10.0.0.0/8")
 	f.Fuzz(func(t *testing.T, list string) {
-		proxies, _ := web.ParseProxies(list)
+		proxies, _ := httpd.ParseProxies(list)
 		for _, proxy := range proxies {
-			if again, err := web.ParseProxies(proxy.String()); err != nil || again[0] != proxy {
+			if again, err := httpd.ParseProxies(proxy.String()); err != nil || again[0] != proxy {
 				t.Errorf("%v is read back as %v (%v)", proxy, again, err)
 			}
 		}

@@ -96,7 +96,7 @@ func (s *Server) proved(w http.ResponseWriter, r *http.Request) bool {
 	}
 	var err error
 	if step.Session == "" {
-		step, err = s.guard.begin(s.addrOf(r), step.Message)
+		step, err = s.guard.begin(s.config.Proxies.AddrOf(r), step.Message)
 		if err == nil {
 			askForProof(w, step.String())
 			return false

@@ -82,7 +82,7 @@ func (t *hostLimits) with(addr netip.Addr, use func(*host) bool) bool {
 
 // allow charges a request's host, or answers that it must wait.
 func (s *Server) allow(w http.ResponseWriter, r *http.Request, c cost) bool {
-	allowed := s.hosts.with(s.addrOf(r), func(h *host) bool { return h.limits[c].Allow() })
+	allowed := s.hosts.with(s.config.Proxies.AddrOf(r), func(h *host) bool { return h.limits[c].Allow() })
 	if !allowed {
 		tooMany(w)
 	}
@@ -112,7 +112,7 @@ func (l limitedListener) Accept() (net.Conn, error) {
 				total := &l.server.hosts.connections
 				crowded := h.connections >= crowdedPerHost && *total >= maxConnections/2
 				full := crowded || h.connections >= maxConnectionsPerHost
-				if full && change > 0 && !l.server.isProxy(addr) {
+				if full && change > 0 && !l.server.config.Proxies.Has(addr) {
 					return false
 				}
 				h.connections += change

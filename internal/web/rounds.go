@@ -95,7 +95,7 @@ func (s *Server) serveRound(w http.ResponseWriter, r *http.Request) {
 	}
 	for path, info := range s.shared(r.PathValue("id")) {
 		allowTime(w)
-		page := hosts.LinkFor(s.addrOf(r), info.Page)
+		page := hosts.LinkFor(s.config.Proxies.AddrOf(r), info.Page)
 		if s.isOnInternet(r) && page != s.config.URL { // the guest's own address may be hidden by a router
 			page = ""
 		}

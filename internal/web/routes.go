@@ -143,7 +143,7 @@ func serveWasm(w http.ResponseWriter, r *http.Request, c *bundle.Client) {
 
 // guest returns who asks for a carrier, or answers that they have not said.
 func (s *Server) guest(w http.ResponseWriter, r *http.Request) (who gateway.Guest, ok bool) {
-	who = gateway.Guest{Addr: s.addrOf(r), ID: r.URL.Query().Get("id")}
+	who = gateway.Guest{Addr: s.config.Proxies.AddrOf(r), ID: r.URL.Query().Get("id")}
 	ok = len(who.ID) >= 16 && len(who.ID) <= 64
 	if !ok {
 		http.Error(w, "id must be 16 to 64 random characters", http.StatusBadRequest)

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/netip"
 	"net/url"
 	"strings"
 	"sync"
@@ -38,7 +37,7 @@ type Config struct {
 	// URL, unless empty, is the page's address as guests know it. See [CleanURL].
 	URL string
 	// Proxies are believed about whose request they pass on. A request that any other has forwarded is refused.
-	Proxies []netip.Prefix
+	Proxies httpd.Proxies
 	// Title is the game's, for the page to show.
 	Title string
 	// Load returns the game, built for a browser.

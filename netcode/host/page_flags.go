@@ -7,6 +7,7 @@ import (
 	"net/netip"
 
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/httpd"
 	"github.com/hindsight/hindsight/internal/web"
 )
 
@@ -28,7 +29,7 @@ func addWebFlags(f *cli.Flags) *webFlags {
 	const proxyUsage = "believe the X-Forwarded-For of proxies at these IP `addresses` or ranges, with commas between;\n" +
 		"a request that any other proxy has forwarded is refused"
 	f.Func("web-proxy", proxyUsage, func(list string) error {
-		proxies, err := web.ParseProxies(list)
+		proxies, err := httpd.ParseProxies(list)
 		w.proxies = append(w.proxies, proxies...)
 		return err
 	})

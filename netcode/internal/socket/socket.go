@@ -45,16 +45,25 @@ var passing = []syscall.Errno{
 // error does. deliver must not keep the slice.
 func Pump(r Reader, closing <-chan struct{}, deliver func(from netip.AddrPort, packet []byte)) error {
 	buf := make([]byte, bufferSize)
+	for {
+		n, from, err := Next(r, closing, buf)
+		if err != nil {
+			return err
+		}
+		deliver(from, buf[:n])
+	}
+}
+
+// Next waits for one packet. It passes over the errors that [Pump] does.
+func Next(r Reader, closing <-chan struct{}, buf []byte) (int, netip.AddrPort, error) {
 	for failures := 0; ; {
 		n, from, err := r.ReadFromUDPAddrPort(buf)
 		if err == nil {
-			failures = 0
-			deliver(netip.AddrPortFrom(from.Addr().Unmap(), from.Port()), buf[:n])
-			continue
+			return n, netip.AddrPortFrom(from.Addr().Unmap(), from.Port()), nil
 		}
 		select {
 		case <-closing:
-			return err
+			return 0, from, err
 		default:
 		}
 		errno, _ := errors.AsType[syscall.Errno](err)
@@ -66,7 +75,7 @@ func Pump(r Reader, closing <-chan struct{}, deliver func(from netip.AddrPort, p
 				time.Sleep(pause)
 			}
 		default:
-			return err
+			return 0, from, err
 		}
 	}
 }

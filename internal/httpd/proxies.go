@@ -1,4 +1,4 @@
-package web
+package httpd
 
 import (
 	"errors"
@@ -9,15 +9,17 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hindsight/hindsight/internal/httpd"
 	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 // forwardingHeaders are those that proxies add.
 var forwardingHeaders = []string{"X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Forwarded"}
 
+// Proxies are believed about whose request they pass on.
+type Proxies []netip.Prefix
+
 // ParseProxies reads a list of IP addresses and ranges, with commas or blanks between them. "localhost" is both of its addresses.
-func ParseProxies(list string) (proxies []netip.Prefix, err error) {
+func ParseProxies(list string) (proxies Proxies, err error) {
 	const want = "want IP addresses or ranges, such as 127.0.0.1 or 10.0.0.0/8"
 	for _, word := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		if strings.EqualFold(word, "localhost") {
@@ -36,16 +38,18 @@ func ParseProxies(list string) (proxies []netip.Prefix, err error) {
 	return proxies, nil
 }
 
-func (s *Server) isProxy(addr netip.Addr) bool {
-	return slices.ContainsFunc(s.config.Proxies, func(p netip.Prefix) bool { return p.Contains(addr.WithZone("")) })
+// Has reports whether an address is a proxy's.
+func (proxies Proxies) Has(addr netip.Addr) bool {
+	return slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(addr.WithZone("")) })
 }
 
-func isForwarded(r *http.Request) bool {
+// IsForwarded reports whether a request says that it has come through a proxy.
+func IsForwarded(r *http.Request) bool {
 	return slices.ContainsFunc(forwardingHeaders, func(name string) bool { return r.Header.Values(name) != nil })
 }
 
-// forwardedFor returns the addresses in X-Forwarded-For, from the last back to the first that cannot be read.
-func forwardedFor(r *http.Request) (chain []netip.Addr) {
+// ForwardedFor returns the addresses in X-Forwarded-For, from the last back to the first that cannot be read.
+func ForwardedFor(r *http.Request) (chain []netip.Addr) {
 	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
 	for _, hop := range slices.Backward(hops) {
 		addr, err := hosts.ParseAddr(strings.TrimSpace(hop))
@@ -57,11 +61,11 @@ func forwardedFor(r *http.Request) (chain []netip.Addr) {
 	return chain
 }
 
-// addrOf returns a guest's real address: the last in the chain that is not a proxy's. Anyone can write what is before that.
-func (s *Server) addrOf(r *http.Request) netip.Addr {
-	addr := httpd.PeerOf(r)
-	for _, next := range forwardedFor(r) {
-		if !s.isProxy(addr) {
+// AddrOf returns a guest's real address: the last in the chain that is not a proxy's. Anyone can write what is before that.
+func (proxies Proxies) AddrOf(r *http.Request) netip.Addr {
+	addr := PeerOf(r)
+	for _, next := range ForwardedFor(r) {
+		if !proxies.Has(addr) {
 			break
 		}
 		addr = next
