@@ -37,7 +37,7 @@ var arrows = map[ebiten.Key]string{
 
 // Label returns what is printed on a key, under the present layout.
 func Label(key ebiten.Key) string {
-	printed := strings.TrimSpace(ebiten.KeyName(key))
+	printed := strings.TrimSpace(printedOn(key))
 	if utf8.RuneCountInString(printed) == 1 {
 		return strings.ToUpper(printed)
 	}

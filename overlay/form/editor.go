@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -146,7 +148,7 @@ func (l *line) paste() {
 
 func (l *line) press(key ebiten.Key, in *widget.Input) {
 	command := commandHeld(in)
-	letter := strings.ToLower(ebiten.KeyName(key))
+	letter := strings.ToLower(controls.Label(key))
 	if len(letter) != 1 { // under a layout without Latin letters, the key's place counts
 		letter = strings.ToLower(key.String())
 	}
@@ -178,6 +180,9 @@ func (l *line) press(key ebiten.Key, in *widget.Input) {
 
 // move does what an arrow key does: it steps, extends the selection, or goes to one end of the selection.
 func (l *line) move(direction int, in *widget.Input) {
+	if paint.RightToLeft(l.shown()) {
+		direction = -direction
+	}
 	from, to := l.selection()
 	switch {
 	case from == to || in.Shift:
@@ -228,27 +233,43 @@ func usedByEditor(key ebiten.Key) bool {
 	return key < ebiten.KeyF1 || key > ebiten.KeyF24
 }
 
-// shown returns the first n characters as they are drawn.
-func (l *line) shown(n int) string {
+// shown returns the text as it is drawn.
+func (l *line) shown() string {
 	if l.Secret {
-		return strings.Repeat("•", n)
+		return strings.Repeat("•", len(l.chars))
 	}
-	return strings.Join(l.chars[:n], "")
+	return strings.Join(l.chars, "")
 }
 
-// offset returns how far from the left a place in the text is drawn.
-func (l *line) offset(n int, style paint.Style) float64 {
-	whole := l.shown(len(l.chars))
-	if rightToLeft(whole) {
-		return style.Width(whole) - style.Width(l.shown(n))
+// offset returns how far from the left the caret is drawn when it comes after n characters.
+func offset(places []paint.Place, n int) float64 {
+	switch {
+	case len(places) == 0:
+		return 0
+	case n == 0:
+		return places[0].Start
 	}
-	return style.Width(l.shown(n))
+	return places[min(n, len(places))-1].End
 }
 
-// rightToLeft reports whether a text has letters, and all of them are Arabic or Hebrew.
-func rightToLeft(text string) bool {
-	leftToRight := func(r rune) bool { return unicode.IsLetter(r) && !unicode.In(r, unicode.Arabic, unicode.Hebrew) }
-	return strings.ContainsFunc(text, unicode.IsLetter) && !strings.ContainsFunc(text, leftToRight)
+// selected returns the stretches that the selection covers, from the left. Text of both directions may have several.
+func (l *line) selected(places []paint.Place) (stretches []paint.Place) {
+	const touching = 0.01
+	from, to := l.selection()
+	var covered []paint.Place
+	for _, p := range places[min(from, len(places)):min(to, len(places))] {
+		covered = append(covered, paint.Place{Start: min(p.Start, p.End), End: max(p.Start, p.End)})
+	}
+	slices.SortFunc(covered, func(a, b paint.Place) int { return cmp.Compare(a.Start, b.Start) })
+	for _, p := range covered {
+		last := len(stretches) - 1
+		if last >= 0 && p.Start < stretches[last].End+touching {
+			stretches[last].End = max(stretches[last].End, p.End)
+		} else {
+			stretches = append(stretches, p)
+		}
+	}
+	return stretches
 }
 
 // point lets a click place the caret, and a drag select.
@@ -259,9 +280,10 @@ func (l *line) point(ui *widget.UI, area paint.Rect, style paint.Style) {
 		return
 	}
 	x := ui.Input.Mouse.X - area.X + l.scroll
+	places := style.Places(l.shown())
 	nearest := 0
 	for n := range len(l.chars) + 1 {
-		if math.Abs(l.offset(n, style)-x) < math.Abs(l.offset(nearest, style)-x) {
+		if math.Abs(offset(places, n)-x) < math.Abs(offset(places, nearest)-x) {
 			nearest = n
 		}
 	}
@@ -287,14 +309,15 @@ func (l *line) draw(ui *widget.UI, area paint.Rect, hint string, style paint.Sty
 	if l.note != "" {
 		area.CutRight(ui.TextIn(l.note, area, paint.Plain(12, paint.Amber).Aligned(paint.Right)) + 8)
 	}
-	text := l.shown(len(l.chars))
+	text := paint.Isolate(l.shown())
+	places := style.Places(l.shown())
 	composing := ui.Input.Composing
 	if l.Secret {
 		composing = strings.Repeat("•", len(characters(composing)))
 	}
 
 	// Scroll just enough to show the caret with what is being composed, and never beyond the end of the text.
-	x := l.offset(l.caret, style)
+	x := offset(places, l.caret)
 	room := area.W - 2
 	l.scroll = max(l.scroll, x+style.Width(composing)-room)
 	l.scroll = min(l.scroll, x, style.Width(text+composing)-room)
@@ -309,7 +332,9 @@ func (l *line) draw(ui *widget.UI, area paint.Rect, hint string, style paint.Sty
 		if text == "" && composing == "" {
 			ui.TextIn(hint, area.Inset(4, 0), paint.Plain(14, paint.Faint))
 		}
-		ui.Fill(span(x, l.offset(l.anchor, style)), 2, paint.Cyan.Fade(0.35))
+		for _, stretch := range l.selected(places) {
+			ui.Fill(span(stretch.Start, stretch.End), 2, paint.Cyan.Fade(0.35))
+		}
 		ui.Fill(ui.Caret, 0, paint.Cyan)
 		ui.Text(text, left, style)
 		if composing != "" {

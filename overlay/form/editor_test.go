@@ -31,6 +31,8 @@ func TestEditing(t *testing.T) {
 		"a flag, in pieces":  {[]widget.Input{typing(wales[:8]), typing(wales[8:])}, wales, ""},
 		"a new emoji":        {[]widget.Input{typing("\U0001FAE9\u202e\x1b")}, "\U0001FAE9", ""},
 		"too much":           {[]widget.Input{typing("0123456789abc")}, "0123456789", "cut to 10 characters"},
+		"an arrow in Hebrew": {[]widget.Input{typing("\u05d0\u05d2"), press(ebiten.KeyArrowRight), typing("\u05d1")}, "\u05d0\u05d1\u05d2", ""},
+		"a click in Hebrew":  {[]widget.Input{typing("\u05d1\u05d2"), {Pressed: true, Mouse: paint.Pt(290, 5)}, typing("\u05d0")}, "\u05d0\u05d1\u05d2", ""},
 		"an input method":    {[]widget.Input{typing("a"), {Composing: "ni"}}, "a", "ni"},
 		"a letter of AltGr":  {[]widget.Input{typing("x"), {Keys: []ebiten.Key{ebiten.KeyA}, Chars: []rune("ą"), Control: true, Alt: true}}, "xą", ""},
 		"a click at the end": {[]widget.Input{typing("ab"), press(ebiten.KeyHome), {Pressed: true, Mouse: paint.Pt(290, 5)}, typing("c")}, "abc", ""},

@@ -254,21 +254,9 @@ func (f *Form) field(label string, value *string, hint string, fresh Editor) boo
 	return entered && !f.byPad
 }
 
-// Tail returns as much of the end of a text as fits a width, after an ellipsis if that is not all of it.
-func Tail(text string, style paint.Style, width float64) string {
-	if style.Width(text) <= width {
-		return text
-	}
-	for text != "" && style.Width("…"+text) > width {
-		_, n := utf8.DecodeRuneInString(text)
-		text = text[n:]
-	}
-	return "…" + text
-}
-
 func erase(value *string) {
-	_, n := utf8.DecodeLastRuneInString(*value)
-	*value = (*value)[:len(*value)-n]
+	chars := characters(*value)
+	*value = strings.Join(chars[:max(len(chars)-1, 0)], "")
 }
 
 func insert(value *string, r rune, limit int) {

@@ -67,10 +67,10 @@ func (k *keyboard) drawValue(ui *widget.UI, line paint.Rect) {
 	style := paint.Strong(18, paint.Bright)
 	line.CutLeft(ui.TextIn(k.label+": ", line, style))
 	if !k.selected {
-		ui.TextIn(Tail(*k.value+"_", style, line.W), line, style)
+		ui.TextIn(style.Tail(paint.Isolate(*k.value+"_"), line.W), line, style)
 		return
 	}
-	width := ui.TextIn(Tail(*k.value, style, line.W), line, style)
+	width := ui.TextIn(style.Tail(paint.Isolate(*k.value), line.W), line, style)
 	ui.Fill(paint.Around(line.At(0, 0.5).Add(width/2, 0), width+4, 26), 2, paint.Cyan.Fade(0.35))
 }
 

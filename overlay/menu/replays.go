@@ -121,7 +121,7 @@ func (l *replayList) show(env *screen.Env) (form.Cell, bool) {
 	if env.Now.Before(l.news.until) {
 		ui.TextIn(l.news.text, line, paint.Strong(style.Size, l.news.colour))
 	} else {
-		ui.TextIn(form.Tail(l.shelf.Dir, style, width), line, paint.Plain(style.Size, paint.Faint))
+		ui.TextIn(style.Tail(l.shelf.Dir, width), line, paint.Plain(style.Size, paint.Faint))
 	}
 	area.CutTop(gap)
 	l.drawHints(env, area.CutBottom(hintHeight))

@@ -1,26 +1,16 @@
 package paint
 
 import (
-	"bytes"
-	"iter"
 	"math"
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hajimehoshi/bitmapfont/v4"
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/text/v2"
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gobold"
-	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
-	"golang.org/x/text/language"
-	"golang.org/x/text/unicode/bidi"
+
+	"github.com/hindsight/hindsight/overlay/paint/internal/typeset"
 )
 
 // Align says which part of a text lies at its anchor.
@@ -63,7 +53,8 @@ type Label struct {
 	Style Style
 }
 
-// Text draws one line, vertically centred on its anchor, and returns its width.
+// Text draws one line, vertically centred on its anchor, and returns its width. The line may be in any script. It runs from
+// left to right unless all its letters read from the right: pass what a player has written through [Isolate].
 func (c *Canvas) Text(s string, anchor Point, style Style) float64 {
 	w := style.Width(s)
 	if s != "" && style.Colour&0xff != 0 && drawable(anchor.X, anchor.Y) {
@@ -76,9 +67,7 @@ func (c *Canvas) Text(s string, anchor Point, style Style) float64 {
 // TextIn draws one line in an area, cut short with an ellipsis if it is too long, and returns its width.
 func (c *Canvas) TextIn(s string, area Rect, style Style) float64 {
 	if style.Width(s) > area.W+0.01 {
-		letters := []rune(s)
-		tooMany := sort.Search(len(letters), func(n int) bool { return style.Width(string(letters[:n])+"…") > area.W })
-		s = string(letters[:max(tooMany-1, 0)]) + "…"
+		s = s[:style.fit(s, "…", area.W)] + "…"
 	}
 	return c.Text(s, area.At(style.Align.share(), 0.5), style)
 }
@@ -98,9 +87,12 @@ func (s Style) LineHeight() float64 { return math.Round(1.35 * s.Size) }
 
 // Wrap breaks text into lines of at most a width: between words, or within one that is too long by itself.
 func (s Style) Wrap(text string, width float64) (lines []string) {
+	isolate := "" // an isolated text keeps its direction on the next line
 	for text != "" {
 		end := s.lineEnd(text, width)
-		lines = append(lines, strings.TrimRight(text[:end], " "))
+		line := isolate + strings.TrimRight(text[:end], " ")
+		lines = append(lines, line)
+		isolate = typeset.OpenIsolate(line)
 		text = text[end:]
 	}
 	return lines
@@ -113,7 +105,7 @@ func (s Style) lineEnd(text string, width float64) (end int) {
 		word := firstWord(text[end:])
 		used += s.Width(word)
 		if used > width && end == 0 {
-			return s.fit(word, width)
+			return max(s.fit(word, "", width), firstCharacter(word))
 		}
 		if used > width {
 			break
@@ -138,153 +130,78 @@ func firstWord(text string) string {
 	return word
 }
 
-// fit returns how many bytes of a word fit a width, which is at least one character.
-func (s Style) fit(word string, width float64) int {
-	for i, r := range word {
-		width -= s.Width(string(r))
-		if width < 0 && i > 0 {
-			return i
+// fit returns how many bytes of a text fit a width with a suffix after them. It never divides a character.
+func (s Style) fit(text, suffix string, width float64) int {
+	tooWide := func(end int) bool { return s.Width(text[:end]+suffix) > width }
+	cuts := []int{0}
+	for end := range typeset.Cuts(text) {
+		cuts = append(cuts, end)
+		if len(cuts)%64 == 0 && tooWide(end) { // the rest may be far longer than a line
+			break
 		}
 	}
-	return len(word)
+	tooMany := sort.Search(len(cuts), func(n int) bool { return tooWide(cuts[n]) })
+	return cuts[max(tooMany-1, 0)]
 }
 
-// Width returns the width of one line.
-func (s Style) Width(text string) (w float64) {
-	t := typefaceOf(s.Bold)
-	for _, r := range visual(text) {
-		advance, _ := t.advance(r)
-		w += advance
+// firstCharacter returns the length of the least that a line can start with.
+func firstCharacter(text string) int {
+	for end := range typeset.Cuts(text) {
+		return end
 	}
-	return w * s.Size
+	return 0
 }
 
-// visual returns text in the order in which it is drawn, with Arabic letters joined.
-func visual(text string) string {
-	if !strings.ContainsFunc(text, rightToLeft) {
+// Tail returns as much of the end of a text as fits a width, after an ellipsis if that is not all of it.
+func (s Style) Tail(text string, width float64) string {
+	if s.Width(text) <= width {
 		return text
 	}
-	var paragraph bidi.Paragraph
-	_, _ = paragraph.SetString(text) // Order reports any fault
-	order, err := paragraph.Order()
-	if err != nil || order.NumRuns() == 0 {
-		return text
+	from := func(start int) string { return typeset.OpenIsolate(text[:start]) + "…" + text[start:] }
+	cuts := slices.Collect(typeset.Cuts(text))
+	first := sort.Search(len(cuts), func(n int) bool { return s.Width(from(cuts[n])) <= width })
+	if first == len(cuts) {
+		return "…"
 	}
-	runs := make([]string, order.NumRuns())
-	for i := range runs {
-		run := order.Run(i)
-		runs[i] = run.String()
-		if run.Direction() == bidi.RightToLeft {
-			runs[i] = bitmapfont.PresentationForms(runs[i], bitmapfont.DirectionRightToLeft, language.Und)
-		}
-	}
-	if first := order.Run(0); first.Direction() == bidi.RightToLeft {
-		slices.Reverse(runs)
-	}
-	return strings.Join(runs, "")
+	return from(cuts[first])
 }
 
-func rightToLeft(r rune) bool {
-	const firstHebrew = 0x590 // most text is spared the look-up
-	return r >= firstHebrew && unicode.In(r, unicode.Arabic, unicode.Hebrew)
+// Width returns the width of one line. It is safe for concurrent use.
+func (s Style) Width(text string) float64 { return typeset.Width(text, s.Bold) * s.Size }
+
+// Isolate marks a player's name or message as a text of its own, to be put into a line. Arabic or Hebrew in it then reads
+// from the right, and cannot change the order of the words and numbers around it. Any other text is returned as it is.
+// The marks are Unicode's invisible isolates, so the result is for drawing, and not for comparing or storing.
+func Isolate(text string) string { return typeset.Isolate(text) }
+
+// RightToLeft reports whether an isolated text reads from the right, which its first letter decides.
+func RightToLeft(text string) bool { return typeset.RightToLeft(text) }
+
+// Place is where a character starts and ends, from the left of its line. In Arabic or Hebrew, Start is the greater.
+type Place struct{ Start, End float64 }
+
+// Places returns where each grapheme of a text is drawn once the text is isolated, in reading order. An editor needs that.
+func (s Style) Places(text string) []Place {
+	var places []Place
+	for _, p := range typeset.Places(Isolate(text), s.Bold) {
+		places = append(places, Place{p.Start * s.Size, p.End * s.Size})
+	}
+	return places
 }
 
-// typeface is a Go font. What it lacks, such as Chinese, comes from a bitmap font.
-type typeface struct {
-	source   *text.GoTextFaceSource
-	advances map[rune]float64 // in ems
-	ascii    [utf8.RuneSelf]float64
-}
-
-const bitmapSize = 12
-
-var (
-	regular = sync.OnceValue(func() *typeface { return newTypeface(goregular.TTF) })
-	bold    = sync.OnceValue(func() *typeface { return newTypeface(gobold.TTF) })
-	bitmap  = sync.OnceValue(func() text.Face { return text.NewGoXFace(bitmapfont.FaceEA) })
-)
-
-func typefaceOf(isBold bool) *typeface {
-	if isBold {
-		return bold()
-	}
-	return regular()
-}
-
-func newTypeface(ttf []byte) *typeface {
-	source, err := text.NewGoTextFaceSource(bytes.NewReader(ttf))
-	if err != nil {
-		panic(err) // the font is a constant
-	}
-	f, err := sfnt.Parse(ttf)
-	if err != nil {
-		panic(err)
-	}
-	// The Go fonts have no kerning, so a table of advances measures text without shaping it.
-	t := &typeface{source: source, advances: map[rune]float64{}}
-	var buf sfnt.Buffer
-	for r := rune(' '); r < 0x2700; r++ {
-		if glyph, _ := f.GlyphIndex(&buf, r); glyph != 0 {
-			advance, _ := f.GlyphAdvance(&buf, glyph, fixed.I(1024), font.HintingNone)
-			t.advances[r] = float64(advance) / float64(fixed.I(1024))
-			if r < utf8.RuneSelf {
-				t.ascii[r] = t.advances[r]
-			}
-		}
-	}
-	return t
-}
-
-// advance returns a character's width in ems, and whether the typeface has it.
-func (t *typeface) advance(r rune) (float64, bool) {
-	if r < utf8.RuneSelf {
-		return t.ascii[r], true
-	}
-	if advance, ok := t.advances[r]; ok {
-		return advance, true
-	}
-	advance, _ := bitmapfont.FaceEA.GlyphAdvance(r)
-	return float64(advance.Round()) / bitmapSize, false
-}
-
-// runs splits text where it changes between characters that the typeface has and those that it lacks.
-func (t *typeface) runs(s string) iter.Seq2[string, bool] {
-	return func(yield func(string, bool) bool) {
-		start, has := 0, true
-		for i, r := range s {
-			if _, ok := t.advance(r); ok != has {
-				if i > start && !yield(s[start:i], has) {
-					return
-				}
-				start, has = i, ok
-			}
-		}
-		yield(s[start:], has)
-	}
-}
+// FontsLoading reports whether fonts of the system are being read in the background. Until they are, the text that needs them
+// is measured and drawn as boxes. A window need not ask, since its next frame mends that, but a picture that is kept should wait.
+func FontsLoading() bool { return typeset.Loading() }
 
 func (l *Label) draw(dst *ebiten.Image, scale float64) {
 	const baseline = 0.86 // of the box: this centres capitals and digits
-	// The shaper spaces letters for the next whole size up, so a fractional one would come out wider than measured.
-	size := max(math.Floor(l.Style.Size*scale+0.01), 1)
+	const largest = 1000  // pixels
+	// Glyphs are rendered in whole sizes, so that there are few of them to keep.
+	size := min(max(math.Floor(l.Style.Size*scale+0.01), 1), largest)
 	shrink := size / (l.Style.Size * scale)
 	x := math.Round((l.Box.X + l.Box.W*(1-shrink)*l.Style.Align.share()) * scale)
 	y := math.Round((l.Box.Y+l.Box.H/2)*scale + (baseline-0.5)*size)
-	t := typefaceOf(l.Style.Bold)
-	for run, has := range t.runs(visual(l.Text)) {
-		var op text.DrawOptions
-		var face text.Face = &text.GoTextFace{Source: t.source, Size: size}
-		if !has {
-			face = bitmap()
-		}
-		op.GeoM.Translate(0, -face.Metrics().HAscent)
-		if !has {
-			op.GeoM.Scale(size/bitmapSize, size/bitmapSize)
-			op.Filter = ebiten.FilterLinear
-		}
-		op.GeoM.Translate(x, y)
-		op.ColorScale.ScaleWithColor(l.Style.Colour)
-		text.Draw(dst, run, face, &op)
-		x += l.Style.Width(run) * scale * shrink
+	if drawable(x, y) {
+		typeset.Draw(dst, l.Text, l.Style.Bold, typeset.Pen{X: x, Y: y, Size: size, Colour: &l.Style.Colour})
 	}
 }

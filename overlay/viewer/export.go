@@ -106,7 +106,11 @@ func (e *export) stop() {
 func (e *export) update(ui *widget.UI) bool {
 	start := time.Now()
 	for e.pictures != nil && len(e.pictures) < cap(e.pictures) && time.Since(start) < exportSlice {
-		e.pictures <- e.draw(e.moments[e.done])
+		picture := e.draw(e.moments[e.done])
+		if paint.FontsLoading() { // a name in it is still boxes
+			break
+		}
+		e.pictures <- picture
 		e.done++
 		if e.done == len(e.moments) {
 			e.stop()

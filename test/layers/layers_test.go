@@ -28,6 +28,20 @@ func TestHostInABrowserLeavesOutWhatOnlyAServerNeeds(t *testing.T) {
 	}
 }
 
+// The browser shapes text with its own fonts.
+func TestPageCarriesNoShaperAndNoFallbackFont(t *testing.T) {
+	t.Parallel()
+	g, err := listImports("js", "./cmd/client")
+	if err != nil || len(g.matching("./cmd/client")) == 0 {
+		t.Fatalf("the package is not listed: %v", err)
+	}
+	for _, tree := range []string{"github.com/go-text/typesetting/font", "github.com/hajimehoshi/bitmapfont"} {
+		for _, way := range g.waysInto(func(path string) bool { return within(path, tree) }, g.matching("./cmd/client")) {
+			t.Errorf("the page reaches %s", way)
+		}
+	}
+}
+
 func TestReusablePackagesNeverReachTheGame(t *testing.T) {
 	t.Parallel()
 	for _, pattern := range []string{"./netcode/...", "./physics/...", "./overlay/..."} {

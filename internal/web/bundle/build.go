@@ -112,14 +112,8 @@ func prune(cache string) {
 func build(ctx context.Context, src source, dir string) error {
 	wasm := filepath.Join(dir, "hindsight.wasm")
 	defer os.Remove(wasm)
-	scratch := filepath.Join(dir, "scratch")
-	defer os.RemoveAll(scratch)
-	flags, err := withOneFace(ctx, src, scratch)
-	if err != nil {
-		return err
-	}
 	usual := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm}
-	args := slices.Concat(usual, compactFlags, flags, []string{src.path})
+	args := slices.Concat(usual, compactFlags, []string{src.path})
 	if _, err := goCommand(ctx, src.root, args...); err != nil {
 		return err
 	}
@@ -132,8 +126,6 @@ func build(ctx context.Context, src source, dir string) error {
 		return fmt.Errorf("%w: this installation of Go lacks its script for browsers: %w", ErrBuild, err)
 	}
 	code, err := os.ReadFile(wasm)
-	// The build notes where the font came from, and this user's folders are nothing to a guest.
-	code = bytes.ReplaceAll(code, []byte(scratch), bytes.Repeat([]byte("_"), len(scratch)))
 	var pack bytes.Buffer
 	z, _ := gzip.NewWriterLevel(&pack, gzip.BestCompression) // the level is sound
 	_, _ = z.Write(code)                                     // to memory
@@ -146,12 +138,11 @@ func build(ctx context.Context, src source, dir string) error {
 	return nil
 }
 
-// compactFlags turn inlining off in code that does little in a frame: menus and panels, and what reads fonts and shaders at the
+// compactFlags turn inlining off in code that does little in a frame: menus and panels, and what reads shaders at the
 // start. That makes the page smaller. The step, the netcode and the canvas keep their inlining.
 var compactFlags = []string{
 	"-gcflags=github.com/hindsight/hindsight/overlay/...=-l",
-	"-gcflags=github.com/hindsight/hindsight/overlay/paint=",
-	"-gcflags=github.com/go-text/typesetting/font/...=-l",
+	"-gcflags=github.com/hindsight/hindsight/overlay/paint/...=",
 	"-gcflags=github.com/hajimehoshi/ebiten/v2/internal/shader...=-l",
 	"-gcflags=go/...=-l",
 }

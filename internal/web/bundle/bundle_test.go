@@ -2,8 +2,6 @@ package bundle
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -35,22 +33,5 @@ func TestPageHasTheGamesTitleAsText(t *testing.T) {
 	index := string(Page("Cops & <b>Robbers")["index.html"])
 	if strings.Count(index, ">Cops &amp; &lt;b&gt;Robbers<") != 2 || strings.Contains(index, "Hindsight") {
 		t.Errorf("got %s, want the escaped title in the tab and on the cover, and no other game's", index)
-	}
-}
-
-// The page would lose every script but Latin, Greek and Cyrillic.
-func TestTheFaceThatIsKeptIsTheOneThatIsDrawnWith(t *testing.T) {
-	const root = "../../.."
-	drawing, _ := os.ReadFile(filepath.Join(root, "overlay", "paint", "text.go"))
-	library, err := goCommand(t.Context(), root, "list", "-f", "{{.Dir}}", fontModule)
-	declared, _ := os.ReadFile(filepath.Join(library, "font.go"))
-	faces := regexp.MustCompile(`bitmapfont\.(Face\w*)`).FindAllSubmatch(drawing, -1)
-	if err != nil || len(faces) == 0 {
-		t.Fatalf("found the faces %q: %v", faces, err)
-	}
-	for _, face := range faces {
-		if !regexp.MustCompile(`\b` + string(face[1]) + ` = .*/` + usedFace).Match(declared) {
-			t.Errorf("%s does not come from %s", face[1], usedFace)
-		}
 	}
 }

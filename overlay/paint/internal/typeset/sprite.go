@@ -1,0 +1,30 @@
+package typeset
+
+import (
+	"image"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+// sprite is a rendered glyph or word.
+type sprite struct {
+	image  *ebiten.Image // nil if it leaves no mark
+	corner image.Point   // from the pen
+}
+
+// newSprites returns a cache of sprites, whose cost is in pixels.
+func newSprites[K comparable]() cache[K, sprite] {
+	return cache[K, sprite]{limit: 4 << 20, discard: func(s sprite) {
+		if s.image != nil {
+			s.image.Deallocate()
+		}
+	}}
+}
+
+func (s sprite) cost() int {
+	const least = 256
+	if s.image == nil {
+		return least
+	}
+	return least + s.image.Bounds().Dx()*s.image.Bounds().Dy()
+}
