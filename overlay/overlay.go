@@ -269,7 +269,7 @@ func pair(ui *widget.UI, r *paint.Rect, name, value string) {
 
 func seatName(f *core.Frame, seat schema.Seat) string {
 	p, _ := f.Player(seat)
-	return cmp.Or(p.Name, "seat "+strconv.Itoa(int(seat)))
+	return paint.Isolate(cmp.Or(p.Name, "seat "+strconv.Itoa(int(seat))))
 }
 
 func (o *Overlay) hidden(f *core.Frame, id schema.ID) bool {

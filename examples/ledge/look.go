@@ -55,7 +55,7 @@ func describe(frame *netcode.Frame, e *netcode.Event) string {
 
 func nameOf(frame *netcode.Frame, seat schema.Seat) string {
 	player, _ := frame.Player(seat)
-	return cmp.Or(player.Name, "Somebody")
+	return paint.Isolate(cmp.Or(player.Name, "Somebody"))
 }
 
 // seconds returns the time of a picture, for what moves by itself.

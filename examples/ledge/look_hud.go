@@ -74,7 +74,7 @@ func drawCard(p *overlay.Picture, card paint.Rect, player netcode.Player, f *gam
 	heat := paint.Bright.Mix(paint.Amber, min(float64(f.Damage)/40, 1)).Mix(paint.Red, min(float64(f.Damage)/110, 1))
 	top := inside.CutTop(22)
 	top.CutRight(p.TextIn(fmt.Sprintf("%d%%", f.Damage), top, paint.Strong(size, heat).Aligned(paint.Right)) + 4)
-	p.TextIn(player.Name, top, paint.Strong(13, colour))
+	p.TextIn(paint.Isolate(player.Name), top, paint.Strong(13, colour))
 	for point := range game.WinningScore {
 		pip := paint.Edge
 		if point < int(f.Score) {

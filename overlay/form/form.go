@@ -244,7 +244,7 @@ func (f *Form) field(label string, value *string, hint string, fresh Editor) boo
 	case fresh.Secret:
 		ui.TextIn(strings.Repeat("•", len(characters(*value))), inner, style)
 	default:
-		ui.TextIn(*value, inner, style)
+		ui.TextIn(paint.Isolate(*value), inner, style)
 	}
 	entered := f.entered(focused)
 	if entered && f.byPad {

@@ -101,5 +101,5 @@ func drawServer(c *paint.Canvas, area paint.Rect, s discovery.Server, ink, faint
 	c.TextIn(fmt.Sprintf("%d ms", s.Ping.Round(time.Millisecond).Milliseconds()), area.CutRight(70), plain.Aligned(paint.Right))
 	c.TextIn(fmt.Sprintf("%d of %d players", s.Players, s.MaxPlayers), area.CutRight(130), plain.Aligned(paint.Right))
 	c.TextIn(s.Map, area.CutRight(130), plain)
-	c.TextIn(cmp.Or(s.Name, s.Addr.String()), area, paint.Strong(15, ink))
+	c.TextIn(paint.Isolate(cmp.Or(s.Name, s.Addr.String())), area, paint.Strong(15, ink))
 }

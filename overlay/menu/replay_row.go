@@ -86,7 +86,7 @@ func rosterText(players []core.Player) string {
 		if p.Bot {
 			bots = append(bots, p.Name)
 		} else {
-			people = append(people, p.Name)
+			people = append(people, paint.Isolate(p.Name))
 		}
 	}
 	return fmt.Sprintf("%d: %s", len(players), strings.Join(slices.Concat(people, bots), ", "))

@@ -88,7 +88,7 @@ func (s *peopleSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 			if i < len(r.Present) {
 				state = m.config.People.describe(who)
 			}
-			if s.Command(who.Name, state) {
+			if s.Command(paint.Isolate(who.Name), state) {
 				s.chosen = &who
 				s.Focus = 0
 			}
@@ -145,7 +145,7 @@ func (s *peopleSheet) showPerson(env *screen.Env, m *Match, who host.Person) {
 	}
 	add("Back", func() {})
 
-	screen.Sheet(env, &s.Form, who.Name, note, 460, len(entries), func() {
+	screen.Sheet(env, &s.Form, paint.Isolate(who.Name), note, 460, len(entries), func() {
 		for _, e := range entries {
 			if s.Button(e.Label) {
 				e.Do()

@@ -52,7 +52,7 @@ func (s *Spectator) title(f *core.Frame) (title string) {
 		title = "The camera chooses"
 	case following:
 		who, _ := f.Player(s.seat)
-		title = "Following " + who.Name
+		title = "Following " + paint.Isolate(who.Name)
 	case roaming:
 		title = "Roaming"
 	}

@@ -128,7 +128,7 @@ func (f *filter) passes(shot *replay.Shot, own schema.Seat) bool {
 // show cuts the filter's rows off the top of an area, and reports whether the filter has changed.
 func (f *filter) show(ui *widget.UI, area *paint.Rect, players []core.Player, words *Config) bool {
 	before := *f
-	f.player = filterRow(ui, area, "Player", cmp.Or(f.name, "anyone"), f.player, len(players)+1)
+	f.player = filterRow(ui, area, "Player", paint.Isolate(cmp.Or(f.name, "anyone")), f.player, len(players)+1)
 	var who core.Player
 	if f.player > 0 {
 		who = players[f.player-1]

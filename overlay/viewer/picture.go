@@ -190,10 +190,10 @@ func (p *picture) alert(v *view, status core.Status) overlay.Alert {
 // name returns who holds a seat in a frame, or else who first did.
 func (p *picture) name(f *core.Frame, seat schema.Seat) string {
 	if who, seated := f.Player(seat); seated {
-		return who.Name
+		return paint.Isolate(who.Name)
 	}
 	if i := slices.IndexFunc(p.info.Seats, func(who core.Player) bool { return who.Seat == seat }); i >= 0 {
-		return p.info.Seats[i].Name
+		return paint.Isolate(p.info.Seats[i].Name)
 	}
 	return "nobody"
 }

@@ -32,7 +32,7 @@ func (d *details) pair(name, value string) {
 	}
 	row := d.area.CutTop(height)
 	row.CutLeft(d.ui.TextIn(name, row, paint.Plain(12, paint.Muted)) + 8)
-	d.ui.TextIn(value, row, paint.Plain(12, paint.Bright).Aligned(paint.Right))
+	d.ui.TextIn(paint.Isolate(value), row, paint.Plain(12, paint.Bright).Aligned(paint.Right))
 }
 
 // number is the row that identifies a verdict.

@@ -162,7 +162,7 @@ func victimsOf(shot *replay.Shot) (seats []schema.Seat) {
 func victimNames(shot *replay.Shot) string {
 	var names []string
 	for _, seat := range victimsOf(shot) {
-		names = append(names, shot.Name(seat))
+		names = append(names, paint.Isolate(shot.Name(seat)))
 	}
 	return strings.Join(names, ", ")
 }
@@ -234,7 +234,7 @@ func (v *Inspector) showRow(ui *widget.UI, row paint.Rect, i int) {
 	tenths := shot.At.Milliseconds() % 1000 / 100
 	ui.TextIn(fmt.Sprintf("%s.%d", paint.Clock(shot.At), tenths), row.CutLeft(48), paint.Plain(12, paint.Muted))
 	row.CutRight(ui.TextIn(text, row, paint.Plain(12, colour).Aligned(paint.Right)) + 6)
-	who := shot.Name(shooterOf(shot, v.list.own))
+	who := paint.Isolate(shot.Name(shooterOf(shot, v.list.own)))
 	if victims := victimNames(shot); victims != "" {
 		who += " → " + victims
 	}

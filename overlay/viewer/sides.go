@@ -106,10 +106,10 @@ func (p *picture) sidesOf(v *view, f *core.Frame) (sides []side) {
 	first := side{p.sides[0], v.seats[0], p.name(f, v.seats[0]) + "'s screen"}
 	second := side{p.sides[1], v.seats[1], p.name(f, v.seats[1]) + "'s screen"}
 	if v.shot != nil && first.seat == shooterOf(v.shot, p.info.Seat) {
-		first.title = "Shooter: " + v.shot.Name(first.seat)
+		first.title = "Shooter: " + paint.Isolate(v.shot.Name(first.seat))
 	}
 	if v.shot != nil && slices.Contains(victimsOf(v.shot), second.seat) {
-		second.title = "Target: " + v.shot.Name(second.seat)
+		second.title = "Target: " + paint.Isolate(v.shot.Name(second.seat))
 	}
 	if first.seat != 0 {
 		sides = append(sides, first)

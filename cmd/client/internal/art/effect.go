@@ -82,10 +82,10 @@ func Describe(f *netcode.Frame, e *netcode.Event) string {
 	return describe(f, e)
 }
 
-// NameIn returns the name that a seat has in a frame.
+// NameIn returns the name that a seat has in a frame, isolated for drawing.
 func NameIn(f *netcode.Frame, seat schema.Seat) string {
 	who, _ := f.Player(seat)
-	return cmp.Or(who.Name, "someone")
+	return paint.Isolate(cmp.Or(who.Name, "someone"))
 }
 
 // says returns a Describe that puts the name of the event's seat before some words.

@@ -35,7 +35,7 @@ func (t *nameTags) drawTag(p *art.Pen, f figure) {
 		return
 	}
 
-	name := f.who.Name
+	name := paint.Isolate(f.who.Name)
 	style := paint.Plain(12, paint.Bright.Fade(f.lit)).Aligned(paint.Middle)
 	back := paint.Night.Fade(0.4 * f.lit)
 	if p.Scene.Round.Phase == game.WarmUp && p.Scene.Score(f.Seat).Ready && !f.who.Bot {

@@ -111,7 +111,7 @@ func (n *notices) missedResult() {
 	}
 	winner := "It was a draw."
 	if r.Winner != "" {
-		winner = fmt.Sprintf("%s won with %s.", r.Winner, plural(r.WinnerKills, art.OfMode(r.Mode).Point))
+		winner = fmt.Sprintf("%s won with %s.", paint.Isolate(r.Winner), plural(r.WinnerKills, art.OfMode(r.Mode).Point))
 	}
 	text := fmt.Sprintf("Round %d ended while you were away. %s You came %s of %d.", r.Round, winner, ordinal(r.Place), r.Of)
 	n.add(text, paint.Bright, 1)

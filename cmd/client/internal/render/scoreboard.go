@@ -20,8 +20,9 @@ func outcome(v *view) (string, paint.Colour) {
 	told, found := v.last(time.Minute, ofKind(game.EventResult))
 	if found {
 		result := game.ResultOf(told.Event)
-		if result.Round == round.Number && result.Winner != name {
-			name, colour = result.Winner, paint.Bright
+		winner := paint.Isolate(result.Winner)
+		if result.Round == round.Number && winner != name {
+			name, colour = winner, paint.Bright
 		}
 	}
 	if name == "" {
@@ -140,7 +141,7 @@ func (b *scoreboard) addPlayer(score game.Score) {
 	style := paint.Plain(min(15, b.rowHeight-3), paint.Bright)
 	style.Bold = own
 
-	name := who.Name
+	name := paint.Isolate(who.Name)
 	switch {
 	case b.Scene.Round.Phase != game.WarmUp || who.Bot:
 	case score.Ready:

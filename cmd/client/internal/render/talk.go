@@ -31,21 +31,21 @@ func (t Talk) Add(e *netcode.Event, at time.Duration, scene *game.Scene) Talk {
 	l := line{at: at, colour: paint.Muted}
 	switch e.Kind {
 	case game.EventJoined:
-		l.text = game.NameOf(e) + " has joined"
+		l.text = paint.Isolate(game.NameOf(e)) + " has joined"
 	case game.EventLeft:
-		l.text = game.NameOf(e) + " has left"
+		l.text = paint.Isolate(game.NameOf(e)) + " has left"
 	case game.EventChat:
 		c := game.ChatOf(e)
 		if e.Seat == 0 { // with no name before it, no player can pass for the server
-			l.text = "Server: " + c.Text
+			l.text = "Server: " + paint.Isolate(c.Text)
 			l.colour = paint.Amber
 			break
 		}
-		l.name = c.Name + ":"
+		l.name = paint.Isolate(c.Name) + ":"
 		if c.ToTeam {
-			l.name = c.Name + " (team):"
+			l.name = paint.Isolate(c.Name) + " (team):"
 		}
-		l.text = c.Text
+		l.text = paint.Isolate(c.Text)
 		l.colour = art.SeatColour(scene, e.Seat)
 	default:
 		return t

@@ -74,7 +74,7 @@ func (k *killcam) draw(env *screen.Env, world *game.World, victim schema.Seat, a
 		}
 	}
 	killer, _ := frames.Last().Player(k.clip.Killer)
-	bottom := drawClip(env, &k.arena, area, "Killcam", "What "+killer.Name+" saw, as the server reconstructs it", paint.Red)
+	bottom := drawClip(env, &k.arena, area, "Killcam", "What "+paint.Isolate(killer.Name)+" saw, as the server reconstructs it", paint.Red)
 	strip = bottom.Inset(0, 4)
 	if shot.Verdict == nil || at < shot.At-killcamBrake {
 		return strip
