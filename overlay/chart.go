@@ -22,6 +22,7 @@ const (
 
 // chartSet makes charts of the same ten seconds. They end now or, in a freeze, have the cursor in their middle.
 type chartSet struct {
+	overlay *Overlay
 	ui      *widget.UI
 	history History       // up to the end of the ten seconds
 	frames  History       // within the ten seconds
@@ -35,7 +36,7 @@ type chartSet struct {
 
 func (o *Overlay) newChartSet(ui *widget.UI, live History) *chartSet {
 	all := o.Kept(live)
-	s := &chartSet{ui: ui, shown: o.Shown(live).Last()}
+	s := &chartSet{overlay: o, ui: ui, shown: o.Shown(live).Last()}
 	end := s.shown.At
 	if o.Frozen() {
 		end = clamp(s.shown.At+plotSpan/2, all[0].At+plotSpan, all.Last().At)
@@ -225,7 +226,7 @@ func (c *chart) pointedSpike(p *plot) (spike *core.Frame) {
 // drawCorrections draws a stem for each correction, and reads out the largest near the mouse.
 func (c *chart) drawCorrections() {
 	ui := c.ui
-	marks := c.history.Corrections(c.history.Last().At - c.start)
+	marks := finished(ownCorrections.marks(c.history, c.overlay.after(c.history), c.history.Last().At-c.start))
 	var counts [len(causes)]int
 	c.high = 10
 	for _, m := range marks {
@@ -233,9 +234,9 @@ func (c *chart) drawCorrections() {
 		counts[knownCause(m.Cause)]++
 	}
 	c.high = roundUp(c.high)
-	c.drawScale("Corrections", "cm", "How far from the server's truth you were shown, by cause. A ring marks a snap.")
+	c.drawScale("Corrections", "cm", "How far out of place you were shown, and why. A ring marks one at which the picture jumped.")
 	for cause := core.CauseUnexplained; cause >= core.CauseInput; cause-- {
-		c.drawReading(cause.String()+" "+strconv.Itoa(counts[cause]), causeColour(cause))
+		c.drawReading(causes[cause].name+" "+strconv.Itoa(counts[cause]), causeColour(cause))
 		c.title.W += 3
 		causeGlyph(&ui.Canvas, cause, c.title.CutRight(14).At(0.75, 0.5), 3, 1)
 	}
@@ -248,8 +249,8 @@ func (c *chart) drawCorrections() {
 		}
 	}
 	if m := c.pointedCorrection(marks); m != nil {
-		meaning := causes[knownCause(m.Cause)].meaning
-		ui.Tip(c.face(), fmt.Sprintf("%s, on tick %d, %s. %s", m.label(), m.Tick, when(m.At, c.shown), meaning))
+		sentence := c.overlay.explainCorrection(c.history.Last(), m)
+		ui.Tip(c.face(), fmt.Sprintf("%s. That was tick %d, %s.", sentence, m.Tick, when(m.At, c.shown)))
 		c.offerFreeze(c.momentOf(m))
 	}
 }

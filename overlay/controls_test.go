@@ -1,6 +1,7 @@
 package overlay_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -43,7 +45,10 @@ func TestSmoothingSwitchTurnsEasingIntoAJump(t *testing.T) {
 		expect.Below(d.t, "the longest step with smoothing", longestStep(), 0.3)
 		d.click("Controls", "Smoothing")
 		expect.Above(d.t, "the longest step without it", longestStep(), 0.99)
-		d.shows("1.00 m server, snapped")
+		d.frame(widget.Input{})
+		if got := strings.Join(d.texts(), " "); strings.Count(got, "The picture jumped") != 1 {
+			d.t.Errorf("the screen says %q, want one of the two corrections to have jumped", got)
+		}
 	})
 }
 
@@ -156,7 +161,7 @@ func TestUnplugAndLagSpikeComeAndGo(t *testing.T) {
 		d.click("Controls", "Unplug")
 		d.Run(2 * time.Second)
 		expect.Equal(d.t, "the phase while unplugged", d.me.View.Status.Phase, netcode.Reconnecting)
-		d.shows("No snapshots are coming")
+		d.shows("Nothing is coming from the server")
 		d.click("Replug")
 		d.Await("play to go on", time.Second, d.me.Live)
 		d.Run(3 * time.Second)

@@ -59,8 +59,10 @@ func camera(area paint.Rect) paint.Camera {
 }
 
 // frame declares the overlay once, at 1280 by 720.
-func (d *desk) frame(in widget.Input) {
-	d.ui.Begin(in, 1280, 720, 1)
+func (d *desk) frame(in widget.Input) { d.frameAt(in, 1280) }
+
+func (d *desk) frameAt(in widget.Input, width float64) {
+	d.ui.Begin(in, width, 720, 1)
 	d.overlay.Update(&d.ui, d.ui.Bounds(), camera(d.overlay.PlayArea(d.ui.Bounds())), d.history)
 	d.ui.End()
 }

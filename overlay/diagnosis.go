@@ -3,6 +3,7 @@ package overlay
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +23,7 @@ const (
 	packetLoss problem = "packet loss"
 	jitter     problem = "jitter"
 	slowLink   problem = "a slow link"
-	slowClient problem = "a struggling client"
+	slowClient problem = "a struggling computer"
 )
 
 // What counts as a problem, over the last diagnosisSpan.
@@ -39,7 +40,8 @@ const (
 // diagnosis is what is wrong with a connection.
 type diagnosis struct {
 	problems []problem // none if all is well
-	text     string    // one line, in plain words
+	text     string    // in plain words
+	unknown  bool      // there is nothing to go by
 }
 
 // add notes a problem. Only the first gets a sentence.
@@ -84,34 +86,38 @@ func summarise(frames History) (s summary) {
 func diagnose(game *core.Game, h History) (d diagnosis) {
 	now := h.Last()
 	if len(h) == 0 {
-		return diagnosis{text: "Nothing has been measured yet."}
+		return diagnosis{text: "Nothing has been measured yet.", unknown: true}
 	}
 	if !measured(now) {
 		return diagnoseUnmeasured(&now.Status)
 	}
 	s := summarise(h.Recent(diagnosisSpan))
+	if now.Status.Phase == core.Closed {
+		d.add(offline, "The connection has ended: %v.", cmp.Or(now.Status.Err, error(core.ErrQuit)))
+		return d
+	}
 	if now.Status.Stale {
-		d.add(offline, "No snapshots are coming: the link is down, or the server has stopped.")
+		d.add(offline, "Nothing is coming from the server: the link is down, or the server has stopped.")
 		return d
 	}
 	if now.Stats.Desyncs > 0 {
-		d.add(desync, "This client's step is not the server's: %s.", now.Stats.Desync.Describe(game.Schema))
+		d.add(desync, "This client's step is not the server's, which is a bug in the game: %s.", now.Stats.Desync.Describe(game.Schema))
 	}
 	if s.worstServerTick > game.Duration(lateTicks) {
 		d.add(slowServer, "The server is struggling: it finished a tick %s late. Everyone on it feels this.",
 			millisText(s.worstServerTick))
 	}
 	if s.oftenFull {
-		d.add(fullLink, "The link is full: it carries no more than is being sent, so whatever can wait does.")
+		d.add(fullLink, "The link is full, so news of the others comes less often. A download may be using it.")
 	}
 	if max(s.lossUp, s.lossDown) >= highLoss {
-		d.add(packetLoss, "Packets are being lost: %.0f%% on the way down and %.0f%% on the way up.", 100*s.lossDown, 100*s.lossUp)
+		d.add(packetLoss, "Packets are being lost: %.0f%% from the server, and %.0f%% to it.", 100*s.lossDown, 100*s.lossUp)
 	}
 	if now.Stats.Jitter >= highJitter {
-		d.add(jitter, "The link is jittery: the round trip varies by %s, so both margins have grown.", millisText(now.Stats.Jitter))
+		d.add(jitter, "The link is jittery: the round trip varies by %s, so the game waits longer for news.", millisText(now.Stats.Jitter))
 	}
 	if now.Stats.RTT >= slowRTT {
-		d.add(slowLink, "The link is slow but steady: the server's word takes a round trip of %s.", millisText(now.Stats.RTT))
+		d.add(slowLink, "The link is slow but steady: news takes %s to the server and back.", millisText(now.Stats.RTT))
 	}
 	if s.meanFrame > slowFrame || s.worstFrame > stalledFrame {
 		d.add(slowClient, "This computer is struggling: frames take %s, and up to %s.",
@@ -134,39 +140,64 @@ func diagnose(game *core.Game, h History) (d diagnosis) {
 func diagnoseUnmeasured(status *core.Status) (d diagnosis) {
 	switch status.Phase {
 	case core.Live:
-		d.text = "A server's recording has no figures of any player's link. A client's recording does."
+		d.unknown = true
+		d.text = "This is the server's recording, which has no figures of any player's link. A player's clip does."
+		if status.Spectator {
+			d.text = "Nothing has been measured yet."
+		}
 	case core.Connecting:
-		d.add(offline, "Still connecting: the server has not let this client in yet. If that lasts, check the address and any firewall.")
+		d.add(offline, "Still connecting: the server has not let you in yet. If that lasts, check the address and any firewall.")
 	case core.Syncing, core.Reconnecting:
-		d.add(offline, "The server has let this client in, but no snapshot has come yet.")
+		d.add(offline, "The server has let you in, but has not sent a picture yet.")
 	case core.Closed:
-		d.add(offline, "This client could not join: %v.", cmp.Or(status.Err, error(core.ErrQuit)))
+		d.add(offline, "You could not join: %v.", cmp.Or(status.Err, error(core.ErrQuit)))
 	}
 	return d
 }
 
-// draw writes the diagnosis on a line, with a tip if it may not fit.
-func (d diagnosis) draw(ui *widget.UI, line paint.Rect) {
-	colour := paint.Green
-	if len(d.problems) > 0 {
-		colour = paint.Amber
+// colour is green only for a link that has been measured, and found well.
+func (d diagnosis) colour() paint.Colour {
+	switch {
+	case d.unknown:
+		return paint.Muted
+	case slices.Contains(d.problems, offline):
+		return paint.Red
+	case len(d.problems) > 0:
+		return paint.Amber
 	}
-	ui.Disc(line.CutLeft(16).At(0.3, 0.5), 4, colour)
+	return paint.Green
+}
+
+const smallDiagnosisLine = 12
+
+// diagnosisRoom is how many small lines the diagnosis has needed at a width. It does not shrink until the width changes,
+// so that the picture above it keeps still.
+type diagnosisRoom struct {
+	width float64
+	lines int
+}
+
+func (r *diagnosisRoom) height() float64 {
+	return max(diagnosisLine, float64(r.lines)*smallDiagnosisLine+2)
+}
+
+// draw writes the whole diagnosis, and asks for the room that it takes.
+func (d diagnosis) draw(ui *widget.UI, line paint.Rect, room *diagnosisRoom) {
+	ui.Disc(line.CutLeft(16).At(0.3, 0.5), 4, d.colour())
+	if room.width != ui.Bounds().W {
+		*room = diagnosisRoom{width: ui.Bounds().W}
+	}
 	style := paint.Plain(13, paint.Bright)
 	if style.Width(d.text) <= line.W {
 		ui.TextIn(d.text, line, style)
 		return
 	}
-	ui.Tip(line, d.text) // in a narrow window, even two small lines may not hold it
-	const smallLine = 12
 	style.Size = 11
 	lines := style.Wrap(d.text, line.W)
-	if len(lines) > 2 {
-		lines = []string{lines[0], strings.Join(lines[1:], " ")}
-	}
-	line = line.Inset(0, (line.H-float64(len(lines))*smallLine)/2)
+	room.lines = max(room.lines, len(lines))
+	line = line.Inset(0, (line.H-float64(len(lines))*smallDiagnosisLine)/2)
 	for _, text := range lines {
-		ui.TextIn(text, line.CutTop(smallLine), style)
+		ui.TextIn(text, line.CutTop(smallDiagnosisLine), style)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/paint"
 )
 
 func TestEachKindOfLagIsDiagnosedAloneAndByName(t *testing.T) {
@@ -28,7 +29,7 @@ func TestEachKindOfLagIsDiagnosedAloneAndByName(t *testing.T) {
 		"full":              {"rtt=10ms,rate=24kbit,queue=2s", nil, 60, []string{"a full link", "jitter"}, "The link is full"},
 		"narrow, with room": {"narrow", nil, 60, nil, "budget "},
 		"server":            {"lan", hitch, 60, []string{"a struggling server"}, "The server is struggling"},
-		"client":            {"lan", nil, 12, []string{"a struggling client"}, "This computer is struggling"},
+		"client":            {"lan", nil, 12, []string{"a struggling computer"}, "This computer is struggling"},
 		"all three of a mobile link": {
 			"mobile", nil, 60, []string{"packet loss", "jitter", "a slow link"}, "Packets are being lost",
 		},
@@ -57,6 +58,18 @@ func TestDiagnosisOfAClientThatCannotJoin(t *testing.T) {
 			if want := []string{"no connection"}; !slices.Equal(got, want) {
 				t.Errorf("a client that is %v has the problems %q, want %q", p.View.Status.Phase, got, want)
 			}
+			if dot := overlay.Dot(game.New(), history); dot != paint.Red {
+				t.Errorf("a client that is %v has a dot of the colour %x, want red", p.View.Status.Phase, dot)
+			}
 		}
 	})
+}
+
+func TestALinkThatWasNotMeasuredIsNotGreen(t *testing.T) {
+	serversRecording := &netcode.Frame{View: netcode.View{Status: netcode.Status{Phase: netcode.Live}}}
+	for _, h := range []overlay.History{nil, {serversRecording}} {
+		if dot := overlay.Dot(game.New(), h); dot != paint.Muted {
+			t.Errorf("%d frames without figures have a dot of the colour %x, want grey", len(h), dot)
+		}
+	}
 }

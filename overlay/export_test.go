@@ -1,6 +1,9 @@
 package overlay
 
-import "github.com/hindsight/hindsight/netcode/core"
+import (
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
 
 // Problems returns the name of each problem that the diagnosis finds, in its order.
 func Problems(game *core.Game, h History) (names []string) {
@@ -9,3 +12,6 @@ func Problems(game *core.Game, h History) (names []string) {
 	}
 	return names
 }
+
+// Dot returns the colour of the dot beside the diagnosis.
+func Dot(game *core.Game, h History) paint.Colour { return diagnose(game, h).colour() }

@@ -8,16 +8,6 @@ import (
 	"time"
 )
 
-func length(metres float64) string {
-	switch {
-	case metres < 0.0095:
-		return fmt.Sprintf("%.0f mm", 1000*metres)
-	case metres < 0.995:
-		return fmt.Sprintf("%.0f cm", 100*metres)
-	}
-	return fmt.Sprintf("%.2f m", metres)
-}
-
 func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 func millisText(d time.Duration) string { return fmt.Sprintf("%.0f ms", millis(d)) }

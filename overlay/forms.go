@@ -21,9 +21,6 @@ func (p *shapePen) form(t *core.Trace, style shapeStyle) {
 			continue
 		}
 		p.c.Line(from, to, 1.2, style.line)
-		if ray.Hit != 0 {
-			cross(p.c, to, 3, style.line)
-		}
 	}
 }
 

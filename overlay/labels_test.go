@@ -19,6 +19,7 @@ func TestLabelsCoverNeitherEachOtherNorAPlayer(t *testing.T) {
 	arenatest.Play(t, arenatest.Setup{Seed: 1, Bots: game.MaxPlayers}, func(t *testing.T, a *arenatest.Arena) {
 		p := a.Pilots(1, netcode.ClientConfig{}, "awful")[0]
 		o := overlay.New(overlay.Config{Game: game.New()})
+		o.Layers.Predicted = true
 		seen := 0
 		var h overlay.History
 		var c paint.Canvas
@@ -70,8 +71,8 @@ func TestATargetsLabelKeepsOffTheRay(t *testing.T) {
 	const rayY = 1.3 // just below the target, where a label would go first
 	ray := core.Trace{From: core.Point{X: -8, Y: rayY}, To: core.Point{X: 8, Y: rayY}, Nearest: 1, Poses: []core.Pose{{ID: 1}}}
 	shot := &core.Shot{Seen: ray, Verdict: &core.Verdict{Trace: ray}}
-	overlay.New(overlay.Config{Game: game.New()}).DrawShot(&c, camera, &core.Frame{}, shot)
-	i := slices.IndexFunc(c.Labels(), func(l paint.Label) bool { return l.Text == "seen, judged and really here" })
+	overlay.New(overlay.Config{Game: game.New()}).DrawShot(&c, camera, &core.Frame{}, shot, overlay.AllSides)
+	i := slices.IndexFunc(c.Labels(), func(l paint.Label) bool { return strings.Contains(l.Text, "screen and on") })
 	if i < 0 || c.Labels()[i].Box.Holds(camera.ToCanvas(0, rayY)) {
 		t.Errorf("got the labels %+v, want the target's, and clear of the ray", c.Labels())
 	}
@@ -83,9 +84,17 @@ func TestALongDiagnosisIsShownWhole(t *testing.T) {
 		f.Stats.Desyncs = 1
 		f.Stats.Desync = core.Desync{Tick: 7984, ID: 81, Kind: game.PlayerKind.Index(), Field: 2, Client: -5111, Server: -3577}
 		want := f.Stats.Desync.Describe(game.New().Schema)
-		d.frame(widget.Input{})
-		if got := strings.Join(d.texts(), " "); !strings.Contains(got, want) {
-			d.t.Errorf("the screen says %q, want %q in it", got, want)
+		for _, width := range []float64{1280, 800, 360} {
+			for range 2 { // the first frame finds out how much room it needs
+				d.frameAt(widget.Input{}, width)
+			}
+			if got := strings.Join(d.texts(), " "); !strings.Contains(got, want+". Also: a slow link.") {
+				d.t.Errorf("at a width of %g the screen says %q, want %q in it", width, got, want)
+			}
+			first, _ := d.find("This client's step")
+			if play := d.overlay.PlayArea(d.ui.Bounds()); first.Box.Y < play.H {
+				d.t.Errorf("at a width of %g the diagnosis starts at %v, want it below the game, %v", width, first.Box, play)
+			}
 		}
 	})
 }

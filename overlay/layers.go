@@ -10,7 +10,7 @@ import (
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-// Layers says what is drawn over the world.
+// Layers says what is drawn over the world. A new overlay has Shots and Corrections on, which say why something happened.
 type Layers struct {
 	Predicted, Authoritative, Interpolated bool
 	Path, Corrections, Shapes, Shots       bool
@@ -26,7 +26,7 @@ const (
 
 	markTime            = 2500 * time.Millisecond // how long a correction or a shot stays
 	drawnShots          = 2
-	labelledCorrections = 3
+	labelledCorrections = 2
 	// apart is the least distance between a body's timelines at which they are drawn. A prop at rest is left clean.
 	apart = 0.03
 )
@@ -78,7 +78,7 @@ func (o *Overlay) DrawLayers(c *paint.Canvas, camera paint.Camera, h History) {
 
 		// Labels lie on top, and the newest get the best places.
 		c.Layer()
-		for _, m := range slices.Backward(lastOf(corrections, labelledCorrections)) {
+		for _, m := range slices.Backward(lastOf(finished(corrections), labelledCorrections)) {
 			p.labelCorrection(m)
 		}
 		for _, m := range slices.Backward(shots) {
@@ -186,7 +186,7 @@ func (p pen) correction(m CorrectionMark) {
 func (p pen) labelCorrection(m CorrectionMark) {
 	from, to := p.at(m.Predicted), p.at(m.Authoritative)
 	below := paint.Pt((from.X+to.X)/2, max(from.Y, to.Y))
-	p.label(m.label(), below, causeColour(m.Cause), p.opacity(m.At))
+	p.label(p.explainCorrection(p.frame, &m), below, causeColour(m.Cause), p.opacity(m.At))
 }
 
 // shot draws a shot as the server judged it and, if it is the player's own, as they saw it.
@@ -210,8 +210,8 @@ func (p pen) labelShot(m shotMark) {
 		return
 	}
 	at := v.Trace.To
-	if missed := v.Trace.Pose(v.Trace.Nearest); missed != nil && v.Trace.Hit == 0 {
-		at = missed.At
+	if _, target := m.Target(); target != nil {
+		at = target.At
 	}
 	p.label(p.narrator(p.frame).Explain(m.Shot), p.at(at), judgedColour, p.opacity(m.At))
 }
@@ -229,7 +229,6 @@ func (p pen) trace(t *core.Trace, seen bool, colour paint.Colour) {
 		p.c.Dashes(p.at(t.From), p.at(t.To), 1.2, 6, colour)
 	default:
 		p.c.Line(p.at(t.From), p.at(t.To), 1.5, colour)
-		cross(p.c, p.at(t.To), 3.5, colour)
 	}
 	for _, pose := range t.Poses {
 		shape := p.shape(pose.ID, pose.Kind)

@@ -6,32 +6,15 @@ import (
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
+// whyLayers is how many of the legend's first entries say why something happened.
+const whyLayers = 2
+
 var legend = [...]struct {
 	name, meaning string
 	on            func(*Layers) *bool
 	sample        func(c *paint.Canvas, at paint.Point)
 }{{
-	"Predicted body", "Where your client expects it to be when your present input reaches the server.",
-	func(l *Layers) *bool { return &l.Predicted },
-	func(c *paint.Canvas, at paint.Point) { circle(c, at, 7, false, predictedColour) },
-}, {
-	"Authoritative ghost", "Where the server had it, in the newest snapshot. It trails by a round trip.",
-	func(l *Layers) *bool { return &l.Authoritative },
-	func(c *paint.Canvas, at paint.Point) { circle(c, at, 7, true, authoritativeColour) },
-}, {
-	"Interpolated position", "A little further back, between two snapshots. Distant bodies are drawn here.",
-	func(l *Layers) *bool { return &l.Interpolated },
-	diamond,
-}, {
-	"Resimulated path", "From your ghost to your prediction, a dot for each input that is not confirmed yet.",
-	func(l *Layers) *bool { return &l.Path },
-	func(c *paint.Canvas, at paint.Point) {
-		for i := -2.0; i <= 2; i++ {
-			c.Disc(at.Add(5*i, 0), 1.6, paint.Bright)
-		}
-	},
-}, {
-	"Shots, seen and judged", "Dashed white: the ray and targets as you saw them. Filled pink: as the server rewound them.",
+	"Shots, seen and judged", "Dashed white is the shot as you saw it. Pink is how the server judged it.",
 	func(l *Layers) *bool { return &l.Shots },
 	func(c *paint.Canvas, at paint.Point) {
 		circle(c, at.Add(-7, 0), 6, true, seenColour)
@@ -39,11 +22,31 @@ var legend = [...]struct {
 		circle(c, at.Add(7, 0), 6, false, judgedColour)
 	},
 }, {
-	"Corrections", "An arrow from where you were shown to where the server had you on the same tick.",
+	"Corrections", "An arrow from where your screen showed you to where you really were.",
 	func(l *Layers) *bool { return &l.Corrections },
 	func(c *paint.Canvas, at paint.Point) { c.Arrow(at.Add(-10, 0), at.Add(10, 0), 2, paint.Orange) },
 }, {
-	"Collision shapes", "What the physics collides with.",
+	"Predicted body", "Where your game expects it to be when your keys reach the server.",
+	func(l *Layers) *bool { return &l.Predicted },
+	func(c *paint.Canvas, at paint.Point) { circle(c, at, 7, false, predictedColour) },
+}, {
+	"Authoritative ghost", "Where the server last said it was. That trails by a round trip.",
+	func(l *Layers) *bool { return &l.Authoritative },
+	func(c *paint.Canvas, at paint.Point) { circle(c, at, 7, true, authoritativeColour) },
+}, {
+	"Interpolated position", "A little further back still. Distant bodies are drawn here.",
+	func(l *Layers) *bool { return &l.Interpolated },
+	diamond,
+}, {
+	"Resimulated path", "A dot for each of your steps that the server has not confirmed yet.",
+	func(l *Layers) *bool { return &l.Path },
+	func(c *paint.Canvas, at paint.Point) {
+		for i := -2.0; i <= 2; i++ {
+			c.Disc(at.Add(5*i, 0), 1.6, paint.Bright)
+		}
+	},
+}, {
+	"Collision shapes", "What can be hit or bumped into.",
 	func(l *Layers) *bool { return &l.Shapes },
 	func(c *paint.Canvas, at paint.Point) { c.Box(at, 14, 14, 0, 0, 1.5, shapeColour.Fade(0.7)) },
 }}
@@ -71,24 +74,32 @@ func (o *Overlay) Legend(c *paint.Canvas, line paint.Rect) {
 
 // layersPanel is the layers' switches, and their legend.
 func (o *Overlay) layersPanel(ui *widget.UI, r *paint.Rect) {
-	if o.config.Zoomable {
-		o.zoomSwitch(ui, r)
-	}
-	for _, e := range legend {
+	heading(ui, r, "Why did that happen?")
+	for i, e := range legend {
+		if i == whyLayers {
+			causesLegend(ui, r)
+			heading(ui, r, "Look closer")
+			if o.config.Zoomable {
+				o.zoomSwitch(ui, r)
+			}
+		}
 		line := r.CutTop(22)
 		ui.Switch(line, e.name, e.on(&o.Layers))
 		e.sample(&ui.Canvas, line.At(1, 0.5).Add(-16, 0))
 		indented(ui, r, 20, e.meaning, tinyText)
-		r.CutTop(5)
+		r.CutTop(3)
 	}
-	heading(ui, r, "Causes of corrections")
+}
+
+func causesLegend(ui *widget.UI, r *paint.Rect) {
+	r.CutLeft(20)
 	for cause := core.CauseInput; cause <= core.CauseUnexplained; cause++ {
 		line := r.CutTop(18)
-		causeGlyph(&ui.Canvas, cause, line.CutLeft(20).At(0.35, 0.5), 4, 1)
-		ui.TextIn(cause.String(), line, paint.Strong(12, causeColour(cause)))
-		indented(ui, r, 20, causes[cause].meaning, tinyText)
-		r.CutTop(2)
+		causeGlyph(&ui.Canvas, cause, line.CutLeft(16).At(0.35, 0.5), 4, 1)
+		ui.TextIn(causes[cause].name, line, paint.Strong(12, causeColour(cause)))
+		indented(ui, r, 16, causes[cause].meaning, tinyText)
 	}
+	r.CutLeft(-20)
 }
 
 func indented(ui *widget.UI, r *paint.Rect, by float64, text string, style paint.Style) {

@@ -71,6 +71,8 @@ type Overlay struct {
 	unmeasured  bool // there is nothing to plot, as before the first snapshot or in a server's recording
 	geometry    geometryCache
 
+	diagnosisRoom diagnosisRoom
+
 	controls linkControls
 	grouping int       // of the traffic panel
 	selected schema.ID // in the state panel; zero is the player's avatar
@@ -81,7 +83,7 @@ type Overlay struct {
 // New returns a closed overlay.
 func New(config Config) *Overlay {
 	o := &Overlay{config: config}
-	o.Layers = Layers{Predicted: true, Authoritative: true, Interpolated: true, Path: true, Corrections: true, Shots: true}
+	o.Layers = Layers{Corrections: true, Shots: true}
 	if config.Link != nil {
 		o.controls.link = config.Link.Config()
 	}
@@ -109,7 +111,7 @@ func (o *Overlay) layout(area paint.Rect) (play, side, bottom paint.Rect) {
 		bottom = area.CutBottom(height)
 		return area, side, bottom
 	}
-	height += diagnosisLine
+	height += o.diagnosisRoom.height()
 	if !o.plotsFolded && !o.unmeasured {
 		height += 2*plotRowHeight + 4
 	}
@@ -200,7 +202,9 @@ func (o *Overlay) bottomPanel(ui *widget.UI, area paint.Rect, live History) {
 	if o.Frozen() {
 		o.timeline(ui, area.CutBottom(timelineHeight))
 	}
-	line := area.CutTop(diagnosisLine).Inset(8, 3)
+	whole := area.CutTop(o.diagnosisRoom.height()).Inset(8, 3)
+	line := whole
+	line.H = diagnosisLine - 6
 	if !folded {
 		o.plotsFolded = chevron(ui, line.CutRight(20), 0, 1, "Fold the plots away")
 	} else if chevron(ui, line.CutRight(20), 0, -1, "Show the plots") {
@@ -209,7 +213,8 @@ func (o *Overlay) bottomPanel(ui *widget.UI, area paint.Rect, live History) {
 	line.CutRight(6)
 	o.pathCaution(ui, &line)
 	linkFigures(ui, &line, o.Shown(live).Last())
-	diagnose(o.config.Game, o.Shown(live)).draw(ui, line)
+	line.H = whole.H
+	diagnose(o.config.Game, o.Shown(live)).draw(ui, line, &o.diagnosisRoom)
 	o.unmeasured = !measured(live.Last())
 	if !folded && !o.unmeasured {
 		o.plots(ui, area.Inset(8, 0), live)

@@ -35,14 +35,19 @@ func TestAKnownPushGivesOneArrowOfThatSizeAndCauseWhichFades(t *testing.T) {
 		expect.Equal(d.t, "the arrow's tail", m.Predicted, netcode.Point(home))
 		expect.Equal(d.t, "its head", m.Authoritative, netcode.Point{X: 10.75, Y: 9})
 		expect.Equal(d.t, "its cause", m.Cause, core.CauseServer)
-		d.shows("1.25 m server", "server 1") // its label, and its count on the plot
+		d.shows("You were shown 1.2 m out of place", "surprise 1") // its label, and its count on the plot
 		d.click("Corrections")
-		d.lacks("1.25 m server")
+		d.lacks("You were shown 1.2 m out of place")
 		d.click("Corrections")
 		d.Run(3 * time.Second)
-		d.lacks("1.25 m server")
-		d.shows("server 1") // the plot's stem outlasts the arrow
+		d.lacks("You were shown 1.2 m out of place")
+		d.shows("surprise 1") // the plot's stem outlasts the arrow
 	})
+}
+
+func TestTheOverlayOpensOnTheLayersThatSayWhy(t *testing.T) {
+	got := overlay.New(overlay.Config{Game: game.New()}).Layers
+	expect.Equal(t, "the layers", got, overlay.Layers{Shots: true, Corrections: true})
 }
 
 func TestEachLayerSwitchChangesItsOwnLayerOnly(t *testing.T) {
@@ -211,12 +216,12 @@ func TestClickingASpikeFreezesOnItAndBothStatesCanBeRead(t *testing.T) {
 		graph := d.label("Corrections, cm").Box.At(0, 0).Add(28, 40)
 		spike := graph.Add(0.51*450, 0)
 		d.frame(widget.Input{Mouse: spike})
-		if _, ok := d.find("2.00 m server, on tick"); !ok {
-			d.t.Errorf("the screen has %q, want a read-out of the 2.00 m under the mouse", d.texts())
+		if _, ok := d.find("You were shown 2.0 m out of place"); !ok {
+			d.t.Errorf("the screen has %q, want a read-out of the 2.0 m under the mouse", d.texts())
 		}
 		d.clickAt(spike)
 		expect.Equal(d.t, "frozen by the click", d.overlay.Frozen(), true)
-		d.shows("2.00 m server")
+		d.shows("You were shown 2.0 m out of place")
 		d.click("State")
 		d.rowIs("x", "10.000", "12.000", "12.000")
 		ticks := d.row("tick")

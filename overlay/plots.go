@@ -55,15 +55,15 @@ var linePlots = []plot{{
 	inOutage: func(f *core.Frame) float64 { return millis(f.Took) },
 }, {
 	title: "Input margin", unit: "ms", least: 20, margin: true,
-	meaning: "How early your input reached the server. Below zero it was late, and the server guessed.",
+	meaning: "How early your keys reached the server. Below zero they were late, and the server guessed.",
 	series:  []series{{"", func(f *core.Frame) float64 { return millis(f.Stats.InputMargin) }}},
 }, {
 	title: "Interpolation margin", unit: "ms", least: 20, margin: true,
-	meaning: "How far the newest snapshot is beyond what is drawn. Below zero there was none to blend toward.",
+	meaning: "How much news of the others your game has in hand. Below zero it had run out, and they stutter.",
 	series:  []series{{"", func(f *core.Frame) float64 { return millis(f.Stats.DelayMargin) }}},
 }, {
 	title: "Ticks resimulated", least: 5,
-	meaning: "How many ticks were simulated again after the last snapshot. Zero: all was as predicted.",
+	meaning: "How many steps your game had to play again after the server's last message. Zero: it had guessed everything right.",
 	series:  []series{{"", func(f *core.Frame) float64 { return float64(f.Stats.Resimulated) }}},
 }}
 

@@ -68,8 +68,8 @@ func (o *Overlay) connectionRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	if o.config.Path != nil {
 		pair(ui, r, "Carried by", o.config.Path().Name)
 	}
-	pair(ui, r, "Resumes", fmt.Sprint(f.Stats.Resumes))
-	pair(ui, r, "The server's rewind limit", millisText(f.Status.MaxRewind))
+	pair(ui, r, "Times reconnected", fmt.Sprint(f.Stats.Resumes))
+	pair(ui, r, "The server looks back at most", millisText(f.Status.MaxRewind))
 	if f.Stats.Deferred > 0 {
 		pair(ui, r, "Entities updated in turn", fmt.Sprint(f.Stats.Deferred))
 	}
@@ -91,8 +91,8 @@ func (o *Overlay) tickRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	}
 	pair(ui, r, "Input sent", fmt.Sprint(f.Input))
 	pair(ui, r, "Input acknowledged", fmt.Sprint(f.InputAcked))
-	pair(ui, r, "Inputs missed", fmt.Sprintf("%d of %d", f.Stats.InputsMissed, f.Stats.Inputs))
-	pair(ui, r, "Frames starved", fmt.Sprintf("%d of %d", f.Stats.FramesStarved, f.Stats.Frames))
+	pair(ui, r, "Inputs that came too late", fmt.Sprintf("%d of %d", f.Stats.InputsMissed, f.Stats.Inputs))
+	pair(ui, r, "Frames with no fresh news", fmt.Sprintf("%d of %d", f.Stats.FramesStarved, f.Stats.Frames))
 }
 
 func (o *Overlay) requestRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
@@ -124,8 +124,8 @@ func (o *Overlay) eventLog(h History) (entries []logEntry) {
 	for before, f := range h.pairs(span) {
 		entries = o.logChanges(entries, before, f)
 	}
-	for _, m := range lastOf(o.allCorrections(h, span), most) {
-		entries = append(entries, logEntry{at: m.At, colour: causeColour(m.Cause), text: "Correction: " + m.label()})
+	for _, m := range lastOf(finished(o.allCorrections(h, span)), most) {
+		entries = append(entries, logEntry{at: m.At, colour: causeColour(m.Cause), text: o.explainCorrection(h.Last(), &m)})
 	}
 	for _, m := range o.visibleShots(h, span, most) {
 		if m.Verdict != nil {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -45,7 +46,7 @@ func (p pen) scaleBar() {
 	}
 	metres := roundUp(least / p.camera.Zoom)
 	barWidth := metres * p.camera.Zoom
-	text := strings.Replace(length(metres), ".00", "", 1)
+	text := strings.Replace(core.Length(metres), ".0 ", " ", 1)
 	style := paint.Plain(11, paint.Bright)
 
 	corner := p.camera.Area.At(1, 1) // at the right, since games keep their chat at the left

@@ -158,13 +158,14 @@ func (s sentence) ray() string {
 }
 
 // DecidedByLag reports whether the delay between a shooter and the server decided a ray: its result is not the one on
-// the shooter's screen, or it hit a player who had left its path by then. It takes that player to be round.
+// the shooter's screen, its shooter was already dead, or it hit a player who had left its path by then. It takes that
+// player to be round.
 func (v *Verdict) DecidedByLag() bool {
 	t := &v.Trace
 	if v.Kind() != VerdictRay || t.Form != FormRay {
 		return false
 	}
-	if v.ViewKnown && v.SeenHit != t.HitAvatar() {
+	if v.Upset == WhyRefused || v.ViewKnown && v.SeenHit != t.HitAvatar() {
 		return true
 	}
 	victim := t.Pose(t.Hit)
@@ -177,6 +178,8 @@ func (v *Verdict) DecidedByLag() bool {
 func (s sentence) hit() string {
 	victim := s.body(s.Trace.Hit, "a player")
 	switch {
+	case s.Upset == WhyRefused:
+		return fmt.Sprintf(" hit %s in a trade: %s had just been killed, and fired before the news could arrive", victim, s.you)
 	case s.sawPropHit():
 		return fmt.Sprintf(" hit %s, though on %s it hit %s", victim, s.screen(), s.target())
 	case s.Upset == WhyRewindLimit:

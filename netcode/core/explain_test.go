@@ -49,6 +49,10 @@ func TestAVictimHearsOfTheLinkOnlyIfItDecidedTheShot(t *testing.T) {
 	victim.Now = core.Point{X: 10, Y: 0.6}
 	wantSentence(t, narratorFor(bo), shot,
 		"Ada's shot hit you, as it did on Ada's screen, which was 200 ms behind. By then you had moved 60 cm, out of its path")
+	traded := *shot.Verdict
+	traded.Upset = core.WhyRefused
+	wantSentence(t, narratorFor(bo), &core.Shot{Verdict: &traded},
+		"Ada's shot hit you in a trade: Ada had just been killed, and fired before the news could arrive")
 	shot.Verdict.ViewKnown = false // as in an old recording
 	wantSentence(t, narratorFor(0), shot, "Ada's shot hit Bo, judged 200 ms in the past. By then Bo had moved 60 cm, out of its path")
 }

@@ -72,7 +72,7 @@ type Verdict struct {
 	ViewKnown bool      // the result in the shooter's own view is known
 	SeenHit   bool      // that was a hit on a player
 	Target    schema.ID // the player or contested prop that it hit there; zero if none, or the reader may not know of it
-	Upset     Why       // what made the result differ from that view, if it did; or WhyPropHit or WhyPropMissed
+	Upset     Why       // what made the result differ from that view, if it did; WhyPropHit or WhyPropMissed; or WhyRefused on a hit in a trade
 }
 
 // Kind returns what the verdict is about. A pull is a launch if Move spawned a body for the shooter on that tick, and the

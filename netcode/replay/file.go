@@ -149,6 +149,16 @@ type Info struct {
 	Notice    string // says in plain words what is damaged, missing or no longer in the game; empty if nothing is
 }
 
+// Owner returns the player whose screen a client's recording is of. It is zero for a server's, and for a spectator's.
+func (i *Info) Owner() core.Player {
+	for _, p := range i.Seats {
+		if i.Client && p.Seat == i.Seat {
+			return p
+		}
+	}
+	return core.Player{}
+}
+
 // header is the first block.
 type header struct {
 	Meta

@@ -49,6 +49,7 @@ func (s *labScreen) drawPane(ui *widget.UI, p *pane, area paint.Rect, shown view
 	if s.layers {
 		// A trail is about the past, which the predicted body would only hide.
 		p.overlay.Layers.Predicted = !s.trails()
+		p.overlay.Later = shown.later
 		p.overlay.DrawLayers(&ui.Canvas, p.camera, shown.history)
 	}
 	alert := overlay.ConnectionAlert(f.Status, "")

@@ -46,6 +46,10 @@ func New(env *screen.Env, config Config) screen.Screen {
 		p := &s.panes[i]
 		p.renderer = env.Game.NewRenderer(&env.Keys)
 		p.overlay = overlay.New(p.renderer.OverlayConfig())
+		p.overlay.Layers = overlay.Layers{
+			Predicted: true, Authoritative: true, Interpolated: true, Path: true, Corrections: true, Shots: true,
+		}
+		p.overlay.ByName = true
 	}
 	return s
 }

@@ -31,6 +31,7 @@ type view struct {
 	from    viewpoint
 	run     run
 	history overlay.History
+	later   overlay.History // what has been scrubbed back over
 	// Where the pane has lately had Bo. These are empty unless his motion is the subject.
 	drawn, snapshots []physics.Vec
 }
@@ -60,6 +61,7 @@ func (b *bench) view(r *Record, from viewpoint, of run) view {
 		h = r.Screens[p]
 	}
 	v := view{from: from, run: of, history: h.Until(b.moment())}
+	v.later = h[len(v.history):]
 	if b.trails() && from != bosScreen {
 		v.drawn, v.snapshots = r.Trail(v.history)
 	}

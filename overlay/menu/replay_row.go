@@ -1,6 +1,7 @@
 package menu
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,10 +64,10 @@ func drawTag(c *paint.Canvas, line *paint.Rect, word string, colour paint.Colour
 func kindText(c *shelf.Contents) string {
 	kind := fmt.Sprintf("Round %d", c.Info.Round)
 	switch {
-	case c.Info.Client && c.OtherGame != "":
-		kind = "Player's view"
+	case c.Info.Client && c.Info.Seat == 0:
+		kind = "A spectator's screen"
 	case c.Info.Client:
-		kind = "Your screen"
+		kind = cmp.Or(paint.Isolate(c.Info.Owner().Name), "A player") + "'s screen"
 	case c.Outcome.Text == "": // the game may have no rounds, and the number then only counts its recordings
 		kind = "Server's view"
 	}

@@ -38,7 +38,7 @@ func TestAnotherGamesRecordingIsNamedAndOpens(t *testing.T) {
 	renamed.Name = "marsh/7"
 	other.Game = &renamed
 	f := openList(t, recordRoundIn(t, t.TempDir(), other), stored{"clip.replay", formatOne("client-v1.replay")})
-	f.See("Another game: marsh ", "Player's view")
+	f.See("Another game: marsh ", "Pilot 1's screen")
 	f.Press(ebiten.KeyEnter)
 	f.See("All that the server knew")
 }
@@ -50,7 +50,7 @@ func TestAFileThatIsCutShortSaysSo(t *testing.T) {
 		files = append(files, stored{name, whole[:len(whole)-8]})
 	}
 	f := openList(t, files...)
-	for _, want := range []string{"Server's view, cut short", "Player's view, cut short"} {
+	for _, want := range []string{"Server's view, cut short", "Pilot 1's screen, cut short"} {
 		if !f.shows(want) {
 			t.Errorf("the list says %q, want %q", f.Text(), want)
 		}

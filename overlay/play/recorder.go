@@ -34,11 +34,18 @@ func (r *clientRecorder) meta(f *core.Frame) replay.Meta {
 	return replay.Meta{Game: r.game.Server.Game, Setup: f.Setup, Title: r.game.MapName(f)}
 }
 
+// stemOf names a file after the player whose screen a frame is of.
+func stemOf(kind string, f *core.Frame) string {
+	me, _ := f.Player(f.Status.Seat)
+	return screen.Stem(kind, me)
+}
+
 func (r *clientRecorder) saveClip(h overlay.History) {
 	meta := r.meta(h.Last())
 	frames := slices.Clone(h)
+	stem := stemOf("clip", h.Last())
 	r.toasts.Background(func() (string, error) {
-		return r.store.Save("clip", "clip", func(w io.Writer) error { return replay.SaveFrames(w, meta, frames) })
+		return r.store.Save("clip", stem, func(w io.Writer) error { return replay.SaveFrames(w, meta, frames) })
 	})
 }
 
@@ -49,7 +56,7 @@ func (r *clientRecorder) toggle(f *core.Frame) {
 		r.stop()
 		return
 	}
-	running, err := r.store.Record(r.meta(f))
+	running, err := r.store.Record(stemOf("recording", f), r.meta(f))
 	r.toasts.Tell("", err)
 	r.running = running
 	r.setup = f.Setup

@@ -102,12 +102,12 @@ type Running struct {
 	Stop func() (string, error)
 }
 
-// Record starts a recording.
-func (s Store) Record(meta replay.Meta) (*Running, error) {
+// Record starts a recording, whose file's name begins with a stem.
+func (s Store) Record(stem string, meta replay.Meta) (*Running, error) {
 	if s.Download != nil {
-		return s.recordInMemory(meta), nil
+		return s.recordInMemory(stem, meta), nil
 	}
-	file, err := replay.Create(s.Dir, "recording")
+	file, err := replay.Create(s.Dir, stem)
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
@@ -127,8 +127,8 @@ func (s Store) Record(meta replay.Meta) (*Running, error) {
 }
 
 // recordInMemory starts a recording that is downloaded when it stops.
-func (s Store) recordInMemory(meta replay.Meta) *Running {
-	name := dated("recording") + replay.Extension
+func (s Store) recordInMemory(stem string, meta replay.Meta) *Running {
+	name := dated(stem) + replay.Extension
 	file := &memoryFile{}
 	recorder := replay.NewRecorder(file, meta)
 	stop := func() (string, error) {

@@ -123,7 +123,7 @@ func (v *Inspector) saveClip(env *screen.Env) {
 	env.Toasts.Background(func() (string, error) {
 		defer v.readers.Done()
 		what := fmt.Sprintf("clip of %.1f s", (to - from).Seconds())
-		return store.Save(what, "clip", func(w io.Writer) error { return v.recording.Clip(w, from, to) })
+		return store.Save(what, screen.Stem("clip", v.info.Owner()), func(w io.Writer) error { return v.recording.Clip(w, from, to) })
 	})
 }
 

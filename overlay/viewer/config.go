@@ -62,7 +62,7 @@ var (
 	plainProjectile = ProjectileWords{
 		Launched: "launched", Hit: "hit", Missed: "missed",
 		Shooter: "Shooter", Victim: "Target", Launch: "Launch", Impact: "Impact",
-		Note: "A projectile is never rewound. It flies in the server's present, and reaches whoever is really there.",
+		Note: "The server never looks back for a projectile: it hits whoever is really there.",
 	}
 	plainRuling = RulingWords{Player: "Player", Note: "The server's rules decided this, from where the server had each body."}
 )

@@ -25,22 +25,22 @@ const (
 )
 
 var (
-	resultNames   = [...]string{"any result", "hits", "misses", "misses seen as hits", "not fired"}
+	resultNames   = [...]string{"any result", "hits", "misses", "misses that looked like hits", "not fired"}
 	resultColours = [...]paint.Colour{hit: paint.Green, missed: paint.Muted, disputed: paint.Amber}
 	reasonNames   = [...]string{
 		core.WhyUnknown:     "any reason",
 		core.WhyHit:         "hit",
-		core.WhyWide:        "wide",
-		core.WhyShort:       "short",
-		core.WhyWall:        "wall",
+		core.WhyWide:        "off target",
+		core.WhyShort:       "out of reach",
+		core.WhyWall:        "in cover",
 		core.WhyBlocked:     "blocked",
-		core.WhyRewindLimit: "rewind limit",
+		core.WhyRewindLimit: "too much lag",
 		core.WhyDodged:      "dodged",
-		core.WhyKnocked:     "knocked",
-		core.WhyGone:        "gone",
-		core.WhyRefused:     "refused",
+		core.WhyKnocked:     "shooter moved",
+		core.WhyGone:        "already gone",
+		core.WhyRefused:     "not allowed",
 		core.WhyLaunched:    "launched",
-		core.WhySpent:       "spent",
+		core.WhySpent:       "hit no one",
 		core.WhyRuling:      "ruling",
 	}
 )
@@ -86,9 +86,9 @@ func (c *Config) outcome(shot *replay.Shot) (string, paint.Colour) {
 	r := resultOf(shot)
 	switch {
 	case v == nil:
-		return "no verdict", paint.Muted
+		return "no answer", paint.Muted
 	case r == notFired:
-		return v.Refusal, paint.Red
+		return "not fired: " + v.Refusal, paint.Red
 	case r == ruling:
 		call, _, _ := strings.Cut(v.Ruling, ":")
 		return call, paint.Cyan

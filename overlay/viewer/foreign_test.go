@@ -43,9 +43,9 @@ func TestNoWordOfTheProgramsGameReachesAnothersRecording(t *testing.T) {
 	w, _ := watch(t, otherGame(), round)
 	ownWords := []string{"kill", "goal", "ball", "grenade"}
 	w.Press(ebiten.KeyI)
-	w.Click("any result", "hits", "misses", "misses seen as hits", "not fired")
-	w.Click("any reason", "hit", "wide", "wall", "blocked", "rewind limit", "dodged", "knocked", "gone", "refused", "launched")
-	w.Click("spent", "ruling")
+	w.Click("any result", "hits", "misses", "misses that looked like hits", "not fired")
+	w.Click("any reason", "hit", "off target", "in cover", "blocked", "too much lag", "dodged", "shooter moved", "already gone")
+	w.Click("not allowed", "launched", "hit no one", "ruling")
 	w.See("rulings", "hit a prop")
 	w.Click("hit a prop")
 	w.Press(ebiten.KeyEnd, ebiten.KeyX, ebiten.KeyF1)
@@ -69,7 +69,7 @@ func TestAClipOfAnotherGameHasItsCorrectionsAndBothSides(t *testing.T) {
 	w.Press(ebiten.KeyN)
 	w.See("Shooter: Ada", "a reconstruction", "The server's truth", "Target: Bo", "really seen", "Drawn from the recording alone")
 	w.Press(ebiten.KeyHome, ebiten.KeyC)
-	w.See("cm server")
+	w.See("cm out of place")
 	bodies := v.State().Sides[0].History.Last().Bodies
 	if !slices.ContainsFunc(bodies, func(b core.Body) bool { return b.Predicted.Known }) {
 		t.Errorf("Bo's screen has the bodies %v, want a predicted one", bodies)

@@ -154,7 +154,7 @@ func TestNumbersThatAreNotFiniteDrawWithinLimits(t *testing.T) {
 			o := overlay.New(renderer.OverlayConfig())
 			o.Layers.Shapes = true
 			o.DrawLayers(&c, p.Camera, p.History)
-			o.DrawShot(&c, p.Camera, f, &f.Shots[0])
+			o.DrawShot(&c, p.Camera, f, &f.Shots[0], overlay.AllSides)
 			renderer.DrawScores(&p)
 			checkCost(t, fmt.Sprintf("a picture with %g and the focus %+v", bad, focus), &c)
 			for _, label := range c.Labels() {

@@ -116,7 +116,6 @@ func (c *Config) notesOf(lead *replay.Recording, others []*recording.Recording) 
 			}
 			shot.At = at
 		}
-		shot.Own = shot.Own && len(others) == 0 // among several screens, none is "yours"
 		for _, view := range pull.Views {
 			if view != nil && view.Own { // the shooter's clip has what they really saw
 				shot.Seen = view.Seen

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -36,7 +37,7 @@ type picture struct {
 	info    replay.Info
 	foreign error // why the game cannot draw the recording, or nil if it can
 	config  *Config
-	quiet   bool // the game's own messages are left out
+	frozen  bool // it is of a freeze, in which the game's own messages are left out
 	main    *pane
 	sides   [2]*pane
 	strip   paint.Rect // for messages, as last drawn
@@ -49,16 +50,19 @@ type pane struct {
 	hidden   func(*core.Frame, schema.ID) bool // may be nil
 	overlay  *overlay.Overlay
 	handles  map[*recording.Recording]*replay.Recording
+	scouts   map[*recording.Recording]*replay.Recording // handles that read ahead of the picture
 }
 
 func (v *Inspector) newPicture(env *screen.Env) *picture {
 	newPane := func() *pane {
 		p := &pane{renderer: v.newRenderer(env), handles: map[*recording.Recording]*replay.Recording{}}
+		p.scouts = map[*recording.Recording]*replay.Recording{}
 		config := p.renderer.OverlayConfig()
 		config.Seats = func(f *core.Frame) []core.SeatRecord { return p.handle(v.recording).SeatsAt(f.At) }
 		p.hidden = config.Hidden
 		p.overlay = overlay.New(config)
 		p.overlay.Picking = true
+		p.overlay.ByName = true
 		return p
 	}
 	return &picture{
@@ -66,7 +70,7 @@ func (v *Inspector) newPicture(env *screen.Env) *picture {
 		info:    v.info,
 		config:  v.config,
 		foreign: v.foreign,
-		quiet:   v.frozen,
+		frozen:  v.frozen,
 		main:    newPane(),
 		sides:   [2]*pane{newPane(), newPane()},
 	}
@@ -93,13 +97,47 @@ func (p *pane) handle(r *recording.Recording) *replay.Recording {
 	return p.handles[r]
 }
 
+// frames returns a recording's frames up to a moment, as a seat saw them unless that is zero. It tells the pane's overlay
+// what follows them, so that a correction is shown at its full size from the start.
+func (p *pane) frames(r *recording.Recording, at time.Duration, as schema.Seat) overlay.History {
+	const ahead = 1500 * time.Millisecond
+	h := overlay.History(p.handle(r).Frames(at, memory, as))
+	p.overlay.Later = nil
+	if !r.Info().Client {
+		return h
+	}
+	if p.scouts[r] == nil {
+		p.scouts[r] = r.Clone()
+	}
+	later := p.scouts[r].Frames(at+ahead, ahead, 0)
+	first := sort.Search(len(later), func(i int) bool { return later[i].At > h.Last().At })
+	p.overlay.Later = later[first:]
+	return h
+}
+
+// reader returns the seat that sentences call "you". That is nobody, except in a freeze of the player's own screen.
+func (p *picture) reader(v *view) schema.Seat {
+	if p.frozen && !v.sides {
+		return p.info.Seat
+	}
+	return 0
+}
+
+// narrator has the words for a shot.
+func (p *picture) narrator(v *view, shot *replay.Shot) core.Narrator {
+	n := shot.Narrator(p.info.Game, p.reader(v))
+	n.Name = func(seat schema.Seat) string { return paint.Isolate(shot.Name(seat)) }
+	return n
+}
+
 // draw returns the leading recording's frames up to the moment, and the panes that show something.
 func (p *picture) draw(c *paint.Canvas, area paint.Rect, v *view, at time.Duration) (overlay.History, []*pane) {
 	var as schema.Seat
 	if v.asSeen && !v.sides {
 		as = v.follow
 	}
-	h := overlay.History(p.main.handle(p.lead).Frames(at, memory, as))
+	h := p.main.frames(p.lead, at, as)
+	p.main.overlay.ByName = p.reader(v) == 0
 	if place, known := p.lastSeen(h, v.follow); known && !v.loose {
 		v.Centre = physics.Vec(place)
 	}
@@ -109,7 +147,7 @@ func (p *picture) draw(c *paint.Canvas, area paint.Rect, v *view, at time.Durati
 	if v.sides {
 		return h, p.drawSides(c, area, v, at, h)
 	}
-	hud := &overlay.HUD{Note: p.caption(v, h.Last()), Alert: p.alert(v, h.Last().Status), Recorded: true, Quiet: p.quiet}
+	hud := &overlay.HUD{Note: p.caption(v, h.Last()), Alert: p.alert(v, h.Last().Status), Recorded: true, Quiet: p.frozen}
 	p.main.draw(overlay.Picture{Canvas: c, Area: area, History: h, Model: p.lead.Model, Focus: &v.Focus, HUD: hud})
 	p.strip = p.main.drawn.Strip
 	if d := v.difference; d != nil && (at-d.At).Abs() < p.info.Game.Duration(0.5) {
@@ -119,7 +157,7 @@ func (p *picture) draw(c *paint.Canvas, area paint.Rect, v *view, at time.Durati
 			d.drawHeadline(c, p.strip)
 		}
 	} else {
-		p.main.explain(c, v, at, h)
+		p.main.explain(c, v, at, h, overlay.AllSides)
 	}
 	return h, []*pane{p.main}
 }
@@ -154,10 +192,10 @@ func (p *picture) world(h overlay.History) paint.Rect {
 }
 
 // explain draws the layers and the chosen shot over a pane that has been drawn.
-func (p *pane) explain(c *paint.Canvas, v *view, at time.Duration, h overlay.History) {
+func (p *pane) explain(c *paint.Canvas, v *view, at time.Duration, h overlay.History, side overlay.Side) {
 	switch {
 	case v.shot != nil && at >= v.shot.At-shotLead && at <= v.shot.At+shotLinger:
-		p.overlay.DrawShot(c, p.drawn.Camera, h.Last(), &v.shot.Shot)
+		p.overlay.DrawShot(c, p.drawn.Camera, h.Last(), &v.shot.Shot, side)
 	case v.layers != nil:
 		p.overlay.Layers = *v.layers
 		p.overlay.DrawLayers(c, p.drawn.Camera, h)

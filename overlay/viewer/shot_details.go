@@ -12,10 +12,11 @@ import (
 
 const detailsHeight = 236
 
+var verdictStyle = paint.Strong(14, paint.Pink)
+
 var limitWords = map[core.Clamp]string{
-	core.NotClamped:     "nothing",
-	core.ClampedHistory: "the server's rewind limit",
-	core.ClampedLag:     "what the link accounts for",
+	core.ClampedHistory: "the server's limit",
+	core.ClampedLag:     "the shooter's ping",
 	core.ClampedFuture:  "the present",
 }
 
@@ -46,7 +47,13 @@ func (d *details) note(text string) {
 }
 
 func (v *Inspector) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Shot) {
-	ui.Paragraph(shot.Explain(v.info.Game)+".", &area, paint.Strong(14, paint.Pink))
+	words := v.picture.narrator(&v.view, shot)
+	sentence := words.Explain(&shot.Shot) + "."
+	style := verdictStyle
+	for style.Size > 10 && float64(len(style.Wrap(sentence, area.W)))*style.LineHeight() > area.H/2 {
+		style.Size--
+	}
+	ui.Paragraph(sentence, &area, style)
 	area.CutTop(6)
 	d := &details{ui, area}
 	kind := core.VerdictRay // for a shot whose verdict has not come
@@ -80,7 +87,7 @@ func (d *details) projectile(shot *replay.Shot, words ProjectileWords) {
 	if victim := victimOf(shot); victim != 0 {
 		d.pair(words.Victim, shot.Name(victim))
 		if words.Reach > 0 {
-			d.pair(words.Distance, fmt.Sprintf("%.2f m of %.1f m", v.Trace.From.Dist(v.Trace.To), words.Reach))
+			d.pair(words.Distance, core.Length(v.Trace.From.Dist(v.Trace.To))+", of at most "+core.Length(words.Reach))
 		}
 	}
 	d.number(words.Impact, v)
@@ -95,7 +102,7 @@ func (d *details) targets(shot *replay.Shot, g *core.Game) {
 			outcome = cmp.Or(reasonOf(shot.Verdict.WhyFor(judged)), "missed")
 		}
 		if judged != nil && judged.Miss > 0 {
-			outcome += fmt.Sprintf(", by %.2f m", judged.Miss)
+			outcome += ", by " + core.Length(judged.Miss)
 		}
 		d.pair(shot.Narrator(g, 0).Body(cmp.Or(judged, seen)), outcome)
 	}
@@ -123,35 +130,33 @@ func (d *details) ray(shot *replay.Shot, info *replay.Info) {
 		return
 	}
 	if v.ID == 0 {
-		d.pair("Trigger pull", fmt.Sprintf("on tick %d", v.Tick))
+		d.pair("Pressed", fmt.Sprintf("on tick %d", v.Tick))
 	} else {
 		d.number("Shot", v)
 	}
 	ms := func(ticks float64) string { return fmt.Sprintf("%.0f ms", 1000*ticks/float64(info.Game.Rate())) }
-	d.pair("Rewind asked for", ms(v.Asked()))
+	d.pair("The shooter's screen was behind by", ms(v.Asked()))
 	if v.Refusal == "" {
-		d.pair("Rewind given", ms(v.Rewind()))
-		d.pair("Limited by", limitWords[v.Clamp])
+		d.pair("The server looked back", ms(v.Rewind()))
+	}
+	if v.Refusal == "" && v.Clamp != core.NotClamped {
+		d.pair("No further, because of", limitWords[v.Clamp])
 	}
 
 	if !isRay {
 		d.targets(shot, info.Game)
 		return
 	}
-	place := func(p core.Point) string { return fmt.Sprintf("x %.2f m, y %.2f m", p.X, p.Y) }
 	seen, judged := shot.Target()
-	if seen != nil {
-		d.pair("Target as seen", place(seen.At))
-	} else if info.Client && !shot.Own {
-		d.pair("Target as seen", "only in the server's recording")
-	}
 	if judged == nil {
 		return
 	}
-	d.pair("As judged", place(judged.At))
+	if seen != nil {
+		d.pair("From as seen to as judged", core.Length(seen.At.Dist(judged.At)))
+	}
 	if judged.Gone {
-		d.pair("Really, by then", "gone")
+		d.pair("By then the target had", "gone")
 	} else {
-		d.pair("Really, by then", place(judged.Now))
+		d.pair("By then the target had moved", core.Length(judged.Now.Dist(judged.At)))
 	}
 }

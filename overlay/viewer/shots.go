@@ -177,9 +177,9 @@ func (v *Inspector) showList(ui *widget.UI, area paint.Rect) {
 	case !l.filled:
 		ui.Paragraph("Reading the recording…", &details, screen.NoteStyle)
 	case len(l.shots) == 0:
-		ui.Paragraph("Nobody pulled a trigger in this recording.", &details, screen.NoteStyle)
+		ui.Paragraph("Nobody took a shot in this recording.", &details, screen.NoteStyle)
 	case l.chosen < 0:
-		const invitation = "Choose a trigger pull below, to see where the shooter saw the target, " +
+		const invitation = "Choose a shot below to see where the shooter saw the target, " +
 			"where the server judged it, and where it really was."
 		ui.Paragraph(invitation, &details, screen.NoteStyle)
 	default:
@@ -233,6 +233,10 @@ func (v *Inspector) showRow(ui *widget.UI, row paint.Rect, i int) {
 	row = row.Inset(6, 0)
 	tenths := shot.At.Milliseconds() % 1000 / 100
 	ui.TextIn(fmt.Sprintf("%s.%d", paint.Clock(shot.At), tenths), row.CutLeft(48), paint.Plain(12, paint.Muted))
+	if resultOf(shot) == ruling { // it is nobody's shot
+		ui.TextIn(text, row, paint.Plain(12, colour))
+		return
+	}
 	row.CutRight(ui.TextIn(text, row, paint.Plain(12, colour).Aligned(paint.Right)) + 6)
 	who := paint.Isolate(shot.Name(shooterOf(shot, v.list.own)))
 	if victims := victimNames(shot); victims != "" {

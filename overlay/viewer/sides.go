@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -20,6 +21,7 @@ import (
 
 const (
 	sentenceHeight = 40
+	clockWidth     = 64 // beside the sentence
 	paneHeader     = 24
 	paneLabel      = 16
 	paneGap        = 6
@@ -68,8 +70,9 @@ func (p *pane) sourceOf(all []*recording.Recording, seat schema.Seat, tick float
 
 // drawSides draws a sentence above the sides, and returns the panes that show something.
 func (p *picture) drawSides(c *paint.Canvas, area paint.Rect, v *view, at time.Duration, lead overlay.History) (drawn []*pane) {
-	top := area.CutTop(sentenceHeight)
+	top := area.CutTop(p.sentenceRoom(v, area.W))
 	p.strip = top.Inset(8, 5)
+	p.strip.H = sentenceHeight - 10
 	if v.alert.Title != "" && v.alert.Colour != paint.Cyan {
 		v.alert.Draw(c, p.strip)
 	} else {
@@ -91,10 +94,10 @@ func (p *picture) drawSides(c *paint.Canvas, area paint.Rect, v *view, at time.D
 			c.TextIn("No recording of this moment", cell, screen.NoteStyle.Aligned(paint.Middle))
 			continue
 		}
-		h := overlay.History(s.handle(from.recording).Frames(from.at, memory, from.as))
+		h := s.frames(from.recording, from.at, from.as)
 		s.draw(overlay.Picture{Canvas: c, Area: cell, History: h, Model: p.lead.Model, Focus: &v.Focus})
 		drawHeader(c, header, s, from, s.renderer)
-		s.explain(c, v, at, h)
+		s.explain(c, v, at, h, s.role(v.shot, p.info.Seat))
 		c.Frame(cell, 0, 1, from.colour.Fade(0.5))
 		drawn = append(drawn, s.pane)
 	}
@@ -105,11 +108,14 @@ func (p *picture) drawSides(c *paint.Canvas, area paint.Rect, v *view, at time.D
 func (p *picture) sidesOf(v *view, f *core.Frame) (sides []side) {
 	first := side{p.sides[0], v.seats[0], p.name(f, v.seats[0]) + "'s screen"}
 	second := side{p.sides[1], v.seats[1], p.name(f, v.seats[1]) + "'s screen"}
-	if v.shot != nil && first.seat == shooterOf(v.shot, p.info.Seat) {
-		first.title = "Shooter: " + paint.Isolate(v.shot.Name(first.seat))
-	}
-	if v.shot != nil && slices.Contains(victimsOf(v.shot), second.seat) {
-		second.title = "Target: " + paint.Isolate(v.shot.Name(second.seat))
+	for _, s := range []*side{&first, &second} {
+		switch {
+		case v.shot == nil || resultOf(v.shot) == ruling:
+		case s.seat == shooterOf(v.shot, p.info.Seat):
+			s.title = "Shooter: " + paint.Isolate(v.shot.Name(s.seat))
+		case slices.Contains(victimsOf(v.shot), s.seat):
+			s.title = "Target: " + paint.Isolate(v.shot.Name(s.seat))
+		}
 	}
 	if first.seat != 0 {
 		sides = append(sides, first)
@@ -146,21 +152,31 @@ func drawHeader(c *paint.Canvas, cell paint.Rect, s side, from source, colours o
 	}
 }
 
+// sentenceRoom returns the height that the sentence above the sides takes at a width.
+func (p *picture) sentenceRoom(v *view, width float64) float64 {
+	if v.shot == nil {
+		return sentenceHeight
+	}
+	lines := verdictStyle.Wrap(p.narrator(v, v.shot).Explain(&v.shot.Shot)+".", width-24-clockWidth)
+	return max(float64(len(lines))*verdictStyle.LineHeight()+4, sentenceHeight)
+}
+
 func (p *picture) drawSentence(c *paint.Canvas, area paint.Rect, v *view, f *core.Frame) {
-	text := fmt.Sprintf("Tick %.0f on every side. Choose a shot, to see the screens of its shooter and its target.", f.Predicted)
+	text := fmt.Sprintf("Each picture shows the same moment, tick %.0f. Choose a shot to see its shooter and its target.", f.Predicted)
 	style := screen.NoteStyle
 	if v.shot != nil {
-		text = v.shot.Explain(p.info.Game) + "."
-		style = paint.Strong(14, paint.Pink)
+		text = p.narrator(v, v.shot).Explain(&v.shot.Shot) + "."
+		style = verdictStyle
 		sinceShot := fmt.Sprintf("%+.2f s", (f.At - v.shot.At).Seconds())
-		c.TextIn(sinceShot, area.CutRight(64), paint.Strong(14, paint.Bright).Aligned(paint.Right))
+		c.TextIn(sinceShot, area.CutRight(clockWidth), paint.Strong(14, paint.Bright).Aligned(paint.Right))
 	}
 	height := float64(len(style.Wrap(text, area.W))) * style.LineHeight()
 	area.CutTop(max(area.H-height, 0) / 2)
 	c.Paragraph(text, &area, style)
 }
 
-// arrange splits an area into columns, rows or a grid, whichever shows a span of the world largest.
+// arrange splits an area into columns, rows or a grid, whichever shows a span of the world largest. The cells fill it:
+// in a grid of three, the middle one has the second row to itself.
 func arrange(area paint.Rect, n int, span physics.Vec) (cells []paint.Rect) {
 	rowHeight := func(columns int) float64 {
 		rows := (n + columns - 1) / columns
@@ -176,10 +192,14 @@ func arrange(area paint.Rect, n int, span physics.Vec) (cells []paint.Rect) {
 		}
 	}
 	for i := range n {
-		cell := area.Column(i%best, best, paneGap)
+		inRow := min(best, n-i/best*best)
+		cell := area.Column(i%best, inRow, paneGap)
 		cell.H = rowHeight(best)
 		cell.Y += float64(i/best) * cell.H
 		cells = append(cells, cell)
+	}
+	if n == 3 && best == 2 {
+		cells[1], cells[2] = cells[2], cells[1]
 	}
 	return cells
 }
@@ -234,4 +254,15 @@ type side struct {
 	*pane
 	seat  schema.Seat
 	title string
+}
+
+// role says which places of a shot belong on the side. The shot may be nil.
+func (s side) role(shot *replay.Shot, own schema.Seat) overlay.Side {
+	switch {
+	case shot == nil || s.seat == 0 || resultOf(shot) == ruling:
+		return overlay.ServersSide
+	case s.seat == shooterOf(shot, own):
+		return overlay.ShootersSide
+	}
+	return overlay.TargetsSide
 }

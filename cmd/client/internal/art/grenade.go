@@ -29,7 +29,7 @@ func init() {
 			Launched: "grenade thrown", Hit: "blast hit", Missed: "blast missed",
 			Shooter: "Thrower", Victim: "Caught", Launch: "Throw", Impact: "Blast", Distance: "From the blast",
 			Reach: game.BlastRadius,
-			Note:  "A grenade is never rewound. It flies in the server's present, and reaches whoever is really there.",
+			Note:  "The server never looks back for a grenade: it catches whoever is really there.",
 		},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/hindsight/hindsight/internal/expect"
+	"github.com/hindsight/hindsight/netcode/core"
 )
 
 func TestEachLessonComparesOrSaysWhyNot(t *testing.T) {
@@ -57,6 +58,6 @@ func TestWithoutCompensationTheSameShotMisses(t *testing.T) {
 		if !on.Trace.HitAvatar() || off.Trace.HitAvatar() {
 			b.t.Errorf("got %+v with compensation and %+v without, want a hit only with it", on.Trace, off.Trace)
 		}
-		b.says(caption, "misses by %.1f m", off.Trace.Miss)
+		b.says(caption, "misses by %s", core.Length(off.Trace.Miss))
 	})
 }

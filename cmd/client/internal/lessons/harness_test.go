@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/expect"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay/lab"
 	"github.com/hindsight/hindsight/physics"
@@ -73,7 +74,7 @@ func (b *bench) ends() {
 
 func (b *bench) quotes(caption string, metres float64) {
 	b.t.Helper()
-	b.says(caption, "%.1f m", metres)
+	b.says(caption, "%s", core.Length(metres))
 }
 
 // says checks that a caption holds a text.

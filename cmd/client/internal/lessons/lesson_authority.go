@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/lab"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -38,15 +39,15 @@ func authoritySteps(r *director) []lab.Step {
 		Until: func() bool { return read(r.Truth).Gates.Shut(0) },
 		Caption: func() string {
 			return fmt.Sprintf("The server shuts the gate just ahead of Ada. On her screen it is still open, "+
-				"and she is %.1f m further on, because a client runs ahead of the server.",
-				r.OnScreen(ada, ada).X-r.OnServer(ada).X)
+				"and she is %s further on, because her game runs ahead of the server.",
+				core.Length(r.OnScreen(ada, ada).X-r.OnServer(ada).X))
 		},
 	}, {
 		Speed: slow,
 		Until: func() bool { return r.since(shut) >= 145 },
 		Caption: func() string {
-			return fmt.Sprintf("Ada's inputs only ask to move. The server applies them to its own world, where the gate stops her. "+
-				"Meanwhile she has predicted a path to %.1f m beyond the gate.", r.OnScreen(ada, ada).X-gateX)
+			return fmt.Sprintf("Ada's keys only ask to move. The server applies them to its own world, where the gate stops her. "+
+				"Her screen has not heard of that yet, and shows her %s beyond the gate.", core.Length(r.OnScreen(ada, ada).X-gateX))
 		},
 	}, {
 		Speed: medium,
@@ -58,8 +59,8 @@ func authoritySteps(r *director) []lab.Step {
 			}
 			return fmt.Sprintf("The server's word stands, and Ada is back before the gate. Bo draws a distant player from "+
 				"snapshots, not from his own guess (the blue ring), so he never saw her pass: "+
-				"her centre came no nearer than %.1f m to the middle of the gate.",
-				gateX-furthest)
+				"on his screen she stopped %s from the middle of the gate.",
+				core.Length(gateX-furthest))
 		},
 	}}
 }

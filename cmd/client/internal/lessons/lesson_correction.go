@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/lab"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -27,7 +28,8 @@ func correctionSteps(r *director) []lab.Step {
 		path := r.Screens[ada].Last().Path
 		return physics.Vec(path[len(path)-1])
 	}
-	moved := func(run record) float64 { return before.Dist(run.OnScreen(ada, ada)) }
+	// eased says how much of the way back the ship has come. The only size that a caption gives is the correction's own.
+	eased := func(run record) float64 { return 100 * before.Dist(run.OnScreen(ada, ada)) / before.Dist(predicted()) }
 	runThrough := r.runAtGate()
 	runThrough.Until = func() bool { return r.OnScreen(ada, ada).X > gateX }
 	return []lab.Step{r.runAtGate(), {
@@ -35,29 +37,27 @@ func correctionSteps(r *director) []lab.Step {
 		Begin: shutGate,
 		Until: hears,
 		Caption: func() string {
-			return fmt.Sprintf("The snapshot with the shut gate reaches Ada. She restores it and resimulates %d ticks of her own "+
-				"inputs, which puts the predicted body (blue ring) %.1f m back at once. "+
-				"The disc that she sees has hardly moved yet.",
-				r.stats(ada).Resimulated, before.Dist(predicted()))
+			return fmt.Sprintf("The news of the shut gate reaches Ada. Her game plays her last %d ticks again with the gate shut, "+
+				"which puts the blue ring, her predicted body, back before it at once. The ship that she sees has hardly moved yet.",
+				r.stats(ada).Resimulated)
 		},
 		Contrast: func() string {
-			return fmt.Sprintf("The snapshot with the shut gate reaches Ada, and her predicted body (blue ring) is put back. "+
-				"Without smoothing the disc goes with it, %.1f m at once. With smoothing it has moved %.1f m.",
-				moved(r.off), moved(r.record))
+			return fmt.Sprintf("The news of the shut gate reaches Ada, and the blue ring, her predicted body, is put back before it. "+
+				"Without smoothing her ship goes with it at once. With smoothing it has come only %.0f%% of the way.",
+				eased(r.record))
 		},
 	}, {
 		Speed: slow,
 		Until: func() bool { return r.since(heard) >= 400 },
 		Caption: func() string {
-			c := r.lastCorrection()
-			return fmt.Sprintf("With smoothing on, the disc was eased back. The arrow goes from where Ada was shown to where the "+
-				"server had her on the same tick: %.2f m, with the cause %q.",
-				c.Size(), c.Cause)
+			return fmt.Sprintf("Smoothing has eased the ship back. The arrow is the correction: Ada was shown %s from where the "+
+				"server had her at the same moment, because only the server knew that the gate had shut.",
+				core.Length(r.lastCorrection().Size()))
 		},
 		Contrast: func() string {
-			return fmt.Sprintf("The eased disc has caught up. The arrow, from where Ada was shown to where the server had her on "+
-				"the same tick, is %.2f m long without smoothing and %.2f m with it.",
-				r.off.lastCorrection().Size(), r.lastCorrection().Size())
+			return fmt.Sprintf("The eased ship has caught up. Smoothing does not change how wrong the screen was: "+
+				"Ada was shown %s out of place without it, and %s with it.",
+				core.Length(r.off.lastCorrection().Size()), core.Length(r.lastCorrection().Size()))
 		},
 	}, r.runAtGate(), {
 		Speed: slow,
@@ -68,15 +68,14 @@ func correctionSteps(r *director) []lab.Step {
 		Compare: true,
 		Until:   func() bool { return r.since(heard) >= 40 },
 		Caption: func() string {
-			return fmt.Sprintf("The same again, %d ms after the news. The state was mended at once, "+
-				"and the disc has come %.1f m of the %.1f m toward it.",
-				r.since(heard), moved(r.record), before.Dist(predicted()))
+			return fmt.Sprintf("The same again, %d ms after the news. The blue ring went back at once, "+
+				"and the ship has come %.0f%% of the way after it.",
+				r.since(heard), eased(r.record))
 		},
 		Contrast: func() string {
-			return fmt.Sprintf("The same again, with smoothing off beside on. Without it the disc jumped %.1f m in one frame; "+
-				"with it, the disc has come %.1f m in %d ms. The state is mended in the same way: "+
-				"smoothing changes only the picture.",
-				r.off.motion(ada).longest, moved(r.record), r.since(heard))
+			return fmt.Sprintf("The same again, with smoothing off beside on. Without it the ship jumped back in one frame. "+
+				"With it, the ship has come %.0f%% of the way in %d ms. The blue rings agree: smoothing changes only the picture.",
+				eased(r.record), r.since(heard))
 		},
 	}, runThrough, {
 		Speed: medium,
@@ -89,8 +88,8 @@ func correctionSteps(r *director) []lab.Step {
 		},
 		Contrast: func() string {
 			return fmt.Sprintf("Now with the gate left open. The run gave %s, so there was nothing to smooth, "+
-				"and the two discs are %.1f m apart.",
-				counted(len(r.corrections()), "correction"), r.OnScreen(ada, ada).Dist(r.off.OnScreen(ada, ada)))
+				"and the two ships are %s apart.",
+				counted(len(r.corrections()), "correction"), core.Length(r.OnScreen(ada, ada).Dist(r.off.OnScreen(ada, ada))))
 		},
 	}}
 }

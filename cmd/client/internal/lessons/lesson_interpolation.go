@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/overlay/lab"
 )
@@ -53,14 +54,14 @@ func interpolationSteps(r *director) []lab.Step {
 		Caption: func() string {
 			return fmt.Sprintf("Bo runs in a circle, and Ada knows of it only from snapshots. "+
 				"This server sends few: %d reached her in the last second (the amber dots), "+
-				"and the newest two have him %.1f m apart. Yet she sees him glide (the green line).",
-				r.Traffic(ada, link.Down).Arrived, gap())
+				"and the newest two have him %s apart. Yet she sees him glide (the green line).",
+				r.Traffic(ada, link.Down).Arrived, core.Length(gap()))
 		},
 		Contrast: func() string {
 			return fmt.Sprintf("Bo runs in a circle, and %d snapshots of him reached Ada in the last second (the amber dots). "+
-				"Without interpolation she draws him only on those, %.1f m apart. With it she fills in the way between them "+
+				"Without interpolation she draws him only on those, %s apart. With it she fills in the way between them "+
 				"(the green line).",
-				r.Traffic(ada, link.Down).Arrived, gap())
+				r.Traffic(ada, link.Down).Arrived, core.Length(gap()))
 		},
 	}, {
 		Speed: slow / 2,
@@ -88,9 +89,9 @@ func interpolationSteps(r *director) []lab.Step {
 		Caption: func() string {
 			ms, metres := r.behind()
 			return fmt.Sprintf("The price is time. To have a snapshot to move toward, Ada draws well behind those that arrive. "+
-				"With their journey, her Bo is %d ms and %.1f m behind the server's. "+
+				"With their journey, her Bo is %d ms and %s behind the server's. "+
 				"Lag compensation makes up for that when she fires.",
-				ms, metres)
+				ms, core.Length(metres))
 		},
 		Contrast: func() string {
 			on, _ := r.behind()
@@ -106,14 +107,14 @@ func interpolationSteps(r *director) []lab.Step {
 		Until:   fresh(2500),
 		Caption: func() string {
 			m := r.motion(bo)
-			return fmt.Sprintf("At full speed, Bo moved in %d of Ada's last %d frames, and never by more than %.2f m.",
-				m.frames-m.still, m.frames, m.longest)
+			return fmt.Sprintf("At full speed, Bo moved in %d of Ada's last %d frames, and never by more than %s.",
+				m.frames-m.still, m.frames, core.Length(m.longest))
 		},
 		Contrast: func() string {
 			on, off := r.motion(bo), r.off.motion(bo)
 			return fmt.Sprintf("At full speed, with interpolation off beside on. Without it Bo moved in %d of Ada's last %d "+
-				"frames, in hops of up to %.2f m. With it he moved in %d, and never by more than %.2f m.",
-				off.frames-off.still, off.frames, off.longest, on.frames-on.still, on.longest)
+				"frames, in hops of up to %s. With it he moved in %d, and never by more than %s.",
+				off.frames-off.still, off.frames, core.Length(off.longest), on.frames-on.still, core.Length(on.longest))
 		},
 	}}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/overlay/lab"
 )
@@ -105,17 +106,18 @@ func lossSteps(r *director) []lab.Step {
 		},
 		Caption: func() string {
 			m := r.motion(bo)
-			return fmt.Sprintf("At full speed, Bo moved in %d of Ada's last %d frames, and never by more than %.2f m.",
-				m.frames-m.still, m.frames, m.longest)
+			return fmt.Sprintf("At full speed, Bo moved in %d of Ada's last %d frames, and never by more than %s.",
+				m.frames-m.still, m.frames, core.Length(m.longest))
 		},
 		Contrast: func() string {
 			on, off := r.motion(bo), r.off.motion(bo)
 			onMs, _ := r.behind()
 			offMs, _ := r.off.behind()
 			return fmt.Sprintf("At full speed, with the buffer off beside on. Without it Bo stalled for %s in the last second, "+
-				"and leapt up to %.2f m (the breaks in the green line). With it he stalled for %s, and moved at most %.2f m, "+
+				"and leapt up to %s (the breaks in the green line). With it he stalled for %s, and moved at most %s, "+
 				"but is seen %d ms later.",
-				counted(off.still, "frame"), off.longest, counted(on.still, "frame"), on.longest, onMs-offMs)
+				counted(off.still, "frame"), core.Length(off.longest), counted(on.still, "frame"),
+				core.Length(on.longest), onMs-offMs)
 		},
 	}}
 }

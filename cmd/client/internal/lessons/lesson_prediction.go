@@ -2,10 +2,10 @@ package lessons
 
 import (
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/lab"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -26,54 +26,54 @@ func predictionSteps(r *director) []lab.Step {
 		},
 		Until: func() bool { return r.since(pressed) >= 130 },
 		Caption: func() string {
-			return fmt.Sprintf("Ada dashed %d ms ago, and has moved %.1f m on her own screen without asking anyone: "+
-				"that is prediction. The input is still on its way, so on the server she has moved %.1f m.",
-				r.since(pressed), own(r.record), server())
+			return fmt.Sprintf("Ada dashed %d ms ago, and has moved %s on her own screen without asking anyone: "+
+				"that is prediction. The input is still on its way, so on the server she has moved %s.",
+				r.since(pressed), core.Length(own(r.record)), core.Length(server()))
 		},
 		Contrast: func() string {
-			return fmt.Sprintf("Ada dashed %d ms ago. With prediction she has moved %.1f m on her own screen. "+
-				"Without it she has moved %.1f m, because she is drawn where the server last had her.",
-				r.since(pressed), own(r.record), own(r.off))
+			return fmt.Sprintf("Ada dashed %d ms ago. With prediction she has moved %s on her own screen. "+
+				"Without it she has moved %s, because she is drawn where the server last had her.",
+				r.since(pressed), core.Length(own(r.record)), core.Length(own(r.off)))
 		},
 	}, {
 		Speed: slow,
 		Until: func() bool { return server() > 1 },
 		Caption: func() string {
 			return fmt.Sprintf("The input has arrived, and the server runs the same step that Ada ran. "+
-				"%d ms after the key it has her %.1f m along. Bo has seen nothing yet: his snapshots are on their way.",
-				r.since(pressed), server())
+				"%d ms after the key it has her %s along. Bo has seen nothing yet: his snapshots are on their way.",
+				r.since(pressed), core.Length(server()))
 		},
 		Contrast: func() string {
-			return fmt.Sprintf("%d ms after the key the server has Ada %.1f m along. Without prediction her own screen still says "+
-				"%.1f m: the snapshot that would tell her is on its way.",
-				r.since(pressed), server(), own(r.off))
+			return fmt.Sprintf("%d ms after the key the server has Ada %s along. Without prediction her own screen still says "+
+				"%s: the snapshot that would tell her is on its way.",
+				r.since(pressed), core.Length(server()), core.Length(own(r.off)))
 		},
 	}, {
 		Speed: slow,
 		Until: func() bool { return other() > 1 },
 		Caption: func() string {
-			return fmt.Sprintf("%d ms after the key, Bo sees Ada move. One disc is in three places: "+
-				"%.1f m along for Ada, %.1f m for the server, %.1f m for Bo.",
-				r.since(pressed), own(r.record), server(), other())
+			return fmt.Sprintf("%d ms after the key, Bo sees Ada move. One ship is in three places: "+
+				"%s along for Ada, %s for the server, %s for Bo.",
+				r.since(pressed), core.Length(own(r.record)), core.Length(server()), core.Length(other()))
 		},
 		Contrast: func() string {
 			return fmt.Sprintf("%d ms after the key, Ada without prediction has only just set off: "+
-				"%.1f m along, against %.1f m with it. Every key that she pressed would be answered as late.",
-				r.since(pressed), own(r.off), own(r.record))
+				"%s along, against %s with it. Every key that she pressed would be answered as late.",
+				r.since(pressed), core.Length(own(r.off)), core.Length(own(r.record)))
 		},
 	}, {
 		Speed: 1,
 		Begin: func() { r.steer(ada, game.Input{}) },
 		Until: func() bool { return r.since(pressed) > 3000 },
 		Caption: func() string {
-			return fmt.Sprintf("Ada has let go, and the others have caught up: Bo draws her within %.0f mm of her own picture. "+
-				"She had %s, because the server's step gave exactly what she had predicted.",
-				math.Ceil(1000*r.OnScreen(bo, ada).Dist(r.OnScreen(ada, ada))),
+			return fmt.Sprintf("Ada has let go, and the others have caught up: Bo draws her %s from where she draws herself. "+
+				"She had %s, because the server agreed with every step that she had predicted.",
+				core.Length(r.OnScreen(bo, ada).Dist(r.OnScreen(ada, ada))),
 				counted(len(r.corrections()), "correction"))
 		},
 		Contrast: func() string {
-			return fmt.Sprintf("Ada has let go, and ends %.1f m along without prediction and %.1f m with it. "+
-				"Prediction changes when she sees her move, and not where it takes her.", own(r.off), own(r.record))
+			return fmt.Sprintf("Ada has let go, and ends %s along without prediction and %s with it. "+
+				"Prediction changes when she sees her move, and not where it takes her.", core.Length(own(r.off)), core.Length(own(r.record)))
 		},
 	}}
 }

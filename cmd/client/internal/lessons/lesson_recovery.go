@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/lab"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -33,9 +34,9 @@ func recoverySteps(r *director) []lab.Step {
 		},
 		Caption: func() string {
 			return fmt.Sprintf("Ada has been unplugged for %.1f s, and every packet on her link is lost. "+
-				"Bo has moved on, so her greyed picture of him is %.1f m wrong. The server keeps her seat, "+
+				"Bo has moved on, so her greyed picture of him is %s out of place. The server keeps her seat, "+
 				"and her body stays in the game.",
-				(r.Now - mark).Seconds(), wrong())
+				(r.Now - mark).Seconds(), core.Length(wrong()))
 		},
 	}, {
 		Speed: medium,
@@ -47,18 +48,18 @@ func recoverySteps(r *director) []lab.Step {
 		Caption: func() string {
 			stale = r.OnScreen(ada, bo)
 			return fmt.Sprintf("%d ms after replugging, a new handshake is done, and the server has given Ada her seat back. "+
-				"She does not know that yet, and a connection is not a picture: hers stays stale and %.1f m wrong until the "+
+				"She does not know that yet: her picture of Bo stays %s out of place until the "+
 				"snapshot that has just left arrives.",
-				r.since(mark), wrong())
+				r.since(mark), core.Length(wrong()))
 		},
 	}, {
 		Speed: slow,
 		Until: func() bool { return !r.Screens[ada].Last().Status.Stale && wrong() < 1 },
 		Caption: func() string {
 			return fmt.Sprintf("A full snapshot has come, %d ms after replugging, and Ada is live again in the same seat. "+
-				"Bo jumps %.1f m on her screen: nothing is blended across a gap, and nothing that she did offline is "+
-				"resimulated.",
-				r.since(mark), stale.Dist(r.OnScreen(ada, bo)))
+				"Bo jumps %s on her screen: her game does not glide across a gap, and no key that she pressed "+
+				"while unplugged counts.",
+				r.since(mark), core.Length(stale.Dist(r.OnScreen(ada, bo))))
 		},
 	}}
 }

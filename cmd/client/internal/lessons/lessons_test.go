@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -83,7 +84,7 @@ func TestCorrectionLessonEasesThenJumpsThenOnlyConfirms(t *testing.T) {
 		expect.Above(b.t, "its size", c[0].Size(), 1.5)
 		expect.Equal(b.t, "it snapped", c[0].Snapped, false)
 		expect.Below(b.t, "Ada's x in the corrected picture", b.OnScreen(ada, ada).X, gateX)
-		b.says(caption, "%.2f m", b.lastCorrection().Size())
+		b.quotes(caption, b.lastCorrection().Size())
 		b.next()
 		if !b.stop().Compare {
 			b.t.Fatal("got one run at the third caption, want a comparison")
@@ -97,6 +98,21 @@ func TestCorrectionLessonEasesThenJumpsThenOnlyConfirms(t *testing.T) {
 		expect.Above(b.t, "Ada's x after a clear run", b.OnServer(ada).X, gateX+2)
 		expect.Equal(b.t, "corrections in it", len(b.corrections()), 0)
 		b.ends()
+	})
+}
+
+func TestCorrectionLessonGivesItsCorrectionOneSize(t *testing.T) {
+	inLab(t, func(b *bench) {
+		b.start("Correction")
+		b.next()
+		b.next()
+		want := core.Length(b.lastCorrection().Size())
+		distance := regexp.MustCompile(`[\d.]+ [cm]?m\b`)
+		for _, stop := range b.stops[:3] {
+			for _, got := range distance.FindAllString(stop.Caption+" "+stop.Contrast, -1) {
+				expect.Equal(b.t, "a distance in "+stop.Caption+" or "+stop.Contrast, got, want)
+			}
+		}
 	})
 }
 
@@ -213,7 +229,7 @@ func TestLossLessonBridgesTheGapsWithABuffer(t *testing.T) {
 		caption := b.next()
 		off, on := widestBreak(b.off.trail().drawn), widestBreak(b.trail().drawn)
 		expect.Above(b.t, "the widest break without the buffer", off, 3*on)
-		b.says(caption, "leapt up to %.2f m", off)
+		b.says(caption, "leapt up to %s", core.Length(off))
 		b.ends()
 	})
 }

@@ -84,7 +84,7 @@ func TestOnlyAWholeRoundFromAServerHasAWinnerOrIsADraw(t *testing.T) {
 		"a clip of the start":      {clipOf(t, old, 0, 14900*time.Millisecond), "Packet led with 2 kills", "Round 1, in part"},
 		"a clip with the result":   {clipOf(t, old, 2*time.Second, time.Minute), "Packet led with 2 kills", "Round 1, in part"},
 		"a file that is cut short": {old[:len(old)/2], "No kills", "Round 1, cut short"},
-		"a player's screen":        {formatOne("client-v1.replay"), "Tied at 1 kill", "Your screen"},
+		"a player's screen":        {formatOne("client-v1.replay"), "Tied at 1 kill", "Pilot 1's screen"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			text := openList(t, c.data).Text()

@@ -64,28 +64,29 @@ func drawBody(p *art.Pen, f figure) {
 		colour = colour.Mix(paint.Faint, 0.75)
 	}
 	ink := colour.Fade(f.lit)
-	rim := paint.Night
+	rim := colour
 	if p.Scene.Round.Fog && isTeamMate(p.Scene, f.Player) {
 		p.Glow(at, 7*r, paint.Bright.Fade(0.14)) // their sight is shared
 	}
 	if f.Seat == p.Scene.Seat {
 		rim = paint.Bright
-		p.Glow(at, 3.6*r, paint.Bright.Fade(0.4))
-		p.Disc(at, 2.1*r, ink.Fade(0.25))
-		p.Ring(at, 2.1*r, 0.16*r, paint.Bright)
+		p.Glow(at, 4*r, paint.Bright.Fade(0.5))
+		p.Glow(at, 2.6*r, ink)
 	}
 	drawWake(p, f, ink)
 	p.Disc(p.ShadowOf(at), r, art.DropShadow.Fade(f.lit))
-	drawHull(p.Canvas, at, r, f.Aim, 0.14*r, rim.Fade(f.lit))
-	drawHull(p.Canvas, at, r, f.Aim, 0, ink)
-	p.Box(at.Polar(f.Aim, 0.62*r), 0.26*r, 0.62*r, f.Aim, 0.13*r, 0, paint.Night.Fade(0.85*f.lit))
-	art.TeamMark(p.Canvas, f.Team, at.Polar(f.Aim, -0.12*r), 0.42*r, paint.Night.Fade(0.75*f.lit))
+	// The bubble is the circle that can be hit, and nothing solid is drawn outside it.
+	p.Disc(at, r, colour.Mix(paint.Night, 0.68).Fade(f.lit))
+	p.Ring(at, r, max(0.1*r, 1.3), rim.Fade(f.lit))
+	drawHull(p.Canvas, at, r, f.Aim, ink)
+	p.Box(at.Polar(f.Aim, 0.42*r), 0.16*r, 0.4*r, f.Aim, 0.08*r, 0, paint.Night.Fade(0.85*f.lit))
+	art.TeamMark(p.Canvas, f.Team, at.Polar(f.Aim, -0.1*r), 0.32*r, paint.Night.Fade(0.75*f.lit))
 	if f.Shield > 0 {
-		p.Ring(at, 1.35*r, 0.06*r+0.1*r*float64(f.Shield)/game.ShieldPoints, paint.Bright.Fade(0.85*f.lit))
+		p.Ring(at, r, 0.14*r+0.16*r*float64(f.Shield)/game.ShieldPoints, paint.Bright.Fade(0.85*f.lit))
 	}
 	if f.Guarded {
 		for i := range 6 {
-			p.Arc(at, 1.6*r, 1.5, 4*p.Seconds()+float64(i)*math.Pi/3, 0.5, paint.Bright.Fade(0.7*f.lit))
+			p.Arc(at, 1.35*r, 1.5, 4*p.Seconds()+float64(i)*math.Pi/3, 0.5, paint.Bright.Fade(0.7*f.lit))
 		}
 	}
 }
@@ -108,11 +109,20 @@ func drawWake(p *art.Pen, f figure, ink paint.Colour) {
 	}
 }
 
-// drawHull draws a ship with a nose and two fins, which nothing else on a map has. It is grown by so much on all sides.
-func drawHull(c *paint.Canvas, at paint.Point, r, aim, grown float64, colour paint.Colour) {
+// The parts of a hull, as shares of the radius that can be hit. Angles are from the aim.
+const (
+	hullRadius            = 0.6
+	noseAhead, noseSide   = 0.48, 0.68 // a square that stands on its corner
+	finRoot, finRootAngle = 0.46, 1.55
+	finTip, finTipAngle   = 0.8, 2.4
+	finWidth              = 0.3
+)
+
+// drawHull draws a ship with a nose and two fins, which nothing else on a map has, within a radius.
+func drawHull(c *paint.Canvas, at paint.Point, r, aim float64, colour paint.Colour) {
 	for _, side := range []float64{-1, 1} {
-		c.Line(at.Polar(aim+side*1.6, 0.7*r), at.Polar(aim+side*2.4, 1.3*r), 0.42*r+2*grown, colour)
+		c.Line(at.Polar(aim+side*finRootAngle, finRoot*r), at.Polar(aim+side*finTipAngle, finTip*r), finWidth*r, colour)
 	}
-	c.Box(at.Polar(aim, 0.66*r), 0.95*r+2*grown, 0.95*r+2*grown, aim+math.Pi/4, 0.08*r+grown, 0, colour)
-	c.Disc(at, 0.92*r+grown, colour)
+	c.Box(at.Polar(aim, noseAhead*r), noseSide*r, noseSide*r, aim+math.Pi/4, 0.06*r, 0, colour)
+	c.Disc(at, hullRadius*r, colour)
 }

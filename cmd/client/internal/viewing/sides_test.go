@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -44,6 +45,46 @@ func TestBothSidesAndTheServerAreInStepOnOneShot(t *testing.T) {
 	if text := w.Text(); strings.Count(text, "a reconstruction") != 2 {
 		t.Errorf("the screen says %q, want two panes called a reconstruction", text)
 	}
+}
+
+func TestEachSideLabelsOnlyThePlacesOfItsOwnPicture(t *testing.T) {
+	d := arenatest.RecordDispute(t, 8)
+	w, v := open(t, d.Bo, d.Server, d.Ada)
+	w.Press(ebiten.KeyN, ebiten.KeyN, ebiten.KeyN)
+	state := v.State()
+	for name, c := range map[string]struct {
+		pane overlay.Picture
+		want []string
+	}{
+		"Ada's":        {state.Sides[0], []string{"Bo on Ada's screen"}},
+		"the server's": {state.Main, []string{"Bo as judged"}},
+		"Bo's":         {state.Sides[1], []string{"Bo as judged", "Bo on this screen"}},
+	} {
+		var got []string
+		for _, l := range w.Env().UI.Labels() {
+			isPlace := strings.HasPrefix(l.Text, "Bo on") || strings.HasPrefix(l.Text, "Bo as")
+			if isPlace && c.pane.Area.Holds(l.Box.Centre()) {
+				got = append(got, l.Text)
+			}
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s pane has the labels %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestACorrectionHasItsFullSizeFromTheFrameThatTheViewerJumpsTo(t *testing.T) {
+	w, v := watch(t, "client-v1.replay")
+	w.Press(ebiten.KeyC)
+	r := v.State().Recording
+	first := r.Frames(v.State().At, 0, 0)[0].Corrections
+	early := first[len(first)-1]
+	later := r.Frames(v.State().At+time.Second, 0, 0)[0].Corrections
+	full := later[slices.IndexFunc(later, func(c core.Correction) bool { return c.ID == early.ID })]
+	if core.Length(full.Size()) == core.Length(early.Size()) {
+		t.Fatalf("the correction stays at %s, want one that grows", core.Length(early.Size()))
+	}
+	w.See("Pilot 1 was shown " + core.Length(full.Size()))
 }
 
 func TestViewerOffersTheRecordingsOfTheSameRoundOnly(t *testing.T) {
@@ -105,11 +146,11 @@ func TestListFiltersByPlayerResultAndReason(t *testing.T) {
 	}
 	stepFrom("any result")
 	listed("hits", func(s *replay.Shot) bool { return s.Verdict.Why() == core.WhyHit })
-	stepFrom("hits", "any reason", "hit", "wide")
+	stepFrom("hits", "any reason", "hit", "off target")
 	listed("misses at a wall", func(s *replay.Shot) bool { return s.Verdict.Why() == core.WhyWall })
-	stepFrom("misses", "misses seen as hits", "not fired", "was it in?")
-	stepFrom("wall", "blocked", "rewind limit", "dodged", "knocked", "gone", "refused")
-	stepFrom("launched", "spent", "ruling", "kicked", "past the ball", "short")
+	stepFrom("misses", "misses that looked like hits", "not fired", "was it in?")
+	stepFrom("in cover", "blocked", "too much lag", "dodged", "shooter moved", "already gone", "not allowed")
+	stepFrom("launched", "hit no one", "ruling", "kicked", "past the ball", "out of reach")
 	stepFrom("anyone")
 	first := v.State().Recording.Info().Players[0]
 	listed(first.Name, func(s *replay.Shot) bool {

@@ -126,9 +126,9 @@ func TestTheInspectorGoesThroughEveryTriggerPull(t *testing.T) {
 		if v.State().Chosen != i || v.State().At != shot.At {
 			t.Errorf("got shot %d at %v, want shot %d at %v", v.State().Chosen, v.State().At, i, shot.At)
 		}
-		w.See(shot.Explain(v.State().Recording.Info().Game), "Rewind asked for")
+		w.See(shot.Explain(v.State().Recording.Info().Game), "screen was behind by")
 		if _, judged := shot.Target(); judged != nil {
-			w.See("judged", "Really, by then")
+			w.See("By then the target had")
 		}
 	}
 }

@@ -37,7 +37,7 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 	}
 	w.Until("the shot", func() bool {
 		w.Press(ebiten.KeyB)
-		return strings.Contains(w.Text(), "Rewind asked for")
+		return strings.Contains(w.Text(), "screen was behind by")
 	})
 	w.See("Your shot ", "1 verdict")
 
@@ -48,7 +48,7 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 	if err := server.Close(); err != nil {
 		t.Fatal(err)
 	}
-	w.See("Disconnected", "This freeze stays until you leave it", "Rewind asked for")
+	w.See("Disconnected", "This freeze stays until you leave it", "screen was behind by")
 	w.Press(ebiten.KeyF8)
 	w.See("Saved the clip")
 	w.Press(ebiten.KeyEscape)

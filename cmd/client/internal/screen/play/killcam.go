@@ -74,16 +74,19 @@ func (k *killcam) draw(env *screen.Env, world *game.World, victim schema.Seat, a
 		}
 	}
 	killer, _ := frames.Last().Player(k.clip.Killer)
-	bottom := drawClip(env, &k.arena, area, "Killcam", "What "+paint.Isolate(killer.Name)+" saw, as the server reconstructs it", paint.Red)
+	detail := "What " + paint.Isolate(killer.Name) + " saw, as near as the server can tell"
+	bottom := drawClip(env, &k.arena, area, "Killcam", detail, paint.Red)
 	strip = bottom.Inset(0, 4)
 	if shot.Verdict == nil || at < shot.At-killcamBrake {
 		return strip
 	}
 	config := k.arena.OverlayConfig()
-	if at >= shot.At {
-		overlay.New(config).DrawShot(c, k.arena.Camera, frames.Last(), &shot.Shot)
+	if at >= shot.At && shot.Verdict.DecidedByLag() { // any other shot speaks for itself
+		marks := overlay.New(config)
+		marks.ByName = true
+		marks.DrawShot(c, k.arena.Camera, frames.Last(), &shot.Shot, overlay.AllSides)
 	}
-	c.TextIn(shot.Explain(config.Game), bottom, paint.Strong(16, paint.Pink).Aligned(paint.Middle))
+	drawVerdict(c, bottom, shot, victim)
 	return strip
 }
 

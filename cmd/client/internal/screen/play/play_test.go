@@ -147,17 +147,18 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 	if got := p.Killcam().Shot.Explain(game.New()); !strings.HasPrefix(got, "Sharp's shot hit Victim") {
 		t.Errorf("the killcam's shot is %q, want a hit on Victim", got)
 	}
+	w.Until("the killcam's line", func() bool { return strings.Contains(w.Text(), "Sharp's shot hit you") })
 	w.Until("a skip to work", func() bool {
 		w.Press(ebiten.KeySpace)
 		return p.Killcam() == nil
 	})
 
 	w.Press(ebiten.KeyF8)
-	w.See("Saved the clip")
+	w.See("Saved the clip as clip-Victim-")
 	w.Press(ebiten.KeyEscape)
 	w.Click("Leave the match", "End the match", "Replays")
 	w.See("Round 1", "2: Victim, Sharp")
-	w.Click("Your screen")
+	w.Click("Victim's screen")
 	w.See("What Victim really saw")
 	w.Press(ebiten.KeyEnd)
 	w.Until("the shot that killed", func() bool {

@@ -10,6 +10,8 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -76,7 +78,7 @@ func (r *rerun) draw(env *screen.Env, world *game.World, area paint.Rect, headli
 	r.arena.Focus = &focus
 	bottom := drawClip(env, &r.arena, area, cmp.Or(headline, "Replay"), what, colour)
 	if clip.Shot.Verdict != nil && at >= brake {
-		c.TextIn(clip.Shot.Explain(game.New()), bottom, paint.Strong(16, paint.Pink).Aligned(paint.Middle))
+		drawVerdict(c, bottom, &clip.Shot, 0)
 	}
 	return bottom.Inset(0, 4)
 }
@@ -97,6 +99,21 @@ func drawClip(env *screen.Env, arena *render.Arena, area paint.Rect, title, deta
 	top.CutRight(c.TextIn(hint, top, paint.Plain(13, paint.Muted).Aligned(paint.Right)))
 	c.TextIn(detail, top, paint.Plain(15, paint.Bright))
 	return bottom
+}
+
+// drawVerdict writes the whole of a shot's sentence in the bar below a clip. The reader, unless zero, is called "you".
+func drawVerdict(c *paint.Canvas, bar paint.Rect, shot *replay.Shot, reader schema.Seat) {
+	const smallest = 9
+	words := shot.Narrator(game.New(), reader)
+	words.Name = func(seat schema.Seat) string { return paint.Isolate(shot.Name(seat)) }
+	text := words.Explain(&shot.Shot)
+	style := paint.Strong(16, paint.Pink).Aligned(paint.Middle)
+	height := func() float64 { return float64(len(style.Wrap(text, bar.W))) * style.LineHeight() }
+	for style.Size > smallest && height() > bar.H {
+		style.Size--
+	}
+	bar.CutTop((bar.H - height()) / 2)
+	c.Paragraph(text, &bar, style)
 }
 
 func skips(env *screen.Env) bool {

@@ -1,0 +1,79 @@
+package overlay_test
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/internal/expect"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/widget"
+	"github.com/hindsight/hindsight/physics"
+)
+
+var shownSize = regexp.MustCompile(`shown (\S+ [cm]?m) out`)
+
+func TestAGrowingCorrectionHasOneSizeInEveryFrameAndPanel(t *testing.T) {
+	atDesk(t, arenatest.Setup{}, slowLink, func(d *desk) {
+		shooter := d.Enter("Bo", "")
+		d.Rules.Place(shooter.Seat(), home.Add(physics.Vec{X: 8}))
+		d.Run(3 * time.Second)
+		d.click("Status")
+		sizes, stages := map[string]int{}, map[float64]bool{}
+		read := func() {
+			for _, match := range shownSize.FindAllStringSubmatch(strings.Join(d.texts(), " "), -1) {
+				sizes[match[1]]++
+			}
+		}
+		shooter.Press(game.Input{Fire: true, Target: home})
+		for range 50 {
+			d.Run(time.Second / 60)
+			d.frame(widget.Input{})
+			read()
+			for _, c := range d.history.Last().Corrections {
+				stages[c.Size()] = true
+			}
+		}
+		expect.Above(d.t, "sizes that the correction grew through", len(stages), 5)
+		if got := strings.Join(d.texts(), " "); strings.Count(got, "out of place: Bo had just hit you") != 2 {
+			d.t.Errorf("the screen says %q, want the label and the list to name the hit", got)
+		}
+		d.overlay.Freeze(d.history)
+		for range 50 {
+			d.press(ebiten.KeyArrowLeft)
+			read()
+		}
+		want := []string{core.Length(d.history.Last().Corrections[0].Size())}
+		if got := slices.Sorted(maps.Keys(sizes)); !slices.Equal(got, want) {
+			d.t.Errorf("got the sizes %q, want %q", got, want)
+		}
+	})
+}
+
+func TestARespawnIsNoCorrectionEvenWhereARecordingListsOne(t *testing.T) {
+	atDesk(t, arenatest.Setup{}, slowLink, func(d *desk) {
+		far := home.Add(physics.Vec{X: 30})
+		d.Rules.Place(d.me.Seat(), far)
+		d.Run(time.Second)
+		expect.Equal(d.t, "corrections", len(d.history.Last().Corrections), 0)
+
+		// A release once listed the way from one life to the next.
+		listed := []core.Correction{{ID: 1, Predicted: core.Point(home), Authoritative: core.Point(far), Cause: core.CauseServer, Snapped: true}}
+		for _, f := range d.history {
+			if f.Bodies[0].Authoritative.At == core.Point(far) {
+				f.Corrections = listed
+			}
+		}
+		expect.Equal(d.t, "frames that list it", len(d.history.Last().Corrections), 1)
+		expect.Equal(d.t, "marks", len(d.history.Corrections(overlay.Span)), 0)
+		d.shows("surprise 0")
+	})
+}
