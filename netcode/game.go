@@ -13,6 +13,9 @@ type (
 	// World is where entities are made and removed: a Step or a Room. See [core.World].
 	World = core.World
 
+	// InputDelay has clients on slow links show each input a little late. See [core.InputDelay].
+	InputDelay = core.InputDelay
+
 	// Geometry is the outline of a world, which recordings hold. See [core.Geometry].
 	Geometry = core.Geometry
 	// Shaped is a Model that can give its Geometry. See [core.Shaped].

@@ -45,7 +45,7 @@ func (o *Overlay) controlsPanel(ui *widget.UI, r *paint.Rect, live *core.Frame) 
 		o.linkControls(ui, r, live.At)
 	}
 	if o.config.Client != nil {
-		wanted := settingsControls(ui, r, live)
+		wanted := settingsControls(ui, r, live, o.config.Game)
 		if wanted != live.Settings {
 			o.config.Client.Configure(wanted)
 		}
@@ -125,7 +125,7 @@ func linkSliders(ui *widget.UI, r *paint.Rect, config *link.Config) bool {
 }
 
 // settingsControls returns the client's settings as the player wants them.
-func settingsControls(ui *widget.UI, r *paint.Rect, live *core.Frame) core.Settings {
+func settingsControls(ui *widget.UI, r *paint.Rect, live *core.Frame, game *core.Game) core.Settings {
 	s := live.Settings
 	toggle := func(label string, on bool, tip string) bool {
 		row := r.CutTop(controlHeight - 2)
@@ -160,6 +160,19 @@ func settingsControls(ui *widget.UI, r *paint.Rect, live *core.Frame) core.Setti
 		"Off: on a link that is slower than the server's rewind limit, you aim at a moment that your shots cannot be judged on.")
 	s.Reliable = toggle("Everything over KCP", s.Reliable,
 		"On: inputs and snapshots are resent when lost, and all that follow must wait.")
+
+	if len(game.WindUps) > 0 {
+		s.NoWindUps = !toggle("Heed others' wind-ups", !s.NoWindUps,
+			"Off: you learn of another player's action only once it has happened, and what it moved must jump.")
+	}
+	if game.Sight != nil {
+		s.NoSight = !toggle("Judge a contested body as I saw it", !s.NoSight,
+			"Off: your press is judged against where the server has that body, which may not be where you saw it.")
+	}
+	if game.InputDelay.Max > 0 {
+		s.NoInputDelay = !toggle("Input delay, now "+millisText(live.Stats.InputDelay), !s.NoInputDelay,
+			"Off: you move at once on a slow link too, but your screen has to guess further ahead, and is wrong more often.")
+	}
 
 	heading(ui, r, "Draw other bodies")
 	row := r.CutTop(controlHeight)

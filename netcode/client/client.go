@@ -45,6 +45,7 @@ type connection struct {
 
 	session      *session
 	inputs       inputSender
+	delay        inputDelay
 	snapshots    snapshotBuffer
 	interpolator interpolator
 	levels       levels
@@ -55,6 +56,7 @@ type connection struct {
 	capturer     capturer
 	partner      *partner // nil unless the connection has a second seat
 	wish         partnerWish
+	unwarned     schema.State // scratch: see heeded
 }
 
 // New returns a client that starts to join at now, at whichever of addrs answers first, and sends through send.

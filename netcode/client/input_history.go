@@ -32,7 +32,8 @@ type controls struct {
 	committed schema.Tick  // the newest that is final
 	preempted schema.Tick  // up to here the server ignores the history, since it holds older inputs
 	pending   schema.Input // for the tick after committed
-	fraction  float64      // of that tick, which has passed
+	withheld  schema.Tick  // how many of the final inputs are not shown yet, because of input delay
+	fraction  float64      // of the first tick that is not shown whole, which has passed
 
 	partner *partnerControls // nil unless there is one
 }
@@ -54,8 +55,14 @@ func (in controls) at(t schema.Tick) screenInputs {
 	return screenInputs{in.history.at(t), in.partner.history.at(t)}
 }
 
-// unfinished returns the inputs of the tick after committed, as they are so far.
-func (in controls) unfinished() screenInputs {
+// shown returns the newest tick that the picture has passed.
+func (in controls) shown() schema.Tick { return in.committed - in.withheld }
+
+// soFar returns the inputs of a tick up to the one after committed, whose inputs may still change.
+func (in controls) soFar(t schema.Tick) screenInputs {
+	if t <= in.committed {
+		return in.at(t)
+	}
 	if in.partner == nil {
 		return screenInputs{in.pending}
 	}

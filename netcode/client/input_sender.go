@@ -205,8 +205,7 @@ func (in *inputSender) fill(reliable bool) []protocol.Command {
 // copies returns how many times to send the packet that first carries the newest input. The server stands in for a
 // held control that misses its tick, but a pulse or a trigger pull is gone for good, and they are rare enough to insure.
 func (in *inputSender) copies() int {
-	input := in.sent.at(in.committed)
-	if input != protocol.FallbackInput(in.game.Schema, input, true) {
+	if isPress(in.game.Schema, in.sent.at(in.committed)) {
 		return 2
 	}
 	return 1

@@ -35,6 +35,7 @@ type predictor struct {
 	ahead         schema.State   // the tick after head, as it would be with the input so far
 	touched       [2][]schema.ID // by each local seat's avatar, so far in a resimulation
 	before, after []core.Item
+	pressed       []schema.Entity // see anticipate
 }
 
 // localSeat is a player whose inputs a predictor has.
@@ -149,9 +150,9 @@ func (p *predictor) restart(snapshot *schema.State) {
 	p.ring.At(p.base).state.CopyFrom(snapshot)
 }
 
-// extend predicts up to the newest input, or as far as the window reaches.
+// extend predicts up to the newest input that is to be shown, or as far as the window reaches.
 func (p *predictor) extend(in controls) {
-	for p.head < min(in.committed, p.base+p.window) {
+	for p.head < min(in.shown(), p.base+p.window) {
 		p.head++
 		next := p.ring.At(p.head)
 		p.predict(next, p.head, in.at(p.head))
@@ -241,9 +242,14 @@ func (p *predictor) step(next, from *schema.State, inputs screenInputs) {
 		p.findings.events = append(p.findings.events, predictedEvent{e, p.epoch, p.epochBase})
 	}
 	p.findings.hits = append(p.findings.hits, p.stepper.Hits()...)
+	p.notePulls(next.Tick, inputs)
+}
+
+// notePulls notes whether each trigger pull of the last step has fired.
+func (p *predictor) notePulls(tick schema.Tick, inputs screenInputs) {
 	for n, who := range p.seats {
 		if p.game.Schema.Fires(inputs[n]) {
-			pull := predictedPull{tick: next.Tick, partner: n > 0, fired: p.stepper.Refusal(who.seat) == ""}
+			pull := predictedPull{tick: tick, partner: n > 0, fired: p.stepper.Refusal(who.seat) == ""}
 			p.findings.pulls = append(p.findings.pulls, pull)
 		}
 	}
@@ -254,10 +260,12 @@ func (p *predictor) step(next, from *schema.State, inputs screenInputs) {
 // is a whole window past the newest snapshot.
 func (p *predictor) peek(in controls) (m picture.Moment, tick float64) {
 	head := &p.ring.At(p.head).state
-	if p.head != in.committed || p.head == p.base+p.window {
+	p.pressed = p.pressed[:0]
+	if p.head != in.shown() || p.head == p.base+p.window {
 		return picture.At(head), float64(p.head)
 	}
-	p.step(&p.ahead, head, in.unfinished())
+	p.step(&p.ahead, head, in.soFar(p.head+1))
+	p.anticipate(in)
 	return picture.Moment{From: head, To: &p.ahead, Fraction: in.fraction, Eager: true}, float64(p.head) + in.fraction
 }
 

@@ -41,6 +41,7 @@ func (c *Client) exchange() (playing bool) {
 	}
 	live := s.status.Phase == core.Live && !c.away
 	committed := in.commit(c.now, c.local(), c.snapshots.header.Tick, s.rtt, live)
+	c.adjustDelay()
 	if committed {
 		if c.partner != nil {
 			c.partner.inputs.commitUpTo(in.committed, c.now, c.local(), live)
@@ -96,6 +97,7 @@ func (c *Client) sendInputs() {
 // controls returns what the predictor needs of the inputs at this screen.
 func (c *Client) controls() controls {
 	in := c.inputs.controls()
+	c.delay.apply(&in)
 	if c.partner != nil {
 		in.partner = &partnerControls{controls: c.partner.inputs.controls(), header: c.partner.header}
 	}
@@ -108,7 +110,7 @@ func (c *Client) predict() {
 	newest := &c.snapshots.snapshots.newest().Current
 	c.presenter.fader.confirm(newest)
 	easeLead := c.noteLead()
-	u := p.update(newest, c.snapshots.header, c.controls())
+	u := p.update(c.heeded(newest), c.snapshots.header, c.controls())
 	switch {
 	case u.restarted:
 		c.presenter.restart()
@@ -198,7 +200,7 @@ func (c *Client) SetInput(now time.Time, input schema.Input) {
 		}
 		in, seat = &c.partner.inputs, c.partner.seat
 	}
-	input = protocol.ClampInput(c.game.Schema, input)
+	input = c.withSighting(protocol.ClampInput(c.game.Schema, input), seat)
 	shown := &c.presenter
 	tick, pulled := in.set(c.now, input, shown.viewTime, shown.view.Predicted)
 	if pulled {
@@ -248,6 +250,7 @@ func (c *Client) Render(now time.Time) *core.View {
 		t.at = c.between
 		t.newest = &c.snapshots.snapshots.newest().Current
 		c.presenter.present(t, status.Seat, &c.settings, c.config.Thin)
+		showWindUps(c.game, v.Items, c.predictor.pressed)
 		v.Events = c.inbox.events.appendDue(v.Events, v.Interpolated, &status)
 		v.Corrections = c.predictor.appendCorrections(v.Corrections[:0])
 		v.PropCorrections = append(v.PropCorrections[:0], c.predictor.props.recent...)

@@ -81,8 +81,11 @@ func (s sentence) lagged() bool { return math.Abs(s.millis(s.Asked())) >= 0.5 }
 // refusal words a trigger pull that fired nothing. It knows the reasons that many games give, and quotes any other.
 func (s sentence) refusal() string {
 	verb := "attack"
+	prop, _ := s.contestedPose(s.seen)
 	switch {
 	case s.seen.From == s.seen.To:
+	case prop != nil:
+		verb = "kick"
 	case s.seen.Form == FormRay || s.seen.Form == FormSpread:
 		verb = "shoot"
 	case s.seen.Form == FormArc:
@@ -141,9 +144,10 @@ const alreadyGone = " had already died, respawned or left"
 func (s sentence) ray() string {
 	why := s.Why()
 	start := s.subject(s.noun())
+	kick := s.kick(why)
 	switch {
-	case why == WhyPropHit || why == WhyPropMissed:
-		return s.contested(why)
+	case kick != "":
+		return kick
 	case why == WhyHit:
 		return start + s.hit()
 	case why == WhyGone && s.Trace.HitAvatar():
@@ -195,22 +199,6 @@ func (s sentence) hit() string {
 		how = fmt.Sprintf("as it did on %s, which was %.0f ms behind", s.screen(), s.millis(s.Rewind()))
 	}
 	return fmt.Sprintf(" hit %s, %s. By then %s had moved %s, out of its path", victim, how, victim, Length(pose.Now.Dist(pose.At)))
-}
-
-// contested words a ray that hit the contested prop, or passed close by it.
-func (s sentence) contested(why Why) string {
-	start := s.subject(s.noun())
-	for _, pose := range s.Trace.Poses {
-		kind := &s.game.Schema.Kinds[pose.Kind]
-		if !kind.Contested {
-			continue
-		}
-		if why == WhyPropHit {
-			return start + " hit the " + kind.Name
-		}
-		return fmt.Sprintf("%s missed the %s, and passed %s from its middle", start, kind.Name, Length(s.Trace.Gap(pose.At)))
-	}
-	return start + s.wide()
 }
 
 // limit says why the shot was not judged at the time that it claimed.

@@ -44,6 +44,11 @@ type Game struct {
 	// instance. On a link without loss, a client sends nothing on every other tick unless some other control has changed.
 	Unhurried []int
 
+	// These three suit a game whose players compete through a contested prop. Package typed fills in the first two.
+	WindUps    []WindUp
+	Sight      *Sight // nil unless Move judges trigger pulls against that prop as it was seen
+	InputDelay InputDelay
+
 	// AllowPartner lets a connection hold a second seat, for two players at one screen: see the client's AddPartner.
 	// That connection is sent what either seat may see. So in a game that hides things, one person could take both
 	// seats to see more.
@@ -64,6 +69,19 @@ func (g *Game) Validate() error {
 	for _, i := range g.Unhurried {
 		if i < 0 || i >= len(g.Schema.Controls) || g.Schema.Controls[i].Mode != schema.Sticky {
 			return fmt.Errorf("control %d cannot be unhurried, since it is not a sticky one", i)
+		}
+	}
+	if g.InputDelay.Max < 0 || g.InputDelay.Max > MaxInputDelay {
+		return fmt.Errorf("the input delay must be from 0 to %v, not %v", MaxInputDelay, g.InputDelay.Max)
+	}
+	for _, w := range g.WindUps {
+		if err := w.validate(g.Schema); err != nil {
+			return err
+		}
+	}
+	if g.Sight != nil {
+		if err := g.Sight.validate(g.Schema); err != nil {
+			return err
 		}
 	}
 	return g.Schema.Validate()

@@ -65,6 +65,7 @@ type Stats struct {
 	RTT, Jitter      time.Duration
 	LossUp, LossDown float64       // shares of the last 120 packets
 	InputMargin      time.Duration // how early the last input reached the server; negative is late
+	InputDelay       time.Duration // by which the predicted timeline trails the inputs; recordings do not keep it
 	Delay            time.Duration // of interpolation
 	DelayMargin      time.Duration // how far the newest snapshot is beyond what is drawn; negative is starved
 	Lead             time.Duration // how much later than that others are drawn, because a shot could not be rewound so far

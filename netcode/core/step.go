@@ -11,6 +11,7 @@ import (
 type Step struct {
 	State *schema.State // its Tick is the one being made
 
+	game     *Game
 	inputs   []seatInput
 	contacts [][2]schema.ID
 	events   []Event
@@ -145,6 +146,7 @@ func (s *Stepper) Run(state *schema.State) {
 	}
 	state.Tick++
 	step.State = state
+	step.game = s.game
 	step.contacts = step.contacts[:0]
 	step.events = step.events[:0]
 	step.subjects = step.subjects[:0]

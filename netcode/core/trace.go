@@ -38,7 +38,7 @@ type Trace struct {
 	From, To Point     // a ray ends where it was stopped
 	Hit      schema.ID // what stopped a ray, or the first of the Victims; zero for a wall or nothing
 	Nearest  schema.ID // the avatar that it hit, or came closest to; zero if none was near
-	Miss     float64   // by how much it missed Nearest
+	Miss     float64   // by how much it missed Nearest or, if there is none, the contested prop that it was meant for
 	Poses    []Pose    // the bodies that matter, most important first; that includes a player in line beyond To
 	Walled   bool      // a wall stopped it, rather than a body or the end of its range
 
@@ -78,7 +78,7 @@ func (t *Trace) Censor(keep func(*Pose) bool) {
 		t.Rank()
 		return
 	}
-	if t.Pose(t.Nearest) != nil {
+	if t.Pose(t.Nearest) != nil || t.Nearest == 0 && len(t.Poses) == len(whole.Poses) {
 		return
 	}
 	t.Nearest = 0

@@ -63,6 +63,9 @@ type Settings struct {
 	NoInterpolation bool // draw the newest snapshot as it is
 	NoRewind        bool // have the player's shots judged against the server's present
 	NoLead          bool // draw others between snapshots even when that is further back than a shot can be rewound
+	NoWindUps       bool // predict without other players' wind-ups, so that each of their actions comes as a surprise
+	NoSight         bool // have the player's pulls judged against the contested prop as the server has it: see [Sight]
+	NoInputDelay    bool // show each input at once, however slow the link: see [InputDelay]
 	Timeline        Timeline
 	Delay           time.Duration // fixes the interpolation delay, at most 500 ms; zero adapts it to the link
 	Reliable        bool          // send and receive everything over KCP

@@ -93,7 +93,7 @@ func (c *coder) figures(f *core.Frame, origin time.Duration) {
 	for _, v := range [...]*bool{&o.NoPrediction, &o.NoSmoothing, &o.NoInterpolation, &o.NoRewind, &o.Reliable} {
 		c.flag(v)
 	}
-	ranged(c, &o.Timeline, core.ByDistance, core.Predicted)
+	c.timelineAndSwitches(o)
 	whole(c, &o.Delay)
 
 	s := &f.Stats
@@ -132,6 +132,27 @@ func (c *coder) figures(f *core.Frame, origin time.Duration) {
 	}
 	if c.since4() {
 		c.seat(&status.Partner)
+	}
+}
+
+// timelineAndSwitches codes one number: the timeline in its two lowest bits, and above those a bit for each switch that came
+// after the columns were laid out.
+func (c *coder) timelineAndSwitches(o *core.Settings) {
+	const timelineBits = 2
+	switches := [...]*bool{&o.NoWindUps, &o.NoSight, &o.NoInputDelay}
+	code := uint8(o.Timeline)
+	for i, off := range switches {
+		if *off {
+			code |= 1 << (timelineBits + i)
+		}
+	}
+	ranged(c, &code, 0, 1<<(timelineBits+len(switches))-1)
+	timeline := core.Timeline(code % (1 << timelineBits))
+	if c.require(timeline <= core.Predicted) {
+		set(c, &o.Timeline, timeline)
+	}
+	for i, off := range switches {
+		set(c, off, code>>(timelineBits+i)&1 != 0)
 	}
 }
 

@@ -429,7 +429,7 @@ func (v *pull) noteContested(sim *simulation) {
 	switch {
 	case t.Hit == pose.ID:
 		v.Upset = core.WhyPropHit
-	case t.Gap(pose.At) < near && !v.SeenHit:
+	case (t.Gap(pose.At) < near || t.Pose(pose.ID) != nil) && !v.SeenHit:
 		v.Upset = core.WhyPropMissed
 		if t.Pose(pose.ID) == nil {
 			t.Poses = append(t.Poses, *pose)

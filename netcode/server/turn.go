@@ -74,7 +74,8 @@ func (r *Room) tick() {
 		for _, command := range p.inputs.takePulls(next) {
 			r.shots.open(command, next, p.shooter(r.now, &sim.stall), &sim.stall)
 		}
-		sim.stepper.SetInput(p.id, p.takeInput(next, &r.shared.totals))
+		input := p.takeInput(next, &r.shared.totals)
+		sim.stepper.SetInput(p.id, r.shots.vouch(p, input, sim))
 		p.evidence.beforeMove(sim, p.id)
 	}
 
@@ -96,6 +97,7 @@ func (r *Room) tick() {
 	r.shots.followProjectiles(sim)
 	fired := r.shots.fired(sim)
 	r.shots.inquire(sim, &r.prop)
+	r.shots.inquireIntoSights(sim)
 	r.rule(func() { r.rules.Tick(fired) })
 	sim.commit()
 

@@ -45,11 +45,12 @@ type Report struct {
 
 // Corrections sums up the corrections of each client's own avatar. A new life counts as a snap, and not toward the sizes.
 type Corrections struct {
-	Count   int     `json:"count"`
-	P50     float64 `json:"p50_m"`
-	P99     float64 `json:"p99_m"`
-	Snaps   int     `json:"snaps"`
-	ByCause struct {
+	Count    int     `json:"count"`
+	Over25cm int     `json:"over_25cm"` // how many of them were larger than that
+	P50      float64 `json:"p50_m"`
+	P99      float64 `json:"p99_m"`
+	Snaps    int     `json:"snaps"`
+	ByCause  struct {
 		Input       int `json:"input"`
 		Contact     int `json:"contact"`
 		Server      int `json:"server"`
@@ -66,6 +67,10 @@ type Shots struct {
 	// The same two, for targets that were drawn wholly on the interpolated timeline.
 	SeenHitsInterpolated  int `json:"seen_hits_interpolated"`
 	ConfirmedInterpolated int `json:"confirmed_interpolated"`
+
+	// Shots that met the contested prop in the shooter's own view, and those of them that the server counted.
+	SeenKicks      int `json:"seen_kicks"`
+	KicksConfirmed int `json:"kicks_confirmed"`
 
 	Lapsed int `json:"lapsed"` // seen hits that SeenHits leaves out, because shooter or target was dead by then: see core.Shot
 	// Trigger pulls over 2 s old with no verdict, and those of them that an outage accounts for.
@@ -111,6 +116,7 @@ func (r *Report) String() string {
 	corrections := func(k *Corrections) {
 		row("corrections", fmt.Sprintf("%d, of which %d snapped", k.Count, k.Snaps))
 		row("size", fmt.Sprintf("median %.3f m, 99th percentile %.3f m", k.P50, k.P99))
+		row("over 25 cm", strconv.Itoa(k.Over25cm))
 		by := &k.ByCause
 		row("causes", fmt.Sprintf("input %d, contact %d, server %d, unexplained %d", by.Input, by.Contact, by.Server, by.Unexplained))
 	}
@@ -146,6 +152,9 @@ func (r *Report) String() string {
 	row("  drawn interpolated", part(s.ConfirmedInterpolated, s.SeenHitsInterpolated))
 	row("  with the lapsed", part(s.Confirmed, s.SeenHits+s.Lapsed))
 	row("  lapsed", fmt.Sprintf("%d, which came when the shooter or the target was dead", s.Lapsed))
+	if s.SeenKicks > 0 {
+		row("seen kicks confirmed", part(s.KicksConfirmed, s.SeenKicks))
+	}
 	row("without a verdict", fmt.Sprintf("%d, of which %d in an outage", s.Unanswered, s.UnansweredInOutage))
 	row("median rewind", fmt.Sprintf("%.0f ms", s.RewindP50))
 	row("reasons", listCounts(s.Why))

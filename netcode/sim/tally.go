@@ -57,6 +57,7 @@ func (t *Tally) corrected(of schema.Role, c core.Correction) {
 	}
 	k.Count++
 	k.sizes.add(1000 * c.Size())
+	k.Over25cm += count(c.Size() > largeCorrection)
 	if c.Snapped {
 		k.Snaps++
 	}
@@ -85,6 +86,7 @@ func (t *Tally) judged(game *core.Game, shot *core.Shot) {
 		s.Why = map[string]int{}
 	}
 	s.Why[cmp.Or(v.Why().String(), "unknown")]++
+	s.countKick(game, shot)
 	switch v.Kind() {
 	case core.VerdictImpact, core.VerdictRuling:
 		return

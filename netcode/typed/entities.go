@@ -23,8 +23,8 @@ type Entities[T any] struct{ kind *kind }
 // Its other members are int32s, int64s, uint64s, types of your own that are one of those, the types of this package, and
 // arrays and structs of all these. The options of an array or a struct hold for each of its parts.
 //
-// A kind has at most 24 fields. A Body counts as six, a Particle as four, and a Point or a 64-bit number as two. On a
-// 64-bit machine and in a browser, Go starts a 64-bit number after an even count of fields, and a gap that it leaves counts
+// A kind has at most 24 fields. A Body counts as six, a Particle as four, and a Point, a WindUp or a 64-bit number as two.
+// On a 64-bit machine and in a browser, Go starts a 64-bit number after an even count of fields, and a gap that it leaves counts
 // as one. Declare such numbers before the single fields, and there is no gap between them.
 //
 //	min=N, max=N  the range of an integer or a Real, which must hold zero; max=N alone is from -N for a Real, and else

@@ -28,6 +28,7 @@ type kind struct {
 	coasting      *coasting
 	steering      string // the name of a field
 	accelerations []physics.Vec
+	windUps       []int // the first field of each
 
 	first, count int // its ids
 	perSeat      int // zero if the ids are not divided among the seats
@@ -107,7 +108,7 @@ func (k *kind) addValue(of reflect.Type, t *tag) {
 		return
 	}
 	k.addField(of, t)
-	ownerOnly := !isPlace && of != reflect.TypeFor[Carrier]() && t.flag("owner")
+	ownerOnly := !isPlace && of != reflect.TypeFor[Carrier]() && of != reflect.TypeFor[WindUp]() && t.flag("owner")
 	t.finish(of)
 	for i := first; i < len(k.Fields); i++ {
 		k.Fields[i].OwnerOnly = ownerOnly
@@ -186,6 +187,9 @@ func (k *kind) addField(of reflect.Type, t *tag) {
 			place[0].Blend, place[1].Blend = schema.Step, schema.Step
 		}
 		k.Fields = append(k.Fields, place...)
+		return
+	case reflect.TypeFor[WindUp]():
+		k.addWindUp(t)
 		return
 	case reflect.TypeFor[Angle]():
 		field = angleField(t.name, 65536)

@@ -41,6 +41,7 @@ type Def[I any] struct {
 	requests []string
 	events   []*message
 	legacy   *schema.Legacy
+	sight    *core.Sight // nil without JudgeAsSeen
 
 	mu   sync.Mutex
 	game *core.Game // with the name, the schema and the tick rate; nil until they are final
@@ -90,6 +91,12 @@ func (d *Def[I]) Game(g core.Game) *core.Game {
 			g.Unhurried = append(slices.Clip(g.Unhurried), i)
 		}
 	}
+	for _, k := range d.kinds {
+		for _, field := range k.windUps {
+			g.WindUps = append(slices.Clip(g.WindUps), core.WindUp{Kind: k.index, Field: field})
+		}
+	}
+	g.Sight = d.sight
 	return &g
 }
 

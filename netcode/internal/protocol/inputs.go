@@ -19,8 +19,9 @@ const LagUnit = 1.0 / 16
 // MaxFraction is the highest Fraction: nearly eight spans.
 const MaxFraction = 2047
 
-// MinLead is the lowest Lead: three ticks, which is a frame at 20 frames a second.
-const MinLead = -3 * 256
+// MinLead is the lowest Lead: a slow frame, and the longest input delay at the highest tick rate. A room allows each seat only
+// what its game and its link account for.
+const MinLead = -15 * 256
 
 // ViewTime names what was on the screen when a trigger was pulled.
 type ViewTime struct {

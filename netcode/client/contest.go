@@ -1,0 +1,50 @@
+package client
+
+import (
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// This file is what a client does about a contested prop, beyond predicting it.
+
+// withSighting returns an input that says where the screen has a seat's avatar and the contested prop, if it pulls a trigger.
+// It says nothing if the room would not take its word.
+func (c *Client) withSighting(input schema.Input, seat schema.Seat) schema.Input {
+	s := c.game.Schema
+	var seen core.Sighting
+	compensated := !c.settings.NoSight && !c.settings.NoRewind && c.session.status.MaxRewind > 0
+	if c.game.Sight != nil && compensated && s.Fires(input) {
+		seen = sightingOf(s, &c.presenter.view, seat)
+	}
+	return c.game.WithSighting(input, seen)
+}
+
+// sightingOf returns that of a view, or zero unless it has both bodies on the predicted timeline.
+func sightingOf(s *schema.Schema, view *core.View, seat schema.Seat) core.Sighting {
+	avatar := view.Avatar(s, seat)
+	for i := range view.Items {
+		prop := &view.Items[i]
+		if avatar != nil && s.Kinds[prop.Kind].Contested && prop.Weight == 1 {
+			return core.Sighting{Avatar: avatar.At(), Prop: prop.At()}
+		}
+	}
+	return core.Sighting{}
+}
+
+// heeded returns a snapshot as prediction is to take it. With Settings.NoWindUps that is a copy without the wind-ups of other
+// players, which is valid until the next call.
+func (c *Client) heeded(snapshot *schema.State) *schema.State {
+	if !c.settings.NoWindUps || len(c.game.WindUps) == 0 {
+		return snapshot
+	}
+	c.unwarned.CopyFrom(snapshot)
+	for i := range c.unwarned.Entities {
+		e := &c.unwarned.Entities[i]
+		for _, w := range c.game.WindUps {
+			if e.Kind == w.Kind && e.Owner != 0 && !c.session.status.IsLocal(e.Owner) {
+				clear(e.Fields[w.Field:][:2])
+			}
+		}
+	}
+	return &c.unwarned
+}
