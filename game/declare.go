@@ -10,7 +10,7 @@ import (
 // definition is the declaration of the arena.
 type definition = typed.Def[controls]
 
-// entry is a line of the table: a *Weapon or a *modeTraits.
+// entry is a line of the table: a *Weapon, a *modeTraits, or something that a mode has gained since its own line.
 type entry interface {
 	// enlist adds it to the list of weapons or of modes, and returns the awards that it brings.
 	enlist() []award
@@ -34,7 +34,7 @@ func declare(table ...entry) {
 	}
 	numberAwards(all)
 
-	def := typed.New[controls]("hindsight-arena/2")
+	def := typed.New[controls]("hindsight-arena/3")
 	def.Legacy(legacyLayout())
 	declareKinds(def)
 	declareEvents(def)

@@ -10,10 +10,10 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// withoutLaterLines returns the game as the first five lines of the table make it: without whatever a later weapon or mode
+// withoutLaterLines returns the game as the first six lines of the table make it: without whatever a later weapon or mode
 // has added.
 func withoutLaterLines(g *netcode.Game) *netcode.Game {
-	const kinds, controls, playerFields, playerTimers, lastMode, lastAward = 11, 7, 15, 6, 2, 6
+	const kinds, controls, playerFields, playerTimers, lastMode, lastAward = 11, 11, 19, 8, 2, 6
 	first := &schema.Schema{Kinds: slices.Clone(g.Schema.Kinds[:kinds]), Controls: g.Schema.Controls[:controls]}
 	for i := range first.Kinds {
 		kind := &first.Kinds[i]
@@ -37,7 +37,7 @@ func withoutLaterLines(g *netcode.Game) *netcode.Game {
 
 // Programs that agree on the game must go on agreeing, whatever is done to the types that declare it.
 func TestFingerprintsChangeOnlyWithTheGame(t *testing.T) {
-	const wantGame, wantSchema uint64 = 0x4870d66ab80c5512, 0x36fa14cc707cae0b
+	const wantGame, wantSchema uint64 = 0x552a37b39e27e322, 0xcdd09c7fbaf05a7
 	g := withoutLaterLines(game.New())
 	if g.Fingerprint() != wantGame || g.Schema.Fingerprint() != wantSchema {
 		t.Errorf("the fingerprints are %#x and %#x, want %#x and %#x unless the arena has changed",

@@ -3,20 +3,18 @@ package game
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/netcode/rigid"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Football is played by pushing and shooting a ball into the other goal.
+// Football is played by pushing and kicking a ball into the other goal.
 const Football Mode = 2
 
 var footballMode = &modeTraits{
@@ -52,12 +50,18 @@ const (
 )
 
 var (
-	footballKind *typed.Entities[rolling]
+	footballKind *typed.Entities[footballState]
 	footballDef  = physics.Def{
 		Shape: physics.Circle(level.FootballRadius),
 		Mass:  0.9, Damping: 0.68, SpinDamping: 1, Friction: 0.3, Bounce: 0.7,
 	}
 )
+
+type footballState struct {
+	rolling
+	KickOff   Team  // whose it is, while it is protected
+	Protected int32 `net:"timer"` // ticks
+}
 
 // EventGoal is the kind of event which says that Seat scored: see GoalOf and PlaceOf. It has its number once the program
 // has started.
@@ -92,19 +96,28 @@ func GoalOf(e *netcode.Event) Goal {
 type Ball struct {
 	Pose     physics.Pose
 	Velocity physics.Vec
+
+	// KickOff is the side that alone may enter the centre circle, or NoTeam. Protected is the share that is left of its time
+	// to play the ball, and is zero in the moment after that in which the circle opens.
+	KickOff   Team
+	Protected float64
 }
 
 func footballOf(it *netcode.Item) Ball {
 	ball, _ := footballKind.Read(it)
-	return Ball{physics.Pose{At: physics.Vec(it.At()), Angle: ball.Angle()}, ball.Velocity()}
+	return Ball{
+		Pose: physics.Pose{At: physics.Vec(it.At()), Angle: ball.Angle()}, Velocity: ball.Velocity(),
+		KickOff: ball.KickOff, Protected: float64(max(ball.Protected-openingTicks, 0)) / protectedTicks,
+	}
 }
 
 // football is a round of it. Its fields are exported for checkpoints.
 type football struct {
 	plainMode
 
-	Touches []touch     // by different players in turn, the latest last
-	Resumes schema.Tick // when a celebration ends
+	Touches  []touch     // by different players in turn, the latest last
+	Resumes  schema.Tick // when a celebration ends
+	KicksOff Team        // after it
 
 	// The furthest that the ball has gone toward a goal in this attack, and the furthest that has been ruled on.
 	Deepest, Ruled float64
@@ -118,8 +131,9 @@ type touch struct {
 }
 
 func (*football) declare(def *definition) {
-	options := solid(footballDef, typed.FirstID(idFootball), typed.Count(1), typed.Contested())
-	footballKind = typed.Kind[rolling](def, "football", schema.Prop, options...)
+	options := solid(footballDef, typed.FirstID(idFootball), typed.Count(1), typed.Contested(),
+		typed.Max("kick_off", int32(Blue)), typed.Max("protected", protectedTicks+openingTicks))
+	footballKind = typed.Kind[footballState](def, "football", schema.Prop, options...)
 	goalEvent = declareEvent[goalScored](def, "goal")
 	goalEvent.locate(func(g goalScored) physics.Vec { return g.At })
 	EventGoal = goalEvent.number
@@ -145,6 +159,7 @@ func (*football) fits(l *level.Level) error {
 
 // begin is a kick-off. The football takes the place of the map's first ball.
 func (f *football) begin(a *arena) {
+	side := f.KicksOff
 	*f = football{Deepest: -closeCall, Ruled: -closeCall}
 	if i := slices.IndexFunc(a.world.Level.Props, func(p level.Prop) bool { return p.Ball }); i >= 0 {
 		a.state.Remove(ballKind.IDAt(i))
@@ -153,11 +168,13 @@ func (f *football) begin(a *arena) {
 	a.clearFloor()
 	if a.round().Phase != WarmUp {
 		a.holdFor(kickOffTicks)
+		protectKickOff(a, side)
 	}
 }
 
 func (*football) placeBall(a *arena) {
-	ball := rollingAt(physics.Pose{At: a.world.Level.KickOff()})
+	cancelKicks(a.state)
+	ball := footballState{rolling: rollingAt(physics.Pose{At: a.world.Level.KickOff()})}
 	a.state.Put(footballKind.Make(idFootball, 0, nextLife(a.state, idFootball), ball))
 }
 
@@ -181,6 +198,7 @@ func (f *football) tick(a *arena, timeIsUp bool) (over bool) {
 	if !a.onFloor(footballKind.Get(a.state, idFootball).At()) {
 		f.placeBall(a)
 	}
+	waiveKickOff(a)
 	f.noteTouches(a)
 	scored := f.watchLines(a)
 	tied := a.round().Orange == a.round().Blue
@@ -237,80 +255,4 @@ func isIdle(player *schema.Entity) bool {
 		return false
 	}
 	return !slices.ContainsFunc(weapons, func(w *Weapon) bool { return *w.wait.Of(player) > 0 })
-}
-
-// watchLines rules on a goal, and on a ball that has come close and turned back. It reports whether one was scored.
-func (f *football) watchLines(a *arena) bool {
-	const turned, again = 0.02, 0.2 // metres
-	ball := *a.state.Find(idFootball)
-	at := rigid.At(&ball)
-	for _, g := range a.world.Level.Goals {
-		over, inLine := g.Over(at)
-		if !inLine || over < -2*closeCall {
-			continue
-		}
-		if over > 0 {
-			goal := f.credit(a, Team(g.Team+1).other())
-			tell(a.room, goalEvent, netcode.Event{Seat: goal.Scorer}, goalScored{at, goal.For, goal.Assist, goal.Own})
-			f.rule(a, ball, g, fmt.Sprintf("Goal for %v: the whole ball was over the line, by %s", goal.For, centimetres(over)))
-			return true
-		}
-		if over > f.Deepest {
-			f.Deepest, f.BallThen = over, ball
-		} else if over < f.Deepest-turned && f.Deepest > f.Ruled {
-			short := centimetres(-f.Deepest)
-			f.rule(a, f.BallThen, g, "No goal: at its furthest, the ball was "+short+" short of being wholly over the line")
-			f.Ruled = f.Deepest + min(again, -f.Deepest/2)
-		}
-		return false
-	}
-	f.Deepest, f.Ruled = -closeCall, -closeCall
-	return false
-}
-
-func centimetres(metres float64) string { return fmt.Sprintf("%.0f cm", max(math.Ceil(100*metres), 1)) }
-
-func (f *football) rule(a *arena, ball schema.Entity, g level.Goal, sentence string) {
-	if len(a.players) == 0 {
-		return
-	}
-	by := a.players[0].seat
-	if n := len(f.Touches); n > 0 {
-		by = f.Touches[n-1].Seat
-	}
-	line := [2]netcode.Point{netcode.Point(g.Posts[0]), netcode.Point(g.Posts[1])}
-	_ = a.room.Rule(by, ball, line, sentence) // each of these fits
-}
-
-// credit counts a goal. It is the last attacker's, even if a defender deflected it, and else an own goal.
-func (f *football) credit(a *arena, team Team) Goal {
-	goal := Goal{For: team}
-	last := len(f.Touches) - 1
-	for i, t := range slices.Backward(f.Touches) {
-		if a.player(t.Seat).team != team {
-			continue
-		}
-		recent := a.now()-t.Tick <= playTicks
-		switch {
-		case goal.Scorer == 0 && (recent || i == last):
-			goal.Scorer = t.Seat
-		case goal.Scorer != 0 && goal.Assist == 0 && recent && t.Meant && t.Seat != goal.Scorer:
-			goal.Assist = t.Seat
-		}
-	}
-	if goal.Scorer == 0 && last >= 0 {
-		goal.Scorer = f.Touches[last].Seat
-		goal.Own = true
-	}
-	if a.round().Phase == WarmUp {
-		return goal
-	}
-	*a.round().score(team)++
-	if goal.Scorer != 0 && !goal.Own {
-		a.score(goal.Scorer).Goals++
-	}
-	if goal.Assist != 0 {
-		a.score(goal.Assist).Assists++
-	}
-	return goal
 }

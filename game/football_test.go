@@ -8,8 +8,6 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
-	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -20,60 +18,6 @@ func rulings(p *arenatest.Player) (sentences []string) {
 		}
 	}
 	return sentences
-}
-
-func TestATouchOrAShotMovesTheBallBeforeTheServerKnows(t *testing.T) {
-	for name, in := range map[string]game.Input{"touch": {Move: physics.Vec{X: 1}, Dash: true}, "shot": {Fire: true, Target: physics.Vec{X: 20, Y: 10.5}}} {
-		t.Run(name, func(t *testing.T) {
-			arenatest.PlayFootball(t, arenatest.Setup{}, func(t *testing.T, a *arenatest.Arena) {
-				p := a.Enter("Ada", "rtt=150ms")
-				a.Rules.Place(p.Seat(), physics.Vec{X: 18.7, Y: 10.5})
-				a.Run(time.Second)
-				p.Press(in)
-				a.Run(60 * time.Millisecond)
-				if shown, truth := p.Scene.Football.Pose.At.X, a.Truth().Football.Pose.At.X; shown < 20.1 || truth != 20 {
-					t.Errorf("the ball is shown at %g, and the server has it at %g", shown, truth)
-				}
-				last := 0.0
-				p.Watch = func() {
-					if x := p.Scene.Football.Pose.At.X; x < last {
-						t.Fatalf("the ball went back from %g to %g", last, x)
-					}
-					last = p.Scene.Football.Pose.At.X
-				}
-				a.Run(time.Second)
-				if a.Report().PropCorrections.Count > 0 {
-					t.Errorf("it was corrected: %+v", p.View.PropCorrections)
-				}
-			})
-		})
-	}
-}
-
-func TestShotAtTheBallIsJudgedAsOne(t *testing.T) {
-	arenatest.PlayFootball(t, arenatest.Setup{}, func(t *testing.T, a *arenatest.Arena) {
-		p := a.Enter("Ada", "rtt=150ms")
-		for _, c := range []struct {
-			y    float64
-			want string
-		}{{12, "Your shot missed the football, and passed 1.5 m from its middle"}, {10.5, "Your shot hit the football"}} {
-			a.Run(time.Second)
-			if shot := (replay.Shot{Shot: a.Fire(p, vec(20, c.y))}); !strings.HasPrefix(shot.Explain(game.New()), c.want) {
-				t.Errorf("got %q, want %q", shot.Explain(game.New()), c.want)
-			}
-		}
-	})
-}
-
-func TestAnothersTouchIsACorrectionOfTheBall(t *testing.T) {
-	arenatest.PlayFootball(t, arenatest.Setup{}, func(t *testing.T, a *arenatest.Arena) {
-		ada, bo := a.Enter("Ada", "rtt=150ms"), a.Enter("Bo", "rtt=150ms")
-		bo.Press(game.Input{Fire: true, Target: physics.Vec{X: 20, Y: 10.5}})
-		a.Run(time.Second)
-		if k := ada.View.PropCorrections; len(k) != 1 || k[0].Cause != core.CauseContact || k[0].Size() < 0.5 || !strings.Contains(a.Report().String(), "Prediction of the football") {
-			t.Errorf("the corrections are %+v", k)
-		}
-	})
 }
 
 func TestGoalHasItsScorerAssistRulingRerunAndKickOff(t *testing.T) {
@@ -96,7 +40,7 @@ func TestGoalHasItsScorerAssistRulingRerunAndKickOff(t *testing.T) {
 		clock := a.Truth().Round.Seconds
 		var rerun *match.Rerun
 		a.Await("the rerun", time.Second, func() bool { rerun = match.TakeRerun(bo.Client); return rerun != nil })
-		if rerun.Event.Kind != game.EventGoal || rerun.At < 2*time.Second || !strings.HasPrefix(rerun.Shot.Explain(game.New()), "Goal for Orange: the whole ball") || len(rulings(bo)) != 1 {
+		if rerun.Event.Kind != game.EventGoal || rerun.At < 2*time.Second || !strings.HasPrefix(rerun.Shot.Explain(game.New()), "Goal for Orange: the whole ball crossed the line") || len(rulings(bo)) != 1 {
 			t.Errorf("the rerun is %+v, and the rulings %q", rerun, rulings(bo))
 		}
 		a.Await("the kick-off", 6*time.Second, func() bool { return ada.Scene.Round.Hold > 0 })
@@ -127,6 +71,25 @@ func TestBallThatIsNotWhollyOverIsRuledNoGoal(t *testing.T) {
 			t.Errorf("the rulings are %q", got)
 		}
 	})
+}
+
+func TestOnlyAGoalThatBarelyRollsInIsCalledClose(t *testing.T) {
+	for want, speed := range map[string]float64{
+		"Goal for Orange: the whole ball crossed the line":                8,
+		"Goal for Orange: the whole ball crossed the line, but only just": 0.5,
+	} {
+		t.Run(want, func(t *testing.T) {
+			arenatest.PlayFootball(t, arenatest.Setup{}, func(t *testing.T, a *arenatest.Arena) {
+				p := a.Enter("Ada", "lan")
+				a.Run(time.Second)
+				a.Rules.Roll(physics.Vec{X: 38.0, Y: 10.5}, physics.Vec{X: speed})
+				a.Run(2 * time.Second)
+				if got := rulings(p); len(got) != 1 || got[0] != want {
+					t.Errorf("the rulings are %q, want %q", got, want)
+				}
+			})
+		})
+	}
 }
 
 func TestLevelScoreGoesToAGoldenGoal(t *testing.T) {

@@ -8,7 +8,8 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Rail is the main weapon: a shot that arrives at once, and is judged against what the shooter saw.
+// Rail is the main weapon: a shot that arrives at once, and is judged against what the shooter saw. In football its
+// trigger kicks instead.
 var Rail = &Weapon{
 	Name:   "rail",
 	Action: "fire",
@@ -23,9 +24,6 @@ var Rail = &Weapon{
 	triggerName: "fire",
 	waitName:    "reload",
 }
-
-// KickSpeed is what a shot adds to the football's, in metres a second.
-const KickSpeed = 11.0
 
 const (
 	railRange  = 2 * level.MaxSide
@@ -68,42 +66,28 @@ func (rail) declare(def *definition) {
 	EventBeam = beamEvent.number
 }
 
-func (r rail) use(w *World, step *netcode.Step, player *schema.Entity, in command) (refusal string) {
+func (rail) use(w *World, step *netcode.Step, player *schema.Entity, in command) (refusal string) {
+	if hasFootball(step.State) {
+		w.pressKick(step, player, in)
+		return ""
+	}
 	body := PlayerKind.Of(player)
 	way := in.heading(body.At())
 	w.bodies.Push(player, way.Scale(-railRecoil))
 	body.Aim = steps(way.Angle(), aimSteps)
 	firedEvent.Emit(step, netcode.Event{Seat: player.Owner, Among: schema.GroupOf(player.Owner)}, struct{}{})
-	r.kick(w, step, player, in)
 	return ""
 }
 
-// kick has a shot move a football at once. Everything is drawn predicted while there is one, so nothing needs rewinding.
-func (r rail) kick(w *World, step *netcode.Step, player *schema.Entity, in command) {
-	ball := arenaSchema.Contested(step.State)
-	if ball == nil {
-		return
-	}
-	trace := r.trace(w, w.picture(step.State), player.Owner, in)
-	if trace.Hit == ball.ID {
-		r.strike(w, ball, rigid.At(ball), physics.Vec(trace.To), player.Owner)
-		step.Touch(player.ID, ball.ID)
-		w.settled[player.Owner] = trace
-	}
-}
-
-// strike sends a football away from the point where a shot met it, as a cue ball would. So a shot at its edge turns it.
-func (rail) strike(w *World, ball *schema.Entity, middle, point physics.Vec, by schema.Seat) {
-	w.bodies.Push(ball, middle.Sub(point).Unit().Scale(KickSpeed*w.bodies.Def(ball).Mass))
-	w.touches = append(w.touches, by)
-}
-
 func (rail) trace(w *World, items []netcode.Item, shooter schema.Seat, in command) netcode.Trace {
+	if showsFootball(items) {
+		return w.traceKick(items, shooter, in)
+	}
 	return w.cast(items, shooter, in, railRange)
 }
 
 func (r rail) judge(c *combat, v *netcode.Verdict) {
-	if trace, kicked := c.world.settled[v.Shooter]; kicked {
+	if trace, kicked := c.world.kicks[v.Shooter]; kicked {
 		v.Trace = trace
 		return
 	}
@@ -111,6 +95,9 @@ func (r rail) judge(c *combat, v *netcode.Verdict) {
 }
 
 func (r rail) apply(c *combat, v *netcode.Verdict) {
+	if _, kicked := c.world.kicks[v.Shooter]; kicked {
+		return // the shared step carries it out
+	}
 	done := c.player(v.Shooter).feats
 	done[railShots]++
 	beam := Beam{From: physics.Vec(v.Trace.From), To: physics.Vec(v.Trace.To)}
@@ -118,13 +105,12 @@ func (r rail) apply(c *combat, v *netcode.Verdict) {
 
 	// The shot met a body of the past. It takes effect on that body now, if the same life goes on.
 	target := rigid.Struck(c.state, &v.Trace)
-	_, kicked := c.world.settled[v.Shooter]
 	victim := PlayerKind.Of(target)
 	if victim != nil {
 		beam.Victim = target.Owner
 		beam.Damage = c.wound(target, v.Shooter, railDamage)
 		c.world.bodies.Push(target, way.Scale(railKnockback))
-	} else if target != nil && !kicked {
+	} else if target != nil {
 		r.shove(c.world, target, v, way)
 	}
 	if beam.Damage > 0 {
@@ -141,12 +127,9 @@ func (r rail) apply(c *combat, v *netcode.Verdict) {
 }
 
 // shove moves something other than a player that a shot has hit, if it can be moved.
-func (r rail) shove(w *World, target *schema.Entity, v *netcode.Verdict, way physics.Vec) {
+func (rail) shove(w *World, target *schema.Entity, v *netcode.Verdict, way physics.Vec) {
 	middle, point := physics.Vec(v.Trace.Pose(target.ID).At), physics.Vec(v.Trace.To)
-	switch {
-	case isContested(target):
-		r.strike(w, target, middle, point, v.Shooter)
-	case w.bodies.Def(target) != nil:
+	if w.bodies.Def(target) != nil {
 		w.bodies.PushAt(target, way.Scale(railPropPush), rigid.At(target).Add(point.Sub(middle)))
 	}
 }

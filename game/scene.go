@@ -117,6 +117,7 @@ type Player struct {
 	Aim              float64
 	Health, Shield   int
 	Dashing, Guarded bool
+	Kick, Dash       WindUp // only in football
 	// Shadowed says that a wall hides the player from the scene's eye. They were sent because that may soon change.
 	Shadowed bool
 
@@ -142,6 +143,7 @@ func playerOf(it *netcode.Item) Player {
 		At: physics.Vec(it.At()), Velocity: body.Velocity(), Thrust: headings[body.Move], Aim: aimAngle(body.Aim),
 		Health: int(body.Health), Shield: int(body.Shield), Ammo: int(body.Ammo),
 		Dashing: body.Dashing > 0, Guarded: body.Guarded > 0, revealed: body.Revealed > 0,
+		Kick: kickOf(it), Dash: dashOf(it),
 		DashWait: float64(dashWait.Read(it)) / dashWaitTicks,
 	}
 	for i, w := range weapons {

@@ -43,11 +43,11 @@ func (r *Rules) SetGate(gate int, open bool) {
 	}
 }
 
-// Roll puts the football, if there is one, at a point with a velocity.
+// Roll puts the football, if there is one, at a point with a velocity. That ends a kick-off.
 func (r *Rules) Roll(at, velocity physics.Vec) {
 	e := r.state.Find(idFootball)
 	if ball := footballKind.Of(e); ball != nil {
-		*ball = rollingAt(physics.Pose{At: at})
+		*ball = footballState{rolling: rollingAt(physics.Pose{At: at})}
 		ball.SetVelocity(velocity)
 		e.Life++
 	}

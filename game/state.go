@@ -30,6 +30,7 @@ func New() *netcode.Game {
 		Reach:       level.PlayerRadius + level.BallRadius + 0.1,
 		AvatarReach: 2*level.PlayerRadius + 0.05,
 		Speed:       thrust / playerDamping,
+		InputDelay:  footballDelay,
 	})
 }
 

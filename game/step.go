@@ -30,7 +30,7 @@ func accelerations() (all []physics.Vec) {
 // Move implements netcode.Model.
 func (w *World) Move(step *netcode.Step) {
 	w.touches = w.touches[:0]
-	clear(w.settled)
+	clear(w.kicks)
 	round := roundKind.Get(step.State, idRound)
 	if round == nil {
 		round = &roundState{}
@@ -47,6 +47,7 @@ func (w *World) Move(step *netcode.Step) {
 	for _, weapon := range weapons {
 		weapon.rules.move(w, step)
 	}
+	w.guardKickOff(step)
 	w.noteTouches(step.State, w.bodies.Step(step, force))
 }
 
@@ -75,6 +76,7 @@ func (w *World) drive(step *netcode.Step, player *schema.Entity) {
 	for _, weapon := range weapons {
 		countDown(weapon.wait.Of(player))
 	}
+	w.advanceWindUps(step, player)
 	packed, known := step.Input(player.Owner)
 	if !known {
 		return
@@ -83,7 +85,7 @@ func (w *World) drive(step *netcode.Step, player *schema.Entity) {
 	body.Move = in.Move
 	body.Aim = in.Aim
 	if in.Dash && *dashWait.Of(player) == 0 {
-		w.dash(player)
+		w.pressDash(step, player)
 	}
 	if WeaponUsed(packed) == nil {
 		return
@@ -95,15 +97,24 @@ func (w *World) drive(step *netcode.Step, player *schema.Entity) {
 
 func countDown(timer *int32) { *timer = max(*timer-1, 0) }
 
-func (w *World) dash(player *schema.Entity) {
+// pressDash has a player dash the way that they thrust, or else aim: at once, or in football after a wind-up.
+func (w *World) pressDash(step *netcode.Step, player *schema.Entity) {
 	body := PlayerKind.Of(player)
 	way := headings[body.Move]
 	if body.Move == 0 {
 		way = aimHeading(body.Aim)
 	}
-	w.bodies.Push(player, way.Scale(dashSpeed))
-	body.Dashing = dashTicks
 	*dashWait.Of(player) = dashWaitTicks
+	if hasFootball(step.State) {
+		dashWindUp.Of(player).Start(WindUpTicks, steps(way.Angle(), aimSteps))
+		return
+	}
+	w.dash(player, way)
+}
+
+func (w *World) dash(player *schema.Entity, way physics.Vec) {
+	w.bodies.Push(player, way.Scale(dashSpeed))
+	PlayerKind.Of(player).Dashing = dashTicks
 }
 
 // force returns that on a body: a player's thrust.

@@ -8,5 +8,6 @@ func init() {
 		footballMode,
 		Rail,
 		Grenade,
+		kicks{},
 	)
 }

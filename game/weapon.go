@@ -14,7 +14,7 @@ import (
 )
 
 // MaxWeapons is how many the table may have.
-const MaxWeapons = 8
+const MaxWeapons = 7
 
 // Weapon is something that a player fires or throws. Its line in the table gives it a trigger in the input, a cooldown on
 // each player, its keys, and a place in the bots' thoughts.
@@ -191,6 +191,8 @@ func (w *World) pull(step *netcode.Step, player *schema.Entity, in command) (ref
 		return RefusedEmpty
 	case *wait > 0:
 		return RefusedCooldown
+	case mustWait(step, player):
+		return RefusedKickOff
 	}
 	refusal = weapon.rules.use(w, step, player, in)
 	if refusal != "" {

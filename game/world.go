@@ -17,14 +17,14 @@ type World struct {
 	// Of the last Move.
 	mode    Mode
 	touches []schema.Seat                 // who played the football
-	settled map[schema.Seat]netcode.Trace // shots that took effect in it, and so need no rewind
+	kicks   map[schema.Seat]netcode.Trace // as it judged them
 
 	items []netcode.Item // scratch
 }
 
 // NewWorld builds the world of a level.
 func NewWorld(l *level.Level) *World {
-	w := &World{Level: l, bodies: declared.Physics(l.Solids()...), settled: map[schema.Seat]netcode.Trace{}}
+	w := &World{Level: l, bodies: declared.Physics(l.Solids()...), kicks: map[schema.Seat]netcode.Trace{}}
 	for i, g := range l.Gates {
 		def := &physics.Def{Shape: g.Shape, Friction: 0.1}
 		w.bodies.AddGate(rigid.Gate{Kind: gateKind.Index(), ID: gateKind.IDAt(i), Open: "open", Def: def, Pose: g.Pose})

@@ -64,7 +64,7 @@ func (b *Bot) Think(s *game.Scene) game.Input {
 		b.foe = 0
 		b.planAt = 0
 		b.roamEnds = 0
-		if me != nil { // a kick-off is a race for the ball, and no duel of reflexes
+		if me != nil { // nobody fires on the whistle
 			b.fireAt = b.now + game.TickRate + b.rand.IntN(game.TickRate/2)
 		}
 		return game.Input{Aim: b.aim}

@@ -68,13 +68,26 @@ func (p *pitch) place() (at physics.Vec, charging bool) {
 		return home.Add(out.Scale(keeperOut)), false
 	case role == defender && danger > defenderReach:
 		return home.Add(out.Scale(0.4 * danger)), false
+	case p.waiting():
+		return p.ball.Sub(out.Scale(game.CentreCircle + 3*level.PlayerRadius)).Add(p.flank(out)), false
 	case role == forward && !p.first():
-		side := math.Copysign(4, p.attack.Cross(p.me.At.Sub(p.ball)))
-		return p.ball.Sub(p.attack.Scale(4)).Add(p.attack.Perp().Scale(side)), false
+		return p.ball.Sub(p.attack.Scale(4)).Add(p.flank(p.attack)), false
 	case role != forward:
 		return p.strike(out) // anywhere will do
 	}
 	return p.strike(p.attack)
+}
+
+// waiting reports whether the other side has yet to kick off.
+func (p *pitch) waiting() bool { return p.Football.Protected > 0 && p.Football.KickOff != p.me.Team }
+
+// flank returns how far to one side of a line through the ball a forward stands, so as not to crowd the first.
+func (p *pitch) flank(line physics.Vec) physics.Vec {
+	const apart = 4.0
+	if p.first() {
+		return physics.Vec{}
+	}
+	return line.Perp().Scale(math.Copysign(apart, line.Cross(p.me.At.Sub(p.ball))))
 }
 
 // first reports whether no other forward of the team is better placed for the ball.
@@ -113,9 +126,9 @@ func (b *Bot) head(s *game.Scene, me *game.Player, to physics.Vec) {
 	}
 }
 
-// shootBall fires when it can send the ball into their goal or clear it from its own, and blasts one that is stuck.
+// shootBall kicks when it can send the ball into their goal or clear it from its own, and blasts one that is stuck.
 func (b *Bot) shootBall(p *pitch, in *game.Input) {
-	const furthest, patience, unsteady = 12.0, 2 * game.TickRate, 0.04 // the last is metres, on the ball
+	const furthestThrow, patience, unsteady = 12.0, 2 * game.TickRate, 0.04 // the last is metres, on the ball
 	r, ball := b.Skill.reflexes(), p.Football
 	toBall := ball.Pose.At.Sub(p.me.At)
 	off := math.Remainder(toBall.Angle()-b.aim, 2*math.Pi)
@@ -135,10 +148,12 @@ func (b *Bot) shootBall(p *pitch, in *game.Input) {
 	// One that is coming fast is beyond anyone's aim, or no attack would get through.
 	coming := ball.Velocity.Dot(way) < -3
 	wrongSide := point.Sub(p.me.At).Unit().Dot(push) < 0.35
+	inReach := toBall.Len() < game.KickReach && p.World.Reach(p.me.At, point, p.Gates) == 1
 	switch {
-	case coming || wrongSide || toBall.Len() > furthest || p.room(p.me.At, point) < level.PlayerRadius:
+	case p.waiting():
+	case coming || wrongSide || !inReach:
 		b.fireAt = max(b.fireAt, b.now+r.reaction/4) // it takes a moment to see the next chance
-		if b.stuck > patience && toBall.Len() < furthest && toBall.Dot(p.attack) > 0 {
+		if b.stuck > patience && toBall.Len() < furthestThrow && toBall.Dot(p.attack) > 0 {
 			in.Use = readyToShove(p.me)
 		}
 	case b.now >= b.fireAt && p.me.Reload == 0 && math.Abs(off) <= r.turnRate:

@@ -135,7 +135,9 @@ type Player struct {
 	Scene       game.Scene // of the last frame
 	Events      []netcode.Event
 	Corrections []core.Correction // those that have stopped growing
-	Shots       []netcode.Shot    // those that have a verdict
+	// PropCorrections are the same for the football.
+	PropCorrections []core.Correction
+	Shots           []netcode.Shot // those that have a verdict
 	// Watch, if set, follows each frame, once Scene shows it.
 	Watch func()
 
@@ -154,6 +156,8 @@ func (a *Arena) Start(config netcode.ClientConfig, over string) *Player {
 		tally.Corrected(of, c)
 		if of == schema.Avatar {
 			p.Corrections = append(p.Corrections, c)
+		} else {
+			p.PropCorrections = append(p.PropCorrections, c)
 		}
 	}
 	config.Hooks.Judged = func(s netcode.Shot) {

@@ -43,7 +43,7 @@ func (a *Arena) EnterBehind(over string, at physics.Vec) *Player {
 func (a *Arena) Place(p *Player, at physics.Vec) {
 	a.Rules.Place(p.Seat(), at)
 	a.Run(300*time.Millisecond + 2*p.Link.Config().RTT)
-	p.Events, p.Corrections, p.Shots = nil, nil, nil
+	p.Events, p.Corrections, p.PropCorrections, p.Shots = nil, nil, nil, nil
 }
 
 // Body returns a living player as the server has them.

@@ -47,7 +47,7 @@ func trueOfLostKick(w *game.World, shot *netcode.Shot, avatarKind uint8) bool {
 	case core.WhyBlocked:
 		return v.Trace.Hit != 0
 	case core.WhyRewindLimit:
-		return v.Judged != v.Claimed
+		return game.New().SightingIn(v.Input) == core.Sighting{}
 	case core.WhyGone:
 		return judged.Gone || judged.Life != seen.Life
 	}
@@ -60,11 +60,12 @@ func TestFootballWideIsTrue(t *testing.T) {
 	for game.New().Schema.Kinds[avatarKind].Name != "player" {
 		avatarKind++
 	}
-	for _, over := range []string{"mobile", "rtt=400ms"} {
+	// Kicks are lost only on a link beyond the rewind limit, or with the techniques against that turned off.
+	for over, settings := range map[string]netcode.Settings{"mobile": {NoWindUps: true}, "rtt=500ms": {}} {
 		for seed := uint64(77); seed < 77+*seeds; seed++ {
 			t.Run(fmt.Sprint(over, " with seed ", seed), func(t *testing.T) {
 				arenatest.PlayFootball(t, arenatest.Setup{Seed: seed}, func(t *testing.T, a *arena) {
-					players := a.Pilots(8, netcode.ClientConfig{}, over)
+					players := a.Pilots(8, netcode.ClientConfig{Settings: settings}, over)
 					a.Run(30 * time.Second)
 					world, lost := a.Room.Model().(*game.World), map[string]int{}
 					for _, p := range players {
@@ -89,28 +90,38 @@ func TestFootballWideIsTrue(t *testing.T) {
 }
 
 func TestLostKickIsToldItsCause(t *testing.T) {
-	for want, upset := range map[string]func(a *arena, ada, bo *player){
-		"the football was not where your screen showed it": func(_ *arena, _, bo *player) {
-			bo.Press(game.Input{Fire: true, Target: vec(20, 10.5)})
-		},
-		"you were not where your screen showed, as happens just after a knock": func(a *arena, ada, _ *player) {
-			a.Rules.Place(ada.Seat(), vec(17, 7.5))
-		},
-		"Your shot hit Bo, though on your screen it hit the football": func(a *arena, _, bo *player) {
-			a.Rules.Place(bo.Seat(), vec(17, 10.5))
+	const start = "Your kick hit the football on your screen, but on the server it "
+	for want, c := range map[string]struct {
+		settings netcode.Settings
+		upset    func(a *arena, ada, bo *player)
+	}{
+		": the football was not where your screen showed it": {upset: func(a *arena, _, bo *player) {
+			a.Rules.Shove(bo.Seat(), vec(0, 0), vec(0, 19))
+		}},
+		": you were not where your screen showed, as happens just after a knock": {upset: func(a *arena, ada, _ *player) {
+			a.Rules.Shove(ada.Seat(), vec(-2, 0), vec(0, 0))
+		}},
+		": it was judged against the football as the server had it, and not as you saw it": {
+			settings: netcode.Settings{NoSight: true},
+			upset:    func(a *arena, _, bo *player) { a.Rules.Shove(bo.Seat(), vec(0, 0), vec(0, 9)) },
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
 			arenatest.PlayFootball(t, arenatest.Setup{}, func(t *testing.T, a *arena) {
-				ada, bo := a.Enter("Ada", "rtt=250ms"), a.Enter("Bo", "lan")
-				a.Place(bo, vec(20, 7))
-				a.Place(ada, vec(14, 10.5))
-				upset(a, ada, bo)
-				a.Run(80 * ms)
-				shot := a.Fire(ada, vec(17, 10.5))
+				ada, bo := a.Enter("Ada", "rtt=280ms"), a.Enter("Bo", "lan")
+				ada.Client.Configure(c.settings)
+				a.Rules.Roll(vec(20, 10.5), vec(0, 0))
+				a.Place(bo, vec(20, 9.2))
+				a.Place(ada, vec(16, 10.5))
+				c.upset(a, ada, bo)
+				a.Run(100 * ms)
+				shot := a.Fire(ada, vec(20, 10.5))
 				got := shot.Verdict.Explain(game.New(), "", func(*netcode.Pose) string { return "Bo" })
-				if seenKick(&shot) == nil || !strings.HasSuffix(got, want) {
+				if seenKick(&shot) == nil || !strings.HasPrefix(got, start) || !strings.HasSuffix(got, want) {
 					t.Errorf("got %q of a shot seen as %+v, want %q", got, shot.Seen, want)
+				}
+				if r := a.Report().Shots; r.SeenKicks != 1 || r.KicksConfirmed != 0 {
+					t.Errorf("the report has %d seen kicks and %d confirmed, want 1 and 0", r.SeenKicks, r.KicksConfirmed)
 				}
 			})
 		})
