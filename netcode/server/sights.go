@@ -95,7 +95,7 @@ func (l *lagCompensator) grant(v *pull, claimed core.Sighting, sim *simulation) 
 		}
 	}
 	settle := func(s *sighting, was core.Point) core.Point {
-		return toward(was, toward(s.granted, s.claimed, sightSlack), limits.Doubt)
+		return moveToward(was, moveToward(s.granted, s.claimed, sightSlack), limits.Doubt)
 	}
 	return core.Sighting{Avatar: settle(&bodies[0], really.Avatar), Prop: settle(&bodies[1], really.Prop)}
 }
@@ -112,16 +112,6 @@ func allowEach(bodies []sighting, items []core.Item) (all bool) {
 		bodies[i].allow(it.At())
 	}
 	return all
-}
-
-// toward returns the point that is reached by going from one toward another, for at most a distance.
-func toward(from, to core.Point, most float64) core.Point {
-	distance := from.Dist(to)
-	if distance <= most {
-		return to
-	}
-	share := most / distance
-	return core.Point{X: from.X + share*(to.X-from.X), Y: from.Y + share*(to.Y-from.Y)}
 }
 
 // inquireIntoSights follows inquire. It finds why each ray that met the contested prop on its shooter's screen would miss it
