@@ -5,6 +5,7 @@ go 1.26.2
 require (
 	github.com/1Password/srp v0.2.0
 	github.com/ByteArena/box2d v1.0.2
+	github.com/andybalholm/brotli v1.3.0
 	github.com/atotto/clipboard v0.1.4
 	github.com/coder/websocket v1.8.16
 	github.com/ebitengine/oto/v3 v3.5.0

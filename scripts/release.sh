@@ -60,8 +60,8 @@ check_physics
 echo "building the page" >&2
 go run ./internal/web/bundle/mksite "$tmp/page" Hindsight "$(go list ./cmd/client)"
 bundle=$root/internal/web/bundle
-printf '{"Replace": {"%s": "%s", "%s": "%s"}}' "$bundle/hindsight.pack" "$tmp/page/hindsight.pack" \
-	"$bundle/wasm_exec.js" "$tmp/page/wasm_exec.js" >"$tmp/overlay.json"
+printf '{"Replace": {"%s": "%s", "%s": "%s", "%s": "%s"}}' "$bundle/hindsight.pack" "$tmp/page/hindsight.pack" \
+	"$bundle/hindsight.brotli" "$tmp/page/hindsight.brotli" "$bundle/wasm_exec.js" "$tmp/page/wasm_exec.js" >"$tmp/overlay.json"
 flags+=(-tags carry -overlay "$tmp/overlay.json")
 archives=()
 for target; do

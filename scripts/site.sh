@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the static site: solo play, the lab and the viewer, for any file host. Needs Go.
+# Builds the static site: solo play, the lab, the viewer and joining by an invite, for any file host. Needs Go.
 set -euo pipefail
 
 fail() {

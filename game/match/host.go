@@ -37,6 +37,7 @@ func Game(o Options) (host.Game, error) {
 		Spectators:  UsualSpectators,
 		Sharing:     Sharing,
 		ResultEvent: new(game.EventResult),
+		Outcome:     outcome,
 		Orders:      s.orderTable(),
 		OrderMemory: s,
 		Folder:      "hindsight",

@@ -129,6 +129,7 @@ type roundRecording struct {
 func (r *Recorder) Close() {
 	for _, t := range r.writing {
 		if r.room.Suspended() && (t == r.running || slices.Contains(r.ending, t)) {
+			t.link = nil // it leads nowhere until the next server has finished the round
 			t.Suspend()
 		} else {
 			t.Finish()

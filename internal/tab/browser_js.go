@@ -28,8 +28,9 @@ func Open() (*Page, error) {
 	s.Call("onVisibility", callback(func([]js.Value) { go s.tell() }))
 	var site weblink.Site
 	_ = json.Unmarshal([]byte(s.Value.Get("site").String()), &site) // the script has read it already
-	link, err := weblink.Parse(s.Call("query").String())
-	return &Page{Browser: s, Server: site.Server, Link: link, Phone: s.Call("phone").Bool()}, err
+	page, err := NewPage(s, site.Server)
+	page.Phone = s.Call("phone").Bool()
+	return page, err
 }
 
 // Started takes away what the page shows while it loads.
@@ -64,9 +65,39 @@ func (s *script) Keep(name, value string)           { s.Call("keep", name, value
 func (s *script) Kept(name string) string           { return s.Call("kept", name).String() }
 func (s *script) ReadSettings() string              { return s.Call("readSettings").String() }
 func (s *script) Address() string                   { return s.Call("address").String() }
-func (s *script) SetQuery(query string)             { s.Call("setQuery", query) }
+func (s *script) Dismiss()                          { s.Call("dismiss") }
+func (s *script) TakeMove() bool                    { return s.Call("takeMove").Bool() }
+func (s *script) Forward()                          { s.Call("forward") }
+func (s *script) Load(link string)                  { s.Call("load", link) }
+func (s *script) HoldUnsaved(change int)            { s.Call("holdUnsaved", change) }
 func (s *script) PickFiles()                        { s.Call("pickFiles") }
 func (s *script) Download(name string, data []byte) { s.Call("download", name, arrayOf(data)) }
+
+func (s *script) Entry() Entry {
+	e := s.Call("entry")
+	return Entry{Screen(e.Get("screen").String()), e.Get("link").String()}
+}
+
+func (s *script) SetEntry(e Entry, isNew bool) { s.Call("setEntry", string(e.Screen), e.Link, isNew) }
+
+func (s *script) Ask(q Question) {
+	text, _ := json.Marshal(q) // it has only strings and booleans
+	s.Call("ask", string(text))
+}
+
+func (s *script) TakeAnswer() (Answer, bool) {
+	a := s.Call("takeAnswer")
+	if a.IsNull() {
+		return Answer{}, false
+	}
+	return Answer{
+		Name:     a.Get("name").String(),
+		Password: a.Get("password").String(),
+		Invite:   a.Get("invite").String(),
+		Watch:    a.Get("watch").Bool(),
+		Menu:     a.Get("menu").Bool(),
+	}, true
+}
 
 func (s *script) WriteSettings(text string) error {
 	if why := s.Call("writeSettings", text).String(); why != "" {
@@ -132,7 +163,7 @@ func (s *script) Get(ctx context.Context, path, authorization string) (Response,
 	select {
 	case r := <-answer:
 		if r.Status == 0 {
-			return r, errors.New("the server does not answer")
+			return r, errors.New("the server does not answer, or the download has broken off")
 		}
 		return r, nil
 	case <-ctx.Done():
@@ -147,7 +178,7 @@ type socket struct {
 	closed  chan struct{}
 }
 
-func (s *script) Dial() Socket {
+func (s *script) Dial(call string) Socket {
 	k := &socket{in: make(chan []byte, 256), closed: make(chan struct{})}
 	k.receive = callback(func(args []js.Value) {
 		select {
@@ -155,7 +186,7 @@ func (s *script) Dial() Socket {
 		default:
 		}
 	})
-	k.link = s.Call("dial", k.receive)
+	k.link = s.Call("dial", k.receive, call)
 	return k
 }
 
@@ -173,7 +204,10 @@ func (k *socket) WriteToUDPAddrPort(b []byte, _ netip.AddrPort) (int, error) {
 	return len(b), nil
 }
 
+func (k *socket) Connect()        { k.link.Call("connect") }
 func (k *socket) Carrier() string { return k.link.Call("carrier").String() }
+func (k *socket) Problem() string { return k.link.Call("problem").String() }
+func (k *socket) Refused() bool   { return k.link.Call("refused").Bool() }
 
 func (k *socket) Close() error {
 	k.link.Call("close")

@@ -15,9 +15,10 @@ import (
 
 // Browser is what the page's script offers. Any goroutine may use it.
 type Browser interface {
-	// Dial returns a socket to the server that served the page.
-	Dial() Socket
-	// Get asks that server for a path, with an Authorization header unless that is empty.
+	// Dial returns a socket to the host that a relay introduces at an address or, if that is empty, to the server that served
+	// the page.
+	Dial(call string) Socket
+	// Get asks whatever served the page for a path, with an Authorization header unless that is empty.
 	Get(ctx context.Context, path, authorization string) (Response, error)
 
 	// Keep holds a value for this tab alone, through a reload. Kept returns it, or nothing. The browser may write it to
@@ -28,9 +29,23 @@ type Browser interface {
 	ReadSettings() string
 	WriteSettings(text string) error
 
-	// Address returns the page's address without its query. SetQuery changes the query in the address bar.
+	// Ask shows the form, or changes the one on show. It goes when its answer is taken, or with Dismiss.
+	Ask(Question)
+	TakeAnswer() (answer Answer, given bool)
+	Dismiss()
+
+	// Address returns the page's address, without its query and its fragment.
 	Address() string
-	SetQuery(query string)
+	// Entry returns the present entry of the history. SetEntry changes that, or adds a new one after it.
+	Entry() Entry
+	SetEntry(e Entry, isNew bool)
+	// TakeMove reports whether the history has gone back or forward since the last call. Forward makes it go forward.
+	TakeMove() bool
+	Forward()
+	// Load loads the page anew, with another query and fragment.
+	Load(link string)
+	// HoldUnsaved counts the recordings that are only in memory. While there are any, the browser asks before the page goes.
+	HoldUnsaved(change int)
 	// Follow has one function told whether the tab is hidden, now and at each change, until stop is called.
 	Follow(tell func(hidden bool)) (stop func())
 
@@ -43,8 +58,14 @@ type Browser interface {
 // Socket is a link.Socket to one server, whatever address it is given.
 type Socket interface {
 	link.Socket
-	// Carrier returns "WebRTC", "WebSocket", or nothing while neither is open.
+	// Connect starts to open a carrier, unless one is open or opening. A write does the same.
+	Connect()
+	// Carrier returns "WebRTC" or "WebSocket" or, to a host that a relay has introduced, the name of a [core.Path]. It returns
+	// nothing while none is open.
 	Carrier() string
+	// Problem returns why no carrier opens, if that is known. Refused reports whether it is of no use to try again at once.
+	Problem() string
+	Refused() bool
 }
 
 // Response is an answer to Get.
@@ -63,26 +84,42 @@ type File struct {
 // Page is the client's home in a browser.
 type Page struct {
 	Browser
-	Server *weblink.Server // that served it; nil on a static site
+	Server *weblink.Server // that served it or, with little known of it, that its invite names; else nil
 	Link   weblink.Link    // that opened it
 	Phone  bool            // fingers are its only pointer, so it has no controls for playing
 
-	password atomic.Value // a string
+	// Watched is the files that the viewer has open. It belongs to the frame loop.
+	Watched []File
+
+	password atomic.Value           // a string
+	socket   atomic.Pointer[Socket] // the last that was dialled
 }
+
+// NewPage returns the page that a browser has loaded from a server, or from a site that has none. It works even with an error,
+// which is about its link.
+func NewPage(b Browser, server *weblink.Server) (*Page, error) {
+	link, err := weblink.Parse(b.Entry().Link)
+	switch {
+	case server != nil:
+		link.Invite = ""
+	case link.Invite != "":
+		server = &weblink.Server{}
+	}
+	return &Page{Browser: b, Server: server, Link: link}, err
+}
+
+// KeptName names what a tab keeps of its player: the name, since all tabs share the one in the settings.
+const KeptName = "name"
 
 // Host returns the server's address, for the player to read.
 func (p *Page) Host() string {
+	if p.Invited() {
+		return "the host"
+	}
 	if u, err := url.Parse(p.Address()); err == nil && u.Host != "" {
 		return u.Host
 	}
 	return "the server"
-}
-
-// Show puts a link in the address bar, so that a reload or a bookmark comes back to it.
-func (p *Page) Show(l weblink.Link) {
-	l.Overlay = p.Link.Overlay
-	l.Network = p.Link.Network
-	p.SetQuery(l.On(""))
 }
 
 // Tokens is a client.TokenStore for one tab.
@@ -94,7 +131,7 @@ type Tokens struct {
 
 // Token implements client.TokenStore. A tab is one player, whatever name another tab has saved since.
 func (t *Tokens) Token(serverKey [32]byte, _ string) (token core.Token, _ error) {
-	t.name = fmt.Sprintf("token %x %t", serverKey[:8], t.Watching)
+	t.name = t.nameFor(serverKey)
 	kept, err := hex.DecodeString(t.Kept(t.name))
 	if err == nil && len(kept) >= len(token) {
 		copy(token[:], kept)
@@ -103,6 +140,13 @@ func (t *Tokens) Token(serverKey [32]byte, _ string) (token core.Token, _ error)
 	}
 	t.Keep(t.name, hex.EncodeToString(token[:]))
 	return token, nil
+}
+
+// Has reports whether the tab has a token for a server.
+func (t *Tokens) Has(serverKey [32]byte) bool { return t.Kept(t.nameFor(serverKey)) != "" }
+
+func (t *Tokens) nameFor(serverKey [32]byte) string {
+	return fmt.Sprintf("token %x %t", serverKey[:8], t.Watching)
 }
 
 // Forget drops the token that was last returned.

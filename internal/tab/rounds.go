@@ -15,7 +15,7 @@ import (
 // The statuses of HTTP, whose package would add megabytes to the page.
 const statusOK, statusUnauthorized = 200, 401
 
-// Password returns the password that was last used in this page. It is held in memory alone, so a reload forgets it.
+// Password returns the password that has last worked in this page. It is held in memory alone, so a reload forgets it.
 func (p *Page) Password() string {
 	password, _ := p.password.Load().(string)
 	return password
@@ -43,7 +43,9 @@ func (p *Page) fetch(ctx context.Context, path, password string) (_ []byte, err 
 	switch {
 	case p.Server == nil:
 		return nil, errors.New("this site has no server, and so no rounds: drop a recording on the page to watch it")
-	case !p.Server.Password:
+	case p.Invited():
+		return nil, errors.New("a relay passes on no rounds: download one from the menu of the match, and drop it on the page")
+	case passwords.Normalize(password) == "": // only the server knows whether it has one by now
 		r, err = p.Get(ctx, path, "")
 	default:
 		r, err = p.prove(ctx, path, password)
@@ -60,11 +62,8 @@ func (p *Page) fetch(ctx context.Context, path, password string) (_ []byte, err 
 	return r.Body, nil
 }
 
-// prove asks for a path twice: for a challenge, and with the answer to that.
+// prove asks for a path twice: for a challenge, and with the answer to that. A server without a password gives it at once.
 func (p *Page) prove(ctx context.Context, path, password string) (Response, error) {
-	if passwords.Normalize(password) == "" && p.Server.Rounds {
-		return Response{Status: statusUnauthorized}, nil
-	}
 	prover, opening := passwords.NewProver(password, weblink.Binding(path))
 	r, err := p.Get(ctx, path, weblink.Step{Message: opening}.String())
 	if err != nil || r.Status != statusUnauthorized {

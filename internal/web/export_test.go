@@ -1,6 +1,8 @@
 package web
 
 import (
+	"time"
+
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/server"
 )
@@ -14,3 +16,5 @@ func Served(dir string, config server.Config) (count int) {
 	}
 	return count
 }
+
+func init() { rebuildPause = 10 * time.Millisecond }

@@ -20,11 +20,11 @@ const (
 	request  cost = iota // of any kind
 	download             // of the game or a round
 	dial                 // a new carrier
-	free                 // no more than a request
+	costs                // how many kinds there are
 )
 
 // The bursts leave room for a party behind one router.
-var allowances = [free]struct {
+var allowances = [costs]struct {
 	every time.Duration
 	burst int
 }{
@@ -41,7 +41,7 @@ const (
 )
 
 type host struct {
-	limits      [free]*rate.Limiter
+	limits      [costs]*rate.Limiter
 	connections int
 	seen        time.Time
 }
@@ -87,6 +87,15 @@ func (s *Server) allow(w http.ResponseWriter, r *http.Request, c cost) bool {
 		tooMany(w)
 	}
 	return allowed
+}
+
+// costing returns a handler that first charges the request's host.
+func (s *Server) costing(c cost, handle http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if s.allow(w, r, c) {
+			handle(w, r)
+		}
+	}
 }
 
 func tooMany(w http.ResponseWriter) {

@@ -22,6 +22,8 @@ import (
 const (
 	maxListed = 50
 	listLasts = 2 * time.Second
+	// judgingTime bounds what one reading of the folder spends on outcomes. The next goes on where it has stopped.
+	judgingTime = time.Second
 )
 
 // roundList keeps guests from causing more than one reading of the folder at a time, or often.
@@ -29,9 +31,25 @@ type roundList struct {
 	server server.Config // whose key and password say which rounds open
 	copies copyCache
 
-	mu     sync.Mutex
-	read   time.Time
-	rounds []weblink.Round
+	mu       sync.Mutex
+	read     time.Time
+	rounds   []weblink.Round
+	outcomes map[string]outcome // of those rounds, by id
+}
+
+type outcome struct{ mode, result string }
+
+// outcomeOf reads how the round in a file has ended.
+func (s *Server) outcomeOf(path string) (o outcome) {
+	r, err := replay.Open(path)
+	if err != nil {
+		return o
+	}
+	defer r.Close()
+	if r.Info().IsOf(s.list.server.Game) {
+		o.mode, o.result = s.config.Outcome(r)
+	}
+	return o
 }
 
 // shared is Archive.Finished, without the rounds that are not this page's to give. Other servers, and solo games, record
@@ -70,10 +88,19 @@ func (s *Server) rounds() []weblink.Round {
 		return l.rounds
 	}
 	l.rounds = []weblink.Round{}
-	for _, info := range s.shared("") {
+	began, earlier := time.Now(), l.outcomes
+	l.outcomes = map[string]outcome{}
+	for path, info := range s.shared("") {
+		ended, known := earlier[info.RoundID]
+		if !known && s.config.Outcome != nil && time.Since(began) < judgingTime {
+			ended, known = s.outcomeOf(path), true
+		}
+		if known {
+			l.outcomes[info.RoundID] = ended
+		}
 		round := weblink.Round{
 			ID: info.RoundID, Date: info.Date, Room: info.Room, Map: info.Title,
-			Seconds: info.Duration.Seconds(), People: []string{},
+			Mode: ended.mode, Result: ended.result, Seconds: info.Duration.Seconds(), People: []string{},
 		}
 		for _, p := range info.Players {
 			if !p.Bot {

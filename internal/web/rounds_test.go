@@ -2,8 +2,12 @@ package web_test
 
 import (
 	"encoding/json"
+	"log/slog"
 	"net/http"
 	"net/netip"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -60,5 +64,28 @@ func TestServedRoundHasNoChatAndTellsTheInternetNoPrivateAddress(t *testing.T) {
 			t.Errorf("a guest at %s gets chat: %t, the page %q and %d ticks; want no chat, %q and %d",
 				guest, hasChat(r), info.Page, info.Ticks, want, file.Info().Ticks)
 		}
+	}
+}
+
+func TestLogGivesNoLinkToARoundThatTheNextServerWillPlayOn(t *testing.T) {
+	t.Parallel()
+	file, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	must(t, err)
+	defer file.Close()
+	s := webtest.Serve(t, func(s *webtest.Setup) {
+		s.Server.Checkpoints = t.TempDir()
+		s.Server.Log = slog.New(slog.NewTextHandler(file, nil))
+	})
+	socket, err := s.Dial(t.Context(), "", nil)
+	must(t, err)
+	must(t, play(t, s, socket).Status().Err)
+	logged := func(pattern string) string {
+		text, _ := os.ReadFile(file.Name())
+		return regexp.MustCompile(pattern).FindString(string(text))
+	}
+	eventually(t, "the recording", func() bool { return logged("msg=recording") != "" })
+	must(t, s.Suspend())
+	if line := logged("msg=recorded.*"); line == "" || strings.Contains(line, "link=") {
+		t.Errorf("the log says %q, want the file and no link", line)
 	}
 }

@@ -1,8 +1,6 @@
 package web
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"io"
@@ -12,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/web/bundle"
 	"github.com/hindsight/hindsight/internal/web/gateway"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 )
@@ -28,45 +25,35 @@ const (
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
-	route := func(pattern string, costs cost, handle func(http.ResponseWriter, *http.Request)) {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			if costs == free || s.allow(w, r, costs) {
-				handle(w, r)
-			}
-		})
-	}
-	for name, data := range bundle.Page(s.config.Title) {
-		route("GET /"+strings.Replace(name, "index.html", "{$}", 1), free, func(w http.ResponseWriter, r *http.Request) {
-			http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
-		})
-	}
-	route("GET /site.json", free, s.serveSite)
-	route("GET /"+bundle.RuntimeName, free, s.withClient(func(w http.ResponseWriter, r *http.Request, c *bundle.Client) {
-		http.ServeContent(w, r, bundle.RuntimeName, time.Time{}, bytes.NewReader(c.Runtime))
-	}))
-	route("GET /hindsight.wasm", download, s.withClient(serveWasm))
-	route("POST /rtc", dial, s.serveOffer)
-	route("GET /socket", dial, func(w http.ResponseWriter, r *http.Request) {
+	s.routeFiles(mux)
+	mux.HandleFunc("GET /site.json", s.serveSite)
+	mux.HandleFunc("POST /rtc", s.costing(dial, s.serveOffer))
+	mux.HandleFunc("GET /socket", s.costing(dial, func(w http.ResponseWriter, r *http.Request) {
 		who, ok := s.guest(w, r)
 		if ok {
 			refuse(w, s.gateway.ServeWebSocket(w, r, who))
 		}
-	})
-	route("GET /rounds", free, s.guarded(s.serveRounds))
-	route("GET /rounds/{id}", free, s.guarded(s.serveRound))
+	}))
+	mux.HandleFunc("GET /rounds", s.guarded(s.serveRounds))
+	mux.HandleFunc("GET /rounds/{id}", s.guarded(s.serveRound))
 	guarded := http.NewCrossOriginProtection().Handler(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		h := w.Header()
-		h.Set("Content-Security-Policy", policy)
-		h.Set("X-Content-Type-Options", "nosniff")
-		h.Set("Cross-Origin-Resource-Policy", "same-origin")
-		h.Set("Referrer-Policy", "same-origin")
-		h.Set("Cache-Control", "no-cache")
+		setHeaders(w)
 		r.Body = http.MaxBytesReader(w, r.Body, maxOffer)
 		if s.admit(w, r) {
 			guarded.ServeHTTP(w, r)
 		}
 	})
+}
+
+// setHeaders sets those of every answer.
+func setHeaders(w http.ResponseWriter) {
+	h := w.Header()
+	h.Set("Content-Security-Policy", policy)
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Cross-Origin-Resource-Policy", "same-origin")
+	h.Set("Referrer-Policy", "same-origin")
+	h.Set("Cache-Control", "no-cache")
 }
 
 func writeJSON[T weblink.Site | []weblink.Round](w http.ResponseWriter, answer T) {
@@ -79,21 +66,8 @@ func (s *Server) serveSite(w http.ResponseWriter, r *http.Request) {
 	if s.isOnInternet(r) && isComputersName(server.Name) {
 		server.Name = ""
 	}
-	site := weblink.Site{Server: &server}
-	b := s.built.Load()
-	switch {
-	case b == nil:
-		site.Building = true
-	case b.err != nil:
-		site.Error = bundle.ErrBuild.Error() // the details may hold paths, and are for the host alone
-		for _, known := range []error{bundle.ErrNoGo, bundle.ErrNoSource, bundle.ErrNoWindow, bundle.ErrCache} {
-			if errors.Is(b.err, known) {
-				site.Error = known.Error()
-			}
-		}
-	default:
-		site.Wasm, site.Size = "hindsight.wasm?v="+b.client.Version, b.client.Size
-	}
+	site := s.site()
+	site.Server = &server
 	writeJSON(w, site)
 }
 
@@ -105,46 +79,14 @@ func isComputersName(name string) bool {
 	return name == computer
 }
 
-func (s *Server) withClient(serve func(http.ResponseWriter, *http.Request, *bundle.Client)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		b := s.built.Load()
-		if b != nil && b.err == nil {
-			serve(w, r, b.client)
-		} else {
-			http.Error(w, "the game is not built: see /site.json", http.StatusServiceUnavailable)
-		}
-	}
-}
-
 func allowTime(w http.ResponseWriter) {
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(downloadTime)) // else the usual one holds
-}
-
-func serveWasm(w http.ResponseWriter, r *http.Request, c *bundle.Client) {
-	allowTime(w)
-	h := w.Header()
-	h.Set("Content-Type", "application/wasm")
-	h.Set("Vary", "Accept-Encoding")
-	if r.URL.Query().Get("v") == c.Version {
-		h.Set("Cache-Control", "public, max-age=31536000, immutable")
-	}
-	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
-		h.Set("Content-Encoding", "gzip")
-		h.Set("ETag", strconv.Quote(c.Version))
-		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(c.Pack))
-		return
-	}
-	plain, err := gzip.NewReader(bytes.NewReader(c.Pack))
-	if err == nil && r.Method != http.MethodHead {
-		h.Set("Content-Length", strconv.Itoa(c.Size))
-		_, _ = io.CopyN(w, plain, int64(c.Size)) // the guest has gone
-	}
 }
 
 // guest returns who asks for a carrier, or answers that they have not said.
 func (s *Server) guest(w http.ResponseWriter, r *http.Request) (who gateway.Guest, ok bool) {
 	who = gateway.Guest{Addr: s.config.Proxies.AddrOf(r), ID: r.URL.Query().Get("id")}
-	ok = len(who.ID) >= 16 && len(who.ID) <= 64
+	ok = gateway.IsID(who.ID)
 	if !ok {
 		http.Error(w, "id must be 16 to 64 random characters", http.StatusBadRequest)
 	}
@@ -176,6 +118,9 @@ func (s *Server) serveOffer(w http.ResponseWriter, r *http.Request) {
 	}
 	// With the port, the page can try the address at which it has reached the server, which a router may hide from the server.
 	w.Header().Set("Game-Port", strconv.Itoa(s.gateway.Port()))
+	if addresses := s.namedAddresses(r); addresses != "" {
+		w.Header().Set("Game-Addresses", addresses)
+	}
 	w.Header().Set("Content-Type", "application/sdp")
 	_, _ = io.WriteString(w, answer)
 }

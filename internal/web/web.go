@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"net/url"
 	"strings"
 	"sync"
@@ -44,6 +45,10 @@ type Config struct {
 	Load func(context.Context) (*bundle.Client, error)
 	// Copy makes what leaves the server of a round's file: a copy that names a page, unless the file is over the limit.
 	Copy func(path, page string, limit int64) ([]byte, error)
+	// Outcome, unless it is nil, says what was played in a round and how it ended. Either may be empty.
+	Outcome func(*replay.Recording) (mode, result string)
+	// Lookup, unless it is nil, takes the place of the system's resolver.
+	Lookup func(ctx context.Context, network, name string) ([]netip.Addr, error)
 	// Withheld, unless empty, tells guests and the log why no archive is published.
 	Withheld string
 }
@@ -75,6 +80,9 @@ type Server struct {
 	names    httpd.Names
 	computer hosts.Computer
 
+	publicName string // the host in the config's URL
+	lookups    nameCache
+
 	// Any stranger can cause these.
 	proxyWarnings, nameWarnings rate.Sometimes
 
@@ -90,11 +98,6 @@ type Server struct {
 	list  roundList
 }
 
-type built struct {
-	client *bundle.Client
-	err    error
-}
-
 // Open takes the TCP port. See [httpd.ErrPortInUse].
 func Open(c Config) (*Server, error) {
 	public, err := url.Parse(c.URL)
@@ -106,6 +109,7 @@ func Open(c Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{config: c, socket: socket, names: httpd.NewNames(c.Host, public.Hostname()), stop: func() {}}
+	s.publicName = strings.ToLower(public.Hostname())
 	s.computer = hosts.ThisComputer()
 	s.proxyWarnings.Interval = time.Minute
 	s.nameWarnings.Interval = time.Minute
@@ -148,37 +152,13 @@ func (s *Server) Serve(udp link.Socket, config server.Config) (listener *server.
 	if s.config.Withheld != "" {
 		s.log.Info("the page serves no recordings", "why", s.config.Withheld)
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	var building sync.WaitGroup
-	building.Go(func() { s.build(ctx) })
+	stopBuilding := s.startBuilding("link", s.links[0])
 	stopHTTP := httpd.Serve(limitedListener{s.socket, s}, s.routes(), maxConnections, s.log)
 	s.stop = sync.OnceFunc(func() {
-		cancel()
 		stopHTTP()
-		building.Wait()
+		stopBuilding()
 	})
 	return listener, nil
-}
-
-func (s *Server) build(ctx context.Context) {
-	slow := time.AfterFunc(3*time.Second, func() { s.log.Info("building the page, once; guests see that it is under way") })
-	defer slow.Stop()
-	client, err := s.config.Load(ctx)
-	s.built.Store(&built{client, err})
-	if err == nil {
-		s.log.Info("the page is ready", "link", s.links[0], "bytes", len(client.Pack))
-	} else if ctx.Err() == nil {
-		s.log.Error("there is no page; desktop players can still join", "error", err.Error())
-	}
-}
-
-// Ready reports whether guests can load the game yet, or else why they never will.
-func (s *Server) Ready() (bool, error) {
-	b := s.built.Load()
-	if b == nil {
-		return false, nil
-	}
-	return b.err == nil, b.err
 }
 
 // Close stops answering requests. Those who are playing go on until the server is closed.

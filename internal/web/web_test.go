@@ -85,10 +85,13 @@ func TestRoutesServeThePageAndNothingElse(t *testing.T) {
 		says       string
 	}{
 		{"GET ", "", nil, 200, "<title>Hindsight"},
-		{"GET link.js", "", nil, 200, "RTCPeerConnection"},
+		{"GET carriers.js", "", nil, 200, "RTCPeerConnection"},
 		{"GET hindsight.wasm", "", nil, 200, webtest.Game},
 		{"GET hindsight.wasm", "", []string{"Accept-Encoding", "identity"}, 200, webtest.Game},
 		{"GET hindsight.wasm", "", []string{"Accept-Encoding", "gzip"}, 200, "\x1f\x8b"},
+		{"GET hindsight.wasm", "", []string{"Accept-Encoding", "gzip, deflate, br, zstd"}, 200, webtest.Brotli},
+		{"GET hindsight.wasm", "", []string{"Accept-Encoding", "br;q=0, gzip;q=0.5"}, 200, "\x1f\x8b"},
+		{"GET hindsight.brotli", "", nil, 200, webtest.Brotli},
 		{"GET hindsight.wasm", "", []string{"If-None-Match", `"1234"`}, 304, ""},
 		{"GET rounds", "", nil, 200, "[]"},
 		{"GET rounds/..%2Fserver.key", "", nil, 404, "no such finished round"},

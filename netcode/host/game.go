@@ -17,6 +17,7 @@ import (
 	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/migrate"
+	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/server"
 )
 
@@ -50,6 +51,10 @@ type Game struct {
 	// ResultEvent, if set, is the kind of the events that tell each player their result, on the first tick on which a round
 	// is over. The round's recording has them even if the server crashes on that tick.
 	ResultEvent *uint8
+	// Outcome, if set, says how one of this game's recordings ended, for the window's list of recordings and the page's list of
+	// rounds. It runs in the background, on files from anywhere and of any version of the game. It returns the zero value if it
+	// cannot tell.
+	Outcome func(*replay.Recording) Outcome
 
 	// Orders are the game's own, beside status, kick, ban, unban and bans. One with such a verb takes its place.
 	Orders []Order
@@ -62,6 +67,14 @@ type Game struct {
 	// Window is the import path of the main package that is built as the page. The default is the running program if it has
 	// a window, and else the package in the folder above the running program's.
 	Window string
+}
+
+// Outcome is how things stood when a recording ended.
+type Outcome struct {
+	Mode string // such as "Football"; empty in a game that has only one
+	Text string // such as "Ada won" or "Blue led 3–1"
+	// Final says that the recording holds a round from its start to its result. Any other with a Text is listed as a part.
+	Final bool
 }
 
 // WithDefaults returns the game with its Title, Folder, MaxPlayers and NewBot filled in, or else what it lacks.

@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/internal/web"
 	"github.com/hindsight/hindsight/internal/web/bundle"
 	"github.com/hindsight/hindsight/netcode/discovery"
+	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/server"
 )
 
@@ -24,6 +25,12 @@ func openPage(game *Game, o *Options) (webServer, error) {
 		Title:   game.Title,
 		Load:    func(ctx context.Context) (*bundle.Client, error) { return bundle.Load(ctx, game.Window) },
 		Copy:    game.SharedCopy,
+	}
+	if game.Outcome != nil {
+		config.Outcome = func(r *replay.Recording) (mode, result string) {
+			outcome := game.Outcome(r)
+			return outcome.Mode, outcome.Text
+		}
 	}
 	if !game.Sharing.Reveal && !o.NoSharing && o.recordDir() != "" {
 		config.Withheld = errPlayersOnly.Error()

@@ -2,116 +2,134 @@ package menu
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/tab"
+	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/passwords"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/settings"
 )
 
-// Arrive returns the first screen of a page, which follows from its link. The env must have a Page.
+// Arrive returns the screen that a page's address leads to: its first, or one that Back or Forward has gone to. The env must
+// have a Page.
 func (m *Menus) Arrive() screen.Screen {
 	env := m.env
 	p := env.Page
-	env.Client.Log.Info("arrived", "link", p.Link.On(p.Address()))
-	link := p.Link
+	shown, link := p.Here()
 	venue, wasPlaying := env.Reloaded()
+	_, unusable := tab.ReadInvite(p.Link.Invite)
+	var next screen.Screen
 	switch {
+	case link.Lab:
+		next = env.Go.Lab()
 	case link.Round != "" || link.Rounds:
-		return m.roundsPage(link)
-	case p.Server == nil:
-		return env.Go.Menu()
-	case wasPlaying:
-		return env.Go.Join(venue)
-	case link.Watch && !p.Server.Password:
-		return env.Go.Join(m.guestForm().venue)
+		next = m.roundsPage(link)
+	case p.Server == nil || shown == tab.MenuScreen:
+		next = env.Go.Menu()
+	case p.Invited() && unusable != nil:
+		return m.inviteForm(unusable)
+	case wasPlaying || shown == "" && link.Watch && !p.Server.Password:
+		next = env.Go.Join(venue)
+	default:
+		return m.guestForm(venue, nil)
 	}
-	return m.guestForm()
+	p.Dismiss() // the script may have shown the form while the game was loading
+	return next
 }
 
 func serverName(p *tab.Page) string {
 	return cmp.Or(strings.TrimSpace(fmt.Sprintf("%.32s", p.Server.Name)), p.Host())
 }
 
-// guestPage asks a page's player who they are, before they join its server.
+// guestPage waits under the page's own form, which asks the player who they are.
 type guestPage struct {
-	page
-	venue       screen.Venue
-	name, fault string
-	locked      bool
+	menus    *Menus
+	question tab.Question
+	venue    screen.Venue
+	asked    bool
 }
 
-func (m *Menus) guestForm() *guestPage {
-	env := m.env
-	p := env.Page
-	venue := screen.Venue{Address: p.Host(), Room: p.Link.Room, Spectate: p.Link.Watch || p.Phone, Password: p.Password()}
-	g := &guestPage{page: m.page(), venue: venue, name: env.Settings.Name, locked: p.Server.Password}
-	if g.locked && venue.Spectate {
-		g.Focus = passwordRow
+// guestForm returns the form for joining the page's server. refusal is nil, or why the venue's password has not worked.
+func (m *Menus) guestForm(v screen.Venue, refusal error) *guestPage {
+	p := m.env.Page
+	q := tab.Question{Server: serverName(p), Room: core.CleanName(v.Room), Watch: v.Spectate}
+	q.Locked = p.Server.Password || p.Password() != ""
+	q.MayBeLocked = p.Invited()
+	switch {
+	case refusal == nil:
+		q.Password = p.Password()
+	case errors.Is(refusal, core.ErrWrongPassword):
+		q.Locked = true
+		q.Fault = cmp.Or(wrongPassword(v.Password), "This game needs a password.")
+	default:
+		q.Locked = !errors.Is(refusal, core.ErrUnproven)
+		q.MayBeLocked = true
+		q.Fault = m.env.Toasts.Report(refusal)
 	}
-	return g
+	if refusal != nil {
+		p.RememberPassword("")
+	}
+	return &guestPage{menus: m, question: q, venue: v}
 }
 
-// guestPassword returns the form after a password has not worked.
-func (m *Menus) guestPassword(v screen.Venue, fault string) *guestPage {
-	g := m.guestForm()
-	g.venue = v
-	g.fault = fault
-	g.locked = true
-	g.Focus = passwordRow
-	g.Selected = true
-	return g
+// inviteForm returns the form that asks for an invite. fault is nil, or what was wrong with the last.
+func (m *Menus) inviteForm(fault error) *guestPage {
+	q := tab.Question{NeedsInvite: true}
+	if fault != nil {
+		q.Fault = m.env.Toasts.Report(fault)
+	}
+	m.env.Page.Dismiss()
+	return &guestPage{menus: m, question: q}
+}
+
+// offerToJoin returns the main menu's row for joining from a page, and what it opens.
+func (m *Menus) offerToJoin() (label string, open opener) {
+	p := m.env.Page
+	_, unusable := tab.ReadInvite(p.Link.Invite)
+	if p.Server == nil || p.Invited() && unusable != nil {
+		return "Join with an invite", func() screen.Screen { return m.inviteForm(nil) }
+	}
+	venue := screen.Venue{Address: p.Host(), Room: p.Link.Room, Spectate: p.Link.Watch}
+	return "Join " + serverName(p), func() screen.Screen { return m.guestForm(venue, nil) }
+}
+
+func (g *guestPage) Close() {
+	if g.asked {
+		g.menus.env.Page.Dismiss()
+	}
 }
 
 func (g *guestPage) Update(env *screen.Env) screen.Screen {
-	joinLabel, otherLabel := "Join", "Only watch"
-	if g.venue.Spectate {
-		joinLabel, otherLabel = "Watch", "Play instead"
-		if env.OnPhone() {
-			otherLabel += ", with a gamepad"
-		}
+	p := env.Page
+	if !g.asked {
+		g.asked = true
+		p.Visit(tab.FormScreen, weblink.Link{Room: g.venue.Room, Watch: g.venue.Spectate})
+		p.Ask(g.question)
 	}
-	rows := 4 + faultRows(g.fault)
-	if g.locked {
-		rows++
-	}
-	var join, other, back bool
-	g.card(env, "Join "+serverName(env.Page), g.note(), 520, rows, func() {
-		join = g.Text("Name", &g.name, screen.DefaultName, core.MaxNameLength)
-		if g.locked {
-			join = g.Secret("Password", &g.venue.Password, "ask the host", passwords.MaxLength) || join
-		}
-		g.Fault(g.fault)
-		join = g.Button(joinLabel) || join
-		other = g.Button(otherLabel)
-		back = g.Button("Replays, the lab and settings")
-	})
+	answer, given := p.TakeAnswer()
 	switch {
-	case back || env.Escaped():
+	case !given:
+		return g
+	case answer.Menu:
 		return env.Go.Menu()
-	case !join && !other:
-		return g
-	case passwords.Normalize(g.venue.Password) == "" && env.Page.Server.Password:
-		g.fault = "This game needs a password."
-		g.Focus = passwordRow
-		return g
+	case g.question.NeedsInvite:
+		return g.followInvite(p, answer.Invite)
 	}
-	if other {
-		g.venue.Spectate = !g.venue.Spectate
-	}
-	env.Change(func(s *settings.Settings) { s.Name = core.CleanName(g.name) })
+	g.venue.Password = answer.Password
+	g.venue.Spectate = answer.Watch
+	env.Change(func(s *settings.Settings) { s.Name = cmp.Or(core.CleanName(answer.Name), screen.DefaultName) })
 	return env.Go.Join(g.venue)
 }
 
-func (g *guestPage) note() string {
-	switch {
-	case g.venue.Room != "":
-		return "This link leads to the room " + core.CleanName(g.venue.Room) + "."
-	case g.venue.Spectate:
-		return "You are about to watch the match in this browser."
+// followInvite has the browser load the page anew, for the invite in a text.
+func (g *guestPage) followInvite(p *tab.Page, text string) screen.Screen {
+	in, err := tab.ReadInvite(text)
+	if err != nil {
+		return g.menus.inviteForm(err)
 	}
-	return "You are about to play in this browser, with whoever else is in the match."
+	p.Load(weblink.Link{Invite: in.String()}.On(""))
+	return g
 }

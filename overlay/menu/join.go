@@ -74,9 +74,6 @@ func (m *Menus) askPassword(v screen.Venue) *joinForm {
 
 // retryPassword returns the form to try again after a password has not worked. locked says that the server wants one.
 func (m *Menus) retryPassword(v screen.Venue, fault string, locked bool) screen.Screen {
-	if m.env.Page != nil {
-		return m.guestPassword(v, fault)
-	}
 	f := m.askPassword(v)
 	f.Selected = true
 	f.fault = fault

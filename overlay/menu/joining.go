@@ -3,11 +3,9 @@ package menu
 import (
 	"cmp"
 	"context"
-	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
 
@@ -18,6 +16,8 @@ type joining struct {
 	cancel  context.CancelFunc
 	dialed  chan dialed // nil once it has been read
 	session *screen.Session
+	frames  int
+	drawn   chan struct{} // closed once a frame has been drawn
 }
 
 type dialed struct {
@@ -33,11 +33,20 @@ func (m *Menus) Join(v screen.Venue) screen.Screen {
 	config, toasts := env.Config, env.Toasts
 	config.Client.Name = cmp.Or(env.Settings.Name, screen.DefaultName)
 	config.Client.Settings.Delay = time.Duration(env.Settings.Delay) * time.Millisecond
+	drawn := make(chan struct{})
 	go func() {
+		if config.Page != nil { // its first frames hold up the only thread, for seconds on a phone
+			select {
+			case <-drawn:
+			case <-ctx.Done():
+				result <- dialed{err: ctx.Err()}
+				return
+			}
+		}
 		s, err := screen.Dial(ctx, config, v, func(err error) { toasts.Tell("", err) })
 		result <- dialed{s, err}
 	}()
-	return &joining{page: m.page(), venue: v, cancel: cancel, dialed: result}
+	return &joining{page: m.page(), venue: v, cancel: cancel, dialed: result, drawn: drawn}
 }
 
 func (j *joining) Close() {
@@ -51,6 +60,10 @@ func (j *joining) Close() {
 }
 
 func (j *joining) Update(env *screen.Env) screen.Screen {
+	j.frames++
+	if j.frames == 2 {
+		close(j.drawn)
+	}
 	title, failure := "Connecting to "+j.venue.Address, "Could not join"
 	if j.venue.Address == "" {
 		title, failure = "Starting the match", "Could not start the match"
@@ -62,11 +75,7 @@ func (j *joining) Update(env *screen.Env) screen.Screen {
 	if status.Phase == core.Syncing {
 		title = "Syncing"
 	}
-	cancelled := false
-	j.card(env, title, "", 520, 1, func() { cancelled = j.Button("Cancel") })
-	const turnMillis = 1250
-	angle := 2 * math.Pi * float64(env.Now.UnixMilli()%turnMillis) / turnMillis
-	env.UI.Arc(env.UI.Bounds().Centre().Add(0, -104), 14, 3, angle, 4, paint.Cyan)
+	cancelled := j.wait(env, title)
 	select {
 	case d := <-j.dialed:
 		j.dialed = nil
@@ -77,9 +86,12 @@ func (j *joining) Update(env *screen.Env) screen.Screen {
 	switch {
 	case status.Err != nil:
 		return env.Go.Failed(screen.Failure{What: failure, Err: status.Err, Retry: &j.venue})
-	case cancelled || env.Escaped():
+	case cancelled:
 		return env.Go.Menu()
 	case status.Phase == core.Live:
+		if env.Page != nil && j.venue.Password != "" {
+			env.Page.RememberPassword(j.venue.Password)
+		}
 		match := env.Go.Play(j.session)
 		j.session = nil // the match will close it
 		return match

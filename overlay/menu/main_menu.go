@@ -5,8 +5,10 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hindsight/hindsight/internal/tab"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/invite"
 	"github.com/hindsight/hindsight/netcode/server"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
@@ -33,6 +35,15 @@ func (m *Menus) Menu() screen.Screen { return &mainMenu{page: m.page()} }
 
 // Failed returns the main menu, with the reason why something did not work.
 func (m *Menus) Failed(f screen.Failure) screen.Screen {
+	if m.env.Page != nil && f.Retry != nil {
+		f.Err = m.env.Page.Explain(f.Err)
+		if errors.Is(f.Err, core.ErrWrongPassword) || errors.Is(f.Err, core.ErrGuessing) || errors.Is(f.Err, core.ErrUnproven) {
+			return m.guestForm(*f.Retry, f.Err)
+		}
+		if errors.Is(f.Err, invite.ErrExpired) {
+			return m.inviteForm(f.Err)
+		}
+	}
 	main := &mainMenu{page: m.page(), failure: f.What, reason: m.env.Toasts.Report(f.Err)}
 	if f.Retry == nil {
 		return main
@@ -106,7 +117,7 @@ func (m *mainMenu) open(env *screen.Env) {
 		m.solo = newChooser(env, &screen.Venue{})
 	}
 	if env.Page != nil {
-		env.Page.Show(weblink.Link{Room: env.Page.Link.Room})
+		env.Page.Visit(tab.MenuScreen, weblink.Link{Room: env.Page.Link.Room, Watch: env.Page.Link.Watch})
 	}
 }
 
@@ -220,10 +231,13 @@ func (m *mainMenu) choices(env *screen.Env) (next screen.Screen) {
 	}
 	inPage := env.Page != nil
 	if inPage && env.Page.Server != nil && m.retry == nil {
-		offer("Join "+serverName(env.Page), func() screen.Screen { return menus.guestForm() })
+		offer(menus.offerToJoin())
 	}
 	if inPage {
 		offer("Play against bots", play)
+		if env.Page.Server == nil {
+			offer(menus.offerToJoin())
+		}
 	} else {
 		offer("Play", play)
 		offer("Host a LAN game", menus.askingName(menus.hostForm))

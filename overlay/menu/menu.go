@@ -5,14 +5,12 @@
 package menu
 
 import (
-	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/form"
-	"github.com/hindsight/hindsight/overlay/menu/internal/shelf"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
 
-// Config is what a game adds to the menus. Every field is optional. Its functions run on the frame loop, except for Outcome.
+// Config is what a game adds to the menus. Every field is optional. Its functions run on the frame loop.
 type Config struct {
 	// Tagline is a line under the game's title.
 	Tagline string
@@ -27,16 +25,6 @@ type Config struct {
 	SettingsRows []func(*screen.Env, *form.Form)
 	// Help draws how to play, over an area. The default is [HowToPlay].
 	Help func(env *screen.Env, area paint.Rect)
-	// Outcome says how one of this game's recordings ended, for its row in the list, which then has the round's number too. It
-	// runs in the background, on files from anywhere and of any version of the game. It returns the zero value if it cannot tell.
-	Outcome func(*replay.Recording) Outcome
-}
-
-// Outcome is how things stood when a recording ended.
-type Outcome struct {
-	Text string // such as "Ada won" or "Blue led 3–1"
-	// Final says that the recording holds a round from its start to its result. Any other with a Text is listed as a part.
-	Final bool
 }
 
 // Chooser is the part of a form that chooses what to play.
@@ -66,13 +54,4 @@ func New(env *screen.Env, config Config) *Menus {
 		config.Help = HowToPlay
 	}
 	return &Menus{env: env, config: config}
-}
-
-// judge returns the game's Outcome as the shelf wants it.
-func (m *Menus) judge() func(*replay.Recording) shelf.Outcome {
-	outcome := m.config.Outcome
-	if outcome == nil {
-		return nil
-	}
-	return func(r *replay.Recording) shelf.Outcome { return shelf.Outcome(outcome(r)) }
 }

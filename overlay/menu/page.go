@@ -1,6 +1,9 @@
 package menu
 
 import (
+	"math"
+	"time"
+
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -10,6 +13,8 @@ import (
 type page struct {
 	form.Form
 	menus *Menus
+
+	waitingSince time.Time // when wait was first called
 }
 
 func (m *Menus) page() page { return page{menus: m} }
@@ -28,6 +33,21 @@ func (p *page) card(env *screen.Env, title, note string, width float64, count in
 	p.begin(env)
 	env.Narrow = width <= 520
 	screen.Sheet(env, &p.Form, title, note, width, count, rows)
+}
+
+// wait shows a card for something that is under way, and reports whether the player has cancelled that. Whatever has started
+// it may come twice, so Enter does not cancel, and nor does a click in the first moment.
+func (p *page) wait(env *screen.Env, title string) (cancelled bool) {
+	const deaf = 500 * time.Millisecond
+	if p.waitingSince.IsZero() {
+		p.waitingSince = env.Now
+	}
+	p.Idle = true
+	p.card(env, title, "", 520, 1, func() { cancelled = p.Command("Cancel", "Esc") })
+	const turnMillis = 1250
+	angle := 2 * math.Pi * float64(env.Now.UnixMilli()%turnMillis) / turnMillis
+	env.UI.Arc(env.UI.Bounds().Centre().Add(0, -104), 14, 3, angle, 4, paint.Cyan)
+	return cancelled && env.Now.Sub(p.waitingSince) > deaf || env.Escaped()
 }
 
 // faultRows returns how many rows form.Fault takes for a text.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
-	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/shell/shelltest"
 )
 
@@ -23,8 +23,8 @@ func TestARowSaysNoMoreOfARoundThanTheGameDoes(t *testing.T) {
 
 func TestAGameJudgesOnlyItsOwnRecordings(t *testing.T) {
 	game := newGame()
-	game.Menu.Outcome = func(r *replay.Recording) menu.Outcome {
-		return menu.Outcome{Text: r.Info().Players[0].Name + " sat longest", Final: true}
+	game.Server.Outcome = func(r *replay.Recording) host.Outcome {
+		return host.Outcome{Text: r.Info().Players[0].Name + " sat longest", Final: true}
 	}
 	f := listIn(t, shelltest.Open(t, game, nil), recordRound(t), stored{"theirs.replay", formatOne("server-v1.replay")})
 	f.See("Ada sat longest", "Round 1 the shallows")

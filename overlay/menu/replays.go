@@ -59,7 +59,7 @@ func (m *Menus) Replays() screen.Screen {
 	if m.env.Page != nil {
 		return m.roundsPage(weblink.Link{})
 	}
-	return &replayList{page: m.page(), shelf: shelf.Shelf{Dir: m.env.Store().Dir, Game: m.env.Game.Server.Game, Judge: m.judge()}}
+	return &replayList{page: m.page(), shelf: shelf.Shelf{Dir: m.env.Store().Dir, Game: m.env.Game.Server.Game, Judge: m.env.Game.Server.Outcome}}
 }
 
 func (l *replayList) Close() { l.shelf.Stop() }

@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/passwords"
+	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
@@ -22,8 +23,9 @@ type roundsPage struct {
 	wanted   weblink.Link // a round to open, or else the list of rounds
 	rounds   []weblink.Round
 	password string
-	locked   bool // the password is being asked for
-	fault    string
+	locked   bool   // the password is being asked for
+	fault    string // with the last password
+	failure  string // why the last fetch has brought nothing
 
 	cancel  context.CancelFunc
 	fetched chan fetched // nil unless an answer is awaited
@@ -35,32 +37,28 @@ type fetched struct {
 	err    error
 }
 
-func (m *Menus) roundsPage(wanted weblink.Link) *roundsPage {
-	p := &roundsPage{page: m.page(), password: m.env.Page.Password(), cancel: func() {}}
-	p.fetch(m.env, wanted)
+// roundsPage returns the screen that asks the server for a round, or for the list if the link names none.
+func (m *Menus) roundsPage(link weblink.Link) *roundsPage {
+	return m.fetchRounds(link, m.env.Page.Password())
+}
+
+func (m *Menus) fetchRounds(link weblink.Link, password string) *roundsPage {
+	home := m.env.Page
+	p := &roundsPage{page: m.page(), password: password, cancel: func() {}}
+	p.wanted = weblink.Link{Round: link.Round, At: link.At, Shot: link.Shot, Rounds: link.Round == ""}
+	home.Visit(tab.RoundsScreen, p.wanted)
+	if p.wanted.Rounds && (home.Server == nil || !home.Server.Rounds) {
+		return p
+	}
+	ctx, cancel := context.WithCancel(m.env.Context)
+	result := make(chan fetched, 1)
+	p.cancel = cancel
+	p.fetched = result
+	go func() { result <- download(ctx, home, link.Round, password) }()
 	return p
 }
 
 func (p *roundsPage) Close() { p.cancel() }
-
-// fetch starts to ask the server for a round, or for the list if the link names none.
-func (p *roundsPage) fetch(env *screen.Env, link weblink.Link) {
-	p.cancel()
-	p.locked = false
-	p.fetched = nil
-	p.wanted = weblink.Link{Round: link.Round, At: link.At, Shot: link.Shot, Rounds: link.Round == ""}
-	home := env.Page
-	home.Show(p.wanted)
-	if p.wanted.Rounds && (home.Server == nil || !home.Server.Rounds) {
-		return
-	}
-	ctx, cancel := context.WithCancel(env.Context)
-	result := make(chan fetched, 1)
-	p.cancel = cancel
-	p.fetched = result
-	password := p.password
-	go func() { result <- download(ctx, home, link.Round, password) }()
-}
 
 // download gets a round's recording, or the list of rounds if the id is empty.
 func download(ctx context.Context, home *tab.Page, id, password string) fetched {
@@ -84,61 +82,97 @@ func (p *roundsPage) Update(env *screen.Env) screen.Screen {
 		}
 	default:
 	}
-	back := false
+	var next screen.Screen = p
 	switch {
-	case p.fetched != nil:
-		title := "Fetching the round"
-		if p.wanted.Rounds {
-			title = "Asking for the rounds"
+	case p.fetched != nil && p.wanted.Rounds:
+		if p.wait(env, "Asking for the rounds") {
+			return env.Go.Menu()
 		}
-		p.card(env, title, "", 520, 1, func() { back = p.Button("Cancel") })
+	case p.fetched != nil:
+		if p.wait(env, "Fetching the round") {
+			p.cancel()
+			p.fetched = nil
+			p.fail("The download was cancelled.")
+		}
+		return p
 	case p.locked:
-		back = p.askPassword(env)
+		next = p.askPassword(env)
+	case p.failure != "":
+		next = p.offerAgain(env)
 	default:
-		back = p.list(env)
+		next = p.list(env)
 	}
-	if back || env.Escaped() {
+	if next == p && env.Escaped() {
 		return env.Go.Menu()
 	}
-	return p
+	return next
+}
+
+// fail keeps the screen, and so the link, for another try.
+func (p *roundsPage) fail(reason string) {
+	p.Form = form.Form{}
+	p.failure = reason
 }
 
 // take acts on the server's answer, and returns the next screen.
 func (p *roundsPage) take(env *screen.Env, f fetched) screen.Screen {
-	p.Focus = 0
+	p.Form = form.Form{}
 	switch {
 	case errors.Is(f.err, core.ErrWrongPassword):
 		p.locked = true
 		p.fault = wrongPassword(p.password)
-		p.Selected = true
-	case f.err != nil && p.wanted.Rounds:
-		return env.Go.Failed(screen.Failure{What: "Could not list the rounds", Err: f.err})
+		p.password = ""
 	case f.err != nil:
-		return env.Go.Failed(screen.Failure{What: "Could not open the round", Err: f.err})
+		p.fail(env.Toasts.Report(f.err))
 	case f.files != nil:
 		round := screen.Recordings{Files: f.files, At: p.wanted.At, Shot: p.wanted.Shot, Round: p.wanted.Round}
 		viewer, err := env.Go.Watch(round)
-		if err != nil {
-			return env.Go.Failed(screen.Failure{What: "Could not open the round", Err: err})
+		if err == nil {
+			return viewer
 		}
-		return viewer
+		p.fail(env.Toasts.Report(err))
 	default:
 		p.rounds = f.rounds
 	}
 	return p
 }
 
-func (p *roundsPage) askPassword(env *screen.Env) (back bool) {
+func (p *roundsPage) askPassword(env *screen.Env) (next screen.Screen) {
+	next = p
 	p.card(env, "This server's rounds need its password", "Ask its host.", 520, 4+faultRows(p.fault), func() {
 		entered := p.Secret("Password", &p.password, "", passwords.MaxLength)
 		p.Fault(p.fault)
 		if p.Button("Continue") || entered {
-			p.fetch(env, p.wanted)
+			next = p.menus.fetchRounds(p.wanted, p.password)
 		}
 		p.offerFile(env)
-		back = p.Button("Back")
+		if p.Button("Back") {
+			next = env.Go.Menu()
+		}
 	})
-	return back
+	return next
+}
+
+// offerAgain says why a fetch has failed.
+func (p *roundsPage) offerAgain(env *screen.Env) (next screen.Screen) {
+	next = p
+	title, rows := "Could not open the round", 4
+	if p.wanted.Rounds {
+		title, rows = "Could not list the rounds", 3
+	}
+	p.card(env, title, p.failure, 520, rows, func() {
+		if p.Button("Try again") {
+			next = p.menus.fetchRounds(p.wanted, p.password)
+		}
+		if !p.wanted.Rounds && p.Button("Other rounds") {
+			next = p.menus.fetchRounds(weblink.Link{}, p.password)
+		}
+		p.offerFile(env)
+		if p.Button("Back") {
+			next = env.Go.Menu()
+		}
+	})
+	return next
 }
 
 func (p *roundsPage) offerFile(env *screen.Env) {
@@ -147,30 +181,43 @@ func (p *roundsPage) offerFile(env *screen.Env) {
 	}
 }
 
-func (p *roundsPage) list(env *screen.Env) (back bool) {
+func (p *roundsPage) list(env *screen.Env) (next screen.Screen) {
+	next = p
 	note := "Drop a recording on this page to watch it, or several of one round to see them side by side."
 	server := env.Page.Server
 	switch {
+	case env.Page.Invited():
+		note = "The menu of a match downloads the last round that you played in. " + note
 	case server != nil && !server.Rounds:
 		note = "This server does not share its rounds. " + note
 	case server != nil && len(p.rounds) == 0:
 		note = "No round has finished here yet. " + note
 	}
-	p.card(env, "Replays", note, 720, len(p.rounds)+2, func() {
+	p.card(env, "Replays", note, 860, len(p.rounds)+2, func() {
 		for _, r := range p.rounds {
-			length := time.Duration(r.Seconds * float64(time.Second))
-			what := paint.Clock(length)
-			if r.Map != "" {
-				what = fmt.Sprintf("%.24s, %s", r.Map, what)
-			}
-			label := r.Date.Local().Format("Jan 2 15:04") + "  " + what
-			people := cmp.Or(strings.Join(r.People, ", "), "bots")
-			if p.Command(label, fmt.Sprintf("%.50s", people)) {
-				p.fetch(env, weblink.Link{Round: r.ID})
+			if p.Row(func(area paint.Rect, ink, faint paint.Colour) { drawRound(&env.UI.Canvas, area, r, ink, faint) }) {
+				next = p.menus.fetchRounds(weblink.Link{Round: r.ID}, p.password)
 			}
 		}
 		p.offerFile(env)
-		back = p.Button("Back")
+		if p.Button("Back") {
+			next = env.Go.Menu()
+		}
 	})
-	return back
+	return next
+}
+
+// drawRound writes a round's row in two lines: what was played and how it ended, over when and by whom.
+func drawRound(c *paint.Canvas, area paint.Rect, r weblink.Round, ink, faint paint.Colour) {
+	what := cmp.Or(r.Map, "A round")
+	if r.Mode != "" {
+		what = r.Mode + " on " + cmp.Or(r.Map, "a map")
+	}
+	top := area.CutTop(area.H * 0.56)
+	top.CutRight(c.TextIn(fmt.Sprintf("%.48s", r.Result), top, paint.Strong(14, ink).Aligned(paint.Right)) + 8)
+	c.TextIn(fmt.Sprintf("%.60s", what), top, paint.Plain(14, ink))
+
+	length := paint.Clock(time.Duration(r.Seconds * float64(time.Second)))
+	people := cmp.Or(strings.Join(r.People, ", "), "bots")
+	c.TextIn(fmt.Sprintf("%s, %s long, with %.200s", r.Date.Local().Format("Jan 2 15:04"), length, people), area, paint.Plain(11, faint))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hindsight/hindsight/internal/tab"
 	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
@@ -35,12 +36,15 @@ type Env struct {
 	Narrow bool       // it is one card, so an upright phone can show it larger
 	Aiming bool       // it draws a crosshair in place of the pointer
 	Strip  paint.Rect // where messages go, so that they hide nothing of the world
+
+	kept map[string]string // on the desktop
 }
 
 // Change applies a change to the settings in force, and to the file.
 func (e *Env) Change(apply func(*settings.Settings)) {
 	apply(&e.Settings)
 	if e.Page != nil {
+		e.Page.Keep(tab.KeptName, e.Settings.Name)
 		e.Toasts.Tell("", e.Game.Settings.Edit(e.Page.ReadSettings(), apply, e.Page.WriteSettings))
 	} else {
 		e.Toasts.Tell("", e.Game.Settings.Update(e.Data, apply))
@@ -50,10 +54,34 @@ func (e *Env) Change(apply func(*settings.Settings)) {
 // OnPhone reports whether this is a page that only fingers can work.
 func (e *Env) OnPhone() bool { return e.Page != nil && e.Page.Phone }
 
+// Keep holds a short text under a name, for as long as the window is open: from one match to the next and, in a page, through
+// a reload. A browser may write it to disk, so it is not for a secret.
+func (e *Env) Keep(name, text string) {
+	if e.Page != nil {
+		e.Page.Keep(keptForGame+name, text)
+		return
+	}
+	if e.kept == nil {
+		e.kept = map[string]string{}
+	}
+	e.kept[name] = text
+}
+
+// Kept returns what [Env.Keep] holds under a name, or nothing.
+func (e *Env) Kept(name string) string {
+	if e.Page != nil {
+		return e.Page.Kept(keptForGame + name)
+	}
+	return e.kept[name]
+}
+
+// keptForGame sets a game's names apart from the tab's own.
+const keptForGame = "game "
+
 // Store returns where new recordings and GIFs go.
 func (e *Env) Store() Store {
 	if e.Page != nil {
-		return Store{Download: e.Page.Download}
+		return Store{Download: e.Page.Download, holdUnsaved: e.Page.HoldUnsaved}
 	}
 	return Store{Dir: host.ReplayDir(e.Data)}
 }

@@ -84,7 +84,7 @@ func Dial(ctx context.Context, c Config, v Venue, trouble func(error)) (s *Sessi
 	config.Spectate = v.Spectate
 	switch {
 	case v.Address != "" && c.Page != nil:
-		err = s.dialFromPage(c.Page, config)
+		err = s.dialFromPage(ctx, c.Page, config)
 	case v.Address != "":
 		s.tokens = &client.TokenDir{Path: filepath.Join(c.Data, "tokens")}
 		config.Tokens = s.tokens

@@ -1,34 +1,56 @@
 package screen
 
 import (
+	"cmp"
+	"context"
 	"net/netip"
+	"time"
 
 	"github.com/hindsight/hindsight/internal/tab"
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode/client"
-	"github.com/hindsight/hindsight/netcode/server"
+	"github.com/hindsight/hindsight/netcode/invite"
 )
 
 // keptPlaying names what a tab keeps while it is in a match: the query of the link that leads there.
 const keptPlaying = "playing"
 
-// playing returns what is kept for a link. It is never empty.
-func playing(room string, watch bool) string { return weblink.Link{Room: room, Watch: watch}.On("/") }
+// playing returns what is kept for a match. It is never empty.
+func playing(p *tab.Page, v Venue) string {
+	return weblink.Link{Room: v.Room, Watch: v.Spectate, Invite: p.Link.Invite}.On("/")
+}
 
 // Reloaded returns the venue that the page's link leads to, and reports whether the tab was playing there before a
 // reload. The venue has no password, since the seat's token is enough.
 func (c *Config) Reloaded() (v Venue, wasPlaying bool) {
 	p := c.Page
-	v = Venue{Address: p.Host(), Room: p.Link.Room, Spectate: p.Link.Watch}
-	return v, p.Kept(keptPlaying) == playing(v.Room, v.Spectate)
+	_, link := p.Here()
+	v = Venue{Address: p.Host(), Room: link.Room, Spectate: link.Watch}
+	return v, p.Kept(keptPlaying) == playing(p, v)
 }
 
-func (s *Session) dialFromPage(p *tab.Page, config client.Config) (err error) {
-	s.Socket = p.Dial()
-	s.tokens = &tab.Tokens{Browser: p, Watching: config.Spectate}
-	config.Tokens = s.tokens
-	anywhere := netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), server.DefaultPort) // the socket heeds no address
-	s.Client, err = client.DialSocket(s.Link.Wrap(s.Socket), []netip.AddrPort{anywhere}, config)
+// dialFromPage starts the client once a carrier is open, so that its time for joining is all its own.
+func (s *Session) dialFromPage(ctx context.Context, p *tab.Page, config client.Config) (err error) {
+	tokens := &tab.Tokens{Browser: p, Watching: config.Spectate}
+	s.tokens = tokens
+	config.Tokens = tokens
+	var in invite.Invite
+	if p.Invited() {
+		in, err = tab.ReadInvite(p.Link.Invite)
+		if err == nil && !tokens.Has(in.Key) {
+			err = in.Check(time.Now())
+		}
+		if err != nil {
+			return err
+		}
+		config.ServerKey = in.Key
+		config.Room = cmp.Or(config.Room, in.Room)
+	}
+	s.Socket, err = p.Connect(ctx, in)
+	if err != nil {
+		return err
+	}
+	s.Client, err = client.DialSocket(s.Link.Wrap(s.Socket), []netip.AddrPort{tab.Anywhere}, config)
 	return err
 }
 
@@ -37,9 +59,8 @@ func (s *Session) followPage(p *tab.Page) {
 	solo := s.Venue.Solo()
 	match := ""
 	if !solo {
-		match = playing(s.Venue.Room, s.Venue.Spectate)
+		match = playing(p, s.Venue)
 		p.Keep(keptPlaying, match)
-		p.RememberPassword(s.Venue.Password)
 		p.Show(weblink.Link{Room: s.Venue.Room, Watch: s.Venue.Spectate})
 	}
 	stop := p.Follow(func(hidden bool) {

@@ -21,6 +21,8 @@ const maxDownload = 200e6
 type Store struct {
 	Dir      string
 	Download func(name string, data []byte) // nil unless it is a page's
+
+	holdUnsaved func(change int) // the page's, or nil
 }
 
 // memoryFile is a download in the making.
@@ -131,15 +133,23 @@ func (s Store) recordInMemory(stem string, meta replay.Meta) *Running {
 	name := dated(stem) + replay.Extension
 	file := &memoryFile{}
 	recorder := replay.NewRecorder(file, meta)
+	s.countUnsaved(1)
 	stop := func() (string, error) {
 		err := recorder.Close()
 		s.Download(name, file.data.Bytes())
+		s.countUnsaved(-1)
 		if err != nil {
 			return "", stoppedEarly(name, err)
 		}
 		return downloaded("recording", name), nil
 	}
 	return &Running{recorder, stop}
+}
+
+func (s Store) countUnsaved(change int) {
+	if s.holdUnsaved != nil {
+		s.holdUnsaved(change)
+	}
 }
 
 func stoppedEarly(name string, err error) error {

@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -26,14 +28,28 @@ func (w *Window) takeDropped(files fs.FS) {
 	}
 }
 
-// takeGiven opens a recording that has been dropped on the page, or chosen in it.
+// takeGiven opens a recording that has been dropped on the page, or chosen in it. A page has no folder in which to find the
+// others of its round, so it joins those that are open, if it belongs with them.
 func (w *Window) takeGiven() {
-	if w.env.Page == nil || w.screen == nil {
+	p := w.env.Page
+	if p == nil || w.screen == nil {
 		return
 	}
-	if files := w.env.Page.Files(); len(files) > 0 {
-		w.watch(screen.Recordings{Files: files})
+	files := p.Files()
+	if len(files) == 0 {
+		return
 	}
+	isOpen := func(given screen.File) bool {
+		return slices.ContainsFunc(p.Watched, func(open screen.File) bool { return bytes.Equal(open.Data, given.Data) })
+	}
+	if len(p.Watched) > 0 && !slices.ContainsFunc(files, isOpen) {
+		together, err := w.env.Go.Watch(screen.Recordings{Files: slices.Concat(p.Watched, files)})
+		if err == nil {
+			w.Show(together)
+			return
+		}
+	}
+	w.watch(screen.Recordings{Files: files})
 }
 
 func (w *Window) watch(which screen.Recordings) {

@@ -15,7 +15,6 @@ func Main(game Game) {
 	o := Options{Stderr: os.Stderr}
 	var unread, unknown error
 	o.Page, unread = tab.Open()
-	o.Lab = o.Page.Link.Lab
 	o.Overlay = o.Page.Link.Overlay
 	if network := o.Page.Link.Network; network != "" {
 		if err := o.Link.Set(network); err != nil {

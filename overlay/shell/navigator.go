@@ -3,6 +3,9 @@ package shell
 import (
 	"cmp"
 
+	"github.com/hindsight/hindsight/internal/tab"
+	"github.com/hindsight/hindsight/internal/web/weblink"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/lab"
 	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/play"
@@ -30,10 +33,21 @@ func (n navigator) Watch(which screen.Recordings) (screen.Screen, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p := n.env.Page; p != nil {
+		p.Watched = which.Files
+		if which.Round == "" { // no link leads to the player's own files, so a reload asks for them
+			p.Visit(tab.FileScreen, weblink.Link{Rounds: true})
+		}
+	}
 	return viewer.New(n.env, r), nil
 }
 
-func (n navigator) Lab() screen.Screen { return lab.New(n.env, n.game.Lab) }
+func (n navigator) Lab() screen.Screen {
+	if n.env.Page != nil {
+		n.env.Page.Visit(tab.LabScreen, weblink.Link{Lab: true})
+	}
+	return lab.New(n.env, n.game.Lab)
+}
 
 // first returns the screen that the command line, or the link, asks for.
 func (n navigator) first(o Options) screen.Screen {
@@ -43,6 +57,8 @@ func (n navigator) first(o Options) screen.Screen {
 	case o.Lab:
 		return n.Lab()
 	case o.Page != nil:
+		o.Client.Log.Info("arrived", "link", o.Page.Link.On(o.Page.Address()))
+		n.env.Settings.Name = cmp.Or(core.CleanName(o.Page.Kept(tab.KeptName)), o.Settings.Name)
 		return n.Arrive()
 	case o.Play || o.Connect != "" || o.hosts():
 		return n.Join(n.venue(o))

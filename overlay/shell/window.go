@@ -42,6 +42,9 @@ func (o *Options) hosts() bool { return o.Listen != "" || o.Web != nil }
 type Window struct {
 	env                 screen.Env
 	screen              screen.Screen // nil once the player has quit
+	navigator           navigator
+	clicks              clickGuard
+	wentBack            time.Time // when Back was last pressed in a match
 	poller              widget.Poller
 	size                paint.Point // in pixels
 	dense, narrow, full bool        // as of the last frame
@@ -71,6 +74,7 @@ func NewWindow(ctx context.Context, game Game, o Options) (*Window, error) {
 	env.Input = &env.UI.Input
 	nav := navigator{Menus: menu.New(env, game.Menu), env: env, game: &game}
 	env.Go = nav
+	w.navigator = nav
 	w.screen = nav.first(o)
 	env.Toasts.Tell("", o.Trouble)
 	if titles := env.Keys.Displaced(); len(titles) > 0 {
@@ -123,9 +127,15 @@ func (w *Window) Frame(now time.Time, in widget.Input, pads ...controls.PadState
 			"SDL_GAMECONTROLLERCONFIG can give it one."
 		env.Toasts.Tell(core.CleanName(pad.Unmapped)+advice, nil)
 	}
+	w.clicks.filter(now, &in)
 	env.SetDevices(in, pads, now)
 	env.UI.Begin(*env.Input, w.size.X, w.size.Y, w.scale())
-	w.Show(w.screen.Update(env))
+	next := w.screen.Update(env)
+	if next != w.screen && in.Pressed {
+		w.clicks.arm(now, in.Mouse)
+	}
+	w.Show(next)
+	w.followHistory()
 	w.takeGiven()
 	if env.Pressed(controls.FullScreen) {
 		env.ToggleFullScreen()
@@ -147,6 +157,7 @@ func (w *Window) Show(next screen.Screen) {
 	if next != w.screen {
 		w.screen.Close()
 		w.screen = next
+		w.noteScreen()
 	}
 }
 

@@ -212,6 +212,12 @@ func (v *Inspector) toggleSides(env *screen.Env) {
 			"Save it as a clip, and open that beside the round's recording afterwards.", nil)
 		return
 	}
+	if alone && v.info.Client && env.Page != nil {
+		env.Toasts.Tell("Both sides need the server's recording of this round, or another player's clip. "+
+			"Choose one, or drop it on this page.", nil)
+		env.Page.PickFiles()
+		return
+	}
 	if alone && v.info.Client {
 		env.Toasts.Tell("Both sides need the server's recording of this round, or another player's clip, "+
 			"in the same folder as this one.", nil)

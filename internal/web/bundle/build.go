@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -23,12 +23,17 @@ var (
 		"run it from the folder of its source, or use a release archive, which has the page inside")
 	ErrNoWindow = errors.New("this program must build its page from the game's window, and finds no such program: " +
 		"put the server's folder inside the window's, or name the window's package in host.Game.Window")
+	ErrOffline = errors.New("this program must build its page, and cannot download the libraries for that: " +
+		"connect its computer to the internet for a few minutes, or use a release archive, which has the page inside")
 	ErrBuild = errors.New("the page could not be built")
 	ErrCache = errors.New("the page could not be kept in the user's cache folder")
 )
 
 // keepBuilds is how long a build of other source stays in the cache.
 const keepBuilds = 7 * 24 * time.Hour
+
+// offline matches what the go command says when it cannot reach a module's source, or may not try.
+var offline = regexp.MustCompile(`Get "https?://|module lookup disabled by GOPROXY=off`)
 
 func goCommand(ctx context.Context, dir string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
@@ -40,6 +45,8 @@ func goCommand(ctx context.Context, dir string, args ...string) (string, error) 
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", ErrNoGo
+	} else if err != nil && offline.Match(complaint.Bytes()) {
+		return "", ErrOffline
 	} else if err != nil {
 		return "", fmt.Errorf("%w: go %s: %w: %.2000s", ErrBuild, args[0], err, bytes.TrimSpace(complaint.Bytes()))
 	}
@@ -126,12 +133,7 @@ func build(ctx context.Context, src source, dir string) error {
 		return fmt.Errorf("%w: this installation of Go lacks its script for browsers: %w", ErrBuild, err)
 	}
 	code, err := os.ReadFile(wasm)
-	var pack bytes.Buffer
-	z, _ := gzip.NewWriterLevel(&pack, gzip.BestCompression) // the level is sound
-	_, _ = z.Write(code)                                     // to memory
-	err = errors.Join(err, z.Close(),
-		os.WriteFile(filepath.Join(dir, PackName), pack.Bytes(), 0o644),
-		os.WriteFile(filepath.Join(dir, RuntimeName), script, 0o644))
+	err = errors.Join(err, writePacked(dir, code), os.WriteFile(filepath.Join(dir, RuntimeName), script, 0o644))
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrCache, err)
 	}

@@ -17,7 +17,8 @@ import (
 
 // The names of what Build writes.
 const (
-	PackName    = "hindsight.pack" // the client, gzipped; a file host would unpack, or mislabel, a name in .gz
+	PackName    = "hindsight.pack"   // the client, gzipped; a file host would unpack, or mislabel, a name in .gz
+	BrotliName  = "hindsight.brotli" // the same in Brotli, which is smaller
 	RuntimeName = "wasm_exec.js"
 )
 
@@ -41,6 +42,7 @@ var carried fs.FS
 // Client is the game, built for a browser.
 type Client struct {
 	Pack    []byte
+	Brotli  []byte
 	Runtime []byte // Go's own script, which must be of the version that built the rest
 	Size    int    // of Pack, unpacked
 	Version string // changes with the content
@@ -64,7 +66,8 @@ func read(files fs.FS) (*Client, error) {
 	const trailer = 8 // of gzip: a checksum, and the size
 	pack, err := fs.ReadFile(files, PackName)
 	runtime, err2 := fs.ReadFile(files, RuntimeName)
-	err = errors.Join(err, err2)
+	brotli, err3 := fs.ReadFile(files, BrotliName)
+	err = errors.Join(err, err2, err3)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCache, err)
 	} else if len(pack) < trailer {
@@ -72,5 +75,5 @@ func read(files fs.FS) (*Client, error) {
 	}
 	sum := sha256.Sum256(pack)
 	size := int(binary.LittleEndian.Uint32(pack[len(pack)-4:])) // gzip ends with the unpacked size
-	return &Client{Pack: pack, Runtime: runtime, Size: size, Version: fmt.Sprintf("%x", sum[:8])}, nil
+	return &Client{Pack: pack, Brotli: brotli, Runtime: runtime, Size: size, Version: fmt.Sprintf("%x", sum[:8])}, nil
 }

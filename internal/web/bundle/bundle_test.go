@@ -23,7 +23,7 @@ func TestPageNamesNoOtherHost(t *testing.T) {
 		t.Fatalf("the page has only %d files", len(files))
 	}
 	for name, data := range files {
-		if found := regexp.MustCompile(`\w+://\S*|stun:\S*|innerHTML`).Find(data); found != nil {
+		if found := regexp.MustCompile(`\w+://\S*|(stun|turn):[^$]\S*|innerHTML`).Find(data); found != nil {
 			t.Errorf("%s has %s", name, found)
 		}
 	}

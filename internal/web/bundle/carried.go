@@ -6,7 +6,7 @@ import "embed"
 
 // These files are never in the source. scripts/release.sh lays them over it, with go build -overlay.
 //
-//go:embed hindsight.pack wasm_exec.js
+//go:embed hindsight.pack hindsight.brotli wasm_exec.js
 var built embed.FS
 
 func init() { carried = built }

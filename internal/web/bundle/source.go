@@ -80,7 +80,7 @@ func findSource(ctx context.Context, window string) (source, error) {
 func search(ctx context.Context, folders []string, own, window string) (source, error) {
 	for _, dir := range folders {
 		packages, err := list(ctx, dir, "-e", window, own)
-		if errors.Is(err, ErrNoGo) || ctx.Err() != nil {
+		if errors.Is(err, ErrNoGo) || errors.Is(err, ErrOffline) || ctx.Err() != nil {
 			return source{}, err
 		}
 		found := func(p listed) bool { return p.Module != nil && p.Name != "" }

@@ -2,8 +2,10 @@ package bundle
 
 import (
 	"errors"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -74,4 +76,24 @@ func TestFingerprintFollowsTheContentsOfWhatIsBuilt(t *testing.T) {
 	write(t, root, "page_js.go", "package main\n")
 	expect("a file for browsers alone", window, true)
 	expect("another game", source{root: newModule(t, "example.com/other"), path: "example.com/other"}, true)
+}
+
+func TestLibrariesThatCannotBeDownloadedAreToldInPlainWords(t *testing.T) {
+	root := newModule(t, "example.com/game")
+	write(t, root, "go.mod", "module example.com/game\n\ngo 1.26\n\nrequire example.com/lib v1.0.0\n")
+	const sum = " h1:47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=\n"
+	write(t, root, "go.sum", "example.com/lib v1.0.0"+sum+"example.com/lib v1.0.0/go.mod"+sum)
+	gone := httptest.NewServer(nil)
+	gone.Close()
+	t.Setenv("GOMODCACHE", t.TempDir())
+	for _, proxy := range []string{gone.URL, "off"} {
+		t.Setenv("GOPROXY", proxy)
+		src, err := search(t.Context(), []string{root}, "example.com/game/server", "example.com/game")
+		if err == nil {
+			_, err = src.fingerprint(t.Context())
+		}
+		if !errors.Is(err, ErrOffline) || strings.Contains(err.Error(), "example.com") {
+			t.Errorf("with the proxy %s the error is %v, want only that %v", proxy, err, ErrOffline)
+		}
+	}
 }

@@ -20,8 +20,11 @@ globalThis.sessionStorage = {
   setItem: (name, value) => stored.set(name, value),
   removeItem: (name) => stored.delete(name),
 };
-const { browser } = await import("./browser.js");
-browser.keep("playing", "/?room=attic");
+globalThis.BroadcastChannel = class {};
+const { keep } = await import("./storage.js");
+keep("playing", "/?room=attic");
+keep("name", "Ada");
+keep("game muted", "Bo");
 listeners.pagehide();
 console.log([...stored.values()].join());
 `
@@ -30,12 +33,11 @@ func TestTabKeepsItsSeatAndDropsAPasswordThatWasLeftThere(t *testing.T) {
 	if _, err := exec.LookPath("node"); err != nil {
 		t.Skip("the page's script needs node to run")
 	}
-	script := Page("Game")["browser.js"]
+	script := Page("Game")["storage.js"]
 	dir := t.TempDir()
 	for name, text := range map[string]string{
 		"package.json": `{"type": "module"}`,
-		"browser.js":   string(script),
-		"link.js":      "export function dial() {}",
+		"storage.js":   string(script),
 		"reload.js":    reload,
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
@@ -43,7 +45,7 @@ func TestTabKeepsItsSeatAndDropsAPasswordThatWasLeftThere(t *testing.T) {
 		}
 	}
 	out, err := exec.CommandContext(t.Context(), "node", filepath.Join(dir, "reload.js")).CombinedOutput()
-	const want = `{"token 01 false":"ab","playing":"/?room=attic"}`
+	const want = `{"token 01 false":"ab","playing":"/?room=attic","name":"Ada","game muted":"Bo"}`
 	if got := strings.TrimSpace(string(out)); got != want || err != nil {
 		t.Errorf("the storage holds %s (%v), want %s", got, err, want)
 	}

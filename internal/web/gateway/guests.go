@@ -20,8 +20,6 @@ const (
 	maxCarriers        = 1024
 	// crowdedPerHost holds once half of those are taken, since holding one takes no password.
 	crowdedPerHost = 2
-	// A guest's address is their real IP address with a port below this, which no system gives to a client.
-	portLimit = hosts.FirstIntroducedPagePort
 
 	packetRate  = 500 // a second, from one guest: four times what a client sends at the most
 	queueLength = 64  // packets on their way to one guest
@@ -36,6 +34,20 @@ type Guest struct {
 	Addr netip.Addr // the real one
 	// ID is the page's own random name. With it, a new carrier takes over from an old one without the server noticing.
 	ID string
+
+	introduced bool // Addr is known on a relay's word
+}
+
+// IsID reports whether a text will do as a page's ID.
+func IsID(text string) bool { return len(text) >= 16 && len(text) <= 64 }
+
+// portAt returns one of the ports that a guest of this kind may be given, by any number.
+func (g Guest) portAt(n int) uint16 {
+	first, end := hosts.FirstPagePort, hosts.FirstIntroducedPagePort
+	if g.introduced {
+		first, end = hosts.FirstIntroducedPagePort, hosts.FirstRelayedPort
+	}
+	return uint16(first + n%(end-first))
 }
 
 type guest struct {
@@ -56,20 +68,21 @@ func (g *guest) send(packet []byte) {
 	}
 }
 
-// guests gives each guest an address for as long as they have a carrier.
+// guests gives each guest an address for as long as they have a carrier: their real IP address, with a port that no system gives
+// to a client.
 type guests struct {
 	mu       sync.RWMutex
 	byName   map[Guest]*guest
 	byAddr   map[netip.AddrPort]*guest
 	perHost  map[netip.Prefix]int
 	total    int
-	port     uint16 // the last that was given
+	given    int // how many ports have been
 	closed   bool
 	carriers sync.WaitGroup
 }
 
 func (t *guests) at(addr netip.AddrPort) *guest {
-	if addr.Port() >= portLimit {
+	if addr.Port() >= hosts.FirstRelayedPort {
 		return nil
 	}
 	t.mu.RLock()
@@ -91,8 +104,8 @@ func (t *guests) enter(who Guest) (*guest, error) {
 	}
 	g := t.byName[who]
 	for g == nil {
-		t.port = t.port%(portLimit-1) + 1
-		addr := netip.AddrPortFrom(who.Addr, t.port)
+		addr := netip.AddrPortFrom(who.Addr, who.portAt(t.given))
+		t.given++
 		if t.byAddr[addr] == nil {
 			g = &guest{Guest: who, addr: addr, packets: rate.NewLimiter(packetRate, packetRate)}
 			t.byName[who], t.byAddr[addr] = g, g

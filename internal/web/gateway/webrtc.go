@@ -115,24 +115,18 @@ func (g *Gateway) Answer(ctx context.Context, who Guest, offer string) (answer s
 }
 
 // WithoutPrivateAddresses returns an answer that names only the server's public addresses, which may be none.
-func WithoutPrivateAddresses(answer string) string {
+func WithoutPrivateAddresses(answer string) string { return keepCandidates(answer, hosts.IsPublic) }
+
+func keepCandidates(answer string, keep func(netip.Addr) bool) string {
 	var kept strings.Builder
 	for line := range strings.Lines(answer) {
 		candidate, isCandidate := strings.CutPrefix(line, "a=candidate:")
-		if !isCandidate || isPublic(strings.TrimSpace(candidate)) {
+		addr, hasAddress := candidateAddress(candidate)
+		if !isCandidate || hasAddress && keep(addr.Addr()) {
 			kept.WriteString(line)
 		}
 	}
 	return kept.String()
-}
-
-func isPublic(candidate string) bool {
-	parsed, err := ice.UnmarshalCandidate(candidate)
-	if err != nil {
-		return false
-	}
-	addr, err := netip.ParseAddr(parsed.Address())
-	return err == nil && hosts.IsPublic(addr)
 }
 
 func negotiate(ctx context.Context, peer *webrtc.PeerConnection, offer string) (string, error) {

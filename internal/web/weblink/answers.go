@@ -13,6 +13,7 @@ type Site struct {
 
 	Wasm   string `json:"wasm,omitempty"`   // the game's address, from the page's
 	Packed bool   `json:"packed,omitempty"` // the page must gunzip that itself
+	Brotli string `json:"brotli,omitempty"` // the address of a smaller file, for a page that can unpack Brotli itself
 	Size   int    `json:"size,omitempty"`   // in bytes, unpacked
 
 	Server *Server `json:"server,omitempty"` // nil on a static site
@@ -31,6 +32,8 @@ type Round struct {
 	Date    time.Time `json:"date"`
 	Room    string    `json:"room"`
 	Map     string    `json:"map"`
+	Mode    string    `json:"mode,omitempty"`
+	Result  string    `json:"result,omitempty"` // in the game's words, such as "Blue won 3–1"
 	Seconds float64   `json:"seconds"`
 	People  []string  `json:"people"`
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hindsight/hindsight/netcode/invite"
 )
 
 // Link is what the address of the page asks for. The zero value asks for nothing special.
@@ -23,12 +25,29 @@ type Link struct {
 	Rounds, Lab bool // the list of finished rounds, or the lab
 	Overlay     bool
 	Network     string // a simulated link, as the -link flag has it
+
+	// Invite is the fragment, if that is an invite, sound or not. A browser sends a fragment to no server.
+	Invite string
 }
 
 var roundID = regexp.MustCompile(`^[0-9a-f]{8}$`)
 
-// Parse reads the query of an address. It passes over names that it does not know, since chat programs add their own.
-func Parse(query string) (Link, error) {
+// Parse reads the query and the fragment of an address. It passes over names that it does not know, since chat programs add
+// their own.
+func Parse(link string) (Link, error) {
+	query, fragment, _ := strings.Cut(link, "#")
+	l, err := parseQuery(query)
+	unescaped, unsound := url.PathUnescape(fragment)
+	if unsound != nil {
+		unescaped = fragment
+	}
+	if invite.Is(unescaped) {
+		l.Invite = unescaped
+	}
+	return l, err
+}
+
+func parseQuery(query string) (Link, error) {
 	q, _ := url.ParseQuery(strings.TrimPrefix(query, "?")) // it keeps what is sound
 	on := func(name string) bool { return q.Has(name) && q.Get(name) != "0" && q.Get(name) != "false" }
 	l := Link{
@@ -74,8 +93,11 @@ func (l Link) On(page string) string {
 	add(l.Lab, "lab")
 	add(l.Overlay, "overlay")
 	add(l.Network != "", "link="+url.QueryEscape(l.Network))
-	if parts == nil {
-		return page
+	if parts != nil {
+		page += "?" + strings.Join(parts, "&")
 	}
-	return page + "?" + strings.Join(parts, "&")
+	if l.Invite != "" {
+		page += "#" + url.PathEscape(l.Invite)
+	}
+	return page
 }

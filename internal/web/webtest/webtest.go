@@ -20,10 +20,14 @@ import (
 	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/passwords"
+	"github.com/hindsight/hindsight/netcode/replay"
 )
 
 // Game stands in for the client, whose real build takes a minute.
 const Game = "\x00asm, and so on"
+
+// Brotli stands in for its smaller file.
+const Brotli = "less of it"
 
 // Load is for web.Config.
 func Load(context.Context) (*bundle.Client, error) {
@@ -31,7 +35,7 @@ func Load(context.Context) (*bundle.Client, error) {
 	z := gzip.NewWriter(&pack)
 	_, _ = io.WriteString(z, Game) // to memory
 	err := z.Close()
-	return &bundle.Client{Pack: pack.Bytes(), Runtime: []byte("// Go"), Size: len(Game), Version: "1234"}, err
+	return &bundle.Client{Pack: pack.Bytes(), Brotli: []byte(Brotli), Runtime: []byte("// Go"), Size: len(Game), Version: "1234"}, err
 }
 
 // Setup is a server's choices.
@@ -55,6 +59,11 @@ func Serve(t *testing.T, change func(*Setup)) *Server {
 		Web:    web.Config{Host: "127.0.0.1", Title: "Hindsight", Load: Load, Copy: match.UsualGame().SharedCopy},
 		Server: netcode.ServerConfig{Name: "Cellar"},
 		Match:  match.Defaults(),
+	}
+	s.Web.Lookup = func(context.Context, string, string) ([]netip.Addr, error) { return nil, nil }
+	s.Web.Outcome = func(r *replay.Recording) (mode, result string) {
+		outcome := match.UsualGame().Outcome(r)
+		return outcome.Mode, outcome.Text
 	}
 	s.Match.Bots, s.Match.Record = 0, t.TempDir()
 	if change != nil {
@@ -131,3 +140,12 @@ func (s Socket) Close() error { return s.Conn.Close(websocket.StatusNormalClosur
 
 // Carrier names it.
 func (Socket) Carrier() string { return "WebSocket" }
+
+// Connect has nothing to do, since it is open.
+func (Socket) Connect() {}
+
+// Problem implements tab.Socket.
+func (Socket) Problem() string { return "" }
+
+// Refused implements tab.Socket.
+func (Socket) Refused() bool { return false }

@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/play"
+	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/settings"
 	"github.com/hindsight/hindsight/overlay/shell"
 	"github.com/hindsight/hindsight/overlay/widget"
@@ -26,9 +27,10 @@ type Window struct {
 	// SecondPad, unless it is nil, is another gamepad.
 	SecondPad *controls.PadState
 
-	t      *testing.T
-	mouse  paint.Point
-	offset time.Duration // added to the real time, for screens that have no connection
+	t       *testing.T
+	mouse   paint.Point
+	clicked screen.Screen // the last that Click has clicked on
+	offset  time.Duration // added to the real time, for screens that have no connection
 }
 
 // Open marks a test as parallel, and gives it a window that hosts on loopback only. change may be nil.
@@ -128,10 +130,22 @@ func (w *Window) Click(texts ...string) {
 		if i < 0 {
 			w.t.Fatalf("%q is not on the screen: %s", text, w.Text())
 		}
+		if w.Screen() != w.clicked { // a hand moves between two clicks, or they would be a double click
+			w.mouse = paint.Point{}
+			w.Step(widget.Input{})
+		}
+		w.clicked = w.Screen()
 		w.mouse = labels[i].Box.Centre()
 		w.Step(widget.Input{})
 		w.Step(widget.Input{Pressed: true, Down: true})
 	}
+}
+
+// DoubleClick clicks on a label, and at once again on whatever is there by then.
+func (w *Window) DoubleClick(text string) {
+	w.t.Helper()
+	w.Click(text)
+	w.Step(widget.Input{Pressed: true, Down: true})
 }
 
 // Until runs frames while real sockets and goroutines do their part. The limit only ends a test that has failed.

@@ -1,14 +1,11 @@
 package arena_test
 
 import (
-	"context"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -19,107 +16,30 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/tab"
-	"github.com/hindsight/hindsight/internal/web/weblink"
 	"github.com/hindsight/hindsight/internal/web/webtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/shell"
-	"github.com/hindsight/hindsight/overlay/widget"
 )
-
-// browser stands in for the page's script, before a real server.
-type browser struct {
-	t      *testing.T
-	server *webtest.Server // nil for a static site
-
-	mu     sync.Mutex
-	values map[string]string
-	files  []tab.File
-	tell   func(bool)
-}
-
-func (b *browser) Dial() tab.Socket {
-	socket, err := b.server.Dial(context.Background(), "", nil)
-	if err != nil {
-		b.t.Error(err)
-	}
-	return socket
-}
-
-func (b *browser) Get(ctx context.Context, path, authorization string) (tab.Response, error) {
-	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, b.server.URL+path, nil)
-	request.Header.Set("Authorization", authorization)
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return tab.Response{}, err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	return tab.Response{Status: response.StatusCode, Challenge: response.Header.Get("WWW-Authenticate"), Body: body}, err
-}
-
-func (b *browser) Keep(name, value string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.values[name] = value
-}
-
-func (b *browser) Kept(name string) string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.values[name]
-}
-
-func (b *browser) Files() (files []tab.File) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	files, b.files = b.files, nil
-	return files
-}
-
-func (b *browser) drop(name string, data string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.files = []tab.File{{Name: name, Data: []byte(data)}}
-}
-
-func (b *browser) ReadSettings() string              { return b.Kept("settings") }
-func (b *browser) WriteSettings(text string) error   { b.Keep("settings", text); return nil }
-func (b *browser) Address() string                   { return "http://cellar.example/" }
-func (b *browser) SetQuery(query string)             { b.Keep("query", query) }
-func (b *browser) Follow(tell func(bool)) func()     { b.tell = tell; return func() {} }
-func (b *browser) PickFiles()                        {}
-func (b *browser) Download(name string, data []byte) { b.Keep(filepath.Ext(name), string(data)) }
-
-func (b *browser) page(password bool) *tab.Page {
-	b.values = map[string]string{}
-	if b.server == nil {
-		return &tab.Page{Browser: b}
-	}
-	return &tab.Page{Browser: b, Server: &weblink.Server{Name: "Cellar", Password: password, Rounds: true}}
-}
 
 func TestGuestGivesANameAndThePasswordAndAHiddenTabIsAway(t *testing.T) {
 	b := &browser{t: t}
 	w := windowtest.Open(t, func(o *shell.Options) {
 		b.server = webtest.Serve(t, func(s *webtest.Setup) { s.Server.Password = "open sesame" })
-		o.Page = b.page(true)
-		o.Page.Link.Room = "attic"
+		o.Page = b.pageAt("?room=attic", true)
 	})
-	w.See("Join Cellar", "the room attic")
-	w.TypeText("<b>Ada")
-	w.Press(ebiten.KeyTab)
-	w.TypeText("guess")
-	w.Press(ebiten.KeyEnter)
-	w.See("That password is wrong.")
-	w.TypeText("open sesame")
-	w.Press(ebiten.KeyEnter)
+	if q := b.answer(w, tab.Answer{Name: "<b>Ada", Password: "guess"}); q.Server != "Cellar" || q.Room != "attic" || !q.Locked {
+		t.Errorf("the form asks %+v, want Cellar's password for the attic", q)
+	}
+	if q := b.answer(w, tab.Answer{Name: "<b>Ada", Password: "open sesame"}); q.Fault != "That password is wrong." || q.Password != "" {
+		t.Errorf("the form then asks %+v, want it to call the password wrong, and to have dropped it", q)
+	}
 	w.Playing()
 	w.Press(ebiten.KeyF3)
 	w.See("over WebSocket")
-	if saved, err := prefs.Format().Parse(b.ReadSettings()); saved.Name != "<b>Ada" || err != nil || b.Kept("query") != "?room=attic" {
-		t.Errorf("the name that lasts is %q (%v), and the address ends in %q", saved.Name, err, b.Kept("query"))
+	if saved, err := prefs.Format().Parse(b.ReadSettings()); saved.Name != "<b>Ada" || err != nil || b.Entry().Link != "?room=attic" {
+		t.Errorf("the name that lasts is %q (%v), and the address ends in %q", saved.Name, err, b.Entry().Link)
 	}
 	for _, hidden := range []bool{true, false} {
 		b.tell(hidden)
@@ -150,7 +70,7 @@ func TestReloadGetsTheSeatBackThoughThePasswordIsNeverStored(t *testing.T) {
 			t.Errorf("the browser keeps %q as %q, want no password", value, name)
 		}
 	}
-	reloaded := &tab.Page{Browser: b, Server: page.Server, Link: weblink.Link{Room: "attic"}}
+	reloaded, _ := tab.NewPage(b, page.Server)
 	venue, playing := (&screen.Config{Page: reloaded}).Reloaded()
 	if !playing || venue.Password != "" {
 		t.Fatalf("the reloaded page has %+v, %t, want its match without a password", venue, playing)
@@ -184,7 +104,7 @@ func TestStaticSiteOffersWhatAPageCanDoAndPlaysItsOwnDownloads(t *testing.T) {
 	b := &browser{t: t}
 	w := windowtest.Open(t, func(o *shell.Options) { o.Page = b.page(false) })
 	w.See("Play against bots", "Lab")
-	for _, label := range []string{"Host", "Find games", "Join", "Quit"} {
+	for _, label := range []string{"Host", "Find games", "Join by address", "Quit"} {
 		if strings.Contains(w.Text(), label) {
 			t.Errorf("the menu offers %s:\n%s", label, w.Text())
 		}
@@ -250,19 +170,21 @@ func TestLinkOpensAFinishedRoundAtItsShotForThoseWithThePassword(t *testing.T) {
 	w := windowtest.Open(t, func(o *shell.Options) {
 		b.server = webtest.Serve(t, func(s *webtest.Setup) { s.Server.Password = "open sesame" })
 		finished, running = finishRound(t, b.server, "open sesame")
-		o.Page = b.page(true)
-		o.Page.Link = weblink.Link{Round: finished, Shot: 1}
+		o.Page = b.pageAt("?shot=1&round="+finished, true)
 	})
 	w.See("need its password")
 	w.TypeText("guess")
 	w.Press(ebiten.KeyEnter)
 	w.See("That password is wrong.")
+	if strings.Contains(w.Text(), "•") {
+		t.Errorf("the refused password is still in the form: %s", w.Text())
+	}
 	w.TypeText("open sesame")
 	w.Press(ebiten.KeyEnter)
 	w.See("Shot inspector", "1, on tick")
-	b.SetQuery("")
+	b.SetEntry(tab.Entry{Screen: tab.RoundsScreen}, false)
 	w.Click("Copy link")
-	if got, want := b.Kept("query"), "?round="+finished+"&shot=1"; got != want {
+	if got, want := b.Entry().Link, "?round="+finished+"&shot=1"; got != want {
 		t.Errorf("the link is %q, want %q", got, want)
 	}
 
@@ -313,25 +235,4 @@ func TestRoundsThatWerePrivateStaySoUnderAnotherServerOnTheFolder(t *testing.T) 
 			t.Errorf("a round that was %s gives %v", name, err)
 		}
 	}
-}
-
-func TestPhoneWatchesWithItsFingersAndNeverShowsThePassword(t *testing.T) {
-	b := &browser{t: t}
-	w := windowtest.Open(t, func(o *shell.Options) {
-		b.server = webtest.Serve(t, func(s *webtest.Setup) { s.Server.Password, s.Server.MaxSpectators = "open sesame", 1 })
-		o.Page = b.page(true)
-		o.Page.Phone = true
-	})
-	w.See("about to watch")
-	w.Click("Watch")
-	w.See("This game needs a password.")
-	w.Frame(time.Now(), widget.Input{Composing: "open"}, w.Pad)
-	if text := w.Text(); strings.Contains(text, "open") || !strings.Contains(text, "••••") {
-		t.Errorf("while the keyboard composes a password, the form shows:\n%s", text)
-	}
-	w.TypeText("open sesame")
-	w.Click("Watch")
-	w.See("The camera chooses")
-	w.Click("Menu")
-	w.See("Back to the game")
 }

@@ -20,7 +20,6 @@ func Config() menu.Config {
 		NewChooser:   newChoice,
 		SettingsRows: prefs.Rows(),
 		Help:         help,
-		Outcome:      outcome,
 	}
 }
 

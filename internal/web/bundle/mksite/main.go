@@ -26,7 +26,10 @@ func run(args []string) error {
 	files := bundle.Page(args[1])
 	files[bundle.PackName] = client.Pack
 	files[bundle.RuntimeName] = client.Runtime
-	files["site.json"], err = json.Marshal(weblink.Site{Wasm: bundle.PackName + "?v=" + client.Version, Packed: true, Size: client.Size})
+	files[bundle.BrotliName] = client.Brotli
+	version := "?v=" + client.Version
+	site := weblink.Site{Wasm: bundle.PackName + version, Packed: true, Brotli: bundle.BrotliName + version, Size: client.Size}
+	files["site.json"], err = json.Marshal(site)
 	err = errors.Join(err, os.MkdirAll(args[0], 0o755))
 	for name, data := range files {
 		if err == nil {

@@ -1,33 +1,15 @@
 // This file is what the game asks of the browser. internal/tab/browser_js.go is the other side.
+import { ask, dismiss, isCovered, takeAnswer } from "./cover.js";
 import { dial } from "./link.js";
+import { keep, kept, readSettings, writeSettings } from "./storage.js";
 
 const maxFile = 256e6;
-// One address may serve different games in turn, so what is stored is named by the game's title.
-const game = document.title.toLowerCase();
-const key = (name) => `${game} ${location.pathname} ${name}`;
-
-// What holds a seat is in the tab's storage only between a page and its reload. A duplicate of a tab gets a copy of that
-// storage, and must not get the seat with it.
-// The browser may write that storage to disk, so it gets only tokens and the link to the match. Whatever else is found there,
-// such as a password, is dropped.
-let kept = {};
-const storable = (values) => Object.fromEntries(Object.entries(values).filter(([name]) => name === "playing" || name.startsWith("token ")));
-function takeKept() {
-  try {
-    kept = storable(JSON.parse(sessionStorage.getItem(key("tab"))) ?? kept);
-    sessionStorage.removeItem(key("tab"));
-  } catch {
-    // Without storage, a reload is a new player.
-  }
-}
-takeKept();
-addEventListener("pageshow", takeKept);
-addEventListener("pagehide", () => sessionStorage.setItem(key("tab"), JSON.stringify(storable(kept))));
 
 // The game takes every key. These stay the browser's: reload, the address bar and tabs. Both get the keys for pasting, since
 // a page can read the clipboard only in the event that follows them.
 let [pasting, pasted] = [false, ""];
 addEventListener("keydown", (e) => {
+  if (isCovered()) return;
   const command = (e.ctrlKey || e.metaKey) && !e.altKey ? e.key.toLowerCase() : "";
   if (["r", "l", "t", "tab"].includes(command)) e.stopPropagation();
   if (["F1", "F3", "F4", "F5", "F8"].includes(e.key)) e.preventDefault(); // a text field would leave them to the browser
@@ -53,31 +35,48 @@ addEventListener("drop", (e) => {
   offer(e.dataTransfer.files);
 }, true);
 
+// The game follows Back and Forward. Another invite is another server, though the browser loads nothing for it.
+let moved = false;
+let fragment = location.hash;
+addEventListener("popstate", () => {
+  if (location.hash === fragment) moved = true;
+  else location.reload();
+});
+const entry = () => ({ screen: history.state?.screen ?? "", link: location.search + location.hash });
+
+let unsaved = 0; // recordings that exist only in the game's memory
+addEventListener("beforeunload", (e) => {
+  if (unsaved > 0) e.preventDefault();
+});
+
 const refocus = () => document.querySelector("canvas")?.focus();
 
 export const browser = {
   dial,
-  keep: (name, value) => (kept[name] = value),
-  kept: (name) => kept[name] ?? "",
-  readSettings() {
-    try {
-      return localStorage.getItem(`${game} settings`) ?? "";
-    } catch {
-      return "";
-    }
-  },
-  // writeSettings returns why it has failed, or nothing.
-  writeSettings(text) {
-    try {
-      localStorage.setItem(`${game} settings`, text);
-      return "";
-    } catch (error) {
-      return error.message;
-    }
-  },
+  keep,
+  kept,
+  readSettings,
+  writeSettings,
+  ask: (question) => ask(JSON.parse(question)),
+  takeAnswer,
+  dismiss,
   address: () => location.origin + location.pathname,
-  query: () => location.search,
-  setQuery: (query) => history.replaceState(null, "", location.pathname + query),
+  entry,
+  setEntry(screen, link, isNew) {
+    history[isNew ? "pushState" : "replaceState"]({ screen }, "", location.pathname + link);
+    fragment = location.hash;
+  },
+  takeMove() {
+    const had = moved;
+    moved = false;
+    return had;
+  },
+  load(link) {
+    history.pushState(null, "", location.pathname + link);
+    location.reload();
+  },
+  forward: () => history.forward(),
+  holdUnsaved: (change) => (unsaved += change),
   pasted: () => pasted,
   phone: () => !matchMedia("(any-pointer: fine)").matches && matchMedia("(any-pointer: coarse)").matches,
   hidden: () => document.hidden,

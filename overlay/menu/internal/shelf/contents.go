@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -17,16 +18,10 @@ import (
 type Contents struct {
 	Playable  bool // if not, nothing else is known
 	Info      replay.Info
-	Outcome   Outcome
+	Outcome   host.Outcome
 	OtherGame string // the name of its game, unless that is the shelf's
 
 	temporaryName string // under which a budget may remove it; empty if none would
-}
-
-// Outcome is how things stood when a recording ended, in the game's words. It is zero if that is not known.
-type Outcome struct {
-	Text  string
-	Final bool
 }
 
 // readContents reads a file. It may run on any goroutine, since it uses only fields that never change.

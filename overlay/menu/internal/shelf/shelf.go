@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -20,8 +21,8 @@ import (
 type Shelf struct {
 	// These must not change once it has been polled.
 	Dir   string
-	Game  *core.Game                      // the program's own
-	Judge func(*replay.Recording) Outcome // for that game's recordings; it may be nil
+	Game  *core.Game                           // the program's own
+	Judge func(*replay.Recording) host.Outcome // for that game's recordings; it may be nil
 
 	Files  []*File // newest first
 	Listed bool    // Files and Err are known

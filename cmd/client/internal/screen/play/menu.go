@@ -71,7 +71,7 @@ func (p *Screen) describe(who host.Person) string {
 
 func (p *Screen) personEntries(env *screen.Env, who host.Person) []play.Entry {
 	muted := p.chat.muted[who.Name]
-	mute := play.Entry{Label: "Mute their chat", Do: func() { p.chat.muted[who.Name] = !muted }}
+	mute := play.Entry{Label: "Mute their chat", Do: func() { p.chat.mute(env, who.Name, !muted) }}
 	if muted {
 		mute.Label = "Show their chat again"
 	}

@@ -1,4 +1,4 @@
-package menus
+package match
 
 import (
 	"cmp"
@@ -6,23 +6,23 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/replay"
-	"github.com/hindsight/hindsight/overlay/menu"
 )
 
 // outcome says how a recording of the arena ended.
-func outcome(r *replay.Recording) menu.Outcome {
-	world, err := match.WorldOf(r.Info())
+func outcome(r *replay.Recording) host.Outcome {
+	world, err := WorldOf(r.Info())
 	if err != nil {
-		return menu.Outcome{}
+		return host.Outcome{}
 	}
 	ended := resultOf(r, world)
-	return menu.Outcome{Text: resultText(ended), Final: ended.Final}
+	return host.Outcome{Mode: ended.Mode.Title(), Text: resultText(ended), Final: ended.Final}
 }
 
 // result is how things stood when a recording ended.
 type result struct {
+	Mode game.Mode
 	// Final says that the recording is a server's, and holds a round from its start to its result. Only then has Best
 	// won, rather than led.
 	Final bool
@@ -70,17 +70,18 @@ func resultOf(r *replay.Recording, world *game.World) result {
 	last := r.Frames(info.Duration, 0, 0)[0]
 	var scene game.Scene
 	scene.Read(world, 0, last.Items)
-	var standing result
+	standing := result{Mode: scene.Round.Mode}
 	if round := scene.Round; round.Mode.HasTeams() {
 		orange, blue := round.Score(game.Orange), round.Score(game.Blue)
-		standing = result{Best: round.Leader().String(), Score: fmt.Sprintf("%d–%d", max(orange, blue), min(orange, blue))}
+		standing.Best = round.Leader().String()
+		standing.Score = fmt.Sprintf("%d–%d", max(orange, blue), min(orange, blue))
 	}
 	for i := range last.Events {
 		e := &last.Events[i]
 		// A player who comes back is told again of the round before, while the next is running.
 		if e.Kind == game.EventResult && scene.Round.Over && !info.Client && opensRound(r, world) {
 			told := game.ResultOf(e)
-			return result{Final: true, Best: told.Winner, Kills: told.WinnerKills, Score: standing.Score}
+			return result{Mode: standing.Mode, Final: true, Best: told.Winner, Kills: told.WinnerKills, Score: standing.Score}
 		}
 	}
 	if standing.Score != "" {
