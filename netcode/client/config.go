@@ -28,6 +28,9 @@ type Config struct {
 	Credential string
 	// Spectate asks to watch without a seat. Such a client predicts nothing, and sends no input or request.
 	Spectate bool
+	// Sleeps says that the device may stop the client for minutes without warning, as a phone does when its screen is
+	// locked. The server then keeps the seat for its SleepGrace.
+	Sleeps bool
 
 	// Tokens keeps the seat's resume token where a relaunched client can find it. Without it, only this Client can
 	// resume the seat. Receive calls it without holding up the other methods, so it may be slow.

@@ -67,6 +67,7 @@ func newSession(config *Config, addrs []netip.AddrPort, now time.Time, send core
 			Room:       config.Room,
 			Credential: config.Credential,
 			Spectate:   config.Spectate,
+			Sleeps:     config.Sleeps,
 		},
 		password: config.Password,
 		trust:    trust{key: config.ServerKey},

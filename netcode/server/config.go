@@ -41,6 +41,9 @@ type Config struct {
 	Timeout      time.Duration // silence that ends a connection, from 1 s to 1 min; default 5 s
 	Grace        time.Duration // silence that ends a seat, from 3 s to 5 min; default 30 s
 	Linger       time.Duration // how long a seat outlasts its player's quitting; default 3 s
+	// SleepGrace takes the place of a shorter Grace for a client that says that it may be put to sleep, as a phone does. It
+	// is at most 5 min, and the default is 3 min.
+	SleepGrace time.Duration
 	// MaxRewind is the oldest that a shot's view may be, at most 1 s. The default is 300 ms. A hit that is no ray may also be
 	// judged on what its shooter's screen predicted from a snapshot up to 100 ms older. If it is negative, nothing is rewound
 	// or predicted, and every hit is judged in the present.
@@ -138,6 +141,7 @@ func (c Config) withDefaults() (Config, error) {
 	c.SnapshotRate = cmp.Or(c.SnapshotRate, c.Game.Rate())
 	c.MaxRewind = max(cmp.Or(c.MaxRewind, 300*time.Millisecond), 0)
 	c.Timeout, c.Grace = cmp.Or(c.Timeout, 5*time.Second), cmp.Or(c.Grace, 30*time.Second)
+	c.SleepGrace = cmp.Or(c.SleepGrace, 3*time.Minute)
 	c.Linger = cmp.Or(c.Linger, 3*time.Second)
 	c.MaxIdle = cmp.Or(c.MaxIdle, 3*time.Minute)
 	c.LargeViewRate = cmp.Or(c.LargeViewRate, 200_000)
@@ -176,6 +180,8 @@ func (c Config) withDefaults() (Config, error) {
 		return c, fmt.Errorf("the timeout must be from 1s to 1m, not %v", c.Timeout)
 	case c.Grace < minGrace || c.Grace > 5*time.Minute:
 		return c, fmt.Errorf("the grace period must be from %v, which a client needs to resume, to 5m, not %v", minGrace, c.Grace)
+	case c.SleepGrace < 0 || c.SleepGrace > 5*time.Minute:
+		return c, fmt.Errorf("the grace period for a device that sleeps must be at most 5m and not negative, not %v", c.SleepGrace)
 	}
 	return c, nil
 }
@@ -188,4 +194,12 @@ func (c Config) Validate() error {
 
 func (c *Config) snapshotEvery() schema.Tick {
 	return schema.Tick(c.Game.Rate() / c.SnapshotRate)
+}
+
+// graceFor returns the silence that ends a place, for a client that may be put to sleep or for one that may not.
+func (c *Config) graceFor(sleeps bool) time.Duration {
+	if sleeps {
+		return max(c.Grace, c.SleepGrace)
+	}
+	return c.Grace
 }

@@ -27,6 +27,7 @@ type presence struct {
 	addr    netip.AddrPort // likewise
 	contact time.Time      // when both directions last worked
 	away    bool
+	sleeps  bool      // their client has said that it may be put to sleep
 	absent  time.Time // since when the client has said that nobody is at its controls; zero if it does not
 	quitted time.Time // zero unless the player has quit
 	savedBy uint64    // the write of the checkpoint that first has their place, or zero if a restore gave them that
@@ -52,9 +53,10 @@ func (p *presence) attend(now time.Time, present bool) {
 }
 
 // connect notes a new connection.
-func (p *presence) connect(now time.Time, conn *transport.Conn) {
-	p.serial = conn.Serial()
-	p.addr = conn.Addr()
+func (p *presence) connect(now time.Time, a *arrival) {
+	p.serial = a.conn.Serial()
+	p.addr = a.conn.Addr()
+	p.sleeps = a.join.Sleeps
 	p.contact = now
 	p.quitted = time.Time{}
 	p.attend(now, true)
@@ -99,7 +101,7 @@ func (p *presence) lapsed(now time.Time, silence time.Duration, config *Config) 
 	switch quit := !p.quitted.IsZero(); {
 	case quit && now.Sub(p.quitted) >= config.Linger:
 		return core.ErrQuit
-	case !quit && silence > config.Grace:
+	case !quit && silence > config.graceFor(p.sleeps):
 		return core.ErrSeatExpired
 	}
 	return 0
@@ -183,7 +185,7 @@ func (r *Room) repeatNews(p *player) {
 func (r *Room) connect(p *player, a *arrival, resumed bool) {
 	p.viewer = newViewer(a, p.id, &p.viewpoint)
 	r.viewers = append(r.viewers, p.viewer)
-	p.presence.connect(r.now, a.conn)
+	p.presence.connect(r.now, a)
 	p.inputs.reconnect()
 	if p.partner != nil {
 		p.shareViewer()
@@ -191,6 +193,7 @@ func (r *Room) connect(p *player, a *arrival, resumed bool) {
 	r.seats.changed = true
 	r.welcome(p.viewer, stream{setup: r.sim.setup, reader: p.id}, protocol.Welcome{
 		Seat: p.id, Resumed: resumed, NextRequest: p.requests.next, Outcomes: r.confirmed(p), Partner: p.partnerNews(0),
+		Grace: r.shared.config.graceFor(a.join.Sleeps),
 	})
 }
 

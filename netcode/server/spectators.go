@@ -93,8 +93,8 @@ func (r *Room) admitSpectator(a *arrival) {
 	s.disconnect(r.now, core.ErrReplaced)
 	s.follow(a.join.Watch)
 	s.viewer = newViewer(a, 0, &s.viewpoint)
-	s.presence.connect(r.now, a.conn)
-	r.welcome(s.viewer, r.streamOf(s), protocol.Welcome{Resumed: resumed})
+	s.presence.connect(r.now, a)
+	r.welcome(s.viewer, r.streamOf(s), protocol.Welcome{Resumed: resumed, Grace: r.shared.config.graceFor(a.join.Sleeps)})
 	s.viewer.write(r.now, g.roster.whole)
 	s.viewer.write(r.now, g.roster.pings)
 	r.Log().Info("watching", "name", s.name, "conn", a.conn.Serial(), "addr", a.conn.Addr(), "resumed", resumed)
@@ -138,7 +138,7 @@ func (r *Room) attendSpectators() {
 			s.disconnect(r.now, reason)
 		}
 		// They have no body that must stay for a while.
-		gone := (!s.presence.quitted.IsZero() || silence > config.Grace) && r.directory.release(s.token)
+		gone := (!s.presence.quitted.IsZero() || silence > config.graceFor(s.presence.sleeps)) && r.directory.release(s.token)
 		if gone {
 			s.disconnect(r.now, core.ErrSeatExpired)
 			r.Log().Info("stopped watching", "name", s.name, "conn", s.presence.serial)

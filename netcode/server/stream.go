@@ -102,7 +102,6 @@ func (r *Room) welcome(v *viewer, s stream, w protocol.Welcome) {
 	w.Room = r.name
 	w.Tick = r.sim.state.Tick
 	w.SnapshotEvery = int(config.snapshotEvery())
-	w.Grace = config.Grace
 	w.MaxRewind = config.MaxRewind
 	w.Scene, w.HasSetup = v.enter(s)
 	if w.HasSetup {

@@ -34,6 +34,7 @@ func (s *Session) dialFromPage(ctx context.Context, p *tab.Page, config client.C
 	tokens := &tab.Tokens{Browser: p, Watching: config.Spectate}
 	s.tokens = tokens
 	config.Tokens = tokens
+	config.Sleeps = p.Phone
 	var in invite.Invite
 	if p.Invited() {
 		in, err = tab.ReadInvite(p.Link.Invite)

@@ -16,6 +16,7 @@ type Join struct {
 	Name     string
 	Room     string
 	Reliable bool // snapshots are to come over KCP
+	Sleeps   bool // the client's device may stop it without warning
 
 	Credential string
 	Spectate   bool
@@ -35,6 +36,7 @@ func (m *Join) Code(c *wire.Coder) {
 	wire.String(c, &m.Name, MaxName)
 	wire.String(c, &m.Room, MaxName)
 	wire.Bool(c, &m.Reliable)
+	wire.Bool(c, &m.Sleeps)
 	wire.String(c, &m.Credential, MaxCredential)
 	wire.Bool(c, &m.Spectate)
 	wire.Ranged(c, &m.Watch, 0, schema.MaxSeat)
