@@ -13,6 +13,16 @@ type Alert struct {
 	Colour        paint.Colour
 }
 
+// Fit returns a strip that is tall enough for the alert, which on an upright phone takes several lines.
+func (m Alert) Fit(strip paint.Rect) paint.Rect {
+	const narrow, tall = 560, 68
+	oneLine := paint.Strong(12, 0).Width(m.Title) + paint.Plain(11, 0).Width(m.Detail) + 28
+	if strip.W < min(narrow, oneLine) {
+		strip.H = max(strip.H, tall)
+	}
+	return strip
+}
+
 // Draw fills a strip with the alert.
 func (m Alert) Draw(c *paint.Canvas, strip paint.Rect) {
 	const twoLines = 60

@@ -15,14 +15,22 @@ type Focus struct {
 	Zoom   float64 // 1 is the whole world
 	// Span, unless zero, takes the place of Zoom: the camera is as close as it can be and still show so many metres.
 	Span physics.Vec
+	// Scale, unless zero, takes the place of both: a metre is so many canvas units long, or more if the whole world fits.
+	Scale float64
+	// Beyond is how many canvas units the camera may look past the world's edges, so that a player in a corner is not drawn
+	// under a thumb or a gauge.
+	Beyond paint.Point
 }
 
 // ZoomIn returns the Zoom that the focus comes to when a world is shown in an area.
 func (f *Focus) ZoomIn(area, world paint.Rect) float64 {
+	whole := min(area.W/world.W, area.H/world.H)
+	if f.Scale != 0 {
+		return max(f.Scale/whole, 1)
+	}
 	if f.Span == (physics.Vec{}) {
 		return f.Zoom
 	}
-	whole := min(area.W/world.W, area.H/world.H)
 	return max(min(area.W/f.Span.X, area.H/f.Span.Y)/whole, 1)
 }
 
@@ -53,14 +61,17 @@ func Framing(shot *core.Shot, margin float64) Focus {
 	return Focus{Centre: from.Lerp(to, 0.5), Span: span}
 }
 
+// A camera that chooses for itself shows at most so many metres.
+const widest, tallest = 46.0, 26.0
+
 // AimCamera returns the camera that shows a world in an area, as a focus asks. Without a focus it shows the whole world,
 // unless that is so large that following the player's eye is better.
 func AimCamera(area, world paint.Rect, eye physics.Vec, focus *Focus) paint.Camera {
-	const widest, tallest = 46.0, 26.0 // metres
 	zoom := min(area.W/min(world.W, widest), area.H/min(world.H, tallest))
 	if focus != nil {
 		zoom = focus.ZoomIn(area, world) * min(area.W/world.W, area.H/world.H)
 		eye = focus.Centre
+		world = world.Inset(-focus.Beyond.X/zoom, -focus.Beyond.Y/zoom)
 	}
 	centre := paint.Pt(follow(eye.X, world.X, world.W, area.W/zoom), follow(eye.Y, world.Y, world.H, area.H/zoom))
 	return paint.Camera{Area: area, Centre: centre, Zoom: zoom}

@@ -92,7 +92,7 @@ func (r *lookRenderer) Draw(p *Picture) {
 	p.game = r.game
 	p.geometry = r.geometry.of(p.Model)
 	p.Keys = nil
-	if p.HUD != nil && !p.HUD.Recorded && p.Frame().Status.Seat != 0 {
+	if p.HUD != nil && !p.HUD.Recorded && p.Frame().Status.Seat != 0 && (r.keys == nil || !r.keys.ByTouch) {
 		p.Keys = r.keys
 	}
 	area := p.Area

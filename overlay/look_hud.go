@@ -21,7 +21,8 @@ func (r *lookRenderer) drawBars(p *Picture) paint.Rect {
 	p.Strip = area.CutTop(stripHeight).Inset(8, 0)
 	alert := alertOf(p)
 	if alert.Title != "" {
-		alert.Draw(p.Canvas, p.Strip)
+		alert.Draw(p.Canvas, alert.Fit(p.Strip))
+		area.CutTop(alert.Fit(p.Strip).H - stripHeight)
 		p.Strip = top.Inset(-6, 3) // nothing may hide an alert
 	}
 	return area
@@ -36,12 +37,13 @@ func (r *lookRenderer) drawTopBar(p *Picture, bar paint.Rect) {
 	if f.Status.Seat != 0 || f.Status.Spectator {
 		bar.CutRight(DrawPing(p.Canvas, f, bar.At(1, 0.5)) + gap)
 	}
-	if !p.HUD.Recorded && r.keys != nil && bar.W > roomForHint {
+	hintsAtKeys := !p.HUD.Recorded && r.keys != nil && !r.keys.ByTouch && bar.W > roomForHint
+	if hintsAtKeys {
 		bar.CutRight(p.Text("help", bar.At(1, 0.5), paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6)
 		bar.CutRight(form.KeyCap(p.Canvas, r.keys.Label(controls.Help), bar.At(1, 0.5), paint.Right) + gap)
 	}
 	seatIsFree := r.game.AllowPartner && f.Status.Seat != 0 && f.Status.Partner == 0
-	if seatIsFree && !p.HUD.Recorded && r.keys != nil && bar.W > roomForHint {
+	if seatIsFree && hintsAtKeys {
 		bar.CutRight(p.Text("second player", bar.At(1, 0.5), paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6)
 		bar.CutRight(form.KeyCap(p.Canvas, r.keys.Label(controls.Partner), bar.At(1, 0.5), paint.Right) + gap)
 	}

@@ -69,6 +69,8 @@ type Overlay struct {
 	sideFolded  bool
 	plotsFolded bool
 	unmeasured  bool // there is nothing to plot, as before the first snapshot or in a server's recording
+	cramped     bool // a phone has no room for the plots, and starts with the side panel folded
+	byTouch     bool // as of the last Update
 	geometry    geometryCache
 
 	diagnosisRoom diagnosisRoom
@@ -99,6 +101,8 @@ const (
 	timelineHeight = 36
 	// leastPlotsWidth is what the plots need. In a narrower window they run under the side panel.
 	leastPlotsWidth = 860
+	// phoneSide is more than the short side of a phone, and less than either side of a window on a desktop.
+	phoneSide = 460
 )
 
 // layout splits an area among the game and the panels. A closed overlay has only the timeline of a freeze.
@@ -112,7 +116,19 @@ func (o *Overlay) layout(area paint.Rect) (play, side, bottom paint.Rect) {
 		return area, side, bottom
 	}
 	height += o.diagnosisRoom.height()
-	if !o.plotsFolded && !o.unmeasured {
+	wasCramped := o.cramped
+	o.cramped = o.byTouch && area.H < phoneSide || area.W < phoneSide
+	o.sideFolded = o.sideFolded || o.cramped && !wasCramped
+	if area.W < phoneSide { // it is upright, so the side panel goes below the picture
+		tall := area.H * 0.42
+		if o.sideFolded {
+			tall = widget.FingerSize
+		}
+		side = area.CutBottom(tall)
+		bottom = area.CutBottom(height)
+		return area, side, bottom
+	}
+	if !o.plotsFolded && !o.unmeasured && !o.cramped {
 		height += 2*plotRowHeight + 4
 	}
 	width := float64(sideWidth)
@@ -135,10 +151,14 @@ func (o *Overlay) PlayArea(area paint.Rect) paint.Rect {
 	return play
 }
 
+// Crowds reports whether the panels leave too little of a phone's screen to play on.
+func (o *Overlay) Crowds() bool { return o.Open && o.cramped && !o.sideFolded }
+
 // Update declares the overlay in an area: its layers over a game that was drawn through camera, then its panels.
 // Call it on every frame, open or not.
 func (o *Overlay) Update(ui *widget.UI, area paint.Rect, camera paint.Camera, live History) {
 	o.controls.endSpike(o.config.Link, live.Last().At)
+	o.byTouch = ui.ByTouch
 	_, side, bottom := o.layout(area)
 	if !o.Open {
 		if o.Frozen() {
@@ -170,11 +190,22 @@ const (
 
 func (o *Overlay) sidePanel(ui *widget.UI, area paint.Rect, shown, live History) {
 	ui.Panel(area, 0)
+	if o.sideFolded && area.W > area.H {
+		o.sideFolded = !ui.Button(area.Inset(4, 3), "Show the overlay's panel", false)
+		return
+	}
+	if o.sideFolded && ui.ByTouch {
+		o.sideFolded = !chevron(ui, area.Inset(3, 5), -1, 0, "Show the panel")
+		return
+	}
 	if o.sideFolded {
 		o.sideFolded = !chevron(ui, area.CutTop(32).Inset(3, 5), -1, 0, "Show the panel")
 		return
 	}
 	tabs := area.CutTop(32).Inset(5, 5)
+	if ui.ByTouch {
+		tabs.H += area.CutTop(widget.FingerSize - 32).H
+	}
 	o.sideFolded = chevron(ui, tabs.CutRight(20), 1, 0, "Fold the panel away")
 	tabs.CutRight(3)
 	ui.Choice(tabs, &o.tab, tabNames[:]...)
@@ -205,7 +236,9 @@ func (o *Overlay) bottomPanel(ui *widget.UI, area paint.Rect, live History) {
 	whole := area.CutTop(o.diagnosisRoom.height()).Inset(8, 3)
 	line := whole
 	line.H = diagnosisLine - 6
-	if !folded {
+	if o.cramped {
+		folded = true
+	} else if !folded {
 		o.plotsFolded = chevron(ui, line.CutRight(20), 0, 1, "Fold the plots away")
 	} else if chevron(ui, line.CutRight(20), 0, -1, "Show the plots") {
 		o.plotsFolded = false

@@ -41,7 +41,8 @@ type Picture struct {
 	World  paint.Rect // all that there is to see, in the world's units
 	Strip  paint.Rect // where messages can go without hiding the world, if there is a HUD
 
-	// Keys are the player's, for hints in a [Look]'s Draw. They are nil unless somebody is playing in this picture.
+	// Keys are the player's, for hints in a [Look]'s Draw. They are nil unless somebody is playing in this picture, and
+	// has keys to play with: a touch control is its own hint.
 	Keys *controls.Keys
 
 	// A Look's renderer sets these, for the methods that draw the world.
@@ -59,6 +60,8 @@ type HUD struct {
 	Quiet    bool // the game's own messages are left out
 	Scores   bool // DrawScores is to draw them
 	Results  bool // DrawScores may draw them while a round is over
+	// Corners is how much of each bottom corner the player's thumbs cover, in canvas units. Keep what is to be read out of them.
+	Corners float64
 }
 
 // Frame returns the frame to draw.

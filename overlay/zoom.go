@@ -20,7 +20,11 @@ func (o *Overlay) zoomSwitch(ui *widget.UI, r *paint.Rect) {
 			o.Zoom = closeZoom
 		}
 	}
-	indented(ui, r, 20, "Close enough to read a small correction. The mouse wheel zooms too.", tinyText)
+	note := "Close enough to read a small correction."
+	if !ui.ByTouch {
+		note += " The mouse wheel zooms too."
+	}
+	indented(ui, r, 20, note, tinyText)
 	r.CutTop(5)
 }
 

@@ -18,7 +18,11 @@ func drawHUD(p *overlay.Picture) {
 	}
 	p.Layer()
 	area := p.Camera.Area.Inset(12, 8)
-	drawCards(p, area.CutBottom(48))
+	cards := area.CutBottom(48)
+	if p.HUD != nil {
+		cards = cards.Inset(p.HUD.Corners, 0) // between the thumbs
+	}
+	drawCards(p, cards)
 	drawNews(p, area)
 	if round.Over.On() {
 		drawResult(p, round)

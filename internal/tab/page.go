@@ -86,7 +86,7 @@ type Page struct {
 	Browser
 	Server *weblink.Server // that served it or, with little known of it, that its invite names; else nil
 	Link   weblink.Link    // that opened it
-	Phone  bool            // fingers are its only pointer, so it has no controls for playing
+	Phone  bool            // fingers are its only pointer
 
 	// Watched is the files that the viewer has open. It belongs to the frame loop.
 	Watched []File

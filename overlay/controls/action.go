@@ -1,4 +1,4 @@
-// Package controls names what the keys, the mouse and a gamepad do. A game declares each [Action] once, and players may
+// Package controls names what the keys, the mouse, a gamepad and thumbs do. A game declares each [Action] once, and players may
 // then give it other keys. Keys are physical positions, so they are the same under any layout; only their labels follow it.
 package controls
 
@@ -17,6 +17,10 @@ type Action struct {
 	Title string      // in the help and the list of keys
 	Keys  []Button    // that do it unless the player has chosen others
 	Pad   []PadButton // that do it in play
+	// Touch is its control on a touch screen, which by default follows from its Keys. TouchLabel is the word on that, and
+	// by default follows from its Name.
+	Touch      TouchControl
+	TouchLabel string
 }
 
 // The actions that [Keys.Direction] reads. A game that moves this way lists them among its own.

@@ -10,11 +10,12 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Controls is the keyboard, the mouse and the gamepad on this frame, and what their keys are bound to.
+// Controls is the keyboard, the mouse, the gamepad and the thumbs on this frame, and what their keys are bound to.
 type Controls struct {
-	Keys  Keys
-	Pad   Pad  // all the gamepads, as one
-	ByPad bool // the gamepad was touched more lately than the mouse or the keyboard
+	Keys   Keys
+	Pad    Pad  // all the gamepads, as one
+	ByPad  bool // the gamepad was touched more lately than the mouse or the keyboard
+	Thumbs Thumbs
 	// Input is the keyboard and the mouse. Whatever else reads them must share it, so that a press is used only once.
 	Input *widget.Input
 
@@ -25,7 +26,8 @@ type Controls struct {
 func (c *Controls) SetDevices(in widget.Input, pads []PadState, now time.Time) {
 	c.Pad.Update(MergePads(pads), now)
 	c.updatePads(pads, now, in.Mouse != c.Input.Mouse || in.Pressed)
-	c.ByPad = c.Pad.InUse() || c.ByPad && in.Mouse == c.Input.Mouse && len(in.Keys) == 0 && !in.Pressed
+	othersRest := in.Mouse == c.Input.Mouse && len(in.Keys) == 0 && !in.Pressed && len(in.Touches) == 0
+	c.ByPad = c.Pad.InUse() || c.ByPad && othersRest
 	if in.Pressed && len(in.Buttons) == 0 {
 		in.Buttons = []ebiten.MouseButton{ebiten.MouseButtonLeft}
 	}
@@ -55,8 +57,8 @@ func (c *Controls) SwallowPads() {
 	}
 }
 
-// Pressed reports whether one of an action's keys went down during this frame, and uses that up.
-func (c *Controls) Pressed(a *Action) bool { return c.take(c.Keys.of(a)) }
+// Pressed reports whether one of an action's keys, or its touch control, went down during this frame, and uses that up.
+func (c *Controls) Pressed(a *Action) bool { return c.take(c.Keys.of(a)) || c.Thumbs.Pressed(a) }
 
 func (c *Controls) take(buttons []Button) bool {
 	if c.Keys.shortcut(c.Input.Alt, c.Input.Meta) {
@@ -68,7 +70,7 @@ func (c *Controls) take(buttons []Button) bool {
 // Clicked is Pressed, except that the mouse does not count while it is on a panel.
 func (c *Controls) Clicked(a *Action, covered bool) bool {
 	player := Player{Controls: c, Covered: covered}
-	return c.take(player.buttons(a))
+	return c.take(player.buttons(a)) || c.Thumbs.Pressed(a)
 }
 
 // Held reports whether one of an action's keys is down.

@@ -12,6 +12,9 @@ import (
 
 // Keys holds the keys and mouse buttons of each of a game's actions. Make it with [ParseKeys].
 type Keys struct {
+	// ByTouch says that the player is using their fingers, so that a hint should name a touch control and not a key.
+	ByTouch bool
+
 	actions []*Action
 	changed map[*Action][]Button // an action that is missing has its usual keys, and one with an empty list has none
 }

@@ -1,6 +1,8 @@
 package controls
 
 import (
+	"cmp"
+
 	"github.com/hindsight/hindsight/netcode/client"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -86,6 +88,18 @@ func (p *Player) Pad() *Pad {
 	return &p.Controls.Pad
 }
 
+// thumbs returns the player's touch controls. A second player has none that anybody touches.
+func (p *Player) thumbs() *Thumbs {
+	if p.Share == SecondKeys {
+		return &Thumbs{}
+	}
+	return &p.Controls.Thumbs
+}
+
+func (p *Player) aimsByTouch() bool {
+	return p.Controls.Keys.ByTouch && p.Controls.Thumbs.inUse && p.Share != SecondKeys
+}
+
 func (p *Player) aimsByMouse() bool {
 	if p.ownPad != nil {
 		return !p.mouseless && !p.ownPad.lately
@@ -95,12 +109,12 @@ func (p *Player) aimsByMouse() bool {
 
 // Pressed reports whether a key or button of an action went down during this frame, and uses that up.
 func (p *Player) Pressed(a *Action) bool {
-	return p.Controls.take(p.buttons(a)) || p.Pad().Pressed(a.Pad...)
+	return p.Controls.take(p.buttons(a)) || p.Pad().Pressed(a.Pad...) || p.thumbs().Pressed(a)
 }
 
 // Held reports whether a key or button of an action is down.
 func (p *Player) Held(a *Action) bool {
-	return p.Controls.held(p.buttons(a)) || p.Pad().Held(a.Pad...)
+	return p.Controls.held(p.buttons(a)) || p.Pad().Held(a.Pad...) || p.thumbs().Held(a)
 }
 
 // Direction returns the way in the world that [Up], [Left], [Down] and [Right], or the left stick, point. Each of its
@@ -108,20 +122,28 @@ func (p *Player) Held(a *Action) bool {
 func (p *Player) Direction() physics.Vec {
 	way := direction(p.Held)
 	if way == (physics.Vec{}) {
-		way = p.Pad().Move()
+		way = cmp.Or(p.Pad().Move(), p.thumbs().Move())
 	}
 	return p.toWorld(way)
 }
 
-// Pointer returns the place in the world that the mouse is on.
+// Pointer returns the place in the world that the mouse is on. On a touch screen it lies the way that the player aims, and
+// the further off the more their stick leans.
 func (p *Player) Pointer() (at physics.Vec) {
-	at.X, at.Y = p.Camera.ToWorld(p.Controls.Input.Mouse)
+	point := p.Controls.Input.Mouse
+	if p.aimsByTouch() {
+		point = p.thumbs().Pointer()
+	}
+	at.X, at.Y = p.Camera.ToWorld(point)
 	return at
 }
 
-// Aim returns the angle from a place in the world to the mouse. On a gamepad it is that of the right stick, or else of
-// the left one. A player who has no mouse aims the way that they move.
+// Aim returns the angle from a place in the world to the mouse. On a gamepad or a touch screen it is that of the right
+// stick, or else of the left one. A player who has no mouse aims the way that they move.
 func (p *Player) Aim(from physics.Vec) float64 {
+	if p.aimsByTouch() {
+		return p.toWorld(p.thumbs().Facing()).Angle()
+	}
 	if p.aimsByMouse() {
 		return p.Pointer().Sub(from).Angle()
 	}

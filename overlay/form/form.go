@@ -1,4 +1,4 @@
-// Package form lays out a column of menu rows that the mouse, the keyboard and a gamepad can all work.
+// Package form lays out a column of menu rows that the mouse, the keyboard, a gamepad and a finger can all work.
 package form
 
 import (
@@ -30,6 +30,7 @@ type Form struct {
 
 	editor   Editor
 	edited   *string // the text that editor belongs to
+	typing   *string // the text that a phone's keyboard is open for
 	ui       *widget.UI
 	rest     *paint.Rect
 	rows     int // declared so far in this frame; between frames, all of the last frame's
@@ -79,6 +80,9 @@ func (f *Form) Run(ui *widget.UI, area paint.Rect, byPad bool, rows func()) {
 		f.declare(area, rows)
 	}
 }
+
+// Rows returns how many rows the last Run had.
+func (f *Form) Rows() int { return f.rows }
 
 // declare moves the focus by the keys, and has the rows declared.
 func (f *Form) declare(area paint.Rect, rows func()) {
@@ -159,8 +163,11 @@ func (f *Form) Button(label string) bool {
 // Command is a button with a note at its right, such as its key.
 func (f *Form) Command(label, note string) bool {
 	return f.Row(func(area paint.Rect, ink, faint paint.Colour) {
-		area.CutRight(f.ui.TextIn(note, area, paint.Plain(13, faint).Aligned(paint.Right)) + 8)
-		f.ui.TextIn(label, area, paint.Style{Size: 16, Colour: ink, Bold: ink == paint.Night})
+		style := paint.Style{Size: 16, Colour: ink, Bold: ink == paint.Night}
+		forNote := area
+		forNote.CutLeft(min(style.Width(label)+8, 0.75*area.W)) // in a narrow row the note gives way first
+		area.CutRight(f.ui.TextIn(note, forNote, paint.Plain(13, faint).Aligned(paint.Right)) + 8)
+		f.ui.TextIn(label, area, style)
 	})
 }
 
@@ -171,10 +178,20 @@ func (f *Form) labelled(label string) (box paint.Rect, focused bool) {
 	if focused {
 		ink, edge = paint.Bright, paint.Cyan
 	}
-	f.ui.TextIn(label, box.CutLeft(min(labelWidth, 0.3*box.W+20)), paint.Plain(15, ink))
+	room := box.CutLeft(min(labelWidth, 0.3*box.W+20))
+	f.ui.TextIn(label, room, shrunk(paint.Plain(15, ink), label, room.W-4))
 	f.ui.Fill(box, 5, paint.Night)
 	f.ui.Frame(box, 5, 1.5, edge)
 	return box, focused
+}
+
+// shrunk returns a style in which a text fits a width, as far as that can still be read.
+func shrunk(style paint.Style, text string, width float64) paint.Style {
+	const smallest = 12
+	for style.Size > smallest && style.Width(text) > width {
+		style.Size--
+	}
+	return style
 }
 
 // Fault adds a line that says what is wrong with the row above, unless it is empty. It cannot have the focus.
@@ -197,7 +214,7 @@ func (f *Form) Step(label, value string) int {
 	}
 	chevron(less.Centre(), -3)
 	chevron(more.Centre(), 3)
-	ui.TextIn(value, box, paint.Plain(16, paint.Bright).Aligned(paint.Middle))
+	ui.TextIn(value, box.Inset(-8, 0), shrunk(paint.Plain(16, paint.Bright), value, box.W+16).Aligned(paint.Middle))
 	switch {
 	case ui.Clicked(less) || focused && ui.Key(ebiten.KeyArrowLeft):
 		return -1
@@ -227,8 +244,11 @@ func (f *Form) field(label string, value *string, hint string, fresh Editor) boo
 	style := paint.Plain(16, paint.Bright)
 	box, focused := f.labelled(label)
 	inner := box.Inset(10, 0)
+	if ui.ByTouch {
+		f.typeByTouch(label, value, box, fresh)
+	}
 	switch {
-	case focused:
+	case focused && !ui.ByTouch:
 		f.hasCaret = true
 		if f.edited != value {
 			f.editor = fresh

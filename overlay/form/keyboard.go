@@ -35,7 +35,7 @@ func (k *keyboard) run(ui *widget.UI) {
 	k.steer(ui)
 	ui.Layer()
 	ui.Fill(ui.Bounds(), 0, paint.Night.Fade(0.7))
-	sheet := paint.Around(ui.Bounds().Centre(), 560, float64(len(keyRows))*keyHeight+80)
+	sheet := paint.Around(ui.Bounds().Centre(), min(560, ui.Bounds().W), float64(len(keyRows))*keyHeight+80)
 	ui.Panel(sheet, 12)
 	sheet = sheet.Inset(18, 16)
 	k.drawValue(ui, sheet.CutTop(48))

@@ -27,6 +27,10 @@ func HowToPlay(env *screen.Env, area paint.Rect) {
 	if slices.Contains(env.Keys.Actions(), controls.Partner) {
 		help = strings.TrimSpace(help + " " + partnerHelp)
 	}
+	if env.UI.ByTouch {
+		TouchHelp(env, area, env.Game.Help)
+		return
+	}
 	form.KeySheet(&env.UI.Canvas, area, "How to play", [2][]form.KeyLine{lines[:split], lines[split:]}, help)
 }
 

@@ -117,6 +117,10 @@ func PreviewSheet(env *screen.Env, f *form.Form, title, note string, preview fun
 ) {
 	const width, rowsShare = 840, 0.56
 	room := form.CardRoom(env.UI.Bounds())
+	if room.X < room.Y && env.Phone { // an upright one has room for the rows alone
+		screen.Sheet(env, f, title, note, width, count, rows)
+		return
+	}
 	shown := min(float64(count), math.Floor(room.Y/form.Pitch))
 	area := form.Card(&env.UI.Canvas, env.UI.Bounds(), min(width, room.X), shown*form.Pitch, title, paint.Bright)
 	left := area.CutLeft(rowsShare * area.W)

@@ -64,7 +64,7 @@ func (k *keysSheet) update(env *screen.Env) (done bool) {
 
 func (k *keysSheet) listen(env *screen.Env, action *controls.Action) {
 	b, pressed := controls.FirstPressed(env.Input)
-	if env.ByPad && pressed || env.Escaped() { // a pad's buttons only stand for keys
+	if env.ByPad && pressed || env.UI.ByTouch && env.Input.Pressed || env.Escaped() { // neither a pad nor a finger is a key
 		k.waiting = false
 		return
 	}

@@ -23,6 +23,7 @@ type mainMenu struct {
 	help     bool
 	solo     Chooser // nil unless the game has a choice of match
 	soloForm form.Form
+	choosing bool // a phone is showing that choice in the place of the menu
 
 	failure, reason string
 	retry           *screen.Venue // if joining again may work
@@ -92,11 +93,13 @@ func (m *mainMenu) Update(env *screen.Env) screen.Screen {
 		m.help = len(ui.Input.Keys) == 0 && !ui.Input.Pressed
 		return m
 	}
+	if env.Phone {
+		return m.showOnPhone(env)
+	}
 	width := float64(mainWidth)
 	if m.solo != nil {
 		width += cardGap + soloWidth
 	}
-	env.Narrow = m.solo == nil
 	cards := paint.Around(ui.Bounds().Centre(), width, min(m.height(env), ui.Bounds().H-16))
 	// Messages go above the cards, where they cover neither the title nor a row.
 	env.Strip = paint.Rect{X: cards.X, Y: 4, W: cards.W, H: min(max(cards.Y-8, 26), 44)}
@@ -205,6 +208,10 @@ func (m *mainMenu) showSolo(env *screen.Env, card paint.Rect) (play bool) {
 }
 
 func (m *mainMenu) play(env *screen.Env) screen.Screen {
+	if env.Phone && m.solo != nil && !m.choosing {
+		m.choosing = true
+		return m
+	}
 	var venue screen.Venue
 	if m.solo != nil && !m.solo.Choose(env, &venue) {
 		return m

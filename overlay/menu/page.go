@@ -31,7 +31,6 @@ func (p *page) begin(env *screen.Env) {
 // card shows a number of rows on a card, under a title and a note.
 func (p *page) card(env *screen.Env, title, note string, width float64, count int, rows func()) {
 	p.begin(env)
-	env.Narrow = width <= 520
 	screen.Sheet(env, &p.Form, title, note, width, count, rows)
 }
 

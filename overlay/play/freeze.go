@@ -101,5 +101,8 @@ func (m *Match) behindTheFreeze(env *screen.Env, live core.Status) overlay.Alert
 		return overlay.Alert{Title: "The link is down", Detail: detail, Colour: paint.Amber}
 	}
 	detail := "The match goes on behind this picture. " + env.Keys.Label(controls.Freeze) + " or Esc returns to it."
+	if env.UI.ByTouch {
+		detail = "The match goes on behind this picture."
+	}
 	return overlay.Alert{Title: "Frozen", Detail: detail, Colour: paint.Cyan}
 }

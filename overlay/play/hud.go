@@ -15,6 +15,7 @@ import (
 func (m *Match) HUD(env *screen.Env) overlay.HUD {
 	live := m.History.Last()
 	hud := overlay.HUD{Note: m.recorder.note(), Alert: overlay.ConnectionAlert(live.Status, m.replugHint(env))}
+	hud.Corners = m.thumbCorners(env)
 	if hud.Note == "" && m.address != "" {
 		hud.Note = "Hosting at " + m.address
 	}
@@ -30,15 +31,43 @@ func (m *Match) replugHint(env *screen.Env) string {
 	if !m.Session.Link.Unplugged() {
 		return ""
 	}
+	if env.UI.ByTouch {
+		return "The menu plugs the network back in."
+	}
 	return env.Keys.Label(controls.Unplug) + " plugs the network back in."
 }
 
-// CloseUp returns the camera that the overlay asks for, around the player's eye, or nil if it asks for none.
-func (m *Match) CloseUp(area paint.Rect, eye physics.Vec) *overlay.Focus {
-	if !m.Overlay.Open || m.Overlay.Zoom == 0 {
+// Focus returns the camera for a picture in an area, around the player's eye: the overlay's close-up, or else the one that
+// follows the player on a small screen. It is nil if the renderer is to choose. Call it once for each frame.
+func (m *Match) Focus(env *screen.Env, area paint.Rect, eye physics.Vec) *overlay.Focus {
+	const gaugeRoom = 36
+	live := m.History.Last()
+	if m.Overlay.Open && m.Overlay.Zoom != 0 {
+		return &overlay.Focus{Centre: eye, Scale: m.Overlay.Zoom}
+	}
+	if live.Status.Partner != 0 || !m.config.Follow.Always && !env.Phone && !env.UI.ByTouch {
 		return nil
 	}
-	return &overlay.Focus{Centre: eye, Span: physics.Vec{X: area.W / m.Overlay.Zoom, Y: 1}}
+	facing, _ := env.Thumbs.Aim()
+	if facing == (physics.Vec{}) {
+		facing = env.Direction().Add(env.Pad.Move()).Add(env.Thumbs.Move()).Unit().Scale(0.6)
+	}
+	if env.Game.Server.Game.YUp {
+		facing.Y = -facing.Y
+	}
+	focus := m.config.Follow.Follow(area, eye, facing, live.Took)
+	if m.thumbCorners(env) > 0 {
+		focus.Beyond = paint.Pt(controls.ThumbsWidth, gaugeRoom)
+	}
+	return focus
+}
+
+// thumbCorners returns how much of each bottom corner of the world the thumbs cover.
+func (m *Match) thumbCorners(env *screen.Env) float64 {
+	if m.hasThumbs(env) && !isUpright(env) {
+		return controls.ThumbsWidth
+	}
+	return 0
 }
 
 // ShowOverlay runs the overlay over a picture that was drawn through a camera. Under a sheet it is seen but not touched.

@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/netcode/server"
 	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -33,6 +34,10 @@ type Config struct {
 	SettingsRows []func(*screen.Env, *form.Form)
 	// Help, if set, draws the sheet of keys over an area, in the place of the one that is made from the game's actions.
 	Help func(env *screen.Env, area paint.Rect)
+	// Follow is the camera that stays with the player on a phone.
+	Follow overlay.Follower
+	// Touch, if set, changes how a touch control looks on this frame: its label, its cooldown, or whether it is there at all.
+	Touch func(*controls.TouchButton)
 }
 
 // Match is a connection to a running match, with the tools and the menu that every game has. It belongs to the frame loop.
@@ -46,6 +51,7 @@ type Match struct {
 	inspection inspection
 	recorder   clientRecorder
 	partner    partner
+	touch      touchTools
 	carrier    string // of a page's packets, as the log last named it
 	address    string // to tell friends, when hosting
 
@@ -155,7 +161,7 @@ func (m *Match) Finish(env *screen.Env, self screen.Screen, area paint.Rect) scr
 		ui.Claim(ui.Bounds())
 		ui.Layer()
 		ui.Fill(ui.Bounds(), 0, paint.Night.Fade(0.5))
-		m.sheet.show(env, m, area)
+		m.showSheet(env, area)
 	}
 	if m.exit != nil {
 		return m.exit()

@@ -21,16 +21,32 @@ type Entry struct {
 	Do    func()
 }
 
-// menuSheet has the match's entries on the left, and the netcode's tools on the right.
+// menuSheet has the match's entries on the left, and the netcode's tools on the right, or below them on an upright phone.
 type menuSheet struct{ left, right form.Form }
 
 func (s *menuSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	entries := m.matchEntries(env)
 	title, note := m.menuHeading()
 	const leastRows = 7
-	area := screen.Card(env, title, note, 800, max(len(entries), leastRows))
-
+	const leastForTwo = 520
 	ui, left, right := &env.UI, &s.left, &s.right
+	matchRows := func() {
+		for _, e := range entries {
+			if left.Command(e.Label, e.Note) {
+				m.Resume(env)
+				e.Do()
+			}
+		}
+	}
+	if ui.Bounds().W < leastForTwo {
+		left.Idle = false
+		screen.Sheet(env, left, title, note, leastForTwo, len(entries)+toolCount, func() {
+			matchRows()
+			m.toolEntries(env, left)
+		})
+		return
+	}
+	area := screen.Card(env, title, note, 800, max(len(entries), leastRows))
 	if ui.Key(ebiten.KeyArrowLeft, ebiten.KeyArrowRight) {
 		left.Idle = !left.Idle
 	}
@@ -39,14 +55,7 @@ func (s *menuSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	if !right.Idle { // the mouse may have gone there
 		left.Idle = true
 	}
-	left.Run(ui, area.Column(0, 2, 20), env.ByPad, func() {
-		for _, e := range entries {
-			if left.Command(e.Label, e.Note) {
-				m.Resume(env)
-				e.Do()
-			}
-		}
-	})
+	left.Run(ui, area.Column(0, 2, 20), env.ByPad, matchRows)
 }
 
 func (m *Match) menuHeading() (title, note string) {
@@ -79,11 +88,15 @@ func (m *Match) matchEntries(env *screen.Env) (entries []Entry) {
 	add := func(label, note string, do func()) { entries = append(entries, Entry{label, note, do}) }
 	hosting := m.Session.Server != nil
 
-	add("Back to the game", "Esc", func() {})
+	escape := "Esc"
+	if env.UI.ByTouch {
+		escape = ""
+	}
+	add("Back to the game", escape, func() {})
 	if m.config.Entries != nil {
 		entries = append(entries, m.config.Entries(env)...)
 	}
-	if m.mayHavePartner(env) {
+	if m.mayHavePartner(env) && (!env.UI.ByTouch || m.hasPartner()) {
 		entries = append(entries, m.partnerEntry(env))
 	}
 	if !hosting {
@@ -99,7 +112,7 @@ func (m *Match) matchEntries(env *screen.Env) (entries []Entry) {
 	}
 	add("Players", m.config.People.note(hosting), func() { m.sheet = &peopleSheet{} })
 	add("Settings", "", func() { m.sheet = &settingsSheet{menu.SettingsSheet{Own: m.config.SettingsRows}} })
-	add("How to play", env.Keys.Labels(controls.Help), func() { m.sheet = helpSheet{} })
+	add("How to play", KeyNote(env, controls.Help), func() { m.sheet = helpSheet{} })
 	add("Leave the match", "", func() {
 		if m.friends() > 0 {
 			m.sheet = &leaveSheet{}
@@ -110,9 +123,12 @@ func (m *Match) matchEntries(env *screen.Env) (entries []Entry) {
 	return entries
 }
 
+// toolCount is how many rows toolEntries adds.
+const toolCount = 6
+
 func (m *Match) toolEntries(env *screen.Env, f *form.Form) {
 	entry := func(action *controls.Action, label string) {
-		if f.Command(label, env.Keys.Labels(action)) {
+		if f.Command(label, KeyNote(env, action)) {
 			m.do(env, action)
 		}
 	}

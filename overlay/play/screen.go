@@ -6,7 +6,6 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
-	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/physics"
@@ -19,6 +18,7 @@ type Screen struct {
 	picture   overlay.Picture // as last drawn
 	inputs    [2]schema.Input // as last sent, for the player and any partner
 	spectator Spectator
+	eye       *physics.Vec // where the player's avatar last was
 }
 
 // New returns the screen of a live session, which it will close.
@@ -44,7 +44,7 @@ func (s *Screen) Update(env *screen.Env) screen.Screen {
 	if s.ShowFreeze(env, s.picture.Focus) {
 		return s
 	}
-	area := s.Overlay.PlayArea(env.UI.Bounds())
+	area := s.Area(env)
 	if s.Session.Venue.Spectate {
 		if s.Attending() {
 			s.spectator.Steer(env, s.Match, s.picture.Camera)
@@ -53,6 +53,7 @@ func (s *Screen) Update(env *screen.Env) screen.Screen {
 		s.spectator.ShowBar(env, s.Match, &area)
 	}
 	s.draw(env, area)
+	s.ShowTouch(env, area, s.Attending())
 	return s.Finish(env, s, area)
 }
 
@@ -76,32 +77,55 @@ func (s *Screen) draw(env *screen.Env, area paint.Rect) {
 	shown := s.Overlay.Shown(s.History)
 	frame := shown.Last()
 	hud := s.HUD(env)
-	hud.Scores = !s.Covered() && (env.Held(controls.Scores) || env.Pad.Held(controls.Scores.Pad...) || s.spectator.Scores)
+	hud.Scores = !s.Covered() && s.ScoresAsked(env)
 	hud.Results = !s.Covered()
+	world := s.AboveThumbs(env, area)
 	s.picture = overlay.Picture{
 		Canvas:  &env.UI.Canvas,
-		Area:    area,
+		Area:    world,
 		History: shown,
 		Model:   cmp.Or(frame.Model, s.picture.Model), // a frame has none while the next map is on its way
-		Focus:   s.focus(env, area),
+		Focus:   s.focus(env, world),
 		HUD:     &hud,
 	}
 	s.renderer.Draw(&s.picture)
 	env.Strip = s.picture.Strip
 	s.ShowOverlay(&env.UI, s.picture.Camera)
+	s.drawAim(env)
+	s.picture.Area = area
 	s.renderer.DrawScores(&s.picture)
 }
 
-// focus returns the camera of a spectator, or of the overlay's close-up.
-func (s *Screen) focus(env *screen.Env, area paint.Rect) *overlay.Focus {
-	if s.Session.Venue.Spectate {
-		return s.spectator.View()
-	}
+// drawAim draws a line from the player the way that a thumb aims, since a touch screen has no pointer to show that.
+func (s *Screen) drawAim(env *screen.Env) {
 	eye, known := s.locate(env, s.History.Last().Status.Seat)
 	if !known {
+		return
+	}
+	thumbs, c := &env.Thumbs, &env.UI.Canvas
+	thumbs.Eye = s.picture.Camera.ToCanvas(eye.X, eye.Y)
+	if _, aimed := thumbs.Aim(); aimed == nil {
+		return
+	}
+	c.Clip(s.picture.Camera.Area, func() {
+		c.Dashes(thumbs.Eye, thumbs.Pointer(), 1.5, 5, paint.Bright.Fade(0.6))
+		c.Ring(thumbs.Pointer(), 7, 1.5, paint.Bright)
+	})
+}
+
+// focus returns the camera of a spectator, or one that stays with the player.
+func (s *Screen) focus(env *screen.Env, area paint.Rect) *overlay.Focus {
+	if s.Session.Venue.Spectate {
+		return s.spectator.View(env)
+	}
+	eye, known := s.locate(env, s.History.Last().Status.Seat)
+	if known {
+		s.eye = &eye
+	}
+	if s.eye == nil {
 		return nil
 	}
-	return s.CloseUp(area, eye)
+	return s.Focus(env, area, *s.eye)
 }
 
 // locate returns where a seat's avatar is in the frame on show.

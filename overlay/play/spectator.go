@@ -52,14 +52,11 @@ type Spectator struct {
 
 	// Focus is the camera to draw with. Set it at first, to where the spectator is to start.
 	Focus overlay.Focus
-	// Scores says that a phone's button has asked for them.
-	Scores bool
 
-	camera     camera
-	seat       schema.Seat // who is followed, by choice or by the director
-	asSeen     bool        // the followed player's own view is wanted
-	watched    schema.Seat // whose view the server was last asked for; zero is everything
-	nextTapped bool        // on a phone
+	camera  camera
+	seat    schema.Seat // who is followed, by choice or by the director
+	asSeen  bool        // the followed player's own view is wanted
+	watched schema.Seat // whose view the server was last asked for; zero is everything
 }
 
 // Steer reads the spectator's keys. shown is the camera of the last picture.
@@ -68,16 +65,19 @@ func (s *Spectator) Steer(env *screen.Env, m *Match, shown paint.Camera) {
 	f := m.History.Last()
 	covered := env.UI.Captured()
 	step := 0
-	if env.Clicked(s.Keys.Next, covered) || env.Pad.Pressed(controls.PadRB) || s.nextTapped {
+	if env.Clicked(s.Keys.Next, covered) || env.Pad.Pressed(controls.PadRB) {
 		step++
 	}
 	if env.Clicked(s.Keys.Previous, covered) || env.Pad.Pressed(controls.PadLB) {
 		step--
 	}
-	s.nextTapped = false
 	steering := controls.Player{Controls: &env.Controls, Camera: shown}
 	way := steering.Direction()
+	shift, swiped := env.UI.Swipe("roam", shown.Area)
 	switch {
+	case swiped:
+		s.camera = roaming
+		s.Focus.Centre.X, s.Focus.Centre.Y = shown.ToWorld(shown.Area.Centre().Add(-shift.X, -shift.Y))
 	case way != physics.Vec{}:
 		s.camera = roaming
 		s.Focus.Centre = physics.Vec(shown.Centre).Add(way.Unit().Scale(speed * f.Took.Seconds()))
@@ -89,14 +89,18 @@ func (s *Spectator) Steer(env *screen.Env, m *Match, shown paint.Camera) {
 		s.asSeen = !s.asSeen
 	}
 	if !covered {
-		s.Focus.Zoom = min(max(s.Focus.Zoom*math.Pow(1.15, env.Input.Wheel), 1), 5)
+		least := 1.0
+		if env.Phone { // View comes closer there
+			least = 0.4
+		}
+		s.Focus.Zoom = min(max(s.Focus.Zoom*math.Pow(1.15, env.Input.Wheel), least), 5)
 	}
 	if env.Pressed(s.Keys.Join) || env.Pad.Pressed(controls.PadY) {
 		m.Rejoin(env)
 	}
 }
 
-// followNext goes round the players by a step of 1 or -1. If nobody is followed, it starts at the first or the last.
+// followNext goes round the players by a step of 1, 0 or -1. If nobody is followed, it starts at the first or the last.
 func (s *Spectator) followNext(players []core.Player, step int) {
 	i := slices.IndexFunc(players, func(p core.Player) bool { return p.Seat == s.seat }) + step
 	if i < 0 {
@@ -129,10 +133,14 @@ func (s *Spectator) Follow(m *Match) {
 	}
 }
 
-// View returns the focus to draw with.
-func (s *Spectator) View() *overlay.Focus {
+// View returns the focus to draw with. On a phone its zoom goes by what can be read, and not by the size of the world.
+func (s *Spectator) View(env *screen.Env) *overlay.Focus {
+	const phoneScale = 15 // canvas units to a metre, at a Zoom of 1
 	if s.camera == directed && s.Direct == nil {
 		return &overlay.Focus{Zoom: 1}
+	}
+	if env.Phone {
+		return &overlay.Focus{Centre: s.Focus.Centre, Scale: phoneScale * s.Focus.Zoom}
 	}
 	return &s.Focus
 }
@@ -159,5 +167,18 @@ func (s *Spectator) Help(env *screen.Env, area paint.Rect, note string) {
 		{Keys: "Wheel", Does: "Zoom"},
 		{Keys: keys.Label(controls.Overlay), Does: controls.Overlay.Title},
 	}}
+	if env.UI.ByTouch {
+		columns = spectatorTouchHelp
+	}
 	form.KeySheet(&env.UI.Canvas, area, "Watching", columns, note)
 }
+
+var spectatorTouchHelp = [2][]form.KeyLine{{
+	{Keys: "Drag", Does: "Roam"},
+	{Keys: "Pinch", Does: "Zoom"},
+	{Keys: "Auto", Does: "Let the camera choose"},
+}, {
+	{Keys: "Next", Does: "Follow the next player"},
+	{Keys: "Their view", Does: "See only what they see"},
+	{Keys: "Join", Does: "Join the match"},
+}}

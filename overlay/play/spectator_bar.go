@@ -11,25 +11,27 @@ import (
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
-// ShowBar cuts a bar off the bottom of an area, and shows in it whom the spectator follows, with keys or a phone's buttons.
+// ShowBar cuts a bar off the bottom of an area, and shows in it whom the spectator follows, with keys or with buttons for fingers.
 func (s *Spectator) ShowBar(env *screen.Env, m *Match, area *paint.Rect) {
-	height := 36.0
-	if env.OnPhone() {
-		height = 48
+	const height, buttonsWidth = 36, 340
+	f := m.Overlay.Shown(m.History).Last()
+	if !env.UI.ByTouch {
+		s.drawHints(env, s.drawTitle(env, area.CutBottom(height), f), f)
+		return
 	}
-	menuTapped := s.drawBar(env, area.CutBottom(height), m.Overlay.Shown(m.History).Last())
-	if menuTapped && !m.Covered() {
-		m.OpenMenu()
-		env.UI.Input.Pressed = false
+	buttons := area.CutBottom(widget.FingerSize + 2)
+	if buttons.W < 2*buttonsWidth-100 {
+		s.drawTitle(env, area.CutBottom(height), f)
+	} else {
+		s.drawTitle(env, buttons.CutLeft(buttons.W-buttonsWidth), f)
 	}
-	if env.OnPhone() && area.H > area.W {
-		style := paint.Strong(32, paint.Amber).Aligned(paint.Middle)
-		env.UI.TextIn("Turn the phone sideways for a larger picture.", area.CutBottom(60), style)
+	if !m.Covered() {
+		s.showButtons(env, m, buttons.Inset(3, 3), f)
 	}
 }
 
-// drawBar says what is on show, and names as many keys as fit. It reports whether a finger asks for the menu.
-func (s *Spectator) drawBar(env *screen.Env, bar paint.Rect, f *core.Frame) (menu bool) {
+// drawTitle says what is on show, and returns what is left of the bar.
+func (s *Spectator) drawTitle(env *screen.Env, bar paint.Rect, f *core.Frame) paint.Rect {
 	c := &env.UI.Canvas
 	bar = bar.Inset(14, 0)
 	bar.CutLeft(c.TextIn(s.title(f), bar, paint.Strong(15, paint.Bright)) + 12)
@@ -38,11 +40,7 @@ func (s *Spectator) drawBar(env *screen.Env, bar paint.Rect, f *core.Frame) (men
 		delay = fmt.Sprintf("%.0f s behind", f.Status.Delay.Seconds())
 	}
 	bar.CutLeft(c.TextIn(delay, bar, paint.Plain(13, paint.Amber)) + 12)
-	if env.OnPhone() && !env.ByPad {
-		return s.drawButtons(&env.UI, bar)
-	}
-	s.drawHints(env, bar, f)
-	return false
+	return bar
 }
 
 // title says what the camera is doing.
@@ -75,8 +73,7 @@ func (s *Spectator) drawHints(env *screen.Env, bar paint.Rect, f *core.Frame) {
 			bar.CutRight(form.KeyCap(c, key, bar.At(1, 0.5), paint.Right) + 16)
 		}
 	}
-	people := slices.DeleteFunc(slices.Clone(f.Players), func(p core.Player) bool { return p.Bot })
-	if len(people) < env.Game.Server.MaxPlayers {
+	if hasFreeSeat(env, f) {
 		hint(env.Keys.Label(s.Keys.Join), "Y", "join the match")
 	}
 	hint(env.Keys.Label(s.Keys.Next), "RB", "next player")
@@ -91,17 +88,26 @@ func (s *Spectator) drawHints(env *screen.Env, bar paint.Rect, f *core.Frame) {
 	}
 }
 
-func (s *Spectator) drawButtons(ui *widget.UI, bar paint.Rect) (menu bool) {
-	button := func(label string, lit bool) bool { return ui.Button(bar.CutRight(116).Inset(4, 3), label, lit) }
-	menu = button("Menu", false)
-	if button("Scores", s.Scores) {
-		s.Scores = !s.Scores
+func hasFreeSeat(env *screen.Env, f *core.Frame) bool {
+	people := slices.DeleteFunc(slices.Clone(f.Players), func(p core.Player) bool { return p.Bot })
+	return len(people) < env.Game.Server.MaxPlayers
+}
+
+func (s *Spectator) showButtons(env *screen.Env, m *Match, row paint.Rect, f *core.Frame) {
+	button := func(column int, label string, lit bool) bool {
+		return env.UI.Button(row.Column(column, 4, 4), label, lit)
 	}
-	if button("Next player", false) {
-		s.nextTapped = true
-	}
-	if button("Auto camera", s.camera == directed) {
+	if button(0, "Auto", s.camera == directed) {
 		s.camera = directed
 	}
-	return menu
+	if button(1, "Next", false) && len(f.Players) > 0 {
+		s.followNext(f.Players, 1)
+	}
+	if button(2, "Their view", s.camera == following && s.asSeen) && len(f.Players) > 0 {
+		s.asSeen = s.camera != following || !s.asSeen
+		s.followNext(f.Players, 0)
+	}
+	if hasFreeSeat(env, f) && button(3, "Join", false) {
+		m.Rejoin(env)
+	}
 }

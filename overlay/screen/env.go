@@ -24,6 +24,7 @@ type Env struct {
 	Settings    settings.Settings
 	Go          Navigator
 	Toasts      *Toasts
+	Phone       bool // fingers are the device's only pointer, so screens are laid out for a small one
 
 	// The window sets these before each Update.
 	controls.Controls
@@ -33,7 +34,6 @@ type Env struct {
 
 	// A screen may set these to say something of itself. They last for the frame.
 	Dense  bool       // it needs the room, so a large text size must yield
-	Narrow bool       // it is one card, so an upright phone can show it larger
 	Aiming bool       // it draws a crosshair in place of the pointer
 	Strip  paint.Rect // where messages go, so that they hide nothing of the world
 
@@ -50,9 +50,6 @@ func (e *Env) Change(apply func(*settings.Settings)) {
 		e.Toasts.Tell("", e.Game.Settings.Update(e.Data, apply))
 	}
 }
-
-// OnPhone reports whether this is a page that only fingers can work.
-func (e *Env) OnPhone() bool { return e.Page != nil && e.Page.Phone }
 
 // Keep holds a short text under a name, for as long as the window is open: from one match to the next and, in a page, through
 // a reload. A browser may write it to disk, so it is not for a secret.

@@ -114,7 +114,7 @@ func (q *Toasts) drawNewest(c *paint.Canvas, strip paint.Rect) {
 }
 
 func (q *Toasts) drawStack(c *paint.Canvas) {
-	area := paint.Rect{X: 14, Y: 46, W: 370, H: c.Bounds().H}
+	area := paint.Rect{X: 14, Y: 46, W: min(370, c.Bounds().W-28), H: c.Bounds().H}
 	for _, t := range q.list {
 		style := paint.Plain(14, t.colour)
 		lines := style.Wrap(t.text, area.W-2*toastPad)

@@ -34,6 +34,8 @@ type Game struct {
 	Input func(*controls.Player) schema.Input
 	// Look draws the game. Without its Draw, the game is shown as its walls and shapes.
 	Look overlay.Look
+	// Follow is the camera that stays with the player on a phone. The zero value suits bodies of about a metre.
+	Follow overlay.Follower
 	// Help is a few sentences on how to play.
 	Help string
 

@@ -22,6 +22,7 @@ type navigator struct {
 
 func (n navigator) Play(s *screen.Session) screen.Screen {
 	config := play.Config{Viewer: n.game.Viewer, SettingsRows: n.game.Menu.SettingsRows, Help: n.game.Menu.Help}
+	config.Follow = n.game.Follow
 	if n.game.Play != nil {
 		return n.game.Play(n.env, s, config)
 	}

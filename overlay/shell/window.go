@@ -40,15 +40,16 @@ func (o *Options) hosts() bool { return o.Listen != "" || o.Web != nil }
 
 // Window is an ebiten.Game.
 type Window struct {
-	env                 screen.Env
-	screen              screen.Screen // nil once the player has quit
-	navigator           navigator
-	clicks              clickGuard
-	wentBack            time.Time // when Back was last pressed in a match
-	poller              widget.Poller
-	size                paint.Point // in pixels
-	dense, narrow, full bool        // as of the last frame
-	unmapped            string      // the gamepad that the player has been told of
+	env         screen.Env
+	screen      screen.Screen // nil once the player has quit
+	navigator   navigator
+	clicks      clickGuard
+	wentBack    time.Time // when Back was last pressed in a match
+	poller      widget.Poller
+	size        paint.Point // in pixels
+	density     float64     // pixels to a point
+	dense, full bool        // as of the last frame
+	unmapped    string      // the gamepad that the player has been told of
 }
 
 // NewWindow returns a game's window, on its first screen. It needs no display until Ebitengine runs it. [Main] makes one
@@ -58,7 +59,7 @@ func NewWindow(ctx context.Context, game Game, o Options) (*Window, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Window{size: paint.Pt(designWidth, designHeight)}
+	w := &Window{size: paint.Pt(designWidth, designHeight), density: 1}
 	env := &w.env
 	o.Game = game.forScreens()
 	*env = screen.Env{
@@ -72,6 +73,8 @@ func NewWindow(ctx context.Context, game Game, o Options) (*Window, error) {
 	env.Keys, _ = controls.ParseKeys(o.Game.Settings.Actions, o.Settings.Keys) // loading has told of any that are wrong
 	// The controls and the widgets share one input, so that a letter that is typed into a form does nothing else.
 	env.Input = &env.UI.Input
+	env.Phone = o.Page != nil && o.Page.Phone
+	env.UI.ByTouch = env.Phone
 	nav := navigator{Menus: menu.New(env, game.Menu), env: env, game: &game}
 	env.Go = nav
 	w.navigator = nav
@@ -90,6 +93,7 @@ func (w *Window) Update() error {
 	env.Closing = ebiten.IsWindowBeingClosed()
 	w.followFullScreen()
 	w.poller.Caret = env.UI.Caret
+	w.poller.Keyboard = env.UI.Keyboard
 	w.Frame(now, w.poller.Poll(now, w.scale()), controls.ReadPads()...)
 	w.takeDropped(ebiten.DroppedFiles())
 	if env.Aiming || env.ByPad {
@@ -118,7 +122,6 @@ func (w *Window) Frame(now time.Time, in widget.Input, pads ...controls.PadState
 	env.Now = now
 	env.Aiming = false
 	env.Dense = false
-	env.Narrow = false
 	env.Strip = paint.Rect{}
 	pad := controls.MergePads(pads)
 	if pad.Unmapped != "" && pad.Unmapped != w.unmapped {
@@ -127,12 +130,12 @@ func (w *Window) Frame(now time.Time, in widget.Input, pads ...controls.PadState
 			"SDL_GAMECONTROLLERCONFIG can give it one."
 		env.Toasts.Tell(core.CleanName(pad.Unmapped)+advice, nil)
 	}
-	w.clicks.filter(now, &in)
-	env.SetDevices(in, pads, now)
-	env.UI.Begin(*env.Input, w.size.X, w.size.Y, w.scale())
+	w.takeDevices(in, pads)
+	w.clicks.filter(now, env.Input) // which by now has a finger's tap as a press
+	pressed, pointer := env.Input.Pressed, env.Input.Mouse
 	next := w.screen.Update(env)
-	if next != w.screen && in.Pressed {
-		w.clicks.arm(now, in.Mouse)
+	if next != w.screen && pressed {
+		w.clicks.arm(now, pointer)
 	}
 	w.Show(next)
 	w.followHistory()
@@ -143,7 +146,17 @@ func (w *Window) Frame(now time.Time, in widget.Input, pads ...controls.PadState
 	env.Toasts.Draw(&env.UI.Canvas, now, env.Strip)
 	env.UI.End()
 	w.dense = env.Dense
-	w.narrow = env.Narrow
+}
+
+// takeDevices shares a frame's input between the controls and the widgets, and starts the canvas.
+func (w *Window) takeDevices(in widget.Input, pads []controls.PadState) {
+	env, ui := &w.env, &w.env.UI
+	in.Now = env.Now
+	env.Thumbs.Take(&in, ui.Claims)
+	env.SetDevices(in, pads, env.Now)
+	ui.ByTouch = ui.ByTouch && !env.ByPad
+	ui.Begin(*env.Input, w.size.X, w.size.Y, w.scale())
+	env.Keys.ByTouch = ui.ByTouch
 }
 
 // Env returns what the screens are given.

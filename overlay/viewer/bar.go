@@ -37,9 +37,9 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	v.showBadge(env, &top)
 	t.timeline(ui, top.Inset(10, 1), v.verification.First)
 
-	row := &buttonRow{ui, bar.CutTop(28).Inset(0, 1.5)}
+	row := &buttonRow{ui: ui, Rect: bar.CutTop(28).Inset(0, 1.5)}
+	t.playButton(row)
 	t.buttons(row)
-	row.CutLeft(6)
 	v.cameraButtons(env, row)
 	row.CutLeft(8)
 	if twoRows {
@@ -63,34 +63,43 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 type buttonRow struct {
 	ui *widget.UI
 	paint.Rect
+	pages *pages // nil unless the row shows one of several pages of buttons
 }
 
 func (r *buttonRow) button(width float64, label string, lit bool, do func()) {
-	if r.ui.Button(r.CutLeft(width).Inset(1.5, 0), label, lit) {
+	box, shown := r.take(width)
+	if shown && r.ui.Button(box.Inset(1.5, 0), label, lit) {
 		do()
 	}
 }
 
 func (r *buttonRow) reading(width float64, text string) {
-	r.ui.TextIn(text, r.CutLeft(width), paint.Plain(12, paint.Bright).Aligned(paint.Middle))
+	box, shown := r.take(width)
+	if shown {
+		r.ui.TextIn(text, box, paint.Plain(12, paint.Bright).Aligned(paint.Middle))
+	}
 }
 
-func (t *transport) buttons(row *buttonRow) {
+func (t *transport) playButton(row *buttonRow) {
 	label := "Play"
 	if t.playing {
 		label = "Pause"
 	}
 	row.button(52, label, t.playing && !t.reverse, t.togglePause)
+}
+
+func (t *transport) buttons(row *buttonRow) {
 	row.button(74, "Backwards", t.playing && t.reverse, t.toggleBackwards)
 	row.button(46, "‹ Tick", false, func() { t.step(-1) })
 	row.button(46, "Tick ›", false, func() { t.step(1) })
-	row.CutLeft(6)
+	row.group(24, 38, 24)
 	row.button(24, "−", false, func() { t.changeSpeed(-1) })
 	row.reading(38, fmt.Sprintf("%g×", playSpeeds[t.speed]))
 	row.button(24, "+", false, func() { t.changeSpeed(1) })
 }
 
 func (v *Inspector) cameraButtons(env *screen.Env, row *buttonRow) {
+	row.group(24, 118, 24)
 	row.button(24, "‹", false, func() { v.followNext(-1) })
 	if v.view.follow == 0 {
 		row.reading(118, "Free camera")

@@ -58,35 +58,49 @@ func (v *Inspector) toggleAsSeen() {
 	v.view.asSeen = !v.view.asSeen
 }
 
-// steerCamera lets a drag move the camera, the wheel zoom it, and a click follow a player.
+// steerCamera lets a drag move the camera, the wheel or a pinch zoom it, and a click follow a player.
 func (v *Inspector) steerCamera(ui *widget.UI, p *pane, index int) {
-	const slop = 4 // how far the mouse may move in a click
+	const slop, mouseReach = 4, 10 // how far the mouse may move in a click, and by how much it may miss
 	camera, mouse := p.drawn.Camera, ui.Input.Mouse
 	if ui.Hovered(camera.Area) && ui.Input.Wheel != 0 {
 		zoom := v.view.ZoomIn(camera.Area, p.drawn.World) * math.Pow(1.2, ui.Input.Wheel)
 		v.view.Zoom = min(max(zoom, 1), mostZoom(p.drawn.World))
 		v.view.Span = physics.Vec{}
+		v.view.Scale = 0
 	}
-	pressed := ui.Input.Pressed
-	if _, held := ui.Drag(fmt.Sprint("picture ", index), camera.Area); !held {
+	name, pressed := fmt.Sprint("picture ", index), ui.Input.Pressed
+	if ui.ByTouch {
+		if shift, swiped := ui.Swipe(name, camera.Area); swiped {
+			v.dragCamera(camera, mouse.Add(-shift.X, -shift.Y), mouse)
+		} else if ui.Clicked(camera.Area) {
+			v.followPlayerAt(p, mouse, widget.FingerSize/2)
+		}
+		return
+	}
+	if _, held := ui.Drag(name, camera.Area); !held {
 		return
 	}
 	if pressed {
 		v.grab = mouse
 		v.dragged = 0
-		v.followPlayerAt(p, mouse)
+		v.followPlayerAt(p, mouse, mouseReach)
 	}
 	_, moved := v.grab.Toward(mouse)
 	v.dragged += moved
 	if v.dragged > slop {
-		if !v.view.asSeen {
-			v.view.follow = 0
-		}
-		v.view.loose = true
-		shift := inWorld(camera, v.grab).Sub(inWorld(camera, mouse))
-		v.view.Centre = physics.Vec(camera.Centre).Add(shift)
+		v.dragCamera(camera, v.grab, mouse)
 	}
 	v.grab = mouse
+}
+
+// dragCamera moves the camera so that what was drawn at one point is drawn at another.
+func (v *Inspector) dragCamera(camera paint.Camera, from, to paint.Point) {
+	if !v.view.asSeen {
+		v.view.follow = 0
+	}
+	v.view.loose = true
+	shift := inWorld(camera, from).Sub(inWorld(camera, to))
+	v.view.Centre = physics.Vec(camera.Centre).Add(shift)
 }
 
 // mostZoom returns how far the wheel may zoom in. In a large world that is until a few metres fill the view.
@@ -100,9 +114,9 @@ func inWorld(camera paint.Camera, point paint.Point) physics.Vec {
 	return physics.Vec{X: x, Y: y}
 }
 
-// followPlayerAt follows the player who is drawn nearest to a point of a pane, if one is near it.
-func (v *Inspector) followPlayerAt(p *pane, point paint.Point) {
-	const leastReach = 10 // canvas units
+// followPlayerAt follows the player who is drawn nearest to a point of a pane, if one is within a metre or so many
+// canvas units of it.
+func (v *Inspector) followPlayerAt(p *pane, point paint.Point, leastReach float64) {
 	camera, f := p.drawn.Camera, p.drawn.Frame()
 	at := inWorld(camera, point)
 	nearest := max(1, leastReach/camera.Zoom)

@@ -43,6 +43,7 @@ type Inspector struct {
 	grab    paint.Point // where the mouse was, in a drag of the picture
 	dragged float64     // how far that drag has gone
 	help    bool
+	phone   phoneControls
 
 	highlight        *replay.Mark // the one that was last jumped to
 	highlightShownAt time.Duration
@@ -108,6 +109,7 @@ func Freeze(env *screen.Env, r *Recording, m Moment) *Inspector {
 	v.view.follow = v.info.Seat
 	if m.Focus != nil {
 		v.view.Focus = *m.Focus
+		v.view.Beyond = paint.Point{} // there are no thumbs to keep clear of
 	}
 	return v
 }
@@ -130,8 +132,8 @@ func (v *Inspector) Close() {
 
 // Update handles a frame's input and fills the canvas. It reports whether the player wants to leave.
 func (v *Inspector) Update(env *screen.Env) (leave bool) {
-	ui, area := &env.UI, env.UI.Bounds()
-	env.Dense = true
+	ui := &env.UI
+	env.Dense = !env.Phone
 	v.takeNotes(env.Toasts)
 	v.takeVerification(env)
 	env.SteerMenus()
@@ -145,16 +147,11 @@ func (v *Inspector) Update(env *screen.Env) (leave bool) {
 	}
 	v.last = env.Now
 
-	bar := area.CutBottom(v.barHeight(area.W))
-	var side paint.Rect
-	if v.list.open {
-		side = area.CutRight(listWidth)
+	if env.Phone {
+		leave = v.showOnPhone(env) || leave
+	} else {
+		leave = v.showOnDesktop(env) || leave
 	}
-	v.showPicture(env, area)
-	if v.list.open {
-		v.showList(ui, side)
-	}
-	leave = v.showBar(env, bar) || leave
 
 	if covered {
 		ui.Input = held
@@ -165,6 +162,21 @@ func (v *Inspector) Update(env *screen.Env) (leave bool) {
 		v.showHelp(env)
 	}
 	return leave
+}
+
+// showOnDesktop lays the viewer out in a window, and reports whether the player wants to leave.
+func (v *Inspector) showOnDesktop(env *screen.Env) (leave bool) {
+	ui, area := &env.UI, env.UI.Bounds()
+	bar := area.CutBottom(v.barHeight(area.W))
+	var side paint.Rect
+	if v.list.open {
+		side = area.CutRight(listWidth)
+	}
+	v.showPicture(env, area)
+	if v.list.open {
+		v.showList(ui, side)
+	}
+	return v.showBar(env, bar)
 }
 
 // showPicture draws the moment on show, with the overlay, and lets the mouse steer its camera.
@@ -192,7 +204,7 @@ func (v *Inspector) showPicture(env *screen.Env, area paint.Rect) {
 	for i, p := range panes {
 		v.steerCamera(ui, p, i)
 	}
-	asked := env.Held(controls.Scores) || env.Pad.Held(controls.PadBack)
+	asked := env.Held(controls.Scores) || env.Pad.Held(controls.PadBack) || v.phone.scores
 	inspecting := v.frozen || v.list.open || v.view.sides
 	hud := &overlay.HUD{Recorded: true, Scores: asked, Results: !inspecting}
 	v.picture.main.renderer.DrawScores(&overlay.Picture{Canvas: &ui.Canvas, Area: room, History: h, Model: v.recording.Model, HUD: hud})

@@ -2,18 +2,19 @@ package widget
 
 import (
 	"slices"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-// Input is one frame's mouse and keyboard.
+// Input is one frame's mouse, keyboard and fingers. [UI.Begin] has a finger stand in for the mouse.
 type Input struct {
 	Mouse   paint.Point
-	Down    bool // the left button
-	Pressed bool // it went down during this frame
-	Wheel   float64
+	Down    bool         // the left button
+	Pressed bool         // it went down during this frame
+	Wheel   float64      // in notches; a pinch turns it too
 	Keys    []ebiten.Key // those that went down, or repeated
 	Repeats []ebiten.Key // those of the Keys that only repeated
 	Chars   []rune
@@ -23,6 +24,12 @@ type Input struct {
 	// The other modifiers: each is down, or was during this frame.
 	Control, Alt, Meta bool
 	Composing          string // what an input method has yet to turn into Chars
+
+	Touches []Touch // every finger that is down, or was lifted during this frame
+	Typed   Typed   // into the [Field] of the last frame
+	Now     time.Time
+
+	finger finger // the one that works the widgets
 }
 
 // Take reports whether one of the keys went down, and uses it up, so that one press does one thing.

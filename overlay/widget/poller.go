@@ -14,18 +14,20 @@ import (
 type Poller struct {
 	// Caret, unless empty, says that text is being typed there, so that an input method may take the keys.
 	Caret paint.Rect
+	// Keyboard is what the last frame has asked of a phone's keyboard.
+	Keyboard Keyboard
 
 	held     ebiten.Key // the last key that went down, of those that repeat
 	repeatAt time.Time  // zero once that key is up
 	composer *composer
-	touch    touch
+	screen   touchScreen
 }
 
 // Poll returns this frame's input, for a canvas of a scale. Call it once in each Update.
 func (p *Poller) Poll(now time.Time, scale float64) Input {
-	in := Input{Keys: inpututil.AppendJustPressedKeys(nil), Chars: ebiten.AppendInputChars(nil)}
+	in := Input{Keys: inpututil.AppendJustPressedKeys(nil), Chars: ebiten.AppendInputChars(nil), Now: now}
 	readMouse(&in, scale)
-	p.touch.update(&in, scale)
+	p.screen.read(&in, p.Keyboard, scale)
 
 	down := func(key ebiten.Key) bool { return ebiten.IsKeyPressed(key) || slices.Contains(in.Keys, key) }
 	in.Shift = down(ebiten.KeyShift)
@@ -46,7 +48,8 @@ func readMouse(in *Input, scale float64) {
 	in.Mouse = paint.Pt(x/scale, y/scale)
 	in.Pressed = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
 	in.Down = in.Pressed || ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
-	_, in.Wheel = ebiten.Wheel()
+	_, turned := ebiten.Wheel()
+	in.Wheel = turned / wheelNotch
 	for b := range ebiten.MouseButtonMax + 1 {
 		if inpututil.IsMouseButtonJustPressed(b) {
 			in.Buttons = append(in.Buttons, b)

@@ -1,4 +1,4 @@
-// Package widget reads each frame's keyboard and mouse, and holds the few immediate-mode widgets that the overlay and
+// Package widget reads each frame's keyboard, mouse and fingers, and holds the few immediate-mode widgets that the overlay and
 // menus need. A widget is declared in Update, where it answers the input and adds itself to a canvas that is painted
 // in Draw.
 package widget
@@ -6,6 +6,7 @@ package widget
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -18,23 +19,44 @@ type UI struct {
 	Input Input
 	// Caret is where a widget is taking text on this frame, or empty. Pass it on to Poller.Caret.
 	Caret paint.Rect
+	// Keyboard is what this frame asks of a phone's keyboard. Pass it on to Poller.Keyboard.
+	Keyboard Keyboard
+	// ByTouch says that a finger was used more lately than the keys or the mouse. Set it at first on a phone.
+	ByTouch bool
 
 	panels, lastPanels []paint.Rect
 	dragged            string // the widget that holds the mouse
 	pressCaptured      bool   // the button went down on a panel, and is still down
 	tip                string
+
+	targets, lastTargets []paint.Rect // what can be clicked
+	finger               finger
+	glide                glide
+	scrolling            int         // how many lists enclose the widget that is being declared
+	mouse                paint.Point // where the real one was last in use
+	mouseKnown           bool
+	now                  time.Time
+	elapsed              time.Duration // since the last frame
 }
 
 // Begin starts a frame on a screen of a size in pixels, on which one unit is scale pixels long.
 func (u *UI) Begin(in Input, width, height, scale float64) {
 	u.Caret = paint.Rect{}
 	u.Reset(width, height, scale)
-	u.Input = in
+	u.Keyboard = Keyboard{}
 	u.tip = ""
 	u.panels, u.lastPanels = u.lastPanels[:0], u.panels
+	u.targets, u.lastTargets = u.lastTargets[:0], u.targets
+	u.elapsed = in.Now.Sub(u.now)
+	u.now = in.Now
+	u.noteDevice(&in)
+	if u.ByTouch {
+		u.followFinger(&in)
+	}
+	u.Input = in
 	if !in.Down || in.Pressed {
 		u.dragged = ""
-		u.pressCaptured = in.Pressed && u.overPanel()
+		u.pressCaptured = in.Pressed && u.onPanel(in.Mouse)
 	}
 }
 
@@ -53,7 +75,10 @@ func (u *UI) End() {
 	box := paint.Rect{W: width + 2*pad, H: float64(len(lines))*style.LineHeight() + pad}
 	box.X = min(u.Input.Mouse.X+12, u.Bounds().W-box.W-4)
 	box.Y = u.Input.Mouse.Y + 18
-	if box.Y+box.H > u.Bounds().H {
+	switch {
+	case u.ByTouch: // above the finger
+		box.Y = max(u.Input.Mouse.Y-box.H-FingerSize, 0)
+	case box.Y+box.H > u.Bounds().H:
 		box.Y = u.Input.Mouse.Y - box.H - 8
 	}
 	u.Layer()
@@ -65,13 +90,19 @@ func (u *UI) End() {
 	}
 }
 
-func (u *UI) overPanel() bool {
-	return slices.ContainsFunc(u.lastPanels, func(r paint.Rect) bool { return r.Holds(u.Input.Mouse) })
+// Claims reports whether a point is on a panel or a widget that has been declared since Begin.
+func (u *UI) Claims(p paint.Point) bool { return anyHolds(u.panels, p) }
+
+// onPanel is Claims for the last frame.
+func (u *UI) onPanel(p paint.Point) bool { return anyHolds(u.lastPanels, p) }
+
+func anyHolds(areas []paint.Rect, p paint.Point) bool {
+	return slices.ContainsFunc(areas, func(r paint.Rect) bool { return r.Holds(p) })
 }
 
 // Captured reports whether the mouse belongs to the widgets, so that the game must ignore its button. It goes by
 // the panels that were on the screen when the player acted, so it may be asked before this frame's are declared.
-func (u *UI) Captured() bool { return u.pressCaptured || u.overPanel() }
+func (u *UI) Captured() bool { return u.pressCaptured || u.onPanel(u.Input.Mouse) }
 
 // Claim makes an area belong to the widgets, without drawing anything.
 func (u *UI) Claim(area paint.Rect) { u.panels = append(u.panels, area) }
@@ -92,6 +123,7 @@ func (u *UI) Hovered(area paint.Rect) bool {
 // Clicked reports whether an area was clicked, and uses the click up.
 func (u *UI) Clicked(area paint.Rect) bool {
 	u.Claim(area)
+	u.targets = append(u.targets, area.Intersect(u.Clipped()))
 	clicked := u.Input.Pressed && u.Hovered(area)
 	if clicked {
 		u.Input.Pressed = false
@@ -101,7 +133,7 @@ func (u *UI) Clicked(area paint.Rect) bool {
 
 // Drag reports whether the button went down in an area and is still down, and how far across it the mouse is, from 0 to 1.
 func (u *UI) Drag(name string, area paint.Rect) (float64, bool) {
-	if u.Clicked(area) {
+	if u.Clicked(area) || u.fingerGrabs(area) {
 		u.dragged = name
 	}
 	return u.mouseAcross(area), u.dragged == name
@@ -122,17 +154,21 @@ func (u *UI) Tip(area paint.Rect, text string) {
 	}
 }
 
-func textSize(area paint.Rect) float64 {
-	if area.H >= 34 {
-		return 16
+// textSize returns the size of the text on a button.
+func (u *UI) textSize(area paint.Rect) float64 {
+	switch {
+	case area.H < 34:
+		return 12
+	case u.ByTouch: // the button is tall for the sake of a finger
+		return 13
 	}
-	return 12
+	return 16
 }
 
 // Button reports whether it was clicked. A lit one is the chosen one.
 func (u *UI) Button(area paint.Rect, label string, lit bool) bool {
 	fill := paint.Raised
-	style := paint.Plain(textSize(area), paint.Bright)
+	style := paint.Plain(u.textSize(area), paint.Bright)
 	if lit {
 		fill = paint.Cyan
 		style = paint.Strong(style.Size, paint.Night)
@@ -149,7 +185,7 @@ func (u *UI) Button(area paint.Rect, label string, lit bool) bool {
 func (u *UI) Choice(area paint.Rect, chosen *int, labels ...string) (clicked bool) {
 	const gap = 3
 	// Each button gets the room that its label needs, and an equal share of the rest.
-	style := paint.Strong(textSize(area), 0)
+	style := paint.Strong(u.textSize(area), 0)
 	spare := area.W + gap
 	for _, label := range labels {
 		spare -= style.Width(label)
@@ -205,16 +241,21 @@ func (u *UI) Slider(area paint.Rect, label, reading string, value *float64, most
 	return *value != old
 }
 
-// Scroll shows content in an area that may be too short for it. content cuts what it uses off the top of the
-// rectangle that it is given; *offset keeps the position.
+// Scroll shows content in an area that may be too short for it, and lets the wheel or a finger move it. content cuts what
+// it uses off the top of the rectangle that it is given; *offset keeps the position.
 func (u *UI) Scroll(area paint.Rect, offset *float64, content func(*paint.Rect)) {
 	const tall, notch = 1e5, 40
 	inner := paint.Rect{X: area.X, Y: area.Y - *offset, W: area.W, H: tall}
 	first := len(u.panels)
+	u.scrolling++
 	u.Clip(area, func() { content(&inner) })
+	u.scrolling--
 	u.panels = append(u.panels[:first], area) // what has scrolled out of sight claims nothing
 	used := tall - inner.H
-	if u.Hovered(area) {
+	switch {
+	case u.ByTouch && used > area.H:
+		u.scrollByFinger(area, offset, used-area.H)
+	case u.Hovered(area):
 		*offset -= notch * u.Input.Wheel
 	}
 	*offset = min(max(*offset, 0), max(used-area.H, 0))

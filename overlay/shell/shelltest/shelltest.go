@@ -31,6 +31,9 @@ type Window struct {
 	mouse   paint.Point
 	clicked screen.Screen // the last that Click has clicked on
 	offset  time.Duration // added to the real time, for screens that have no connection
+
+	fingers    []*Finger
+	lastFinger int
 }
 
 // Open marks a test as parallel, and gives it a window that hosts on loopback only. change may be nil.
@@ -57,6 +60,7 @@ func Open(t *testing.T, game shell.Game, change func(*shell.Options)) *Window {
 func (w *Window) Step(in widget.Input) {
 	for _, in := range []widget.Input{in, {}} {
 		in.Mouse = w.mouse
+		in.Touches = w.touches()
 		if w.Screen() != nil {
 			w.Frame(time.Now().Add(w.offset), in, w.pads()...)
 		}
@@ -77,7 +81,7 @@ func (w *Window) Pass(d time.Duration) {
 	const frame = 100 * time.Millisecond
 	for ; d > 0 && w.Screen() != nil; d -= frame {
 		w.offset += frame
-		w.Frame(time.Now().Add(w.offset), widget.Input{Mouse: w.mouse}, w.pads()...)
+		w.Frame(time.Now().Add(w.offset), widget.Input{Mouse: w.mouse, Touches: w.touches()}, w.pads()...)
 	}
 }
 
@@ -120,22 +124,29 @@ func (w *Window) Text() string {
 	return strings.Join(lines, " ")
 }
 
-// Click clicks on labels, one after another. Of several with one text it takes the last drawn, which is on top.
+// Find returns the middle of a label. Of several with one text it takes the last drawn, which is on top.
+func (w *Window) Find(text string) paint.Point {
+	w.t.Helper()
+	for _, label := range slices.Backward(w.Env().UI.Labels()) {
+		if label.Text == text {
+			return label.Box.Centre()
+		}
+	}
+	w.t.Fatalf("%q is not on the screen: %s", text, w.Text())
+	return paint.Point{}
+}
+
+// Click clicks on labels, one after another.
 func (w *Window) Click(texts ...string) {
 	w.t.Helper()
 	for _, text := range texts {
-		labels := slices.Clone(w.Env().UI.Labels())
-		slices.Reverse(labels)
-		i := slices.IndexFunc(labels, func(l paint.Label) bool { return l.Text == text })
-		if i < 0 {
-			w.t.Fatalf("%q is not on the screen: %s", text, w.Text())
-		}
+		at := w.Find(text)
 		if w.Screen() != w.clicked { // a hand moves between two clicks, or they would be a double click
 			w.mouse = paint.Point{}
 			w.Step(widget.Input{})
 		}
 		w.clicked = w.Screen()
-		w.mouse = labels[i].Box.Centre()
+		w.mouse = at
 		w.Step(widget.Input{})
 		w.Step(widget.Input{Pressed: true, Down: true})
 	}

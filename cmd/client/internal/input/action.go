@@ -23,6 +23,18 @@ var (
 	Side     = action("side", "Change sides, in the warm-up", controls.Keyboard(ebiten.KeyC))
 )
 
+func init() {
+	for _, seldom := range []*controls.Action{Claim, Buy, Give, Ready, Side} {
+		seldom.Touch = controls.OnSmallButton
+	}
+	Claim.TouchLabel = "Claim coins"
+	Buy.TouchLabel = "Buy shield"
+	Give.TouchLabel = "Give coin"
+	Side.TouchLabel = "Other side"
+	Chat.Touch = controls.OnChatButton
+	TeamChat.Touch = controls.NoTouch // the chat's box has a button for that
+}
+
 // weapons has an action for each weapon in the game's table, in its order.
 var weapons = weaponActions()
 

@@ -19,11 +19,12 @@ type Picture struct {
 	Covered bool // the mouse is on a panel, so it neither aims nor fires
 }
 
-// Reader turns the keys and the mouse, or a gamepad, into the game's input. The zero value is ready.
+// Reader turns the keys and the mouse, a gamepad, or thumbs into the game's input. The zero value is ready.
 type Reader struct {
 	aim    float64
 	armed  bool // the trigger went down in play, and is still down
 	pulled time.Time
+	target physics.Vec // of the thumbs
 }
 
 // Requests are what the player asks of the server, beside their input.
@@ -34,13 +35,17 @@ func (r *Reader) Read(c *controls.Controls, seen Picture, now time.Time) (game.I
 	pressed := func(action *controls.Action) bool {
 		return c.Clicked(action, seen.Covered) || c.Pad.Pressed(action.Pad...)
 	}
-	in := game.Input{Move: c.Direction().Add(c.Pad.Move()), Dash: pressed(Dash)}
+	in := game.Input{Move: c.Direction().Add(c.Pad.Move()).Add(c.Thumbs.Move()), Dash: pressed(Dash)}
 	for _, w := range game.Weapons()[1:] {
 		if pressed(actionOf(w)) {
 			in.Use = w
 		}
 	}
-	in.Target = r.takeAim(c, seen)
+	if c.Keys.ByTouch {
+		in.Target = r.aimByThumbs(&c.Thumbs, seen, in.Use)
+	} else {
+		in.Target = r.takeAim(c, seen)
+	}
 	in.Aim = r.aim
 	in.Fire = r.trigger(c, seen, now)
 	asked := Requests{Claim: pressed(Claim), Buy: pressed(Buy), Give: pressed(Give)}

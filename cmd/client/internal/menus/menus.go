@@ -9,7 +9,6 @@ import (
 	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/paint"
-	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // Config returns the arena's part of the menus, for one window.
@@ -19,11 +18,9 @@ func Config() menu.Config {
 		Backdrop:     new(backdrop).draw,
 		NewChooser:   newChoice,
 		SettingsRows: prefs.Rows(),
-		Help:         help,
+		Help:         render.Help,
 	}
 }
-
-func help(env *screen.Env, area paint.Rect) { render.Help(&env.UI.Canvas, area, &env.Keys, env.ByPad) }
 
 // backdrop is the default map, with its props and without players.
 type backdrop struct{ arena render.Arena }

@@ -89,17 +89,19 @@ func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
 	area = a.hud.layOut(v, area)
 	a.Draw(c, area)
 	a.hud.draw(v, a.Note)
-	if !a.Quiet {
-		drawBanner(v, area)
+	alert := cmp.Or(a.Alert, overlay.ConnectionAlert(v.Frame.Status, ""))
+	alertInTheWay := a.hud.compact && alert.Title != ""
+	if !a.Quiet && !alertInTheWay {
+		drawBanner(v, a.hud.clear)
 	}
 	if a.Recorded && !a.Quiet {
 		recordedTalk(v).Draw(c, area, v.Frame.At, false)
 	}
 	a.Strip = a.hud.strip
-	alert := cmp.Or(a.Alert, overlay.ConnectionAlert(v.Frame.Status, ""))
 	switch {
 	case alert.Title != "":
-		alert.Draw(c, a.hud.strip)
+		c.Layer()
+		alert.Draw(c, alert.Fit(a.hud.strip))
 		a.Strip = a.hud.top.Inset(-6, 3) // nothing may hide an alert
 	case !a.Quiet:
 		free := drawNotices(v, a.hud.strip)

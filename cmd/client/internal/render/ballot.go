@@ -13,11 +13,7 @@ func drawBallot(v *view, area paint.Rect, titles []string) (choices []paint.Rect
 	if len(titles) == 0 {
 		return nil
 	}
-	heading := "THE VOTE ON THE NEXT ROUND"
-	if v.playing() {
-		heading = "VOTE ON THE NEXT ROUND"
-	}
-	v.TextIn(heading, area.CutTop(34).Inset(0, 6), paint.Strong(11, paint.Muted))
+	v.TextIn(ballotHeading(v), area.CutTop(34).Inset(0, 6), paint.Strong(11, paint.Muted))
 	for i, title := range titles {
 		box := area.Column(i, len(titles), 8)
 		drawChoice(v, box, i+1, title)
@@ -26,13 +22,20 @@ func drawBallot(v *view, area paint.Rect, titles []string) (choices []paint.Rect
 	return choices
 }
 
+func ballotHeading(v *view) string {
+	if v.playing() {
+		return "VOTE ON THE NEXT ROUND"
+	}
+	return "THE VOTE ON THE NEXT ROUND"
+}
+
 func drawChoice(v *view, box paint.Rect, number int, title string) {
 	v.Fill(box, 6, paint.Raised)
 	if v.playing() && v.Scene.Score(v.Scene.Seat).Vote == number {
 		v.Canvas.Frame(box, 6, 2, paint.Cyan)
 	}
 	box = box.Inset(10, 0)
-	if v.playing() {
+	if v.playing() && !v.byTouch() {
 		box.CutLeft(form.KeyCap(v.Canvas, strconv.Itoa(number), box.At(0, 0.5), paint.Left) + 8)
 	}
 	votes := countVotes(v.Scene.Scores, number)

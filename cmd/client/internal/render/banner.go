@@ -26,13 +26,18 @@ func drawBanner(v *view, area paint.Rect) {
 	}
 	large := paint.Strong(b.size, b.colour).Aligned(paint.Middle)
 	small := paint.Plain(14, paint.Bright).Aligned(paint.Middle)
-	width := max(large.Width(b.title), small.Width(b.detail)) + 36
-	box := paint.Around(area.At(0.5, 0).Add(0, 12+1.5*b.size), min(width, area.W), b.size+44)
+	width := min(max(large.Width(b.title), small.Width(b.detail))+36, area.W-8)
+	lines := float64(max(len(small.Wrap(b.detail, width-16)), 1))
+	box := paint.Around(area.At(0.5, 0).Add(0, 12+1.5*b.size), width, b.size+44)
+	box.H += (lines - 1) * small.LineHeight()
+	if v.byTouch() { // the middle of a small screen is the player's
+		box.Y = area.Y + 2
+	}
 	v.Layer()
 	v.Fill(box, 10, paint.Night.Fade(0.78))
 	box = box.Inset(8, 6)
-	v.TextIn(b.detail, box.CutBottom(22), small)
-	v.TextIn(b.title, box, large)
+	v.TextIn(b.title, box.CutTop(b.size+11), large)
+	v.Paragraph(b.detail, &box, small)
 }
 
 func chooseBanner(v *view) banner {
@@ -83,6 +88,9 @@ func readiness(v *view) string {
 func warmUpAdvice(v *view) string {
 	if !v.playing() {
 		return "The match starts when everyone is."
+	}
+	if v.byTouch() { // the buttons say the rest
+		return "The match starts when everyone is ready."
 	}
 	if !v.keys.Has(input.Ready) || !v.keys.Has(input.Side) {
 		return "Say in the Esc menu when you are ready. The match starts when everyone is."

@@ -8,15 +8,13 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
+	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
-// Help draws the controls, for the keyboard or for a gamepad, and the rules.
-func Help(c *paint.Canvas, area paint.Rect, keys *controls.Keys, byPad bool) {
-	columns := keyboardHelp(keys)
-	if byPad {
-		columns = padHelp()
-	}
+// Help draws the controls, for whatever the player is using, and the rules.
+func Help(env *screen.Env, area paint.Rect) {
 	var rules []string
 	for _, mode := range game.Modes() {
 		help := art.OfMode(mode).Help
@@ -24,7 +22,15 @@ func Help(c *paint.Canvas, area paint.Rect, keys *controls.Keys, byPad bool) {
 			rules = append(rules, help)
 		}
 	}
-	form.KeySheet(c, area, "How to play", columns, strings.Join(rules, " "))
+	note := strings.Join(rules, " ")
+	switch {
+	case env.UI.ByTouch:
+		menu.TouchHelp(env, area, note)
+	case env.ByPad:
+		form.KeySheet(&env.UI.Canvas, area, "How to play", padHelp(), note)
+	default:
+		form.KeySheet(&env.UI.Canvas, area, "How to play", keyboardHelp(&env.Keys), note)
+	}
 }
 
 func keyboardHelp(keys *controls.Keys) [2][]form.KeyLine {

@@ -13,14 +13,22 @@ import (
 
 // drawHonours lists the round's awards, and who leads the evening.
 func drawHonours(v *view, area paint.Rect) {
-	const height, mostAwards = 22, 4
-	heading := func(text string) { v.TextIn(text, area.CutTop(26), paint.Strong(11, paint.Muted)) }
+	const headingHeight, height, mostAwards = 26, 22, 4
+	heading := func(text string) {
+		if area.H >= headingHeight+height {
+			v.TextIn(text, area.CutTop(headingHeight), paint.Strong(11, paint.Muted))
+		} else {
+			area.H = 0
+		}
+	}
 	line := func(seat schema.Seat, left, right string) {
 		if area.H < height {
 			return
 		}
 		row := area.CutTop(height)
-		row.CutRight(v.TextIn(right, row, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 8)
+		besideName := row
+		besideName.CutLeft(min(paint.Strong(13, 0).Width(left)+8, row.W/3))
+		row.CutRight(v.TextIn(right, besideName, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 8)
 		v.TextIn(left, row, paint.Strong(13, v.Colour(seat)))
 	}
 

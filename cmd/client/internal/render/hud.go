@@ -18,23 +18,59 @@ type hud struct {
 	strip paint.Rect
 	// bottom has what is a player's own. It is empty for a spectator, who is not told that.
 	bottom art.Bar
+	// compact says that the thumbs have the bottom of the screen, or that it is narrow. The bottom bar is then cut down, and
+	// lies over the top of the world with the strip.
+	compact bool
+	clear   paint.Rect // the part of the world that none of these covers
 }
 
 // layOut cuts the bars off an area, and returns what is left for the world.
 func (h *hud) layOut(v *view, area paint.Rect) paint.Rect {
+	const narrow = 440
 	status := v.Frame.Status
+	hasGauges := status.Seat != 0 || v.Scene.Seat != 0 && v.recorded && !status.Spectator
+	h.compact = v.byTouch() || v.Bounds().W < narrow
 	h.top = area.CutTop(barHeight).Inset(14, 0)
 	h.bottom = art.Bar{Canvas: v.Canvas, Mode: v.Scene.Round.Mode}
-	if status.Seat != 0 || v.Scene.Seat != 0 && v.recorded && !status.Spectator {
+	if h.compact {
+		h.layOutCompact(area, hasGauges && v.Scene.Round.Mode.Harms())
+		return area
+	}
+	if hasGauges {
 		h.bottom.Free = area.CutBottom(barHeight).Inset(14, 0)
 	}
 	h.strip = area.CutTop(stripHeight).Inset(8, 0)
+	h.clear = area
 	return area
 }
 
+// layOutCompact puts the gauges and the strip over the top of the world: side by side if there is room.
+func (h *hud) layOutCompact(world paint.Rect, hasGauges bool) {
+	const leastStrip = 300
+	h.top = h.top.Inset(-6, 0)
+	h.clear = world
+	h.strip = h.clear.CutTop(stripHeight+2).Inset(4, 1)
+	if !hasGauges {
+		return
+	}
+	h.bottom.Free = h.strip.CutLeft(min(compactGaugesWidth, h.strip.W))
+	h.strip.CutLeft(6)
+	if h.strip.W < leastStrip {
+		h.strip = h.clear.CutTop(stripHeight).Inset(4, 0)
+	}
+}
+
 func (h *hud) draw(v *view, note string) {
+	if h.compact {
+		v.Layer()
+		drawEdgeMarks(v, h.clear)
+	}
 	drawTopBar(v, h.top, note)
-	if h.bottom.Free.H > 0 {
+	switch {
+	case h.bottom.Free.H == 0:
+	case h.compact:
+		drawCompactGauges(v, &h.bottom)
+	default:
 		drawBottomBar(v, &h.bottom)
 	}
 	if outOfAmmo(v) {

@@ -44,6 +44,9 @@ func fadeOut(seconds float64) float64 { return min(seconds/0.4, 1) }
 // add draws a notice, unless it is shown already or does not fit. The first is cut to fit.
 func (n *notices) add(text string, colour paint.Colour, opacity float64) {
 	style := paint.Strong(13, colour.Fade(opacity)).Aligned(paint.Middle)
+	if len(n.shown) == 0 && style.Width(text)+20 > n.free.W {
+		style.Size = 11
+	}
 	width := style.Width(text) + 20
 	if opacity <= 0 || slices.Contains(n.shown, text) || width > n.free.W && len(n.shown) > 0 {
 		return
@@ -51,6 +54,7 @@ func (n *notices) add(text string, colour paint.Colour, opacity float64) {
 	n.shown = append(n.shown, text)
 	box := n.free.CutLeft(min(width, n.free.W)).Inset(0, 3)
 	n.free.CutLeft(6)
+	n.Fill(box, 5, paint.Night.Fade(0.8*opacity)) // on a phone it lies over the world
 	n.Canvas.Frame(box, 5, 1, colour.Fade(0.6*opacity))
 	n.TextIn(text, box, style)
 }
@@ -64,6 +68,10 @@ func (n *notices) pause() {
 
 func (n *notices) noAmmo() {
 	if !outOfAmmo(n.view) {
+		return
+	}
+	if n.byTouch() {
+		n.add("Out of ammunition. Run over a blue box", paint.Cyan, 1)
 		return
 	}
 	instead := strings.ToLower(input.AltFire.Title) + " with " + n.keys.Labels(input.AltFire)

@@ -50,6 +50,34 @@ type scoreboard struct {
 	columns   []art.Column
 	free      paint.Rect
 	rowHeight float64
+	// The widths of the column of places, and of each column of figures.
+	placeWidth, figureWidth float64
+}
+
+// contents is what a scoreboard has to show.
+type contents struct {
+	title  string
+	colour paint.Colour
+	teams  []game.Team
+	ballot []string
+}
+
+func contentsOf(v *view) contents {
+	round := v.Scene.Round
+	c := contents{title: fmt.Sprintf("Round %d: %s", round.Number, round.Mode.Title()), colour: paint.Bright}
+	c.teams = []game.Team{game.NoTeam}
+	if round.Mode.HasTeams() {
+		c.teams = []game.Team{game.Orange, game.Blue}
+	}
+	if !round.Over {
+		return c
+	}
+	c.title, c.colour = outcome(v)
+	offer, offered := v.last(3*time.Second, ofKind(game.EventBallot))
+	if offered {
+		c.ballot = game.BallotOf(offer.Event)
+	}
+	return c
 }
 
 // drawScoreboard returns where the choices of the vote are, if there is one.
@@ -59,22 +87,16 @@ func drawScoreboard(v *view, area paint.Rect) (choices []paint.Rect) {
 		honoursWidth, honoursHeight = 290, 250
 		ballotHeight                = 76
 	)
-	round := v.Scene.Round
-	title, colour := fmt.Sprintf("Round %d: %s", round.Number, round.Mode.Title()), paint.Bright
-	teams := []game.Team{game.NoTeam}
-	if round.Mode.HasTeams() {
-		teams = []game.Team{game.Orange, game.Blue}
+	round, shown := v.Scene.Round, contentsOf(v)
+	if isSmall(v.Bounds()) {
+		return drawSmallScoreboard(v, area, shown)
 	}
 	width := float64(tableWidth)
 	var leastHeight, below float64
-	var ballot []string
 	if round.Over {
-		title, colour = outcome(v)
 		width += honoursWidth
 		leastHeight = honoursHeight
-		offer, offered := v.last(3*time.Second, ofKind(game.EventBallot))
-		if offered {
-			ballot = game.BallotOf(offer.Event)
+		if len(shown.ballot) > 0 {
 			below = ballotHeight
 		}
 		if form.CardRoom(area).X < width {
@@ -83,36 +105,40 @@ func drawScoreboard(v *view, area paint.Rect) (choices []paint.Rect) {
 	}
 	area = area.Inset(0, 22) // with the card's own margin, this clears the bars above and below the picture
 	room := form.CardRoom(area)
-	rows := float64(len(v.Scene.Scores) + len(teams))
+	rows := float64(len(v.Scene.Scores) + len(shown.teams))
 
-	board := scoreboard{view: v, columns: art.OfMode(round.Mode).Columns}
+	board := scoreboard{view: v, columns: art.OfMode(round.Mode).Columns, placeWidth: 48, figureWidth: 62}
 	board.rowHeight = min(28, max((room.Y-below)/rows, 16)) // any less, and the lines would touch
 	width = min(width, max(room.X, 420))
 	height := max(rows*board.rowHeight, leastHeight) + below
-	board.free = form.Card(v.Canvas, area, width, height, title, colour)
-	choices = drawBallot(v, board.free.CutBottom(below), ballot)
+	board.free = form.Card(v.Canvas, area, width, height, shown.title, shown.colour)
+	choices = drawBallot(v, board.free.CutBottom(below), shown.ballot)
 	if round.Over {
 		drawHonours(v, board.free.CutRight(honoursWidth-20))
 		board.free.CutRight(20)
 	}
+	board.addTeams(shown.teams, v.Scene.Scores)
+	return choices
+}
+
+func (b *scoreboard) addTeams(teams []game.Team, scores []game.Score) {
 	for _, team := range teams {
-		board.addHeading(team)
-		for _, score := range v.Scene.Scores {
+		b.addHeading(team)
+		for _, score := range scores {
 			if score.Team == team {
-				board.addPlayer(score)
+				b.addPlayer(score)
 			}
 		}
 	}
-	return choices
 }
 
 // addRow writes the next row, and returns its area.
 func (b *scoreboard) addRow(style paint.Style, place, name string, figures []string) paint.Rect {
 	whole := b.free.CutTop(b.rowHeight)
 	row := whole.Inset(10, 0)
-	b.TextIn(place, row.CutLeft(48), style)
+	b.TextIn(place, row.CutLeft(b.placeWidth), style)
 	for _, figure := range slices.Backward(figures) {
-		b.TextIn(figure, row.CutRight(62), style.Aligned(paint.Right))
+		b.TextIn(figure, row.CutRight(b.figureWidth), style.Aligned(paint.Right))
 	}
 	b.TextIn(name, row, style)
 	return whole
@@ -138,7 +164,7 @@ func (b *scoreboard) addHeading(team game.Team) {
 func (b *scoreboard) addPlayer(score game.Score) {
 	who, _ := b.Frame.Player(score.Seat)
 	own := score.Seat == b.Scene.Seat
-	style := paint.Plain(min(15, b.rowHeight-3), paint.Bright)
+	style := paint.Plain(min(15, b.rowHeight-3, b.figureWidth/4), paint.Bright)
 	style.Bold = own
 
 	name := paint.Isolate(who.Name)
@@ -168,5 +194,5 @@ func (b *scoreboard) addPlayer(score game.Score) {
 	if own {
 		b.Fill(row, 5, paint.Raised)
 	}
-	art.TeamMark(b.Canvas, score.Team, row.At(0, 0.5).Add(44, 0), 6.5, b.Colour(score.Seat))
+	art.TeamMark(b.Canvas, score.Team, row.At(0, 0.5).Add(b.placeWidth-4, 0), 6.5, b.Colour(score.Seat))
 }

@@ -15,33 +15,43 @@ import (
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
+// leastWords is the room in which words that are cut short still say something.
+const leastWords = 72
+
 // drawTopBar draws the player's standing and the map's name, the clock, and then a note and the state of the link.
 func drawTopBar(v *view, bar paint.Rect, note string) {
 	scene := v.Scene
 	middle := bar.Centre()
 	half := drawClock(v.Canvas, scene.Round, middle)
 
-	left := drawStanding(v, bar.At(0, 0.5))
+	left := drawStanding(v, bar.At(0, 0.5), middle.X-half-6)
 	title := netcode.CleanName(scene.World.Level.Name)
 	if scene.Round.Number > 0 {
 		title = fmt.Sprintf("Round %d  ·  %s", scene.Round.Number, title)
 	}
-	v.TextIn(title, paint.Rect{X: left, Y: bar.Y, W: middle.X - half - 12 - left, H: bar.H}, paint.Plain(13, paint.Muted))
+	room := paint.Rect{X: left, Y: bar.Y, W: middle.X - half - 12 - left, H: bar.H}
+	if room.W > leastWords {
+		v.TextIn(title, room, paint.Plain(13, paint.Muted))
+	}
 
 	right := bar.At(1, 0.5)
-	if scene.Seat != 0 || v.Frame.Status.Spectator {
+	if (scene.Seat != 0 || v.Frame.Status.Spectator) && right.X-middle.X-half > leastWords {
 		right.X -= overlay.DrawPing(v.Canvas, v.Frame, right) + 22
 	}
-	if !v.recorded && bar.W > 700 {
+	if !v.recorded && !v.byTouch() && bar.W > 700 {
 		right.X -= v.Text("help", right, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6
 		right.X -= form.KeyCap(v.Canvas, v.keys.Label(controls.Help), right, paint.Right) + 18
 	}
 	from := middle.X + half + 12
-	v.TextIn(note, paint.Rect{X: from, Y: bar.Y, W: right.X - from, H: bar.H}, paint.Strong(13, paint.Amber).Aligned(paint.Right))
+	room = paint.Rect{X: from, Y: bar.Y, W: right.X - from, H: bar.H}
+	if room.W > leastWords {
+		v.TextIn(note, room, paint.Strong(13, paint.Amber).Aligned(paint.Right))
+	}
 }
 
-// drawStanding draws the player's team or place, and their points, rightward from a point. It returns where that ends.
-func drawStanding(v *view, at paint.Point) (end float64) {
+// drawStanding draws the player's team or place, and their points, rightward from a point and as far as each fits before a
+// limit. It returns where that ends.
+func drawStanding(v *view, at paint.Point, limit float64) (end float64) {
 	me := v.Scene.Score(v.Scene.Seat)
 	if me.Seat == 0 {
 		return at.X
@@ -50,9 +60,15 @@ func drawStanding(v *view, at paint.Point) (end float64) {
 	standing := cmp.Or(me.Team.String(), fmt.Sprintf("%s of %d", ordinal(me.Place), len(v.Scene.Scores)))
 	points := plural(mode.Columns[0].Value(me), mode.Point)
 	art.TeamMark(v.Canvas, me.Team, at.Add(6, 0), 7, v.Colour(me.Seat))
-	at.X += 20 + v.Text(standing, at.Add(20, 0), paint.Strong(15, paint.Bright)) + 14
-	at.X += v.Text(points, at, paint.Plain(15, paint.Bright)) + 18
-	return at.X
+	at.X += 20
+	put := func(text string, style paint.Style) {
+		if at.X+style.Width(text) <= limit {
+			at.X += v.Text(text, at, style) + 14
+		}
+	}
+	put(standing, paint.Strong(15, paint.Bright))
+	put(points, paint.Plain(15, paint.Bright))
+	return at.X + 4
 }
 
 // drawClock draws the time between the teams' scores, and returns half the width of it all.

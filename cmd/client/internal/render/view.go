@@ -46,6 +46,9 @@ func viewer(f *netcode.Frame) schema.Seat { return cmp.Or(f.Status.Seat, f.Statu
 // playing reports whether a player is at the controls, so that keys are worth naming.
 func (v *view) playing() bool { return !v.recorded && !v.Frame.Status.Spectator }
 
+// byTouch reports whether whoever looks at the picture is using their fingers.
+func (v *view) byTouch() bool { return v.keys != nil && v.keys.ByTouch }
+
 // sceneOf returns the scene of an earlier frame, which is valid until the next call. The overlay asks about one frame
 // for each body near a shot, so the last answer is kept until the next show.
 func (v *view) sceneOf(f *netcode.Frame) *game.Scene {

@@ -6,7 +6,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
@@ -14,7 +13,7 @@ import (
 // draw fills the canvas with the match, and returns the area that the overlay leaves to it.
 func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.Rect {
 	ui, arena := &env.UI, &p.arena
-	area := p.Overlay.PlayArea(ui.Bounds())
+	area := p.Area(env)
 	shown := p.Overlay.Shown(p.History)
 	world, _ := shown.Last().Model.(*game.World)
 	arena.Show(cmp.Or(world, p.world), shown)
@@ -27,9 +26,9 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 	arena.Shake = prefs.Of(env.Settings).Shake
 	if live.Spectator {
 		p.spectator.ShowBar(env, p.Match, &area)
-		arena.Focus = p.spectator.View()
+		arena.Focus = p.spectator.View(env)
 	} else {
-		arena.Focus = p.CloseUp(area, arena.Scene.Eye)
+		arena.Focus = p.Focus(env, p.AboveThumbs(env, area), arena.Scene.Eye)
 	}
 
 	env.Strip = p.drawPicture(env, area, live)
@@ -39,15 +38,19 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 	}
 	p.ShowOverlay(ui, camera)
 	p.showScores(env, area, live)
-	if live.Spectator {
+	switch {
+	case ui.ByTouch:
+		p.showChatByTouch(env, area)
+	case live.Spectator:
 		p.showChat(env, area)
-	} else {
+	default:
 		p.showChat(env, area.Inset(0, 36))
 	}
 	env.Aiming = playing && !arena.Scene.Round.Over && (env.ByPad || !ui.Captured())
 	if env.Aiming {
 		p.drawAim(env)
 	}
+	p.ShowTouch(env, area, playing && !arena.Scene.Round.Over)
 	return area
 }
 
@@ -62,13 +65,13 @@ func (p *Screen) drawPicture(env *screen.Env, area paint.Rect, live netcode.Stat
 	case p.rerun.running():
 		return p.rerun.draw(env, p.world, area, "", paint.Amber)
 	}
-	p.arena.Screen(&env.UI.Canvas, area)
+	p.arena.Screen(&env.UI.Canvas, p.AboveThumbs(env, area))
 	return p.arena.Strip
 }
 
 // showScores draws the scoreboard while it is asked for and between rounds, and takes the player's vote on it.
 func (p *Screen) showScores(env *screen.Env, area paint.Rect, live netcode.Status) {
-	asked := env.Held(controls.Scores) && !p.chat.open || env.Pad.Held(controls.PadBack) || p.spectator.Scores
+	asked := p.ScoresAsked(env) && !p.chat.open
 	betweenRounds := p.arena.Scene.Round.Over && p.rerun.clip == nil
 	if p.Covered() || !asked && !betweenRounds {
 		return
@@ -79,19 +82,25 @@ func (p *Screen) showScores(env *screen.Env, area paint.Rect, live netcode.Statu
 	}
 }
 
-// drawAim draws the crosshair at the mouse, or at the end of a line from the player to where the stick aims.
+// drawAim draws the crosshair at the mouse, or at the end of a line from the player to where a stick aims.
 func (p *Screen) drawAim(env *screen.Env) {
 	arena := &p.arena
-	if !env.ByPad {
+	if !env.ByPad && !env.UI.ByTouch {
 		arena.Crosshair(&env.UI.Canvas, env.Input.Mouse)
 		return
 	}
 	me := arena.Scene.Me()
-	if me == nil {
+	_, aimed := env.Thumbs.Aim()
+	if me == nil || env.UI.ByTouch && aimed == nil {
 		return
 	}
-	target := p.reader.StickTarget(&arena.Scene)
+	target, ink := p.reader.StickTarget(&arena.Scene), paint.Bright.Fade(0.3)
+	if env.UI.ByTouch {
+		target, ink = p.reader.ThumbTarget(), paint.Bright.Fade(0.7)
+	}
 	at := arena.Camera.ToCanvas(target.X, target.Y)
-	env.UI.Dashes(arena.Camera.ToCanvas(me.At.X, me.At.Y), at, 1.2, 5, paint.Bright.Fade(0.3))
-	arena.Crosshair(&env.UI.Canvas, at)
+	env.UI.Clip(arena.Camera.Area, func() {
+		env.UI.Dashes(arena.Camera.ToCanvas(me.At.X, me.At.Y), at, 1.2, 5, ink)
+		arena.Crosshair(&env.UI.Canvas, at)
+	})
 }

@@ -32,7 +32,7 @@ func (p *Screen) menuEntries(env *screen.Env) (entries []play.Entry) {
 		if p.live.Score(p.live.Seat).Ready {
 			label = "I am not ready"
 		}
-		add(label, env.Keys.Labels(input.Ready), func() { p.toggleReady(env) })
+		add(label, play.KeyNote(env, input.Ready), func() { p.toggleReady(env) })
 	}
 	if seated && p.live.Round.Mode.HasTeams() {
 		add("Change sides", "", func() { p.Request(env, netcode.Request{Kind: game.RequestSide}) })
@@ -47,7 +47,7 @@ func (p *Screen) showHelp(env *screen.Env, area paint.Rect) {
 	if p.Session.Venue.Spectate {
 		p.spectator.Help(env, area, "Spectators take no player's place. They can read the chat, but not write in it.")
 	} else {
-		render.Help(&env.UI.Canvas, area, &env.Keys, env.ByPad)
+		render.Help(env, area)
 	}
 }
 

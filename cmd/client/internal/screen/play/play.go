@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/sound"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/play"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
@@ -43,6 +44,7 @@ func New(env *screen.Env, s *screen.Session, config play.Config) screen.Screen {
 	config.DownloadLabel = "Download the last finished round"
 	config.People = p.people()
 	config.Help = p.showHelp
+	config.Touch = func(b *controls.TouchButton) { input.AmendButton(b, &p.live) }
 	p.Match = play.NewMatch(env, s, config)
 	return p
 }

@@ -95,6 +95,8 @@ func drawClip(env *screen.Env, arena *render.Arena, area paint.Rect, title, deta
 	hint := env.Keys.Label(input.Dash) + " or a click skips it"
 	if env.ByPad {
 		hint = "A skips it"
+	} else if env.UI.ByTouch {
+		hint = "A tap skips it"
 	}
 	top.CutRight(c.TextIn(hint, top, paint.Plain(13, paint.Muted).Aligned(paint.Right)))
 	c.TextIn(detail, top, paint.Plain(15, paint.Bright))

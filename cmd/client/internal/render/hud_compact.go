@@ -1,0 +1,77 @@
+package render
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// This file is what the HUD has on a small screen.
+
+const compactGaugesWidth = 250
+
+// drawCompactGauges draws health, ammunition and coins. The cooldowns are on the thumbs' buttons.
+func drawCompactGauges(v *view, bar *art.Bar) {
+	me := v.Scene.Me()
+	if me == nil {
+		me = &game.Player{}
+	}
+	figure := paint.Strong(15, paint.Bright)
+	v.Fill(bar.Free.Inset(0, 2), 6, paint.Night.Fade(0.8))
+	bar.Free = bar.Free.Inset(8, 0)
+
+	meter := bar.Free.CutLeft(64).Inset(0, 11)
+	bar.Meter(meter, float64(me.Health)/game.MaxHealth, healthColour(me.Health))
+	v.Fill(paint.Rect{X: meter.X, Y: meter.Y - 5, W: meter.W * float64(me.Shield) / game.ShieldPoints, H: 3}, 1.5, paint.Bright)
+	v.TextIn(strconv.Itoa(me.Health), bar.Free.CutLeft(44).Inset(6, 0), figure)
+
+	bar.Caption("AMMO")
+	ammo := figure
+	if me.Ammo == 0 {
+		ammo.Colour = paint.Red
+	}
+	v.TextIn(strconv.Itoa(me.Ammo), bar.Free.CutLeft(32), ammo)
+
+	coins := v.Scene.Score(v.Scene.Seat).Coins
+	if coins > 0 || !v.recorded { // a shared round has zero for coins that it withholds
+		drawCoin(v.Canvas, bar.Free.CutLeft(16).Centre(), 7)
+		bar.Free.CutLeft(5)
+		v.TextIn(strconv.Itoa(coins), bar.Free, figure)
+	}
+}
+
+// drawEdgeMarks points from the edge of an area to the players and the ball that a close camera leaves out, but a larger
+// screen would show.
+func drawEdgeMarks(v *view, area paint.Rect) {
+	if v.Scene.Seat == 0 || v.recorded {
+		return
+	}
+	for _, p := range v.Scene.Players {
+		if !p.Shadowed && p.Seat != v.Scene.Seat {
+			drawEdgeMark(v, area, p.At, 7, v.Colour(p.Seat))
+		}
+	}
+	subject, found := art.Subject(v.Scene)
+	if found {
+		drawEdgeMark(v, area, subject, 11, paint.Bright)
+	}
+}
+
+func drawEdgeMark(v *view, area paint.Rect, place physics.Vec, size float64, colour paint.Colour) {
+	const furthest = 26 // metres
+	at := v.At(place)
+	if v.Camera.Area.Holds(at) || place.Dist(v.Scene.Eye) > furthest {
+		return
+	}
+	area = area.Inset(size+3, size+3)
+	middle := paint.Pt(min(max(at.X, area.X), area.X+area.W), min(max(at.Y, area.Y), area.Y+area.H))
+	angle, _ := v.At(v.Scene.Eye).Toward(at)
+	const spread = 0.78 * math.Pi
+	corners := []paint.Point{middle.Polar(angle, size), middle.Polar(angle+spread, size), middle.Polar(angle-spread, size)}
+	v.Polygon(corners, colour)
+	v.Outline(corners, 1.5, paint.Night)
+}
