@@ -403,6 +403,9 @@ func (v *pull) conclude(sim *simulation) {
 	case t.HitAvatar() && v.lucky:
 		v.Upset = core.WhyRewindLimit
 	}
+	if v.fallen != nil && t.HitAvatar() && v.Upset == core.WhyUnknown {
+		v.Upset = core.WhyRefused // as it would have been, but for the trade
+	}
 	if target := v.lost.judged; target != nil && !t.HitAvatar() && t.Pose(target.ID) == nil {
 		t.Poses = append(t.Poses, *target)
 	}

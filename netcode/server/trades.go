@@ -20,7 +20,9 @@ import (
 // It holds only for what the model's Tracer can trace, and not for a launch, and only if Move would not have refused the
 // pull from a living avatar. The real Move never sees that avatar, so the shot has no recoil and emits nothing. Rules.Tick
 // gets its verdict like any other, and [Room.Rewind] has the shooter where their own screen did. The rules must therefore
-// not count on a shooter having an avatar. Call it from NewRules, or from the rules.
+// not count on a shooter having an avatar. A ray that hits a player in a trade has core.WhyRefused as its Upset.
+//
+// Call it from NewRules, or from the rules.
 func (r *Room) AllowTrades(window time.Duration) { r.shots.tradeWindow = window }
 
 // trade lifts the refusal of a dead shooter's pull, if that is a trade.

@@ -2,14 +2,17 @@ package server_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/forge"
+	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -37,11 +40,57 @@ func TestShotFiredBeforeTheNewsOfOnesDeathCountsFor100ms(t *testing.T) {
 				equal(t, "the target saw a beam", len(target.EventsOf(game.EventBeam)) == 1, counts)
 				equal(t, "the target has the verdict", len(target.Shots) == 1, counts)
 				if counts {
+					equal(t, "the reason", shot.Verdict.Why(), core.WhyHit)
+					equal(t, "the mark of a trade, as the target has it", target.Shots[0].Verdict.Upset, core.WhyRefused)
 					arenatest.Within(t, "metres between the two muzzles", shot.Seen.From.Dist(shot.Verdict.Trace.From), 0, 0.045)
 				}
 			})
 		})
 	}
+}
+
+func TestKillInATradeScoresAndIsRecordedAndShownInAKillcam(t *testing.T) {
+	s := arenatest.Field()
+	s.Fog = true
+	s.Record = t.TempDir()
+	arenatest.PlayParallel(t, s, func(t *testing.T, a *arena) {
+		first, second := a.EnterBehind("rtt=150ms", vec(15, 20)), a.EnterBehind("rtt=150ms", vec(25, 20))
+		for range 3 {
+			first.Shoot(first.Drawn(second))
+			a.Run(60 * ms)
+			second.Shoot(second.Drawn(first))
+			a.Run(time.Second)
+		}
+		for _, p := range []*player{first, second} {
+			if score := a.Truth().Score(p.Seat()); score.Kills != 1 || score.Deaths != 1 {
+				t.Fatalf("seat %d has %+v, want one kill and one death", p.Seat(), score)
+			}
+		}
+		var killcam *match.Killcam
+		a.Await("the killcam", 2*time.Second, func() bool {
+			killcam = match.TakeKillcam(first.Client)
+			return killcam != nil
+		})
+		if v := killcam.Shot.Verdict; v == nil || v.Shooter != second.Seat() || v.Upset != core.WhyRefused {
+			t.Errorf("the killcam's shot has the verdict %+v, want the trade", v)
+		}
+
+		a.Server.Close(time.Now())
+		rounds, _ := filepath.Glob(filepath.Join(s.Record, "*"+replay.Extension)) // the pattern is sound
+		if len(rounds) != 1 {
+			t.Fatalf("the server recorded %v, want one round", rounds)
+		}
+		recording, err := replay.Open(rounds[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer recording.Close()
+		shots := recording.Shots()
+		last := shots[len(shots)-1].Verdict
+		if last.Shooter != second.Seat() || last.Why() != core.WhyHit || last.Upset != core.WhyRefused {
+			t.Errorf("the last recorded verdict is %+v, want a hit in a trade", *last)
+		}
+	})
 }
 
 func TestDeadLiarGetsNoMoreThanOneTrade(t *testing.T) {
