@@ -29,8 +29,8 @@ var (
 	ErrNoPartner = client.ErrNoPartner
 )
 
-// Dial starts a client that joins the server at an address (see [SplitAddress]), over a simulated link unless that
-// is nil. It returns once the address is resolved; the client's Status tells how the joining goes.
+// Dial starts a client that joins the server at an address (see [SplitAddress]) or of an invite, over a simulated link
+// unless that is nil. It returns once the address is resolved; the client's Status tells how the joining goes.
 func Dial(ctx context.Context, address string, config ClientConfig, over *link.Link) (*Client, error) {
 	return client.Dial(ctx, address, config, over)
 }
@@ -47,7 +47,8 @@ func NewClient(config ClientConfig, addrs []netip.AddrPort, now time.Time, send 
 	return client.New(config, addrs, now, send)
 }
 
-// Order gives the server at an address an order, with the admin's password, and returns its answer. See [client.Order].
+// Order gives the server at an address, or of an invite, an order with the admin's password, and returns its answer.
+// See [client.Order].
 func Order(ctx context.Context, address string, config ClientConfig, words ...string) (answer string, err error) {
 	return client.Order(ctx, address, config, words...)
 }

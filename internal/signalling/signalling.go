@@ -3,6 +3,7 @@
 package signalling
 
 import (
+	"bytes"
 	"context"
 	"crypto/ed25519"
 	"crypto/sha256"
@@ -10,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"unicode/utf8"
 )
 
 // DefaultPort is the TCP and UDP port of a relay's address that names none.
@@ -27,8 +29,9 @@ const Version = 1
 
 // The limits that a relay sets on each end of a call.
 const (
-	MaxMessage  = 16 << 10 // bytes
-	SignalRate  = 10       // signals a second
+	MaxMessage  = 16 << 10         // bytes
+	MaxData     = MaxMessage - 256 // of a signal, so that it still fits once the relay has named its call
+	SignalRate  = 10               // signals a second
 	SignalBurst = 40
 )
 
@@ -63,6 +66,7 @@ const (
 	Busy          Code = "busy"           // too much has been asked in too short a time
 	WrongPassword Code = "wrong_password" // from a host
 	Replaced      Code = "replaced"       // another host has the same key
+	HungUp        Code = "hung_up"        // the host has ended the call
 	Proxy         Code = "proxy"          // the relay cannot tell whose request a proxy has passed on
 	Malformed     Code = "malformed"
 )
@@ -97,21 +101,27 @@ type Ticket struct {
 	Port     uint16 `json:"port"`
 }
 
-// ErrMalformed is what [errors.Is] finds in an error from [Parse].
+// ErrMalformed is the error of [Parse].
 var ErrMalformed = errors.New("a message made no sense")
 
 // Parse reads a message.
 func Parse(data []byte) (Message, error) {
 	var m Message
-	if len(data) > MaxMessage {
-		return m, fmt.Errorf("%w: it has %d bytes, and the limit is %d", ErrMalformed, len(data), MaxMessage)
-	}
 	err := json.Unmarshal(data, &m)
-	if err != nil || m.Type == "" {
+	if err != nil || !utf8.Valid(data) || m.Type == "" || len(m.Data) > MaxData {
 		return Message{}, ErrMalformed
 	}
 	m.Addr = m.Addr.Unmap().WithZone("") // a zone may be any text
 	return m, nil
+}
+
+// Marshal writes a message. Its Data comes out no longer than it is, since nothing in it is escaped for HTML.
+func Marshal(m Message) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(m)
+	return text.Bytes(), err
 }
 
 // HostIDSize is the length of a host's id, in bytes.

@@ -66,7 +66,7 @@ func New(config Config, addrs []netip.AddrPort, now time.Time, send core.Send) (
 	if err != nil {
 		return nil, err
 	}
-	if len(addrs) == 0 {
+	if len(addrs) == 0 && config.invited == nil {
 		return nil, errors.New("a client needs the server's address")
 	}
 	c := &Client{connection: &connection{

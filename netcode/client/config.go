@@ -46,6 +46,8 @@ type Config struct {
 	Clock *core.Clock  // the time that Dial runs by; the default is real time
 	Log   *slog.Logger // the default discards
 	Hooks Hooks
+
+	invited *invited // set by Dial and Order, for an invite
 }
 
 // Hooks let a program watch a client. Each is optional, and must neither block, call the client, nor keep or change

@@ -15,12 +15,11 @@ import (
 // Dial starts a client that joins the server at a UDP address: a host name or IP address, with a port unless that is the
 // default. It goes over a simulated link unless that is nil. It returns once the address is resolved; the client's
 // Status tells how the joining goes.
+//
+// The address may be an invite instead, which gives the config its ServerKey, and a Room unless it has one. The invite's
+// addresses and its relay are tried together, and again whenever the server falls silent. A direct path is preferred.
 func Dial(ctx context.Context, address string, config Config, over *link.Link) (*Client, error) {
-	addrs, err := driver.Resolve(ctx, address)
-	if err != nil {
-		return nil, err
-	}
-	socket, err := driver.Open(addrs)
+	socket, addrs, err := open(ctx, address, &config)
 	if err != nil {
 		return nil, err
 	}

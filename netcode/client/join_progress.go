@@ -2,7 +2,6 @@ package client
 
 import (
 	"fmt"
-	"net/netip"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -45,7 +44,7 @@ func (j *joinProgress) hear(at time.Time, arrived int) {
 }
 
 // failure returns why a join that started at a time has failed by now, or zero.
-func (j *joinProgress) failure(now, start time.Time, server netip.AddrPort) (core.Reason, error) {
+func (j *joinProgress) failure(now, start time.Time, server string) (core.Reason, error) {
 	age := now.Sub(start)
 	switch {
 	case j.done || age < answerTimeout:

@@ -13,14 +13,10 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 )
 
-// Order gives the server at an address an order, and returns its answer. Of the config it uses Game, ServerKey, Log and
+// Order gives the server at an address, or of an invite, an order, and returns its answer. Of the config it uses Game, ServerKey, Log and
 // Password, which is the admin's. If the server's Obey has failed, the error wraps that text as a [core.Refusal].
 func Order(ctx context.Context, address string, config Config, words ...string) (answer string, err error) {
-	addrs, err := driver.Resolve(ctx, address)
-	if err != nil {
-		return "", err
-	}
-	socket, err := driver.Open(addrs)
+	socket, addrs, err := open(ctx, address, &config)
 	if err != nil {
 		return "", err
 	}
@@ -54,7 +50,8 @@ func NewPendingOrder(config Config, addrs []netip.AddrPort, now time.Time, send 
 	case config.Password == "":
 		return nil, errors.New("an order needs the admin's password")
 	}
-	c, err := New(Config{Game: config.Game, ServerKey: config.ServerKey, Password: config.Password, Log: config.Log}, addrs, now, send)
+	config = Config{Game: config.Game, ServerKey: config.ServerKey, Password: config.Password, Log: config.Log, invited: config.invited}
+	c, err := New(config, addrs, now, send)
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,7 @@ const staleAfter = 350 * time.Millisecond
 // session is a client's hold on its seat: the connection, the attempts at a new one, and the phase that they make.
 type session struct {
 	addrs   []netip.AddrPort
+	invited *invited // nil unless the addresses are an invite's, which may have none
 	detour  detour
 	send    transport.Send
 	start   time.Time
@@ -57,6 +58,7 @@ func newSession(config *Config, addrs []netip.AddrPort, now time.Time, send core
 	seed := cmp.Or(config.Seed, rand.Uint64())
 	s := &session{
 		addrs:   addrs,
+		invited: config.invited,
 		start:   now,
 		baseLog: config.Log,
 		log:     config.Log,
@@ -77,7 +79,7 @@ func newSession(config *Config, addrs []netip.AddrPort, now time.Time, send core
 		s.traffic.packet(up, to, packet)
 		send(to, packet)
 	}
-	s.log.Info("connecting", "addr", addrs[0])
+	s.log.Info("connecting", "addr", s.where())
 	return s
 }
 
@@ -124,8 +126,12 @@ func (s *session) takeSeat(now time.Time, w *protocol.Welcome) {
 	s.status.Room = words.CutName(w.Room, core.MaxNameLength)
 	s.status.Seat = w.Seat
 	s.status.MaxRewind = w.MaxRewind
+	finder := s.finder()
+	if finder != nil {
+		s.status.Path = finder.Path(s.conn.Addr())
+	}
 	s.log = s.baseLog.With("room", s.status.Room, "seat", w.Seat, "conn", w.Conn)
-	s.log.Info("seated", "addr", s.conn.Addr(), "resumed", w.Resumed, "tick", w.Tick)
+	s.log.Info("seated", "addr", s.conn.Addr(), "path", s.status.Path.String(), "resumed", w.Resumed, "tick", w.Tick)
 	s.setPhase(core.Syncing)
 }
 
@@ -159,6 +165,9 @@ func (s *session) end(now time.Time, reason core.Reason, detail error) {
 	}
 	s.dropConn()
 	s.dropAttempt()
+	if s.invited != nil && s.invited.finder != nil {
+		s.invited.finder.Quit()
+	}
 }
 
 // farewell returns the reason for a close with the server's words on it.
@@ -185,6 +194,7 @@ func (s *session) supervise(now time.Time) {
 	if s.status.Phase != core.Closed {
 		s.superviseConn(now)
 		s.superviseAttempt(now)
+		s.superviseFinder(now)
 	}
 }
 

@@ -47,7 +47,7 @@ func (s *session) superviseAttempt(now time.Time) {
 	if s.joined.heard.IsZero() && now.Sub(s.start) >= patience && s.backToFront(now) {
 		return
 	}
-	if reason, detail := s.joined.failure(now, s.start, s.addrs[0]); reason != 0 {
+	if reason, detail := s.joinFailure(now); reason != 0 {
 		s.end(now, reason, detail)
 		return
 	}
@@ -88,16 +88,16 @@ func (s *session) receiveHandshake(now time.Time, packet []byte) (tokenless *tra
 	conn, err := a.dialer.Receive(now, packet)
 	switch {
 	case err != nil:
-		s.end(now, core.ErrWrongVersion, fmt.Errorf("%w: %w", core.ErrWrongVersion, err))
+		s.turnFrom(now, a.dialer.Chosen(), core.ErrWrongVersion, fmt.Errorf("%w: %w", core.ErrWrongVersion, err))
 	case conn != nil && conn.ServerKey() != s.serverKey && s.seated():
-		s.end(now, core.ErrServerChanged, nil) // a token goes only to the server key that it was made for
+		s.turnFrom(now, conn.Addr(), core.ErrServerChanged, nil) // a token goes only to the server key that it was made for
 	case conn != nil:
 		a.conn = conn
 		a.progress = now
 		s.joined.shook = true
 		s.joined.hear(now, 0)
 		if reason, detail := s.distrust(conn); reason != 0 {
-			s.end(now, reason, detail)
+			s.turnFrom(now, conn.Addr(), reason, detail)
 			return nil
 		}
 		if conn.ServerKey() != s.serverKey {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"net/netip"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
@@ -12,9 +13,12 @@ import (
 // receive gives a packet to the connection or the attempt that it is for. An attempt may then need a token for its
 // connection, or have been given a seat.
 func (s *session) receive(now time.Time, packet []byte) (tokenless *transport.Conn, welcome *protocol.Welcome) {
-	addr := s.addrs[0]
-	if s.conn != nil {
+	addr := netip.AddrPortFrom(netip.IPv4Unspecified(), 0) // only its family counts
+	switch {
+	case s.conn != nil:
 		addr = s.conn.Addr()
+	case len(s.addrs) > 0:
+		addr = s.addrs[0]
 	}
 	s.traffic.packet(down, addr, packet)
 	taken := s.conn != nil && s.conn.Receive(now, packet)

@@ -15,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/secret"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
+	"github.com/hindsight/hindsight/netcode/internal/words"
 )
 
 // TokenStore keeps resume tokens beyond the life of a client.
@@ -138,14 +139,19 @@ func (d *TokenDir) Close() error {
 	return d.lock.Close()
 }
 
+// tokenName returns the name under which a client's token is stored.
+func tokenName(config *Config) string {
+	name := words.CutName(config.Name, core.MaxNameLength)
+	if config.Spectate {
+		name += "\twatching" // no player's name has a tab, so the token of a seat is left alone
+	}
+	return name
+}
+
 // fetchToken returns the token for a server, from the config's store if it has one.
 func fetchToken(config *Config, server transport.Key) core.Token {
 	if config.Tokens != nil {
-		name := config.Name
-		if config.Spectate {
-			name += "\twatching" // no player's name has a tab, so the token of a seat is left alone
-		}
-		token, err := config.Tokens.Token(server, name)
+		token, err := config.Tokens.Token(server, tokenName(config))
 		if err == nil {
 			return token
 		}

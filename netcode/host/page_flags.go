@@ -11,6 +11,9 @@ import (
 	"github.com/hindsight/hindsight/internal/web"
 )
 
+const proxyUsage = "believe the X-Forwarded-For of proxies at these IP `addresses` or ranges, with commas between;\n" +
+	"a request that any other proxy has forwarded is refused"
+
 // webFlags say where and how to serve the game as a page.
 type webFlags struct {
 	tcpFlag
@@ -26,8 +29,6 @@ func addWebFlags(f *cli.Flags) *webFlags {
 		w.url, err = web.CleanURL(text)
 		return err
 	})
-	const proxyUsage = "believe the X-Forwarded-For of proxies at these IP `addresses` or ranges, with commas between;\n" +
-		"a request that any other proxy has forwarded is refused"
 	f.Func("web-proxy", proxyUsage, func(list string) error {
 		proxies, err := httpd.ParseProxies(list)
 		w.proxies = append(w.proxies, proxies...)

@@ -100,6 +100,8 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 		return p.simulate(ctx, args[1:], stdout, log)
 	case "front":
 		return p.front(ctx, args[1:], stdout, log)
+	case "relay":
+		return p.relay(ctx, args[1:], stdout, log)
 	}
 	return p.serve(ctx, args, stdout, log)
 }
@@ -117,6 +119,7 @@ func (p *Program) usage() string {
 	verbs = append(verbs,
 		Verb{Name: "admin", Operands: "...", Help: "give a running server an order"},
 		Verb{Name: "front", Operands: "...", Help: "be one address for a fleet of servers"},
+		Verb{Name: "relay", Operands: "...", Help: "introduce guests on the internet to hosts"},
 		Verb{Name: "replay", Operands: "...", Help: "describe, explain, clip, export or verify a recording"},
 	)
 	var text strings.Builder

@@ -1,9 +1,42 @@
+//go:build !js
+
 package host
 
-// RelayStatus returns how the server stands with its relay. It is zero without one.
-func (s *Server) RelayStatus() RelayStatus {
-	if s.relayStatus == nil {
-		return RelayStatus{}
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hindsight/hindsight/netcode/internal/traverse"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/passwords"
+	"github.com/hindsight/hindsight/netcode/server"
+)
+
+// withRelay returns serve, for a server that also registers with a relay.
+func (s *Server) withRelay(relay Relay, serve serveFunc) (serveFunc, error) {
+	address, err := traverse.ParseRelay(relay.Address)
+	if err != nil {
+		return nil, UsageError{Err: err}
 	}
-	return s.relayStatus()
+	if passwords.Normalize(relay.Password) == "" {
+		return nil, UsageError{Err: errors.New("the relay's password is missing: its owner gives that to hosts")}
+	}
+	err = passwords.Validate(relay.Password)
+	if err != nil {
+		return nil, UsageError{Err: fmt.Errorf("the relay's password cannot be right: %w", err)}
+	}
+	return func(udp link.Socket, config server.Config) (*server.Listener, error) {
+		registration := traverse.HostConfig{Relay: address, Password: relay.Password, Key: config.Key}
+		if relay.Changed != nil {
+			registration.Changed = func(status traverse.HostStatus) { relay.Changed(RelayStatus(status)) }
+		}
+		socket := traverse.NewHost(udp, registration)
+		listener, err := serve(socket, config)
+		if err != nil {
+			return nil, err
+		}
+		s.relayStatus = func() RelayStatus { return RelayStatus(socket.Status()) }
+		socket.Start()
+		return listener, nil
+	}, nil
 }

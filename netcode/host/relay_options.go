@@ -1,6 +1,10 @@
 package host
 
-import "net/netip"
+import (
+	"net/netip"
+
+	"github.com/hindsight/hindsight/netcode/internal/traverse"
+)
 
 // Relay is a relay to register with, through which guests who have an invite reach the server from the internet.
 type Relay struct {
@@ -23,4 +27,18 @@ type RelayStatus struct {
 	Seen       netip.Addr // this computer's address, as the relay last saw it
 	Guests     int        // how often the relay has introduced someone
 	PageGame   string     // the game whose page the relay serves, or ""
+}
+
+// CheckRelay reports why a text is no address for [Relay], or nil. It contacts nobody.
+func CheckRelay(address string) error {
+	_, err := traverse.ParseRelay(address)
+	return err
+}
+
+// RelayStatus returns how the server stands with its relay. It is zero without one.
+func (s *Server) RelayStatus() RelayStatus {
+	if s.relayStatus == nil {
+		return RelayStatus{}
+	}
+	return s.relayStatus()
 }

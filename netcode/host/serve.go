@@ -39,6 +39,7 @@ func (p *Program) serve(ctx context.Context, args []string, stdout io.Writer, st
 	})
 	host := p.addHostFlags(f, p.Game.Bots)
 	f.BoolVar(&host.options.MapPort, "map-port", false, "ask the router to forward the game's port, by UPnP or NAT-PMP")
+	relay := addRelayFlags(f)
 	inviteFile := f.NonEmpty("invite-file", "", "write an invite to this `file` once it works, and keep it valid")
 	if _, err := f.Read(args, stdout); err != nil {
 		return err
@@ -65,6 +66,10 @@ func (p *Program) serve(ctx context.Context, args []string, stdout io.Writer, st
 		o.Server.Checkpoints = filepath.Join(o.Data, "checkpoints")
 	}
 	o.Page, err = web.chosen()
+	if err != nil {
+		return err
+	}
+	o.Relay, err = relay.chosen()
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,9 @@ type webServer interface {
 	Close()
 }
 
+// serveFunc is [server.Serve], or something that wraps the socket first.
+type serveFunc = func(link.Socket, server.Config) (*server.Listener, error)
+
 const checkpointAdvice = "make the rules a netcode.Checkpointer, or set Stateless in the host.Game " +
 	"if they remember nothing outside the room's state"
 
@@ -53,6 +56,9 @@ func Start(game Game, o Options) (*Server, error) {
 	}
 	var config server.Config
 	config, s.shared, err = configure(game, o)
+	if err == nil && o.Relay != nil {
+		serve, err = s.withRelay(*o.Relay, serve)
+	}
 	var startReach func(*Server)
 	if err == nil {
 		config.Key = cmp.Or(config.Key, server.NewKey()) // the page, the relay and the rooms need the same one

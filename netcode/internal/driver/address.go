@@ -26,14 +26,21 @@ var (
 	escapedZone         = regexp.MustCompile(`%25([^\]])`)
 )
 
-var errNoAddress = fmt.Errorf("write a host name or IP address, and :port if it is not %d", DefaultPort)
+func errNoAddress(usualPort uint16) error {
+	return fmt.Errorf("write a host name or IP address, and :port if it is not %d", usualPort)
+}
 
 // SplitAddress reads an address as people type or paste it.
 func SplitAddress(address string) (host string, port uint16, err error) {
+	return SplitAddressOr(address, DefaultPort)
+}
+
+// SplitAddressOr is [SplitAddress] for a service that has another usual port.
+func SplitAddressOr(address string, usualPort uint16) (host string, port uint16, err error) {
 	if strings.TrimSpace(address) == "" {
-		return "", DefaultPort, nil
+		return "", usualPort, nil
 	}
-	host, port, err = splitLink(plainSpelling(address))
+	host, port, err = splitLink(plainSpelling(address), usualPort)
 	if err != nil {
 		return "", 0, fmt.Errorf("%.100q is not an address: %w", strings.TrimSpace(address), err)
 	}
@@ -58,7 +65,7 @@ func plainSpelling(address string) string {
 }
 
 // splitLink reads an address that may have a scheme before it and a slash after it.
-func splitLink(link string) (host string, port uint16, err error) {
+func splitLink(link string, usualPort uint16) (host string, port uint16, err error) {
 	scheme, address, isLink := strings.Cut(link, "://")
 	if isLink {
 		address = escapedZone.ReplaceAllString(address, "%$1")
@@ -69,13 +76,13 @@ func splitLink(link string) (host string, port uint16, err error) {
 	if i := strings.IndexAny(address, "/?#"); i >= 0 {
 		address, path = address[:i], strings.Trim(address[i:], "/.")
 	}
-	host, port, err = splitHostPort(address)
+	host, port, err = splitHostPort(address, usualPort)
 	if err != nil {
 		return "", 0, err
 	}
 	isPage := strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https")
 	switch {
-	case isPage && port != DefaultPort:
+	case isPage && port != usualPort:
 		withPort := net.JoinHostPort(host, strconv.Itoa(int(port)))
 		return "", 0, fmt.Errorf("it is a link to a page, whose port may not be the game's: "+
 			"open it in a browser, or write %s, or %s if you mean that port", host, withPort)
@@ -88,28 +95,28 @@ func splitLink(link string) (host string, port uint16, err error) {
 	return host, port, nil
 }
 
-func splitHostPort(address string) (host string, port uint16, err error) {
+func splitHostPort(address string, usualPort uint16) (host string, port uint16, err error) {
 	host = address
-	digits := strconv.Itoa(DefaultPort)
+	digits := strconv.Itoa(int(usualPort))
 	zone := ""
 	if i := strings.IndexByte(address, '%'); i >= 0 {
 		zone = address[i:]
 	}
 	switch colons := strings.Count(address, ":"); {
 	case address == "":
-		return "", 0, errNoAddress
+		return "", 0, errNoAddress(usualPort)
 	case strings.HasPrefix(address, "[") && strings.HasSuffix(address, "]") && len(address) > 2:
 		host = address[1 : len(address)-1]
 	case colons == 1, strings.HasPrefix(address, "["):
 		host, digits, err = net.SplitHostPort(address)
 		if err != nil {
-			return "", 0, errNoAddress
+			return "", 0, errNoAddress(usualPort)
 		}
 	case strings.Contains(zone, ":"):
 		i := strings.LastIndexByte(address, ':')
 		host, digits = address[:i], address[i+1:]
 	}
-	host, err = readHost(host)
+	host, err = readHost(host, usualPort)
 	if err != nil {
 		return "", 0, err
 	}
@@ -121,7 +128,7 @@ func splitHostPort(address string) (host string, port uint16, err error) {
 }
 
 // readHost returns a host as the resolver takes it. Numbers with leading zeros are decimal, as routers show them.
-func readHost(host string) (string, error) {
+func readHost(host string, usualPort uint16) (string, error) {
 	if host == "" || host == "*" {
 		return "", nil
 	}
@@ -140,13 +147,13 @@ func readHost(host string) (string, error) {
 		return "", errors.New("it has several colons, but is no IPv6 address; " +
 			"one of those needs brackets before a port, as in [::1]:7420")
 	case strings.Contains(host, " "):
-		return "", fmt.Errorf("it has a space in it: %w", errNoAddress)
+		return "", fmt.Errorf("it has a space in it: %w", errNoAddress(usualPort))
 	case hostName.MatchString(host):
 		return host, nil
 	}
 	ascii, err := idna.Lookup.ToASCII(host)
 	if err != nil || !hostName.MatchString(ascii) {
-		return "", errNoAddress
+		return "", errNoAddress(usualPort)
 	}
 	return ascii, nil
 }

@@ -6,12 +6,17 @@ import (
 	"encoding/binary"
 	"fmt"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/flynn/noise"
 )
 
-const retryInterval = 200 * time.Millisecond
+const (
+	retryInterval = 200 * time.Millisecond
+	// maxAddrs is how many a dialer greets. Half are kept for Add.
+	maxAddrs = 16
+)
 
 // VersionError says that the server speaks another version of the protocol.
 type VersionError struct{ Theirs int }
@@ -36,13 +41,32 @@ type Dialer struct {
 
 // NewDialer starts a handshake. The connection will accept reliable messages of up to maxMessage bytes.
 func NewDialer(addrs []netip.AddrPort, maxMessage int, send Send) *Dialer {
-	d := &Dialer{addrs: addrs[:min(len(addrs), 8)], send: send, maxMessage: maxMessage, ephemeral: NewKey()}
+	d := &Dialer{addrs: slices.Clip(addrs[:min(len(addrs), maxAddrs/2)]), send: send, maxMessage: maxMessage, ephemeral: NewKey()}
 	_, _ = rand.Read(d.nonce[:]) // never fails
 	return d
 }
 
 // Answered reports whether a server has answered at all.
 func (d *Dialer) Answered() bool { return d.init != nil }
+
+// Chosen returns the address that has answered, also if that was with another version.
+func (d *Dialer) Chosen() netip.AddrPort { return d.chosen }
+
+// Add greets those of some addresses that are new, unless a server has answered. It reports whether there were any.
+func (d *Dialer) Add(now time.Time, addrs []netip.AddrPort) bool {
+	known := len(d.addrs)
+	for _, addr := range addrs {
+		if d.init == nil && len(d.addrs) < maxAddrs && !slices.Contains(d.addrs, addr) {
+			d.addrs = append(d.addrs, addr)
+		}
+	}
+	if len(d.addrs) == known {
+		return false
+	}
+	d.retry = now
+	d.Advance(now)
+	return true
+}
 
 // Advance sends or repeats the handshake's current packet when that is due.
 func (d *Dialer) Advance(now time.Time) {
@@ -70,6 +94,7 @@ func (d *Dialer) Receive(now time.Time, packet []byte) (*Conn, error) {
 	body := packet[nonceEnd:]
 	switch {
 	case packet[0] == typeVersion && len(body) == 2 && d.init == nil:
+		d.chosen = d.addrs[packet[8]]
 		return nil, &VersionError{int(binary.BigEndian.Uint16(body))}
 	case packet[0] == typeCookie && len(body) == cookieSize && d.init == nil:
 		return nil, d.sendInit(now, packet)

@@ -26,13 +26,19 @@ type Monitor struct {
 
 // New returns a monitor for a server that is yet to start. It takes the config's Worked hook, and adds an observer.
 func New(config *server.Config, version string) *Monitor {
-	m := &Monitor{registry: prometheus.NewRegistry(), about: about{
+	m := &Monitor{registry: newRegistry(), about: about{
 		Name: config.Name, Map: config.Title, Version: version, Password: config.Password != "",
 		MaxRooms: config.MaxRooms, MaxPlayers: config.MaxPlayers,
 	}}
-	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	countEvents(m.registry, config)
 	return m
+}
+
+// newRegistry returns one with the metrics of the process.
+func newRegistry() *prometheus.Registry {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return registry
 }
 
 // Handler returns the routes, which call read for each request. Call it once. The names are any that the server
