@@ -39,7 +39,7 @@ type Config struct {
 	// Zoomable says that the game heeds Overlay.Zoom. The player then gets a switch and the mouse wheel to set it.
 	Zoomable bool
 
-	// Path, if set, says what carries the packets, for a game in which that may be other than UDP.
+	// Path, if set, says which way the packets take to a server on another computer, and what carries them.
 	Path func() Path
 
 	// Client and Link are what the controls act on. If either is nil, its controls are left out.
@@ -244,7 +244,7 @@ func (o *Overlay) bottomPanel(ui *widget.UI, area paint.Rect, live History) {
 		o.plotsFolded = false
 	}
 	line.CutRight(6)
-	o.pathCaution(ui, &line)
+	o.pathLabel(ui, &line)
 	linkFigures(ui, &line, o.Shown(live).Last())
 	line.H = whole.H
 	diagnose(o.config.Game, o.Shown(live)).draw(ui, line, &o.diagnosisRoom)

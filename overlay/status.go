@@ -20,24 +20,27 @@ func phaseOf(s core.Status) string {
 
 // Path is what carries a client's packets.
 type Path struct {
-	Name    string
-	Caution string // why it is second best, if it is
+	Route   core.Path // direct or relayed
+	Name    string    // of the protocol
+	Caution string    // why it is second best, if it is
 }
 
-// pathCaution cuts off the end of a line to name the path, if that path is second best.
-func (o *Overlay) pathCaution(ui *widget.UI, line *paint.Rect) {
+// pathLabel cuts off the end of a line to name the path, in amber if that is second best.
+func (o *Overlay) pathLabel(ui *widget.UI, line *paint.Rect) {
 	if o.config.Path == nil {
 		return
 	}
 	path := o.config.Path()
-	if path.Caution == "" {
-		return
-	}
-	text := "over " + path.Name
+	text := path.Route.String()
 	style := paint.Strong(12, paint.Amber).Aligned(paint.Right)
+	if path.Caution == "" {
+		style = paint.Plain(12, paint.Muted).Aligned(paint.Right)
+	} else if path.Route == core.Direct {
+		text = "direct, over " + path.Name
+	}
 	area := line.CutRight(style.Width(text) + 12)
 	ui.TextIn(text, area, style)
-	ui.Tip(area, path.Caution)
+	ui.Tip(area, cmp.Or(path.Caution, "The packets go straight to the server, with no relay in between."))
 }
 
 func (o *Overlay) statusPanel(ui *widget.UI, r *paint.Rect, h History) {
@@ -66,7 +69,9 @@ func (o *Overlay) connectionRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	pair(ui, r, "Status", status)
 	pair(ui, r, "Seat", fmt.Sprintf("%d in room %s", f.Status.Seat, f.Status.Room))
 	if o.config.Path != nil {
-		pair(ui, r, "Carried by", o.config.Path().Name)
+		path := o.config.Path()
+		pair(ui, r, "Path", path.Route.String())
+		pair(ui, r, "Carried by", path.Name)
 	}
 	pair(ui, r, "Times reconnected", fmt.Sprint(f.Stats.Resumes))
 	pair(ui, r, "The server looks back at most", millisText(f.Status.MaxRewind))

@@ -112,7 +112,7 @@ func TestAnyGameGetsFreePlayInItsOwnWordsAndLeavesNoFile(t *testing.T) {
 		l.lacks(arenasWords)
 	}
 	w.Press(ebiten.KeyEscape)
-	w.See("Host a LAN game")
+	w.See("Host a game")
 	expect.Equal(t, "the data folder", files(), before)
 }
 

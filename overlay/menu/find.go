@@ -68,7 +68,7 @@ func (f *finder) Update(env *screen.Env) screen.Screen {
 		if f.Step("Join as", role) != 0 {
 			f.watch = !f.watch
 		}
-		if f.Button("Join by address") {
+		if f.Button("Join by invite or address") {
 			next = f.menus.joinForm()
 		}
 		if f.Button("Back") {

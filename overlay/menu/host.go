@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/passwords"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -15,13 +16,15 @@ import (
 // hostForm asks what kind of match to host.
 type hostForm struct {
 	page
-	chooser Chooser // nil unless the game has a choice of match
-	venue   screen.Venue
-	fault   string // with the password
+	chooser  Chooser // nil unless the game has a choice of match
+	venue    screen.Venue
+	fault    string // with the password
+	internet internetChoice
 }
 
 func (m *Menus) hostForm() screen.Screen {
 	f := &hostForm{page: m.page(), venue: screen.Venue{Hosted: true}}
+	f.internet.relay = host.Relay{Address: m.env.Settings.Relay, Password: m.relayPassword}
 	if m.config.NewChooser != nil {
 		f.chooser = m.config.NewChooser(m.env, &f.venue)
 		return f
@@ -33,11 +36,10 @@ func (m *Menus) hostForm() screen.Screen {
 }
 
 func (f *hostForm) Update(env *screen.Env) screen.Screen {
-	const title = "Host a LAN game"
-	const note = "Friends on this network will see the match under Find games. " +
-		"Your system may ask whether to let them through its firewall."
+	const title = "Host a game"
+	note := f.internet.note(f.venue.Password)
 	var start, back bool
-	count := 4 + faultRows(f.fault)
+	count := 4 + faultRows(f.fault) + f.internet.rowCount()
 	rows := func() { start, back = f.commonRows() }
 	game := &env.Game.Server
 	switch {
@@ -73,8 +75,13 @@ func (f *hostForm) commonRows() (start, back bool) {
 	if f.Step("Guests", guests) != 0 {
 		f.venue.Web = !f.venue.Web
 	}
-	start = f.Secret("Password", &f.venue.Password, "none", passwords.MaxLength)
+	hint := "none"
+	if f.internet.audience != toThisNetwork {
+		hint = "none, so strangers can join"
+	}
+	start = f.Secret("Password", &f.venue.Password, hint, passwords.MaxLength)
 	f.Fault(f.fault)
+	start = f.internet.rows(&f.Form) || start
 	start = f.Button("Start") || start
 	return start, f.Button("Back")
 }
@@ -84,6 +91,11 @@ func (f *hostForm) start(env *screen.Env) screen.Screen {
 		f.fault = env.Toasts.Report(err)
 		return f
 	}
+	f.fault = ""
+	if !f.internet.choose(env, &f.venue) {
+		return f
+	}
+	f.menus.relayPassword = f.internet.relay.Password
 	f.venue.Title = cmp.Or(env.Settings.Name, screen.DefaultName) + "'s game"
 	if f.chooser == nil {
 		env.Change(func(s *settings.Settings) { s.Hosting = settings.Hosting{Bots: f.venue.Bots, Web: f.venue.Web} })

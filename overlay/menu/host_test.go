@@ -15,10 +15,10 @@ import (
 
 func TestHostIsToldThatBlanksAreNoPassword(t *testing.T) {
 	w := open(t, named)
-	w.Click("Host a LAN game", "Password")
+	w.Click("Host a game", "Password")
 	w.TypeText("   ")
 	w.Press(ebiten.KeyEnter)
-	w.See("Host a LAN game", "nothing but blanks")
+	w.See("Host a game", "nothing but blanks")
 }
 
 func TestTheHostsChoicesReachTheServerAndAllButThePasswordAreRemembered(t *testing.T) {
@@ -30,7 +30,7 @@ func TestTheHostsChoicesReachTheServerAndAllButThePasswordAreRemembered(t *testi
 		return nil
 	}
 	w := shelltest.Open(t, game, named)
-	w.Click("Host a LAN game")
+	w.Click("Host a game")
 	w.See("fill up to 3 players", "need the game")
 	w.Press(ebiten.KeyArrowRight, ebiten.KeyArrowDown, ebiten.KeyArrowRight, ebiten.KeyArrowDown)
 	w.TypeText("sesame")
@@ -44,13 +44,13 @@ func TestTheHostsChoicesReachTheServerAndAllButThePasswordAreRemembered(t *testi
 	}
 	w.Show(w.Env().Go.Menu())
 	w.Step(widget.Input{})
-	w.Click("Host a LAN game")
+	w.Click("Host a game")
 	w.See("fill up to 4 players", "may join in a browser", "Password none")
 }
 
 func TestBotsGoRoundFromTheGamesMostPlayersToNone(t *testing.T) {
 	w := open(t, named)
-	w.Click("Host a LAN game")
+	w.Click("Host a game")
 	w.Press(ebiten.KeyArrowRight, ebiten.KeyArrowRight)
 	w.See("fill up to 5 players")
 	w.Press(ebiten.KeyArrowRight)
@@ -63,8 +63,28 @@ func TestAGameWithItsOwnBotsIsNotAskedForThem(t *testing.T) {
 	game := newGame()
 	game.Server.OwnBots = true
 	w := shelltest.Open(t, game, named)
-	w.Click("Host a LAN game")
+	w.Click("Host a game")
 	if text := w.Text(); strings.Contains(text, "Bots") || !strings.Contains(text, "Guests") {
 		t.Errorf("the form says %q, want a row for guests and none for bots", text)
 	}
+}
+
+// A test's window hosts on loopback, so no router is asked.
+func TestHostOnTheInternetIsWarnedAndToldWhyNobodyCanCome(t *testing.T) {
+	w := open(t, named)
+	w.Click("Host a game", "this network")
+	w.See("Without a password, anyone", "Relay's password")
+	w.Click("Start")
+	w.See("Not reachable", "listens only at 127.0.0.1", "as soon as a way works")
+	w.Click("Back to the game")
+	w.See("Internet: not reachable")
+	w.Press(ebiten.KeyEscape)
+	w.See("Internet")
+	if text := w.Text(); strings.Contains(text, "Copy invite") {
+		t.Errorf("the menu says %q, want no invite", text)
+	}
+	w.Click("Leave the match")
+	w.Step(widget.Input{})
+	w.Click("Host a game")
+	w.See("Open to this network")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/invite"
 	"github.com/hindsight/hindsight/netcode/passwords"
 	"github.com/hindsight/hindsight/netcode/server"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -59,6 +60,8 @@ type joinForm struct {
 	venue  screen.Venue
 	locked bool   // the game is known to want a password
 	fault  string // with the last try
+
+	refused, addressFault string // the address that was last refused, and why
 }
 
 func (m *Menus) joinForm() screen.Screen {
@@ -90,8 +93,9 @@ func wrongPassword(tried string) string {
 }
 
 func (f *joinForm) Update(env *screen.Env) screen.Screen {
-	title := "Join by address"
-	note := fmt.Sprintf("A host name or an IP address, with :port unless that is %d. The host's screen shows it.", server.DefaultPort)
+	title := "Join by invite or address"
+	note := fmt.Sprintf("Paste the invite that the host has sent you. Or type a host name or an IP address, "+
+		"with :port unless that is %d.", server.DefaultPort)
 	passwordHint := "if the server has one"
 	if f.locked {
 		title = "This game needs a password"
@@ -103,8 +107,16 @@ func (f *joinForm) Update(env *screen.Env) screen.Screen {
 		joinLabel, otherLabel = "Watch", "Play instead"
 	}
 	var join, other, back bool
-	f.card(env, title, note, 560, 6+faultRows(f.fault), func() {
-		join = f.Text("Address", &f.venue.Address, "192.168.1.20", 260)
+	in, fault := f.readAddress()
+	if in != nil && !f.locked {
+		note = describeInvite(in)
+	}
+	f.card(env, title, note, 560, 6+faultRows(f.fault)+faultRows(fault), func() {
+		selected := f.Selected
+		f.Selected = selected || in != nil // an invite is one thing, which the next key or paste replaces
+		join = f.Text("Invite or address", &f.venue.Address, "hsinvite1… or 192.168.1.20", maxPasted)
+		f.Selected = selected && f.Selected
+		f.Fault(fault)
 		join = f.Secret("Password", &f.venue.Password, passwordHint, passwords.MaxLength) || join
 		f.Fault(f.fault)
 		join = f.Text("Room", &f.venue.Room, "any with a free seat", core.MaxNameLength) || join
@@ -124,14 +136,59 @@ func (f *joinForm) Update(env *screen.Env) screen.Screen {
 	return f
 }
 
+// maxPasted leaves room for the longest invite, and for a few lines of chat around it.
+const maxPasted = 1000
+
+// readAddress returns the invite in the field, if there is a sound one, and strips the field of all else. It also returns
+// what is wrong with the field.
+func (f *joinForm) readAddress() (sound *invite.Invite, fault string) {
+	in, err := invite.Parse(f.venue.Address)
+	if err == nil {
+		f.venue.Address = in.String()
+		sound = &in
+	}
+	switch {
+	case f.venue.Address == f.refused:
+		fault = f.addressFault
+	case err != nil && !errors.Is(err, invite.ErrNone):
+		fault = "T" + err.Error()[1:] + "." // each starts with "the invite"
+	}
+	return sound, fault
+}
+
+// describeInvite says whom joining will contact.
+func describeInvite(in *invite.Invite) string {
+	var ways []string
+	for _, addr := range in.Direct {
+		ways = append(ways, "at "+addr.String())
+	}
+	if in.Relay != "" {
+		ways = append(ways, "through the relay "+in.Relay)
+	}
+	room := "a game"
+	if in.Room != "" {
+		room = "the room " + in.Room
+	}
+	return fmt.Sprintf("This is an invite to %s %s. Only that host can answer it.", room, strings.Join(ways, ", or "))
+}
+
+// refuseInvite returns the form, with the reason why its invite is of no use.
+func (m *Menus) refuseInvite(v screen.Venue, why string) screen.Screen {
+	return &joinForm{page: m.page(), venue: v, refused: v.Address, addressFault: why}
+}
+
 func (f *joinForm) join(env *screen.Env) screen.Screen {
 	f.venue.Address = strings.TrimSpace(f.venue.Address)
 	if f.venue.Address == "" {
-		env.Toasts.Tell("", errors.New("type the address first"))
+		env.Toasts.Tell("", errors.New("paste an invite or type an address first"))
 		return f
 	}
-	if _, _, err := server.SplitAddress(f.venue.Address); err != nil {
+	_, err := invite.Parse(f.venue.Address)
+	if errors.Is(err, invite.ErrNone) {
+		_, _, err = server.SplitAddress(f.venue.Address)
 		env.Toasts.Tell("", err)
+	}
+	if err != nil {
 		return f
 	}
 	env.Change(func(s *settings.Settings) { s.Address = f.venue.Address })

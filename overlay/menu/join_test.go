@@ -13,7 +13,7 @@ import (
 func TestJoiningAsksForANameOnceAndEveryFailureComesBackWithItsReason(t *testing.T) {
 	w := open(t, nil)
 	locked := serve(t, server.Config{Password: "sesame"})
-	w.Click("Join by address")
+	w.Click("Join by invite or address")
 	w.TypeText("Mira")
 	w.Press(ebiten.KeyEnter)
 	w.TypeText("10.0.300")
@@ -38,7 +38,7 @@ func TestJoiningAsksForANameOnceAndEveryFailureComesBackWithItsReason(t *testing
 	_ = locked.Close()
 	w.See("Disconnected", "The server has shut down.")
 
-	w.Click("Join by address")
+	w.Click("Join by invite or address")
 	w.See(locked.Addr().String())
 	if got := w.Saved().Name; got != "Mira" {
 		t.Errorf("saved the name %q, want Mira", got)

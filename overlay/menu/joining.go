@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/invite"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
 
@@ -67,6 +68,8 @@ func (j *joining) Update(env *screen.Env) screen.Screen {
 	title, failure := "Connecting to "+j.venue.Address, "Could not join"
 	if j.venue.Address == "" {
 		title, failure = "Starting the match", "Could not start the match"
+	} else if invite.Is(j.venue.Address) {
+		title = "Connecting to the host"
 	}
 	var status core.Status
 	if j.session != nil {

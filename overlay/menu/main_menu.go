@@ -57,6 +57,8 @@ func (m *Menus) Failed(f screen.Failure) screen.Screen {
 		return m.retryPassword(venue, main.reason, true)
 	case errors.Is(f.Err, core.ErrUnproven):
 		return m.retryPassword(venue, main.reason, false)
+	case errors.Is(f.Err, invite.ErrExpired) && m.env.Page == nil:
+		return m.refuseInvite(venue, main.reason)
 	case errors.Is(f.Err, core.ErrRemoved):
 		main.Focus = 1 // the player may join again, but that is not their likeliest wish
 	}
@@ -247,9 +249,9 @@ func (m *mainMenu) choices(env *screen.Env) (next screen.Screen) {
 		}
 	} else {
 		offer("Play", play)
-		offer("Host a LAN game", menus.askingName(menus.hostForm))
+		offer("Host a game", menus.askingName(menus.hostForm))
 		offer("Find games", menus.askingName(menus.finder))
-		offer("Join by address", menus.askingName(menus.joinForm))
+		offer("Join by invite or address", menus.askingName(menus.joinForm))
 	}
 	offer("Replays", env.Go.Replays)
 	offer("Lab", env.Go.Lab)

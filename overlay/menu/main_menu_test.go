@@ -19,9 +19,9 @@ import (
 
 func TestAGameThatAddsNothingHasEveryPageUnderItsOwnName(t *testing.T) {
 	w := open(t, named)
-	w.See("Pond", "Play Host a LAN game Find games Join by address Replays Lab Settings Quit")
+	w.See("Pond", "Play Host a game Find games Join by invite or address Replays Lab Settings Quit")
 	all := w.Text()
-	for _, page := range []string{"Host a LAN game", "Join by address", "Replays", "Settings"} {
+	for _, page := range []string{"Host a game", "Join by invite or address", "Replays", "Settings"} {
 		w.Click(page)
 		all += strings.ReplaceAll(w.Text(), w.Env().Data, "")
 		w.Click("Back")

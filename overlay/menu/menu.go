@@ -43,6 +43,8 @@ type Chooser interface {
 type Menus struct {
 	env    *screen.Env
 	config Config
+
+	relayPassword string // as last typed, which is kept only until the window closes
 }
 
 // New returns the menus of the window that has an env.

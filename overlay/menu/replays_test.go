@@ -144,7 +144,7 @@ func TestDeletingAsksFirstAndTakesOnlyTheChosenFile(t *testing.T) {
 	f.See("Nothing here yet")
 	f.Press(ebiten.KeyDelete, ebiten.KeyF2)
 	f.Click("Back")
-	f.See("Host a LAN game")
+	f.See("Host a game")
 }
 
 func TestTheFocusFollowsTheWheelSoThatAKeyActsOnARowInSight(t *testing.T) {

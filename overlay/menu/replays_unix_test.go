@@ -50,7 +50,7 @@ func TestTheFolderIsMadeAndOpenedWhileTheWindowGoesOn(t *testing.T) {
 				return err == nil
 			})
 			f.Press(ebiten.KeyEscape)
-			f.See("Host a LAN game")
+			f.See("Host a game")
 		})
 	}
 }

@@ -18,6 +18,9 @@ func (m *Match) HUD(env *screen.Env) overlay.HUD {
 	hud.Corners = m.thumbCorners(env)
 	if hud.Note == "" && m.address != "" {
 		hud.Note = "Hosting at " + m.address
+		if m.onInternet() {
+			hud.Note = "Internet: " + m.reachNote()
+		}
 	}
 	if hud.Alert.Title == "" && live.Status.Spectator && len(live.Items) == 0 {
 		const why = "Spectators are held back by %.0f s, so that they cannot call out hidden players."

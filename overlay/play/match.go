@@ -58,6 +58,8 @@ type Match struct {
 	sheet sheet // nil while nothing lies over the match
 	// exit, unless it is nil, returns the screen to leave for.
 	exit func() screen.Screen
+
+	lastInvite string // of this process's server, as last seen
 }
 
 // NewMatch returns the match of a live session, which it will close.
@@ -68,8 +70,8 @@ func NewMatch(env *screen.Env, s *screen.Session, config Config) *Match {
 	described.Client = s.Client
 	described.Link = s.Link
 	described.Zoomable = true
-	if s.Socket != nil {
-		described.Path = func() overlay.Path { return pathOf(s.Socket.Carrier()) }
+	if s.Server == nil {
+		described.Path = m.path
 	}
 	m.Overlay = overlay.New(described)
 	m.Overlay.Open = env.OpenOverlay
@@ -82,6 +84,10 @@ func NewMatch(env *screen.Env, s *screen.Session, config Config) *Match {
 func (m *Match) welcomeHost(env *screen.Env) {
 	listening := m.Session.Server.Addr()
 	m.address = discovery.Addresses(listening)[0].String()
+	if m.onInternet() {
+		m.sheet = &internetSheet{}
+		return
+	}
 	switch {
 	case listening.Addr().IsLoopback():
 		env.Toasts.Tell(fmt.Sprintf("Another window can join %s.", m.address), nil)
@@ -123,6 +129,7 @@ func (m *Match) Capture(env *screen.Env, now time.Time) (f *core.Frame, isNew bo
 	view := m.Session.Client.Render(now)
 	f = m.Session.Client.Capture()
 	m.noteCarrier(env)
+	m.noteInvite(env)
 	if len(m.History) > 0 && f.At == m.History.Last().At && len(f.Events) == 0 {
 		return f, false
 	}

@@ -64,13 +64,13 @@ func (m *Match) menuHeading() (title, note string) {
 	}
 	note = "The match goes on behind this menu."
 	if m.Session.Venue.Hosted && m.Session.Server.Addr().Addr().IsLoopback() {
-		note += " Only this computer can join, at " + m.address + ". For friends, leave and choose Host a LAN game."
+		note += " Only this computer can join, at " + m.address + ". For friends, leave and choose Host a game."
 	} else if m.Session.Venue.Hosted {
 		var addresses []string
 		for _, addr := range discovery.Addresses(m.Session.Server.Addr()) {
 			addresses = append(addresses, addr.String())
 		}
-		note += " Friends can join at " + strings.Join(withoutLoopback(addresses), " or ") + "."
+		note += " Friends on this network can join at " + strings.Join(withoutLoopback(addresses), " or ") + "."
 	}
 	return "Menu", note
 }
@@ -107,6 +107,7 @@ func (m *Match) matchEntries(env *screen.Env) (entries []Entry) {
 		add(label, "", func() { m.Rejoin(env) })
 		add(cmp.Or(m.config.DownloadLabel, "Download a recording"), "", m.recorder.fetch)
 	}
+	entries = append(entries, m.internetEntries(env)...)
 	if m.page(env) != "" {
 		add("Invite guests", "link and QR code", func() { m.sheet = &inviteSheet{} })
 	}

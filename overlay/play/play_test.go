@@ -86,7 +86,7 @@ func TestAPrivateMatchStandsStillUnderTheMenu(t *testing.T) {
 		t.Errorf("the match went from tick %g to %g under the menu", before, after)
 	}
 	w.Click("Leave the match")
-	w.See("Host a LAN game")
+	w.See("Host a game")
 }
 
 func TestTheSeatIsResumedAfterTheCableWasPulled(t *testing.T) {

@@ -21,6 +21,8 @@ func (s *Session) serve(c Config, trouble func(error)) (*host.Server, error) {
 	if v.Hosted {
 		o.Venue = host.LAN
 		o.Listen = cmp.Or(v.Listen, c.HostAt)
+		o.MapPort = v.MapPort
+		o.Relay = v.Relay
 		o.Server.MaxSpectators = game.Spectators
 		o.Server.SpectatorDelay = host.UsualDelay
 	}

@@ -17,7 +17,7 @@ import (
 
 // Venue is where to play: at an address, on a server that this process hosts for the LAN, or else in a private match.
 type Venue struct {
-	Address  string
+	Address  string // or an invite
 	Password string
 	Room     string
 	Spectate bool
@@ -32,6 +32,9 @@ type Venue struct {
 	// other addresses.
 	Listen string
 	PageAt host.Page
+	// Either of these opens a hosted match to the internet, and gives its server an invite. See [host.Options].
+	MapPort bool
+	Relay   *host.Relay
 }
 
 // Solo reports whether the match is private.

@@ -26,6 +26,7 @@ type Settings struct {
 	TextSize   int                 `json:"text_size"`              // percent
 	Delay      int                 `json:"interpolation_delay_ms"` // zero adapts it to the link
 	Address    string              `json:"last_address"`
+	Relay      string              `json:"last_relay,omitempty"` // its address; its password is never saved
 	Hosting    Hosting             `json:"hosting,omitzero"`
 	Keys       map[string][]string `json:"keys,omitempty"`
 

@@ -14,7 +14,6 @@ import (
 	"github.com/hindsight/hindsight/internal/httpd"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/host"
-	"github.com/hindsight/hindsight/netcode/server"
 	"github.com/hindsight/hindsight/overlay/settings"
 )
 
@@ -24,6 +23,7 @@ const usage = `Usage:
   PROGRAM -listen ADDR     host a match at a UDP address, and play in it
   PROGRAM -web ADDR        host a match, and serve it as a page at a TCP address such as :8080
   PROGRAM -connect ADDR    join a server: a host name, IPv4 or IPv6, with a port unless that is 7420
+  PROGRAM -connect INVITE  join with an invite from the host
   PROGRAM -replay FILE     watch a recording of any game; with several of one round, watch them side by side
   PROGRAM -lab             two players' screens and the server's truth, side by side
   PROGRAM -sim LENGTH      no window: have bots play for a time such as 10s, and report on the netcode
@@ -57,7 +57,7 @@ func readFlags(g *Game, args []string, stdout io.Writer) (c *commandLine, err er
 	f.BoolVar(&c.Play, "play", false, "skip the menu and play against bots")
 	listen := f.Address("listen", g.Listen, "host a match at this UDP `address`; without a host, on every interface")
 	web := f.NonEmpty("web", "", "host a match, and serve it as a page at this TCP `address`")
-	f.StringVar(&c.Connect, "connect", "", "join the server at this `address`")
+	connect := f.Destination("connect", "", "join the server at this `address`, or with this invite")
 	f.Func("replay", "watch the recording in this `file`; give it again for others of the same round", func(path string) error {
 		c.replays = append(c.replays, path)
 		return nil
@@ -82,6 +82,7 @@ func readFlags(g *Game, args []string, stdout io.Writer) (c *commandLine, err er
 	if _, err := f.Read(args, stdout); err != nil {
 		return nil, err
 	}
+	c.Connect = *connect
 	c.web = *web
 	c.verify = *verify
 
@@ -133,8 +134,6 @@ func (c *commandLine) checkMode() error {
 	switch modes := c.modes(); {
 	case len(modes) > 1:
 		return fmt.Errorf("choose one of %s", strings.Join(modes, " and "))
-	case given("connect") && strings.TrimSpace(c.Connect) == "":
-		return errors.New("-connect needs an address")
 	case c.Client.Spectate && !given("connect"):
 		return errors.New("-spectate needs -connect")
 	case slices.Contains(c.replays, ""):
@@ -142,8 +141,7 @@ func (c *commandLine) checkMode() error {
 	case c.asJSON && !given("sim") && !given("verify"):
 		return errors.New("-json needs -sim or -verify")
 	}
-	_, _, err := server.SplitAddress(c.Connect)
-	return err
+	return nil
 }
 
 // chooseHosting sets where to host, if the flags ask for that or for nothing else. listen is -listen or its default.

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 )
 
 const daemonConfig = `ext_ifname=wan
@@ -69,8 +71,16 @@ func (r *Router) Forwards() (rules []string) {
 	return rules
 }
 
-// Leases returns miniupnpd's own list of mappings. It has the time at which each ends, so a renewal changes it.
-func (r *Router) Leases() string {
+// LeaseEnd returns when miniupnpd will remove its newest mapping, or zero while it lists none.
+func (r *Router) LeaseEnd() (end time.Time) {
 	text, _ := os.ReadFile(r.leases) // there is no file before the first mapping
-	return string(text)
+	for line := range strings.Lines(string(text)) {
+		const endField = 4 // after the protocol, the outer port, the computer and its port
+		fields := strings.Split(line, ":")
+		if len(fields) > endField+1 {
+			seconds, _ := strconv.ParseInt(fields[endField], 10, 64)
+			end = time.Unix(seconds, 0)
+		}
+	}
+	return end
 }

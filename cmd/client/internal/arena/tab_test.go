@@ -104,7 +104,7 @@ func TestStaticSiteOffersWhatAPageCanDoAndPlaysItsOwnDownloads(t *testing.T) {
 	b := &browser{t: t}
 	w := windowtest.Open(t, func(o *shell.Options) { o.Page = b.page(false) })
 	w.See("Play against bots", "Lab")
-	for _, label := range []string{"Host", "Find games", "Join by address", "Quit"} {
+	for _, label := range []string{"Host", "Find games", "Join by invite or address", "Quit"} {
 		if strings.Contains(w.Text(), label) {
 			t.Errorf("the menu offers %s:\n%s", label, w.Text())
 		}

@@ -40,7 +40,7 @@ func TestTheLabOpensFromTheMenuHearsItsKeysAndLeadsBack(t *testing.T) {
 	w.Press(ebiten.KeyDigit1)
 	w.See("The lesson is steering both players")
 	w.Press(ebiten.KeyEscape)
-	w.See("Host a LAN game")
+	w.See("Host a game")
 }
 
 func TestCaptionsTurnBothWaysByKeyAndByButton(t *testing.T) {

@@ -23,6 +23,6 @@ func TestHostSeesTheWarningsOfTheirMap(t *testing.T) {
 		o.Settings.Name = "Ada"
 		prefs.Edit(&o.Settings, func(p *prefs.Prefs) { p.Host.Map = path })
 	})
-	w.Click("Host a LAN game")
+	w.Click("Host a game")
 	w.See("3 things to look at", "it is inside a wall", "(at tile 5, 5)")
 }

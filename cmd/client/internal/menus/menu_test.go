@@ -28,7 +28,7 @@ func TestAGamepadAloneWorksTheMenusAndTypes(t *testing.T) {
 	w.Lean(0, 1, 3)
 	w.Lean(1, 0, 3)
 	w.Tap(controls.PadB)
-	w.See("Host a LAN game")
+	w.See("Host a game")
 	if s := w.Saved(); s.Name != "ad" || prefs.Of(s).Volume != 50 || s.Delay != 75 {
 		t.Errorf("saved %+v", s)
 	}
