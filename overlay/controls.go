@@ -60,7 +60,7 @@ func (o *Overlay) controlsPanel(ui *widget.UI, r *paint.Rect, live *core.Frame) 
 
 func durationSlider(ui *widget.UI, r *paint.Rect, label string, d *time.Duration, most, step float64) bool {
 	ms := millis(*d)
-	changed := ui.Slider(r.CutTop(controlHeight), label, millisText(*d), &ms, most, step)
+	changed := ui.Slider(r.CutTop(ui.RowHeight(controlHeight)), label, millisText(*d), &ms, most, step)
 	if changed {
 		*d = time.Duration(ms) * time.Millisecond
 	}
@@ -70,14 +70,14 @@ func durationSlider(ui *widget.UI, r *paint.Rect, label string, d *time.Duration
 func (o *Overlay) linkControls(ui *widget.UI, r *paint.Rect, now time.Duration) {
 	c, l := &o.controls, o.config.Link
 	heading(ui, r, "Simulated link, on top of the real one")
-	changed := presetChoice(ui, r.CutTop(controlHeight), &c.link)
+	changed := presetChoice(ui, r.CutTop(ui.RowHeight(controlHeight)), &c.link)
 	r.CutTop(6)
 	if linkSliders(ui, r, &c.link) {
 		changed = true
 	}
 	r.CutTop(6)
 
-	row := r.CutTop(controlHeight)
+	row := r.CutTop(ui.RowHeight(controlHeight))
 	label := "Unplug"
 	if l.Unplugged() {
 		label = "Replug"
@@ -118,8 +118,8 @@ func linkSliders(ui *widget.UI, r *paint.Rect, config *link.Config) bool {
 	moved := []bool{
 		durationSlider(ui, r, "Round trip", &config.RTT, 600, 10),
 		durationSlider(ui, r, "Jitter", &config.Jitter, 100, 5),
-		ui.Slider(r.CutTop(controlHeight), "Loss", loss, &config.Loss, 0.4, 0.01),
-		ui.Slider(r.CutTop(controlHeight), "Burst", burst, &config.Burst, 8, 1),
+		ui.Slider(r.CutTop(ui.RowHeight(controlHeight)), "Loss", loss, &config.Loss, 0.4, 0.01),
+		ui.Slider(r.CutTop(ui.RowHeight(controlHeight)), "Burst", burst, &config.Burst, 8, 1),
 	}
 	return slices.Contains(moved, true)
 }
@@ -128,7 +128,7 @@ func linkSliders(ui *widget.UI, r *paint.Rect, config *link.Config) bool {
 func settingsControls(ui *widget.UI, r *paint.Rect, live *core.Frame, game *core.Game) core.Settings {
 	s := live.Settings
 	toggle := func(label string, on bool, tip string) bool {
-		row := r.CutTop(controlHeight - 2)
+		row := r.CutTop(ui.RowHeight(controlHeight - 2))
 		ui.Tip(row, tip)
 		ui.Switch(row, label, &on)
 		return on
@@ -175,7 +175,7 @@ func settingsControls(ui *widget.UI, r *paint.Rect, live *core.Frame, game *core
 	}
 
 	heading(ui, r, "Draw other bodies")
-	row := r.CutTop(controlHeight)
+	row := r.CutTop(ui.RowHeight(controlHeight))
 	ui.Tip(row, "By distance: predicted within reach, so that they touch when they collide, and interpolated far away.")
 	timeline := int(s.Timeline)
 	ui.Choice(row, &timeline, "by distance", "interpolated", "predicted")

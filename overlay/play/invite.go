@@ -42,7 +42,6 @@ func (m *Match) page(env *screen.Env) string {
 }
 
 func (in *inviteSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
-	const side = 300
 	ui, f := &env.UI, &in.Form
 	pages := []string{m.page(env)}
 	if m.Session.Paged() {
@@ -54,9 +53,8 @@ func (in *inviteSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	}
 	in.set(link.On(pages[in.address]))
 
-	area := form.Card(&ui.Canvas, ui.Bounds(), 780, side, "Invite guests", paint.Bright)
-	in.draw(&ui.Canvas, area.CutLeft(side))
-	area.CutLeft(24)
+	code, area := inviteCard(&ui.Canvas)
+	in.draw(&ui.Canvas, code)
 	rowCount := 3.0
 	if len(pages) > 1 {
 		rowCount++
@@ -82,6 +80,22 @@ func (in *inviteSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	})
 }
 
+// inviteCard draws the sheet's card, and returns the room for the code and for the rest: beside it, or below it on an upright phone.
+func inviteCard(c *paint.Canvas) (code, rest paint.Rect) {
+	const width, mostSide, restHeight = 780, 300, 250
+	room := form.CardRoom(c.Bounds())
+	if room.X > room.Y || room.X >= width {
+		side := min(mostSide, room.Y)
+		rest = form.Card(c, c.Bounds(), width, side, "Invite guests", paint.Bright)
+		code = rest.CutLeft(side)
+		rest.CutLeft(24)
+		return code, rest
+	}
+	side := min(mostSide, room.X, room.Y-restHeight)
+	rest = form.Card(c, c.Bounds(), width, side+restHeight, "Invite guests", paint.Bright)
+	return paint.Around(rest.CutTop(side).Centre(), side, side), rest
+}
+
 // invitationNote says how guests use the link, or why it does not work yet.
 func (m *Match) invitationNote(env *screen.Env) (string, paint.Colour) {
 	if m.Session.Paged() {
@@ -94,7 +108,7 @@ func (m *Match) invitationNote(env *screen.Env) (string, paint.Colour) {
 				"Guests can open the link and wait there.", paint.Amber
 		}
 	}
-	note := "Guests on this network open the link in a browser, with nothing to install. A phone is for watching."
+	note := "Guests on this network open the link in a browser, with nothing to install."
 	if m.Session.Venue.Password != "" || env.Page != nil && env.Page.Server.Password {
 		note += " Tell them the password, which is not in the link."
 	}

@@ -141,10 +141,10 @@ func (f *filter) show(ui *widget.UI, area *paint.Rect, players []core.Player, wo
 
 // filterRow shows the chosen one of count values, and returns the index of the one that is chosen now.
 func filterRow(ui *widget.UI, area *paint.Rect, title, value string, chosen, count int) int {
-	row := area.CutTop(24).Inset(0, 2)
+	row := area.CutTop(ui.RowHeight(24)).Inset(0, 2)
 	ui.TextIn(title, row.CutLeft(56), paint.Plain(12, paint.Muted))
-	back := ui.Button(row.CutLeft(24), "‹", false)
-	forward := ui.Button(row.CutRight(24), "›", false)
+	back := ui.Button(row.CutLeft(ui.RowHeight(24)), "‹", false)
+	forward := ui.Button(row.CutRight(ui.RowHeight(24)), "›", false)
 	clicked := ui.Button(row.Inset(3, 0), value, chosen != 0)
 	switch {
 	case clicked || forward:

@@ -10,10 +10,12 @@ import (
 
 // phoneControls is what the viewer remembers there.
 type phoneControls struct {
-	page       int // of the further buttons, from 1; zero shows none
-	pageCount  int
-	scores     bool
-	listScroll float64
+	page          int // of the further buttons, from 1; zero shows none
+	pageCount     int
+	scores        bool
+	listing       bool // the shots are on show, though one is chosen
+	filtering     bool
+	detailsScroll float64
 }
 
 // pages deals buttons out over pages of one row each.
@@ -52,7 +54,6 @@ func (r *buttonRow) group(widths ...float64) {
 
 // showOnPhone lays the viewer out on a small screen, and reports whether the player wants to leave.
 func (v *Inspector) showOnPhone(env *screen.Env) (leave bool) {
-	const listHeight = 640 // which scrolls as a whole
 	ui, area := &env.UI, env.UI.Bounds()
 	upright := area.H > area.W
 	var list paint.Rect
@@ -72,9 +73,41 @@ func (v *Inspector) showOnPhone(env *screen.Env) (leave bool) {
 	}
 	v.showPicture(env, area)
 	if v.list.open {
-		ui.Scroll(list, &v.phone.listScroll, func(rest *paint.Rect) { v.showList(ui, rest.CutTop(max(listHeight, list.H))) })
+		v.showPhoneList(ui, list)
 	}
 	return v.showPhoneBar(env, bar)
+}
+
+// showPhoneList is showList for a screen that has room for the shots or for the details of one, but not both.
+func (v *Inspector) showPhoneList(ui *widget.UI, area paint.Rect) {
+	l, phone := &v.list, &v.phone
+	ui.Panel(area, 0)
+	area = area.Inset(8, 2)
+	top := area.CutTop(widget.FingerSize).Inset(0, 2)
+	if l.chosen >= 0 && !phone.listing {
+		phone.listing = ui.Button(top.Column(0, 3, 4), "All shots", false)
+		on(ui.Button(top.Column(1, 3, 4), "‹ Before", false), func() { v.chooseNext(-1) })
+		on(ui.Button(top.Column(2, 3, 4), "Next ›", false), func() { v.chooseNext(1) })
+		ui.Scroll(area.Inset(-6, 0), &phone.detailsScroll, func(rest *paint.Rect) {
+			v.shotDetails(ui, rest.CutTop(detailsHeight).Inset(8, 2), &l.shots[l.chosen])
+		})
+		return
+	}
+	if ui.Button(top.CutRight(80), "Filter", phone.filtering) {
+		phone.filtering = !phone.filtering
+	}
+	count := "Reading the recording…"
+	if l.filled {
+		count = l.count()
+	}
+	ui.TextIn(count, top.Inset(4, 0), paint.Strong(14, paint.Cyan))
+	if phone.filtering && l.filter.show(ui, &area, v.info.Seats, v.config) {
+		l.applyFilter()
+	}
+	v.showRows(ui, area)
+	if l.reveal { // a row has just been chosen
+		phone.listing = false
+	}
 }
 
 // oneRowOnPhone is the width at which the timeline has room beside the main buttons.

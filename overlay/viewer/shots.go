@@ -188,6 +188,12 @@ func (v *Inspector) showList(ui *widget.UI, area paint.Rect) {
 	if l.filter.show(ui, &area, v.info.Seats, v.config) {
 		l.applyFilter()
 	}
+	ui.TextIn(l.count(), area.CutTop(24), paint.Strong(12, paint.Cyan))
+	v.showRows(ui, area)
+}
+
+// count says how many shots are listed.
+func (l *shotList) count() string {
 	count := fmt.Sprintf("%d verdicts", len(l.shots))
 	if len(l.shots) == 1 {
 		count = "1 verdict"
@@ -195,28 +201,27 @@ func (v *Inspector) showList(ui *widget.UI, area paint.Rect) {
 	if len(l.rows) < len(l.shots) {
 		count = fmt.Sprintf("%d of %s", len(l.rows), count)
 	}
-	ui.TextIn(count, area.CutTop(24), paint.Strong(12, paint.Cyan))
-	v.showRows(ui, area)
+	return count
 }
 
 // showRows declares only the rows that are in sight, since a long recording has thousands.
 func (v *Inspector) showRows(ui *widget.UI, area paint.Rect) {
-	l := &v.list
+	l, height := &v.list, ui.RowHeight(shotRowHeight)
 	if l.reveal { // the chosen row comes into sight, with a neighbour on each side
 		row, _ := slices.BinarySearch(l.rows, l.chosen)
-		top := float64(row) * shotRowHeight
-		l.scroll = max(l.scroll, top+2*shotRowHeight-area.H)
-		l.scroll = min(l.scroll, max(top-shotRowHeight, 0))
+		top := float64(row) * height
+		l.scroll = max(l.scroll, top+2*height-area.H)
+		l.scroll = min(l.scroll, max(top-height, 0))
 		l.reveal = false
 	}
 	ui.Scroll(area.Inset(-6, 0), &l.scroll, func(list *paint.Rect) {
-		first := min(int(max(l.scroll, 0)/shotRowHeight), len(l.rows))
-		last := min(first+int(area.H/shotRowHeight)+2, len(l.rows))
-		list.CutTop(float64(first) * shotRowHeight)
+		first := min(int(max(l.scroll, 0)/height), len(l.rows))
+		last := min(first+int(area.H/height)+2, len(l.rows))
+		list.CutTop(float64(first) * height)
 		for _, i := range l.rows[first:max(last, first)] {
-			v.showRow(ui, list.CutTop(shotRowHeight), i)
+			v.showRow(ui, list.CutTop(height), i)
 		}
-		list.CutTop(float64(len(l.rows)-last) * shotRowHeight)
+		list.CutTop(float64(len(l.rows)-last) * height)
 	})
 }
 

@@ -45,6 +45,14 @@ type glide struct {
 	shown  bool    // the list was declared in the last frame
 }
 
+// RowHeight returns the height for a row of widgets that is so high under a mouse.
+func (u *UI) RowHeight(usual float64) float64 {
+	if u.ByTouch {
+		return max(usual, FingerSize)
+	}
+	return usual
+}
+
 // noteDevice decides whether the fingers or the keys and the mouse are in use.
 func (u *UI) noteDevice(in *Input) {
 	_, moved := u.mouse.Toward(in.Mouse)

@@ -85,10 +85,16 @@ func (r *rerun) draw(env *screen.Env, world *game.World, area paint.Rect, headli
 
 // drawClip draws an arena in a frame under a title, and returns the bar below it.
 func drawClip(env *screen.Env, arena *render.Arena, area paint.Rect, title, detail string, colour paint.Colour) (bottom paint.Rect) {
-	const bar = 38
+	const bar, narrow = 38, 440
 	c := &env.UI.Canvas
 	top := area.CutTop(bar).Inset(14, 0)
-	bottom = area.CutBottom(bar).Inset(14, 0)
+	forDetail := &top
+	bottomHeight := float64(bar)
+	if area.W < narrow { // on an upright phone the words need more lines
+		forDetail = new(area.CutTop(26).Inset(14, 0))
+		bottomHeight = 3 * bar
+	}
+	bottom = area.CutBottom(bottomHeight).Inset(14, 0)
 	arena.Draw(c, area)
 	c.Frame(area, 0, 2, colour)
 	top.CutLeft(c.TextIn(title, top, paint.Strong(18, colour)) + 14)
@@ -99,7 +105,11 @@ func drawClip(env *screen.Env, arena *render.Arena, area paint.Rect, title, deta
 		hint = "A tap skips it"
 	}
 	top.CutRight(c.TextIn(hint, top, paint.Plain(13, paint.Muted).Aligned(paint.Right)))
-	c.TextIn(detail, top, paint.Plain(15, paint.Bright))
+	style := paint.Plain(15, paint.Bright)
+	if style.Width(detail) > forDetail.W {
+		style.Size = 13
+	}
+	c.TextIn(detail, *forDetail, style)
 	return bottom
 }
 
