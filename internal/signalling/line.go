@@ -11,12 +11,17 @@ import (
 )
 
 const (
-	// A line is pinged this often, and counts as dead if the answer takes longer than pongTimeout. A router that restarts
-	// forgets a TCP connection without telling either end.
+	// A line is pinged this often, since a router that restarts forgets a TCP connection without telling either end.
 	pingInterval = 2 * time.Second
-	pongTimeout  = 4 * time.Second
 	// lastWords is how long a line that is ending waits for its peer to read what is left.
 	lastWords = time.Second
+)
+
+// How long a line waits for the answer to a ping. A host must be back at the relay while its guests' seats still wait. For
+// anyone else, it is worse to end a call that TCP has only held up.
+const (
+	HostPatience  = 4 * time.Second
+	UsualPatience = 15 * time.Second
 )
 
 // ErrSilent says that the peer has stopped answering.
@@ -32,12 +37,12 @@ type Line struct {
 }
 
 // NewLine takes over a connection, until ctx is done. So many messages may wait to be sent.
-func NewLine(ctx context.Context, conn *websocket.Conn, queue int) *Line {
+func NewLine(ctx context.Context, conn *websocket.Conn, queue int, patience time.Duration) *Line {
 	conn.SetReadLimit(MaxMessage)
 	l := &Line{conn: conn, out: make(chan Message, queue)}
 	l.ctx, l.end = context.WithCancelCause(ctx)
 	go l.write()
-	go l.ping()
+	go l.ping(patience)
 	return l
 }
 
@@ -100,14 +105,14 @@ func (l *Line) writeOne(m Message) error {
 	return err
 }
 
-func (l *Line) ping() {
+func (l *Line) ping(patience time.Duration) {
 	for {
 		select {
 		case <-l.ctx.Done():
 			return
 		case <-time.After(pingInterval):
 		}
-		ctx, cancel := context.WithTimeout(l.ctx, pongTimeout)
+		ctx, cancel := context.WithTimeout(l.ctx, patience)
 		err := l.conn.Ping(ctx)
 		cancel()
 		if err != nil {

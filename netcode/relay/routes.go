@@ -66,7 +66,7 @@ func (r *Relay) lineRoute(queue int, serve func(*signalling.Line, netip.Addr, *h
 		if conn == nil {
 			return
 		}
-		line := signalling.NewLine(r.ctx, conn, queue)
+		line := signalling.NewLine(r.ctx, conn, queue, signalling.UsualPatience)
 		defer line.Close()
 		from, err := r.addrOf(request)
 		if err == nil {

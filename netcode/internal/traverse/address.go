@@ -9,6 +9,7 @@
 package traverse
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -78,6 +79,10 @@ func parseURL(address string) (Relay, error) {
 		return Relay{}, fmt.Errorf("%.100q is not a relay's address: write a host and a port, or a URL that starts with https://", address)
 	case u.User != nil || strings.ContainsAny(address, "?#"):
 		return Relay{}, errors.New("a relay's URL has no user's name, and nothing from ? or # on")
+	}
+	port, err := strconv.ParseUint(cmp.Or(u.Port(), "443"), 10, 16)
+	if err != nil || port == 0 {
+		return Relay{}, errors.New("the port of a relay's URL is a number from 1 to 65535")
 	}
 	host := u.Hostname()
 	_, err = netip.ParseAddr(host)

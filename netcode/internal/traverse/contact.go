@@ -117,12 +117,12 @@ type contact struct {
 }
 
 // connect opens a line, which lasts until ctx is done.
-func (r Relay) connect(ctx context.Context, route string) (*contact, error) {
+func (r Relay) connect(ctx context.Context, route string, patience time.Duration) (*contact, error) {
 	conn, addr, err := r.dial(ctx, route)
 	if err != nil {
 		return nil, err
 	}
-	return &contact{Line: signalling.NewLine(ctx, conn, lineQueue), relay: r, addr: addr}, nil
+	return &contact{Line: signalling.NewLine(ctx, conn, lineQueue, patience), relay: r, addr: addr}, nil
 }
 
 // receive waits for the next message. A refusal is an error, and every error is worded for a player.

@@ -47,7 +47,7 @@ func (c *guestCall) run() {
 
 func (c *guestCall) connect() (err error) {
 	route := signalling.GuestRoute + "?host=" + hex.EncodeToString([]byte(c.guest.invite.HostID))
-	c.contact, err = c.guest.relay.connect(c.ctx, route)
+	c.contact, err = c.guest.relay.connect(c.ctx, route, signalling.UsualPatience)
 	if err != nil {
 		return err
 	}

@@ -141,7 +141,7 @@ func (e spentGuess) Unwrap() error { return e.error }
 
 // register returns a line on which the host is registered.
 func (h *Host) register(yield bool) (*contact, error) {
-	c, err := h.config.Relay.connect(h.ctx, signalling.HostRoute)
+	c, err := h.config.Relay.connect(h.ctx, signalling.HostRoute, signalling.HostPatience)
 	if err != nil {
 		return nil, err
 	}
