@@ -88,8 +88,16 @@ func (t Talk) Draw(c *paint.Canvas, area paint.Rect, now time.Duration, all bool
 		}
 		box := area.CutBottom(height * float64(len(rows)))
 		widest := 0.0
+		for _, row := range rows {
+			widest = max(widest, text.Width(row))
+		}
+		x := box.X + pad + indent
+		if l.name != "" && paint.RightToLeft(l.text) {
+			text.Align = paint.Right
+			x += widest
+		}
 		for n, row := range rows {
-			widest = max(widest, c.Text(row, paint.Pt(box.X+pad+indent, box.Y+(float64(n)+0.5)*height), text))
+			c.Text(row, paint.Pt(x, box.Y+(float64(n)+0.5)*height), text)
 		}
 		c.Text(l.name, paint.Pt(box.X+pad, box.Y+height/2.0), name)
 		c.Fill(box.CutLeft(indent+widest+2*pad), 4, paint.Night.Fade(0.72*opacity))
