@@ -218,6 +218,10 @@ func drawRound(c *paint.Canvas, area paint.Rect, r weblink.Round, ink, faint pai
 	c.TextIn(fmt.Sprintf("%.60s", what), top, paint.Plain(14, ink))
 
 	length := paint.Clock(time.Duration(r.Seconds * float64(time.Second)))
-	people := cmp.Or(strings.Join(r.People, ", "), "bots")
+	var names []string
+	for _, name := range r.People {
+		names = append(names, paint.Isolate(name))
+	}
+	people := cmp.Or(strings.Join(names, ", "), "bots")
 	c.TextIn(fmt.Sprintf("%s, %s long, with %.200s", r.Date.Local().Format("Jan 2 15:04"), length, people), area, paint.Plain(11, faint))
 }
