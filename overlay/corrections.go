@@ -205,10 +205,10 @@ var causes = [...]struct {
 	colour        paint.Colour
 	name, meaning string
 }{
-	core.CauseInput:       {paint.Violet, "late input", "Your keys did not reach the server in time, so it guessed."},
-	core.CauseContact:     {paint.Green, "bump", "Something that you touched was not where your screen had it."},
-	core.CauseServer:      {paint.Orange, "surprise", "The server knew of something first, such as a hit on you."},
-	core.CauseUnexplained: {paint.Red, "no cause", "There is no evidence for any of those. That is a bug."},
+	core.CauseInput:       {paint.Violet, "late input", "The server lacked your keys, and guessed."},
+	core.CauseContact:     {paint.Green, "bump", "What you touched was not where you saw it."},
+	core.CauseServer:      {paint.Orange, "surprise", "The server knew first: a hit on you, say."},
+	core.CauseUnexplained: {paint.Red, "no cause", "None of those was found. That is a bug."},
 }
 
 func causeColour(c core.Cause) paint.Colour { return causes[knownCause(c)].colour }

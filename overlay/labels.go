@@ -99,7 +99,7 @@ func (p pen) placeLabel(text string, near paint.Point, colour paint.Colour, opac
 		return edge, false
 	}
 	p.reserved = append(p.reserved, box)
-	edge = paint.Pt(clamp(near.X, box.X, box.X+box.W), clamp(near.Y, box.Y, box.Y+box.H))
+	edge = nearestIn(box, near)
 	p.c.Fill(box, 4, paint.Night.Fade(0.85*opacity))
 	box = box.Inset(6, 2)
 	for _, line := range lines {
@@ -115,22 +115,45 @@ func (p pen) labelGap() float64 { return 0.75*p.camera.Zoom + 4 }
 var labelDirections = [...]paint.Point{{Y: 1}, {Y: -1}, {X: 1}, {X: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: -1}}
 
 // freePlace looks in widening rings around a point for a box that lies in an area and covers nothing that is reserved.
+// It prefers one that is nearer to the point than to any rival.
 func (p pen) freePlace(area paint.Rect, near paint.Point, width, height float64) (box paint.Rect, found bool) {
-	const rings, ringStep = 24, 16
+	const rings, closeRings, ringStep = 24, 5, 16
 	if height > area.H {
 		return box, false
 	}
-	overlaps := func(r paint.Rect) bool { return r.Inset(-width/2-1, -height/2-1).Holds(box.Centre()) }
+	var next paint.Rect
+	overlaps := func(r paint.Rect) bool { return r.Inset(-width/2-1, -height/2-1).Holds(next.Centre()) }
+	misleads := func(rival paint.Point) bool { return distanceTo(next, rival) < distanceTo(next, near)-2 }
 	for ring := range rings {
 		gap := p.labelGap() + float64(ring*ringStep)
 		for _, way := range labelDirections {
-			box = paint.Around(near.Add(way.X*(gap+width/2), way.Y*(gap+height/2)), width, height)
-			box.X = clamp(box.X, area.X, area.X+area.W-width)
-			box.Y = clamp(box.Y, area.Y, area.Y+area.H-height)
-			if !slices.ContainsFunc(p.reserved, overlaps) {
-				return box, true
+			next = paint.Around(near.Add(way.X*(gap+width/2), way.Y*(gap+height/2)), width, height)
+			next.X = clamp(next.X, area.X, area.X+area.W-width)
+			next.Y = clamp(next.Y, area.Y, area.Y+area.H-height)
+			if slices.ContainsFunc(p.reserved, overlaps) {
+				continue
+			}
+			if !slices.ContainsFunc(p.rivals, misleads) {
+				return next, true
+			}
+			if !found {
+				box = next
+				found = true
 			}
 		}
+		if found && ring >= closeRings {
+			break
+		}
 	}
-	return box, false
+	return box, found
+}
+
+// nearestIn returns the point of a box that is nearest to another.
+func nearestIn(box paint.Rect, to paint.Point) paint.Point {
+	return paint.Pt(clamp(to.X, box.X, box.X+box.W), clamp(to.Y, box.Y, box.Y+box.H))
+}
+
+func distanceTo(box paint.Rect, from paint.Point) float64 {
+	_, distance := from.Toward(nearestIn(box, from))
+	return distance
 }

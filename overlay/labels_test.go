@@ -1,6 +1,7 @@
 package overlay_test
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -97,4 +98,50 @@ func TestALongDiagnosisIsShownWhole(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALabelStandsNearerToItsOwnPlaceThanToAnother(t *testing.T) {
+	var c paint.Canvas
+	for _, now := range []core.Point{{Y: 1.2}, {Y: -1.2}, {X: 1.2}, {X: -0.9, Y: 0.9}} {
+		c.Reset(800, 600, 1)
+		camera := paint.Camera{Area: c.Bounds(), Zoom: 40}
+		target := core.Pose{ID: 1, Kind: game.PlayerKind.Index(), Owner: 2, Now: now}
+		ray := core.Trace{From: core.Point{X: -8}, To: core.Point{X: -0.5}, Hit: 1, Nearest: 1, Poses: []core.Pose{target}}
+		shot := &core.Shot{Verdict: &core.Verdict{Shooter: 1, Trace: ray}}
+		overlay.New(overlay.Config{Game: game.New()}).DrawShot(&c, camera, &core.Frame{}, shot, overlay.ServersSide)
+		for words, places := range map[string][2]core.Point{"as judged": {{}, now}, "by then": {now, {}}} {
+			i := slices.IndexFunc(c.Labels(), func(l paint.Label) bool { return strings.Contains(l.Text, words) })
+			if i < 0 {
+				t.Fatalf("got the labels %+v, want one with %q", c.Labels(), words)
+			}
+			box := c.Labels()[i].Box
+			away := func(place core.Point) float64 {
+				at := camera.ToCanvas(place.X, place.Y)
+				return math.Hypot(max(box.X-at.X, at.X-box.X-box.W, 0), max(box.Y-at.Y, at.Y-box.Y-box.H, 0))
+			}
+			if own, other := away(places[0]), away(places[1]); own > other+4 {
+				t.Errorf("with the target at %v by then, %q is %.0f from its place and %.0f from the other", now, words, own, other)
+			}
+		}
+	}
+}
+
+func TestAShotThatHitsNobodyLeavesOnlyItsLine(t *testing.T) {
+	triangles := func(draw func(*paint.Canvas, paint.Camera)) int {
+		var c paint.Canvas
+		c.Reset(800, 600, 1)
+		draw(&c, paint.Camera{Area: c.Bounds(), Zoom: 40})
+		return c.Triangles()
+	}
+	drawing := func(ray core.Trace) func(*paint.Canvas, paint.Camera) {
+		return func(c *paint.Canvas, camera paint.Camera) {
+			shot := &core.Shot{Verdict: &core.Verdict{Trace: ray}}
+			overlay.New(overlay.Config{Game: game.New()}).DrawShot(c, camera, &core.Frame{}, shot, overlay.AllSides)
+		}
+	}
+	added := triangles(drawing(core.Trace{To: core.Point{X: 5}})) - triangles(drawing(core.Trace{}))
+	line := triangles(func(c *paint.Canvas, _ paint.Camera) { c.Line(paint.Pt(0, 9), paint.Pt(99, 9), 1.5, paint.Pink) })
+	if added != line {
+		t.Errorf("the shot takes %d triangles, want the %d of one line", added, line)
+	}
 }

@@ -39,6 +39,7 @@ type pen struct {
 	frame    *core.Frame
 	world    *core.Geometry // may be nil
 	shapePen *shapePen
+	rivals   []paint.Point // places that a label which points at another must not seem to name
 }
 
 // newPen starts on a picture in which no place is reserved yet.
@@ -189,14 +190,16 @@ func (p pen) labelCorrection(m CorrectionMark) {
 	p.label(p.explainCorrection(p.frame, &m), below, causeColour(m.Cause), p.opacity(m.At))
 }
 
-// shot draws a shot as the server judged it and, if it is the player's own, as they saw it.
+// shot draws a shot as the server judged it and, if it is the player's own, as they saw it. Of its bodies it draws only
+// the targets, which its sentence names.
 func (p pen) shot(m shotMark) {
 	opacity := p.opacity(m.At)
+	asSeen, asJudged := targetPoses(m.Shot)
 	if fired(m.Verdict) && m.Verdict.Why() != core.WhyLaunched {
-		p.trace(&m.Verdict.Trace, false, judgedColour.Fade(opacity))
+		p.trace(withOnly(m.Verdict.Trace, asJudged), false, judgedColour.Fade(opacity))
 	}
 	if m.Own && m.Seen.From != m.Seen.To && (m.Expected || fired(m.Verdict)) {
-		p.trace(&m.Seen, true, seenColour.Fade(0.9*opacity))
+		p.trace(withOnly(m.Seen, asSeen), true, seenColour.Fade(0.9*opacity))
 	}
 }
 

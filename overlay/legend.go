@@ -30,11 +30,11 @@ var legend = [...]struct {
 	func(l *Layers) *bool { return &l.Predicted },
 	func(c *paint.Canvas, at paint.Point) { circle(c, at, 7, false, predictedColour) },
 }, {
-	"Authoritative ghost", "Where the server last said it was. That trails by a round trip.",
+	"Authoritative ghost", "Where the server last said it was.",
 	func(l *Layers) *bool { return &l.Authoritative },
 	func(c *paint.Canvas, at paint.Point) { circle(c, at, 7, true, authoritativeColour) },
 }, {
-	"Interpolated position", "A little further back still. Distant bodies are drawn here.",
+	"Interpolated position", "A little further back. Far bodies are drawn here.",
 	func(l *Layers) *bool { return &l.Interpolated },
 	diamond,
 }, {

@@ -30,6 +30,7 @@ func (o *Overlay) DrawShot(c *paint.Canvas, camera paint.Camera, f *core.Frame, 
 	p.showsSeen = wasSeen && (side == AllSides || side == ShootersSide)
 	p.showsJudged = fired(shot.Verdict) && (side != ShootersSide || !wasSeen)
 	p.showsReally = p.showsJudged && (side == AllSides || side == ServersSide)
+	p.rivals = p.marked()
 	c.Clip(camera.Area, func() {
 		p.drawPlaces()
 		p.scaleBar()
@@ -59,14 +60,9 @@ type shotPen struct {
 }
 
 func (p shotPen) drawPlaces() {
-	var asSeen, asJudged []core.Pose
-	for seen, judged := range p.shot.Targets() {
-		if seen != nil && p.showsSeen {
-			asSeen = append(asSeen, *seen)
-		}
-		if judged != nil {
-			asJudged = append(asJudged, *judged)
-		}
+	asSeen, asJudged := targetPoses(p.shot)
+	if !p.showsSeen {
+		asSeen = nil
 	}
 	if p.showsJudged {
 		p.trace(withOnly(p.shot.Verdict.Trace, asJudged), false, judgedColour)
@@ -81,6 +77,41 @@ func (p shotPen) drawPlaces() {
 			p.c.Arrow(p.at(judged.At), p.at(judged.Now), 1.5, reallyColour)
 		}
 	}
+}
+
+// targetPoses returns a shot's targets as the shooter saw them, and as the server judged them.
+func targetPoses(shot *core.Shot) (asSeen, asJudged []core.Pose) {
+	for seen, judged := range shot.Targets() {
+		if seen != nil {
+			asSeen = append(asSeen, *seen)
+		}
+		if judged != nil {
+			asJudged = append(asJudged, *judged)
+		}
+	}
+	return asSeen, asJudged
+}
+
+// marked returns the places at which the picture has a player, or the outline of a target.
+func (p shotPen) marked() (places []paint.Point) {
+	for i := range p.frame.Items {
+		it := &p.frame.Items[i]
+		if p.config.Game.Schema.Kinds[it.Kind].Role == schema.Avatar && !p.hidden(p.frame, it.ID) {
+			places = append(places, p.at(it.At()))
+		}
+	}
+	for seen, judged := range p.shot.Targets() {
+		if seen != nil && p.showsSeen {
+			places = append(places, p.at(seen.At))
+		}
+		if judged != nil && p.showsJudged {
+			places = append(places, p.at(judged.At))
+		}
+		if p.showsReally && movedOn(judged) {
+			places = append(places, p.at(judged.Now))
+		}
+	}
+	return places
 }
 
 // fired reports whether a verdict has come, and is no refusal.

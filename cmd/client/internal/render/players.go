@@ -79,8 +79,7 @@ func drawBody(p *art.Pen, f figure) {
 	p.Disc(at, r, colour.Mix(paint.Night, 0.68).Fade(f.lit))
 	p.Ring(at, r, max(0.1*r, 1.3), rim.Fade(f.lit))
 	drawHull(p.Canvas, at, r, f.Aim, ink)
-	p.Box(at.Polar(f.Aim, 0.42*r), 0.16*r, 0.4*r, f.Aim, 0.08*r, 0, paint.Night.Fade(0.85*f.lit))
-	art.TeamMark(p.Canvas, f.Team, at.Polar(f.Aim, -0.1*r), 0.32*r, paint.Night.Fade(0.75*f.lit))
+	art.TeamMark(p.Canvas, f.Team, at.Polar(f.Aim, -0.08*r), 0.3*r, paint.Night.Fade(0.75*f.lit))
 	if f.Shield > 0 {
 		p.Ring(at, r, 0.14*r+0.16*r*float64(f.Shield)/game.ShieldPoints, paint.Bright.Fade(0.85*f.lit))
 	}
@@ -109,20 +108,20 @@ func drawWake(p *art.Pen, f figure, ink paint.Colour) {
 	}
 }
 
-// The parts of a hull, as shares of the radius that can be hit. Angles are from the aim.
+// The corners of a hull, as shares of the radius that can be hit, and the width of its edge.
 const (
-	hullRadius            = 0.6
-	noseAhead, noseSide   = 0.48, 0.68 // a square that stands on its corner
-	finRoot, finRootAngle = 0.46, 1.55
-	finTip, finTipAngle   = 0.8, 2.4
-	finWidth              = 0.3
+	hullNose, hullWing, hullNotch = 0.8, 0.78, 0.42
+	hullEdge                      = 0.2
+	wingAngle                     = 2.3 // from the aim
 )
 
-// drawHull draws a ship with a nose and two fins, which nothing else on a map has, within a radius.
+// drawHull draws a dart, which nothing else on a map looks like, within a radius.
 func drawHull(c *paint.Canvas, at paint.Point, r, aim float64, colour paint.Colour) {
+	nose, notch := at.Polar(aim, hullNose*r), at.Polar(aim, -hullNotch*r)
 	for _, side := range []float64{-1, 1} {
-		c.Line(at.Polar(aim+side*finRootAngle, finRoot*r), at.Polar(aim+side*finTipAngle, finTip*r), finWidth*r, colour)
+		wing := at.Polar(aim+side*wingAngle, hullWing*r)
+		c.Polygon([]paint.Point{nose, wing, notch}, colour)
+		c.Line(nose, wing, hullEdge*r, colour)
+		c.Line(wing, notch, hullEdge*r, colour)
 	}
-	c.Box(at.Polar(aim, noseAhead*r), noseSide*r, noseSide*r, aim+math.Pi/4, 0.06*r, 0, colour)
-	c.Disc(at, hullRadius*r, colour)
 }
