@@ -99,6 +99,7 @@ func (p pen) placeLabel(text string, near paint.Point, colour paint.Colour, opac
 		return edge, false
 	}
 	p.reserved = append(p.reserved, box)
+	p.labels = append(p.labels, box)
 	edge = nearestIn(box, near)
 	p.c.Fill(box, 4, paint.Night.Fade(0.85*opacity))
 	box = box.Inset(6, 2)
@@ -115,7 +116,7 @@ func (p pen) labelGap() float64 { return 0.75*p.camera.Zoom + 4 }
 var labelDirections = [...]paint.Point{{Y: 1}, {Y: -1}, {X: 1}, {X: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: -1}}
 
 // freePlace looks in widening rings around a point for a box that lies in an area and covers nothing that is reserved.
-// It prefers one that is nearer to the point than to any rival.
+// It prefers one that is nearer to the point than to any rival, and whose line to the point crosses no label.
 func (p pen) freePlace(area paint.Rect, near paint.Point, width, height float64) (box paint.Rect, found bool) {
 	const rings, closeRings, ringStep = 24, 5, 16
 	if height > area.H {
@@ -133,7 +134,7 @@ func (p pen) freePlace(area paint.Rect, near paint.Point, width, height float64)
 			if slices.ContainsFunc(p.reserved, overlaps) {
 				continue
 			}
-			if !slices.ContainsFunc(p.rivals, misleads) {
+			if !slices.ContainsFunc(p.rivals, misleads) && !p.crossesLabel(near, nearestIn(next, near)) {
 				return next, true
 			}
 			if !found {
@@ -146,6 +147,18 @@ func (p pen) freePlace(area paint.Rect, near paint.Point, width, height float64)
 		}
 	}
 	return box, found
+}
+
+func (p pen) crossesLabel(from, to paint.Point) bool {
+	const samples = 16
+	for i := range samples {
+		share := float64(i) / samples
+		at := from.Add(share*(to.X-from.X), share*(to.Y-from.Y))
+		if slices.ContainsFunc(p.labels, func(label paint.Rect) bool { return label.Holds(at) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // nearestIn returns the point of a box that is nearest to another.

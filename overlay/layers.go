@@ -45,6 +45,7 @@ type pen struct {
 // newPen starts on a picture in which no place is reserved yet.
 func (o *Overlay) newPen(c *paint.Canvas, camera paint.Camera, f *core.Frame) pen {
 	o.reserved = o.reserved[:0]
+	o.labels = o.labels[:0]
 	return pen{Overlay: o, c: c, camera: camera, frame: f, world: o.geometryOf(f), shapePen: newShapePen(c, camera)}
 }
 
@@ -75,6 +76,9 @@ func (o *Overlay) DrawLayers(c *paint.Canvas, camera paint.Camera, h History) {
 		}
 		for _, m := range shots {
 			p.shot(m)
+			if fired(m.Verdict) {
+				p.reserveRay(&m.Verdict.Trace)
+			}
 		}
 
 		// Labels lie on top, and the newest get the best places.

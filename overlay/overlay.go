@@ -80,6 +80,7 @@ type Overlay struct {
 	selected schema.ID // in the state panel; zero is the player's avatar
 
 	reserved []paint.Rect // where no label may go; reused on each frame
+	labels   []paint.Rect // those of them that are labels
 }
 
 // New returns a closed overlay.

@@ -59,7 +59,7 @@ func (s *labScreen) drawPane(ui *widget.UI, p *pane, area paint.Rect, shown view
 	if alert.Title != "" {
 		strip := area.Inset(4, 4)
 		ui.Layer()
-		alert.Draw(&ui.Canvas, strip.CutBottom(66))
+		alert.Draw(&ui.Canvas, strip.CutTop(66))
 	}
 
 	title, colour := "The server's truth", paint.Bright
