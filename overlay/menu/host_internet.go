@@ -99,6 +99,9 @@ func (c *internetChoice) check() error {
 	case c.relay.Address == "":
 		return nil
 	}
+	if err := host.CheckRelay(c.relay.Address); err != nil {
+		return err
+	}
 	if passwords.Normalize(c.relay.Password) == "" {
 		return errors.New("type the relay's password, which is not saved")
 	}

@@ -1,12 +1,15 @@
 package menu_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/netcode/host"
+	"github.com/hindsight/hindsight/netcode/relay"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/settings"
 	"github.com/hindsight/hindsight/overlay/shell/shelltest"
@@ -87,4 +90,31 @@ func TestHostOnTheInternetIsWarnedAndToldWhyNobodyCanCome(t *testing.T) {
 	w.Step(widget.Input{})
 	w.Click("Host a game")
 	w.See("Open to this network")
+}
+
+func TestHostWithARelayGetsAnInviteAndItsPasswordIsNotSaved(t *testing.T) {
+	const password = "open sesame"
+	r, err := relay.Listen("127.0.0.1:0", relay.Config{Password: password})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	w := open(t, named)
+	w.Click("Host a game", "this network", "the internet", "Start")
+	w.See("Type the relay's address")
+	w.Click("Relay")
+	w.TypeText(r.Addr().String())
+	w.Press(ebiten.KeyEnter)
+	w.See("Type the relay's password")
+	w.Click("Relay's password")
+	w.TypeText(password)
+	w.Press(ebiten.KeyEnter)
+	w.See("Reachable through the relay", "hsinvite1", "Copy invite", "There is none, so anyone")
+	if session := w.Match().Session; session.Venue.MapPort || len(session.Server.Reach().Ways) != 1 {
+		t.Errorf("the ways are %+v, want the relay alone", session.Server.Reach().Ways)
+	}
+	saved, err := os.ReadFile(filepath.Join(w.Env().Data, "settings.json"))
+	if err != nil || !strings.Contains(string(saved), r.Addr().String()) || strings.Contains(string(saved), "sesame") {
+		t.Errorf("saved %s (%v), want the relay's address without its password", saved, err)
+	}
 }

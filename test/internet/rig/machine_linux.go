@@ -39,6 +39,7 @@ func onOwnThread(f func() error) error {
 	result := make(chan error)
 	go func() {
 		runtime.LockOSThread()
+		hurry(0)
 		result <- f()
 	}()
 	return <-result

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -47,7 +48,23 @@ func environment() []string {
 	})
 }
 
-// Start starts a program. It runs at a high priority, so that other packages' tests do not spoil its timing.
+// hurry gives a thread, or for 0 the caller's, a high priority, which the programs that it starts inherit. Other packages'
+// tests then do not spoil their timing.
+func hurry(thread int) {
+	const priority = -10
+	_ = unix.Setpriority(unix.PRIO_PROCESS, thread, priority) // a test without root is skipped anyway
+}
+
+// Hurry gives the whole test program the high priority that the rig's programs have.
+func Hurry() {
+	threads, _ := os.ReadDir("/proc/self/task")
+	for _, thread := range threads {
+		id, _ := strconv.Atoi(thread.Name())
+		hurry(id)
+	}
+}
+
+// Start starts a program.
 func (m *Machine) Start(name string, args ...string) *Process {
 	m.t.Helper()
 	p := &Process{t: m.t, cmd: exec.CommandContext(m.t.Context(), name, args...), ended: make(chan struct{})}
@@ -60,8 +77,7 @@ func (m *Machine) Start(name string, args ...string) *Process {
 	go func() {
 		defer close(p.ended)
 		runtime.LockOSThread() // the program is killed if this thread ends first
-		const priority = -10
-		_ = unix.Setpriority(unix.PRIO_PROCESS, 0, priority) // of this thread, which the program inherits
+		hurry(0)
 		err := m.enter()
 		if err == nil {
 			err = p.cmd.Start()
@@ -77,7 +93,7 @@ func (m *Machine) Start(name string, args ...string) *Process {
 	m.t.Cleanup(func() {
 		p.Kill()
 		if m.t.Failed() {
-			const most = 6000
+			const most = 3000
 			output := p.Output()
 			m.t.Logf("%s %q at %v wrote:\n%s", filepath.Base(name), args, m.Addr, output[max(len(output)-most, 0):])
 		}
