@@ -52,7 +52,7 @@ func (r *Roster) Note() {
 			continue
 		}
 		m.visitors.note(who)
-		if m.computer.Has(who.Addr.Addr()) && m.bans.keepsOut(who.Addr.Addr()) {
+		if m.computer.Runs(who.Addr) && m.bans.keepsOut(who.Addr.Addr()) {
 			r.spared = append(r.spared, who)
 		}
 	}
@@ -64,7 +64,7 @@ func (r *Roster) Note() {
 func (r *Roster) spareHost() {
 	r.Note()
 	r.spared = slices.DeleteFunc(slices.Clone(r.present), func(who Person) bool {
-		return !r.moderator.computer.Has(who.Addr.Addr())
+		return !r.moderator.computer.Runs(who.Addr)
 	})
 }
 

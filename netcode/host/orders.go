@@ -148,7 +148,7 @@ func RoomStatus(room *server.Room, summary string, standing func(schema.Seat) st
 type (
 	// Register is whom a server's host can act on. Present lists the people who are here, without the bots, and Gone those who
 	// lately were and are not banned, the latest first. Bans lists the bans, and Faults the bad lines of their file.
-	// Computer.Has reports whether an address is the server's own.
+	// Computer.Runs reports whether a player is at the server's own computer.
 	Register = moderation.Register
 	// Person is a player, a bot or a spectator: a [server.Member], with the Room, the Seat (zero for a spectator) and Bot.
 	Person = moderation.Person

@@ -16,3 +16,8 @@ const (
 func Introduced(guest netip.AddrPort) bool {
 	return guest.Port() >= FirstIntroducedPagePort && guest.Port() < PortLimit
 }
+
+// Runs reports whether a player is at the computer itself.
+func (c Computer) Runs(player netip.AddrPort) bool {
+	return c.Has(player.Addr()) && !Introduced(player)
+}

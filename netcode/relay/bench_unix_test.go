@@ -123,7 +123,9 @@ func BenchmarkPlayers(b *testing.B) {
 				go answer(p.hostEnd, func(from net.Addr) { _, _ = p.hostEnd.WriteTo(snapshot, from) })
 				go answer(p.guestEnd, func(net.Addr) { replies.Add(1) })
 				pipes = append(pipes, p)
+				send(b, p.guestEnd, p.hostEnd, input) // the first binds a channel
 			}
+			relaytest.Eventually(b, "the first replies", func() bool { return replies.CompareAndSwap(players, 0) })
 			before, start := cpuTime(), time.Now()
 			for sent := 0; b.Loop(); {
 				for _, p := range pipes {

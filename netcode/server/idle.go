@@ -55,7 +55,7 @@ func (r *Room) watchActivity(p *player) {
 	}
 	limit := r.shared.config.MaxIdle
 	// Whoever plays on the server's own computer may be its host, and the match would end with their leaving.
-	idle := limit > 0 && r.now.Sub(a.last) >= limit && !r.directory.computer.Has(p.presence.addr.Addr())
+	idle := limit > 0 && r.now.Sub(a.last) >= limit && !r.directory.computer.Runs(p.presence.addr)
 	if idle != a.idle {
 		a.idle = idle
 		r.directory.noteActivity(p.token, a)

@@ -59,7 +59,7 @@ func (m *Match) others() (r host.Register) {
 		return who.Bot || who.Seat == last.Status.Seat || last.Status.IsLocal(who.Seat)
 	})
 	// Nothing more can be done about someone who has left from the host's own computer.
-	r.Gone = slices.DeleteFunc(r.Gone, func(who host.Person) bool { return r.Computer.Has(who.Addr.Addr()) })
+	r.Gone = slices.DeleteFunc(r.Gone, func(who host.Person) bool { return r.Computer.Runs(who.Addr) })
 	return r
 }
 
@@ -136,7 +136,7 @@ func (s *peopleSheet) showPerson(env *screen.Env, m *Match, who host.Person) {
 	}
 	note := ""
 	switch {
-	case hosting && s.register.Computer.Has(who.Addr.Addr()):
+	case hosting && s.register.Computer.Runs(who.Addr):
 		note = "They are on this computer, which cannot be banned."
 	case hosting && here:
 		add("Ban", func() { m.moderate(env, "ban", who.Name) })

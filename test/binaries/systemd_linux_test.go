@@ -11,9 +11,11 @@ import (
 	"testing"
 )
 
-func readUnit(t *testing.T) string {
+const serverUnit = "hindsight.service"
+
+func readUnit(t *testing.T, name string) string {
 	t.Helper()
-	unit, err := os.ReadFile("../../deploy/hindsight.service")
+	unit, err := os.ReadFile("../../deploy/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,26 +24,28 @@ func readUnit(t *testing.T) string {
 
 func unitSetting(t *testing.T, name string) string {
 	t.Helper()
-	found := regexp.MustCompile(`(?m)^` + name + `=(.*)$`).FindStringSubmatch(readUnit(t))
+	found := regexp.MustCompile(`(?m)^` + name + `=(.*)$`).FindStringSubmatch(readUnit(t, serverUnit))
 	if found == nil {
 		t.Fatalf("the unit has no %s", name)
 	}
 	return found[1]
 }
 
-func TestSystemdAcceptsTheUnit(t *testing.T) {
+func TestSystemdAcceptsTheUnits(t *testing.T) {
 	t.Parallel()
 	if _, err := exec.LookPath("systemd-analyze"); err != nil {
 		t.Skip("it needs systemd-analyze")
 	}
-	path := filepath.Join(t.TempDir(), "hindsight.service")
-	unit := strings.Replace(readUnit(t), "/usr/local/bin/hindsight-server", filepath.Join(bin, "server"), 1)
-	if err := os.WriteFile(path, []byte(unit), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	out, err := exec.CommandContext(t.Context(), "systemd-analyze", "verify", path).CombinedOutput()
-	if err != nil || strings.Contains(string(out), "hindsight.service") {
-		t.Errorf("systemd-analyze gives %v, want no complaint:\n%s", err, out)
+	for _, name := range []string{serverUnit, "hindsight-relay.service"} {
+		path := filepath.Join(t.TempDir(), name)
+		unit := strings.Replace(readUnit(t, name), "/usr/local/bin/hindsight-server", filepath.Join(bin, "server"), 1)
+		if err := os.WriteFile(path, []byte(unit), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		out, err := exec.CommandContext(t.Context(), "systemd-analyze", "verify", path).CombinedOutput()
+		if err != nil || strings.Contains(string(out), name) {
+			t.Errorf("systemd-analyze gives %v, want no complaint:\n%s", err, out)
+		}
 	}
 }
 
@@ -57,7 +61,7 @@ func TestSystemdUnitInTheDocsRestartsAServerThatCrashed(t *testing.T) {
 		t.Errorf("the unit has Restart=%s, want on-failure", restart)
 	}
 	exempts := regexp.MustCompile(`(?m)^(RestartPrevent|Success)ExitStatus=.*\b(2|INVALIDARGUMENT)\b`)
-	if line := exempts.FindString(readUnit(t)); line != "" {
+	if line := exempts.FindString(readUnit(t, serverUnit)); line != "" {
 		t.Errorf("%s stops the restart", line)
 	}
 }

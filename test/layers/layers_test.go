@@ -42,6 +42,26 @@ func TestPageCarriesNoShaperAndNoFallbackFont(t *testing.T) {
 	}
 }
 
+// A page has the browser's own WebRTC.
+func TestPageCarriesNothingOfTheRelay(t *testing.T) {
+	t.Parallel()
+	g, err := listImports("js", "./cmd/client")
+	if err != nil || len(g.matching("./cmd/client")) == 0 {
+		t.Fatalf("the package is not listed: %v", err)
+	}
+	for _, tree := range []string{"github.com/pion/ice", "github.com/pion/turn", "github.com/pion/stun", module + "/netcode/relay"} {
+		for _, way := range g.waysInto(func(path string) bool { return within(path, tree) }, g.matching("./cmd/client")) {
+			t.Errorf("the page reaches %s", way)
+		}
+	}
+}
+
+func TestRelayHasNoPartInAGame(t *testing.T) {
+	t.Parallel()
+	forbid(t, "./netcode/relay", module+"/netcode/client")
+	forbid(t, "./netcode/internal/traverse", module+"/netcode/client", module+"/netcode/server", module+"/netcode/relay")
+}
+
 func TestReusablePackagesNeverReachTheGame(t *testing.T) {
 	t.Parallel()
 	for _, pattern := range []string{"./netcode/...", "./physics/...", "./overlay/..."} {
