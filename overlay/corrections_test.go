@@ -1,6 +1,7 @@
 package overlay_test
 
 import (
+	"bytes"
 	"maps"
 	"regexp"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
@@ -75,5 +77,17 @@ func TestARespawnIsNoCorrectionEvenWhereARecordingListsOne(t *testing.T) {
 		expect.Equal(d.t, "frames that list it", len(d.history.Last().Corrections), 1)
 		expect.Equal(d.t, "marks", len(d.history.Corrections(overlay.Span)), 0)
 		d.shows("surprise 0")
+
+		var file bytes.Buffer
+		if err := replay.SaveFrames(&file, replay.Meta{Game: game.New(), Setup: d.history.Last().Setup}, d.history); err != nil {
+			d.t.Fatal(err)
+		}
+		r, err := replay.Read(bytes.NewReader(file.Bytes()), int64(file.Len()))
+		if err != nil {
+			d.t.Fatal(err)
+		}
+		marked := slices.ContainsFunc(r.Marks(), func(m replay.Mark) bool { return m.Kind == replay.MarkCorrection })
+		expect.Equal(d.t, "a correction is on the recording's timeline", marked, false)
+		expect.Equal(d.t, "marks in its frames", len(overlay.History(r.Frames(time.Hour, time.Hour, 0)).Corrections(overlay.Span)), 0)
 	})
 }

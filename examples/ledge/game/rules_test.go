@@ -4,12 +4,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/netcode/nettest"
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -26,6 +29,28 @@ func TestASwingStrikesEveryoneAheadAndNobodyBehind(t *testing.T) {
 		}
 		if want := []int32{0, blowDamage, blowDamage, 0}; !slices.Equal(damage, want) {
 			b.t.Errorf("the damage is %v, want %v", damage, want)
+		}
+	})
+}
+
+func TestAMissedSwingIsToldWhatItWas(t *testing.T) {
+	play(t, setting{players: 2}, func(b *bout) {
+		swinger, other := b.players[0], b.players[1]
+		name := func(schema.Seat) string { return "Bo" }
+		words := core.Narrator{Game: newGame(), World: core.GeometryOf(swinger.View.Model), Reader: seatOf(swinger), Name: name}
+		b.put(swinger, -7, 2.8) // on a plank
+		for want, place := range map[string]physics.Vec{
+			"Your swing faced away from Bo, and missed by":                    {X: -8.2, Y: 3.5},
+			"Your swing would have reached Bo, but a platform was in the way": {X: -6, Y: 1.8},
+		} {
+			for tick := range 80 {
+				*b.fighter(other) = Fighter{Particle: typed.ParticleAt(place)}
+				b.hold(swinger, Input{Swing: tick == 50}, time.Second/TickRate)
+			}
+			shots := swinger.View.Shots
+			if got := words.Explain(&shots[len(shots)-1]); !strings.HasPrefix(got, want) {
+				b.t.Errorf("got %q, want %q", got, want)
+			}
 		}
 	})
 }
