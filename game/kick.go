@@ -22,7 +22,7 @@ const (
 	// KickSpeed is what a kick adds to the ball's, in metres a second.
 	KickSpeed = 11.0
 	// WindUpTicks is how long after its press a kick or a dash acts.
-	WindUpTicks = 9
+	WindUpTicks = 11
 
 	// kickDoubt is how many metres from where the ball really was a player may have seen it.
 	kickDoubt = 1.5

@@ -43,7 +43,7 @@ func TestPressShowsOnTheNextFrameAsAWindUp(t *testing.T) {
 					return len(ada.EventsOf(game.EventKick)) > 0
 				})
 				wait := took - ada.View.Stats.InputDelay
-				arenatest.Within(t, "milliseconds from the press to the kick, less the delay", float64(wait.Milliseconds()), 125, 160)
+				arenatest.Within(t, "milliseconds from the press to the kick, less the delay", float64(wait.Milliseconds()), 160, 195)
 				a.Run(time.Second)
 				if kicks := ada.EventsOf(game.EventKick); len(kicks) != 1 || len(ada.Corrections)+len(ada.PropCorrections) > 0 {
 					t.Errorf("got %d kicks and the corrections %+v and %+v, want one kick", len(kicks), ada.Corrections, ada.PropCorrections)
@@ -79,7 +79,7 @@ func TestAnotherPlayerSeesTheWindUpAndPredictsTheKick(t *testing.T) {
 				}
 				ada.Shoot(spot)
 				a.Run(time.Second)
-				arenatest.Within(t, "frames in which Bo saw the wind-up", float64(frames), 1, game.WindUpTicks)
+				arenatest.Within(t, "frames in which Bo saw the wind-up", float64(frames), 3, game.WindUpTicks)
 				if len(bo.PropCorrections) > 0 || bo.Scene.Football.Pose.At.X < 24 || len(bo.EventsOf(game.EventKick)) != 1 {
 					t.Errorf("Bo has the ball at %v, with the corrections %+v", bo.Scene.Football.Pose.At, bo.PropCorrections)
 				}

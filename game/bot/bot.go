@@ -46,7 +46,7 @@ type Bot struct {
 	health   int
 	askAt    int
 	stuck    int     // ticks for which the football has hardly moved
-	goalless int     // ticks of play in a round without a goal
+	goalless int     // ticks of play since the kick-off
 	ballPace float64 // toward their goal, on the last tick
 	lookAt   int
 }
@@ -65,7 +65,7 @@ func (b *Bot) Think(s *game.Scene) game.Input {
 		b.planAt = 0
 		b.roamEnds = 0
 		if me != nil { // nobody fires on the whistle
-			b.fireAt = b.now + game.TickRate + b.rand.IntN(game.TickRate/2)
+			b.fireAt = b.now + b.Skill.reflexes().reaction + b.rand.IntN(game.TickRate/2)
 		}
 		return game.Input{Aim: b.aim}
 	}

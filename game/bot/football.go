@@ -26,21 +26,22 @@ func (b *Bot) playFootball(s *game.Scene, me *game.Player) game.Input {
 	if own < 0 || theirs < 0 || s.Round.Phase == game.Celebrating {
 		return game.Input{Aim: b.aim}
 	}
-	ahead := min(s.Football.Pose.At.Dist(me.At)/14, 0.45) // seconds
+	ahead := min(s.Football.Pose.At.Dist(me.At)/14+0.12, 0.45) // seconds
 	p := pitch{Scene: s, me: me, own: goals[own], theirs: goals[theirs]}
 	p.ball = s.Football.Pose.At.Add(s.Football.Velocity.Scale(ahead))
 	p.attack = p.theirs.Mouth().Add(p.theirs.Back.Scale(0.5)).Sub(p.ball).Unit()
 
-	const patience = 11 * game.TickRate
+	const patience = 7 * game.TickRate
 	b.goalless++
-	if s.Round.Hold > 0 || s.Round.Score(game.Orange)+s.Round.Score(game.Blue) > 0 {
+	if s.Football.Protected > 0 {
 		b.goalless = 0
 	}
 	p.allOut = b.goalless > patience
 
-	// It takes a moment to answer a shot, and that is what beats a keeper.
+	// It takes a moment to answer a kick, and that is what beats a keeper.
 	if s.Football.Velocity.Dot(p.attack) < b.ballPace-4 {
 		b.lookAt = b.now + 2*b.Skill.reflexes().reaction
+		b.fireAt = b.lookAt
 	}
 	b.ballPace = s.Football.Velocity.Dot(p.attack)
 	place, charging := p.place()
@@ -50,13 +51,13 @@ func (b *Bot) playFootball(s *game.Scene, me *game.Player) game.Input {
 	in := game.Input{Move: b.steer(s, me)}
 	toBall := p.ball.Sub(me.At)
 	in.Dash = charging && b.now >= b.lookAt && me.DashWait == 0 && toBall.Len() < 3.5 && in.Move.Dot(toBall.Unit()) > 0.9
-	b.shootBall(&p, &in)
+	b.playBall(&p, &in)
 	return in
 }
 
 // place returns where the bot's role takes it, and whether that is through the ball.
 func (p *pitch) place() (at physics.Vec, charging bool) {
-	const keeperOut, keeperReach, defenderReach = 2.0, 5.0, 13.0
+	const keeperOut, keeperReach, defenderReach = 2.0, 3.0, 13.0
 	home := p.own.Mouth()
 	danger, out := p.ball.Dist(home), p.ball.Sub(home).Unit()
 	role := roleOf(p.Scene)
@@ -106,6 +107,8 @@ func (p *pitch) strike(way physics.Vec) (at physics.Vec, charging bool) {
 	toBall, behind := p.ball.Sub(p.me.At), p.ball.Sub(way.Scale(touching+0.6))
 	lined := toBall.Unit().Dot(way)
 	switch {
+	case lined > 0.5 && lined < 0.97 && toBall.Len() < game.KickReach-0.5 && p.me.Reload < 0.5: // a kick is surer than a push
+		return p.ball.Sub(way.Scale(2)), false
 	case lined > 0.8 || p.World.Level.Clearance(behind) < level.PlayerRadius && lined > -0.2:
 		contact := p.ball.Sub(way.Scale(0.7 * touching))
 		return contact.Add(contact.Sub(p.me.At).Unit().Scale(2.5)), true
@@ -124,73 +127,4 @@ func (b *Bot) head(s *game.Scene, me *game.Player, to physics.Vec) {
 		b.planAt = b.now + 15
 		b.way, _ = b.grid.find(b.way[:0], me.At, s.Gates, anywhere, func(p physics.Vec) bool { return p.Dist(to) < nearEnough })
 	}
-}
-
-// shootBall kicks when it can send the ball into their goal or clear it from its own, and blasts one that is stuck.
-func (b *Bot) shootBall(p *pitch, in *game.Input) {
-	const furthestThrow, patience, unsteady = 12.0, 2 * game.TickRate, 0.04 // the last is metres, on the ball
-	r, ball := b.Skill.reflexes(), p.Football
-	toBall := ball.Pose.At.Sub(p.me.At)
-	off := math.Remainder(toBall.Angle()-b.aim, 2*math.Pi)
-	b.aim += min(max(off, -r.turnRate), r.turnRate)
-	b.stuck++
-	if ball.Velocity.Len() > 1.5 {
-		b.stuck = 0
-	}
-	// The kick must also cancel what the ball has of a sideways speed.
-	way := p.opening(ball.Pose.At)
-	side := min(max(-ball.Velocity.Dot(way.Perp())/game.KickSpeed, -1), 1)
-	push := way.Scale(math.Sqrt(1 - side*side)).Add(way.Perp().Scale(side))
-	point := ball.Pose.At.Sub(push.Scale(level.FootballRadius))
-	in.Aim = b.aim
-	in.Target = point.Add(b.scatter.Scale(unsteady))
-
-	// One that is coming fast is beyond anyone's aim, or no attack would get through.
-	coming := ball.Velocity.Dot(way) < -3
-	wrongSide := point.Sub(p.me.At).Unit().Dot(push) < 0.35
-	inReach := toBall.Len() < game.KickReach && p.World.Reach(p.me.At, point, p.Gates) == 1
-	switch {
-	case p.waiting():
-	case coming || wrongSide || !inReach:
-		b.fireAt = max(b.fireAt, b.now+r.reaction/4) // it takes a moment to see the next chance
-		if b.stuck > patience && toBall.Len() < furthestThrow && toBall.Dot(p.attack) > 0 {
-			in.Use = readyToShove(p.me)
-		}
-	case b.now >= b.fireAt && p.me.Reload == 0 && math.Abs(off) <= r.turnRate:
-		in.Fire = true
-		b.prepareShot()
-	}
-}
-
-// readyToShove returns a weapon that the player could free the ball with now, or nil.
-func readyToShove(me *game.Player) *game.Weapon {
-	for _, weapon := range game.Weapons() {
-		if weapon.Shoves && me.Ready(weapon) {
-			return weapon
-		}
-	}
-	return nil
-}
-
-// opening returns the way from the ball to the part of their goal that is least guarded.
-func (p *pitch) opening(from physics.Vec) (way physics.Vec) {
-	best := -1.0
-	for _, share := range []float64{0.5, 0.34, 0.66, 0.2, 0.8} {
-		to := p.theirs.Posts[0].Lerp(p.theirs.Posts[1], share)
-		if room := p.room(from, to); room > best+0.1 {
-			way, best = to.Sub(from).Unit(), room
-		}
-	}
-	return way
-}
-
-// room returns how near the nearest other player is to a line.
-func (p *pitch) room(from, to physics.Vec) float64 {
-	room := 3.0
-	for i := range p.Players {
-		if other := &p.Players[i]; other != p.me && other.At.Sub(from).Dot(to.Sub(from)) > 0 {
-			room = min(room, other.At.DistToSegment(from, to))
-		}
-	}
-	return room
 }
