@@ -10,13 +10,18 @@ import (
 
 // TouchHelp draws a sheet over an area, with the game's touch controls and a note under them.
 func TouchHelp(env *screen.Env, area paint.Rect, note string) {
+	form.KeySheet(&env.UI.Canvas, area, "How to play", TouchLines(env), note)
+}
+
+// TouchLines returns the game's touch controls, as the two columns of a sheet of help.
+func TouchLines(env *screen.Env) [2][]form.KeyLine {
 	thumbs, others := env.Keys.TouchHints()
 	var lines []form.KeyLine
 	for _, hint := range append(thumbs, others...) {
 		lines = append(lines, form.KeyLine{Keys: hint.Control, Does: hint.Does})
 	}
 	split := (len(lines) + 1) / 2
-	form.KeySheet(&env.UI.Canvas, area, "How to play", [2][]form.KeyLine{lines[:split], lines[split:]}, note)
+	return [2][]form.KeyLine{lines[:split], lines[split:]}
 }
 
 // showOnPhone shows the main menu as one card. The choice of a match against bots is a second, which Play leads to.

@@ -206,3 +206,28 @@ func TestTheFootballIsHeardWhenItIsStruckAndWhenItIsIn(t *testing.T) {
 		b.hears("the goal", 0, counts{"goal": 1})
 	})
 }
+
+func TestAWindUpIsHeardOnTheFrameAfterItsPressAndByOthers(t *testing.T) {
+	arenatest.PlayFootball(t, arenatest.Setup{}, func(t *testing.T, a *arenatest.Arena) {
+		b := &booth{Arena: a, t: t, me: a.Enter("me", "rtt=150ms"), other: a.Enter("other", "rtt=150ms")}
+		ball := physics.Vec{X: 20, Y: 10.5}
+		a.Rules.Roll(ball, physics.Vec{})
+		a.Place(b.me, physics.Vec{X: 17, Y: 10.5})
+		var e Ear
+		b.me.Watch = func() { b.heard = append(b.heard, e.Hear(b.me.Client.Capture(), &b.me.Scene)...) }
+		b.hears("a ball at rest", time.Second, nil)
+		b.other.Press(fire(ball))
+		b.hears("another's kick from too far", time.Second, counts{"wind-up": 1, "swish": 1})
+		b.me.Press(fire(ball))
+		a.AwaitFrame(b.me)
+		b.hears("the frame after a press", 0, counts{"wind-up": 1})
+		b.hears("the kick", 400*time.Millisecond, counts{"kick": 1})
+		a.Rules.Roll(physics.Vec{X: 20, Y: 4}, physics.Vec{}) // or it would be heard to bounce
+		a.Run(time.Second)
+		b.heard = nil
+		b.me.Press(game.Input{Dash: true})
+		a.AwaitFrame(b.me)
+		b.hears("the frame after the press for a dash", 0, counts{"wind-up": 1})
+		b.hears("the dash", 400*time.Millisecond, counts{"dash": 1})
+	})
+}

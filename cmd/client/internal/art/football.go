@@ -1,9 +1,9 @@
 package art
 
 import (
+	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
@@ -15,23 +15,38 @@ import (
 
 func init() {
 	addMode(game.Football, Mode{
-		Help:  "In football nobody is hurt: push, shoot or blast the ball into the other goal.",
-		Point: "goal",
+		Help: fmt.Sprintf("In football nobody is hurt, and the most goals win. Push, kick or blast the whole ball into the other "+
+			"goal. A kick reaches %g m, past other players, and drives the ball away from the point that you aim at. ", game.KickReach) +
+			"A kick or a dash winds up for a moment first. At a kick-off, the side that scored stays out of the circle " +
+			"until the ball is played.",
+		Titles: map[*game.Weapon]string{game.Rail: "Kick the ball"},
+		Point:  "goal",
 		Columns: []Column{
 			{"GOALS", func(s game.Score) int { return s.Goals }},
 			{"ASSISTS", func(s game.Score) int { return s.Assists }},
 		},
-		Floor:   paintPitch,
-		Pieces:  drawFootball,
-		Preview: previewFootball,
-		Subject: findFootball,
+		Floor:    paintPitch,
+		Ground:   drawGround,
+		Pieces:   drawPieces,
+		Briefing: kickOffBriefing,
+		Preview:  previewFootball,
+		Subject:  findFootball,
 		Effects: map[string]Effect{
 			"goal": {
 				Draw: drawGoal, Shake: shakeGoal, Banner: goalBanner, Hear: hearGoal,
 				Describe: creditGoal, Scores: true,
 			},
+			"kick": {Draw: drawKick, Hear: hearKick},
 		},
 		NewListener: func() func(*Ear) { return new(kickListener).listen },
+		FieldNotes: map[string]string{
+			"kick_in":      "Ticks until a kick lands, or 0.",
+			"kick_in_with": "The way that the kick will drive the ball, in 1,024ths of a turn from 1. Below 0, it will miss.",
+			"dash_in":      "Ticks until a dash starts, or 0.",
+			"dash_in_with": "The way of the dash, in 1,024ths of a turn.",
+			"kick_off":     "The team whose kick-off is protected, or 0.",
+			"protected":    "Ticks for which the other team is still kept out of the circle.",
+		},
 		Words: viewer.RulingWords{
 			Player: "Last touch",
 			Note: "The outline is the ball as the server had it, and the line joins the posts. " +
@@ -40,11 +55,8 @@ func init() {
 	})
 }
 
-var (
-	kickSound = newSound("kick", 0.5, Note{Sine, 0, 0.13, 210, 70, 1, 0}, Note{Hiss, 0, 0.04, 1800, 700, 0.5, 0})
-	goalSound = newSound("goal", 0.6,
-		Note{Hiss, 0, 2.2, 900, 1300, 0.9, 0.3}, horn(0, 1.2, 233), horn(0, 1.2, 294), horn(0, 1.2, 349))
-)
+var goalSound = newSound("goal", 0.6,
+	Note{Hiss, 0, 2.2, 900, 1300, 0.9, 0.3}, horn(0, 1.2, 233), horn(0, 1.2, 294), horn(0, 1.2, 349))
 
 // chalkWidth is that of the pitch's lines, in metres.
 const chalkWidth = 0.1
@@ -61,7 +73,7 @@ func paintPitch(p *Pen, l *level.Level, floor paint.Colour) {
 	posts := l.Goals[0].Posts
 	across := posts[1].Sub(posts[0]).Unit().Scale(level.MaxSide)
 	p.Line(p.At(spot.Sub(across)), p.At(spot.Add(across)), width, chalk)
-	p.Ring(p.At(spot), p.Metres(3), width, chalk)
+	p.Ring(p.At(spot), p.Metres(game.CentreCircle), width, chalk)
 	p.Disc(p.At(spot), 2*width, chalk)
 	for _, goal := range l.Goals {
 		paintGoalArea(p, goal)
@@ -99,11 +111,46 @@ func paintCords(p *Pen, corner, side, cord physics.Vec, colour paint.Colour) {
 	}
 }
 
-func drawFootball(p *Pen) {
-	ball := p.Scene.Football
-	if ball == nil {
+func drawGround(p *Pen) {
+	if p.Scene.Football != nil {
+		drawKickOff(p, p.Scene.Football)
+		drawReach(p)
+	}
+}
+
+// drawKickOff lights the centre circle in the colour of the side whose kick-off it is. Its rim shows the time that is left.
+func drawKickOff(p *Pen, ball *game.Ball) {
+	if ball.KickOff == game.NoTeam {
 		return
 	}
+	spot, r := p.At(p.Scene.World.Level.KickOff()), p.Metres(game.CentreCircle)
+	colour := TeamColour(ball.KickOff)
+	if ball.Protected == 0 { // it is about to open
+		p.Disc(spot, r, colour.Fade(0.1))
+		return
+	}
+	p.Disc(spot, r, colour.Fade(0.22))
+	p.Ring(spot, r, p.Metres(chalkWidth), colour)
+	p.Arc(spot, r-p.Metres(0.15), p.Metres(0.3), -math.Pi/2, 2*math.Pi*ball.Protected, colour)
+	style := paint.Strong(min(max(p.Metres(0.45), 10), 18), paint.Bright).Aligned(paint.Middle)
+	p.Text(ball.KickOff.String()+" kicks off", spot.Add(0, r/2), style)
+}
+
+func kickOffBriefing(scene *game.Scene) string {
+	if scene.Football == nil || scene.Football.KickOff == game.NoTeam {
+		return ""
+	}
+	return scene.Football.KickOff.String() + " kicks off."
+}
+
+func drawPieces(p *Pen) {
+	if p.Scene.Football != nil {
+		drawFootball(p, p.Scene.Football)
+		drawWindUps(p)
+	}
+}
+
+func drawFootball(p *Pen, ball *game.Ball) {
 	at := p.At(ball.Pose.At)
 	tail := p.At(ball.Pose.At.Sub(ball.Velocity.Scale(0.12)))
 	r := p.Metres(level.FootballRadius)
@@ -171,27 +218,4 @@ func creditGoal(f *netcode.Frame, e *netcode.Event) string {
 		return scorer + " scored, from " + NameIn(f, goal.Assist) + "'s pass"
 	}
 	return scorer + " scored"
-}
-
-// kickListener hears a touch in how the ball's velocity changes.
-type kickListener struct {
-	velocity  physics.Vec // in the frame before
-	restUntil time.Duration
-}
-
-func (k *kickListener) listen(ear *Ear) {
-	const (
-		hard = 2.0 // metres a second, in one frame
-		rest = 150 * time.Millisecond
-	)
-	ball := ear.scene.Football
-	if ball == nil {
-		return
-	}
-	touched := ear.fresh && ear.scene.Round.Hold == 0 && ball.Velocity.Dist(k.velocity) > hard
-	if touched && ear.frame.At >= k.restUntil {
-		k.restUntil = ear.frame.At + rest
-		ear.playAt(kickSound, ball.Pose.At)
-	}
-	k.velocity = ball.Velocity
 }

@@ -14,6 +14,10 @@ import (
 type Mode struct {
 	// Help is what "How to play" says of the mode.
 	Help string
+	// Titles has what a weapon's trigger does in the mode, where that is not the weapon's own title.
+	Titles map[*game.Weapon]string
+	// Briefing returns a sentence for the countdown, or "".
+	Briefing func(scene *game.Scene) string
 	// Point is what wins a round, in the singular, such as "kill".
 	Point string
 	// Columns are the mode's figures on the scoreboard. The first counts a player's points.
@@ -22,6 +26,8 @@ type Mode struct {
 	// Floor paints what a map has for the mode on a floor of some colour. It is called for each map, whichever mode is
 	// played there, and the picture is kept. The pen has no scene and no frame.
 	Floor func(p *Pen, l *level.Level, floor paint.Colour)
+	// Ground draws what changes on the floor, under the players.
+	Ground func(p *Pen)
 	// Pieces draws the mode's own things, above the players and the effects.
 	Pieces func(p *Pen)
 	// Preview adds those things to the scene of a map on which nobody plays yet.

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
@@ -62,12 +63,16 @@ func chooseBanner(v *view) banner {
 }
 
 func briefing(v *view) string {
-	title := v.Scene.Round.Mode.Title()
+	text := v.Scene.Round.Mode.Title()
 	team := v.Scene.Score(v.Frame.Status.Seat).Team
-	if team == game.NoTeam {
-		return title
+	if team != game.NoTeam {
+		text = fmt.Sprintf("%s. You play for %v.", text, team)
 	}
-	return fmt.Sprintf("%s. You play for %v.", title, team)
+	more := art.OfMode(v.Scene.Round.Mode).Briefing
+	if more == nil || more(v.Scene) == "" {
+		return text
+	}
+	return strings.TrimSuffix(text, ".") + ". " + more(v.Scene)
 }
 
 func readiness(v *view) string {

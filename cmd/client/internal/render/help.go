@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
@@ -13,24 +14,61 @@ import (
 	"github.com/hindsight/hindsight/overlay/screen"
 )
 
-// Help draws the controls, for whatever the player is using, and the rules.
-func Help(env *screen.Env, area paint.Rect) {
+// Help draws the controls, for whatever the player is using, and the rules of every mode.
+func Help(env *screen.Env, area paint.Rect) { drawHelp(env, area, rulesOf(game.Modes()...), nil) }
+
+// HelpFor is Help for a match in a mode. One in which nobody is hurt has only its own rules, and only the keys that act in it.
+func HelpFor(env *screen.Env, area paint.Rect, mode game.Mode) {
+	if mode.Harms() {
+		drawHelp(env, area, rulesOf(slices.DeleteFunc(game.Modes(), func(m game.Mode) bool { return !m.Harms() })...), nil)
+		return
+	}
+	drawHelp(env, area, rulesOf(mode), harmlessTitles(mode))
+}
+
+func rulesOf(modes ...game.Mode) string {
 	var rules []string
-	for _, mode := range game.Modes() {
+	for _, mode := range modes {
 		help := art.OfMode(mode).Help
 		if help != "" {
 			rules = append(rules, help)
 		}
 	}
-	note := strings.Join(rules, " ")
+	return strings.Join(rules, " ")
+}
+
+// harmlessTitles returns what the usual titles of actions become in a mode without coins. An empty one is left out.
+func harmlessTitles(mode game.Mode) map[string]string {
+	titles := map[string]string{input.Claim.Title: "", input.Buy.Title: "", input.Give.Title: ""}
+	for weapon, title := range art.OfMode(mode).Titles {
+		titles[weapon.Title] = title
+	}
+	return titles
+}
+
+func drawHelp(env *screen.Env, area paint.Rect, rules string, titles map[string]string) {
+	columns := keyboardHelp(&env.Keys)
 	switch {
 	case env.UI.ByTouch:
-		menu.TouchHelp(env, area, note)
+		columns = menu.TouchLines(env)
 	case env.ByPad:
-		form.KeySheet(&env.UI.Canvas, area, "How to play", padHelp(), note)
-	default:
-		form.KeySheet(&env.UI.Canvas, area, "How to play", keyboardHelp(&env.Keys), note)
+		columns = padHelp()
 	}
+	form.KeySheet(&env.UI.Canvas, area, "How to play", retitled(columns, titles), rules)
+}
+
+func retitled(columns [2][]form.KeyLine, titles map[string]string) (changed [2][]form.KeyLine) {
+	for i, lines := range columns {
+		for _, line := range lines {
+			if title, differs := titles[line.Does]; differs {
+				line.Does = title
+			}
+			if line.Does != "" {
+				changed[i] = append(changed[i], line)
+			}
+		}
+	}
+	return changed
 }
 
 func keyboardHelp(keys *controls.Keys) [2][]form.KeyLine {

@@ -22,6 +22,10 @@ func (w *world) draw(v *view) {
 	v.Clip(v.Camera.Area, func() {
 		w.ground.draw(v.Canvas, v.Camera, scene.World.Level)
 		drawMarks(v)
+		mode := art.OfMode(scene.Round.Mode)
+		if mode.Ground != nil {
+			mode.Ground(pen)
+		}
 		drawFixtures(pen)
 		drawProps(pen)
 		if scene.Round.Fog && scene.Seat != 0 && !scene.Round.Over {
@@ -31,9 +35,8 @@ func (w *world) draw(v *view) {
 		eachPlayer(pen, drawBody)
 		drawProjectiles(pen)
 		drawEffects(v)
-		drawPieces := art.OfMode(scene.Round.Mode).Pieces
-		if drawPieces != nil {
-			drawPieces(pen)
+		if mode.Pieces != nil {
+			mode.Pieces(pen)
 		}
 		w.tags.draw(pen)
 		if v.Frame.Status.Stale {

@@ -19,6 +19,9 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 	arena.Show(cmp.Or(world, p.world), shown)
 	if me := arena.Scene.Me(); me != nil && playing {
 		me.Aim = p.aim // the netcode may hold the aim back for a tick
+		if shown.Last().Stats.InputDelay > 0 {
+			me.Thrust = p.thrust // the flame answers at once
+		}
 	}
 	hud := p.HUD(env)
 	arena.Note = hud.Note

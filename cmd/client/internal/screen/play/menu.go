@@ -47,7 +47,7 @@ func (p *Screen) showHelp(env *screen.Env, area paint.Rect) {
 	if p.Session.Venue.Spectate {
 		p.spectator.Help(env, area, "Spectators take no player's place. They can read the chat, but not write in it.")
 	} else {
-		render.Help(env, area)
+		render.HelpFor(env, area, p.live.Round.Mode)
 	}
 }
 

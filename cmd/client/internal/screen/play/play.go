@@ -15,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/play"
 	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // Screen is a match.
@@ -24,7 +25,8 @@ type Screen struct {
 	live      game.Scene
 	arena     render.Arena
 	reader    input.Reader
-	aim       float64 // as of this frame
+	aim       float64     // as of this frame
+	thrust    physics.Vec // of the last input
 	killcam   killcam
 	rerun     rerun
 	chat      chat

@@ -29,6 +29,7 @@ func (p *Screen) sendInput(env *screen.Env, now time.Time, playing bool) {
 		p.Request(env, game.ChooseSide(game.NoTeam))
 	}
 	p.aim = in.Aim
+	p.thrust = in.Move.Unit()
 	p.Session.Client.SetInput(now, in.Pack())
 }
 
