@@ -42,16 +42,38 @@ func (s *labScreen) titleBar(ui *widget.UI, bar paint.Rect) (leave bool) {
 // digits is how many choices of the lesson bar have a key.
 const digits = 10
 
-// lessonBar chooses between free play, which is number 0, and the lessons.
-func (s *labScreen) lessonBar(ui *widget.UI, bar paint.Rect) {
+// choiceRows cuts a row of buttons from the top of an area, or two if the labels need them. It reports whether one was clicked.
+func choiceRows(ui *widget.UI, area *paint.Rect, chosen *int, labels []string) (clicked bool) {
+	const widestChoice, margin = 240, 8
+	needed := 0.0
+	for _, label := range labels {
+		needed += paint.Strong(12, 0).Width(label) + margin
+	}
+	perRow := len(labels)
+	if needed > area.W {
+		perRow = (perRow + 1) / 2
+	}
+	for first := 0; first < len(labels); first += perRow {
+		area.CutTop(5)
+		row := area.CutTop(26)
+		row.W = min(row.W, widestChoice*float64(perRow))
+		inRow := *chosen - first
+		if ui.Choice(row, &inRow, labels[first:min(first+perRow, len(labels))]...) {
+			*chosen = first + inRow
+			clicked = true
+		}
+	}
+	return clicked
+}
+
+// lessonBar chooses between free play, which is number 0, and the lessons. It cuts its room from the top of an area.
+func (s *labScreen) lessonBar(ui *widget.UI, area *paint.Rect) {
 	labels := []string{"0  Free play"}
 	for i, lesson := range s.config.Lessons {
 		labels = append(labels, fmt.Sprintf("%d  %s", i+1, lesson.Name))
 	}
 	number := slices.Index(s.config.Lessons, s.progress().lesson) + 1
-	const widestChoice = 240
-	bar.W = min(bar.W, widestChoice*float64(len(labels)))
-	chosen := ui.Choice(bar, &number, labels...)
+	chosen := choiceRows(ui, area, &number, labels)
 	for i := range min(len(labels), digits) {
 		if s.keyPressed(ebiten.KeyDigit0 + ebiten.Key(i)) {
 			number = i

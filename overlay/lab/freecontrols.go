@@ -70,7 +70,7 @@ func (s *labScreen) freeHints(ui *widget.UI, box paint.Rect, style paint.Style) 
 	box.CutTop(3)
 	row := box.CutTop(26)
 	ui.TextIn(s.withKey("Technique", ebiten.KeyV), row.CutLeft(96), paint.Plain(12, paint.Muted))
-	if ui.Choice(row.CutLeft(620), &chosen, names...) {
+	if ui.Choice(row.CutLeft(min(124*float64(len(names)), row.W)), &chosen, names...) {
 		s.try(s.pick(offered[chosen]))
 	}
 	box.CutTop(4)

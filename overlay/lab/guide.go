@@ -59,7 +59,7 @@ func (b *bench) start(lesson *Lesson) error {
 	if lesson == nil || lesson.Steps == nil {
 		return errors.New("a lesson needs Steps")
 	}
-	if lesson.Technique > JitterBuffer {
+	if lesson.Technique > AllThree {
 		return fmt.Errorf("the lesson %q has technique %d, which is unknown", lesson.Name, uint8(lesson.Technique))
 	}
 	s, err := b.newStage(lesson.setup(), lesson.Technique, nil)

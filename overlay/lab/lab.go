@@ -34,6 +34,9 @@ type Config struct {
 	// Setup and NewRules take the place of the game's own: for a smaller map, or a round that never ends.
 	Setup    []byte
 	NewRules func(*server.Room) server.Rules
+	// Grounds take the place of those two while a technique is the subject, in a lesson or in free play: for a technique that
+	// only one mode of the game uses.
+	Grounds map[Technique]Ground
 	// Prepare is called whenever the lab has started a server and both players have joined: for each lesson, and each time
 	// that free play starts afresh. For free play, before is the record of the server that this one replaces, if any.
 	Prepare func(s *Stage, before *Record)
@@ -49,6 +52,12 @@ type Config struct {
 	// one before, and else "". The defaults give the names of controls and of events.
 	InputNews func(before, now schema.Input) string
 	TickNews  func(before, now *core.Frame) string
+}
+
+// Ground is a map, and the rules that are played on it. NewRules is required.
+type Ground struct {
+	Setup    []byte
+	NewRules func(*server.Room) server.Rules
 }
 
 // Button does something to the match in free play, such as opening a door on the server. Label and Press are required.
@@ -82,6 +91,11 @@ func (c *Config) validate() error {
 	for i, l := range c.Lessons {
 		if l == nil || l.Name == "" || l.Steps == nil {
 			return fmt.Errorf("lesson %d needs a Name and Steps", i+1)
+		}
+	}
+	for t, g := range c.Grounds {
+		if g.NewRules == nil {
+			return fmt.Errorf("the ground for %q needs NewRules", t)
 		}
 	}
 	for i, b := range c.Buttons {

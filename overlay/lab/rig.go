@@ -71,11 +71,11 @@ type side struct {
 
 // newRig returns a rig whose players have joined. Its links have only their round trips so far: KCP keeps the wall clock's
 // time, so it could not mend a loss in this hurry.
-func (b *bench) newRig(with setup) (*rig, error) {
+func (b *bench) newRig(with setup, ground Ground) (*rig, error) {
 	r := &rig{Record: Record{game: b.game.Game}, config: &b.config, start: time.Now()}
 	config := server.Config{
 		Game:         b.game.Game,
-		Setup:        b.game.Setup,
+		Setup:        ground.Setup,
 		Timeout:      timeout,
 		Grace:        5 * time.Minute,
 		SnapshotRate: with.snapshotRate,
@@ -83,7 +83,7 @@ func (b *bench) newRig(with setup) (*rig, error) {
 	}
 	config.NewRules = func(room *server.Room) server.Rules {
 		r.room = room
-		r.rules = b.game.NewRules(room)
+		r.rules = ground.NewRules(room)
 		return r.rules
 	}
 	config.Observers = append(config.Observers, func(*server.Room) server.Observer { return truthObserver{r} })

@@ -91,8 +91,7 @@ func (s *labScreen) Update(env *screen.Env) screen.Screen {
 		return env.Go.Menu()
 	}
 	if len(s.config.Lessons) > 0 {
-		area.CutTop(5)
-		s.lessonBar(ui, area.CutTop(26))
+		s.lessonBar(ui, &area)
 	}
 	if s.guide == nil && !s.paused() && !s.help {
 		s.steer()

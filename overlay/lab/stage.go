@@ -34,9 +34,13 @@ func (b *bench) newStage(with setup, t Technique, before *Record) (*Stage, error
 		t.set(&setups[0].settings, false)
 		t.set(&setups[1].settings, true)
 	}
+	ground, special := b.config.Grounds[t]
+	if !special {
+		ground = Ground{Setup: b.game.Setup, NewRules: b.game.NewRules}
+	}
 	s := &Stage{}
 	for _, each := range setups {
-		r, err := b.newRig(each)
+		r, err := b.newRig(each, ground)
 		if err != nil {
 			s.close()
 			return nil, err

@@ -18,6 +18,11 @@ const (
 	LagCompensation
 	Interpolation
 	JitterBuffer
+	WindUps
+	JudgingAsSeen
+	InputDelay
+	// AllThree is WindUps, JudgingAsSeen and InputDelay together, as a game with a contested prop uses them.
+	AllThree
 )
 
 // techniques has the name of each, and what to do in free play to see the difference.
@@ -31,6 +36,14 @@ var techniques = map[Technique]struct{ name, tip string }{
 		"each to the next."},
 	JitterBuffer: {"Jitter buffer", "Move Bo. Both links have loss and jitter here, and with no snapshots in hand Ada sees " +
 		"him stall and leap."},
+	WindUps: {"Wind-ups", "Have Bo do something that has a wind-up. Unless Ada's game heeds that, it learns of the action too " +
+		"late, and what Bo moved must jump."},
+	JudgingAsSeen: {"Judging as seen", "Have Ada aim at the trailing edge of the contested body while it moves fast. Unless she is " +
+		"judged on what she saw, it has already gone by."},
+	InputDelay: {"Input delay", "Have Bo run into things. Without input delay Ada's screen guesses further ahead, and its " +
+		"corrections are larger."},
+	AllThree: {"All three", "Have both play the contested body. Without wind-ups, judging as seen and input delay, it jumps " +
+		"on Ada's screen, and she misses what she saw."},
 }
 
 // String returns the technique's name.
@@ -38,10 +51,22 @@ func (t Technique) String() string { return techniques[t].name }
 
 // techniquesOf returns those that make a difference to a game. Without a trigger there is nothing to rewind for.
 func techniquesOf(game *core.Game) []Technique {
-	if slices.ContainsFunc(game.Schema.Controls, func(c schema.Control) bool { return c.Mode == schema.Trigger }) {
-		return []Technique{Prediction, Smoothing, LagCompensation, Interpolation, JitterBuffer}
+	fires := slices.ContainsFunc(game.Schema.Controls, func(c schema.Control) bool { return c.Mode == schema.Trigger })
+	windUps, sight, delay := len(game.WindUps) > 0, game.Sight != nil, game.InputDelay.Max > 0
+	unused := map[Technique]bool{
+		LagCompensation: !fires,
+		WindUps:         !windUps,
+		JudgingAsSeen:   !sight,
+		InputDelay:      !delay,
+		AllThree:        !windUps || !sight || !delay,
 	}
-	return []Technique{Prediction, Smoothing, Interpolation, JitterBuffer}
+	var used []Technique
+	for t := Prediction; t <= AllThree; t++ {
+		if !unused[t] {
+			used = append(used, t)
+		}
+	}
+	return used
 }
 
 // set turns the technique on or off in a client's settings.
@@ -60,6 +85,16 @@ func (t Technique) set(s *core.Settings, off bool) {
 		if off {
 			s.Delay = time.Millisecond // the least, since zero adapts to the link
 		}
+	case WindUps:
+		s.NoWindUps = off
+	case JudgingAsSeen:
+		s.NoSight = off
+	case InputDelay:
+		s.NoInputDelay = off
+	case AllThree:
+		s.NoWindUps = off
+		s.NoSight = off
+		s.NoInputDelay = off
 	}
 }
 

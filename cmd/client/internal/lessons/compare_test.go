@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"testing"
+	"time"
 
 	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode/core"
@@ -59,5 +60,30 @@ func TestWithoutCompensationTheSameShotMisses(t *testing.T) {
 			b.t.Errorf("got %+v with compensation and %+v without, want a hit only with it", on.Trace, off.Trace)
 		}
 		b.says(caption, "misses by %s", core.Length(off.Trace.Miss))
+	})
+}
+
+func TestWithoutTheTechniquesTheBallJumpsAndTheSameKickMisses(t *testing.T) {
+	inLab(t, func(b *bench) {
+		b.start("A contested ball")
+		b.next()
+		expect.Equal(b.t, "Bo's wind-up on Ada's screen without them", read(b.off.Screens[ada]).Player(b.Seats[bo]).Kick.Left, 0)
+		caption := b.next()
+		jumps := b.off.Screens[ada].Last().PropCorrections
+		if len(jumps) != 1 || jumps[0].Size() < 1 || len(b.Screens[ada].Last().PropCorrections) > 0 {
+			b.t.Fatalf("got the corrections %+v without them and %+v with them", jumps, b.Screens[ada].Last().PropCorrections)
+		}
+		b.quotes(caption, jumps[0].Size())
+		b.says(b.next(), "%d ms", b.stats(ada).InputDelay.Round(time.Millisecond).Milliseconds())
+		expect.Above(b.t, "the input delay in seconds", b.stats(ada).InputDelay.Seconds(), 0.04)
+		for _, run := range []record{b.record, b.off} {
+			expect.Equal(b.t, "Ada's wind-up", read(run.Screens[ada]).Me().Kick.Connects, true)
+		}
+		caption = b.next()
+		if on, off := b.adasKick(), b.off.adasKick(); on.Why() != core.WhyPropHit || off.Why() == core.WhyPropHit {
+			b.t.Errorf("the kick is %v with them and %v without, want it to count only with them", on.Why(), off.Why())
+		}
+		b.quotes(caption, b.off.adasKick().Trace.Miss)
+		b.ends()
 	})
 }

@@ -2,7 +2,7 @@
 package lessons
 
 import (
-	_ "embed" // the map
+	_ "embed" // the maps
 	"fmt"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -17,6 +17,9 @@ import (
 //go:embed lab.tmj
 var labMap []byte
 
+//go:embed pitch.tmj
+var pitchMap []byte
+
 // The players.
 const (
 	ada = lab.Ada
@@ -27,15 +30,15 @@ var players = [...]lab.Player{ada, bo}
 
 // Config returns the arena's lab.
 func Config() lab.Config {
-	yard, err := rotation.ParseMap(labMap)
-	if err != nil {
-		panic(fmt.Errorf("the lab's map: %w", err)) // it is a constant
-	}
+	pitch := lab.Ground{Setup: setupOf(pitchMap), NewRules: rulesOf(game.Football)}
 	return lab.Config{
-		Lessons:   all,
-		Buttons:   []lab.Button{gateButton},
-		Setup:     yard.Setup(),
-		NewRules:  newRules,
+		Lessons:  all,
+		Buttons:  []lab.Button{gateButton},
+		Setup:    setupOf(labMap),
+		NewRules: rulesOf(game.FreeForAll),
+		Grounds: map[lab.Technique]lab.Ground{
+			lab.WindUps: pitch, lab.JudgingAsSeen: pitch, lab.InputDelay: pitch, lab.AllThree: pitch,
+		},
 		Prepare:   prepare,
 		Input:     new(steering).input,
 		Keys:      keys,
@@ -45,15 +48,30 @@ func Config() lab.Config {
 	}
 }
 
-func newRules(room *netcode.Room) netcode.Rules {
-	return game.NewRules(room, game.Options{Mode: game.FreeForAll, Round: game.MaxRound})
+func setupOf(file []byte) []byte {
+	m, err := rotation.ParseMap(file)
+	if err != nil {
+		panic(fmt.Errorf("a map of the lab: %w", err)) // it is a constant
+	}
+	return m.Setup()
+}
+
+// rulesOf returns those of a round that never ends. Football is a warm-up, so that no countdown or celebration holds it up.
+func rulesOf(mode game.Mode) func(*netcode.Room) netcode.Rules {
+	return func(room *netcode.Room) netcode.Rules {
+		return game.NewRules(room, game.Options{Mode: mode, Round: game.MaxRound, WarmUp: mode == game.Football})
+	}
 }
 
 // prepare puts the players in their places. When free play starts afresh, they and the gate stay as they were.
 func prepare(s *lab.Stage, before *lab.Record) {
+	if onPitch(s.Record) {
+		direct(s).lineUp(pitchPlaces, centreSpot)
+		return
+	}
 	places := usualPlaces
 	shut := false
-	if before != nil {
+	if before != nil && !onPitch(before) {
 		shut = gateShut(before)
 		for _, p := range players {
 			if at := before.OnServer(p); at != (physics.Vec{}) {
@@ -68,11 +86,23 @@ func prepare(s *lab.Stage, before *lab.Record) {
 
 func gateShut(r *lab.Record) bool { return read(r.Truth).Gates.Shut(0) }
 
+func onPitch(r *lab.Record) bool { return read(r.Truth).Football != nil }
+
+// gateButton has no gate to work on the pitch, and fetches the ball there.
 var gateButton = lab.Button{
-	Key:   ebiten.KeyG,
-	Help:  "Shut or open the gate",
-	Press: func(s *lab.Stage) { direct(s).setGate(gateShut(s.Record)) },
+	Key:  ebiten.KeyG,
+	Help: "Work the gate, or fetch the ball",
+	Press: func(s *lab.Stage) {
+		if onPitch(s.Record) {
+			s.Visit(func(_ *netcode.Room, rules netcode.Rules) { rules.(*game.Rules).Roll(centreSpot, physics.Vec{}) })
+			return
+		}
+		direct(s).setGate(gateShut(s.Record))
+	},
 	Label: func(r *lab.Record) (string, bool) {
+		if onPitch(r) {
+			return "Fetch the ball", false
+		}
 		if gateShut(r) {
 			return "Open the gate", true
 		}
@@ -87,4 +117,11 @@ var tips = map[lab.Technique]string{
 		"each to the next.",
 	lab.JitterBuffer: "Run Bo with the arrows. Both links have loss and jitter here, and with no snapshots in hand Ada sees him " +
 		"stall and leap.",
+	lab.WindUps: "Dash Bo into the ball with Enter. Unless Ada's game heeds his wind-up, the ball jumps on her screen.",
+	lab.JudgingAsSeen: "Send the ball past Ada, and click on its trailing edge in her screen. Unless she is judged on the ball " +
+		"that she saw, it has already gone by.",
+	lab.InputDelay: "Run Bo into the ball with the arrows. Without input delay Ada's screen guesses further ahead, and the " +
+		"ball's corrections are larger.",
+	lab.AllThree: "Run and dash Bo at the ball, and click on it in Ada's screen. Without wind-ups, judging as seen and input " +
+		"delay, it jumps, and her kicks miss.",
 }

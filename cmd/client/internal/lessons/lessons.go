@@ -34,6 +34,8 @@ var all = []*lab.Lesson{{
 	Settings: watching, Focus: closeUp, Trails: true,
 	Fixed: "The budget cannot be turned off: every connection keeps to one. The second caption shows the queue that " +
 		"grows before it acts.",
+}, {
+	Name: "A contested ball", Steps: directed(contestSteps), Technique: lab.AllThree, Link: delayed(150),
 }}
 
 func directed(steps func(*director) []lab.Step) func(*lab.Stage) []lab.Step {

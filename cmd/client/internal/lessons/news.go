@@ -52,6 +52,10 @@ func tickNews(last, next *netcode.Frame) string {
 		}
 		who, _ := next.Player(p.Seat)
 		switch {
+		case p.Kick.Left > was.Kick.Left || p.Dash.Left > was.Dash.Left:
+			return who.Name + " winds up"
+		case p.Kick.Left == 0 && was.Kick.Connects:
+			return who.Name + " kicks"
 		case p.Health < was.Health:
 			return who.Name + " is hit"
 		case was.Thrust == physics.Vec{} && p.Thrust != was.Thrust:
