@@ -107,6 +107,21 @@ func TestLagCompensationSwitchDecidesWhetherAnAimedShotHits(t *testing.T) {
 	})
 }
 
+func TestEachTechniqueForAContestedBallHasASwitch(t *testing.T) {
+	atDesk(t, arenatest.Setup{Rotation: arenatest.Stages(t, game.Football)[:1]}, slowLink, func(d *desk) {
+		d.Run(2 * time.Second)
+		d.click("Controls", "Heed others' wind-ups")
+		d.Run(50 * time.Millisecond)
+		expect.Equal(d.t, "the settings", d.me.Client.Capture().Settings, netcode.Settings{NoWindUps: true})
+		d.click("Judge a contested body as I saw it")
+		d.Run(50 * time.Millisecond)
+		expect.Equal(d.t, "the settings", d.me.Client.Capture().Settings, netcode.Settings{NoWindUps: true, NoSight: true})
+		d.click("Input delay, now 50 ms")
+		d.Run(100 * time.Millisecond)
+		d.shows("Input delay, now 0 ms")
+	})
+}
+
 func TestKCPSwitchMovesBothDirectionsOntoKCP(t *testing.T) {
 	atDesk(t, arenatest.Setup{}, "lan", func(d *desk) {
 		overhead := func() (down, up float64) {
