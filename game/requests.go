@@ -17,6 +17,7 @@ const (
 	RequestSide
 	RequestReady
 	RequestVote
+	RequestColour
 )
 
 // The numbers in a request have no range, so that the rules answer one that is out of range as they do any other mistake.
@@ -28,19 +29,21 @@ type (
 		ToTeam bool
 		Text   []byte `net:"max=1920"` // maxChatBytes; a string would arrive without a final joiner
 	}
-	sideRequest  struct{ Team int32 }
-	readyRequest struct{ Ready bool }
-	voteRequest  struct{ Choice int32 }
+	sideRequest   struct{ Team int32 }
+	readyRequest  struct{ Ready bool }
+	voteRequest   struct{ Choice int32 }
+	colourRequest struct{ Colour int32 }
 )
 
 var (
-	claims      *typed.Requests[claimRequest]
-	purchases   *typed.Requests[buyRequest]
-	gifts       *typed.Requests[giveRequest]
-	chatLines   *typed.Requests[chatRequest]
-	sideChoices *typed.Requests[sideRequest]
-	readiness   *typed.Requests[readyRequest]
-	votes       *typed.Requests[voteRequest]
+	claims        *typed.Requests[claimRequest]
+	purchases     *typed.Requests[buyRequest]
+	gifts         *typed.Requests[giveRequest]
+	chatLines     *typed.Requests[chatRequest]
+	sideChoices   *typed.Requests[sideRequest]
+	readiness     *typed.Requests[readyRequest]
+	votes         *typed.Requests[voteRequest]
+	colourChoices *typed.Requests[colourRequest]
 )
 
 func declareRequests(def *definition) {
@@ -51,6 +54,7 @@ func declareRequests(def *definition) {
 	sideChoices = typed.Request[sideRequest](def, "side")
 	readiness = typed.Request[readyRequest](def, "ready")
 	votes = typed.Request[voteRequest](def, "vote")
+	colourChoices = typed.Request[colourRequest](def, "colour")
 }
 
 // made returns a request whose values cannot be out of range.
@@ -74,6 +78,11 @@ func Ready(ready bool) netcode.Request { return made(readiness.Make(readyRequest
 // Vote chooses a place on the ballot, from 1.
 func Vote(choice int) netcode.Request { return made(votes.Make(voteRequest{int32(choice)})) }
 
+// ChooseColour asks for a colour by its number, which is less than MaxPlayers.
+func ChooseColour(colour int) netcode.Request {
+	return made(colourChoices.Make(colourRequest{int32(colour)}))
+}
+
 // Handle implements netcode.Rules.
 func (r *Rules) Handle(seat schema.Seat, request netcode.Request) (refusal string) {
 	if line, ok := chatLines.Read(request); ok {
@@ -87,6 +96,9 @@ func (r *Rules) Handle(seat schema.Seat, request netcode.Request) (refusal strin
 	}
 	if said, ok := readiness.Read(request); ok {
 		return r.rounds.setReady(seat, said.Ready)
+	}
+	if choice, ok := colourChoices.Read(request); ok {
+		return r.chooseColour(seat, choice.Colour)
 	}
 	return r.economy.trade(seat, request)
 }

@@ -104,18 +104,6 @@ func (r *Rules) Join(seat schema.Seat) {
 	}
 }
 
-// freeColour returns the first that nobody has.
-func freeColour(state *schema.State) (colour int32) {
-	var taken [MaxPlayers]bool
-	for _, score := range scoreKind.All(state) {
-		taken[score.Colour] = true
-	}
-	for colour < MaxPlayers-1 && taken[colour] {
-		colour++
-	}
-	return colour
-}
-
 // Away implements netcode.Rules. The body stays where it is, and can be killed.
 func (r *Rules) Away(seat schema.Seat) {
 	p := r.player(seat)

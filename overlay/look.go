@@ -40,48 +40,6 @@ type lookRenderer struct {
 	geometry geometryCache // of the model that was last drawn
 }
 
-var seatColours = [...]paint.Colour{
-	paint.Cyan, paint.Orange, paint.Green, paint.Pink, 0xf4e85aff, paint.Violet, paint.Red, 0x3ee6c4ff,
-	0x6b8dffff, 0xffc2a1ff, 0xb6e33dff, 0xd45cf0ff, 0xe6e6f0ff, 0xd0a12eff, 0x2fa7b8ff, 0xd9638cff,
-}
-
-// SeatColour returns a colour for a seat. Each of the first 16 has its own, and seat zero is grey.
-func SeatColour(seat schema.Seat) paint.Colour {
-	if seat == 0 {
-		return paint.Muted
-	}
-	return seatColours[int(seat-1)%len(seatColours)]
-}
-
-// SeatColour is the function [SeatColour], but for the second player at this screen: if their colour is like the first player's,
-// they get a spare one that is not.
-func (p *Picture) SeatColour(seat schema.Seat) paint.Colour { return seatColourIn(p.Frame(), seat) }
-
-func seatColourIn(f *core.Frame, seat schema.Seat) paint.Colour {
-	first := SeatColour(f.Status.Seat)
-	if seat == 0 || seat != f.Status.Partner || !areAlike(first, SeatColour(seat)) {
-		return SeatColour(seat)
-	}
-	for spare := schema.Seat(len(seatColours)); spare > 0; spare-- { // the last seats are the last to be taken
-		_, taken := f.Player(spare)
-		if !taken && !areAlike(first, SeatColour(spare)) {
-			return SeatColour(spare)
-		}
-	}
-	return SeatColour(seat)
-}
-
-// areAlike reports whether two colours are hard to tell apart at a glance.
-func areAlike(a, b paint.Colour) bool {
-	const apart = 130 // in a space where each of red, green and blue runs to 255
-	squared := 0
-	for _, shift := range [...]int{8, 16, 24} {
-		difference := int(uint8(a>>shift)) - int(uint8(b>>shift))
-		squared += difference * difference
-	}
-	return squared < apart*apart
-}
-
 func (*lookRenderer) Colour(seat schema.Seat) paint.Colour { return SeatColour(seat) }
 
 func (r *lookRenderer) OverlayConfig() Config {

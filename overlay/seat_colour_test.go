@@ -23,7 +23,7 @@ func TestTwoPlayersAtOneScreenNeverLookAlike(t *testing.T) {
 			}
 		}
 	}
-	if !areAlike(SeatColour(1), SeatColour(8)) {
-		t.Error("cyan and teal are told apart, want them to count as alike")
+	if !areAlike(SeatColour(1), SeatColour(6)) {
+		t.Error("sky blue and lavender are told apart, want them to count as alike")
 	}
 }

@@ -15,6 +15,12 @@ const DropShadow paint.Colour = 0x00000055
 // teamColours stay apart with every common kind of colour blindness. Each team has a mark as well.
 var teamColours = [...]paint.Colour{game.NoTeam: paint.Muted, game.Orange: 0xffa21fff, game.Blue: 0x4aa8ffff}
 
+// ColourNames has the name of each colour that a player can have, by its number.
+var ColourNames = [game.MaxPlayers]string{
+	"sky", "coral", "pink", "mint", "olive", "lavender", "teal", "violet",
+	"sand", "lime", "red", "orange", "purple", "heather", "green", "pear",
+}
+
 // SeatColour returns a seat's colour, which is its team's if it has one.
 func SeatColour(scene *game.Scene, seat schema.Seat) paint.Colour {
 	s := scene.Score(seat)

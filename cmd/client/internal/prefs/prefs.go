@@ -16,10 +16,12 @@ import (
 
 // Prefs is the arena's part of the settings.
 type Prefs struct {
-	Volume int   `json:"volume"` // percent
-	Shake  bool  `json:"shake"`
-	Solo   Match `json:"solo"`
-	Host   Match `json:"host"`
+	Volume int    `json:"volume"` // percent
+	Music  int    `json:"music"`  // percent, within the volume
+	Colour string `json:"colour"` // one of art.ColourNames, or AnyColour
+	Shake  bool   `json:"shake"`
+	Solo   Match  `json:"solo"`
+	Host   Match  `json:"host"`
 }
 
 // Match is what the player last chose to play.
@@ -48,6 +50,8 @@ func (m Match) SpectatorDelay() time.Duration {
 func Defaults() Prefs {
 	return Prefs{
 		Volume: 70,
+		Music:  50,
+		Colour: AnyColour,
 		Shake:  true,
 		Solo:   Match{Modes: "ffa", Bots: 6, Skill: "normal"},
 		Host:   Match{Modes: "ffa", Bots: 4, Skill: "normal"},
@@ -74,7 +78,13 @@ func Change(env *screen.Env, apply func(*Prefs)) {
 
 // Validate implements settings.Own.
 func (p Prefs) Validate() error {
-	return errors.Join(settings.Within("the volume", p.Volume, 0, 100, ""), p.Solo.validate(), p.Host.validate())
+	return errors.Join(
+		settings.Within("the volume", p.Volume, 0, 100, ""),
+		settings.Within("the music", p.Music, 0, 100, ""),
+		validateColour(p.Colour),
+		p.Solo.validate(),
+		p.Host.validate(),
+	)
 }
 
 func (m Match) validate() error {

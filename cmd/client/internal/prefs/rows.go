@@ -10,7 +10,7 @@ import (
 
 // Rows returns the arena's rows of the settings sheet.
 func Rows() []func(*screen.Env, *form.Form) {
-	return []func(*screen.Env, *form.Form){volumeRow, shakeRow}
+	return []func(*screen.Env, *form.Form){colourRow, volumeRow, musicRow, shakeRow}
 }
 
 func volumeRow(env *screen.Env, f *form.Form) {
@@ -21,6 +21,14 @@ func volumeRow(env *screen.Env, f *form.Form) {
 	}
 	if by := f.Step("Volume", text); by != 0 {
 		Change(env, func(p *Prefs) { p.Volume = min(max(volume+10*by, 0), 100) })
+	}
+}
+
+func musicRow(env *screen.Env, f *form.Form) {
+	volume := Of(env.Settings).Music
+	by := f.Step("Music", fmt.Sprintf("%d%%", volume))
+	if by != 0 {
+		Change(env, func(p *Prefs) { p.Music = min(max(volume+10*by, 0), 100) })
 	}
 }
 

@@ -145,11 +145,12 @@ func (n *notices) requests() {
 }
 
 var requestWords = [...]struct{ pending, done, refused string }{
-	game.RequestClaim: {"Claiming…", fmt.Sprintf("Claimed %d coins", game.CacheWorth), "Cannot claim"},
-	game.RequestBuy:   {"Buying a shield…", "Bought a shield", "Cannot buy a shield"},
-	game.RequestGive:  {"Giving a coin…", "Gave a coin", "Cannot give a coin"},
-	game.RequestChat:  {refused: "Not sent"},
-	game.RequestSide:  {refused: "Cannot change sides"},
-	game.RequestReady: {refused: "Cannot be ready"},
-	game.RequestVote:  {refused: "Cannot vote"},
+	game.RequestClaim:  {"Claiming…", fmt.Sprintf("Claimed %d coins", game.CacheWorth), "Cannot claim"},
+	game.RequestBuy:    {"Buying a shield…", "Bought a shield", "Cannot buy a shield"},
+	game.RequestGive:   {"Giving a coin…", "Gave a coin", "Cannot give a coin"},
+	game.RequestChat:   {refused: "Not sent"},
+	game.RequestSide:   {refused: "Cannot change sides"},
+	game.RequestReady:  {refused: "Cannot be ready"},
+	game.RequestVote:   {refused: "Cannot vote"},
+	game.RequestColour: {refused: "Cannot take your colour"},
 }

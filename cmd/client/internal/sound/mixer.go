@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/music"
 )
 
 const (
@@ -15,11 +17,12 @@ const (
 	maxVoices = 24
 )
 
-// mixer sums the clips that are playing into one endless stereo stream. It is safe for concurrent use.
+// mixer sums the music and the clips that are playing into one endless stereo stream. It is safe for concurrent use.
 type mixer struct {
 	mu      sync.Mutex
 	voices  []voice
 	gain    float32
+	music   sequencer
 	limiter limiter
 	closed  bool
 }
@@ -33,13 +36,31 @@ type voice struct {
 // weight is how much would be lost by cutting the voice short.
 func (v voice) weight() float32 { return float32(len(v.rest)) * (v.left + v.right) }
 
+// gainOf turns a volume from 0 to 1 into a factor.
+func gainOf(volume float64) float32 {
+	if volume > 0 { // which NaN is not
+		return float32(math.Pow(min(volume, 1), 2)) // nearer than a straight line to how loud it seems
+	}
+	return 0
+}
+
 func (m *mixer) setVolume(volume float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.gain = 0
-	if volume > 0 { // which NaN is not
-		m.gain = float32(math.Pow(min(volume, 1), 2)) // nearer than a straight line to how loud it seems
-	}
+	m.gain = gainOf(volume)
+}
+
+func (m *mixer) setMusicVolume(volume float64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.music.gain = gainOf(volume)
+}
+
+// cueMusic keeps the music going for a moment, in a mood.
+func (m *mixer) cueMusic(mood music.Mood) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.music.cue(mood)
 }
 
 // play starts a clip. If every voice is taken, the one that matters least gives way, which may be the new one.
@@ -73,7 +94,8 @@ func (m *mixer) Read(buf []byte) (int, error) {
 	}
 	n := len(buf) / frameBytes
 	for i := range n {
-		var left, right float32
+		left := m.music.next()
+		right := left
 		for _, v := range m.voices {
 			if i < len(v.rest) {
 				left, right = left+v.rest[i]*v.left, right+v.rest[i]*v.right

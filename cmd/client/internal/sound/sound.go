@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/ebitengine/oto/v3"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
+	"github.com/hindsight/hindsight/cmd/client/internal/music"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 )
@@ -44,9 +46,10 @@ type output struct {
 	stream  *oto.Player // it plays for as long as it is reachable
 }
 
-// New returns a player at full volume, and opens the device in the background.
+// New returns a player at full volume and without music, and opens the device in the background.
 func New() *Player {
 	p := &Player{}
+	p.mixer.music.composer = music.NewComposer(rand.Uint64())
 	p.SetVolume(1)
 	go func() { p.output.Store(open(&p.mixer)) }()
 	return p
@@ -93,15 +96,20 @@ func (p *Player) isOpen() bool {
 	return o != nil && o.err == nil
 }
 
-// SetVolume sets the loudness, from 0 to 1.
+// SetVolume sets the loudness of everything, from 0 to 1.
 func (p *Player) SetVolume(volume float64) { p.mixer.setVolume(volume) }
 
-// Frame plays what is new in a frame, which scene must show. Call it for each frame of live play, in order.
+// SetMusicVolume sets the loudness of the music within that, from 0 to 1.
+func (p *Player) SetMusicVolume(volume float64) { p.mixer.setMusicVolume(volume) }
+
+// Frame plays what is new in a frame, which scene must show. Call it for each frame of live play, in order. The music
+// fades out when the calls stop.
 func (p *Player) Frame(f *netcode.Frame, scene *game.Scene) {
 	cues := p.ear.Hear(f, scene)
 	if !p.isOpen() {
 		return
 	}
+	p.mixer.cueMusic(music.MoodOf(scene.Round))
 	for _, c := range cues {
 		p.mixer.play(clips()[c.Sound], c.Left, c.Right)
 	}

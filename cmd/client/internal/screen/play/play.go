@@ -30,6 +30,7 @@ type Screen struct {
 	killcam   killcam
 	rerun     rerun
 	chat      chat
+	colour    colourWish
 	spectator play.Spectator
 	chosenAt  time.Duration // when the director chose whom a spectator follows
 }
@@ -98,8 +99,10 @@ func (p *Screen) capture(env *screen.Env, now time.Time) *netcode.Frame {
 	}
 	p.live.Read(p.world, cmp.Or(f.Status.Seat, f.Status.Watching), f.Items)
 	p.chat.hear(f, &p.live, sound.Speaker)
+	p.askForColour(env, f.Status)
 	if sound.Speaker != nil {
 		sound.Speaker.SetVolume(float64(prefs.Of(env.Settings).Volume) / 100)
+		sound.Speaker.SetMusicVolume(float64(prefs.Of(env.Settings).Music) / 100)
 		sound.Speaker.Frame(f, &p.live)
 	}
 	return f
