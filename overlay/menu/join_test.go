@@ -81,7 +81,7 @@ func TestPastedInviteReplacesTheLastOneJoinsAndIsRemembered(t *testing.T) {
 	}
 	w.Press(ebiten.KeyEscape)
 	w.See("Copy invite")
-	w.Click("Show the netcode overlay")
+	w.Click("Netcode and clips", "Show the netcode overlay")
 	w.See("direct")
 }
 

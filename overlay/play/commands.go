@@ -36,9 +36,16 @@ func (m *Match) ReadKeys(env *screen.Env) {
 
 // escape opens the menu, goes back to it from one of its lists, or returns to play.
 func (m *Match) escape(env *screen.Env) {
-	switch m.sheet.(type) {
-	case nil, ownSheet, *peopleSheet:
+	switch sheet := m.sheet.(type) {
+	case nil:
+		m.sheet = &menuSheet{}
+	case ownSheet, *peopleSheet:
 		m.OpenMenu()
+	case *menuSheet:
+		m.Resume(env)
+		if sheet.front != nil {
+			m.sheet = sheet.front
+		}
 	default:
 		m.Resume(env)
 	}
@@ -48,6 +55,7 @@ func (m *Match) escape(env *screen.Env) {
 func (m *Match) do(env *screen.Env, action *controls.Action) {
 	_, helping := m.sheet.(helpSheet)
 	m.sheet = nil
+	m.menuBehind = nil
 	switch action {
 	case controls.Help:
 		if !helping {
@@ -61,8 +69,6 @@ func (m *Match) do(env *screen.Env, action *controls.Action) {
 		m.recorder.saveClip(m.History)
 	case controls.Record:
 		m.recorder.toggle(m.History.Last())
-	case controls.FullScreen:
-		env.ToggleFullScreen()
 	case controls.Freeze:
 		if m.Overlay.Frozen() {
 			m.thaw()

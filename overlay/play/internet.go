@@ -39,10 +39,10 @@ func (m *Match) invite(env *screen.Env) string {
 // internetEntries returns the menu's rows on invites.
 func (m *Match) internetEntries(env *screen.Env) (entries []Entry) {
 	if line := m.invite(env); line != "" {
-		entries = append(entries, Entry{"Copy invite", "", func() { copyInvite(env, line) }})
+		entries = append(entries, Entry{Label: "Copy invite", Do: func() { copyInvite(env, line) }})
 	}
 	if m.onInternet() {
-		entries = append(entries, Entry{"Internet", m.reachNote(), func() { m.sheet = &internetSheet{} }})
+		entries = append(entries, Entry{Label: "Internet", Note: m.reachNote(), Do: func() { m.sheet = &internetSheet{} }})
 	}
 	return entries
 }
@@ -156,6 +156,6 @@ func remarksOn(reach host.Reach, line string, locked bool) (remarks []remark) {
 	if locked {
 		return append(remarks, remark{"Password", "Tell it to your friends yourself, since it is not in the invite.", paint.Muted})
 	}
-	const open = "There is none, so anyone who gets the invite or finds your address can join. You can remove them under Players."
+	const open = "There is none, so anyone who gets the invite or finds your address can join. The menu has the players, to remove one."
 	return append(remarks, remark{"Password", open, paint.Amber})
 }

@@ -55,7 +55,8 @@ type Match struct {
 	carrier    string // of a page's packets, as the log last named it
 	address    string // to tell friends, when hosting
 
-	sheet sheet // nil while nothing lies over the match
+	sheet      sheet      // nil while nothing lies over the match
+	menuBehind *menuSheet // the page that led to the sheet, if one did
 	// exit, unless it is nil, returns the screen to leave for.
 	exit func() screen.Screen
 

@@ -1,15 +1,11 @@
 package play
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
 	"github.com/hindsight/hindsight/netcode/discovery"
-	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
-	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
 )
@@ -19,43 +15,85 @@ type Entry struct {
 	Label string
 	Note  string // at the right of the row, such as its key
 	Do    func()
+	Page  Page // of the match's menu
 }
 
-// menuSheet has the match's entries on the left, and the netcode's tools on the right, or below them on an upright phone.
-type menuSheet struct{ left, right form.Form }
+// Page is a part of the match's menu. The front page has a row that opens each of the others. If one of those has a single
+// entry, the front page shows that entry in its place.
+type Page uint8
+
+// The pages.
+const (
+	FrontPage  Page = iota // for the few things that are wanted at once
+	MatchPage              // what is played, and by whom
+	InvitePage             // how others can join
+	ToolsPage              // the netcode's tools, and recordings
+)
+
+var pageTitles = [...]string{MatchPage: "Match and players", InvitePage: "Invite friends", ToolsPage: "Netcode and clips"}
+
+// menuSheet is one page of the menu.
+type menuSheet struct {
+	form.Form
+	page  Page
+	front *menuSheet // to go back to; nil on the front page
+}
 
 func (s *menuSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
-	entries := m.matchEntries(env)
+	const width = 440
 	title, note := m.menuHeading()
-	const leastRows = 7
-	const leastForTwo = 520
-	ui, left, right := &env.UI, &s.left, &s.right
-	matchRows := func() {
-		for _, e := range entries {
-			if left.Command(e.Label, e.Note) {
-				m.Resume(env)
-				e.Do()
+	rows := m.frontRows(env, s)
+	if s.page != FrontPage {
+		title, note = pageTitles[s.page], ""
+		back := Entry{Label: "Back", Note: escapeNote(env), Do: func() { m.sheet = s.front }}
+		rows = append(onPage(m.entries(env), s.page), back)
+	}
+	screen.Sheet(env, &s.Form, title, note, width, len(rows), func() {
+		for _, e := range rows {
+			if s.Command(e.Label, e.Note) {
+				s.choose(env, m, e)
 			}
 		}
+	})
+}
+
+// choose closes the menu, and does what an entry is for. If that opens a sheet, the sheet leads back to this page.
+func (s *menuSheet) choose(env *screen.Env, m *Match, e Entry) {
+	m.Resume(env)
+	e.Do()
+	if _, isMenu := m.sheet.(*menuSheet); m.Covered() && !isMenu {
+		m.menuBehind = s
 	}
-	if ui.Bounds().W < leastForTwo {
-		left.Idle = false
-		screen.Sheet(env, left, title, note, leastForTwo, len(entries)+toolCount, func() {
-			matchRows()
-			m.toolEntries(env, left)
-		})
-		return
+}
+
+// frontRows returns the rows of the front page.
+func (m *Match) frontRows(env *screen.Env, front *menuSheet) []Entry {
+	entries := m.entries(env)
+	rows := []Entry{{Label: "Back to the game", Note: escapeNote(env), Do: func() {}}}
+	rows = append(rows, onPage(entries, FrontPage)...)
+	for _, page := range []Page{MatchPage, InvitePage, ToolsPage} {
+		listed := onPage(entries, page)
+		if len(listed) > 1 {
+			open := func() { m.sheet = &menuSheet{page: page, front: front} }
+			listed = []Entry{{Label: pageTitles[page], Note: "→", Do: open}}
+		}
+		rows = append(rows, listed...)
 	}
-	area := screen.Card(env, title, note, 800, max(len(entries), leastRows))
-	if ui.Key(ebiten.KeyArrowLeft, ebiten.KeyArrowRight) {
-		left.Idle = !left.Idle
+	return append(rows, m.lastEntries(env)...)
+}
+
+func onPage(entries []Entry, page Page) []Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Page != page })
+}
+
+func escapeNote(env *screen.Env) string {
+	switch {
+	case env.UI.ByTouch:
+		return ""
+	case env.ByPad:
+		return "B"
 	}
-	right.Idle = !left.Idle
-	right.Run(ui, area.Column(1, 2, 20), env.ByPad, func() { m.toolEntries(env, right) })
-	if !right.Idle { // the mouse may have gone there
-		left.Idle = true
-	}
-	left.Run(ui, area.Column(0, 2, 20), env.ByPad, matchRows)
+	return "Esc"
 }
 
 func (m *Match) menuHeading() (title, note string) {
@@ -81,69 +119,4 @@ func withoutLoopback(addresses []string) []string {
 		return addresses[:len(addresses)-1]
 	}
 	return addresses
-}
-
-// matchEntries returns the left column of the menu.
-func (m *Match) matchEntries(env *screen.Env) (entries []Entry) {
-	add := func(label, note string, do func()) { entries = append(entries, Entry{label, note, do}) }
-	hosting := m.Session.Server != nil
-
-	escape := "Esc"
-	if env.UI.ByTouch {
-		escape = ""
-	}
-	add("Back to the game", escape, func() {})
-	if m.config.Entries != nil {
-		entries = append(entries, m.config.Entries(env)...)
-	}
-	if m.mayHavePartner(env) && (!env.UI.ByTouch || m.hasPartner()) {
-		entries = append(entries, m.partnerEntry(env))
-	}
-	if !hosting {
-		label := "Give up my seat, and watch"
-		if m.Session.Venue.Spectate {
-			label = "Join the match"
-		}
-		add(label, "", func() { m.Rejoin(env) })
-		add(cmp.Or(m.config.DownloadLabel, "Download a recording"), "", m.recorder.fetch)
-	}
-	entries = append(entries, m.internetEntries(env)...)
-	if m.page(env) != "" {
-		add("Invite guests", "link and QR code", func() { m.sheet = &inviteSheet{} })
-	}
-	add("Players", m.config.People.note(hosting), func() { m.sheet = &peopleSheet{} })
-	add("Settings", "", func() { m.sheet = &settingsSheet{menu.SettingsSheet{Own: m.config.SettingsRows}} })
-	add("How to play", KeyNote(env, controls.Help), func() { m.sheet = helpSheet{} })
-	add("Leave the match", "", func() {
-		if m.friends() > 0 {
-			m.sheet = &leaveSheet{}
-		} else {
-			m.exit = env.Go.Menu
-		}
-	})
-	return entries
-}
-
-// toolCount is how many rows toolEntries adds.
-const toolCount = 6
-
-func (m *Match) toolEntries(env *screen.Env, f *form.Form) {
-	entry := func(action *controls.Action, label string) {
-		if f.Command(label, KeyNote(env, action)) {
-			m.do(env, action)
-		}
-	}
-	toggle := func(action *controls.Action, on bool, turnOn, turnOff string) {
-		if on {
-			entry(action, turnOff)
-		} else {
-			entry(action, turnOn)
-		}
-	}
-	toggle(controls.Overlay, m.Overlay.Open, "Show the netcode overlay", "Hide the netcode overlay")
-	toggle(controls.Unplug, m.Session.Link.Unplugged(), "Unplug the network", "Replug the network")
-	entry(controls.Freeze, "Freeze and inspect")
-	entry(controls.Clip, "Save the last 30 s as a clip")
-	toggle(controls.Record, m.recorder.recording(), "Start recording", "Stop recording")
-	toggle(controls.FullScreen, env.Settings.FullScreen, "Full screen", "Leave full screen")
 }

@@ -61,7 +61,7 @@ func TestASecondPlayerJoinsFromTheMenuAndHasTheSecondKeys(t *testing.T) {
 	w.Press(ebiten.KeyF1)
 	w.See("Add or remove a second player", "Move the second player")
 	w.Press(ebiten.KeyEscape, ebiten.KeyEscape)
-	w.Click("Add a second player")
+	w.Click("Match and players", "Add a second player")
 	w.See("Ann 2 has joined")
 
 	said := func(name string) bool {

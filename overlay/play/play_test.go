@@ -137,7 +137,7 @@ func TestADownloadedRoundVerifies(t *testing.T) {
 	w := openAt(t, screen.Venue{Address: serve(t, host.Options{Record: t.TempDir(), Bots: 3}).Addr().String()})
 	w.Match()
 	w.Press(ebiten.KeyEscape)
-	w.Click("Download a recording")
+	w.Click("Netcode and clips", "Download a recording")
 	w.See("Saved the round")
 	if ticks := nettest.Verify(t, drifting().Server.Game, savedFiles(w, "round")[0]); ticks < 500 {
 		t.Errorf("verified %d ticks, want some 10 s of them", ticks)

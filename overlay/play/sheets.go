@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hindsight/hindsight/overlay/form"
@@ -15,8 +16,11 @@ type sheet interface {
 	show(env *screen.Env, m *Match, area paint.Rect)
 }
 
-// OpenMenu lays the menu over the match, in the place of any other sheet.
-func (m *Match) OpenMenu() { m.sheet = &menuSheet{} }
+// OpenMenu lays the menu over the match, in the place of any other sheet. It opens on the page that led to that sheet.
+func (m *Match) OpenMenu() {
+	m.sheet = cmp.Or(m.menuBehind, &menuSheet{})
+	m.menuBehind = nil
+}
 
 // Open lays a sheet of the game's own over the match. show is called on each frame, until Esc returns to the menu or the
 // game calls OpenMenu or Resume.
@@ -25,6 +29,7 @@ func (m *Match) Open(show func(env *screen.Env)) { m.sheet = ownSheet(show) }
 // Resume takes any sheet away. The gamepad's button that did so does nothing in the game.
 func (m *Match) Resume(env *screen.Env) {
 	m.sheet = nil
+	m.menuBehind = nil
 	env.SwallowPads()
 }
 

@@ -110,7 +110,7 @@ func TestReloadKeepsTheTabsOwnNameAndItsMutes(t *testing.T) {
 	defer friend.Close()
 	w.See("Bo has joined")
 	w.Press(ebiten.KeyEscape)
-	w.Click("Players")
+	w.Click("Match and players", "Players")
 	w.Press(ebiten.KeyEnter)
 	w.Click("Mute their chat")
 
@@ -121,7 +121,7 @@ func TestReloadKeepsTheTabsOwnNameAndItsMutes(t *testing.T) {
 		t.Errorf("after the reload the tab plays as %s, want Ada", name)
 	}
 	w.Press(ebiten.KeyEscape)
-	w.Click("Players")
+	w.Click("Match and players", "Players")
 	w.See("muted")
 }
 

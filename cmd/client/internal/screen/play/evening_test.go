@@ -56,7 +56,7 @@ func TestAHostChangesTheModeMutesAndKicksAndFindsTheChoiceAgain(t *testing.T) {
 	defer friend.Close()
 	w.See("Bo has joined")
 	w.Press(ebiten.KeyF9, ebiten.KeyEscape)
-	w.Click("Mode, map and bots", "Free-for-all", "Teams", "Apply")
+	w.Click("Match and players", "Mode, map and bots", "Free-for-all", "Teams", "Apply")
 	w.Until("football", func() bool { return p.Live().Football != nil && friend.Status().Phase == netcode.Live })
 	w.See("Saved the recording", "● Recording", "Bo has joined")
 	if modes, resumes := prefs.Of(w.Saved()).Host.Modes, friend.Stats().Resumes; modes != "football" || resumes != 0 {
@@ -71,7 +71,7 @@ func TestAHostChangesTheModeMutesAndKicksAndFindsTheChoiceAgain(t *testing.T) {
 	say("first words")
 	w.See("first words")
 	w.Press(ebiten.KeyEscape)
-	w.Click("Players")
+	w.Click("Match and players", "Players")
 	w.Press(ebiten.KeyEnter)
 	w.Click("Mute their chat")
 	say("last words")

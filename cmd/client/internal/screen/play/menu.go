@@ -13,8 +13,8 @@ import (
 
 // menuEntries returns the arena's own rows of the menu.
 func (p *Screen) menuEntries(env *screen.Env) (entries []play.Entry) {
-	add := func(label, note string, do func()) {
-		entries = append(entries, play.Entry{Label: label, Note: note, Do: do})
+	add := func(page play.Page, label, note string, do func()) {
+		entries = append(entries, play.Entry{Label: label, Note: note, Do: do, Page: page})
 	}
 	warmUp := p.live.Round.Phase == game.WarmUp
 	seated := !p.Session.Venue.Spectate
@@ -25,20 +25,20 @@ func (p *Screen) menuEntries(env *screen.Env) (entries []play.Entry) {
 		if warmUp {
 			label = "Start the match now"
 		}
-		add(label, "", func() { p.order(env, "restart") })
+		add(play.MatchPage, label, "", func() { p.order(env, "restart") })
 	}
 	if seated && warmUp {
 		label := "I am ready"
 		if p.live.Score(p.live.Seat).Ready {
 			label = "I am not ready"
 		}
-		add(label, play.KeyNote(env, input.Ready), func() { p.toggleReady(env) })
+		add(play.FrontPage, label, play.KeyNote(env, input.Ready), func() { p.toggleReady(env) })
 	}
 	if seated && p.live.Round.Mode.HasTeams() {
-		add("Change sides", "", func() { p.Request(env, netcode.Request{Kind: game.RequestSide}) })
+		add(play.MatchPage, "Change sides", "", func() { p.Request(env, netcode.Request{Kind: game.RequestSide}) })
 	}
 	if hosting {
-		add("Mode, map and bots", "", func() { p.Open(p.matchSheet(env)) })
+		add(play.MatchPage, "Mode, map and bots", "", func() { p.Open(p.matchSheet(env)) })
 	}
 	return entries
 }

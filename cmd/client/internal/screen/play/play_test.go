@@ -98,7 +98,7 @@ func TestAHostRestartsTheRoundAndIsWarnedBeforeLeavingFriends(t *testing.T) {
 	isFriend := func(who netcode.Player) bool { return !who.Bot && who.Seat != p.Status().Seat }
 	w.Until("the friend", func() bool { return slices.ContainsFunc(p.Last().Players, isFriend) })
 	w.Press(ebiten.KeyEscape)
-	w.Click("Restart the round")
+	w.Click("Match and players", "Restart the round")
 	w.See("Round 2")
 
 	w.Env().Closing = true

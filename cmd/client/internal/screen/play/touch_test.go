@@ -152,7 +152,7 @@ func TestFingersChatGetReadyAndFindTheirWayThroughTheMenu(t *testing.T) {
 		if text := w.Text(); strings.Contains(text, "Esc") || strings.Contains(text, "F3") {
 			t.Errorf("the menu says %q, want no keys", text)
 		}
-		w.Land(w.Find("Change sides")).Slide(0, -150).Cancel()
+		w.Land(w.Find("Settings")).Slide(0, -150).Cancel()
 		w.Touch("How to play")
 		w.See("Left thumb", "Let go")
 		w.Land(w.Env().UI.Bounds().At(1, 0).Add(-24, 24)).Lift()
@@ -167,8 +167,7 @@ func TestFingerScrubsAFreezeAndTurnsThePagesOfItsButtons(t *testing.T) {
 		p := joinByTouch(t, w)
 		w.Until("something to scrub", func() bool { return p.Last().At-p.History[0].At > 1100*time.Millisecond })
 		w.Touch("Menu")
-		w.Land(w.Find("Players")).Slide(0, -100).Cancel()
-		w.Touch("Freeze and inspect")
+		w.Touch("Netcode and clips", "Freeze and inspect")
 		w.See("0:01 / 0:01")
 		track := w.Find("0:01 / 0:01").Add(100, 0)
 		if bounds := w.Env().UI.Bounds(); bounds.H > bounds.W {
