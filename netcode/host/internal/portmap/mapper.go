@@ -102,19 +102,35 @@ func (m *mapper) forward(ctx context.Context, r router, way route) (err error) {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		m.held = r
-		m.way = way
-		m.port = port
-		var granted uint16
-		granted, err = r.forward(ctx, port)
-		if err == nil {
-			m.port = granted
-			m.granted = granted
-			m.renewed = time.Now()
-		}
+		err = m.claim(ctx, r, way, port)
 		if !errors.Is(err, errTaken) {
 			break
 		}
+	}
+	return err
+}
+
+// claim asks for one outer port. It first gives up any other mapping, so that there is only ever one to remove.
+func (m *mapper) claim(ctx context.Context, r router, way route, port uint16) error {
+	renewing := m.held != nil && m.held.protocol() == r.protocol() && m.way == way && m.port == port
+	if !renewing {
+		m.release()
+	}
+	granted, err := r.forward(ctx, port)
+	if renewing && port == m.granted && errors.Is(err, errTaken) { // some routers take a renewal for a conflict
+		r.remove(ctx, port)
+		granted, err = r.forward(ctx, port)
+	}
+	m.held = r
+	m.way = way
+	m.port = port
+	switch {
+	case err == nil:
+		m.port = granted
+		m.granted = granted
+		m.renewed = time.Now()
+	case errors.Is(err, errTaken):
+		m.held = nil
 	}
 	return err
 }
@@ -139,4 +155,5 @@ func (m *mapper) release() {
 	ctx, cancel := context.WithTimeout(context.Background(), removalLimit)
 	defer cancel()
 	m.held.remove(ctx, m.port)
+	m.held = nil
 }

@@ -15,6 +15,8 @@ import (
 
 	"github.com/huin/goupnp"
 	"github.com/huin/goupnp/soap"
+
+	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 // The services that forward ports. They agree on the actions that are used here.
@@ -34,6 +36,7 @@ const (
 // Errors of UPnP's services.
 const (
 	upnpNotAllowed    refusal = 606 // which may hold only for that port
+	upnpNoSuchEntry   refusal = 714
 	upnpConflict      refusal = 718
 	upnpOnlyPermanent refusal = 725
 	upnpOtherConflict refusal = 729
@@ -156,25 +159,38 @@ type entry struct{ NewRemoteHost, NewExternalPort, NewProtocol string }
 
 func entryFor(port uint16) *entry { return &entry{"", strconv.Itoa(int(port)), "UDP"} }
 
-// owner reports whether the router lists a mapping from a port, and whether that leads to this server.
-func (r upnpRouter) owner(ctx context.Context, port uint16) (listed, ours bool) {
+// owner is whose a mapping is.
+type owner uint8
+
+const (
+	untold owner = iota // the router does not say
+	nobody
+	ours
+	anothers
+)
+
+func (r upnpRouter) ownerOf(ctx context.Context, port uint16) owner {
 	var results struct{ NewInternalClient, NewInternalPort string }
-	if r.do(ctx, "GetSpecificPortMappingEntry", entryFor(port), &results) != nil {
-		return false, false
+	err := r.do(ctx, "GetSpecificPortMappingEntry", entryFor(port), &results)
+	target, _ := netip.ParseAddrPort(strings.TrimSpace(results.NewInternalClient) + ":" + strings.TrimSpace(results.NewInternalPort))
+	switch {
+	case errors.Is(err, upnpNoSuchEntry):
+		return nobody
+	case err != nil || !target.IsValid():
+		return untold
+	case target == r.local:
+		return ours
 	}
-	target, err := netip.ParseAddrPort(strings.TrimSpace(results.NewInternalClient) + ":" + strings.TrimSpace(results.NewInternalPort))
-	return err == nil, target == r.local
+	return anothers
 }
 
 func (r upnpRouter) forwards(ctx context.Context, port uint16) bool {
-	_, ours := r.owner(ctx, port)
-	return ours
+	return r.ownerOf(ctx, port) == ours
 }
 
 // forward asks first whose the port is, since some routers would hand over another's.
 func (r upnpRouter) forward(ctx context.Context, port uint16) (uint16, error) {
-	listed, ours := r.owner(ctx, port)
-	if listed && !ours {
+	if r.ownerOf(ctx, port) == anothers {
 		return 0, errors.Join(errTaken, upnpConflict)
 	}
 	err := r.add(ctx, port, lease)
@@ -203,9 +219,15 @@ func (r upnpRouter) add(ctx context.Context, port uint16, length time.Duration) 
 	}, nil)
 }
 
+// remove takes the caller's word that the mapping is this server's, unless the router soon says otherwise.
 func (r upnpRouter) remove(ctx context.Context, port uint16) {
-	listed, ours := r.owner(ctx, port)
-	if ours || !listed {
+	if !hosts.ThisComputer().Has(r.local.Addr()) { // the computer has been given another address, and must ask from that
+		r.soap = &soap.SOAPClient{EndpointURL: r.soap.EndpointURL, HTTPClient: *boundedClient(route{})}
+	}
+	asking, cancel := context.WithTimeout(ctx, removalLimit/3)
+	defer cancel()
+	whose := r.ownerOf(asking, port)
+	if whose == ours || whose == untold {
 		_ = r.do(ctx, "DeletePortMapping", entryFor(port), nil) // failing that, the lease runs out
 	}
 }

@@ -11,7 +11,9 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/hindsight/hindsight/internal/expect"
 )
@@ -35,7 +37,9 @@ func describe(pairs ...string) string {
 // hands a port to whoever asks last.
 type oldRouter struct {
 	sync.Mutex
-	clients map[string]string // by outer port
+	clients      map[string]string // by outer port
+	addsOnce     bool              // it takes a renewal for a conflict
+	tellsNoOwner bool
 }
 
 func (r *oldRouter) ServeHTTP(w http.ResponseWriter, request *http.Request) {
@@ -62,6 +66,10 @@ func (r *oldRouter) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		answer("<r><NewExternalIPAddress> 203.0.113.7 </NewExternalIPAddress></r>")
 	case action == "AddPortMapping" && argument("NewLeaseDuration") != "0":
 		refuse(725)
+	case action == "AddPortMapping" && r.addsOnce && r.clients[argument("NewExternalPort")] != "":
+		refuse(718)
+	case action == "GetSpecificPortMappingEntry" && r.tellsNoOwner:
+		refuse(401)
 	case action == "AddPortMapping":
 		r.clients[argument("NewExternalPort")] = argument("NewInternalClient")
 		answer("<r/>")
@@ -91,6 +99,50 @@ func TestOldRouterForwardsAnotherPortAndKeepsTheNeighboursOwn(t *testing.T) {
 	expect.Equal(t, "the mappings", fmt.Sprint(r.clients), "map[27420:127.0.0.1 7420:192.168.1.99]")
 	m.release()
 	expect.Equal(t, "the mappings at the end", fmt.Sprint(r.clients), "map[7420:192.168.1.99]")
+}
+
+func TestRouterThatRefusesARenewalKeepsOnePortAndEndsWithNone(t *testing.T) {
+	for _, tellsNoOwner := range []bool{false, true} {
+		r := &oldRouter{clients: map[string]string{"7420": "192.168.1.99"}, addsOnce: true, tellsNoOwner: tellsNoOwner}
+		m := mapperFor(t, r)
+		for range 3 {
+			expect.Equal(t, "the address", m.step(t.Context()).Outer.String(), "203.0.113.7:27420")
+			m.renewed = time.Time{}
+		}
+		m.release()
+		expect.Equal(t, "the mappings at the end", fmt.Sprint(r.clients), "map[7420:192.168.1.99]")
+	}
+}
+
+func TestMappingToTheComputersOldAddressIsRemoved(t *testing.T) {
+	r := &oldRouter{clients: map[string]string{}}
+	m := mapperFor(t, r)
+	m.step(t.Context())
+	old := m.held.(upnpRouter)
+	old.local = netip.MustParseAddrPort("192.0.2.20:7420") // from which nothing can be sent
+	old.soap.HTTPClient = *boundedClient(route{local: old.local})
+	m.held = old
+	m.way.local = old.local
+	r.clients["7420"] = "192.0.2.20"
+	expect.Equal(t, "the address", m.step(t.Context()).Outer.String(), "203.0.113.7:7420")
+	expect.Equal(t, "the mappings", fmt.Sprint(r.clients), "map[7420:127.0.0.1]")
+}
+
+func TestMappingIsRemovedThoughTheRouterIsSlowToSayWhoseItIs(t *testing.T) {
+	r := &oldRouter{clients: map[string]string{}}
+	var slow atomic.Bool
+	m := mapperFor(t, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if slow.Load() && strings.Contains(request.Header.Get("SOAPAction"), "GetSpecific") {
+			_, _ = io.Copy(io.Discard, request.Body) // so that the server notices the request's end
+			<-request.Context().Done()
+			return
+		}
+		r.ServeHTTP(w, request)
+	}))
+	m.step(t.Context())
+	slow.Store(true)
+	m.release()
+	expect.Equal(t, "the mappings at the end", len(r.clients), 0)
 }
 
 func TestDescriptionThatIsTooLongOrRedirectsIsNotUsed(t *testing.T) {
