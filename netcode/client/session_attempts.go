@@ -57,6 +57,7 @@ func (s *session) superviseAttempt(now time.Time) {
 			s.end(now, core.ErrTimeout, err)
 			return
 		}
+		s.noteStall(s.attempt)
 		s.dropAttempt()
 		// The count is zero if the old connection has come back while this attempt was under way.
 		doublings := min(max(s.status.Attempt-1, 0), 8)
@@ -68,7 +69,7 @@ func (s *session) superviseAttempt(now time.Time) {
 			s.end(now, core.ErrTimeout, fmt.Errorf("%w before the server had proved that it knows the password", core.ErrTimeout))
 			return
 		}
-		s.attempt = &attempt{dialer: transport.NewDialer(s.addrs, protocol.MaxDown, s.send), progress: now}
+		s.attempt = &attempt{dialer: transport.NewDialer(s.worthTrying(s.addrs), protocol.MaxDown, s.send), progress: now}
 		s.status.Attempt++
 	}
 	a := s.attempt

@@ -20,6 +20,7 @@ type pathFinder interface {
 	Settle(netip.AddrPort)
 	Quit()
 	Addrs() []netip.AddrPort
+	Forget(netip.AddrPort)
 	Better() (netip.AddrPort, bool)
 	Path(netip.AddrPort) core.Path
 	Hopeful() bool
@@ -33,6 +34,40 @@ type invited struct {
 	// What was wrong with the last stranger who answered at one of the addresses.
 	strangerReason core.Reason
 	strangerDetail error
+
+	// stalled are the addresses that have answered an attempt and not finished its handshake. Anyone can send a first answer,
+	// and the quickest wins, so the next attempt leaves them out.
+	stalled []netip.AddrPort
+}
+
+// worthTrying returns those of some addresses that the next attempt should greet.
+func (s *session) worthTrying(addrs []netip.AddrPort) []netip.AddrPort {
+	if s.invited == nil {
+		return addrs
+	}
+	return without(addrs, s.invited.stalled...)
+}
+
+func without(addrs []netip.AddrPort, unwanted ...netip.AddrPort) []netip.AddrPort {
+	return slices.DeleteFunc(slices.Clone(addrs), func(addr netip.AddrPort) bool { return slices.Contains(unwanted, addr) })
+}
+
+// noteStall takes an attempt that has run out of time. Every address is tried again once no other has answered, or none is left.
+func (s *session) noteStall(a *attempt) {
+	if s.invited == nil {
+		return
+	}
+	s.invited.stalled = append(s.invited.stalled, a.dialer.Chosen())
+	noneLeft := s.finder() == nil && len(s.worthTrying(s.addrs)) == 0
+	if !a.dialer.Answered() || a.conn != nil || s.isRelayed(a.dialer.Chosen()) || noneLeft {
+		s.invited.stalled = nil
+	}
+}
+
+// isRelayed reports whether an address stands for the host beyond the relay.
+func (s *session) isRelayed(addr netip.AddrPort) bool {
+	finder := s.finder()
+	return finder != nil && finder.Path(addr) != core.Direct
 }
 
 // finder returns the session's, or nil.
@@ -52,6 +87,7 @@ func (s *session) superviseFinder(now time.Time) {
 	switch {
 	case s.conn != nil && s.status.Phase != core.Reconnecting:
 		finder.Settle(s.conn.Addr())
+		s.invited.stalled = nil
 		if s.attempt != nil || s.status.Phase != core.Live {
 			return
 		}
@@ -63,26 +99,28 @@ func (s *session) superviseFinder(now time.Time) {
 		finder.Try()
 	default:
 		finder.Search()
-		if s.attempt != nil && s.attempt.dialer.Add(now, finder.Addrs()) {
+		if s.attempt != nil && s.attempt.dialer.Add(now, s.worthTrying(finder.Addrs())) {
 			s.attempt.progress = now
 		}
 	}
 }
 
-// turnFrom takes a server that is not the one meant, which has answered at an address. An invite's address may be somebody
+// turnFrom takes a server that is not the one meant, which has answered at an address. A direct address may be somebody
 // else's by now, or on the guest's own network, so the session ends only if it has no other way to try.
 func (s *session) turnFrom(now time.Time, addr netip.AddrPort, reason core.Reason, detail error) {
 	finder := s.finder()
-	found := finder != nil && slices.Contains(finder.Addrs(), addr)
-	isLast := finder == nil && len(s.addrs) == 1
-	if s.invited == nil || found || isLast || !slices.Contains(s.addrs, addr) {
+	rest := without(s.addrs, addr)
+	if s.invited == nil || s.isRelayed(addr) || finder == nil && len(rest) == 0 {
 		s.end(now, reason, detail)
 		return
+	}
+	if finder != nil {
+		finder.Forget(addr)
 	}
 	s.log.Info("another server has answered", "addr", addr, "reason", reason.Name())
 	s.invited.strangerReason = reason
 	s.invited.strangerDetail = detail
-	s.addrs = slices.DeleteFunc(slices.Clone(s.addrs), func(other netip.AddrPort) bool { return other == addr })
+	s.addrs = rest
 	s.dropAttempt()
 	if !s.seated() {
 		s.joined = joinProgress{}

@@ -101,6 +101,16 @@ func (g *Guest) Addrs() (addrs []netip.AddrPort) {
 	return addrs
 }
 
+// Forget says that somebody else answers at an address, which may be the one that ICE has found.
+func (g *Guest) Forget(addr netip.AddrPort) {
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	if addr == g.direct {
+		g.direct = netip.AddrPort{}
+		g.untried = false
+	}
+}
+
 // Better returns, once, a direct path that has been found while the client's seat is relayed.
 func (g *Guest) Better() (addr netip.AddrPort, ok bool) {
 	g.lock.Lock()
