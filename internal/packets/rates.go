@@ -3,6 +3,7 @@ package packets
 import (
 	"hash/maphash"
 	"net/netip"
+	"time"
 
 	"golang.org/x/time/rate"
 
@@ -26,7 +27,10 @@ func NewRates(count int, perSecond rate.Limit, burst int) *Rates {
 }
 
 // Allow charges an address for one, and reports whether it had that left.
-func (r *Rates) Allow(addr netip.Addr) bool {
+func (r *Rates) Allow(addr netip.Addr) bool { return r.AllowN(addr, 1) }
+
+// AllowN is Allow for so many at once.
+func (r *Rates) AllowN(addr netip.Addr, n int) bool {
 	hash := maphash.Comparable(r.seed, hosts.Of(addr))
-	return r.limits[hash%uint64(len(r.limits))].Allow()
+	return r.limits[hash%uint64(len(r.limits))].AllowN(time.Now(), n)
 }

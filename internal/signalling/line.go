@@ -55,6 +55,15 @@ func (l *Line) Send(m Message) {
 	}
 }
 
+// Offer queues a message that can be done without. It reports false, and drops the message, if the queue is half full.
+func (l *Line) Offer(m Message) bool {
+	if len(l.out) >= cap(l.out)/2 {
+		return false
+	}
+	l.Send(m)
+	return true
+}
+
 // Refuse sends a last message, and then ends the line.
 func (l *Line) Refuse(code Code, text string) {
 	l.Send(Message{Type: Refused, Code: code, Text: text})

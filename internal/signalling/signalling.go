@@ -138,10 +138,22 @@ func Binding(nonce []byte, key ed25519.PublicKey) []byte {
 	return fmt.Appendf(nil, "hindsight relay %x %x", nonce, []byte(key))
 }
 
+// Disclosure is which of a host's addresses a guest may learn.
+type Disclosure uint8
+
+// The disclosures.
+const (
+	NoAddresses     Disclosure = iota // the guest is banned, and is told so through the relay
+	PublicAddresses                   // the guest is on the internet
+	AllAddresses                      // the guest may be on the host's own network
+)
+
 // Introduction is a host's end of a call from a browser. Its methods are safe for concurrent use.
 type Introduction interface {
 	// Addr returns the guest's address, as the relay sees it.
 	Addr() netip.Addr
+	// Disclosure returns what the guest may learn.
+	Disclosure() Disclosure
 	// Send passes a value to the guest, as JSON. It does not wait.
 	Send(data any)
 	// Receive waits for the guest's next value, and decodes that JSON into data.

@@ -49,6 +49,9 @@ type Options struct {
 	// MapPort has [Start] ask the router to forward the game's port, by NAT-PMP or UPnP, until the server is closed.
 	// [Server.Reach] says how that goes. Without it, nothing is sent to the router.
 	MapPort bool
+	// Forwarded, unless zero, is a public address that the host has forwarded to the game's port by hand. [Server.Invite] then has it.
+	// Port 0 stands for the number of the game's own.
+	Forwarded netip.AddrPort
 	// InviteFile, unless empty, is where [Server.Invite] is written once there is one, and again whenever it changes.
 	InviteFile string
 

@@ -20,7 +20,7 @@ type Reach struct {
 
 // Way is one by which guests might come.
 type Way struct {
-	Name     string // "Relay", "Router", "IPv4" or "IPv6"
+	Name     string // "Relay", "Router", "By hand", "IPv4" or "IPv6"
 	Standing Standing
 	Text     string // sentences for the host: what is known and, if the way does not work, what to do
 }
@@ -31,8 +31,8 @@ type reacher interface {
 	close()
 }
 
-// Reach returns what the server knows, as of the last second. It has no ways unless the options have MapPort or a Relay. It is
-// quick enough to call every frame, as is Invite.
+// Reach returns what the server knows, as of the last second. It has no ways unless the options have MapPort, Forwarded or a Relay.
+// It is quick enough to call every frame, as is Invite.
 func (s *Server) Reach() Reach {
 	if s.reacher == nil {
 		return Reach{}
@@ -42,7 +42,8 @@ func (s *Server) Reach() Reach {
 }
 
 // Invite returns the line for guests to join with, which is valid for at least a day. It is empty until a way may work, and
-// always unless the options have MapPort, a Relay or an InviteFile. A way that has worked stays in it through an outage.
+// always unless the options have MapPort, Forwarded, a Relay or an InviteFile.
+// A way that has worked stays in it through an outage.
 func (s *Server) Invite() string {
 	if s.reacher == nil {
 		return ""

@@ -5,6 +5,7 @@ package host
 import (
 	"net"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -18,6 +19,7 @@ import (
 type facts struct {
 	listening         netip.AddrPort
 	mapPort, hasRelay bool
+	byHand            netip.AddrPort // that the host says is forwarded
 
 	router     portmap.State
 	relay      RelayStatus
@@ -64,7 +66,13 @@ func sourceToward(ip string) netip.Addr {
 	return hosts.Plain(conn.LocalAddr().(*net.UDPAddr).AddrPort().Addr())
 }
 
-func (f *facts) onInternet() bool { return f.mapPort || f.hasRelay }
+func (f *facts) onInternet() bool { return f.mapPort || f.hasRelay || f.byHand.IsValid() }
+
+// isWorthWriting reports whether an invite is one for a script to pass on. One that has nothing but an untried IPv6 address, because the
+// relay that was named has not registered the host, is not.
+func (f *facts) isWorthWriting() bool {
+	return !f.hasRelay || f.registered || f.reached6 || f.own.v4.IsValid() || f.forwarded.IsValid() || f.byHand.IsValid()
+}
 
 func (f *facts) learn(router portmap.State, relay RelayStatus, own ownAddresses) {
 	if router != f.router || own.v4 != f.own.v4 {
@@ -85,7 +93,7 @@ func (f *facts) learn(router portmap.State, relay RelayStatus, own ownAddresses)
 // noteGuest takes no account of a neighbour, who may come by way of the router's own public address.
 func (f *facts) noteGuest(addr netip.Addr, computer hosts.Computer) {
 	switch {
-	case computer.IsLocal(addr), addr == f.router.Outer.Addr(), addr == f.relay.Seen:
+	case computer.IsLocal(addr), addr == f.router.Outer.Addr(), addr == f.relay.Seen, addr == f.byHand.Addr():
 	case addr.Is4():
 		f.reached4 = true
 	default:
@@ -97,8 +105,8 @@ func (f *facts) noteGuest(addr netip.Addr, computer hosts.Computer) {
 func (f *facts) invite(key core.PublicKey, now time.Time) invite.Invite {
 	const renewal = 12 * time.Hour
 	in := invite.Invite{Key: key, Expires: now.Truncate(renewal).Add(renewal + invite.Lifetime)}
-	for _, addr := range []netip.AddrPort{f.own.v4, f.forwarded, f.own.v6} {
-		if addr.IsValid() {
+	for _, addr := range []netip.AddrPort{f.byHand, f.own.v4, f.forwarded, f.own.v6} {
+		if addr.IsValid() && !slices.Contains(in.Direct, addr) {
 			in.Direct = append(in.Direct, addr)
 		}
 	}

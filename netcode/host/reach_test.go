@@ -95,6 +95,15 @@ func TestInviteHasOnlyWaysThatHaveWorkedAndKeepsThemThroughAnOutage(t *testing.T
 	expect.Equal(t, "the invite in an outage", line(routerThat(portmap.Silent, ""), down), working)
 }
 
+func TestInviteNamesAnAddressOnceAndIsNotWrittenForARelayThatRefuses(t *testing.T) {
+	f := facts{listening: everywhere, hasRelay: true}
+	f.learn(portmap.State{}, RelayStatus{Err: errors.New("no")}, ownAddresses{v6: netip.MustParseAddrPort("[2001:db8::2]:7420")})
+	expect.Equal(t, "whether an untried IPv6 address is worth writing", f.isWorthWriting(), false)
+	f.learn(routerThat(portmap.Forwarded, "203.0.113.7:7420"), f.relay, ownAddresses{v4: netip.MustParseAddrPort("203.0.113.7:7420")})
+	expect.Equal(t, "whether a public one is", f.isWorthWriting(), true)
+	expect.Equal(t, "the addresses", fmt.Sprint(f.invite(core.PublicKey{1}, time.Now()).Direct), "[203.0.113.7:7420]")
+}
+
 func TestInviteFileStaysValidForADayOverAMonth(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "invite")
 	log := slog.New(slog.DiscardHandler)

@@ -5,6 +5,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"net/netip"
 	"slices"
@@ -42,8 +43,11 @@ type watcher struct {
 
 // prepareReach has a server's config report its guests. Call start once the server listens.
 func prepareReach(o *Options, config *server.Config) (start func(*Server), err error) {
-	if !o.MapPort && o.Relay == nil && o.InviteFile == "" {
+	if !o.MapPort && o.Relay == nil && !o.Forwarded.IsValid() && o.InviteFile == "" {
 		return func(*Server) {}, nil
+	}
+	if o.Forwarded.IsValid() && !hosts.IsPublic(o.Forwarded.Addr()) {
+		return nil, UsageError{Err: fmt.Errorf("%v is not a public address: give the one at which the internet sees your router", o.Forwarded.Addr())}
 	}
 	w := &watcher{
 		options:  *o,
@@ -77,6 +81,9 @@ func (w *watcher) start(s *Server) {
 	w.server = s
 	w.started = time.Now()
 	w.facts = facts{listening: s.Addr(), mapPort: w.options.MapPort, hasRelay: w.options.Relay != nil}
+	if given := w.options.Forwarded; given.IsValid() {
+		w.facts.byHand = netip.AddrPortFrom(hosts.Plain(given.Addr()), cmp.Or(given.Port(), s.Addr().Port()))
+	}
 	w.file.removeOld()
 	if w.options.MapPort {
 		w.router = portmap.Keep(s.Addr(), s.shared.game.Title)
@@ -101,7 +108,10 @@ func (w *watcher) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case guest := <-w.arrivals:
-			w.facts.noteGuest(guest, hosts.ThisComputer())
+			helped := w.server.hasProbed != nil && w.server.hasProbed(guest)
+			if !helped { // a probe opens the way for one guest, and so proves nothing for the next
+				w.facts.noteGuest(guest, hosts.ThisComputer())
+			}
 		case <-time.After(pause):
 		}
 		w.update(time.Now())
@@ -125,7 +135,9 @@ func (w *watcher) update(now time.Time) {
 	w.reach = reach
 	w.invite = line
 	w.mu.Unlock()
-	w.file.write(line)
+	if w.facts.isWorthWriting() {
+		w.file.write(line)
+	}
 	w.logChanges(oldReach, reach)
 	if line != oldInvite && line != "" {
 		select {

@@ -15,6 +15,7 @@ import (
 
 const (
 	untriedText = "No guest has come that way yet, so a firewall may still be in the way."
+	unaidedText = "No guest has come that way without the relay's help, so a firewall may still be in the way."
 	reachedText = "A guest has come straight from the internet."
 	reached     = "Reached by a guest"
 
@@ -36,6 +37,11 @@ func (f *facts) reach() (r Reach) {
 	}
 	if f.hasRelay {
 		add(f.relayWay())
+	}
+	if f.byHand.IsValid() {
+		text := fmt.Sprintf("You have said that %v is forwarded to this computer.", f.byHand)
+		wasReached := f.reached4 && f.byHand.Addr().Is4() || f.reached6 && f.byHand.Addr().Is6()
+		add(f.directWay("By hand", text, wasReached, "Forwarded, but not yet tried"))
 	}
 	if f.own.v4.IsValid() {
 		text := fmt.Sprintf("This computer has the public address %v, so no router needs to forward a port.", f.own.v4)
@@ -68,12 +74,12 @@ func (f *facts) relayWay() (way Way, summary string) {
 // directWay describes an address that only a guest can prove.
 func (f *facts) directWay(name, text string, wasReached bool, untried string) (way Way, summary string) {
 	switch {
-	case !wasReached:
-		return Way{name, Untried, text + " " + untriedText}, untried
-	case f.relay.Guests > 0:
-		return Way{name, Reachable, text + " A guest has connected directly, perhaps with the relay's help."}, reached
+	case wasReached:
+		return Way{name, Reachable, text + " " + reachedText}, reached
+	case f.hasRelay:
+		return Way{name, Untried, text + " " + unaidedText}, untried
 	}
-	return Way{name, Reachable, text + " " + reachedText}, reached
+	return Way{name, Untried, text + " " + untriedText}, untried
 }
 
 func (f *facts) routerWay() (way Way, summary string) {
@@ -88,7 +94,7 @@ func (f *facts) routerWay() (way Way, summary string) {
 			text += fmt.Sprintf(" But the relay sees this computer at %v, so a VPN or another NAT may be in between.", seen)
 		}
 		return f.directWay("Router", text, f.reached4, "Forwarded, but not yet tried")
-	case f.reached4 && f.relay.Guests == 0:
+	case f.reached4:
 		return Way{"Router", Reachable, "The router granted no request, but the port is open all the same. " + reachedText}, reached
 	}
 	return Way{"Router", Unreachable, f.routerTrouble()}, ""

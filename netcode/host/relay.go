@@ -5,6 +5,7 @@ package host
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 
 	"github.com/hindsight/hindsight/netcode/internal/traverse"
 	"github.com/hindsight/hindsight/netcode/link"
@@ -27,6 +28,9 @@ func (s *Server) withRelay(relay Relay, serve serveFunc) (serveFunc, error) {
 	}
 	return func(udp link.Socket, config server.Config) (*server.Listener, error) {
 		registration := traverse.HostConfig{Relay: address, Password: relay.Password, Key: config.Key}
+		registration.Banned = func(guest netip.Addr) bool {
+			return s.shared.moderator.Bar(server.Applicant{Addr: netip.AddrPortFrom(guest, 0)}) != ""
+		}
 		if relay.Changed != nil {
 			registration.Changed = func(status traverse.HostStatus) { relay.Changed(RelayStatus(status)) }
 		}
@@ -36,6 +40,7 @@ func (s *Server) withRelay(relay Relay, serve serveFunc) (serveFunc, error) {
 			return nil, err
 		}
 		s.relayStatus = func() RelayStatus { return RelayStatus(socket.Status()) }
+		s.hasProbed = socket.HasProbed
 		socket.Start()
 		return listener, nil
 	}, nil

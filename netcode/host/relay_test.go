@@ -38,6 +38,8 @@ func TestMistakesInARelaysFlagsAreNamed(t *testing.T) {
 		"relay -password-file FILE -max-rate 10":          "64 kbit/s",
 		"relay -password-file FILE -listen 7400":          "colon",
 		"relay -password-file FILE -proxy nginx":          "IP addresses",
+		"-forwarded 192.168.1.20":                         "not a public address",
+		"-forwarded example.org":                          "want an IP address",
 		"-relay 127.0.0.1":                                "need each other",
 		"-relay-password-file FILE":                       "need each other",
 		"-relay :7400 -relay-password-file FILE":          "needs the name",

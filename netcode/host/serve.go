@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/spool"
 	"github.com/hindsight/hindsight/netcode/host/internal/monitor"
+	"github.com/hindsight/hindsight/netcode/internal/driver"
 	"github.com/hindsight/hindsight/netcode/server"
 )
 
@@ -39,6 +41,7 @@ func (p *Program) serve(ctx context.Context, args []string, stdout io.Writer, st
 	})
 	host := p.addHostFlags(f, p.Game.Bots)
 	f.BoolVar(&host.options.MapPort, "map-port", false, "ask the router to forward the game's port, by UPnP or NAT-PMP")
+	addForwardedFlag(f, &host.options.Forwarded)
 	relay := addRelayFlags(f)
 	inviteFile := f.NonEmpty("invite-file", "", "write an invite to this `file` once it works, and keep it valid")
 	if _, err := f.Read(args, stdout); err != nil {
@@ -96,6 +99,21 @@ func (p *Program) serve(ctx context.Context, args []string, stdout io.Writer, st
 	s.printInvites(ctx, printed, client)
 	o.Server.Log.Info("stopping", "on_stop", onStop)
 	return s.stop(onStop)
+}
+
+func addForwardedFlag(f *cli.Flags, forwarded *netip.AddrPort) {
+	f.Func("forwarded", "the public IP `address` that you have forwarded to the game's port by hand, for the invite", func(text string) error {
+		host, port, err := driver.SplitAddressOr(text, 0)
+		if err != nil {
+			return err
+		}
+		ip, err := netip.ParseAddr(host)
+		if err != nil {
+			return errors.New("want an IP address, with a port if that is not the game's own")
+		}
+		*forwarded = netip.AddrPortFrom(ip, port)
+		return nil
+	})
 }
 
 // printInvites prints each new one, until ctx is done or the server's socket has failed.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"strconv"
 
 	"github.com/hindsight/hindsight/netcode/discovery"
@@ -18,9 +19,10 @@ type Server struct {
 	// Listener has its address and its status, and takes orders such as kick and ban. Its Visit gives rules for [RulesOf].
 	*server.Listener
 	shared      *shared
-	page        webServer          // nil without one
-	relayStatus func() RelayStatus // likewise
-	reacher     reacher            // nil unless the server makes invites
+	page        webServer             // nil without one
+	relayStatus func() RelayStatus    // likewise
+	hasProbed   func(netip.Addr) bool // nil without a relay
+	reacher     reacher               // nil unless the server makes invites
 }
 
 // webServer is package web's, which a page is built without.

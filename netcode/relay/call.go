@@ -27,9 +27,6 @@ const (
 
 	// packetCost is what a packet counts for beyond its bytes, so that the rate bounds tiny ones too.
 	packetCost = 64
-	// A write over TCP waits while the path is blocked. So many packets queue behind it, and none is sent on once it is stale.
-	queueLength = 64
-	staleAfter  = 250 * time.Millisecond
 )
 
 var errNoAllocation = errors.New("there is no room for an allocation")
@@ -111,7 +108,7 @@ func (e *end) allocate(counters *counters, limit int) (*allocation, error) {
 		end:      e,
 		addr:     net.UDPAddrFromAddrPort(netip.AddrPortFrom(signalling.RelayedIP, port)),
 		counters: counters,
-		queue:    make(chan carried, queueLength),
+		queue:    make(chan carried, packets.QueueLength),
 		ctx:      ctx,
 	}
 	a.close = sync.OnceFunc(func() {
@@ -163,7 +160,7 @@ func (a *allocation) ReadFrom(buf []byte) (int, net.Addr, error) {
 		case <-a.ctx.Done():
 			return 0, nil, net.ErrClosed
 		case p := <-a.queue:
-			if time.Since(p.at) > staleAfter {
+			if time.Since(p.at) > packets.StaleAfter {
 				a.counters.blocked.Add(1)
 				continue
 			}

@@ -32,7 +32,7 @@ type Config struct {
 
 	MaxHosts       int // that are registered at once
 	MaxGuests      int // of all hosts together
-	MaxPerHost     int // guests of one host
+	MaxPerHost     int // guests of one host, of whom a quarter may come from one address
 	MaxPerAddress  int // guests from one address
 	MaxAllocations int // of TURN, in all; the default is four times MaxGuests
 	MaxRate        int // bits a second that are carried for one guest, in each direction

@@ -32,14 +32,16 @@ func (r *Relay) serveGuest(line *signalling.Line, from netip.Addr, request *http
 	if !r.calls.Allow(from) {
 		return busy
 	}
-	r.counters.calls.Add(1)
 	host := c.registration.line
 	page := query.Get("page") == "1"
 	line.Send(signalling.Message{Type: signalling.Admit, Ticket: r.ticket(c.guest)})
-	host.Send(signalling.Message{Type: signalling.Ring, Call: c.number, Addr: from, Page: page, Ticket: r.ticket(c.host)})
+	if !host.Offer(signalling.Message{Type: signalling.Ring, Call: c.number, Addr: from, Page: page, Ticket: r.ticket(c.host)}) {
+		return busy
+	}
+	r.counters.calls.Add(1)
 
 	start := time.Now()
-	go func() { c.cancel(passSignals(c)) }()
+	go func() { c.cancel(r.passSignals(c)) }()
 	<-c.ctx.Done()
 	host.Send(signalling.Message{Type: signalling.HangUp, Call: c.number})
 	r.note("call ended", "host", hex.EncodeToString(id), "addr", from, "page", page,
@@ -47,8 +49,9 @@ func (r *Relay) serveGuest(line *signalling.Line, from netip.Addr, request *http
 	return context.Cause(c.ctx)
 }
 
-// passSignals gives the host what a guest sends, and returns why it has stopped.
-func passSignals(c *call) error {
+// passSignals gives the host what a guest sends, and returns why it has stopped. A call ends only for its own limits. A limit
+// that it shares with other guests costs it the signal, since they may be the ones to blame.
+func (r *Relay) passSignals(c *call) error {
 	host := c.registration
 	bytes := rate.NewLimiter(guestSignalRate, guestSignalBurst)
 	for {
@@ -57,11 +60,12 @@ func passSignals(c *call) error {
 			return err
 		}
 		now := time.Now()
-		if !c.guest.signals.AllowN(now, 1) || !bytes.AllowN(now, len(m.Data)) || !host.signals.AllowN(now, len(m.Data)) {
+		cost := signalCost + len(m.Data)
+		if !c.guest.signals.AllowN(now, 1) || !bytes.AllowN(now, cost) {
 			return busy
 		}
-		if m.Type == signalling.Signal {
-			host.line.Send(signalling.Message{Type: signalling.Signal, Call: c.number, Data: m.Data})
+		if m.Type == signalling.Signal && r.signals.AllowN(c.guest.addr, cost) && host.signals.AllowN(now, cost) {
+			host.line.Offer(signalling.Message{Type: signalling.Signal, Call: c.number, Data: m.Data})
 		}
 	}
 }

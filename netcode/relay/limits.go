@@ -12,10 +12,16 @@ const (
 )
 
 const (
-	// The bytes of signals that one guest, and all the guests of one host, may have sent to that host. Its line may be narrow,
-	// and must not be so full that it seems dead.
-	guestSignalRate, guestSignalBurst = 2 << 10, 48 << 10
-	hostSignalRate, hostSignalBurst   = 64 << 10, 256 << 10
+	// The bytes of signals that one guest, one address, and all the guests of one host may have sent to that host. Its line may be
+	// narrow, and must not be so full that it seems dead.
+	guestSignalRate, guestSignalBurst     = 2 << 10, 48 << 10
+	addressSignalRate, addressSignalBurst = 8 << 10, 64 << 10
+	hostSignalRate, hostSignalBurst       = 64 << 10, 256 << 10
+	// signalCost is what a signal counts for beyond its data, so that those limits bound empty ones too.
+	signalCost = 256
+
+	// sharesPerHost is how many addresses it takes to fill the places of one host.
+	sharesPerHost = 4
 
 	// How many messages may wait to be sent to a guest and to a host.
 	guestQueue, hostQueue = 64, 1024

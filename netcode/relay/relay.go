@@ -41,8 +41,8 @@ type Relay struct {
 	streams  *streams
 	counters counters
 
-	requests, calls *packets.Rates
-	logLines        *rate.Limiter // of those that a stranger can cause
+	requests, calls, signals *packets.Rates
+	logLines                 *rate.Limiter // of those that a stranger can cause
 }
 
 // Listen starts a relay at an address, on TCP and UDP alike: a host name or IP address, with a port unless that is the
@@ -67,6 +67,7 @@ func Listen(address string, config Config) (*Relay, error) {
 		streams:  newStreams(tcp.Addr()),
 		requests: packets.NewRates(addressLimits, requestRate, max(requestBurst, 2*config.MaxPerHost)),
 		calls:    packets.NewRates(addressLimits, callRate, 2*config.MaxPerAddress),
+		signals:  packets.NewRates(addressLimits, addressSignalRate, addressSignalBurst),
 		logLines: rate.NewLimiter(5, 50),
 	}
 	r.ctx, r.stop = context.WithCancelCause(context.Background())

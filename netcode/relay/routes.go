@@ -88,10 +88,10 @@ func (r *Relay) addrOf(request *http.Request) (netip.Addr, error) {
 	proxies := httpd.Proxies(r.config.Proxies)
 	peer := httpd.PeerOf(request)
 	switch {
-	case !httpd.IsForwarded(request):
-		return peer, nil
-	case !proxies.Has(peer):
+	case !proxies.Has(peer) && httpd.IsForwarded(request):
 		return peer, unnamedProxy
+	case !proxies.Has(peer):
+		return peer, nil
 	case len(httpd.ForwardedFor(request)) == 0:
 		return peer, silentProxy
 	}

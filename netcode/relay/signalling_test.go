@@ -3,6 +3,7 @@ package relay_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -28,7 +29,18 @@ type host struct {
 
 func register(t testing.TB, at netip.AddrPort) host {
 	t.Helper()
+	return registerAs(t, at, relaytest.NewClaim())
+}
+
+// proxiedClaim is for a relay that takes loopback for its proxy.
+func proxiedClaim() relaytest.Claim {
 	claim := relaytest.NewClaim()
+	claim.Header = forwardedFor("127.0.0.1")
+	return claim
+}
+
+func registerAs(t testing.TB, at netip.AddrPort, claim relaytest.Claim) host {
+	t.Helper()
 	p, answer := relaytest.Register(t, at, claim)
 	if answer.Type != signalling.Registered {
 		t.Fatalf("the host was told %+v", answer)
@@ -109,8 +121,8 @@ func TestHostWithThePasswordCannotTakeAnothersID(t *testing.T) {
 func TestEachLimitOnHostsAndGuestsHoldsAndFreesItsPlaces(t *testing.T) {
 	t.Parallel()
 	r := relaytest.Listen(t, "", relay.Config{MaxHosts: 2, MaxGuests: 3, MaxPerHost: 2, MaxPerAddress: 1, Proxies: loopbackProxy})
-	ada, bo := register(t, r.Addr()), register(t, r.Addr())
-	_, answer := relaytest.Register(t, r.Addr(), relaytest.NewClaim())
+	ada, bo := registerAs(t, r.Addr(), proxiedClaim()), registerAs(t, r.Addr(), proxiedClaim())
+	_, answer := relaytest.Register(t, r.Addr(), proxiedClaim())
 	expect.Equal(t, "what a third host is told", answer.Text, "the relay has as many hosts as it takes")
 
 	refusal := func(h host, from string) string {
@@ -134,11 +146,13 @@ func TestEachLimitOnHostsAndGuestsHoldsAndFreesItsPlaces(t *testing.T) {
 
 func TestProxyIsBelievedOnlyIfItIsNamed(t *testing.T) {
 	t.Parallel()
-	named := register(t, relaytest.Listen(t, "", relay.Config{Proxies: loopbackProxy}).Addr())
+	named := registerAs(t, relaytest.Listen(t, "", relay.Config{Proxies: loopbackProxy}).Addr(), proxiedClaim())
 	ring := named.takeCall(forwardedFor("127.0.0.9, 198.51.100.7")).ring
 	expect.Equal(t, "the guest's address", ring.Addr.String(), "198.51.100.7")
 	_, answer := relaytest.Call(t, named.relay, named.id, http.Header{"X-Forwarded-Proto": {"https"}})
 	expect.Equal(t, "what a guest of a silent proxy is told", answer.Code, signalling.Proxy)
+	_, answer = relaytest.Call(t, named.relay, named.id, nil)
+	expect.Equal(t, "what a guest is told whose proxy adds no header at all", answer.Code, signalling.Proxy)
 
 	unnamed := register(t, relaytest.Listen(t, "", relay.Config{}).Addr())
 	_, answer = relaytest.Call(t, unnamed.relay, unnamed.id, forwardedFor("198.51.100.7"))
@@ -149,7 +163,7 @@ func TestProxyIsBelievedOnlyIfItIsNamed(t *testing.T) {
 
 func TestUnrulyGuestIsCutOffAndItsHostIsNot(t *testing.T) {
 	t.Parallel()
-	h := register(t, relaytest.Listen(t, "", relay.Config{}).Addr())
+	h := registerAs(t, relaytest.Listen(t, "", relay.Config{Proxies: loopbackProxy}).Addr(), proxiedClaim())
 	large := json.RawMessage(`"` + strings.Repeat("<", signalling.MaxData-2) + `"`)
 	cases := []struct {
 		data  json.RawMessage
@@ -161,15 +175,63 @@ func TestUnrulyGuestIsCutOffAndItsHostIsNot(t *testing.T) {
 		{json.RawMessage(`"x` + string(large[1:])), 1, signalling.Malformed},
 	}
 	for _, c := range cases {
-		guest := h.takeCall(nil).guest
+		guest := h.takeCall(forwardedFor("198.51.100.1")).guest
 		for range c.count {
 			guest.Send(signalling.Message{Type: signalling.Signal, Data: c.data})
 		}
 		expect.Equal(t, "what the guest is told", guest.Next().Code, c.want)
 		h.Await(signalling.HangUp)
 	}
-	h.takeCall(nil).guest.Send(signalling.Message{Type: signalling.Signal, Data: large})
+	h.takeCall(forwardedFor("198.51.100.2")).guest.Send(signalling.Message{Type: signalling.Signal, Data: large})
 	expect.Equal(t, "the size of the largest signal, as the host gets it", len(h.Await(signalling.Signal).Data), signalling.MaxData)
+}
+
+func TestOneAddressTakesOnlyAQuarterOfAHostsPlaces(t *testing.T) {
+	t.Parallel()
+	r := relaytest.Listen(t, "", relay.Config{MaxPerHost: 8, Proxies: loopbackProxy})
+	ada, bo := registerAs(t, r.Addr(), proxiedClaim()), registerAs(t, r.Addr(), proxiedClaim())
+	greedy := forwardedFor("198.51.100.1")
+	ada.takeCall(greedy)
+	ada.takeCall(greedy)
+	_, answer := relaytest.Call(t, r.Addr(), ada.id, greedy)
+	expect.Equal(t, "what its third guest is told", answer.Text, "the relay takes no more guests from your address")
+	bo.takeCall(greedy)
+	ada.takeCall(forwardedFor("198.51.100.2"))
+}
+
+func TestCrowdsSignalsEndNeitherAnotherCallNorTheHostsLine(t *testing.T) {
+	t.Parallel()
+	large := json.RawMessage(`"` + strings.Repeat("x", signalling.MaxData-2) + `"`)
+	for name, flood := range map[string][]json.RawMessage{"large": {large, large}, "empty": make([]json.RawMessage, signalling.SignalBurst)} {
+		t.Run(name, func(t *testing.T) {
+			h := registerAs(t, relaytest.Listen(t, "", relay.Config{Proxies: loopbackProxy}).Addr(), proxiedClaim())
+			friend := h.takeCall(forwardedFor("203.0.113.1"))
+			var crowd []*relaytest.Peer
+			for i := range 32 {
+				crowd = append(crowd, h.takeCall(forwardedFor(fmt.Sprint("198.51.100.", i%2))).guest)
+			}
+			for _, guest := range crowd {
+				for _, data := range flood {
+					guest.Send(signalling.Message{Type: signalling.Signal, Data: data})
+				}
+				guest.Send(signalling.Message{Type: signalling.Refused}) // which ends its line, once the rest has gone
+			}
+			passed := 0
+			for ended := 0; ended < len(crowd); {
+				switch m := h.Next(); m.Type {
+				case signalling.Signal:
+					passed++
+				case signalling.HangUp:
+					ended++
+				default:
+					t.Fatalf("the host got %+v", m)
+				}
+			}
+			expect.Below(t, "the crowd's signals that reached the host", passed, len(crowd)*len(flood)*3/4)
+			friend.guest.Send(signalling.Message{Type: signalling.Signal, Data: large})
+			expect.Equal(t, "the call of the next signal", h.Await(signalling.Signal).Call, friend.ring.Call)
+		})
+	}
 }
 
 // lockedBuffer is a log.
@@ -194,7 +256,7 @@ func TestLogHoldsNoPeersTextAndNoSecret(t *testing.T) {
 	t.Parallel()
 	var log lockedBuffer
 	r := relaytest.Listen(t, "", relay.Config{Log: slog.New(slog.NewTextHandler(&log, nil)), Proxies: loopbackProxy})
-	h := register(t, r.Addr())
+	h := registerAs(t, r.Addr(), proxiedClaim())
 	relaytest.Call(t, r.Addr(), "graffiti\n", nil)
 	c := h.takeCall(forwardedFor("fe80::1%graffiti"))
 	c.guest.Signal(0, "graffiti")

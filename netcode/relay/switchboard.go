@@ -37,6 +37,16 @@ type registration struct {
 	calls   map[uint64]*call // under the switchboard's lock
 }
 
+// callsFrom counts the host's calls from one computer. Call it under the switchboard's lock.
+func (h *registration) callsFrom(guest netip.Addr) (count int) {
+	for _, c := range h.calls {
+		if hosts.Of(c.guest.addr) == hosts.Of(guest) {
+			count++
+		}
+	}
+	return count
+}
+
 // switchboard knows the hosts and their calls. Nothing waits under its lock.
 type switchboard struct {
 	config *Config
@@ -99,7 +109,7 @@ func (b *switchboard) connect(id string, guest netip.Addr, line *signalling.Line
 	switch {
 	case h == nil:
 		return nil, unknownHost
-	case b.perAddress[hosts.Of(guest)] >= b.config.MaxPerAddress:
+	case b.perAddress[hosts.Of(guest)] >= b.config.MaxPerAddress, h.callsFrom(guest) >= max(b.config.MaxPerHost/sharesPerHost, 1):
 		return nil, addressFull
 	case len(h.calls) >= b.config.MaxPerHost:
 		return nil, hostFull

@@ -130,7 +130,7 @@ func TestRelayForwardsToNobodyButTheOtherEndOfTheCall(t *testing.T) {
 
 func TestTicketIsGoodOverUDPOnlyFromItsHoldersAddress(t *testing.T) {
 	t.Parallel()
-	h := register(t, relaytest.Listen(t, "", relay.Config{Proxies: loopbackProxy}).Addr())
+	h := registerAs(t, relaytest.Listen(t, "", relay.Config{Proxies: loopbackProxy}).Addr(), proxiedClaim())
 	c := h.takeCall(forwardedFor("198.51.100.7"))
 	_, err := h.TURN(h.Dial(relaytest.UDP), c.ticket).Allocate()
 	expect.Differs(t, "the error over UDP", err, nil)

@@ -138,8 +138,8 @@ func (g *guest) latest() report {
 	return all[len(all)-1]
 }
 
-// playsOn waits until the guest is two seconds of snapshots further on than now, by one of some paths and in its first seat.
-func (g *guest) playsOn(paths ...core.Path) report {
+// playsOn waits until the guest is two seconds of snapshots further on than now, by a path and in its first seat.
+func (g *guest) playsOn(path core.Path) report {
 	g.t.Helper()
 	start := g.latest()
 	var now report
@@ -148,7 +148,7 @@ func (g *guest) playsOn(paths ...core.Path) report {
 		if now.Phase == core.Closed {
 			g.t.Fatalf("the guest has lost its seat: %s", now.Err)
 		}
-		return now.playing() && now.Tick > start.Tick+120 && slices.Contains(paths, now.Path)
+		return now.playing() && now.Tick > start.Tick+120 && now.Path == path
 	})
 	if now.Seat != g.first.Seat {
 		g.t.Errorf("the guest went from seat %d to %d", g.first.Seat, now.Seat)

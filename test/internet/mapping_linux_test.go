@@ -109,6 +109,19 @@ func TestRouterWithUPnPTurnedOffIsNamedAndUsedOnceItIsOn(t *testing.T) {
 	join(t, elsewhere(in, rig.Plain), h.invite(), "Ada")
 }
 
+func TestPortThatIsForwardedByHandIsInTheInvite(t *testing.T) {
+	t.Parallel()
+	in := rig.New(t)
+	home := in.Home(rig.Setup{})
+	computer := home.Computer()
+	home.Nft("add rule inet filter prerouting iifname wan udp dport 7420 dnat ip to %v", computer.Addr)
+	home.Nft("add rule inet filter forward udp dport 7420 accept")
+	h := startHost(t, computer, "-forwarded", home.PublicAddr().String())
+	h.Await("Forwarded, but not yet tried")
+	join(t, elsewhere(in, rig.Symmetric), h.invite(), "Ada")
+	h.Await("Reached by a guest")
+}
+
 // miniupnpd does not tell an outer address that is not public, so it cannot be known which of the two is in front of it.
 func TestSecondRouterAndCarriersNATAreNamed(t *testing.T) {
 	t.Parallel()

@@ -77,10 +77,13 @@ func TestForwardedPortSparesTheRelayEvenForASymmetricGuest(t *testing.T) {
 	join(t, elsewhere(m.in, rig.Symmetric), m.host.invite(), "Bo")
 }
 
-func TestRelayOpensTwoIPv6FirewallsOrCarriesThePackets(t *testing.T) {
+func TestRelayOpensTwoIPv6FirewallsWhichProvesNothingForTheNextGuest(t *testing.T) {
 	home := rig.Setup{NAT: rig.Symmetric, IPv6: true}
 	m := meet(t, home, home)
-	t.Log("the path is", m.guest.playsOn(core.Direct, core.Relayed).Path)
+	m.guest.playsOn(core.Direct)
+	m.relay.Kill()
+	m.host.Await("Only by IPv6, and not yet tried")
+	expect.Equal(t, "whether the host claims an open port", strings.Contains(m.host.Output(), "straight from the internet"), false)
 }
 
 func TestDirectMatchDoesNotNoticeTheRelaysDeath(t *testing.T) {

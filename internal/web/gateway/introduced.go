@@ -11,7 +11,6 @@ import (
 	"github.com/pion/ice/v4"
 
 	"github.com/hindsight/hindsight/internal/signalling"
-	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 // This file takes the calls of pages that a relay introduces. bundle/page/carriers.js is their side. A page places one call for a
@@ -68,19 +67,21 @@ func (g *Gateway) answerCall(ctx context.Context, call signalling.Introduction, 
 	if err != nil {
 		return "", err
 	}
+	bare := keepCandidates(answer, func(netip.Addr) bool { return false })
 	if s.Relayed {
 		allocation, err := call.Relayed(ctx)
 		if err != nil {
 			return "", errors.New("it cannot send packets through the relay") // the details may hold the host's addresses
 		}
-		return withCandidate(keepCandidates(answer, func(netip.Addr) bool { return false }), allocation), nil
+		return withCandidate(bare, allocation), nil
 	}
-	mapped, err := call.Mapped(ctx)
-	// Many a router passes nothing from its own network to its own public address.
-	isNeighbour := mapped.Addr() == who.Addr || !hosts.IsPublic(who.Addr)
-	if !isNeighbour {
+	switch call.Disclosure() {
+	case signalling.NoAddresses:
+		return bare, nil
+	case signalling.PublicAddresses:
 		answer = WithoutPrivateAddresses(answer)
 	}
+	mapped, err := call.Mapped(ctx)
 	if err == nil {
 		answer = withCandidate(answer, mapped)
 	}

@@ -125,12 +125,13 @@ type Claim struct {
 	Password string
 	Key      ed25519.PublicKey
 	Signer   ed25519.PrivateKey
+	Header   http.Header // of its request, as a proxy would add it; may be nil
 }
 
 // NewClaim returns the true one of a new host.
 func NewClaim() Claim {
 	key, signer, _ := ed25519.GenerateKey(nil) // never fails
-	return Claim{Password, key, signer}
+	return Claim{Password: Password, Key: key, Signer: signer}
 }
 
 // ID returns the host's.
@@ -139,7 +140,7 @@ func (c Claim) ID() string { return signalling.HostID(c.Key) }
 // Register tries to, and returns the line with the relay's last answer.
 func Register(t testing.TB, to netip.AddrPort, claim Claim) (*Peer, signalling.Message) {
 	t.Helper()
-	p := Connect(t, to, signalling.HostRoute, nil)
+	p := Connect(t, to, signalling.HostRoute, claim.Header)
 	binding := signalling.Binding(p.Await(signalling.Hello).Nonce, claim.Key)
 	prover, opening := passwords.NewProver(claim.Password, binding)
 	signature := ed25519.Sign(claim.Signer, binding)

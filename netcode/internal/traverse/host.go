@@ -39,6 +39,10 @@ type HostConfig struct {
 	Changed func(HostStatus)
 	// Pages, if set, answers each call from a browser on a goroutine of its own. The context is done once the call has ended.
 	Pages func(context.Context, signalling.Introduction)
+	// Banned, if set, reports whether the server will refuse an address. It is called on any goroutine.
+	Banned func(netip.Addr) bool
+	// IdleTime is for how long a call may carry nothing to its guest. The default suits a game.
+	IdleTime time.Duration
 }
 
 // HostStatus is package host's RelayStatus.
@@ -88,6 +92,10 @@ func (h *Host) Status() HostStatus {
 	defer h.lock.Unlock()
 	return h.status
 }
+
+// HasProbed reports whether the host has sent a probe to a computer, which opens routers and firewalls to that one alone. After very
+// many it may say so of others too.
+func (h *Host) HasProbed(addr netip.Addr) bool { return h.stun.hasProbed(addr) }
 
 // update changes the status, and tells the hook if that is news.
 func (h *Host) update(change func(*HostStatus)) {

@@ -3,11 +3,13 @@
 package traverse
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pion/stun/v4"
@@ -24,6 +26,10 @@ const (
 	callRate = 50  // a second
 	// maxAllocations is how many of one guest's are given an address. A browser has several.
 	maxAllocations = 8
+	// maxBannedCalls is how many a banned address may have at once. A browser places two.
+	maxBannedCalls = 2
+	// usualIdleTime is for how long a call may carry nothing to its guest. It is ended within as long again.
+	usualIdleTime = 10 * time.Second
 )
 
 // hostCall is a [signalling.Introduction].
@@ -33,6 +39,9 @@ type hostCall struct {
 	guest   netip.Addr
 	end     context.CancelFunc
 	signals chan json.RawMessage
+
+	disclosure signalling.Disclosure
+	leg        atomic.Pointer[leg] // nil until the host has its allocation
 
 	punching sync.Mutex
 	punches  *prober // nil before the first
@@ -52,12 +61,14 @@ func (h *Host) answerCalls(c *contact) error {
 		known := calls[m.Call]
 		switch {
 		case m.Type == signalling.Ring && known == nil:
-			unwanted := m.Page && h.config.Pages == nil
+			disclosure := h.disclosure(c, m.Addr)
+			unwanted := m.Page && h.config.Pages == nil ||
+				disclosure == signalling.NoAddresses && countFrom(calls, m.Addr) >= maxBannedCalls
 			if unwanted || !m.Addr.IsValid() || len(calls) >= maxCalls || !rings.Allow() {
 				c.Send(signalling.Message{Type: signalling.HangUp, Call: m.Call})
 				continue
 			}
-			calls[m.Call] = h.pickUp(c, m)
+			calls[m.Call] = h.pickUp(c, m, disclosure)
 		case m.Type == signalling.Signal && known != nil:
 			offer(known.signals, m.Data)
 		case m.Type == signalling.HangUp && known != nil:
@@ -67,8 +78,38 @@ func (h *Host) answerCalls(c *contact) error {
 	}
 }
 
+func countFrom(calls map[uint64]*hostCall, guest netip.Addr) (count int) {
+	for _, c := range calls {
+		if hosts.Of(c.guest) == hosts.Of(guest) {
+			count++
+		}
+	}
+	return count
+}
+
+// disclosure returns what a guest may learn. A neighbour needs the private addresses, since many a router passes nothing from its own
+// network to its own public address.
+func (h *Host) disclosure(c *contact, guest netip.Addr) signalling.Disclosure {
+	switch {
+	case h.config.Banned != nil && h.config.Banned(guest):
+		return signalling.NoAddresses
+	case isNeighbour(guest, h.Status().Seen, c.addr):
+		return signalling.AllAddresses
+	}
+	return signalling.PublicAddresses
+}
+
+// isNeighbour reports whether a guest may be on the host's network, from the addresses at which a relay sees the two. If a relay on
+// the internet sees a private address, that is of a proxy in front of it, and stands for anyone.
+func isNeighbour(guest, host, relay netip.Addr) bool {
+	if !hosts.IsPublic(guest) {
+		return !hosts.IsPublic(relay)
+	}
+	return hosts.Of(guest) == hosts.Of(host)
+}
+
 // pickUp starts to serve a guest.
-func (h *Host) pickUp(c *contact, ring signalling.Message) *hostCall {
+func (h *Host) pickUp(c *contact, ring signalling.Message, disclosure signalling.Disclosure) *hostCall {
 	h.update(func(s *HostStatus) { s.Guests++ })
 	ctx, end := context.WithCancel(c.Context())
 	answered := &hostCall{
@@ -77,7 +118,10 @@ func (h *Host) pickUp(c *contact, ring signalling.Message) *hostCall {
 		guest:   ring.Addr,
 		end:     end,
 		signals: make(chan json.RawMessage, signalling.SignalBurst),
+
+		disclosure: disclosure,
 	}
+	go answered.hangUpWhenIdle()
 	if ring.Page {
 		go h.config.Pages(ctx, answered)
 	} else {
@@ -85,6 +129,17 @@ func (h *Host) pickUp(c *contact, ring signalling.Message) *hostCall {
 		go answered.followSearches()
 	}
 	return answered
+}
+
+// hangUpWhenIdle frees the place of a guest who only keeps the line open. A server never stops writing to one who has a seat.
+func (c *hostCall) hangUpWhenIdle() {
+	for sleep(c.ctx, cmp.Or(c.host.config.IdleTime, usualIdleTime)) {
+		l := c.leg.Load()
+		if l == nil || !l.used.Swap(false) {
+			c.contact.Send(signalling.Message{Type: signalling.HangUp, Call: c.number})
+			c.end()
+		}
+	}
 }
 
 // offerRelay tells the guest where to write, should there be no direct path.
@@ -101,6 +156,7 @@ func (c *hostCall) carry() (*leg, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.leg.Store(l)
 	standIns := map[netip.AddrPort]netip.AddrPort{}
 	go l.read(func(from netip.AddrPort, packet []byte) {
 		addr, known := standIns[from]
@@ -117,8 +173,10 @@ func (c *hostCall) carry() (*leg, error) {
 
 // followSearches takes part in each search that the guest starts, as long as those are few.
 func (c *hostCall) followSearches() {
-	// A guest from the host's own public address may be on its network. Nobody else on the internet learns its private addresses.
-	nearby := !hosts.IsPublic(c.guest) || hosts.Of(c.guest) == hosts.Of(c.host.Status().Seen)
+	if c.disclosure == signalling.NoAddresses {
+		return
+	}
+	nearby := c.disclosure == signalling.AllAddresses
 	starts := rate.NewLimiter(rate.Every(searchTime), 2)
 	var current *search
 	for {
@@ -145,6 +203,8 @@ func (c *hostCall) followSearches() {
 }
 
 func (c *hostCall) Addr() netip.Addr { return c.guest }
+
+func (c *hostCall) Disclosure() signalling.Disclosure { return c.disclosure }
 
 func (c *hostCall) Receive(ctx context.Context, data any) error {
 	select {
@@ -189,6 +249,9 @@ func (c *hostCall) Relayed(ctx context.Context) (netip.AddrPort, error) {
 }
 
 func (c *hostCall) Punch(addrs []netip.AddrPort) {
+	if c.disclosure == signalling.NoAddresses {
+		return
+	}
 	c.punching.Lock()
 	defer c.punching.Unlock()
 	if c.punches == nil {

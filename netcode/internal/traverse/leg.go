@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net"
 	"net/netip"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -19,13 +20,8 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/socket"
 )
 
-const (
-	// udpHeadStart is how long TURN over UDP is tried alone. TCP takes two round trips more, so UDP wins wherever it passes.
-	udpHeadStart = 400 * time.Millisecond
-	// A write over TCP waits while the path is blocked. So many packets queue behind it, and none is sent once it is stale.
-	legQueue   = 64
-	staleAfter = 250 * time.Millisecond
-)
+// udpHeadStart is how long TURN over UDP is tried alone. TCP takes two round trips more, so UDP wins wherever it passes.
+const udpHeadStart = 400 * time.Millisecond
 
 var errNoLeg = errors.New("the relay will not carry packets")
 
@@ -34,6 +30,7 @@ type leg struct {
 	conn net.PacketConn
 	tcp  bool
 	out  chan outgoing
+	used atomic.Bool // set by each send
 }
 
 type outgoing struct {
@@ -47,6 +44,7 @@ func (l *leg) addr() netip.AddrPort { return packets.AddrPort(l.conn.LocalAddr()
 
 // send never waits, and does not keep the slice.
 func (l *leg) send(to netip.AddrPort, packet []byte) {
+	l.used.Store(true)
 	offer(l.out, outgoing{to, bytes.Clone(packet), time.Now()})
 }
 
@@ -57,7 +55,7 @@ func (l *leg) write(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case next := <-l.out:
-			if time.Since(next.at) < staleAfter {
+			if time.Since(next.at) < packets.StaleAfter {
 				_, _ = l.conn.WriteTo(next.data, net.UDPAddrFromAddrPort(next.to)) // a failure is one lost packet
 			}
 		}
@@ -193,5 +191,5 @@ func allocate(ctx context.Context, client *turn.Client, tcp bool) (*leg, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &leg{conn: conn, tcp: tcp, out: make(chan outgoing, legQueue)}, nil
+	return &leg{conn: conn, tcp: tcp, out: make(chan outgoing, packets.QueueLength)}, nil
 }

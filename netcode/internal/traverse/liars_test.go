@@ -12,6 +12,7 @@ import (
 
 	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/internal/signalling"
+	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/relaytest"
 	"github.com/hindsight/hindsight/netcode/invite"
@@ -110,4 +111,32 @@ func TestRelaysWordsStayOneLineOfText(t *testing.T) {
 	})})
 	h.awaitError("go[2J away!")
 	expect.Below(t, "the length of the error", len(h.Status().Err.Error()), 300)
+}
+
+func TestIdleCallIsEndedAndARelayedMatchIsNot(t *testing.T) {
+	testlength.SkipUnlessLong(t)
+	t.Parallel()
+	r := relaytest.Listen(t, "", relay.Config{})
+	in := startHost(t, setup{relay: r.Addr().String(), shut: true, idleTime: 3 * time.Second}).invite()
+	c := dial(t, in)
+	playsOn(t, c, core.Relayed)
+	for range 2 {
+		idler, _ := relaytest.Call(t, r.Addr(), in.HostID, nil)
+		expect.Equal(t, "what an idle guest is told", idler.Await(signalling.Refused).Code, signalling.HungUp)
+	}
+	playsOn(t, c, core.Relayed)
+	expect.Equal(t, "the calls that were ended", r.Stats().Refusals["hung_up"], 2)
+}
+
+func TestBannedAddressGetsTwoCallsAndNoDirectPath(t *testing.T) {
+	t.Parallel()
+	r := relaytest.Listen(t, "", relay.Config{})
+	h := startHost(t, setup{relay: r.Addr().String(), banned: func(netip.Addr) bool { return true }})
+	in := h.invite()
+	playsOn(t, dial(t, in), core.Relayed) // this server has no ban of its own to tell of
+	expect.Equal(t, "whether the host has sent a probe", h.HasProbed(r.Addr().Addr()), false)
+	second, _ := relaytest.Call(t, r.Addr(), in.HostID, nil)
+	second.Await(signalling.Signal)
+	third, _ := relaytest.Call(t, r.Addr(), in.HostID, nil)
+	expect.Equal(t, "what a third call is told", third.Next().Code, signalling.HungUp)
 }

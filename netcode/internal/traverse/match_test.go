@@ -17,6 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pion/stun/v4"
+
 	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/internal/packets"
 	"github.com/hindsight/hindsight/internal/testlength"
@@ -39,7 +41,31 @@ func TestMain(m *testing.M) {
 // firewall is a game's port that takes nothing while it is shut.
 type firewall struct {
 	*net.UDPConn
-	shut atomic.Bool
+	shut     atomic.Bool
+	diverted atomic.Pointer[func(packet []byte, from netip.AddrPort)]
+}
+
+// divert has another server answer at the port, as if the address had been given to somebody else. It serves one guest.
+func (f *firewall) divert(t *testing.T, to netip.AddrPort) {
+	inner := relaytest.Socket(t)
+	var guest atomic.Value
+	pass := func(packet []byte, from netip.AddrPort) {
+		if !stun.IsMessage(packet) {
+			guest.Store(from)
+			_, _ = inner.WriteToUDPAddrPort(packet, to)
+		}
+	}
+	f.diverted.Store(&pass)
+	f.shut.Store(true)
+	go func() {
+		for buf := make([]byte, 2048); ; {
+			n, err := inner.Read(buf)
+			if err != nil {
+				return
+			}
+			_, _ = f.WriteToUDPAddrPort(buf[:n], guest.Load().(netip.AddrPort))
+		}
+	}()
 }
 
 func (f *firewall) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
@@ -47,6 +73,9 @@ func (f *firewall) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
 		n, from, err := f.UDPConn.ReadFromUDPAddrPort(b)
 		if err != nil || !f.shut.Load() {
 			return n, from, err
+		}
+		if pass := f.diverted.Load(); pass != nil {
+			(*pass)(b[:n], from)
 		}
 	}
 }
@@ -66,6 +95,8 @@ type setup struct {
 	password string        // the default is the right one
 	server   server.Config // the default is the least game, with a new key
 	shut     bool
+	banned   func(netip.Addr) bool
+	idleTime time.Duration
 }
 
 func startHost(t *testing.T, s setup) *host {
@@ -78,7 +109,9 @@ func startHost(t *testing.T, s setup) *host {
 	relaytest.Must(t, err)
 	h := &host{t: t, firewall: &firewall{UDPConn: relaytest.Socket(t)}, config: s.server}
 	h.firewall.shut.Store(s.shut)
-	h.Host = traverse.NewHost(h.firewall, traverse.HostConfig{Relay: address, Password: cmp.Or(s.password, relaytest.Password), Key: s.server.Key})
+	h.Host = traverse.NewHost(h.firewall, traverse.HostConfig{
+		Relay: address, Password: cmp.Or(s.password, relaytest.Password), Key: s.server.Key, Banned: s.banned, IdleTime: s.idleTime,
+	})
 	s.server.Bar = func(who server.Applicant) string {
 		h.guest.Store(who.Addr)
 		return ""
@@ -277,6 +310,50 @@ func TestStrangerAtAnInvitesAddressIsPassedOver(t *testing.T) {
 
 	in.Relay, in.HostID = "", ""
 	expectFailure(t, dial(t, in), core.ErrWrongKey, "not the one that you meant")
+	in.Direct = append(in.Direct, stranger.Addr())
+	expectFailure(t, dial(t, in), core.ErrWrongKey, "not the one that you meant")
+}
+
+func TestSeatSurvivesAStrangerAtTheAddressThatWasFound(t *testing.T) {
+	t.Parallel()
+	r := relaytest.Listen(t, "", relay.Config{})
+	h := startHost(t, setup{relay: r.Addr().String()})
+	c := dial(t, h.invite())
+	playsOn(t, c, core.Direct)
+	stranger, err := server.Listen("127.0.0.1:0", walktest.Server())
+	relaytest.Must(t, err)
+	defer stranger.Close()
+	h.firewall.divert(t, stranger.Addr())
+	playsOn(t, c, core.Relayed)
+}
+
+func TestAddressThatAnswersAndNeverFinishesIsPassedOver(t *testing.T) {
+	testlength.SkipUnlessLong(t) // the first attempt takes seconds to run out
+	t.Parallel()
+	stranger, err := server.Listen("127.0.0.1:0", walktest.Server())
+	relaytest.Must(t, err)
+	defer stranger.Close()
+	staller := relaytest.Socket(t)
+	go func() { // it passes on only the stranger's first kind of answer
+		var guest netip.AddrPort
+		cookieSize := 0
+		for buf := make([]byte, 2048); ; {
+			n, from, err := staller.ReadFromUDPAddrPort(buf)
+			switch {
+			case err != nil:
+				return
+			case from != stranger.Addr():
+				guest = from
+				_, _ = staller.WriteToUDPAddrPort(buf[:n], stranger.Addr())
+			case cookieSize == 0 || n == cookieSize:
+				cookieSize = n
+				_, _ = staller.WriteToUDPAddrPort(buf[:n], guest)
+			}
+		}
+	}()
+	in := startHost(t, setup{relay: relaytest.Listen(t, "", relay.Config{}).Addr().String(), shut: true}).invite()
+	in.Direct = []netip.AddrPort{packets.AddrPort(staller.LocalAddr())}
+	playsOn(t, dial(t, in), core.Relayed)
 }
 
 func TestRelayCannotAnswerForTheHost(t *testing.T) {

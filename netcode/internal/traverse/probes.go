@@ -31,6 +31,8 @@ const (
 	maxTargets    = 20
 	// All the probers of a socket together send a computer that has not answered so many in a burst, and then one a second.
 	strangerBurst = 48
+	// maxProbed is how many computers are remembered to have been probed.
+	maxProbed = 4096
 )
 
 var errNoUDP = errors.New("the relay does not answer over UDP")
@@ -44,12 +46,20 @@ type stunRouter struct {
 	mu      sync.Mutex
 	byUser  map[string]*prober
 	waiting map[transactionID]*prober
+	probed  map[netip.Prefix]bool
 }
 
 func (r *stunRouter) init() {
 	r.strangers = packets.NewRates(256, 1, strangerBurst)
 	r.byUser = map[string]*prober{}
 	r.waiting = map[transactionID]*prober{}
+	r.probed = map[netip.Prefix]bool{}
+}
+
+func (r *stunRouter) hasProbed(addr netip.Addr) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.probed[hosts.Of(addr)] || len(r.probed) == maxProbed
 }
 
 // take reports whether a packet was for a prober. Other STUN is for whoever else shares the port.
@@ -165,6 +175,9 @@ func (p *prober) charge(to netip.AddrPort, m *stun.Message) bool {
 		return false
 	}
 	t.sent++
+	if len(r.probed) < maxProbed {
+		r.probed[hosts.Of(to.Addr())] = true
+	}
 	if m.Type.Class == stun.ClassRequest {
 		r.waiting[m.TransactionID] = p
 		p.asked = append(p.asked, m.TransactionID)

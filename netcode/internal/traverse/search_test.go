@@ -167,3 +167,21 @@ func TestProbesToAComputerThatNeverAnswersAreBoundedAcrossCalls(t *testing.T) {
 	expect.Equal(t, "the probes of one call", first.Packets.Load(), maxUnanswered)
 	expect.Below(t, "the probes of all", float64(first.Packets.Load()+rest.Packets.Load()), strangerBurst+time.Since(start).Seconds())
 }
+
+func TestPrivateAddressIsANeighboursOnlyIfTheRelayIsNearToo(t *testing.T) {
+	for _, c := range []struct {
+		guest, host, relay string
+		want               bool
+	}{
+		{"203.0.113.7", "203.0.113.7", "198.51.100.1", true},
+		{"203.0.113.8", "203.0.113.7", "198.51.100.1", false},
+		{"192.168.1.8", "192.168.1.7", "192.168.1.2", true},
+		{"127.0.0.1", "127.0.0.1", "198.51.100.1", false},
+		{"172.17.0.1", "172.17.0.1", "198.51.100.1", false},
+	} {
+		got := isNeighbour(netip.MustParseAddr(c.guest), netip.MustParseAddr(c.host), netip.MustParseAddr(c.relay))
+		if got != c.want {
+			t.Errorf("%+v gives %v", c, got)
+		}
+	}
+}

@@ -17,6 +17,7 @@ import (
 	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/host/internal/monitor"
+	"github.com/hindsight/hindsight/netcode/hosts"
 )
 
 func must[T any](v T, err error) T {
@@ -182,6 +183,10 @@ func TestTheInternetIsNeverSentToAPrivateAddress(t *testing.T) {
 	}
 	if !strings.Contains(log.String(), "public game addresses") {
 		t.Errorf("the log is %q, want the remedy in it", &log)
+	}
+	relayed := netcode.Applicant{Addr: netip.AddrPortFrom(neighbour.Addr.Addr(), hosts.FirstRelayedPort)}
+	if got, _ := f.Route(relayed); got.IsValid() {
+		t.Errorf("a neighbour of the relay is sent to %v, want a refusal", got)
 	}
 	if got, err := f.Route(neighbour); got != private {
 		t.Errorf("a neighbour is sent to %v (%v), want %v", got, err, private)

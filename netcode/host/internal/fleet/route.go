@@ -163,7 +163,7 @@ func (f *Fleet) Route(who server.Applicant) (netip.AddrPort, error) {
 	var best offer
 	var chosen *member
 	up, hidden := false, false
-	fromInternet := !f.computer.IsLocal(who.Addr.Addr())
+	fromInternet := hosts.Introduced(who.Addr) || !f.computer.IsLocal(who.Addr.Addr())
 	for _, m := range f.members {
 		if m.status != nil && fromInternet && !hosts.IsPublic(m.addr.Addr()) {
 			hidden = true // the internet could not reach that address, and is not to learn it
