@@ -52,7 +52,9 @@ func (r *Router) startDaemon() {
 	if r.setup.OldUPnP {
 		args = append(args, "-1")
 	}
-	r.daemon = r.Start(program, args...)
+	// Without a system log, miniupnpd copies each line to the console. A serial one is so slow that its answers would come too late.
+	const withoutConsole = `mount --bind /dev/null /dev/console 2>/dev/null; exec "$0" "$@"`
+	r.daemon = r.Start("unshare", append([]string{"--mount", "--propagation", "private", "sh", "-c", withoutConsole, program}, args...)...)
 	if r.setup.NATPMP {
 		r.daemon.Await("Listening for NAT-PMP")
 	} else {
