@@ -110,6 +110,7 @@ func (a *arena) nearest(at physics.Vec, within float64, wants func(*PlayerState)
 
 // removeFromFloor takes away a player's body and their projectiles.
 func (a *arena) removeFromFloor(p *player) {
+	a.play.losesBody(a, p, nil)
 	p.blind = true
 	a.state.Entities = slices.DeleteFunc(a.state.Entities, func(e schema.Entity) bool {
 		return e.Owner == p.seat && (e.Kind == PlayerKind.Index() || weaponOfKind[e.Kind] != nil)

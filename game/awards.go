@@ -28,6 +28,7 @@ type award struct {
 	title, detail string // the second has a %d
 	least         int32
 	of            func(done feats, score *scoreState) int32
+	mode          *modeTraits // in which alone it is given, or nil
 }
 
 var rampage = award{number: 3, title: "Rampage", detail: "%d kills in one life", least: 3, of: bestStreak.count}
@@ -63,8 +64,17 @@ func (a Award) Detail() string {
 	return fmt.Sprintf(awards[a.number].detail, a.value)
 }
 
+// giveAwards gives the mode's own first.
 func giveAwards(a *arena) {
+	giveAwardsOf(a, a.mode.traits())
+	giveAwardsOf(a, nil)
+}
+
+func giveAwardsOf(a *arena, mode *modeTraits) {
 	for number := 1; number < len(awards); number++ {
+		if awards[number].mode != mode {
+			continue
+		}
 		value := func(p *player) int32 { return awards[number].of(p.feats, a.score(p.seat)) }
 		best := awards[number].least
 		for _, p := range a.players {

@@ -78,6 +78,7 @@ func (c *combat) scorch(v *netcode.Verdict, damage int, with *Weapon) bool {
 // kill ends a living player's life.
 func (c *combat) kill(victim, killer schema.Seat, with *Weapon) {
 	at := c.body(victim).At()
+	c.play.losesBody(c.arena, c.player(victim), c.player(killer))
 	c.state.Remove(PlayerKind.ID(victim))
 	c.player(victim).spawnAt = c.now() + respawnTicks
 	c.player(victim).feats[streak] = 0

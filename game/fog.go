@@ -28,6 +28,7 @@ type fog struct {
 	viewers   [schema.MaxSeat + 1]*viewer
 	teamSight [Blue + 1]sightings
 	teamOf    [schema.MaxSeat + 1]Team // as of the last look; NoTeam in a mode without
+	exposed   [schema.MaxSeat + 1]bool // by the mode, as of the last look
 }
 
 // sightings says until which tick each seat is shown.
@@ -57,7 +58,7 @@ func (f *fog) forget(p *player) { f.viewers[p.seat].shownUntil = sightings{} }
 // sees reports whether a seat is sent an entity. A team shares what any of it sees.
 func (f *fog) sees(seat schema.Seat, e *schema.Entity) bool {
 	body := PlayerKind.Of(e)
-	if body == nil || !f.on || body.Revealed > 0 {
+	if body == nil || !f.on || body.Revealed > 0 || f.exposed[e.Owner] {
 		return true
 	}
 	if team := f.teamOf[seat]; team != NoTeam {
@@ -99,6 +100,7 @@ func (f *fog) look() {
 	lookouts := make([]lookout, 0, MaxPlayers)
 	for _, p := range f.players {
 		f.teamOf[p.seat] = f.score(p.seat).Team
+		f.exposed[p.seat] = f.play.exposes(f.arena, p)
 		lookouts = append(lookouts, f.lookoutOf(p, gates))
 	}
 	clear(f.teamSight[:])

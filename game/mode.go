@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game/level"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -22,6 +23,8 @@ type modeTraits struct {
 	harm   bool // shots wound, so there are pickups, coins, walls to hide behind, and an end to ammunition
 	awards []award
 	start  func() modeRules // returns the rules of one round
+	// move, if the mode has one, is its part of the shared step. It runs once the bodies have moved.
+	move func(w *World, step *netcode.Step)
 }
 
 // modeRules is all that sets one way to play apart. Embed plainMode, and write whichever methods differ from that.
@@ -39,6 +42,10 @@ type modeRules interface {
 	tick(a *arena, timeIsUp bool) (over bool)
 	// killed follows each kill that counts.
 	killed(a *arena, killer *player)
+	// losesBody comes just before a player's body is taken off the floor, or put elsewhere. killer is nil unless it was killed.
+	losesBody(a *arena, p, killer *player)
+	// exposes reports whether everyone is shown a player, whatever hides them.
+	exposes(a *arena, p *player) bool
 }
 
 // plainMode has the defaults of modeRules: any map, the safest spawn, and a round that lasts its time.
@@ -58,11 +65,18 @@ func (plainMode) tick(_ *arena, timeIsUp bool) (over bool) { return timeIsUp }
 
 func (plainMode) killed(*arena, *player) {}
 
+func (plainMode) losesBody(_ *arena, _, _ *player) {}
+
+func (plainMode) exposes(*arena, *player) bool { return false }
+
 func (t *modeTraits) enlist() []award {
 	if int(t.mode) != len(modes) {
 		panic(fmt.Sprintf("game: mode %q has the number %d, and by its place in the table it needs %d", t.name, t.mode, len(modes)))
 	}
 	modes = append(modes, t)
+	for i := range t.awards {
+		t.awards[i].mode = t
+	}
 	return t.awards
 }
 
@@ -103,13 +117,20 @@ func (m Mode) Fits(l *level.Level) error { return m.traits().start().fits(l) }
 func ParseMode(text string) (Mode, error) {
 	letters := strings.NewReplacer(" ", "", "-", "").Replace
 	given := letters(strings.TrimSpace(text))
-	var names []string
 	for _, t := range modes {
 		if strings.EqualFold(given, letters(t.name)) || strings.EqualFold(given, letters(t.title)) {
 			return t.mode, nil
 		}
+	}
+	return FreeForAll, fmt.Errorf("the mode must be %s, not %q", ModeNames(), text)
+}
+
+// ModeNames lists them all for a message, as in "ffa, teams, football or ctf".
+func ModeNames() string {
+	var names []string
+	for _, t := range modes {
 		names = append(names, t.name)
 	}
 	last := len(names) - 1
-	return FreeForAll, fmt.Errorf("the mode must be %s or %s, not %q", strings.Join(names[:last], ", "), names[last], text)
+	return strings.Join(names[:last], ", ") + " or " + names[last]
 }

@@ -23,6 +23,7 @@ type Scene struct {
 	Caches      []Cache
 	Projectiles []Projectile // of every weapon
 	Football    *Ball        // nil in other modes
+	Flags       []Flag       // empty in other modes
 	// Pieces are the items of any other kind that a mode has declared. They point into the picture.
 	Pieces []*netcode.Item
 
@@ -172,7 +173,7 @@ func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
 	*s = Scene{
 		World: w, Seat: seat, Eye: s.Eye, covers: s.covers,
 		Scores: s.Scores[:0], Players: s.Players[:0], Props: s.Props[:0], Caches: s.Caches[:0],
-		Projectiles: s.Projectiles[:0], Pieces: s.Pieces[:0],
+		Projectiles: s.Projectiles[:0], Pieces: s.Pieces[:0], Flags: s.Flags[:0],
 	}
 	for i := range items {
 		s.add(&items[i])
@@ -257,6 +258,8 @@ func (s *Scene) add(it *netcode.Item) {
 	case footballKind.Index():
 		s.ball = footballOf(it)
 		s.Football = &s.ball
+	case flagKind.Index():
+		s.addFlag(it)
 	default:
 		s.addFromTable(it)
 	}

@@ -43,6 +43,7 @@ func spawn(a *arena, p *player) *PlayerState {
 	tell(a.room, spawnEvent, netcode.Event{Seat: p.seat, Subject: id}, place{at})
 	p.life++
 	if alive := a.state.Find(id); alive != nil {
+		a.play.losesBody(a, p, nil)
 		alive.Life = p.life
 		PlayerKind.Of(alive).sliding = slidingAt(at)
 		return PlayerKind.Of(alive)

@@ -15,6 +15,7 @@ func (r *Rules) Place(seat schema.Seat, at physics.Vec) {
 	if p == nil {
 		return
 	}
+	r.play.losesBody(r.arena, p, nil)
 	p.life++
 	body := PlayerState{sliding: slidingAt(at), Health: MaxHealth, Ammo: MaxAmmo}
 	r.state.Put(PlayerKind.Make(PlayerKind.ID(seat), seat, p.life, body))

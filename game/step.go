@@ -31,6 +31,7 @@ func accelerations() (all []physics.Vec) {
 func (w *World) Move(step *netcode.Step) {
 	w.touches = w.touches[:0]
 	clear(w.kicks)
+	clear(w.flagTouches[:])
 	round := roundKind.Get(step.State, idRound)
 	if round == nil {
 		round = &roundState{}
@@ -49,6 +50,9 @@ func (w *World) Move(step *netcode.Step) {
 	}
 	w.guardKickOff(step)
 	w.noteTouches(step.State, w.bodies.Step(step, force))
+	if move := w.mode.traits().move; move != nil {
+		move(w, step)
+	}
 }
 
 // stand is the step during a countdown, when a player can only turn.

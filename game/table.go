@@ -9,5 +9,6 @@ func init() {
 		Rail,
 		Grenade,
 		kicks{},
+		captureTheFlagMode,
 	)
 }

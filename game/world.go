@@ -15,9 +15,10 @@ type World struct {
 	bodies *rigid.World
 
 	// Of the last Move.
-	mode    Mode
-	touches []schema.Seat                 // who played the football
-	kicks   map[schema.Seat]netcode.Trace // as it judged them
+	mode        Mode
+	touches     []schema.Seat                 // who played the football
+	kicks       map[schema.Seat]netcode.Trace // as it judged them
+	flagTouches [2]flagTouch                  // of Orange's flag, and of Blue's
 
 	items []netcode.Item // scratch
 }

@@ -33,12 +33,12 @@ func (a *arenaFlags) add(f *flag.FlagSet) {
 		}
 		return nil
 	})
-	const modeUsage = "the `modes` to play in turn, with commas between: ffa, teams, football (default ffa)"
+	modeUsage := "the `modes` to play in turn, with commas between: " + game.ModeNames() + " (default ffa)"
 	f.Func("mode", modeUsage, func(text string) error {
 		a.modes = text
 		for name := range strings.SplitSeq(text, ",") {
 			if _, err := game.ParseMode(name); err != nil {
-				return errors.New("want ffa, teams or football")
+				return errors.New("want " + game.ModeNames())
 			}
 		}
 		return nil
@@ -46,7 +46,7 @@ func (a *arenaFlags) add(f *flag.FlagSet) {
 	f.StringVar(&a.maps, "map", assets.DefaultMap,
 		"the `maps` to play in turn, with commas between: built-in names, or Tiled's .tmx and .tmj files;\n"+
 			"with -mode alone, the built-in maps that suit it")
-	f.DurationVar(&a.match.Round, "round", a.match.Round, "the length of a round; unless it is given, football lasts 2m")
+	f.DurationVar(&a.match.Round, "round", a.match.Round, "the length of a round; unless it is given, football lasts 2m and ctf 5m")
 	f.BoolVar(&a.match.Fog, "fog", a.match.Fog, "walls hide players; -fog=false shows everyone")
 	f.BoolVar(&a.match.Killcams, "killcams", a.match.Killcams, "show victims their last moments from the killer's side")
 	f.Lookup("spectator-delay").Usage += "; unless it is given, they watch live until their room plays a round with fog"

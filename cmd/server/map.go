@@ -76,6 +76,9 @@ func objectsOf(l *level.Level) (objects []mapObject) {
 	for _, g := range l.Goals {
 		add("goal", g.Mouth().Add(g.Back.Scale(0.5)), g.Team)
 	}
+	for _, f := range l.Flags {
+		add("flag", f.At, f.Team)
+	}
 	return objects
 }
 
@@ -86,7 +89,7 @@ func summary(l *level.Level) string {
 	for _, o := range objectsOf(l) {
 		counts[o.Class]++
 	}
-	for _, class := range []string{"spawn", "crate", "ball", "health", "ammo", "gate", "switch", "goal"} {
+	for _, class := range []string{"spawn", "crate", "ball", "health", "ammo", "gate", "switch", "goal", "flag"} {
 		if counts[class] > 0 {
 			text += fmt.Sprintf(", %s: %d", class, counts[class])
 		}

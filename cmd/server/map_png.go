@@ -127,6 +127,13 @@ func savePlan(path string, l *level.Level) error {
 			p.disc(teams[team], at, 0.4)
 		}
 	}
+	for _, f := range l.Flags {
+		top := f.At.Add(physics.Vec{Y: -1.8})
+		p.disc(teams[f.Team], f.At, game.FlagReach)
+		p.disc(white, f.At, game.FlagReach-0.15)
+		p.fill(teams[f.Team], top, top.Add(physics.Vec{X: 1.4, Y: 0.5}), top.Add(physics.Vec{Y: 1}))
+		p.box(wall, physics.Pose{At: f.At.Lerp(top, 0.5)}, 0.14, f.At.Dist(top))
+	}
 	var file bytes.Buffer
 	if err := png.Encode(&file, p.RGBA); err != nil {
 		return err

@@ -21,6 +21,7 @@ const (
 	keyTicks    = 7    // the shortest that it holds a direction
 	choiceTicks = 50   // between thoughts of another weapon than the main one
 	askTicks    = 45   // between requests
+	farToDash   = 12   // cells of its way that must be left for a bot in a hurry to dash
 )
 
 // Bot is one computer player.
@@ -38,6 +39,10 @@ type Bot struct {
 	move     physics.Vec
 	moveAt   int
 	jam      jam
+
+	flags    [2]flagPlace // as last seen
+	lane     float64      // by which it attacks: from -0.5 to 0.5, across the map
+	hurrying bool         // it dashes whenever it can
 
 	foe      schema.Seat
 	aim      float64
@@ -73,6 +78,9 @@ func (b *Bot) Think(s *game.Scene) game.Input {
 		return b.playFootball(s, me)
 	}
 	foe := b.pickFoe(s)
+	if b.flagsMoved(s) {
+		b.planAt = min(b.planAt, b.now+b.Skill.reflexes().reaction/4)
+	}
 	if b.now >= b.planAt {
 		b.plan(s, me, foe)
 	}
@@ -92,7 +100,7 @@ func (b *Bot) wantsDash(s *game.Scene, me *game.Player, way physics.Vec) bool {
 		return false
 	}
 	hurt := me.Health < b.health
-	urge := hurt && b.rand.IntN(2) == 0 || b.rand.IntN(300) == 0
+	urge := b.hurrying && len(b.way) > farToDash || hurt && b.rand.IntN(2) == 0 || b.rand.IntN(300) == 0
 	return urge && b.grid.clear(me.At, me.At.Add(way.Scale(4)), s.Gates)
 }
 

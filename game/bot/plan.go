@@ -24,13 +24,12 @@ const (
 // plan chooses where to go next: the first of its wishes that there is a way to.
 func (b *Bot) plan(s *game.Scene, me, foe *game.Player) {
 	b.planAt = b.now + 25 + b.rand.IntN(25)
-	goTo := func(limit int, goal func(physics.Vec) bool) (found bool) {
-		b.way, found = b.grid.find(b.way[:0], me.At, s.Gates, limit, goal)
-		return found
+	b.hurrying = false
+	if b.planForFlags(s, me, foe) {
+		return
 	}
-	fetch := func(limit int, places []physics.Vec) bool {
-		return len(places) > 0 && goTo(limit, func(p physics.Vec) bool { return near(p, places) })
-	}
+	goTo := func(limit int, goal func(physics.Vec) bool) bool { return b.goTo(s, me, limit, goal) }
+	fetch := func(limit int, places []physics.Vec) bool { return b.fetch(s, me, limit, places) }
 	hidden := func(p physics.Vec) bool { return !s.World.InSight(foe.At, p, level.PlayerRadius+0.3, s.Gates) }
 	atHome := func(p physics.Vec) bool { return inOwnHalf(s, me.Team, p) }
 	guarding := roleOf(s) != forward
@@ -54,6 +53,17 @@ func (b *Bot) plan(s *game.Scene, me, foe *game.Player) {
 			b.roamEnds, b.planAt = 0, b.now+5
 		}
 	}
+}
+
+// goTo takes the way to the nearest place that satisfies a goal, and reports whether a search of so many cells has found one.
+func (b *Bot) goTo(s *game.Scene, me *game.Player, limit int, goal func(physics.Vec) bool) (found bool) {
+	b.way, found = b.grid.find(b.way[:0], me.At, s.Gates, limit, goal)
+	return found
+}
+
+// fetch is goTo for the nearest of some places.
+func (b *Bot) fetch(s *game.Scene, me *game.Player, limit int, places []physics.Vec) bool {
+	return len(places) > 0 && b.goTo(s, me, limit, func(p physics.Vec) bool { return near(p, places) })
 }
 
 // wantsCover reports whether the bot would rather hide than fight: always without ammunition, and at times while it reloads.

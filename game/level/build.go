@@ -184,7 +184,9 @@ func (b *builder) requireSpawn() {
 func (b *builder) gateName(i int) string { return b.gates[i].String() }
 
 // Themes returns the names of the looks that a map may ask for.
-func Themes() []string { return []string{"foundry", "sluice", "temple", "stadium", "rink"} }
+func Themes() []string {
+	return []string{"foundry", "sluice", "temple", "stadium", "rink", "citadel", "canyon"}
+}
 
 // frameOf returns the pose and the size of a rectangle, and reports whether it is one.
 func frameOf(f *tiled.Figure) (pose physics.Pose, size physics.Vec, ok bool) {
@@ -204,6 +206,9 @@ func (b *builder) add(t thing) error {
 		return b.addGate(t)
 	case "goal":
 		b.addGoal(t)
+		return nil
+	case "flag":
+		b.addFlag(t)
 		return nil
 	case "spawn":
 		team, err := teamOf(&t.Object, t.layer)

@@ -15,8 +15,10 @@ import (
 // This file is the form in which a server sends a map, and a recording holds it. docs/maps.md has the layout.
 
 const (
-	compactMagic  = "\x00HMAP"
-	compactFormat = 1
+	compactMagic = "\x00HMAP"
+	// A map is written in the first format that holds all of it.
+	plainFormat = 1
+	flagsFormat = 2
 
 	// A pixel is a whole number of units at 10, 16, 20, 32, 40 or 50 to the tile.
 	unitsPerMetre  = 4000
@@ -49,7 +51,7 @@ func (p *packer) point(v, from physics.Vec) {
 	p.number(int(math.Round(v.Y*unitsPerMetre) - math.Round(from.Y*unitsPerMetre)))
 }
 
-func pack[T Wall | Gate | Prop | Pickup | Switch | Goal | physics.Vec](p *packer, list []T, one func(T)) {
+func pack[T Wall | Gate | Prop | Pickup | Switch | Goal | Flag | physics.Vec](p *packer, list []T, one func(T)) {
 	p.number(len(list))
 	for _, item := range list {
 		one(item)
@@ -60,7 +62,11 @@ func pack[T Wall | Gate | Prop | Pickup | Switch | Goal | physics.Vec](p *packer
 func (l *Level) Compact() []byte {
 	var origin, last physics.Vec
 	p := packer(compactMagic)
-	p.number(compactFormat)
+	format := plainFormat
+	if len(l.Flags) > 0 {
+		format = flagsFormat
+	}
+	p.number(format)
 	p.text(l.Name)
 	p.text(l.Theme)
 	p.point(l.Size, origin)
@@ -86,6 +92,9 @@ func (l *Level) Compact() []byte {
 		p.point(g.Posts[1], origin)
 		p.point(g.Back, origin)
 	})
+	if format >= flagsFormat {
+		pack(&p, l.Flags, func(f Flag) { p.point(f.At, origin); p.number(f.Team) })
+	}
 	return p
 }
 
@@ -145,7 +154,7 @@ func expand(data []byte) (*Level, error) {
 	}
 	u := &unpacker{rest: data[len(compactMagic):]}
 	format := u.number(1, math.MaxInt32)
-	if format > compactFormat {
+	if format > flagsFormat {
 		return nil, fmt.Errorf("the map is in format %d, from a later version of the game", format)
 	}
 	var origin physics.Vec
@@ -165,6 +174,9 @@ func expand(data []byte) (*Level, error) {
 	u.list("goal", maxGoals, func() error {
 		return l.placeGoal(Goal{u.number(0, 1), [2]physics.Vec{u.point(origin), u.point(origin)}, u.point(origin)})
 	})
+	if format >= flagsFormat {
+		u.list("flag", maxFlags, func() error { return l.placeFlag(Flag{u.point(origin), u.number(0, 1)}, gateName) })
+	}
 	if u.err == nil && (len(l.Spawns) == 0 || len(u.rest) > 0) {
 		u.err = errDamaged
 	}

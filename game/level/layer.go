@@ -17,6 +17,9 @@ func (b *builder) readLayer(m *tiled.Map, l *tiled.Layer) {
 		if class == "" && (solid || b.collides(t.Properties) || len(t.Collisions) > 0) && t.Shape != tiled.Point {
 			class = "wall"
 		}
+		if class == "flag" && t.Shape != tiled.Point && (solid || b.isSolid(t)) { // a banner or a pole, which is in the way
+			class = "wall"
+		}
 		if class == "wall" && classNamed(t.Class) == "" && b.saysOfSolid(t.Properties, falseWords) {
 			class = ""
 		}
@@ -70,12 +73,20 @@ func (b *builder) readLayer(m *tiled.Map, l *tiled.Layer) {
 			b.warn(t, fmt.Sprintf("if it is a %s, give it that class", hintIn(o.Name)))
 		case o.Class == "" && named != "" && class == "wall" && o.Shape == tiled.Point: // which no wall can be
 			class = named
+		case o.Class == "" && named != "" && class == "flag": // a layer of flags may be one of markers
+			class = named
 		case o.Class == "" && named != "" && named != class:
 			b.warn(t, fmt.Sprintf("it counts as a %s, by its layer; if it is a %s, give it that class", class, named))
 		}
 		take(t, class)
 	}
 	b.sumUp(l, used, unused)
+}
+
+// isSolid reports whether a thing says that it is, or lies on a layer of walls or in a group of them.
+func (b *builder) isSolid(t thing) bool {
+	amongWalls := classOfLayer(t.layer) == "wall" || classOfLayer(t.layer.Group) == "wall"
+	return amongWalls || len(t.Collisions) > 0 || b.collides(t.Properties)
 }
 
 // goesByPlace reports whether an object of an unknown class is read like one that has none, on a layer of a class.

@@ -49,6 +49,7 @@ type Level struct {
 	Theme      string           // the name of a look; empty for the usual one
 	TeamSpawns [2][]physics.Vec // those of Spawns that are for the orange team, and for the blue
 	Goals      []Goal
+	Flags      []Flag
 }
 
 // Goal is a rectangle into which the football is played.

@@ -138,5 +138,8 @@ func (l *Level) unreachable(r ruler) (warnings []string) {
 	for _, goal := range l.Goals {
 		check("goal", goal.Mouth(), reach)
 	}
+	for _, flag := range l.Flags {
+		check("flag", flag.At, reach)
+	}
 	return warnings
 }

@@ -164,7 +164,7 @@ func TestOrdersChangeTheMatchAndABanOutlastsTheServer(t *testing.T) {
 			t.Fatal(err)
 		}
 		for order, cause := range map[string]string{
-			"kick Cy": "nobody here", "bots 17": "0 to 16", "mode golf": "ffa, teams or football", "map nowhere": "no map file", "dance": "no order",
+			"kick Cy": "nobody here", "bots 17": "0 to 16", "mode golf": "ffa, teams, football or ctf", "map nowhere": "no map file", "dance": "no order",
 			"rotate football foundry": "no goal", "move Ada": "no teams", "round 1s": "must last", "restart now": "takes nothing",
 		} {
 			if _, err := a.Server.Obey(strings.Fields(order)...); err == nil || !strings.Contains(err.Error(), cause) {

@@ -27,7 +27,7 @@ type order struct {
 var orders = []order{
 	{"status", "", "list the rooms, with their players and spectators", console.status},
 	{"map", "NAME", "play only this map from now on, built in or a file on the server; the mode changes if it must", console.setMap},
-	{"mode", "NAME", "play only ffa, teams or football from now on; the map changes if it must", console.setMode},
+	{"mode", "NAME", "play only " + game.ModeNames() + " from now on; the map changes if it must", console.setMode},
 	{"rotate", "MODES [MAPS]", "play these in turn from now on, each a list with commas", console.rotate},
 	{"restart", "", "start the round again, or end the warm-up", console.restart},
 	{"bots", "N", "fill each room with bots up to N players", console.setBots},

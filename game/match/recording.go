@@ -47,7 +47,9 @@ func (h *hosted) Ticked() {
 // Closed implements netcode.Observer.
 func (h *hosted) Closed() {}
 
-func isHighlight(e *netcode.Event) bool { return e.Kind == game.EventKill || e.Kind == game.EventGoal }
+func isHighlight(e *netcode.Event) bool {
+	return e.Kind == game.EventKill || e.Kind == game.EventGoal || e.Kind == game.EventFlagCaptured
+}
 
 func isChat(e netcode.Event) bool { return e.Kind == game.EventChat }
 

@@ -35,6 +35,9 @@ func standing(score game.Score, mode game.Mode) string {
 	if !mode.Harms() {
 		scored = fmt.Sprint("goals ", score.Goals)
 	}
+	if mode == game.CaptureTheFlag {
+		scored = fmt.Sprintf("captures %d, %s", score.Goals, scored)
+	}
 	if score.Team == game.NoTeam {
 		return scored
 	}

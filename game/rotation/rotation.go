@@ -43,26 +43,27 @@ func Maps(stages []Stage) []*Map {
 }
 
 // Of returns the stages of some modes, in turn, each on the next of the maps that can host it. Pitches are kept for
-// football where there are other maps. Without maps it takes the built-in ones. It is an error if a mode has no map, or
-// a map that was given has no mode.
+// football, and maps with flags for capture the flag, where there are other maps. Without maps it takes the built-in ones.
+// It is an error if a mode has no map, or a map that was given has no mode.
 func Of(modes []game.Mode, maps ...*Map) ([]Stage, error) {
 	for _, m := range maps {
 		if len(modes) > 0 && !slices.ContainsFunc(modes, m.hosts) {
 			return nil, m.check(modes[0])
 		}
 	}
-	keepPitches := len(maps) == 0 || slices.Contains(modes, game.Football)
+	keptFor := slices.DeleteFunc(slices.Clone(modes), func(mode game.Mode) bool { return groundOf(mode) == game.FreeForAll })
 	if len(maps) == 0 {
 		all, err := builtInMaps()
 		if err != nil {
 			return nil, err
 		}
 		maps = all
+		keptFor = modesWithOwnMaps
 	}
 	suitable := make([][]*Map, len(modes))
 	turns := 0
 	for i, mode := range modes {
-		suitable[i] = suitableMaps(maps, mode, keepPitches)
+		suitable[i] = suitableMaps(maps, mode, keptFor)
 		if len(suitable[i]) == 0 {
 			return nil, maps[0].check(mode)
 		}
@@ -77,20 +78,31 @@ func Of(modes []game.Mode, maps ...*Map) ([]Stage, error) {
 	return stages, nil
 }
 
-// suitableMaps returns the maps that can host a mode. With keepPitches it leaves out the pitches, unless only those can.
-func suitableMaps(maps []*Map, mode game.Mode, keepPitches bool) []*Map {
-	var all, arenas []*Map
+// modesWithOwnMaps need something of a map, such as goals, for which the other modes have no use.
+var modesWithOwnMaps = []game.Mode{game.Football, game.CaptureTheFlag}
+
+// groundOf returns the mode whose kind of map a mode is played on: itself, or the free-for-all.
+func groundOf(mode game.Mode) game.Mode {
+	if slices.Contains(modesWithOwnMaps, mode) {
+		return mode
+	}
+	return game.FreeForAll
+}
+
+// suitableMaps returns the maps that can host a mode. It leaves out those that are kept for another, unless only those can.
+func suitableMaps(maps []*Map, mode game.Mode, keptFor []game.Mode) []*Map {
+	var all, free []*Map
 	for _, m := range maps {
 		if !m.hosts(mode) {
 			continue
 		}
 		all = append(all, m)
-		if !m.hosts(game.Football) {
-			arenas = append(arenas, m)
+		if !slices.ContainsFunc(keptFor, func(other game.Mode) bool { return other != mode && m.hosts(other) }) {
+			free = append(free, m)
 		}
 	}
-	if keepPitches && len(arenas) > 0 {
-		return arenas
+	if len(free) > 0 {
+		return free
 	}
 	return all
 }

@@ -10,17 +10,15 @@ import (
 type Schedule struct {
 	Stages []Stage // the rotation
 	First  Stage   // that a room opens with
-	// chosen has the maps that the host last chose for football, and those for the other modes. An order that changes
+	// chosen has the maps that the host last chose for each kind of mode: see groundOf. An order that changes
 	// only the mode leaves it alone, so the maps come back with their modes.
 	chosen []Stage
 }
 
-func isFootball(s Stage) bool { return s.Mode == game.Football }
-
 // WithStages returns the schedule that plays some stages in turn. There must be at least one.
 func (s Schedule) WithStages(stages []Stage) Schedule {
 	replaced := func(old Stage) bool {
-		return slices.ContainsFunc(stages, func(s Stage) bool { return isFootball(s) == isFootball(old) })
+		return slices.ContainsFunc(stages, func(s Stage) bool { return groundOf(s.Mode) == groundOf(old.Mode) })
 	}
 	kept := slices.DeleteFunc(slices.Clone(s.chosen), replaced)
 	return Schedule{Stages: stages, First: stages[0], chosen: slices.Concat(stages, kept)}
@@ -45,9 +43,9 @@ func (s Schedule) WithMap(m *Map, playing game.Mode) Schedule {
 // WithMode returns the schedule that plays one mode, on the host's maps for it or else on the built-in ones. It starts on
 // the map that is being played, if that is among them.
 func (s Schedule) WithMode(mode game.Mode, playing *Map) (Schedule, error) {
-	stages := s.chosenFor(mode, mode == game.Football)
-	if len(stages) == 0 && mode == game.Football {
-		stages = s.chosenFor(mode, false) // the host may have been fighting on a pitch
+	stages := s.chosenFor(mode, groundOf(mode))
+	if len(stages) == 0 {
+		stages = s.chosenFor(mode, game.FreeForAll) // the host may have been fighting on a pitch, or between flags
 	}
 	if len(stages) == 0 {
 		builtIn, err := Of([]game.Mode{mode})
@@ -66,11 +64,11 @@ func (s Schedule) WithMode(mode game.Mode, playing *Map) (Schedule, error) {
 	return Schedule{Stages: stages, First: first, chosen: s.chosen}, nil
 }
 
-// chosenFor returns a mode's stages on those maps that were chosen for football, or on those that were not.
-func (s Schedule) chosenFor(mode game.Mode, football bool) (stages []Stage) {
+// chosenFor returns a mode's stages on those maps that were chosen for a kind of mode.
+func (s Schedule) chosenFor(mode, ground game.Mode) (stages []Stage) {
 	for _, old := range s.chosen {
 		stage := Stage{mode, old.Map}
-		if isFootball(old) == football && old.Map.hosts(mode) && !slices.Contains(stages, stage) {
+		if groundOf(old.Mode) == ground && old.Map.hosts(mode) && !slices.Contains(stages, stage) {
 			stages = append(stages, stage)
 		}
 	}

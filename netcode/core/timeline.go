@@ -182,6 +182,10 @@ func (b *blender) merge(items, past, ahead []Item) []Item {
 
 func (b *blender) blend(past, ahead *Item) Item {
 	w := b.weight(ahead)
+	kind := &b.game.Schema.Kinds[ahead.Kind]
+	if kind.Carrier != 0 && kind.Fields[0].Blend == schema.Step { // a load that the player sends far away goes at once
+		w = max(w, b.weight(past))
+	}
 	it, toward, t := *past, ahead, w
 	if w >= 0.5 {
 		it = *ahead
@@ -189,7 +193,7 @@ func (b *blender) blend(past, ahead *Item) Item {
 		t = 1 - w
 	}
 	it.Weight = w
-	fields := b.game.Schema.Kinds[it.Kind].Fields
+	fields := kind.Fields
 	for k := 0; t > 0 && k < len(fields); k++ {
 		it.Values[k] += t * fields[k].Difference(it.Values[k], toward.Values[k])
 	}

@@ -84,7 +84,7 @@ func (h *unluckyHost) order() {
 		h.a.Order("restart")
 		h.books.orderedAt = next
 	default:
-		mode := game.Modes()[h.dice.IntN(3)]
+		mode := game.Modes()[h.dice.IntN(len(game.Modes()))]
 		h.a.Order("mode " + mode.String())
 		h.books.mode, h.books.orderedAt = &mode, next
 	}

@@ -108,7 +108,8 @@ func soakSetup(t *testing.T, seed uint64, dice *rand.Rand) setup {
 	s := setup{Seed: seed, Map: pit, Fog: true, Bots: 5, Round: between(dice, 6*time.Second, 30*time.Second)}
 	s.Server.MaxSpectators, s.Server.SpectatorDelay = match.UsualSpectators, time.Duration(dice.IntN(3))*time.Second
 	if seed%2 == 0 { // an evening of every mode, which begins with each in turn
-		modes := slices.Repeat(game.Modes(), 2)[seed/2%3:][:3]
+		count := uint64(len(game.Modes()))
+		modes := slices.Repeat(game.Modes(), 2)[seed/2%count:][:count]
 		s.Rotation, s.Round = arenatest.Stages(t, modes...), between(dice, 5*time.Second, 12*time.Second)
 	}
 	s.Server.Checkpoints = t.TempDir()
