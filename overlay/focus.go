@@ -64,6 +64,9 @@ func Framing(shot *core.Shot, margin float64) Focus {
 // A camera that chooses for itself shows at most so many metres.
 const widest, tallest = 46.0, 26.0
 
+// IsLarge reports whether a world is too large to play in as one picture, on any screen.
+func IsLarge(world paint.Rect) bool { return world.W > widest || world.H > tallest }
+
 // AimCamera returns the camera that shows a world in an area, as a focus asks. Without a focus it shows the whole world,
 // unless that is so large that following the player's eye is better.
 func AimCamera(area, world paint.Rect, eye physics.Vec, focus *Focus) paint.Camera {

@@ -15,7 +15,7 @@ type Follower struct {
 	// Scale is the least number of canvas units to a metre. The default of 22 makes a body of one metre about 4 mm wide on a
 	// phone. A larger screen comes closer, so that it never shows more than 46 by 26 metres.
 	Scale float64
-	// Always has a match use it on every screen, and not only on a phone or under thumbs.
+	// Always has a match use it on every screen, and not only on a phone, under thumbs or in a world that [IsLarge].
 	Always bool
 
 	ahead physics.Vec // as a share of the way to the picture's edge

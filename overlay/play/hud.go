@@ -41,20 +41,18 @@ func (m *Match) replugHint(env *screen.Env) string {
 }
 
 // Focus returns the camera for a picture in an area, around the player's eye: the overlay's close-up, or else the one that
-// follows the player on a small screen. It is nil if the renderer is to choose. Call it once for each frame.
-func (m *Match) Focus(env *screen.Env, area paint.Rect, eye physics.Vec) *overlay.Focus {
+// follows the player on a small screen or in a large world. It is nil if the renderer is to choose. Call it once for each frame.
+func (m *Match) Focus(env *screen.Env, area, world paint.Rect, eye physics.Vec) *overlay.Focus {
 	const gaugeRoom = 36
 	live := m.History.Last()
 	if m.Overlay.Open && m.Overlay.Zoom != 0 {
 		return &overlay.Focus{Centre: eye, Scale: m.Overlay.Zoom}
 	}
-	if live.Status.Partner != 0 || !m.config.Follow.Always && !env.Phone && !env.UI.ByTouch {
+	follows := m.config.Follow.Always || env.Phone || env.UI.ByTouch || overlay.IsLarge(world)
+	if live.Status.Partner != 0 || !follows {
 		return nil
 	}
-	facing, _ := env.Thumbs.Aim()
-	if facing == (physics.Vec{}) {
-		facing = env.Direction().Add(env.Pad.Move()).Add(env.Thumbs.Move()).Unit().Scale(0.6)
-	}
+	facing := m.facing(env, area)
 	if env.Game.Server.Game.YUp {
 		facing.Y = -facing.Y
 	}
@@ -63,6 +61,25 @@ func (m *Match) Focus(env *screen.Env, area paint.Rect, eye physics.Vec) *overla
 		focus.Beyond = paint.Pt(controls.ThumbsWidth, gaugeRoom)
 	}
 	return focus
+}
+
+// facing returns the way on the screen in which the camera looks ahead: where the player aims, or else where they steer.
+// A mouse counts by its place in the picture and not in the world, so that the camera never chases it.
+func (m *Match) facing(env *screen.Env, area paint.Rect) physics.Vec {
+	const forSteering, forMouse = 0.6, 0.8
+	thumb, _ := env.Thumbs.Aim()
+	angle, stickAims := env.Pad.Aim()
+	switch {
+	case thumb != physics.Vec{}:
+		return thumb
+	case env.ByPad && stickAims && !env.Pad.Guessed():
+		return physics.Heading(angle)
+	case m.aiming && !env.ByPad && !env.UI.ByTouch:
+		off := physics.Vec(env.Input.Mouse).Sub(physics.Vec(area.Centre()))
+		share := physics.Vec{X: 2 * off.X / max(area.W, 1), Y: 2 * off.Y / max(area.H, 1)}
+		return share.Scale(forMouse / max(share.Len(), 1))
+	}
+	return env.Direction().Add(env.Pad.Move()).Add(env.Thumbs.Move()).Unit().Scale(forSteering)
 }
 
 // thumbCorners returns how much of each bottom corner of the world the thumbs cover.

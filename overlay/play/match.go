@@ -52,6 +52,7 @@ type Match struct {
 	recorder   clientRecorder
 	partner    partner
 	touch      touchTools
+	aiming     bool   // the last frame had a crosshair
 	carrier    string // of a page's packets, as the log last named it
 	address    string // to tell friends, when hosting
 
@@ -160,6 +161,7 @@ func (m *Match) Rejoin(env *screen.Env) {
 // Finish ends a frame: it shows any sheet over an area, and returns the next screen. That is self, unless the player
 // leaves or has lost the connection.
 func (m *Match) Finish(env *screen.Env, self screen.Screen, area paint.Rect) screen.Screen {
+	m.aiming = env.Aiming
 	status := m.History.Last().Status
 	if status.Phase == core.Closed && !m.Overlay.Frozen() {
 		return env.Go.Failed(screen.Failure{What: "Disconnected", Err: status.Err, Retry: &m.Session.Venue})

@@ -125,7 +125,7 @@ func (s *Screen) focus(env *screen.Env, area paint.Rect) *overlay.Focus {
 	if s.eye == nil {
 		return nil
 	}
-	return s.Focus(env, area, *s.eye)
+	return s.Focus(env, area, s.picture.World, *s.eye)
 }
 
 // locate returns where a seat's avatar is in the frame on show.

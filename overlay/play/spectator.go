@@ -50,13 +50,23 @@ type Spectator struct {
 	// and where to look. Without it, the camera shows the whole world then.
 	Direct func(on schema.Seat) (next schema.Seat, place physics.Vec, known bool)
 
-	// Focus is the camera to draw with. Set it at first, to where the spectator is to start.
+	// Focus is the camera to draw with. Set it at first, as [Spectator.Start] does.
 	Focus overlay.Focus
 
 	camera  camera
 	seat    schema.Seat // who is followed, by choice or by the director
 	asSeen  bool        // the followed player's own view is wanted
 	watched schema.Seat // whose view the server was last asked for; zero is everything
+}
+
+// Start points the camera at the middle of a world, with a zoom. In a large world it comes at least as close as a player's.
+func (s *Spectator) Start(env *screen.Env, world paint.Rect, zoom float64) {
+	if !env.Phone { // View goes by what can be read there
+		area := env.UI.Bounds()
+		whole := overlay.AimCamera(area, world, physics.Vec{}, &overlay.Focus{Zoom: 1})
+		zoom = max(zoom, overlay.AimCamera(area, world, physics.Vec{}, nil).Zoom/whole.Zoom)
+	}
+	s.Focus = overlay.Focus{Centre: physics.Vec(world.Centre()), Zoom: zoom}
 }
 
 // Steer reads the spectator's keys. shown is the camera of the last picture.

@@ -34,6 +34,10 @@ type Effect struct {
 	Shake func(scene *game.Scene, e *netcode.Event) float64
 	// Banner returns a headline to show over the arena. Describe gives the line under it.
 	Banner func(e *netcode.Event) (title string, colour paint.Colour)
+	// BannerIf takes the banner down once it reports false, as when a prediction has turned out wrong.
+	BannerIf func(scene *game.Scene, e *netcode.Event) bool
+	// Minor makes the banner a small one, for news that comes often.
+	Minor bool
 	// Hear plays the event's sounds.
 	Hear func(ear *Ear, e *netcode.Event)
 	// Describe puts the event into words. Shots have none, since the overlay lists them with their verdicts.

@@ -187,9 +187,12 @@ func findFootball(scene *game.Scene) (at physics.Vec, found bool) {
 	return scene.Football.Pose.At, true
 }
 
-func drawGoal(p *Pen, e Event, age float64) {
+func drawGoal(p *Pen, e Event, age float64) { drawTriumph(p, e, age, game.GoalOf(e.Event).For) }
+
+// drawTriumph draws the fireworks for a team that has scored.
+func drawTriumph(p *Pen, e Event, age float64, team game.Team) {
 	place := game.PlaceOf(e.Event)
-	colour := TeamColour(game.GoalOf(e.Event).For)
+	colour := TeamColour(team)
 	p.Glow(p.At(place), p.Metres(8), colour.Fade(1-age/0.7))
 	p.Ripple(place, 1, 9, age/0.8, paint.Bright)
 	p.Ripple(place, 1, 14, age/1.2, colour)

@@ -5,6 +5,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/level"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/viewer"
 	"github.com/hindsight/hindsight/physics"
@@ -34,6 +36,12 @@ type Mode struct {
 	Preview func(scene *game.Scene)
 	// Subject returns the place that a spectator's camera should watch, if that is not a player.
 	Subject func(scene *game.Scene) (at physics.Vec, found bool)
+	// Star returns the player whom a spectator's camera should follow now, or zero for whoever is fighting.
+	Star func(scene *game.Scene) schema.Seat
+	// Landmarks returns the places that the small map shows. Fog must hide none of them.
+	Landmarks func(scene *game.Scene) []Landmark
+	// Notices returns what the HUD says for as long as it is true, the most pressing first.
+	Notices func(scene *game.Scene, f *netcode.Frame) []Notice
 
 	// Effects has the look and the sound of the mode's own events, by the names that the game declares them with.
 	Effects map[string]Effect
@@ -43,6 +51,31 @@ type Mode struct {
 	FieldNotes map[string]string
 	// Words are needed only by a mode that makes rulings.
 	Words viewer.RulingWords
+}
+
+// Landmark is a place that matters in a mode.
+type Landmark struct {
+	At     physics.Vec
+	Colour paint.Colour
+	// Icon draws it, within about size canvas units of a point.
+	Icon      func(c *paint.Canvas, at paint.Point, size float64)
+	PointedTo bool // from the edge of a picture that leaves it out
+	Urgent    bool // it pulses
+}
+
+// Landmarks returns those of a scene's mode.
+func Landmarks(scene *game.Scene) []Landmark {
+	landmarks := OfMode(scene.Round.Mode).Landmarks
+	if landmarks == nil {
+		return nil
+	}
+	return landmarks(scene)
+}
+
+// Notice is a short message for the HUD.
+type Notice struct {
+	Text   string
+	Colour paint.Colour
 }
 
 // Column is one of the scoreboard.

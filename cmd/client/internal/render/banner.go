@@ -8,7 +8,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -43,7 +42,7 @@ func drawBanner(v *view, area paint.Rect) {
 
 func chooseBanner(v *view) banner {
 	round := v.Scene.Round
-	e, announced := v.last(art.BannerTime, func(e *netcode.Event) bool { return art.OfEvent(e).Banner != nil })
+	e, announced := bannerEvent(v)
 	switch {
 	case round.Paused && round.Over:
 		return banner{} // the scoreboard would cover it, so a notice says it
@@ -54,8 +53,7 @@ func chooseBanner(v *view) banner {
 	case round.Hold > 0:
 		return banner{strconv.Itoa(round.Hold), briefing(v), paint.Bright, 44}
 	case announced && !e.Late():
-		title, colour := art.OfEvent(e.Event).Banner(e.Event)
-		return banner{title, art.Describe(e.Came, e.Event), colour, 36}
+		return bannerOf(e)
 	case round.Phase == game.WarmUp && !round.Over:
 		return banner{readiness(v), warmUpAdvice(v), paint.Bright, 18}
 	}

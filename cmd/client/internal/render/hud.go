@@ -61,9 +61,14 @@ func (h *hud) layOutCompact(world paint.Rect, hasGauges bool) {
 }
 
 func (h *hud) draw(v *view, note string) {
-	if h.compact {
+	smallMap := smallMapBox(v, h.clear, h.compact)
+	if showsPart(v) {
 		v.Layer()
 		drawEdgeMarks(v, h.clear)
+		pointToLandmarks(v, h.clear, smallMap)
+	}
+	if smallMap.W > 0 {
+		drawSmallMap(v, smallMap)
 	}
 	drawTopBar(v, h.top, note)
 	switch {

@@ -29,6 +29,7 @@ type notices struct {
 func drawNotices(v *view, strip paint.Rect) (free paint.Rect) {
 	n := notices{view: v, free: strip}
 	n.pause()
+	n.ofMode()
 	n.noAmmo()
 	n.death()
 	n.newRound()
@@ -63,6 +64,16 @@ func (n *notices) pause() {
 	round := n.Scene.Round
 	if round.Paused && round.Over {
 		n.add(fmt.Sprintf("The server is back, and the match goes on in %d", round.Hold), paint.Bright, 1)
+	}
+}
+
+func (n *notices) ofMode() {
+	list := art.OfMode(n.Scene.Round.Mode).Notices
+	if list == nil || n.Scene.Round.Over {
+		return
+	}
+	for _, notice := range list(n.Scene, n.Frame) {
+		n.add(notice.Text, notice.Colour, 1)
 	}
 }
 

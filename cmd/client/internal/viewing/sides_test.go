@@ -148,7 +148,7 @@ func TestListFiltersByPlayerResultAndReason(t *testing.T) {
 	listed("hits", func(s *replay.Shot) bool { return s.Verdict.Why() == core.WhyHit })
 	stepFrom("hits", "any reason", "hit", "off target")
 	listed("misses at a wall", func(s *replay.Shot) bool { return s.Verdict.Why() == core.WhyWall })
-	stepFrom("misses", "misses that looked like hits", "not fired", "was it in?")
+	stepFrom("misses", "misses that looked like hits", "not fired", "rulings")
 	stepFrom("in cover", "blocked", "too much lag", "dodged", "shooter moved", "already gone", "not allowed")
 	stepFrom("launched", "hit no one", "ruling", "kicked", "past the ball", "out of reach")
 	stepFrom("anyone")
@@ -193,7 +193,7 @@ func TestKeyGoesToTheShotOfEachKill(t *testing.T) {
 		}
 	}
 	w.Press(ebiten.KeyX)
-	w.See("There is no later kill or goal.")
+	w.See("There is no later kill, goal or capture.")
 	if kills <= 2 {
 		t.Errorf("got %d kills, want more than 2", kills)
 	}

@@ -15,11 +15,10 @@ func Config() viewer.Config {
 	return viewer.Config{
 		Model:           func(info replay.Info) (netcode.Model, error) { return match.WorldOf(info) },
 		Highlight:       highlight,
-		HighlightName:   "kill or goal",
+		HighlightName:   "kill, goal or capture",
 		HighlightLegend: "score",
 		Projectile:      art.WordsFor,
 		Ruling:          rulingWords,
-		Rulings:         "was it in?",
 		PropHit:         "kicked",
 		PropMissed:      "past the ball",
 	}

@@ -5,9 +5,9 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode/schema"
-	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/play"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/physics"
@@ -21,7 +21,7 @@ func (p *Screen) newSpectator() play.Spectator {
 
 func (p *Screen) spectate(env *screen.Env, attending bool) {
 	if p.spectator.Focus.Zoom == 0 {
-		p.spectator.Focus = overlay.Focus{Centre: p.world.Level.Size.Scale(0.5), Zoom: 1.35}
+		p.spectator.Start(env, render.Bounds(p.world.Level), 1.35)
 	}
 	if attending && !p.rerun.running() {
 		p.spectator.Steer(env, p.Match, p.arena.Camera)
@@ -39,12 +39,17 @@ func (p *Screen) direct(on schema.Seat) (next schema.Seat, place physics.Vec, kn
 	return next, place, known
 }
 
-// choosePlayer stays with a player for a while, and then goes to whoever has last hit someone.
+// choosePlayer follows the mode's star. Without one it stays with a player for a while, and then goes to whoever has last
+// hit someone.
 func (p *Screen) choosePlayer(seat schema.Seat) schema.Seat {
 	const leastStay = 4 * time.Second
 	scene := &p.live
 	if len(scene.Players) == 0 {
 		return seat
+	}
+	if star := art.OfMode(scene.Round.Mode).Star; star != nil && star(scene) != 0 {
+		p.chosenAt = p.History.Last().At
+		return star(scene)
 	}
 	if scene.Player(seat) == nil {
 		seat = scene.Players[0].Seat

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
+	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -31,7 +32,7 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 		p.spectator.ShowBar(env, p.Match, &area)
 		arena.Focus = p.spectator.View(env)
 	} else {
-		arena.Focus = p.Focus(env, p.AboveThumbs(env, area), arena.Scene.Eye)
+		arena.Focus = p.Focus(env, p.AboveThumbs(env, area), render.Bounds(arena.Scene.World.Level), arena.Scene.Eye)
 	}
 
 	env.Strip = p.drawPicture(env, area, live)

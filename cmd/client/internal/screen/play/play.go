@@ -94,6 +94,7 @@ func (p *Screen) capture(env *screen.Env, now time.Time) *netcode.Frame {
 	}
 	if world, ok := f.Model.(*game.World); ok && world != p.world {
 		p.world = world
+		p.spectator.Focus.Zoom = 0 // so that it starts afresh, as suits the new map
 		p.killcam.stop()
 		p.rerun.stop()
 	}

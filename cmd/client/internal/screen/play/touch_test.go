@@ -99,7 +99,7 @@ func TestPhoneCameraIsCloseAndKeepsThePlayerClearOfTheThumbs(t *testing.T) {
 			t.Errorf("a metre is %.1f units long, want 22", camera.Zoom)
 		}
 		for _, corner := range []physics.Vec{{Y: size.Y}, size} {
-			focus := p.Focus(w.Env(), camera.Area, corner)
+			focus := p.Focus(w.Env(), camera.Area, render.Bounds(p.Live().World.Level), corner)
 			at := overlay.AimCamera(camera.Area, paint.Rect{W: size.X, H: size.Y}, corner, focus).ToCanvas(corner.X, corner.Y)
 			for _, control := range []string{"Move", "Fire", "Dash", "Grenade"} {
 				if _, distance := at.Toward(w.Find(control)); distance < 30 {
