@@ -25,7 +25,7 @@ func TestOpenMapTakesANameOrACheckedFile(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	wantError("the built-in maps are: foundry")
+	wantError("the built-in maps are: canyon, citadel, foundry")
 	write([]byte("<map/>"))
 	wantError("mine.tmj: this is not a Tiled map")
 	write(arenatest.Map(40, 20))

@@ -184,7 +184,7 @@ func (b *blender) blend(past, ahead *Item) Item {
 	w := b.weight(ahead)
 	kind := &b.game.Schema.Kinds[ahead.Kind]
 	if kind.Carrier != 0 && kind.Fields[0].Blend == schema.Step { // a load that the player sends far away goes at once
-		w = max(w, b.weight(past))
+		w = max(w, b.ownWeight(past))
 	}
 	it, toward, t := *past, ahead, w
 	if w >= 0.5 {
