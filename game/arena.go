@@ -25,6 +25,9 @@ type arena struct {
 	length, ends schema.Tick // of the round; or the end of the intermission
 	held         schema.Tick // see now
 	holding      bool        // Move stood still on this tick
+	pausedAt     schema.Tick // the time by the rules' clock at which the host paused
+
+	moments moments
 }
 
 // player is what the rules remember of a seat, beyond its entities.

@@ -33,6 +33,9 @@ type memory struct {
 	Caches                         []cache `json:",omitempty"`
 	LastCache                      int
 	Minted, Burnt                  int
+	Podium                         []Finisher `json:",omitempty"`
+	Moments                        []Moment   `json:",omitempty"`
+	LastMoment                     uint64     `json:",omitzero"`
 	// Play is what the round's mode remembers. Older checkpoints have that only for football, under its name.
 	Play     json.RawMessage `json:",omitempty"`
 	Football json.RawMessage `json:",omitempty"`
@@ -57,7 +60,8 @@ func (r *Rules) Remember() Memory {
 		Length: r.length, Ends: r.ends, Held: r.held,
 		Round: r.rounds.options.Round, WarmUp: r.rounds.options.WarmUp,
 		WarmingUp: r.rounds.warmingUp, WarmedUp: r.rounds.warmedUp, Restarted: r.rounds.restarted, Unlogged: r.rounds.unlogged,
-		Ballot:    r.ballot.titles,
+		Ballot: r.ballot.titles,
+		Podium: r.rounds.podium, Moments: r.moments.best, LastMoment: r.moments.last,
 		Departed:  r.standings.departed,
 		GateRests: r.fixtures.gateRests, PickupBack: r.fixtures.pickupBack,
 		Caches: r.economy.caches, LastCache: r.economy.lastCache, Minted: r.economy.minted, Burnt: r.economy.burnt,
@@ -122,6 +126,11 @@ func (r *rounds) recall(m *memory, missed schema.Tick) error {
 	r.length = m.Length
 	r.ends = m.Ends
 	r.held = m.Held + missed
+	r.pausedAt = r.now()
+	r.openEvening() // an older checkpoint has none
+	r.podium = m.Podium
+	r.moments.best = m.Moments[:min(len(m.Moments), MaxMoments)]
+	r.moments.last = m.LastMoment
 	r.warmingUp = m.WarmingUp
 	r.warmedUp = m.WarmedUp
 	r.restarted = m.Restarted
@@ -162,4 +171,4 @@ func (r *Rules) recallPlayer(m *playerMemory, who netcode.Player) {
 }
 
 // AwaitPlayers has a restored match stand still until its people are back, and then for a countdown.
-func (r *Rules) AwaitPlayers() { r.rounds.pause() }
+func (r *Rules) AwaitPlayers() { r.rounds.awaitPlayers() }

@@ -88,6 +88,7 @@ func (c *combat) kill(victim, killer schema.Seat, with *Weapon) {
 		done := c.player(killer).feats
 		done[streak]++
 		done[bestStreak] = max(done[bestStreak], done[streak])
+		c.moments.noteKill(c.player(killer), at)
 		c.play.killed(c.arena, c.player(killer))
 		c.economy.dropCache(at, killer)
 	}

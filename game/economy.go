@@ -92,6 +92,8 @@ func (e *economy) trade(seat schema.Seat, request netcode.Request) (refusal stri
 	switch {
 	case e.over():
 		return "the round is over"
+	case e.evening().paused():
+		return "the match is paused"
 	case !e.mode.traits().harm:
 		return "this mode has no use for coins"
 	case e.body(seat) == nil:

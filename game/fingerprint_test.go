@@ -14,12 +14,16 @@ import (
 // has added.
 func withoutLaterLines(g *netcode.Game) *netcode.Game {
 	const kinds, controls, playerFields, playerTimers, lastMode, lastAward = 11, 11, 19, 8, 2, 6
+	const scoreFields = 14
 	first := &schema.Schema{Kinds: slices.Clone(g.Schema.Kinds[:kinds]), Controls: g.Schema.Controls[:controls]}
 	for i := range first.Kinds {
 		kind := &first.Kinds[i]
 		if kind.Name == "player" {
 			kind.Fields = kind.Fields[:playerFields]
 			kind.Forecast.Timers = kind.Forecast.Timers[:playerTimers]
+		}
+		if kind.Name == "score" {
+			kind.Fields = kind.Fields[:scoreFields]
 		}
 		kind.Fields = slices.Clone(kind.Fields)
 		for j, field := range kind.Fields {

@@ -27,6 +27,7 @@ func (f *football) watchLines(a *arena) bool {
 			goal := f.credit(a, Team(g.Team+1).other())
 			tell(a.room, goalEvent, netcode.Event{Seat: goal.Scorer}, goalScored{at, goal.For, goal.Assist, goal.Own})
 			f.rule(a, ball, g, goalSentence(goal.For, footballKind.Of(&ball), g))
+			a.moments.noteGoal(goal, footballKind.Of(&ball).Velocity().Len())
 			f.KicksOff = goal.For.other()
 			return true
 		}

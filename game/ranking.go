@@ -1,6 +1,11 @@
 package game
 
-import "github.com/hindsight/hindsight/netcode/schema"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hindsight/hindsight/netcode/schema"
+)
 
 // merit is what scores are ranked by, as one number: most goals, assists and kills, then fewest deaths.
 func (s *Score) merit() int64 {
@@ -37,9 +42,15 @@ func rank(scores []Score) {
 	}
 }
 
+// sortByPlace sorts scores that have their final places. Those without one come last.
+func sortByPlace(scores []Score) {
+	const last = int(schema.MaxSeat) + 1
+	slices.SortStableFunc(scores, func(a, b Score) int { return cmp.Or(a.Place, last) - cmp.Or(b.Place, last) })
+}
+
 // Winner returns the seat that alone holds first place among ranked scores, or zero.
 func Winner(scores []Score) schema.Seat {
-	if len(scores) == 0 || len(scores) > 1 && scores[1].Place == 1 {
+	if len(scores) == 0 || scores[0].Place != 1 || len(scores) > 1 && scores[1].Place == 1 {
 		return 0
 	}
 	return scores[0].Seat

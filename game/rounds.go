@@ -19,6 +19,7 @@ const (
 	maxRoundSeconds   = 2 * 60 * 60
 	intermissionTicks = 8 * TickRate
 	votingTicks       = 16 * TickRate // an intermission with a vote
+	longestBreakTicks = 40 * TickRate
 	countdownTicks    = 3 * TickRate
 	// readyPatience is for how long a warm-up waits for someone who is away and not ready.
 	readyPatience = 30 * TickRate
@@ -60,20 +61,26 @@ type rounds struct {
 	warmedUp  bool    // this round is one, and so gives up its number
 	restarted bool    // the last round was given up
 	unlogged  *Result // of a round that has ended, until that is final
+
+	podium []Finisher // the final standings, once the evening has had its last round
 }
 
 // keepTime is a tick on which the world has moved.
 func (r *rounds) keepTime() {
 	warmUp := r.round().Phase == WarmUp
 	timeIsUp := r.now() >= r.ends
+	evening := eveningOf(r.evening())
 	switch {
+	case r.over() && timeIsUp && evening.Finished() && !evening.Podium && !r.restarted:
+		r.openPodium()
 	case r.over() && timeIsUp:
 		r.next()
 	case r.over():
-		r.repeatBallot(r.ends - r.now())
-	case warmUp && r.allReady():
+		r.repeatNews()
+	case warmUp && r.allReady() && !evening.Paused:
 		r.restart()
-	case r.play.tick(r.arena, timeIsUp && !warmUp):
+	case evening.Paused && r.round().Phase == Celebrating: // it would put back a clock that stands still already
+	case r.play.tick(r.arena, timeIsUp && !warmUp) || r.limitReached():
 		r.end()
 	}
 	r.round().Seconds = r.secondsUntil(r.ends)
@@ -82,28 +89,32 @@ func (r *rounds) keepTime() {
 // hold is a tick on which the world has stood still. The pause after a restore is cut down to its countdown once everyone
 // is back.
 func (r *rounds) hold() {
-	r.held++
 	round := r.round()
 	missing := func(p *player) bool { return p.awaited && p.away }
 	if round.Paused.On() && !slices.ContainsFunc(r.players, missing) {
 		round.Hold = min(round.Hold, countdownTicks)
+		round.Paused = typed.FlagOf(!r.evening().Stopped.On()) // the host's pause has a countdown of its own
 	}
 	r.holding = round.Hold > 0
 	if !r.holding {
 		round.Paused = typed.FlagOf(false)
 	}
-	r.repeatBallot(r.state.Tick)
+	r.repeatNews()
 }
 
-// repeatBallot offers it once a second by a clock, for whoever has just come, or come back.
-func (r *rounds) repeatBallot(clock schema.Tick) {
-	if clock%TickRate == 0 {
+// repeatNews tells of the ballot or the podium at intervals, for whoever has just come, or come back.
+func (r *rounds) repeatNews() {
+	onPodium := r.evening().Podium.On()
+	switch {
+	case onPodium && r.state.Tick%(2*TickRate) == 0:
+		r.tellPodium()
+	case !onPodium && r.state.Tick%TickRate == 0:
 		r.ballot.offer()
 	}
 }
 
-// pause has a restored match stand still until its people are back, and then for a countdown.
-func (r *rounds) pause() {
+// awaitPlayers has a restored match stand still until its people are back, and then for a countdown.
+func (r *rounds) awaitPlayers() {
 	if r.restarted {
 		r.next()
 	}
@@ -133,6 +144,9 @@ func (r *rounds) next() {
 	choice := r.ballot.winner()
 	if r.restarted {
 		choice = -1
+	}
+	if eveningOf(r.evening()).Finished() {
+		r.newEvening()
 	}
 	if r.programme != nil {
 		r.options.Mode, r.options.Round = r.programme.Next(choice)
@@ -166,10 +180,14 @@ func (r *rounds) start() {
 	}
 	round.Seconds = r.secondsUntil(r.ends)
 	*r.round() = round
+	r.evening().Decided = typed.FlagOf(false)
+	r.evening().Podium = typed.FlagOf(false)
+	r.useLimits()
 
 	for _, p := range r.players {
 		score := r.score(p.seat)
 		*score = scoreState{Colour: score.Colour, Coins: score.Coins, Wins: score.Wins, Points: score.Points}
+		*r.place(p.seat) = 0
 		p.feats = feats{}
 		p.eye = r.world.Level.Spawns[0]
 	}
@@ -181,6 +199,9 @@ func (r *rounds) start() {
 
 func (r *rounds) end() {
 	r.round().Over = typed.FlagOf(true)
+	if r.round().Phase == Celebrating { // the goal has reached the score limit
+		r.round().Phase = Playing
+	}
 	r.clearFloor()
 	if r.programme != nil {
 		titles := r.programme.Ballot()
@@ -199,6 +220,7 @@ func (r *rounds) end() {
 	rank(scores)
 	giveAwards(r.arena)
 	r.standings.countPoints(scores)
+	r.decide(scores)
 
 	result := r.result(scores)
 	r.unlogged = &result
@@ -209,6 +231,21 @@ func (r *rounds) end() {
 		own.Kills = s.Kills
 		own.Deaths = s.Deaths
 		_ = r.room.Announce(s.Seat, own.Event()) // the seat is taken, and a name fits
+	}
+}
+
+// decide fixes the round's places, and after the evening's last round its standings, whoever comes or goes later.
+func (r *rounds) decide(ranked []Score) {
+	for _, s := range ranked {
+		*r.place(s.Seat) = int32(s.Place)
+	}
+	evening := r.evening()
+	evening.Decided = typed.FlagOf(true)
+	evening.Played++
+	if eveningOf(evening).Finished() {
+		r.podium = r.standings.final()
+	} else {
+		evening.Played = min(evening.Played, maxPlayed)
 	}
 }
 
@@ -252,6 +289,7 @@ func (r *rounds) restart() {
 func (r *rounds) giveUp() {
 	r.room.Log().Info("round restarted", "round", r.round().Number)
 	r.clearFloor()
+	r.dropPause()
 	r.ends = r.now()
 	r.restarted = true
 	r.holding = false

@@ -16,6 +16,7 @@ type Options struct {
 	Seed   uint64
 	Mode   Mode // which the map must fit
 	WarmUp bool // the match opens with one, and each round with a countdown
+	Limits Limits
 }
 
 // Rules is the half of the arena that only the server runs. It implements netcode.Rules, by calling its parts in order.
@@ -35,6 +36,7 @@ type Rules struct {
 func NewRules(room *netcode.Room, options Options) *Rules {
 	a := &arena{room: room, state: room.State(), dice: rand.NewPCG(options.Seed, 0)}
 	a.rand = rand.New(a.dice)
+	a.moments.arena = a
 	room.AllowTrades(tradeWindow)
 	r := &Rules{
 		arena:     a,
@@ -51,6 +53,7 @@ func NewRules(room *netcode.Room, options Options) *Rules {
 		options: options, warmingUp: options.WarmUp,
 	}
 	a.state.Put(roundKind.Make(idRound, 0, 0, roundState{}))
+	a.openEvening()
 	r.rounds.start()
 	return r
 }
@@ -71,7 +74,9 @@ func (r *Rules) setUpRound() {
 
 // Tick implements netcode.Rules.
 func (r *Rules) Tick(fired []*netcode.Verdict) {
-	if r.holding {
+	stoodStill := r.holding || r.evening().Stopped.On()
+	r.keepClock(stoodStill)
+	if stoodStill {
 		r.rounds.hold()
 	} else {
 		r.combat.shoot(fired)
@@ -80,6 +85,7 @@ func (r *Rules) Tick(fired []*netcode.Verdict) {
 		r.fixtures.tick()
 		r.economy.ageCaches()
 	}
+	r.followPause()
 	r.teams.balance(false)
 	respawn(r.arena)
 	r.fog.look()
@@ -140,6 +146,14 @@ func (r *Rules) Restart() { r.rounds.restart() }
 
 // Reset is Restart, except that a warm-up is followed by another.
 func (r *Rules) Reset() { r.rounds.giveUp() }
+
+// LengthenBreak makes the break after a round last at least so long from now on, and at most 40 s. It does nothing at any
+// other time.
+func (r *Rules) LengthenBreak(least time.Duration) {
+	if r.evening().Decided.On() && !r.evening().Podium.On() && !r.rounds.restarted {
+		r.ends = max(r.ends, r.now()+min(schema.Tick(least*TickRate/time.Second), longestBreakTicks))
+	}
+}
 
 // Follow gives the rules a programme.
 func (r *Rules) Follow(p Programme) { r.rounds.programme = p }

@@ -14,6 +14,7 @@ type Scene struct {
 	Eye   physics.Vec // where that player is, or last was
 
 	Round       Round
+	Evening     Evening
 	Scores      []Score // best first
 	Players     []Player
 	Props       []Prop
@@ -75,7 +76,7 @@ func roundOf(r *roundState) Round {
 // Score is a seat's standing. Coins and Respawn are known only to its owner.
 type Score struct {
 	Seat          schema.Seat
-	Place         int
+	Place         int // zero for someone who came after the round's result
 	Kills, Deaths int
 	Colour        int // 0 to MaxPlayers - 1
 	Coins         int
@@ -188,7 +189,11 @@ func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
 	for i := range s.Players {
 		s.Players[i].Team = teamOf[s.Players[i].Seat]
 	}
-	rank(s.Scores)
+	if s.Evening.Decided {
+		sortByPlace(s.Scores)
+	} else {
+		rank(s.Scores)
+	}
 	if s.Round.Fog && seat != 0 {
 		team := s.Score(seat).Team
 		for i := range s.Players {
@@ -222,6 +227,7 @@ func (s *Scene) add(it *netcode.Item) {
 		if it.ID == scoreKind.ID(it.Owner) && len(s.Scores) < int(schema.MaxSeat) {
 			score, _ := scoreKind.Read(it)
 			s.Scores = append(s.Scores, scoreOf(it.Owner, &score))
+			s.Scores[len(s.Scores)-1].Place = int(finalPlace.Read(it))
 		}
 	case PlayerKind.Index():
 		if it.ID == PlayerKind.ID(it.Owner) {
@@ -230,6 +236,9 @@ func (s *Scene) add(it *netcode.Item) {
 	case roundKind.Index():
 		round, _ := roundKind.Read(it)
 		s.Round = roundOf(&round)
+	case eveningKind.Index():
+		evening, _ := eveningKind.Read(it)
+		s.Evening = eveningOf(&evening)
 	case crateKind.Index(), ballKind.Index():
 		if _, ok := crateKind.Slot(it.ID); ok {
 			_, pose := s.World.Solid(it)

@@ -22,9 +22,10 @@ const (
 // respawn brings back the dead whose time has come, unless their owner is away. It also puts back whoever has been
 // squeezed through the outer wall.
 func respawn(a *arena) {
+	waiting := a.over() || a.evening().paused()
 	for _, p := range a.players {
 		body := a.body(p.seat)
-		due := body == nil && !p.away && !a.over() && a.now() >= p.spawnAt
+		due := body == nil && !p.away && !waiting && a.now() >= p.spawnAt
 		if due || body != nil && !a.onFloor(body.At()) {
 			body = spawn(a, p)
 		}

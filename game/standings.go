@@ -2,6 +2,7 @@ package game
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -22,10 +23,19 @@ type standings struct {
 // standing is what someone who has left had won. The fields are exported for checkpoints.
 type standing struct {
 	Who          string
+	Name         string `json:",omitempty"` // empty for a bot
 	Wins, Points int32
 	// The round in which they left, and how they had played in that.
 	Round  int32       `json:",omitzero"`
 	Played timeOnSides `json:",omitzero"`
+	Tally  tally       `json:",omitzero"`
+	Feats  feats       `json:",omitempty"`
+}
+
+// tally is someone's score in a round.
+type tally struct {
+	Kills, Deaths, Goals, Assists int32
+	Place                         int32 // if they were there for its result
 }
 
 // timeOnSides is for how many ticks of a round someone has played for each team, by its index.
@@ -46,15 +56,30 @@ func (s *standings) join(p *player) {
 	score.Points = kept.Points
 	if kept.Round == s.round().Number {
 		s.played[p.seat] = kept.Played
+		score.Kills = kept.Tally.Kills
+		score.Deaths = kept.Tally.Deaths
+		score.Goals = kept.Tally.Goals
+		score.Assists = kept.Tally.Assists
+		*s.place(p.seat) = kept.Tally.Place
+		maps.Copy(p.feats, kept.Feats)
+		p.feats[streak] = 0
 	}
 	s.departed = slices.Delete(s.departed, i, i+1)
 }
 
-// leave remembers what a person has won.
+// leave remembers what a player has won. Of a bot, which only makes way, it keeps just the evening's wins and points.
 func (s *standings) leave(p *player) {
 	const remembered = 128
-	score, played := s.score(p.seat), s.played[p.seat]
-	if p.bot || score.Points == 0 && played == (timeOnSides{}) {
+	score := s.score(p.seat)
+	kept := standing{Who: s.identities[p.seat], Wins: score.Wins, Points: score.Points}
+	if !p.bot {
+		kept.Name = p.name
+		kept.Round = s.round().Number
+		kept.Played = s.played[p.seat]
+		kept.Tally = tally{score.Kills, score.Deaths, score.Goals, score.Assists, *s.place(p.seat)}
+		kept.Feats = p.feats
+	}
+	if kept.Points == 0 && kept.Played == (timeOnSides{}) && kept.Tally == (tally{}) {
 		return
 	}
 	if len(s.departed) >= remembered { // visitors without points must not push out those who have some
@@ -67,7 +92,31 @@ func (s *standings) leave(p *player) {
 		}
 		s.departed = slices.Delete(s.departed, dropped, dropped+1)
 	}
-	s.departed = append(s.departed, standing{s.identities[p.seat], score.Wins, score.Points, s.round().Number, played})
+	s.departed = append(s.departed, kept)
+}
+
+// startEvening takes everyone back to no wins and no points.
+func (s *standings) startEvening() {
+	s.departed = nil
+	for _, score := range scoreKind.All(s.state) {
+		score.Wins = 0
+		score.Points = 0
+	}
+}
+
+// final returns the evening's standings: of everyone who is playing, and of the people with points who are watching or have left.
+func (s *standings) final() (all []Finisher) {
+	for _, p := range s.players {
+		score := s.score(p.seat)
+		all = append(all, Finisher{Name: p.name, Points: int(score.Points), Wins: int(score.Wins), Seat: p.seat})
+	}
+	for _, kept := range s.departed {
+		if kept.Name != "" && kept.Points > 0 {
+			all = append(all, Finisher{Name: kept.Name, Points: int(kept.Points), Wins: int(kept.Wins)})
+		}
+	}
+	placeByPoints(all)
+	return all[:min(len(all), maxFinishers)]
 }
 
 func (s *standings) startRound() { clear(s.played[:]) }

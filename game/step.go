@@ -37,8 +37,7 @@ func (w *World) Move(step *netcode.Step) {
 		round = &roundState{}
 	}
 	w.mode = round.Mode
-	if round.Hold > 0 {
-		round.Hold--
+	if standsStill(step.State, round) {
 		stand(step)
 		return
 	}
@@ -55,7 +54,7 @@ func (w *World) Move(step *netcode.Step) {
 	}
 }
 
-// stand is the step during a countdown, when a player can only turn.
+// stand is the step during a countdown or a pause, when a player can only turn.
 func stand(step *netcode.Step) {
 	for player, body := range PlayerKind.All(step.State) {
 		packed, known := step.Input(player.Owner)

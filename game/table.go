@@ -10,5 +10,6 @@ func init() {
 		Grenade,
 		kicks{},
 		captureTheFlagMode,
+		evenings{},
 	)
 }

@@ -47,9 +47,12 @@ func (a *arenaFlags) add(f *flag.FlagSet) {
 		"the `maps` to play in turn, with commas between: built-in names, or Tiled's .tmx and .tmj files;\n"+
 			"with -mode alone, the built-in maps that suit it")
 	f.DurationVar(&a.match.Round, "round", a.match.Round, "the length of a round; unless it is given, football lasts 2m and ctf 5m")
+	f.IntVar(&a.match.Limits.Score, "score-limit", 0, "the `number` of kills, goals or captures that ends a round; 0 is no limit")
+	f.IntVar(&a.match.Limits.Rounds, "rounds", 0, "the `number` of rounds that leads to a podium, and then a new evening; 0 is no end")
+	f.BoolVar(&a.match.WarmUp, "lobby", false, "open each evening with a lobby, which lasts until everyone is ready")
 	f.BoolVar(&a.match.Fog, "fog", a.match.Fog, "walls hide players; -fog=false shows everyone")
 	f.BoolVar(&a.match.Killcams, "killcams", a.match.Killcams, "show victims their last moments from the killer's side")
-	f.Lookup("spectator-delay").Usage += "; unless it is given, they watch live until their room plays a round with fog"
+	f.Lookup("spectator-delay").Usage += "; unless it is given, they watch a round without fog live"
 }
 
 func (a *arenaFlags) given(name string) (given bool) {

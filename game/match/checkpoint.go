@@ -22,6 +22,8 @@ type hostMemory struct {
 	Next     *rotation.SavedStage  `json:",omitempty"`
 	Offered  []rotation.SavedStage `json:",omitempty"`
 	Settings *roundSettings        `json:",omitempty"`
+	// Clips are those of the evening's best moments, by their ids.
+	Clips map[uint64][]byte `json:",omitempty"`
 	// Ordered is only read. A server now keeps its orders in a file of their own.
 	Ordered *orderedMemory `json:",omitempty"`
 }
@@ -37,6 +39,7 @@ type roundSettings struct {
 func (h *hosted) Checkpoint() ([]byte, error) {
 	m := hostMemory{Version: memoryVersion, Rules: h.Remember(), Place: h.place, Offered: rotation.Save(h.offered)}
 	m.Settings = &roundSettings{Bots: h.settings.bots, Most: h.settings.maxPlayers, Skill: h.settings.skill, Delay: h.settings.delay}
+	m.Clips = h.killcams.Keepsakes()
 	if h.ordered != (rotation.Stage{}) {
 		m.Next = h.ordered.Save()
 	}
@@ -67,6 +70,8 @@ func (h *hosted) Restore(saved []byte, missed schema.Tick) error {
 			h.seatBot(p.Seat)
 		}
 	}
+	h.killcams.RestoreKeepsakes(m.Clips)
+	h.noteNewestMoment()
 	h.AwaitPlayers()
 	return nil
 }

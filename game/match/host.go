@@ -79,8 +79,9 @@ type hosted struct {
 
 	killcams *killcam.Sender
 
-	warned bool // that the server is draining
-	hadFog bool // in this round or an earlier one
+	warned        bool   // that the server is draining
+	newestMoment  uint64 // the id of the last whose clip has been asked for
+	momentsShared bool   // on this podium
 }
 
 func (s *server) openRoom(room *netcode.Room) netcode.Rules {
@@ -88,6 +89,7 @@ func (s *server) openRoom(room *netcode.Room) netcode.Rules {
 	h.killcams = killcam.NewSender(room, arena())
 	first := game.Options{Seed: s.options.Seed, Fog: s.options.Fog, WarmUp: s.options.WarmUp}
 	first.Mode, first.Round = h.Next(-1)
+	first.Limits = h.settings.limits
 	h.Rules = game.NewRules(room, first)
 	h.Follow(h)
 	return h
@@ -96,6 +98,9 @@ func (s *server) openRoom(room *netcode.Room) netcode.Rules {
 // use makes some settings the room's.
 func (h *hosted) use(s settings) {
 	h.settings = s
+	if h.Rules != nil { // the first round's are in its options
+		h.SetLimits(s.limits)
+	}
 	for _, b := range h.bots {
 		b.Skill = s.skill
 	}
@@ -109,6 +114,13 @@ func (h *hosted) Join(seat schema.Seat) {
 		h.removeBot()
 	}
 	h.Rules.Join(seat)
+	h.shareMomentsWith(seat)
+}
+
+// Resume implements netcode.Rules.
+func (h *hosted) Resume(seat schema.Seat) {
+	h.Rules.Resume(seat)
+	h.shareMomentsWith(seat)
 }
 
 // Leave implements netcode.Rules.
@@ -130,14 +142,16 @@ func (h *hosted) Tick(fired []*netcode.Verdict) {
 	h.fillWithBots()
 }
 
-// drain ends the room after this round, whose result stays on show until just before the next would begin.
+// drain ends the room after this round, whose result or podium stays on show until just before the next would begin.
 func (h *hosted) drain() {
 	if !h.warned {
 		h.warned = true
 		h.Say("This server will stop after this round.")
 	}
-	round := h.Round()
-	if round.Over && round.Seconds <= 1 || round.Phase == game.WarmUp {
+	h.Unpause() // or the round would never end
+	round, evening := h.Round(), h.Evening()
+	podiumFollows := evening.Finished() && !evening.Podium
+	if round.Over && round.Seconds <= 1 && !podiumFollows || round.Phase == game.WarmUp {
 		h.room.End()
 	}
 }

@@ -77,6 +77,11 @@ func TakeRerun(client *netcode.Client) *Rerun {
 	if r == nil {
 		return nil
 	}
+	return rerunOf(r)
+}
+
+// rerunOf finds the last highlight of a clip. It returns nil if there is none.
+func rerunOf(r *replay.Recording) *Rerun {
 	var rerun *Rerun
 	for _, m := range r.Marks() {
 		if m.Kind == replay.MarkEvent && isHighlight(m.Event) {

@@ -17,14 +17,15 @@ type Options struct {
 	// Rotation is what is played, in turn. It needs at least one stage. Players vote among its next few stages.
 	Rotation []rotation.Stage
 	Round    time.Duration // from game.MinRound to game.MaxRound; zero is the mode's usual
+	Limits   game.Limits   // the zero value plays each round for its time, and rounds without end
 	Fog      bool          // walls hide players
-	WarmUp   bool          // the match opens with one, and each round with a countdown
+	WarmUp   bool          // each evening opens with one, in a lobby, and each round with a countdown
 	Skill    bot.Skill
-	// DelayByFog takes the place of the config's SpectatorDelay: a room's spectators watch live until it plays a round with
-	// fog, and are held back by host.UsualDelay from then on. In that time a hidden player can cross the map.
+	// DelayByFog takes the place of the config's SpectatorDelay: a room's spectators are held back by host.UsualDelay in
+	// a round with fog, and watch any other live. In that time a hidden player can cross the map.
 	DelayByFog bool
 
-	Killcams bool // victims are sent their last moments, from the killer's side, and everyone each goal and the last kill
+	Killcams bool // victims are sent their last moments, from the killer's side, and everyone each goal, the last kill and the best moments
 }
 
 // UsualSpectators is how many may watch a room, unless its host chooses otherwise.

@@ -16,10 +16,11 @@ const ordersVersion = 1
 
 // orderedMemory is orderedSettings as they are stored.
 type orderedMemory struct {
-	Version      int            `json:",omitempty"`
-	Bots         *int           `json:",omitempty"`
-	Skill        *bot.Skill     `json:",omitempty"`
-	Round, Delay *time.Duration `json:",omitempty"`
+	Version            int            `json:",omitempty"`
+	Bots               *int           `json:",omitempty"`
+	Skill              *bot.Skill     `json:",omitempty"`
+	Round, Delay       *time.Duration `json:",omitempty"`
+	ScoreLimit, Rounds *int           `json:",omitempty"`
 	rotation.SavedSchedule
 }
 
@@ -30,6 +31,8 @@ func (s *server) SaveOrders() ([]byte, error) {
 		return nil, nil
 	}
 	m := orderedMemory{Version: ordersVersion, Bots: o.bots, Skill: o.skill, Round: o.round, Delay: o.delay}
+	m.ScoreLimit = o.scoreLimit
+	m.Rounds = o.rounds
 	if o.schedule != nil {
 		m.SavedSchedule = o.schedule.Save()
 	}
@@ -49,7 +52,7 @@ func (s *server) RestoreOrders(saved []byte) error {
 }
 
 func (s *server) restore(m orderedMemory) error {
-	o := orderedSettings{bots: m.Bots, skill: m.Skill, round: m.Round, delay: m.Delay}
+	o := orderedSettings{bots: m.Bots, skill: m.Skill, round: m.Round, delay: m.Delay, scoreLimit: m.ScoreLimit, rounds: m.Rounds}
 	if len(m.Rotation) > 0 || m.First != nil {
 		loader := rotation.Loader{Known: s.maps()}
 		schedule := loader.Schedule(m.SavedSchedule, s.given.schedule)

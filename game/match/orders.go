@@ -30,10 +30,14 @@ var orders = []order{
 	{"mode", "NAME", "play only " + game.ModeNames() + " from now on; the map changes if it must", console.setMode},
 	{"rotate", "MODES [MAPS]", "play these in turn from now on, each a list with commas", console.rotate},
 	{"restart", "", "start the round again, or end the warm-up", console.restart},
+	{"pause", "", "stop the match and its clock", console.pause},
+	{"resume", "", "go on after a countdown", console.resume},
 	{"bots", "N", "fill each room with bots up to N players", console.setBots},
 	{"skill", "NAME", "easy, normal or hard", console.setSkill},
 	{"round", "LENGTH", "such as 5m, or usual; from the next round on", console.setRound},
-	{"delay", "LENGTH", "hold the spectators' picture back by so long; 0 for a shared screen", console.setDelay},
+	{"score-limit", "N", "the kills, goals or captures that end a round, or 0 for no limit; from the next round on", console.setScoreLimit},
+	{"rounds", "N", "the rounds that lead to the podium, or 0 for no end; from the next round on", console.setRounds},
+	{"delay", "LENGTH", "hold the spectators' picture back by so long; 0 for a shared screen, or usual for 8s under fog", console.setDelay},
 	{"move", "NAME", "put a player on the other team", console.move},
 	{"say", "TEXT", "speak to everyone", console.say},
 }
@@ -195,9 +199,13 @@ func (c console) setRound(text string) (string, error) {
 }
 
 func (c console) setDelay(text string) (string, error) {
+	if text == "usual" {
+		answer := fmt.Sprintf("Spectators are held back by %v in a round with fog, and watch any other live.", host.UsualDelay)
+		return c.set(func(o *orderedSettings) { o.delay = new(delayByFog) }, answer)
+	}
 	delay, err := time.ParseDuration(text)
 	if err != nil || delay < 0 || delay > time.Minute {
-		return "", fmt.Errorf("the delay must be from 0 to a minute, not %.20q", text)
+		return "", fmt.Errorf("the delay must be from 0 to a minute, or the usual, not %.20q", text)
 	}
 	return c.set(func(o *orderedSettings) { o.delay = &delay }, fmt.Sprintf("Spectators are held back by %v.", delay))
 }

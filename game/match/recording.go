@@ -41,6 +41,7 @@ func (h *hosted) Ticked() {
 			h.killcams.Highlight(e.Seat, e.Kind == game.EventGoal)
 		}
 	}
+	h.keepMoments()
 	h.killcams.Add(withoutChat(rec), round.Over)
 }
 

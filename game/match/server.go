@@ -40,6 +40,7 @@ func newServer(o Options) (*server, error) {
 		bots:       o.Bots,
 		skill:      o.Skill,
 		round:      o.Round,
+		limits:     o.Limits,
 		delay:      o.givenDelay(config.SpectatorDelay),
 		maxPlayers: cmp.Or(config.MaxPlayers, game.MaxPlayers),
 	}
@@ -55,16 +56,18 @@ type settings struct {
 	bots       int
 	skill      bot.Skill
 	round      time.Duration
+	limits     game.Limits
 	delay      time.Duration // of spectators
 	maxPlayers int           // in a room
 }
 
 // orderedSettings has those that orders have set, even to what they were. The rest are nil, and follow the server's flags.
 type orderedSettings struct {
-	schedule     *rotation.Schedule
-	bots         *int
-	skill        *bot.Skill
-	round, delay *time.Duration
+	schedule           *rotation.Schedule
+	bots               *int
+	skill              *bot.Skill
+	round, delay       *time.Duration
+	scoreLimit, rounds *int
 }
 
 // over returns settings with these in the place of their own.
@@ -74,6 +77,8 @@ func (o orderedSettings) over(s settings) settings {
 	override(&s.skill, o.skill)
 	override(&s.round, o.round)
 	override(&s.delay, o.delay)
+	override(&s.limits.Score, o.scoreLimit)
+	override(&s.limits.Rounds, o.rounds)
 	return s
 }
 
@@ -92,7 +97,7 @@ func (s *settings) validate() error {
 	case s.round != 0 && s.round < game.MinRound || s.round > game.MaxRound:
 		return fmt.Errorf("a round must last from %v to %v, not %v", game.MinRound, game.MaxRound, s.round)
 	}
-	return nil
+	return s.limits.Validate()
 }
 
 func (s *server) orders() orderedSettings {

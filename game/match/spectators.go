@@ -20,12 +20,10 @@ func (o *Options) givenDelay(configured time.Duration) time.Duration {
 // delaySpectators keeps the spectators behind the tick that the rules have just run.
 func (h *hosted) delaySpectators() {
 	round := h.Round()
-	// Once a room has had fog it keeps the delay. Giving that up would skip the end of the fogged round.
-	h.hadFog = h.hadFog || round.Fog
 	switch {
 	case h.settings.delay != delayByFog:
 		h.room.SetSpectatorDelay(h.settings.delay)
-	case h.hadFog:
+	case round.Fog: // through its break too, so they see its end before a round without fog brings them up to date
 		h.room.SetSpectatorDelay(host.UsualDelay)
 	default:
 		h.room.SetSpectatorDelay(0)

@@ -22,8 +22,14 @@ func (c console) status(string) (string, error) {
 
 // describe returns a line for the room, and one for everyone in it.
 func (h *hosted) describe() []string {
-	round := h.Round()
-	summary := fmt.Sprintf("%s, round %d, %s", h.stage.Title(), round.Number, progress(round))
+	round, evening := h.Round(), h.Evening()
+	summary := fmt.Sprintf("%s, %s, %s", h.stage.Title(), evening.RoundName(round), progress(round, evening))
+	if evening.ScoreLimit > 0 {
+		summary += fmt.Sprint(", first to ", evening.ScoreLimit)
+	}
+	if evening.Paused {
+		summary += ", paused"
+	}
 	state := h.room.State()
 	var scene game.Scene
 	scene.Read(h.room.Model().(*game.World), 0, netcode.AppendItems(nil, arena().Schema, state, state, 0))
@@ -44,8 +50,12 @@ func standing(score game.Score, mode game.Mode) string {
 	return score.Team.String() + ", " + scored
 }
 
-func progress(round game.Round) string {
+func progress(round game.Round, evening game.Evening) string {
 	switch {
+	case evening.Podium:
+		return fmt.Sprintf("on the podium, with a new evening in %d s", round.Seconds)
+	case evening.Finished():
+		return fmt.Sprintf("over, with the podium in %d s", round.Seconds)
 	case round.Over:
 		return fmt.Sprintf("over, with the next in %d s", round.Seconds)
 	case round.Phase == game.WarmUp:

@@ -28,7 +28,7 @@ type Ticket struct {
 
 // Limits of a Transfer.
 const (
-	TransferKinds = 4
+	TransferKinds = 8
 	MaxTransfer   = 64 << 20 // bytes
 )
 

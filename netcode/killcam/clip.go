@@ -71,8 +71,8 @@ func take(client *client.Client, game *core.Game, kind uint8) (*replay.Recording
 	if size == 0 || size > maxBytes || len(p.Data) < size || p.Tag > uint64(schema.MaxSeat) {
 		return nil, 0
 	}
-	r, err := replay.Read(bytes.NewReader(p.Data), int64(size))
-	if err != nil || r.Info().Client || r.Info().Game.Schema.Fingerprint() != game.Schema.Fingerprint() {
+	r := readClip(p.Data, game)
+	if r == nil {
 		return nil, 0
 	}
 	return r, schema.Seat(p.Tag)

@@ -1,7 +1,7 @@
 // Package killcam sends short clips of what has just happened: to a victim their death, from the killer's side, and to
-// everyone a rerun of a highlight. It knows nothing of any game, whose rules say what a kill or a highlight is.
+// everyone a rerun of a highlight, or the keepsakes of earlier rounds. It knows nothing of any game, whose rules say what a kill or a highlight is.
 //
-// The clips travel as transfers of kinds 0 and 3, which the game must leave to this package.
+// The clips travel as transfers of kinds 0, 3 and 7, which the game must leave to this package.
 package killcam
 
 import (
@@ -14,10 +14,11 @@ import (
 	"github.com/hindsight/hindsight/netcode/server"
 )
 
-// The kinds of transfer. The lower kind goes first, and package host has the kinds between these.
+// The kinds of transfer. The lower kind goes first, and package host has kinds 1 and 2.
 const (
-	transferKillcam uint8 = 0
-	transferRerun   uint8 = 3
+	transferKillcam   uint8 = 0
+	transferRerun     uint8 = 3
+	transferKeepsakes uint8 = 7
 )
 
 const (
@@ -36,10 +37,14 @@ type Sender struct {
 	recent []*core.Record // the same that a round's recording is made of
 	due    []*clip        // killcams that have not been sent
 	rerun  rerun
+	setup  []byte // that recent was played on
+	kept   keepsakes
 }
 
 // NewSender returns the sender of a room.
-func NewSender(room *server.Room, game *core.Game) *Sender { return &Sender{room: room, game: game} }
+func NewSender(room *server.Room, game *core.Game) *Sender {
+	return &Sender{room: room, game: game, kept: keepsakes{pending: map[uint64]*clip{}, ready: map[uint64][]byte{}}}
+}
 
 // meta describes a clip. It has no setup: the players have that, and it may be larger than all the rest.
 func (s *Sender) meta() replay.Meta {
@@ -57,15 +62,20 @@ func (s *Sender) Kill(victim, killer schema.Seat) {
 // Add takes the tick that the room has just run, and sends the clips that are ready. over says whether the round is over.
 func (s *Sender) Add(rec *core.Record, over bool) {
 	s.recent = append(s.recent, rec)
+	s.setup = s.room.Setup()
 	if len(s.recent) > s.ticks(length) {
 		s.recent = slices.Delete(s.recent, 0, 1)
 	}
 	s.due = slices.DeleteFunc(s.due, s.sendKillcam)
 	s.sendRerun(over)
+	s.makeKeepsakes(over)
 }
 
-// Reset starts a new round, of which no clip of the last may show anything.
-func (s *Sender) Reset() { *s = Sender{room: s.room, game: s.game} }
+// Reset starts a new round, of which no clip of the last may show anything. The keepsakes stay.
+func (s *Sender) Reset() {
+	s.makeKeepsakes(true)
+	*s = Sender{room: s.room, game: s.game, kept: s.kept}
+}
 
 // Forget keeps a seat's killcams from whoever gets its number next.
 func (s *Sender) Forget(seat schema.Seat) {

@@ -16,9 +16,10 @@ const idleFarewell = "you were idle on a full server, so your seat went to someo
 // activity is when a player last did anything. The zero value starts counting at the next turn.
 type activity struct {
 	last     time.Time
-	presses  int    // of their input buffer, by then
-	requests uint64 // the id that their next request had
-	idle     bool   // as the directory has been told
+	watched  time.Time // the turn on which this was last looked at
+	presses  int       // of their input buffer, by then
+	requests uint64    // the id that their next request had
+	idle     bool      // as the directory has been told
 }
 
 // isPress reports whether going from one input to the next takes a hand at the controls. Letting go does not, since
@@ -41,9 +42,17 @@ func isPress(s *schema.Schema, before, after schema.Input) bool {
 	return false
 }
 
+// HoldIdle says whether the players have nothing to do, as in a pause. Meanwhile nobody loses their seat to Config.MaxIdle,
+// and the time does not count toward it.
+func (r *Room) HoldIdle(held bool) { r.idleHeld = held }
+
 // watchActivity tells the directory when a person becomes idle, and when they no longer are.
 func (r *Room) watchActivity(p *player) {
 	a := &p.activity
+	if r.idleHeld && !a.last.IsZero() {
+		a.last = a.last.Add(r.now.Sub(a.watched))
+	}
+	a.watched = r.now
 	if a.last.IsZero() || a.presses != p.inputs.presses || a.requests != p.requests.next {
 		a.last = r.now
 		a.presses = p.inputs.presses
@@ -55,7 +64,7 @@ func (r *Room) watchActivity(p *player) {
 	}
 	limit := r.shared.config.MaxIdle
 	// Whoever plays on the server's own computer may be its host, and the match would end with their leaving.
-	idle := limit > 0 && r.now.Sub(a.last) >= limit && !r.directory.computer.Runs(p.presence.addr)
+	idle := limit > 0 && !r.idleHeld && r.now.Sub(a.last) >= limit && !r.directory.computer.Runs(p.presence.addr)
 	if idle != a.idle {
 		a.idle = idle
 		r.directory.noteActivity(p.token, a)

@@ -163,6 +163,7 @@ func (r *Room) resume(p *player, a *arrival) {
 	}
 	r.disconnect(p, core.ErrReplaced)
 	r.setAway(p, true)
+	r.reclaimName(p)
 	r.connect(p, a, true)
 	r.repeatNews(p)
 	if p.pair != nil {

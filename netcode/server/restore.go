@@ -185,7 +185,7 @@ func (r *Room) restorePeople(saved *checkpoint.Adapted) (present []*player) {
 			at.quitted = r.now
 		}
 		if p.Seat == 0 {
-			r.addSpectator(tokenHash(p.TokenHash), p.Name, string(p.Account)).presence = at
+			r.addSpectator(tokenHash(p.TokenHash), Member{Name: p.Name, Account: string(p.Account), Addr: p.Addr}).presence = at
 			continue
 		}
 		r.seats.last = p.Seat - 1

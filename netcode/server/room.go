@@ -55,6 +55,7 @@ type Room struct {
 	health          protocol.Health  // the worst since the last report
 	spectatorBuffer *spectatorBuffer // nil while nobody watches
 	spectatorDelay  time.Duration
+	idleHeld        bool          // see HoldIdle
 	warnings        *rate.Limiter // of log lines about the game's mistakes
 
 	// What waits for the rules to return.

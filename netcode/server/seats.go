@@ -183,8 +183,7 @@ func (r *Room) uniqueName(wanted, otherwise string) string {
 
 func (r *Room) nameIsTaken(name string) bool {
 	for _, s := range r.spectatorBuffer.list() {
-		leaving := s.viewer != nil && hasQuit(s.viewer.conn) // perhaps to take a seat on this very turn
-		if !leaving && words.SameName(s.name, name) {
+		if !s.isLeaving() && words.SameName(s.name, name) {
 			return true
 		}
 	}

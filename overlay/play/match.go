@@ -152,7 +152,12 @@ func (m *Match) Request(env *screen.Env, r core.Request) {
 // a player.
 func (m *Match) Rejoin(env *screen.Env) {
 	venue := m.Session.Venue
-	venue.Room = m.History.Last().Status.Room
+	live := m.History.Last()
+	venue.Room = live.Status.Room
+	me, seated := live.Player(live.Status.Seat)
+	if seated {
+		venue.Name = me.Name
+	}
 	venue.Spectate = !venue.Spectate
 	m.Session.MayReturn = venue.Spectate
 	m.exit = func() screen.Screen { return env.Go.Join(venue) }

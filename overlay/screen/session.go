@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -21,7 +22,8 @@ type Venue struct {
 	Password string
 	Room     string
 	Spectate bool
-	Partner  bool // a second player at this screen takes a seat too, if the game allows that
+	Name     string // takes the place of the player's own, so that they keep the one that this server has given them
+	Partner  bool   // a second player at this screen takes a seat too, if the game allows that
 	// Match is what to play, unless there is an address. It is private unless Hosted is set.
 	Match  any
 	Hosted bool
@@ -83,6 +85,7 @@ func Dial(ctx context.Context, c Config, v Venue, trouble func(error)) (s *Sessi
 	config.Game = c.Game.Server.Game
 	config.Clock = &s.Clock
 	config.Password = v.Password
+	config.Name = cmp.Or(v.Name, config.Name)
 	config.Room = v.Room
 	config.Spectate = v.Spectate
 	switch {

@@ -4,7 +4,7 @@ import "github.com/hindsight/hindsight/netcode/internal/wire"
 
 // Limits of a transfer.
 const (
-	TransferKinds = 4
+	TransferKinds = 8
 	MaxTransfer   = 64 << 20 // bytes
 	MaxFragment   = 1024     // bytes, so that a fragment fits one KCP segment
 )
