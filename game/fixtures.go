@@ -43,7 +43,7 @@ func (f *fixtures) startRound() {
 	// What the last map or mode had goes. A prop that stays starts a new life.
 	f.state.Entities = slices.DeleteFunc(f.state.Entities, func(e schema.Entity) bool {
 		slot, isProp := crateKind.Slot(e.ID)
-		stays := e.Owner != 0 || e.ID == idRound || isProp && slot < len(l.Props)
+		stays := e.Owner != 0 || e.ID == idRound || e.Kind == eveningKind.Index() || isProp && slot < len(l.Props)
 		return !stays
 	})
 	for i, g := range l.Gates {

@@ -58,12 +58,12 @@ func lastMatch(s settings.Settings, hosted bool) any {
 func configure(v screen.Venue, arena *host.Game, o *host.Options) (err error) {
 	chosen := v.Match.(prefs.Match)
 	o.Bots = chosen.Bots
-	if v.Hosted {
-		o.Server.SpectatorDelay = chosen.SpectatorDelay()
-	}
+	o.Server.SpectatorDelay = 0 // unless the fog calls for one
 	options := match.Defaults()
 	options.Options = *o
 	options.Round = chosen.Round()
+	options.Limits = chosen.Limits()
+	options.DelayByFog = !chosen.Live
 	options.WarmUp = v.Hosted
 	options.Skill, _ = bot.ParseSkill(chosen.Skill) // the settings have been checked
 	options.Rotation, err = rotation.Parse(chosen.Modes, chosen.Map)

@@ -114,9 +114,15 @@ func (c *Chooser) Rows(f *form.Form) {
 	turn(&c.Skill, f.Step("Bots' skill", c.Skill), "easy", "normal", "hard")
 }
 
-// HostRows adds the rows for the number of bots, the round's length and any spectators.
+// HostRows adds the rows for the number of bots, the rounds and what ends them, and any spectators.
 func (c *Chooser) HostRows(f *form.Form, spectators bool) {
 	menu.BotsRow(f, &c.Bots, game.MaxPlayers)
+
+	rounds := "no end"
+	if c.Rounds > 0 {
+		rounds = fmt.Sprintf("%d, then a podium", c.Rounds)
+	}
+	turn(&c.Rounds, f.Step("Rounds", rounds), 0, 1, 2, 3, 5, 7, 10, 15)
 
 	length := "usual for the mode"
 	if c.Minutes > 0 {
@@ -124,16 +130,25 @@ func (c *Chooser) HostRows(f *form.Form, spectators bool) {
 	}
 	turn(&c.Minutes, f.Step("Round length", length), 0, 1, 2, 3, 5, 10, 20)
 
+	turn(&c.ScoreLimit, f.Step("Score limit", c.scoreLimitText()), 0, 1, 2, 3, 5, 10, 15, 20, 30, 50)
+
 	if !spectators {
 		return
 	}
-	delay := fmt.Sprintf("held back by %.0f s", host.UsualDelay.Seconds())
+	delay := fmt.Sprintf("%.0f s late under fog", host.UsualDelay.Seconds())
 	if c.Live {
 		delay = "live, for a shared screen"
 	}
 	if f.Step("Spectators", delay) != 0 {
 		c.Live = !c.Live
 	}
+}
+
+func (c *Chooser) scoreLimitText() string {
+	if c.ScoreLimit == 0 {
+		return "none"
+	}
+	return fmt.Sprint("first to ", c.ScoreLimit)
 }
 
 // Preview draws the first map in an area with any warnings, or else why it cannot be played.

@@ -21,6 +21,7 @@ var (
 	TeamChat = action("team_chat", "Chat with your team", controls.Keyboard(ebiten.KeyY))
 	Ready    = action("ready", "Ready, in the warm-up", controls.Keyboard(ebiten.KeyR))
 	Side     = action("side", "Change sides, in the warm-up", controls.Keyboard(ebiten.KeyC))
+	Pause    = action("pause", "Pause or resume, for the host", controls.Keyboard(ebiten.KeyP, ebiten.KeyPause))
 )
 
 func init() {
@@ -31,6 +32,7 @@ func init() {
 	Buy.TouchLabel = "Buy shield"
 	Give.TouchLabel = "Give coin"
 	Side.TouchLabel = "Other side"
+	Pause.Touch = controls.NoTouch // it is in the menu
 	Chat.Touch = controls.OnChatButton
 	TeamChat.Touch = controls.NoTouch // the chat's box has a button for that
 }
@@ -47,7 +49,7 @@ var (
 // Actions returns the arena's actions, in the order in which to list them.
 func Actions() []*controls.Action {
 	moves := []*controls.Action{controls.Up, controls.Left, controls.Down, controls.Right}
-	others := []*controls.Action{Dash, Claim, Buy, Give, controls.Scores, Chat, TeamChat, Ready, Side}
+	others := []*controls.Action{Dash, Claim, Buy, Give, controls.Scores, Chat, TeamChat, Ready, Side, Pause}
 	return slices.Concat(moves, weapons, others)
 }
 

@@ -25,7 +25,7 @@ func newChoice(env *screen.Env, v *screen.Venue) menu.Chooser {
 
 func (c *choice) RowCount() int {
 	if c.hosted {
-		return 6
+		return 8
 	}
 	return 3
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
-	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/settings"
 )
@@ -26,25 +25,22 @@ type Prefs struct {
 
 // Match is what the player last chose to play.
 type Match struct {
-	Modes   string `json:"modes"` // with commas between
-	Map     string `json:"map"`   // a built-in one or a file; empty for all that suit, in turn
-	Bots    int    `json:"bots"`  // fill up to so many players
-	Skill   string `json:"skill"`
-	Minutes int    `json:"round_minutes"` // zero for each mode's usual
-	Live    bool   `json:"live_spectators"`
-	Web     bool   `json:"web"` // a hosted match is served as a page too
+	Modes      string `json:"modes"` // with commas between
+	Map        string `json:"map"`   // a built-in one or a file; empty for all that suit, in turn
+	Bots       int    `json:"bots"`  // fill up to so many players
+	Skill      string `json:"skill"`
+	Minutes    int    `json:"round_minutes"` // zero for each mode's usual
+	Rounds     int    `json:"rounds"`        // that lead to the podium; zero for no end
+	ScoreLimit int    `json:"score_limit"`   // zero for none
+	Live       bool   `json:"live_spectators"`
+	Web        bool   `json:"web"` // a hosted match is served as a page too
 }
 
 // Round returns the length of one.
 func (m Match) Round() time.Duration { return time.Duration(m.Minutes) * time.Minute }
 
-// SpectatorDelay returns how far the spectators of a hosted match are held back.
-func (m Match) SpectatorDelay() time.Duration {
-	if m.Live {
-		return 0
-	}
-	return host.UsualDelay
-}
+// Limits returns what ends a round early, and the evening.
+func (m Match) Limits() game.Limits { return game.Limits{Score: m.ScoreLimit, Rounds: m.Rounds} }
 
 // Defaults returns those of a new player.
 func Defaults() Prefs {
@@ -53,8 +49,8 @@ func Defaults() Prefs {
 		Music:  50,
 		Colour: AnyColour,
 		Shake:  true,
-		Solo:   Match{Modes: "ffa", Bots: 6, Skill: "normal"},
-		Host:   Match{Modes: "ffa", Bots: 4, Skill: "normal"},
+		Solo:   Match{Modes: "ffa", Bots: 6, Skill: "normal", Rounds: 5},
+		Host:   Match{Modes: "ffa", Bots: 4, Skill: "normal", Rounds: 5},
 	}
 }
 
@@ -95,6 +91,7 @@ func (m Match) validate() error {
 	}
 	return errors.Join(
 		err,
+		m.Limits().Validate(),
 		settings.Within("bots", m.Bots, 0, game.MaxPlayers, ""),
 		settings.Within("a round", m.Minutes, 0, int(game.MaxRound.Minutes()), " minutes"),
 	)

@@ -27,6 +27,9 @@ type Arena struct {
 	Note     string // for the top bar
 	Recorded bool   // nobody is playing, so keys are not hinted at
 	Quiet    bool   // the game's own messages are left out
+	Hosting  bool   // the player can pause the match
+	ByPad    bool   // the player is using a gamepad
+	Covered  bool   // a sheet or the scores will lie over the picture, so a banner would only show around that
 	// Alert takes the place of all other messages. That of a connection which is not well is the default.
 	Alert overlay.Alert
 
@@ -69,6 +72,8 @@ func (a *Arena) on(c *paint.Canvas) *view {
 	a.view.Scene = &a.Scene
 	a.view.keys = a.Keys
 	a.view.recorded = a.Recorded
+	a.view.hosting = a.Hosting
+	a.view.byPad = a.ByPad
 	return &a.view
 }
 
@@ -91,7 +96,7 @@ func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
 	a.hud.draw(v, a.Note)
 	alert := cmp.Or(a.Alert, overlay.ConnectionAlert(v.Frame.Status, ""))
 	alertInTheWay := a.hud.compact && alert.Title != ""
-	if !a.Quiet && !alertInTheWay {
+	if !a.Quiet && !a.Covered && !alertInTheWay {
 		drawBanner(v, a.hud.clear)
 	}
 	if a.Recorded && !a.Quiet {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
@@ -18,10 +19,14 @@ type banner struct {
 	size          float64 // of the title
 }
 
-// drawBanner says what holds the play up: a pause, a countdown, an event that has a banner, or a warm-up.
+// drawBanner says what holds the play up: a pause, a countdown, or an event that has a banner. Without any of those, a
+// warm-up has its lobby there.
 func drawBanner(v *view, area paint.Rect) {
 	b := chooseBanner(v)
 	if b.title == "" {
+		if v.Scene.Round.Phase == game.WarmUp && !v.Scene.Round.Over {
+			drawLobby(v, area)
+		}
 		return
 	}
 	large := paint.Strong(b.size, b.colour).Aligned(paint.Middle)
@@ -44,8 +49,12 @@ func chooseBanner(v *view) banner {
 	round := v.Scene.Round
 	e, announced := bannerEvent(v)
 	switch {
-	case round.Paused && round.Over:
+	case round.Over && (round.Hold > 0 || v.Scene.Evening.Paused):
 		return banner{} // the scoreboard would cover it, so a notice says it
+	case v.Scene.Evening.Paused:
+		return banner{"Paused", pauseDetail(v), paint.Bright, 36}
+	case pictureWaits(v):
+		return banner{"Paused", "Play has stopped, and your picture waits for it to go on", paint.Bright, 30}
 	case round.Paused && round.Hold > 3:
 		return banner{"Paused", "The server is back, and waits a moment for everyone to return", paint.Bright, 30}
 	case round.Paused:
@@ -54,8 +63,6 @@ func chooseBanner(v *view) banner {
 		return banner{strconv.Itoa(round.Hold), briefing(v), paint.Bright, 44}
 	case announced && !e.Late():
 		return bannerOf(e)
-	case round.Phase == game.WarmUp && !round.Over:
-		return banner{readiness(v), warmUpAdvice(v), paint.Bright, 18}
 	}
 	return banner{}
 }
@@ -73,39 +80,26 @@ func briefing(v *view) string {
 	return strings.TrimSuffix(text, ".") + ". " + more(v.Scene)
 }
 
-func readiness(v *view) string {
-	var people, ready int
-	for _, score := range v.Scene.Scores {
-		who, _ := v.Frame.Player(score.Seat)
-		if who.Bot || who.Away {
-			continue
-		}
-		people++
-		if score.Ready {
-			ready++
-		}
+// pauseDetail says who can end a pause, and to the host how.
+func pauseDetail(v *view) string {
+	switch {
+	case !v.hosting:
+		return "The host has stopped the clock"
+	case v.byTouch() || v.byPad || !v.keys.Has(input.Pause):
+		return "Resume the match from the menu"
 	}
-	return fmt.Sprintf("Warm-up: %d of %d ready", ready, people)
+	return v.keys.Label(input.Pause) + " resumes the match"
 }
 
-func warmUpAdvice(v *view) string {
-	if !v.playing() {
-		return "The match starts when everyone is."
+// pictureWaits reports whether a spectator's picture has stopped, as it does while a round with fog stands still. They are
+// told of a pause only after their delay, and so not while it lasts.
+func pictureWaits(v *view) bool {
+	const noticedAfter = 1500 * time.Millisecond
+	now, status := v.Scene.Round, v.Frame.Status
+	clockRuns := now.Number > 0 && !now.Over && now.Phase != game.WarmUp && now.Phase != game.Celebrating
+	if !status.Spectator || status.Delay == 0 || status.Stale || !clockRuns {
+		return false
 	}
-	if v.byTouch() { // the buttons say the rest
-		return "The match starts when everyone is ready."
-	}
-	if !v.keys.Has(input.Ready) || !v.keys.Has(input.Side) {
-		return "Say in the Esc menu when you are ready. The match starts when everyone is."
-	}
-	advice := v.keys.Label(input.Ready)
-	if v.Scene.Score(v.Scene.Seat).Ready {
-		advice += " takes your word back."
-	} else {
-		advice += " says that you are ready."
-	}
-	if v.Scene.Round.Mode.HasTeams() {
-		advice += " " + v.keys.Label(input.Side) + " changes sides."
-	}
-	return advice + " The match starts when everyone is ready."
+	before := v.history.Until(v.Frame.At - noticedAfter).Last()
+	return v.Frame.At-before.At >= noticedAfter && v.sceneOf(before).Round == now
 }

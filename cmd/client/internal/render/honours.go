@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -42,15 +41,14 @@ func drawHonours(v *view, area paint.Rect) {
 	}
 
 	heading("THE EVENING SO FAR")
-	ranked := slices.Clone(v.Scene.Scores)
-	slices.SortStableFunc(ranked, func(a, b game.Score) int { return cmp.Or(b.Points-a.Points, b.Wins-a.Wins) })
-	own := slices.IndexFunc(ranked, func(s game.Score) bool { return s.Seat == v.Scene.Seat })
+	ranked := v.Scene.Standings()
+	own := slices.IndexFunc(ranked, func(s game.Finisher) bool { return s.Seat == v.Scene.Seat })
 	lastRow := min(int(area.H/height), len(ranked)) - 1
 	for i, s := range ranked {
 		if i >= lastRow && i < own {
 			continue // the last row is kept for the player
 		}
-		name := fmt.Sprintf("%d. %s", i+1, art.NameIn(v.Frame, s.Seat))
+		name := fmt.Sprintf("%d. %s", s.Place, art.NameIn(v.Frame, s.Seat))
 		line(s.Seat, name, plural(s.Points, "point")+", "+plural(s.Wins, "win"))
 	}
 }

@@ -62,8 +62,14 @@ func (n *notices) add(text string, colour paint.Colour, opacity float64) {
 
 func (n *notices) pause() {
 	round := n.Scene.Round
-	if round.Paused && round.Over {
+	switch {
+	case !round.Over:
+	case n.Scene.Evening.Paused:
+		n.add("Paused. "+pauseDetail(n.view), paint.Bright, 1)
+	case round.Paused:
 		n.add(fmt.Sprintf("The server is back, and the match goes on in %d", round.Hold), paint.Bright, 1)
+	case round.Hold > 0:
+		n.add(fmt.Sprintf("The match goes on in %d", round.Hold), paint.Bright, 1)
 	}
 }
 
@@ -104,8 +110,8 @@ func (n *notices) death() {
 
 func (n *notices) newRound() {
 	before, now := n.roundAt(n.Frame.At-noticeTime), n.Scene.Round.Number
-	if before != 0 && before < now {
-		n.add(fmt.Sprintf("Round %d has begun", now), paint.Bright, 1)
+	if before != 0 && before < now && n.Scene.Round.Phase != game.WarmUp {
+		n.add(roundTitle(n.Scene)+" has begun", paint.Bright, 1)
 	}
 }
 
@@ -132,7 +138,11 @@ func (n *notices) missedResult() {
 	if r.Winner != "" {
 		winner = fmt.Sprintf("%s won with %s.", paint.Isolate(r.Winner), plural(r.WinnerKills, art.OfMode(r.Mode).Point))
 	}
-	text := fmt.Sprintf("Round %d ended while you were away. %s You came %s of %d.", r.Round, winner, ordinal(r.Place), r.Of)
+	which := fmt.Sprint("Round ", r.Round)
+	if n.Scene.Evening.Rounds > 0 { // players count those from the evening's start
+		which = "A round"
+	}
+	text := fmt.Sprintf("%s ended while you were away. %s You came %s of %d.", which, winner, ordinal(r.Place), r.Of)
 	n.add(text, paint.Bright, 1)
 }
 

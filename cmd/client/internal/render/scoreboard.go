@@ -26,9 +26,9 @@ func outcome(v *view) (string, paint.Colour) {
 		}
 	}
 	if name == "" {
-		return fmt.Sprintf("Round %d is a draw", round.Number), paint.Bright
+		return roundTitle(v.Scene) + " is a draw", paint.Bright
 	}
-	return fmt.Sprintf("%s wins round %d", name, round.Number), colour
+	return name + " wins " + v.Scene.RoundName(), colour
 }
 
 // leader returns the name and colour of the team or the player who is ahead. The name is empty if nobody is.
@@ -64,7 +64,7 @@ type contents struct {
 
 func contentsOf(v *view) contents {
 	round := v.Scene.Round
-	c := contents{title: fmt.Sprintf("Round %d: %s", round.Number, round.Mode.Title()), colour: paint.Bright}
+	c := contents{title: roundTitle(v.Scene) + ": " + round.Mode.Title(), colour: paint.Bright}
 	c.teams = []game.Team{game.NoTeam}
 	if round.Mode.HasTeams() {
 		c.teams = []game.Team{game.Orange, game.Blue}
@@ -190,7 +190,7 @@ func (b *scoreboard) addPlayer(score game.Score) {
 		figures = append(figures, fmt.Sprintf("%d ms", who.Ping.Milliseconds()))
 	}
 
-	row := b.addRow(style, strconv.Itoa(score.Place), name, figures)
+	row := b.addRow(style, placeText(score.Place), name, figures)
 	if own {
 		b.Fill(row, 5, paint.Raised)
 	}

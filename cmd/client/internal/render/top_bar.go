@@ -22,12 +22,15 @@ const leastWords = 72
 func drawTopBar(v *view, bar paint.Rect, note string) {
 	scene := v.Scene
 	middle := bar.Centre()
-	half := drawClock(v.Canvas, scene.Round, middle)
+	half := drawClock(v.Canvas, scene.Round, scene.Evening, middle)
 
 	left := drawStanding(v, bar.At(0, 0.5), middle.X-half-6)
 	title := netcode.CleanName(scene.World.Level.Name)
-	if scene.Round.Number > 0 {
-		title = fmt.Sprintf("Round %d  ·  %s", scene.Round.Number, title)
+	if limit := scene.Evening.ScoreLimit; limit > 0 && scene.Round.Phase != game.WarmUp {
+		title = fmt.Sprintf("first to %d  ·  %s", limit, title)
+	}
+	if scene.Round.Number > 0 && scene.Round.Phase != game.WarmUp {
+		title = roundTitle(scene) + "  ·  " + title
 	}
 	room := paint.Rect{X: left, Y: bar.Y, W: middle.X - half - 12 - left, H: bar.H}
 	if room.W > leastWords {
@@ -66,18 +69,29 @@ func drawStanding(v *view, at paint.Point, limit float64) (end float64) {
 			at.X += v.Text(text, at, style) + 14
 		}
 	}
-	put(standing, paint.Strong(15, paint.Bright))
-	put(points, paint.Plain(15, paint.Bright))
+	counts := me.Place > 0 && v.Scene.Round.Phase != game.WarmUp && !v.Scene.Evening.Podium
+	if counts || me.Team != game.NoTeam {
+		put(standing, paint.Strong(15, paint.Bright))
+	}
+	if counts {
+		put(points, paint.Plain(15, paint.Bright))
+	}
 	return at.X + 4
 }
 
 // drawClock draws the time between the teams' scores, and returns half the width of it all.
-func drawClock(c *paint.Canvas, round game.Round, at paint.Point) (half float64) {
+func drawClock(c *paint.Canvas, round game.Round, evening game.Evening, at paint.Point) (half float64) {
 	clock := paint.Clock(time.Duration(round.Seconds) * time.Second)
 	style := paint.Strong(22, paint.Bright)
 	switch {
 	case round.Number == 0:
 		return 0
+	case evening.Podium:
+		clock = fmt.Sprintf("New evening in %d", round.Seconds)
+		style.Size = 16
+	case evening.Finished():
+		clock = fmt.Sprintf("Podium in %d", round.Seconds)
+		style.Size = 16
 	case round.Over:
 		clock = fmt.Sprintf("Next round in %d", round.Seconds)
 		style.Size = 16
@@ -90,8 +104,11 @@ func drawClock(c *paint.Canvas, round game.Round, at paint.Point) (half float64)
 	case round.Seconds <= 10:
 		style.Colour = paint.Amber
 	}
+	if evening.Paused {
+		style.Colour = paint.Muted
+	}
 	half = c.Text(clock, at, style.Aligned(paint.Middle)) / 2
-	if !round.Mode.HasTeams() {
+	if !round.Mode.HasTeams() || evening.Podium || round.Phase == game.WarmUp {
 		return half
 	}
 	for i, team := range []game.Team{game.Orange, game.Blue} {

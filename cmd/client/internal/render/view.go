@@ -19,6 +19,8 @@ type view struct {
 	history  overlay.History
 	keys     *controls.Keys
 	recorded bool
+	hosting  bool
+	byPad    bool
 
 	// The answer that sceneOf gave last.
 	earlier   game.Scene

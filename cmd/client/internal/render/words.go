@@ -2,7 +2,24 @@ package render
 
 import (
 	"strconv"
+	"strings"
+
+	"github.com/hindsight/hindsight/game"
 )
+
+// roundTitle returns the round's name, to start a sentence with.
+func roundTitle(scene *game.Scene) string {
+	name := scene.RoundName()
+	return strings.ToUpper(name[:1]) + name[1:]
+}
+
+// placeText returns a place in a table, or a dash for someone who has none.
+func placeText(place int) string {
+	if place == 0 {
+		return "–"
+	}
+	return strconv.Itoa(place)
+}
 
 func ordinal(n int) string {
 	suffix := "th"

@@ -27,6 +27,9 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 	hud := p.HUD(env)
 	arena.Note = hud.Note
 	arena.Alert = hud.Alert
+	arena.Hosting = p.Session.Server != nil
+	arena.ByPad = env.ByPad
+	arena.Covered = p.Covered() || p.ScoresAsked(env) && !p.chat.open
 	arena.Shake = prefs.Of(env.Settings).Shake
 	if live.Spectator {
 		p.spectator.ShowBar(env, p.Match, &area)
@@ -63,6 +66,8 @@ func (p *Screen) drawPicture(env *screen.Env, area paint.Rect, live netcode.Stat
 	switch {
 	case p.killcam.running():
 		return p.killcam.draw(env, p.world, live.Seat, area)
+	case p.rerun.running() && p.rerun.world != nil:
+		return p.rerun.draw(env, p.rerun.world, area, p.rerun.moment.Title, paint.Amber)
 	case p.rerun.running() && p.arena.Scene.Round.Over:
 		outcome, colour := p.arena.Outcome()
 		return p.rerun.draw(env, p.world, area, outcome, colour)
@@ -78,6 +83,10 @@ func (p *Screen) showScores(env *screen.Env, area paint.Rect, live netcode.Statu
 	asked := p.ScoresAsked(env) && !p.chat.open
 	betweenRounds := p.arena.Scene.Round.Over && p.rerun.clip == nil
 	if p.Covered() || !asked && !betweenRounds {
+		return
+	}
+	if p.arena.Scene.Evening.Podium && !asked {
+		p.showPodium(env, area)
 		return
 	}
 	choices := p.arena.Scoreboard(&env.UI.Canvas, area)

@@ -16,6 +16,15 @@ func (p *Screen) order(env *screen.Env, order ...string) bool {
 	return err == nil
 }
 
+// togglePause pauses the match in this process, or resumes it.
+func (p *Screen) togglePause(env *screen.Env) {
+	if p.live.Evening.Paused {
+		p.order(env, "resume")
+	} else {
+		p.order(env, "pause")
+	}
+}
+
 // matchSheet returns the sheet on which the host changes what is played.
 func (p *Screen) matchSheet(env *screen.Env) func(*screen.Env) {
 	c := chooser.New(env, p.Session.Venue.Match.(prefs.Match))
@@ -24,8 +33,9 @@ func (p *Screen) matchSheet(env *screen.Env) func(*screen.Env) {
 }
 
 func (p *Screen) showMatch(env *screen.Env, f *form.Form, c *chooser.Chooser) {
-	const note = "Another mode or map starts at once, with everyone still here. A round's length holds from the next one on."
-	c.Sheet(env, f, "Mode, map and bots", note, 8, func() {
+	const note = "Another mode or map starts at once, with everyone still here. " +
+		"The rounds, their length and the score limit hold from the next round on."
+	c.Sheet(env, f, "Mode, map and bots", note, 10, func() {
 		c.Rows(f)
 		c.HostRows(f, p.Session.Venue.Hosted)
 		if f.Button("Apply") && p.apply(env, c) {
@@ -49,8 +59,13 @@ func (p *Screen) apply(env *screen.Env, c *chooser.Chooser) bool {
 		round = c.Round().String()
 	}
 	orders := [][]string{{"bots", strconv.Itoa(c.Bots)}, {"skill", c.Skill}, {"round", round}}
+	orders = append(orders, []string{"rounds", strconv.Itoa(c.Rounds)}, []string{"score-limit", strconv.Itoa(c.ScoreLimit)})
 	if venue.Hosted {
-		orders = append(orders, []string{"delay", c.SpectatorDelay().String()})
+		delay := "usual"
+		if c.Live {
+			delay = "0"
+		}
+		orders = append(orders, []string{"delay", delay})
 	}
 	playing := venue.Match.(prefs.Match)
 	if c.Modes != playing.Modes || c.Map != playing.Map {

@@ -99,7 +99,7 @@ func (p *Screen) updateKillcam(env *screen.Env, f *netcode.Frame) {
 	}
 	skipped := !p.Covered() && !p.chat.open && k.played > killcamGuard && skips(env)
 	respawned := p.live.Me() != nil
-	if skipped || respawned || p.live.Round.Over || f.Status.Stale || p.Overlay.Frozen() {
+	if skipped || respawned || p.live.Round.Over || p.live.Evening.Paused || f.Status.Stale || p.Overlay.Frozen() {
 		k.stop()
 	}
 }

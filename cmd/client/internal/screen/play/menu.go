@@ -24,8 +24,17 @@ func (p *Screen) menuEntries(env *screen.Env) (entries []play.Entry) {
 		label := "Restart the round"
 		if warmUp {
 			label = "Start the match now"
+		} else if p.live.Evening.Finished() {
+			label = "Start a new evening now"
 		}
 		add(play.MatchPage, label, "", func() { p.order(env, "restart") })
+	}
+	if p.Session.Venue.Hosted || hosting && p.live.Evening.Paused { // this menu pauses a solo game by itself
+		label := "Pause the match"
+		if p.live.Evening.Paused {
+			label = "Resume the match"
+		}
+		add(label, play.KeyNote(env, input.Pause), func() { p.togglePause(env) })
 	}
 	if seated && warmUp {
 		label := "I am ready"

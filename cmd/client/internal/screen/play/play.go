@@ -29,6 +29,7 @@ type Screen struct {
 	thrust    physics.Vec // of the last input
 	killcam   killcam
 	rerun     rerun
+	podium    podium
 	chat      chat
 	colour    colourWish
 	spectator play.Spectator
@@ -65,6 +66,10 @@ func (p *Screen) Update(env *screen.Env) screen.Screen {
 	f := p.capture(env, now)
 	p.updateKillcam(env, f)
 	p.updateRerun(env, f, attending)
+	p.collectMoments()
+	if attending && p.Session.Server != nil && env.Pressed(input.Pause) {
+		p.togglePause(env)
+	}
 	if f.Status.Spectator {
 		p.spectate(env, attending)
 	}

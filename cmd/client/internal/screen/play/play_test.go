@@ -87,7 +87,7 @@ func TestAHostRestartsTheRoundAndIsWarnedBeforeLeavingFriends(t *testing.T) {
 	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.Name = "Host" })
 	w.Click("Host a game", "Each in turn", "Foundry", "usual for the mode", "Start")
 	p := w.Playing()
-	w.See("Hosting at 127.0.0.1:74", "Rink", "Warm-up: 0 of 1 ready")
+	w.See("Hosting at 127.0.0.1:74", "Rink", "Lobby: 0 of 1 ready")
 	w.Press(ebiten.KeyR)
 	w.Until("the minute that was chosen", func() bool { return p.Live().Round.Seconds == 60 })
 	friend, err := netcode.Dial(t.Context(), p.Session.Server.Addr().String(), netcode.ClientConfig{Game: game.New()}, nil)

@@ -34,6 +34,20 @@ type rerun struct {
 	arrived time.Duration
 	played  time.Duration // negative while it waits
 	arena   render.Arena
+
+	// For one of the evening's best moments, which may be of another map. The world is nil for any other clip.
+	moment game.Moment
+	world  *game.World
+
+	justSkipped bool // on this frame
+}
+
+// playMoment starts a clip from the podium at once, given the frame's time.
+func (r *rerun) playMoment(m game.Moment, clip match.MomentClip, now time.Duration) {
+	r.clip = clip.Rerun
+	r.moment = m
+	r.world = clip.World
+	r.arrived = now - rerunWait
 }
 
 func (r *rerun) running() bool { return r.clip != nil && r.played >= 0 }
@@ -44,13 +58,16 @@ func (p *Screen) updateRerun(env *screen.Env, f *netcode.Frame, attending bool) 
 	r := &p.rerun
 	if clip := match.TakeRerun(p.Session.Client); clip != nil {
 		r.clip = clip
+		r.world = nil
 		r.arrived = f.At
 	}
 	r.played = f.At - r.arrived - rerunWait
+	r.justSkipped = false
 	if !r.running() {
 		return
 	}
 	skipped := attending && r.played > killcamGuard && skips(env)
+	r.justSkipped = skipped
 	playResumed := !p.live.Round.Over && p.live.Round.Phase != game.Celebrating
 	if skipped || r.played > rerunTime || playResumed || f.Status.Stale || p.Overlay.Frozen() {
 		r.stop()
@@ -69,6 +86,9 @@ func (r *rerun) draw(env *screen.Env, world *game.World, area paint.Rect, headli
 	what := "The last kill"
 	if clip.Event.Kind != game.EventKill {
 		what = art.Describe(frames.Last(), &clip.Event)
+	}
+	if r.world != nil {
+		what = paint.Isolate(r.moment.Name) + ", " + r.moment.Detail
 	}
 	if subject, found := art.Subject(&r.arena.Scene); found {
 		focus.Centre = subject.Lerp(focus.Centre, 0.4)
