@@ -34,7 +34,7 @@ func (p *Screen) menuEntries(env *screen.Env) (entries []play.Entry) {
 		if p.live.Evening.Paused {
 			label = "Resume the match"
 		}
-		add(label, play.KeyNote(env, input.Pause), func() { p.togglePause(env) })
+		add(play.FrontPage, label, play.KeyNote(env, input.Pause), func() { p.togglePause(env) })
 	}
 	if seated && warmUp {
 		label := "I am ready"
