@@ -58,6 +58,28 @@ func cable(t *testing.T) (guest, host machine) {
 	return guest, host
 }
 
+// fillFormThoughTheDownloadFails joins as twin with the password barley, while another tab plays under the saved name. The game
+// comes only at the second try, and the first password is wrong.
+func fillFormThoughTheDownloadFails(tab *browser) {
+	tab.t.Helper()
+	const otherTab = `const other = new BroadcastChannel("hindsight tabs"); other.onmessage = () => other.postMessage({name: "Ada"})`
+	tab.run(`localStorage.setItem("hindsight settings", '{"name": "Ada"}')`)
+	tab.order("Page.enable", nil)
+	tab.order("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": otherTab})
+	tab.order("Network.enable", nil)
+	tab.order("Network.setBlockedURLs", map[string]any{"urls": []string{"*/hindsight.*"}})
+	tab.visit("http://198.18.0.1:8080/")
+	tab.focus()
+	tab.await(`!again.hidden && note.textContent.includes("Another tab is playing as Ada")`)
+	tab.press("t w i n Tab r y e Return")
+
+	tab.order("Network.disable", nil)
+	tab.run(`again.click()`)
+	tab.console.await(tab.t, "reason=wrong_password")
+	tab.await(`!form.hidden && fault.textContent === "That password is wrong." && password.value === ""`)
+	tab.press("b a r l e y Return Return")
+}
+
 func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	testlength.SkipUnlessLong(t)
 	screen := newWindow(t, "chromium")
@@ -76,18 +98,17 @@ func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	ready := log.await(t, `the page is ready.*|there is no page.*`)
 	var size int
 	_, err := fmt.Sscanf(ready, `the page is ready" link=http://198.18.0.1:8080/ bytes=%d`, &size)
-	if err != nil || size > 10e6 {
-		t.Fatalf("want a page of at most 10 MB: %s", ready)
+	if err != nil || size > 7.4e6 {
+		t.Fatalf("want a page of at most 7.4 MB: %s", ready)
 	}
 	w := newWitness(t, "127.0.0.1", "barley")
 	desktop.launch("-connect", "127.0.0.1", "-name", "twin desktop", "-password", "barley", "-data", data)
 	eventually(t, "the desktop client", func() bool { return len(w.twins()) == 1 })
 
 	guest.enter(t)
-	tab := screen.browse("http://198.18.0.1:8080/")
+	tab := screen.browse("http://198.18.0.1:8080/icon.svg")
 	console := tab.console
-	tab.focus()
-	tab.press("t w i n Tab b a r l e y Return")
+	fillFormThoughTheDownloadFails(tab)
 	tab.awaitLive(1)
 	eventually(t, "the guest", func() bool { return len(w.twins()) == 2 })
 	log.await(t, `msg=joined .*name=twin .*addr=198.18.0.9:`)
@@ -124,6 +145,16 @@ func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	if !slices.Equal(w.said, []string{"hihi"}) {
 		t.Errorf("a word that was cut and pasted twice arrives as %q, want hihi", w.said)
 	}
+
+	tab.run(`new Promise((resolve) => {
+		addEventListener("popstate", (e) => e.state.screen === "match" && resolve());
+		history.back();
+	})`)
+	const asksBeforeLeaving = `!dispatchEvent(new Event("beforeunload", {cancelable: true}))`
+	tab.press("F9")
+	tab.await(asksBeforeLeaving)
+	tab.press("F9")
+	tab.await("!" + asksBeforeLeaving)
 
 	lives := len(console.find("msg=live"))
 	tab.do("key ctrl+r")

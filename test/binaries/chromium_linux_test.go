@@ -31,7 +31,7 @@ func (w *window) browse(address string) *browser {
 		"--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage", "--no-proxy-server",
 		"--enable-logging=stderr", "--remote-debugging-pipe",
 		"--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--window-size=640,360", "--window-position=0,0",
-		address)
+		"--host-resolver-rules=MAP play.example 198.18.0.1", address)
 	cmd.Env = append(os.Environ(), w.display)
 	cmd.Stderr = b.console.File
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -63,6 +63,9 @@ func (b *browser) call(method string, params map[string]any, result any) {
 	b.t.Helper()
 	b.lastCall++
 	command := map[string]any{"id": b.lastCall, "method": method, "params": params}
+	if params == nil {
+		delete(command, "params")
+	}
 	if b.session != "" {
 		command["sessionId"] = b.session
 	}
@@ -86,22 +89,39 @@ func (b *browser) call(method string, params map[string]any, result any) {
 	}
 }
 
+// order calls such a method for the page, and has no use for its result.
+func (b *browser) order(method string, params map[string]any) {
+	b.t.Helper()
+	if b.session == "" {
+		b.attach()
+	}
+	b.call(method, params, &struct{}{})
+}
+
+// visit goes to an address, as from the address bar.
+func (b *browser) visit(address string) {
+	b.t.Helper()
+	b.order("Page.navigate", map[string]any{"url": address})
+}
+
 // attach connects the debugger to the game's tab.
 func (b *browser) attach() {
 	b.t.Helper()
 	var targets struct {
-		TargetInfos []struct{ TargetID, Type, URL string }
+		TargetInfos []struct{ TargetID, Type, URL, Title string }
 	}
-	b.call("Target.getTargets", map[string]any{}, &targets)
-	for _, target := range targets.TargetInfos {
-		if target.Type == "page" && strings.HasPrefix(target.URL, "http://") {
-			var attached struct{ SessionID string }
-			b.call("Target.attachToTarget", map[string]any{"targetId": target.TargetID, "flatten": true}, &attached)
-			b.session = attached.SessionID
-			return
+	eventually(b.t, "the game's tab", func() bool {
+		b.call("Target.getTargets", map[string]any{}, &targets)
+		for _, target := range targets.TargetInfos {
+			if target.Type == "page" && strings.HasPrefix(target.URL, "http://") && target.Title != "" {
+				var attached struct{ SessionID string }
+				b.call("Target.attachToTarget", map[string]any{"targetId": target.TargetID, "flatten": true}, &attached)
+				b.session = attached.SessionID
+				return true
+			}
 		}
-	}
-	b.t.Fatalf("the game is in none of %+v", targets)
+		return false
+	})
 }
 
 // run runs a script in the page, and waits for it if it gives a promise.
@@ -133,12 +153,11 @@ func (b *browser) awaitGame() {
 	b.await(`document.getElementById("cover").hidden && document.hasFocus()`)
 }
 
-// focus waits for the game to start, and gives it the keyboard.
+// focus waits for the page, and gives it the keyboard.
 func (b *browser) focus() {
 	b.t.Helper()
-	b.console.await(b.t, "msg=arrived")
 	b.do("search --sync --onlyvisible --name Hindsight windowfocus --sync mousemove 20 300")
-	b.awaitGame()
+	b.await(`document.hasFocus()`)
 }
 
 // awaitLive waits until the page has gone live so many times. A starved browser may take longer to open a carrier than

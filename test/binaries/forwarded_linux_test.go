@@ -4,6 +4,9 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"sync/atomic"
 	"testing"
@@ -74,13 +77,25 @@ func forwardUDP(t *testing.T, public, private netip.AddrPort) {
 	}()
 }
 
+// knowName has a program start with a hosts file of its own.
+func knowName(t *testing.T, cmd *exec.Cmd, line string) {
+	hosts := filepath.Join(t.TempDir(), "hosts")
+	check(t, os.WriteFile(hosts, []byte(line+"\n"), 0o600))
+	cmd.Args = append([]string{"unshare", "--mount", "sh", "-c", `mount --bind "$0" /etc/hosts && exec "$@"`, hosts}, cmd.Args...)
+	var err error
+	cmd.Path, err = exec.LookPath("unshare")
+	check(t, err)
+}
+
 func TestBrowserBehindAForwardedPortGetsWebRTC(t *testing.T) {
 	testlength.SkipUnlessLong(t)
 	screen := newWindow(t, "chromium")
 	guest, host := cable(t)
 
 	log := newLogFile(t)
-	server := command(t, "server", "-listen", "127.0.0.1:7420", "-web", "127.0.0.1:8080", "-bots", "0", "-data", t.TempDir())
+	server := command(t, "server", "-listen", "127.0.0.1:7420", "-web", "127.0.0.1:8080", "-bots", "0", "-data", t.TempDir(),
+		"-web-url", "http://play.example:8080/")
+	knowName(t, server, "198.18.0.1 play.example")
 	server.Stderr = log.File
 	firstLine(t, server)
 	if ready := log.await(t, `the page is ready|there is no page.*`); ready != "the page is ready" {
@@ -95,4 +110,7 @@ func TestBrowserBehindAForwardedPortGetsWebRTC(t *testing.T) {
 	tab.focus()
 	tab.awaitLive(1)
 	tab.console.await(t, "carrier=WebRTC")
+
+	tab.visit("http://play.example:8080/?watch")
+	tab.console.await(t, `(?s)msg=arrived link=\S*play.example.*carrier=WebRTC`)
 }

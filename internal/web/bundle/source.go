@@ -143,7 +143,7 @@ func (s source) fingerprint(ctx context.Context) (string, error) {
 		return "", err
 	}
 	sum := sha256.New()
-	_, _ = fmt.Fprintln(sum, toolchain, compactFlags, s.path)
+	_, _ = fmt.Fprintln(sum, toolchain, compactFlags, brotliOptions, s.path)
 	for _, p := range packages {
 		if err := p.hash(sum); err != nil {
 			return "", fmt.Errorf("%w (%w)", ErrNoSource, err)
