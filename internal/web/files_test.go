@@ -42,6 +42,10 @@ func TestSiteServesThePageWithoutAServer(t *testing.T) {
 	listening := httptest.NewServer(site)
 	defer listening.Close()
 	s := &webtest.Server{URL: listening.URL + "/"}
+	if got := ask(t, s, "GET hindsight.wasm", "").status; got != 503 {
+		t.Errorf("before any guest has come the game is answered with %d, want it not built", got)
+	}
+	ask(t, s, "GET site.json", "")
 	eventually(t, "the game", func() bool { return ask(t, s, "GET hindsight.wasm", "").body == webtest.Game })
 	if got := ask(t, s, "GET site.json", "").body; strings.Contains(got, "server") {
 		t.Errorf("the site is %s, want no server", got)

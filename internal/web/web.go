@@ -18,6 +18,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/hindsight/hindsight/internal/httpd"
+	"github.com/hindsight/hindsight/internal/signalling"
 	"github.com/hindsight/hindsight/internal/web/bundle"
 	"github.com/hindsight/hindsight/internal/web/gateway"
 	"github.com/hindsight/hindsight/internal/web/weblink"
@@ -159,6 +160,11 @@ func (s *Server) Serve(udp link.Socket, config server.Config) (listener *server.
 		stopBuilding()
 	})
 	return listener, nil
+}
+
+// TakeCall answers a page that a relay has introduced: see [gateway.Gateway.TakeCall]. Serve must have been called.
+func (s *Server) TakeCall(ctx context.Context, call signalling.Introduction) {
+	s.gateway.TakeCall(ctx, call)
 }
 
 // Close stops answering requests. Those who are playing go on until the server is closed.

@@ -15,17 +15,20 @@ import (
 	"github.com/hindsight/hindsight/netcode/server"
 )
 
+// pageConfig returns what is needed to serve a game's files.
+func pageConfig(game *Game) web.Config {
+	load := func(ctx context.Context) (*bundle.Client, error) { return bundle.Load(ctx, game.Window) }
+	return web.Config{Title: game.Title, Load: load}
+}
+
 // openPage takes the page's TCP port.
 func openPage(game *Game, o *Options) (webServer, error) {
-	config := web.Config{
-		Host:    o.Page.Host,
-		Port:    o.Page.Port,
-		URL:     o.Page.URL,
-		Proxies: o.Page.Proxies,
-		Title:   game.Title,
-		Load:    func(ctx context.Context) (*bundle.Client, error) { return bundle.Load(ctx, game.Window) },
-		Copy:    game.SharedCopy,
-	}
+	config := pageConfig(game)
+	config.Host = o.Page.Host
+	config.Port = o.Page.Port
+	config.URL = o.Page.URL
+	config.Proxies = o.Page.Proxies
+	config.Copy = game.SharedCopy
 	if game.Outcome != nil {
 		config.Outcome = func(r *replay.Recording) (mode, result string) {
 			outcome := game.Outcome(r)

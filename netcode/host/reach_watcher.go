@@ -139,6 +139,9 @@ func (w *watcher) update(now time.Time) {
 		w.file.write(line)
 	}
 	w.logChanges(oldReach, reach)
+	if link := w.server.InviteLink(); link != "" && line != oldInvite {
+		w.log.Info("browsers can join through the relay", "link", link)
+	}
 	if line != oldInvite && line != "" {
 		select {
 		case w.changed <- struct{}{}:

@@ -3,10 +3,13 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/netip"
 
+	"github.com/hindsight/hindsight/internal/signalling"
+	"github.com/hindsight/hindsight/internal/web/gateway"
 	"github.com/hindsight/hindsight/netcode/internal/traverse"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/passwords"
@@ -34,8 +37,18 @@ func (s *Server) withRelay(relay Relay, serve serveFunc) (serveFunc, error) {
 		if relay.Changed != nil {
 			registration.Changed = func(status traverse.HostStatus) { relay.Changed(RelayStatus(status)) }
 		}
+		var takeCall func(context.Context, signalling.Introduction) // set before the host registers
+		registration.Pages = func(ctx context.Context, call signalling.Introduction) { takeCall(ctx, call) }
 		socket := traverse.NewHost(udp, registration)
-		listener, err := serve(socket, config)
+		var served link.Socket = socket
+		if s.page != nil {
+			takeCall = s.page.TakeCall
+		} else { // pages come through the relay, though this server serves none
+			pages := gateway.New(socket)
+			takeCall = pages.TakeCall
+			served = pages
+		}
+		listener, err := serve(served, config)
 		if err != nil {
 			return nil, err
 		}

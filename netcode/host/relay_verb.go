@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/httpd"
 	"github.com/hindsight/hindsight/internal/spool"
+	"github.com/hindsight/hindsight/internal/web"
 	"github.com/hindsight/hindsight/netcode/host/internal/monitor"
 	"github.com/hindsight/hindsight/netcode/internal/driver"
 	"github.com/hindsight/hindsight/netcode/relay"
@@ -32,6 +33,7 @@ func (p *Program) relay(ctx context.Context, args []string, stdout io.Writer, st
 	password := f.PasswordFile("password-file", "a `file` whose one line is the password that hosts must prove")
 	addRelayLimitFlags(f, &config)
 	addRelayProxyFlags(f, &config)
+	page := f.Bool("page", true, "serve the game as a page too, so that guests can join from a link in a browser")
 	var watch tcpFlag
 	f.Func("http", "serve /metrics and /healthz at this TCP `address`, such as 127.0.0.1:9400", watch.parser("127.0.0.1"))
 	var asJSON bool
@@ -55,6 +57,14 @@ func (p *Program) relay(ctx context.Context, args []string, stdout io.Writer, st
 		return UsageError{Err: err}
 	}
 	config.Log = stderr.Logger(asJSON)
+	if *page {
+		site := pageConfig(&p.Game)
+		site.Proxies = config.Proxies
+		var stop func()
+		config.Page, stop = web.NewSite(site, config.Log)
+		defer stop()
+		config.PageGame = p.Game.Game.Name
+	}
 	return runRelay(ctx, *listen, config, watch)
 }
 

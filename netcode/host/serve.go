@@ -126,6 +126,9 @@ func (s *Server) printInvites(ctx context.Context, out io.Writer, client string)
 			return
 		case <-s.invites():
 			_, _ = fmt.Fprintf(out, "Or with this invite: %s -connect %s\n", client, s.Invite())
+			if link := s.InviteLink(); link != "" {
+				_, _ = fmt.Fprintf(out, "Or in a browser: %s\n", link)
+			}
 		}
 	}
 }

@@ -2,12 +2,14 @@ package host
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/netip"
 	"strconv"
 
+	"github.com/hindsight/hindsight/internal/signalling"
 	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -29,6 +31,7 @@ type Server struct {
 type webServer interface {
 	Publish(*replay.Archive) (page string)
 	Serve(udp link.Socket, config server.Config) (*server.Listener, error)
+	TakeCall(context.Context, signalling.Introduction)
 	Links() []string
 	Ready() (bool, error)
 	Close()

@@ -3,6 +3,7 @@ package play
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/skip2/go-qrcode"
 
@@ -30,28 +31,57 @@ const (
 
 var purposeNames = []string{toPlay: "play", toWatch: "watch", toRounds: "finished rounds"}
 
-// page returns the address at which browsers can join this match, or nothing.
-func (m *Match) page(env *screen.Env) string {
-	if m.Session.Paged() {
-		return m.Session.Server.Links()[0]
-	}
+// pages returns the links at which browsers can join this match, with no query. One through a relay comes first.
+func (m *Match) pages(env *screen.Env) (links []string) {
 	if m.Session.Socket != nil {
-		return env.Page.Address()
+		return []string{weblink.Link{Invite: env.Page.Link.Invite}.On(env.Page.Address())}
 	}
-	return ""
+	if m.Session.Server != nil && m.Session.Server.InviteLink() != "" {
+		links = append(links, m.Session.Server.InviteLink())
+	}
+	if m.Session.Paged() {
+		links = append(links, withoutLoopback(m.Session.Server.Links())...)
+	}
+	return links
+}
+
+// chosenLink returns the link that the sheet's rows ask for, and how many purposes that page has.
+func (in *inviteSheet) chosenLink(m *Match, pages []string) (link weblink.Link, page string, purposes int) {
+	in.address = min(in.address, len(pages)-1)
+	page, link.Invite, _ = strings.Cut(pages[in.address], "#")
+	purposes = len(purposeNames)
+	if link.Invite != "" { // a relay passes on no rounds
+		purposes = toRounds
+	}
+	in.purpose = min(in.purpose, purposes-1)
+	link.Watch = in.purpose == toWatch
+	link.Rounds = in.purpose == toRounds
+	if !link.Rounds && m.Session.Server == nil { // another's server may have several rooms
+		link.Room = m.History.Last().Status.Room
+	}
+	return link, page, purposes
+}
+
+// networkNames returns a short name for each link.
+func networkNames(pages []string) (names []string) {
+	for _, page := range pages {
+		if strings.Contains(page, "#") {
+			page = "the internet"
+		}
+		names = append(names, page)
+	}
+	return names
 }
 
 func (in *inviteSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	ui, f := &env.UI, &in.Form
-	pages := []string{m.page(env)}
-	if m.Session.Paged() {
-		pages = withoutLoopback(m.Session.Server.Links())
+	pages := m.pages(env)
+	if len(pages) == 0 { // the relay has come back without a page
+		m.Resume(env)
+		return
 	}
-	link := weblink.Link{Watch: in.purpose == toWatch, Rounds: in.purpose == toRounds}
-	if !link.Rounds && !m.Session.Paged() { // another's server may have several rooms
-		link.Room = m.History.Last().Status.Room
-	}
-	in.set(link.On(pages[in.address]))
+	link, page, purposes := in.chosenLink(m, pages)
+	in.set(link.On(page))
 
 	code, area := inviteCard(&ui.Canvas)
 	in.draw(&ui.Canvas, code)
@@ -64,15 +94,15 @@ func (in *inviteSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	shrink := min(area.W/style.Width(in.link), 1)
 	style.Size = max(style.Size*shrink-0.5, 11)
 	ui.TextIn(in.link, area.CutTop(36), style)
-	note, colour := m.invitationNote(env)
+	note, colour := m.invitationNote(env, link.Invite != "")
 	ui.Paragraph(fmt.Sprintf("%.260s", note), &area, paint.Plain(14, colour))
 	f.Run(ui, rows, env.ByPad, func() {
 		if f.Button("Back to the game") {
 			m.Resume(env)
 		}
-		f.Pick("The link is to", &in.purpose, purposeNames...)
+		f.Pick("The link is to", &in.purpose, purposeNames[:purposes]...)
 		if len(pages) > 1 {
-			f.Pick("Network", &in.address, pages...)
+			f.Pick("Network", &in.address, networkNames(pages)...)
 		}
 		if f.Button("Copy the link") {
 			env.CopyLink(in.link)
@@ -97,8 +127,8 @@ func inviteCard(c *paint.Canvas) (code, rest paint.Rect) {
 }
 
 // invitationNote says how guests use the link, or why it does not work yet.
-func (m *Match) invitationNote(env *screen.Env) (string, paint.Colour) {
-	if m.Session.Paged() {
+func (m *Match) invitationNote(env *screen.Env, throughRelay bool) (string, paint.Colour) {
+	if m.Session.Paged() && !throughRelay {
 		ready, err := m.Session.Server.PageReady()
 		if err != nil {
 			return "There is no page: " + err.Error(), paint.Amber
@@ -109,6 +139,10 @@ func (m *Match) invitationNote(env *screen.Env) (string, paint.Colour) {
 		}
 	}
 	note := "Guests on this network open the link in a browser, with nothing to install."
+	if throughRelay {
+		note = "Friends anywhere open the link in a browser, with nothing to install. " +
+			"They run what that site gives them, so they must trust its owner."
+	}
 	if m.Session.Venue.Password != "" || env.Page != nil && env.Page.Server.Password {
 		note += " Tell them the password, which is not in the link."
 	}

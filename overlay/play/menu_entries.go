@@ -24,7 +24,7 @@ func (m *Match) entries(env *screen.Env) (entries []Entry) {
 	}
 	add(MatchPage, m.seatEntries(env)...)
 	add(InvitePage, m.internetEntries(env)...)
-	if m.page(env) != "" {
+	if len(m.pages(env)) > 0 {
 		add(InvitePage, Entry{Label: "Invite guests", Note: "link and QR code", Do: func() { m.sheet = &inviteSheet{} }})
 	}
 	return entries

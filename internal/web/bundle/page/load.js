@@ -49,12 +49,14 @@ function askEarly({ server }) {
 }
 
 async function readSite() {
-  for (const began = Date.now(); ; await new Promise((wake) => setTimeout(wake, 1000))) {
+  for (const began = Date.now(); ; ) {
     const site = await (await get("site.json", AbortSignal.timeout(stallTime))).json();
     askEarly(site);
     if (!site.building) return site;
-    const seconds = Math.round((Date.now() - began) / 1000);
-    tell(`The server is building the game for browsers. That happens once, and takes a minute or two (${seconds} s).`);
+    // A server that has the game, and only needs to read it, is done within a moment.
+    const seconds = Math.floor((Date.now() - began) / 1000);
+    if (seconds > 1) tell(`The server is building the game for browsers. That happens once, and takes a minute or two (${seconds} s).`);
+    await new Promise((wake) => setTimeout(wake, seconds > 1 ? 1000 : 200));
   }
 }
 
