@@ -31,7 +31,7 @@ func (w *window) browse(address string) *browser {
 		"--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage", "--no-proxy-server",
 		"--enable-logging=stderr", "--remote-debugging-pipe",
 		"--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--window-size=640,360", "--window-position=0,0",
-		"--host-resolver-rules=MAP play.example 198.18.0.1", address)
+		"--host-resolver-rules=MAP play.example 198.18.0.1", "about:blank")
 	cmd.Env = append(os.Environ(), w.display)
 	cmd.Stderr = b.console.File
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -42,6 +42,8 @@ func (w *window) browse(address string) *browser {
 	b.answers, cmd.ExtraFiles[1] = pipe(w.t)
 	b.decoder = json.NewDecoder(withoutNULs{b.answers})
 	start(w.t, cmd)
+	b.attach()
+	b.visit(address)
 	return b
 }
 
@@ -92,9 +94,6 @@ func (b *browser) call(method string, params map[string]any, result any) {
 // order calls such a method for the page, and has no use for its result.
 func (b *browser) order(method string, params map[string]any) {
 	b.t.Helper()
-	if b.session == "" {
-		b.attach()
-	}
 	b.call(method, params, &struct{}{})
 }
 
@@ -104,16 +103,16 @@ func (b *browser) visit(address string) {
 	b.order("Page.navigate", map[string]any{"url": address})
 }
 
-// attach connects the debugger to the game's tab.
+// attach connects the debugger to the only tab.
 func (b *browser) attach() {
 	b.t.Helper()
 	var targets struct {
-		TargetInfos []struct{ TargetID, Type, URL, Title string }
+		TargetInfos []struct{ TargetID, Type string }
 	}
 	eventually(b.t, "the game's tab", func() bool {
 		b.call("Target.getTargets", map[string]any{}, &targets)
 		for _, target := range targets.TargetInfos {
-			if target.Type == "page" && strings.HasPrefix(target.URL, "http://") && target.Title != "" {
+			if target.Type == "page" {
 				var attached struct{ SessionID string }
 				b.call("Target.attachToTarget", map[string]any{"targetId": target.TargetID, "flatten": true}, &attached)
 				b.session = attached.SessionID
@@ -127,9 +126,6 @@ func (b *browser) attach() {
 // run runs a script in the page, and waits for it if it gives a promise.
 func (b *browser) run(script string) {
 	b.t.Helper()
-	if b.session == "" {
-		b.attach()
-	}
 	var outcome struct{ ExceptionDetails json.RawMessage }
 	b.call("Runtime.evaluate", map[string]any{"expression": script, "awaitPromise": true}, &outcome)
 	if outcome.ExceptionDetails != nil {
@@ -156,6 +152,7 @@ func (b *browser) awaitGame() {
 // focus waits for the page, and gives it the keyboard.
 func (b *browser) focus() {
 	b.t.Helper()
+	b.await(`document.readyState === "complete"`) // until then its windows come and go
 	b.do("search --sync --onlyvisible --name Hindsight windowfocus --sync mousemove 20 300")
 	b.await(`document.hasFocus()`)
 }

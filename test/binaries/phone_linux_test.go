@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -23,22 +22,11 @@ type phone struct {
 
 // newPhone opens an address on an upright phone.
 func newPhone(w *window, address string) *phone {
-	p := &phone{browser: w.browse(address + "icon.svg"), fingers: map[int]paint.Point{}}
-	eventually(w.t, "a tab", func() bool {
-		var targets struct{ TargetInfos []struct{ URL string } }
-		p.call("Target.getTargets", map[string]any{}, &targets)
-		return strings.Contains(fmt.Sprint(targets), address)
-	})
-	p.attach()
+	p := &phone{browser: w.browse("about:blank"), fingers: map[int]paint.Point{}}
 	p.order("Emulation.setTouchEmulationEnabled", map[string]any{"enabled": true, "maxTouchPoints": 5})
 	p.turn(false)
-	p.order("Page.navigate", map[string]any{"url": address})
+	p.visit(address)
 	return p
-}
-
-func (p *phone) order(method string, params map[string]any) {
-	p.t.Helper()
-	p.call(method, params, &struct{}{})
 }
 
 // turn holds the phone sideways or upright, with its notch at the left or the top.
