@@ -84,7 +84,8 @@ func (h *hostFlags) addServerFlags() {
 		"how far back a shot may be judged; 0 turns lag compensation off")
 	f.DurationVar(&s.Timeout, "timeout", 5*time.Second, "silence that ends a connection")
 	f.DurationVar(&s.Grace, "grace", 30*time.Second, "silence that ends a seat")
-	f.DurationVar(&s.SleepGrace, "sleep-grace", 3*time.Minute, "silence that ends a phone's seat, if that is longer than -grace")
+	f.DurationVar(&s.SleepGrace, "sleep-grace", 3*time.Minute,
+		"silence that ends a phone's seat, unless a newcomer needs it; -grace alone sets both")
 	f.Func("hitch", "stall the rooms once, for a `length@start` such as 500ms@10s", func(text string) error {
 		hitch, err := link.ParseOutage(text)
 		s.Hitches = append(s.Hitches, hitch)
@@ -139,7 +140,9 @@ func (h *hostFlags) read() (game Game, err error) {
 	if s.MaxPlayers == 0 || s.MaxRooms == 0 || s.SnapshotRate == 0 || s.Timeout == 0 || s.Grace == 0 {
 		return game, UsageError{Err: errors.New("-max-players, -rooms, -snapshot-rate, -timeout and -grace cannot be zero")}
 	}
-	s.SleepGrace = cmp.Or(s.SleepGrace, s.Grace)
+	if h.flags.Given("grace") && !h.flags.Given("sleep-grace") {
+		s.SleepGrace = s.Grace
+	}
 	if s.MaxRewind < 0 {
 		return game, UsageError{Err: errors.New("-max-rewind cannot be negative")}
 	}

@@ -42,7 +42,8 @@ type Config struct {
 	Grace        time.Duration // silence that ends a seat, from 3 s to 5 min; default 30 s
 	Linger       time.Duration // how long a seat outlasts its player's quitting; default 3 s
 	// SleepGrace takes the place of a shorter Grace for a client that says that it may be put to sleep, as a phone does. It
-	// is at most 5 min, and the default is 3 min.
+	// is at most 5 min. The default is Grace if that is set, and else 3 min. Once Grace is over, such a seat goes to a
+	// newcomer who finds no other.
 	SleepGrace time.Duration
 	// MaxRewind is the oldest that a shot's view may be, at most 1 s. The default is 300 ms. A hit that is no ray may also be
 	// judged on what its shooter's screen predicted from a snapshot up to 100 ms older. If it is negative, nothing is rewound
@@ -140,8 +141,8 @@ func (c Config) withDefaults() (Config, error) {
 	c.MaxPlayers, c.MaxRooms = cmp.Or(c.MaxPlayers, 16), cmp.Or(c.MaxRooms, 1)
 	c.SnapshotRate = cmp.Or(c.SnapshotRate, c.Game.Rate())
 	c.MaxRewind = max(cmp.Or(c.MaxRewind, 300*time.Millisecond), 0)
+	c.SleepGrace = cmp.Or(c.SleepGrace, c.Grace, 3*time.Minute)
 	c.Timeout, c.Grace = cmp.Or(c.Timeout, 5*time.Second), cmp.Or(c.Grace, 30*time.Second)
-	c.SleepGrace = cmp.Or(c.SleepGrace, 3*time.Minute)
 	c.Linger = cmp.Or(c.Linger, 3*time.Second)
 	c.MaxIdle = cmp.Or(c.MaxIdle, 3*time.Minute)
 	c.LargeViewRate = cmp.Or(c.LargeViewRate, 200_000)

@@ -65,6 +65,8 @@ func (r *Room) watchActivity(p *player) {
 	limit := r.shared.config.MaxIdle
 	// Whoever plays on the server's own computer may be its host, and the match would end with their leaving.
 	idle := limit > 0 && !r.idleHeld && r.now.Sub(a.last) >= limit && !r.directory.computer.Runs(p.presence.addr)
+	// A sleeping phone keeps its seat beyond the usual grace period only while nobody needs it.
+	idle = idle || p.presence.sleeps && p.presence.silence(r.now, &r.sim.stall) > r.shared.config.Grace
 	if idle != a.idle {
 		a.idle = idle
 		r.directory.noteActivity(p.token, a)
