@@ -33,7 +33,7 @@ var (
 )
 
 func readInput(player *controls.Player) schema.Input {
-	stickIsDown := player.Pad().Move().Y > 0.7
+	stickIsDown := player.Stick().Y > 0.7
 	return game.Def.Pack(game.Input{
 		GoX:      int32(math.Round(player.Direction().X)),
 		Jump:     player.Pressed(jump),

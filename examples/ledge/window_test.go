@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/examples/ledge/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/shell/shelltest"
 )
 
@@ -37,6 +38,39 @@ func TestAFallAfterTheRoundIsNotInTheNews(t *testing.T) {
 		}
 		if got := describe(&netcode.Frame{}, &e); got != want {
 			t.Errorf("%+v is told as %q, want %q", fall, got, want)
+		}
+	}
+}
+
+func TestThumbsRunJumpSwingAndDrop(t *testing.T) {
+	w := shelltest.Open(t, ledge(), nil)
+	w.AsPhone(750, 340)
+	w.Touch("Play")
+	match := w.Match()
+	w.See("Move", "Jump", "Sword", "Grab")
+	me := func() game.Fighter {
+		frame := match.History.Last()
+		f, _ := game.Fighters.Read(frame.Item(game.Fighters.ID(frame.Status.Seat)))
+		return f
+	}
+	w.Until("a swing", func() bool {
+		w.Touch("Sword")
+		return me().Recover > 0
+	})
+
+	thumb := w.Land(w.Find("Move"))
+	w.Land(w.Find("Jump"))
+	player := &controls.Player{Controls: &w.Env().Controls}
+	for _, step := range []struct {
+		dx, dy float64
+		want   game.Input
+	}{
+		{-40, 0, game.Input{GoX: -1, HoldJump: true, LetGo: true}},
+		{40, 40, game.Input{Drop: true, HoldJump: true, LetGo: true}},
+	} {
+		thumb.Slide(step.dx, step.dy)
+		if got, want := readInput(player), game.Def.Pack(step.want); got != want {
+			t.Errorf("the input is %v, want %v", got, want)
 		}
 	}
 }

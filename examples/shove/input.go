@@ -16,7 +16,7 @@ var (
 		Keys: []controls.Button{controls.Mouse(ebiten.MouseButtonLeft)}, Pad: []controls.PadButton{controls.PadRT},
 	}
 	throw = &controls.Action{
-		Name: "throw", Title: "Throw a bolt",
+		Name: "throw", Title: "Throw a bolt", Touch: controls.OnAimedButton,
 		Keys: controls.Keyboard(ebiten.KeyE), Pad: []controls.PadButton{controls.PadLT},
 	}
 	cloak = &controls.Action{

@@ -113,18 +113,19 @@ func (p *Player) Pressed(a *Action) bool {
 }
 
 // Held reports whether a key or button of an action is down.
-func (p *Player) Held(a *Action) bool {
-	return p.Controls.held(p.buttons(a)) || p.Pad().Held(a.Pad...) || p.thumbs().Held(a)
+func (p *Player) Held(a *Action) bool { return p.heldByButton(a) || p.thumbs().Held(a) }
+
+func (p *Player) heldByButton(a *Action) bool {
+	return p.Controls.held(p.buttons(a)) || p.Pad().Held(a.Pad...)
 }
+
+// Stick returns the way on the screen that the left stick points, on a gamepad or a touch screen, or zero.
+func (p *Player) Stick() physics.Vec { return cmp.Or(p.Pad().Move(), p.thumbs().Move()) }
 
 // Direction returns the way in the world that [Up], [Left], [Down] and [Right], or the left stick, point. Each of its
 // parts is from -1 to 1.
 func (p *Player) Direction() physics.Vec {
-	way := direction(p.Held)
-	if way == (physics.Vec{}) {
-		way = cmp.Or(p.Pad().Move(), p.thumbs().Move())
-	}
-	return p.toWorld(way)
+	return p.toWorld(cmp.Or(direction(p.heldByButton), p.Stick()))
 }
 
 // Pointer returns the place in the world that the mouse is on. On a touch screen it lies the way that the player aims, and

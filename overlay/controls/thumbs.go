@@ -52,7 +52,7 @@ func (g *grip) aims() bool { return g.control == OnAimStick || g.control == OnAi
 // covered reports whether a point is on one of those.
 func (t *Thumbs) Take(in *widget.Input, covered func(paint.Point) bool) {
 	t.pressed, t.tapped = t.tapped, nil
-	before := t.grips
+	before, moved := t.grips, t.Move()
 	t.grips = nil
 	t.inUse, t.shown = t.shown, false
 	if !t.inUse {
@@ -74,11 +74,22 @@ func (t *Thumbs) Take(in *widget.Input, covered func(paint.Point) bool) {
 		}
 	}
 	in.Touches = rest
+	for _, a := range []*Action{Up, Left, Down, Right} {
+		if pointsTo(t.Move(), a) && !pointsTo(moved, a) {
+			t.pressed = append(t.pressed, a)
+		}
+	}
 	if way, _ := t.Aim(); way != (physics.Vec{}) {
 		t.facing = way.Unit()
 	} else if t.Move() != (physics.Vec{}) {
 		t.facing = t.Move()
 	}
+}
+
+// pointsTo reports whether the left stick counts as one of [Up], [Left], [Down] and [Right]. It has eight ways, as keys do.
+func pointsTo(way physics.Vec, a *Action) bool {
+	const least = 0.38 // the sine of a sixteenth of a turn
+	return way.Dot(direction(func(other *Action) bool { return other == a })) > least
 }
 
 // grasp finds the control for a finger that has none. A thumb that was down before the controls were shown, as while its
@@ -135,6 +146,9 @@ func (t *Thumbs) Pressed(a *Action) bool {
 
 // Held reports whether a finger is on an action's button, or leans its stick.
 func (t *Thumbs) Held(a *Action) bool {
+	if pointsTo(t.Move(), a) {
+		return true
+	}
 	return slices.ContainsFunc(t.grips, func(g grip) bool { return g.action == a && (!g.aims() || g.lean() != physics.Vec{}) })
 }
 
