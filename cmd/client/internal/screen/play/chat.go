@@ -19,8 +19,9 @@ import (
 
 // chat is what has been said, and the line that the player is typing. It outlasts the frames of a map.
 type chat struct {
-	talk  render.Talk
-	muted map[string]bool // by name
+	talk      render.Talk
+	muted     map[string]bool // by name
+	keptMutes string          // the name under which the window keeps those
 
 	open   bool
 	draft  game.Chat

@@ -8,13 +8,15 @@ import (
 	"github.com/hindsight/hindsight/overlay/screen"
 )
 
-// keptMutes names what the window keeps of whose chat is muted: their names, one to a line. A mute so outlasts a lost
-// connection, and a page's reload.
-const keptMutes = "muted"
-
-func (c *chat) recallMutes(env *screen.Env) {
+// recallMutes reads whose chat is muted at a server. The window keeps their names, one to a line, so a mute outlasts a lost
+// connection and a page's reload. At another server the same name is somebody else.
+func (c *chat) recallMutes(env *screen.Env, venue screen.Venue) {
+	c.keptMutes = "muted at " + venue.Address
+	if env.Page != nil {
+		c.keptMutes += env.Page.Link.Invite
+	}
 	c.muted = map[string]bool{}
-	for line := range strings.Lines(env.Kept(keptMutes)) {
+	for line := range strings.Lines(env.Kept(c.keptMutes)) {
 		c.muted[strings.TrimSuffix(line, "\n")] = true
 	}
 }
@@ -25,5 +27,5 @@ func (c *chat) mute(env *screen.Env, name string, muted bool) {
 	} else {
 		delete(c.muted, name)
 	}
-	env.Keep(keptMutes, strings.Join(slices.Sorted(maps.Keys(c.muted)), "\n"))
+	env.Keep(c.keptMutes, strings.Join(slices.Sorted(maps.Keys(c.muted)), "\n"))
 }

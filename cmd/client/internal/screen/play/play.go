@@ -41,7 +41,7 @@ func New(env *screen.Env, s *screen.Session, config play.Config) screen.Screen {
 	p := &Screen{}
 	p.arena.Keys = &env.Keys
 	p.spectator = p.newSpectator()
-	p.chat.recallMutes(env)
+	p.chat.recallMutes(env, s.Venue)
 	env.Client.Log.Info("keyboard", "thrust", env.Keys.MoveLabels())
 	config.Overlay = p.arena.OverlayConfig()
 	config.Entries = p.menuEntries
