@@ -159,7 +159,7 @@ func (s *script) Get(ctx context.Context, path, authorization string) (Response,
 		answer <- Response{Status: args[0].Int(), Challenge: args[1].String(), Body: bytesOf(args[2])}
 		done.Release()
 	})
-	s.Call("get", path, authorization, done)
+	stop := s.Call("get", path, authorization, done)
 	select {
 	case r := <-answer:
 		if r.Status == 0 {
@@ -167,6 +167,7 @@ func (s *script) Get(ctx context.Context, path, authorization string) (Response,
 		}
 		return r, nil
 	case <-ctx.Done():
+		stop.Invoke()
 		return Response{}, ctx.Err()
 	}
 }

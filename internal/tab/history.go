@@ -34,6 +34,10 @@ func (p *Page) Here() (Screen, weblink.Link) {
 // it. Back then leads to the screen before, unless that was a match, which is over.
 func (p *Page) Visit(screen Screen, l weblink.Link) {
 	from, old := p.Here()
+	if from == "" && screen == MatchScreen { // the link has skipped the form, and one Back must not leave the site
+		from = FormScreen
+		p.SetEntry(Entry{from, p.complete(l)}, false)
+	}
 	same := from == screen && old.Round == l.Round
 	p.SetEntry(Entry{screen, p.complete(l)}, !same && from != "" && from != MatchScreen)
 }

@@ -22,7 +22,8 @@ type Browser interface {
 	Get(ctx context.Context, path, authorization string) (Response, error)
 
 	// Keep holds a value for this tab alone, through a reload. Kept returns it, or nothing. The browser may write it to
-	// disk, so it is never for a password. The script knows each name, and drops any other.
+	// disk, so it is never for a password. The script knows each name, and drops any other. The tabs of a phone share
+	// their tokens.
 	Keep(name, value string)
 	Kept(name string) string
 	// The settings last, and all tabs share them.
@@ -86,7 +87,7 @@ type Page struct {
 	Browser
 	Server *weblink.Server // that served it or, with little known of it, that its invite names; else nil
 	Link   weblink.Link    // that opened it
-	Phone  bool            // fingers are its only pointer
+	Phone  bool            // its main pointer is a finger
 
 	// Watched is the files that the viewer has open. It belongs to the frame loop.
 	Watched []File

@@ -141,6 +141,9 @@ func (s *Session) Close() {
 // seatIsGone reports whether quitting in this state leaves no seat for a relaunch to take. A goodbye over a dead link
 // does not arrive, and a join that was refused says nothing of the seat that a crash left behind.
 func seatIsGone(status core.Status) bool {
+	if errors.Is(status.Err, core.ErrReplaced) { // the same token holds it elsewhere, as in another tab of a phone
+		return false
+	}
 	ended := []error{core.ErrSeatExpired, core.ErrRestarted, core.ErrServerChanged, core.ErrShutdown}
 	return !status.Stale || slices.ContainsFunc(ended, func(reason error) bool { return errors.Is(status.Err, reason) })
 }

@@ -145,7 +145,7 @@ func TestPhonePlaysByTouchEitherWayUpAndKeepsItsSeatThroughALockedScreen(t *test
 	guest, _ := cable(t)
 	log := newLogFile(t)
 	server := command(t, "server", "-web", ":8080", "-bots", "0", "-fog=false", "-round", "30m", "-grace", grace.String(),
-		"-map", writeFloor(t, 4, 16), "-data", t.TempDir())
+		"-sleep-grace", "3m", "-map", writeFloor(t, 4, 16), "-data", t.TempDir())
 	server.Stderr = log.File
 	firstLine(t, server)
 	log.await(t, `the page is ready.*|there is no page.*`)

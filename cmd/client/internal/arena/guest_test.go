@@ -17,7 +17,6 @@ import (
 	"github.com/hindsight/hindsight/internal/web/webtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/invite"
-	"github.com/hindsight/hindsight/overlay/screen"
 	"github.com/hindsight/hindsight/overlay/shell"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
@@ -142,16 +141,47 @@ func TestBrowserIsToldWhileARecordingIsOnlyInMemory(t *testing.T) {
 }
 
 func TestBackLeavesAMatchOnlyWhenItComesTwice(t *testing.T) {
+	for name, link := range map[string]string{"by the form": "", "by a link that skips it": "?watch"} {
+		t.Run(name, func(t *testing.T) {
+			b := &browser{t: t}
+			w := windowtest.Open(t, func(o *shell.Options) {
+				b.server = webtest.Serve(t, func(s *webtest.Setup) { s.Server.MaxSpectators = 1 })
+				o.Page = b.pageAt(link, false)
+			})
+			if link == "" {
+				b.answer(w, tab.Answer{Name: "Ada"})
+			}
+			w.Until("the match", func() bool { return b.Entry().Screen == tab.MatchScreen })
+			match := w.Screen()
+			if b.at == 0 {
+				t.Fatal("the match is the first entry of the history, so Back would leave the site")
+			}
+			b.move(-1)
+			w.See("once more to leave")
+			if w.Screen() != match || b.Entry().Screen != tab.MatchScreen {
+				t.Fatalf("one Back has led to %T and %+v, want the match", w.Screen(), b.Entry())
+			}
+			b.move(-1)
+			w.Until("the form", func() bool { return b.question != nil })
+		})
+	}
+}
+
+func TestTabWhoseSeatAnotherHasTakenKeepsTheTokenThatTheyShare(t *testing.T) {
 	b, w := openGuest(t, nil)
 	b.answer(w, tab.Answer{Name: "Ada"})
-	match := w.Playing()
-	b.move(-1)
-	w.See("once more to leave")
-	if w.Screen() != screen.Screen(match) || b.Entry().Screen != tab.MatchScreen {
-		t.Fatalf("one Back has led to %T and %+v, want the match", w.Screen(), b.Entry())
+	seat := w.Playing().History.Last().Status.Seat
+	config := netcode.ClientConfig{Game: game.New(), Name: "Ada", Tokens: &tab.Tokens{Browser: b}}
+	other, err := netcode.Dial(t.Context(), b.server.Addr().String(), config, nil)
+	if err != nil {
+		t.Fatal(err)
 	}
-	b.move(-1)
-	w.Until("the form", func() bool { return b.question != nil })
+	defer other.Close()
+	w.See("Join again")
+	w.Click("Join again")
+	if got := w.Playing().History.Last().Status.Seat; got != seat {
+		t.Errorf("the first tab comes back to seat %d, want %d", got, seat)
+	}
 }
 
 func TestPasswordThatTheHostHasAddedSinceThePageLoadedWorks(t *testing.T) {

@@ -1,9 +1,11 @@
 // This file is what the game asks of the browser. internal/tab/browser_js.go is the other side.
 import { ask, dismiss, isCovered, takeAnswer } from "./cover.js";
+import { isPhone } from "./device.js";
 import { dial } from "./link.js";
 import { keep, kept, readSettings, writeSettings } from "./storage.js";
 
 const maxFile = 256e6;
+const downloadTime = 7 * 60000; // ms
 
 // The game takes every key. These stay the browser's: reload, the address bar and tabs. Both get the keys for pasting, since
 // a page can read the clipboard only in the event that follows them.
@@ -49,6 +51,16 @@ addEventListener("beforeunload", (e) => {
   if (unsaved > 0) e.preventDefault();
 });
 
+async function fetchWhole(path, authorization, signal) {
+  try {
+    const response = await fetch(path, { headers: authorization ? { authorization } : {}, signal });
+    if (response.headers.get("Content-Length") > maxFile) return [413, "", new TextEncoder().encode("it is too large for a page")];
+    return [response.status, response.headers.get("WWW-Authenticate") ?? "", new Uint8Array(await response.arrayBuffer())];
+  } catch {
+    return [0, "", new Uint8Array()];
+  }
+}
+
 const refocus = () => document.querySelector("canvas")?.focus();
 
 export const browser = {
@@ -78,7 +90,7 @@ export const browser = {
   forward: () => history.forward(),
   holdUnsaved: (change) => (unsaved += change),
   pasted: () => pasted,
-  phone: () => !matchMedia("(any-pointer: fine)").matches && matchMedia("(any-pointer: coarse)").matches,
+  phone: () => isPhone,
   hidden: () => document.hidden,
   onVisibility: (tell) => document.addEventListener("visibilitychange", () => tell()),
   onFiles: (take) => (takeFiles = take),
@@ -103,14 +115,17 @@ export const browser = {
     focused === document.body ? refocus() : focused.focus();
     return copied;
   },
-  // get calls done with a status, which is 0 if there was no answer, the challenge, and the body.
-  async get(path, authorization, done) {
-    try {
-      const response = await fetch(path, { headers: authorization ? { authorization } : {}, signal: AbortSignal.timeout(7 * 60000) });
-      if (response.headers.get("Content-Length") > maxFile) return done(413, "", new TextEncoder().encode("it is too large for a page"));
-      done(response.status, response.headers.get("WWW-Authenticate") ?? "", new Uint8Array(await response.arrayBuffer()));
-    } catch {
-      done(0, "", new Uint8Array());
-    }
+  // get calls done once, with a status, the challenge and the body. The status is 0 if there was no answer. It returns a function
+  // that stops the download.
+  get(path, authorization, done) {
+    const stopper = new AbortController();
+    const stop = () => stopper.abort();
+    const timer = setTimeout(stop, downloadTime);
+    fetchWhole(path, authorization, stopper.signal).then((answer) => {
+      clearTimeout(timer);
+      stop(); // the body of what was too large is still coming
+      done(...answer);
+    });
+    return stop;
   },
 };

@@ -1,5 +1,6 @@
 // This file is what lies over the game: the progress of its download, a failure, and the form that asks a guest who they are.
 // The form is the browser's own, so that it works before the game has come. internal/tab/form.go has its Question and Answer.
+import { isPhone } from "./device.js";
 import { askOtherTabs, keep, kept, savedName } from "./storage.js";
 
 const byId = (id) => document.getElementById(id);
@@ -10,6 +11,7 @@ const buttons = { join: byId("join"), other: byId("other"), menu: byId("menu") }
 let running = false; // the game has started, and not stopped
 let question = {};
 let chosen = ""; // the button whose answer the game has yet to take
+let chosenAt = -Infinity;
 let report = news.textContent; // on the download
 
 export const isCovered = () => !cover.hidden;
@@ -54,7 +56,7 @@ export function started() {
 
 function offerName() {
   name.value = kept("name") || savedName();
-  if (kept("name")) return;
+  if (kept("name") || isPhone) return; // a phone's tabs are all one player
   askOtherTabs((taken) => {
     if (name.value !== taken || chosen) return;
     name.value = "";
@@ -118,7 +120,16 @@ function choose(button) {
   }
   fault.textContent = "";
   chosen = button;
+  chosenAt = performance.now();
   refresh();
+}
+
+// The form may be gone before the second half of a double click, which must not press whatever the game then shows there.
+const doubleClickTime = 500; // ms
+for (const type of ["mousedown", "touchstart"]) {
+  addEventListener(type, (e) => {
+    if (e.target instanceof HTMLCanvasElement && e.timeStamp - chosenAt < doubleClickTime) e.stopImmediatePropagation();
+  }, true);
 }
 
 form.onsubmit = (e) => {

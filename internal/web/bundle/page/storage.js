@@ -1,35 +1,74 @@
 // This file is what the page has the browser remember: for one tab, and for all.
+import { isPhone } from "./device.js";
 
 // One address may serve different games in turn, so what is stored is named by the game's title.
 const game = document.title.toLowerCase();
 const tabKey = `${game} ${location.pathname} tab`;
+const seatsKey = `${game} seats`;
 const settingsKey = `${game} settings`;
 
-// What holds a seat is in the tab's storage only between a page and its reload. A duplicate of a tab gets a copy of that
-// storage, and must not get the seat with it.
-// The browser may write that storage to disk, so it gets only what is named here. Whatever else is found there, such as a
+// The browser may write its storage to disk, so that gets only what is named here. Whatever else is found there, such as a
 // password, is dropped.
 const storable = /^(playing$|name$|token |game )/;
 const onlyStorable = (all) => Object.fromEntries(Object.entries(all).filter(([name]) => storable.test(name)));
 let values = {};
 
+function storeKept() {
+  try {
+    sessionStorage.setItem(tabKey, JSON.stringify(onlyStorable(values)));
+  } catch {
+    // Without storage, a reload is a new player.
+  }
+}
+
+// On a computer the tab's storage holds a seat only between a page and its reload, since a duplicate of the tab gets a copy of
+// it, and must be a player of its own. A phone discards a sleeping tab without any event, so there it always does.
 function takeKept() {
   try {
     values = onlyStorable(JSON.parse(sessionStorage.getItem(tabKey)) ?? values);
     sessionStorage.removeItem(tabKey);
   } catch {
-    // Without storage, a reload is a new player.
+    // There is nothing to take.
   }
+  if (isPhone) storeKept();
 }
 takeKept();
 addEventListener("pageshow", takeKept);
-addEventListener("pagehide", () => sessionStorage.setItem(tabKey, JSON.stringify(onlyStorable(values))));
+addEventListener("pagehide", storeKept);
+
+// A phone is one player, so its tabs share their tokens. A guest who scans the host's code again gets a new tab, and their seat.
+const mostSeats = 16;
+const isShared = (name) => isPhone && name.startsWith("token ");
+
+function readSeats() {
+  try {
+    return new Map(JSON.parse(localStorage.getItem(seatsKey)));
+  } catch {
+    return new Map();
+  }
+}
+
+function shareSeat(name, token) {
+  const seats = readSeats();
+  seats.delete(name);
+  if (token) seats.set(name, token);
+  try {
+    localStorage.setItem(seatsKey, JSON.stringify([...seats].slice(-mostSeats)));
+  } catch {
+    // This tab still has its token.
+  }
+}
 
 export function keep(name, value) {
   values[name] = value;
+  if (isPhone) storeKept();
+  if (isShared(name)) shareSeat(name, value);
 }
 
-export const kept = (name) => values[name] ?? "";
+export function kept(name) {
+  const shared = isShared(name) ? readSeats().get(name) : undefined;
+  return String(shared ?? values[name] ?? "");
+}
 
 export function readSettings() {
   try {

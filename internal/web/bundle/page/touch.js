@@ -1,8 +1,15 @@
 // This file gives the game its fingers, and a text field for a phone's own keyboard. overlay/widget/touch_screen_js.go is the
 // other side. Places are in the pixels of the canvas.
+import { isPhone } from "./device.js";
 
 // Beyond two pixels to a point a phone's picture looks no sharper, and three would be more than twice as many to draw.
-if (matchMedia("(pointer: coarse)").matches && devicePixelRatio > 2) window.devicePixelRatio = 2;
+if (isPhone && devicePixelRatio > 2) window.devicePixelRatio = 2;
+
+// Ebitengine adds a viewport of its own, which would override the page's, and so what touch.css is told of a notch.
+const viewport = document.querySelector("meta[name=viewport]").content;
+new MutationObserver(() => {
+  for (const meta of document.querySelectorAll("meta[name=viewport]")) meta.content = viewport;
+}).observe(document.head, { childList: true });
 
 // Full screen is for the whole page, or the text field and the margins for a notch would be left out.
 HTMLCanvasElement.prototype.requestFullscreen = () => document.documentElement.requestFullscreen?.();
@@ -86,11 +93,17 @@ function raiseKeyboard() {
   setTimeout(() => open || hideField(), 2000);
 }
 
+// setText leaves a text that is the same alone, or a screen reader would say it on every frame.
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 function showField(field) {
-  label.textContent = input.ariaLabel = field.label;
+  if (input.ariaLabel !== field.label) input.ariaLabel = field.label;
+  setText(label, field.label);
   label.disabled = !field.switches;
-  submit.textContent = field.submit;
-  note.textContent = field.note;
+  setText(submit, field.submit);
+  setText(note, field.note);
   if (open) return;
   [open, typed] = [true, {}];
   input.type = field.secret ? "password" : "text";
