@@ -30,7 +30,8 @@ type memory struct {
 	Unlogged                       *Result `json:",omitempty"`
 	GateRests                      [level.MaxGates]schema.Tick
 	PickupBack                     [level.MaxPickups]schema.Tick
-	Caches                         []cache `json:",omitempty"`
+	RackBack                       [level.MaxRacks]schema.Tick `json:",omitzero"`
+	Caches                         []cache                     `json:",omitempty"`
 	LastCache                      int
 	Minted, Burnt                  int
 	Podium                         []Finisher `json:",omitempty"`
@@ -63,7 +64,7 @@ func (r *Rules) Remember() Memory {
 		Ballot: r.ballot.titles,
 		Podium: r.rounds.podium, Moments: r.moments.best, LastMoment: r.moments.last,
 		Departed:  r.standings.departed,
-		GateRests: r.fixtures.gateRests, PickupBack: r.fixtures.pickupBack,
+		GateRests: r.fixtures.gateRests, PickupBack: r.fixtures.pickupBack, RackBack: r.armoury.back,
 		Caches: r.economy.caches, LastCache: r.economy.lastCache, Minted: r.economy.minted, Burnt: r.economy.burnt,
 	}
 	m.Dice, _ = r.dice.MarshalBinary() // never fails
@@ -98,6 +99,7 @@ func (r *Rules) Recall(m Memory, missed schema.Tick) error {
 	r.standings.departed = m.Departed
 	r.fog.on = r.round().Fog.On()
 	*r.fixtures = fixtures{r.arena, m.GateRests, m.PickupBack}
+	r.armoury.back = m.RackBack
 	for i := range m.Players {
 		r.recallPlayer(&m.Players[i], roster[i])
 	}

@@ -54,15 +54,19 @@ func (c *combat) wound(victim *schema.Entity, by schema.Seat, damage int) int {
 	return damage
 }
 
-// scorch is all that follows from a verdict that has struck a player with anything but a beam: the wound, its event, and
-// perhaps a kill. It does nothing for any other verdict, and reports whether it did damage.
+// scorch is hurt for the one body that a projectile has struck, if there is one.
 func (c *combat) scorch(v *netcode.Verdict, damage int, with *Weapon) bool {
-	target := rigid.Struck(c.state, &v.Trace)
+	return c.hurt(v, rigid.Struck(c.state, &v.Trace), physics.Vec(v.Trace.To), damage, with)
+}
+
+// hurt is all that follows when a verdict has struck a player at a point with anything but a beam: the wound, its event, and
+// perhaps a kill. It does nothing for any other target, and reports whether it did damage.
+func (c *combat) hurt(v *netcode.Verdict, target *schema.Entity, at physics.Vec, damage int, with *Weapon) bool {
 	victim := PlayerKind.Of(target)
 	if victim == nil {
 		return false
 	}
-	hit := Beam{From: physics.Vec(v.Trace.From), To: physics.Vec(v.Trace.To), Victim: target.Owner}
+	hit := Beam{From: physics.Vec(v.Trace.From), To: at, Victim: target.Owner}
 	hit.Damage = c.wound(target, v.Shooter, damage)
 	tell(c.room, scorchedEvent, netcode.Event{Seat: v.Shooter, Subject: target.ID}, hit)
 	if victim.Health == 0 {

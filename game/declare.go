@@ -23,7 +23,9 @@ var (
 	declared    *definition
 	arenaSchema *schema.Schema
 	weapons     []*Weapon
-	modes       []*modeTraits
+	// The weapons again: those that every player has, and those that are picked up.
+	usualWeapons, pickupWeapons []*Weapon
+	modes                       []*modeTraits
 )
 
 // declare makes the game. The order of the calls gives kinds, fields, controls and events their numbers.

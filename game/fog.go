@@ -127,7 +127,7 @@ func (f *fog) lookoutOf(p *player, gates Gates) lookout {
 	if body := PlayerKind.Of(e); body != nil {
 		l.alive = true
 		l.course = body.At().Add(body.Velocity().Scale(horizonCarry))
-		l.leeway = leeway(e)
+		l.leeway = leeway(e) + hookLeeway(f.state, p.seat)
 		l.ahead = f.viewpoint(p.eye, l.course, gates)
 	}
 	return l

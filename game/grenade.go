@@ -80,9 +80,14 @@ func (grenade) use(_ *World, step *netcode.Step, player *schema.Entity, in comma
 	return ""
 }
 
-// move flies each grenade, which goes off when its fuse ends or it meets another player or a ball.
-func (g grenade) move(w *World, step *netcode.Step) {
-	for e, flying := range grenadeKind.All(step.State) {
+func (grenade) move(w *World, step *netcode.Step) { flyGrenades(w, step, grenadeKind) }
+
+// flyGrenades moves each one of a kind, which goes off when its fuse ends or it meets another player or a ball.
+func flyGrenades(w *World, step *netcode.Step, kind *typed.Entities[grenadeState]) {
+	for e, flying := range kind.All(step.State) {
+		if step.Find(e.ID) == nil { // it has just been batted
+			continue
+		}
 		impact := w.bodies.Sweep(step.State, e, grenadeFlight, func(body *schema.Entity) rigid.Response {
 			switch {
 			case crateKind.Of(body) != nil:
@@ -94,7 +99,7 @@ func (g grenade) move(w *World, step *netcode.Step) {
 		})
 		flying.Fuse--
 		if impact.Body != nil || flying.Fuse <= 0 {
-			g.explode(w, step, e)
+			explode(w, step, e)
 		}
 	}
 }
@@ -102,7 +107,7 @@ func (g grenade) move(w *World, step *netcode.Step) {
 // blastStrength returns that at a distance, from 1 down to a third.
 func blastStrength(distance float64) float64 { return 1 - 2.0/3*min(distance/BlastRadius, 1) }
 
-func (grenade) explode(w *World, step *netcode.Step, bomb *schema.Entity) {
+func explode(w *World, step *netcode.Step, bomb *schema.Entity) {
 	at, gates := rigid.At(bomb), w.shutGates(step.State)
 	for i := range w.Level.Gates {
 		if gate := &w.Level.Gates[i]; gate.Shape.Distance(gate.Pose, at) < BlastRadius {
@@ -136,19 +141,25 @@ func (grenade) explode(w *World, step *netcode.Step, bomb *schema.Entity) {
 }
 
 func (grenade) apply(c *combat, v *netcode.Verdict) {
-	if !v.Impact {
-		return
+	if v.Impact {
+		c.blast(v, Grenade)
 	}
+}
+
+// blast carries out the verdict on one player whom a grenade has caught.
+func (c *combat) blast(v *netcode.Verdict, with *Weapon) {
 	damage := blastDamage * blastStrength(physics.Vec(v.Trace.From).Dist(physics.Vec(v.Trace.To)))
-	if c.scorch(v, int(damage), Grenade) {
+	if c.scorch(v, int(damage), with) {
 		c.player(v.Shooter).feats[blasts]++
 	}
 }
 
-func (grenade) show(p *Projectile) {
-	drawn, _ := grenadeKind.Read(p.Item)
+func (grenade) show(p *Projectile) { showGrenade(p, grenadeKind, fuseTicks) }
+
+func showGrenade(p *Projectile, kind *typed.Entities[grenadeState], wholeFuse float64) {
+	drawn, _ := kind.Read(p.Item)
 	p.Velocity = drawn.Velocity()
-	p.Fuse = float64(drawn.Fuse) / fuseTicks
+	p.Fuse = float64(drawn.Fuse) / wholeFuse
 }
 
 // advise has a bot throw now and then, and readily when it has no ammunition.

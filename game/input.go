@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/hindsight/hindsight/game/level"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/typed"
 	"github.com/hindsight/hindsight/physics"
@@ -78,6 +79,16 @@ func (c command) heading(from physics.Vec) physics.Vec {
 		return aimHeading(c.Aim)
 	}
 	return to.Unit()
+}
+
+// headingIn is heading from where a picture has a seat's player. It is zero if the picture lacks them.
+func (c command) headingIn(items []netcode.Item, seat schema.Seat) physics.Vec {
+	for i := range items {
+		if it := &items[i]; it.Kind == PlayerKind.Index() && it.Owner == seat {
+			return c.heading(physics.Vec(it.At()))
+		}
+	}
+	return physics.Vec{}
 }
 
 // steps returns which of n directions, a power of two, lies nearest to an angle.

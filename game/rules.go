@@ -29,6 +29,7 @@ type Rules struct {
 	combat    *combat
 	economy   *economy
 	fixtures  *fixtures
+	armoury   *armoury
 	fog       *fog
 }
 
@@ -44,6 +45,7 @@ func NewRules(room *netcode.Room, options Options) *Rules {
 		standings: &standings{arena: a},
 		economy:   &economy{arena: a},
 		fixtures:  &fixtures{arena: a},
+		armoury:   &armoury{arena: a},
 		fog:       &fog{arena: a},
 	}
 	r.teams = &teams{arena: a, fog: r.fog}
@@ -69,6 +71,7 @@ func (r *Rules) setUpRound() {
 	r.clearFloor()
 	r.economy.startRound()
 	r.fixtures.startRound()
+	r.armoury.startRound()
 	r.play.begin(r.arena)
 }
 
@@ -83,6 +86,7 @@ func (r *Rules) Tick(fired []*netcode.Verdict) {
 		r.standings.countTimeOnSides()
 		r.rounds.keepTime()
 		r.fixtures.tick()
+		r.armoury.tick()
 		r.economy.ageCaches()
 	}
 	r.followPause()

@@ -21,6 +21,7 @@ type Scene struct {
 	Gates       Gates
 	Pressed     [level.MaxSwitches]bool
 	Waits       [level.MaxPickups]int // seconds until each pickup is back
+	Racks       []Rack
 	Caches      []Cache
 	Projectiles []Projectile // of every weapon
 	Football    *Ball        // nil in other modes
@@ -105,11 +106,12 @@ type Projectile struct {
 	Seat         schema.Seat
 	At, Velocity physics.Vec
 	Fuse         float64       // the share of it that is left, if it has one
+	Caught       schema.ID     // the body that it holds on to, if any
 	Fade         float64       // see netcode.Item
 	Item         *netcode.Item // points into the picture, for whatever else the weapon's kind has
 }
 
-// Player is a living player. Ammo and the waits are known only to its owner.
+// Player is a living player. Ammo, Uses and the waits are known only to its owner.
 type Player struct {
 	ID               schema.ID
 	Seat             schema.Seat
@@ -123,6 +125,8 @@ type Player struct {
 	// Shadowed says that a wall hides the player from the scene's eye. They were sent because that may soon change.
 	Shadowed bool
 
+	Held *Weapon // that they have picked up, or nil
+	Uses int     // that are left of it
 	Ammo int
 	// The share of the wait that is left, for the main weapon and for a dash.
 	Reload, DashWait float64
@@ -131,12 +135,6 @@ type Player struct {
 	revealed bool
 	waits    [MaxWeapons]int32 // ticks
 }
-
-// Wait returns the share of a weapon's cooldown that is left.
-func (p *Player) Wait(w *Weapon) float64 { return float64(p.waits[w.index]) / float64(w.cooldown) }
-
-// Ready reports whether the player can use a weapon now.
-func (p *Player) Ready(w *Weapon) bool { return p.waits[w.index] == 0 && (p.Ammo > 0 || !w.needsAmmo) }
 
 func playerOf(it *netcode.Item) Player {
 	body, _ := PlayerKind.Read(it)
@@ -148,10 +146,7 @@ func playerOf(it *netcode.Item) Player {
 		Kick: kickOf(it), Dash: dashOf(it),
 		DashWait: float64(dashWait.Read(it)) / dashWaitTicks,
 	}
-	for i, w := range weapons {
-		p.waits[i] = w.wait.Read(it)
-	}
-	p.Reload = p.Wait(mainWeapon())
+	p.readHand(it)
 	return p
 }
 
@@ -174,7 +169,7 @@ func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
 	*s = Scene{
 		World: w, Seat: seat, Eye: s.Eye, covers: s.covers,
 		Scores: s.Scores[:0], Players: s.Players[:0], Props: s.Props[:0], Caches: s.Caches[:0],
-		Projectiles: s.Projectiles[:0], Pieces: s.Pieces[:0], Flags: s.Flags[:0],
+		Projectiles: s.Projectiles[:0], Pieces: s.Pieces[:0], Flags: s.Flags[:0], Racks: s.Racks[:0],
 	}
 	for i := range items {
 		s.add(&items[i])
@@ -259,6 +254,8 @@ func (s *Scene) add(it *netcode.Item) {
 		if i, ok := pickupKind.Slot(it.ID); ok {
 			s.Waits[i] = int(pickup.Wait)
 		}
+	case rackKind.Index():
+		s.addRack(it)
 	case cacheKind.Index():
 		cache, _ := cacheKind.Read(it)
 		if _, ok := cacheKind.Slot(it.ID); ok {

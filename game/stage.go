@@ -21,6 +21,13 @@ func (r *Rules) Place(seat schema.Seat, at physics.Vec) {
 	r.state.Put(PlayerKind.Make(PlayerKind.ID(seat), seat, p.life, body))
 }
 
+// Arm gives a living player one of the weapons that are picked up, as a rack does.
+func (r *Rules) Arm(seat schema.Seat, w *Weapon) {
+	if player := r.state.Find(PlayerKind.ID(seat)); player != nil && w.replaces != nil {
+		hand{player}.take(w)
+	}
+}
+
 // Shove moves a living player by a distance, and adds to their velocity.
 func (r *Rules) Shove(seat schema.Seat, by, velocity physics.Vec) {
 	e := r.state.Find(PlayerKind.ID(seat))

@@ -32,6 +32,8 @@ func (w *World) Move(step *netcode.Step) {
 	w.touches = w.touches[:0]
 	clear(w.kicks)
 	clear(w.flagTouches[:])
+	clear(w.pulled[:])
+	w.battings = w.battings[:0]
 	round := roundKind.Get(step.State, idRound)
 	if round == nil {
 		round = &roundState{}
@@ -76,7 +78,8 @@ func (w *World) drive(step *netcode.Step, player *schema.Entity) {
 	countDown(&body.Guarded)
 	countDown(&body.Revealed)
 	countDown(dashWait.Of(player))
-	for _, weapon := range weapons {
+	countDown(swapField.Of(player))
+	for _, weapon := range usualWeapons {
 		countDown(weapon.wait.Of(player))
 	}
 	w.advanceWindUps(step, player)

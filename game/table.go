@@ -11,5 +11,9 @@ func init() {
 		kicks{},
 		captureTheFlagMode,
 		evenings{},
+		racks{},
+		Scattergun,
+		Bat,
+		Hook,
 	)
 }

@@ -60,7 +60,7 @@ func TestBotsUseEveryWeapon(t *testing.T) {
 	})
 	arenatest.Play(t, setup, func(_ *testing.T, a *arenatest.Arena) {
 		a.Enter("Ada", "lan")
-		a.Await("a use of each weapon", 2*time.Minute, func() bool { return len(used) == len(game.Weapons()) })
+		a.Await("a use of each weapon", 2*time.Minute, func() bool { return len(used) == len(game.Weapons())+len(game.PickupWeapons()) })
 	})
 }
 

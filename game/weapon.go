@@ -17,15 +17,21 @@ import (
 const MaxWeapons = 7
 
 // Weapon is something that a player fires or throws. Its line in the table gives it a trigger in the input, a cooldown on
-// each player, its keys, and a place in the bots' thoughts.
+// each player, its keys, and a place in the bots' thoughts. One that replaces another is picked up from a rack, and has the
+// keys and the cooldown field of that other.
 type Weapon struct {
 	Name   string   // such as "grenade"
 	Action string   // what a settings file calls its trigger
-	Title  string   // what its trigger does, for lists of keys
+	Title  string   // what its trigger does, for lists of keys and for whoever picks it up
 	Keys   []string // its usual keys, as a settings file spells them
 	Pad    []string // its gamepad buttons, such as "LT"
 	// Shoves says that it pushes whatever is near its target, so that a bot can free a football with it.
 	Shoves bool
+	// Range is from how many metres a bot finds it worth using, so that the bot closes in. Zero is from anywhere.
+	Range float64
+
+	replaces *Weapon // the usual weapon whose button it takes over, if it is picked up
+	uses     int32   // that a pickup gives
 
 	cooldown  int32 // ticks
 	needsAmmo bool
@@ -86,12 +92,19 @@ func (plainWeapon) show(*Projectile) {}
 
 // advise has a bot use the weapon now and then, straight at a foe who is in the open.
 func (plainWeapon) advise(s Situation) (target physics.Vec, use bool) {
+	if s.Foe == nil {
+		return target, false
+	}
 	target = s.Foe.At.Add(s.Scatter)
 	return target, s.canHit(target) && s.Rand.IntN(3) == 0
 }
 
-// Weapons returns them all, in the order of the table. The first is the main one, which [Input.Fire] fires.
-func Weapons() []*Weapon { return slices.Clip(weapons) }
+// Weapons returns the usual ones, which every player has and which each have a button, in the order of the table. The first
+// is the main one, which [Input.Fire] fires.
+func Weapons() []*Weapon { return slices.Clip(usualWeapons) }
+
+// PickupWeapons returns those that are picked up, in the order of the table.
+func PickupWeapons() []*Weapon { return slices.Clip(pickupWeapons) }
 
 func mainWeapon() *Weapon { return weapons[0] }
 
@@ -116,8 +129,11 @@ func WeaponJudged(v *netcode.Verdict) *Weapon {
 	return nil
 }
 
-// Index returns the weapon's place in the table.
-func (w *Weapon) Index() int { return w.index }
+// Button returns the usual weapon whose button uses this one. That is the weapon itself, unless it is picked up.
+func (w *Weapon) Button() *Weapon { return cmp.Or(w.replaces, w) }
+
+// Uses returns how many a pickup gives, which is zero for a usual weapon.
+func (w *Weapon) Uses() int { return int(w.uses) }
 
 // String returns its name.
 func (w *Weapon) String() string { return w.Name }
@@ -125,10 +141,12 @@ func (w *Weapon) String() string { return w.Name }
 // NeedsAmmo reports whether each use takes a round of ammunition, in a mode in which shots wound.
 func (w *Weapon) NeedsAmmo() bool { return w.needsAmmo }
 
-// Situation is what a bot knows when it thinks of using a weapon against a foe.
+// Situation is what a bot knows when it thinks of using a weapon.
 type Situation struct {
 	Scene   *Scene
-	Me, Foe *Player
+	Me      *Player
+	Foe     *Player     // may be nil for a weapon that is picked up
+	Way     physics.Vec // the long, straight stretch that the bot means to go next, or zero
 	Scatter physics.Vec // by how many metres the bot's aim is off
 	Rand    *rand.Rand  // the bot's own dice
 }
@@ -153,12 +171,24 @@ func (w *Weapon) enlist() []award {
 	w.Action = cmp.Or(w.Action, w.Name)
 	w.index = len(weapons)
 	weapons = append(weapons, w)
+	if w.replaces == nil {
+		usualWeapons = append(usualWeapons, w)
+		return w.awards
+	}
+	if !slices.Contains(usualWeapons, w.replaces) || w.uses < 1 || w.cooldown > w.replaces.cooldown {
+		panic(fmt.Sprintf("game: weapon %q needs uses, and must replace an earlier one whose cooldown is no shorter", w.Name))
+	}
+	pickupWeapons = append(pickupWeapons, w)
 	return w.awards
 }
 
 func (w *Weapon) declare(def *definition) {
 	w.trigger = typed.Control[bool](def, cmp.Or(w.triggerName, w.Name), "trigger")
-	w.wait = declareWait(cmp.Or(w.waitName, w.Name+"_wait"), w.cooldown)
+	if w.replaces == nil {
+		w.wait = declareWait(cmp.Or(w.waitName, w.Name+"_wait"), w.cooldown)
+	} else {
+		w.wait = w.replaces.wait
+	}
 	w.rules.declare(def)
 }
 
@@ -177,6 +207,7 @@ const (
 	RefusedCooldown = "cooldown"
 	RefusedEmpty    = "empty"
 	RefusedWaiting  = "waiting" // for a countdown
+	RefusedNotHeld  = "not in hand"
 )
 
 // revealTicks is for how long a shot, fired or taken, gives a player away.
@@ -185,11 +216,13 @@ const revealTicks = 45
 // pull is a player's pull of a weapon's trigger, in the shared step. It returns why nothing was fired, if so.
 func (w *World) pull(step *netcode.Step, player *schema.Entity, in command) (refusal string) {
 	body, weapon := PlayerKind.Of(player), in.weapon
-	wait := weapon.wait.Of(player)
+	holder := hand{player}
 	switch {
+	case !holder.mayUse(weapon):
+		return RefusedNotHeld
 	case weapon.needsAmmo && body.Ammo == 0:
 		return RefusedEmpty
-	case *wait > 0:
+	case *weapon.wait.Of(player) > 0:
 		return RefusedCooldown
 	case mustWait(step, player):
 		return RefusedKickOff
@@ -201,7 +234,8 @@ func (w *World) pull(step *netcode.Step, player *schema.Entity, in command) (ref
 	if weapon.needsAmmo && w.mode.traits().harm {
 		body.Ammo--
 	}
-	*wait = weapon.cooldown
+	holder.spend(weapon)
+	w.pulled[player.Owner] = true
 	body.Revealed = revealTicks
 	body.Guarded = 0
 	return ""

@@ -20,6 +20,9 @@ type World struct {
 	kicks       map[schema.Seat]netcode.Trace // as it judged them
 	flagTouches [2]flagTouch                  // of Orange's flag, and of Blue's
 
+	pulled   [schema.MaxSeat + 1]bool // who used a weapon in the last Move
+	battings []batting                // of that Move
+
 	items []netcode.Item // scratch
 }
 
@@ -47,12 +50,7 @@ func (w *World) picture(state *schema.State) []netcode.Item {
 
 // cast sends a ray through a picture, from the shooter toward an input's target, for at most so many metres.
 func (w *World) cast(items []netcode.Item, shooter schema.Seat, in command, reach float64) netcode.Trace {
-	for i := range items {
-		if it := &items[i]; it.Kind == PlayerKind.Index() && it.Owner == shooter {
-			return w.bodies.Cast(items, shooter, in.heading(physics.Vec(it.At())).Scale(reach))
-		}
-	}
-	return netcode.Trace{}
+	return w.bodies.Cast(items, shooter, in.headingIn(items, shooter).Scale(reach))
 }
 
 func (w *World) shutGates(state *schema.State) (shut Gates) {

@@ -37,11 +37,12 @@ type mapReport struct {
 }
 
 type mapObject struct {
-	Class string  `json:"class"`
-	X     float64 `json:"x"`
-	Y     float64 `json:"y"`
-	Team  string  `json:"team,omitempty"`
-	Open  *bool   `json:"open,omitempty"` // of a gate
+	Class  string  `json:"class"`
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Team   string  `json:"team,omitempty"`
+	Open   *bool   `json:"open,omitempty"`   // of a gate
+	Weapon string  `json:"weapon,omitempty"` // that a rack always gives
 }
 
 func objectsOf(l *level.Level) (objects []mapObject) {
@@ -76,6 +77,9 @@ func objectsOf(l *level.Level) (objects []mapObject) {
 	for _, g := range l.Goals {
 		add("goal", g.Mouth().Add(g.Back.Scale(0.5)), g.Team)
 	}
+	for _, r := range l.Racks {
+		add("weapon", r.At, -1).Weapon = r.Weapon
+	}
 	for _, f := range l.Flags {
 		add("flag", f.At, f.Team)
 	}
@@ -89,7 +93,7 @@ func summary(l *level.Level) string {
 	for _, o := range objectsOf(l) {
 		counts[o.Class]++
 	}
-	for _, class := range []string{"spawn", "crate", "ball", "health", "ammo", "gate", "switch", "goal", "flag"} {
+	for _, class := range []string{"spawn", "crate", "ball", "health", "ammo", "gate", "switch", "goal", "flag", "weapon"} {
 		if counts[class] > 0 {
 			text += fmt.Sprintf(", %s: %d", class, counts[class])
 		}

@@ -102,6 +102,10 @@ func savePlan(path string, l *level.Level) error {
 			p.box(floor, g.Pose, g.Size.X-0.2, g.Size.Y-0.2)
 		}
 	}
+	for _, r := range l.RacksInPlay() {
+		p.box(white, physics.Pose{At: r.At, Angle: math.Pi / 4}, 0.9, 0.9)
+		p.disc(floor, r.At, 0.25)
+	}
 	for _, x := range l.Pickups {
 		at := physics.Pose{At: x.At}
 		if x.Health {

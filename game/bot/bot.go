@@ -14,14 +14,13 @@ import (
 
 // How human a bot is, whatever its Skill. Times are in ticks.
 const (
-	sightRange  = 19.0 // metres
-	aimScatter  = 0.30 // metres: the standard deviation against a target at rest
-	aimPerRun   = 0.05 // more for each metre a second that it moves
-	aimPerDist  = 0.02 // and for each metre away
-	keyTicks    = 7    // the shortest that it holds a direction
-	choiceTicks = 50   // between thoughts of another weapon than the main one
-	askTicks    = 45   // between requests
-	farToDash   = 12   // cells of its way that must be left for a bot in a hurry to dash
+	sightRange = 19.0 // metres
+	aimScatter = 0.30 // metres: the standard deviation against a target at rest
+	aimPerRun  = 0.05 // more for each metre a second that it moves
+	aimPerDist = 0.02 // and for each metre away
+	keyTicks   = 7    // the shortest that it holds a direction
+	askTicks   = 45   // between requests
+	farToDash  = 12   // cells of its way that must be left for a bot in a hurry to dash
 )
 
 // Bot is one computer player.
@@ -88,9 +87,7 @@ func (b *Bot) Think(s *game.Scene) game.Input {
 	in.Dash = b.wantsDash(s, me, in.Move)
 	b.health = me.Health
 	b.takeAim(s, me, foe, &in)
-	if foe != nil && !in.Fire && b.now%choiceTicks == 0 {
-		b.chooseWeapon(s, me, foe, &in)
-	}
+	b.chooseWeapon(s, me, foe, &in)
 	return in
 }
 
@@ -138,27 +135,15 @@ func (b *Bot) takeAim(s *game.Scene, me, foe *game.Player, in *game.Input) {
 	off := math.Remainder(want-b.aim, 2*math.Pi)
 	b.aim += min(max(off, -r.turnRate), r.turnRate)
 	in.Aim = b.aim
-	if foe == nil || me.Ammo == 0 || foe.Guarded || math.Abs(off) > r.turnRate || b.now < b.fireAt {
+	if foe == nil || !me.CanFire() || foe.Guarded || math.Abs(off) > r.turnRate || b.now < b.fireAt {
 		return
 	}
-	if me.Reload > 0 || s.World.Reach(me.At, foe.At, s.Gates) < 1 {
+	if me.Reload > 0 || outOfRange(me, foe) || s.World.Reach(me.At, foe.At, s.Gates) < 1 {
 		b.fireAt = b.now + b.rand.IntN(r.hesitation/2)
 		return
 	}
 	in.Fire = true
 	b.prepareShot()
-}
-
-// chooseWeapon uses the first of the other weapons whose own advice is to.
-func (b *Bot) chooseWeapon(s *game.Scene, me, foe *game.Player, in *game.Input) {
-	situation := game.Situation{Scene: s, Me: me, Foe: foe, Scatter: b.scatter, Rand: b.rand}
-	for _, weapon := range game.Weapons()[1:] {
-		if target, use := weapon.Advise(situation); use {
-			in.Use = weapon
-			in.Target = target
-			return
-		}
-	}
 }
 
 // steer presses the keys that best turn the bot's velocity toward the farthest point of its way that it can reach.

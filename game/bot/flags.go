@@ -67,6 +67,7 @@ func (b *Bot) planForFlags(s *game.Scene, me, foe *game.Player) bool {
 	case me.Health <= lowHealth && fetch(around, pickups(s, true)...):
 	case task == chase:
 		return fetch(anywhere, ahead(s, ours)) || fetch(anywhere, ours.At)
+	case fetch(nearby, racks(s, me)...):
 	case task == escort:
 		return b.planToEscort(s, me, foe, theirs)
 	case task == defend:

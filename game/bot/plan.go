@@ -12,6 +12,7 @@ import (
 const (
 	nearby   = 250
 	around   = 900
+	further  = 2500
 	anywhere = math.MaxInt
 )
 
@@ -19,6 +20,8 @@ const (
 	lowHealth = 40
 	lowAmmo   = 3
 	duelRange = 8.5 // metres
+	// A bot that wants to be nearer to its foe than chargeRange goes straight for them.
+	chargeRange = 2.0
 )
 
 // plan chooses where to go next: the first of its wishes that there is a way to.
@@ -39,12 +42,14 @@ func (b *Bot) plan(s *game.Scene, me, foe *game.Player) {
 	case me.Health <= lowHealth && fetch(around, pickups(s, true)):
 	case foe != nil && b.wantsCover(me) && goTo(nearby, hidden):
 	case fetch(nearby, caches(s)):
+	case fetch(around, racks(s, me)):
 	case guarding && !atHome(me.At) && goTo(anywhere, atHome):
 	case foe != nil && goTo(around, b.duelling(s, me, foe)):
 		b.roam, b.roamEnds = foe.At, b.now+3*game.TickRate // where to look if they get away
 	case me.Ammo <= lowAmmo && fetch(anywhere, pickups(s, false)):
 	case me.Health < game.MaxHealth && fetch(around, pickups(s, true)):
 	case fetch(around, caches(s)):
+	case !guarding && fetch(further, racks(s, me)):
 	default:
 		if b.now >= b.roamEnds || b.roam.Dist(me.At) < 1.5 {
 			b.roam, b.roamEnds = b.somewhere(s, me, guarding), b.now+6*game.TickRate
@@ -68,6 +73,9 @@ func (b *Bot) fetch(s *game.Scene, me *game.Player, limit int, places []physics.
 
 // wantsCover reports whether the bot would rather hide than fight: always without ammunition, and at times while it reloads.
 func (b *Bot) wantsCover(me *game.Player) bool {
+	if me.Held != nil && me.Held.Range > 0 && me.Health > lowHealth { // a weapon for close range is no use in hiding
+		return false
+	}
 	if me.Ammo == 0 || me.Health <= lowHealth && me.Reload > 0 {
 		return true
 	}
@@ -76,9 +84,13 @@ func (b *Bot) wantsCover(me *game.Player) bool {
 
 // duelling accepts places to one side of the bot, from which it can fire on the foe at a good distance.
 func (b *Bot) duelling(s *game.Scene, me, foe *game.Player) func(physics.Vec) bool {
+	distance := fightingRange(me)
+	if distance < chargeRange {
+		return func(p physics.Vec) bool { return p.Dist(foe.At) < distance }
+	}
 	side := foe.At.Sub(me.At).Unit().Perp().Scale(float64(2*b.rand.IntN(2) - 1))
 	return func(p physics.Vec) bool {
-		return p.Sub(me.At).Dot(side) > 2 && math.Abs(p.Dist(foe.At)-duelRange) < 2.5 && s.World.Reach(p, foe.At, s.Gates) == 1
+		return p.Sub(me.At).Dot(side) > 2 && math.Abs(p.Dist(foe.At)-distance) < 2.5 && s.World.Reach(p, foe.At, s.Gates) == 1
 	}
 }
 

@@ -116,6 +116,7 @@ func build(m *tiled.Map, manner manner) (*Level, Report, error) {
 	theme := strings.ToLower(title(m.Properties["theme"]))
 	b := &builder{Level: Level{Name: title(m.Properties["name"]), Theme: theme, Size: m.Size}}
 	b.manner = manner
+	b.Unarmed = b.spells(m.Properties["weapons"], falseWords)
 	b.warned = map[string]bool{}
 	b.Report = Report{Warnings: slices.Clone(m.Warnings), ruler: ruler{m.Origin}}
 	if m.Infinite {
@@ -206,6 +207,9 @@ func (b *builder) add(t thing) error {
 		return b.addGate(t)
 	case "goal":
 		b.addGoal(t)
+		return nil
+	case "weapon":
+		b.addRack(t)
 		return nil
 	case "flag":
 		b.addFlag(t)

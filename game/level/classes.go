@@ -13,7 +13,7 @@ import (
 
 // This file tells what a thing in a Tiled map is meant to be.
 
-var classes = []string{"wall", "gate", "spawn", "crate", "ball", "health", "ammo", "switch", "goal", "flag"}
+var classes = []string{"wall", "gate", "spawn", "crate", "ball", "health", "ammo", "switch", "goal", "flag", "weapon"}
 
 // wallWords are what other games call a wall. Obstacles are often mixed with other things, so that word is weaker than a name.
 var wallWords = []string{"collision", "collider", "collide", "solid"}

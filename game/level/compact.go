@@ -19,6 +19,7 @@ const (
 	// A map is written in the first format that holds all of it.
 	plainFormat = 1
 	flagsFormat = 2
+	racksFormat = 3
 
 	// A pixel is a whole number of units at 10, 16, 20, 32, 40 or 50 to the tile.
 	unitsPerMetre  = 4000
@@ -51,7 +52,7 @@ func (p *packer) point(v, from physics.Vec) {
 	p.number(int(math.Round(v.Y*unitsPerMetre) - math.Round(from.Y*unitsPerMetre)))
 }
 
-func pack[T Wall | Gate | Prop | Pickup | Switch | Goal | Flag | physics.Vec](p *packer, list []T, one func(T)) {
+func pack[T Wall | Gate | Prop | Pickup | Switch | Goal | Flag | Rack | physics.Vec](p *packer, list []T, one func(T)) {
 	p.number(len(list))
 	for _, item := range list {
 		one(item)
@@ -65,6 +66,9 @@ func (l *Level) Compact() []byte {
 	format := plainFormat
 	if len(l.Flags) > 0 {
 		format = flagsFormat
+	}
+	if len(l.Racks) > 0 || l.Unarmed {
+		format = racksFormat
 	}
 	p.number(format)
 	p.text(l.Name)
@@ -94,6 +98,10 @@ func (l *Level) Compact() []byte {
 	})
 	if format >= flagsFormat {
 		pack(&p, l.Flags, func(f Flag) { p.point(f.At, origin); p.number(f.Team) })
+	}
+	if format >= racksFormat {
+		pack(&p, l.Racks, func(r Rack) { p.point(r.At, origin); p.text(r.Weapon) })
+		p.flag(l.Unarmed)
 	}
 	return p
 }
@@ -154,7 +162,7 @@ func expand(data []byte) (*Level, error) {
 	}
 	u := &unpacker{rest: data[len(compactMagic):]}
 	format := u.number(1, math.MaxInt32)
-	if format > flagsFormat {
+	if format > racksFormat {
 		return nil, fmt.Errorf("the map is in format %d, from a later version of the game", format)
 	}
 	var origin physics.Vec
@@ -176,6 +184,10 @@ func expand(data []byte) (*Level, error) {
 	})
 	if format >= flagsFormat {
 		u.list("flag", maxFlags, func() error { return l.placeFlag(Flag{u.point(origin), u.number(0, 1)}, gateName) })
+	}
+	if format >= racksFormat {
+		u.list("weapon", MaxRacks, func() error { return l.placeRack(Rack{u.point(origin), u.text()}) })
+		l.Unarmed = u.flag()
 	}
 	if u.err == nil && (len(l.Spawns) == 0 || len(u.rest) > 0) {
 		u.err = errDamaged

@@ -17,7 +17,7 @@ func (b *builder) readLayer(m *tiled.Map, l *tiled.Layer) {
 		if class == "" && (solid || b.collides(t.Properties) || len(t.Collisions) > 0) && t.Shape != tiled.Point {
 			class = "wall"
 		}
-		if class == "flag" && t.Shape != tiled.Point && (solid || b.isSolid(t)) { // a banner or a pole, which is in the way
+		if isMarker(class) && t.Shape != tiled.Point && (solid || b.isSolid(t)) { // a pole or a cannon, which is in the way
 			class = "wall"
 		}
 		if class == "wall" && classNamed(t.Class) == "" && b.saysOfSolid(t.Properties, falseWords) {
@@ -73,7 +73,7 @@ func (b *builder) readLayer(m *tiled.Map, l *tiled.Layer) {
 			b.warn(t, fmt.Sprintf("if it is a %s, give it that class", hintIn(o.Name)))
 		case o.Class == "" && named != "" && class == "wall" && o.Shape == tiled.Point: // which no wall can be
 			class = named
-		case o.Class == "" && named != "" && class == "flag": // a layer of flags may be one of markers
+		case o.Class == "" && named != "" && isMarker(class): // a layer of flags or weapons may hold other things too
 			class = named
 		case o.Class == "" && named != "" && named != class:
 			b.warn(t, fmt.Sprintf("it counts as a %s, by its layer; if it is a %s, give it that class", class, named))
@@ -82,6 +82,9 @@ func (b *builder) readLayer(m *tiled.Map, l *tiled.Layer) {
 	}
 	b.sumUp(l, used, unused)
 }
+
+// isMarker reports whether a class is one that maps of earlier releases may use for something else.
+func isMarker(class string) bool { return class == "flag" || class == "weapon" }
 
 // isSolid reports whether a thing says that it is, or lies on a layer of walls or in a group of them.
 func (b *builder) isSolid(t thing) bool {

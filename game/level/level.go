@@ -50,6 +50,8 @@ type Level struct {
 	TeamSpawns [2][]physics.Vec // those of Spawns that are for the orange team, and for the blue
 	Goals      []Goal
 	Flags      []Flag
+	Racks      []Rack // that the map places itself: see RacksInPlay
+	Unarmed    bool   // it has no weapons to pick up
 }
 
 // Goal is a rectangle into which the football is played.

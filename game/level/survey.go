@@ -132,6 +132,9 @@ func (l *Level) unreachable(r ruler) (warnings []string) {
 	for _, p := range l.Pickups {
 		check("pickup", p.At, reach)
 	}
+	for _, r := range l.Racks {
+		check("weapon", r.At, reach)
+	}
 	for _, s := range l.Switches {
 		check("switch", s.At, reach)
 	}

@@ -53,8 +53,7 @@ func TakeKillcam(client *netcode.Client) *Killcam {
 		}
 		k.Shot = replay.Shot{At: m.At}
 		for _, shot := range r.Shots() {
-			hit := shot.Verdict.Trace.Pose(shot.Verdict.Trace.Hit)
-			if shot.Tick == m.Event.Tick && hit != nil && hit.Owner == me {
+			if shot.Tick == m.Event.Tick && shot.Verdict.Shooter == m.Event.Seat && shot.Verdict.Trace.StrikesSeat(me) {
 				k.Shot = shot
 			}
 		}

@@ -68,6 +68,7 @@ func newMap(l *level.Level, report level.Report) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
+	report.Warnings = append(report.Warnings, game.RackWarnings(sent)...)
 	grid := sync.OnceValue(func() *bot.Grid { return bot.NewGrid(sent) })
 	return &Map{Level: sent, Report: report, compact: compact, grid: grid}, nil
 }

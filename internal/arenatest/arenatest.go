@@ -255,16 +255,18 @@ func Link(t testing.TB, text string) link.Config {
 // Object is a thing on a map: a rectangle around X, Y, or a point if it has no size. A switch works the first gate.
 type Object struct {
 	Class      string
+	Name       string // of a weapon
 	X, Y, W, H float64
 	Open       bool
 }
 
-// Map returns a map of a size in metres, with a spawn near its top left corner besides the objects.
+// Map returns a map of a size in metres, with a spawn near its top left corner besides the objects. It has no weapons
+// to pick up but those among the objects.
 func Map(width, height float64, objects ...Object) []byte {
 	var list []json.RawMessage
 	firstGate := slices.IndexFunc(objects, func(o Object) bool { return o.Class == "gate" })
 	for i, o := range append(objects, Object{Class: "spawn", X: 2, Y: 2}) {
-		name := o.Class
+		name := cmp.Or(o.Name, o.Class)
 		if name == "gate" && i != firstGate {
 			name = fmt.Sprint(name, i) // a switch must name one gate only
 		}
@@ -274,5 +276,8 @@ func Map(width, height float64, objects ...Object) []byte {
 		list = append(list, fmt.Appendf(nil, object, i+1, name, o.Class, left, top, o.W, o.H, o.Open))
 	}
 	encoded, _ := json.Marshal(list) // each part is sound JSON
-	return fmt.Appendf(nil, `{"width":%g,"height":%g,"tilewidth":1,"tileheight":1,"layers":[{"objects":%s}]}`, width, height, encoded)
+	armed := slices.ContainsFunc(objects, func(o Object) bool { return o.Class == "weapon" })
+	const file = `{"width":%g,"height":%g,"tilewidth":1,"tileheight":1,"layers":[{"objects":%s}],` +
+		`"properties":[{"name":"weapons","value":%t}]}`
+	return fmt.Appendf(nil, file, width, height, encoded, armed)
 }

@@ -115,7 +115,10 @@ func (s sentence) refusal() string {
 func (s sentence) impact() string {
 	noun := "projectile"
 	if p := s.Trace.Pose(s.Projectile); p != nil {
-		noun = s.game.Schema.Kinds[p.Kind].Name
+		noun = nounOf(&s.game.Schema.Kinds[p.Kind])
+	}
+	if s.Why() == WhySpent && s.Trace.Walled {
+		return s.subject(noun) + " hit " + s.obstacle()
 	}
 	if s.Why() == WhySpent {
 		return s.subject(noun) + " hit no one"

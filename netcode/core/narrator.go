@@ -53,12 +53,15 @@ func (n Narrator) Body(p *Pose) string {
 	case kind.Role == schema.Avatar:
 		return n.Player(p.Owner)
 	case kind.Contested:
-		return "the " + kind.Name
+		return "the " + nounOf(kind)
 	case strings.IndexAny(kind.Name, "aeio") == 0:
-		return "an " + kind.Name
+		return "an " + nounOf(kind)
 	}
-	return "a " + kind.Name
+	return "a " + nounOf(kind)
 }
+
+// nounOf returns what a sentence calls a kind, such as "smoke bomb" for smoke_bomb.
+func nounOf(kind *schema.Kind) string { return strings.ReplaceAll(kind.Name, "_", " ") }
 
 // Length writes a distance, such as "4 mm", "93 cm" or "2.1 m". Every sentence and label uses it, so that one distance
 // reads the same wherever it is shown.

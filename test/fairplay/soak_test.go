@@ -41,12 +41,14 @@ var cappedLinks = []string{
 	"narrow", "narrow,rate=64kbit", "narrow,queue=100ms,loss=3%,burst=6", "mobile,rate=256kbit,queue=5s,mtu=1000",
 }
 
-// pit is small, so that bots meet, kill and trade within a short run.
+// pit is small, so that bots meet, kill and trade within a short run. A weapon lies by each spawn.
 var pit = arenatest.Map(22, 16,
 	arenatest.Object{Class: "wall", X: 11, Y: 8, W: 1, H: 7},
 	arenatest.Object{Class: "spawn", X: 20, Y: 2}, arenatest.Object{Class: "spawn", X: 2, Y: 14},
 	arenatest.Object{Class: "spawn", X: 20, Y: 14}, arenatest.Object{Class: "crate", X: 6, Y: 8},
 	arenatest.Object{Class: "ball", X: 16, Y: 8}, arenatest.Object{Class: "ammo", X: 11, Y: 2},
+	arenatest.Object{Class: "weapon", X: 3, Y: 3}, arenatest.Object{Class: "weapon", X: 19, Y: 3},
+	arenatest.Object{Class: "weapon", X: 3, Y: 13}, arenatest.Object{Class: "weapon", X: 19, Y: 13},
 )
 
 // soakRange returns the first and the last seed that the flags ask for.
@@ -62,7 +64,12 @@ func TestSoak(t *testing.T) {
 	t.Parallel()
 	first, last := soakRange()
 	var requests, pulls, resumes, crashes, orders, results, votes atomic.Int64
+	uses := map[*game.Weapon]int{} // by people; the seeds run one after another
 	t.Cleanup(func() {
+		t.Logf("uses of each weapon: %v", uses)
+		if last-first >= 9 && len(uses) < len(everyWeapon) {
+			t.Error("the soak has left a weapon unused")
+		}
 		t.Logf("%d requests, %d trigger pulls, %d resumes", requests.Load(), pulls.Load(), resumes.Load())
 		t.Logf("%d crashes, %d orders, %d results, %d votes played", crashes.Load(), orders.Load(), results.Load(), votes.Load())
 		if last-first >= 9 && min(requests.Load(), pulls.Load(), resumes.Load(), crashes.Load(), orders.Load(), results.Load()) == 0 {
@@ -86,6 +93,7 @@ func TestSoak(t *testing.T) {
 				for _, v := range soak(t, a, host, dice) {
 					requests.Add(int64(len(v.settled)))
 					pulls.Add(int64(len(v.judged)))
+					v.countUses(uses)
 					resumes.Add(v.Client.Stats().Resumes)
 				}
 				crashes.Add(int64(host.crashes))
@@ -278,6 +286,17 @@ func (v *victim) trouble(dice *rand.Rand, most time.Duration) {
 	v.mend = v.relaunch
 }
 
+var everyWeapon = slices.Concat(game.Weapons(), game.PickupWeapons())
+
+// countUses adds the player's trigger pulls that fired something.
+func (v *victim) countUses(uses map[*game.Weapon]int) {
+	for _, shot := range v.Shots {
+		if shot.Own && shot.Verdict.AnswersPull() && shot.Verdict.Refusal == "" {
+			uses[game.WeaponJudged(shot.Verdict)]++
+		}
+	}
+}
+
 // relaunch starts a new process, which knows nothing of what the last one had asked for or been told.
 func (v *victim) relaunch() {
 	maps.DeleteFunc(v.settled, func(_ uint64, settled bool) bool { return !settled })
@@ -363,6 +382,7 @@ func restless(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
 		if in := pilot(c, view); dice.IntN(120) != 0 {
 			return in
 		}
-		return game.Input{Fire: true, Target: at(22*dice.Float64(), 16*dice.Float64())}.Pack()
+		weapon := everyWeapon[dice.IntN(len(everyWeapon))] // whether or not it is in hand
+		return game.Input{Use: weapon, Target: at(22*dice.Float64(), 16*dice.Float64())}.Pack()
 	}
 }

@@ -1,6 +1,7 @@
 package art
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/hindsight/hindsight/game"
@@ -9,7 +10,7 @@ import (
 const folder = "cmd/client/internal/art/"
 
 func TestEveryWeaponHasArt(t *testing.T) {
-	for _, w := range game.Weapons() {
+	for _, w := range slices.Concat(game.Weapons(), game.PickupWeapons()) {
 		file := folder + w.Name + ".go"
 		art := weapons[w.Name]
 		switch {
@@ -17,6 +18,8 @@ func TestEveryWeaponHasArt(t *testing.T) {
 			t.Errorf("the weapon %s has no art: write %s, with an init function that calls addWeapon as grenade.go does", w.Name, file)
 		case art.Gauge == nil || art.Icon == nil:
 			t.Errorf("%s must give the weapon a Gauge and an Icon", file)
+		case w != w.Button() && (art.Emblem == nil || art.Colour == 0):
+			t.Errorf("%s must give the weapon an Emblem and a Colour, and call addPickup as bat.go does", file)
 		}
 	}
 }

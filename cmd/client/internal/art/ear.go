@@ -138,7 +138,7 @@ func (e *Ear) hearEmptyGun() {
 		}
 		e.lastPull = s.Tick
 		me := e.scene.Me()
-		if me != nil && me.Ammo == 0 && !s.Expected && !old(e.frame.Predicted, s.Tick) {
+		if me != nil && !me.CanFire() && !s.Expected && !old(e.frame.Predicted, s.Tick) {
 			e.play(refusalSound)
 		}
 	}

@@ -10,12 +10,16 @@ import (
 )
 
 // Weapon is all that the client has of a weapon. Its keys and its row in the help follow from the game's table.
-// Gauge and Icon are required.
+// A usual weapon needs a Gauge and an Icon. One that is picked up needs a Colour and an Emblem, and gets those two from addPickup.
 type Weapon struct {
 	// Gauge adds the weapon to the HUD's bottom bar. Wait is the share of the cooldown that is left.
 	Gauge func(bar *Bar, me *game.Player, wait float64)
 	// Icon draws the weapon between two names in the kill feed, at most 24 units wide and 16 high.
 	Icon func(c *paint.Canvas, middle paint.Point, ink paint.Colour)
+	// Emblem draws a weapon that is picked up: on its rack, beside its holder's ship, on the HUD and in the kill feed.
+	Emblem func(s Sketch)
+	// Colour is that of its emblem.
+	Colour paint.Colour
 	// Projectile draws one in flight. It is nil for a weapon that has none.
 	Projectile func(p *Pen, projectile *game.Projectile)
 	// Effects has the look and the sound of the weapon's own events, by the names that the game declares them with.
@@ -46,7 +50,9 @@ func OfWeapon(w *game.Weapon) *Weapon {
 		Gauge: func(bar *Bar, _ *game.Player, wait float64) {
 			bar.Cooldown(strings.ToUpper(w.Name), wait, paint.Bright)
 		},
-		Icon: func(c *paint.Canvas, middle paint.Point, ink paint.Colour) { c.Disc(middle, 3, ink) },
+		Emblem: func(s Sketch) { s.Disc(0, 0, 5) },
+		Colour: paint.Bright,
+		Icon:   func(c *paint.Canvas, middle paint.Point, ink paint.Colour) { c.Disc(middle, 3, ink) },
 		Projectile: func(p *Pen, projectile *game.Projectile) {
 			p.Disc(p.At(projectile.At), p.Metres(0.2), p.Colour(projectile.Seat))
 		},

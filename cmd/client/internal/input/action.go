@@ -57,8 +57,10 @@ func action(name, title string, keys []controls.Button, pad ...controls.PadButto
 	return &controls.Action{Name: name, Title: title, Keys: keys, Pad: pad}
 }
 
-// actionOf returns the action that uses a weapon.
-func actionOf(w *game.Weapon) *controls.Action { return weapons[w.Index()] }
+// ActionOf returns the action that uses a weapon.
+func ActionOf(w *game.Weapon) *controls.Action {
+	return weapons[slices.Index(game.Weapons(), w.Button())]
+}
 
 func weaponActions() (list []*controls.Action) {
 	for _, w := range game.Weapons() {

@@ -37,7 +37,7 @@ func (r *Reader) Read(c *controls.Controls, seen Picture, now time.Time) (game.I
 	}
 	in := game.Input{Move: c.Direction().Add(c.Pad.Move()).Add(c.Thumbs.Move()), Dash: pressed(Dash)}
 	for _, w := range game.Weapons()[1:] {
-		if pressed(actionOf(w)) {
+		if pressed(ActionOf(w)) {
 			in.Use = w
 		}
 	}
@@ -49,7 +49,7 @@ func (r *Reader) Read(c *controls.Controls, seen Picture, now time.Time) (game.I
 	in.Aim = r.aim
 	in.Fire = r.trigger(c, seen, now)
 	asked := Requests{Claim: pressed(Claim), Buy: pressed(Buy), Give: pressed(Give)}
-	return in, asked
+	return seen.Scene.Me().Wield(in), asked
 }
 
 // Idle returns the input of a player who is not at the controls. They keep facing the same way.
@@ -85,7 +85,7 @@ func (r *Reader) trigger(c *controls.Controls, seen Picture, now time.Time) bool
 	}
 	r.armed = press || r.armed && held
 	me := seen.Scene.Me()
-	again := r.armed && me != nil && me.Reload == 0 && me.Ammo > 0 && now.Sub(r.pulled) > settle
+	again := r.armed && me != nil && me.Reload == 0 && me.CanFire() && now.Sub(r.pulled) > settle
 	if press || again {
 		r.pulled = now
 	}

@@ -1,7 +1,9 @@
 package input
 
 import (
+	"fmt"
 	"math"
+	"strings"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/overlay/controls"
@@ -93,6 +95,9 @@ func AmendButton(b *controls.TouchButton, scene *game.Scene) {
 			b.Label = "Kick"
 		}
 	}
+	if me != nil && me.Held != nil && b.Action == ActionOf(me.Held) {
+		b.Label = fmt.Sprint(strings.ToUpper(me.Held.Name[:1]), me.Held.Name[1:], " ", me.Uses)
+	}
 	b.Wait = waitFor(b.Action, me)
 }
 
@@ -105,7 +110,7 @@ func waitFor(action *controls.Action, me *game.Player) float64 {
 		return me.DashWait
 	}
 	for _, w := range game.Weapons() {
-		if actionOf(w) == action {
+		if ActionOf(w) == action {
 			return me.Wait(w)
 		}
 	}

@@ -28,7 +28,7 @@ func drawBottomBar(v *view, bar *art.Bar) {
 		if !dead {
 			wait = me.Wait(weapon)
 		}
-		art.OfWeapon(weapon).Gauge(bar, me, wait)
+		art.OfWeapon(me.InHand(weapon)).Gauge(bar, me, wait)
 	}
 	bar.Cooldown("DASH", me.DashWait, paint.Violet)
 	if !harms {
@@ -48,6 +48,9 @@ func drawBottomBar(v *view, bar *art.Bar) {
 func drawHealth(bar *art.Bar, me *game.Player) {
 	const shortest, longest = 30, 130
 	others := 270 + 130*float64(len(game.Weapons()))
+	if me.Held != nil {
+		others += 40
+	}
 	bar.Caption("HEALTH")
 	meter := bar.Free.CutLeft(min(max(bar.Free.W-others, shortest), longest)).Inset(0, 13)
 	shield := paint.Rect{X: meter.X, Y: meter.Y - 5, W: meter.W * float64(me.Shield) / game.ShieldPoints, H: 3}

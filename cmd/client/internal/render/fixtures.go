@@ -24,6 +24,9 @@ func drawFixtures(p *art.Pen) {
 			drawPickup(p, pickup, p.Scene.Waits[i])
 		}
 	}
+	for _, rack := range p.Scene.Racks {
+		p.DrawRack(rack)
+	}
 	for _, cache := range p.Scene.Caches {
 		drawCache(p, cache)
 	}

@@ -78,6 +78,7 @@ func (h *hud) draw(v *view, note string) {
 	default:
 		drawBottomBar(v, &h.bottom)
 	}
+	drawWeaponHint(v, h.clear)
 	if outOfAmmo(v) {
 		pointToAmmo(&v.Pen)
 	}
@@ -85,7 +86,7 @@ func (h *hud) draw(v *view, note string) {
 
 func outOfAmmo(v *view) bool {
 	me := v.Scene.Me()
-	return me != nil && me.Ammo == 0 && v.Scene.Round.Mode.Harms() && v.playing()
+	return me != nil && !me.CanFire() && v.Scene.Round.Mode.Harms() && v.playing()
 }
 
 // pointToAmmo shows the way to the nearest ammunition.
@@ -117,7 +118,7 @@ func drawCrosshair(c *paint.Canvas, scene *game.Scene, at paint.Point) {
 	switch {
 	case me == nil:
 		colour = paint.Faint
-	case me.Ammo == 0 && scene.Round.Mode.Harms():
+	case !me.CanFire() && scene.Round.Mode.Harms():
 		colour = paint.Red
 		c.Text("empty", at.Add(0, 24), paint.Strong(11, colour).Aligned(paint.Middle))
 	case me.Reload > 0:

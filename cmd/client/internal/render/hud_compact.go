@@ -29,12 +29,7 @@ func drawCompactGauges(v *view, bar *art.Bar) {
 	v.Fill(paint.Rect{X: meter.X, Y: meter.Y - 5, W: meter.W * float64(me.Shield) / game.ShieldPoints, H: 3}, 1.5, paint.Bright)
 	v.TextIn(strconv.Itoa(me.Health), bar.Free.CutLeft(44).Inset(6, 0), figure)
 
-	bar.Caption("AMMO")
-	ammo := figure
-	if me.Ammo == 0 {
-		ammo.Colour = paint.Red
-	}
-	v.TextIn(strconv.Itoa(me.Ammo), bar.Free.CutLeft(32), ammo)
+	drawCompactAmmo(bar, me, figure)
 
 	coins := v.Scene.Score(v.Scene.Seat).Coins
 	if coins > 0 || !v.recorded { // a shared round has zero for coins that it withholds
@@ -42,6 +37,30 @@ func drawCompactGauges(v *view, bar *art.Bar) {
 		bar.Free.CutLeft(5)
 		v.TextIn(strconv.Itoa(coins), bar.Free, figure)
 	}
+}
+
+// drawCompactAmmo draws what is left of a weapon that has been picked up, and of the rail unless that weapon replaces it.
+func drawCompactAmmo(bar *art.Bar, me *game.Player, figure paint.Style) {
+	count := func(w *game.Weapon, left int, colour paint.Colour) {
+		style := figure
+		if left == 0 {
+			style.Colour = paint.Red
+		}
+		art.OfWeapon(w).Icon(bar.Canvas, bar.Free.CutLeft(22).Centre(), colour)
+		bar.TextIn(strconv.Itoa(left), bar.Free.CutLeft(25).Inset(3, 0), style)
+	}
+	switch {
+	case me.Held == nil:
+		bar.Caption("AMMO")
+		if me.Ammo == 0 {
+			figure.Colour = paint.Red
+		}
+		bar.TextIn(strconv.Itoa(me.Ammo), bar.Free.CutLeft(32), figure)
+		return
+	case me.InHand(game.Rail) == game.Rail:
+		count(game.Rail, me.Ammo, paint.Cyan)
+	}
+	count(me.Held, me.Uses, art.OfWeapon(me.Held).Colour)
 }
 
 // drawEdgeMarks points from the edge of an area to the players and the ball that a close camera leaves out, but a larger

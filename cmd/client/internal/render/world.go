@@ -33,6 +33,7 @@ func (w *world) draw(v *view) {
 		}
 		drawGates(pen)
 		eachPlayer(pen, drawBody)
+		eachPlayer(pen, drawHeldWeapon)
 		drawProjectiles(pen)
 		drawEffects(v)
 		if mode.Pieces != nil {
