@@ -151,7 +151,7 @@ func returnIfDue(a *arena, owners Team) {
 	flag := flagKind.Get(a.state, flagID(owners))
 	if flag.ReturnsIn == 1 || flag.dropped() && !a.onFloor(flag.At()) {
 		tell(a.room, returnedEvent, netcode.Event{}, flagNews{flag.At(), owners})
-		flag.putAtBase(a.world.Level, owners)
+		putAtBase(a.state, a.world.Level, owners)
 	}
 }
 
@@ -168,7 +168,7 @@ func (c *captureTheFlag) tryCapture(a *arena, p *player) bool {
 	}
 	c.ruleOnCapture(a, p)
 	tell(a.room, capturedEvent, netcode.Event{Seat: p.seat}, flagNews{base, prize})
-	flagKind.Get(a.state, flagID(prize)).putAtBase(a.world.Level, prize)
+	putAtBase(a.state, a.world.Level, prize)
 	reveal(a, p.seat)
 	if a.round().Phase != WarmUp {
 		*a.round().score(p.team)++

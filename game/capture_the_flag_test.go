@@ -71,11 +71,18 @@ func TestOwnTakeAndReturnShowBeforeTheServerKnowsOfThem(t *testing.T) {
 		ada.Press(game.Input{Move: physics.Vec{X: 1}})
 		a.Await("Ada to see her take", 2*time.Second, func() bool { return ada.Scene.Flag(game.Blue).Carrier == ada.Seat() })
 		wantFlag(t, a, game.Blue, blueBase, nil)
+		ada.Watch = func() {
+			if flag := ada.Scene.Flag(game.Orange); flag == nil || flag.At != orangeBase && flag.At.X < blueBase.X {
+				t.Fatalf("her own flag is drawn as %+v, want it where it lay or at its base", flag)
+			}
+		}
 		a.Await("Ada to see her return", 2*time.Second, func() bool { return ada.Scene.Flag(game.Orange).AtBase() })
 		if a.Truth().Flag(game.Orange).AtBase() {
 			t.Error("the server had the return before Ada saw it")
 		}
+		watchOwnFlag := ada.Watch
 		ada.Watch = func() {
+			watchOwnFlag()
 			if flag := ada.Scene.Flag(game.Blue); flag.Carrier != ada.Seat() || flag.At != ada.Scene.Me().At {
 				t.Fatalf("the flag is drawn as %+v, and Ada at %v", *flag, ada.Scene.Me().At)
 			}

@@ -39,8 +39,12 @@ func (f *flagState) touchableBy(team, owners Team) bool {
 	return f.Carrier == 0 && team != NoTeam && (team != owners || f.dropped())
 }
 
-func (f *flagState) putAtBase(l *level.Level, owners Team) {
-	*f = flagState{fixed: fixedAt(baseOf(l, owners)), Absent: f.Absent}
+// putAtBase starts a new life for a team's flag, so that it is not drawn on the way.
+func putAtBase(state *schema.State, l *level.Level, owners Team) {
+	e := state.Find(flagID(owners))
+	flag := flagKind.Of(e)
+	*flag = flagState{fixed: fixedAt(baseOf(l, owners)), Absent: flag.Absent}
+	e.Life++
 }
 
 func flagID(owners Team) schema.ID { return flagKind.IDAt(owners.index()) }
@@ -123,7 +127,7 @@ func moveFlags(w *World, step *netcode.Step) {
 		about := netcode.Event{Seat: player.Owner, Subject: flagID(owners)}
 		if touch.Returned {
 			returnedEvent.Emit(step, about, flagNews{touch.At, owners})
-			flag.putAtBase(w.Level, owners)
+			putAtBase(step.State, w.Level, owners)
 		} else {
 			takenEvent.Emit(step, about, flagNews{touch.At, owners})
 			*flag = flagState{fixed: fixedAt(at), Absent: flag.Absent, Carrier: typed.Carrier(player.ID)}

@@ -170,7 +170,7 @@ func (b *blender) merge(items, past, ahead []Item) []Item {
 		switch {
 		case p != nil && a != nil && p.Same(a):
 			items = append(items, b.blend(p, a))
-		case a != nil && b.weight(a) >= 0.5:
+		case a != nil && (b.weight(a) >= 0.5 || b.isLoadSentAway(p, a)):
 			items = append(items, *a)
 			items[len(items)-1].Weight = 1
 		case p != nil && b.weight(p) < 0.5:
@@ -180,12 +180,14 @@ func (b *blender) merge(items, past, ahead []Item) []Item {
 	return items
 }
 
+// isLoadSentAway reports whether something that can be carried has left the player's side for a new life elsewhere, as a flag
+// does for its base. It is then shown there at once, or it would be on neither timeline.
+func (b *blender) isLoadSentAway(past, ahead *Item) bool {
+	return past != nil && past.Kind == ahead.Kind && b.game.Schema.Kinds[ahead.Kind].Carrier != 0 && b.ownWeight(past) >= 0.5
+}
+
 func (b *blender) blend(past, ahead *Item) Item {
 	w := b.weight(ahead)
-	kind := &b.game.Schema.Kinds[ahead.Kind]
-	if kind.Carrier != 0 && kind.Fields[0].Blend == schema.Step { // a load that the player sends far away goes at once
-		w = max(w, b.ownWeight(past))
-	}
 	it, toward, t := *past, ahead, w
 	if w >= 0.5 {
 		it = *ahead
@@ -193,7 +195,7 @@ func (b *blender) blend(past, ahead *Item) Item {
 		t = 1 - w
 	}
 	it.Weight = w
-	fields := kind.Fields
+	fields := b.game.Schema.Kinds[it.Kind].Fields
 	for k := 0; t > 0 && k < len(fields); k++ {
 		it.Values[k] += t * fields[k].Difference(it.Values[k], toward.Values[k])
 	}
