@@ -53,6 +53,7 @@ type connection struct {
 	checker      stepChecker
 	presenter    presenter
 	inbox        inbox
+	uploads      uploads
 	capturer     capturer
 	partner      *partner // nil unless the connection has a second seat
 	wish         partnerWish
@@ -132,7 +133,7 @@ func (c *Client) Request(r core.Request) (id uint64, err error) {
 func (c *Client) Collect(kind uint8) (p core.Transfer, size int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.inbox.transfers.collect(kind)
+	return c.inbox.transfers.Collect(kind)
 }
 
 // Close quits the game and tells the server. A client with a socket then closes that, and returns why if it had failed.

@@ -72,7 +72,7 @@ func (c *Client) takeSeat(w *protocol.Welcome) {
 	c.session.takeSeat(c.now, w)
 	c.snapshots.reconnect(w.Tick, c.now)
 	c.inputs.reconnect()
-	c.inbox.transfers.dropPartial()
+	c.dropTransfers()
 	watch := c.session.join.Watch
 	if c.config.Spectate && watch != w.Scene.Reader { // it has changed since the join left
 		c.session.write(c.now, protocol.TypeWatch, new(protocol.Watch(watch)).Code)
@@ -120,7 +120,7 @@ func (c *Client) handle(m transport.Message) bool {
 	case kind == protocol.TypeSetup:
 		return decode(r, (*protocol.Setup).Code, func(packed *protocol.Setup) { c.noteLevel(c.levels.supply(c.game, *packed)) })
 	case kind == protocol.TypeTransfer:
-		return decode(r, (*protocol.Fragment).Code, func(f *protocol.Fragment) { r.Require(c.inbox.transfers.add(f)) })
+		return decode(r, (*protocol.Fragment).Code, func(f *protocol.Fragment) { r.Require(c.inbox.transfers.Add(f)) })
 	}
 	return false
 }

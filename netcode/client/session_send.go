@@ -33,6 +33,13 @@ func (s *session) writeTo(now time.Time, conn *transport.Conn, t protocol.Type, 
 	}
 }
 
+// writeBulk queues a fragment of an upload, and returns its size. There must be a connection.
+func (s *session) writeBulk(message []byte) (size int) {
+	s.traffic.message(up, transport.Message{Data: message, Reliable: true})
+	s.conn.WriteBulk(message)
+	return len(message)
+}
+
 // allowance returns what updates may take, and whether there is a connection to send them over.
 func (s *session) allowance(now time.Time, reliable bool) (a transport.Allowance, connected bool) {
 	if s.conn == nil {

@@ -48,6 +48,7 @@ func (c *Client) exchange() (playing bool) {
 		}
 		s.noteInput(in.committed)
 		c.sendInputs()
+		c.uploads.send(c.now, s)
 	}
 	return true
 }
@@ -162,12 +163,18 @@ func (c *Client) passOnPredictions() {
 // followSession lets the other parts know that the session has lost its connection, or ended.
 func (c *Client) followSession() {
 	if c.session.conn == nil {
-		c.inbox.transfers.dropPartial()
+		c.dropTransfers()
 	}
 	if c.session.status.Phase == core.Closed && c.predictor != nil {
 		c.predictor.stop()
 		c.passOnPredictions()
 	}
+}
+
+// dropTransfers forgets what was on its way, in either direction, over a connection that is gone.
+func (c *Client) dropTransfers() {
+	c.inbox.transfers.DropPartial()
+	c.uploads = uploads{}
 }
 
 // Advance does what is due at now: it retries, takes the player's input for each new tick and sends it. It returns

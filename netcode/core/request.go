@@ -30,10 +30,12 @@ type Ticket struct {
 const (
 	TransferKinds = 8
 	MaxTransfer   = 64 << 20 // bytes
+	MaxUpload     = 96 << 10 // bytes, of a transfer from a client
+	UploadRate    = 6 << 10  // bytes a second, at most
 )
 
-// Transfer is bulk data from the rules to one client, such as a recording. It travels reliably, in what room the
-// connection has to spare after snapshots and events, and is lost if the connection is.
+// Transfer is bulk data from the rules to one client, such as a recording, or an upload the other way. It travels reliably,
+// in what room the connection has to spare after snapshots, inputs and events, and is lost if the connection is.
 type Transfer struct {
 	Kind uint8  // the game's own, below TransferKinds; a lower kind goes first
 	Tag  uint64 // the game's own, such as the id of the request that it answers

@@ -17,6 +17,11 @@ const maxMessagesPerTurn = 96
 
 // listen handles what a player's connection has received.
 func (r *Room) listen(p *player) {
+	if p.viewer != nil && p.presence.kicked == nil {
+		if reason := r.receiveUploads(p.viewer); reason != 0 {
+			r.disconnect(p, reason)
+		}
+	}
 	for n := 0; n < maxMessagesPerTurn && p.viewer != nil && p.presence.kicked == nil; n++ {
 		m, ok := p.viewer.conn.Read()
 		if !ok {

@@ -161,13 +161,13 @@ func (r *Room) Tell(e core.Event) error {
 // the seat is not connected, or the transfer is beyond the limits. Two seats on one connection share their transfers.
 func (r *Room) Send(to schema.Seat, p core.Transfer) bool {
 	receiver := r.seats.find(to)
-	return receiver != nil && receiver.viewer != nil && receiver.viewer.transfers.start(p)
+	return receiver != nil && receiver.viewer != nil && receiver.viewer.transfers.Start(p)
 }
 
 // SendAll is Send for every player, and for the spectators once their delay has passed.
 func (r *Room) SendAll(p core.Transfer) {
 	for _, v := range r.viewers {
-		v.transfers.start(p)
+		v.transfers.Start(p)
 	}
 	if r.spectatorBuffer != nil && p.Kind < core.TransferKinds {
 		r.spectatorBuffer.transfers[p.Kind] = &p

@@ -212,7 +212,7 @@ func (r *Room) tellSpectators(m *moment, later schema.Tick) {
 		}
 		for _, p := range m.transfers {
 			if p != nil {
-				s.viewer.transfers.start(*p)
+				s.viewer.transfers.Start(*p)
 			}
 		}
 		witness := s.viewpoint.witness()

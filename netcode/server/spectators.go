@@ -179,6 +179,11 @@ func (r *Room) attendSpectators() {
 }
 
 func (r *Room) listenToSpectator(s *spectator) {
+	if s.viewer != nil {
+		if reason := r.receiveUploads(s.viewer); reason != 0 {
+			s.disconnect(r.now, reason)
+		}
+	}
 	for n := 0; n < maxMessagesPerTurn && s.viewer != nil; n++ {
 		m, ok := s.viewer.conn.Read()
 		if !ok {

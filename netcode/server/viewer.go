@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/transfer"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -21,7 +22,8 @@ type viewer struct {
 	probedAt   schema.Tick
 	replicator replicator
 	pacer      transport.Pacer
-	transfers  transfers
+	transfers  transfer.Outbox
+	uploads    uploads
 	warnedAt   time.Time // when it was last told that checkpoints are failing
 
 	desk, partnerDesk requestDesk
@@ -50,7 +52,10 @@ func (p *player) desk() *requestDesk {
 }
 
 func newViewer(a *arrival, seat schema.Seat, from *viewpoint) *viewer {
-	return &viewer{conn: a.conn, seat: seat, viewpoint: from, reliable: a.join.Reliable, cached: a.join.Setups}
+	v := &viewer{conn: a.conn, seat: seat, viewpoint: from, reliable: a.join.Reliable, cached: a.join.Setups}
+	v.uploads.fragments = rate.NewLimiter(fragmentRate, fragmentBurst)
+	v.conn.AllowUploads()
+	return v
 }
 
 // write queues a reliable message, unless it is nil.
@@ -106,8 +111,8 @@ func (v *viewer) flush(now time.Time, snapshot []byte) {
 		v.write(now, snapshot)
 		snapshot = nil
 	}
-	for v.transfers.waiting() && v.conn.Spare(now) {
-		v.conn.WriteBulk(v.transfers.next())
+	for v.transfers.Waiting() && v.conn.Spare(now) {
+		v.conn.WriteBulk(v.transfers.Next(protocol.TypeTransfer, protocol.MaxFragment))
 	}
 	v.conn.Flush(now, snapshot)
 }

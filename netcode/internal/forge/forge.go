@@ -189,6 +189,9 @@ func (l *Liar) Datagram(message []byte) { l.conn.Flush(time.Now(), message) }
 // Write sends any bytes as a properly sealed reliable message.
 func (l *Liar) Write(message []byte) { l.conn.Write(time.Now(), message) }
 
+// WriteBulk sends any bytes as a message on the stream for transfers.
+func (l *Liar) WriteBulk(message []byte) { l.conn.WriteBulk(message) }
+
 // Flood adds a machine that starts so many handshakes a second, proves its address in each, and never joins.
 func Flood(w *nettest.World, rate int) {
 	p := w.Plug(link.Config{})

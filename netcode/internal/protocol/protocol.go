@@ -39,6 +39,8 @@ const (
 	TypePartnerInputs  // a PartnerInputs, in place of TypeInputs
 	TypePartnerRequest // player to server
 	TypePartnerOutcome
+
+	TypeUpload // a Fragment, from a player or a spectator
 	NumTypes
 )
 
@@ -75,12 +77,14 @@ var typeNames = [NumTypes]string{
 	TypePartnerInputs:  "partner inputs",
 	TypePartnerRequest: "partner request",
 	TypePartnerOutcome: "partner outcome",
+
+	TypeUpload: "upload",
 }
 
 // GoesUp reports whether a client sends messages of the type.
 func (t Type) GoesUp() bool {
 	switch t {
-	case TypeJoin, TypeInputs, TypeRequest, TypeWatch, TypeProof, TypeOrder, TypeReceipt:
+	case TypeJoin, TypeInputs, TypeRequest, TypeWatch, TypeProof, TypeOrder, TypeReceipt, TypeUpload:
 		return true
 	case TypePartnerWish, TypePartnerInputs, TypePartnerRequest:
 		return true

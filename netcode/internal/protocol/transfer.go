@@ -7,6 +7,8 @@ const (
 	TransferKinds = 8
 	MaxTransfer   = 64 << 20 // bytes
 	MaxFragment   = 1024     // bytes, so that a fragment fits one KCP segment
+	// UploadFragment is the size of those that a client sends. An input waits for a larger one too long on a narrow link.
+	UploadFragment = 100
 )
 
 // Fragment is a part of a transfer. Those of one kind come in order, and one at offset zero starts a new transfer.

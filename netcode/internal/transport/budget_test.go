@@ -98,7 +98,7 @@ func TestSegmentThatWaitsInADeepQueueIsNotTakenForTooLarge(t *testing.T) {
 	})
 }
 
-func TestClientMayNotSendTransfers(t *testing.T) {
+func TestClientMayNotSendTransfersUnlessAllowed(t *testing.T) {
 	over(t, link.Config{}, func(t *testing.T, p *path) {
 		p.client.WriteBulk([]byte("a stream that nobody would read"))
 		p.run(time.Second)

@@ -95,6 +95,7 @@ type Conn struct {
 	closedHere bool
 	farewell   string
 	binding    []byte
+	uploads    bool // the client may send transfers
 	greeted    bool // ReadFirst has returned a message
 
 	datagrams, messages           []Message
@@ -207,7 +208,14 @@ func (c *Conn) Closed() (reason byte, closed bool) {
 	return reason, reason != 0
 }
 
-// bulkStream returns the stream for transfers, which only a server writes to.
+// AllowUploads lets a client that has been admitted send transfers. Before that, one closes its connection.
+func (c *Conn) AllowUploads() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.uploads = true
+}
+
+// bulkStream returns the stream for transfers.
 func (c *Conn) bulkStream() *stream {
 	if c.bulk == nil {
 		c.bulk = &stream{}

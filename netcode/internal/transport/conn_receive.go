@@ -123,12 +123,13 @@ func (c *Conn) unpack(now time.Time, flags byte, body []byte) bool {
 // input gives each run of segments to its stream, and reports whether they are sound.
 func (c *Conn) input(now time.Time, segments []byte) bool {
 	kind := c.pauses.packetType(now)
+	takesOnlyAcks := c.serving() && !c.uploads
 	for len(segments) > 0 {
 		to := &c.stream
 		id := streamOf(segments)
 		if id != mainStream {
-			// A server takes only acks of transfers, and only once it has sent one.
-			if c.serving() && c.bulk == nil {
+			// Unless it allows uploads, a server takes only acks of transfers, and only once it has sent one.
+			if takesOnlyAcks && c.bulk == nil {
 				return false
 			}
 			to = c.bulkStream()
@@ -141,7 +142,7 @@ func (c *Conn) input(now time.Time, segments []byte) bool {
 				return false
 			}
 			s := segment(c.long[start:])
-			if to != &c.stream && c.serving() && s.command() == kcp.IKCP_CMD_PUSH {
+			if to != &c.stream && takesOnlyAcks && s.command() == kcp.IKCP_CMD_PUSH {
 				return false
 			}
 			to.outbox.acknowledge(s)

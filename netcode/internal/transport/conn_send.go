@@ -56,6 +56,13 @@ func (c *Conn) Spare(now time.Time) bool {
 	return c.closed.Load() == 0 && (c.bulk == nil || float64(len(c.bulk.unsent)) < room)
 }
 
+// SendsBulk reports whether any bulk data has yet to go or to be acknowledged.
+func (c *Conn) SendsBulk() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.bulkWaiting() || c.bulk != nil && c.bulk.kcp.WaitSnd() > 0
+}
+
 // Allowance is what updates may take: snapshots or inputs, of which each supersedes the last.
 type Allowance struct {
 	Rate     float64 // bytes a second

@@ -1,0 +1,56 @@
+package server
+
+import (
+	"golang.org/x/time/rate"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/transfer"
+	"github.com/hindsight/hindsight/netcode/schema"
+)
+
+// A connection's fragments are read at twice the rate at which a client sends them, and a small one counts as a full one. Any
+// more wait in the stream, whose window then closes.
+const (
+	fragmentRate  = 2.0 * core.UploadRate / protocol.UploadFragment
+	fragmentBurst = 32
+)
+
+// Receiver is Rules that take what clients upload. Other rules never hear of an upload.
+type Receiver interface {
+	// Receive is called with each upload once it is whole. The seat is that of the connection's first player, or zero for a
+	// spectator. The data is the rules' to keep, and may be anything. A reply that has data is sent over the same connection,
+	// at once even to a spectator.
+	Receive(from schema.Seat, upload core.Transfer) (reply core.Transfer)
+}
+
+// uploads are what is coming from one connection.
+type uploads struct {
+	inbox     transfer.Inbox
+	fragments *rate.Limiter
+}
+
+// receiveUploads reads a connection's fragments. It returns why the connection is to be closed, or zero.
+func (r *Room) receiveUploads(v *viewer) core.Reason {
+	u := &v.uploads
+	for u.fragments.TokensAt(r.now) >= 1 {
+		m, ok := v.conn.ReadBulk()
+		if !ok {
+			break
+		}
+		u.fragments.AllowN(r.now, 1)
+		var f protocol.Fragment
+		kind, c := protocol.Open(m.Data)
+		f.Code(c)
+		within := f.Size <= core.MaxUpload && len(f.Data) <= protocol.UploadFragment
+		if kind != protocol.TypeUpload || c.Finish() != nil || !within || !u.inbox.Add(&f) {
+			return core.ErrMalformed
+		}
+		upload, size := u.inbox.Collect(f.Kind)
+		receiver, listens := r.rules.(Receiver)
+		if listens && len(upload.Data) == size {
+			r.rule(func() { v.transfers.Start(receiver.Receive(v.seat, upload)) })
+		}
+	}
+	return 0
+}
