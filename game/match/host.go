@@ -78,6 +78,7 @@ type hosted struct {
 	items []netcode.Item // a bot's view
 
 	killcams *killcam.Sender
+	disputes int // of the round that is being played
 
 	warned        bool   // that the server is draining
 	newestMoment  uint64 // the id of the last whose clip has been asked for

@@ -43,6 +43,7 @@ func ballotOf(stages []rotation.Stage) (titles []string) {
 
 // Next implements game.Programme.
 func (h *hosted) Next(choice int) (game.Mode, time.Duration) {
+	h.disputes = 0 // those of a round that was given up have had no break
 	h.use(h.server.current())
 	next := cmp.Or(h.ordered, h.stage)
 	if choice >= 0 && choice < len(h.offered) {

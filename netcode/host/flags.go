@@ -56,7 +56,7 @@ func (h *hostFlags) addRecordingFlags() {
 		}
 		return nil
 	})
-	f.BoolVar(&h.shares, "share-replays", true, "let players download a finished round that they played in")
+	f.BoolVar(&h.shares, "share-replays", true, "let players download a finished round that they played in, and dispute a moment")
 }
 
 func (h *hostFlags) addServerFlags() {

@@ -5,7 +5,8 @@
 // verbs sim, admin, front and replay. [Start] runs the same server inside another program, such as the game's window, and
 // [Config] returns it as a bare config for package nettest.
 //
-// The server takes requests of kind 100 and transfers of kinds 1 and 2 for downloads. A game must use others.
+// The server takes requests of kind 100 and transfers of kinds 1 and 2 for downloads. It takes requests of kind 101, and
+// transfers and uploads of kinds 4 and 5, for disputes. A game must use others.
 package host
 
 import (
@@ -32,7 +33,8 @@ type Game struct {
 	Map   string
 
 	// NewRules starts the game in a new room. The rules may also be a [server.Observer], a [server.Prioritizer], a
-	// [server.Checkpointer] or a [RoundKeeper]. They need do nothing about recording, bans or bots.
+	// [server.Checkpointer], a [server.Receiver], a [RoundKeeper] or a [DisputeListener]. They need do nothing about recording,
+	// disputes, bans or bots.
 	NewRules func(room *server.Room) server.Rules
 	// Stateless says that the rules remember nothing outside the room's state. Their rooms then survive a crash, although the
 	// rules are no [server.Checkpointer].

@@ -65,7 +65,7 @@ type Options struct {
 	Record       string // the folder in which rounds are recorded; the default is [ReplayDir] of Data
 	NoRecording  bool
 	RecordBudget int64 // bytes of this server's recordings to keep there; the default is replay.DefaultBudget
-	NoSharing    bool  // nobody may download a round
+	NoSharing    bool  // nobody may download a round, or dispute a moment
 	// Publish, if set, is given the archive of a server that records and shares its rounds, if the game's Sharing has
 	// Reveal. It returns the address of the page that will serve them. Start sets it for a Page.
 	Publish func(*replay.Archive) (page string)
@@ -107,6 +107,8 @@ type shared struct {
 	seed      uint64
 	moderator *moderation.Moderator
 	recording recorder.Config
+	// noDisputes is the answer to every mark, or empty if the server takes them.
+	noDisputes string
 }
 
 func configure(game Game, o Options) (server.Config, *shared, error) {
@@ -142,6 +144,7 @@ func configure(game Game, o Options) (server.Config, *shared, error) {
 		return config, nil, err
 	}
 	s.recording = o.recording(&game)
+	s.noDisputes = o.whyNoDisputes(&game)
 	return config, s, nil
 }
 

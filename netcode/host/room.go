@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/internal/moderation"
 	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/dispute"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/server"
 )
@@ -29,6 +30,7 @@ type hostedRules struct {
 
 	roster   *moderation.Roster
 	recorder *recorder.Recorder
+	disputes *dispute.Server // nil if the server takes none
 	bots     botTable
 
 	round  recorder.Round // after the last tick
@@ -43,6 +45,7 @@ func (s *shared) openRoom(room *server.Room) server.Rules {
 	h.rounds, _ = h.Rules.(RoundKeeper)
 	h.roster = s.moderator.NewRoster(room)
 	h.recorder = recorder.New(s.recording, room, s.game.Game)
+	h.disputes = s.openDisputes(room, h.Rules)
 	h.bots = botTable{room: room, shared: s}
 	own, saves := h.Rules.(server.Checkpointer)
 	if saves || s.game.Stateless {
@@ -73,6 +76,9 @@ func (h *hostedRules) Leave(seat schema.Seat) {
 	h.bots.forget(seat)
 	h.roster.Note()
 	h.recorder.Forget(seat)
+	if h.disputes != nil {
+		h.disputes.Forget(seat)
+	}
 	h.Rules.Leave(seat)
 }
 
@@ -118,8 +124,11 @@ func (h *hostedRules) drain(before recorder.Round) {
 
 // Handle implements server.Rules.
 func (h *hostedRules) Handle(seat schema.Seat, request core.Request) (refusal string) {
-	if request.Kind == recorder.RequestKind {
+	switch request.Kind {
+	case recorder.RequestKind:
 		return string(h.recorder.Grant(seat, request.ID))
+	case dispute.RequestKind:
+		return h.mark(seat, request)
 	}
 	return h.Rules.Handle(seat, request)
 }
@@ -136,6 +145,9 @@ func (h *hostedRules) Priority(seat schema.Seat, e *schema.Entity, nearness floa
 func (h *hostedRules) Ticked() {
 	if h.recorder.On() {
 		h.recorder.Add(h.room.Record(), h.round)
+	}
+	if h.disputes != nil {
+		h.disputes.Add(h.room.Record(), dispute.Round(h.round))
 	}
 	if h.observer != nil {
 		h.observer.Ticked()

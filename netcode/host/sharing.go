@@ -33,6 +33,7 @@ const maxDelay = 10 * time.Second
 type Sharing struct {
 	// Reveal says that the game hides nothing, or that what it hid no longer matters once the round has ended and Delay has
 	// passed. Every copy then has the whole state and everyone's inputs, and can be verified. The page serves such copies too.
+	// Only such a game has disputes, since those show everyone what was hidden.
 	Reveal bool
 	// Delay holds a recording back after its last tick, by at most 10 s, unless its room closes sooner.
 	Delay time.Duration

@@ -254,3 +254,12 @@ func SaveFrames(w io.Writer, meta Meta, frames []*core.Frame) error {
 	}
 	return explain(out.close())
 }
+
+// SaveRecords writes some ticks of a server, oldest first, as a recording.
+func SaveRecords(w io.Writer, meta Meta, records []*core.Record) error {
+	out := newWriter(w, meta)
+	for _, rec := range records {
+		out.add(row{record: rec})
+	}
+	return explain(out.close())
+}
