@@ -34,20 +34,22 @@ var (
 // The actions of the tools, which every game has. No letter unplugs, freezes or records, since people type at a game
 // that they take for a chat. The menu of a match has those too.
 var (
-	Scores     = &Action{Name: "scores", Title: "Scores", Keys: Keyboard(ebiten.KeyTab), Pad: []PadButton{PadBack}}
-	Help       = &Action{Name: "help", Title: "Help", Keys: Keyboard(ebiten.KeyF1, ebiten.KeyH)}
-	Overlay    = &Action{Name: "overlay", Title: "Netcode overlay", Keys: Keyboard(ebiten.KeyF3, ebiten.KeyO)}
-	Unplug     = &Action{Name: "unplug", Title: "Unplug or replug the network", Keys: Keyboard(ebiten.KeyF4)}
-	Freeze     = &Action{Name: "freeze", Title: "Freeze and inspect", Keys: Keyboard(ebiten.KeyF5)}
-	Clip       = &Action{Name: "clip", Title: "Save the last 30 s", Keys: Keyboard(ebiten.KeyF8)}
-	Record     = &Action{Name: "record", Title: "Start or stop recording", Keys: Keyboard(ebiten.KeyF9)}
-	FullScreen = &Action{Name: "full_screen", Title: "Full screen", Keys: Keyboard(ebiten.KeyF11, ebiten.KeyM)}
+	Scores        = &Action{Name: "scores", Title: "Scores", Keys: Keyboard(ebiten.KeyTab), Pad: []PadButton{PadBack}}
+	Help          = &Action{Name: "help", Title: "Help", Keys: Keyboard(ebiten.KeyF1, ebiten.KeyH)}
+	Overlay       = &Action{Name: "overlay", Title: "Netcode overlay", Keys: Keyboard(ebiten.KeyF3, ebiten.KeyO)}
+	Unplug        = &Action{Name: "unplug", Title: "Unplug or replug the network", Keys: Keyboard(ebiten.KeyF4)}
+	Freeze        = &Action{Name: "freeze", Title: "Freeze and inspect", Keys: Keyboard(ebiten.KeyF5)}
+	Clip          = &Action{Name: "clip", Title: "Save the last 30 s", Keys: Keyboard(ebiten.KeyF8)}
+	Record        = &Action{Name: "record", Title: "Start or stop recording", Keys: Keyboard(ebiten.KeyF9)}
+	Dispute       = &Action{Name: "dispute", Title: "Dispute that", Keys: Keyboard(ebiten.KeyF6), Pad: []PadButton{PadRS}}
+	WatchDisputes = &Action{Name: "watch_disputes", Title: "Watch the disputes", Keys: Keyboard(ebiten.KeyF7), Pad: []PadButton{PadLS}}
+	FullScreen    = &Action{Name: "full_screen", Title: "Full screen", Keys: Keyboard(ebiten.KeyF11, ebiten.KeyM)}
 )
 
 // Partner is a tool of the games that allow two players at one screen. The shell adds it to their actions.
 var Partner = &Action{Name: "second_player", Title: "Add or remove a second player", Keys: Keyboard(ebiten.KeyF2)}
 
-var tools = []*Action{Scores, Help, Overlay, Unplug, Freeze, Clip, Record, FullScreen}
+var tools = []*Action{Scores, Help, Overlay, Unplug, Freeze, Dispute, WatchDisputes, Clip, Record, FullScreen}
 
 // withTools returns a game's actions, followed by the tools that they do not list.
 func withTools(own []*Action) []*Action {

@@ -104,3 +104,11 @@ func TestAnActionThatCannotBeReboundKeepsItsKey(t *testing.T) {
 		t.Errorf("it has %s (%v), want Space", got, err)
 	}
 }
+
+func TestAKeyThatThePlayerHasBoundIsKeptFromANewTool(t *testing.T) {
+	keys, err := controls.ParseKeys(nil, map[string][]string{"clip": {"F6"}})
+	owner, _ := keys.Owner(controls.Button(ebiten.KeyF6))
+	if err != nil || owner != controls.Clip || keys.Has(controls.Dispute) || len(keys.Displaced()) != 1 {
+		t.Errorf("F6 does %q, and %v have no key (%v); want the clip, and the dispute", owner.Title, keys.Displaced(), err)
+	}
+}

@@ -53,6 +53,13 @@ func (k *Keys) usedByGame(b Button) bool {
 	return slices.ContainsFunc(k.actions, func(a *Action) bool { return !a.IsTool() && slices.Contains(k.of(a), b) })
 }
 
+// PadOf returns a tool's buttons on a gamepad, without any that the game wants for itself.
+func (k *Keys) PadOf(tool *Action) []PadButton {
+	return slices.DeleteFunc(slices.Clone(tool.Pad), func(b PadButton) bool {
+		return slices.ContainsFunc(k.actions, func(a *Action) bool { return !a.IsTool() && slices.Contains(a.Pad, b) })
+	})
+}
+
 // Has reports whether an action has any key.
 func (k *Keys) Has(a *Action) bool { return len(k.of(a)) > 0 }
 

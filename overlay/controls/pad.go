@@ -26,13 +26,15 @@ const (
 	PadRT    = ebiten.StandardGamepadButtonFrontBottomRight
 	PadBack  = ebiten.StandardGamepadButtonCenterLeft
 	PadStart = ebiten.StandardGamepadButtonCenterRight
+	PadLS    = ebiten.StandardGamepadButtonLeftStick
+	PadRS    = ebiten.StandardGamepadButtonRightStick
 )
 
 var padNames = [...]string{
 	PadA: "A", PadB: "B", PadX: "X", PadY: "Y",
 	PadLB: "LB", PadRB: "RB", PadLT: "LT", PadRT: "RT",
 	PadBack: "Back", PadStart: "Start",
-	ebiten.StandardGamepadButtonLeftStick: "LS", ebiten.StandardGamepadButtonRightStick: "RS",
+	PadLS: "LS", PadRS: "RS",
 }
 
 // How far a stick must lean to count.

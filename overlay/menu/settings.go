@@ -33,7 +33,7 @@ func (s *SettingsSheet) Update(env *screen.Env) (done bool) {
 		s.textSize = env.Settings.TextSize
 	}
 	f := &s.form
-	screen.Sheet(env, f, "Settings", "", 520, 6+len(s.Own), func() {
+	screen.Sheet(env, f, "Settings", "", 520, 7+len(s.Own), func() {
 		s.nameRow(env)
 		for _, row := range s.Own {
 			row(env, f)
@@ -46,6 +46,7 @@ func (s *SettingsSheet) Update(env *screen.Env) (done bool) {
 			s.keys = &keysSheet{}
 		}
 		s.textSizeRow(env)
+		sendScreenRow(env, f)
 		done = f.Button("Back")
 	})
 	done = done || env.Escaped()
@@ -81,6 +82,20 @@ func delayRow(env *screen.Env, f *form.Form) {
 	if by := f.Step("Interpolation delay", text); by != 0 {
 		ms := min(max(env.Settings.Delay+25*by, 0), settings.MaxDelay)
 		env.Change(func(s *settings.Settings) { s.Delay = ms })
+	}
+}
+
+// sendScreenRow changes whether the player's screen is sent when a moment that they were in is disputed.
+func sendScreenRow(env *screen.Env, f *form.Form) {
+	text, next := "ask me", settings.Yes
+	switch env.Settings.SendScreen {
+	case settings.Yes:
+		text, next = "send it", settings.No
+	case settings.No:
+		text = "keep it to myself"
+	}
+	if f.Step("Screen in disputes", text) != 0 {
+		env.Change(func(s *settings.Settings) { s.SendScreen = next })
 	}
 }
 

@@ -8,6 +8,10 @@ import (
 // ReadKeys handles the keys that work the tools and the menu, and a request to close the window. A game that is taking
 // text, as for a chat, calls it only if env.Closing is set.
 func (m *Match) ReadKeys(env *screen.Env) {
+	if m.watchingDispute() && !env.Closing {
+		return // its inspector has the keys
+	}
+	m.closeDispute()
 	if m.Covered() {
 		env.SteerMenus()
 	}
@@ -15,6 +19,7 @@ func (m *Match) ReadKeys(env *screen.Env) {
 		return // it takes any key
 	}
 	m.readPartnerKeys(env)
+	m.readDisputeKeys(env)
 	actions := []*controls.Action{controls.Unplug, controls.Freeze, controls.Record}
 	if m.inspection.inspector == nil { // the inspector has its own use for these
 		actions = append(actions, controls.Help, controls.Overlay, controls.Clip)

@@ -44,9 +44,13 @@ func (m *Match) thaw() {
 	m.Overlay.Thaw()
 }
 
-// ShowFreeze runs a frame of a freeze's inspector, and reports whether there is one, which then has the whole window.
-// focus is the camera of the live picture, which the inspector starts with.
+// ShowFreeze runs a frame of the inspector of a freeze or a dispute, and reports whether there is one, which then has the
+// whole window. focus is the camera of the live picture, which the inspector starts with.
 func (m *Match) ShowFreeze(env *screen.Env, focus *overlay.Focus) bool {
+	if m.watchingDispute() {
+		m.showDispute(env)
+		return true
+	}
 	live := m.History.Last().Status
 	if !m.Overlay.Frozen() {
 		m.inspection = inspection{} // the overlay's own button may have ended the freeze

@@ -50,6 +50,7 @@ type Match struct {
 	config     Config
 	inspection inspection
 	recorder   clientRecorder
+	disputes   disputes
 	partner    partner
 	touch      touchTools
 	aiming     bool   // the last frame had a crosshair
@@ -68,6 +69,7 @@ type Match struct {
 func NewMatch(env *screen.Env, s *screen.Session, config Config) *Match {
 	m := &Match{Session: s, config: config}
 	m.recorder = clientRecorder{game: &env.Game, client: s.Client, store: env.Store(), toasts: env.Toasts}
+	m.disputes.Client = env.Game.Server.Disputes(s.Client)
 	described := config.Overlay
 	described.Client = s.Client
 	described.Link = s.Link
@@ -106,6 +108,7 @@ func (m *Match) welcomeHost(env *screen.Env) {
 // Close ends any recording, and leaves the match.
 func (m *Match) Close() {
 	m.thaw()
+	m.closeDispute()
 	m.recorder.stop()
 	m.Session.Close()
 }
@@ -113,17 +116,19 @@ func (m *Match) Close() {
 // HoldsSeat implements screen.Match.
 func (*Match) HoldsSeat() {}
 
-// Now returns the time for this frame's input and picture. A private match stands still under a sheet.
+// Now returns the time for this frame's input and picture. A private match stands still under a sheet or a dispute, except
+// while its server is sending one.
 func (m *Match) Now() time.Time {
-	m.Session.Clock.SetPaused(m.Session.Venue.Solo() && m.Covered())
+	_, fetching := m.sheet.(*fetchSheet)
+	m.Session.Clock.SetPaused(m.Session.Venue.Solo() && (m.Covered() && !fetching || m.watchingDispute()))
 	return m.Session.Clock.Now()
 }
 
 // Covered reports whether a sheet, such as the menu, lies over the match.
 func (m *Match) Covered() bool { return m.sheet != nil }
 
-// Attending reports whether the keys are the game's: neither a sheet nor a freeze has them.
-func (m *Match) Attending() bool { return !m.Covered() && !m.Overlay.Frozen() }
+// Attending reports whether the keys are the game's: no sheet, freeze or dispute has them.
+func (m *Match) Attending() bool { return !m.Covered() && !m.Overlay.Frozen() && !m.watchingDispute() }
 
 // Capture renders a frame, and adds it to the history and to any recording. It reports false, and adds nothing, if the
 // match stands still.
@@ -138,6 +143,7 @@ func (m *Match) Capture(env *screen.Env, now time.Time) (f *core.Frame, isNew bo
 	m.History = m.History.Add(f)
 	m.recorder.update(f, view)
 	m.followPartner(env, f)
+	m.followDisputes(env, f)
 	return f, true
 }
 
@@ -177,6 +183,8 @@ func (m *Match) Finish(env *screen.Env, self screen.Screen, area paint.Rect) scr
 		ui.Layer()
 		ui.Fill(ui.Bounds(), 0, paint.Night.Fade(0.5))
 		m.showSheet(env, area)
+	} else {
+		m.showDisputeCard(env, area)
 	}
 	if m.exit != nil {
 		return m.exit()

@@ -22,6 +22,7 @@ func (m *Match) entries(env *screen.Env) (entries []Entry) {
 	if m.config.Entries != nil {
 		entries = append(entries, m.config.Entries(env)...)
 	}
+	entries = append(entries, m.disputeEntries(env)...)
 	add(MatchPage, m.seatEntries(env)...)
 	add(InvitePage, m.internetEntries(env)...)
 	if len(m.pages(env)) > 0 {

@@ -11,7 +11,7 @@ import (
 
 // This file is what a match has for fingers.
 
-// touchTools is the buttons for the menu, the scores, the chat and the overlay.
+// touchTools is the buttons for the menu, the scores, the chat, the overlay and disputes.
 type touchTools struct {
 	area   paint.Rect // empty unless fingers are in use
 	scores bool       // their button is lit
@@ -68,7 +68,7 @@ func (m *Match) ShowTouch(env *screen.Env, area paint.Rect, playing bool) {
 }
 
 func (m *Match) showTools(env *screen.Env) {
-	const count, railPitch = 4, 46
+	const count, railPitch = 5, 46
 	ui, rest := &env.UI, m.touch.area.Inset(1, 1)
 	width := rest.W / count
 	next := func() paint.Rect {
@@ -87,6 +87,9 @@ func (m *Match) showTools(env *screen.Env) {
 	}
 	if ui.Button(next(), "Overlay", m.Overlay.Open) {
 		m.do(env, controls.Overlay)
+	}
+	if !m.Session.Venue.Spectate && ui.Button(next(), "Dispute", false) {
+		m.markDispute()
 	}
 	for _, a := range env.Keys.Actions() {
 		if a.TouchControl() != controls.OnChatButton || m.Session.Venue.Spectate {

@@ -28,10 +28,28 @@ type Settings struct {
 	Address    string              `json:"last_address"`
 	Relay      string              `json:"last_relay,omitempty"` // its address; its password is never saved
 	Hosting    Hosting             `json:"hosting,omitzero"`
+	SendScreen Answer              `json:"send_screen,omitempty"` // to the others, when a moment is disputed
 	Keys       map[string][]string `json:"keys,omitempty"`
 
 	// Own is nil unless the game has settings of its own. The file has its members beside the others.
 	Own Own `json:"-"`
+}
+
+// Answer is what the player has said to a question that is asked once.
+type Answer string
+
+// The answers.
+const (
+	Unasked Answer = ""
+	Yes     Answer = "yes"
+	No      Answer = "no"
+)
+
+func (a Answer) validate(what string) error {
+	if a != Unasked && a != Yes && a != No {
+		return fmt.Errorf("%s must be %q or %q, not %.20q", what, Yes, No, string(a))
+	}
+	return nil
 }
 
 // Hosting is what the player last chose on the host's form, in a game that has no choice of match of its own.
@@ -72,6 +90,7 @@ func (s Settings) Validate() error {
 		Within("the interpolation delay", s.Delay, 0, MaxDelay, " ms"),
 		Within("the number of bots", s.Hosting.Bots, 0, int(schema.MaxSeat), ""),
 		Within("the text size", s.TextSize, 100, MaxTextSize, "%"),
+		s.SendScreen.validate("whether to send your screen"),
 	)
 	if s.Own != nil {
 		err = errors.Join(err, s.Own.Validate())

@@ -52,7 +52,7 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	row.button(60, "Overlay", v.overlay().Open, v.toggleOverlay)
 	row.button(48, "Keys", false, func() { v.help = true })
 	back := "Back (Esc)"
-	if v.frozen && !v.Over {
+	if v.frozen && !v.Over || v.dispute != nil {
 		back = "Back to play"
 	}
 	row.button(88, back, v.frozen, func() { leave = true })

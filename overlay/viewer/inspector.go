@@ -22,7 +22,7 @@ const memory = 10 * time.Second
 
 // Inspector shows a recording through the game's own renderer. It belongs to the frame loop.
 type Inspector struct {
-	// Live, in a freeze, is what to say of the match that goes on behind it.
+	// Live, in a freeze or a dispute, is what to say of the match that goes on behind it.
 	Live overlay.Alert
 	// Over says that the player is no longer in that match.
 	Over bool
@@ -32,6 +32,7 @@ type Inspector struct {
 	foreign   error // why the game cannot draw the recording, or nil if it can
 	info      replay.Info
 	frozen    bool
+	dispute   *shownDispute // nil unless it shows one
 	shown     *core.Frame
 	transport transport
 	view      view
@@ -185,6 +186,10 @@ func (v *Inspector) showPicture(env *screen.Env, area paint.Rect) {
 	v.view.shot = v.list.shot()
 	v.view.alert = v.Live
 	v.view.layers = nil
+	if v.dispute != nil {
+		v.followDispute()
+		v.drawDisputeHeading(&ui.Canvas, &area)
+	}
 	room := area
 	if !v.view.sides {
 		room = o.PlayArea(area)

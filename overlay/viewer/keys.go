@@ -54,6 +54,9 @@ func (v *Inspector) showHelp(env *screen.Env) {
 	if v.frozen {
 		title, escape = "In a freeze", "Back to play"
 	}
+	if v.dispute != nil {
+		title, escape = "Watching a dispute", "Back to play"
+	}
 	ui := &env.UI
 	form.KeySheet(&ui.Canvas, ui.Bounds(), title, v.keyLines(&env.Keys, escape), note)
 	v.help = !ui.Clicked(ui.Bounds())

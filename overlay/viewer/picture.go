@@ -29,6 +29,9 @@ type view struct {
 	sides  bool
 	seats  [2]schema.Seat // whose screens are beside the server's truth; zero leaves a side out
 	others []*recording.Recording
+
+	disputed bool
+	accounts []*recording.Recording // the screens that players sent for the dispute
 }
 
 // picture draws moments of a recording, for the window or for a GIF.

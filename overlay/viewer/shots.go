@@ -69,11 +69,14 @@ func (l *shotList) shot() *replay.Shot {
 	return &l.shots[l.chosen]
 }
 
-// openList opens or closes the list of shots. The list takes the overlay's place. Closing it shows the whole map again.
+// openList opens or closes the list of shots. The list takes the overlay's place. Closing it shows the whole map
+// again, or the disputed shot.
 func (v *Inspector) openList(open bool) {
 	v.list.open = open
 	if open {
 		v.overlay().Open = false
+	} else if v.dispute != nil {
+		v.view.angle = v.dispute.angle
 	} else if v.view.follow == 0 {
 		v.view.Focus = wholeMap
 	}

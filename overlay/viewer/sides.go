@@ -87,7 +87,7 @@ func (p *picture) drawSides(c *paint.Canvas, area paint.Rect, v *view, at time.D
 		cell := cells[i]
 		header := cell
 		cell.CutTop(headerHeight(cell))
-		from := s.sourceOf(v.all(p.lead), s.seat, tick)
+		from := p.sourceFor(s, v, tick)
 		if from.recording == nil {
 			drawHeader(c, header, s, from, p.main.renderer)
 			c.Fill(cell, 4, paint.Panel)

@@ -1,0 +1,111 @@
+package viewer
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/dispute"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
+	"github.com/hindsight/hindsight/overlay/viewer/internal/recording"
+)
+
+// This file shows a dispute: both sides of one shot, from what the server has sent.
+
+// shownDispute is what an inspector keeps of a dispute.
+type shownDispute struct {
+	*dispute.Moment
+	angle   angle // that it opens with
+	stopped bool  // the picture has stopped on the shot once
+}
+
+// Dispute plays a disputed moment up to its shot, with the two players' screens beside the server's truth. The timeline, the
+// shots and the verdicts are the server's alone: a player's screen is only ever drawn, in its own pane.
+func Dispute(env *screen.Env, config Config, m *dispute.Moment) *Inspector {
+	const margin = 4 // metres
+	v := newInspector(env, prepare(env.Game.Server.Game, config, &recording.Recording{Recording: m.Truth}), false)
+	v.readNotes(env, false)
+	v.dispute = &shownDispute{Moment: m, angle: angle{Focus: overlay.Focus{Zoom: 2}, follow: m.Seats[0]}}
+	if m.Shot != nil {
+		v.dispute.angle = angle{Focus: overlay.Framing(&m.Shot.Shot, margin)}
+	}
+	v.view.angle = v.dispute.angle
+	v.view.sides = true
+	v.view.disputed = true
+	for _, account := range m.Screens {
+		if account != nil {
+			v.view.accounts = append(v.view.accounts, &recording.Recording{Recording: account})
+		}
+	}
+	return v
+}
+
+// followDispute keeps the view on the disputed shot, unless the player has chosen another from the list.
+func (v *Inspector) followDispute() {
+	d := v.dispute
+	if v.view.shot != nil {
+		d.stopped = true
+		return
+	}
+	v.view.shot = d.Shot
+	v.view.seats = d.Seats
+	if d.Shot != nil && !d.stopped && v.transport.at >= d.Shot.At {
+		d.stopped = true
+		v.transport.stopAt(d.Shot.At)
+	}
+}
+
+// drawDisputeHeading cuts a line off the top of an area, and says there whose dispute it is, and how the live match stands.
+func (v *Inspector) drawDisputeHeading(c *paint.Canvas, area *paint.Rect) {
+	const height, narrow = 30, 620
+	line := area.CutTop(height).Inset(12, 0)
+	title := paint.Isolate(v.dispute.By) + " disputes this"
+	if v.dispute.Round != 0 {
+		title += fmt.Sprintf(", from round %d", v.dispute.Round)
+	}
+	line.CutLeft(c.TextIn(title, line, paint.Strong(16, paint.Amber)) + 14)
+	style := paint.Plain(13, v.Live.Colour).Aligned(paint.Right)
+	if area.W < narrow {
+		line = area.CutTop(18).Inset(12, 0)
+		style = paint.Plain(12, v.Live.Colour)
+	}
+	c.TextIn(v.Live.Detail, line, style)
+}
+
+// accountOf returns the picture that a player sent of their own screen on a tick, and reports whether there is one.
+func (p *pane) accountOf(accounts []*recording.Recording, seat schema.Seat, tick float64) (source, bool) {
+	const slack = 100 * time.Millisecond // at either end, since frames fall between ticks
+	for _, r := range accounts {
+		info := r.Info()
+		if info.Seat != seat {
+			continue
+		}
+		at, _ := p.handle(r).TimeOf(tick)
+		if math.Abs(p.handle(r).TickAt(at)-tick) <= info.Game.Ticks(slack) {
+			return source{r, at, 0, "their screen, by their own account", paint.Green}, true
+		}
+	}
+	return source{}, false
+}
+
+// sourceFor is sourceOf with the screens that players have sent. It says why a dispute has a reconstruction in the place of one.
+func (p *picture) sourceFor(s side, v *view, tick float64) source {
+	if sent, found := s.accountOf(v.accounts, s.seat, tick); found {
+		return sent
+	}
+	from := s.sourceOf(v.all(p.lead), s.seat, tick)
+	if !v.disputed || from.as == 0 {
+		return from
+	}
+	if slices.ContainsFunc(p.info.Seats, func(who core.Player) bool { return who.Seat == s.seat && who.Bot }) {
+		from.label += ": a bot has no screen"
+	} else {
+		from.label += ": no screen came"
+	}
+	return from
+}
