@@ -37,16 +37,16 @@ func TestPageIsBuiltOnceTheNetworkIsBack(t *testing.T) {
 
 func TestSiteServesThePageWithoutAServer(t *testing.T) {
 	t.Parallel()
-	site, stop := web.NewSite(web.Config{Title: "Game", Load: webtest.Load}, slog.New(slog.DiscardHandler))
-	defer stop()
+	site, err := web.NewSite(t.Context(), web.Config{Title: "Game", Load: webtest.Load}, slog.New(slog.DiscardHandler))
+	if err != nil {
+		t.Fatal(err)
+	}
 	listening := httptest.NewServer(site)
 	defer listening.Close()
 	s := &webtest.Server{URL: listening.URL + "/"}
-	if got := ask(t, s, "GET hindsight.wasm", "").status; got != 503 {
-		t.Errorf("before any guest has come the game is answered with %d, want it not built", got)
+	if got := ask(t, s, "GET hindsight.wasm", "").body; got != webtest.Game {
+		t.Errorf("the first request for the game gets %q, want the game", got)
 	}
-	ask(t, s, "GET site.json", "")
-	eventually(t, "the game", func() bool { return ask(t, s, "GET hindsight.wasm", "").body == webtest.Game })
 	if got := ask(t, s, "GET site.json", "").body; strings.Contains(got, "server") {
 		t.Errorf("the site is %s, want no server", got)
 	}

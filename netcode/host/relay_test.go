@@ -1,6 +1,7 @@
 package host_test
 
 import (
+	"context"
 	"encoding/pem"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode"
@@ -57,10 +59,20 @@ func TestMistakesInARelaysFlagsAreNamed(t *testing.T) {
 	}
 }
 
+func TestRelayDoesNotStartWithAPageThatItCannotBuild(t *testing.T) {
+	t.Setenv("PATH", "")
+	args := []string{"relay", "-page", "-listen", "127.0.0.1:0", "-password-file", passwordFile(t)}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	err := host.Program{Game: plainGame()}.Run(ctx, args, io.Discard, io.Discard)
+	if err == nil || !strings.Contains(err.Error(), "-page: this program must build its page, and finds no go command") {
+		t.Errorf("the relay ends with %v, want it to say why it has no page", err)
+	}
+}
+
 // runRelay runs the verb until the test ends, and returns its address and a reader of its metrics.
 func runRelay(t *testing.T, flags ...string) (address string, metrics func() string) {
 	t.Helper()
-	t.Setenv("PATH", "") // so that no page is built
 	address = fmt.Sprint("127.0.0.1:", freePort(t))
 	monitor := fmt.Sprint("127.0.0.1:", freePort(t))
 	args := append([]string{"relay", "-listen", address, "-http", monitor, "-password-file", passwordFile(t)}, flags...)
@@ -95,6 +107,7 @@ func TestInviteLeadsThroughARelayBehindTLSToAServerThatHasRestarted(t *testing.T
 	first := start(t, options)
 	relaytest.Eventually(t, "an invite", func() bool { return first.Invite() != "" })
 	line := first.Invite()
+	expect.Equal(t, "the link of a relay that has no page", first.InviteLink(), "")
 	check(t, first.Close())
 	second := start(t, options)
 

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"time"
 
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/httpd"
 	"github.com/hindsight/hindsight/internal/spool"
 	"github.com/hindsight/hindsight/internal/web"
+	"github.com/hindsight/hindsight/internal/web/bundle"
 	"github.com/hindsight/hindsight/netcode/host/internal/monitor"
 	"github.com/hindsight/hindsight/netcode/internal/driver"
 	"github.com/hindsight/hindsight/netcode/relay"
@@ -33,7 +35,8 @@ func (p *Program) relay(ctx context.Context, args []string, stdout io.Writer, st
 	password := f.PasswordFile("password-file", "a `file` whose one line is the password that hosts must prove")
 	addRelayLimitFlags(f, &config)
 	addRelayProxyFlags(f, &config)
-	page := f.Bool("page", true, "serve the game as a page too, so that guests can join from a link in a browser")
+	page := f.Bool("page", bundle.Carried(), "serve the game as a page too, so that guests can join from a link in a browser; "+
+		"on in a release, while any other program must first build the page")
 	var watch tcpFlag
 	f.Func("http", "serve /metrics and /healthz at this TCP `address`, such as 127.0.0.1:9400", watch.parser("127.0.0.1"))
 	var asJSON bool
@@ -58,14 +61,32 @@ func (p *Program) relay(ctx context.Context, args []string, stdout io.Writer, st
 	}
 	config.Log = stderr.Logger(asJSON)
 	if *page {
-		site := pageConfig(&p.Game)
-		site.Proxies = config.Proxies
-		var stop func()
-		config.Page, stop = web.NewSite(site, config.Log)
-		defer stop()
-		config.PageGame = p.Game.Game.Name
+		err = addRelayPage(ctx, &config, &p.Game)
+	} else if !f.Given("page") {
+		config.Log.Info("serving no page, so guests need the desktop game; -page builds one")
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil //nolint:nilerr // it was told to stop during the build
+	case err != nil:
+		return fmt.Errorf("-page: %w", err)
 	}
 	return runRelay(ctx, *listen, config, watch)
+}
+
+// addRelayPage has a relay serve a game's page, and tell its hosts so.
+func addRelayPage(ctx context.Context, config *relay.Config, game *Game) error {
+	slow := time.AfterFunc(3*time.Second, func() { config.Log.Info("building the page, once; the relay listens when that is done") })
+	defer slow.Stop()
+	site := pageConfig(game)
+	site.Proxies = config.Proxies
+	page, err := web.NewSite(ctx, site, config.Log)
+	if err != nil {
+		return err
+	}
+	config.Page = page
+	config.PageGame = game.Game.Name
+	return nil
 }
 
 // runRelay returns once ctx is done, or the relay has failed.

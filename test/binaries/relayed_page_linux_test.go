@@ -65,7 +65,7 @@ func TestBrowserBehindARouterJoinsByTheRelaysLinkAndKeepsItsSeatOnEveryPath(t *t
 	check(t, os.WriteFile(password, []byte("open sesame"), 0o600))
 
 	relayMachine := in.Public()
-	startRelay := func() *rig.Process { return relayMachine.Start(server, "relay", "-password-file", password) }
+	startRelay := func() *rig.Process { return relayMachine.Start(server, "relay", "-page", "-password-file", password) }
 	relay := startRelay()
 	hostHome, guestHome := in.Home(rig.Setup{}), in.Home(rig.Setup{})
 	hostMachine := hostHome.Computer()

@@ -39,6 +39,9 @@ func Page(title string) map[string][]byte {
 // carried holds a release's files, and is otherwise nil.
 var carried fs.FS
 
+// Carried reports whether this program has the client inside, so that [Load] builds nothing.
+func Carried() bool { return carried != nil }
+
 // Client is the game, built for a browser.
 type Client struct {
 	Pack    []byte
