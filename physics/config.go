@@ -74,7 +74,11 @@ func New(tickRate int, config Config) (*World, error) {
 		}
 		w.addWall(&walls[i], def)
 	}
-	w.index = newWallIndex(w.walls)
+	boxes := make([]bounds, len(w.walls))
+	for i := range w.walls {
+		boxes[i] = w.walls[i].box
+	}
+	w.index.fill(boxes)
 	if w.fine != nil {
 		w.findSeams()
 	}

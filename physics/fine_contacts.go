@@ -60,6 +60,7 @@ func (f *fineSolver) findPairs(bodies []Body) {
 		turns := motion.Angle != 0 || motion.Spin != 0 || def.Mass > 0 && !def.Upright
 		w.boxes[i] = def.Shape.bounds(motion.Pose().At, turns).grown(MaxSpeed * w.dt)
 	}
+	w.bodyIndex.fill(w.boxes)
 	for i := range bodies {
 		a, box := &bodies[i], &w.boxes[i]
 		if a.Def.Mass > 0 {
@@ -69,9 +70,10 @@ func (f *fineSolver) findPairs(bodies []Body) {
 				}
 			}
 		}
-		for j := i + 1; j < len(bodies); j++ {
+		w.neighbours = w.bodyIndex.appendLater(w.neighbours[:0], w.boxes, i)
+		for _, j := range w.neighbours {
 			b := &bodies[j]
-			if box.overlaps(&w.boxes[j]) && a.Def.Mass+b.Def.Mass > 0 && a.collidesWith(b) && !f.areJoined(i, j) {
+			if a.Def.Mass+b.Def.Mass > 0 && a.collidesWith(b) && !f.areJoined(i, j) {
 				f.addPair(nil, i, j)
 			}
 		}

@@ -21,7 +21,7 @@ import (
 type World struct {
 	dt     float64
 	walls  []wall
-	index  wallIndex
+	index  boxIndex // of the walls
 	chords []chord
 	solver solver
 
@@ -34,7 +34,20 @@ type World struct {
 	proxies []*proxy
 	islands []int // a union-find forest
 
+	bodyIndex  boxIndex // of boxes
+	neighbours []int    // scratch
+	// clearings holds, for each place in the list of bodies, the last one there that touched no wall.
+	// The same test would give the same answer, so a crate that stands by a wall is not tested on every tick.
+	clearings []clearing
+
 	contacts []Contact
+}
+
+// clearing is all that decides whether a body touches a wall.
+type clearing struct {
+	def    *Def
+	motion Motion
+	filter filter
 }
 
 type wall struct {
@@ -104,16 +117,18 @@ func (w *World) load(bodies []Body, i int) *proxy {
 const mostContacts = 1 << 14
 
 func (w *World) findContacts(bodies []Body) {
+	w.bodyIndex.fill(w.boxes)
+	for len(w.clearings) < len(bodies) {
+		w.clearings = append(w.clearings, clearing{})
+	}
 	for i := range bodies {
-		a, box := &bodies[i], &w.boxes[i]
+		a := &bodies[i]
 		moves := a.Def.Mass > 0
 		if moves {
 			w.touchWalls(bodies, i)
 		}
-		for j := i + 1; j < len(bodies); j++ {
-			if !box.overlaps(&w.boxes[j]) {
-				continue
-			}
+		w.neighbours = w.bodyIndex.appendLater(w.neighbours[:0], w.boxes, i)
+		for _, j := range w.neighbours {
 			b, mover := &bodies[j], i
 			if !moves {
 				mover = j
@@ -134,6 +149,11 @@ func (w *World) findContacts(bodies []Body) {
 }
 
 func (w *World) touchWalls(bodies []Body, i int) {
+	as := clearing{bodies[i].Def, bodies[i].Motion, bodies[i].filter()}
+	if w.clearings[i] == as {
+		return
+	}
+	before := len(w.solver.touches)
 	box := &w.boxes[i]
 	s := w.index.span(box.lo, box.hi)
 	for g := range w.index.groups {
@@ -143,6 +163,9 @@ func (w *World) touchWalls(bodies []Body, i int) {
 				w.solver.touch(wall.proxy, w.load(bodies, i), i)
 			}
 		}
+	}
+	if len(w.solver.touches) == before {
+		w.clearings[i] = as
 	}
 }
 
