@@ -29,6 +29,8 @@ type deferrer struct {
 	// The latest update that was sent of each entity, and the ids whose update the client is taken to have.
 	latest [schema.MaxID + 1]delta.Update
 	fresh  delta.Set
+	// For each update that had its entity at rest, the survey's "since" at that time. While that stays, the update is right.
+	restingSince [schema.MaxID + 1]schema.Tick
 	// Each claim grows for as long as the client's picture of an entity is wrong, and starts again when that is sent.
 	claims [schema.MaxID + 1]float64
 
@@ -52,7 +54,7 @@ func (r *replicator) writePartial(x *snapshotEncoder, o *snapshotOrder, base *se
 	part.Updates = part.Updates[:0]
 
 	// What is current may take most of a packet whatever the budget, since then snapshots are only sent less often.
-	reserved, n := size/4, wantCurrent(x.game.Schema, ranks)
+	reserved, n := size/4, chooseCurrent(x.game.Schema, ranks)
 	for {
 		part.current, part.Deferred = delta.Set{}, r.viewpoint.at(tick).ids
 		for _, rank := range ranks[:n] {
@@ -76,11 +78,15 @@ func (r *replicator) writePartial(x *snapshotEncoder, o *snapshotOrder, base *se
 	return part, r.write(x, o, base, &part.current, part)
 }
 
-// rank returns the visible entities, those that are most in need of being current first.
+// rank returns the claim of each visible entity to a place in the snapshot.
 func (r *replicator) rank(x *snapshotEncoder, o *snapshotOrder) []rank {
 	tick, path := o.header.Tick, o.conn.Stats()
+	if x.survey == nil {
+		x.survey = &survey{}
+	}
+	x.survey.take(x.game, r.viewpoint.State(tick), r.viewpoint.State(tick-1))
 	s := surroundings{
-		game: x.game, seat: r.viewpoint.seat, state: r.viewpoint.State(tick), before: r.viewpoint.State(tick - 1),
+		game: x.game, seat: r.viewpoint.seat, state: r.viewpoint.State(tick), survey: x.survey,
 		centre: r.deferrer.centre, touches: o.evidence.touches, wasCurrent: &delta.Set{}, priorities: o.priorities,
 		horizon: min(path.RTT+2*path.Jitter+horizonMargin, time.Second).Seconds(),
 	}
@@ -94,7 +100,9 @@ func (r *replicator) rank(x *snapshotEncoder, o *snapshotOrder) []rank {
 		partners.seat = r.viewpoint.partner
 		partners.centre = r.deferrer.beside
 		partners.touches = o.partner.evidence.touches
-		x.ranks = mergeRanks(partners.appendRanks(x.ranks, &r.viewpoint.at(tick).ids))
+		n := len(x.ranks)
+		both := partners.appendRanks(x.ranks, &r.viewpoint.at(tick).ids)
+		x.ranks = mergeRanks(both[:n], both[n:])
 		r.deferrer.beside = partners.centre
 	}
 	return x.ranks
@@ -105,18 +113,27 @@ func (r *replicator) rank(x *snapshotEncoder, o *snapshotOrder) []rank {
 func (d *deferrer) choose(
 	updates []delta.Update, x *snapshotEncoder, w visibility.Witness, tick schema.Tick, deferred []rank, bits int,
 ) []delta.Update {
-	deferred = slices.DeleteFunc(deferred, func(r rank) bool {
-		id, masked := r.entity.ID, w.Mask(r.entity)
-		urgency := d.urgency(x.game, &masked, tick)
-		d.claims[id] += r.priority * urgency
+	wrong := deferred[:0]
+	for _, r := range deferred {
+		id := r.entity.ID
+		urgency := 0.0
+		atRest := d.fresh.Has(id) && d.restingSince[id] == x.survey.entries[id].since
+		if !atRest {
+			masked := w.Mask(r.entity)
+			urgency = d.urgency(x.game, &masked, tick)
+		}
 		if urgency == 0 {
 			d.claims[id] = 0
+			continue
 		}
-		return urgency == 0
-	})
-	slices.SortStableFunc(deferred, func(a, b rank) int { return cmp.Compare(d.claims[b.entity.ID], d.claims[a.entity.ID]) })
+		d.claims[id] += r.priority * urgency
+		r.claim = d.claims[id]
+		wrong = append(wrong, r)
+	}
+	slices.SortFunc(wrong, compareClaims)
+
 	codec, trial := w.Codec(), wire.Writer(x.update)
-	for _, r := range deferred {
+	for _, r := range wrong {
 		id := r.entity.ID
 		before, _ := w.Entity(tick-1, id)
 		u := delta.NewUpdate(x.game.Schema, tick, new(w.Mask(r.entity)), &before)
@@ -125,11 +142,25 @@ func (d *deferrer) choose(
 		if trial.Pos() > bits && len(updates) > 0 {
 			break
 		}
-		updates, d.latest[id], d.claims[id] = append(updates, u), u, 0
+		updates = append(updates, u)
+		d.latest[id] = u
+		d.claims[id] = 0
 		d.fresh.Add(id)
+		d.restingSince[id] = 0
+		if u.Slope == [3]int32{} {
+			d.restingSince[id] = x.survey.entries[id].since
+		}
 	}
 	x.update = trial.Bytes()
 	return updates
+}
+
+// compareClaims orders ranks, the largest claim first.
+func compareClaims(a, b rank) int {
+	if a.claim != b.claim {
+		return cmp.Compare(b.claim, a.claim)
+	}
+	return comparePressure(a, b)
 }
 
 // urgency says how wrong the client's picture of an entity is: zero if it is right.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/delta"
-	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -31,35 +30,44 @@ type rank struct {
 	// slack is how much further away it is than it would have to be to touch the player. It must be current at zero or less.
 	slack    float64
 	priority float64 // at which its claim to an update grows
+	claim    float64 // to an update, once the entity is known to be deferred and wrong
+}
+
+// comparePressure orders ranks, the most pressing first.
+func comparePressure(a, b rank) int {
+	if a.slack != b.slack {
+		return cmp.Compare(a.slack, b.slack)
+	}
+	return cmp.Compare(a.entity.ID, b.entity.ID)
 }
 
 // surroundings are what a viewpoint's entities are ranked by.
 type surroundings struct {
-	game          *core.Game
-	seat          schema.Seat
-	state, before *schema.State
-	centre        core.Point
-	horizon       float64 // seconds
-	touches       []protocol.Touch
-	wasCurrent    *delta.Set
-	priorities    Prioritizer
-	abstracts     int // that have been made current for being so
+	game       *core.Game
+	seat       schema.Seat
+	state      *schema.State
+	survey     *survey
+	centre     core.Point
+	horizon    float64 // seconds
+	touches    []protocol.Touch
+	wasCurrent *delta.Set
+	priorities Prioritizer
+	abstracts  int       // that have been made current for being so
+	touched    delta.Set // within the horizon
 }
 
-// speed returns how fast an entity may be moving within the horizon: as it is now, or as fast as bodies usually get.
-func (s *surroundings) speed(e *schema.Entity) float64 {
-	if old := s.before.Find(e.ID); e.Same(old) && (e.Fields[0] != old.Fields[0] || e.Fields[1] != old.Fields[1]) {
-		step := picture.Place(s.game.Schema, e).Dist(picture.Place(s.game.Schema, old))
-		return max(step*float64(s.game.Rate()), s.game.Speed)
-	}
-	return s.game.Speed
-}
-
-// appendRanks appends those of the visible entities, the most pressing first.
+// appendRanks appends those of the visible entities, in order of id.
 func (s *surroundings) appendRanks(ranks []rank, visible *delta.Set) []rank {
 	own := s.game.Speed
 	if avatar := s.game.Schema.Avatar(s.state, s.seat); avatar != nil {
-		s.centre, own = picture.Place(s.game.Schema, avatar), s.speed(avatar)
+		found := &s.survey.entries[avatar.ID]
+		s.centre = found.at
+		own = found.speed
+	}
+	for _, t := range s.touches {
+		if float64(s.state.Tick-t.Tick) < s.horizon*float64(s.game.Rate()) {
+			s.touched.Add(t.ID)
+		}
 	}
 	radius := cmp.Or(s.game.Reach+(own+s.game.Speed)*s.horizon, 1)
 	for i := range s.state.Entities {
@@ -72,9 +80,6 @@ func (s *surroundings) appendRanks(ranks []rank, visible *delta.Set) []rank {
 			ranks = append(ranks, s.rank(e, own, radius))
 		}
 	}
-	slices.SortFunc(ranks, func(a, b rank) int {
-		return cmp.Or(cmp.Compare(a.slack, b.slack), cmp.Compare(a.entity.ID, b.entity.ID))
-	})
 	return ranks
 }
 
@@ -98,8 +103,13 @@ func (s *surroundings) rank(e *schema.Entity, own, radius float64) rank {
 	const avatarWeight, leastPriority, mostPriority = 4, 1e-2, 1e2
 	r, role := rank{entity: e, priority: 1}, s.game.Schema.Kinds[e.Kind].Role
 	if role != schema.Abstract {
-		distance := picture.Place(s.game.Schema, e).Dist(s.centre)
-		r.slack, r.priority = distance-s.game.Reach-(own+s.speed(e))*s.horizon, radius/max(distance, radius)
+		found := &s.survey.entries[e.ID]
+		dx, dy := found.at.X-s.centre.X, found.at.Y-s.centre.Y
+		distance := math.Sqrt(dx*dx + dy*dy)
+		r.slack = distance - s.game.Reach - (own+found.speed)*s.horizon
+		if distance > radius {
+			r.priority = radius / distance
+		}
 	}
 	switch role {
 	case schema.Scenery: // it may be long, and its place is only its middle
@@ -115,13 +125,10 @@ func (s *surroundings) rank(e *schema.Entity, own, radius float64) rank {
 			r.priority = given
 		}
 	}
-	touched := func(t protocol.Touch) bool {
-		return t.ID == e.ID && float64(s.state.Tick-t.Tick) < s.horizon*float64(s.game.Rate())
-	}
 	switch {
 	case e.Owner == s.seat && role == schema.Avatar:
 		r.slack = math.Inf(-1)
-	case e.Owner == s.seat && s.seat != 0 || math.IsInf(r.priority, 1) || slices.ContainsFunc(s.touches, touched):
+	case e.Owner == s.seat && s.seat != 0 || math.IsInf(r.priority, 1) || s.touched.Has(e.ID):
 		r.slack = -math.MaxFloat64
 	case role == schema.Abstract && s.abstracts == mostAbstract:
 		r.slack = math.Inf(1)
@@ -132,36 +139,51 @@ func (s *surroundings) rank(e *schema.Entity, own, radius float64) rank {
 	return r
 }
 
-// mergeRanks takes the sorted ranks of two players, and leaves each entity the better of its claims.
-func mergeRanks(ranks []rank) []rank {
-	var priorities [schema.MaxID + 1]float64
-	for _, r := range ranks {
-		priorities[r.entity.ID] = max(priorities[r.entity.ID], r.priority)
+// mergeRanks takes the ranks that two players give to the same entities, and leaves each entity the better of its claims.
+func mergeRanks(first, second []rank) []rank {
+	for i := range first {
+		first[i].slack = min(first[i].slack, second[i].slack)
+		first[i].priority = max(first[i].priority, second[i].priority)
 	}
-	var taken delta.Set
-	merged := ranks[:0]
-	for _, r := range ranks {
-		if !taken.Has(r.entity.ID) {
-			taken.Add(r.entity.ID)
-			r.priority = priorities[r.entity.ID]
-			merged = append(merged, r)
-		}
-	}
-	return merged
+	return first
 }
 
-// wantCurrent returns how many of the ranks should be current, if all of those fit.
-func wantCurrent(s *schema.Schema, ranks []rank) (n int) {
+// chooseCurrent moves the ranks that should be current to the front, the most pressing first, and returns how many they are.
+// It leaves the others in no order, since sorting all of a large world for each viewer would take a fifth of a room's time.
+func chooseCurrent(s *schema.Schema, ranks []rank) (n int) {
+	couldTouch := 0
+	for i := range ranks {
+		if ranks[i].slack <= 0 {
+			ranks[couldTouch], ranks[i] = ranks[i], ranks[couldTouch]
+			couldTouch++
+		}
+	}
+	slices.SortFunc(ranks[:couldTouch], comparePressure)
+
 	placed := 0
 	for ; n < min(len(ranks), protocol.MaxCurrent); n++ {
-		couldTouch := ranks[n].slack <= 0
-		fillsUp := placed < leastCurrent && !math.IsInf(ranks[n].slack, 1)
-		if !couldTouch && !fillsUp {
-			break
+		if n >= couldTouch {
+			if placed >= leastCurrent {
+				break
+			}
+			moveMostPressingFirst(ranks[n:])
+			if math.IsInf(ranks[n].slack, 1) {
+				break
+			}
 		}
 		if s.Kinds[ranks[n].entity.Kind].Role != schema.Abstract {
 			placed++
 		}
 	}
 	return n
+}
+
+func moveMostPressingFirst(ranks []rank) {
+	best := 0
+	for i := range ranks {
+		if ranks[i].slack <= ranks[best].slack && comparePressure(ranks[i], ranks[best]) < 0 {
+			best = i
+		}
+	}
+	ranks[0], ranks[best] = ranks[best], ranks[0]
 }

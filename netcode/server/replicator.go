@@ -70,6 +70,7 @@ type snapshotEncoder struct {
 	largeRate float64
 	leastBits [schema.MaxKinds]int // that an entity of each kind takes whole
 	deltas    delta.Encoder
+	survey    *survey // nil until a snapshot is partial
 
 	// Scratch.
 	nothing schema.State // the baseline of a full snapshot

@@ -69,16 +69,18 @@ type Table struct {
 func (t *Table) Take(s *Snapshot) {
 	t.known.Keep(&s.Deferred)
 	for i := range s.Current.Entities {
-		t.put(delta.Update{Entity: s.Current.Entities[i], Tick: s.Current.Tick})
+		e := &s.Current.Entities[i]
+		t.known.Add(e.ID)
+		u := &t.updates[e.ID]
+		u.Entity = *e
+		u.Tick = s.Current.Tick
+		u.Slope = [3]int32{}
 	}
-	for _, u := range s.Updates {
-		t.put(u)
+	for i := range s.Updates {
+		u := &s.Updates[i]
+		t.known.Add(u.Entity.ID)
+		t.updates[u.Entity.ID] = *u
 	}
-}
-
-func (t *Table) put(u delta.Update) {
-	t.known.Add(u.Entity.ID)
-	t.updates[u.Entity.ID] = u
 }
 
 // Merge makes view a state with its deferred entities as they are reckoned to be on its tick. One of which nothing is
