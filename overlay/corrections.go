@@ -20,6 +20,7 @@ type CorrectionMark struct {
 	core.Correction
 	At      time.Duration // of the frame that brought it
 	owner   schema.Seat   // zero for the contested prop
+	missed  schema.Seat   // for that prop: whose wind-up ended just before, and had not been predicted
 	growing bool          // its full size is not known yet
 }
 
@@ -47,9 +48,44 @@ func (o *Overlay) allCorrections(h History, age time.Duration) []CorrectionMark 
 	const most, leastSize = 2, 0.05
 	marks := propCorrections.marks(h, o.after(h), age)
 	marks = slices.DeleteFunc(marks, func(m CorrectionMark) bool { return m.Size() < leastSize })
-	marks = append(lastOf(marks, most), ownCorrections.marks(h, o.after(h), age)...)
+	marks = lastOf(marks, most)
+	for i := range marks {
+		marks[i].missed = missedWindUp(o.config.Game, h.Until(marks[i].At), marks[i].First)
+	}
+	marks = append(marks, ownCorrections.marks(h, o.after(h), age)...)
 	slices.SortStableFunc(marks, func(a, b CorrectionMark) int { return cmp.Compare(a.At, b.At) })
 	return marks
+}
+
+// justBefore is in ticks, and is more than lie between two snapshots.
+const justBefore = 8
+
+// missedWindUp returns the seat whose wind-up ended just before a tick, if a screen ignored it or had already drawn its end
+// when it heard of it. Otherwise it returns zero.
+func missedWindUp(game *core.Game, h History, tick schema.Tick) schema.Seat {
+	heeded := map[schema.Seat]bool{}
+	for _, f := range h.Recent(time.Second) {
+		if f.Truth == nil {
+			continue
+		}
+		for _, w := range game.WindUps {
+			for i := range f.Truth.Entities {
+				e := &f.Truth.Entities[i]
+				if e.Kind != w.Kind || e.Fields[w.Field] == 0 || e.Owner == 0 || f.Status.IsLocal(e.Owner) {
+					continue
+				}
+				ends := f.Truth.Tick + schema.Tick(e.Fields[w.Field])
+				switch {
+				case ends > tick || ends < tick-justBefore || heeded[e.Owner]:
+				case f.Settings.NoWindUps || f.Predicted > float64(ends):
+					return e.Owner
+				default:
+					heeded[e.Owner] = true
+				}
+			}
+		}
+	}
+	return 0
 }
 
 // correctionList is one of the two lists that a frame has.
@@ -164,9 +200,14 @@ func (m *CorrectionMark) because(n core.Narrator, f *core.Frame) string {
 	case core.CauseInput:
 		return n.Whose(m.owner) + " input did not reach the server in time"
 	case core.CauseContact:
+		if m.missed != 0 {
+			return n.Player(m.missed) + " had just acted, and this screen had missed the wind-up"
+		}
 		return "a bump went differently on the server"
 	case core.CauseServer:
-		if hit := m.hitBefore(f); hit != nil {
+		// With wind-ups, a hit moves the prop in the shared step, and so is never what the server knew first.
+		woundUp := m.owner == 0 && len(n.Game.WindUps) > 0
+		if hit := m.hitBefore(f); hit != nil && !woundUp {
 			return n.Player(hit.Shooter) + " had just hit " + m.victim(n, hit)
 		}
 		return "the server knew of something first"
@@ -188,10 +229,9 @@ func (m *CorrectionMark) victim(n core.Narrator, hit *core.Verdict) string {
 
 // hitBefore returns the verdict on a shot that struck the body just before the correction began, or nil.
 func (m *CorrectionMark) hitBefore(f *core.Frame) *core.Verdict {
-	const just = 8 // ticks: more than lie between two snapshots
 	for _, shot := range slices.Backward(f.Shots) {
 		v := shot.Verdict
-		if v == nil || v.Kind() == core.VerdictRuling || v.Tick > m.First || v.Tick < m.First-just {
+		if v == nil || v.Kind() == core.VerdictRuling || v.Tick > m.First || v.Tick < m.First-justBefore {
 			continue
 		}
 		if m.owner == 0 && v.Why() == core.WhyPropHit || m.owner != 0 && v.Trace.StrikesSeat(m.owner) {

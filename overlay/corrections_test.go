@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/expect"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
@@ -90,4 +91,30 @@ func TestARespawnIsNoCorrectionEvenWhereARecordingListsOne(t *testing.T) {
 		expect.Equal(d.t, "a correction is on the recording's timeline", marked, false)
 		expect.Equal(d.t, "marks in its frames", len(overlay.History(r.Frames(time.Hour, time.Hour, 0)).Corrections(overlay.Span)), 0)
 	})
+}
+
+func TestBallsCorrectionNamesWhoseWindUpWasMissed(t *testing.T) {
+	for over, settings := range map[string]netcode.Settings{"rtt=150ms": {NoWindUps: true}, "rtt=280ms": {}} {
+		story := func(d *desk) {
+			d.me.Client.Configure(settings)
+			ball := physics.Vec{X: 20, Y: 10.5}
+			bo := d.Enter("Bo", "")
+			d.Rules.Roll(ball, physics.Vec{})
+			d.Rules.Place(bo.Seat(), physics.Vec{X: 17, Y: 10.5})
+			d.Rules.Place(d.me.Seat(), physics.Vec{X: 20, Y: 14})
+			d.Run(3 * time.Second)
+			bo.Press(game.Input{Fire: true, Target: ball})
+			for range 55 {
+				d.Run(time.Second / 60)
+				d.frame(widget.Input{})
+			}
+			const want = "Bo had just acted, and this screen had missed the wind-up"
+			if got := strings.Join(d.texts(), " "); !strings.Contains(got, want) {
+				d.t.Errorf("at %s the screen says %q, want %q in it", over, got, want)
+			}
+		}
+		t.Run(over, func(t *testing.T) {
+			atDesk(t, arenatest.Setup{Rotation: arenatest.Stages(t, game.Football)[:1]}, over, story)
+		})
+	}
 }

@@ -24,7 +24,7 @@ func (c *Client) Capture() *core.Frame {
 	f.Input = c.inputs.committed
 	f.InputAcked = c.snapshots.header.Input
 	if len(f.Items) > 0 {
-		c.capturer.addStates(f, c.predictor)
+		c.capturer.addStates(f, c.predictor, c.truth())
 		c.capturer.addBodies(f, &c.presenter)
 	}
 	c.capturer.last = *f
@@ -70,10 +70,10 @@ func share[T comparable](old, list []T) []T {
 	return slices.Clone(list)
 }
 
-func (x *capturer) addStates(f *core.Frame, p *predictor) {
+func (x *capturer) addStates(f *core.Frame, p *predictor, truth *schema.State) {
 	f.Truth = x.last.Truth
 	if f.Truth == nil || f.Truth.Tick != p.base {
-		f.Truth = picture.Clone(&p.ring.At(p.base).state)
+		f.Truth = picture.Clone(truth)
 	}
 	x.shown = slices.DeleteFunc(x.shown, func(s *core.PackedState) bool { return s.Tick < p.base || s.Tick > p.head })
 	for t := p.base; t <= p.head; t++ {

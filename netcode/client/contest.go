@@ -48,3 +48,13 @@ func (c *Client) heeded(snapshot *schema.State) *schema.State {
 	}
 	return &c.unwarned
 }
+
+// truth returns the snapshot that the prediction starts from, with any wind-ups that heeded has taken out of it.
+func (c *Client) truth() *schema.State {
+	p := c.predictor
+	whole := c.snapshots.snapshots.find(p.base)
+	if c.settings.NoWindUps && whole != nil {
+		return &whole.Current
+	}
+	return &p.ring.At(p.base).state
+}

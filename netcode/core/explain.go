@@ -85,7 +85,7 @@ func (s sentence) refusal() string {
 	switch {
 	case s.seen.From == s.seen.To:
 	case prop != nil:
-		verb = "kick"
+		verb = s.kickWord()
 	case s.seen.Form == FormRay || s.seen.Form == FormSpread:
 		verb = "shoot"
 	case s.seen.Form == FormArc:

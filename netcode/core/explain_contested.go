@@ -1,8 +1,13 @@
 package core
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
-// This file words a ray at the contested prop, which is called a kick.
+// This file words a ray at the contested prop, which is called a kick unless the game has a word of its own.
+
+func (s sentence) kickWord() string { return cmp.Or(s.game.KickWord, "kick") }
 
 // contestedPose returns the pose of the contested prop in a trace, and the words for it. The pose is nil if there is none.
 func (s sentence) contestedPose(t *Trace) (*Pose, string) {
@@ -19,7 +24,7 @@ func (s sentence) contestedPose(t *Trace) (*Pose, string) {
 func (s sentence) kick(why Why) string {
 	t := &s.Trace
 	pose, prop := s.contestedPose(t)
-	start := s.subject("kick")
+	start := s.subject(s.kickWord())
 	// The ray was cast at the prop alone, and so says by how much it missed.
 	measured := t.Nearest == 0 && t.Miss > 0
 	switch {
@@ -52,7 +57,7 @@ func (s sentence) kickMissed(pose *Pose, prop string) string {
 	case stopped:
 		return fmt.Sprintf("missed %s by %s, and hit %s", prop, Length(t.Miss), s.obstacle())
 	case beyondReach > 0:
-		return fmt.Sprintf("fell %s short of %s, since a kick reaches only %s", Length(beyondReach), prop, Length(length))
+		return fmt.Sprintf("fell %s short of %s, since a %s reaches only %s", Length(beyondReach), prop, s.kickWord(), Length(length))
 	}
 	return fmt.Sprintf("went %s wide of %s", Length(t.Miss), prop)
 }

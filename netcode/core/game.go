@@ -48,6 +48,8 @@ type Game struct {
 	WindUps    []WindUp
 	Sight      *Sight // nil unless Move judges trigger pulls against that prop as it was seen
 	InputDelay InputDelay
+	// KickWord is what sentences call a ray at that prop, as a noun and as a verb, such as "swat". The default is "kick".
+	KickWord string
 
 	// AllowPartner lets a connection hold a second seat, for two players at one screen: see the client's AddPartner.
 	// That connection is sent what either seat may see. So in a game that hides things, one person could take both

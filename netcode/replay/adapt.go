@@ -44,6 +44,7 @@ func (r *Recording) adapt(present *core.Game) {
 	r.stored = new(*r.storedHeader())
 	adapted := *r.stored.Game
 	adapted.Schema = present.Schema
+	adapted.KickWord = present.KickWord
 	r.Game = &adapted
 	r.Geometry = r.stored.Geometry
 	r.migration = nil

@@ -26,6 +26,7 @@ type inputBuffer struct {
 	lastTick schema.Tick
 	rest     restingTick
 	applied  schema.Input             // on the last tick
+	claimed  core.Sighting            // by that input, before the room had vouched for it
 	history  ring.Ticks[schema.Input] // as applied
 	pulse    schema.Input             // every pulse so far, in one input
 	samples  int

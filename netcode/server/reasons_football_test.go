@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/replay"
 )
 
@@ -126,4 +128,68 @@ func TestLostKickIsToldItsCause(t *testing.T) {
 			})
 		})
 	}
+}
+
+// The ball is moved just before the pull, so the room does not grant the place that the pull claims for it.
+func TestKickAtNothingDoesNotHideTheCauseOfACorrection(t *testing.T) {
+	arenatest.PlayFootball(t, arenatest.Setup{}, func(t *testing.T, a *arena) {
+		ada := a.Enter("Ada", "rtt=150ms")
+		a.Rules.Roll(vec(30, 10.5), vec(0, 0))
+		a.Place(ada, vec(10, 10.5))
+		a.Rules.Roll(vec(30, 12), vec(0, 0))
+		ada.Shoot(vec(15, 10.5))
+		a.Run(40 * ms)
+		// One snapshot then tells of both the pull and the inputs that were lost after it.
+		ada.Tap = func(link.Direction, []byte) bool { return false }
+		ada.Press(game.Input{Move: vec(0, 1)})
+		a.Run(200 * ms)
+		ada.Tap = nil
+		a.Run(time.Second)
+		if len(ada.Shots) != 1 || ada.Shots[0].Verdict.Refusal != "" {
+			t.Fatalf("got the shots %+v, want one that fired", ada.Shots)
+		}
+		otherwise := func(c core.Correction) bool { return c.Cause != core.CauseInput }
+		if len(ada.Corrections) == 0 || slices.ContainsFunc(ada.Corrections, otherwise) {
+			t.Errorf("got the corrections %+v, want some, and all by input", ada.Corrections)
+		}
+	})
+}
+
+// Rink has a round post of 1.6 m, with its middle at 12, 4.4. Ada is knocked behind it, so the step ignores her sighting.
+func TestKickFromBehindAWallIsToldOfTheKnock(t *testing.T) {
+	setup := arenatest.Setup{Rotation: arenatest.Stages(t, game.Football)[1:]}
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
+		ada := a.Enter("Ada", "rtt=280ms")
+		a.Rules.Roll(vec(13.7, 4.4), vec(0, 0))
+		a.Place(ada, vec(10.6, 5.9))
+		a.Rules.Shove(ada.Seat(), vec(0, -1.4), vec(0, 0))
+		a.Run(100 * ms)
+		shot := a.Fire(ada, vec(13.7, 5))
+		got := shot.Verdict.Explain(game.New(), "", func(*netcode.Pose) string { return "Bo" })
+		if seenKick(&shot) == nil || shot.Verdict.Why() != core.WhyKnocked || !strings.Contains(got, "a wall") {
+			t.Errorf("got %q of a shot seen as %+v, want the wall and the knock in it", got, shot.Seen)
+		}
+	})
+}
+
+// Ada's screen is wrong about her place at each press, so the room would have to predict it for each that it took seriously.
+func TestRefusedPressesDoNotCostTheNextKickItsSighting(t *testing.T) {
+	arenatest.PlayFootball(t, arenatest.Setup{}, func(t *testing.T, a *arena) {
+		ada := a.Enter("Ada", "rtt=280ms")
+		a.Rules.Roll(vec(20, 10.5), vec(0, 0))
+		a.Place(ada, vec(16, 11.5))
+		ada.Shoot(vec(16, 15))
+		for range 30 {
+			a.Rules.Shove(ada.Seat(), vec(0, -0.06), vec(0, 0))
+			a.Run(30 * ms)
+			ada.Shoot(vec(20, 10.5))
+		}
+		a.Run(time.Second)
+		fired := slices.DeleteFunc(slices.Clone(ada.Shots), func(s netcode.Shot) bool { return s.Verdict.Refusal != "" })
+		if len(fired) != 2 || len(ada.Shots) < 25 {
+			t.Fatalf("%d of %d presses fired, want 2 of at least 25", len(fired), len(ada.Shots))
+		}
+		kick := fired[1]
+		arenatest.Within(t, "metres from where she saw herself to where she kicked from", kick.Seen.From.Dist(kick.Verdict.Trace.From), 0, 0.1)
+	})
 }

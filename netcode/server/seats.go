@@ -60,9 +60,10 @@ func (p *player) status() PlayerStatus {
 	return status
 }
 
-// takeInput returns the player's input for a tick, or what stands in for it, and keeps count of the latter.
-func (p *player) takeInput(tick schema.Tick, totals *totals) schema.Input {
-	input, missed, counted := p.inputs.take(tick, !p.presence.away)
+// takeInput applies the player's input for a tick, or what stands in for it, and keeps count of the latter.
+func (p *player) takeInput(tick schema.Tick, totals *totals) {
+	_, missed, counted := p.inputs.take(tick, !p.presence.away)
+	p.inputs.withholdClaim(tick)
 	if missed {
 		p.evidence.missed = tick
 	}
@@ -72,7 +73,6 @@ func (p *player) takeInput(tick schema.Tick, totals *totals) schema.Input {
 	if counted && missed {
 		totals.missedInputs.Add(1)
 	}
-	return input
 }
 
 // shooter returns what the lag compensator must know of the player.

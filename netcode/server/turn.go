@@ -74,8 +74,10 @@ func (r *Room) tick() {
 		for _, command := range p.inputs.takePulls(next) {
 			r.shots.open(command, next, p.shooter(r.now, &sim.stall), &sim.stall)
 		}
-		input := p.takeInput(next, &r.shared.totals)
-		sim.stepper.SetInput(p.id, r.shots.vouch(p, input, sim))
+		p.takeInput(next, &r.shared.totals)
+	}
+	for _, p := range r.seats.players {
+		sim.stepper.SetInput(p.id, r.shots.vouch(p, sim))
 		p.evidence.beforeMove(sim, p.id)
 	}
 

@@ -2,6 +2,7 @@ package typed_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -44,6 +45,7 @@ func tetherball() *netcode.Game {
 	return tether.Game(netcode.Game{
 		NewModel:   func([]byte) (netcode.Model, error) { return &court{World: tether.Physics(), swats: swats{}}, nil },
 		InputDelay: netcode.InputDelay{Max: 50 * time.Millisecond},
+		KickWord:   "swat",
 	})
 }
 
@@ -153,6 +155,10 @@ func TestPullIsJudgedAgainstThePropThatWasSeen(t *testing.T) {
 			w.Run(time.Second)
 			if shot := player.View.Shots[0]; shot.Seen.Hit == 0 || shot.Verdict.Why() != want {
 				t.Errorf("with %+v a swat that was seen as %+v is %v, want %v", settings, shot.Seen, shot.Verdict.Why(), want)
+			}
+			got := core.Narrator{Game: tetherball(), Reader: 1}.Explain(&player.View.Shots[0])
+			if !strings.HasPrefix(got, "Your swat hit the ball") {
+				t.Errorf("got the sentence %q, want the game's own words in it", got)
 			}
 		})
 	}

@@ -122,7 +122,7 @@ func TestKickGoesThroughNoWall(t *testing.T) {
 }
 
 // The cheat keeps an old picture, in which a ball that is rolling away was still within reach, and kicks at that.
-func TestOldPictureReachesBackNoFurtherThanAnHonestOne(t *testing.T) {
+func TestOldPictureCountsOnlyWithinASlowFrameAndTheInputDelay(t *testing.T) {
 	for over, honest := range map[string]time.Duration{"lan": 50 * ms, "rtt=200ms": 100 * ms} {
 		t.Run(over, func(t *testing.T) {
 			arenatest.PlayFootball(t, setup{}, func(t *testing.T, a *arena) {

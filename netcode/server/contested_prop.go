@@ -27,9 +27,24 @@ var sightOffsets = [...]time.Duration{
 	50 * time.Millisecond, 0, 100 * time.Millisecond, -50 * time.Millisecond, -100 * time.Millisecond,
 }
 
-// vouch follows takeInput, and returns the input that Move is to get for a seat. In that, and in the seat's pulls, each
-// claim about its screen is one that the room can vouch for.
-func (l *lagCompensator) vouch(p *player, input schema.Input, sim *simulation) schema.Input {
+// withholdClaim follows take. It takes from the input what that says of the player's screen, and keeps it for vouch.
+// So neither the room's step nor a prediction of a screen runs on a client's bare word.
+func (b *inputBuffer) withholdClaim(tick schema.Tick) {
+	b.claimed = b.game.SightingIn(b.applied)
+	if b.claimed != (core.Sighting{}) {
+		b.replace(tick, b.game.WithSighting(b.applied, core.Sighting{}))
+	}
+}
+
+// replace changes the input that was last taken.
+func (b *inputBuffer) replace(tick schema.Tick, input schema.Input) {
+	b.applied = input
+	*b.history.At(tick) = input
+}
+
+// vouch runs once every seat's input has been taken, and returns the input that Move is to get for a seat. In that, and in
+// the seat's pulls, each claim about its screen is one that the room can vouch for.
+func (l *lagCompensator) vouch(p *player, sim *simulation) schema.Input {
 	var v *pull // the last is that of this tick, and any others are late
 	for _, each := range l.pulls {
 		if each.Shooter == p.id {
@@ -37,18 +52,37 @@ func (l *lagCompensator) vouch(p *player, input schema.Input, sim *simulation) s
 			v.view.Lead = max(v.view.Lead, -int((frameAge+honestDelay(v.by, sim))/protocol.FractionUnit))
 		}
 	}
-	claimed := sim.game.SightingIn(input)
+	claimed := p.inputs.claimed
 	if v == nil || claimed == (core.Sighting{}) {
-		return input
+		return p.inputs.applied
 	}
-	granted := sim.game.WithSighting(input, l.grant(v, claimed, sim))
-	if granted != input {
+	v.Input = p.inputs.applied
+	granted := l.grant(v, claimed, sim)
+	if l.changesStep(v, claimed, granted, sim) {
 		p.evidence.ruled = v.Tick // their client has predicted with the claim
 	}
-	v.Input = granted
-	p.inputs.applied = granted
-	*p.inputs.history.At(v.Tick) = granted
-	return granted
+	v.Input = sim.game.WithSighting(v.Input, granted)
+	p.inputs.replace(v.Tick, v.Input)
+	return v.Input
+}
+
+// changesStep reports whether the coming step may end differently with one sighting in a pull's input than with another.
+// It does not for a pull that Move refuses, or that does not read the sighting. The two results are only compared, so either
+// sighting may be a bare claim.
+func (l *lagCompensator) changesStep(v *pull, one, other core.Sighting, sim *simulation) bool {
+	inputs := [2]schema.Input{sim.game.WithSighting(v.Input, one), sim.game.WithSighting(v.Input, other)}
+	if inputs[0] == inputs[1] {
+		return false
+	}
+	if !v.by.trials.AllowN(v.by.now, len(inputs)) || sim.trialStepper() == nil {
+		return true
+	}
+	for i, input := range inputs {
+		l.predicted[i].CopyFrom(&sim.state)
+		sim.trial.SetInput(v.Shooter, input)
+		sim.trial.Run(&l.predicted[i])
+	}
+	return !slices.Equal(l.predicted[0].Entities, l.predicted[1].Entities)
 }
 
 // honestDelay returns the most ticks by which a client on a player's link would delay its input.
@@ -83,6 +117,9 @@ func (l *lagCompensator) grant(v *pull, claimed core.Sighting, sim *simulation) 
 	really := core.Sighting{Avatar: bodies[0].granted, Prop: bodies[1].granted}
 	if really.Avatar.Dist(really.Prop) > limits.Reach && bodies[0].body.At.Dist(bodies[1].body.At) > limits.Reach {
 		return really
+	}
+	if !l.changesStep(v, claimed, really, sim) {
+		return really // which spares the trials for a pull that matters
 	}
 
 	// Only the ticks of this moment are read, since the second of them may be the one that is about to be run.
@@ -149,6 +186,10 @@ func (v *pull) blameSight(cast func(core.Sighting) core.Trace, prop schema.ID, s
 	claimed := core.Sighting{Avatar: core.Point{X: a.From[0], Y: a.From[1]}, Prop: core.Point{X: a.At[0], Y: a.At[1]}}
 	granted := sim.game.SightingIn(v.Input)
 	judged := cast(granted)
+	if judged.Hit == prop {
+		// Such a ray is lost only if Move declines the sighting, as for a prop behind a wall, and goes by the present.
+		judged = cast(core.Sighting{})
+	}
 	pose := judged.Pose(prop)
 	farthest := 2 * max(sim.game.SnapDistance, 4)
 	if pose == nil || !(claimed.Avatar.Dist(judged.From) <= farthest && claimed.Prop.Dist(pose.At) <= farthest) {
