@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	ledge "github.com/hindsight/hindsight/examples/ledge/game"
 	shove "github.com/hindsight/hindsight/examples/shove/game"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
@@ -322,8 +323,8 @@ func uploadWhilePlaying(t *testing.T, over string) {
 	})
 }
 
-// playShove runs a story in the example that has no rounds, and no code for disputes.
-func playShove(t *testing.T, definition host.Game, options host.Options, story func(*testing.T, *window)) {
+// playExample runs a story in an example, which has no code for disputes.
+func playExample(t *testing.T, definition host.Game, options host.Options, story func(*testing.T, *window)) {
 	synctest.Test(t, func(t *testing.T) {
 		config, err := host.Config(definition, options)
 		if err != nil {
@@ -339,7 +340,7 @@ func playShove(t *testing.T, definition host.Game, options host.Options, story f
 }
 
 func TestGameWithoutRoundsShowsADisputeAfterItsDelay(t *testing.T) {
-	playShove(t, shove.Definition(), host.Options{Bots: 2}, func(t *testing.T, w *window) {
+	playExample(t, shove.Definition(), host.Options{Bots: 2}, func(t *testing.T, w *window) {
 		entry := w.dispute()
 		w.world.Await("the offer", 10*time.Second, func() bool { return w.isReady(entry.ID) })
 		offered := w.frame().Interpolated
@@ -352,10 +353,26 @@ func TestGameWithoutRoundsShowsADisputeAfterItsDelay(t *testing.T) {
 	})
 }
 
+func TestAnotherGamesSwingCanBeWatchedAfterItsRound(t *testing.T) {
+	playExample(t, ledge.Definition(), host.Options{Bots: 4}, func(t *testing.T, w *window) {
+		w.world.Await("a bot to swing at Ada", 2*time.Minute, func() bool { return len(w.frame().Shots) > 0 })
+		entry := w.dispute()
+		w.world.Await("the round's end", 3*time.Minute, func() bool { return w.InBreak() || w.isReady(entry.ID) })
+		if !w.InBreak() {
+			t.Error("the dispute was offered during the round")
+		}
+		m := w.watch(entry.ID)
+		wantScreens(t, m, false, true)
+		if m.Shot == nil || m.Target != "Ada" {
+			t.Errorf("got %+v with the shot %v, want a bot's swing at Ada", m.Entry, m.Shot)
+		}
+	})
+}
+
 func TestPartnersScreenComesOverTheSharedConnection(t *testing.T) {
 	definition := shove.Definition()
 	definition.Game.AllowPartner = true
-	playShove(t, definition, host.Options{}, func(t *testing.T, w *window) {
+	playExample(t, definition, host.Options{}, func(t *testing.T, w *window) {
 		if err := w.player.Client.AddPartner("Bo", ""); err != nil {
 			t.Fatal(err)
 		}
@@ -385,7 +402,7 @@ func TestServerThatSharesNothingTakesNoMarkAndNoScreen(t *testing.T) {
 		dispute.RefusedSecret:      {secretive, host.Options{}},
 	}
 	for want, c := range cases {
-		playShove(t, c.definition, c.options, func(t *testing.T, w *window) {
+		playExample(t, c.definition, c.options, func(t *testing.T, w *window) {
 			if got := w.mark(); got != want {
 				t.Errorf("the mark got %q, want %q", got, want)
 			}

@@ -190,11 +190,26 @@ func FuzzWhatComesOverTheWire(f *testing.F) {
 	frame := func(at time.Duration) *core.Frame {
 		return &core.Frame{At: at, View: core.View{Status: core.Status{Seat: 1}, Items: []core.Item{{ID: 1}}}}
 	}
-	f.Add(forgeScreen(f, arena, []*core.Frame{frame(0), frame(time.Second)}, func(*core.Frame) {}))
+	sound := forgeScreen(f, arena, []*core.Frame{frame(0), frame(time.Second)}, func(*core.Frame) {})
+	var truth bytes.Buffer
+	err := replay.SaveRecords(&truth, replay.Meta{Game: arena, Geometry: &core.Geometry{}}, []*core.Record{{State: schema.State{Tick: 1}}})
+	moment := dispute.WriteMoment(truth.Bytes(), sound)
+	_, checkErr := dispute.CheckScreen(sound, arena)
+	_, openErr := dispute.OpenMoment(moment, arena)
+	if err = errors.Join(err, checkErr, openErr); err != nil {
+		f.Fatalf("a seed is not sound: %v", err)
+	}
+	f.Add(sound)
+	f.Add(moment)
 	f.Add(dispute.WriteNotice(dispute.Entry{ID: 7, By: "Ada\x1b[2J", Round: 2, Ready: true, Shooter: "Bo"}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if screen, err := replay.ReadScreen(data, arena); err == nil && len(slices.Collect(screen.Drawn())) == 0 {
 			t.Error("a screen without frames was taken")
+		}
+		if passed, err := dispute.CheckScreen(data, arena); err == nil {
+			if _, err := replay.ReadScreen(passed, arena); err != nil {
+				t.Errorf("the server passes on a screen that cannot be read: %v", err)
+			}
 		}
 		if m, err := dispute.OpenMoment(data, arena); err == nil && m.Truth == nil {
 			t.Error("a moment without a truth was taken")

@@ -71,6 +71,9 @@ func TestAPrivateMatchAsksNothingAndStandsStillUnderADispute(t *testing.T) {
 	w.See("Watch the dispute")
 	w.Press(ebiten.KeyF7)
 	w.See(realScreen, "The match is paused.")
+	if strings.Contains(w.Text(), "Verify") {
+		t.Error("the viewer offers to verify a dispute, which has no steps")
+	}
 	before := match.History.Last().Predicted
 	w.Wait(200 * time.Millisecond)
 	if after := match.History.Last().Predicted; after != before || w.Env().Settings.SendScreen != settings.Unasked {

@@ -79,7 +79,7 @@ func (v *Inspector) drawDisputeHeading(c *paint.Canvas, area *paint.Rect) {
 
 // accountOf returns the picture that a player sent of their own screen on a tick, and reports whether there is one.
 func (p *pane) accountOf(accounts []*recording.Recording, seat schema.Seat, tick float64) (source, bool) {
-	const slack = 100 * time.Millisecond // at either end, since frames fall between ticks
+	const slack = 300 * time.Millisecond // at either end, since a slow computer's frames are far apart
 	for _, r := range accounts {
 		info := r.Info()
 		if info.Seat != seat {
@@ -102,9 +102,12 @@ func (p *picture) sourceFor(s side, v *view, tick float64) source {
 	if !v.disputed || from.as == 0 {
 		return from
 	}
-	if slices.ContainsFunc(p.info.Seats, func(who core.Player) bool { return who.Seat == s.seat && who.Bot }) {
+	switch {
+	case slices.ContainsFunc(v.accounts, func(r *recording.Recording) bool { return r.Info().Seat == s.seat }):
+		from.label += ": their screen lacks this part"
+	case slices.ContainsFunc(p.info.Seats, func(who core.Player) bool { return who.Seat == s.seat && who.Bot }):
 		from.label += ": a bot has no screen"
-	} else {
+	default:
 		from.label += ": no screen came"
 	}
 	return from

@@ -40,7 +40,7 @@ func (v *Inspector) readKeys(env *screen.Env) (leave bool) {
 	on(ui.Key(ebiten.KeyB) || pad.Pressed(controls.PadLB), func() { v.chooseNext(-1) })
 	on(ui.Key(ebiten.KeyX), func() { v.jumpToHighlight(env, direction) })
 	on(ui.Key(ebiten.KeyC), func() { v.jumpToCorrection(env, direction) })
-	on(ui.Key(verifyKey), func() { v.verify(env) })
+	on(ui.Key(verifyKey) && v.dispute == nil, func() { v.verify(env) })
 	on(ui.Key(sidesKey), func() { v.toggleSides(env) })
 	on(env.Pressed(controls.Clip), func() { v.saveClip(env) })
 	on(ui.Key(ebiten.KeyZ), func() { v.view.Focus = wholeMap })
@@ -65,7 +65,7 @@ func (v *Inspector) showHelp(env *screen.Env) {
 // keyLines returns the two columns of the help. escape is what Esc does.
 func (v *Inspector) keyLines(keys *controls.Keys, escape string) [2][]form.KeyLine {
 	l := controls.Label
-	return [2][]form.KeyLine{{
+	lines := [2][]form.KeyLine{{
 		{Keys: "Space or " + l(ebiten.KeyK), Does: "Play or pause"},
 		{Keys: "← →", Does: "5 s back or on"},
 		{Keys: l(ebiten.KeyJ) + " " + l(ebiten.KeyL), Does: "10 s back or on"},
@@ -88,8 +88,11 @@ func (v *Inspector) keyLines(keys *controls.Keys, escape string) [2][]form.KeyLi
 		{Keys: keys.Labels(controls.Clip), Does: "Save the clip"},
 		{Keys: l(ebiten.KeyG), Does: "Export the clip as a GIF"},
 		{Keys: keys.Labels(controls.Overlay), Does: "Netcode overlay"},
-		{Keys: l(verifyKey), Does: "Compare with today's step"},
 	}}
+	if v.dispute == nil { // a dispute has no steps
+		lines[1] = append(lines[1], form.KeyLine{Keys: l(verifyKey), Does: "Compare with today's step"})
+	}
+	return lines
 }
 
 // on is for a list of keys. Unlike the cases of a switch, all that come in one slow frame are heard.

@@ -106,7 +106,7 @@ func (r *verification) badge() (string, paint.Colour) {
 // verified. A click on it does what the key does.
 func (v *Inspector) showBadge(env *screen.Env, area *paint.Rect) {
 	const width = 104
-	if v.info.Client || v.info.Version < 4 || !v.info.IsOf(env.Game.Server.Game) {
+	if v.dispute != nil || v.info.Client || v.info.Version < 4 || !v.info.IsOf(env.Game.Server.Game) {
 		return
 	}
 	ui, r := &env.UI, &v.verification

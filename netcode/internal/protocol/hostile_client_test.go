@@ -83,6 +83,29 @@ func FuzzSeatedClient(f *testing.F) {
 	})
 }
 
+// FuzzUploads is FuzzSeatedClient for the stream of uploads.
+func FuzzUploads(f *testing.F) {
+	fragment := func(m protocol.Fragment) []byte { return step(asReliable, protocol.TypeUpload, m.Code) }
+	f.Add(fragment(protocol.Fragment{Kind: 4, Size: 1, Data: []byte{0}}))
+	f.Add(script(
+		fragment(protocol.Fragment{Kind: 5, Tag: 7, Size: 3, Data: []byte{2}}),
+		fragment(protocol.Fragment{Kind: 5, Tag: 7, Size: 3, Offset: 1, Data: []byte{1, 2}}),
+	))
+	f.Add(fragment(protocol.Fragment{Kind: 5}))
+	f.Fuzz(func(t *testing.T, messages []byte) {
+		arenatest.Play(t, arenatest.Setup{Map: room}, func(t *testing.T, a *arenatest.Arena) {
+			honest := a.Start(netcode.ClientConfig{}, "")
+			liar := forge.Lie(a.World, "Liar", link.Config{})
+			a.Run(150 * ms)
+			perform(messages, func(message []byte, _ bool) { liar.WriteBulk(message) }, a.Run)
+			a.Run(200 * ms)
+			if !honest.Live() {
+				t.Errorf("the honest player is %+v", honest.View.Status)
+			}
+		})
+	})
+}
+
 // FuzzPartner is FuzzSeatedClient for a game that allows partners, and a client that has one.
 func FuzzPartner(f *testing.F) {
 	const seat = 4 // of the liar's partner
