@@ -92,6 +92,7 @@ func drawCard(p *overlay.Picture, card paint.Rect, player netcode.Player, f *gam
 func drawNews(p *overlay.Picture, area paint.Rect) {
 	const shownFor = 4 * time.Second
 	area = area.CutRight(area.W / 2)
+	area.CutTop(32) // for the window's card about disputes
 	for e, arrived := range p.History.Events(shownFor) {
 		text := describe(arrived, e)
 		if text != "" {
