@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Makes the pictures in docs/images by playing the real client. Needs Xvfb, xdotool and ImageMagick.
+# internet.png is taken by hand, since it needs a router and a relay such as those of test/internet/rig.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 out=${1:-docs/images}

@@ -31,6 +31,9 @@ func (s *session) distrust(conn *transport.Conn) (core.Reason, error) {
 	hasKey := s.trust.key != core.PublicKey{}
 	serverKey := core.PublicKey(conn.ServerKey())
 	switch {
+	case hasKey && serverKey != s.trust.key && s.invited != nil: // a guest has never seen the key
+		const advice = "the address is somebody else's now, or the host has a new key, so ask for a new invite"
+		return core.ErrWrongKey, fmt.Errorf("%w: %s", core.ErrWrongKey, advice)
 	case hasKey && serverKey != s.trust.key:
 		return core.ErrWrongKey, fmt.Errorf("%w: its key is %v, and not %v", core.ErrWrongKey, serverKey, s.trust.key)
 	case s.join.Credential != "" && !s.proven(conn):

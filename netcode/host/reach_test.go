@@ -33,6 +33,7 @@ func routerThat(outcome portmap.Outcome, outer string) portmap.State {
 func TestHostIsToldOnlyWhatIsKnownWithWhatToDo(t *testing.T) {
 	forwarded := routerThat(portmap.Forwarded, "203.0.113.7:7420")
 	silent := routerThat(portmap.Silent, "")
+	refusing := RelayStatus{Address: "r", Err: errors.New("it is full")}
 	elsewhere := registered
 	elsewhere.Seen = netip.MustParseAddr("198.51.100.9")
 	for _, c := range []struct {
@@ -54,7 +55,10 @@ func TestHostIsToldOnlyWhatIsKnownWithWhatToDo(t *testing.T) {
 		{router: routerThat(portmap.NoRouter, ""), summary: "Not reachable", says: "no IPv4 route"},
 		{router: silent, relay: registered, summary: "Reachable through the relay", says: "The relay works without that"},
 		{router: forwarded, relay: elsewhere, summary: "Reachable through the relay", says: "sees this computer at 198.51.100.9"},
-		{router: silent, relay: RelayStatus{Address: "r", Err: errors.New("it is full")}, summary: "Not reachable", says: "It is full."},
+		{router: silent, relay: refusing, summary: "Not reachable", says: "It is full."},
+		{router: silent, relay: refusing, summary: "Not reachable", says: "The relay would work without that"},
+		{router: forwarded, relay: refusing, summary: "Forwarded, but not yet tried", says: "No guest has come that way yet"},
+		{router: forwarded, relay: registered, summary: "Reachable through the relay", says: "without the relay's help"},
 	} {
 		f := facts{listening: everywhere, mapPort: true, hasRelay: c.relay.Address != ""}
 		f.learn(c.router, c.relay, ownAddresses{})

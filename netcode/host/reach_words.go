@@ -76,7 +76,7 @@ func (f *facts) directWay(name, text string, wasReached bool, untried string) (w
 	switch {
 	case wasReached:
 		return Way{name, Reachable, text + " " + reachedText}, reached
-	case f.hasRelay:
+	case f.registered:
 		return Way{name, Untried, text + " " + unaidedText}, untried
 	}
 	return Way{name, Untried, text + " " + untriedText}, untried
@@ -104,8 +104,11 @@ func (f *facts) routerWay() (way Way, summary string) {
 func (f *facts) routerTrouble() string {
 	r := f.router
 	orRelay := ", or use a relay."
-	if f.relay.Registered {
+	switch {
+	case f.relay.Registered:
 		orRelay = ". The relay works without that."
+	case f.hasRelay:
+		orRelay = ". The relay would work without that."
 	}
 	byHand := fmt.Sprintf("forward UDP port %d to %v by hand and give guests your public address", r.Local.Port(), r.Local.Addr())
 	switch r.Outcome {

@@ -76,7 +76,7 @@ func (in Invite) Check(now time.Time) error {
 		return nil
 	}
 	const layout = "2 January 2006 at 15:04"
-	return fmt.Errorf("%w: it ended on %s, so ask the host for a new one", ErrExpired, in.Expires.In(now.Location()).Format(layout))
+	return fmt.Errorf("%w: it ended on %s, so ask for a new one", ErrExpired, in.Expires.In(now.Location()).Format(layout))
 }
 
 // String returns the line to give to guests. It is empty if [Invite.Validate] fails.

@@ -100,6 +100,8 @@ func (r *refusal) Error() string {
 	switch r.code {
 	case signalling.UnknownHost:
 		return fmt.Sprintf("the host is not at the relay %s, so their game has ended or they are offline", r.relay)
+	case signalling.WrongPassword:
+		return fmt.Sprintf("the relay at %s wants a different password, so ask whoever runs it, and host again with that", r.relay)
 	case signalling.Replaced:
 		return fmt.Sprintf("another server with the same key is registered at %s: stop that, or give each a data folder of its own", r.relay)
 	}

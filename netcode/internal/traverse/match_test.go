@@ -309,7 +309,7 @@ func TestStrangerAtAnInvitesAddressIsPassedOver(t *testing.T) {
 	expect.Equal(t, "the stranger's rooms", len(stranger.Status().Rooms), 0)
 
 	in.Relay, in.HostID = "", ""
-	expectFailure(t, dial(t, in), core.ErrWrongKey, "not the one that you meant")
+	expectFailure(t, dial(t, in), core.ErrWrongKey, "ask for a new invite")
 	in.Direct = append(in.Direct, stranger.Addr())
 	expectFailure(t, dial(t, in), core.ErrWrongKey, "not the one that you meant")
 }
@@ -400,7 +400,7 @@ func TestFailedJoinSaysWhy(t *testing.T) {
 func TestHostSaysWhyItIsNotRegistered(t *testing.T) {
 	t.Parallel()
 	address := relaytest.Listen(t, "", relay.Config{}).Addr().String()
-	startHost(t, setup{relay: address, password: "a guess"}).awaitError("wants a different password")
+	startHost(t, setup{relay: address, password: "a guess"}).awaitError("wants a different password, so ask whoever runs it")
 	startHost(t, setup{relay: "https://" + address}).awaitError("has no TLS")
 	untrusted := httptest.NewUnstartedServer(http.NotFoundHandler())
 	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
