@@ -4,6 +4,7 @@ package relay_test
 
 import (
 	"bufio"
+	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -108,9 +109,12 @@ func BenchmarkRoundTrip(b *testing.B) {
 	}
 }
 
-// BenchmarkPlayers has a hundred players send and get sixty packets a second. It divides by the relay's CPU time, with the kernel's.
+var playerCount = flag.Int("players", 100, "how many players BenchmarkPlayers has the relay carry")
+
+// BenchmarkPlayers has players send and get sixty packets a second. It divides by the relay's CPU time, with the kernel's.
 func BenchmarkPlayers(b *testing.B) {
-	const players, tick = 100, time.Second / 60
+	const tick = time.Second / 60
+	players := *playerCount
 	for _, over := range []relaytest.Carrier{relaytest.UDP, relaytest.WebSocket} {
 		b.Run(string(over), func(b *testing.B) {
 			addr, cpuTime := startProcess(b)
@@ -125,19 +129,23 @@ func BenchmarkPlayers(b *testing.B) {
 				pipes = append(pipes, p)
 				send(b, p.guestEnd, p.hostEnd, input) // the first binds a channel
 			}
-			relaytest.Eventually(b, "the first replies", func() bool { return replies.CompareAndSwap(players, 0) })
+			relaytest.Eventually(b, "the first replies", func() bool { return replies.CompareAndSwap(int64(players), 0) })
 			before, start := cpuTime(), time.Now()
 			for sent := 0; b.Loop(); {
 				for _, p := range pipes {
 					sent++
-					time.Sleep(time.Until(start.Add(time.Duration(sent) * tick / players)))
+					time.Sleep(time.Until(start.Add(time.Duration(sent) * tick / time.Duration(players))))
 					send(b, p.guestEnd, p.hostEnd, input)
 				}
 			}
 			used := cpuTime() - before
+			answered := 100 * float64(replies.Load()) / float64(b.N*players)
+			if answered < 95 { // the time would include packets that were carried only half of the way
+				b.Fatalf("only %.0f%% of the inputs were answered: use an idle machine, or fewer -players", answered)
+			}
 			played := time.Duration(replies.Load()) * tick
 			b.ReportMetric(played.Seconds()/used.Seconds(), "players/core")
-			b.ReportMetric(100*float64(replies.Load())/float64(b.N*players), "%-answered")
+			b.ReportMetric(answered, "%-answered")
 			b.ReportMetric(0, "ns/op")
 		})
 	}
