@@ -18,15 +18,17 @@ import (
 )
 
 // brawl has eight bots play the default map through real clients.
-func brawl(t *testing.T, setup arenatest.Setup, config netcode.ClientConfig, over string, d time.Duration) (report *sim.Report) {
+func brawl(
+	t *testing.T, setup arenatest.Setup, config netcode.ClientConfig, over string, d time.Duration,
+) (report *sim.Report, players []*arenatest.Player) {
 	t.Helper()
 	setup.Fog = true
 	arenatest.Play(t, setup, func(_ *testing.T, a *arena) {
-		a.Pilots(8, config, over)
+		players = a.Pilots(8, config, over)
 		a.Run(d)
 		report = a.Report()
 	})
-	return report
+	return report, players
 }
 
 // landings measures how far from the truth the hits that shooters saw have landed, in metres.
@@ -78,6 +80,7 @@ func (s series) play(t *testing.T) (confirmed, withLapsed float64) {
 	var mu sync.Mutex
 	var all sim.Shots
 	var landed landings
+	seen := fates{}
 	t.Run("seeds", func(t *testing.T) {
 		for seed := uint64(1); seed <= s.seeds; seed++ {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -85,7 +88,7 @@ func (s series) play(t *testing.T) (confirmed, withLapsed float64) {
 				setup := arenatest.Setup{Seed: seed}
 				var here landings
 				here.watch(&setup.Server)
-				r := brawl(t, setup, s.config, s.over, s.length)
+				r, players := brawl(t, setup, s.config, s.over, s.length)
 				t.Logf("%+v; %+v; %.1f kbit/s down, %.1f up", r.Corrections, r.Shots, r.DownKbps, r.UpKbps)
 				if s.check != nil {
 					s.check(t, r)
@@ -95,6 +98,7 @@ func (s series) play(t *testing.T) (confirmed, withLapsed float64) {
 				all.Confirmed += r.Shots.Confirmed
 				all.SeenHits += r.Shots.SeenHits
 				all.Lapsed += r.Shots.Lapsed
+				seen.add(players)
 				landed.offPath = append(landed.offPath, here.offPath...)
 				landed.behind = append(landed.behind, here.behind...)
 			})
@@ -107,6 +111,7 @@ func (s series) play(t *testing.T) (confirmed, withLapsed float64) {
 	withLapsed = arenatest.Percent(all.Confirmed, all.SeenHits+all.Lapsed)
 	t.Logf("in all, %d of %d seen hits were confirmed, and %d more lapsed: %.2f%%, and %.2f%% with the lapsed",
 		all.Confirmed, all.SeenHits, all.Lapsed, confirmed, withLapsed)
+	seen.log(t)
 	t.Logf("metres from where the victim was by then: median %.2f, 99th percentile %.2f, most %.2f",
 		quantile(landed.behind, 0.5), quantile(landed.behind, 0.99), quantile(landed.behind, 1))
 	t.Logf("metres off the victim's path, at most: %.2f", quantile(landed.offPath, 1))
@@ -171,7 +176,9 @@ func TestBeyondTheRewindLimitFarFewerHitsCountWithoutTheLead(t *testing.T) {
 func TestWithoutRewindingFarFewerHitsAreConfirmed(t *testing.T) {
 	testlength.SkipUnlessLong(t)
 	t.Parallel()
-	s := brawl(t, arenatest.Setup{Seed: 1, Server: netcode.ServerConfig{MaxRewind: -1}}, netcode.ClientConfig{}, "mobile", 25*time.Second).Shots
+	setup := arenatest.Setup{Seed: 1, Server: netcode.ServerConfig{MaxRewind: -1}}
+	r, _ := brawl(t, setup, netcode.ClientConfig{}, "mobile", 25*time.Second)
+	s := r.Shots
 	arenatest.Within(t, "seen hits", float64(s.SeenHits), 30, math.Inf(1))
 	arenatest.Within(t, "% of seen hits confirmed, drawn interpolated", arenatest.Percent(s.ConfirmedInterpolated, s.SeenHitsInterpolated), 0, 75)
 	arenatest.Within(t, "% of all seen hits confirmed", arenatest.Percent(s.Confirmed, s.SeenHits), 0, 80)

@@ -1,0 +1,60 @@
+package match_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/netcode"
+)
+
+// fates counts the hits that shooters saw, by weapon and by what became of each.
+type fates map[*game.Weapon]map[string]int
+
+func (f fates) add(players []*arenatest.Player) {
+	for _, p := range players {
+		for _, shot := range p.Shots {
+			if !shot.Own || !shot.Verdict.AnswersPull() {
+				continue
+			}
+			weapon := game.WeaponJudged(shot.Verdict)
+			for target := range shot.SeenHits() {
+				if f[weapon] == nil {
+					f[weapon] = map[string]int{}
+				}
+				f[weapon][fateOf(&shot, target)]++
+			}
+		}
+	}
+}
+
+// fateOf says what became of a shot's hit on one of the targets that its shooter saw it strike.
+func fateOf(shot *netcode.Shot, target *netcode.Pose) string {
+	v := shot.Verdict
+	switch {
+	case shot.Lapsed && v.Refusal != "":
+		return "lapsed, refused as " + v.Refusal
+	case shot.Lapsed || target.Gone:
+		return "lapsed, the target was dead"
+	case v.Trace.Strikes(target.ID):
+		return "confirmed"
+	case v.Refusal != "":
+		return "lost, refused as " + v.Refusal
+	}
+	why := v.Why()
+	if judged := v.Trace.Pose(target.ID); judged != nil {
+		why = v.WhyFor(judged)
+	}
+	return fmt.Sprint("lost, ", why)
+}
+
+func (f fates) log(t *testing.T) {
+	for _, weapon := range slices.Concat(game.Weapons(), game.PickupWeapons()) {
+		for _, fate := range slices.Sorted(maps.Keys(f[weapon])) {
+			t.Logf("seen hits of the %v: %d %s", weapon, f[weapon][fate], fate)
+		}
+	}
+}
