@@ -98,7 +98,7 @@ func (s series) play(t *testing.T) (confirmed, withLapsed float64) {
 				all.Confirmed += r.Shots.Confirmed
 				all.SeenHits += r.Shots.SeenHits
 				all.Lapsed += r.Shots.Lapsed
-				seen.add(players)
+				seen.add(t, players)
 				landed.offPath = append(landed.offPath, here.offPath...)
 				landed.behind = append(landed.behind, here.behind...)
 			})

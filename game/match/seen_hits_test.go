@@ -4,17 +4,22 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // fates counts the hits that shooters saw, by weapon and by what became of each.
 type fates map[*game.Weapon]map[string]int
 
-func (f fates) add(players []*arenatest.Player) {
+// add also logs the account of each hit that was lost.
+func (f fates) add(t *testing.T, players []*arenatest.Player) {
+	narrator := core.Narrator{Game: game.New(), Name: func(seat schema.Seat) string { return fmt.Sprint("seat ", seat) }}
 	for _, p := range players {
 		for _, shot := range p.Shots {
 			if !shot.Own || !shot.Verdict.AnswersPull() {
@@ -25,7 +30,11 @@ func (f fates) add(players []*arenatest.Player) {
 				if f[weapon] == nil {
 					f[weapon] = map[string]int{}
 				}
-				f[weapon][fateOf(&shot, target)]++
+				fate := fateOf(&shot, target)
+				f[weapon][fate]++
+				if strings.HasPrefix(fate, "lost") {
+					t.Logf("%s, at %s: %s", fate, core.Length(target.At.Dist(shot.Seen.From)), narrator.Explain(&shot))
+				}
 			}
 		}
 	}
