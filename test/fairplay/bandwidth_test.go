@@ -21,7 +21,7 @@ func TestBandwidthProfileAddsUpToTheBytesOnTheLink(t *testing.T) {
 			s.Server.Timeout = 2 * time.Second
 			play(t, s, func(t *testing.T, a *arena) {
 				p := a.Pilots(1, netcode.ClientConfig{Settings: netcode.Settings{Reliable: c.reliable}}, c.over)[0]
-				p.Pilot = restless(1)
+				p.Pilot = restless(1, &p.Scene)
 				packets, payload := [2]int64{link.Up: 1}, [2]int64{} // the first hello has left already
 				p.Tap = func(dir link.Direction, packet []byte) bool {
 					packets[dir]++

@@ -24,6 +24,8 @@ type ledger struct {
 	told    map[int]*ending // the endings that some client has been shown
 	ballots map[int][]string
 	fog     map[int]bool // of each round that some client has been shown
+	// captures are the most that some client has been shown.
+	captures map[teamInRound]int
 
 	// What answered orders have set, or nil. Rounds before orderedAt have been given up by one.
 	mode      *game.Mode
@@ -42,7 +44,10 @@ type ending struct {
 }
 
 func newLedger(t *testing.T) *ledger {
-	return &ledger{t: t, ended: map[int]*ending{}, told: map[int]*ending{}, ballots: map[int][]string{}, fog: map[int]bool{}}
+	return &ledger{
+		t: t, ended: map[int]*ending{}, told: map[int]*ending{}, ballots: map[int][]string{}, fog: map[int]bool{},
+		captures: map[teamInRound]int{},
+	}
 }
 
 // ticked is the server's hook.
@@ -68,6 +73,7 @@ func (l *ledger) ticked(_ *netcode.Room, events []netcode.Event, _ []*netcode.Ve
 		l.t.Fatalf("an answered order chose %v, and round %d is of %v", *l.mode, round.Number, round.Mode)
 	}
 	l.followVote(round)
+	l.checkFlags(round)
 	l.last = round
 }
 
@@ -114,6 +120,7 @@ func (l *ledger) shown(v *victim) {
 		return
 	}
 	l.fog[round.Number] = round.Fog
+	l.noteCaptures(&v.Scene)
 	if round.Over {
 		l.tell(round.Number)
 		l.compareScores(v)

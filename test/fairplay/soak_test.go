@@ -25,7 +25,7 @@ import (
 )
 
 var (
-	soakSeeds = flag.Uint64("soak.seeds", 0, "how many seeds the soak runs; by default 2, and 50 in a long run")
+	soakSeeds = flag.Uint64("soak.seeds", 0, "how many seeds the soak runs; by default 3, and 50 in a long run")
 	soakFirst = flag.Uint64("soak.first", 1, "the first of those seeds")
 	soakSeed  = flag.Uint64("soak.seed", 0, "run the soak with this seed alone")
 )
@@ -56,7 +56,7 @@ func soakRange() (first, last uint64) {
 	if *soakSeed != 0 {
 		return *soakSeed, *soakSeed
 	}
-	seeds := cmp.Or(*soakSeeds, testlength.Choose[uint64](2, 50))
+	seeds := cmp.Or(*soakSeeds, testlength.Choose[uint64](3, 50))
 	return *soakFirst, *soakFirst + seeds - 1
 }
 
@@ -64,11 +64,20 @@ func TestSoak(t *testing.T) {
 	t.Parallel()
 	first, last := soakRange()
 	var requests, pulls, resumes, crashes, orders, results, votes atomic.Int64
-	uses := map[*game.Weapon]int{} // by people; the seeds run one after another
+	var uses [game.MaxWeapons]atomic.Int64 // by people, in the order of everyWeapon
+	var flags flagDeeds
 	t.Cleanup(func() {
-		t.Logf("uses of each weapon: %v", uses)
-		if last-first >= 9 && len(uses) < len(everyWeapon) {
-			t.Error("the soak has left a weapon unused")
+		takes, drops, returns, captures := flags.takes.Load(), flags.drops.Load(), flags.returns.Load(), flags.captures.Load()
+		t.Logf("%d flags taken, %d dropped, %d returned, %d captured", takes, drops, returns, captures)
+		if last-first >= 19 && min(takes, drops, returns, captures) == 0 {
+			t.Error("the soak has left something undone that can happen to a flag")
+		}
+		for i, weapon := range everyWeapon {
+			used := uses[i].Load()
+			t.Logf("%d uses of the %v", used, weapon)
+			if last-first >= 9 && used == 0 {
+				t.Errorf("the soak has left the %v unused", weapon)
+			}
 		}
 		t.Logf("%d requests, %d trigger pulls, %d resumes", requests.Load(), pulls.Load(), resumes.Load())
 		t.Logf("%d crashes, %d orders, %d results, %d votes played", crashes.Load(), orders.Load(), results.Load(), votes.Load())
@@ -87,13 +96,14 @@ func TestSoak(t *testing.T) {
 			s, books := soakSetup(t, seed, dice), newLedger(t)
 			s.Server.Hooks.Moved = books.countVotes
 			nettest.OnTick(&s.Server, books.ticked)
+			nettest.OnTick(&s.Server, flags.count)
 			play(t, s, func(t *testing.T, a *arena) {
 				books.t, books.a = t, a
 				host := newUnluckyHost(t, a, books, dice, s.Rotation != nil)
 				for _, v := range soak(t, a, host, dice) {
 					requests.Add(int64(len(v.settled)))
 					pulls.Add(int64(len(v.judged)))
-					v.countUses(uses)
+					v.countUses(&uses)
 					resumes.Add(v.Client.Stats().Resumes)
 				}
 				crashes.Add(int64(host.crashes))
@@ -119,6 +129,10 @@ func soakSetup(t *testing.T, seed uint64, dice *rand.Rand) setup {
 		count := uint64(len(game.Modes()))
 		modes := slices.Repeat(game.Modes(), 2)[seed/2%count:][:count]
 		s.Rotation, s.Round = arenatest.Stages(t, modes...), between(dice, 5*time.Second, 12*time.Second)
+	}
+	if seed%4 == 3 {
+		s.Mode = game.CaptureTheFlag
+		s.Map = flagPit
 	}
 	s.Server.Checkpoints = t.TempDir()
 	if seed%4 == 0 {
@@ -175,7 +189,7 @@ func soak(t *testing.T, a *arena, host *unluckyHost, dice *rand.Rand) (victims [
 			Settings: netcode.Settings{Reliable: dice.IntN(6) == 0},
 		}
 		v := newVictim(t, a.Start(config, links[dice.IntN(len(links))]), host.books)
-		v.Pilot = restless(dice.Uint64())
+		v.Pilot = restless(dice.Uint64(), &v.Scene)
 		v.until = time.Now().Add(between(dice, 0, 4*time.Second))
 		victims = append(victims, v)
 	}
@@ -289,10 +303,10 @@ func (v *victim) trouble(dice *rand.Rand, most time.Duration) {
 var everyWeapon = slices.Concat(game.Weapons(), game.PickupWeapons())
 
 // countUses adds the player's trigger pulls that fired something.
-func (v *victim) countUses(uses map[*game.Weapon]int) {
+func (v *victim) countUses(uses *[game.MaxWeapons]atomic.Int64) {
 	for _, shot := range v.Shots {
 		if shot.Own && shot.Verdict.AnswersPull() && shot.Verdict.Refusal == "" {
-			uses[game.WeaponJudged(shot.Verdict)]++
+			uses[slices.Index(everyWeapon, game.WeaponJudged(shot.Verdict))].Add(1)
 		}
 	}
 }
@@ -365,7 +379,7 @@ func (v *victim) unfinished() string {
 }
 
 // restless is a bot that also asks for things and pulls the trigger at random, so that trouble meets some in flight.
-func restless(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
+func restless(seed uint64, scene *game.Scene) func(*netcode.Client, *netcode.View) schema.Input {
 	pilot, dice := match.Pilot(seed), rand.New(rand.NewPCG(seed, 1))
 	return func(c *netcode.Client, view *netcode.View) schema.Input {
 		if dice.IntN(30) == 0 {
@@ -379,10 +393,16 @@ func restless(seed uint64) func(*netcode.Client, *netcode.View) schema.Input {
 			}
 			_, _ = c.Request(requests[dice.IntN(len(requests))])
 		}
-		if in := pilot(c, view); dice.IntN(120) != 0 {
+		in := pilot(c, view)
+		var weapon *game.Weapon
+		switch me := scene.Me(); {
+		case dice.IntN(120) == 0:
+			weapon = everyWeapon[dice.IntN(len(everyWeapon))] // whether or not it is in hand
+		case me != nil && me.Held != nil && dice.IntN(60) == 0:
+			weapon = me.Held
+		default:
 			return in
 		}
-		weapon := everyWeapon[dice.IntN(len(everyWeapon))] // whether or not it is in hand
 		return game.Input{Use: weapon, Target: at(22*dice.Float64(), 16*dice.Float64())}.Pack()
 	}
 }
