@@ -76,6 +76,7 @@ func savePlan(path string, l *level.Level) error {
 		crate  = 0xb9854a
 		health = 0x2fa85c
 		ammo   = 0x1f9fc9
+		weapon = 0xa8284c
 	)
 	teams := [...]uint32{0xf08a24, 0x2f7fe0}
 	p := &plan{scale: min(32, 1920/max(l.Size.X, l.Size.Y))}
@@ -103,7 +104,7 @@ func savePlan(path string, l *level.Level) error {
 		}
 	}
 	for _, r := range l.RacksInPlay() {
-		p.box(white, physics.Pose{At: r.At, Angle: math.Pi / 4}, 0.9, 0.9)
+		p.box(weapon, physics.Pose{At: r.At, Angle: math.Pi / 4}, 0.9, 0.9)
 		p.disc(floor, r.At, 0.25)
 	}
 	for _, x := range l.Pickups {
