@@ -173,6 +173,7 @@ func (c *captureTheFlag) tryCapture(a *arena, p *player) bool {
 	if a.round().Phase != WarmUp {
 		*a.round().score(p.team)++
 		a.score(p.seat).Goals++
+		a.moments.noteCapture(p)
 		a.room.Commit()
 	}
 	return true

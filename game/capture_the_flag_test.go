@@ -110,6 +110,31 @@ func TestRaceForAFlagHasARulingAndCorrectsNobody(t *testing.T) {
 	})
 }
 
+func TestEscortWhoFollowsATakeIsNotGivenAway(t *testing.T) {
+	playFlags(t, flagField(), func(t *testing.T, a *arena, ada, bo *player) {
+		cy := a.Enter("Cy", "lan")
+		if truth := a.Truth(); truth.Score(cy.Seat()).Team != truth.Score(ada.Seat()).Team {
+			t.Fatal("Cy is not on Ada's side")
+		}
+		carryTo(a, ada, blueBase.Add(physics.Vec{X: 0.6}))
+		carryTo(a, cy, blueBase.Add(physics.Vec{X: -0.6}))
+		wantRulings(t, a, bo)
+	})
+}
+
+func TestCaptureIsAmongTheEveningsBestMoments(t *testing.T) {
+	playFlags(t, flagField(), func(t *testing.T, a *arena, ada, _ *player) {
+		a.Order("rounds 2")
+		a.Order("restart")
+		a.Run(5 * time.Second)
+		carryTo(a, ada, blueBase)
+		carryTo(a, ada, orangeBase)
+		if got := a.Rules.Moments(); len(got) != 1 || got[0].Title != "Boldest capture" || got[0].Name != "Ada" {
+			t.Errorf("the moments are %+v, want Ada's capture", got)
+		}
+	})
+}
+
 func TestCaptureNeedsTheOwnFlagAtItsBase(t *testing.T) {
 	playFlags(t, flagField(), func(t *testing.T, a *arena, ada, bo *player) {
 		carryTo(a, ada, blueBase)

@@ -29,17 +29,18 @@ type flagStory struct {
 	Refused   bool // its carrier came to an empty base
 }
 
-// watchRace rules on a touch once a rival reaches the place where the flag was, if they are only just too late.
+// watchRace rules on a touch once a foe reaches the place where a dropped flag lay, if they are only just too late.
+// A team-mate who follows is no rival, and a ruling would give them away.
 func (c *captureTheFlag) watchRace(a *arena, owners Team) {
 	story := &c.Stories[owners.index()]
 	touch, late := story.Touch, a.now()-story.Touch.Tick
 	winner := a.player(touch.Seat)
-	if winner == nil || story.Contested || late > raceTicks {
+	if winner == nil || !touch.Dropped || story.Contested || late > raceTicks {
 		return
 	}
 	for _, rival := range a.players {
 		body := a.body(rival.seat)
-		could := rival != winner && !rival.away && (rival.team != owners || touch.Dropped)
+		could := rival.team != winner.team && !rival.away
 		if !could || body == nil || body.At().Dist(touch.At) >= FlagReach {
 			continue
 		}

@@ -101,5 +101,15 @@ func (m *moments) noteGoal(goal Goal, speed float64) {
 	}
 }
 
+// noteCapture weighs a capture that has been counted.
+func (m *moments) noteCapture(carrier *player) {
+	a := m.arena
+	health := int(a.body(carrier.seat).Health)
+	m.note(carrier, "Boldest capture", fmt.Sprintf("with %d health left", health), 55-health/5)
+	if a.round().Phase == GoldenGoal {
+		m.note(carrier, "Golden capture", "which won the round", 60)
+	}
+}
+
 // Moments returns the evening's best so far, the best first. They are valid until the next tick.
 func (r *Rules) Moments() []Moment { return r.moments.best }
