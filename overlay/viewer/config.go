@@ -22,6 +22,8 @@ type Config struct {
 	// The default of each is "event".
 	HighlightName, HighlightLegend string
 
+	// Shot returns the words for a verdict on a hit that takes effect at once, or on a trigger pull that was refused.
+	Shot func(*core.Verdict) ShotWords
 	// Projectile returns the words for a verdict on the launch or the end of a projectile, or zero for plain ones.
 	Projectile func(*core.Verdict) ProjectileWords
 	// Ruling returns the words for the rulings that are made in a frame, or zero for plain ones.
@@ -39,6 +41,12 @@ type Highlight struct {
 	Subject schema.Seat
 	// At, unless zero, is where a camera that follows Subject looks while that player has no avatar.
 	At core.Point
+}
+
+// ShotWords is what the inspector adds to the details of a shot. It leaves out what is empty.
+type ShotWords struct {
+	Weapon string // the name of what was used
+	Note   string // goes under the details of one that was not refused, if there is room
 }
 
 // ProjectileWords is what the inspector calls the launch and the end of a projectile.
@@ -104,6 +112,14 @@ func (c *Config) highlight(e *core.Event) (h Highlight, marked bool) {
 		return Highlight{Subject: e.Seat}, true
 	}
 	return c.Highlight(e)
+}
+
+// shot takes nil for a verdict that has not come.
+func (c *Config) shot(v *core.Verdict) ShotWords {
+	if c.Shot == nil || v == nil {
+		return ShotWords{}
+	}
+	return c.Shot(v)
 }
 
 func (c *Config) projectile(v *core.Verdict) ProjectileWords {

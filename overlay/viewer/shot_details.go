@@ -10,9 +10,15 @@ import (
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
-const detailsHeight = 236
+const (
+	detailsHeight = 236
+	noteGap       = 6
+)
 
-var verdictStyle = paint.Strong(14, paint.Pink)
+var (
+	verdictStyle = paint.Strong(14, paint.Pink)
+	noteStyle    = paint.Plain(12, paint.Muted)
+)
 
 var limitWords = map[core.Clamp]string{
 	core.ClampedHistory: "the server's limit",
@@ -42,8 +48,14 @@ func (d *details) number(name string, v *core.Verdict) {
 }
 
 func (d *details) note(text string) {
-	d.area.CutTop(6)
-	d.ui.Paragraph(text, &d.area, paint.Plain(12, paint.Muted))
+	d.area.CutTop(noteGap)
+	d.ui.Paragraph(text, &d.area, noteStyle)
+}
+
+func (d *details) noteIfRoom(text string) {
+	if noteGap+float64(len(noteStyle.Wrap(text, d.area.W)))*noteStyle.LineHeight() <= d.area.H {
+		d.note(text)
+	}
 }
 
 func (v *Inspector) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Shot) {
@@ -66,7 +78,7 @@ func (v *Inspector) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Sho
 	case core.VerdictLaunch, core.VerdictImpact:
 		d.projectile(shot, v.config.projectile(shot.Verdict))
 	default:
-		d.ray(shot, &v.info)
+		d.ray(shot, &v.info, v.config.shot(shot.Verdict))
 	}
 }
 
@@ -117,8 +129,11 @@ func reasonOf(why core.Why) string {
 }
 
 // ray explains a shot that the server judges in the past. Its verdict may not have come.
-func (d *details) ray(shot *replay.Shot, info *replay.Info) {
+func (d *details) ray(shot *replay.Shot, info *replay.Info, words ShotWords) {
 	d.pair("Shooter", shot.Name(shooterOf(shot, info.Seat)))
+	if words.Weapon != "" {
+		d.pair("Weapon", words.Weapon)
+	}
 	isRay := shot.Form() == core.FormRay
 	if !isRay {
 		d.pair("Shape", shot.Shape())
@@ -143,10 +158,18 @@ func (d *details) ray(shot *replay.Shot, info *replay.Info) {
 		d.pair("No further, because of", limitWords[v.Clamp])
 	}
 
-	if !isRay {
+	if isRay {
+		d.target(shot)
+	} else {
 		d.targets(shot, info.Game)
-		return
 	}
+	if words.Note != "" && v.Refusal == "" {
+		d.noteIfRoom(words.Note)
+	}
+}
+
+// target says how the one target of a ray had moved.
+func (d *details) target(shot *replay.Shot) {
 	seen, judged := shot.Target()
 	if judged == nil {
 		return

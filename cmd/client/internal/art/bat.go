@@ -16,6 +16,7 @@ func init() {
 			"swung":  {Draw: drawSwing, Hear: hearStroke(swingSound)},
 			"batted": {Draw: drawBatted, Hear: hearBatted, Describe: says(" batted a grenade back")},
 		},
+		Note: "A swing hits all that the batter saw in its arc. Another player's grenade there flies back.",
 		Words: viewer.ProjectileWords{
 			Launched: "batted back", Hit: "blast hit", Missed: "blast missed",
 			Shooter: "Batter", Victim: "Caught", Launch: "Swing", Impact: "Blast", Distance: "From the blast",

@@ -11,6 +11,7 @@ func init() {
 	addPickup(game.Scattergun, Weapon{
 		Colour: paint.Amber,
 		Emblem: scattergunEmblem,
+		Note:   "Each ray is a pellet, and stops at the first thing that it meets. All are judged together, on what the shooter saw.",
 		Effects: map[string]Effect{
 			"scattered": {Draw: drawPellets, Shake: shakeShooter, Hear: hearStroke(scatterSound)},
 		},

@@ -28,6 +28,8 @@ type Weapon struct {
 	FieldNotes map[string]string
 	// Words are for a weapon that has a projectile. Without them the inspector uses plain ones.
 	Words viewer.ProjectileWords
+	// Note is what the inspector says under a hit that takes effect at once.
+	Note string
 }
 
 var weapons = map[string]*Weapon{}
@@ -66,4 +68,14 @@ func WordsFor(v *netcode.Verdict) viewer.ProjectileWords {
 		return viewer.ProjectileWords{}
 	}
 	return OfWeapon(w).Words
+}
+
+// ShotWordsFor returns what the inspector says of the weapon that a verdict is about. It names only one that is picked up,
+// since the rail is also football's kick.
+func ShotWordsFor(v *netcode.Verdict) viewer.ShotWords {
+	w := game.WeaponJudged(v)
+	if w == nil || w == w.Button() {
+		return viewer.ShotWords{}
+	}
+	return viewer.ShotWords{Weapon: w.Name, Note: OfWeapon(w).Note}
 }

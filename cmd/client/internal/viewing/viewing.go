@@ -17,6 +17,7 @@ func Config() viewer.Config {
 		Highlight:       highlight,
 		HighlightName:   "kill, goal or capture",
 		HighlightLegend: "score",
+		Shot:            art.ShotWordsFor,
 		Projectile:      art.WordsFor,
 		Ruling:          rulingWords,
 		PropHit:         "kicked",
