@@ -75,7 +75,8 @@ func drawRound(c *paint.Canvas, middle paint.Point, radius float64, look TouchBu
 	} else {
 		c.Ring(middle, radius, 1.5, paint.Bright.Fade(0.6))
 	}
-	c.TextIn(look.Label, paint.Around(middle, 2*radius-4, 20), paint.Strong(12, ink).Aligned(paint.Middle))
+	box := paint.Around(middle, 2*radius-4, 20)
+	c.TextIn(look.Label, box, paint.Strong(12, ink).Aligned(paint.Middle).Within(look.Label, box.W))
 }
 
 func inks(look TouchButton, held bool) (fill, ink paint.Colour) {

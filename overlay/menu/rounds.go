@@ -184,6 +184,9 @@ func (p *roundsPage) offerFile(env *screen.Env) {
 func (p *roundsPage) list(env *screen.Env) (next screen.Screen) {
 	next = p
 	note := "Drop a recording on this page to watch it, or several of one round to see them side by side."
+	if env.UI.ByTouch {
+		note = "Open several recordings of one round to see them side by side."
+	}
 	server := env.Page.Server
 	switch {
 	case env.Page.Invited():

@@ -169,6 +169,15 @@ func (s Style) Tail(text string, width float64) string {
 // Width returns the width of one line. It is safe for concurrent use.
 func (s Style) Width(text string) float64 { return typeset.Width(text, s.Bold) * s.Size }
 
+// Within returns the style, made smaller by whole steps if a word would otherwise be wider than so much. It stays legible.
+func (s Style) Within(word string, width float64) Style {
+	const smallest = 8
+	for s.Size-1 >= smallest && s.Width(word) > width {
+		s.Size--
+	}
+	return s
+}
+
 // Isolate marks a player's name or message as a text of its own, to be put into a line. Arabic or Hebrew in it then reads
 // from the right, and cannot change the order of the words and numbers around it. Any other text is returned as it is.
 // The marks are Unicode's invisible isolates, so the result is for drawing, and not for comparing or storing.

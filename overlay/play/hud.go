@@ -59,6 +59,8 @@ func (m *Match) Focus(env *screen.Env, area, world paint.Rect, eye physics.Vec) 
 	focus := m.config.Follow.Follow(area, eye, facing, live.Took)
 	if m.thumbCorners(env) > 0 {
 		focus.Beyond = paint.Pt(controls.ThumbsWidth, gaugeRoom)
+	} else if m.hasThumbs(env) { // upright, where messages need a row under the gauges
+		focus.Beyond = paint.Pt(0, 2*gaugeRoom)
 	}
 	return focus
 }

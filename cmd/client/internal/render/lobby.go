@@ -56,13 +56,16 @@ func lobbyOf(v *view) *lobby {
 	return l
 }
 
+func (l *lobby) title() string { return fmt.Sprintf("Lobby: %d of %d ready", l.ready, l.people) }
+
 // drawLobby draws it at the top of an area. It fades while the player's ship is under it.
 func drawLobby(v *view, area paint.Rect) {
 	const pad, gap, leastCell, longList = 10, 12, 130, 8
+	const rowHeight, size = 22.0, 14.0
 	l := lobbyOf(v)
-	rowHeight, size := 22.0, 14.0
 	if isSmall(v.Bounds()) {
-		rowHeight, size = 16, 12
+		l.drawSmall(area)
+		return
 	}
 	cells := max(l.sides[0].cells(), l.sides[len(l.sides)-1].cells())
 	width := 440.0
@@ -81,16 +84,9 @@ func drawLobby(v *view, area paint.Rect) {
 	noteHeight := float64(len(note.Wrap(plan, inner))+len(note.Wrap(advice, inner))) * note.LineHeight()
 
 	box := paint.Rect{X: area.Centre().X - width/2, Y: area.Y + 4, W: width, H: (rows+1)*rowHeight + noteHeight + 3*pad}
-	me := v.Scene.Me()
-	if me != nil && box.Inset(-16, -16).Holds(v.At(me.At)) {
-		l.opacity = 0.6
-	}
-	v.Layer()
-	v.Fill(box, 10, paint.Night.Fade(0.88*l.opacity*l.opacity))
-	v.Canvas.Frame(box, 10, 1, paint.Edge.Fade(l.opacity))
+	l.drawPanel(box)
 	box = box.Inset(pad, pad-2)
-	title := fmt.Sprintf("Lobby: %d of %d ready", l.ready, l.people)
-	v.TextIn(title, box.CutTop(rowHeight+4), paint.Strong(size+4, paint.Bright).Aligned(paint.Middle))
+	v.TextIn(l.title(), box.CutTop(rowHeight+4), paint.Strong(size+4, paint.Bright).Aligned(paint.Middle))
 	v.Paragraph(plan, &box, note)
 	list := box.CutTop(rows*rowHeight+pad).Inset(0, pad/2)
 	for i := range l.sides {
@@ -98,6 +94,35 @@ func drawLobby(v *view, area paint.Rect) {
 	}
 	note.Colour = paint.Bright
 	v.Paragraph(advice, &box, note)
+}
+
+func (l *lobby) drawPanel(box paint.Rect) {
+	me := l.Scene.Me()
+	if me != nil && box.Inset(-16, -16).Holds(l.At(me.At)) {
+		l.opacity = 0.6
+	}
+	l.Layer()
+	l.Fill(box, 10, paint.Night.Fade(0.88*l.opacity*l.opacity))
+	l.Canvas.Frame(box, 10, 1, paint.Edge.Fade(l.opacity))
+}
+
+// drawSmall draws the lobby on a phone, where a list would cover the player. The scoreboard says who is ready.
+func (l *lobby) drawSmall(area paint.Rect) {
+	const pad, titleHeight, widest = 6, 20, 330
+	smallMap := smallMapBox(l.view, area, true)
+	if smallMap.W > 0 && area.Centre().X+widest/2 > smallMap.X {
+		area.W = smallMap.X - area.X - pad
+	}
+	width := min(widest, area.W-8)
+	note := paint.Plain(11, paint.Bright).Aligned(paint.Middle)
+	plan, advice := eveningPlan(l.view), lobbyAdvice(l.view)
+	lines := len(note.Wrap(plan, width-2*pad)) + len(note.Wrap(advice, width-2*pad))
+	box := paint.Rect{X: area.Centre().X - width/2, Y: area.Y + 2, W: width, H: titleHeight + float64(lines)*note.LineHeight() + 2*pad}
+	l.drawPanel(box)
+	box = box.Inset(pad, pad-2)
+	l.TextIn(l.title(), box.CutTop(titleHeight), paint.Strong(15, paint.Bright).Aligned(paint.Middle))
+	l.Paragraph(plan, &box, note)
+	l.Paragraph(advice, &box, note)
 }
 
 func (l *lobby) drawSide(side *lobbySide, area paint.Rect, columns int, rowHeight, size float64) {

@@ -151,6 +151,9 @@ func (b *scoreboard) addHeading(team game.Team) {
 	}
 	titles = append(titles, "PING")
 	style := paint.Strong(11, paint.Muted)
+	for _, title := range titles {
+		style = style.Within(title, b.figureWidth-3)
+	}
 	if team == game.NoTeam {
 		b.addRow(style, "", "PLAYER", titles)
 		return

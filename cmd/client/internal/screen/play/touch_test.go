@@ -111,6 +111,18 @@ func TestPhoneCameraIsCloseAndKeepsThePlayerClearOfTheThumbs(t *testing.T) {
 	})
 }
 
+func TestPhoneCameraKeepsAPlayerAtTheTopOfTheMapOutFromUnderTheMessages(t *testing.T) {
+	eitherWayUp(t, func(t *testing.T, w *windowtest.Window) {
+		p := joinByTouch(t, w)
+		area, world := p.Camera().Area, render.Bounds(p.Live().World.Level)
+		top := physics.Vec{X: world.W / 2}
+		at := overlay.AimCamera(area, world, top, p.Focus(w.Env(), area, world, top)).ToCanvas(top.X, top.Y)
+		if strip := w.Env().Strip; at.Y < strip.Y+strip.H {
+			t.Errorf("the player is drawn at %v, want them below the messages in %v", at, strip)
+		}
+	})
+}
+
 func TestKeyPutsTheControlsAwayAndAFingerBringsThemBack(t *testing.T) {
 	w := windowtest.Open(t, nil)
 	w.Show(w.Env().Go.Join(screen.Venue{Address: windowtest.Serve(t, netcode.ServerConfig{}).Addr().String()}))
