@@ -48,6 +48,7 @@ func declare(table ...entry) {
 			declareTarget(def)
 		}
 	}
+	declareRefusals(def)
 	declared = def
 	arenaSchema = New().Schema
 }

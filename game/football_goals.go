@@ -26,7 +26,7 @@ func (f *football) watchLines(a *arena) bool {
 		if over > 0 {
 			goal := f.credit(a, Team(g.Team+1).other())
 			tell(a.room, goalEvent, netcode.Event{Seat: goal.Scorer}, goalScored{at, goal.For, goal.Assist, goal.Own})
-			f.rule(a, ball, g, goalSentence(goal.For, footballKind.Of(&ball), g))
+			f.rule(a, ball, g, goalSentence(a, goal, footballKind.Of(&ball), g))
 			a.moments.noteGoal(goal, footballKind.Of(&ball).Velocity().Len())
 			f.KicksOff = goal.For.other()
 			return true
@@ -46,12 +46,28 @@ func (f *football) watchLines(a *arena) bool {
 
 // goalSentence words the ruling on a ball that has just crossed a line. How far it is over on that tick says only how fast
 // it was going, so a goal is called close by how far the ball would have rolled on.
-func goalSentence(team Team, ball *footballState, g level.Goal) string {
+func goalSentence(a *arena, goal Goal, ball *footballState, g level.Goal) string {
+	sentence := fmt.Sprintf("Goal for %v: %s", goal.For, goalCredits(a, goal))
 	rollsOn := ball.Velocity().Dot(g.Back.Unit()) / footballDef.Damping
 	if rollsOn < closeCall {
-		return fmt.Sprintf("Goal for %v: the whole ball crossed the line, but only just", team)
+		return sentence + ", but only just"
 	}
-	return fmt.Sprintf("Goal for %v: the whole ball crossed the line", team)
+	return sentence
+}
+
+// goalCredits says who put the ball into the goal.
+func goalCredits(a *arena, goal Goal) string {
+	if goal.Scorer == 0 {
+		return "the whole ball crossed the line"
+	}
+	scorer := rulingName(a.player(goal.Scorer))
+	switch {
+	case goal.Own:
+		return scorer + " scored an own goal"
+	case goal.Assist != 0:
+		return scorer + " scored, set up by " + rulingName(a.player(goal.Assist))
+	}
+	return scorer + " scored"
 }
 
 func (f *football) rule(a *arena, ball schema.Entity, g level.Goal, sentence string) {

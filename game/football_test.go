@@ -40,7 +40,7 @@ func TestGoalHasItsScorerAssistRulingRerunAndKickOff(t *testing.T) {
 		clock := a.Truth().Round.Seconds
 		var rerun *match.Rerun
 		a.Await("the rerun", time.Second, func() bool { rerun = match.TakeRerun(bo.Client); return rerun != nil })
-		if rerun.Event.Kind != game.EventGoal || rerun.At < 2*time.Second || !strings.HasPrefix(rerun.Shot.Explain(game.New()), "Goal for Orange: the whole ball crossed the line") || len(rulings(bo)) != 1 {
+		if rerun.Event.Kind != game.EventGoal || rerun.At < 2*time.Second || rerun.Shot.Explain(game.New()) != "Goal for Orange: Ada scored, set up by Cy" || len(rulings(bo)) != 1 {
 			t.Errorf("the rerun is %+v, and the rulings %q", rerun, rulings(bo))
 		}
 		a.Await("the kick-off", 6*time.Second, func() bool { return ada.Scene.Round.Hold > 0 })

@@ -206,9 +206,16 @@ func declareProjectile[T any](def *definition, of *Weapon, name string, options 
 const (
 	RefusedCooldown = "cooldown"
 	RefusedEmpty    = "empty"
-	RefusedWaiting  = "waiting" // for a countdown
+	RefusedWaiting  = "waiting"
 	RefusedNotHeld  = "not in hand"
 )
+
+func declareRefusals(def *definition) {
+	typed.Refusal(def, RefusedCooldown, "it was too soon after the last time")
+	typed.Refusal(def, RefusedEmpty, "there was no ammunition left")
+	typed.Refusal(def, RefusedWaiting, "play was stopped for a countdown or a pause")
+	typed.Refusal(def, RefusedNotHeld, "that weapon was not in hand")
+}
 
 // revealTicks is for how long a shot, fired or taken, gives a player away.
 const revealTicks = 45

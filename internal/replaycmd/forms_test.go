@@ -12,7 +12,7 @@ func TestShotsNamesTheShapeAndEveryVictim(t *testing.T) {
 	}
 	wantIn(t, out, "P1's swing hit P2 and P3.", "arc of 126°, reaching 1.7 m, from (-4.00, 3.30)", "P2: hit, seen at", "P3: hit, seen at",
 		"P1's blast hit P2. It fell 21 cm short of P3.", "circle with a radius of 1.5 m", "P2: hit,",
-		"P1's thrust fell 11 cm short of P2.", "box 2.2 m long and 0.4 m wide", "P2: short,",
+		"P1's thrust fell 11 cm short of P2.", "box 2.2 m long and 40 cm wide", "P2: short,",
 		"P1's spread hit P2 with 3 of its 7 rays. It would have reached P3, but P2 stood in the way.", "7 rays over 69°, reaching 5.0 m")
 
 	type target struct {

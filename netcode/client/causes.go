@@ -18,13 +18,32 @@ const (
 	rounding core.Cause = 255 // one unit, from a processor that fuses multiplications: mended, not counted
 )
 
+// blame is a cause, with the entity that its evidence points to, if there is one. The zero value has noCause.
+type blame struct {
+	cause   core.Cause
+	culprit core.Culprit
+}
+
+// blameOn names an entity, which may be nil, for a cause.
+func blameOn(s *schema.Schema, cause core.Cause, e *schema.Entity) blame {
+	if e == nil {
+		return blame{cause: cause}
+	}
+	kind := &s.Kinds[e.Kind]
+	culprit := core.Culprit{Kind: kind.Name}
+	if kind.Role == schema.Avatar {
+		culprit.Player = e.Owner
+	}
+	return blame{cause, culprit}
+}
+
 // firstCause looks for evidence, between the previous snapshot and this one, of why the avatar of the nth local seat
 // is not as predicted. It returns noCause if it is as predicted.
-func (p *predictor) firstCause(n int, predicted, authoritative *schema.State, h *protocol.Snapshot, in controls) core.Cause {
+func (p *predictor) firstCause(n int, predicted, authoritative *schema.State, h *protocol.Snapshot, in controls) blame {
 	who := p.seats[n]
 	was, is := who.avatar(predicted), who.avatar(authoritative)
 	if was == nil && is == nil || was != nil && is != nil && *was == *is {
-		return noCause
+		return blame{}
 	}
 	var expected, actual []schema.ID
 	for t := p.base + 1; t <= authoritative.Tick; t++ {
@@ -38,40 +57,56 @@ func (p *predictor) firstCause(n int, predicted, authoritative *schema.State, h 
 	contact := islandCause(p.game.Schema, who.seat, predicted, authoritative, expected, actual)
 	switch {
 	case h.Ruled > p.base:
-		return core.CauseServer
+		return blame{cause: core.CauseServer}
 	case h.Missed > p.base:
-		return core.CauseInput
-	case contact != noCause:
+		return blame{cause: core.CauseInput}
+	case contact.cause != noCause:
 		return contact
 	case withinOneUnit(was, is):
-		return rounding
+		return blame{cause: rounding}
 	}
-	cause := p.earlierCause(who.avatar, predicted, authoritative, in)
-	if cause == core.CauseUnexplained && p.steeredOtherwise(who.avatar, authoritative, slices.Concat(expected, actual), in) {
-		return core.CauseContact
+	found := p.earlierCause(who.avatar, predicted, authoritative, in)
+	touched := slices.Concat(expected, actual)
+	if found.cause == core.CauseUnexplained && p.steeredOtherwise(who.avatar, authoritative, touched, in) {
+		return blameOn(p.game.Schema, core.CauseContact, onlyEntity(authoritative, touched))
 	}
-	return cause
+	return found
 }
 
 // propCause is firstCause for the contested prop. Only the rules or a contact can take that off its course.
-func (p *predictor) propCause(predicted, authoritative *schema.State, h *protocol.Snapshot, in controls) core.Cause {
+func (p *predictor) propCause(predicted, authoritative *schema.State, h *protocol.Snapshot, in controls) blame {
 	was, is := p.prop(predicted), p.prop(authoritative)
 	if was == nil || is == nil || *was == *is {
-		return noCause
+		return blame{}
 	}
-	touched := h.PropTouched > p.base
+	var expected []schema.ID
 	for t := p.base + 1; t <= authoritative.Tick; t++ {
-		touched = touched || p.ring.At(t).propTouched
+		expected = append(expected, p.ring.At(t).propIsland...)
 	}
 	switch {
 	case h.PropRuled > p.base:
-		return core.CauseServer
-	case touched:
-		return core.CauseContact
+		return blame{cause: core.CauseServer}
+	case h.PropTouched > p.base || len(expected) > 0:
+		return p.propContact(predicted, authoritative, expected, expected) // the server does not say what touched it
 	case withinOneUnit(was, is):
-		return rounding
+		return blame{cause: rounding}
 	}
 	return p.earlierCause(p.prop, predicted, authoritative, in)
+}
+
+// propContact blames a contact of the contested prop, of which there are two accounts. It names a body that touched the
+// prop in only one of them, or else one that touched it and differed.
+func (p *predictor) propContact(a, b *schema.State, islandA, islandB []schema.ID) blame {
+	for _, id := range slices.Concat(islandA, islandB) {
+		if slices.Contains(islandA, id) != slices.Contains(islandB, id) {
+			return blameOn(p.game.Schema, core.CauseContact, cmp.Or(a.Find(id), b.Find(id)))
+		}
+	}
+	found := islandCause(p.game.Schema, p.seat, a, b, islandA, islandB)
+	if found.cause != core.CauseContact {
+		return blame{cause: core.CauseContact}
+	}
+	return found
 }
 
 // A step also reads entities that no body touches, such as a countdown that holds everyone still, or the player's own bag.
@@ -98,28 +133,45 @@ func (p *predictor) isOwnProp(e schema.Entity) bool {
 
 // blameUntouched returns the cause for the first suspects that account for an error, or noCause. predicted and snapshot are
 // of one tick.
-func (p *predictor) blameUntouched(predicted, snapshot *schema.State, accountFor func(suspects) bool) core.Cause {
+func (p *predictor) blameUntouched(predicted, snapshot *schema.State, accountFor func(suspects) bool) blame {
 	if accountFor(p.isCondition) {
-		return core.CauseServer
+		return blameOn(p.game.Schema, core.CauseServer, p.soleCondition(predicted, snapshot, accountFor))
 	}
 	ownProps := slices.ContainsFunc(predicted.Entities, p.isOwnProp) || slices.ContainsFunc(snapshot.Entities, p.isOwnProp)
 	if !ownProps || !accountFor(func(e schema.Entity) bool { return p.isCondition(e) || p.isOwnProp(e) }) {
-		return noCause
+		return blame{}
 	}
 	// A prop that is merely elsewhere may have been pushed there by anyone.
 	for _, is := range snapshot.Entities {
 		was := predicted.Find(is.ID)
 		if p.isOwnProp(is) && is.Same(was) && picture.Place(p.game.Schema, was) != picture.Place(p.game.Schema, &is) {
-			return core.CauseContact
+			return blameOn(p.game.Schema, core.CauseContact, &is)
 		}
 	}
-	return core.CauseServer
+	return blame{cause: core.CauseServer}
+}
+
+// soleCondition returns the scenery or abstract entity that accounts for an error by itself, or nil.
+func (p *predictor) soleCondition(predicted, snapshot *schema.State, accountFor func(suspects) bool) *schema.Entity {
+	const mostTrials = 4 // each runs the step again, for several ticks
+	trials := 0
+	for i := range snapshot.Entities {
+		is := &snapshot.Entities[i]
+		if !p.isCondition(*is) || identical(predicted.Find(is.ID), is) || trials == mostTrials {
+			continue
+		}
+		trials++
+		if accountFor(func(e schema.Entity) bool { return e.ID == is.ID }) {
+			return is
+		}
+	}
+	return nil
 }
 
 // earlierCause asks whether a snapshot's untouched entities, had they been so from some tick since the previous snapshot,
 // would have left a body as the snapshot has it.
-func (p *predictor) earlierCause(body bodyOf, predicted, snapshot *schema.State, in controls) core.Cause {
-	cause := p.blameUntouched(predicted, snapshot, func(swapped suspects) bool {
+func (p *predictor) earlierCause(body bodyOf, predicted, snapshot *schema.State, in controls) blame {
+	found := p.blameUntouched(predicted, snapshot, func(swapped suspects) bool {
 		for t := snapshot.Tick - 1; t >= p.base; t-- {
 			trial := p.rerun(&p.ring.At(t).state, snapshot, swapped, snapshot.Tick, in)
 			if identical(body(trial), body(snapshot)) {
@@ -128,15 +180,15 @@ func (p *predictor) earlierCause(body bodyOf, predicted, snapshot *schema.State,
 		}
 		return false
 	})
-	return cmp.Or(cause, core.CauseUnexplained)
+	return cmp.Or(found, blame{cause: core.CauseUnexplained})
 }
 
 // laterCause looks for why a resimulation from a snapshot has moved a body on a later tick. It names a cause if the body
 // stays as it was with the untouched entities that had been predicted, and otherwise returns noCause.
-func (p *predictor) laterCause(body bodyOf, snapshot, old, resimulated *schema.State, in controls) core.Cause {
+func (p *predictor) laterCause(body bodyOf, snapshot, old, resimulated *schema.State, in controls) blame {
 	was, is := body(old), body(resimulated)
 	if !p.hasMoved(was, is) {
-		return noCause
+		return blame{}
 	}
 	return p.blameUntouched(&p.mistaken, snapshot, func(swapped suspects) bool {
 		trial := p.rerun(snapshot, &p.mistaken, swapped, old.Tick, in)
@@ -175,15 +227,23 @@ func takeSteering(kind *schema.Kind, to, from *schema.Entity) {
 }
 
 // touchedCause is laterCause for the entities that a body has touched since the snapshot.
-func (p *predictor) touchedCause(body bodyOf, touched []schema.ID, snapshot, old, resimulated *schema.State, in controls) core.Cause {
+func (p *predictor) touchedCause(body bodyOf, touched []schema.ID, snapshot, old, resimulated *schema.State, in controls) blame {
 	if len(touched) == 0 || !p.hasMoved(body(old), body(resimulated)) {
-		return noCause
+		return blame{}
 	}
 	isTouched := func(e schema.Entity) bool { return slices.Contains(touched, e.ID) }
 	if identical(body(p.rerun(snapshot, &p.mistaken, isTouched, old.Tick, in)), body(old)) {
-		return core.CauseContact
+		return blameOn(p.game.Schema, core.CauseContact, onlyEntity(snapshot, touched))
 	}
-	return noCause
+	return blame{}
+}
+
+// onlyEntity returns the entity that a list names, however often. It returns nil if the list has none, or several.
+func onlyEntity(state *schema.State, ids []schema.ID) *schema.Entity {
+	if len(ids) == 0 || slices.Min(ids) != slices.Max(ids) {
+		return nil
+	}
+	return state.Find(ids[0])
 }
 
 func (p *predictor) hasMoved(was, is *schema.Entity) bool {
@@ -213,27 +273,33 @@ func (p *predictor) runTrial(until schema.Tick, in controls) *schema.State {
 func identical(a, b *schema.Entity) bool { return a != nil && b != nil && *a == *b }
 
 // islandCause compares two accounts of one tick, and of what the avatar touched on the way to it. A contact counts
-// only if something about it differed. Another player's joint counts as a contact, as their body does.
-func islandCause(s *schema.Schema, seat schema.Seat, a, b *schema.State, islandA, islandB []schema.ID) core.Cause {
-	cause := noCause
+// only if something about it differed. Another player's joint counts as a contact, as their body does. Of the bodies that
+// differed, the culprit is the nearest other player, or else the nearest of any kind.
+func islandCause(s *schema.Schema, seat schema.Seat, a, b *schema.State, islandA, islandB []schema.ID) blame {
+	var contact, abstract blame
 	for _, id := range slices.Concat(islandA, islandB) {
 		x, y := a.Find(id), b.Find(id)
 		if x.Same(y) && !movesDifferently(&s.Kinds[x.Kind], x, y) {
 			continue
 		}
 		e := cmp.Or(x, y)
+		if e == nil {
+			contact.cause = core.CauseContact
+			continue
+		}
+		kind := &s.Kinds[e.Kind]
+		anothers := e.Owner != 0 && e.Owner != seat
+		hasPlayer := contact.culprit.Player != 0 && contact.culprit.Player != seat
 		switch {
-		case e != nil && s.Kinds[e.Kind].Role == schema.Scenery:
-			return core.CauseServer
-		case e != nil && s.Kinds[e.Kind].Joint && e.Owner != 0 && e.Owner != seat:
-			cause = core.CauseContact
-		case e != nil && s.Kinds[e.Kind].Role == schema.Abstract:
-			cause = cmp.Or(cause, core.CauseServer) // a score may differ on every tick, so a body that differs comes first
-		default:
-			cause = core.CauseContact
+		case kind.Role == schema.Scenery:
+			return blameOn(s, core.CauseServer, e)
+		case kind.Role == schema.Abstract && (!kind.Joint || !anothers):
+			abstract = cmp.Or(abstract, blameOn(s, core.CauseServer, e))
+		case contact.culprit == core.Culprit{} || kind.Role == schema.Avatar && anothers && !hasPlayer:
+			contact = blameOn(s, core.CauseContact, e)
 		}
 	}
-	return cause
+	return cmp.Or(contact, abstract) // a score may differ on every tick, so a body that differs comes first
 }
 
 // movesDifferently ignores an avatar's aim and counters, which differ all the time without pushing anyone.

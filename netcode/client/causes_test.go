@@ -73,7 +73,7 @@ func TestTouchedAbstractEntityIsBlamedOnlyIfNoTouchedBodyDiffers(t *testing.T) {
 		core.CauseServer:  raceAt(100, 0, 999),
 		core.CauseContact: raceAt(100, 5, 999),
 	} {
-		got := islandCause(raceGame.Schema, 1, predicted, actual, island, island)
+		got := islandCause(raceGame.Schema, 1, predicted, actual, island, island).cause
 		if got != want {
 			t.Errorf("got %v, want %v", got, want)
 		}

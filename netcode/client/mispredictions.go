@@ -20,8 +20,8 @@ type mispredictionTracker struct {
 	// partner says that it follows the second seat's avatar.
 	partner bool
 
-	cause    core.Cause // of the resimulation in progress
-	diverged bool       // it has moved the avatar
+	blame         // for the resimulation in progress
+	diverged bool // it has moved the avatar
 
 	recent []core.Correction
 	open   bool // the last of them may still grow
@@ -33,7 +33,7 @@ type mispredictionTracker struct {
 type shown struct {
 	tick, base schema.Tick
 	avatar     schema.Entity // its id is zero if there was none
-	cause      core.Cause    // of the resimulation that has moved this tick furthest since
+	blame                    // for the resimulation that has moved this tick furthest since
 	furthest   float64
 	snapped    bool
 }
@@ -52,7 +52,7 @@ func (m *mispredictionTracker) show(t, base schema.Tick, avatar *schema.Entity) 
 }
 
 // begin starts a resimulation, with the cause that its snapshot gave evidence of.
-func (m *mispredictionTracker) begin(cause core.Cause) { m.cause, m.diverged = cause, false }
+func (m *mispredictionTracker) begin(found blame) { m.blame, m.diverged = found, false }
 
 // settled reports whether later ticks of this resimulation can no longer change its cause.
 func (m *mispredictionTracker) settled() bool {
@@ -60,7 +60,7 @@ func (m *mispredictionTracker) settled() bool {
 }
 
 // suspect offers a cause for a divergence that may follow.
-func (m *mispredictionTracker) suspect(cause core.Cause) { m.cause = cmp.Or(cause, m.cause) }
+func (m *mispredictionTracker) suspect(found blame) { m.blame = cmp.Or(found, m.blame) }
 
 // moved notes how the resimulation changed the avatar on a tick.
 func (m *mispredictionTracker) moved(t schema.Tick, was, is *schema.Entity) {
@@ -76,7 +76,7 @@ func (m *mispredictionTracker) moved(t schema.Tick, was, is *schema.Entity) {
 	// An unexplained error is a bug, and must not hide behind a larger one that has a cause.
 	s := m.shown.At(t)
 	if s.cause != core.CauseUnexplained && (distance > s.furthest || m.cause == core.CauseUnexplained) {
-		s.cause = m.cause
+		s.blame = m.blame
 		s.furthest = distance
 	}
 }
@@ -103,12 +103,13 @@ func (m *mispredictionTracker) confirm(t schema.Tick, avatar *schema.Entity) {
 	}
 	now := core.Correction{
 		First: t, Tick: t, Predicted: picture.Place(m.schema, &s.avatar), Authoritative: picture.Place(m.schema, avatar),
-		Cause: s.cause, Snapped: s.snapped, Partner: m.partner,
+		Cause: s.cause, Culprit: s.culprit, Snapped: s.snapped, Partner: m.partner,
 	}
 	if m.open {
 		c := &m.recent[len(m.recent)-1]
 		if c.Cause == now.Cause && s.base < c.First {
 			c.Snapped = c.Snapped || now.Snapped
+			c.Culprit = cmp.Or(c.Culprit, now.Culprit)
 			if now.Size() > c.Size() {
 				c.Tick = t
 				c.Predicted = now.Predicted

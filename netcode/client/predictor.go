@@ -47,9 +47,9 @@ type localSeat struct {
 
 // prediction is the best guess at one tick.
 type prediction struct {
-	state       schema.State
-	islands     [2][]schema.ID // what the avatar of each local seat touched
-	propTouched bool           // the contested prop met another body
+	state      schema.State
+	islands    [2][]schema.ID // what the avatar of each local seat touched
+	propIsland []schema.ID    // what the contested prop touched
 }
 
 // findings are what a predictor has for the other parts. A tick that is run again gives its events and pull again.
@@ -199,8 +199,8 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 			}
 			who.tracker.moved(t, who.avatar(&old.state), who.avatar(&p.spare.state))
 		}
-		if !p.props.settled() && (old.propTouched || p.spare.propTouched) {
-			p.props.suspect(core.CauseContact)
+		if !p.props.settled() && len(old.propIsland)+len(p.spare.propIsland) > 0 {
+			p.props.suspect(p.propContact(&old.state, &p.spare.state, old.propIsland, p.spare.propIsland))
 		}
 		if !p.props.settled() {
 			p.props.suspect(p.laterCause(p.prop, snapshot, &old.state, &p.spare.state, in))
@@ -213,9 +213,9 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 // predict makes into the prediction of tick t, from that of the tick before.
 func (p *predictor) predict(into *prediction, t schema.Tick, inputs screenInputs) {
 	p.step(&into.state, &p.ring.At(t-1).state, inputs)
+	into.propIsland = into.propIsland[:0]
 	if prop := p.prop(&into.state); prop != nil {
-		into.islands[0] = p.stepper.AppendIsland(into.islands[0][:0], prop.ID)
-		into.propTouched = len(into.islands[0]) > 0
+		into.propIsland = p.stepper.AppendIsland(into.propIsland, prop.ID)
 	}
 	for n, who := range p.seats {
 		into.islands[n] = into.islands[n][:0]

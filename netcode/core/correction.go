@@ -37,8 +37,16 @@ type Correction struct {
 	Tick                     schema.Tick
 	Predicted, Authoritative Point
 	Cause                    Cause
+	Culprit                  Culprit
 	Snapped                  bool // the picture jumped rather than eased
 	Partner                  bool // it is of the avatar of Status.Partner
+}
+
+// Culprit is the entity that the evidence for a cause points to: for CauseContact the body that was touched, and for
+// CauseServer what the rules had changed. It is zero if the evidence names none.
+type Culprit struct {
+	Kind   string      // the name of its kind
+	Player schema.Seat // zero unless it is an avatar
 }
 
 // Size returns the distance between the predicted and the authoritative position.

@@ -54,10 +54,35 @@ func (n Narrator) Body(p *Pose) string {
 		return n.Player(p.Owner)
 	case kind.Contested:
 		return "the " + nounOf(kind)
-	case strings.IndexAny(kind.Name, "aeio") == 0:
-		return "an " + nounOf(kind)
 	}
-	return "a " + nounOf(kind)
+	return withArticle(nounOf(kind))
+}
+
+// Culprit returns the words for a correction's culprit, as [Narrator.Body] does. They are empty if there is none.
+func (n Narrator) Culprit(c Culprit) string {
+	if c.Player != 0 {
+		return n.Player(c.Player)
+	}
+	for i := range n.Game.Schema.Kinds {
+		kind := &n.Game.Schema.Kinds[i]
+		switch {
+		case kind.Name != c.Kind:
+		case kind.Contested:
+			return "the " + nounOf(kind)
+		case kind.Role == schema.Abstract && !kind.Joint:
+			return "the state of the " + nounOf(kind)
+		default:
+			return withArticle(nounOf(kind))
+		}
+	}
+	return ""
+}
+
+func withArticle(noun string) string {
+	if strings.IndexAny(noun, "aeio") == 0 {
+		return "an " + noun
+	}
+	return "a " + noun
 }
 
 // nounOf returns what a sentence calls a kind, such as "smoke bomb" for smoke_bomb.

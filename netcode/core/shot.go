@@ -66,19 +66,19 @@ func (s *Shot) trace() *Trace {
 // Shape describes the shape of the shot, such as "arc of 126°, reaching 1.7 m".
 func (s *Shot) Shape() string {
 	t := s.trace()
-	reach := t.From.Dist(t.To)
+	reach := Length(t.From.Dist(t.To))
 	degrees := t.Width * 180 / math.Pi
 	switch t.Form {
 	case FormArc:
-		return fmt.Sprintf("arc of %.0f°, reaching %.1f m", degrees, reach)
+		return fmt.Sprintf("arc of %.0f°, reaching %s", degrees, reach)
 	case FormCircle:
-		return fmt.Sprintf("circle with a radius of %.1f m", reach)
+		return "circle with a radius of " + reach
 	case FormBox:
-		return fmt.Sprintf("box %.1f m long and %.1f m wide", reach, t.Width)
+		return fmt.Sprintf("box %s long and %s wide", reach, Length(t.Width))
 	case FormSpread:
-		return fmt.Sprintf("%d rays over %.0f°, reaching %.1f m", len(t.Rays), degrees, reach)
+		return fmt.Sprintf("%d rays over %.0f°, reaching %s", len(t.Rays), degrees, reach)
 	}
-	return fmt.Sprintf("ray %.1f m long", reach)
+	return "ray " + reach + " long"
 }
 
 // Targets yields each body that a shot is about, as the shooter saw it and as the server judged it. One of the two may be nil.

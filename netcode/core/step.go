@@ -96,7 +96,8 @@ func (s *Step) find(seat schema.Seat) *seatInput {
 // Touch reports that two entities affected each other. Corrections that no Touch accounts for are unexplained.
 func (s *Step) Touch(a, b schema.ID) { s.contacts = append(s.contacts, [2]schema.ID{a, b}) }
 
-// Refuse says that a seat's trigger pull fired nothing, and why, in a word or two.
+// Refuse says that a seat's trigger pull fired nothing, and why, in a word or two. Reports show that reason. A player
+// reads the words that the schema's Refusals have for it, or else the reason itself.
 func (s *Step) Refuse(seat schema.Seat, reason string) {
 	if in := s.find(seat); in != nil {
 		in.refusal = reason

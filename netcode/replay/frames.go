@@ -213,8 +213,22 @@ func (c *coder) correction(k *core.Correction) {
 	c.point(&k.Authoritative, k.Predicted)
 	ranged(c, &k.Cause, 0, core.CauseUnexplained)
 	c.flag(&k.Snapped)
-	if c.since4() {
-		c.flag(&k.Partner)
+	if !c.since4() {
+		return
+	}
+	const partnerBit, culpritBit = 1, 2
+	bits := 0
+	if k.Partner {
+		bits |= partnerBit
+	}
+	if k.Culprit != (core.Culprit{}) {
+		bits |= culpritBit
+	}
+	bits = c.count(bits, partnerBit|culpritBit)
+	set(c, &k.Partner, bits&partnerBit != 0)
+	if bits&culpritBit != 0 {
+		c.text(&k.Culprit.Kind)
+		c.seat(&k.Culprit.Player)
 	}
 }
 

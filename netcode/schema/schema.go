@@ -21,6 +21,9 @@ type Schema struct {
 	Kinds    []Kind
 	Controls []Control
 
+	// Refusals is optional. For a reason to refuse a trigger pull, it has the words that end "You tried to shoot, but".
+	Refusals map[string]string
+
 	// The rest is optional, and only for reading what another version of the game has stored.
 	Events   []Event  // by kind
 	Requests []string // the name of each kind

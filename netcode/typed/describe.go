@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -28,6 +29,7 @@ func (d *Def[I]) currentSchema(rate int) *schema.Schema {
 		return nil
 	}
 	draft := &Def[I]{name: d.name, controls: d.controls, added: d.added, requests: d.requests, events: d.events, legacy: d.legacy}
+	draft.refusals = maps.Clone(d.refusals)
 	for _, k := range d.kinds {
 		clone := *k
 		clone.Fields = slices.Clone(k.Fields)

@@ -39,6 +39,7 @@ type Def[I any] struct {
 	kinds    []*kind
 	nextID   int
 	requests []string
+	refusals map[string]string
 	events   []*message
 	legacy   *schema.Legacy
 	sight    *core.Sight // nil without JudgeAsSeen
@@ -101,7 +102,7 @@ func (d *Def[I]) Game(g core.Game) *core.Game {
 }
 
 func (d *Def[I]) compile(rate int) *schema.Schema {
-	s := &schema.Schema{}
+	s := &schema.Schema{Refusals: d.refusals}
 	for _, n := range slices.Concat(d.controls.numbers, d.added) {
 		s.Controls = append(s.Controls, schema.Control{Name: n.name, Min: n.min, Max: n.max, Mode: n.mode})
 	}

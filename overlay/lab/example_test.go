@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/examples/shove/game"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/overlay/lab"
 )
@@ -21,11 +22,11 @@ var headStart = &lab.Lesson{
 			For:   300 * time.Millisecond,
 			Speed: 0.2,
 			Caption: func() string {
-				return fmt.Sprintf("Ada has moved %.1f m on her screen, and %.1f m on the server.",
-					moved(s.Record), s.OnServer(lab.Ada).Dist(start))
+				return fmt.Sprintf("Ada has moved %s on her screen, and %s on the server.",
+					core.Length(moved(s.Record)), core.Length(s.OnServer(lab.Ada).Dist(start)))
 			},
 			Contrast: func() string {
-				return fmt.Sprintf("Without prediction she has moved %.1f m.", moved(s.Off))
+				return fmt.Sprintf("Without prediction she has moved %s.", core.Length(moved(s.Off)))
 			},
 		}, {
 			Until: func() bool { return s.OnScreen(lab.Bo, lab.Ada).Dist(start) > 0.5 },

@@ -42,7 +42,7 @@ func (m model) drive(step *netcode.Step, e *schema.Entity) physics.Vec {
 		countDown(&f.Grace, &f.JumpWish, &f.Regrab, &f.Recover, &f.Stun, &f.Shield, &f.Blame)
 	}
 	if f.Entering() {
-		step.Refuse(e.Owner, "entering")                  // a swing that is not refused lands
+		step.Refuse(e.Owner, entering)                    // a swing that is not refused lands
 		return physics.Vec{Y: gravity * fighterBody.Mass} // it floats
 	}
 

@@ -106,6 +106,9 @@ var (
 	Ropes  = typed.Kind[typed.Joint](Def, "rope", schema.Abstract, typed.Count(len(Hooks)))
 	Grips  = typed.Kind[typed.Joint](Def, "grip", schema.Abstract, typed.PerSeat(1))
 
+	entering   = typed.Refusal(Def, "entering", "a new life had only just begun")
+	recovering = typed.Refusal(Def, "recovering", "it was too soon after the last swing")
+
 	Swings = typed.Event[Swing](Def)
 	Leaps  = typed.Event[Leap](Def)
 	Blows  = typed.Event[Blow](Def)

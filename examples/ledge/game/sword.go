@@ -39,7 +39,7 @@ func swing(step *netcode.Step, e *schema.Entity, in Input) {
 		return
 	}
 	if f.Recover > 0 {
-		step.Refuse(e.Owner, "recovering")
+		step.Refuse(e.Owner, recovering)
 		return
 	}
 	f.Recover = recoverTicks

@@ -61,6 +61,8 @@ var (
 	Bolts = typed.Kind[Bolt](Def, "bolt", schema.Prop, typed.PerSeat(4))
 	Say   = typed.Request[Words](Def, "say")
 	Said  = typed.Event[Words](Def)
+
+	reloading = typed.Refusal(Def, "reloading", "the gun was still reloading")
 )
 
 func newGame() *netcode.Game {
@@ -119,7 +121,7 @@ func attack(step *netcode.Step, seat schema.Seat, p *Puck, in Input) {
 		return
 	}
 	if p.Reload > 0 {
-		step.Refuse(seat, "reloading")
+		step.Refuse(seat, reloading)
 		return
 	}
 	p.Reload = reloadTicks

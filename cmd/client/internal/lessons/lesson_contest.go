@@ -108,8 +108,8 @@ func adasKickSteps(r *director) []lab.Step {
 		Speed: slow, Compare: true,
 		Begin: func() { r.steer(ada, game.Input{Fire: true, Target: edge}) },
 		Caption: func() string {
-			return fmt.Sprintf("Now Bo nudges the ball, which has no wind-up, and Ada kicks at its edge. Input delay keeps her screen "+
-				"%d ms nearer to what she has heard, yet her own wind-up shows at once.", delay())
+			return fmt.Sprintf("Now Bo nudges the ball, which has no wind-up, and Ada kicks at its edge. Input delay holds her keys back "+
+				"by %d ms, so her screen has less to guess, yet her own wind-up shows at once.", delay())
 		},
 		Contrast: func() string {
 			return fmt.Sprintf("Now Bo nudges the ball, which has no wind-up, and Ada kicks at its edge. With input delay her screen "+
