@@ -129,8 +129,13 @@ func TestWrongOptionsAndAdditionsAreNamed(t *testing.T) {
 			declareRunners(def)
 			typed.Kind[struct{}](def, "flag", schema.Abstract, typed.FirstID(63))
 		},
-		"an id from 1 to 63, not 64":      func(def definition) { declareRunners(def).Make(64, 1, 0, runner{}) },
-		"another field is called way too": func(def definition) { typed.Field[int32](declareRunners(def), "way", "max=1") },
+		"an id from 1 to 63, not 64":            func(def definition) { declareRunners(def).Make(64, 1, 0, runner{}) },
+		"another field is called way too":       func(def definition) { typed.Field[int32](declareRunners(def), "way", "max=1") },
+		`"empty" needs both a reason and words`: func(def definition) { typed.Refusal(def, "empty", "") },
+		`"empty" is declared twice`: func(def definition) {
+			typed.Refusal(def, "empty", "the quiver was empty")
+			typed.Refusal(def, "empty", "the gun was empty")
+		},
 		"another control is called go too": func(def definition) {
 			typed.Control[bool](def, "go", "")
 			typed.Control[bool](def, "go", "")
