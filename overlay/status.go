@@ -89,7 +89,7 @@ func (o *Overlay) tickRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	pair(ui, r, "Interpolated", fmt.Sprintf("%.1f", f.Interpolated))
 	pair(ui, r, "Between the timelines", millisText(o.config.Game.Duration(f.Predicted-f.Interpolated)))
 	if f.Stats.Lead > 0 {
-		pair(ui, r, "Others drawn later, for the limit", "by "+millisText(f.Stats.Lead))
+		pair(ui, r, "Others guessed ahead, so hits count", millisText(f.Stats.Lead))
 	}
 	if f.Stats.StepsChecked > 0 {
 		pair(ui, r, "Steps unlike the server's", fmt.Sprintf("%d of %d checked", f.Stats.Desyncs, f.Stats.StepsChecked))

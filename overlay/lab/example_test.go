@@ -48,7 +48,7 @@ func ExampleLesson() {
 	fmt.Println(stops[0].Contrast)
 	fmt.Println(stops[1].Caption)
 	// Output:
-	// Ada has moved 0.6 m on her screen, and 0.2 m on the server.
-	// Without prediction she has moved 0.0 m.
+	// Ada has moved 57 cm on her screen, and 16 cm on the server.
+	// Without prediction she has moved 0 cm.
 	// Bo sees her half a metre along, 244 ms later.
 }

@@ -175,7 +175,7 @@ func (d *details) target(shot *replay.Shot) {
 		return
 	}
 	if seen != nil {
-		d.pair("From as seen to as judged", core.Length(seen.At.Dist(judged.At)))
+		d.pair("Seen and judged places differ by", core.Length(seen.At.Dist(judged.At)))
 	}
 	if judged.Gone {
 		d.pair("By then the target had", "gone")

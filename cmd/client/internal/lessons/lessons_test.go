@@ -17,6 +17,14 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
+func TestLabHasNoWeaponsThatALessonCouldPickUp(t *testing.T) {
+	l, err := level.Parse(Config().Setup)
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect.Equal(t, "racks", len(l.RacksInPlay()), 0)
+}
+
 func TestPredictionLessonShowsAdaThenTheServerThenBo(t *testing.T) {
 	inLab(t, func(b *bench) {
 		b.start("Prediction")
