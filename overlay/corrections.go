@@ -21,6 +21,7 @@ type CorrectionMark struct {
 	At      time.Duration // of the frame that brought it
 	owner   schema.Seat   // zero for the contested prop
 	missed  schema.Seat   // for that prop: whose wind-up ended just before, and had not been predicted
+	stalled bool          // the server had just skipped ticks
 	growing bool          // its full size is not known yet
 }
 
@@ -53,8 +54,17 @@ func (o *Overlay) allCorrections(h History, age time.Duration) []CorrectionMark 
 		marks[i].missed = missedWindUp(o.config.Game, h.Until(marks[i].At), marks[i].First)
 	}
 	marks = append(marks, ownCorrections.marks(h, o.after(h), age)...)
+	for i := range marks {
+		marks[i].stalled = marks[i].Cause == core.CauseServer && justStalled(h.Until(marks[i].At))
+	}
 	slices.SortStableFunc(marks, func(a, b CorrectionMark) int { return cmp.Compare(a.At, b.At) })
 	return marks
+}
+
+// justStalled reports whether the server has lately been so late that it skipped ticks.
+func justStalled(h History) bool {
+	const lately = 500 * time.Millisecond
+	return slices.ContainsFunc(h.Recent(lately), func(f *core.Frame) bool { return f.Stats.ServerLate >= core.MaxCatchUp })
 }
 
 // justBefore is in ticks, and is more than lie between two snapshots.
@@ -200,19 +210,47 @@ func (m *CorrectionMark) because(n core.Narrator, f *core.Frame) string {
 	case core.CauseInput:
 		return n.Whose(m.owner) + " input did not reach the server in time"
 	case core.CauseContact:
-		if m.missed != 0 {
-			return n.Player(m.missed) + " had just acted, and this screen had missed the wind-up"
-		}
-		return "a bump went differently on the server"
+		return m.contact(n)
 	case core.CauseServer:
-		// With wind-ups, a hit moves the prop in the shared step, and so is never what the server knew first.
-		woundUp := m.owner == 0 && len(n.Game.WindUps) > 0
-		if hit := m.hitBefore(f); hit != nil && !woundUp {
-			return n.Player(hit.Shooter) + " had just hit " + m.victim(n, hit)
-		}
-		return "the server knew of something first"
+		return m.surprise(n, f)
 	}
 	return "no cause was found, which is a bug in the game"
+}
+
+// contact says whom or what the body met otherwise than was predicted.
+func (m *CorrectionMark) contact(n core.Narrator) string {
+	culprit := n.Culprit(m.Culprit)
+	switch {
+	case m.missed != 0:
+		return n.Player(m.missed) + " had just acted, and this screen had missed the wind-up"
+	case m.owner == 0 && m.Culprit.Player != 0:
+		return n.Whose(m.Culprit.Player) + " touch went differently on the server"
+	case culprit != "":
+		return "a bump with " + culprit + " went differently on the server"
+	case m.owner == 0:
+		return "it was touched on the server in a way that this screen did not foresee"
+	}
+	return "a bump went differently on the server"
+}
+
+// surprise says what had happened on the server that no client can predict.
+func (m *CorrectionMark) surprise(n core.Narrator, f *core.Frame) string {
+	const unforeseen = ", and only the server knew"
+	// With wind-ups, a hit moves the prop in the shared step, and so is never what the server knew first.
+	woundUp := m.owner == 0 && len(n.Game.WindUps) > 0
+	hit := m.hitBefore(f)
+	culprit := n.Culprit(m.Culprit)
+	switch {
+	case hit != nil && !woundUp:
+		return n.Player(hit.Shooter) + " had just hit " + m.victim(n, hit)
+	case m.stalled:
+		return "the server had stalled for a moment"
+	case culprit != "":
+		return culprit + " had just changed" + unforeseen
+	case m.owner == 0:
+		return "the game's rules had just acted on it" + unforeseen
+	}
+	return "the game's rules had just acted on " + n.Player(m.owner) + unforeseen
 }
 
 func (m *CorrectionMark) victim(n core.Narrator, hit *core.Verdict) string {
@@ -247,7 +285,7 @@ var causes = [...]struct {
 }{
 	core.CauseInput:       {paint.Violet, "late input", "The server lacked your keys, and guessed."},
 	core.CauseContact:     {paint.Green, "bump", "What you touched was not where you saw it."},
-	core.CauseServer:      {paint.Orange, "surprise", "The server knew first: a hit on you, say."},
+	core.CauseServer:      {paint.Orange, "surprise", "Only the server knew: a hit on you, say."},
 	core.CauseUnexplained: {paint.Red, "no cause", "None of those was found. That is a bug."},
 }
 

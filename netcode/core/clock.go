@@ -52,3 +52,7 @@ func (c *Clock) SetPaused(paused bool) {
 		c.lost, c.resumed = c.lost+time.Since(c.pausedAt), nil
 	}
 }
+
+// MaxCatchUp is how much lost time a room makes up by running ticks back to back. After a longer stall it skips tick
+// numbers instead, so that they keep to the wall clock and no client's clock is wrong.
+const MaxCatchUp = 250 * time.Millisecond

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -78,7 +79,7 @@ func (s sentence) millis(ticks float64) float64 { return 1000 * ticks / float64(
 // lagged reports whether the shooter saw the past. A bot does not.
 func (s sentence) lagged() bool { return math.Abs(s.millis(s.Asked())) >= 0.5 }
 
-// refusal words a trigger pull that fired nothing. It knows the reasons that many games give, and quotes any other.
+// refusal words a trigger pull that fired nothing. It quotes a reason for which the game has no words.
 func (s sentence) refusal() string {
 	verb := "attack"
 	prop, _ := s.contestedPose(s.seen)
@@ -91,23 +92,14 @@ func (s sentence) refusal() string {
 	case s.seen.Form == FormArc:
 		verb = "swing"
 	}
-	were := s.either("were", "was")
-	because := "the game refused: " + s.Refusal
+	because := cmp.Or(s.game.Schema.Refusals[s.Refusal], "the game refused: "+s.Refusal)
 	switch s.Refusal {
 	case RefusedDead:
-		because = were + " already dead"
+		because = s.either("were", "was") + " already dead"
 	case RefusedLate:
 		because = "the press reached the server too late"
 	case RefusedStalled:
 		because = "the server had stalled at that moment"
-	case "cooldown":
-		because = "it was too soon after the last time"
-	case "empty":
-		because = "had no ammunition left"
-	case "stunned":
-		because = were + " stunned"
-	case "reloading", "recovering", "entering", "waiting":
-		because = were + " still " + s.Refusal
 	}
 	return s.either("You", s.you) + " tried to " + verb + ", but " + because
 }
@@ -262,7 +254,7 @@ func (s sentence) cause(why Why, target string, isPlayer bool) string {
 	case why == WhyDodged:
 		return ": " + target + " was not where " + screen + " showed it"
 	case why == WhyKnocked:
-		return ": " + s.you + s.either(" were", " was") + " not where " + screen + " showed, as happens just after a knock"
+		return ": " + screen + " had " + s.you + " in the wrong place"
 	case why == WhyBlocked:
 		return ": " + screen + " did not show that in the way"
 	}

@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -33,13 +34,14 @@ func (s sentence) form() string {
 // victims lists those who were still there to be hit. It is empty if there are none.
 func (s sentence) victims() string {
 	var names []string
-	for p := range s.Trace.Victims() {
-		if p.Gone {
-			continue
-		}
+	for _, group := range s.victimGroups() {
+		p := group.first
 		name := s.name(p)
+		if group.bodies > 1 {
+			name = counted(group.bodies, nounOf(&s.game.Schema.Kinds[p.Kind]))
+		}
 		if s.Trace.Form == FormSpread {
-			name += fmt.Sprintf(" with %d of its %d rays", p.Hits, len(s.Trace.Rays))
+			name += fmt.Sprintf(" with %d of its %d rays", group.hits, len(s.Trace.Rays))
 		}
 		if p.Avatar && s.ViewKnown && !p.SeenHit {
 			name += " (a miss on " + s.screen() + ")"
@@ -54,6 +56,38 @@ func (s sentence) victims() string {
 		return "hit " + names[0]
 	}
 	return "hit " + strings.Join(names[:last], ", ") + " and " + names[last]
+}
+
+// victimGroup is a player who was hit, or all the other bodies of one kind that were.
+type victimGroup struct {
+	first        *Pose
+	bodies, hits int
+}
+
+func (s sentence) victimGroups() (groups []victimGroup) {
+	for p := range s.Trace.Victims() {
+		if p.Gone {
+			continue
+		}
+		i := slices.IndexFunc(groups, func(g victimGroup) bool { return !p.Avatar && g.first.Kind == p.Kind })
+		if i < 0 {
+			i = len(groups)
+			groups = append(groups, victimGroup{first: p})
+		}
+		groups[i].bodies++
+		groups[i].hits += int(p.Hits)
+	}
+	return groups
+}
+
+// counted writes a number of at least two with the regular plural of a noun.
+func counted(n int, noun string) string {
+	for _, ending := range [...]string{"s", "x", "ch", "sh"} {
+		if strings.HasSuffix(noun, ending) {
+			return fmt.Sprintf("%d %ses", n, noun)
+		}
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // spared says how a body escaped, as the server had it.

@@ -18,7 +18,7 @@ const ada, bo schema.Seat = 1, 2
 func narratorFor(reader schema.Seat) core.Narrator {
 	kinds := []schema.Kind{fighter: {Name: "fighter", Role: schema.Avatar}, crate: {Name: "crate", Role: schema.Prop}}
 	return core.Narrator{
-		Game:   &core.Game{Schema: &schema.Schema{Kinds: kinds}},
+		Game:   &core.Game{Schema: &schema.Schema{Kinds: kinds, Refusals: map[string]string{"recovering": "the last swing was not over"}}},
 		Reader: reader,
 		Name:   func(seat schema.Seat) string { return []string{ada: "Ada", bo: "Bo"}[seat] },
 	}
@@ -81,6 +81,16 @@ func TestAMissNamesAPlayerIfAndOnlyIfThatIsItsTarget(t *testing.T) {
 	}
 }
 
+func TestBodiesOfOneKindAreCounted(t *testing.T) {
+	poses := []core.Pose{boAt(1, 0), {ID: 8, Kind: crate}, {ID: 9, Kind: crate}}
+	for i := range poses {
+		poses[i].Hits = 1
+		poses[i].SeenHit = true
+	}
+	shot := shotOf(core.Trace{Form: core.FormArc, To: core.Point{X: 2}, Hit: 2, Poses: poses})
+	wantSentence(t, narratorFor(ada), shot, "Your swing hit Bo and 2 crates")
+}
+
 func TestAOneWayPlankIsNoWall(t *testing.T) {
 	corners := []core.Point{{X: -2, Y: -0.1}, {X: 2, Y: -0.1}, {X: 2, Y: 0.1}, {X: -2, Y: 0.1}}
 	n := narratorFor(ada)
@@ -99,7 +109,8 @@ func TestAOneWayPlankIsNoWall(t *testing.T) {
 func TestARefusalSaysWhoTriedWhat(t *testing.T) {
 	for reason, want := range map[string]string{
 		core.RefusedDead: "Ada tried to swing, but was already dead",
-		"recovering":     "Ada tried to swing, but was still recovering",
+		"recovering":     "Ada tried to swing, but the last swing was not over",
+		"cooldown":       "Ada tried to swing, but the game refused: cooldown",
 		"out of mana":    "Ada tried to swing, but the game refused: out of mana",
 	} {
 		shot := shotOf(core.Trace{})

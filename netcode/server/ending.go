@@ -55,7 +55,7 @@ func (r *Room) playOut(due schema.Tick) {
 		return
 	}
 	r.sim.state.Tick = due
-	g.played += min(due-before, schema.Tick(game.Ticks(maxCatchUp))) // a stall must not make them miss the end
+	g.played += min(due-before, schema.Tick(game.Ticks(core.MaxCatchUp))) // a stall must not make them miss the end
 	r.broadcast(before)
 	r.board.post(due, nil, len(g.spectators), false)
 }

@@ -100,7 +100,7 @@ func TestLostKickIsToldItsCause(t *testing.T) {
 		": the football was not where your screen showed it": {upset: func(a *arena, _, bo *player) {
 			a.Rules.Shove(bo.Seat(), vec(0, 0), vec(0, 19))
 		}},
-		": you were not where your screen showed, as happens just after a knock": {upset: func(a *arena, ada, _ *player) {
+		": your screen had you in the wrong place": {upset: func(a *arena, ada, _ *player) {
 			a.Rules.Shove(ada.Seat(), vec(-2, 0), vec(0, 0))
 		}},
 		": it was judged against the football as the server had it, and not as you saw it": {

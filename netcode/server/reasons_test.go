@@ -76,7 +76,7 @@ func TestEachReasonIsGivenWhenItIsStaged(t *testing.T) {
 			a.Await("the picture to move", time.Second, func() bool { return shooter.Scene.Me().At.Y > 20.5 })
 			me := shooter.Scene.Me().At
 			return a.Fire(shooter, me.Lerp(vec(25, 20), 0.3))
-		}, core.WhyKnocked, `on the server: you were not where your screen showed, as happens just after a knock$`},
+		}, core.WhyKnocked, `on the server: your screen had you in the wrong place$`},
 		"gone": {nil, func(a *arena) netcode.Shot {
 			shooter, target := shooterAndTarget(a, "rtt=150ms")
 			a.Rules.Kill(target.Seat(), shooter.Seat())

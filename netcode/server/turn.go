@@ -4,14 +4,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // This file is the order in which a room does its work. A turn is one tick, or several while the room catches up.
-
-// maxCatchUp is how much lost time a room makes up by running ticks back to back. After a longer stall it skips tick
-// numbers instead, so that they keep to the wall clock and no client's clock is wrong.
-const maxCatchUp = 250 * time.Millisecond
 
 // turn receives, runs the ticks up to the one that is due, and sends.
 func (r *Room) turn(due schema.Tick) {
@@ -20,7 +17,7 @@ func (r *Room) turn(due schema.Tick) {
 	if r.rules == nil {
 		r.open(nil)
 	}
-	if late > maxCatchUp && r.endedAt.IsZero() {
+	if late > core.MaxCatchUp && r.endedAt.IsZero() {
 		r.skipTo(due-1, late)
 	}
 
