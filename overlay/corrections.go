@@ -223,8 +223,8 @@ func (m *CorrectionMark) contact(n core.Narrator) string {
 	switch {
 	case m.missed != 0:
 		return n.Player(m.missed) + " had just acted, and this screen had missed the wind-up"
-	case m.owner == 0 && m.Culprit.Player != 0:
-		return n.Whose(m.Culprit.Player) + " touch went differently on the server"
+	case m.owner == 0 && m.Culprit.Owner != 0:
+		return n.Whose(m.Culprit.Owner) + " touch went differently on the server"
 	case culprit != "":
 		return "a bump with " + culprit + " went differently on the server"
 	case m.owner == 0:

@@ -29,12 +29,7 @@ func blameOn(s *schema.Schema, cause core.Cause, e *schema.Entity) blame {
 	if e == nil {
 		return blame{cause: cause}
 	}
-	kind := &s.Kinds[e.Kind]
-	culprit := core.Culprit{Kind: kind.Name}
-	if kind.Role == schema.Avatar {
-		culprit.Player = e.Owner
-	}
-	return blame{cause, culprit}
+	return blame{cause, core.Culprit{Kind: s.Kinds[e.Kind].Name, Owner: e.Owner}}
 }
 
 // firstCause looks for evidence, between the previous snapshot and this one, of why the avatar of the nth local seat
@@ -289,13 +284,13 @@ func islandCause(s *schema.Schema, seat schema.Seat, a, b *schema.State, islandA
 		}
 		kind := &s.Kinds[e.Kind]
 		anothers := e.Owner != 0 && e.Owner != seat
-		hasPlayer := contact.culprit.Player != 0 && contact.culprit.Player != seat
+		namesAnother := contact.culprit.Owner != 0 && contact.culprit.Owner != seat
 		switch {
 		case kind.Role == schema.Scenery:
 			return blameOn(s, core.CauseServer, e)
 		case kind.Role == schema.Abstract && (!kind.Joint || !anothers):
 			abstract = cmp.Or(abstract, blameOn(s, core.CauseServer, e))
-		case contact.culprit == core.Culprit{} || kind.Role == schema.Avatar && anothers && !hasPlayer:
+		case contact.culprit == core.Culprit{} || kind.Role == schema.Avatar && anothers && !namesAnother:
 			contact = blameOn(s, core.CauseContact, e)
 		}
 	}

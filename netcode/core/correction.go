@@ -45,8 +45,8 @@ type Correction struct {
 // Culprit is the entity that the evidence for a cause points to: for CauseContact the body that was touched, and for
 // CauseServer what the rules had changed. It is zero if the evidence names none.
 type Culprit struct {
-	Kind   string      // the name of its kind
-	Player schema.Seat // zero unless it is an avatar
+	Kind  string      // the name of its kind
+	Owner schema.Seat // may be zero
 }
 
 // Size returns the distance between the predicted and the authoritative position.

@@ -91,6 +91,20 @@ func TestBodiesOfOneKindAreCounted(t *testing.T) {
 	wantSentence(t, narratorFor(ada), shot, "Your swing hit Bo and 2 crates")
 }
 
+func TestACulpritIsAPlayerOrTheirBelongingOrAThing(t *testing.T) {
+	for want, culprit := range map[string]core.Culprit{
+		"Bo":         {Kind: "fighter", Owner: bo},
+		"Bo's crate": {Kind: "crate", Owner: bo},
+		"your crate": {Kind: "crate", Owner: ada},
+		"a crate":    {Kind: "crate"},
+		"":           {Kind: "a kind that the game no longer has"},
+	} {
+		if got := narratorFor(ada).Culprit(culprit); got != want {
+			t.Errorf("%+v: got %q, want %q", culprit, got, want)
+		}
+	}
+}
+
 func TestAOneWayPlankIsNoWall(t *testing.T) {
 	corners := []core.Point{{X: -2, Y: -0.1}, {X: 2, Y: -0.1}, {X: 2, Y: 0.1}, {X: -2, Y: 0.1}}
 	n := narratorFor(ada)

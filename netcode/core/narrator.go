@@ -58,19 +58,20 @@ func (n Narrator) Body(p *Pose) string {
 	return withArticle(nounOf(kind))
 }
 
-// Culprit returns the words for a correction's culprit, as [Narrator.Body] does. They are empty if there is none.
+// Culprit returns the words for a correction's culprit, such as "Bo", "Bo's hook" or "a gate". They are empty if there is none.
 func (n Narrator) Culprit(c Culprit) string {
-	if c.Player != 0 {
-		return n.Player(c.Player)
-	}
 	for i := range n.Game.Schema.Kinds {
 		kind := &n.Game.Schema.Kinds[i]
 		switch {
 		case kind.Name != c.Kind:
+		case kind.Role == schema.Avatar:
+			return n.Player(c.Owner)
 		case kind.Contested:
 			return "the " + nounOf(kind)
 		case kind.Role == schema.Abstract && !kind.Joint:
 			return "the state of the " + nounOf(kind)
+		case c.Owner != 0:
+			return n.Whose(c.Owner) + " " + nounOf(kind)
 		default:
 			return withArticle(nounOf(kind))
 		}

@@ -228,7 +228,7 @@ func (c *coder) correction(k *core.Correction) {
 	set(c, &k.Partner, bits&partnerBit != 0)
 	if bits&culpritBit != 0 {
 		c.text(&k.Culprit.Kind)
-		c.seat(&k.Culprit.Player)
+		c.seat(&k.Culprit.Owner)
 	}
 }
 
