@@ -1,6 +1,8 @@
 package play
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
@@ -12,16 +14,24 @@ import (
 type colourWish struct {
 	seat   schema.Seat
 	colour int
+	taken  bool // by another person, when that was last looked at
 }
 
-// askForColour asks for the colour in the settings: once on taking a seat, and again whenever the setting changes.
-func (p *Screen) askForColour(env *screen.Env, status netcode.Status) {
+// askForColour asks for the colour in the settings: on taking a seat, whenever the setting changes, and when another person
+// who had that colour gives it up.
+func (p *Screen) askForColour(env *screen.Env, status netcode.Status, players []netcode.Player) {
 	colour, chosen := prefs.Of(env.Settings).ChosenColour()
 	seated := !status.Spectator && p.live.Score(status.Seat).Seat != 0
-	wish := colourWish{status.Seat, colour}
-	if !chosen || !seated || wish == p.colour {
+	if !chosen || !seated {
 		return
 	}
-	p.colour = wish
-	p.Request(env, game.ChooseColour(colour))
+	taken := slices.ContainsFunc(players, func(other netcode.Player) bool {
+		return other.Seat != status.Seat && !other.Bot && p.live.Score(other.Seat).Colour == colour
+	})
+	last := p.colour
+	p.colour = colourWish{status.Seat, colour, taken}
+	freed := last.taken && !taken
+	if freed || last.seat != status.Seat || last.colour != colour {
+		p.Request(env, game.ChooseColour(colour))
+	}
 }

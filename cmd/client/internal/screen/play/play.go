@@ -105,7 +105,7 @@ func (p *Screen) capture(env *screen.Env, now time.Time) *netcode.Frame {
 	}
 	p.live.Read(p.world, cmp.Or(f.Status.Seat, f.Status.Watching), f.Items)
 	p.chat.hear(f, &p.live, sound.Speaker)
-	p.askForColour(env, f.Status)
+	p.askForColour(env, f.Status, f.Players)
 	if sound.Speaker != nil {
 		sound.Speaker.SetVolume(float64(prefs.Of(env.Settings).Volume) / 100)
 		sound.Speaker.SetMusicVolume(float64(prefs.Of(env.Settings).Music) / 100)
