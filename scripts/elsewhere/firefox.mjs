@@ -17,3 +17,12 @@ page.on("console", (message) => console.log(message.text()));
 page.on("pageerror", (error) => console.log(`uncaught: ${error.message}`));
 await page.goto(url, { timeout: 120_000 });
 console.log(`opened in ${await browser.version()}`);
+
+// The keyboard starts in the address bar, so the script needs to know where on the screen to click.
+const field = await page.waitForSelector("#name", { visible: true, timeout: 120_000 });
+await page.waitForSelector("#progress", { hidden: true, timeout: 300_000 }); // the form moves as that goes
+const place = await field.evaluate((element) => {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return [mozInnerScreenX + x + width / 2, mozInnerScreenY + y + height / 2].map(Math.round).join(" ");
+});
+console.log(`the name is asked at ${place}`);

@@ -30,7 +30,11 @@ match() {
 	mkdir home
 	HOME=$PWD/home TMPDIR=$PWD/home node firefox.mjs "$(command -v firefox-esr)" http://$address:8080/ >client.log 2>&1 &
 	await_line client.log msg=arrived 180
+	await_line client.log 'the name is asked at'
 	focus
+	local x y
+	read -r x y < <(sed -n 's/^the name is asked at //p' client.log)
+	xdotool mousemove "$x" "$y" click 1 sleep 1
 	xdotool type --delay 300 Ada # the first "a" tells the page the layout
 	press Return
 	await_line client.log msg=live
