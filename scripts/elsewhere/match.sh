@@ -58,8 +58,15 @@ chat() {
 	local line='नमस्ते สวัสดี مرحبا بك 👍🏽 🇮🇳'
 	printf %s "$line" | xclip -selection clipboard 2>/dev/null
 	sleep 2
-	press t ctrl+v Return
-	await_line server.log "msg=chat .*$line" 30
+	press t ctrl+v
+	await 60 server.log "the line of chat" send "$line"
+}
+
+# send LINE may have to be repeated: a starved client loses its connection for a moment, and the line then stays in its box.
+send() {
+	press Return
+	sleep 4
+	grep -q "msg=chat .*$1" server.log
 }
 
 # screenshot FILE also fails if the screen is of a few flat colours, as it is when nothing is drawn.
