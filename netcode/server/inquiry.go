@@ -151,6 +151,19 @@ func (q inquiry) guessed(it *core.Item) bool {
 	return it.Weight > 0 || gone || q.view.Guessed || q.Judged != q.Claimed || q.sources.Past != q.namedSpan()
 }
 
+// nearlyCloseBy reports whether a body was only just too far away to be drawn predicted. A screen goes by where it predicts
+// the body to be, and so may have drawn it partly predicted all the same.
+func (q inquiry) nearlyCloseBy(it *core.Item) bool {
+	own := q.avatar(q.sim)
+	body := picture.Body(q.sim.history.at(q.Tick-1), &core.Pose{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life})
+	if own == nil || body == nil || q.Timeline != core.ByDistance {
+		return false
+	}
+	game := q.sim.game
+	distance := picture.Place(q.schema, body).Dist(picture.Place(q.schema, own))
+	return distance < q.predictedWithin(game)+cmp.Or(game.AvatarReach, game.Reach)
+}
+
 // easing is for how many ticks after its news a correction may still be on a screen.
 const easing = 30
 
@@ -230,7 +243,7 @@ func (q inquiry) shooterAsSeen(it *core.Item) bool {
 // targetAsSeen takes the shooter's word only where the server cannot know better.
 func (q inquiry) targetAsSeen(it *core.Item) bool {
 	seenAt, named := q.account.Place(it.ID)
-	if named && it.Owner != q.Shooter && isTarget(q.schema, it.Kind) && q.guessed(it) {
+	if named && it.Owner != q.Shooter && isTarget(q.schema, it.Kind) && (q.guessed(it) || q.nearlyCloseBy(it)) {
 		const overshoot = 3 // a prediction goes on at the old speed, while the body turns back
 		doubt := overshoot * q.travel(it)
 		if q.by.surprised >= q.since() { // the shooter's client may have had the two collide

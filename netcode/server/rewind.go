@@ -127,7 +127,7 @@ func (l *lagCompensator) predict(v *pull, at picture.Moment, sim *simulation) []
 		return nil
 	}
 	declared := sim.game.Schema
-	near := cmp.Or(sim.game.AvatarReach, sim.game.Reach) + 1.25*sim.game.Speed*v.Rewind()/float64(sim.game.Rate())
+	near := v.predictedWithin(sim.game)
 	company := slices.ContainsFunc(l.ahead, func(it core.Item) bool {
 		isOther := it.ID != own.ID && declared.Kinds[it.Kind].Role == schema.Avatar
 		return isOther && it.At().Dist(picture.Place(declared, own)) < near
@@ -136,6 +136,11 @@ func (l *lagCompensator) predict(v *pull, at picture.Moment, sim *simulation) []
 		return nil
 	}
 	return l.predictFrom(v, base, at, sim)
+}
+
+// predictedWithin returns the distance within which the shooter's screen drew another player partly predicted.
+func (v *pull) predictedWithin(game *core.Game) float64 {
+	return cmp.Or(game.AvatarReach, game.Reach) + 1.25*game.Speed*v.Rewind()/float64(game.Rate())
 }
 
 // predictFrom runs the shared step from a tick, with only the inputs of the shooter's screen, up to a moment. It returns
