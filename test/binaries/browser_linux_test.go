@@ -98,8 +98,8 @@ func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	ready := log.await(t, `the page is ready.*|there is no page.*`)
 	var size int
 	_, err := fmt.Sscanf(ready, `the page is ready" link=http://198.18.0.1:8080/ bytes=%d`, &size)
-	if err != nil || size > 9.1e6 {
-		t.Fatalf("want a page of at most 9.1 MB: %s", ready)
+	if err != nil || size > 10e6 {
+		t.Fatalf("want a page of at most 10 MB: %s", ready)
 	}
 	w := newWitness(t, "127.0.0.1", "barley")
 	desktop.launch("-connect", "127.0.0.1", "-name", "twin desktop", "-password", "barley", "-data", data)

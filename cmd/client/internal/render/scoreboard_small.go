@@ -41,6 +41,9 @@ func drawSmallScoreboard(v *view, area paint.Rect, shown contents) (choices []pa
 	scores := bestAndOwn(v.Scene, int(forTable/leastRow)-len(shown.teams))
 	rows := float64(len(scores) + len(shown.teams))
 	board := scoreboard{view: v, columns: art.OfMode(v.Scene.Round.Mode).Columns, placeWidth: 38, figureWidth: 52}
+	if v.Scene.Round.Phase == game.WarmUp && !sideways {
+		board.columns = nil // nothing counts yet, and the names need the room to say who is ready
+	}
 	board.rowHeight = min(mostRow, max(forTable/rows, leastRow))
 	height := rows*board.rowHeight + asideHeight
 	if sideways {
