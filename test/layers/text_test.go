@@ -79,6 +79,7 @@ func TestOnlyVisibilityDecidesWhoMaySeeWhat(t *testing.T) {
 		"netcode/internal/delta/mask.go", // leaves out private fields, for visibility and for the wire alike
 		"netcode/schema",                 // declares the fields
 		"netcode/typed/layout.go",        // likewise
+		"netcode/core/wind_up.go",        // checks a declaration
 		"netcode/replay/file.go",         // stores the declaration
 		"netcode/sim",                    // audits the decision, and so must not share its code
 	)
