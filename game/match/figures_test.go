@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/sim"
@@ -31,7 +32,8 @@ func brawl(
 	return report, players
 }
 
-// landings measures how far from the truth the hits that shooters saw have landed, in metres.
+// landings measures how far from the truth the hits that shooters saw have landed, in metres. It takes rays alone, since
+// only their targets are held to the leeway: a swing or a spread is granted a predicted place in full.
 type landings struct {
 	offPath []float64 // from the nearest ground that the victim had covered within the rewind limit
 	behind  []float64 // from where the victim was by then
@@ -47,7 +49,8 @@ func (l *landings) watch(config *netcode.ServerConfig) {
 		}
 		for _, v := range verdicts {
 			victim := v.Trace.Pose(v.Trace.Hit)
-			if v.Kind() != netcode.VerdictRay || !v.SeenHit || !v.Trace.HitAvatar() || victim.Gone {
+			isRay := v.Kind() == netcode.VerdictRay && v.Trace.Form == core.FormRay
+			if !isRay || !v.SeenHit || !v.Trace.HitAvatar() || victim.Gone {
 				continue
 			}
 			path := paths[victim.Owner]
@@ -75,12 +78,13 @@ type series struct {
 	check  func(t *testing.T, r *sim.Report) // of each match; optional
 }
 
-// play returns the percentage of all the matches' seen hits that were confirmed, without the lapsed and with them.
-func (s series) play(t *testing.T) (confirmed, withLapsed float64) {
+// play returns the percentage of all the matches' seen hits that were confirmed, without the lapsed and with them,
+// and what became of each weapon's.
+func (s series) play(t *testing.T) (confirmed, withLapsed float64, seen fates) {
 	var mu sync.Mutex
 	var all sim.Shots
 	var landed landings
-	seen := fates{}
+	seen = fates{}
 	t.Run("seeds", func(t *testing.T) {
 		for seed := uint64(1); seed <= s.seeds; seed++ {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -116,7 +120,7 @@ func (s series) play(t *testing.T) (confirmed, withLapsed float64) {
 		quantile(landed.behind, 0.5), quantile(landed.behind, 0.99), quantile(landed.behind, 1))
 	t.Logf("metres off the victim's path, at most: %.2f", quantile(landed.offPath, 1))
 	arenatest.Within(t, "metres off the victim's path, 99th percentile", quantile(landed.offPath, 0.99), 0, 0.27)
-	return confirmed, withLapsed
+	return confirmed, withLapsed, seen
 }
 
 // meetsTheFigures checks one match on a link that is within the rewind limit.
@@ -137,7 +141,7 @@ func meetsTheFigures(t *testing.T, r *sim.Report) {
 func TestEightBotsOnMobileMeetTheFigures(t *testing.T) {
 	testlength.SkipUnlessLong(t)
 	t.Parallel()
-	confirmed, withLapsed := series{over: "mobile", length: 2 * time.Minute, seeds: *seeds, check: meetsTheFigures}.play(t)
+	confirmed, withLapsed, _ := series{over: "mobile", length: 2 * time.Minute, seeds: *seeds, check: meetsTheFigures}.play(t)
 	if *seeds >= 10 { // one match has too few shots for these
 		arenatest.Within(t, "% of all matches' seen hits confirmed", confirmed, 99, 100)
 		arenatest.Within(t, "% with those in which shooter or target was dead", withLapsed, 95, 100)
@@ -158,7 +162,7 @@ func TestBeyondTheRewindLimitMostSeenHitsStillCount(t *testing.T) {
 	testlength.SkipUnlessLong(t)
 	t.Parallel()
 	const fewestSeeds = 4 // some 400 seen hits
-	confirmed, _ := series{over: "rtt=400ms", length: time.Minute, seeds: max(*seeds, fewestSeeds)}.play(t)
+	confirmed, _, _ := series{over: "rtt=400ms", length: time.Minute, seeds: max(*seeds, fewestSeeds)}.play(t)
 	arenatest.Within(t, "% of seen hits confirmed", confirmed, 88, 100)
 	if *seeds >= 20 {
 		arenatest.Within(t, "% of seen hits confirmed, against the target", confirmed, 90, 100)
@@ -169,8 +173,9 @@ func TestBeyondTheRewindLimitFarFewerHitsCountWithoutTheLead(t *testing.T) {
 	testlength.SkipUnlessLong(t)
 	t.Parallel()
 	noLead := netcode.ClientConfig{Settings: netcode.Settings{NoLead: true}}
-	confirmed, _ := series{config: noLead, over: "rtt=400ms", length: time.Minute, seeds: *seeds}.play(t)
-	arenatest.Within(t, "% of seen hits confirmed", confirmed, 0, 75)
+	_, _, seen := series{config: noLead, over: "rtt=400ms", length: time.Minute, seeds: *seeds}.play(t)
+	// A fan or an arc is wide enough to hit a target that is judged a little aside.
+	arenatest.Within(t, "% of the rail's seen hits confirmed", seen.confirmed(game.Rail), 0, 75)
 }
 
 func TestWithoutRewindingFarFewerHitsAreConfirmed(t *testing.T) {

@@ -14,6 +14,8 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
+const confirmedFate = "confirmed"
+
 // fates counts the hits that shooters saw, by weapon and by what became of each.
 type fates map[*game.Weapon]map[string]int
 
@@ -49,7 +51,7 @@ func fateOf(shot *netcode.Shot, target *netcode.Pose) string {
 	case shot.Lapsed || target.Gone:
 		return "lapsed, the target was dead"
 	case v.Trace.Strikes(target.ID):
-		return "confirmed"
+		return confirmedFate
 	case v.Refusal != "":
 		return "lost, refused as " + v.Refusal
 	}
@@ -58,6 +60,17 @@ func fateOf(shot *netcode.Shot, target *netcode.Pose) string {
 		why = v.WhyFor(judged)
 	}
 	return fmt.Sprint("lost, ", why)
+}
+
+// confirmed returns the percentage of a weapon's seen hits that were, without the lapsed.
+func (f fates) confirmed(weapon *game.Weapon) float64 {
+	all := 0
+	for fate, hits := range f[weapon] {
+		if !strings.HasPrefix(fate, "lapsed") {
+			all += hits
+		}
+	}
+	return arenatest.Percent(f[weapon][confirmedFate], all)
 }
 
 func (f fates) log(t *testing.T) {
