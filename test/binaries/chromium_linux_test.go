@@ -154,6 +154,7 @@ func (b *browser) focus() {
 	b.t.Helper()
 	b.await(`document.readyState === "complete"`) // until then its windows come and go
 	b.do("search --sync --onlyvisible --name Hindsight windowfocus --sync mousemove 20 300")
+	b.order("Page.bringToFront", nil) // a tab that starts blank leaves the keyboard in the address bar
 	b.await(`document.hasFocus()`)
 }
 
