@@ -75,10 +75,11 @@ let open = false; // the game has a field
 let typed = {};
 
 input.oninput = () => (typed.changed = true);
-input.onkeydown = (event) => (typed.closed ||= event.key === "Escape");
+// These are listeners, since a handler such as onclick cancels its event by returning false.
+input.addEventListener("keydown", (event) => (typed.closed ||= event.key === "Escape"));
 label.onclick = () => (typed.switched = true);
 close.onclick = () => (typed.closed = true);
-sheet.onclick = (event) => (typed.closed ||= event.target === sheet);
+sheet.addEventListener("click", (event) => (typed.closed ||= event.target === sheet));
 bar.onmousedown = (event) => event.target === input || event.preventDefault(); // the keyboard stays up
 bar.onsubmit = (event) => {
   event.preventDefault();
