@@ -25,7 +25,7 @@ func (q *questionCard) show(env *screen.Env, f *shelf.File, title, note string, 
 	area := form.Card(&ui.Canvas, ui.Bounds(), width, rowHeight+noteHeight+float64(count)*form.Pitch, title, paint.Bright)
 	row := area.CutTop(rowHeight)
 	ui.Frame(row, 5, 1, paint.Edge)
-	drawRecording(&ui.Canvas, row.Inset(12, 4), f, false)
+	drawRecording(&ui.Canvas, row.Inset(12, 4), f, false, env.Now)
 	noteArea := area.CutTop(noteHeight)
 	noteArea = noteArea.Inset(0, (noteHeight-float64(len(style.Wrap(note, width)))*style.LineHeight())/2)
 	ui.Paragraph(note, &noteArea, style)

@@ -5,23 +5,24 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/overlay/menu/internal/shelf"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-const savedLayout = "2006-01-02  15:04"
-
-// drawRecording writes a recording's two lines in the list: its name and outcome, then its particulars.
-func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool) {
+// drawRecording writes a recording's two lines in the list: its title and outcome, then its particulars. The title is what
+// was played, unless someone has named the file.
+func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool, now time.Time) {
 	ink, faint, won := paint.Bright, paint.Muted, paint.Amber
 	if lit {
 		ink, faint, won = paint.Night, paint.Raised, paint.Night
 	}
 	top := area.CutTop(area.H/2 + 1)
 	small := paint.Plain(13, faint)
-	c.TextIn(f.Played().Format(savedLayout), area.CutLeft(120), small)
+	c.TextIn(whenText(f.Played(), now), area.CutLeft(120), small)
+	title := f.GivenTitle()
 	switch {
 	case f.Contents == nil:
 		c.TextIn("Reading…", area.Inset(16, 0), small)
@@ -43,13 +44,18 @@ func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool) {
 		c.TextIn(paint.Clock(info.Duration), area.CutLeft(44), small.Aligned(paint.Right))
 		area.CutLeft(16)
 		c.TextIn(kindText(f.Contents), area.CutLeft(168), small)
-		c.TextIn(info.Title, area.CutLeft(area.W/4), small)
+		played := playedText(outcome.Mode, info.Title)
+		if title == "" {
+			title = played
+		} else {
+			c.TextIn(played, area.CutLeft(min(small.Width(played)+16, area.W/2)), small)
+		}
 		c.TextIn(rosterText(info.Players), area, small)
 	}
 	if f.Temporary() {
 		drawTag(c, &top, "temporary", faint)
 	}
-	c.TextIn(f.Title(), top, paint.Strong(15, ink))
+	c.TextIn(title, top, paint.Strong(15, ink))
 }
 
 // drawTag writes a word in a frame at the left of a line, and takes that room from the line.

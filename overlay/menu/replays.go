@@ -127,7 +127,7 @@ func (l *replayList) show(env *screen.Env) (form.Cell, bool) {
 	l.drawHints(env, area.CutBottom(hintHeight))
 	return l.list.Run(ui, area, form.Items{
 		Count:   len(files),
-		Draw:    func(i int, area paint.Rect, lit bool) { drawRecording(&ui.Canvas, area, files[i], lit) },
+		Draw:    func(i int, area paint.Rect, lit bool) { drawRecording(&ui.Canvas, area, files[i], lit, env.Now) },
 		Actions: []string{renameColumn - 1: "Rename", keepColumn - 1: "Keep", deleteColumn - 1: "Delete"},
 		Footer:  []string{folderColumn: "Open the folder", backColumn: "Back"},
 	})
@@ -200,7 +200,7 @@ func (l *replayList) keep(env *screen.Env, f *shelf.File) {
 	case err != nil:
 		l.news = newsOf(env, env.Toasts.Report(err), paint.Amber)
 	case renamed:
-		l.news = newsOf(env, "This round will now be kept, as "+f.Title()+".", paint.Green)
+		l.news = newsOf(env, "This round will now be kept.", paint.Green)
 	default:
 		l.news = newsOf(env, "That recording is not temporary: it stays until you delete it.", paint.Bright)
 	}

@@ -198,7 +198,9 @@ func (p *roundsPage) list(env *screen.Env) (next screen.Screen) {
 	}
 	p.card(env, "Replays", note, 860, len(p.rounds)+2, func() {
 		for _, r := range p.rounds {
-			if p.Row(func(area paint.Rect, ink, faint paint.Colour) { drawRound(&env.UI.Canvas, area, r, ink, faint) }) {
+			if p.Row(func(area paint.Rect, ink, faint paint.Colour) {
+				drawRound(&env.UI.Canvas, area, r, ink, faint, env.Now)
+			}) {
 				next = p.menus.fetchRounds(weblink.Link{Round: r.ID}, p.password)
 			}
 		}
@@ -211,14 +213,10 @@ func (p *roundsPage) list(env *screen.Env) (next screen.Screen) {
 }
 
 // drawRound writes a round's row in two lines: what was played and how it ended, over when and by whom.
-func drawRound(c *paint.Canvas, area paint.Rect, r weblink.Round, ink, faint paint.Colour) {
-	what := cmp.Or(r.Map, "A round")
-	if r.Mode != "" {
-		what = r.Mode + " on " + cmp.Or(r.Map, "a map")
-	}
+func drawRound(c *paint.Canvas, area paint.Rect, r weblink.Round, ink, faint paint.Colour, now time.Time) {
 	top := area.CutTop(area.H * 0.56)
 	top.CutRight(c.TextIn(fmt.Sprintf("%.48s", r.Result), top, paint.Strong(14, ink).Aligned(paint.Right)) + 8)
-	c.TextIn(fmt.Sprintf("%.60s", what), top, paint.Plain(14, ink))
+	c.TextIn(fmt.Sprintf("%.60s", playedText(r.Mode, r.Map)), top, paint.Strong(14, ink))
 
 	length := paint.Clock(time.Duration(r.Seconds * float64(time.Second)))
 	var names []string
@@ -226,5 +224,5 @@ func drawRound(c *paint.Canvas, area paint.Rect, r weblink.Round, ink, faint pai
 		names = append(names, paint.Isolate(name))
 	}
 	people := cmp.Or(strings.Join(names, ", "), "bots")
-	c.TextIn(fmt.Sprintf("%s, %s long, with %.200s", r.Date.Local().Format("Jan 2 15:04"), length, people), area, paint.Plain(11, faint))
+	c.TextIn(fmt.Sprintf("%s, %s long, with %.200s", whenText(r.Date, now), length, people), area, paint.Plain(11, faint))
 }

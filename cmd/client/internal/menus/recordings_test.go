@@ -78,8 +78,8 @@ func TestOnlyAWholeRoundFromAServerHasAWinnerOrIsADraw(t *testing.T) {
 		data          []byte
 		outcome, kind string
 	}{
-		"a round of format 1":      {old, "Packet won with 2 kills", "Round 1 Foundry"},
-		"a draw":                   {recordRound(t, 7*time.Second), "A draw at 0 kills", "Round 1 Foundry"},
+		"a round of format 1":      {old, "Packet won with 2 kills", "Round 1 Free-for-all on Foundry"},
+		"a draw":                   {recordRound(t, 7*time.Second), "A draw at 0 kills", "Round 1 Free-for-all on Foundry"},
 		"a round that was stopped": {recordRound(t, 3*time.Second), "No kills", "Round 1, in part"},
 		"a clip of the start":      {clipOf(t, old, 0, 14900*time.Millisecond), "Packet led with 2 kills", "Round 1, in part"},
 		"a clip with the result":   {clipOf(t, old, 2*time.Second, time.Minute), "Packet led with 2 kills", "Round 1, in part"},
@@ -92,5 +92,23 @@ func TestOnlyAWholeRoundFromAServerHasAWinnerOrIsADraw(t *testing.T) {
 				t.Errorf("the list says %q, want %q and %q", text, c.outcome, c.kind)
 			}
 		})
+	}
+}
+
+func TestARecordingIsTitledWithWhatWasPlayedUnlessSomeoneHasNamedIt(t *testing.T) {
+	w := windowtest.Open(t, nil)
+	dir := host.ReplayDir(w.Env().Data)
+	must(0, os.MkdirAll(dir, 0o700))
+	round := must(os.ReadFile("testdata/won-v1.replay"))
+	automatic := []string{"local-20260314-201500-4f2a", "kept-auto-20260314-201500-4f2a-2", "clip-Ada-20260314-201500 (1)"}
+	for _, name := range append(automatic, "The final of 20260314") {
+		must(0, os.WriteFile(filepath.Join(dir, name+".replay"), round, 0o600))
+	}
+	w.Click("Replays")
+	w.Until("the rows to be read", func() bool { return !strings.Contains(w.Text(), "Reading…") })
+	w.Find("The final of 20260314")
+	text := w.Text()
+	if strings.Count(text, "Free-for-all on Foundry") != 4 || strings.Contains(text, "201500") {
+		t.Errorf("the list says %q, want the mode and the map in each of four rows, and no file's name that a program gave", text)
 	}
 }

@@ -19,6 +19,18 @@ const MaxName = 255
 // device matches the titles that Windows takes for devices, whatever follows a dot, and captures the device.
 var device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)`)
 
+// automatic matches the titles that the programs give their files: a stem, the date and the time, and perhaps a round's id
+// or a number. A browser adds a number in brackets.
+var automatic = regexp.MustCompile(`^[A-Za-z0-9-]+-\d{8}-\d{6}(-[A-Za-z0-9]+)*( ?\(\d+\))?$`)
+
+// GivenTitle returns the title that a person has given the file, or "" if it has the one that a program gave it.
+func (f *File) GivenTitle() string {
+	if automatic.MatchString(f.Title()) {
+		return ""
+	}
+	return f.Title()
+}
+
 // Temporary reports whether a budget may remove the file, to make room for newer rounds. It is false until the file has
 // been read.
 func (f *File) Temporary() bool { return f.Contents != nil && f.Contents.temporaryName == f.Name }
