@@ -14,9 +14,7 @@ import (
 // The arena's actions, beside those of its weapons.
 var (
 	Dash     = action("dash", "Dash", controls.Keyboard(ebiten.KeySpace), controls.PadA, controls.PadLB)
-	Claim    = action("claim", "Claim a cache of coins", controls.Keyboard(ebiten.KeyE), controls.PadX)
-	Buy      = action("buy", "Buy a shield", controls.Keyboard(ebiten.KeyB), controls.PadY)
-	Give     = action("give", "Give a coin to a player nearby", controls.Keyboard(ebiten.KeyG), controls.PadB)
+	Coins    = action("coins", "Coins: claim, buy or give", controls.Keyboard(ebiten.KeyE), controls.PadX)
 	Chat     = action("chat", "Chat", controls.Keyboard(ebiten.KeyT, ebiten.KeyEnter))
 	TeamChat = action("team_chat", "Chat with your team", controls.Keyboard(ebiten.KeyY))
 	Ready    = action("ready", "Ready, in the warm-up", controls.Keyboard(ebiten.KeyR))
@@ -24,13 +22,20 @@ var (
 	Pause    = action("pause", "Pause or resume, for the host", controls.Keyboard(ebiten.KeyP, ebiten.KeyPause))
 )
 
+// Coins does whichever of these is at hand, so the help lists one only if the player has chosen a key for it.
+var (
+	Claim = action("claim", "Claim a cache of coins", nil)
+	Buy   = action("buy", "Buy a shield", controls.Keyboard(ebiten.KeyB))
+	Give  = action("give", "Give a coin to a player nearby", controls.Keyboard(ebiten.KeyG))
+)
+
 func init() {
-	for _, seldom := range []*controls.Action{Claim, Buy, Give, Ready, Side} {
+	for _, seldom := range []*controls.Action{Coins, Ready, Side} {
 		seldom.Touch = controls.OnSmallButton
 	}
-	Claim.TouchLabel = "Claim coins"
-	Buy.TouchLabel = "Buy shield"
-	Give.TouchLabel = "Give coin"
+	for _, trade := range Trades() {
+		trade.Touch = controls.NoTouch
+	}
 	Side.TouchLabel = "Other side"
 	Pause.Touch = controls.NoTouch // it is in the menu
 	Chat.Touch = controls.OnChatButton
@@ -49,8 +54,8 @@ var (
 // Actions returns the arena's actions, in the order in which to list them.
 func Actions() []*controls.Action {
 	moves := []*controls.Action{controls.Up, controls.Left, controls.Down, controls.Right}
-	others := []*controls.Action{Dash, Claim, Buy, Give, controls.Scores, Chat, TeamChat, Ready, Side, Pause}
-	return slices.Concat(moves, weapons, others)
+	others := []*controls.Action{Dash, Coins, controls.Scores, Chat, TeamChat, Ready, Side, Pause}
+	return slices.Concat(moves, weapons, others, Trades())
 }
 
 func action(name, title string, keys []controls.Button, pad ...controls.PadButton) *controls.Action {

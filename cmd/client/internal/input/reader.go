@@ -25,6 +25,7 @@ type Reader struct {
 	armed  bool // the trigger went down in play, and is still down
 	pulled time.Time
 	target physics.Vec // of the thumbs
+	coins  coinKey
 }
 
 // Requests are what the player asks of the server, beside their input.
@@ -48,7 +49,12 @@ func (r *Reader) Read(c *controls.Controls, seen Picture, now time.Time) (game.I
 	}
 	in.Aim = r.aim
 	in.Fire = r.trigger(c, seen, now)
-	asked := Requests{Claim: pressed(Claim), Buy: pressed(Buy), Give: pressed(Give)}
+	var atHand *controls.Action
+	if pressed(Coins) {
+		atHand = r.coins.press(seen.Scene, now)
+	}
+	wants := func(trade *controls.Action) bool { return pressed(trade) || trade == atHand }
+	asked := Requests{Claim: wants(Claim), Buy: wants(Buy), Give: wants(Give)}
 	return seen.Scene.Me().Wield(in), asked
 }
 

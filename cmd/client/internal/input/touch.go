@@ -75,14 +75,11 @@ func targets(scene *game.Scene) (places []physics.Vec) {
 // AmendButton shows the state of a scene on a touch control: a cooldown, or that there is nothing to do with it now.
 func AmendButton(b *controls.TouchButton, scene *game.Scene) {
 	me, score, round := scene.Me(), scene.Score(scene.Seat), scene.Round
-	trades := me != nil && round.Mode.Harms()
 	switch b.Action {
-	case Claim:
-		b.Hidden = !trades || scene.CacheInReach() == nil
-	case Buy:
-		b.Hidden = !trades || score.Coins < game.ShieldPrice || me.Shield >= game.ShieldPoints
-	case Give:
-		b.Hidden = !trades || score.Coins == 0 || scene.Neighbour(game.GiveReach) == nil
+	case Coins:
+		trade := TradeAtHand(scene)
+		b.Hidden = !trade.Possible
+		b.Label = touchLabels[trade.Action]
 	case Ready:
 		b.Hidden = round.Phase != game.WarmUp
 		if score.Ready {

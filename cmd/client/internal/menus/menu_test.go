@@ -43,14 +43,14 @@ func TestAReboundKeyIsSavedAndShownAndAFlagIsNotSaved(t *testing.T) {
 	w.Press(ebiten.KeyZ, ebiten.KeyArrowUp, ebiten.KeyArrowUp, ebiten.KeyArrowUp, ebiten.KeyEnter, ebiten.KeyL)
 	w.Click("Scores")
 	w.Press(ebiten.KeyEscape)
-	w.Click("Buy a shield")
+	w.Click("Scores")
 	w.Press(ebiten.KeyE)
-	w.See("That key is taken", "Claim a cache")
-	w.Click("Leave it as it is", "Give a coin to a player nearby")
+	w.See("That key is taken", "E is the key for “Coins")
+	w.Click("Leave it as it is", "Coins: claim, buy or give")
 	w.Step(widget.Input{Buttons: []ebiten.MouseButton{ebiten.MouseButtonMiddle}})
 	w.Press(ebiten.KeyArrowDown, ebiten.KeyDelete)
 	s := w.Saved()
-	want := map[string][]string{"dash": {"Z"}, "right": {"L", "ArrowRight"}, "give": {"MouseMiddle"}, "scores": {"None"}}
+	want := map[string][]string{"dash": {"Z"}, "right": {"L", "ArrowRight"}, "coins": {"MouseMiddle"}, "scores": {"None"}}
 	if !reflect.DeepEqual(s.Keys, want) {
 		t.Errorf("saved %v, want %v", s.Keys, want)
 	}

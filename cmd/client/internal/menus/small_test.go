@@ -31,5 +31,5 @@ func TestPagesKeepTheirMarginsInASmallWindow(t *testing.T) {
 	f.Click("Rename")
 	inside("Cancel")
 	f.Click("Cancel", "Back", "Settings", "Keys")
-	inside("Buy a shield")
+	inside("Scores")
 }

@@ -1,18 +1,16 @@
 package render
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-// drawBottomBar draws the player's health, a gauge for each weapon and for the dash, their coins, and hints.
+// drawBottomBar draws the player's health, a gauge for each weapon and for the dash, their coins, and the key for those.
 func drawBottomBar(v *view, bar *art.Bar) {
 	me := v.Scene.Me()
 	dead := me == nil
@@ -40,7 +38,7 @@ func drawBottomBar(v *view, bar *art.Bar) {
 		v.TextIn(strconv.Itoa(coins), bar.Free.CutLeft(44).Inset(6, 0), paint.Strong(15, paint.Bright))
 	}
 	if !v.recorded {
-		drawHints(v, bar.Free, me, coins)
+		drawTradeHint(v, bar.Free)
 	}
 }
 
@@ -59,28 +57,22 @@ func drawHealth(bar *art.Bar, me *game.Player) {
 	bar.TextIn(strconv.Itoa(me.Health), bar.Free.CutLeft(48).Inset(8, 0), paint.Strong(15, paint.Bright))
 }
 
-// drawHints names as many of the keys for requests as fit in an area, and lights those that would work.
-func drawHints(v *view, area paint.Rect, me *game.Player, coins int) {
+// drawTradeHint says what the key for coins would do, if that fits in an area, and lights up when it would work.
+func drawTradeHint(v *view, area paint.Rect) {
+	trade := input.TradeAtHand(v.Scene)
+	key := trade.KeyLabel(v.keys, false)
+	if trade.Possible && trade.Action == input.Claim {
+		below := v.At(v.Scene.CacheInReach().At).Add(0, v.Metres(0.6)+11)
+		form.KeyCap(v.Canvas, key, below, paint.Middle)
+	}
+	style := paint.Plain(13, paint.Faint).Aligned(paint.Right)
+	if trade.Possible {
+		style.Colour = paint.Amber
+	}
+	if style.Width(trade.Words)+form.KeyCapWidth(key)+6 > area.W {
+		return
+	}
 	right := area.At(1, 0.5)
-	hint := func(action *controls.Action, text string, usable bool) {
-		style := paint.Plain(13, paint.Faint).Aligned(paint.Right)
-		if right.X-style.Width(text)-30 < area.X {
-			return
-		}
-		if usable && me.Health > 0 {
-			style.Colour = paint.Amber
-		}
-		right.X -= v.Text(text, right, style) + 6
-		right.X -= form.KeyCap(v.Canvas, v.keys.Label(action), right, paint.Right) + 14
-	}
-	cache := v.Scene.CacheInReach()
-	canGive := coins > 0 && v.Scene.Neighbour(game.GiveReach) != nil
-	canBuy := coins >= game.ShieldPrice && me.Shield < game.ShieldPoints
-	hint(input.Give, "give", canGive)
-	hint(input.Buy, fmt.Sprintf("shield, %d coins", game.ShieldPrice), canBuy)
-	hint(input.Claim, "claim", cache != nil)
-	if cache != nil && me.Health > 0 && (cache.Keeper == 0 || cache.Keeper == me.Seat) {
-		below := v.At(cache.At).Add(0, v.Metres(0.6)+11)
-		form.KeyCap(v.Canvas, v.keys.Label(input.Claim), below, paint.Middle)
-	}
+	right.X -= v.Text(trade.Words, right, style) + 6
+	form.KeyCap(v.Canvas, key, right, paint.Right)
 }

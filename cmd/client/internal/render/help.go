@@ -39,7 +39,7 @@ func rulesOf(modes ...game.Mode) string {
 
 // harmlessTitles returns what the usual titles of actions become in a mode without coins. An empty one is left out.
 func harmlessTitles(mode game.Mode) map[string]string {
-	titles := map[string]string{input.Claim.Title: "", input.Buy.Title: "", input.Give.Title: ""}
+	titles := map[string]string{input.Coins.Title: "", input.Claim.Title: "", input.Buy.Title: "", input.Give.Title: ""}
 	for weapon, title := range art.OfMode(mode).Titles {
 		titles[weapon.Title] = title
 	}
@@ -78,6 +78,11 @@ func keyboardHelp(keys *controls.Keys) [2][]form.KeyLine {
 		switch action {
 		case controls.Up, controls.Left, controls.Down, controls.Right:
 			continue
+		case input.Claim, input.Buy, input.Give:
+			_, chosen := keys.Names()[action.Name]
+			if !keys.Has(action) || !chosen && keys.Has(input.Coins) {
+				continue
+			}
 		case input.Ready:
 			column = 1
 		}
@@ -90,7 +95,7 @@ func padHelp() [2][]form.KeyLine {
 	columns := [2][]form.KeyLine{{{Keys: "Left stick", Does: "Thrust"}, {Keys: "Right stick", Does: "Aim"}}}
 	column := 0
 	for _, action := range input.Actions() {
-		if action == input.Claim {
+		if action == input.Coins {
 			column = 1
 		}
 		if action.PadLabels() != "" {

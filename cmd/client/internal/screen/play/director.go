@@ -15,7 +15,7 @@ import (
 
 // newSpectator returns the camera of someone who watches, with the arena's keys and its director.
 func (p *Screen) newSpectator() play.Spectator {
-	keys := play.SpectatorKeys{Next: input.Fire, Previous: input.AltFire, Auto: input.Dash, AsSeen: input.Claim, Join: input.Ready}
+	keys := play.SpectatorKeys{Next: input.Fire, Previous: input.AltFire, Auto: input.Dash, AsSeen: input.Coins, Join: input.Ready}
 	return play.Spectator{Keys: keys, Locate: p.arena.LastSeen, Direct: p.direct}
 }
 

@@ -73,7 +73,7 @@ func TestTwinSticksMoveAimFireAndDash(t *testing.T) {
 	}
 	w.Tap(controls.PadLB)
 	w.Until("a dash", func() bool { return p.Live().Me().DashWait > 0 })
-	w.Tap(controls.PadY)
+	w.Tap(controls.PadX)
 	w.See("Cannot buy a shield: it costs 3 coins")
 	w.Tap(controls.PadStart)
 	w.See("The match goes on behind this menu.")
