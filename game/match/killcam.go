@@ -19,6 +19,7 @@ import (
 type Killcam struct {
 	*replay.Recording
 	Killer schema.Seat
+	Kill   netcode.Event
 	// Shot is the one that killed, with its verdict. If none did, it has only At, the time of death.
 	Shot replay.Shot
 }
@@ -51,6 +52,7 @@ func TakeKillcam(client *netcode.Client) *Killcam {
 		if m.Kind != replay.MarkEvent || m.Event.Kind != game.EventKill || game.VictimOf(m.Event) != me {
 			continue
 		}
+		k.Kill = *m.Event
 		k.Shot = replay.Shot{At: m.At}
 		for _, shot := range r.Shots() {
 			if shot.Tick == m.Event.Tick && shot.Verdict.Shooter == m.Event.Seat && shot.Verdict.Trace.StrikesSeat(me) {

@@ -3,7 +3,6 @@ package art
 import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/overlay/paint"
 )
 
 // These are the events that belong to no one weapon or mode.
@@ -89,7 +88,7 @@ func hearSpawn(ear *Ear, e *netcode.Event) {
 
 func drawPickup(p *Pen, e Event, age float64) {
 	if inView(p, e) {
-		p.Ripple(game.PlaceOf(e.Event), 0.4, 1.3, age/0.35, paint.Bright)
+		p.Ripple(game.PlaceOf(e.Event), 0.4, 1.3, age/0.35, p.Colour(e.Seat))
 	}
 }
 

@@ -12,6 +12,7 @@ func init() {
 			"Green boxes heal, blue ones hold ammunition, and a floor plate works the gate of its colour. " +
 			"A six-sided plate holds a weapon, which takes over one of your two buttons until it is used up. " +
 			fmt.Sprintf("A kill drops coins, and %d buy a shield.", game.ShieldPrice),
+		Goal:    "Shoot everyone else",
 		Point:   "kill",
 		Columns: killsAndDeaths,
 	})

@@ -20,6 +20,7 @@ func init() {
 			"A kick or a dash winds up for a moment first. At a kick-off, the side that scored stays out of the circle " +
 			"until the ball is played.",
 		Titles: map[*game.Weapon]string{game.Rail: "Kick the ball"},
+		Goal:   "Put the ball in their net",
 		Point:  "goal",
 		Columns: []Column{
 			{"GOALS", func(s game.Score) int { return s.Goals }},
@@ -194,7 +195,7 @@ func drawTriumph(p *Pen, e Event, age float64, team game.Team) {
 	place := game.PlaceOf(e.Event)
 	colour := TeamColour(team)
 	p.Glow(p.At(place), p.Metres(8), colour.Fade(1-age/0.7))
-	p.Ripple(place, 1, 9, age/0.8, paint.Bright)
+	p.Ripple(place, 1, 9, age/0.8, paint.Amber)
 	p.Ripple(place, 1, 14, age/1.2, colour)
 	p.sparks(e, place, 70, 12, age/1.5, colour.Mix(paint.Bright, 0.3))
 }

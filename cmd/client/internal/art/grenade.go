@@ -70,7 +70,7 @@ func drawBlast(p *Pen, e Event, age float64) {
 	flash := paint.Bright.Mix(paint.Amber, age/0.1).Fade(1.6 - age/0.12)
 	p.Glow(p.At(place), p.Metres(1.3*game.BlastRadius), paint.Orange.Fade(1.2-age/0.3))
 	p.Disc(p.At(place), p.Metres(1.6*easeOut(min(age/0.1, 1))), flash)
-	p.Ripple(place, 0.6, game.BlastRadius, age/0.35, paint.Bright)
+	p.Ripple(place, 0.6, game.BlastRadius, age/0.35, paint.Amber)
 	p.sparks(e, place, 30, game.BlastRadius, age/0.7, paint.Amber)
 }
 

@@ -20,6 +20,8 @@ type Mode struct {
 	Titles map[*game.Weapon]string
 	// Briefing returns a sentence for the countdown, or "".
 	Briefing func(scene *game.Scene) string
+	// Goal is what to do in a round, as an order of a few words.
+	Goal string
 	// Point is what wins a round, in the singular, such as "kill".
 	Point string
 	// Columns are the mode's figures on the scoreboard. The first counts a player's points.

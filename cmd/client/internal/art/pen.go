@@ -17,6 +17,8 @@ type Pen struct {
 	Camera paint.Camera
 	Scene  *game.Scene
 	Frame  *netcode.Frame
+	// Own is the seat that is marked as the player's. It is the scene's, except in a killcam or a rerun.
+	Own schema.Seat
 }
 
 // At returns where a place in the world is on the canvas.

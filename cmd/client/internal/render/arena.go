@@ -25,6 +25,7 @@ type Arena struct {
 	// For Screen.
 	Keys     *controls.Keys
 	Note     string // for the top bar
+	Practice bool   // there is no round to win
 	Recorded bool   // nobody is playing, so keys are not hinted at
 	Quiet    bool   // the game's own messages are left out
 	Hosting  bool   // the player can pause the match
@@ -46,6 +47,9 @@ type Arena struct {
 func (a *Arena) Show(world *game.World, history overlay.History) {
 	a.view.show(&a.Scene, world, history)
 }
+
+// MarkAsOwn gives the white ring to a seat until the next Show, in a picture that is seen through other eyes.
+func (a *Arena) MarkAsOwn(seat schema.Seat) { a.view.Own = seat }
 
 // ShowEmpty is Show for a map as a round of some mode begins on it, without players.
 func (a *Arena) ShowEmpty(l *level.Level, mode game.Mode) {
@@ -98,6 +102,9 @@ func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
 	alertInTheWay := a.hud.compact && alert.Title != ""
 	if !a.Quiet && !a.Covered && !alertInTheWay {
 		drawBanner(v, a.hud.clear)
+		if !a.Practice {
+			drawGoalLine(v, a.hud.clear)
+		}
 	}
 	if a.Recorded && !a.Quiet {
 		recordedTalk(v).Draw(c, area, v.Frame.At, false)
@@ -112,6 +119,7 @@ func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
 		free := drawNotices(v, a.hud.strip)
 		drawKillFeed(v, free)
 	}
+	drawOwnMark(v)
 }
 
 // Crosshair draws the aiming mark, which shows the main weapon reloading.

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
@@ -68,16 +67,12 @@ func chooseBanner(v *view) banner {
 }
 
 func briefing(v *view) string {
-	text := v.Scene.Round.Mode.Title()
-	team := v.Scene.Score(v.Frame.Status.Seat).Team
-	if team != game.NoTeam {
-		text = fmt.Sprintf("%s. You play for %v.", text, team)
-	}
+	text := goalLine(v)
 	more := art.OfMode(v.Scene.Round.Mode).Briefing
 	if more == nil || more(v.Scene) == "" {
 		return text
 	}
-	return strings.TrimSuffix(text, ".") + ". " + more(v.Scene)
+	return text + " " + more(v.Scene)
 }
 
 // pauseDetail says who can end a pause, and to the host how.

@@ -53,7 +53,7 @@ func drawHealth(bar *art.Bar, me *game.Player) {
 	meter := bar.Free.CutLeft(min(max(bar.Free.W-others, shortest), longest)).Inset(0, 13)
 	shield := paint.Rect{X: meter.X, Y: meter.Y - 5, W: meter.W * float64(me.Shield) / game.ShieldPoints, H: 3}
 	bar.Meter(meter, float64(me.Health)/game.MaxHealth, healthColour(me.Health))
-	bar.Fill(shield, 1.5, paint.Bright)
+	bar.Fill(shield, 1.5, paint.Amber)
 	bar.TextIn(strconv.Itoa(me.Health), bar.Free.CutLeft(48).Inset(8, 0), paint.Strong(15, paint.Bright))
 }
 

@@ -125,7 +125,11 @@ func drawCrosshair(c *paint.Canvas, scene *game.Scene, at paint.Point) {
 		colour = paint.Muted
 		c.Arc(at, radius+5, 2, -math.Pi/2, 2*math.Pi*(1-me.Reload), paint.Cyan)
 	}
-	c.Ring(at, radius+1, 3.5, paint.Night.Fade(0.6))
-	c.Ring(at, radius, 1.5, colour)
+	for arm := range 4 { // and no ring, which is the mark of the player's ship
+		angle := float64(arm) * math.Pi / 2
+		from, to := at.Polar(angle, 0.55*radius), at.Polar(angle, 1.2*radius)
+		c.Line(from, to, 4.5, paint.Night.Fade(0.6))
+		c.Line(from, to, 2, colour)
+	}
 	c.Disc(at, 1.6, colour)
 }

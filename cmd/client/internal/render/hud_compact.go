@@ -26,7 +26,7 @@ func drawCompactGauges(v *view, bar *art.Bar) {
 
 	meter := bar.Free.CutLeft(64).Inset(0, 11)
 	bar.Meter(meter, float64(me.Health)/game.MaxHealth, healthColour(me.Health))
-	v.Fill(paint.Rect{X: meter.X, Y: meter.Y - 5, W: meter.W * float64(me.Shield) / game.ShieldPoints, H: 3}, 1.5, paint.Bright)
+	v.Fill(paint.Rect{X: meter.X, Y: meter.Y - 5, W: meter.W * float64(me.Shield) / game.ShieldPoints, H: 3}, 1.5, paint.Amber)
 	v.TextIn(strconv.Itoa(me.Health), bar.Free.CutLeft(44).Inset(6, 0), figure)
 
 	drawCompactAmmo(bar, me, figure)

@@ -45,7 +45,7 @@ func (t *nameTags) drawTag(p *art.Pen, f figure) {
 		name += " (away)"
 		style.Colour = paint.Amber.Fade(f.lit)
 	}
-	if f.Seat == p.Scene.Seat {
+	if f.Seat == p.Own {
 		style.Bold = true
 		style.Colour = paint.Night
 		back = paint.Bright

@@ -17,12 +17,12 @@ type figure struct {
 	lit float64 // see litShare
 }
 
-// eachPlayer calls draw for those who can be seen, with the scene's own player last.
+// eachPlayer calls draw for those who can be seen, with the player's own ship last.
 func eachPlayer(p *art.Pen, draw func(*art.Pen, figure)) {
 	for _, own := range []bool{false, true} {
 		for i := range p.Scene.Players {
 			player := &p.Scene.Players[i]
-			isOwn := player.Seat == p.Scene.Seat
+			isOwn := player.Seat == p.Own
 			if isOwn == own && !player.Shadowed {
 				who, _ := p.Frame.Player(player.Seat)
 				draw(p, figure{player, who, litShare(p.Scene, player)})
@@ -64,12 +64,10 @@ func drawBody(p *art.Pen, f figure) {
 		colour = colour.Mix(paint.Faint, 0.75)
 	}
 	ink := colour.Fade(f.lit)
-	rim := colour
 	if p.Scene.Round.Fog && isTeamMate(p.Scene, f.Player) {
 		p.Glow(at, 7*r, paint.Bright.Fade(0.14)) // their sight is shared
 	}
-	if f.Seat == p.Scene.Seat {
-		rim = paint.Bright
+	if f.Seat == p.Own {
 		p.Glow(at, 4*r, paint.Bright.Fade(0.5))
 		p.Glow(at, 2.6*r, ink)
 	}
@@ -77,17 +75,30 @@ func drawBody(p *art.Pen, f figure) {
 	p.Disc(p.ShadowOf(at), r, art.DropShadow.Fade(f.lit))
 	// The bubble is the circle that can be hit, and nothing solid is drawn outside it.
 	p.Disc(at, r, colour.Mix(paint.Night, 0.68).Fade(f.lit))
-	p.Ring(at, r, max(0.1*r, 1.3), rim.Fade(f.lit))
+	p.Ring(at, r, max(0.1*r, 1.3), ink)
 	drawHull(p.Canvas, at, r, f.Aim, ink)
 	art.TeamMark(p.Canvas, f.Team, at.Polar(f.Aim, -0.08*r), 0.3*r, paint.Night.Fade(0.75*f.lit))
 	if f.Shield > 0 {
-		p.Ring(at, r, 0.14*r+0.16*r*float64(f.Shield)/game.ShieldPoints, paint.Bright.Fade(0.85*f.lit))
+		drawShield(p, f)
 	}
 	if f.Guarded {
 		for i := range 6 {
-			p.Arc(at, 1.35*r, 1.5, 4*p.Seconds()+float64(i)*math.Pi/3, 0.5, paint.Bright.Fade(0.7*f.lit))
+			p.Arc(at, 1.35*r, 1.5, 4*p.Seconds()+float64(i)*math.Pi/3, 0.5, ink)
 		}
 	}
+	if f.Seat == p.Own {
+		drawOwnRing(p, at)
+	}
+}
+
+// drawShield draws a hexagon in the coins' colour, which nobody can take for the white ring. It thins as it wears.
+func drawShield(p *art.Pen, f figure) {
+	r := p.Metres(level.PlayerRadius)
+	var corners [6]paint.Point
+	for i := range corners {
+		corners[i] = p.At(f.At).Polar(float64(i)*math.Pi/3, 1.42*r)
+	}
+	p.Outline(corners[:], 1+0.14*r*float64(f.Shield)/game.ShieldPoints, paint.Amber.Fade(0.85*f.lit))
 }
 
 // drawWake draws the trail of a dash, and the flame of thrust.

@@ -29,7 +29,7 @@ func drawBall(p *art.Pen, at paint.Point, angle float64) {
 	p.Disc(p.ShadowOf(at), r, art.DropShadow)
 	p.Disc(at, r, ballColour.Mix(paint.Night, 0.2))
 	p.Glow(at.Add(-0.2*r, -0.2*r), 0.75*r, paint.Bright.Fade(0.45))
-	p.Ring(at, r, p.Metres(0.08), ballColour.Mix(paint.Bright, 0.4))
+	p.Ring(at, r, p.Metres(0.08), ballColour)
 	for i := range 3 {
 		p.Disc(at.Polar(angle+float64(i)*2*math.Pi/3, 0.55*r), 0.11*r, paint.Night.Fade(0.6))
 	}

@@ -31,6 +31,7 @@ type view struct {
 func (v *view) show(scene *game.Scene, world *game.World, history overlay.History) {
 	v.Scene = scene
 	v.Frame = history.Last()
+	v.Own = viewer(v.Frame)
 	v.history = history
 	v.earlierOf = nil
 	// A dead player looks on from where they died. What was shown before must not matter.

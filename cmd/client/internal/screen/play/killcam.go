@@ -1,8 +1,10 @@
 package play
 
 import (
+	"fmt"
 	"time"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
@@ -28,6 +30,7 @@ type killcam struct {
 	clip    *match.Killcam // nil unless one is playing
 	started time.Duration  // by the client's frames
 	played  time.Duration
+	caption string // empty until the clip is first drawn
 	arena   render.Arena
 	own     game.Scene // the same picture, from the victim's eye
 }
@@ -39,6 +42,7 @@ func (k *killcam) advance(arrived *match.Killcam, at time.Duration) {
 	if arrived != nil {
 		k.clip = arrived
 		k.started = at
+		k.caption = ""
 	}
 	k.played = at - k.started
 }
@@ -64,6 +68,7 @@ func (k *killcam) draw(env *screen.Env, world *game.World, victim schema.Seat, a
 	at := k.moment()
 	frames := overlay.History(k.clip.Frames(at, time.Second, k.clip.Killer))
 	k.arena.Show(world, frames)
+	k.arena.MarkAsOwn(victim)
 	k.arena.Focus = new(overlay.Framing(&shot.Shot, killcamMargin))
 	// Others who were sent early, and never left the victim's shadows, stay in them.
 	k.own.Read(world, victim, frames.Last().Items)
@@ -73,21 +78,42 @@ func (k *killcam) draw(env *screen.Env, world *game.World, victim schema.Seat, a
 			p.Shadowed = true
 		}
 	}
-	killer, _ := frames.Last().Player(k.clip.Killer)
-	detail := "What " + paint.Isolate(killer.Name) + " saw, as near as the server can tell"
-	bottom := drawClip(env, &k.arena, area, "Killcam", detail, paint.Red)
-	strip = bottom.Inset(0, 4)
-	if shot.Verdict == nil || at < shot.At-killcamBrake {
-		return strip
+	killer := art.NameIn(frames.Last(), k.clip.Killer)
+	bottom := drawClip(env, &k.arena, area, "Killcam", "Through "+killer+"'s eyes", paint.Red)
+	if k.caption == "" {
+		k.caption = killCaption(world, k.clip.Frames(shot.At, 0, k.clip.Killer)[0], &k.clip.Kill, victim)
 	}
-	config := k.arena.OverlayConfig()
-	if at >= shot.At && shot.Verdict.DecidedByLag() { // any other shot speaks for itself
-		marks := overlay.New(config)
-		marks.ByName = true
-		marks.DrawShot(c, k.arena.Camera, frames.Last(), &shot.Shot, overlay.AllSides)
+	drawCaption(c, bottom, k.caption)
+	return bottom.Inset(0, 4)
+}
+
+// killCaption says who got whom and how, from the frame of a kill. The reader is called "you".
+func killCaption(world *game.World, f *netcode.Frame, kill *netcode.Event, reader schema.Seat) string {
+	const pointBlank = 2.5 // metres
+	killer, victim := art.NameIn(f, kill.Seat), art.NameIn(f, game.VictimOf(kill))
+	switch reader {
+	case game.VictimOf(kill):
+		victim = "you"
+	case kill.Seat:
+		killer = "You"
 	}
-	drawVerdict(c, bottom, shot, victim)
-	return strip
+	text := fmt.Sprintf("%s got %s with the %s", killer, victim, game.WeaponOf(kill).Name)
+	var scene game.Scene
+	scene.Read(world, 0, f.Items)
+	alive := scene.Player(kill.Seat)
+	if alive == nil {
+		return text
+	}
+	distance := alive.At.Dist(game.PlaceOf(kill))
+	if distance < pointBlank {
+		text += " at point-blank range"
+	} else {
+		text += fmt.Sprintf(" from %.0f m", distance)
+	}
+	if alive.Health < game.MaxHealth {
+		text += fmt.Sprintf(", and had %d health left", alive.Health)
+	}
+	return text
 }
 
 // updateKillcam starts a killcam that has arrived, and ends one that is skipped or no longer fits.

@@ -139,7 +139,7 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 		killer.SetInput(time.Now(), in)
 		return p.Killcam() != nil
 	})
-	w.See("What Sharp saw")
+	w.See("Through Sharp's eyes")
 	slowed := p.KillcamMoment(play.KillcamLead+400*time.Millisecond) - p.KillcamMoment(play.KillcamLead)
 	if slowed != 100*time.Millisecond {
 		t.Errorf("400 ms of the killcam show %v, want 100ms", slowed)
@@ -147,7 +147,10 @@ func TestAVictimWatchesTheKillcamSkipsItAndFindsTheClipInTheList(t *testing.T) {
 	if got := p.Killcam().Shot.Explain(game.New()); !strings.HasPrefix(got, "Sharp's shot hit Victim") {
 		t.Errorf("the killcam's shot is %q, want a hit on Victim", got)
 	}
-	w.Until("the killcam's line", func() bool { return strings.Contains(w.Text(), "Sharp's shot hit you") })
+	w.See("Sharp got you with the rail")
+	if text := w.Text(); strings.Contains(text, "server") || strings.Contains(text, "shot hit") {
+		t.Errorf("the killcam says %q, want nothing of the netcode", text)
+	}
 	w.Until("a skip to work", func() bool {
 		w.Press(ebiten.KeySpace)
 		return p.Killcam() == nil

@@ -55,7 +55,7 @@ func (p *Screen) showPodium(env *screen.Env, area paint.Rect) {
 		typed := env.UI.Key(ebiten.KeyDigit1+ebiten.Key(i), ebiten.KeyNumpad1+ebiten.Key(i))
 		pressed := i == p.podium.selected && env.Pad.Pressed(controls.PadA)
 		if p.podium.watchable(b.ID) && (env.UI.Clicked(b.Box) || typed || pressed) {
-			p.rerun.playMoment(b.Moment, p.podium.clips[b.ID], p.History.Last().At)
+			p.rerun.playMoment(b.Moment, p.podium.clips[b.ID], p.History.Last())
 		}
 	}
 }

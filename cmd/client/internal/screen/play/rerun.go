@@ -10,7 +10,6 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
-	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
@@ -34,6 +33,8 @@ type rerun struct {
 	arrived time.Duration
 	played  time.Duration // negative while it waits
 	arena   render.Arena
+	caption string      // empty until it is first drawn
+	own     schema.Seat // the player's; zero for a spectator
 
 	// For one of the evening's best moments, which may be of another map. The world is nil for any other clip.
 	moment game.Moment
@@ -42,12 +43,14 @@ type rerun struct {
 	justSkipped bool // on this frame
 }
 
-// playMoment starts a clip from the podium at once, given the frame's time.
-func (r *rerun) playMoment(m game.Moment, clip match.MomentClip, now time.Duration) {
+// playMoment starts a clip from the podium at once.
+func (r *rerun) playMoment(m game.Moment, clip match.MomentClip, f *netcode.Frame) {
 	r.clip = clip.Rerun
 	r.moment = m
 	r.world = clip.World
-	r.arrived = now - rerunWait
+	r.arrived = f.At - rerunWait
+	r.caption = ""
+	r.own = f.Status.Seat
 }
 
 func (r *rerun) running() bool { return r.clip != nil && r.played >= 0 }
@@ -60,6 +63,8 @@ func (p *Screen) updateRerun(env *screen.Env, f *netcode.Frame, attending bool) 
 		r.clip = clip
 		r.world = nil
 		r.arrived = f.At
+		r.caption = ""
+		r.own = f.Status.Seat
 	}
 	r.played = f.At - r.arrived - rerunWait
 	r.justSkipped = false
@@ -82,6 +87,7 @@ func (r *rerun) draw(env *screen.Env, world *game.World, area paint.Rect, headli
 	at := slowedAfter(start+r.played, brake, rerunSlow)
 	frames := overlay.History(clip.Frames(at, 2*time.Second, 0))
 	r.arena.Show(world, frames)
+	r.arena.MarkAsOwn(r.own)
 	focus := overlay.Focus{Centre: game.PlaceOf(&clip.Event), Span: physics.Vec{X: 24, Y: 13}}
 	what := "The last kill"
 	if clip.Event.Kind != game.EventKill {
@@ -97,8 +103,11 @@ func (r *rerun) draw(env *screen.Env, world *game.World, area paint.Rect, headli
 	}
 	r.arena.Focus = &focus
 	bottom := drawClip(env, &r.arena, area, cmp.Or(headline, "Replay"), what, colour)
-	if clip.Shot.Verdict != nil && at >= brake {
-		drawVerdict(c, bottom, &clip.Shot, 0)
+	if at >= brake {
+		if r.caption == "" {
+			r.caption = rerunCaption(world, clip, r.own)
+		}
+		drawCaption(c, bottom, r.caption)
 	}
 	return bottom.Inset(0, 4)
 }
@@ -133,13 +142,24 @@ func drawClip(env *screen.Env, arena *render.Arena, area paint.Rect, title, deta
 	return bottom
 }
 
-// drawVerdict writes the whole of a shot's sentence in the bar below a clip. The reader, unless zero, is called "you".
-func drawVerdict(c *paint.Canvas, bar paint.Rect, shot *replay.Shot, reader schema.Seat) {
-	const smallest = 9
-	words := shot.Narrator(game.New(), reader)
+// rerunCaption says who got whom, or gives the ruling on a goal.
+func rerunCaption(world *game.World, clip *match.Rerun, reader schema.Seat) string {
+	shot := &clip.Shot
+	if clip.Event.Kind == game.EventKill {
+		return killCaption(world, clip.Frames(clip.At, 0, 0)[0], &clip.Event, reader)
+	}
+	if shot.Verdict == nil {
+		return ""
+	}
+	words := shot.Narrator(game.New(), 0)
 	words.Name = func(seat schema.Seat) string { return paint.Isolate(shot.Name(seat)) }
-	text := words.Explain(&shot.Shot)
-	style := paint.Strong(16, paint.Pink).Aligned(paint.Middle)
+	return words.Explain(&shot.Shot)
+}
+
+// drawCaption writes the whole of a sentence in the bar below a clip.
+func drawCaption(c *paint.Canvas, bar paint.Rect, text string) {
+	const smallest = 9
+	style := paint.Strong(16, paint.Bright).Aligned(paint.Middle)
 	height := func() float64 { return float64(len(style.Wrap(text, bar.W))) * style.LineHeight() }
 	for style.Size > smallest && height() > bar.H {
 		style.Size--

@@ -1,0 +1,90 @@
+package render
+
+import (
+	"log/slog"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/hindsight/hindsight/cmd/client/internal/art"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/netcode"
+	"github.com/hindsight/hindsight/netcode/link"
+	"github.com/hindsight/hindsight/netcode/nettest"
+	"github.com/hindsight/hindsight/overlay"
+	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/paint"
+)
+
+// onlooker is a player whose screen a test reads.
+type onlooker struct {
+	history overlay.History
+	arena   Arena
+}
+
+func joinAndLook(w *nettest.World) *onlooker {
+	o := &onlooker{arena: Arena{Keys: &controls.Keys{}}}
+	player := w.Join(netcode.ClientConfig{}, link.Config{})
+	player.FrameRate = 20
+	player.OnFrame = func(*netcode.View) {
+		if player.Live() {
+			o.history = o.history.Add(player.Client.Capture())
+		}
+	}
+	return o
+}
+
+// sees reports whether the screen has the goal of a free-for-all, and whether it points at the player's ship.
+func (o *onlooker) sees() (goal, pointed bool) {
+	var c paint.Canvas
+	c.Reset(1280, 720, 1)
+	o.arena.Show(o.history.Last().Model.(*game.World), o.history)
+	o.arena.Screen(&c, c.Bounds())
+	for _, label := range c.Labels() {
+		goal = goal || strings.Contains(label.Text, "Shoot everyone else: the most kills win.")
+	}
+	_, pointed = arrival(&o.arena.view)
+	return goal, pointed
+}
+
+func TestARoundOpensWithItsGoalAndArrowsAtTheShipAlsoForALatecomer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		options := match.Defaults()
+		options.Bots = 0
+		options.Round = 12 * time.Second
+		config, err := match.Host(netcode.ServerConfig{Log: slog.New(slog.DiscardHandler)}, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		w := nettest.New(t, 1, config)
+		check := func(who string, o *onlooker, want bool) {
+			t.Helper()
+			if goal, pointed := o.sees(); goal != want || pointed != want {
+				t.Errorf("%s sees the goal: %t, and arrows: %t; want %t", who, goal, pointed, want)
+			}
+		}
+		first := joinAndLook(w)
+		w.Run(time.Second)
+		check("the first player, at the start,", first, true)
+		w.Run(goalTime)
+		late := joinAndLook(w)
+		w.Run(time.Second)
+		check("the first player, in mid-round,", first, false)
+		check("the latecomer", late, true)
+		for first.arena.Scene.Round.Number < 2 && first.history.Last().At < time.Minute {
+			w.Run(time.Second / 2)
+			first.sees()
+		}
+		check("the first player, in the next round,", first, true)
+	})
+}
+
+func TestEveryModeHasAGoal(t *testing.T) {
+	for _, mode := range game.Modes() {
+		if art.OfMode(mode).Goal == "" {
+			t.Errorf("the art of %v has no Goal", mode)
+		}
+	}
+}
