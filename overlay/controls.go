@@ -69,6 +69,9 @@ func durationSlider(ui *widget.UI, r *paint.Rect, label string, d *time.Duration
 
 func (o *Overlay) linkControls(ui *widget.UI, r *paint.Rect, now time.Duration) {
 	c, l := &o.controls, o.config.Link
+	if c.spikeEnds == 0 {
+		c.link = l.Config() // the game may have changed it
+	}
 	heading(ui, r, "Simulated link, on top of the real one")
 	changed := presetChoice(ui, r.CutTop(ui.RowHeight(controlHeight)), &c.link)
 	r.CutTop(6)

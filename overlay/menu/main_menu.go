@@ -135,6 +135,9 @@ func (m *mainMenu) height(env *screen.Env) float64 {
 	if m.retry != nil {
 		rows++
 	}
+	if m.menus.config.Tutorial != nil {
+		rows++
+	}
 	reasonLines := len(reasonStyle.Wrap(m.reason, mainWidth-2*mainPad))
 	around := 170.0
 	if m.reason == "" && m.menus.config.Tagline == "" {
@@ -254,6 +257,9 @@ func (m *mainMenu) choices(env *screen.Env) (next screen.Screen) {
 		offer("Join by invite or address", menus.askingName(menus.joinForm))
 	}
 	offer("Replays", env.Go.Replays)
+	if tutorial := menus.config.Tutorial; tutorial != nil {
+		offer("Learn to play", func() screen.Screen { return tutorial(env) })
+	}
 	offer("Lab", env.Go.Lab)
 	offer("Settings", menus.settingsPage)
 	if !inPage {

@@ -23,6 +23,8 @@ type Config struct {
 	NewChooser func(env *screen.Env, v *screen.Venue) Chooser
 	// SettingsRows has a function for each row of the game's own settings.
 	SettingsRows []func(*screen.Env, *form.Form)
+	// Tutorial, if set, gives the main menu a row "Learn to play", and returns the screen that it leads to.
+	Tutorial func(env *screen.Env) screen.Screen
 	// Help draws how to play, over an area. The default is [HowToPlay].
 	Help func(env *screen.Env, area paint.Rect)
 }

@@ -169,6 +169,9 @@ func (m *Match) Rejoin(env *screen.Env) {
 	m.exit = func() screen.Screen { return env.Go.Join(venue) }
 }
 
+// LeaveFor leaves the match at the end of this frame, for the screen that next then returns.
+func (m *Match) LeaveFor(next func() screen.Screen) { m.exit = next }
+
 // Finish ends a frame: it shows any sheet over an area, and returns the next screen. That is self, unless the player
 // leaves or has lost the connection.
 func (m *Match) Finish(env *screen.Env, self screen.Screen, area paint.Rect) screen.Screen {

@@ -58,11 +58,20 @@ func (format Format) Parse(text string) (Settings, error) {
 func (format Format) parseText(text string) *file {
 	switch {
 	case text == "":
-		return &file{format: format, settings: format.Defaults()}
+		return format.noFile()
 	case len(text) > maxBytes:
 		return &file{format: format, settings: format.Defaults(), faults: []error{textfile.ErrTooLarge}}
 	}
 	return format.parse([]byte(text))
+}
+
+// noFile returns what stands for the file before there is one.
+func (format Format) noFile() *file {
+	f := &file{format: format, settings: format.Defaults()}
+	if own, tells := format.Own.(FirstRunner); tells {
+		f.settings.Own = own.FirstRun()
+	}
+	return f
 }
 
 // trouble names the faults, if there are any.
@@ -80,7 +89,7 @@ func (f *file) trouble(name string) error {
 func (format Format) read(path string) (*file, error) {
 	text, err := textfile.ReadRegular(path, maxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return &file{format: format, settings: format.Defaults()}, nil
+		return format.noFile(), nil
 	}
 	if err != nil {
 		return nil, err

@@ -65,6 +65,13 @@ type Own interface {
 	Validate() error
 }
 
+// FirstRunner is an [Own] that tells a first run from later ones, as for a tutorial. A file that merely lacks a setting is no
+// first run, since an older version may have written it.
+type FirstRunner interface {
+	// FirstRun returns the settings of someone who has no file yet. The first change saves them.
+	FirstRun() Own
+}
+
 // Format says what one game's settings file may hold. The zero value has only what every game has.
 type Format struct {
 	Actions []*controls.Action // the game's, which may be given other keys

@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
 	"github.com/hindsight/hindsight/cmd/client/internal/sound"
+	"github.com/hindsight/hindsight/cmd/client/internal/tutorial"
 	"github.com/hindsight/hindsight/cmd/client/internal/viewing"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
@@ -56,6 +57,9 @@ func lastMatch(s settings.Settings, hosted bool) any {
 
 // configure has a server in this process play what the player has chosen.
 func configure(v screen.Venue, arena *host.Game, o *host.Options) (err error) {
+	if _, isLesson := v.Match.(tutorial.Match); isLesson {
+		return tutorial.Configure(arena, o)
+	}
 	chosen := v.Match.(prefs.Match)
 	o.Bots = chosen.Bots
 	o.Server.SpectatorDelay = 0 // unless the fog calls for one

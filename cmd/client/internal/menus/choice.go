@@ -3,6 +3,7 @@ package menus
 import (
 	"github.com/hindsight/hindsight/cmd/client/internal/chooser"
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
+	"github.com/hindsight/hindsight/cmd/client/internal/tutorial"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -49,5 +50,8 @@ func (c *choice) Choose(env *screen.Env, v *screen.Venue) bool {
 		prefs.Change(env, func(p *prefs.Prefs) { p.Solo = c.Match })
 	}
 	v.Match = c.Match
+	if !c.hosted && prefs.Of(env.Settings).Newcomer {
+		v.Match = tutorial.Match{} // which leads on to the match that was chosen
+	}
 	return true
 }

@@ -5,10 +5,12 @@ import (
 	"github.com/hindsight/hindsight/assets"
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
+	"github.com/hindsight/hindsight/cmd/client/internal/tutorial"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/rotation"
 	"github.com/hindsight/hindsight/overlay/menu"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/screen"
 )
 
 // Config returns the arena's part of the menus, for one window.
@@ -18,6 +20,7 @@ func Config() menu.Config {
 		Backdrop:     new(backdrop).draw,
 		NewChooser:   newChoice,
 		SettingsRows: prefs.Rows(),
+		Tutorial:     func(env *screen.Env) screen.Screen { return env.Go.Join(screen.Venue{Match: tutorial.Match{}}) },
 		Help:         render.Help,
 	}
 }

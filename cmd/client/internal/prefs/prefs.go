@@ -21,6 +21,8 @@ type Prefs struct {
 	Shake  bool   `json:"shake"`
 	Solo   Match  `json:"solo"`
 	Host   Match  `json:"host"`
+	// Newcomer has Play start with the lesson.
+	Newcomer bool `json:"newcomer"`
 }
 
 // Match is what the player last chose to play.
@@ -52,6 +54,12 @@ func Defaults() Prefs {
 		Solo:   Match{Modes: "ffa", Bots: 6, Skill: "normal", Rounds: 5},
 		Host:   Match{Modes: "ffa", Bots: 4, Skill: "normal", Rounds: 5},
 	}
+}
+
+// FirstRun implements settings.FirstRunner.
+func (p Prefs) FirstRun() settings.Own {
+	p.Newcomer = true
+	return p
 }
 
 // Format describes the arena's settings file.

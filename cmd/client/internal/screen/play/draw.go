@@ -15,6 +15,7 @@ import (
 func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.Rect {
 	ui, arena := &env.UI, &p.arena
 	area := p.Area(env)
+	p.showLessonCard(env, &area)
 	shown := p.Overlay.Shown(p.History)
 	world, _ := shown.Last().Model.(*game.World)
 	arena.Show(cmp.Or(world, p.world), shown)
@@ -42,6 +43,9 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 	camera := arena.Camera
 	if p.killcam.running() || p.rerun.running() {
 		camera.Area = paint.Rect{} // the layers belong to the live picture
+	}
+	if p.lesson != nil {
+		p.lesson.Point(&ui.Canvas, camera, &arena.Scene)
 	}
 	p.ShowOverlay(ui, camera)
 	p.showScores(env, area, live)

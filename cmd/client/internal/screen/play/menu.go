@@ -13,6 +13,9 @@ import (
 
 // menuEntries returns the arena's own rows of the menu.
 func (p *Screen) menuEntries(env *screen.Env) (entries []play.Entry) {
+	if p.lesson != nil {
+		return p.lessonEntries(env)
+	}
 	add := func(page play.Page, label, note string, do func()) {
 		entries = append(entries, play.Entry{Label: label, Note: note, Do: do, Page: page})
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/prefs"
 	"github.com/hindsight/hindsight/cmd/client/internal/render"
 	"github.com/hindsight/hindsight/cmd/client/internal/sound"
+	"github.com/hindsight/hindsight/cmd/client/internal/tutorial"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/overlay/controls"
@@ -31,6 +32,7 @@ type Screen struct {
 	rerun     rerun
 	podium    podium
 	chat      chat
+	lesson    *tutorial.Lesson // nil in any other match
 	colour    colourWish
 	spectator play.Spectator
 	chosenAt  time.Duration // when the director chose whom a spectator follows
@@ -49,6 +51,7 @@ func New(env *screen.Env, s *screen.Session, config play.Config) screen.Screen {
 	config.People = p.people()
 	config.Help = p.showHelp
 	config.Touch = func(b *controls.TouchButton) { input.AmendButton(b, &p.live) }
+	p.startLesson(env, s)
 	p.Match = play.NewMatch(env, s, config)
 	return p
 }
@@ -64,6 +67,7 @@ func (p *Screen) Update(env *screen.Env) screen.Screen {
 	playing := attending && !p.killcam.running() && !p.rerun.running() && !p.Session.Venue.Spectate
 	p.sendInput(env, now, playing)
 	f := p.capture(env, now)
+	p.followLesson(f)
 	p.updateKillcam(env, f)
 	p.updateRerun(env, f, attending)
 	p.collectMoments()
@@ -85,7 +89,7 @@ func (p *Screen) readKeys(env *screen.Env) {
 	if env.Closing {
 		p.chat.open = false
 	}
-	if p.chat.open || p.Attending() && p.openChat(env) {
+	if p.chat.open || p.Attending() && p.lesson == nil && p.openChat(env) {
 		return
 	}
 	p.ReadKeys(env)
