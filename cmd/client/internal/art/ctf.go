@@ -16,6 +16,7 @@ func init() {
 	addMode(game.CaptureTheFlag, Mode{
 		Help: "In capture the flag, touch their flag and bring it to yours, which must be at its base. Everyone sees a carrier. " +
 			fmt.Sprintf("Touch your own dropped flag to send it back, or wait %d s.", game.FlagReturnSeconds),
+		Goal:  "Bring their flag to yours",
 		Point: "capture",
 		Columns: []Column{
 			{"CAPTURES", func(s game.Score) int { return s.Goals }},
