@@ -203,7 +203,11 @@ func (f *Form) Fault(text string) {
 }
 
 // Step shows a value that left and right change. It returns -1, 0 or 1.
-func (f *Form) Step(label, value string) int {
+func (f *Form) Step(label, value string) int { return f.step(label, value, 0) }
+
+// step is Step with a swatch before the value, unless that is zero.
+func (f *Form) step(label, value string, swatch paint.Colour) int {
+	const swatchSide, swatchGap = 18, 8
 	ui := f.ui
 	box, focused := f.labelled(label)
 	less := box.CutLeft(rowHeight + 8)
@@ -214,7 +218,15 @@ func (f *Form) Step(label, value string) int {
 	}
 	chevron(less.Centre(), -3)
 	chevron(more.Centre(), 3)
-	ui.TextIn(value, box.Inset(-8, 0), shrunk(paint.Plain(16, paint.Bright), value, box.W+16).Aligned(paint.Middle))
+	words := box.Inset(-8, 0)
+	if swatch != 0 {
+		words.CutLeft(swatchSide + swatchGap)
+	}
+	width := ui.TextIn(value, words, shrunk(paint.Plain(16, paint.Bright), value, words.W).Aligned(paint.Middle))
+	if swatch != 0 {
+		at := words.Centre().Add(-width/2-swatchGap-swatchSide/2, 0)
+		ui.Fill(paint.Around(at, swatchSide, swatchSide), 4, swatch)
+	}
 	switch {
 	case ui.Clicked(less) || focused && ui.Key(ebiten.KeyArrowLeft):
 		return -1
@@ -227,6 +239,18 @@ func (f *Form) Step(label, value string) int {
 // Pick goes round a list of options.
 func (f *Form) Pick(label string, chosen *int, options ...string) {
 	*chosen = (*chosen + f.Step(label, options[*chosen]) + len(options)) % len(options)
+}
+
+// Swatch is a colour to choose. One whose Colour is zero shows only its name.
+type Swatch struct {
+	Name   string
+	Colour paint.Colour
+}
+
+// PickColour goes round a list of colours, and shows the chosen one beside its name.
+func (f *Form) PickColour(label string, chosen *int, options ...Swatch) {
+	shown := options[*chosen]
+	*chosen = (*chosen + f.step(label, shown.Name, shown.Colour) + len(options)) % len(options)
 }
 
 // Text is a line of at most limit characters. It reports whether Enter was pressed in it, on a keyboard.

@@ -27,8 +27,11 @@ func SeatColour(scene *game.Scene, seat schema.Seat) paint.Colour {
 	if s.Seat == 0 || s.Team != game.NoTeam {
 		return TeamColour(s.Team)
 	}
-	return overlay.SeatColour(schema.Seat(s.Colour + 1))
+	return PlayerColour(s.Colour)
 }
+
+// PlayerColour returns the colour that has a number in ColourNames.
+func PlayerColour(number int) paint.Colour { return overlay.SeatColour(schema.Seat(number + 1)) }
 
 // TeamColour returns a team's colour.
 func TeamColour(t game.Team) paint.Colour {

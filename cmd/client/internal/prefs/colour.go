@@ -28,10 +28,19 @@ func validateColour(name string) error {
 	return nil
 }
 
+// swatches returns one for each of colourChoices.
+func swatches() []form.Swatch {
+	all := []form.Swatch{{Name: AnyColour}}
+	for number, name := range art.ColourNames {
+		all = append(all, form.Swatch{Name: name, Colour: art.PlayerColour(number)})
+	}
+	return all
+}
+
 func colourRow(env *screen.Env, f *form.Form) {
 	before := slices.Index(colourChoices, Of(env.Settings).Colour)
 	chosen := before
-	f.Pick("Colour", &chosen, colourChoices...)
+	f.PickColour("Colour", &chosen, swatches()...)
 	if chosen != before {
 		Change(env, func(p *Prefs) { p.Colour = colourChoices[chosen] })
 	}

@@ -88,3 +88,14 @@ func TestEveryModeHasAGoal(t *testing.T) {
 		}
 	}
 }
+
+func TestTheGoalNamesAScoreLimit(t *testing.T) {
+	v := view{}
+	v.Frame = &netcode.Frame{}
+	v.Scene = &game.Scene{}
+	v.Scene.Round.Mode = game.CaptureTheFlag
+	v.Scene.Evening.ScoreLimit = 3
+	if got, want := goalLine(&v), "Bring their flag to yours: the first to 3 captures wins."; got != want {
+		t.Errorf("the goal is %q, want %q", got, want)
+	}
+}

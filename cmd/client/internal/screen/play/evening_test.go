@@ -111,3 +111,31 @@ func TestASpectatorFollowsAPlayerAndThenJoins(t *testing.T) {
 		return ok && p.Status().Seat != 0
 	})
 }
+
+func TestTheLobbyGivesWayToTheGoalAndTheHostPausesByAKey(t *testing.T) {
+	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.Name = "Host" })
+	chosen := prefs.Defaults().Host
+	chosen.Modes = "teams"
+	chosen.ScoreLimit = 7
+	w.Show(w.Env().Go.Join(screen.Venue{Hosted: true, Match: chosen}))
+	p := w.Playing()
+	friend, err := netcode.Dial(t.Context(), p.Session.Server.Addr().String(), netcode.ClientConfig{Game: game.New(), Name: "Bo"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer friend.Close()
+	w.See("Lobby: 0 of 2 ready", "Orange", "Blue", "5 rounds", "first to 7 kills")
+	w.Press(ebiten.KeyR)
+	w.See("Lobby: 1 of 2 ready", "Waiting for the others")
+	if _, err := friend.Request(game.Ready(true)); err != nil {
+		t.Fatal(err)
+	}
+	w.See("Shoot the other team: the first to 7 kills wins.")
+	w.Press(ebiten.KeyP)
+	w.See("P resumes the match")
+	if text := w.Text(); strings.Contains(text, "Lobby") || strings.Contains(text, "Shoot the other team") {
+		t.Errorf("the screen says %q, want the pause's banner alone", text)
+	}
+	w.Press(ebiten.KeyP)
+	w.Until("play to go on", func() bool { return !p.Live().Evening.Paused })
+}

@@ -50,7 +50,19 @@ func (r *rerun) playMoment(m game.Moment, clip match.MomentClip, f *netcode.Fram
 	r.world = clip.World
 	r.arrived = f.At - rerunWait
 	r.caption = ""
-	r.own = f.Status.Seat
+	r.own = ownSeatIn(clip.Frames(clip.At, 0, 0)[0], f)
+}
+
+// ownSeatIn returns the seat that the player of a live frame had in an earlier one, or zero. It goes by their name, since
+// their seat may have been someone else's then.
+func ownSeatIn(earlier, live *netcode.Frame) schema.Seat {
+	me, seated := live.Player(live.Status.Seat)
+	for _, who := range earlier.Players {
+		if seated && who.Name == me.Name {
+			return who.Seat
+		}
+	}
+	return 0
 }
 
 func (r *rerun) running() bool { return r.clip != nil && r.played >= 0 }
