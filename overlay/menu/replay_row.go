@@ -48,7 +48,7 @@ func drawRecording(c *paint.Canvas, area paint.Rect, f *shelf.File, lit bool, no
 		if title == "" {
 			title = played
 		} else {
-			c.TextIn(played, area.CutLeft(min(small.Width(played)+16, area.W/2)), small)
+			area.CutLeft(c.TextIn(played, area, small) + 16)
 		}
 		c.TextIn(rosterText(info.Players), area, small)
 	}

@@ -27,7 +27,7 @@ func TestAGameJudgesOnlyItsOwnRecordings(t *testing.T) {
 		return host.Outcome{Text: r.Info().Players[0].Name + " sat longest", Final: true}
 	}
 	f := listIn(t, shelltest.Open(t, game, nil), recordRound(t), stored{"theirs.replay", formatOne("server-v1.replay")})
-	f.See("Ada sat longest", "Round 1 the shallows")
+	f.See("Ada sat longest", "Round 1 2: Ada, Bob the shallows")
 	if got := strings.Count(f.Text(), "sat longest"); got != 1 {
 		t.Errorf("%d rows have an outcome in %q, want 1", got, f.Text())
 	}

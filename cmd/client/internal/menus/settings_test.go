@@ -23,7 +23,7 @@ func TestTheColourRowShowsASwatchOfTheChosenColour(t *testing.T) {
 
 func TestSettingsFitTheWindowAndScrollInASmallOne(t *testing.T) {
 	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.TextSize = 150 })
-	w.Click("Settings")
+	w.Press(ebiten.KeyArrowUp, ebiten.KeyArrowUp, ebiten.KeyEnter) // round from Play, past Quit
 	showsWhole := func(texts ...string) {
 		t.Helper()
 		room := w.Env().UI.Bounds().Inset(20, 20)

@@ -13,7 +13,6 @@ import (
 )
 
 func TestMuteHoldsOnlyAtItsOwnServer(t *testing.T) {
-	t.Parallel()
 	w := windowtest.Open(t, nil)
 	for range 2 {
 		address := windowtest.Serve(t, netcode.ServerConfig{}).Addr().String()

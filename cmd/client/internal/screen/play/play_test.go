@@ -85,7 +85,7 @@ func TestTwinSticksMoveAimFireAndDash(t *testing.T) {
 
 func TestAHostRestartsTheRoundAndIsWarnedBeforeLeavingFriends(t *testing.T) {
 	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.Name = "Host" })
-	w.Click("Host a game", "Each in turn", "Foundry", "usual for the mode", "Start")
+	w.Click("Host a game", "Each in turn", "Canyon", "Citadel", "Foundry", "usual for the mode", "Start")
 	p := w.Playing()
 	w.See("Hosting at 127.0.0.1:74", "Rink", "Lobby: 0 of 1 ready")
 	w.Press(ebiten.KeyR)
