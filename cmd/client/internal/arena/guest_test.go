@@ -73,10 +73,8 @@ func TestSecondHalfOfADoubleClickDoesNothingOnTheNextScreen(t *testing.T) {
 	w.Click("Settings")
 	press := widget.Input{Mouse: w.Env().UI.Input.Mouse, Pressed: true, Down: true}
 	for _, after := range []time.Duration{200 * time.Millisecond, time.Minute} {
-		before := w.Screen()
 		w.Frame(first.Add(after), press)
-		got := w.Env().UI.Input.Pressed || w.Screen() != before // it may land on Back
-		if want := after > time.Second; got != want {
+		if got, want := w.Env().Input.Pressed, after > time.Second; got != want {
 			t.Errorf("a press %v after the first reaches the screen: %t, want %t", after, got, want)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
-	"github.com/hindsight/hindsight/overlay/shell"
+	"github.com/hindsight/hindsight/overlay/settings"
 	"github.com/hindsight/hindsight/overlay/widget"
 )
 
@@ -21,9 +21,9 @@ func TestTheColourRowShowsASwatchOfTheChosenColour(t *testing.T) {
 	}
 }
 
-func TestSettingsFitTheWindowAndScrollInASmallOne(t *testing.T) {
-	w := windowtest.Open(t, func(o *shell.Options) { o.Settings.TextSize = 150 })
-	w.Press(ebiten.KeyArrowUp, ebiten.KeyArrowUp, ebiten.KeyEnter) // round from Play, past Quit
+func TestSettingsFitTheWindowAndScrollUnderTheLargestText(t *testing.T) {
+	w := windowtest.Open(t, nil)
+	w.Click("Settings")
 	showsWhole := func(texts ...string) {
 		t.Helper()
 		room := w.Env().UI.Bounds().Inset(20, 20)
@@ -36,13 +36,13 @@ func TestSettingsFitTheWindowAndScrollInASmallOne(t *testing.T) {
 			t.Errorf("the screen says %q, want nothing cut short", w.Text())
 		}
 	}
-	w.Resize(1920, 1080, 1)
-	w.Step(widget.Input{})
-	showsWhole("Name", "Colour", "Music", "Back")
+	for _, size := range [][2]float64{{640, 360}, {800, 600}, {1280, 720}} {
+		w.Resize(size[0], size[1], 1)
+		w.Step(widget.Input{})
+		showsWhole("Name", "Colour", "Music", "Back")
+	}
 
-	w.Resize(640, 360, 1)
-	w.Step(widget.Input{})
-	showsWhole("Name", "Colour")
+	w.Env().Settings.TextSize = settings.MaxTextSize
 	w.Until("the last row", func() bool {
 		w.Press(ebiten.KeyArrowDown)
 		return strings.Contains(w.Text(), "Back")

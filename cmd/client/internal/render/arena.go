@@ -78,6 +78,7 @@ func (a *Arena) on(c *paint.Canvas) *view {
 	a.view.recorded = a.Recorded
 	a.view.hosting = a.Hosting
 	a.view.byPad = a.ByPad
+	a.view.practice = a.Practice
 	return &a.view
 }
 
@@ -102,9 +103,7 @@ func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
 	alertInTheWay := a.hud.compact && alert.Title != ""
 	if !a.Quiet && !a.Covered && !alertInTheWay {
 		drawBanner(v, a.hud.clear)
-		if !a.Practice {
-			drawGoalLine(v, a.hud.clear)
-		}
+		drawGoalLine(v, a.hud.clear)
 	}
 	if a.Recorded && !a.Quiet {
 		recordedTalk(v).Draw(c, area, v.Frame.At, false)

@@ -17,21 +17,27 @@ import (
 // Help draws the controls, for whatever the player is using, and the rules of every mode.
 func Help(env *screen.Env, area paint.Rect) { drawHelp(env, area, rulesOf(game.Modes()...), nil) }
 
-// HelpFor is Help for a match in a mode. One in which nobody is hurt has only its own rules, and only the keys that act in it.
+// HelpFor is Help for a match in a mode. It has only that mode's rules, and only the keys that act in it.
 func HelpFor(env *screen.Env, area paint.Rect, mode game.Mode) {
-	if mode.Harms() {
-		drawHelp(env, area, rulesOf(slices.DeleteFunc(game.Modes(), func(m game.Mode) bool { return !m.Harms() })...), nil)
-		return
+	var titles map[string]string
+	if !mode.Harms() {
+		titles = harmlessTitles(mode)
 	}
-	drawHelp(env, area, rulesOf(mode), harmlessTitles(mode))
+	drawHelp(env, area, rulesOf(mode), titles)
 }
 
+// rulesOf returns the rules of some modes. Those of combat follow the first mode that has it.
 func rulesOf(modes ...game.Mode) string {
 	var rules []string
+	add := func(rule string) {
+		if !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
 	for _, mode := range modes {
-		help := art.OfMode(mode).Help
-		if help != "" {
-			rules = append(rules, help)
+		add(art.OfMode(mode).Help)
+		if mode.Harms() {
+			add(art.CombatHelp)
 		}
 	}
 	return strings.Join(rules, " ")

@@ -29,3 +29,17 @@ func TestFootballsHelpDescribesFootball(t *testing.T) {
 		}
 	}
 }
+
+func TestAModesHelpHasNoOtherModesWayToWin(t *testing.T) {
+	ways := map[game.Mode]string{
+		game.FreeForAll: "most kills", game.Teams: "most kills", game.Football: "most goals", game.CaptureTheFlag: "their flag",
+	}
+	for _, mode := range game.Modes() {
+		got := rulesOf(mode)
+		for _, way := range ways {
+			if want := way == ways[mode]; strings.Contains(got, way) != want {
+				t.Errorf("the help of %v is %q; want %q in it: %t", mode, got, way, want)
+			}
+		}
+	}
+}

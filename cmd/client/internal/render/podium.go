@@ -110,7 +110,7 @@ func (p *podium) title() (string, paint.Colour) {
 }
 
 func (p *podium) drawStandings(area paint.Rect) {
-	const leastColumn, leastForSteps = 150, 120
+	const leastColumn, leastForSteps = 190, 120
 	steps, others := p.steps()
 	rowHeight := p.lineSize + 5
 	columns := max(int(area.W/leastColumn), 1)
@@ -120,7 +120,7 @@ func (p *podium) drawStandings(area paint.Rect) {
 		area.CutTop(8)
 	}
 	for i, f := range p.withOwn(others, int(rows)*columns) {
-		cell := area.Column(i/int(rows), columns, 12)
+		cell := area.Column(i/int(rows), columns, 24)
 		cell.CutTop(float64(i%int(rows)) * rowHeight)
 		row := cell.CutTop(rowHeight)
 		if p.isOwn(f) {
@@ -128,8 +128,8 @@ func (p *podium) drawStandings(area paint.Rect) {
 		}
 		row = row.Inset(4, 0)
 		muted := paint.Plain(p.lineSize-2, paint.Muted)
-		p.TextIn(strconv.Itoa(f.Place), row.CutLeft(22), muted)
-		p.TextIn(strconv.Itoa(f.Points), row.CutRight(26), muted.Aligned(paint.Right))
+		p.TextIn(ordinal(f.Place), row.CutLeft(34), muted)
+		row.CutRight(p.TextIn(plural(f.Points, "point"), row, muted.Aligned(paint.Right)) + 6)
 		p.TextIn(paint.Isolate(f.Name), row, paint.Plain(p.lineSize-2, paint.Bright))
 	}
 }

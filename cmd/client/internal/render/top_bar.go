@@ -18,11 +18,37 @@ import (
 // leastWords is the room in which words that are cut short still say something.
 const leastWords = 72
 
-// drawTopBar draws the player's standing and the map's name, the clock, and then a note and the state of the link.
+// drawTopBar draws the state of the round, and then a note and the state of the link.
 func drawTopBar(v *view, bar paint.Rect, note string) {
 	scene := v.Scene
 	middle := bar.Centre()
-	half := drawClock(v.Canvas, scene.Round, scene.Evening, middle)
+	half := 0.0
+	if v.practice {
+		v.Text("Practice", bar.At(0, 0.5), paint.Strong(15, paint.Bright))
+	} else {
+		half = drawRoundState(v, bar)
+	}
+
+	right := bar.At(1, 0.5)
+	if (scene.Seat != 0 || v.Frame.Status.Spectator) && right.X-middle.X-half > leastWords {
+		right.X -= overlay.DrawPing(v.Canvas, v.Frame, right) + 22
+	}
+	if !v.recorded && !v.byTouch() && bar.W > 700 {
+		right.X -= v.Text("help", right, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6
+		right.X -= form.KeyCap(v.Canvas, v.keys.Label(controls.Help), right, paint.Right) + 18
+	}
+	from := middle.X + half + 12
+	room := paint.Rect{X: from, Y: bar.Y, W: right.X - from, H: bar.H}
+	if room.W > leastWords {
+		v.TextIn(note, room, paint.Strong(13, paint.Amber).Aligned(paint.Right))
+	}
+}
+
+// drawRoundState draws the player's standing, the round's name and the clock. It returns half the width of the clock.
+func drawRoundState(v *view, bar paint.Rect) (half float64) {
+	scene := v.Scene
+	middle := bar.Centre()
+	half = drawClock(v.Canvas, scene.Round, scene.Evening, middle)
 
 	left := drawStanding(v, bar.At(0, 0.5), middle.X-half-6)
 	title := netcode.CleanName(scene.World.Level.Name)
@@ -36,20 +62,7 @@ func drawTopBar(v *view, bar paint.Rect, note string) {
 	if room.W > leastWords {
 		v.TextIn(title, room, paint.Plain(13, paint.Muted))
 	}
-
-	right := bar.At(1, 0.5)
-	if (scene.Seat != 0 || v.Frame.Status.Spectator) && right.X-middle.X-half > leastWords {
-		right.X -= overlay.DrawPing(v.Canvas, v.Frame, right) + 22
-	}
-	if !v.recorded && !v.byTouch() && bar.W > 700 {
-		right.X -= v.Text("help", right, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6
-		right.X -= form.KeyCap(v.Canvas, v.keys.Label(controls.Help), right, paint.Right) + 18
-	}
-	from := middle.X + half + 12
-	room = paint.Rect{X: from, Y: bar.Y, W: right.X - from, H: bar.H}
-	if room.W > leastWords {
-		v.TextIn(note, room, paint.Strong(13, paint.Amber).Aligned(paint.Right))
-	}
+	return half
 }
 
 // drawStanding draws the player's team or place, and their points, rightward from a point and as far as each fits before a

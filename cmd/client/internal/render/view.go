@@ -21,6 +21,7 @@ type view struct {
 	recorded bool
 	hosting  bool
 	byPad    bool
+	practice bool
 
 	// The answer that sceneOf gave last.
 	earlier   game.Scene

@@ -86,6 +86,11 @@ func TestEachStepWaitsForThePlayerAndTheBadLinkCausesCorrections(t *testing.T) {
 			p.overlay = true
 			return idle()
 		})
+		p.Run(10 * time.Second)
+		before = lastCorrection(p.player.Client.Capture())
+		p.Await("a correction for the overlay to show", 15*time.Second, func() bool {
+			return lastCorrection(p.player.Client.Capture()) > before
+		})
 		if me := p.scene.Me(); me == nil || me.Health != game.MaxHealth {
 			t.Errorf("the pupil ends as %+v, want them unhurt", me)
 		}

@@ -98,9 +98,16 @@ func (r *rules) dummysInput() game.Input {
 	}
 	way := player.At.Sub(me.At)
 	in := game.Input{Aim: way.Angle()}
-	if r.ramming {
+	switch {
+	case !r.ramming:
+	case me.DashWait > 0:
+		// It goes round to the outside for its next run. A player who is pinned in a corner would have nothing to correct.
+		outward := player.At.Sub(r.scene.World.Level.Size.Scale(0.5)).Unit()
+		runUp := player.At.Add(outward.Scale(dashFrom))
+		in.Move = runUp.Sub(me.At).Unit()
+	default:
 		in.Move = way.Unit()
-		in.Dash = me.DashWait == 0 && way.Len() < dashFrom
+		in.Dash = way.Len() < dashFrom
 	}
 	return in
 }

@@ -44,7 +44,7 @@ func (s step) words(env *screen.Env) (title, text string) {
 		}
 		return "Why did that happen?", by(keyboard, "Press Start, "+inMenu, "Tap Overlay to see why. That works in any match.")
 	default:
-		return "This is why", "Your screen guesses ahead of the server. An arrow marks each guess that was wrong, " +
+		return "This is why", "Your screen guesses ahead of the server. Keep flying: an arrow marks each guess that was wrong, " +
 			"and the line below the arena says what ails the link."
 	}
 }

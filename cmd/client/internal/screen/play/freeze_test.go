@@ -27,7 +27,7 @@ func TestFreezeIsTheInspectorAndOutlastsTheSeat(t *testing.T) {
 		shots := p.Last().Shots
 		return len(shots) == 1 && shots[0].Verdict != nil
 	})
-	w.Tap(controls.PadY)
+	w.Tap(controls.PadX)
 	w.See("Cannot buy a shield")
 
 	w.Press(ebiten.KeyF5)
@@ -67,7 +67,7 @@ func TestMessagesStayOutOfTheArena(t *testing.T) {
 			}
 		}
 	}
-	w.Tap(controls.PadY)
+	w.Tap(controls.PadX)
 	outside("Cannot buy a shield")
 	w.Press(ebiten.KeyF4)
 	outside("F4 plugs the network back in")

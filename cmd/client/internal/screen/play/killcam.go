@@ -125,7 +125,8 @@ func (p *Screen) updateKillcam(env *screen.Env, f *netcode.Frame) {
 	}
 	skipped := !p.Covered() && !p.chat.open && k.played > killcamGuard && skips(env)
 	respawned := p.live.Me() != nil
-	if skipped || respawned || p.live.Round.Over || p.live.Evening.Paused || f.Status.Stale || p.Overlay.Frozen() {
+	inLobby := p.live.Round.Phase == game.WarmUp // which a killcam would hide
+	if skipped || respawned || inLobby || p.live.Round.Over || p.live.Evening.Paused || f.Status.Stale || p.Overlay.Frozen() {
 		k.stop()
 	}
 }

@@ -98,8 +98,10 @@ func TestAHostRestartsTheRoundAndIsWarnedBeforeLeavingFriends(t *testing.T) {
 	isFriend := func(who netcode.Player) bool { return !who.Bot && who.Seat != p.Status().Seat }
 	w.Until("the friend", func() bool { return slices.ContainsFunc(p.Last().Players, isFriend) })
 	w.Press(ebiten.KeyEscape)
+	abandoned := p.Live().Round.Number
 	w.Click("Match and players", "Restart the round")
-	w.See("Round 2")
+	w.Until("a fresh round", func() bool { return p.Live().Round.Number > abandoned })
+	w.See("Round 1 of 5")
 
 	w.Env().Closing = true
 	w.See("End the match for everyone?")
