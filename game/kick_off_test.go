@@ -68,7 +68,7 @@ func TestSideCannotSitOnItsKickOff(t *testing.T) {
 }
 
 func TestNobodyWaitsForASideThatHasNoPlayers(t *testing.T) {
-	arenatest.PlayFootball(t, arenatest.Setup{}, func(t *testing.T, a *arena) {
+	arenatest.PlayFootball(t, arenatest.Setup{}, func(_ *testing.T, a *arena) {
 		a.Enter("Ada", "lan")
 		a.Rules.Roll(vec(37, 10.5), vec(8, 0))
 		a.Await("Blue's kick-off", 8*time.Second, func() bool { return a.Truth().Football.KickOff == game.Blue })

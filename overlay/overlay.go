@@ -237,11 +237,12 @@ func (o *Overlay) bottomPanel(ui *widget.UI, area paint.Rect, live History) {
 	whole := area.CutTop(o.diagnosisRoom.height()).Inset(8, 3)
 	line := whole
 	line.H = diagnosisLine - 6
-	if o.cramped {
+	switch {
+	case o.cramped:
 		folded = true
-	} else if !folded {
+	case !folded:
 		o.plotsFolded = chevron(ui, line.CutRight(20), 0, 1, "Fold the plots away")
-	} else if chevron(ui, line.CutRight(20), 0, -1, "Show the plots") {
+	case chevron(ui, line.CutRight(20), 0, -1, "Show the plots"):
 		o.plotsFolded = false
 	}
 	line.CutRight(6)

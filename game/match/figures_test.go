@@ -44,7 +44,8 @@ func (l *landings) watch(config *netcode.ServerConfig) {
 	paths := map[schema.Seat][]netcode.Point{}
 	nettest.OnTick(config, func(room *netcode.Room, _ []netcode.Event, verdicts []*netcode.Verdict) {
 		for e, body := range game.PlayerKind.All(room.State()) {
-			path := append(paths[e.Owner], netcode.Point(body.At()))
+			path := paths[e.Owner]
+			path = append(path, netcode.Point(body.At()))
 			paths[e.Owner] = path[max(len(path)-remembered, 0):]
 		}
 		for _, v := range verdicts {

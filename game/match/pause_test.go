@@ -138,7 +138,7 @@ func TestNobodyIsIdledOutInAPause(t *testing.T) {
 func TestRestartAndDrainEndAPause(t *testing.T) {
 	setup := arenatest.Field()
 	setup.Round = 5 * time.Second
-	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(_ *testing.T, a *arena) {
 		ada := a.Enter("Ada", "lan")
 		a.Order("pause")
 		a.Run(time.Second)

@@ -57,7 +57,7 @@ func TestScoreLimitEndsARoundOfKills(t *testing.T) {
 
 func TestScoreLimitEndsARoundOfGoals(t *testing.T) {
 	setup := arenatest.Setup{Rotation: arenatest.Stages(t, game.Football)[:1]}
-	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
+	arenatest.PlayParallel(t, setup, func(_ *testing.T, a *arena) {
 		a.Order("score-limit 1")
 		ada := a.Enter("Ada", "lan")
 		a.Run(time.Second)

@@ -117,11 +117,12 @@ func (s *shotReport) places() (text string) {
 		}
 		return text
 	}
-	if s.Ray != nil && s.Kind == core.VerdictRuling.String() {
+	switch {
+	case s.Ray != nil && s.Kind == core.VerdictRuling.String():
 		text += fmt.Sprintf("%12sline from %v to %v\n", "", s.Ray.From, s.Ray.To)
-	} else if s.Ray != nil {
+	case s.Ray != nil:
 		text += fmt.Sprintf("%12sray from %v to %v\n", "", s.Ray.From, s.Ray.To)
-	} else if s.SeenRay != nil {
+	case s.SeenRay != nil:
 		text += fmt.Sprintf("%12saimed from %v to %v\n", "", s.SeenRay.From, s.SeenRay.To)
 	}
 	if s.Target != nil {

@@ -26,7 +26,7 @@ func (m *Match) ReadKeys(env *screen.Env) {
 	}
 	for _, action := range actions {
 		if env.Pressed(action) {
-			m.do(env, action)
+			m.do(action)
 		}
 	}
 	_, asking := m.sheet.(*leaveSheet)
@@ -57,7 +57,7 @@ func (m *Match) escape(env *screen.Env) {
 }
 
 // do carries out what a function key, or its entry in the menu, asks for.
-func (m *Match) do(env *screen.Env, action *controls.Action) {
+func (m *Match) do(action *controls.Action) {
 	_, helping := m.sheet.(helpSheet)
 	m.sheet = nil
 	m.menuBehind = nil

@@ -49,7 +49,7 @@ func (m *Match) seatEntries(env *screen.Env) (entries []Entry) {
 
 func (m *Match) toolEntries(env *screen.Env) (entries []Entry) {
 	add := func(action *controls.Action, label string) {
-		entries = append(entries, Entry{Label: label, Note: KeyNote(env, action), Do: func() { m.do(env, action) }})
+		entries = append(entries, Entry{Label: label, Note: KeyNote(env, action), Do: func() { m.do(action) }})
 	}
 	toggle := func(action *controls.Action, on bool, turnOn, turnOff string) {
 		if on {

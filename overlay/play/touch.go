@@ -86,7 +86,7 @@ func (m *Match) showTools(env *screen.Env) {
 		m.touch.scores = !m.touch.scores
 	}
 	if ui.Button(next(), "Overlay", m.Overlay.Open) {
-		m.do(env, controls.Overlay)
+		m.do(controls.Overlay)
 	}
 	if !m.Session.Venue.Spectate && ui.Button(next(), "Dispute", false) {
 		m.markDispute()

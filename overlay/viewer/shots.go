@@ -73,11 +73,12 @@ func (l *shotList) shot() *replay.Shot {
 // again, or the disputed shot.
 func (v *Inspector) openList(open bool) {
 	v.list.open = open
-	if open {
+	switch {
+	case open:
 		v.overlay().Open = false
-	} else if v.dispute != nil {
+	case v.dispute != nil:
 		v.view.angle = v.dispute.angle
-	} else if v.view.follow == 0 {
+	case v.view.follow == 0:
 		v.view.Focus = wholeMap
 	}
 }

@@ -43,11 +43,12 @@ func goCommand(ctx context.Context, dir string, args ...string) (string, error) 
 	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0")
 	hideWindow(cmd)
 	out, err := cmd.Output()
-	if errors.Is(err, exec.ErrNotFound) {
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
 		return "", ErrNoGo
-	} else if err != nil && offline.Match(complaint.Bytes()) {
+	case err != nil && offline.Match(complaint.Bytes()):
 		return "", ErrOffline
-	} else if err != nil {
+	case err != nil:
 		return "", fmt.Errorf("%w: go %s: %w: %.2000s", ErrBuild, args[0], err, bytes.TrimSpace(complaint.Bytes()))
 	}
 	return strings.TrimSpace(string(out)), nil

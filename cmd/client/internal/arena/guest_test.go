@@ -38,13 +38,13 @@ func (b *browser) reload(w *windowtest.Window) {
 	o.Client.Log = slog.New(slog.DiscardHandler)
 	o.Settings, _ = prefs.Format().Parse(b.ReadSettings())
 	o.Page, _ = tab.NewPage(b, w.Env().Page.Server)
-	b.t.Cleanup(w.Window.Window.Close)
+	b.t.Cleanup(w.Close)
 	var err error
 	w.Window.Window, err = shell.NewWindow(b.t.Context(), arena.Game(), o)
 	if err != nil {
 		b.t.Fatal(err)
 	}
-	b.t.Cleanup(w.Window.Window.Close)
+	b.t.Cleanup(w.Close)
 }
 
 func TestNeitherASecondEnterNorASecondClickCancelsAJoinOrADownload(t *testing.T) {
