@@ -62,6 +62,8 @@ type rounds struct {
 	restarted bool    // the last round was given up
 	unlogged  *Result // of a round that has ended, until that is final
 
+	whistle schema.Tick // when the last round ended, by the rules' clock; zero in a restored room, which has nothing to dispute
+
 	podium []Finisher // the final standings, once the evening has had its last round
 }
 
@@ -207,6 +209,7 @@ func (r *rounds) end() {
 		titles := r.programme.Ballot()
 		r.ballot.titles = titles[:min(len(titles), MaxBallot)]
 	}
+	r.whistle = r.now()
 	r.ends = r.now() + intermissionTicks
 	if r.ballot.isOpen() {
 		r.ends = r.now() + votingTicks

@@ -151,11 +151,11 @@ func (r *Rules) Restart() { r.rounds.restart() }
 // Reset is Restart, except that a warm-up is followed by another.
 func (r *Rules) Reset() { r.rounds.giveUp() }
 
-// LengthenBreak makes the break after a round last at least so long from now on, and at most 40 s. It does nothing at any
-// other time.
+// LengthenBreak makes the break after a round last at least so long from now on, and at most 40 s in all. It does nothing at
+// any other time.
 func (r *Rules) LengthenBreak(least time.Duration) {
 	if r.evening().Decided.On() && !r.evening().Podium.On() && !r.rounds.restarted {
-		r.ends = max(r.ends, r.now()+min(schema.Tick(least*TickRate/time.Second), longestBreakTicks))
+		r.ends = max(r.ends, min(r.now()+schema.Tick(least*TickRate/time.Second), r.rounds.whistle+longestBreakTicks))
 	}
 }
 

@@ -22,7 +22,7 @@ var Sharing = host.Sharing{
 // CurrentRound implements host.RoundKeeper.
 func (h *hosted) CurrentRound() host.Round {
 	round := h.Round()
-	return host.Round{Number: round.Number, WarmUp: round.Phase == game.WarmUp, Over: round.Over}
+	return host.Round{Number: round.Number, WarmUp: round.Phase == game.WarmUp, Over: round.Over, Paused: round.Hold > 0}
 }
 
 // Ticked implements netcode.Observer.

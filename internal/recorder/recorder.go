@@ -35,6 +35,8 @@ type Config struct {
 	Failed func(error)
 	// Result, if set, is the kind of the events that give a round's results, on its last tick.
 	Result *uint8
+	// Keep is how much play [Recorder.Recent] has, with or without an Archive. That must keep as much.
+	Keep time.Duration
 
 	Share bool   // players may download the last finished round, or the latest part, if they played in it
 	Page  string // that serves the finished rounds, if any does
@@ -62,6 +64,7 @@ type Round struct {
 	Number int
 	WarmUp bool // which is not recorded
 	Over   bool // from the tick that brings the results, until the next round starts
+	Paused bool // the world stands still, which is recorded like any other tick
 	// Endless says that the game has no rounds. Number is then ignored, and the recorder cuts the match into parts.
 	Endless bool
 }
@@ -81,6 +84,10 @@ type Recorder struct {
 	writing []*roundRecording // those whose outcome is not known yet
 
 	part int // the number of the latest part of an endless match; zero for a game with rounds
+
+	stretches []stretch    // of the last seconds of play, oldest first
+	loop      *replay.Loop // nil while the ticks go to a file
+	wasOver   bool         // on the last tick of a room without files
 
 	vacated map[schema.Seat]schema.Tick // when each seat was last given up
 	waiting []grant
@@ -105,6 +112,8 @@ func (r *Recorder) Add(rec *core.Record, round Round) {
 	if r.On() {
 		r.record(rec, round)
 		r.serveDownloads()
+	} else {
+		r.keepUnrecorded(rec, round)
 	}
 }
 
@@ -165,6 +174,7 @@ func (r *Recorder) record(rec *core.Record, round Round) {
 	}
 	t := r.running
 	if t != nil {
+		r.keep(rec, t)
 		t.Add(rec)
 		for i := range rec.Seats {
 			t.played = t.played.With(rec.Seats[i].Seat)

@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/hindsight/hindsight/netcode/internal/job"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -18,8 +19,8 @@ type openCase struct {
 	from, to schema.Tick
 	sides    [2]side // the shooter's and the target's
 
-	truth   *job[*truth] // nil until the last tick has been run
-	opensAt schema.Tick  // when nothing in it is secret any more; zero until that is known
+	truth   *job.Job[*truth] // nil until the last tick has been run
+	opensAt schema.Tick      // when nothing in it is secret any more; zero until that is known
 	readyAt schema.Tick
 	encoded []byte // its bundle; nil until someone asks, and again when a screen is added
 }
@@ -35,7 +36,7 @@ type side struct {
 
 	askedAt  schema.Tick // zero until then
 	withheld bool        // they have said that none is coming for now
-	check    *job[[]byte]
+	check    *job.Job[[]byte]
 	screen   []byte
 }
 
@@ -73,8 +74,8 @@ func (c *openCase) takeUpload(seat schema.Seat, upload []byte, config *Config) {
 		asked, known := c.askOf(s), c.truth
 		s.wanted = false
 		s.withheld = false
-		s.check = start(func() ([]byte, error) {
-			t, err := known.wait()
+		s.check = job.Start(func() ([]byte, error) {
+			t, err := known.Wait()
 			if err != nil {
 				return nil, err
 			}
@@ -87,14 +88,15 @@ func (c *openCase) takeUpload(seat schema.Seat, upload []byte, config *Config) {
 func (c *openCase) collectScreens(log func() *slog.Logger) (ended bool) {
 	for i := range c.sides {
 		s := &c.sides[i]
-		if !s.check.finished() {
+		if !s.check.Finished() {
 			continue
 		}
-		if s.check.err == nil {
-			s.screen = s.check.result
+		screen, err := s.check.Wait()
+		if err == nil {
+			s.screen = screen
 			c.encoded = nil
 		} else {
-			log().Warn("a screen was refused", "dispute", c.ID, "seat", s.seat, "error", s.check.err.Error())
+			log().Warn("a screen was refused", "dispute", c.ID, "seat", s.seat, "error", err.Error())
 		}
 		s.check = nil
 		ended = true
@@ -124,7 +126,8 @@ func (c *openCase) release(now schema.Tick) {
 // bundle returns a dispute that is ready, as it travels.
 func (c *openCase) bundle() []byte {
 	if c.encoded == nil {
-		b := bundle{entry: c.Entry, shot: c.shot, truth: c.truth.result.data}
+		known, _ := c.truth.Wait() // a dispute whose truth failed is never ready
+		b := bundle{entry: c.Entry, shot: c.shot, truth: known.data}
 		for i, s := range c.sides {
 			b.seats[i] = s.seat
 			b.screens[i] = s.screen

@@ -1,6 +1,7 @@
 package dispute
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/client"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/job"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -27,15 +29,17 @@ type Client struct {
 	notice    notice
 	noticedAt time.Duration
 	// held has frames from around each mark. A player who could not see the other in it is asked only once nothing is secret.
-	held    map[uint64][]*core.Frame
-	answers map[ask]*answer
-	consent bool     // as of the last update
-	marks   []uint64 // the requests that have no outcome yet
+	held map[uint64][]*core.Frame
+	// beforePause has the frames that a mark during the present pause would be about.
+	beforePause []*core.Frame
+	answers     map[ask]*answer
+	consent     bool     // as of the last update
+	marks       []uint64 // the requests that have no outcome yet
 }
 
 // answer is what a client has done about an ask.
 type answer struct {
-	screen   *job[[]byte]
+	screen   *job.Job[[]byte]
 	withheld bool // the server has been told that none is coming for now
 	sends    int
 	leftAt   time.Duration // when it was last still leaving
@@ -75,11 +79,18 @@ func (c *Client) Update(history []*core.Frame, consent bool) (outcomes []string)
 	}
 	f := history[len(history)-1]
 	c.consent = consent
+	pausedAt := c.notice.pausedAt
 	c.takeNotice(f.At)
+	if c.notice.pausedAt != 0 && c.notice.pausedAt != pausedAt && !f.Status.Spectator {
+		c.beforePause = c.framesBefore(history, c.notice.pausedAt, c.notice.pausedAt)
+	}
 	for _, a := range c.notice.asks {
 		c.answer(a, history)
 	}
 	c.hold(history)
+	if c.notice.pausedAt == 0 {
+		c.beforePause = nil
+	}
 	for _, t := range f.Tickets {
 		if i := slices.Index(c.marks, t.ID); i >= 0 && t.Settled {
 			c.marks = slices.Delete(c.marks, i, i+1)
@@ -114,9 +125,14 @@ func (c *Client) hold(history []*core.Frame) {
 		to := e.tick + c.config.ticks(aftermath)
 		_, held := c.held[e.ID]
 		if !held && !e.Ready && !f.Status.Spectator && f.Predicted >= float64(to) && len(c.held) < maxPerRoom {
-			c.held[e.ID] = thin(between(history, e.tick-c.config.ticks(lookBack+lead), to), frameSpacings[1])
+			c.held[e.ID] = longest(c.framesBefore(history, e.tick, to), c.framesBefore(c.beforePause, e.tick, to))
 		}
 	}
+}
+
+// framesBefore returns fewer frames of all that a mark on a tick could be about, up to another tick.
+func (c *Client) framesBefore(frames []*core.Frame, marked, to schema.Tick) []*core.Frame {
+	return thin(between(frames, marked-c.config.ticks(lookBack+lead), to), frameSpacings[1])
 }
 
 // answer takes an ask one step further.
@@ -125,27 +141,25 @@ func (c *Client) answer(a ask, history []*core.Frame) {
 	state := c.answers[a]
 	if state == nil {
 		// The screen is made whatever the player has said, since they may yet agree, and the frames will soon be gone.
-		frames := between(history, a.from, a.to)
-		if held := between(c.held[a.id], a.from, a.to); span(held) > span(frames) {
-			frames = held
-		}
-		c.answers[a] = &answer{screen: start(func() ([]byte, error) { return makeScreen(frames, a, &c.config) })}
+		frames := longest(between(history, a.from, a.to), between(c.held[a.id], a.from, a.to), between(c.beforePause, a.from, a.to))
+		c.answers[a] = &answer{screen: job.Start(func() ([]byte, error) { return makeScreen(frames, a, &c.config) })}
 		return
 	}
 	if c.client.Uploading(uploadScreen) {
 		state.leftAt = now
 		return
 	}
-	if !state.screen.finished() {
+	if !state.screen.Finished() {
 		return
 	}
 	upload := core.Transfer{Kind: uploadScreen, Tag: a.id, Data: []byte{byte(a.seat)}}
-	if !c.consent || state.screen.err != nil {
+	screen, err := state.screen.Wait()
+	if !c.consent || err != nil {
 		state.withheld = state.withheld || c.client.Upload(upload) == nil
 		return
 	}
 	if state.sends == 0 || state.sends < maxSends && now-state.leftAt > resendAfter {
-		upload.Data = append(upload.Data, state.screen.result...)
+		upload.Data = append(upload.Data, screen...)
 		if c.client.Upload(upload) == nil {
 			state.sends++
 			state.leftAt = now
@@ -156,12 +170,17 @@ func (c *Client) answer(a ask, history []*core.Frame) {
 // isSending reports whether a screen of this client's for a dispute has yet to reach the server.
 func (c *Client) isSending(id uint64) bool {
 	for a, state := range c.answers {
-		failed := state.screen.finished() && state.screen.err != nil
+		failed := state.screen.Err() != nil
 		if a.id == id && c.consent && !failed {
 			return true
 		}
 	}
 	return false
+}
+
+// longest returns the first of some runs of frames that spans the most time.
+func longest(runs ...[]*core.Frame) []*core.Frame {
+	return slices.MaxFunc(runs, func(a, b []*core.Frame) int { return cmp.Compare(span(a), span(b)) })
 }
 
 // span returns the time from the first of some frames to the last.

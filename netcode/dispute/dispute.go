@@ -9,7 +9,6 @@
 package dispute
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -36,6 +35,9 @@ const (
 	aftermath = time.Second
 	// lateness is how long after the key was pressed a mark may reach the server.
 	lateness = 2 * time.Second
+
+	// Span is how much of its latest play a room's recorder must keep.
+	Span = lateness + lookBack + lead + aftermath
 )
 
 // Limits.
@@ -57,6 +59,7 @@ const (
 	RefusedSecret      = "this game never shows what it has hidden"
 	RefusedNoPlay      = "no round is being played"
 	RefusedLate        = "that moment reached the server too late"
+	RefusedSlowDisk    = "the server's disk was too slow to keep that moment"
 	RefusedTooSoon     = "you disputed something only moments ago"
 	RefusedSeatLimit   = "you have used your three disputes for now"
 	RefusedRoomLimit   = "the players have used all eight disputes for now"
@@ -72,43 +75,3 @@ type Config struct {
 }
 
 func (c *Config) ticks(d time.Duration) schema.Tick { return schema.Tick(c.Game.Ticks(d)) }
-
-// job is work on a goroutine of its own.
-type job[T any] struct {
-	done   chan struct{} // closed once the rest is set
-	result T
-	err    error
-}
-
-// start runs some work. A panic in it becomes its error, since no dispute is worth the process.
-func start[T any](work func() (T, error)) *job[T] {
-	j := &job[T]{done: make(chan struct{})}
-	go func() {
-		defer close(j.done)
-		defer func() {
-			if p := recover(); p != nil {
-				j.err = fmt.Errorf("panic: %v", p)
-			}
-		}()
-		j.result, j.err = work()
-	}()
-	return j
-}
-
-// finished reports whether the job has been started, and has ended.
-func (j *job[T]) finished() bool {
-	if j == nil {
-		return false
-	}
-	select {
-	case <-j.done:
-		return true
-	default:
-		return false
-	}
-}
-
-func (j *job[T]) wait() (T, error) {
-	<-j.done
-	return j.result, j.err
-}

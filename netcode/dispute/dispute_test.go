@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -252,6 +255,93 @@ func TestDisputesLengthenTheBreakOfTheirRoundAlone(t *testing.T) {
 		arenatest.Within(t, "the seconds of a break with two disputes", nextBreak(), 29.5, 30.5)
 		arenatest.Within(t, "the seconds of the next, with none", nextBreak(), 7.5, 16.5)
 	})
+}
+
+func TestMarksInTheBreakKeepItWithinItsLimit(t *testing.T) {
+	arenatest.PlayInYard(t, arenatest.Setup{Seed: seed(), Round: 8 * time.Second}, func(t *testing.T, a *arenatest.Arena) {
+		ada := enter(t, a, "Ada", arenatest.Ordinary, physics.Vec{X: 10, Y: 10})
+		bo := enter(t, a, "Bo", arenatest.Ordinary, physics.Vec{X: 10, Y: 20})
+		cy := enter(t, a, "Cy", arenatest.Ordinary, physics.Vec{X: 20, Y: 20})
+		a.Await("the round's end", time.Minute, func() bool { return a.Rules.Round().Over })
+		whistle := time.Now()
+		a.Run(time.Second)
+		ada.dispute()
+		a.Run(6 * time.Second)
+		if refusal := ada.mark(); refusal != "" {
+			t.Fatal(refusal)
+		}
+		a.Run(10 * time.Second)
+		if got := len(ada.Entries()); got != 1 {
+			t.Errorf("two marks of the same last seconds made %d disputes, want 1", got)
+		}
+		bo.dispute()
+		a.Run(17 * time.Second)
+		cy.dispute()
+		a.Await("the next round", time.Minute, func() bool { return !a.Rules.Round().Over })
+		arenatest.Within(t, "the seconds of the break", time.Since(whistle).Seconds(), 39.5, 40.5)
+	})
+}
+
+func TestMarkInALongPauseIsAboutTheShotBeforeIt(t *testing.T) {
+	arenatest.PlayInYard(t, arenatest.Setup{Seed: seed(), Record: t.TempDir()}, func(t *testing.T, a *arenatest.Arena) {
+		ada, bo := duel(t, a, arenatest.Ordinary)
+		drawn := [2][]*core.Frame{ada.history, bo.history}
+		a.Rules.Pause()
+		a.Run(35 * time.Second)
+		entry := bo.dispute()
+		a.Rules.Unpause()
+		if a.Until(6*time.Second, func() bool { return bo.isReady(entry.ID) }) {
+			t.Fatal("the dispute was offered during the round")
+		}
+		a.Order("restart")
+		m := bo.watch(entry.ID)
+		wantWholeHit(t, m, bo)
+		wantScreens(t, m, true, true)
+		for i, screen := range m.Screens {
+			wantDrawn(t, screen, drawn[i], float64(m.Shot.Tick))
+		}
+	})
+}
+
+// wantWholeHit checks that a dispute is of the first hit on a player, and that its truth has each tick of its 3.5 s.
+func wantWholeHit(t *testing.T, m *dispute.Moment, target contestant) {
+	t.Helper()
+	if m.Shot == nil || m.Shot.Verdict.ID != target.Shots[0].Verdict.ID {
+		t.Fatalf("the dispute has the shot %+v, want the hit", m.Shot)
+	}
+	info := m.Truth.Info()
+	if spanned := int64(math.Round(arena.Ticks(info.Duration))) + 1; info.Ticks != spanned || info.Duration < 2900*time.Millisecond {
+		t.Errorf("the truth has %d of the %d ticks of %v, want all of about 3.5 s", info.Ticks, spanned, info.Duration)
+	}
+}
+
+func TestTruthIsWholeAndRepeatsWhateverBecomesOfTheRoundsFile(t *testing.T) {
+	noFolder := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(noFolder, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for name, folder := range map[string]string{"a file": t.TempDir(), "no file": "", "a failed disk": noFolder} {
+		t.Run(name, func(t *testing.T) {
+			setup := arenatest.Setup{Seed: seed(), Record: folder}
+			var truths [2][]*core.Record
+			for run := range truths {
+				arenatest.PlayInYard(t, setup, func(t *testing.T, a *arenatest.Arena) {
+					a.Run(15 * time.Second) // so that the oldest chunks have gone
+					_, bo := duel(t, a, arenatest.Ordinary)
+					a.Run(4 * time.Second)
+					entry := bo.dispute()
+					a.Order("restart")
+					m := bo.watch(entry.ID)
+					wantWholeHit(t, m, bo)
+					truths[run] = slices.Collect(m.Truth.Records())
+				})
+			}
+			same := func(a, b *core.Record) bool { return reflect.DeepEqual(a.State, b.State) }
+			if !slices.EqualFunc(truths[0], truths[1], same) {
+				t.Errorf("two runs of seed %d have different truths", setup.Seed)
+			}
+		})
+	}
 }
 
 func TestMarksAreLimited(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/job"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -44,7 +45,7 @@ type Fetch struct {
 	asked   bool
 	beganAt time.Duration
 	movedAt time.Duration
-	opening *job[*Moment]
+	opening *job.Job[*Moment]
 }
 
 // Fetch starts to download a dispute that is ready, in place of any earlier download. It goes on through an outage.
@@ -55,8 +56,8 @@ func (c *Client) Fetch(id uint64) *Fetch {
 
 // Poll brings the download up to date, and reports whether it is done. Call it with each new frame.
 func (f *Fetch) Poll(frame *core.Frame) (done bool) {
-	if f.opening.finished() {
-		f.Moment, f.Err = f.opening.wait()
+	if f.opening.Finished() {
+		f.Moment, f.Err = f.opening.Wait()
 		return true
 	}
 	if f.opening != nil {
@@ -74,7 +75,7 @@ func (f *Fetch) Poll(frame *core.Frame) (done bool) {
 		f.movedAt = frame.At
 	}
 	if f.Size > 0 && f.Received == f.Size {
-		f.opening = start(func() (*Moment, error) { return openMoment(p.Data, f.owner.config.Game) })
+		f.opening = job.Start(func() (*Moment, error) { return openMoment(p.Data, f.owner.config.Game) })
 	} else if !f.asked || frame.At-f.movedAt > askAgainAfter {
 		f.Received, f.Size = 0, 0
 		f.asked = player.Upload(core.Transfer{Kind: uploadFetch, Tag: f.id, Data: []byte{0}}) == nil

@@ -12,6 +12,7 @@ import (
 	shove "github.com/hindsight/hindsight/examples/shove/game"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/dispute"
 	"github.com/hindsight/hindsight/netcode/internal/forge"
@@ -183,6 +184,31 @@ func TestFloodOfFetchesGetsFewAnswers(t *testing.T) {
 			}
 		}
 		arenatest.Within(t, "the answers to 100 fetches in 5 s", float64(answers), 4, 7)
+	})
+}
+
+func TestOneSpectatorsFetchesDoNotHoldUpAnothers(t *testing.T) {
+	setup := arenatest.Setup{Seed: seed()}
+	setup.Server.MaxSpectators = 2
+	arenatest.PlayInYard(t, setup, func(t *testing.T, a *arenatest.Arena) {
+		eager := a.Start(netcode.ClientConfig{Spectate: true}, arenatest.Ordinary)
+		calm := a.Start(netcode.ClientConfig{Spectate: true}, arenatest.Ordinary)
+		a.Run(2 * time.Second)
+		answers := map[*arenatest.Player]int{}
+		for i := range 600 {
+			for p, asks := range map[*arenatest.Player]bool{eager: true, calm: i%50 == 0} {
+				if asks {
+					_ = p.Client.Upload(core.Transfer{Kind: dispute.UploadFetch, Data: []byte{0}}) // the answers show that it worked
+				}
+				if _, size := p.Client.Collect(dispute.MomentKind); size > 0 {
+					answers[p]++
+				}
+			}
+			a.Run(50 * time.Millisecond)
+		}
+		if answers[calm] != 12 || answers[eager] > 20 {
+			t.Errorf("in 30 s, 12 fetches got %d answers and 600 got %d; want 12, and at most 20", answers[calm], answers[eager])
+		}
 	})
 }
 

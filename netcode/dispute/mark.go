@@ -20,16 +20,16 @@ func (s *Server) Mark(seat schema.Seat, request core.Request) (refusal string) {
 	now := s.room.CurrentTick()
 	pressed, _ := binary.Varint([]byte(request.Data)) // anything else reads as zero, which is too late
 	switch {
-	case s.past.last() == 0:
+	case s.past.last == 0:
 		return RefusedNoPlay
 	case pressed <= 0 || schema.Tick(pressed) < now-s.config.ticks(lateness):
 		return RefusedLate
 	case now < s.seats[seat].nextMark:
 		return RefusedTooSoon
 	}
-	tick := min(schema.Tick(pressed), s.past.last()) // after the whistle, a mark is about the round's last seconds
+	tick := min(schema.Tick(pressed), s.past.last) // in a pause or a break, a mark is about the last seconds of play
 	shot := s.shots.choose(seat, tick, &s.config)
-	if shot != nil && s.isDisputed(shot) {
+	if shot != nil && s.isDisputed(shot) || shot == nil && s.isMarked(seat, tick) {
 		return ""
 	}
 	refusal = s.limitOn(seat)
@@ -37,11 +37,16 @@ func (s *Server) Mark(seat schema.Seat, request core.Request) (refusal string) {
 		return refusal
 	}
 	c := s.newCase(seat, tick, shot)
+	if s.recorder.Lacks(c.from) {
+		return RefusedSlowDisk
+	}
 	s.cases = append(s.cases, c)
 	s.seats[seat].nextMark = now + s.config.ticks(markPause)
 	s.changed = true
 	if !s.running {
 		s.closeCases()
+	} else if s.round.Paused {
+		s.cut(c)
 	}
 	s.room.Log().Info("disputed", "seat", seat, "dispute", c.ID, "shot", c.shot.id)
 	if s.Opened != nil {
@@ -56,6 +61,11 @@ func (s *Server) isDisputed(shot *heardShot) bool {
 		same := c.shot == shot.name && c.sides[1].seat == shot.target
 		return same && (c.marker == shot.seat || shot.known.Has(c.marker))
 	})
+}
+
+// isMarked reports whether a seat has a dispute of a tick already.
+func (s *Server) isMarked(seat schema.Seat, tick schema.Tick) bool {
+	return slices.ContainsFunc(s.cases, func(c *openCase) bool { return c.marker == seat && c.tick == tick })
 }
 
 // limitOn returns the limit that keeps a seat from a new dispute, if any.

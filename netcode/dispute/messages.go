@@ -34,13 +34,15 @@ type ask struct {
 
 // notice is all that a connection is to know of its room's disputes. Each supersedes the last.
 type notice struct {
-	inBreak bool // a round is over, and the next has not begun
-	entries []Entry
-	asks    []ask
+	inBreak  bool        // a round is over, and the next has not begun
+	pausedAt schema.Tick // during a pause, the last tick of play
+	entries  []Entry
+	asks     []ask
 }
 
 func (n *notice) code(c *wire.Coder) {
 	wire.Bool(c, &n.inBreak)
+	wire.Uint(c, &n.pausedAt, 8)
 	wire.Len(c, &n.entries, maxListed)
 	for i := range n.entries {
 		n.entries[i].code(c)

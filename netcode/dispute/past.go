@@ -2,44 +2,34 @@ package dispute
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/job"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// This file keeps the last seconds of a round, and cuts the server's truth from them.
+// This file follows the last seconds of a round, and cuts the server's truth from the recorder's copy of them.
 
-const (
-	segmentSpan = 1500 * time.Millisecond
-	// rewindSpan is how far back a verdict may refer.
-	rewindSpan = time.Second
-	pastSpan   = lateness + lookBack + lead + aftermath
-)
+// rewindSpan is how far back a verdict may refer.
+const rewindSpan = time.Second
 
-// past is the last seconds of a round. It holds them as short recordings, since records would take megabytes in each room.
+// past is a round so far.
 type past struct {
-	meta     replay.Meta
-	segments []segment
-	recent   []*core.Record // the newest ticks, as they are
-	unpacked int            // how many of those are in no segment yet
+	meta        replay.Meta
+	first, last schema.Tick    // of play, or zero; a pause is none
+	recent      []*core.Record // the ticks that a verdict may refer to
+	// stopped is the seconds before a pause or the whistle, which the recorder will forget. It is nil while play goes on.
+	stopped *recorder.Recent
 }
 
-type segment struct {
-	last schema.Tick
-	data *job[[]byte]
-}
-
-// last returns the newest tick, or zero.
-func (p *past) last() schema.Tick {
-	if len(p.recent) == 0 {
-		return 0
-	}
-	return p.recent[len(p.recent)-1].State.Tick
-}
+// newest returns the latest tick of the round, even one of a pause. There must be one.
+func (p *past) newest() schema.Tick { return p.recent[len(p.recent)-1].State.Tick }
 
 // at returns the record of a recent tick, or nil.
 func (p *past) at(tick schema.Tick) *core.Record {
@@ -51,27 +41,21 @@ func (p *past) at(tick schema.Tick) *core.Record {
 	return nil
 }
 
-func (p *past) add(rec *core.Record, config *Config) {
-	brief := *rec
-	brief.Step = nil
-	p.recent = append(p.recent, &brief)
-	p.unpacked++
-	if p.unpacked < int(config.ticks(segmentSpan)) {
-		return
+func (p *past) add(rec *core.Record, paused bool, config *Config) {
+	stale := max(len(p.recent)-int(config.ticks(rewindSpan)), 0)
+	p.recent = append(slices.Delete(p.recent, 0, stale), rec)
+	if !paused {
+		p.first = cmp.Or(p.first, rec.State.Tick)
+		p.last = rec.State.Tick
+		p.stopped = nil
 	}
-	records := slices.Clone(p.recent[len(p.recent)-p.unpacked:])
-	meta := replay.Meta{Game: config.Game, Geometry: &core.Geometry{}}
-	p.segments = append(p.segments, segment{p.last(), start(func() ([]byte, error) { return save(meta, records) })})
-	p.unpacked = 0
-	p.recent = slices.Delete(p.recent, 0, len(p.recent)-int(config.ticks(rewindSpan)))
-	oldest := p.last() - config.ticks(pastSpan)
-	p.segments = slices.DeleteFunc(p.segments, func(s segment) bool { return s.last < oldest })
 }
 
-func save(meta replay.Meta, records []*core.Record) ([]byte, error) {
-	var data bytes.Buffer
-	err := replay.SaveRecords(&data, meta, records)
-	return data.Bytes(), err
+// stop holds on to the last seconds of play.
+func (p *past) stop(recording *recorder.Recorder) {
+	if p.stopped == nil && p.last != 0 {
+		p.stopped = recording.Recent()
+	}
 }
 
 // truth is what the server knew of a dispute.
@@ -82,33 +66,20 @@ type truth struct {
 }
 
 // cut starts to make the truth of the ticks from one to another.
-func (p *past) cut(from, to schema.Tick, config *Config) *job[*truth] {
+func (p *past) cut(from, to schema.Tick, recording *recorder.Recorder, config *Config) *job.Job[*truth] {
 	meta := p.meta
-	segments := slices.DeleteFunc(slices.Clone(p.segments), func(s segment) bool { return s.last < from })
-	newest := slices.Clone(p.recent[len(p.recent)-p.unpacked:])
-	return start(func() (*truth, error) {
-		records, err := unpack(segments)
-		if err != nil {
-			return nil, err
-		}
-		outside := func(rec *core.Record) bool { return rec.State.Tick < from || rec.State.Tick > to }
-		return truthOf(meta, slices.DeleteFunc(append(records, newest...), outside), config.Truth)
-	})
-}
-
-func unpack(segments []segment) (records []*core.Record, err error) {
-	for _, s := range segments {
-		data, err := s.data.wait()
-		if err != nil {
-			return nil, err
-		}
-		r, err := replay.Read(bytes.NewReader(data), int64(len(data)))
-		if err != nil {
-			return nil, err
-		}
-		records = slices.AppendSeq(records, r.AsRecorded().Records())
+	from = max(from, p.first)
+	recent := p.stopped
+	if recent == nil {
+		recent = recording.Recent()
 	}
-	return records, nil
+	return job.Start(func() (*truth, error) {
+		records, err := recent.Between(from, to)
+		if err != nil {
+			return nil, err
+		}
+		return truthOf(meta, records, config.Truth)
+	})
 }
 
 func truthOf(meta replay.Meta, records []*core.Record, private replay.Private) (*truth, error) {
@@ -116,6 +87,7 @@ func truthOf(meta replay.Meta, records []*core.Record, private replay.Private) (
 	strip := private.Stripper(meta.Game.Schema)
 	for i, rec := range records {
 		public := *rec // others share the record
+		public.Step = nil
 		public.Events = slices.Clone(rec.Events)
 		strip(&public)
 		records[i] = &public
@@ -128,8 +100,9 @@ func truthOf(meta replay.Meta, records []*core.Record, private replay.Private) (
 			t.verdicts[nameOf(shot.Verdict)] = shot.Verdict
 		}
 	}
-	var err error
-	t.data, err = save(meta, records)
+	var data bytes.Buffer
+	err := replay.SaveRecords(&data, meta, records)
+	t.data = data.Bytes()
 	if err == nil && len(t.data) > maxTruth {
 		err = fmt.Errorf("it takes %d bytes, and the limit is %d", len(t.data), maxTruth)
 	}

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/time/rate"
-
+	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -16,23 +15,16 @@ import (
 // noticeEvery is how often a list that has not changed is sent again, for those who have come or resumed since.
 const noticeEvery = 5 * time.Second
 
-// Round is how far a room's match has come.
-type Round struct {
-	Number  int
-	WarmUp  bool // nothing can be disputed
-	Over    bool // from the tick that brings the results, until the next round starts
-	Endless bool // the game has no rounds
-}
-
 // Server keeps the disputes of one room, in memory. Its methods are for the room's rules.
 type Server struct {
 	// Opened, if set, is called for each new dispute.
 	Opened func()
 
-	config Config
-	room   *server.Room
+	config   Config
+	room     *server.Room
+	recorder *recorder.Recorder
 
-	round   Round
+	round   recorder.Round
 	running bool // the round has begun, and has not ended
 	past    past
 	shots   shotLog
@@ -43,24 +35,28 @@ type Server struct {
 	noticedAt schema.Tick
 }
 
-// seatRecord holds a seat to its limits. That of seat zero is for all the spectators.
+// seatRecord holds a seat to its limits.
 type seatRecord struct {
 	vacated  schema.Tick // when it was last given up
 	nextMark schema.Tick
-	fetches  *rate.Limiter
 }
 
-// NewServer returns the disputes of a room.
-func NewServer(config Config, room *server.Room) *Server { return &Server{config: config, room: room} }
+// NewServer returns the disputes of a room, whose recorder keeps [Span] of its play.
+func NewServer(config Config, room *server.Room, recording *recorder.Recorder) *Server {
+	return &Server{config: config, room: room, recorder: recording}
+}
 
-// Add takes the tick that the room has just run, and sends what has come of it.
-func (s *Server) Add(rec *core.Record, round Round) {
+// Add takes the tick that the room has just run, after its recorder, and sends what has come of it.
+func (s *Server) Add(rec *core.Record, round recorder.Round) {
 	now := rec.State.Tick
 	// Whether work that starts in this tick also ends in it is up to the scheduler, and a seeded run must repeat. So the
 	// results come first.
 	s.cases = slices.DeleteFunc(s.cases, func(c *openCase) bool { return !s.advance(c, now) })
+	pausedAt := s.pausedAt()
 	s.follow(rec, round)
-	if len(s.cases) > 0 && now >= s.noticedAt+s.config.ticks(noticeEvery) || s.changed {
+	s.changed = s.changed || s.pausedAt() != pausedAt
+	hasNews := len(s.cases) > 0 || s.pausedAt() != 0
+	if hasNews && now >= s.noticedAt+s.config.ticks(noticeEvery) || s.changed {
 		s.sendNotices()
 		s.noticedAt = now
 		s.changed = false
@@ -68,7 +64,7 @@ func (s *Server) Add(rec *core.Record, round Round) {
 }
 
 // follow keeps a tick of play, and notices the end of its round.
-func (s *Server) follow(rec *core.Record, round Round) {
+func (s *Server) follow(rec *core.Record, round recorder.Round) {
 	if round.Number != s.round.Number || round.WarmUp || !bytes.Equal(s.room.Setup(), s.past.meta.Setup) {
 		s.endRound()
 		s.past = past{meta: replay.Meta{Setup: s.room.Setup()}}
@@ -86,10 +82,14 @@ func (s *Server) follow(rec *core.Record, round Round) {
 	if !s.running {
 		return
 	}
-	s.past.add(rec, &s.config)
-	s.shots.add(rec, &s.past, &s.config)
+	s.past.add(rec, round.Paused, &s.config)
+	if round.Paused {
+		s.past.stop(s.recorder)
+	} else {
+		s.shots.add(rec, &s.past, &s.config)
+	}
 	for _, c := range s.cases {
-		if c.truth == nil && rec.State.Tick >= c.to {
+		if c.truth == nil && (round.Paused || rec.State.Tick >= c.to) {
 			s.cut(c)
 		}
 	}
@@ -98,10 +98,18 @@ func (s *Server) follow(rec *core.Record, round Round) {
 	}
 }
 
+// pausedAt returns the last tick of play during a pause, and else zero.
+func (s *Server) pausedAt() schema.Tick {
+	if s.running && s.round.Paused {
+		return s.past.last
+	}
+	return 0
+}
+
 // cut starts to make a dispute's truth, from the ticks that there are.
 func (s *Server) cut(c *openCase) {
-	c.to = min(c.to, s.past.last())
-	c.truth = s.past.cut(c.from, c.to, &s.config)
+	c.to = min(c.to, s.past.last)
+	c.truth = s.past.cut(c.from, c.to, s.recorder, &s.config)
 	if s.round.Endless {
 		c.opensAt = c.to + s.config.ticks(s.config.Delay)
 	}
@@ -110,6 +118,7 @@ func (s *Server) cut(c *openCase) {
 func (s *Server) endRound() {
 	if s.running {
 		s.running = false
+		s.past.stop(s.recorder)
 		s.closeCases()
 	}
 }
@@ -121,7 +130,7 @@ func (s *Server) closeCases() {
 			s.cut(c)
 		}
 		if c.opensAt == 0 {
-			c.opensAt = s.past.last() + s.config.ticks(s.config.Delay)
+			c.opensAt = s.past.newest() + s.config.ticks(s.config.Delay)
 			s.room.Commit() // no crash may bring back a round that someone has seen
 		}
 	}
@@ -129,9 +138,9 @@ func (s *Server) closeCases() {
 
 // advance takes a dispute one step further, and reports whether it is to be kept.
 func (s *Server) advance(c *openCase, now schema.Tick) (keep bool) {
-	failed := c.truth.finished() && c.truth.err != nil
+	failed := c.truth.Err() != nil
 	if failed {
-		s.room.Log().Error("a dispute failed; the match goes on", "dispute", c.ID, "error", c.truth.err.Error())
+		s.room.Log().Error("a dispute failed; the match goes on", "dispute", c.ID, "error", c.truth.Err().Error())
 	}
 	if failed || c.Ready && now > c.readyAt+s.config.ticks(keptFor) {
 		s.changed = true
@@ -144,7 +153,7 @@ func (s *Server) advance(c *openCase, now schema.Tick) (keep bool) {
 	if c.startAsking(now, open) {
 		s.changed = true
 	}
-	if !c.Ready && open && c.truth.finished() && c.truth.err == nil && !c.awaitsScreen(now, &s.config) {
+	if !c.Ready && open && c.truth.Finished() && c.truth.Err() == nil && !c.awaitsScreen(now, &s.config) {
 		c.release(now)
 		s.changed = true
 	}
@@ -167,7 +176,7 @@ func (s *Server) dropOldest() {
 // sendNotices sends everyone the list, and each connection what it is asked for.
 func (s *Server) sendNotices() {
 	s.dropOldest()
-	n := notice{inBreak: s.round.Over}
+	n := notice{inBreak: s.round.Over, pausedAt: s.pausedAt()}
 	asks := map[schema.Seat][]ask{}
 	for _, c := range s.cases {
 		n.entries = append(n.entries, c.Entry)
@@ -194,9 +203,6 @@ func (s *Server) Receive(from schema.Seat, upload core.Transfer) (reply core.Tra
 	}
 	switch upload.Kind {
 	case uploadFetch:
-		if !s.mayFetch(from) {
-			return reply, true // the client asks again
-		}
 		reply = core.Transfer{Kind: transferMoment, Tag: upload.Tag, Data: encode(new(bundle).code)}
 		if c != nil && c.Ready {
 			reply.Data = c.bundle()
@@ -211,18 +217,6 @@ func (s *Server) Receive(from schema.Seat, upload core.Transfer) (reply core.Tra
 		return reply, true
 	}
 	return reply, false
-}
-
-func (s *Server) mayFetch(seat schema.Seat) bool {
-	record := &s.seats[seat]
-	if record.fetches == nil {
-		record.fetches = rate.NewLimiter(0.5, 4)
-		if seat == 0 {
-			record.fetches = rate.NewLimiter(4, 32)
-		}
-	}
-	now := time.Unix(0, 0).Add(s.config.Game.Duration(float64(s.room.CurrentTick())))
-	return record.fetches.AllowN(now, 1)
 }
 
 // Forget keeps what a seat was told, and was asked for, from whoever gets its number next.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/client"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/dispute"
@@ -43,11 +44,11 @@ func (o *Options) whyNoDisputes(game *Game) string {
 }
 
 // openDisputes returns those of a room with the game's own rules, or nil if the server takes none.
-func (s *shared) openDisputes(room *server.Room, rules server.Rules) *dispute.Server {
+func (s *shared) openDisputes(room *server.Room, rules server.Rules, recording *recorder.Recorder) *dispute.Server {
 	if s.noDisputes != "" {
 		return nil
 	}
-	disputes := dispute.NewServer(s.game.disputeConfig(), room)
+	disputes := dispute.NewServer(s.game.disputeConfig(), room, recording)
 	if listener, listens := rules.(DisputeListener); listens {
 		disputes.Opened = listener.Disputed
 	}

@@ -115,4 +115,5 @@ type Round struct {
 	Number int  // differs from one round to the next
 	WarmUp bool // no round has begun, and nothing is recorded
 	Over   bool // from the tick that brings the results, until the next round begins
+	Paused bool // the world stands still, so a dispute is about the play before that
 }

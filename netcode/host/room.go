@@ -45,7 +45,7 @@ func (s *shared) openRoom(room *server.Room) server.Rules {
 	h.rounds, _ = h.Rules.(RoundKeeper)
 	h.roster = s.moderator.NewRoster(room)
 	h.recorder = recorder.New(s.recording, room, s.game.Game)
-	h.disputes = s.openDisputes(room, h.Rules)
+	h.disputes = s.openDisputes(room, h.Rules, h.recorder)
 	h.bots = botTable{room: room, shared: s}
 	own, saves := h.Rules.(server.Checkpointer)
 	if saves || s.game.Stateless {
@@ -101,7 +101,7 @@ func (h *hostedRules) currentRound() recorder.Round {
 		return recorder.Round{Endless: true}
 	}
 	round := h.rounds.CurrentRound()
-	return recorder.Round{Number: round.Number, WarmUp: round.WarmUp, Over: round.Over}
+	return recorder.Round{Number: round.Number, WarmUp: round.WarmUp, Over: round.Over, Paused: round.Paused}
 }
 
 // drain ends the room once it has no round to finish, given the round of the tick before.
@@ -143,11 +143,11 @@ func (h *hostedRules) Priority(seat schema.Seat, e *schema.Entity, nearness floa
 
 // Ticked implements server.Observer.
 func (h *hostedRules) Ticked() {
-	if h.recorder.On() {
+	if h.recorder.On() || h.disputes != nil {
 		h.recorder.Add(h.room.Record(), h.round)
 	}
 	if h.disputes != nil {
-		h.disputes.Add(h.room.Record(), dispute.Round(h.round))
+		h.disputes.Add(h.room.Record(), h.round)
 	}
 	if h.observer != nil {
 		h.observer.Ticked()

@@ -3,10 +3,10 @@ package killcam
 import (
 	"bytes"
 	"fmt"
-	"runtime/debug"
 
 	"github.com/hindsight/hindsight/netcode/client"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/job"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -15,34 +15,17 @@ import (
 type clip struct {
 	victim, killer schema.Seat
 	tick           schema.Tick
-	encoded        chan encoding // nil until the clip is being encoded
-}
-
-type encoding struct {
-	data []byte
-	err  error
+	encoded        *job.Job[[]byte] // nil until the clip is being encoded
 }
 
 // start encodes the clip on a goroutine of its own.
 func (c *clip) start(meta replay.Meta, records []*core.Record) {
-	encoded := make(chan encoding, 1)
-	c.encoded = encoded
-	go func() {
-		data, err := c.encode(meta, records)
-		encoded <- encoding{data, err}
-	}()
+	c.encoded = job.Start(func() ([]byte, error) { return c.encode(meta, records) })
 }
 
-func (c *clip) encode(meta replay.Meta, records []*core.Record) (_ []byte, err error) {
-	// This goroutine is outside the room's protection, and a clip is not worth every match on the server.
-	defer func() {
-		p := recover()
-		if p != nil {
-			err = fmt.Errorf("%v\n%s", p, debug.Stack())
-		}
-	}()
+func (c *clip) encode(meta replay.Meta, records []*core.Record) ([]byte, error) {
 	var data bytes.Buffer
-	err = replay.Excerpt(&data, meta, records, c.victim, c.killer)
+	err := replay.Excerpt(&data, meta, records, c.victim, c.killer)
 	if err == nil && data.Len() > maxBytes {
 		err = fmt.Errorf("it takes %d bytes, and a client plays at most %d", data.Len(), maxBytes)
 	}

@@ -80,15 +80,15 @@ func (s *Sender) makeKeepsakes(hurry bool) {
 			}
 			continue
 		}
-		select {
-		case result := <-c.encoded:
-			delete(s.kept.pending, id)
-			if result.err != nil {
-				s.room.Log().Error("a clip was not kept; the match goes on", "error", result.err.Error())
-			} else {
-				s.kept.ready[id] = result.data
-			}
-		default:
+		if !c.encoded.Finished() {
+			continue
+		}
+		data, err := c.encoded.Wait()
+		delete(s.kept.pending, id)
+		if err != nil {
+			s.room.Log().Error("a clip was not kept; the match goes on", "error", err.Error())
+		} else {
+			s.kept.ready[id] = data
 		}
 	}
 }

@@ -99,15 +99,14 @@ func (s *Sender) sendKillcam(c *clip) (done bool) {
 		}
 		return false // whether it is ready within this tick is up to the scheduler, and a seeded run must repeat
 	}
-	select {
-	case result := <-c.encoded:
-		if result.err != nil {
-			s.room.Log().Error("killcam failed; the match goes on", "seat", c.victim, "error", result.err.Error())
-		} else {
-			s.room.Send(c.victim, core.Transfer{Kind: transferKillcam, Tag: uint64(c.killer), Data: result.data})
-		}
-		return true
-	default:
+	if !c.encoded.Finished() {
 		return false
 	}
+	data, err := c.encoded.Wait()
+	if err != nil {
+		s.room.Log().Error("killcam failed; the match goes on", "seat", c.victim, "error", err.Error())
+	} else {
+		s.room.Send(c.victim, core.Transfer{Kind: transferKillcam, Tag: uint64(c.killer), Data: data})
+	}
+	return true
 }

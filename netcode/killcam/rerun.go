@@ -43,15 +43,15 @@ func (s *Sender) sendRerun(over bool) {
 		r.clip.start(s.meta(), r.records)
 		return // as for a killcam
 	}
-	select {
-	case result := <-r.clip.encoded:
-		r.wanted = false
-		r.clip.encoded = nil
-		if result.err != nil {
-			s.room.Log().Error("rerun failed; the match goes on", "error", result.err.Error())
-		} else {
-			s.room.SendAll(core.Transfer{Kind: transferRerun, Data: result.data})
-		}
-	default:
+	if !r.clip.encoded.Finished() {
+		return
+	}
+	data, err := r.clip.encoded.Wait()
+	r.wanted = false
+	r.clip.encoded = nil
+	if err != nil {
+		s.room.Log().Error("rerun failed; the match goes on", "error", err.Error())
+	} else {
+		s.room.SendAll(core.Transfer{Kind: transferRerun, Data: data})
 	}
 }

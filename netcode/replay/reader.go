@@ -161,8 +161,7 @@ func read(in io.ReaderAt, size int64, load func(*Recording) error) (*Recording, 
 	case r.version > Version:
 		return nil, fmt.Errorf("%w: it is version %d, and this program reads up to %d, so update the program", ErrNewer, r.version, Version)
 	}
-	r.zstd, err = zstd.NewReader(nil,
-		zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(maxPayload), zstd.WithDecodeAllCapLimit(true))
+	r.zstd, err = newDecoder()
 	if err == nil {
 		err = load(r)
 	}
@@ -170,6 +169,10 @@ func read(in io.ReaderAt, size int64, load func(*Recording) error) (*Recording, 
 		return nil, err
 	}
 	return r, nil
+}
+
+func newDecoder() (*zstd.Decoder, error) {
+	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(maxPayload), zstd.WithDecodeAllCapLimit(true))
 }
 
 // Close closes the file, if the recording came from Open.

@@ -30,6 +30,7 @@ type Recorder struct {
 	dropped atomic.Int64
 	unended atomic.Bool // the file is to get no summary
 	err     atomic.Pointer[error]
+	last    tailRows // what the writer had when it ended; set before done is closed
 }
 
 // NewRecorder starts a client's recording. It closes w when it ends.
@@ -52,8 +53,21 @@ func startRecorder(meta Meta, open func(*writer) (io.WriteCloser, error)) *Recor
 		if err != nil {
 			r.err.Store(&err)
 		}
+		if w.keep > 0 {
+			r.keepLast(w)
+		}
 	}()
 	return r
+}
+
+// keepLast notes the tail of a writer that has ended, with the rows that a failure has left in the queue.
+func (r *Recorder) keepLast(w *writer) {
+	r.last = w.tail()
+	for range len(r.queue) {
+		if next := <-r.queue; next.record != nil {
+			r.last.records = append(r.last.records, next.record)
+		}
+	}
 }
 
 // guard keeps a fault in the writer from ending the process, and with it every match.
@@ -75,7 +89,7 @@ func (r *Recorder) run(w *writer) error {
 		select {
 		case next := <-r.queue:
 			w.take(next)
-			if w.chunk.rows == 1 {
+			if w.chunk.rows == 1 && next.tail == nil {
 				overdue.Reset(patience)
 			}
 		case <-overdue.C:
@@ -97,32 +111,40 @@ func (r *Recorder) run(w *writer) error {
 
 // take adds a row from the queue, in which an empty one asks for a flush.
 func (w *writer) take(next row) {
-	if next == (row{}) {
+	switch {
+	case next == row{}:
 		w.flush()
-	} else {
+	case next.tail != nil:
+		next.tail.rows = w.tail()
+		close(next.tail.answered)
+	default:
 		w.add(next)
 	}
 }
 
-func (r *Recorder) flush() {
+// offer queues a row, and reports whether there was room.
+func (r *Recorder) offer(next row) bool {
 	select {
-	case r.queue <- row{}:
-	default: // the writer is far behind, and so writes all the time
+	case r.queue <- next:
+		return true
+	default:
+		return false
 	}
 }
+
+// flush needs no room in the queue: without any, the writer is far behind, and so writes all the time.
+func (r *Recorder) flush() { r.offer(row{}) }
 
 // Add takes the next frame. It never blocks.
 func (r *Recorder) Add(f *core.Frame) { r.add(row{frame: f}) }
 
-func (r *Recorder) add(next row) {
-	if r.Err() != nil {
-		return
-	}
-	select {
-	case r.queue <- next:
-	default:
+// add reports whether the row came too fast.
+func (r *Recorder) add(next row) (dropped bool) {
+	dropped = r.Err() == nil && !r.offer(next)
+	if dropped {
 		r.dropped.Add(1)
 	}
+	return dropped
 }
 
 // Err returns why the recording has stopped early, or nil. What was written until then still plays.

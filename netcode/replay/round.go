@@ -7,8 +7,10 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // Round is one round's recording in an [Archive]. Only Wait ever blocks.
@@ -19,6 +21,7 @@ type Round struct {
 	owner    string // as in its label
 	failures int    // that the archive had had when it began
 	recorder *Recorder
+	dropped  atomic.Int64 // the last tick that came too fast
 
 	// These belong to the recorder until that is done.
 	path  string
@@ -42,6 +45,7 @@ func (r *Round) begin(meta Meta, open func(*writer) (*os.File, error)) {
 	a := r.archive
 	a.open.Store(r.ID, true)
 	r.recorder = startRecorder(meta, func(w *writer) (io.WriteCloser, error) {
+		w.keep = a.Keep
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		file, err := open(w)
@@ -76,7 +80,17 @@ func (f archived) Close() error {
 }
 
 // Add takes the next tick.
-func (r *Round) Add(rec *core.Record) { r.recorder.add(row{record: rec}) }
+func (r *Round) Add(rec *core.Record) {
+	if dropped := r.recorder.add(row{record: rec}); dropped {
+		r.dropped.Store(int64(rec.State.Tick))
+	}
+}
+
+// Dropped returns the last tick that came faster than the disk took it, or zero.
+func (r *Round) Dropped() schema.Tick { return schema.Tick(r.dropped.Load()) }
+
+// Err returns why the recording has stopped early, or nil.
+func (r *Round) Err() error { return r.recorder.Err() }
 
 // Flush has the ticks so far written at once, in the background, so that a crash would not lose them.
 func (r *Round) Flush() { r.recorder.flush() }

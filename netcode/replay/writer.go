@@ -42,6 +42,7 @@ func sharedEncoder(level zstd.EncoderLevel) func() *zstd.Encoder {
 type row struct {
 	record *core.Record
 	frame  *core.Frame
+	tail   *tailRequest // in a recorder's queue, in place of either
 }
 
 // writer turns rows into a file. After an error it does nothing more.
@@ -64,6 +65,9 @@ type writer struct {
 	chunk   block
 	weight  int
 	last    row
+
+	keep time.Duration // for how long a chunk is kept after it is written
+	kept []keptChunk
 }
 
 func newWriter(out io.Writer, meta Meta) *writer {
@@ -214,6 +218,7 @@ func (w *writer) flush() {
 		tables.recordTables(w.Game, w.records)
 	}
 	payload := w.part(w.part(nil, notes), tables)
+	w.keepChunk(payload)
 	if slices.ContainsFunc(w.records, func(r *core.Record) bool { return r.Step != nil }) {
 		steps := &coder{weight: tables.weight}
 		steps.recordSteps(w.Game.Schema, w.Setup, w.records)
