@@ -82,7 +82,7 @@ func (c *Client) Update(history []*core.Frame, consent bool) (outcomes []string)
 	pausedAt := c.notice.pausedAt
 	c.takeNotice(f.At)
 	if c.notice.pausedAt != 0 && c.notice.pausedAt != pausedAt && !f.Status.Spectator {
-		c.beforePause = c.framesBefore(history, c.notice.pausedAt, c.notice.pausedAt)
+		c.beforePause = c.framesAbout(history, c.notice.pausedAt)
 	}
 	for _, a := range c.notice.asks {
 		c.answer(a, history)
@@ -125,14 +125,14 @@ func (c *Client) hold(history []*core.Frame) {
 		to := e.tick + c.config.ticks(aftermath)
 		_, held := c.held[e.ID]
 		if !held && !e.Ready && !f.Status.Spectator && f.Predicted >= float64(to) && len(c.held) < maxPerRoom {
-			c.held[e.ID] = longest(c.framesBefore(history, e.tick, to), c.framesBefore(c.beforePause, e.tick, to))
+			c.held[e.ID] = thin(longest(c.framesAbout(history, e.tick), c.framesAbout(c.beforePause, e.tick)), frameSpacings[1])
 		}
 	}
 }
 
-// framesBefore returns fewer frames of all that a mark on a tick could be about, up to another tick.
-func (c *Client) framesBefore(frames []*core.Frame, marked, to schema.Tick) []*core.Frame {
-	return thin(between(frames, marked-c.config.ticks(lookBack+lead), to), frameSpacings[1])
+// framesAbout returns the frames that a mark on a tick could be about.
+func (c *Client) framesAbout(frames []*core.Frame, marked schema.Tick) []*core.Frame {
+	return between(frames, marked-c.config.ticks(lookBack+lead), marked+c.config.ticks(aftermath))
 }
 
 // answer takes an ask one step further.

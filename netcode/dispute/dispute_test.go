@@ -322,10 +322,11 @@ func TestTruthIsWholeAndRepeatsWhateverBecomesOfTheRoundsFile(t *testing.T) {
 	}
 	for name, folder := range map[string]string{"a file": t.TempDir(), "no file": "", "a failed disk": noFolder} {
 		t.Run(name, func(t *testing.T) {
-			setup := arenatest.Setup{Seed: seed(), Record: folder}
+			t.Parallel()
+			setup := arenatest.Setup{Seed: seed(), Map: arenatest.Map(40, 22), Record: folder}
 			var truths [2][]*core.Record
 			for run := range truths {
-				arenatest.PlayInYard(t, setup, func(t *testing.T, a *arenatest.Arena) {
+				arenatest.Play(t, setup, func(t *testing.T, a *arenatest.Arena) {
 					a.Run(15 * time.Second) // so that the oldest chunks have gone
 					_, bo := duel(t, a, arenatest.Ordinary)
 					a.Run(4 * time.Second)

@@ -69,6 +69,17 @@ func (r *Recording) Shots() []Shot {
 	return r.shots
 }
 
+// AimedAt returns the time of the picture on which a recorded client's player pulled the trigger for a tick, and reports
+// whether the recording has that pull. After a slow frame it is well before the [Recording.TimeOf] that tick.
+func (r *Recording) AimedAt(tick schema.Tick) (at time.Duration, found bool) {
+	for _, shot := range r.Shots() {
+		if r.client && shot.Tick == tick && isOwnPull(&shot.Shot) && !shot.Partner {
+			return shot.At, true
+		}
+	}
+	return 0, false
+}
+
 func (r *Recording) scanNotes() {
 	const maxMarks = 1 << 20
 	s := scanner{Recording: r, places: map[shotKey]int{}}
@@ -121,6 +132,10 @@ func keyOf(shot *core.Shot, own schema.Seat) shotKey {
 	default:
 		return shotKey{shooter: v.Shooter, tick: shot.Tick}
 	}
+}
+
+func isOwnPull(shot *core.Shot) bool {
+	return shot.Own && (shot.Verdict == nil || shot.Verdict.AnswersPull())
 }
 
 func (s *scanner) mark(at time.Duration, kind MarkKind, seat schema.Seat) {
@@ -190,9 +205,13 @@ func (s *scanner) frame(f *core.Frame) {
 		case opening && shot.Verdict != nil:
 			s.places[k] = -1
 		default:
+			at := f.At
+			if isOwnPull(&shot) && !opening {
+				at = s.last.At // a pull is aimed at the picture before the one that first has it
+			}
 			s.places[k] = len(s.shots)
-			s.shots = append(s.shots, Shot{f.At, shot, f.Players, s.Geometry})
-			s.mark(f.At, MarkShot, k.shooter)
+			s.shots = append(s.shots, Shot{at, shot, f.Players, s.Geometry})
+			s.mark(at, MarkShot, k.shooter)
 		}
 	}
 	s.last = f

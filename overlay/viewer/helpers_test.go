@@ -29,6 +29,20 @@ import (
 // recordClimb plays five seconds in which Ada walks towards Bo and shoots at him. It returns the server's recording
 // and Bo's clip, each in a folder of its own.
 func recordClimb(t *testing.T) (round, clip string) {
+	return recordStory(t, func(w *nettest.World, ada, bo *nettest.Player, film func(*nettest.Player)) {
+		film(bo)
+		for i := range 4 {
+			ada.Input = climb.Pack(climbInput{Walk: 1, Fire: i > 0})
+			w.Run(time.Second)
+		}
+	})
+}
+
+// climbStory is what Ada and Bo do. It calls film with the one whose clip is wanted.
+type climbStory func(w *nettest.World, ada, bo *nettest.Player, film func(*nettest.Player))
+
+// recordStory returns the server's recording of a story, and the clip.
+func recordStory(t *testing.T, story climbStory) (round, clip string) {
 	roundDir, clipDir := t.TempDir(), t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
 		game := climbGame(nil).Server.Game
@@ -47,11 +61,9 @@ func recordClimb(t *testing.T) (round, clip string) {
 		bo := w.Join(client.Config{Name: "Bo"}, over)
 		w.Await("Bo to join", 5*time.Second, bo.Live)
 		var frames []*core.Frame
-		bo.OnFrame = func(*core.View) { frames = append(frames, bo.Client.Capture()) }
-		for i := range 4 {
-			ada.Input = climb.Pack(climbInput{Walk: 1, Fire: i > 0})
-			w.Run(time.Second)
-		}
+		story(w, ada, bo, func(p *nettest.Player) {
+			p.OnFrame = func(*core.View) { frames = append(frames, p.Client.Capture()) }
+		})
 		var err error
 		clip, err = replay.Save(clipDir, "clip", func(w io.Writer) error { return replay.SaveFrames(w, meta, frames) })
 		if err != nil {

@@ -94,14 +94,36 @@ func (p *picture) drawSides(c *paint.Canvas, area paint.Rect, v *view, at time.D
 			c.TextIn("No recording of this moment", cell, screen.NoteStyle.Aligned(paint.Middle))
 			continue
 		}
+		role := s.role(v.shot, p.info.Seat)
+		if role == overlay.ShootersSide && p.isOnPull(v.shot, at) {
+			from = from.aimedAt(v.shot)
+		}
 		h := s.frames(from.recording, from.at, from.as)
 		s.draw(overlay.Picture{Canvas: c, Area: cell, History: h, Model: p.lead.Model, Focus: &v.Focus})
 		drawHeader(c, header, s, from, s.renderer)
-		s.explain(c, v, at, h, s.role(v.shot, p.info.Seat))
+		s.explain(c, v, at, h, role)
 		c.Frame(cell, 0, 1, from.colour.Fade(0.5))
 		drawn = append(drawn, s.pane)
 	}
 	return drawn
+}
+
+// isOnPull reports whether a time is that on which a shot's trigger was pulled.
+func (p *picture) isOnPull(shot *replay.Shot, at time.Duration) bool {
+	isPull := shot.Verdict == nil || shot.Verdict.AnswersPull()
+	return isPull && (at-shot.At).Abs() < p.info.Game.Duration(0.5)
+}
+
+// aimedAt returns a shooter's real screen at the very picture that they aimed at, so that what they saw of the shot fits it.
+// After a slow frame, that picture is older than the shot's tick.
+func (s source) aimedAt(shot *replay.Shot) source {
+	if !s.recording.Info().Client {
+		return s
+	}
+	if at, found := s.recording.AimedAt(shot.Tick); found {
+		s.at = at
+	}
+	return s
 }
 
 // sidesOf returns a view's two players, with the server's truth between them if it was recorded.
