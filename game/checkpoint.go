@@ -15,7 +15,7 @@ import (
 )
 
 // Memory is all that the rules remember beyond the state, for a checkpoint. It is for encoding/json, and its fields are a
-// format: see docs/checkpoints.md.
+// format: see docs/checkpoint-format.md.
 type Memory struct{ memory }
 
 type memory struct {

@@ -11,7 +11,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// memoryVersion is that of the arena's part of a checkpoint. docs/checkpoints.md describes it.
+// memoryVersion is that of the arena's part of a checkpoint. docs/checkpoint-format.md describes it.
 const memoryVersion = 1
 
 type hostMemory struct {

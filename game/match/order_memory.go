@@ -9,7 +9,7 @@ import (
 	"github.com/hindsight/hindsight/game/rotation"
 )
 
-// This file keeps the settings that orders have changed through a crash. docs/checkpoints.md describes the format.
+// This file keeps the settings that orders have changed through a crash. docs/checkpoint-format.md describes the format.
 
 // ordersVersion is that of the arena's part of a server's file of orders.
 const ordersVersion = 1

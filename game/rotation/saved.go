@@ -7,7 +7,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 )
 
-// This file has stages and schedules as checkpoints store them. docs/checkpoints.md describes the format.
+// This file has stages and schedules as checkpoints store them. docs/checkpoint-format.md describes the format.
 
 // SavedStage is a stage as it is stored.
 type SavedStage struct {

@@ -12,7 +12,7 @@ import (
 )
 
 // The rules' part of a checkpoint is memoryMark, a line of JSON that is the server's own, and then the game's bytes.
-// docs/checkpoints.md describes it.
+// docs/checkpoint-format.md describes it.
 const (
 	memoryMark    = "\x00hosted\n"
 	memoryVersion = 1

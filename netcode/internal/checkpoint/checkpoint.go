@@ -1,5 +1,5 @@
 // Package checkpoint is the file in which a room outlasts its server, and the folder that holds such files.
-// docs/checkpoints.md specifies both.
+// docs/checkpoint-format.md specifies both.
 package checkpoint
 
 import (
