@@ -32,7 +32,7 @@ variable "flags" {
 
 variable "drain_seconds" {
   description = "Longer than a round with its golden goal and result. Each node's max_kill_timeout must allow it."
-  default     = 300
+  default     = 480
 }
 
 job "hindsight" {
