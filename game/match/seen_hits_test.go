@@ -1,6 +1,7 @@
 package match_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,7 +20,7 @@ const confirmedFate = "confirmed"
 // fates counts the hits that shooters saw, by weapon and by what became of each.
 type fates map[*game.Weapon]map[string]int
 
-// add also logs the account of each hit that was lost.
+// add also logs the account of each hit that was lost, and fails if a verdict gainsays a hit that its shooter saw.
 func (f fates) add(t *testing.T, players []*arenatest.Player) {
 	narrator := core.Narrator{Game: game.New(), Name: func(seat schema.Seat) string { return fmt.Sprint("seat ", seat) }}
 	for _, p := range players {
@@ -32,6 +33,9 @@ func (f fates) add(t *testing.T, players []*arenatest.Player) {
 				if f[weapon] == nil {
 					f[weapon] = map[string]int{}
 				}
+				if gainsays(shot.Verdict, target) {
+					t.Errorf("a hit on seat %d was seen, and is told as %q: %+v", target.Owner, narrator.Explain(&shot), *shot.Verdict)
+				}
 				fate := fateOf(&shot, target)
 				f[weapon][fate]++
 				if strings.HasPrefix(fate, "lost") {
@@ -40,6 +44,18 @@ func (f fates) add(t *testing.T, players []*arenatest.Player) {
 			}
 		}
 	}
+}
+
+// gainsays reports whether a verdict has it that its shooter's screen showed no hit on a target.
+func gainsays(v *netcode.Verdict, target *netcode.Pose) bool {
+	if !v.ViewKnown {
+		return false
+	}
+	if v.Trace.Form == core.FormRay {
+		return !v.SeenHit || v.Target != target.ID
+	}
+	judged := v.Trace.Pose(target.ID)
+	return judged == nil || !judged.SeenHit
 }
 
 // fateOf says what became of a shot's hit on one of the targets that its shooter saw it strike.
@@ -59,7 +75,7 @@ func fateOf(shot *netcode.Shot, target *netcode.Pose) string {
 	if judged := v.Trace.Pose(target.ID); judged != nil {
 		why = v.WhyFor(judged)
 	}
-	return fmt.Sprint("lost, ", why)
+	return "lost, " + cmp.Or(why.String(), "for no known reason")
 }
 
 // confirmed returns the percentage of a weapon's seen hits that were, without the lapsed.

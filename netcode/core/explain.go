@@ -46,9 +46,24 @@ func (s sentence) String() string {
 		return s.impact()
 	}
 	if s.Trace.Form != FormRay {
-		return s.form()
+		return s.form() + s.unconfirmed()
 	}
-	return s.ray()
+	return s.ray() + s.unconfirmed()
+}
+
+// unconfirmed is the last sentence on a shot that seemed to hit a player, if the verdict neither counts that hit nor explains it.
+func (s sentence) unconfirmed() string {
+	if s.ViewKnown || !s.seen.HitAvatar() {
+		return ""
+	}
+	for p := range s.seen.Victims() {
+		judged := s.Trace.Pose(p.ID)
+		explained := judged != nil && judged.SeenHit
+		if s.game.Schema.Kinds[p.Kind].Role == schema.Avatar && !s.Trace.Strikes(p.ID) && !explained {
+			return ". The server could not confirm what " + s.screen() + " showed"
+		}
+	}
+	return ""
 }
 
 // either picks the words for a shooter who is the reader, or those for another.
@@ -190,7 +205,7 @@ func (s sentence) hit() string {
 	}
 	pose := s.Trace.Pose(s.Trace.Hit)
 	how := fmt.Sprintf("judged %.0f ms in the past", s.millis(s.Rewind()))
-	if s.ViewKnown && s.Clamp == NotClamped {
+	if s.ViewKnown && s.Target == s.Trace.Hit && s.Clamp == NotClamped {
 		how = fmt.Sprintf("as it did on %s, which was %.0f ms behind", s.screen(), s.millis(s.Rewind()))
 	}
 	return fmt.Sprintf(" hit %s, %s. By then %s had moved %s, out of its path", victim, how, victim, Length(pose.Now.Dist(pose.At)))

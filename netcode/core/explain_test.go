@@ -43,12 +43,17 @@ func wantSentence(t *testing.T, n core.Narrator, shot *core.Shot, want string) {
 func TestAVictimHearsOfTheLinkOnlyIfItDecidedTheShot(t *testing.T) {
 	shot := shotOf(core.Trace{To: core.Point{X: 9.5}, Hit: 2, Nearest: 2, Poses: []core.Pose{boAt(10, 0)}})
 	shot.Verdict.SeenHit = true
+	shot.Verdict.Target = 2
 	victim := &shot.Verdict.Trace.Poses[0]
 	victim.Now = core.Point{X: 11.5, Y: 0.4} // far along the ray, and still in its path
 	wantSentence(t, narratorFor(bo), shot, "Ada's shot hit you from 9.5 m away")
 	victim.Now = core.Point{X: 10, Y: 0.6}
 	wantSentence(t, narratorFor(bo), shot,
 		"Ada's shot hit you, as it did on Ada's screen, which was 200 ms behind. By then you had moved 60 cm, out of its path")
+	another := *shot.Verdict
+	another.Target = 3 // whom it hit on Ada's screen
+	wantSentence(t, narratorFor(bo), &core.Shot{Verdict: &another},
+		"Ada's shot hit you, judged 200 ms in the past. By then you had moved 60 cm, out of its path")
 	traded := *shot.Verdict
 	traded.Upset = core.WhyRefused
 	wantSentence(t, narratorFor(bo), &core.Shot{Verdict: &traded},
@@ -77,6 +82,26 @@ func TestAMissNamesAPlayerIfAndOnlyIfThatIsItsTarget(t *testing.T) {
 		isBo := seen != nil && seen.Owner == bo || judged != nil && judged.Owner == bo
 		if isBo != strings.Contains(want, "Bo") {
 			t.Errorf("beside %q the target is %+v as seen, and %+v as judged", want, seen, judged)
+		}
+	}
+}
+
+func TestASeenHitThatTheServerCannotRebuildIsSaidToBeUnconfirmed(t *testing.T) {
+	const doubt = ". The server could not confirm what your screen showed"
+	end := core.Point{X: 10}
+	struck := boAt(5, 0.4)
+	struck.Hits = 1
+	spared := boAt(5, 0.8)
+	spared.Spared = core.WhyWide
+	spared.Miss = 0.3
+	for form, noun := range map[core.Form]string{core.FormRay: "shot", core.FormArc: "swing", core.FormSpread: "spread"} {
+		shot := shotOf(core.Trace{Form: form, To: end, Nearest: 2, Miss: 0.3, Poses: []core.Pose{spared}})
+		shot.Verdict.ViewKnown = false
+		shot.Seen = core.Trace{Form: form, To: end, Hit: 2, Nearest: 2, Poses: []core.Pose{struck}}
+		wantSentence(t, narratorFor(ada), shot, "Your "+noun+" missed Bo by 30 cm"+doubt)
+		shot.Verdict.Trace = shot.Seen
+		if got := narratorFor(ada).Explain(shot); strings.Contains(got, "screen") {
+			t.Errorf("a hit that counted is told as %q", got)
 		}
 	}
 }

@@ -69,7 +69,7 @@ type Verdict struct {
 
 	// What the room found by casting the shot through other pictures, if the model is a Tracer. [Verdict.Why] sums it up.
 	// A trace that is no ray has these in each pose, and Target and Upset are those of its first lost hit, if it has one.
-	ViewKnown bool      // the result in the shooter's own view is known
+	ViewKnown bool      // the result in the shooter's own view is known; never if the server's idea of it differs from their word
 	SeenHit   bool      // that was a hit on a player
 	Target    schema.ID // the player or contested prop that it hit there; zero if none, or the reader may not know of it
 	Upset     Why       // what made the result differ from that view, if it did; WhyPropHit or WhyPropMissed; or WhyRefused on a hit in a trade

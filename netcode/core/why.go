@@ -5,7 +5,7 @@ type Why uint8
 
 // The reasons. Their numbers are on the wire and in recordings.
 const (
-	WhyUnknown     Why = iota // too little is known: the recording is old, or the model is no Tracer
+	WhyUnknown     Why = iota // too little is known: the recording is old, the model is no Tracer, or a seen hit could not be confirmed
 	WhyHit                    // the server judged that it hit a player
 	WhyWide                   // it missed in the shooter's own view too, and nothing stood in its way
 	WhyWall                   // a wall stopped it short of the player whom it was aimed at

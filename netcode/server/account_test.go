@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/forge"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/physics"
 )
 
 func TestMadeUpAccountOfPlayersWhoStandStillIsNotBelieved(t *testing.T) {
@@ -28,11 +30,66 @@ func TestMadeUpAccountOfPlayersWhoStandStillIsNotBelieved(t *testing.T) {
 		}
 		equal(t, "verdicts", len(verdicts), 2)
 		for _, v := range verdicts {
-			equal(t, "the reason", v.Why(), core.WhyWide)
+			equal(t, "the reason", v.Why(), core.WhyUnknown)
+			equal(t, "a hit is believed", v.SeenHit, false)
 			equal(t, "what was hit", v.Trace.Hit, 0)
 		}
 		equal(t, "the target's health", bob.Scene.Me().Health, game.MaxHealth)
 	})
+}
+
+// verdictOnAccount has a player at 10, 10 fire to the east, with word that they hit Bob where they drew him. Bob has just
+// stepped 20 cm south, to his place. Cy stands still at hers.
+func verdictOnAccount(t *testing.T, shot forge.Input, bobAt, cyAt physics.Vec) (v netcode.Verdict) {
+	var verdicts []netcode.Verdict
+	play(t, arenatest.Judging(&verdicts), func(_ *testing.T, a *arena) {
+		liar, bob := lie(t, a)
+		step := vec(0, 0.2)
+		a.Rules.Place(bob.Seat(), bobAt.Sub(step))
+		a.EnterAt("Cy", cyAt)
+		everyTick(a, liar, time.Second, func(now schema.Tick) { liar.Inputs(forge.Input{Tick: now + 3}) })
+		a.Rules.Shove(bob.Seat(), step, vec(0, 0))
+		everyTick(a, liar, 200*ms, func(now schema.Tick) { liar.Inputs(forge.Input{Tick: now + 3}) })
+		shot.Tick = liar.Tick + 4
+		shot.Saw = liar.Tick
+		shot.Input = fireAtBob
+		shot.Target = game.PlayerKind.ID(bob.Seat())
+		shot.From = netcode.Point{X: 10, Y: 10}
+		shot.Informed = true
+		liar.Inputs(shot)
+		a.Await("a verdict", time.Second, func() bool { return len(verdicts) > 0 })
+		v = verdicts[0]
+	})
+	return v
+}
+
+func TestVerdictNeverGainsaysAnAccountOfAHit(t *testing.T) {
+	onTheRay := netcode.Point{X: 16, Y: 10.4}
+	for name, c := range map[string]struct {
+		shot    forge.Input
+		bob, cy physics.Vec
+		hit     bool
+	}{
+		"the server has a miss":          {forge.Input{At: onTheRay}, vec(16, 10.7), vec(5, 5), false},
+		"the server has another victim":  {forge.Input{At: onTheRay}, vec(16, 12), vec(16, 10), true},
+		"the account is of another form": {forge.Input{At: onTheRay, Shaped: true}, vec(16, 10.7), vec(5, 5), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := verdictOnAccount(t, c.shot, c.bob, c.cy)
+			sentence := v.Explain(game.New(), "", func(*netcode.Pose) string { return "a player" })
+			if v.ViewKnown || v.SeenHit || v.Target != 0 || strings.Contains(sentence, "screen") {
+				t.Errorf("got %q: %+v", sentence, v)
+			}
+			equal(t, "a player was hit", v.Trace.HitAvatar(), c.hit)
+		})
+	}
+}
+
+func TestAccountOfATargetAtTheEdgeOfWhatIsPredictedIsBelieved(t *testing.T) {
+	v := verdictOnAccount(t, forge.Input{At: netcode.Point{X: 12.2, Y: 10.4}}, vec(12.2, 10.7), vec(5, 5))
+	equal(t, "the reason", v.Why(), core.WhyDodged)
+	equal(t, "how far the server took the target to be drawn predicted", v.Trace.Pose(v.Target).Weight, 0)
+	equal(t, "a player was hit", v.Trace.HitAvatar(), false)
 }
 
 func TestMadeUpAccountAfterAKnockHitsNothing(t *testing.T) {
@@ -84,7 +141,7 @@ func TestMadeUpAccountTellsNothingOfWhoIsBehindAWall(t *testing.T) {
 					From:   netcode.Point{X: 14, Y: 10},
 				})
 				a.Run(time.Second)
-				told = append(told, fmt.Sprint(verdicts[0].SeenHit, verdicts[0].Target, verdicts[0].Upset))
+				told = append(told, fmt.Sprint(verdicts[0].ViewKnown, verdicts[0].SeenHit, verdicts[0].Target, verdicts[0].Upset))
 			})
 		}
 		equal(t, "what the liar learns with Bob on the ray", told[0], told[1])

@@ -21,8 +21,11 @@ type finding struct {
 	seen core.Trace // in the shooter's own view; empty if that is not known
 	// seenMiss says that it missed there, by the shooter's word, even if the ray is not known.
 	seenMiss bool
-	lost     loss // of the target that a ray was seen to hit
-	lucky    bool // it would have missed had it not been clamped
+	// unconfirmed says that the shooter gave word of a hit which the server could not rebuild. Their view is then not known.
+	unconfirmed bool
+
+	lost  loss // of the target that a ray was seen to hit
+	lucky bool // it would have missed had it not been clamped
 
 	inquired bool   // into a hit that is no ray
 	losses   []loss // of each of the victims in seen
@@ -70,7 +73,7 @@ func (l *lagCompensator) inquire(sim *simulation, prop *propEvidence) {
 		}
 		q.look(l.asked)
 		if !hitTarget(q.schema, &v.seen) {
-			v.lucky = q.missesUnclamped(l.asked)
+			v.lucky = !v.unconfirmed && q.missesUnclamped(l.asked)
 		} else if seen := v.seen.Pose(v.seen.Hit); seen != nil {
 			v.lost = q.blame(seen, l.judged, l.asked)
 		}
@@ -189,13 +192,15 @@ func (s *simulation) oldest() schema.Tick {
 	return max(s.history.first, s.state.Tick-schema.Tick(len(s.history.states)-2))
 }
 
-// travel returns how far a body has gone since then.
+// travel returns how far a body has gone since then, in the shooter's sight. With the rest of its way, a made-up account
+// could ask how far a hidden player has gone.
 func (q inquiry) travel(it *core.Item) (way float64) {
 	pose := core.Pose{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life}
 	for t := q.since(); t < q.Tick-1; t++ {
 		from := picture.Body(q.sim.history.at(t), &pose)
 		to := picture.Body(q.sim.history.at(t+1), &pose)
-		if from != nil && to != nil {
+		sent := q.by.viewpoint.at(t).ids.Has(it.ID) && q.by.viewpoint.at(t+1).ids.Has(it.ID)
+		if from != nil && to != nil && sent {
 			way += picture.Place(q.schema, from).Dist(picture.Place(q.schema, to))
 		}
 	}
@@ -293,10 +298,13 @@ func (q inquiry) withGhost(items []core.Item, id schema.ID) []core.Item {
 	return slices.Insert(slices.Clone(items), i, ghost)
 }
 
-// look rebuilds the shooter's own view, from the picture at the time that they claim and their account of it.
+// look rebuilds the shooter's own view, from the picture at the time that they claim and their account of it. A view
+// whose result is not the one in that account is dropped: the server may doubt a screen, but cannot know it better.
 func (q inquiry) look(asked []core.Item) {
-	i := slices.IndexFunc(asked, func(it core.Item) bool { return it.ID == q.account.Target })
-	there := i >= 0
+	if q.account.Given && q.account.Shaped { // it is the account of another kind of shot
+		q.unconfirmed = true
+		return
+	}
 	if q.account.Hit {
 		asked = q.withGhost(asked, q.account.Target)
 	}
@@ -309,11 +317,9 @@ func (q inquiry) look(asked []core.Item) {
 	}
 	q.seenMiss = q.account.Given && !q.account.Hit
 	hit := hitTarget(q.schema, &q.seen)
-	switch {
-	case q.seenMiss && hit:
-		q.seen = core.Trace{} // something that they predicted was in the way
-	case q.account.Hit && !hit && there && q.schema.Kinds[asked[i].Kind].Contested && q.disturbed(&asked[i]):
-		q.seen = core.Trace{} // their word is too far out to be taken, but cannot be ruled out
+	q.unconfirmed = q.account.Hit && (!hit || q.seen.Hit != q.account.Target)
+	if q.unconfirmed || q.seenMiss && hit { // for a miss, something that they predicted was in the way
+		q.seen = core.Trace{}
 	}
 }
 

@@ -39,6 +39,7 @@ func (q inquiry) lookAtForm(asked []core.Item) {
 			q.seen = open
 		}
 	}
+	q.unconfirmed = lacksHit(&q.seen)
 	// Something that they predicted may have been in the way, so their word for a miss is always taken.
 	for i := range q.seen.Poses {
 		p := &q.seen.Poses[i]
@@ -74,7 +75,7 @@ func (v *pull) concludeForm(sim *simulation) {
 	if v.seen.Form != t.Form || !v.by.bot && !v.inquired {
 		v.seen = core.Trace{}
 	}
-	v.ViewKnown = v.Refusal == "" && v.seen.Form != core.FormRay
+	v.ViewKnown = v.Refusal == "" && v.seen.Form != core.FormRay && !v.unconfirmed
 	n := 0
 	for seen := range v.seen.Victims() {
 		var found loss

@@ -25,7 +25,7 @@ func untrue(w *game.World, shot *netcode.Shot, before *schema.State) string {
 	if v.Projectile != 0 {
 		return untrueOfGrenade(w, v)
 	}
-	if why := v.Why(); why != core.WhyHit && why != core.WhyRefused && !v.Trace.HitAvatar() && v.SeenHit != (seen != nil) {
+	if why := v.Why(); why != core.WhyHit && why != core.WhyRefused && !v.Trace.HitAvatar() && v.ViewKnown && v.SeenHit != (seen != nil) {
 		return "what the shooter saw"
 	}
 	// hits casts the shot from a point, with nobody in the arena but the player who was seen hit.
@@ -54,6 +54,8 @@ func untrue(w *game.World, shot *netcode.Shot, before *schema.State) string {
 	case core.WhyHit:
 		target := v.Trace.Pose(v.Trace.Hit)
 		holds = hits(v.Trace.From, target) && before.Find(target.ID) != nil
+	case core.WhyUnknown:
+		holds = seen != nil && !v.ViewKnown // the server could not confirm the hit, and says no more
 	case core.WhyRefused:
 		holds = from == to
 	case core.WhyWide:

@@ -97,6 +97,8 @@ func (r *recorder) shot(sim *simulation, v *pull) core.ShotRecord {
 	shot := core.ShotRecord{Verdict: new(v.Verdict), Seen: v.Trace, Lead: float64(v.view.Lead) * protocol.FractionUnit, Drift: v.drift}
 	switch {
 	case v.Kind() == core.VerdictLaunch || !v.AnswersPull():
+	case v.Refusal == "" && v.unconfirmed:
+		shot.Seen = core.Trace{} // any that the server has would gainsay the shooter
 	case v.Refusal != "" || !v.ViewKnown && v.Judged != v.Claimed:
 		shot.Seen = r.claimed(sim, v, float64(v.Tick-1)+shot.Lead)
 	case v.ViewKnown && (v.Judged != v.Claimed || !alike(&v.seen, &v.Trace)):

@@ -233,6 +233,33 @@ func TestFalseSightingsGiveNoExtraReach(t *testing.T) {
 	})
 }
 
+func TestSwingIsNeverCalledAMissOnAScreenThatClaimsAHit(t *testing.T) {
+	var verdicts []core.Verdict
+	keep := func(c *server.Config) {
+		c.MaxRewind = -1 // so that the swing is judged on the true places, whatever the account says
+		nettest.OnTick(c, func(_ *server.Room, _ []core.Event, judged []*core.Verdict) {
+			for _, v := range judged {
+				verdicts = append(verdicts, *v)
+			}
+		})
+	}
+	brawltest.Play(t, brawltest.Setting{Seed: 1, Players: 1, Tweak: keep}, func(t *testing.T, b *brawltest.Bout) {
+		liar := forge.Lie(b.World, "Liar", link.Config{})
+		b.Await("the liar to join", time.Second, func() bool { return liar.Seat != 0 })
+		lineUp(b, -5+brawltest.SwordReach+brawltest.FighterWidth/2-0.02, -5)
+		liar.Inputs(forge.Input{
+			Tick: liar.Tick + 3, Saw: liar.Tick, Input: brawltest.Def.Pack(brawltest.Input{Attack: true}),
+			Shaped: true, Target: brawltest.Fighters.ID(1),
+			From: core.Point{X: -5.04, Y: standing}, At: core.Point{X: 5, Y: standing}, // from there it falls 2 cm short
+		})
+		b.Await("a verdict", time.Second, func() bool { return len(verdicts) > 0 })
+		got := verdicts[0].Explain(brawltest.NewGame(), "", func(*core.Pose) string { return "Bo" })
+		if want := "Your swing hit Bo"; got != want || verdicts[0].ViewKnown {
+			t.Errorf("got %q, want %q and no known view: %+v", got, want, verdicts[0])
+		}
+	})
+}
+
 func TestNoSightingIsGrantedWithLagCompensationOff(t *testing.T) {
 	target := brawltest.Fighters.ID(1)
 	var was float64 // where the target stood after the last tick

@@ -56,6 +56,7 @@ type Input struct {
 	From, At core.Point
 	Shaped   bool // it says so of a hit that is no ray
 	Missed   bool // it says that its ray missed that entity
+	Informed bool // it does not say that it lacked a snapshot of that time
 }
 
 // Lie starts a liar behind a link.
@@ -160,7 +161,7 @@ func (l *Liar) Inputs(inputs ...Input) {
 	m := protocol.Inputs{Away: l.Away}
 	for _, f := range inputs {
 		view := protocol.ViewTime{From: f.Saw, Span: f.Span, Fraction: f.Fraction, Lead: f.Lead, Timeline: uint8(f.Timeline)}
-		view.Guessed = f.Target != 0
+		view.Guessed = f.Target != 0 && !f.Informed
 		seen := protocol.Account{
 			Given:  f.Target != 0,
 			Hit:    !f.Missed,

@@ -204,6 +204,10 @@ func (w Witness) censor(v *core.Verdict, from Sources, judged schema.Tick) (told
 	told.Trace, ok = w.Trace(v.Trace, v, from, judged)
 	if told.Trace.Form != core.FormRay {
 		SumUp(w.Schema, &told)
+		leftOut := func(p core.Pose) bool { return p.SeenHit && told.Trace.Pose(p.ID) == nil }
+		if w.Seat == v.Shooter && slices.ContainsFunc(v.Trace.Poses, leftOut) {
+			told.ViewKnown = false // or it would tell whether their word on a hidden player was right
+		}
 		return told, ok
 	}
 	if told.Target != 0 && told.Trace.Pose(told.Target) == nil && w.Seat != v.Shooter {
