@@ -88,7 +88,7 @@ func TestVerdictNeverGainsaysAnAccountOfAHit(t *testing.T) {
 func TestAccountOfATargetAtTheEdgeOfWhatIsPredictedIsBelieved(t *testing.T) {
 	v := verdictOnAccount(t, forge.Input{At: netcode.Point{X: 12.2, Y: 10.4}}, vec(12.2, 10.7), vec(5, 5))
 	equal(t, "the reason", v.Why(), core.WhyDodged)
-	equal(t, "how far the server took the target to be drawn predicted", v.Trace.Pose(v.Target).Weight, 0)
+	equal(t, "how far the server took the target to be drawn predicted", v.Trace.Pose(v.Trace.Nearest).Weight, 0)
 	equal(t, "a player was hit", v.Trace.HitAvatar(), false)
 }
 
