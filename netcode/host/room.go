@@ -14,7 +14,7 @@ import (
 // How long a room has once its server is draining, unless its rules end it sooner.
 const (
 	endlessDrain = 10 * time.Second // for a game without rounds
-	resultsDrain = time.Minute      // for a round that is over, if no other begins
+	resultsDrain = 90 * time.Second // for a round that is over, if no other begins
 )
 
 // hostedRules are a game's rules in one room, with what the server adds to them.

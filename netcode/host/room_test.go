@@ -288,3 +288,16 @@ func TestDefaultsComeFromTheGamesName(t *testing.T) {
 		}
 	}
 }
+
+func TestDrainingLeavesALongBreakItsTimeButNotForEver(t *testing.T) {
+	round := &host.Round{Number: 1}
+	play(t, gameOfRounds(round), host.Options{}, func(t *testing.T, m *match) {
+		m.enter("Ada")
+		m.Server.Drain()
+		round.Over = true
+		took := m.Await("the room to close", 2*time.Minute, func() bool { return !m.isOpen() })
+		if took < 89*time.Second || took > 91*time.Second {
+			t.Errorf("it closed after %v, want 90 s, which is enough for a break of 40 s and a podium of 30 s", took)
+		}
+	})
+}
