@@ -57,17 +57,20 @@ func (t Trade) KeyLabel(keys *controls.Keys, byPad bool) string {
 var touchLabels = map[*controls.Action]string{Claim: "Claim coins", Buy: "Buy shield", Give: "Give coin"}
 
 // coinKey turns presses of the key for coins into trades.
-type coinKey struct{ lastOther time.Time } // when it last asked for something other than a gift
+type coinKey struct {
+	last *controls.Action // the trade that it last asked for
+	at   time.Time
+}
 
-// press returns the trade that a press asks for, or nil. People press twice at a cache, and the second press must not give
-// away what the first has claimed.
+// press returns the trade that a press asks for, or nil. People press twice, and the second press must not do something else:
+// neither spend what the first has claimed, nor give away the change from a shield. A claim costs nothing, and always goes through.
 func (k *coinKey) press(scene *game.Scene, now time.Time) *controls.Action {
 	const doublePress = time.Second
 	trade := TradeAtHand(scene).Action
-	if trade != Give {
-		k.lastOther = now
-	} else if now.Sub(k.lastOther) < doublePress {
+	if trade != Claim && trade != k.last && now.Sub(k.at) < doublePress {
 		return nil
 	}
+	k.last = trade
+	k.at = now
 	return trade
 }

@@ -84,6 +84,21 @@ func TestASecondPressAtACacheGivesNothingAway(t *testing.T) {
 	}
 }
 
+func TestASecondPressAtACacheBuysNothing(t *testing.T) {
+	var reader input.Reader
+	scene, start := alone(t, 1), time.Now()
+	scene.Caches = []game.Cache{{At: scene.Eye}}
+	asked(t, &reader, usualKeys(), "E", scene, start)
+	scene.Caches = nil
+	scene.Scores[0].Coins += game.CacheWorth
+	if got := asked(t, &reader, usualKeys(), "E", scene, start.Add(300*time.Millisecond)); got != (input.Requests{}) {
+		t.Errorf("the second press asks %+v, want nothing", got)
+	}
+	if got := asked(t, &reader, usualKeys(), "E", scene, start.Add(2*time.Second)); !got.Buy {
+		t.Errorf("a later press asks %+v, want a shield", got)
+	}
+}
+
 func TestOldSettingsKeepTheirKeysForCoins(t *testing.T) {
 	released, err := os.ReadFile(filepath.FromSlash("../../../../test/compat/testdata/release1/data/settings.json"))
 	if err != nil {
