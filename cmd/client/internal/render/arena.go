@@ -29,6 +29,7 @@ type Arena struct {
 	Recorded bool   // nobody is playing, so keys are not hinted at
 	Quiet    bool   // the game's own messages are left out
 	Hosting  bool   // the player can pause the match
+	Newcomer bool   // the player has not had the lesson, so the lobby names the controls
 	ByPad    bool   // the player is using a gamepad
 	Covered  bool   // a sheet or the scores will lie over the picture, so a banner would only show around that
 	// Alert takes the place of all other messages. That of a connection which is not well is the default.
@@ -77,6 +78,7 @@ func (a *Arena) on(c *paint.Canvas) *view {
 	a.view.keys = a.Keys
 	a.view.recorded = a.Recorded
 	a.view.hosting = a.Hosting
+	a.view.newcomer = a.Newcomer
 	a.view.byPad = a.ByPad
 	a.view.practice = a.Practice
 	return &a.view

@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -82,6 +83,10 @@ func drawLobby(v *view, area paint.Rect) {
 	note := paint.Plain(size-1, paint.Muted).Aligned(paint.Middle)
 	plan, advice := eveningPlan(v), lobbyAdvice(v)
 	noteHeight := float64(len(note.Wrap(plan, inner))+len(note.Wrap(advice, inner))) * note.LineHeight()
+	primer := lobbyPrimer(v)
+	if primer != "" {
+		noteHeight += float64(len(note.Wrap(primer, inner)))*note.LineHeight() + pad/2
+	}
 
 	box := paint.Rect{X: area.Centre().X - width/2, Y: area.Y + 4, W: width, H: (rows+1)*rowHeight + noteHeight + 3*pad}
 	l.drawPanel(box)
@@ -94,6 +99,11 @@ func drawLobby(v *view, area paint.Rect) {
 	}
 	note.Colour = paint.Bright
 	v.Paragraph(advice, &box, note)
+	if primer != "" {
+		box.CutTop(pad / 2)
+		note.Colour = paint.Amber
+		v.Paragraph(primer, &box, note)
+	}
 }
 
 func (l *lobby) drawPanel(box paint.Rect) {
@@ -116,6 +126,7 @@ func (l *lobby) drawSmall(area paint.Rect) {
 	width := min(widest, area.W-8)
 	note := paint.Plain(11, paint.Bright).Aligned(paint.Middle)
 	plan, advice := eveningPlan(l.view), lobbyAdvice(l.view)
+	advice = strings.TrimSpace(advice + " " + lobbyPrimer(l.view))
 	lines := len(note.Wrap(plan, width-2*pad)) + len(note.Wrap(advice, width-2*pad))
 	box := paint.Rect{X: area.Centre().X - width/2, Y: area.Y + 2, W: width, H: titleHeight + float64(lines)*note.LineHeight() + 2*pad}
 	l.drawPanel(box)
@@ -200,4 +211,21 @@ func lobbyAdvice(v *view) string {
 		advice += " " + v.keys.Label(input.Side) + " changes sides."
 	}
 	return advice
+}
+
+// lobbyPrimer names the controls for someone who has hosted or joined without the lesson. It is empty for anyone else.
+func lobbyPrimer(v *view) string {
+	const start, lesson = "New here? You are in the white ring. ", ` "Learn to play" in the main menu is a short lesson.`
+	switch {
+	case !v.newcomer || !v.playing():
+		return ""
+	case v.byTouch():
+		return start + "Your left thumb flies. Your right thumb aims, and fires as you let go."
+	case v.byPad:
+		const sticks = "The left stick flies, the right one aims, %s fires and %s dashes."
+		return start + fmt.Sprintf(sticks, input.Fire.PadLabels(), input.Dash.PadLabels()) + lesson
+	}
+	const keyboard = "Fly with %s, aim with the mouse, fire with %s and dash with %s. %s lists every key."
+	keys := v.keys
+	return start + fmt.Sprintf(keyboard, keys.MoveLabels(), keys.Label(input.Fire), keys.Label(input.Dash), keys.Label(controls.Help)) + lesson
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
+	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/netcode"
@@ -98,4 +99,35 @@ func TestTheGoalNamesAScoreLimit(t *testing.T) {
 	if got, want := goalLine(&v), "Bring their flag to yours: the first to 3 captures wins."; got != want {
 		t.Errorf("the goal is %q, want %q", got, want)
 	}
+}
+
+func TestTheLobbyNamesTheControlsOnlyForANewcomer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		options := match.Defaults()
+		options.Bots = 0
+		options.WarmUp = true
+		config, err := match.Host(netcode.ServerConfig{Log: slog.New(slog.DiscardHandler)}, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		w := nettest.New(t, 1, config)
+		o := joinAndLook(w)
+		*o.arena.Keys, _ = controls.ParseKeys(input.Actions(), nil)
+		w.Run(time.Second)
+		for _, newcomer := range []bool{true, false} {
+			var c paint.Canvas
+			c.Reset(1280, 720, 1)
+			o.arena.Newcomer = newcomer
+			o.arena.Show(o.history.Last().Model.(*game.World), o.history)
+			o.arena.Screen(&c, c.Bounds())
+			var lines []string
+			for _, label := range c.Labels() {
+				lines = append(lines, label.Text)
+			}
+			got := strings.Join(lines, " ")
+			if strings.Contains(got, "Fly with W A S D") != newcomer || strings.Contains(got, "Learn to play") != newcomer {
+				t.Errorf("the screen says %q; want the controls and the lesson in it: %t", got, newcomer)
+			}
+		}
+	})
 }

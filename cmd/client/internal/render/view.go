@@ -22,6 +22,7 @@ type view struct {
 	hosting  bool
 	byPad    bool
 	practice bool
+	newcomer bool
 
 	// The answer that sceneOf gave last.
 	earlier   game.Scene
