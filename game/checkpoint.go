@@ -26,6 +26,7 @@ type memory struct {
 	Departed                       []standing `json:",omitempty"`
 	Ballot                         []string   `json:",omitempty"`
 	Length, Ends, Held             schema.Tick
+	Elapsed                        schema.Tick `json:",omitzero"`
 	WarmingUp, WarmedUp, Restarted bool
 	Unlogged                       *Result `json:",omitempty"`
 	GateRests                      [level.MaxGates]schema.Tick
@@ -58,7 +59,7 @@ type playerMemory struct {
 // Remember returns the rules' memory, which shares theirs: encode it before the next tick.
 func (r *Rules) Remember() Memory {
 	m := memory{
-		Length: r.length, Ends: r.ends, Held: r.held,
+		Length: r.length, Ends: r.ends, Held: r.held, Elapsed: r.standings.elapsed,
 		Round: r.rounds.options.Round, WarmUp: r.rounds.options.WarmUp,
 		WarmingUp: r.rounds.warmingUp, WarmedUp: r.rounds.warmedUp, Restarted: r.rounds.restarted, Unlogged: r.rounds.unlogged,
 		Ballot: r.ballot.titles,
@@ -97,6 +98,10 @@ func (r *Rules) Recall(m Memory, missed schema.Tick) error {
 	}
 	r.ballot.titles = m.Ballot
 	r.standings.departed = m.Departed
+	r.standings.elapsed = m.Elapsed
+	if m.Elapsed == 0 { // an older checkpoint has only the clock to go by
+		r.standings.elapsed = max(r.length-(r.ends-r.now()), 0)
+	}
 	r.fog.on = r.round().Fog.On()
 	*r.fixtures = fixtures{r.arena, m.GateRests, m.PickupBack}
 	r.armoury.back = m.RackBack

@@ -73,7 +73,7 @@ func (r *rounds) keepTime() {
 	timeIsUp := r.now() >= r.ends
 	evening := eveningOf(r.evening())
 	switch {
-	case r.over() && timeIsUp && evening.Finished() && !evening.Podium && !r.restarted:
+	case r.over() && timeIsUp && evening.Finished() && !evening.Podium:
 		r.openPodium()
 	case r.over() && timeIsUp:
 		r.next()
@@ -288,8 +288,14 @@ func (r *rounds) restart() {
 	r.giveUp()
 }
 
-// giveUp ends the round without a result.
+// giveUp ends the round without a result. After an evening's last round it ends only the break, and the podium follows.
 func (r *rounds) giveUp() {
+	if evening := eveningOf(r.evening()); evening.Finished() && !evening.Podium {
+		r.dropPause()
+		r.ends = r.now()
+		r.ballot.titles = nil
+		return
+	}
 	r.room.Log().Info("round restarted", "round", r.round().Number)
 	r.clearFloor()
 	r.dropPause()

@@ -145,11 +145,15 @@ func (r *Rules) Sees(seat schema.Seat, e *schema.Entity) bool { return r.fog.see
 func (r *Rules) Round() Round { return roundOf(r.round()) }
 
 // Restart gives up the round, or ends the warm-up, without a result. The next round starts on the next tick, with
-// everyone at a spawn.
+// everyone at a spawn. In the break after an evening's last round, it brings on the podium instead.
 func (r *Rules) Restart() { r.rounds.restart() }
 
-// Reset is Restart, except that a warm-up is followed by another.
-func (r *Rules) Reset() { r.rounds.giveUp() }
+// Reset is Restart, except that a warm-up is followed by another, and that a podium keeps its time.
+func (r *Rules) Reset() {
+	if !r.evening().Podium.On() {
+		r.rounds.giveUp()
+	}
+}
 
 // LengthenBreak makes the break after a round last at least so long from now on, and at most 40 s in all. It does nothing at
 // any other time.

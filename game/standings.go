@@ -17,6 +17,7 @@ type standings struct {
 	*arena
 	identities [schema.MaxSeat + 1]string      // tell a person who comes back from a stranger who takes their name
 	played     [schema.MaxSeat + 1]timeOnSides // in this round
+	elapsed    schema.Tick                     // for how long this round has been played, if it has teams
 	departed   []standing
 }
 
@@ -119,13 +120,17 @@ func (s *standings) final() (all []Finisher) {
 	return all[:min(len(all), maxFinishers)]
 }
 
-func (s *standings) startRound() { clear(s.played[:]) }
+func (s *standings) startRound() {
+	clear(s.played[:])
+	s.elapsed = 0
+}
 
 // countTimeOnSides adds a tick of a running round.
 func (s *standings) countTimeOnSides() {
 	if !s.mode.traits().teams || s.over() || s.round().Phase == WarmUp {
 		return
 	}
+	s.elapsed++
 	for _, p := range s.players {
 		if !p.away {
 			s.played[p.seat][p.team.index()]++
@@ -134,13 +139,13 @@ func (s *standings) countTimeOnSides() {
 }
 
 // sidePlayedFor returns the team whose result is a player's own: the one that they have played for longest. It is NoTeam
-// for someone who has played for less than a tenth of the round, and has not scored.
+// for someone who has played for less than a tenth of the round, and has not scored. A score limit shortens the round.
 func (s *standings) sidePlayedFor(score Score) Team {
 	side, played := s.player(score.Seat).team, s.played[score.Seat]
 	if played[side.other().index()] > played[side.index()] {
 		side = side.other()
 	}
-	if played[side.index()] < s.length/10 && score.Kills+score.Goals+score.Assists == 0 {
+	if played[side.index()] < min(s.length, s.elapsed)/10 && score.Kills+score.Goals+score.Assists == 0 {
 		return NoTeam
 	}
 	return side

@@ -78,14 +78,14 @@ func TakeRerun(client *netcode.Client) *Rerun {
 	if r == nil {
 		return nil
 	}
-	return rerunOf(r)
+	return rerunOf(r, isHighlight)
 }
 
-// rerunOf finds the last highlight of a clip. It returns nil if there is none.
-func rerunOf(r *replay.Recording) *Rerun {
+// rerunOf finds the last event of a clip that is wanted. It returns nil if there is none.
+func rerunOf(r *replay.Recording, wanted func(*netcode.Event) bool) *Rerun {
 	var rerun *Rerun
 	for _, m := range r.Marks() {
-		if m.Kind == replay.MarkEvent && isHighlight(m.Event) {
+		if m.Kind == replay.MarkEvent && wanted(m.Event) {
 			rerun = &Rerun{Recording: r, Event: *m.Event, At: m.At}
 		}
 	}
@@ -94,7 +94,8 @@ func rerunOf(r *replay.Recording) *Rerun {
 	}
 	for _, shot := range r.Shots() {
 		why := shot.Verdict.Why()
-		if shot.Tick == rerun.Event.Tick && (why == core.WhyRuling || why == core.WhyHit) {
+		ownHit := why == core.WhyHit && shot.Verdict.Shooter == rerun.Event.Seat
+		if shot.Tick == rerun.Event.Tick && (why == core.WhyRuling || ownHit) {
 			rerun.Shot = shot
 		}
 	}

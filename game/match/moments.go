@@ -11,15 +11,32 @@ import (
 
 // This file keeps a clip of each of the evening's best moments, and hands them out on the podium.
 
+// clipKey is the id of a moment's clip. A clip can hold several highlights, so its key has the tick and the seat of the one that
+// is meant, below the moment's own id.
+type clipKey uint64
+
+const seatBits, tickBits = 8, 32
+
+func clipKeyOf(m game.Moment) clipKey {
+	return clipKey(m.ID<<(tickBits+seatBits) | uint64(uint32(m.Tick))<<seatBits | uint64(m.Seat))
+}
+
+func (k clipKey) momentID() uint64 { return uint64(k) >> (tickBits + seatBits) }
+
+// means reports whether an event is the moment itself.
+func (k clipKey) means(e *netcode.Event) bool {
+	return isHighlight(e) && uint32(e.Tick) == uint32(k>>seatBits) && uint8(e.Seat) == uint8(k)
+}
+
 // keepMoments follows each tick.
 func (h *hosted) keepMoments() {
 	best := h.Moments()
 	h.killcams.KeepOnly(func(id uint64) bool {
-		return slices.ContainsFunc(best, func(m game.Moment) bool { return m.ID == id })
+		return slices.ContainsFunc(best, func(m game.Moment) bool { return clipKeyOf(m) == clipKey(id) })
 	})
 	for _, m := range best {
 		if m.ID > h.newestMoment {
-			h.killcams.Keep(m.ID, m.Seat)
+			h.killcams.Keep(uint64(clipKeyOf(m)), m.Seat)
 		}
 	}
 	h.noteNewestMoment()
@@ -60,9 +77,10 @@ func TakeMoments(client *netcode.Client) map[uint64]MomentClip {
 	clips := map[uint64]MomentClip{}
 	for id, r := range arrived {
 		world, err := WorldOf(r.Info())
-		rerun := rerunOf(r)
+		key := clipKey(id)
+		rerun := rerunOf(r, key.means)
 		if err == nil && rerun != nil {
-			clips[id] = MomentClip{rerun, world}
+			clips[key.momentID()] = MomentClip{rerun, world}
 		}
 	}
 	return clips

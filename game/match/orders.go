@@ -103,8 +103,16 @@ func (c console) restart(string) (string, error) {
 	if c.draining() {
 		return "", errDraining
 	}
-	c.each(func(h *hosted) { h.Restart() })
-	return "The round starts again.", nil
+	answer := "The round starts again."
+	c.each(func(h *hosted) {
+		if evening := h.Evening(); evening.Podium {
+			answer = "A new evening begins."
+		} else if evening.Finished() {
+			answer = "The evening is over, so the podium comes next."
+		}
+		h.Restart()
+	})
+	return answer, nil
 }
 
 // playing returns the stage of the first room, or else the one that it would open with.
@@ -154,18 +162,22 @@ func (c console) rotate(both string) (string, error) {
 	return c.start(c.current().schedule.WithStages(stages))
 }
 
-// start makes a schedule the server's, and has every room play its first stage now.
+// start makes a schedule the server's, and has every room play its first stage now, or after the podium if one is due.
 func (c console) start(s rotation.Schedule) (string, error) {
 	if c.draining() {
 		return "", errDraining
 	}
 	c.change(func(o *orderedSettings) { o.schedule = &s })
+	when := "Now playing "
 	c.each(func(h *hosted) {
+		if h.Evening().Finished() {
+			when = "After the podium comes "
+		}
 		h.ordered = s.First
 		h.place = 0
 		h.Reset()
 	})
-	lines := []string{"Now playing " + s.First.Title() + "."}
+	lines := []string{when + s.First.Title() + "."}
 	for _, m := range rotation.Maps(s.Stages) {
 		for _, warning := range m.Report.Warnings {
 			lines = append(lines, fmt.Sprintf("Warning about %s: %s", m.Level.Name, warning))

@@ -194,3 +194,77 @@ func TestWatchingChangesNeitherNameNorScoreNorPlaceOnThePodium(t *testing.T) {
 		}
 	})
 }
+
+func TestWinAtAnEarlyScoreLimitCountsForATeamMateWhoDidNotScore(t *testing.T) {
+	setup := arenatest.OnTeams(t)
+	setup.Round = 20 * time.Minute
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
+		limit(a, game.Limits{Score: 1})
+		ada, foe, mate := a.Enter("Ada", "lan"), a.Enter("Bo", "lan"), a.Enter("Cy", "lan")
+		a.Enter("Di", "lan")
+		a.Run(20 * time.Second)
+		late := a.Enter("Eve", "lan")
+		slay(a, foe, ada)
+		s := &ada.Scene
+		if own := s.Score(mate.Seat()); own.Team != s.Round.Leader() || own.Points != 3 {
+			t.Errorf("the team-mate has %+v, want 3 points for the winning side", own)
+		}
+		if own := s.Score(late.Seat()); own.Team != s.Round.Leader() || own.Points != 0 {
+			t.Errorf("the latecomer has %+v, want no points on the winning side", own)
+		}
+	})
+}
+
+func TestOrderInTheLastBreakWaitsForThePodium(t *testing.T) {
+	for order, want := range map[string]game.Mode{"mode teams": game.Teams, "restart": game.FreeForAll} {
+		t.Run(order, func(t *testing.T) {
+			setup, _ := arenatest.WithCheckpoints(t, arenatest.Field())
+			arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
+				limit(a, game.Limits{Score: 1, Rounds: 1})
+				ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "lan")
+				slay(a, bo, ada)
+				if answer := a.Order(order); !strings.Contains(answer, "podium") {
+					t.Errorf("the answer is %q, want word of the podium", answer)
+				}
+				a.Run(time.Second)
+				if want == game.Teams {
+					a.Order(order) // nor does another such order cut the podium short
+				}
+				a.Run(2 * time.Second)
+				a.Crash()
+				a.Revive()
+				a.Run(10 * time.Second)
+				if all := podiumOf(bo).Finishers; !a.Rules.Evening().Podium || len(all) != 2 || all[0].Points != 3 {
+					t.Fatalf("the evening is %+v with %+v, want Ada's 3 points on the podium", a.Rules.Evening(), all)
+				}
+				awaitRound(a, 2)
+				if got := a.Rules.Round().Mode; got != want {
+					t.Errorf("after the podium comes %v, want %v", got, want)
+				}
+			})
+		})
+	}
+}
+
+func TestMomentsClipIsAboutItsOwnKillAndNotTheNext(t *testing.T) {
+	arenatest.PlayParallel(t, arenatest.Field(), func(t *testing.T, a *arena) {
+		limit(a, game.Limits{Score: 2, Rounds: 1})
+		ada, bo, cy := a.Enter("Ada", "lan"), a.Enter("Bo", "lan"), a.Enter("Cy", "lan")
+		a.Place(ada, vec(2, 2))
+		a.Place(cy, vec(21, 10))
+		slay(a, bo, ada)
+		slay(a, ada, cy)
+		a.Run(5 * time.Second)
+		a.Place(cy, vec(21, 10))
+		slay(a, bo, cy)
+		a.Await("the podium", 10*time.Second, func() bool { return bo.Scene.Evening.Podium })
+		a.Run(time.Second)
+		moments, clips := podiumOf(bo).Moments, match.TakeMoments(bo.Client)
+		if len(moments) == 0 || moments[0].Name != "Ada" || clips[moments[0].ID].Rerun == nil {
+			t.Fatalf("there are the moments %+v and %d clips, want Ada's long kill with its clip", moments, len(clips))
+		}
+		if by := clips[moments[0].ID].Event.Seat; by != ada.Seat() {
+			t.Errorf("the clip is about a kill by seat %d, want %d", by, ada.Seat())
+		}
+	})
+}

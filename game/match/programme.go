@@ -46,6 +46,9 @@ func (h *hosted) Next(choice int) (game.Mode, time.Duration) {
 	h.disputes = 0 // those of a round that was given up have had no break
 	h.use(h.server.current())
 	next := cmp.Or(h.ordered, h.stage)
+	if h.ordered != (rotation.Stage{}) { // it has waited for a podium, and outranks the vote
+		choice = -1
+	}
 	if choice >= 0 && choice < len(h.offered) {
 		next = h.offered[choice]
 	} else if choice >= 0 {
