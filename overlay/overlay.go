@@ -267,16 +267,18 @@ func chevron(ui *widget.UI, area paint.Rect, dx, dy float64, tip string) bool {
 }
 
 // visibleShots returns at most the last few shots within an age. It leaves out of their traces the bodies that were
-// hidden when each was fired, unless a ray ended on them.
+// hidden when each was fired, unless a ray ended on them. An impact keeps its projectile, which gives it its name, and may
+// have left the picture by then.
 func (o *Overlay) visibleShots(h History, age time.Duration, most int) []shotMark {
 	marks := lastOf(h.shots(age), most)
 	for i, m := range marks {
 		after := sort.Search(len(h), func(i int) bool { return h[i].Predicted >= float64(m.Tick) })
 		firedIn := h[max(after-1, 0)]
+		landed := func(id schema.ID) bool { return m.Verdict != nil && m.Verdict.Impact && id == m.Verdict.Projectile }
 		censor := func(t *core.Trace) {
 			hit := t.Hit
 			isRay := t.Form == core.FormRay
-			t.Censor(func(p *core.Pose) bool { return p.ID == hit && isRay || !o.hidden(firedIn, p.ID) })
+			t.Censor(func(p *core.Pose) bool { return p.ID == hit && isRay || landed(p.ID) || !o.hidden(firedIn, p.ID) })
 		}
 		shot := *m.Shot
 		censor(&shot.Seen)

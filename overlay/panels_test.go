@@ -130,6 +130,19 @@ func TestNothingIsShownOfAPlayerThatTheGameHides(t *testing.T) {
 	})
 }
 
+func TestAVictimReadsTheNameOfAProjectileThatHasLeftThePicture(t *testing.T) {
+	atDesk(t, arenatest.Setup{}, "lan", func(d *desk) {
+		other := d.Enter("Bo", "lan")
+		d.Rules.Place(other.Seat(), home.Add(physics.Vec{X: 4}))
+		d.Run(2 * time.Second)
+		other.Press(game.Input{Use: game.Grenade, Target: home})
+		d.Await("the verdict", 2*time.Second, func() bool { return len(d.me.Shots) > 0 })
+		d.hidden = d.me.Shots[0].Verdict.Projectile
+		d.Run(100 * time.Millisecond)
+		d.shows("Bo's grenade hit you")
+	})
+}
+
 func TestTrafficPanelAddsUpToWhatCrossedTheLinkLargestFirst(t *testing.T) {
 	atDesk(t, arenatest.Setup{}, "lan", func(d *desk) {
 		dice := rand.New(rand.NewPCG(1, 1))

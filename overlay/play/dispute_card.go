@@ -88,7 +88,11 @@ func howToOpen(env *screen.Env, verb string) string {
 
 // showDisputeCard draws the card, if there is one, in the top right corner of the game's area.
 func (m *Match) showDisputeCard(env *screen.Env, area paint.Rect) {
-	const top, margin, pad, titleHeight = 52, 10, 10, 22
+	const margin, pad, titleHeight = 10, 10, 22
+	top := 68.0 // below the top bar and the strip of news
+	if m.disputes.InBreak() {
+		top = 42 // and then above the results
+	}
 	shown := m.disputeCard(env)
 	if shown.title == "" {
 		return

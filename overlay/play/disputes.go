@@ -162,7 +162,7 @@ func (m *Match) behindTheDispute() overlay.Alert {
 	switch {
 	case m.History.Last().Status.Phase == core.Closed:
 		return overlay.Alert{Detail: "You are no longer in the match.", Colour: paint.Red}
-	case m.Session.Venue.Solo():
+	case m.Session.Venue.Solo() || m.paused():
 		return overlay.Alert{Detail: "The match is paused.", Colour: paint.Muted}
 	case m.disputes.InBreak():
 		return overlay.Alert{Detail: "The next round has not begun.", Colour: paint.Muted}

@@ -104,9 +104,12 @@ func (m *Match) behindTheFreeze(env *screen.Env, live core.Status) overlay.Alert
 		detail := "Nothing is coming from the server. " + m.replugHint(env)
 		return overlay.Alert{Title: "The link is down", Detail: detail, Colour: paint.Amber}
 	}
-	detail := "The match goes on behind this picture. " + env.Keys.Label(controls.Freeze) + " or Esc returns to it."
-	if env.UI.ByTouch {
-		detail = "The match goes on behind this picture."
+	detail := "The match goes on behind this picture."
+	if m.paused() {
+		detail = "The match is paused."
+	}
+	if !env.UI.ByTouch {
+		detail += " " + env.Keys.Label(controls.Freeze) + " or Esc returns to it."
 	}
 	return overlay.Alert{Title: "Frozen", Detail: detail, Colour: paint.Cyan}
 }

@@ -25,6 +25,8 @@ type Config struct {
 	Overlay overlay.Config
 	// Entries returns the game's own rows for the menu.
 	Entries func(env *screen.Env) []Entry
+	// Paused, if set, reports whether the game's rules have stopped the match, so that nothing says that it goes on.
+	Paused func() bool
 	// DownloadLabel is the menu's row for [host.AskForRound]. The default is "Download a recording".
 	DownloadLabel string
 	// People is what the game adds to the sheet of players.
@@ -123,6 +125,9 @@ func (m *Match) Now() time.Time {
 	m.Session.Clock.SetPaused(m.Session.Venue.Solo() && (m.Covered() && !fetching || m.watchingDispute()))
 	return m.Session.Clock.Now()
 }
+
+// paused reports whether the game's rules have stopped the match.
+func (m *Match) paused() bool { return m.config.Paused != nil && m.config.Paused() }
 
 // Covered reports whether a sheet, such as the menu, lies over the match.
 func (m *Match) Covered() bool { return m.sheet != nil }

@@ -101,6 +101,9 @@ func (m *Match) menuHeading() (title, note string) {
 		return "Paused", ""
 	}
 	note = "The match goes on behind this menu."
+	if m.paused() {
+		note = "The match is paused."
+	}
 	if m.Session.Venue.Hosted && m.Session.Server.Addr().Addr().IsLoopback() {
 		note += " Only this computer can join, at " + m.address + ". For friends, leave and choose Host a game."
 	} else if m.Session.Venue.Hosted {

@@ -136,6 +136,9 @@ func TestTheLobbyGivesWayToTheGoalAndTheHostPausesByAKey(t *testing.T) {
 	if text := w.Text(); strings.Contains(text, "Lobby") || strings.Contains(text, "Shoot the other team") {
 		t.Errorf("the screen says %q, want the pause's banner alone", text)
 	}
+	w.Press(ebiten.KeyEscape)
+	w.See("The match is paused.")
+	w.Press(ebiten.KeyEscape)
 	w.Press(ebiten.KeyP)
 	w.Until("play to go on", func() bool { return !p.Live().Evening.Paused })
 }

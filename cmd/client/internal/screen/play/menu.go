@@ -27,8 +27,10 @@ func (p *Screen) menuEntries(env *screen.Env) (entries []play.Entry) {
 		label := "Restart the round"
 		if warmUp {
 			label = "Start the match now"
-		} else if p.live.Evening.Finished() {
+		} else if p.live.Evening.Podium {
 			label = "Start a new evening now"
+		} else if p.live.Evening.Finished() {
+			label = "Go to the podium now"
 		}
 		add(play.MatchPage, label, "", func() { p.order(env, "restart") })
 	}

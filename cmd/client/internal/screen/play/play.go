@@ -47,6 +47,7 @@ func New(env *screen.Env, s *screen.Session, config play.Config) screen.Screen {
 	env.Client.Log.Info("keyboard", "thrust", env.Keys.MoveLabels())
 	config.Overlay = p.arena.OverlayConfig()
 	config.Entries = p.menuEntries
+	config.Paused = func() bool { return p.live.Evening.Paused }
 	config.DownloadLabel = "Download the last finished round"
 	config.People = p.people()
 	config.Help = p.showHelp
