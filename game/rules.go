@@ -102,7 +102,7 @@ func (r *Rules) Join(seat schema.Seat) {
 	who := roster[slices.IndexFunc(roster, func(p netcode.Player) bool { return p.Seat == seat })]
 	p := &player{
 		seat: seat, name: who.Name, bot: who.Bot,
-		team: r.teams.pickSide(who.Bot), eye: r.world.Level.Spawns[0], feats: feats{},
+		team: r.teams.pickSide(who.Bot, r.standings.sideLeft(seat)), eye: r.world.Level.Spawns[0], feats: feats{},
 	}
 	r.state.Put(scoreKind.Make(scoreKind.ID(seat), seat, 0, scoreState{Colour: freeColour(r.state)}))
 	r.players = append(r.players, p)

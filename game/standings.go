@@ -26,6 +26,7 @@ type standing struct {
 	Who          string
 	Name         string `json:",omitempty"` // empty for a bot
 	Wins, Points int32
+	Team         Team `json:",omitzero"` // of a person
 	// The round in which they left, and how they had played in that.
 	Round  int32       `json:",omitzero"`
 	Played timeOnSides `json:",omitzero"`
@@ -42,10 +43,24 @@ type tally struct {
 // timeOnSides is for how many ticks of a round someone has played for each team, by its index.
 type timeOnSides [2]schema.Tick
 
+func (s *standings) identityOf(seat schema.Seat) string {
+	who, _ := s.room.Member(seat)
+	return cmp.Or(who.Account, who.Addr.Addr().String()+" "+who.Name)
+}
+
+// sideLeft returns the team that the person who is taking a seat was on when they left, or NoTeam.
+func (s *standings) sideLeft(seat schema.Seat) Team {
+	identity := s.identityOf(seat)
+	i := slices.IndexFunc(s.departed, func(kept standing) bool { return kept.Who == identity })
+	if i < 0 {
+		return NoTeam
+	}
+	return s.departed[i].Team
+}
+
 // join gives a player back what they had won before they left, if anything.
 func (s *standings) join(p *player) {
-	who, _ := s.room.Member(p.seat)
-	identity := cmp.Or(who.Account, who.Addr.Addr().String()+" "+who.Name)
+	identity := s.identityOf(p.seat)
 	s.identities[p.seat] = identity
 	s.played[p.seat] = timeOnSides{}
 	i := slices.IndexFunc(s.departed, func(kept standing) bool { return kept.Who == identity })
@@ -75,6 +90,7 @@ func (s *standings) leave(p *player) {
 	kept := standing{Who: s.identities[p.seat], Wins: score.Wins, Points: score.Points}
 	if !p.bot {
 		kept.Name = p.name
+		kept.Team = p.team
 		kept.Round = s.round().Number
 		kept.Played = s.played[p.seat]
 		kept.Tally = tally{score.Kills, score.Deaths, score.Goals, score.Assists, *s.place(p.seat)}

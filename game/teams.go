@@ -55,9 +55,14 @@ func (t *teams) sides() (people, all headcount) {
 	return people, all
 }
 
-// pickSide returns the side for a newcomer. People are spread first, since bots make up the numbers.
-func (t *teams) pickSide(bot bool) Team {
+// pickSide returns the side for a newcomer. People are spread first, since bots make up the numbers. Someone who comes back
+// gets their former side, unless that is already the larger and has no bot to make way.
+func (t *teams) pickSide(bot bool, former Team) Team {
 	people, all := t.sides()
+	comesBack := former == Orange || former == Blue
+	if comesBack && (all[former] <= all[former.other()] || all[former] > people[former]) {
+		return former
+	}
 	if bot || people[Orange] == people[Blue] {
 		people = all
 	}

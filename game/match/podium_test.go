@@ -268,3 +268,22 @@ func TestMomentsClipIsAboutItsOwnKillAndNotTheNext(t *testing.T) {
 		}
 	})
 }
+
+func TestSomeoneWhoComesBackIsOnTheirSideAgain(t *testing.T) {
+	setup := arenatest.OnTeams(t)
+	setup.Bots = 4
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
+		ada, bo := a.Enter("Ada", "lan"), a.Enter("Bo", "lan")
+		side := a.Truth().Score(ada.Seat()).Team
+		a.Rules.Move(bo.Seat(), side)
+		a.Run(time.Second)
+		bo.Quit()
+		a.Run(2 * time.Second)
+		back := a.Start(netcode.ClientConfig{Name: "Bo"}, "lan")
+		back.ShareAddress(bo.Port)
+		a.Await("Bo's return", time.Second, back.Live)
+		if got := a.Truth().Score(back.Seat()).Team; got != side {
+			t.Errorf("Bo is back on %v, want %v, with Ada", got, side)
+		}
+	})
+}
