@@ -23,7 +23,7 @@ func (m *Match) HUD(env *screen.Env) overlay.HUD {
 		}
 	}
 	if hud.Alert.Title == "" && live.Status.Spectator && len(live.Items) == 0 {
-		const why = "Spectators are held back by %.0f s, so that they cannot call out hidden players."
+		const why = "Spectators are held back by %.0f s of play, so that they cannot call out hidden players. A pause adds to the wait."
 		detail := fmt.Sprintf(why, live.Status.Delay.Seconds())
 		hud.Alert = overlay.Alert{Title: "The picture is on its way", Detail: detail, Colour: paint.Cyan}
 	}

@@ -17,7 +17,9 @@ const goalTime = 8 * time.Second
 func goalLine(v *view) string {
 	scene, mode := v.Scene, art.OfMode(v.Scene.Round.Mode)
 	wins := fmt.Sprintf("the most %ss win", mode.Point)
-	if limit := scene.Evening.ScoreLimit; limit > 0 {
+	if limit := scene.Evening.ScoreLimit; limit == 1 {
+		wins = fmt.Sprintf("the first %s wins", mode.Point)
+	} else if limit > 1 {
 		wins = fmt.Sprintf("the first to %s wins", plural(limit, mode.Point))
 	}
 	line := fmt.Sprintf("%s: %s.", cmp.Or(mode.Goal, scene.Round.Mode.Title()), wins)

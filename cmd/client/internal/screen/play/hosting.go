@@ -33,8 +33,11 @@ func (p *Screen) matchSheet(env *screen.Env) func(*screen.Env) {
 }
 
 func (p *Screen) showMatch(env *screen.Env, f *form.Form, c *chooser.Chooser) {
-	const note = "Another mode or map starts at once, with everyone still here. " +
-		"The rounds, their length and the score limit hold from the next round on."
+	note := "Another mode or map starts at once, with everyone still here."
+	if p.live.Evening.Finished() {
+		note = "Another mode or map starts after the podium."
+	}
+	note += " The rounds, their length and the score limit hold from the next round on."
 	c.Sheet(env, f, "Mode, map and bots", note, 10, func() {
 		c.Rows(f)
 		c.HostRows(f, p.Session.Venue.Hosted)
