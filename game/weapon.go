@@ -138,9 +138,6 @@ func (w *Weapon) Uses() int { return int(w.uses) }
 // String returns its name.
 func (w *Weapon) String() string { return w.Name }
 
-// NeedsAmmo reports whether each use takes a round of ammunition, in a mode in which shots wound.
-func (w *Weapon) NeedsAmmo() bool { return w.needsAmmo }
-
 // Situation is what a bot knows when it thinks of using a weapon.
 type Situation struct {
 	Scene   *Scene

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/netcode/replay"
-	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // comparedShot is a trigger pull, with what each file that knows of it says.
@@ -77,7 +76,7 @@ func compareShot(c replay.Comparison, files []string, recordings []*replay.Recor
 		at, within := r.TimeOf(float64(c.Tick - 1))
 		if info.Client && !known.Own && within {
 			for _, it := range r.Frames(at, 0, 0)[0].Items {
-				if it.Owner == c.Shooter && info.Game.Schema.Kinds[it.Kind].Role == schema.Avatar {
+				if it.IsAvatarOf(info.Game.Schema, c.Shooter) {
 					view.DrawnShooter = placeOf(it.At())
 				} else if view.Target != nil && int(it.ID) == view.Target.ID {
 					view.DrawnTarget = placeOf(it.At())

@@ -39,13 +39,6 @@ func DialSocket(socket link.Socket, addrs []netip.AddrPort, config Config) (*Cli
 	return dial(socket, addrs, config, !isUDP)
 }
 
-// SetPath says which way the socket that was given to [DialSocket] leads, for Status.Path. The default is direct.
-func (c *Client) SetPath(path core.Path) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.session.status.Path = path
-}
-
 func dial(socket link.Socket, addrs []netip.AddrPort, config Config, relayed bool) (*Client, error) {
 	d := driver.New(socket, config.Clock)
 	c, err := New(config, addrs, d.Now(), d.Send)

@@ -105,7 +105,7 @@ func (f *flight) start(p *presenter, t *timelines, items []core.Item) {
 	s := p.game.Schema
 	until := t.interpolated
 	shooter := slices.IndexFunc(items, func(it core.Item) bool {
-		return it.Owner == f.Owner && s.Kinds[it.Kind].Role == schema.Avatar
+		return it.IsAvatarOf(s, f.Owner)
 	})
 	if shooter >= 0 {
 		until += items[shooter].Weight * (p.view.Predicted - t.interpolated)

@@ -82,7 +82,7 @@ func (in *inputSender) account(seen *core.Trace, items []core.Item, seat schema.
 	var a protocol.Account
 	for i := range items {
 		it := &items[i]
-		if it.Owner == seat && in.game.Schema.Kinds[it.Kind].Role == schema.Avatar {
+		if it.IsAvatarOf(in.game.Schema, seat) {
 			a.Given = seen.From != seen.To || seen.Hit != 0
 			a.From = [2]float64(it.Values[:2])
 		}

@@ -123,10 +123,10 @@ func (p *presenter) present(t timelines, seat schema.Seat, settings *core.Settin
 	// While the player is dead the centre stays where they were, so that nothing near jumps to the other timeline.
 	for i := range p.ahead {
 		it := &p.ahead[i]
-		if it.Owner == seat && s.Kinds[it.Kind].Role == schema.Avatar {
+		if it.IsAvatarOf(s, seat) {
 			p.centre = it.At()
 		}
-		if p.partner != 0 && it.Owner == p.partner && s.Kinds[it.Kind].Role == schema.Avatar {
+		if p.partner != 0 && it.IsAvatarOf(s, p.partner) {
 			p.beside = it.At()
 		}
 	}

@@ -76,11 +76,10 @@ func (s Sighting) Place(declared *schema.Schema, items []Item, seat schema.Seat)
 	}
 	for i := range items {
 		it := &items[i]
-		kind := &declared.Kinds[it.Kind]
 		switch {
-		case kind.Role == schema.Avatar && it.Owner == seat:
+		case it.IsAvatarOf(declared, seat):
 			it.Values[0], it.Values[1] = s.Avatar.X, s.Avatar.Y
-		case kind.Contested:
+		case declared.Kinds[it.Kind].Contested:
 			it.Values[0], it.Values[1] = s.Prop.X, s.Prop.Y
 		}
 	}

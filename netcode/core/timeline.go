@@ -92,7 +92,7 @@ func (b *blender) focus(ahead []Item) {
 		if b.owns(&ahead[i]) {
 			b.centre = ahead[i].At()
 		}
-		if b.partner != 0 && ahead[i].Owner == b.partner && b.game.role(ahead[i].Kind) == schema.Avatar {
+		if b.partner != 0 && ahead[i].IsAvatarOf(b.game.Schema, b.partner) {
 			b.beside = ahead[i].At()
 		}
 		if b.timeline == ByDistance && b.game.Schema.Kinds[ahead[i].Kind].Contested {
@@ -116,7 +116,7 @@ func (b *blender) distance(it *Item) float64 {
 }
 
 func (b *blender) owns(it *Item) bool {
-	return it.Owner == b.seat && b.game.role(it.Kind) == schema.Avatar
+	return it.IsAvatarOf(b.game.Schema, b.seat)
 }
 
 // isOthersProjectile reports whether an item is one that a client draws on a clock of its own.

@@ -107,11 +107,16 @@ type Body struct {
 	Authoritative Spot // in the newest snapshot
 }
 
+// IsAvatarOf reports whether the item is the one that a seat steers.
+func (it *Item) IsAvatarOf(s *schema.Schema, seat schema.Seat) bool {
+	return it.Owner == seat && s.Kinds[it.Kind].Role == schema.Avatar
+}
+
 // Avatar returns the item that a seat steers, or nil if it is not in the view.
 func (v *View) Avatar(s *schema.Schema, seat schema.Seat) *Item {
 	for i := range v.Items {
 		it := &v.Items[i]
-		if it.Owner == seat && s.Kinds[it.Kind].Role == schema.Avatar {
+		if it.IsAvatarOf(s, seat) {
 			return it
 		}
 	}

@@ -58,7 +58,7 @@ func (s *reconstruction) nudgesOf(shot *firedShot) []nudge {
 		p := trace.Pose(it.ID)
 		if p != nil && p.Life == it.Life {
 			nudges = append(nudges, nudge{it.ID, core.Point{X: p.At.X - it.Values[0], Y: p.At.Y - it.Values[1]}})
-		} else if it.Owner == s.as && s.Game.Schema.Kinds[it.Kind].Role == schema.Avatar {
+		} else if it.IsAvatarOf(s.Game.Schema, s.as) {
 			nudges = append(nudges, nudge{it.ID, shot.Drift})
 		}
 	}

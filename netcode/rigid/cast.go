@@ -19,7 +19,7 @@ const shortestTrace = 0.01
 // Cast sends a ray from a seat's avatar through a picture, as far as way is long or until a wall, a gate or a body
 // stops it. The trace is empty if the avatar is not in the picture.
 func (w *World) Cast(items []core.Item, shooter schema.Seat, way physics.Vec) (t core.Trace) {
-	own := slices.IndexFunc(items, func(it core.Item) bool { return it.Owner == shooter && w.isAvatar(it.Kind) })
+	own := slices.IndexFunc(items, func(it core.Item) bool { return it.IsAvatarOf(w.schema, shooter) })
 	if own < 0 {
 		return t
 	}

@@ -20,7 +20,7 @@ func (w *World) CastAtContested(items []core.Item, shooter schema.Seat, way phys
 	var few []core.Item
 	for i := range items {
 		it := &items[i]
-		if it == prop || it.Owner == shooter && w.isAvatar(it.Kind) || w.gate(it.Kind, it.ID) != nil {
+		if it == prop || it.IsAvatarOf(w.schema, shooter) || w.gate(it.Kind, it.ID) != nil {
 			few = append(few, *it)
 		}
 	}

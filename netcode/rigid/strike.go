@@ -21,7 +21,7 @@ func (w *World) Strike(items []core.Item, shooter schema.Seat, shape HitShape) c
 	if fault != nil {
 		return core.Trace{Fault: fault}
 	}
-	own := slices.IndexFunc(items, func(it core.Item) bool { return it.Owner == shooter && w.isAvatar(it.Kind) })
+	own := slices.IndexFunc(items, func(it core.Item) bool { return it.IsAvatarOf(w.schema, shooter) })
 	if own < 0 {
 		return core.Trace{}
 	}

@@ -19,8 +19,11 @@ import (
 // trialRate is how many steps a second may be run to find where one seat's shots began. It is some twenty shots' worth.
 const trialRate = 400
 
+// avatarReach returns how near another avatar must be for a client to draw it predicted.
+func avatarReach(game *core.Game) float64 { return cmp.Or(game.AvatarReach, game.Reach) }
+
 // leeway returns how many metres a ray's target, or a prop, may be moved toward where the shooter's screen predicted it.
-func leeway(game *core.Game) float64 { return cmp.Or(game.AvatarReach, game.Reach) / 4 }
+func leeway(game *core.Game) float64 { return avatarReach(game) / 4 }
 
 // rewind implements Room.Rewind.
 func (l *lagCompensator) rewind(v *core.Verdict, sim *simulation) []core.Item {
@@ -140,7 +143,7 @@ func (l *lagCompensator) predict(v *pull, at picture.Moment, sim *simulation) []
 
 // predictedWithin returns the distance within which the shooter's screen drew another player partly predicted.
 func (v *pull) predictedWithin(game *core.Game) float64 {
-	return cmp.Or(game.AvatarReach, game.Reach) + 1.25*game.Speed*v.Rewind()/float64(game.Rate())
+	return avatarReach(game) + 1.25*game.Speed*v.Rewind()/float64(game.Rate())
 }
 
 // predictFrom runs the shared step from a tick, with only the inputs of the shooter's screen, up to a moment. It returns

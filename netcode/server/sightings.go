@@ -80,7 +80,7 @@ func (l *lagCompensator) grantForm(v *pull, items []core.Item, sim *simulation) 
 	for i := range items {
 		it := &items[i]
 		claimed, named := v.account.Place(it.ID)
-		if it.Owner == v.Shooter && declared.Kinds[it.Kind].Role == schema.Avatar {
+		if it.IsAvatarOf(declared, v.Shooter) {
 			v.sight(it, v.account.From, 0, sim)
 		} else if named && isTarget(declared, it.Kind) && v.Timeline != core.Interpolated {
 			v.sight(it, claimed, 0, sim)
@@ -144,7 +144,7 @@ func (v *pull) sight(it *core.Item, claimed [2]float64, leeway float64, sim *sim
 		leeway:  leeway,
 	}
 	// The shooter is never drawn in the past, and so cannot strike from there.
-	own := it.Owner == v.Shooter && sim.game.Schema.Kinds[it.Kind].Role == schema.Avatar
+	own := it.IsAvatarOf(sim.game.Schema, v.Shooter)
 	for t := schema.Tick(math.Ceil(v.Judged)); t < v.Tick && !own; t++ {
 		e := picture.Body(sim.history.at(t), &s.body)
 		if e != nil && v.by.viewpoint.at(t).ids.Has(it.ID) {
