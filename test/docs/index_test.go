@@ -1,12 +1,14 @@
 package docs_test
 
 import (
+	"fmt"
 	"go/ast"
 	"go/build"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"io/fs"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,15 +27,21 @@ var standard = []string{"encoding/binary", "math", "net", "testing/synctest"}
 
 // index has the declarations of the module's packages, their tests included, and of those in standard.
 type index struct {
+	goRoot   string
 	files    *token.FileSet
 	packages map[string]*types.Package // by import path
 	declared map[string]bool           // every name of a type, function, constant, variable, field or method
 }
 
 var sharedIndex = sync.OnceValues(func() (*index, error) {
+	goRoot, err := exec.Command("go", "env", "GOROOT").Output() // a test that was built with -trimpath does not know it
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the standard library: %w", err)
+	}
 	x := &index{files: token.NewFileSet(), packages: map[string]*types.Package{}, declared: map[string]bool{}}
+	x.goRoot = strings.TrimSpace(string(goRoot))
 	paths := slices.Clone(standard)
-	err := filepath.WalkDir(root, func(dir string, e fs.DirEntry, err error) error {
+	err = filepath.WalkDir(root, func(dir string, e fs.DirEntry, err error) error {
 		if err != nil || !e.IsDir() || dir == root {
 			return err
 		}
@@ -68,7 +76,7 @@ func (x *index) Import(importPath string) (*types.Package, error) {
 	if folder, own := strings.CutPrefix(importPath, module); own {
 		dir, _ = build.ImportDir(root+folder, 0) // a folder without Go files has no names
 	} else if slices.Contains(standard, importPath) {
-		dir, _ = build.Import(importPath, "", 0)
+		dir, _ = build.ImportDir(filepath.Join(x.goRoot, "src", importPath), 0)
 	} else {
 		empty := types.NewPackage(importPath, path.Base(importPath))
 		empty.MarkComplete()
