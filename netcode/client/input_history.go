@@ -18,8 +18,11 @@ type sentInput struct {
 	rested bool    // it was not sent until the next
 }
 
-// at returns the input of a tick, which is neutral if there was none.
+// at returns the input of a tick, which is neutral if there was none. A server may name any tick.
 func (h *inputHistory) at(t schema.Tick) schema.Input {
+	if t < 0 {
+		return schema.Input{}
+	}
 	if s := &h[t%inputMemory]; s.tick == t {
 		return s.input
 	}
