@@ -77,8 +77,14 @@ func TestEveryWrongClientModelIsCaughtByTheAuditAndByTheClient(t *testing.T) {
 				}
 				took := a.Await("the client to notice", time.Minute, func() bool { return p.Client.Stats().Desyncs > 0 })
 				t.Logf("the client noticed after %v", took)
+				// The client's probes can find a fault in a body that lies still. The audit has to wait until that moves.
+				var violations []string
+				a.Await("the audit to notice", time.Minute, func() bool {
+					violations = a.TakeViolations()
+					return len(violations) > 0
+				})
 				place := fmt.Sprintf(`on tick \d+, %s of %s \d+ is `, c.field, c.kind)
-				for who, found := range map[string][]string{"audit": a.TakeViolations(), "client": {p.Client.Stats().Desync.Describe(g.Schema)}} {
+				for who, found := range map[string][]string{"audit": violations, "client": {p.Client.Stats().Desync.Describe(g.Schema)}} {
 					if len(found) != 1 || !regexp.MustCompile(place).MatchString(found[0]) {
 						t.Errorf("the %s found %q, want %q", who, found, place)
 					}

@@ -63,7 +63,7 @@ func TestFootballWideIsTrue(t *testing.T) {
 		avatarKind++
 	}
 	// Kicks are lost only on a link beyond the rewind limit, or with the techniques against that turned off.
-	for over, settings := range map[string]netcode.Settings{"mobile": {NoWindUps: true}, "rtt=500ms": {}} {
+	for over, settings := range map[string]netcode.Settings{"mobile": {NoWindUps: true, NoInputDelay: true}, "rtt=500ms": {}} {
 		for seed := uint64(77); seed < 77+*seeds; seed++ {
 			t.Run(fmt.Sprint(over, " with seed ", seed), func(t *testing.T) {
 				arenatest.PlayFootball(t, arenatest.Setup{Seed: seed}, func(t *testing.T, a *arena) {

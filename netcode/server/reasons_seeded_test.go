@@ -22,6 +22,9 @@ import (
 // which the server never has, and by the server's state just before the shot.
 func untrue(w *game.World, shot *netcode.Shot, before *schema.State) string {
 	v, seen := shot.Verdict, shot.SeenHit()
+	if v.Impact && isHook(v) {
+		return untrueOfHook(v)
+	}
 	if v.Projectile != 0 {
 		return untrueOfGrenade(w, v)
 	}
@@ -61,6 +64,9 @@ func untrue(w *game.World, shot *netcode.Shot, before *schema.State) string {
 	case core.WhyWide:
 		nearest := v.Trace.Pose(v.Trace.Nearest)
 		holds = !v.Trace.HitAvatar() && seen == nil && !hits(v.Trace.From, nearest)
+	case core.WhyShort:
+		nearest := v.Trace.Pose(v.Trace.Nearest)
+		holds = seen == nil && v.Trace.From.Dist(nearest.At) > from.Dist(to) && !hits(v.Trace.From, nearest)
 	case core.WhyWall:
 		holds = v.Trace.Hit == 0 && w.Reach(from, to.Add(onward.Scale(0.05)), 0) < 1 && someoneBeyond
 	case core.WhyBlocked:
@@ -80,6 +86,32 @@ func untrue(w *game.World, shot *netcode.Shot, before *schema.State) string {
 	}
 	if !holds {
 		return "the cause"
+	}
+	return ""
+}
+
+func isHook(v *netcode.Verdict) bool {
+	projectile := v.Trace.Pose(v.Projectile)
+	return projectile != nil && game.New().Schema.Kinds[projectile.Kind].Name == "hook"
+}
+
+// untrueOfHook takes the verdict on a hook's end, whose line runs from the thrower to where it caught.
+func untrueOfHook(v *netcode.Verdict) string {
+	const grip = level.PlayerRadius + 1 // with the hook's own margin, and what both move in a tick
+	caught := v.Trace.Pose(v.Trace.Hit)
+	holds := false
+	switch v.Why() {
+	case core.WhyHit:
+		holds = v.Trace.HitAvatar() && caught.At.Dist(v.Trace.To) <= grip
+	case core.WhyBlocked:
+		holds = caught != nil && !v.Trace.HitAvatar()
+	case core.WhySpent:
+		holds = v.Trace.Hit == 0
+	case core.WhyGone:
+		holds = v.Trace.HitAvatar() && caught.Gone
+	}
+	if !holds {
+		return "the hook"
 	}
 	return ""
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
-	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -81,7 +80,9 @@ func TestLivesAreToldApartAcrossTheWrapOfTheirCounter(t *testing.T) {
 		if slices.ContainsFunc(slices.Concat(*own, *seen), func(at physics.Vec) bool { return at.X != 20 && at.X != 22 }) {
 			t.Error("the player was drawn between life 255 and life 0")
 		}
-		arenatest.OnlyCorrection(t, p, core.CauseServer)
+		if len(p.Corrections) > 0 {
+			t.Errorf("got %+v, want a new life to be no correction", p.Corrections)
+		}
 		a.Fire(viewer, viewer.Drawn(p))
 		if body := a.Body(p); body.Life != 0 || body.Health == game.MaxHealth {
 			t.Errorf("want a wound in life 0, got %+v", body)
