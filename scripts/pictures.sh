@@ -55,10 +55,10 @@ launch -lab
 xdotool key 5 sleep 5 key Return sleep 3
 picture "$out/lab.png"
 
-# On the awful link some shots that were seen to hit are judged to miss. Go to the first.
+# Go to the first shot that the link's delay decided.
 "$tmp/server" sim -players 8 -duration 20s -link awful -record "$tmp/rounds" >/dev/null 2>&1
 round=$(echo "$tmp"/rounds/*.replay)
-n=$("$tmp/server" replay shots "$round" | awk '/ shot [0-9]+ by / { i++ } /had changed course/ && !n { n = i } END { print n ? n : 1 }')
+n=$("$tmp/server" replay shots "$round" | awk '/ shot [0-9]+ by / { i++ } /had changed course|By then/ && !n { n = i } END { print n ? n : 1 }')
 launch -replay "$round"
 xdotool key space sleep 0.3 key Home sleep 0.3
 for _ in $(seq "$n"); do xdotool key n sleep 0.3; done
@@ -86,10 +86,15 @@ xdotool keydown d keydown w sleep 0.25 key f sleep 0.08
 import -window root -strip "$out/ledge.png"
 xdotool keyup d keyup w
 
-# The README's: five seconds of a match as one player saw it, exported by the viewer.
-"$tmp/server" sim -players 12 -duration 20s -link mobile -map temple -record "$tmp/temple" >/dev/null 2>&1
-launch -replay "$tmp"/temple/*.replay
-xdotool key --delay 300 space 5 f v bracketleft Right bracketright g
+# The README's: five seconds of a fight between two teams of bots, exported by the viewer. Bots play only while someone is there.
+"$tmp/server" -listen 127.0.0.1:7438 -data "$tmp/fight" -mode teams -map sluice -bots 16 -round 30s 2>/dev/null &
+server=$!
+launch -connect 127.0.0.1:7438 -spectate
+sleep 32
+kill "$server" && wait "$server"
+rounds=("$tmp"/fight/replays/*.replay)
+launch -replay "${rounds[0]}"
+xdotool key --delay 300 space 4 bracketleft Right bracketright g
 until gif=$(find "$tmp/data" -name '*.gif' -size +0 | grep .); do sleep 1; done
 sleep 1
 cp "$gif" "$out/match.gif"

@@ -188,8 +188,18 @@ func TestPhonePlaysByTouchEitherWayUpAndKeepsItsSeatThroughALockedScreen(t *test
 	p.drag(left, p.at(0, 1, 200, -120), -40, 0)
 	p.drag(right, p.at(1, 0, -200, 120), 40, 0)
 	p.picture("sideways")
+	refusedBefore := len(p.console.find("refusal=late"))
 	p.lift(right)
-	eventually(t, "a shot under thrust", func() bool { return thrusts(-1)() && w.shots[seat] > 0 })
+	repeated := 0
+	eventually(t, "a shot under thrust", func() bool {
+		// A page that draws in software on a busy machine can stall for so long that the server refuses the press.
+		if len(p.console.find("refusal=late")) > refusedBefore+repeated {
+			repeated++
+			p.drag(right, p.at(1, 0, -200, 120), 40, 0)
+			p.lift(right)
+		}
+		return thrusts(-1)() && w.shots[seat] > 0
+	})
 	if w.shots[seat] != 1 {
 		t.Errorf("got %d shots, want one: the thumb that was taken away must not fire", w.shots[seat])
 	}
