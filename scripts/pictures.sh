@@ -58,7 +58,7 @@ picture "$out/lab.png"
 # Go to the first shot that the link's delay decided.
 "$tmp/server" sim -players 8 -duration 20s -link awful -record "$tmp/rounds" >/dev/null 2>&1
 round=$(echo "$tmp"/rounds/*.replay)
-n=$("$tmp/server" replay shots "$round" | awk '/ shot [0-9]+ by / { i++ } /had changed course|By then/ && !n { n = i } END { print n ? n : 1 }')
+n=$("$tmp/server" replay shots "$round" | awk '/^ *[0-9.]+ s  / { i++ } /had changed course|By then/ && !n { n = i } END { print n ? n : 1 }')
 launch -replay "$round"
 xdotool key space sleep 0.3 key Home sleep 0.3
 for _ in $(seq "$n"); do xdotool key n sleep 0.3; done

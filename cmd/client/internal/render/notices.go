@@ -115,8 +115,11 @@ func (n *notices) newRound() {
 	}
 }
 
+// gift tells of a coin for the player whose picture this is. A server's recording has everyone's gifts.
 func (n *notices) gift() {
-	gift, found := n.last(noticeTime, ofKind(game.EventGift))
+	gift, found := n.last(noticeTime, func(e *netcode.Event) bool {
+		return e.Kind == game.EventGift && e.Among.Has(n.Scene.Seat)
+	})
 	if found {
 		opacity := fadeOut((noticeTime - n.age(gift)).Seconds())
 		n.add(art.NameIn(gift.Came, gift.Seat)+" gave you a coin", paint.Amber, opacity)
