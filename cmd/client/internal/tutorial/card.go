@@ -75,10 +75,10 @@ func (l *Lesson) drawProgress(c *paint.Canvas, track paint.Rect) {
 		switch {
 		case s < l.step || s == l.step && (l.doneAt != 0 || s == explaining):
 			c.Fill(bar, 0, paint.Green)
-		case s == l.step && s == lagging:
-			bar.W *= min(float64(l.now-l.began)/float64(mostLag), 1)
-			c.Fill(bar, 0, paint.Amber)
 		case s == l.step:
+			if s == lagging {
+				bar.W *= min(float64(l.now-l.began)/float64(mostLag), 1)
+			}
 			c.Fill(bar, 0, paint.Amber)
 		}
 	}

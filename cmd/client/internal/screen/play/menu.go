@@ -25,11 +25,12 @@ func (p *Screen) menuEntries(env *screen.Env) (entries []play.Entry) {
 
 	if hosting {
 		label := "Restart the round"
-		if warmUp {
+		switch {
+		case warmUp:
 			label = "Start the match now"
-		} else if p.live.Evening.Podium {
+		case p.live.Evening.Podium:
 			label = "Start a new evening now"
-		} else if p.live.Evening.Finished() {
+		case p.live.Evening.Finished():
 			label = "Go to the podium now"
 		}
 		add(play.MatchPage, label, "", func() { p.order(env, "restart") })
