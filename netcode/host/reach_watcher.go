@@ -108,7 +108,7 @@ func (w *watcher) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case guest := <-w.arrivals:
-			helped := w.server.hasProbed != nil && w.server.hasProbed(guest)
+			helped := w.server.relay != nil && w.server.relay.HasProbed(guest)
 			if !helped { // a probe opens the way for one guest, and so proves nothing for the next
 				w.facts.noteGuest(guest, hosts.ThisComputer())
 			}

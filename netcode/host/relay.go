@@ -16,6 +16,11 @@ import (
 	"github.com/hindsight/hindsight/netcode/server"
 )
 
+// relaySocket implements relayLink.
+type relaySocket struct{ *traverse.Host }
+
+func (s relaySocket) Status() RelayStatus { return RelayStatus(s.Host.Status()) }
+
 // withRelay returns serve, for a server that also registers with a relay.
 func (s *Server) withRelay(relay Relay, serve serveFunc) (serveFunc, error) {
 	address, err := traverse.ParseRelay(relay.Address)
@@ -52,8 +57,7 @@ func (s *Server) withRelay(relay Relay, serve serveFunc) (serveFunc, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.relayStatus = func() RelayStatus { return RelayStatus(socket.Status()) }
-		s.hasProbed = socket.HasProbed
+		s.relay = relaySocket{socket}
 		socket.Start()
 		return listener, nil
 	}, nil

@@ -37,8 +37,8 @@ func CheckRelay(address string) error {
 
 // RelayStatus returns how the server stands with its relay. It is zero without one.
 func (s *Server) RelayStatus() RelayStatus {
-	if s.relayStatus == nil {
+	if s.relay == nil {
 		return RelayStatus{}
 	}
-	return s.relayStatus()
+	return s.relay.Status()
 }

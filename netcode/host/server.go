@@ -20,11 +20,17 @@ import (
 type Server struct {
 	// Listener has its address and its status, and takes orders such as kick and ban. Its Visit gives rules for [RulesOf].
 	*server.Listener
-	shared      *shared
-	page        webServer             // nil without one
-	relayStatus func() RelayStatus    // likewise
-	hasProbed   func(netip.Addr) bool // nil without a relay
-	reacher     reacher               // nil unless the server makes invites
+	shared  *shared
+	page    webServer // nil without one
+	relay   relayLink // likewise
+	reacher reacher   // nil unless the server makes invites
+}
+
+// relayLink is a server's registration at a relay, which a page is built without.
+type relayLink interface {
+	Status() RelayStatus
+	// HasProbed reports whether the server has sent probes toward a guest's address.
+	HasProbed(guest netip.Addr) bool
 }
 
 // webServer is package web's, which a page is built without.
