@@ -1,6 +1,9 @@
 package physics
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // strips is how many strips a boxIndex cuts each axis into.
 const strips = 64
@@ -30,7 +33,9 @@ func (x *boxIndex) fill(boxes []bounds) {
 	}
 	x.origin = all.lo
 	x.scale = Vec{strips / (all.hi.X - all.lo.X), strips / (all.hi.Y - all.lo.Y)}
-	x.groups = append(x.groups, make([]boxGroup, (len(boxes)+63)/64)...)
+	groups := (len(boxes) + 63) / 64
+	x.groups = slices.Grow(x.groups, groups)[:groups]
+	clear(x.groups)
 	for i, box := range boxes {
 		g := &x.groups[i/64]
 		bit := uint64(1) << (i % 64)
