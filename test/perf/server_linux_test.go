@@ -36,6 +36,7 @@ func BenchmarkServer(b *testing.B) {
 		{"ffa-256", job{Rooms: 16, Seats: 16, Mode: "ffa"}, false},
 		{"ffa-320", job{Rooms: 20, Seats: 16, Mode: "ffa"}, false},
 		{"plain-256", job{Rooms: 16, Seats: 16, Mode: "ffa", Plain: true}, false},
+		{"stored-128", job{Rooms: 8, Seats: 16, Mode: "ffa"}, true},
 		{"stored-256", job{Rooms: 16, Seats: 16, Mode: "ffa"}, true},
 		{"stored-40-rooms", job{Rooms: 40, Seats: 1, Mode: "ffa"}, true},
 		{"football-6", job{Rooms: 1, Seats: 6, Mode: "football"}, false},
