@@ -40,8 +40,15 @@ func TestGoalHasItsScorerAssistRulingRerunAndKickOff(t *testing.T) {
 		clock := a.Truth().Round.Seconds
 		var rerun *match.Rerun
 		a.Await("the rerun", time.Second, func() bool { rerun = match.TakeRerun(bo.Client); return rerun != nil })
-		if rerun.Event.Kind != game.EventGoal || rerun.At < 2*time.Second || rerun.Shot.Explain(game.New()) != "Goal for Orange: Ada scored, set up by Cy" || len(rulings(bo)) != 1 {
-			t.Errorf("the rerun is %+v, and the rulings %q", rerun, rulings(bo))
+		if rerun.Event.Kind != game.EventGoal || rerun.At < 2*time.Second {
+			t.Errorf("the rerun is %+v, want a goal at least 2 s into it", rerun)
+		}
+		const ruling = "Goal for Orange: Ada scored, set up by Cy"
+		if got := rerun.Shot.Explain(game.New()); got != ruling {
+			t.Errorf("the rerun says %q, want %q", got, ruling)
+		}
+		if len(rulings(bo)) != 1 {
+			t.Errorf("the rulings are %q, want one", rulings(bo))
 		}
 		a.Await("the kick-off", 6*time.Second, func() bool { return ada.Scene.Round.Hold > 0 })
 		ada.Press(game.Input{Move: physics.Vec{X: 1}})

@@ -20,7 +20,7 @@ type boxGroup struct{ startsBy, endsFrom [2][strips]uint64 }
 // span is a box in strips.
 type span struct{ lo, hi [2]uint8 }
 
-// fill makes the index that of some boxes. It uses its memory again.
+// fill replaces what the index holds with some boxes, and reuses its memory.
 func (x *boxIndex) fill(boxes []bounds) {
 	x.groups = x.groups[:0]
 	if len(boxes) == 0 {

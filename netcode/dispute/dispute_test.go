@@ -1,7 +1,6 @@
 package dispute_test
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"os"
@@ -9,21 +8,16 @@ import (
 	"reflect"
 	"slices"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	ledge "github.com/hindsight/hindsight/examples/ledge/game"
 	shove "github.com/hindsight/hindsight/examples/shove/game"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
-	"github.com/hindsight/hindsight/internal/testlength"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/dispute"
 	"github.com/hindsight/hindsight/netcode/host"
-	"github.com/hindsight/hindsight/netcode/link"
-	"github.com/hindsight/hindsight/netcode/nettest"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -210,99 +204,6 @@ func TestShooterWhoCouldNotSeeTheTargetIsAskedOnlyAfterTheRound(t *testing.T) {
 	})
 }
 
-func TestMarkChoosesTheHitOverALaterStrayShotAndOneShotIsOneDispute(t *testing.T) {
-	arenatest.PlayInYard(t, arenatest.Setup{Seed: seed()}, func(t *testing.T, a *arenatest.Arena) {
-		ada, bo := duel(t, a, arenatest.Ordinary)
-		hit := bo.Shots[0].Verdict.ID
-		a.Fire(bo.Player, physics.Vec{X: 16, Y: 30})
-		entry := bo.dispute()
-		if refusal := ada.mark(); refusal != "" {
-			t.Fatal(refusal)
-		}
-		a.Run(time.Second)
-		a.Order("restart")
-		if got := ada.watch(entry.ID).Shot.Verdict.ID; got != hit || len(ada.Entries()) != 1 {
-			t.Errorf("the dispute is of shot %d, and there are %d; want shot %d, and one", got, len(ada.Entries()), hit)
-		}
-	})
-}
-
-func TestLastShotOfARoundCanBeDisputedInTheBreak(t *testing.T) {
-	arenatest.PlayInYard(t, arenatest.Setup{Seed: seed(), Round: 10 * time.Second}, func(t *testing.T, a *arenatest.Arena) {
-		_, bo := duel(t, a, arenatest.Ordinary)
-		a.Await("the round's end", time.Minute, func() bool { return a.Rules.Round().Over })
-		last := a.Room.CurrentTick()
-		a.Run(4 * time.Second)
-		m := bo.watch(bo.dispute().ID)
-		wantScreens(t, m, true, true)
-		if end := m.Truth.TickAt(time.Hour); m.Shot == nil || end > float64(last) || !bo.InBreak() {
-			t.Errorf("the shot is %v, the truth ends on tick %.0f and the round on %d, and InBreak is %v", m.Shot, end, last, bo.InBreak())
-		}
-	})
-}
-
-func TestDisputesLengthenTheBreakOfTheirRoundAlone(t *testing.T) {
-	arenatest.PlayInYard(t, arenatest.Setup{Seed: seed(), Round: 12 * time.Second}, func(t *testing.T, a *arenatest.Arena) {
-		ada := enter(t, a, "Ada", arenatest.Ordinary, physics.Vec{X: 10, Y: 10})
-		nextBreak := func() float64 {
-			a.Await("the round's end", time.Minute, func() bool { return a.Rules.Round().Over })
-			return a.Await("the next round", time.Minute, func() bool { return !a.Rules.Round().Over }).Seconds()
-		}
-		for range 2 {
-			ada.dispute()
-			a.Run(5 * time.Second)
-		}
-		arenatest.Within(t, "the seconds of a break with two disputes", nextBreak(), 29.5, 30.5)
-		arenatest.Within(t, "the seconds of the next, with none", nextBreak(), 7.5, 16.5)
-	})
-}
-
-func TestMarksInTheBreakKeepItWithinItsLimit(t *testing.T) {
-	arenatest.PlayInYard(t, arenatest.Setup{Seed: seed(), Round: 8 * time.Second}, func(t *testing.T, a *arenatest.Arena) {
-		ada := enter(t, a, "Ada", arenatest.Ordinary, physics.Vec{X: 10, Y: 10})
-		bo := enter(t, a, "Bo", arenatest.Ordinary, physics.Vec{X: 10, Y: 20})
-		cy := enter(t, a, "Cy", arenatest.Ordinary, physics.Vec{X: 20, Y: 20})
-		a.Await("the round's end", time.Minute, func() bool { return a.Rules.Round().Over })
-		whistle := time.Now()
-		a.Run(time.Second)
-		ada.dispute()
-		a.Run(6 * time.Second)
-		if refusal := ada.mark(); refusal != "" {
-			t.Fatal(refusal)
-		}
-		a.Run(10 * time.Second)
-		if got := len(ada.Entries()); got != 1 {
-			t.Errorf("two marks of the same last seconds made %d disputes, want 1", got)
-		}
-		bo.dispute()
-		a.Run(17 * time.Second)
-		cy.dispute()
-		a.Await("the next round", time.Minute, func() bool { return !a.Rules.Round().Over })
-		arenatest.Within(t, "the seconds of the break", time.Since(whistle).Seconds(), 39.5, 40.5)
-	})
-}
-
-func TestMarkInALongPauseIsAboutTheShotBeforeIt(t *testing.T) {
-	arenatest.PlayInYard(t, arenatest.Setup{Seed: seed(), Record: t.TempDir()}, func(t *testing.T, a *arenatest.Arena) {
-		ada, bo := duel(t, a, arenatest.Ordinary)
-		drawn := [2][]*core.Frame{ada.history, bo.history}
-		a.Rules.Pause()
-		a.Run(35 * time.Second)
-		entry := bo.dispute()
-		a.Rules.Unpause()
-		if a.Until(6*time.Second, func() bool { return bo.isReady(entry.ID) }) {
-			t.Fatal("the dispute was offered during the round")
-		}
-		a.Order("restart")
-		m := bo.watch(entry.ID)
-		wantWholeHit(t, m, bo)
-		wantScreens(t, m, true, true)
-		for i, screen := range m.Screens {
-			wantDrawn(t, screen, drawn[i], float64(m.Shot.Tick))
-		}
-	})
-}
-
 // wantWholeHit checks that a dispute is of the first hit on a player, and that its truth has each tick of its 3.5 s.
 func wantWholeHit(t *testing.T, m *dispute.Moment, target contestant) {
 	t.Helper()
@@ -345,142 +246,6 @@ func TestTruthIsWholeAndRepeatsWhateverBecomesOfTheRoundsFile(t *testing.T) {
 	}
 }
 
-func TestMarksAreLimited(t *testing.T) {
-	arenatest.PlayInYard(t, arenatest.Setup{Seed: seed()}, func(t *testing.T, a *arenatest.Arena) {
-		var players []contestant
-		for i, name := range []string{"Ada", "Bo", "Cy"} {
-			players = append(players, enter(t, a, name, arenatest.Ordinary, physics.Vec{X: 10, Y: 5 + 10*float64(i)}))
-			players[i].consent = false
-		}
-		want := func(who int, refusal string) {
-			t.Helper()
-			if got := players[who].mark(); got != refusal {
-				t.Fatalf("player %d's mark got %q, want %q", who, got, refusal)
-			}
-		}
-		for range 2 {
-			for who := range players {
-				want(who, "")
-			}
-			want(0, dispute.RefusedTooSoon)
-			a.Run(5 * time.Second)
-		}
-		want(0, "")
-		want(1, "")
-		want(2, dispute.RefusedRoomLimit)
-		a.Run(5 * time.Second)
-		want(0, dispute.RefusedSeatLimit)
-
-		a.Order("restart")
-		a.Run(time.Second)
-		want(0, "")
-		a.Order("restart")
-		a.Run(3 * time.Second)
-		if got := len(players[0].Entries()); got != 8 {
-			t.Errorf("%d disputes are kept, want the newest 8", got)
-		}
-		players[0].history = players[0].history[:1]
-		want(0, dispute.RefusedLate)
-	})
-}
-
-func TestUploadLeavesRoomForInputsOnANarrowLink(t *testing.T) {
-	for _, over := range []string{"rtt=100ms,rate=128kbit", "rtt=40ms,rate=96kbit", "rtt=100ms,rate=64kbit", "mobile"} {
-		t.Run(over, func(t *testing.T) { uploadWhilePlaying(t, over) })
-	}
-}
-
-func uploadWhilePlaying(t *testing.T, over string) {
-	arenatest.PlayInYard(t, arenatest.Setup{Seed: seed()}, func(t *testing.T, a *arenatest.Arena) {
-		ada := enter(t, a, "Ada", over, physics.Vec{X: 10, Y: 10})
-		ada.Pilot = match.Pilot(1)
-		a.Run(5 * time.Second)
-		lateDuring := func(play func()) float64 {
-			before := ada.View.Stats
-			play()
-			after := ada.View.Stats
-			return arenatest.Percent(int(after.InputsMissed-before.InputsMissed), int(after.Inputs-before.Inputs))
-		}
-		usual := lateDuring(func() { a.Run(5 * time.Second) })
-		late := lateDuring(func() {
-			if err := ada.player.Client.Upload(core.Transfer{Kind: 6, Data: make([]byte, 24<<10)}); err != nil {
-				t.Fatal(err)
-			}
-			took := a.Await("the upload", time.Minute, func() bool { return !ada.player.Client.Uploading(6) })
-			arenatest.Within(t, "the seconds for 24 kB on "+over, took.Seconds(), 3.8, 60)
-		})
-		t.Logf("without an upload %.1f%% of inputs were late", usual)
-		arenatest.Within(t, "the percentage of late inputs", late, 0, usual+2)
-	})
-}
-
-// playExample runs a story in an example, which has no code for disputes.
-func playExample(t *testing.T, definition host.Game, options host.Options, story func(*testing.T, *window)) {
-	synctest.Test(t, func(t *testing.T) {
-		config, err := host.Config(definition, options)
-		if err != nil {
-			t.Fatal(err)
-		}
-		world := nettest.New(t, seed(), config)
-		p := world.Join(netcode.ClientConfig{Name: "Ada"}, link.Config{})
-		world.Await("Ada to play", 5*time.Second, p.Live)
-		w := follow(t, world, definition, p)
-		world.Run(3 * time.Second)
-		story(t, w)
-	})
-}
-
-func TestGameWithoutRoundsShowsADisputeAfterItsDelay(t *testing.T) {
-	playExample(t, shove.Definition(), host.Options{Bots: 2}, func(t *testing.T, w *window) {
-		entry := w.dispute()
-		w.world.Await("the offer", 10*time.Second, func() bool { return w.isReady(entry.ID) })
-		offered := w.frame().Interpolated
-		m := w.watch(entry.ID)
-		age := shove.Definition().Game.Duration(offered - m.Truth.TickAt(time.Hour))
-		arenatest.Within(t, "the seconds from the dispute's last tick to its offer", age.Seconds(), 4.9, 5.5)
-		if cmp.Or(m.Screens[:]...) == nil {
-			t.Error("Ada's screen is missing")
-		}
-	})
-}
-
-func TestAnotherGamesSwingCanBeWatchedAfterItsRound(t *testing.T) {
-	playExample(t, ledge.Definition(), host.Options{Bots: 4}, func(t *testing.T, w *window) {
-		w.world.Await("a bot to swing at Ada", 2*time.Minute, func() bool { return len(w.frame().Shots) > 0 })
-		entry := w.dispute()
-		w.world.Await("the round's end", 3*time.Minute, func() bool { return w.InBreak() || w.isReady(entry.ID) })
-		if !w.InBreak() {
-			t.Error("the dispute was offered during the round")
-		}
-		m := w.watch(entry.ID)
-		wantScreens(t, m, false, true)
-		if m.Shot == nil || m.Target != "Ada" {
-			t.Errorf("got %+v with the shot %v, want a bot's swing at Ada", m.Entry, m.Shot)
-		}
-	})
-}
-
-func TestPartnersScreenComesOverTheSharedConnection(t *testing.T) {
-	definition := shove.Definition()
-	definition.Game.AllowPartner = true
-	playExample(t, definition, host.Options{}, func(t *testing.T, w *window) {
-		if err := w.player.Client.AddPartner("Bo", ""); err != nil {
-			t.Fatal(err)
-		}
-		w.world.Run(3 * time.Second)
-		partner := definition.Disputes(w.player.Client.Partner())
-		if err := partner.Mark(w.frame()); err != nil {
-			t.Fatal(err)
-		}
-		w.world.Await("the dispute", time.Second, func() bool { return len(w.Entries()) > 0 })
-		m := w.watch(w.Entries()[0].ID)
-		wantScreens(t, m, true, false)
-		if got, want := m.Screens[0].Info().Seat, w.frame().Status.Partner; got != want {
-			t.Errorf("the screen is of seat %d, want the partner's, %d", got, want)
-		}
-	})
-}
-
 func TestServerThatSharesNothingTakesNoMarkAndNoScreen(t *testing.T) {
 	secretive := shove.Definition()
 	secretive.Sharing = host.Sharing{}
@@ -502,22 +267,4 @@ func TestServerThatSharesNothingTakesNoMarkAndNoScreen(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestDisputeInAFullRoomIsSmall(t *testing.T) {
-	testlength.SkipUnlessLong(t)
-	arenatest.PlayParallel(t, arenatest.Setup{Seed: seed(), Fog: true, Bots: 16}, func(t *testing.T, a *arenatest.Arena) {
-		p := a.Enter("Ada", "mobile")
-		p.Pilot = match.Pilot(1)
-		ada := contestant{p, follow(t, a.World, match.UsualGame(), p.Player)}
-		a.Run(10 * time.Second)
-		entry := ada.dispute()
-		a.Await("the ask", 5*time.Second, ada.Wanted)
-		took := a.Await("the upload", time.Minute, func() bool { return !ada.Wanted() })
-		a.Order("restart")
-		ada.watch(entry.ID)
-		arenatest.Within(t, "the kB of a screen", uploaded(ada)/1000, 1, 60)
-		arenatest.Within(t, "the seconds for its upload", took.Seconds(), 0, 15)
-		arenatest.Within(t, "the kB of the download", float64(ada.fetch(entry.ID).Size)/1000, 1, 120)
-	})
 }

@@ -105,7 +105,7 @@ func (s *surroundings) rank(e *schema.Entity, own, radius float64) rank {
 	if role != schema.Abstract {
 		found := &s.survey.entries[e.ID]
 		dx, dy := found.at.X-s.centre.X, found.at.Y-s.centre.Y
-		distance := math.Sqrt(dx*dx + dy*dy)
+		distance := math.Sqrt(dx*dx + dy*dy) // Point.Dist calls Hypot, which is too slow for every entity and viewer
 		r.slack = distance - s.game.Reach - (own+found.speed)*s.horizon
 		if distance > radius {
 			r.priority = radius / distance
