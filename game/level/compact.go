@@ -12,7 +12,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// This file is the form in which a server sends a map, and a recording holds it. docs/maps.md has the layout.
+// This file is the form in which a server sends a map, and a recording holds it. docs/map-format.md has the layout.
 
 const (
 	compactMagic = "\x00HMAP"

@@ -34,7 +34,7 @@ func brawl(
 
 // landings measures how far from the truth the hits that shooters saw have landed, in metres. It takes rays alone, since
 // only their targets are held to the leeway: a swing or a spread may be granted any place that the server predicts for
-// its target, which docs/fair-play.md bounds.
+// its target, which docs/judging.md bounds.
 type landings struct {
 	offPath []float64 // from the nearest ground that the victim had covered within the rewind limit
 	behind  []float64 // from where the victim was by then
