@@ -8,10 +8,16 @@ import (
 	"github.com/hindsight/hindsight/overlay/screen"
 )
 
+// carrier is what takes a guest's packets to the server.
+type carrier struct {
+	session *screen.Session
+	logged  string // the name that the log has last given it
+}
+
 // path says which way a guest's packets take.
-func (m *Match) path() overlay.Path {
+func (c *carrier) path() overlay.Path {
 	const overTCP = "UDP does not get through, so packets go over TCP, where one that is lost holds up all that follow."
-	route := m.Session.Client.Status().Path
+	route := c.session.Client.Status().Path
 	path := overlay.Path{Route: route, Name: "UDP"}
 	switch route {
 	case core.Relayed:
@@ -20,8 +26,8 @@ func (m *Match) path() overlay.Path {
 		path.Name = "TCP"
 		path.Caution = overTCP
 	}
-	if m.Session.Socket != nil {
-		path.Name = cmp.Or(m.Session.Socket.Carrier(), "none is open")
+	if c.session.Socket != nil {
+		path.Name = cmp.Or(c.session.Socket.Carrier(), "none is open")
 	}
 	if path.Name == "WebSocket" {
 		path.Caution = overTCP
@@ -29,10 +35,10 @@ func (m *Match) path() overlay.Path {
 	return path
 }
 
-// noteCarrier logs each change in what carries a page's packets.
-func (m *Match) noteCarrier(env *screen.Env) {
-	if socket := m.Session.Socket; socket != nil && socket.Carrier() != m.carrier {
-		m.carrier = socket.Carrier()
-		env.Client.Log.Info("path", "carrier", m.carrier)
+// logChange logs each change in what carries a page's packets.
+func (c *carrier) logChange(env *screen.Env) {
+	if socket := c.session.Socket; socket != nil && socket.Carrier() != c.logged {
+		c.logged = socket.Carrier()
+		env.Client.Log.Info("path", "carrier", c.logged)
 	}
 }

@@ -8,20 +8,25 @@ import (
 // ReadKeys handles the keys that work the tools and the menu, and a request to close the window. A game that is taking
 // text, as for a chat, calls it only if env.Closing is set.
 func (m *Match) ReadKeys(env *screen.Env) {
-	if m.watchingDispute() && !env.Closing {
+	if m.disputes.watching() && !env.Closing {
 		return // its inspector has the keys
 	}
-	m.closeDispute()
+	m.disputes.stopWatching()
 	if m.Covered() {
 		env.SteerMenus()
 	}
-	if _, typing := m.sheet.(*settingsSheet); typing && !env.Closing {
+	if _, typing := m.sheets.top.(*settingsSheet); typing && !env.Closing {
 		return // it takes any key
 	}
-	m.readPartnerKeys(env)
-	m.readDisputeKeys(env)
+	if !m.Overlay.Frozen() && m.partner.readKeys(env, m.Covered()) {
+		m.sheets.close()
+		m.partner.toggle(env, m.History.Last())
+	}
+	if m.Attending() {
+		m.sheets.open(m.disputes.readKeys(env, m.History.Last()))
+	}
 	actions := []*controls.Action{controls.Unplug, controls.Freeze, controls.Record}
-	if m.inspection.inspector == nil { // the inspector has its own use for these
+	if m.freeze.inspector == nil { // the inspector has its own use for these
 		actions = append(actions, controls.Help, controls.Overlay, controls.Clip)
 	}
 	for _, action := range actions {
@@ -29,42 +34,24 @@ func (m *Match) ReadKeys(env *screen.Env) {
 			m.do(action)
 		}
 	}
-	_, asking := m.sheet.(*leaveSheet)
+	_, asking := m.sheets.top.(*leaveSheet)
 	if env.Closing && m.friends() > 0 && !asking {
 		env.Closing = false
-		m.thaw()
-		m.sheet = &leaveSheet{quitting: true}
+		m.freeze.thaw()
+		m.sheets.open(&leaveSheet{quitting: true})
 	} else if !m.Overlay.Frozen() && (env.Escaped() || env.Pad.Pressed(controls.PadStart)) {
-		m.escape(env)
-	}
-}
-
-// escape opens the menu, goes back to it from one of its lists, or returns to play.
-func (m *Match) escape(env *screen.Env) {
-	switch sheet := m.sheet.(type) {
-	case nil:
-		m.sheet = &menuSheet{}
-	case ownSheet, *peopleSheet:
-		m.OpenMenu()
-	case *menuSheet:
-		m.Resume(env)
-		if sheet.front != nil {
-			m.sheet = sheet.front
-		}
-	default:
-		m.Resume(env)
+		m.sheets.escape(env)
 	}
 }
 
 // do carries out what a function key, or its entry in the menu, asks for.
 func (m *Match) do(action *controls.Action) {
-	_, helping := m.sheet.(helpSheet)
-	m.sheet = nil
-	m.menuBehind = nil
+	_, helping := m.sheets.top.(helpSheet)
+	m.sheets.close()
 	switch action {
 	case controls.Help:
 		if !helping {
-			m.sheet = helpSheet{}
+			m.sheets.open(helpSheet{})
 		}
 	case controls.Overlay:
 		m.Overlay.Open = !m.Overlay.Open
@@ -75,10 +62,6 @@ func (m *Match) do(action *controls.Action) {
 	case controls.Record:
 		m.recorder.toggle(m.History.Last())
 	case controls.Freeze:
-		if m.Overlay.Frozen() {
-			m.thaw()
-		} else {
-			m.Overlay.Freeze(m.History)
-		}
+		m.freeze.toggle(m.History)
 	}
 }

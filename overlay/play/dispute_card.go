@@ -54,9 +54,8 @@ func (d *disputes) tellOutcome(refusal string, now time.Duration) {
 	d.newsAt = now
 }
 
-// disputeCard returns the card to show now, which has no title if there is none.
-func (m *Match) disputeCard(env *screen.Env) card {
-	d, now := &m.disputes, m.History.Last().At
+// currentCard returns the card to show now, which has no title if there is none.
+func (d *disputes) currentCard(env *screen.Env, now time.Duration) card {
 	unwatched := d.unwatched()
 	offered := len(unwatched) > 0 && (d.InBreak() || now-d.seen[unwatched[0].ID].readyAt < offerTime)
 	switch {
@@ -66,7 +65,7 @@ func (m *Match) disputeCard(env *screen.Env) card {
 		return card{"Watch the dispute", howToOpen(env, "shows") + " " + titleOf(unwatched[0]) + ".", paint.Cyan, true}
 	case offered:
 		return card{fmt.Sprintf("Watch %d disputes", len(unwatched)), howToOpen(env, "lists") + " them.", paint.Cyan, true}
-	case m.awaitsConsent(env) && (d.InBreak() || now-d.wantedAt < newsTime+questionTime):
+	case d.awaitsConsent(env) && (d.InBreak() || now-d.wantedAt < newsTime+questionTime):
 		return card{"Send your screen for the dispute?", howToOpen(env, "answers") + ", now or after the round.", paint.Cyan, true}
 	}
 	return card{}
@@ -86,16 +85,16 @@ func howToOpen(env *screen.Env, verb string) string {
 	return control + " " + verb
 }
 
-// showDisputeCard draws the card, if there is one, in the top right corner of the game's area.
-func (m *Match) showDisputeCard(env *screen.Env, area paint.Rect) {
+// showCard draws the card, if there is one, in the top right corner of the game's area. It reports whether the player chose it.
+func (d *disputes) showCard(env *screen.Env, area paint.Rect, now time.Duration) (chosen bool) {
 	const margin, pad, titleHeight = 10, 10, 22
 	top := 68.0 // below the top bar and the strip of news
-	if m.disputes.InBreak() {
+	if d.InBreak() {
 		top = 42 // and then above the results
 	}
-	shown := m.disputeCard(env)
+	shown := d.currentCard(env, now)
 	if shown.title == "" {
-		return
+		return false
 	}
 	ui := &env.UI
 	titleStyle, detailStyle := paint.Strong(14, shown.colour), paint.Plain(12, paint.Bright)
@@ -109,7 +108,5 @@ func (m *Match) showDisputeCard(env *screen.Env, area paint.Rect) {
 	text := box.Inset(pad, pad/2-1)
 	ui.TextIn(shown.title, text.CutTop(titleHeight), titleStyle)
 	ui.Paragraph(shown.detail, &text, detailStyle)
-	if shown.opens && (ui.ByTouch || m.disputes.InBreak()) && ui.Clicked(box) {
-		m.openDisputes(env)
-	}
+	return shown.opens && (ui.ByTouch || d.InBreak()) && ui.Clicked(box)
 }

@@ -33,7 +33,7 @@ func (s *consentSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	env.Change(func(all *settings.Settings) { all.SendScreen = answer })
 	m.Resume(env)
 	if len(m.disputes.unwatched()) > 0 {
-		m.openDisputes(env)
+		m.sheets.open(m.disputes.nextSheet(env))
 	}
 }
 
@@ -42,10 +42,10 @@ type disputesSheet struct{ form.Form }
 
 func (s *disputesSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	ready := m.disputes.ready()
-	screen.Sheet(env, &s.Form, "Disputes", m.disputesNote(env), 560, len(ready)+1, func() {
+	screen.Sheet(env, &s.Form, "Disputes", m.disputes.listNote(env), 560, len(ready)+1, func() {
 		for _, e := range ready {
 			if s.Command(titleOf(e), m.disputes.noteOn(e)) {
-				m.fetchDispute(e)
+				m.sheets.open(m.disputes.startFetch(e))
 			}
 		}
 		if s.Button("Back to the game") {
@@ -54,9 +54,10 @@ func (s *disputesSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	})
 }
 
-func (m *Match) disputesNote(env *screen.Env) string {
-	all := len(m.disputes.Entries())
-	waiting := all - len(m.disputes.ready())
+// listNote returns the words above the list.
+func (d *disputes) listNote(env *screen.Env) string {
+	all := len(d.Entries())
+	waiting := all - len(d.ready())
 	switch {
 	case all == 0 && env.Keys.Has(controls.Dispute):
 		return "Nobody has disputed anything lately. " + env.Keys.Label(controls.Dispute) + " marks a shot that looked wrong."
@@ -105,6 +106,7 @@ func (s *fetchSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 		env.Toasts.Tell("", f.Err)
 		m.Resume(env)
 	default:
-		m.watchDispute(env, f.Moment)
+		m.sheets.close()
+		m.disputes.watch(env, f.Moment)
 	}
 }

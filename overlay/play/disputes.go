@@ -15,12 +15,13 @@ import (
 	"github.com/hindsight/hindsight/overlay/viewer"
 )
 
-// This file follows a match's disputes: the keys, what the server says of them, and the one that is being watched.
-
-// disputes is what a match keeps of them. Its times are those of the match's frames.
+// disputes follows a match's disputes: the keys, what the server says of them, and the one that is being watched.
+// Its times are those of the match's frames.
 type disputes struct {
 	*dispute.Client
-	seen map[uint64]*seenDispute // for each that the server lists
+	session *screen.Session
+	viewer  viewer.Config
+	seen    map[uint64]*seenDispute // for each that the server lists
 
 	news     card // of the latest mark
 	newsAt   time.Duration
@@ -50,20 +51,20 @@ func (d *disputes) unwatched() []dispute.Entry {
 }
 
 // sendsScreen reports whether the player's screen may leave. In a private match it goes to nobody else, so they are not asked.
-func (m *Match) sendsScreen(env *screen.Env) bool {
+func (d *disputes) sendsScreen(env *screen.Env) bool {
 	answer := env.Settings.SendScreen
-	return answer == settings.Yes || answer == settings.Unasked && m.Session.Venue.Solo()
+	return answer == settings.Yes || answer == settings.Unasked && d.session.Venue.Solo()
 }
 
 // awaitsConsent reports whether the server wants a screen from a player who has never said whether to send theirs.
-func (m *Match) awaitsConsent(env *screen.Env) bool {
-	return m.disputes.Wanted() && env.Settings.SendScreen == settings.Unasked && !m.sendsScreen(env)
+func (d *disputes) awaitsConsent(env *screen.Env) bool {
+	return d.Wanted() && env.Settings.SendScreen == settings.Unasked && !d.sendsScreen(env)
 }
 
-// followDisputes takes each new frame.
-func (m *Match) followDisputes(env *screen.Env, f *core.Frame) {
-	d := &m.disputes
-	outcomes := d.Update(m.History, m.sendsScreen(env))
+// follow takes in the newest frame of a history.
+func (d *disputes) follow(env *screen.Env, history overlay.History) {
+	f := history.Last()
+	outcomes := d.Update(history, d.sendsScreen(env))
 	me, _ := f.Player(f.Status.Seat)
 	seen := map[uint64]*seenDispute{}
 	for _, e := range d.Entries() {
@@ -87,101 +88,100 @@ func (m *Match) followDisputes(env *screen.Env, f *core.Frame) {
 	}
 }
 
-// readDisputeKeys handles the two keys, and their buttons on a gamepad unless the game has a use for those.
-func (m *Match) readDisputeKeys(env *screen.Env) {
+// readKeys handles the two keys, and their buttons on a gamepad unless the game has a use for those. It returns the sheet that
+// they ask for, or nil.
+func (d *disputes) readKeys(env *screen.Env, live *core.Frame) sheet {
 	pressed := func(a *controls.Action) bool { return env.Pressed(a) || env.Pad.Pressed(env.Keys.PadOf(a)...) }
-	if !m.Attending() {
-		return
-	}
 	if pressed(controls.Dispute) {
-		m.markDispute()
+		d.mark(live)
 	}
 	if pressed(controls.WatchDisputes) {
-		m.openDisputes(env)
+		return d.nextSheet(env)
+	}
+	return nil
+}
+
+func (d *disputes) mark(f *core.Frame) {
+	if err := d.Mark(f); err != nil {
+		d.tellOutcome(err.Error(), f.At)
 	}
 }
 
-func (m *Match) markDispute() {
-	f := m.History.Last()
-	if err := m.disputes.Mark(f); err != nil {
-		m.disputes.tellOutcome(err.Error(), f.At)
-	}
-}
-
-// openDisputes does what is next: it puts the question, opens the one new dispute, or lists them all.
-func (m *Match) openDisputes(env *screen.Env) {
-	unwatched := m.disputes.unwatched()
+// nextSheet returns what the player is to see next: the question, the one new dispute, or the list of them all.
+func (d *disputes) nextSheet(env *screen.Env) sheet {
+	unwatched := d.unwatched()
 	switch {
-	case m.awaitsConsent(env):
-		m.sheet = &consentSheet{}
+	case d.awaitsConsent(env):
+		return &consentSheet{}
 	case len(unwatched) == 1:
-		m.fetchDispute(unwatched[0])
-	default:
-		m.sheet = &disputesSheet{}
+		return d.startFetch(unwatched[0])
 	}
+	return &disputesSheet{}
 }
 
-func (m *Match) fetchDispute(e dispute.Entry) {
-	m.sheet = &fetchSheet{entry: e, fetch: m.disputes.Fetch(e.ID)}
+// startFetch asks the server for a dispute, and returns the sheet that waits for it.
+func (d *disputes) startFetch(e dispute.Entry) sheet {
+	return &fetchSheet{entry: e, fetch: d.Fetch(e.ID)}
 }
 
-// watchDispute gives the window to a dispute that has arrived.
-func (m *Match) watchDispute(env *screen.Env, moment *dispute.Moment) {
-	if seen := m.disputes.seen[moment.ID]; seen != nil {
+// watch gives the window to a dispute that has arrived.
+func (d *disputes) watch(env *screen.Env, moment *dispute.Moment) {
+	if seen := d.seen[moment.ID]; seen != nil {
 		seen.watched = true
 	}
-	m.sheet = nil
-	m.disputes.inspector = viewer.Dispute(env, m.config.Viewer, moment)
+	d.inspector = viewer.Dispute(env, d.viewer, moment)
 }
 
-func (m *Match) watchingDispute() bool { return m.disputes.inspector != nil }
+func (d *disputes) watching() bool { return d.inspector != nil }
 
-// showDispute runs a frame of the dispute that is being watched. Leaving it leads to the others, if the break still lasts.
-func (m *Match) showDispute(env *screen.Env) {
-	d := &m.disputes
-	d.inspector.Live = m.behindTheDispute()
+// show runs a frame of the dispute that is being watched. When the player leaves it in a break, show returns the list of the
+// others, and otherwise nil. paused says that the rules have stopped the match.
+func (d *disputes) show(env *screen.Env, live core.Status, paused bool) sheet {
+	d.inspector.Live = d.alert(live, paused)
 	if leave := d.inspector.Update(env); !leave {
-		return
+		return nil
 	}
-	m.closeDispute()
+	d.stopWatching()
 	env.SwallowPads()
 	if d.InBreak() && len(d.unwatched()) > 0 {
-		m.sheet = &disputesSheet{}
+		return &disputesSheet{}
 	}
+	return nil
 }
 
-func (m *Match) closeDispute() {
-	if m.watchingDispute() {
-		m.disputes.inspector.Close()
+func (d *disputes) stopWatching() {
+	if d.watching() {
+		d.inspector.Close()
 	}
-	m.disputes.inspector = nil
+	d.inspector = nil
 }
 
-// behindTheDispute says how the live match stands.
-func (m *Match) behindTheDispute() overlay.Alert {
+// alert says how the live match stands.
+func (d *disputes) alert(live core.Status, paused bool) overlay.Alert {
 	switch {
-	case m.History.Last().Status.Phase == core.Closed:
+	case live.Phase == core.Closed:
 		return overlay.Alert{Detail: "You are no longer in the match.", Colour: paint.Red}
-	case m.Session.Venue.Solo() || m.paused():
+	case d.session.Venue.Solo() || paused:
 		return overlay.Alert{Detail: "The match is paused.", Colour: paint.Muted}
-	case m.disputes.InBreak():
+	case d.InBreak():
 		return overlay.Alert{Detail: "The next round has not begun.", Colour: paint.Muted}
 	}
 	return overlay.Alert{Detail: "The match is going on behind this picture.", Colour: paint.Amber}
 }
 
-// disputeEntries returns the menu's rows for disputes. The list is on the front page while something in it awaits the player.
-func (m *Match) disputeEntries(env *screen.Env) (entries []Entry) {
-	if !m.Session.Venue.Spectate {
-		entries = append(entries, Entry{Label: "Dispute that", Note: KeyNote(env, controls.Dispute), Do: m.markDispute, Page: ToolsPage})
+// menuEntries returns the menu's rows for disputes. The list is on the front page while something in it awaits the player.
+func (d *disputes) menuEntries(env *screen.Env, live *core.Frame, over *sheets) (entries []Entry) {
+	if !d.session.Venue.Spectate {
+		mark := func() { d.mark(live) }
+		entries = append(entries, Entry{Label: "Dispute that", Note: KeyNote(env, controls.Dispute), Do: mark, Page: ToolsPage})
 	}
-	count := len(m.disputes.Entries())
+	count := len(d.Entries())
 	if count == 0 {
 		return entries
 	}
 	list := Entry{Label: fmt.Sprintf("Disputes (%d)", count), Note: KeyNote(env, controls.WatchDisputes), Page: ToolsPage}
-	list.Do = func() { m.openDisputes(env) }
-	if len(m.disputes.unwatched()) > 0 || m.awaitsConsent(env) {
+	list.Do = func() { over.open(d.nextSheet(env)) }
+	if len(d.unwatched()) > 0 || d.awaitsConsent(env) {
 		list.Page = FrontPage
 	}
 	return append(entries, list)

@@ -1,11 +1,13 @@
 package play
 
+import "github.com/hindsight/hindsight/overlay/screen"
+
 // The tests drive the real window, which imports this package, so they stand outside it.
 
 // FreezeAtOnce freezes as a fast machine does, on which the inspector is ready before another frame is drawn.
-func (m *Match) FreezeAtOnce() {
+func (m *Match) FreezeAtOnce(env *screen.Env) {
 	m.Overlay.Freeze(m.History)
-	m.startInspection()
-	made := <-m.inspection.made
-	m.inspection.made <- made
+	m.freeze.makeRecording(env, m.History)
+	made := <-m.freeze.made
+	m.freeze.made <- made
 }

@@ -11,9 +11,13 @@ import (
 	"github.com/hindsight/hindsight/overlay/viewer"
 )
 
-// inspection shows the overlay's freeze in the inspector, while the match goes on behind it. The recording that the
+// freeze shows the overlay's freeze in the inspector, while the match goes on behind it. The recording that the
 // inspector plays takes a few frames to make, and until then the frozen picture stands alone.
-type inspection struct {
+type freeze struct {
+	overlay *overlay.Overlay
+	session *screen.Session
+	viewer  viewer.Config
+
 	made      chan madeRecording // nil outside a freeze
 	inspector *viewer.Inspector  // nil until the recording is made
 }
@@ -23,89 +27,97 @@ type madeRecording struct {
 	err       error
 }
 
-// startInspection makes a recording of the frozen frames, in the background.
-func (m *Match) startInspection() {
-	frames := m.Overlay.Kept(m.History)
-	meta := m.recorder.meta(frames.Last())
+// makeRecording makes a recording of the frozen frames, in the background.
+func (f *freeze) makeRecording(env *screen.Env, history overlay.History) {
+	frames := f.overlay.Kept(history)
+	meta := metaOf(&env.Game, frames.Last())
 	made := make(chan madeRecording, 1)
-	m.inspection.made = made
+	f.made = made
 	go func() {
-		r, err := viewer.FromFrames(meta, m.config.Viewer, frames)
+		r, err := viewer.FromFrames(meta, f.viewer, frames)
 		made <- madeRecording{r, err}
 	}()
 }
 
-// thaw returns to play.
-func (m *Match) thaw() {
-	if m.inspection.inspector != nil {
-		m.inspection.inspector.Close()
+// toggle freezes the picture, or returns to play.
+func (f *freeze) toggle(history overlay.History) {
+	if f.overlay.Frozen() {
+		f.thaw()
+	} else {
+		f.overlay.Freeze(history)
 	}
-	m.inspection = inspection{}
-	m.Overlay.Thaw()
 }
 
-// ShowFreeze runs a frame of the inspector of a freeze or a dispute, and reports whether there is one, which then has the
-// whole window. focus is the camera of the live picture, which the inspector starts with.
-func (m *Match) ShowFreeze(env *screen.Env, focus *overlay.Focus) bool {
-	if m.watchingDispute() {
-		m.showDispute(env)
-		return true
+// thaw returns to play.
+func (f *freeze) thaw() {
+	f.closeInspector()
+	f.overlay.Thaw()
+}
+
+func (f *freeze) closeInspector() {
+	if f.inspector != nil {
+		f.inspector.Close()
 	}
-	live := m.History.Last().Status
-	if !m.Overlay.Frozen() {
-		m.inspection = inspection{} // the overlay's own button may have ended the freeze
+	f.inspector = nil
+	f.made = nil
+}
+
+// show runs a frame of the inspector, and reports whether there is one. paused says that the rules have stopped the match.
+func (f *freeze) show(env *screen.Env, history overlay.History, focus *overlay.Focus, paused bool) bool {
+	if !f.overlay.Frozen() {
+		f.closeInspector() // the overlay's own button may have ended the freeze
 		return false
 	}
-	if m.inspection.made == nil {
-		m.startInspection()
+	if f.made == nil {
+		f.makeRecording(env, history)
 	}
 	select {
-	case made := <-m.inspection.made:
-		m.openInspector(env, made, focus)
+	case made := <-f.made:
+		f.openInspector(env, made, history, focus)
 	default:
 	}
-	inspector := m.inspection.inspector
-	if inspector == nil {
+	if f.inspector == nil {
 		return false
 	}
-	inspector.Live = m.behindTheFreeze(env, live)
-	inspector.Over = live.Phase == core.Closed
-	if leave := inspector.Update(env); leave {
-		m.thaw()
+	live := history.Last().Status
+	f.inspector.Live = f.alert(env, live, paused)
+	f.inspector.Over = live.Phase == core.Closed
+	if leave := f.inspector.Update(env); leave {
+		f.thaw()
 	}
 	return true
 }
 
-func (m *Match) openInspector(env *screen.Env, made madeRecording, focus *overlay.Focus) {
+func (f *freeze) openInspector(env *screen.Env, made madeRecording, history overlay.History, focus *overlay.Focus) {
 	if made.err != nil {
 		env.Toasts.Tell("", fmt.Errorf("cannot freeze: %w", made.err))
-		m.thaw()
+		f.thaw()
 		return
 	}
-	shown := m.Overlay.Shown(m.History)
-	m.inspection.inspector = viewer.Freeze(env, made.recording, viewer.Moment{
+	shown := f.overlay.Shown(history)
+	f.inspector = viewer.Freeze(env, made.recording, viewer.Moment{
 		At:     shown.Last().At - shown[0].At,
-		Layers: m.Overlay.Layers,
+		Layers: f.overlay.Layers,
 		Focus:  focus,
-		Solo:   m.Session.Venue.Solo(),
+		Solo:   f.session.Venue.Solo(),
 	})
 }
 
-// behindTheFreeze says how the live connection is.
-func (m *Match) behindTheFreeze(env *screen.Env, live core.Status) overlay.Alert {
+// alert says how the live connection is.
+func (f *freeze) alert(env *screen.Env, live core.Status, paused bool) overlay.Alert {
 	switch {
 	case live.Phase == core.Closed:
 		detail := "This freeze stays until you leave it, and then you are told why."
 		return overlay.Alert{Title: "Disconnected", Detail: detail, Colour: paint.Red}
 	case live.Phase == core.Reconnecting:
-		detail := fmt.Sprintf("Your seat is kept for %.0f s more. %s", live.GraceLeft.Seconds(), m.replugHint(env))
+		detail := fmt.Sprintf("Your seat is kept for %.0f s more. %s", live.GraceLeft.Seconds(), replugHint(env, f.session))
 		return overlay.Alert{Title: "The link is down", Detail: detail, Colour: paint.Amber}
 	case live.Stale:
-		detail := "Nothing is coming from the server. " + m.replugHint(env)
+		detail := "Nothing is coming from the server. " + replugHint(env, f.session)
 		return overlay.Alert{Title: "The link is down", Detail: detail, Colour: paint.Amber}
 	}
 	detail := "The match goes on behind this picture."
-	if m.paused() {
+	if paused {
 		detail = "The match is paused."
 	}
 	if !env.UI.ByTouch {

@@ -5,12 +5,9 @@
 package play
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/discovery"
-	"github.com/hindsight/hindsight/netcode/server"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/form"
@@ -50,67 +47,48 @@ type Match struct {
 	History overlay.History
 
 	config     Config
-	inspection inspection
-	recorder   clientRecorder
+	sheets     sheets
+	freeze     freeze
 	disputes   disputes
+	recorder   clientRecorder
 	partner    partner
+	invitation invitation
+	carrier    carrier
+	camera     playerCamera
 	touch      touchTools
-	aiming     bool   // the last frame had a crosshair
-	carrier    string // of a page's packets, as the log last named it
-	address    string // to tell friends, when hosting
-
-	sheet      sheet      // nil while nothing lies over the match
-	menuBehind *menuSheet // the page that led to the sheet, if one did
 	// exit, unless it is nil, returns the screen to leave for.
 	exit func() screen.Screen
-
-	lastInvite string // of this process's server, as last seen
 }
 
 // NewMatch returns the match of a live session, which it will close.
 func NewMatch(env *screen.Env, s *screen.Session, config Config) *Match {
 	m := &Match{Session: s, config: config}
 	m.recorder = clientRecorder{game: &env.Game, client: s.Client, store: env.Store(), toasts: env.Toasts}
-	m.disputes.Client = env.Game.Server.Disputes(s.Client)
+	m.disputes = disputes{Client: env.Game.Server.Disputes(s.Client), session: s, viewer: config.Viewer}
+	m.partner.session = s
+	m.invitation.session = s
+	m.carrier.session = s
+	m.camera.follower = config.Follow
 	described := config.Overlay
 	described.Client = s.Client
 	described.Link = s.Link
 	described.Zoomable = true
 	if s.Server == nil {
-		described.Path = m.path
+		described.Path = m.carrier.path
 	}
 	m.Overlay = overlay.New(described)
 	m.Overlay.Open = env.OpenOverlay
+	m.freeze = freeze{overlay: m.Overlay, session: s, viewer: config.Viewer}
 	if s.Venue.Hosted {
-		m.welcomeHost(env)
+		m.sheets.open(m.invitation.welcomeHost(env))
 	}
 	return m
 }
 
-func (m *Match) welcomeHost(env *screen.Env) {
-	listening := m.Session.Server.Addr()
-	m.address = discovery.Addresses(listening)[0].String()
-	if m.onInternet() {
-		m.sheet = &internetSheet{}
-		return
-	}
-	switch {
-	case listening.Addr().IsLoopback():
-		env.Toasts.Tell(fmt.Sprintf("Another window can join %s.", m.address), nil)
-	case listening.Port() < server.DefaultPort || listening.Port() > discovery.LastPort:
-		env.Toasts.Tell(fmt.Sprintf("Friends can join %s.", m.address), nil)
-	default:
-		env.Toasts.Tell(fmt.Sprintf("Friends can choose Find games, or join %s.", m.address), nil)
-	}
-	if m.Session.Paged() {
-		m.sheet = &inviteSheet{}
-	}
-}
-
 // Close ends any recording, and leaves the match.
 func (m *Match) Close() {
-	m.thaw()
-	m.closeDispute()
+	m.freeze.thaw()
+	m.disputes.stopWatching()
 	m.recorder.stop()
 	m.Session.Close()
 }
@@ -121,8 +99,8 @@ func (*Match) HoldsSeat() {}
 // Now returns the time for this frame's input and picture. A private match stands still under a sheet or a dispute, except
 // while its server is sending one.
 func (m *Match) Now() time.Time {
-	_, fetching := m.sheet.(*fetchSheet)
-	m.Session.Clock.SetPaused(m.Session.Venue.Solo() && (m.Covered() && !fetching || m.watchingDispute()))
+	_, fetching := m.sheets.top.(*fetchSheet)
+	m.Session.Clock.SetPaused(m.Session.Venue.Solo() && (m.Covered() && !fetching || m.disputes.watching()))
 	return m.Session.Clock.Now()
 }
 
@@ -130,25 +108,27 @@ func (m *Match) Now() time.Time {
 func (m *Match) paused() bool { return m.config.Paused != nil && m.config.Paused() }
 
 // Covered reports whether a sheet, such as the menu, lies over the match.
-func (m *Match) Covered() bool { return m.sheet != nil }
+func (m *Match) Covered() bool { return m.sheets.top != nil }
 
 // Attending reports whether the keys are the game's: no sheet, freeze or dispute has them.
-func (m *Match) Attending() bool { return !m.Covered() && !m.Overlay.Frozen() && !m.watchingDispute() }
+func (m *Match) Attending() bool {
+	return !m.Covered() && !m.Overlay.Frozen() && !m.disputes.watching()
+}
 
 // Capture renders a frame, and adds it to the history and to any recording. It reports false, and adds nothing, if the
 // match stands still.
 func (m *Match) Capture(env *screen.Env, now time.Time) (f *core.Frame, isNew bool) {
 	view := m.Session.Client.Render(now)
 	f = m.Session.Client.Capture()
-	m.noteCarrier(env)
-	m.noteInvite(env)
+	m.carrier.logChange(env)
+	m.invitation.warnOfChange(env)
 	if len(m.History) > 0 && f.At == m.History.Last().At && len(f.Events) == 0 {
 		return f, false
 	}
 	m.History = m.History.Add(f)
 	m.recorder.update(f, view)
-	m.followPartner(env, f)
-	m.followDisputes(env, f)
+	m.partner.follow(env, f)
+	m.disputes.follow(env, m.History)
 	return f, true
 }
 
@@ -180,7 +160,7 @@ func (m *Match) LeaveFor(next func() screen.Screen) { m.exit = next }
 // Finish ends a frame: it shows any sheet over an area, and returns the next screen. That is self, unless the player
 // leaves or has lost the connection.
 func (m *Match) Finish(env *screen.Env, self screen.Screen, area paint.Rect) screen.Screen {
-	m.aiming = env.Aiming
+	m.camera.aiming = env.Aiming
 	status := m.History.Last().Status
 	if status.Phase == core.Closed && !m.Overlay.Frozen() {
 		return env.Go.Failed(screen.Failure{What: "Disconnected", Err: status.Err, Retry: &m.Session.Venue})
@@ -190,12 +170,22 @@ func (m *Match) Finish(env *screen.Env, self screen.Screen, area paint.Rect) scr
 		ui.Claim(ui.Bounds())
 		ui.Layer()
 		ui.Fill(ui.Bounds(), 0, paint.Night.Fade(0.5))
-		m.showSheet(env, area)
-	} else {
-		m.showDisputeCard(env, area)
+		m.sheets.show(env, m, area)
+	} else if m.disputes.showCard(env, area, m.History.Last().At) {
+		m.sheets.open(m.disputes.nextSheet(env))
 	}
 	if m.exit != nil {
 		return m.exit()
 	}
 	return self
+}
+
+// ShowFreeze runs a frame of the inspector of a freeze or a dispute, and reports whether there is one, which then has the
+// whole window. focus is the camera of the live picture, which the inspector starts with.
+func (m *Match) ShowFreeze(env *screen.Env, focus *overlay.Focus) bool {
+	if m.disputes.watching() {
+		m.sheets.open(m.disputes.show(env, m.History.Last().Status, m.paused()))
+		return true
+	}
+	return m.freeze.show(env, m.History, focus, m.paused())
 }

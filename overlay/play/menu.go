@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindsight/hindsight/netcode/discovery"
 	"github.com/hindsight/hindsight/overlay/form"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -41,12 +40,12 @@ type menuSheet struct {
 
 func (s *menuSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	const width = 440
-	title, note := m.menuHeading()
-	rows := m.frontRows(env, s)
+	title, note := menuHeading(m)
+	rows := s.frontRows(env, m)
 	if s.page != FrontPage {
 		title, note = pageTitles[s.page], ""
-		back := Entry{Label: "Back", Note: escapeNote(env), Do: func() { m.sheet = s.front }}
-		rows = append(onPage(m.entries(env), s.page), back)
+		back := Entry{Label: "Back", Note: escapeNote(env), Do: func() { m.sheets.open(s.front) }}
+		rows = append(onPage(allEntries(env, m), s.page), back)
 	}
 	screen.Sheet(env, &s.Form, title, note, width, len(rows), func() {
 		for _, e := range rows {
@@ -61,25 +60,25 @@ func (s *menuSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 func (s *menuSheet) choose(env *screen.Env, m *Match, e Entry) {
 	m.Resume(env)
 	e.Do()
-	if _, isMenu := m.sheet.(*menuSheet); m.Covered() && !isMenu {
-		m.menuBehind = s
+	if _, isMenu := m.sheets.top.(*menuSheet); m.Covered() && !isMenu {
+		m.sheets.menuBehind = s
 	}
 }
 
 // frontRows returns the rows of the front page.
-func (m *Match) frontRows(env *screen.Env, front *menuSheet) []Entry {
-	entries := m.entries(env)
+func (s *menuSheet) frontRows(env *screen.Env, m *Match) []Entry {
+	entries := allEntries(env, m)
 	rows := []Entry{{Label: "Back to the game", Note: escapeNote(env), Do: func() {}}}
 	rows = append(rows, onPage(entries, FrontPage)...)
 	for _, page := range []Page{MatchPage, InvitePage, ToolsPage} {
 		listed := onPage(entries, page)
 		if len(listed) > 1 {
-			open := func() { m.sheet = &menuSheet{page: page, front: front} }
+			open := func() { m.sheets.open(&menuSheet{page: page, front: s}) }
 			listed = []Entry{{Label: pageTitles[page], Note: "→", Do: open}}
 		}
 		rows = append(rows, listed...)
 	}
-	return append(rows, m.lastEntries(env)...)
+	return append(rows, lastEntries(env, m)...)
 }
 
 func onPage(entries []Entry, page Page) []Entry {
@@ -96,7 +95,7 @@ func escapeNote(env *screen.Env) string {
 	return "Esc"
 }
 
-func (m *Match) menuHeading() (title, note string) {
+func menuHeading(m *Match) (title, note string) {
 	if m.Session.Venue.Solo() {
 		return "Paused", ""
 	}
@@ -104,22 +103,5 @@ func (m *Match) menuHeading() (title, note string) {
 	if m.paused() {
 		note = "The match is paused."
 	}
-	if m.Session.Venue.Hosted && m.Session.Server.Addr().Addr().IsLoopback() {
-		note += " Only this computer can join, at " + m.address + ". For friends, leave and choose Host a game."
-	} else if m.Session.Venue.Hosted {
-		var addresses []string
-		for _, addr := range discovery.Addresses(m.Session.Server.Addr()) {
-			addresses = append(addresses, addr.String())
-		}
-		note += " Friends on this network can join at " + strings.Join(withoutLoopback(addresses), " or ") + "."
-	}
-	return "Menu", note
-}
-
-// withoutLoopback drops the last of a server's addresses, which is loopback, unless there is no other.
-func withoutLoopback(addresses []string) []string {
-	if len(addresses) > 1 {
-		return addresses[:len(addresses)-1]
-	}
-	return addresses
+	return "Menu", strings.TrimSpace(note + " " + m.invitation.menuNote())
 }

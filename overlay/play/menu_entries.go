@@ -10,32 +10,29 @@ import (
 
 // This file is what the menu of a match offers.
 
-// entries returns those of every page. On the page of tools the game's own come last, and elsewhere first.
-func (m *Match) entries(env *screen.Env) (entries []Entry) {
+// allEntries returns those of every page. On the page of tools the game's own come last, and elsewhere first.
+func allEntries(env *screen.Env, m *Match) (entries []Entry) {
 	add := func(page Page, listed ...Entry) {
 		for _, e := range listed {
 			e.Page = page
 			entries = append(entries, e)
 		}
 	}
-	add(ToolsPage, m.toolEntries(env)...)
+	add(ToolsPage, toolEntries(env, m)...)
 	if m.config.Entries != nil {
 		entries = append(entries, m.config.Entries(env)...)
 	}
-	entries = append(entries, m.disputeEntries(env)...)
-	add(MatchPage, m.seatEntries(env)...)
-	add(InvitePage, m.internetEntries(env)...)
-	if len(m.pages(env)) > 0 {
-		add(InvitePage, Entry{Label: "Invite guests", Note: "link and QR code", Do: func() { m.sheet = &inviteSheet{} }})
-	}
+	entries = append(entries, m.disputes.menuEntries(env, m.History.Last(), &m.sheets)...)
+	add(MatchPage, seatEntries(env, m)...)
+	add(InvitePage, m.invitation.entries(env, m.History.Last(), &m.sheets)...)
 	return entries
 }
 
 // seatEntries returns the entries on who plays.
-func (m *Match) seatEntries(env *screen.Env) (entries []Entry) {
+func seatEntries(env *screen.Env, m *Match) (entries []Entry) {
 	hosting := m.Session.Server != nil
-	if m.mayHavePartner(env) && (!env.UI.ByTouch || m.hasPartner()) {
-		entries = append(entries, m.partnerEntry(env))
+	if m.partner.allowed(env) && (!env.UI.ByTouch || m.partner.present()) {
+		entries = append(entries, m.partner.entry(env, m.History.Last()))
 	}
 	if !hosting {
 		label := "Give up my seat, and watch"
@@ -44,10 +41,10 @@ func (m *Match) seatEntries(env *screen.Env) (entries []Entry) {
 		}
 		entries = append(entries, Entry{Label: label, Do: func() { m.Rejoin(env) }})
 	}
-	return append(entries, Entry{Label: "Players", Note: m.config.People.note(hosting), Do: func() { m.sheet = &peopleSheet{} }})
+	return append(entries, Entry{Label: "Players", Note: m.config.People.note(hosting), Do: func() { m.sheets.open(&peopleSheet{}) }})
 }
 
-func (m *Match) toolEntries(env *screen.Env) (entries []Entry) {
+func toolEntries(env *screen.Env, m *Match) (entries []Entry) {
 	add := func(action *controls.Action, label string) {
 		entries = append(entries, Entry{Label: label, Note: KeyNote(env, action), Do: func() { m.do(action) }})
 	}
@@ -70,18 +67,18 @@ func (m *Match) toolEntries(env *screen.Env) (entries []Entry) {
 }
 
 // lastEntries returns the rows that end the front page.
-func (m *Match) lastEntries(env *screen.Env) []Entry {
-	settings := func() { m.sheet = &settingsSheet{menu.SettingsSheet{Own: m.config.SettingsRows}} }
+func lastEntries(env *screen.Env, m *Match) []Entry {
+	settings := func() { m.sheets.open(&settingsSheet{menu.SettingsSheet{Own: m.config.SettingsRows}}) }
 	leave := func() {
 		if m.friends() > 0 {
-			m.sheet = &leaveSheet{}
+			m.sheets.open(&leaveSheet{})
 		} else {
 			m.exit = env.Go.Menu
 		}
 	}
 	return []Entry{
 		{Label: "Settings", Do: settings},
-		{Label: "How to play", Note: KeyNote(env, controls.Help), Do: func() { m.sheet = helpSheet{} }},
+		{Label: "How to play", Note: KeyNote(env, controls.Help), Do: func() { m.sheets.open(helpSheet{}) }},
 		{Label: "Leave the match", Do: leave},
 	}
 }

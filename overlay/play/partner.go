@@ -11,10 +11,9 @@ import (
 	"github.com/hindsight/hindsight/overlay/screen"
 )
 
-// This file is the second player at the screen.
-
-// partner follows their coming and going.
+// partner is the second player at the screen.
 type partner struct {
+	session  *screen.Session
 	seating  controls.Seating
 	asked    bool  // for a seat, on behalf of the venue
 	welcomed bool  // the players have been told who has which controls
@@ -24,82 +23,90 @@ type partner struct {
 // Players returns those at the screen, for a game's input function: one, or two while there is a partner. Each has the
 // last frame as theirs, which was drawn through a camera. Give each one's input to their own Client.
 func (m *Match) Players(env *screen.Env, camera paint.Camera) []controls.Player {
+	return m.partner.players(env, m.History.Last(), camera)
+}
+
+func (p *partner) players(env *screen.Env, live *core.Frame, camera paint.Camera) []controls.Player {
 	whole := controls.Player{
-		Frame:    m.History.Last(),
+		Frame:    live,
 		Camera:   camera,
-		Client:   m.Session.Client,
+		Client:   p.session.Client,
 		Controls: &env.Controls,
 		Covered:  env.UI.Captured(),
 	}
 	if whole.Frame.Status.Partner == 0 {
 		return []controls.Player{whole}
 	}
-	first, second := m.partner.seating.Split(whole)
+	first, second := p.seating.Split(whole)
 	second.Frame = whole.Frame.AsPartner()
 	second.Client = whole.Client.Partner()
 	return []controls.Player{first, second}
 }
 
-func (m *Match) mayHavePartner(env *screen.Env) bool {
-	return env.Game.Server.Game.AllowPartner && !m.Session.Venue.Spectate
+func (p *partner) allowed(env *screen.Env) bool {
+	return env.Game.Server.Game.AllowPartner && !p.session.Venue.Spectate
 }
 
-// hasPartner reports whether there is a second player, or one is on their way.
-func (m *Match) hasPartner() bool {
-	status := m.Session.Client.Status()
+// present reports whether there is a second player, or one is on their way.
+func (p *partner) present() bool {
+	status := p.session.Client.Status()
 	return status.Partner != 0 || status.PartnerJoining
 }
 
-// readPartnerKeys handles the key, and the second gamepad's button, that add a player.
-func (m *Match) readPartnerKeys(env *screen.Env) {
-	if !m.mayHavePartner(env) || m.Overlay.Frozen() {
-		return
+// readKeys reports whether the key, or a second gamepad's button, asks to add or remove the second player. covered says that
+// a sheet has the gamepads.
+func (p *partner) readKeys(env *screen.Env, covered bool) (toggle bool) {
+	if !p.allowed(env) {
+		return false
 	}
-	alone := !m.hasPartner()
-	switch {
-	case env.Pressed(controls.Partner) || alone && !m.Covered() && m.partner.seating.SecondStart(&env.Controls):
-		m.sheet = nil
-		m.togglePartner(env)
-	case alone && !m.Covered():
-		m.partner.seating.Follow(&env.Controls)
+	if env.Pressed(controls.Partner) {
+		return true
 	}
+	if covered || p.present() {
+		return false
+	}
+	if p.seating.SecondStart(&env.Controls) {
+		return true
+	}
+	p.seating.Follow(&env.Controls)
+	return false
 }
 
-func (m *Match) partnerEntry(env *screen.Env) Entry {
+func (p *partner) entry(env *screen.Env, live *core.Frame) Entry {
 	label := "Add a second player"
-	if m.hasPartner() {
+	if p.present() {
 		label = "Remove the second player"
 	}
-	return Entry{Label: label, Note: env.Keys.Labels(controls.Partner), Do: func() { m.togglePartner(env) }}
+	return Entry{Label: label, Note: env.Keys.Labels(controls.Partner), Do: func() { p.toggle(env, live) }}
 }
 
-func (m *Match) togglePartner(env *screen.Env) {
-	c := m.Session.Client
-	if m.hasPartner() {
+func (p *partner) toggle(env *screen.Env, live *core.Frame) {
+	c := p.session.Client
+	if p.present() {
 		_ = c.Partner().Close() // that closes no socket, so it cannot fail
 		env.Toasts.Tell("The second player has left.", nil)
 		return
 	}
-	m.partner.told = nil
-	first, _ := m.History.Last().Player(c.Status().Seat)
+	p.told = nil
+	first, _ := live.Player(c.Status().Seat)
 	err := c.AddPartner(first.Name, "") // the server tells the two names apart by a number
 	if err != nil {
 		env.Toasts.Tell("", fmt.Errorf("cannot add a second player: %w", err))
 	}
 }
 
-// followPartner tells the players what has become of the second seat.
-func (m *Match) followPartner(env *screen.Env, f *core.Frame) {
-	p, status := &m.partner, &f.Status
+// follow tells the players what has become of the second seat.
+func (p *partner) follow(env *screen.Env, f *core.Frame) {
+	status := &f.Status
 	_, onRoster := f.Player(status.Seat)
-	if !m.mayHavePartner(env) || status.Phase != core.Live || !onRoster {
+	if !p.allowed(env) || status.Phase != core.Live || !onRoster {
 		return
 	}
-	if !p.asked && m.Session.Venue.Partner && !m.hasPartner() {
-		m.togglePartner(env)
+	if !p.asked && p.session.Venue.Partner && !p.present() {
+		p.toggle(env, f)
 	}
 	p.asked = true
-	m.Session.Venue.Partner = m.hasPartner() // so that both come back after a failure
+	p.session.Venue.Partner = p.present() // so that both come back after a failure
 
 	if status.PartnerErr != nil && !errors.Is(status.PartnerErr, p.told) {
 		p.told = status.PartnerErr
@@ -107,7 +114,7 @@ func (m *Match) followPartner(env *screen.Env, f *core.Frame) {
 	}
 	who, listed := f.Player(status.Partner)
 	if listed && !p.welcomed {
-		second := m.Players(env, paint.Camera{})[1]
+		second := p.players(env, f, paint.Camera{})[1]
 		env.Toasts.Tell(fmt.Sprintf("%s has joined, and plays with %s.", who.Name, devicesOf(&second)), nil)
 	}
 	p.welcomed = listed

@@ -46,7 +46,7 @@ type peopleSheet struct {
 }
 
 // others returns everyone but those at this screen and the bots.
-func (m *Match) others() (r host.Register) {
+func others(m *Match) (r host.Register) {
 	last := m.History.Last()
 	if m.Session.Server != nil {
 		r = m.Session.Server.Register()
@@ -70,7 +70,7 @@ func (s *peopleSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 		return
 	}
 	if env.Now.Sub(s.readAt) >= staleAfter {
-		s.register = m.others()
+		s.register = others(m)
 		s.readAt = env.Now
 	}
 	r := &s.register
@@ -96,7 +96,7 @@ func (s *peopleSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 		for _, ban := range r.Bans {
 			address := ban.From.String()
 			if s.Command("Lift the ban on "+cmp.Or(ban.Name, "this address"), address) {
-				m.moderate(env, "unban", address)
+				moderate(env, m, "unban", address)
 			}
 		}
 		if s.Button("Back") {
@@ -116,9 +116,9 @@ func (p People) describe(who host.Person) string {
 }
 
 // moderate gives an order about people, shows its answer, and lists the players afresh.
-func (m *Match) moderate(env *screen.Env, order ...string) {
+func moderate(env *screen.Env, m *Match, order ...string) {
 	env.Toasts.Tell(m.Session.Server.Obey(order...))
-	m.sheet = &peopleSheet{}
+	m.sheets.open(&peopleSheet{})
 }
 
 // showPerson offers what can be done about one person.
@@ -132,16 +132,16 @@ func (s *peopleSheet) showPerson(env *screen.Env, m *Match, who host.Person) {
 		entries = own(env, who)
 	}
 	if hosting && here {
-		add("Kick", func() { m.moderate(env, "kick", who.Name) })
+		add("Kick", func() { moderate(env, m, "kick", who.Name) })
 	}
 	note := ""
 	switch {
 	case hosting && s.register.Computer.Runs(who.Addr):
 		note = "They are on this computer, which cannot be banned."
 	case hosting && here:
-		add("Ban", func() { m.moderate(env, "ban", who.Name) })
+		add("Ban", func() { moderate(env, m, "ban", who.Name) })
 	case hosting: // someone else may have the name by now
-		add("Ban", func() { m.moderate(env, "ban", who.Addr.String()) })
+		add("Ban", func() { moderate(env, m, "ban", who.Addr.String()) })
 	}
 	add("Back", func() {})
 
@@ -149,7 +149,7 @@ func (s *peopleSheet) showPerson(env *screen.Env, m *Match, who host.Person) {
 		for _, e := range entries {
 			if s.Button(e.Label) {
 				e.Do()
-				m.sheet = &peopleSheet{}
+				m.sheets.open(&peopleSheet{})
 			}
 		}
 	})

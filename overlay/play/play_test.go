@@ -195,7 +195,7 @@ func TestSpectatorsFreezeOutlastsTheFramesThatWereOnShow(t *testing.T) {
 	w.Press(ebiten.KeyF5)
 	w.See("The camera chooses")
 
-	match.FreezeAtOnce()
+	match.FreezeAtOnce(w.Env())
 	for _, frame := range match.History {
 		frame.At -= overlay.Span
 	}

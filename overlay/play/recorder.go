@@ -29,9 +29,9 @@ type clientRecorder struct {
 	download *host.Download // nil unless one is under way
 }
 
-// meta describes a recording of frames like this one.
-func (r *clientRecorder) meta(f *core.Frame) replay.Meta {
-	return replay.Meta{Game: r.game.Server.Game, Setup: f.Setup, Title: r.game.MapName(f)}
+// metaOf describes a recording of frames like this one.
+func metaOf(game *screen.Game, f *core.Frame) replay.Meta {
+	return replay.Meta{Game: game.Server.Game, Setup: f.Setup, Title: game.MapName(f)}
 }
 
 // stemOf names a file after the player whose screen a frame is of.
@@ -41,7 +41,7 @@ func stemOf(kind string, f *core.Frame) string {
 }
 
 func (r *clientRecorder) saveClip(h overlay.History) {
-	meta := r.meta(h.Last())
+	meta := metaOf(r.game, h.Last())
 	frames := slices.Clone(h)
 	stem := stemOf("clip", h.Last())
 	r.toasts.Background(func() (string, error) {
@@ -56,7 +56,7 @@ func (r *clientRecorder) toggle(f *core.Frame) {
 		r.stop()
 		return
 	}
-	running, err := r.store.Record(stemOf("recording", f), r.meta(f))
+	running, err := r.store.Record(stemOf("recording", f), metaOf(r.game, f))
 	r.toasts.Tell("", err)
 	r.running = running
 	r.setup = f.Setup

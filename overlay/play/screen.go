@@ -68,7 +68,7 @@ func (s *Screen) sendInput(env *screen.Env, now time.Time) {
 		}
 	}
 	s.Session.Client.SetInput(now, s.inputs[0])
-	if s.mayHavePartner(env) {
+	if s.partner.allowed(env) {
 		s.Session.Client.Partner().SetInput(now, s.inputs[1])
 	}
 }

@@ -1,8 +1,6 @@
 package play
 
 import (
-	"github.com/hajimehoshi/ebiten/v2"
-
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/overlay/screen"
@@ -36,12 +34,20 @@ func (m *Match) Area(env *screen.Env) paint.Rect {
 }
 
 // hasThumbs reports whether the player is playing by touch.
-func (m *Match) hasThumbs(env *screen.Env) bool { return env.UI.ByTouch && !m.Session.Venue.Spectate }
+func hasThumbs(env *screen.Env, s *screen.Session) bool { return env.UI.ByTouch && !s.Venue.Spectate }
+
+// thumbCorners returns how much of each bottom corner of the world the thumbs cover.
+func thumbCorners(env *screen.Env, s *screen.Session) float64 {
+	if hasThumbs(env, s) && !isUpright(env) {
+		return controls.ThumbsWidth
+	}
+	return 0
+}
 
 // AboveThumbs returns the part of the game's area to draw the world in. An upright screen has room for the thumbs below that.
 func (m *Match) AboveThumbs(env *screen.Env, area paint.Rect) paint.Rect {
 	const leastWorld = 380
-	if m.hasThumbs(env) && isUpright(env) {
+	if hasThumbs(env, m.Session) && isUpright(env) {
 		area.CutBottom(min(max(area.H-leastWorld, 0), controls.ThumbsHeight))
 	}
 	return area
@@ -58,38 +64,39 @@ func (m *Match) ShowTouch(env *screen.Env, area paint.Rect, playing bool) {
 	if !env.UI.ByTouch || m.Covered() {
 		return
 	}
-	m.showTools(env)
+	m.touch.show(env, m)
 	if m.touch.scores && env.UI.Clicked(area) {
 		m.touch.scores = false
 	}
-	if playing && m.hasThumbs(env) && !m.touch.scores && !m.Overlay.Crowds() {
+	if playing && hasThumbs(env, m.Session) && !m.touch.scores && !m.Overlay.Crowds() {
 		env.Thumbs.Show(&env.UI.Canvas, area, &env.Keys, m.config.Touch)
 	}
 }
 
-func (m *Match) showTools(env *screen.Env) {
+// show shows the buttons, and does to a match what they are for.
+func (t *touchTools) show(env *screen.Env, m *Match) {
 	const count, railPitch = 5, 46
-	ui, rest := &env.UI, m.touch.area.Inset(1, 1)
+	ui, rest := &env.UI, t.area.Inset(1, 1)
 	width := rest.W / count
 	next := func() paint.Rect {
 		if isUpright(env) {
 			return rest.CutLeft(width).Inset(2, 2)
 		}
-		return rest.CutTop(min(railPitch, m.touch.area.H/count)).Inset(2, 2)
+		return rest.CutTop(min(railPitch, t.area.H/count)).Inset(2, 2)
 	}
 	ui.Layer()
 	if ui.Button(next(), "Menu", false) {
-		m.touch.scores = false
+		t.scores = false
 		m.OpenMenu()
 	}
-	if ui.Button(next(), "Scores", m.touch.scores) {
-		m.touch.scores = !m.touch.scores
+	if ui.Button(next(), "Scores", t.scores) {
+		t.scores = !t.scores
 	}
 	if ui.Button(next(), "Overlay", m.Overlay.Open) {
 		m.do(controls.Overlay)
 	}
 	if !m.Session.Venue.Spectate && ui.Button(next(), "Dispute", false) {
-		m.markDispute()
+		m.disputes.mark(m.History.Last())
 	}
 	for _, a := range env.Keys.Actions() {
 		if a.TouchControl() != controls.OnChatButton || m.Session.Venue.Spectate {
@@ -101,31 +108,6 @@ func (m *Match) showTools(env *screen.Env) {
 			env.Thumbs.Tap(a)
 		}
 	}
-}
-
-// showSheet runs a frame of the sheet. Fingers have no Esc, so they get a button in the corner that does what it does.
-func (m *Match) showSheet(env *screen.Env, area paint.Rect) {
-	ui := &env.UI
-	if !ui.ByTouch {
-		m.sheet.show(env, m, area)
-		return
-	}
-	corner := paint.Rect{X: ui.Bounds().W - widget.FingerSize - 4, Y: 4, W: widget.FingerSize, H: widget.FingerSize}
-	env.Strip = paint.Rect{X: 4, Y: 4, W: corner.X - 8, H: 30} // over the title, and no row
-	closed := ui.Clicked(corner)
-	if closed {
-		ui.Input.Keys = append(ui.Input.Keys, ebiten.KeyEscape)
-	}
-	m.sheet.show(env, m, area)
-	if closed && env.Escaped() { // the sheet had no use for it
-		m.escape(env)
-	}
-	const arm = 6
-	middle := corner.Centre()
-	ui.Layer()
-	ui.Disc(middle, 17, paint.Edge)
-	ui.Line(middle.Add(-arm, -arm), middle.Add(arm, arm), 2, paint.Bright)
-	ui.Line(middle.Add(-arm, arm), middle.Add(arm, -arm), 2, paint.Bright)
 }
 
 // KeyNote returns the keys of an action, for the note on a row of a menu. It is empty under fingers.

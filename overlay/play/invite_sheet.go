@@ -31,20 +31,6 @@ const (
 
 var purposeNames = []string{toPlay: "play", toWatch: "watch", toRounds: "finished rounds"}
 
-// pages returns the links at which browsers can join this match, with no query. One through a relay comes first.
-func (m *Match) pages(env *screen.Env) (links []string) {
-	if m.Session.Socket != nil {
-		return []string{weblink.Link{Invite: env.Page.Link.Invite}.On(env.Page.Address())}
-	}
-	if m.Session.Server != nil && m.Session.Server.InviteLink() != "" {
-		links = append(links, m.Session.Server.InviteLink())
-	}
-	if m.Session.Paged() {
-		links = append(links, withoutLoopback(m.Session.Server.Links())...)
-	}
-	return links
-}
-
 // chosenLink returns the link that the sheet's rows ask for, and how many purposes that page has.
 func (in *inviteSheet) chosenLink(m *Match, pages []string) (link weblink.Link, page string, purposes int) {
 	in.address = min(in.address, len(pages)-1)
@@ -75,7 +61,7 @@ func networkNames(pages []string) (names []string) {
 
 func (in *inviteSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	ui, f := &env.UI, &in.Form
-	pages := m.pages(env)
+	pages := m.invitation.pages(env)
 	if len(pages) == 0 { // the relay has come back without a page
 		m.Resume(env)
 		return
@@ -94,7 +80,7 @@ func (in *inviteSheet) show(env *screen.Env, m *Match, _ paint.Rect) {
 	shrink := min(area.W/style.Width(in.link), 1)
 	style.Size = max(style.Size*shrink-0.5, 11)
 	ui.TextIn(in.link, area.CutTop(36), style)
-	note, colour := m.invitationNote(env, link.Invite != "")
+	note, colour := invitationNote(env, m.Session, link.Invite != "")
 	ui.Paragraph(fmt.Sprintf("%.260s", note), &area, paint.Plain(14, colour))
 	f.Run(ui, rows, env.ByPad, func() {
 		if f.Button("Back to the game") {
@@ -127,9 +113,9 @@ func inviteCard(c *paint.Canvas) (code, rest paint.Rect) {
 }
 
 // invitationNote says how guests use the link, or why it does not work yet.
-func (m *Match) invitationNote(env *screen.Env, throughRelay bool) (string, paint.Colour) {
-	if m.Session.Paged() && !throughRelay {
-		ready, err := m.Session.Server.PageReady()
+func invitationNote(env *screen.Env, s *screen.Session, throughRelay bool) (string, paint.Colour) {
+	if s.Paged() && !throughRelay {
+		ready, err := s.Server.PageReady()
 		if err != nil {
 			return "There is no page: " + err.Error(), paint.Amber
 		}
@@ -143,7 +129,7 @@ func (m *Match) invitationNote(env *screen.Env, throughRelay bool) (string, pain
 		note = "Friends anywhere open the link in a browser, with nothing to install. " +
 			"They run what that site gives them, so they must trust its owner."
 	}
-	if m.Session.Venue.Password != "" || env.Page != nil && env.Page.Server.Password {
+	if s.Venue.Password != "" || env.Page != nil && env.Page.Server.Password {
 		note += " Tell them the password, which is not in the link."
 	}
 	return note, paint.Muted
