@@ -11,15 +11,15 @@ import (
 )
 
 // oneRowWidth is what the buttons need. In a narrower window they take two rows.
-func (v *Inspector) oneRowWidth() float64 {
-	if v.linkable() {
+func oneRowWidth(p *playback) float64 {
+	if p.linkable() {
 		return 1340
 	}
 	return 1270
 }
 
-func (v *Inspector) barHeight(width float64) float64 {
-	if width < v.oneRowWidth() {
+func barHeight(p *playback, width float64) float64 {
+	if width < oneRowWidth(p) {
 		return 100
 	}
 	return 72
@@ -27,20 +27,21 @@ func (v *Inspector) barHeight(width float64) float64 {
 
 // showBar declares the timeline and the buttons under the picture, and reports whether the player wants to leave.
 func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
-	ui, t := &env.UI, &v.transport
-	twoRows := bar.W < v.oneRowWidth()
+	p := v.playback
+	ui, t := &env.UI, &p.transport
+	twoRows := bar.W < oneRowWidth(p)
 	ui.Panel(bar, 0)
 	bar = bar.Inset(10, 6)
 	top := bar.CutTop(32).Inset(0, 3)
 	ui.TextIn(fineClock(t.at)+" / "+fineClock(t.length), top.CutLeft(128), paint.Plain(13, paint.Bright))
-	markLegend(ui, top.CutRight(118), v.config.HighlightLegend)
-	v.showBadge(env, &top)
-	t.timeline(ui, top.Inset(10, 1), v.verification.First)
+	markLegend(ui, top.CutRight(118), p.config.HighlightLegend)
+	v.verifier.showBadge(env, p, &top)
+	t.timeline(ui, top.Inset(10, 1), v.verifier.First)
 
 	row := &buttonRow{ui: ui, Rect: bar.CutTop(28).Inset(0, 1.5)}
 	t.playButton(row)
 	t.buttons(row)
-	v.cameraButtons(env, row)
+	cameraButtons(env, p, row)
 	row.CutLeft(8)
 	if twoRows {
 		row.Rect = bar.CutTop(28).Inset(0, 1.5)
@@ -48,14 +49,14 @@ func (v *Inspector) showBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	v.clipButtons(env, row)
 
 	row.CutLeft(row.W - 296)
-	row.button(100, "Shot inspector", v.list.open, func() { v.openList(!v.list.open) })
-	row.button(60, "Overlay", v.overlay().Open, v.toggleOverlay)
+	row.button(100, "Shot inspector", p.list.open, func() { p.openList(!p.list.open) })
+	row.button(60, "Overlay", p.overlay().Open, p.toggleOverlay)
 	row.button(48, "Keys", false, func() { v.help = true })
 	back := "Back (Esc)"
-	if v.frozen && !v.Over || v.dispute != nil {
+	if p.frozen && !v.Over || p.dispute != nil {
 		back = "Back to play"
 	}
-	row.button(88, back, v.frozen, func() { leave = true })
+	row.button(88, back, p.frozen, func() { leave = true })
 	return leave
 }
 
@@ -98,41 +99,42 @@ func (t *transport) buttons(row *buttonRow) {
 	row.button(24, "+", false, func() { t.changeSpeed(1) })
 }
 
-func (v *Inspector) cameraButtons(env *screen.Env, row *buttonRow) {
+func cameraButtons(env *screen.Env, p *playback, row *buttonRow) {
 	row.group(24, 118, 24)
-	row.button(24, "‹", false, func() { v.followNext(-1) })
-	if v.view.follow == 0 {
+	row.button(24, "‹", false, func() { p.followNext(-1) })
+	if p.view.follow == 0 {
 		row.reading(118, "Free camera")
 	} else {
-		row.reading(118, "Following "+v.picture.name(v.shown, v.view.follow))
+		row.reading(118, "Following "+p.picture.name(p.shown, p.view.follow))
 	}
-	row.button(24, "›", false, func() { v.followNext(1) })
-	if !v.info.Client {
-		row.button(94, "As they saw it", v.view.asSeen, v.toggleAsSeen)
+	row.button(24, "›", false, func() { p.followNext(1) })
+	if !p.info.Client {
+		row.button(94, "As they saw it", p.view.asSeen, p.toggleAsSeen)
 	}
-	if !v.frozen || len(v.view.others) > 0 {
-		row.button(76, "Both sides", v.view.sides, func() { v.toggleSides(env) })
+	if !p.frozen || len(p.view.others) > 0 {
+		row.button(76, "Both sides", p.view.sides, func() { p.toggleSides(env) })
 	}
 }
 
 func (v *Inspector) clipButtons(env *screen.Env, row *buttonRow) {
-	row.button(70, "Mark start", false, v.transport.markStart)
-	row.button(66, "Mark end", false, v.transport.markEnd)
-	row.button(66, "Save clip", false, func() { v.saveClip(env) })
-	row.button(76, "Export GIF", false, func() { v.exportGIF(env) })
-	if v.linkable() {
-		row.button(70, "Copy link", false, func() { v.copyLink(env) })
+	p := v.playback
+	row.button(70, "Mark start", false, p.transport.markStart)
+	row.button(66, "Mark end", false, p.transport.markEnd)
+	row.button(66, "Save clip", false, func() { p.saveClip(env) })
+	row.button(76, "Export GIF", false, func() { v.export = startExport(env, p) })
+	if p.linkable() {
+		row.button(70, "Copy link", false, func() { p.copyLink(env) })
 	}
 }
 
-func (v *Inspector) saveClip(env *screen.Env) {
-	from, to := v.transport.clip()
+func (p *playback) saveClip(env *screen.Env) {
+	from, to := p.transport.clip()
 	store := env.Store()
-	v.readers.Add(1)
+	p.readers.Add(1)
 	env.Toasts.Background(func() (string, error) {
-		defer v.readers.Done()
+		defer p.readers.Done()
 		what := fmt.Sprintf("clip of %.1f s", (to - from).Seconds())
-		return store.Save(what, screen.Stem("clip", v.info.Owner()), func(w io.Writer) error { return v.recording.Clip(w, from, to) })
+		return store.Save(what, screen.Stem("clip", p.info.Owner()), func(w io.Writer) error { return p.recording.Clip(w, from, to) })
 	})
 }
 

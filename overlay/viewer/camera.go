@@ -12,9 +12,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-const (
-	followZoom = 1.7
-)
+const followZoom = 1.7
 
 var wholeMap = overlay.Focus{Zoom: 1}
 
@@ -26,54 +24,61 @@ type angle struct {
 	overlay.Focus
 }
 
-func (v *Inspector) follow(seat schema.Seat) {
-	v.view.follow = seat
-	v.view.loose = false
+// track has the camera follow a seat, or show the whole map if that is zero.
+func (a *angle) track(seat schema.Seat) {
+	a.follow = seat
+	a.loose = false
 	if seat == 0 {
-		v.view.Focus = wholeMap
-		v.view.asSeen = false
-	} else if v.view.Zoom == 1 && v.view.Span == (physics.Vec{}) {
-		v.view.Zoom = followZoom
+		a.Focus = wholeMap
+		a.asSeen = false
+	} else if a.Zoom == 1 && a.Span == (physics.Vec{}) {
+		a.Zoom = followZoom
 	}
 }
 
 // followNext goes round the players, with the free camera between the last and the first.
-func (v *Inspector) followNext(by int) {
+func (p *playback) followNext(by int) {
 	seats := []schema.Seat{0}
-	for _, p := range v.info.Seats {
-		seats = append(seats, p.Seat)
+	for _, who := range p.info.Seats {
+		seats = append(seats, who.Seat)
 	}
 	slices.Sort(seats)
 	seats = slices.Compact(seats) // a seat's number may have had several holders
-	v.follow(seats[(slices.Index(seats, v.view.follow)+by+len(seats))%len(seats)])
+	p.view.track(seats[(slices.Index(seats, p.view.follow)+by+len(seats))%len(seats)])
 }
 
-func (v *Inspector) toggleAsSeen() {
-	if v.info.Client { // a client's recording is as its player saw it already
+func (p *playback) toggleAsSeen() {
+	if p.info.Client { // a client's recording is as its player saw it already
 		return
 	}
-	if v.view.follow == 0 {
-		v.followNext(1)
+	if p.view.follow == 0 {
+		p.followNext(1)
 	}
-	v.view.asSeen = !v.view.asSeen
+	p.view.asSeen = !p.view.asSeen
 }
 
-// steerCamera lets a drag move the camera, the wheel or a pinch zoom it, and a click follow a player.
-func (v *Inspector) steerCamera(ui *widget.UI, p *pane, index int) {
+// cameraDrag is a drag of the picture by the mouse.
+type cameraDrag struct {
+	grab    paint.Point // where the mouse was on the last frame
+	dragged float64     // how far it has gone
+}
+
+// steer lets a drag move the camera, the wheel or a pinch zoom it, and a click follow a player.
+func (d *cameraDrag) steer(ui *widget.UI, p *playback, in *pane, index int) {
 	const slop, mouseReach = 4, 10 // how far the mouse may move in a click, and by how much it may miss
-	camera, mouse := p.drawn.Camera, ui.Input.Mouse
+	camera, mouse := in.drawn.Camera, ui.Input.Mouse
 	if ui.Hovered(camera.Area) && ui.Input.Wheel != 0 {
-		zoom := v.view.ZoomIn(camera.Area, p.drawn.World) * math.Pow(1.2, ui.Input.Wheel)
-		v.view.Zoom = min(max(zoom, 1), mostZoom(p.drawn.World))
-		v.view.Span = physics.Vec{}
-		v.view.Scale = 0
+		zoom := p.view.ZoomIn(camera.Area, in.drawn.World) * math.Pow(1.2, ui.Input.Wheel)
+		p.view.Zoom = min(max(zoom, 1), mostZoom(in.drawn.World))
+		p.view.Span = physics.Vec{}
+		p.view.Scale = 0
 	}
 	name, pressed := fmt.Sprint("picture ", index), ui.Input.Pressed
 	if ui.ByTouch {
 		if shift, swiped := ui.Swipe(name, camera.Area); swiped {
-			v.dragCamera(camera, mouse.Add(-shift.X, -shift.Y), mouse)
+			p.view.drag(camera, mouse.Add(-shift.X, -shift.Y), mouse)
 		} else if ui.Clicked(camera.Area) {
-			v.followPlayerAt(p, mouse, widget.FingerSize/2)
+			p.followPlayerAt(in, mouse, widget.FingerSize/2)
 		}
 		return
 	}
@@ -81,26 +86,26 @@ func (v *Inspector) steerCamera(ui *widget.UI, p *pane, index int) {
 		return
 	}
 	if pressed {
-		v.grab = mouse
-		v.dragged = 0
-		v.followPlayerAt(p, mouse, mouseReach)
+		d.grab = mouse
+		d.dragged = 0
+		p.followPlayerAt(in, mouse, mouseReach)
 	}
-	_, moved := v.grab.Toward(mouse)
-	v.dragged += moved
-	if v.dragged > slop {
-		v.dragCamera(camera, v.grab, mouse)
+	_, moved := d.grab.Toward(mouse)
+	d.dragged += moved
+	if d.dragged > slop {
+		p.view.drag(camera, d.grab, mouse)
 	}
-	v.grab = mouse
+	d.grab = mouse
 }
 
-// dragCamera moves the camera so that what was drawn at one point is drawn at another.
-func (v *Inspector) dragCamera(camera paint.Camera, from, to paint.Point) {
-	if !v.view.asSeen {
-		v.view.follow = 0
+// drag moves the camera so that what was drawn at one point is drawn at another.
+func (a *angle) drag(camera paint.Camera, from, to paint.Point) {
+	if !a.asSeen {
+		a.follow = 0
 	}
-	v.view.loose = true
+	a.loose = true
 	shift := inWorld(camera, from).Sub(inWorld(camera, to))
-	v.view.Centre = physics.Vec(camera.Centre).Add(shift)
+	a.Centre = physics.Vec(camera.Centre).Add(shift)
 }
 
 // mostZoom returns how far the wheel may zoom in. In a large world that is until a few metres fill the view.
@@ -116,18 +121,18 @@ func inWorld(camera paint.Camera, point paint.Point) physics.Vec {
 
 // followPlayerAt follows the player who is drawn nearest to a point of a pane, if one is within a metre or so many
 // canvas units of it.
-func (v *Inspector) followPlayerAt(p *pane, point paint.Point, leastReach float64) {
-	camera, f := p.drawn.Camera, p.drawn.Frame()
+func (p *playback) followPlayerAt(in *pane, point paint.Point, leastReach float64) {
+	camera, f := in.drawn.Camera, in.drawn.Frame()
 	at := inWorld(camera, point)
 	nearest := max(1, leastReach/camera.Zoom)
 	for i := range f.Items {
 		it := &f.Items[i]
-		if v.info.Game.Schema.Kinds[it.Kind].Role != schema.Avatar || p.hidden != nil && p.hidden(f, it.ID) {
+		if p.info.Game.Schema.Kinds[it.Kind].Role != schema.Avatar || in.hidden != nil && in.hidden(f, it.ID) {
 			continue
 		}
 		if distance := at.Dist(physics.Vec(it.At())); distance < nearest {
 			nearest = distance
-			v.follow(it.Owner)
+			p.view.track(it.Owner)
 		}
 	}
 }

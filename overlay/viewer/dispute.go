@@ -28,53 +28,53 @@ type shownDispute struct {
 // shots and the verdicts are the server's alone: a player's screen is only ever drawn, in its own pane.
 func Dispute(env *screen.Env, config Config, m *dispute.Moment) *Inspector {
 	const margin = 4 // metres
-	v := newInspector(env, prepare(env.Game.Server.Game, config, &recording.Recording{Recording: m.Truth}), false)
-	v.readNotes(env, false)
-	v.dispute = &shownDispute{Moment: m, angle: angle{Focus: overlay.Focus{Zoom: 2}, follow: m.Seats[0]}}
+	v := newInspector(env, prepare(env.Game.Server.Game, config, &recording.Recording{Recording: m.Truth}), false, false)
+	p := v.playback
+	p.dispute = &shownDispute{Moment: m, angle: angle{Focus: overlay.Focus{Zoom: 2}, follow: m.Seats[0]}}
 	if m.Shot != nil {
-		v.dispute.angle = angle{Focus: overlay.Framing(&m.Shot.Shot, margin)}
+		p.dispute.angle = angle{Focus: overlay.Framing(&m.Shot.Shot, margin)}
 	}
-	v.view.angle = v.dispute.angle
-	v.view.sides = true
-	v.view.disputed = true
+	p.view.angle = p.dispute.angle
+	p.view.sides = true
+	p.view.disputed = true
 	for _, account := range m.Screens {
 		if account != nil {
-			v.view.accounts = append(v.view.accounts, &recording.Recording{Recording: account})
+			p.view.accounts = append(p.view.accounts, &recording.Recording{Recording: account})
 		}
 	}
 	return v
 }
 
 // followDispute keeps the view on the disputed shot, unless the player has chosen another from the list.
-func (v *Inspector) followDispute() {
-	d := v.dispute
-	if v.view.shot != nil {
+func (p *playback) followDispute() {
+	d := p.dispute
+	if p.view.shot != nil {
 		d.stopped = true
 		return
 	}
-	v.view.shot = d.Shot
-	v.view.seats = d.Seats
-	if d.Shot != nil && !d.stopped && v.transport.at >= d.Shot.At {
+	p.view.shot = d.Shot
+	p.view.seats = d.Seats
+	if d.Shot != nil && !d.stopped && p.transport.at >= d.Shot.At {
 		d.stopped = true
-		v.transport.stopAt(d.Shot.At)
+		p.transport.stopAt(d.Shot.At)
 	}
 }
 
-// drawDisputeHeading cuts a line off the top of an area, and says there whose dispute it is, and how the live match stands.
-func (v *Inspector) drawDisputeHeading(c *paint.Canvas, area *paint.Rect) {
+// drawHeading cuts a line off the top of an area, and says there whose dispute it is, and how the live match stands.
+func (d *shownDispute) drawHeading(c *paint.Canvas, area *paint.Rect, live overlay.Alert) {
 	const height, narrow = 30, 620
 	line := area.CutTop(height).Inset(12, 0)
-	title := paint.Isolate(v.dispute.By) + " disputes this"
-	if v.dispute.Round != 0 {
-		title += fmt.Sprintf(", from round %d", v.dispute.Round)
+	title := paint.Isolate(d.By) + " disputes this"
+	if d.Round != 0 {
+		title += fmt.Sprintf(", from round %d", d.Round)
 	}
 	line.CutLeft(c.TextIn(title, line, paint.Strong(16, paint.Amber)) + 14)
-	style := paint.Plain(13, v.Live.Colour).Aligned(paint.Right)
+	style := paint.Plain(13, live.Colour).Aligned(paint.Right)
 	if area.W < narrow {
 		line = area.CutTop(18).Inset(12, 0)
-		style = paint.Plain(12, v.Live.Colour)
+		style = paint.Plain(12, live.Colour)
 	}
-	c.TextIn(v.Live.Detail, line, style)
+	c.TextIn(live.Detail, line, style)
 }
 
 // accountOf returns the picture that a player sent of their own screen on a tick, and reports whether there is one.

@@ -41,23 +41,24 @@ type export struct {
 	finished  chan struct{}
 }
 
-// exportGIF starts on the marked part, or else on the chosen shot, from the present angle and at the present speed.
-func (v *Inspector) exportGIF(env *screen.Env) {
-	from, to := v.transport.clip()
-	shot := v.list.shot()
-	if shot != nil && to-from == v.transport.length {
+// startExport starts on the marked part, or else on the chosen shot, from the present angle and at the present speed.
+// It returns nil, and says why, if that is too long for a GIF.
+func startExport(env *screen.Env, p *playback) *export {
+	from, to := p.transport.clip()
+	shot := p.list.shot()
+	if shot != nil && to-from == p.transport.length {
 		from = max(shot.At-2*shotLinger, 0)
 		to = min(shot.At+shotLinger, to)
 	}
-	speed := playSpeeds[v.transport.speed]
+	speed := playSpeeds[p.transport.speed]
 	if length := time.Duration(float64(to-from) / speed); length > maxGIF {
 		err := fmt.Errorf("a GIF can last %.0f s, and this one would last %.0f s: mark a start and an end first",
 			maxGIF.Seconds(), length.Seconds())
 		env.Toasts.Tell("", err)
-		return
+		return nil
 	}
 	pictures := make(chan *image.RGBA, 4)
-	e := &export{view: v.view, pictures: pictures, finished: make(chan struct{})}
+	e := &export{view: p.view, pictures: pictures, finished: make(chan struct{})}
 	step := time.Duration(speed * float64(clip.Interval))
 	for at := from; at <= to; at += step {
 		e.moments = append(e.moments, at)
@@ -65,13 +66,12 @@ func (v *Inspector) exportGIF(env *screen.Env) {
 			e.moments = append(e.moments, slices.Repeat([]time.Duration{shot.At}, int(shotHold/clip.Interval))...)
 		}
 	}
-	e.picture = v.newPicture(env)
+	e.picture = newPicture(env, &Recording{lead: p.recording, config: p.config, foreign: p.foreign}, p.frozen)
 	e.view.alert = overlay.Alert{}
-	if o := v.overlay(); o.Open {
+	if o := p.overlay(); o.Open {
 		e.view.layers = new(o.Layers)
 	}
-	v.export = e
-	v.transport.playing = false
+	p.transport.playing = false
 	store := env.Store()
 	env.Toasts.Background(func() (string, error) {
 		defer close(e.finished)
@@ -84,6 +84,7 @@ func (v *Inspector) exportGIF(env *screen.Env) {
 		}
 		return store.SaveGIF(gif.Encode)
 	})
+	return e
 }
 
 // cancel gives up a GIF that is still being drawn. It may be called on nil.

@@ -1,14 +1,10 @@
 package viewer
 
 import (
-	"context"
 	"errors"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -27,60 +23,36 @@ type Inspector struct {
 	// Over says that the player is no longer in that match.
 	Over bool
 
-	recording *recording.Recording
-	config    *Config
-	foreign   error // why the game cannot draw the recording, or nil if it can
-	info      replay.Info
-	frozen    bool
-	dispute   *shownDispute // nil unless it shows one
-	shown     *core.Frame
-	transport transport
-	view      view
-	picture   *picture
-	list      shotList
-	export    *export // nil unless a GIF is being made
-
-	last    time.Time   // of the last frame
-	grab    paint.Point // where the mouse was, in a drag of the picture
-	dragged float64     // how far that drag has gone
-	help    bool
-	phone   phoneControls
-
-	highlight        *replay.Mark // the one that was last jumped to
-	highlightShownAt time.Duration
-
-	verification verification
-	notes        chan notes // nil once the last has been read
-	stop         context.CancelFunc
-	readers      sync.WaitGroup // of the recordings, which must stay open for them
+	playback *playback
+	notes    noteReader
+	verifier verifier
+	export   *export // nil unless a GIF is being made
+	drag     cameraDrag
+	phone    phoneControls
+	help     bool
+	last     time.Time // of the last frame
 }
 
-func newInspector(env *screen.Env, opened *Recording, frozen bool) *Inspector {
-	r := opened.lead
-	v := &Inspector{recording: r, config: opened.config, foreign: opened.foreign, info: r.Info(), frozen: frozen}
-	v.shown = &core.Frame{}
-	v.last = env.Now
-	v.transport = transport{length: v.info.Duration, tick: v.info.Game.Duration(1), speed: normalSpeed, playing: !frozen}
-	v.view.Focus = wholeMap
-	v.view.others = r.With
-	v.picture = v.newPicture(env)
-	v.list.chosen = -1
+// newInspector starts to read a recording's notes. search says to look for other recordings of its round too.
+func newInspector(env *screen.Env, opened *Recording, frozen, search bool) *Inspector {
+	v := &Inspector{playback: newPlayback(env, opened, frozen), last: env.Now}
+	v.notes.start(env, v.playback, search)
 	return v
 }
 
 // watch plays a recording from its start, beside those that were opened with it. It will close them.
 func watch(env *screen.Env, opened *Recording) *Inspector {
-	v := newInspector(env, opened, false)
-	r := v.recording
-	v.readNotes(env, true)
-	v.overlay().Open = env.OpenOverlay
+	v := newInspector(env, opened, false, true)
+	p := v.playback
+	r := p.recording
+	p.overlay().Open = env.OpenOverlay
 	if r.Start.At > 0 || r.Start.Shot != 0 {
-		v.transport.stopAt(min(r.Start.At, v.info.Duration))
-		v.openList(!env.OpenOverlay)
+		p.transport.stopAt(min(r.Start.At, p.info.Duration))
+		p.openList(!env.OpenOverlay)
 	}
 	if len(r.With) > 0 {
-		v.toggleSides(env)
-		v.openList(true)
+		p.toggleSides(env)
+		p.openList(true)
 	}
 	for _, each := range append([]*recording.Recording{r}, r.With...) {
 		if notice := each.Info().Notice; notice != "" {
@@ -102,32 +74,28 @@ type Moment struct {
 // Freeze stops on a moment of a recording of the match that is being played, with the overlay open. The inspector
 // will close the recording.
 func Freeze(env *screen.Env, r *Recording, m Moment) *Inspector {
-	v := newInspector(env, r, true)
-	v.readNotes(env, m.Solo)
-	v.transport.stopAt(m.At)
-	v.overlay().Open = true
-	v.overlay().Layers = m.Layers
-	v.view.follow = v.info.Seat
+	v := newInspector(env, r, true, m.Solo)
+	p := v.playback
+	p.transport.stopAt(m.At)
+	p.overlay().Open = true
+	p.overlay().Layers = m.Layers
+	p.view.follow = p.info.Seat
 	if m.Focus != nil {
-		v.view.Focus = *m.Focus
-		v.view.Beyond = paint.Point{} // there are no thumbs to keep clear of
+		p.view.Focus = *m.Focus
+		p.view.Beyond = paint.Point{} // there are no thumbs to keep clear of
 	}
 	return v
 }
 
-func (v *Inspector) overlay() *overlay.Overlay { return v.picture.main.overlay }
-
 // Close closes the recordings, once nothing is reading them any more.
 func (v *Inspector) Close() {
 	v.export.cancel()
-	v.stop()
-	v.verification.cancel()
+	v.notes.stop()
+	v.verifier.cancel()
 	go func() {
-		v.readers.Wait()
-		for v.notes != nil {
-			v.takeNotes(nil)
-		}
-		v.recording.Close()
+		v.playback.readers.Wait()
+		v.notes.discard()
+		v.playback.recording.Close()
 	}()
 }
 
@@ -135,8 +103,8 @@ func (v *Inspector) Close() {
 func (v *Inspector) Update(env *screen.Env) (leave bool) {
 	ui := &env.UI
 	env.Dense = !env.Phone
-	v.takeNotes(env.Toasts)
-	v.takeVerification(env)
+	v.notes.take(env.Toasts, v.playback)
+	v.verifier.takeResult(env, v.playback)
 	env.SteerMenus()
 	leave = v.readKeys(env)
 	held := ui.Input
@@ -144,7 +112,7 @@ func (v *Inspector) Update(env *screen.Env) (leave bool) {
 	if covered {
 		ui.Input = widget.NoInput()
 	} else {
-		v.transport.advance(env.Now.Sub(v.last))
+		v.playback.transport.advance(env.Now.Sub(v.last))
 	}
 	v.last = env.Now
 
@@ -168,49 +136,50 @@ func (v *Inspector) Update(env *screen.Env) (leave bool) {
 // showOnDesktop lays the viewer out in a window, and reports whether the player wants to leave.
 func (v *Inspector) showOnDesktop(env *screen.Env) (leave bool) {
 	ui, area := &env.UI, env.UI.Bounds()
-	bar := area.CutBottom(v.barHeight(area.W))
+	bar := area.CutBottom(barHeight(v.playback, area.W))
 	var side paint.Rect
-	if v.list.open {
+	if v.playback.list.open {
 		side = area.CutRight(listWidth)
 	}
 	v.showPicture(env, area)
-	if v.list.open {
-		v.showList(ui, side)
+	if v.playback.list.open {
+		shotPanel{ui, v.playback}.show(side)
 	}
 	return v.showBar(env, bar)
 }
 
 // showPicture draws the moment on show, with the overlay, and lets the mouse steer its camera.
 func (v *Inspector) showPicture(env *screen.Env, area paint.Rect) {
-	ui, o := &env.UI, v.overlay()
-	v.view.shot = v.list.shot()
-	v.view.alert = v.Live
-	v.view.layers = nil
-	if v.dispute != nil {
-		v.followDispute()
-		v.drawDisputeHeading(&ui.Canvas, &area)
+	p := v.playback
+	ui, o := &env.UI, p.overlay()
+	p.view.shot = p.list.shot()
+	p.view.alert = v.Live
+	p.view.layers = nil
+	if p.dispute != nil {
+		p.followDispute()
+		p.dispute.drawHeading(&ui.Canvas, &area, v.Live)
 	}
 	room := area
-	if !v.view.sides {
+	if !p.view.sides {
 		room = o.PlayArea(area)
 	} else if o.Open { // the panels are about one client, so side by side there are only the layers
-		v.view.layers = &o.Layers
+		p.view.layers = &o.Layers
 	}
-	h, panes := v.picture.draw(&ui.Canvas, room, &v.view, v.transport.at)
-	v.shown = h.Last()
-	env.Strip = v.picture.strip
-	if !v.view.sides {
-		o.Update(ui, area, v.picture.main.drawn.Camera, h)
+	h, panes := p.picture.draw(&ui.Canvas, room, &p.view, p.transport.at)
+	p.shown = h.Last()
+	env.Strip = p.picture.strip
+	if !p.view.sides {
+		o.Update(ui, area, p.picture.main.drawn.Camera, h)
 	}
 	if o.Frozen() { // by a click on a plot's spike, which in a recording is only a seek
-		v.transport.stopAt(o.Shown(h).Last().At)
+		p.transport.stopAt(o.Shown(h).Last().At)
 		o.Thaw()
 	}
-	for i, p := range panes {
-		v.steerCamera(ui, p, i)
+	for i, pane := range panes {
+		v.drag.steer(ui, p, pane, i)
 	}
 	asked := env.Held(controls.Scores) || env.Pad.Held(controls.PadBack) || v.phone.scores
-	inspecting := v.frozen || v.list.open || v.view.sides
+	inspecting := p.frozen || p.list.open || p.view.sides
 	hud := &overlay.HUD{Recorded: true, Scores: asked, Results: !inspecting}
-	v.picture.main.renderer.DrawScores(&overlay.Picture{Canvas: &ui.Canvas, Area: room, History: h, Model: v.recording.Model, HUD: hud})
+	p.picture.main.renderer.DrawScores(&overlay.Picture{Canvas: &ui.Canvas, Area: room, History: h, Model: p.recording.Model, HUD: hud})
 }

@@ -37,29 +37,29 @@ func tellNoMore(env *screen.Env, direction int, what string) {
 }
 
 // jumpToHighlight goes to the next marked event in a direction, and chooses the shot or the ruling behind it if there is one.
-func (v *Inspector) jumpToHighlight(env *screen.Env, direction int) {
-	from := v.transport.at
-	if v.highlight != nil && v.highlightShownAt == from {
-		from = v.highlight.At
+func (p *playback) jumpToHighlight(env *screen.Env, direction int) {
+	from := p.transport.at
+	if p.highlight != nil && p.highlightShownAt == from {
+		from = p.highlight.At
 	}
 	isEvent := func(m *replay.Mark) bool { return m.Kind == replay.MarkEvent }
-	m := v.transport.nextMark(from, direction, isEvent)
+	m := p.transport.nextMark(from, direction, isEvent)
 	if m == nil {
-		tellNoMore(env, direction, v.config.HighlightName)
+		tellNoMore(env, direction, p.config.HighlightName)
 		return
 	}
-	about, _ := v.config.highlight(m.Event)
-	shot := slices.IndexFunc(v.list.shots, func(s replay.Shot) bool { return caused(&s, m.Event, about.Subject) })
+	about, _ := p.config.highlight(m.Event)
+	shot := slices.IndexFunc(p.list.shots, func(s replay.Shot) bool { return caused(&s, m.Event, about.Subject) })
 	if shot >= 0 {
-		v.choose(shot)
+		p.choose(shot)
 	} else {
-		v.transport.stopAt(m.At)
-		v.list.chosen = -1
-		v.view.Focus = wholeMap
-		v.follow(about.Subject)
+		p.transport.stopAt(m.At)
+		p.list.chosen = -1
+		p.view.Focus = wholeMap
+		p.view.track(about.Subject)
 	}
-	v.highlight = m
-	v.highlightShownAt = v.transport.at
+	p.highlight = m
+	p.highlightShownAt = p.transport.at
 }
 
 // hits reports whether a seat is the victim of a shot that hit, or one of them.
@@ -77,23 +77,23 @@ func caused(shot *replay.Shot, e *core.Event, subject schema.Seat) bool {
 }
 
 // jumpToCorrection goes to the next correction in a direction, and looks closely at the player who was corrected.
-func (v *Inspector) jumpToCorrection(env *screen.Env, direction int) {
+func (p *playback) jumpToCorrection(env *screen.Env, direction int) {
 	isCorrection := func(m *replay.Mark) bool { return m.Kind == replay.MarkCorrection }
-	m := v.transport.nextMark(v.transport.at, direction, isCorrection)
+	m := p.transport.nextMark(p.transport.at, direction, isCorrection)
 	switch {
-	case m == nil && !v.info.Client && len(v.view.others) == 0:
+	case m == nil && !p.info.Client && len(p.view.others) == 0:
 		env.Toasts.Tell("A server's recording has no corrections. A player's clip does.", nil)
 		return
 	case m == nil:
 		tellNoMore(env, direction, "correction")
 		return
 	}
-	v.transport.stopAt(m.At)
-	v.list.open = false
-	v.overlay().Open = true
-	v.view.angle = angle{follow: m.Seat, Focus: overlay.Focus{Span: physics.Vec{X: 8, Y: 5}}}
-	if m.Seat != v.info.Seat { // the correction is in another player's clip
-		v.view.sides = true
+	p.transport.stopAt(m.At)
+	p.list.open = false
+	p.overlay().Open = true
+	p.view.angle = angle{follow: m.Seat, Focus: overlay.Focus{Span: physics.Vec{X: 8, Y: 5}}}
+	if m.Seat != p.info.Seat { // the correction is in another player's clip
+		p.view.sides = true
 	}
-	v.view.seats = [2]schema.Seat{m.Seat}
+	p.view.seats = [2]schema.Seat{m.Seat}
 }

@@ -12,6 +12,7 @@ const sidesKey = ebiten.KeyS
 
 // readKeys reports whether the player wants to leave.
 func (v *Inspector) readKeys(env *screen.Env) (leave bool) {
+	p := v.playback
 	ui, pad := &env.UI, &env.Pad
 	escaped := env.Escaped()
 	switch {
@@ -30,31 +31,31 @@ func (v *Inspector) readKeys(env *screen.Env) (leave bool) {
 	if ui.Input.Shift {
 		direction = -1
 	}
-	v.transport.readKeys(ui)
+	p.transport.readKeys(ui)
 	on(env.Pressed(controls.Help), func() { v.help = true })
-	on(env.Pressed(controls.Overlay), v.toggleOverlay)
-	on(ui.Key(ebiten.KeyF) || pad.Pressed(controls.PadX), func() { v.followNext(direction) })
-	on(ui.Key(ebiten.KeyV) || pad.Pressed(controls.PadY), v.toggleAsSeen)
-	on(ui.Key(ebiten.KeyI), func() { v.openList(!v.list.open) })
-	on(ui.Key(ebiten.KeyN) || pad.Pressed(controls.PadRB), func() { v.chooseNext(1) })
-	on(ui.Key(ebiten.KeyB) || pad.Pressed(controls.PadLB), func() { v.chooseNext(-1) })
-	on(ui.Key(ebiten.KeyX), func() { v.jumpToHighlight(env, direction) })
-	on(ui.Key(ebiten.KeyC), func() { v.jumpToCorrection(env, direction) })
-	on(ui.Key(verifyKey) && v.dispute == nil, func() { v.verify(env) })
-	on(ui.Key(sidesKey), func() { v.toggleSides(env) })
-	on(env.Pressed(controls.Clip), func() { v.saveClip(env) })
-	on(ui.Key(ebiten.KeyZ), func() { v.view.Focus = wholeMap })
-	on(ui.Key(ebiten.KeyG), func() { v.exportGIF(env) })
+	on(env.Pressed(controls.Overlay), p.toggleOverlay)
+	on(ui.Key(ebiten.KeyF) || pad.Pressed(controls.PadX), func() { p.followNext(direction) })
+	on(ui.Key(ebiten.KeyV) || pad.Pressed(controls.PadY), p.toggleAsSeen)
+	on(ui.Key(ebiten.KeyI), func() { p.openList(!p.list.open) })
+	on(ui.Key(ebiten.KeyN) || pad.Pressed(controls.PadRB), func() { p.chooseNext(1) })
+	on(ui.Key(ebiten.KeyB) || pad.Pressed(controls.PadLB), func() { p.chooseNext(-1) })
+	on(ui.Key(ebiten.KeyX), func() { p.jumpToHighlight(env, direction) })
+	on(ui.Key(ebiten.KeyC), func() { p.jumpToCorrection(env, direction) })
+	on(ui.Key(verifyKey) && p.dispute == nil, func() { v.verifier.verify(env, p) })
+	on(ui.Key(sidesKey), func() { p.toggleSides(env) })
+	on(env.Pressed(controls.Clip), func() { p.saveClip(env) })
+	on(ui.Key(ebiten.KeyZ), func() { p.view.Focus = wholeMap })
+	on(ui.Key(ebiten.KeyG), func() { v.export = startExport(env, p) })
 	return false
 }
 
 func (v *Inspector) showHelp(env *screen.Env) {
 	const note = "Drag the picture to move the camera, turn the wheel to zoom, and click a player to follow them."
 	title, escape := "Watching a replay", "Back to the list"
-	if v.frozen {
+	if v.playback.frozen {
 		title, escape = "In a freeze", "Back to play"
 	}
-	if v.dispute != nil {
+	if v.playback.dispute != nil {
 		title, escape = "Watching a dispute", "Back to play"
 	}
 	ui := &env.UI
@@ -73,7 +74,7 @@ func (v *Inspector) keyLines(keys *controls.Keys, escape string) [2][]form.KeyLi
 		{Keys: "↓ ↑", Does: "Slower or faster"},
 		{Keys: l(ebiten.KeyR), Does: "Play backwards"},
 		{Keys: "Home, End, 0 to 9", Does: "Jump"},
-		{Keys: l(ebiten.KeyX), Does: "Next " + v.config.HighlightName + "; Shift goes back"},
+		{Keys: l(ebiten.KeyX), Does: "Next " + v.playback.config.HighlightName + "; Shift goes back"},
 		{Keys: l(ebiten.KeyC), Does: "Next correction, likewise"},
 		{Keys: keys.Labels(controls.Scores), Does: "Scores"},
 		{Keys: "Esc", Does: escape},
@@ -89,7 +90,7 @@ func (v *Inspector) keyLines(keys *controls.Keys, escape string) [2][]form.KeyLi
 		{Keys: l(ebiten.KeyG), Does: "Export the clip as a GIF"},
 		{Keys: keys.Labels(controls.Overlay), Does: "Netcode overlay"},
 	}}
-	if v.dispute == nil { // a dispute has no steps
+	if v.playback.dispute == nil { // a dispute has no steps
 		lines[1] = append(lines[1], form.KeyLine{Keys: l(verifyKey), Does: "Compare with today's step"})
 	}
 	return lines

@@ -21,52 +21,74 @@ type notes struct {
 	found []*recording.Recording // of the same round, and not open before
 }
 
-// readNotes starts on the recordings that are open, and then may search for others of the same round.
-func (v *Inspector) readNotes(env *screen.Env, search bool) {
+// noteReader reads the notes in the background.
+type noteReader struct {
+	read chan notes // nil once the last has been taken
+	stop context.CancelFunc
+}
+
+// start starts on the recordings that are open, and then may search for others of the same round.
+func (n *noteReader) start(env *screen.Env, p *playback, search bool) {
 	ctx, stop := context.WithCancel(env.Context)
 	read := make(chan notes, 3)
-	v.notes = read
-	v.stop = stop
-	r := *v.recording // a copy, since the frame loop adds to With
+	n.read = read
+	n.stop = stop
+	r := *p.recording // a copy, since the frame loop adds to With
 	dir := env.Store().Dir
-	v.readers.Go(func() {
+	p.readers.Go(func() {
 		defer close(read)
-		if v.foreign != nil {
+		if p.foreign != nil {
 			read <- notes{world: survey(paced(ctx), r.Clone())}
 		}
-		read <- v.config.notesOf(r.Recording, r.With)
+		read <- p.config.notesOf(r.Recording, r.With)
 		if !search {
 			return
 		}
 		if found := r.Related(ctx, dir); len(found) > 0 {
-			n := v.config.notesOf(r.Recording, slices.Concat(r.With, found))
-			n.found = found
-			read <- n
+			all := p.config.notesOf(r.Recording, slices.Concat(r.With, found))
+			all.found = found
+			read <- all
 		}
 	})
 }
 
-// takeNotes takes in what has been read, if anything. toasts may be nil.
-func (v *Inspector) takeNotes(toasts *screen.Toasts) {
+// take gives a playback what has been read, if anything.
+func (n *noteReader) take(toasts *screen.Toasts, p *playback) {
 	select {
-	case n, more := <-v.notes:
-		if !more {
-			v.notes = nil
-			return
-		}
-		if n.world != nil {
-			v.recording.Model = n.world
-			return
-		}
-		v.transport.marks = n.marks
-		v.list.fill(n.shots, v.info.Seat)
-		v.seekShot(toasts)
-		v.recording.With = slices.Concat(v.recording.With, n.found)
-		v.view.others = v.recording.With
-		if len(n.found) > 0 && toasts != nil && !v.view.sides && !v.frozen {
-			toasts.Hint(offerSides(len(n.found)))
+	case read, more := <-n.read:
+		if more {
+			p.addNotes(toasts, read)
+		} else {
+			n.read = nil
 		}
 	default:
+	}
+}
+
+// discard closes the recordings that were found and never taken. The reading must have ended.
+func (n *noteReader) discard() {
+	if n.read == nil {
+		return
+	}
+	for read := range n.read {
+		for _, r := range read.found {
+			r.Close()
+		}
+	}
+}
+
+func (p *playback) addNotes(toasts *screen.Toasts, n notes) {
+	if n.world != nil {
+		p.recording.Model = n.world
+		return
+	}
+	p.transport.marks = n.marks
+	p.list.fill(n.shots, p.info.Seat)
+	p.seekShot(toasts)
+	p.recording.With = slices.Concat(p.recording.With, n.found)
+	p.view.others = p.recording.With
+	if len(n.found) > 0 && !p.view.sides && !p.frozen {
+		toasts.Hint(offerSides(len(n.found)))
 	}
 }
 

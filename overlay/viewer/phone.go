@@ -54,10 +54,11 @@ func (r *buttonRow) group(widths ...float64) {
 
 // showOnPhone lays the viewer out on a small screen, and reports whether the player wants to leave.
 func (v *Inspector) showOnPhone(env *screen.Env) (leave bool) {
+	p := v.playback
 	ui, area := &env.UI, env.UI.Bounds()
 	upright := area.H > area.W
 	var list paint.Rect
-	if v.list.open && !upright {
+	if p.list.open && !upright {
 		list = area.CutRight(min(listWidth, 0.45*area.W))
 	}
 	rows := 1.0
@@ -68,28 +69,28 @@ func (v *Inspector) showOnPhone(env *screen.Env) (leave bool) {
 		rows++
 	}
 	bar := area.CutBottom(rows*widget.FingerSize + 4)
-	if v.list.open && upright {
+	if p.list.open && upright {
 		list = area.CutBottom(area.H / 2)
 	}
 	v.showPicture(env, area)
-	if v.list.open {
-		v.showPhoneList(ui, list)
+	if p.list.open {
+		shotPanel{ui, p}.showOnPhone(list, &v.phone)
 	}
 	return v.showPhoneBar(env, bar)
 }
 
-// showPhoneList is showList for a screen that has room for the shots or for the details of one, but not both.
-func (v *Inspector) showPhoneList(ui *widget.UI, area paint.Rect) {
-	l, phone := &v.list, &v.phone
+// showOnPhone is show for a screen that has room for the shots or for the details of one, but not both.
+func (s shotPanel) showOnPhone(area paint.Rect, phone *phoneControls) {
+	ui, l := s.ui, &s.playback.list
 	ui.Panel(area, 0)
 	area = area.Inset(8, 2)
 	top := area.CutTop(widget.FingerSize).Inset(0, 2)
 	if l.chosen >= 0 && !phone.listing {
 		phone.listing = ui.Button(top.Column(0, 3, 4), "All shots", false)
-		on(ui.Button(top.Column(1, 3, 4), "‹ Before", false), func() { v.chooseNext(-1) })
-		on(ui.Button(top.Column(2, 3, 4), "Next ›", false), func() { v.chooseNext(1) })
+		on(ui.Button(top.Column(1, 3, 4), "‹ Before", false), func() { s.playback.chooseNext(-1) })
+		on(ui.Button(top.Column(2, 3, 4), "Next ›", false), func() { s.playback.chooseNext(1) })
 		ui.Scroll(area.Inset(-6, 0), &phone.detailsScroll, func(rest *paint.Rect) {
-			v.shotDetails(ui, rest.CutTop(detailsHeight).Inset(8, 2), &l.shots[l.chosen])
+			s.showDetails(rest.CutTop(detailsHeight).Inset(8, 2), &l.shots[l.chosen])
 		})
 		return
 	}
@@ -101,10 +102,10 @@ func (v *Inspector) showPhoneList(ui *widget.UI, area paint.Rect) {
 		count = l.count()
 	}
 	ui.TextIn(count, top.Inset(4, 0), paint.Strong(14, paint.Cyan))
-	if phone.filtering && l.filter.show(ui, &area, v.info.Seats, v.config) {
+	if phone.filtering && l.filter.show(ui, &area, s.playback.info.Seats, s.playback.config) {
 		l.applyFilter()
 	}
-	v.showRows(ui, area)
+	s.showRows(area)
 	if l.reveal { // a row has just been chosen
 		phone.listing = false
 	}
@@ -116,7 +117,8 @@ const oneRowOnPhone = 600
 // showPhoneBar is showBar for fingers. Most of the buttons are on pages that More turns.
 func (v *Inspector) showPhoneBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	const buttonWidth = 60
-	ui, t := &env.UI, &v.transport
+	p := v.playback
+	ui, t := &env.UI, &p.transport
 	ui.Panel(bar, 0)
 	oneRow := bar.W >= oneRowOnPhone
 	bar = bar.Inset(4, 2)
@@ -134,21 +136,22 @@ func (v *Inspector) showPhoneBar(env *screen.Env, bar paint.Rect) (leave bool) {
 	if oneRow {
 		track = between
 	}
-	t.timeline(ui, track.Inset(10, 6), v.verification.First)
-	row.button(buttonWidth, "Shots", v.list.open, func() { v.openList(!v.list.open) })
+	t.timeline(ui, track.Inset(10, 6), v.verifier.First)
+	row.button(buttonWidth, "Shots", p.list.open, func() { p.openList(!p.list.open) })
 	row.button(buttonWidth, "More", v.phone.page > 0, func() { v.phone.page = (v.phone.page + 1) % (max(v.phone.pageCount, 1) + 1) })
-	row.button(buttonWidth, "Back", v.frozen, func() { leave = true })
+	row.button(buttonWidth, "Back", p.frozen, func() { leave = true })
 	return leave
 }
 
 func (v *Inspector) showFurtherButtons(env *screen.Env, area paint.Rect) {
+	p := v.playback
 	row := &buttonRow{ui: &env.UI, Rect: area, pages: &pages{whole: area, filling: 1, shown: v.phone.page}}
-	v.transport.buttons(row)
-	v.cameraButtons(env, row)
-	row.button(56, "Overlay", v.overlay().Open, v.toggleOverlay)
+	p.transport.buttons(row)
+	cameraButtons(env, p, row)
+	row.button(56, "Overlay", p.overlay().Open, p.toggleOverlay)
 	row.button(52, "Scores", v.phone.scores, func() { v.phone.scores = !v.phone.scores })
-	next := "Next " + v.config.HighlightName
-	row.button(paint.Plain(12, 0).Width(next)+12, next, false, func() { v.jumpToHighlight(env, 1) })
+	next := "Next " + p.config.HighlightName
+	row.button(paint.Plain(12, 0).Width(next)+12, next, false, func() { p.jumpToHighlight(env, 1) })
 	v.clipButtons(env, row)
 	v.phone.pageCount = row.pages.filling
 	v.phone.page = min(v.phone.page, v.phone.pageCount) // turning the phone may have left fewer

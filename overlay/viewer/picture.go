@@ -56,34 +56,27 @@ type pane struct {
 	scouts   map[*recording.Recording]*replay.Recording // handles that read ahead of the picture
 }
 
-func (v *Inspector) newPicture(env *screen.Env) *picture {
-	newPane := func() *pane {
-		p := &pane{renderer: v.newRenderer(env), handles: map[*recording.Recording]*replay.Recording{}}
-		p.scouts = map[*recording.Recording]*replay.Recording{}
-		config := p.renderer.OverlayConfig()
-		config.Seats = func(f *core.Frame) []core.SeatRecord { return p.handle(v.recording).SeatsAt(f.At) }
-		p.hidden = config.Hidden
-		p.overlay = overlay.New(config)
-		p.overlay.Picking = true
-		p.overlay.ByName = true
-		return p
-	}
-	return &picture{
-		lead:    v.recording,
-		info:    v.info,
-		config:  v.config,
-		foreign: v.foreign,
-		frozen:  v.frozen,
-		main:    newPane(),
-		sides:   [2]*pane{newPane(), newPane()},
-	}
+func newPicture(env *screen.Env, opened *Recording, frozen bool) *picture {
+	p := &picture{lead: opened.lead, info: opened.lead.Info(), config: opened.config, foreign: opened.foreign, frozen: frozen}
+	p.main = p.newPane(env)
+	p.sides = [2]*pane{p.newPane(env), p.newPane(env)}
+	return p
 }
 
-func (v *Inspector) newRenderer(env *screen.Env) overlay.Renderer {
-	if v.foreign != nil {
-		return overlay.Look{}.NewRenderer(v.info.Game, &env.Keys)
+func (p *picture) newPane(env *screen.Env) *pane {
+	made := &pane{handles: map[*recording.Recording]*replay.Recording{}, scouts: map[*recording.Recording]*replay.Recording{}}
+	if p.foreign == nil {
+		made.renderer = env.Game.NewRenderer(&env.Keys)
+	} else {
+		made.renderer = overlay.Look{}.NewRenderer(p.info.Game, &env.Keys)
 	}
-	return env.Game.NewRenderer(&env.Keys)
+	config := made.renderer.OverlayConfig()
+	config.Seats = func(f *core.Frame) []core.SeatRecord { return made.handle(p.lead).SeatsAt(f.At) }
+	made.hidden = config.Hidden
+	made.overlay = overlay.New(config)
+	made.overlay.Picking = true
+	made.overlay.ByName = true
+	return made
 }
 
 // draw has the renderer draw a picture, and keeps what it says of it.

@@ -58,8 +58,9 @@ func (d *details) noteIfRoom(text string) {
 	}
 }
 
-func (v *Inspector) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Shot) {
-	words := v.picture.narrator(&v.view, shot)
+func (s shotPanel) showDetails(area paint.Rect, shot *replay.Shot) {
+	ui, p := s.ui, s.playback
+	words := p.picture.narrator(&p.view, shot)
 	sentence := words.Explain(&shot.Shot) + "."
 	style := verdictStyle
 	for style.Size > 10 && float64(len(style.Wrap(sentence, area.W)))*style.LineHeight() > area.H/2 {
@@ -74,11 +75,11 @@ func (v *Inspector) shotDetails(ui *widget.UI, area paint.Rect, shot *replay.Sho
 	}
 	switch kind {
 	case core.VerdictRuling:
-		d.ruling(shot, v.config.ruling(v.recording.Model, v.shown))
+		d.ruling(shot, p.config.ruling(p.recording.Model, p.shown))
 	case core.VerdictLaunch, core.VerdictImpact:
-		d.projectile(shot, v.config.projectile(shot.Verdict))
+		d.projectile(shot, p.config.projectile(shot.Verdict))
 	default:
-		d.ray(shot, &v.info, v.config.shot(shot.Verdict))
+		d.ray(shot, &p.info, p.config.shot(shot.Verdict))
 	}
 }
 

@@ -227,41 +227,41 @@ func arrange(area paint.Rect, n int, span physics.Vec) (cells []paint.Rect) {
 }
 
 // toggleSides goes between one picture and several.
-func (v *Inspector) toggleSides(env *screen.Env) {
-	alone := len(v.view.others) == 0
-	if alone && v.frozen {
+func (p *playback) toggleSides(env *screen.Env) {
+	alone := len(p.view.others) == 0
+	if alone && p.frozen {
 		env.Toasts.Tell("A freeze has only your own screen. "+
 			"Save it as a clip, and open that beside the round's recording afterwards.", nil)
 		return
 	}
-	if alone && v.info.Client && env.Page != nil {
+	if alone && p.info.Client && env.Page != nil {
 		env.Toasts.Tell("Both sides need the server's recording of this round, or another player's clip. "+
 			"Choose one, or drop it on this page.", nil)
 		env.Page.PickFiles()
 		return
 	}
-	if alone && v.info.Client {
+	if alone && p.info.Client {
 		env.Toasts.Tell("Both sides need the server's recording of this round, or another player's clip, "+
 			"in the same folder as this one.", nil)
 		return
 	}
-	v.view.sides = !v.view.sides
-	if v.list.chosen >= 0 {
-		v.choose(v.list.chosen)
+	p.view.sides = !p.view.sides
+	if p.list.chosen >= 0 {
+		p.choose(p.list.chosen)
 	} else {
-		v.view.seats = v.sideSeats(v.view.follow, 0)
+		p.view.seats = p.sideSeats(p.view.follow, 0)
 	}
 }
 
 // sideSeats returns two seats to show. In place of a zero it takes the seat of a clip, or else of any player.
-func (v *Inspector) sideSeats(first, second schema.Seat) [2]schema.Seat {
+func (p *playback) sideSeats(first, second schema.Seat) [2]schema.Seat {
 	var spare []schema.Seat
-	for _, r := range v.view.all(v.recording) {
+	for _, r := range p.view.all(p.recording) {
 		spare = append(spare, r.Info().Seat)
 	}
-	if !v.info.Client {
-		for _, p := range v.info.Seats {
-			spare = append(spare, p.Seat)
+	if !p.info.Client {
+		for _, who := range p.info.Seats {
+			spare = append(spare, who.Seat)
 		}
 	}
 	otherThan := func(taken schema.Seat) schema.Seat {

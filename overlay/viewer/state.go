@@ -23,18 +23,19 @@ type State struct {
 
 // State returns what is on show.
 func (v *Inspector) State() State {
+	p := v.playback
 	return State{
-		Recording: v.recording.Recording,
-		Loaded:    v.notes == nil && v.verification.pending == nil,
-		At:        v.transport.at,
-		Playing:   v.transport.playing,
-		Shots:     v.list.shots,
-		Chosen:    v.list.chosen,
-		Focus:     v.view.Focus,
-		Main:      v.picture.main.drawn,
-		Sides:     [2]overlay.Picture{v.picture.sides[0].drawn, v.picture.sides[1].drawn},
+		Recording: p.recording.Recording,
+		Loaded:    v.notes.read == nil && v.verifier.pending == nil,
+		At:        p.transport.at,
+		Playing:   p.transport.playing,
+		Shots:     p.list.shots,
+		Chosen:    p.list.chosen,
+		Focus:     p.view.Focus,
+		Main:      p.picture.main.drawn,
+		Sides:     [2]overlay.Picture{p.picture.sides[0].drawn, p.picture.sides[1].drawn},
 	}
 }
 
 // Seek goes to a time in the recording.
-func (v *Inspector) Seek(at time.Duration) { v.transport.seek(at) }
+func (v *Inspector) Seek(at time.Duration) { v.playback.transport.seek(at) }

@@ -25,16 +25,16 @@ const (
 	todayColour    = paint.Violet
 )
 
-// verification is what comes of running today's step over the recording. The zero value has not been asked for.
-type verification struct {
+// verifier runs today's step over the recording, and keeps what has come of that. The zero value has not been asked to.
+type verifier struct {
 	replay.Verification
 	err     error
 	done    bool
-	pending chan verification  // nil unless it is running
+	pending chan verifier      // nil unless it is running
 	stop    context.CancelFunc // likewise
 }
 
-func (r *verification) cancel() {
+func (r *verifier) cancel() {
 	if r.stop != nil {
 		r.stop()
 	}
@@ -42,33 +42,42 @@ func (r *verification) cancel() {
 
 // verify answers the key and the badge. The first time, it compares the recording with today's step in the background. Nothing
 // else starts that, so that merely opening a file never runs the game's step on what the file holds.
-func (v *Inspector) verify(env *screen.Env) {
-	if v.verification.done || v.verification.pending != nil {
-		v.jumpToDifference(env)
+func (r *verifier) verify(env *screen.Env, p *playback) {
+	if r.done || r.pending != nil {
+		r.showResult(env, p)
 		return
 	}
 	ctx, stop := context.WithCancel(env.Context)
-	pending := make(chan verification, 1)
-	v.verification = verification{pending: pending, stop: stop}
-	r, game := v.recording.Recording, env.Game.Server.Game
-	v.readers.Go(func() {
+	pending := make(chan verifier, 1)
+	*r = verifier{pending: pending, stop: stop}
+	recorded, game := p.recording.Recording, env.Game.Server.Game
+	p.readers.Go(func() {
 		defer stop()
-		result, err := r.Verify(paced(ctx), game)
-		pending <- verification{Verification: result, err: err, done: true}
+		result, err := recorded.Verify(paced(ctx), game)
+		pending <- verifier{Verification: result, err: err, done: true}
 	})
 }
 
-// takeVerification shows the result if it has just come.
-func (v *Inspector) takeVerification(env *screen.Env) {
+// takeResult shows the result if it has just come.
+func (r *verifier) takeResult(env *screen.Env, p *playback) {
 	select {
-	case v.verification = <-v.verification.pending:
-		v.jumpToDifference(env)
+	case *r = <-r.pending:
+		r.showResult(env, p)
 	default:
 	}
 }
 
+// showResult goes to the first difference, or says why there is none to go to.
+func (r *verifier) showResult(env *screen.Env, p *playback) {
+	if r.First == nil {
+		env.Toasts.Tell(r.sentence(), nil)
+		return
+	}
+	p.jumpToDifference(env, r.First)
+}
+
 // sentence says how the verification went.
-func (r *verification) sentence() string {
+func (r *verifier) sentence() string {
 	switch {
 	case r.pending != nil:
 		return "Today's step is still being compared with this recording."
@@ -86,7 +95,7 @@ func (r *verification) sentence() string {
 }
 
 // badge returns a word or two for the bar.
-func (r *verification) badge() (string, paint.Colour) {
+func (r *verifier) badge() (string, paint.Colour) {
 	switch {
 	case r.pending != nil:
 		return "Verifying…", paint.Faint
@@ -104,12 +113,12 @@ func (r *verification) badge() (string, paint.Colour) {
 
 // showBadge cuts the state of the verification off the right of an area, unless nobody would expect the recording to be
 // verified. A click on it does what the key does.
-func (v *Inspector) showBadge(env *screen.Env, area *paint.Rect) {
+func (r *verifier) showBadge(env *screen.Env, p *playback, area *paint.Rect) {
 	const width = 104
-	if v.dispute != nil || v.info.Client || v.info.Version < 4 || !v.info.IsOf(env.Game.Server.Game) {
+	if p.dispute != nil || p.info.Client || p.info.Version < 4 || !p.info.IsOf(env.Game.Server.Game) {
 		return
 	}
-	ui, r := &env.UI, &v.verification
+	ui := &env.UI
 	text, colour := r.badge()
 	box := area.CutRight(width)
 	area.CutRight(2)
@@ -127,30 +136,25 @@ func (v *Inspector) showBadge(env *screen.Env, area *paint.Rect) {
 	ui.TextIn(text, box, paint.Plain(12, colour).Aligned(paint.Middle))
 	ui.Tip(box, r.sentence())
 	if clicked {
-		v.verify(env)
+		r.verify(env, p)
 	}
 }
 
-// jumpToDifference goes to the first difference and looks closely at its entity, or says why there is none to go to.
-func (v *Inspector) jumpToDifference(env *screen.Env) {
+// jumpToDifference goes to a difference, and looks closely at its entity.
+func (p *playback) jumpToDifference(env *screen.Env, d *replay.Difference) {
 	const margin = 4 // metres
-	d := v.verification.First
-	if d == nil {
-		env.Toasts.Tell(v.verification.sentence(), nil)
-		return
-	}
-	shown := newDifference(d, env.Game.Server.Game, v.info.Game)
-	v.transport.stopAt(d.At)
-	v.list.open = false
-	v.view.sides = false
-	v.view.difference = shown
-	v.view.angle = angle{Focus: wholeMap}
+	shown := newDifference(d, env.Game.Server.Game, p.info.Game)
+	p.transport.stopAt(d.At)
+	p.list.open = false
+	p.view.sides = false
+	p.view.difference = shown
+	p.view.angle = angle{Focus: wholeMap}
 	if n := len(shown.places); n > 0 {
 		a, b := physics.Vec(shown.places[0].Spot.At), physics.Vec(shown.places[n-1].Spot.At)
 		span := physics.Vec{X: math.Abs(a.X-b.X) + 2*margin, Y: math.Abs(a.Y-b.Y) + 2*margin}
-		v.view.Focus = overlay.Focus{Centre: a.Lerp(b, 0.5), Span: span}
+		p.view.Focus = overlay.Focus{Centre: a.Lerp(b, 0.5), Span: span}
 	} else {
-		v.overlay().ShowFields(d.Entity) // there is no place to point at
+		p.overlay().ShowFields(d.Entity) // there is no place to point at
 	}
 }
 
