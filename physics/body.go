@@ -166,15 +166,6 @@ func (d *Def) friction() float64 {
 	return d.Friction
 }
 
-// inertia returns the moment of inertia about the origin, or 0 for a body that never turns.
-func (d *Def) inertia() float64 {
-	if d.Upright || d.Mass == 0 {
-		return 0
-	}
-	unit := massOf(d.Shape)
-	return unit.I * d.Mass / unit.Mass
-}
-
 // Push returns m after an impulse, in newton-seconds, at a point in the world. It ignores values that are not finite.
 func (d *Def) Push(m Motion, impulse, point Vec) Motion {
 	if d.Mass == 0 || !impulse.finite() || !point.finite() {
@@ -198,6 +189,19 @@ type Body struct {
 	Motion Motion
 	Force  Vec     // newtons, through the centre, for this step; ignored unless finite
 	Torque float64 // newton-metres, likewise; it does nothing to an upright body
+}
+
+// mustBeValid panics if the body's def is not.
+func (b *Body) mustBeValid() {
+	if err := b.Def.Validate(); err != nil {
+		panic(fmt.Sprintf("physics: body %d: %v", b.ID, err))
+	}
+}
+
+// atRest reports whether the body is still, and nothing drives it.
+func (b *Body) atRest() bool {
+	m := &b.Motion
+	return m.VX == 0 && m.VY == 0 && m.Spin == 0 && b.Force == Vec{} && b.Torque == 0
 }
 
 func (b *Body) filter() filter { return filter{b.Groups | b.Def.Groups, b.Ignores | b.Def.Ignores} }

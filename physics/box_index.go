@@ -1,9 +1,6 @@
 package physics
 
-import (
-	"math/bits"
-	"slices"
-)
+import "slices"
 
 // strips is how many strips a boxIndex cuts each axis into.
 const strips = 64
@@ -61,21 +58,6 @@ func (g *boxGroup) spread() {
 			g.endsFrom[axis][strips-1-strip] = ending
 		}
 	}
-}
-
-// appendLater appends, in order, the index of each of the boxes after boxes[i] that overlaps it. They must be those of the index.
-func (x *boxIndex) appendLater(found []int, boxes []bounds, i int) []int {
-	box := &boxes[i]
-	s := x.span(box.lo, box.hi)
-	for g := i / 64; g < len(x.groups); g++ {
-		for near := x.groups[g].near(s); near != 0; near &= near - 1 {
-			j := 64*g + bits.TrailingZeros64(near)
-			if j > i && box.overlaps(&boxes[j]) {
-				found = append(found, j)
-			}
-		}
-	}
-	return found
 }
 
 // span returns the box with two opposite corners.

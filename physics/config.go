@@ -61,11 +61,10 @@ func New(tickRate int, config Config) (*World, error) {
 	case config.Solver == Quick && config.Gravity != Vec{}:
 		return nil, errors.New("gravity needs the Fine solver")
 	}
-	w := &World{dt: 1 / float64(tickRate), gravity: config.Gravity, up: config.Gravity.Unit().Scale(-1)}
-	w.solver.init(w.dt)
-	if config.Solver == Fine {
-		w.fine = newFineSolver(w, tickRate)
-	}
+	w := newWorld(&terrain{
+		tickRate: tickRate, dt: 1 / float64(tickRate), solver: config.Solver,
+		gravity: config.Gravity, up: config.Gravity.Unit().Scale(-1),
+	})
 	walls := slices.Clone(config.Walls)
 	for i := range walls {
 		def, err := w.wallDef(&walls[i])

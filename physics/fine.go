@@ -24,7 +24,8 @@ type fineSolver struct {
 	positions  []box2d.B2Position
 	velocities []box2d.B2Velocity
 
-	ground *proxy // stands for the world in a joint
+	proxies *proxies
+	ground  *proxy // stands for the world in a joint
 
 	pairs            []pair
 	contacts, before []contact // of this sub-step and of the last
@@ -53,13 +54,15 @@ type mover struct {
 
 func (m *mover) dynamic() bool { return m.def.Mass > 0 }
 
-func newFineSolver(w *World, tickRate int) *fineSolver {
-	subSteps := (subStepRate + tickRate - 1) / tickRate
+func newFineSolver(w *World) *fineSolver {
+	subSteps := (subStepRate + w.tickRate - 1) / w.tickRate
+	proxies := newProxies()
 	return &fineSolver{
 		world:    w,
 		subSteps: subSteps,
 		h:        w.dt / float64(subSteps),
-		ground:   w.solver.newProxy(&Def{Shape: Circle(1)}),
+		proxies:  proxies,
+		ground:   proxies.newProxy(&Def{Shape: Circle(1)}),
 	}
 }
 
@@ -89,7 +92,7 @@ func (f *fineSolver) load(bodies []Body) {
 	f.positions = f.positions[:0]
 	f.velocities = f.velocities[:0]
 	for i := range bodies {
-		f.addMover(f.world.load(bodies, i))
+		f.addMover(f.proxies.load(&bodies[i]))
 	}
 	f.addMover(f.ground)
 }

@@ -55,14 +55,15 @@ func (f *fineSolver) findPairs(bodies []Body) {
 	w := f.world
 	f.pairs = f.pairs[:0]
 	f.contacts = f.contacts[:0]
+	boxes := w.crowd.resize(len(bodies))
 	for i := range bodies {
 		def, motion := bodies[i].Def, bodies[i].Motion
 		turns := motion.Angle != 0 || motion.Spin != 0 || def.Mass > 0 && !def.Upright
-		w.boxes[i] = def.Shape.bounds(motion.Pose().At, turns).grown(MaxSpeed * w.dt)
+		boxes[i] = def.Shape.bounds(motion.Pose().At, turns).grown(MaxSpeed * w.dt)
 	}
-	w.bodyIndex.fill(w.boxes)
+	w.crowd.survey()
 	for i := range bodies {
-		a, box := &bodies[i], &w.boxes[i]
+		a, box := &bodies[i], &boxes[i]
 		if a.Def.Mass > 0 {
 			for wall := range w.wallsNear(*box) {
 				if wall.stops(a) {
@@ -70,8 +71,7 @@ func (f *fineSolver) findPairs(bodies []Body) {
 				}
 			}
 		}
-		w.neighbours = w.bodyIndex.appendLater(w.neighbours[:0], w.boxes, i)
-		for _, j := range w.neighbours {
+		for _, j := range w.crowd.later(i) {
 			b := &bodies[j]
 			if a.Def.Mass+b.Def.Mass > 0 && a.collidesWith(b) && !f.areJoined(i, j) {
 				f.addPair(nil, i, j)

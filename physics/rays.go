@@ -19,7 +19,7 @@ type chord struct{ start, along Vec }
 // addWall appends a wall, with its faces and chords if it is a polygon.
 func (w *World) addWall(given *Wall, def *Def) {
 	shape := def.Shape
-	added := wall{box: shape.bounds(shape.centre, false), proxy: w.solver.newProxy(def), given: given, def: def}
+	added := wall{box: shape.bounds(shape.centre, false), given: given, def: def}
 	added.firstChord = len(w.chords)
 	for i, a := range shape.corners {
 		normal := a.Sub(shape.corners[(i+1)%len(shape.corners)]).Perp().Unit()

@@ -1,7 +1,7 @@
 // Package physics puts Box2D behind a pure step: the same bodies give the same bits, whatever the world did before.
 //
 // Stock Box2D remembers contacts, impulses and broad-phase order from step to step, so a restored world drifts away
-// from the original. Here a [World] keeps only its walls. Each step receives every body as integers, finds contacts
+// from the original. Here a [World] depends only on its walls. Each step receives every body as integers, finds contacts
 // in id order, has Box2D solve each island from cold, and returns integers.
 //
 // There are two solvers. [Quick] suits a game that is seen from above. [Fine] takes several sub-steps in each tick, and
@@ -12,47 +12,48 @@ import (
 	"iter"
 	"math"
 	"math/bits"
-	"slices"
-
-	"github.com/ByteArena/box2d"
 )
 
 // World steps bodies among fixed walls. It is not safe for concurrent use; separate worlds are independent.
 type World struct {
-	dt     float64
-	walls  []wall
-	index  boxIndex // of the walls
-	chords []chord
-	solver solver
+	*terrain
 
-	gravity Vec
-	up      Vec         // of length 1, or zero without gravity
-	fine    *fineSolver // nil in a Quick world
+	quick *quickSolver // nil in a Fine world
+	fine  *fineSolver  // nil in a Quick world
 
-	// Scratch space, with one element for each body of the current step.
-	boxes   []bounds
-	proxies []*proxy
-	islands []int // a union-find forest
-
-	bodyIndex  boxIndex // of boxes
-	neighbours []int    // scratch
-	// clearings holds, for each place in the list of bodies, the last one there that touched no wall.
-	// The same test would give the same answer, so a crate that stands by a wall is not tested on every tick.
-	clearings []clearing
-
+	crowd    crowd
 	contacts []Contact
 }
 
-// clearing is all that decides whether a body touches a wall.
-type clearing struct {
-	def    *Def
-	motion Motion
-	filter filter
+// terrain is the part of a world that never changes once [New] has returned. Clones share it.
+type terrain struct {
+	tickRate int
+	dt       float64
+	solver   Solver
+	gravity  Vec
+	up       Vec // of length 1, or zero without gravity
+
+	walls  []wall
+	index  boxIndex // of the walls
+	chords []chord
 }
+
+func newWorld(t *terrain) *World {
+	w := &World{terrain: t}
+	if t.solver == Fine {
+		w.fine = newFineSolver(w)
+	} else {
+		w.quick = &quickSolver{world: w}
+	}
+	return w
+}
+
+// Clone returns an independent world with the same config. The two share their walls, so a clone takes almost no time or
+// memory. It is safe to call while the world is being stepped.
+func (w *World) Clone() *World { return newWorld(w.terrain) }
 
 type wall struct {
 	box   bounds
-	proxy *proxy
 	given *Wall
 	def   *Def // with the shape in world coordinates
 
@@ -68,25 +69,21 @@ type wall struct {
 //
 // Only a Fine world takes joints. One that is not valid, or names a body that is not there, does nothing.
 func (w *World) Step(bodies []Body, joints ...Joint) []Contact {
-	w.begin(bodies)
-	if w.fine != nil {
+	prepare(bodies)
+	w.contacts = w.contacts[:0]
+	switch {
+	case w.fine != nil:
 		w.fine.step(bodies, joints)
-		return w.contacts
-	}
-	if len(joints) > 0 {
+	case len(joints) > 0:
 		panic("physics: joints need the Fine solver")
+	default:
+		w.quick.step(bodies)
 	}
-	w.findContacts(bodies)
-	w.solveIslands(bodies)
 	return w.contacts
 }
 
-func (w *World) begin(bodies []Body) {
-	w.boxes = w.boxes[:0]
-	w.proxies = w.proxies[:0]
-	w.islands = w.islands[:0]
-	w.contacts = w.contacts[:0]
-	w.solver.reset()
+// prepare checks the order of some bodies, and drops each force and torque that is not finite.
+func prepare(bodies []Body) {
 	for i := range bodies {
 		b := &bodies[i]
 		if i > 0 && b.ID <= bodies[i-1].ID {
@@ -95,77 +92,9 @@ func (w *World) begin(bodies []Body) {
 		if !b.Force.finite() {
 			b.Force = Vec{}
 		}
-		if b.Torque-b.Torque != 0 { // infinite, or not a number
+		if !isFinite(b.Torque) {
 			b.Torque = 0
 		}
-		w.boxes = append(w.boxes, b.Def.Shape.bounds(b.Motion.Pose().At, b.Motion.Angle != 0))
-		w.proxies = append(w.proxies, nil)
-		w.islands = append(w.islands, i)
-	}
-}
-
-// load returns the Box2D body that stands for bodies[i]. Bodies that are near nothing never need one.
-func (w *World) load(bodies []Body, i int) *proxy {
-	if w.proxies[i] == nil {
-		w.proxies[i] = w.solver.load(&bodies[i])
-	}
-	return w.proxies[i]
-}
-
-// mostContacts bounds the Quick solver's work for a state that has put hundreds of bodies in one place. A thousand bodies
-// that are packed tight have a fifth as many.
-const mostContacts = 1 << 14
-
-func (w *World) findContacts(bodies []Body) {
-	w.bodyIndex.fill(w.boxes)
-	for len(w.clearings) < len(bodies) {
-		w.clearings = append(w.clearings, clearing{})
-	}
-	for i := range bodies {
-		a := &bodies[i]
-		moves := a.Def.Mass > 0
-		if moves {
-			w.touchWalls(bodies, i)
-		}
-		w.neighbours = w.bodyIndex.appendLater(w.neighbours[:0], w.boxes, i)
-		for _, j := range w.neighbours {
-			b, mover := &bodies[j], i
-			if !moves {
-				mover = j
-			}
-			if bodies[mover].Def.Mass == 0 || !a.collidesWith(b) || len(w.contacts) == mostContacts {
-				continue
-			}
-			if !w.solver.touch(w.load(bodies, i), w.load(bodies, j), mover) {
-				continue
-			}
-			w.contacts = append(w.contacts, Contact{a.ID, b.ID})
-			if moves && b.Def.Mass > 0 {
-				ri, rj := w.island(i), w.island(j)
-				w.islands[max(ri, rj)] = min(ri, rj)
-			}
-		}
-	}
-}
-
-func (w *World) touchWalls(bodies []Body, i int) {
-	as := clearing{bodies[i].Def, bodies[i].Motion, bodies[i].filter()}
-	if w.clearings[i] == as {
-		return
-	}
-	before := len(w.solver.touches)
-	box := &w.boxes[i]
-	s := w.index.span(box.lo, box.hi)
-	for g := range w.index.groups {
-		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
-			wall := &w.walls[64*g+bits.TrailingZeros64(near)]
-			if box.overlaps(&wall.box) && wall.stops(&bodies[i]) {
-				w.solver.touch(wall.proxy, w.load(bodies, i), i)
-			}
-		}
-	}
-	if len(w.solver.touches) == before {
-		w.clearings[i] = as
 	}
 }
 
@@ -191,43 +120,6 @@ func (w *World) wallsNear(box bounds) iter.Seq[*wall] {
 	}
 }
 
-// island returns the lowest index among the moving bodies that touch body i, directly or through others.
-func (w *World) island(i int) int {
-	for w.islands[i] != i {
-		i = w.islands[i]
-	}
-	return i
-}
-
-// solveIslands solves each island by itself. One solve for all would be faster, but its early exit would let a
-// distant body change a near one, and a client that is not sent every body could no longer predict.
-func (w *World) solveIslands(bodies []Body) {
-	touches := w.solver.touches
-	for k := range touches {
-		touches[k].island = w.island(touches[k].island)
-	}
-	slices.SortStableFunc(touches, func(a, b touch) int { return a.island - b.island })
-	for len(touches) > 0 {
-		n := 1
-		for n < len(touches) && touches[n].island == touches[0].island {
-			n++
-		}
-		w.solver.solve(touches[:n])
-		touches = touches[n:]
-	}
-	for i := range bodies {
-		b, p := &bodies[i], w.proxies[i]
-		switch {
-		case b.Def.Mass == 0:
-			w.glide(b)
-		case p != nil && p.solved:
-			b.Motion = p.motion()
-		default:
-			w.coast(b)
-		}
-	}
-}
-
 // glide moves a body without mass by one tick, if it is kinematic.
 func (w *World) glide(b *Body) {
 	if !b.Def.Kinematic {
@@ -246,27 +138,4 @@ func (w *World) Toward(m Motion, to Pose) Motion {
 	velocity := capped(to.At.Sub(from.At).Scale(1 / w.dt))
 	spin := math.Remainder(to.Angle-from.Angle, 2*math.Pi) / w.dt
 	return m.WithVelocity(velocity).WithSpin(spin)
-}
-
-// coast moves a body that touches nothing, by Box2D's formulas but without its overhead.
-func (w *World) coast(b *Body) {
-	m, def := b.Motion, b.Def
-	if m.VX == 0 && m.VY == 0 && m.Spin == 0 && b.Force == (Vec{}) && b.Torque == 0 {
-		return
-	}
-	driven := m.Velocity().Add(b.Force.Scale(w.dt / def.Mass))
-	velocity := capped(driven.Scale(1 / (1 + w.dt*def.Damping)))
-	spin := m.SpinRate()
-	if b.Torque != 0 && !def.Upright {
-		spin += w.dt * b.Torque / def.inertia()
-	}
-	spin /= 1 + w.dt*def.SpinDamping
-	pose := m.Pose()
-	b.Motion = quantise(Pose{pose.At.Add(velocity.Scale(w.dt)), pose.Angle + spin*w.dt}, velocity, spin)
-}
-
-func massOf(s *Shape) box2d.B2MassData {
-	var data box2d.B2MassData
-	s.b2.ComputeMass(&data, 1)
-	return data
 }
