@@ -21,11 +21,11 @@ func New() *netcode.Game {
 	return declared.Game(netcode.Game{
 		TickRate: TickRate,
 		NewModel: func(setup []byte) (netcode.Model, error) {
-			l, err := level.Parse(setup)
+			world, err := worldOf(setup)
 			if err != nil {
 				return nil, err
 			}
-			return NewWorld(l), nil
+			return world, nil
 		},
 		Reach:       level.PlayerRadius + level.BallRadius + 0.1,
 		AvatarReach: 2*level.PlayerRadius + 0.05,

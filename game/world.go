@@ -8,11 +8,12 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// World is the arena's physical world. The server and every client build theirs with NewWorld, and step it with Move.
+// World is the arena's physical world. The server and every client have their own, and step it with Move.
 type World struct {
 	Level *level.Level
 
-	bodies *rigid.World
+	bodies    *rigid.World
+	blueprint *blueprint // which other worlds can share for as long as this one points to it
 
 	// Of the last Move.
 	mode        Mode
@@ -27,13 +28,19 @@ type World struct {
 }
 
 // NewWorld builds the world of a level.
-func NewWorld(l *level.Level) *World {
-	w := &World{Level: l, bodies: declared.Physics(l.Solids()...), kicks: map[schema.Seat]netcode.Trace{}}
+func NewWorld(l *level.Level) *World { return newBlueprint(l).newWorld() }
+
+func newBlueprint(l *level.Level) *blueprint {
+	b := &blueprint{level: l, bodies: declared.Physics(l.Solids()...)}
 	for i, g := range l.Gates {
 		def := &physics.Def{Shape: g.Shape, Friction: 0.1}
-		w.bodies.AddGate(rigid.Gate{Kind: gateKind.Index(), ID: gateKind.IDAt(i), Open: "open", Def: def, Pose: g.Pose})
+		b.bodies.AddGate(rigid.Gate{Kind: gateKind.Index(), ID: gateKind.IDAt(i), Open: "open", Def: def, Pose: g.Pose})
 	}
-	return w
+	return b
+}
+
+func (b *blueprint) newWorld() *World {
+	return &World{Level: b.level, bodies: b.bodies.Clone(), blueprint: b, kicks: map[schema.Seat]netcode.Trace{}}
 }
 
 // Solid returns the shape with which an item stops bodies and shots, and its pose. The shape is nil if it has none.

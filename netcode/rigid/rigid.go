@@ -147,6 +147,15 @@ func NewWorld(g *core.Game, walls []*physics.Shape, defs ...*physics.Def) *World
 	return w
 }
 
+// Clone returns an independent world with the same walls, gates and groups. The two share their walls, so it takes almost no
+// time or memory to give each room on a map a clone of one world. It is safe to call while the world is being stepped.
+func (w *World) Clone() *World {
+	return &World{
+		schema: w.schema, kinds: w.kinds, physics: w.physics.Clone(), config: w.config, gates: slices.Clip(w.gates),
+		carries: w.carries, jointed: w.jointed, groupsOf: w.groupsOf,
+	}
+}
+
 // GroupBy puts each body in more collision groups than its kind's def does, and has it ignore more: by its team, for
 // instance. Call it from Game.NewModel. The function must go by nothing but the entity's public fields and its owner.
 func (w *World) GroupBy(groupsOf func(*schema.Entity) (groups, ignores physics.Groups)) {
