@@ -69,7 +69,7 @@ for target; do
 	name=hindsight-$version-${GOOS/darwin/macos}-$GOARCH
 	echo "building $name" >&2
 	go build "${flags[@]}" -ldflags "-s -w -X $(go list -m)/internal/cli.version=$version" -o "$tmp/$name/" ./cmd/client ./cmd/server
-	cp -R LICENSE README.md CHANGELOG.md docs deploy "$tmp/$name"
+	scripts/docs.sh "$tmp/$name"
 	licences "$tmp/$name/licences" ./cmd/client ./cmd/server
 	GOOS=js GOARCH=wasm licences "$tmp/$name/licences" ./cmd/client
 	if [ "$GOOS" = windows ]; then

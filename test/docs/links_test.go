@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -24,14 +25,14 @@ func anchors(page string) (all []string) {
 	return all
 }
 
-// pages returns the paths of the README and of the docs.
-func pages(t *testing.T) []string {
+// pages returns the paths of the README, the changelog and the docs in a checkout or an archive.
+func pages(t *testing.T, top string) []string {
 	t.Helper()
-	docs, err := filepath.Glob(root + "/docs/*.md")
+	docs, err := filepath.Glob(top + "/docs/*.md")
 	if err != nil || len(docs) == 0 {
 		t.Fatal("no pages:", err)
 	}
-	return append(docs, root+"/README.md")
+	return append(docs, top+"/README.md", top+"/CHANGELOG.md")
 }
 
 func readFile(t *testing.T, path string) string {
@@ -44,8 +45,38 @@ func readFile(t *testing.T, path string) string {
 }
 
 func TestEveryLinkAndPictureLeadsSomewhere(t *testing.T) {
+	checkLinks(t, root)
+}
+
+func TestEveryLinkAndPictureInAReleaseArchiveLeadsSomewhere(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("releases are built by shell scripts")
+	}
+	archive := t.TempDir()
+	runInRoot(t, "scripts/docs.sh", archive)
+	checkLinks(t, archive)
+
+	const want = "The arena's server (`cmd/server/main.go` in the source)"
+	if !strings.Contains(readFile(t, archive+"/docs/your-server.md"), want) {
+		t.Errorf("docs/your-server.md lacks %q, which a link to the source should have become", want)
+	}
+}
+
+func TestTheReadmeListsEveryPage(t *testing.T) {
+	readme := readFile(t, root+"/README.md")
+	for _, page := range pages(t, root) {
+		name := filepath.Base(page)
+		if name != "README.md" && !strings.Contains(readme, "/"+name+")") && !strings.Contains(readme, "("+name+")") {
+			t.Errorf("the README has no link to %s", name)
+		}
+	}
+}
+
+func checkLinks(t *testing.T, top string) {
+	t.Helper()
+	all := pages(t, top)
 	links := 0
-	for _, page := range pages(t) {
+	for _, page := range all {
 		text := readFile(t, page)
 		for _, l := range markdownLink.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
 			links++
@@ -60,7 +91,7 @@ func TestEveryLinkAndPictureLeadsSomewhere(t *testing.T) {
 			}
 		}
 	}
-	if links < len(pages(t)) {
-		t.Errorf("found %d links, want at least one to each of the %d pages", links, len(pages(t)))
+	if links < len(all) {
+		t.Errorf("found %d links, want at least one to each of the %d pages", links, len(all))
 	}
 }
