@@ -14,7 +14,7 @@ import (
 	"testing"
 )
 
-// released returns the lines of the file that every release has under that name in test/compat.
+// released returns the lines of the files of that name in test/compat. Each release lists what it added.
 func released(t *testing.T, name string) (lines []string) {
 	t.Helper()
 	files, _ := filepath.Glob("../compat/testdata/release*/" + name) // the pattern is sound
@@ -130,12 +130,22 @@ func TestReleasedKeysOfReplayAreStillPrinted(t *testing.T) {
 		t.Fatal(err)
 	}
 	o := offer{}
-	for _, file := range []string{byServer, byClient, cut, "../compat/testdata/release1/refused.replay"} {
+	const round, clip = "../compat/testdata/release2/round.replay", "../compat/testdata/release2/clip.replay"
+	const refused, football = "../compat/testdata/release1/refused.replay", "../../game/testdata/football-v2.replay"
+	o.addJSON(t, "compare", output(t, "replay", "compare", round, clip, "-json", "-all"))
+	for _, file := range []string{byServer, byClient, cut, refused, round, clip, football} {
 		o.addJSON(t, "info", output(t, "replay", "info", file, "-json"))
 		o.addJSON(t, "shots", output(t, "replay", "shots", file, "-json"))
 		o.addJSON(t, "export", output(t, "replay", "export", file))
 	}
 	o.keeps(t, "replay.txt")
+}
+
+func TestReleasedKeysOfMapAreStillPrinted(t *testing.T) {
+	t.Parallel()
+	o := offer{}
+	o.addJSON(t, "map", output(t, "map", "stadium", "-json"))
+	o.keeps(t, "map.txt")
 }
 
 // ownMetric matches a metric's type, or a series with its labels.

@@ -25,3 +25,27 @@ func TestSettingsOfTheFirstReleaseAreRead(t *testing.T) {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
 }
+
+func TestSettingsOfTheSecondReleaseAreRead(t *testing.T) {
+	data := t.TempDir()
+	if err := os.CopyFS(data, os.DirFS("../../../../test/compat/testdata/release2/data")); err != nil {
+		t.Fatal(err)
+	}
+	got, err := prefs.Format().Load(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got.Name != "Zoë" || got.TextSize != 125 || got.Delay != 120 {
+		t.Errorf("got %+v, want Zoë, a text size of 125 and a delay of 120", got)
+	}
+	own := prefs.Of(got)
+	if own.Shake {
+		t.Error("the picture shakes, want it still")
+	}
+	usual := prefs.Of(prefs.Format().Defaults()) // that release had no count of rounds
+	solo := prefs.Match{Modes: "football", Map: "rink", Bots: 2, Skill: "hard", Minutes: 5, Rounds: usual.Solo.Rounds}
+	host := prefs.Match{Modes: "ffa,teams", Map: "sluice", Bots: 8, Skill: "easy", Live: true, Web: true, Rounds: usual.Host.Rounds}
+	if own.Solo != solo || own.Host != host {
+		t.Errorf("got the matches %+v and %+v, want %+v and %+v", own.Solo, own.Host, solo, host)
+	}
+}
