@@ -8,8 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
+	"github.com/hindsight/hindsight/overlay/paint/internal/surface"
 	"github.com/hindsight/hindsight/overlay/paint/internal/typeset"
 )
 
@@ -202,7 +201,7 @@ func (s Style) Places(text string) []Place {
 // is measured and drawn as boxes. A window need not ask, since its next frame mends that, but a picture that is kept should wait.
 func FontsLoading() bool { return typeset.Loading() }
 
-func (l *Label) draw(dst *ebiten.Image, scale float64) {
+func (l *Label) draw(dst *surface.Surface, scale float64) {
 	const baseline = 0.86 // of the box: this centres capitals and digits
 	const largest = 1000  // pixels
 	// Glyphs are rendered in whole sizes, so that there are few of them to keep.

@@ -1,106 +1,47 @@
 package shell
 
 import (
-	_ "embed" // the shader
-	"math"
-	"sync"
+	"runtime"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
-// The canvas is scaled with the window from the design size. Below leastScale text would be hard to read, so screens
-// are laid out on a smaller canvas instead, down to the least size.
-const (
-	designWidth, designHeight = 1280, 720
-	leastWidth, leastHeight   = 880, 660
-	roomyWidth, roomyHeight   = 840, 480
-	leastScale                = 0.9
-)
-
-// On a phone a unit is a little over a point, which makes a row of a menu the 44 points that a finger needs.
-const (
-	phoneUnit             = 1.05
-	phoneShort, phoneLong = 300, 520 // the least canvas, either way up
-)
-
-// scale returns the length of a canvas unit in pixels.
-func (w *Window) scale() float64 {
-	// The screen on show needs a canvas of at least this size.
-	width, height := float64(roomyWidth), float64(roomyHeight)
-	if w.dense {
-		width, height = leastWidth, leastHeight
-	}
-	if w.env.Phone && w.dense { // as large as will fit
-		return w.scaleToFit(width, height)
-	}
-	if w.env.Phone {
-		return w.phoneScale()
-	}
-	usual := max(w.scaleToFit(designWidth, designHeight), leastScale)
-	usual = min(usual, w.scaleToFit(leastWidth, leastHeight))
-	// A larger text size scales everything, as far as the screen still fits.
-	wanted := usual * float64(w.env.Settings.TextSize) / 100
-	return max(min(wanted, w.scaleToFit(width, height)), usual)
-}
-
-// phoneScale is the same either way up, so that turning the phone changes only the layout.
-func (w *Window) phoneScale() float64 {
-	short, long := min(w.size.X, w.size.Y), max(w.size.X, w.size.Y)
-	wanted := phoneUnit * w.density * float64(w.env.Settings.TextSize) / 100
-	return min(wanted, short/phoneShort, long/phoneLong)
-}
-
-// scaleToFit returns the largest scale at which the window holds a canvas of a size.
-func (w *Window) scaleToFit(width, height float64) float64 {
-	return min(w.size.X/width, w.size.Y/height)
-}
-
-//go:embed flat.kage
-var flatSource []byte
-
-var flatShader = sync.OnceValue(func() *ebiten.Shader {
-	s, err := ebiten.NewShader(flatSource)
-	if err != nil {
-		panic(err) // the source is a constant
-	}
-	return s
-})
-
-// Draw paints what the last frame put on the canvas.
-func (w *Window) Draw(target *ebiten.Image) {
-	op := ebiten.DrawRectShaderOptions{Blend: ebiten.BlendCopy}
-	op.ColorScale.ScaleWithColor(paint.Night)
-	target.DrawRectShader(target.Bounds().Dx(), target.Bounds().Dy(), flatShader(), &op)
-	w.env.UI.Present(target)
-}
-
-// DrawFinalScreen copies the picture where it can, since nothing shows through it.
-func (*Window) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, placed ebiten.GeoM) {
-	if placed == (ebiten.GeoM{}) {
-		screen.DrawImage(picture, &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy})
+// Draw paints what the last frame put on the canvas, unless DrawFinalScreen is going to.
+func (w *Window) Draw(picture *ebiten.Image) {
+	if w.bypasses() {
+		picture.Set(0, 0, paint.Night) // Ebitengine skips the final screen while the picture is untouched
 	} else {
+		w.env.UI.PresentOver(picture, paint.Night)
+	}
+}
+
+// DrawFinalScreen puts the frame in the window.
+func (w *Window) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, placed ebiten.GeoM) {
+	fits := placed == ebiten.GeoM{} && screen.Bounds() == picture.Bounds()
+	switch {
+	case w.bypasses() && fits:
+		w.env.UI.PresentOver(screen, paint.Night)
+	case w.bypasses(): // it fitted until this frame
+		w.env.UI.PresentOver(picture, paint.Night)
+		ebiten.DefaultDrawFinalScreen(screen, picture, placed)
+	case fits:
+		screen.DrawImage(picture, &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy})
+	default:
 		ebiten.DefaultDrawFinalScreen(screen, picture, placed)
 	}
+	w.mayBypass = fits && onDesktopOpenGL()
 }
 
-// LayoutF asks for one pixel for each of the monitor's, so that nothing is stretched.
-func (w *Window) LayoutF(width, height float64) (float64, float64) {
-	density := 1.0
-	if m := ebiten.Monitor(); m != nil {
-		density = m.DeviceScaleFactor()
-	}
-	w.Resize(width, height, density)
-	return w.size.X, w.size.Y
-}
+// bypasses reports whether this frame is painted straight on the final screen. That saves the copy from Ebitengine's
+// picture, which on software OpenGL costs more than any pass of the game's own.
+func (w *Window) bypasses() bool { return w.mayBypass && !w.env.UI.NeedsImage() }
 
-// Resize gives the window a size in points, on a screen with so many pixels to a point. Ebitengine has that done before
-// each frame, so only a test needs to call it.
-func (w *Window) Resize(width, height, density float64) {
-	w.density = density
-	w.size = paint.Pt(max(math.Ceil(width*density), 1), max(math.Ceil(height*density), 1))
+// onDesktopOpenGL reports whether the final screen is known to keep what is on it through a frame. Under Metal it does not:
+// Ebitengine clears it again after each write to another image, such as that of a new glyph.
+func onDesktopOpenGL() bool {
+	var info ebiten.DebugInfo
+	ebiten.ReadDebugInfo(&info)
+	return info.GraphicsLibrary == ebiten.GraphicsLibraryOpenGL && runtime.GOOS != "js"
 }
-
-// Layout is never called, since there is LayoutF.
-func (w *Window) Layout(width, height int) (int, int) { return width, height }

@@ -25,7 +25,7 @@ func show(ctx context.Context, game Game, o Options) error {
 	ebiten.SetFullscreen(o.Settings.FullScreen)
 	// Update is no clock: it runs once for each frame, and the netcode keeps its own time.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	ebiten.SetScreenClearedEveryFrame(false) // Draw fills it
+	ebiten.SetScreenClearedEveryFrame(false) // every frame covers it
 	err = ebiten.RunGame(w)
 	w.Close()
 	if err != nil {

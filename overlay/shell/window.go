@@ -50,6 +50,7 @@ type Window struct {
 	density     float64     // pixels to a point
 	dense, full bool        // as of the last frame
 	unmapped    string      // the gamepad that the player has been told of
+	mayBypass   bool        // as of the last frame: see bypasses
 }
 
 // NewWindow returns a game's window, on its first screen. It needs no display until Ebitengine runs it. [Main] makes one

@@ -145,8 +145,7 @@ func (e *export) draw(at time.Duration) *image.RGBA {
 	if e.image == nil {
 		e.image = ebiten.NewImage(gifWidth, gifHeight)
 	}
-	e.image.Fill(paint.Night)
-	c.Present(e.image)
+	c.PresentOver(e.image, paint.Night)
 	picture := image.NewRGBA(e.image.Bounds())
 	e.image.ReadPixels(picture.Pix)
 	return picture

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"image"
 	"math"
 	"math/rand/v2"
 
@@ -33,13 +34,12 @@ func (g *ground) draw(c *paint.Canvas, camera paint.Camera, l *level.Level) {
 		return
 	}
 	corner := camera.ToCanvas(-mapMargin, -mapMargin)
-	c.Direct(func(dst *ebiten.Image) {
+	left, top := int(math.Round(corner.X*scale)), int(math.Round(corner.Y*scale))
+	c.Copy(image.Rect(left, top, left+int(w), top+int(h)), func() *ebiten.Image {
 		if g.of != l || g.zoom != zoom {
 			g.repaint(l, zoom, w, h)
 		}
-		op := ebiten.DrawImageOptions{Blend: ebiten.BlendCopy}
-		op.GeoM.Translate(math.Round(corner.X*scale), math.Round(corner.Y*scale))
-		dst.DrawImage(g.picture, &op)
+		return g.picture
 	})
 }
 
@@ -52,8 +52,7 @@ func (g *ground) repaint(l *level.Level, zoom, w, h float64) {
 	g.of = l
 	g.zoom = zoom
 	g.picture = sized(g.picture, int(w), int(h))
-	g.picture.Fill(paint.Night)
-	whole.Present(g.picture)
+	whole.PresentOver(g.picture, paint.Night)
 }
 
 // groundPainter paints a map through a camera.

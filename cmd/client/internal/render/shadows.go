@@ -2,7 +2,6 @@ package render
 
 import (
 	_ "embed" // the shader
-	"sync"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -15,17 +14,10 @@ import (
 //go:embed shadow.kage
 var shadowSource []byte
 
-var shadowShader = sync.OnceValue(func() *ebiten.Shader {
-	s, err := ebiten.NewShader(shadowSource)
-	if err != nil {
-		panic(err) // the source is a constant
-	}
-	return s
-})
+var shadowShader = paint.NewShader(shadowSource)
 
 const (
 	shadowLength = 4 * level.MaxSide
-	shadowDepth  = 0.46
 	wedgeMargin  = 3 // metres by which a soft edge may reach sideways
 )
 
@@ -72,7 +64,7 @@ func (s *shadows) draw(c *paint.Canvas, camera paint.Camera, scene *game.Scene) 
 	}
 	corner := camera.ToCanvas(0, 0)
 	floor := paint.Rect{X: corner.X, Y: corner.Y, W: l.Size.X * camera.Zoom, H: l.Size.Y * camera.Zoom}
-	c.Clip(floor, func() { c.Direct(s.present) })
+	c.Clip(floor, func() { c.Mesh(s.vertices, s.indices, shadowShader) })
 }
 
 // boxAround returns the smallest rectangle, in metres, that holds some points.
@@ -99,11 +91,4 @@ func (s *shadows) vertex(p physics.Vec, by *casters, camera paint.Camera, scale 
 	}
 	s.indices = append(s.indices, uint32(len(s.vertices)))
 	s.vertices = append(s.vertices, v)
-}
-
-func (s *shadows) present(dst *ebiten.Image) {
-	var ink ebiten.ColorScale
-	ink.ScaleWithColor(paint.Night.Fade(shadowDepth))
-	op := ebiten.DrawTrianglesShaderOptions{Uniforms: map[string]any{"Ink": [4]float32{ink.R(), ink.G(), ink.B(), ink.A()}}}
-	dst.DrawTrianglesShader32(s.vertices, s.indices, shadowShader(), &op)
 }

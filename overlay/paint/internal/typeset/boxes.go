@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/overlay/paint/internal/surface"
 )
 
 // boxes is the face of what no font has. It draws an empty box for each character, so that no name is ever blank.
@@ -21,7 +23,7 @@ var whitePixel = sync.OnceValue(func() *ebiten.Image {
 
 func (boxes) width(text string, _ bool) float64 { return boxWidth * float64(len(characters(text))) }
 
-func (boxes) draw(dst *ebiten.Image, r *run, pen Pen) {
+func (boxes) draw(dst *surface.Surface, r *run, pen Pen) {
 	fill := func(x, y, w, h float64) {
 		var op ebiten.DrawImageOptions
 		op.GeoM.Scale(w, h)

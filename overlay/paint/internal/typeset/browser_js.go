@@ -8,6 +8,8 @@ import (
 	"syscall/js"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight/hindsight/overlay/paint/internal/surface"
 )
 
 // browserFont has the browser shape and render text with its own fonts, so that the page carries none.
@@ -65,7 +67,7 @@ func (f browserFont) width(text string, rightToLeft bool) float64 {
 	return f.context(size, rightToLeft).Call("measureText", text).Get("width").Float() / size
 }
 
-func (f browserFont) draw(dst *ebiten.Image, r *run, pen Pen) {
+func (f browserFont) draw(dst *surface.Surface, r *run, pen Pen) {
 	const widest = 2000 // pixels, which every graphics card can hold. A wider word is rendered smaller, and stretched.
 	key := word{r.text, f.bold, r.rightToLeft, min(pen.Size, math.Ceil(widest/(r.width+3)))}
 	s, coloured := f.sprite(key, r.width)
@@ -79,9 +81,7 @@ func (f browserFont) draw(dst *ebiten.Image, r *run, pen Pen) {
 	op.GeoM.Translate(math.Round(pen.X), pen.Y)
 	op.ColorScale.ScaleWithColor(pen.Colour)
 	if coloured {
-		opacity := op.ColorScale.A()
-		op.ColorScale.Reset()
-		op.ColorScale.ScaleAlpha(opacity)
+		op.ColorScale = untinted(op.ColorScale)
 	}
 	dst.DrawImage(s.image, &op)
 }

@@ -15,6 +15,8 @@ import (
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/hindsight/hindsight/overlay/paint/internal/surface"
 )
 
 // goFont is one of the Go fonts. They have neither kerning nor marks, so their text needs no shaping.
@@ -107,14 +109,14 @@ func (f *goFont) width(text string, _ bool) (width float64) {
 	return width
 }
 
-func (f *goFont) draw(dst *ebiten.Image, r *run, pen Pen) {
+func (f *goFont) draw(dst *surface.Surface, r *run, pen Pen) {
 	text := r.text
 	if r.rightToLeft {
 		text = mirrored(text)
 	}
 	var op ebiten.DrawImageOptions
 	op.ColorScale.ScaleWithColor(pen.Colour)
-	bounds := dst.Bounds()
+	bounds := dst.Area
 	if pen.Y < float64(bounds.Min.Y)-pen.Size || pen.Y > float64(bounds.Max.Y)+2*pen.Size {
 		return
 	}

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hindsight/hindsight/overlay/paint/internal/surface"
 )
 
 // Pen is where and how a line is drawn, in pixels.
@@ -28,7 +28,7 @@ const ascent, descent, overhang = 1.4, 0.7, 0.5
 // face is a font of one weight. Its text is in reading order, and all of one direction.
 type face interface {
 	width(text string, rightToLeft bool) float64
-	draw(dst *ebiten.Image, r *run, pen Pen)
+	draw(dst *surface.Surface, r *run, pen Pen)
 }
 
 // run is a stretch of a line that has one face and one direction.
@@ -70,7 +70,7 @@ func Width(text string, bold bool) float64 {
 }
 
 // Draw draws a line.
-func Draw(dst *ebiten.Image, text string, bold bool, pen Pen) {
+func Draw(dst *surface.Surface, text string, bold bool, pen Pen) {
 	font := builtIn(bold)
 	_, whole := font.measure(text)
 	mu.Lock()
@@ -85,7 +85,7 @@ func Draw(dst *ebiten.Image, text string, bold bool, pen Pen) {
 		r := &l.runs[i]
 		pen.X = left + r.left*pen.Size
 		// A run that is out of sight is not rendered. Marks may reach a little beyond its ends.
-		if pen.X-pen.Size < float64(dst.Bounds().Max.X) && pen.X+(r.width+1)*pen.Size > float64(dst.Bounds().Min.X) {
+		if pen.X-pen.Size < float64(dst.Area.Max.X) && pen.X+(r.width+1)*pen.Size > float64(dst.Area.Min.X) {
 			r.face.draw(dst, r, pen)
 		}
 	}

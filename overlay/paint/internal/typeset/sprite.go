@@ -28,3 +28,9 @@ func (s sprite) cost() int {
 	}
 	return least + s.image.Bounds().Dx()*s.image.Bounds().Dy()
 }
+
+// untinted returns the opacity of an ink alone, for a glyph that has colours of its own.
+func untinted(ink ebiten.ColorScale) (opacity ebiten.ColorScale) {
+	opacity.ScaleAlpha(ink.A())
+	return opacity
+}

@@ -12,6 +12,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/text/language"
+
+	"github.com/hindsight/hindsight/overlay/paint/internal/surface"
 )
 
 // systemFont is a font of the system that has been loaded.
@@ -30,7 +32,7 @@ func (f systemFont) width(s string, rightToLeft bool) float64 {
 	return text.AdvanceAt(s, len(s), f.sized(size, rightToLeft)) / size
 }
 
-func (f systemFont) draw(dst *ebiten.Image, r *run, pen Pen) {
+func (f systemFont) draw(dst *surface.Surface, r *run, pen Pen) {
 	sized := f.sized(pen.Size, r.rightToLeft)
 	var op text.DrawOptions
 	if r.rightToLeft {
@@ -39,13 +41,34 @@ func (f systemFont) draw(dst *ebiten.Image, r *run, pen Pen) {
 	op.GeoM.Translate(math.Round(pen.X), pen.Y-sized.Metrics().HAscent)
 	op.ColorScale.ScaleWithColor(pen.Colour)
 
-	band := dst.Bounds()
-	band.Min.Y = max(band.Min.Y, int(pen.Y-ascent*pen.Size))
-	band.Max.Y = min(band.Max.Y, int(pen.Y+descent*pen.Size)+1)
-	if !band.Empty() {
-		within := dst.RecyclableSubImage(band)
-		text.Draw(within, r.text, sized, &op)
-		within.Recycle()
+	whole := dst.Area
+	dst.Area.Min.Y = max(whole.Min.Y, int(pen.Y-ascent*pen.Size))
+	dst.Area.Max.Y = min(whole.Max.Y, int(pen.Y+descent*pen.Size)+1)
+	drawGlyphs(dst, r.text, sized, &op)
+	dst.Area = whole
+}
+
+// drawGlyphs is text.Draw for a surface. A glyph that is out of sight is not rendered.
+func drawGlyphs(dst *surface.Surface, words string, face text.Face, op *text.DrawOptions) {
+	for _, glyph := range text.AppendLazyGlyphs(nil, words, face, &op.LayoutOptions) {
+		box := glyph.ImageBounds
+		left, top := op.GeoM.Apply(float64(box.Min.X), float64(box.Min.Y))
+		right, bottom := op.GeoM.Apply(float64(box.Max.X), float64(box.Max.Y))
+		if box.Empty() || !image.Rect(int(left), int(top), int(right)+1, int(bottom)+1).Overlaps(dst.Area) {
+			continue
+		}
+		picture := glyph.Image()
+		if picture == nil {
+			continue
+		}
+		placed := op.DrawImageOptions
+		placed.GeoM.Reset()
+		placed.GeoM.Translate(float64(box.Min.X), float64(box.Min.Y))
+		placed.GeoM.Concat(op.GeoM)
+		if glyph.Colored() {
+			placed.ColorScale = untinted(op.ColorScale)
+		}
+		dst.DrawImage(picture, &placed)
 	}
 }
 
@@ -95,12 +118,12 @@ func (f bitmapFont) width(s string, rightToLeft bool) float64 {
 	return text.AdvanceAt(s, len(s), f.face) / bitmapSize
 }
 
-func (f bitmapFont) draw(dst *ebiten.Image, r *run, pen Pen) {
+func (f bitmapFont) draw(dst *surface.Surface, r *run, pen Pen) {
 	var op text.DrawOptions
 	op.GeoM.Translate(0, -f.face.Metrics().HAscent)
 	op.GeoM.Scale(pen.Size/bitmapSize, pen.Size/bitmapSize)
 	op.GeoM.Translate(math.Round(pen.X), pen.Y)
 	op.Filter = ebiten.FilterLinear
 	op.ColorScale.ScaleWithColor(pen.Colour)
-	text.Draw(dst, bitmapForms(r.text, r.rightToLeft), f.face, &op)
+	drawGlyphs(dst, bitmapForms(r.text, r.rightToLeft), f.face, &op)
 }
