@@ -54,10 +54,11 @@ type PadState struct {
 
 // ReadPads returns the state of each gamepad that is plugged in. Only the window that has the focus gets any.
 func ReadPads() (pads []PadState) {
-	if !ebiten.IsFocused() {
+	ids := ebiten.AppendGamepadIDs(nil)
+	if len(ids) == 0 || !ebiten.IsFocused() { // asking about the focus waits for the window system
 		return nil
 	}
-	for _, id := range ebiten.AppendGamepadIDs(nil) {
+	for _, id := range ids {
 		if ebiten.IsStandardGamepadLayoutAvailable(id) {
 			pads = append(pads, readStandard(id))
 		} else {

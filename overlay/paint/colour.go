@@ -38,6 +38,13 @@ func (c Colour) Mix(other Colour, t float64) (mixed Colour) {
 	return mixed
 }
 
+// Premultiplied returns the colour as a shader takes it: from 0 to 1, with red, green and blue multiplied by the opacity.
+func (c Colour) Premultiplied() [4]float32 {
+	a := float32(c&0xff) / 255
+	k := a / 255
+	return [4]float32{float32(c>>24) * k, float32(c>>16&0xff) * k, float32(c>>8&0xff) * k, a}
+}
+
 // RGBA implements color.Color.
 func (c Colour) RGBA() (r, g, b, a uint32) {
 	a = uint32(c&0xff) * 0x101

@@ -34,8 +34,10 @@ var shapeShader = NewShader(shapeSource)
 
 // Mesh draws triangles under a shader, above all that came before. Their corners are in pixels, and must stay as they are
 // until the canvas has been presented.
-func (c *Canvas) Mesh(vertices []ebiten.Vertex, indices []uint32, shader Shader) {
-	c.endLayer(func(dst *surface.Surface) { dst.DrawTriangles(vertices, indices, shader.compiled(), nil) })
+func (c *Canvas) Mesh(vertices []ebiten.Vertex, indices []uint32, shader Shader, uniforms map[string]any) {
+	c.endLayer(func(dst *surface.Surface) {
+		dst.DrawTriangles(vertices, indices, shader.compiled(), &ebiten.DrawTrianglesShaderOptions{Uniforms: uniforms})
+	})
 }
 
 // Copy puts an opaque picture on an area of its own size, in pixels, above all that came before. Present calls picture,

@@ -13,14 +13,10 @@ func (c *Canvas) addVertex(x, y, u, v float64, colour Colour, shape [4]float32) 
 
 // vertex returns the point (u, v) of a shape, at (x, y) on the screen.
 func vertex(x, y, u, v float64, colour Colour, shape [4]float32) ebiten.Vertex {
-	a := float32(colour&0xff) / 255
-	k := a / 255 // from a byte to a premultiplied share
+	ink := colour.Premultiplied()
 	return ebiten.Vertex{
 		DstX: float32(x), DstY: float32(y), SrcX: float32(u), SrcY: float32(v),
-		ColorR:  float32(colour>>24) * k,
-		ColorG:  float32(colour>>16&0xff) * k,
-		ColorB:  float32(colour>>8&0xff) * k,
-		ColorA:  a,
+		ColorR: ink[0], ColorG: ink[1], ColorB: ink[2], ColorA: ink[3],
 		Custom0: shape[0], Custom1: shape[1], Custom2: shape[2], Custom3: shape[3],
 	}
 }
@@ -65,10 +61,11 @@ func (c *Canvas) snap(r Rect) Rect {
 // Fill fills a rectangle with rounded corners.
 func (c *Canvas) Fill(r Rect, radius float64, colour Colour) {
 	r = c.snap(r)
-	c.quad(r.Centre(), r.W, r.H, 1, 0, radius, 0, colour)
-	if colour&0xff == 0xff && radius == 0 && drawable(r.X, r.Y, r.W, r.H) {
-		c.noteOpaque(c.pixels(r))
+	if colour&0xff == 0xff && radius == 0 && drawable(r.X, r.Y, r.W, r.H) && c.noteOpaque(c.pixels(r)) {
+		c.fillFlat(c.pixels(r), colour)
+		return
 	}
+	c.quad(r.Centre(), r.W, r.H, 1, 0, radius, 0, colour)
 }
 
 // Frame outlines a rectangle on its inside.

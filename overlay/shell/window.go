@@ -40,17 +40,18 @@ func (o *Options) hosts() bool { return o.Listen != "" || o.Web != nil }
 
 // Window is an ebiten.Game.
 type Window struct {
-	env         screen.Env
-	screen      screen.Screen // nil once the player has quit
-	navigator   navigator
-	clicks      clickGuard
-	wentBack    time.Time // when Back was last pressed in a match
-	poller      widget.Poller
-	size        paint.Point // in pixels
-	density     float64     // pixels to a point
-	dense, full bool        // as of the last frame
-	unmapped    string      // the gamepad that the player has been told of
-	mayBypass   bool        // as of the last frame: see bypasses
+	env          screen.Env
+	screen       screen.Screen // nil once the player has quit
+	navigator    navigator
+	clicks       clickGuard
+	wentBack     time.Time // when Back was last pressed in a match
+	poller       widget.Poller
+	size         paint.Point // in pixels
+	density      float64     // pixels to a point
+	dense, full  bool        // as of the last frame
+	unmapped     string      // the gamepad that the player has been told of
+	mayBypass    bool        // as of the last frame: see bypasses
+	cursorHidden bool
 }
 
 // NewWindow returns a game's window, on its first screen. It needs no display until Ebitengine runs it. [Main] makes one
@@ -97,15 +98,24 @@ func (w *Window) Update() error {
 	w.poller.Keyboard = env.UI.Keyboard
 	w.Frame(now, w.poller.Poll(now, w.scale()), controls.ReadPads()...)
 	w.takeDropped(ebiten.DroppedFiles())
-	if env.Aiming || env.ByPad {
-		ebiten.SetCursorMode(ebiten.CursorModeHidden)
-	} else {
-		ebiten.SetCursorMode(ebiten.CursorModeVisible)
-	}
+	w.hideCursor(env.Aiming || env.ByPad)
 	if w.screen == nil || env.Closing || env.Context.Err() != nil {
 		return ebiten.Termination
 	}
 	return nil
+}
+
+// hideCursor hides or shows the system's cursor. Ebitengine waits for the main thread to do that, so it is told only of changes.
+func (w *Window) hideCursor(hidden bool) {
+	if hidden == w.cursorHidden {
+		return
+	}
+	w.cursorHidden = hidden
+	if hidden {
+		ebiten.SetCursorMode(ebiten.CursorModeHidden)
+	} else {
+		ebiten.SetCursorMode(ebiten.CursorModeVisible)
+	}
 }
 
 // followFullScreen takes up a change that the system has made, as the green button of macOS does.

@@ -55,6 +55,12 @@ func (g *ground) repaint(l *level.Level, zoom, w, h float64) {
 	whole.PresentOver(g.picture, paint.Night)
 }
 
+// floorOf returns where a map's floor is on the canvas.
+func floorOf(l *level.Level, camera paint.Camera) paint.Rect {
+	corner := camera.ToCanvas(0, 0)
+	return paint.Rect{X: corner.X, Y: corner.Y, W: l.Size.X * camera.Zoom, H: l.Size.Y * camera.Zoom}
+}
+
 // groundPainter paints a map through a camera.
 type groundPainter struct {
 	*art.Pen
@@ -64,8 +70,7 @@ type groundPainter struct {
 
 func paintGround(c *paint.Canvas, camera paint.Camera, l *level.Level) {
 	p := groundPainter{&art.Pen{Canvas: c, Camera: camera}, themeOf(l), l}
-	corner := camera.ToCanvas(0, 0)
-	floor := paint.Rect{X: corner.X, Y: corner.Y, W: p.Metres(l.Size.X), H: p.Metres(l.Size.Y)}
+	floor := floorOf(l, camera)
 	margin := p.Metres(mapMargin)
 	c.Fill(floor.Inset(-margin, -margin), margin, p.top)
 	c.Fill(floor.Inset(-0.2*margin, -0.2*margin), 0, p.rim)

@@ -1,35 +1,47 @@
 package render
 
 import (
-	_ "embed" // the shader
-
-	"github.com/hajimehoshi/ebiten/v2"
+	_ "embed" // the shaders
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/physics"
 )
 
-//go:embed shadow.kage
-var shadowSource []byte
+var (
+	//go:embed penumbra.kage
+	penumbraSource []byte
+	//go:embed umbra.kage
+	umbraSource []byte
 
-var shadowShader = paint.NewShader(shadowSource)
-
-const (
-	shadowLength = 4 * level.MaxSide
-	wedgeMargin  = 3 // metres by which a soft edge may reach sideways
+	penumbraShader = paint.NewShader(penumbraSource)
+	umbraShader    = paint.NewShader(umbraSource)
+	shadowInk      = map[string]any{"Ink": paint.Night.Fade(shadowDepth).Premultiplied()}
 )
 
-// shadows darkens what walls hide from the player, with one triangle for each sector of their sight.
+const (
+	shadowDepth = 0.46
+	wedgeMargin = 3 // metres by which a soft edge may reach sideways
+)
+
+// shadows darkens what walls hide from the player.
 type shadows struct {
-	sight    sight
-	vertices []ebiten.Vertex
-	indices  []uint32
-	gate     []physics.Vec
+	sight sight
+	mesh  shadowMesh
+	gate  []physics.Vec
 }
 
 func (s *shadows) draw(c *paint.Canvas, camera paint.Camera, scene *game.Scene) {
+	s.look(camera, scene)
+	s.mesh.build(&s.sight, camera, c.Scale())
+	c.Clip(floorOf(scene.World.Level, camera), func() {
+		c.Mesh(s.mesh.umbra.vertices, s.mesh.umbra.indices, umbraShader, shadowInk)
+		c.Mesh(s.mesh.edges.vertices, s.mesh.edges.indices, penumbraShader, shadowInk)
+	})
+}
+
+// look finds what the walls and the shut gates hide from the scene's eye.
+func (s *shadows) look(camera paint.Camera, scene *game.Scene) {
 	s.sight.reset(scene.Eye)
 	l := scene.World.Level
 	left, top := camera.ToWorld(camera.Area.At(0, 0))
@@ -52,19 +64,6 @@ func (s *shadows) draw(c *paint.Canvas, camera paint.Camera, scene *game.Scene) 
 		}
 	}
 	s.sight.divide()
-
-	s.vertices, s.indices = s.vertices[:0], s.indices[:0]
-	for i, here := range s.sight.sectors {
-		next := &s.sight.sectors[(i+1)%len(s.sight.sectors)]
-		if here.casters != (casters{}) {
-			for _, p := range [3]physics.Vec{{}, here.ray.Scale(shadowLength), next.ray.Scale(shadowLength)} {
-				s.vertex(p, &here.casters, camera, c.Scale())
-			}
-		}
-	}
-	corner := camera.ToCanvas(0, 0)
-	floor := paint.Rect{X: corner.X, Y: corner.Y, W: l.Size.X * camera.Zoom, H: l.Size.Y * camera.Zoom}
-	c.Clip(floor, func() { c.Mesh(s.vertices, s.indices, shadowShader) })
 }
 
 // boxAround returns the smallest rectangle, in metres, that holds some points.
@@ -75,20 +74,4 @@ func boxAround(points []physics.Vec) paint.Rect {
 		hi = physics.Vec{X: max(hi.X, p.X), Y: max(hi.Y, p.Y)}
 	}
 	return paint.Rect{X: lo.X, Y: lo.Y, W: hi.X - lo.X, H: hi.Y - lo.Y}
-}
-
-// vertex adds a point, measured from the eye, with what the shader needs to know of it.
-func (s *shadows) vertex(p physics.Vec, by *casters, camera paint.Camera, scale float64) {
-	at := camera.ToCanvas(s.sight.eye.X+p.X, s.sight.eye.Y+p.Y)
-	v := ebiten.Vertex{DstX: float32(at.X * scale), DstY: float32(at.Y * scale)}
-	for i, beyond := range [...]*float32{&v.SrcX, &v.SrcY} {
-		*beyond = float32(by.backs[i].beyond(p) * camera.Zoom * scale)
-	}
-	wedges := [...][2]*float32{{&v.ColorR, &v.Custom0}, {&v.ColorG, &v.Custom1}, {&v.ColorB, &v.Custom2}, {&v.ColorA, &v.Custom3}}
-	for i, to := range wedges {
-		inside, width := by.corners[i].wedge(p)
-		*to[0], *to[1] = float32(inside), float32(width)
-	}
-	s.indices = append(s.indices, uint32(len(s.vertices)))
-	s.vertices = append(s.vertices, v)
 }

@@ -70,6 +70,9 @@ func (s *sight) divide() {
 	for _, b := range s.backs {
 		s.angles = append(s.angles, b.from.Angle(), b.to.Angle())
 	}
+	for _, c := range s.corners { // just past its wedge, so that the light beyond that need not be drawn
+		s.angles = append(s.angles, c.at.Rotate(1.01*penumbra*c.lit).Angle())
+	}
 	slices.Sort(s.angles)
 	s.angles = slices.Compact(s.angles)
 	s.sectors = s.sectors[:0]
@@ -102,11 +105,10 @@ func (s *sight) index(end physics.Vec) int {
 
 func (s *sight) block(b *back) {
 	n := len(s.sectors)
-	along := b.to.Sub(b.from)
 	for i, end := s.index(b.from), s.index(b.to); i != end; i = (i + 1) % n {
 		here := &s.sectors[i]
 		for side, ray := range [2]physics.Vec{here.ray, s.sectors[(i+1)%n].ray} {
-			reach := b.from.Cross(along) / ray.Cross(along)
+			reach := b.reach(ray, 0)
 			if reach < here.reach[side] {
 				here.reach[side] = reach
 				here.casters.backs[side] = b
@@ -143,6 +145,12 @@ func (b *back) beyond(p physics.Vec) float64 {
 		return -1
 	}
 	return p.Sub(b.from).Cross(b.to.Sub(b.from).Unit())
+}
+
+// reach returns how far along a ray the point lies that is a distance behind a back.
+func (b *back) reach(ray physics.Vec, behind float64) float64 {
+	along := b.to.Sub(b.from).Unit()
+	return (b.from.Cross(along) + behind) / ray.Cross(along)
 }
 
 // wedge returns how far inside the light edge of a corner's wedge a point lies, and how wide the wedge is there.

@@ -42,7 +42,9 @@ func plainShade(s *sight, p physics.Vec) (shade float64) {
 	return shade
 }
 
-func TestSectorsShadeWhatEachWallWouldByItself(t *testing.T) {
+// wallsToTest returns the maps that come with the game, and one with awkward walls.
+func wallsToTest(t *testing.T) map[string]*level.Level {
+	t.Helper()
 	box := func(x, y, w, h float64) level.Wall {
 		return level.Wall{Outline: []physics.Vec{{X: x, Y: y}, {X: x + w, Y: y}, {X: x + w, Y: y + h}, {X: x, Y: y + h}}}
 	}
@@ -56,24 +58,36 @@ func TestSectorsShadeWhatEachWallWouldByItself(t *testing.T) {
 		}
 		levels[name] = l
 	}
-	for name, l := range levels {
+	return levels
+}
+
+// lookFrom makes a sight from anywhere on a map.
+func lookFrom(s *sight, l *level.Level, dice *rand.Rand) {
+	eye := anywhereOn(l, dice)
+	if dice.IntN(2) == 0 { // whole metres put many eyes in line with a side, or on a corner
+		eye = physics.Vec{X: float64(int(eye.X)), Y: float64(int(eye.Y))}
+	}
+	s.reset(eye)
+	for _, w := range l.Walls {
+		s.add(w.Outline)
+	}
+	s.divide()
+}
+
+func anywhereOn(l *level.Level, dice *rand.Rand) physics.Vec {
+	return physics.Vec{X: l.Size.X * dice.Float64(), Y: l.Size.Y * dice.Float64()}
+}
+
+func TestSectorsShadeWhatEachWallWouldByItself(t *testing.T) {
+	for name, l := range wallsToTest(t) {
 		dice := rand.New(rand.NewPCG(1, 1))
-		anywhere := func() physics.Vec { return physics.Vec{X: l.Size.X * dice.Float64(), Y: l.Size.Y * dice.Float64()} }
 		var s sight
 		hardEdges := 0
 		for range 100 {
-			// Whole metres put many eyes in line with a side, or on a corner.
-			eye := anywhere()
-			if dice.IntN(2) == 0 {
-				eye = physics.Vec{X: float64(int(eye.X)), Y: float64(int(eye.Y))}
-			}
-			s.reset(eye)
-			for _, w := range l.Walls {
-				s.add(w.Outline)
-			}
-			s.divide()
+			lookFrom(&s, l, dice)
+			eye := s.eye
 			for range 200 {
-				p := anywhere().Sub(eye)
+				p := anywhereOn(l, dice).Sub(eye)
 				got, want := shade(&s, p), plainShade(&s, p)
 				switch {
 				case got > want+0.001 || want == 1 && got < 1:
