@@ -23,7 +23,7 @@ func oldRecording(t *testing.T, name string) *replay.Recording {
 		Seats: []core.SeatRecord{{Seat: 1}},
 	}
 	var file bytes.Buffer
-	if err := replay.Excerpt(&file, replay.Meta{Game: old, Setup: match.Defaults().Rotation[0].Map.Setup()}, []*core.Record{record}, 1, 1); err != nil {
+	if err := replay.Excerpt(&file, replay.Meta{Game: old, Setup: match.Defaults().Rotation[0].Map.Setup()}, core.PackRecords(record), 1, 1); err != nil {
 		t.Fatal(err)
 	}
 	r, err := replay.Read(bytes.NewReader(file.Bytes()), int64(file.Len()))

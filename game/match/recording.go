@@ -56,7 +56,7 @@ func isHighlight(e *netcode.Event) bool {
 func isChat(e netcode.Event) bool { return e.Kind == game.EventChat }
 
 // withoutChat returns a record for killcams and reruns, which go to people who may have come since, or been away.
-func withoutChat(rec *core.Record) *core.Record {
+func withoutChat(rec *core.PackedRecord) *core.PackedRecord {
 	if !slices.ContainsFunc(rec.Events, isChat) {
 		return rec
 	}

@@ -39,7 +39,7 @@ type resultMemory struct {
 	Payload []byte
 }
 
-func (r *Recorder) resultsIn(rec *core.Record) (results []resultMemory) {
+func (r *Recorder) resultsIn(rec *core.PackedRecord) (results []resultMemory) {
 	for _, e := range rec.Events {
 		if r.config.Result != nil && e.Kind == *r.config.Result {
 			results = append(results, resultMemory{e.Among.Only(), []byte(e.Data)})
@@ -49,7 +49,7 @@ func (r *Recorder) resultsIn(rec *core.Record) (results []resultMemory) {
 }
 
 // withResults returns a tick of the intermission as a round's last: with its results, and no other events.
-func (r *Recorder) withResults(rec *core.Record, results []resultMemory) *core.Record {
+func (r *Recorder) withResults(rec *core.PackedRecord, results []resultMemory) *core.PackedRecord {
 	last := *rec
 	last.Events = nil
 	if r.config.Result == nil {
@@ -57,7 +57,7 @@ func (r *Recorder) withResults(rec *core.Record, results []resultMemory) *core.R
 	}
 	for _, saved := range results {
 		result := core.Event{
-			Tick: rec.State.Tick, Kind: *r.config.Result, Among: schema.GroupOf(saved.To), Data: string(saved.Payload),
+			Tick: rec.Tick, Kind: *r.config.Result, Among: schema.GroupOf(saved.To), Data: string(saved.Payload),
 		}
 		last.Events = append(last.Events, result)
 	}

@@ -35,8 +35,6 @@ type Config struct {
 	Failed func(error)
 	// Result, if set, is the kind of the events that give a round's results, on its last tick.
 	Result *uint8
-	// Keep is how much play [Recorder.Recent] has, with or without an Archive. That must keep as much.
-	Keep time.Duration
 
 	Share bool   // players may download the last finished round, or the latest part, if they played in it
 	Page  string // that serves the finished rounds, if any does
@@ -85,10 +83,6 @@ type Recorder struct {
 
 	part int // the number of the latest part of an endless match; zero for a game with rounds
 
-	stretches []stretch    // of the last seconds of play, oldest first
-	loop      *replay.Loop // nil while the ticks go to a file
-	wasOver   bool         // on the last tick of a room without files
-
 	vacated map[schema.Seat]schema.Tick // when each seat was last given up
 	waiting []grant
 	allowed [schema.MaxSeat + 1]schema.Tick // when each seat may next ask for a round
@@ -107,14 +101,10 @@ func (r *Recorder) meta() replay.Meta {
 // On reports whether rounds are recorded.
 func (r *Recorder) On() bool { return r.config.Archive != nil }
 
-// Add takes the tick that the room has just run.
-func (r *Recorder) Add(rec *core.Record, round Round) {
-	if r.On() {
-		r.record(rec, round)
-		r.serveDownloads()
-	} else {
-		r.keepUnrecorded(rec, round)
-	}
+// Add takes the tick that the room has just run. It is for a recorder that is On.
+func (r *Recorder) Add(rec *core.PackedRecord, round Round) {
+	r.record(rec, round)
+	r.serveDownloads()
 }
 
 // roundRecording is the recording of one round.
@@ -158,12 +148,12 @@ func (r *Recorder) Close() {
 }
 
 // record adds a tick to its round's recording, which ends with the tick that brings the results.
-func (r *Recorder) record(rec *core.Record, round Round) {
+func (r *Recorder) record(rec *core.PackedRecord, round Round) {
 	if round.Endless {
-		round.Number = r.partOf(rec.State.Tick)
+		round.Number = r.partOf(rec.Tick)
 	}
 	if r.running != nil && (r.running.number != round.Number || !bytes.Equal(r.running.setup, r.room.Setup())) {
-		r.end(rec.State.Tick - 1)
+		r.end(rec.Tick - 1)
 	}
 	if r.running == nil && !round.Over && !round.WarmUp {
 		r.start(round.Number, r.nextID, 0)
@@ -174,14 +164,11 @@ func (r *Recorder) record(rec *core.Record, round Round) {
 	}
 	t := r.running
 	if t != nil {
-		r.keep(rec, t)
 		t.Add(rec)
-		for i := range rec.Seats {
-			t.played = t.played.With(rec.Seats[i].Seat)
-		}
+		t.played |= rec.Seats
 		if round.Over {
 			t.results = r.resultsIn(rec)
-			r.end(rec.State.Tick)
+			r.end(rec.Tick)
 		}
 	}
 	if r.room.Committed() {
@@ -237,13 +224,13 @@ func (r *Recorder) end(last schema.Tick) {
 }
 
 // finish finishes the files of the rounds that have ended, given the present tick.
-func (r *Recorder) finish(rec *core.Record, round Round) {
+func (r *Recorder) finish(rec *core.PackedRecord, round Round) {
 	r.ending = slices.DeleteFunc(r.ending, func(t *roundRecording) bool {
 		if t.restored && round.Over && round.Number == t.number {
 			t.Add(r.withResults(rec, t.results)) // the file takes it only if the crash took its last tick
 		}
 		t.restored = false
-		if rec.State.Tick-t.ended < r.ticks(r.config.Embargo) {
+		if rec.Tick-t.ended < r.ticks(r.config.Embargo) {
 			return false
 		}
 		t.Finish()

@@ -36,8 +36,8 @@ const (
 	// lateness is how long after the key was pressed a mark may reach the server.
 	lateness = 2 * time.Second
 
-	// Span is how much of its latest play a room's recorder must keep.
-	Span = lateness + lookBack + lead + aftermath
+	// memory is how much of its latest play a room keeps.
+	memory = lateness + lookBack + lead + aftermath
 )
 
 // Limits.
@@ -59,7 +59,6 @@ const (
 	RefusedSecret      = "this game never shows what it has hidden"
 	RefusedNoPlay      = "no round is being played"
 	RefusedLate        = "that moment reached the server too late"
-	RefusedSlowDisk    = "the server's disk was too slow to keep that moment"
 	RefusedTooSoon     = "you disputed something only moments ago"
 	RefusedSeatLimit   = "you have used your three disputes for now"
 	RefusedRoomLimit   = "the players have used all eight disputes for now"

@@ -228,7 +228,7 @@ func TestTruthIsWholeAndRepeatsWhateverBecomesOfTheRoundsFile(t *testing.T) {
 			var truths [2][]*core.Record
 			for run := range truths {
 				arenatest.Play(t, setup, func(t *testing.T, a *arenatest.Arena) {
-					a.Run(15 * time.Second) // so that the oldest chunks have gone
+					a.Run(15 * time.Second) // so that the oldest ticks have gone
 					_, bo := duel(t, a, arenatest.Ordinary)
 					a.Run(4 * time.Second)
 					entry := bo.dispute()

@@ -37,9 +37,6 @@ func (s *Server) Mark(seat schema.Seat, request core.Request) (refusal string) {
 		return refusal
 	}
 	c := s.newCase(seat, tick, shot)
-	if s.recorder.Lacks(c.from) {
-		return RefusedSlowDisk
-	}
 	s.cases = append(s.cases, c)
 	s.seats[seat].nextMark = now + s.config.ticks(markPause)
 	s.changed = true

@@ -20,9 +20,8 @@ type Server struct {
 	// Opened, if set, is called for each new dispute.
 	Opened func()
 
-	config   Config
-	room     *server.Room
-	recorder *recorder.Recorder
+	config Config
+	room   *server.Room
 
 	round   recorder.Round
 	running bool // the round has begun, and has not ended
@@ -41,14 +40,14 @@ type seatRecord struct {
 	nextMark schema.Tick
 }
 
-// NewServer returns the disputes of a room, whose recorder keeps [Span] of its play.
-func NewServer(config Config, room *server.Room, recording *recorder.Recorder) *Server {
-	return &Server{config: config, room: room, recorder: recording}
+// NewServer returns the disputes of a room.
+func NewServer(config Config, room *server.Room) *Server {
+	return &Server{config: config, room: room}
 }
 
-// Add takes the tick that the room has just run, after its recorder, and sends what has come of it.
-func (s *Server) Add(rec *core.Record, round recorder.Round) {
-	now := rec.State.Tick
+// Add takes the tick that the room has just run, and sends what has come of it.
+func (s *Server) Add(rec *core.PackedRecord, round recorder.Round) {
+	now := rec.Tick
 	// Whether work that starts in this tick also ends in it is up to the scheduler, and a seeded run must repeat. So the
 	// results come first.
 	s.cases = slices.DeleteFunc(s.cases, func(c *openCase) bool { return !s.advance(c, now) })
@@ -64,7 +63,7 @@ func (s *Server) Add(rec *core.Record, round recorder.Round) {
 }
 
 // follow keeps a tick of play, and notices the end of its round.
-func (s *Server) follow(rec *core.Record, round recorder.Round) {
+func (s *Server) follow(rec *core.PackedRecord, round recorder.Round) {
 	if round.Number != s.round.Number || round.WarmUp || !bytes.Equal(s.room.Setup(), s.past.meta.Setup) {
 		s.endRound()
 		s.past = past{meta: replay.Meta{Setup: s.room.Setup()}}
@@ -83,13 +82,11 @@ func (s *Server) follow(rec *core.Record, round recorder.Round) {
 		return
 	}
 	s.past.add(rec, round.Paused, &s.config)
-	if round.Paused {
-		s.past.stop(s.recorder)
-	} else {
-		s.shots.add(rec, &s.past, &s.config)
+	if !round.Paused {
+		s.shots.add(rec, s.room, &s.config)
 	}
 	for _, c := range s.cases {
-		if c.truth == nil && (round.Paused || rec.State.Tick >= c.to) {
+		if c.truth == nil && (round.Paused || rec.Tick >= c.to) {
 			s.cut(c)
 		}
 	}
@@ -109,7 +106,7 @@ func (s *Server) pausedAt() schema.Tick {
 // cut starts to make a dispute's truth, from the ticks that there are.
 func (s *Server) cut(c *openCase) {
 	c.to = min(c.to, s.past.last)
-	c.truth = s.past.cut(c.from, c.to, s.recorder, &s.config)
+	c.truth = s.past.cut(c.from, c.to, &s.config)
 	if s.round.Endless {
 		c.opensAt = c.to + s.config.ticks(s.config.Delay)
 	}
@@ -118,7 +115,6 @@ func (s *Server) cut(c *openCase) {
 func (s *Server) endRound() {
 	if s.running {
 		s.running = false
-		s.past.stop(s.recorder)
 		s.closeCases()
 	}
 }
@@ -130,7 +126,7 @@ func (s *Server) closeCases() {
 			s.cut(c)
 		}
 		if c.opensAt == 0 {
-			c.opensAt = s.past.newest() + s.config.ticks(s.config.Delay)
+			c.opensAt = s.past.newest + s.config.ticks(s.config.Delay)
 			s.room.Commit() // no crash may bring back a round that someone has seen
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/internal/visibility"
 	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/netcode/server"
 )
 
 // This file finds the shot that a mark is about. It goes only by what the player was told, so that the choice tells them nothing.
@@ -37,8 +37,8 @@ type heardShot struct {
 // shotLog is the shots of the last seconds, oldest first, with an entry for each person who was told.
 type shotLog []heardShot
 
-func (l *shotLog) add(rec *core.Record, p *past, config *Config) {
-	oldest := rec.State.Tick - config.ticks(lateness+lookBack)
+func (l *shotLog) add(rec *core.PackedRecord, room *server.Room, config *Config) {
+	oldest := rec.Tick - config.ticks(lateness+lookBack)
 	for len(*l) > 0 && (*l)[0].judged < oldest {
 		*l = (*l)[1:]
 	}
@@ -47,17 +47,16 @@ func (l *shotLog) add(rec *core.Record, p *past, config *Config) {
 			if who.Bot {
 				continue
 			}
-			witness := visibility.Witness{Schema: config.Game.Schema, Seat: who.Seat, Past: visibility.Recorded{Seat: who.Seat, At: p.at}}
-			if told, heard := witness.Shot(shot, rec.State.Tick); heard {
+			if told, heard := room.Told(who.Seat, shot); heard {
 				*l = append(*l, hear(who.Seat, shot, told, rec))
 			}
 		}
 	}
 }
 
-func hear(seat schema.Seat, whole, told core.ShotRecord, rec *core.Record) heardShot {
+func hear(seat schema.Seat, whole, told core.ShotRecord, rec *core.PackedRecord) heardShot {
 	v := told.Verdict
-	h := heardShot{seat: seat, name: nameOf(whole.Verdict), judged: rec.State.Tick, target: seat, players: rec.Players}
+	h := heardShot{seat: seat, name: nameOf(whole.Verdict), judged: rec.Tick, target: seat, players: rec.Players}
 	h.worth = worthOf(seat, told)
 	if seat == v.Shooter {
 		h.target = cmp.Or(targetOf(told), targetOf(whole))

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"github.com/hindsight/hindsight/internal/recorder"
 	"github.com/hindsight/hindsight/netcode/client"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/dispute"
@@ -44,11 +43,11 @@ func (o *Options) whyNoDisputes(game *Game) string {
 }
 
 // openDisputes returns those of a room with the game's own rules, or nil if the server takes none.
-func (s *shared) openDisputes(room *server.Room, rules server.Rules, recording *recorder.Recorder) *dispute.Server {
+func (s *shared) openDisputes(room *server.Room, rules server.Rules) *dispute.Server {
 	if s.noDisputes != "" {
 		return nil
 	}
-	disputes := dispute.NewServer(s.game.disputeConfig(), room, recording)
+	disputes := dispute.NewServer(s.game.disputeConfig(), room)
 	if listener, listens := rules.(DisputeListener); listens {
 		disputes.Opened = listener.Disputed
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/moderation"
 	"github.com/hindsight/hindsight/internal/recorder"
-	"github.com/hindsight/hindsight/netcode/dispute"
 	"github.com/hindsight/hindsight/netcode/hosts"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -216,14 +215,11 @@ func (o *Options) recording(game *Game) recorder.Config {
 		Personal: !game.Sharing.Reveal,
 		Embargo:  game.Sharing.Delay,
 	}
-	if o.whyNoDisputes(game) == "" {
-		config.Keep = dispute.Span
-	}
 	dir := o.recordDir()
 	if dir == "" {
 		return config
 	}
-	config.Archive = &replay.Archive{Dir: dir, Budget: o.RecordBudget, Keep: config.Keep}
+	config.Archive = &replay.Archive{Dir: dir, Budget: o.RecordBudget}
 	if o.Venue == Dedicated {
 		config.Owner = o.Listen
 	} else {

@@ -45,7 +45,7 @@ func (s *shared) openRoom(room *server.Room) server.Rules {
 	h.rounds, _ = h.Rules.(RoundKeeper)
 	h.roster = s.moderator.NewRoster(room)
 	h.recorder = recorder.New(s.recording, room, s.game.Game)
-	h.disputes = s.openDisputes(room, h.Rules, h.recorder)
+	h.disputes = s.openDisputes(room, h.Rules)
 	h.bots = botTable{room: room, shared: s}
 	own, saves := h.Rules.(server.Checkpointer)
 	if saves || s.game.Stateless {
@@ -143,7 +143,7 @@ func (h *hostedRules) Priority(seat schema.Seat, e *schema.Entity, nearness floa
 
 // Ticked implements server.Observer.
 func (h *hostedRules) Ticked() {
-	if h.recorder.On() || h.disputes != nil {
+	if h.recorder.On() {
 		h.recorder.Add(h.room.Record(), h.round)
 	}
 	if h.disputes != nil {

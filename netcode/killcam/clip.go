@@ -19,11 +19,11 @@ type clip struct {
 }
 
 // start encodes the clip on a goroutine of its own.
-func (c *clip) start(meta replay.Meta, records []*core.Record) {
+func (c *clip) start(meta replay.Meta, records []*core.PackedRecord) {
 	c.encoded = job.Start(func() ([]byte, error) { return c.encode(meta, records) })
 }
 
-func (c *clip) encode(meta replay.Meta, records []*core.Record) ([]byte, error) {
+func (c *clip) encode(meta replay.Meta, records []*core.PackedRecord) ([]byte, error) {
 	var data bytes.Buffer
 	err := replay.Excerpt(&data, meta, records, c.victim, c.killer)
 	if err == nil && data.Len() > maxBytes {

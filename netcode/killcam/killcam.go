@@ -34,8 +34,8 @@ type Sender struct {
 	room *server.Room
 	game *core.Game
 
-	recent []*core.Record // the same that a round's recording is made of
-	due    []*clip        // killcams that have not been sent
+	recent []*core.PackedRecord // the same that a round's recording is made of
+	due    []*clip              // killcams that have not been sent
 	rerun  rerun
 	setup  []byte // that recent was played on
 	kept   keepsakes
@@ -60,7 +60,7 @@ func (s *Sender) Kill(victim, killer schema.Seat) {
 }
 
 // Add takes the tick that the room has just run, and sends the clips that are ready. over says whether the round is over.
-func (s *Sender) Add(rec *core.Record, over bool) {
+func (s *Sender) Add(rec *core.PackedRecord, over bool) {
 	s.recent = append(s.recent, rec)
 	s.setup = s.room.Setup()
 	if len(s.recent) > s.ticks(length) {

@@ -9,10 +9,10 @@ import (
 
 // rerun is the latest highlight of a round. A rerun hides nothing from anyone.
 type rerun struct {
-	clip    *clip          // nil until there is a highlight
-	records []*core.Record // nil until the aftermath has passed
-	wanted  bool           // it is to be sent, and has not been
-	over    bool           // the round is
+	clip    *clip                // nil until there is a highlight
+	records []*core.PackedRecord // nil until the aftermath has passed
+	wanted  bool                 // it is to be sent, and has not been
+	over    bool                 // the round is
 }
 
 // Highlight notes that a seat did something notable on this tick. Everyone is shown the last highlight at the end of the

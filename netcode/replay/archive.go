@@ -34,8 +34,6 @@ type Archive struct {
 	// Series names the rounds of one program, whose budget leaves those of any other series or game alone. Its ASCII
 	// letters, digits and hyphens start the name of each file. The default is "auto".
 	Series string
-	// Keep is how much of its end each round also holds in memory, for [Round.Tail].
-	Keep time.Duration
 
 	mu      sync.Mutex // held while files are made or removed
 	labels  labelCache // of the files of the series

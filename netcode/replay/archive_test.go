@@ -40,7 +40,7 @@ func (s *studio) tick(row int) schema.Tick { return s.records[row].State.Tick }
 
 // play adds the rows from one up to another, ends the recording in some way, and returns its path.
 func (s *studio) play(r *Round, from, to int, end func(*Round)) string {
-	for _, rec := range s.records[from:to] {
+	for _, rec := range core.PackRecords(s.records[from:to]...) {
 		r.Add(rec)
 	}
 	end(r)

@@ -13,29 +13,26 @@ import (
 // is the row before, as it really was.
 type foresight func(kind uint8, before, steps []int64, sign int64)
 
-// subtract takes out what is foreseen. It leaves one row of a track that it finds to be constant, as most are.
-func (t *track) subtract(foresee foresight, scratch *[2][maxWidth]int64) {
+// isForeseenToMove reports whether a change is foreseen for a track that has the cells of one row. It spends them.
+func (t *track) isForeseenToMove(foresee foresight) bool {
 	if foresee == nil {
-		return
+		return false
 	}
-	before := scratch[0][:t.width]
-	steps := scratch[1][:t.width]
-	copy(before, t.cells)
-	still := slices.Equal(t.cells[t.width:], t.cells[:len(t.cells)-t.width])
-	for at := t.width; at < len(t.cells); at += t.width {
-		last := t.cells[at-t.width : at]
-		row := t.cells[at : at+t.width]
-		for i, v := range row {
-			steps[i] = v - before[i]
+	t.cells = append(t.cells, t.cells...)
+	t.subtract(foresee)
+	return slices.ContainsFunc(t.cells[t.width:], func(step int64) bool { return step != 0 })
+}
+
+// subtract turns each row but the first into its steps from the row before, without what is foreseen of them.
+func (t *track) subtract(foresee foresight) {
+	for at := len(t.cells) - t.width; at > 0; at -= t.width {
+		before := t.cells[at-t.width : at]
+		row := t.cells[at:][:len(before)]
+		for i, v := range before {
+			row[i] -= v
 		}
-		foresee(t.kind, before, steps, -1)
-		for i, v := range row {
-			before[i] = v
-			row[i] = last[i] + steps[i]
-		}
-		still = still && slices.Equal(last, row)
-		if still {
-			t.cells = last
+		if foresee != nil {
+			foresee(t.kind, before, row, -1)
 		}
 	}
 }

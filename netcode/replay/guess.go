@@ -78,8 +78,9 @@ func differingFields(a, b *[schema.MaxFields]int32) (fields int) {
 }
 
 // guessAfter returns what a Move may have left: the state that the tick ended with, but with what is ruled as it was before.
-func (r *ruled) guessAfter(before, state []schema.Entity) []schema.Entity {
-	guess := make([]schema.Entity, 0, max(len(before), len(state)))
+// It makes that in the memory of guess.
+func (r *ruled) guessAfter(guess, before, state []schema.Entity) []schema.Entity {
+	guess = guess[:0]
 	for old, now := range pairs(before, state) {
 		switch {
 		case old.Same(now):

@@ -172,9 +172,10 @@ func TestColumnsKeepAnyNumbers(t *testing.T) {
 		}
 		out := &coder{}
 		got := track{rows: want.rows, width: want.width, cells: make([]int64, len(want.cells))}
-		for column := want.width - 1; column >= 0; column-- {
-			want.writeColumn(out, column)
-		}
+		steps := want
+		steps.cells = slices.Clone(want.cells)
+		steps.subtract(nil)
+		new(columnWriter).write(out, &steps)
 		in := &coder{reading: true, buf: out.buf}
 		for column := want.width - 1; column >= 0; column-- {
 			got.readColumn(in, column)
@@ -188,7 +189,7 @@ func TestColumnsKeepAnyNumbers(t *testing.T) {
 func TestExcerptDoesNotNumberItsEvents(t *testing.T) {
 	whole := fixture(t, serverFixture)
 	var file bytes.Buffer
-	if err := Excerpt(&file, whole.Meta, recordsOf(whole), 17, 18); err != nil {
+	if err := Excerpt(&file, whole.Meta, core.PackRecords(recordsOf(whole)...), 17, 18); err != nil {
 		t.Fatal(err)
 	}
 	events := 0

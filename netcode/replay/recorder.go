@@ -17,30 +17,39 @@ import (
 	"github.com/hindsight/hindsight/netcode/core"
 )
 
-// queueLength is how many rows may wait for the disk: 17 s of a server's, 4 s of the fastest client's.
-const queueLength = 1024
+// How much may wait for the disk.
+const (
+	queuedFrames = 1024 // 4 s of the fastest client's
+	queuedChunks = 10   // 18 s of a server's ticks
+)
+
+// task is one thing for a recorder's goroutine to write.
+type task struct {
+	frame  *core.Frame
+	ticks  []*core.PackedRecord // a chunk of them
+	header *core.PackedRecord   // the first tick, for which only the file's header is written so far
+}
 
 // Recorder writes a recording on a goroutine of its own, so that a slow disk delays nobody. What comes faster than it
 // can be written is dropped, and the recording says so. Its methods are safe for concurrent use.
 type Recorder struct {
-	queue   chan row
+	queue   chan task
 	stop    chan struct{}
 	done    chan struct{}
 	once    sync.Once
 	dropped atomic.Int64
 	unended atomic.Bool // the file is to get no summary
 	err     atomic.Pointer[error]
-	last    tailRows // what the writer had when it ended; set before done is closed
 }
 
 // NewRecorder starts a client's recording. It closes w when it ends.
 func NewRecorder(w io.WriteCloser, meta Meta) *Recorder {
-	return startRecorder(meta, func(*writer) (io.WriteCloser, error) { return w, nil })
+	return startRecorder(meta, queuedFrames, func(*writer) (io.WriteCloser, error) { return w, nil })
 }
 
 // startRecorder has nothing to do if open returns no file.
-func startRecorder(meta Meta, open func(*writer) (io.WriteCloser, error)) *Recorder {
-	r := &Recorder{queue: make(chan row, queueLength), stop: make(chan struct{}), done: make(chan struct{})}
+func startRecorder(meta Meta, queueLength int, open func(*writer) (io.WriteCloser, error)) *Recorder {
+	r := &Recorder{queue: make(chan task, queueLength), stop: make(chan struct{}), done: make(chan struct{})}
 	w := newWriter(nil, meta)
 	go func() {
 		defer close(r.done)
@@ -53,21 +62,8 @@ func startRecorder(meta Meta, open func(*writer) (io.WriteCloser, error)) *Recor
 		if err != nil {
 			r.err.Store(&err)
 		}
-		if w.keep > 0 {
-			r.keepLast(w)
-		}
 	}()
 	return r
-}
-
-// keepLast notes the tail of a writer that has ended, with the rows that a failure has left in the queue.
-func (r *Recorder) keepLast(w *writer) {
-	r.last = w.tail()
-	for range len(r.queue) {
-		if next := <-r.queue; next.record != nil {
-			r.last.records = append(r.last.records, next.record)
-		}
-	}
 }
 
 // guard keeps a fault in the writer from ending the process, and with it every match.
@@ -81,7 +77,7 @@ func (r *Recorder) guard(w *writer) (err error) {
 }
 
 func (r *Recorder) run(w *writer) error {
-	// Rows may stop coming, in a stall, with some still waiting.
+	// Frames may stop coming, in a stall, with some still waiting.
 	const patience = chunkSpan + 100*time.Millisecond
 	overdue := time.NewTimer(patience)
 	defer overdue.Stop()
@@ -89,7 +85,7 @@ func (r *Recorder) run(w *writer) error {
 		select {
 		case next := <-r.queue:
 			w.take(next)
-			if w.chunk.rows == 1 && next.tail == nil {
+			if w.chunk.rows == 1 {
 				overdue.Reset(patience)
 			}
 		case <-overdue.C:
@@ -109,42 +105,30 @@ func (r *Recorder) run(w *writer) error {
 	return w.err
 }
 
-// take adds a row from the queue, in which an empty one asks for a flush.
-func (w *writer) take(next row) {
+func (w *writer) take(next task) {
 	switch {
-	case next == row{}:
-		w.flush()
-	case next.tail != nil:
-		next.tail.rows = w.tail()
-		close(next.tail.answered)
-	default:
-		w.add(next)
+	case next.frame != nil:
+		w.add(row{frame: next.frame})
+	case next.ticks != nil:
+		w.writeTicks(next.ticks)
+	case !w.begun && w.err == nil:
+		w.begin(row{record: next.header.Unpack()})
 	}
 }
-
-// offer queues a row, and reports whether there was room.
-func (r *Recorder) offer(next row) bool {
-	select {
-	case r.queue <- next:
-		return true
-	default:
-		return false
-	}
-}
-
-// flush needs no room in the queue: without any, the writer is far behind, and so writes all the time.
-func (r *Recorder) flush() { r.offer(row{}) }
 
 // Add takes the next frame. It never blocks.
-func (r *Recorder) Add(f *core.Frame) { r.add(row{frame: f}) }
+func (r *Recorder) Add(f *core.Frame) { r.offer(task{frame: f}, 1) }
 
-// add reports whether the row came too fast.
-func (r *Recorder) add(next row) (dropped bool) {
-	dropped = r.Err() == nil && !r.offer(next)
-	if dropped {
-		r.dropped.Add(1)
+// offer queues a task, or counts its rows as dropped if there is no room.
+func (r *Recorder) offer(next task, rows int) {
+	if r.Err() != nil {
+		return
 	}
-	return dropped
+	select {
+	case r.queue <- next:
+	default:
+		r.dropped.Add(int64(rows))
+	}
 }
 
 // Err returns why the recording has stopped early, or nil. What was written until then still plays.

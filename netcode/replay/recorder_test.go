@@ -82,7 +82,7 @@ func TestStuckDiskBlocksNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		out := &disk{room: 1 << 30, stuck: make(chan struct{})}
 		r := NewRecorder(out, meta)
-		for i := range 1 + queueLength + 50 {
+		for i := range 1 + queuedFrames + 50 {
 			r.Add(&core.Frame{At: time.Duration(i) * time.Millisecond, View: core.View{Status: core.Status{Seat: 1}}})
 			synctest.Wait()
 		}

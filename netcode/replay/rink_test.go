@@ -233,7 +233,7 @@ func playRink(t *testing.T, game *netcode.Game, seed uint64, each ...func(*netco
 			return &rinkRules{Observer: archive.Follow(room, replay.Meta{Game: game, Title: "the rink"}), room: room, each: each}
 		}}
 		nettest.OnTick(&config, func(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verdict) {
-			match.records = append(match.records, room.Record())
+			match.records = append(match.records, room.Record().Unpack())
 		})
 		w := nettest.New(t, seed, config)
 		dice := rand.New(rand.NewPCG(seed, 0))

@@ -7,13 +7,13 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// Round is one round's recording in an [Archive]. Only Wait ever blocks.
+// Round is one round's recording in an [Archive]. Only Wait ever blocks. Add, Flush, Finish and Suspend are for one
+// goroutine at a time.
 type Round struct {
 	ID string // its Meta's RoundID
 
@@ -21,7 +21,10 @@ type Round struct {
 	owner    string // as in its label
 	failures int    // that the archive had had when it began
 	recorder *Recorder
-	dropped  atomic.Int64 // the last tick that came too fast
+
+	begun      bool                 // it has been given a tick
+	waiting    []*core.PackedRecord // for their chunk to be complete
+	chunkTicks schema.Tick
 
 	// These belong to the recorder until that is done.
 	path  string
@@ -32,20 +35,21 @@ type Round struct {
 }
 
 func (a *Archive) newRound(meta Meta, origin Origin) *Round {
+	r := &Round{ID: meta.RoundID, archive: a, failures: a.health.count()}
 	game := ""
 	if meta.Game != nil {
 		game, _, _ = strings.Cut(meta.Game.Name, "/") // a version may follow
+		r.chunkTicks = schema.Tick(meta.Game.Ticks(chunkSpan))
 	}
-	owner := digest(fmt.Sprintf("%q %q %q", game, a.series(), origin.Owner))
-	return &Round{ID: meta.RoundID, archive: a, owner: owner, failures: a.health.count()}
+	r.owner = digest(fmt.Sprintf("%q %q %q", game, a.series(), origin.Owner))
+	return r
 }
 
 // begin starts the recorder, with a function that opens its file or returns nil if there is nothing to write.
 func (r *Round) begin(meta Meta, open func(*writer) (*os.File, error)) {
 	a := r.archive
 	a.open.Store(r.ID, true)
-	r.recorder = startRecorder(meta, func(w *writer) (io.WriteCloser, error) {
-		w.keep = a.Keep
+	r.recorder = startRecorder(meta, queuedChunks, func(w *writer) (io.WriteCloser, error) {
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		file, err := open(w)
@@ -79,25 +83,36 @@ func (f archived) Close() error {
 	return err
 }
 
-// Add takes the next tick.
-func (r *Round) Add(rec *core.Record) {
-	if dropped := r.recorder.add(row{record: rec}); dropped {
-		r.dropped.Store(int64(rec.State.Tick))
+// Add takes the next tick. It hands the ticks on a chunk at a time, since waking the writer for each would cost more than
+// writing it.
+func (r *Round) Add(rec *core.PackedRecord) {
+	if !r.begun {
+		r.begun = true
+		r.recorder.offer(task{header: rec}, 0)
 	}
+	if len(r.waiting) > 0 && rec.Tick-r.waiting[0].Tick >= r.chunkTicks {
+		r.Flush()
+	}
+	r.waiting = append(r.waiting, rec)
 }
-
-// Dropped returns the last tick that came faster than the disk took it, or zero.
-func (r *Round) Dropped() schema.Tick { return schema.Tick(r.dropped.Load()) }
 
 // Err returns why the recording has stopped early, or nil.
 func (r *Round) Err() error { return r.recorder.Err() }
 
 // Flush has the ticks so far written at once, in the background, so that a crash would not lose them.
-func (r *Round) Flush() { r.recorder.flush() }
+func (r *Round) Flush() {
+	if len(r.waiting) > 0 {
+		r.recorder.offer(task{ticks: r.waiting}, len(r.waiting))
+		r.waiting = make([]*core.PackedRecord, 0, len(r.waiting))
+	}
+}
 
 // Finish ends the recording, and marks the round as over. What is left of it is written in the background. If the room has
 // checkpoints, wait until no crash could bring the round back: see [server.Room.Committed].
-func (r *Round) Finish() { r.recorder.finish() }
+func (r *Round) Finish() {
+	r.Flush()
+	r.recorder.finish()
+}
 
 // Suspend is Finish for a round that another server will [Archive.Continue]. Until then its file counts as truncated, so
 // nobody takes the round for one that is over.

@@ -38,10 +38,12 @@ func (c *coder) recordSteps(s *schema.Schema, setup []byte, rows []*core.Record)
 		func(row int, step *core.StepRecord) bool { return !sameInputs(step.Inputs, rows[row].Seats) },
 		func(_ int, step *core.StepRecord) { c.inputs(s, &step.Inputs) })
 	byRules := c.ruled(s, rows)
+	var guess []schema.Entity
 	exceptions(
 		func(row int, step *core.StepRecord) bool { return !sameEntities(step.After, rows[row].State.Entities) },
 		func(row int, step *core.StepRecord) {
-			c.patch(s, &step.After, byRules.guessAfter(step.Before, rows[row].State.Entities))
+			guess = byRules.guessAfter(guess, step.Before, rows[row].State.Entities)
+			c.patch(s, &step.After, guess)
 		})
 }
 

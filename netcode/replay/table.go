@@ -28,15 +28,20 @@ type key struct {
 type layout[T any] struct {
 	kinds   int
 	key     func(*T) key
-	named   func(*T, key) // gives a blank thing its key
-	values  func(*T)      // codes its integers, as many for each row of a track
-	foresee foresight     // may be nil
+	named   func(*T, key)      // gives a blank thing its key
+	values  func(*T)           // codes its integers, as many for each row of a track
+	foresee foresight          // may be nil
+	same    func(a, b *T) bool // reports whether two have the same integers; may be nil
 }
 
 type track struct {
 	key
 	first, rows, width int
 	cells              []int64 // row by row
+
+	// For writing.
+	index, lastIndex int32 // of the thing in its first row, and in its last
+	moves            bool  // its integers may change, or be foreseen to
 }
 
 func table[T any](c *coder, rows [][]T, l layout[T]) {
@@ -47,50 +52,85 @@ func table[T any](c *coder, rows [][]T, l layout[T]) {
 	}
 }
 
-// spareCells holds the cells of tracks that have been written.
-var spareCells = sync.Pool{New: func() any { return new([][]int64) }}
+// tableScratch is the memory in which a table is written.
+type tableScratch struct {
+	tracks []track
+	// next has, for each thing of each row, its index in the following row of its track.
+	next    []int32
+	starts  []int // of each row in next
+	cells   []int64
+	columns columnWriter
+}
+
+var tableScratches = sync.Pool{New: func() any { return new(tableScratch) }}
 
 func writeTable[T any](c *coder, rows [][]T, l layout[T]) {
-	spare := spareCells.Get().(*[][]int64)
-	defer spareCells.Put(spare)
-	var tracks []track
+	s := tableScratches.Get().(*tableScratch)
+	defer tableScratches.Put(s)
+	findTracks(s, rows, l)
+	// fill gives a track the cells of its first n rows.
+	fill := func(t *track, n int) {
+		c.inRow = true
+		c.cells = s.cells[:0]
+		index := t.index
+		for row := t.first; row < t.first+n; row++ {
+			l.values(&rows[row][index])
+			index = s.next[s.starts[row]+int(index)]
+		}
+		s.cells = c.cells
+		t.cells = c.cells
+		c.inRow = false
+		c.cells = nil
+	}
+	for i := range s.tracks {
+		t := &s.tracks[i]
+		fill(t, 1)
+		t.width = len(t.cells)
+		t.moves = t.moves || t.isForeseenToMove(l.foresee)
+	}
+	c.trackList(&s.tracks, len(rows), l.kinds)
+	if c.failed {
+		return
+	}
+	for i := range s.tracks {
+		t := &s.tracks[i]
+		if t.moves {
+			fill(t, t.rows)
+		} else {
+			fill(t, 1) // most things never change, and one row says all of them
+		}
+		t.subtract(l.foresee)
+		s.columns.write(c, t)
+	}
+}
+
+// findTracks lists the tracks of a table, in order of id.
+func findTracks[T any](s *tableScratch, rows [][]T, l layout[T]) {
+	s.tracks = s.tracks[:0]
+	s.next = s.next[:0]
+	s.starts = s.starts[:0]
 	var open [schema.MaxID + 1]int32 // by id: the index of its last track, plus one
-	c.inRow = true
 	for row, things := range rows {
+		s.starts = append(s.starts, len(s.next))
 		for i := range things {
+			s.next = append(s.next, 0)
 			k := l.key(&things[i])
-			last := &open[min(k.id, schema.MaxID)] // a higher one is refused below
-			n := *last - 1
-			if n < 0 || tracks[n].key != k || tracks[n].first+tracks[n].rows != row {
-				if len(*spare) == len(tracks) {
-					*spare = append(*spare, nil)
+			last := &open[min(k.id, schema.MaxID)] // a higher one is refused with the list of tracks
+			if *last != 0 {
+				t := &s.tracks[*last-1]
+				if t.key == k && t.first+t.rows == row {
+					t.moves = t.moves || l.same == nil || !l.same(&rows[row-1][t.lastIndex], &things[i])
+					s.next[s.starts[row-1]+int(t.lastIndex)] = int32(i)
+					t.lastIndex = int32(i)
+					t.rows++
+					continue
 				}
-				tracks = append(tracks, track{key: k, first: row, cells: (*spare)[len(tracks)][:0]})
-				*last = int32(len(tracks))
 			}
-			t := &tracks[*last-1]
-			c.cells = t.cells
-			l.values(&things[i])
-			if t.rows == 0 {
-				t.width = len(c.cells)
-			}
-			t.cells = c.cells
-			t.rows++
+			s.tracks = append(s.tracks, track{key: k, first: row, rows: 1, index: int32(i), lastIndex: int32(i)})
+			*last = int32(len(s.tracks))
 		}
 	}
-	c.inRow, c.cells = false, nil
-	for i := range tracks {
-		(*spare)[i] = tracks[i].cells
-	}
-	slices.SortStableFunc(tracks, func(a, b track) int { return cmp.Compare(a.id, b.id) })
-	c.trackList(&tracks, len(rows), l.kinds)
-	var scratch [2][maxWidth]int64
-	for i := range tracks {
-		tracks[i].subtract(l.foresee, &scratch)
-		for column := tracks[i].width - 1; column >= 0; column-- {
-			tracks[i].writeColumn(c, column)
-		}
-	}
+	slices.SortStableFunc(s.tracks, func(a, b track) int { return cmp.Compare(a.id, b.id) })
 }
 
 func readTable[T any](c *coder, rows [][]T, l layout[T]) {

@@ -30,7 +30,8 @@ func (c *coder) states(s *schema.Schema, states []*schema.State, foresee foresig
 	}
 	table(c, rows, layout[schema.Entity]{
 		kinds: len(s.Kinds), foresee: foresee,
-		key: func(e *schema.Entity) key { return key{e.ID, e.Kind, e.Owner, e.Life} },
+		same: func(a, b *schema.Entity) bool { return a.Fields == b.Fields },
+		key:  func(e *schema.Entity) key { return key{e.ID, e.Kind, e.Owner, e.Life} },
 		named: func(e *schema.Entity, k key) {
 			e.ID = k.id
 			e.Kind = k.kind

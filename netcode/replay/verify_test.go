@@ -314,7 +314,7 @@ func TestWhatCannotBeVerifiedSaysWhy(t *testing.T) {
 			written(func(w *bytes.Buffer) error { return replay.SaveFrames(w, r.Meta, match.frames) }), game, replay.ErrClient,
 		},
 		"a killcam": {
-			written(func(w *bytes.Buffer) error { return replay.Excerpt(w, r.Meta, match.records, 1, 2) }), game, replay.ErrKillcam,
+			written(func(w *bytes.Buffer) error { return replay.Excerpt(w, r.Meta, core.PackRecords(match.records...), 1, 2) }), game, replay.ErrKillcam,
 		},
 		"a copy of an older recording": {
 			written(func(w *bytes.Buffer) error { return old.Clip(w, 0, time.Second) }), &oldGame, replay.ErrNoSteps,
@@ -374,7 +374,7 @@ func TestEveryRecordingButAKillcamHoldsTheGeometry(t *testing.T) {
 	err = errors.Join(
 		round.Clip(&clip, 0, time.Second),
 		replay.SaveFrames(&frames, replay.Meta{Game: game}, match.frames),
-		replay.Excerpt(&killcam, round.Meta, match.records, 1, 2))
+		replay.Excerpt(&killcam, round.Meta, core.PackRecords(match.records...), 1, 2))
 	if err != nil || len(want.Walls) != 1 {
 		t.Fatalf("got %v, and the walls %v", err, want.Walls)
 	}

@@ -42,7 +42,6 @@ func sharedEncoder(level zstd.EncoderLevel) func() *zstd.Encoder {
 type row struct {
 	record *core.Record
 	frame  *core.Frame
-	tail   *tailRequest // in a recorder's queue, in place of either
 }
 
 // writer turns rows into a file. After an error it does nothing more.
@@ -65,9 +64,6 @@ type writer struct {
 	chunk   block
 	weight  int
 	last    row
-
-	keep time.Duration // for how long a chunk is kept after it is written
-	kept []keptChunk
 }
 
 func newWriter(out io.Writer, meta Meta) *writer {
@@ -198,6 +194,20 @@ func (w *writer) add(r row) {
 	w.last = r
 }
 
+// unpackers are shared by all recordings and excerpts, since each holds a megabyte or two and is busy for a moment in a second.
+var unpackers = sync.Pool{New: func() any { return new(core.Unpacker) }}
+
+// writeTicks writes the next ticks of a running room.
+func (w *writer) writeTicks(packed []*core.PackedRecord) {
+	unpacker := unpackers.Get().(*core.Unpacker)
+	defer unpackers.Put(unpacker)
+	unpacker.Steps = true
+	for _, rec := range unpacker.Unpack(packed) {
+		w.add(row{record: rec})
+	}
+	w.flush()
+}
+
 // flush writes the rows that wait, as one chunk in one write.
 func (w *writer) flush() {
 	if w.chunk.rows == 0 || w.err != nil {
@@ -218,7 +228,6 @@ func (w *writer) flush() {
 		tables.recordTables(w.Game, w.records)
 	}
 	payload := w.part(w.part(nil, notes), tables)
-	w.keepChunk(payload)
 	if slices.ContainsFunc(w.records, func(r *core.Record) bool { return r.Step != nil }) {
 		steps := &coder{weight: tables.weight}
 		steps.recordSteps(w.Game.Schema, w.Setup, w.records)

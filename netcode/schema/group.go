@@ -1,6 +1,9 @@
 package schema
 
-import "math/bits"
+import (
+	"iter"
+	"math/bits"
+)
 
 // Group is a set of seats. The zero value stands for everyone, and a group that [GroupOf] has made is never that, even
 // if it is empty.
@@ -25,6 +28,17 @@ func (g Group) Only() Seat {
 		return 0
 	}
 	return Seat(bits.TrailingZeros64(seats))
+}
+
+// Seats yields the seats that have been put into the group, in order.
+func (g Group) Seats() iter.Seq[Seat] {
+	return func(yield func(Seat) bool) {
+		for seats := uint64(g) &^ 1; seats != 0; seats &= seats - 1 {
+			if !yield(Seat(bits.TrailingZeros64(seats))) {
+				return
+			}
+		}
+	}
 }
 
 // Has reports whether a seat is in the group. Seat zero is only among everyone.

@@ -40,7 +40,7 @@ func (s *scripted) Sees(seat schema.Seat, e *schema.Entity) bool {
 	return s.hidden == nil || !s.hidden(seat, e)
 }
 
-func (s *scripted) Ticked() { s.records = append(s.records, s.Room.Record()) }
+func (s *scripted) Ticked() { s.records = append(s.records, s.Room.Record().Unpack()) }
 
 // moving is a Model.
 type moving func(*netcode.Step)
@@ -191,7 +191,7 @@ func TestEventWhoseSubjectLivesUnderATickReachesThoseWhoSeeThat(t *testing.T) {
 func excerptEvents(t *testing.T, w *nettest.World, records []*core.Record, reader, star schema.Seat) (events []netcode.Event) {
 	t.Helper()
 	var file bytes.Buffer
-	if err := replay.Excerpt(&file, replay.Meta{Game: w.Config().Game}, records, reader, star); err != nil {
+	if err := replay.Excerpt(&file, replay.Meta{Game: w.Config().Game}, core.PackRecords(records...), reader, star); err != nil {
 		t.Fatal(err)
 	}
 	r, err := replay.Read(bytes.NewReader(file.Bytes()), int64(file.Len()))

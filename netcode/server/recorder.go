@@ -1,8 +1,6 @@
 package server
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -14,11 +12,11 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// recorder makes a Record of each tick of a room.
+// recorder makes a record of each tick of a room.
 type recorder struct {
-	steps       stepRecorder
+	packer      core.RecordPacker
+	last        *core.PackedRecord // nil until one is asked for
 	roster      []core.Player
-	screens     map[*player]*screen
 	past, ahead []core.Item // scratch
 }
 
@@ -32,47 +30,56 @@ type screen struct {
 	at       core.Point
 }
 
-func (r *recorder) record(config *Config, sim *simulation, seats *seatTable, events *eventQueue, pulls []*pull) *core.Record {
+// beforeMove notes what the step starts from, in case the tick goes on record.
+func (r *recorder) beforeMove(sim *simulation, seats *seatTable) {
+	r.packer.BeforeMove(sim.state.Tick+1, sim.setup.data, sim.state.Entities)
+	for _, p := range seats.players {
+		r.packer.Input(p.id, &p.inputs.applied)
+	}
+}
+
+func (r *recorder) afterMove(sim *simulation) { r.packer.AfterMove(sim.state.Entities) }
+
+// record returns that of the tick which has just ended.
+func (r *recorder) record(config *Config, sim *simulation, seats *seatTable, events *eventQueue, pulls []*pull) *core.PackedRecord {
+	if r.last != nil && r.last.Tick == sim.state.Tick {
+		return r.last
+	}
 	r.refreshRoster(sim, seats)
-	rec := &core.Record{State: sim.history.lend(&sim.state), Players: r.roster, Seats: make([]core.SeatRecord, len(seats.players))}
-	rec.Step = r.steps.record(&rec.State)
-	rec.Events = append(rec.Events, events.events...)
+	var shots []core.ShotRecord
 	for _, v := range pulls {
-		rec.Shots = append(rec.Shots, r.shot(sim, v))
+		shots = append(shots, r.shot(sim, v))
 	}
+	r.packer.State(&sim.state)
 	all := visibility.Everything(&sim.state)
-	for i, p := range seats.players {
-		if r.screens[p] == nil {
-			r.screens[p] = &screen{delay: float64(config.snapshotEvery())}
+	for _, p := range seats.players {
+		seat := p.screen.follow(config, sim, p, shots)
+		for w, seen := range &p.viewpoint.at(sim.state.Tick).ids {
+			seat.Hidden[w] = all[w] &^ seen
 		}
-		rec.Seats[i] = r.screens[p].follow(sim, p, rec.Shots)
-		for w, seen := range p.viewpoint.at(sim.state.Tick).ids {
-			rec.Seats[i].Hidden[w] = all[w] &^ seen
-		}
+		r.packer.Seat(&seat)
 	}
-	slices.SortFunc(rec.Seats, func(a, b core.SeatRecord) int { return cmp.Compare(a.Seat, b.Seat) })
-	return rec
+	r.last = r.packer.Finish(r.roster, append([]core.Event(nil), events.events...), shots)
+	return r.last
 }
 
 func (r *recorder) refreshRoster(sim *simulation, seats *seatTable) {
-	if r.screens == nil {
-		r.screens = map[*player]*screen{}
-	}
 	same := func(line core.Player, p *player) bool { return line.Seat == p.id && line.Away == p.presence.away }
 	if sim.state.Tick%schema.Tick(sim.game.Ticks(rosterInterval)) == 0 || !slices.EqualFunc(r.roster, seats.players, same) {
 		r.roster = seats.roster()
-		maps.DeleteFunc(r.screens, func(p *player, _ *screen) bool { return !slices.Contains(seats.players, p) })
 	}
 }
 
 // follow returns the player's record of this tick, but for what was hidden.
-func (x *screen) follow(sim *simulation, p *player, shots []core.ShotRecord) core.SeatRecord {
+func (x *screen) follow(config *Config, sim *simulation, p *player, shots []core.ShotRecord) core.SeatRecord {
 	const smoothing, slack = 0.05, 6 // slack keeps jitter out of the recording
 	second := float64(sim.game.Rate())
 	if v := p.viewer; v != nil && v.replicator.acked != 0 && p.inputs.liveFrom != 0 && !p.presence.away {
 		age := min(max(float64(p.inputs.newest-v.replicator.acked), 1), second)
 		if x.age == 0 {
-			x.age, x.lag = age, int32((age+x.delay)/protocol.LagUnit)
+			x.age = age
+			x.delay = float64(config.snapshotEvery())
+			x.lag = int32((x.age + x.delay) / protocol.LagUnit)
 		}
 		x.age += smoothing * (age - x.age)
 		for _, shot := range shots {

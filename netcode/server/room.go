@@ -49,7 +49,6 @@ type Room struct {
 	belongings      belongings
 	snapshots       snapshotEncoder
 	recorder        recorder
-	lastRecord      *core.Record // nil until one is asked for
 	writer          checkpointWriter
 	sent            schema.Tick      // the newest tick that has been broadcast
 	health          protocol.Health  // the worst since the last report
@@ -65,6 +64,7 @@ type Room struct {
 
 	// Scratch.
 	view    schema.State
+	before  schema.State // this tick's Move, for a hook or a strict room
 	inputs  protocol.Inputs
 	partner protocol.PartnerInputs
 	message []byte
@@ -202,11 +202,17 @@ func (r *Room) AppendItems(items []core.Item) []core.Item {
 }
 
 // Record returns the tick that has just ended. Call it from Observer.Ticked, on every tick. All who do get the same record.
-func (r *Room) Record() *core.Record {
-	if r.lastRecord == nil || r.lastRecord.State.Tick != r.sim.state.Tick {
-		r.lastRecord = r.recorder.record(&r.shared.config, &r.sim, &r.seats, &r.events, r.shots.pulls)
+func (r *Room) Record() *core.PackedRecord {
+	return r.recorder.record(&r.shared.config, &r.sim, &r.seats, &r.events, r.shots.pulls)
+}
+
+// Told returns a shot of this tick's record as a seat was told of it, and reports false if the seat was not.
+func (r *Room) Told(seat schema.Seat, shot core.ShotRecord) (core.ShotRecord, bool) {
+	p := r.seats.find(seat)
+	if p == nil {
+		return shot, false
 	}
-	return r.lastRecord
+	return p.viewpoint.witness().Shot(shot, r.sim.state.Tick)
 }
 
 // maxBots leaves a seat number for every person.

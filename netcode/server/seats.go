@@ -37,6 +37,7 @@ type player struct {
 	inputs    inputBuffer
 	evidence  evidence
 	viewpoint viewpoint
+	screen    screen
 	verdicts  []core.Verdict // its own latest, as it may see them, to repeat after a resume
 	trials    *rate.Limiter  // of the steps that are run for its shots
 	viewer    *viewer        // nil for a bot, and between connections

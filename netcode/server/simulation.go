@@ -53,7 +53,7 @@ type stall struct {
 func (s *simulation) start(model core.Model, maxRewind time.Duration) {
 	length := max(protocol.MaxBaselineAge, int(s.game.Ticks(maxRewind))+maxViewSpan) + 2
 	s.setModel(s.setup, model)
-	s.history = history{states: make(ring.Ticks[schema.State], length), lent: make(ring.Ticks[bool], length), first: s.state.Tick}
+	s.history = history{states: make(ring.Ticks[schema.State], length), first: s.state.Tick}
 }
 
 func (s *simulation) setModel(of *setup, model core.Model) {
@@ -124,29 +124,16 @@ func (s *simulation) followPoses(poses []core.Pose, tick schema.Tick) {
 type history struct {
 	states        ring.Ticks[schema.State]
 	first, newest schema.Tick
-	lent          ring.Ticks[bool] // the state's entities belong to a record now, so they may not be written to
 }
 
 func (h *history) record(s *schema.State) {
 	const headroom = 4 // append would double it, in each of a hundred states
 	slot := h.states.At(s.Tick)
-	if lent := h.lent.At(s.Tick); *lent {
-		slot.Entities, *lent = make([]schema.Entity, 0, len(s.Entities)), false // it is likely to be lent again
-	} else if cap(slot.Entities) < len(s.Entities) {
+	if cap(slot.Entities) < len(s.Entities) {
 		slot.Entities = make([]schema.Entity, 0, len(s.Entities)+headroom)
 	}
 	slot.CopyFrom(s)
 	h.newest = s.Tick
-}
-
-// lend returns a copy of the live state that never changes. Where it can, it shares its memory with the one on record.
-func (h *history) lend(live *schema.State) schema.State {
-	slot := h.states.At(live.Tick)
-	if !slot.Equal(live) {
-		return *picture.Clone(live)
-	}
-	*h.lent.At(live.Tick) = true
-	return schema.State{Tick: slot.Tick, Entities: slices.Clip(slot.Entities)}
 }
 
 // overwrite makes it as if things had always stood as they do in a state.

@@ -125,15 +125,17 @@ func (r *Room) tick() {
 
 func (r *Room) move() {
 	sim, hook := &r.sim, r.shared.config.Hooks.Moved
-	steps := &r.recorder.steps
-	steps.beforeMove(sim, &r.seats)
+	if hook != nil || r.shared.config.Strict {
+		r.before.CopyFrom(&sim.state)
+	}
+	r.recorder.beforeMove(sim, &r.seats)
 	sim.stepper.Run(&sim.state)
-	steps.afterMove(sim)
+	r.recorder.afterMove(sim)
 	if r.shared.config.Strict {
-		r.checkMove(&steps.before)
+		r.checkMove(&r.before)
 	}
 	if hook != nil {
-		hook(r, &steps.before, func(seat schema.Seat) (schema.Input, bool) {
+		hook(r, &r.before, func(seat schema.Seat) (schema.Input, bool) {
 			if p := r.seats.find(seat); p != nil {
 				return p.inputs.applied, true
 			}

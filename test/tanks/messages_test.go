@@ -38,7 +38,7 @@ func TestTeamChatReachesOnlyTheTeamLiveInRecordingsAndInKillcams(t *testing.T) {
 			return texts
 		}
 		var cut bytes.Buffer
-		equal(t, "cutting a killcam", replay.Excerpt(&cut, recorded.Meta, records, bo.seat(), ada.seat()), nil)
+		equal(t, "cutting a killcam", replay.Excerpt(&cut, recorded.Meta, core.PackRecords(records...), bo.seat(), ada.seat()), nil)
 		killcam, err := replay.Read(bytes.NewReader(cut.Bytes()), int64(cut.Len()))
 		equal(t, "reading the killcam", err, nil)
 		both, public := "good luck"+long, "good luck"
@@ -66,7 +66,7 @@ type keeper struct {
 
 func (k keeper) Ticked() {
 	k.Observer.Ticked()
-	*k.records = append(*k.records, k.room.Record())
+	*k.records = append(*k.records, k.room.Record().Unpack())
 }
 
 func TestTextThatIsTooLongIsAnError(t *testing.T) {

@@ -63,17 +63,17 @@ func (o Onlooker) Visible(t schema.Tick) (visible delta.Set) {
 
 // Shot returns a recorded shot, judged on a tick, as the seat was told of it. It reports false if the seat was not.
 func (w Witness) Shot(shot core.ShotRecord, judged schema.Tick) (core.ShotRecord, bool) {
-	v := *shot.Verdict
+	v := shot.Verdict
 	ahead := Span{v.Tick - 1 + schema.Tick(math.Floor(shot.Lead)), v.Tick}
 	if shot.Lead < 0 {
 		ahead.To = max(ahead.From+1, v.Tick-1)
 	}
-	v, told := w.Verdict(&v, Sources{around(v.Judged), ahead}, judged)
-	if !told {
+	told, ok := w.Verdict(v, Sources{around(v.Judged), ahead}, judged)
+	if !ok {
 		return shot, false
 	}
-	shot.Seen, _ = w.Trace(shot.Seen, &v, Sources{around(v.Claimed), ahead}, judged)
-	shot.Verdict = &v
+	shot.Verdict = new(told) // most seats are not told, and they allocate nothing
+	shot.Seen, _ = w.Trace(shot.Seen, shot.Verdict, Sources{around(v.Claimed), ahead}, judged)
 	return shot, true
 }
 
