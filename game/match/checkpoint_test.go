@@ -163,7 +163,9 @@ func TestUnfitCheckpointIsSetAsideAndTheServerStartsClean(t *testing.T) {
 				a.Crash()
 				path := arenatest.Checkpoints(setup, "*.checkpoint")[0]
 				file, _ := os.ReadFile(path)
-				if err := os.WriteFile(path, spoil(a, file), 0o600); err != nil {
+				lines := bytes.SplitAfter(file, []byte("\n"))
+				first := slices.Concat(lines[0], lines[1]) // the damage of a later one would leave this to go by
+				if err := os.WriteFile(path, spoil(a, first), 0o600); err != nil {
 					t.Fatal(err)
 				}
 				a.Revive()

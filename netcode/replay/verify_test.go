@@ -314,7 +314,9 @@ func TestWhatCannotBeVerifiedSaysWhy(t *testing.T) {
 			written(func(w *bytes.Buffer) error { return replay.SaveFrames(w, r.Meta, match.frames) }), game, replay.ErrClient,
 		},
 		"a killcam": {
-			written(func(w *bytes.Buffer) error { return replay.Excerpt(w, r.Meta, core.PackRecords(match.records...), 1, 2) }), game, replay.ErrKillcam,
+			written(func(w *bytes.Buffer) error {
+				return replay.Excerpt(w, r.Meta, core.PackRecords(match.records...), 1, 2)
+			}), game, replay.ErrKillcam,
 		},
 		"a copy of an older recording": {
 			written(func(w *bytes.Buffer) error { return old.Clip(w, 0, time.Second) }), &oldGame, replay.ErrNoSteps,

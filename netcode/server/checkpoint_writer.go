@@ -14,6 +14,8 @@ import (
 
 const (
 	checkpointInterval = time.Second
+	// syncInterval is the longest that a room goes without waiting for the disk, and so the most play that a power cut undoes.
+	syncInterval = 10 * time.Second
 	// leastInterval spaces the checkpoints that a request, or someone's coming or going, calls for.
 	leastInterval = 200 * time.Millisecond
 	// diskPatience is how long players wait for a write, and closePatience how long an admin or a room that ends does.
@@ -29,6 +31,7 @@ type checkpointWriter struct {
 	folder  *checkpoint.Folder
 	writing *checkpointWrite // nil unless one is under way
 	began   time.Time        // the latest write
+	synced  time.Time        // when the latest write began that waits for the disk
 	urgent  bool             // something that a player is told of is not in the latest write
 	failing bool
 
@@ -110,7 +113,12 @@ func (k *checkpointWriter) start(now time.Time, saved *checkpoint.Room, fault er
 	if now.Sub(k.restored) < provenAfter {
 		saved.Restores = k.restores
 	}
-	folder, binding := k.folder, k.urgent
+	folder := k.folder
+	write := folder.Append
+	if k.urgent || k.failing || now.Sub(k.synced) >= syncInterval {
+		write = folder.Write
+		k.synced = now
+	}
 	k.writing = w
 	k.began = now
 	k.urgent = false
@@ -121,7 +129,7 @@ func (k *checkpointWriter) start(now time.Time, saved *checkpoint.Room, fault er
 			w.err = fault
 			return
 		}
-		w.err = folder.Write(saved, binding)
+		w.err = write(saved)
 	}()
 }
 

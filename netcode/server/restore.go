@@ -77,7 +77,7 @@ func (s *Server) restore(now time.Time, addr netip.AddrPort) {
 		}
 		// The count is on the disk before any of the game's code can end the process.
 		saved.Restores++
-		_ = s.checkpoints.Write(saved, true) // the room's own first write tells of any fault
+		_ = s.checkpoints.Write(saved) // the room's own first write tells of any fault
 		r := s.directory.reopen(now, saved)
 		r.guard(now, func() { r.open(saved) })
 	}
@@ -139,7 +139,7 @@ func (d *directory) reopen(now time.Time, saved *checkpoint.Room) *Room {
 // restore puts a checkpoint in the place of what the rules have just set up.
 func (r *Room) restore(stored *checkpoint.Room) {
 	// Ids that were given out after the checkpoint are in logs and recordings, so they are passed over.
-	const spentIDs = 1000
+	const spentIDs = 10_000
 	rules, able := r.rules.(Checkpointer)
 	if !able {
 		panic(mistake{errors.New("the rules cannot restore a checkpoint")})

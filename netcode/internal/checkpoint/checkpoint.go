@@ -107,7 +107,7 @@ func (r *Room) state() schema.State {
 	return state
 }
 
-// Encode returns the file. A checkpoint that was read in format 1 stays in that.
+// Encode returns the checkpoint as two lines. A checkpoint that was read in format 1 stays in that.
 func (r *Room) Encode() ([]byte, error) {
 	rest := *r
 	rest.Layout = nil
@@ -115,6 +115,7 @@ func (r *Room) Encode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	body = append(body, '\n')
 	if r.Layout == nil {
 		return frame("checkpoint", 1, body), nil
 	}
@@ -145,9 +146,36 @@ func unframe(kind string, newest int, data []byte) ([]byte, error) {
 	return body, nil
 }
 
-// Decode reads a file, and checks all that does not depend on the game.
+// cutFrame returns the first two lines of a file, and the rest.
+func cutFrame(data []byte) (first, rest []byte) {
+	end := 0
+	for range 2 {
+		line, _, _ := bytes.Cut(data[end:], []byte("\n"))
+		end = min(end+len(line)+1, len(data))
+	}
+	return data[:end], data[end:]
+}
+
+// newestBody returns that of the last whole checkpoint in a file. The first must be whole, since it was synced. A crash may
+// have cut short any that was appended.
+func newestBody(data []byte) (newest []byte, err error) {
+	first, rest := cutFrame(data)
+	newest, err = unframe("checkpoint", Version, first)
+	for err == nil && len(rest) > 0 {
+		var next []byte
+		next, rest = cutFrame(rest)
+		body, torn := unframe("checkpoint", Version, next)
+		if torn != nil {
+			break
+		}
+		newest = body
+	}
+	return newest, err
+}
+
+// Decode reads the newest checkpoint of a file, and checks all that does not depend on the game.
 func Decode(data []byte) (*Room, error) {
-	body, err := unframe("checkpoint", Version, data)
+	body, err := newestBody(data)
 	if err != nil {
 		return nil, err
 	}

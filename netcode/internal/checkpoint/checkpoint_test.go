@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -16,7 +17,7 @@ func TestServersShareAFolderAndNotTheirRooms(t *testing.T) {
 	parent := t.TempDir()
 	first, err := checkpoint.Claim(parent, "7420")
 	if err == nil {
-		err = first.Write(&checkpoint.Room{Name: "../../attic"}, true)
+		err = first.Write(&checkpoint.Room{Name: "../../attic"})
 	}
 	if err != nil || len(first.List()) != 1 {
 		t.Fatal(err)
@@ -29,6 +30,65 @@ func TestServersShareAFolderAndNotTheirRooms(t *testing.T) {
 		if next, err := checkpoint.Claim(parent, name); err != nil || len(next.List()) != rooms || next.Close() != nil {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+}
+
+// appended returns a folder whose room has had three checkpoints, of ticks 1 to 3, and the size of its file after each.
+func appended(t *testing.T) (folder *checkpoint.Folder, sizes []int) {
+	t.Helper()
+	folder, err := checkpoint.Claim(t.TempDir(), "7420")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = folder.Close() })
+	for tick := range schema.Tick(3) { // the first finds no file
+		if err := folder.Append(&checkpoint.Room{Layout: []byte("{}"), Name: "attic", Instance: 1, Tick: tick + 1}); err != nil {
+			t.Fatal(err)
+		}
+		file, err := os.ReadFile(folder.Path("attic"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		sizes = append(sizes, len(file))
+	}
+	return folder, sizes
+}
+
+func TestFileThatACrashCutShortGivesItsLastWholeCheckpoint(t *testing.T) {
+	folder, sizes := appended(t)
+	file, err := os.ReadFile(folder.Path("attic"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for size := range len(file) + 1 {
+		var want schema.Tick
+		for i, whole := range sizes {
+			if size >= whole {
+				want = schema.Tick(i + 1)
+			}
+		}
+		zeros := make([]byte, len(file)-size) // as a power cut may leave
+		for _, left := range [][]byte{file[:size], slices.Concat(file[:size], zeros)} {
+			var got schema.Tick
+			room, err := checkpoint.Decode(left)
+			if err == nil {
+				got = room.Tick
+			}
+			if got != want {
+				t.Fatalf("%d bytes of %v give tick %d and the error %v, want tick %d", size, sizes, got, err, want)
+			}
+		}
+	}
+}
+
+func TestWriteLeavesNoneOfTheEarlierCheckpoints(t *testing.T) {
+	folder, sizes := appended(t)
+	if err := folder.Write(&checkpoint.Room{Layout: []byte("{}"), Name: "attic", Instance: 1, Tick: 4}); err != nil {
+		t.Fatal(err)
+	}
+	file, err := os.ReadFile(folder.Path("attic"))
+	if err != nil || len(file) != sizes[0] {
+		t.Errorf("the file has %d bytes, with the error %v, want the %d of one checkpoint", len(file), err, sizes[0])
 	}
 }
 

@@ -103,15 +103,21 @@ func readFile(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// Write replaces a room's checkpoint in one step. If that fails, the old one goes too: it would undo whatever is confirmed
-// from now on. A power cut may bring the old one back, unless the write is binding, which costs a third more.
-func (f *Folder) Write(r *Room, binding bool) error {
+// Write replaces a room's file in one step, and returns once the disk has it. If that fails, the old file goes too: it would
+// undo whatever is confirmed from now on.
+func (f *Folder) Write(r *Room) error { return f.store(r, f.replace) }
+
+// Append is Write at a small part of the cost, for a checkpoint that a power cut may undo. It adds to the room's file, and
+// does not wait for the disk.
+func (f *Folder) Append(r *Room) error { return f.store(r, f.extend) }
+
+func (f *Folder) store(r *Room, write func(path string, data []byte) error) error {
 	if err := f.disk(); err != nil {
 		return err
 	}
 	data, err := r.Encode()
 	if err == nil {
-		err = f.replace(f.Path(r.Name), data, binding)
+		err = write(f.Path(r.Name), data)
 	}
 	if err != nil {
 		f.Remove(r.Name)
@@ -126,7 +132,21 @@ func (f *Folder) Remove(room string) {
 	}
 }
 
-func (f *Folder) replace(path string, data []byte, binding bool) error {
+// extend appends to a file, or replaces one that is gone or would grow too large.
+func (f *Folder) extend(path string, data []byte) error {
+	stat, err := os.Stat(path)
+	if err != nil || stat.Size()+int64(len(data)) > maxBytes {
+		return f.replace(path, data)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return cmp.Or(err, file.Close())
+}
+
+func (f *Folder) replace(path string, data []byte) error {
 	if len(data) > maxBytes {
 		return fmt.Errorf("it takes %d bytes, and the limit is %d", len(data), maxBytes)
 	}
@@ -143,9 +163,7 @@ func (f *Folder) replace(path string, data []byte, binding bool) error {
 		_ = os.Remove(draft.Name())
 		return err
 	}
-	if binding {
-		textfile.SyncFolder(f.path)
-	}
+	textfile.SyncFolder(f.path)
 	return nil
 }
 

@@ -21,7 +21,7 @@ func (f *Folder) WriteOrders(saved []byte) error {
 	if err := f.disk(); err != nil {
 		return err
 	}
-	return f.replace(f.OrdersPath(), frame(ordersName, ordersVersion, saved), true)
+	return f.replace(f.OrdersPath(), frame(ordersName, ordersVersion, saved))
 }
 
 // ReadOrders returns what was last written, or nil if nothing was.
