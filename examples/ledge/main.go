@@ -13,11 +13,12 @@ func main() { shell.Main(ledge()) }
 
 func ledge() shell.Game {
 	return shell.Game{
-		Server:  game.Definition(),
-		Actions: actions,
-		Input:   readInput,
-		Look:    look,
-		Viewer:  viewer.Config{Highlight: highlightFall, HighlightName: "fall", HighlightLegend: "fall"},
+		Server:   game.Definition(),
+		Actions:  actions,
+		MoveVerb: "Run",
+		Input:    readInput,
+		Look:     look,
+		Viewer:   viewer.Config{Highlight: highlightFall, HighlightName: "fall", HighlightLegend: "fall"},
 		Help: "Knock the others off the towers: five points win the round, and a slip of your own costs a point. " +
 			"The more damage a fighter has, the further they fly. The heart at the top of the lift mends it all.",
 		Listen: "127.0.0.1:7440",

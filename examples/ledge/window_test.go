@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -72,5 +73,17 @@ func TestThumbsRunJumpSwingAndDrop(t *testing.T) {
 		if got, want := readInput(player), game.Def.Pack(step.want); got != want {
 			t.Errorf("the input is %v, want %v", got, want)
 		}
+	}
+}
+
+func TestTheHelpAndTheListOfKeysSayThatAFighterRuns(t *testing.T) {
+	w := shelltest.Open(t, ledge(), nil)
+	w.Press(ebiten.KeyF1)
+	w.See("Run left", "Run right")
+	w.Press(ebiten.KeyEscape)
+	w.Click("Settings", "Keys")
+	w.See("Restore the usual keys", "Run left", "Run right")
+	if text := w.Text(); strings.Contains(text, "Move") {
+		t.Errorf("the list of keys says %q, want no Move", text)
 	}
 }

@@ -1,6 +1,7 @@
 package controls
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,6 +15,8 @@ import (
 type Keys struct {
 	// ByTouch says that the player is using their fingers, so that a hint should name a touch control and not a key.
 	ByTouch bool
+	// MoveVerb is the game's word for what [Up], [Left], [Down] and [Right] do, such as "Run". The default is "Move".
+	MoveVerb string
 
 	actions []*Action
 	changed map[*Action][]Button // an action that is missing has its usual keys, and one with an empty list has none
@@ -22,6 +25,17 @@ type Keys struct {
 // Actions returns the game's actions and then the tools', in the order in which to list them. The caller must not change
 // the slice.
 func (k *Keys) Actions() []*Action { return k.actions }
+
+// MoveTitle returns what the keys that move do together.
+func (k *Keys) MoveTitle() string { return cmp.Or(k.MoveVerb, "Move") }
+
+// Title returns an action's title. That of an action which moves has the game's verb, as in "Run left".
+func (k *Keys) Title(a *Action) string {
+	if a == Up || a == Left || a == Down || a == Right {
+		return k.MoveTitle() + " " + a.Name
+	}
+	return a.Title
+}
 
 // of returns an action's keys. It leaves out a usual key that the player has given to another action, and a tool's key
 // that the game wants for itself.
@@ -68,7 +82,7 @@ func (k *Keys) Displaced() (titles []string) {
 	for _, a := range k.actions {
 		_, changed := k.changed[a]
 		if !changed && !k.Has(a) && slices.ContainsFunc(a.Keys, k.chosen) {
-			titles = append(titles, "“"+a.Title+"”")
+			titles = append(titles, "“"+k.Title(a)+"”")
 		}
 	}
 	return titles

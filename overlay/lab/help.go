@@ -94,7 +94,7 @@ func (s *labScreen) actionKeys(a *controls.Action) (lines []form.KeyLine) {
 		c.LoneKeys = c.Share
 		labels[p] = c.Labels(a)
 	}
-	title := cmp.Or(a.Title, a.Name)
+	title := cmp.Or(s.controlsOf(Ada).Controls.Keys.Title(a), a.Name)
 	var shared []string
 	for _, p := range players {
 		for _, label := range labels[p] {

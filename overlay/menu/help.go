@@ -43,14 +43,14 @@ func keyLines(keys *controls.Keys) (own, tools []form.KeyLine) {
 	lacks := func(a *controls.Action) bool { return !slices.Contains(keys.Actions(), a) }
 	movesFourWays := !slices.ContainsFunc(moves, lacks)
 	if movesFourWays {
-		own = append(own, form.KeyLine{Keys: keys.MoveLabels(), Does: "Move"})
+		own = append(own, form.KeyLine{Keys: keys.MoveLabels(), Does: keys.MoveTitle()})
 	}
 	if movesFourWays && slices.Contains(keys.Actions(), controls.Partner) {
 		own = append(own, secondMoveLine(keys))
 	}
 	tools = append(tools, form.KeyLine{Keys: "Esc", Does: "Menu"})
 	for _, a := range keys.Actions() {
-		line := form.KeyLine{Keys: keys.Labels(a), Does: a.Title}
+		line := form.KeyLine{Keys: keys.Labels(a), Does: keys.Title(a)}
 		switch {
 		case a.IsTool():
 			tools = append(tools, line)
@@ -67,17 +67,17 @@ func secondMoveLine(keys *controls.Keys) form.KeyLine {
 	for _, a := range moves {
 		labels = append(labels, second.Labels(a)...)
 	}
-	return form.KeyLine{Keys: cmp.Or(strings.Join(labels, " "), "no keys"), Does: "Move the second player"}
+	return form.KeyLine{Keys: cmp.Or(strings.Join(labels, " "), "no keys"), Does: keys.MoveTitle() + ", for the second player"}
 }
 
 func padLines(keys *controls.Keys) (own, tools []form.KeyLine) {
 	isMove := func(a *controls.Action) bool { return slices.Contains(moves, a) }
 	if slices.ContainsFunc(keys.Actions(), isMove) {
-		own = append(own, form.KeyLine{Keys: "Left stick", Does: "Move"})
+		own = append(own, form.KeyLine{Keys: "Left stick", Does: keys.MoveTitle()})
 	}
 	tools = append(tools, form.KeyLine{Keys: "Start", Does: "Menu"})
 	for _, a := range keys.Actions() {
-		line := form.KeyLine{Keys: a.PadLabels(), Does: a.Title}
+		line := form.KeyLine{Keys: a.PadLabels(), Does: keys.Title(a)}
 		switch {
 		case line.Keys == "":
 		case a.IsTool():

@@ -49,7 +49,7 @@ func (k *keysSheet) update(env *screen.Env) (done bool) {
 			if k.waiting && row == k.Focus {
 				keys = "press a key, or Esc to keep it"
 			}
-			if k.Command(action.Title, keys) {
+			if k.Command(env.Keys.Title(action), keys) {
 				k.waiting = true
 			}
 		}
@@ -84,9 +84,9 @@ func (k *keysSheet) listen(env *screen.Env, action *controls.Action) {
 func (k *keysSheet) settleClash(env *screen.Env, action *controls.Action) {
 	owner, _ := env.Keys.Owner(k.wanted)
 	f := k.clash
-	note := fmt.Sprintf("%s is the key for “%s”, which would lose it.", k.wanted.Label(), owner.Title)
+	note := fmt.Sprintf("%s is the key for “%s”, which would lose it.", k.wanted.Label(), env.Keys.Title(owner))
 	screen.Sheet(env, f, "That key is taken", note, 520, 2, func() {
-		if f.Button(fmt.Sprintf("Give it to “%s”", action.Title)) {
+		if f.Button(fmt.Sprintf("Give it to “%s”", env.Keys.Title(action))) {
 			env.Keys.Bind(action, k.wanted)
 			saveKeys(env)
 			k.clash = nil

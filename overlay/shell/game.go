@@ -29,6 +29,9 @@ type Game struct {
 	Server host.Game
 	// Actions are what the game's keys do. The help lists them, and players can give them other keys.
 	Actions []*controls.Action
+	// MoveVerb is the word for what the actions that move do, in the help and the list of keys: "Run", for instance.
+	// The default is "Move".
+	MoveVerb string
 	// Input makes a player's input for one frame. It is not called while a menu or a freeze has the keys. With two
 	// players at the screen it is called for each, so it must keep no state of one.
 	Input func(*controls.Player) schema.Input

@@ -73,6 +73,7 @@ func NewWindow(ctx context.Context, game Game, o Options) (*Window, error) {
 		Now:         time.Now(),
 	}
 	env.Keys, _ = controls.ParseKeys(o.Game.Settings.Actions, o.Settings.Keys) // loading has told of any that are wrong
+	env.Keys.MoveVerb = game.MoveVerb
 	// The controls and the widgets share one input, so that a letter that is typed into a form does nothing else.
 	env.Input = &env.UI.Input
 	env.Phone = o.Page != nil && o.Page.Phone

@@ -31,6 +31,7 @@ func Game() shell.Game {
 	return shell.Game{
 		Server:      match.UsualGame(),
 		Actions:     input.Actions(),
+		MoveVerb:    "Thrust",
 		Menu:        menus.Config(),
 		Viewer:      viewing.Config(),
 		Lab:         lessons.Config(),
