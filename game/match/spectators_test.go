@@ -73,12 +73,37 @@ func TestSpectatorsDoNotSeeLivePositionsAfterARestore(t *testing.T) {
 					a.Run(2500 * ms)
 				}
 				a.Await("play to go on", 10*time.Second, func() bool { return !a.Truth().Round.Paused })
-				took := a.Await("a picture", 10*time.Second, func() bool { return len(spy.View.Items) > 0 })
-				arenatest.Within(t, "seconds of play before there is a picture", took.Seconds(), 7.9, 8.3)
+				took := a.Await("a picture of the players", 10*time.Second, func() bool { return len(spy.Scene.Players) > 0 })
+				arenatest.Within(t, "seconds of play before the players are in the picture", took.Seconds(), 7.9, 8.3)
 				awaitPlay(a, spy)
 			})
 		})
 	}
+}
+
+func TestASpectatorWhoComesInAPauseWithFogSeesTheScoresAndNoPlayer(t *testing.T) {
+	arenatest.PlayParallel(t, watched(t, arenatest.Setup{Seed: 1, Bots: 8, Fog: true}), func(t *testing.T, a *arena) {
+		ada := a.Enter("Ada", "lan")
+		a.Run(2 * time.Second)
+		a.Order("pause")
+		a.Run(2 * time.Second)
+		spy := spectate(a, "lan")
+		spyOn(t, a, spy)
+		a.Run(12 * time.Second)
+		seen, truth := &spy.Scene, a.Truth()
+		if !seen.Evening.Paused || len(seen.Scores) != len(truth.Scores) || len(spy.View.Players) != len(ada.View.Players) {
+			t.Errorf("the spectator has %+v, %d scores and %d names; want a pause, and %d of each",
+				seen.Evening, len(seen.Scores), len(spy.View.Players), len(truth.Scores))
+		}
+		if len(seen.Players) != 0 {
+			t.Errorf("the spectator sees %d players in the pause, want none", len(seen.Players))
+		}
+
+		a.Order("resume")
+		a.Await("play to go on", 10*time.Second, func() bool { return a.Truth().Round.Hold == 0 })
+		took := a.Await("a picture of the players", 10*time.Second, func() bool { return len(spy.Scene.Players) > 0 })
+		arenatest.Within(t, "seconds of play before the players are in the picture", took.Seconds(), 7.9, 8.3)
+	})
 }
 
 func TestSpectatorsDoNotCatchUpInAStall(t *testing.T) {

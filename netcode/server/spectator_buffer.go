@@ -32,6 +32,7 @@ type spectatorBuffer struct {
 	waiting    []*moment   // oldest first
 	spare      []*moment
 	shown      *moment
+	started    bool                               // shown is no longer the empty moment that the buffer began with
 	roster     rosterMessages                     // up to shown
 	transfers  [core.TransferKinds]*core.Transfer // for the next moment
 	history    history
@@ -125,7 +126,8 @@ func (g *spectatorBuffer) nextMoment(sim *simulation) *moment {
 	}
 	m := &moment{}
 	if n := len(g.spare); n > 0 {
-		m, g.spare = g.spare[n-1], g.spare[:n-1]
+		m = g.spare[n-1]
+		g.spare = g.spare[:n-1]
 	}
 	*m = moment{
 		played:   g.played,
@@ -179,10 +181,14 @@ func (r *Room) advanceSpectators(roster []byte) {
 	due, last := g.waiting[:n], g.shown
 	if n > 0 {
 		g.shown = due[n-1]
+		g.started = true
+	} else if !g.started && g.newest().held {
+		r.showPreview()
 	}
 	state := g.history.states.At(now)
 	state.CopyFrom(&g.shown.state)
-	state.Tick, g.history.newest = now, now
+	state.Tick = now
+	g.history.newest = now
 	for _, s := range g.spectators {
 		*s.viewpoint.sets.At(now) = visibleSet{now, g.shown.visible(s.viewpoint.seat)}
 	}
@@ -190,7 +196,8 @@ func (r *Room) advanceSpectators(roster []byte) {
 		r.tellSpectators(m, now-m.state.Tick)
 	}
 	if n > 0 {
-		g.spare = append(append(g.spare, last), due[:n-1]...)
+		g.spare = append(g.spare, last)
+		g.spare = append(g.spare, due[:n-1]...)
 	}
 	g.waiting = g.waiting[n:]
 }

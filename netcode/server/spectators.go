@@ -37,7 +37,8 @@ func (r *Room) Spectators() (members []Member) {
 func (r *Room) KickSpectators(which func(Member) bool, why string) (n int) {
 	for _, s := range r.spectatorBuffer.list() {
 		if which(s.member()) {
-			s.presence.kicked, n = new(r.shared.farewell(why)), n+1
+			s.presence.kicked = new(r.shared.farewell(why))
+			n++
 		}
 	}
 	return n
@@ -50,7 +51,8 @@ func (r *Room) SetSpectatorDelay(delay time.Duration) {
 
 // HoldSpectators keeps this tick from counting toward the spectators' delay. Call it from Rules.Tick on every tick on which
 // the world stands still with something hidden, as in a pause. Their picture then stands still too, and cannot catch up.
-// The room does that itself for a stall.
+// The room does that itself for a stall. Spectators who have no picture yet get one without the players: it has only what
+// every seat can see.
 func (r *Room) HoldSpectators() {
 	if r.spectatorBuffer != nil {
 		r.spectatorBuffer.held = true
@@ -97,10 +99,12 @@ func (s *spectator) isLeaving() bool { return s.viewer != nil && hasQuit(s.viewe
 
 func (r *Room) addSpectator(token tokenHash, who Member) *spectator {
 	if r.spectatorBuffer == nil {
-		r.spectatorBuffer, r.seats.changed = newSpectatorBuffer(&r.shared.config, &r.sim), true
+		r.spectatorBuffer = newSpectatorBuffer(&r.shared.config, &r.sim)
+		r.seats.changed = true
 	}
 	s := &spectator{token: token, name: r.spectatorName(who), account: who.Account, viewpoint: newViewpoint(&r.sim, 0)}
-	s.viewpoint.history, r.spectatorBuffer.spectators = &r.spectatorBuffer.history, append(r.spectatorBuffer.spectators, s)
+	s.viewpoint.history = &r.spectatorBuffer.history
+	r.spectatorBuffer.spectators = append(r.spectatorBuffer.spectators, s)
 	return s
 }
 

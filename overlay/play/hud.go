@@ -2,7 +2,10 @@ package play
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
@@ -19,12 +22,26 @@ func (m *Match) HUD(env *screen.Env) overlay.HUD {
 	if hud.Note == "" {
 		hud.Note = m.invitation.hudNote()
 	}
-	if hud.Alert.Title == "" && live.Status.Spectator && len(live.Items) == 0 {
-		const why = "Spectators are held back by %.0f s of play, so that they cannot call out hidden players. A pause adds to the wait."
-		detail := fmt.Sprintf(why, live.Status.Delay.Seconds())
-		hud.Alert = overlay.Alert{Title: "The picture is on its way", Detail: detail, Colour: paint.Cyan}
+	if hud.Alert.Title == "" && live.Status.Spectator {
+		hud.Alert = delayAlert(env, live, m.paused())
 	}
 	return hud
+}
+
+// delayAlert tells a spectator why their picture is empty, or has no players in a pause. Otherwise it has no title.
+func delayAlert(env *screen.Env, live *core.Frame, paused bool) overlay.Alert {
+	const why = "Spectators are held back by %.0f s of play, so that they cannot call out hidden players."
+	alert := overlay.Alert{Detail: fmt.Sprintf(why, live.Status.Delay.Seconds()), Colour: paint.Cyan}
+	isAvatar := func(it core.Item) bool { return env.Game.Server.Game.Schema.Kinds[it.Kind].Role == schema.Avatar }
+	switch {
+	case len(live.Items) == 0:
+		alert.Title = "The picture is on its way"
+	case paused && live.Status.Delay > 0 && !slices.ContainsFunc(live.Items, isAvatar):
+		alert.Title = "The players are hidden for now"
+	default:
+		return overlay.Alert{}
+	}
+	return alert
 }
 
 func replugHint(env *screen.Env, s *screen.Session) string {
