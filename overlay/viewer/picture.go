@@ -29,6 +29,7 @@ type view struct {
 	sides  bool
 	seats  [2]schema.Seat // whose screens are beside the server's truth; zero leaves a side out
 	others []*recording.Recording
+	layout physics.Vec // the span that the panes are arranged for, if it is not the camera's
 
 	disputed bool
 	accounts []*recording.Recording // the screens that players sent for the dispute

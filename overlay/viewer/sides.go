@@ -82,7 +82,7 @@ func (p *picture) drawSides(c *paint.Canvas, area paint.Rect, v *view, at time.D
 	tick := p.main.handle(p.lead).TickAt(at)
 	sides := p.sidesOf(v, lead.Last())
 	world := p.world(lead)
-	cells := arrange(area.Inset(paneGap, paneGap/2), len(sides), cmp.Or(v.Span, physics.Vec{X: world.W, Y: world.H}))
+	cells := arrange(area.Inset(paneGap, paneGap/2), len(sides), cmp.Or(v.layout, v.Span, physics.Vec{X: world.W, Y: world.H}))
 	for i, s := range sides {
 		cell := cells[i]
 		header := cell

@@ -12,13 +12,17 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/dispute"
 	"github.com/hindsight/hindsight/netcode/replay"
+	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/paint"
+	"github.com/hindsight/hindsight/overlay/viewer"
 	"github.com/hindsight/hindsight/overlay/widget"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -196,5 +200,33 @@ func TestKeyGoesToTheShotOfEachKill(t *testing.T) {
 	w.See("There is no later kill, goal or capture.")
 	if kills <= 2 {
 		t.Errorf("got %d kills, want more than 2", kills)
+	}
+}
+
+func TestADisputeKeepsBothPlayersInThePictureBeforeItsShot(t *testing.T) {
+	d := arenatest.RecordDispute(t, 25)
+	truth, err := replay.Open(d.Server)
+	if err != nil {
+		t.Fatal(err)
+	}
+	far, near := &truth.Shots()[1], &truth.Shots()[2] // Bo stands 25 m from Ada for the one, and beside her for the other
+	seats := [2]schema.Seat{far.Verdict.Shooter, cmp.Or(far.Target()).Owner}
+	w := windowtest.Open(t, nil)
+	v := viewer.Dispute(w.Env(), viewer.Config{}, &dispute.Moment{Truth: truth, Shot: near, Seats: seats})
+	defer v.Close()
+	for _, at := range []time.Duration{far.At, near.At} {
+		v.Seek(at)
+		v.Update(w.Env())
+		state := v.State()
+		for _, pane := range []overlay.Picture{state.Sides[0], state.Main, state.Sides[1]} {
+			for _, who := range sceneOf(pane).Players {
+				if drawn := pane.Camera.ToCanvas(who.At.X, who.At.Y); !pane.Camera.Area.Inset(10, 10).Holds(drawn) {
+					t.Errorf("at %v seat %d is drawn at %v, want it well within %v", at, who.Seat, drawn, pane.Camera.Area)
+				}
+			}
+		}
+	}
+	if span := v.State().Focus.Span; span.X > 15 {
+		t.Errorf("at its shot the dispute shows %v m, want it to have come close again", span)
 	}
 }
