@@ -7,6 +7,8 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
+	"github.com/hindsight/hindsight/physics"
 )
 
 func TestDashWaitsForItsCooldown(t *testing.T) {
@@ -165,6 +167,33 @@ func TestPlayerOffTheFloorIsPutBackAsTheyWere(t *testing.T) {
 		a.Run(100 * ms)
 		if body := a.Body(p); body.At != vec(2, 2) || body.Ammo != game.MaxAmmo-1 || body.Guarded {
 			t.Errorf("got %+v", body)
+		}
+	})
+}
+
+func TestAMissIsNeverTakenToHaveBeenMeantForATeamMate(t *testing.T) {
+	setup := arenatest.Field(object{Class: "spawn", Team: "orange", X: 5, Y: 35}, object{Class: "spawn", Team: "blue", X: 50, Y: 35})
+	setup.Mode = game.Teams
+	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
+		shooter, foe, mate := a.EnterBehind("", vec(10, 20)), a.EnterBehind("", vec(20, 22)), a.EnterBehind("", vec(15, 21))
+		if a.Body(mate).Team != a.Body(shooter).Team {
+			foe, mate = mate, foe
+		}
+		a.Place(foe, vec(20, 22))
+		a.Place(mate, vec(15, 21))
+		for _, c := range []struct {
+			what string
+			aim  physics.Vec
+			want schema.Seat
+		}{
+			{"a shot that passes the team-mate more closely than the foe", vec(30, 20), foe.Seat()},
+			{"a shot that hits the team-mate", vec(15, 21), mate.Seat()},
+		} {
+			shot := a.Fire(shooter, c.aim)
+			if _, judged := shot.Target(); judged == nil || judged.Owner != c.want {
+				t.Errorf("%s is about %+v, want seat %d", c.what, judged, c.want)
+			}
+			a.Run(time.Second)
 		}
 	})
 }

@@ -256,6 +256,7 @@ func Link(t testing.TB, text string) link.Config {
 type Object struct {
 	Class      string
 	Name       string // of a weapon
+	Team       string // of a spawn
 	X, Y, W, H float64
 	Open       bool
 }
@@ -271,9 +272,13 @@ func Map(width, height float64, objects ...Object) []byte {
 			name = fmt.Sprint(name, i) // a switch must name one gate only
 		}
 		const object = `{"id":%d,"name":%q,"type":%q,"x":%g,"y":%g,"width":%g,"height":%g,` +
-			`"properties":[{"name":"open","value":%t},{"name":"gate","value":"gate"}]}`
+			`"properties":[{"name":"open","value":%t},{"name":"gate","value":"gate"}%s]}`
+		team := ""
+		if o.Team != "" {
+			team = fmt.Sprintf(`,{"name":"team","value":%q}`, o.Team)
+		}
 		left, top := o.X-o.W/2, o.Y-o.H/2
-		list = append(list, fmt.Appendf(nil, object, i+1, name, o.Class, left, top, o.W, o.H, o.Open))
+		list = append(list, fmt.Appendf(nil, object, i+1, name, o.Class, left, top, o.W, o.H, o.Open, team))
 	}
 	encoded, _ := json.Marshal(list) // each part is sound JSON
 	armed := slices.ContainsFunc(objects, func(o Object) bool { return o.Class == "weapon" })
