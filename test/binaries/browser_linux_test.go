@@ -188,4 +188,23 @@ func TestBrowserAndDesktopMeetInOneMatchAcrossACable(t *testing.T) {
 	tab.awaitGame()
 	tab.press("b a r l e y Return") // the page has stored no password
 	console.await(t, "msg=watching .*round_id="+round)
+	zoomByNotches(tab)
+}
+
+// zoomByNotches turns the wheel over a replay that stands still. A browser counts the wheel in pixels, and if those were taken
+// for notches, the first notch would zoom in as far as the viewer goes.
+func zoomByNotches(tab *browser) {
+	tab.t.Helper()
+	tab.do("mousemove 120 220")
+	last := tab.settledPicture()
+	for notch := 1; notch <= 3; notch++ {
+		tab.run(`window.turned = false; addEventListener("wheel", () => turned = true, {once: true, capture: true})`)
+		tab.do("click 4")
+		tab.await("turned")
+		picture := tab.settledPicture()
+		if picture == last {
+			tab.t.Errorf("notch %d of the wheel leaves the picture as it was, want each to zoom in", notch)
+		}
+		last = picture
+	}
 }

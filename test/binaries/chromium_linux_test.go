@@ -143,6 +143,21 @@ func (b *browser) await(condition string) {
 	})()`, condition))
 }
 
+// settledPicture returns a screenshot of the page, once that has stopped changing.
+func (b *browser) settledPicture() string {
+	b.t.Helper()
+	var last string
+	eventually(b.t, "the picture to stand still", func() bool {
+		b.await("true")
+		var shot struct{ Data string }
+		b.call("Page.captureScreenshot", nil, &shot)
+		settled := shot.Data == last
+		last = shot.Data
+		return settled
+	})
+	return last
+}
+
 // awaitGame waits until the game has the screen and the keyboard.
 func (b *browser) awaitGame() {
 	b.t.Helper()
