@@ -42,6 +42,8 @@ const (
 type Programme interface {
 	// Ballot returns the titles of what may come next, at most MaxBallot. The first is played if nobody votes.
 	Ballot() []string
+	// Modes returns each mode that may be played, once.
+	Modes() []Mode
 	// Next is called before a round, with the index that has won the vote, or -1 after [Rules.Restart]. It may change the
 	// room's setup, to a map that fits the mode. A length of zero is the mode's usual one.
 	Next(choice int) (mode Mode, length time.Duration)
@@ -84,6 +86,9 @@ func (r *rounds) keepTime() {
 	case evening.Paused && r.round().Phase == Celebrating: // it would put back a clock that stands still already
 	case r.play.tick(r.arena, timeIsUp && !warmUp) || r.limitReached():
 		r.end()
+	}
+	if warmUp && !r.over() {
+		r.tellRotation()
 	}
 	r.round().Seconds = r.secondsUntil(r.ends)
 }

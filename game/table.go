@@ -15,5 +15,6 @@ func init() {
 		Scattergun,
 		Bat,
 		Hook,
+		rotationNews{},
 	)
 }

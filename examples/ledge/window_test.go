@@ -82,7 +82,7 @@ func TestTheHelpAndTheListOfKeysSayThatAFighterRuns(t *testing.T) {
 	w.See("Run left", "Run right")
 	w.Press(ebiten.KeyEscape)
 	w.Click("Settings", "Keys")
-	w.See("Restore the usual keys", "Run left", "Run right")
+	w.See("Choose an action", "Run left", "Run right")
 	if text := w.Text(); strings.Contains(text, "Move") {
 		t.Errorf("the list of keys says %q, want no Move", text)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
@@ -23,6 +24,16 @@ func (h *hosted) Ballot() (titles []string) {
 		h.offered = nil // there is nothing to vote on
 	}
 	return ballotOf(h.offered)
+}
+
+// Modes implements game.Programme.
+func (h *hosted) Modes() (modes []game.Mode) {
+	for _, stage := range h.settings.schedule.Stages {
+		if !slices.Contains(modes, stage.Mode) {
+			modes = append(modes, stage.Mode)
+		}
+	}
+	return modes
 }
 
 // upcoming returns the next few stages of the rotation.

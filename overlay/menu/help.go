@@ -67,7 +67,7 @@ func secondMoveLine(keys *controls.Keys) form.KeyLine {
 	for _, a := range moves {
 		labels = append(labels, second.Labels(a)...)
 	}
-	return form.KeyLine{Keys: cmp.Or(strings.Join(labels, " "), "no keys"), Does: keys.MoveTitle() + ", for the second player"}
+	return form.KeyLine{Keys: cmp.Or(strings.Join(labels, " "), "no keys"), Does: "Move the second player"}
 }
 
 func padLines(keys *controls.Keys) (own, tools []form.KeyLine) {

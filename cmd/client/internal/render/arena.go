@@ -29,7 +29,7 @@ type Arena struct {
 	Recorded bool   // nobody is playing, so keys are not hinted at
 	Quiet    bool   // the game's own messages are left out
 	Hosting  bool   // the player can pause the match
-	Newcomer bool   // the player has not had the lesson, so the lobby names the controls
+	Newcomer bool   // the player has not had the lesson, so the screen names the controls
 	ByPad    bool   // the player is using a gamepad
 	Covered  bool   // a sheet or the scores will lie over the picture, so a banner would only show around that
 	// Alert takes the place of all other messages. That of a connection which is not well is the default.
@@ -106,6 +106,7 @@ func (a *Arena) Screen(c *paint.Canvas, area paint.Rect) {
 	if !a.Quiet && !a.Covered && !alertInTheWay {
 		drawBanner(v, a.hud.clear)
 		drawGoalLine(v, a.hud.clear)
+		drawPrimer(v, a.hud.clear)
 	}
 	if a.Recorded && !a.Quiet {
 		recordedTalk(v).Draw(c, area, v.Frame.At, false)

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 )
 
@@ -83,7 +83,7 @@ func drawLobby(v *view, area paint.Rect) {
 	note := paint.Plain(size-1, paint.Muted).Aligned(paint.Middle)
 	plan, advice := eveningPlan(v), lobbyAdvice(v)
 	noteHeight := float64(len(note.Wrap(plan, inner))+len(note.Wrap(advice, inner))) * note.LineHeight()
-	primer := lobbyPrimer(v)
+	primer := primerText(v)
 	if primer != "" {
 		noteHeight += float64(len(note.Wrap(primer, inner)))*note.LineHeight() + pad/2
 	}
@@ -126,7 +126,7 @@ func (l *lobby) drawSmall(area paint.Rect) {
 	width := min(widest, area.W-8)
 	note := paint.Plain(11, paint.Bright).Aligned(paint.Middle)
 	plan, advice := eveningPlan(l.view), lobbyAdvice(l.view)
-	advice = strings.TrimSpace(advice + " " + lobbyPrimer(l.view))
+	advice = strings.TrimSpace(advice + " " + primerText(l.view))
 	lines := len(note.Wrap(plan, width-2*pad)) + len(note.Wrap(advice, width-2*pad))
 	box := paint.Rect{X: area.Centre().X - width/2, Y: area.Y + 2, W: width, H: titleHeight + float64(lines)*note.LineHeight() + 2*pad}
 	l.drawPanel(box)
@@ -185,7 +185,7 @@ func (l *lobby) drawPerson(score game.Score, cell paint.Rect, size float64) {
 // eveningPlan says what is going to be played.
 func eveningPlan(v *view) string {
 	mode, evening := v.Scene.Round.Mode, v.Scene.Evening
-	parts := []string{mode.Title()}
+	parts := []string{modesToCome(v)}
 	if evening.Rounds > 0 {
 		parts = append(parts, plural(evening.Rounds, "round"))
 	}
@@ -193,6 +193,23 @@ func eveningPlan(v *view) string {
 		parts = append(parts, "first to "+plural(evening.ScoreLimit, art.OfMode(mode).Point))
 	}
 	return strings.Join(parts, "  ·  ")
+}
+
+// modesToCome names the mode of the first round, and the others of the rotation.
+func modesToCome(v *view) string {
+	first := v.Scene.Round.Mode
+	var others []string
+	if told, heard := v.last(3*time.Second, ofKind(game.EventRotation)); heard {
+		for _, mode := range game.RotationOf(told.Event) {
+			if mode != first {
+				others = append(others, mode.Title())
+			}
+		}
+	}
+	if len(others) == 0 {
+		return first.Title()
+	}
+	return first.Title() + " first, and later " + strings.Join(others, " or ")
 }
 
 func lobbyAdvice(v *view) string {
@@ -211,21 +228,4 @@ func lobbyAdvice(v *view) string {
 		advice += " " + v.keys.Label(input.Side) + " changes sides."
 	}
 	return advice
-}
-
-// lobbyPrimer names the controls for someone who has hosted or joined without the lesson. It is empty for anyone else.
-func lobbyPrimer(v *view) string {
-	const start, lesson = "New here? You are in the white ring. ", ` "Learn to play" in the main menu is a short lesson.`
-	switch {
-	case !v.newcomer || !v.playing():
-		return ""
-	case v.byTouch():
-		return start + "Your left thumb flies. Your right thumb aims, and fires as you let go."
-	case v.byPad:
-		const sticks = "The left stick flies, the right one aims, %s fires and %s dashes."
-		return start + fmt.Sprintf(sticks, input.Fire.PadLabels(), input.Dash.PadLabels()) + lesson
-	}
-	const keyboard = "Fly with %s, aim with the mouse, fire with %s and dash with %s. %s lists every key."
-	keys := v.keys
-	return start + fmt.Sprintf(keyboard, keys.MoveLabels(), keys.Label(input.Fire), keys.Label(input.Dash), keys.Label(controls.Help)) + lesson
 }

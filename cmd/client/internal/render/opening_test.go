@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/link"
 	"github.com/hindsight/hindsight/netcode/nettest"
@@ -127,6 +128,29 @@ func TestTheLobbyNamesTheControlsOnlyForANewcomer(t *testing.T) {
 			got := strings.Join(lines, " ")
 			if strings.Contains(got, "Fly with W A S D") != newcomer || strings.Contains(got, "Learn to play") != newcomer {
 				t.Errorf("the screen says %q; want the controls and the lesson in it: %t", got, newcomer)
+			}
+		}
+	})
+}
+
+func TestTheLobbyNamesEveryModeOfTheRotation(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		options := match.Defaults()
+		options.Bots = 0
+		options.WarmUp = true
+		options.Rotation = arenatest.Stages(t, game.Teams, game.Football, game.CaptureTheFlag)
+		config, err := match.Host(netcode.ServerConfig{Log: slog.New(slog.DiscardHandler)}, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		w := nettest.New(t, 1, config)
+		o := joinAndLook(w)
+		w.Run(2 * time.Second)
+		o.sees()
+		got := eveningPlan(&o.arena.view)
+		for _, mode := range []game.Mode{game.Teams, game.Football, game.CaptureTheFlag} {
+			if strings.Count(got, mode.Title()) != 1 {
+				t.Errorf("the lobby says %q, want %q in it once", got, mode.Title())
 			}
 		}
 	})

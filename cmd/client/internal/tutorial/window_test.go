@@ -1,6 +1,8 @@
 package tutorial_test
 
 import (
+	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/client/internal/screen/play"
 	"github.com/hindsight/hindsight/cmd/client/internal/windowtest"
 	"github.com/hindsight/hindsight/internal/testlength"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/host"
 	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/shell"
@@ -151,4 +154,21 @@ func TestAGamepadFliesFiresAndDashesThroughTheCards(t *testing.T) {
 	w.See("This is why", "Packets are being lost")
 	w.Tap(controls.PadY)
 	awaitRealMatch(w)
+}
+
+func TestOnlyANewcomerWhoJoinsARunningRoundIsShownTheControls(t *testing.T) {
+	for name, newcomer := range map[string]bool{"a newcomer": true, "an old hand": false} {
+		t.Run(name, func(t *testing.T) {
+			server := windowtest.Serve(t, netcode.ServerConfig{Log: slog.New(slog.DiscardHandler)})
+			w := windowtest.Open(t, func(o *shell.Options) {
+				fromFile(t, fmt.Sprintf(`{"newcomer": %t}`, newcomer))(o)
+				o.Connect = server.Addr().String()
+			})
+			w.Playing()
+			w.See("the most kills win")
+			if text := w.Text(); strings.Contains(text, "Fly with W A S D") != newcomer {
+				t.Errorf("the screen says %q; want the controls in it: %t", text, newcomer)
+			}
+		})
+	}
 }

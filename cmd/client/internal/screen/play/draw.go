@@ -29,7 +29,7 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 	arena.Note = hud.Note
 	arena.Alert = hud.Alert
 	arena.Hosting = p.Session.Server != nil
-	arena.Newcomer = prefs.Of(env.Settings).Newcomer && !p.Overlay.Open // which leaves little room
+	arena.Newcomer = p.primer.wanted(env, p.live.Round) && !p.Overlay.Open // which leaves little room
 	arena.ByPad = env.ByPad
 	arena.Covered = p.Covered() || p.ScoresAsked(env) && !p.chat.open
 	arena.Shake = prefs.Of(env.Settings).Shake

@@ -33,6 +33,7 @@ type Screen struct {
 	podium    podium
 	chat      chat
 	lesson    *tutorial.Lesson // nil in any other match
+	primer    primer
 	colour    colourWish
 	spectator play.Spectator
 	chosenAt  time.Duration // when the director chose whom a spectator follows
@@ -109,6 +110,7 @@ func (p *Screen) capture(env *screen.Env, now time.Time) *netcode.Frame {
 		p.rerun.stop()
 	}
 	p.live.Read(p.world, cmp.Or(f.Status.Seat, f.Status.Watching), f.Items)
+	p.primer.follow(f, &p.live)
 	p.chat.hear(f, &p.live, sound.Speaker)
 	p.askForColour(env, f.Status, f.Players)
 	if sound.Speaker != nil {
