@@ -305,7 +305,7 @@ func TestStepsThatMakeNoSenseAreNotTakenForAgreement(t *testing.T) {
 		for _, n := range numbers {
 			steps.number(n)
 		}
-		forged, err := pack(slices.Clone(payload[:len(payload)-len(rest)]), fileEncoder(), steps)
+		forged, err := pack(slices.Clone(payload[:len(payload)-len(rest)]), encoder(), steps)
 		if err != nil {
 			t.Fatal(err)
 		}

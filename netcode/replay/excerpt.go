@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"slices"
@@ -15,12 +16,16 @@ import (
 // plays as another, the star: a killcam, for instance. It holds what the reader was sent, and of the rest only the
 // star's avatar and shots. It has no other hidden entity, no owner-only field or private event but the reader's, and
 // no input. For reader zero it is what a spectator may know: every entity, and nothing private.
-func Excerpt(w io.Writer, meta Meta, packed []*core.PackedRecord, reader, star schema.Seat) error {
-	unpacker := unpackers.Get().(*core.Unpacker)
-	defer unpackers.Put(unpacker)
-	unpacker.Steps = false
-	records := unpacker.Unpack(packed)
+func Excerpt(w io.Writer, meta Meta, packed []*core.PackedRecord, reader, star schema.Seat) (err error) {
+	var data bytes.Buffer
+	withUnpacked(packed, withBodies, func(records []*core.Record) { err = writeExcerpt(&data, meta, records, reader, star) })
+	if err == nil {
+		_, err = data.WriteTo(w)
+	}
+	return err
+}
 
+func writeExcerpt(w io.Writer, meta Meta, records []*core.Record, reader, star schema.Seat) error {
 	out := newWriter(w, meta)
 	out.brief = true
 	past := visibility.Recorded{Seat: reader, At: ticks(records).at}

@@ -23,20 +23,14 @@ var (
 	errUnfit = errors.New("the game holds more than a recording can, or values that are out of range")
 )
 
-// The encoders are shared by all recordings. Each takes megabytes, and is busy for a moment in a second.
-var (
-	fileEncoder  = sharedEncoder(zstd.SpeedDefault)
-	briefEncoder = sharedEncoder(zstd.SpeedFastest)
-)
-
-func sharedEncoder(level zstd.EncoderLevel) func() *zstd.Encoder {
-	return sync.OnceValue(func() *zstd.Encoder {
-		z, _ := zstd.NewWriter(nil, // each option is in range
-			zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(2), zstd.WithEncoderCRC(false),
-			zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true), zstd.WithAllLitEntropyCompression(true))
-		return z
-	})
-}
+// encoder is shared by all recordings, since it is busy for only a moment in a second. The next level would make files 2% smaller,
+// and takes megabytes.
+var encoder = sync.OnceValue(func() *zstd.Encoder {
+	z, _ := zstd.NewWriter(nil, // each option is in range
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(2), zstd.WithEncoderCRC(false),
+		zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true), zstd.WithAllLitEntropyCompression(true))
+	return z
+})
 
 // row is one tick of a server, or else one frame of a client.
 type row struct {
@@ -86,10 +80,6 @@ func (w *writer) write(data []byte) {
 func (w *writer) part(payload []byte, c *coder) []byte {
 	if w.err != nil {
 		return payload
-	}
-	encoder := fileEncoder
-	if w.brief {
-		encoder = briefEncoder
 	}
 	payload, w.err = pack(payload, encoder(), c)
 	return payload
@@ -194,18 +184,23 @@ func (w *writer) add(r row) {
 	w.last = r
 }
 
-// unpackers are shared by all recordings and excerpts, since each holds a megabyte or two and is busy for a moment in a second.
-var unpackers = sync.Pool{New: func() any { return new(core.Unpacker) }}
-
 // writeTicks writes the next ticks of a running room.
 func (w *writer) writeTicks(packed []*core.PackedRecord) {
-	unpacker := unpackers.Get().(*core.Unpacker)
-	defer unpackers.Put(unpacker)
-	unpacker.Steps = true
-	for _, rec := range unpacker.Unpack(packed) {
-		w.add(row{record: rec})
+	// The disk may be slow, and other rooms wait for the unpacker.
+	file := w.out
+	var chunks bytes.Buffer
+	w.out = &chunks
+	withUnpacked(packed, withSteps, func(records []*core.Record) {
+		for _, rec := range records {
+			w.add(row{record: rec})
+		}
+		w.flush()
+	})
+	w.out = file
+	if chunks.Len() > 0 {
+		_, err := file.Write(chunks.Bytes())
+		w.err = cmp.Or(w.err, err)
 	}
-	w.flush()
 }
 
 // flush writes the rows that wait, as one chunk in one write.

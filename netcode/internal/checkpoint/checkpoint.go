@@ -107,21 +107,25 @@ func (r *Room) state() schema.State {
 	return state
 }
 
-// Encode returns the checkpoint as two lines. A checkpoint that was read in format 1 stays in that.
+// Encode returns a file with just this checkpoint. One that was read in format 1 stays in that.
 func (r *Room) Encode() ([]byte, error) {
-	rest := *r
-	rest.Layout = nil
-	body, err := json.Marshal(&rest)
+	line, err := r.marshalWithoutLayout()
 	if err != nil {
 		return nil, err
 	}
-	body = append(body, '\n')
 	if r.Layout == nil {
-		return frame("checkpoint", 1, body), nil
+		return frame("checkpoint", 1, line), nil
 	}
 	// Marshal would parse the layout again, which takes longer than all the rest.
-	body = slices.Concat([]byte(`{"layout":`), r.Layout, []byte(","), body[1:])
-	return frame("checkpoint", Version, body), nil
+	line = slices.Concat([]byte(`{"layout":`), r.Layout, []byte(","), line[1:])
+	return frame("checkpoint", Version, line), nil
+}
+
+func (r *Room) marshalWithoutLayout() (line []byte, err error) {
+	rest := *r
+	rest.Layout = nil
+	line, err = json.Marshal(&rest)
+	return append(line, '\n'), err
 }
 
 // frame returns a file whose first line names its kind and version, and has the checksum of the body that follows.
@@ -156,26 +160,28 @@ func cutFrame(data []byte) (first, rest []byte) {
 	return data[:end], data[end:]
 }
 
-// newestBody returns that of the last whole checkpoint in a file. The first must be whole, since it was synced. A crash may
-// have cut short any that was appended.
-func newestBody(data []byte) (newest []byte, err error) {
-	first, rest := cutFrame(data)
-	newest, err = unframe("checkpoint", Version, first)
-	for err == nil && len(rest) > 0 {
-		var next []byte
+// Decode reads the last whole checkpoint of a file, and checks all that does not depend on the game. The first must be whole, since it
+// was synced. A crash may have cut short any that was appended.
+func Decode(data []byte) (*Room, error) {
+	next, rest := cutFrame(data)
+	r, err := decodeFrame(next)
+	if err != nil {
+		return nil, err
+	}
+	for len(rest) > 0 {
 		next, rest = cutFrame(rest)
-		body, torn := unframe("checkpoint", Version, next)
+		later, torn := decodeFrame(next)
 		if torn != nil {
 			break
 		}
-		newest = body
+		later.Layout = r.Layout
+		r = later
 	}
-	return newest, err
+	return r, r.check()
 }
 
-// Decode reads the newest checkpoint of a file, and checks all that does not depend on the game.
-func Decode(data []byte) (*Room, error) {
-	body, err := newestBody(data)
+func decodeFrame(data []byte) (*Room, error) {
+	body, err := unframe("checkpoint", Version, data)
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +189,7 @@ func Decode(data []byte) (*Room, error) {
 	if err := json.Unmarshal(body, r); err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
-	return r, r.check()
+	return r, nil
 }
 
 // The sizes of a Person's hashes.

@@ -71,7 +71,7 @@ func TestFileThatACrashCutShortGivesItsLastWholeCheckpoint(t *testing.T) {
 		for _, left := range [][]byte{file[:size], slices.Concat(file[:size], zeros)} {
 			var got schema.Tick
 			room, err := checkpoint.Decode(left)
-			if err == nil {
+			if err == nil && string(room.Layout) == "{}" {
 				got = room.Tick
 			}
 			if got != want {

@@ -105,24 +105,29 @@ func readFile(path string) ([]byte, error) {
 
 // Write replaces a room's file in one step, and returns once the disk has it. If that fails, the old file goes too: it would
 // undo whatever is confirmed from now on.
-func (f *Folder) Write(r *Room) error { return f.store(r, f.replace) }
+func (f *Folder) Write(r *Room) error { return f.store(r, f.writeAnew) }
 
-// Append is Write at a small part of the cost, for a checkpoint that a power cut may undo. It adds to the room's file, and
-// does not wait for the disk.
+// Append is Write at a small part of the cost, for a checkpoint that a power cut may undo. It adds to the file that this server
+// has written for the room, and does not wait for the disk.
 func (f *Folder) Append(r *Room) error { return f.store(r, f.extend) }
 
-func (f *Folder) store(r *Room, write func(path string, data []byte) error) error {
+func (f *Folder) store(r *Room, write func(*Room) error) error {
 	if err := f.disk(); err != nil {
 		return err
 	}
-	data, err := r.Encode()
-	if err == nil {
-		err = write(f.Path(r.Name), data)
-	}
+	err := write(r)
 	if err != nil {
 		f.Remove(r.Name)
 	}
 	return err
+}
+
+func (f *Folder) writeAnew(r *Room) error {
+	data, err := r.Encode()
+	if err != nil {
+		return err
+	}
+	return f.replace(f.Path(r.Name), data)
 }
 
 // Remove removes a room's checkpoint, if it can.
@@ -132,11 +137,17 @@ func (f *Folder) Remove(room string) {
 	}
 }
 
-// extend appends to a file, or replaces one that is gone or would grow too large.
-func (f *Folder) extend(path string, data []byte) error {
+// extend appends to a room's file, or replaces one that is gone or would grow too large.
+func (f *Folder) extend(r *Room) error {
+	line, err := r.marshalWithoutLayout()
+	if err != nil {
+		return err
+	}
+	data := frame("checkpoint", Version, line)
+	path := f.Path(r.Name)
 	stat, err := os.Stat(path)
 	if err != nil || stat.Size()+int64(len(data)) > maxBytes {
-		return f.replace(path, data)
+		return f.writeAnew(r)
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
