@@ -58,8 +58,13 @@ func TestRecorderWritesWhatItIsGiven(t *testing.T) {
 }
 
 func TestFullDiskEndsTheRecordingAndWhatFitPlays(t *testing.T) {
-	source := fixture(t, clientFixture)
-	frames := framesOf(source)
+	stored := fixture(t, clientFixture)
+	frames := framesOf(stored)
+	var whole bytes.Buffer
+	if err := SaveFrames(&whole, stored.Meta, frames); err != nil {
+		t.Fatal(err)
+	}
+	source := mustRead(t, whole.Bytes()) // whose chunks have the sizes of today's writer
 	synctest.Test(t, func(t *testing.T) {
 		out := &disk{room: int(source.chunks[1].offset) + 100}
 		r := NewRecorder(out, source.Meta)
