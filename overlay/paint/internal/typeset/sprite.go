@@ -12,13 +12,18 @@ type sprite struct {
 	corner image.Point   // from the pen
 }
 
+// spritePixels is the limit of a cache of sprites.
+const spritePixels = 4 << 20
+
 // newSprites returns a cache of sprites, whose cost is in pixels.
 func newSprites[K comparable]() cache[K, sprite] {
-	return cache[K, sprite]{limit: 4 << 20, discard: func(s sprite) {
-		if s.image != nil {
-			s.image.Deallocate()
-		}
-	}}
+	return cache[K, sprite]{limit: spritePixels, discard: sprite.discard}
+}
+
+func (s sprite) discard() {
+	if s.image != nil {
+		s.image.Deallocate()
+	}
 }
 
 func (s sprite) cost() int {
