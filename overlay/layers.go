@@ -44,7 +44,7 @@ type pen struct {
 
 // newPen starts on a picture in which no place is reserved yet.
 func (o *Overlay) newPen(c *paint.Canvas, camera paint.Camera, f *core.Frame) pen {
-	o.reserved = o.reserved[:0]
+	o.reserved = append(o.reserved[:0], c.Reserved()...)
 	o.labels = o.labels[:0]
 	return pen{Overlay: o, c: c, camera: camera, frame: f, world: o.geometryOf(f), shapePen: newShapePen(c, camera)}
 }

@@ -27,6 +27,7 @@ type Canvas struct {
 	layers   []layer // finished ones
 	start    int     // the first vertex of the layer in progress
 
+	reserved []Rect
 	opaque  []image.Rectangle // large areas, in pixels, through which nothing shows
 	direct  bool              // Direct has been called
 	surface surface.Surface
@@ -48,6 +49,7 @@ func (c *Canvas) Reset(width, height, scale float64) {
 	c.indices = c.indices[:0]
 	c.labels = c.labels[:0]
 	c.layers = c.layers[:0]
+	c.reserved = c.reserved[:0]
 	c.opaque = c.opaque[:0]
 	c.direct = false
 }
@@ -79,6 +81,12 @@ func (c *Canvas) Clip(area Rect, draw func()) {
 
 // Clipped returns the area that drawing is kept inside.
 func (c *Canvas) Clipped() Rect { return c.clip }
+
+// Reserve asks whatever is drawn later, and can choose its place, to keep off an area. The overlay's labels do.
+func (c *Canvas) Reserve(area Rect) { c.reserved = append(c.reserved, area.Intersect(c.clip)) }
+
+// Reserved returns the areas that have been reserved since the last Reset.
+func (c *Canvas) Reserved() []Rect { return c.reserved }
 
 // pixels returns the part of the screen that an area covers.
 func (c *Canvas) pixels(r Rect) image.Rectangle {

@@ -37,6 +37,11 @@ func (r Rect) Centre() Point { return r.At(0.5, 0.5) }
 // Holds reports whether p is inside.
 func (r Rect) Holds(p Point) bool { return p.X >= r.X && p.Y >= r.Y && p.X < r.X+r.W && p.Y < r.Y+r.H }
 
+// Nearest returns the point of r that is nearest to p.
+func (r Rect) Nearest(p Point) Point {
+	return Point{min(max(p.X, r.X), r.X+r.W), min(max(p.Y, r.Y), r.Y+r.H)}
+}
+
 // Inset returns r with a margin taken from each side.
 func (r Rect) Inset(dx, dy float64) Rect { return Rect{r.X + dx, r.Y + dy, r.W - 2*dx, r.H - 2*dy} }
 

@@ -36,8 +36,7 @@ func drawBanner(v *view, area paint.Rect) {
 	if v.byTouch() { // the middle of a small screen is the player's
 		box.Y = area.Y + 2
 	}
-	v.Layer()
-	v.Fill(box, 10, paint.Night.Fade(0.78))
+	v.drawBacking(box, 10, 0.78)
 	box = box.Inset(8, 6)
 	v.TextIn(b.title, box.CutTop(b.size+11), large)
 	v.Paragraph(b.detail, &box, small)

@@ -29,10 +29,10 @@ func drawEffects(v *view) {
 	}
 }
 
-// drawMarks draws what events have left on the floor.
+// drawMarks draws what events have left on the floor in this round.
 func drawMarks(v *view) {
 	const fadeTime = 3 // seconds
-	for _, e := range v.latest(maxMarks, art.MarkTime, leavesMark) {
+	for _, e := range v.ofThisRound(v.latest(maxMarks, art.MarkTime, leavesMark)) {
 		opacity := min((art.MarkTime-v.age(e)).Seconds()/fadeTime, 1)
 		art.OfEvent(e.Event).Mark(&v.Pen, e, opacity)
 	}

@@ -39,8 +39,7 @@ func drawWeaponHint(v *view, area paint.Rect) {
 	}
 	area.CutBottom(6)
 	row := area.CutBottom(height).Inset((area.W-width)/2, 0)
-	v.Layer()
-	v.Fill(row, 6, paint.Night.Fade(0.75))
+	v.drawBacking(row, 6, 0.75)
 	at := row.At(0, 0.5).Add(pad, 0)
 	if key != "" {
 		at.X += form.KeyCap(v.Canvas, key, at, paint.Left) + keyRoom

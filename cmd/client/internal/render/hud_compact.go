@@ -86,8 +86,7 @@ func drawEdgeMark(v *view, area paint.Rect, place physics.Vec, size float64, col
 	if v.Camera.Area.Holds(at) || place.Dist(v.Scene.Eye) > furthest {
 		return
 	}
-	area = area.Inset(size+3, size+3)
-	middle := paint.Pt(min(max(at.X, area.X), area.X+area.W), min(max(at.Y, area.Y), area.Y+area.H))
+	middle := area.Inset(size+3, size+3).Nearest(at)
 	angle, _ := v.At(v.Scene.Eye).Toward(at)
 	const spread = 0.78 * math.Pi
 	corners := []paint.Point{middle.Polar(angle, size), middle.Polar(angle+spread, size), middle.Polar(angle-spread, size)}

@@ -16,7 +16,8 @@ func drawKillFeed(v *view, area paint.Rect) {
 		most     = 5
 		gap, pad = 34, 8
 	)
-	for _, kill := range slices.Backward(v.latest(most, lasts, ofKind(game.EventKill))) {
+	kills := v.ofThisRound(v.latest(most, lasts, ofKind(game.EventKill)))
+	for _, kill := range slices.Backward(kills) {
 		killer, victim := kill.Seat, game.VictimOf(kill.Event)
 		killerName, victimName := art.NameIn(kill.Came, killer), art.NameIn(kill.Came, victim)
 		style := paint.Strong(13, 0)

@@ -111,8 +111,7 @@ func (l *lobby) drawPanel(box paint.Rect) {
 	if me != nil && box.Inset(-16, -16).Holds(l.At(me.At)) {
 		l.opacity = 0.6
 	}
-	l.Layer()
-	l.Fill(box, 10, paint.Night.Fade(0.88*l.opacity*l.opacity))
+	l.drawBacking(box, 10, 0.88*l.opacity*l.opacity)
 	l.Canvas.Frame(box, 10, 1, paint.Edge.Fade(l.opacity))
 }
 

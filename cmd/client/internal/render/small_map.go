@@ -48,8 +48,7 @@ func drawSmallMap(v *view, box paint.Rect) {
 	}
 	camera := paint.Camera{Area: box, Centre: paint.Point(l.Size.Scale(0.5)), Zoom: box.W / l.Size.X}
 	small := &art.Pen{Canvas: v.Canvas, Camera: camera, Scene: scene, Frame: v.Frame}
-	v.Layer()
-	v.Fill(box.Inset(-3, -3), 5, paint.Night.Fade(0.85*opacity))
+	v.drawBacking(box.Inset(-3, -3), 5, 0.85*opacity)
 	v.Canvas.Frame(box.Inset(-3, -3), 5, 1, paint.Muted.Fade(0.6*opacity))
 	v.Clip(box, func() {
 		left, top := v.Camera.ToWorld(v.Camera.Area.At(0, 0))
@@ -133,8 +132,7 @@ func pointToLandmarks(v *view, area, smallMap paint.Rect) {
 
 // edgeToward returns where the line from the scene's eye to a place leaves an area.
 func edgeToward(v *view, area paint.Rect, place physics.Vec) paint.Point {
-	from, to := v.At(v.Scene.Eye), v.At(place)
-	from = paint.Pt(min(max(from.X, area.X), area.X+area.W), min(max(from.Y, area.Y), area.Y+area.H))
+	from, to := area.Nearest(v.At(v.Scene.Eye)), v.At(place)
 	share := func(start, end, least, most float64) float64 {
 		if end == start {
 			return 1

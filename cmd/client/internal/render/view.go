@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"sort"
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
@@ -10,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
 	"github.com/hindsight/hindsight/overlay/controls"
+	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -65,6 +67,13 @@ func (v *view) sceneOf(f *netcode.Frame) *game.Scene {
 	return &v.earlier
 }
 
+// drawBacking starts a panel that lies over the world, and keeps the overlay's labels off it.
+func (v *view) drawBacking(box paint.Rect, radius, opacity float64) {
+	v.Layer()
+	v.Fill(box, radius, paint.Night.Fade(opacity))
+	v.Reserve(box)
+}
+
 // roundAt returns the number of the round that the history shows at a time.
 func (v *view) roundAt(at time.Duration) int {
 	return v.sceneOf(v.history.Until(at).Last()).Round.Number
@@ -91,6 +100,20 @@ func (v *view) latest(n int, age time.Duration, fits func(*netcode.Event) bool) 
 		found = append(found, art.Event{Event: e, Came: came})
 	}
 	return found
+}
+
+// ofThisRound returns events, given oldest first, without those of an earlier round or of the warm-up before this one.
+func (v *view) ofThisRound(events []art.Event) []art.Event {
+	now := v.Scene.Round
+	current := func(i int) bool {
+		then := v.sceneOf(events[i].Came).Round
+		// The world stands still in a countdown, so an event that comes during one happened before it.
+		return then.Number == now.Number && (then.Phase == game.WarmUp) == (now.Phase == game.WarmUp) && then.Hold == 0
+	}
+	if len(events) == 0 || current(0) {
+		return events
+	}
+	return events[sort.Search(len(events), current):]
 }
 
 // last is latest for one event.
