@@ -28,9 +28,9 @@ type Canvas struct {
 	start    int     // the first vertex of the layer in progress
 
 	reserved []Rect
-	opaque  []image.Rectangle // large areas, in pixels, through which nothing shows
-	direct  bool              // Direct has been called
-	surface surface.Surface
+	opaque   []image.Rectangle // large areas, in pixels, through which nothing shows
+	direct   bool              // Direct has been called
+	surface  surface.Surface
 }
 
 type layer struct {

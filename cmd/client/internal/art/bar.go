@@ -33,3 +33,15 @@ func (b *Bar) Cooldown(caption string, wait float64, colour paint.Colour) {
 	b.Meter(b.Free.CutLeft(44).Inset(0, 13), 1-wait, colour)
 	b.Free.CutLeft(18)
 }
+
+// pips adds a row of marks in a width, of which those that are left are lit. They dim as a wait goes from 0 to 1.
+func (b *Bar) pips(left, of int, width, gap, wait float64, lit paint.Colour) {
+	for i := range of {
+		colour := paint.Raised
+		if i < left {
+			colour = lit.Mix(paint.Edge, 0.8*wait)
+		}
+		b.Fill(b.Free.CutLeft(width/float64(of)).Inset(gap/2, 10), 3, colour)
+	}
+	b.Free.CutLeft(16)
+}

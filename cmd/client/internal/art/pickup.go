@@ -54,14 +54,7 @@ func addPickup(weapon *game.Weapon, art Weapon) {
 		bar.Free.CutLeft(6)
 		name := bar.TextIn(strings.ToUpper(weapon.Name), bar.Free, paint.Strong(11, art.Colour))
 		bar.Free.CutLeft(name + 8)
-		for i := range weapon.Uses() {
-			colour := paint.Raised
-			if i < me.Uses {
-				colour = art.Colour.Mix(paint.Edge, 0.8*wait)
-			}
-			bar.Fill(bar.Free.CutLeft(pipsWidth/float64(weapon.Uses())).Inset(1.5, 10), 3, colour)
-		}
-		bar.Free.CutLeft(16)
+		bar.pips(me.Uses, weapon.Uses(), pipsWidth, 3, wait, art.Colour)
 	}
 	addWeapon(weapon.Name, art)
 }

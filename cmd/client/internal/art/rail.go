@@ -34,14 +34,7 @@ func railGauge(bar *Bar, me *game.Player, _ float64) {
 		return
 	}
 	bar.Caption("RAIL")
-	for i := range game.MaxAmmo {
-		colour := paint.Raised
-		if i < me.Ammo {
-			colour = paint.Cyan.Mix(paint.Edge, 0.8*me.Reload)
-		}
-		bar.Fill(bar.Free.CutLeft(10).Inset(2, 10), 3, colour)
-	}
-	bar.Free.CutLeft(16)
+	bar.pips(me.Ammo, game.MaxAmmo, 10*game.MaxAmmo, 4, me.Reload, paint.Cyan)
 }
 
 func railIcon(c *paint.Canvas, middle paint.Point, ink paint.Colour) {

@@ -32,8 +32,8 @@ func drawBottomBar(v *view, bar *art.Bar) {
 	if !harms {
 		return
 	}
-	coins := v.Scene.Score(v.Scene.Seat).Coins
-	if bar.Free.W > 40 && (coins > 0 || !v.recorded) { // a shared round has zero for coins that it withholds
+	coins, known := ownCoins(v)
+	if known && bar.Free.W > 40 {
 		drawCoin(v.Canvas, bar.Free.CutLeft(16).Centre(), 7)
 		v.TextIn(strconv.Itoa(coins), bar.Free.CutLeft(44).Inset(6, 0), paint.Strong(15, paint.Bright))
 	}
@@ -51,10 +51,21 @@ func drawHealth(bar *art.Bar, me *game.Player) {
 	}
 	bar.Caption("HEALTH")
 	meter := bar.Free.CutLeft(min(max(bar.Free.W-others, shortest), longest)).Inset(0, 13)
+	drawHealthMeter(bar, meter, me)
+	bar.TextIn(strconv.Itoa(me.Health), bar.Free.CutLeft(48).Inset(8, 0), paint.Strong(15, paint.Bright))
+}
+
+// drawHealthMeter draws health in an area, and the shield as a line above it.
+func drawHealthMeter(bar *art.Bar, meter paint.Rect, me *game.Player) {
 	shield := paint.Rect{X: meter.X, Y: meter.Y - 5, W: meter.W * float64(me.Shield) / game.ShieldPoints, H: 3}
 	bar.Meter(meter, float64(me.Health)/game.MaxHealth, healthColour(me.Health))
 	bar.Fill(shield, 1.5, paint.Amber)
-	bar.TextIn(strconv.Itoa(me.Health), bar.Free.CutLeft(48).Inset(8, 0), paint.Strong(15, paint.Bright))
+}
+
+// ownCoins returns the player's coins. A shared round has zero for coins that it withholds, so there zero is not known.
+func ownCoins(v *view) (coins int, known bool) {
+	coins = v.Scene.Score(v.Scene.Seat).Coins
+	return coins, coins > 0 || !v.recorded
 }
 
 // drawTradeHint says what the key for coins would do, if that fits in an area, and lights up when it would work.

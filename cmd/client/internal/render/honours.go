@@ -41,13 +41,8 @@ func drawHonours(v *view, area paint.Rect) {
 	}
 
 	heading("THE EVENING SO FAR")
-	ranked := v.Scene.Standings()
-	own := slices.IndexFunc(ranked, func(s game.Finisher) bool { return s.Seat == v.Scene.Seat })
-	lastRow := min(int(area.H/height), len(ranked)) - 1
-	for i, s := range ranked {
-		if i >= lastRow && i < own {
-			continue // the last row is kept for the player
-		}
+	isOwn := func(s game.Finisher) bool { return s.Seat == v.Scene.Seat }
+	for _, s := range bestAndOwn(v.Scene.Standings(), int(area.H/height), isOwn) {
 		name := fmt.Sprintf("%d. %s", s.Place, art.NameIn(v.Frame, s.Seat))
 		line(s.Seat, name, plural(s.Points, "point")+", "+plural(s.Wins, "win"))
 	}

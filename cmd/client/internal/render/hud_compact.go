@@ -24,15 +24,13 @@ func drawCompactGauges(v *view, bar *art.Bar) {
 	v.Fill(bar.Free.Inset(0, 2), 6, paint.Night.Fade(0.8))
 	bar.Free = bar.Free.Inset(8, 0)
 
-	meter := bar.Free.CutLeft(64).Inset(0, 11)
-	bar.Meter(meter, float64(me.Health)/game.MaxHealth, healthColour(me.Health))
-	v.Fill(paint.Rect{X: meter.X, Y: meter.Y - 5, W: meter.W * float64(me.Shield) / game.ShieldPoints, H: 3}, 1.5, paint.Amber)
+	drawHealthMeter(bar, bar.Free.CutLeft(64).Inset(0, 11), me)
 	v.TextIn(strconv.Itoa(me.Health), bar.Free.CutLeft(44).Inset(6, 0), figure)
 
 	drawCompactAmmo(bar, me, figure)
 
-	coins := v.Scene.Score(v.Scene.Seat).Coins
-	if coins > 0 || !v.recorded { // a shared round has zero for coins that it withholds
+	coins, known := ownCoins(v)
+	if known {
 		drawCoin(v.Canvas, bar.Free.CutLeft(16).Centre(), 7)
 		bar.Free.CutLeft(5)
 		v.TextIn(strconv.Itoa(coins), bar.Free, figure)

@@ -119,7 +119,7 @@ func (p *podium) drawStandings(area paint.Rect) {
 		p.drawSteps(steps, area.CutTop(area.H-max(rows, 0)*rowHeight-8))
 		area.CutTop(8)
 	}
-	for i, f := range p.withOwn(others, int(rows)*columns) {
+	for i, f := range bestAndOwn(others, int(rows)*columns, p.isOwn) {
 		cell := area.Column(i/int(rows), columns, 24)
 		cell.CutTop(float64(i%int(rows)) * rowHeight)
 		row := cell.CutTop(rowHeight)
@@ -135,19 +135,6 @@ func (p *podium) drawStandings(area paint.Rect) {
 }
 
 func (p *podium) isOwn(f game.Finisher) bool { return f.Seat != 0 && f.Seat == p.Frame.Status.Seat }
-
-// withOwn returns at most so many finishers, of whom the last gives way to the player.
-func (p *podium) withOwn(all []game.Finisher, most int) []game.Finisher {
-	if len(all) <= most || most <= 0 {
-		return all[:max(min(len(all), most), 0)]
-	}
-	shown := slices.Clone(all[:most])
-	own := slices.IndexFunc(all, p.isOwn)
-	if own >= most {
-		shown[most-1] = all[own]
-	}
-	return shown
-}
 
 // drawSteps puts the first place between the second and the third. A step is wider if many share it.
 func (p *podium) drawSteps(steps [][]game.Finisher, area paint.Rect) {
@@ -190,7 +177,7 @@ func (p *podium) drawStep(step []game.Finisher, area paint.Rect) {
 	columns := min(int(math.Ceil(float64(len(step))/float64(min(most, 3)))), max(int(area.W/leastName), 1))
 	shown := step
 	if len(step) > most*columns {
-		shown = p.withOwn(step, most*columns-1)
+		shown = bestAndOwn(step, most*columns-1, p.isOwn)
 		shown = append(slices.Clip(shown), game.Finisher{Name: fmt.Sprintf("and %d more", len(step)-len(shown))})
 	}
 	names := area.CutBottom(math.Ceil(float64(len(shown))/float64(columns)) * rowHeight)

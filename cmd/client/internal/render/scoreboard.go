@@ -199,3 +199,19 @@ func (b *scoreboard) addPlayer(score game.Score) {
 	}
 	art.TeamMark(b.Canvas, score.Team, row.At(0, 0.5).Add(b.placeWidth-4, 0), 6.5, b.Colour(score.Seat))
 }
+
+// bestAndOwn returns at most so many rows of a table, of which the last gives way to the player's own.
+func bestAndOwn[Row any](table []Row, most int, isOwn func(Row) bool) []Row {
+	if most <= 0 {
+		return nil
+	}
+	if len(table) <= most {
+		return table
+	}
+	best := slices.Clone(table[:most])
+	own := slices.IndexFunc(table, isOwn)
+	if own >= most {
+		best[most-1] = table[own]
+	}
+	return best
+}

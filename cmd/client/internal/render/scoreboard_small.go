@@ -1,8 +1,6 @@
 package render
 
 import (
-	"slices"
-
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/overlay/form"
@@ -38,7 +36,8 @@ func drawSmallScoreboard(v *view, area paint.Rect, shown contents) (choices []pa
 		forTable -= ballotHeight
 	}
 
-	scores := bestAndOwn(v.Scene, int(forTable/leastRow)-len(shown.teams))
+	isOwn := func(s game.Score) bool { return s.Seat == v.Scene.Seat }
+	scores := bestAndOwn(v.Scene.Scores, max(int(forTable/leastRow)-len(shown.teams), 1), isOwn)
 	rows := float64(len(scores) + len(shown.teams))
 	board := scoreboard{view: v, columns: art.OfMode(v.Scene.Round.Mode).Columns, placeWidth: 38, figureWidth: 52}
 	if v.Scene.Round.Phase == game.WarmUp && !sideways {
@@ -73,18 +72,4 @@ func drawSmallScoreboard(v *view, area paint.Rect, shown contents) (choices []pa
 	}
 	drawHonours(v, aside)
 	return choices
-}
-
-// bestAndOwn returns at most so many of the best scores, of which the last gives way to the player's own.
-func bestAndOwn(scene *game.Scene, most int) []game.Score {
-	most = max(most, 1)
-	if len(scene.Scores) <= most {
-		return scene.Scores
-	}
-	best := slices.Clone(scene.Scores[:most])
-	own := slices.IndexFunc(scene.Scores, func(s game.Score) bool { return s.Seat == scene.Seat })
-	if own >= most {
-		best[most-1] = scene.Scores[own]
-	}
-	return best
 }
