@@ -47,7 +47,7 @@ build() (
 build old "$tmp/old"
 build new .
 
-# The least that any game can take: a window of the same size in which one pixel changes.
+# What Ebitengine takes by itself, with its usual final pass: a window of the same size in which one pixel changes.
 cat >"$tmp/empty.go" <<'GO'
 package main
 
@@ -91,12 +91,17 @@ for _ in 1 2 3 4 5; do # by turns, so that all meet the same machine
 	done
 done
 declare -A names=([old]=$1 [new]=this [empty]="an empty window" [true]=open [false]=shut)
-echo "| Version | Overlay | A frame, in ms: the median of five runs | Draw calls |"
-echo "|---|---|---|---|"
+median() { sort -n "$tmp/$1" | awk '{ ms[NR] = $1 } END { print ms[int((NR + 1) / 2)] }'; }
+echo "| Version | Overlay | A frame, in ms: the median of five runs | Above the empty window | Ratio | Draw calls |"
+echo "|---|---|---|---|---|---|"
 for c in "${cases[@]}"; do
-	version=${c% *} overlay=${c#* } calls=
-	if [ "$version" != empty ]; then
-		calls=$(play "$version" counted "$overlay" | awk '$1 == "begin" { n = 0 } /draw-triangles/ { n++ } $1 == "end" { printf "%.0f", n / $2 }')
+	version=${c% *} overlay=${c#* }
+	if [ "$version" = empty ]; then
+		printf '| %s | | %.1f | | | |\n' "${names[empty]}" "$(median "$c")"
+		continue
 	fi
-	printf '| %s | %s | %.1f | %s |\n' "${names[$version]}" "${names[$overlay]}" "$(sort -n "$tmp/$c" | sed -n 3p)" "$calls"
+	times=$(awk -v this="$(median "$c")" -v old="$(median "old $overlay")" -v empty="$(median "empty false")" \
+		'BEGIN { printf "%.1f | %.1f | %.2f×", this, this - empty, (this - empty) / (old - empty) }')
+	calls=$(play "$version" counted "$overlay" | awk '$1 == "begin" { n = 0 } /draw-triangles/ { n++ } $1 == "end" { printf "%.0f", n / $2 }')
+	echo "| ${names[$version]} | ${names[$overlay]} | $times | $calls |"
 done

@@ -23,15 +23,10 @@ type Arena struct {
 	Shake bool // events may jolt the picture
 
 	// For Screen.
-	Keys     *controls.Keys
-	Note     string // for the top bar
-	Practice bool   // there is no round to win
-	Recorded bool   // nobody is playing, so keys are not hinted at
-	Quiet    bool   // the game's own messages are left out
-	Hosting  bool   // the player can pause the match
-	Newcomer bool   // the player has not had the lesson, so the screen names the controls
-	ByPad    bool   // the player is using a gamepad
-	Covered  bool   // a sheet or the scores will lie over the picture, so a banner would only show around that
+	Audience
+	Note    string // for the top bar
+	Quiet   bool   // the game's own messages are left out
+	Covered bool   // a sheet or the scores will lie over the picture, so a banner would only show around that
 	// Alert takes the place of all other messages. That of a connection which is not well is the default.
 	Alert overlay.Alert
 
@@ -42,6 +37,16 @@ type Arena struct {
 	view  view
 	world world
 	hud   hud
+}
+
+// Audience is who looks at the picture, which decides what the HUD says to them.
+type Audience struct {
+	Keys     *controls.Keys
+	Practice bool // there is no round to win
+	Recorded bool // nobody is playing, so keys are not hinted at
+	Hosting  bool // the player can pause the match
+	Newcomer bool // the player has not had the lesson, so the lobby names the controls
+	ByPad    bool // the player is using a gamepad
 }
 
 // Show makes the last frame of a history the one to draw.
@@ -75,12 +80,7 @@ func (a *Arena) ShowEmpty(l *level.Level, mode game.Mode) {
 func (a *Arena) on(c *paint.Canvas) *view {
 	a.view.Canvas = c
 	a.view.Scene = &a.Scene
-	a.view.keys = a.Keys
-	a.view.recorded = a.Recorded
-	a.view.hosting = a.Hosting
-	a.view.newcomer = a.Newcomer
-	a.view.byPad = a.ByPad
-	a.view.practice = a.Practice
+	a.view.Audience = a.Audience
 	return &a.view
 }
 

@@ -76,12 +76,12 @@ func briefing(v *view) string {
 // pauseDetail says who can end a pause, and to the host how.
 func pauseDetail(v *view) string {
 	switch {
-	case !v.hosting:
+	case !v.Hosting:
 		return "The host has stopped the clock"
-	case v.byTouch() || v.byPad || !v.keys.Has(input.Pause):
+	case v.byTouch() || v.ByPad || !v.Keys.Has(input.Pause):
 		return "Resume the match from the menu"
 	}
-	return v.keys.Label(input.Pause) + " resumes the match"
+	return v.Keys.Label(input.Pause) + " resumes the match"
 }
 
 // pictureWaits reports whether a spectator's picture has stopped, as it does while a round with fog stands still. They are

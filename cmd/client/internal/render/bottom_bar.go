@@ -37,7 +37,7 @@ func drawBottomBar(v *view, bar *art.Bar) {
 		drawCoin(v.Canvas, bar.Free.CutLeft(16).Centre(), 7)
 		v.TextIn(strconv.Itoa(coins), bar.Free.CutLeft(44).Inset(6, 0), paint.Strong(15, paint.Bright))
 	}
-	if !v.recorded {
+	if !v.Recorded {
 		drawTradeHint(v, bar.Free)
 	}
 }
@@ -65,13 +65,13 @@ func drawHealthMeter(bar *art.Bar, meter paint.Rect, me *game.Player) {
 // ownCoins returns the player's coins. A shared round has zero for coins that it withholds, so there zero is not known.
 func ownCoins(v *view) (coins int, known bool) {
 	coins = v.Scene.Score(v.Scene.Seat).Coins
-	return coins, coins > 0 || !v.recorded
+	return coins, coins > 0 || !v.Recorded
 }
 
 // drawTradeHint says what the key for coins would do, if that fits in an area, and lights up when it would work.
 func drawTradeHint(v *view, area paint.Rect) {
 	trade := input.TradeAtHand(v.Scene)
-	key := trade.KeyLabel(v.keys, false)
+	key := trade.KeyLabel(v.Keys, false)
 	if trade.Possible && trade.Action == input.Claim {
 		below := v.At(v.Scene.CacheInReach().At).Add(0, v.Metres(0.6)+11)
 		form.KeyCap(v.Canvas, key, below, paint.Middle)

@@ -33,7 +33,7 @@ func goalLine(v *view) string {
 func roundIsNew(v *view) bool {
 	inPlay := func(r game.Round) bool { return r.Number > 0 && !r.Over && r.Phase != game.WarmUp }
 	now, since := v.Scene.Round, v.Frame.At-goalTime
-	if !inPlay(now) || v.recorded || v.practice {
+	if !inPlay(now) || v.Recorded || v.Practice {
 		return false
 	}
 	earlier := v.history.Until(since).Last()

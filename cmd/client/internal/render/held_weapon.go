@@ -31,7 +31,7 @@ func drawWeaponHint(v *view, area paint.Rect) {
 	key := ""
 	width := nameStyle.Width(name) + style.Width(does) + 3*pad
 	if !v.byTouch() { // whose button has the weapon's name
-		key = v.keys.Label(input.ActionOf(me.Held))
+		key = v.Keys.Label(input.ActionOf(me.Held))
 		width += style.Width(key) + 2*keyRoom
 	}
 	if width > area.W {

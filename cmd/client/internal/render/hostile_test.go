@@ -46,7 +46,7 @@ func TestACrowdThatOnlyAFileCouldClaimDrawsLittle(t *testing.T) {
 		f.Events = events
 		var c paint.Canvas
 		c.Reset(1280, 720, 1)
-		arena := render.Arena{Keys: &controls.Keys{}}
+		arena := render.Arena{Audience: render.Audience{Keys: &controls.Keys{}}}
 		arena.Show(world, overlay.History{f})
 		arena.Screen(&c, c.Bounds())
 		arena.Scoreboard(&c, c.Bounds())

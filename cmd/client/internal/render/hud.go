@@ -28,7 +28,7 @@ type hud struct {
 func (h *hud) layOut(v *view, area paint.Rect) paint.Rect {
 	const narrow = 440
 	status := v.Frame.Status
-	hasGauges := status.Seat != 0 || v.Scene.Seat != 0 && v.recorded && !status.Spectator
+	hasGauges := status.Seat != 0 || v.Scene.Seat != 0 && v.Recorded && !status.Spectator
 	h.compact = v.byTouch() || v.Bounds().W < narrow
 	h.top = area.CutTop(barHeight).Inset(14, 0)
 	h.bottom = art.Bar{Canvas: v.Canvas, Mode: v.Scene.Round.Mode}

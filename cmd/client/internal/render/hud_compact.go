@@ -64,7 +64,7 @@ func drawCompactAmmo(bar *art.Bar, me *game.Player, figure paint.Style) {
 // drawEdgeMarks points from the edge of an area to the players and the ball that a close camera leaves out, but a larger
 // screen would show.
 func drawEdgeMarks(v *view, area paint.Rect) {
-	if v.Scene.Seat == 0 || v.recorded {
+	if v.Scene.Seat == 0 || v.Recorded {
 		return
 	}
 	for _, p := range v.Scene.Players {

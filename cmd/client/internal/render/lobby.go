@@ -216,15 +216,15 @@ func lobbyAdvice(v *view) string {
 	if !v.playing() || v.byTouch() { // the buttons say the rest
 		return start
 	}
-	if v.byPad || !v.keys.Has(input.Ready) || !v.keys.Has(input.Side) {
+	if v.ByPad || !v.Keys.Has(input.Ready) || !v.Keys.Has(input.Side) {
 		return "Say in the menu when you are ready."
 	}
-	advice := "Press " + v.keys.Label(input.Ready) + " when you are ready."
+	advice := "Press " + v.Keys.Label(input.Ready) + " when you are ready."
 	if v.Scene.Score(v.Scene.Seat).Ready {
-		advice = "Waiting for the others. " + v.keys.Label(input.Ready) + " takes your word back."
+		advice = "Waiting for the others. " + v.Keys.Label(input.Ready) + " takes your word back."
 	}
 	if v.Scene.Round.Mode.HasTeams() {
-		advice += " " + v.keys.Label(input.Side) + " changes sides."
+		advice += " " + v.Keys.Label(input.Side) + " changes sides."
 	}
 	return advice
 }

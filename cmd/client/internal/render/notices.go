@@ -91,7 +91,7 @@ func (n *notices) noAmmo() {
 		n.add("Out of ammunition. Run over a blue box", paint.Cyan, 1)
 		return
 	}
-	instead := strings.ToLower(input.AltFire.Title) + " with " + n.keys.Labels(input.AltFire)
+	instead := strings.ToLower(input.AltFire.Title) + " with " + n.Keys.Labels(input.AltFire)
 	n.add("Out of ammunition. Run over a blue box, or "+instead, paint.Cyan, 1)
 }
 

@@ -18,7 +18,7 @@ import (
 func TestAPauseBetweenRoundsIsToldWhereTheScoreboardDoesNotCoverIt(t *testing.T) {
 	var c paint.Canvas
 	c.Reset(800, 450, 1)
-	arena := render.Arena{Keys: &controls.Keys{}}
+	arena := render.Arena{Audience: render.Audience{Keys: &controls.Keys{}}}
 	arena.ShowEmpty(arenatest.Stages(t, game.FreeForAll)[0].Map.Level, game.FreeForAll)
 	arena.Scene.Round = game.Round{Number: 4, Over: true, Paused: true, Hold: 2}
 	arena.Screen(&c, c.Bounds())
@@ -37,7 +37,7 @@ func TestOnlyThePictureOfWhoeverGotACoinSaysSo(t *testing.T) {
 		frame.Events = []netcode.Event{{Kind: game.EventGift, Seat: giver, Among: schema.GroupOf(receiver)}}
 		var c paint.Canvas
 		c.Reset(1280, 720, 1)
-		arena := render.Arena{Keys: &controls.Keys{}, Recorded: true}
+		arena := render.Arena{Audience: render.Audience{Keys: &controls.Keys{}, Recorded: true}}
 		arena.Show(world, overlay.History{&frame})
 		arena.Screen(&c, c.Bounds())
 		got := slices.ContainsFunc(c.Labels(), func(l paint.Label) bool { return strings.Contains(l.Text, "gave you a coin") })

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
-	"github.com/hindsight/hindsight/cmd/client/internal/input"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
 	"github.com/hindsight/hindsight/internal/arenatest"
@@ -22,13 +21,15 @@ import (
 
 // onlooker is a player whose screen a test reads.
 type onlooker struct {
+	player  *nettest.Player
 	history overlay.History
 	arena   Arena
 }
 
 func joinAndLook(w *nettest.World) *onlooker {
-	o := &onlooker{arena: Arena{Keys: &controls.Keys{}}}
+	o := &onlooker{arena: Arena{Audience: Audience{Keys: &controls.Keys{}}}}
 	player := w.Join(netcode.ClientConfig{}, link.Config{})
+	o.player = player
 	player.FrameRate = 20
 	player.OnFrame = func(*netcode.View) {
 		if player.Live() {
@@ -38,13 +39,18 @@ func joinAndLook(w *nettest.World) *onlooker {
 	return o
 }
 
-// sees reports whether the screen has the goal of a free-for-all, and whether it points at the player's ship.
-func (o *onlooker) sees() (goal, pointed bool) {
+// screen draws what the player sees now.
+func (o *onlooker) screen() *paint.Canvas {
 	var c paint.Canvas
 	c.Reset(1280, 720, 1)
 	o.arena.Show(o.history.Last().Model.(*game.World), o.history)
 	o.arena.Screen(&c, c.Bounds())
-	for _, label := range c.Labels() {
+	return &c
+}
+
+// sees reports whether the screen has the goal of a free-for-all, and whether it points at the player's ship.
+func (o *onlooker) sees() (goal, pointed bool) {
+	for _, label := range o.screen().Labels() {
 		goal = goal || strings.Contains(label.Text, "Shoot everyone else: the most kills win.")
 	}
 	_, pointed = arrival(&o.arena.view)
@@ -100,37 +106,6 @@ func TestTheGoalNamesAScoreLimit(t *testing.T) {
 	if got, want := goalLine(&v), "Bring their flag to yours: the first to 3 captures wins."; got != want {
 		t.Errorf("the goal is %q, want %q", got, want)
 	}
-}
-
-func TestTheLobbyNamesTheControlsOnlyForANewcomer(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		options := match.Defaults()
-		options.Bots = 0
-		options.WarmUp = true
-		config, err := match.Host(netcode.ServerConfig{Log: slog.New(slog.DiscardHandler)}, options)
-		if err != nil {
-			t.Fatal(err)
-		}
-		w := nettest.New(t, 1, config)
-		o := joinAndLook(w)
-		*o.arena.Keys, _ = controls.ParseKeys(input.Actions(), nil)
-		w.Run(time.Second)
-		for _, newcomer := range []bool{true, false} {
-			var c paint.Canvas
-			c.Reset(1280, 720, 1)
-			o.arena.Newcomer = newcomer
-			o.arena.Show(o.history.Last().Model.(*game.World), o.history)
-			o.arena.Screen(&c, c.Bounds())
-			var lines []string
-			for _, label := range c.Labels() {
-				lines = append(lines, label.Text)
-			}
-			got := strings.Join(lines, " ")
-			if strings.Contains(got, "Fly with W A S D") != newcomer || strings.Contains(got, "Learn to play") != newcomer {
-				t.Errorf("the screen says %q; want the controls and the lesson in it: %t", got, newcomer)
-			}
-		}
-	})
 }
 
 func TestTheLobbyNamesEveryModeOfTheRotation(t *testing.T) {

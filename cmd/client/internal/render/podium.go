@@ -221,7 +221,7 @@ func (p *podium) drawMoments(area paint.Rect, height float64) (buttons []MomentB
 
 // drawPlayMark shows that a moment can be watched, and by which key.
 func (p *podium) drawPlayMark(area paint.Rect, number int) {
-	if !p.byTouch() && !p.byPad {
+	if !p.byTouch() && !p.ByPad {
 		form.KeyCap(p.Canvas, strconv.Itoa(number), area.CutBottom(area.H/2).Centre(), paint.Middle)
 	}
 	at := area.Centre()

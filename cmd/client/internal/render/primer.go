@@ -15,16 +15,16 @@ import (
 func primerText(v *view) string {
 	const start, lesson = "New here? You are in the white ring. ", ` "Learn to play" in the main menu is a short lesson.`
 	switch {
-	case !v.newcomer || !v.playing():
+	case !v.Newcomer || !v.playing():
 		return ""
 	case v.byTouch():
 		return start + "Your left thumb flies. Your right thumb aims, and fires as you let go."
-	case v.byPad:
+	case v.ByPad:
 		const sticks = "The left stick flies, the right one aims, %s fires and %s dashes."
 		return start + fmt.Sprintf(sticks, input.Fire.PadLabels(), input.Dash.PadLabels()) + lesson
 	}
 	const keyboard = "Fly with %s, aim with the mouse, fire with %s and dash with %s. %s lists every key."
-	keys := v.keys
+	keys := v.Keys
 	return start + fmt.Sprintf(keyboard, keys.MoveLabels(), keys.Label(input.Fire), keys.Label(input.Dash), keys.Label(controls.Help)) + lesson
 }
 

@@ -13,7 +13,9 @@ import (
 type renderer struct{ Arena }
 
 // NewRenderer returns the arena's [overlay.Renderer].
-func NewRenderer(keys *controls.Keys) overlay.Renderer { return &renderer{Arena{Keys: keys}} }
+func NewRenderer(keys *controls.Keys) overlay.Renderer {
+	return &renderer{Arena{Audience: Audience{Keys: keys}}}
+}
 
 // show makes a picture's frame the one to draw. It reports false for a picture that is not of the arena's world.
 func (r *renderer) show(p *overlay.Picture) bool {

@@ -23,7 +23,7 @@ func drawTopBar(v *view, bar paint.Rect, note string) {
 	scene := v.Scene
 	middle := bar.Centre()
 	half := 0.0
-	if v.practice {
+	if v.Practice {
 		v.Text("Practice", bar.At(0, 0.5), paint.Strong(15, paint.Bright))
 	} else {
 		half = drawRoundState(v, bar)
@@ -33,9 +33,9 @@ func drawTopBar(v *view, bar paint.Rect, note string) {
 	if (scene.Seat != 0 || v.Frame.Status.Spectator) && right.X-middle.X-half > leastWords {
 		right.X -= overlay.DrawPing(v.Canvas, v.Frame, right) + 22
 	}
-	if !v.recorded && !v.byTouch() && bar.W > 700 {
+	if !v.Recorded && !v.byTouch() && bar.W > 700 {
 		right.X -= v.Text("help", right, paint.Plain(13, paint.Muted).Aligned(paint.Right)) + 6
-		right.X -= form.KeyCap(v.Canvas, v.keys.Label(controls.Help), right, paint.Right) + 18
+		right.X -= form.KeyCap(v.Canvas, v.Keys.Label(controls.Help), right, paint.Right) + 18
 	}
 	from := middle.X + half + 12
 	room := paint.Rect{X: from, Y: bar.Y, W: right.X - from, H: bar.H}

@@ -10,7 +10,6 @@ import (
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/overlay"
-	"github.com/hindsight/hindsight/overlay/controls"
 	"github.com/hindsight/hindsight/overlay/paint"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -18,13 +17,8 @@ import (
 // view is what every part of the picture is drawn from: the moment on show, the history that led to it, and the pen.
 type view struct {
 	art.Pen
-	history  overlay.History
-	keys     *controls.Keys
-	recorded bool
-	hosting  bool
-	byPad    bool
-	practice bool
-	newcomer bool
+	Audience
+	history overlay.History
 
 	// The answer that sceneOf gave last.
 	earlier   game.Scene
@@ -51,10 +45,10 @@ func (v *view) show(scene *game.Scene, world *game.World, history overlay.Histor
 func viewer(f *netcode.Frame) schema.Seat { return cmp.Or(f.Status.Seat, f.Status.Watching) }
 
 // playing reports whether a player is at the controls, so that keys are worth naming.
-func (v *view) playing() bool { return !v.recorded && !v.Frame.Status.Spectator }
+func (v *view) playing() bool { return !v.Recorded && !v.Frame.Status.Spectator }
 
 // byTouch reports whether whoever looks at the picture is using their fingers.
-func (v *view) byTouch() bool { return v.keys != nil && v.keys.ByTouch }
+func (v *view) byTouch() bool { return v.Keys != nil && v.Keys.ByTouch }
 
 // sceneOf returns the scene of an earlier frame, which is valid until the next call. The overlay asks about one frame
 // for each body near a shot, so the last answer is kept until the next show.
