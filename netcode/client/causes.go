@@ -32,72 +32,81 @@ func blameOn(s *schema.Schema, cause core.Cause, e *schema.Entity) blame {
 	return blame{cause, core.Culprit{Kind: s.Kinds[e.Kind].Name, Owner: e.Owner}}
 }
 
+// causeFinder weighs the evidence during one resimulation. It reads a predictor's states, and changes none of them.
+type causeFinder struct {
+	predictor *predictor
+	schema    *schema.Schema
+	in        controls
+	mistaken  *schema.State // what had been predicted for the tick of the snapshot
+	trial     *schema.State // scratch: see rerun
+}
+
 // firstCause looks for evidence, between the previous snapshot and this one, of why the avatar of the nth local seat
 // is not as predicted. It returns noCause if it is as predicted.
-func (p *predictor) firstCause(n int, predicted, authoritative *schema.State, h *protocol.Snapshot, in controls) blame {
-	who := p.seats[n]
+func (f causeFinder) firstCause(n int, predicted, authoritative *schema.State, h *protocol.Snapshot) blame {
+	who := f.predictor.seats[n]
 	was, is := who.avatar(predicted), who.avatar(authoritative)
 	if was == nil && is == nil || was != nil && is != nil && *was == *is {
 		return blame{}
 	}
 	var expected, actual []schema.ID
-	for t := p.base + 1; t <= authoritative.Tick; t++ {
-		expected = append(expected, p.ring.At(t).islands[n]...)
+	for t := f.predictor.base + 1; t <= authoritative.Tick; t++ {
+		expected = append(expected, f.predictor.ring.At(t).islands[n]...)
 	}
 	for _, t := range h.Touches {
-		if t.Tick > p.base {
+		if t.Tick > f.predictor.base {
 			actual = append(actual, t.ID)
 		}
 	}
-	contact := islandCause(p.game.Schema, who.seat, predicted, authoritative, expected, actual)
+	contact := islandCause(f.schema, who.seat, predicted, authoritative, expected, actual)
 	switch {
-	case h.Ruled > p.base:
+	case h.Ruled > f.predictor.base:
 		return blame{cause: core.CauseServer}
-	case h.Missed > p.base:
+	case h.Missed > f.predictor.base:
 		return blame{cause: core.CauseInput}
 	case contact.cause != noCause:
 		return contact
 	case withinOneUnit(was, is):
 		return blame{cause: rounding}
 	}
-	found := p.earlierCause(who.avatar, predicted, authoritative, in)
+	found := f.earlierCause(who.avatar, predicted, authoritative)
 	touched := slices.Concat(expected, actual)
-	if found.cause == core.CauseUnexplained && p.steeredOtherwise(who.avatar, authoritative, touched, in) {
-		return blameOn(p.game.Schema, core.CauseContact, onlyEntity(authoritative, touched))
+	if found.cause == core.CauseUnexplained && f.steeredOtherwise(who.avatar, authoritative, touched) {
+		return blameOn(f.schema, core.CauseContact, onlyEntity(authoritative, touched))
 	}
 	return found
 }
 
 // propCause is firstCause for the contested prop. Only the rules or a contact can take that off its course.
-func (p *predictor) propCause(predicted, authoritative *schema.State, h *protocol.Snapshot, in controls) blame {
-	was, is := p.prop(predicted), p.prop(authoritative)
+func (f causeFinder) propCause(predicted, authoritative *schema.State, h *protocol.Snapshot) blame {
+	was, is := f.predictor.prop(predicted), f.predictor.prop(authoritative)
 	if was == nil || is == nil || *was == *is {
 		return blame{}
 	}
 	var expected []schema.ID
-	for t := p.base + 1; t <= authoritative.Tick; t++ {
-		expected = append(expected, p.ring.At(t).propIsland...)
+	for t := f.predictor.base + 1; t <= authoritative.Tick; t++ {
+		expected = append(expected, f.predictor.ring.At(t).propIsland...)
 	}
 	switch {
-	case h.PropRuled > p.base:
+	case h.PropRuled > f.predictor.base:
 		return blame{cause: core.CauseServer}
-	case h.PropTouched > p.base || len(expected) > 0:
-		return p.propContact(predicted, authoritative, expected, expected) // the server does not say what touched it
+	case h.PropTouched > f.predictor.base || len(expected) > 0:
+		return f.propContact(predicted, authoritative, expected, expected) // the server does not say what touched it
 	case withinOneUnit(was, is):
 		return blame{cause: rounding}
 	}
-	return p.earlierCause(p.prop, predicted, authoritative, in)
+	return f.earlierCause(f.predictor.prop, predicted, authoritative)
 }
 
 // propContact blames a contact of the contested prop, of which there are two accounts. It names a body that touched the
 // prop in only one of them, or else one that touched it and differed.
-func (p *predictor) propContact(a, b *schema.State, islandA, islandB []schema.ID) blame {
+func (f causeFinder) propContact(a, b *schema.State, islandA, islandB []schema.ID) blame {
 	for _, id := range slices.Concat(islandA, islandB) {
 		if slices.Contains(islandA, id) != slices.Contains(islandB, id) {
-			return blameOn(p.game.Schema, core.CauseContact, cmp.Or(a.Find(id), b.Find(id)))
+			return blameOn(f.schema, core.CauseContact, cmp.Or(a.Find(id), b.Find(id)))
 		}
 	}
-	found := islandCause(p.game.Schema, p.seat, a, b, islandA, islandB)
+	found := islandCause(f.schema, f.predictor.seat, a, b, islandA, islandB)
 	if found.cause != core.CauseContact {
 		return blame{cause: core.CauseContact}
 	}
@@ -115,44 +124,44 @@ type bodyOf func(*schema.State) *schema.Entity
 type suspects func(schema.Entity) bool
 
 // isCondition picks scenery and abstract entities.
-func (p *predictor) isCondition(e schema.Entity) bool {
-	return p.game.Schema.Kinds[e.Kind].Role < schema.Prop
+func (f causeFinder) isCondition(e schema.Entity) bool {
+	return f.schema.Kinds[e.Kind].Role < schema.Prop
 }
 
 // isOwnProp picks the props that belong to a local seat.
-func (p *predictor) isOwnProp(e schema.Entity) bool {
-	kind := &p.game.Schema.Kinds[e.Kind]
-	local := e.Owner != 0 && (e.Owner == p.seat || e.Owner == p.partner)
+func (f causeFinder) isOwnProp(e schema.Entity) bool {
+	kind := &f.schema.Kinds[e.Kind]
+	local := e.Owner != 0 && (e.Owner == f.predictor.seat || e.Owner == f.predictor.partner)
 	return local && kind.Role == schema.Prop && !kind.Contested
 }
 
 // blameUntouched returns the cause for the first suspects that account for an error, or noCause. predicted and snapshot are
 // of one tick.
-func (p *predictor) blameUntouched(predicted, snapshot *schema.State, accountFor func(suspects) bool) blame {
-	if accountFor(p.isCondition) {
-		return blameOn(p.game.Schema, core.CauseServer, p.soleCondition(predicted, snapshot, accountFor))
+func (f causeFinder) blameUntouched(predicted, snapshot *schema.State, accountFor func(suspects) bool) blame {
+	if accountFor(f.isCondition) {
+		return blameOn(f.schema, core.CauseServer, f.soleCondition(predicted, snapshot, accountFor))
 	}
-	ownProps := slices.ContainsFunc(predicted.Entities, p.isOwnProp) || slices.ContainsFunc(snapshot.Entities, p.isOwnProp)
-	if !ownProps || !accountFor(func(e schema.Entity) bool { return p.isCondition(e) || p.isOwnProp(e) }) {
+	ownProps := slices.ContainsFunc(predicted.Entities, f.isOwnProp) || slices.ContainsFunc(snapshot.Entities, f.isOwnProp)
+	if !ownProps || !accountFor(func(e schema.Entity) bool { return f.isCondition(e) || f.isOwnProp(e) }) {
 		return blame{}
 	}
 	// A prop that is merely elsewhere may have been pushed there by anyone.
 	for _, is := range snapshot.Entities {
 		was := predicted.Find(is.ID)
-		if p.isOwnProp(is) && is.Same(was) && picture.Place(p.game.Schema, was) != picture.Place(p.game.Schema, &is) {
-			return blameOn(p.game.Schema, core.CauseContact, &is)
+		if f.isOwnProp(is) && is.Same(was) && picture.Place(f.schema, was) != picture.Place(f.schema, &is) {
+			return blameOn(f.schema, core.CauseContact, &is)
 		}
 	}
 	return blame{cause: core.CauseServer}
 }
 
 // soleCondition returns the scenery or abstract entity that accounts for an error by itself, or nil.
-func (p *predictor) soleCondition(predicted, snapshot *schema.State, accountFor func(suspects) bool) *schema.Entity {
+func (f causeFinder) soleCondition(predicted, snapshot *schema.State, accountFor func(suspects) bool) *schema.Entity {
 	const mostTrials = 4 // each runs the step again, for several ticks
 	trials := 0
 	for i := range snapshot.Entities {
 		is := &snapshot.Entities[i]
-		if !p.isCondition(*is) || identical(predicted.Find(is.ID), is) || trials == mostTrials {
+		if !f.isCondition(*is) || identical(predicted.Find(is.ID), is) || trials == mostTrials {
 			continue
 		}
 		trials++
@@ -165,10 +174,10 @@ func (p *predictor) soleCondition(predicted, snapshot *schema.State, accountFor 
 
 // earlierCause asks whether a snapshot's untouched entities, had they been so from some tick since the previous snapshot,
 // would have left a body as the snapshot has it.
-func (p *predictor) earlierCause(body bodyOf, predicted, snapshot *schema.State, in controls) blame {
-	found := p.blameUntouched(predicted, snapshot, func(swapped suspects) bool {
-		for t := snapshot.Tick - 1; t >= p.base; t-- {
-			trial := p.rerun(&p.ring.At(t).state, snapshot, swapped, snapshot.Tick, in)
+func (f causeFinder) earlierCause(body bodyOf, predicted, snapshot *schema.State) blame {
+	found := f.blameUntouched(predicted, snapshot, func(swapped suspects) bool {
+		for t := snapshot.Tick - 1; t >= f.predictor.base; t-- {
+			trial := f.rerun(&f.predictor.ring.At(t).state, snapshot, swapped, snapshot.Tick)
 			if identical(body(trial), body(snapshot)) {
 				return true
 			}
@@ -180,13 +189,13 @@ func (p *predictor) earlierCause(body bodyOf, predicted, snapshot *schema.State,
 
 // laterCause looks for why a resimulation from a snapshot has moved a body on a later tick. It names a cause if the body
 // stays as it was with the untouched entities that had been predicted, and otherwise returns noCause.
-func (p *predictor) laterCause(body bodyOf, snapshot, old, resimulated *schema.State, in controls) blame {
+func (f causeFinder) laterCause(body bodyOf, snapshot, old, resimulated *schema.State) blame {
 	was, is := body(old), body(resimulated)
-	if !p.hasMoved(was, is) {
+	if !f.hasMoved(was, is) {
 		return blame{}
 	}
-	return p.blameUntouched(&p.mistaken, snapshot, func(swapped suspects) bool {
-		trial := p.rerun(snapshot, &p.mistaken, swapped, old.Tick, in)
+	return f.blameUntouched(f.mistaken, snapshot, func(swapped suspects) bool {
+		trial := f.rerun(snapshot, f.mistaken, swapped, old.Tick)
 		return identical(body(trial), was)
 	})
 }
@@ -196,16 +205,16 @@ func (p *predictor) laterCause(body bodyOf, snapshot, old, resimulated *schema.S
 
 // steeredOtherwise asks whether the avatars among some touched entities, had they been steered from some tick since the
 // previous snapshot as this one has them, would have left a body as the snapshot has it.
-func (p *predictor) steeredOtherwise(body bodyOf, snapshot *schema.State, touched []schema.ID, in controls) bool {
-	for t := snapshot.Tick - 1; t >= p.base && len(touched) > 0; t-- {
-		p.trial.CopyFrom(&p.ring.At(t).state)
+func (f causeFinder) steeredOtherwise(body bodyOf, snapshot *schema.State, touched []schema.ID) bool {
+	for t := snapshot.Tick - 1; t >= f.predictor.base && len(touched) > 0; t-- {
+		f.trial.CopyFrom(&f.predictor.ring.At(t).state)
 		for _, id := range touched {
-			was, is := p.trial.Find(id), snapshot.Find(id)
+			was, is := f.trial.Find(id), snapshot.Find(id)
 			if was.Same(is) {
-				takeSteering(&p.game.Schema.Kinds[is.Kind], was, is)
+				takeSteering(&f.schema.Kinds[is.Kind], was, is)
 			}
 		}
-		if identical(body(p.runTrial(snapshot.Tick, in)), body(snapshot)) {
+		if identical(body(f.runTrial(snapshot.Tick)), body(snapshot)) {
 			return true
 		}
 	}
@@ -222,13 +231,13 @@ func takeSteering(kind *schema.Kind, to, from *schema.Entity) {
 }
 
 // touchedCause is laterCause for the entities that a body has touched since the snapshot.
-func (p *predictor) touchedCause(body bodyOf, touched []schema.ID, snapshot, old, resimulated *schema.State, in controls) blame {
-	if len(touched) == 0 || !p.hasMoved(body(old), body(resimulated)) {
+func (f causeFinder) touchedCause(body bodyOf, touched []schema.ID, snapshot, old, resimulated *schema.State) blame {
+	if len(touched) == 0 || !f.hasMoved(body(old), body(resimulated)) {
 		return blame{}
 	}
 	isTouched := func(e schema.Entity) bool { return slices.Contains(touched, e.ID) }
-	if identical(body(p.rerun(snapshot, &p.mistaken, isTouched, old.Tick, in)), body(old)) {
-		return blameOn(p.game.Schema, core.CauseContact, onlyEntity(snapshot, touched))
+	if identical(body(f.rerun(snapshot, f.mistaken, isTouched, old.Tick)), body(old)) {
+		return blameOn(f.schema, core.CauseContact, onlyEntity(snapshot, touched))
 	}
 	return blame{}
 }
@@ -241,28 +250,28 @@ func onlyEntity(state *schema.State, ids []schema.ID) *schema.Entity {
 	return state.Find(ids[0])
 }
 
-func (p *predictor) hasMoved(was, is *schema.Entity) bool {
-	return was != nil && is != nil && picture.Place(p.game.Schema, was) != picture.Place(p.game.Schema, is)
+func (f causeFinder) hasMoved(was, is *schema.Entity) bool {
+	return was != nil && is != nil && picture.Place(f.schema, was) != picture.Place(f.schema, is)
 }
 
 // rerun steps a state up to a tick, with some entities taken from another. Nothing of it is shown. The result is valid
 // until the next call.
-func (p *predictor) rerun(from, other *schema.State, swapped suspects, until schema.Tick, in controls) *schema.State {
-	p.trial.CopyFrom(from)
-	p.trial.Entities = slices.DeleteFunc(p.trial.Entities, swapped)
+func (f causeFinder) rerun(from, other *schema.State, swapped suspects, until schema.Tick) *schema.State {
+	f.trial.CopyFrom(from)
+	f.trial.Entities = slices.DeleteFunc(f.trial.Entities, swapped)
 	for _, e := range other.Entities {
 		if swapped(e) {
-			p.trial.Put(e)
+			f.trial.Put(e)
 		}
 	}
-	return p.runTrial(until, in)
+	return f.runTrial(until)
 }
 
-func (p *predictor) runTrial(until schema.Tick, in controls) *schema.State {
-	for p.trial.Tick < until {
-		p.run(&p.trial, in.at(p.trial.Tick+1))
+func (f causeFinder) runTrial(until schema.Tick) *schema.State {
+	for f.trial.Tick < until {
+		f.predictor.run(f.trial, f.in.at(f.trial.Tick+1))
 	}
-	return &p.trial
+	return f.trial
 }
 
 func identical(a, b *schema.Entity) bool { return a != nil && b != nil && *a == *b }

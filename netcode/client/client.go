@@ -57,7 +57,7 @@ type connection struct {
 	capturer     capturer
 	partner      *partner // nil unless the connection has a second seat
 	wish         partnerWish
-	unwarned     schema.State // scratch: see heeded
+	windUps      windUpFilter
 }
 
 // New returns a client that starts to join at now, at whichever of addrs answers first, and sends through send.
@@ -117,8 +117,10 @@ func (c *Client) Request(r core.Request) (id uint64, err error) {
 		return 0, errors.New("a spectator cannot make requests")
 	case c.session.status.Phase != core.Live && c.session.status.Phase != core.Syncing:
 		return 0, ErrNotLive
+	case c.second && c.partner == nil:
+		return 0, ErrNoPartner
 	case c.second:
-		return c.requestForPartner(r)
+		return c.partner.request(c.now, c.session, r, c.inputs.committed)
 	}
 	request, err := c.inbox.tickets.open(c.now, r, c.inputs.committed)
 	if err == nil {
@@ -196,14 +198,6 @@ func (c *Client) Profile() core.Profile {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.session.profile(c.game.Schema, &c.snapshots.tally)
-}
-
-// shownLevel returns the level on show or, before the first snapshot, the one that is about to be.
-func (c *Client) shownLevel() *level {
-	if c.levels.current.model == nil && c.levels.next != nil {
-		return c.levels.next
-	}
-	return &c.levels.current
 }
 
 // Watch has a spectator follow one player's view, or see everything if the seat is zero. Status.Watching changes

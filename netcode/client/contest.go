@@ -31,25 +31,24 @@ func sightingOf(s *schema.Schema, view *core.View, seat schema.Seat) core.Sighti
 	return core.Sighting{}
 }
 
-// heeded returns a snapshot as prediction is to take it. With Settings.NoWindUps that is a copy without the wind-ups of other
-// players, which is valid until the next call.
-func (c *Client) heeded(snapshot *schema.State) *schema.State {
-	if !c.settings.NoWindUps || len(c.game.WindUps) == 0 {
-		return snapshot
-	}
-	c.unwarned.CopyFrom(snapshot)
-	for i := range c.unwarned.Entities {
-		e := &c.unwarned.Entities[i]
-		for _, w := range c.game.WindUps {
-			if e.Kind == w.Kind && e.Owner != 0 && !c.session.status.IsLocal(e.Owner) {
+// windUpFilter carries out Settings.NoWindUps.
+type windUpFilter struct{ filtered schema.State }
+
+// withoutOthers returns a snapshot without the wind-ups of other players. That is a copy, which is valid until the next call.
+func (f *windUpFilter) withoutOthers(game *core.Game, snapshot *schema.State, status *core.Status) *schema.State {
+	f.filtered.CopyFrom(snapshot)
+	for i := range f.filtered.Entities {
+		e := &f.filtered.Entities[i]
+		for _, w := range game.WindUps {
+			if e.Kind == w.Kind && e.Owner != 0 && !status.IsLocal(e.Owner) {
 				clear(e.Fields[w.Field:][:2])
 			}
 		}
 	}
-	return &c.unwarned
+	return &f.filtered
 }
 
-// truth returns the snapshot that the prediction starts from, with any wind-ups that heeded has taken out of it.
+// truth returns the snapshot that the prediction starts from, with any wind-ups that the filter has taken out of it.
 func (c *Client) truth() *schema.State {
 	p := c.predictor
 	whole := c.snapshots.snapshots.find(p.base)

@@ -26,10 +26,8 @@ func (c *Client) lead() float64 {
 	return max(led, c.interpolator.shown+c.inputs.clock.offset-c.interpolator.clock.offset-limit+age)
 }
 
-// ledMoment returns the world at a tick, and whether that is predicted because no snapshot of it has come.
-func (c *Client) ledMoment(tick float64) (m picture.Moment, guessed bool) {
-	snapshots := c.snapshots.snapshots
-	p := c.predictor
+// momentAt returns the world at a tick, and whether that is predicted because no snapshot of it has come.
+func (p *predictor) momentAt(tick float64, snapshots snapshots) (m picture.Moment, guessed bool) {
 	if tick <= float64(p.base) || p.head == p.base || snapshots.newest().isPartial {
 		return snapshots.moment(tick), false
 	}
@@ -44,10 +42,10 @@ func (c *Client) noteLead() func() {
 	if c.stats.Lead == 0 || c.predictor.base == c.snapshots.header.Tick || shown.view.Interpolated <= float64(c.predictor.base) {
 		return func() {}
 	}
-	before, _ := c.ledMoment(shown.view.Interpolated)
+	before, _ := c.predictor.momentAt(shown.view.Interpolated, c.snapshots.snapshots)
 	shown.beforeLead = before.AppendItems(shown.beforeLead[:0], c.game.Schema)
 	return func() {
-		after, _ := c.ledMoment(shown.view.Interpolated)
+		after, _ := c.predictor.momentAt(shown.view.Interpolated, c.snapshots.snapshots)
 		shown.absorbLead(c.now, after)
 	}
 }

@@ -86,6 +86,14 @@ func (s *levels) begins(h *protocol.Snapshot) bool {
 	return h.Baseline == 0 && s.next != nil && s.next.model != nil && h.Scene == s.next.Serial
 }
 
+// shown returns the level on show or, before the first snapshot, the one that is about to be.
+func (s *levels) shown() *level {
+	if s.current.model == nil && s.next != nil {
+		return s.next
+	}
+	return &s.current
+}
+
 // receiveScene takes word of the next level. The picture goes on through a partner's coming or going.
 func (c *Client) receiveScene(told *protocol.Scene) {
 	current := &c.levels.current

@@ -3,12 +3,12 @@ package client
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"golang.org/x/time/rate"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
-	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -61,7 +61,7 @@ func (c *Client) AddPartner(name, credential string) error {
 	if !c.wish.limit.AllowN(c.now, 1) {
 		return ErrBusy
 	}
-	c.makeWish(protocol.PartnerWish{Wanted: true, Name: words.CutName(name, core.MaxNameLength), Credential: credential})
+	c.wish.send(c.now, c.session, protocol.PartnerWish{Wanted: true, Name: words.CutName(name, core.MaxNameLength), Credential: credential})
 	return nil
 }
 
@@ -77,19 +77,20 @@ func (c *Client) removePartner() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.partner != nil || c.session.status.PartnerJoining {
-		c.makeWish(protocol.PartnerWish{})
+		c.wish.send(c.now, c.session, protocol.PartnerWish{})
 		c.setPartner(0)
 	}
 }
 
-func (c *Client) makeWish(m protocol.PartnerWish) {
-	m.Serial = c.wish.Serial + 1
-	c.wish.PartnerWish = m
-	c.wish.open = true
-	c.session.status.PartnerJoining = m.Wanted
-	c.session.status.PartnerErr = nil
-	if c.session.conn != nil {
-		c.session.write(c.now, protocol.TypePartnerWish, m.Code)
+// send sends a new wish, or keeps it for the next connection.
+func (w *partnerWish) send(now time.Time, s *session, m protocol.PartnerWish) {
+	m.Serial = w.Serial + 1
+	w.PartnerWish = m
+	w.open = true
+	s.status.PartnerJoining = m.Wanted
+	s.status.PartnerErr = nil
+	if s.conn != nil {
+		s.write(now, protocol.TypePartnerWish, m.Code)
 	}
 }
 
@@ -97,7 +98,7 @@ func (c *Client) makeWish(m protocol.PartnerWish) {
 func (c *Client) resumePartner(m protocol.Partner) {
 	forgotten := c.wish.Serial != 0 && !c.wish.Wanted && m.Seat != 0 // the server has been restored to before they left
 	if c.wish.open || forgotten {
-		c.makeWish(c.wish.PartnerWish)
+		c.wish.send(c.now, c.session, c.wish.PartnerWish)
 		return
 	}
 	if c.partner != nil && m.Seat == 0 && m.Reason == 0 {
@@ -109,7 +110,7 @@ func (c *Client) resumePartner(m protocol.Partner) {
 	}
 	c.partner.inputs.reconnect()
 	for _, request := range c.partner.tickets.resume(m.NextRequest) {
-		c.writePartnerRequest(request)
+		c.partner.writeRequest(c.now, c.session, request)
 	}
 }
 
@@ -154,45 +155,18 @@ func (c *Client) setPartner(seat schema.Seat) {
 	}
 }
 
-func (c *Client) requestForPartner(r core.Request) (id uint64, err error) {
-	p := c.partner
-	if p == nil {
-		return 0, ErrNoPartner
-	}
-	request, err := p.tickets.open(c.now, r, c.inputs.committed)
+// request sends a request of the partner's, after the input of a tick.
+func (p *partner) request(now time.Time, s *session, r core.Request, after schema.Tick) (id uint64, err error) {
+	request, err := p.tickets.open(now, r, after)
 	if err == nil {
-		c.writePartnerRequest(request)
+		p.writeRequest(now, s, request)
 	}
 	return request.ID, err
 }
 
-func (c *Client) writePartnerRequest(request protocol.Request) {
-	m := protocol.PartnerRequest{Seat: c.partner.seat, Request: request}
-	c.session.write(c.now, protocol.TypePartnerRequest, m.Code)
-}
-
-// receivePartner reports whether the message made sense.
-func (c *Client) receivePartner(r *wire.Coder) bool {
-	var m protocol.Partner
-	m.Code(r)
-	if r.Finish() != nil || !c.session.mayHavePartner(c.session.status.Seat, m.Seat) {
-		return false
-	}
-	c.takePartner(&m)
-	return true
-}
-
-// receivePartnerOutcome reports whether the message made sense.
-func (c *Client) receivePartnerOutcome(r *wire.Coder) bool {
-	var m protocol.PartnerOutcome
-	m.Code(r)
-	if r.Finish() != nil {
-		return false
-	}
-	if m.Seat == c.session.status.Partner {
-		c.settle(&c.partner.tickets, m.Outcome)
-	}
-	return true
+func (p *partner) writeRequest(now time.Time, s *session, request protocol.Request) {
+	m := protocol.PartnerRequest{Seat: p.seat, Request: request}
+	s.write(now, protocol.TypePartnerRequest, m.Code)
 }
 
 // takeHeader takes the partner's part of a snapshot that is the newest.

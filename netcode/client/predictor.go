@@ -31,7 +31,7 @@ type predictor struct {
 	// Scratch.
 	spare         prediction
 	mistaken      schema.State   // what had been predicted for the tick of the snapshot that is being resimulated from
-	trial         schema.State   // see rerun
+	trial         schema.State   // for a causeFinder, and for anticipate
 	ahead         schema.State   // the tick after head, as it would be with the input so far
 	touched       [2][]schema.ID // by each local seat's avatar, so far in a resimulation
 	before, after []core.Item
@@ -167,6 +167,7 @@ func (p *predictor) extend(in controls) {
 // it tells the tracker how far the avatar moves on each tick, and why.
 func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot, in controls) {
 	predicted := &p.ring.At(snapshot.Tick).state
+	causes := causeFinder{predictor: p, schema: p.game.Schema, in: in, mistaken: &p.mistaken, trial: &p.trial}
 	for n, who := range p.seats {
 		p.touched[n] = p.touched[n][:0]
 		evidence := header
@@ -174,10 +175,10 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 			evidence = &in.partner.header
 			evidence.Missed = max(evidence.Missed, min(in.partner.preempted, snapshot.Tick))
 		}
-		who.tracker.begin(p.firstCause(n, predicted, snapshot, evidence, in))
+		who.tracker.begin(causes.firstCause(n, predicted, snapshot, evidence))
 		who.tracker.moved(snapshot.Tick, who.avatar(predicted), who.avatar(snapshot))
 	}
-	p.props.begin(p.propCause(predicted, snapshot, header, in))
+	p.props.begin(causes.propCause(predicted, snapshot, header))
 	p.props.moved(snapshot.Tick, p.prop(predicted), p.prop(snapshot))
 	p.mistaken, *predicted = *predicted, p.mistaken
 	predicted.CopyFrom(snapshot)
@@ -191,19 +192,20 @@ func (p *predictor) resimulate(snapshot *schema.State, header *protocol.Snapshot
 				who.tracker.suspect(islandCause(p.game.Schema, who.seat, &old.state, &p.spare.state, old.islands[n], p.spare.islands[n]))
 			}
 			if !who.tracker.settled() {
-				who.tracker.suspect(p.laterCause(who.avatar, snapshot, &old.state, &p.spare.state, in))
+				who.tracker.suspect(causes.laterCause(who.avatar, snapshot, &old.state, &p.spare.state))
 			}
 			if !who.tracker.settled() {
-				p.touched[n] = append(append(p.touched[n], old.islands[n]...), p.spare.islands[n]...)
-				who.tracker.suspect(p.touchedCause(who.avatar, p.touched[n], snapshot, &old.state, &p.spare.state, in))
+				p.touched[n] = append(p.touched[n], old.islands[n]...)
+				p.touched[n] = append(p.touched[n], p.spare.islands[n]...)
+				who.tracker.suspect(causes.touchedCause(who.avatar, p.touched[n], snapshot, &old.state, &p.spare.state))
 			}
 			who.tracker.moved(t, who.avatar(&old.state), who.avatar(&p.spare.state))
 		}
 		if !p.props.settled() && len(old.propIsland)+len(p.spare.propIsland) > 0 {
-			p.props.suspect(p.propContact(&old.state, &p.spare.state, old.propIsland, p.spare.propIsland))
+			p.props.suspect(causes.propContact(&old.state, &p.spare.state, old.propIsland, p.spare.propIsland))
 		}
 		if !p.props.settled() {
-			p.props.suspect(p.laterCause(p.prop, snapshot, &old.state, &p.spare.state, in))
+			p.props.suspect(causes.laterCause(p.prop, snapshot, &old.state, &p.spare.state))
 		}
 		p.props.moved(t, p.prop(&old.state), p.prop(&p.spare.state))
 		*old, p.spare = p.spare, *old

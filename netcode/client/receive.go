@@ -110,9 +110,17 @@ func (c *Client) handle(m transport.Message) bool {
 	case kind == protocol.TypeOutcome:
 		return decode(r, (*protocol.Outcome).Code, func(o *protocol.Outcome) { c.settle(&c.inbox.tickets, *o) })
 	case kind == protocol.TypePartnerOutcome:
-		return c.receivePartnerOutcome(r)
+		return decode(r, (*protocol.PartnerOutcome).Code, func(o *protocol.PartnerOutcome) {
+			if o.Seat == c.session.status.Partner { // the seat of an outcome is never zero
+				c.settle(&c.partner.tickets, o.Outcome)
+			}
+		})
 	case kind == protocol.TypePartner:
-		return c.receivePartner(r)
+		return decode(r, (*protocol.Partner).Code, func(m *protocol.Partner) {
+			if r.Require(c.session.mayHavePartner(c.session.status.Seat, m.Seat)) {
+				c.takePartner(m)
+			}
+		})
 	case kind == protocol.TypeUnsaved:
 		return decode(r, (*protocol.Unsaved).Code, func(u *protocol.Unsaved) { c.session.join.Unsaved = *u })
 	case kind == protocol.TypeScene:
@@ -190,25 +198,25 @@ func (c *Client) receiveSnapshot(r *wire.Coder, m transport.Message) (sound bool
 		c.partner.takeHeader(&partners)
 	}
 	if h.HasHealth {
-		c.noteHealth(&h.Health)
+		takeHealth(&c.stats, &h.Health)
+		c.fullDown = h.Health.Full
+		if c.fullDown {
+			c.interpolator.noteFull(c.local())
+		}
 	}
 	c.stats.Deferred = snapshot.Deferred.Len()
 	s.synced()
 	return true
 }
 
-// noteHealth takes the server's figures from a snapshot.
-func (c *Client) noteHealth(h *protocol.Health) {
-	c.stats.Inputs = h.Inputs
-	c.stats.InputsMissed = h.Missed
-	c.stats.ServerWork = time.Duration(min(h.WorkMicros, 1e9)) * time.Microsecond
-	c.stats.ServerLate = time.Duration(min(h.LateMillis, 1e6)) * time.Millisecond
-	c.stats.Budget = 1000 * min(h.BudgetKbits, 1e9)
-	c.fullDown = h.Full
-	c.stats.Queue = time.Duration(min(h.QueueMillis, 1e6)) * time.Millisecond
-	if h.Full {
-		c.interpolator.noteFull(c.local())
-	}
+// takeHealth copies the server's figures from a snapshot.
+func takeHealth(stats *core.Stats, h *protocol.Health) {
+	stats.Inputs = h.Inputs
+	stats.InputsMissed = h.Missed
+	stats.ServerWork = time.Duration(min(h.WorkMicros, 1e9)) * time.Microsecond
+	stats.ServerLate = time.Duration(min(h.LateMillis, 1e6)) * time.Millisecond
+	stats.Budget = 1000 * min(h.BudgetKbits, 1e9)
+	stats.Queue = time.Duration(min(h.QueueMillis, 1e6)) * time.Millisecond
 }
 
 // checkStep compares the client's step with the server's, on a snapshot that has come with a probe.

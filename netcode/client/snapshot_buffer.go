@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/delta"
 	"github.com/hindsight/hindsight/netcode/internal/partial"
+	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -215,4 +216,16 @@ func (b *snapshotBuffer) acknowledge(m *protocol.Inputs) {
 	if b.lastPartial != 0 && b.header.Tick-b.lastPartial <= protocol.MaxBaselineAge {
 		m.Taken = b.taken
 	}
+}
+
+// deferred returns the entities that are drawn only as a moment of the past has them, or nil if there are none.
+func (b *snapshotBuffer) deferred(past picture.Moment) *delta.Set {
+	drawn := b.snapshots.find(past.To.Tick)
+	newest := b.snapshots.newest()
+	if !drawn.isPartial && !newest.isPartial {
+		return nil
+	}
+	ids := drawn.Deferred
+	ids.Include(&newest.Deferred)
+	return &ids
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/internal/delta"
 	"github.com/hindsight/hindsight/netcode/internal/message"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
@@ -111,7 +110,11 @@ func (c *Client) predict() {
 	newest := &c.snapshots.snapshots.newest().Current
 	c.presenter.fader.confirm(newest)
 	easeLead := c.noteLead()
-	u := p.update(c.heeded(newest), c.snapshots.header, c.controls())
+	heeded := newest
+	if c.settings.NoWindUps {
+		heeded = c.windUps.withoutOthers(c.game, newest, &c.session.status)
+	}
+	u := p.update(heeded, c.snapshots.header, c.controls())
 	switch {
 	case u.restarted:
 		c.presenter.restart()
@@ -247,7 +250,7 @@ func (c *Client) Render(now time.Time) *core.View {
 	c.update()
 	v := c.presenter.begin(c.now)
 	status := c.session.currentStatus(c.now, c.snapshots.receivedAt)
-	shown := c.shownLevel()
+	shown := c.levels.shown()
 	v.Setup = shown.setup
 	v.Model = shown.model
 	if c.inputs.running() && c.predictor.base != 0 && status.Phase != core.Closed {
@@ -276,7 +279,7 @@ func (c *Client) Render(now time.Time) *core.View {
 
 // between returns the world at any tick from the interpolated one up to the newest prediction.
 func (c *Client) between(tick float64) picture.Moment {
-	m, _ := c.ledMoment(tick)
+	m, _ := c.predictor.momentAt(tick, c.snapshots.snapshots)
 	return m
 }
 
@@ -293,24 +296,12 @@ func (c *Client) interpolate(live bool) timelines {
 	}
 	t := timelines{past: past, interpolated: c.interpolator.shown}
 	if led := c.lead(); led > t.interpolated {
-		t.past, t.guessed = c.ledMoment(led)
+		t.past, t.guessed = c.predictor.momentAt(led, c.snapshots.snapshots)
 		t.interpolated = led
 	}
 	c.stats.Lead = c.game.Duration(t.interpolated - c.interpolator.shown)
 	if !t.guessed {
-		t.deferred = c.deferred(t.past)
+		t.deferred = c.snapshots.deferred(t.past)
 	}
 	return t
-}
-
-// deferred returns the entities that are drawn only as a moment of the past has them, or nil if there are none.
-func (c *Client) deferred(past picture.Moment) *delta.Set {
-	drawn := c.snapshots.snapshots.find(past.To.Tick)
-	newest := c.snapshots.snapshots.newest()
-	if !drawn.isPartial && !newest.isPartial {
-		return nil
-	}
-	ids := drawn.Deferred
-	ids.Include(&newest.Deferred)
-	return &ids
 }
