@@ -42,7 +42,7 @@ const controlHeight = 24
 
 func (o *Overlay) controlsPanel(ui *widget.UI, r *paint.Rect, live *core.Frame) {
 	if o.config.Link != nil {
-		o.linkControls(ui, r, live.At)
+		o.controls.show(ui, r, o.config.Link, live.At)
 	}
 	if o.config.Client != nil {
 		wanted := settingsControls(ui, r, live, o.config.Game)
@@ -67,8 +67,7 @@ func durationSlider(ui *widget.UI, r *paint.Rect, label string, d *time.Duration
 	return changed
 }
 
-func (o *Overlay) linkControls(ui *widget.UI, r *paint.Rect, now time.Duration) {
-	c, l := &o.controls, o.config.Link
+func (c *linkControls) show(ui *widget.UI, r *paint.Rect, l *link.Link, now time.Duration) {
 	if c.spikeEnds == 0 {
 		c.link = l.Config() // the game may have changed it
 	}

@@ -28,7 +28,7 @@ func (p pen) joints() {
 			continue
 		}
 		body, other := bodiesOf(it)
-		if !p.hidden(p.frame, body) && !p.hidden(p.frame, other) {
+		if !p.config.hidden(p.frame, body) && !p.config.hidden(p.frame, other) {
 			pen.joint(s, p.frame, it, shapeColour)
 		}
 	}

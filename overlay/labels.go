@@ -24,7 +24,7 @@ func (p pen) reserveBodies() {
 		case schema.Prop:
 			p.reserve(p.shape(it.ID, it.Kind), it.At())
 		case schema.Avatar:
-			if !p.hidden(p.frame, it.ID) {
+			if !p.config.hidden(p.frame, it.ID) {
 				p.reservePlayer(it.At())
 				p.reserve(p.shape(it.ID, it.Kind), it.At())
 			}

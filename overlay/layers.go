@@ -132,7 +132,7 @@ func (p pen) shapes() {
 		if p.world == nil {
 			shape, solid = p.shape(it.ID, it.Kind), s.Kinds[it.Kind].Role >= schema.Prop
 		}
-		if solid && spot.Known && !p.hidden(p.frame, it.ID) {
+		if solid && spot.Known && !p.config.hidden(p.frame, it.ID) {
 			draw(shape, spot)
 		}
 	}
@@ -152,7 +152,7 @@ func (p pen) timelines() {
 	for i := range p.frame.Bodies {
 		b := &p.frame.Bodies[i]
 		restingProp := b.Owner == 0 && b.Predicted.At.Dist(b.Interpolated.At) < apart
-		if restingProp || p.hidden(p.frame, b.ID) {
+		if restingProp || p.config.hidden(p.frame, b.ID) {
 			continue
 		}
 		shape := p.shape(b.ID, b.Kind)

@@ -76,8 +76,8 @@ type Overlay struct {
 	diagnosisRoom diagnosisRoom
 
 	controls linkControls
-	grouping int       // of the traffic panel
-	selected schema.ID // in the state panel; zero is the player's avatar
+	grouping int // of the traffic panel
+	state    statePanel
 
 	reserved []paint.Rect // where no label may go; reused on each frame
 	labels   []paint.Rect // those of them that are labels
@@ -86,6 +86,7 @@ type Overlay struct {
 // New returns a closed overlay.
 func New(config Config) *Overlay {
 	o := &Overlay{config: config}
+	o.state = statePanel{config: &o.config, scroll: &o.scroll[stateTab]}
 	o.Layers = Layers{Corrections: true, Shots: true}
 	if config.Link != nil {
 		o.controls.link = config.Link.Config()
@@ -220,9 +221,9 @@ func (o *Overlay) sidePanel(ui *widget.UI, area paint.Rect, shown, live History)
 		case trafficTab:
 			o.trafficPanel(ui, r, shown, live)
 		case statusTab:
-			o.statusPanel(ui, r, shown)
+			statusPanel{&o.config}.show(ui, r, shown.Last(), o.eventLog(shown))
 		case stateTab:
-			o.statePanel(ui, r, shown.Last())
+			o.state.show(ui, r, shown.Last())
 		}
 		r.CutTop(8)
 	})
@@ -246,7 +247,9 @@ func (o *Overlay) bottomPanel(ui *widget.UI, area paint.Rect, live History) {
 		o.plotsFolded = false
 	}
 	line.CutRight(6)
-	o.pathLabel(ui, &line)
+	if o.config.Path != nil {
+		pathLabel(ui, &line, o.config.Path())
+	}
 	linkFigures(ui, &line, o.Shown(live).Last())
 	line.H = whole.H
 	diagnose(o.config.Game, o.Shown(live)).draw(ui, line, &o.diagnosisRoom)
@@ -278,7 +281,9 @@ func (o *Overlay) visibleShots(h History, age time.Duration, most int) []shotMar
 		censor := func(t *core.Trace) {
 			hit := t.Hit
 			isRay := t.Form == core.FormRay
-			t.Censor(func(p *core.Pose) bool { return p.ID == hit && isRay || landed(p.ID) || !o.hidden(firedIn, p.ID) })
+			t.Censor(func(p *core.Pose) bool {
+				return p.ID == hit && isRay || landed(p.ID) || !o.config.hidden(firedIn, p.ID)
+			})
 		}
 		shot := *m.Shot
 		censor(&shot.Seen)
@@ -314,8 +319,8 @@ func seatName(f *core.Frame, seat schema.Seat) string {
 	return paint.Isolate(cmp.Or(p.Name, "seat "+strconv.Itoa(int(seat))))
 }
 
-func (o *Overlay) hidden(f *core.Frame, id schema.ID) bool {
-	return o.config.Hidden != nil && o.config.Hidden(f, id)
+func (c *Config) hidden(f *core.Frame, id schema.ID) bool {
+	return c.Hidden != nil && c.Hidden(f, id)
 }
 
 // narrator has the words for what happens in a frame.

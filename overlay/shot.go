@@ -96,7 +96,7 @@ func targetPoses(shot *core.Shot) (asSeen, asJudged []core.Pose) {
 func (p shotPen) marked() (places []paint.Point) {
 	for i := range p.frame.Items {
 		it := &p.frame.Items[i]
-		if p.config.Game.Schema.Kinds[it.Kind].Role == schema.Avatar && !p.hidden(p.frame, it.ID) {
+		if p.config.Game.Schema.Kinds[it.Kind].Role == schema.Avatar && !p.config.hidden(p.frame, it.ID) {
 			places = append(places, p.at(it.At()))
 		}
 	}

@@ -22,7 +22,7 @@ func (o *Overlay) pickBody(ui *widget.UI, camera paint.Camera, f *core.Frame) {
 	nearest := max(reach*camera.Zoom, 2*markRadius)
 	for i := range f.Items {
 		it := &f.Items[i]
-		if o.config.Game.Schema.Kinds[it.Kind].Role == schema.Abstract || o.hidden(f, it.ID) {
+		if o.config.Game.Schema.Kinds[it.Kind].Role == schema.Abstract || o.config.hidden(f, it.ID) {
 			continue
 		}
 		at := camera.ToCanvas(it.At().X, it.At().Y)
@@ -31,51 +31,57 @@ func (o *Overlay) pickBody(ui *widget.UI, camera paint.Camera, f *core.Frame) {
 			nearest = distance
 			o.ShowFields(it.ID)
 		}
-		if it.ID == o.selected && o.tab == stateTab && camera.Area.Holds(at) {
+		if it.ID == o.state.selected && o.tab == stateTab && camera.Area.Holds(at) {
 			ui.Box(at, 2*camera.Zoom, 2*camera.Zoom, 0, 4, 1, paint.Bright.Fade(0.7))
 		}
 	}
 }
 
 // statePanel sets an entity's predicted and authoritative fields side by side.
-func (o *Overlay) statePanel(ui *widget.UI, r *paint.Rect, f *core.Frame) {
+type statePanel struct {
+	config   *Config
+	selected schema.ID // zero is the player's avatar
+	scroll   *float64  // how far the panel is scrolled
+}
+
+func (p *statePanel) show(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	var visible []schema.Entity
 	if f.Truth != nil {
-		visible = slices.DeleteFunc(slices.Clone(f.Truth.Entities), func(e schema.Entity) bool { return o.hidden(f, e.ID) })
+		visible = slices.DeleteFunc(slices.Clone(f.Truth.Entities), func(e schema.Entity) bool { return p.config.hidden(f, e.ID) })
 	}
 	if len(visible) == 0 {
 		heading(ui, r, "No snapshot yet")
 		return
 	}
 	r.CutTop(4)
-	entity := o.entityChooser(ui, r.CutTop(controlHeight), f, visible)
+	entity := p.entityChooser(ui, r.CutTop(controlHeight), f, visible)
 	r.CutTop(6)
-	o.fieldTable(ui, r, f, entity)
+	p.fieldTable(ui, r, f, entity)
 	r.CutTop(8)
 	const note = "The first two columns are the same tick: as first predicted, and as the server had it. " +
 		"Rows that differ are shaded. The third is the newest prediction. " +
 		"Point at a row for its meaning. In a freeze, click a body to read its fields."
 	ui.Paragraph(note, r, tinyText)
-	o.inputRows(ui, r, f)
-	o.entityList(ui, r, f, visible, entity.ID)
+	p.inputRows(ui, r, f)
+	p.entityList(ui, r, f, visible, entity.ID)
 }
 
 // inputRows lists each seat's input, if the inputs are known.
-func (o *Overlay) inputRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
-	if o.config.Seats == nil {
+func (p *statePanel) inputRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
+	if p.config.Seats == nil {
 		return
 	}
-	for i, seat := range o.config.Seats(f) {
+	for i, seat := range p.config.Seats(f) {
 		if i == 0 {
 			heading(ui, r, "Inputs on this tick")
 		}
 		ui.TextIn(seatName(f, seat.Seat), r.CutTop(17), smallText)
-		indented(ui, r, 10, valueWords(o.config.Game.Schema.InputValues(seat.Input)), tinyText)
+		indented(ui, r, 10, valueWords(p.config.Game.Schema.InputValues(seat.Input)), tinyText)
 	}
 }
 
 // entityList has a row for each entity, with or without a place. A click selects it.
-func (o *Overlay) entityList(ui *widget.UI, r *paint.Rect, f *core.Frame, visible []schema.Entity, selected schema.ID) {
+func (p *statePanel) entityList(ui *widget.UI, r *paint.Rect, f *core.Frame, visible []schema.Entity, selected schema.ID) {
 	heading(ui, r, "Every entity")
 	for i := range visible {
 		e := &visible[i]
@@ -87,15 +93,15 @@ func (o *Overlay) entityList(ui *widget.UI, r *paint.Rect, f *core.Frame, visibl
 			ui.Fill(row.Inset(-4, 0), 3, paint.Raised)
 		}
 		if ui.Clicked(row) {
-			o.selected = e.ID
-			o.scroll[stateTab] = 0
+			p.selected = e.ID
+			*p.scroll = 0
 		}
-		ui.TextIn(o.entityName(f, e), row, smallText)
+		ui.TextIn(p.entityName(f, e), row, smallText)
 	}
 }
 
-func (o *Overlay) entityName(f *core.Frame, e *schema.Entity) string {
-	name := fmt.Sprintf("%s %d", o.config.Game.Schema.Kinds[e.Kind].Name, e.ID)
+func (p *statePanel) entityName(f *core.Frame, e *schema.Entity) string {
+	name := fmt.Sprintf("%s %d", p.config.Game.Schema.Kinds[e.Kind].Name, e.ID)
 	if e.Owner != 0 {
 		name += ", " + seatName(f, e.Owner)
 	}
@@ -105,36 +111,36 @@ func (o *Overlay) entityName(f *core.Frame, e *schema.Entity) string {
 // ShowFields opens the overlay on the fields of an entity.
 func (o *Overlay) ShowFields(id schema.ID) {
 	o.Open = true
-	o.selected = id
+	o.state.selected = id
 	o.tab = stateTab
 	o.sideFolded = false
 }
 
 // entityChooser is a row that steps through the visible entities. It returns the selected one or, if that is not
 // among them, the player's avatar or the first.
-func (o *Overlay) entityChooser(ui *widget.UI, row paint.Rect, f *core.Frame, visible []schema.Entity) *schema.Entity {
-	s := o.config.Game.Schema
+func (p *statePanel) entityChooser(ui *widget.UI, row paint.Rect, f *core.Frame, visible []schema.Entity) *schema.Entity {
+	s := p.config.Game.Schema
 	indexOf := func(id schema.ID) int {
 		return slices.IndexFunc(visible, func(e schema.Entity) bool { return e.ID == id })
 	}
-	i := indexOf(o.selected)
+	i := indexOf(p.selected)
 	if avatar := s.Avatar(f.Truth, f.Status.Seat); i < 0 && avatar != nil {
 		i = indexOf(avatar.ID)
 	}
 	i = max(i, 0)
 	if chevron(ui, row.CutLeft(28), -1, 0, "The entity before") {
-		o.selected = visible[(i+len(visible)-1)%len(visible)].ID
+		p.selected = visible[(i+len(visible)-1)%len(visible)].ID
 	}
 	if chevron(ui, row.CutRight(28), 1, 0, "The next entity") {
-		o.selected = visible[(i+1)%len(visible)].ID
+		p.selected = visible[(i+1)%len(visible)].ID
 	}
 	entity := &visible[i]
-	ui.TextIn(o.entityName(f, entity), row.Inset(4, 0), paint.Strong(13, paint.Bright).Aligned(paint.Middle))
+	ui.TextIn(p.entityName(f, entity), row.Inset(4, 0), paint.Strong(13, paint.Bright).Aligned(paint.Middle))
 	return entity
 }
 
 // fieldTable has a row for each field of an entity: as first predicted, as the server had it, and as now predicted.
-func (o *Overlay) fieldTable(ui *widget.UI, r *paint.Rect, f *core.Frame, authoritative *schema.Entity) {
+func (p *statePanel) fieldTable(ui *widget.UI, r *paint.Rect, f *core.Frame, authoritative *schema.Entity) {
 	ticks := [3]string{absent, absent, absent}
 	var entities [3]*schema.Entity
 	for column, state := range [3]*schema.State{f.Guess.Unpack(), f.Truth, f.Head.Unpack()} {
@@ -149,7 +155,7 @@ func (o *Overlay) fieldTable(ui *widget.UI, r *paint.Rect, f *core.Frame, author
 	tableRow(ui, r.CutTop(19), "", paint.Strong(12, 0), columnNames)
 	tableRow(ui, r.CutTop(19), "tick", smallText, ticks)
 
-	kind := &o.config.Game.Schema.Kinds[authoritative.Kind]
+	kind := &p.config.Game.Schema.Kinds[authoritative.Kind]
 	var values [3][]schema.Value
 	for column, e := range entities {
 		if e != nil {
@@ -171,7 +177,7 @@ func (o *Overlay) fieldTable(ui *widget.UI, r *paint.Rect, f *core.Frame, author
 			}
 		}
 		row := fieldRow(ui, r, value.Name, cells)
-		if note := o.config.FieldNotes[value.Name]; note != "" {
+		if note := p.config.FieldNotes[value.Name]; note != "" {
 			ui.Tip(row, note)
 		} else if !secret {
 			ui.Tip(row, value.Name+" is exactly "+value.Text+" on the server.")

@@ -26,11 +26,7 @@ type Path struct {
 }
 
 // pathLabel cuts off the end of a line to name the path, in amber if that is second best.
-func (o *Overlay) pathLabel(ui *widget.UI, line *paint.Rect) {
-	if o.config.Path == nil {
-		return
-	}
-	path := o.config.Path()
+func pathLabel(ui *widget.UI, line *paint.Rect, path Path) {
 	text := path.Route.String()
 	style := paint.Strong(12, paint.Amber).Aligned(paint.Right)
 	if path.Caution == "" {
@@ -43,13 +39,15 @@ func (o *Overlay) pathLabel(ui *widget.UI, line *paint.Rect) {
 	ui.Tip(area, cmp.Or(path.Caution, "The packets go straight to the server, with no relay in between."))
 }
 
-func (o *Overlay) statusPanel(ui *widget.UI, r *paint.Rect, h History) {
-	f := h.Last()
-	o.connectionRows(ui, r, f)
-	o.tickRows(ui, r, f)
-	o.requestRows(ui, r, f)
+// statusPanel lists the state of the connection, its ticks and its requests, above the recent events.
+type statusPanel struct{ config *Config }
+
+func (p statusPanel) show(ui *widget.UI, r *paint.Rect, f *core.Frame, log []logEntry) {
+	p.connectionRows(ui, r, f)
+	p.tickRows(ui, r, f)
+	p.requestRows(ui, r, f)
 	heading(ui, r, "Recent events")
-	for _, entry := range o.eventLog(h) {
+	for _, entry := range log {
 		age := fmt.Sprintf("%.1f s", (f.At - entry.at).Seconds())
 		ui.TextIn(age, paint.Rect{X: r.X, Y: r.Y, W: 34, H: 15}, tinyText.Aligned(paint.Right))
 		if entry.tip != "" {
@@ -60,7 +58,7 @@ func (o *Overlay) statusPanel(ui *widget.UI, r *paint.Rect, h History) {
 	}
 }
 
-func (o *Overlay) connectionRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
+func (p statusPanel) connectionRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	heading(ui, r, "Connection")
 	status := phaseOf(f.Status)
 	if f.Status.Phase == core.Reconnecting {
@@ -68,8 +66,8 @@ func (o *Overlay) connectionRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	}
 	pair(ui, r, "Status", status)
 	pair(ui, r, "Seat", fmt.Sprintf("%d in room %s", f.Status.Seat, f.Status.Room))
-	if o.config.Path != nil {
-		path := o.config.Path()
+	if p.config.Path != nil {
+		path := p.config.Path()
 		pair(ui, r, "Path", path.Route.String())
 		pair(ui, r, "Carried by", path.Name)
 	}
@@ -80,14 +78,14 @@ func (o *Overlay) connectionRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	}
 }
 
-func (o *Overlay) tickRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
+func (p statusPanel) tickRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	heading(ui, r, "Ticks")
 	pair(ui, r, "Predicted", fmt.Sprintf("%.1f", f.Predicted))
 	if f.Truth != nil {
 		pair(ui, r, "Newest snapshot", fmt.Sprint(f.Truth.Tick))
 	}
 	pair(ui, r, "Interpolated", fmt.Sprintf("%.1f", f.Interpolated))
-	pair(ui, r, "Between the timelines", millisText(o.config.Game.Duration(f.Predicted-f.Interpolated)))
+	pair(ui, r, "Between the timelines", millisText(p.config.Game.Duration(f.Predicted-f.Interpolated)))
 	if f.Stats.Lead > 0 {
 		pair(ui, r, "Others guessed ahead, so hits count", millisText(f.Stats.Lead))
 	}
@@ -100,14 +98,14 @@ func (o *Overlay) tickRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	pair(ui, r, "Frames with no fresh news", fmt.Sprintf("%d of %d", f.Stats.FramesStarved, f.Stats.Frames))
 }
 
-func (o *Overlay) requestRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
+func (p statusPanel) requestRows(ui *widget.UI, r *paint.Rect, f *core.Frame) {
 	heading(ui, r, "Pending requests")
 	pending := 0
 	for _, t := range f.Tickets {
 		if !t.Settled {
 			pending++
-			waited := o.config.Game.Duration(float64(f.Input - t.Tick))
-			pair(ui, r, o.requestName(t), "for "+millisText(waited))
+			waited := p.config.Game.Duration(float64(f.Input - t.Tick))
+			pair(ui, r, p.requestName(t), "for "+millisText(waited))
 		}
 	}
 	if pending == 0 {
@@ -127,7 +125,7 @@ type logEntry struct {
 func (o *Overlay) eventLog(h History) (entries []logEntry) {
 	const span, most = 10 * time.Second, 12
 	for before, f := range h.pairs(span) {
-		entries = o.logChanges(entries, before, f)
+		entries = statusPanel{&o.config}.logChanges(entries, before, f)
 	}
 	for _, m := range lastOf(finished(o.allCorrections(h, span)), most) {
 		entries = append(entries, logEntry{at: m.At, colour: causeColour(m.Cause), text: o.explainCorrection(h.Last(), &m)})
@@ -142,14 +140,14 @@ func (o *Overlay) eventLog(h History) (entries []logEntry) {
 }
 
 // logChanges appends what a frame brought: a new phase, the answers to requests, and the game's events.
-func (o *Overlay) logChanges(entries []logEntry, before, f *core.Frame) []logEntry {
+func (p statusPanel) logChanges(entries []logEntry, before, f *core.Frame) []logEntry {
 	if phaseOf(f.Status) != phaseOf(before.Status) {
 		entries = append(entries, logEntry{at: f.At, colour: paint.Amber, text: "Connection " + phaseOf(f.Status)})
 	}
 	if !sameList(f.Tickets, before.Tickets) {
 		for _, t := range f.Tickets {
 			if t.Settled && !slices.Contains(before.Tickets, t) {
-				text := "Request " + o.requestName(t) + ": " + cmp.Or(t.Refusal, "done")
+				text := "Request " + p.requestName(t) + ": " + cmp.Or(t.Refusal, "done")
 				entries = append(entries, logEntry{at: f.At, colour: paint.Cyan, text: text})
 			}
 		}
@@ -159,7 +157,7 @@ func (o *Overlay) logChanges(entries []logEntry, before, f *core.Frame) []logEnt
 		if e.Subject != 0 && e.Seat != f.Status.Seat {
 			continue // other players' events would crowd out the player's own, and might give away someone hidden
 		}
-		text, fields := o.config.describe(f, e)
+		text, fields := p.config.describe(f, e)
 		if text != "" {
 			entries = append(entries, logEntry{at: f.At, colour: paint.Muted, text: text, tip: fields})
 		}
@@ -167,8 +165,8 @@ func (o *Overlay) logChanges(entries []logEntry, before, f *core.Frame) []logEnt
 	return entries
 }
 
-func (o *Overlay) requestName(t core.Ticket) string {
-	if names := o.config.Game.Schema.Requests; int(t.Kind) < len(names) {
+func (p statusPanel) requestName(t core.Ticket) string {
+	if names := p.config.Game.Schema.Requests; int(t.Kind) < len(names) {
 		return fmt.Sprintf("#%d %s", t.ID, names[t.Kind])
 	}
 	return fmt.Sprintf("#%d request of kind %d", t.ID, t.Kind)

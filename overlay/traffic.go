@@ -53,8 +53,9 @@ func (o *Overlay) trafficPanel(ui *widget.UI, r *paint.Rect, h, live History) {
 		heading(ui, r, "No traffic has been measured")
 		return
 	}
+	group := func(s core.Share) string { return groupOf(s, o.grouping) }
 	table := func(title string, before, after []core.Share) {
-		list, total := rates(before, after, (now.ProfileAt - then.ProfileAt).Seconds(), o.groupOf)
+		list, total := rates(before, after, (now.ProfileAt - then.ProfileAt).Seconds(), group)
 		heading(ui, r, fmt.Sprintf("%s: %.0f bytes/s, %.1f kbit/s", title, total, total*8/1000))
 		usageRows(ui, r, list, total)
 	}
@@ -104,12 +105,12 @@ var trafficNotes = [...]string{
 	byField: `"presence" is ids, and the bits that say which entities changed. "header" is what precedes the entities.`,
 }
 
-// groupOf names the row that a share belongs to, under the chosen grouping.
-func (o *Overlay) groupOf(s core.Share) string {
+// groupOf names the row that a share belongs to, under a grouping.
+func groupOf(s core.Share, grouping int) string {
 	switch {
-	case o.grouping == byMessage:
+	case grouping == byMessage:
 		return s.Message
-	case o.grouping == byField && s.Field != "":
+	case grouping == byField && s.Field != "":
 		return s.Kind + "." + s.Field
 	}
 	return s.Kind
