@@ -176,15 +176,15 @@ func (s *Scene) Flag(owners Team) *Flag {
 }
 
 // addFlag takes one in. The players have lower ids, and so are in the scene already.
-func (s *Scene) addFlag(it *netcode.Item) {
-	slot, ok := flagKind.Slot(it.ID)
+func (s *Scene) addFlag(e *schema.Entity, at physics.Vec) {
+	slot, ok := flagKind.Slot(e.ID)
 	owners := Team(slot + 1)
 	if !ok || s.Flag(owners) != nil {
 		return
 	}
-	state, _ := flagKind.Read(it)
+	state := flagKind.Of(e)
 	flag := Flag{
-		Team: owners, At: physics.Vec(it.At()), Base: baseOf(s.World.Level, owners),
+		Team: owners, At: at, Base: baseOf(s.World.Level, owners),
 		ReturnsIn: float64(max(state.ReturnsIn, 0)) / TickRate,
 	}
 	if seat, carried := PlayerKind.Slot(state.Carrier.ID()); carried {

@@ -103,10 +103,9 @@ type Ball struct {
 	Protected float64
 }
 
-func footballOf(it *netcode.Item) Ball {
-	ball, _ := footballKind.Read(it)
+func footballOf(ball *footballState, at physics.Vec) Ball {
 	return Ball{
-		Pose: physics.Pose{At: physics.Vec(it.At()), Angle: ball.Angle()}, Velocity: ball.Velocity(),
+		Pose: physics.Pose{At: at, Angle: ball.Angle()}, Velocity: ball.Velocity(),
 		KickOff: ball.KickOff, Protected: float64(max(ball.Protected-openingTicks, 0)) / protectedTicks,
 	}
 }

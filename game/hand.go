@@ -3,7 +3,6 @@ package game
 import (
 	"fmt"
 
-	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/netcode/typed"
 )
@@ -97,11 +96,11 @@ func (h hand) take(w *Weapon) {
 }
 
 // readHand fills in what a scene says of a player's weapons.
-func (p *Player) readHand(it *netcode.Item) {
-	p.Held = pickupNumbered(heldField.Read(it))
-	p.Uses = int(usesField.Read(it))
+func (p *Player) readHand(e *schema.Entity) {
+	p.Held = hand{e}.held()
+	p.Uses = int(*usesField.Of(e))
 	for i, w := range weapons {
-		p.waits[i] = w.wait.Read(it)
+		p.waits[i] = *w.wait.Of(e)
 	}
 	p.Reload = p.Wait(mainWeapon())
 }

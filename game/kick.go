@@ -76,8 +76,8 @@ type WindUp struct {
 	Connects bool        // it is a kick, and will move the ball
 }
 
-func kickOf(it *netcode.Item) WindUp {
-	w := kickWindUp.Read(it)
+func kickOf(e *schema.Entity) WindUp {
+	w := kickWindUp.Of(e)
 	if w.Left() <= 0 {
 		return WindUp{}
 	}
@@ -85,8 +85,8 @@ func kickOf(it *netcode.Item) WindUp {
 	return WindUp{Left: min(float64(w.Left())/WindUpTicks, 1), Way: way, Connects: connects}
 }
 
-func dashOf(it *netcode.Item) WindUp {
-	w := dashWindUp.Read(it)
+func dashOf(e *schema.Entity) WindUp {
+	w := dashWindUp.Of(e)
 	if w.Left() <= 0 {
 		return WindUp{}
 	}

@@ -152,10 +152,10 @@ type Rack struct {
 	Wait   int     // seconds until it does
 }
 
-func (s *Scene) addRack(it *netcode.Item) {
-	rack, _ := rackKind.Read(it)
+func (s *Scene) addRack(e *schema.Entity) {
+	rack := rackKind.Of(e)
 	weapon := pickupNumbered(rack.Weapon)
-	if _, ok := rackKind.Slot(it.ID); ok && weapon != nil {
+	if _, ok := rackKind.Slot(e.ID); ok && weapon != nil {
 		s.Racks = append(s.Racks, Rack{At: rack.At(), Weapon: weapon, Wait: int(rack.Wait)})
 	}
 }

@@ -30,6 +30,7 @@ type Scene struct {
 	Pieces []*netcode.Item
 
 	ball   Ball
+	items  []netcode.Item         // the picture of the projectiles and pieces, for a scene that was read from a state
 	covers [MaxPlayers]sightCover // what hid each player in the last picture, by remainder of the seat
 }
 
@@ -136,17 +137,17 @@ type Player struct {
 	waits    [MaxWeapons]int32 // ticks
 }
 
-func playerOf(it *netcode.Item) Player {
-	body, _ := PlayerKind.Read(it)
+func playerOf(e *schema.Entity, at physics.Vec) Player {
+	body := PlayerKind.Of(e)
 	p := Player{
-		ID: it.ID, Seat: it.Owner, Life: it.Life,
-		At: physics.Vec(it.At()), Velocity: body.Velocity(), Thrust: headings[body.Move], Aim: aimAngle(body.Aim),
+		ID: e.ID, Seat: e.Owner, Life: e.Life,
+		At: at, Velocity: body.Velocity(), Thrust: headings[body.Move], Aim: aimAngle(body.Aim),
 		Health: int(body.Health), Shield: int(body.Shield), Ammo: int(body.Ammo),
 		Dashing: body.Dashing > 0, Guarded: body.Guarded > 0, revealed: body.Revealed > 0,
-		Kick: kickOf(it), Dash: dashOf(it),
-		DashWait: float64(dashWait.Read(it)) / dashWaitTicks,
+		Kick: kickOf(e), Dash: dashOf(e),
+		DashWait: float64(*dashWait.Of(e)) / dashWaitTicks,
 	}
-	p.readHand(it)
+	p.readHand(e)
 	return p
 }
 
@@ -162,127 +163,6 @@ type Cache struct {
 	ID     schema.ID
 	At     physics.Vec
 	Keeper schema.Seat // who alone may claim it; zero if anyone may
-}
-
-// Read fills the scene from a seat's picture, reusing its memory.
-func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
-	*s = Scene{
-		World: w, Seat: seat, Eye: s.Eye, covers: s.covers,
-		Scores: s.Scores[:0], Players: s.Players[:0], Props: s.Props[:0], Caches: s.Caches[:0],
-		Projectiles: s.Projectiles[:0], Pieces: s.Pieces[:0], Flags: s.Flags[:0], Racks: s.Racks[:0],
-	}
-	for i := range items {
-		s.add(&items[i])
-	}
-	if me := s.Me(); me != nil {
-		s.Eye = me.At
-	}
-	var teamOf [schema.MaxSeat + 1]Team
-	for i := range s.Scores {
-		teamOf[s.Scores[i].Seat] = s.Scores[i].Team
-	}
-	for i := range s.Players {
-		s.Players[i].Team = teamOf[s.Players[i].Seat]
-	}
-	if s.Evening.Decided {
-		sortByPlace(s.Scores)
-	} else {
-		rank(s.Scores)
-	}
-	if s.Round.Fog && seat != 0 {
-		team := s.Score(seat).Team
-		for i := range s.Players {
-			s.Players[i].Shadowed = s.hides(&s.Players[i], team)
-		}
-	}
-}
-
-// hides reports whether walls hide a player from the scene's eye, and from all of its team.
-func (s *Scene) hides(p *Player, team Team) bool {
-	if p.Seat == s.Seat || p.revealed || team != NoTeam && p.Team == team {
-		return false
-	}
-	if s.World.inSight(s.Eye, p.At, level.PlayerRadius, s.Gates, &s.covers[p.Seat%MaxPlayers]) {
-		return false
-	}
-	for i := range s.Players {
-		mate := &s.Players[i]
-		if team != NoTeam && mate.Team == team && s.World.InSight(mate.At, p.At, level.PlayerRadius, s.Gates) {
-			return false
-		}
-	}
-	return true
-}
-
-// add takes an item in, if it has an id that its kind may have. That bounds how many of each a scene can hold, whatever a
-// server or a recording claims.
-func (s *Scene) add(it *netcode.Item) {
-	switch it.Kind {
-	case scoreKind.Index():
-		if it.ID == scoreKind.ID(it.Owner) && len(s.Scores) < int(schema.MaxSeat) {
-			score, _ := scoreKind.Read(it)
-			s.Scores = append(s.Scores, scoreOf(it.Owner, &score))
-			s.Scores[len(s.Scores)-1].Place = int(finalPlace.Read(it))
-		}
-	case PlayerKind.Index():
-		if it.ID == PlayerKind.ID(it.Owner) {
-			s.Players = append(s.Players, playerOf(it))
-		}
-	case roundKind.Index():
-		round, _ := roundKind.Read(it)
-		s.Round = roundOf(&round)
-	case eveningKind.Index():
-		evening, _ := eveningKind.Read(it)
-		s.Evening = eveningOf(&evening)
-	case crateKind.Index(), ballKind.Index():
-		if _, ok := crateKind.Slot(it.ID); ok {
-			_, pose := s.World.Solid(it)
-			s.Props = append(s.Props, Prop{it.ID, pose, it.Kind == ballKind.Index()})
-		}
-	case gateKind.Index():
-		gate, _ := gateKind.Read(it)
-		if i, ok := gateKind.Slot(it.ID); ok && !gate.Open.On() {
-			s.Gates |= 1 << i
-		}
-	case switchKind.Index():
-		plate, _ := switchKind.Read(it)
-		if i, ok := switchKind.Slot(it.ID); ok {
-			s.Pressed[i] = plate.Pressed.On()
-		}
-	case pickupKind.Index():
-		pickup, _ := pickupKind.Read(it)
-		if i, ok := pickupKind.Slot(it.ID); ok {
-			s.Waits[i] = int(pickup.Wait)
-		}
-	case rackKind.Index():
-		s.addRack(it)
-	case cacheKind.Index():
-		cache, _ := cacheKind.Read(it)
-		if _, ok := cacheKind.Slot(it.ID); ok {
-			s.Caches = append(s.Caches, Cache{it.ID, cache.At(), cache.Keeper.Seat()})
-		}
-	case footballKind.Index():
-		s.ball = footballOf(it)
-		s.Football = &s.ball
-	case flagKind.Index():
-		s.addFlag(it)
-	default:
-		s.addFromTable(it)
-	}
-}
-
-// addFromTable takes in an item of a kind that a weapon or a mode has declared.
-func (s *Scene) addFromTable(it *netcode.Item) {
-	const most = 8 * MaxPlayers // of each; a projectile that is fading may have any id
-	weapon := weaponOfKind[it.Kind]
-	switch {
-	case weapon == nil && len(s.Pieces) < most:
-		s.Pieces = append(s.Pieces, it)
-	case weapon != nil && len(s.Projectiles) < most:
-		p := Projectile{Weapon: weapon, Seat: it.Owner, At: physics.Vec(it.At()), Fade: it.Fade, Item: it}
-		s.Projectiles = append(s.Projectiles, p)
-		weapon.rules.show(&s.Projectiles[len(s.Projectiles)-1])
-	}
 }
 
 // Player returns the living player in a seat, or nil.

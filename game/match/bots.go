@@ -1,6 +1,8 @@
 package match
 
 import (
+	"sync"
+
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/rotation"
@@ -16,9 +18,17 @@ var botNames = [game.MaxPlayers]string{
 
 type seatedBot struct {
 	*bot.Bot
-	seat  schema.Seat
+	seat schema.Seat
+}
+
+// botSight is what one bot sees while it thinks.
+type botSight struct {
+	state schema.State
 	scene game.Scene
 }
+
+// botSights lends them to the rooms, which so use the same few and find them in the processor's cache.
+var botSights = sync.Pool{New: func() any { return new(botSight) }}
 
 func (h *hosted) newBot(on *rotation.Map, seat schema.Seat) *bot.Bot {
 	b := bot.New(on.Grid(), h.server.options.Seed<<8+uint64(seat))
@@ -40,12 +50,17 @@ func (h *hosted) removeBot() { h.room.RemoveBot(h.bots[len(h.bots)-1].seat) }
 
 // steerBots gives each bot what its seat may see, and takes its next input.
 func (h *hosted) steerBots() {
+	if len(h.bots) == 0 {
+		return
+	}
 	world := h.room.Model().(*game.World)
+	sight := botSights.Get().(*botSight)
+	defer botSights.Put(sight)
 	for _, b := range h.bots {
-		h.items = h.room.AppendView(h.items[:0], b.seat)
-		b.scene.Read(world, b.seat, h.items)
-		h.room.Steer(b.seat, b.Think(&b.scene).Pack())
-		request, asks := b.Ask(&b.scene)
+		h.room.View(&sight.state, b.seat)
+		sight.scene.ReadState(world, b.seat, &sight.state)
+		h.room.Steer(b.seat, b.Think(&sight.scene).Pack())
+		request, asks := b.Ask(&sight.scene)
 		if asks {
 			h.Handle(b.seat, request)
 		}

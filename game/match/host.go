@@ -75,7 +75,6 @@ type hosted struct {
 
 	seats int
 	bots  []*seatedBot
-	items []netcode.Item // a bot's view
 
 	killcams *killcam.Sender
 	disputes int // of the round that is being played

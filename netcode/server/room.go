@@ -186,13 +186,18 @@ func (r *Room) SetTitle(title string) { r.board.retitle(words.Printable(title, p
 // are valid until the next call.
 func (r *Room) Rewind(v *core.Verdict) []core.Item { return r.shots.rewind(v, &r.sim) }
 
-// AppendView appends what a seat could see after the last complete tick, as a client in that seat would be sent it.
-func (r *Room) AppendView(items []core.Item, seat schema.Seat) []core.Item {
-	p := r.seats.find(seat)
-	if p == nil {
-		return items
+// View fills a state with what a seat could see after the last complete tick, as a client in that seat would be sent it.
+// The state has no entities if the seat is empty.
+func (r *Room) View(view *schema.State, seat schema.Seat) {
+	view.Entities = view.Entities[:0]
+	if p := r.seats.find(seat); p != nil {
+		p.viewpoint.witness().View(view, r.sim.history.newest)
 	}
-	p.viewpoint.witness().View(&r.view, r.sim.history.newest)
+}
+
+// AppendView appends the entities of [Room.View] as items.
+func (r *Room) AppendView(items []core.Item, seat schema.Seat) []core.Item {
+	r.View(&r.view, seat)
 	return picture.At(&r.view).AppendItems(items, r.sim.game.Schema)
 }
 
