@@ -15,10 +15,14 @@ const (
 	// And thrust carries them this far: thrust * (horizon - horizonCarry) / d.
 	horizonThrust = thrust * (horizon - horizonCarry) / playerDamping
 
-	// sightMargin is added to a target's radius. It is less than any wall is thick.
-	sightMargin = 0.4
+	// sightRadius is that of a target. It is more than a player's, by less than any wall is thick.
+	sightRadius = level.PlayerRadius + 0.4
 	// lingerTicks keeps a player at the edge of sight from flickering, and spares most of the rays.
 	lingerTicks = 12
+	// recheckTicks is how long before a player would be hidden again the fog starts to look for them.
+	recheckTicks = lingerTicks / 2
+	// coverTicks is how often the fog looks for a wall that hides more, while the one that it knows leaves rays to cast.
+	coverTicks = 4
 )
 
 // fog is the part of the rules that hides players behind walls.
@@ -26,7 +30,7 @@ type fog struct {
 	*arena
 	on        bool // in this round
 	viewers   [schema.MaxSeat + 1]*viewer
-	teamSight [Blue + 1]sightings
+	teamSight [2]sightings
 	teamOf    [schema.MaxSeat + 1]Team // as of the last look; NoTeam in a mode without
 	exposed   [schema.MaxSeat + 1]bool // by the mode, as of the last look
 }
@@ -36,21 +40,13 @@ type sightings [schema.MaxSeat + 1]schema.Tick
 
 // viewer is what the fog remembers of a seat.
 type viewer struct {
-	shownUntil sightings
-	covers     [schema.MaxSeat + 1][2][viewpoints]sightCover // what last hid each other seat
+	shownUntil sightings                 // unless the seat is in a team
+	covers     [MaxPlayers]physics.Cover // what last hid each other player, by remainder of the seat
 }
 
 func (f *fog) join(p *player) { f.viewers[p.seat] = &viewer{} }
 
 func (f *fog) leave(p *player) { f.viewers[p.seat] = nil }
-
-// startRound forgets the walls of the last round.
-func (f *fog) startRound(on bool) {
-	f.on = on
-	for _, p := range f.players {
-		clear(f.viewers[p.seat].covers[:])
-	}
-}
 
 // forget hides from a player all that they have been shown.
 func (f *fog) forget(p *player) { f.viewers[p.seat].shownUntil = sightings{} }
@@ -61,10 +57,19 @@ func (f *fog) sees(seat schema.Seat, e *schema.Entity) bool {
 	if body == nil || !f.on || body.Revealed > 0 || f.exposed[e.Owner] {
 		return true
 	}
+	return f.mates(seat, e.Owner) || f.sightingsOf(seat)[e.Owner] > f.state.Tick
+}
+
+func (f *fog) mates(one, other schema.Seat) bool {
+	return f.teamOf[one] != NoTeam && f.teamOf[one] == f.teamOf[other]
+}
+
+// sightingsOf returns those of a seat's team, or else its own.
+func (f *fog) sightingsOf(seat schema.Seat) *sightings {
 	if team := f.teamOf[seat]; team != NoTeam {
-		return team == f.teamOf[e.Owner] || f.teamSight[team][e.Owner] > f.state.Tick
+		return &f.teamSight[team.index()]
 	}
-	return f.viewers[seat].shownUntil[e.Owner] > f.state.Tick
+	return &f.viewers[seat].shownUntil
 }
 
 // leeway returns how far a player can stray from their course within the horizon.
@@ -77,12 +82,17 @@ func leeway(player *schema.Entity) float64 {
 
 // lookout is what the fog needs to know of a player on one tick, worked out once for all the pairs that they are in.
 type lookout struct {
-	*player
-	*viewer
+	seat   schema.Seat
+	eye    physics.Vec
 	alive  bool
-	course physics.Vec // where they are heading, if alive
-	leeway float64
-	ahead  physics.Vec // where on that course they look from
+	blind  bool
+	shown  *sightings
+	covers *[MaxPlayers]physics.Cover
+
+	// If alive.
+	revealed bool        // to all, for so long yet that nobody needs to look for them
+	course   physics.Vec // where they are heading
+	leeway   float64
 }
 
 // viewpoints is how many places a player looks from: where they are, on their course, and four off it.
@@ -91,79 +101,109 @@ const viewpoints = 6
 // strays are the turns from the way to a target by which a viewer may leave their course.
 var strays = [viewpoints - 2]physics.Vec{{Y: 1}, {Y: -1}, physics.Heading(0.8), physics.Heading(-0.8)}
 
+// sweeps are the shares of the way to each goal from which a viewer looks, on one tick after another. A narrow gap between two
+// walls could fall between any fixed rays.
+var sweeps = [...]float64{0.95, 0.45, 0.95, 0.7, 0.95, 0.2}
+
 // look works out who is shown to whom.
 func (f *fog) look() {
 	if !f.on {
 		return
 	}
-	gates, now := f.gates(), f.state.Tick
 	lookouts := make([]lookout, 0, MaxPlayers)
 	for _, p := range f.players {
 		f.teamOf[p.seat] = f.score(p.seat).Team
 		f.exposed[p.seat] = f.play.exposes(f.arena, p)
-		lookouts = append(lookouts, f.lookoutOf(p, gates))
+		lookouts = append(lookouts, f.lookoutOf(p))
 	}
-	clear(f.teamSight[:])
+	now := f.state.Tick
+	search := search{world: f.world, gates: f.gates(), tick: now}
 	for i := range lookouts {
 		viewer := &lookouts[i]
-		team := f.teamOf[viewer.seat]
+		if viewer.blind {
+			f.forget(f.players[i])
+		}
 		for j := range lookouts {
 			target := &lookouts[j]
-			until := &viewer.shownUntil[target.seat]
-			mates := team != NoTeam && team == f.teamOf[target.seat]
-			if !target.alive || viewer.blind && !viewer.alive || mates {
+			until := &viewer.shown[target.seat]
+			switch {
+			case !target.alive:
 				*until = 0 // the next life starts somewhere else
-			} else if i != j && *until <= now+lingerTicks/2 && f.mayMeet(viewer, target, gates) {
+			case target.revealed || *until > now+recheckTicks || viewer.blind || i == j:
+			case f.mates(viewer.seat, target.seat):
+				*until = 0
+			case search.mayMeet(viewer, target):
 				*until = now + lingerTicks
 			}
-			f.teamSight[team][target.seat] = max(f.teamSight[team][target.seat], *until)
 		}
 	}
 }
 
-func (f *fog) lookoutOf(p *player, gates Gates) lookout {
-	l := lookout{player: p, viewer: f.viewers[p.seat]}
+func (f *fog) lookoutOf(p *player) lookout {
+	l := lookout{seat: p.seat, eye: p.eye, shown: f.sightingsOf(p.seat), covers: &f.viewers[p.seat].covers}
 	e := f.state.Find(PlayerKind.ID(p.seat))
-	if body := PlayerKind.Of(e); body != nil {
-		l.alive = true
-		l.course = body.At().Add(body.Velocity().Scale(horizonCarry))
-		l.leeway = leeway(e) + hookLeeway(f.state, p.seat)
-		l.ahead = f.viewpoint(p.eye, l.course, gates)
+	body := PlayerKind.Of(e)
+	if body == nil {
+		l.blind = p.blind
+		return l
 	}
+	l.alive = true
+	l.revealed = body.Revealed > recheckTicks
+	l.course = body.At().Add(body.Velocity().Scale(horizonCarry))
+	l.leeway = leeway(e) + hookLeeway(f.state, p.seat)
 	return l
 }
 
-// viewpoint returns a place on the way from an eye to a goal, short of any wall. A narrow gap between two walls can
-// fall between any fixed rays, so it sweeps along that way as ticks pass.
-func (f *fog) viewpoint(eye, goal physics.Vec, gates Gates) physics.Vec {
-	sweep := sweeps[f.state.Tick%schema.Tick(len(sweeps))]
-	return eye.Lerp(goal, sweep*f.world.Reach(eye, goal, gates))
+// search looks for players on one tick.
+type search struct {
+	world *World
+	gates Gates
+	tick  schema.Tick
 }
 
-// sweeps is the same on every other tick, so odd and even ticks each remember their own covers.
-var sweeps = [...]float64{0.95, 0.45, 0.95, 0.7, 0.95, 0.2}
-
 // mayMeet reports whether a viewer could touch or see a living target within the horizon.
-func (f *fog) mayMeet(viewer, target *lookout, gates Gates) bool {
+func (s *search) mayMeet(viewer, target *lookout) bool {
 	eye, at := viewer.eye, target.eye
-	covers := &viewer.covers[target.seat][f.state.Tick%2]
-	sees := func(from physics.Vec, n int) bool {
-		return f.world.inSight(from, at, level.PlayerRadius+sightMargin, gates, &covers[n])
-	}
+	cover := &viewer.covers[target.seat%MaxPlayers]
 	if !viewer.alive {
-		return sees(eye, 0)
+		return s.world.inSight(eye, at, sightRadius, s.gates, cover)
 	}
 	// One runs a straight course relative to the other, and each can leave theirs by their leeway.
 	closest := physics.Vec{}.DistToSegment(at.Sub(eye), target.course.Sub(viewer.course))
-	if closest <= 2*level.PlayerRadius+viewer.leeway+target.leeway || sees(eye, 0) || sees(viewer.ahead, 1) {
+	if closest <= 2*level.PlayerRadius+viewer.leeway+target.leeway {
 		return true
 	}
+	goals := [viewpoints]physics.Vec{eye, viewer.course}
 	toward := at.Sub(eye).Unit().Scale(viewer.leeway)
 	for n, turn := range strays {
-		goal := viewer.course.Add(toward.Scale(turn.X)).Add(toward.Perp().Scale(turn.Y))
-		if sees(f.viewpoint(eye, goal, gates), 2+n) {
+		goals[2+n] = viewer.course.Add(toward.Scale(turn.X)).Add(toward.Perp().Scale(turn.Y))
+	}
+	return s.seesOnTheWay(eye, &goals, at, cover)
+}
+
+// seesOnTheWay reports whether a target is in sight from a viewpoint on the way from an eye to any of some goals. One wall
+// usually hides the target from most of those ways, which then need no rays.
+func (s *search) seesOnTheWay(eye physics.Vec, goals *[viewpoints]physics.Vec, at physics.Vec, cover *physics.Cover) bool {
+	screens, open := s.world.screens, s.gates.open()
+	sweep := sweeps[s.tick%schema.Tick(len(sweeps))]
+	shadow := screens.Shadow(cover, at, sightRadius, open)
+	castRays := false
+	for _, goal := range goals {
+		if shadow.Hides(eye, eye.Lerp(goal, sweep)) {
+			continue
+		}
+		castRays = true
+		from := eye
+		if goal != eye {
+			wall, _ := screens.RayThrough(eye, goal, open)
+			from = eye.Lerp(goal, sweep*wall.Fraction)
+		}
+		if s.world.inSight(from, at, sightRadius, s.gates, cover) {
 			return true
 		}
+	}
+	if castRays && s.tick%coverTicks == 0 {
+		screens.Widen(cover, eye, at, sightRadius, open)
 	}
 	return false
 }

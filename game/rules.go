@@ -62,7 +62,7 @@ func NewRules(room *netcode.Room, options Options) *Rules {
 
 // setUpRound readies each part for a round whose state has just been reset.
 func (r *Rules) setUpRound() {
-	r.fog.startRound(r.round().Fog.On())
+	r.fog.on = r.round().Fog.On()
 	r.standings.startRound()
 	for _, p := range r.players {
 		r.teams.admit(p)

@@ -30,8 +30,8 @@ type Scene struct {
 	Pieces []*netcode.Item
 
 	ball   Ball
-	items  []netcode.Item         // the picture of the projectiles and pieces, for a scene that was read from a state
-	covers [MaxPlayers]sightCover // what hid each player in the last picture, by remainder of the seat
+	items  []netcode.Item            // the picture of the projectiles and pieces, for a scene that was read from a state
+	covers [MaxPlayers]physics.Cover // what hid each player in the last picture, by remainder of the seat
 }
 
 // Round is the state of the match.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/game/level"
 	"github.com/hindsight/hindsight/netcode/rigid"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // This file lets all the worlds of a process that have one map share what never changes about it. A server then reads a map
@@ -14,8 +15,9 @@ import (
 
 // blueprint is a map that has been read and built.
 type blueprint struct {
-	level  *level.Level
-	bodies *rigid.World // never stepped, only cloned
+	level   *level.Level
+	bodies  *rigid.World   // never stepped, only cloned
+	screens *physics.World // never stepped
 }
 
 // blueprints has that of each setup for as long as some world uses it.

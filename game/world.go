@@ -13,7 +13,8 @@ type World struct {
 	Level *level.Level
 
 	bodies    *rigid.World
-	blueprint *blueprint // which other worlds can share for as long as this one points to it
+	screens   *physics.World // see newScreens
+	blueprint *blueprint     // which other worlds can share for as long as this one points to it
 
 	// Of the last Move.
 	mode        Mode
@@ -31,7 +32,7 @@ type World struct {
 func NewWorld(l *level.Level) *World { return newBlueprint(l).newWorld() }
 
 func newBlueprint(l *level.Level) *blueprint {
-	b := &blueprint{level: l, bodies: declared.Physics(l.Solids()...)}
+	b := &blueprint{level: l, bodies: declared.Physics(l.Solids()...), screens: newScreens(l)}
 	for i, g := range l.Gates {
 		def := &physics.Def{Shape: g.Shape, Friction: 0.1}
 		b.bodies.AddGate(rigid.Gate{Kind: gateKind.Index(), ID: gateKind.IDAt(i), Open: "open", Def: def, Pose: g.Pose})
@@ -40,7 +41,10 @@ func newBlueprint(l *level.Level) *blueprint {
 }
 
 func (b *blueprint) newWorld() *World {
-	return &World{Level: b.level, bodies: b.bodies.Clone(), blueprint: b, kicks: map[schema.Seat]netcode.Trace{}}
+	return &World{
+		Level: b.level, bodies: b.bodies.Clone(), screens: b.screens, blueprint: b,
+		kicks: map[schema.Seat]netcode.Trace{},
+	}
 }
 
 // Solid returns the shape with which an item stops bodies and shots, and its pose. The shape is nil if it has none.
@@ -70,62 +74,4 @@ func teamIn(items []netcode.Item, seat schema.Seat) Team {
 	view := netcode.View{Items: items}
 	score, _ := scoreKind.Read(view.Item(scoreKind.ID(seat)))
 	return score.Team
-}
-
-func (w *World) shutGates(state *schema.State) (shut Gates) {
-	for i := range w.Level.Gates {
-		if gate := gateKind.Get(state, gateKind.IDAt(i)); gate != nil && !gate.Open.On() {
-			shut |= 1 << i
-		}
-	}
-	return shut
-}
-
-// Gates says which of a level's gates are shut: bit i for gate i.
-type Gates uint8
-
-// Shut reports whether gate i is shut.
-func (g Gates) Shut(i int) bool { return g>>i&1 != 0 }
-
-// Reach returns how far along the way from one point to another the first wall or shut gate stands: 1 if none does.
-// It is safe to call while the world is being stepped.
-func (w *World) Reach(from, to physics.Vec, gates Gates) float64 {
-	wall, _ := w.bodies.Walls().Ray(from, to)
-	return min(wall.Fraction, w.gateReach(from, to, gates))
-}
-
-func (w *World) gateReach(from, to physics.Vec, gates Gates) float64 {
-	reach, along := 1.0, to.Sub(from)
-	for i := 0; gates>>i != 0 && i < len(w.Level.Gates); i++ {
-		g := &w.Level.Gates[i]
-		// Most lines pass wide of the circle around a gate, or end short of it.
-		off := g.Pose.At.Sub(from)
-		radius2, length2 := g.Size.Dot(g.Size)/4, along.Dot(along)
-		side := along.Cross(off)
-		if !gates.Shut(i) || off.Dot(off) > 2*(length2+radius2) || side*side > radius2*length2 {
-			continue
-		}
-		if h, hit := g.Shape.Ray(g.Pose, from, to); hit {
-			reach = min(reach, h.Fraction)
-		}
-	}
-	return reach
-}
-
-// InSight reports whether any part of a disc, its middle or an edge, can be seen from a point.
-func (w *World) InSight(eye, centre physics.Vec, radius float64, gates Gates) bool {
-	return w.inSight(eye, centre, radius, gates, &sightCover{})
-}
-
-// sightCover remembers what hid the middle and the edges of a disc, to be tried first the next time.
-type sightCover [3]physics.Cover
-
-func (w *World) inSight(eye, centre physics.Vec, radius float64, gates Gates, last *sightCover) bool {
-	edge := centre.Sub(eye).Unit().Perp().Scale(radius)
-	for i, to := range [...]physics.Vec{centre, centre.Add(edge), centre.Sub(edge)} {
-		if !w.bodies.Walls().Blocked(eye, to, &last[i]) && w.gateReach(eye, to, gates) == 1 {
-			return true
-		}
-	}
-	return false
 }

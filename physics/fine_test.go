@@ -410,7 +410,7 @@ func TestRaysPassSensorsAndOneWayWallsFromBelow(t *testing.T) {
 	if hit, ok := w.Ray(below, above); ok {
 		t.Errorf("from below: %+v, want nothing", hit)
 	}
-	if w.Blocked(above, below, new(physics.Cover)) {
+	if w.Blocked(above, below, 0, new(physics.Cover)) {
 		t.Error("the line of sight is blocked")
 	}
 	shell := at(0, 2).WithVelocity(vec(0, -18))

@@ -2,7 +2,6 @@ package physics
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
 	"slices"
 )
@@ -12,9 +11,6 @@ type face struct {
 	normal Vec
 	offset float64
 }
-
-// chord joins two corners of a wall, so whatever crosses it meets that wall.
-type chord struct{ start, along Vec }
 
 // addWall appends a wall, with its faces and chords if it is a polygon.
 func (w *World) addWall(given *Wall, def *Def) {
@@ -28,7 +24,7 @@ func (w *World) addWall(given *Wall, def *Def) {
 			continue
 		}
 		for _, b := range shape.corners[:i] {
-			w.chords = append(w.chords, chord{a, b.Sub(a)})
+			w.chords = append(w.chords, chord{a, b.Sub(a), def.Groups})
 		}
 	}
 	added.endChord = len(w.chords)
@@ -67,49 +63,6 @@ func (w *World) Stops(def *Def, h Hit) bool {
 // opaque reports whether the wall blocks a line from every side.
 func (w *wall) opaque() bool { return !w.def.Sensor && !w.def.OneWay }
 
-// Cover remembers where a wall blocked a line. Any value is safe, and the zero value is the one to start with.
-type Cover uint16
-
-// Blocked reports whether a wall stands between two points. Give it the same Cover for a line that moves a little
-// from call to call: it tries that place first, which is many times quicker than a search. Sensors and one-way
-// walls block nothing.
-func (w *World) Blocked(from, to Vec, last *Cover) bool {
-	if int(*last) < len(w.chords) && w.chords[*last].crosses(from, to.Sub(from)) {
-		return true
-	}
-	return w.findCover(from, to, last)
-}
-
-func (w *World) findCover(from, to Vec, found *Cover) bool {
-	along, s := to.Sub(from), w.index.span(from, to)
-	for g := range w.index.groups {
-		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
-			wall := &w.walls[64*g+bits.TrailingZeros64(near)]
-			if !wall.box.straddles(from, along) {
-				continue
-			}
-			for i := wall.firstChord; i < wall.endChord; i++ {
-				if w.chords[i].crosses(from, along) {
-					*found = Cover(i)
-					return true
-				}
-			}
-			h, hit := wall.ray(from, along)
-			if hit && h.Fraction < 1 && wall.opaque() {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// crosses reports whether the chord and a segment each have their ends on both sides of the other.
-func (c *chord) crosses(from, along Vec) bool {
-	gap, turn := c.start.Sub(from), along.Cross(c.along)
-	t, u := gap.Cross(c.along), gap.Cross(along)
-	return t*(turn-t) > 0 && u*(turn-u) > 0
-}
-
 // ray clips a segment to the wall. Box2D's ray cast gives the same, but copies and transforms the polygon each time.
 func (w *wall) ray(from, along Vec) (h Hit, hit bool) {
 	if w.faces == nil {
@@ -136,11 +89,4 @@ func (w *wall) ray(from, along Vec) (h Hit, hit bool) {
 		h.Normal = along.Scale(-1).Unit()
 	}
 	return h, true
-}
-
-// straddles reports whether the box has points on both sides of a line.
-func (b *bounds) straddles(point, along Vec) bool {
-	half := b.hi.Sub(b.lo).Scale(0.5)
-	side := along.Cross(b.lo.Add(half).Sub(point))
-	return math.Abs(side) <= math.Abs(along.X)*half.Y+math.Abs(along.Y)*half.X
 }

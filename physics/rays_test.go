@@ -41,7 +41,7 @@ func TestRaysAgreeWithBox2DWallByWall(t *testing.T) {
 				}
 			}
 			got, hit := world.Ray(from, to)
-			blocked := world.Blocked(from, to, &cover)
+			blocked := world.Blocked(from, to, 0, &cover)
 			same := math.Abs(got.Fraction-want.Fraction) < 1e-9 && got.Normal.Dist(want.Normal) < 1e-9
 			if !same || hit != (want.Fraction < 1) || blocked != hit {
 				t.Fatalf("from %v to %v: got %v, hit %v, blocked %v; want %v", from, to, got, hit, blocked, want)
@@ -53,9 +53,9 @@ func TestRaysAgreeWithBox2DWallByWall(t *testing.T) {
 func TestLineWithoutAFiniteLengthIsNeverBlocked(t *testing.T) {
 	world, inside := physics.NewWorld(tickRate, pen(0)), physics.Vec{X: -1, Y: -1}
 	for _, to := range []physics.Vec{inside, {X: math.NaN()}, {X: math.Inf(1)}, {Y: math.Inf(-1)}} {
-		cover := physics.Cover(math.MaxUint16)
+		var cover physics.Cover
 		_, hit := world.Ray(inside, to)
-		if hit || world.Blocked(inside, to, &cover) || world.Blocked(to, inside, &cover) {
+		if hit || world.Blocked(inside, to, 0, &cover) || world.Blocked(to, inside, 0, &cover) {
 			t.Errorf("the line to %v met a wall", to)
 		}
 	}
