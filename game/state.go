@@ -18,7 +18,7 @@ const MaxPlayers = 16
 
 // New describes the arena to netcode.
 func New() *netcode.Game {
-	return declared.Game(netcode.Game{
+	g := declared.Game(netcode.Game{
 		TickRate: TickRate,
 		NewModel: func(setup []byte) (netcode.Model, error) {
 			world, err := worldOf(setup)
@@ -32,6 +32,12 @@ func New() *netcode.Game {
 		Speed:       thrust / playerDamping,
 		InputDelay:  footballDelay,
 	})
+	for kind := range uint8(len(g.Schema.Kinds)) {
+		if kind != PlayerKind.Index() { // the fog hides nothing else
+			g.Public = append(g.Public, kind)
+		}
+	}
+	return g
 }
 
 // What a kind starts with, if it has a place. Each range is that of the largest map, and 4 m around it.

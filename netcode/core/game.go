@@ -44,6 +44,10 @@ type Game struct {
 	// instance. On a link without loss, a client sends nothing on every other tick unless some other control has changed.
 	Unhurried []int
 
+	// Public lists kinds of entity, by index, that every seat sees. Rules.Sees is not asked about those, which saves a call for
+	// each seat and entity on every tick.
+	Public []uint8
+
 	// These three suit a game whose players compete through a contested prop. Package typed fills in the first two.
 	WindUps    []WindUp
 	Sight      *Sight // nil unless Move judges trigger pulls against that prop as it was seen
@@ -71,6 +75,11 @@ func (g *Game) Validate() error {
 	for _, i := range g.Unhurried {
 		if i < 0 || i >= len(g.Schema.Controls) || g.Schema.Controls[i].Mode != schema.Sticky {
 			return fmt.Errorf("control %d cannot be unhurried, since it is not a sticky one", i)
+		}
+	}
+	for _, kind := range g.Public {
+		if int(kind) >= len(g.Schema.Kinds) || g.Schema.Kinds[kind].Joint {
+			return fmt.Errorf("kind %d cannot be public, since there is none or it is a joint", kind)
 		}
 	}
 	if g.InputDelay.Max < 0 || g.InputDelay.Max > MaxInputDelay {

@@ -22,7 +22,8 @@ type Rules interface {
 	Tick(fired []*core.Verdict)
 
 	// Sees reports whether a seat may know of an entity that it does not own. What it may not know of is not sent
-	// to it, in snapshots, events or verdicts. It must not change the state.
+	// to it, in snapshots, events or verdicts. It must not change the state. It is not asked about the kinds
+	// in Game.Public.
 	Sees(seat schema.Seat, e *schema.Entity) bool
 
 	// Handle carries out a request, or returns why not. It is called once for each, however often that is sent.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/internal/visibility"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -104,10 +105,11 @@ func (r *Room) tick() {
 	r.closeVerdicts()
 	r.belongings.afterRules(sim, &r.seats)
 	r.prop.look(sim, next)
+	survey := visibility.NewSurvey(sim.game, &sim.state)
 	for _, p := range r.seats.players {
 		p.evidence.prop = r.prop
 		p.evidence.afterRules(sim, p.id)
-		p.viewpoint.update(&sim.state, r.rules)
+		p.viewpoint.update(&survey, r.rules)
 		if p.pair != nil && p.isPartner() { // they come after the first player
 			p.pair.update(sim)
 		}

@@ -38,10 +38,10 @@ func (v *viewpoint) at(t schema.Tick) *visibleSet {
 }
 
 // update works out the visible set of the tick that has just gone on record.
-func (v *viewpoint) update(state *schema.State, fog visibility.Fog) {
-	set := v.sets.At(state.Tick)
-	*set = visibleSet{tick: state.Tick}
-	visibility.Update(&set.ids, v.schema, v.seat, state, fog)
+func (v *viewpoint) update(survey *visibility.Survey, fog visibility.Fog) {
+	set := v.sets.At(survey.Tick())
+	set.tick = survey.Tick()
+	survey.Update(&set.ids, v.seat, fog)
 }
 
 func (v *viewpoint) witness() visibility.Witness {

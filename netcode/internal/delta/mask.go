@@ -1,6 +1,10 @@
 package delta
 
-import "github.com/hindsight/hindsight/netcode/schema"
+import (
+	"math/bits"
+
+	"github.com/hindsight/hindsight/netcode/schema"
+)
 
 // This file decides which fields a reader may see. Package visibility decides the rest.
 
@@ -19,5 +23,28 @@ func Mask[V int32 | float64](values *[schema.MaxFields]V, kind *schema.Kind, own
 		if !shows(&kind.Fields[i], owned) {
 			values[i] = 0
 		}
+	}
+}
+
+// Masker is [Mask] for the entities of a state, among which those of one kind come together. It reads a kind's fields once
+// for each such run.
+type Masker struct {
+	kind    *schema.Kind
+	private uint32 // a bit for each field that only an owner may read
+}
+
+// Mask is as the function of that name.
+func (m *Masker) Mask(values *[schema.MaxFields]int32, kind *schema.Kind, owned bool) {
+	if kind != m.kind {
+		*m = Masker{kind: kind}
+		for i := range kind.Fields {
+			if !shows(&kind.Fields[i], false) {
+				m.private |= 1 << i
+			}
+		}
+	}
+	clear(values[len(kind.Fields):])
+	for rest := m.private; rest != 0 && !owned; rest &= rest - 1 {
+		values[bits.TrailingZeros32(rest)] = 0
 	}
 }

@@ -20,25 +20,51 @@ func sees(fog Fog, seat schema.Seat, e *schema.Entity) bool {
 	return e.Owner == seat || fog.Sees(seat, e)
 }
 
-// Update adds to a seat's visible set those of the entities that it may know of. The fog is not asked about a joint,
-// which would give away its bodies: that is seen by its owner, and by whoever sees them.
-func Update(visible *delta.Set, s *schema.Schema, seat schema.Seat, state *schema.State, fog Fog) {
-	joints := false
+// Survey sorts the entities of a state by who may know of them, once for all the seats.
+type Survey struct {
+	state  *schema.State
+	public delta.Set
+	// These hold places in the state, rather than ids.
+	fogged, joints delta.Set
+}
+
+// NewSurvey returns that of a state, which is good until the state changes.
+func NewSurvey(game *core.Game, state *schema.State) Survey {
+	var public [schema.MaxKinds]bool
+	for _, kind := range game.Public {
+		public[kind] = true
+	}
+	s := Survey{state: state}
 	for i := range state.Entities {
 		e := &state.Entities[i]
-		if s.Kinds[e.Kind].Joint {
-			joints = true
-		} else if sees(fog, seat, e) {
+		switch {
+		case public[e.Kind]:
+			s.public.Add(e.ID)
+		case game.Schema.Kinds[e.Kind].Joint:
+			s.joints.Add(schema.ID(i))
+		default:
+			s.fogged.Add(schema.ID(i))
+		}
+	}
+	return s
+}
+
+// Tick returns that of the state.
+func (s *Survey) Tick() schema.Tick { return s.state.Tick }
+
+// Update makes a seat's visible set the entities that it may know of. The fog is not asked about a joint, which would give
+// away its bodies: that is seen by its owner, and by whoever sees them.
+func (s *Survey) Update(visible *delta.Set, seat schema.Seat, fog Fog) {
+	*visible = s.public
+	for i := range s.fogged.All() {
+		if e := &s.state.Entities[i]; sees(fog, seat, e) {
 			visible.Add(e.ID)
 		}
 	}
-	if !joints {
-		return
-	}
 	shown := func(body int32) bool { return body == 0 || visible.Has(schema.ID(body)) }
-	for i := range state.Entities {
-		e := &state.Entities[i]
-		if s.Kinds[e.Kind].Joint && (e.Owner == seat || shown(e.Fields[schema.JointA]) && shown(e.Fields[schema.JointB])) {
+	for i := range s.joints.All() {
+		e := &s.state.Entities[i]
+		if e.Owner == seat || shown(e.Fields[schema.JointA]) && shown(e.Fields[schema.JointB]) {
 			visible.Add(e.ID)
 		}
 	}
@@ -101,11 +127,12 @@ func (w Witness) view(view *schema.State, t schema.Tick, visible delta.Set) {
 	view.Tick = t
 	view.Entities = view.Entities[:0]
 	delta.Reserve(view, min(len(whole), visible.Len()))
+	var masker delta.Masker
 	for i := range whole {
 		if visible.Has(whole[i].ID) {
 			view.Entities = append(view.Entities, whole[i])
 			e := &view.Entities[len(view.Entities)-1]
-			delta.Mask(&e.Fields, &w.Schema.Kinds[e.Kind], w.owns(e.Owner))
+			masker.Mask(&e.Fields, &w.Schema.Kinds[e.Kind], w.owns(e.Owner))
 		}
 	}
 }
