@@ -96,21 +96,6 @@ func (a *arena) onFloor(at physics.Vec) bool {
 	return at.X > 0 && at.Y > 0 && at.X < size.X && at.Y < size.Y
 }
 
-// nearest returns the seat of the living player closest to a point, within a distance, or zero. Unless wants is nil, only
-// those count for whom it reports true.
-func (a *arena) nearest(at physics.Vec, within float64, wants func(*PlayerState) bool) (found schema.Seat) {
-	for _, p := range a.players {
-		body := a.body(p.seat)
-		if body == nil {
-			continue
-		}
-		if distance := body.At().Dist(at); distance < within && (wants == nil || wants(body)) {
-			found, within = p.seat, distance
-		}
-	}
-	return found
-}
-
 // removeFromFloor takes away a player's body and their projectiles.
 func (a *arena) removeFromFloor(p *player) {
 	a.play.losesBody(a, p, nil)

@@ -60,10 +60,22 @@ func (f *fixtures) startRound() {
 	}
 }
 
-func (f *fixtures) tick() {
-	f.workSwitches()
-	f.offerPickups()
-	f.recoverProps()
+// tick works each switch, pickup and prop. It adds no entity, and removes none.
+func (f *fixtures) tick(living occupants) {
+	l, pickups := f.world.Level, f.pickups()
+	for i := range f.state.Entities {
+		e := &f.state.Entities[i]
+		if slot, ok := switchKind.Slot(e.ID); ok && slot < len(l.Switches) {
+			f.workSwitch(switchKind.Of(e), l.Switches[slot], living)
+		}
+		if slot, ok := pickupKind.Slot(e.ID); ok && slot < len(pickups) {
+			f.offer(slot, pickups[slot], living)
+			pickupKind.Of(e).Wait = f.secondsUntil(f.pickupBack[slot])
+		}
+		if slot, ok := crateKind.Slot(e.ID); ok && slot < len(l.Props) && !f.onFloor(rigid.At(e)) {
+			f.resetProp(slot) // it has been squeezed through the outer wall
+		}
+	}
 }
 
 func (f *fixtures) pickups() []level.Pickup {
@@ -82,53 +94,36 @@ func (f *fixtures) resetProp(i int) {
 	f.state.Put(kind.Make(id, 0, nextLife(f.state, id), rollingAt(prop.Pose)))
 }
 
-// recoverProps puts back a prop that has been squeezed through the outer wall.
-func (f *fixtures) recoverProps() {
-	for i := range f.world.Level.Props {
-		if e := f.state.Find(crateKind.IDAt(i)); e != nil && !f.onFloor(rigid.At(e)) {
-			f.resetProp(i)
+// workSwitch moves a gate when someone steps on its switch. Nothing else does, so no client can foresee it.
+func (f *fixtures) workSwitch(plate *switchState, s level.Switch, living occupants) {
+	pressed := living.nearest(s.At, SwitchRadius, nil) != nil
+	if pressed && !plate.Pressed.On() {
+		if f.now() < f.gateRests[s.Gate] {
+			return
 		}
+		gate := gateKind.Get(f.state, gateKind.IDAt(s.Gate))
+		gate.Open = typed.FlagOf(!gate.Open.On())
+		f.gateRests[s.Gate] = f.now() + gateRestTicks
 	}
+	plate.Pressed = typed.FlagOf(pressed)
 }
 
-// workSwitches moves a gate when someone steps on its switch. Nothing else does, so no client can foresee it.
-func (f *fixtures) workSwitches() {
-	for i, s := range f.world.Level.Switches {
-		plate := switchKind.Get(f.state, switchKind.IDAt(i))
-		pressed := f.nearest(s.At, SwitchRadius, nil) != 0
-		if pressed && !plate.Pressed.On() {
-			if f.now() < f.gateRests[s.Gate] {
-				continue
-			}
-			gate := gateKind.Get(f.state, gateKind.IDAt(s.Gate))
-			gate.Open = typed.FlagOf(!gate.Open.On())
-			f.gateRests[s.Gate] = f.now() + gateRestTicks
-		}
-		plate.Pressed = typed.FlagOf(pressed)
+// offer gives a pickup, if it is there, to the nearest player in reach who has room for it.
+func (f *fixtures) offer(slot int, pickup level.Pickup, living occupants) {
+	if f.now() < f.pickupBack[slot] {
+		return
 	}
-}
-
-func (f *fixtures) offerPickups() {
-	for i, p := range f.pickups() {
-		if f.now() >= f.pickupBack[i] {
-			f.offer(i, p)
-		}
-		pickupKind.Get(f.state, pickupKind.IDAt(i)).Wait = f.secondsUntil(f.pickupBack[i])
-	}
-}
-
-// offer gives a pickup to the nearest player who has room for it, if any is in reach.
-func (f *fixtures) offer(i int, pickup level.Pickup) {
 	gives := &ammoSupply
 	if pickup.Health {
 		gives = &healthSupply
 	}
-	taker := f.nearest(pickup.At, pickupReach, func(p *PlayerState) bool { return *gives.stock(p) < gives.most })
-	if taker == 0 {
+	hasRoom := func(player *schema.Entity) bool { return *gives.stock(PlayerKind.Of(player)) < gives.most }
+	taker := living.nearest(pickup.At, pickupReach, hasRoom)
+	if taker == nil {
 		return
 	}
-	stock := gives.stock(f.body(taker))
+	stock := gives.stock(PlayerKind.Of(taker))
 	*stock = min(*stock+gives.gain, gives.most)
-	f.pickupBack[i] = f.now() + gives.wait
-	tell(f.room, pickupEvent, netcode.Event{Seat: taker, Subject: PlayerKind.ID(taker)}, place{pickup.At})
+	f.pickupBack[slot] = f.now() + gives.wait
+	tell(f.room, pickupEvent, netcode.Event{Seat: taker.Owner, Subject: taker.ID}, place{pickup.At})
 }

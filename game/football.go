@@ -181,7 +181,7 @@ func (*football) placeBall(a *arena) {
 func (*football) spawn(a *arena, p *player) physics.Vec {
 	places := a.world.Level.TeamSpawns[p.team.index()]
 	for _, at := range places {
-		if a.nearest(at, 2*level.PlayerRadius, nil) == 0 {
+		if appendOccupants(nil, a.state).nearest(at, 2*level.PlayerRadius, nil) == nil {
 			return at
 		}
 	}

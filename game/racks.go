@@ -97,31 +97,23 @@ func (a *armoury) startRound() {
 	}
 }
 
-func (a *armoury) tick() {
+func (a *armoury) tick(living occupants) {
 	for e, rack := range rackKind.All(a.state) {
 		slot, _ := rackKind.Slot(e.ID)
 		if a.now() >= a.back[slot] {
-			a.offer(slot, rack)
+			a.offer(slot, rack, living)
 		}
 		rack.Wait = a.secondsUntil(a.back[slot])
 	}
 }
 
 // offer gives a rack's weapon to the nearest player who would gain by it, if any is in reach.
-func (a *armoury) offer(slot int, rack *rackState) {
+func (a *armoury) offer(slot int, rack *rackState, living occupants) {
 	weapon := pickupNumbered(rack.Weapon)
 	if weapon == nil {
 		return
 	}
-	var taker *schema.Entity
-	nearest := pickupReach
-	for player, body := range PlayerKind.All(a.state) {
-		distance := body.At().Dist(rack.At())
-		if distance < nearest && (hand{player}).wants(weapon) {
-			taker = player
-			nearest = distance
-		}
-	}
+	taker := living.nearest(rack.At(), pickupReach, func(player *schema.Entity) bool { return hand{player}.wants(weapon) })
 	if taker == nil {
 		return
 	}

@@ -85,8 +85,9 @@ func (r *Rules) Tick(fired []*netcode.Verdict) {
 		r.combat.shoot(fired)
 		r.standings.countTimeOnSides()
 		r.rounds.keepTime()
-		r.fixtures.tick()
-		r.armoury.tick()
+		living := appendOccupants(make(occupants, 0, MaxPlayers), r.state)
+		r.fixtures.tick(living)
+		r.armoury.tick(living)
 		r.economy.ageCaches()
 	}
 	r.followPause()

@@ -41,23 +41,15 @@ func newScreens(l *level.Level) *physics.World {
 }
 
 // Reach returns how far along the way from one point to another the first wall or shut gate stands: 1 if none does.
-// It is safe to call while the world is being stepped.
+// The shared step goes by it, and it is safe to call while the world is being stepped.
 func (w *World) Reach(from, to physics.Vec, gates Gates) float64 {
-	wall, _ := w.bodies.Walls().Ray(from, to)
-	return min(wall.Fraction, w.gateReach(from, to, gates))
-}
-
-func (w *World) gateReach(from, to physics.Vec, gates Gates) float64 {
-	reach, along := 1.0, to.Sub(from)
-	for i := 0; gates>>i != 0 && i < len(w.Level.Gates); i++ {
-		g := &w.Level.Gates[i]
-		// Most lines pass wide of the circle around a gate, or end short of it.
-		off := g.Pose.At.Sub(from)
-		radius2, length2 := g.Size.Dot(g.Size)/4, along.Dot(along)
-		side := along.Cross(off)
-		if !gates.Shut(i) || off.Dot(off) > 2*(length2+radius2) || side*side > radius2*length2 {
+	wall, _ := w.bodies.Ray(from, to)
+	reach := wall.Fraction
+	for i := range w.Level.Gates {
+		if !gates.Shut(i) {
 			continue
 		}
+		g := &w.Level.Gates[i]
 		if h, hit := g.Shape.Ray(g.Pose, from, to); hit {
 			reach = min(reach, h.Fraction)
 		}

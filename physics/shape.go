@@ -214,7 +214,7 @@ type Hit struct {
 // Ray reports whether the segment from one point to another meets the shape at pose, and where. A segment that starts
 // inside meets it at 0. One without a finite length meets nothing.
 func (s *Shape) Ray(pose Pose, from, to Vec) (h Hit, hit bool) {
-	if !from.finite() || !to.finite() || from == to {
+	if !from.finite() || !to.finite() || from == to || s.isFarFrom(pose, from, to) {
 		return h, false
 	}
 	var out box2d.B2RayCastOutput
@@ -231,6 +231,17 @@ func (s *Shape) Ray(pose Pose, from, to Vec) (h Hit, hit bool) {
 		return Hit{Normal: from.Sub(to).Unit()}, true
 	}
 	return Hit{out.Fraction, Vec(out.Normal)}, hit
+}
+
+// isFarFrom reports whether a segment passes wide of the circle around the shape, or ends well short of it. Most do, and this
+// costs a small part of what a ray does.
+func (s *Shape) isFarFrom(pose Pose, from, to Vec) bool {
+	if s.centre != (Vec{}) {
+		return false
+	}
+	along, off, radius := to.Sub(from), pose.At.Sub(from), s.reach+skin
+	length2, radius2, side := along.Dot(along), radius*radius, along.Cross(off)
+	return side*side > radius2*length2 || off.Dot(off) > 2*(length2+radius2)
 }
 
 // bounds returns a box that holds the shape at the given place, turned by any angle if it turns.

@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/bot"
 	"github.com/hindsight/hindsight/game/rotation"
+	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -19,6 +20,11 @@ var botNames = [game.MaxPlayers]string{
 type seatedBot struct {
 	*bot.Bot
 	seat schema.Seat
+
+	// What it has decided on seeing the last tick.
+	input   schema.Input
+	request netcode.Request
+	asks    bool
 }
 
 // botSight is what one bot sees while it thinks.
@@ -48,8 +54,8 @@ func (h *hosted) hasSpareBot() bool { return h.seats > h.wanted() && len(h.bots)
 
 func (h *hosted) removeBot() { h.room.RemoveBot(h.bots[len(h.bots)-1].seat) }
 
-// steerBots gives each bot what its seat may see, and takes its next input.
-func (h *hosted) steerBots() {
+// showBots gives each bot what its seat may see of the tick that has just ended, while that is in the processor's cache.
+func (h *hosted) showBots() {
 	if len(h.bots) == 0 {
 		return
 	}
@@ -59,10 +65,17 @@ func (h *hosted) steerBots() {
 	for _, b := range h.bots {
 		h.room.View(&sight.state, b.seat)
 		sight.scene.ReadState(world, b.seat, &sight.state)
-		h.room.Steer(b.seat, b.Think(&sight.scene).Pack())
-		request, asks := b.Ask(&sight.scene)
-		if asks {
-			h.Handle(b.seat, request)
+		b.input = b.Think(&sight.scene).Pack()
+		b.request, b.asks = b.Ask(&sight.scene)
+	}
+}
+
+// steerBots carries out what the bots have decided.
+func (h *hosted) steerBots() {
+	for _, b := range h.bots {
+		h.room.Steer(b.seat, b.input)
+		if b.asks {
+			h.Handle(b.seat, b.request)
 		}
 	}
 }

@@ -27,6 +27,7 @@ func (h *hosted) CurrentRound() host.Round {
 
 // Ticked implements netcode.Observer.
 func (h *hosted) Ticked() {
+	h.showBots()
 	h.allowForDisputes()
 	if !h.server.options.Killcams {
 		return

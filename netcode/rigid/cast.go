@@ -70,26 +70,29 @@ func (w *World) rank(t *core.Trace, items []core.Item, own int, whole physics.Ve
 		along := min(max(pose.At.Sub(from).Dot(way.Unit()), 0), way.Len())
 		return max(shape.Distance(pose, from.Add(way.Unit().Scale(along))), 1e-3)
 	}
-	misses := map[schema.ID]float64{}
 	for i := range items {
 		it := &items[i]
 		shape, pose := w.Solid(it)
 		if shape == nil || i == own || it.ID != t.Hit && !w.isAvatar(it.Kind) {
 			continue
 		}
+		missed := 0.0
 		if it.ID != t.Hit {
-			misses[it.ID] = miss(shape, pose, way)
+			missed = miss(shape, pose, way)
 		}
-		if misses[it.ID] < nearRay || miss(shape, pose, whole) < nearLine {
+		if missed < nearRay || miss(shape, pose, whole) < nearLine {
 			t.Poses = append(t.Poses, core.Pose{
 				ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life,
-				At: it.At(), Angle: pose.Angle, Weight: it.Weight,
+				At: it.At(), Angle: pose.Angle, Weight: it.Weight, Miss: missed,
 			})
 		}
 	}
-	slices.SortFunc(t.Poses, func(a, b core.Pose) int { return cmp.Compare(misses[a.ID], misses[b.ID]) })
+	slices.SortFunc(t.Poses, func(a, b core.Pose) int { return cmp.Compare(a.Miss, b.Miss) })
 	if i := slices.IndexFunc(t.Poses, func(p core.Pose) bool { return w.isAvatar(p.Kind) }); i >= 0 {
-		t.Nearest, t.Miss = t.Poses[i].ID, misses[t.Poses[i].ID]
+		t.Nearest, t.Miss = t.Poses[i].ID, t.Poses[i].Miss
+	}
+	for i := range t.Poses {
+		t.Poses[i].Miss = 0 // the trace of a ray has only its own
 	}
 }
 

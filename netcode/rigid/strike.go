@@ -25,7 +25,7 @@ func (w *World) Strike(items []core.Item, shooter schema.Seat, shape HitShape) c
 	if own < 0 {
 		return core.Trace{}
 	}
-	s := strike{world: w, from: physics.Vec(items[own].At())}
+	s := strike{world: w, from: physics.Vec(items[own].At()), bodies: make([]body, 0, len(items))}
 	for i := range items {
 		it := &items[i]
 		solid, pose := w.Solid(it)
@@ -210,6 +210,11 @@ func (s *strike) fill(a area) {
 // covers the nearest part, or nil for a wall.
 func (s *strike) exposure(a area, b *body) (exposed bool, by *body) {
 	nearest := b.shape.Nearest(b.pose, s.from)
+	if a.holds(nearest) { // this settles most cases, without the outline
+		if open, _ := s.cover(nearest, b); open == 1 {
+			return true, nil
+		}
+	}
 	points := []physics.Vec{nearest}
 	for _, edge := range a.edges() {
 		h, hit := b.shape.Ray(b.pose, edge[0], edge[1])

@@ -87,6 +87,9 @@ func Control[T, I any](d *Def[I], name, options string) *AddedControl[T] {
 
 // Get returns the control's value in an input.
 func (c *AddedControl[T]) Get(packed schema.Input) (value T) {
+	if len(c.record.numbers) == 1 && packed[c.first] == 0 { // as a trigger nearly always is
+		return value
+	}
 	c.record.unpack(unsafe.Pointer(&value), packed[c.first:])
 	return value
 }
