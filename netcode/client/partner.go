@@ -102,7 +102,7 @@ func (c *Client) resumePartner(m protocol.Partner) {
 		return
 	}
 	if c.partner != nil && m.Seat == 0 && m.Reason == 0 {
-		m.Reason = byte(core.ErrRestarted) // likewise, to before they came
+		m.Reason = byte(core.ErrRestarted) // the server has been restored to before they came
 	}
 	c.takePartner(&m)
 	if c.partner == nil {

@@ -22,7 +22,7 @@ type Server struct {
 	*server.Listener
 	shared  *shared
 	page    webServer // nil without one
-	relay   relayLink // likewise
+	relay   relayLink // nil without one
 	reacher reacher   // nil unless the server makes invites
 }
 

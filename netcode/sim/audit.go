@@ -43,7 +43,7 @@ type seatKey struct {
 type seatRecord struct {
 	room        *server.Room
 	sent        [sentMemory]sentView // by remainder of the tick
-	fog         [sentMemory]fog      // likewise
+	fog         [sentMemory]fog      // by remainder of the tick
 	newest      schema.Tick
 	lastRequest uint64
 	partners    schema.Group // all who have shared its connection; zero if nobody has

@@ -51,10 +51,12 @@ func (g *grip) aims() bool { return g.control == OnAimStick || g.control == OnAi
 // Take starts a frame. It takes the fingers that are on the controls out of an input, and leaves the rest to the widgets.
 // covered reports whether a point is on one of those.
 func (t *Thumbs) Take(in *widget.Input, covered func(paint.Point) bool) {
-	t.pressed, t.tapped = t.tapped, nil
+	t.pressed = t.tapped
+	t.tapped = nil
 	before, moved := t.grips, t.Move()
 	t.grips = nil
-	t.inUse, t.shown = t.shown, false
+	t.inUse = t.shown
+	t.shown = false
 	if !t.inUse {
 		return
 	}
@@ -128,7 +130,8 @@ func (t *Thumbs) follow(g grip, touch widget.Touch) {
 	}
 	leaning := g.lean() != physics.Vec{}
 	g.leaned = g.leaned || leaning
-	if g.Lifted && g.aims() && leaning == g.leaned {
+	cancelled := g.leaned && !leaning // the thumb has gone back to the middle
+	if g.Lifted && g.aims() && !cancelled {
 		t.pressed = append(t.pressed, g.action)
 	}
 	t.grips = append(t.grips, g)

@@ -94,7 +94,8 @@ func (f *Form) declare(area paint.Rect, rows func()) {
 		f.scroll = scrollToShow(f.scroll, float64(f.Focus)*Pitch, Pitch, area.H)
 	}
 	f.rows = 0
-	f.hadCaret, f.hasCaret = f.hasCaret, false
+	f.hadCaret = f.hasCaret
+	f.hasCaret = false
 	f.ui.Scroll(area.Inset(-8, 0), &f.scroll, func(rest *paint.Rect) {
 		*rest = rest.Inset(8, 0)
 		f.rest = rest

@@ -9,14 +9,14 @@ import (
 // text, as for a chat, calls it only if env.Closing is set.
 func (m *Match) ReadKeys(env *screen.Env) {
 	if m.disputes.watching() && !env.Closing {
-		return // its inspector has the keys
+		return // the dispute's inspector has the keys
 	}
 	m.disputes.stopWatching()
 	if m.Covered() {
 		env.SteerMenus()
 	}
 	if _, typing := m.sheets.top.(*settingsSheet); typing && !env.Closing {
-		return // it takes any key
+		return // the sheet takes any key, as text or for an action
 	}
 	if !m.Overlay.Frozen() && m.partner.readKeys(env, m.Covered()) {
 		m.sheets.close()

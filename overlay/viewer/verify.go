@@ -31,7 +31,7 @@ type verifier struct {
 	err     error
 	done    bool
 	pending chan verifier      // nil unless it is running
-	stop    context.CancelFunc // likewise
+	stop    context.CancelFunc // nil unless it is running
 }
 
 func (r *verifier) cancel() {

@@ -16,7 +16,7 @@ import (
 const deafTime = time.Second
 
 // Card cuts the lesson's card off the top of an area, so that it covers nothing of the arena, and draws it. It reports whether
-// the player wants to go on to a real match, which it asks only while they are attending.
+// the player wants to go on to a real match. It reads their keys only while they are attending.
 func (l *Lesson) Card(env *screen.Env, area *paint.Rect, attending bool) (leave bool) {
 	const pad, trackHeight, upright, roomy = 10, 4, 440, 900
 	ui := &env.UI
@@ -26,13 +26,15 @@ func (l *Lesson) Card(env *screen.Env, area *paint.Rect, attending bool) (leave 
 		large.Size, small.Size = 22, 16
 	}
 	if l.doneAt != 0 && l.step < lagging {
-		title, large.Colour = "Well done", paint.Green
+		title = "Well done"
+		large.Colour = paint.Green
 	}
 	label := l.buttonLabel(env)
 	button := paint.Rect{W: paint.Plain(14, paint.Bright).Width(label) + 2*pad, H: ui.RowHeight(30)}
 	titleHeight, textWidth := large.LineHeight(), area.W-3*pad-button.W
 	if area.W < upright { // the button shares the title's line
-		titleHeight, textWidth = button.H, area.W-2*pad
+		titleHeight = button.H
+		textWidth = area.W - 2*pad
 	}
 	textHeight := float64(len(small.Wrap(text, textWidth))) * small.LineHeight()
 

@@ -46,10 +46,10 @@ type Lesson struct {
 	link   *link.Link
 
 	step        step
-	now, began  time.Duration // began is when the step did
+	now, began  time.Duration // began is when the step began
 	doneAt      time.Duration // zero until the step is done
-	kills       int           // when the step began
-	corrections uint64        // likewise
+	kills       int           // the player's, when the step began
+	corrections uint64        // the id of the newest, when the step began
 	dashWait    float64       // on the last frame
 }
 
@@ -79,7 +79,7 @@ func (l *Lesson) achieved(m Moment, me *game.Player) bool {
 	case firing:
 		return m.Scene.Score(me.Seat).Kills > l.kills
 	case dashing:
-		const jump = 0.3 // more than a correction moves it by
+		const jump = 0.3 // more than a correction can change the wait by
 		return me.DashWait > l.dashWait+jump
 	case lagging:
 		felt := l.now - l.began
@@ -98,12 +98,12 @@ func (l *Lesson) next(m Moment) {
 	l.kills = m.Scene.Score(m.Scene.Seat).Kills
 	l.corrections = lastCorrection(m.Frame)
 	if l.step == lagging {
-		_, _ = l.client.Request(game.Ready(true)) // without it the dummy stands still, and the step ends by its time
+		_, _ = l.client.Request(game.Ready(true)) // if this is lost the dummy stands still, and the step ends by its time
 		l.link.Configure(badLink)
 	}
 }
 
-// lastCorrection returns the id of the newest, which counts them.
+// lastCorrection returns the id of the newest correction. The ids count up from 1.
 func lastCorrection(f *netcode.Frame) uint64 {
 	if len(f.Corrections) == 0 {
 		return 0

@@ -172,3 +172,14 @@ func TestOnlyANewcomerWhoJoinsARunningRoundIsShownTheControls(t *testing.T) {
 		})
 	}
 }
+
+func TestTheHostsPauseKeyDoesNothingInTheLesson(t *testing.T) {
+	w := windowtest.Open(t, fromFile(t, ""))
+	w.Press(ebiten.KeyEnter)
+	w.Playing()
+	w.Press(ebiten.KeyP)
+	w.Wait(200 * time.Millisecond)
+	if text := strings.ToLower(w.Text()); strings.Contains(text, "order") || strings.Contains(text, "pause") {
+		t.Errorf("the screen says %q, want nothing of an order or a pause", text)
+	}
+}

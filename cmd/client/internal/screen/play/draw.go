@@ -28,7 +28,7 @@ func (p *Screen) draw(env *screen.Env, live netcode.Status, playing bool) paint.
 	hud := p.HUD(env)
 	arena.Note = hud.Note
 	arena.Alert = hud.Alert
-	arena.Hosting = p.Session.Server != nil
+	arena.Hosting = p.hosting()
 	arena.Newcomer = p.primer.wanted(env, p.live.Round) && !p.Overlay.Open // which leaves little room
 	arena.ByPad = env.ByPad
 	arena.Covered = p.Covered() || p.ScoresAsked(env) && !p.chat.open

@@ -9,6 +9,9 @@ import (
 	"github.com/hindsight/hindsight/overlay/screen"
 )
 
+// hosting reports whether the player can give orders. The lesson's server takes none.
+func (p *Screen) hosting() bool { return p.Session.Server != nil && p.lesson == nil }
+
 // order has the server in this process do something, and reports whether it did.
 func (p *Screen) order(env *screen.Env, order ...string) bool {
 	_, err := p.Session.Server.Obey(order...)

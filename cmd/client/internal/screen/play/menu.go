@@ -21,7 +21,7 @@ func (p *Screen) menuEntries(env *screen.Env) (entries []play.Entry) {
 	}
 	warmUp := p.live.Round.Phase == game.WarmUp
 	seated := !p.Session.Venue.Spectate
-	hosting := p.Session.Server != nil
+	hosting := p.hosting()
 
 	if hosting {
 		label := "Restart the round"

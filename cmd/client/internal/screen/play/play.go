@@ -73,7 +73,7 @@ func (p *Screen) Update(env *screen.Env) screen.Screen {
 	p.updateKillcam(env, f)
 	p.updateRerun(env, f, attending)
 	p.collectMoments()
-	if attending && p.Session.Server != nil && env.Pressed(input.Pause) {
+	if attending && p.hosting() && env.Pressed(input.Pause) {
 		p.togglePause(env)
 	}
 	if f.Status.Spectator {
