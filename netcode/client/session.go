@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/delta"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
 	"github.com/hindsight/hindsight/netcode/internal/transport"
+	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -28,7 +29,7 @@ type session struct {
 	send    transport.Send
 	start   time.Time
 	traffic traffic
-	message []byte // scratch
+	coder   wire.Coder // scratch
 
 	baseLog, log *slog.Logger // the second names the seat
 	newestInput  schema.Tick  // for the log, where it lines up with the server's

@@ -12,13 +12,12 @@ import (
 
 // encode returns a message that is valid until the next call, or nil if it cannot be sent.
 func (s *session) encode(t protocol.Type, code func(*wire.Coder)) []byte {
-	var err error
-	s.message, err = protocol.Encode(s.message, t, code)
+	message, err := protocol.Encode(&s.coder, t, code)
 	if err != nil {
 		s.log.Error("a message was not sent", "error", err.Error())
 		return nil
 	}
-	return s.message
+	return message
 }
 
 // write queues a reliable message. There must be a connection.
@@ -53,7 +52,7 @@ func (s *session) sendUpdate(now time.Time, t protocol.Type, code func(*wire.Cod
 	if reliable {
 		s.write(now, t, code)
 		s.flush(now)
-		return len(s.message)
+		return len(s.coder.Bytes())
 	}
 	message := s.encode(t, code)
 	for range copies {

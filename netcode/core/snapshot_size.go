@@ -16,9 +16,9 @@ const MaxSnapshotSize = 1172
 // depends on the kinds and owners of the entities, and not on their values.
 func (g *Game) SnapshotSize(state *schema.State) (size int) {
 	header := fullestHeader()
-	var message []byte
+	var writer wire.Coder
 	for seat := schema.Seat(1); seat <= schema.MaxSeat; seat++ {
-		message, _ = protocol.Encode(message, protocol.TypeSnapshot, func(c *wire.Coder) {
+		message, _ := protocol.Encode(&writer, protocol.TypeSnapshot, func(c *wire.Coder) {
 			header.Code(c, header.Tick)
 			delta.Codec{Schema: g.Schema, Reader: seat}.Write(c, &schema.State{}, state)
 		}) // a value out of range takes as many bits as any other

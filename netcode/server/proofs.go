@@ -221,6 +221,6 @@ func proofRefusal(role proof.Role, err error) refusal {
 
 // encoded returns a message that is known to fit.
 func encoded(t protocol.Type, code func(*wire.Coder)) []byte {
-	message, _ := protocol.Encode(nil, t, code)
+	message, _ := protocol.Encode(new(wire.Coder), t, code)
 	return message
 }

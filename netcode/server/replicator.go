@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -29,6 +28,8 @@ type replicator struct {
 	acked     schema.Tick
 	gap       float64   // the most ticks, of late, from one snapshot to the next
 	deferrer  *deferrer // nil unless a recent snapshot was partial
+
+	sentMemory sentLog // in which sent lies
 }
 
 // snapshotOrder is what a room asks of a replicator.
@@ -68,7 +69,6 @@ func (o *partnerOrder) write(c *wire.Coder, h *protocol.Snapshot, visible *delta
 type snapshotEncoder struct {
 	game      *core.Game
 	largeRate float64
-	leastBits [schema.MaxKinds]int // that an entity of each kind takes whole
 	deltas    delta.Encoder
 	survey    *survey // nil until a snapshot is partial
 
@@ -76,7 +76,8 @@ type snapshotEncoder struct {
 	nothing schema.State // the baseline of a full snapshot
 	touches []protocol.Touch
 	ranks   []rank
-	message []byte
+	writer  wire.Coder
+	message []byte // that it has written
 	update  []byte
 	probed  [2]schema.State
 }
@@ -86,20 +87,8 @@ func newSnapshotEncoder(config *Config) snapshotEncoder {
 	return snapshotEncoder{
 		game:      config.Game,
 		largeRate: float64(config.LargeViewRate) / 8,
-		leastBits: delta.LeastBits(s),
 		deltas:    delta.Encoder{Schema: s},
 	}
-}
-
-// large reports whether a view could not be sent whole in one packet, whatever its values.
-func (x *snapshotEncoder) large(state *schema.State, visible *delta.Set) bool {
-	bits := 0
-	for i := range state.Entities {
-		if e := &state.Entities[i]; visible.Has(e.ID) {
-			bits += x.leastBits[e.Kind]
-		}
-	}
-	return bits > 8*protocol.MaxDatagram
 }
 
 // acknowledge takes a client's word for its newest snapshot, and for which of those before it took.
@@ -127,7 +116,9 @@ func (r *replicator) snapshot(x *snapshotEncoder, o *snapshotOrder) (message []b
 	tick := o.header.Tick
 	r.forget(tick)
 	state, visible := r.viewpoint.State(tick), &r.viewpoint.at(tick).ids
-	base, large, rate := r.sent.find(r.acked), x.large(state, visible), o.allowed.Rate
+	base := r.sent.find(r.acked)
+	large := x.deltas.Exceeds(delta.View{State: state, Seen: visible}, 8*protocol.MaxDatagram)
+	rate = o.allowed.Rate
 	if large {
 		rate = min(rate, x.largeRate)
 	}
@@ -152,11 +143,22 @@ func (r *replicator) snapshot(x *snapshotEncoder, o *snapshotOrder) (message []b
 		const fading = 0.99
 		r.gap = max(float64(tick-r.sent[n-1].tick), fading*r.gap)
 	}
-	r.sent = append(r.sent, sent)
+	r.log(sent)
 	if base == nil {
 		rate = min(rate, unanchoredRate)
 	}
 	return x.message, rate, err
+}
+
+// log adds to the sent snapshots. They slide through their memory, and move back to its start only at its end: moving
+// them up for each that is forgotten would touch all of it on every tick.
+func (r *replicator) log(s sentSnapshot) {
+	const leeway = 16
+	if len(r.sent) == cap(r.sent) {
+		r.sentMemory = slices.Grow(append(r.sentMemory[:0], r.sent...), leeway)
+		r.sent = r.sentMemory
+	}
+	r.sent = append(r.sent, s)
 }
 
 // addProbe writes a snapshot again with its probe, if that fits.
@@ -181,7 +183,7 @@ func (r *replicator) write(x *snapshotEncoder, o *snapshotOrder, base *sentSnaps
 	}
 	o.evidence.appendTo(h, &r.viewpoint.at(h.Tick).ids)
 	x.touches = h.Touches
-	x.message, err = protocol.Encode(x.message, protocol.TypeSnapshot, func(c *wire.Coder) {
+	x.message, err = protocol.Encode(&x.writer, protocol.TypeSnapshot, func(c *wire.Coder) {
 		h.Code(c, h.Tick)
 		if o.partner != nil {
 			o.partner.write(c, h, &r.viewpoint.at(h.Tick).ids)
@@ -213,7 +215,8 @@ func (r *replicator) forget(now schema.Tick) {
 			r.deferrer.retire(&r.sent[old], r.viewpoint)
 		}
 	}
-	r.sent = slices.Delete(r.sent, 0, old)
+	clear(r.sent[:old])
+	r.sent = r.sent[old:]
 	if r.deferrer != nil && !slices.ContainsFunc(r.sent, func(s sentSnapshot) bool { return s.part != nil }) {
 		r.deferrer = nil
 	}
@@ -239,8 +242,11 @@ type sentSnapshot struct {
 }
 
 func (l sentLog) find(tick schema.Tick) *sentSnapshot {
-	if i, ok := slices.BinarySearchFunc(l, tick, func(s sentSnapshot, t schema.Tick) int { return cmp.Compare(s.tick, t) }); ok {
-		return &l[i]
+	// It is nearly always one of the last few.
+	for i := len(l) - 1; i >= 0 && l[i].tick >= tick; i-- {
+		if l[i].tick == tick {
+			return &l[i]
+		}
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/edit"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -67,7 +68,7 @@ type Room struct {
 	before  schema.State // this tick's Move, for a hook or a strict room
 	inputs  protocol.Inputs
 	partner protocol.PartnerInputs
-	message []byte
+	coder   wire.Coder
 }
 
 func newRoom(s *shared, d *directory, name string, arrivals *mailbox, now time.Time) *Room {

@@ -24,13 +24,12 @@ const (
 
 // encode returns a message that is valid until the next call, or nil if the game has put something unsendable in it.
 func (r *Room) encode(t protocol.Type, code func(*wire.Coder)) []byte {
-	var err error
-	r.message, err = protocol.Encode(r.message, t, code)
+	encoded, err := protocol.Encode(&r.coder, t, code)
 	if err != nil {
 		r.warn("a message was not sent", err)
 		return nil
 	}
-	return r.message
+	return encoded
 }
 
 // write queues a reliable message for a viewer, which may be nil.

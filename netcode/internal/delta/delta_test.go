@@ -28,9 +28,17 @@ var kinds = &schema.Schema{Kinds: []schema.Kind{
 			{Place: 2, Speed: 3, Keep: one / 2, Travel: 64 * one},
 		}},
 	},
+	kindPilot: {
+		Role: schema.Avatar,
+		Fields: []schema.Field{
+			{Min: -9000, Max: 9000}, {Min: -500, Max: 500}, {Max: 1023, Blend: schema.Angle}, {Max: 1023, Blend: schema.Angle, OwnerOnly: true},
+			{Max: 100}, {Max: 1}, {Max: 7, OwnerOnly: true}, {Max: 3}, {Max: 3}, {Max: 3},
+		},
+		Forecast: schema.Forecast{Axes: []schema.Axis{{Place: 0, Speed: 1, Keep: one, Travel: one}}},
+	},
 }}
 
-const kindCart, one = 3, schema.FixedOne
+const kindCart, kindPilot, one = 3, 4, schema.FixedOne
 
 // drawState returns a state that keeps some of the entities of base, changes some, and adds others.
 func drawState(t *rapid.T, base *schema.State) *schema.State {
@@ -42,11 +50,12 @@ func drawState(t *rapid.T, base *schema.State) *schema.State {
 		} else if old := base.Find(id); old != nil && fate > 1 {
 			e = *old
 		} else {
-			e.Kind, e.Owner = rapid.Uint8Max(kindCart).Draw(t, "kind"), schema.Seat(rapid.Uint8Max(2).Draw(t, "owner"))
+			e.Kind, e.Owner = rapid.Uint8Max(kindPilot).Draw(t, "kind"), schema.Seat(rapid.Uint8Max(2).Draw(t, "owner"))
 			e.Life = rapid.Uint8().Draw(t, "life")
 		}
+		odds := rapid.SampledFrom([]int{1, 8}).Draw(t, "odds")
 		for i, f := range kinds.Kinds[e.Kind].Fields {
-			if rapid.Bool().Draw(t, "changes") {
+			if rapid.IntRange(0, odds).Draw(t, "changes") == odds {
 				e.Fields[i] = rapid.Int32Range(f.Min, f.Max).Draw(t, "value")
 			}
 		}
@@ -179,10 +188,18 @@ func TestEntityOnCourseCostsNoMoreThanOneAtRest(t *testing.T) {
 
 func TestTurnCostsTheSameWheneverItCame(t *testing.T) {
 	for ticks := int32(1); ticks <= 8; ticks++ {
-		const want = 12
+		const want = 15
 		got := cost(kindCart, values{}, values{-5 * ticks * (ticks + 1), -10 * ticks, 0, 0, 2})
 		if got != want {
 			t.Errorf("a turn %d ticks ago takes %d bits, want %d", ticks, got, want)
 		}
+	}
+}
+
+func TestAimAloneCostsOneBitBesideItsError(t *testing.T) {
+	const order = 5 // of a field of 10 bits, after 8 ticks
+	extra := cost(kindPilot, values{}, values{2: 3}) - cost(kindPilot, values{}, values{})
+	if want := 1 + wire.SignedLen(3, order); extra != want {
+		t.Errorf("a change of aim takes %d bits, want %d", extra, want)
 	}
 }

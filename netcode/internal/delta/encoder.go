@@ -1,6 +1,8 @@
 package delta
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -12,129 +14,207 @@ type View struct {
 }
 
 // Encoder writes deltas for many readers. An entity's bits are the same for all who share a baseline and do not own
-// it, so it works them out once. It tells states apart by their ticks: one tick must always mean one state.
+// it, so it works them out once, and for each reader visits only the entities that are not as forecast. It tells states
+// apart by their ticks: one tick must always mean one state.
 type Encoder struct {
 	Schema *schema.Schema
 
-	tick    schema.Tick
-	present Set     // the ids at that tick
-	plans   []*plan // for tick; beyond the length are spare ones
+	begun      bool
+	tick       schema.Tick
+	plans      []plan // for tick; beyond the length are spare ones
+	bits       wire.Coder
+	leastTotal int   // of leastBits, over the entities at that tick
+	present    index // at that tick
+
+	leastBits [schema.MaxKinds]int
+	layouts   layouts
 }
 
-// plan holds what became of each entity of one baseline.
+// plan holds what became of those entities of one baseline that any reader has kept in view.
 type plan struct {
-	base  schema.Tick
-	fates []fate // by index in the baseline
-	bits  wire.Coder
+	tick     schema.Tick
+	age      int
+	changes  []change // by place in the baseline; only those of the entities that have changed count
+	present  index
+	avatars  Set
+	examined Set
+	replaced Set // by another entity with the same id
+	changed  Set // not as forecast, at least to their owners
 }
 
-type fate struct {
-	now        *schema.Entity // nil if it is gone
-	coded      bool
-	start, end int // its public fields in plan.bits; none if they are as forecast
+// change says where an entity's public fields lie in Encoder.bits. They take none if they are as forecast.
+type change struct {
+	start, end int32
+	owner      schema.Seat
 }
 
 // Write codes a view against an earlier one, for a reader and their partner, who may be zero.
 func (e *Encoder) Write(c *wire.Coder, reader, partner schema.Seat, base, view View) {
 	d := Codec{Schema: e.Schema, Reader: reader, Partner: partner}
 	p := e.plan(base.State, view.State)
-	age := ageOf(base.State, view.State)
-	var kept Set
-	var quiet uint64
-	announce := func() {
-		c.Run(quiet, quiet+1)
-		quiet = 0
-	}
-	for i := range base.State.Entities {
-		old, fate := &base.State.Entities[i], &p.fates[i]
-		if !base.Seen.Has(old.ID) {
-			continue
+
+	had := p.present.ids
+	had.Keep(base.Seen)
+	has := e.present.ids
+	has.Keep(view.Seen)
+	kept := had
+	kept.Keep(&has)
+	e.examine(p, &kept, base.State, view.State)
+	kept.Exclude(&p.replaced)
+
+	// An entity that has changed in secret only is no news to anyone but its owner.
+	isNews := func(id schema.ID) bool {
+		if !kept.Has(id) {
+			return true
 		}
-		if fate.now == nil || !view.Seen.Has(old.ID) {
-			announce()
+		if !p.changed.Has(id) {
+			return false
+		}
+		change := &p.changes[p.present.place(id)]
+		return change.start != change.end || d.owns(change.owner)
+	}
+	write := func(id schema.ID) {
+		place := p.present.place(id)
+		old, change := &base.State.Entities[place], &p.changes[place]
+		switch {
+		case !kept.Has(id):
 			var same values
-			f := d.fields(old, age)
-			f.code(c, &same, &same)
-			continue
+			f := d.fields(old, p.age)
+			f.code(c, e.layouts.of(e.Schema, old.Kind, d.owns(old.Owner)), 0, &same, &same)
+		case d.owns(change.owner):
+			e.code(c, old, &view.State.Entities[e.present.place(id)], p.age, true)
+		default:
+			c.Copy(&e.bits, int(change.start), int(change.end))
 		}
-		kept.Add(old.ID)
-		start, end := fate.start, fate.end
-		owned := d.owns(old.Owner)
-		if owned || !fate.coded {
-			start, end = p.code(d.fields(old, age), &fate.now.Fields)
-			if !owned {
-				fate.coded = true
-				fate.start, fate.end = start, end
-			}
-		}
-		if start == end {
-			quiet++
-			continue
-		}
-		announce()
-		c.Copy(&p.bits, start, end)
 	}
-	c.Run(quiet, quiet)
-	e.writeAdded(c, d, view, &kept)
-}
 
-// code adds an entity's fields to the plan's bits, unless they are as forecast, and returns where they lie.
-func (p *plan) code(f fields, v *values) (start, end int) {
-	var guess values
-	start = p.bits.Pos()
-	f.forecast(&guess)
-	if f.differ(&guess, v) {
-		f.code(&p.bits, &guess, v)
+	avatars := had
+	avatars.Keep(&p.avatars)
+	for id := range avatars.All() {
+		if c.Flag(isNews(id)) {
+			write(id)
+		}
 	}
-	return start, p.bits.Pos()
-}
 
-// writeAdded sends whole the entities in view that were not kept from the baseline.
-func (e *Encoder) writeAdded(c *wire.Coder, d Codec, view View, kept *Set) {
-	added := e.present
-	added.Keep(view.Seen)
-	added.Exclude(kept)
+	others := index{ids: had}
+	others.ids.Exclude(&p.avatars)
+	others.count()
+	quiet := kept
+	quiet.Exclude(&p.changed)
+	unquiet := others.ids
+	unquiet.Exclude(&quiet)
+	next := 0 // the place among the others from which a run is counted
+	for id := range unquiet.All() {
+		if isNews(id) {
+			c.Flag(true)
+			c.Number(uint64(others.place(id)-next), runOrder)
+			next = others.place(id) + 1
+			write(id)
+		}
+	}
+	c.Flag(false)
+
+	added := has
+	added.Exclude(&kept)
 	c.Number(uint64(added.Len()), 0)
 	for id := range added.All() {
-		d.whole(c, view.State.Find(id))
+		d.whole(c, &view.State.Entities[e.present.place(id)], had != Set{})
 	}
 }
 
-// plan returns the plan for a baseline, starting one if need be.
-func (e *Encoder) plan(base, state *schema.State) *plan {
-	if e.tick != state.Tick || len(e.plans) == 0 {
-		e.tick = state.Tick
-		e.present = Set{}
-		e.plans = e.plans[:0]
-		for i := range state.Entities {
-			e.present.Add(state.Entities[i].ID)
+// examine works out what became of some entities that both states have, unless that is known.
+func (e *Encoder) examine(p *plan, ids *Set, base, state *schema.State) {
+	unknown := *ids
+	unknown.Exclude(&p.examined)
+	p.examined.Include(ids)
+	for id := range unknown.All() {
+		place := p.present.place(id)
+		old, now := &base.Entities[place], &state.Entities[e.present.place(id)]
+		if !old.Same(now) {
+			p.replaced.Add(id)
+			continue
+		}
+		start := e.bits.Pos()
+		if e.code(&e.bits, old, now, p.age, false) {
+			p.changed.Add(id)
+			p.changes[place] = change{int32(start), int32(e.bits.Pos()), old.Owner}
 		}
 	}
-	for _, p := range e.plans {
-		if p.base == base.Tick {
-			return p
+}
+
+// code writes an entity's fields for its owner or for the public, unless they would find it as forecast. It reports
+// whether the owner would find it changed.
+func (e *Encoder) code(c *wire.Coder, old, now *schema.Entity, age int, owned bool) (changed bool) {
+	f := fields{kind: &e.Schema.Kinds[old.Kind], old: &old.Fields, age: age}
+	guess := old.Fields
+	f.forecast(&guess)
+	if guess == now.Fields {
+		return false
+	}
+	l := e.layouts.of(e.Schema, old.Kind, owned)
+	missed := f.differing(&guess, &now.Fields)
+	if missed&l.shown != 0 {
+		f.code(c, l, missed&l.shown, &guess, &now.Fields)
+	}
+	return missed != 0
+}
+
+// Exceeds reports whether the entities of a view would take more than so many bits in a full state.
+func (e *Encoder) Exceeds(view View, bits int) bool {
+	e.begin(view.State)
+	if e.leastTotal <= bits {
+		return false
+	}
+	for i := range view.State.Entities {
+		if entity := &view.State.Entities[i]; view.Seen.Has(entity.ID) {
+			bits -= e.leastBits[entity.Kind]
+		}
+	}
+	return bits < 0
+}
+
+// begin forgets the last state, unless it is this one.
+func (e *Encoder) begin(state *schema.State) {
+	if e.begun && e.tick == state.Tick {
+		return
+	}
+	if !e.begun {
+		e.leastBits = LeastBits(e.Schema)
+	}
+	e.begun = true
+	e.tick = state.Tick
+	e.plans = e.plans[:0]
+	e.bits.Reset()
+	e.present.ids = Set{}
+	e.leastTotal = 0
+	for i := range state.Entities {
+		entity := &state.Entities[i]
+		e.present.ids.Add(entity.ID)
+		e.leastTotal += e.leastBits[entity.Kind]
+	}
+	e.present.count()
+}
+
+// plan returns the plan for a baseline, starting one if need be. It is valid until the next call.
+func (e *Encoder) plan(base, state *schema.State) *plan {
+	e.begin(state)
+	for i := range e.plans {
+		if e.plans[i].tick == base.Tick {
+			return &e.plans[i]
 		}
 	}
 	n := len(e.plans)
-	if n == cap(e.plans) || e.plans[:n+1][n] == nil {
-		e.plans = append(e.plans, &plan{})
-	}
-	e.plans = e.plans[:n+1]
-	p := e.plans[n]
-	p.base = base.Tick
-	p.fates = p.fates[:0]
-	p.bits = *wire.Writer(p.bits.Bytes())
-	rest := state.Entities
+	e.plans = slices.Grow(e.plans, 1)[:n+1]
+	p := &e.plans[n]
+	entities := len(base.Entities)
+	*p = plan{tick: base.Tick, age: ageOf(base, state), changes: slices.Grow(p.changes[:0], entities)[:entities]}
 	for i := range base.Entities {
 		old := &base.Entities[i]
-		for len(rest) > 0 && rest[0].ID < old.ID {
-			rest = rest[1:]
+		p.present.ids.Add(old.ID)
+		if e.Schema.Kinds[old.Kind].Role == schema.Avatar {
+			p.avatars.Add(old.ID)
 		}
-		var f fate
-		if len(rest) > 0 && old.Same(&rest[0]) {
-			f.now = &rest[0]
-		}
-		p.fates = append(p.fates, f)
 	}
+	p.present.count()
 	return p
 }

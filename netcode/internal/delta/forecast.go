@@ -13,9 +13,8 @@ type turn struct {
 	to    int32
 }
 
-// forecast sets v to what the baseline comes to if nothing disturbs it.
+// forecast takes v, which is a copy of the baseline, to what that comes to if nothing disturbs it.
 func (f *fields) forecast(v *values) {
-	*v = *f.old
 	hints := &f.kind.Forecast
 	for _, i := range hints.Timers {
 		if v[i] > 0 {

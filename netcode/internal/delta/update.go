@@ -72,7 +72,7 @@ func (u *Update) At(s *schema.Schema, tick schema.Tick) schema.Entity {
 
 // Update reads or writes an update, but for its tick.
 func (d Codec) Update(c *wire.Coder, u *Update) {
-	d.whole(c, &u.Entity)
+	d.whole(c, &u.Entity, false)
 	f := d.fields(&u.Entity, 0)
 	fields, n := movingFields(f.kind)
 	start := c.Pos()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -26,7 +27,7 @@ func spreadVerdict() *core.Verdict {
 }
 
 func encodeVerdict(v *core.Verdict) ([]byte, error) {
-	return protocol.Encode(nil, protocol.TypeVerdict, Verdict{v, duelSchema}.Code)
+	return protocol.Encode(new(wire.Coder), protocol.TypeVerdict, Verdict{v, duelSchema}.Code)
 }
 
 func decodeVerdict(data []byte) (*core.Verdict, error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -15,7 +16,7 @@ func TestEventsOfEverySizeSurviveTheWire(t *testing.T) {
 		{Event: core.Event{Among: schema.GroupOf(1), Data: "\x00\xff"}},
 		{Event: core.Event{Among: schema.GroupOf(schema.MaxSeat), Data: strings.Repeat("x", core.MaxData)}},
 	} {
-		sent, err := protocol.Encode(nil, protocol.TypeEvent, want.Code)
+		sent, err := protocol.Encode(new(wire.Coder), protocol.TypeEvent, want.Code)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -159,23 +159,21 @@ func (m *Inputs) Code(c *wire.Coder, s *schema.Schema, near schema.Tick) {
 		m.Taken = 0
 	}
 	wire.Bool(c, &m.Rests)
-	codeCommands(c, s, &m.Commands, near)
+	codeCommands(c, s, &m.Commands, near, m.Snapshot)
 }
 
-func codeCommands(c *wire.Coder, s *schema.Schema, commands *[]Command, near schema.Tick) {
+// codeCommands takes the tick of the snapshot that the message names, or zero.
+func codeCommands(c *wire.Coder, s *schema.Schema, commands *[]Command, near, snapshot schema.Tick) {
 	wire.Len(c, commands, MaxCommands)
-	previous := &Command{}
+	var previous *Command
 	for i := range *commands {
 		f := &(*commands)[i]
-		if i == 0 {
-			shortTick(c, &f.Tick, near, tickBits)
+		if previous == nil {
+			f.codeFirstTick(c, near, snapshot)
+			f.codeInput(c, s, &schema.Input{}, false)
 		} else {
 			f.Tick = previous.Tick + 1 + schema.Tick(c.Number(uint64(f.Tick-previous.Tick-1), 0))
-		}
-		if !c.Flag(f.Input != previous.Input) {
-			f.Input = previous.Input
-		} else {
-			f.codeChanges(c, s, previous)
+			f.codeInput(c, s, &previous.Input, true)
 		}
 		if s.Fires(f.Input) {
 			f.codeView(c)
@@ -184,13 +182,69 @@ func codeCommands(c *wire.Coder, s *schema.Schema, commands *[]Command, near sch
 	}
 }
 
-func (f *Command) codeChanges(c *wire.Coder, s *schema.Schema, previous *Command) {
-	for i, control := range s.Controls {
-		if c.Flag(f.Input[i] != previous.Input[i]) {
+// codeFirstTick codes the tick of the oldest command, which is usually just after that of the snapshot.
+func (f *Command) codeFirstTick(c *wire.Coder, near, snapshot schema.Tick) {
+	const reach = 32 // ticks
+	after := int64(f.Tick - snapshot)
+	if snapshot == 0 || !c.Flag(after >= -reach && after <= reach) {
+		shortTick(c, &f.Tick, near, tickBits)
+		return
+	}
+	after = c.Signed(after, 3)
+	c.Require(after >= -reach && after <= reach)
+	f.Tick = snapshot + schema.Tick(after)
+}
+
+func isMomentary(control *schema.Control) bool {
+	return control.Mode == schema.Pulse || control.Mode == schema.Trigger
+}
+
+// codeInput codes an input by how it differs from another, which is that of the command before if it follows one.
+// Pulses and triggers are many and seldom used, so one bit says that all are zero.
+func (f *Command) codeInput(c *wire.Coder, s *schema.Schema, before *schema.Input, follows bool) {
+	if !c.Flag(f.Input != *before) {
+		f.Input = *before
+		return
+	}
+	pressed := false
+	for i := range s.Controls {
+		control := &s.Controls[i]
+		switch {
+		case isMomentary(control):
+			pressed = pressed || f.Input[i] != 0
+		case !c.Flag(f.Input[i] != before[i]):
+			f.Input[i] = before[i]
+		case follows:
+			codeChange(c, control, &f.Input[i], before[i])
+		default:
 			wire.Ranged(c, &f.Input[i], control.Min, control.Max)
-		} else {
-			f.Input[i] = previous.Input[i]
 		}
+	}
+	if !c.Flag(pressed) {
+		return
+	}
+	for i := range s.Controls {
+		control := &s.Controls[i]
+		if isMomentary(control) && c.Flag(f.Input[i] != 0) {
+			wire.Ranged(c, &f.Input[i], control.Min, control.Max)
+		}
+	}
+}
+
+// codeChange codes the new value of a control. A wide one, such as an aim, has usually moved by a small step.
+func codeChange(c *wire.Coder, control *schema.Control, v *int32, before int32) {
+	const (
+		smallStep = 28 // which takes up to 8 bits
+		wide      = 9  // bits
+	)
+	step := int64(*v) - int64(before)
+	if wire.Width(control.Min, control.Max) < wide || !c.Flag(step >= -smallStep && step <= smallStep) {
+		wire.Ranged(c, v, control.Min, control.Max)
+		return
+	}
+	value := int64(before) + c.Nonzero(step, 3)
+	if c.Require(value >= int64(control.Min) && value <= int64(control.Max)) {
+		*v = int32(value)
 	}
 }
 

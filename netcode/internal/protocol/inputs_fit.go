@@ -9,24 +9,29 @@ import (
 // a connection have equal shares of it.
 func CommandsFit(s *schema.Schema, commands []Command, seats int) bool {
 	const (
-		headerBits   = 8 + 4 + tickBits + 1 + 32 // the type, and all that may come before Rests
+		headerBits   = 8 + 4 + tickBits + 1 + 32 + 1 // the type, and all that a snapshot and its Taken add
+		listBits     = 32                            // more than the flags and the number of commands take
+		gapBits      = 2*tickBits + 1                // the most that a command's tick takes
+		viewBits     = 160                           // more than a view time takes
 		accountBits  = 160
 		sightingBits = 76
-		otherBits    = 160 // more than a command's tick and view time take
 	)
 	room := 8*MaxDatagram/seats - headerBits
 	if len(commands) > MaxCommands {
 		return false
 	}
-	longest := otherBits
+	// Nearly always they fit even at their longest, which is much quicker to work out than to write them.
+	commandBits := gapBits + 2
 	for i := range s.Controls {
-		longest += 1 + wire.Width(s.Controls[i].Min, s.Controls[i].Max)
+		commandBits += 2 + wire.Width(s.Controls[i].Min, s.Controls[i].Max)
 	}
-	sightings := 0
+	longest := listBits + len(commands)*commandBits
 	for i := range commands {
-		sightings += len(commands[i].Seen.Sighted())
+		if command := &commands[i]; s.Fires(command.Input) {
+			longest += viewBits + accountBits + len(command.Seen.Sighted())*sightingBits
+		}
 	}
-	if len(commands)*longest+MaxAccounts*accountBits+sightings*sightingBits <= room {
+	if longest <= room {
 		return true
 	}
 	c := wire.Writer(make([]byte, 0, MaxDatagram))

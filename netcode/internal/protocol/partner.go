@@ -57,7 +57,7 @@ type PartnerInputs struct {
 // Code reads or writes them. A reader widens ticks to the ones nearest to near.
 func (m *PartnerInputs) Code(c *wire.Coder, s *schema.Schema, near schema.Tick) {
 	wire.Ranged(c, &m.Seat, 1, schema.MaxSeat)
-	codeCommands(c, s, &m.Commands, near)
+	codeCommands(c, s, &m.Commands, near, 0)
 }
 
 // PartnerRequest is a request of the partner in a seat.

@@ -122,10 +122,10 @@ const (
 	ReasonLargePackets byte = 32 // they never arrive, though small ones do
 )
 
-// Encode writes a message over buf, and returns it. It fails if code gives a value that the reader would refuse or
-// misread, and the message must then not be sent.
-func Encode(buf []byte, t Type, code func(*wire.Coder)) ([]byte, error) {
-	c := wire.Writer(buf)
+// Encode has a writer replace its last message, and returns the new one. It fails if code gives a value that the reader
+// would refuse or misread, and the message must then not be sent.
+func Encode(c *wire.Coder, t Type, code func(*wire.Coder)) ([]byte, error) {
+	c.Reset()
 	codeType(c, t)
 	code(c)
 	if c.Finish() != nil {
@@ -136,7 +136,7 @@ func Encode(buf []byte, t Type, code func(*wire.Coder)) ([]byte, error) {
 
 // Forge writes a message whatever it holds, as a modified peer would.
 func Forge(t Type, code func(*wire.Coder)) []byte {
-	message, _ := Encode(nil, t, code)
+	message, _ := Encode(new(wire.Coder), t, code)
 	return message
 }
 

@@ -82,8 +82,10 @@ func (m *Snapshot) Code(c *wire.Coder, near schema.Tick) {
 	} else {
 		m.Arrival = Arrival{}
 	}
-	// Most snapshots have none of these.
-	if c.Flag(m.Missed != 0 || m.Ruled != 0 || len(m.Touches) > 0 || m.PropRuled != 0 || m.PropTouched != 0 || m.Partial) {
+	// Most snapshots have none of the rest.
+	evident := m.Missed != 0 || m.Ruled != 0 || len(m.Touches) > 0 || m.PropRuled != 0 || m.PropTouched != 0 || m.Partial
+	more := c.Flag(evident || m.Probed || m.HasHealth)
+	if more && c.Flag(evident) {
 		m.codeEvidence(c)
 		wire.Bool(c, &m.Partial)
 	} else {
@@ -94,8 +96,8 @@ func (m *Snapshot) Code(c *wire.Coder, near schema.Tick) {
 		m.PropTouched = 0
 		m.Partial = false
 	}
-	wire.Bool(c, &m.Probed)
-	wire.Bool(c, &m.HasHealth)
+	m.Probed = more && c.Flag(m.Probed)
+	m.HasHealth = more && c.Flag(m.HasHealth)
 	if m.HasHealth {
 		wire.Uint(c, &m.Health.Inputs, 12)
 		wire.Uint(c, &m.Health.Missed, 2)

@@ -4,12 +4,14 @@ package transfer
 import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
+	"github.com/hindsight/hindsight/netcode/internal/wire"
 )
 
 // Outbox holds the transfers that are on their way over one connection: at most one of each kind.
 type Outbox struct {
+	waiting   int // how many of the transfers; it is asked on every tick, and they take several cache lines
 	transfers [core.TransferKinds]outgoing
-	message   []byte
+	coder     wire.Coder
 }
 
 type outgoing struct {
@@ -21,6 +23,9 @@ type outgoing struct {
 func (o *Outbox) Start(p core.Transfer) bool {
 	if p.Kind >= core.TransferKinds || len(p.Data) == 0 || len(p.Data) > core.MaxTransfer {
 		return false
+	}
+	if !o.Holds(p.Kind) {
+		o.waiting++
 	}
 	o.transfers[p.Kind] = outgoing{Transfer: p}
 	return true
@@ -37,7 +42,7 @@ func (o *Outbox) first() *outgoing {
 }
 
 // Waiting reports whether any fragment has yet to go.
-func (o *Outbox) Waiting() bool { return o.first() != nil }
+func (o *Outbox) Waiting() bool { return o.waiting > 0 }
 
 // Holds reports whether any fragment of a kind has yet to go.
 func (o *Outbox) Holds(kind uint8) bool {
@@ -50,10 +55,11 @@ func (o *Outbox) Next(as protocol.Type, size int) []byte {
 	t := o.first()
 	end := min(t.sent+size, len(t.Data))
 	fragment := protocol.Fragment{Kind: t.Kind, Tag: t.Tag, Size: len(t.Data), Offset: t.sent, Data: t.Data[t.sent:end]}
-	o.message, _ = protocol.Encode(o.message, as, fragment.Code) // Start has checked the limits
+	message, _ := protocol.Encode(&o.coder, as, fragment.Code) // Start has checked the limits
 	t.sent = end
 	if end == len(t.Data) {
 		*t = outgoing{}
+		o.waiting--
 	}
-	return o.message
+	return message
 }

@@ -18,14 +18,22 @@ var ErrMalformed = errors.New("malformed message")
 
 // Coder reads or writes one message. After an error, reads give zeros.
 type Coder struct {
-	buf     []byte
-	pos     int // bits
+	buf     []byte // a writer's has room beyond what has been written
+	pos     int    // bits
+	last    uint64 // what a writer has put in the byte that is not full yet
 	reading bool
 	failed  bool
 }
 
 // Writer returns a Coder that overwrites buf up to its capacity, growing it as needed.
-func Writer(buf []byte) *Coder { return &Coder{buf: buf[:0]} }
+func Writer(buf []byte) *Coder { return &Coder{buf: buf[:cap(buf)]} }
+
+// Reset has a writer start a new message in the memory of the last. The zero Coder is a writer too.
+func (c *Coder) Reset() {
+	c.pos = 0
+	c.last = 0
+	c.failed = false
+}
 
 // Reader returns a Coder that reads buf.
 func Reader(buf []byte) *Coder { return &Coder{buf: buf, reading: true} }
@@ -37,7 +45,7 @@ func (c *Coder) Reading() bool { return c.reading }
 func (c *Coder) Pos() int { return c.pos }
 
 // Bytes returns what has been written.
-func (c *Coder) Bytes() []byte { return c.buf }
+func (c *Coder) Bytes() []byte { return c.buf[:(c.pos+7)/8] }
 
 // Require marks the message as malformed unless ok, and reports whether it is still sound.
 func (c *Coder) Require(ok bool) bool {
@@ -47,7 +55,7 @@ func (c *Coder) Require(ok bool) bool {
 
 // Finish returns ErrMalformed if anything went wrong, or if whole bytes are left unread.
 func (c *Coder) Finish() error {
-	if !c.Require(len(c.buf) == (c.pos+7)/8) {
+	if !c.Require(!c.reading || len(c.buf) == (c.pos+7)/8) {
 		return ErrMalformed
 	}
 	return nil
@@ -76,13 +84,18 @@ const wordBits = 56
 // write appends v, which must fit in n bits, at most wordBits.
 func (c *Coder) write(v uint64, n int) {
 	at, used := c.pos>>3, c.pos&7
-	if cap(c.buf) < at+8 {
-		c.buf = slices.Grow(c.buf, 8)
+	if len(c.buf) < at+8 {
+		c.grow()
 	}
-	word := c.buf[at : at+8]
-	binary.LittleEndian.PutUint64(word, uint64(word[0])&(1<<used-1)|v<<used)
+	word := c.last | v<<used
+	binary.LittleEndian.PutUint64(c.buf[at:], word)
+	c.last = word >> (uint(used+n) / 8 * 8 % 64)
 	c.pos += n
-	c.buf = c.buf[:(c.pos+7)>>3]
+}
+
+func (c *Coder) grow() {
+	c.buf = slices.Grow(c.buf, 64)
+	c.buf = c.buf[:cap(c.buf)]
 }
 
 // peek returns n bits, at most wordBits, from a position. Beyond the end they are zeros.
@@ -120,11 +133,20 @@ func (c *Coder) Copy(from *Coder, start, end int) {
 
 // Flag writes v, or reads a bit. It returns it.
 func (c *Coder) Flag(v bool) bool {
+	if c.reading {
+		if !c.Require(c.pos < 8*len(c.buf)) {
+			return false
+		}
+		bit := c.buf[c.pos>>3] >> (c.pos & 7) & 1
+		c.pos++
+		return bit == 1
+	}
 	var bit uint64
 	if v {
 		bit = 1
 	}
-	return c.Bits(bit, 1) == 1
+	c.write(bit, 1)
+	return v
 }
 
 // maxNumberBits keeps every number, and sums of a few, inside an int64.
@@ -153,25 +175,40 @@ func (c *Coder) Number(v uint64, k int) uint64 {
 	return (1<<n | c.read(n)) - 1<<k
 }
 
-// Run codes how many of so many things that are left are passed over. Fewer than all is a Number of order 0, and all is
-// just one more zero than any of those starts with. So a writer need only know whether v is all.
-func (c *Coder) Run(v, left uint64) uint64 {
-	zeros := bits.Len64(left)
-	if c.reading && c.peek(c.pos, zeros) == 0 || !c.reading && v == left {
-		c.Bits(0, zeros)
-		return left
-	}
-	v = c.Number(v, 0)
-	if !c.Require(v < left) {
-		return left
-	}
-	return v
-}
-
 // Signed codes v in order k: cheap near zero.
 func (c *Coder) Signed(v int64, k int) int64 {
 	z := c.Number(uint64(v<<1^v>>63), k)
 	return int64(z>>1) ^ -int64(z&1)
+}
+
+// Nonzero is Signed for a value that is not zero.
+func (c *Coder) Nonzero(v int64, k int) int64 {
+	c.Require(c.reading || v != 0)
+	if v > 0 {
+		v--
+	}
+	v = c.Signed(v, k)
+	if v >= 0 {
+		v++
+	}
+	return v
+}
+
+// Choice codes v, which is less than n, in as few bits as n allows. Where n is no power of two, the lowest values take
+// one bit less than the others.
+func (c *Coder) Choice(v, n int) int {
+	c.Require(c.reading || v >= 0 && v < n)
+	width := bits.Len(uint(n)) - 1
+	short := 2<<width - n // how many values take no more than width
+	code := v
+	if v >= short {
+		code = (v + short) / 2
+	}
+	code = int(c.Bits(uint64(code), width))
+	if code < short {
+		return code
+	}
+	return 2*code + int(c.Bits(uint64(v+short), 1)) - short
 }
 
 // SignedLen returns how many bits Signed takes for v in order k.
@@ -226,6 +263,14 @@ func Float(c *Coder, v *float64) {
 
 // Array codes bytes whose number both sides know.
 func Array(c *Coder, v []byte) {
+	const step = wordBits / 8
+	for ; len(v) > step; v = v[step:] {
+		word := binary.LittleEndian.Uint64(v)
+		coded := c.Bits(word, wordBits)
+		if c.reading {
+			binary.LittleEndian.PutUint64(v, coded) // the next step fills in the eighth byte
+		}
+	}
 	for i := range v {
 		set(c, &v[i], byte(c.Bits(uint64(v[i]), 8)))
 	}

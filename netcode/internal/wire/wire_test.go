@@ -102,19 +102,53 @@ func FuzzWhatIsReadCanBeWrittenAndReadAgain(f *testing.F) {
 	})
 }
 
-func TestRunIsReadAsWrittenAndNeverPassesWhatIsLeft(t *testing.T) {
-	for left := range uint64(40) {
-		for v := range left + 1 {
+func TestChoiceIsReadBackAndWastesNoCode(t *testing.T) {
+	for n := 1; n <= 40; n++ {
+		share := 0.0 // of all strings of bits, that start with one of the codes
+		for v := range n {
 			w := Writer(nil)
-			w.Run(v, min(left, v+1))
+			w.Choice(v, n)
+			share += 1 / float64(int(1)<<w.Pos())
 			w.Flag(true)
-			if c := Reader(w.Bytes()); c.Run(0, left) != v || !c.Flag(false) || c.Finish() != nil {
-				t.Errorf("a run of %d in %d was misread from %x", v, left, w.Bytes())
+			if c := Reader(w.Bytes()); c.Choice(0, n) != v || !c.Flag(false) || c.Finish() != nil {
+				t.Errorf("%d of %d was misread from %x", v, n, w.Bytes())
 			}
 		}
-		for b := range 256 {
-			if v := Reader([]byte{byte(b)}).Run(0, left); v > left {
-				t.Errorf("%#x was read as a run of %d in %d", b, v, left)
+		if share != 1 {
+			t.Errorf("the codes for %d values cover %v of all strings of bits, want all", n, share)
+		}
+	}
+}
+
+func TestNonzeroIsReadBackAndRefusesZero(t *testing.T) {
+	for v := int64(-70); v <= 70; v++ {
+		w := Writer(nil)
+		w.Nonzero(v, 3)
+		if refused := w.Finish() != nil; refused != (v == 0) {
+			t.Errorf("writing %d: refused is %v", v, refused)
+		}
+		if got := Reader(w.Bytes()).Nonzero(0, 3); v != 0 && got != v {
+			t.Errorf("%d was read as %d", v, got)
+		}
+	}
+}
+
+func TestArrayOfAnyLengthIsReadBackFromAnyBitOfAUsedWriter(t *testing.T) {
+	var w Coder
+	for size := range 30 {
+		want := make([]byte, size)
+		for i := range want {
+			want[i] = byte(255 - 7*i)
+		}
+		for offset := range 8 {
+			w.Reset()
+			w.Bits(0, offset)
+			Array(&w, want)
+			c, got := Reader(w.Bytes()), make([]byte, size)
+			before := c.Bits(0, offset)
+			Array(c, got)
+			if c.Finish() != nil || before != 0 || string(got) != string(want) {
+				t.Errorf("%x after %d bits was read as %x", want, offset, got)
 			}
 		}
 	}
