@@ -20,7 +20,8 @@ const lateVerdictRate = protocol.MaxCommands
 // inputBuffer holds a seat's inputs until their ticks. Each tick takes exactly one, so sending more gains nothing.
 type inputBuffer struct {
 	game     *core.Game
-	queue    []queuedCommand // in order of tick
+	queue    []queuedInput   // in order of tick
+	waiting  []queuedCommand // those of them that pull a trigger, with all that they say of it
 	newest   schema.Tick
 	last     schema.Input
 	lastTick schema.Tick
@@ -41,6 +42,12 @@ type inputBuffer struct {
 
 // restingTick is one on which the client may send nothing, because its input is the one that would stand in for it.
 type restingTick struct {
+	tick  schema.Tick
+	input schema.Input
+}
+
+// queuedInput takes a quarter of the room of its command.
+type queuedInput struct {
 	tick  schema.Tick
 	input schema.Input
 }
@@ -66,16 +73,17 @@ func (b *inputBuffer) reconnect() { b.liveFrom = 0 }
 // a tick that was taken for a resting one and has turned out to be missed, or zero.
 func (b *inputBuffer) receive(m *protocol.Inputs, arrived float64, done schema.Tick, now time.Time) (missed schema.Tick) {
 	commands, reported := m.Commands, false
-	for _, c := range commands {
+	for i := range commands {
+		c := &commands[i]
 		early := float64(c.Tick) - arrived
 		if c.Tick <= b.newest || early > b.game.Ticks(protocol.MaxEarly) {
 			continue
 		}
 		b.newest = c.Tick
 		if c.Tick > done || b.game.Schema.Fires(c.Input) && b.late.AllowN(now, 1) {
-			b.queue = append(b.queue, queuedCommand{c, early})
+			b.enqueue(c, early)
 		} else {
-			b.remember(&c) // too late for its tick, but the best guess at the ones to come
+			b.remember(c.Tick, &c.Input) // too late for its tick, but the best guess at the ones to come
 		}
 		rested := b.rest == restingTick{c.Tick, c.Input}
 		if c.Tick == b.rest.tick && !rested && c.Tick <= done {
@@ -102,30 +110,42 @@ func (b *inputBuffer) receive(m *protocol.Inputs, arrived float64, done schema.T
 func (b *inputBuffer) steer(tick schema.Tick, input schema.Input) {
 	view := protocol.ViewTime{From: tick - 1, Timeline: uint8(core.Predicted)}
 	command := protocol.Command{Tick: tick, Input: protocol.ClampInput(b.game.Schema, input), View: view}
-	b.queue = append(b.queue[:0], queuedCommand{Command: command})
+	b.queue = b.queue[:0]
+	b.waiting = b.waiting[:0]
+	b.enqueue(&command, 0)
 }
 
-func (b *inputBuffer) remember(c *protocol.Command) {
-	if c.Tick > b.lastTick {
-		if isPress(b.game.Schema, b.last, c.Input) {
+func (b *inputBuffer) enqueue(c *protocol.Command, early float64) {
+	b.queue = append(b.queue, queuedInput{c.Tick, c.Input})
+	if b.game.Schema.Fires(c.Input) {
+		b.waiting = append(b.waiting, queuedCommand{*c, early})
+	}
+}
+
+func (b *inputBuffer) remember(tick schema.Tick, input *schema.Input) {
+	if tick > b.lastTick {
+		if isPress(b.game.Schema, b.last, *input) {
 			b.presses++
 		}
-		b.last, b.lastTick = c.Input, c.Tick
+		b.last = *input
+		b.lastTick = tick
 	}
 }
 
 // takePulls uses up the commands as far as a tick, and returns those that pull a trigger, late ones too.
 func (b *inputBuffer) takePulls(tick schema.Tick) []queuedCommand {
-	b.pulls = b.pulls[:0]
 	taken := 0
-	for ; taken < len(b.queue) && b.queue[taken].Tick <= tick; taken++ {
-		c := &b.queue[taken]
-		if b.game.Schema.Fires(c.Input) {
-			b.pulls = append(b.pulls, *c)
-		}
-		b.remember(&c.Command)
+	for ; taken < len(b.queue) && b.queue[taken].tick <= tick; taken++ {
+		b.remember(b.queue[taken].tick, &b.queue[taken].input)
 	}
 	b.queue = slices.Delete(b.queue, 0, taken)
+
+	pulled := 0
+	for pulled < len(b.waiting) && b.waiting[pulled].Tick <= tick {
+		pulled++
+	}
+	b.pulls = append(b.pulls[:0], b.waiting[:pulled]...)
+	b.waiting = slices.Delete(b.waiting, 0, pulled)
 	return b.pulls
 }
 
@@ -138,8 +158,7 @@ func (b *inputBuffer) take(tick schema.Tick, present bool) (input schema.Input, 
 		b.applied = protocol.FallbackInput(b.game.Schema, b.last, float64(tick-b.lastTick) <= b.game.Ticks(protocol.HoldInput))
 	}
 	missed = missed && b.rest != restingTick{tick, b.applied}
-	*b.history.At(tick) = b.applied
-	if b.applied != protocol.FallbackInput(b.game.Schema, b.applied, true) {
+	if protocol.HasPulse(b.game.Schema, &b.applied) {
 		for i, value := range b.applied {
 			b.pulse[i] = cmp.Or(value, b.pulse[i])
 		}
@@ -150,6 +169,7 @@ func (b *inputBuffer) take(tick schema.Tick, present bool) (input schema.Input, 
 	if counted && missed {
 		b.misses++
 	}
+	*b.history.At(tick) = b.applied
 	return b.applied, missed, counted
 }
 

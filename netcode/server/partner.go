@@ -62,9 +62,9 @@ func (pr *pair) placeOf(p *player) core.Point {
 // update follows that of the two players' own viewpoints.
 func (pr *pair) update(sim *simulation) {
 	tick := sim.state.Tick
-	set := pr.viewpoint.sets.At(tick)
-	*set = *pr.first.viewpoint.at(tick)
-	set.ids.Include(&pr.partner.viewpoint.at(tick).ids)
+	ids := pr.first.viewpoint.at(tick).ids
+	ids.Include(&pr.partner.viewpoint.at(tick).ids)
+	pr.viewpoint.sets.add(tick, &ids)
 	for i, p := range [...]*player{pr.first, pr.partner} {
 		avatar := sim.avatar(p.id)
 		if avatar != nil {
@@ -78,7 +78,7 @@ func (r *Room) pairUp(first *player) {
 	partner := first.partner
 	pr := &pair{first: first, partner: partner, viewpoint: first.viewpoint}
 	pr.viewpoint.partner = partner.id
-	pr.viewpoint.sets = slices.Clone(first.viewpoint.sets)
+	pr.viewpoint.sets = first.viewpoint.sets.clone()
 	first.pair = pr
 	partner.pair = pr
 	first.partnerGone = refusal{}

@@ -190,7 +190,8 @@ func (r *Room) advanceSpectators(roster []byte) {
 	state.Tick = now
 	g.history.newest = now
 	for _, s := range g.spectators {
-		*s.viewpoint.sets.At(now) = visibleSet{now, g.shown.visible(s.viewpoint.seat)}
+		ids := g.shown.visible(s.viewpoint.seat)
+		s.viewpoint.sets.add(now, &ids)
 	}
 	for _, m := range due {
 		r.tellSpectators(m, now-m.state.Tick)

@@ -135,7 +135,7 @@ func (r *Room) admitSpectator(a *arrival) {
 func (s *spectator) follow(seat schema.Seat) {
 	if seat != s.viewpoint.seat {
 		s.viewpoint.seat = seat
-		clear(s.viewpoint.sets)
+		s.viewpoint.sets.clear()
 		if s.viewer != nil {
 			s.viewer.stream = stream{} // its baselines are gone, even if it changes back at once
 		}

@@ -54,9 +54,9 @@ func (r *Room) forgetOldMap() {
 	r.sim.game.Schema.Clamp(&r.sim.state)
 	r.sim.history.overwrite(&r.sim.state)
 	for _, p := range r.seats.players {
-		clear(p.viewpoint.sets)
+		p.viewpoint.sets.clear()
 		if p.pair != nil {
-			clear(p.pair.viewpoint.sets)
+			p.pair.viewpoint.sets.clear()
 		}
 		p.evidence.ruled = r.sim.state.Tick + 1
 	}

@@ -53,7 +53,7 @@ func (u *uploads) allowReply(now time.Time, reply core.Transfer) bool {
 // receiveUploads reads a connection's fragments. It returns why the connection is to be closed, or zero.
 func (r *Room) receiveUploads(v *viewer) core.Reason {
 	u := &v.uploads
-	for u.fragments.TokensAt(r.now) >= 1 {
+	for v.conn.HasBulk() && u.fragments.TokensAt(r.now) >= 1 {
 		m, ok := v.conn.ReadBulk()
 		if !ok {
 			break

@@ -14,27 +14,27 @@ import (
 
 // viewer is one connection, and what has been sent over it. It is shown a viewpoint, and need not play a seat.
 type viewer struct {
+	// What every tick needs comes first, so that it takes few lines of cache.
 	conn       *transport.Conn
 	seat       schema.Seat // that it plays, or zero
-	viewpoint  *viewpoint
-	reliable   bool // snapshots go over KCP
-	probes     bool // its client wants them
+	reliable   bool        // snapshots go over KCP
+	probes     bool        // its client wants them
+	healthDue  bool
+	serial     uint8 // of the stream
+	stream     stream
 	probedAt   schema.Tick
-	replicator replicator
 	pacer      transport.Pacer
+	replicator replicator
+	health     protocol.Health // the room's worst since this viewer was last told
 	transfers  transfer.Outbox
-	uploads    uploads
-	warnedAt   time.Time // when it was last told that checkpoints are failing
+
+	viewpoint *viewpoint
+	cached    []uint64 // the setups that its client has, the last used first
+	uploads   uploads
+	warnedAt  time.Time // when it was last told that checkpoints are failing
 
 	desk, partnerDesk requestDesk
 	wishes            *rate.Limiter // for a partner; nil before the first
-
-	stream stream
-	serial uint8    // of that
-	cached []uint64 // the setups that its client has, the last used first
-
-	health    protocol.Health // the room's worst since this viewer was last told
-	healthDue bool
 }
 
 // requestDesk is where one seat's requests are taken on a connection.

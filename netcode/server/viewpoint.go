@@ -2,7 +2,6 @@ package server
 
 import (
 	"github.com/hindsight/hindsight/netcode/internal/delta"
-	"github.com/hindsight/hindsight/netcode/internal/ring"
 	"github.com/hindsight/hindsight/netcode/internal/visibility"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -14,34 +13,21 @@ type viewpoint struct {
 	history *history
 	seat    schema.Seat
 	partner schema.Seat // unless zero, the sets have what this seat could see too
-	sets    ring.Ticks[visibleSet]
+	sets    visibleLog
 }
-
-type visibleSet struct {
-	tick schema.Tick
-	ids  delta.Set
-}
-
-// nothingVisible stands for a tick that is not on record. It is never written to.
-var nothingVisible visibleSet
 
 func newViewpoint(sim *simulation, seat schema.Seat) viewpoint {
-	sets := make(ring.Ticks[visibleSet], len(sim.history.states))
+	sets := visibleLog{span: schema.Tick(len(sim.history.states))}
 	return viewpoint{schema: sim.game.Schema, history: &sim.history, seat: seat, sets: sets}
 }
 
-func (v *viewpoint) at(t schema.Tick) *visibleSet {
-	if t > 0 && v.sets.At(t).tick == t {
-		return v.sets.At(t)
-	}
-	return &nothingVisible
-}
+func (v *viewpoint) at(t schema.Tick) *visibleSet { return v.sets.at(t) }
 
 // update works out the visible set of the tick that has just gone on record.
 func (v *viewpoint) update(survey *visibility.Survey, fog visibility.Fog) {
-	set := v.sets.At(survey.Tick())
-	set.tick = survey.Tick()
-	survey.Update(&set.ids, v.seat, fog)
+	var ids delta.Set
+	survey.Update(&ids, v.seat, fog)
+	v.sets.add(survey.Tick(), &ids)
 }
 
 func (v *viewpoint) witness() visibility.Witness {

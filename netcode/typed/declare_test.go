@@ -203,10 +203,10 @@ func TestAnAddedWideFieldIsAlignedAndLeavesItsNeighboursAlone(t *testing.T) {
 	}
 }
 
-// The bytes are those of a library that had room for only 16 fields.
+// The bytes hold only the fields that the game declares, however many the library has room for.
 func TestASmallGamePaysNothingOnTheWireForTheFieldsThatItLacks(t *testing.T) {
-	const wantFull = "064000000020000001500014000000669400080000000200100005400100006001"
-	const wantDelta = "314e413f0c000000040020000a80020000c078"
+	const wantFull = "0c8000000040000002a00028000000cc280110000000040020000a80020000c002"
+	const wantDelta = "113605fa61000000200000015000140000009607"
 	codec := delta.Codec{Schema: def.Game(netcode.Game{}).Schema, Reader: 1}
 	encode := func(base, state *schema.State) string {
 		c := wire.Writer(nil)

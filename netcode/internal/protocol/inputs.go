@@ -206,12 +206,10 @@ func (f *Command) codeInput(c *wire.Coder, s *schema.Schema, before *schema.Inpu
 		f.Input = *before
 		return
 	}
-	pressed := false
 	for i := range s.Controls {
 		control := &s.Controls[i]
 		switch {
 		case isMomentary(control):
-			pressed = pressed || f.Input[i] != 0
 		case !c.Flag(f.Input[i] != before[i]):
 			f.Input[i] = before[i]
 		case follows:
@@ -220,7 +218,7 @@ func (f *Command) codeInput(c *wire.Coder, s *schema.Schema, before *schema.Inpu
 			wire.Ranged(c, &f.Input[i], control.Min, control.Max)
 		}
 	}
-	if !c.Flag(pressed) {
+	if !c.Flag(HasPulse(s, &f.Input)) {
 		return
 	}
 	for i := range s.Controls {

@@ -23,18 +23,29 @@ const (
 
 // FallbackInput returns what is left of an input on later ticks, which stands in for one that is missing.
 func FallbackInput(s *schema.Schema, last schema.Input, holding bool) schema.Input {
-	in := s.Idle(last)
-	for i, c := range s.Controls {
-		if c.Mode == schema.Held && holding {
+	var in schema.Input
+	for i := range s.Controls {
+		if mode := s.Controls[i].Mode; mode == schema.Sticky || mode == schema.Held && holding {
 			in[i] = last[i]
 		}
 	}
 	return in
 }
 
+// HasPulse reports whether an input has a pulse or a trigger pull, which FallbackInput never repeats.
+func HasPulse(s *schema.Schema, in *schema.Input) bool {
+	for i := range s.Controls {
+		if in[i] != 0 && isMomentary(&s.Controls[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 // ClampInput brings each control into the range that the wire has for it.
 func ClampInput(s *schema.Schema, input schema.Input) (clamped schema.Input) {
-	for i, c := range s.Controls {
+	for i := range s.Controls {
+		c := &s.Controls[i]
 		clamped[i] = min(max(input[i], c.Min), c.Max)
 	}
 	return clamped

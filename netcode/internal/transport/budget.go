@@ -31,21 +31,23 @@ const (
 	restShare, probeGrowth = 0.9, 0.1
 	// routeTest is for how long a delay must stay as it is, though less is being sent, to be no queue of ours.
 	routeTest = 300 * time.Millisecond
+	// ackWait is how long an ack may wait for the peer's next tick.
+	ackWait = 17 * time.Millisecond
 )
 
 // budget estimates what a path carries toward the peer. The signal is queueing delay: a queue stands only where the path
 // is full, and then packets arrive at just the rate that it carries. Random loss says nothing of the kind.
 type budget struct {
-	delays   delayFilter
-	delivery deliveryMeter
-	at       time.Duration // of the last sample
-
 	queue time.Duration
 	loss  float64
 	peak  float64 // what has lately arrived
 	usage float64 // the same, smoothed
 	limit
 	episode *episode // nil unless a queue stands
+
+	at       time.Duration // of the last sample
+	delivery deliveryMeter
+	delays   delayFilter
 }
 
 // limit is what a full path has shown. Both are zero until one has, or once that no longer holds.
@@ -97,7 +99,7 @@ func (b *budget) bulkWindow() float64 {
 }
 
 func window(rate float64, rtt time.Duration) float64 {
-	const least, ackWait = 1200, 17 * time.Millisecond
+	const least = 1200
 	return max(least, rate*(rtt+ackWait).Seconds())
 }
 

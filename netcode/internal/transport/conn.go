@@ -1,29 +1,25 @@
 package transport
 
 import (
-	"math"
+	"crypto/cipher"
 	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/flynn/noise"
-	"github.com/pion/transport/v5/replaydetector"
-	"golang.org/x/time/rate"
 )
 
 const (
 	// firstCounter lies just below the wrap of a counter's wire form. Every connection crosses the wrap in its first
 	// seconds, so a fault there cannot hide until a long match.
-	firstCounter  = 1<<16 - 200
-	counterWindow = 256 // how far behind the newest a packet may be, and still be told from a repeat
-	heartbeat     = 100 * time.Millisecond
-	contactTime   = 3 * heartbeat // without a new ack, after which loss is put down to an outage
+	firstCounter = 1<<16 - 200
+	heartbeat    = 100 * time.Millisecond
+	contactTime  = 3 * heartbeat // without a new ack, after which loss is put down to an outage
 	// outage is the silence after which KCP's backed-off timers are reset.
 	outage       = 500 * time.Millisecond
 	closeRepeats = 3
 
-	packetRate   = 500 // sound packets a second, and as a burst, that a server takes from one connection
 	maxDatagrams = 64  // waiting to be read; the oldest give way
 	maxMessages  = 256 // reliable ones waiting to be read; more stay in KCP, which closes its window
 )
@@ -65,59 +61,65 @@ type Usage struct {
 }
 
 // Conn is one end of a connection. It is safe for concurrent use.
+//
+// A server finds it out of the cache on every tick. So the fields that each tick or packet needs come first, and times are
+// kept as durations since the start, which take a third of the room.
 type Conn struct {
-	id        byte
-	serial    uint64
-	addr      netip.AddrPort
-	serverKey Key
-	send      Send
-	closed    atomic.Uint32 // the reason; written under mu, so that asking for it waits for no one
+	closed  atomic.Uint32 // the reason; written under mu, so that asking for it waits for no one
+	id      byte
+	serving bool // this is the server's end
+	start   time.Time
+	addr    netip.AddrPort
+	send    Send
+	seal    cipher.AEAD
+	open    cipher.AEAD
 
-	mu         sync.Mutex
-	seal       noise.Cipher
-	open       noise.Cipher
-	next       int64 // counter of the next packet to send
-	replays    replaydetector.ReplayDetector
-	packets    *rate.Limiter // nil on a client
-	meter      meter
-	budget     budget
-	mtu        pathMTU
-	stream     stream
-	bulk       *stream // nil until it is used
-	pauses     pauseGuard
-	heard      time.Time
-	firstRTT   time.Duration // from the end of the handshake to the peer's first packet
-	sent       time.Time     // the last packet that was sure to pass
-	flushed    time.Time
-	bulkMoved  time.Time // when the bulk stream last sent data, or had none
-	credit     bucket
-	in, out    Usage
+	mu                  sync.Mutex
+	datagrams, messages []Message
+	bulk                *stream // nil unless it is in use
+	next                int64   // counter of the next packet to send
+	packets             packetLimit
+	credit              bucket
+	heard               time.Duration
+	sent                time.Duration // the last packet that was sure to pass
+	flushed             time.Duration
+	bulkMoved           time.Duration // when the bulk stream last sent data, or had none
+	firstRTT            time.Duration // from the end of the handshake to the peer's first packet
+	in, out             Usage
+	mtu                 pathMTU
+	meter               meter
+	budget              budget
+	stream              stream
+
+	bulkAwake  time.Duration // when the bulk stream last had something to do
+	bulkSent   uint32        // how many segments those that have been disposed of had sent
+	uploads    bool          // the client may send transfers
+	greeted    bool          // ReadFirst has returned a message
 	closedHere bool
 	farewell   string
-	binding    []byte
-	uploads    bool // the client may send transfers
-	greeted    bool // ReadFirst has returned a message
+	pauses     pauseGuard
 
-	datagrams, messages           []Message
-	plain, packet, segments, long []byte // scratch
+	// These never change either.
+	serial    uint64
+	serverKey Key
+	binding   []byte
 }
 
-func newConn(now time.Time, id byte, addr netip.AddrPort, out, in *noise.CipherState, maxMessage int, send Send) *Conn {
-	c := &Conn{
-		id:      id,
-		addr:    addr,
-		send:    send,
-		seal:    out.Cipher(),
-		open:    in.Cipher(),
-		next:    firstCounter,
-		heard:   now,
-		flushed: now,
-		replays: replaydetector.New(counterWindow, math.MaxInt64),
-		meter:   newMeter(now),
-	}
+func (c *Conn) init(now time.Time, id byte, addr netip.AddrPort, out, in *noise.CipherState, maxMessage int, send Send) {
+	c.id = id
+	c.start = now
+	c.addr = addr
+	c.send = send
+	c.seal = newCipher(out)
+	c.open = newCipher(in)
+	c.next = firstCounter
+	c.sent = -time.Second // so the first flush sends a packet
+	c.meter = newMeter()
 	c.stream.init(mainStream, maxMessage)
-	return c
 }
+
+// age returns the time since the start.
+func (c *Conn) age(now time.Time) time.Duration { return now.Sub(c.start) }
 
 // Serial numbers a listener's connections in the order of their handshakes.
 func (c *Conn) Serial() uint64 { return c.serial }
@@ -136,10 +138,10 @@ func (c *Conn) Stats() Stats {
 		RTT:       c.meter.rtt,
 		Jitter:    c.meter.jitter,
 		LatestRTT: c.meter.latestRTT,
-		LossIn:    c.meter.lossIn(),
+		LossIn:    c.meter.arrivals.loss(),
 		LossOut:   c.meter.lossOut,
-		Heard:     c.heard,
-		Acked:     c.meter.ackedAt,
+		Heard:     c.start.Add(c.heard),
+		Acked:     c.start.Add(c.meter.ackedAt),
 		Budget:    int64(8 * c.budget.rate()),
 		Queue:     c.budget.queue,
 		Full:      c.budget.full(),
@@ -159,7 +161,7 @@ func (c *Conn) TakeUsage() (in, out Usage) {
 func (c *Conn) Close(now time.Time, reason byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.close(now, reason)
+	c.close(c.age(now), reason)
 }
 
 // CloseSaying is Close with words for the player, of at most protocol.MaxFarewell bytes.
@@ -169,7 +171,7 @@ func (c *Conn) CloseSaying(now time.Time, reason byte, farewell string) {
 	if c.closed.Load() == 0 {
 		c.farewell = farewell
 	}
-	c.close(now, reason)
+	c.close(c.age(now), reason)
 }
 
 // Binding returns the hash of the handshake, which is the same at both ends and at no other connection's.
@@ -182,11 +184,11 @@ func (c *Conn) Farewell() string {
 	return c.farewell
 }
 
-func (c *Conn) emitClose(now time.Time) {
-	c.emit(now, flagClose, append([]byte{byte(c.closed.Load())}, c.farewell...), nil)
+func (c *Conn) emitClose(at time.Duration) {
+	c.emit(at, flagClose, append([]byte{byte(c.closed.Load())}, c.farewell...), nil)
 }
 
-func (c *Conn) close(now time.Time, reason byte) {
+func (c *Conn) close(at time.Duration, reason byte) {
 	if c.closed.Load() != 0 {
 		return
 	}
@@ -198,7 +200,7 @@ func (c *Conn) close(now time.Time, reason byte) {
 	c.messages = nil
 	c.datagrams = nil
 	for range closeRepeats {
-		c.emitClose(now)
+		c.emitClose(at)
 	}
 }
 
@@ -217,12 +219,25 @@ func (c *Conn) AllowUploads() {
 
 // bulkStream returns the stream for transfers.
 func (c *Conn) bulkStream() *stream {
-	if c.bulk == nil {
-		c.bulk = &stream{}
-		c.bulk.init(bulkStream, MaxDatagram)
+	if c.bulk != nil {
+		return c.bulk
+	}
+	c.bulk = &stream{}
+	c.bulk.init(bulkStream, MaxDatagram)
+	c.bulkAwake = c.flushed
+	if c.bulkSent != 0 {
+		c.bulk.takeOver(bulkStream, c.bulkSent, c.meter.rtt+c.meter.jitter+ackWait)
 	}
 	return c.bulk
 }
 
-// serving reports whether this is the server's end.
-func (c *Conn) serving() bool { return c.packets != nil }
+// tendBulk disposes of the stream for transfers between them. KCP takes 19 kB, and most players get a transfer now and then.
+func (c *Conn) tendBulk(at time.Duration) {
+	const patience = time.Second
+	if !c.bulk.disposable() {
+		c.bulkAwake = at
+	} else if at-c.bulkAwake > patience {
+		c.bulkSent = c.bulk.outbox.unused
+		c.bulk = nil
+	}
+}

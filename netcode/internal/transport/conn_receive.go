@@ -15,53 +15,73 @@ import (
 
 // Receive takes a packet, and reports whether it was a sound, new one for this open connection.
 func (c *Conn) Receive(now time.Time, packet []byte) bool {
-	if len(packet) <= headerSize+tagSize || len(packet) > MaxPacket || packet[0] != c.id {
+	if len(packet) <= headerSize+tagSize || len(packet) > MaxPacket || packet[0] < typeData || idOf(packet) != c.id {
 		return false
 	}
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	counter := wire.Widen(binary.BigEndian.Uint16(packet[1:]), c.meter.newest)
-	accept, fresh := c.replays.Check(uint64(counter))
-	if !fresh {
+	at := c.age(now)
+	counter := wire.Widen(binary.BigEndian.Uint16(packet[1:]), c.meter.arrivals.newest)
+	if !c.meter.arrivals.lacks(counter) {
 		return false
 	}
-	plain, err := c.open.Decrypt(c.plain[:0], uint64(counter), packet[:headerSize], packet[headerSize:])
+	body, err := c.open.Open(s.packet[:0], s.nonceOf(counter), packet[headerSize:], packet[:headerSize])
 	// Only sound packets count against the rate, so forgeries cannot use up a player's share.
-	if err != nil || c.packets != nil && !c.packets.AllowN(now, 1) {
+	if err != nil || c.serving && !c.packets.allow(at) {
 		return false
 	}
-	c.plain = plain
-	flags := plain[0] & (1<<flagBits - 1)
-	body := plain[1:]
-	var feedback []byte
-	if flags > flagBare {
+	s.packet = body
+	flags := flagsOf(packet)
+	var told feedback
+	bare := flags > flagBare
+	if bare {
 		flags -= flagBare
 	} else {
-		feedback, body = cutFeedback(body)
-		if feedback == nil {
+		var whole bool
+		told, body, whole = cutFeedback(body)
+		if !whole {
 			return false
 		}
 	}
-	accept()
+	c.meter.received(at, counter)
 	if c.closed.Load() != 0 {
 		if c.closedHere && flags != flagClose {
-			c.emitClose(now)
+			c.emitClose(at)
 		}
 		return false
 	}
-	if now.Sub(c.heard) > outage {
+	c.hear(at)
+	c.mtu.noteArrival(len(packet), c.next)
+	if !bare {
+		c.takeFeedback(at, counter, told)
+	}
+	c.in.Framing += int64(len(packet) - len(body))
+	if !c.unpack(now, s, flags, body) {
+		c.close(at, protocol.ReasonMalformed)
+	}
+	return true
+}
+
+// hear notes that a sound packet has come.
+func (c *Conn) hear(at time.Duration) {
+	if at-c.heard > outage {
 		c.stream.kcp.ResetRTO()
 		if c.bulk != nil {
 			c.bulk.kcp.ResetRTO()
 		}
 	}
-	c.heard = now
+	c.heard = at
 	if c.firstRTT == 0 {
-		c.firstRTT = min(now.Sub(c.meter.start), outage) + 1 // never zero, so that it is set once
+		c.firstRTT = min(at, outage) + 1 // never zero, so that it is set once
 	}
-	c.meter.received(now, counter)
-	passed := int(plain[0]>>flagBits) * sizeUnit
-	s, timed := c.meter.feedback(now, counter, c.next, feedback)
+}
+
+// takeFeedback takes that of the peer's packet with a counter.
+func (c *Conn) takeFeedback(at time.Duration, counter int64, f feedback) {
+	passed := int(f.largest) * sizeUnit
+	s, timed := c.meter.feedback(at, counter, c.next, f)
 	if timed {
 		size := s.size - HeaderBytes(c.addr)
 		passed = max(passed, size) // the units leave out the last few bytes
@@ -69,18 +89,12 @@ func (c *Conn) Receive(now time.Time, packet []byte) bool {
 		if c.bulk != nil {
 			c.bulk.outbox.notePassed(size)
 		}
-		c.budget.update(now.Sub(c.meter.start), s, c.meter.congestionLoss())
+		c.budget.update(at, s, c.meter.congestionLoss())
 	}
-	c.mtu.largest = max(c.mtu.largest, len(packet))
-	c.mtu.feedback(now, passed, c.meter.acked)
-	c.in.Framing += int64(len(packet) - len(body))
-	if !c.unpack(now, flags, body) {
-		c.close(now, protocol.ReasonMalformed)
-	}
-	return true
+	c.mtu.feedback(at, passed, c.meter.acked)
 }
 
-func (c *Conn) unpack(now time.Time, flags byte, body []byte) bool {
+func (c *Conn) unpack(now time.Time, s *scratch, flags byte, body []byte) bool {
 	var datagram, segments []byte
 	switch flags {
 	case 0:
@@ -117,37 +131,38 @@ func (c *Conn) unpack(now time.Time, flags byte, body []byte) bool {
 	if len(segments) == 0 {
 		return true
 	}
-	return c.input(now, segments) && c.collect(now)
+	return c.input(now, s, segments) && c.collect(now)
 }
 
 // input gives each run of segments to its stream, and reports whether they are sound.
-func (c *Conn) input(now time.Time, segments []byte) bool {
+func (c *Conn) input(now time.Time, s *scratch, segments []byte) bool {
 	kind := c.pauses.packetType(now)
-	takesOnlyAcks := c.serving() && !c.uploads
+	takesOnlyAcks := c.serving && !c.uploads
 	for len(segments) > 0 {
 		to := &c.stream
 		id := streamOf(segments)
-		if id != mainStream {
+		if id == bulkStream {
 			// Unless it allows uploads, a server takes only acks of transfers, and only once it has sent one.
-			if takesOnlyAcks && c.bulk == nil {
+			if takesOnlyAcks && c.bulk == nil && c.bulkSent == 0 {
 				return false
 			}
 			to = c.bulkStream()
 		}
-		c.long = c.long[:0]
+		long := s.segments[:0]
 		for len(segments) > 0 && streamOf(segments) == id {
-			start := len(c.long)
-			c.long, segments = to.appendLong(c.long, segments)
-			if c.long == nil {
+			start := len(long)
+			long, segments = to.appendLong(long, segments)
+			if long == nil {
 				return false
 			}
-			s := segment(c.long[start:])
-			if to != &c.stream && takesOnlyAcks && s.command() == kcp.IKCP_CMD_PUSH {
+			last := segment(long[start:])
+			if id == bulkStream && takesOnlyAcks && last.command() == kcp.IKCP_CMD_PUSH {
 				return false
 			}
-			to.outbox.acknowledge(s)
+			to.note(last)
 		}
-		if to.kcp.Input(c.long, kind, false) != 0 {
+		s.segments = long
+		if !to.input(long, kind) {
 			return false
 		}
 	}
@@ -192,7 +207,7 @@ func (c *Conn) ExpectAnother() {
 }
 
 func (c *Conn) read() (Message, bool) {
-	if len(c.messages) == 0 && !c.collect(c.heard) {
+	if len(c.messages) == 0 && c.stream.unread && !c.collect(c.start.Add(c.heard)) {
 		c.close(c.heard, protocol.ReasonMalformed)
 	}
 	for _, queue := range [2]*[]Message{&c.messages, &c.datagrams} {
@@ -216,7 +231,14 @@ func (c *Conn) ReadBulk() (Message, bool) {
 	if !sound {
 		c.close(c.heard, protocol.ReasonMalformed)
 	}
-	return Message{data, c.heard, true}, data != nil
+	return Message{data, c.start.Add(c.heard), true}, data != nil
+}
+
+// HasBulk reports whether ReadBulk may return a message.
+func (c *Conn) HasBulk() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.bulk != nil && c.bulk.unread
 }
 
 // Arrived returns how many bytes have come of a reliable message that is not whole yet.

@@ -33,7 +33,7 @@ func (c *Conn) Write(now time.Time, message []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closed.Load() == 0 && !c.stream.write(message) {
-		c.close(now, protocol.ReasonBacklog)
+		c.close(c.age(now), protocol.ReasonBacklog)
 	}
 }
 
@@ -51,7 +51,7 @@ func (c *Conn) WriteBulk(message []byte) {
 func (c *Conn) Spare(now time.Time) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	span := min(now.Sub(c.flushed), heartbeat) + segmentTime
+	span := min(c.age(now)-c.flushed, heartbeat) + segmentTime
 	room := min(c.budget.rate()*span.Seconds(), segmentsPerFlush*segmentSize)
 	return c.closed.Load() == 0 && (c.bulk == nil || float64(len(c.bulk.unsent)) < room)
 }
@@ -78,10 +78,11 @@ type Allowance struct {
 func (c *Conn) Allowance(now time.Time, reliable bool) Allowance {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	at := c.age(now)
 	a := Allowance{
 		Rate:     updateShare * c.budget.rate(),
 		Overhead: HeaderBytes(c.addr) + sealSize,
-		Size:     c.mtu.limit(now) - sealSize,
+		Size:     c.mtu.limit(at) - sealSize,
 		Unsent:   len(c.stream.unsent),
 	}
 	backedUp := a.Unsent > c.segmentSize() || len(c.stream.outbox.data) > 1
@@ -90,32 +91,32 @@ func (c *Conn) Allowance(now time.Time, reliable bool) Allowance {
 		a.Size = MaxDatagram
 		a.Blocked = backedUp || c.stream.kcp.WaitSnd() >= kcpWindow/2
 	}
-	bulkStuck := c.bulkWaiting() && now.Sub(c.bulkMoved) > bulkPatience
+	bulkStuck := c.bulkWaiting() && at-c.bulkMoved > bulkPatience
 	if bulkStuck || backedUp && !reliable {
 		a.Rate /= 2
 	}
-	a.Blocked = a.Blocked || c.windowLeft(now) <= 0
+	a.Blocked = a.Blocked || c.windowLeft(at) <= 0
 	return a
 }
 
 func (c *Conn) bulkWaiting() bool { return c.bulk != nil && c.bulk.waiting() }
 
 // windowLeft returns how many more bytes of anything may be on their way.
-func (c *Conn) windowLeft(now time.Time) float64 {
-	if !c.serving() || now.Sub(c.meter.start) > youth {
+func (c *Conn) windowLeft(at time.Duration) float64 {
+	if !c.serving || at > youth {
 		return math.Inf(1)
 	}
 	return c.budget.firstWindow(c.firstRTT) - c.meter.inFlight()
 }
 
 // bulkCredit returns how many more bytes may go for a transfer. The window never stops one altogether.
-func (c *Conn) bulkCredit(now time.Time) float64 {
+func (c *Conn) bulkCredit(at time.Duration) float64 {
 	// The least delay, by which a queue is told, shows only once the welcome has drained.
-	if now.Sub(c.meter.start) < min(16*c.firstRTT, youth/2) {
+	if at < min(16*c.firstRTT, youth/2) {
 		return 0
 	}
 	left := c.budget.bulkWindow() - c.meter.inFlight()
-	if now.Sub(c.bulkMoved) > outage {
+	if at-c.bulkMoved > outage {
 		left = max(left, MaxPacket)
 	}
 	return min(float64(c.credit), left)
@@ -135,100 +136,67 @@ func (c *Conn) Flush(now time.Time, datagram []byte) {
 	if c.closed.Load() != 0 {
 		return
 	}
-	rate := c.budget.rate()
-	elapsed := max(now.Sub(c.flushed), 0)
-	c.flushed = now
-	c.credit.fill(rate, elapsed)
-	// The main stream may borrow, so that an event does not wait for the debt of a transfer's segment to be paid.
-	mainCredit := func() float64 { return float64(c.credit) + rate*segmentTime.Seconds() }
-	due := datagram != nil || c.stream.waiting() && mainCredit() > 0 || c.bulkWaiting() && c.bulkCredit(now) > 0
-	if !due && c.budget.ceiling != 0 && now.Sub(c.sent) < thriftyAcks {
+	at := c.age(now)
+	c.credit.fill(c.budget.rate(), max(at-c.flushed, 0))
+	c.flushed = at
+	due := datagram != nil || c.stream.waiting() && c.mainCredit() > 0 || c.bulkWaiting() && c.bulkCredit(at) > 0
+	if !due && c.budget.ceiling != 0 && at-c.sent < thriftyAcks {
 		return
 	}
 
-	p := packer{conn: c, now: now, datagram: datagram, limit: c.mtu.limit(now)}
-	p.pack(&c.stream, mainCredit)
-	if c.bulk != nil {
-		moved := p.pack(c.bulk, func() float64 { return c.bulkCredit(now) })
-		if moved || !c.bulk.waiting() {
-			c.bulkMoved = now
-		}
+	bulkMoved := false
+	if c.stream.awake || c.bulk != nil && c.bulk.awake {
+		bulkMoved = c.flushStreams(at, datagram)
+	} else if datagram != nil {
+		c.emit(at, flagDatagram, datagram, nil)
 	}
-	p.emit()
-	if now.Sub(c.sent) >= heartbeat {
-		c.emit(now, 0, nil, nil)
+	if bulkMoved || !c.bulkWaiting() {
+		c.bulkMoved = at
+	}
+	if c.bulk != nil {
+		c.tendBulk(at)
+	}
+	if at-c.sent >= heartbeat {
+		c.emit(at, 0, nil, nil)
 	}
 	if c.stream.outbox.blocked() || c.bulk != nil && c.bulk.outbox.blocked() {
-		c.close(now, protocol.ReasonLargePackets)
+		c.close(at, protocol.ReasonLargePackets)
 	}
 }
 
-// packer fills the packets of one flush.
-type packer struct {
-	conn     *Conn
-	now      time.Time
-	limit    int
-	datagram []byte // for the first
+// mainCredit returns how many more bytes may go for the main stream. It may borrow, so that an event does not wait for the
+// debt of a transfer's segment to be paid.
+func (c *Conn) mainCredit() float64 {
+	return float64(c.credit) + c.budget.rate()*segmentTime.Seconds()
 }
 
-// pack adds a stream's acks, and its data for as long as the credit exceeds what is packed. It reports whether it added data.
-func (p *packer) pack(s *stream, credit func() float64) (moved bool) {
-	c := p.conn
-	left := func() float64 { return min(credit(), c.windowLeft(p.now)) - float64(len(p.datagram)+len(c.segments)) }
-	s.flush(c.segmentSize(), left())
-	for ack := s.outbox.takeAck(); ack != nil; ack = s.outbox.takeAck() {
-		p.add(s, ack)
+// flushStreams sends a datagram, unless it is nil, with what the streams have due. It reports whether bulk data went.
+func (c *Conn) flushStreams(at time.Duration, datagram []byte) (bulkMoved bool) {
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	p := packer{conn: c, at: at, limit: c.mtu.limit(at), datagram: datagram, segments: s.segments[:0]}
+	p.pack(&c.stream, c.mainCredit)
+	if c.bulk != nil {
+		bulkMoved = p.pack(c.bulk, func() float64 { return c.bulkCredit(at) })
 	}
-	for len(s.outbox.data) > 0 && left() > 0 {
-		data, alone := s.outbox.takeData(c.next, c.meter.acked)
-		if alone {
-			p.emit()
-		}
-		p.add(s, data)
-		if alone {
-			p.emit()
-		}
-		moved = true
-	}
-	return moved
-}
-
-func (p *packer) add(of *stream, s segment) {
-	size := sealSize + len(p.conn.segments) + len(s)
-	if p.datagram != nil {
-		size += 2 + len(p.datagram)
-	}
-	if size > p.limit {
-		p.emit()
-	}
-	p.conn.segments = of.appendShort(p.conn.segments, s)
-}
-
-func (p *packer) emit() {
-	var flags byte
-	if p.datagram != nil {
-		flags |= flagDatagram
-	}
-	if len(p.conn.segments) > 0 {
-		flags |= flagKCP
-	}
-	if flags != 0 {
-		p.conn.emit(p.now, flags, p.datagram, p.conn.segments)
-	}
-	p.datagram = nil
-	p.conn.segments = p.conn.segments[:0]
+	p.emit()
+	s.segments = p.segments
+	return bulkMoved
 }
 
 // inContact reports whether packets have lately been getting through, so that no outage explains the loss of one.
-func (c *Conn) inContact(now time.Time) bool { return now.Sub(c.meter.ackedAt) < contactTime }
+func (c *Conn) inContact(at time.Duration) bool { return at-c.meter.ackedAt < contactTime }
 
-func (c *Conn) emit(now time.Time, flags byte, datagram, segments []byte) {
-	p := binary.BigEndian.AppendUint16(append(c.packet[:0], c.id), uint16(c.next))
-	largest := byte(c.mtu.largest/sizeUnit) << flagBits
-	if flags != 0 && flags != flagClose && c.meter.nothingNew() {
-		p = append(p, flags|flagBare|largest)
+// emit seals and sends one packet.
+func (c *Conn) emit(at time.Duration, flags byte, datagram, segments []byte) {
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	p := binary.BigEndian.AppendUint16(append(s.packet[:0], dataKind(c.id, flags)), uint16(c.next))
+	largest := c.mtu.news(c.meter.acked)
+	if flags != 0 && flags != flagClose && largest == 0 && c.meter.nothingNew() {
+		p[0] |= flagBare
 	} else {
-		p = c.meter.appendFeedback(append(p, flags|largest), now)
+		p = c.meter.appendFeedback(p, at, largest)
 	}
 	if flags == flagDatagram|flagKCP {
 		p = binary.AppendUvarint(p, uint64(len(datagram)))
@@ -236,23 +204,24 @@ func (c *Conn) emit(now time.Time, flags byte, datagram, segments []byte) {
 	p = append(p, datagram...)
 	p = append(p, segments...)
 	p = slices.Grow(p, tagSize)
-	c.packet = c.seal.Encrypt(p[:headerSize], uint64(c.next), p[:headerSize], p[headerSize:])
+	sealed := c.seal.Seal(p[headerSize:headerSize], s.nonceOf(c.next), p[headerSize:], p[:headerSize])
+	s.packet = p[:headerSize+len(sealed)]
 
 	if flags == flagClose {
 		datagram = nil
 	}
 	c.out.Datagram += int64(len(datagram))
 	c.out.KCP += int64(len(segments))
-	c.out.Framing += int64(len(c.packet) - len(datagram) - len(segments))
+	c.out.Framing += int64(len(s.packet) - len(datagram) - len(segments))
 
-	size := HeaderBytes(c.addr) + len(c.packet)
+	size := HeaderBytes(c.addr) + len(s.packet)
 	c.credit -= bucket(size)
-	c.meter.noteSent(now, c.next, size)
-	if len(c.packet) <= c.mtu.proven() {
-		c.sent = now
-	} else if c.inContact(now) {
+	c.meter.noteSent(at, c.next, size)
+	if len(s.packet) <= c.mtu.proven() {
+		c.sent = at
+	} else if c.inContact(at) {
 		c.mtu.noteTry(c.next)
 	}
 	c.next++
-	c.send(c.addr, c.packet)
+	c.send(c.addr, s.packet)
 }

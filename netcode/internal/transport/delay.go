@@ -10,12 +10,13 @@ import (
 // delayFilter tells how long packets wait in a queue on their way to the peer. It goes by their one-way delay, so that
 // a queue in the other direction does not count. The two clocks differ, but a queue is a delay above the least one.
 type delayFilter struct {
-	recent    []delaySample // the newest last
 	last      delaySample   // as it came, with the time that its own bytes took
 	base      delaySample   // the least
 	jitter    time.Duration // the mean change from one packet to the next, to which a growing queue adds little
 	count     int
 	roundTrip time.Duration // of late, less this queue but with any in the other direction
+
+	recent [mostSamples]delaySample // a ring by count
 }
 
 type delaySample struct{ sent, oneWay, rtt time.Duration }
@@ -42,12 +43,13 @@ func (f *delayFilter) add(s sample, own time.Duration) time.Duration {
 	f.base.rtt = min(f.base.rtt, max(next.rtt, f.last.rtt))
 	f.last = next
 
-	f.recent = ring.Append(f.recent, mostSamples, delaySample{next.sent, next.oneWay - own, next.rtt})
-	least := f.recent[len(f.recent)-1]
+	least := delaySample{next.sent, next.oneWay - own, next.rtt}
+	f.recent[f.count%mostSamples] = least
 	// Packets that left together can arrive far apart, so the time between arrivals counts toward the window too.
-	for i, r := range slices.Backward(f.recent) {
+	for back := 1; back < min(f.count, mostSamples); back++ {
+		r := &f.recent[(f.count-back)%mostSamples]
 		age := next.sent - r.sent + max(next.oneWay-own-r.oneWay, 0)/2
-		if len(f.recent)-i > leastSamples && age > delayWindow+2*f.jitter {
+		if back >= leastSamples && age > delayWindow+2*f.jitter {
 			break
 		}
 		least.oneWay = min(least.oneWay, r.oneWay)
@@ -71,16 +73,23 @@ func (f *delayFilter) rebase(delay time.Duration) {
 
 // deliveryMeter tells how fast the packets that were sent lately have arrived, had none been lost.
 type deliveryMeter struct {
-	recent []sample // in order of counter
-	rate   float64  // bytes a second
+	recent []delivery // in order of counter
+	newest int64      // the counter of the last
+	rate   float64    // bytes a second
+}
+
+type delivery struct {
+	arrived time.Duration
+	total   uint32
 }
 
 const deliveryWindow, deliverySamples = 80 * time.Millisecond, 32
 
 func (d *deliveryMeter) add(s sample, jitter time.Duration) {
-	if n := len(d.recent); n > 0 && s.counter <= d.recent[n-1].counter {
+	if s.counter <= d.newest {
 		return
 	}
+	d.newest = s.counter
 	for i, old := range slices.Backward(d.recent) {
 		if span := s.arrived - old.arrived; span >= deliveryWindow+4*jitter || i == 0 && span >= deliveryWindow/4 {
 			d.rate = float64(s.total-old.total) / span.Seconds()
@@ -88,5 +97,5 @@ func (d *deliveryMeter) add(s sample, jitter time.Duration) {
 			break
 		}
 	}
-	d.recent = ring.Append(d.recent, deliverySamples, s)
+	d.recent = ring.Append(d.recent, deliverySamples, delivery{s.arrived, s.total})
 }

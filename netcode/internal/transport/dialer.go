@@ -106,7 +106,8 @@ func (d *Dialer) Receive(now time.Time, packet []byte) (*Conn, error) {
 		}
 		id, out, in, err := state.ReadMessage(nil, body)
 		if err == nil {
-			c := newConn(now, id[0]|leastID, d.chosen, out, in, d.maxMessage, d.send)
+			c := new(Conn)
+			c.init(now, id[0]%ids, d.chosen, out, in, d.maxMessage, d.send)
 			c.serverKey = Key(state.PeerStatic())
 			c.binding = state.ChannelBinding()
 			c.meter.rtt = now.Sub(d.sentInit)

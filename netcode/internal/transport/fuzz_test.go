@@ -11,7 +11,7 @@ func FuzzListener(f *testing.F) {
 	d := newDoor()
 	f.Add(newCaller(d.now).sent, false)
 	f.Add(d.prove(clientAddr).sent, true)
-	f.Add(padded([]byte{leastID}, 40), false)
+	f.Add(padded([]byte{typeData}, 40), false)
 	f.Fuzz(func(t *testing.T, packet []byte, proven bool) {
 		d := newDoor()
 		packet = slices.Clone(packet)
@@ -53,10 +53,11 @@ func FuzzSealedPayloads(f *testing.F) {
 		return slices.Concat([]byte{flags, 0xfe, 0x70, 0, 0, 0}, slices.Concat(body...))
 	}
 	f.Add(payload(flagClose, []byte{9}))
-	f.Add([]byte{0, 0xfe, 0x71, 0, 0, 0, 40}) // with a loss
-	f.Add([]byte{0, 0xfe, 0x71, 0, 0, 0})     // that is cut off
+	f.Add([]byte{0, 0xfe, 0x71, 0, 0, 0, 40, 29}) // with a loss
+	f.Add([]byte{0, 0xfe, 0x71, 0, 0, 0})         // that is cut off
 	f.Add(payload(flagDatagram|flagKCP, []byte{2, 5, 5}, pushSegment(0, []byte{2, 7, 7})))
 	f.Add(slices.Concat(payload(flagKCP, pushSegment(1, []byte{1, 2}), pushSegment(2, nil)), separator, payload(flagKCP, pushSegment(0, []byte{3, 0}))))
+	f.Add(payload(flagKCP, []byte{1 | headBulk | headWindow | headNumber, 0, 0, 3, 0, 0, 0, 1})) // an ack with every part
 	f.Add(payload(flagKCP, pushSegment(0, bytes.Repeat([]byte{0xff}, 12))))
 	f.Fuzz(func(t *testing.T, script []byte) {
 		d := newDoor()
@@ -69,8 +70,11 @@ func FuzzSealedPayloads(f *testing.F) {
 		server.WriteBulk(make([]byte, 1000))
 		server.Flush(d.now, nil)
 		for plain := range bytes.SplitSeq(script, separator) {
-			header := binary.BigEndian.AppendUint16([]byte{client.id}, uint16(client.next))
-			d.knock(clientAddr, client.seal.Encrypt(slices.Clone(header), uint64(client.next), header, plain))
+			if len(plain) == 0 {
+				continue
+			}
+			header := binary.BigEndian.AppendUint16([]byte{dataKind(client.id, flagsOf(plain))}, uint16(client.next))
+			d.knock(clientAddr, client.seal.Seal(slices.Clone(header), new(scratch).nonceOf(client.next), plain[1:], header))
 			client.next++
 			d.now = d.now.Add(16 * ms)
 			server.Flush(d.now, nil)
@@ -91,7 +95,7 @@ func FuzzSealedPayloads(f *testing.F) {
 
 func only(conns map[connKey]*entry) *Conn {
 	for _, e := range conns {
-		return e.conn
+		return &e.conn
 	}
 	return nil
 }

@@ -176,13 +176,28 @@ func TestAFewHostsCannotTakeEveryPendingPlaceAndManyCannotExceedThem(t *testing.
 	}
 }
 
+func TestOneAddressGetsAConnectionForEachIDAndAnotherOnceOneIsForgotten(t *testing.T) {
+	t.Parallel()
+	d := newDoor()
+	for i := range ids + 1 {
+		if got := d.admits(clientAddr); got != (i < ids) {
+			t.Errorf("connection %d: admitted is %v", i+1, got)
+		}
+	}
+	d.now = d.now.Add(joinTimeout + ms)
+	d.Sweep(d.now)
+	if !d.admits(clientAddr) {
+		t.Error("no id was free after the others had been forgotten")
+	}
+}
+
 func TestHandshakesOfOneHostAreRateLimited(t *testing.T) {
 	t.Parallel()
 	d := newDoor()
-	for range hostHandshakeBurst + 5 {
-		d.admits(clientAddr)
+	for port := range uint16(hostHandshakeBurst + 5) {
+		d.admits(netip.AddrPortFrom(clientAddr.Addr(), 1+port))
 		for _, e := range d.pending {
-			d.Admit(e.conn)
+			d.Admit(&e.conn)
 		}
 	}
 	if d.Len() != hostHandshakeBurst {
@@ -198,7 +213,7 @@ func TestPendingConnectionHoldsLittleData(t *testing.T) {
 		var server *Conn
 		// Segments ahead of a missing first one would wait in KCP, each in a buffer of its own.
 		for sn := range uint32(20) {
-			client.emit(d.now, flagKCP, nil, pushSegment(19-sn, []byte{1, 7}))
+			client.emit(0, flagKCP, nil, pushSegment(19-sn, []byte{1, 7}))
 			server = d.Receive(d.now, clientAddr, c.sent)
 		}
 		if len(server.messages) != pendingWindow {
@@ -209,6 +224,6 @@ func TestPendingConnectionHoldsLittleData(t *testing.T) {
 
 // pushSegment returns a data segment of the main stream, as it is on the wire.
 func pushSegment(sn uint32, data []byte) []byte {
-	s := append(binary.BigEndian.AppendUint16([]byte{0, kcpWindow, 0, 0}, uint16(sn)), 0, 0)
+	s := binary.BigEndian.AppendUint16([]byte{0, 0, 0}, uint16(sn))
 	return append(binary.AppendUvarint(s, uint64(len(data))), data...)
 }

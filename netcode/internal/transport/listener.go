@@ -48,17 +48,25 @@ type Listener struct {
 	serial     uint64
 }
 
+// connKey has neither pointers nor padding, so a map hashes and compares it in one step. It leaves out an address's zone.
 type connKey struct {
-	addr netip.AddrPort
+	ip   [16]byte
+	port [2]byte
 	id   byte
 }
 
-func (c *Conn) key() connKey { return connKey{c.addr, c.id} }
+func keyOf(addr netip.AddrPort, id byte) connKey {
+	key := connKey{ip: addr.Addr().As16(), id: id}
+	binary.BigEndian.PutUint16(key.port[:], addr.Port())
+	return key
+}
+
+func (c *Conn) key() connKey { return keyOf(c.addr, c.id) }
 
 type entry struct {
-	conn    *Conn
-	cookie  [cookieSize]byte
 	accept  []byte // the cached reply; nil once admitted
+	conn    Conn
+	cookie  [cookieSize]byte
 	expires time.Time
 }
 
@@ -83,10 +91,10 @@ func (l *Listener) Deliver(now time.Time, from netip.AddrPort, packet []byte) bo
 	if len(packet) < headerSize || len(packet) > MaxPacket {
 		return true
 	}
-	if packet[0] < leastID {
+	if packet[0] < typeData {
 		return false
 	}
-	conn, pending := l.find(connKey{from, packet[0]})
+	conn, pending := l.find(from, idOf(packet))
 	if conn != nil && !pending {
 		conn.Receive(now, packet)
 	}
@@ -97,8 +105,8 @@ func (l *Listener) Deliver(now time.Time, from netip.AddrPort, packet []byte) bo
 func (l *Listener) Receive(now time.Time, from netip.AddrPort, packet []byte) *Conn {
 	switch {
 	case len(packet) < headerSize || len(packet) > MaxPacket:
-	case packet[0] >= leastID:
-		conn, pending := l.find(connKey{from, packet[0]})
+	case packet[0] >= typeData:
+		conn, pending := l.find(from, idOf(packet))
 		if conn != nil && conn.Receive(now, packet) && pending {
 			return conn
 		}
@@ -110,11 +118,11 @@ func (l *Listener) Receive(now time.Time, from netip.AddrPort, packet []byte) *C
 	return nil
 }
 
-func (l *Listener) find(key connKey) (conn *Conn, pending bool) {
+func (l *Listener) find(addr netip.AddrPort, id byte) (conn *Conn, pending bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if e := l.conns[key]; e != nil {
-		return e.conn, e.accept != nil
+	if e := l.conns[keyOf(addr, id)]; e != nil && e.conn.addr == addr {
+		return &e.conn, e.accept != nil
 	}
 	return nil, false
 }
@@ -168,11 +176,12 @@ func (l *Listener) shake(now time.Time, from netip.AddrPort, init []byte) (accep
 	if err != nil {
 		return nil
 	}
-	conn := newConn(now, id, from, out, in, l.maxMessage, l.send)
-	conn.packets = rate.NewLimiter(packetRate, packetRate)
-	conn.binding = state.ChannelBinding()
-	conn.stream.setWindow(pendingWindow)
-	if !l.add(&entry{conn, [cookieSize]byte(init[nonceEnd:]), accept, now.Add(joinTimeout)}) {
+	e := &entry{accept: accept, cookie: [cookieSize]byte(init[nonceEnd:]), expires: now.Add(joinTimeout)}
+	e.conn.init(now, id, from, out, in, l.maxMessage, l.send)
+	e.conn.serving = true
+	e.conn.binding = state.ChannelBinding()
+	e.conn.stream.setWindow(pendingWindow)
+	if !l.add(e) {
 		return nil
 	}
 	return accept
@@ -182,9 +191,9 @@ func (l *Listener) shake(now time.Time, from netip.AddrPort, init []byte) (accep
 func (l *Listener) freeID(addr netip.AddrPort) (id byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for i := range leastID {
-		id = (byte(l.serial) + i) | leastID
-		if l.conns[connKey{addr, id}] == nil {
+	for i := range byte(ids) {
+		id = (byte(l.serial) + i) % ids
+		if l.conns[keyOf(addr, id)] == nil {
 			break
 		}
 	}
@@ -233,7 +242,7 @@ func (l *Listener) allow(now time.Time, cookie [cookieSize]byte, addr netip.Addr
 
 // Pending reports whether the listener still holds a connection, and has not admitted it.
 func (l *Listener) Pending(c *Conn) bool {
-	conn, pending := l.find(c.key())
+	conn, pending := l.find(c.addr, c.id)
 	return conn == c && pending
 }
 
@@ -241,7 +250,7 @@ func (l *Listener) Pending(c *Conn) bool {
 func (l *Listener) Prolong(now time.Time, c *Conn) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if e := l.conns[c.key()]; e != nil && e.conn == c && e.accept != nil {
+	if e := l.conns[c.key()]; e != nil && &e.conn == c && e.accept != nil {
 		e.expires = now.Add(joinTimeout)
 	}
 }

@@ -1,29 +1,10 @@
 package transport
 
 import (
-	"encoding/binary"
 	"slices"
 
 	kcp "github.com/xtaci/kcp-go/v5"
 )
-
-// A KCP segment, little-endian: stream 4 | command 1 | fragment 1 | window 2 | time 4 | number 4 | next expected 4 |
-// length 4 | data.
-type segment []byte
-
-// cutSegment returns the first of some segments, and the rest. It returns nil if that is cut short.
-func cutSegment(data []byte) (first segment, rest []byte) {
-	if len(data) < kcp.IKCP_OVERHEAD || int64(binary.LittleEndian.Uint32(data[20:])) > int64(len(data)-kcp.IKCP_OVERHEAD) {
-		return nil, nil
-	}
-	end := kcp.IKCP_OVERHEAD + int(binary.LittleEndian.Uint32(data[20:]))
-	return data[:end], data[end:]
-}
-
-func (s segment) stream() uint32   { return binary.LittleEndian.Uint32(s) }
-func (s segment) command() byte    { return s[4] }
-func (s segment) number() uint32   { return binary.LittleEndian.Uint32(s[12:]) }
-func (s segment) expected() uint32 { return binary.LittleEndian.Uint32(s[16:]) }
 
 // maxAcks bounds the acks that wait. The peer repeats whatever a dropped one was for.
 const maxAcks = kcpWindow
@@ -45,18 +26,16 @@ func (o *outbox) search(number uint32) (int, bool) {
 	return slices.BinarySearchFunc(o.data, number, func(s segment, n uint32) int { return int(int32(s.number() - n)) })
 }
 
-// add takes KCP's output, which it does not keep.
-func (o *outbox) add(output []byte) {
-	for s, rest := cutSegment(output); s != nil; s, rest = cutSegment(rest) {
-		if s.command() != kcp.IKCP_CMD_PUSH {
-			if len(o.acks) < maxAcks*kcp.IKCP_OVERHEAD {
-				o.acks = append(o.acks, s...)
-			}
-		} else if i, held := o.search(s.number()); held {
-			copy(o.data[i], s)
-		} else {
-			o.data = slices.Insert(o.data, i, slices.Clone(s))
+// add takes a segment that KCP has emitted, and does not keep its memory.
+func (o *outbox) add(s segment) {
+	if s.command() != kcp.IKCP_CMD_PUSH {
+		if len(o.acks) < maxAcks*kcp.IKCP_OVERHEAD {
+			o.acks = append(o.acks, s...)
 		}
+	} else if i, held := o.search(s.number()); held {
+		copy(o.data[i], s)
+	} else {
+		o.data = slices.Insert(o.data, i, slices.Clone(s))
 	}
 }
 
@@ -73,11 +52,11 @@ func (o *outbox) acknowledge(by segment) {
 	}
 }
 
-// takeAck returns the oldest, or nil. It is valid until the next call of add.
-func (o *outbox) takeAck() segment {
-	s, rest := cutSegment(o.acks)
-	o.acks = rest
-	return s
+// takeAcks returns those that wait. They are valid until the next call of add.
+func (o *outbox) takeAcks() []byte {
+	acks := o.acks
+	o.acks = o.acks[:0]
+	return acks
 }
 
 // takeData returns the oldest segment of data, for the packet with a counter. There must be one. acked is the newest

@@ -8,17 +8,14 @@
 //	version  3 | nonce 8 | version 2                               server to client, in place of a cookie
 //	init     4 | nonce 8 | cookie 16 | Noise message 32 | padding to 128
 //	accept   5 | nonce 8 | Noise message 96, sealing a connection id 1
-//	data     connection id 1 | counter 2 | sealed payload | tag 16
+//	data     kind 1 | counter 2 | sealed payload | tag 16
 //
-// A connection id is 128 or more. It need only tell apart the connections of one address, since one never changes that.
+// A data packet's first byte is 128, plus 8 times its connection id, plus its flags. An id need only tell apart the
+// connections of one address, since one never changes that. The payload:
 //
-// The payload of a data packet:
-//
-//	flags 1 | feedback, unless bare | datagram length as a varint, if both follow | datagram | KCP segments
-//	flags 1 | feedback | reason 1                                   with the close flag
-//	feedback: ack 2 | ack delay 1 | arrival 2 | loss 1, if the ack's lowest bit is set; its other 15 are a counter's
-//
-// The top five bits of the flags give the size of the largest packet that has come, in units of 40 bytes.
+//	feedback, unless bare | datagram length as a varint, if both follow | datagram | KCP segments
+//	feedback | reason 1 | words                                     with the close flag
+//	feedback: ack 2 | ack delay 1 | arrival 2 | loss 1 and largest packet 1, if the ack's lowest bit is set
 package transport
 
 import (
@@ -42,7 +39,8 @@ const (
 	typeInit
 	typeAccept
 
-	leastID byte = 128
+	typeData byte = 128 // and above
+	ids           = 16  // that the connections of one address can have
 )
 
 const (
@@ -55,6 +53,12 @@ const (
 	flagBits = 3
 )
 
+// dataKind returns the first byte of a data packet.
+func dataKind(id, flags byte) byte { return typeData | id<<flagBits | flags }
+
+func idOf(packet []byte) byte    { return packet[0] &^ typeData >> flagBits }
+func flagsOf(packet []byte) byte { return packet[0] & (1<<flagBits - 1) }
+
 const (
 	magic      = "HNDS"
 	nonceEnd   = 1 + 8
@@ -65,8 +69,7 @@ const (
 	acceptSize = nonceEnd + 96 + 1
 	headerSize = 1 + 2
 	tagSize    = 16
-	ackSize    = 1 + leastFeedback + 1
-	sealSize   = headerSize + ackSize + tagSize // all of a packet but its messages
+	sealSize   = headerSize + mostFeedback + tagSize // all of a packet but its messages
 
 	// MaxPacket is the largest packet, small enough for any path without fragmenting.
 	MaxPacket = sealSize + MaxDatagram
