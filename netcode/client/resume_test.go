@@ -135,8 +135,11 @@ func TestJoinWhoseReplyIsLostTakesOneSeat(t *testing.T) {
 	})
 }
 
-// leastID is the lowest first byte of a sealed packet. That byte names its connection.
+// leastID is the lowest first byte of a sealed packet.
 const leastID = 128
+
+// connectionOf returns what names the connection of a sealed packet: its first byte, without the flags.
+func connectionOf(packet []byte) byte { return packet[0] &^ 7 }
 
 func TestClientCarriesOnWhenOldConnectionReturnsDuringResume(t *testing.T) {
 	play(t, setup{}, func(t *testing.T, a *arena) {
@@ -147,8 +150,8 @@ func TestClientCarriesOnWhenOldConnectionReturnsDuringResume(t *testing.T) {
 			if packet[0] < leastID {
 				return true
 			}
-			old = cmp.Or(old, packet[0])
-			return !blocked && packet[0] == old
+			old = cmp.Or(old, connectionOf(packet))
+			return !blocked && connectionOf(packet) == old
 		}
 		a.Run(100 * ms)
 		blocked = true
@@ -224,8 +227,8 @@ func TestAnotherServerAtTheSameAddressNeverSeesTheToken(t *testing.T) {
 		var old byte
 		ada.Tap = func(dir link.Direction, packet []byte) bool {
 			if dir == link.Up && packet[0] >= leastID {
-				old = cmp.Or(old, packet[0])
-				if packet[0] != old {
+				old = cmp.Or(old, connectionOf(packet))
+				if connectionOf(packet) != old {
 					t.Error("the client sealed something for the other server")
 				}
 			}

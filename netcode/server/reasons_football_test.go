@@ -25,6 +25,17 @@ func seenKick(shot *netcode.Shot) *netcode.Pose {
 	return hit
 }
 
+func isLostKick(shot *netcode.Shot) bool {
+	v := shot.Verdict
+	return v.Refusal == "" && !v.Trace.HitAvatar() && v.Why() != core.WhyPropHit && seenKick(shot) != nil
+}
+
+func hasLostKickToDodge(p *player) bool {
+	return slices.ContainsFunc(p.Shots, func(shot netcode.Shot) bool {
+		return shot.Verdict.Why() == core.WhyDodged && isLostKick(&shot)
+	})
+}
+
 // trueOfLostKick reports whether the reason holds for a shot that hit the football on its shooter's screen, and hit
 // neither that nor a player on the server. It goes by what the shooter's client really drew.
 func trueOfLostKick(w *game.World, shot *netcode.Shot, avatarKind uint8) bool {
@@ -69,11 +80,14 @@ func TestFootballWideIsTrue(t *testing.T) {
 				arenatest.PlayFootball(t, arenatest.Setup{Seed: seed}, func(t *testing.T, a *arena) {
 					players := a.Pilots(8, netcode.ClientConfig{Settings: settings}, over)
 					a.Run(30 * time.Second)
+					a.Await("a kick that is lost to a ball that was elsewhere", 5*time.Minute, func() bool {
+						return slices.ContainsFunc(players, hasLostKickToDodge)
+					})
 					world, lost := a.Room.Model().(*game.World), map[string]int{}
 					for _, p := range players {
 						for _, shot := range p.Shots {
 							v := shot.Verdict
-							if seenKick(&shot) == nil || v.Refusal != "" || v.Trace.HitAvatar() || v.Why() == core.WhyPropHit {
+							if !isLostKick(&shot) {
 								continue
 							}
 							lost[v.Why().String()]++

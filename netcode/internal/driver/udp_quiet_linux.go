@@ -20,7 +20,8 @@ type quietConn struct {
 	raw syscall.RawConn
 	is4 bool // otherwise it takes both IP families
 
-	read, send *call
+	reading sync.Mutex
+	read    *call
 }
 
 func quiet(conn *net.UDPConn) udpConn {
@@ -32,33 +33,51 @@ func quiet(conn *net.UDPConn) udpConn {
 		UDPConn: conn,
 		raw:     raw,
 		is4:     conn.LocalAddr().(*net.UDPAddr).IP.To4() != nil,
-		read:    newCall(unix.SYS_RECVMSG),
-		send:    newCall(unix.SYS_SENDMSG),
+		read:    newCall(),
 	}
 }
 
-// call is recvmsg or sendmsg, with room for its arguments. The poller lets only one of each through at a time anyway.
+// call is room for the arguments and the result of one system call. Its functions are made once, since each would be
+// allocated anew on its way to the poller.
 type call struct {
-	sync.Mutex
 	header unix.Msghdr
 	data   unix.Iovec
 	peer   unix.RawSockaddrInet6 // or an IPv4 one, whose family and port are in the same places
 	n      uintptr
 	errno  syscall.Errno
-	try    func(fd uintptr) (done bool)
+
+	receive, send func(fd uintptr) (done bool)
+	sendOnce      func(fd uintptr)
 }
 
-func newCall(trap uintptr) *call {
+// sendCalls lets rooms send at once without a lock or an allocation.
+var sendCalls = sync.Pool{New: func() any { return newCall() }}
+
+func newCall() *call {
 	c := new(call)
-	c.try = func(fd uintptr) bool {
-		c.n, _, c.errno = unix.RawSyscall(trap, fd, uintptr(unsafe.Pointer(&c.header)), 0)
-		return c.errno != unix.EAGAIN
-	}
+	c.receive = c.recvmsg
+	c.send = c.sendmsg
+	c.sendOnce = func(fd uintptr) { c.sendmsg(fd) }
 	return c
 }
 
-// run makes the call through the poller's Read or Write, which waits until the socket is ready.
-func (c *call) run(name string, wait func(func(uintptr) bool) error, b, control []byte) (int, error) {
+func (c *call) recvmsg(fd uintptr) (done bool) {
+	c.n, _, c.errno = unix.RawSyscall(unix.SYS_RECVMSG, fd, uintptr(unsafe.Pointer(&c.header)), 0)
+	return c.errno != unix.EAGAIN
+}
+
+// sendmsg calls sendto unless there is a control message, since the kernel then has less to copy and check.
+func (c *call) sendmsg(fd uintptr) (done bool) {
+	if c.header.Controllen == 0 {
+		c.n, _, c.errno = unix.RawSyscall6(unix.SYS_SENDTO, fd, uintptr(unsafe.Pointer(c.data.Base)), uintptr(c.data.Len), 0,
+			uintptr(unsafe.Pointer(&c.peer)), unix.SizeofSockaddrInet6)
+	} else {
+		c.n, _, c.errno = unix.RawSyscall(unix.SYS_SENDMSG, fd, uintptr(unsafe.Pointer(&c.header)), 0)
+	}
+	return c.errno != unix.EAGAIN
+}
+
+func (c *call) prepare(b, control []byte) {
 	c.data.Base = unsafe.SliceData(b)
 	c.data.SetLen(len(b))
 	c.header = unix.Msghdr{
@@ -69,7 +88,11 @@ func (c *call) run(name string, wait func(func(uintptr) bool) error, b, control 
 		Control: unsafe.SliceData(control),
 	}
 	c.header.SetControllen(len(control))
-	if err := wait(c.try); err != nil {
+}
+
+// result returns that of the call with a name, given the poller's error.
+func (c *call) result(name string, err error) (int, error) {
+	if err != nil {
 		return 0, err
 	}
 	if c.errno != 0 {
@@ -84,10 +107,11 @@ func (c *call) ip4() *[4]byte { return &(*unix.RawSockaddrInet4)(unsafe.Pointer(
 
 // ReadMsgUDPAddrPort names the zone of a link-local address by its number.
 func (q *quietConn) ReadMsgUDPAddrPort(b, control []byte) (n, controlLen, flags int, from netip.AddrPort, err error) {
+	q.reading.Lock()
+	defer q.reading.Unlock()
 	c := q.read
-	c.Lock()
-	defer c.Unlock()
-	n, err = c.run("recvmsg", q.raw.Read, b, control)
+	c.prepare(b, control)
+	n, err = c.result("recvmsg", q.raw.Read(c.receive))
 	if err != nil {
 		return 0, 0, 0, from, err
 	}
@@ -110,16 +134,21 @@ func (q *quietConn) WriteMsgUDPAddrPort(b, control []byte, to netip.AddrPort) (n
 	if err != nil || !addr.IsValid() || q.is4 && !addr.Unmap().Is4() {
 		return q.UDPConn.WriteMsgUDPAddrPort(b, control, to) // it knows zones by name, and the words for the rest
 	}
-	c := q.send
-	c.Lock()
-	defer c.Unlock()
+	c := sendCalls.Get().(*call)
+	defer sendCalls.Put(c)
 	c.peer = unix.RawSockaddrInet6{Family: unix.AF_INET6, Addr: addr.As16(), Scope_id: uint32(scope)}
 	if q.is4 {
 		c.peer = unix.RawSockaddrInet6{Family: unix.AF_INET}
 		*c.ip4() = addr.As4()
 	}
 	binary.BigEndian.PutUint16(c.port(), to.Port())
-	n, err = c.run("sendmsg", q.raw.Write, b, control)
+	c.prepare(b, control)
+	// The poller's Write lets one caller through at a time, so it is only for waiting until a full socket has room.
+	err = q.raw.Control(c.sendOnce)
+	if err == nil && c.errno == unix.EAGAIN {
+		err = q.raw.Write(c.send)
+	}
+	n, err = c.result("sendmsg", err)
 	return n, len(control), err
 }
 
