@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/message"
@@ -60,20 +61,13 @@ func eventKey(token tokenHash, origin ...any) uint64 {
 	return binary.BigEndian.Uint64(sum[:]) | 1
 }
 
-// repeatAnnouncements gives a new connection those that no earlier one has confirmed.
-func (r *Room) repeatAnnouncements(p *player) {
-	for i := range p.announcements {
-		r.write(p.viewer, protocol.TypeEvent, p.announcements[i].Code)
-	}
-}
-
-// takeReceipt forgets an announcement that the seat's client has.
-func (r *Room) takeReceipt(p *player, receipt protocol.Receipt) {
-	i := slices.IndexFunc(p.announcements, func(e message.Event) bool { return e.Key == uint64(receipt) })
+// takeReceipt forgets an announcement that the seat's client has, and reports whether it was still kept.
+func (s *seat) takeReceipt(receipt protocol.Receipt) bool {
+	i := slices.IndexFunc(s.announcements, func(e message.Event) bool { return e.Key == uint64(receipt) })
 	if i >= 0 {
-		p.announcements = slices.Delete(p.announcements, i, i+1)
-		r.writer.urgent = true
+		s.announcements = slices.Delete(s.announcements, i, i+1)
 	}
+	return i >= 0
 }
 
 // release lets go of what has waited for the disk: because that has it, or because it is no use waiting.
@@ -87,7 +81,7 @@ func (r *Room) release() {
 		if troubled && (!r.Committed() || len(p.desk().outcomes) > 0 || r.now.Sub(p.viewer.warnedAt) >= checkpointInterval) {
 			r.warnUnsaved(p.viewer)
 		}
-		r.confirm(p)
+		k.confirm(r.now, p, &r.courier)
 	}
 	if !k.waits(r.now) {
 		k.released = k.commits
@@ -96,36 +90,36 @@ func (r *Room) release() {
 
 // placeIsFinal reports whether a person may be sent their welcome, and all that follows it. Until a checkpoint has their
 // place, a crash would take that back.
-func (r *Room) placeIsFinal(p *presence) bool {
-	if r.writer.landed >= p.savedBy || !r.writer.waits(r.now) {
+func (k *checkpointWriter) placeIsFinal(now time.Time, p *presence) bool {
+	if k.landed >= p.savedBy || !k.waits(now) {
 		p.savedBy = 0
 	}
 	return p.savedBy == 0
 }
 
 // confirm sends the outcomes that can no longer be undone, in order.
-func (r *Room) confirm(p *player) {
+func (k *checkpointWriter) confirm(now time.Time, p *player, c *courier) {
 	desk := p.desk()
-	for len(desk.outcomes) > 0 && (r.safe(p, desk.outcomes[0]) || r.writer.troubled(r.now)) {
+	for len(desk.outcomes) > 0 && (k.safe(p, desk.outcomes[0]) || k.troubled(now)) {
 		if p.isPartner() {
 			m := protocol.PartnerOutcome{Seat: p.id, Outcome: desk.outcomes[0]}
-			r.write(p.viewer, protocol.TypePartnerOutcome, m.Code)
+			c.write(now, p.viewer, protocol.TypePartnerOutcome, m.Code)
 		} else {
-			r.write(p.viewer, protocol.TypeOutcome, desk.outcomes[0].Code)
+			c.write(now, p.viewer, protocol.TypeOutcome, desk.outcomes[0].Code)
 		}
 		desk.outcomes = desk.outcomes[1:]
 	}
 }
 
 // safe reports whether no restore could undo an outcome. A refusal has done nothing that could be undone.
-func (r *Room) safe(p *player, o protocol.Outcome) bool {
-	return o.ID < p.requests.kept || o.Refusal != "" || r.writer.folder == nil
+func (k *checkpointWriter) safe(p *player, o protocol.Outcome) bool {
+	return o.ID < p.requests.kept || o.Refusal != "" || k.folder == nil
 }
 
 // confirmed returns the outcomes that a welcome may tell. The client asks for the rest again.
-func (r *Room) confirmed(p *player) []protocol.Outcome {
+func (k *checkpointWriter) confirmed(p *player) []protocol.Outcome {
 	outcomes := p.requests.outcomes
-	if i := slices.IndexFunc(outcomes, func(o protocol.Outcome) bool { return !r.safe(p, o) }); i >= 0 {
+	if i := slices.IndexFunc(outcomes, func(o protocol.Outcome) bool { return !k.safe(p, o) }); i >= 0 {
 		return outcomes[:i]
 	}
 	return outcomes

@@ -95,7 +95,7 @@ func (r *Room) unpair(first *player, why refusal) {
 	first.partnerGone = why
 	first.shareViewer()
 	if why.reason != 0 {
-		r.write(first.viewer, protocol.TypePartner, new(first.partnerNews(0)).Code)
+		r.courier.write(r.now, first.viewer, protocol.TypePartner, new(first.partnerNews(0)).Code)
 	}
 }
 

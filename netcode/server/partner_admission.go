@@ -76,7 +76,7 @@ func (r *Room) receiveWish(p *player, c *wire.Coder) core.Reason {
 // answerWish tells a player's client which partner it has, or why it has none.
 func (r *Room) answerWish(p *player, wish uint64, no refusal) {
 	p.partnerGone = no
-	r.write(p.viewer, protocol.TypePartner, new(p.partnerNews(wish)).Code)
+	r.courier.write(r.now, p.viewer, protocol.TypePartner, new(p.partnerNews(wish)).Code)
 	if no.reason != 0 && r.shared.refusals.AllowN(r.now, 1) {
 		r.playerLog(p).Info("partner refused", "reason", no.reason.Name())
 	}
@@ -171,7 +171,7 @@ func (r *Room) joinPartner(a *partnerApplication, account string) {
 		r.answerWish(first, a.wish, no)
 		return
 	}
-	p := r.seats.add(seat{name: r.uniqueName(a.name, "Player"), token: token, account: account}, &r.sim)
+	p := r.seats.add(seat{name: r.names().unique(a.name, "Player"), token: token, account: account}, &r.sim)
 	if p == nil {
 		r.directory.release(token)
 		r.answerWish(first, a.wish, refusal{reason: core.ErrFull})
@@ -194,7 +194,7 @@ func (r *Room) resumePartner(a *partnerApplication) {
 	r.pairUp(a.first)
 	r.writer.urgent = true
 	r.answerWish(a.first, a.wish, refusal{})
-	r.repeatAnnouncements(p)
+	r.courier.repeatAnnouncements(r.now, p)
 }
 
 // placePartner gives a token a place beside another's, or returns why there is none.

@@ -144,7 +144,7 @@ func (r *Room) handOverSeats() {
 }
 
 func (r *Room) join(a *arrival) {
-	p := r.seats.add(seat{name: r.uniqueName(a.join.Name, "Player"), token: a.token, account: a.account}, &r.sim)
+	p := r.seats.add(seat{name: r.names().unique(a.join.Name, "Player"), token: a.token, account: a.account}, &r.sim)
 	if p == nil {
 		r.shared.refuse(r.now, a.conn, refusal{reason: core.ErrFull})
 		r.directory.release(a.token)
@@ -163,23 +163,15 @@ func (r *Room) resume(p *player, a *arrival) {
 	}
 	r.disconnect(p, core.ErrReplaced)
 	r.setAway(p, true)
-	r.reclaimName(p)
+	r.names().reclaim(p)
 	r.connect(p, a, true)
-	r.repeatNews(p)
+	r.courier.repeatNews(r.now, p)
 	if p.pair != nil {
-		r.repeatNews(p.partner)
+		r.courier.repeatNews(r.now, p.partner)
 	}
 	r.shared.totals.resumes.Add(1)
 	r.playerLog(p).Info("resumed", "addr", a.conn.Addr())
 	r.setAway(p, false)
-}
-
-// repeatNews gives a new connection what the last may have lost of a seat's.
-func (r *Room) repeatNews(p *player) {
-	for i := range p.verdicts {
-		r.writeVerdict(p.viewer, &p.verdicts[i])
-	}
-	r.repeatAnnouncements(p)
 }
 
 // connect gives a player a new viewer, and welcomes that.
@@ -193,7 +185,7 @@ func (r *Room) connect(p *player, a *arrival, resumed bool) {
 	}
 	r.seats.changed = true
 	r.welcome(p.viewer, stream{setup: r.sim.setup, reader: p.id}, protocol.Welcome{
-		Seat: p.id, Resumed: resumed, NextRequest: p.requests.next, Outcomes: r.confirmed(p), Partner: p.partnerNews(0),
+		Seat: p.id, Resumed: resumed, NextRequest: p.requests.next, Outcomes: r.writer.confirmed(p), Partner: p.partnerNews(0),
 		Grace: r.shared.config.graceFor(a.join.Sleeps),
 	})
 }

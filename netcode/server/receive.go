@@ -160,9 +160,13 @@ func (r *Room) receiveReceipt(p *player, c *wire.Coder) core.Reason {
 	if c.Finish() != nil {
 		return core.ErrMalformed
 	}
-	r.takeReceipt(p, m)
+	if p.takeReceipt(m) {
+		r.writer.urgent = true
+	}
 	if p.partner != nil {
-		r.takeReceipt(p.partner, m)
+		if p.partner.takeReceipt(m) {
+			r.writer.urgent = true
+		}
 	}
 	return 0
 }

@@ -189,7 +189,7 @@ func (r *Room) restorePeople(saved *checkpoint.Adapted) (present []*player) {
 			continue
 		}
 		r.seats.last = p.Seat - 1
-		back := r.seats.add(seat{name: r.uniqueName(p.Name, "Player"), bot: p.Bot, account: string(p.Account)}, &r.sim)
+		back := r.seats.add(seat{name: r.names().unique(p.Name, "Player"), bot: p.Bot, account: string(p.Account)}, &r.sim)
 		back.presence = at
 		back.requests = restoredLog(p.NextRequest, p.Refusals)
 		back.announcements = saved.Announcements[p.Seat]

@@ -12,7 +12,6 @@ import (
 	"github.com/hindsight/hindsight/netcode/internal/edit"
 	"github.com/hindsight/hindsight/netcode/internal/picture"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
-	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -48,6 +47,8 @@ type Room struct {
 	prop            propEvidence
 	shoves          shoves
 	belongings      belongings
+	courier         courier
+	checker         stepChecker
 	snapshots       snapshotEncoder
 	recorder        recorder
 	writer          checkpointWriter
@@ -65,10 +66,8 @@ type Room struct {
 
 	// Scratch.
 	view    schema.State
-	before  schema.State // this tick's Move, for a hook or a strict room
 	inputs  protocol.Inputs
 	partner protocol.PartnerInputs
-	coder   wire.Coder
 }
 
 func newRoom(s *shared, d *directory, name string, arrivals *mailbox, now time.Time) *Room {
@@ -86,6 +85,7 @@ func newRoom(s *shared, d *directory, name string, arrivals *mailbox, now time.T
 	if s.config.Strict {
 		r.sim.made = r.check
 	}
+	r.courier = courier{schema: s.config.Game.Schema, warn: r.warn}
 	r.shots = lagCompensator{config: &s.config}
 	r.snapshots = newSnapshotEncoder(&s.config)
 	r.board.status = RoomStatus{Name: name, Title: s.config.Title, Tick: r.sim.state.Tick}
@@ -230,7 +230,7 @@ func (r *Room) AddBot(name string) schema.Seat {
 	if r.seats.bots() == maxBots || r.rules == nil {
 		return 0
 	}
-	p := r.seats.add(seat{name: r.uniqueName(name, "Player"), bot: true}, &r.sim)
+	p := r.seats.add(seat{name: r.names().unique(name, "Player"), bot: true}, &r.sim)
 	if p == nil {
 		return 0
 	}

@@ -1,15 +1,12 @@
 package server
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/message"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
-	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 	"golang.org/x/time/rate"
 )
@@ -169,26 +166,6 @@ func (t *seatTable) add(s seat, sim *simulation) *player {
 
 func (t *seatTable) remove(p *player) {
 	t.players, t.changed = slices.DeleteFunc(t.players, func(other *player) bool { return other == p }), true
-}
-
-// uniqueName returns one that no player or spectator has, so that an order can name anyone.
-func (r *Room) uniqueName(wanted, otherwise string) string {
-	wanted = cmp.Or(words.CutName(wanted, core.MaxNameLength), otherwise)
-	name := wanted
-	for n := 2; r.nameIsTaken(name); n++ {
-		suffix := " " + strconv.Itoa(n)
-		name = words.CutName(wanted, core.MaxNameLength-len(suffix)) + suffix
-	}
-	return name
-}
-
-func (r *Room) nameIsTaken(name string) bool {
-	for _, s := range r.spectatorBuffer.list() {
-		if !s.isLeaving() && words.SameName(s.name, name) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(r.seats.players, func(p *player) bool { return words.SameName(p.name, name) })
 }
 
 func (t *seatTable) roster() []core.Player {

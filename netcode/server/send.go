@@ -8,40 +8,13 @@ import (
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/message"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
-	"github.com/hindsight/hindsight/netcode/internal/ring"
 	"github.com/hindsight/hindsight/netcode/internal/visibility"
-	"github.com/hindsight/hindsight/netcode/internal/wire"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
 // This file gives each connection what it may know of a tick.
 
-const (
-	healthEvery = 6 // ticks
-	// keptVerdicts is how many of its own verdicts a seat gets again after a resume.
-	keptVerdicts = 32
-)
-
-// encode returns a message that is valid until the next call, or nil if the game has put something unsendable in it.
-func (r *Room) encode(t protocol.Type, code func(*wire.Coder)) []byte {
-	encoded, err := protocol.Encode(&r.coder, t, code)
-	if err != nil {
-		r.warn("a message was not sent", err)
-		return nil
-	}
-	return encoded
-}
-
-// write queues a reliable message for a viewer, which may be nil.
-func (r *Room) write(v *viewer, t protocol.Type, code func(*wire.Coder)) {
-	if v != nil {
-		v.write(r.now, r.encode(t, code))
-	}
-}
-
-func (r *Room) writeVerdict(v *viewer, verdict *core.Verdict) {
-	r.write(v, protocol.TypeVerdict, message.Verdict{Verdict: verdict, Schema: r.sim.game.Schema}.Code)
-}
+const healthEvery = 6 // ticks
 
 func (r *Room) sendEvents() {
 	state := &r.sim.state
@@ -58,26 +31,14 @@ func (r *Room) sendEvents() {
 				cause := fmt.Errorf("its kind is %d, and its subject, entity %d, was not there when it was emitted", e.Kind, e.Subject)
 				r.warn("an event reaches only the seats that it names", cause)
 			}
-			r.sendEvent(m, func(w visibility.Witness) bool { return w.Hears(&e, state.Tick) })
+			r.courier.sendEvent(r.now, r.seats.players, m, func(w visibility.Witness) bool { return w.Hears(&e, state.Tick) })
 			continue
 		}
 		// The rules are only ever asked about what is in the state, so the subject is put back meanwhile.
 		subject = state.Put(*subject)
 		r.sim.game.Schema.Clamp(state)
-		r.sendEvent(m, func(w visibility.Witness) bool { return w.HearsFleeting(&e, subject, r.rules) })
+		r.courier.sendEvent(r.now, r.seats.players, m, func(w visibility.Witness) bool { return w.HearsFleeting(&e, subject, r.rules) })
 		state.Remove(e.Subject)
-	}
-}
-
-func (r *Room) sendEvent(e message.Event, hears func(visibility.Witness) bool) {
-	encoded := r.encode(protocol.TypeEvent, e.Code)
-	for _, p := range r.seats.players {
-		if p.viewer == nil || p.isPartner() {
-			continue
-		}
-		if hears(p.viewpoint.witness()) || p.pair != nil && hears(p.partner.viewpoint.witness()) {
-			p.viewer.write(r.now, encoded)
-		}
 	}
 }
 
@@ -97,36 +58,6 @@ func (r *Room) closeVerdicts() {
 	}
 }
 
-func (r *Room) sendVerdicts() {
-	for _, v := range r.shots.pulls {
-		for _, p := range r.seats.players {
-			if p.bot {
-				continue
-			}
-			if p.pair != nil && !p.isPartner() {
-				r.sendPairVerdict(p.pair, v)
-			}
-			told, ok := p.viewpoint.witness().Verdict(&v.Verdict, v.sources, r.sim.state.Tick)
-			if !ok {
-				continue
-			}
-			if p.id == v.Shooter {
-				p.verdicts = ring.Append(p.verdicts, keptVerdicts, told)
-			}
-			if p.pair == nil {
-				r.writeVerdict(p.viewer, &told)
-			}
-		}
-	}
-}
-
-func (r *Room) sendPairVerdict(to *pair, v *pull) {
-	told, ok := to.verdictFor(v, r.sim.state.Tick)
-	if ok {
-		r.writeVerdict(to.first.viewer, &told)
-	}
-}
-
 // broadcast sends each connection what has come of the ticks after before.
 func (r *Room) broadcast(before schema.Tick) {
 	passed := func(every schema.Tick) bool { return r.sim.state.Tick/every > before/every }
@@ -134,16 +65,16 @@ func (r *Room) broadcast(before schema.Tick) {
 	snapshots, health := passed(every), passed(every*((healthEvery+every-1)/every))
 	var roster []byte
 	if players, whole := r.seats.dueRoster(r.now); whole {
-		roster = slices.Clone(r.encode(protocol.TypeRoster, players.Code))
+		roster = slices.Clone(r.courier.encode(protocol.TypeRoster, players.Code))
 	} else if players != nil {
-		roster = slices.Clone(r.encode(protocol.TypePings, players.CodePings))
+		roster = slices.Clone(r.courier.encode(protocol.TypePings, players.CodePings))
 	}
 	send := func(v *viewer, s stream, x *snapshotEncoder) {
 		if health {
 			v.noteHealth(r.health)
 		}
 		var snapshot []byte
-		if r.show(v, s) && snapshots {
+		if r.courier.show(r.now, v, s) && snapshots {
 			snapshot = r.snapshot(v, x)
 		}
 		v.flush(r.now, snapshot)
@@ -153,13 +84,13 @@ func (r *Room) broadcast(before schema.Tick) {
 			continue
 		}
 		p.viewer.write(r.now, roster)
-		if r.placeIsFinal(&p.presence) {
+		if r.writer.placeIsFinal(r.now, &p.presence) {
 			send(p.viewer, stream{setup: r.sim.setup, reader: p.id}, &r.snapshots)
 		}
 	}
-	r.advanceSpectators(roster)
+	r.spectatorBuffer.advance(r.now, &r.sim, r.spectatorDelay, roster, &r.courier)
 	for _, s := range r.spectatorBuffer.list() {
-		if s.viewer != nil && r.placeIsFinal(&s.presence) {
+		if s.viewer != nil && r.writer.placeIsFinal(r.now, &s.presence) {
 			send(s.viewer, r.streamOf(s), &r.spectatorBuffer.snapshots)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/delta"
@@ -168,33 +169,33 @@ func (g *spectatorBuffer) reach(delay schema.Tick) schema.Tick {
 	return min(reached+g.gained, lastOpen)
 }
 
-// advanceSpectators moves the spectators on to the newest moment that has waited long enough. roster is the message that the
+// advance moves the spectators on to the newest moment that has waited long enough. roster is the message that the
 // players have just been sent, or nil.
-func (r *Room) advanceSpectators(roster []byte) {
-	g, now := r.spectatorBuffer, r.sim.state.Tick
+func (g *spectatorBuffer) advance(now time.Time, sim *simulation, delay time.Duration, roster []byte, c *courier) {
 	if g == nil {
 		return
 	}
+	tick := sim.state.Tick
 	g.newest().roster.add(roster)
-	reached := g.reach(schema.Tick(math.Ceil(r.sim.game.Ticks(r.spectatorDelay))))
+	reached := g.reach(schema.Tick(math.Ceil(sim.game.Ticks(delay))))
 	n := sort.Search(len(g.waiting), func(i int) bool { return g.waiting[i].played > reached })
 	due, last := g.waiting[:n], g.shown
 	if n > 0 {
 		g.shown = due[n-1]
 		g.started = true
 	} else if !g.started && g.newest().held {
-		r.showPreview()
+		g.showPreview(now, sim.game.Schema)
 	}
-	state := g.history.states.At(now)
+	state := g.history.states.At(tick)
 	state.CopyFrom(&g.shown.state)
-	state.Tick = now
-	g.history.newest = now
+	state.Tick = tick
+	g.history.newest = tick
 	for _, s := range g.spectators {
 		ids := g.shown.visible(s.viewpoint.seat)
-		s.viewpoint.sets.add(now, &ids)
+		s.viewpoint.sets.add(tick, &ids)
 	}
 	for _, m := range due {
-		r.tellSpectators(m, now-m.state.Tick)
+		g.tell(now, sim, m, c)
 	}
 	if n > 0 {
 		g.spare = append(g.spare, last)
@@ -203,18 +204,19 @@ func (r *Room) advanceSpectators(roster []byte) {
 	g.waiting = g.waiting[n:]
 }
 
-// tellSpectators sends what happened in a moment, so many ticks later than it did.
-func (r *Room) tellSpectators(m *moment, later schema.Tick) {
-	g, now := r.spectatorBuffer, r.sim.state.Tick
+// tell sends what happened in a moment, as if it had happened on the present tick.
+func (g *spectatorBuffer) tell(now time.Time, sim *simulation, m *moment, c *courier) {
+	tick := sim.state.Tick
+	later := tick - m.state.Tick
 	g.roster.add(m.roster.whole)
 	g.roster.add(m.roster.pings)
-	passedOver := g.shown.played-m.played > schema.Tick(r.sim.game.Rate()) // the delay has been shortened
+	passedOver := g.shown.played-m.played > schema.Tick(sim.game.Rate()) // the delay has been shortened
 	for _, s := range g.spectators {
 		if s.viewer == nil {
 			continue
 		}
-		s.viewer.write(r.now, m.roster.whole)
-		s.viewer.write(r.now, m.roster.pings)
+		s.viewer.write(now, m.roster.whole)
+		s.viewer.write(now, m.roster.pings)
 		if passedOver {
 			continue
 		}
@@ -226,8 +228,8 @@ func (r *Room) tellSpectators(m *moment, later schema.Tick) {
 		witness := s.viewpoint.witness()
 		for _, e := range m.events {
 			e.Tick = max(e.Tick, m.state.Tick-1) + later // those of a long hold are news, too
-			if witness.SpectatorHears(&e.Event, now) {
-				r.write(s.viewer, protocol.TypeEvent, e.Code)
+			if witness.SpectatorHears(&e.Event, tick) {
+				c.write(now, s.viewer, protocol.TypeEvent, e.Code)
 			}
 		}
 		for _, v := range m.verdicts {
@@ -237,8 +239,8 @@ func (r *Room) tellSpectators(m *moment, later schema.Tick) {
 			for _, span := range [...]*visibility.Span{&v.sources.Past, &v.sources.Ahead} {
 				span.From, span.To = span.From+later, span.To+later
 			}
-			if told, ok := witness.SpectatorsVerdict(&v.Verdict, v.sources, now); ok {
-				r.writeVerdict(s.viewer, &told)
+			if told, ok := witness.SpectatorsVerdict(&v.Verdict, v.sources, tick); ok {
+				c.writeVerdict(now, s.viewer, &told)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -11,8 +12,7 @@ import (
 
 // showPreview shows the spectators the roster, and those parts of the oldest waiting moment that are no secret. That picture
 // stays until the moment itself is due.
-func (r *Room) showPreview() {
-	g := r.spectatorBuffer
+func (g *spectatorBuffer) showPreview(now time.Time, declared *schema.Schema) {
 	listed := slices.IndexFunc(g.waiting, func(m *moment) bool { return m.roster.whole != nil })
 	if listed < 0 {
 		return
@@ -22,12 +22,12 @@ func (r *Room) showPreview() {
 	g.shown.setup = first.setup
 	g.shown.state.CopyFrom(&first.state)
 	g.shown.state.Entities = slices.DeleteFunc(g.shown.state.Entities, func(e schema.Entity) bool {
-		return !first.isPublic(r.sim.game.Schema, &e)
+		return !first.isPublic(declared, &e)
 	})
 	g.roster.add(roster)
 	for _, s := range g.spectators {
 		if s.viewer != nil {
-			s.viewer.write(r.now, roster)
+			s.viewer.write(now, roster)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/protocol"
-	"github.com/hindsight/hindsight/netcode/internal/words"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -71,29 +70,6 @@ func (r *Room) streamOf(s *spectator) stream {
 	return stream{r.spectatorBuffer.shown.setup, s.viewpoint.seat, r.spectatorDelay}
 }
 
-// spectatorName is uniqueName for someone who comes to watch. If they have just quit a seat, which lingers, they keep its name.
-func (r *Room) spectatorName(who Member) string {
-	wanted := words.CutName(who.Name, core.MaxNameLength)
-	watches := func(s *spectator) bool { return words.SameName(s.name, wanted) }
-	for _, p := range r.seats.players {
-		quit := !p.presence.quitted.IsZero() || p.viewer != nil && hasQuit(p.viewer.conn)
-		theirs := p.account == who.Account && (p.account != "" || p.presence.addr.Addr() == who.Addr.Addr())
-		if quit && theirs && words.SameName(p.name, wanted) && !slices.ContainsFunc(r.spectatorBuffer.list(), watches) {
-			return p.name
-		}
-	}
-	return r.uniqueName(wanted, "Spectator")
-}
-
-// reclaimName numbers a spectator who stays on under the name of a seat whose player has come back.
-func (r *Room) reclaimName(p *player) {
-	for _, s := range r.spectatorBuffer.list() {
-		if !s.isLeaving() && words.SameName(s.name, p.name) {
-			s.name = r.uniqueName(s.name, "Spectator")
-		}
-	}
-}
-
 // isLeaving reports whether they have said goodbye, perhaps to take a seat on this very turn.
 func (s *spectator) isLeaving() bool { return s.viewer != nil && hasQuit(s.viewer.conn) }
 
@@ -102,7 +78,7 @@ func (r *Room) addSpectator(token tokenHash, who Member) *spectator {
 		r.spectatorBuffer = newSpectatorBuffer(&r.shared.config, &r.sim)
 		r.seats.changed = true
 	}
-	s := &spectator{token: token, name: r.spectatorName(who), account: who.Account, viewpoint: newViewpoint(&r.sim, 0)}
+	s := &spectator{token: token, name: r.names().forSpectator(who), account: who.Account, viewpoint: newViewpoint(&r.sim, 0)}
 	s.viewpoint.history = &r.spectatorBuffer.history
 	r.spectatorBuffer.spectators = append(r.spectatorBuffer.spectators, s)
 	return s

@@ -19,7 +19,7 @@ import (
 // warnUnsaved tells a client that the room has got to this tick without the disk.
 func (r *Room) warnUnsaved(v *viewer) {
 	v.warnedAt = r.now
-	r.write(v, protocol.TypeUnsaved, new(r.unsaved(r.sim.state.Tick)).Code)
+	r.courier.write(r.now, v, protocol.TypeUnsaved, new(r.unsaved(r.sim.state.Tick)).Code)
 }
 
 // unsaved returns that word for a tick. It is sealed, or any player could end a restored match by inventing it.

@@ -80,20 +80,6 @@ func (v *viewer) enter(s stream) (told protocol.Scene, lacking bool) {
 	return protocol.Scene{Serial: v.serial, Reader: s.reader, Partner: v.viewpoint.partner, Delay: s.delay, Hash: s.setup.hash}, lacking
 }
 
-// show moves a viewer on to a stream, and reports whether it is there. While one map is still on its way the next must
-// wait, or a slow link's backlog would overflow.
-func (r *Room) show(v *viewer, s stream) bool {
-	const mostWaiting = 16 << 10 // bytes
-	if v.stream != s && v.conn.Allowance(r.now, v.reliable).Unsent <= mostWaiting {
-		told, lacking := v.enter(s)
-		r.write(v, protocol.TypeScene, told.Code)
-		if lacking {
-			r.write(v, protocol.TypeSetup, (*protocol.Setup)(&s.setup.packed).Code)
-		}
-	}
-	return v.stream == s
-}
-
 // welcome greets a new viewer with its first stream.
 func (r *Room) welcome(v *viewer, s stream, w protocol.Welcome) {
 	config := &r.shared.config
@@ -107,5 +93,5 @@ func (r *Room) welcome(v *viewer, s stream, w protocol.Welcome) {
 	if w.HasSetup {
 		w.Setup = s.setup.packed
 	}
-	r.write(v, protocol.TypeWelcome, w.Code)
+	r.courier.write(r.now, v, protocol.TypeWelcome, w.Code)
 }

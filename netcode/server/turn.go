@@ -115,7 +115,7 @@ func (r *Room) tick() {
 		}
 	}
 	r.sendEvents()
-	r.sendVerdicts()
+	r.courier.sendVerdicts(r.now, r.seats.players, r.shots.pulls, next)
 	r.spectatorBuffer.add(sim, &r.seats, &r.events, r.shots.pulls)
 
 	for _, o := range r.observers {
@@ -128,16 +128,16 @@ func (r *Room) tick() {
 func (r *Room) move() {
 	sim, hook := &r.sim, r.shared.config.Hooks.Moved
 	if hook != nil || r.shared.config.Strict {
-		r.before.CopyFrom(&sim.state)
+		r.checker.before.CopyFrom(&sim.state)
 	}
 	r.recorder.beforeMove(sim, &r.seats)
 	sim.stepper.Run(&sim.state)
 	r.recorder.afterMove(sim)
 	if r.shared.config.Strict {
-		r.checkMove(&r.before)
+		failOn(r.checker.check(sim, r.seats.players))
 	}
 	if hook != nil {
-		hook(r, &r.before, func(seat schema.Seat) (schema.Input, bool) {
+		hook(r, &r.checker.before, func(seat schema.Seat) (schema.Input, bool) {
 			if p := r.seats.find(seat); p != nil {
 				return p.inputs.applied, true
 			}

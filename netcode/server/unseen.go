@@ -48,17 +48,6 @@ type outcome struct {
 	contacts [][2]schema.ID
 }
 
-// checkUnseen fails the room if the tick that was made from before depends, for any player, on what they are not sent.
-func (r *Room) checkUnseen(before *schema.State, trial *core.Stepper) {
-	for _, p := range r.seats.players {
-		if p.bot {
-			continue
-		}
-		check := unseenCheck{witness: p.viewpoint.witness(), stepper: trial, before: before, input: p.inputs.applied}
-		r.mistake("the step reads what a client is not sent", check.findRead(secretsOf(&p.viewpoint, before)))
-	}
-}
-
 // secretsOf lists what a seat is not sent of the state from which a tick starts.
 func secretsOf(v *viewpoint, state *schema.State) (secrets []withheld) {
 	visible := v.at(state.Tick)
