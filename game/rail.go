@@ -129,7 +129,5 @@ func (r rail) apply(c *combat, v *netcode.Verdict) {
 // shove moves something other than a player that a shot has hit, if it can be moved.
 func (rail) shove(w *World, target *schema.Entity, v *netcode.Verdict, way physics.Vec) {
 	middle, point := physics.Vec(v.Trace.Pose(target.ID).At), physics.Vec(v.Trace.To)
-	if w.bodies.Def(target) != nil {
-		w.bodies.PushAt(target, way.Scale(railPropPush), rigid.At(target).Add(point.Sub(middle)))
-	}
+	w.bodies.PushAt(target, way.Scale(railPropPush), rigid.At(target).Add(point.Sub(middle)))
 }

@@ -17,7 +17,7 @@ func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
 	s.begin(w, seat)
 	for i := range items {
 		it := &items[i]
-		e := declared.EntityOf(it)
+		e := it.Entity(arenaSchema)
 		if !s.add(&e, physics.Vec(it.At())) {
 			s.addFromTable(it)
 		}

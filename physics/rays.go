@@ -1,38 +1,5 @@
 package physics
 
-import (
-	"cmp"
-	"math/bits"
-	"slices"
-)
-
-// face is a side of a wall: the wall lies where normal·point is at most offset.
-type face struct {
-	normal Vec
-	offset float64
-}
-
-// addWall appends a wall, with its faces and chords if it is a polygon.
-func (w *World) addWall(given *Wall, def *Def) {
-	shape := def.Shape
-	added := wall{box: shape.bounds(shape.centre, false), given: given, def: def}
-	added.firstChord = len(w.chords)
-	for i, a := range shape.corners {
-		normal := a.Sub(shape.corners[(i+1)%len(shape.corners)]).Perp().Unit()
-		added.faces = append(added.faces, face{normal, normal.Dot(a)})
-		if !added.opaque() {
-			continue
-		}
-		for _, b := range shape.corners[:i] {
-			w.chords = append(w.chords, chord{a, b.Sub(a), def.Groups})
-		}
-	}
-	added.endChord = len(w.chords)
-	// The longest go on covering a moving line for longest.
-	slices.SortStableFunc(w.chords[added.firstChord:], func(a, b chord) int { return cmp.Compare(b.along.Len(), a.along.Len()) })
-	w.walls = append(w.walls, added)
-}
-
 // Ray reports whether the segment from one point to another meets a wall, and where first. A segment that starts inside
 // a wall meets it at once, and one without a finite length meets nothing. If it meets nothing, the Fraction is 1.
 // It passes through sensors, and through a one-way wall unless it comes from above. Groups make no difference to it.
@@ -42,14 +9,10 @@ func (w *World) Ray(from, to Vec) (first Hit, hit bool) { return w.RayThrough(fr
 func (w *World) RayThrough(from, to Vec, ignores Groups) (first Hit, hit bool) {
 	first.Fraction = 1
 	along := to.Sub(from)
-	s := w.index.span(from, to)
-	for g := range w.index.groups {
-		for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
-			wall := &w.walls[64*g+bits.TrailingZeros64(near)]
-			h, ok := wall.ray(from, along)
-			if ok && (!hit || h.Fraction < first.Fraction) && wall.def.Groups&ignores == 0 && w.Stops(wall.def, h) {
-				first, hit = h, true
-			}
+	for wall := range w.wallsAcross(from, to, ignores) {
+		h, ok := wall.ray(from, along)
+		if ok && (!hit || h.Fraction < first.Fraction) && w.Stops(wall.def, h) {
+			first, hit = h, true
 		}
 	}
 	return first, hit
@@ -59,9 +22,6 @@ func (w *World) RayThrough(from, to Vec, ignores Groups) (first Hit, hit bool) {
 func (w *World) Stops(def *Def, h Hit) bool {
 	return !def.Sensor && (!def.OneWay || h.Fraction > 0 && w.facesUp(h.Normal))
 }
-
-// opaque reports whether the wall blocks a line from every side.
-func (w *wall) opaque() bool { return !w.def.Sensor && !w.def.OneWay }
 
 // ray clips a segment to the wall. Box2D's ray cast gives the same, but copies and transforms the polygon each time.
 func (w *wall) ray(from, along Vec) (h Hit, hit bool) {

@@ -1,18 +1,8 @@
 package physics
 
-import (
-	"iter"
-	"math"
-	"math/bits"
-)
+import "math"
 
 // This file answers whether walls hide one place from another. Sensors and one-way walls hide nothing.
-
-// chord joins two corners of a wall, so whatever crosses it meets that wall.
-type chord struct {
-	start, along Vec
-	groups       Groups // the wall's
-}
 
 // Cover remembers where walls have lately blocked the lines of sight between two things. It only saves time, so any value is
 // safe, and the zero value is the one to start with.
@@ -52,21 +42,6 @@ func (w *World) chordAt(index uint16, ignores Groups) *chord {
 		return nil
 	}
 	return &w.chords[index]
-}
-
-// wallsAcross yields the walls that a segment may meet, apart from those in the groups that it ignores.
-func (w *World) wallsAcross(from, to Vec, ignores Groups) iter.Seq[*wall] {
-	return func(yield func(*wall) bool) {
-		along, s := to.Sub(from), w.index.span(from, to)
-		for g := range w.index.groups {
-			for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
-				wall := &w.walls[64*g+bits.TrailingZeros64(near)]
-				if wall.box.straddles(from, along) && wall.def.Groups&ignores == 0 && !yield(wall) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // crosses reports whether the chord and a segment each have their ends on both sides of the other.
@@ -141,11 +116,4 @@ func (c *chord) room(centre Vec, radius float64, way, along Vec) float64 {
 		return radius + (math.Abs(way.Cross(end))-radius)*way.Dot(along)/max(way.Dot(end), nearest)
 	}
 	return min(past(a), past(a.Add(c.along)))
-}
-
-// straddles reports whether the box has points on both sides of a line.
-func (b *bounds) straddles(point, along Vec) bool {
-	half := b.hi.Sub(b.lo).Scale(0.5)
-	side := along.Cross(b.lo.Add(half).Sub(point))
-	return math.Abs(side) <= math.Abs(along.X)*half.Y+math.Abs(along.Y)*half.X
 }

@@ -8,11 +8,7 @@
 // holds stacks and joints under gravity.
 package physics
 
-import (
-	"iter"
-	"math"
-	"math/bits"
-)
+import "math"
 
 // World steps bodies among fixed walls. It is not safe for concurrent use; separate worlds are independent.
 type World struct {
@@ -52,17 +48,6 @@ func newWorld(t *terrain) *World {
 // memory. It is safe to call while the world is being stepped.
 func (w *World) Clone() *World { return newWorld(w.terrain) }
 
-type wall struct {
-	box   bounds
-	given *Wall
-	def   *Def // with the shape in world coordinates
-
-	covers [][]stretch // for each face, where other walls lie against it; nil in a Quick world
-
-	faces                []face // nil for a circle
-	firstChord, endChord int    // in World.chords
-}
-
 // Step advances bodies by one tick, in place. They must be in order of rising id, and have defs that [World.Check] accepts.
 // A body's result depends only on the bodies that it touches or is joined to, directly or through others. The contacts are
 // valid until the next step.
@@ -94,28 +79,6 @@ func prepare(bodies []Body) {
 		}
 		if !isFinite(b.Torque) {
 			b.Torque = 0
-		}
-	}
-}
-
-func (w *wall) filter() filter { return filter{w.def.Groups, w.def.Ignores} }
-
-// stops reports whether the wall stops a body, as far as groups and sensors go.
-func (w *wall) stops(b *Body) bool {
-	return !w.def.Sensor && !b.Def.Sensor && w.filter().meets(b.filter())
-}
-
-// wallsNear yields the walls whose boxes overlap a box, in their order.
-func (w *World) wallsNear(box bounds) iter.Seq[*wall] {
-	return func(yield func(*wall) bool) {
-		s := w.index.span(box.lo, box.hi)
-		for g := range w.index.groups {
-			for near := w.index.groups[g].near(s); near != 0; near &= near - 1 {
-				wall := &w.walls[64*g+bits.TrailingZeros64(near)]
-				if box.overlaps(&wall.box) && !yield(wall) {
-					return
-				}
-			}
 		}
 	}
 }

@@ -30,6 +30,20 @@ type Item struct {
 // At returns the place of an item whose kind has one.
 func (it *Item) At() Point { return Point{it.Values[0], it.Values[1]} }
 
+// Entity returns the one that the item is drawn as, with each value rounded to the units of its field. It lets one function
+// read both pictures and states.
+func (it *Item) Entity(s *schema.Schema) schema.Entity {
+	e := schema.Entity{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life}
+	if int(it.Kind) >= len(s.Kinds) {
+		return e
+	}
+	fields := s.Kinds[it.Kind].Fields
+	for i := range fields {
+		e.Fields[i] = fields[i].Round(it.Values[i])
+	}
+	return e
+}
+
 // Ends returns where a joint meets its Body and what that is tied To, as the picture has those two. It reports false if the
 // item is no joint, or if one of its bodies is not in the picture.
 func (it *Item) Ends(s *schema.Schema, picture []Item) (onBody, onOther Point, ok bool) {

@@ -81,10 +81,10 @@ func (w *World) rank(t *core.Trace, items []core.Item, own int, whole physics.Ve
 			missed = miss(shape, pose, way)
 		}
 		if missed < nearRay || miss(shape, pose, whole) < nearLine {
-			t.Poses = append(t.Poses, core.Pose{
-				ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life,
-				At: it.At(), Angle: pose.Angle, Weight: it.Weight, Miss: missed,
-			})
+			listed := listing(it, pose)
+			listed.At = it.At() // a gate's entity need not be where its wall is
+			listed.Miss = missed
+			t.Poses = append(t.Poses, listed)
 		}
 	}
 	slices.SortFunc(t.Poses, func(a, b core.Pose) int { return cmp.Compare(a.Miss, b.Miss) })

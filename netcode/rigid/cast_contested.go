@@ -30,9 +30,6 @@ func (w *World) CastAtContested(items []core.Item, shooter schema.Seat, way phys
 		return t
 	}
 	t.Miss = shape.SegmentDistance(pose, physics.Vec(t.From), physics.Vec(t.To))
-	t.Poses = append(t.Poses, core.Pose{
-		ID: prop.ID, Kind: prop.Kind, Owner: prop.Owner, Life: prop.Life,
-		At: prop.At(), Angle: pose.Angle, Weight: prop.Weight,
-	})
+	t.Poses = append(t.Poses, listing(prop, pose))
 	return t
 }

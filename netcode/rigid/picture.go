@@ -1,10 +1,7 @@
 package rigid
 
 import (
-	"math"
-
 	"github.com/hindsight/hindsight/netcode/core"
-	"github.com/hindsight/hindsight/netcode/schema"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -22,7 +19,7 @@ func (w *World) KeepOutOfWalls(items []core.Item) {
 		}
 		body := physics.Body{Def: k.def}
 		if w.groupsOf != nil {
-			body.Groups, body.Ignores = w.groupsOf(w.entityOf(it))
+			body.Groups, body.Ignores = w.groupsOf(new(it.Entity(w.schema)))
 		}
 		at := w.physics.Outside(&body, w.poseOf(it))
 		it.Values[x], it.Values[y] = at.X, at.Y
@@ -37,12 +34,10 @@ func (w *World) poseOf(it *core.Item) physics.Pose {
 	return pose
 }
 
-// entityOf rounds an item to an entity.
-func (w *World) entityOf(it *core.Item) *schema.Entity {
-	e := &schema.Entity{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life}
-	fields := w.schema.Kinds[it.Kind].Fields
-	for i := range fields {
-		e.Fields[i] = int32(math.Round(it.Values[i] / fields[i].Unit()))
+// listing returns a body of a picture, at a pose, as a trace lists it.
+func listing(it *core.Item, pose physics.Pose) core.Pose {
+	return core.Pose{
+		ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life,
+		At: core.Point(pose.At), Angle: pose.Angle, Weight: it.Weight,
 	}
-	return e
 }

@@ -162,9 +162,6 @@ func (w *World) GroupBy(groupsOf func(*schema.Entity) (groups, ignores physics.G
 	w.groupsOf = groupsOf
 }
 
-// Walls returns the world of the fixed walls, for rays and lines of sight. It knows nothing of gates.
-func (w *World) Walls() *physics.World { return w.physics }
-
 // Def returns that of an entity's kind, or nil if that is no body.
 func (w *World) Def(e *schema.Entity) *physics.Def { return w.kinds[e.Kind].def }
 

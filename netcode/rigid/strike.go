@@ -66,7 +66,7 @@ func (w *World) bodyOf(it *core.Item, shape *physics.Shape, pose physics.Pose) b
 	if g := w.gate(it.Kind, it.ID); g != nil {
 		b.def = g.Def
 	} else if w.groupsOf != nil {
-		b.groups, _ = w.groupsOf(w.entityOf(it))
+		b.groups, _ = w.groupsOf(new(it.Entity(w.schema)))
 	}
 	b.groups |= b.def.Groups
 	return b
@@ -150,10 +150,9 @@ func (s *strike) isTarget(b *body) bool {
 func (s *strike) list(b *body) *core.Pose {
 	it := b.item
 	if s.trace.Pose(it.ID) == nil {
-		s.trace.Poses = append(s.trace.Poses, core.Pose{
-			ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life, Avatar: b.avatar,
-			At: core.Point(b.pose.At), Angle: b.pose.Angle, Weight: it.Weight,
-		})
+		listed := listing(it, b.pose)
+		listed.Avatar = b.avatar
+		s.trace.Poses = append(s.trace.Poses, listed)
 	}
 	return s.trace.Pose(it.ID)
 }

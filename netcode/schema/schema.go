@@ -87,6 +87,24 @@ func (f *Field) Unit() float64 {
 	return f.Scale
 }
 
+// Round returns the value of the field that is nearest to a worth. An angle wraps.
+func (f *Field) Round(worth float64) int32 {
+	if f.Scale != 0 {
+		worth /= f.Scale
+	}
+	value := int32(worth + math.Copysign(0.5, worth))
+	if f.Blend == Angle && (value < f.Min || value > f.Max) {
+		return f.wrap(value)
+	}
+	return value
+}
+
+// wrap brings an angle into the field's range.
+func (f *Field) wrap(value int32) int32 {
+	span := int64(f.Max) - int64(f.Min) + 1
+	return f.Min + int32(((int64(value)-int64(f.Min))%span+span)%span)
+}
+
 // Difference returns how far the field is drawn to move from one worth to another: not at all if it steps, and the short
 // way if it is an angle.
 func (f *Field) Difference(from, to float64) float64 {
@@ -267,8 +285,7 @@ func (s *Schema) Clamp(state *State) {
 			switch {
 			case v >= f.Min && v <= f.Max:
 			case f.Blend == Angle:
-				span := int64(f.Max) - int64(f.Min) + 1
-				e.Fields[j] = f.Min + int32(((int64(v)-int64(f.Min))%span+span)%span)
+				e.Fields[j] = f.wrap(v)
 			default:
 				e.Fields[j] = min(max(v, f.Min), f.Max)
 			}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -192,30 +191,11 @@ func (k *Entities[T]) Read(it *core.Item) (value T, ok bool) {
 	return value, true
 }
 
-// EntityOf returns the entity that an item is drawn as, with each value rounded to the units of its field. It lets one function
-// read both pictures and states.
-func (d *Def[I]) EntityOf(it *core.Item) schema.Entity {
-	e := schema.Entity{ID: it.ID, Kind: it.Kind, Owner: it.Owner, Life: it.Life}
-	if int(it.Kind) < len(d.kinds) {
-		k := d.kinds[it.Kind]
-		k.readItem(it, 0, e.Fields[:len(k.Fields)])
-	}
-	return e
-}
-
 // readItem rounds some of an item's values, from the first on, to the units of their fields.
 func (k *kind) readItem(it *core.Item, first int, into []int32) {
 	fields, values := k.Fields[first:][:len(into)], it.Values[first:][:len(into)]
 	for i := range into {
-		f, v := &fields[i], values[i]
-		if f.Scale != 0 {
-			v /= f.Scale
-		}
-		into[i] = int32(v + math.Copysign(0.5, v))
-		if f.Blend == schema.Angle {
-			steps := f.Max + 1
-			into[i] = (into[i]%steps + steps) % steps
-		}
+		into[i] = fields[i].Round(values[i])
 	}
 }
 
