@@ -67,9 +67,8 @@ func moveCache(t *testing.T, path string, id, by, remembered int32) {
 			t.Fatal(err)
 		}
 	}
-	file, err := os.ReadFile(path)
-	check(err)
-	_, body, _ := bytes.Cut(file, []byte("\n"))
+	body := arenatest.NewestCheckpoint(t, path)
+	var err error
 	var room map[string]json.RawMessage
 	var entities [][]int32
 	var rules []byte

@@ -2,10 +2,13 @@ package arenatest
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"math"
 	"net/netip"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -136,6 +139,26 @@ func WithCheckpoints(t *testing.T, setup Setup) (Setup, *bytes.Buffer) {
 func Checkpoints(setup Setup, pattern string) []string {
 	paths, _ := filepath.Glob(filepath.Join(setup.Server.Checkpoints, "*", pattern))
 	return paths
+}
+
+// NewestCheckpoint returns the JSON of the last checkpoint in a room's file, with the layout that only the first has.
+func NewestCheckpoint(t *testing.T, path string) []byte {
+	t.Helper()
+	file, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := bytes.Split(bytes.TrimSpace(file), []byte("\n"))
+	var first, last map[string]json.RawMessage
+	if err := errors.Join(json.Unmarshal(lines[1], &first), json.Unmarshal(lines[len(lines)-1], &last)); err != nil {
+		t.Fatal(err)
+	}
+	last["layout"] = first["layout"]
+	body, err := json.Marshal(last)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return body
 }
 
 // Rich gives a player the coins of two kills.

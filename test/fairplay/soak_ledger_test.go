@@ -1,14 +1,13 @@
 package fairplay
 
 import (
-	"bytes"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/arenatest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -189,9 +188,7 @@ func (l *ledger) crashed(victims []*victim) {
 		}
 	}
 	for _, path := range checkpointFiles(l.a) {
-		file, _ := os.ReadFile(path)
-		_, body, _ := bytes.Cut(file, []byte("\n"))
-		if err := json.Unmarshal(body, &saved); err != nil {
+		if err := json.Unmarshal(arenatest.NewestCheckpoint(l.t, path), &saved); err != nil {
 			l.t.Fatal(err)
 		}
 	}
