@@ -1,6 +1,7 @@
 package server
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
@@ -19,7 +20,10 @@ const keptVerdicts = 32
 type courier struct {
 	schema *schema.Schema
 	warn   func(what string, err error)
-	coder  wire.Coder // scratch
+
+	// Scratch.
+	coder wire.Coder
+	told  core.Verdict
 }
 
 // encode returns a message that is valid until the next call, or nil if the game has put something unsendable in it.
@@ -40,7 +44,13 @@ func (c *courier) write(now time.Time, v *viewer, t protocol.Type, code func(*wi
 }
 
 func (c *courier) writeVerdict(now time.Time, v *viewer, verdict *core.Verdict) {
-	c.write(now, v, protocol.TypeVerdict, message.Verdict{Verdict: verdict, Schema: c.schema}.Code)
+	if v != nil {
+		v.write(now, c.encodeVerdict(verdict))
+	}
+}
+
+func (c *courier) encodeVerdict(verdict *core.Verdict) []byte {
+	return c.encode(protocol.TypeVerdict, message.Verdict{Verdict: verdict, Schema: c.schema}.Code)
 }
 
 func (c *courier) sendEvent(now time.Time, players []*player, e message.Event, hears func(visibility.Witness) bool) {
@@ -68,11 +78,13 @@ func (c *courier) sendVerdicts(now time.Time, players []*player, pulls []*pull, 
 			if !ok {
 				continue
 			}
+			c.told = told // or it would be allocated for each player
+			encoded := c.encodeVerdict(&c.told)
 			if p.id == v.Shooter {
-				p.verdicts = ring.Append(p.verdicts, keptVerdicts, told)
+				p.verdicts = ring.Append(p.verdicts, keptVerdicts, slices.Clone(encoded))
 			}
-			if p.pair == nil {
-				c.writeVerdict(now, p.viewer, new(told)) // a copy, so that those who are not told allocate nothing
+			if p.pair == nil && p.viewer != nil {
+				p.viewer.write(now, encoded)
 			}
 		}
 	}
@@ -87,8 +99,8 @@ func (c *courier) sendPairVerdict(now time.Time, to *pair, v *pull, tick schema.
 
 // repeatNews gives a new connection what the last may have lost of a seat's.
 func (c *courier) repeatNews(now time.Time, p *player) {
-	for i := range p.verdicts {
-		c.writeVerdict(now, p.viewer, &p.verdicts[i])
+	for _, verdict := range p.verdicts {
+		p.viewer.write(now, verdict)
 	}
 	c.repeatAnnouncements(now, p)
 }

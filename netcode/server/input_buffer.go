@@ -182,3 +182,12 @@ func (b *inputBuffer) takeSample() schema.Input {
 	}
 	return cmp.Or(b.pulse, b.applied)
 }
+
+// report tells the client, in a snapshot's header, which inputs have come and how early.
+func (b *inputBuffer) report(h *protocol.Snapshot) {
+	h.Input = b.newest
+	h.Arrival = b.arrival
+	h.Health.Inputs = b.ticks
+	h.Health.Missed = b.misses
+	b.arrival = protocol.Arrival{}
+}

@@ -35,9 +35,9 @@ type player struct {
 	evidence  evidence
 	viewpoint viewpoint
 	screen    screen
-	verdicts  []core.Verdict // its own latest, as it may see them, to repeat after a resume
-	trials    *rate.Limiter  // of the steps that are run for its shots
-	viewer    *viewer        // nil for a bot, and between connections
+	verdicts  [][]byte      // its own latest, as the messages that told of them, to repeat after a resume
+	trials    *rate.Limiter // of the steps that are run for its shots
+	viewer    *viewer       // nil for a bot, and between connections
 
 	// For two players on one connection: see partner.go.
 	first       *player // of a partner: whose connection they came on
@@ -59,17 +59,17 @@ func (p *player) status() PlayerStatus {
 }
 
 // takeInput applies the player's input for a tick, or what stands in for it, and keeps count of the latter.
-func (p *player) takeInput(tick schema.Tick, totals *totals) {
+func (p *player) takeInput(tick schema.Tick, count *inputCount) {
 	_, missed, counted := p.inputs.take(tick, !p.presence.away)
 	p.inputs.withholdClaim(tick)
 	if missed {
 		p.evidence.missed = tick
 	}
 	if counted {
-		totals.inputs.Add(1)
+		count.inputs++
 	}
 	if counted && missed {
-		totals.missedInputs.Add(1)
+		count.missed++
 	}
 }
 

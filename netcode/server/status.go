@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -57,7 +59,23 @@ func (s *Server) Status(now time.Time) Status {
 }
 
 // totals are counted by the socket's goroutine and by every room's.
-type totals struct{ inputs, missedInputs, resumes, bytesIn, bytesOut atomic.Int64 }
+type totals struct {
+	inputs, missedInputs, resumes, bytesOut atomic.Int64
+
+	_       cpu.CacheLinePad // or each packet that comes would take the rooms' counts out of their cache
+	bytesIn atomic.Int64
+	_       cpu.CacheLinePad
+}
+
+// inputCount is a tick's part in the totals. It is added at once, because each atomic write waits for all writes before it.
+type inputCount struct{ inputs, missed int64 }
+
+func (t *totals) addInputs(count inputCount) {
+	t.inputs.Add(count.inputs)
+	if count.missed != 0 {
+		t.missedInputs.Add(count.missed)
+	}
+}
 
 // countSent returns send, made to count its bytes.
 func (t *totals) countSent(send core.Send) core.Send {

@@ -68,12 +68,14 @@ func (r *Room) tick() {
 	r.settle() // a test may have called the room directly
 
 	// Each seat gives exactly one input, and each trigger pull among them opens a verdict.
+	var count inputCount
 	for _, p := range r.seats.players {
 		for _, command := range p.inputs.takePulls(next) {
 			r.shots.open(command, next, p.shooter(r.now, &sim.stall), &sim.stall)
 		}
-		p.takeInput(next, &r.shared.totals)
+		p.takeInput(next, &count)
 	}
+	r.shared.totals.addInputs(count)
 	for _, p := range r.seats.players {
 		sim.stepper.SetInput(p.id, r.shots.vouch(p, sim))
 		p.evidence.beforeMove(sim, p.id)

@@ -146,6 +146,9 @@ func (e *Encoder) examine(p *plan, ids *Set, base, state *schema.State) {
 // whether the owner would find it changed.
 func (e *Encoder) code(c *wire.Coder, old, now *schema.Entity, age int, owned bool) (changed bool) {
 	f := fields{kind: &e.Schema.Kinds[old.Kind], old: &old.Fields, age: age}
+	if old.Fields == now.Fields && f.rests() { // as most things do
+		return false
+	}
 	guess := old.Fields
 	f.forecast(&guess)
 	if guess == now.Fields {

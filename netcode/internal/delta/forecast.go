@@ -27,6 +27,22 @@ func (f *fields) forecast(v *values) {
 	}
 }
 
+// rests reports whether the forecast is sure to be the baseline itself.
+func (f *fields) rests() bool {
+	hints := &f.kind.Forecast
+	for i := range hints.Axes {
+		if a := &hints.Axes[i]; f.old[a.Speed] != 0 || len(a.Thrust) > 0 {
+			return false
+		}
+	}
+	for _, i := range hints.Timers {
+		if f.old[i] > 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // travel returns where an axis gets to from the baseline, and at what speed.
 func (f *fields) travel(a *schema.Axis, t turn) (place, speed int32) {
 	const one = schema.FixedOne

@@ -86,10 +86,10 @@ type Conn struct {
 	bulkMoved           time.Duration // when the bulk stream last sent data, or had none
 	firstRTT            time.Duration // from the end of the handshake to the peer's first packet
 	in, out             Usage
+	stream              stream
 	mtu                 pathMTU
 	meter               meter
 	budget              budget
-	stream              stream
 
 	bulkAwake  time.Duration // when the bulk stream last had something to do
 	bulkSent   uint32        // how many segments those that have been disposed of had sent

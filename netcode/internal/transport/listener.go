@@ -88,7 +88,7 @@ func NewListener(key Key, maxMessage int, send Send) *Listener {
 // Deliver takes a packet if it needs no more than decrypting or dropping. It reports false for one that may be part of
 // a handshake or a join, or of another protocol, which is left for Receive.
 func (l *Listener) Deliver(now time.Time, from netip.AddrPort, packet []byte) bool {
-	if len(packet) < headerSize || len(packet) > MaxPacket {
+	if !hasPacketSize(packet) {
 		return true
 	}
 	if packet[0] < typeData {
@@ -104,7 +104,7 @@ func (l *Listener) Deliver(now time.Time, from netip.AddrPort, packet []byte) bo
 // Receive takes any packet. If it was a sound one for a connection that is not admitted yet, it returns that.
 func (l *Listener) Receive(now time.Time, from netip.AddrPort, packet []byte) *Conn {
 	switch {
-	case len(packet) < headerSize || len(packet) > MaxPacket:
+	case !hasPacketSize(packet):
 	case packet[0] >= typeData:
 		conn, pending := l.find(from, idOf(packet))
 		if conn != nil && conn.Receive(now, packet) && pending {

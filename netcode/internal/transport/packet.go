@@ -116,6 +116,8 @@ func HeaderBytes(addr netip.AddrPort) int {
 	return 40 + 8
 }
 
+func hasPacketSize(packet []byte) bool { return len(packet) >= headerSize && len(packet) <= MaxPacket }
+
 func padded(packet []byte, size int) []byte { return append(packet, make([]byte, size-len(packet))...) }
 
 // IsHandshake reports whether a packet claims to be part of a handshake.
