@@ -40,9 +40,13 @@ func (c *Canvas) quad(mid Point, w, h, cos, sin, radius, style float64, colour C
 	x, y := mid.X*c.scale, mid.Y*c.scale
 	halfW, halfH := w*c.scale/2, h*c.scale/2
 	shape := [4]float32{float32(halfW), float32(halfH), float32(min(radius*c.scale, halfW, halfH)), float32(style * c.scale)}
+	margin := 1.0  // pixels, for the smooth edge
+	if style < 0 { // a glow's rim is left out as far as its opacity is under half of a byte's step
+		margin = style * c.scale * math.Sqrt(0.5/float64(colour&0xff))
+	}
 	first := uint32(len(c.vertices) - c.start)
 	for _, corner := range [4]Point{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
-		u, v := corner.X*(halfW+1), corner.Y*(halfH+1)
+		u, v := corner.X*(halfW+margin), corner.Y*(halfH+margin)
 		c.addVertex(x+u*cos-v*sin, y+u*sin+v*cos, u, v, colour, shape)
 	}
 	c.indices = append(c.indices, first, first+1, first+2, first, first+2, first+3)

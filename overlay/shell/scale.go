@@ -57,12 +57,28 @@ func (w *Window) scaleToFit(width, height float64) float64 {
 
 // LayoutF asks for one pixel for each of the monitor's, so that nothing is stretched.
 func (w *Window) LayoutF(width, height float64) (float64, float64) {
-	density := 1.0
-	if m := ebiten.Monitor(); m != nil {
-		density = m.DeviceScaleFactor()
-	}
-	w.Resize(width, height, density)
+	w.Resize(width, height, w.monitor.densityFor(paint.Pt(width, height)))
 	return w.size.X, w.size.Y
+}
+
+// monitor remembers the density of the window's monitor, because finding that takes round trips to the window system.
+type monitor struct {
+	density float64
+	window  paint.Point // the size that the window had, in points
+	until   int64       // the frame at which to ask again, since the window may have been moved
+}
+
+// densityFor returns how many pixels a point has, for a window that now has a size.
+func (m *monitor) densityFor(window paint.Point) float64 {
+	const keptFor = 15 // frames
+	frame := ebiten.Tick()
+	if frame >= m.until || window != m.window {
+		*m = monitor{density: 1, window: window, until: frame + keptFor}
+		if present := ebiten.Monitor(); present != nil {
+			m.density = present.DeviceScaleFactor()
+		}
+	}
+	return m.density
 }
 
 // Resize gives the window a size in points, on a screen with so many pixels to a point. Ebitengine has that done before

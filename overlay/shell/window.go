@@ -45,6 +45,7 @@ type Window struct {
 	navigator    navigator
 	clicks       clickGuard
 	wentBack     time.Time // when Back was last pressed in a match
+	monitor      monitor
 	poller       widget.Poller
 	size         paint.Point // in pixels
 	density      float64     // pixels to a point
