@@ -69,21 +69,11 @@ type World struct {
 	torque float64 // on the body that is being driven
 
 	// Scratch space.
-	driven            []driven
-	bodies, obstacles []physics.Body
-	places            []int            // of the bodies' entities in the state; -1 for a gate
-	ties              []*schema.Entity // the joints that hold
-	joints            []physics.Joint
-	around            []physics.Body
-	touches           []physics.Touch
-}
-
-// driven is a body's entity, and what drives it on this tick.
-type driven struct {
-	id     schema.ID
-	place  int // in the state, before any was driven
-	force  physics.Vec
-	torque float64
+	obstacles []physics.Body
+	ties      []*schema.Entity // the joints that hold
+	joints    []physics.Joint
+	around    []physics.Body
+	touches   []physics.Touch
 }
 
 // kind is how the entities of one kind take part.
@@ -191,88 +181,6 @@ func (w *World) setMotion(e *schema.Entity, m physics.Motion) {
 	}
 }
 
-// Step moves every body by one tick, and tells the step which ones touched. It first calls drive for each, which returns
-// the force on it in newtons, and may change any entity, make one or remove one. Gravity needs no force. What is being
-// carried is left out, and ends where its carrier does. The contacts that it returns are valid until the next step.
-func (w *World) Step(step *core.Step, drive func(*core.Step, *schema.Entity) physics.Vec) []physics.Contact {
-	state := step.State
-	w.drive(step, drive)
-	w.gatherBodies(state)
-	var joints []physics.Joint
-	if w.jointed {
-		joints = w.loadJoints(step)
-	}
-	contacts := w.physics.Step(w.bodies, joints...)
-	for _, c := range contacts {
-		step.Touch(schema.ID(c.A), schema.ID(c.B))
-	}
-	for i, place := range w.places {
-		if place >= 0 {
-			w.setMotion(&state.Entities[place], w.bodies[i].Motion)
-		}
-	}
-	if w.carries {
-		w.carryLoads(state)
-	}
-	return contacts
-}
-
-// drive finds the force and the torque on each body.
-func (w *World) drive(step *core.Step, drive func(*core.Step, *schema.Entity) physics.Vec) {
-	state := step.State
-	w.driven = w.driven[:0]
-	for i := range state.Entities {
-		if e := &state.Entities[i]; w.moves(e) {
-			w.driven = append(w.driven, driven{id: e.ID, place: i})
-		}
-	}
-	for i := range w.driven {
-		d := &w.driven[i]
-		if e := d.find(state); e != nil {
-			w.torque = 0
-			d.force = drive(step, e)
-			d.torque = w.torque
-		}
-	}
-}
-
-// find returns the entity, or nil. It has moved only if a drive function has used State.Put or State.Remove.
-func (d *driven) find(state *schema.State) *schema.Entity {
-	if d.place < len(state.Entities) && state.Entities[d.place].ID == d.id {
-		return &state.Entities[d.place]
-	}
-	return state.Find(d.id)
-}
-
-// gatherBodies lists the shut gates, and the bodies that were driven and are still there, in order of id.
-func (w *World) gatherBodies(state *schema.State) {
-	bodies, places, left := w.bodies[:0], w.places[:0], w.driven
-	for i := range state.Entities {
-		e := &state.Entities[i]
-		if !w.moves(e) {
-			if g := w.shutGate(e); g != nil {
-				bodies = append(bodies, g.body)
-				places = append(places, -1)
-			}
-			continue
-		}
-		for len(left) > 0 && left[0].id < e.ID {
-			left = left[1:]
-		}
-		if len(left) == 0 || left[0].id != e.ID {
-			continue
-		}
-		bodies = append(bodies, physics.Body{ID: uint16(e.ID), Def: w.Def(e), Force: left[0].force, Torque: left[0].torque})
-		b := &bodies[len(bodies)-1]
-		b.Motion = w.motion(e)
-		if w.groupsOf != nil {
-			b.Groups, b.Ignores = w.groupsOf(e)
-		}
-		places = append(places, i)
-	}
-	w.bodies, w.places = bodies, places
-}
-
 func (w *World) moves(e *schema.Entity) bool { return w.Def(e) != nil && w.carrier(e) == 0 }
 
 func (w *World) carrier(e *schema.Entity) schema.ID {
@@ -281,22 +189,6 @@ func (w *World) carrier(e *schema.Entity) schema.ID {
 	}
 	return 0
 }
-
-// carryLoads puts what is carried on its carrier. It leaves a load where it is if the carrier is hidden or gone.
-func (w *World) carryLoads(state *schema.State) {
-	for i := range state.Entities {
-		load := &state.Entities[i]
-		if w.carrier(load) == 0 {
-			continue
-		}
-		if carrier := state.Find(w.carrier(load)); carrier != nil && w.schema.Kinds[carrier.Kind].Role != schema.Abstract {
-			load.Fields[x], load.Fields[y] = carrier.Fields[x], carrier.Fields[y]
-		}
-	}
-}
-
-// Turn puts a torque, in newton-metres, on the body that is being driven. Call it from the drive function of [World.Step].
-func (w *World) Turn(torque float64) { w.torque += torque }
 
 // MoveTo gives a body the velocity and spin that take it to a pose in the next step. Call it on every tick, and a kinematic
 // body follows a path. What rides on it keeps up only as well as friction and gravity allow, so make the path smooth.
