@@ -100,7 +100,7 @@ func (p pen) placeLabel(text string, near paint.Point, colour paint.Colour, opac
 	}
 	p.reserved = append(p.reserved, box)
 	p.labels = append(p.labels, box)
-	edge = nearestIn(box, near)
+	edge = box.Nearest(near)
 	p.c.Fill(box, 4, paint.Night.Fade(0.85*opacity))
 	box = box.Inset(6, 2)
 	for _, line := range lines {
@@ -134,7 +134,7 @@ func (p pen) freePlace(area paint.Rect, near paint.Point, width, height float64)
 			if slices.ContainsFunc(p.reserved, overlaps) {
 				continue
 			}
-			if !slices.ContainsFunc(p.rivals, misleads) && !p.crossesLabel(near, nearestIn(next, near)) {
+			if !slices.ContainsFunc(p.rivals, misleads) && !p.crossesLabel(near, next.Nearest(near)) {
 				return next, true
 			}
 			if !found {
@@ -161,12 +161,7 @@ func (p pen) crossesLabel(from, to paint.Point) bool {
 	return false
 }
 
-// nearestIn returns the point of a box that is nearest to another.
-func nearestIn(box paint.Rect, to paint.Point) paint.Point {
-	return paint.Pt(clamp(to.X, box.X, box.X+box.W), clamp(to.Y, box.Y, box.Y+box.H))
-}
-
 func distanceTo(box paint.Rect, from paint.Point) float64 {
-	_, distance := from.Toward(nearestIn(box, from))
+	_, distance := from.Toward(box.Nearest(from))
 	return distance
 }

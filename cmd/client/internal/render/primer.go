@@ -44,8 +44,7 @@ func drawPrimer(v *view, area paint.Rect) {
 	height := float64(len(style.Wrap(text, width-2*pad)))*style.LineHeight() + pad
 	area.CutBottom(hintRoom)
 	box := area.CutBottom(height).Inset((area.W-width)/2, 0)
-	v.Layer()
-	v.Fill(box, 8, paint.Night.Fade(0.78))
+	v.drawBacking(box, 8, 0.78)
 	box = box.Inset(pad, pad/2)
 	v.Paragraph(text, &box, style)
 }
