@@ -85,17 +85,19 @@ func TestStreamsSleepOnceAllIsAcknowledgedWhateverWasLost(t *testing.T) {
 func TestReaderThatCatchesUpOpensItsWindowAtOnce(t *testing.T) {
 	over(t, link.Config{RTT: 20 * ms}, func(t *testing.T, p *path) {
 		p.server.AllowUploads()
-		for range kcpWindow + 20 {
+		const messages = 2 * kcpWindow
+		for range messages {
 			p.client.WriteBulk(make([]byte, 100))
 			p.run(20 * ms)
 		}
 		p.run(5 * time.Second) // by which the sender seldom asks
-		read := 0
-		p.await("the rest", 200*ms, func() bool {
-			for _, ok := p.server.ReadBulk(); ok; _, ok = p.server.ReadBulk() {
-				read++
-			}
-			return read == kcpWindow+20
+		if !p.server.bulk.shut || !p.client.SendsBulk() {
+			t.Fatal("the window has not held the sender back")
+		}
+		newest := p.server.bulk.landmarks.number
+		p.await("more than had come", 100*ms, func() bool {
+			p.server.ReadBulk()
+			return p.server.bulk.landmarks.number > newest
 		})
 	})
 }
