@@ -20,11 +20,11 @@ var (
 	firstCell = regexp.MustCompile(`(?m)^\|[^|]*\|`)
 )
 
-// otherWords look like Go names, and are players' names, a map's class, keys, headers, a call of Windows, and the weapon and
+// otherWords look like Go names, and are players' names, a map's class, keys, headers, calls of Windows and Ebitengine, and the weapon and
 // the mode that a reader is shown how to add.
 var otherWords = []string{
 	"Ada", "Amie", "Arnie", "Authorization", "B0b", "BiII", "Bill", "Bob", "Brick", "MouseRight", "None",
-	"Noise_NX_25519_ChaChaPoly_SHA256", "ProcessPrng", "Zoe", "game.Dart", "game.Duel",
+	"Noise_NX_25519_ChaChaPoly_SHA256", "ProcessPrng", "SubImage", "Zoe", "game.Dart", "game.Duel",
 }
 
 // namesIn returns the Go names in a page's text, and those that its Go code takes from the module's packages.
