@@ -83,7 +83,7 @@ func (rail) trace(w *World, items []netcode.Item, shooter schema.Seat, in comman
 	if showsFootball(items) {
 		return w.traceKick(items, shooter, in)
 	}
-	return w.cast(items, shooter, in, railRange)
+	return w.bodies.Cast(items, shooter, in.headingIn(items, shooter).Scale(railRange))
 }
 
 func (r rail) judge(c *combat, v *netcode.Verdict) {

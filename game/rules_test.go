@@ -197,3 +197,24 @@ func TestAMissIsNeverTakenToHaveBeenMeantForATeamMate(t *testing.T) {
 		}
 	})
 }
+
+func TestAMissWithAnyOtherWeaponNamesNoTeamMateEither(t *testing.T) {
+	setup := arenatest.Field(object{Class: "spawn", Team: "orange", X: 5, Y: 35}, object{Class: "spawn", Team: "blue", X: 50, Y: 35})
+	setup.Mode = game.Teams
+	for _, weapon := range []*game.Weapon{game.Scattergun, game.Bat} {
+		arenatest.Play(t, setup, func(t *testing.T, a *arena) {
+			shooter := enterArmed(a, "", vec(10, 20), weapon)
+			foe, mate := a.EnterBehind("", vec(40, 30)), a.EnterBehind("", vec(40, 10))
+			if a.Body(mate).Team != a.Body(shooter).Team {
+				mate = foe
+			}
+			a.Place(mate, vec(11.5, 22.9))
+			a.Run(time.Second)
+			shooter.Press(game.Input{Use: weapon, Target: vec(30, 20)})
+			shot := a.AwaitVerdict(shooter)
+			if trace := shot.Verdict.Trace; trace.Hit != 0 || trace.Nearest != 0 {
+				t.Errorf("the %v has the trace %+v, want a miss of nobody", weapon, trace)
+			}
+		})
+	}
+}

@@ -249,5 +249,14 @@ func (w *World) pull(step *netcode.Step, player *schema.Entity, in command) (ref
 // screen and the server with its rewind of that, so any difference between the two lies in the pictures.
 func (w *World) Trace(items []netcode.Item, shooter schema.Seat, packed schema.Input) netcode.Trace {
 	in := unpack(packed)
-	return cmp.Or(in.weapon, mainWeapon()).rules.trace(w, items, shooter, in)
+	trace := cmp.Or(in.weapon, mainWeapon()).rules.trace(w, items, shooter, in)
+	// A team-mate counts only if struck, so that a miss is never taken to have been meant for one.
+	if team := teamIn(items, shooter); team != NoTeam {
+		whole := trace
+		trace.Censor(func(p *netcode.Pose) bool {
+			isMate := p.Owner != 0 && p.Owner != shooter && p.ID == PlayerKind.ID(p.Owner) && teamIn(items, p.Owner) == team
+			return !isMate || whole.Strikes(p.ID)
+		})
+	}
+	return trace
 }

@@ -59,16 +59,6 @@ func (w *World) picture(state *schema.State) []netcode.Item {
 	return w.items
 }
 
-// cast sends a shooter's ray through a picture. A team-mate counts only if the ray hits them, so that a miss is never taken
-// to have been meant for one.
-func (w *World) cast(items []netcode.Item, shooter schema.Seat, in command, reach float64) netcode.Trace {
-	t := w.bodies.Cast(items, shooter, in.headingIn(items, shooter).Scale(reach))
-	if team := teamIn(items, shooter); team != NoTeam {
-		t.Censor(func(p *netcode.Pose) bool { return p.ID == t.Hit || teamIn(items, p.Owner) != team })
-	}
-	return t
-}
-
 // teamIn returns the team that a picture has a seat in.
 func teamIn(items []netcode.Item, seat schema.Seat) Team {
 	view := netcode.View{Items: items}
