@@ -203,3 +203,29 @@ func TestAimAloneCostsOneBitBesideItsError(t *testing.T) {
 		t.Errorf("a change of aim takes %d bits, want %d", extra, want)
 	}
 }
+
+func TestViewExceedsASizeOnlyByWhatItSees(t *testing.T) {
+	state := &schema.State{Tick: 1}
+	var seen delta.Set
+	for id := schema.ID(1); id <= 10; id++ {
+		state.Put(schema.Entity{ID: id, Kind: kindCart})
+		if id <= 4 {
+			seen.Add(id)
+		}
+	}
+	each := delta.LeastBits(kinds)[kindCart]
+	e := delta.Encoder{Schema: kinds}
+	for bits, want := range map[int]bool{4*each - 1: true, 4 * each: false, 10 * each: false} {
+		if got := e.Exceeds(delta.View{State: state, Seen: &seen}, bits); got != want {
+			t.Errorf("four entities of %d bits exceed %d: got %v, want %v", each, bits, got, want)
+		}
+	}
+}
+
+func TestEntityThatHasChangedOnlyInSecretCostsOthersNothing(t *testing.T) {
+	for kind, secret := range map[uint8]values{kindCart: {6: 50}, kindPilot: {3: 50, 6: 5}} {
+		if got, want := cost(kind, values{}, secret), cost(kind, values{}, values{}); got != want {
+			t.Errorf("kind %d takes %d bits, want the %d of one at rest", kind, got, want)
+		}
+	}
+}

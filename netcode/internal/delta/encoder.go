@@ -50,76 +50,26 @@ type change struct {
 
 // Write codes a view against an earlier one, for a reader and their partner, who may be zero.
 func (e *Encoder) Write(c *wire.Coder, reader, partner schema.Seat, base, view View) {
-	d := Codec{Schema: e.Schema, Reader: reader, Partner: partner}
-	p := e.plan(base.State, view.State)
-
-	had := p.present.ids
-	had.Keep(base.Seen)
-	has := e.present.ids
-	has.Keep(view.Seen)
-	kept := had
-	kept.Keep(&has)
-	e.examine(p, &kept, base.State, view.State)
-	kept.Exclude(&p.replaced)
-
-	// An entity that has changed in secret only is no news to anyone but its owner.
-	isNews := func(id schema.ID) bool {
-		if !kept.Has(id) {
-			return true
-		}
-		if !p.changed.Has(id) {
-			return false
-		}
-		change := &p.changes[p.present.place(id)]
-		return change.start != change.end || d.owns(change.owner)
+	w := deltaWriter{
+		c:       c,
+		codec:   Codec{Schema: e.Schema, Reader: reader, Partner: partner},
+		encoder: e,
+		plan:    e.plan(base.State, view.State),
+		base:    base.State,
+		state:   view.State,
 	}
-	write := func(id schema.ID) {
-		place := p.present.place(id)
-		old, change := &base.State.Entities[place], &p.changes[place]
-		switch {
-		case !kept.Has(id):
-			var same values
-			f := d.fields(old, p.age)
-			f.code(c, e.layouts.of(e.Schema, old.Kind, d.owns(old.Owner)), 0, &same, &same)
-		case d.owns(change.owner):
-			e.code(c, old, &view.State.Entities[e.present.place(id)], p.age, true)
-		default:
-			c.Copy(&e.bits, int(change.start), int(change.end))
-		}
-	}
+	w.had = w.plan.present.ids
+	w.had.Keep(base.Seen)
+	w.has = e.present.ids
+	w.has.Keep(view.Seen)
+	w.kept = w.had
+	w.kept.Keep(&w.has)
+	e.examine(w.plan, &w.kept, base.State, view.State)
+	w.kept.Exclude(&w.plan.replaced)
 
-	avatars := had
-	avatars.Keep(&p.avatars)
-	for id := range avatars.All() {
-		if c.Flag(isNews(id)) {
-			write(id)
-		}
-	}
-
-	others := index{ids: had}
-	others.ids.Exclude(&p.avatars)
-	others.count()
-	quiet := kept
-	quiet.Exclude(&p.changed)
-	unquiet := others.ids
-	unquiet.Exclude(&quiet)
-	next := 0 // the place among the others from which a run is counted
-	for id := range unquiet.All() {
-		if isNews(id) {
-			c.Flag(true)
-			c.Number(uint64(others.place(id)-next), runOrder)
-			next = others.place(id) + 1
-			write(id)
-		}
-	}
-	c.Flag(false)
-
-	added := has
-	added.Exclude(&kept)
-	c.Number(uint64(added.Len()), 0)
-	for id := range added.All() {
-		d.whole(c, &view.State.Entities[e.present.place(id)], had != Set{})
-	}
+	w.writeAvatars()
+	w.writeOthers()
+	w.writeAdded()
 }
 
 // examine works out what became of some entities that both states have, unless that is known.

@@ -99,7 +99,7 @@ type Conn struct {
 	farewell   string
 	pauses     pauseGuard
 
-	// These never change either.
+	// The handshake sets these.
 	serial    uint64
 	serverKey Key
 	binding   []byte
