@@ -47,7 +47,7 @@ func PackRecords(records ...*Record) (packed []*PackedRecord) {
 // Unpack returns the record. An [Unpacker] is quicker for a run of them.
 func (p *PackedRecord) Unpack() *Record {
 	u := Unpacker{Steps: true}
-	return u.Unpack([]*PackedRecord{p})[0]
+	return slices.Collect(u.All([]*PackedRecord{p}))[0]
 }
 
 // follows reports whether the record's changes start from another record, or from the original of which that is a copy.

@@ -81,10 +81,10 @@ func TestPackedRecordsUnpackToWhatWasPacked(t *testing.T) {
 				t.Fatalf("seed %d, %s: got %+v with %+v, want %+v with %+v", seed, how, got, got.Step, want[i], want[i].Step)
 			}
 		}
-		for i, got := range unpacker.Unpack(packed[70:]) {
+		for i, got := range slices.Collect(unpacker.All(packed[70:])) {
 			check("in a run", got, 70+i)
 		}
-		for i, got := range unpacker.Unpack([]*PackedRecord{packed[0], packed[2], packed[4]}) {
+		for i, got := range slices.Collect(unpacker.All([]*PackedRecord{packed[0], packed[2], packed[4]})) {
 			check("with holes", got, 2*i)
 		}
 		for i := range packed {
@@ -92,7 +92,7 @@ func TestPackedRecordsUnpackToWhatWasPacked(t *testing.T) {
 			check("packed alone", PackRecords(want[i])[0].Unpack(), i)
 		}
 		var stepless Unpacker
-		for i, got := range stepless.Unpack(packed) {
+		for i, got := range slices.Collect(stepless.All(packed)) {
 			want[i].Step = nil
 			check("without steps", got, i)
 		}

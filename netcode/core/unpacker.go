@@ -1,6 +1,7 @@
 package core
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/schema"
@@ -13,7 +14,6 @@ type Unpacker struct {
 	tables tables
 
 	// The records point into these. One that grows leaves its old array to the records that point there.
-	pointers []*Record
 	records  []Record
 	steps    []StepRecord
 	entities []schema.Entity
@@ -21,36 +21,39 @@ type Unpacker struct {
 	inputs   []SeatInput
 }
 
-// Unpack returns some records of one room, which are valid until the next call. It is quickest if their ticks follow one another.
-func (u *Unpacker) Unpack(packed []*PackedRecord) []*Record {
-	u.pointers = u.pointers[:0]
-	u.records = u.records[:0]
-	u.steps = u.steps[:0]
-	u.entities = u.entities[:0]
-	u.seats = u.seats[:0]
-	u.inputs = u.inputs[:0]
-	var last *PackedRecord
-	var standing []schema.Entity
-	for _, p := range packed {
-		if !p.follows(last) {
-			u.standAt(p.base)
-			standing = nil
+// All yields some records of one room, which stay valid until the next call. It is quickest if their ticks follow one another.
+func (u *Unpacker) All(packed []*PackedRecord) iter.Seq[*Record] {
+	return func(yield func(*Record) bool) {
+		u.records = slices.Grow(u.records[:0], len(packed))
+		u.steps = u.steps[:0]
+		u.entities = u.entities[:0]
+		u.seats = u.seats[:0]
+		u.inputs = u.inputs[:0]
+		var last *PackedRecord
+		var standing []schema.Entity
+		for _, p := range packed {
+			if !p.follows(last) {
+				u.standAt(p.base)
+				standing = nil
+			}
+			u.records = append(u.records, u.unpack(p, standing))
+			rec := &u.records[len(u.records)-1]
+			if last == nil {
+				u.reserve(rec, len(packed)-1)
+			}
+			standing = rec.State.Entities
+			last = p
+			if !yield(rec) {
+				return
+			}
 		}
-		u.records = append(u.records, u.unpack(p, standing))
-		rec := &u.records[len(u.records)-1]
-		u.pointers = append(u.pointers, rec)
-		if last == nil {
-			u.reserve(rec, len(packed)-1)
-		}
-		standing = rec.State.Entities
-		last = p
 	}
-	return u.pointers
 }
 
 // reserve makes room for more records that are like one. Growing step by step would leave megabytes of garbage.
 func (u *Unpacker) reserve(like *Record, more int) {
-	entities := more * len(like.State.Entities)
+	const comers = 8 // entities that later ticks may have more
+	entities := more * (len(like.State.Entities) + comers)
 	seats := more * len(like.Seats)
 	if u.Steps {
 		entities += entities / 2 // the rules change something on about every other tick

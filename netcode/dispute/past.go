@@ -63,7 +63,7 @@ func (p *past) cut(from, to schema.Tick, config *Config) *job.Job[*truth] {
 	packed := slices.DeleteFunc(slices.Clone(p.played), outside)
 	return job.Start(func() (*truth, error) {
 		var unpacker core.Unpacker
-		return truthOf(meta, unpacker.Unpack(packed), config.Truth)
+		return truthOf(meta, slices.Collect(unpacker.All(packed)), config.Truth)
 	})
 }
 

@@ -80,7 +80,7 @@ func (r *Recording) decodeChunk(b block, read detail) (*chunk, error) {
 	if r.client {
 		tables.frameTables(r.storedGame(), ch.frames)
 	} else {
-		tables.recordTables(r.storedGame(), ch.records)
+		tables.readRecordTables(r.storedGame().Schema, ch.records)
 	}
 	ch.weight = tables.weight + int(b.rows)
 	if tables.finish() != nil || read == withBodies || r.client || !tables.since4() || len(payload) == 0 {

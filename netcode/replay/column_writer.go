@@ -1,63 +1,87 @@
 package replay
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // columnWriter finds a predictor for each column of a track, and writes what that misses.
 type columnWriter struct {
-	steps []int64 // of one column, into each row but the first
+	track *track
+	steps []int64 // column by column, into each row but the first; only those of changing columns are set
+	moves uint64  // a bit for each column that changes
 	leads []int64
 }
 
-// write takes a track whose rows after the first are steps.
-func (w *columnWriter) write(c *coder, t *track) {
-	var stepped [maxWidth]int64 // not zero for a column that changes
-	for at := t.width; at < len(t.cells); at += t.width {
-		for i, step := range t.cells[at : at+t.width] {
-			stepped[i] |= step
-		}
-	}
+// write takes a track with the cells of its first row, and the steps of the others.
+func (w *columnWriter) write(c *coder, t *track, steps []cellStep) {
+	w.spread(t, steps)
 	for column := t.width - 1; column >= 0; column-- {
-		if stepped[column] == 0 {
+		if !w.changes(column) {
 			c.number(predictConstant)
 			c.number(t.cells[column])
 			continue
 		}
-		w.steps = w.steps[:0]
-		for i := column + t.width; i < len(t.cells); i += t.width {
-			w.steps = append(w.steps, t.cells[i])
-		}
-		predictor, gain := w.choose(t, column)
+		predictor, gain := w.choose(column)
 		c.number(int64(predictor))
 		c.number(gain)
 		c.number(t.cells[column])
-		writeMisses(c, w.steps, w.lead(t, column, predictor), gain)
+		writeMisses(c, w.column(column), w.lead(column, predictor), gain)
 	}
 }
 
+// spread puts each step in its place.
+func (w *columnWriter) spread(t *track, steps []cellStep) {
+	size := t.width * (t.rows - 1)
+	w.track = t
+	w.steps = slices.Grow(w.steps[:0], size)[:size]
+	w.moves = 0
+	for _, s := range steps {
+		column := w.column(int(s.column))
+		if !w.changes(int(s.column)) {
+			w.moves |= 1 << s.column
+			clear(column)
+		}
+		column[s.row-1] = s.step
+	}
+}
+
+func (w *columnWriter) changes(column int) bool { return w.moves>>column&1 != 0 }
+
+func (w *columnWriter) column(i int) []int64 {
+	length := w.track.rows - 1
+	return w.steps[i*length:][:length]
+}
+
 // lead returns what a predictor goes by for each step of a column. It is valid until the next call.
-func (w *columnWriter) lead(t *track, column, predictor int) []int64 {
-	w.leads = w.leads[:0]
+func (w *columnWriter) lead(column, predictor int) []int64 {
+	steps := w.column(column)
+	w.leads = slices.Grow(w.leads[:0], len(steps))[:len(steps)]
 	if predictor == predictTrend {
-		w.leads = append(w.leads, 0)
-		w.leads = append(w.leads, w.steps[:len(w.steps)-1]...)
+		w.leads[0] = 0
+		copy(w.leads[1:], steps)
 		return w.leads
 	}
 	other := column + predictor - predictTrend
-	value := t.cells[other]
-	for i := other + t.width; i < len(t.cells); i += t.width {
-		value += t.cells[i]
-		w.leads = append(w.leads, value)
+	value := w.track.cells[other]
+	changes := w.changes(other)
+	for i, step := range w.column(other) {
+		if changes {
+			value += step
+		}
+		w.leads[i] = value
 	}
 	return w.leads
 }
 
 // choose returns the predictor that misses a column by the fewest bits.
-func (w *columnWriter) choose(t *track, column int) (predictor int, gain int64) {
+func (w *columnWriter) choose(column int) (predictor int, gain int64) {
 	const reach = 2   // columns, from a place to its speed
 	const slight = 48 // bits, of which no search would save more than its gain takes
 	predictor = predictTrend
-	leads := w.lead(t, column, predictTrend)
-	least := cost(w.steps, leads, 0)
+	steps := w.column(column)
+	leads := w.lead(column, predictTrend)
+	least := cost(steps, leads, 0)
 	if least < slight {
 		return predictor, 0
 	}
@@ -65,7 +89,7 @@ func (w *columnWriter) choose(t *track, column int) (predictor int, gain int64) 
 		if g == 0 {
 			return // that is where the search began
 		}
-		misses := cost(w.steps, leads, g)
+		misses := cost(steps, leads, g)
 		if misses < least {
 			least = misses
 			predictor = p
@@ -73,9 +97,9 @@ func (w *columnWriter) choose(t *track, column int) (predictor int, gain int64) 
 		}
 	}
 	try(predictTrend, gainOne)
-	for p := predictTrend; p <= predictTrend+reach && p <= t.width-column; p++ {
-		leads = w.lead(t, column, p)
-		try(p, fit(w.steps, leads))
+	for p := predictTrend; p <= predictTrend+reach && p <= w.track.width-column; p++ {
+		leads = w.lead(column, p)
+		try(p, fit(steps, leads))
 	}
 	return predictor, gain
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"iter"
 	"slices"
 	"sync"
 
@@ -18,34 +19,47 @@ import (
 // no input. For reader zero it is what a spectator may know: every entity, and nothing private.
 func Excerpt(w io.Writer, meta Meta, packed []*core.PackedRecord, reader, star schema.Seat) (err error) {
 	var data bytes.Buffer
-	withUnpacked(packed, withBodies, func(records []*core.Record) { err = writeExcerpt(&data, meta, records, reader, star) })
+	withUnpacked(packed, withBodies, func(records iter.Seq[*core.Record]) {
+		err = writeExcerpt(&data, meta, records, reader, star)
+	})
 	if err == nil {
 		_, err = data.WriteTo(w)
 	}
 	return err
 }
 
-func writeExcerpt(w io.Writer, meta Meta, records []*core.Record, reader, star schema.Seat) error {
+func writeExcerpt(w io.Writer, meta Meta, records iter.Seq[*core.Record], reader, star schema.Seat) error {
+	s := excerpts.Get().(*excerptScratch)
+	defer excerpts.Put(s)
+	s.whole = s.whole[:0]
+	past := visibility.Recorded{Seat: reader, At: func(t schema.Tick) *core.Record { return s.whole.at(t) }}
+	witness := visibility.Witness{Schema: meta.Game.Schema, Seat: reader, Past: past}
 	out := newWriter(w, meta)
 	out.brief = true
-	past := visibility.Recorded{Seat: reader, At: ticks(records).at}
-	witness := visibility.Witness{Schema: meta.Game.Schema, Seat: reader, Past: past}
-	scratch := excerpts.Get().(*[]core.Record)
-	defer excerpts.Put(scratch)
-	for len(*scratch) < len(records) {
-		*scratch = append(*scratch, core.Record{})
-	}
-	for i, rec := range records {
+	for rec := range records {
+		if len(s.cut) == len(s.whole) {
+			s.cut = append(s.cut, new(core.Record))
+		}
+		cut := s.cut[len(s.whole)]
+		s.whole = append(s.whole, rec)
 		if out.err == nil && (reader == 0 || rec.Seat(reader) != nil) {
-			witness.Killcam(&(*scratch)[i], rec, star)
-			out.add(row{record: &(*scratch)[i]})
+			cut.State.Entities = s.entities
+			witness.Killcam(cut, rec, star)
+			out.add(row{record: cut})
+			s.entities = cut.State.Entities
 		}
 	}
 	return out.close()
 }
 
-// excerpts holds the records of those that have been written. A server makes one for each kill.
-var excerpts = sync.Pool{New: func() any { return new([]core.Record) }}
+// excerptScratch is the memory in which an excerpt is made. A server makes one for each kill.
+type excerptScratch struct {
+	whole    ticks           // so far
+	cut      []*core.Record  // each of those, as the reader may have it
+	entities []schema.Entity // which all of them share, since a writer reads those of a record without a step only once
+}
+
+var excerpts = sync.Pool{New: func() any { return new(excerptScratch) }}
 
 // ticks are records in order, perhaps with holes.
 type ticks []*core.Record

@@ -1,10 +1,6 @@
 package replay
 
-import (
-	"slices"
-
-	"github.com/hindsight/hindsight/netcode/schema"
-)
+import "github.com/hindsight/hindsight/netcode/schema"
 
 // Before a track's columns are stored, each step from one row to the next loses what the game's forecast foresees of it.
 // So the columns of a body that coasts, or a timer that runs down, are constant.
@@ -12,30 +8,6 @@ import (
 // foresight turns the steps of a row into what was not foreseen of them, or with a sign of +1 back into the steps. before
 // is the row before, as it really was.
 type foresight func(kind uint8, before, steps []int64, sign int64)
-
-// isForeseenToMove reports whether a change is foreseen for a track that has the cells of one row. It spends them.
-func (t *track) isForeseenToMove(foresee foresight) bool {
-	if foresee == nil {
-		return false
-	}
-	t.cells = append(t.cells, t.cells...)
-	t.subtract(foresee)
-	return slices.ContainsFunc(t.cells[t.width:], func(step int64) bool { return step != 0 })
-}
-
-// subtract turns each row but the first into its steps from the row before, without what is foreseen of them.
-func (t *track) subtract(foresee foresight) {
-	for at := len(t.cells) - t.width; at > 0; at -= t.width {
-		before := t.cells[at-t.width : at]
-		row := t.cells[at:][:len(before)]
-		for i, v := range before {
-			row[i] -= v
-		}
-		if foresee != nil {
-			foresee(t.kind, before, row, -1)
-		}
-	}
-}
 
 func (t *track) restore(foresee foresight) {
 	if foresee == nil {

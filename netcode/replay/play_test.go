@@ -172,10 +172,13 @@ func TestColumnsKeepAnyNumbers(t *testing.T) {
 		}
 		out := &coder{}
 		got := track{rows: want.rows, width: want.width, cells: make([]int64, len(want.cells))}
-		steps := want
-		steps.cells = slices.Clone(want.cells)
-		steps.subtract(nil)
-		new(columnWriter).write(out, &steps)
+		var steps []cellStep
+		for i := want.width; i < len(want.cells); i++ {
+			if step := want.cells[i] - want.cells[i-want.width]; step != 0 {
+				steps = append(steps, cellStep{int32(i / want.width), int32(i % want.width), step})
+			}
+		}
+		new(columnWriter).write(out, &want, steps)
 		in := &coder{reading: true, buf: out.buf}
 		for column := want.width - 1; column >= 0; column-- {
 			got.readColumn(in, column)

@@ -47,54 +47,89 @@ func (c *coder) recordNotes(g *core.Game, rows []*core.Record) {
 	})
 }
 
-func (c *coder) recordTables(g *core.Game, rows []*core.Record) {
+// readRecordTables reads the states and the seats of rows, and what each seat was not sent.
+func (c *coder) readRecordTables(s *schema.Schema, rows []*core.Record) {
 	states := make([]*schema.State, len(rows))
-	seats := make([][]core.SeatRecord, len(rows))
-	spare := spareSeats.Get().(*[]core.SeatRecord)
-	defer spareSeats.Put(spare)
-	*spare = (*spare)[:0]
 	for i, r := range rows {
 		states[i] = &r.State
-		if !c.reading {
-			*spare = append(*spare, r.Seats...)
-			seats[i] = (*spare)[len(*spare)-len(r.Seats):]
-		}
 	}
 	var ofStates, ofSeats foresight
 	if c.since2() {
-		ofStates = foreseeStates(g.Schema)
-		ofSeats = foreseeSeats(g.Schema)
+		ofStates = foreseeStates(s)
+		ofSeats = foreseeSeats(s)
 	}
-	c.states(g.Schema, states, ofStates)
-	echoes := echoesOf(g.Schema)
-	for i := 0; !c.reading && i < len(rows); i++ {
-		echoes.apply(states[i], seats[i], -1)
+	c.states(s, states, ofStates)
+	seats := make([][]core.SeatRecord, len(rows))
+	readTable(c, seats, c.seatLayout(s, ofSeats))
+	echoes := echoesOf(s)
+	for i := 0; !c.failed && i < len(rows); i++ {
+		echoes.apply(states[i], seats[i], +1)
+		rows[i].Seats = seats[i]
 	}
-	table(c, seats, layout[core.SeatRecord]{
-		kinds: 1, foresee: ofSeats,
+	c.hidden(rows)
+}
+
+// recordTables writes what readRecordTables reads, and takes the rows as they come.
+type recordTables struct {
+	coder  coder
+	states tableWriter[schema.Entity]
+	seats  tableWriter[core.SeatRecord]
+	echoes *echoes
+	row    []core.SeatRecord // scratch
+}
+
+// spareTables holds those whose chunks have been written.
+var spareTables = sync.Pool{New: func() any { return new(recordTables) }}
+
+func (t *recordTables) start(s *schema.Schema) {
+	c := &t.coder
+	*c = coder{buf: c.buf[:0]}
+	t.states.start(c, c.entityLayout(s, foreseeStates(s)))
+	t.seats.start(c, c.seatLayout(s, foreseeSeats(s)))
+	t.echoes = echoesOf(s)
+}
+
+func (t *recordTables) add(rec *core.Record) {
+	t.states.add(rec.State.Entities)
+	t.row = append(t.row[:0], rec.Seats...)
+	t.echoes.apply(&rec.State, t.row, -1)
+	t.seats.add(t.row)
+}
+
+// finish returns the coder that has the tables of the rows that were added, given the weight of their notes.
+func (t *recordTables) finish(rows []*core.Record, weight int) *coder {
+	t.coder.weight = weight
+	t.states.write()
+	t.seats.write()
+	t.coder.hidden(rows)
+	return &t.coder
+}
+
+func (c *coder) seatLayout(s *schema.Schema, foresee foresight) layout[core.SeatRecord] {
+	controls := len(s.Controls)
+	return layout[core.SeatRecord]{
+		kinds: 1, foresee: foresee,
 		key: func(s *core.SeatRecord) key { return key{id: schema.ID(s.Seat)} },
+		same: func(a, b *core.SeatRecord) bool {
+			return a.Input == b.Input && a.Lag == b.Lag && a.Timeline == b.Timeline && a.LastAt == b.LastAt
+		},
 		named: func(s *core.SeatRecord, k key) {
 			s.Seat = schema.Seat(k.id) & schema.MaxSeat
 			c.require(k.id <= schema.ID(schema.MaxSeat))
 		},
 		values: func(s *core.SeatRecord) {
 			if c.reading {
-				for i, v := range c.nextCells(len(g.Schema.Controls)) {
+				for i, v := range c.nextCells(controls) {
 					s.Input[i] = int32(v)
 				}
 			} else {
-				c.addCells(s.Input[:len(g.Schema.Controls)])
+				c.addCells(s.Input[:controls])
 			}
 			ranged(c, &s.Lag, 0, 1<<16)
 			ranged(c, &s.Timeline, core.ByDistance, core.Predicted)
 			c.point(&s.LastAt, core.Point{})
 		},
-	})
-	for i := 0; c.reading && !c.failed && i < len(rows); i++ {
-		echoes.apply(states[i], seats[i], +1)
-		rows[i].Seats = seats[i]
 	}
-	c.hidden(rows)
 }
 
 // echo pairs a control with the avatar's field of the same name, which mostly repeats it. Only their difference is stored.
@@ -132,7 +167,7 @@ func (all *echoes) apply(state *schema.State, seats []core.SeatRecord, sign int3
 
 // hidden codes what each seat was not sent, as the ids that have come or gone since the row before.
 func (c *coder) hidden(rows []*core.Record) {
-	var seats []*core.SeatRecord
+	seats := make([]*core.SeatRecord, 0, len(rows)*len(rows[0].Seats))
 	for _, r := range rows {
 		for i := range r.Seats {
 			seats = append(seats, &r.Seats[i])
@@ -191,6 +226,3 @@ func recordWeight(r, before *core.Record) int {
 	}
 	return weight
 }
-
-// spareSeats holds the copies from which echoes have been taken out.
-var spareSeats = sync.Pool{New: func() any { return new([]core.SeatRecord) }}

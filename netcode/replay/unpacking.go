@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"iter"
 	"runtime"
 	"sync"
 
@@ -15,11 +16,11 @@ var (
 )
 
 // withUnpacked calls use with some records, which it may not keep. It must not wait for anything meanwhile.
-func withUnpacked(packed []*core.PackedRecord, wanted detail, use func([]*core.Record)) {
+func withUnpacked(packed []*core.PackedRecord, wanted detail, use func(iter.Seq[*core.Record])) {
 	unpackerTurns <- struct{}{}
 	defer func() { <-unpackerTurns }()
 	unpacker := unpackers.Get().(*core.Unpacker)
 	defer unpackers.Put(unpacker)
 	unpacker.Steps = wanted == withSteps
-	use(unpacker.Unpack(packed))
+	use(unpacker.All(packed))
 }

@@ -28,7 +28,14 @@ func (c *coder) states(s *schema.Schema, states []*schema.State, foresee foresig
 	for i, state := range states {
 		rows[i] = state.Entities
 	}
-	table(c, rows, layout[schema.Entity]{
+	table(c, rows, c.entityLayout(s, foresee))
+	for i, state := range states {
+		set(c, &state.Entities, rows[i])
+	}
+}
+
+func (c *coder) entityLayout(s *schema.Schema, foresee foresight) layout[schema.Entity] {
+	return layout[schema.Entity]{
 		kinds: len(s.Kinds), foresee: foresee,
 		same: func(a, b *schema.Entity) bool { return a.Fields == b.Fields },
 		key:  func(e *schema.Entity) key { return key{e.ID, e.Kind, e.Owner, e.Life} },
@@ -51,9 +58,6 @@ func (c *coder) states(s *schema.Schema, states []*schema.State, foresee foresig
 				}
 			}
 		},
-	})
-	for i, state := range states {
-		set(c, &state.Entities, rows[i])
 	}
 }
 

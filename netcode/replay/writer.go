@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"iter"
 	"slices"
 	"sync"
 	"time"
@@ -54,6 +55,7 @@ type writer struct {
 	summary summary
 
 	records []*core.Record
+	tables  *recordTables // of the records; nil while there are none
 	frames  []*core.Frame
 	chunk   block
 	weight  int
@@ -134,7 +136,8 @@ func (w *writer) passesOver(f *core.Frame) bool {
 	return placeless || f.Setup != nil && w.Setup != nil && !bytes.Equal(f.Setup, w.Setup)
 }
 
-// add takes the next row. It passes over a tick that is not later than the last.
+// add takes the next row. It passes over a tick that is not later than the last. It keeps the row until its chunk is
+// written, but looks at a record's entities again only if the chunk has steps.
 func (w *writer) add(r row) {
 	if w.err != nil || w.complete || r.frame != nil && w.passesOver(r.frame) {
 		return
@@ -174,6 +177,11 @@ func (w *writer) add(r row) {
 		if w.last.record == nil || fresh(w.last.record.Players, r.record.Players) > 0 {
 			w.summary.meet(r.record.Players)
 		}
+		if w.tables == nil {
+			w.tables = spareTables.Get().(*recordTables)
+			w.tables.start(w.Game.Schema)
+		}
+		w.tables.add(r.record)
 		w.records = append(w.records, onSetup(r.record, w.Setup))
 		w.weight += recordWeight(r.record, w.last.record) + stepWeight(r.record, w.last.record)
 	}
@@ -190,8 +198,8 @@ func (w *writer) writeTicks(packed []*core.PackedRecord) {
 	file := w.out
 	var chunks bytes.Buffer
 	w.out = &chunks
-	withUnpacked(packed, withSteps, func(records []*core.Record) {
-		for _, rec := range records {
+	withUnpacked(packed, withSteps, func(records iter.Seq[*core.Record]) {
+		for rec := range records {
 			w.add(row{record: rec})
 		}
 		w.flush()
@@ -219,8 +227,9 @@ func (w *writer) flush() {
 		tables.frameTables(w.Game, w.frames)
 	} else {
 		notes.recordNotes(w.Game, w.records)
-		tables.weight = notes.weight
-		tables.recordTables(w.Game, w.records)
+		tables = w.tables.finish(w.records, notes.weight)
+		defer spareTables.Put(w.tables)
+		w.tables = nil
 	}
 	payload := w.part(w.part(nil, notes), tables)
 	if slices.ContainsFunc(w.records, func(r *core.Record) bool { return r.Step != nil }) {
