@@ -14,8 +14,8 @@ import (
 
 const (
 	checkpointInterval = time.Second
-	// syncInterval is the longest that a room goes without waiting for the disk, and so the most play that a power cut undoes.
-	syncInterval = 10 * time.Second
+	// renewInterval is for how long checkpoints are appended to one file. It is also the most play that a power cut undoes.
+	renewInterval = 10 * time.Second
 	// leastInterval spaces the checkpoints that a request, or someone's coming or going, calls for.
 	leastInterval = 200 * time.Millisecond
 	// diskPatience is how long players wait for a write, and closePatience how long an admin or a room that ends does.
@@ -31,7 +31,7 @@ type checkpointWriter struct {
 	folder  *checkpoint.Folder
 	writing *checkpointWrite // nil unless one is under way
 	began   time.Time        // the latest write
-	synced  time.Time        // when the latest write began that waits for the disk
+	renewed time.Time        // when the latest write began that replaces the file
 	urgent  bool             // something that a player is told of is not in the latest write
 	failing bool
 
@@ -113,23 +113,25 @@ func (k *checkpointWriter) start(now time.Time, saved *checkpoint.Room, fault er
 	if now.Sub(k.restored) < provenAfter {
 		saved.Restores = k.restores
 	}
-	folder := k.folder
-	write := folder.Append
-	if k.urgent || k.failing || now.Sub(k.synced) >= syncInterval {
-		write = folder.Write
-		k.synced = now
+	folder, binding := k.folder, k.urgent
+	anew := k.failing || now.Sub(k.renewed) >= renewInterval
+	if anew {
+		k.renewed = now
 	}
 	k.writing = w
 	k.began = now
 	k.urgent = false
 	go func() {
 		defer close(w.done)
-		if fault != nil {
+		switch {
+		case fault != nil:
 			folder.Remove(saved.Name)
 			w.err = fault
-			return
+		case anew:
+			w.err = folder.Write(saved)
+		default:
+			w.err = folder.Append(saved, binding)
 		}
-		w.err = write(saved)
 	}()
 }
 

@@ -171,11 +171,10 @@ func Decode(data []byte) (*Room, error) {
 	for len(rest) > 0 {
 		next, rest = cutFrame(rest)
 		later, torn := decodeFrame(next)
-		if torn != nil {
-			break
+		if torn == nil {
+			later.Layout = r.Layout
+			r = later
 		}
-		later.Layout = r.Layout
-		r = later
 	}
 	return r, r.check()
 }

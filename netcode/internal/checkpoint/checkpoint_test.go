@@ -42,7 +42,7 @@ func appended(t *testing.T) (folder *checkpoint.Folder, sizes []int) {
 	}
 	t.Cleanup(func() { _ = folder.Close() })
 	for tick := range schema.Tick(3) { // the first finds no file
-		if err := folder.Append(&checkpoint.Room{Layout: []byte("{}"), Name: "attic", Instance: 1, Tick: tick + 1}); err != nil {
+		if err := folder.Append(&checkpoint.Room{Layout: []byte("{}"), Name: "attic", Instance: 1, Tick: tick + 1}, tick == 1); err != nil {
 			t.Fatal(err)
 		}
 		file, err := os.ReadFile(folder.Path("attic"))

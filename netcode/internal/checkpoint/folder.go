@@ -107,9 +107,11 @@ func readFile(path string) ([]byte, error) {
 // undo whatever is confirmed from now on.
 func (f *Folder) Write(r *Room) error { return f.store(r, f.writeAnew) }
 
-// Append is Write at a small part of the cost, for a checkpoint that a power cut may undo. It adds to the file that this server
-// has written for the room, and does not wait for the disk.
-func (f *Folder) Append(r *Room) error { return f.store(r, f.extend) }
+// Append is Write at a small part of the cost. It adds to the file that this server has written for the room. A power cut may undo
+// that, unless it is binding: then it waits for the disk.
+func (f *Folder) Append(r *Room, binding bool) error {
+	return f.store(r, func(r *Room) error { return f.extend(r, binding) })
+}
 
 func (f *Folder) store(r *Room, write func(*Room) error) error {
 	if err := f.disk(); err != nil {
@@ -138,7 +140,7 @@ func (f *Folder) Remove(room string) {
 }
 
 // extend appends to a room's file, or replaces one that is gone or would grow too large.
-func (f *Folder) extend(r *Room) error {
+func (f *Folder) extend(r *Room, binding bool) error {
 	line, err := r.marshalWithoutLayout()
 	if err != nil {
 		return err
@@ -154,6 +156,9 @@ func (f *Folder) extend(r *Room) error {
 		return err
 	}
 	_, err = file.Write(data)
+	if err == nil && binding {
+		err = file.Sync()
+	}
 	return cmp.Or(err, file.Close())
 }
 
