@@ -48,7 +48,7 @@ func (f *fog) join(p *player) { f.viewers[p.seat] = &viewer{} }
 
 func (f *fog) leave(p *player) { f.viewers[p.seat] = nil }
 
-// forget hides from a player all that they have been shown.
+// forget hides from a player all that they have seen themselves. What their team sees stays.
 func (f *fog) forget(p *player) { f.viewers[p.seat].shownUntil = sightings{} }
 
 // sees reports whether a seat is sent an entity. A team shares what any of it sees.

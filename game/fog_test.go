@@ -26,7 +26,7 @@ func (f *fogAudit) tick(room *netcode.Room, _ []netcode.Event, _ []*netcode.Verd
 		return
 	}
 	var scene game.Scene
-	scene.ReadState(room.Model().(*game.World), 0, state)
+	scene.ReadState(room.Model().(*game.World), 0, state, new(game.Outlook))
 	for _, viewer := range scene.Scores {
 		for _, target := range scene.Scores {
 			pair := [2]schema.Seat{viewer.Seat, target.Seat}

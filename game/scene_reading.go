@@ -27,7 +27,10 @@ func (s *Scene) Read(w *World, seat schema.Seat, items []netcode.Item) {
 
 // ReadState is [Scene.Read] for the picture of one state, such as a room gives its bots. It is several times quicker, since
 // it makes no items of the kinds that every mode has.
-func (s *Scene) ReadState(w *World, seat schema.Seat, state *schema.State) {
+// One scene may serve many seats by turns, each with its own outlook.
+func (s *Scene) ReadState(w *World, seat schema.Seat, state *schema.State, outlook *Outlook) {
+	s.Eye = outlook.eye
+	s.covers = outlook.covers
 	s.begin(w, seat)
 	for i := range state.Entities {
 		e := &state.Entities[i]
@@ -40,6 +43,13 @@ func (s *Scene) ReadState(w *World, seat schema.Seat, state *schema.State) {
 		s.addFromTable(&s.items[i])
 	}
 	s.finish()
+	*outlook = Outlook{s.Eye, s.covers}
+}
+
+// Outlook is what a seat's scene carries over from one picture to the next.
+type Outlook struct {
+	eye    physics.Vec
+	covers [MaxPlayers]physics.Cover
 }
 
 // begin empties the scene.

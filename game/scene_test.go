@@ -33,7 +33,7 @@ func TestSceneOfAStateIsThatOfItsPicture(t *testing.T) {
 			var view schema.State
 			var got, want game.Scene
 			room.View(&view, seat)
-			got.ReadState(world, seat, &view)
+			got.ReadState(world, seat, &view, new(game.Outlook))
 			want.Read(world, seat, room.AppendView(nil, seat))
 			projectiles += len(want.Projectiles)
 			if !reflect.DeepEqual(shown(&got), shown(&want)) && !t.Failed() {

@@ -57,7 +57,8 @@ func (w *World) Reach(from, to physics.Vec, gates Gates) float64 {
 	return reach
 }
 
-// InSight reports whether any part of a disc, its middle or an edge, can be seen from a point.
+// InSight reports whether any part of a disc, its middle or an edge, can be seen from a point. The shared step goes by it
+// for a kick, so a change to its answers changes the step.
 func (w *World) InSight(eye, centre physics.Vec, radius float64, gates Gates) bool {
 	return w.inSight(eye, centre, radius, gates, &physics.Cover{})
 }

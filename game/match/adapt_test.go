@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/match"
+	"github.com/hindsight/hindsight/internal/recordtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -23,7 +24,7 @@ func oldRecording(t *testing.T, name string) *replay.Recording {
 		Seats: []core.SeatRecord{{Seat: 1}},
 	}
 	var file bytes.Buffer
-	if err := replay.Excerpt(&file, replay.Meta{Game: old, Setup: match.Defaults().Rotation[0].Map.Setup()}, core.PackRecords(record), 1, 1); err != nil {
+	if err := replay.Excerpt(&file, replay.Meta{Game: old, Setup: match.Defaults().Rotation[0].Map.Setup()}, recordtest.Pack(record), 1, 1); err != nil {
 		t.Fatal(err)
 	}
 	r, err := replay.Read(bytes.NewReader(file.Bytes()), int64(file.Len()))

@@ -19,7 +19,8 @@ var botNames = [game.MaxPlayers]string{
 
 type seatedBot struct {
 	*bot.Bot
-	seat schema.Seat
+	seat    schema.Seat
+	outlook game.Outlook
 
 	// What it has decided on seeing the last tick.
 	input   schema.Input
@@ -64,7 +65,7 @@ func (h *hosted) showBots() {
 	defer botSights.Put(sight)
 	for _, b := range h.bots {
 		h.room.View(&sight.state, b.seat)
-		sight.scene.ReadState(world, b.seat, &sight.state)
+		sight.scene.ReadState(world, b.seat, &sight.state, &b.outlook)
 		b.input = b.Think(&sight.scene).Pack()
 		b.request, b.asks = b.Ask(&sight.scene)
 	}
@@ -86,6 +87,10 @@ func (h *hosted) fillWithBots() {
 		h.removeBot()
 	}
 	for h.seats < h.wanted() && (h.seats > len(h.bots) || len(h.room.Spectators()) > 0) {
-		h.seatBot(h.room.AddBot(botNames[len(h.bots)]))
+		seat := h.room.AddBot(botNames[len(h.bots)])
+		if seat == 0 {
+			return
+		}
+		h.seatBot(seat)
 	}
 }

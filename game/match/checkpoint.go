@@ -22,7 +22,7 @@ type hostMemory struct {
 	Next     *rotation.SavedStage  `json:",omitempty"`
 	Offered  []rotation.SavedStage `json:",omitempty"`
 	Settings *roundSettings        `json:",omitempty"`
-	// Clips are those of the evening's best moments, by their ids.
+	// Clips are those of the evening's best moments, by their ids. They come last, so that they are seldom written.
 	Clips map[uint64][]byte `json:",omitempty"`
 	// Ordered is only read. A server now keeps its orders in a file of their own.
 	Ordered *orderedMemory `json:",omitempty"`

@@ -149,7 +149,7 @@ func TestUnfitCheckpointIsSetAsideAndTheServerStartsClean(t *testing.T) {
 		"its checksum is wrong": func(_ *arena, file []byte) []byte { return file[:len(file)/2] },
 		"not a checkpoint":      func(*arena, []byte) []byte { return nil },
 		"in format 3":           func(_ *arena, file []byte) []byte { return bytes.Replace(file, []byte("2"), []byte("3"), 1) },
-		"seats are kept for":    func(a *arena, file []byte) []byte { a.Run(32 * time.Second); return file },
+		"seats are kept for":    func(a *arena, file []byte) []byte { a.Run(42 * time.Second); return file },
 		"it is of the game":     rewrite(`"hindsight-arena/`, `"chess/`),
 		"is out of place":       rewrite(`"entities":[`, `"entities":[[900],`),
 		"its room has failed":   rewrite(`"rules":"`, `"rules":"AAAA`),
@@ -202,8 +202,10 @@ func TestDiskThatFailsCostsOnlyTheCheckpoint(t *testing.T) {
 	setup, log := arenatest.WithCheckpoints(t, arenatest.Field())
 	arenatest.PlayParallel(t, setup, func(t *testing.T, a *arena) {
 		p := a.Enter("Ada", "lan")
-		blocked := arenatest.Checkpoints(setup, "*.checkpoint")[0] + ".new"
-		if err := os.MkdirAll(filepath.Join(blocked, "in the way"), 0o700); err != nil {
+		// Folders in the places of the file and of its draft make both an append and a new file fail.
+		path := arenatest.Checkpoints(setup, "*.checkpoint")[0]
+		blocked := path + ".new"
+		if err := errors.Join(os.Remove(path), os.Mkdir(path, 0o700), os.MkdirAll(filepath.Join(blocked, "in the way"), 0o700)); err != nil {
 			t.Fatal(err)
 		}
 		a.AwaitAnswer(p, game.Chat{Text: "still here"}.Request())

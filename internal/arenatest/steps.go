@@ -3,7 +3,6 @@ package arenatest
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"math"
@@ -141,23 +140,40 @@ func Checkpoints(setup Setup, pattern string) []string {
 	return paths
 }
 
-// NewestCheckpoint returns the JSON of the last checkpoint in a room's file, with the layout that only the first has.
+// NewestCheckpoint returns the JSON of the last checkpoint in a room's file, completed from the first.
 func NewestCheckpoint(t *testing.T, path string) []byte {
 	t.Helper()
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 	file, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(err)
 	lines := bytes.Split(bytes.TrimSpace(file), []byte("\n"))
-	var first, last map[string]json.RawMessage
-	if err := errors.Join(json.Unmarshal(lines[1], &first), json.Unmarshal(lines[len(lines)-1], &last)); err != nil {
-		t.Fatal(err)
+	var first, last struct {
+		Layout       json.RawMessage
+		Setup, Rules []byte
+		SameSetup    bool `json:"same_setup"`
+		SameEnd      int  `json:"same_end"`
 	}
-	last["layout"] = first["layout"]
-	body, err := json.Marshal(last)
-	if err != nil {
-		t.Fatal(err)
+	var rest map[string]json.RawMessage
+	check(json.Unmarshal(lines[1], &first))
+	check(json.Unmarshal(lines[len(lines)-1], &last))
+	check(json.Unmarshal(lines[len(lines)-1], &rest))
+	whole := map[string]any{}
+	for key, value := range rest {
+		if !strings.HasPrefix(key, "same_") {
+			whole[key] = value
+		}
 	}
+	whole["layout"] = first.Layout
+	whole["rules"] = append(last.Rules, first.Rules[len(first.Rules)-last.SameEnd:]...)
+	if last.SameSetup {
+		whole["setup"] = first.Setup
+	}
+	body, err := json.Marshal(whole)
+	check(err)
 	return body
 }
 

@@ -24,26 +24,6 @@ type PackedRecord struct {
 	setup   []byte
 }
 
-// PackRecords returns the packed form of some records of a room.
-func PackRecords(records ...*Record) (packed []*PackedRecord) {
-	var p RecordPacker
-	for _, rec := range records {
-		if step := rec.Step; step != nil {
-			p.BeforeMove(rec.State.Tick, step.Setup, step.Before)
-			for i := range step.Inputs {
-				p.Input(step.Inputs[i].Seat, &step.Inputs[i].Input)
-			}
-			p.AfterMove(step.After)
-		}
-		p.State(&rec.State)
-		for i := range rec.Seats {
-			p.Seat(&rec.Seats[i])
-		}
-		packed = append(packed, p.Finish(rec.Players, rec.Events, rec.Shots))
-	}
-	return packed
-}
-
 // Unpack returns the record. An [Unpacker] is quicker for a run of them.
 func (p *PackedRecord) Unpack() *Record {
 	u := Unpacker{Steps: true}

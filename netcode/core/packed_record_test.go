@@ -89,7 +89,6 @@ func TestPackedRecordsUnpackToWhatWasPacked(t *testing.T) {
 		}
 		for i := range packed {
 			check("alone", packed[i].Unpack(), i)
-			check("packed alone", PackRecords(want[i])[0].Unpack(), i)
 		}
 		var stepless Unpacker
 		for i, got := range slices.Collect(stepless.All(packed)) {

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -9,7 +10,8 @@ import (
 
 // Unpacker unpacks runs of records, in memory that it uses again for the next run.
 type Unpacker struct {
-	Steps bool // the records are to have theirs
+	Steps bool         // the records are to have theirs
+	Seats schema.Group // whose records are wanted; the zero value is everyone
 
 	tables tables
 
@@ -107,7 +109,7 @@ func (u *Unpacker) unpack(p *PackedRecord, standing []schema.Entity) Record {
 	}
 	applyList()
 	rec.State = schema.State{Tick: p.Tick, Entities: entities()}
-	rec.Seats = u.seatsOf(p.Seats)
+	rec.Seats = u.seatsOf(p.Seats & cmp.Or(u.Seats, p.Seats))
 	return rec
 }
 

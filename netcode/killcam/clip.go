@@ -3,6 +3,7 @@ package killcam
 import (
 	"bytes"
 	"fmt"
+	"io"
 
 	"github.com/hindsight/hindsight/netcode/client"
 	"github.com/hindsight/hindsight/netcode/core"
@@ -18,18 +19,19 @@ type clip struct {
 	encoded        *job.Job[[]byte] // nil until the clip is being encoded
 }
 
-// start encodes the clip on a goroutine of its own.
-func (c *clip) start(meta replay.Meta, records []*core.PackedRecord) {
-	c.encoded = job.Start(func() ([]byte, error) { return c.encode(meta, records) })
-}
+// excerpter is [replay.Excerpt] for a clip that is kept, and [replay.BareExcerpt] for one that is only sent.
+type excerpter func(w io.Writer, meta replay.Meta, records []*core.PackedRecord, reader, star schema.Seat) error
 
-func (c *clip) encode(meta replay.Meta, records []*core.PackedRecord) ([]byte, error) {
-	var data bytes.Buffer
-	err := replay.Excerpt(&data, meta, records, c.victim, c.killer)
-	if err == nil && data.Len() > maxBytes {
-		err = fmt.Errorf("it takes %d bytes, and a client plays at most %d", data.Len(), maxBytes)
-	}
-	return data.Bytes(), err
+// start encodes the clip on a goroutine of its own.
+func (c *clip) start(excerpt excerpter, meta replay.Meta, records []*core.PackedRecord) {
+	c.encoded = job.Start(func() ([]byte, error) {
+		var data bytes.Buffer
+		err := excerpt(&data, meta, records, c.victim, c.killer)
+		if err == nil && data.Len() > maxBytes {
+			err = fmt.Errorf("it takes %d bytes, and a client plays at most %d", data.Len(), maxBytes)
+		}
+		return data.Bytes(), err
+	})
 }
 
 // Take returns a killcam of a game that has arrived since the last call, or nil, and the killer's seat. Like a rerun, it
@@ -54,8 +56,8 @@ func take(client *client.Client, game *core.Game, kind uint8) (*replay.Recording
 	if size == 0 || size > maxBytes || len(p.Data) < size || p.Tag > uint64(schema.MaxSeat) {
 		return nil, 0
 	}
-	r := readClip(p.Data, game)
-	if r == nil {
+	r, err := replay.ReadBareExcerpt(p.Data, game)
+	if err != nil || r.Info().Client {
 		return nil, 0
 	}
 	return r, schema.Seat(p.Tag)

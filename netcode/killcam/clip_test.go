@@ -11,7 +11,7 @@ import (
 
 func TestKillcamThatPanicsSaysWhy(t *testing.T) {
 	c := &clip{victim: 1, killer: 2}
-	c.start(replay.Meta{Game: game.New()}, []*core.PackedRecord{nil})
+	c.start(replay.Excerpt, replay.Meta{Game: game.New()}, []*core.PackedRecord{nil})
 	data, err := c.encoded.Wait()
 	if err == nil || !strings.Contains(err.Error(), "replay.Excerpt") {
 		t.Errorf("got %d bytes and the error %v, want one with its stack", len(data), err)

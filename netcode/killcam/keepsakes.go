@@ -76,7 +76,7 @@ func (s *Sender) makeKeepsakes(hurry bool) {
 			if hurry || !s.inAftermath(c) {
 				meta := s.meta()
 				meta.Setup = s.setup
-				c.start(meta, slices.Clone(s.recent))
+				c.start(replay.Excerpt, meta, slices.Clone(s.recent))
 			}
 			continue
 		}

@@ -95,7 +95,7 @@ func (s *Sender) inAftermath(c *clip) bool {
 func (s *Sender) sendKillcam(c *clip) (done bool) {
 	if c.encoded == nil {
 		if !s.inAftermath(c) {
-			c.start(s.meta(), slices.Clone(s.recent))
+			c.start(replay.BareExcerpt, s.meta(), slices.Clone(s.recent))
 		}
 		return false // whether it is ready within this tick is up to the scheduler, and a seeded run must repeat
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/replay"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
@@ -40,7 +41,7 @@ func (s *Sender) sendRerun(over bool) {
 		return
 	}
 	if r.clip.encoded == nil {
-		r.clip.start(s.meta(), r.records)
+		r.clip.start(replay.BareExcerpt, s.meta(), r.records)
 		return // as for a killcam
 	}
 	if !r.clip.encoded.Finished() {

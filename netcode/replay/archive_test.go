@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/recordtest"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -40,7 +41,7 @@ func (s *studio) tick(row int) schema.Tick { return s.records[row].State.Tick }
 
 // play adds the rows from one up to another, ends the recording in some way, and returns its path.
 func (s *studio) play(r *Round, from, to int, end func(*Round)) string {
-	for _, rec := range core.PackRecords(s.records[from:to]...) {
+	for _, rec := range recordtest.Pack(s.records[from:to]...) {
 		r.Add(rec)
 	}
 	end(r)

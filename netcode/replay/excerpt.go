@@ -17,10 +17,32 @@ import (
 // plays as another, the star: a killcam, for instance. It holds what the reader was sent, and of the rest only the
 // star's avatar and shots. It has no other hidden entity, no owner-only field or private event but the reader's, and
 // no input. For reader zero it is what a spectator may know: every entity, and nothing private.
-func Excerpt(w io.Writer, meta Meta, packed []*core.PackedRecord, reader, star schema.Seat) (err error) {
+func Excerpt(w io.Writer, meta Meta, packed []*core.PackedRecord, reader, star schema.Seat) error {
+	return excerpt(w, newWriter(nil, meta), packed, reader, star)
+}
+
+// BareExcerpt is [Excerpt] for someone who is playing the same match. It leaves out the game, which would be a quarter of it, so only
+// [ReadBareExcerpt] reads it.
+func BareExcerpt(w io.Writer, meta Meta, packed []*core.PackedRecord, reader, star schema.Seat) error {
+	out := newWriter(nil, meta)
+	out.bare = true
+	return excerpt(w, out, packed, reader, star)
+}
+
+// ReadBareExcerpt reads what [BareExcerpt] wrote of a game. A copy of it is an ordinary recording.
+func ReadBareExcerpt(data []byte, game *core.Game) (*Recording, error) {
+	return read(bytes.NewReader(data), int64(len(data)), func(r *Recording) error {
+		r.known = game
+		return r.scan()
+	})
+}
+
+func excerpt(w io.Writer, out *writer, packed []*core.PackedRecord, reader, star schema.Seat) (err error) {
 	var data bytes.Buffer
-	withUnpacked(packed, withBodies, func(records iter.Seq[*core.Record]) {
-		err = writeExcerpt(&data, meta, records, reader, star)
+	out.out = &data
+	out.brief = true
+	withUnpacked(packed, withBodies, schema.GroupOf(reader, star), func(records iter.Seq[*core.Record]) {
+		err = writeExcerpt(out, records, reader, star)
 	})
 	if err == nil {
 		_, err = data.WriteTo(w)
@@ -28,14 +50,12 @@ func Excerpt(w io.Writer, meta Meta, packed []*core.PackedRecord, reader, star s
 	return err
 }
 
-func writeExcerpt(w io.Writer, meta Meta, records iter.Seq[*core.Record], reader, star schema.Seat) error {
+func writeExcerpt(out *writer, records iter.Seq[*core.Record], reader, star schema.Seat) error {
 	s := excerpts.Get().(*excerptScratch)
 	defer excerpts.Put(s)
 	s.whole = s.whole[:0]
 	past := visibility.Recorded{Seat: reader, At: func(t schema.Tick) *core.Record { return s.whole.at(t) }}
-	witness := visibility.Witness{Schema: meta.Game.Schema, Seat: reader, Past: past}
-	out := newWriter(w, meta)
-	out.brief = true
+	witness := visibility.Witness{Schema: out.Game.Schema, Seat: reader, Past: past}
 	for rec := range records {
 		if len(s.cut) == len(s.whole) {
 			s.cut = append(s.cut, new(core.Record))

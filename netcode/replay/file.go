@@ -34,10 +34,11 @@ const (
 	blockMarker  = "HSB"
 	headSize     = 36
 
-	blockHeader  = 'H'
-	blockChunk   = 'C'
-	blockSummary = 'S'
-	blockLabel   = 'L'
+	blockHeader     = 'H'
+	blockBareHeader = 'B'
+	blockChunk      = 'C'
+	blockSummary    = 'S'
+	blockLabel      = 'L'
 
 	maxPayload      = 8 << 20 // of a block, and of each of its parts when unpacked
 	maxRows         = 512
@@ -171,7 +172,8 @@ type header struct {
 	arithmetic string // of the program that ran the steps: see ownArithmetic
 }
 
-func (c *coder) header(h *header) {
+// bareHeader codes all that a header has before its game.
+func (c *coder) bareHeader(h *header) {
 	c.flag(&h.client)
 	c.seat(&h.seat)
 	ranged(c, &h.origin, 0, maxTick)
@@ -187,7 +189,10 @@ func (c *coder) header(h *header) {
 	}
 	whole(c, &h.MaxRewind)
 	c.bytes(&h.Setup, maxSetup)
+}
 
+func (c *coder) header(h *header) {
+	c.bareHeader(h)
 	set(c, &h.Game, &core.Game{Schema: &schema.Schema{}})
 	g := h.Game
 	c.text(&g.Name)

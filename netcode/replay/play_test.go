@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/recordtest"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
@@ -192,7 +193,7 @@ func TestColumnsKeepAnyNumbers(t *testing.T) {
 func TestExcerptDoesNotNumberItsEvents(t *testing.T) {
 	whole := fixture(t, serverFixture)
 	var file bytes.Buffer
-	if err := Excerpt(&file, whole.Meta, core.PackRecords(recordsOf(whole)...), 17, 18); err != nil {
+	if err := Excerpt(&file, whole.Meta, recordtest.Pack(recordsOf(whole)...), 17, 18); err != nil {
 		t.Fatal(err)
 	}
 	events := 0

@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/migrate"
 )
 
@@ -37,6 +38,7 @@ type Recording struct {
 	label     *Label // the last
 	labels    int    // how many have been read
 	cut       bool
+	known     *core.Game         // that a bare header stands for; nil if it may not have one
 	stored    *header            // the file's own, once Adapt has replaced Game and Geometry
 	migration *migrate.Migration // nil if it plays in its own schema
 

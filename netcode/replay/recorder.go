@@ -23,6 +23,9 @@ const (
 	queuedChunks = 10   // 18 s of a server's ticks
 )
 
+// patience is for how long rows wait to be written if no more come, as in a stall or a room that hangs.
+const patience = chunkSpan + 100*time.Millisecond
+
 // task is one thing for a recorder's goroutine to write.
 type task struct {
 	frame  *core.Frame
@@ -77,8 +80,6 @@ func (r *Recorder) guard(w *writer) (err error) {
 }
 
 func (r *Recorder) run(w *writer) error {
-	// Frames may stop coming, in a stall, with some still waiting.
-	const patience = chunkSpan + 100*time.Millisecond
 	overdue := time.NewTimer(patience)
 	defer overdue.Stop()
 	for w.err == nil {

@@ -7,23 +7,20 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// Round is one round's recording in an [Archive]. Only Wait ever blocks. Add, Flush, Finish and Suspend are for one
-// goroutine at a time.
+// Round is one round's recording in an [Archive]. Only Wait ever blocks.
 type Round struct {
 	ID string // its Meta's RoundID
 
-	archive  *Archive
-	owner    string // as in its label
-	failures int    // that the archive had had when it began
-	recorder *Recorder
-
-	begun      bool                 // it has been given a tick
-	waiting    []*core.PackedRecord // for their chunk to be complete
+	archive    *Archive
+	owner      string // as in its label
+	failures   int    // that the archive had had when it began
+	recorder   *Recorder
 	chunkTicks schema.Tick
 
 	// These belong to the recorder until that is done.
@@ -31,7 +28,9 @@ type Round struct {
 	wrote bool // false if it found nothing to do
 
 	mu      sync.Mutex
-	removed []entry // by the budget, for this round's sake, and not logged yet
+	removed []entry              // by the budget, for this round's sake, and not logged yet
+	waiting []*core.PackedRecord // for their chunk to be complete
+	overdue *time.Timer          // flushes those if no more come; nil until the first tick
 }
 
 func (a *Archive) newRound(meta Meta, origin Origin) *Round {
@@ -86,12 +85,17 @@ func (f archived) Close() error {
 // Add takes the next tick. It hands the ticks on a chunk at a time, since waking the writer for each would cost more than
 // writing it.
 func (r *Round) Add(rec *core.PackedRecord) {
-	if !r.begun {
-		r.begun = true
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.overdue == nil {
+		r.overdue = time.AfterFunc(patience, r.Flush)
 		r.recorder.offer(task{header: rec}, 0)
 	}
 	if len(r.waiting) > 0 && rec.Tick-r.waiting[0].Tick >= r.chunkTicks {
-		r.Flush()
+		r.handOver()
+	}
+	if len(r.waiting) == 0 {
+		r.overdue.Reset(patience)
 	}
 	r.waiting = append(r.waiting, rec)
 }
@@ -101,7 +105,15 @@ func (r *Round) Err() error { return r.recorder.Err() }
 
 // Flush has the ticks so far written at once, in the background, so that a crash would not lose them.
 func (r *Round) Flush() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.handOver()
+}
+
+// handOver gives the recorder the ticks that wait. The lock is held.
+func (r *Round) handOver() {
 	if len(r.waiting) > 0 {
+		r.overdue.Stop()
 		r.recorder.offer(task{ticks: r.waiting}, len(r.waiting))
 		r.waiting = make([]*core.PackedRecord, 0, len(r.waiting))
 	}

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
-	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/internal/recordtest"
 )
 
 // roundOn returns a round that is written to a disk.
@@ -21,7 +22,7 @@ func roundOn(out *disk, meta Meta) *Round {
 func TestRoundOnAStuckDiskHoldsUpNoOtherRoomAndSaysWhatItLacks(t *testing.T) {
 	const chunk, lostChunks = 108, 2
 	source := mustRead(t, looped(t, chunk*(1+queuedChunks+lostChunks)+1))
-	ticks := core.PackRecords(recordsOf(source)...)
+	ticks := recordtest.Pack(recordsOf(source)...)
 	synctest.Test(t, func(t *testing.T) {
 		out := &disk{room: 1 << 30}
 		round := roundOn(out, source.Meta)
@@ -32,7 +33,7 @@ func TestRoundOnAStuckDiskHoldsUpNoOtherRoomAndSaysWhatItLacks(t *testing.T) {
 			round.Add(rec)
 			synctest.Wait()
 		}
-		if held := len(unpackerTurns); held > 0 {
+		if held := cap(unpackers) - len(unpackers); held > 0 {
 			t.Errorf("%d unpackers wait for the disk, want none", held)
 		}
 		close(out.stuck)
@@ -48,6 +49,23 @@ func TestRoundOnAStuckDiskHoldsUpNoOtherRoomAndSaysWhatItLacks(t *testing.T) {
 	})
 }
 
+func TestTicksOfARoomThatHangsAreWritten(t *testing.T) {
+	source := mustRead(t, looped(t, 150))
+	synctest.Test(t, func(t *testing.T) {
+		out := &disk{room: 1 << 30}
+		round := roundOn(out, source.Meta)
+		defer round.Finish()
+		for _, rec := range recordtest.Pack(recordsOf(source)...) {
+			round.Add(rec)
+		}
+		time.Sleep(2 * time.Second)
+		synctest.Wait()
+		if got := mustRead(t, out.Bytes()).Info().Ticks; got != 150 {
+			t.Errorf("%d ticks are on the disk, want all 150", got)
+		}
+	})
+}
+
 func TestRoundIsWrittenAsItsTicksWouldBeAllAtOnce(t *testing.T) {
 	source := mustRead(t, looped(t, 500))
 	records := recordsOf(source)
@@ -57,7 +75,7 @@ func TestRoundIsWrittenAsItsTicksWouldBeAllAtOnce(t *testing.T) {
 	}
 	out := &disk{room: 1 << 30}
 	round := roundOn(out, source.Meta)
-	for _, rec := range core.PackRecords(records...) {
+	for _, rec := range recordtest.Pack(records...) {
 		round.Add(rec)
 	}
 	round.Finish()

@@ -95,6 +95,13 @@ func (r *Recording) take(b block, payload []byte) (*summary, error) {
 			return nil, err
 		}
 		r.header = h
+	case b.kind == blockBareHeader && r.Game == nil && r.known != nil && r.version == Version:
+		h := header{brief: true}
+		if err := r.decode(payload, func(c *coder) { c.bareHeader(&h) }); err != nil {
+			return nil, err
+		}
+		h.Game = r.known
+		r.header = h
 	case b.kind == blockLabel && r.labels < maxLabels:
 		r.labels++
 		var l Label

@@ -3,24 +3,27 @@ package replay
 import (
 	"iter"
 	"runtime"
-	"sync"
 
 	"github.com/hindsight/hindsight/netcode/core"
+	"github.com/hindsight/hindsight/netcode/schema"
 )
 
-// All the recordings and excerpts of a process share a few unpackers, since each holds a megabyte or two and is busy for about a
-// millisecond. Rooms that opened together have their chunks due together, and would otherwise take one each.
-var (
-	unpackers     = sync.Pool{New: func() any { return new(core.Unpacker) }}
-	unpackerTurns = make(chan struct{}, 1+runtime.GOMAXPROCS(0)/4)
-)
+// unpackers are shared by all the recordings and excerpts of a process. Each holds some 200 states, and for a room of 16 is busy for
+// about a millisecond. Rooms that opened together have their chunks due together, and would otherwise take one each.
+var unpackers = func() chan *core.Unpacker {
+	all := make(chan *core.Unpacker, 1+runtime.GOMAXPROCS(0)/4)
+	for range cap(all) {
+		all <- new(core.Unpacker)
+	}
+	return all
+}()
 
-// withUnpacked calls use with some records, which it may not keep. It must not wait for anything meanwhile.
-func withUnpacked(packed []*core.PackedRecord, wanted detail, use func(iter.Seq[*core.Record])) {
-	unpackerTurns <- struct{}{}
-	defer func() { <-unpackerTurns }()
-	unpacker := unpackers.Get().(*core.Unpacker)
-	defer unpackers.Put(unpacker)
+// withUnpacked calls use with some records, which have only those of some seats. It may not keep them, and must not wait for
+// anything meanwhile.
+func withUnpacked(packed []*core.PackedRecord, wanted detail, seats schema.Group, use func(iter.Seq[*core.Record])) {
+	unpacker := <-unpackers
+	defer func() { unpackers <- unpacker }()
 	unpacker.Steps = wanted == withSteps
+	unpacker.Seats = seats
 	use(unpacker.All(packed))
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/recordtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -315,7 +316,7 @@ func TestWhatCannotBeVerifiedSaysWhy(t *testing.T) {
 		},
 		"a killcam": {
 			written(func(w *bytes.Buffer) error {
-				return replay.Excerpt(w, r.Meta, core.PackRecords(match.records...), 1, 2)
+				return replay.Excerpt(w, r.Meta, recordtest.Pack(match.records...), 1, 2)
 			}), game, replay.ErrKillcam,
 		},
 		"a copy of an older recording": {
@@ -376,7 +377,7 @@ func TestEveryRecordingButAKillcamHoldsTheGeometry(t *testing.T) {
 	err = errors.Join(
 		round.Clip(&clip, 0, time.Second),
 		replay.SaveFrames(&frames, replay.Meta{Game: game}, match.frames),
-		replay.Excerpt(&killcam, round.Meta, core.PackRecords(match.records...), 1, 2))
+		replay.Excerpt(&killcam, round.Meta, recordtest.Pack(match.records...), 1, 2))
 	if err != nil || len(want.Walls) != 1 {
 		t.Fatalf("got %v, and the walls %v", err, want.Walls)
 	}

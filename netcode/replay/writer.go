@@ -49,6 +49,7 @@ type writer struct {
 	labelled bool // the first of those has been
 	complete bool // it takes no more rows
 
+	bare    bool // the header is to lack the game
 	begun   bool // the header is written
 	err     error
 	zero    time.Duration // a client's time at its first frame
@@ -104,11 +105,17 @@ func (w *writer) begin(first row) {
 	}
 	w.begun = true
 	c := &coder{}
-	c.header(&w.header)
+	head := block{kind: blockHeader}
+	if w.bare {
+		head.kind = blockBareHeader
+		c.bareHeader(&w.header)
+	} else {
+		c.header(&w.header)
+	}
 	payload := w.part(nil, c)
-	out := block{kind: blockHeader}.append(binary.LittleEndian.AppendUint16([]byte(magic), Version), payload)
+	out := head.append(binary.LittleEndian.AppendUint16([]byte(magic), Version), payload)
 	if !w.brief {
-		out = block{kind: blockHeader}.append(out, payload)
+		out = head.append(out, payload)
 	}
 	w.write(out)
 	w.writeLabel()
@@ -198,7 +205,7 @@ func (w *writer) writeTicks(packed []*core.PackedRecord) {
 	file := w.out
 	var chunks bytes.Buffer
 	w.out = &chunks
-	withUnpacked(packed, withSteps, func(records iter.Seq[*core.Record]) {
+	withUnpacked(packed, withSteps, 0, func(records iter.Seq[*core.Record]) {
 		for rec := range records {
 			w.add(row{record: rec})
 		}

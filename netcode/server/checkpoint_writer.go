@@ -14,8 +14,6 @@ import (
 
 const (
 	checkpointInterval = time.Second
-	// renewInterval is for how long checkpoints are appended to one file. It is also the most play that a power cut undoes.
-	renewInterval = 10 * time.Second
 	// leastInterval spaces the checkpoints that a request, or someone's coming or going, calls for.
 	leastInterval = 200 * time.Millisecond
 	// diskPatience is how long players wait for a write, and closePatience how long an admin or a room that ends does.
@@ -31,7 +29,7 @@ type checkpointWriter struct {
 	folder  *checkpoint.Folder
 	writing *checkpointWrite // nil unless one is under way
 	began   time.Time        // the latest write
-	renewed time.Time        // when the latest write began that replaces the file
+	log     checkpoint.Log   // belongs to the write that is under way
 	urgent  bool             // something that a player is told of is not in the latest write
 	failing bool
 
@@ -104,7 +102,7 @@ func (k *checkpointWriter) due(now time.Time) bool {
 }
 
 // start writes a checkpoint on a goroutine of its own. With a fault, it removes the last one and reports the fault.
-func (k *checkpointWriter) start(now time.Time, saved *checkpoint.Room, fault error, players []*player) {
+func (k *checkpointWriter) start(now time.Time, saved *checkpoint.Room, fault error, players []*player, watched bool) {
 	k.started++
 	w := &checkpointWrite{commits: k.commits, done: make(chan struct{})}
 	for _, p := range players {
@@ -113,25 +111,19 @@ func (k *checkpointWriter) start(now time.Time, saved *checkpoint.Room, fault er
 	if now.Sub(k.restored) < provenAfter {
 		saved.Restores = k.restores
 	}
-	folder, binding := k.folder, k.urgent
-	anew := k.failing || now.Sub(k.renewed) >= renewInterval
-	if anew {
-		k.renewed = now
-	}
+	folder := k.folder
+	binding := k.urgent || watched // a power cut must not bring back what spectators have seen without fog
 	k.writing = w
 	k.began = now
 	k.urgent = false
 	go func() {
 		defer close(w.done)
-		switch {
-		case fault != nil:
+		if fault != nil {
 			folder.Remove(saved.Name)
 			w.err = fault
-		case anew:
-			w.err = folder.Write(saved)
-		default:
-			w.err = folder.Append(saved, binding)
+			return
 		}
+		w.err = k.log.Save(folder, saved, binding)
 	}()
 }
 

@@ -31,6 +31,7 @@ func (r *Room) finish() {
 	r.dropCheckpoint(nil)
 	r.writer.folder = nil
 	r.finished.Store(true)
+	r.board.postPlayers(nil)
 	for _, p := range r.seats.players {
 		r.disconnect(p, core.ErrShutdown)
 		r.directory.release(p.token) // whoever is arriving again is released there
@@ -57,5 +58,5 @@ func (r *Room) playOut(due schema.Tick) {
 	r.sim.state.Tick = due
 	g.played += min(due-before, schema.Tick(game.Ticks(core.MaxCatchUp))) // a stall must not make them miss the end
 	r.broadcast(before)
-	r.board.post(due, nil, len(g.spectators), false)
+	r.board.post(due, len(g.spectators), false)
 }

@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/recordtest"
 	"github.com/hindsight/hindsight/internal/walktest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
@@ -191,7 +192,7 @@ func TestEventWhoseSubjectLivesUnderATickReachesThoseWhoSeeThat(t *testing.T) {
 func excerptEvents(t *testing.T, w *nettest.World, records []*core.Record, reader, star schema.Seat) (events []netcode.Event) {
 	t.Helper()
 	var file bytes.Buffer
-	if err := replay.Excerpt(&file, replay.Meta{Game: w.Config().Game}, core.PackRecords(records...), reader, star); err != nil {
+	if err := replay.Excerpt(&file, replay.Meta{Game: w.Config().Game}, recordtest.Pack(records...), reader, star); err != nil {
 		t.Fatal(err)
 	}
 	r, err := replay.Read(bytes.NewReader(file.Bytes()), int64(file.Len()))

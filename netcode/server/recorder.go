@@ -16,6 +16,8 @@ import (
 type recorder struct {
 	packer      core.RecordPacker
 	last        *core.PackedRecord // nil until one is asked for
+	stepped     bool               // the room has run a tick
+	unwanted    bool               // nobody has asked for a record, so this tick's step is not noted
 	roster      []core.Player
 	past, ahead []core.Item // scratch
 }
@@ -30,15 +32,24 @@ type screen struct {
 	at       core.Point
 }
 
-// beforeMove notes what the step starts from, in case the tick goes on record.
+// beforeMove notes what the step starts from, in case the tick goes on record. It stops doing so in a room whose first tick did not.
 func (r *recorder) beforeMove(sim *simulation, seats *seatTable) {
+	r.unwanted = r.stepped && r.last == nil
+	r.stepped = true
+	if r.unwanted {
+		return
+	}
 	r.packer.BeforeMove(sim.state.Tick+1, sim.setup.data, sim.state.Entities)
 	for _, p := range seats.players {
 		r.packer.Input(p.id, &p.inputs.applied)
 	}
 }
 
-func (r *recorder) afterMove(sim *simulation) { r.packer.AfterMove(sim.state.Entities) }
+func (r *recorder) afterMove(sim *simulation) {
+	if !r.unwanted {
+		r.packer.AfterMove(sim.state.Entities)
+	}
+}
 
 // record returns that of the tick which has just ended.
 func (r *recorder) record(config *Config, sim *simulation, seats *seatTable, events *eventQueue, pulls []*pull) *core.PackedRecord {

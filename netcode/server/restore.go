@@ -63,6 +63,9 @@ func (s *Server) restore(now time.Time, addr netip.AddrPort) {
 		} else {
 			rooms = append(rooms, saved)
 		}
+		if err == nil && saved.Torn {
+			s.config.Log.Warn("the end of a checkpoint's file is cut short or damaged, so the last whole checkpoint in it counts", "file", path)
+		}
 	}
 	slices.SortFunc(rooms, func(a, b *checkpoint.Room) int { return b.Time.Compare(a.Time) })
 	for i, saved := range rooms {
@@ -107,7 +110,7 @@ func (s *Server) checkRules(now time.Time) (err error) {
 func (s *Server) unfit(saved *checkpoint.Room, now time.Time) error {
 	age := now.Sub(saved.Time)
 	switch {
-	case age > s.config.Grace+checkpointInterval:
+	case age > s.config.Grace+checkpoint.RenewInterval:
 		return fmt.Errorf("it is %v old, and seats are kept for %v", age.Round(time.Second), s.config.Grace)
 	case age < -checkpointInterval:
 		return errors.New("it is from the future: the clock has been set back")

@@ -58,7 +58,8 @@ func (BaseRules) Handle(schema.Seat, core.Request) string { return "unknown requ
 // seats and requests.
 type Checkpointer interface {
 	// Checkpoint returns what else the rules remember, in a form that later versions of them can read. It is called between
-	// ticks, so it must be quick, and the bytes are the room's to keep.
+	// ticks, so it must be quick, and the bytes are the room's to keep. Put what is large and seldom changes last, since
+	// an end that stays the same is not written again each time.
 	Checkpoint() ([]byte, error)
 	// Restore is called on rules that NewRules has just made, once the room is as it was. Join is not called for its seats, and
 	// Away follows for each person who was present. Tick numbers have gone on by missed, with nothing happening: move any

@@ -53,5 +53,5 @@ func (r *Room) startCheckpoint() {
 	}
 	var fault error
 	saved.Rules, fault = r.rules.(Checkpointer).Checkpoint()
-	r.writer.start(r.now, saved, fault, r.seats.players)
+	r.writer.start(r.now, saved, fault, r.seats.players, r.spectatorBuffer != nil)
 }

@@ -25,7 +25,7 @@ type Status struct {
 	BytesIn, BytesOut    int64 // of UDP payload
 }
 
-// RoomStatus is a room as of its last tick.
+// RoomStatus is a room as of its last tick. Its players' pings, losses and idleness may be a few ticks older.
 type RoomStatus struct {
 	Name       string
 	Title      string // see Room.SetTitle
@@ -92,14 +92,21 @@ type statusBoard struct {
 	spare  []PlayerStatus // the room's own
 }
 
-func (b *statusBoard) post(tick schema.Tick, players []*player, spectators int, checkpointFailing bool) {
+// postPlayers takes the lock of each connection, so it is not for every tick.
+func (b *statusBoard) postPlayers(players []*player) {
 	b.spare = b.spare[:0]
 	for _, p := range players {
 		b.spare = append(b.spare, p.status())
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.status.Tick, b.status.Players, b.spare = tick, b.spare, b.status.Players
+	b.status.Players, b.spare = b.spare, b.status.Players
+}
+
+func (b *statusBoard) post(tick schema.Tick, spectators int, checkpointFailing bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.status.Tick = tick
 	b.status.Spectators = spectators
 	b.status.CheckpointFailing = checkpointFailing
 }

@@ -14,7 +14,8 @@ import (
 // turn receives, runs the ticks up to the one that is due, and sends.
 func (r *Room) turn(due schema.Tick) {
 	began := time.Now() // to measure work, which takes no virtual time
-	late := r.now.Sub(r.shared.epoch.timeOf(r.sim.state.Tick + 1))
+	before := r.sim.state.Tick
+	late := r.now.Sub(r.shared.epoch.timeOf(before + 1))
 	if r.rules == nil {
 		r.open(nil)
 	}
@@ -49,11 +50,14 @@ func (r *Room) turn(due schema.Tick) {
 	r.health.LateMillis = max(r.health.LateMillis, late.Milliseconds())
 	r.settle() // an observer or a hook may have changed the map
 	r.keep()
+	if r.seats.changed || due/healthEvery > before/healthEvery {
+		r.board.postPlayers(r.seats.players)
+	}
 	if r.Committed() {
 		r.broadcast(r.sent)
 		r.sent = r.sim.state.Tick
 	}
-	r.board.post(due, r.seats.players, len(r.spectatorBuffer.list()), r.checkpointsFail())
+	r.board.post(due, len(r.spectatorBuffer.list()), r.checkpointsFail())
 
 	took := time.Since(began)
 	r.health.WorkMicros = max(r.health.WorkMicros, took.Microseconds())

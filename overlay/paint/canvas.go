@@ -1,7 +1,7 @@
 // Package paint draws crisp shapes and text at any scale.
 //
 // A [Canvas] is a list of what to draw. Filling it needs no display, so it is filled in Update and can be tested;
-// [Canvas.Present] hands it to Ebitengine in Draw. Shapes are quads under one distance-field shader, so a whole layer
+// [Canvas.Present] hands it to Ebitengine when that draws. Shapes are quads under one distance-field shader, so a whole layer
 // of them is one draw call, where antialiased paths would each be several.
 package paint
 

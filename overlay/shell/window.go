@@ -38,7 +38,8 @@ type Options struct {
 // hosts reports whether the window is to open on a match that it hosts.
 func (o *Options) hosts() bool { return o.Listen != "" || o.Web != nil }
 
-// Window is an ebiten.Game.
+// Window is an ebiten.Game. It may paint straight on the final screen, so what a wrapper draws after its Draw need not show. Draw on
+// the canvas instead, with [paint.Canvas.Direct] for anything that takes Ebitengine's own calls.
 type Window struct {
 	env          screen.Env
 	screen       screen.Screen // nil once the player has quit

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/recordtest"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/replay"
@@ -38,7 +39,7 @@ func TestTeamChatReachesOnlyTheTeamLiveInRecordingsAndInKillcams(t *testing.T) {
 			return texts
 		}
 		var cut bytes.Buffer
-		equal(t, "cutting a killcam", replay.Excerpt(&cut, recorded.Meta, core.PackRecords(records...), bo.seat(), ada.seat()), nil)
+		equal(t, "cutting a killcam", replay.Excerpt(&cut, recorded.Meta, recordtest.Pack(records...), bo.seat(), ada.seat()), nil)
 		killcam, err := replay.Read(bytes.NewReader(cut.Bytes()), int64(cut.Len()))
 		equal(t, "reading the killcam", err, nil)
 		both, public := "good luck"+long, "good luck"

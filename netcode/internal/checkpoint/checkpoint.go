@@ -36,6 +36,12 @@ type Room struct {
 	LastShot  uint64      `json:"last_shot"`
 	Rules     []byte      `json:"rules"`
 	Lost      []Span      `json:"lost,omitempty"` // the ticks that the latest restores have passed over
+
+	// Only an appended checkpoint has these, in its file.
+	SameSetup bool `json:"same_setup,omitzero"` // as the first checkpoint's, so Setup is left out
+	SameEnd   int  `json:"same_end,omitzero"`   // how many last bytes of the first's Rules follow this one's
+
+	Torn bool `json:"-"` // its file went on with something that is not whole
 }
 
 // Span is the ticks after one, up to and including another.
@@ -164,17 +170,23 @@ func cutFrame(data []byte) (first, rest []byte) {
 // was synced. A crash may have cut short any that was appended.
 func Decode(data []byte) (*Room, error) {
 	next, rest := cutFrame(data)
-	r, err := decodeFrame(next)
+	first, err := decodeFrame(next)
 	if err != nil {
 		return nil, err
 	}
+	r := first
+	// Only the last whole one is completed, or a file of small ones could make work without end.
 	for len(rest) > 0 {
 		next, rest = cutFrame(rest)
-		later, torn := decodeFrame(next)
-		if torn == nil {
-			later.Layout = r.Layout
+		later, err := decodeFrame(next)
+		if err == nil && later.SameEnd >= 0 && later.SameEnd <= len(first.Rules) {
 			r = later
+		} else {
+			r.Torn = true
 		}
+	}
+	if r != first {
+		r.complete(first)
 	}
 	return r, r.check()
 }

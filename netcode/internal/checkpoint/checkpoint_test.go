@@ -1,12 +1,15 @@
 package checkpoint_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/internal/checkpoint"
@@ -33,6 +36,12 @@ func TestServersShareAFolderAndNotTheirRooms(t *testing.T) {
 	}
 }
 
+// attic returns a checkpoint whose setup, and the end of whose rules, are long and the same on every tick.
+func attic(tick schema.Tick) *checkpoint.Room {
+	long := bytes.Repeat([]byte("same"), 50)
+	return &checkpoint.Room{Layout: []byte("{}"), Name: "attic", Instance: 1, Tick: tick, Setup: long, Rules: fmt.Append(nil, tick, long)}
+}
+
 // appended returns a folder whose room has had three checkpoints, of ticks 1 to 3, and the size of its file after each.
 func appended(t *testing.T) (folder *checkpoint.Folder, sizes []int) {
 	t.Helper()
@@ -41,8 +50,9 @@ func appended(t *testing.T) (folder *checkpoint.Folder, sizes []int) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = folder.Close() })
-	for tick := range schema.Tick(3) { // the first finds no file
-		if err := folder.Append(&checkpoint.Room{Layout: []byte("{}"), Name: "attic", Instance: 1, Tick: tick + 1}, tick == 1); err != nil {
+	var log checkpoint.Log
+	for tick := range schema.Tick(3) {
+		if err := log.Save(folder, attic(tick+1), tick == 1); err != nil {
 			t.Fatal(err)
 		}
 		file, err := os.ReadFile(folder.Path("attic"))
@@ -71,8 +81,13 @@ func TestFileThatACrashCutShortGivesItsLastWholeCheckpoint(t *testing.T) {
 		for _, left := range [][]byte{file[:size], slices.Concat(file[:size], zeros)} {
 			var got schema.Tick
 			room, err := checkpoint.Decode(left)
-			if err == nil && string(room.Layout) == "{}" {
+			if err == nil {
 				got = room.Tick
+				saved := attic(got)
+				saved.Torn = len(left) != sizes[got-1]
+				if !reflect.DeepEqual(room, saved) {
+					t.Fatalf("%d bytes of %v give %+v, want %+v", size, sizes, room, saved)
+				}
 			}
 			if got != want {
 				t.Fatalf("%d bytes of %v give tick %d and the error %v, want tick %d", size, sizes, got, err, want)
@@ -81,14 +96,39 @@ func TestFileThatACrashCutShortGivesItsLastWholeCheckpoint(t *testing.T) {
 	}
 }
 
-func TestWriteLeavesNoneOfTheEarlierCheckpoints(t *testing.T) {
-	folder, sizes := appended(t)
-	if err := folder.Write(&checkpoint.Room{Layout: []byte("{}"), Name: "attic", Instance: 1, Tick: 4}); err != nil {
-		t.Fatal(err)
+func TestAppendedCheckpointLeavesOutWhatHasNotChanged(t *testing.T) {
+	_, sizes := appended(t)
+	if size := sizes[2] - sizes[1]; size > sizes[0]/3 {
+		t.Errorf("an appended checkpoint takes %d bytes, want under a third of the first one's %d", size, sizes[0])
 	}
-	file, err := os.ReadFile(folder.Path("attic"))
-	if err != nil || len(file) != sizes[0] {
-		t.Errorf("the file has %d bytes, with the error %v, want the %d of one checkpoint", len(file), err, sizes[0])
+}
+
+func TestLogStartsANewFileInTimeOrIfItsOwnIsGone(t *testing.T) {
+	folder, _ := appended(t)
+	path := folder.Path("attic")
+	var log checkpoint.Log
+	for i, c := range []struct {
+		at      time.Duration
+		removed bool
+		lines   int
+	}{
+		{0, false, 2},
+		{checkpoint.RenewInterval - time.Second, false, 4},
+		{checkpoint.RenewInterval, false, 2},
+		{checkpoint.RenewInterval + time.Second, true, 2},
+	} {
+		if c.removed {
+			folder.Remove("attic")
+		}
+		saved := attic(schema.Tick(i + 1))
+		saved.Time = saved.Time.Add(c.at)
+		if err := log.Save(folder, saved, false); err != nil {
+			t.Fatal(err)
+		}
+		file, err := os.ReadFile(path)
+		if lines := bytes.Count(file, []byte("\n")); err != nil || lines != c.lines {
+			t.Errorf("after %v the file has %d lines, with the error %v, want %d", c.at, lines, err, c.lines)
+		}
 	}
 }
 

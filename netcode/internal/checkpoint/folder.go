@@ -103,63 +103,14 @@ func readFile(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// Write replaces a room's file in one step, and returns once the disk has it. If that fails, the old file goes too: it would
-// undo whatever is confirmed from now on.
-func (f *Folder) Write(r *Room) error { return f.store(r, f.writeAnew) }
-
-// Append is Write at a small part of the cost. It adds to the file that this server has written for the room. A power cut may undo
-// that, unless it is binding: then it waits for the disk.
-func (f *Folder) Append(r *Room, binding bool) error {
-	return f.store(r, func(r *Room) error { return f.extend(r, binding) })
-}
-
-func (f *Folder) store(r *Room, write func(*Room) error) error {
-	if err := f.disk(); err != nil {
-		return err
-	}
-	err := write(r)
-	if err != nil {
-		f.Remove(r.Name)
-	}
-	return err
-}
-
-func (f *Folder) writeAnew(r *Room) error {
-	data, err := r.Encode()
-	if err != nil {
-		return err
-	}
-	return f.replace(f.Path(r.Name), data)
-}
+// Write is [Log.Save] for a checkpoint that starts a new file.
+func (f *Folder) Write(r *Room) error { return new(Log).Save(f, r, true) }
 
 // Remove removes a room's checkpoint, if it can.
 func (f *Folder) Remove(room string) {
 	if f.disk() == nil {
 		_ = os.Remove(f.Path(room))
 	}
-}
-
-// extend appends to a room's file, or replaces one that is gone or would grow too large.
-func (f *Folder) extend(r *Room, binding bool) error {
-	line, err := r.marshalWithoutLayout()
-	if err != nil {
-		return err
-	}
-	data := frame("checkpoint", Version, line)
-	path := f.Path(r.Name)
-	stat, err := os.Stat(path)
-	if err != nil || stat.Size()+int64(len(data)) > maxBytes {
-		return f.writeAnew(r)
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err == nil && binding {
-		err = file.Sync()
-	}
-	return cmp.Or(err, file.Close())
 }
 
 func (f *Folder) replace(path string, data []byte) error {

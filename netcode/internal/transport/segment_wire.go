@@ -13,7 +13,7 @@ import (
 //	data:      head 1 | time 2 | [window 1] | number 2 | length as a varint | data
 //	the rest:  head 1 | time 2 | [window 1] | next expected 2 | [number 2]
 //
-// No segment is a fragment. Data acknowledges nothing, since every segment gets an ack of its own.
+// No segment is a fragment. Data acknowledges nothing, since all data is answered by an ack, which has the next number that is expected.
 
 // The parts of a segment's head.
 const (

@@ -2,7 +2,7 @@ package render
 
 import (
 	"cmp"
-	"sort"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/client/internal/art"
@@ -99,15 +99,16 @@ func (v *view) latest(n int, age time.Duration, fits func(*netcode.Event) bool) 
 // ofThisRound returns events, given oldest first, without those of an earlier round or of the warm-up before this one.
 func (v *view) ofThisRound(events []art.Event) []art.Event {
 	now := v.Scene.Round
-	current := func(i int) bool {
-		then := v.sceneOf(events[i].Came).Round
+	first := slices.IndexFunc(events, func(e art.Event) bool {
+		then := v.sceneOf(e.Came)
 		// The world stands still in a countdown, so an event that comes during one happened before it.
-		return then.Number == now.Number && (then.Phase == game.WarmUp) == (now.Phase == game.WarmUp) && then.Hold == 0
+		inCountdown := then.Round.Hold != 0 && !then.Evening.Paused
+		return then.Round.Number == now.Number && (then.Round.Phase == game.WarmUp) == (now.Phase == game.WarmUp) && !inCountdown
+	})
+	if first < 0 {
+		return nil
 	}
-	if len(events) == 0 || current(0) {
-		return events
-	}
-	return events[sort.Search(len(events), current):]
+	return events[first:]
 }
 
 // last is latest for one event.
