@@ -30,6 +30,7 @@ type Round struct {
 	mu      sync.Mutex
 	removed []entry              // by the budget, for this round's sake, and not logged yet
 	waiting []*core.PackedRecord // for their chunk to be complete
+	due     schema.Tick          // the first of the next chunk
 	overdue *time.Timer          // flushes those if no more come; nil until the first tick
 }
 
@@ -91,10 +92,11 @@ func (r *Round) Add(rec *core.PackedRecord) {
 		r.overdue = time.AfterFunc(patience, r.Flush)
 		r.recorder.offer(task{header: rec}, 0)
 	}
-	if len(r.waiting) > 0 && rec.Tick-r.waiting[0].Tick >= r.chunkTicks {
+	if len(r.waiting) > 0 && rec.Tick >= r.due {
 		r.handOver()
 	}
 	if len(r.waiting) == 0 {
+		r.due = rec.Tick + r.chunkTicks
 		r.overdue.Reset(patience)
 	}
 	r.waiting = append(r.waiting, rec)
