@@ -40,8 +40,10 @@ const (
 	typeAccept
 
 	typeData byte = 128 // and above
-	ids           = 16  // that the connections of one address can have
 )
+
+// ids is how many the connections of one address can have.
+const ids = 16
 
 const (
 	flagDatagram byte = 1 << iota
