@@ -19,7 +19,7 @@ var (
 	ErrOldFormat = fmt.Errorf("%w: it is in an older format, which holds each state only after the rules have acted", ErrUnverifiable)
 	ErrKillcam   = fmt.Errorf("%w: it is a killcam, which holds no inputs and only what one player may see", ErrUnverifiable)
 	ErrKindsGone = fmt.Errorf("%w: today's game has none of its entities", ErrUnverifiable)
-	ErrNoSteps   = fmt.Errorf("%w: it holds no steps, so it is a copy of an older recording or of what one player may see, "+
+	ErrNoSteps   = fmt.Errorf("%w: it holds no steps, so it is a dispute, a copy of an older recording or of what one player may see, "+
 		"or was recorded without the room's setup", ErrUnverifiable)
 )
 

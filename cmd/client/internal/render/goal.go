@@ -57,7 +57,5 @@ func drawGoalLine(v *view, area paint.Rect) {
 	width := min(style.Width(text)+2*pad+2, area.W-8)
 	height := float64(len(style.Wrap(text, width-2*pad)))*style.LineHeight() + pad
 	box := paint.Rect{X: area.Centre().X - width/2, Y: top, W: width, H: height}
-	v.drawBacking(box, 8, 0.78)
-	box = box.Inset(pad, pad/2)
-	v.Paragraph(text, &box, style)
+	v.drawAdvice(text, box, pad, style)
 }

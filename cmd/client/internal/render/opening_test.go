@@ -130,3 +130,18 @@ func TestTheLobbyNamesEveryModeOfTheRotation(t *testing.T) {
 		}
 	})
 }
+
+func TestAdviceFadesWhileItWouldHideAPlayer(t *testing.T) {
+	inAWarmUp(t, 0, func(t *testing.T, _ *nettest.World, o *onlooker) {
+		c, v := o.screen(), &o.arena.view
+		me := v.At(v.Scene.Me().At)
+		style := paint.Plain(14, paint.Amber)
+		for away, wantFaded := range map[float64]bool{0: true, 200: false} {
+			v.drawAdvice("advice", paint.Rect{X: me.X - 100, Y: me.Y - 20 + away, W: 200, H: 40}, 10, style)
+			label := c.Labels()[len(c.Labels())-1]
+			if faded := label.Style.Colour != style.Colour; label.Text != "advice" || faded != wantFaded {
+				t.Errorf("%g below the player the label is %+v, want it faded: %t", away, label, wantFaded)
+			}
+		}
+	})
+}

@@ -44,7 +44,5 @@ func drawPrimer(v *view, area paint.Rect) {
 	height := float64(len(style.Wrap(text, width-2*pad)))*style.LineHeight() + pad
 	area.CutBottom(hintRoom)
 	box := area.CutBottom(height).Inset((area.W-width)/2, 0)
-	v.drawBacking(box, 8, 0.78)
-	box = box.Inset(pad, pad/2)
-	v.Paragraph(text, &box, style)
+	v.drawAdvice(text, box, pad, style)
 }

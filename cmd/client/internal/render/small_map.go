@@ -40,12 +40,7 @@ func smallMapBox(v *view, free paint.Rect, compact bool) paint.Rect {
 // drawSmallMap draws the walls, the part that is in the picture, the player's side and the mode's landmarks.
 func drawSmallMap(v *view, box paint.Rect) {
 	scene, l := v.Scene, v.Scene.World.Level
-	opacity := 1.0
-	for _, p := range scene.Players {
-		if !p.Shadowed && box.Inset(-12, -12).Holds(v.At(p.At)) {
-			opacity = 0.35 // it must not cover anyone
-		}
-	}
+	opacity := v.opacityOver(box)
 	camera := paint.Camera{Area: box, Centre: paint.Point(l.Size.Scale(0.5)), Zoom: box.W / l.Size.X}
 	small := &art.Pen{Canvas: v.Canvas, Camera: camera, Scene: scene, Frame: v.Frame}
 	v.drawBacking(box.Inset(-3, -3), 5, 0.85*opacity)

@@ -68,6 +68,26 @@ func (v *view) drawBacking(box paint.Rect, radius, opacity float64) {
 	v.Reserve(box)
 }
 
+// opacityOver returns that of something which lies over a part of the world, and must not hide any player there.
+func (v *view) opacityOver(box paint.Rect) float64 {
+	const margin, faint = 12, 0.35
+	for _, p := range v.Scene.Players {
+		if !p.Shadowed && box.Inset(-margin, -margin).Holds(v.At(p.At)) {
+			return faint
+		}
+	}
+	return 1
+}
+
+// drawAdvice draws a text in a box over the world, while play goes on.
+func (v *view) drawAdvice(text string, box paint.Rect, pad float64, style paint.Style) {
+	opacity := v.opacityOver(box)
+	v.drawBacking(box, 8, 0.78*opacity*opacity)
+	style.Colour = style.Colour.Fade(opacity)
+	box = box.Inset(pad, pad/2)
+	v.Paragraph(text, &box, style)
+}
+
 // roundAt returns the number of the round that the history shows at a time.
 func (v *view) roundAt(at time.Duration) int {
 	return v.sceneOf(v.history.Until(at).Last()).Round.Number
