@@ -2,12 +2,15 @@ package transport
 
 import (
 	"crypto/cipher"
+	"math"
 	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/flynn/noise"
+	"github.com/pion/transport/v5/replaydetector"
+	"golang.org/x/time/rate"
 )
 
 const (
@@ -19,6 +22,9 @@ const (
 	// outage is the silence after which KCP's backed-off timers are reset.
 	outage       = 500 * time.Millisecond
 	closeRepeats = 3
+
+	counterWindow = 256 // how far behind the newest a packet may be, and still be told from a repeat
+	packetRate    = 500 // sound packets a second, and as a burst, that a server takes from one connection
 
 	maxDatagrams = 64  // waiting to be read; the oldest give way
 	maxMessages  = 256 // reliable ones waiting to be read; more stay in KCP, which closes its window
@@ -78,7 +84,8 @@ type Conn struct {
 	datagrams, messages []Message
 	bulk                *stream // nil unless it is in use
 	next                int64   // counter of the next packet to send
-	packets             packetLimit
+	replays             replaydetector.ReplayDetector
+	packets             *rate.Limiter // which only a server heeds
 	credit              bucket
 	heard               time.Duration
 	sent                time.Duration // the last packet that was sure to pass
@@ -112,6 +119,8 @@ func (c *Conn) init(now time.Time, id byte, addr netip.AddrPort, out, in *noise.
 	c.send = send
 	c.seal = newCipher(out)
 	c.open = newCipher(in)
+	c.replays = replaydetector.New(counterWindow, math.MaxInt64)
+	c.packets = rate.NewLimiter(packetRate, packetRate)
 	c.next = firstCounter
 	c.sent = -time.Second // so the first flush sends a packet
 	c.meter = newMeter()

@@ -24,12 +24,13 @@ func (c *Conn) Receive(now time.Time, packet []byte) bool {
 	defer c.mu.Unlock()
 	at := c.age(now)
 	counter := wire.Widen(binary.BigEndian.Uint16(packet[1:]), c.meter.arrivals.newest)
-	if !c.meter.arrivals.lacks(counter) {
+	accept, fresh := c.replays.Check(uint64(counter))
+	if !fresh {
 		return false
 	}
 	body, err := c.open.Open(s.packet[:0], s.nonceOf(counter), packet[headerSize:], packet[:headerSize])
 	// Only sound packets count against the rate, so forgeries cannot use up a player's share.
-	if err != nil || c.serving && !c.packets.allow(at) {
+	if err != nil || c.serving && !c.packets.AllowN(now, 1) {
 		return false
 	}
 	s.packet = body
@@ -45,6 +46,7 @@ func (c *Conn) Receive(now time.Time, packet []byte) bool {
 			return false
 		}
 	}
+	accept()
 	c.meter.received(at, counter)
 	if c.closed.Load() != 0 {
 		if c.closedHere && flags != flagClose {
