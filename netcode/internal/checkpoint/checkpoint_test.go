@@ -132,6 +132,24 @@ func TestLogStartsANewFileInTimeOrIfItsOwnIsGone(t *testing.T) {
 	}
 }
 
+// FuzzAppended works behind the checksum of a checkpoint that follows a sound one.
+func FuzzAppended(f *testing.F) {
+	first, err := attic(1).Encode()
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, sameEnd := range []int{-1, 5, 1 << 30} {
+		f.Add(fmt.Appendf(nil, `{"instance":"1","name":"attic","tick":2,"same_setup":true,"same_end":%d}`, sameEnd))
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		file := fmt.Appendf(slices.Clone(first), "hindsight checkpoint 2 %08x\n%s", crc32.ChecksumIEEE(body), body)
+		room, err := checkpoint.Decode(file)
+		if err == nil && (string(room.Layout) != "{}" || len(room.Rules) > len(file)) {
+			t.Errorf("got %+v, want the first one's layout, and rules that fit in the file", room)
+		}
+	})
+}
+
 // FuzzDecode works behind the checksum.
 func FuzzDecode(f *testing.F) {
 	file, err := os.ReadFile("../../server/testdata/quest-v1.checkpoint")
