@@ -47,10 +47,18 @@ func untrue(w *game.World, shot *netcode.Shot, before *schema.State) string {
 	}
 	from, to := physics.Vec(v.Trace.From), physics.Vec(v.Trace.To)
 	onward := to.Sub(from).Unit()
-	someoneBeyond := seen != nil || slices.ContainsFunc(v.Trace.Poses, func(p netcode.Pose) bool {
-		off := physics.Vec(p.At).Sub(to)
-		return p.Owner != 0 && off.Dot(onward) > 0 && math.Abs(off.Cross(onward)) < 1+level.PlayerRadius
-	})
+	// beyond reports whether a player is behind the end of a ray, and within so many metres of its line.
+	beyond := func(end physics.Vec, within float64) bool {
+		way := end.Sub(from).Unit()
+		return slices.ContainsFunc(v.Trace.Poses, func(p netcode.Pose) bool {
+			off := physics.Vec(p.At).Sub(end)
+			return p.Owner != 0 && off.Dot(way) > 0 && math.Abs(off.Cross(way)) < within
+		})
+	}
+	someoneBeyond := seen != nil || beyond(to, 1+level.PlayerRadius)
+	for _, ray := range v.Trace.Rays { // a spread's own end is its whole reach, whatever stops its rays
+		someoneBeyond = someoneBeyond || ray.Hit == v.Trace.Hit && beyond(physics.Vec(ray.To), level.PlayerRadius+0.01)
+	}
 
 	holds := false
 	switch v.Why() {

@@ -10,7 +10,7 @@ import (
 
 // The cap on Ada's link, in bits a second, and the longest that a packet may wait under it.
 const (
-	narrowRate  = 32_000
+	narrowRate  = 30_000
 	narrowQueue = time.Second
 )
 
