@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode"
 	"github.com/hindsight/hindsight/netcode/core"
 	"github.com/hindsight/hindsight/netcode/rigid"
@@ -121,6 +122,7 @@ func TestTypedStepGivesTheSameBitsAndAllocatesNothing(t *testing.T) {
 	if !state.Equal(want) || len(state.Entities) <= 16 {
 		t.Errorf("got %v, want %v", state, want)
 	}
+	expect.NeedsExactPools(t)
 	// The count is of the whole process and rounds down, so many runs keep the runtime's own out of it.
 	if n := testing.AllocsPerRun(50, func() {
 		for range 120 {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode/link"
 )
 
@@ -46,6 +47,7 @@ func TestWildcardSocketAllocatesNothingForAPacket(t *testing.T) {
 	server, serverAddr := withPacketInfo(t)
 	client, clientAddr := onLoopback(t)
 	packet := make([]byte, 200)
+	expect.NeedsExactPools(t)
 	allocations := func(server link.Socket) float64 {
 		return testing.AllocsPerRun(200, func() {
 			pass(t, packet, client, server, serverAddr)

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/expect"
 	"github.com/hindsight/hindsight/netcode/link"
 )
 
@@ -108,6 +109,7 @@ func TestPacketWithoutReliableMessagesIsSentWithoutAllocating(t *testing.T) {
 	client, _ := c.Receive(d.now, d.knock(clientAddr, c.sent))
 	client.send = func(netip.AddrPort, []byte) {}
 	datagram := make([]byte, 50)
+	expect.NeedsExactPools(t)
 	if n := testing.AllocsPerRun(1000, func() { client.Flush(d.now, datagram) }); n > 0 {
 		t.Errorf("a flush allocates %v times", n)
 	}
